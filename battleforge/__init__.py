@@ -1,0 +1,61 @@
+"""BattleForge: tweak a number, play it inline, simulate thousands of matches, read the report."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from battleforge.core.errors import (
+    BattleForgeError,
+    FileFormatError,
+    IllegalActionError,
+    InvalidDesignError,
+    UnknownCatalogError,
+    Violation,
+)
+
+if TYPE_CHECKING:
+    from battleforge import exact, plots
+    from battleforge.analysis import simulate
+    from battleforge.files.loading import load
+    from battleforge.files.saving import save
+    from battleforge.reports import report
+    from battleforge.widgets import play
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "BattleForgeError",
+    "FileFormatError",
+    "IllegalActionError",
+    "InvalidDesignError",
+    "UnknownCatalogError",
+    "Violation",
+    "exact",
+    "load",
+    "play",
+    "plots",
+    "report",
+    "save",
+    "simulate",
+]
+
+# Loaded on first use: numba, pandas, matplotlib and the widgets take seconds to import.
+_SUBMODULES = ("exact", "plots")
+_HOMES = {
+    "load": "files.loading",
+    "save": "files.saving",
+    "simulate": "analysis",
+    "report": "reports",
+    "play": "widgets",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name in _SUBMODULES:
+        return import_module(f"{__name__}.{name}")
+    if name in _HOMES:
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,55 @@
+"""Tables that are whole files, and what they remember of where they came from."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar, Self
+
+from pydantic import PrivateAttr
+
+from battleforge.core.models import Table
+
+
+@dataclass(frozen=True)
+class Source:
+    """How a document was read, so that it can be written back the same way."""
+
+    path: Path | None = None  # None for a catalog written inside a scenario
+    text: str = ""
+    loaded: "Document | None" = None  # the document before any tweak
+    base: "Document | None" = None  # what it extends
+
+
+class Document(Table):
+    """A catalog or a design. Where it came from is no part of its equality."""
+
+    FORMAT: ClassVar[str]
+
+    _source: Source = PrivateAttr(default=Source())
+
+    @property
+    def origin(self) -> Path | None:
+        """The file that this was loaded from, if any."""
+        return self._source.path
+
+    def _with_source(self, source: Source) -> Self:
+        copy = self.model_copy()
+        copy._source = source
+        return copy
+
+    def _identity(self) -> Hashable:
+        return tuple(getattr(self, name) for name in type(self).model_fields)
+
+    def _provenance(self) -> str:
+        if self.origin is None:
+            return ""
+        return f", from {self.origin.name}" + ("" if self == self._source.loaded else ", tweaked")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __str__(self) -> str:
+        return repr(self)

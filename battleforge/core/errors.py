@@ -1,0 +1,60 @@
+"""The errors that BattleForge raises, and the violations that a draft may hold."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from battleforge.core.frozen import FrozenDict
+
+
+@dataclass(frozen=True)
+class Violation:
+    """One broken rule of a design: its name, a sentence, and the values concerned."""
+
+    rule: str
+    message: str
+    values: Mapping[str, Any] = field(default_factory=FrozenDict)
+
+    def __str__(self) -> str:
+        return f"{self.message} [{self.rule}]"
+
+
+def violation(rule: str, message: str, **values: object) -> Violation:
+    return Violation(rule, message, FrozenDict(values))
+
+
+class BattleForgeError(Exception):
+    """The base of every error that BattleForge raises on purpose."""
+
+
+class FileFormatError(BattleForgeError):
+    """A file, or a tweak to its keys, does not have the format's shape."""
+
+
+class UnknownCatalogError(BattleForgeError):
+    """A design names a catalog that cannot be found."""
+
+
+class IllegalActionError(BattleForgeError):
+    """The rules refuse an action."""
+
+
+class UsageError(BattleForgeError, ValueError):
+    """A function was given an argument that it cannot work with."""
+
+
+class SaveError(BattleForgeError, OSError):
+    """A file could not be written. Whatever was there is unchanged."""
+
+
+class InvalidDesignError(BattleForgeError):
+    """A design breaks its game's rules, so it cannot be played."""
+
+    def __init__(self, design: str, violations: Iterable[Violation]) -> None:
+        self.design = design
+        self.violations = list(violations)
+        super().__init__(design, self.violations)
+
+    def __str__(self) -> str:
+        problems = "".join(f"\n  - {broken}" for broken in self.violations)
+        return f"{self.design} cannot be played until this is fixed:{problems}"

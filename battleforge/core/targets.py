@@ -1,0 +1,76 @@
+"""Balance targets: the range that a designer wants each metric to fall in."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import AllowInfNan, BeforeValidator, PlainSerializer, StrictFloat
+
+from battleforge.core.errors import Violation, violation
+from battleforge.core.frozen import FrozenDict
+from battleforge.core.models import Data, numbers
+from battleforge.core.words import suggestion
+
+Verdict = Literal["met", "missed", "unclear"]
+
+
+def flattened(table: Any) -> Any:
+    """TOML reads `win_share.red = ...` as nested tables; a metric has one dotted name."""
+    if not isinstance(table, Mapping):
+        return table
+    flat: Data = {}
+    for key, value in table.items():
+        inner = flattened(value) if isinstance(value, Mapping) else {None: value}
+        for rest, bounds in inner.items():
+            metric = key if rest is None else f"{key}.{rest}"
+            if metric in flat:
+                raise ValueError(f"{metric} is given twice. Remove one")
+            flat[metric] = bounds
+    return flat
+
+
+def _nested(targets: Mapping[str, Sequence[float]]) -> Data:
+    table: Data = {}
+    for metric, bounds in targets.items():
+        written = [int(end) if end.is_integer() and abs(end) < 2**53 else end for end in bounds]
+        group, dot, member = metric.partition(".")
+        if dot and group not in targets:
+            table.setdefault(group, {})[member] = written
+        else:
+            table[metric] = written
+    return table
+
+
+Range = Annotated[
+    tuple[Annotated[StrictFloat, AllowInfNan(False)], ...], numbers(2, like="[low, high]")
+]
+Targets = Annotated[FrozenDict[str, Range], BeforeValidator(flattened), PlainSerializer(_nested)]
+
+
+def is_share(metric: str) -> bool:
+    return metric == "undecided" or metric.partition(".")[0].endswith("_share")
+
+
+def target_violations(targets: Targets, metrics: Sequence[str]) -> Iterator[Violation]:
+    for metric, (low, high) in targets.items():
+        place = f"targets.{metric}"
+        if metric not in metrics:
+            message = f"There is no metric {metric!r} to set a target for. "
+            yield violation("unknown_reference", message + suggestion(metric, metrics), path=place)
+        if low > high:
+            message = f"{place} is [{low:g}, {high:g}]. Put the lower number first."
+            yield violation("inverted_bounds", message, path=place)
+        if min(low, high) < 0:
+            yield violation("out_of_range", f"{place} may not be negative.", path=place)
+        elif is_share(metric) and max(low, high) > 1:
+            message = f"{place} is a share, from 0 to 1. Write 55% as 0.55."
+            yield violation("out_of_range", message, path=place)
+
+
+def verdict(target: Sequence[float], low: float, high: float) -> Verdict:
+    """Whether an interval lies inside a target, outside it, or across one of its ends."""
+    if math.isnan(low) or math.isnan(high):
+        return "unclear"
+    if target[0] <= low and high <= target[1]:
+        return "met"
+    return "missed" if high < target[0] or low > target[1] else "unclear"

@@ -1,0 +1,83 @@
+"""Setting a value by its dotted path in the data of a file model."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, get_origin
+
+from battleforge.core.errors import FileFormatError, UsageError
+from battleforge.core.frozen import FrozenDict
+from battleforge.core.models import Data, Table, bare, fixed_keys, shown, type_at
+from battleforge.core.words import counted, nearest, suggestion
+
+
+def checked_changes(changes: object) -> Data:
+    """A caller's changes, as the plain values that a file could hold."""
+    if not isinstance(changes, Mapping) or not all(isinstance(path, str) for path in changes):
+        raise UsageError(
+            'tweak takes a dict of paths and values, such as {"max_rounds": 30}, '
+            f"not {shown(changes)}."
+        )
+    return {path: _plain(value) for path, value in changes.items()}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Table):
+        return value.to_data()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if hasattr(value, "tolist"):  # NumPy's numbers and arrays, as they come out of a DataFrame
+        return _plain(value.tolist())
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+class UnknownPathError(Exception):
+    """A step of a path that leads nowhere, with the steps that would."""
+
+    def __init__(self, rest: Sequence[str], choices: Sequence[str], advice: str = "") -> None:
+        super().__init__(rest, choices, advice)
+        self.rest, self.choices, self.advice = rest, choices, advice
+
+    def explained(self, source: str, path: str) -> FileFormatError:
+        # Counting from the end lets a game shorten the start of a path.
+        step, *after = self.rest
+        before = path.split(".")[: -len(".".join(self.rest).split("."))]
+        advice = self.advice or suggestion(step, self.choices)
+        if not self.advice and (close := nearest(step, self.choices)):
+            advice = f"Did you mean {'.'.join([*before, close, *after])!r}?"
+        place = f"{'.'.join(before)} has no" if before else "there is no"
+        return FileFormatError(f"{source}: cannot tweak {path!r}: {place} {step!r}. {advice}")
+
+
+def assign(data: Any, annotation: Any, steps: Sequence[str], value: object) -> None:
+    """Set the value that `steps` lead to, in place. None removes it."""
+    step, *rest = steps
+    adds_entry = not rest and isinstance(value, dict)
+    key = _key(data, annotation, steps, adds_entry)
+    inner_type = type_at(annotation, step)
+    is_present = key < len(data) if isinstance(data, list) else key in data
+    if rest:
+        assign(data[key] if is_present else None, inner_type, rest, value)
+    elif value is None:
+        if is_present:
+            del data[key]
+    elif isinstance(data, list) and not is_present:
+        data.append(value)
+    else:
+        data[key] = value
+
+
+def _key(data: object, annotation: Any, steps: Sequence[str], adds_entry: bool) -> Any:
+    step = steps[0]
+    if isinstance(data, list):
+        if step in map(str, range(len(data) + adds_entry)):
+            return int(step)
+        advice = f"It is a list of {counted(len(data), 'item')}, numbered from 0."
+        raise UnknownPathError(steps, (), advice)
+    if not isinstance(data, dict):
+        state = "not set" if data is None else "a single value"
+        raise UnknownPathError(steps, (), f"It is {state}, so end the path there.")
+    choices = fixed_keys(annotation) or list(data)
+    if step in choices or (adds_entry and get_origin(bare(annotation)) is FrozenDict):
+        return step
+    raise UnknownPathError(steps, choices)

@@ -1,0 +1,96 @@
+"""Reading and writing text on disk, with errors that name the file."""
+
+import codecs
+import json
+import os
+import secrets
+import shutil
+import tomllib
+from pathlib import Path
+
+from battleforge.core.errors import FileFormatError, SaveError, UsageError
+from battleforge.core.models import Data, shown
+
+MAX_FILE_BYTES = 8 * 2**20
+
+
+def as_path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike) or not str(path).strip() or "\0" in str(path):
+        raise UsageError(f"Expected the name of a file, but found {shown(path)}.")
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own raises on an unknown user
+
+
+def is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 - Path's own raises on a name that is too long
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise FileFormatError(f"{path} cannot be read: {error.strerror}.") from None
+    if len(content) > MAX_FILE_BYTES:
+        raise FileFormatError(f"{path} is over the limit of {MAX_FILE_BYTES // 2**20} MB.")
+    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = content.decode("utf-16" if is_utf16 else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = content[: error.start].count(b"\n") + 1
+        raise FileFormatError(
+            f"{path}: line {line} is not UTF-8 text. Save the file again with the UTF-8 encoding."
+        ) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse(text: str, path: Path) -> Data:
+    """The top table of a TOML or JSON file."""
+    is_json = path.suffix.lower() == ".json"
+    language = "JSON" if is_json else "TOML"
+    try:
+        data = json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
+    except RecursionError:
+        raise FileFormatError(f"{path} is nested too deeply to be a BattleForge file.") from None
+    except ValueError as error:
+        raise FileFormatError(
+            f"{path} is not valid {language}: {error}. "
+            "Look there for a missing quote, comma or bracket, or a key given twice."
+        ) from None
+    if not isinstance(data, dict):
+        raise FileFormatError(f"{path}: expected a table of keys, but found {shown(data)}.")
+    return data
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> Data:
+    table: Data = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"the key {key!r} is given twice")
+        table[key] = value
+    return table
+
+
+def write_text(path: Path, text: str) -> None:
+    """Replace a file in one step, so that it holds either all the old text or all the new."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".battleforge-{secrets.token_hex(6)}.tmp")
+    try:
+        if not target.parent.is_dir():
+            raise SaveError(f"Cannot save {path}: there is no folder {path.parent}. Create it first.")
+        try:
+            with draft.open("x", encoding="utf-8", newline="\n") as file:
+                file.write(text)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except SaveError:
+        raise
+    except OSError as error:
+        raise SaveError(
+            f"Cannot save {path}: {error.strerror or error}. "
+            "Nothing was changed; try another name or folder."
+        ) from None

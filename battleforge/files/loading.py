@@ -1,0 +1,152 @@
+"""`load`: from a name or a path to a design, a catalog or a match."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+from battleforge.core.documents import Document, Source
+from battleforge.core.errors import FileFormatError, UnknownCatalogError
+from battleforge.core.models import Data, shown
+from battleforge.core.words import nearest, suggestion
+from battleforge.files import workspace
+from battleforge.files.disk import as_path, is_file, parse, read_text
+from battleforge.files.matches import MATCH_FORMAT, read_match
+from battleforge.files.overlays import merged
+from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.scenario import Scenario
+
+D = TypeVar("D", bound=Document)
+
+FORMATS = (Scenario.FORMAT, Catalog.FORMAT, MATCH_FORMAT)
+MAX_EXTENDS = 20
+
+
+def load(source: str | os.PathLike[str]) -> Any:
+    """Open a scenario, a catalog or a saved match. The file's `format` says which it is.
+
+    `source` is a path, or a name such as `"ford"`, which is looked up in the workspace's
+    `data` folder and then among the bundled files. Only the file's shape is checked here;
+    `validate()` checks the game's rules.
+    """
+    path = as_path(source)
+    if isinstance(source, str) and workspace.is_name(source):
+        path = workspace.find_named(source) or path
+    if not is_file(path):
+        raise FileFormatError(f"Cannot load {str(source)!r}: {_not_found(str(source), None)}")
+    text = read_text(path)
+    data = parse(text, path)
+    kind = _pop_format(data, path)
+    if kind == MATCH_FORMAT:
+        return read_match(data, path)
+    if kind == Catalog.FORMAT:
+        return _catalog(data, path, text, chain=())
+    if "catalog" in data:
+        data["catalog"] = _scenario_catalog(data["catalog"], path)
+    return _remembering(Scenario.from_data(data, str(path)), path.resolve(), text)
+
+
+def find_catalog(reference: str, referrer: Path) -> Path | None:
+    """The file that a `catalog` or `extends` key means, when it is written in `referrer`."""
+    referrer = referrer.resolve()
+    if workspace.is_name(reference):
+        return workspace.find_named(reference, near=referrer)
+    path = referrer.parent / reference.replace("\\", "/")
+    return path if is_file(path) else None
+
+
+def _not_found(reference: str, referrer: Path | None) -> str:
+    names, path = workspace.known_names(referrer), Path(reference)
+    folder = (referrer.parent if referrer else Path()) / path.parent
+    neighbours = []
+    if os.path.isdir(folder):  # noqa: PTH112 - Path's own raises on a name that is too long
+        neighbours = [file.name for kind in ("*.toml", "*.json") for file in folder.glob(kind)]
+    if workspace.is_name(reference) and f"{reference}.toml" not in neighbours:
+        return f"nothing in the workspace or the bundle has that name. {suggestion(reference, names)}"
+    problem = f"there is no such file in {folder.absolute()}."
+    if path.stem in names:
+        return f"{problem} For the one in the workspace or the bundle, write {path.stem!r}."
+    if close := nearest(path.name, neighbours):
+        return f"{problem} Did you mean {(path.parent / close).as_posix()!r}?"
+    return f"{problem} Check the path."
+
+
+def _pop_format(data: Data, path: Path) -> str:
+    if "format" not in data:
+        raise FileFormatError(
+            f"{path}: the key `format` is missing. A scenario starts with "
+            f'format = "{Scenario.FORMAT}", and a catalog with format = "{Catalog.FORMAT}".'
+        )
+    written = data.pop("format")
+    if written in FORMATS:
+        return str(written)
+    name, _, version = str(written).partition("/")
+    for known in FORMATS:
+        if known.startswith(f"{name}/") and version.isdecimal() and version.strip("0"):
+            raise FileFormatError(
+                f"{path}: format {shown(written)} is newer than this release, which reads "
+                f"{known!r}. Upgrade BattleForge to open it."
+            )
+    advice = suggestion(written, FORMATS)
+    raise FileFormatError(f"{path}: format {shown(written)} is not known. {advice}")
+
+
+def _remembering(document: D, path: Path | None, text: str, base: Catalog | None = None) -> D:
+    return document._with_source(Source(path, text, loaded=document, base=base))
+
+
+def _scenario_catalog(written: object, path: Path) -> Catalog:
+    if not isinstance(written, dict):
+        return _referenced_catalog("catalog", written, path, chain=())
+    data = dict(written)
+    if (kind := data.pop("format", Catalog.FORMAT)) != Catalog.FORMAT:
+        raise FileFormatError(
+            f"{path}: catalog.format: expected {Catalog.FORMAT!r}, but found {shown(kind)}."
+        )
+    if "extends" not in data:
+        data.setdefault("id", "inline")
+    catalog, base = _extended(data, path, chain=(), within=["catalog"])
+    return _remembering(catalog, None, "", base)
+
+
+def _catalog(data: Data, path: Path, text: str, chain: Sequence[Path]) -> Catalog:
+    catalog, base = _extended(data, path, (*chain, path.resolve()), within=[])
+    return _remembering(catalog, path.resolve(), text, base)
+
+
+def _extended(
+    data: Data, path: Path, chain: Sequence[Path], within: list[str]
+) -> tuple[Catalog, Catalog | None]:
+    """A catalog table laid over whatever it extends, and that base."""
+    base = None
+    if "extends" in data:
+        key = ".".join([*within, "extends"])
+        base = _referenced_catalog(key, data.pop("extends"), path, chain)
+        data = merged(base.to_data(), data)
+    return Catalog.from_data(data, str(path), within), base
+
+
+def _referenced_catalog(
+    key: str, reference: object, referrer: Path, chain: Sequence[Path]
+) -> Catalog:
+    place = f"{referrer}: {key}"
+    if not isinstance(reference, str) or not reference.strip():
+        raise FileFormatError(
+            f'{place}: expected a name or a path, such as "standard", but found {shown(reference)}.'
+        )
+    path = find_catalog(reference, referrer)
+    if path is None:
+        problem = _not_found(reference, referrer)
+        raise UnknownCatalogError(f"{place}: cannot find the catalog {reference!r}: {problem}")
+    if path.resolve() in chain:
+        circle = " extends ".join(link.name for link in (*chain, path))
+        raise FileFormatError(f"{place}: the catalogs go round in a circle: {circle}. Break it.")
+    if len(chain) > MAX_EXTENDS:
+        raise FileFormatError(f"{place}: more than {MAX_EXTENDS} catalogs extend one another.")
+    text = read_text(path)
+    data = parse(text, path)
+    if (kind := _pop_format(data, path)) != Catalog.FORMAT:
+        raise FileFormatError(
+            f'{place}: {reference!r} is a {kind} file. Name a catalog, such as "standard".'
+        )
+    return _catalog(data, path, text, chain)

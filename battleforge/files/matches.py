@@ -1,0 +1,56 @@
+"""Saved matches: a whole design, a seed and the actions, as JSON."""
+
+import json
+from pathlib import Path
+
+from pydantic import StrictStr
+
+from battleforge.core.errors import BattleForgeError, FileFormatError
+from battleforge.core.models import Data, Id, Table, Whole
+from battleforge.tactics.match import RULES_VERSION, Match
+from battleforge.tactics.scenario import Scenario
+
+MATCH_FORMAT = "battleforge.match/1"
+
+
+class SavedMatch(Table):
+    rules_version: Whole
+    first: Id
+    seed: Whole
+    design: Data
+    actions: tuple[StrictStr, ...]
+
+
+def match_text(match: Match) -> str:
+    saved = {
+        "format": MATCH_FORMAT,
+        "rules_version": RULES_VERSION,
+        "first": match.first,
+        "seed": match.seed,
+        # Defaults are written too, so that the match does not depend on a later release's.
+        "design": {"format": Scenario.FORMAT, **match.design.to_data()},
+        "actions": [str(action) for action in match.history],
+    }
+    return json.dumps(saved, indent=1, ensure_ascii=False) + "\n"
+
+
+def read_match(data: Data, path: Path) -> Match:
+    saved = SavedMatch.from_data(data, str(path))
+    if saved.rules_version != RULES_VERSION:
+        raise FileFormatError(
+            f"{path}: rules_version is {saved.rules_version}, but this release plays version "
+            f"{RULES_VERSION}. If a newer BattleForge saved it, upgrade."
+        )
+    design = dict(saved.design)
+    if design.pop("format", None) != Scenario.FORMAT:
+        raise FileFormatError(f'{path}: design.format: expected "{Scenario.FORMAT}".')
+    scenario = Scenario.from_data(design, str(path), within=["design"])
+    place = "the start"
+    try:
+        match = scenario.start(saved.first, saved.seed)
+        for position, action in enumerate(saved.actions):
+            place = f"actions.{position}"
+            match = match.apply(action)
+    except BattleForgeError as error:
+        raise FileFormatError(f"{path} does not replay, at {place}: {error}") from None
+    return match

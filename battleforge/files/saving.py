@@ -1,0 +1,138 @@
+"""`save`: a design or a catalog as TOML, a match as JSON."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from battleforge.core.documents import Document
+from battleforge.core.errors import FileFormatError, UsageError
+from battleforge.core.models import Data, shown
+from battleforge.files import workspace
+from battleforge.files.disk import as_path, is_file, parse, read_text, write_text
+from battleforge.files.loading import find_catalog
+from battleforge.files.matches import MATCH_FORMAT, match_text
+from battleforge.files.overlays import can_extend, differences, merged, still_true
+from battleforge.files.toml_writer import toml_text
+from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.match import Match
+from battleforge.tactics.scenario import Scenario
+
+
+def save(value: object, path: str | os.PathLike[str]) -> Path:
+    """Write a scenario or a catalog to a `.toml` file, or a match to a `.json` file.
+
+    Comments in the file that it came from are kept. A scenario whose catalog was tweaked holds
+    just the differences; the shared catalog changes only when it is itself saved. If saving
+    fails, the old file is left whole. Returns the path.
+    """
+    target = as_path(path)
+    if isinstance(value, Match):
+        _check_target(target, ".json", MATCH_FORMAT)
+        text = match_text(value)
+    elif isinstance(value, Scenario | Catalog):
+        _check_target(target, ".toml", value.FORMAT)
+        text = _document_text(value, target)
+    else:
+        raise UsageError(
+            f"save takes a scenario, a catalog or a match, and then a path, not {shown(value)}."
+        )
+    write_text(target, text)
+    return target
+
+
+def _check_target(path: Path, suffix: str, kind: str) -> None:
+    if path.suffix.lower() != suffix:
+        raise UsageError(f"Cannot save {path}: the name must end in {suffix}, as in my{suffix}.")
+    held = _existing_data(path).get("format", kind)
+    if held != kind:
+        raise UsageError(
+            f"Cannot save {path}: it holds a {held} file, and this is a {kind}. "
+            "Choose another name, or delete that file first."
+        )
+
+
+def _existing_data(path: Path) -> Data:
+    with suppress(FileFormatError):
+        return parse(read_text(path), path) if is_file(path) else {}
+    return {}
+
+
+class Written(NamedTuple):
+    """What a file must say, and all that it may say without changing its meaning."""
+
+    needed: Data
+    allowed: Data
+
+
+def _document_text(document: Scenario | Catalog, target: Path) -> str:
+    earlier, earlier_data = _earlier_text(document, target)
+    if isinstance(document, Catalog):
+        needed, allowed = _catalog_table(document, document._source.base, target, earlier_data)
+    else:
+        needed, allowed = document.to_data(defaults=False), document.to_data()
+        needed["catalog"], allowed["catalog"] = _catalog_key(
+            document.catalog, target, earlier_data.get("catalog")
+        )
+    head = {"format": document.FORMAT, "id": document.id}
+    return toml_text(head | needed, head | allowed, earlier)
+
+
+def _earlier_text(document: Document, target: Path) -> tuple[str, Data]:
+    """The text to write on top of: the file being replaced, or else the one that was loaded."""
+    if (existing := _existing_data(target)).get("format") == document.FORMAT:
+        return read_text(target), existing
+    source = document._source
+    if source.path is None or source.path.suffix.lower() == ".json":
+        return "", {}
+    return source.text, parse(source.text, source.path)
+
+
+def _catalog_key(catalog: Catalog, target: Path, earlier: object) -> tuple[object, object]:
+    """A scenario's `catalog`: a reference if that says it all, or else a table."""
+    source = catalog._source
+    shared = source.base
+    if source.path is not None and source.loaded is not None:
+        shared = source.loaded._with_source(source)
+    earlier_table = earlier if isinstance(earlier, dict) else {"extends": earlier}
+    needed, allowed = _catalog_table(catalog, shared, target, earlier_table)
+    if list(allowed) == ["extends"]:
+        return needed["extends"], needed["extends"]
+    return needed, {"format": Catalog.FORMAT, **allowed}
+
+
+def _catalog_table(catalog: Catalog, base: Document | None, target: Path, earlier: Data) -> Written:
+    """The differences from `base` where the file can reach it, or else the whole catalog."""
+    whole, terse = catalog.to_data(), catalog.to_data(defaults=False)
+    if base is not None and can_extend(base.to_data(), whole):
+        reference = _reference(base, target, earlier.get("extends"))
+        if reference is not None:
+            needed = {"extends": reference} | differences(base.to_data(), whole, terse)
+            # A value that the designer pinned stays; one that was tweaked back is dropped, so
+            # that later patches to the base reach it again.
+            pinned = still_true(earlier, whole) if "extends" in earlier else {}
+            return Written(needed, merged(needed, pinned))
+    return Written(terse, whole)
+
+
+def _reference(catalog: Document, target: Path, earlier: object) -> str | None:
+    """A name or a path that finds `catalog` from `target`, if one does."""
+    path = catalog.origin
+    if path is None or target.resolve() in _lineage(catalog):
+        return None
+    candidates = [earlier] if isinstance(earlier, str) else []
+    if workspace.is_bundled(path):
+        candidates.append(path.stem)  # a path into the package would break at the next install
+    else:
+        with suppress(ValueError):  # on Windows there is no relative path to another drive
+            candidates.append(Path(os.path.relpath(path, target.resolve().parent)).as_posix())
+        candidates.append(path.as_posix())
+    for candidate in candidates:
+        found = find_catalog(candidate, target)
+        if found is not None and found.resolve() == path:
+            return candidate
+    return None
+
+
+def _lineage(catalog: Document | None) -> list[Path | None]:
+    return [] if catalog is None else [catalog.origin, *_lineage(catalog._source.base)]

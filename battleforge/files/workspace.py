@@ -1,0 +1,67 @@
+"""Where named files live: a designer's workspace first, and then the package."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from battleforge.core.errors import SaveError
+from battleforge.files.disk import is_file, read_text, write_text
+
+MARKER = ".battleforge-workspace"
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the files inside the package; a checkout has them beside it.
+BUNDLED = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+
+
+def is_name(reference: str) -> bool:
+    return not any(character in reference for character in "./\\")
+
+
+def is_bundled(path: Path) -> bool:
+    return path.parent == BUNDLED / "data"
+
+
+def find_named(name: str, near: Path | None = None) -> Path | None:
+    paths = (folder / f"{name}.toml" for folder in _data_folders(near))
+    return next(filter(is_file, paths), None)
+
+
+def known_names(near: Path | None = None) -> list[str]:
+    return sorted({path.stem for folder in _data_folders(near) for path in folder.glob("*.toml")})
+
+
+def _data_folders(near: Path | None) -> list[Path]:
+    """The workspace is the marked folder above `near` or above us, or else the current one."""
+    here = Path.cwd()
+    above = [*(near.parents if near else ()), here, *here.parents]
+    workspace = next((folder for folder in above if is_file(folder / MARKER)), here)
+    return [workspace / "data", BUNDLED / "data"]
+
+
+class Prepared(NamedTuple):
+    first_notebook: Path
+    copied: list[Path]
+    kept: list[Path]  # the designer's own versions of bundled files
+
+
+def prepare_workspace(folder: Path) -> Prepared:
+    """Copy in the bundled notebooks and data that a workspace lacks. Nothing is overwritten."""
+    notebooks = sorted(BUNDLED.glob("notebooks/*.ipynb"))
+    copied, kept = [], []
+    try:
+        for source in [*notebooks, *sorted(BUNDLED.glob("data/*.toml"))]:
+            relative = source.relative_to(BUNDLED)
+            target = folder / relative
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if not target.exists() and not target.is_symlink():
+                write_text(target, read_text(source))
+                copied.append(relative)
+            elif not target.is_file() or target.read_bytes() != source.read_bytes():
+                kept.append(relative)
+        if not (folder / MARKER).exists():
+            write_text(folder / MARKER, "BattleForge looks up names in the data folder here.\n")
+    except OSError as error:
+        raise SaveError(
+            f"Cannot make a workspace in {folder}: {error.strerror or error}. Name another folder."
+        ) from None
+    return Prepared(notebooks[0].relative_to(BUNDLED), copied, kept)

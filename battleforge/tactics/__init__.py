@@ -1,0 +1,1 @@
+"""Grid tactics: two teams take turns on a grid."""

@@ -1,0 +1,44 @@
+"""How the kernel's functions are compiled and cached."""
+
+import hashlib
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_KERNEL = Path(__file__).parent
+# Every file whose code or constants end up in the machine code.
+SOURCES = (
+    *sorted(_KERNEL.glob("*.py")),
+    _KERNEL.parent / "formulas.py",
+    _KERNEL.parent.parent / "core" / "dice.py",
+)
+
+# A match allocates nothing, so reference counting (`_nrt`) would only cost time, and would make
+# threads contend for the counts of the arrays that they share.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+def compiled(function: F) -> F:
+    """A function that only other compiled functions call."""
+    return cast(F, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+
+
+def inlined(function: F) -> F:
+    """Like `compiled`, for a function so small that calling it would cost more than running it."""
+    return cast(F, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS))
+
+
+def entry_point(function: F, sources: Iterable[Path] = SOURCES) -> F:
+    """A function that Python calls. It releases the GIL, and is cached on disk."""
+    # numba watches only this function's own file. It names the cache after the function, so a
+    # digest in the name makes an edit to any of the sources rebuild it.
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+    function.__qualname__ += f"_{digest[:12]}"
+    try:
+        return cast(F, numba.njit(function, nogil=True, cache=True, **_OPTIONS))
+    except RuntimeError:  # no folder is writable, so each process compiles for itself
+        return cast(F, numba.njit(function, nogil=True, **_OPTIONS))

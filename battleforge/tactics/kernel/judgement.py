@@ -1,0 +1,234 @@
+"""What `greedy` thinks that a hit, a heal, a bonus or a tile is worth.
+
+Everything is judged from the catalog's numbers, never from an id. Values are in units of a
+typical hit, so that the same weights suit a catalog with 10 health and one with 1,000.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from battleforge.tactics.kernel.chance import uniform
+from battleforge.tactics.kernel.jit import compiled, inlined
+from battleforge.tactics.kernel.layout import (
+    DEAL_DAMAGE,
+    NONE,
+    RESTORE_HEALTH,
+    SELF,
+    Arena,
+    Array,
+    Record,
+    State,
+    record,
+)
+from battleforge.tactics.kernel.movement import distance
+from battleforge.tactics.kernel.rules import damage, damage_to, members, restored
+
+
+class Weights(NamedTuple):
+    """The bot's priorities. A change here is a new version of the bot."""
+
+    # A unit's worth: a base, plus what it can do in a turn.
+    base_worth: float = 0.5
+    blaster_worth: float = 0.7
+    healer_worth: float = 1.0
+    holder_worth: float = 2.0
+    # Damage and healing, for each share of a unit's health.
+    chip: float = 0.6  # on an enemy that will survive the turn
+    finish: float = 1.5  # on one that the team can bring down this turn
+    kill: float = 2.0
+    heal: float = 0.5
+    # Where to stand.
+    caution: float = 0.2  # against damage that enemies could do there next turn
+    dread: float = 0.3  # if that would be fatal
+    approach: float = 0.5  # for each move nearer to an enemy
+    prey: float = 0.2  # how much a better target outweighs a nearer one
+    advance: float = 1.0  # for each move nearer to the objective
+    hold: float = 3.0  # for standing on it
+
+
+WEIGHTS = np.dtype([(name, np.float64) for name in Weights._fields])
+
+# Caution fades to nothing by this round, so that two careful bots do not stare at each other.
+PATIENCE = 24
+# Tiles this close in value are taken by chance, which varies the play from seed to seed.
+WHIM = 0.08
+
+_VIEW = record(worth=np.float64, can_fall=np.bool_, near=np.int32, far=np.int32)
+_TURN = record(typical_hit=np.float64, wariness=np.float64, thought=np.int64)
+_FOOTING = record(value=np.float64, thought=np.int64)
+
+
+class Mind(NamedTuple):
+    """What the bot has worked out about the present turn."""
+
+    stream: Array
+    turn: Array  # one row
+    views: Array  # by unit
+    appeal: Array  # [unit, enemy]: the worth of one attack
+    gap: Array  # [unit, enemy]: how near it can get with an action to spare
+    footings: Array  # [unit, tile]: remembered while `thought` is the turn's
+
+
+def new_mind(units: int, tiles: int) -> Mind:
+    return Mind(
+        stream=np.zeros(1, np.uint64),
+        turn=np.zeros(1, _TURN),
+        views=np.zeros(units, _VIEW),
+        appeal=np.zeros((units, units), np.float64),
+        gap=np.zeros((units, units), np.int32),
+        footings=np.zeros((units, tiles), _FOOTING),
+    )
+
+
+@compiled
+def size_up(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
+    """Judge every living unit afresh: at the start of a turn, and after a kill."""
+    status, turn = state.status[0], mind.turn[0]
+    turn.thought += 1
+    turn.wariness = max(0.0, 1 - status.round / PATIENCE)
+    total, living = 0.0, 0
+    for index in range(len(state.units)):
+        if state.units[index].health > 0:
+            mind.views[index].worth = _output(arena, state, weights, state.units[index])
+            mind.views[index].can_fall = False
+            total += mind.views[index].worth
+            living += 1
+    turn.typical_hit = total / living
+    for index in range(len(state.units)):
+        unit, view = state.units[index], mind.views[index]
+        if unit.health > 0:
+            view.worth = weights.base_worth + view.worth / turn.typical_hit
+            if unit.tile == arena.objective:
+                rounds_to_go = arena.hold_rounds - status.tally[unit.team]
+                view.worth += weights.holder_worth * (0.5 + 1 / rounds_to_go)
+    for index in members(arena, status.active):
+        for other in members(arena, 1 - status.active):
+            if state.units[other].health > 0:
+                attack = state.units[index].attack
+                mind.appeal[index, other] = harm(arena, state, mind, weights, other, attack)
+
+
+@inlined
+def _output(arena: Arena, state: State, weights: Record, unit: Record) -> float:
+    """The share of a unit's health that this one can take away, or give back, in a turn."""
+    hit = _mean_share(arena, state, 1 - unit.team, True, unit.attack)
+    best = 0.0
+    for slot in range(unit.first_ability, unit.end_ability):
+        ability = arena.abilities[slot]
+        breadth = 1 + 0.25 * min(ability.radius, 4)
+        if ability.effect == DEAL_DAMAGE:
+            share = _mean_share(arena, state, 1 - unit.team, True, ability.value)
+            share *= weights.blaster_worth
+        elif ability.effect == RESTORE_HEALTH:
+            share = _mean_share(arena, state, unit.team, False, ability.value)
+            share *= weights.healer_worth
+        else:
+            boosted = unit.attack + ability.value
+            share = (_mean_share(arena, state, 1 - unit.team, True, boosted) - hit) / 2
+        best = max(best, share * breadth)
+    return hit + best
+
+
+@compiled
+def _mean_share(arena: Arena, state: State, team: int, is_damage: bool, value: int) -> float:
+    total, count = 0.0, 0
+    for index in members(arena, team):
+        unit = state.units[index]
+        if unit.health > 0:
+            amount = damage(value, unit.defense, 0) if is_damage else value
+            total += min(1.0, amount / unit.max_health)
+            count += 1
+    return total / count
+
+
+@inlined
+def harm(arena: Arena, state: State, mind: Mind, weights: Record, enemy: int, power: int) -> float:
+    """The worth of a hit. It counts as a share of the health left, so the wounded come first."""
+    target, view = state.units[enemy], mind.views[enemy]
+    share = min(1.0, damage_to(arena, target, power) / target.health)
+    rate = weights.finish if view.can_fall or share == 1 else weights.chip
+    kill = weights.kill if share == 1 else 0.0
+    return float(view.worth * (rate * share / mind.turn[0].typical_hit + kill))
+
+
+@compiled
+def benefit(
+    arena: Arena, state: State, mind: Mind, weights: Record, ability: Record, index: int
+) -> float:
+    """The worth of an ability's effect on one unit."""
+    unit = state.units[index]
+    if ability.effect == DEAL_DAMAGE:
+        return harm(arena, state, mind, weights, index, ability.value)
+    if ability.effect == RESTORE_HEALTH:
+        amount = restored(ability.value, unit.health, unit.max_health)
+        share = amount / (unit.health + amount)
+        return float(weights.heal * mind.views[index].worth * share / mind.turn[0].typical_hit)
+    # A bonus is gone by the next turn, so it is worth what it adds to an attack still to come.
+    if unit.has_attacked or unit.actions_left == 0:
+        return 0.0
+    before = after = 0.0
+    for enemy in members(arena, 1 - unit.team):
+        if state.units[enemy].health > 0 and mind.gap[index, enemy] == 1:
+            before = max(before, harm(arena, state, mind, weights, enemy, unit.attack + unit.bonus))
+            after = max(after, harm(arena, state, mind, weights, enemy, unit.attack + ability.value))
+    return after - before
+
+
+@inlined
+def blast_power(arena: Arena, unit: Record, gap: int) -> int:
+    """The value of the unit's strongest damaging ability that carries this far, or NONE."""
+    power = NONE
+    for slot in range(unit.first_ability, unit.end_ability):
+        ability = arena.abilities[slot]
+        carry = ability.radius + (0 if ability.target == SELF else ability.range)
+        if ability.effect == DEAL_DAMAGE and gap <= carry:
+            power = max(power, ability.value)
+    return power
+
+
+@inlined
+def footing(arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int) -> float:
+    """The worth of ending the turn on a tile."""
+    known = mind.footings[index, tile]
+    if known.thought != mind.turn[0].thought:
+        known.thought = mind.turn[0].thought
+        known.value = _judge_footing(arena, state, mind, weights, index, tile)
+    return float(known.value)
+
+
+@compiled
+def _judge_footing(
+    arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int
+) -> float:
+    unit, turn = state.units[index], mind.turn[0]
+    pull, incoming = -np.inf, 0
+    for other in members(arena, 1 - unit.team):
+        enemy = state.units[other]
+        if enemy.health > 0:
+            moves_away = arena.travel[unit.gait, enemy.tile, tile] / unit.speed
+            pull = max(pull, weights.prey * mind.appeal[index, other] - moves_away)
+            incoming += _threat(arena, enemy, unit, tile)
+    share = min(1.0, incoming / unit.health)
+    fear = weights.caution * share / turn.typical_hit + (weights.dread if share == 1 else 0.0)
+    value = weights.approach * pull - turn.wariness * mind.views[index].worth * fear
+    if tile == arena.objective:
+        value += weights.hold
+    elif arena.objective != NONE:
+        moves_away = arena.travel[unit.gait, arena.objective, tile] / unit.speed
+        # Always the stronger pull, so that no far-off enemy can lure a unit away for good.
+        value -= (weights.approach + weights.advance) * moves_away
+    return float(value + WHIM * uniform(mind.stream))
+
+
+@inlined
+def _threat(arena: Arena, enemy: Record, unit: Record, tile: int) -> int:
+    """The most that one enemy could do to the unit on this tile in its next turn."""
+    shelter, gap = arena.tiles[tile].defense, distance(arena, enemy.tile, tile)
+    hit = blast = 0
+    if arena.travel[enemy.gait, tile, enemy.tile] <= enemy.speed:
+        hit = damage(enemy.attack, unit.defense, shelter)
+    power = blast_power(arena, enemy, gap - enemy.speed)
+    if power != NONE:
+        blast = damage(power, unit.defense, shelter)
+    return hit + blast if gap == 1 else max(hit, blast)

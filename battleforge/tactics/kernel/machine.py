@@ -1,0 +1,82 @@
+"""The Python side of the kernel: it allocates, and the compiled code fills the arrays."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from battleforge.core.dice import bot_seed
+from battleforge.tactics.formulas import ACTIONS_PER_TURN
+from battleforge.tactics.kernel import layout
+from battleforge.tactics.kernel.encoding import Encoding
+from battleforge.tactics.kernel.greedy import new_desk
+from battleforge.tactics.kernel.judgement import WEIGHTS, Weights, new_mind
+from battleforge.tactics.kernel.layout import NONE, Array, State, new_walk
+from battleforge.tactics.kernel.playout import Batch, Bench, Players, play
+from battleforge.tactics.match import Match
+from battleforge.tactics.scenario import Scenario
+
+# Results name their bot's version. Raise it with any change to how that bot plays.
+BOT_VERSIONS = {"random": 1, "greedy": 1}
+
+
+class Machine:
+    """One scenario with a built-in bot, or None, for each team. Threads may share it."""
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        bots: Sequence[str | None],
+        weights: Sequence[Weights] = (Weights(), Weights()),
+    ) -> None:
+        opening = scenario.start()
+        self.encoding = Encoding(opening)
+        self._opening = self.encoding.state(opening)
+        self._players = Players(
+            np.array([NONE if bot is None else layout.BOTS.index(bot) for bot in bots], np.int64),
+            np.array([tuple(each) for each in weights], WEIGHTS),
+        )
+
+    def load(self) -> None:
+        """Load the machine code, which takes a while if it must first be compiled."""
+        self.play_matches(np.zeros(0, np.uint64), np.zeros(0, np.int8))
+
+    def play_matches(self, seeds: Array, firsts: Array, stop: Array | None = None) -> Batch:
+        """Play a whole match for each seed, begun by the team with that number."""
+        batch = self._batch(self._opening, seeds)
+        batch.status["first"] = batch.status["active"] = firsts
+        self._play(self._opening, batch, stop)
+        return batch
+
+    def play_on(self, match: Match, seed: int) -> Iterator[Match]:
+        """The match after each action, until it ends or reaches a team with no bot here."""
+        start = self.encoding.state(match)
+        batch = self._batch(start, np.array([seed], np.uint64))
+        trace = self._play(start, batch, None).trace
+        for packed in trace[: batch.status["actions"][0]]:
+            match = match.apply(self.encoding.action(match, packed))
+            yield match
+
+    def _batch(self, start: State, seeds: Array) -> Batch:
+        units = np.zeros((len(seeds), len(start.units)), layout.UNIT_RECORD)
+        return Batch(bot_seed(seeds), np.repeat(start.status, len(seeds)), units)
+
+    def _play(self, start: State, batch: Batch, stop: Array | None) -> Bench:
+        bench = self.new_bench()
+        stop = np.zeros(1, np.bool_) if stop is None else stop
+        play(self.encoding.arena, start, self._players, bench, batch, stop)
+        return bench
+
+    def new_bench(self) -> Bench:
+        arena, units = self.encoding.arena, len(self._opening.units)
+        tiles = len(arena.tiles)
+        most_legal = units * (tiles + 4) + len(arena.abilities) * tiles + 1
+        longest_match = arena.max_rounds * (units * ACTIONS_PER_TURN + 2)
+        return Bench(
+            state=State(*(array.copy() for array in self._opening)),
+            walk=new_walk(tiles),
+            mind=new_mind(units, tiles),
+            desk=new_desk(units, tiles),
+            found=np.empty(tiles, np.int32),
+            actions=np.empty(most_legal, np.int64),
+            trace=np.empty(longest_match, np.int64),
+        )

@@ -1,0 +1,86 @@
+"""The kernel's one entry point: bots play on from a state, once for each seed."""
+
+from typing import NamedTuple
+
+from battleforge.tactics.kernel import greedy
+from battleforge.tactics.kernel.chance import uniform
+from battleforge.tactics.kernel.greedy import Desk
+from battleforge.tactics.kernel.jit import entry_point, inlined
+from battleforge.tactics.kernel.judgement import Mind, size_up
+from battleforge.tactics.kernel.layout import GREEDY, NONE, Arena, Array, State, Walk
+from battleforge.tactics.kernel.rules import apply, legal_actions
+
+
+class Bench(NamedTuple):
+    """All the memory that one thread writes to while it plays."""
+
+    state: State
+    walk: Walk
+    mind: Mind
+    desk: Desk
+    found: Array  # tiles
+    actions: Array  # the legal ones
+    trace: Array  # the actions of the latest match
+
+
+class Players(NamedTuple):
+    bots: Array  # by team; NONE where Python plays it
+    weights: Array  # by team
+
+
+class Batch(NamedTuple):
+    """A row for each match. The kernel plays on from `status`, and leaves the result there."""
+
+    seeds: Array
+    status: Array
+    units: Array  # [match, unit]
+
+
+@entry_point
+def play(
+    arena: Arena, start: State, players: Players, bench: Bench, batch: Batch, stop: Array
+) -> None:
+    """Play each match until it ends or reaches a team with no bot. `stop[0]` abandons the rest."""
+    state = bench.state
+    for match in range(len(batch.seeds)):
+        state.status[0] = batch.status[match]
+        for index in range(len(state.units)):
+            state.units[index] = start.units[index]
+        for tile in range(len(state.occupant)):
+            state.occupant[tile] = start.occupant[tile]
+        bench.mind.stream[0] = batch.seeds[match]
+        while state.status[0].reason == NONE and players.bots[state.status[0].active] != NONE:
+            _take_turn(arena, players, bench, stop)
+            if stop[0]:
+                return
+        batch.status[match] = state.status[0]
+        for index in range(len(state.units)):
+            batch.units[match, index] = state.units[index]
+
+
+@inlined
+def _take_turn(arena: Arena, players: Players, bench: Bench, stop: Array) -> None:
+    state, status = bench.state, bench.state.status[0]
+    team, judged_with = status.active, NONE
+    while status.reason == NONE and status.active == team and not stop[0]:
+        if players.bots[team] == GREEDY:
+            weights, living = players.weights[team], _living(state)
+            if living != judged_with:
+                size_up(arena, state, bench.mind, weights)
+                judged_with = living
+            plan = greedy.choose(arena, state, bench.mind, bench.desk, bench.walk, weights)
+        else:
+            count = legal_actions(arena, state, bench.walk, bench.found, bench.actions)
+            plan = int(bench.actions[int(uniform(bench.mind.stream) * count)]), NONE
+        for action in plan:
+            if action != NONE:
+                bench.trace[status.actions] = action
+                apply(arena, state, action)
+
+
+@inlined
+def _living(state: State) -> int:
+    count = 0
+    for index in range(len(state.units)):
+        count += state.units[index].health > 0
+    return count

@@ -1,0 +1,7 @@
+"""The product's limits. Within them, every sum in the kernel fits a 32-bit integer."""
+
+MAX_NUMBER = 10_000
+MAX_ROUNDS = 1_000
+MAX_BOARD_SIDE = 32
+MAX_TEAM_SIZE = 16
+MAX_ABILITIES = 32  # allowed to one archetype

@@ -1,0 +1,99 @@
+"""The state of a match. What may happen to it is in `rules`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from battleforge.core.errors import UsageError
+from battleforge.core.words import suggestion
+from battleforge.tactics.actions import Action
+from battleforge.tactics.board import Tile
+from battleforge.tactics.scenario import Scenario
+
+Reason = Literal["eliminated", "objective", "round_limit"]
+
+# Saved matches name this. It changes only when a list of actions would play out differently.
+RULES_VERSION = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Unit:
+    id: str
+    team: str
+    archetype: str
+    at: Tile
+    health: int
+    max_health: int
+    attack: int
+    defense: int
+    speed: int
+    abilities: tuple[str, ...]
+    actions_left: int
+    bonus: int = 0
+    has_attacked: bool = False
+    has_used_ability: bool = False
+    damage_dealt: int = 0
+    damage_taken: int = 0
+    healing: int = 0
+    kills: int = 0
+
+    @property
+    def is_alive(self) -> bool:
+        return self.health > 0
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Match:
+    """One moment of a battle. Immutable: `apply` returns the next."""
+
+    design: Scenario
+    seed: int
+    first: str
+    units: tuple[Unit, ...]
+    active_team: str
+    objective_tally: Mapping[str, int]
+    round: int = 1
+    winner: str | None = None
+    reason: Reason | None = None
+    history: tuple[Action, ...] = ()
+    log: tuple[str, ...] = ()
+
+    @property
+    def is_over(self) -> bool:
+        return self.reason is not None
+
+    def unit(self, unit_id: str) -> Unit:
+        """The unit with this id, living or defeated."""
+        for unit in self.units:
+            if unit.id == unit_id:
+                return unit
+        advice = suggestion(unit_id, (unit.id for unit in self.units))
+        raise UsageError(f"There is no such unit as {unit_id!r}. {advice}")
+
+    def unit_at(self, tile: Tile) -> Unit | None:
+        """The living unit on a tile, if there is one."""
+        return next((unit for unit in self.units if unit.at == tile and unit.is_alive), None)
+
+    def legal_actions(self) -> list[Action]:
+        """Unit by unit its moves, attacks and abilities, and then `end`; none once it is over."""
+        from battleforge.tactics.legality import legal_actions
+
+        return legal_actions(self)
+
+    def apply(self, action: Action | str) -> "Match":
+        """The match after an action or its notation, such as `"move r1 3,4"`."""
+        from battleforge.tactics.rules import apply
+
+        return apply(self, action)
+
+    def __repr__(self) -> str:
+        from battleforge.tactics.descriptions import state_text
+
+        health = " ".join(f"{unit.id}={unit.health}" for unit in self.units)
+        return f"<Match of {self.design.id}: {state_text(self)}; health {health}>"
+
+    def _repr_mimebundle_(self, **_: object) -> object:
+        from battleforge.core.painter import mimebundle
+        from battleforge.tactics.picture import match_picture
+
+        return mimebundle(match_picture(self))

@@ -1,0 +1,179 @@
+"""The scenario: a map, two teams and a way to win, with its catalog attached."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
+
+from pydantic import AfterValidator, StrictStr, ValidationInfo, field_validator
+
+from battleforge.core.documents import Document
+from battleforge.core.errors import Violation
+from battleforge.core.frozen import FrozenDict
+from battleforge.core.models import Id, Name, Table, Whole, numbers
+from battleforge.core.targets import Targets
+from battleforge.core.words import listed
+from battleforge.tactics.board import Board, Tile
+from battleforge.tactics.catalog import Catalog
+
+if TYPE_CHECKING:
+    from battleforge.tactics.match import Match
+
+
+def _checked_rectangle(area: tuple[int, ...]) -> tuple[int, ...]:
+    (left, top), (right, bottom) = area[:2], area[-2:]
+    if left > right or top > bottom:
+        better = [min(left, right), min(top, bottom), max(left, right), max(top, bottom)]
+        raise ValueError(f"the rectangle {list(area)} is inverted. Write {better}")
+    return area
+
+
+Position = Annotated[tuple[Whole, Whole], numbers(2, like="a tile [x, y]")]
+Area = Annotated[
+    tuple[Whole, ...],
+    numbers(2, 4, like="a tile [x, y] or a rectangle [x0, y0, x1, y1]"),
+    AfterValidator(_checked_rectangle),
+]
+
+
+class Placement(Table):
+    """A unit as the scenario lists it. What it leaves out follows its archetype."""
+
+    id: Id
+    archetype: Id
+    at: Position
+    health: Whole | None = None
+    attack: Whole | None = None
+    defense: Whole | None = None
+    speed: Whole | None = None
+    abilities: tuple[Id, ...] | None = None
+
+
+class Team(Table):
+    zone: tuple[Area, ...]
+    units: tuple[Placement, ...]
+
+    def zone_tiles(self, board: Board) -> set[Tile]:
+        """The part of the zone that is on the board."""
+        return {
+            (x, y)
+            for area in set(self.zone)
+            for y in range(max(area[1], 0), min(area[-1] + 1, board.height))
+            for x in range(max(area[0], 0), min(area[-2] + 1, board.width))
+        }
+
+    def in_zone(self, tile: Tile) -> bool:
+        x, y = tile
+        return any(area[0] <= x <= area[-2] and area[1] <= y <= area[-1] for area in self.zone)
+
+
+class Victory(Table):
+    condition: Literal["eliminate_all", "hold_objective"]
+    objective: Position | None = None
+    rounds: Whole | None = None
+
+
+class Scenario(Document):
+    """A battle to play or simulate. Immutable: `tweak` returns a changed copy."""
+
+    FORMAT: ClassVar[str] = "battleforge.scenario/1"
+
+    id: Id
+    name: Name | None = None
+    catalog: Catalog
+    max_rounds: Whole = 50
+    first: Id | None = None
+    map: StrictStr
+    victory: Victory
+    targets: Targets = FrozenDict()
+    teams: FrozenDict[Id, Team]
+
+    @field_validator("map")
+    @classmethod
+    def _checked_map(cls, text: str, info: ValidationInfo) -> str:
+        rows = [row.strip() for row in text.strip().splitlines()]
+        _check_rectangular(rows)
+        if catalog := info.data.get("catalog"):
+            _check_symbols(rows, catalog)
+        return "\n".join(rows) + "\n"
+
+    @property
+    def title(self) -> str:
+        return self.name or self.id
+
+    @property
+    def team_ids(self) -> tuple[str, ...]:
+        return tuple(self.teams)
+
+    @cached_property
+    def board(self) -> Board:
+        return Board(self.map.splitlines(), self.catalog.terrain)
+
+    def placements(self) -> Iterator[tuple[str, Placement]]:
+        """Each unit with its team, in the order of the file."""
+        return ((name, unit) for name, team in self.teams.items() for unit in team.units)
+
+    def validate(self) -> list[Violation]:  # type: ignore[override]  # pydantic's is deprecated
+        """Every rule that this scenario or its catalog breaks; empty if it is playable."""
+        return list(self._violations)
+
+    @cached_property
+    def _violations(self) -> tuple[Violation, ...]:
+        from battleforge.tactics.validation import scenario_violations
+
+        return tuple(scenario_violations(self))
+
+    def tweak(self, changes: Mapping[str, object]) -> Self:
+        """A copy with changes made by path, such as `{"archetypes.striker.attack": 4}`."""
+        from battleforge.tactics.tweaks import tweaked_scenario
+
+        return tweaked_scenario(self, changes)
+
+    def start(self, first: str | None = None, seed: int = 0) -> "Match":
+        """A new match. `first` defaults to the scenario's own, or else its first team."""
+        from battleforge.tactics.rules import start
+
+        return start(self, first, seed)
+
+    def _identity(self) -> Hashable:
+        return super()._identity(), self.team_ids  # the order of the teams says who begins
+
+    def __repr__(self) -> str:
+        teams = " against ".join(f"{name} ({len(team.units)})" for name, team in self.teams.items())
+        size = f"{self.board.width}x{self.board.height}"
+        return f"<Scenario {self.id}: {size}, {teams}{self._provenance()}>"
+
+    def _repr_mimebundle_(self, **_: object) -> object:
+        from battleforge.core.painter import mimebundle
+        from battleforge.tactics.picture import scenario_picture
+
+        return mimebundle(scenario_picture(self))
+
+
+def metric_names(teams: Iterable[str]) -> list[str]:
+    """What a simulation measures, and so what a target may name."""
+    return [*(f"win_share.{team}" for team in teams), "undecided", "rounds", "first_mover_share"]
+
+
+def _check_rectangular(rows: list[str]) -> None:
+    if not rows:
+        raise ValueError("the map is empty. Give a row of symbols on each line")
+    widths = [len(row) for row in rows]
+    usual = max(dict.fromkeys(widths), key=widths.count)
+    for y, width in enumerate(widths):
+        if width != usual:
+            raise ValueError(
+                f"row {y} (counting from 0) has {width} tiles, but the others have {usual}. "
+                "Make every row the same length"
+            )
+
+
+def _check_symbols(rows: list[str], catalog: Catalog) -> None:
+    known = {terrain.symbol: name for name, terrain in catalog.terrain.items()}
+    for y, row in enumerate(rows):
+        for x, symbol in enumerate(row):
+            if symbol not in known:
+                choices = listed((f"{key!r} ({name})" for key, name in known.items()), "or")
+                raise ValueError(
+                    f"no terrain has the symbol {symbol!r}, at tile {x},{y} (column {x}, row {y}, "
+                    f"counting from 0). Use {choices or 'a symbol'} from the catalog"
+                )

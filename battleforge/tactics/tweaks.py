@@ -1,0 +1,163 @@
+"""Tweak paths for scenarios and catalogs, and what one number for a stat means."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeGuard, TypeVar
+
+from battleforge.core.errors import UsageError
+from battleforge.core.models import Data
+from battleforge.core.targets import flattened
+from battleforge.core.tweaks import UnknownPathError, assign, checked_changes
+from battleforge.tactics.catalog import STAT_FLOORS, Bounds, Catalog
+from battleforge.tactics.scenario import Scenario, Team, metric_names
+
+C = TypeVar("C", bound=Catalog)
+S = TypeVar("S", bound=Scenario)
+
+_CATALOG_KEYS = [key for key in Catalog.model_fields if key not in Scenario.model_fields]
+
+
+def tweaked_catalog(catalog: C, changes: Mapping[str, object]) -> C:
+    data = catalog.to_data()
+    for path, value in checked_changes(changes).items():
+        try:
+            _tweak_catalog(data, path.split("."), value, units=[])
+        except UnknownPathError as unknown:
+            raise unknown.explained(catalog.id, path) from None
+    return type(catalog).from_data(data, f"{catalog.id}, as tweaked")._with_source(catalog._source)
+
+
+def tweaked_scenario(scenario: S, changes: Mapping[str, object]) -> S:
+    data = scenario.to_data()
+    catalog_data = data.pop("catalog")
+    # Catalog changes go first, so that a unit's value given beside them is not moved by them.
+    ordered = sorted(checked_changes(changes).items(), key=lambda c: not _catalog_steps(c[0]))
+    for path, value in ordered:
+        try:
+            if steps := _catalog_steps(path):
+                _tweak_catalog(catalog_data, steps, value, [unit for *_, unit in _units(data)])
+            else:
+                _tweak_scenario(data, path.split("."), value)
+        except UnknownPathError as unknown:
+            raise unknown.explained(scenario.id, path) from None
+    source = f"{scenario.id}, as tweaked"
+    catalog = Catalog.from_data(catalog_data, source)._with_source(scenario.catalog._source)
+    if "catalog" in changes:
+        catalog = _replacement_catalog(scenario, changes)
+    tweaked = type(scenario).from_data({**data, "catalog": catalog}, source)
+    return tweaked._with_source(scenario._source)
+
+
+def _replacement_catalog(scenario: Scenario, changes: Mapping[str, object]) -> Catalog:
+    catalog = changes["catalog"]
+    if not isinstance(catalog, Catalog) or any(map(_catalog_steps, changes)):
+        raise UsageError(
+            f"{scenario.id}: to swap the catalog, give a loaded one, as in "
+            'tweak({"catalog": bf.load("standard")}), and change its numbers in a separate tweak.'
+        )
+    return catalog
+
+
+def _catalog_steps(path: str) -> list[str]:
+    """The steps inside the catalog; none if the path stays in the scenario."""
+    steps = path.split(".")
+    if steps[0] == "catalog":
+        return steps[1:]
+    return steps if steps[0] in _CATALOG_KEYS else []
+
+
+def _tweak_scenario(data: Data, steps: list[str], value: object) -> None:
+    head, *rest = steps
+    if head == "units":
+        _tweak_unit(data, steps, value)
+    elif head == "targets" and rest:
+        _tweak_target(data, rest, value)
+    elif head in Scenario.model_fields:
+        assign(data, Scenario, steps, value)
+    else:
+        raise UnknownPathError(steps, [*Scenario.model_fields, "units", *_CATALOG_KEYS])
+
+
+def _units(data: Data) -> Iterator[tuple[str, int, Data]]:
+    """Each unit's team, position and table, past whatever an earlier change left misshapen."""
+    for name, team in _table(data.get("teams")).items():
+        units = _table(team).get("units")
+        for position, unit in enumerate(units if isinstance(units, list) else []):
+            yield name, position, _table(unit)
+
+
+def _table(value: Any) -> Data:
+    return value if isinstance(value, dict) else {}
+
+
+def _tweak_unit(data: Data, steps: list[str], value: object) -> None:
+    if len(steps) == 1:
+        raise UnknownPathError(steps, (), "Name a unit, as in 'units.r1.health'.")
+    _, unit_id, *rest = steps
+    places = {str(unit.get("id")): (team, at) for team, at, unit in reversed([*_units(data)])}
+    team, position = places.get(unit_id, (None, None))
+    teams = _table(data.get("teams"))
+    if isinstance(value, dict) and not rest:
+        value = {"id": unit_id, **value}
+        new_team = value.pop("team", team)
+        if new_team not in list(teams):
+            advice = f'To add it, put a "team" in its table: one of {list(teams)}.'
+            raise UnknownPathError([unit_id], (), advice)
+        if new_team != team:
+            if team is not None:
+                assign(teams[team], Team, ["units", str(position)], None)
+            team = new_team
+            position = sum(owner == team for owner, *_ in _units(data))
+    if team is None:
+        raise UnknownPathError([unit_id, *rest], list(reversed(places)))
+    assign(teams[team], Team, ["units", str(position), *rest], value)
+
+
+def _tweak_target(data: Data, steps: list[str], value: object) -> None:
+    targets = data["targets"] = flattened(_table(data.get("targets")))
+    metric, all_but_last = ".".join(steps), ".".join(steps[:-1])
+    if all_but_last in targets:
+        assign(targets[all_but_last], Any, steps[-1:], value)
+        return
+    metrics = [*targets, *metric_names(_table(data.get("teams")))]
+    if metric not in metrics:
+        raise UnknownPathError([metric], metrics)
+    if value is None:
+        targets.pop(metric, None)
+    else:
+        targets[metric] = value
+
+
+def _tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data]) -> None:
+    match steps:
+        case ["archetypes", name, stat] if stat in STAT_FLOORS and type(value) is int:
+            written = _table(_table(data.get("archetypes")).get(name)).get(stat)
+            if _is_bounds(written):
+                followers = [unit for unit in units if unit.get("archetype") == name]
+                value = _move_stat(stat, written, value, followers)
+    assign(data, Catalog, steps, value)
+
+
+def _is_bounds(written: object) -> TypeGuard[list[int]]:
+    return (
+        isinstance(written, list)
+        and len(written) in (2, 3)
+        and all(type(number) is int for number in written)
+    )
+
+
+def _move_stat(stat: str, written: list[int], default: int, units: list[Data]) -> list[int]:
+    """The bounds moved to a new default. The units' named values move with them, in place."""
+    old = Bounds.of(written)
+    # A default below the floor is kept as asked, for `validate` to report.
+    floor = min(STAT_FLOORS[stat], default)
+
+    def moved(number: int) -> int:
+        return max(floor, number + default - old.default)
+
+    for unit in units:
+        if stat in unit:
+            unit[stat] = moved(unit[stat])
+    ends = [moved(old.lowest), moved(old.highest)]
+    if len(written) == 2 and Bounds.of(ends).default == default:
+        return ends
+    return [ends[0], default, ends[1]]
