@@ -20,8 +20,6 @@ if TYPE_CHECKING:
     from battleforge.reports import report
     from battleforge.widgets import play
 
-__version__ = "0.1.0"
-
 __all__ = [
     "BattleForgeError",
     "FileFormatError",

@@ -48,7 +48,7 @@ Targets = Annotated[FrozenDict[str, Range], BeforeValidator(flattened), PlainSer
 
 
 def is_share(metric: str) -> bool:
-    return metric == "undecided" or metric.partition(".")[0].endswith("_share")
+    return metric in ("undecided", "survived") or metric.partition(".")[0].endswith("_share")
 
 
 def target_violations(targets: Targets, metrics: Sequence[str]) -> Iterator[Violation]:

@@ -48,7 +48,9 @@ def parse(text: str, path: Path) -> Data:
     is_json = path.suffix.lower() == ".json"
     language = "JSON" if is_json else "TOML"
     try:
-        data = json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
+        data = (
+            json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
+        )
     except RecursionError:
         raise FileFormatError(f"{path} is nested too deeply to be a BattleForge file.") from None
     except ValueError as error:
@@ -76,7 +78,9 @@ def write_text(path: Path, text: str) -> None:
     draft = target.with_name(f".battleforge-{secrets.token_hex(6)}.tmp")
     try:
         if not target.parent.is_dir():
-            raise SaveError(f"Cannot save {path}: there is no folder {path.parent}. Create it first.")
+            raise SaveError(
+                f"Cannot save {path}: there is no folder {path.parent}. Create it first."
+            )
         try:
             with draft.open("x", encoding="utf-8", newline="\n") as file:
                 file.write(text)

@@ -62,7 +62,9 @@ def _not_found(reference: str, referrer: Path | None) -> str:
     if os.path.isdir(folder):  # noqa: PTH112 - Path's own raises on a name that is too long
         neighbours = [file.name for kind in ("*.toml", "*.json") for file in folder.glob(kind)]
     if workspace.is_name(reference) and f"{reference}.toml" not in neighbours:
-        return f"nothing in the workspace or the bundle has that name. {suggestion(reference, names)}"
+        return (
+            f"nothing in the workspace or the bundle has that name. {suggestion(reference, names)}"
+        )
     problem = f"there is no such file in {folder.absolute()}."
     if path.stem in names:
         return f"{problem} For the one in the workspace or the bundle, write {path.stem!r}."

@@ -32,7 +32,9 @@ def ability_text(ability: Ability) -> str:
 def terrain_text(terrain: Terrain) -> str:
     if not terrain.is_passable:
         return "impassable"
-    return f"cost {terrain.move_cost}" + (f", +{terrain.defense} defense" if terrain.defense else "")
+    return f"cost {terrain.move_cost}" + (
+        f", +{terrain.defense} defense" if terrain.defense else ""
+    )
 
 
 def goal_text(scenario: Scenario) -> str:

@@ -35,7 +35,9 @@ def start(scenario: Scenario, first: str | None, seed: int) -> Match:
     if first is None:
         first = scenario.first or scenario.team_ids[0]
     if first not in scenario.team_ids:
-        raise UsageError(f"There is no team {first!r} to begin. {suggestion(first, scenario.teams)}")
+        raise UsageError(
+            f"There is no team {first!r} to begin. {suggestion(first, scenario.teams)}"
+        )
     units = tuple(deployed(scenario.catalog, *placed) for placed in scenario.placements())
     tally = FrozenDict(dict.fromkeys(scenario.teams, 0))
     return Match(scenario, checked_seed(seed), first, units, first, tally)
@@ -81,7 +83,9 @@ def impacts(match: Match, action: Attack | Use) -> list[Impact]:
     """What a legal attack or ability would do. Previews show this, and `apply` carries it out."""
     actor = match.unit(action.unit)
     if isinstance(action, Attack):
-        return [_impact(match, match.unit(action.target), "deal_damage", actor.attack + actor.bonus)]
+        return [
+            _impact(match, match.unit(action.target), "deal_damage", actor.attack + actor.bonus)
+        ]
     ability = match.design.catalog.abilities[action.ability]
     return [
         _impact(match, unit, ability.effect, ability.value)
@@ -139,7 +143,9 @@ def _strike(match: Match, action: Attack | Use) -> tuple[Match, str]:
     if isinstance(action, Attack):
         deed = "attacks"
     else:
-        deed = f"uses {match.design.catalog.ability_label(action.ability)} on {tile_text(action.at)}"
+        deed = (
+            f"uses {match.design.catalog.ability_label(action.ability)} on {tile_text(action.at)}"
+        )
     return after, f"{actor.id} {deed}: {impacts_text(results)}."
 
 

@@ -29,7 +29,13 @@ class Encoding:
             for tile, cost in zip(board, costs, strict=True)
         ]
         abilities = [
-            (a.range, a.radius, layout.TARGETS.index(a.target), layout.EFFECTS.index(a.effect), a.value)
+            (
+                a.range,
+                a.radius,
+                layout.TARGETS.index(a.target),
+                layout.EFFECTS.index(a.effect),
+                a.value,
+            )
             for a in (scenario.catalog.abilities[name] for name in self.ability_ids)
         ]
         objective = scenario.victory.objective
@@ -58,7 +64,9 @@ class Encoding:
         for index, unit in enumerate(match.units):
             shared = (getattr(unit, name) for name in layout.UNIT_FIELDS)
             tile, end = self._number(unit.at), slot + len(unit.abilities)
-            units.append((*shared, teams.index(unit.team), tile, slot, end, self._gait_of_unit[index]))
+            units.append(
+                (*shared, teams.index(unit.team), tile, slot, end, self._gait_of_unit[index])
+            )
             slot = end
             if unit.is_alive:
                 occupant[tile] = index

@@ -1,4 +1,4 @@
-"""The `greedy` bot: it plans the two actions of every unit, plays the best plan, and looks again."""
+"""The `greedy` bot: it plans both actions of every unit, plays the best plan, and looks again."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,15 @@ import numpy as np
 
 from battleforge.tactics.kernel.chance import uniform
 from battleforge.tactics.kernel.jit import compiled, inlined
-from battleforge.tactics.kernel.judgement import WHIM, Mind, benefit, blast_power, footing, harm
+from battleforge.tactics.kernel.judgement import (
+    WHIM,
+    Mind,
+    benefit,
+    blast_power,
+    damage_rate,
+    footing,
+    harm,
+)
 from battleforge.tactics.kernel.layout import (
     ALLY,
     APPLY_BUFF,
@@ -66,7 +74,8 @@ def choose(
             _survey(arena, state, mind, desk, walk, index)
     for enemy in members(arena, 1 - team):
         if state.units[enemy].health > 0:
-            mind.views[enemy].can_fall = _can_fall(arena, state, mind, enemy)
+            team_damage = _team_damage(arena, state, mind, enemy)
+            mind.views[enemy].rate = damage_rate(mind, weights, state.units[enemy], team_damage)
     best, first, second = 0.0, END, NONE
     for index in members(arena, team):
         if _can_act(state.units[index]):
@@ -104,8 +113,8 @@ def _survey(arena: Arena, state: State, mind: Mind, desk: Desk, walk: Walk, inde
 
 
 @inlined
-def _can_fall(arena: Arena, state: State, mind: Mind, enemy: int) -> bool:
-    """Whether the team, all together, could defeat this enemy in what is left of the turn."""
+def _team_damage(arena: Arena, state: State, mind: Mind, enemy: int) -> int:
+    """The most that the team, all together, could do to this enemy in what is left of the turn."""
     target, total = state.units[enemy], 0
     for index in members(arena, 1 - target.team):
         unit = state.units[index]
@@ -119,7 +128,7 @@ def _can_fall(arena: Arena, state: State, mind: Mind, enemy: int) -> bool:
             blast = damage_to(arena, target, power)
         has_time_for_both = unit.actions_left > 1 and distance(arena, unit.tile, target.tile) == 1
         total += hit + blast if has_time_for_both else max(hit, blast)
-    return bool(total >= target.health)
+    return total
 
 
 @inlined
@@ -136,7 +145,9 @@ def _plan_unit(
     unit, view, plan = state.units[index], mind.views[index], desk.plan[0]
     plan.gain, plan.is_rally = 0.0, False
     has_two = unit.actions_left > 1
-    here = footing(arena, state, mind, weights, index, unit.tile) + WHIM  # a whim alone moves nobody
+    here = (
+        footing(arena, state, mind, weights, index, unit.tile) + WHIM
+    )  # a whim alone moves nobody
     best_step = 0.0
     for position in range(1, view.far):
         tile = desk.reach[index, position]

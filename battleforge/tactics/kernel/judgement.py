@@ -11,6 +11,7 @@ import numpy as np
 from battleforge.tactics.kernel.chance import uniform
 from battleforge.tactics.kernel.jit import compiled, inlined
 from battleforge.tactics.kernel.layout import (
+    APPLY_BUFF,
     DEAL_DAMAGE,
     NONE,
     RESTORE_HEALTH,
@@ -29,22 +30,25 @@ class Weights(NamedTuple):
     """The bot's priorities. A change here is a new version of the bot."""
 
     # A unit's worth: a base, plus what it can do in a turn.
-    base_worth: float = 0.5
-    blaster_worth: float = 0.7
-    healer_worth: float = 1.0
-    holder_worth: float = 2.0
+    base_worth: float = 0.69
+    blaster_worth: float = 0.9
+    healer_worth: float = 0.6
+    holder_worth: float = 1.5
     # Damage and healing, for each share of a unit's health.
-    chip: float = 0.6  # on an enemy that will survive the turn
-    finish: float = 1.5  # on one that the team can bring down this turn
-    kill: float = 2.0
-    heal: float = 0.5
+    chip: float = 0.8  # on an enemy that will survive the turn
+    finish: float = 1.8  # on one that the team can bring down this turn
+    wasted: float = 0.6  # what is left of `chip` where a healer will undo it
+    kill: float = 1.4
+    heal: float = 0.6
     # Where to stand.
-    caution: float = 0.2  # against damage that enemies could do there next turn
-    dread: float = 0.3  # if that would be fatal
-    approach: float = 0.5  # for each move nearer to an enemy
-    prey: float = 0.2  # how much a better target outweighs a nearer one
+    caution: float = 0.45  # against damage that enemies could do there next turn
+    dread: float = 0.26  # as that comes near to fatal
+    approach: float = 0.22  # for each move nearer to an enemy
+    prey: float = 0.27  # how much a better target outweighs a nearer one
     advance: float = 1.0  # for each move nearer to the objective
-    hold: float = 3.0  # for standing on it
+    crowd: float = 0.7  # the same, within the last move
+    hold: float = 3.6  # for standing on it
+    restless: float = 0.8  # how far its tastes wander in a long fight, which breaks deadlocks
 
 
 WEIGHTS = np.dtype([(name, np.float64) for name in Weights._fields])
@@ -54,8 +58,11 @@ PATIENCE = 24
 # Tiles this close in value are taken by chance, which varies the play from seed to seed.
 WHIM = 0.08
 
-_VIEW = record(worth=np.float64, can_fall=np.bool_, near=np.int32, far=np.int32)
-_TURN = record(typical_hit=np.float64, wariness=np.float64, thought=np.int64)
+# `rate` is what damage to an enemy counts for; `near` and `far` count tiles in one move and two.
+_VIEW = record("near", "far", worth=np.float64, rate=np.float64)
+_TURN = record(
+    "enemy_heal", "enemy_bonus", typical_hit=np.float64, wariness=np.float64, thought=np.int64
+)
 _FOOTING = record(value=np.float64, thought=np.int64)
 
 
@@ -87,11 +94,13 @@ def size_up(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
     status, turn = state.status[0], mind.turn[0]
     turn.thought += 1
     turn.wariness = max(0.0, 1 - status.round / PATIENCE)
+    turn.enemy_heal = _strongest(arena, state, 1 - status.active, RESTORE_HEALTH)
+    turn.enemy_bonus = _strongest(arena, state, 1 - status.active, APPLY_BUFF)
     total, living = 0.0, 0
     for index in range(len(state.units)):
         if state.units[index].health > 0:
             mind.views[index].worth = _output(arena, state, weights, state.units[index])
-            mind.views[index].can_fall = False
+            mind.views[index].rate = weights.chip
             total += mind.views[index].worth
             living += 1
     turn.typical_hit = total / living
@@ -102,11 +111,34 @@ def size_up(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
             if unit.tile == arena.objective:
                 rounds_to_go = arena.hold_rounds - status.tally[unit.team]
                 view.worth += weights.holder_worth * (0.5 + 1 / rounds_to_go)
+            wander = weights.restless * (1 - turn.wariness) ** 2
+            view.worth *= np.exp(wander * (2 * uniform(mind.stream) - 1))
     for index in members(arena, status.active):
         for other in members(arena, 1 - status.active):
             if state.units[other].health > 0:
                 attack = state.units[index].attack
                 mind.appeal[index, other] = harm(arena, state, mind, weights, other, attack)
+
+
+@inlined
+def _strongest(arena: Arena, state: State, team: int, effect: int) -> int:
+    value = 0
+    for index in members(arena, team):
+        unit = state.units[index]
+        for slot in range(unit.first_ability, unit.end_ability):
+            if unit.health > 0 and arena.abilities[slot].effect == effect:
+                value = max(value, arena.abilities[slot].value)
+    return value
+
+
+@inlined
+def damage_rate(mind: Mind, weights: Record, target: Record, team_damage: int) -> float:
+    """What damage to an enemy counts for, given all that the team can still do to it this turn."""
+    if team_damage >= target.health:
+        return float(weights.finish)
+    wounds = target.max_health - target.health + team_damage
+    undone = min(1.0, mind.turn[0].enemy_heal / max(1, wounds))
+    return float(weights.chip * (1 - undone + undone * weights.wasted))
 
 
 @inlined
@@ -147,7 +179,7 @@ def harm(arena: Arena, state: State, mind: Mind, weights: Record, enemy: int, po
     """The worth of a hit. It counts as a share of the health left, so the wounded come first."""
     target, view = state.units[enemy], mind.views[enemy]
     share = min(1.0, damage_to(arena, target, power) / target.health)
-    rate = weights.finish if view.can_fall or share == 1 else weights.chip
+    rate = weights.finish if share == 1 else view.rate
     kill = weights.kill if share == 1 else 0.0
     return float(view.worth * (rate * share / mind.turn[0].typical_hit + kill))
 
@@ -171,7 +203,9 @@ def benefit(
     for enemy in members(arena, 1 - unit.team):
         if state.units[enemy].health > 0 and mind.gap[index, enemy] == 1:
             before = max(before, harm(arena, state, mind, weights, enemy, unit.attack + unit.bonus))
-            after = max(after, harm(arena, state, mind, weights, enemy, unit.attack + ability.value))
+            after = max(
+                after, harm(arena, state, mind, weights, enemy, unit.attack + ability.value)
+            )
     return after - before
 
 
@@ -188,7 +222,9 @@ def blast_power(arena: Arena, unit: Record, gap: int) -> int:
 
 
 @inlined
-def footing(arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int) -> float:
+def footing(
+    arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int
+) -> float:
     """The worth of ending the turn on a tile."""
     known = mind.footings[index, tile]
     if known.thought != mind.turn[0].thought:
@@ -210,14 +246,16 @@ def _judge_footing(
             pull = max(pull, weights.prey * mind.appeal[index, other] - moves_away)
             incoming += _threat(arena, enemy, unit, tile)
     share = min(1.0, incoming / unit.health)
-    fear = weights.caution * share / turn.typical_hit + (weights.dread if share == 1 else 0.0)
+    peril = min(1.0, (incoming + turn.enemy_bonus) / unit.health) if incoming else 0.0
+    fear = weights.caution * share / turn.typical_hit + weights.dread * peril**3
     value = weights.approach * pull - turn.wariness * mind.views[index].worth * fear
     if tile == arena.objective:
         value += weights.hold
     elif arena.objective != NONE:
         moves_away = arena.travel[unit.gait, arena.objective, tile] / unit.speed
         # Always the stronger pull, so that no far-off enemy can lure a unit away for good.
-        value -= (weights.approach + weights.advance) * moves_away
+        value -= (weights.approach + weights.advance) * max(0.0, moves_away - 1)
+        value -= weights.crowd * min(1.0, moves_away)
     return float(value + WHIM * uniform(mind.stream))
 
 

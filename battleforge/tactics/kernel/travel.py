@@ -35,4 +35,4 @@ def travel_table(width: int, costs: tuple[int, ...], dearest_step: int) -> Array
     y, x = np.divmod(np.arange(size), width)
     straight = abs(x[:, None] - x) + abs(y[:, None] - y)
     fallback = UNREACHABLE + straight * max(1, dearest_step)
-    return np.where(np.isfinite(to_beside), to_beside, fallback).astype(np.int32)
+    return np.asarray(np.where(np.isfinite(to_beside), to_beside, fallback), np.int32)

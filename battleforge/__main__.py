@@ -1,0 +1,3 @@
+from battleforge.cli import main
+
+main()

@@ -1,0 +1,98 @@
+"""Telling the user about long waits, in a notebook or a terminal, and leaving no trace after."""
+
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from html import escape
+from typing import Any
+
+from numba.core import event
+from tqdm import tqdm
+
+POLL_SECONDS = 0.1
+QUIET_SECONDS = 1.0  # a run shorter than this shows no bar
+COMPILING = "Compiling the simulator. This happens once, and takes up to a minute."
+
+
+class _NotebookLine:
+    """A line of output that can be rewritten. tqdm's widget would leave stale text when saved."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        self._handle: Any = None
+
+    def write(self, text: str) -> None:
+        from IPython import display
+
+        line = text.strip()
+        bundle = {"text/html": f"<pre>{escape(line)}</pre>" if line else ""}
+        if self._handle is not None:
+            self._handle.update(bundle, raw=True)
+        elif line:
+            self._handle = display.display(bundle, raw=True, display_id=True)  # type: ignore[no-untyped-call]
+
+    def flush(self) -> None:
+        """Each write is shown at once."""
+
+
+def _in_notebook() -> bool:
+    ipython = sys.modules.get("IPython")
+    return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
+
+
+def progress_bar(total: int, show: bool) -> "tqdm[Any]":
+    options: dict[str, Any] = {}
+    if _in_notebook():
+        options = {"file": _NotebookLine(), "ncols": 90}
+    elif not sys.stderr.isatty():
+        options = {"mininterval": QUIET_SECONDS}  # a log keeps every update
+    return tqdm(
+        desc="Simulating",
+        total=total,
+        unit=" matches",
+        delay=QUIET_SECONDS,
+        miniters=0,
+        leave=False,
+        disable=not show,
+        **options,
+    )
+
+
+class _CompileWatch(event.Listener):  # type: ignore[misc]
+    has_started = False
+
+    def on_start(self, _: object) -> None:
+        self.has_started = True
+
+    def on_end(self, _: object) -> None:
+        """Only the start matters."""
+
+
+def load_with_notice(load: Callable[[], None]) -> None:
+    """Call `load`, and say so if it has to compile.
+
+    The compiler cannot be interrupted, so it gets a thread that an interrupt leaves running.
+    """
+    outcome: Future[None] = Future()
+
+    def work() -> None:
+        try:
+            load()
+        except BaseException as error:
+            outcome.set_exception(error)
+        else:
+            outcome.set_result(None)
+
+    watch, has_told = _CompileWatch(), False
+    line = _NotebookLine() if _in_notebook() else sys.stderr
+    with event.install_listener("numba:compile", watch):
+        threading.Thread(target=work, name="battleforge-compile", daemon=True).start()
+        while not outcome.done():
+            wait([outcome], POLL_SECONDS)
+            if watch.has_started and not has_told:
+                line.write(COMPILING + "\n")
+                has_told = True
+    line.write("")
+    outcome.result()

@@ -1,0 +1,1 @@
+"""Simulation and exact tables for grid tactics."""

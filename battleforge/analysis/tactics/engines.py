@@ -1,0 +1,180 @@
+"""Simulating a scenario: on the kernel, or on the Python rules where a bot is a function."""
+
+import sys
+from collections import deque
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from battleforge.analysis.engine import DEFAULT_BOT, Engine, Run, bots_by_team, engine_for
+from battleforge.analysis.statistics import shared_outcomes
+from battleforge.analysis.tactics.players import Players, bot_name
+from battleforge.core.dice import match_seed
+from battleforge.core.errors import UsageError
+from battleforge.core.protocols import Bot
+from battleforge.tactics.kernel.layout import NONE, REASONS, Array
+from battleforge.tactics.kernel.machine import BOT_VERSIONS, Machine
+from battleforge.tactics.match import Match
+from battleforge.tactics.scenario import Scenario
+
+MAX_UNIT_ROWS = 100_000_000
+
+_MATCH_COLUMNS = {"winner": np.int8, "reason": np.int8, "round": np.int16, "actions": np.int32}
+_UNIT_COLUMNS = {
+    "damage_dealt": np.int32,
+    "damage_taken": np.int32,
+    "healing": np.int32,
+    "kills": np.int8,
+}
+
+
+@engine_for.register
+def _scenario_engine(design: Scenario, run: Run) -> Engine:
+    bots: dict[str, Bot] = dict.fromkeys(design.teams, DEFAULT_BOT)
+    bots |= bots_by_team(run.bots, design.teams, BOT_VERSIONS)
+    kind = PythonEngine if any(map(callable, bots.values())) else KernelEngine
+    return kind(design, run, bots)
+
+
+class _Rows:
+    """The columns of a run, which either engine fills."""
+
+    def __init__(self, scenario: Scenario, run: Run, bots: Mapping[str, Bot]) -> None:
+        self._scenario = scenario
+        self._roster = scenario.start().units
+        self._has_units = run.units
+        self.bot_names = {team: bot_name(bot) for team, bot in bots.items()}
+        shape = (run.n if run.units else 0, len(self._roster))
+        if shape[0] * shape[1] > MAX_UNIT_ROWS:
+            raise UsageError(
+                f"The table of units would have over {MAX_UNIT_ROWS:,} rows. "
+                "Pass units=False, or lower n."
+            )
+        self._seeds = match_seed(run.seed, np.arange(run.n, dtype=np.uint64))
+        self._firsts = np.zeros(run.n, np.int8)
+        if scenario.first is None:
+            self._firsts[1::2] = 1
+        else:
+            self._firsts[:] = scenario.team_ids.index(scenario.first)
+        self._matches = {name: np.zeros(run.n, kind) for name, kind in _MATCH_COLUMNS.items()}
+        self._units: dict[str, Array] = {
+            name: np.zeros(shape, kind) for name, kind in _UNIT_COLUMNS.items()
+        }
+        self._survived = np.zeros(shape, np.bool_)
+
+    def _start(self, index: int) -> Match:
+        first = self._scenario.team_ids[self._firsts[index]]
+        return self._scenario.start(first, int(self._seeds[index]))
+
+    def tables(self) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+        teams = self._scenario.team_ids
+        matches = pd.DataFrame(
+            {
+                "seed": self._seeds.astype(np.int64),
+                "first": _named(self._firsts, teams),
+                "winner": _named(self._matches["winner"], teams),
+                "reason": _named(self._matches["reason"], REASONS),
+                "rounds": self._matches["round"],
+                "actions": self._matches["actions"],
+            }
+        )
+        return matches.rename_axis("match"), self._unit_table() if self._has_units else None
+
+    def _unit_table(self) -> pd.DataFrame:
+        n, size = self._survived.shape
+
+        def repeated(names: list[str]) -> "pd.Categorical[str]":
+            kinds = list(dict.fromkeys(names))
+            return _named(
+                np.tile(np.array([kinds.index(name) for name in names], np.int8), n), kinds
+            )
+
+        columns = {
+            "match": np.repeat(np.arange(n, dtype=np.int32), size),
+            "unit": repeated([unit.id for unit in self._roster]),
+            "team": repeated([unit.team for unit in self._roster]),
+            "archetype": repeated([unit.archetype for unit in self._roster]),
+            **{name: column.ravel() for name, column in self._units.items()},
+            "survived": self._survived.ravel(),
+        }
+        return pd.DataFrame(columns, copy=False)
+
+    def outcomes(self, matches: pd.DataFrame) -> dict[str, pd.Series]:
+        began_and_won = (matches["winner"] == matches["first"])[matches["winner"].notna()]
+        return shared_outcomes(matches) | {"first_mover_share": began_and_won}
+
+
+class KernelEngine(_Rows):
+    is_compiled = True
+
+    def __init__(self, scenario: Scenario, run: Run, bots: Mapping[str, Bot]) -> None:
+        super().__init__(scenario, run, bots)
+        self._machine = Machine(scenario, [str(bot) for bot in bots.values()])
+
+    def load(self) -> None:
+        self._machine.load()
+
+    def play(self, matches: range, stop: Array) -> None:
+        rows = slice(matches.start, matches.stop)
+        batch = self._machine.play_matches(self._seeds[rows], self._firsts[rows], stop)
+        for name in _MATCH_COLUMNS:
+            self._matches[name][rows] = batch.status[name]
+        if self._has_units:
+            for name in _UNIT_COLUMNS:
+                self._units[name][rows] = batch.units[name]
+            self._survived[rows] = batch.units["health"] > 0
+
+    def replay(self, index: int) -> Match:
+        match = self._start(index)
+        return _last(self._machine.play_on(match, match.seed))
+
+
+class PythonEngine(_Rows):
+    is_compiled = False
+
+    def __init__(self, scenario: Scenario, run: Run, bots: Mapping[str, Bot]) -> None:
+        super().__init__(scenario, run, bots)
+        self._players = Players(scenario, bots)
+        # A function may not choose the same way twice, so a replay follows what it really did.
+        self._histories: dict[int, tuple[str, ...]] = {}
+
+    def load(self) -> None:
+        self._players.load()
+
+    def play(self, matches: range, stop: Array) -> None:
+        for index in matches:
+            match = self._start(index)
+            try:
+                while not match.is_over:
+                    match = _last(self._players.take_turn(match))
+            except Exception as error:
+                error.add_note(f"In match {index}: first={match.first!r}, seed={match.seed}.")
+                raise
+            self._record(index, match)
+
+    def _record(self, index: int, match: Match) -> None:
+        teams = self._scenario.team_ids
+        self._histories[index] = tuple(sys.intern(str(action)) for action in match.history)
+        self._matches["winner"][index] = teams.index(match.winner) if match.winner else NONE
+        self._matches["reason"][index] = REASONS.index(match.reason)
+        self._matches["round"][index] = match.round
+        self._matches["actions"][index] = len(match.history)
+        if self._has_units:
+            for name in _UNIT_COLUMNS:
+                self._units[name][index] = [getattr(unit, name) for unit in match.units]
+            self._survived[index] = [unit.is_alive for unit in match.units]
+
+    def replay(self, index: int) -> Match:
+        match = self._start(index)
+        for action in self._histories[index]:
+            match = match.apply(action)
+        return match
+
+
+def _named(codes: Array, names: Sequence[str]) -> "pd.Categorical[str]":
+    return pd.Categorical.from_codes(codes, categories=pd.Index(names))
+
+
+def _last(matches: Iterable[Match]) -> Match:
+    return deque(matches, maxlen=1)[0]

@@ -1,0 +1,52 @@
+"""Bots that play on a `Match`: a designer's functions, and the built-in ones through the kernel."""
+
+from collections.abc import Iterator, Mapping
+from random import Random
+from typing import Any
+
+from battleforge.core.dice import bot_seed, splitmix64
+from battleforge.core.errors import IllegalActionError
+from battleforge.core.protocols import Bot
+from battleforge.tactics.kernel.machine import BOT_VERSIONS, Machine
+from battleforge.tactics.match import Match
+from battleforge.tactics.scenario import Scenario
+
+
+def bot_name(bot: Bot) -> str:
+    if isinstance(bot, str):
+        return f"{bot} v{BOT_VERSIONS[bot]}"
+    return getattr(bot, "__name__", type(bot).__name__)
+
+
+class Players:
+    """The bots of one scenario, for some of its teams or for all."""
+
+    def __init__(self, scenario: Scenario, bots: Mapping[str, Bot]) -> None:
+        self.bots = dict(bots)
+        built_in = [bot if isinstance(bot, str) else None for bot in map(bots.get, scenario.teams)]
+        self._machine = Machine(scenario, built_in) if any(built_in) else None
+
+    def load(self) -> None:
+        if self._machine is not None:
+            self._machine.load()
+
+    def take_turn(self, match: Match) -> Iterator[Match]:
+        """The match after each action of the active team's bot, up to the end of its turn."""
+        team, bot = match.active_team, self.bots[match.active_team]
+        # A seed for each turn makes a bot's play depend on the match alone, undo or no undo.
+        seed = splitmix64(bot_seed(match.seed), len(match.history))
+        if isinstance(bot, str):
+            assert self._machine is not None
+            yield from self._machine.play_on(match, seed)
+            return
+        rng = Random(seed)
+        while match.active_team == team and not match.is_over:
+            action: Any = bot(match, rng)
+            try:
+                match = match.apply(action)
+            except IllegalActionError as error:
+                raise IllegalActionError(
+                    f"The bot {bot_name(bot)}, playing {team} in round {match.round}, "
+                    f"chose badly. {error}"
+                ) from None
+            yield match

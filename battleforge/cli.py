@@ -1,0 +1,167 @@
+"""The `battleforge` command. Each subcommand imports what it needs, so that `--help` is quick."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from battleforge.core.errors import BattleForgeError, InvalidDesignError, UsageError
+from battleforge.core.protocols import Bots, Design, Match
+from battleforge.core.words import counted, listed
+
+EXIT_INVALID, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
+
+app = typer.Typer(
+    help="Design combat games: tweak, play, simulate and report.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+DesignName = Annotated[str, typer.Argument(help="A name such as ford, or a .toml file.")]
+Matches = Annotated[int, typer.Option("-n", "--matches", help="How many matches to play.")]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same results.")]
+BotNames = Annotated[
+    str, typer.Option("--bots", help="greedy or random, or by team: red=greedy,blue=random.")
+]
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except BattleForgeError as error:
+        typer.echo(str(error), err=True)
+        is_invalid = isinstance(error, InvalidDesignError)
+        raise typer.Exit(EXIT_INVALID if is_invalid else EXIT_BAD_INPUT) from None
+    except KeyboardInterrupt:
+        typer.echo("Interrupted.", err=True)
+        os._exit(EXIT_INTERRUPTED)  # a tidy exit would race with a compile still under way
+
+
+def _load(name: str) -> Any:
+    from battleforge.files.loading import load
+
+    return load(name)
+
+
+def _design(name: str) -> Design:
+    design = _load(name)
+    if not isinstance(design, Design):
+        kind = type(design).__name__.lower()
+        raise UsageError(f"{name} is a {kind}. Name a scenario, such as ford.")
+    return design
+
+
+def _bots(text: str) -> Bots:
+    if "=" not in text:
+        return text
+    pairs = (part.rpartition("=") for part in text.split(","))
+    return {team.strip(): bot.strip() for team, _, bot in pairs}
+
+
+def _check_folder(output: Path) -> None:
+    """Say so before the simulation, and not after it."""
+    if not output.parent.is_dir():
+        raise UsageError(f"Cannot write {output}: there is no folder {output.parent}.")
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def lab(
+    context: typer.Context,
+    folder: Annotated[str, typer.Argument(metavar="[DIR]", help="The workspace.")] = "workspace",
+) -> None:
+    """Copy the notebooks and data into a workspace, and open JupyterLab there.
+
+    Files that are already there are never replaced. Further options, such as --port=8890 or
+    --no-browser, go to JupyterLab.
+    """
+    from battleforge.files.disk import as_path
+    from battleforge.files.workspace import prepare_workspace
+
+    options = context.args
+    if folder.startswith("-"):
+        folder, options = "workspace", [folder, *options]
+    with _plain_errors():
+        workspace = as_path(folder).absolute()
+        prepared = prepare_workspace(workspace)
+    typer.echo(f"Workspace {workspace}: copied {counted(len(prepared.copied), 'new file')}.")
+    if prepared.kept:
+        typer.echo(f"Kept your own {listed(prepared.kept)}. Delete one to get a fresh copy.")
+    command = [sys.executable, "-m", "jupyterlab", str(prepared.first_notebook), *options]
+    command.append(f"--ServerApp.root_dir={workspace}")
+    sys.stdout.flush()
+    os.chdir(workspace)
+    if os.name == "nt":  # Windows has no real exec
+        raise typer.Exit(subprocess.call(command))
+    os.execv(sys.executable, command)
+
+
+@app.command()
+def validate(
+    designs: Annotated[list[str], typer.Argument(help="Names such as ford, or files.")],
+) -> None:
+    """List every rule that the scenarios or catalogs break."""
+    worst = 0
+    for name in designs:
+        try:
+            with _plain_errors():
+                loaded = _load(name)
+        except typer.Exit as stop:
+            worst = max(worst, stop.exit_code)
+            continue
+        violations = [] if isinstance(loaded, Match) else loaded.validate()
+        typer.echo(f"{name}: {counted(len(violations), 'problem') if violations else 'valid'}")
+        for violation in violations:
+            typer.echo(f"  - {violation}")
+            worst = max(worst, EXIT_INVALID)
+    raise typer.Exit(worst)
+
+
+@app.command()
+def simulate(
+    design: DesignName,
+    n: Matches = 10_000,
+    seed: Seed = 0,
+    bots: BotNames = "greedy",
+    threads: Annotated[int | None, typer.Option(help="By default, all cores.")] = None,
+) -> None:
+    """Let bots play a scenario, and print who wins."""
+    with _plain_errors():
+        loaded = _design(design)
+        from battleforge import analysis
+
+        typer.echo(analysis.simulate(loaded, n, seed, _bots(bots), threads=threads, units=False))
+
+
+@app.command()
+def report(
+    design: DesignName,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", help="By default, the design's name with .html."),
+    ] = None,
+    n: Matches = 10_000,
+    seed: Seed = 0,
+    bots: BotNames = "greedy",
+) -> None:
+    """Write a balance report as one HTML page."""
+    with _plain_errors():
+        loaded = _design(design)
+        from battleforge import reports
+        from battleforge.reports.reporting import report_path
+
+        target = report_path(output or f"{Path(design).stem}.html")
+        _check_folder(target)
+        reports.report(loaded, n, seed, _bots(bots)).save(target)
+        typer.echo(f"Wrote {target}")
+
+
+def main() -> None:
+    app(prog_name="battleforge")

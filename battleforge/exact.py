@@ -1,0 +1,19 @@
+"""Exact tables for a tactics catalog. Each has a plot of the same name in `battleforge.plots`."""
+
+from battleforge.analysis.tactics.exact import (
+    area_damage,
+    damage_curves,
+    healing,
+    hits_to_defeat,
+    minimum_damage,
+    stat_bounds,
+)
+
+__all__ = [
+    "area_damage",
+    "damage_curves",
+    "healing",
+    "hits_to_defeat",
+    "minimum_damage",
+    "stat_bounds",
+]

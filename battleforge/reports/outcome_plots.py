@@ -1,0 +1,129 @@
+"""Plots of simulated matches, for any game."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from battleforge.analysis.overview import bots_text
+from battleforge.analysis.statistics import estimate
+from battleforge.core.colours import team_colours
+from battleforge.core.words import counted
+from battleforge.reports.style import (
+    FAINT,
+    INK,
+    QUIET,
+    axes,
+    literal,
+    nothing_to_show,
+    require_columns,
+    rows_where,
+    side_legend,
+)
+
+MOST_BARS = 60
+NARROWEST_LABELLED_SHARE = 0.09
+
+
+def outcomes(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """Who won, in all matches and for each team that began. Takes `results.matches`."""
+    require_columns(matches, ["first", "winner"], "results.matches")
+    ax = axes(ax, "Who wins", (7, 2.6))
+    if matches.empty:
+        return nothing_to_show(ax, "There are no matches.")
+    teams = list(matches["winner"].cat.categories)
+    groups = [("all matches", matches)] + [
+        (f"{literal(team, 20)} first", rows)
+        for team, rows in matches.groupby("first", observed=True)
+    ]
+    for y, (_, rows) in enumerate(groups):
+        left = 0.0
+        for team in (teams[0], None, teams[1]):
+            share = estimate(_won_by(rows, team))
+            colours = team_colours(teams, team)
+            ax.barh(y, share.value, 0.7, left, color=colours.body)
+            if share.value >= NARROWEST_LABELLED_SHARE:
+                middle, text = left + share.value / 2, f"{share.value:.0%}"
+                ax.text(middle, y, text, ha="center", va="center", color=colours.lettering)
+            if team is not None:
+                ends = np.array([share.low, share.high])
+                whisker = ends if team == teams[0] else 1 - ends
+                below = 0.41 if team == teams[0] else 0.48
+                ax.plot(whisker, [y + below] * 2, "|-", color=INK, lw=1, ms=4, clip_on=False)
+            left += share.value
+    ax.axvline(0.5, color=QUIET, lw=0.8, ls=":", zorder=0)
+    ax.set_yticks(range(len(groups)), [label for label, _ in groups])
+    ax.set(xlim=(0, 1), ylim=(len(groups) - 0.35, -0.5))
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.set_xlabel(f"{_run_note(matches)}\nThe lines under the bars are 95% intervals.", fontsize=9)
+    _winner_legend(ax, teams)
+    return ax
+
+
+def match_length(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """How many rounds the matches took, by winner. Takes `results.matches`."""
+    require_columns(matches, ["rounds", "winner"], "results.matches")
+    ax = axes(ax, "How long matches last", (7, 3))
+    if matches.empty:
+        return nothing_to_show(ax, "There are no matches.")
+    teams, longest = list(matches["winner"].cat.categories), int(matches["rounds"].max())
+    step = -(-longest // MOST_BARS)
+    edges = np.arange(0, longest + step, step) + 0.5
+    below = np.zeros(len(edges) - 1)
+    for team in (*teams, None):
+        shares = np.histogram(matches["rounds"][_won_by(matches, team)], edges)[0] / len(matches)
+        colour = team_colours(teams, team).body
+        ax.bar(edges[:-1] + step / 2, shares, step * 0.85, below, color=colour)
+        below += shares
+    ax.set_ylim(0, below.max() * 1.08)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.grid(axis="y", color=FAINT)
+    ax.set_xlabel(f"rounds\n{_run_note(matches)}", fontsize=9)
+    ax.set_ylabel("share of matches", fontsize=9)
+    _winner_legend(ax, teams)
+    return ax
+
+
+def units(table: pd.DataFrame, metric: str = "damage_dealt", *, ax: Axes | None = None) -> Axes:
+    """One metric for each unit, with 95% intervals. Takes `results.unit_summary()`."""
+    require_columns(table, ["team", "unit", "metric", "value"], "results.unit_summary()")
+    rows = rows_where(table.reset_index(), "metric", metric)
+    is_share = metric == "survived"
+    title = "Survives the match" if is_share else f"{metric.replace('_', ' ')} in a match"
+    ax = axes(ax, title.capitalize(), (7, 1.2 + 0.28 * len(rows)))
+    teams = list(rows["team"].unique())
+    ax.barh(
+        range(len(rows)),
+        rows["value"],
+        0.7,
+        color=[team_colours(teams, team).body for team in rows["team"]],
+        xerr=(rows[["low", "high"]].sub(rows["value"], axis=0)).abs().T.to_numpy(),
+        error_kw={"ecolor": INK, "lw": 1, "capsize": 2},
+    )
+    names = [literal(f"{row.unit} {row.archetype}", 26) for row in rows.itertuples()]
+    ax.set_yticks(range(len(rows)), names)
+    ax.set(ylim=(len(rows) - 0.4, -0.6), xlim=(0, 1 if is_share else None))
+    if is_share:
+        ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.grid(axis="x", color=FAINT)
+    swatches = [Patch(color=team_colours(teams, team).body) for team in teams]
+    side_legend(ax, swatches, [literal(team, 20) for team in teams])
+    return ax
+
+
+def _won_by(matches: pd.DataFrame, team: str | None) -> pd.Series:
+    return matches["winner"].isna() if team is None else matches["winner"] == team
+
+
+def _winner_legend(ax: Axes, teams: list[str]) -> None:
+    swatches = [Patch(color=team_colours(teams, team).body) for team in (*teams, None)]
+    side_legend(ax, swatches, [*(literal(team, 20) for team in teams), "undecided"], "won by")
+
+
+def _run_note(matches: pd.DataFrame) -> str:
+    note = counted(len(matches), "match", "matches")
+    if bots := matches.attrs.get("bots"):
+        note += f", {literal(bots_text(bots), 60)}"
+    return f"{note}."

@@ -1,0 +1,78 @@
+"""What the plots have in common."""
+
+from collections.abc import Iterable, Sequence
+from itertools import cycle
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from battleforge.core.errors import UsageError
+from battleforge.core.words import listed, shortened, suggestion
+
+INK = "#1f2733"
+QUIET = "#5d6878"
+FAINT = "#e3e7ec"
+# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444")
+MARKERS = "osD^vPX*"
+
+
+def literal(text: object, length: int = 40) -> str:
+    """A designer's text, which matplotlib would otherwise read as mathematics between $ signs."""
+    return shortened(str(text), length).replace("$", r"\$")
+
+
+def series_colours(names: Iterable[str]) -> dict[str, str]:
+    return dict(zip(dict.fromkeys(names), cycle(SERIES)))
+
+
+def require_columns(table: object, columns: Sequence[str], source: str) -> None:
+    if not isinstance(table, pd.DataFrame) or not {*columns} <= {
+        *table.columns,
+        *table.index.names,
+    }:
+        raise UsageError(f"This plot takes the table from {source}, with {listed(columns)}.")
+
+
+def rows_where(table: pd.DataFrame, column: str, value: object | None) -> pd.DataFrame:
+    """The rows with one value in a column; by default, the first value there."""
+    choices = list(table[column].unique())
+    if value is not None and value not in choices:
+        raise UsageError(
+            f"There is no {column} {value!r} in the table. {suggestion(value, choices)}"
+        )
+    return table[table[column] == (choices[0] if value is None else value)] if choices else table
+
+
+def axes(ax: Axes | None, title: str, size: tuple[float, float] = (7, 3.6)) -> Axes:
+    if ax is None:
+        from matplotlib import pyplot  # only here, so that a report needs no screen
+
+        ax = pyplot.figure(figsize=size, layout="constrained").add_subplot()
+    ax.set_title(title, loc="left", color=INK, fontsize=11, fontweight="bold")
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[["left", "bottom"]].set_color(QUIET)
+    ax.tick_params(colors=QUIET, labelcolor=INK, labelsize=9)
+    ax.set_axisbelow(True)
+    return ax
+
+
+def nothing_to_show(ax: Axes, why: str) -> Axes:
+    ax.text(0.5, 0.5, why, transform=ax.transAxes, ha="center", color=QUIET)
+    ax.set_axis_off()
+    return ax
+
+
+def side_legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str], title: str = "") -> None:
+    ax.legend(
+        handles,
+        labels,
+        title=title or None,
+        title_fontsize=9,
+        alignment="left",
+        loc="upper left",
+        bbox_to_anchor=(1, 1),
+        frameon=False,
+        fontsize=9,
+    )

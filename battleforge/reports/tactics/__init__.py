@@ -1,0 +1,1 @@
+"""Plots and report sections for grid tactics."""

@@ -1,0 +1,122 @@
+"""The tactics pages of a report: the map, the units and the exact analysis."""
+
+import pandas as pd
+
+from battleforge.analysis.overview import estimate_text
+from battleforge.analysis.results import Results
+from battleforge.analysis.tactics import exact
+from battleforge.core.words import counted
+from battleforge.reports import outcome_plots
+from battleforge.reports.blocks import Block, Section, Table, chart, still
+from battleforge.reports.reporting import GamePages, game_pages
+from battleforge.reports.tactics import exact_plots
+from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.descriptions import ability_text, goal_text
+from battleforge.tactics.picture import scenario_picture
+from battleforge.tactics.scenario import Scenario
+
+HALF = (4.7, 3.0)  # inches: two such charts fit side by side
+WHOLE = (8.0, 3.2)
+
+
+@game_pages.register
+def _scenario_pages(design: Scenario, results: Results) -> GamePages:
+    catalog = design.catalog
+    premise = (
+        f"{goal_text(design)}, within {counted(design.max_rounds, 'round')}. "
+        f"The numbers come from the {catalog.id} catalog."
+    )
+    sections = [_units(design, results), _stats(catalog), _damage(catalog), _hits(catalog)]
+    return GamePages(still(scenario_picture(design), "The map"), premise, sections)
+
+
+def _units(scenario: Scenario, results: Results) -> Section:
+    summary, units = results.unit_summary(), scenario.start().units
+    roster = pd.DataFrame(
+        {
+            "unit": unit.id,
+            "team": unit.team,
+            "archetype": unit.archetype,
+            "health": unit.max_health,
+            "attack": unit.attack,
+            "defense": unit.defense,
+            "speed": unit.speed,
+            "abilities": ", ".join(map(scenario.catalog.ability_label, unit.abilities)),
+        }
+        for unit in units
+    )
+    record = {unit.id: {"unit": f"{unit.id} {unit.archetype}"} for unit in units}
+    for row in summary.reset_index().to_dict("records"):
+        text = estimate_text(row["metric"], row["value"], row["low"], row["high"])
+        record[row["unit"]][row["metric"].replace("_", " ")] = text
+    size = (HALF[0], 0.9 + 0.26 * len(units))
+    blocks: list[Block] = [
+        Table(roster),
+        "What each unit does in an average match, with 95% intervals. Damage counts only the "
+        "health that was really taken away.",
+        [chart(outcome_plots.units, summary, m, size=size) for m in ("damage_dealt", "survived")],
+        Table(pd.DataFrame(record.values())),
+    ]
+    return Section("Units", blocks)
+
+
+def _stats(catalog: Catalog) -> Section:
+    bounds = exact.stat_bounds(catalog)
+    blocks: list[Block] = [
+        "From here on nothing is simulated: the figures follow exactly from the catalog. They use "
+        "each archetype's own numbers, which a unit of this scenario may override.",
+        [chart(exact_plots.stat_bounds, bounds, size=(WHOLE[0], 1.4 + 0.24 * len(bounds)))],
+        Table(bounds, fold="The numbers"),
+    ]
+    return Section("Stat bounds", blocks)
+
+
+def _damage(catalog: Catalog) -> Section:
+    curves, areas = exact.damage_curves(catalog), exact.area_damage(catalog)
+    healing = exact.healing(catalog)
+    by_source = (
+        chart(exact_plots.damage_curves, curves, source, size=HALF)
+        for source in curves["source"].unique()
+    )
+    by_targets = (
+        chart(exact_plots.area_damage, areas, ability, size=HALF)
+        for ability in areas.loc[areas["targets"] > 1, "ability"].unique()
+    )
+    blocks: list[Block] = [
+        "A hit does its power less the target's defense and terrain, and never less than 1. Where "
+        "a curve is flat, more defense makes no difference.",
+        [chart(exact_plots.damage_curves, curves, size=WHOLE)],
+        [*by_source, *by_targets],
+    ]
+    if catalog.abilities:
+        abilities = [
+            (catalog.ability_label(n), ability_text(a)) for n, a in catalog.abilities.items()
+        ]
+        blocks.insert(1, Table(pd.DataFrame(abilities, columns=["ability", "what it does"])))
+    if not healing.empty:
+        blocks += [
+            "A target whose bar stays under the line can be healed faster than that attacker "
+            "can hurt it.",
+            [
+                chart(exact_plots.healing, healing, a, size=WHOLE)
+                for a in healing["ability"].unique()
+            ],
+            Table(healing, fold="The numbers"),
+        ]
+    return Section("Damage and healing", blocks)
+
+
+def _hits(catalog: Catalog) -> Section:
+    hits, stuck = exact.hits_to_defeat(catalog), exact.minimum_damage(catalog)
+    at_default = hits.loc[hits["stats"] == "default", "at_minimum"]
+    side = max(3.15, 1.2 + 0.4 * len(catalog.archetypes))
+    size = (side, side - 0.2)
+    blocks: list[Block] = [
+        f"At default stats and on ground with no defense, {at_default.sum()} of "
+        f"{counted(len(at_default), 'pairing')} ({at_default.mean():.0%}) are stuck at the "
+        "minimum of 1 damage a hit.",
+        [chart(exact_plots.hits_to_defeat, hits, s, size=size) for s in hits["stats"].unique()],
+        [chart(exact_plots.minimum_damage, stuck, size=(WHOLE[0], 2.6))],
+        Table(hits, fold="The numbers"),
+    ]
+    return Section("Hits to defeat", blocks)

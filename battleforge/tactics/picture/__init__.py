@@ -1,0 +1,61 @@
+"""Scenarios and matches as plain shapes, for the live board and for still pictures alike."""
+
+from collections.abc import Iterable
+
+from battleforge.core.shapes import Picture, Rect, Shape, Style, Text
+from battleforge.core.words import counted, shortened
+from battleforge.tactics.descriptions import goal_text, state_text
+from battleforge.tactics.match import Match
+from battleforge.tactics.picture import palette
+from battleforge.tactics.picture.grid import MARGIN, Grid
+from battleforge.tactics.picture.ground import ground, objective_marker, zone
+from battleforge.tactics.picture.legend import legend
+from battleforge.tactics.picture.tokens import placed_token, unit_token
+from battleforge.tactics.scenario import Scenario
+
+HEADING_HEIGHT = 42
+
+
+def scenario_picture(scenario: Scenario) -> Picture:
+    """The map with its zones and units. A draft that breaks the rules draws too."""
+    grid = Grid.of(scenario.board, top=HEADING_HEIGHT)
+    shapes = [shape for team in scenario.teams for shape in zone(grid, scenario, team)]
+    for team, unit in scenario.placements():
+        if unit.at in scenario.board:
+            shapes += placed_token(grid, scenario, team, unit)
+    note = goal_text(scenario)
+    if violations := scenario.validate():
+        note = f"Not playable: validate() lists {counted(len(violations), 'problem')}"
+    return _framed(grid, scenario, [*shapes, *_heading(grid, scenario.title, note)])
+
+
+def match_picture(match: Match) -> Picture:
+    grid = Grid.of(match.design.board, top=HEADING_HEIGHT)
+    note = state_text(match)
+    if match.design.victory.objective and not match.is_over:
+        tally = ", ".join(f"{team} {held}" for team, held in match.objective_tally.items())
+        note += f". Rounds held: {tally}"
+    return board_picture(grid, match, over=_heading(grid, match.design.title, note))
+
+
+def board_picture(
+    grid: Grid, match: Match, under: Iterable[Shape] = (), over: Iterable[Shape] = ()
+) -> Picture:
+    """A match, with further shapes under its units and over them."""
+    tokens = (s for unit in match.units if unit.is_alive for s in unit_token(grid, match, unit))
+    return _framed(grid, match.design, [*under, *tokens, *over])
+
+
+def _heading(grid: Grid, title: str, note: str) -> list[Shape]:
+    room = grid.picture_width - MARGIN
+    return [
+        Text(MARGIN, 16, shortened(title, room // 10), 15, palette.LIGHT, "left", bold=True),
+        Text(MARGIN, 34, shortened(note, int(room / 6.2)), 12, palette.MUTED, "left"),
+    ]
+
+
+def _framed(grid: Grid, scenario: Scenario, shapes: list[Shape]) -> Picture:
+    key, height = legend(scenario, grid.bottom + 8, grid.picture_width)
+    frame = Rect(0, 0, grid.picture_width, height, Style(palette.FRAME))
+    below = [*ground(grid, scenario), *objective_marker(grid, scenario)]
+    return Picture(grid.picture_width, height, (frame, *below, *shapes, *key))

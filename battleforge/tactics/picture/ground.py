@@ -1,0 +1,114 @@
+"""Terrain, zones and the objective. A terrain's look follows from what it does, not from its id."""
+
+import math
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from battleforge.core.colours import team_colours
+from battleforge.core.shapes import Circle, Line, Polygon, Shape, Style, Text
+from battleforge.tactics.board import Tile
+from battleforge.tactics.catalog import Catalog, Terrain
+from battleforge.tactics.picture import palette
+from battleforge.tactics.picture.grid import Grid
+from battleforge.tactics.scenario import Scenario
+
+
+def _nothing(grid: Grid, tile: Tile) -> Iterator[Shape]:
+    return iter(())
+
+
+def _trees(grid: Grid, tile: Tile) -> Iterator[Shape]:
+    for x, y, colour in ((0.66, 0.1, "#4c8050"), (0.34, 0.26, "#356b42")):
+        half = [(0.13, 0.26), (0.07, 0.26), (0.2, 0.52), (0.035, 0.52), (0.035, 0.63)]
+        outline = [(0.0, 0.0), *half, *((-across, down) for across, down in reversed(half))]
+        yield Polygon(grid.points(tile, ((x + a, y + d) for a, d in outline)), Style(colour))
+
+
+def _rocks(grid: Grid, tile: Tile) -> Iterator[Shape]:
+    rock = ((-1, 0.6), (-0.7, -0.4), (0.1, -0.8), (0.8, -0.2), (1, 0.6))
+    for x, y, size, colour in (
+        (0.32, 0.66, 0.2, "#94805c"),
+        (0.68, 0.34, 0.15, "#a38f69"),
+        (0.74, 0.76, 0.09, "#a38f69"),
+    ):
+        corners = ((x + across * size, y + down * size) for across, down in rock)
+        yield Polygon(grid.points(tile, corners), Style(colour))
+
+
+def _waves(grid: Grid, tile: Tile) -> Iterator[Shape]:
+    for x, y in ((0.14, 0.34), (0.4, 0.68)):
+        wave = ((x + step * 0.058, y + 0.035 * math.sin(step * math.pi / 2.7)) for step in range(9))
+        yield Line(grid.points(tile, wave), Style(None, "#c9e9ee", max(1, grid.size / 32)))
+
+
+def _bricks(grid: Grid, tile: Tile) -> Iterator[Shape]:
+    third = 1 / 3
+    joints = [((0.02, row * third), (0.98, row * third)) for row in (1, 2)] + [
+        ((x, row * third + 0.02), (x, (row + 1) * third - 0.02))
+        for x, row in ((0.5, 0), (0.25, 1), (0.75, 1), (0.5, 2))
+    ]
+    for joint in joints:
+        yield Line(grid.points(tile, joint), Style(None, "#4b515c", 1))
+
+
+class Look(NamedTuple):
+    colours: tuple[str, str]  # for the two colours of a chessboard
+    decoration: Callable[[Grid, Tile], Iterator[Shape]]
+
+
+PLAIN = Look(("#dde3c3", "#d3dab6"), _nothing)
+SHELTER = Look(("#9fc48b", "#98bd84"), _trees)
+SLOW = Look(("#d6c298", "#cfbb90"), _rocks)
+WATER = Look(("#6db3c6", "#68aec2"), _waves)
+WALL = Look(("#747b87", "#6f7682"), _bricks)
+
+
+def _look(terrain: Terrain) -> Look:
+    if not terrain.is_passable:
+        return WALL if terrain.blocks_sight else WATER
+    if terrain.defense > 0 or terrain.cover:
+        return SHELTER
+    return PLAIN if terrain.move_cost == 1 else SLOW
+
+
+def terrain_tile(grid: Grid, tile: Tile, catalog: Catalog, terrain: Terrain) -> Iterator[Shape]:
+    look = _look(terrain)
+    yield grid.square(tile, Style(look.colours[sum(tile) % 2]))
+    yield from look.decoration(grid, tile)
+    # Terrains that look alike are told apart by their symbols.
+    if next(each for each in catalog.terrain.values() if _look(each) is look) != terrain:
+        x, y = grid.point(tile, 0.2, 0.22)
+        yield Text(x, y, terrain.symbol, max(9, grid.size * 0.3), palette.INK, bold=True)
+
+
+def ground(grid: Grid, scenario: Scenario) -> Iterator[Shape]:
+    for y in range(grid.rows):
+        yield Text(grid.left - 10, grid.point((0, y))[1], str(y), 10, palette.MUTED)
+        for x in range(grid.columns):
+            yield from terrain_tile(grid, (x, y), scenario.catalog, scenario.board.terrain((x, y)))
+    for x in range(grid.columns):
+        yield Text(grid.point((x, 0))[0], grid.top - 9, str(x), 10, palette.MUTED)
+
+
+def zone(grid: Grid, scenario: Scenario, team: str) -> Iterator[Shape]:
+    colour = team_colours(scenario.team_ids, team).body
+    tiles = scenario.teams[team].zone_tiles(scenario.board)
+    tiles = {(x, y) for x, y in tiles if x < grid.columns and y < grid.rows}
+    yield from (grid.square(tile, Style(colour + "26")) for tile in sorted(tiles))
+    yield from grid.outline(tiles, Style(None, colour, 1.5))
+
+
+def objective_marker(grid: Grid, scenario: Scenario) -> Iterator[Shape]:
+    tile = scenario.victory.objective
+    if tile is not None and tile in scenario.board:
+        yield from objective_tile(grid, tile)
+
+
+def objective_tile(grid: Grid, tile: Tile) -> Iterator[Shape]:
+    """A flag on a gold tile, whose corners still show when a unit stands there."""
+    yield grid.square(tile, Style(palette.GOLD, "#8a6400", max(1, grid.size / 24)), inset=1)
+    yield Circle(*grid.point(tile), grid.size * 0.38, Style("#fff1b0"))
+    pennant = ((0.38, 0.22), (0.76, 0.37), (0.38, 0.52))
+    yield Polygon(grid.points(tile, pennant), Style("#7a3bb0"))
+    pole = ((0.38, 0.22), (0.38, 0.78))
+    yield Line(grid.points(tile, pole), Style(None, palette.INK, max(1, grid.size / 22)))

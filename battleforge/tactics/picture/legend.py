@@ -1,0 +1,63 @@
+"""The key under a board: its teams, archetypes and terrain."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+
+from battleforge.core.colours import team_colours
+from battleforge.core.shapes import Polygon, Shape, Style, Text
+from battleforge.core.words import shortened
+from battleforge.tactics.descriptions import terrain_text
+from battleforge.tactics.picture import palette
+from battleforge.tactics.picture.grid import MARGIN, Grid
+from battleforge.tactics.picture.ground import objective_tile, terrain_tile
+from battleforge.tactics.picture.tokens import ROUND, Outline, outline_of, scaled
+from battleforge.tactics.scenario import Scenario
+
+ICON, ROW, GAP = 16, 22, 12
+TEXT_SIZE = 11
+LETTER_WIDTH = 5.7  # a generous mean, since the fonts differ
+LONGEST_NAME = 24
+
+Entry = tuple[str, Callable[[Grid], Iterable[Shape]]]
+
+
+def legend(scenario: Scenario, top: float, width: int) -> tuple[list[Shape], int]:
+    """The shapes, and where they end."""
+    shapes: list[Shape] = []
+    for entries in (_unit_entries(scenario), _terrain_entries(scenario)):
+        x: float = MARGIN
+        for text, icon in entries:
+            needed = ICON + 5 + LETTER_WIDTH * len(text)
+            if x > MARGIN and x + needed > width:
+                x, top = MARGIN, top + ROW
+            shapes += icon(Grid(x, top, ICON))
+            shapes.append(
+                Text(x + ICON + 5, top + ICON / 2, text, TEXT_SIZE, palette.MUTED, "left")
+            )
+            x += needed + GAP
+        top += ROW
+    return shapes, int(top) + 2
+
+
+def _token(outline: Outline, style: Style, grid: Grid) -> list[Shape]:
+    return [Polygon(scaled(outline, *grid.point((0, 0)), grid.size * 0.43), style)]
+
+
+def _unit_entries(scenario: Scenario) -> Iterator[Entry]:
+    for team in scenario.teams:
+        colours = team_colours(scenario.team_ids, team)
+        yield shortened(team, LONGEST_NAME), partial(_token, ROUND, Style(*colours[:2]))
+    in_play = {unit.archetype for _, unit in scenario.placements()}
+    for name in scenario.catalog.archetypes:
+        if name in in_play:
+            outline = outline_of(scenario.catalog, name)
+            yield shortened(name, LONGEST_NAME), partial(_token, outline, Style(palette.MUTED))
+
+
+def _terrain_entries(scenario: Scenario) -> Iterator[Entry]:
+    for name, terrain in scenario.catalog.terrain.items():
+        if terrain.symbol in scenario.map:
+            icon = partial(terrain_tile, tile=(0, 0), catalog=scenario.catalog, terrain=terrain)
+            yield f"{shortened(name, LONGEST_NAME)}: {terrain_text(terrain)}", icon
+    if scenario.victory.objective is not None:
+        yield "objective", partial(objective_tile, tile=(0, 0))

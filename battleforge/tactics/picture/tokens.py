@@ -1,0 +1,109 @@
+"""Units. Colour gives the team, and shape the archetype, by its place in the catalog."""
+
+import math
+from collections.abc import Iterator
+
+from battleforge.core.colours import TeamColours, team_colours
+from battleforge.core.shapes import Circle, Point, Polygon, Rect, Shape, Style, Text
+from battleforge.tactics.board import Tile
+from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.match import Match, Unit
+from battleforge.tactics.picture import palette
+from battleforge.tactics.picture.grid import Grid
+from battleforge.tactics.scenario import Placement, Scenario
+
+Outline = tuple[Point, ...]
+
+
+def _mirrored(*right_half: Point) -> Outline:
+    return (*right_half, *((-x, y) for x, y in reversed(right_half) if x))
+
+
+def _star(points: int, inner: float) -> Outline:
+    return tuple(
+        (radius * math.sin(angle), -radius * math.cos(angle))
+        for corner in range(2 * points)
+        for radius, angle in [(inner if corner % 2 else 1.08, corner * math.pi / points)]
+    )
+
+
+_OUTLINES = (
+    _mirrored((0, -0.98), (0.88, -0.74), (0.86, 0.1), (0.58, 0.64), (0, 1.05)),  # shield
+    _mirrored((0, -1.12), (1.08, 0), (0, 1.12)),  # diamond
+    _mirrored((0.45, -1), (0.45, -0.45), (1, -0.45), (1, 0.45), (0.45, 0.45), (0.45, 1)),  # cross
+    _mirrored((0, -1.15), (0.7, -0.25), (1.02, 0.98), (0, 0.55)),  # arrowhead
+    _mirrored((0.52, -0.9), (1.04, 0), (0.52, 0.9)),  # hexagon
+    _star(5, 0.62),
+    _mirrored((0.82, -0.82), (0.82, 0.82)),  # square
+    _mirrored((0.95, -0.9), (0.58, 0), (0.95, 0.9)),  # hourglass
+    _mirrored((0, -1.05), (0.45, -0.5), (0.98, -0.9), (0.8, 0.8)),  # crown
+)
+ROUND = _star(12, 1.08)  # for a team's colour alone, and for an archetype that does not exist
+
+
+def outline_of(catalog: Catalog, archetype: str) -> Outline:
+    if archetype not in catalog.archetypes:
+        return ROUND
+    position = list(catalog.archetypes).index(archetype)
+    if position < len(_OUTLINES):
+        return _OUTLINES[position]
+    return _star(position - len(_OUTLINES) + 6, 0.72)
+
+
+def scaled(outline: Outline, x: float, y: float, radius: float) -> Outline:
+    return tuple((x + across * radius, y + down * radius) for across, down in outline)
+
+
+def badge(x: float, y: float, text: str, size: float, fill: str, lettering: str) -> Iterator[Shape]:
+    """Short text on a small plate, centred on a point."""
+    width, height = size * (0.62 * len(text) + 0.4), size * 1.15
+    yield Rect(x - width / 2, y - height / 2, width, height, Style(fill, fill, 2))
+    yield Text(x, y + 0.5, text, size, lettering, bold=True)
+
+
+def _body(
+    grid: Grid, tile: Tile, outline: Outline, colours: TeamColours, unit_id: str
+) -> Iterator[Shape]:
+    (x, y), radius = grid.point(tile, 0.5, 0.44), grid.size * 0.36
+    edge = max(1, grid.size / 30)
+    yield Polygon(scaled(outline, x, y + edge, radius), Style("#00000040", "#00000040", edge * 2))
+    yield Polygon(scaled(outline, x, y, radius), Style(colours.body, colours.edge, edge))
+    label = unit_id if len(unit_id) <= 4 else unit_id[:2] + unit_id[-1]
+    size = max(9, grid.size * 0.27) * min(1, 2.6 / len(label))
+    yield Text(x, y, label, size, colours.lettering, bold=True)
+
+
+def placed_token(grid: Grid, scenario: Scenario, team: str, unit: Placement) -> Iterator[Shape]:
+    outline = outline_of(scenario.catalog, unit.archetype)
+    return _body(grid, unit.at, outline, team_colours(scenario.team_ids, team), unit.id)
+
+
+def unit_token(grid: Grid, match: Match, unit: Unit) -> Iterator[Shape]:
+    outline = outline_of(match.design.catalog, unit.archetype)
+    yield from _body(
+        grid, unit.at, outline, team_colours(match.design.team_ids, unit.team), unit.id
+    )
+    yield from _health(grid, unit)
+    if unit.team != match.active_team or match.is_over:
+        return
+    for pip in range(unit.actions_left):
+        x, y = grid.point(unit.at, 0.11, 0.12 + pip * 0.17)
+        yield Circle(x, y, grid.size * 0.065, Style(palette.LIGHT, palette.INK, 1))
+    if unit.bonus:
+        x, y = grid.point(unit.at, 0.8, 0.15)
+        yield from badge(x, y, f"+{unit.bonus}", _small(grid), palette.GOLD, palette.INK)
+
+
+def _small(grid: Grid) -> float:
+    return max(8, grid.size * 0.2)
+
+
+def _health(grid: Grid, unit: Unit) -> Iterator[Shape]:
+    x, y = grid.point(unit.at, 0.08, 0.84)
+    text, size = str(unit.health), _small(grid)
+    plate = size * (0.62 * len(text) + 0.4)
+    width, height = max(0, grid.size * 0.87 - plate), grid.size * 0.09
+    share = unit.health / unit.max_health
+    yield Rect(x, y, width, height, Style("#4a5262", palette.INK, 2))
+    yield Rect(x, y, width * share, height, Style("#7fe6b8" if share > 0.34 else "#ff8f8f"))
+    yield from badge(x + width + plate / 2, y, text, size, palette.INK, palette.LIGHT)

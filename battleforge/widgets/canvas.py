@@ -1,0 +1,92 @@
+"""A canvas that shows pictures, with the remedies for ipycanvas's traps in one place."""
+
+import math
+from collections.abc import Callable
+
+from ipycanvas import Canvas, hold_canvas
+from ipywidgets import Layout
+
+from battleforge.core.shapes import Circle, Line, Picture, Polygon, Rect, Shape, Style, Text
+
+DENSITY = 2  # drawn at twice the size and halved by CSS, to stay sharp on dense screens
+FONT = "system-ui, -apple-system, 'Segoe UI', 'Liberation Sans', sans-serif"
+
+
+class PictureCanvas(Canvas):  # type: ignore[misc]
+    """Shows one picture at a time, and shows it again after a page reload."""
+
+    def __init__(self) -> None:
+        super().__init__(layout=Layout(flex="none"))
+        self._picture: Picture | None = None
+        self._settings: dict[str, object] = {}
+        self.on_client_ready(self._paint)  # a page reload blanks the canvas
+
+    def on_pointer(
+        self, on_hover: Callable[[float, float], None], on_click: Callable[[float, float], None]
+    ) -> None:
+        """Both get a point in the picture. Leaving the canvas is a hover outside it."""
+        self.on_mouse_move(lambda x, y: on_hover(x / DENSITY, y / DENSITY))
+        self.on_mouse_down(lambda x, y: on_click(x / DENSITY, y / DENSITY))
+        self.on_mouse_out(lambda x, y: on_hover(-1, -1))
+
+    def show(self, picture: Picture) -> None:
+        if picture == self._picture:
+            return
+        self._picture = picture
+        with self.hold_sync():
+            self.width, self.height = picture.width * DENSITY, picture.height * DENSITY
+        self.layout.width, self.layout.height = f"{picture.width}px", f"{picture.height}px"
+        self._paint()
+
+    def _paint(self) -> None:
+        if self._picture is None:
+            return
+        manager = self._canvas_manager
+        # After a reload the browser has forgotten which canvas is selected, and would throw.
+        manager._current_canvas = None
+        self._settings.clear()
+        try:
+            with hold_canvas():
+                self.set_transform(DENSITY, 0, 0, DENSITY, 0, 0)
+                self._set(line_join="round", line_cap="round", text_baseline="middle")
+                for shape in self._picture.shapes:
+                    self._draw(shape)
+        finally:
+            # An exception would leave batching on, with half a frame waiting in it.
+            manager._caching, manager._commands_cache, manager._buffers_cache = False, [], []
+
+    def _set(self, **settings: object) -> None:
+        for name, value in settings.items():
+            if self._settings.get(name) != value:
+                self._settings[name] = value
+                setattr(self, name, value)
+
+    def _draw(self, shape: Shape) -> None:
+        match shape:
+            case Text():
+                font = f"{'bold ' if shape.bold else ''}{shape.size:.1f}px {FONT}"
+                self._set(fill_style=shape.colour, font=font, text_align=shape.align)
+                self.fill_text(shape.text, shape.x, shape.y)
+                return
+            case Rect(x, y, width, height, Style(fill, None)) if fill:
+                self._set(fill_style=fill)
+                self.fill_rect(x, y, width, height)
+                return
+        self.begin_path()
+        match shape:
+            case Rect():
+                self.rect(*shape[:4])
+            case Circle():
+                # One negative radius would freeze every canvas on the page.
+                self.arc(shape.x, shape.y, max(0, shape.radius), 0, math.tau)
+            case Polygon() | Line():
+                for x, y in shape.points:
+                    self.line_to(round(x, 1), round(y, 1))
+                if isinstance(shape, Polygon):
+                    self.close_path()
+        if shape.style.fill:
+            self._set(fill_style=shape.style.fill)
+            self.fill()
+        if shape.style.stroke:
+            self._set(stroke_style=shape.style.stroke, line_width=shape.style.line_width)
+            self.stroke()

@@ -1,0 +1,288 @@
+"""The board widget: it wires a `Playtest` to a canvas, buttons and panels."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import partial
+from html import escape
+from importlib.resources import files
+from random import Random
+from typing import Any
+
+from ipywidgets import HTML, Button, Dropdown, HBox, Layout, VBox
+
+from battleforge.analysis.engine import bots_by_team
+from battleforge.analysis.progress import COMPILING, load_with_notice
+from battleforge.analysis.tactics.players import bot_name
+from battleforge.core import painter
+from battleforge.core.dice import checked_seed
+from battleforge.core.errors import BattleForgeError, UsageError
+from battleforge.core.protocols import Bot, Bots, require_valid
+from battleforge.tactics.descriptions import ability_text
+from battleforge.tactics.kernel.machine import BOT_VERSIONS
+from battleforge.tactics.legality import why_cannot_act, why_cannot_use
+from battleforge.tactics.match import Match
+from battleforge.tactics.picture import match_picture
+from battleforge.tactics.picture.grid import Grid
+from battleforge.tactics.scenario import Scenario
+from battleforge.widgets.canvas import PictureCanvas
+from battleforge.widgets.match_file import MatchFile
+from battleforge.widgets.playing import table_for
+from battleforge.widgets.tactics import panels
+from battleforge.widgets.tactics.highlights import playtest_picture
+from battleforge.widgets.tactics.playtest import Playtest, new_seed
+
+BOT_PAUSE_SECONDS = 0.4  # between a bot's actions, so that the eye can follow
+SLOW_LOAD_SECONDS = 2.0  # by then the kernel is being compiled, not read from the cache
+
+
+@table_for.register(Scenario)
+def _new_match(game: Scenario, bots: Bots | None, first: str | None, seed: int | None) -> "Board":
+    require_valid(game)
+    coin = Random(None if seed is None else checked_seed(seed))
+    starter = first if first is not None else game.first or coin.choice(game.team_ids)
+    match = game.start(starter, new_seed(coin) if seed is None else seed)
+    return Board(Playtest(match, _opponent(game, bots), coin, keeps_first=first is not None))
+
+
+@table_for.register(Match)
+def _resumed_match(game: Match, bots: Bots | None, first: str | None, seed: int | None) -> "Board":
+    if first is not None or seed is not None:
+        raise UsageError("A match has its own first and seed. To choose them, play its design.")
+    return Board(Playtest(game, _opponent(game.design, bots), Random(), keeps_first=True))
+
+
+def _opponent(scenario: Scenario, bots: Bots | None) -> dict[str, Bot]:
+    if bots is None:
+        return {}
+    named = bots if isinstance(bots, Mapping) else {scenario.team_ids[1]: bots}
+    chosen = bots_by_team(named, scenario.teams, BOT_VERSIONS)
+    if len(chosen) > 1:
+        raise UsageError("bots: leave one team for a person. For two bots, use bf.simulate.")
+    return chosen
+
+
+class Board(HBox):  # type: ignore[misc]
+    """A match to play by clicking. `match` is the match as it stands."""
+
+    def __init__(self, playtest: Playtest) -> None:
+        super().__init__()
+        self._playtest = playtest
+        self._notice: tuple[str, bool] | None = None  # text for the status line; is it a refusal?
+        self._bot_turn: asyncio.Task[None] | None = None
+        self._logged: Match | None = None
+        self._build()
+        if playtest.bots:
+            load_with_notice(playtest.players.load)
+        with self._reporting():
+            self._let_bot_play()
+
+    @property
+    def match(self) -> Match:
+        return self._playtest.match
+
+    def _build(self) -> None:
+        playtest = self._playtest
+        self._canvas = PictureCanvas()
+        self._canvas.on_pointer(self._on_hover, self._on_click)
+        self._canvas.on_key_down(self._on_key)
+        self._status, self._scoreboard, self._card, self._log = HTML(), HTML(), HTML(), HTML()
+        self._abilities = HBox()
+        self._ability_buttons: list[Button] = []
+        self._end = self._button("End turn", playtest.end_turn, button_style="primary")
+        self._undo = self._button("Undo", partial(self._jump, partial(playtest.step, -1)))
+        self._redo = self._button("Redo", partial(self._jump, partial(playtest.step, 1)))
+        restart = self._button("Restart", partial(self._jump, playtest.restart))
+        self._file = MatchFile(self.match.design.id)
+        save = self._button("Save", lambda: self._file.save(self.match))
+        resume = self._button("Resume", self._resume)
+        self._opponents = Dropdown(layout=Layout(width="auto"), tooltip="Who plays")
+        self._opponent_choices: list[dict[str, Bot]] = []
+        self._opponents.observe(self._on_opponent, "index")
+        sheet = files("battleforge.widgets").joinpath("board.css").read_text(encoding="utf-8")
+        style = HTML(f"<style>{sheet}</style>", layout=Layout(display="none"))
+        stage = VBox([self._status.add_class("bf-status"), self._canvas]).add_class("bf-stage")
+        side = [
+            self._scoreboard,
+            self._card,
+            self._abilities.add_class("bf-abilities"),
+            HBox([self._end, self._undo, self._redo, restart]),
+            self._log.add_class("bf-log"),
+            self._opponents,
+            HBox([self._file.field, save, resume]).add_class("bf-file"),
+        ]
+        self.children = [style, stage, VBox(side).add_class("bf-side")]
+        self.add_class("bf-board")
+
+    def _button(self, label: str, act: Callable[[], str | None], **options: str) -> Button:
+        def pressed(_: Button) -> None:
+            self._canvas.focus()  # or Lab's shortcuts would be live, and `d d` deletes the cell
+            self._do(act)
+
+        button = Button(description=label, **options)
+        button.on_click(pressed)
+        return button
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """Redraw afterwards. An exception in a callback would show nowhere, so it is caught."""
+        try:
+            try:
+                yield
+            finally:
+                self._refresh()
+        except Exception as error:
+            is_ours = isinstance(error, BattleForgeError)
+            self._notice = str(error) if is_ours else f"{type(error).__name__}: {error}", True
+            self._show_status()
+
+    def _do(self, act: Callable[[], str | None]) -> None:
+        """Carry out what a person asked for, and show whatever it has to say."""
+        self._notice = None
+        with self._reporting():
+            if said := act():
+                self._notice = said, False
+            self._let_bot_play()
+
+    def _on_click(self, x: float, y: float) -> None:
+        if tile := Grid.of(self.match.design.board).tile_at(x, y):
+            self._playtest.hover = tile
+            self._do(partial(self._playtest.click, tile))
+
+    def _on_hover(self, x: float, y: float) -> None:
+        tile = Grid.of(self.match.design.board).tile_at(x, y)
+        if tile != self._playtest.hover:
+            with self._reporting():
+                self._playtest.hover = tile
+                if tile is not None and not self._playtest.is_bots_turn:
+                    self._notice = None
+
+    def _on_key(self, key: str, *_modifiers: bool) -> None:
+        if key == "Escape":
+            self._do(self._playtest.cancel)
+
+    def _on_opponent(self, change: Any) -> None:
+        if change.new is not None and self._opponent_choices[change.new] != self._playtest.bots:
+            bots = self._opponent_choices[change.new]
+            self._canvas.focus()
+            self._do(partial(self._jump, partial(self._playtest.seat, bots)))
+
+    def _on_ability(self, position: int) -> None:
+        if (unit := self._playtest.selected) and position < len(unit.abilities):
+            self._playtest.aim(unit.abilities[position])
+
+    def _resume(self) -> str:
+        match = self._file.resume()
+        assert isinstance(match, Match)
+        self._jump(partial(self._playtest.resume, match))
+        return f"Resumed in round {match.round}."
+
+    def _jump(self, change: Callable[[], None]) -> None:
+        """Make a change after which a bot's turn in progress no longer applies."""
+        self._stop_bot()
+        change()
+
+    def _stop_bot(self) -> None:
+        if self._bot_turn is not None:
+            self._bot_turn.cancel()
+            self._bot_turn = None
+
+    def _let_bot_play(self) -> None:
+        if not self._playtest.is_bots_turn or (self._bot_turn and not self._bot_turn.done()):
+            return
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:  # outside a notebook there is nobody to watch
+            for after in self._playtest.players.take_turn(self.match):
+                self._playtest.advance(after)
+        else:
+            self._bot_turn = loop.create_task(self._show_bot_turn())
+
+    async def _show_bot_turn(self) -> None:
+        with self._reporting():
+            players = self._playtest.players
+            loading = asyncio.ensure_future(asyncio.to_thread(players.load))
+            await asyncio.wait([loading], timeout=SLOW_LOAD_SECONDS)
+            if not loading.done():
+                self._notice = COMPILING, False
+                self._show_status()
+            await loading
+            for after in players.take_turn(self.match):
+                await asyncio.sleep(BOT_PAUSE_SECONDS)
+                self._playtest.advance(after)
+                self._notice = None
+                self._refresh()
+
+    def _refresh(self) -> None:
+        playtest, match = self._playtest, self.match
+        picture = playtest_picture(playtest)
+        self._canvas.show(picture)
+        self._status.layout.width = f"{picture.width}px"
+        self._scoreboard.value = panels.scoreboard_html(playtest)
+        self._card.value = panels.unit_html(playtest)
+        if match is not self._logged:
+            self._log.value, self._logged = panels.log_html(match), match
+        self._end.disabled = match.is_over or playtest.is_bots_turn
+        self._undo.disabled = not playtest.can_step(-1)
+        self._redo.disabled = not playtest.can_step(1)
+        self._show_abilities()
+        self._show_opponents()
+        self._show_status()
+
+    def _show_status(self) -> None:
+        text, is_refusal = self._notice or (panels.hint(self._playtest), False)
+        kind = "bf-message bf-refused" if is_refusal else "bf-message"
+        self._status.value = f'<div class="{kind}" role="status">{escape(text)}</div>'
+
+    def _show_abilities(self) -> None:
+        match, unit, buttons = self.match, self._playtest.selected, self._ability_buttons
+        names = unit.abilities if unit else ()
+        while len(buttons) < len(names):  # they are reused, since closed widgets leak
+            buttons.append(self._button("", partial(self._on_ability, len(buttons))))
+        for button, name in zip(buttons, names, strict=False):
+            assert unit is not None
+            ability = match.design.catalog.abilities[name]
+            facts = [] if ability.target == "self" else [f"range {ability.range}"]
+            facts += [f"radius {ability.radius}"] if ability.radius else []
+            button.description = " · ".join([match.design.catalog.ability_label(name), *facts])
+            button.tooltip = ability_text(ability)
+            is_spent = why_cannot_act(match, unit) or why_cannot_use(match, unit, name)
+            (button.add_class if is_spent else button.remove_class)("bf-spent")
+            is_aimed = name == self._playtest.ability
+            (button.add_class if is_aimed else button.remove_class)("bf-aiming")
+        self._abilities.children = buttons[: len(names)]
+
+    def _show_opponents(self) -> None:
+        playtest = self._playtest
+        choices = playtest.seatings()
+        if choices != self._opponent_choices:
+            self._opponent_choices = choices
+            labels = [
+                next(
+                    (f"Bot {bot_name(bot)} plays {team}" for team, bot in bots.items()),
+                    "Two people",
+                )
+                for bots in choices
+            ]
+            # Setting the options selects the first, which is not the person's doing.
+            self._opponents.unobserve(self._on_opponent, "index")
+            self._opponents.options = [(label, index) for index, label in enumerate(labels)]
+            self._opponents.observe(self._on_opponent, "index")
+        self._opponents.index = choices.index(playtest.bots)
+
+    def close(self) -> None:
+        if hasattr(self, "_bot_turn"):
+            self._stop_bot()
+        super().close()
+
+    def __repr__(self) -> str:
+        return f"Board({self.match!r})"
+
+    def _repr_mimebundle_(self, **options: Any) -> object:
+        """A saved notebook has no canvas, so it also gets a still picture."""
+        picture, metadata = painter.mimebundle(match_picture(self.match))
+        return {
+            **super()._repr_mimebundle_(**options),
+            "text/plain": repr(self),
+            **picture,
+        }, metadata

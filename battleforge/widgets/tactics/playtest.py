@@ -1,0 +1,159 @@
+"""What clicks on the board mean. It holds no widget, and asks the rules about everything."""
+
+from collections.abc import Iterator, Mapping
+from itertools import accumulate
+from random import Random
+
+from battleforge.analysis.tactics.players import Players
+from battleforge.core.errors import IllegalActionError
+from battleforge.core.protocols import Bot
+from battleforge.tactics.actions import Action, Attack, End, Move, Use
+from battleforge.tactics.board import Tile
+from battleforge.tactics.kernel.machine import BOT_VERSIONS
+from battleforge.tactics.legality import refusal, why_cannot_act, why_cannot_use
+from battleforge.tactics.match import Match, Unit
+from battleforge.widgets.timeline import Timeline
+
+
+class Playtest:
+    """Its methods raise `IllegalActionError`, with the reason, for whatever they refuse."""
+
+    def __init__(
+        self, match: Match, bots: Mapping[str, Bot], coin: Random, keeps_first: bool
+    ) -> None:
+        """A restart tosses the `coin` again for who begins, unless it `keeps_first`."""
+        self._timeline = Timeline(_from_the_start(match))
+        self._coin, self._keeps_first = coin, keeps_first
+        self._own_bots = [bot for bot in bots.values() if callable(bot)]
+        self._bots = dict(bots)
+        self._players: tuple[object, Players] | None = None
+        self._selected: str | None = None
+        self.ability: str | None = None  # the one being aimed
+        self.hover: Tile | None = None
+
+    @property
+    def match(self) -> Match:
+        return self._timeline.present
+
+    @property
+    def selected(self) -> Unit | None:
+        return None if self._selected is None else self.match.unit(self._selected)
+
+    @property
+    def bots(self) -> dict[str, Bot]:
+        return {team: bot for team, bot in self._bots.items() if team in self.match.design.teams}
+
+    def seatings(self) -> list[dict[str, Bot]]:
+        """The choices of who plays: two people, or any bot that is at hand for either team."""
+        bots: list[Bot] = [*self._own_bots, *sorted(BOT_VERSIONS)]
+        return [{}, *({team: bot} for bot in bots for team in self.match.design.teams)]
+
+    def seat(self, bots: Mapping[str, Bot]) -> None:
+        self._bots = dict(bots)
+        self.deselect()
+
+    @property
+    def players(self) -> Players:
+        key = self.match.design, self.bots
+        if self._players is None or self._players[0] != key:
+            self._players = key, Players(*key)
+        return self._players[1]
+
+    @property
+    def is_bots_turn(self) -> bool:
+        return not self._is_persons_moment(self.match)
+
+    def _is_persons_moment(self, match: Match) -> bool:
+        return match.is_over or match.active_team not in self._bots
+
+    def action_at(self, tile: Tile) -> Action | None:
+        """What a click on this tile would try to play; None if it would only select."""
+        unit, occupant = self.selected, self.match.unit_at(tile)
+        if unit is None:
+            return None
+        if self.ability is not None:
+            return Use(unit.id, self.ability, tile)
+        if occupant is None:
+            return Move(unit.id, tile)
+        if unit.team == self.match.active_team != occupant.team and not self.match.is_over:
+            return Attack(unit.id, occupant.id)
+        return None
+
+    def click(self, tile: Tile) -> None:
+        self._require_persons_turn()
+        if action := self.action_at(tile):
+            self._play(action)
+        elif occupant := self.match.unit_at(tile):
+            self._selected = None if occupant.id == self._selected else occupant.id
+        elif self.match.is_over:
+            raise IllegalActionError("The match is over. Restart, or undo to try something else.")
+        else:
+            raise IllegalActionError(f"First click a unit of team {self.match.active_team}.")
+
+    def aim(self, ability: str) -> None:
+        """Start aiming one of the selected unit's abilities, or stop if it is being aimed."""
+        unit = self.selected
+        if unit is None or ability == self.ability:
+            self.ability = None
+            return
+        if reason := why_cannot_act(self.match, unit) or why_cannot_use(self.match, unit, ability):
+            raise IllegalActionError(reason)
+        self.ability = ability
+
+    def cancel(self) -> None:
+        """Stop aiming, or else put the selected unit down."""
+        if self.ability is None:
+            self._selected = None
+        self.ability = None
+
+    def deselect(self) -> None:
+        self._selected = self.ability = None
+
+    def end_turn(self) -> None:
+        self._require_persons_turn()
+        self._play(End())
+
+    def advance(self, after: Match) -> None:
+        self._timeline.extend([after])
+        self.ability = None
+        if (unit := self.selected) and why_cannot_act(after, unit):
+            self.deselect()
+
+    def can_step(self, direction: int) -> bool:
+        return self._timeline.can_step(direction, self._is_persons_moment)
+
+    def step(self, direction: int) -> None:
+        """Undo (-1) or redo (1) one of a person's actions, with the bot's turn that followed it."""
+        self._timeline.step(direction, self._is_persons_moment)
+        self.deselect()
+        self.hover = None  # the board may have changed size
+
+    def restart(self) -> None:
+        design, first = self.match.design, self.match.first
+        if not self._keeps_first:
+            first = design.first or self._coin.choice(design.team_ids)
+        self.resume(design.start(first, new_seed(self._coin)))
+
+    def resume(self, match: Match) -> None:
+        """Go on with another match. Undo leads back through it to the present one."""
+        self._timeline.extend(_from_the_start(match))
+        self.deselect()
+        self.hover = None
+
+    def _require_persons_turn(self) -> None:
+        if self.is_bots_turn:
+            raise IllegalActionError(f"Wait: the bot is playing team {self.match.active_team}.")
+
+    def _play(self, action: Action) -> None:
+        if reason := refusal(self.match, action):
+            raise IllegalActionError(reason)
+        self.advance(self.match.apply(action))
+
+
+def new_seed(coin: Random) -> int:
+    return coin.getrandbits(48)
+
+
+def _from_the_start(match: Match) -> Iterator[Match]:
+    opening = match.design.start(match.first, match.seed)
+    return accumulate(match.history, Match.apply, initial=opening)

@@ -1,0 +1,35 @@
+"""Undo and redo over immutable values."""
+
+from collections.abc import Callable, Iterable
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+class Timeline(Generic[T]):
+    def __init__(self, values: Iterable[T]) -> None:
+        self._values = list(values)
+        self._position = len(self._values) - 1
+
+    @property
+    def present(self) -> T:
+        return self._values[self._position]
+
+    def extend(self, values: Iterable[T]) -> None:
+        """Go on from the present, dropping whatever had been undone."""
+        self._values[self._position + 1 :] = list(values)
+        self._position = len(self._values) - 1
+
+    def can_step(self, direction: int, is_stop: Callable[[T], bool]) -> bool:
+        return self._next_stop(direction, is_stop) is not None
+
+    def step(self, direction: int, is_stop: Callable[[T], bool]) -> None:
+        """Go back (-1) or forward (1) to the nearest value that `is_stop` accepts."""
+        position = self._next_stop(direction, is_stop)
+        if position is not None:
+            self._position = position
+
+    def _next_stop(self, direction: int, is_stop: Callable[[T], bool]) -> int | None:
+        end = len(self._values) if direction > 0 else -1
+        positions = range(self._position + direction, end, direction)
+        return next((position for position in positions if is_stop(self._values[position])), None)

@@ -1,0 +1,56 @@
+"""Seeded random scenarios, so that the bots are not fitted to the bundled ones."""
+
+from collections.abc import Iterator
+from itertools import count
+from random import Random
+
+import battleforge as bf
+from battleforge.tactics.scenario import Scenario
+
+
+def generated(seed: int) -> Iterator[Scenario]:
+    """Valid scenarios with half-turn symmetry, on catalogs a few steps from `standard`."""
+    base, rng = bf.load("clearing"), Random(seed)
+    for number in count():
+        scenario = base.tweak({"id": f"generated-{number}", **_catalog(rng), **_battle(rng)})
+        if not scenario.validate():
+            yield scenario
+
+
+def _catalog(rng: Random) -> dict[str, object]:
+    changes: dict[str, object] = {
+        "abilities.heal.value": rng.randint(2, 6),
+        "abilities.area_damage.value": rng.randint(3, 5),
+        "abilities.buff.value": rng.randint(1, 3),
+        "abilities.buff.radius": rng.choice([0, 0, 1]),
+    }
+    for name, archetype in bf.load("standard").archetypes.items():
+        for stat, step in (("health", 3), ("attack", 1), ("defense", 1)):
+            default = archetype.bounds(stat).default
+            changes[f"archetypes.{name}.{stat}"] = default + rng.randint(-step, step)
+    return changes
+
+
+def _battle(rng: Random) -> dict[str, object]:
+    side = rng.choice([8, 9, 9, 11, 11, 13])
+    last = side - 1
+    half = ["."] * (2 * side) + rng.choices(".fr~#", [14, 2, 1, 1, 2], k=side * side)
+    tiles = "".join(half[min(i, side * side - 1 - i)] for i in range(side * side))
+    kinds = rng.choices(["defender", "striker", "support", "scout"], k=rng.randint(3, 6))
+    places = rng.sample([(x, y) for x in range(1, last) for y in (0, 1)], len(kinds))
+    north, south = [], []
+    for number, (kind, (x, y)) in enumerate(zip(kinds, places, strict=True)):
+        north.append({"id": f"n{number}", "archetype": kind, "at": [x, y]})
+        south.append({"id": f"s{number}", "archetype": kind, "at": [last - x, last - y]})
+    victory: dict[str, object] = {"condition": "eliminate_all"}
+    if side % 2 and rng.random() < 0.6:
+        centre = [side // 2] * 2
+        victory = {"condition": "hold_objective", "objective": centre, "rounds": rng.randint(3, 6)}
+    return {
+        "map": "\n".join(tiles[y * side : (y + 1) * side] for y in range(side)),
+        "victory": victory,
+        "teams": {
+            "north": {"zone": [[0, 0, last, 1]], "units": north},
+            "south": {"zone": [[0, last - 1, last, last]], "units": south},
+        },
+    }

@@ -1,0 +1,86 @@
+"""Search for `greedy`'s weights by self-play, with the cross-entropy method.
+
+    python benchmarks/fit_greedy.py [GENERATIONS]
+
+It starts from the present weights and prints better ones, to be copied into `Weights`.
+"""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import islice
+
+import numpy as np
+from designs import generated
+
+import battleforge as bf
+from battleforge.core.dice import match_seed
+from battleforge.tactics.kernel.judgement import Weights
+from battleforge.tactics.kernel.layout import NONE, Array
+from battleforge.tactics.kernel.machine import Machine
+from battleforge.tactics.scenario import Scenario
+
+POPULATION, ELITE = 28, 7
+MATCHES = 16  # for each design and side
+# Less than half, or a bot that never risks a fight would score as well as any.
+UNDECIDED_SCORE = 0.3
+DEADLOCK_PENALTY = 0.8  # for each share of its own `clearing` matches left undecided
+# Left alone, self-play learns to wait for the other side and to leave healers be. That wins a
+# little more often against itself, but drags matches out, and people do not play so.
+FLOORS = {"approach": 0.2, "healer_worth": 0.6}
+CEILINGS = {"wasted": 0.8}
+
+
+def winners(scenario: Scenario, weights: list[Weights], seed: int, n: int) -> Array:
+    index = np.arange(n, dtype=np.uint64)
+    machine = Machine(scenario, ["greedy", "greedy"], weights)
+    return machine.play_matches(match_seed(seed, index), index % 2).status["winner"]
+
+
+def score(candidate: Weights, rivals: list[Weights], designs: list[Scenario], seed: int) -> float:
+    points = []
+    for number, scenario in enumerate(designs):
+        rival = rivals[number % len(rivals)]
+        for side, weights in enumerate(([candidate, rival], [rival, candidate])):
+            won = winners(scenario, weights, seed, MATCHES)
+            points.append(np.where(won == NONE, UNDECIDED_SCORE, won == side).mean())
+    return float(np.mean(points))
+
+
+def deadlocks(candidate: Weights, seed: int) -> float:
+    return float(np.mean(winners(bf.load("clearing"), [candidate] * 2, seed, 300) == NONE))
+
+
+def fitness(logs: Array, rivals: list[Weights], designs: list[Scenario], seed: int) -> float:
+    candidate = Weights(*np.exp(logs))
+    return score(candidate, rivals, designs, seed) - DEADLOCK_PENALTY * deadlocks(candidate, seed)
+
+
+def main(generations: int) -> None:
+    rng, fresh = np.random.default_rng(0), generated(seed=0)
+    bundled, held_out = [bf.load("clearing"), bf.load("ford")], list(islice(generated(1), 100))
+    mean, spread = np.log(Weights()), np.full(len(Weights()), 0.4)
+    floor = np.log([FLOORS.get(name, 0.01) for name in Weights._fields])
+    ceiling = np.log([CEILINGS.get(name, 100) for name in Weights._fields])
+    history = [Weights()]
+    with ThreadPoolExecutor(2) as pool:
+        for generation in range(generations):
+            designs = [*bundled * 3, *islice(fresh, 30)]
+            rivals = [history[-1], history[len(history) // 2], history[len(history) * 3 // 4]]
+            trials = rng.normal(mean, spread, (POPULATION, len(mean)))
+            trials = np.clip(trials, floor, ceiling)
+            judge = partial(fitness, rivals=rivals, designs=designs, seed=generation)
+            elite = trials[np.argsort(list(pool.map(judge, trials)))[-ELITE:]]
+            mean = 0.3 * mean + 0.7 * elite.mean(axis=0)
+            spread = np.maximum(0.15, 0.8 * spread + 0.2 * elite.std(axis=0, ddof=1))
+            best = Weights(*(float(f"{weight:.2g}") for weight in np.exp(mean)))
+            history.append(best)
+            print(
+                f"{generation}: held-out score {score(best, history[:1], held_out, 0):.3f}, "
+                f"undecided on clearing {deadlocks(best, 0):.3f}\n{best}",
+                flush=True,
+            )
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 25)
