@@ -27,8 +27,8 @@ UNDECIDED_SCORE = 0.3
 DEADLOCK_PENALTY = 0.8  # for each share of its own `clearing` matches left undecided
 # Left alone, self-play learns to wait for the other side and to leave healers be. That wins a
 # little more often against itself, but drags matches out, and people do not play so.
-FLOORS = {"approach": 0.2, "healer_worth": 0.6}
-CEILINGS = {"wasted": 0.8}
+FLOORS = {"approach": 0.2, "healer_worth": 0.7}
+CEILINGS = {"wasted": 0.8, "caution": 0.6}
 
 
 def winners(scenario: Scenario, weights: list[Weights], seed: int, n: int) -> Array:

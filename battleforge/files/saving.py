@@ -44,11 +44,11 @@ def save(value: object, path: str | os.PathLike[str]) -> Path:
 def _check_target(path: Path, suffix: str, kind: str) -> None:
     if path.suffix.lower() != suffix:
         raise UsageError(f"Cannot save {path}: the name must end in {suffix}, as in my{suffix}.")
-    held = _existing_data(path).get("format", kind)
-    if held != kind:
+    existing = _existing_data(path)
+    if existing and (held := existing.get("format")) != kind:
+        problem = f"holds a {held}, and this is a {kind}" if held else "is not a BattleForge file"
         raise UsageError(
-            f"Cannot save {path}: it holds a {held} file, and this is a {kind}. "
-            "Choose another name, or delete that file first."
+            f"Cannot save {path}: it {problem}. Choose another name, or delete that file first."
         )
 
 

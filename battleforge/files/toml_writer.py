@@ -1,5 +1,6 @@
 """Writes data as TOML, on top of an earlier text so that its comments and order stay."""
 
+import re
 import tomllib
 from collections.abc import Mapping, MutableMapping
 from difflib import SequenceMatcher
@@ -12,6 +13,14 @@ from tomlkit.items import AoT, InlineTable
 from battleforge.core.models import Data
 
 ORDERED_TABLE = "teams"  # the first team in the file begins
+_STRING_OR_COMMENT = re.compile(
+    r"""
+    "{3} (?:\\.|[^\\])*? "{3,5} | '{3} .*? '{3,5}
+    | " (?:\\.|[^"\\])* " | ' [^']* '
+    | \# [^\n]*
+    """,
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def toml_text(needed: Data, allowed: Data, earlier: str = "") -> str:
@@ -28,7 +37,7 @@ def toml_text(needed: Data, allowed: Data, earlier: str = "") -> str:
         pass
     # Some layouts cannot be edited in place. The data must be right, so start afresh, and
     # carry the comments over at the top.
-    comments = [line.strip() for line in earlier.splitlines() if line.strip().startswith("# ")]
+    comments = [token for token in _STRING_OR_COMMENT.findall(earlier) if token.startswith("#")]
     document = tomlkit.document()
     _update_table(document, needed, needed)
     return "".join(f"{comment}\n" for comment in comments) + tomlkit.dumps(document)

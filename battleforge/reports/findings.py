@@ -8,6 +8,8 @@ from battleforge.analysis.statistics import estimate
 from battleforge.core.targets import verdict
 
 NOTABLY_UNDECIDED = 0.05
+SLIGHT_LEAD = 0.05
+DECISIVE_START = 0.8
 
 
 def findings(results: Results) -> list[str]:
@@ -23,8 +25,9 @@ def findings(results: Results) -> list[str]:
     lead = estimate(decided == one)
     if lead.low > 0.5 or lead.high < 0.5:
         ahead, behind = (one, other) if lead.value > 0.5 else (other, one)
+        degree = "slightly favoured" if abs(lead.value - 0.5) < SLIGHT_LEAD else "favoured"
         sentences = [
-            f"Team {ahead} is favoured: it wins {text(f'win_share.{ahead}')} of matches, "
+            f"Team {ahead} is {degree}: it wins {text(f'win_share.{ahead}')} of matches, "
             f"and team {behind} {text(f'win_share.{behind}')}."
         ]
     else:
@@ -39,6 +42,8 @@ def findings(results: Results) -> list[str]:
                 f"Going first is {'an advantage' if low > 0.5 else 'a handicap'}: the team that "
                 f"begins wins {text('first_mover_share')} of the decided matches."
             )
+        if low > DECISIVE_START or high < 1 - DECISIVE_START:
+            sentences[-1] += " The coin toss all but settles it, however even the totals look."
     if summary["low"]["undecided"] > NOTABLY_UNDECIDED:
         sentences.append(f"{text('undecided')} of matches reach the round limit undecided.")
     return [*sentences, f"A match lasts {text('rounds')} rounds on average."]

@@ -16,6 +16,7 @@ from battleforge.analysis.overview import bots_text, overview
 from battleforge.analysis.results import Results
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design
+from battleforge.core.words import counted
 from battleforge.files.disk import as_path, write_text
 from battleforge.reports import outcome_plots
 from battleforge.reports.blocks import Block, Image, Section, Table, chart
@@ -112,9 +113,10 @@ def _length(results: Results) -> Section:
         for reason, share in matches["reason"].value_counts(normalize=True).items()
         if share
     )
+    usual = f"from {low} to {high}" if low < high else "just that long"
     words = (
-        f"The middle match lasts {middle} rounds, and at least four in five last from {low} to "
-        f"{high}. How they end: {endings}."
+        f"The middle match lasts {counted(int(middle), 'round')}, and most last {usual}. "
+        f"How they end: {endings}."
     )
     return Section(
         "Match length", [words, [chart(outcome_plots.match_length, matches, size=(9, 3))]]

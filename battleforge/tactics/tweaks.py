@@ -1,6 +1,6 @@
 """Tweak paths for scenarios and catalogs, and what one number for a stat means."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Any, TypeGuard, TypeVar
 
 from battleforge.core.errors import UsageError
@@ -36,6 +36,7 @@ def tweaked_scenario(scenario: S, changes: Mapping[str, object]) -> S:
             if steps := _catalog_steps(path):
                 _tweak_catalog(catalog_data, steps, value, [unit for *_, unit in _units(data)])
             else:
+                _check_start(path.split("."), catalog_data, [*Scenario.model_fields, "units"])
                 _tweak_scenario(data, path.split("."), value)
         except UnknownPathError as unknown:
             raise unknown.explained(scenario.id, path) from None
@@ -73,8 +74,21 @@ def _tweak_scenario(data: Data, steps: list[str], value: object) -> None:
         _tweak_target(data, rest, value)
     elif head in Scenario.model_fields:
         assign(data, Scenario, steps, value)
+    elif head in [unit.get("id") for *_, unit in _units(data)]:
+        raise _missing_start("units", steps)
     else:
         raise UnknownPathError(steps, [*Scenario.model_fields, "units", *_CATALOG_KEYS])
+
+
+def _missing_start(table: str, steps: list[str]) -> UnknownPathError:
+    return UnknownPathError(steps, (), f"Did you mean {'.'.join([table, *steps])!r}?")
+
+
+def _check_start(steps: list[str], catalog: Data, keys: Container[str]) -> None:
+    """`striker.attack` is a natural slip for `archetypes.striker.attack`."""
+    for table in _CATALOG_KEYS:
+        if steps[0] not in keys and steps[0] in _table(catalog.get(table)):
+            raise _missing_start(table, steps)
 
 
 def _units(data: Data) -> Iterator[tuple[str, int, Data]]:
@@ -128,6 +142,7 @@ def _tweak_target(data: Data, steps: list[str], value: object) -> None:
 
 
 def _tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data]) -> None:
+    _check_start(steps, data, Catalog.model_fields)
     match steps:
         case ["archetypes", name, stat] if stat in STAT_FLOORS and type(value) is int:
             written = _table(_table(data.get("archetypes")).get(name)).get(stat)

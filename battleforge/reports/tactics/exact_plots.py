@@ -79,7 +79,7 @@ def damage_curves(
 ) -> Axes:
     """Damage against defense: of every source, or of one `source` by terrain and bonus."""
     require_columns(table, ["source", "terrain", "bonus", "defense"], "bf.exact.damage_curves")
-    title = "Damage against defense" if source is None else f"Damage of {literal(source, 28)}"
+    title = "Damage against defense" if source is None else f"Damage by {literal(source, 28)}"
     ax = axes(ax, title)
     if table.empty:
         return nothing_to_show(ax, "Nothing in the table deals damage.")
@@ -158,7 +158,7 @@ def healing(table: pd.DataFrame, ability: str | None = None, *, ax: Axes | None 
     rows = rows_where(table, "ability", ability)
     if rows.empty:
         return nothing_to_show(axes(ax, "Healing against damage"), "No ability heals.")
-    ax = axes(ax, f"{literal(rows['ability'].iloc[0], 28)} against one attack a turn")
+    ax = axes(ax, f"Healing by {literal(rows['ability'].iloc[0], 20)} against one attack a turn")
     handles, labels = _grouped_bars(ax, rows, "target", "attacker", "incoming")
     healed = rows.drop_duplicates("target")["healed"]
     middles = np.arange(len(healed))
@@ -176,7 +176,7 @@ def minimum_damage(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     ax = axes(ax, "Pairings stuck at 1 damage", (7, 3))
     if table.empty:
         return nothing_to_show(ax, "There are no pairings.")
-    side_legend(ax, *_grouped_bars(ax, table, "terrain", "stats", "share"), "both at stats")
+    side_legend(ax, *_grouped_bars(ax, table, "terrain", "stats", "share"), "stats of both")
     ax.set_ylim(0, 1)
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.set_xlabel("the target's terrain", fontsize=9)
@@ -208,7 +208,7 @@ def _name_columns(ax: Axes, names: list[str]) -> None:
 def hits_to_defeat(table: pd.DataFrame, stats: str = "default", *, ax: Axes | None = None) -> Axes:
     """The hits that each archetype needs to defeat each other, at one level of `stats`."""
     require_columns(table, ["stats", "attacker", "target", "hits"], "bf.exact.hits_to_defeat")
-    ax = axes(ax, f"Hits to defeat, {literal(stats)} stats", (4.6, 3.8))
+    ax = axes(ax, f"Hits at {literal(stats)} stats", (4.6, 3.8))
     if table.empty:
         return nothing_to_show(ax, "The catalog has no archetypes.")
     rows = rows_where(table, "stats", stats)

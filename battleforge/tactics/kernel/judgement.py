@@ -29,39 +29,48 @@ from battleforge.tactics.kernel.rules import damage, damage_to, members, restore
 class Weights(NamedTuple):
     """The bot's priorities. A change here is a new version of the bot."""
 
-    # A unit's worth: a base, plus what it can do in a turn.
-    base_worth: float = 0.69
-    blaster_worth: float = 0.9
-    healer_worth: float = 0.6
-    holder_worth: float = 1.5
+    # A unit's worth: 1, plus what it can do in a turn.
+    blaster_worth: float = 0.7
+    healer_worth: float = 0.8
+    holder_worth: float = 1.4
     # Damage and healing, for each share of a unit's health.
     chip: float = 0.8  # on an enemy that will survive the turn
-    finish: float = 1.8  # on one that the team can bring down this turn
-    wasted: float = 0.6  # what is left of `chip` where a healer will undo it
-    kill: float = 1.4
-    heal: float = 0.6
+    finish: float = 2.1  # on one that the team can bring down this turn
+    wasted: float = 0.55  # what is left of `chip` where a healer will undo it
+    kill: float = 1.0
+    heal: float = 0.65
     # Where to stand.
-    caution: float = 0.45  # against damage that enemies could do there next turn
-    dread: float = 0.26  # as that comes near to fatal
+    caution: float = 0.5  # against damage that enemies could do there next turn
+    dread: float = 0.24  # as that comes near to fatal
     approach: float = 0.22  # for each move nearer to an enemy
-    prey: float = 0.27  # how much a better target outweighs a nearer one
-    advance: float = 1.0  # for each move nearer to the objective
-    crowd: float = 0.7  # the same, within the last move
-    hold: float = 3.6  # for standing on it
+    prey: float = 0.3  # how much a better target outweighs a nearer one
+    advance: float = 1.5  # for each move nearer to the objective
+    crowd: float = 1.6  # the same, within the last move
+    hold: float = 4.3  # for standing on it
+    desperation: float = 2.0  # how fast caution goes as the enemy's hold nears a win
     restless: float = 0.8  # how far its tastes wander in a long fight, which breaks deadlocks
 
 
 WEIGHTS = np.dtype([(name, np.float64) for name in Weights._fields])
 
-# Caution fades to nothing by this round, so that two careful bots do not stare at each other.
+# Caution fades to nothing by this round, and restlessness grows, so that deadlocks end.
 PATIENCE = 24
+# It is also gone once the rounds outnumber the hits by this many, so that stand-offs end sooner.
+LONGEST_LULL = 8
 # Tiles this close in value are taken by chance, which varies the play from seed to seed.
 WHIM = 0.08
+# When one more round on the objective wins the match, it counts this many times over.
+MATCH_POINT = 20.0
 
 # `rate` is what damage to an enemy counts for; `near` and `far` count tiles in one move and two.
-_VIEW = record("near", "far", worth=np.float64, rate=np.float64)
+_VIEW = record("near", "far", worth=np.float64, own_worth=np.float64, rate=np.float64)
 _TURN = record(
-    "enemy_heal", "enemy_bonus", typical_hit=np.float64, wariness=np.float64, thought=np.int64
+    "enemy_heal",
+    "enemy_bonus",
+    typical_hit=np.float64,
+    wariness=np.float64,
+    hold=np.float64,
+    thought=np.int64,
 )
 _FOOTING = record(value=np.float64, thought=np.int64)
 
@@ -93,31 +102,49 @@ def size_up(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
     """Judge every living unit afresh: at the start of a turn, and after a kill."""
     status, turn = state.status[0], mind.turn[0]
     turn.thought += 1
-    turn.wariness = max(0.0, 1 - status.round / PATIENCE)
     turn.enemy_heal = _strongest(arena, state, 1 - status.active, RESTORE_HEALTH)
     turn.enemy_bonus = _strongest(arena, state, 1 - status.active, APPLY_BUFF)
-    total, living = 0.0, 0
+    total, living, bloodshed = 0.0, 0, 0.0
     for index in range(len(state.units)):
+        bloodshed += state.units[index].damage_taken / state.units[index].max_health
         if state.units[index].health > 0:
             mind.views[index].worth = _output(arena, state, weights, state.units[index])
             mind.views[index].rate = weights.chip
             total += mind.views[index].worth
             living += 1
     turn.typical_hit = total / living
+    lateness = min(1.0, status.round / PATIENCE)
+    lull = max(0.0, status.round - bloodshed / turn.typical_hit) / LONGEST_LULL
+    turn.wariness = max(0.0, 1 - max(lateness, lull**2))
     for index in range(len(state.units)):
         unit, view = state.units[index], mind.views[index]
         if unit.health > 0:
-            view.worth = weights.base_worth + view.worth / turn.typical_hit
-            if unit.tile == arena.objective:
-                rounds_to_go = arena.hold_rounds - status.tally[unit.team]
-                view.worth += weights.holder_worth * (0.5 + 1 / rounds_to_go)
-            wander = weights.restless * (1 - turn.wariness) ** 2
+            view.worth = 1 + view.worth / turn.typical_hit
+            wander = weights.restless * lateness**2
             view.worth *= np.exp(wander * (2 * uniform(mind.stream) - 1))
+            view.own_worth = view.worth  # without a holder's stake, which would scare it off
+    if arena.objective != NONE:
+        _weigh_objective(arena, state, mind, weights)
     for index in members(arena, status.active):
         for other in members(arena, 1 - status.active):
             if state.units[other].health > 0:
                 attack = state.units[index].attack
                 mind.appeal[index, other] = harm(arena, state, mind, weights, other, attack)
+
+
+@inlined
+def _weigh_objective(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
+    status, turn, holder = state.status[0], mind.turn[0], state.occupant[arena.objective]
+    is_match_point = max(status.tally[0], status.tally[1]) + 1 == arena.hold_rounds
+    turn.hold = weights.hold * (MATCH_POINT if is_match_point else 1.0)
+    if holder == NONE:
+        return
+    team = state.units[holder].team
+    rounds_to_go = arena.hold_rounds - status.tally[team]
+    stake = weights.holder_worth * (MATCH_POINT if rounds_to_go == 1 else 0.5 + 1 / rounds_to_go)
+    mind.views[holder].worth += stake
+    if team != status.active:
+        turn.wariness /= 1 + weights.desperation / rounds_to_go
 
 
 @inlined
@@ -248,9 +275,9 @@ def _judge_footing(
     share = min(1.0, incoming / unit.health)
     peril = min(1.0, (incoming + turn.enemy_bonus) / unit.health) if incoming else 0.0
     fear = weights.caution * share / turn.typical_hit + weights.dread * peril**3
-    value = weights.approach * pull - turn.wariness * mind.views[index].worth * fear
+    value = weights.approach * pull - turn.wariness * mind.views[index].own_worth * fear
     if tile == arena.objective:
-        value += weights.hold
+        value += turn.hold
     elif arena.objective != NONE:
         moves_away = arena.travel[unit.gait, arena.objective, tile] / unit.speed
         # Always the stronger pull, so that no far-off enemy can lure a unit away for good.

@@ -1,0 +1,94 @@
+"""Hypothesis strategies for valid catalogs, maps and teams, up to the product's limits."""
+
+from hypothesis import strategies as st
+
+from battleforge.tactics.board import Board
+from battleforge.tactics.catalog import STAT_FLOORS, Catalog
+from battleforge.tactics.kernel.layout import EFFECTS, TARGETS
+from battleforge.tactics.limits import MAX_BOARD_SIDE, MAX_NUMBER, MAX_TEAM_SIZE
+from battleforge.tactics.scenario import Scenario
+
+SYMBOLS = '.f#~"\\'
+
+
+def numbers(least, usual_most):
+    """Mostly small, and now and then the largest allowed."""
+    return st.sampled_from([*range(least, usual_most + 1)] * 4 + [MAX_NUMBER])
+
+
+@st.composite
+def catalogs(draw):
+    terrain = {"t0": {"symbol": SYMBOLS[0], "move_cost": draw(st.integers(1, 2))}}
+    for index in range(1, draw(st.integers(1, len(SYMBOLS)))):
+        terrain[f"t{index}"] = {
+            "symbol": SYMBOLS[index],
+            "move_cost": draw(st.none() | numbers(1, 4)),
+            "defense": draw(numbers(0, 3)),
+        }
+    ability = st.fixed_dictionaries(
+        {
+            "range": numbers(0, 4),
+            "radius": numbers(0, 3),
+            "target": st.sampled_from(TARGETS),
+            "effect": st.sampled_from(EFFECTS),
+            "value": numbers(0, 8),
+        }
+    )
+    abilities = {f"a{i}": each for i, each in enumerate(draw(st.lists(ability, max_size=5)))}
+    archetypes = {}
+    for index in range(draw(st.integers(1, 4))):
+        stats = {
+            stat: sorted(draw(st.lists(numbers(floor, 8), min_size=2, max_size=3)))
+            for stat, floor in STAT_FLOORS.items()
+        }
+        allowed = [name for name in draw(st.permutations([*abilities])) if draw(st.booleans())]
+        archetypes[f"k{index}"] = {**stats, "abilities": allowed}
+    rules = {"board_size": [1, MAX_BOARD_SIDE], "team_size": [1, MAX_TEAM_SIZE]}
+    data = {"id": "made", "rules": rules, "terrain": terrain, "abilities": abilities}
+    return Catalog.from_data({**data, "archetypes": archetypes}, "generated")
+
+
+@st.composite
+def scenarios(draw, sides=(2, 10), team_sizes=(1, 5), most_rounds=12):
+    catalog, rng = draw(catalogs()), draw(st.randoms(use_true_random=True))
+    width, height = draw(st.integers(*sides)), draw(st.integers(*sides))
+    symbols = [terrain.symbol for terrain in catalog.terrain.values()]
+    weights = [2 * len(symbols)] + [1] * (len(symbols) - 1)
+    rows = ["".join(rng.choices(symbols, weights, k=width)) for _ in range(height)]
+    row = rng.randrange(height)
+    rows[row] = SYMBOLS[0] * width  # so that there is room for two teams
+    tiles = sorted(Board(rows, catalog.terrain).routes([(0, row)]))
+    rng.shuffle(tiles)
+    victory = {"condition": "eliminate_all"}
+    if draw(st.booleans()):
+        rounds = draw(st.integers(1, 4))
+        victory = {"condition": "hold_objective", "objective": rng.choice(tiles), "rounds": rounds}
+    teams, room = {}, len(tiles) // 2
+    for name in draw(st.permutations(["ants", "bees"])):
+        places = [tiles.pop() for _ in range(min(room, draw(st.integers(*team_sizes))))]
+        units = [_unit(catalog, f"{name}{i}", at, rng) for i, at in enumerate(places)]
+        teams[name] = {"zone": places, "units": units}
+    data = {
+        "id": "made",
+        "catalog": catalog,
+        "max_rounds": draw(st.integers(1, most_rounds)),
+        "map": "\n".join(rows),
+        "victory": victory,
+        "teams": teams,
+    }
+    return Scenario.from_data(data, "generated")
+
+
+def _unit(catalog, unit_id, at, rng):
+    name, archetype = rng.choice([*catalog.archetypes.items()])
+    unit = {"id": unit_id, "archetype": name, "at": at}
+    for stat in STAT_FLOORS:
+        if rng.random() < 0.3:
+            unit[stat] = rng.choice(archetype.bounds(stat))
+    if rng.random() < 0.3:
+        unit["abilities"] = rng.sample(archetype.abilities, len(archetype.abilities) // 2)
+    return unit
+
+
+def largest_scenarios():
+    return scenarios((MAX_BOARD_SIDE,) * 2, (MAX_TEAM_SIZE,) * 2, most_rounds=3)

@@ -1,0 +1,64 @@
+"""What several test modules need."""
+
+from pathlib import Path
+
+import battleforge as bf
+from battleforge.tactics.actions import Attack, Move
+from battleforge.tactics.board import distance
+
+ROOT = Path(__file__).parents[1]
+# Frozen copies, so that a balance change in data/ breaks no test of the rules.
+FIXTURES = Path(__file__).parent / "fixtures"
+MARKUP = '<img/src=x/onerror=alert(1)>$\\frac$&"'
+
+
+def unit(unit_id, archetype, x, y, **stats):
+    return {"id": unit_id, "archetype": archetype, "at": [x, y], **stats}
+
+
+def arena(red, blue, rows=("........",) * 8, objective=None, rounds=2, **changes):
+    """A scenario on the standard catalog, with just these units, wherever they are put."""
+    victory = {"condition": "eliminate_all"}
+    if objective:
+        victory = {"condition": "hold_objective", "objective": objective, "rounds": rounds}
+    teams = {
+        name: {"zone": [each["at"] for each in units], "units": units}
+        for name, units in (("red", red), ("blue", blue))
+    }
+    rules = {"board_size": [1, 32], "square_board": False, "team_size": [1, 16]}
+    layout = {"map": "\n".join(rows), "teams": teams, "victory": victory, "rules": rules}
+    changes = {path.replace("__", "."): value for path, value in changes.items()}
+    return bf.load(FIXTURES / "clearing.toml").tweak(layout | changes)
+
+
+def played(match, *actions):
+    for action in actions:
+        match = match.apply(action)
+    return match
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new, 1), encoding="utf-8")
+
+
+def plain_bot(match, rng):
+    """The yardstick: hit a random neighbour, or else close in. It uses no abilities."""
+    actions = match.legal_actions()
+    if attacks := [action for action in actions if isinstance(action, Attack)]:
+        return rng.choice(attacks)
+    objective = match.design.victory.objective
+    enemies = [each.at for each in match.units if each.is_alive and each.team != match.active_team]
+
+    def gap(tile):
+        return min(distance(tile, goal) for goal in ([objective] if objective else enemies))
+
+    gaps = {each.id: gap(each.at) for each in match.units}
+    moves = [a for a in actions if isinstance(a, Move) and gap(a.to) < gaps[a.unit]]
+    if not moves:
+        return "end"
+    mover = rng.choice(moves).unit
+    moves = [move for move in moves if move.unit == mover]
+    nearest = min(gap(move.to) for move in moves)
+    return rng.choice([move for move in moves if gap(move.to) == nearest])

@@ -1,0 +1,163 @@
+"""The kernel and the Python rules are twins."""
+
+import os
+import subprocess
+import sys
+from random import Random
+
+import numba
+import numpy as np
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import battleforge as bf
+from battleforge.tactics.actions import Attack, End, Move, Use
+from battleforge.tactics.board import distance
+from battleforge.tactics.kernel import layout, playout, rules
+from battleforge.tactics.kernel.machine import Machine
+from battleforge.tactics.limits import MAX_NUMBER, MAX_ROUNDS
+from battleforge.tactics.rules import impacts
+from tests.strategies import largest_scenarios, scenarios
+from tests.support import ROOT, arena, unit
+
+SEEDS = st.integers(0, 2**48 - 1)
+
+
+@numba.njit
+def kernel_legal_actions(arena, state, walk, found, actions):
+    return rules.legal_actions(arena, state, walk, found, actions)
+
+
+@numba.njit
+def kernel_apply(arena, state, action):
+    rules.apply(arena, state, action)
+
+
+def aggressive_choice(match, legal, rng):
+    """Uniform play almost never ends a match, so most choices go for the enemy or the objective."""
+    if rng.random() < 0.15:
+        return rng.choice(legal)
+    sample = rng.sample(legal, min(len(legal), 60))
+    strikes = [a for a in legal if isinstance(a, Attack)]
+    strikes += [a for a in sample if isinstance(a, Use) and impacts(match, a)]
+    if strikes:
+        return rng.choice(strikes)
+    goals = [each.at for each in match.units if each.is_alive and each.team != match.active_team]
+    goal = match.design.victory.objective or rng.choice(goals)
+    moves = [action for action in sample if isinstance(action, Move)]
+    return min(moves, key=lambda move: distance(move.to, goal), default=End())
+
+
+def assert_same_state(state, expected, actions):
+    expected.status["actions"] = actions
+    assert state.units.tolist() == expected.units.tolist()
+    assert state.occupant.tolist() == expected.occupant.tolist()
+    assert (state.status == expected.status).all()
+
+
+def play_in_step(scenario, seed, most_actions):
+    rng, machine = Random(seed), Machine(scenario, [None, None])
+    match = scenario.start(rng.choice(scenario.team_ids))
+    encoding, bench = machine.encoding, machine.new_bench()
+    state = encoding.state(match)
+    while len(match.history) < most_actions:
+        legal = match.legal_actions()
+        count = kernel_legal_actions(encoding.arena, state, bench.walk, bench.found, bench.actions)
+        assert [encoding.action(match, each) for each in bench.actions[:count]] == legal
+        if match.is_over:
+            break
+        action = aggressive_choice(match, legal, rng)
+        kernel_apply(encoding.arena, state, bench.actions[legal.index(action)])
+        match = match.apply(action)
+        assert_same_state(state, encoding.state(match), len(match.history))
+    return match
+
+
+def test_twins_agree_after_every_action_and_every_ending_is_reached():
+    endings = set()
+
+    @settings(max_examples=200)
+    @given(scenarios(), SEEDS)
+    def check(scenario, seed):
+        endings.add(play_in_step(scenario, seed, most_actions=300).reason)
+
+    check()
+    assert endings >= set(layout.REASONS)
+
+
+@settings(max_examples=8)
+@given(largest_scenarios(), SEEDS)
+def test_twins_agree_on_the_largest_boards_and_teams(scenario, seed):
+    assert len(play_in_step(scenario, seed, most_actions=80).units) == 32
+
+
+def assert_bots_replay(scenario, seed, bots):
+    machine, start = Machine(scenario, bots), scenario.start(seed=seed)
+    batch = machine.play_matches(np.array([seed], np.uint64), np.zeros(1, np.int8))
+    *_, end = machine.play_on(start, seed)  # the Python rules judge every action
+    expected = machine.encoding.state(end)
+    assert end.is_over
+    assert_same_state(
+        layout.State(batch.status, batch.units[0], expected.occupant), expected, len(end.history)
+    )
+
+
+@settings(max_examples=250)
+@given(scenarios(), SEEDS, st.sampled_from(["greedy", "random"]))
+def test_the_bots_play_legally_and_end_where_the_rules_do(scenario, seed, other):
+    assert_bots_replay(scenario, seed, ["greedy", other])
+
+
+@settings(max_examples=8)
+@given(largest_scenarios(), SEEDS)
+def test_the_bots_play_legally_on_the_largest_boards(scenario, seed):
+    assert_bots_replay(scenario, seed, ["greedy", "greedy"])
+
+
+def test_the_largest_sums_fit_32_bits():
+    most_damage = MAX_ROUNDS * (
+        2 * MAX_NUMBER + 16 * MAX_NUMBER
+    )  # an attack and an area, each turn
+    assert most_damage < np.iinfo(np.int32).max
+    big = [MAX_NUMBER, MAX_NUMBER]
+    scenario = arena(
+        [unit("r1", "support", 0, 0)],
+        [unit("b1", "support", 1, 0)],
+        max_rounds=MAX_ROUNDS,
+        archetypes__support__health=big,
+        archetypes__support__attack=[MAX_NUMBER // 2] * 2,
+        archetypes__support__speed=big,
+        abilities__heal__value=MAX_NUMBER,
+    )
+    assert_bots_replay(scenario, 0, ["greedy", "greedy"])
+
+
+def test_a_tweak_never_recompiles(ford, clearing):
+    bare = clearing.tweak(
+        {f"archetypes.{name}.abilities": [] for name in clearing.catalog.archetypes}
+    )
+    for design in (ford, ford.tweak({"archetypes.striker.attack": 9}), bare):
+        bf.simulate(design, n=3, bots={design.team_ids[0]: "random"}).replay(2)
+    assert len(playout.play.signatures) == 1
+
+
+def test_an_edit_to_a_called_file_rebuilds_the_cache(tmp_path):
+    (tmp_path / "entry.py").write_text(
+        "from pathlib import Path\n"
+        "from battleforge.tactics.kernel.jit import entry_point\n"
+        "from called import number\n"
+        "def top():\n    return number()\n"
+        "top = entry_point(top, [Path('called.py')])\n"
+    )
+
+    def run(number):
+        (tmp_path / "called.py").write_text(
+            "from battleforge.tactics.kernel.jit import compiled\n"
+            f"@compiled\ndef number():\n    return {number}\n"
+        )
+        script = "from entry import top; print(top(), len(top.stats.cache_hits))"
+        environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONDONTWRITEBYTECODE": "1"}
+        command = [sys.executable, "-c", script]
+        return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True).split()
+
+    assert [run(1), run(1), run(2)] == [["1", "0"], ["1", "1"], ["2", "0"]]

@@ -1,0 +1,94 @@
+import pytest
+
+import battleforge as bf
+from tests.support import unit
+
+WALLED = "\n".join(["........"] * 3 + ["########"] + ["........"] * 4)
+HOLD = {"victory": {"condition": "hold_objective", "objective": [4, 3], "rounds": 3}}
+MANY = {
+    f"abilities.a{i}": {"range": 0, "target": "self", "effect": "apply_buff", "value": 1}
+    for i in range(33)
+}
+
+# Each set of changes to `clearing` breaks one rule alone; the message must name the last item.
+BROKEN = [
+    ("inverted_bounds", {"archetypes.scout.speed": [6, 4]}, "scout.speed"),
+    ("inverted_bounds", {"archetypes.scout.speed": [4, 7, 6]}, "scout.speed"),
+    ("inverted_bounds", {"targets.undecided": [0.5, 0.1]}, "undecided"),
+    ("out_of_range", {"archetypes.scout.health": [0, 7]}, "scout.health"),
+    ("out_of_range", {"archetypes.scout.speed": 0}, "scout.speed"),
+    ("out_of_range", {"archetypes.scout.attack": [-1, 4]}, "scout.attack"),
+    ("out_of_range", {"archetypes.scout.attack": [1, 10_001]}, "10,000"),
+    ("out_of_range", {"abilities.heal.value": 2**70}, "heal.value"),
+    ("out_of_range", {"abilities.heal.radius": -1}, "heal.radius"),
+    ("out_of_range", {"terrain.rough.move_cost": 0}, "rough.move_cost"),
+    ("out_of_range", {"terrain.rough.defense": -1}, "rough.defense"),
+    ("out_of_range", {"rules.team_size": [0, 6]}, "team_size"),
+    ("out_of_range", {"rules.team_size": [3, 17]}, "16"),
+    ("out_of_range", {"rules.board_size": [8, 33]}, "32"),
+    ("out_of_range", {"max_rounds": 0}, "max_rounds"),
+    ("out_of_range", {"max_rounds": 1001}, "1,000"),
+    ("out_of_range", {"targets.win_share.red": [45, 55]}, "0.55"),
+    ("out_of_range", {**MANY, "archetypes.scout.abilities": [f"a{i}" for i in range(33)]}, "32"),
+    ("duplicate_entry", {"terrain.water.symbol": "#"}, "water and blocking"),
+    ("duplicate_entry", {"archetypes.scout.abilities": ["heal", "heal"]}, "heal"),
+    ("duplicate_entry", {"units.r3.abilities": ["heal", "heal"]}, "r3"),
+    ("unknown_reference", {"archetypes.scout.abilities": ["heel"]}, "Did you mean 'heal'"),
+    ("unknown_reference", {"first": "green"}, "green"),
+    ("unknown_reference", {"targets": {"win_share": {"rde": [0, 1]}}}, "win_share.red"),
+    ("board_size", {"rules.board_size": [9, 16]}, "8x8"),
+    ("board_size", {"map": "........\n" * 9}, "square"),
+    ("team_count", {"teams.blue": None}, "1 team"),
+    ("team_size", {"units.r1": None, "units.r2": None}, "red"),
+    ("duplicate_unit", {"units.b1.id": "r1"}, "r1"),
+    ("unknown_archetype", {"units.r1.archetype": "defendr"}, "Did you mean 'defender'"),
+    ("stat_bounds", {"units.r1.health": 15}, "r1"),
+    ("ability_not_allowed", {"units.r4.abilities": ["heal"]}, "r4"),
+    ("shared_tile", {"units.r1.at": [4, 1]}, "r1 and r2"),
+    ("outside_zone", {"units.r1.at": [0, 2]}, "0,2"),
+    ("outside_zone", {"units.r1.at": [-5, 99]}, "r1"),
+    ("zone_off_board", {"teams.red.zone": [[0, -(10**12), 10**12, 1]]}, "red"),
+    ("zone_impassable", {"teams.red.zone": [[0, 0, 7, 1], [3, 3]]}, "3,3"),
+    ("zone_overlap", {"teams.red.zone": [[0, 0, 7, 1], [0, 6]]}, "0,6"),
+    ("objective_count", {"victory.objective": [0, 3]}, "eliminate_all"),
+    ("objective_count", {**HOLD, "victory.objective": None}, "needs an objective"),
+    ("hold_rounds", {**HOLD, "victory.rounds": 0}, "victory.rounds"),
+    ("hold_rounds", {**HOLD, "victory.rounds": None}, "not set"),
+    ("objective_off_board", {**HOLD, "victory.objective": [8, 0]}, "8,0"),
+    ("objective_impassable", {**HOLD, "victory.objective": [3, 3]}, "3,3"),
+    ("objective_unreachable", {**HOLD, "map": WALLED, "victory.objective": [0, 2]}, "blue"),
+    ("teams_disconnected", {"map": WALLED}, "red and blue"),
+]
+
+
+@pytest.mark.parametrize(("rule", "changes", "named"), BROKEN)
+def test_each_rule_fails_alone(clearing, rule, changes, named):
+    (violation,) = clearing.tweak(changes).validate()
+    assert violation.rule == rule
+    assert named in violation.message
+    assert violation.values
+
+
+def test_an_empty_zone_also_leaves_its_units_outside(clearing):
+    rules = [each.rule for each in clearing.tweak({"teams.red.zone": []}).validate()]
+    assert rules == ["outside_zone"] * 4 + ["zone_empty"]
+
+
+def test_a_third_team(clearing):
+    units = [unit(f"g{x}", "scout", x, 3) for x in range(3)]
+    draft = clearing.tweak({"teams.green": {"zone": [[0, 3, 2, 3]], "units": units}})
+    assert [each.rule for each in draft.validate()] == ["team_count"]
+
+
+def test_a_catalog_validates_alone(standard):
+    assert standard.validate() == []
+    assert standard.tweak({"rules.team_size": [6, 3]}).validate()[0].rule == "inverted_bounds"
+
+
+@pytest.mark.parametrize("use", [lambda d: d.start(), bf.simulate, bf.report, bf.play])
+def test_an_invalid_design_is_refused_with_every_violation(clearing, use):
+    draft = clearing.tweak({"max_rounds": 0, "units.r1.health": 15, "teams.blue": None})
+    with pytest.raises(bf.InvalidDesignError, match="max_rounds") as error:
+        use(draft)
+    assert error.value.violations == draft.validate()
+    assert len(error.value.violations) == 3

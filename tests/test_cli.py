@@ -1,0 +1,85 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+import battleforge as bf
+from battleforge.cli import app
+from tests.support import edit
+
+
+def run(*arguments):
+    result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+    return result.exit_code, result.output
+
+
+def test_validate_exits_with_the_worst_finding(folder):
+    edit(folder / "ford.toml", "speed = 3", "speed = 9")
+    assert run("validate", "clearing", "standard.toml") == (
+        0,
+        "clearing: valid\nstandard.toml: valid\n",
+    )
+    code, output = run("validate", "ford.toml", "clearing")
+    assert (code, "w1 has speed 9" in output, "clearing: valid" in output) == (1, True, True)
+    assert run("validate", "nothing.toml", "ford.toml")[0] == 2
+    assert run("simulate", "ford.toml")[0] == run("report", "ford.toml")[0] == 1
+
+
+def test_simulate_prints_what_the_function_finds(folder):
+    code, output = run(
+        "simulate", "ford.toml", "-n", "50", "--seed", "3", "--bots", "raiders=random"
+    )
+    expected = bf.simulate(bf.load("ford.toml"), 50, 3, {"raiders": "random"})
+    assert code == 0
+    assert repr(expected) in output
+
+
+def test_report_writes_the_page(folder):
+    assert run("report", "ford", "-o", "x.html", "-n", "20")[0] == 0
+    assert "<h1>Hold the Ford</h1>" in (folder / "x.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("simulate frod", "Did you mean 'ford'"),
+        ("simulate standard", "is a catalog"),
+        ("simulate ford -n 0", "n must be"),
+        ("simulate ford -n many", "--matches"),
+        ("simulate ford --bots clever", "no bot"),
+        ("report ford -o ford.toml", "must end in .html"),
+        ("report ford -o no/x.html", "no folder"),
+        ("lab ford.toml", "Cannot make a workspace"),
+    ],
+)
+def test_bad_input_exits_2_with_a_message(folder, arguments, message):
+    code, output = run(*arguments.split())
+    assert code == 2
+    assert message in output
+
+
+def test_lab_fills_a_workspace_and_never_replaces_an_edit(folder, monkeypatch):
+    commands = []
+    monkeypatch.setattr(os, "execv", lambda _, command: commands.append(command))
+    run("lab", "--no-browser")
+    workspace = folder / "workspace"
+    edit(workspace / "data/ford.toml", "Hold the Ford", "Mine")
+    (workspace / "data/clearing.toml").unlink()
+    _, output = run("lab", str(workspace))
+    assert "copied 1 new file." in output
+    assert "Kept your own data/ford.toml." in output
+    assert bf.load(workspace / "data/ford.toml").name == "Mine"
+    assert commands[0][2:] == [
+        "jupyterlab",
+        "notebooks/01-first-steps.ipynb",
+        "--no-browser",
+        f"--ServerApp.root_dir={workspace}",
+    ]
+
+
+def test_importing_and_loading_stay_light():
+    script = "import sys, battleforge as bf; bf.load('ford').start(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"numba", "numpy", "pandas", "matplotlib", "ipywidgets", "ipycanvas"} & set(loaded)

@@ -1,0 +1,226 @@
+"""The board without a browser. Clicks arrive as the messages that the canvas would send."""
+
+import asyncio
+from html import unescape
+
+import pytest
+from ipywidgets import Button, Dropdown, Text
+
+import battleforge as bf
+from battleforge.core import shapes
+from battleforge.tactics.picture.grid import Grid
+from battleforge.widgets.canvas import DENSITY
+from battleforge.widgets.tactics import board as board_module
+from battleforge.widgets.tactics import highlights
+from tests.support import MARKUP, arena, unit
+
+
+class Hands:
+    def __init__(self, board):
+        self.board = board
+
+    def widgets(self, kind, parent=None):
+        for child in getattr(parent or self.board, "children", ()):
+            yield from [child] if isinstance(child, kind) else self.widgets(kind, child)
+
+    def send(self, event, tile):
+        x, y = Grid.of(self.board.match.design.board).point(tile)
+        content = {"event": event, "x": x * DENSITY, "y": y * DENSITY}
+        self.board._canvas._handle_frontend_event(None, content, [])
+
+    def click(self, *tiles):
+        for tile in tiles:
+            self.send("mouse_down", tile)
+
+    def hover(self, tile):
+        self.send("mouse_move", tile)
+
+    def button(self, label):
+        return next(each for each in self.widgets(Button) if each.description.startswith(label))
+
+    def press(self, *labels):
+        for label in labels:
+            self.button(label).click()
+
+    @property
+    def status(self):
+        return unescape(self.board._status.value)
+
+    @property
+    def history(self):
+        return [str(action) for action in self.board.match.history]
+
+    def drawn(self, kind):
+        return [shape for shape in self.board._canvas._picture.shapes if isinstance(shape, kind)]
+
+
+@pytest.fixture
+def duel():
+    red = [unit("r1", "striker", 1, 1), unit("r2", "support", 0, 1)]
+    blue = [unit("b1", "scout", 2, 1), unit("b2", "scout", 3, 2)]
+    return arena(red, blue, ["........", "........", "f.......", "........"])
+
+
+@pytest.fixture
+def hands(duel):
+    return Hands(bf.play(duel, first="red", seed=1))
+
+
+def test_clicks_move_attack_and_use_abilities(hands):
+    hands.click((0, 1))
+    hands.press("Rally · range 1")
+    hands.click((1, 1), (0, 0), (1, 1), (2, 1))
+    hands.press("End turn")
+    assert hands.history == ["use r2 buff 1,1", "move r2 0,0", "attack r1 b1", "end"]
+    assert "b1 takes 6 damage and is defeated" in hands.board._log.value
+
+
+def test_a_selected_unit_shows_exactly_its_moves_and_targets(hands):
+    before = set(hands.drawn(shapes.Circle))
+    hands.click((1, 1))
+    grid, match = Grid.of(hands.board.match.design.board), hands.board.match
+    dots = {grid.tile_at(dot.x, dot.y) for dot in set(hands.drawn(shapes.Circle)) - before}
+    assert dots == {a.to for a in match.legal_actions() if a.kind == "move" and a.unit == "r1"}
+    marks = [r for r in hands.drawn(shapes.Rect) if r.style.stroke == highlights.HIT]
+    assert {grid.tile_at(r.x, r.y): bool(r.style.fill) for r in marks} == {
+        (2, 1): True,
+        (3, 2): False,
+    }
+
+
+def test_hovering_previews_cost_and_damage_and_changes_nothing(hands):
+    hands.click((1, 1))
+    hands.hover((0, 2))
+    assert "costs 3 of 3" in hands.status
+    hands.hover((2, 1))
+    assert "b1 takes 4 damage (2 left)" in hands.status
+    assert "-4" in [text.text for text in hands.drawn(shapes.Text)]
+    hands.press("Area Damage · range 3 · radius 1")
+    hands.hover((3, 1))
+    assert "b1 takes 2 damage (4 left); b2 takes 2 damage (4 left)" in hands.status
+    assert hands.history == []
+
+
+@pytest.mark.parametrize(
+    ("tiles", "reason"),
+    [
+        ([(5, 0)], "First click a unit of team red"),
+        ([(1, 1), (7, 0)], "not reachable"),
+        ([(1, 1), (3, 2)], "out of range"),
+        ([(2, 1), (2, 0)], "not this team's turn"),
+    ],
+)
+def test_a_refused_click_says_why(hands, tiles, reason):
+    hands.click(*tiles)
+    assert reason in hands.status
+    assert "bf-refused" in hands.status
+    assert hands.history == []
+
+
+def test_undo_redo_and_a_restart_that_can_be_undone(hands):
+    assert hands.button("Undo").disabled
+    hands.click((1, 1), (2, 1), (1, 0))
+    hands.press("Undo")
+    assert hands.history == ["attack r1 b1"]
+    hands.press("Redo", "Restart")
+    assert hands.history == []
+    hands.press("Undo")
+    assert hands.history == ["attack r1 b1", "move r1 1,0"]
+
+
+def test_a_bot_answers_and_undo_takes_its_turn_back(duel):
+    hands = Hands(bf.play(duel, "greedy", first="red", seed=1))
+    hands.press("End turn")
+    answered = hands.board.match
+    assert (answered.round, answered.active_team) == (2, "red")
+    hands.press("Undo")
+    assert hands.history == []
+    hands.press("End turn")
+    assert hands.board.match == answered
+
+
+def test_a_bot_can_be_seated_from_the_menu(hands):
+    menu = next(hands.widgets(Dropdown))
+    menu.label = "Bot greedy v1 plays red"
+    assert hands.board.match.active_team == "blue"
+
+
+def test_undo_during_a_bots_turn_stops_it(duel, monkeypatch):
+    monkeypatch.setattr(board_module, "BOT_PAUSE_SECONDS", 0)
+
+    async def play():
+        hands = Hands(bf.play(duel, "greedy", first="red", seed=1))
+        hands.press("End turn")
+        turn = hands.board._bot_turn
+        while len(hands.history) < 2:
+            await asyncio.sleep(0)
+        hands.click((1, 1))
+        assert "Wait" in hands.status
+        hands.press("Undo")
+        await asyncio.wait([turn])
+        return hands.history
+
+    assert asyncio.run(play()) == []
+
+
+def test_a_failing_bot_is_reported_on_the_board(duel):
+    hands = Hands(bf.play(duel, lambda match, rng: 1 / 0, first="red"))
+    hands.press("End turn")
+    assert "ZeroDivisionError" in hands.status
+
+
+def test_save_and_resume_even_on_another_board(hands, ford, folder):
+    hands.click((1, 1), (2, 1))
+    hands.press("Save")
+    other = Hands(bf.play(ford))
+    next(other.widgets(Text)).value = "clearing-match"
+    other.press("Save")
+    assert "Press Save again" in other.status
+    other.press("Resume")
+    assert other.board.match == hands.board.match == bf.load("clearing-match.json")
+    next(other.widgets(Text)).value = "ford.toml"
+    other.press("Resume")
+    assert "not a saved match" in other.status
+
+
+def test_a_finished_match_opens_with_its_winner_and_can_be_stepped_back(ford):
+    end = bf.simulate(ford, 1).replay(0)
+    hands = Hands(bf.play(end))
+    assert f"Victory for {end.winner}" in [text.text for text in hands.drawn(shapes.Text)]
+    assert f"held <b>{end.objective_tally['wardens']}</b>/4" in hands.board._scoreboard.value
+    hands.press("Undo")
+    assert hands.board.match.history == end.history[:-1]
+
+
+def test_a_coin_decides_who_begins_unless_the_scenario_does(ford):
+    assert {bf.play(ford, seed=seed).match.first for seed in range(8)} == {"wardens", "raiders"}
+    fixed = ford.tweak({"first": "raiders"})
+    assert {bf.play(fixed, seed=seed).match.first for seed in range(8)} == {"raiders"}
+
+
+def test_a_designers_text_stays_text(duel):
+    odd = duel.tweak({"name": MARKUP, "units.r1.id": MARKUP})
+    hands = Hands(
+        bf.play(
+            odd.tweak({"teams": {MARKUP: odd.teams["red"], "blue": odd.teams["blue"]}}),
+            first=MARKUP,
+        )
+    )
+    hands.click((1, 1), (2, 1), (1, 0), (1, 0))
+    for panel in ("_status", "_scoreboard", "_card", "_log"):
+        html = getattr(hands.board, panel).value
+        assert "<img" not in html
+        assert MARKUP in unescape(html)
+
+
+def test_a_saved_notebook_gets_a_picture_and_a_digest(hands):
+    data, _ = hands.board._repr_mimebundle_()
+    assert data["image/png"].startswith(b"\x89PNG")
+    assert "r1=8 r2=7 b1=6 b2=6" in data["text/plain"]
+
+
+def test_bad_arguments(ford, standard):
+    with pytest.raises(bf.BattleForgeError, match="leave one team"):
+        bf.play(ford, {"wardens": "greedy", "raiders": "greedy"})
+    with pytest.raises(bf.BattleForgeError, match="takes a scenario"):
+        bf.play(standard)
