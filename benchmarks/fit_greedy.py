@@ -1,6 +1,6 @@
 """Search for `greedy`'s weights by self-play, with the cross-entropy method.
 
-    python benchmarks/fit_greedy.py [GENERATIONS]
+    python -m benchmarks.fit_greedy [GENERATIONS]
 
 It starts from the present weights and prints better ones, to be copied into `Weights`.
 """
@@ -11,7 +11,6 @@ from functools import partial
 from itertools import islice
 
 import numpy as np
-from designs import generated
 
 import battleforge as bf
 from battleforge.core.dice import match_seed
@@ -19,6 +18,7 @@ from battleforge.tactics.kernel.judgement import Weights
 from battleforge.tactics.kernel.layout import NONE, Array
 from battleforge.tactics.kernel.machine import Machine
 from battleforge.tactics.scenario import Scenario
+from benchmarks.designs import generated
 
 POPULATION, ELITE = 28, 7
 MATCHES = 16  # for each design and side

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
+from unicodedata import east_asian_width
 
 Point = tuple[float, float]
 
@@ -47,6 +48,17 @@ class Text(NamedTuple):
     colour: str
     align: Literal["left", "center", "right"] = "center"
     bold: bool = False
+
+
+def text_width(text: str, size: float) -> float:
+    """About how wide a line will be. It errs on the wide side, since the fonts differ."""
+
+    def letter_width(letter: str) -> float:
+        if letter in "mwMW" or east_asian_width(letter) in "WF":
+            return 1.0
+        return 0.36 if letter in " ,.:fijlrt" else 0.62
+
+    return size * sum(map(letter_width, text))
 
 
 Shape = Rect | Circle | Polygon | Line | Text

@@ -75,7 +75,7 @@ def why_cannot_act(match: Match, unit: Unit) -> str | None:
     if match.is_over:
         return "The match is over."
     if unit.team != match.active_team:
-        return f"It is not this team's turn: {unit.id} is {unit.team}, not {match.active_team}."
+        return f"{unit.id} is in team {unit.team}, and it is not this team's turn."
     if not unit.is_alive:
         return f"{unit.id} is defeated."
     if unit.actions_left == 0:

@@ -4,18 +4,17 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
 from battleforge.core.colours import team_colours
-from battleforge.core.shapes import Polygon, Shape, Style, Text
+from battleforge.core.shapes import Polygon, Shape, Style, Text, text_width
 from battleforge.core.words import shortened
 from battleforge.tactics.descriptions import terrain_text
 from battleforge.tactics.picture import palette
-from battleforge.tactics.picture.grid import MARGIN, Grid
+from battleforge.tactics.picture.grid import MARGIN, RIGHT_MARGIN, Grid
 from battleforge.tactics.picture.ground import objective_tile, terrain_tile
 from battleforge.tactics.picture.tokens import ROUND, Outline, outline_of, scaled
 from battleforge.tactics.scenario import Scenario
 
 ICON, ROW, GAP = 16, 22, 12
 TEXT_SIZE = 11
-LETTER_WIDTH = 5.7  # a generous mean, since the fonts differ
 LONGEST_NAME = 24
 
 Entry = tuple[str, Callable[[Grid], Iterable[Shape]]]
@@ -27,8 +26,8 @@ def legend(scenario: Scenario, top: float, width: int) -> tuple[list[Shape], int
     for entries in (_unit_entries(scenario), _terrain_entries(scenario)):
         x: float = MARGIN
         for text, icon in entries:
-            needed = ICON + 5 + LETTER_WIDTH * len(text)
-            if x > MARGIN and x + needed > width:
+            needed = ICON + 5 + text_width(text, TEXT_SIZE)
+            if x > MARGIN and x + needed > width - RIGHT_MARGIN:
                 x, top = MARGIN, top + ROW
             shapes += icon(Grid(x, top, ICON))
             shapes.append(

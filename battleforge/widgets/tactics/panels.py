@@ -60,6 +60,8 @@ def hint(playtest: Playtest) -> str:
         if all(why_cannot_act(match, each) for each in match.units):
             return "Every unit has acted. Press End turn."
         return f"Team {match.active_team}: click a unit. Its dots are the actions that it has left."
+    if unit.team != match.active_team:
+        return f"The dots show where {unit.id} could go in one move, when it is its team's turn."
     if playtest.ability is not None:
         catalog = match.design.catalog
         text = ability_text(catalog.abilities[playtest.ability])

@@ -1,0 +1,36 @@
+# Needs only Python 3.11+ and make: uv is fetched into .uv/, and builds .venv/ from uv.lock.
+PYTHON ?= python3
+UV := .uv/bin/uv
+RUN := $(UV) run --frozen --python $(PYTHON)
+
+.PHONY: lab test test-install lint format notebooks bench
+
+lab: $(UV)
+	$(RUN) battleforge lab $(ARGS)
+
+test: $(UV)
+	$(RUN) pytest $(ARGS)
+
+test-install: $(UV)
+	$(RUN) pytest -m install tests/test_install.py
+
+lint: $(UV)
+	$(RUN) ruff check . .ci
+	$(RUN) ruff format --check . .ci
+	$(RUN) mypy --strict battleforge
+	$(RUN) lint-imports
+
+format: $(UV)
+	$(RUN) ruff check --fix-only . .ci
+	$(RUN) ruff format . .ci
+
+notebooks: $(UV)
+	$(RUN) python .ci/refresh_notebooks.py
+
+bench: $(UV)
+	$(RUN) python -m benchmarks.speed
+	$(RUN) python -m benchmarks.strength
+
+$(UV):
+	$(PYTHON) -m venv .uv
+	.uv/bin/python -m pip install --quiet "uv>=0.13,<0.14"

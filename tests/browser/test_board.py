@@ -1,0 +1,97 @@
+import re
+from urllib.parse import urlparse
+
+from playwright.sync_api import expect
+
+import battleforge as bf
+from battleforge.core.colours import BLUE, ORANGE
+from tests.browser.lab import BoardPage
+from tests.support import MARKUP
+
+START = "import battleforge as bf\n"
+
+
+def test_lab_listens_on_loopback_behind_a_token(lab):
+    assert urlparse(lab.server["url"]).hostname in ("localhost", "127.0.0.1")
+    assert lab.page.request.get(lab.server["url"] + "api/contents").status == 403
+
+
+def test_a_match_is_played_to_its_end_by_clicking_across_a_reload(lab):
+    ford = bf.load("ford")
+    script = bf.simulate(ford, 1, seed=1).replay(0).history
+    assert {action.kind for action in script} == {"move", "attack", "use", "end"}
+    lab.run(
+        START + 'board = bf.play(bf.load("ford"), first="wardens")\nboard', "board.match.winner"
+    )
+    board, match = BoardPage(lab, ford), ford.start()
+    for number, action in enumerate(script):
+        if number == len(script) // 2:
+            lab.save_and_reload()
+            board = BoardPage(lab, ford)
+            warden = next(unit for unit in match.units if unit.is_alive)
+            board.expect_colour(warden.at, ORANGE.body)
+        match = board.play(match, action)
+    expect(board.root.locator(".bf-lit")).to_contain_text(re.compile(rf"{match.winner}\s+won"))
+    lab.screenshot("finished")
+    lab.run_cell(1)
+    expect(lab.page.locator(".jp-OutputArea-output").last).to_have_text(repr(match.winner))
+
+
+def test_previews_refusals_a_bot_and_both_themes(lab):
+    clearing = bf.load("clearing")
+    lab.run(START + 'bf.play(bf.load("clearing"), "greedy", first="red", seed=1)')
+    board = BoardPage(lab, clearing)
+    board.click((4, 1))
+    board.click((4, 7))
+    expect(board.status).to_contain_text("out of range")
+    board.hover((5, 3))
+    expect(board.status).to_contain_text("the path costs 3 of 3")
+    lab.screenshot("moving-light")
+    board.click((5, 3))
+    board.expect_colour((5, 3), ORANGE.body)
+    board.press("End turn")
+    expect(board.root.locator(".bf-round")).to_have_text("Round 2 of 50")
+    board.press("Undo")
+    expect(board.log).to_have_count(1)
+    board.expect_colour((4, 6), BLUE.body)
+    lab.page.keyboard.type("dd")  # in command mode this would delete the cell
+    lab.menu("Settings", "Theme", "JupyterLab Dark")
+    expect(lab.page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+    expect(lab.page.locator("#jupyterlab-splash")).to_have_count(0)
+    board.click((5, 3))
+    board.press("Area Damage")
+    expect(board.root.locator(".bf-aiming")).to_be_visible()
+    board.hover((4, 5))
+    expect(board.status).to_contain_text("b1 takes 1 damage")
+    lab.screenshot("aiming-dark")
+    lab.menu("Settings", "Theme", "JupyterLab Light")
+    expect(lab.page.locator("body")).to_have_attribute("data-jp-theme-light", "true")
+
+
+def test_save_and_resume_a_match_of_another_size(lab):
+    keep = bf.load("old-keep").tweak({"name": MARKUP})
+    bf.save(keep.start(), lab.workspace / "notebooks/other.json")
+    lab.run(START + 'bf.play(bf.load("clearing"), first="red")')
+    board = BoardPage(lab, bf.load("clearing"))
+    board.press("End turn")
+    board.press("Save")
+    expect(board.status).to_contain_text("Saved")
+    assert bf.load(lab.workspace / "notebooks/clearing-match.json").active_team == "blue"
+    board.root.locator("input").fill("other.json")
+    board.press("Resume")
+    expect(board.root.locator(".bf-title")).to_have_text(MARKUP)
+    board, unit = BoardPage(lab, keep), keep.start().units[-1]
+    board.expect_colour(unit.at, BLUE.body)
+    board.click(unit.at)
+    expect(board.root.locator(".bf-card")).to_contain_text(unit.id)
+    lab.screenshot("large")
+
+
+def test_a_long_run_shows_progress_and_can_be_interrupted(lab):
+    lab.run(START + 'bf.simulate(bf.load("clearing"), n=5_000_000, units=False)')
+    output = lab.page.locator(".jp-OutputArea")
+    expect(output).to_contain_text("Simulating")
+    lab.screenshot("progress")
+    lab.menu("Kernel", "Interrupt Kernel")
+    expect(output).to_contain_text("KeyboardInterrupt")
+    expect(output).not_to_contain_text("matches/s")

@@ -1,0 +1,56 @@
+"""The package as a user gets it. These take a minute or two: `make test-install` runs them."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from uv import find_uv_bin
+
+from tests.support import ROOT
+
+pytestmark = pytest.mark.install
+
+# Prepare a workspace, and let JupyterLab print its version in place of starting.
+LAB = ["lab", "mine", "--version"]
+
+
+def run(*command, cwd):
+    environment = {k: v for k, v in os.environ.items() if k not in ("VIRTUAL_ENV", "PYTHONPATH")}
+    done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def installed(requirement, folder):
+    """The command in a clean environment, with the dependencies at their locked versions."""
+    uv, locked = find_uv_bin(), folder / "locked.txt"
+    run(uv, "export", "--frozen", "--no-emit-project", "--no-hashes", "-o", locked, cwd=ROOT)
+    run(uv, "venv", "--python", sys.executable, "env", cwd=folder)
+    run(uv, "pip", "install", "--python", "env", "--constraint", locked, requirement, cwd=folder)
+    return folder / "env" / "bin" / "battleforge"
+
+
+def assert_workspace_is_complete(workspace):
+    for pattern in ("data/*.toml", "notebooks/*.ipynb"):
+        names = {path.name for path in workspace.glob(pattern)}
+        assert names == {path.name for path in ROOT.glob(pattern)} != set()
+
+
+def test_a_wheel_writes_the_report_from_another_directory(tmp_path):
+    run(find_uv_bin(), "build", "--out-dir", tmp_path, cwd=ROOT)
+    command = installed(next(tmp_path.glob("*.whl")), tmp_path)
+    elsewhere = tmp_path / "elsewhere"
+    elsewhere.mkdir()
+    assert "Compiling" in run(command, "report", "ford", "-o", "x.html", cwd=elsewhere).stderr
+    assert "<h1>Hold the Ford</h1>" in (elsewhere / "x.html").read_text(encoding="utf-8")
+    assert "Compiling" not in run(command, "simulate", "ford", "-n", "9", cwd=elsewhere).stderr
+    board = "import battleforge as bf; print(bf.play(bf.load('ford'), 'greedy'))"
+    assert "Board(" in run(command.with_name("python"), "-c", board, cwd=elsewhere).stdout
+    run(command, *LAB, cwd=elsewhere)
+    assert_workspace_is_complete(elsewhere / "mine")
+
+
+def test_a_git_url_brings_the_notebooks_and_data(tmp_path):
+    run(installed(f"battleforge @ git+{ROOT.as_uri()}", tmp_path), *LAB, cwd=tmp_path)
+    assert_workspace_is_complete(tmp_path / "mine")
