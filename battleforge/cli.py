@@ -1,5 +1,6 @@
 """The `battleforge` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
+import io
 import os
 import subprocess
 import sys
@@ -164,4 +165,6 @@ def report(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # the terminal may lack a letter
     app(prog_name="battleforge")

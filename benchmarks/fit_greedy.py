@@ -24,17 +24,18 @@ POPULATION, ELITE = 28, 7
 MATCHES = 16  # for each design and side
 # Less than half, or a bot that never risks a fight would score as well as any.
 UNDECIDED_SCORE = 0.3
-DEADLOCK_PENALTY = 0.8  # for each share of its own `clearing` matches left undecided
 # Left alone, self-play learns to wait for the other side and to leave healers be. That wins a
-# little more often against itself, but drags matches out, and people do not play so.
-FLOORS = {"approach": 0.2, "healer_worth": 0.7}
-CEILINGS = {"wasted": 0.8, "caution": 0.6}
+# little more often, but it drags matches out, and a designer learns nothing from a stand-off.
+DEADLOCK_PENALTY = 0.5  # for each share of its own matches left undecided
+LENGTH_PENALTY = 0.012  # for each round of its own mean match
+FLOORS = {"approach": 0.3, "healer_worth": 0.7}
+CEILINGS = {"wasted": 0.8}
 
 
-def winners(scenario: Scenario, weights: list[Weights], seed: int, n: int) -> Array:
+def endings(scenario: Scenario, weights: list[Weights], seed: int, n: int) -> Array:
     index = np.arange(n, dtype=np.uint64)
     machine = Machine(scenario, ["greedy", "greedy"], weights)
-    return machine.play_matches(match_seed(seed, index), index % 2).status["winner"]
+    return machine.play_matches(match_seed(seed, index), index % 2).status
 
 
 def score(candidate: Weights, rivals: list[Weights], designs: list[Scenario], seed: int) -> float:
@@ -42,18 +43,23 @@ def score(candidate: Weights, rivals: list[Weights], designs: list[Scenario], se
     for number, scenario in enumerate(designs):
         rival = rivals[number % len(rivals)]
         for side, weights in enumerate(([candidate, rival], [rival, candidate])):
-            won = winners(scenario, weights, seed, MATCHES)
+            won = endings(scenario, weights, seed + 100 * number, MATCHES)["winner"]
             points.append(np.where(won == NONE, UNDECIDED_SCORE, won == side).mean())
     return float(np.mean(points))
 
 
-def deadlocks(candidate: Weights, seed: int) -> float:
-    return float(np.mean(winners(bf.load("clearing"), [candidate] * 2, seed, 300) == NONE))
+def drag(candidate: Weights, designs: list[Scenario], seed: int) -> tuple[float, float]:
+    """Against itself: the share of matches undecided, and their mean length."""
+    fights = [each for each in designs if each.victory.condition == "eliminate_all"]
+    ends = np.concatenate([endings(each, [candidate] * 2, seed, MATCHES) for each in fights])
+    return float(np.mean(ends["winner"] == NONE)), float(np.mean(ends["round"]))
 
 
 def fitness(logs: Array, rivals: list[Weights], designs: list[Scenario], seed: int) -> float:
     candidate = Weights(*np.exp(logs))
-    return score(candidate, rivals, designs, seed) - DEADLOCK_PENALTY * deadlocks(candidate, seed)
+    undecided, rounds = drag(candidate, designs, seed)
+    penalty = DEADLOCK_PENALTY * undecided + LENGTH_PENALTY * rounds
+    return score(candidate, rivals, designs, seed) - penalty
 
 
 def main(generations: int) -> None:
@@ -75,9 +81,10 @@ def main(generations: int) -> None:
             spread = np.maximum(0.15, 0.8 * spread + 0.2 * elite.std(axis=0, ddof=1))
             best = Weights(*(float(f"{weight:.2g}") for weight in np.exp(mean)))
             history.append(best)
+            undecided, rounds = drag(best, held_out, 0)
             print(
                 f"{generation}: held-out score {score(best, history[:1], held_out, 0):.3f}, "
-                f"undecided on clearing {deadlocks(best, 0):.3f}\n{best}",
+                f"undecided {undecided:.3f}, rounds {rounds:.1f}\n{best}",
                 flush=True,
             )
 

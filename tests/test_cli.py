@@ -79,6 +79,15 @@ def test_lab_fills_a_workspace_and_never_replaces_an_edit(folder, monkeypatch):
     ]
 
 
+def test_a_terminal_that_lacks_a_letter_gets_an_escape(folder):
+    edit(folder / "ford.toml", '"w1", archetype = "defender"', '"w1", archetype = "剣士"')
+    command = [sys.executable, "-m", "battleforge", "validate", "ford.toml"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, env=environment, capture_output=True)
+    assert (done.returncode, done.stderr) == (1, b"")
+    assert rb"\u5263" in done.stdout
+
+
 def test_importing_and_loading_stay_light():
     script = "import sys, battleforge as bf; bf.load('ford').start(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

@@ -167,7 +167,9 @@ def _complaint(error: ErrorDetails, keys: list[str]) -> str:
         sentence = str(context["error"])
         return sentence if sentence.endswith((".", "?")) else sentence + "."
     if kind in _EXPECTED:
-        return f"expected {_EXPECTED[kind]}, but found {shown(found)}."
+        is_quoted = isinstance(found, str) and re.fullmatch(r"-?[\d.]+|true|false", found)
+        advice = " Remove the quotes." if is_quoted else ""
+        return f"expected {_EXPECTED[kind]}, but found {shown(found)}.{advice}"
     return f"{error['msg']}."
 
 

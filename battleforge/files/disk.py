@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import re
 import secrets
 import shutil
 import tomllib
@@ -55,12 +56,19 @@ def parse(text: str, path: Path) -> Data:
         raise FileFormatError(f"{path} is nested too deeply to be a BattleForge file.") from None
     except ValueError as error:
         raise FileFormatError(
-            f"{path} is not valid {language}: {error}. "
+            f"{path} is not valid {language}: {error}.{_quoted_line(text, str(error))} "
             "Look there for a missing quote, comma or bracket, or a key given twice."
         ) from None
     if not isinstance(data, dict):
         raise FileFormatError(f"{path}: expected a table of keys, but found {shown(data)}.")
     return data
+
+
+def _quoted_line(text: str, complaint: str) -> str:
+    """The line as Python would write it, which shows up curly quotes and invisible spaces."""
+    found = re.search(r"line (\d+),? column", complaint)
+    lines = text.split("\n")[int(found[1]) - 1 :] if found else []
+    return f" The line is {shown(lines[0])}." if lines and lines[0].strip() else ""
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> Data:

@@ -82,8 +82,8 @@ class BoardPage:
             """() => {
                 const canvas = document.querySelector('.bf-board canvas');
                 if (!canvas) return false;
-                const corner = canvas.getContext('2d').getImageData(canvas.width - 1, canvas.height - 1, 1, 1);
-                return corner.data[3] > 0;
+                const corner = [canvas.width - 1, canvas.height - 1, 1, 1];
+                return canvas.getContext('2d').getImageData(...corner).data[3] > 0;
             }"""
         )
 

@@ -80,6 +80,22 @@ def test_it_rallies_before_it_attacks():
         assert turn(scenario, seed).unit("r1").damage_dealt == 5 + 2 - 2
 
 
+def test_a_rally_is_nearly_always_followed_by_its_attack(clearing):
+    results, rallies, wasted = bf.simulate(clearing, 30), 0, 0
+    for index in range(30):
+        end = results.replay(index)
+        match = clearing.start(end.first)
+        for action in end.history:
+            if action.kind == "end":
+                boosted = [
+                    u for u in match.units if u.team == match.active_team and u.bonus and u.is_alive
+                ]
+                rallies += len(boosted)
+                wasted += sum(not each.has_attacked for each in boosted)
+            match = match.apply(action)
+    assert wasted < 0.1 * rallies
+
+
 def test_it_heals_the_hurt():
     red = [unit("r1", "scout", 3, 3), unit("r2", "support", 3, 0)]
     scenario = arena(red, [unit("b1", "striker", 3, 4)])

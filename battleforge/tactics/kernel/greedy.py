@@ -14,6 +14,7 @@ from battleforge.tactics.kernel.judgement import (
     damage_rate,
     footing,
     harm,
+    note_commitments,
 )
 from battleforge.tactics.kernel.layout import (
     ALLY,
@@ -33,18 +34,34 @@ from battleforge.tactics.kernel.layout import (
     record,
 )
 from battleforge.tactics.kernel.movement import diamond_row, diamond_rows, distance, forget, spread
-from battleforge.tactics.kernel.rules import damage_to, members, pack, reached_team, suits_target
+from battleforge.tactics.kernel.rules import (
+    damage_to,
+    members,
+    pack,
+    reached_team,
+    suits_target,
+    unpack,
+)
 
 TIE_BREAK = 1e-7  # a random share of this is added to a value, so that equals are equally likely
 RALLY_FIRST = 1e6  # a bonus is of use only before the attack that it helps
 
-_PLAN = record(gain=np.float64, first=np.int64, second=np.int64, is_rally=np.bool_)
+_PLAN = record(
+    gain=np.float64,  # over doing nothing
+    first=np.int64,
+    second=np.int64,
+    is_rally=np.bool_,
+    here=np.float64,  # the footing where the unit stands
+    best_step=np.float64,  # the gain from a move that follows another action
+    hit=np.float64,  # the worth of `attack`
+    attack=np.int64,  # the best from where it stands
+)
 
 
 class Desk(NamedTuple):
     """Room for planning."""
 
-    plan: Array  # one row: the best so far for the unit in hand
+    plans: Array  # by unit
     reach: Array  # [unit, :]: its own tile, then those one move away, then two
     via: Array  # like `reach`: where the first of two moves ends
     area: Array  # by tile: what the ability in hand does to others if centred there
@@ -54,7 +71,7 @@ class Desk(NamedTuple):
 
 def new_desk(units: int, tiles: int) -> Desk:
     return Desk(
-        plan=np.zeros(1, _PLAN),
+        plans=np.zeros(units, _PLAN),
         reach=np.zeros((units, tiles), np.int32),
         via=np.zeros((units, tiles), np.int32),
         area=np.zeros(tiles, np.float64),
@@ -68,7 +85,7 @@ def choose(
     arena: Arena, state: State, mind: Mind, desk: Desk, walk: Walk, weights: Record
 ) -> tuple[int, int]:
     """The next action, and the one that follows it or NONE."""
-    team, plan = state.status[0].active, desk.plan[0]
+    team = state.status[0].active
     for index in members(arena, team):
         if _can_act(state.units[index]):
             _survey(arena, state, mind, desk, walk, index)
@@ -76,13 +93,28 @@ def choose(
         if state.units[enemy].health > 0:
             team_damage = _team_damage(arena, state, mind, enemy)
             mind.views[enemy].rate = damage_rate(mind, weights, state.units[enemy], team_damage)
+    note_commitments(arena, state, mind)
+    # Bonuses come second, since they are only for those who mean to attack.
+    for is_rally in (False, True):
+        for index in members(arena, team):
+            unit, plan = state.units[index], desk.plans[index]
+            if not _can_act(unit):
+                continue
+            if not is_rally:
+                _plan_moves(arena, state, mind, desk, weights, index)
+            for slot in range(unit.first_ability, unit.end_ability):
+                is_turn = (arena.abilities[slot].effect == APPLY_BUFF) == is_rally
+                if is_turn and not unit.has_used_ability:
+                    _plan_ability(arena, state, mind, desk, weights, index, slot)
+            if not is_rally:
+                kinds = unpack(plan.first)[0], unpack(plan.second)[0]
+                mind.views[index].will_attack = ATTACK in kinds
     best, first, second = 0.0, END, NONE
     for index in members(arena, team):
-        if _can_act(state.units[index]):
-            _plan_unit(arena, state, mind, desk, weights, index)
-            urgency = plan.gain + (RALLY_FIRST if plan.is_rally else 0.0)
-            if urgency > best:
-                best, first, second = urgency, plan.first, plan.second
+        plan = desk.plans[index]
+        urgency = plan.gain + (RALLY_FIRST if plan.is_rally else 0.0)
+        if _can_act(state.units[index]) and urgency > best:
+            best, first, second = urgency, plan.first, plan.second
     return first, second
 
 
@@ -137,62 +169,64 @@ def _offer(plan: Record, gain: float, first: int, second: int, is_rally: bool) -
         plan.gain, plan.first, plan.second, plan.is_rally = gain, first, second, is_rally
 
 
-@compiled
-def _plan_unit(
+@inlined
+def _plan_moves(
     arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record, index: int
 ) -> None:
-    """Leave in `desk.plan` the unit's best use of its actions; a gain of 0 means to stay put."""
-    unit, view, plan = state.units[index], mind.views[index], desk.plan[0]
-    plan.gain, plan.is_rally = 0.0, False
-    has_two = unit.actions_left > 1
-    here = (
-        footing(arena, state, mind, weights, index, unit.tile) + WHIM
-    )  # a whim alone moves nobody
-    best_step = 0.0
+    """Begin a unit's plan with the best that it can do by moving and attacking."""
+    unit, view, plan = state.units[index], mind.views[index], desk.plans[index]
+    plan.gain, plan.first, plan.second, plan.is_rally, plan.best_step = 0.0, NONE, NONE, False, 0.0
+    # Staying put gets the greatest whim, so that a whim alone moves nobody.
+    plan.here = footing(arena, state, mind, weights, index, unit.tile) + WHIM
     for position in range(1, view.far):
         tile = desk.reach[index, position]
-        gain = footing(arena, state, mind, weights, index, tile) - here
+        gain = footing(arena, state, mind, weights, index, tile) - plan.here
         move = pack(MOVE, index, 0, tile)
         if position >= view.near:
             _offer(plan, gain - WHIM, pack(MOVE, index, 0, desk.via[index, position]), move, False)
             continue
         _offer(plan, gain, move, NONE, False)
-        if has_two:
-            best_step = max(best_step, gain)
+        if unit.actions_left > 1:
+            plan.best_step = max(plan.best_step, gain)
             hit, attack = _best_attack(arena, state, mind, weights, index, tile)
             if hit > 0:
                 _offer(plan, gain + hit, move, attack, False)
-    hit, attack = _best_attack(arena, state, mind, weights, index, unit.tile)
-    if hit > 0:
-        _offer(plan, hit + best_step, attack, NONE, False)
-    if unit.has_used_ability:
-        return
-    for slot in range(unit.first_ability, unit.end_ability):
-        is_rally = arena.abilities[slot].effect == APPLY_BUFF
-        count, most, own = _aim(arena, state, mind, desk, weights, index, slot)
-        for position in range(view.near if has_two else 1):
-            tile = desk.reach[index, position]
-            if position == 0:
-                rest = max(best_step, hit) if has_two else 0.0
-            else:
-                rest = footing(arena, state, mind, weights, index, tile) - here
-            # To gain from its own bonus, a unit needs its other action for the attack.
-            for_self = 0.0 if is_rally and not (position == 0 and has_two and hit > 0) else own
-            if most + for_self <= 0 or most + max(for_self, 0.0) + rest + TIE_BREAK <= plan.gain:
-                continue
-            value, centre = _best_centre(arena, desk, arena.abilities[slot], count, tile, for_self)
-            if value <= TIE_BREAK:
-                continue
-            use = pack(USE, index, slot, centre)
-            gain = value + rest + TIE_BREAK * uniform(mind.stream)
-            if position > 0:
-                _offer(plan, gain, pack(MOVE, index, 0, tile), use, is_rally)
-            elif has_two and hit > best_step and not is_rally:
-                _offer(plan, gain, attack, NONE, False)  # the ability is aimed after the attack
-            else:
-                _offer(plan, gain, use, NONE, is_rally)
-        for position in range(count):
-            desk.area[desk.centres[position]], desk.marked[desk.centres[position]] = 0.0, False
+    plan.hit, plan.attack = _best_attack(arena, state, mind, weights, index, unit.tile)
+    if plan.hit > 0:
+        _offer(plan, plan.hit + plan.best_step, plan.attack, NONE, False)
+
+
+@inlined
+def _plan_ability(
+    arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record, index: int, slot: int
+) -> None:
+    """Improve a unit's plan, if it can, by using this ability here or after a move."""
+    ability, plan = arena.abilities[slot], desk.plans[index]
+    has_two, is_rally = state.units[index].actions_left > 1, ability.effect == APPLY_BUFF
+    count, most, own = _aim(arena, state, mind, desk, weights, index, slot)
+    for position in range(mind.views[index].near if has_two else 1):
+        tile = desk.reach[index, position]
+        if position == 0:
+            rest = max(plan.best_step, plan.hit) if has_two else 0.0
+        else:
+            rest = footing(arena, state, mind, weights, index, tile) - plan.here
+        # To gain from its own bonus, a unit needs its other action for the attack.
+        for_self = 0.0 if is_rally and not (position == 0 and has_two and plan.hit > 0) else own
+        at_best = most + max(for_self, 0.0)
+        if at_best <= TIE_BREAK or at_best + rest + TIE_BREAK <= plan.gain:
+            continue
+        value, centre = _best_centre(arena, desk, ability, count, tile, for_self)
+        if value <= TIE_BREAK:
+            continue
+        use, gain = pack(USE, index, slot, centre), value + rest + TIE_BREAK * uniform(mind.stream)
+        if position > 0:
+            _offer(plan, gain, pack(MOVE, index, 0, tile), use, is_rally)
+        elif has_two and plan.hit > plan.best_step and not is_rally:
+            _offer(plan, gain, plan.attack, NONE, False)  # the ability is aimed after the attack
+        else:
+            _offer(plan, gain, use, NONE, is_rally)
+    for position in range(count):
+        desk.area[desk.centres[position]], desk.marked[desk.centres[position]] = 0.0, False
 
 
 @inlined

@@ -30,31 +30,32 @@ class Weights(NamedTuple):
     """The bot's priorities. A change here is a new version of the bot."""
 
     # A unit's worth: 1, plus what it can do in a turn.
-    blaster_worth: float = 0.7
-    healer_worth: float = 0.8
-    holder_worth: float = 1.4
+    blaster_worth: float = 0.41
+    healer_worth: float = 0.85
+    holder_worth: float = 2.2
     # Damage and healing, for each share of a unit's health.
-    chip: float = 0.8  # on an enemy that will survive the turn
-    finish: float = 2.1  # on one that the team can bring down this turn
-    wasted: float = 0.55  # what is left of `chip` where a healer will undo it
-    kill: float = 1.0
-    heal: float = 0.65
+    chip: float = 1.3  # on an enemy that will survive the turn
+    finish: float = 1.5  # on one that the team can bring down this turn
+    wasted: float = 0.46  # what is left of `chip` where a healer will undo it
+    kill: float = 0.6
+    heal: float = 0.6
     # Where to stand.
-    caution: float = 0.5  # against damage that enemies could do there next turn
-    dread: float = 0.24  # as that comes near to fatal
-    approach: float = 0.22  # for each move nearer to an enemy
-    prey: float = 0.3  # how much a better target outweighs a nearer one
+    caution: float = 0.58  # against damage that enemies could do there next turn
+    company: float = 1.7  # how far that is shared with friends who are already in reach
+    dread: float = 0.34  # as that comes near to fatal
+    approach: float = 0.34  # for each move nearer to an enemy
+    prey: float = 0.13  # how much a better target outweighs a nearer one
     advance: float = 1.5  # for each move nearer to the objective
-    crowd: float = 1.6  # the same, within the last move
-    hold: float = 4.3  # for standing on it
-    desperation: float = 2.0  # how fast caution goes as the enemy's hold nears a win
-    restless: float = 0.8  # how far its tastes wander in a long fight, which breaks deadlocks
+    crowd: float = 0.93  # the same, within the last move
+    hold: float = 3.7  # for standing on it
+    desperation: float = 2.4  # how fast caution goes as the enemy's hold nears a win
+    restless: float = 1.5  # how far its tastes wander in a long fight, which breaks deadlocks
 
 
 WEIGHTS = np.dtype([(name, np.float64) for name in Weights._fields])
 
 # Caution fades to nothing by this round, and restlessness grows, so that deadlocks end.
-PATIENCE = 24
+PATIENCE = 18
 # It is also gone once the rounds outnumber the hits by this many, so that stand-offs end sooner.
 LONGEST_LULL = 8
 # Tiles this close in value are taken by chance, which varies the play from seed to seed.
@@ -62,8 +63,15 @@ WHIM = 0.08
 # When one more round on the objective wins the match, it counts this many times over.
 MATCH_POINT = 20.0
 
-# `rate` is what damage to an enemy counts for; `near` and `far` count tiles in one move and two.
-_VIEW = record("near", "far", worth=np.float64, own_worth=np.float64, rate=np.float64)
+_VIEW = record(
+    worth=np.float64,
+    own_worth=np.float64,  # without a holder's stake, which would scare it off the objective
+    near=np.int32,  # of a friend: how many tiles it reaches in one move
+    far=np.int32,  # and in all its moves
+    will_attack=np.bool_,
+    rate=np.float64,  # of an enemy: what damage to it counts for
+    busy_with=np.int32,  # and how many friends have ended their moves within its reach
+)
 _TURN = record(
     "enemy_heal",
     "enemy_bonus",
@@ -122,7 +130,7 @@ def size_up(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
             view.worth = 1 + view.worth / turn.typical_hit
             wander = weights.restless * lateness**2
             view.worth *= np.exp(wander * (2 * uniform(mind.stream) - 1))
-            view.own_worth = view.worth  # without a holder's stake, which would scare it off
+            view.own_worth = view.worth
     if arena.objective != NONE:
         _weigh_objective(arena, state, mind, weights)
     for index in members(arena, status.active):
@@ -224,7 +232,7 @@ def benefit(
         share = amount / (unit.health + amount)
         return float(weights.heal * mind.views[index].worth * share / mind.turn[0].typical_hit)
     # A bonus is gone by the next turn, so it is worth what it adds to an attack still to come.
-    if unit.has_attacked or unit.actions_left == 0:
+    if unit.actions_left == 0 or not mind.views[index].will_attack:
         return 0.0
     before = after = 0.0
     for enemy in members(arena, 1 - unit.team):
@@ -249,6 +257,21 @@ def blast_power(arena: Arena, unit: Record, gap: int) -> int:
 
 
 @inlined
+def note_commitments(arena: Arena, state: State, mind: Mind) -> None:
+    """An enemy cannot hit everyone, so once one friend goes in it is safer for the others."""
+    team = state.status[0].active
+    for other in members(arena, 1 - team):
+        enemy, count = state.units[other], 0
+        for index in members(arena, team):
+            unit = state.units[index]
+            if enemy.health > 0 and unit.health > 0 and unit.actions_left == 0:
+                count += _threat(arena, enemy, unit, unit.tile) > 0
+        if count != mind.views[other].busy_with:
+            mind.views[other].busy_with = count
+            mind.turn[0].thought += 1
+
+
+@inlined
 def footing(
     arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int
 ) -> float:
@@ -265,14 +288,16 @@ def _judge_footing(
     arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int
 ) -> float:
     unit, turn = state.units[index], mind.turn[0]
-    pull, incoming = -np.inf, 0
+    pull, incoming, expected = -np.inf, 0, 0.0
     for other in members(arena, 1 - unit.team):
         enemy = state.units[other]
         if enemy.health > 0:
             moves_away = arena.travel[unit.gait, enemy.tile, tile] / unit.speed
             pull = max(pull, weights.prey * mind.appeal[index, other] - moves_away)
-            incoming += _threat(arena, enemy, unit, tile)
-    share = min(1.0, incoming / unit.health)
+            threat = _threat(arena, enemy, unit, tile)
+            incoming += threat
+            expected += threat / (1 + weights.company * mind.views[other].busy_with)
+    share = min(1.0, expected / unit.health)
     peril = min(1.0, (incoming + turn.enemy_bonus) / unit.health) if incoming else 0.0
     fear = weights.caution * share / turn.typical_hit + weights.dread * peril**3
     value = weights.approach * pull - turn.wariness * mind.views[index].own_worth * fear
