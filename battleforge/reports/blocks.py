@@ -50,7 +50,7 @@ def chart(draw: Callable[..., Axes], *arguments: object, size: tuple[float, floa
     figure.savefig(
         output, format="png", dpi=PIXELS_PER_INCH * painter.DENSITY, metadata={"Software": None}
     )
-    return Image(output.getvalue(), round(size[0] * PIXELS_PER_INCH), ax.get_title("left"))
+    return Image(output.getvalue(), round(size[0] * PIXELS_PER_INCH), ax.get_title())
 
 
 def still(picture: Picture, alt: str) -> Image:

@@ -50,7 +50,7 @@ def axes(ax: Axes | None, title: str, size: tuple[float, float] = (7, 3.6)) -> A
         from matplotlib import pyplot  # only here, so that a report needs no screen
 
         ax = pyplot.figure(figsize=size, layout="constrained").add_subplot()
-    ax.set_title(title, loc="left", color=INK, fontsize=11, fontweight="bold")
+    ax.set_title(title, color=INK, fontsize=11, fontweight="bold")
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color(QUIET)
     ax.tick_params(colors=QUIET, labelcolor=INK, labelsize=9)

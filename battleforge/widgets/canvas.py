@@ -11,12 +11,32 @@ from battleforge.core.shapes import Circle, Line, Picture, Polygon, Rect, Shape,
 DENSITY = 2  # drawn at twice the size and halved by CSS, to stay sharp on dense screens
 FONT = "system-ui, -apple-system, 'Segoe UI', 'Liberation Sans', sans-serif"
 
+# To be put in an HTML widget beside the canvas.
+# - ipycanvas focuses the canvas before it reads a click's position. A half-hidden canvas would
+#   scroll into view, and the click land elsewhere; with this margin it always counts as in view.
+# - It also swallows the wheel, so that the notebook cannot be scrolled past it, and reports a
+#   right click as a left one. These listeners keep such events from it.
+PAGE_REMEDIES = """
+<style onload="
+  if (!window.battleforgeRemedies) {
+    window.battleforgeRemedies = event => {
+      const isUnwanted = event.type === 'wheel' || event.button !== 0;
+      if (isUnwanted && event.target.matches?.('canvas.bf-canvas')) event.stopPropagation();
+    };
+    for (const type of ['wheel', 'mousedown']) {
+      document.addEventListener(type, window.battleforgeRemedies, {capture: true, passive: true});
+    }
+  }
+">canvas.bf-canvas { scroll-margin: 200vh; }</style>
+"""
+
 
 class PictureCanvas(Canvas):  # type: ignore[misc]
     """Shows one picture at a time, and shows it again after a page reload."""
 
     def __init__(self) -> None:
         super().__init__(layout=Layout(flex="none"))
+        self.add_class("bf-canvas")
         self._picture: Picture | None = None
         self._settings: dict[str, object] = {}
         self.on_client_ready(self._paint)  # a page reload blanks the canvas

@@ -1,6 +1,7 @@
 import re
 from urllib.parse import urlparse
 
+import pytest
 from playwright.sync_api import expect
 
 import battleforge as bf
@@ -95,3 +96,29 @@ def test_a_long_run_shows_progress_and_can_be_interrupted(lab):
     lab.menu("Kernel", "Interrupt Kernel")
     expect(output).to_contain_text("KeyboardInterrupt")
     expect(output).not_to_contain_text("matches/s")
+
+
+@pytest.mark.parametrize("hidden_edge", ["top", "bottom"])
+def test_a_click_on_a_half_hidden_board_hits_its_tile_and_scrolls_nothing(lab, hidden_edge):
+    lab.page.set_viewport_size({"width": 1280, "height": 720})
+    lab.run(START + 'bf.play(bf.load("clearing"), first="red")', "\n" * 60)
+    board = BoardPage(lab, bf.load("clearing"))
+    offset, tile, name = {"top": (330, (4, 6), "b1"), "bottom": (0, (4, 1), "r2")}[hidden_edge]
+    lab.page.locator(".jp-WindowedPanel-outer").evaluate(f"pane => pane.scrollTop = {offset}")
+    box, point = board.canvas.bounding_box(), board.position(tile)
+    lab.page.mouse.click(box["x"] + point["x"], box["y"] + point["y"])
+    expect(board.root.locator(".bf-abilities button")).to_have_count(1)
+    expect(board.root.locator(".bf-card")).to_contain_text(name)
+    assert board.canvas.bounding_box() == box
+
+
+def test_the_wheel_scrolls_the_notebook_and_a_right_click_plays_nothing(lab):
+    lab.run(START + 'bf.play(bf.load("clearing"), first="red")', "\n" * 60)
+    board = BoardPage(lab, bf.load("clearing"))
+    board.click((4, 1))
+    board.canvas.click(position=board.position((4, 2)), button="right")
+    lab.page.keyboard.press("Escape")  # closes the menu that Lab opened
+    board.click((5, 1))
+    expect(board.log).to_have_text(["r2 moves from 4,1 to 5,1."])
+    lab.page.mouse.wheel(0, 200)
+    lab.page.wait_for_function("document.querySelector('.jp-WindowedPanel-outer').scrollTop > 100")

@@ -158,7 +158,7 @@ def healing(table: pd.DataFrame, ability: str | None = None, *, ax: Axes | None 
     rows = rows_where(table, "ability", ability)
     if rows.empty:
         return nothing_to_show(axes(ax, "Healing against damage"), "No ability heals.")
-    ax = axes(ax, f"Healing by {literal(rows['ability'].iloc[0], 20)} against one attack a turn")
+    ax = axes(ax, f"One {literal(rows['ability'].iloc[0], 20)} against one attack, each turn")
     handles, labels = _grouped_bars(ax, rows, "target", "attacker", "incoming")
     healed = rows.drop_duplicates("target")["healed"]
     middles = np.arange(len(healed))

@@ -25,7 +25,7 @@ from battleforge.tactics.match import Match
 from battleforge.tactics.picture import match_picture
 from battleforge.tactics.picture.grid import Grid
 from battleforge.tactics.scenario import Scenario
-from battleforge.widgets.canvas import PictureCanvas
+from battleforge.widgets.canvas import PAGE_REMEDIES, PictureCanvas
 from battleforge.widgets.match_file import MatchFile
 from battleforge.widgets.playing import table_for
 from battleforge.widgets.tactics import panels
@@ -100,7 +100,7 @@ class Board(HBox):  # type: ignore[misc]
         self._opponent_choices: list[dict[str, Bot]] = []
         self._opponents.observe(self._on_opponent, "index")
         sheet = files("battleforge.widgets").joinpath("board.css").read_text(encoding="utf-8")
-        style = HTML(f"<style>{sheet}</style>", layout=Layout(display="none"))
+        style = HTML(f"<style>{sheet}</style>{PAGE_REMEDIES}", layout=Layout(display="none"))
         stage = VBox([self._status.add_class("bf-status"), self._canvas]).add_class("bf-stage")
         side = [
             self._scoreboard,
