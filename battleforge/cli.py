@@ -80,7 +80,7 @@ def lab(
 ) -> None:
     """Copy the notebooks and data into a workspace, and open JupyterLab there.
 
-    Files that are already there are never replaced. Further options, such as --port=8890 or
+    Files that are already there are never replaced. Options after DIR, such as --port=8890 or
     --no-browser, go to JupyterLab.
     """
     from battleforge.files.disk import as_path
@@ -95,8 +95,8 @@ def lab(
     typer.echo(f"Workspace {workspace}: copied {counted(len(prepared.copied), 'new file')}.")
     if prepared.kept:
         typer.echo(f"Kept your own {listed(prepared.kept)}. Delete one to get a fresh copy.")
-    command = [sys.executable, "-m", "jupyterlab", str(prepared.first_notebook), *options]
-    command.append(f"--ServerApp.root_dir={workspace}")
+    command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={workspace}"]
+    command += [f"--LabApp.default_url=/lab/tree/{prepared.first_notebook.as_posix()}", *options]
     sys.stdout.flush()
     os.chdir(workspace)
     if os.name == "nt":  # Windows has no real exec

@@ -14,9 +14,9 @@ import numpy as np
 
 import battleforge as bf
 from battleforge.core.dice import match_seed
-from battleforge.tactics.kernel.judgement import Weights
 from battleforge.tactics.kernel.layout import NONE, Array
 from battleforge.tactics.kernel.machine import Machine
+from battleforge.tactics.kernel.mind import Weights
 from battleforge.tactics.scenario import Scenario
 from benchmarks.designs import generated
 

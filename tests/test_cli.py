@@ -73,9 +73,9 @@ def test_lab_fills_a_workspace_and_never_replaces_an_edit(folder, monkeypatch):
     assert bf.load(workspace / "data/ford.toml").name == "Mine"
     assert commands[0][2:] == [
         "jupyterlab",
-        "notebooks/01-first-steps.ipynb",
-        "--no-browser",
         f"--ServerApp.root_dir={workspace}",
+        "--LabApp.default_url=/lab/tree/notebooks/01-first-steps.ipynb",
+        "--no-browser",
     ]
 
 

@@ -1,6 +1,6 @@
 """ipywidgets panels and ipycanvas views."""
 
 from battleforge.widgets.playing import play
-from battleforge.widgets.tactics import board as _tactics  # noqa: F401 - plugs the game in
+from battleforge.widgets.tactics import opening as _tactics  # noqa: F401 - plugs the game in
 
 __all__ = ["play"]

@@ -5,17 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from battleforge.tactics.kernel.chance import uniform
+from battleforge.tactics.kernel.footing import blast_power, footing, note_commitments
 from battleforge.tactics.kernel.jit import compiled, inlined
-from battleforge.tactics.kernel.judgement import (
-    WHIM,
-    Mind,
-    benefit,
-    blast_power,
-    damage_rate,
-    footing,
-    harm,
-    note_commitments,
-)
+from battleforge.tactics.kernel.judgement import benefit, damage_rate, harm
 from battleforge.tactics.kernel.layout import (
     ALLY,
     APPLY_BUFF,
@@ -33,6 +25,7 @@ from battleforge.tactics.kernel.layout import (
     Walk,
     record,
 )
+from battleforge.tactics.kernel.mind import WHIM, Mind
 from battleforge.tactics.kernel.movement import diamond_row, diamond_rows, distance, forget, spread
 from battleforge.tactics.kernel.rules import (
     damage_to,

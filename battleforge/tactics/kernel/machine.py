@@ -9,8 +9,8 @@ from battleforge.tactics.formulas import ACTIONS_PER_TURN
 from battleforge.tactics.kernel import layout
 from battleforge.tactics.kernel.encoding import Encoding
 from battleforge.tactics.kernel.greedy import new_desk
-from battleforge.tactics.kernel.judgement import WEIGHTS, Weights, new_mind
 from battleforge.tactics.kernel.layout import NONE, Array, State, new_walk
+from battleforge.tactics.kernel.mind import WEIGHTS, Weights, new_mind
 from battleforge.tactics.kernel.playout import Batch, Bench, Players, play
 from battleforge.tactics.match import Match
 from battleforge.tactics.scenario import Scenario

@@ -6,8 +6,9 @@ from battleforge.tactics.kernel import greedy
 from battleforge.tactics.kernel.chance import uniform
 from battleforge.tactics.kernel.greedy import Desk
 from battleforge.tactics.kernel.jit import entry_point, inlined
-from battleforge.tactics.kernel.judgement import Mind, size_up
+from battleforge.tactics.kernel.judgement import size_up
 from battleforge.tactics.kernel.layout import GREEDY, NONE, Arena, Array, State, Walk
+from battleforge.tactics.kernel.mind import Mind
 from battleforge.tactics.kernel.rules import apply, legal_actions
 
 

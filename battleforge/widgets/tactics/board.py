@@ -1,65 +1,33 @@
 """The board widget: it wires a `Playtest` to a canvas, buttons and panels."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from html import escape
 from importlib.resources import files
-from random import Random
 from typing import Any
 
 from ipywidgets import HTML, Button, Dropdown, HBox, Layout, VBox
 
-from battleforge.analysis.engine import bots_by_team
 from battleforge.analysis.progress import COMPILING, load_with_notice
 from battleforge.analysis.tactics.players import bot_name
 from battleforge.core import painter
-from battleforge.core.dice import checked_seed
-from battleforge.core.errors import BattleForgeError, UsageError
-from battleforge.core.protocols import Bot, Bots, require_valid
+from battleforge.core.errors import BattleForgeError
+from battleforge.core.protocols import Bot
 from battleforge.tactics.descriptions import ability_text
-from battleforge.tactics.kernel.machine import BOT_VERSIONS
 from battleforge.tactics.legality import why_cannot_act, why_cannot_use
 from battleforge.tactics.match import Match
 from battleforge.tactics.picture import match_picture
 from battleforge.tactics.picture.grid import Grid
-from battleforge.tactics.scenario import Scenario
 from battleforge.widgets.canvas import PAGE_REMEDIES, PictureCanvas
 from battleforge.widgets.match_file import MatchFile
-from battleforge.widgets.playing import table_for
 from battleforge.widgets.tactics import panels
 from battleforge.widgets.tactics.highlights import playtest_picture
-from battleforge.widgets.tactics.playtest import Playtest, new_seed
+from battleforge.widgets.tactics.playtest import Playtest
 
 BOT_PAUSE_SECONDS = 0.4  # between a bot's actions, so that the eye can follow
 SLOW_LOAD_SECONDS = 2.0  # by then the kernel is being compiled, not read from the cache
-
-
-@table_for.register(Scenario)
-def _new_match(game: Scenario, bots: Bots | None, first: str | None, seed: int | None) -> "Board":
-    require_valid(game)
-    coin = Random(None if seed is None else checked_seed(seed))
-    starter = first if first is not None else game.first or coin.choice(game.team_ids)
-    match = game.start(starter, new_seed(coin) if seed is None else seed)
-    return Board(Playtest(match, _opponent(game, bots), coin, keeps_first=first is not None))
-
-
-@table_for.register(Match)
-def _resumed_match(game: Match, bots: Bots | None, first: str | None, seed: int | None) -> "Board":
-    if first is not None or seed is not None:
-        raise UsageError("A match has its own first and seed. To choose them, play its design.")
-    return Board(Playtest(game, _opponent(game.design, bots), Random(), keeps_first=True))
-
-
-def _opponent(scenario: Scenario, bots: Bots | None) -> dict[str, Bot]:
-    if bots is None:
-        return {}
-    named = bots if isinstance(bots, Mapping) else {scenario.team_ids[1]: bots}
-    chosen = bots_by_team(named, scenario.teams, BOT_VERSIONS)
-    if len(chosen) > 1:
-        raise UsageError("bots: leave one team for a person. For two bots, use bf.simulate.")
-    return chosen
 
 
 class Board(HBox):  # type: ignore[misc]

@@ -1,0 +1,89 @@
+"""`greedy`'s priorities, and the memory that it thinks in."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from battleforge.tactics.kernel.layout import (
+    Array,
+    record,
+)
+
+
+class Weights(NamedTuple):
+    """The bot's priorities. A change here is a new version of the bot."""
+
+    # A unit's worth: 1, plus what it can do in a turn.
+    blaster_worth: float = 0.41
+    healer_worth: float = 0.85
+    holder_worth: float = 2.2
+    # Damage and healing, for each share of a unit's health.
+    chip: float = 1.3  # on an enemy that will survive the turn
+    finish: float = 1.5  # on one that the team can bring down this turn
+    wasted: float = 0.46  # what is left of `chip` where a healer will undo it
+    kill: float = 0.6
+    heal: float = 0.6
+    # Where to stand.
+    caution: float = 0.58  # against damage that enemies could do there next turn
+    company: float = 1.7  # how far that is shared with friends who are already in reach
+    dread: float = 0.34  # as that comes near to fatal
+    approach: float = 0.34  # for each move nearer to an enemy
+    prey: float = 0.13  # how much a better target outweighs a nearer one
+    advance: float = 1.5  # for each move nearer to the objective
+    crowd: float = 0.93  # the same, within the last move
+    hold: float = 3.7  # for standing on it
+    desperation: float = 2.4  # how fast caution goes as the enemy's hold nears a win
+    restless: float = 1.5  # how far its tastes wander in a long fight, which breaks deadlocks
+
+
+WEIGHTS = np.dtype([(name, np.float64) for name in Weights._fields])
+
+# Caution fades to nothing by this round, and restlessness grows, so that deadlocks end.
+PATIENCE = 18
+# It is also gone once the rounds outnumber the hits by this many, so that stand-offs end sooner.
+LONGEST_LULL = 8
+# Tiles this close in value are taken by chance, which varies the play from seed to seed.
+WHIM = 0.08
+# When one more round on the objective wins the match, it counts this many times over.
+MATCH_POINT = 20.0
+
+_VIEW = record(
+    worth=np.float64,
+    own_worth=np.float64,  # without a holder's stake, which would scare it off the objective
+    near=np.int32,  # of a friend: how many tiles it reaches in one move
+    far=np.int32,  # and in all its moves
+    will_attack=np.bool_,
+    rate=np.float64,  # of an enemy: what damage to it counts for
+    busy_with=np.int32,  # and how many friends have ended their moves within its reach
+)
+_TURN = record(
+    "enemy_heal",
+    "enemy_bonus",
+    typical_hit=np.float64,
+    wariness=np.float64,
+    hold=np.float64,
+    thought=np.int64,
+)
+_FOOTING = record(value=np.float64, thought=np.int64)
+
+
+class Mind(NamedTuple):
+    """What the bot has worked out about the present turn."""
+
+    stream: Array
+    turn: Array  # one row
+    views: Array  # by unit
+    appeal: Array  # [unit, enemy]: the worth of one attack
+    gap: Array  # [unit, enemy]: how near it can get with an action to spare
+    footings: Array  # [unit, tile]: remembered while `thought` is the turn's
+
+
+def new_mind(units: int, tiles: int) -> Mind:
+    return Mind(
+        stream=np.zeros(1, np.uint64),
+        turn=np.zeros(1, _TURN),
+        views=np.zeros(units, _VIEW),
+        appeal=np.zeros((units, units), np.float64),
+        gap=np.zeros((units, units), np.int32),
+        footings=np.zeros((units, tiles), _FOOTING),
+    )

@@ -1,0 +1,41 @@
+"""What `play` does with a scenario or a match: who begins, and who the bot is."""
+
+from collections.abc import Mapping
+from random import Random
+
+from battleforge.analysis.engine import bots_by_team
+from battleforge.core.dice import checked_seed
+from battleforge.core.errors import UsageError
+from battleforge.core.protocols import Bot, Bots, require_valid
+from battleforge.tactics.kernel.machine import BOT_VERSIONS
+from battleforge.tactics.match import Match
+from battleforge.tactics.scenario import Scenario
+from battleforge.widgets.playing import table_for
+from battleforge.widgets.tactics.board import Board
+from battleforge.widgets.tactics.playtest import Playtest, new_seed
+
+
+@table_for.register
+def _new_match(game: Scenario, bots: Bots | None, first: str | None, seed: int | None) -> Board:
+    require_valid(game)
+    coin = Random(None if seed is None else checked_seed(seed))
+    starter = first if first is not None else game.first or coin.choice(game.team_ids)
+    match = game.start(starter, new_seed(coin) if seed is None else seed)
+    return Board(Playtest(match, _opponent(game, bots), coin, keeps_first=first is not None))
+
+
+@table_for.register
+def _resumed_match(game: Match, bots: Bots | None, first: str | None, seed: int | None) -> Board:
+    if first is not None or seed is not None:
+        raise UsageError("A match has its own first and seed. To choose them, play its design.")
+    return Board(Playtest(game, _opponent(game.design, bots), Random(), keeps_first=True))
+
+
+def _opponent(scenario: Scenario, bots: Bots | None) -> dict[str, Bot]:
+    if bots is None:
+        return {}
+    named = bots if isinstance(bots, Mapping) else {scenario.team_ids[1]: bots}
+    chosen = bots_by_team(named, scenario.teams, BOT_VERSIONS)
+    if len(chosen) > 1:
+        raise UsageError("bots: leave one team for a person. For two bots, use bf.simulate.")
+    return chosen
