@@ -61,8 +61,10 @@ def _design(name: str) -> Design:
 
 
 def _bots(text: str) -> Bots:
-    if "=" not in text:
+    if "=" not in text and "," not in text:
         return text
+    if not all("=" in part for part in text.split(",")):
+        raise UsageError(f"--bots {text}: name each bot's team, as in red=greedy,blue=random.")
     pairs = (part.rpartition("=") for part in text.split(","))
     return {team.strip(): bot.strip() for team, _, bot in pairs}
 

@@ -49,6 +49,7 @@ def test_report_writes_the_page(folder):
         ("simulate ford -n 0", "n must be"),
         ("simulate ford -n many", "--matches"),
         ("simulate ford --bots clever", "no bot"),
+        ("simulate ford --bots greedy,random", "name each bot's team"),
         ("report ford -o ford.toml", "must end in .html"),
         ("report ford -o no/x.html", "no folder"),
         ("lab ford.toml", "Cannot make a workspace"),

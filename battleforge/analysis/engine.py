@@ -1,5 +1,6 @@
 """What a game provides so that it can be simulated."""
 
+import inspect
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import singledispatch
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from battleforge.core.errors import UsageError
 from battleforge.core.models import shown
-from battleforge.core.protocols import Bot, Bots, Match
+from battleforge.core.protocols import Bot, BotFunction, Bots, Match
 from battleforge.core.words import suggestion
 
 DEFAULT_BOT = "greedy"
@@ -64,4 +65,16 @@ def bots_by_team(bots: Bots, teams: Collection[str], built_in: Collection[str]) 
                 f"bots: there is no bot {shown(bot)}. {suggestion(bot, built_in)} "
                 "A function (match, rng) -> action also works."
             )
+        if callable(bot) and not _takes_two_arguments(bot):
+            raise UsageError(f"bots: the bot for {team} must take two arguments, (match, rng).")
     return {team: given[team] for team in teams if team in given}
+
+
+def _takes_two_arguments(function: BotFunction) -> bool:
+    try:
+        inspect.signature(function).bind(None, None)
+    except TypeError:
+        return False
+    except ValueError:  # a compiled function may not say
+        pass
+    return True

@@ -33,8 +33,9 @@ def bots_text(bots: Mapping[str, str]) -> str:
 
 
 def run_text(results: "Results") -> str:
+    title = results.design.title + (" (tweaked)" if results.design.is_tweaked else "")
     return (
-        f"{results.design.title}: {counted(len(results.matches), 'match', 'matches')}, "
+        f"{title}: {counted(len(results.matches), 'match', 'matches')}, "
         f"seed {results.seed}, {bots_text(results.bots)}. 95% intervals are in brackets."
     )
 

@@ -40,10 +40,14 @@ class Document(Table):
     def _identity(self) -> Hashable:
         return tuple(getattr(self, name) for name in type(self).model_fields)
 
+    @property
+    def is_tweaked(self) -> bool:
+        """Whether this differs from what was loaded."""
+        return self._source.loaded is not None and self != self._source.loaded
+
     def _provenance(self) -> str:
-        if self.origin is None:
-            return ""
-        return f", from {self.origin.name}" + ("" if self == self._source.loaded else ", tweaked")
+        origin = f", from {self.origin.name}" if self.origin else ""
+        return origin + (", tweaked" if self.is_tweaked else "")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, type(self)) and self._identity() == other._identity()

@@ -40,7 +40,9 @@ def _checked_name(text: str) -> str:
 def _checked_id(text: str) -> str:
     if re.search(r"[\s.]", _checked_name(text)):
         better = re.sub(r"[\s.]+", "_", text.strip())
-        raise ValueError(f"an id holds no spaces or dots. Write {better!r} in place of {text!r}")
+        raise ValueError(
+            f"an id holds no spaces or dots. Give an id, such as {better!r}, and not a name"
+        )
     return text
 
 
@@ -147,6 +149,8 @@ def _explain(model: type[Table], errors: list[ErrorDetails], within: Sequence[st
             continue
         place = ".".join(str(key) for key in (*within, *error["loc"]) if key != "[key]")
         complaint = _complaint(error, keys_beside(error))
+        if error["type"] == "extra_forbidden" and error["loc"][-1] in model.model_fields:
+            complaint = "this key belongs at the top. Move it above the first [table] heading."
         problems.append(f"{place}: {complaint}" if place else complaint)
     return problems
 

@@ -1,5 +1,6 @@
 """Paints shapes as a still picture. Import it late: matplotlib is slow to load."""
 
+import warnings
 from io import BytesIO
 
 from matplotlib import patches
@@ -19,8 +20,17 @@ def png(picture: Picture) -> bytes:
     ax.set_axis_off()
     for order, shape in enumerate(picture.shapes):
         _paint(ax, shape, order)
+    return figure_png(figure, POINTS_PER_INCH)
+
+
+def figure_png(figure: Figure, pixels_per_inch: int) -> bytes:
     output = BytesIO()
-    figure.savefig(output, format="png", dpi=POINTS_PER_INCH * DENSITY, metadata={"Software": None})
+    with warnings.catch_warnings():
+        # A letter that the font lacks shows as a box, which says as much as a warning for each.
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        figure.savefig(
+            output, format="png", dpi=pixels_per_inch * DENSITY, metadata={"Software": None}
+        )
     return output.getvalue()
 
 

@@ -21,7 +21,11 @@ def counted(count: int, noun: str, plural: str = "") -> str:
 
 
 def shortened(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
+    """Cut from the middle, since long names often differ only at the end."""
+    tail = length // 3
+    return (
+        text if len(text) <= length else f"{text[: length - tail - 1]}…{text[len(text) - tail :]}"
+    )
 
 
 def nearest(word: object, choices: Iterable[str]) -> str | None:

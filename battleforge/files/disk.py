@@ -14,6 +14,14 @@ from battleforge.core.models import Data, shown
 
 MAX_FILE_BYTES = 8 * 2**20
 
+_USUAL_SLIPS = (
+    ("[\\u2018-\\u201f]", 'Use straight quotes, as in "text".'),
+    ("\\xa0", "Replace its non-breaking space with a plain one."),
+    (r"[=:]\s*(True|False|TRUE|FALSE)", "Write true and false in small letters."),
+    (r"[=:]\s*\(", "Write a list in square brackets, as in [1, 0]."),
+    ("", "Look for a missing quote, comma or bracket, or a key given twice."),
+)
+
 
 def as_path(path: object) -> Path:
     if not isinstance(path, str | os.PathLike) or not str(path).strip() or "\0" in str(path):
@@ -55,20 +63,18 @@ def parse(text: str, path: Path) -> Data:
     except RecursionError:
         raise FileFormatError(f"{path} is nested too deeply to be a BattleForge file.") from None
     except ValueError as error:
-        raise FileFormatError(
-            f"{path} is not valid {language}: {error}.{_quoted_line(text, str(error))} "
-            "Look there for a missing quote, comma or bracket, or a key given twice."
-        ) from None
+        advice = _syntax_advice(text, str(error))
+        raise FileFormatError(f"{path} is not valid {language}: {error}. {advice}") from None
     if not isinstance(data, dict):
         raise FileFormatError(f"{path}: expected a table of keys, but found {shown(data)}.")
     return data
 
 
-def _quoted_line(text: str, complaint: str) -> str:
-    """The line as Python would write it, which shows up curly quotes and invisible spaces."""
+def _syntax_advice(text: str, complaint: str) -> str:
     found = re.search(r"line (\d+),? column", complaint)
-    lines = text.split("\n")[int(found[1]) - 1 :] if found else []
-    return f" The line is {shown(lines[0])}." if lines and lines[0].strip() else ""
+    line = text.split("\n")[int(found[1]) - 1] if found else ""
+    advice = next(advice for pattern, advice in _USUAL_SLIPS if re.search(pattern, line))
+    return f"The line is {shown(line)}. {advice}" if line.strip() else advice
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> Data:

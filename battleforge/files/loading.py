@@ -120,12 +120,23 @@ def _extended(
     data: Data, path: Path, chain: Sequence[Path], within: list[str]
 ) -> tuple[Catalog, Catalog | None]:
     """A catalog table laid over whatever it extends, and that base."""
-    base = None
-    if "extends" in data:
-        key = ".".join([*within, "extends"])
-        base = _referenced_catalog(key, data.pop("extends"), path, chain)
-        data = merged(base.to_data(), data)
-    return Catalog.from_data(data, str(path), within), base
+    if "extends" not in data:
+        return Catalog.from_data(data, str(path), within), None
+    base = _referenced_catalog(".".join([*within, "extends"]), data.pop("extends"), path, chain)
+    inherited = base.to_data()
+    try:
+        return Catalog.from_data(merged(inherited, data), str(path), within), base
+    except FileFormatError as error:
+        # A misspelt id makes a new entry, which then seems to lack most of its keys.
+        hints = [
+            f"{table}.{name} is new. Did you mean {close!r}, from {base.id}?"
+            for table, entries in data.items()
+            if isinstance(entries, dict) and isinstance(inherited.get(table), dict)
+            for name in entries
+            if name not in inherited[table] and f"{table}.{name}." in str(error)
+            if (close := nearest(name, inherited[table]))
+        ]
+        raise FileFormatError("\n".join([str(error), *hints])) from None
 
 
 def _referenced_catalog(

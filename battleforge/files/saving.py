@@ -26,18 +26,18 @@ def save(value: object, path: str | os.PathLike[str]) -> Path:
     just the differences; the shared catalog changes only when it is itself saved. If saving
     fails, the old file is left whole. Returns the path.
     """
+    if not isinstance(value, Match | Scenario | Catalog):
+        advice = "Use its own .save(path)." if hasattr(value, "save") else "The path comes second."
+        raise UsageError(
+            f"save takes a scenario, a catalog or a match, not {shown(value)}. {advice}"
+        )
     target = as_path(path)
     if isinstance(value, Match):
         _check_target(target, ".json", MATCH_FORMAT)
-        text = match_text(value)
-    elif isinstance(value, Scenario | Catalog):
-        _check_target(target, ".toml", value.FORMAT)
-        text = _document_text(value, target)
+        write_text(target, match_text(value))
     else:
-        raise UsageError(
-            f"save takes a scenario, a catalog or a match, and then a path, not {shown(value)}."
-        )
-    write_text(target, text)
+        _check_target(target, ".toml", value.FORMAT)
+        write_text(target, _document_text(value, target))
     return target
 
 
@@ -88,12 +88,17 @@ def _earlier_text(document: Document, target: Path) -> tuple[str, Data]:
     return source.text, parse(source.text, source.path)
 
 
+def shared_catalog(catalog: Catalog) -> Document | None:
+    """The catalog file behind a scenario's own, as it was loaded."""
+    source = catalog._source
+    if source.path is None or source.loaded is None:
+        return source.base
+    return source.loaded._with_source(source)
+
+
 def _catalog_key(catalog: Catalog, target: Path, earlier: object) -> tuple[object, object]:
     """A scenario's `catalog`: a reference if that says it all, or else a table."""
-    source = catalog._source
-    shared = source.base
-    if source.path is not None and source.loaded is not None:
-        shared = source.loaded._with_source(source)
+    shared = shared_catalog(catalog)
     earlier_table = earlier if isinstance(earlier, dict) else {"extends": earlier}
     needed, allowed = _catalog_table(catalog, shared, target, earlier_table)
     if list(allowed) == ["extends"]:
@@ -124,6 +129,9 @@ def _reference(catalog: Document, target: Path, earlier: object) -> str | None:
     if workspace.is_bundled(path):
         candidates.append(path.stem)  # a path into the package would break at the next install
     else:
+        if workspace.marked_workspace(target.resolve()) is None:
+            # Outside a workspace, what a name finds depends on the current folder.
+            candidates = [each for each in candidates if not workspace.is_name(each)]
         with suppress(ValueError):  # on Windows there is no relative path to another drive
             candidates.append(Path(os.path.relpath(path, target.resolve().parent)).as_posix())
         candidates.append(path.as_posix())

@@ -30,11 +30,14 @@ def known_names(near: Path | None = None) -> list[str]:
     return sorted({path.stem for folder in _data_folders(near) for path in folder.glob("*.toml")})
 
 
+def marked_workspace(path: Path) -> Path | None:
+    """The nearest folder at or above `path` that `prepare_workspace` has set up."""
+    return next((folder for folder in (path, *path.parents) if is_file(folder / MARKER)), None)
+
+
 def _data_folders(near: Path | None) -> list[Path]:
-    """The workspace is the marked folder above `near` or above us, or else the current one."""
     here = Path.cwd()
-    above = [*(near.parents if near else ()), here, *here.parents]
-    workspace = next((folder for folder in above if is_file(folder / MARKER)), here)
+    workspace = (near and marked_workspace(near)) or marked_workspace(here) or here
     return [workspace / "data", BUNDLED / "data"]
 
 

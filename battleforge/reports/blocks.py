@@ -3,7 +3,6 @@
 from base64 import b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from io import BytesIO
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -46,11 +45,8 @@ class Section:
 def chart(draw: Callable[..., Axes], *arguments: object, size: tuple[float, float]) -> Image:
     figure = Figure(figsize=size, layout="constrained")
     ax = draw(*arguments, ax=figure.add_subplot())
-    output = BytesIO()
-    figure.savefig(
-        output, format="png", dpi=PIXELS_PER_INCH * painter.DENSITY, metadata={"Software": None}
-    )
-    return Image(output.getvalue(), round(size[0] * PIXELS_PER_INCH), ax.get_title())
+    png = painter.figure_png(figure, PIXELS_PER_INCH)
+    return Image(png, round(size[0] * PIXELS_PER_INCH), ax.get_title())
 
 
 def still(picture: Picture, alt: str) -> Image:

@@ -77,7 +77,7 @@ def match_length(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         ax.bar(edges[:-1] + step / 2, shares, step * 0.85, below, color=colour)
         below += shares
     ax.set_ylim(0, below.max() * 1.08)
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.grid(axis="y", color=FAINT)
     ax.set_xlabel(f"rounds\n{_run_note(matches)}", fontsize=9)

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, StrictStr, ValidationInfo, field_validator
+from pydantic import AfterValidator, BeforeValidator, StrictStr, ValidationInfo, field_validator
 
 from battleforge.core.documents import Document
 from battleforge.core.errors import Violation
@@ -25,6 +25,12 @@ def _checked_rectangle(area: tuple[int, ...]) -> tuple[int, ...]:
         better = [min(left, right), min(top, bottom), max(left, right), max(top, bottom)]
         raise ValueError(f"the rectangle {list(area)} is inverted. Write {better}")
     return area
+
+
+def _checked_zone(zone: object) -> object:
+    if isinstance(zone, list) and zone and all(isinstance(item, int) for item in zone):
+        raise ValueError(f"a zone is a list of tiles and rectangles. Write {[zone]}")
+    return zone
 
 
 Position = Annotated[tuple[Whole, Whole], numbers(2, like="a tile [x, y]")]
@@ -49,7 +55,7 @@ class Placement(Table):
 
 
 class Team(Table):
-    zone: tuple[Area, ...]
+    zone: Annotated[tuple[Area, ...], BeforeValidator(_checked_zone)]
     units: tuple[Placement, ...]
 
     def zone_tiles(self, board: Board) -> set[Tile]:
@@ -168,12 +174,13 @@ def _check_rectangular(rows: list[str]) -> None:
 
 
 def _check_symbols(rows: list[str], catalog: Catalog) -> None:
-    known = {terrain.symbol: name for name, terrain in catalog.terrain.items()}
+    known = {terrain.symbol for terrain in catalog.terrain.values()}
     for y, row in enumerate(rows):
         for x, symbol in enumerate(row):
             if symbol not in known:
-                choices = listed((f"{key!r} ({name})" for key, name in known.items()), "or")
+                offered = listed(f"{t.symbol!r} ({name})" for name, t in catalog.terrain.items())
                 raise ValueError(
                     f"no terrain has the symbol {symbol!r}, at tile {x},{y} (column {x}, row {y}, "
-                    f"counting from 0). Use {choices or 'a symbol'} from the catalog"
+                    f"counting from 0). The catalog {catalog.id} has {offered or 'no terrain'}. "
+                    "Use one of those, add the terrain, or let the catalog extend one that has it"
                 )

@@ -9,6 +9,8 @@ from ipywidgets import Layout
 from battleforge.core.shapes import Circle, Line, Picture, Polygon, Rect, Shape, Style, Text
 
 DENSITY = 2  # drawn at twice the size and halved by CSS, to stay sharp on dense screens
+PAGE_FURNITURE = 180  # pixels of a window's height that JupyterLab and a status line take
+SMALLEST_SCALE = 0.8
 FONT = "system-ui, -apple-system, 'Segoe UI', 'Liberation Sans', sans-serif"
 
 # To be put in an HTML widget beside the canvas.
@@ -35,7 +37,7 @@ class PictureCanvas(Canvas):  # type: ignore[misc]
     """Shows one picture at a time, and shows it again after a page reload."""
 
     def __init__(self) -> None:
-        super().__init__(layout=Layout(flex="none"))
+        super().__init__(layout=Layout(flex="none", height="auto"))
         self.add_class("bf-canvas")
         self._picture: Picture | None = None
         self._settings: dict[str, object] = {}
@@ -55,7 +57,11 @@ class PictureCanvas(Canvas):  # type: ignore[misc]
         self._picture = picture
         with self.hold_sync():
             self.width, self.height = picture.width * DENSITY, picture.height * DENSITY
-        self.layout.width, self.layout.height = f"{picture.width}px", f"{picture.height}px"
+        # In a short window it shrinks to stay in view, but not so far that it cannot be read.
+        fitted = f"(100vh - {PAGE_FURNITURE}px) * {picture.width / picture.height:.4f}"
+        self.layout.width = (
+            f"clamp({picture.width * SMALLEST_SCALE:.0f}px, {fitted}, {picture.width}px)"
+        )
         self._paint()
 
     def _paint(self) -> None:

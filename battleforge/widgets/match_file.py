@@ -4,9 +4,9 @@ from pathlib import Path
 
 from ipywidgets import Layout, Text
 
-from battleforge.core.errors import UsageError
+from battleforge.core.errors import BattleForgeError, UsageError
 from battleforge.core.protocols import Match
-from battleforge.files.disk import as_path
+from battleforge.files.disk import as_path, is_file
 from battleforge.files.loading import load
 from battleforge.files.saving import save
 
@@ -19,19 +19,20 @@ class MatchFile:
             tooltip="The file to save to or resume from",
             layout=Layout(flex="1 1 0", min_width="0", width="auto"),
         )
-        self._ours: set[Path] = set()  # saved, resumed or warned about on this board
+        self._warned_about: tuple[Path, Match] | None = None
 
     def _path(self) -> Path:
         path = as_path(self.field.value.strip())
         return path if path.suffix else path.with_name(f"{path.name}.json")
 
     def save(self, match: Match) -> str:
-        """Save, and say what happened. Another match's file takes a second press to replace."""
+        """Save, and say what happened. If that would lose any play, it takes a second press."""
         path = self._path()
-        is_someone_elses = path.exists() and path not in self._ours
-        self._ours.add(path)
-        if is_someone_elses:
-            raise UsageError(f"{path} exists. Press Save again to replace it, or change the name.")
+        if is_file(path) and not _continues(match, path) and self._warned_about != (path, match):
+            self._warned_about = path, match
+            raise UsageError(
+                f"{path} holds other play. Press Save again to replace it, or change the name."
+            )
         save(match, path)
         return f"Saved the match to {path}."
 
@@ -40,5 +41,16 @@ class MatchFile:
         match = load(path)
         if not isinstance(match, Match):
             raise UsageError(f"{path} is not a saved match. Name a file that Save wrote.")
-        self._ours.add(path)
         return match
+
+
+def _continues(match: Match, path: Path) -> bool:
+    try:
+        saved = load(path)
+    except BattleForgeError:
+        return False
+    return (
+        isinstance(saved, Match)
+        and (saved.design, saved.first, saved.seed) == (match.design, match.first, match.seed)
+        and saved.history == match.history[: len(saved.history)]
+    )

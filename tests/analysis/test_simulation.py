@@ -149,7 +149,7 @@ def test_the_unit_table_is_lean_adds_up_and_can_be_left_out(clearing, results):
 def test_results_show_the_bot_and_each_starter_with_text_escaped(clearing):
     results = bf.simulate(clearing.tweak({"name": MARKUP}), 10)
     for text in (repr(results), results._repr_html_()):
-        assert all(words in text for words in ("greedy v1", "red first", "blue first"))
+        assert all(words in text for words in ("(tweaked)", "greedy v1", "red first", "blue first"))
     assert "<img" not in results._repr_html_()
 
 
@@ -164,6 +164,7 @@ def test_results_show_the_bot_and_each_starter_with_text_escaped(clearing):
         ({"bots": "gredy"}, "Did you mean 'greedy'"),
         ({"bots": ["greedy"]}, "no bot"),
         ({"bots": {"rde": "greedy"}}, "Did you mean 'red'"),
+        ({"bots": lambda match: "end"}, r"two arguments, \(match, rng\)"),
         ({"design": "ford"}, "takes a scenario"),
     ],
 )

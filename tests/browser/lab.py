@@ -88,7 +88,8 @@ class BoardPage:
         )
 
     def position(self, tile):
-        return dict(zip("xy", self.grid.point(tile), strict=True))
+        scale = self.canvas.bounding_box()["width"] / self.grid.picture_width
+        return {axis: at * scale for axis, at in zip("xy", self.grid.point(tile), strict=True)}
 
     def click(self, tile):
         self.canvas.click(position=self.position(tile))

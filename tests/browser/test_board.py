@@ -124,3 +124,16 @@ def test_the_wheel_scrolls_the_notebook_and_a_right_click_plays_nothing(lab):
     expect(board.log).to_have_text(["r2 moves from 4,1 to 5,1."])
     lab.page.mouse.wheel(0, 200)
     lab.page.wait_for_function("document.querySelector('.jp-WindowedPanel-outer').scrollTop > 100")
+
+
+def test_the_board_fits_a_small_window(lab):
+    lab.page.set_viewport_size({"width": 1280, "height": 720})
+    lab.run(START + 'bf.play(bf.load("old-keep"), first="rebels")', "\n" * 60)
+    board = BoardPage(lab, bf.load("old-keep"))
+    pane = lab.page.locator(".jp-WindowedPanel-outer")
+    assert board.root.bounding_box()["height"] <= pane.bounding_box()["height"]
+    board.root.evaluate("board => board.scrollIntoView()")
+    board.click((6, 14))
+    board.click((6, 12))
+    expect(board.log).to_have_text(["r6 moves from 6,14 to 6,12."])
+    lab.screenshot("small-window")

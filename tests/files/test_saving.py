@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
+from battleforge.files.workspace import prepare_workspace
 from tests.strategies import scenarios
 from tests.support import FIXTURES, edit, unit
 
@@ -73,6 +74,23 @@ def test_a_scenario_saved_elsewhere_still_finds_its_catalog(folder):
     Path("deep/er").mkdir(parents=True)
     assert saved(bf.load("ford.toml"), "deep/er/x.toml")["catalog"] == "../../standard.toml"
     assert saved(bf.load("ford"), "deep/y.toml")["catalog"] == "standard"
+
+
+def test_a_workspaces_name_becomes_a_path_outside_it(folder, monkeypatch):
+    prepare_workspace(folder / "work")
+    monkeypatch.chdir(folder / "work")
+    edit(Path("data/standard.toml"), "value = 5", "value = 9")
+    edit(Path("data/ford.toml"), '"standard.toml"', '"standard"')
+    ford = bf.load("ford")
+    assert saved(ford, "notebooks/inside.toml")["catalog"] == "standard"
+    bf.save(ford, "../outside.toml")
+    monkeypatch.chdir(folder)
+    assert bf.load("outside.toml") == ford
+
+
+def test_swapped_arguments(ford):
+    with pytest.raises(bf.BattleForgeError, match="path comes second"):
+        bf.save("ford.toml", ford)
 
 
 def test_what_extends_cannot_say_is_written_whole(folder):

@@ -69,6 +69,20 @@ def test_a_designers_text_stays_text(clearing):
     assert [tag for tag, _ in Page(report._repr_html_()).tags] == ["iframe"]
 
 
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_a_tweaked_design_says_so_and_odd_names_raise_no_warning(ford):
+    long_names = {
+        f"archetypes.{'竜' * 3}{'x' * 60}{n}": ford.catalog.archetypes["scout"] for n in range(2)
+    }
+    report = bf.report(
+        ford.tweak({"archetypes.striker.attack": 4, "name": "渡し場", **long_names}), n=10
+    )
+    assert "渡し場 (tweaked)" in report.html
+    assert "standard catalog, with changes." in report.html
+    nerfed = bf.report(ford.tweak({"archetypes.striker.attack": 4}), n=10)
+    assert "with archetypes.striker.attack = [3, 5]." in nerfed.html
+
+
 def test_a_bare_design_and_a_single_undecided_match():
     scenario = arena([unit("r1", "scout", 0, 0)], [unit("b1", "scout", 7, 7)], max_rounds=1)
     scenario = scenario.tweak(

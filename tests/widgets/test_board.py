@@ -183,6 +183,13 @@ def test_save_and_resume_even_on_another_board(hands, ford, folder):
     assert "not a saved match" in other.status
 
 
+def test_save_asks_again_only_when_it_would_lose_play(hands, folder):
+    hands.press("End turn", "Save", "End turn", "Save", "Restart", "Save")
+    assert len(bf.load("clearing-match.json").history) == 2
+    hands.press("Save")
+    assert bf.load("clearing-match.json").history == ()
+
+
 def test_a_finished_match_opens_with_its_winner_and_can_be_stepped_back(ford):
     end = bf.simulate(ford, 1).replay(0)
     hands = Hands(bf.play(end))

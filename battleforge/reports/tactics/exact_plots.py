@@ -60,11 +60,13 @@ def stat_bounds(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     ax.spines["bottom"].set_visible(False)
     outclassed = table[table["outclassed_by"] != ""].drop_duplicates("archetype")
     notes = [
-        f"* {literal(name)} is matched or beaten on every default stat by {literal(betters)}."
+        f"* {literal(name, 24)} is matched or beaten on every default stat by {literal(betters)}."
         for name, betters in zip(outclassed["archetype"], outclassed["outclassed_by"], strict=True)
     ] or ["No archetype is matched or beaten on every default stat."]
     key = "A dot is the default. Shading marks values that two or more archetypes share."
-    ax.set_xlabel("\n".join([key, *notes]), fontsize=9, color=QUIET, loc="left")
+    ax.set_xlabel(
+        "\n".join(fill(line, 84) for line in [key, *notes]), fontsize=9, color=QUIET, loc="left"
+    )
     return ax
 
 
@@ -79,7 +81,7 @@ def damage_curves(
 ) -> Axes:
     """Damage against defense: of every source, or of one `source` by terrain and bonus."""
     require_columns(table, ["source", "terrain", "bonus", "defense"], "bf.exact.damage_curves")
-    title = "Damage against defense" if source is None else f"Damage by {literal(source, 28)}"
+    title = "Damage against defense" if source is None else f"Damage by {literal(source, 18)}"
     ax = axes(ax, title)
     if table.empty:
         return nothing_to_show(ax, "Nothing in the table deals damage.")
@@ -127,9 +129,9 @@ def _draw_curves(ax: Axes, curves: Mapping[str, pd.DataFrame], x: str, heading: 
     ]
     ax.set_ylim(bottom=0)
     for axis in (ax.xaxis, ax.yaxis):
-        axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
     ax.grid(color=FAINT)
-    side_legend(ax, lines, [fill(literal(name, 80), 26) for name in curves], heading)
+    side_legend(ax, lines, [fill(literal(name, 48), 26) for name in curves], heading)
 
 
 def area_damage(table: pd.DataFrame, ability: str | None = None, *, ax: Axes | None = None) -> Axes:
@@ -138,7 +140,7 @@ def area_damage(table: pd.DataFrame, ability: str | None = None, *, ax: Axes | N
     rows = rows_where(table, "ability", ability)
     if rows.empty:
         return nothing_to_show(axes(ax, "Damage by targets"), "No ability deals damage.")
-    ax = axes(ax, f"Total damage of {literal(rows['ability'].iloc[0], 28)}")
+    ax = axes(ax, f"Total damage of {literal(rows['ability'].iloc[0], 16)}")
     curves = {}
     for _, alike in rows.groupby(rows["damage"] // rows["targets"], sort=False):
         lowest, highest = alike["defense"].min(), alike["defense"].max()
@@ -232,6 +234,6 @@ def hits_to_defeat(table: pd.DataFrame, stats: str = "default", *, ax: Axes | No
     ax.set_yticks(range(len(attackers)), [literal(name, 16) for name in attackers])
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
-    ax.set_xlabel("target (* takes only 1 a hit)", fontsize=9)
+    ax.set_xlabel("target\n* each hit does only 1 damage", fontsize=9)
     ax.set_ylabel("attacker", fontsize=9)
     return ax

@@ -5,7 +5,10 @@ import pandas as pd
 from battleforge.analysis.overview import estimate_text
 from battleforge.analysis.results import Results
 from battleforge.analysis.tactics import exact
-from battleforge.core.words import counted
+from battleforge.core.targets import flattened
+from battleforge.core.words import counted, listed
+from battleforge.files.overlays import differences
+from battleforge.files.saving import shared_catalog
 from battleforge.reports import outcome_plots
 from battleforge.reports.blocks import Block, Section, Table, chart, still
 from battleforge.reports.reporting import GamePages, game_pages
@@ -17,6 +20,7 @@ from battleforge.tactics.scenario import Scenario
 
 HALF = (4.7, 3.0)  # inches: two such charts fit side by side
 WHOLE = (8.0, 3.2)
+MOST_CHANGES_NAMED = 6
 
 
 @game_pages.register
@@ -24,10 +28,19 @@ def _scenario_pages(design: Scenario, results: Results) -> GamePages:
     catalog = design.catalog
     premise = (
         f"{goal_text(design)}, within {counted(design.max_rounds, 'round')}. "
-        f"The numbers come from the {catalog.id} catalog."
+        f"The numbers come from the {catalog.id} catalog{_catalog_changes(catalog)}."
     )
     sections = [_units(design, results), _stats(catalog), _damage(catalog), _hits(catalog)]
     return GamePages(still(scenario_picture(design), "The map"), premise, sections)
+
+
+def _catalog_changes(catalog: Catalog) -> str:
+    shared = shared_catalog(catalog)
+    if shared is None or shared == catalog:
+        return ""
+    overlay = differences(shared.to_data(), catalog.to_data(), catalog.to_data(defaults=False))
+    changes = [f"{path} = {value}" for path, value in flattened(overlay).items()]
+    return f", with {listed(changes) if 0 < len(changes) <= MOST_CHANGES_NAMED else 'changes'}"
 
 
 def _units(scenario: Scenario, results: Results) -> Section:
@@ -74,6 +87,7 @@ def _stats(catalog: Catalog) -> Section:
 def _damage(catalog: Catalog) -> Section:
     curves, areas = exact.damage_curves(catalog), exact.area_damage(catalog)
     healing = exact.healing(catalog)
+    tall = (WHOLE[0], max(WHOLE[1], 1 + 0.3 * curves["source"].nunique()))  # room for the legend
     by_source = (
         chart(exact_plots.damage_curves, curves, source, size=HALF)
         for source in curves["source"].unique()
@@ -85,20 +99,22 @@ def _damage(catalog: Catalog) -> Section:
     blocks: list[Block] = [
         "A hit does its power less the target's defense and terrain, and never less than 1. Where "
         "a curve is flat, more defense makes no difference.",
-        [chart(exact_plots.damage_curves, curves, size=WHOLE)],
+        [chart(exact_plots.damage_curves, curves, size=tall)],
         [*by_source, *by_targets],
     ]
     if catalog.abilities:
         abilities = [
-            (catalog.ability_label(n), ability_text(a)) for n, a in catalog.abilities.items()
+            (n, catalog.ability_label(n), ability_text(a)) for n, a in catalog.abilities.items()
         ]
-        blocks.insert(1, Table(pd.DataFrame(abilities, columns=["ability", "what it does"])))
+        blocks.insert(
+            1, Table(pd.DataFrame(abilities, columns=["ability", "label", "what it does"]))
+        )
     if not healing.empty:
         blocks += [
             "A target whose bar stays under the line can be healed faster than that attacker "
             "can hurt it.",
             [
-                chart(exact_plots.healing, healing, a, size=WHOLE)
+                chart(exact_plots.healing, healing, a, size=tall)
                 for a in healing["ability"].unique()
             ],
             Table(healing, fold="The numbers"),

@@ -26,7 +26,8 @@ class Grid:
     def of(cls, board: Board, top: int = 0) -> "Grid":
         columns, rows = min(board.width, MOST_TILES_DRAWN), min(board.height, MOST_TILES_DRAWN)
         size = max(SMALLEST_TILE, min(LARGEST_TILE, BOARD_PIXELS // max(columns, rows)))
-        return cls(MARGIN, top + MARGIN, size, columns, rows)
+        spare = max(0, NARROWEST_PICTURE - MARGIN - RIGHT_MARGIN - columns * size)
+        return cls(MARGIN + spare // 2, top + MARGIN, size, columns, rows)
 
     @property
     def picture_width(self) -> int:

@@ -183,9 +183,8 @@ class Board(HBox):  # type: ignore[misc]
 
     def _refresh(self) -> None:
         playtest, match = self._playtest, self.match
-        picture = playtest_picture(playtest)
-        self._canvas.show(picture)
-        self._status.layout.width = f"{picture.width}px"
+        self._canvas.show(playtest_picture(playtest))
+        self._status.layout.width = self._canvas.layout.width
         self._scoreboard.value = panels.scoreboard_html(playtest)
         self._card.value = panels.unit_html(playtest)
         if match is not self._logged:
@@ -200,7 +199,7 @@ class Board(HBox):  # type: ignore[misc]
     def _show_status(self) -> None:
         text, is_refusal = self._notice or (panels.hint(self._playtest), False)
         kind = "bf-message bf-refused" if is_refusal else "bf-message"
-        self._status.value = f'<div class="{kind}" role="status">{escape(text)}</div>'
+        self._status.value = f'<div class="{kind}" role="status"><span>{escape(text)}</span></div>'
 
     def _show_abilities(self) -> None:
         match, unit, buttons = self.match, self._playtest.selected, self._ability_buttons
