@@ -69,12 +69,6 @@ def _bots(text: str) -> Bots:
     return {team.strip(): bot.strip() for team, _, bot in pairs}
 
 
-def _check_folder(output: Path) -> None:
-    """Say so before the simulation, and not after it."""
-    if not output.parent.is_dir():
-        raise UsageError(f"Cannot write {output}: there is no folder {output.parent}.")
-
-
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def lab(
     context: typer.Context,
@@ -158,10 +152,11 @@ def report(
     with _plain_errors():
         loaded = _design(design)
         from battleforge import reports
+        from battleforge.files.disk import require_folder
         from battleforge.reports.reporting import report_path
 
         target = report_path(output or f"{Path(design).stem}.html")
-        _check_folder(target)
+        require_folder(target)  # before the simulation, and not after it
         reports.report(loaded, n, seed, _bots(bots)).save(target)
         typer.echo(f"Wrote {target}")
 

@@ -7,6 +7,7 @@ import re
 import secrets
 import shutil
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 
 from battleforge.core.errors import FileFormatError, SaveError, UsageError
@@ -86,29 +87,29 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> Data:
     return table
 
 
+def require_folder(path: Path) -> None:
+    if not os.path.isdir(Path(os.path.realpath(path)).parent):  # noqa: PTH112 - as in `is_file`
+        raise SaveError(f"Cannot save {path}: there is no folder {path.parent}. Create it first.")
+
+
 def write_text(path: Path, text: str) -> None:
     """Replace a file in one step, so that it holds either all the old text or all the new."""
+    require_folder(path)
     target = Path(os.path.realpath(path))
     draft = target.with_name(f".battleforge-{secrets.token_hex(6)}.tmp")
     try:
-        if not target.parent.is_dir():
-            raise SaveError(
-                f"Cannot save {path}: there is no folder {path.parent}. Create it first."
-            )
-        try:
-            with draft.open("x", encoding="utf-8", newline="\n") as file:
-                file.write(text)
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except SaveError:
-        raise
+        with draft.open("x", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        draft.replace(target)
     except OSError as error:
         raise SaveError(
             f"Cannot save {path}: {error.strerror or error}. "
             "Nothing was changed; try another name or folder."
         ) from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

@@ -33,29 +33,43 @@ def save(value: object, path: str | os.PathLike[str]) -> Path:
         )
     target = as_path(path)
     if isinstance(value, Match):
-        _check_target(target, ".json", MATCH_FORMAT)
+        _replaceable_file(target, ".json", MATCH_FORMAT)
         write_text(target, match_text(value))
     else:
-        _check_target(target, ".toml", value.FORMAT)
-        write_text(target, _document_text(value, target))
+        earlier = _replaceable_file(target, ".toml", value.FORMAT) or _loaded_file(value)
+        write_text(target, _document_text(value, target, earlier))
     return target
 
 
-def _check_target(path: Path, suffix: str, kind: str) -> None:
+class Earlier(NamedTuple):
+    """A file to write on top of, so that its comments and order stay."""
+
+    text: str
+    data: Data
+
+
+def _replaceable_file(path: Path, suffix: str, kind: str) -> Earlier | None:
+    """What the path holds now, if anything readable. A file of another kind is refused."""
     if path.suffix.lower() != suffix:
         raise UsageError(f"Cannot save {path}: the name must end in {suffix}, as in my{suffix}.")
-    existing = _existing_data(path)
-    if existing and (held := existing.get("format")) != kind:
+    try:
+        text = read_text(path) if is_file(path) else ""
+        data = parse(text, path)
+    except FileFormatError:
+        return None
+    if data and (held := data.get("format")) != kind:
         problem = f"holds a {held}, and this is a {kind}" if held else "is not a BattleForge file"
         raise UsageError(
             f"Cannot save {path}: it {problem}. Choose another name, or delete that file first."
         )
+    return Earlier(text, data) if data else None
 
 
-def _existing_data(path: Path) -> Data:
-    with suppress(FileFormatError):
-        return parse(read_text(path), path) if is_file(path) else {}
-    return {}
+def _loaded_file(document: Document) -> Earlier:
+    source = document._source
+    if source.path is None or source.path.suffix.lower() == ".json":
+        return Earlier("", {})
+    return Earlier(source.text, parse(source.text, source.path))
 
 
 class Written(NamedTuple):
@@ -65,27 +79,16 @@ class Written(NamedTuple):
     allowed: Data
 
 
-def _document_text(document: Scenario | Catalog, target: Path) -> str:
-    earlier, earlier_data = _earlier_text(document, target)
+def _document_text(document: Scenario | Catalog, target: Path, earlier: Earlier) -> str:
     if isinstance(document, Catalog):
-        needed, allowed = _catalog_table(document, document._source.base, target, earlier_data)
+        needed, allowed = _catalog_table(document, document._source.base, target, earlier.data)
     else:
         needed, allowed = document.to_data(defaults=False), document.to_data()
         needed["catalog"], allowed["catalog"] = _catalog_key(
-            document.catalog, target, earlier_data.get("catalog")
+            document.catalog, target, earlier.data.get("catalog")
         )
     head = {"format": document.FORMAT, "id": document.id}
-    return toml_text(head | needed, head | allowed, earlier)
-
-
-def _earlier_text(document: Document, target: Path) -> tuple[str, Data]:
-    """The text to write on top of: the file being replaced, or else the one that was loaded."""
-    if (existing := _existing_data(target)).get("format") == document.FORMAT:
-        return read_text(target), existing
-    source = document._source
-    if source.path is None or source.path.suffix.lower() == ".json":
-        return "", {}
-    return source.text, parse(source.text, source.path)
+    return toml_text(head | needed, head | allowed, earlier.text)
 
 
 def shared_catalog(catalog: Catalog) -> Document | None:

@@ -79,7 +79,8 @@ def legal_actions(arena: Arena, state: State, walk: Walk, found: Array, actions:
         if unit.health == 0 or unit.actions_left == 0:
             continue
         found[0] = unit.tile
-        reached = spread(arena, state.occupant, walk, found, len(found[:1]), unit.speed)
+        starts = len(found[:1])  # a literal 1 would make numba compile `spread` a second time
+        reached = spread(arena, state.occupant, walk, found, starts, unit.speed)
         for y in diamond_rows(arena, unit.tile, unit.speed):
             for tile in diamond_row(arena, unit.tile, unit.speed, y):
                 if walk.speed_left[tile] != NONE and tile != unit.tile:

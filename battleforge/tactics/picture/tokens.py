@@ -59,9 +59,13 @@ def scaled(outline: Outline, x: float, y: float, radius: float) -> Outline:
     return tuple((x + across * radius, y + down * radius) for across, down in outline)
 
 
+def _badge_width(text: str, size: float) -> float:
+    return size * (0.62 * len(text) + 0.4)
+
+
 def badge(x: float, y: float, text: str, size: float, fill: str, lettering: str) -> Iterator[Shape]:
     """Short text on a small plate, centred on a point."""
-    width, height = size * (0.62 * len(text) + 0.4), size * 1.15
+    width, height = _badge_width(text, size), size * 1.15
     yield Rect(x - width / 2, y - height / 2, width, height, Style(fill, fill, 2))
     yield Text(x, y + 0.5, text, size, lettering, bold=True)
 
@@ -106,7 +110,7 @@ def _small(grid: Grid) -> float:
 def _health(grid: Grid, unit: Unit) -> Iterator[Shape]:
     x, y = grid.point(unit.at, 0.08, 0.84)
     text, size = str(unit.health), _small(grid)
-    plate = size * (0.62 * len(text) + 0.4)
+    plate = _badge_width(text, size)
     width, height = max(0, grid.size * 0.87 - plate), grid.size * 0.09
     share = unit.health / unit.max_health
     yield Rect(x, y, width, height, Style("#4a5262", palette.INK, 2))

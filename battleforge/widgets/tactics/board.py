@@ -250,6 +250,6 @@ class Board(HBox):  # type: ignore[misc]
         picture, metadata = painter.mimebundle(match_picture(self.match))
         return {
             **super()._repr_mimebundle_(**options),
-            "text/plain": repr(self),
+            "text/plain": repr(self),  # whole: ipywidgets would cut the digest short
             **picture,
         }, metadata

@@ -12,14 +12,14 @@ from battleforge.tactics.match import Match
 from battleforge.tactics.scenario import Scenario
 from battleforge.widgets.playing import table_for
 from battleforge.widgets.tactics.board import Board
-from battleforge.widgets.tactics.playtest import Playtest, new_seed
+from battleforge.widgets.tactics.playtest import Playtest, new_seed, toss
 
 
 @table_for.register
 def _new_match(game: Scenario, bots: Bots | None, first: str | None, seed: int | None) -> Board:
     require_valid(game)
     coin = Random(None if seed is None else checked_seed(seed))
-    starter = first if first is not None else game.first or coin.choice(game.team_ids)
+    starter = toss(game, coin) if first is None else first
     match = game.start(starter, new_seed(coin) if seed is None else seed)
     return Board(Playtest(match, _opponent(game, bots), coin, keeps_first=first is not None))
 

@@ -85,6 +85,7 @@ def _hover_text(playtest: Playtest, tile: Tile) -> str | None:
         cost = routes(match, unit)[tile].cost
         return f"Move to {ground}: the path costs {cost} of {unit.speed}."
     assert isinstance(action, Attack | Use)
-    is_attack = isinstance(action, Attack)
-    name = "Attack" if is_attack else match.design.catalog.ability_label(playtest.ability or "")
+    name = (
+        match.design.catalog.ability_label(action.ability) if isinstance(action, Use) else "Attack"
+    )
     return f"{name}: {impacts_text(impacts(match, action))}."

@@ -12,6 +12,7 @@ from battleforge.tactics.board import Tile
 from battleforge.tactics.kernel.machine import BOT_VERSIONS
 from battleforge.tactics.legality import refusal, why_cannot_act, why_cannot_use
 from battleforge.tactics.match import Match, Unit
+from battleforge.tactics.scenario import Scenario
 from battleforge.widgets.timeline import Timeline
 
 
@@ -131,7 +132,7 @@ class Playtest:
     def restart(self) -> None:
         design, first = self.match.design, self.match.first
         if not self._keeps_first:
-            first = design.first or self._coin.choice(design.team_ids)
+            first = toss(design, self._coin)
         self.resume(design.start(first, new_seed(self._coin)))
 
     def resume(self, match: Match) -> None:
@@ -148,6 +149,10 @@ class Playtest:
         if reason := refusal(self.match, action):
             raise IllegalActionError(reason)
         self.advance(self.match.apply(action))
+
+
+def toss(scenario: Scenario, coin: Random) -> str:
+    return scenario.first or coin.choice(scenario.team_ids)
 
 
 def new_seed(coin: Random) -> int:
