@@ -1,6 +1,7 @@
 """Simulating a scenario: on the kernel, or on the Python rules where a bot is a function."""
 
 import sys
+import threading
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -13,7 +14,7 @@ from battleforge.analysis.tactics.players import Players, bot_name
 from battleforge.core.dice import match_seed
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bot
-from battleforge.tactics.kernel.layout import NONE, REASONS, Array
+from battleforge.tactics.kernel.layout import NONE, REASONS, TRAFFIC, Array
 from battleforge.tactics.kernel.machine import BOT_VERSIONS, Machine
 from battleforge.tactics.match import Match
 from battleforge.tactics.scenario import Scenario
@@ -111,6 +112,10 @@ class KernelEngine(_Rows):
     def __init__(self, scenario: Scenario, run: Run, bots: Mapping[str, Bot]) -> None:
         super().__init__(scenario, run, bots)
         self._machine = Machine(scenario, [str(bot) for bot in bots.values()])
+        board = scenario.board
+        self._traffic = np.zeros((len(TRAFFIC), len(bots), board.height, board.width), np.int64)
+        self._traffic_matches = 0
+        self._traffic_lock = threading.Lock()
 
     def load(self) -> None:
         self._machine.load()
@@ -124,6 +129,14 @@ class KernelEngine(_Rows):
             for name in _UNIT_COLUMNS:
                 self._units[name][rows] = batch.units[name]
             self._survived[rows] = batch.units["health"] > 0
+        with self._traffic_lock:
+            self._traffic += batch.traffic.reshape(self._traffic.shape)
+            self._traffic_matches += len(matches)
+
+    def traffic(self, kind: str) -> Array:
+        """`[team, y, x]`: how much units stand, fight or fall there, in the average match."""
+        with self._traffic_lock:
+            return np.asarray(self._traffic[TRAFFIC.index(kind)] / max(1, self._traffic_matches))
 
     def replay(self, index: int) -> Match:
         match = self._start(index)

@@ -21,6 +21,8 @@ ELIMINATED, OBJECTIVE, ROUND_LIMIT = range(3)
 MOVE, ATTACK, USE, END = range(4)
 BOTS = ("random", "greedy")
 RANDOM, GREEDY = range(2)
+TRAFFIC = ("stand", "fight", "fall")  # turns ended on a tile, health lost there, and defeats
+STAND, FIGHT, FALL = range(3)
 
 
 def record(*whole_numbers: str, **others: Any) -> np.dtype[Any]:

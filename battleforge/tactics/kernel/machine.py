@@ -58,7 +58,8 @@ class Machine:
 
     def _batch(self, start: State, seeds: Array) -> Batch:
         units = np.zeros((len(seeds), len(start.units)), layout.UNIT_RECORD)
-        return Batch(bot_seed(seeds), np.repeat(start.status, len(seeds)), units)
+        traffic = np.zeros((len(layout.TRAFFIC), 2, len(start.occupant)), np.int64)
+        return Batch(bot_seed(seeds), np.repeat(start.status, len(seeds)), units, traffic)
 
     def _play(self, start: State, batch: Batch, stop: Array | None) -> Bench:
         bench = self.new_bench()
@@ -79,4 +80,5 @@ class Machine:
             found=np.empty(tiles, np.int32),
             actions=np.empty(most_legal, np.int64),
             trace=np.empty(longest_match, np.int64),
+            counted_damage=np.zeros(units, np.int32),
         )

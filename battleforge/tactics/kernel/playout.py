@@ -7,7 +7,17 @@ from battleforge.tactics.kernel.chance import uniform
 from battleforge.tactics.kernel.greedy import Desk
 from battleforge.tactics.kernel.jit import entry_point, inlined
 from battleforge.tactics.kernel.judgement import size_up
-from battleforge.tactics.kernel.layout import GREEDY, NONE, Arena, Array, State, Walk
+from battleforge.tactics.kernel.layout import (
+    FALL,
+    FIGHT,
+    GREEDY,
+    NONE,
+    STAND,
+    Arena,
+    Array,
+    State,
+    Walk,
+)
 from battleforge.tactics.kernel.mind import Mind
 from battleforge.tactics.kernel.rules import apply, legal_actions
 
@@ -22,6 +32,7 @@ class Bench(NamedTuple):
     found: Array  # tiles
     actions: Array  # the legal ones
     trace: Array  # the actions of the latest match
+    counted_damage: Array  # by unit: how much of its `damage_taken` is in the batch's traffic
 
 
 class Players(NamedTuple):
@@ -35,6 +46,7 @@ class Batch(NamedTuple):
     seeds: Array
     status: Array
     units: Array  # [match, unit]
+    traffic: Array  # [kind, team, tile], summed over the matches
 
 
 @entry_point
@@ -47,13 +59,16 @@ def play(
         state.status[0] = batch.status[match]
         for index in range(len(state.units)):
             state.units[index] = start.units[index]
+            bench.counted_damage[index] = start.units[index].damage_taken
         for tile in range(len(state.occupant)):
             state.occupant[tile] = start.occupant[tile]
         bench.mind.stream[0] = batch.seeds[match]
         while state.status[0].reason == NONE and players.bots[state.status[0].active] != NONE:
+            team = state.status[0].active
             _take_turn(arena, players, bench, stop)
             if stop[0]:
                 return
+            _count_traffic(bench, batch.traffic, team)
         batch.status[match] = state.status[0]
         for index in range(len(state.units)):
             batch.units[match, index] = state.units[index]
@@ -77,6 +92,19 @@ def _take_turn(arena: Arena, players: Players, bench: Bench, stop: Array) -> Non
             if action != NONE:
                 bench.trace[status.actions] = action
                 apply(arena, state, action)
+
+
+@inlined
+def _count_traffic(bench: Bench, traffic: Array, team: int) -> None:
+    """Once a turn is enough, since a unit is hurt only in turns in which it does not move."""
+    for index in range(len(bench.state.units)):
+        unit = bench.state.units[index]
+        if unit.team == team:
+            traffic[STAND, team, unit.tile] += unit.health > 0
+        elif unit.damage_taken > bench.counted_damage[index]:
+            traffic[FIGHT, unit.team, unit.tile] += unit.damage_taken - bench.counted_damage[index]
+            traffic[FALL, unit.team, unit.tile] += unit.health == 0
+            bench.counted_damage[index] = unit.damage_taken
 
 
 @inlined
