@@ -1,13 +1,17 @@
 """Tables that are whole files, and what they remember of where they came from."""
 
-from collections.abc import Hashable
+from abc import abstractmethod
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Self
 
 from pydantic import PrivateAttr
 
-from battleforge.core.models import Table
+from battleforge.core.errors import Violation
+from battleforge.core.models import Id, Table
+
+UNTITLED = "untitled"  # the id of a new design, until it is saved under a name
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,14 @@ class Document(Table):
 
     FORMAT: ClassVar[str]
 
+    id: Id
     _source: Source = PrivateAttr(default=Source())
+
+    @abstractmethod
+    def validate(self) -> list[Violation]: ...  # type: ignore[override]  # pydantic's is deprecated
+
+    @abstractmethod
+    def tweak(self, changes: Mapping[str, object]) -> Self: ...
 
     @property
     def origin(self) -> Path | None:
@@ -36,6 +47,10 @@ class Document(Table):
         copy = self.model_copy()
         copy._source = source
         return copy
+
+    def _as_loaded(self) -> "Self | None":
+        loaded = self._source.loaded
+        return loaded._with_source(self._source) if isinstance(loaded, type(self)) else None
 
     def _identity(self) -> Hashable:
         return tuple(getattr(self, name) for name in type(self).model_fields)

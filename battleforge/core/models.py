@@ -37,7 +37,7 @@ def _checked_name(text: str) -> str:
     return text
 
 
-def _checked_id(text: str) -> str:
+def checked_id(text: str) -> str:
     if re.search(r"[\s.]", _checked_name(text)):
         better = re.sub(r"[\s.]+", "_", text.strip())
         raise ValueError(
@@ -48,7 +48,7 @@ def _checked_id(text: str) -> str:
 
 Whole = Annotated[StrictInt, BeforeValidator(_without_zero_fraction)]
 Name = Annotated[StrictStr, AfterValidator(_checked_name)]
-Id = Annotated[StrictStr, AfterValidator(_checked_id)]
+Id = Annotated[StrictStr, AfterValidator(checked_id)]
 
 
 def numbers(*counts: int, like: str) -> BeforeValidator:

@@ -3,11 +3,11 @@
 import warnings
 from io import BytesIO
 
-from matplotlib import patches
+from matplotlib import image, patches
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from battleforge.core.shapes import Circle, Line, Picture, Polygon, Rect, Shape, Text
+from battleforge.core.shapes import Circle, Image, Line, Picture, Polygon, Rect, Shape, Text
 
 POINTS_PER_INCH = 72  # at this size one of matplotlib's points is one of the picture's pixels
 DENSITY = 2  # sharp on dense screens
@@ -56,6 +56,10 @@ def _paint(ax: Axes, shape: Shape, order: int) -> None:
                 parse_math=False,
                 zorder=order,
             )
+            return
+        case Image(x, y, size):
+            edges = x - size / 2, x + size / 2, y + size / 2, y - size / 2
+            ax.imshow(image.imread(BytesIO(shape.png)), extent=edges, aspect="auto", zorder=order)
             return
         case Rect():
             patch = patches.Rectangle((shape.x, shape.y), shape.width, shape.height)

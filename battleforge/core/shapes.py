@@ -50,6 +50,15 @@ class Text(NamedTuple):
     bold: bool = False
 
 
+class Image(NamedTuple):
+    """A square PNG, centred on a point."""
+
+    x: float
+    y: float
+    size: float
+    png: bytes
+
+
 def text_width(text: str, size: float) -> float:
     """About how wide a line will be. It errs on the wide side, since the fonts differ."""
 
@@ -61,7 +70,28 @@ def text_width(text: str, size: float) -> float:
     return size * sum(map(letter_width, text))
 
 
-Shape = Rect | Circle | Polygon | Line | Text
+Shape = Rect | Circle | Polygon | Line | Text | Image
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+
+
+def extent(shape: Shape) -> Box:
+    """A box that holds all of a shape, with room for its stroke and its smoothed edge."""
+    points: tuple[Point, ...]
+    match shape:
+        case Text(x, y, text, size):
+            # Any alignment fits, in any font.
+            across, down = size * (len(text) + 1), size
+            return x - across, y - down, x + across, y + down
+        case Image(x, y, size):
+            points, reach = ((x, y),), size / 2
+        case Circle(x, y, radius, style):
+            points, reach = ((x, y),), radius + style.line_width / 2
+        case Rect(x, y, width, height, style):
+            points, reach = ((x, y), (x + width, y + height)), style.line_width / 2
+        case Polygon() | Line():
+            points, reach = shape.points, shape.style.line_width / 2
+    (xs, ys), reach = zip(*points, strict=True), reach + 1
+    return min(xs) - reach, min(ys) - reach, max(xs) + reach, max(ys) + reach
 
 
 @dataclass(frozen=True)

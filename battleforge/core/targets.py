@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AllowInfNan, BeforeValidator, PlainSerializer, StrictFloat
 
 from battleforge.core.errors import Violation, violation
+from battleforge.core.fields import Hint
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Data, numbers
 from battleforge.core.words import suggestion
@@ -44,7 +45,12 @@ def _nested(targets: Mapping[str, Sequence[float]]) -> Data:
 Range = Annotated[
     tuple[Annotated[StrictFloat, AllowInfNan(False)], ...], numbers(2, like="[low, high]")
 ]
-Targets = Annotated[FrozenDict[str, Range], BeforeValidator(flattened), PlainSerializer(_nested)]
+Targets = Annotated[
+    FrozenDict[str, Range],
+    BeforeValidator(flattened),
+    PlainSerializer(_nested),
+    Hint(help="The range that you want. Write a share as 0.45 or 45%.", parts=("low", "high")),
+]
 
 
 def is_share(metric: str) -> bool:

@@ -5,8 +5,10 @@ from typing import Annotated, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, StrictBool, StrictStr
 
+from battleforge.core.artwork import Artwork
 from battleforge.core.documents import Document
 from battleforge.core.errors import Violation
+from battleforge.core.fields import Hint
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Id, Name, Table, Whole, numbers
 from battleforge.core.words import counted
@@ -24,7 +26,9 @@ def _checked_symbol(symbol: str) -> str:
     return symbol
 
 
-Limits = Annotated[tuple[Whole, ...], numbers(2, like="[least, most]")]
+Limits = Annotated[
+    tuple[Whole, ...], numbers(2, like="[least, most]"), Hint(parts=("least", "most"))
+]
 StatNumbers = Annotated[
     tuple[Whole, ...], numbers(2, 3, like="[lowest, highest] or [lowest, default, highest]")
 ]
@@ -49,9 +53,13 @@ class Rules(Table):
 
 
 class Terrain(Table):
-    symbol: Annotated[StrictStr, AfterValidator(_checked_symbol)]
-    move_cost: Whole | None = None
-    defense: Whole = 0
+    symbol: Annotated[
+        StrictStr, AfterValidator(_checked_symbol), Hint(help="Its letter in a file's map")
+    ]
+    move_cost: Annotated[
+        Whole | None, Hint(help="To enter it", span=(1, 6), initial=1, unset="impassable")
+    ] = None
+    defense: Annotated[Whole, Hint(help="Added to that of a unit on it", span=(0, 6))] = 0
     cover: StrictBool = False
     blocks_sight: StrictBool = False
 
@@ -61,12 +69,12 @@ class Terrain(Table):
 
 
 class Ability(Table):
-    label: Name | None = None
-    range: Whole
-    radius: Whole = 0
-    target: Target
-    effect: Effect
-    value: Whole
+    label: Annotated[Name | None, Hint(help="Its name on the board", unset="the id")] = None
+    range: Annotated[Whole, Hint(help="How far off it may be aimed", span=(0, 8), initial=2)]
+    radius: Annotated[Whole, Hint(help="How far it spreads from there", span=(0, 4))] = 0
+    target: Annotated[Target, Hint(help="What it must be aimed at", initial="enemy")]
+    effect: Annotated[Effect, Hint(initial="deal_damage")]
+    value: Annotated[Whole, Hint(help="The damage, healing or bonus", span=(0, 12), initial=3)]
 
     @property
     def reaches_enemies(self) -> bool:
@@ -74,11 +82,12 @@ class Ability(Table):
 
 
 class Archetype(Table):
-    health: StatNumbers
-    attack: StatNumbers
-    defense: StatNumbers
-    speed: StatNumbers
-    abilities: tuple[Id, ...] = ()
+    health: Annotated[StatNumbers, Hint(control="bounds", span=(1, 20), initial=(6, 10))]
+    attack: Annotated[StatNumbers, Hint(control="bounds", span=(0, 10), initial=(2, 4))]
+    defense: Annotated[StatNumbers, Hint(control="bounds", span=(0, 10), initial=(1, 3))]
+    speed: Annotated[StatNumbers, Hint(control="bounds", span=(1, 10), initial=(2, 4))]
+    abilities: Annotated[tuple[Id, ...], Hint(help="Those allowed", refers_to="abilities")] = ()
+    token: Annotated[Artwork | None, Hint(control="picture", help="A PNG or JPEG")] = None
 
     def bounds(self, stat: str) -> Bounds:
         return Bounds.of(getattr(self, stat))
@@ -89,11 +98,10 @@ class Catalog(Document):
 
     FORMAT: ClassVar[str] = "battleforge.tactics-catalog/1"
 
-    id: Id
     rules: Rules = Rules()
-    terrain: FrozenDict[Id, Terrain]
-    abilities: FrozenDict[Id, Ability] = FrozenDict()
-    archetypes: FrozenDict[Id, Archetype]
+    terrain: Annotated[FrozenDict[Id, Terrain], Hint(noun="terrain")]
+    abilities: Annotated[FrozenDict[Id, Ability], Hint(noun="ability")] = FrozenDict()
+    archetypes: Annotated[FrozenDict[Id, Archetype], Hint(noun="archetype")]
 
     def ability_label(self, ability_id: str) -> str:
         ability = self.abilities.get(ability_id)

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, StrictStr, ValidationInfo,
 
 from battleforge.core.documents import Document
 from battleforge.core.errors import Violation
+from battleforge.core.fields import Hint
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Id, Name, Table, Whole, numbers
 from battleforge.core.targets import Targets
@@ -34,6 +35,7 @@ def _checked_zone(zone: object) -> object:
 
 
 Position = Annotated[tuple[Whole, Whole], numbers(2, like="a tile [x, y]")]
+OwnStat = Annotated[Whole | None, Hint(span=(0, 10), unset="follow archetype")]
 Area = Annotated[
     tuple[Whole, ...],
     numbers(2, 4, like="a tile [x, y] or a rectangle [x0, y0, x1, y1]"),
@@ -45,18 +47,20 @@ class Placement(Table):
     """A unit as the scenario lists it. What it leaves out follows its archetype."""
 
     id: Id
-    archetype: Id
-    at: Position
-    health: Whole | None = None
-    attack: Whole | None = None
-    defense: Whole | None = None
-    speed: Whole | None = None
-    abilities: tuple[Id, ...] | None = None
+    archetype: Annotated[Id, Hint(refers_to="archetypes")]
+    at: Annotated[Position, Hint(parts=("x", "y"))]
+    health: OwnStat = None
+    attack: OwnStat = None
+    defense: OwnStat = None
+    speed: OwnStat = None
+    abilities: Annotated[
+        tuple[Id, ...] | None, Hint(refers_to="abilities", unset="follow archetype")
+    ] = None
 
 
 class Team(Table):
-    zone: Annotated[tuple[Area, ...], BeforeValidator(_checked_zone)]
-    units: tuple[Placement, ...]
+    zone: Annotated[tuple[Area, ...], BeforeValidator(_checked_zone), Hint(is_hidden=True)]
+    units: Annotated[tuple[Placement, ...], Hint(is_hidden=True)]
 
     def zone_tiles(self, board: Board) -> set[Tile]:
         """The part of the zone that is on the board."""
@@ -74,8 +78,8 @@ class Team(Table):
 
 class Victory(Table):
     condition: Literal["eliminate_all", "hold_objective"]
-    objective: Position | None = None
-    rounds: Whole | None = None
+    objective: Annotated[Position | None, Hint(parts=("x", "y"))] = None
+    rounds: Annotated[Whole | None, Hint(label="hold rounds", unset="none")] = None
 
 
 class Scenario(Document):
@@ -83,15 +87,18 @@ class Scenario(Document):
 
     FORMAT: ClassVar[str] = "battleforge.scenario/1"
 
-    id: Id
-    name: Name | None = None
+    name: Annotated[Name | None, Hint(help="Its title", unset="the id")] = None
     catalog: Catalog
-    max_rounds: Whole = 50
-    first: Id | None = None
-    map: StrictStr
+    max_rounds: Annotated[
+        Whole, Hint(label="round limit", help="After it, a match is undecided", span=(1, 100))
+    ] = 50
+    first: Annotated[
+        Id | None, Hint(label="who begins", refers_to="teams", unset="either team")
+    ] = None
+    map: Annotated[StrictStr, Hint(is_hidden=True)]
     victory: Victory
     targets: Targets = FrozenDict()
-    teams: FrozenDict[Id, Team]
+    teams: Annotated[FrozenDict[Id, Team], Hint(noun="team")]
 
     @field_validator("map")
     @classmethod

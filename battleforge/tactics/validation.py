@@ -145,9 +145,11 @@ def _units(scenario: Scenario) -> Violations:
         yield from _unit(scenario.catalog, unit)
         standing[unit.at].append(unit.id)
         if not scenario.teams[team].in_zone(unit.at):
+            where, advice = f"outside the zone of team {team}", "widen the zone"
+            if unit.at not in scenario.board:
+                where, advice = "off the map", "make the map larger"
             message = (
-                f"Unit {unit.id} starts at {tile_text(unit.at)}, outside the zone of team {team}. "
-                "Move it, or widen the zone."
+                f"Unit {unit.id} starts at {tile_text(unit.at)}, {where}. Move it, or {advice}."
             )
             yield violation("outside_zone", message, unit=unit.id, team=team, tiles=(unit.at,))
     for tile, units in standing.items():

@@ -61,6 +61,10 @@ class Grid:
                 if (x + across, y + down) not in tiles:
                     yield Line(self.points((x, y), edge), style)
 
+    def any_tile_at(self, x: float, y: float) -> Tile:
+        """It may be off the board."""
+        return int((x - self.left) // self.size), int((y - self.top) // self.size)
+
     def tile_at(self, x: float, y: float) -> Tile | None:
-        column, row = int((x - self.left) // self.size), int((y - self.top) // self.size)
+        column, row = self.any_tile_at(x, y)
         return (column, row) if 0 <= column < self.columns and 0 <= row < self.rows else None

@@ -10,7 +10,7 @@ from battleforge.tactics.descriptions import terrain_text
 from battleforge.tactics.picture import palette
 from battleforge.tactics.picture.grid import MARGIN, RIGHT_MARGIN, Grid
 from battleforge.tactics.picture.ground import objective_tile, terrain_tile
-from battleforge.tactics.picture.tokens import ROUND, Outline, outline_of, scaled
+from battleforge.tactics.picture.tokens import ROUND, archetype_icon, scaled
 from battleforge.tactics.scenario import Scenario
 
 ICON, ROW, GAP = 16, 22, 12
@@ -38,19 +38,18 @@ def legend(scenario: Scenario, top: float, width: int) -> tuple[list[Shape], int
     return shapes, int(top) + 2
 
 
-def _token(outline: Outline, style: Style, grid: Grid) -> list[Shape]:
-    return [Polygon(scaled(outline, *grid.point((0, 0)), grid.size * 0.43), style)]
+def _team_icon(style: Style, grid: Grid) -> list[Shape]:
+    return [Polygon(scaled(ROUND, *grid.point((0, 0)), grid.size * 0.43), style)]
 
 
 def _unit_entries(scenario: Scenario) -> Iterator[Entry]:
     for team in scenario.teams:
         colours = team_colours(scenario.team_ids, team)
-        yield shortened(team, LONGEST_NAME), partial(_token, ROUND, Style(*colours[:2]))
+        yield shortened(team, LONGEST_NAME), partial(_team_icon, Style(*colours[:2]))
     in_play = {unit.archetype for _, unit in scenario.placements()}
     for name in scenario.catalog.archetypes:
         if name in in_play:
-            outline = outline_of(scenario.catalog, name)
-            yield shortened(name, LONGEST_NAME), partial(_token, outline, Style(palette.MUTED))
+            yield shortened(name, LONGEST_NAME), partial(archetype_icon, scenario.catalog, name)
 
 
 def _terrain_entries(scenario: Scenario) -> Iterator[Entry]:

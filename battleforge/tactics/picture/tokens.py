@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from battleforge.core.colours import TeamColours, team_colours
-from battleforge.core.shapes import Circle, Point, Polygon, Rect, Shape, Style, Text
-from battleforge.tactics.board import Tile
+from battleforge.core.artwork import png_of
+from battleforge.core.colours import team_colours
+from battleforge.core.shapes import Circle, Image, Point, Polygon, Rect, Shape, Style, Text
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.match import Match, Unit
 from battleforge.tactics.picture import palette
@@ -70,28 +70,42 @@ def badge(x: float, y: float, text: str, size: float, fill: str, lettering: str)
     yield Text(x, y + 0.5, text, size, lettering, bold=True)
 
 
-def _body(
-    grid: Grid, tile: Tile, outline: Outline, colours: TeamColours, unit_id: str
+def _picture_of(catalog: Catalog, archetype: str) -> bytes | None:
+    entry = catalog.archetypes.get(archetype)
+    return png_of(entry.token) if entry and entry.token else None
+
+
+def archetype_icon(catalog: Catalog, archetype: str, grid: Grid) -> list[Shape]:
+    """An archetype's token in no team's colour, on the first tile."""
+    x, y = grid.point((0, 0))
+    if picture := _picture_of(catalog, archetype):
+        return [Image(x, y, grid.size, picture)]
+    outline = scaled(outline_of(catalog, archetype), x, y, grid.size * 0.43)
+    return [Polygon(outline, Style(palette.MUTED))]
+
+
+def placed_token(
+    grid: Grid, scenario: Scenario, team: str, unit: Placement | Unit
 ) -> Iterator[Shape]:
-    (x, y), radius = grid.point(tile, 0.5, 0.44), grid.size * 0.36
+    colours = team_colours(scenario.team_ids, team)
+    (x, y), radius = grid.point(unit.at, 0.5, 0.44), grid.size * 0.36
     edge = max(1, grid.size / 30)
+    label = unit.id if len(unit.id) <= 4 else unit.id[:2] + unit.id[-1]
+    if picture := _picture_of(scenario.catalog, unit.archetype):
+        yield Circle(x, y, radius * 1.12, Style(colours.body, colours.edge, edge))
+        yield Image(x, y, radius * 1.8, picture)
+        y += radius * 0.72
+        yield from badge(x, y, label, _small(grid) * 0.9, colours.body, colours.lettering)
+        return
+    outline = outline_of(scenario.catalog, unit.archetype)
     yield Polygon(scaled(outline, x, y + edge, radius), Style("#00000040", "#00000040", edge * 2))
     yield Polygon(scaled(outline, x, y, radius), Style(colours.body, colours.edge, edge))
-    label = unit_id if len(unit_id) <= 4 else unit_id[:2] + unit_id[-1]
     size = max(9, grid.size * 0.27) * min(1, 2.6 / len(label))
     yield Text(x, y, label, size, colours.lettering, bold=True)
 
 
-def placed_token(grid: Grid, scenario: Scenario, team: str, unit: Placement) -> Iterator[Shape]:
-    outline = outline_of(scenario.catalog, unit.archetype)
-    return _body(grid, unit.at, outline, team_colours(scenario.team_ids, team), unit.id)
-
-
 def unit_token(grid: Grid, match: Match, unit: Unit) -> Iterator[Shape]:
-    outline = outline_of(match.design.catalog, unit.archetype)
-    yield from _body(
-        grid, unit.at, outline, team_colours(match.design.team_ids, unit.team), unit.id
-    )
+    yield from placed_token(grid, match.design, unit.team, unit)
     yield from _health(grid, unit)
     if unit.team != match.active_team or match.is_over:
         return

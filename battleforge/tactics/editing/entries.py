@@ -1,0 +1,130 @@
+"""What has to follow an edit in a form: the map after its terrain, targets after their team."""
+
+from dataclasses import replace
+from string import ascii_letters, digits
+
+from battleforge.core.changes import Change
+from battleforge.core.editing import Edits
+from battleforge.core.errors import UsageError
+from battleforge.core.fields import Hint, KeyPath, dotted, value_at
+from battleforge.core.models import Data
+from battleforge.core.words import counted, listed
+from battleforge.tactics.catalog import STATS, Bounds, Catalog
+from battleforge.tactics.editing.painting import plain_terrain
+from battleforge.tactics.editing.units import with_objective
+from battleforge.tactics.scenario import Scenario, metric_names
+
+Editable = Scenario | Catalog
+
+
+def _catalog(document: Editable) -> Catalog:
+    return document.catalog if isinstance(document, Scenario) else document
+
+
+class TacticsEdits(Edits[Editable]):
+    def set(self, document: Editable, path: KeyPath, value: object) -> Editable:
+        match path:
+            case (*_, "terrain", str(name), "symbol"):
+                return self._with_symbol(document, path, name, str(value))
+            case ("victory", "condition") if isinstance(document, Scenario):
+                return _with_condition(document, value)
+        return super().set(document, path, value)
+
+    def _with_symbol(self, document: Editable, path: KeyPath, name: str, symbol: str) -> Editable:
+        catalog = _catalog(document)
+        for other, terrain in catalog.terrain.items():
+            if other != name and terrain.symbol == symbol:
+                raise UsageError(f"{other} already has the symbol {symbol!r}. Choose another.")
+        self.tweak(catalog, {path[-3:]: symbol})  # so that a bad symbol is not blamed on the map
+        return self.tweak(document, {path: symbol} | _repainted(document, name, symbol))
+
+    def hint(self, document: Editable, path: KeyPath, hint: Hint) -> Hint:
+        hint = super().hint(document, path, hint)
+        if not isinstance(document, Scenario):
+            return hint
+        match path:
+            case ("targets",):
+                return replace(hint, choices=tuple(metric_names(document.teams)))
+            case ("teams", _, "units", _, str(key)):
+                kind = document.catalog.archetypes.get(value_at(document, path[:-1]).archetype)
+                if kind and key in STATS:
+                    lowest, default, highest = kind.bounds(key)
+                    return replace(hint, span=(lowest, highest), is_bounded=True, initial=default)
+                if kind and key == "abilities":
+                    return replace(hint, choices=kind.abilities, initial=kind.abilities)
+        return hint
+
+    def label(self, document: Editable, path: KeyPath) -> str:
+        match path:
+            case ("teams", _, "units", int(), *rest) if unit := value_at(document, path[:4]):
+                return dotted(("units", unit.id, *rest))
+        return super().label(document, path)
+
+    def new_entry(self, document: Editable, table: KeyPath, like: str | None) -> Data:
+        entry = super().new_entry(document, table, like)
+        if table[-1] == "terrain":
+            taken = {terrain.symbol for terrain in _catalog(document).terrain.values()}
+            symbol = next((each for each in ascii_letters + digits if each not in taken), "?")
+            return entry | {"symbol": symbol} | ({} if like else {"move_cost": 1})
+        return entry
+
+    def renaming(
+        self, document: Editable, table: KeyPath, old: str, new: str
+    ) -> dict[KeyPath, object]:
+        values = super().renaming(document, table, old, new)
+        if table == ("teams",) and isinstance(document, Scenario):
+            names = {f"win_share.{old}": f"win_share.{new}"}
+            values["targets",] = {names.get(m, m): ends for m, ends in document.targets.items()}
+        return values
+
+    def users(self, document: Editable, table: KeyPath, key: str) -> list[str]:
+        if table[-1] == "terrain" and isinstance(document, Scenario):
+            tiles = sum(document.board.terrain_id(tile) == key for tile in document.board)
+            return [f"{counted(tiles, 'tile')} of the map"] if tiles else []
+        return super().users(document, table, key)
+
+    def deletion_warning(self, document: Editable, table: KeyPath, key: str) -> str | None:
+        if table[-1] == "terrain" and (users := self.users(document, table, key)):
+            return f"{key} is still used by {users[0]}, which will become {_heir(document, key)}."
+        if table == ("teams",) and (units := value_at(document, (*table, key)).units):
+            return f"Team {key} still has {listed(unit.id for unit in units)}, which go with it."
+        return super().deletion_warning(document, table, key)
+
+    def delete(self, document: Editable, table: KeyPath, key: str) -> Editable:
+        values: dict[KeyPath, object] = {(*table, key): None}
+        if table[-1] == "terrain" and self.users(document, table, key):
+            heir = _catalog(document).terrain[_heir(document, key)]
+            values |= _repainted(document, key, heir.symbol)
+        return self.tweak(document, values)
+
+    def reset(self, loaded: Editable, document: Editable, change: Change) -> Editable:
+        match change.path:
+            case (*_, "archetypes", _, stat) if stat in STATS and change.kind == "changed":
+                # Units' own values moved with the default, so they move back with it.
+                document = self.set(document, change.path, Bounds.of(change.before).default)
+        return super().reset(loaded, document, change)
+
+
+def _heir(document: Editable, terrain: str) -> str:
+    """The terrain that takes over a deleted one's tiles."""
+    others = {name: each for name, each in _catalog(document).terrain.items() if name != terrain}
+    if not others:
+        raise UsageError(
+            f"{terrain} is the only terrain, and the map needs one. Add another first."
+        )
+    return plain_terrain(others)
+
+
+def _repainted(document: Editable, terrain: str, symbol: str) -> dict[KeyPath, object]:
+    if not isinstance(document, Scenario):
+        return {}
+    old = document.catalog.terrain[terrain].symbol
+    owner = next(name for name, each in document.catalog.terrain.items() if each.symbol == old)
+    return {("map",): document.map.replace(old, symbol)} if owner == terrain else {}
+
+
+def _with_condition(scenario: Scenario, condition: object) -> Scenario:
+    if condition != "hold_objective":
+        return scenario.tweak({"victory": {"condition": condition}})
+    centre = scenario.board.width // 2, scenario.board.height // 2
+    return with_objective(scenario, scenario.victory.objective or centre)
