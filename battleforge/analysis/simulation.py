@@ -35,7 +35,7 @@ def simulate(
     units, which saves most of the memory, and `progress=False` hides the progress bar.
     """
     run = Run(whole_number("n", n, 1, MAX_MATCHES), checked_seed(seed), bots, bool(units))
-    threads = _cores() if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
+    threads = core_count() if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
     engine = engine_for(design, run)
     load_with_notice(engine.load)
     if engine.is_compiled:
@@ -45,7 +45,7 @@ def simulate(
     return Results(design, run, engine)
 
 
-def _cores() -> int:
+def core_count() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

@@ -1,7 +1,7 @@
 """`load`: from a name or a path to a design, a catalog or a match."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,6 +17,7 @@ from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.scenario import Scenario
 
 D = TypeVar("D", bound=Document)
+Reader = Callable[[Path], str]
 
 FORMATS = (Scenario.FORMAT, Catalog.FORMAT, MATCH_FORMAT)
 MAX_EXTENDS = 20
@@ -34,15 +35,20 @@ def load(source: str | os.PathLike[str]) -> Any:
         path = workspace.find_named(source) or path
     if not is_file(path):
         raise FileFormatError(f"Cannot load {str(source)!r}: {_not_found(str(source), None)}")
-    text = read_text(path)
+    return load_file(path, read_text)
+
+
+def load_file(path: Path, read: Reader) -> Any:
+    """Every file's text comes from `read`, so that a change can be tried before it is saved."""
+    text = read(path)
     data = parse(text, path)
     kind = _pop_format(data, path)
     if kind == MATCH_FORMAT:
         return read_match(data, path)
     if kind == Catalog.FORMAT:
-        return _catalog(data, path, text, chain=())
+        return _catalog(data, path, text, (), read)
     if "catalog" in data:
-        data["catalog"] = _scenario_catalog(data["catalog"], path)
+        data["catalog"] = _scenario_catalog(data["catalog"], path, read)
     return _remembering(Scenario.from_data(data, str(path)), path.resolve(), text)
 
 
@@ -97,9 +103,9 @@ def _remembering(document: D, path: Path | None, text: str, base: Catalog | None
     return document._with_source(Source(path, text, loaded=document, base=base))
 
 
-def _scenario_catalog(written: object, path: Path) -> Catalog:
+def _scenario_catalog(written: object, path: Path, read: Reader) -> Catalog:
     if not isinstance(written, dict):
-        return _referenced_catalog("catalog", written, path, chain=())
+        return _referenced_catalog("catalog", written, path, (), read)
     data = dict(written)
     if (kind := data.pop("format", Catalog.FORMAT)) != Catalog.FORMAT:
         raise FileFormatError(
@@ -107,22 +113,23 @@ def _scenario_catalog(written: object, path: Path) -> Catalog:
         )
     if "extends" not in data:
         data.setdefault("id", "inline")
-    catalog, base = _extended(data, path, chain=(), within=["catalog"])
+    catalog, base = _extended(data, path, (), read, within=["catalog"])
     return _remembering(catalog, None, "", base)
 
 
-def _catalog(data: Data, path: Path, text: str, chain: Sequence[Path]) -> Catalog:
-    catalog, base = _extended(data, path, (*chain, path.resolve()), within=[])
+def _catalog(data: Data, path: Path, text: str, chain: Sequence[Path], read: Reader) -> Catalog:
+    catalog, base = _extended(data, path, (*chain, path.resolve()), read, within=[])
     return _remembering(catalog, path.resolve(), text, base)
 
 
 def _extended(
-    data: Data, path: Path, chain: Sequence[Path], within: list[str]
+    data: Data, path: Path, chain: Sequence[Path], read: Reader, within: list[str]
 ) -> tuple[Catalog, Catalog | None]:
     """A catalog table laid over whatever it extends, and that base."""
     if "extends" not in data:
         return Catalog.from_data(data, str(path), within), None
-    base = _referenced_catalog(".".join([*within, "extends"]), data.pop("extends"), path, chain)
+    key = ".".join([*within, "extends"])
+    base = _referenced_catalog(key, data.pop("extends"), path, chain, read)
     inherited = base.to_data()
     try:
         return Catalog.from_data(merged(inherited, data), str(path), within), base
@@ -140,7 +147,7 @@ def _extended(
 
 
 def _referenced_catalog(
-    key: str, reference: object, referrer: Path, chain: Sequence[Path]
+    key: str, reference: object, referrer: Path, chain: Sequence[Path], read: Reader
 ) -> Catalog:
     place = f"{referrer}: {key}"
     if not isinstance(reference, str) or not reference.strip():
@@ -156,10 +163,10 @@ def _referenced_catalog(
         raise FileFormatError(f"{place}: the catalogs go round in a circle: {circle}. Break it.")
     if len(chain) > MAX_EXTENDS:
         raise FileFormatError(f"{place}: more than {MAX_EXTENDS} catalogs extend one another.")
-    text = read_text(path)
+    text = read(path)
     data = parse(text, path)
     if (kind := _pop_format(data, path)) != Catalog.FORMAT:
         raise FileFormatError(
             f'{place}: {reference!r} is a {kind} file. Name a catalog, such as "standard".'
         )
-    return _catalog(data, path, text, chain)
+    return _catalog(data, path, text, chain, read)

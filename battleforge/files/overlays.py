@@ -42,3 +42,19 @@ def still_true(overlay: Data, wanted: Data) -> Data:
         elif key in wanted and value == wanted[key]:
             kept[key] = value
     return kept
+
+
+def patched(base: Data, before: Data, after: Data) -> Data:
+    """`base`, with the changes that lead from `before` to `after`, where it has their tables."""
+    if base == before:
+        return after
+    result = {}
+    for key in {**after, **base}:
+        own, old, new = base.get(key), before.get(key), after.get(key)
+        if isinstance(old, dict) and isinstance(new, dict):
+            value = patched(own, old, new) if isinstance(own, dict) else own
+        else:
+            value = own if old == new else new
+        if value is not None:
+            result[key] = value
+    return result

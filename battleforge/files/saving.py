@@ -36,8 +36,7 @@ def save(value: object, path: str | os.PathLike[str]) -> Path:
         _replaceable_file(target, ".json", MATCH_FORMAT)
         write_text(target, match_text(value))
     else:
-        earlier = _replaceable_file(target, ".toml", value.FORMAT) or _loaded_file(value)
-        write_text(target, _document_text(value, target, earlier))
+        write_text(target, document_text(value, target))
     return target
 
 
@@ -79,10 +78,13 @@ class Written(NamedTuple):
     allowed: Data
 
 
-def _document_text(document: Scenario | Catalog, target: Path, earlier: Earlier) -> str:
+def document_text(document: Document, target: Path) -> str:
+    """What saving would write."""
+    earlier = _replaceable_file(target, ".toml", document.FORMAT) or _loaded_file(document)
     if isinstance(document, Catalog):
         needed, allowed = _catalog_table(document, document._source.base, target, earlier.data)
     else:
+        assert isinstance(document, Scenario)
         needed, allowed = document.to_data(defaults=False), document.to_data()
         needed["catalog"], allowed["catalog"] = _catalog_key(
             document.catalog, target, earlier.data.get("catalog")
@@ -93,10 +95,7 @@ def _document_text(document: Scenario | Catalog, target: Path, earlier: Earlier)
 
 def shared_catalog(catalog: Catalog) -> Document | None:
     """The catalog file behind a scenario's own, as it was loaded."""
-    source = catalog._source
-    if source.path is None or source.loaded is None:
-        return source.base
-    return source.loaded._with_source(source)
+    return catalog._source.base if catalog.origin is None else catalog._as_loaded()
 
 
 def _catalog_key(catalog: Catalog, target: Path, earlier: object) -> tuple[object, object]:
@@ -126,7 +125,7 @@ def _catalog_table(catalog: Catalog, base: Document | None, target: Path, earlie
 def _reference(catalog: Document, target: Path, earlier: object) -> str | None:
     """A name or a path that finds `catalog` from `target`, if one does."""
     path = catalog.origin
-    if path is None or target.resolve() in _lineage(catalog):
+    if path is None or target.resolve() in lineage(catalog):
         return None
     candidates = [earlier] if isinstance(earlier, str) else []
     if workspace.is_bundled(path):
@@ -145,5 +144,6 @@ def _reference(catalog: Document, target: Path, earlier: object) -> str | None:
     return None
 
 
-def _lineage(catalog: Document | None) -> list[Path | None]:
-    return [] if catalog is None else [catalog.origin, *_lineage(catalog._source.base)]
+def lineage(catalog: Document | None) -> list[Path | None]:
+    """A catalog's file, and those that it extends."""
+    return [] if catalog is None else [catalog.origin, *lineage(catalog._source.base)]

@@ -35,10 +35,13 @@ def marked_workspace(path: Path) -> Path | None:
     return next((folder for folder in (path, *path.parents) if is_file(folder / MARKER)), None)
 
 
-def _data_folders(near: Path | None) -> list[Path]:
+def workspace_folder(near: Path | None = None) -> Path:
     here = Path.cwd()
-    workspace = (near and marked_workspace(near)) or marked_workspace(here) or here
-    return [workspace / "data", BUNDLED / "data"]
+    return (near and marked_workspace(near)) or marked_workspace(here) or here
+
+
+def _data_folders(near: Path | None) -> list[Path]:
+    return [workspace_folder(near) / "data", BUNDLED / "data"]
 
 
 class Prepared(NamedTuple):

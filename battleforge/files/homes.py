@@ -1,0 +1,84 @@
+"""The file that a document under edit belongs to: where it saves, and what that would replace."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import TypeVar
+
+from battleforge.core.documents import Document
+from battleforge.core.errors import BattleForgeError
+from battleforge.files import workspace
+from battleforge.files.disk import is_file, read_text, require_folder, write_text
+from battleforge.files.loading import load
+from battleforge.files.saving import document_text, save, shared_catalog
+from battleforge.files.sharing import catalog_of
+
+D = TypeVar("D", bound=Document)
+
+
+def home_path(document: Document) -> Path | None:
+    """None for a document with no file of the designer's own. A bundled one is never replaced."""
+    path = document.origin
+    is_own = path and path.suffix.lower() == ".toml" and not workspace.is_bundled(path)
+    return path if is_own else None
+
+
+def suggested_path(document: Document) -> Path:
+    """In the workspace's `data` folder if it has one, since `load` finds a name there."""
+    if path := home_path(document):
+        return path
+    data = workspace.workspace_folder() / "data"
+    name = "".join(letter if letter.isalnum() or letter == "_" else "-" for letter in document.id)
+    is_usable = data.is_dir() and not workspace.is_bundled(data / name)
+    return (data if is_usable else Path.cwd()) / f"{name}.toml"
+
+
+def short_path(path: Path) -> str:
+    with suppress(ValueError):  # on Windows there is no relative path to another drive
+        return min(os.path.relpath(path), str(path), key=len)
+    return str(path)
+
+
+def changed_on_disk(document: Document) -> bool:
+    """Whether its file holds something else than when it was read. A deleted one holds nothing."""
+    path = document.origin
+    if path is None or not is_file(path):
+        return False
+    try:
+        return read_text(path) != document._source.text
+    except BattleForgeError:
+        return True
+
+
+def has_own_catalog(document: Document) -> bool:
+    """Whether its file holds a whole catalog, which extends no other."""
+    catalog = catalog_of(document)
+    return catalog is not None and shared_catalog(catalog) is None
+
+
+def rehomed(document: D, home: Document) -> D:
+    """The document as if it had been loaded from the same files as `home`, and then edited."""
+    catalog, home_catalog = catalog_of(document), catalog_of(home)
+    if catalog is not None and home_catalog is not None:
+        own, theirs = (shared_catalog(each) for each in (catalog, home_catalog))
+        if own is None or theirs is None or own.origin == theirs.origin:  # else it was swapped
+            document = _with_catalog_from(document, home_catalog)
+    return document._with_source(home._source)
+
+
+def _with_catalog_from(document: D, home_catalog: Document) -> D:
+    catalog = catalog_of(document)
+    assert catalog is not None
+    return document.model_copy(update={"catalog": catalog._with_source(home_catalog._source)})
+
+
+def saved(document: D, path: Path, shared_patch: Document | None = None) -> D:
+    """Save, first to the shared catalog if there is a patch for it, and read the result back."""
+    require_folder(path)
+    text = document_text(document, path)  # any refusal comes before either file is touched
+    if shared_patch is not None and shared_patch.origin is not None:
+        document = _with_catalog_from(document, load(save(shared_patch, shared_patch.origin)))
+        text = document_text(document, path)
+    write_text(path, text)
+    result: D = load(path)
+    return result

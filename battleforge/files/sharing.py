@@ -1,0 +1,92 @@
+"""A catalog file that several scenarios share, and what a change to it would do to them."""
+
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from battleforge.core.documents import Document
+from battleforge.core.errors import BattleForgeError
+from battleforge.files import workspace
+from battleforge.files.disk import read_text
+from battleforge.files.loading import load_file
+from battleforge.files.overlays import patched
+from battleforge.files.saving import document_text, lineage, shared_catalog
+from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.scenario import Scenario
+
+MOST_FOLDERS = 300  # outside a workspace, the current folder may be a whole home
+
+
+def catalog_of(document: Document) -> Catalog | None:
+    return document.catalog if isinstance(document, Scenario) else None
+
+
+def shared_file(document: Document) -> Document | None:
+    """The catalog file that this is or uses, as it was loaded, if it is the designer's own."""
+    shared: Document | None = document._as_loaded() if isinstance(document, Catalog) else None
+    if catalog := catalog_of(document):
+        shared = shared_catalog(catalog)
+    if shared is None or shared.origin is None or workspace.is_bundled(shared.origin):
+        return None
+    return shared
+
+
+def shared_patch(document: Document) -> Document | None:
+    """The shared catalog with a design's new changes. Those that its file holds stay its own."""
+    catalog, shared = catalog_of(document), shared_file(document)
+    if catalog is None or shared is None or (loaded := catalog._as_loaded()) is None:
+        return None
+    data = patched(shared.to_data(), loaded.to_data(), catalog.to_data())
+    patch = type(shared).from_data(data, str(shared.origin))._with_source(shared._source)
+    return None if patch == shared else patch
+
+
+def other_users(document: Document) -> list[Document]:
+    """The other scenarios on this catalog, in the workspace and beside either file."""
+    shared = shared_file(document)
+    if shared is None or shared.origin is None:
+        return []
+    folders = {workspace.workspace_folder(shared.origin), shared.origin.parent}
+    folders |= {document.origin.parent} if document.origin else set()
+    users: list[Document] = []
+    for path in sorted({path for folder in folders for path in _toml_files(folder)}):
+        with suppress(BattleForgeError):
+            other = load_file(path, read_text)
+            if path != document.origin and shared.origin in lineage(catalog_of(other)):
+                users.append(other)
+    return users
+
+
+def _toml_files(folder: Path) -> Iterator[Path]:
+    for parent, folders, names in islice(os.walk(folder), MOST_FOLDERS):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        paths = (Path(os.path.realpath(Path(parent, name))) for name in names)
+        yield from (path for path in paths if path.suffix.lower() == ".toml" and path.is_file())
+
+
+class Casualty(NamedTuple):
+    file: str
+    problem: str
+
+
+def casualties(catalog: Document, users: list[Document]) -> list[Casualty]:
+    """The users that saving `catalog` over its file would break, each with its first problem."""
+    assert catalog.origin is not None
+    text = document_text(catalog, catalog.origin)
+
+    def read(path: Path) -> str:
+        return text if path.resolve() == catalog.origin else read_text(path)
+
+    found = []
+    for user in users:
+        assert user.origin is not None
+        try:
+            broken = load_file(user.origin, read).validate()
+            problems = [each.message for each in broken if each not in user.validate()]
+        except BattleForgeError as error:
+            problems = [str(error).removeprefix(f"{user.origin}: ")]
+        found += [Casualty(user.origin.name, problem) for problem in problems[:1]]
+    return found
