@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from battleforge.files.loading import load
     from battleforge.files.saving import save
     from battleforge.reports import report
-    from battleforge.widgets import play
+    from battleforge.widgets import edit, play
 
 __all__ = [
     "BattleForgeError",
@@ -27,6 +27,7 @@ __all__ = [
     "InvalidDesignError",
     "UnknownCatalogError",
     "Violation",
+    "edit",
     "exact",
     "load",
     "play",
@@ -44,6 +45,7 @@ _HOMES = {
     "simulate": "analysis",
     "report": "reports",
     "play": "widgets",
+    "edit": "widgets",
 }
 
 

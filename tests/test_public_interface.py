@@ -14,6 +14,7 @@ SIGNATURES = {
     "simulate": "design, n=2000, seed=0, bots='greedy', *, threads=None, units=True, progress=True",
     "report": "design, n=10000, seed=0, bots='greedy'",
     "play": "game, bots=None, *, first=None, seed=None",
+    "edit": "design=None",
     "exact.area_damage": "design",
     "exact.damage_curves": "design",
     "exact.healing": "design",

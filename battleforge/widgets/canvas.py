@@ -4,9 +4,22 @@ import math
 from collections.abc import Callable
 
 from ipycanvas import Canvas, hold_canvas
+from ipywidgets import Image as ImageWidget
 from ipywidgets import Layout
 
-from battleforge.core.shapes import Circle, Line, Picture, Polygon, Rect, Shape, Style, Text
+from battleforge.core.shapes import (
+    Box,
+    Circle,
+    Image,
+    Line,
+    Picture,
+    Polygon,
+    Rect,
+    Shape,
+    Style,
+    Text,
+)
+from battleforge.widgets.damage import damaged, overlaps
 
 DENSITY = 2  # drawn at twice the size and halved by CSS, to stay sharp on dense screens
 PAGE_FURNITURE = 180  # pixels of a window's height that JupyterLab and a status line take
@@ -36,8 +49,11 @@ PAGE_REMEDIES = """
 class PictureCanvas(Canvas):  # type: ignore[misc]
     """Shows one picture at a time, and shows it again after a page reload."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, fits_window: bool = True) -> None:
+        """Unless it `fits_window`, a style sheet must give it its size."""
         super().__init__(layout=Layout(flex="none", height="auto"))
+        self._fits_window = fits_window
+        self._images: dict[bytes, ImageWidget] = {}
         self.add_class("bf-canvas")
         self._picture: Picture | None = None
         self._settings: dict[str, object] = {}
@@ -51,22 +67,31 @@ class PictureCanvas(Canvas):  # type: ignore[misc]
         self.on_mouse_down(lambda x, y: on_click(x / DENSITY, y / DENSITY))
         self.on_mouse_out(lambda x, y: on_hover(-1, -1))
 
+    def on_release(self, on_release: Callable[[], None]) -> None:
+        """The end of a drag. One that leaves the canvas sends no `mouse_up`, so it ends there."""
+        self.on_mouse_up(lambda x, y: on_release())
+        self.on_mouse_out(lambda x, y: on_release())
+
     def show(self, picture: Picture) -> None:
         if picture == self._picture:
             return
-        self._picture = picture
+        before, self._picture = self._picture, picture
         with self.hold_sync():
             self.width, self.height = picture.width * DENSITY, picture.height * DENSITY
-        # In a short window it shrinks to stay in view, but not so far that it cannot be read.
-        fitted = f"(100vh - {PAGE_FURNITURE}px) * {picture.width / picture.height:.4f}"
-        self.layout.width = (
-            f"clamp({picture.width * SMALLEST_SCALE:.0f}px, {fitted}, {picture.width}px)"
-        )
-        self._paint()
+        if self._fits_window:
+            # In a short window it shrinks to stay in view, but not so far that it cannot be read.
+            room = f"100vh - {PAGE_FURNITURE}px - var(--bf-furniture, 0px)"
+            fitted = f"({room}) * {picture.width / picture.height:.4f}"
+            self.layout.width = (
+                f"clamp({picture.width * SMALLEST_SCALE:.0f}px, {fitted}, {picture.width}px)"
+            )
+        self._paint(None if before is None else damaged(before, picture))
 
-    def _paint(self) -> None:
+    def _paint(self, only: list[Box] | None = None) -> None:
+        """Paint the whole picture, or `only` inside some boxes."""
         if self._picture is None:
             return
+        shapes = self._picture.shapes
         manager = self._canvas_manager
         # After a reload the browser has forgotten which canvas is selected, and would throw.
         manager._current_canvas = None
@@ -74,12 +99,23 @@ class PictureCanvas(Canvas):  # type: ignore[misc]
         try:
             with hold_canvas():
                 self.set_transform(DENSITY, 0, 0, DENSITY, 0, 0)
+                self.save()
+                if only:
+                    self._clip_to(only)
+                    shapes = tuple(each for each in shapes if overlaps(each, only))
                 self._set(line_join="round", line_cap="round", text_baseline="middle")
-                for shape in self._picture.shapes:
+                for shape in shapes:
                     self._draw(shape)
+                self.restore()
         finally:
             # An exception would leave batching on, with half a frame waiting in it.
             manager._caching, manager._commands_cache, manager._buffers_cache = False, [], []
+
+    def _clip_to(self, boxes: list[Box]) -> None:
+        self.begin_path()
+        for left, top, right, bottom in boxes:
+            self.rect(left, top, right - left, bottom - top)
+        self.clip()
 
     def _set(self, **settings: object) -> None:
         for name, value in settings.items():
@@ -93,6 +129,11 @@ class PictureCanvas(Canvas):  # type: ignore[misc]
                 font = f"{'bold ' if shape.bold else ''}{shape.size:.1f}px {FONT}"
                 self._set(fill_style=shape.colour, font=font, text_align=shape.align)
                 self.fill_text(shape.text, shape.x, shape.y)
+                return
+            case Image(x, y, size, png):
+                if png not in self._images:
+                    self._images[png] = ImageWidget(value=png)
+                self.draw_image(self._images[png], x - size / 2, y - size / 2, size)
                 return
             case Rect(x, y, width, height, Style(fill, None)) if fill:
                 self._set(fill_style=fill)

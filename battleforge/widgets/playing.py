@@ -16,6 +16,8 @@ def play(
 ) -> Any:
     """A board to play on in JupyterLab. Give it a scenario to start, or a match to go on with.
 
+    A finished match opens as a replay, which you can step through, or take over at any point.
+
     Two people share the board, unless `bots` gives one team to a bot: `"greedy"` plays the second
     team, and `{"wardens": "greedy"}` the one named. A coin decides who begins, unless `first` or
     the scenario does. `seed` fixes the coin and the bot's choices. The board's `match` is always

@@ -6,6 +6,10 @@ from typing import Generic, TypeVar
 T = TypeVar("T")
 
 
+def _anywhere(_: object) -> bool:
+    return True
+
+
 class Timeline(Generic[T]):
     def __init__(self, values: Iterable[T]) -> None:
         self._values = list(values)
@@ -20,10 +24,16 @@ class Timeline(Generic[T]):
         self._values[self._position + 1 :] = list(values)
         self._position = len(self._values) - 1
 
-    def can_step(self, direction: int, is_stop: Callable[[T], bool]) -> bool:
+    def mapped(self, change: Callable[[T], T] = lambda value: value) -> "Timeline[T]":
+        """A copy at the same position."""
+        copy = Timeline(map(change, self._values))
+        copy._position = self._position
+        return copy
+
+    def can_step(self, direction: int, is_stop: Callable[[T], bool] = _anywhere) -> bool:
         return self._next_stop(direction, is_stop) is not None
 
-    def step(self, direction: int, is_stop: Callable[[T], bool]) -> None:
+    def step(self, direction: int, is_stop: Callable[[T], bool] = _anywhere) -> None:
         """Go back (-1) or forward (1) to the nearest value that `is_stop` accepts."""
         position = self._next_stop(direction, is_stop)
         if position is not None:

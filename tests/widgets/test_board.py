@@ -4,11 +4,12 @@ import asyncio
 from html import unescape
 
 import pytest
-from ipywidgets import Button, Dropdown, Text
+from ipywidgets import Button, IntSlider, Text
 
 import battleforge as bf
 from battleforge.core import shapes
 from battleforge.tactics.picture.grid import Grid
+from battleforge.widgets import transport
 from battleforge.widgets.canvas import DENSITY
 from battleforge.widgets.tactics import board as board_module
 from battleforge.widgets.tactics import highlights
@@ -36,7 +37,8 @@ class Hands:
         self.send("mouse_move", tile)
 
     def button(self, label):
-        return next(each for each in self.widgets(Button) if each.description.startswith(label))
+        buttons = [each for each in self.widgets(Button) if each.description.startswith(label)]
+        return min(buttons, key=lambda each: len(each.description))
 
     def press(self, *labels):
         for label in labels:
@@ -140,7 +142,7 @@ def test_a_bot_answers_and_undo_takes_its_turn_back(duel):
 
 
 def test_a_bot_can_be_seated_from_the_menu(hands):
-    menu = next(hands.widgets(Dropdown))
+    menu = hands.board._opponents
     menu.label = "Bot greedy v1 plays red"
     assert hands.board.match.active_team == "blue"
 
@@ -190,13 +192,54 @@ def test_save_asks_again_only_when_it_would_lose_play(hands, folder):
     assert bf.load("clearing-match.json").history == ()
 
 
-def test_a_finished_match_opens_with_its_winner_and_can_be_stepped_back(ford):
+def test_a_replay_steps_scrubs_and_ends_with_its_winner(ford, folder):
     end = bf.simulate(ford, 1).replay(0)
     hands = Hands(bf.play(end))
+    assert hands.history == []
+    hands.press("Next", "Next", "Next", "Back", "Save")
+    assert hands.board.match.history == end.history[:2]
+    assert bf.load("ford-match.json") == end
+    next(hands.widgets(IntSlider)).value = len(end.history)
+    assert hands.board.match == end
     assert f"Victory for {end.winner}" in [text.text for text in hands.drawn(shapes.Text)]
     assert f"held <b>{end.objective_tally['wardens']}</b>/4" in hands.board._scoreboard.value
-    hands.press("Undo")
-    assert hands.board.match.history == end.history[:-1]
+    hands.press("Take over")
+    assert "Step back" in hands.status
+
+
+def test_a_replay_cannot_be_played_on_until_it_is_taken_over(ford):
+    end = bf.simulate(ford, 1).replay(0)
+    hands = Hands(bf.play(end))
+    hands.press("Next")
+    hands.click((5, 1), (4, 1))
+    assert len(hands.history) == 1
+    assert "This is a replay" in hands.status
+    hands.press("Take over", "End turn")
+    assert hands.history[1] == "end"
+    assert (hands.board.match.round, hands.board.match.active_team) == (2, "wardens")
+    hands.press("Back to the replay", "Next")
+    assert hands.board.match.history == end.history[:2]
+
+
+def test_autoplay_runs_to_the_end_and_stops_when_nobody_is_looking(duel, monkeypatch):
+    monkeypatch.setattr(transport, "STEP_SECONDS", 0)
+    end = bf.simulate(duel, 1).replay(0)
+
+    async def watch(leave):
+        hands = Hands(bf.play(end))
+        controls = hands.board._transport
+        controls._view_count = 1
+        hands.press("Play")
+        await asyncio.sleep(0)
+        if leave:
+            controls._view_count = 0
+        for _ in range(2 * len(end.history)):
+            await asyncio.sleep(0)
+        assert hands.button("Play")
+        return len(hands.history)
+
+    assert asyncio.run(watch(leave=False)) == len(end.history)
+    assert asyncio.run(watch(leave=True)) == 1
 
 
 def test_a_coin_decides_who_begins_unless_the_scenario_does(ford):

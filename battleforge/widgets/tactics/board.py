@@ -4,16 +4,13 @@ import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from html import escape
-from importlib.resources import files
 from typing import Any
 
-from ipywidgets import HTML, Button, Dropdown, HBox, Layout, VBox
+from ipywidgets import HTML, Button, HBox, VBox
 
 from battleforge.analysis.progress import COMPILING, load_with_notice
 from battleforge.analysis.tactics.players import bot_name
 from battleforge.core import painter
-from battleforge.core.errors import BattleForgeError
 from battleforge.core.protocols import Bot
 from battleforge.tactics.descriptions import ability_text
 from battleforge.tactics.legality import why_cannot_act, why_cannot_use
@@ -22,9 +19,19 @@ from battleforge.tactics.picture import match_picture
 from battleforge.tactics.picture.grid import Grid
 from battleforge.widgets.canvas import PAGE_REMEDIES, PictureCanvas
 from battleforge.widgets.match_file import MatchFile
+from battleforge.widgets.parts import (
+    Menu,
+    Notice,
+    hidden_html,
+    resource,
+    set_class,
+    set_visible,
+    start_task,
+)
 from battleforge.widgets.tactics import panels
 from battleforge.widgets.tactics.highlights import playtest_picture
 from battleforge.widgets.tactics.playtest import Playtest
+from battleforge.widgets.transport import Transport
 
 BOT_PAUSE_SECONDS = 0.4  # between a bot's actions, so that the eye can follow
 SLOW_LOAD_SECONDS = 2.0  # by then the kernel is being compiled, not read from the cache
@@ -36,7 +43,7 @@ class Board(HBox):  # type: ignore[misc]
     def __init__(self, playtest: Playtest) -> None:
         super().__init__()
         self._playtest = playtest
-        self._notice: tuple[str, bool] | None = None  # text for the status line; is it a refusal?
+        self._notice: Notice | None = None
         self._bot_turn: asyncio.Task[None] | None = None
         self._logged: Match | None = None
         self._build()
@@ -62,19 +69,23 @@ class Board(HBox):  # type: ignore[misc]
         self._redo = self._button("Redo", partial(self._jump, partial(playtest.step, 1)))
         restart = self._button("Restart", partial(self._jump, playtest.restart))
         self._file = MatchFile(self.match.design.id)
-        save = self._button("Save", lambda: self._file.save(self.match))
+        save = self._button("Save", lambda: self._file.save(playtest.whole_match))
         resume = self._button("Resume", self._resume)
-        self._opponents = Dropdown(layout=Layout(width="auto"), tooltip="Who plays")
-        self._opponent_choices: list[dict[str, Bot]] = []
-        self._opponents.observe(self._on_opponent, "index")
-        sheet = files("battleforge.widgets").joinpath("board.css").read_text(encoding="utf-8")
-        style = HTML(f"<style>{sheet}</style>{PAGE_REMEDIES}", layout=Layout(display="none"))
+        self._opponents = Menu(self._on_opponent, tooltip="Who plays")
+        self._playing = HBox([self._end, self._undo, self._redo, restart])
+        self._transport = Transport(self._on_seek, self._canvas.focus)
+        self._take_over = self._button("Take over from here", playtest.take_over)
+        self._watch = self._button("Back to the replay", partial(self._jump, playtest.watch))
+        self._resume_button = resume
+        style = hidden_html(f"<style>{resource('board.css')}</style>{PAGE_REMEDIES}")
         stage = VBox([self._status.add_class("bf-status"), self._canvas]).add_class("bf-stage")
         side = [
             self._scoreboard,
             self._card,
             self._abilities.add_class("bf-abilities"),
-            HBox([self._end, self._undo, self._redo, restart]),
+            self._playing,
+            self._transport,
+            HBox([self._take_over, self._watch]),
             self._log.add_class("bf-log"),
             self._opponents,
             HBox([self._file.field, save, resume]).add_class("bf-file"),
@@ -100,8 +111,7 @@ class Board(HBox):  # type: ignore[misc]
             finally:
                 self._refresh()
         except Exception as error:
-            is_ours = isinstance(error, BattleForgeError)
-            self._notice = str(error) if is_ours else f"{type(error).__name__}: {error}", True
+            self._notice = Notice.of(error)
             self._show_status()
 
     def _do(self, act: Callable[[], str | None]) -> None:
@@ -109,7 +119,7 @@ class Board(HBox):  # type: ignore[misc]
         self._notice = None
         with self._reporting():
             if said := act():
-                self._notice = said, False
+                self._notice = Notice(said)
             self._let_bot_play()
 
     def _on_click(self, x: float, y: float) -> None:
@@ -128,12 +138,16 @@ class Board(HBox):  # type: ignore[misc]
     def _on_key(self, key: str, *_modifiers: bool) -> None:
         if key == "Escape":
             self._do(self._playtest.cancel)
+        elif self._playtest.is_watching:
+            self._transport.on_key(key)
 
-    def _on_opponent(self, change: Any) -> None:
-        if change.new is not None and self._opponent_choices[change.new] != self._playtest.bots:
-            bots = self._opponent_choices[change.new]
-            self._canvas.focus()
-            self._do(partial(self._jump, partial(self._playtest.seat, bots)))
+    def _on_seek(self, position: int) -> None:
+        if self._playtest.is_watching:
+            self._do(partial(self._playtest.seek, position))
+
+    def _on_opponent(self, bots: dict[str, Bot]) -> None:
+        self._canvas.focus()
+        self._do(partial(self._jump, partial(self._playtest.seat, bots)))
 
     def _on_ability(self, position: int) -> None:
         if (unit := self._playtest.selected) and position < len(unit.abilities):
@@ -158,13 +172,10 @@ class Board(HBox):  # type: ignore[misc]
     def _let_bot_play(self) -> None:
         if not self._playtest.is_bots_turn or (self._bot_turn and not self._bot_turn.done()):
             return
-        try:
-            loop = asyncio.get_running_loop()
-        except RuntimeError:  # outside a notebook there is nobody to watch
+        self._bot_turn = start_task(self._show_bot_turn)
+        if self._bot_turn is None:
             for after in self._playtest.players.take_turn(self.match):
                 self._playtest.advance(after)
-        else:
-            self._bot_turn = loop.create_task(self._show_bot_turn())
 
     async def _show_bot_turn(self) -> None:
         with self._reporting():
@@ -172,7 +183,7 @@ class Board(HBox):  # type: ignore[misc]
             loading = asyncio.ensure_future(asyncio.to_thread(players.load))
             await asyncio.wait([loading], timeout=SLOW_LOAD_SECONDS)
             if not loading.done():
-                self._notice = COMPILING, False
+                self._notice = Notice(COMPILING)
                 self._show_status()
             await loading
             for after in players.take_turn(self.match):
@@ -194,12 +205,23 @@ class Board(HBox):  # type: ignore[misc]
         self._redo.disabled = not playtest.can_step(1)
         self._show_abilities()
         self._show_opponents()
+        self._show_replay()
         self._show_status()
 
+    def _show_replay(self) -> None:
+        playtest = self._playtest
+        for widget in (self._transport, self._take_over):
+            set_visible(widget, playtest.is_watching)
+        for widget in (self._playing, self._abilities, self._opponents, self._resume_button):
+            set_visible(widget, not playtest.is_watching)
+        set_visible(self._watch, playtest.recording and not playtest.is_watching)
+        if playtest.is_watching:
+            self._transport.show(len(self.match.history), len(playtest.recording) - 1)
+        else:
+            self._transport.pause()
+
     def _show_status(self) -> None:
-        text, is_refusal = self._notice or (panels.hint(self._playtest), False)
-        kind = "bf-message bf-refused" if is_refusal else "bf-message"
-        self._status.value = f'<div class="{kind}" role="status"><span>{escape(text)}</span></div>'
+        self._status.value = (self._notice or Notice(panels.hint(self._playtest))).html()
 
     def _show_abilities(self) -> None:
         match, unit, buttons = self.match, self._playtest.selected, self._ability_buttons
@@ -214,32 +236,22 @@ class Board(HBox):  # type: ignore[misc]
             button.description = " · ".join([match.design.catalog.ability_label(name), *facts])
             button.tooltip = ability_text(ability)
             is_spent = why_cannot_act(match, unit) or why_cannot_use(match, unit, name)
-            (button.add_class if is_spent else button.remove_class)("bf-spent")
-            is_aimed = name == self._playtest.ability
-            (button.add_class if is_aimed else button.remove_class)("bf-aiming")
+            set_class(button, "bf-spent", is_spent)
+            set_class(button, "bf-aiming", name == self._playtest.ability)
         self._abilities.children = buttons[: len(names)]
 
     def _show_opponents(self) -> None:
-        playtest = self._playtest
-        choices = playtest.seatings()
-        if choices != self._opponent_choices:
-            self._opponent_choices = choices
-            labels = [
-                next(
-                    (f"Bot {bot_name(bot)} plays {team}" for team, bot in bots.items()),
-                    "Two people",
-                )
-                for bots in choices
-            ]
-            # Setting the options selects the first, which is not the person's doing.
-            self._opponents.unobserve(self._on_opponent, "index")
-            self._opponents.options = [(label, index) for index, label in enumerate(labels)]
-            self._opponents.observe(self._on_opponent, "index")
-        self._opponents.index = choices.index(playtest.bots)
+        def label(bots: dict[str, Bot]) -> str:
+            seated = (f"Bot {bot_name(bot)} plays {team}" for team, bot in bots.items())
+            return next(seated, "Two people")
+
+        choices = self._playtest.seatings()
+        self._opponents.show(zip(choices, map(label, choices), strict=True), self._playtest.bots)
 
     def close(self) -> None:
-        if hasattr(self, "_bot_turn"):
+        if hasattr(self, "_transport"):
             self._stop_bot()
+            self._transport.pause()
         super().close()
 
     def __repr__(self) -> str:

@@ -28,7 +28,10 @@ def _new_match(game: Scenario, bots: Bots | None, first: str | None, seed: int |
 def _resumed_match(game: Match, bots: Bots | None, first: str | None, seed: int | None) -> Board:
     if first is not None or seed is not None:
         raise UsageError("A match has its own first and seed. To choose them, play its design.")
-    return Board(Playtest(game, _opponent(game.design, bots), Random(), keeps_first=True))
+    playtest = Playtest(game, _opponent(game.design, bots), Random(), keeps_first=True)
+    if game.is_over:
+        playtest.watch()
+    return Board(playtest)
 
 
 def _opponent(scenario: Scenario, bots: Bots | None) -> dict[str, Bot]:

@@ -27,7 +27,7 @@ _macros = _environment.get_template("panels.html").module.__dict__
 
 
 def scoreboard_html(playtest: Playtest) -> str:
-    return str(_macros["scoreboard"](playtest.match, playtest.bots))
+    return str(_macros["scoreboard"](playtest.match, {} if playtest.is_watching else playtest.bots))
 
 
 def unit_html(playtest: Playtest) -> str:
@@ -56,6 +56,8 @@ def hint(playtest: Playtest) -> str:
         return words
     if match.is_over:
         return f"{outcome_text(match)}."
+    if playtest.is_watching:
+        return match.log[-1] if match.log else "A replay. Press Play, step, or drag the slider."
     if unit is None:
         if all(why_cannot_act(match, each) for each in match.units):
             return "Every unit has acted. Press End turn."

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import accumulate
 from random import Random
 
+from battleforge.analysis.engine import DEFAULT_BOT
 from battleforge.analysis.tactics.players import Players
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.protocols import Bot
@@ -31,10 +32,19 @@ class Playtest:
         self._selected: str | None = None
         self.ability: str | None = None  # the one being aimed
         self.hover: Tile | None = None
+        self.recording: list[Match] = []  # every moment of the match that was opened as a replay
+        self.is_watching = False
+        self._watched = 0
+        self._has_chosen_bots = bool(bots)
 
     @property
     def match(self) -> Match:
         return self._timeline.present
+
+    @property
+    def whole_match(self) -> Match:
+        """Of a replay, this includes what has not been watched yet."""
+        return self.recording[-1] if self.is_watching else self.match
 
     @property
     def selected(self) -> Unit | None:
@@ -50,8 +60,30 @@ class Playtest:
         return [{}, *({team: bot} for bot in bots for team in self.match.design.teams)]
 
     def seat(self, bots: Mapping[str, Bot]) -> None:
-        self._bots = dict(bots)
+        self._bots, self._has_chosen_bots = dict(bots), True
         self.deselect()
+
+    def watch(self) -> None:
+        """Show the match as a replay: from its start, or else from where it was taken over."""
+        self.recording = self.recording or list(_from_the_start(self.match))
+        self.is_watching = True
+        self.seek(self._watched)
+
+    def seek(self, position: int) -> None:
+        self._watched, self._timeline = position, Timeline(self.recording[: position + 1])
+        self.deselect()
+        self.hover = None
+
+    def take_over(self) -> None:
+        """A person plays on for the team whose turn it is, unless the bots have been chosen."""
+        match = self.match
+        if match.is_over:
+            raise IllegalActionError("The match is over. Step back to take over before its end.")
+        if not self._has_chosen_bots:
+            self._bots = {
+                team: DEFAULT_BOT for team in match.design.teams if team != match.active_team
+            }
+        self.is_watching = False
 
     @property
     def players(self) -> Players:
@@ -62,7 +94,7 @@ class Playtest:
 
     @property
     def is_bots_turn(self) -> bool:
-        return not self._is_persons_moment(self.match)
+        return not self.is_watching and not self._is_persons_moment(self.match)
 
     def _is_persons_moment(self, match: Match) -> bool:
         return match.is_over or match.active_team not in self._bots
@@ -70,7 +102,7 @@ class Playtest:
     def action_at(self, tile: Tile) -> Action | None:
         """What a click on this tile would try to play; None if it would only select."""
         unit, occupant = self.selected, self.match.unit_at(tile)
-        if unit is None:
+        if unit is None or self.is_watching:
             return None
         if self.ability is not None:
             return Use(unit.id, self.ability, tile)
@@ -86,6 +118,8 @@ class Playtest:
             self._play(action)
         elif occupant := self.match.unit_at(tile):
             self._selected = None if occupant.id == self._selected else occupant.id
+        elif self.is_watching:
+            raise IllegalActionError("This is a replay. To play on, press Take over from here.")
         elif self.match.is_over:
             raise IllegalActionError("The match is over. Restart, or undo to try something else.")
         else:

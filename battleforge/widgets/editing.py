@@ -1,0 +1,17 @@
+"""`edit`: the way in to the design studio."""
+
+from typing import Any
+
+from battleforge.widgets.studio.editor import Editor
+from battleforge.widgets.studio.workbench import workbench_for
+from battleforge.widgets.tactics.studio import new_scenario
+
+
+def edit(design: object = None) -> Any:
+    """The design studio in JupyterLab, for a scenario or a catalog; with neither, a blank scenario.
+
+    A panel simulates the scenario again after every edit. The editor's `value` is always the
+    design as it stands. No file changes until you press Save, and unsaved work is offered back
+    if the cell is run again or the kernel restarts.
+    """
+    return Editor(workbench_for(new_scenario() if design is None else design))

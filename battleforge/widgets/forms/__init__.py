@@ -1,0 +1,1 @@
+"""Forms, made from the file models and their hints."""

@@ -1,0 +1,106 @@
+"""A table of entries by id: pick one to edit, and add, copy, rename and delete."""
+
+from functools import partial
+from typing import Any
+
+from ipywidgets import HTML, Text
+
+from battleforge.core.editing import table_path, unused_id
+from battleforge.core.fields import Field, KeyPath, value_at
+from battleforge.core.words import listed
+from battleforge.files.sharing import other_users
+from battleforge.widgets.forms.rows import Control
+from battleforge.widgets.parts import Chip, Chips, Mute, box, button, set_visible
+from battleforge.widgets.session import Question, Session
+
+
+class Entries:
+    def __init__(self, session: Session[Any], field: Field, form: Control) -> None:
+        self._session, self._noun, self._form = session, field.hint.noun, form
+        self._path: KeyPath = ()
+        self._key: str | None = None
+        self._position = 0
+        self._shown_key: str | None = None
+        self._mute = Mute()
+        self._chips = Chips(lambda key: session.do(partial(self._pick, key)))
+        self._id = Text(continuous_update=False, tooltip="Type another id to rename it")
+        self._mute.listen(self._id, lambda text: session.do(partial(self._rename, text.strip())))
+        copy = button("Copy", lambda: session.do(partial(self._add, like=self._key)))
+        delete = button("Delete", lambda: session.do(self._ask_to_delete))
+        inputs = box("bf-inputs", self._id.add_class("bf-text"), copy, delete)
+        header = box("bf-row", HTML("id").add_class("bf-label"), inputs).add_class("bf-entry-id")
+        self._entry = box("bf-form", header, form.widget)
+        self.widget = box("bf-form", self._chips.add_class("bf-entries"), self._entry)
+
+    @property
+    def _keys(self) -> list[str]:
+        return list(value_at(self._session.document, self._path))
+
+    def show(self, path: KeyPath) -> None:
+        self._path = path
+        keys = self._keys
+        if self._key not in keys:  # it is gone, or its rename was undone
+            self._key = keys[min(self._position, len(keys) - 1)] if keys else None
+        depth = len(path)
+        changed = {c.path[depth] for c in self._session.changes if c.path[:-1][:depth] == path}
+        chips = [Chip(key, key, kind="bf-marked" if key in changed else "") for key in keys]
+        self._chips.show(
+            [*chips, Chip(None, "+ Add", f"Add a new {self._noun}")], [self._key or ""]
+        )
+        set_visible(self._entry, self._key)
+        if self._key is not None:
+            self._position = keys.index(self._key)
+            if self._shown_key != self._key:
+                with self._mute():
+                    self._id.value = self._shown_key = self._key
+            self._form.show((*path, self._key))
+
+    def _pick(self, key: str | None) -> str | None:
+        if key is None:
+            return self._add(like=None)
+        self._key = key
+        return None
+
+    def _add(self, like: str | None) -> str:
+        session = self._session
+        key = unused_id(like or f"new_{self._noun.replace(' ', '_')}", self._keys)
+        session.edit(lambda document: session.edits.add(document, self._path, key, like))
+        self._key = key
+        return f"Added {key}. To rename it, type over its id."
+
+    def _rename(self, new: str) -> str | None:
+        session, old, self._shown_key = self._session, self._key, None
+        if old is None or new == old:
+            return None
+        users = session.edits.users(session.document, self._path, old)
+        session.edit(lambda document: session.edits.rename(document, self._path, old, new))
+        self._key = new
+        return f"Renamed {old} to {new}" + (f", also in {listed(users)}." if users else ".")
+
+    def _ask_to_delete(self) -> str | None:
+        return None if self._key is None else ask_to_delete(self._session, self._path, self._key)
+
+
+def ask_to_delete(session: Session[Any], table: KeyPath, key: str) -> str | None:
+    """Delete an entry: at once if nothing uses it, or else after saying what does."""
+    edits, document = session.edits, session.document
+
+    def delete() -> str:
+        session.edit(lambda present: edits.delete(present, table, key))
+        return f"Deleted {key}."
+
+    warnings = [edits.deletion_warning(document, table, key)]
+    files = [
+        other.origin.name
+        for other in other_users(document)
+        if len(theirs := table_path(other, str(table[-1]))) > 1  # in its catalog
+        and other.origin is not None
+        and edits.users(other, theirs, key)
+    ]
+    if files:
+        warnings.append(f"Other files that use {key} from this catalog: {listed(files)}.")
+    if not any(warnings):
+        return delete()
+    text = " ".join(filter(None, warnings))
+    session.question = Question(text, {"Delete anyway": delete, "Keep it": None})
+    return None

@@ -1,0 +1,178 @@
+"""Controls that hold other controls, and the choice of a control for each field."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from html import escape
+from typing import Any, Literal, get_origin
+
+from ipywidgets import HTML, Box
+
+from battleforge.core.documents import Document
+from battleforge.core.fields import (
+    Field,
+    KeyPath,
+    blank,
+    entry_type,
+    fields_of,
+    holds_entries,
+    is_table,
+    value_at,
+)
+from battleforge.core.frozen import FrozenDict
+from battleforge.widgets.forms import values
+from battleforge.widgets.forms.entries import Entries
+from battleforge.widgets.forms.pictures import PictureRow
+from battleforge.widgets.forms.rows import Control
+from battleforge.widgets.parts import box, button, set_visible
+from battleforge.widgets.session import Session
+
+ControlMaker = Callable[[Session[Any], Field], Control]
+
+_PLAIN: dict[object, ControlMaker] = {
+    int: values.NumberRow,
+    float: values.NumberRow,
+    bool: values.SwitchRow,
+    str: values.TextRow,
+}
+
+
+def is_document(field: Field) -> bool:
+    return is_table(field.annotation) and issubclass(field.annotation, Document)
+
+
+class Forms:
+    """Makes the controls of one session. A game adds its own under the names that its hints use."""
+
+    def __init__(self, session: Session[Any], special: Mapping[str, ControlMaker] = FrozenDict()):
+        self.session = session
+        self._special: dict[str, ControlMaker] = {"picture": PictureRow, **special}
+
+    def form(self, model: Any, wanted: Callable[[Field], bool] = lambda field: True) -> Control:
+        fields = [field for field in fields_of(model) if not field.hint.is_hidden and wanted(field)]
+        return Form(self, fields)
+
+    def control(self, field: Field) -> Control:
+        kind, hint, session = field.annotation, field.hint, self.session
+        if hint.control in self._special:
+            return self._special[hint.control](session, field)
+        if is_table(kind):
+            return OptionalTable(self, field) if field.is_optional else self.form(kind)
+        if holds_entries(kind):
+            return Entries(session, field, self.form(entry_type(kind)))
+        if get_origin(kind) is FrozenDict:
+            return KeyedRows(self, field)
+        if get_origin(kind) is tuple:
+            if is_table(entry_type(kind)):
+                return TableList(self, field)
+            if hint.refers_to:
+                return values.IdsRow(session, field)
+            return (values.NumbersRow if hint.parts else values.ListRow)(session, field)
+        if hint.refers_to or get_origin(kind) is Literal:
+            return values.ChoiceRow(session, field)
+        return _PLAIN[kind](session, field)
+
+
+class Form:
+    def __init__(self, forms: Forms, fields: list[Field]) -> None:
+        self._controls = {field.name: forms.control(field) for field in fields}
+        children = []
+        for field in fields:
+            widget = self._controls[field.name].widget.add_class(f"bf-field-{field.name}")
+            if "bf-row" not in widget._dom_classes:
+                label, note = escape(field.hint.label), escape(field.hint.help)
+                children.append(HTML(f"<b>{label}</b> {note}").add_class("bf-heading"))
+            children.append(widget)
+        self.widget = box("bf-form", *children)
+
+    def show(self, path: KeyPath) -> None:
+        for name, control in self._controls.items():
+            control.show((*path, name))
+
+
+class KeyedRows:
+    """Plain values by key: a row for each key that is there, or could be."""
+
+    def __init__(self, forms: Forms, field: Field) -> None:
+        self._forms, self._field = forms, field
+        hint = replace(field.hint, label="", help="", refers_to="")
+        self._entry = Field("", entry_type(field.annotation), hint, False, is_optional=True)
+        self._rows: list[Control] = []
+        self.widget = box("bf-keyed")
+
+    def show(self, path: KeyPath) -> None:
+        session = self._forms.session
+        hint = session.edits.hint(session.document, path, self._field.hint)
+        keys = dict.fromkeys([*hint.choices, *value_at(session.document, path)])
+        while len(self._rows) < len(keys):
+            self._rows.append(self._forms.control(self._entry))
+        for row, key in zip(self._rows, keys, strict=False):
+            row.show((*path, key))
+        self.widget.children = [row.widget for row in self._rows[: len(keys)]]
+
+
+class _Holder:
+    def __init__(self, forms: Forms, field: Field) -> None:
+        self._forms, self._field = forms, field
+        self._path: KeyPath = ()
+
+    @property
+    def _value(self) -> Any:
+        return value_at(self._forms.session.document, self._path)
+
+    def _enter(self, value: object) -> None:
+        session = self._forms.session
+        session.do(lambda: session.edit(lambda d: session.edits.set(d, self._path, value)))
+
+
+class OptionalTable(_Holder):
+    def __init__(self, forms: Forms, field: Field) -> None:
+        super().__init__(forms, field)
+        self._form = forms.form(field.annotation)
+        self._switch = button(
+            "", lambda: self._enter(None if self._value else blank(field.annotation))
+        )
+        self.widget = box("bf-form", self._form.widget, box("bf-line-up", self._switch))
+
+    def show(self, path: KeyPath) -> None:
+        self._path = path
+        self._switch.description = f"{'Remove' if self._value else 'Add'} {self._field.hint.label}"
+        set_visible(self._form.widget, self._value)
+        if self._value:
+            self._form.show(path)
+
+
+class TableList(_Holder):
+    """Tables whose order matters."""
+
+    def __init__(self, forms: Forms, field: Field) -> None:
+        super().__init__(forms, field)
+        self._model = entry_type(field.annotation)
+        self._items: list[tuple[Control, Box]] = []
+        add = button(f"Add {field.hint.noun}", self._add, icon="plus")
+        self._footer = box("bf-line-up", add)
+        self.widget = box("bf-form")
+
+    def show(self, path: KeyPath) -> None:
+        self._path = path
+        count = len(self._value or ())
+        for position in range(len(self._items), count):
+            form = self._forms.form(self._model)
+            up = button("Move up", partial(self._raise, position))
+            up.disabled = position == 0
+            actions = box("bf-line-up", up, button("Remove", partial(self._remove, position)))
+            self._items.append((form, box("bf-item", form.widget, actions)))
+        for position, (form, _) in enumerate(self._items[:count]):
+            form.show((*path, position))
+        self.widget.children = [*(item for _, item in self._items[:count]), self._footer]
+
+    def _add(self) -> None:
+        self._enter([*(self._value or ()), blank(self._model)])
+
+    def _remove(self, position: int) -> None:
+        self._enter([row for at, row in enumerate(self._value) if at != position])
+
+    def _raise(self, position: int) -> None:
+        rows = list(self._value)
+        rows[position - 1 : position + 1] = reversed(rows[position - 1 : position + 1])
+        self._enter(rows)

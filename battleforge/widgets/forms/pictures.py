@@ -1,0 +1,44 @@
+"""The row for an uploaded picture."""
+
+import base64
+import json
+from typing import Any
+
+from ipywidgets import HTML, Button, Text, Widget
+from traitlets import Unicode
+
+from battleforge.core.artwork import MAX_UPLOAD_BYTES, artwork_from
+from battleforge.widgets.forms.rows import Row
+from battleforge.widgets.parts import button, set_visible
+
+
+class _Inbox(Text):  # type: ignore[misc]
+    """Where `studio.js` puts the chosen file: a JSON list of its name and its bytes in base64."""
+
+    value = Unicode().tag(sync=True, echo_update=False)
+
+
+class PictureRow(Row):
+    def build(self) -> list[Widget]:
+        self._preview = HTML().add_class("bf-preview")
+        tooltip = f"A PNG or JPEG of up to {MAX_UPLOAD_BYTES // 2**20} MB"
+        upload = Button(description="Upload", tooltip=tooltip).add_class("bf-upload")
+        self._inbox = _Inbox(continuous_update=False).add_class("bf-uploaded")
+        self.mute.listen(self._inbox.add_class("bf-hidden"), self._on_upload)
+        self._remove = button("Remove", lambda: self.enter(lambda: None))
+        return [self._preview, upload, self._remove, self._inbox]
+
+    def _on_upload(self, message: str) -> None:
+        def read() -> str:
+            name, content = json.loads(message)
+            return artwork_from(base64.b64decode(content), name)
+
+        with self.mute():
+            self._inbox.value = ""  # or a saved notebook could hold the whole file
+        self.enter(read)
+
+    def display(self, value: Any, is_another: bool) -> None:
+        # The model lets through nothing but a PNG in base64.
+        self._preview.value = f'<img src="{value}" alt="The token">' if value else ""
+        set_visible(self._preview, value)
+        set_visible(self._remove, value)

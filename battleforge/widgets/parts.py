@@ -1,0 +1,152 @@
+"""Small pieces that every widget uses."""
+
+import asyncio
+from collections.abc import Callable, Collection, Coroutine, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from html import escape
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from ipywidgets import HTML, Box, Button, DOMWidget, Dropdown, Layout, Widget
+
+from battleforge.core.errors import BattleForgeError
+
+
+class Notice(NamedTuple):
+    """What a status line says."""
+
+    text: str
+    is_refusal: bool = False
+
+    @classmethod
+    def of(cls, error: Exception) -> "Notice":
+        is_ours = isinstance(error, BattleForgeError)
+        return cls(str(error) if is_ours else f"{type(error).__name__}: {error}", True)
+
+    def html(self) -> str:
+        kind, text = "bf-message bf-refused" if self.is_refusal else "bf-message", escape(self.text)
+        return f'<div class="{kind}" role="status" title="{text}"><span>{text}</span></div>'
+
+
+def resource(name: str) -> str:
+    return files("battleforge.widgets").joinpath(name).read_text(encoding="utf-8")
+
+
+def hidden_html(html: str = "") -> HTML:
+    """For style sheets."""
+    return HTML(html, layout=Layout(display="none"))
+
+
+def box(kind: str, *children: Widget) -> Box:
+    return Box(children).add_class(kind)
+
+
+def button(label: str, on_click: Callable[[], object], **options: str) -> Button:
+    made = Button(description=label, **options)
+    made.on_click(lambda _: on_click())
+    return made
+
+
+def set_class(widget: DOMWidget, name: str, is_on: object) -> None:
+    (widget.add_class if is_on else widget.remove_class)(name)
+
+
+def set_visible(widget: DOMWidget, is_visible: object) -> None:
+    set_class(widget, "bf-hidden", not is_visible)
+
+
+def close_all(widget: Widget) -> None:
+    """`close` alone leaves a widget's children, layout and style open."""
+    parts = [
+        *getattr(widget, "children", ()),
+        *(getattr(widget, n, None) for n in ("layout", "style")),
+    ]
+    widget.close()
+    for part in parts:
+        if isinstance(part, Widget):
+            close_all(part)
+
+
+def watch_views(widget: DOMWidget, on_change: Callable[[bool], None]) -> None:
+    """Say whether a page shows it. Running its cell again would leave its tasks going unseen."""
+    widget._view_count = 0
+    widget.observe(lambda change: on_change(change.new > 0), "_view_count")
+
+
+def start_task(work: Callable[[], Coroutine[Any, Any, None]]) -> "asyncio.Task[None] | None":
+    """None outside a notebook, where there is no event loop and nobody to watch."""
+    try:
+        loop = asyncio.get_running_loop()
+    except RuntimeError:
+        return None
+    return loop.create_task(work())
+
+
+class Mute:
+    """Tells a person's change to a widget from one that Python makes to show a value."""
+
+    def __init__(self) -> None:
+        self._is_on = False
+
+    @contextmanager
+    def __call__(self) -> Iterator[None]:
+        self._is_on = True
+        try:
+            yield
+        finally:
+            self._is_on = False
+
+    def listen(self, widget: Any, on_input: Callable[[Any], object], trait: str = "value") -> Any:
+        widget.observe(lambda change: self._is_on or on_input(change.new), trait)
+        return widget
+
+
+class Chip(NamedTuple):
+    key: Any
+    label: str
+    tooltip: str = ""
+    kind: str = ""  # a CSS class
+
+
+class Chips(Box):  # type: ignore[misc]
+    """A row of buttons, some of them lit. They are reused, since closed widgets leak."""
+
+    def __init__(self, on_pick: Callable[[Any], object]) -> None:
+        super().__init__()
+        self.add_class("bf-chips")
+        self._on_pick = on_pick
+        self._chips: list[Chip] = []
+        self._buttons: list[Button] = []
+
+    def show(self, chips: Iterable[Chip], lit: Collection[object] = ()) -> None:
+        self._chips = list(chips)
+        while len(self._buttons) < len(self._chips):
+            self._buttons.append(button("", partial(self._pick, len(self._buttons))))
+        for each, chip in zip(self._buttons, self._chips, strict=False):
+            with each.hold_sync():
+                each.description, each.tooltip = chip.label, chip.tooltip or chip.label
+                each._dom_classes = (*chip.kind.split(), *(["bf-on"] if chip.key in lit else []))
+        self.children = self._buttons[: len(self._chips)]
+
+    def _pick(self, position: int) -> None:
+        if position < len(self._chips):
+            self._on_pick(self._chips[position].key)
+
+
+class Menu(Dropdown):  # type: ignore[misc]
+    """A dropdown that reports only what a person picks."""
+
+    def __init__(self, on_pick: Callable[[Any], object], tooltip: str | None = None) -> None:
+        super().__init__(tooltip=tooltip)
+        self._keys: list[object] = []
+        self._mute = Mute()
+        self._mute.listen(self, lambda at: at is None or on_pick(self._keys[at]), "index")
+
+    def show(self, options: Iterable[tuple[object, str]], chosen: object) -> None:
+        """Each option is a key and its label."""
+        options = list(options)
+        self._keys = [key for key, _ in options]
+        with self._mute():
+            self.options = tuple((label, at) for at, (_, label) in enumerate(options))
+            self.index = self._keys.index(chosen) if chosen in self._keys else None

@@ -1,0 +1,1 @@
+"""The editor that every game shares."""

@@ -1,0 +1,133 @@
+"""The live panel: the balance of a playable design, or else the problems that stop it."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from ipywidgets import HTML
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from battleforge.analysis.forecast import Reading
+from battleforge.analysis.overview import bots_text, number_text
+from battleforge.analysis.progress import COMPILING
+from battleforge.analysis.statistics import Estimate
+from battleforge.core.colours import team_colours
+from battleforge.core.errors import Violation
+from battleforge.core.protocols import Design
+from battleforge.core.targets import is_share, verdict
+from battleforge.core.words import counted
+from battleforge.widgets.parts import Chip, Chips, Notice, box, set_visible
+from battleforge.widgets.studio.live import Live
+
+MOST_PROBLEMS_SHOWN = 50
+DASH = "\N{EN DASH}"
+
+_environment = Environment(
+    loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined
+)
+_environment.globals.update(counted=counted, number_text=number_text, bots_text=bots_text)
+_macros = _environment.get_template("balance.html").module.__dict__
+
+
+class Line(NamedTuple):
+    """One metric in the panel."""
+
+    metric: str
+    label: str
+    colour: str
+    now: Estimate | None
+    opened: Estimate | None = None
+    target: Sequence[float] | None = None
+    verdict: str | None = None
+
+    def along(self, value: float) -> str:
+        """Where a value lies on the bar."""
+        ends = [each.high for each in (self.now, self.opened) if each]
+        full = 1 if is_share(self.metric) else 10 * math.ceil(max([1, *ends]) / 8)
+        return f"{100 * min(1, max(0, value / full)):.1f}%"
+
+    def span(self, estimate: Estimate) -> str:
+        return DASH.join(number_text(self.metric, end).rstrip("%") for end in estimate[1:])
+
+    @property
+    def target_span(self) -> str:
+        scale = 100 if is_share(self.metric) else 1
+        return DASH.join(f"{end * scale:g}" for end in self.target or ())
+
+    @property
+    def shift(self) -> str | None:
+        """The way that it has moved, if by more than luck would explain."""
+        if self.now is None or self.opened is None:
+            return None
+        if self.now.low > self.opened.high:
+            return "up"
+        return "down" if self.now.high < self.opened.low else None
+
+
+class BalancePanel:
+    def __init__(self, on_watch: Callable[[str | None], None]) -> None:
+        """`on_watch` gets the winner of the typical match that a person asks for."""
+        self._html = HTML().add_class("bf-figures")
+        self._watch = Chips(on_watch)
+        self._watch_row = box("bf-watch", HTML("Watch a typical"), self._watch)
+        self.widget = box("bf-balance", self._html, self._watch_row)
+
+    def show_problems(self, problems: Sequence[Violation]) -> None:
+        self._html.value = str(_macros["problems"](problems, MOST_PROBLEMS_SHOWN))
+        set_visible(self._watch_row, False)
+
+    def show_balance(self, design: Design, live: Live) -> None:
+        reading, note = live.reading, COMPILING if live.is_compiling else None
+        if live.error is not None:
+            reading, note = None, f"The simulation failed. {Notice.of(live.error).text}"
+        lines = _lines(design, reading, live.opened_reading)
+        self._html.value = str(_macros["balance"](reading, lines, _starters(design, reading), note))
+        outcomes: dict[str | None, str] = {team: f"{team} win" for team in design.team_ids}
+        self._watch.show(
+            Chip(winner, label, kind="" if has_outcome(reading, winner) else "bf-spent")
+            for winner, label in (outcomes | {None: "undecided"}).items()
+        )
+        set_visible(self._watch_row, True)
+
+
+def has_outcome(reading: Reading | None, winner: str | None) -> bool:
+    metric = "undecided" if winner is None else f"win_share.{winner}"
+    return reading is not None and reading.overall[metric].value > 0
+
+
+def _known(estimate: Estimate | None) -> Estimate | None:
+    return None if estimate is None or math.isnan(estimate.low) else estimate
+
+
+def _team_line(design: Design, team: str, estimates: dict[str, Estimate]) -> Line:
+    metric, colour = f"win_share.{team}", team_colours(design.team_ids, team).body
+    return Line(metric, f"won by {team}", colour, _known(estimates.get(metric)))
+
+
+def _lines(design: Design, reading: Reading | None, opened: Reading | None) -> list[Line]:
+    now, before = reading.overall if reading else {}, dict(opened.overall) if opened else {}
+    if opened and set(opened.design.team_ids) != set(design.team_ids):  # a team was renamed
+        for old, new in zip(opened.design.team_ids, design.team_ids, strict=False):
+            before[f"win_share.{new}"] = opened.overall[f"win_share.{old}"]
+    lines = {f"win_share.{team}": _team_line(design, team, now) for team in design.team_ids}
+    for metric in ("undecided", "rounds", *design.targets):
+        label = metric.removesuffix("_share").replace("_", " ")
+        lines.setdefault(metric, Line(metric, label, "#8b95a5", _known(now.get(metric))))
+    found = []
+    for metric, line in lines.items():
+        target, judged = design.targets.get(metric), None
+        # Judging at every look would find a verdict by luck far too often.
+        if target and reading and reading.is_final:
+            judged = verdict(target, *now[metric][1:])
+        found.append(
+            line._replace(opened=_known(before.get(metric)), target=target, verdict=judged)
+        )
+    return found
+
+
+def _starters(design: Design, reading: Reading | None) -> dict[str, list[Line]]:
+    by_first = reading.by_first if reading else {team: {} for team in design.team_ids}
+    return {
+        first: [_team_line(design, team, estimates) for team in design.team_ids]
+        for first, estimates in by_first.items()
+    }

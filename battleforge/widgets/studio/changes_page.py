@@ -1,0 +1,73 @@
+"""The list of what differs from the loaded file, each with its reset."""
+
+from functools import partial
+from html import escape
+from typing import Any
+
+from ipywidgets import HTML, Box
+
+from battleforge.core.changes import Change
+from battleforge.core.fields import dotted
+from battleforge.core.words import counted
+from battleforge.widgets.forms.entries import ask_to_delete
+from battleforge.widgets.forms.rows import value_text
+from battleforge.widgets.parts import box, button
+from battleforge.widgets.session import Session
+
+MOST_SHOWN = 60
+
+
+class ChangesPage:
+    def __init__(self, session: Session[Any]) -> None:
+        self._session = session
+        self._note = HTML().add_class("bf-heading")
+        self._rows: list[Box] = []
+        self.widget = box("bf-page")
+
+    def refresh(self) -> None:
+        session = self._session
+        changes, origin = session.changes[:MOST_SHOWN], session.loaded.origin
+        basis = origin.name if origin else "what was opened"
+        note = f"What differs from {basis}:" if changes else f"Nothing differs from {basis}."
+        if len(session.changes) > MOST_SHOWN:
+            note = f"The first {MOST_SHOWN} of {len(session.changes)} differences from {basis}:"
+        self._note.value = escape(note)
+        for position in range(len(self._rows), len(changes)):
+            reset = button("Reset", partial(session.do, partial(self._reset, position)))
+            self._rows.append(box("bf-change", HTML(), reset))
+        for row, change in zip(self._rows, changes, strict=False):
+            place, words = escape(self._place(change)), escape(_words(change))
+            row.children[0].value = f"<b>{place}</b> {words}"
+        self.widget.children = [self._note, *self._rows[: len(changes)]]
+
+    def _place(self, change: Change) -> str:
+        session, path = self._session, change.path
+        if change.kind == "removed" and isinstance(path[-1], int):
+            return dotted((path[-2], change.before.id))
+        return session.edits.label(session.document, path)
+
+    def _reset(self, position: int) -> str | None:
+        for change in self._session.changes[position : position + 1]:
+            if change.kind == "added" and isinstance(key := change.path[-1], str):
+                return ask_to_delete(self._session, change.path[:-1], key)
+            self._session.reset(change)
+        return None
+
+
+def _words(change: Change) -> str:
+    before, after = change.before, change.after
+    if change.kind == "renamed":
+        return f"renamed from {before}"
+    if change.kind != "changed":
+        return change.kind
+    if isinstance(before, str) and isinstance(after, str) and "\n" in before:
+        return _grid_words(before.splitlines(), after.splitlines())
+    return f"{value_text(before)} \N{RIGHTWARDS ARROW} {value_text(after)}"
+
+
+def _grid_words(before: list[str], after: list[str]) -> str:
+    old, new = (f"{len(rows[0])}x{len(rows)}" for rows in (before, after))
+    if old != new:
+        return f"{old} \N{RIGHTWARDS ARROW} {new}"
+    differing = sum(a != b for a, b in zip("".join(before), "".join(after), strict=False))
+    return f"{counted(differing, 'tile')} changed"

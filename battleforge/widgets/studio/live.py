@@ -1,0 +1,78 @@
+"""Keeps a simulation running for whichever design is current. It holds no widget."""
+
+import asyncio
+from collections.abc import Callable
+from time import monotonic
+
+from battleforge.analysis.forecast import FIRST_MATCHES, Forecast, Reading
+from battleforge.core.protocols import Design
+from battleforge.widgets.parts import start_task
+
+POLL_SECONDS = 0.015
+READING_SECONDS = 0.3  # between readings, once the first are shown
+FEWEST_MATCHES = 100  # fewer than this are shown only if they are slow to come
+SLOW_SET_UP_SECONDS = 2.0  # by then the kernel is being compiled, not read from the cache
+
+
+class Live:
+    """`reading` is of the design last given to `follow`, or None. It uses only one thread."""
+
+    def __init__(self, opened: Design, on_news: Callable[[], None]) -> None:
+        self.reading: Reading | None = None
+        self.opened_reading: Reading | None = None
+        self.is_compiling = False
+        self._opened, self._on_news = opened, on_news
+        self._design: Design | None = None
+        self._forecast: Forecast | None = None
+        self._opened_forecast: Forecast | None = None
+        self._task: asyncio.Task[None] | None = None
+
+    @property
+    def error(self) -> Exception | None:
+        return self._forecast.error if self._forecast else None
+
+    def follow(self, design: Design, is_settled: bool = True) -> None:
+        """A design that is invalid, or not settled yet, only stops the run of the one before."""
+        if design is self._design or design == self._design:
+            return
+        self._drop()
+        if is_settled and not design.validate() and (task := start_task(self._watch)):
+            self._task, self._design = task, design
+            if self._opened_forecast is None and not self._opened.validate():
+                self._opened_forecast = Forecast(self._opened)
+            self._forecast = self._opened_forecast if design == self._opened else Forecast(design)
+
+    def stop(self) -> None:
+        """Until the next `follow`."""
+        self._drop()
+        if self._opened_forecast is not None and not self._opened_forecast.is_finished:
+            self._opened_forecast.cancel()
+            self._opened_forecast = None
+
+    def _drop(self) -> None:
+        if self._task is not None:
+            self._task.cancel()
+        if self._forecast is not None and self._forecast is not self._opened_forecast:
+            self._forecast.cancel()
+        self._task = self._forecast = self._design = self.reading = None
+
+    async def _watch(self) -> None:
+        forecast, opened = self._forecast, self._opened_forecast
+        assert forecast is not None
+        last_news = started = monotonic()
+        while True:
+            is_over = forecast.is_finished and (opened is None or opened.is_finished)
+            if is_over or self._is_news(forecast) or monotonic() - last_news > READING_SECONDS:
+                is_slow = monotonic() - started > SLOW_SET_UP_SECONDS
+                self.is_compiling = is_slow and not forecast.is_set_up
+                self.reading = forecast.reading()
+                self.opened_reading = opened.reading() if opened else None
+                self._on_news()
+                last_news = monotonic()
+            if is_over:
+                return
+            await asyncio.sleep(POLL_SECONDS)
+
+    def _is_news(self, forecast: Forecast) -> bool:
+        shown = len(self.reading.matches) if self.reading else 0
+        return any(shown < mark <= forecast.played for mark in (FEWEST_MATCHES, FIRST_MATCHES))

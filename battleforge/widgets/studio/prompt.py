@@ -1,0 +1,62 @@
+"""The bar that asks a question, such as whether to overwrite a file."""
+
+from collections.abc import Callable
+from html import escape
+from typing import Any
+
+from ipywidgets import HTML, Text
+
+from battleforge.widgets.parts import Chip, Chips, Mute, box, set_visible
+from battleforge.widgets.session import Question, Session
+
+
+class Prompt:
+    def __init__(self, session: Session[Any], standing: Callable[[], Question | None]) -> None:
+        """The `standing` question shows whenever the session has no other."""
+        self._session, self._standing = session, standing
+        self._question: Question | None = None
+        self._mute = Mute()
+        self._text = HTML()
+        self._field = self._mute.listen(Text(), self._on_typing).add_class("bf-text")
+        self._field.on_msg(self._on_message)
+        self._answers = Chips(self._answer)
+        self.widget = box("bf-prompt", self._text, self._field, self._answers)
+
+    def refresh(self) -> None:
+        if self._session.is_drawing:  # hiding the bar now would move the map under the pointer
+            return
+        question = self._session.question or self._standing()
+        set_visible(self.widget, question)
+        if question is not None and question is not self._question:
+            self._text.value = f'<span role="alert">{escape(question.text)}</span>'
+            self._answers.show(Chip(label, label) for label in question.answers)
+            set_visible(self._field, question.typed is not None)
+            if question.typed is not None:
+                with self._mute():
+                    self._field.value = question.typed
+                self._field.focus()
+        self._question = question
+
+    def _on_typing(self, text: str) -> None:
+        if self._question is not None:
+            self._question.typed = text
+
+    def _on_message(self, _: Text, content: dict[str, object], *_buffers: object) -> None:
+        if content.get("event") == "submit" and self._question is not None:  # the Enter key
+            self._answer(next(iter(self._question.answers)))
+
+    def _answer(self, label: str) -> None:
+        session, question = self._session, self._question
+        if question is None or label not in question.answers:
+            return
+
+        def answer() -> str | None:
+            session.question = None
+            try:
+                return act() if (act := question.answers[label]) else None
+            except Exception:
+                if question.typed is not None:  # so that what was typed can be corrected
+                    session.question = question
+                raise
+
+        session.do(answer)

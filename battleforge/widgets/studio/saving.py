@@ -1,0 +1,143 @@
+"""Save and Save as, with the questions that they must ask first."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from battleforge.core.documents import UNTITLED, Document
+from battleforge.core.errors import UsageError
+from battleforge.core.words import counted, listed, shortened
+from battleforge.files import homes, sharing, workspace
+from battleforge.files.disk import as_path, is_file, require_folder
+from battleforge.files.loading import load
+from battleforge.files.saving import document_text
+from battleforge.widgets.session import Act, Question, Session
+
+
+class Saver:
+    """Each step either asks a question whose answer is the next step, or goes straight on to it."""
+
+    def __init__(self, session: Session[Any]) -> None:
+        self._session = session
+
+    def save(self) -> str | None:
+        path = homes.home_path(self._session.loaded)
+        return self.save_as() if path is None else self._check_file(path)
+
+    def save_as(self) -> str | None:
+        question = Question("Save as", {}, homes.short_path(homes.suggested_path(self._document)))
+        question.answers = {"Save here": lambda: self._named(question.typed or ""), "Cancel": None}
+        self._session.question = question
+        return None
+
+    @property
+    def _document(self) -> Document:
+        document: Document = self._session.document
+        return document
+
+    def _ask(self, text: str, answers: dict[str, Act]) -> str | None:
+        self._session.question = Question(text, {**answers, "Cancel": None})
+        return None
+
+    def _named(self, text: str) -> str | None:
+        path = as_path(text.strip())
+        path = path if path.suffix else Path(f"{path}.toml")
+        if workspace.is_bundled(path.resolve()):
+            raise UsageError(f"{path} is among the bundled files. Save it in another folder.")
+        return self._check_file(path)
+
+    def _check_file(self, path: Path) -> str | None:
+        loaded, name = self._session.loaded, homes.short_path(path)
+        require_folder(path)
+        document_text(self._document, path)  # refuses a wrong suffix, or a file of another kind
+        go_on = partial(self._choose_catalog, path)
+        if path.resolve() != loaded.origin:
+            if is_file(path):
+                return self._ask(f"{name} already exists.", {"Replace it": go_on})
+        elif homes.changed_on_disk(loaded):
+            answers: dict[str, Act] = {
+                "Overwrite it": go_on,
+                "Load it": self._reload,
+                "Save elsewhere": self.save_as,
+            }
+            return self._ask(f"{name} has changed on disk since it was opened here.", answers)
+        return go_on()
+
+    def _reload(self) -> str:
+        session = self._session
+        theirs = load(session.loaded.origin)
+        if not isinstance(theirs, type(session.loaded)):
+            raise UsageError(f"{theirs.origin} now holds something else. Use Save as.")
+        session.settle(theirs)
+        session.edit(lambda _: theirs)
+        return f"Loaded {theirs.origin.name}. Undo brings back your version."
+
+    def _choose_catalog(self, path: Path) -> str | None:
+        document, shared = self._document, sharing.shared_file(self._document)
+        if shared is not None and shared.origin == path.resolve():
+            return self._save_catalog(path)
+        patch = sharing.shared_patch(document)
+        if patch is None or patch.origin is None:
+            return self._write(path)
+        others = sharing.other_users(document)
+        reach = counted(len(others) + 1, "scenario")
+        names = listed(["this one", *_file_names(others)])
+        text = f"You changed the catalog. {patch.origin.name} is used by {reach}: {names}."
+        answers: dict[str, Act] = {
+            "For this scenario only": partial(self._write, path),
+            f"To the shared catalog ({reach})": partial(self._check_shared, path, patch),
+        }
+        return self._ask(f"{text} {_damage(patch, others)}".strip(), answers)
+
+    def _check_shared(self, path: Path, patch: Document) -> str | None:
+        write = partial(self._write, path, patch)
+        if patch.origin is None or not homes.changed_on_disk(patch):
+            return write()
+        text = f"{patch.origin.name} has changed on disk since it was opened here."
+        only_here = partial(self._write, path)
+        return self._ask(text, {"Overwrite it": write, "For this scenario only": only_here})
+
+    def _save_catalog(self, path: Path) -> str | None:
+        others = sharing.other_users(self._document)
+        reach = f"It is used by {counted(len(others), 'scenario')}"
+        reach += f": {listed(_file_names(others))}." if others else "."
+
+        def write() -> str:
+            return f"{self._write(path)} {reach}"
+
+        if damage := _damage(self._document, others):
+            return self._ask(f"{reach} {damage}", {"Save anyway": write})
+        return write()
+
+    def _write(self, path: Path, patch: Document | None = None) -> str:
+        session = self._session
+        if session.loaded.origin is None and self._document.id == UNTITLED:
+            session.edit(lambda new: new.tweak({"id": re.sub(r"[\s.]+", "-", path.stem)}))
+        document = self._document
+        saved = homes.saved(document, path, patch)
+        session.settle(saved)
+        sentences = [f"Saved {homes.short_path(path)}."]
+        if patch is not None and patch.origin is not None:
+            sentences.append(f"Saved the catalog changes to {patch.origin.name}.")
+        elif homes.has_own_catalog(saved) and not homes.has_own_catalog(document):
+            sentences.append("It now holds a whole catalog, which shared changes will not reach.")
+        if saved != document:
+            session.edit(lambda _: saved)
+            sentences.append("Its catalog's file had changed, and those changes now show here.")
+        if problems := saved.validate():
+            sentences.append(f"It has {counted(len(problems), 'problem')} still to fix.")
+        return " ".join(sentences)
+
+
+def _file_names(documents: Sequence[Document]) -> list[str]:
+    return [document.origin.stem for document in documents if document.origin]
+
+
+def _damage(catalog: Document, users: list[Document]) -> str:
+    broken = sharing.casualties(catalog, users)
+    if not broken:
+        return ""
+    names, (file, problem) = listed(each.file for each in broken), broken[0]
+    return f"Changing it would break {names}. In {file}: {shortened(problem, 160)}"

@@ -1,0 +1,58 @@
+"""What a game gives the editor. A game that gives nothing gets forms made from its file model."""
+
+from dataclasses import dataclass, field
+from functools import singledispatch
+from typing import Any, Protocol
+
+from ipywidgets import Widget
+
+from battleforge.analysis.forecast import Reading
+from battleforge.core.documents import Document
+from battleforge.core.editing import Edits
+from battleforge.core.errors import UsageError
+from battleforge.core.models import shown
+from battleforge.core.protocols import Bots
+from battleforge.core.shapes import Picture
+from battleforge.widgets.forms.groups import Forms
+from battleforge.widgets.session import Session
+from battleforge.widgets.studio.changes_page import ChangesPage
+from battleforge.widgets.studio.pages import Pages, Tabs, model_pages
+
+CHANGES = "Changes"
+
+
+class Stage(Protocol):
+    """The picture of a design, beside its forms."""
+
+    @property
+    def widget(self) -> Widget: ...
+    def refresh(self, reading: Reading | None) -> None: ...
+    def hint(self) -> str:
+        """What the status line says when there is no news."""
+
+    def still(self) -> Picture: ...
+
+
+@dataclass
+class Workbench:
+    session: Session[Any]
+    pages: Pages
+    stage: Stage | None = None
+    opponent: Bots | None = None  # whom a playtest is against
+    tabs: Tabs = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.tabs = Tabs(self.session, {**self.pages, CHANGES: lambda: ChangesPage(self.session)})
+
+
+@singledispatch
+def workbench_for(design: object) -> Workbench:
+    raise UsageError(
+        f'edit takes a scenario or a catalog, as in bf.edit(bf.load("ford")), not {shown(design)}.'
+    )
+
+
+@workbench_for.register
+def _forms_alone(design: Document) -> Workbench:
+    session = Session(design, Edits())
+    return Workbench(session, model_pages(Forms(session), type(design)))

@@ -1,0 +1,236 @@
+"""Nothing is lost: saving from the studio, and getting unsaved work back."""
+
+import shutil
+
+import pytest
+
+import battleforge as bf
+from battleforge.files import drafts, workspace
+from tests.support import FIXTURES, edit
+
+NERF = {"archetypes.striker.attack": 4}
+
+
+def tweak(me, changes):
+    me.editor.value = me.value.tweak(changes)
+
+
+def draft_files(folder):
+    return list(folder.glob(f"{drafts.FOLDER}/*.json"))
+
+
+def test_save_changes_one_line_of_a_commented_file_and_undo_goes_past_it(studio, folder):
+    path = folder / "ford.toml"
+    edit(path, "max_rounds = 50", "# Long enough.\nmax_rounds = 50  # tested")
+    text, me = path.read_text(), studio("ford.toml")
+    tweak(me, {"max_rounds": 30})
+    me.press("Save")
+    assert path.read_text() == text.replace("= 50", "= 30")
+    assert not me.value.is_tweaked
+    me.press("Undo", "Save")
+    assert (path.read_text(), me.question) == (text, "")
+
+
+def test_a_new_invalid_draft_saves_and_takes_its_files_name(studio, folder):
+    me = studio()
+    me.drag((3, 1), (3, 4))
+    me.press("Save")
+    assert me.question == "Save as"
+    me.save_as("my map")
+    assert "1 problem still to fix" in me.status
+    assert bf.load("my map.toml") == me.value
+    assert (me.value.id, me.value.origin) == ("my-map", folder / "my map.toml")
+
+
+@pytest.mark.parametrize(
+    ("name", "complaint"),
+    [
+        ("nowhere/x.toml", "no folder"),
+        ("x.json", ".toml"),
+        ("standard.toml", "holds a"),
+        ("", "name of a file"),
+    ],
+)
+def test_a_bad_name_is_refused_and_can_be_corrected(studio, name, complaint):
+    me = studio("ford.toml")
+    me.save_as(name)
+    assert complaint in me.status
+    assert me.question == "Save as"
+
+
+def test_replacing_another_file_asks_first(studio, ford, clearing):
+    me = studio("ford.toml")
+    me.save_as("clearing.toml")
+    assert "already exists" in me.question
+    assert bf.load("clearing.toml") == clearing
+    me.press("Replace it")
+    assert bf.load("clearing.toml") == ford
+
+
+def test_a_bundled_file_is_never_written_to(studio, folder):
+    me = studio("ford")
+    tweak(me, NERF)
+    me.save_as(str(workspace.BUNDLED / "data" / "mine.toml"))
+    assert "among the bundled files" in me.status
+    me.save_as("mine")
+    assert 'extends = "standard"' in (folder / "mine.toml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("answer", "on_disk", "in_studio"),
+    [("Cancel", 7, 30), ("Overwrite it", 30, 30), ("Load it", 7, 7)],
+)
+def test_a_file_changed_on_disk_is_not_overwritten_unasked(
+    studio, folder, answer, on_disk, in_studio
+):
+    me = studio("ford.toml")
+    tweak(me, {"max_rounds": 30})
+    edit(folder / "ford.toml", "max_rounds = 50", "max_rounds = 7  # by hand")
+    me.press("Save")
+    assert "ford.toml has changed on disk" in me.question
+    me.press(answer)
+    assert (bf.load("ford.toml").max_rounds, me.value.max_rounds) == (on_disk, in_studio)
+    assert "# by hand" in (folder / "ford.toml").read_text()
+    if answer == "Load it":
+        me.press("Undo")
+        assert me.value.max_rounds == 30
+
+
+def test_a_question_lapses_with_the_next_edit(studio):
+    me = studio("ford.toml")
+    tweak(me, NERF)
+    me.press("Save")
+    tweak(me, {"abilities.heal.value": 1})
+    assert me.question == ""
+
+
+def test_catalog_changes_can_be_for_this_scenario_alone(studio, standard, clearing):
+    me = studio("ford.toml")
+    tweak(me, NERF)
+    me.press("Save")
+    assert "used by 2 scenarios: this one and clearing" in me.question
+    me.press("For this scenario only")
+    assert bf.load("ford.toml") == me.value
+    assert (bf.load("standard.toml"), bf.load("clearing.toml")) == (standard, clearing)
+    tweak(me, {"max_rounds": 9})
+    me.press("Save")
+    assert bf.load("ford.toml").max_rounds == 9
+
+
+def test_the_shared_catalog_gets_only_the_new_changes(studio, folder, standard):
+    bf.save(bf.load("ford.toml").tweak({"abilities.heal.value": 1}), "ford.toml")
+    me = studio("ford.toml")
+    tweak(me, NERF)
+    wanted = me.value
+    me.press("Save", "To the shared catalog")
+    assert bf.load("standard.toml") == standard.tweak(NERF)
+    assert bf.load("ford.toml") == wanted == me.value
+    assert "archetypes" not in (folder / "ford.toml").read_text()
+    assert "# Each stat is" in (folder / "standard.toml").read_text()
+
+
+def test_scenarios_that_a_shared_change_would_break_are_named_first(studio, folder):
+    (folder / "deep").mkdir()
+    bf.save(bf.load("ford.toml").tweak({"abilities.heal.value": 1}), "deep/own.toml")
+    me = studio("clearing.toml")
+    tweak(me, NERF)
+    me.press("Save")
+    assert "3 scenarios" in me.question
+    assert "would break own.toml and ford.toml. In own.toml: Unit r1 has attack 6" in me.question
+    alone = studio("standard.toml")
+    tweak(alone, NERF)
+    alone.press("Save")
+    assert "would break own.toml and ford.toml" in alone.question
+    alone.press("Save anyway")
+    assert "used by 3 scenarios" in alone.status
+    assert bf.load("standard.toml") == alone.value
+
+
+def test_a_shared_catalog_changed_on_disk_is_not_overwritten_unasked(studio, folder):
+    me = studio("ford.toml")
+    tweak(me, NERF)
+    edit(folder / "standard.toml", "value = 5", "value = 9")
+    me.press("Save", "To the shared catalog")
+    assert "standard.toml has changed on disk" in me.question
+    me.press("For this scenario only")
+    assert "those changes now show here" in me.status
+    assert me.value == bf.load("ford.toml")
+    assert me.value.catalog.abilities["heal"].value == 9
+
+
+def test_a_rename_for_one_scenario_says_that_it_leaves_the_shared_catalog(studio):
+    me = studio("ford.toml")
+    me.press("Catalog")
+    me.type("entry id", "tank")
+    me.press("Save", "For this scenario only")
+    assert "now holds a whole catalog" in me.status
+    assert bf.load("ford.toml") == me.value
+
+
+@pytest.mark.parametrize("name", [None, "ford.toml", "ford", "standard.toml"])
+def test_unsaved_work_is_offered_back_until_it_is_saved(studio, folder, name):
+    first = studio(name)
+    assert draft_files(folder) == []
+    tweak(first, {"abilities.heal.value": -1})
+    again = studio(name)
+    assert "unsaved work" in again.question
+    assert "with 1 change." in again.question
+    assert again.value != first.value
+    again.press("Restore it")
+    assert again.value == first.value
+    assert len(draft_files(folder)) == 1
+    again.save_as("kept")
+    if again.question:
+        again.press("For this scenario only")
+    assert draft_files(folder) == []
+    assert studio(name).question == studio("clearing.toml").question == ""
+
+
+def test_a_draft_outlives_new_edits_and_goes_only_when_discarded(studio, folder):
+    for rounds in (11, 12, 12):
+        tweak(studio("ford.toml"), {"max_rounds": rounds})
+    assert studio("clearing.toml").question == ""
+    studio("ford.toml").press("Later")
+    me = studio("ford.toml")
+    assert "newest of 2 drafts" in me.question
+    me.press("Discard it", "Restore it")
+    assert me.value.max_rounds == 11
+
+
+def test_a_restored_draft_keeps_what_changed_in_the_files_meanwhile(studio, folder):
+    tweak(studio("ford.toml"), {"max_rounds": 11})
+    edit(folder / "standard.toml", "value = 5", "value = 9")
+    edit(folder / "ford.toml", "Hold the Ford", "By Hand")
+    me = studio("ford.toml")
+    assert "files have changed since" in me.question
+    me.press("Restore it")
+    assert me.value == bf.load("ford.toml").tweak({"max_rounds": 11})
+
+
+def test_work_after_save_as_is_offered_by_the_old_cell_and_for_the_new_file(studio):
+    me = studio()
+    me.save_as("mine")
+    tweak(me, {"max_rounds": 11})
+    assert "unsaved work" in studio("mine.toml").question
+    again = studio()
+    again.press("Restore it", "Save")
+    assert bf.load("mine.toml").max_rounds == 11
+
+
+def test_a_draft_from_this_release_opens_and_a_damaged_one_is_left_alone(studio, folder):
+    (folder / drafts.FOLDER).mkdir()
+    shutil.copy(FIXTURES / "draft-1.json", folder / drafts.FOLDER)
+    for name, text in (("cut", '{"format": '), ("newer", '{"format": "battleforge.draft/9"}')):
+        (folder / drafts.FOLDER / f"{name}.json").write_text(text)
+    me = studio("clearing.toml")
+    me.press("Restore it")
+    assert me.value == bf.load("clearing.toml").tweak({"max_rounds": 11})
+    assert len(draft_files(folder)) == 3
+
+
+def test_editing_goes_on_with_a_warning_where_no_draft_can_be_written(studio, folder):
+    (folder / drafts.FOLDER).touch()
+    me = studio("ford.toml")
+    tweak(me, {"max_rounds": 11})
+    assert "would not survive a restart" in me.status
+    assert me.value.max_rounds == 11
