@@ -1,129 +1,95 @@
 """Writes data as TOML, on top of an earlier text so that its comments and order stay."""
 
-import re
 import tomllib
-from collections.abc import Mapping, MutableMapping
+from contextlib import suppress
 from difflib import SequenceMatcher
-from typing import Any
-
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT, InlineTable
 
 from battleforge.core.models import Data
-
-ORDERED_TABLE = "teams"  # the first team in the file begins
-_STRING_OR_COMMENT = re.compile(
-    r"""
-    "{3} (?:\\.|[^\\])*? "{3,5} | '{3} .*? '{3,5}
-    | " (?:\\.|[^"\\])* " | ' [^']* '
-    | \# [^\n]*
-    """,
-    re.VERBOSE | re.DOTALL,
-)
+from battleforge.core.targets import flattened
+from battleforge.files.toml_comments import Comment, put_comments, take_comments
+from battleforge.files.toml_edits import Group
+from battleforge.files.toml_layout import Block, Key, Line, comments_in, read_document, read_value
+from battleforge.files.toml_matching import Matcher, Wanted, extends, members
+from battleforge.files.toml_spelling import sections, value_text
 
 
 def toml_text(needed: Data, allowed: Data, earlier: str = "") -> str:
     """A text with all of `needed`. Of the rest of `allowed`, it keeps what `earlier` spelt out."""
-    try:
-        document = tomlkit.parse(earlier)
-        _update_table(document, needed, allowed)
-        text = tomlkit.dumps(document)
-        read = tomllib.loads(text)
-        in_order = list(read.get(ORDERED_TABLE, ())) == list(needed.get(ORDERED_TABLE, ()))
-        if in_order and _says(read, needed, allowed):
-            return text
-    except (TOMLKitError, ValueError):
-        pass
-    # Some layouts cannot be edited in place. The data must be right, so start afresh, and
-    # carry the comments over at the top.
-    comments = [token for token in _STRING_OR_COMMENT.findall(earlier) if token.startswith("#")]
-    document = tomlkit.document()
-    _update_table(document, needed, needed)
-    return "".join(f"{comment}\n" for comment in comments) + tomlkit.dumps(document)
+    with suppress(ValueError):
+        if old := tomllib.loads(earlier):
+            wanted = Wanted(_as_in(old, needed), _as_in(old, allowed), not extends(needed))
+            text = _edited(earlier, old, wanted)
+            if wanted.is_met_by(tomllib.loads(text)):
+                return text
+    # If an edit in place goes wrong, the data must still be right. So start afresh, and carry
+    # the comments over at the top.
+    comments = "".join(f"{comment}\n" for comment in comments_in(earlier))
+    return comments + str(Block(list(sections((), needed)), end=Line(())))
 
 
-def _says(read: Any, needed: Any, allowed: Any) -> bool:
-    """Whether what was read back holds all that is needed, and only what is allowed."""
-    if isinstance(read, dict) and isinstance(allowed, dict):
-        return needed.keys() <= read.keys() <= allowed.keys() and all(
-            _says(value, needed.get(key, _least(allowed[key])), allowed[key])
-            for key, value in read.items()
-        )
-    if isinstance(read, list) and isinstance(allowed, list):
-        return len(read) == len(allowed) and all(map(_says, read, needed, allowed))
-    if isinstance(read, str) and isinstance(allowed, str) and allowed.endswith("\n"):
-        return read.split() == allowed.split()  # a map may be indented
-    return bool(read == allowed)
+def _as_in(old: Data, data: Data) -> Data:
+    """Where the format has two ways to say a thing, `data` in the way that the file chose."""
+    data = dict(data)
+    catalog = members(old.get("catalog"))
+    if isinstance(data.get("catalog"), str) and catalog.keys() - {"format"} == {"extends"}:
+        data["catalog"] = catalog | {"extends": data["catalog"]}
+    if "targets" in data and any("." in str(metric) for metric in members(old.get("targets"))):
+        data["targets"] = flattened(data["targets"])  # as in "win_share.red" = [0.4, 0.6]
+    return data
 
 
-def _least(allowed: Any) -> Any:
-    return {} if isinstance(allowed, dict) else allowed
+def _edited(text: str, old: Data, wanted: Wanted) -> str:
+    document, matcher = read_document(text), Matcher(old, wanted)
+    carried = {new: take_comments(document, was) for was, new in matcher.moves.items()}
+    _update(document, matcher, old, wanted)
+    for path, comments in carried.items():
+        put_comments(document, path, comments)
+    return str(document)
 
 
-def _update_table(table: MutableMapping[str, Any], needed: Data, allowed: Data) -> None:
-    for key in [key for key in table if key not in allowed]:
-        del table[key]
-    for key, value in allowed.items():
-        wanted = needed.get(key, _least(value))
-        if key not in table:
-            if key in needed:
-                table[key] = _item(key, wanted, inline=isinstance(table, InlineTable))
-        elif isinstance(table[key], Mapping) and isinstance(value, dict):
-            _update_table(table[key], wanted, value)
-        elif _is_table_list(value) and _is_table_list(table[key]):
-            _update_table_list(table[key], wanted, value)
-        elif not _says(_unwrapped(table[key]), wanted, value):
-            table[key] = _item(key, wanted, inline=isinstance(table, InlineTable))
+def _update(document: Block, matcher: Matcher, old: object, wanted: Wanted) -> None:
+    """Bring one table or list up to date."""
+    group, olds = Group.at(document, wanted.path), members(old)
+    sources = matcher.sources(old, wanted)
+    for key in reversed(group.members()):  # backwards, so that only the first counts as first
+        if key not in sources.values():
+            # A zone that loses a tile, or a catalog that loses its base, has only changed.
+            is_plain_item = isinstance(key, int) and not isinstance(olds[key], dict)
+            group.remove(key, keep_comments=is_plain_item or key == "extends")
+    group.rename({source: key for key, source in sources.items()})
+
+    carried: dict[Key, list[Comment]] = {}
+    for key, source in sources.items():
+        inner = wanted.inside(key)
+        if inner.is_met_by(olds[source]):
+            continue
+        line = group.lines(key)[0]
+        if inner.has_shape_of(olds[source]):
+            _update(document, matcher, olds[source], inner)
+        elif line.value and line.path == (*group.path, key) and not isinstance(inner.needed, dict):
+            line.value = read_value(value_text(inner.path, inner.needed, str(line.value)))
+        else:  # `catalog` turns from a reference into a table, or back
+            comments = take_comments(document, inner.path)
+            carried[key] = [each for each in comments if len(each.about) < 2]  # not on entries
+            group.remove(key)
+    for key in _out_of_order(list(group.members()), wanted):
+        carried[key] = take_comments(document, (*wanted.path, key))
+        group.remove(key)
+
+    if group.path and not group.lines():
+        return  # it went with its last line, so the table around it must write it again
+    needed, present = list(members(wanted.needed)), group.members()
+    for index, key in enumerate(needed):
+        if key not in present:
+            group.add(key, wanted.needed[key], later=needed[index + 1 :])
+            put_comments(document, (*wanted.path, key), carried.get(key, []))
 
 
-def _update_table_list(rows: Any, needed: list[Data], allowed: list[Data]) -> None:
-    """Rows are matched by id, so that each keeps its own comment when a neighbour goes."""
-    old, new = ([str(row.get("id")) for row in side] for side in (rows, allowed))
-    for _, start, stop, new_start, new_stop in reversed(
-        SequenceMatcher(a=old, b=new, autojunk=False).get_opcodes()
-    ):
-        shared = min(stop - start, new_stop - new_start)
-        for offset in range(shared):
-            position = new_start + offset
-            row = rows[start + offset]
-            keys = list(row)
-            _update_table(row, needed[position], allowed[position])
-            if isinstance(row, InlineTable) and list(row) != keys:
-                rows[start + offset] = _inline(row.unwrap())  # mends the spacing
-        for _ in range(stop - start - shared):
-            del rows[start + shared]
-        for row in reversed(needed[new_start + shared : new_stop]):
-            rows.insert(start + shared, row if isinstance(rows, AoT) else _inline(row))
-
-
-def _is_table_list(value: object) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(v, Mapping) for v in value)
-
-
-def _unwrapped(item: Any) -> Any:
-    return item.unwrap() if hasattr(item, "unwrap") else item
-
-
-def _item(key: str, value: Any, inline: bool) -> Any:
-    if isinstance(value, dict):
-        if inline:
-            return _inline(value)
-        table = tomlkit.table(is_super_table=_is_table_list([*value.values()]))
-        _update_table(table, value, value)
-        return table
-    if _is_table_list(value):
-        rows = tomlkit.array()
-        rows.extend(map(_inline, value))
-        return rows.multiline(not inline)
-    if key == "map" and isinstance(value, str):
-        rows_text = value.replace("\\", "\\\\").replace('"', '\\"')
-        return tomlkit.value(f'"""\n{rows_text}"""')
-    return value
-
-
-def _inline(data: Data) -> Any:
-    table = tomlkit.inline_table()
-    _update_table(table, data, data)
-    # Spaces inside the braces match the bundled files.
-    return tomlkit.value(f"{{ {table.as_string()[1:-1]} }}") if data else table
+def _out_of_order(keys: list[Key], wanted: Wanted) -> list[Key]:
+    """The few members that must move for all to be in order."""
+    if not wanted.is_ordered:
+        return []
+    in_order = [key for key in members(wanted.allowed) if key in keys]
+    runs = SequenceMatcher(a=keys, b=in_order, autojunk=False).get_matching_blocks()
+    staying = {key for run in runs for key in keys[run.a : run.a + run.size]}
+    return [key for key in keys if key not in staying]

@@ -1,0 +1,155 @@
+"""Compares the data in a file with the data to save: what stayed, was renamed or changed team."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from battleforge.files.toml_layout import Key, KeyPath
+
+_CATALOG_TABLES = [
+    (*start, table)
+    for start in [(), ("catalog",)]
+    for table in ("terrain", "abilities", "archetypes")
+]
+
+
+def members(value: object) -> dict[Any, Any]:
+    """A table by key, or a list by position."""
+    if isinstance(value, list):
+        return dict(enumerate(value))
+    return value if isinstance(value, dict) else {}
+
+
+def extends(document: object) -> bool:
+    """Whether the catalog in a file is only the differences from another."""
+    return "extends" in members(document) | members(members(document).get("catalog"))
+
+
+class Wanted(NamedTuple):
+    """What the file must say at a path, and all that it may say there."""
+
+    needed: Any
+    allowed: Any
+    has_whole_catalog: bool
+    path: KeyPath = ()
+
+    def inside(self, key: Key) -> "Wanted":
+        allowed = self.allowed[key]
+        needed = members(self.needed).get(key, {} if isinstance(allowed, dict) else allowed)
+        return Wanted(needed, allowed, self.has_whole_catalog, (*self.path, key))
+
+    @property
+    def is_ordered(self) -> bool:
+        """The first team begins, and the order of archetypes gives them their shapes."""
+        if self.path in _CATALOG_TABLES:
+            return self.has_whole_catalog
+        return self.path == ("teams",) or isinstance(self.allowed, list)
+
+    def has_shape_of(self, read: object) -> bool:
+        return isinstance(read, dict | list) and type(read) is type(self.allowed)
+
+    def is_met_by(self, read: object) -> bool:
+        if self.has_shape_of(read):
+            found, allowed = members(read), members(self.allowed)
+            return (
+                members(self.needed).keys() <= found.keys() <= allowed.keys()
+                and (not self.is_ordered or list(found) == list(allowed))
+                and all(self.inside(key).is_met_by(value) for key, value in found.items())
+            )
+        if self.path == ("map",) and isinstance(read, str):
+            return bool(read.split() == self.allowed.split())  # a map may be indented
+        return bool(read == self.allowed)
+
+
+class Matcher:
+    """Tells which member of the earlier data became which of the new."""
+
+    def __init__(self, old: object, wanted: Wanted) -> None:
+        self._has_overlay = extends(old) or not wanted.has_whole_catalog
+        self.moves: dict[KeyPath, KeyPath] = {}  # where a unit that changed team was, and is
+        self._moved_ids: list[object] = []
+        if "teams" in wanted.allowed:
+            self._find_moves(members(old).get("teams"), wanted.inside("teams"))
+
+    def sources(self, old: object, wanted: Wanted) -> dict[Key, Key]:
+        """The earlier key of each member that is not new."""
+        olds, news = members(old), members(wanted.allowed)
+        if isinstance(old, list) and len(olds) == len(news) and _are_numbers(old):
+            return {index: index for index in olds}  # such as [x, y]: the position is the meaning
+        gone = {key: _label(key, value) for key, value in olds.items()}
+        kept: dict[Key, Key] = {}
+        for key, value in news.items():
+            label = _label(key, value)
+            if same := [source for source in gone if gone[source] == label]:
+                kept[key] = same[0]
+                del gone[same[0]]
+        was, now = list(olds).index, list(news).index
+        renamed: dict[Key, Key] = {}
+        for differs, *_, key, source in sorted(self._renames(olds, wanted, kept)):
+            crosses = any((now(key) < now(k)) != (was(source) < was(s)) for k, s in renamed.items())
+            if key not in renamed and source not in renamed.values() and not (differs and crosses):
+                renamed[key] = source
+        return kept | renamed
+
+    def _renames(
+        self, olds: dict[Key, Any], wanted: Wanted, kept: dict[Key, Key]
+    ) -> Iterator[tuple[bool, int, int, Key, Key]]:
+        """Each way that a new member could be a gone one, ranked so that the likeliest is least."""
+        gone = list(self._unmatched(olds, wanted.path, list(kept.values())))
+        needs_likeness = self._has_overlay and wanted.path in _CATALOG_TABLES
+        for key, slot, rank in self._unmatched(members(wanted.allowed), wanted.path, list(kept)):
+            new = wanted.inside(key)
+            for source, old_slot, old_rank in gone:
+                is_same = new.is_met_by(olds[source])
+                old_items = members(olds[source]).items()
+                likeness = sum(item in old_items for item in members(new.allowed).items())
+                if is_same or (slot == old_slot and (likeness or not needs_likeness)):
+                    yield not is_same, -likeness, abs(rank - old_rank), key, source
+
+    def _unmatched(
+        self, table: dict[Key, Any], path: KeyPath, kept: list[Key]
+    ) -> Iterator[tuple[Key, int, int]]:
+        """Each key that may be renamed, how many kept keys precede it, and its rank after them."""
+        slot = rank = 0
+        for key, value in table.items():
+            if key in kept:
+                slot, rank = slot + 1, 0
+            elif _can_be_renamed(path, key) and members(value).get("id") not in self._moved_ids:
+                yield key, slot, rank
+                rank += 1
+
+    def _find_moves(self, old_teams: object, teams: Wanted) -> None:
+        team_sources = self.sources(old_teams, teams)
+        olds, news = _units(old_teams), _units(teams.allowed)
+        for field in ("id", "at"):  # a unit that was renamed too is known by where it stands
+            for path, unit in list(news.items()):
+                same = [source for source in olds if olds[source].get(field) == unit[field]]
+                stayed = [source for source in same if source[1] == team_sources.get(path[1])]
+                if same:
+                    source = (stayed or same)[0]
+                    if not stayed:
+                        self.moves[source] = path
+                        self._moved_ids += [olds[source].get("id", ""), unit["id"]]
+                    del olds[source], news[path]
+
+
+def _units(teams: object) -> dict[KeyPath, dict[str, Any]]:
+    return {
+        ("teams", name, "units", index): members(unit)
+        for name, team in members(teams).items()
+        for index, unit in members(members(team).get("units")).items()
+    }
+
+
+def _are_numbers(items: list[object]) -> bool:
+    return all(isinstance(item, int | float) for item in items)
+
+
+def _label(key: Key, value: object) -> object:
+    """What a member is known by: its key, or in a list its id, or else just what it is."""
+    return key if isinstance(key, str) else members(value).get("id", value)
+
+
+def _can_be_renamed(table: KeyPath, key: Key) -> bool:
+    """The designer chooses ids, but not the format's own keys: `name` never becomes `first`."""
+    names_a_team = ".".join(map(str, (*table, key))).startswith("targets.win_share.")
+    return isinstance(key, int) or names_a_team or table in [("teams",), *_CATALOG_TABLES]

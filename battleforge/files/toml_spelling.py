@@ -1,0 +1,69 @@
+"""How keys, values and tables are written when they are new."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import tomlkit
+
+from battleforge.files.toml_layout import Key, KeyPath, Line, read_value
+
+ALWAYS_DOTTED = ("targets", "win_share")  # a metric's name has a dot in it
+
+
+def key_text(*path: Key) -> str:
+    return ".".join(tomlkit.key(step).as_string() for step in path if isinstance(step, str))
+
+
+def value_text(path: KeyPath, value: Any, earlier: str = "") -> str:
+    if isinstance(value, dict):
+        pairs = ", ".join(f"{key_text(k)} = {value_text((), v)}" for k, v in value.items())
+        return f"{{ {pairs} }}" if value else "{}"
+    if isinstance(value, list):
+        items = [value_text((), item) for item in value]
+        if value and isinstance(value[0], dict):
+            return "[\n" + "".join(f"  {item},\n" for item in items) + "]"
+        return f"[{', '.join(items)}]"
+    if path == ("map",):
+        return _map_text(value, earlier)
+    return str(tomlkit.item(value).as_string())
+
+
+def _map_text(rows: str, earlier: str) -> str:
+    """A row on each line, with the indent of the earlier map, and its quotes if they will do."""
+    found = re.fullmatch(r"""(?s)("{3}|'{3})(?:\\?\s*\n)?([ \t]*).*?(\s*)\1""", earlier)
+    quotes, indent, ending = found.groups() if found else ('"""', "", "\n")
+    if quotes == '"""' or quotes in rows:
+        quotes, rows = '"""', rows.replace("\\", "\\\\").replace('"', '\\"')
+    return quotes + "".join(f"\n{indent}{row}" for row in rows.split()) + ending + quotes
+
+
+def pairs(path: KeyPath, value: Any, section: KeyPath, dotted: bool) -> Iterator[Line]:
+    """`key = value` to stand under the heading `section`: one line, or one for each dotted key."""
+    if isinstance(value, dict) and value and (dotted or path == ALWAYS_DOTTED):
+        for key, inner in value.items():
+            yield from pairs((*path, key), inner, section, dotted)
+    else:
+        names = key_text(*path[len(section) :])
+        yield Line(path, key=names and f"{names} = ", value=read_value(value_text(path, value)))
+
+
+def heading(path: KeyPath) -> Line:
+    key = f"[[{key_text(*path)}]]" if isinstance(path[-1], int) else f"[{key_text(*path)}]"
+    return Line(path, gap="\n\n", key=key)
+
+
+def sections(path: KeyPath, table: dict[str, Any]) -> Iterator[Line]:
+    """A table under its heading, and then the tables inside it under theirs."""
+    inner = [key for key, value in table.items() if takes_heading((*path, key), value)]
+    if path and (not inner or len(inner) < len(table)):
+        yield heading(path)
+    for key, value in table.items():
+        if key not in inner:
+            yield from pairs((*path, key), value, path, dotted=False)
+    for key in inner:
+        yield from sections((*path, key), table[key])
+
+
+def takes_heading(path: KeyPath, value: object) -> bool:
+    return isinstance(value, dict) and path != ALWAYS_DOTTED
