@@ -29,6 +29,7 @@ notebooks: $(UV)
 
 bench: $(UV)
 	$(RUN) python -m benchmarks.speed
+	$(RUN) python -m benchmarks.studio
 	$(RUN) python -m benchmarks.strength
 
 $(UV):

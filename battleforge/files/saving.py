@@ -13,7 +13,7 @@ from battleforge.files.disk import as_path, is_file, parse, read_text, write_tex
 from battleforge.files.loading import find_catalog
 from battleforge.files.matches import MATCH_FORMAT, match_text
 from battleforge.files.overlays import can_extend, differences, merged, still_true
-from battleforge.files.toml_writer import toml_text
+from battleforge.files.toml_text.writer import toml_text
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.match import Match
 from battleforge.tactics.scenario import Scenario

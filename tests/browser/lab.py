@@ -57,6 +57,18 @@ class Lab:
         for item in items:
             self.page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).click()
 
+    def restart_kernel(self):
+        self.menu("Kernel", "Restart Kernel…")
+        with self.page.expect_response(re.compile("/restart")):
+            self.page.get_by_role("button", name="Confirm Kernel Restart").click()
+        expect(self.page.get_by_text(re.compile(r"\| Idle"))).to_be_visible()
+
+    def set_theme(self, name):
+        self.menu("Settings", "Theme", f"JupyterLab {name}")
+        is_light = str(name == "Light").lower()
+        expect(self.page.locator("body")).to_have_attribute("data-jp-theme-light", is_light)
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
     def save_and_reload(self):
         with self.page.expect_response(lambda r: r.request.method == "PUT" and ".ipynb" in r.url):
             self.menu("File", "Save Notebook")

@@ -58,17 +58,14 @@ def test_previews_refusals_a_bot_and_both_themes(lab):
     expect(board.log).to_have_count(1)
     board.expect_colour((4, 6), BLUE.body)
     lab.page.keyboard.type("dd")  # in command mode this would delete the cell
-    lab.menu("Settings", "Theme", "JupyterLab Dark")
-    expect(lab.page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
-    expect(lab.page.locator("#jupyterlab-splash")).to_have_count(0)
+    lab.set_theme("Dark")
     board.click((5, 3))
     board.press("Area Damage")
     expect(board.root.locator(".bf-aiming")).to_be_visible()
     board.hover((4, 5))
     expect(board.status).to_contain_text("b1 takes 1 damage")
     lab.screenshot("aiming-dark")
-    lab.menu("Settings", "Theme", "JupyterLab Light")
-    expect(lab.page.locator("body")).to_have_attribute("data-jp-theme-light", "true")
+    lab.set_theme("Light")
 
 
 def test_save_and_resume_a_match_of_another_size(lab):

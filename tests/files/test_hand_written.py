@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
-from battleforge.files import toml_writer
+from battleforge.files.toml_text import writer
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.scenario import Scenario
 from tests.support import edit, unit
@@ -398,7 +398,7 @@ def test_one_difference_does_not_inherit_the_comment_of_another():
 
 
 def test_an_edit_that_goes_wrong_falls_back_to_a_fresh_layout(monkeypatch):
-    monkeypatch.setattr(toml_writer, "_edited", lambda text, *_: text)
+    monkeypatch.setattr(writer, "_edited", lambda text, *_: text)
     text = saved(opened("scenario rows").tweak({"max_rounds": 9}))
     assert text.startswith("# The top of the file.\n# in place\n")
 

@@ -155,7 +155,8 @@ class Editor(Box):  # type: ignore[misc]
         session, document = self._session, self._session.document
         path = homes.home_path(session.loaded)
         state = "no file yet" if path is None else path.name
-        state += ", unsaved changes" if document != session.loaded else ""
+        if document != session.loaded:
+            state = f"unsaved changes, {state}"
         title = document.title if isinstance(document, Design) else f"Catalog {document.id}"
         if self._showing is not None:
             title, state = self._showing.capitalize(), "edits do not change this match"

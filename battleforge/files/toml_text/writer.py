@@ -1,4 +1,4 @@
-"""Writes data as TOML, on top of an earlier text so that its comments and order stay."""
+"""Brings an earlier text up to date with the data, and checks the result by reading it back."""
 
 import tomllib
 from contextlib import suppress
@@ -6,11 +6,18 @@ from difflib import SequenceMatcher
 
 from battleforge.core.models import Data
 from battleforge.core.targets import flattened
-from battleforge.files.toml_comments import Comment, put_comments, take_comments
-from battleforge.files.toml_edits import Group
-from battleforge.files.toml_layout import Block, Key, Line, comments_in, read_document, read_value
-from battleforge.files.toml_matching import Matcher, Wanted, extends, members
-from battleforge.files.toml_spelling import sections, value_text
+from battleforge.files.toml_text.comments import Comment, put_comments, take_comments
+from battleforge.files.toml_text.edits import Group
+from battleforge.files.toml_text.layout import (
+    Block,
+    Key,
+    Line,
+    comments_in,
+    read_document,
+    read_value,
+)
+from battleforge.files.toml_text.matching import Matcher, Wanted, extends, members
+from battleforge.files.toml_text.spelling import sections, value_text
 
 
 def toml_text(needed: Data, allowed: Data, earlier: str = "") -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from battleforge.files.toml_layout import Key, KeyPath
+from battleforge.files.toml_text.layout import Key, KeyPath
 
 _CATALOG_TABLES = [
     (*start, table)

@@ -6,7 +6,7 @@ from typing import Any
 
 import tomlkit
 
-from battleforge.files.toml_layout import Key, KeyPath, Line, read_value
+from battleforge.files.toml_text.layout import Key, KeyPath, Line, read_value
 
 ALWAYS_DOTTED = ("targets", "win_share")  # a metric's name has a dot in it
 
