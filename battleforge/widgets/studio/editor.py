@@ -11,7 +11,7 @@ from ipywidgets import HTML, Box, Button, Widget
 from battleforge.core import painter
 from battleforge.core.errors import UsageError
 from battleforge.core.models import shown
-from battleforge.core.protocols import Design, require_valid
+from battleforge.core.protocols import Design
 from battleforge.core.words import counted
 from battleforge.files import homes
 from battleforge.widgets.canvas import PAGE_REMEDIES
@@ -171,7 +171,8 @@ class Editor(Box):  # type: ignore[misc]
         set_class(self, "bf-playing", self._showing)
 
     def _start_playtest(self) -> None:
-        require_valid(self.value)
+        if self.value.validate():
+            raise UsageError("This cannot be played until the listed problems are fixed.")
         self._open(PLAYTEST, play(self.value, self._bench.opponent))
 
     def _watch(self, winner: str | None) -> None:
