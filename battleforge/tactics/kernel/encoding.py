@@ -5,9 +5,9 @@ import numpy as np
 from battleforge.tactics.actions import Action, Attack, End, Move, Use
 from battleforge.tactics.board import Tile
 from battleforge.tactics.kernel import layout
-from battleforge.tactics.kernel.layout import NONE, Arena, State
+from battleforge.tactics.kernel.layout import NONE, Arena, Array, State
 from battleforge.tactics.kernel.rules import unpack_action
-from battleforge.tactics.kernel.travel import neighbour_table, travel_table
+from battleforge.tactics.kernel.travel import distance_table, neighbour_table, travel_table
 from battleforge.tactics.match import Match
 
 
@@ -48,10 +48,22 @@ class Encoding:
             max_rounds=scenario.max_rounds,
             tiles=np.array(tiles, layout.TILE_RECORD),
             neighbours=neighbour_table(board.width, board.height),
+            distances=distance_table(board.width, board.height),
             abilities=np.array(abilities, layout.ABILITY_RECORD),
+            blasts=self._blast_table(match),
             team_start=np.cumsum([0, *sizes], dtype=np.int64),
             travel=np.stack([travel_table(board.width, costs, step) for step in gaits]),
         )
+
+    def _blast_table(self, match: Match) -> Array:
+        table = np.full((len(match.units), self.board.width + self.board.height), NONE, np.int32)
+        for powers, unit in zip(table, match.units, strict=True):
+            for name in unit.abilities:
+                ability = self.scenario.catalog.abilities[name]
+                if ability.effect == "deal_damage":
+                    carry = ability.radius + (0 if ability.target == "self" else ability.range)
+                    powers[: carry + 1] = np.maximum(powers[: carry + 1], ability.value)
+        return table
 
     def _number(self, tile: Tile) -> int:
         return tile[1] * self.board.width + tile[0]

@@ -4,29 +4,10 @@ import numpy as np
 
 from battleforge.tactics.kernel.chance import uniform
 from battleforge.tactics.kernel.jit import compiled, inlined
-from battleforge.tactics.kernel.layout import (
-    DEAL_DAMAGE,
-    NONE,
-    SELF,
-    Arena,
-    Record,
-    State,
-)
+from battleforge.tactics.kernel.layout import NONE, Arena, Array, Record, State
 from battleforge.tactics.kernel.mind import WHIM, Mind
 from battleforge.tactics.kernel.movement import distance
 from battleforge.tactics.kernel.rules import damage, members
-
-
-@inlined
-def blast_power(arena: Arena, unit: Record, gap: int) -> int:
-    """The value of the unit's strongest damaging ability that carries this far, or NONE."""
-    power = NONE
-    for slot in range(unit.first_ability, unit.end_ability):
-        ability = arena.abilities[slot]
-        carry = ability.radius + (0 if ability.target == SELF else ability.range)
-        if ability.effect == DEAL_DAMAGE and gap <= carry:
-            power = max(power, ability.value)
-    return power
 
 
 @inlined
@@ -38,17 +19,43 @@ def note_commitments(arena: Arena, state: State, mind: Mind) -> None:
         for index in members(arena, team):
             unit = state.units[index]
             if enemy.health > 0 and unit.health > 0 and unit.actions_left == 0:
-                count += _threat(arena, enemy, unit, unit.tile) > 0
+                count += _threat(arena, state, other, unit, unit.tile) > 0
         if count != mind.views[other].busy_with:
             mind.views[other].busy_with = count
             mind.turn[0].thought += 1
+
+
+@compiled
+def weigh_enemies(
+    arena: Arena, state: State, mind: Mind, weights: Record, index: int, tiles: Array
+) -> None:
+    """Sum up what the enemies mean for each of these tiles whose footing is out of date."""
+    unit, footings, count = state.units[index], mind.footings[index], 0
+    for tile in tiles:
+        known = footings[tile]
+        known.pull, known.incoming, known.expected = -np.inf, 0, 0.0
+        mind.unjudged[count] = tile
+        count += known.thought != mind.turn[0].thought
+    # Enemy by enemy, so that the inner loop is long and has little to look up.
+    for other in members(arena, 1 - unit.team):
+        if state.units[other].health == 0:
+            continue
+        travel = arena.travel[unit.gait, state.units[other].tile]
+        lure = weights.prey * mind.appeal[index, other]
+        targets = 1 + weights.company * mind.views[other].busy_with
+        for position in range(count):
+            tile = mind.unjudged[position]
+            known, threat = footings[tile], _threat(arena, state, other, unit, tile)
+            known.pull = max(known.pull, lure - travel[tile] / unit.speed)
+            known.incoming += threat
+            known.expected += threat / targets
 
 
 @inlined
 def footing(
     arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int
 ) -> float:
-    """The worth of ending the turn on a tile."""
+    """The worth of ending the turn on a tile, which `weigh_enemies` must have been given."""
     known = mind.footings[index, tile]
     if known.thought != mind.turn[0].thought:
         known.thought = mind.turn[0].thought
@@ -60,20 +67,11 @@ def footing(
 def _judge_footing(
     arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int
 ) -> float:
-    unit, turn = state.units[index], mind.turn[0]
-    pull, incoming, expected = -np.inf, 0, 0.0
-    for other in members(arena, 1 - unit.team):
-        enemy = state.units[other]
-        if enemy.health > 0:
-            moves_away = arena.travel[unit.gait, enemy.tile, tile] / unit.speed
-            pull = max(pull, weights.prey * mind.appeal[index, other] - moves_away)
-            threat = _threat(arena, enemy, unit, tile)
-            incoming += threat
-            expected += threat / (1 + weights.company * mind.views[other].busy_with)
-    share = min(1.0, expected / unit.health)
-    peril = min(1.0, (incoming + turn.enemy_bonus) / unit.health) if incoming else 0.0
+    unit, turn, known = state.units[index], mind.turn[0], mind.footings[index, tile]
+    share = min(1.0, known.expected / unit.health)
+    peril = min(1.0, (known.incoming + turn.enemy_bonus) / unit.health) if known.incoming else 0.0
     fear = weights.caution * share / turn.typical_hit + weights.dread * peril**3
-    value = weights.approach * pull - turn.wariness * mind.views[index].own_worth * fear
+    value = weights.approach * known.pull - turn.wariness * mind.views[index].own_worth * fear
     if tile == arena.objective:
         value += turn.hold
     elif arena.objective != NONE:
@@ -85,13 +83,13 @@ def _judge_footing(
 
 
 @inlined
-def _threat(arena: Arena, enemy: Record, unit: Record, tile: int) -> int:
+def _threat(arena: Arena, state: State, other: int, unit: Record, tile: int) -> int:
     """The most that one enemy could do to the unit on this tile in its next turn."""
+    enemy = state.units[other]
     shelter, gap = arena.tiles[tile].defense, distance(arena, enemy.tile, tile)
-    hit = blast = 0
-    if arena.travel[enemy.gait, tile, enemy.tile] <= enemy.speed:
-        hit = damage(enemy.attack, unit.defense, shelter)
-    power = blast_power(arena, enemy, gap - enemy.speed)
-    if power != NONE:
-        blast = damage(power, unit.defense, shelter)
-    return hit + blast if gap == 1 else max(hit, blast)
+    can_hit = arena.travel[enemy.gait, tile, enemy.tile] <= enemy.speed
+    power = arena.blasts[other, max(0, gap - enemy.speed)]
+    # Products, since the processor would often guess a branch here wrong.
+    hit = can_hit * damage(enemy.attack, unit.defense, shelter)
+    blast = (power != NONE) * damage(power, unit.defense, shelter)
+    return int(hit + blast if gap == 1 else max(hit, blast))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from battleforge.tactics.kernel.chance import uniform
-from battleforge.tactics.kernel.footing import blast_power, footing, note_commitments
+from battleforge.tactics.kernel.footing import footing, note_commitments, weigh_enemies
 from battleforge.tactics.kernel.jit import compiled, inlined
 from battleforge.tactics.kernel.judgement import benefit, damage_rate, harm
 from battleforge.tactics.kernel.layout import (
@@ -65,7 +65,7 @@ class Desk(NamedTuple):
 def new_desk(units: int, tiles: int) -> Desk:
     return Desk(
         plans=np.zeros(units, _PLAN),
-        reach=np.zeros((units, tiles), np.int32),
+        reach=np.zeros((units, tiles + 1), np.int32),
         via=np.zeros((units, tiles), np.int32),
         area=np.zeros(tiles, np.float64),
         marked=np.zeros(tiles, np.bool_),
@@ -79,6 +79,7 @@ def choose(
 ) -> tuple[int, int]:
     """The next action, and the one that follows it or NONE."""
     team = state.status[0].active
+    _notice_changes(state, mind)
     for index in members(arena, team):
         if _can_act(state.units[index]):
             _survey(arena, state, mind, desk, walk, index)
@@ -117,8 +118,39 @@ def _can_act(unit: Record) -> bool:
 
 
 @inlined
+def _notice_changes(state: State, mind: Mind) -> None:
+    """What a unit can reach stays the same until some unit moves or falls."""
+    has_changed = False
+    for index in range(len(state.units)):
+        tile = state.units[index].tile if state.units[index].health > 0 else NONE
+        has_changed |= tile != mind.views[index].seen_at
+        mind.views[index].seen_at = tile
+    if has_changed:
+        for index in range(len(state.units)):
+            mind.views[index].surveyed = 0
+
+
+@inlined
 def _survey(arena: Arena, state: State, mind: Mind, desk: Desk, walk: Walk, index: int) -> None:
     """Find where a unit can go, and how near to each enemy it can get and still act."""
+    unit, view, reach = state.units[index], mind.views[index], desk.reach[index]
+    if view.surveyed == unit.actions_left:
+        return
+    if view.surveyed > unit.actions_left:
+        view.far = view.near  # it has spent an action where it stands
+    else:
+        _find_reach(arena, state, mind, desk, walk, index)
+    view.surveyed = unit.actions_left
+    for enemy in members(arena, 1 - unit.team):
+        if state.units[enemy].health > 0:
+            gap = arena.width + arena.height
+            for position in range(view.near if unit.actions_left > 1 else 1):
+                gap = min(gap, distance(arena, state.units[enemy].tile, reach[position]))
+            mind.gap[index, enemy] = gap
+
+
+@inlined
+def _find_reach(arena: Arena, state: State, mind: Mind, desk: Desk, walk: Walk, index: int) -> None:
     unit, view, reach = state.units[index], mind.views[index], desk.reach[index]
     reach[0] = unit.tile
     view.far = 1
@@ -127,14 +159,8 @@ def _survey(arena: Arena, state: State, mind: Mind, desk: Desk, walk: Walk, inde
         if move == 0:
             view.near = view.far
     for position in range(view.near, view.far):
-        desk.via[index, position] = walk.via[reach[position]]
+        desk.via[index, position] = walk.marks[reach[position]].via
     forget(walk, reach, view.far)
-    for enemy in members(arena, 1 - unit.team):
-        if state.units[enemy].health > 0:
-            gap = arena.width + arena.height
-            for position in range(view.near if unit.actions_left > 1 else 1):
-                gap = min(gap, distance(arena, reach[position], state.units[enemy].tile))
-            mind.gap[index, enemy] = gap
 
 
 @inlined
@@ -148,7 +174,7 @@ def _team_damage(arena: Arena, state: State, mind: Mind, enemy: int) -> int:
         hit = blast = 0
         if not unit.has_attacked and mind.gap[index, enemy] == 1:
             hit = damage_to(arena, target, unit.attack + unit.bonus)
-        power = blast_power(arena, unit, mind.gap[index, enemy])
+        power = arena.blasts[index, mind.gap[index, enemy]]
         if not unit.has_used_ability and power != NONE:
             blast = damage_to(arena, target, power)
         has_time_for_both = unit.actions_left > 1 and distance(arena, unit.tile, target.tile) == 1
@@ -169,6 +195,7 @@ def _plan_moves(
     """Begin a unit's plan with the best that it can do by moving and attacking."""
     unit, view, plan = state.units[index], mind.views[index], desk.plans[index]
     plan.gain, plan.first, plan.second, plan.is_rally, plan.best_step = 0.0, NONE, NONE, False, 0.0
+    weigh_enemies(arena, state, mind, weights, index, desk.reach[index, : view.far])
     # Staying put gets the greatest whim, so that a whim alone moves nobody.
     plan.here = footing(arena, state, mind, weights, index, unit.tile) + WHIM
     for position in range(1, view.far):
@@ -231,7 +258,7 @@ def _best_attack(
         return best, action
     for side in range(4):
         beside = arena.neighbours[tile, side]
-        other = NONE if beside == NONE else state.occupant[beside]
+        other = state.occupant[beside]
         if other != NONE and state.units[other].team != unit.team:
             value = harm(arena, state, mind, weights, other, unit.attack + unit.bonus)
             value += TIE_BREAK * uniform(mind.stream)

@@ -54,8 +54,10 @@ class Arena(NamedTuple):
     hold_rounds: int
     max_rounds: int
     tiles: Array
-    neighbours: Array  # [tile, 4]
+    neighbours: Array  # [tile, 4]: the tile itself where the board ends
+    distances: Array  # [tile, tile]
     abilities: Array  # each unit's own, from its `first_ability` up to its `end_ability`
+    blasts: Array  # [unit, distance]: its strongest damaging ability that carries so far, or NONE
     team_start: Array  # team `t` has the units from `team_start[t]` up to `team_start[t + 1]`
     travel: Array  # [gait, goal, tile]: the cost of getting beside the goal, units aside
 
@@ -66,15 +68,21 @@ class State(NamedTuple):
     occupant: Array  # by tile
 
 
+_MARK = record(
+    "speed_left",  # NONE where the search has not been
+    "via",  # where the last move to the tile began
+    is_queued=np.bool_,
+)
+
+
 class Walk(NamedTuple):
     """Room to search for the tiles that a unit can reach."""
 
-    speed_left: Array  # by tile; NONE where the search has not been
-    via: Array  # by tile: where its last move began
-    queued: Array  # by tile
-    queue: Array
+    marks: Array  # by tile
+    queue: Array  # a ring with room to spare, whose length is a power of two
 
 
 def new_walk(tiles: int) -> Walk:
-    speed_left, via, queue = (np.full(tiles, NONE, np.int32) for _ in range(3))
-    return Walk(speed_left, via, np.zeros(tiles, np.bool_), queue)
+    marks = np.zeros(tiles, _MARK)
+    marks["speed_left"] = NONE
+    return Walk(marks, np.zeros(2 ** tiles.bit_length(), np.int32))

@@ -77,7 +77,7 @@ class Machine:
             walk=new_walk(tiles),
             mind=new_mind(units, tiles),
             desk=new_desk(units, tiles),
-            found=np.empty(tiles, np.int32),
+            found=np.empty(tiles + 1, np.int32),
             actions=np.empty(most_legal, np.int64),
             trace=np.empty(longest_match, np.int64),
             counted_damage=np.zeros(units, np.int32),

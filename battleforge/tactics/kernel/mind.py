@@ -50,8 +50,10 @@ MATCH_POINT = 20.0
 _VIEW = record(
     worth=np.float64,
     own_worth=np.float64,  # without a holder's stake, which would scare it off the objective
+    seen_at=np.int32,  # its tile at the last decision, or NONE if it had fallen
     near=np.int32,  # of a friend: how many tiles it reaches in one move
     far=np.int32,  # and in all its moves
+    surveyed=np.int32,  # how many moves those were found for, or 0 once out of date
     will_attack=np.bool_,
     rate=np.float64,  # of an enemy: what damage to it counts for
     busy_with=np.int32,  # and how many friends have ended their moves within its reach
@@ -64,7 +66,14 @@ _TURN = record(
     hold=np.float64,
     thought=np.int64,
 )
-_FOOTING = record(value=np.float64, thought=np.int64)
+_FOOTING = record(
+    value=np.float64,
+    thought=np.int64,
+    # What `weigh_enemies` leaves for judging the value.
+    pull=np.float64,  # towards the most tempting enemy
+    incoming=np.int64,  # the damage if they all chose this unit
+    expected=np.float64,  # and given that they have other targets too
+)
 
 
 class Mind(NamedTuple):
@@ -76,6 +85,7 @@ class Mind(NamedTuple):
     appeal: Array  # [unit, enemy]: the worth of one attack
     gap: Array  # [unit, enemy]: how near it can get with an action to spare
     footings: Array  # [unit, tile]: remembered while `thought` is the turn's
+    unjudged: Array  # room for a list of tiles
 
 
 def new_mind(units: int, tiles: int) -> Mind:
@@ -86,4 +96,5 @@ def new_mind(units: int, tiles: int) -> Mind:
         appeal=np.zeros((units, units), np.float64),
         gap=np.zeros((units, units), np.int32),
         footings=np.zeros((units, tiles), _FOOTING),
+        unjudged=np.zeros(tiles, np.int32),
     )

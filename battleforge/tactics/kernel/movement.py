@@ -6,8 +6,7 @@ from battleforge.tactics.kernel.layout import NONE, Arena, Array, Walk
 
 @inlined
 def distance(arena: Arena, a: int, b: int) -> int:
-    one, other = arena.tiles[a], arena.tiles[b]
-    return int(abs(one.x - other.x) + abs(one.y - other.y))
+    return int(arena.distances[a, b])
 
 
 @inlined
@@ -28,38 +27,33 @@ def diamond_row(arena: Arena, centre: int, radius: int, y: int) -> range:
 def spread(arena: Arena, occupant: Array, walk: Walk, found: Array, count: int, speed: int) -> int:
     """Add to `found[:count]` the tiles that are one move from any of them; return the new count.
 
-    The marks stay in `walk` until `forget` clears them.
+    The marks stay in `walk` until `forget` clears them. `found` needs room for one tile more than
+    the board has.
     """
-    size = len(walk.queue)
+    marks, queue, wrap = walk.marks, walk.queue, len(walk.queue) - 1
     for position in range(count):
         tile = found[position]
-        walk.speed_left[tile], walk.via[tile], walk.queue[position] = speed, tile, tile
-    head, waiting = 0, count
-    while waiting:
-        tile = walk.queue[head]
-        head = head + 1 if head + 1 < size else 0
-        waiting -= 1
-        walk.queued[tile] = False
+        marks[tile].speed_left, marks[tile].via, queue[position] = speed, tile, tile
+    head, tail = 0, count
+    while head < tail:
+        tile = queue[head & wrap]
+        head += 1
+        marks[tile].is_queued = False
+        speed_left, via = marks[tile].speed_left, marks[tile].via
         for side in range(4):
             step = arena.neighbours[tile, side]
-            if step == NONE or occupant[step] != NONE:
-                continue
-            left = walk.speed_left[tile] - arena.tiles[step].cost
-            if left <= walk.speed_left[step]:
-                continue
-            if walk.speed_left[step] == NONE:
-                found[count] = step
-                count += 1
-            walk.speed_left[step], walk.via[step] = left, walk.via[tile]
-            if left > 0 and not walk.queued[step]:
-                tail = head + waiting
-                walk.queue[tail if tail < size else tail - size] = step
-                walk.queued[step] = True
-                waiting += 1
+            mark, left = marks[step], speed_left - arena.tiles[step].cost
+            if (left > mark.speed_left) & (occupant[step] == NONE):
+                # Always write, and then count or not: a branch would often be guessed wrong.
+                found[count] = queue[tail & wrap] = step
+                count += mark.speed_left == NONE
+                tail += (left > 0) & ~mark.is_queued
+                mark.speed_left, mark.via = left, via
+                mark.is_queued |= left > 0
     return count
 
 
 @inlined
 def forget(walk: Walk, found: Array, count: int) -> None:
     for position in range(count):
-        walk.speed_left[found[position]] = NONE
+        walk.marks[found[position]].speed_left = NONE

@@ -83,7 +83,7 @@ def legal_actions(arena: Arena, state: State, walk: Walk, found: Array, actions:
         reached = spread(arena, state.occupant, walk, found, starts, unit.speed)
         for y in diamond_rows(arena, unit.tile, unit.speed):
             for tile in diamond_row(arena, unit.tile, unit.speed, y):
-                if walk.speed_left[tile] != NONE and tile != unit.tile:
+                if walk.marks[tile].speed_left != NONE and tile != unit.tile:
                     actions[count] = pack(MOVE, index, 0, tile)
                     count += 1
         forget(walk, found, reached)
