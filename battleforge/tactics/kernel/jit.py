@@ -7,6 +7,8 @@ from typing import Any, TypeVar, cast
 
 import numba
 
+from battleforge.tactics.kernel.pipeline import Pipeline
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 _KERNEL = Path(__file__).parent
@@ -19,7 +21,12 @@ SOURCES = (
 
 # A match allocates nothing, so reference counting (`_nrt`) would only cost time, and would make
 # threads contend for the counts of the arrays that they share.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {
+    "_nrt": False,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "pipeline_class": Pipeline,
+}
 
 
 def compiled(function: F) -> F:
