@@ -1,6 +1,8 @@
 """A simulation that runs in the background, and can be read while its matches come in."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
 from time import perf_counter
@@ -91,7 +93,7 @@ class Forecast:
             return piece
 
     def work(self, piece: range) -> None:
-        try:
+        with self._keeping_errors():
             if self._engine is None:
                 engine = engine_for(self.design, Run(MATCHES, 0, DEFAULT_BOT, units=False))
                 engine.load()
@@ -100,6 +102,12 @@ class Forecast:
             start = perf_counter()
             self._engine.play(piece, self._stop)
             self._count(piece, perf_counter() - start)
+
+    @contextmanager
+    def _keeping_errors(self) -> Iterator[None]:
+        """In a thread or a task, an exception would show nowhere."""
+        try:
+            yield
         except Exception as error:
             self.error = error
             self.cancel()
@@ -125,7 +133,8 @@ class Forecast:
             return None
         last = self._reading
         if last is None or (len(last.matches), last.is_final) != (done, is_final):
-            self._reading = self._read(self._engine, done, is_final)
+            with self._keeping_errors():
+                self._reading = self._read(self._engine, done, is_final)
         return self._reading
 
     def _read(self, engine: Engine, done: int, is_final: bool) -> Reading:

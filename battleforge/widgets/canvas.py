@@ -20,6 +20,7 @@ from battleforge.core.shapes import (
     Text,
 )
 from battleforge.widgets.damage import damaged, overlaps
+from battleforge.widgets.parts import close_all
 
 DENSITY = 2  # drawn at twice the size and halved by CSS, to stay sharp on dense screens
 PAGE_FURNITURE = 180  # pixels of a window's height that JupyterLab and a status line take
@@ -86,6 +87,11 @@ class PictureCanvas(Canvas):  # type: ignore[misc]
                 f"clamp({picture.width * SMALLEST_SCALE:.0f}px, {fitted}, {picture.width}px)"
             )
         self._paint(None if before is None else damaged(before, picture))
+
+    def close(self) -> None:
+        for image in getattr(self, "_images", {}).values():
+            close_all(image)
+        super().close()
 
     def _paint(self, only: list[Box] | None = None) -> None:
         """Paint the whole picture, or `only` inside some boxes."""
