@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 from typing import Any, Literal, NamedTuple
 
 from battleforge.core.fields import KeyPath, fields_of, holds_entries, value_at, walk
+from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Table
 
 
@@ -20,8 +21,9 @@ class Change(NamedTuple):
 def renames(before: Table, after: Table) -> Iterator[Change]:
     """A renamed entry keeps its place in its table, and at least half of its values."""
     for path, field, table in walk(after):
-        earlier = value_at(before, path)
-        if not holds_entries(field.annotation) or not earlier:
+        if not isinstance(table, FrozenDict) or not holds_entries(field.annotation):
+            continue
+        if not (earlier := value_at(before, path)):
             continue
         old, new = list(earlier), list(table)
         for _, start, stop, new_start, new_stop in SequenceMatcher(a=old, b=new).get_opcodes():

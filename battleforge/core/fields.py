@@ -106,9 +106,12 @@ def walk(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Field, Any]]
         for field in fields_of(type(value)):
             inner = getattr(value, field.name)
             yield (*path, field.name), field, inner
-            yield from walk(inner, (*path, field.name))
+            if not isinstance(inner, int | str | None):
+                yield from walk(inner, (*path, field.name))
     elif isinstance(value, Mapping | tuple):
         for key, inner in value.items() if isinstance(value, Mapping) else enumerate(value):
+            if isinstance(inner, int | float | str):
+                return
             yield from walk(inner, (*path, key))
 
 

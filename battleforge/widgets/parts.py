@@ -117,10 +117,14 @@ class Chips(Box):  # type: ignore[misc]
         self.add_class("bf-chips")
         self._on_pick = on_pick
         self._chips: list[Chip] = []
+        self._lit: Collection[object] = ()
         self._buttons: list[Button] = []
 
     def show(self, chips: Iterable[Chip], lit: Collection[object] = ()) -> None:
-        self._chips = list(chips)
+        chips = list(chips)
+        if (chips, lit) == (self._chips, self._lit):
+            return
+        self._chips, self._lit = chips, lit
         while len(self._buttons) < len(self._chips):
             self._buttons.append(button("", partial(self._pick, len(self._buttons))))
         for each, chip in zip(self._buttons, self._chips, strict=False):

@@ -1,7 +1,8 @@
 """Terrain, zones and the objective. A terrain's look follows from what it does, not from its id."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from battleforge.core.colours import team_colours
@@ -71,21 +72,32 @@ def _look(terrain: Terrain) -> Look:
     return PLAIN if terrain.move_cost == 1 else SLOW
 
 
-def terrain_tile(grid: Grid, tile: Tile, catalog: Catalog, terrain: Terrain) -> Iterator[Shape]:
-    look = _look(terrain)
-    yield grid.square(tile, Style(look.colours[sum(tile) % 2]))
-    yield from look.decoration(grid, tile)
-    # Terrains that look alike are told apart by their symbols.
-    if next(each for each in catalog.terrain.values() if _look(each) is look) != terrain:
+def _lettering(catalog: Catalog, terrain: Terrain) -> str:
+    """Terrains that look alike are told apart by their symbols."""
+    first = next(each for each in catalog.terrain.values() if _look(each) is _look(terrain))
+    return "" if first == terrain else terrain.symbol
+
+
+@lru_cache(maxsize=4096)  # each frame asks for every tile again
+def _tile(grid: Grid, tile: Tile, look: Look, lettering: str) -> tuple[Shape, ...]:
+    shapes = [grid.square(tile, Style(look.colours[sum(tile) % 2])), *look.decoration(grid, tile)]
+    if lettering:
         x, y = grid.point(tile, 0.2, 0.22)
-        yield Text(x, y, terrain.symbol, max(9, grid.size * 0.3), palette.INK, bold=True)
+        shapes.append(Text(x, y, lettering, max(9, grid.size * 0.3), palette.INK, bold=True))
+    return tuple(shapes)
+
+
+def terrain_tile(grid: Grid, tile: Tile, catalog: Catalog, terrain: Terrain) -> Iterable[Shape]:
+    return _tile(grid, tile, _look(terrain), _lettering(catalog, terrain))
 
 
 def ground(grid: Grid, scenario: Scenario) -> Iterator[Shape]:
+    catalog = scenario.catalog
+    looks = {name: (_look(t), _lettering(catalog, t)) for name, t in catalog.terrain.items()}
     for y in range(grid.rows):
         yield Text(grid.left - 10, grid.point((0, y))[1], str(y), 10, palette.MUTED)
         for x in range(grid.columns):
-            yield from terrain_tile(grid, (x, y), scenario.catalog, scenario.board.terrain((x, y)))
+            yield from _tile(grid, (x, y), *looks[scenario.board.terrain_id((x, y))])
     for x in range(grid.columns):
         yield Text(grid.point((x, 0))[0], grid.top - 9, str(x), 10, palette.MUTED)
 
