@@ -40,6 +40,18 @@ class Recovered(NamedTuple, Generic[D]):
     file: Path
 
 
+def replayed(draft: Recovered[D], present: D) -> D:
+    """The draft's changes, on top of whatever has been done since it was offered."""
+    return _patched(present, draft.base.to_data(), draft.document)
+
+
+def _patched(present: D, base: Data, draft: D) -> D:
+    """The draft as it is, where the two do not fit together."""
+    with suppress(BattleForgeError):
+        draft = type(draft).from_data(patched(present.to_data(), base, draft.to_data()), "")
+    return rehomed(draft, present)
+
+
 class Drafts(Generic[D]):
     """Each editor writes a file of its own, so that none replaces what another left behind."""
 
@@ -99,11 +111,10 @@ class Drafts(Generic[D]):
         with suppress(BattleForgeError):
             if draft.home != name and isinstance(home := load(self._workspace / draft.home), model):
                 base = home
-        with suppress(BattleForgeError):
-            # Whatever has changed in the files since then stays, unless the draft changed it.
-            document = model.from_data(patched(base.to_data(), draft.base, draft.design), "")
+        # Whatever has changed in the files since then stays, unless the draft changed it.
+        document = _patched(base, draft.base, document)
         time = datetime.fromtimestamp(file.stat().st_mtime)
-        return Recovered(rehomed(document, base), base, base.to_data() != draft.base, time, file)
+        return Recovered(document, base, base.to_data() != draft.base, time, file)
 
     def _name(self, document: Document) -> str:
         """Paths start from the workspace, so that drafts can move with it."""

@@ -39,21 +39,24 @@ def short_path(path: Path) -> str:
     return str(path)
 
 
-def changed_on_disk(document: Document) -> bool:
-    """Whether its file holds something else than when it was read. A deleted one holds nothing."""
-    path = document.origin
-    if path is None or not is_file(path):
-        return False
+def text_on_disk(path: Path) -> str | None:
+    """None if there is no such file, and empty if it cannot be read."""
     try:
-        return read_text(path) != document._source.text
+        return read_text(path) if is_file(path) else None
     except BattleForgeError:
-        return True
+        return ""
 
 
-def has_own_catalog(document: Document) -> bool:
-    """Whether its file holds a whole catalog, which extends no other."""
+def changed_on_disk(document: Document) -> bool:
+    """Whether its file now holds something else. A deleted one holds nothing to lose."""
+    path = document.origin
+    return path is not None and text_on_disk(path) not in (None, document._source.text)
+
+
+def has_base(document: Document) -> bool:
+    """Whether its file takes a catalog, or part of one, from another file."""
     catalog = catalog_of(document)
-    return catalog is not None and shared_catalog(catalog) is None
+    return (shared_catalog(catalog) if catalog else document._source.base) is not None
 
 
 def rehomed(document: D, home: Document) -> D:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError
@@ -16,6 +16,8 @@ from battleforge.files.overlays import patched
 from battleforge.files.saving import document_text, lineage, shared_catalog
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.scenario import Scenario
+
+D = TypeVar("D", bound=Document)
 
 MOST_FOLDERS = 300  # outside a workspace, the current folder may be a whole home
 
@@ -42,6 +44,20 @@ def shared_patch(document: Document) -> Document | None:
     data = patched(shared.to_data(), loaded.to_data(), catalog.to_data())
     patch = type(shared).from_data(data, str(shared.origin))._with_source(shared._source)
     return None if patch == shared else patch
+
+
+def with_disk_changes(document: D, patch: Document) -> tuple[D, Document]:
+    """A design and its `shared_patch`, both with what others have saved to that catalog since."""
+    catalog, shared = catalog_of(document), patch._as_loaded()
+    if catalog is None or shared is None or patch.origin is None:
+        return document, patch
+    on_disk, place = load_file(patch.origin, read_text), str(patch.origin)
+    both = patched(on_disk.to_data(), shared.to_data(), patch.to_data())
+    own = Catalog.from_data(patched(both, patch.to_data(), catalog.to_data()), place)
+    return (
+        document.tweak({"catalog": own._with_source(catalog._source)}),
+        Catalog.from_data(both, place)._with_source(on_disk._source),
+    )
 
 
 def other_users(document: Document) -> list[Document]:

@@ -32,7 +32,7 @@ def test_a_scenario_is_designed_saved_reloaded_and_playtested(lab):
     blank = new_scenario()
     lab.run(START + "editor = bf.edit()\neditor", 'editor.value.map.count("f")')
     studio = StudioPage(lab, blank)
-    opening = studio.final_figure("win_share.red")
+    opening = studio.final_figure("win_share.orange")
 
     studio.field("mirror").locator("select").select_option(label="half turn")
     studio.press("forest")
@@ -48,7 +48,7 @@ def test_a_scenario_is_designed_saved_reloaded_and_playtested(lab):
     expect(studio.problems).to_have_count(0)
     lab.page.keyboard.type("dd")  # in command mode this would delete the cell
 
-    even = studio.final_figure("win_share.red")
+    even = studio.final_figure("win_share.orange")
     studio.drag((4, 1))
     expect(studio.problems).to_have_count(2)
     lab.page.keyboard.press("Control+z")
@@ -57,12 +57,15 @@ def test_a_scenario_is_designed_saved_reloaded_and_playtested(lab):
     studio.drag((4, 1))
     studio.slide("health", 0.4, 1)
     expect(studio.field("health").locator("input[type=text]")).to_have_value("10")
-    expect(studio.root.locator('[data-metric="win_share.red"]')).to_have_class(re.compile("bf-up"))
-    assert studio.final_figure("win_share.red") != even
+    expect(studio.root.locator('[data-metric="win_share.orange"]')).to_have_class(
+        re.compile("bf-up")
+    )
+    assert studio.final_figure("win_share.orange") != even
     expect(studio.root.locator(".bf-opened").first).to_have_text(opening)
 
     studio.press("Save")
-    studio.prompt.locator("input").fill("../data/first-try")
+    studio.prompt.locator("input").clear()
+    studio.prompt.locator("input").press_sequentially("first-try")
     studio.prompt.locator("input").press("Enter")
     expect(studio.status).to_contain_text("Saved ../data/first-try.toml")
     saved = bf.load(lab.workspace / "data/first-try.toml")
@@ -71,7 +74,7 @@ def test_a_scenario_is_designed_saved_reloaded_and_playtested(lab):
         (0, 0),
         (9, 9),
     ]
-    assert saved.teams["red"].units[1].health == 10
+    assert saved.teams["orange"].units[1].health == 10
 
     # Only changed parts have been painted so far; after a reload the whole picture is.
     painted_in_parts = studio.pixels()
@@ -83,10 +86,10 @@ def test_a_scenario_is_designed_saved_reloaded_and_playtested(lab):
 
     studio.press("Playtest")
     board = BoardPage(lab, saved)
-    expect(board.root.locator(".bf-lit")).to_contain_text(re.compile(r"red\s+to play"))
+    expect(board.root.locator(".bf-lit")).to_contain_text(re.compile(r"orange\s+to play"))
     board.click((0, 0))
     board.click((0, 2))
-    expect(board.log.first).to_have_text("r4 moves from 0,0 to 0,2.")
+    expect(board.log.first).to_have_text("o4 moves from 0,0 to 0,2.")
     lab.screenshot("studio-playtest")
     studio.press("Back to editing")
     studio.open("Map")
@@ -94,10 +97,10 @@ def test_a_scenario_is_designed_saved_reloaded_and_playtested(lab):
     studio.drag((0, 5))
     expect(studio.button("Changes")).to_have_text("Changes (1)")
     studio.press("Back to match")
-    expect(board.log.first).to_have_text("r4 moves from 0,0 to 0,2.")
+    expect(board.log.first).to_have_text("o4 moves from 0,0 to 0,2.")
 
 
-def test_each_grab_of_a_slider_is_one_step_of_undo(lab):
+def test_each_grab_or_entry_is_one_step_of_undo_and_looking_is_none(lab):
     studio, _ = opened(lab, "ford")
     studio.open("Catalog")
     health = studio.field("health").locator("input[type=text]").first
@@ -109,13 +112,28 @@ def test_each_grab_of_a_slider_is_one_step_of_undo(lab):
         expect(health).to_have_value(value)
     expect(studio.button("Undo")).to_be_disabled()
 
+    # A slider whose range changes must not send back a clamped value as an edit.
+    for tile, name in (((6, 1), "w1"), ((5, 1), "w2"), ((7, 1), "w4"), ((6, 1), "w1")):
+        studio.drag(tile)
+        expect(studio.field("id").locator("input")).to_have_value(name)
+    studio.open("Scenario")
+    expect(studio.button("Undo")).to_be_disabled()
+    studio.type("max_rounds", 700)
+    studio.open("Changes")
+    expect(studio.root.locator(".bf-change .widget-html")).to_have_text(["max_rounds 50 → 700"])
+
+    studio.open("Scenario")
+    studio.type("name", "Oops")
+    expect(studio.root.locator(".bf-title")).to_have_text("Oops")
+    lab.page.keyboard.press("Control+z")
+    expect(studio.root.locator(".bf-title")).to_have_text("Hold the Ford")
+
 
 def test_unsaved_work_comes_back_and_a_hand_edit_is_not_overwritten(lab):
     ford = bf.load("ford")
     studio, path = opened(lab, "ford")
-    studio.type("size", 9, 0)
+    studio.field("size").locator("input").first.fill("9")
     studio.type("size", 9, 1)
-    studio.press("Resize")
     smaller = resized(ford, 9, 9, "right and bottom")
     studio.shows(smaller)
     expect(studio.problems.first).to_contain_text("off the map")

@@ -12,6 +12,7 @@ from battleforge.core.fields import Hint
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Id, Table, Whole
 from battleforge.core.tweaks import assign, checked_changes
+from battleforge.widgets.forms.values import Slider
 from tests.core.test_artwork import picture_file
 from tests.support import MARKUP
 from tests.widgets.designer import words
@@ -180,8 +181,27 @@ def test_a_target_needs_both_ends_and_takes_percentages(me):
     assert "fill in every box" in me.status
     high.value = "0.575"
     assert me.value.targets["win_share.raiders"] == (0.4, 0.575)
+    high.value = ""
+    assert "bf-unfinished" in me.part("keyed").children[1]._dom_classes
+    me.editor.value = me.value.tweak({"max_rounds": 9})
+    assert high.value == "0.575"
     low.value = high.value = ""
     assert "win_share.raiders" not in me.value.targets
+
+
+def test_a_sliders_value_is_in_range_after_each_message_to_the_browser():
+    slider, messages = Slider(), []
+    slider._send = lambda message, buffers=None: messages.append(message["state"])
+    slider.comm.kernel = True
+    seen = {key: getattr(slider, key) for key in ("min", "value", "max")}
+    for span, value in (((10, 14), 12), ((1, 2), 2), ((500, 900), 700), ((3, 3), 9)):
+        slider.show(Hint(span=span, is_bounded=True), value, is_another=True)
+    assert len(messages) > 10
+    for message in messages:
+        assert len(message) == 1
+        seen |= message
+        assert seen["min"] <= seen["value"] <= seen["max"]
+    assert seen["value"] == 3
 
 
 def test_a_catalog_opens_as_forms_alone(studio, standard):

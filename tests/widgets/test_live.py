@@ -22,7 +22,7 @@ def _short_runs(monkeypatch):
 
 def share_text(design, team="wardens"):
     value, low, high = bf.simulate(design, MATCHES).summary().loc[f"win_share.{team}"]
-    return f"won by {team} {value:.1%} {100 * low:.1f}\N{EN DASH}{100 * high:.1f}", f"{value:.1%}"
+    return f"{team} won {value:.1%} {100 * low:.1f}\N{EN DASH}{100 * high:.1f}", f"{value:.1%}"
 
 
 def in_notebook(test):
@@ -182,6 +182,10 @@ async def test_a_typical_match_opens_for_each_outcome_that_happened(studio, monk
         end = me.find(Board)[0]._playtest.whole_match
         assert (end.is_over, end.winner, end.design) == (True, winner, me.value)
         me.press("Back to editing")
+    me.press("wardens win", "Take over from here", "End turn")
+    board = me.find(Board)[0]
+    me.press("Back to editing", "Back to match")
+    assert me.find(Board) == [board]
 
 
 def test_a_playtest_is_of_the_draft_and_later_edits_leave_it_alone(studio):

@@ -99,17 +99,17 @@ def test_a_stroke_that_changes_nothing_is_no_step_and_keeps_the_redo(me):
     [
         ("half turn", (8, 7), "blue"),
         ("top and bottom", (1, 7), "blue"),
-        ("left and right", (8, 2), "red"),
+        ("left and right", (8, 2), "orange"),
     ],
 )
 def test_symmetry_doubles_terrain_zones_and_units(me, mirror, image, team):
     me.choose("mirror", mirror)
-    for tool in ("forest", "red", "scout"):
+    for tool in ("forest", "orange", "scout"):
         me.press(tool)
         me.drag((1, 2))
     assert tiles_of(me.value, "forest") == {(1, 2), image}
     assert image in zone_of(me.value, team)
-    assert {("red", "scout", (1, 2)), (team, "scout", image)} <= set(units_of(me.value).values())
+    assert {("orange", "scout", (1, 2)), (team, "scout", image)} <= set(units_of(me.value).values())
     assert me.value.validate() == []
     me.drag((1, 2), (1, 1))
     assert me.value.validate() == []
@@ -123,7 +123,7 @@ def test_zones_take_tiles_from_each_other_and_can_be_erased(me):
     me.drag((0, 1), (0, 2))
     me.press("no zone")
     me.drag((9, 9))
-    assert (0, 1) not in zone_of(me.value, "red")
+    assert (0, 1) not in zone_of(me.value, "orange")
     assert zone_of(me.value, "blue") == rectangle((0, 8), (9, 9)) - {(9, 9)} | {(0, 1), (0, 2)}
 
 
@@ -152,7 +152,7 @@ def test_a_units_stats_keep_to_its_bounds_or_follow_its_archetype(me):
     me.slide("attack", 6, 99)
     me.type("health", 30)
     me.press("area_damage")
-    unit = me.value.teams["red"].units[1]
+    unit = me.value.teams["orange"].units[1]
     assert (unit.attack, unit.health, unit.abilities) == (6, 30, ())
     assert "allows 6 to 10" in me.panel
     assert marked(me) == {(4, 1)}

@@ -158,6 +158,61 @@ def test_a_shared_catalog_changed_on_disk_is_not_overwritten_unasked(studio, fol
     assert me.value.catalog.abilities["heal"].value == 9
 
 
+def test_two_editors_can_both_add_to_the_shared_catalog(studio, folder, standard):
+    one, other = studio("ford.toml"), studio("clearing.toml")
+    tweak(one, {"abilities.heal.value": 1})
+    tweak(other, {"abilities.buff.value": 9})
+    one.press("Save", "To the shared catalog")
+    other.press("Save", "To the shared catalog", "Add my changes to it")
+    both = standard.tweak({"abilities.heal.value": 1, "abilities.buff.value": 9})
+    assert bf.load("standard.toml") == other.value.catalog == both
+    assert 'catalog = "standard.toml"' in (folder / "clearing.toml").read_text()
+
+
+def test_a_hand_edit_made_while_a_question_is_open_is_asked_about(studio, folder):
+    me = studio("ford.toml")
+    tweak(me, NERF)
+    me.press("Save")
+    edit(folder / "ford.toml", "max_rounds = 50", "max_rounds = 7")
+    me.press("For this scenario only")
+    assert "has changed on disk" in me.question
+    assert bf.load("ford.toml").max_rounds == 7
+
+
+def test_opening_a_design_whose_file_is_newer_offers_the_file(studio, folder):
+    ford = bf.load("ford.toml")
+    edit(folder / "ford.toml", "max_rounds = 50", "max_rounds = 7")
+    me = studio(ford)
+    me.press("Load it")
+    assert me.value.max_rounds == 7
+
+
+def test_a_bare_name_goes_where_load_finds_it(studio, folder):
+    (folder / "data").mkdir()
+    me = studio()
+    me.save_as("river")
+    assert bf.load("river") == me.value
+
+
+@pytest.mark.parametrize("presses", [[], ["Save"]])
+def test_restoring_keeps_what_was_done_while_the_offer_stood(studio, presses):
+    tweak(studio("ford.toml"), {"max_rounds": 11})
+    me = studio("ford.toml")
+    tweak(me, {"name": "Newer"})
+    me.press(*presses, "Restore it", "Save")
+    saved = bf.load("ford.toml")
+    assert (saved.name, saved.max_rounds) == ("Newer", 11)
+
+
+def test_a_catalog_that_can_no_longer_extend_its_base_says_so(studio, folder):
+    text = 'format = "battleforge.tactics-catalog/1"\nid = "mine"\nextends = "standard.toml"\n'
+    (folder / "mine.toml").write_text(text)
+    me = studio("mine.toml")
+    me.type("entry id", "tank")
+    me.press("Save")
+    assert "now holds a whole catalog" in me.status
+
+
 def test_a_rename_for_one_scenario_says_that_it_leaves_the_shared_catalog(studio):
     me = studio("ford.toml")
     me.press("Catalog")
@@ -213,6 +268,7 @@ def test_work_after_save_as_is_offered_by_the_old_cell_and_for_the_new_file(stud
     tweak(me, {"max_rounds": 11})
     assert "unsaved work" in studio("mine.toml").question
     again = studio()
+    assert "work on mine.toml" in again.question
     again.press("Restore it", "Save")
     assert bf.load("mine.toml").max_rounds == 11
 

@@ -34,7 +34,7 @@ def blank_scenario(catalog: Catalog) -> Scenario:
         "map": (catalog.terrain[plain_terrain(catalog.terrain)].symbol * side + "\n") * side,
         "victory": {"condition": "eliminate_all"},
         "teams": {
-            "red": team("r", 0, places),
+            "orange": team("o", 0, places),
             "blue": team("b", side - depth, [(last - x, last - y) for x, y in places]),
         },
     }

@@ -65,6 +65,7 @@ class Row(ABC):
         self.hint = field.hint
         self.mute = Mute()
         self._shown: object = None
+        self._unfinished_in: object = None
         self._label = HTML().add_class("bf-label")
         self._reset = button("", self._on_reset, icon="undo").add_class("bf-reset")
         self.widget = box("bf-row", self._label, box("bf-inputs", *self.build()), self._reset)
@@ -89,9 +90,12 @@ class Row(ABC):
         self.path, self.hint = path, session.edits.hint(session.document, path, self.field.hint)
         change = session.change_at(path)
         state = path, self.value, self.hint, change
+        if self._unfinished_in not in (None, (session.document, session.loaded)):
+            self._shown = None
         if state == self._shown:  # which also leaves alone what is half typed
             return
-        self._shown = state
+        self._shown, self._unfinished_in = state, None
+        self.widget.remove_class("bf-unfinished")
         label = self.hint.label or str(path[-1])
         tip = escape(self.hint.help or label)
         self._label.value = f'<span title="{tip}">{escape(label)}</span>'
@@ -104,6 +108,11 @@ class Row(ABC):
         """Make what `read` gives the value. If it is refused, the old value shows again."""
         session, path, self._shown = self.session, self.path, None
         session.do(lambda: session.edit(lambda d: session.edits.set(d, path, read()), gesture))
+
+    def wait_for_more(self) -> None:
+        """Mark what is typed as not yet a value. It is dropped at the next edit or save."""
+        self._unfinished_in = self.session.document, self.session.loaded
+        self.widget.add_class("bf-unfinished")
 
     def text_box(self, on_input: Callable[[str], object], kind: str, tooltip: str = "") -> Text:
         made = Text(continuous_update=False, tooltip=tooltip or None).add_class(kind)

@@ -24,9 +24,15 @@ class Slider(IntSlider):  # type: ignore[misc]
 
     def show(self, hint: Hint, value: int, is_another: bool) -> None:
         least, most = slider_span(hint, value, None if is_another else (self.min, self.max))
-        with self.hold_sync(), self.hold_trait_notifications():
-            self.min, self.max = least, max(most, least + 1)
-            self.value, self.disabled = min(max(value, least), most), least == most
+        end = max(most, least + 1)
+        # Each step goes to the browser alone and keeps the value in range. Given them together,
+        # it may clamp the value to the old range, and send that back as if a person had moved it.
+        self.min = min(self.min, least)
+        self.max = max(self.max, end)
+        self.value = min(max(value, least), most)
+        self.min = least
+        self.max = end
+        self.disabled = least == most
 
 
 class OptionalRow(Row):
@@ -96,9 +102,12 @@ class NumbersRow(Row):
         if all(texts) or not self.field.is_optional:
             self.enter(lambda: [parsed_number(text, kind, self.place) for text in texts])
         elif any(texts):
+            self.wait_for_more()
             self.session.do(lambda: f"{self.place}: fill in every box, or empty them all.")
         elif self.value is not None:
             self.enter(lambda: None)
+        else:
+            self.widget.remove_class("bf-unfinished")
 
     def display(self, value: Any, is_another: bool) -> None:
         for position, each in enumerate(self._boxes):

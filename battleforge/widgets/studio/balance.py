@@ -101,7 +101,7 @@ def _known(estimate: Estimate | None) -> Estimate | None:
 
 def _team_line(design: Design, team: str, estimates: dict[str, Estimate]) -> Line:
     metric, colour = f"win_share.{team}", team_colours(design.team_ids, team).body
-    return Line(metric, f"won by {team}", colour, _known(estimates.get(metric)))
+    return Line(metric, f"{team} won", colour, _known(estimates.get(metric)))
 
 
 def _lines(design: Design, reading: Reading | None, opened: Reading | None) -> list[Line]:

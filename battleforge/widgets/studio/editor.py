@@ -168,7 +168,6 @@ class Editor(Box):  # type: ignore[misc]
             set_visible(widget, self._showing is None)
         for widget in (self._back, self._table):
             set_visible(widget, self._showing is not None)
-        set_class(self, "bf-playing", self._showing)
 
     def _start_playtest(self) -> None:
         if self.value.validate():
@@ -185,18 +184,24 @@ class Editor(Box):  # type: ignore[misc]
         self._open(REPLAY, play(reading.typical(winner)))
 
     def _open(self, kind: str, board: Widget) -> None:
-        replaced, self._boards[kind] = self._boards.get(kind), board
+        self._hold(kind, board)
         self._show(kind)
-        if replaced is not None:
-            close_all(replaced)
+
+    def _hold(self, kind: str, board: Widget) -> None:
+        if kind in self._boards:
+            close_all(self._boards[kind])
+        self._boards[kind] = board
 
     def _show(self, kind: str) -> None:
         self._showing, self._table.children = kind, [self._boards[kind]]
 
     def _leave_board(self) -> None:
         self._showing, self._table.children = None, []
-        if replay := self._boards.pop(REPLAY, None):
+        replay = self._boards.pop(REPLAY, None)
+        if replay is not None and replay.is_replay:
             close_all(replay)
+        elif replay is not None:  # it was taken over, and is now the match to come back to
+            self._hold(PLAYTEST, replay)
 
     def close(self) -> None:
         if hasattr(self, "_live"):

@@ -17,10 +17,11 @@ class Prompt:
         self._question: Question | None = None
         self._mute = Mute()
         self._text = HTML()
-        self._field = self._mute.listen(Text(), self._on_typing).add_class("bf-text")
-        self._field.on_msg(self._on_message)
+        self._field = Text(continuous_update=False).add_class("bf-text")
+        self._mute.listen(self._field, self._on_typing)
         self._answers = Chips(self._answer)
         self.widget = box("bf-prompt", self._text, self._field, self._answers)
+        self.widget.add_class("bf-submits")
 
     def refresh(self) -> None:
         if self._session.is_drawing:  # hiding the bar now would move the map under the pointer
@@ -40,10 +41,6 @@ class Prompt:
     def _on_typing(self, text: str) -> None:
         if self._question is not None:
             self._question.typed = text
-
-    def _on_message(self, _: Text, content: dict[str, object], *_buffers: object) -> None:
-        if content.get("event") == "submit" and self._question is not None:  # the Enter key
-            self._answer(next(iter(self._question.answers)))
 
     def _answer(self, label: str) -> None:
         session, question = self._session, self._question

@@ -1,10 +1,11 @@
 """Keeping unsaved work on disk, and offering it back when the editor is opened again."""
 
+from functools import partial
 from typing import Any
 
 from battleforge.core.errors import SaveError
 from battleforge.core.words import counted
-from battleforge.files.drafts import Drafts
+from battleforge.files.drafts import Drafts, replayed
 from battleforge.widgets.parts import Notice
 from battleforge.widgets.session import Question, Session
 
@@ -39,7 +40,8 @@ class Recovery:
             return None
         draft = self._left[0]
         changes = counted(len(self._session.edits.changes(draft.base, draft.document)), "change")
-        text = f"There is unsaved work from {draft.time:%d %b, %H:%M}, with {changes}."
+        name = draft.base.origin.name if draft.base.origin else "a design with no file"
+        text = f"There is unsaved work on {name} from {draft.time:%d %b, %H:%M}, with {changes}."
         if draft.is_outdated:
             text += " Its files have changed since. Where both changed a value, the draft's wins."
         if len(self._left) > 1:
@@ -49,9 +51,12 @@ class Recovery:
 
     def _restore(self) -> str:
         session, draft = self._session, self._left[0]
-        session.settle(draft.base)
-        session.edit(lambda _: draft.document)
-        self._drafts.keep(draft.document, draft.base)  # before the old copy goes
+        if draft.base.origin == session.opened.origin:
+            session.edit(partial(replayed, draft))
+        else:
+            session.settle(draft.base)
+            session.edit(lambda _: draft.document)
+        self._drafts.keep(session.document, session.loaded)  # before the old copy goes
         self._drafts.forget(draft.file)
         self._put_off()
         return "Restored. It is not saved yet."

@@ -10,7 +10,7 @@ from battleforge.core.documents import UNTITLED, Document
 from battleforge.core.errors import UsageError
 from battleforge.core.words import counted, listed, shortened
 from battleforge.files import homes, sharing, workspace
-from battleforge.files.disk import as_path, is_file, require_folder
+from battleforge.files.disk import as_path, require_folder
 from battleforge.files.loading import load
 from battleforge.files.saving import document_text
 from battleforge.widgets.session import Act, Question, Session
@@ -21,14 +21,25 @@ class Saver:
 
     def __init__(self, session: Session[Any]) -> None:
         self._session = session
+        self._checked_text: str | None = None  # what the file held when it was looked at
+        if homes.home_path(session.loaded) and homes.changed_on_disk(session.loaded):
+            text = f"{session.loaded.origin.name} has changed on disk since this was loaded."
+            session.question = Question(text, {"Load it": self._reload, "Keep this": None})
 
     def save(self) -> str | None:
         path = homes.home_path(self._session.loaded)
         return self.save_as() if path is None else self._check_file(path)
 
     def save_as(self) -> str | None:
-        question = Question("Save as", {}, homes.short_path(homes.suggested_path(self._document)))
-        question.answers = {"Save here": lambda: self._named(question.typed or ""), "Cancel": None}
+        suggested = homes.suggested_path(self._document)
+        folder = homes.short_path(suggested.parent)
+        question = Question(
+            "Save as" if folder == "." else f"Save in {folder} as", {}, suggested.name
+        )
+        question.answers = {
+            "Save here": partial(self._named, suggested.parent, question),
+            "Cancel": None,
+        }
         self._session.question = question
         return None
 
@@ -41,8 +52,8 @@ class Saver:
         self._session.question = Question(text, {**answers, "Cancel": None})
         return None
 
-    def _named(self, text: str) -> str | None:
-        path = as_path(text.strip())
+    def _named(self, folder: Path, question: Question) -> str | None:
+        path = folder / as_path((question.typed or "").strip())
         path = path if path.suffix else Path(f"{path}.toml")
         if workspace.is_bundled(path.resolve()):
             raise UsageError(f"{path} is among the bundled files. Save it in another folder.")
@@ -52,9 +63,10 @@ class Saver:
         loaded, name = self._session.loaded, homes.short_path(path)
         require_folder(path)
         document_text(self._document, path)  # refuses a wrong suffix, or a file of another kind
+        self._checked_text = homes.text_on_disk(path)
         go_on = partial(self._choose_catalog, path)
         if path.resolve() != loaded.origin:
-            if is_file(path):
+            if self._checked_text is not None:
                 return self._ask(f"{name} already exists.", {"Replace it": go_on})
         elif homes.changed_on_disk(loaded):
             answers: dict[str, Act] = {
@@ -96,23 +108,34 @@ class Saver:
         if patch.origin is None or not homes.changed_on_disk(patch):
             return write()
         text = f"{patch.origin.name} has changed on disk since it was opened here."
-        only_here = partial(self._write, path)
-        return self._ask(text, {"Overwrite it": write, "For this scenario only": only_here})
+        answers: dict[str, Act] = {
+            "Add my changes to it": partial(self._merge_shared, path, patch),
+            "Overwrite it": write,
+            "For this scenario only": partial(self._write, path),
+        }
+        return self._ask(text, answers)
+
+    def _merge_shared(self, path: Path, patch: Document) -> str | None:
+        document, patch = sharing.with_disk_changes(self._document, patch)
+        self._session.edit(lambda _: document)
+        return self._write(path, patch)
 
     def _save_catalog(self, path: Path) -> str | None:
         others = sharing.other_users(self._document)
         reach = f"It is used by {counted(len(others), 'scenario')}"
         reach += f": {listed(_file_names(others))}." if others else "."
 
-        def write() -> str:
-            return f"{self._write(path)} {reach}"
+        def write() -> str | None:
+            return (said := self._write(path)) and f"{said} {reach}"
 
         if damage := _damage(self._document, others):
             return self._ask(f"{reach} {damage}", {"Save anyway": write})
         return write()
 
-    def _write(self, path: Path, patch: Document | None = None) -> str:
+    def _write(self, path: Path, patch: Document | None = None) -> str | None:
         session = self._session
+        if homes.text_on_disk(path) != self._checked_text:  # while a question was open
+            return self._check_file(path)
         if session.loaded.origin is None and self._document.id == UNTITLED:
             session.edit(lambda new: new.tweak({"id": re.sub(r"[\s.]+", "-", path.stem)}))
         document = self._document
@@ -121,7 +144,7 @@ class Saver:
         sentences = [f"Saved {homes.short_path(path)}."]
         if patch is not None and patch.origin is not None:
             sentences.append(f"Saved the catalog changes to {patch.origin.name}.")
-        elif homes.has_own_catalog(saved) and not homes.has_own_catalog(document):
+        elif homes.has_base(document) and not homes.has_base(saved):
             sentences.append("It now holds a whole catalog, which shared changes will not reach.")
         if saved != document:
             session.edit(lambda _: saved)

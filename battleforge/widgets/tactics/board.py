@@ -56,6 +56,10 @@ class Board(HBox):  # type: ignore[misc]
     def match(self) -> Match:
         return self._playtest.match
 
+    @property
+    def is_replay(self) -> bool:
+        return self._playtest.is_watching
+
     def _build(self) -> None:
         playtest = self._playtest
         self._canvas = PictureCanvas()

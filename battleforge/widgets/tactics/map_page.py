@@ -36,7 +36,10 @@ class MapPage:
         self._palette = {name: Chips(lambda t: do(partial(maker.pick, t))) for name in GROUPS}
         self._shapes = Chips(partial(choose, "shape"))
         self._symmetry = Menu(partial(choose, "symmetry"), "Do everything twice, in mirror image")
-        self._sides = [Text(tooltip=name).add_class("bf-number") for name in ("Width", "Height")]
+        self._sides = [
+            Text(tooltip=name, continuous_update=False).add_class("bf-number")
+            for name in ("Width", "Height")
+        ]
         self._size = 0, 0
         self._edges: Edges = "right and bottom"
         edges = Menu(partial(setattr, self, "_edges"), "Where rows and columns are added or cut")
@@ -48,7 +51,9 @@ class MapPage:
             *(labelled(name, chips) for name, chips in self._palette.items()),
             labelled("stroke", self._shapes),
             labelled("mirror", self._symmetry),
-            labelled("size", *self._sides, edges, button("Resize", partial(do, self._resize))),
+            labelled(
+                "size", *self._sides, edges, button("Resize", partial(do, self._resize))
+            ).add_class("bf-submits"),
         ).add_class("bf-palette")
 
     def refresh(self) -> None:

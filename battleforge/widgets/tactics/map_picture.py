@@ -75,7 +75,7 @@ def map_picture(maker: Mapmaker, traffic: Array | None) -> Picture:
     for team, unit in scenario.placements():
         if unit.at in frame:
             shapes += placed_token(grid, scenario, team, unit)
-    if maker.overlay is not None:
+    if maker.overlay is not None and not scenario.validate():
         shapes.append(Rect(grid.left, grid.top, *_board_size(grid), Style(palette.FRAME + "a0")))
     if traffic is not None:
         shapes += _pies(grid, scenario, traffic)
