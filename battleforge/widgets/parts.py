@@ -6,11 +6,14 @@ from contextlib import contextmanager
 from functools import partial
 from html import escape
 from importlib.resources import files
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from ipywidgets import HTML, Box, Button, DOMWidget, Dropdown, Layout, Widget
+from ipywidgets import DOMWidget, Widget
 
 from battleforge.core.errors import BattleForgeError
+from battleforge.widgets.controls import HTML, Box, Button, Dropdown
+
+W = TypeVar("W", bound=Widget)
 
 
 class Notice(NamedTuple):
@@ -35,7 +38,7 @@ def resource(name: str) -> str:
 
 def hidden_html(html: str = "") -> HTML:
     """For style sheets."""
-    return HTML(html, layout=Layout(display="none"))
+    return HTML(html).add_class("bf-hidden")
 
 
 def box(kind: str, *children: Widget) -> Box:
@@ -97,7 +100,7 @@ class Mute:
         finally:
             self._is_on = False
 
-    def listen(self, widget: Any, on_input: Callable[[Any], object], trait: str = "value") -> Any:
+    def listen(self, widget: W, on_input: Callable[[Any], object], trait: str = "value") -> W:
         widget.observe(lambda change: self._is_on or on_input(change.new), trait)
         return widget
 
@@ -109,7 +112,7 @@ class Chip(NamedTuple):
     kind: str = ""  # a CSS class
 
 
-class Chips(Box):  # type: ignore[misc]
+class Chips(Box):
     """A row of buttons, some of them lit. They are reused, since closed widgets leak."""
 
     def __init__(self, on_pick: Callable[[Any], object]) -> None:
@@ -138,7 +141,7 @@ class Chips(Box):  # type: ignore[misc]
             self._on_pick(self._chips[position].key)
 
 
-class Menu(Dropdown):  # type: ignore[misc]
+class Menu(Dropdown):
     """A dropdown that reports only what a person picks."""
 
     def __init__(self, on_pick: Callable[[Any], object], tooltip: str | None = None) -> None:

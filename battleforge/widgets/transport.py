@@ -4,8 +4,9 @@ import asyncio
 from collections.abc import Callable
 from functools import partial
 
-from ipywidgets import HTML, Button, HBox, IntSlider, VBox
+from ipywidgets import HBox, VBox
 
+from battleforge.widgets.controls import HTML, Button, IntSlider
 from battleforge.widgets.parts import Menu, Mute, button, start_task, watch_views
 
 STEP_SECONDS = 0.5
@@ -34,7 +35,6 @@ class Transport(VBox):  # type: ignore[misc]
         self._next = control("Next", partial(self._step, 1), tooltip="Right arrow")
         speeds = Menu(self._set_speed, tooltip="Speed")
         speeds.show(((speed, f"{speed}x") for speed in SPEEDS), self._speed)
-        speeds.layout.width = "60px"
         rows = [self._back, self._play, self._next, speeds], [self._slider, self._counter]
         super().__init__([HBox(row) for row in rows])
         self.add_class("bf-transport")

@@ -27,5 +27,6 @@ def lab(browser, server, request):
     lab = Lab(context.new_page(), server, request.node.name)
     yield lab
     errors = list(lab.errors)
+    lab.close()
     context.close()
     assert errors == []

@@ -63,6 +63,14 @@ class Lab:
             self.page.get_by_role("button", name="Confirm Kernel Restart").click()
         expect(self.page.get_by_text(re.compile(r"\| Idle"))).to_be_visible()
 
+    def close(self):
+        """With its kernels, whose simulations would slow the next test."""
+        self.page.close()
+        api, token = f"{self.server['url']}api/sessions", {"token": self.server["token"]}
+        request = self.page.context.request
+        for session in request.get(api, params=token).json():
+            request.delete(f"{api}/{session['id']}", params=token)
+
     def set_theme(self, name):
         self.menu("Settings", "Theme", f"JupyterLab {name}")
         is_light = str(name == "Light").lower()

@@ -11,7 +11,7 @@ from battleforge.widgets.tactics.map_picture import Frame
 
 
 def visible(widget):
-    if "bf-hidden" not in widget._dom_classes and widget.layout.display != "none":
+    if "bf-hidden" not in widget._dom_classes:
         yield widget
         for child in getattr(widget, "children", ()):
             yield from visible(child)

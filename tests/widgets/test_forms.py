@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Annotated, ClassVar, Literal
 
 import pytest
-from ipywidgets import HTML, Button, Text
+from ipywidgets import HTML, Button, Text, Widget
 
 from battleforge.core import shapes
 from battleforge.core.documents import Document
@@ -307,3 +307,13 @@ def test_another_games_file_model_gets_forms_with_no_code_of_its_own(studio):
             "new_card": {"effects": []},
         },
     }
+
+
+def test_every_page_together_opens_few_models_beyond_its_controls(studio):
+    """A reloaded page must build them all before JupyterLab stops waiting."""
+    before = set(Widget.get_manager_state()["state"])
+    designer = studio("ford")
+    designer.press("Units", "Scenario", "Catalog", "Changes")
+    opened = Widget.get_manager_state()["state"]
+    kinds = [model["model_name"] for key, model in opened.items() if key not in before]
+    assert sum(kind.endswith(("LayoutModel", "StyleModel")) for kind in kinds) < 5 < len(kinds)

@@ -3,12 +3,11 @@
 from functools import partial
 from typing import Any
 
-from ipywidgets import HTML, Text
-
 from battleforge.core.editing import table_path, unused_id
 from battleforge.core.fields import Field, KeyPath, value_at
 from battleforge.core.words import listed
 from battleforge.files.sharing import other_users
+from battleforge.widgets.controls import HTML, Text
 from battleforge.widgets.forms.rows import Control
 from battleforge.widgets.parts import Chip, Chips, Mute, box, button, set_visible
 from battleforge.widgets.session import Question, Session

@@ -6,8 +6,6 @@ from functools import partial
 from html import escape
 from typing import Any, Literal, get_origin
 
-from ipywidgets import HTML, Box
-
 from battleforge.core.documents import Document
 from battleforge.core.fields import (
     Field,
@@ -20,6 +18,7 @@ from battleforge.core.fields import (
     value_at,
 )
 from battleforge.core.frozen import FrozenDict
+from battleforge.widgets.controls import HTML, Box
 from battleforge.widgets.forms import values
 from battleforge.widgets.forms.entries import Entries
 from battleforge.widgets.forms.pictures import PictureRow

@@ -4,15 +4,16 @@ import base64
 import json
 from typing import Any
 
-from ipywidgets import HTML, Button, Text, Widget
+from ipywidgets import Widget
 from traitlets import Unicode
 
 from battleforge.core.artwork import MAX_UPLOAD_BYTES, artwork_from
+from battleforge.widgets.controls import HTML, Button, Text
 from battleforge.widgets.forms.rows import Row
 from battleforge.widgets.parts import button, set_visible
 
 
-class _Inbox(Text):  # type: ignore[misc]
+class _Inbox(Text):
     """Where `studio.js` puts the chosen file: a JSON list of its name and its bytes in base64."""
 
     value = Unicode().tag(sync=True, echo_update=False)

@@ -7,12 +7,13 @@ from collections.abc import Callable, Hashable, Mapping
 from html import escape
 from typing import Any, Protocol
 
-from ipywidgets import HTML, Text, Widget
+from ipywidgets import Widget
 
 from battleforge.core.errors import UsageError
 from battleforge.core.fields import Field, Hint, KeyPath, value_at
 from battleforge.core.models import Table, shown
 from battleforge.core.words import counted, listed, shortened
+from battleforge.widgets.controls import HTML, Text
 from battleforge.widgets.parts import Mute, box, button, set_class
 from battleforge.widgets.session import Session
 

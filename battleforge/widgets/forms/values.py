@@ -2,9 +2,10 @@
 
 from typing import Any, get_args
 
-from ipywidgets import Checkbox, IntSlider, Widget
+from ipywidgets import Widget
 
 from battleforge.core.fields import Hint, entry_type, initial
+from battleforge.widgets.controls import Checkbox, IntSlider
 from battleforge.widgets.forms.rows import Row, parsed_number, slider_span
 from battleforge.widgets.parts import Chip, Chips, Menu, set_class
 
@@ -15,7 +16,7 @@ def typed(value: object) -> str:
     return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
-class Slider(IntSlider):  # type: ignore[misc]
+class Slider(IntSlider):
     min: int
     max: int
 

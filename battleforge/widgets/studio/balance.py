@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ipywidgets import HTML
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from battleforge.analysis.forecast import Reading
@@ -16,6 +15,7 @@ from battleforge.core.errors import Violation
 from battleforge.core.protocols import Design
 from battleforge.core.targets import is_share, verdict
 from battleforge.core.words import counted
+from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Chip, Chips, Notice, box, set_visible
 from battleforge.widgets.studio.live import Live
 

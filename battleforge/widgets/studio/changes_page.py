@@ -4,11 +4,10 @@ from functools import partial
 from html import escape
 from typing import Any
 
-from ipywidgets import HTML, Box
-
 from battleforge.core.changes import Change
 from battleforge.core.fields import dotted
 from battleforge.core.words import counted
+from battleforge.widgets.controls import HTML, Box
 from battleforge.widgets.forms.entries import ask_to_delete
 from battleforge.widgets.forms.rows import value_text
 from battleforge.widgets.parts import box, button

@@ -6,7 +6,7 @@ from functools import partial
 from html import escape
 from typing import Any
 
-from ipywidgets import HTML, Box, Button, Widget
+from ipywidgets import Widget
 
 from battleforge.core import painter
 from battleforge.core.errors import UsageError
@@ -15,6 +15,7 @@ from battleforge.core.protocols import Design
 from battleforge.core.words import counted
 from battleforge.files import homes
 from battleforge.widgets.canvas import PAGE_REMEDIES
+from battleforge.widgets.controls import HTML, Box, Button
 from battleforge.widgets.parts import (
     Notice,
     box,
@@ -39,7 +40,7 @@ PLAYTEST, REPLAY = "playtest", "replay"
 FORMS_HINT = "A changed value is marked, and the arrow beside it resets it."
 
 
-class Editor(Box):  # type: ignore[misc]
+class Editor(Box):
     """The design studio. `value` is the design as it stands."""
 
     def __init__(self, bench: Workbench) -> None:

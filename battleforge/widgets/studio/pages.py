@@ -5,10 +5,11 @@ from functools import partial
 from html import escape
 from typing import Any, Protocol, get_origin
 
-from ipywidgets import HTML, Widget
+from ipywidgets import Widget
 
 from battleforge.core.fields import KeyPath, fields_of
 from battleforge.core.frozen import FrozenDict
+from battleforge.widgets.controls import HTML
 from battleforge.widgets.forms.groups import Forms, is_document
 from battleforge.widgets.forms.rows import Control
 from battleforge.widgets.parts import Chip, Chips, box, set_visible

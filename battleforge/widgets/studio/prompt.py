@@ -4,8 +4,7 @@ from collections.abc import Callable
 from html import escape
 from typing import Any
 
-from ipywidgets import HTML, Text
-
+from battleforge.widgets.controls import HTML, Text
 from battleforge.widgets.parts import Chip, Chips, Mute, box, set_visible
 from battleforge.widgets.session import Question, Session
 

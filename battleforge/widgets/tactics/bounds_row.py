@@ -3,9 +3,10 @@
 from functools import partial
 from typing import Any
 
-from ipywidgets import HTML, Widget
+from ipywidgets import Widget
 
 from battleforge.tactics.catalog import Bounds
+from battleforge.widgets.controls import HTML
 from battleforge.widgets.forms.rows import Row, parsed_number
 from battleforge.widgets.forms.values import Slider
 

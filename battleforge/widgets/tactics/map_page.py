@@ -3,11 +3,12 @@
 from functools import partial
 from typing import get_args
 
-from ipywidgets import HTML, Box, Text, Widget
+from ipywidgets import Widget
 
 from battleforge.tactics.descriptions import terrain_text
 from battleforge.tactics.editing.resizing import Edges, resize_text, resized
 from battleforge.tactics.editing.symmetry import Symmetry
+from battleforge.widgets.controls import HTML, Box, Text
 from battleforge.widgets.forms.rows import parsed_number
 from battleforge.widgets.parts import Chip, Chips, Menu, box, button, hidden_html
 from battleforge.widgets.tactics.mapmaker import NO_ZONE, Mapmaker, Shape, Tool

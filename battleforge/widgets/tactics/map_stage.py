@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from ipywidgets import HTML
-
 from battleforge.analysis.forecast import Reading
 from battleforge.analysis.tactics.engines import KernelEngine
 from battleforge.core.shapes import Picture
@@ -14,6 +12,7 @@ from battleforge.tactics.editing.units import seat_at, unit_in
 from battleforge.tactics.kernel.layout import Array
 from battleforge.tactics.picture import scenario_picture
 from battleforge.widgets.canvas import PictureCanvas
+from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Chip, Chips, box
 from battleforge.widgets.tactics.map_picture import frame_of, map_picture, marked_tiles
 from battleforge.widgets.tactics.mapmaker import Mapmaker

@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from ipywidgets import HTML
-
 from battleforge.core.colours import ORANGE, team_colours
 from battleforge.tactics.editing.units import seats
 from battleforge.tactics.scenario import Placement
+from battleforge.widgets.controls import HTML
 from battleforge.widgets.forms.groups import Forms
 from battleforge.widgets.parts import Chip, Chips, Menu, box, button, set_visible
 from battleforge.widgets.tactics.map_page import labelled
