@@ -9,6 +9,7 @@ from importlib.resources import files
 from typing import Any, NamedTuple, TypeVar
 
 from ipywidgets import DOMWidget, Widget
+from jinja2 import Environment, StrictUndefined
 
 from battleforge.core.errors import BattleForgeError
 from battleforge.widgets.controls import HTML, Box, Button, Dropdown
@@ -34,6 +35,12 @@ class Notice(NamedTuple):
 
 def resource(name: str) -> str:
     return files("battleforge.widgets").joinpath(name).read_text(encoding="utf-8")
+
+
+def macros(name: str, **helpers: object) -> dict[str, Any]:
+    """The macros of a template, by name. They escape whatever a designer wrote."""
+    environment = Environment(autoescape=True, undefined=StrictUndefined)
+    return vars(environment.from_string(resource(name), helpers).module)
 
 
 def hidden_html(html: str = "") -> HTML:

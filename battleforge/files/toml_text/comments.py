@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from battleforge.core.fields import KeyPath
 from battleforge.files.toml_text.edits import Group
-from battleforge.files.toml_text.layout import Block, KeyPath, Line, comments_in
+from battleforge.files.toml_text.layout import Block, Line, comments_in
 
 
 class Comment(NamedTuple):

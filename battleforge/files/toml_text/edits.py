@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
-from battleforge.files.toml_text.layout import NAME, Block, Key, KeyPath, Line, comments_in
+from battleforge.core.fields import KeyPath
+from battleforge.files.toml_text.layout import NAME, Block, Key, Line, comments_in
 from battleforge.files.toml_text.spelling import heading, key_text, pairs, sections, takes_heading
 
 

@@ -9,8 +9,9 @@ import tomllib
 from collections import Counter
 from dataclasses import dataclass
 
+from battleforge.core.fields import KeyPath
+
 Key = str | int  # a number picks from a list
-KeyPath = tuple[Key, ...]
 
 _STRING = r"""(?s:"{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*')"""
 NAME = re.compile(rf"[\w-]+|{_STRING}")

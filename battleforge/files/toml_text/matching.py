@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from battleforge.files.toml_text.layout import Key, KeyPath
+from battleforge.core.fields import KeyPath, dotted
+from battleforge.files.toml_text.layout import Key
 
 _CATALOG_TABLES = [
     (*start, table)
@@ -151,5 +152,5 @@ def _label(key: Key, value: object) -> object:
 
 def _can_be_renamed(table: KeyPath, key: Key) -> bool:
     """The designer chooses ids, but not the format's own keys: `name` never becomes `first`."""
-    names_a_team = ".".join(map(str, (*table, key))).startswith("targets.win_share.")
+    names_a_team = dotted((*table, key)).startswith("targets.win_share.")
     return isinstance(key, int) or names_a_team or table in [("teams",), *_CATALOG_TABLES]

@@ -4,8 +4,6 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from battleforge.analysis.forecast import Reading
 from battleforge.analysis.overview import bots_text, number_text
 from battleforge.analysis.progress import COMPILING
@@ -16,17 +14,15 @@ from battleforge.core.protocols import Design
 from battleforge.core.targets import is_share, verdict
 from battleforge.core.words import counted
 from battleforge.widgets.controls import HTML
-from battleforge.widgets.parts import Chip, Chips, Notice, box, set_visible
+from battleforge.widgets.parts import Chip, Chips, Notice, box, macros, set_visible
 from battleforge.widgets.studio.live import Live
 
 MOST_PROBLEMS_SHOWN = 50
 DASH = "\N{EN DASH}"
 
-_environment = Environment(
-    loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined
+_macros = macros(
+    "studio/balance.html", counted=counted, number_text=number_text, bots_text=bots_text
 )
-_environment.globals.update(counted=counted, number_text=number_text, bots_text=bots_text)
-_macros = _environment.get_template("balance.html").module.__dict__
 
 
 class Line(NamedTuple):

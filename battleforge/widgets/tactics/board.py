@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
-from ipywidgets import HTML, Button, HBox, VBox
+from ipywidgets import HTML, HBox, VBox
 
 from battleforge.analysis.progress import COMPILING, load_with_notice
 from battleforge.analysis.tactics.players import bot_name
@@ -18,10 +18,12 @@ from battleforge.tactics.match import Match
 from battleforge.tactics.picture import match_picture
 from battleforge.tactics.picture.grid import Grid
 from battleforge.widgets.canvas import PAGE_REMEDIES, PictureCanvas
+from battleforge.widgets.controls import Button
 from battleforge.widgets.match_file import MatchFile
 from battleforge.widgets.parts import (
     Menu,
     Notice,
+    button,
     hidden_html,
     resource,
     set_class,
@@ -98,13 +100,11 @@ class Board(HBox):  # type: ignore[misc]
         self.add_class("bf-board")
 
     def _button(self, label: str, act: Callable[[], str | None], **options: str) -> Button:
-        def pressed(_: Button) -> None:
+        def pressed() -> None:
             self._canvas.focus()  # or Lab's shortcuts would be live, and `d d` deletes the cell
             self._do(act)
 
-        button = Button(description=label, **options)
-        button.on_click(pressed)
-        return button
+        return button(label, pressed, **options)
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:
@@ -232,16 +232,16 @@ class Board(HBox):  # type: ignore[misc]
         names = unit.abilities if unit else ()
         while len(buttons) < len(names):  # they are reused, since closed widgets leak
             buttons.append(self._button("", partial(self._on_ability, len(buttons))))
-        for button, name in zip(buttons, names, strict=False):
+        for each, name in zip(buttons, names, strict=False):
             assert unit is not None
             ability = match.design.catalog.abilities[name]
             facts = [] if ability.target == "self" else [f"range {ability.range}"]
             facts += [f"radius {ability.radius}"] if ability.radius else []
-            button.description = " · ".join([match.design.catalog.ability_label(name), *facts])
-            button.tooltip = ability_text(ability)
+            each.description = " · ".join([match.design.catalog.ability_label(name), *facts])
+            each.tooltip = ability_text(ability)
             is_spent = why_cannot_act(match, unit) or why_cannot_use(match, unit, name)
-            set_class(button, "bf-spent", is_spent)
-            set_class(button, "bf-aiming", name == self._playtest.ability)
+            set_class(each, "bf-spent", is_spent)
+            set_class(each, "bf-aiming", name == self._playtest.ability)
         self._abilities.children = buttons[: len(names)]
 
     def _show_opponents(self) -> None:

@@ -1,7 +1,5 @@
 """The text beside the board. Jinja escapes whatever a designer wrote."""
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from battleforge.analysis.tactics.players import bot_name
 from battleforge.core.colours import team_colours
 from battleforge.core.words import counted
@@ -11,19 +9,17 @@ from battleforge.tactics.descriptions import ability_text, goal_text, terrain_te
 from battleforge.tactics.legality import refusal, routes, why_cannot_act
 from battleforge.tactics.match import Match
 from battleforge.tactics.rules import impacts, impacts_text, outcome_text
+from battleforge.widgets.parts import macros
 from battleforge.widgets.tactics.playtest import Playtest
 
-_environment = Environment(
-    loader=PackageLoader(__package__, "."), autoescape=True, undefined=StrictUndefined
-)
-_environment.globals.update(
+_macros = macros(
+    "tactics/panels.html",
     bot_name=bot_name,
     counted=counted,
     goal_text=goal_text,
     outcome_text=outcome_text,
     team_colours=team_colours,
 )
-_macros = _environment.get_template("panels.html").module.__dict__
 
 
 def scoreboard_html(playtest: Playtest) -> str:
