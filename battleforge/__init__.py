@@ -13,7 +13,7 @@ from battleforge.core.errors import (
 )
 
 if TYPE_CHECKING:
-    from battleforge import exact, plots
+    from battleforge import exact, plots, raid, studies
     from battleforge.analysis import simulate
     from battleforge.files.loading import load
     from battleforge.files.saving import save
@@ -32,13 +32,15 @@ __all__ = [
     "load",
     "play",
     "plots",
+    "raid",
     "report",
     "save",
     "simulate",
+    "studies",
 ]
 
 # Loaded on first use: numba, pandas, matplotlib and the widgets take seconds to import.
-_SUBMODULES = ("exact", "plots")
+_SUBMODULES = ("exact", "plots", "raid", "studies")
 _HOMES = {
     "load": "files.loading",
     "save": "files.saving",

@@ -29,7 +29,7 @@ DesignName = Annotated[str, typer.Argument(help="A name such as ford, or a .toml
 Matches = Annotated[int, typer.Option("-n", "--matches", help="How many matches to play.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same results.")]
 BotNames = Annotated[
-    str, typer.Option("--bots", help="greedy or random, or by team: red=greedy,blue=random.")
+    str, typer.Option("--bots", help="A bot such as random, or by team: red=greedy,blue=random.")
 ]
 
 
@@ -56,7 +56,7 @@ def _design(name: str) -> Design:
     design = _load(name)
     if not isinstance(design, Design):
         kind = type(design).__name__.lower()
-        raise UsageError(f"{name} is a {kind}. Name a scenario, such as ford.")
+        raise UsageError(f"{name} is a {kind}. Name a design, such as ford.")
     return design
 
 
@@ -104,7 +104,7 @@ def lab(
 def validate(
     designs: Annotated[list[str], typer.Argument(help="Names such as ford, or files.")],
 ) -> None:
-    """List every rule that the scenarios or catalogs break."""
+    """List every rule that the designs or catalogs break."""
     worst = 0
     for name in designs:
         try:
@@ -129,7 +129,7 @@ def simulate(
     bots: BotNames = "greedy",
     threads: Annotated[int | None, typer.Option(help="By default, all cores.")] = None,
 ) -> None:
-    """Let bots play a scenario, and print who wins."""
+    """Let bots play a design, and print who wins."""
     with _plain_errors():
         loaded = _design(design)
         from battleforge import analysis

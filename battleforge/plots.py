@@ -1,6 +1,8 @@
 """Plots. Each takes a table and, if you have one, a matplotlib `ax`; it returns the axes."""
 
+from battleforge.reports.cards.plots import bot_gaps, card_use, deck_changes, health_left
 from battleforge.reports.outcome_plots import match_length, outcomes, units
+from battleforge.reports.raid.plots import by_cycle, defense_per_gold
 from battleforge.reports.tactics.exact_plots import (
     area_damage,
     damage_curves,
@@ -12,8 +14,14 @@ from battleforge.reports.tactics.exact_plots import (
 
 __all__ = [
     "area_damage",
+    "bot_gaps",
+    "by_cycle",
+    "card_use",
     "damage_curves",
+    "deck_changes",
+    "defense_per_gold",
     "healing",
+    "health_left",
     "hits_to_defeat",
     "match_length",
     "minimum_damage",

@@ -1,4 +1,6 @@
 import shutil
+from contextlib import ExitStack
+from unittest.mock import patch
 
 import matplotlib
 import pytest
@@ -6,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from matplotlib import pyplot
 
 import battleforge as bf
+from battleforge.raid import registries
 from tests.support import FIXTURES
 
 matplotlib.use("agg")
@@ -28,6 +31,25 @@ def ford():
 @pytest.fixture(scope="session")
 def standard():
     return bf.load(FIXTURES / "standard.toml")
+
+
+@pytest.fixture(scope="session")
+def jaw_worm():
+    return bf.load(FIXTURES / "jaw-worm.toml")
+
+
+@pytest.fixture(scope="session")
+def dungeon():
+    return bf.load(FIXTURES / "starter-dungeon.toml")
+
+
+@pytest.fixture(autouse=True)
+def _forget_registrations():
+    tables = [registries.GENERATORS, registries.REWARD_RULES, *registries.PIECES.values()]
+    with ExitStack() as stack:
+        for table in tables:
+            stack.enter_context(patch.dict(table))
+        yield
 
 
 @pytest.fixture

@@ -22,6 +22,12 @@ SIGNATURES = {
     "exact.minimum_damage": "design",
     "exact.stat_bounds": "design",
     "plots.area_damage": "table, ability=None, *, ax=None",
+    "plots.bot_gaps": "table, *, ax=None",
+    "plots.by_cycle": "table, metric='defense_rate', *, ax=None",
+    "plots.card_use": "table, *, ax=None",
+    "plots.deck_changes": "table, metric=None, *, ax=None",
+    "plots.defense_per_gold": "table, *, ax=None",
+    "plots.health_left": "matches, *, ax=None",
     "plots.damage_curves": "table, source=None, *, ax=None",
     "plots.healing": "table, ability=None, *, ax=None",
     "plots.hits_to_defeat": "table, stats='default', *, ax=None",
@@ -30,12 +36,30 @@ SIGNATURES = {
     "plots.outcomes": "matches, *, ax=None",
     "plots.stat_bounds": "table, *, ax=None",
     "plots.units": "table, metric='damage_dealt', *, ax=None",
+    "raid.register_fitting": "id, *, defense=0, cost=0, name=None, kind='decoration', reward=0",
+    "raid.register_generator": "id, generator",
+    "raid.register_monster": "id, *, defense=0, cost=0, name=None",
+    "raid.register_reward_rule": "id, rule",
+    "raid.register_room": "id, *, defense=0, cost=0, name=None",
+    "raid.register_trap": "id, *, defense=0, cost=0, name=None",
+    "studies.bot_gaps": "solution, n=200, seed=0, bots=('random', 'greedy', 'search')",
+    "studies.by_cycle": "results",
+    "studies.card_use": "results",
+    "studies.deck_changes": "encounter, n=2000, seed=0, bots='greedy'",
+    "studies.defense_per_gold": "dungeon",
+    "studies.outgrown_at": "dungeon, n=200, seed=0, bots='greedy'",
 }
 
 
 def test_the_public_functions():
     found = {}
-    for prefix, module in (("", bf), ("exact.", bf.exact), ("plots.", bf.plots)):
+    for prefix, module in (
+        ("", bf),
+        ("exact.", bf.exact),
+        ("plots.", bf.plots),
+        ("raid.", bf.raid),
+        ("studies.", bf.studies),
+    ):
         for name in module.__all__:
             if inspect.isfunction(function := getattr(module, name)):
                 parameters = inspect.signature(function).parameters.values()

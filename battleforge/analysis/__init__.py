@@ -1,6 +1,8 @@
 """Designs in, DataFrames out."""
 
+from battleforge.analysis.cards import engine as _cards  # noqa: F401 - plugs a game in
+from battleforge.analysis.raid import engine as _raid  # noqa: F401
 from battleforge.analysis.simulation import simulate
-from battleforge.analysis.tactics import engines as _tactics  # noqa: F401 - plugs the game in
+from battleforge.analysis.tactics import engines as _tactics  # noqa: F401
 
 __all__ = ["simulate"]

@@ -17,7 +17,7 @@ class Job(Protocol):
     @property
     def urgency(self) -> tuple[float, ...]: ...
     @property
-    def is_finished(self) -> bool: ...
+    def needs_threads(self) -> bool: ...
     def claim(self) -> range | None:
         """The next piece of work, if there is one now. Only one thread calls this at a time."""
 
@@ -52,7 +52,7 @@ class Workers:
         """Waits for work. With no job left, the thread ends."""
         with self._changed:
             self._changed.notify_all()  # the piece just done may have opened the way to others
-            while jobs := [job for job in self._jobs if not job.is_finished]:
+            while jobs := [job for job in self._jobs if job.needs_threads]:
                 self._jobs = jobs
                 for job in sorted(jobs, key=lambda each: each.urgency, reverse=True):
                     if (piece := job.claim()) is not None:

@@ -1,7 +1,6 @@
 """What a game provides so that it can be simulated."""
 
-import inspect
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import singledispatch
 from typing import Any, Protocol
@@ -9,9 +8,10 @@ from typing import Any, Protocol
 import pandas as pd
 from numpy.typing import NDArray
 
-from battleforge.core.errors import UsageError
+from battleforge.core.errors import IllegalActionError, UsageError
+from battleforge.core.functions import require_function
 from battleforge.core.models import shown
-from battleforge.core.protocols import Bot, BotFunction, Bots, Match
+from battleforge.core.protocols import Bot, Bots, Match
 from battleforge.core.words import suggestion
 
 DEFAULT_BOT = "greedy"
@@ -24,7 +24,7 @@ class Run:
     n: int
     seed: int
     bots: Bots
-    units: bool
+    details: bool
 
 
 class Engine(Protocol):
@@ -38,7 +38,10 @@ class Engine(Protocol):
     def bot_names(self) -> Mapping[str, str]: ...
     def load(self) -> None: ...
     def play(self, matches: range, stop: NDArray[Any]) -> None: ...
-    def tables(self) -> tuple[pd.DataFrame, pd.DataFrame | None]: ...
+    def matches(self) -> pd.DataFrame: ...
+    def details(self) -> dict[str, pd.DataFrame]:
+        """The game's own tables, by name. They are left out unless the run asks for them."""
+
     def outcomes(self, matches: pd.DataFrame) -> dict[str, pd.Series]: ...
     def replay(self, index: int) -> Match: ...
 
@@ -50,7 +53,7 @@ def engine_for(design: object, run: Run) -> Engine:
 
 def not_a_design(function: str, given: object) -> UsageError:
     return UsageError(
-        f'{function} takes a scenario, as in bf.{function}(bf.load("ford")), not {shown(given)}.'
+        f'{function} takes a design, as in bf.{function}(bf.load("ford")), not {shown(given)}.'
     )
 
 
@@ -59,22 +62,35 @@ def bots_by_team(bots: Bots, teams: Collection[str], built_in: Collection[str]) 
     given = dict(bots) if isinstance(bots, Mapping) else dict.fromkeys(teams, bots)
     for team, bot in given.items():
         if team not in teams:
-            raise UsageError(f"bots: there is no team {team!r}. {suggestion(team, teams)}")
+            raise UsageError(
+                f"bots: there is no team {team!r} for a bot to play. {suggestion(team, teams)}"
+            )
         if not callable(bot) and not (isinstance(bot, str) and bot in built_in):
             raise UsageError(
                 f"bots: there is no bot {shown(bot)}. {suggestion(bot, built_in)} "
                 "A function (match, rng) -> action also works."
             )
-        if callable(bot) and not _takes_two_arguments(bot):
-            raise UsageError(f"bots: the bot for {team} must take two arguments, (match, rng).")
+        if callable(bot):
+            require_function(f"bots: the bot for {team}", bot, "match", "rng")
     return {team: given[team] for team in teams if team in given}
 
 
-def _takes_two_arguments(function: BotFunction) -> bool:
-    try:
-        inspect.signature(function).bind(None, None)
-    except TypeError:
-        return False
-    except ValueError:  # a compiled function may not say
-        pass
-    return True
+def bot_name(bot: Bot, versions: Mapping[str, int]) -> str:
+    if isinstance(bot, str):
+        return f"{bot} v{versions[bot]}"
+    return getattr(bot, "__name__", type(bot).__name__)
+
+
+def bad_choice(name: str, team: str, when: str, error: IllegalActionError) -> IllegalActionError:
+    return IllegalActionError(f"The bot {name}, playing {team} in {when}, chose badly. {error}")
+
+
+def named(codes: NDArray[Any], names: Sequence[str]) -> "pd.Categorical[str]":
+    """A column of names, from their positions. -1 is a missing one."""
+    return pd.Categorical.from_codes(codes, categories=pd.Index(names))
+
+
+def require(function: str, given: object, kind: type, example: str) -> None:
+    if not isinstance(given, kind):
+        call = f"bf.studies.{function}({example})"
+        raise UsageError(f"{function} cannot take {shown(given)}. Call it as in {call}.")

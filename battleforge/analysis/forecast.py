@@ -13,6 +13,7 @@ import pandas as pd
 
 from battleforge.analysis.background import WORKERS
 from battleforge.analysis.engine import DEFAULT_BOT, Engine, Run, engine_for
+from battleforge.analysis.overview import starter_groups
 from battleforge.analysis.statistics import Estimate, estimate
 from battleforge.core.protocols import Design
 
@@ -40,7 +41,9 @@ class Reading:
         won = self.matches["winner"]
         rows = self.matches[won.isna() if winner is None else won == winner]
         rows = rows[rows["first"] == rows["first"].mode().iloc[0]]
-        return self.engine.replay(int((rows["rounds"] - rows["rounds"].median()).abs().idxmin()))
+        lengths = rows[["rounds", "actions"]]
+        gaps = (lengths - lengths.median()).abs().sort_values(["rounds", "actions"], kind="stable")
+        return self.engine.replay(int(gaps.index[0]))
 
 
 class Forecast:
@@ -65,6 +68,20 @@ class Forecast:
     @property
     def is_finished(self) -> bool:
         return bool(self._stop[0]) or self._done == self._goal
+
+    @property
+    def needs_threads(self) -> bool:
+        return not self.is_finished and (self._engine is None or self._engine.is_compiled)
+
+    def work_here(self) -> bool:
+        """Play a short piece of a game in plain Python, and say whether there was one.
+
+        On a thread of its own it would fight the page's callbacks for the interpreter.
+        """
+        if self.is_finished or self.needs_threads or (piece := self.claim()) is None:
+            return False
+        self.work(piece)
+        return True
 
     @property
     def is_set_up(self) -> bool:
@@ -95,7 +112,7 @@ class Forecast:
     def work(self, piece: range) -> None:
         with self._keeping_errors():
             if self._engine is None:
-                engine = engine_for(self.design, Run(MATCHES, 0, DEFAULT_BOT, units=False))
+                engine = engine_for(self.design, Run(MATCHES, 0, DEFAULT_BOT, details=False))
                 engine.load()
                 self._engine = engine
                 return
@@ -141,7 +158,6 @@ class Forecast:
         def estimates(rows: pd.DataFrame) -> dict[str, Estimate]:
             return {metric: estimate(each) for metric, each in engine.outcomes(rows).items()}
 
-        matches = engine.tables()[0].iloc[:done]
-        groups = matches.groupby("first", observed=True)
-        by_first = {str(team): estimates(rows) for team, rows in groups}
+        matches = engine.matches().iloc[:done]
+        by_first = {team: estimates(rows) for team, rows in starter_groups(matches).items()}
         return Reading(self.design, engine, matches, estimates(matches), by_first, is_final)

@@ -14,12 +14,14 @@ if TYPE_CHECKING:
 
 
 def number_text(metric: str, value: float) -> str:
-    return f"{value:.1%}" if is_share(metric) else f"{value:,.1f}"
+    if is_share(metric):
+        return f"{value:.1%}"
+    return f"{value:,.{2 if '_per_' in metric else 0 if abs(value) >= 100 else 1}f}"
 
 
 def estimate_text(metric: str, value: float, low: float, high: float) -> str:
     if math.isnan(value):
-        return "none decided"
+        return "none decided" if is_share(metric) else "none"
     if math.isnan(low):
         return number_text(metric, value)
     ends = " to ".join(number_text(metric, end).rstrip("%") for end in (low, high))
@@ -27,7 +29,7 @@ def estimate_text(metric: str, value: float, low: float, high: float) -> str:
 
 
 def bots_text(bots: Mapping[str, str]) -> str:
-    if len(set(bots.values())) == 1:
+    if len(set(bots.values())) == 1 < len(bots):
         return f"{next(iter(bots.values()))} on both sides"
     return listed(f"{bot} for {team}" for team, bot in bots.items())
 
@@ -40,12 +42,18 @@ def run_text(results: "Results") -> str:
     )
 
 
+def starter_groups(matches: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """The matches that each team began; none in a game where only one team can."""
+    if len(matches["first"].cat.categories) < 2:
+        return {}
+    return {str(team): rows for team, rows in matches.groupby("first", observed=True)}
+
+
 def overview(results: "Results") -> pd.DataFrame:
     """Each metric as text, for all matches and for each team that began."""
     by_first = results.summary(by="first")
     tables = {"all matches": results.summary()} | {
-        f"{team} first": rows.droplevel("first")
-        for team, rows in by_first.groupby(level="first", sort=False)
+        f"{team} first": by_first.xs(team) for team in starter_groups(results.matches)
     }
     return pd.DataFrame(
         {

@@ -19,17 +19,23 @@ _UNIT_KEYS = ["team", "unit", "archetype"]
 class Results:
     """What `simulate` found.
 
-    `matches` has a row for each match, and `units` one for each unit in each match, or is None
-    if it was left out. `bots` names each team's bot, with its version.
+    `matches` has a row for each match, and `bots` names each team's bot, with its version. Each
+    game adds a table of its own: `units` in tactics, `cards` in an encounter and `raids` in a
+    dungeon. The others are None, as are all three with `units=False`.
     """
+
+    units: pd.DataFrame | None = None
+    cards: pd.DataFrame | None = None
+    raids: pd.DataFrame | None = None
 
     def __init__(self, design: Design, run: Run, engine: Engine) -> None:
         self.design = design
         self.seed = run.seed
         self.bots = FrozenDict(engine.bot_names)
-        self.matches, self.units = engine.tables()
+        self.matches = engine.matches()
+        vars(self).update(engine.details())
         self.matches.attrs["bots"] = dict(self.bots)  # so that a plot of the table can name them
-        self._n = run.n
+        self._n, self._bots, self._has_details = run.n, run.bots, run.details
         self._engine = engine
 
     def summary(self, by: str | None = None) -> pd.DataFrame:
@@ -47,18 +53,25 @@ class Results:
 
     def unit_summary(self) -> pd.DataFrame:
         """A row for each unit and metric: its mean in a match, with a 95% interval."""
-        if self.units is None:
-            raise UsageError("This run has no table of units. Simulate again without units=False.")
-        metrics = self.units.columns.drop(["match", *_UNIT_KEYS])
+        units = self._detail("units")
+        metrics = units.columns.drop(["match", *_UNIT_KEYS])
         tables = {
             key: estimates({metric: rows[metric] for metric in metrics})
-            for key, rows in self.units.groupby(_UNIT_KEYS, observed=True)
+            for key, rows in units.groupby(_UNIT_KEYS, observed=True)
         }
         return pd.concat(tables, names=_UNIT_KEYS)
 
     def replay(self, index: int) -> Any:
         """Match number `index`, finished, as the Python rules play it."""
         return self._engine.replay(whole_number("The match's number", index, 0, self._n - 1))
+
+    def _detail(self, name: str) -> pd.DataFrame:
+        if (table := getattr(self, name)) is not None:
+            return pd.DataFrame(table)
+        advice = (
+            "Its game has none." if self._has_details else "Simulate again without units=False."
+        )
+        raise UsageError(f"This run of {self.design.id} has no table of {name}. {advice}")
 
     def __repr__(self) -> str:
         return f"{run_text(self)}\n{overview(self).to_string()}"

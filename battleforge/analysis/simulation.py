@@ -32,7 +32,8 @@ def simulate(
     `bots` is `"greedy"`, `"random"`, a function `(match, rng) -> action`, or a dict of these by
     team. The teams take turns to begin, unless the design fixes who does. Built-in bots run on
     `threads` cores, by default all; functions run on one. `units=False` leaves out the table of
-    units, which saves most of the memory, and `progress=False` hides the progress bar.
+    units, cards or raids, which saves most of the memory, and `progress=False` hides the progress
+    bar. Encounters also have the bot `"search"`; they and dungeons run on one core.
     """
     run = Run(whole_number("n", n, 1, MAX_MATCHES), checked_seed(seed), bots, bool(units))
     threads = core_count() if threads is None else whole_number("threads", threads, 1, MAX_THREADS)

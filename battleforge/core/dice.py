@@ -1,6 +1,7 @@
 """Seeds and SplitMix64. Saved matches and repeatable runs depend on these exact numbers."""
 
 from numbers import Integral
+from random import Random
 from typing import Any, TypeVar
 
 from battleforge.core.errors import UsageError
@@ -33,6 +34,23 @@ def match_seed(run_seed: int, index: Bits) -> Bits:
 def bot_seed(seed: Bits) -> Bits:
     """Where the bots' choices start in the match with this seed, apart from its dice."""
     return splitmix64(_BOT_STREAM, seed)
+
+
+class Dice(Random):
+    """A `random.Random` that draws from SplitMix64, for rules that a designer writes."""
+
+    def __init__(self, seed: int) -> None:
+        self._seed, self._drawn, self.gauss_next = seed, 0, None
+
+    def getrandbits(self, k: int, /) -> int:
+        bits, words = 0, -(-k // 64)
+        for index in range(self._drawn, self._drawn + words):
+            bits = bits << 64 | splitmix64(self._seed, index)
+        self._drawn += words
+        return bits >> (64 * words - k)
+
+    def random(self) -> float:
+        return self.getrandbits(53) / 2**53
 
 
 def whole_number(name: str, value: object, lowest: int, highest: int) -> int:

@@ -6,6 +6,7 @@ from itertools import count
 from typing import Any, Generic, TypeVar
 
 from battleforge.core.changes import Change, changes, renames
+from battleforge.core.designs import Playable
 from battleforge.core.documents import Document
 from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.core.fields import (
@@ -18,7 +19,7 @@ from battleforge.core.fields import (
     value_at,
     walk,
 )
-from battleforge.core.models import Data, checked_id
+from battleforge.core.models import Data, Table, checked_id
 from battleforge.core.words import listed
 
 D = TypeVar("D", bound=Document)
@@ -57,6 +58,8 @@ class Edits(Generic[D]):
 
     def hint(self, document: D, path: KeyPath, hint: Hint) -> Hint:
         """A field's hint, with whatever depends on the rest of the document filled in."""
+        if path == ("targets",) and isinstance(document, Playable):
+            return replace(hint, choices=tuple(document.metrics))
         if not hint.refers_to:
             return hint
         table = value_at(document, table_path(document, hint.refers_to))
@@ -71,6 +74,10 @@ class Edits(Generic[D]):
         """With a new entry: a blank one, or a copy of the one called `like`."""
         entry = self.new_entry(document, table, like)
         return self.set(document, (*table, self._free(document, table, key)), entry)
+
+    def append(self, document: D, rows: KeyPath, model: type[Table]) -> D:
+        """With one more table in a list of them."""
+        return self.set(document, rows, [*(value_at(document, rows) or ()), blank(model)])
 
     def new_entry(self, document: D, table: KeyPath, like: str | None) -> Data:
         if like is not None:

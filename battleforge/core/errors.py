@@ -43,6 +43,10 @@ class UsageError(BattleForgeError, ValueError):
     """A function was given an argument that it cannot work with."""
 
 
+class TooLargeError(BattleForgeError):
+    """An exact answer would take too much time or memory."""
+
+
 class SaveError(BattleForgeError, OSError):
     """A file could not be written. Whatever was there is unchanged."""
 

@@ -26,6 +26,7 @@ class Hint:
     parts: tuple[str, ...] = ()  # the names of the numbers in a list
     noun: str = "entry"  # one entry of a table or list
     control: str = ""  # the name of a special control
+    is_brief: bool = False  # for a list of small tables: each on one line
     is_hidden: bool = False
 
 

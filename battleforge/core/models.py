@@ -7,9 +7,11 @@ from typing import Annotated, Any, Self, Union, get_args, get_origin
 
 from pydantic import (
     AfterValidator,
+    AllowInfNan,
     BaseModel,
     BeforeValidator,
     ConfigDict,
+    StrictFloat,
     StrictInt,
     StrictStr,
     ValidationError,
@@ -47,6 +49,7 @@ def checked_id(text: str) -> str:
 
 
 Whole = Annotated[StrictInt, BeforeValidator(_without_zero_fraction)]
+Number = Annotated[StrictFloat, AllowInfNan(False)]
 Name = Annotated[StrictStr, AfterValidator(_checked_name)]
 Id = Annotated[StrictStr, AfterValidator(checked_id)]
 

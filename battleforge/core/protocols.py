@@ -1,8 +1,9 @@
 """What the shared code needs from a game."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import accumulate
 from random import Random
-from typing import Any, Protocol, Self, runtime_checkable
+from typing import Any, NamedTuple, Protocol, Self, TypeVar, runtime_checkable
 
 from battleforge.core.errors import InvalidDesignError, Violation
 
@@ -19,6 +20,12 @@ class Design(Protocol):
     def is_tweaked(self) -> bool: ...
     @property
     def team_ids(self) -> tuple[str, ...]: ...
+    @property
+    def starters(self) -> tuple[str, ...]:
+        """The teams that may begin."""
+
+    @property
+    def metrics(self) -> Sequence[str]: ...
     @property
     def targets(self) -> Mapping[str, Sequence[float]]: ...
     def validate(self) -> list[Violation]: ...
@@ -41,16 +48,38 @@ class Match(Protocol):
     @property
     def is_over(self) -> bool: ...
     @property
+    def is_complete(self) -> bool:
+        """Whether a simulation would stop here. A game with no end is complete but never over."""
+
+    @property
     def winner(self) -> str | None: ...
     @property
     def history(self) -> Sequence[object]: ...
+    @property
+    def log(self) -> Sequence[str]:
+        """What each action of the history did, in words."""
+
     def legal_actions(self) -> Sequence[object]: ...
     def apply(self, action: Any) -> Self: ...
 
 
+M = TypeVar("M", bound=Match)
 BotFunction = Callable[[Any, Random], object]
 Bot = str | BotFunction
 Bots = Bot | Mapping[str, Bot]
+
+
+class BuiltIn(NamedTuple):
+    """A bot of ours in plain Python. `plan` gives the actions to take before it looks again."""
+
+    version: int
+    plan: Callable[[Any, Random], Sequence[object]]
+
+
+def moments(match: M) -> list[M]:
+    """The match at its start, and after each of its actions."""
+    opening: Any = match.design.start(match.first, match.seed)
+    return list(accumulate(match.history, lambda at, action: at.apply(action), initial=opening))
 
 
 def require_valid(design: Design) -> None:

@@ -1,15 +1,16 @@
 """Balance targets: the range that a designer wants each metric to fall in."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import AllowInfNan, BeforeValidator, PlainSerializer, StrictFloat
+from pydantic import BeforeValidator, PlainSerializer
 
 from battleforge.core.errors import Violation, violation
 from battleforge.core.fields import Hint
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.models import Data, numbers
+from battleforge.core.models import Data, Number, numbers
+from battleforge.core.tweaks import UnknownPathError, as_table, assign
 from battleforge.core.words import suggestion
 
 Verdict = Literal["met", "missed", "unclear"]
@@ -42,9 +43,7 @@ def _nested(targets: Mapping[str, Sequence[float]]) -> Data:
     return table
 
 
-Range = Annotated[
-    tuple[Annotated[StrictFloat, AllowInfNan(False)], ...], numbers(2, like="[low, high]")
-]
+Range = Annotated[tuple[Number, ...], numbers(2, like="[low, high]")]
 Targets = Annotated[
     FrozenDict[str, Range],
     BeforeValidator(flattened),
@@ -53,8 +52,28 @@ Targets = Annotated[
 ]
 
 
+def shared_metrics(teams: Iterable[str]) -> list[str]:
+    """Those that every game has."""
+    return [*(f"win_share.{team}" for team in teams), "undecided", "rounds"]
+
+
+def tweak_target(data: Data, steps: list[str], value: object, metrics: Iterable[str]) -> None:
+    """Set or remove a target in a design's data. `steps` are the path after `targets`."""
+    targets = data["targets"] = flattened(as_table(data.get("targets")))
+    metric, all_but_last = ".".join(steps), ".".join(steps[:-1])
+    if all_but_last in targets:
+        assign(targets[all_but_last], Any, steps[-1:], value)
+    elif metric not in (choices := [*targets, *metrics]):
+        raise UnknownPathError([metric], choices)
+    elif value is None:
+        targets.pop(metric, None)
+    else:
+        targets[metric] = value
+
+
 def is_share(metric: str) -> bool:
-    return metric in ("undecided", "survived") or metric.partition(".")[0].endswith("_share")
+    named = metric in ("undecided", "survived", "defense_rate")
+    return named or metric.partition(".")[0].endswith("_share")
 
 
 def target_violations(targets: Targets, metrics: Sequence[str]) -> Iterator[Violation]:

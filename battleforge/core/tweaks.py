@@ -1,6 +1,6 @@
 """Setting a value by its dotted path in the data of a file model."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from typing import Any, get_origin
 
 from battleforge.core.errors import FileFormatError, UsageError
@@ -47,6 +47,22 @@ class UnknownPathError(Exception):
             advice = f"Did you mean {'.'.join([*before, close, *after])!r}?"
         place = f"{'.'.join(before)} has no" if before else "there is no"
         return FileFormatError(f"{source}: cannot tweak {path!r}: {place} {step!r}. {advice}")
+
+
+def as_table(value: Any) -> Data:
+    """An earlier change may have left anything where a table belongs."""
+    return value if isinstance(value, dict) else {}
+
+
+def missing_start(table: str, steps: list[str]) -> UnknownPathError:
+    return UnknownPathError(steps, (), f"Did you mean {'.'.join([table, *steps])!r}?")
+
+
+def check_start(steps: list[str], data: Data, keys: Container[str]) -> None:
+    """`striker.attack` is a natural slip for `archetypes.striker.attack`."""
+    for table, entries in data.items():
+        if steps[0] not in keys and steps[0] in as_table(entries):
+            raise missing_start(table, steps)
 
 
 def assign(data: Any, annotation: Any, steps: Sequence[str], value: object) -> None:

@@ -9,9 +9,9 @@ from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError
 from battleforge.files import workspace
 from battleforge.files.disk import is_file, read_text, require_folder, write_text
+from battleforge.files.formats import catalog_of
 from battleforge.files.loading import load
 from battleforge.files.saving import document_text, save, shared_catalog
-from battleforge.files.sharing import catalog_of
 
 D = TypeVar("D", bound=Document)
 

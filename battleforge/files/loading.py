@@ -8,23 +8,23 @@ from typing import Any, TypeVar
 from battleforge.core.documents import Document, Source
 from battleforge.core.errors import FileFormatError, UnknownCatalogError
 from battleforge.core.models import Data, shown
-from battleforge.core.words import nearest, suggestion
+from battleforge.core.words import listed, nearest, suggestion
 from battleforge.files import workspace
 from battleforge.files.disk import as_path, is_file, parse, read_text
+from battleforge.files.formats import DESIGNS, DOCUMENTS
 from battleforge.files.matches import MATCH_FORMAT, read_match
 from battleforge.files.overlays import merged
 from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.scenario import Scenario
 
 D = TypeVar("D", bound=Document)
 Reader = Callable[[Path], str]
 
-FORMATS = (Scenario.FORMAT, Catalog.FORMAT, MATCH_FORMAT)
+FORMATS = (*DOCUMENTS, MATCH_FORMAT)
 MAX_EXTENDS = 20
 
 
 def load(source: str | os.PathLike[str]) -> Any:
-    """Open a scenario, a catalog or a saved match. The file's `format` says which it is.
+    """Open a design, a catalog or a saved match. The file's `format` says which it is.
 
     `source` is a path, or a name such as `"ford"`, which is looked up in the workspace's
     `data` folder and then among the bundled files. Only the file's shape is checked here;
@@ -47,9 +47,10 @@ def load_file(path: Path, read: Reader) -> Any:
         return read_match(data, path)
     if kind == Catalog.FORMAT:
         return _catalog(data, path, text, (), read)
-    if "catalog" in data:
+    model = DESIGNS[kind]
+    if "catalog" in data and "catalog" in model.model_fields:
         data["catalog"] = _scenario_catalog(data["catalog"], path, read)
-    return _remembering(Scenario.from_data(data, str(path)), path.resolve(), text)
+    return _remembering(model.from_data(data, str(path)), path.resolve(), text)
 
 
 def find_catalog(reference: str, referrer: Path) -> Path | None:
@@ -81,10 +82,8 @@ def _not_found(reference: str, referrer: Path | None) -> str:
 
 def _pop_format(data: Data, path: Path) -> str:
     if "format" not in data:
-        raise FileFormatError(
-            f"{path}: the key `format` is missing. A scenario starts with "
-            f'format = "{Scenario.FORMAT}", and a catalog with format = "{Catalog.FORMAT}".'
-        )
+        starts = listed((f'format = "{kind}"' for kind in DOCUMENTS), "or")
+        raise FileFormatError(f"{path}: the key `format` is missing. Start the file with {starts}.")
     written = data.pop("format")
     if written in FORMATS:
         return str(written)

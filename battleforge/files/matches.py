@@ -5,10 +5,12 @@ from pathlib import Path
 
 from pydantic import StrictStr
 
+from battleforge.core.designs import Playable
 from battleforge.core.errors import BattleForgeError, FileFormatError
-from battleforge.core.models import Data, Id, Table, Whole
-from battleforge.tactics.match import RULES_VERSION, Match
-from battleforge.tactics.scenario import Scenario
+from battleforge.core.models import Data, Id, Table, Whole, shown
+from battleforge.core.protocols import Match
+from battleforge.core.words import suggestion
+from battleforge.files.formats import DESIGNS
 
 MATCH_FORMAT = "battleforge.match/1"
 
@@ -22,13 +24,15 @@ class SavedMatch(Table):
 
 
 def match_text(match: Match) -> str:
+    design = match.design
+    assert isinstance(design, Playable)
     saved = {
         "format": MATCH_FORMAT,
-        "rules_version": RULES_VERSION,
+        "rules_version": design.RULES_VERSION,
         "first": match.first,
         "seed": match.seed,
         # Defaults are written too, so that the match does not depend on a later release's.
-        "design": {"format": Scenario.FORMAT, **match.design.to_data()},
+        "design": {"format": design.FORMAT, **design.to_data()},
         "actions": [str(action) for action in match.history],
     }
     return json.dumps(saved, indent=1, ensure_ascii=False) + "\n"
@@ -36,18 +40,20 @@ def match_text(match: Match) -> str:
 
 def read_match(data: Data, path: Path) -> Match:
     saved = SavedMatch.from_data(data, str(path))
-    if saved.rules_version != RULES_VERSION:
+    written = dict(saved.design)
+    kind = written.pop("format", None)
+    if (model := DESIGNS.get(str(kind))) is None:
+        advice = suggestion(kind, DESIGNS)
+        raise FileFormatError(f"{path}: design.format: {shown(kind)} is not known. {advice}")
+    if saved.rules_version != model.RULES_VERSION:
         raise FileFormatError(
             f"{path}: rules_version is {saved.rules_version}, but this release plays version "
-            f"{RULES_VERSION}. If a newer BattleForge saved it, upgrade."
+            f"{model.RULES_VERSION}. If a newer BattleForge saved it, upgrade."
         )
-    design = dict(saved.design)
-    if design.pop("format", None) != Scenario.FORMAT:
-        raise FileFormatError(f'{path}: design.format: expected "{Scenario.FORMAT}".')
-    scenario = Scenario.from_data(design, str(path), within=["design"])
+    design = model.from_data(written, str(path), within=["design"])
     place = "the start"
     try:
-        match = scenario.start(saved.first, saved.seed)
+        match = design.start(saved.first, saved.seed)
         for position, action in enumerate(saved.actions):
             place = f"actions.{position}"
             match = match.apply(action)

@@ -8,35 +8,33 @@ from typing import NamedTuple
 from battleforge.core.documents import Document
 from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.core.models import Data, shown
+from battleforge.core.protocols import Match
 from battleforge.files import workspace
 from battleforge.files.disk import as_path, is_file, parse, read_text, write_text
+from battleforge.files.formats import catalog_of
 from battleforge.files.loading import find_catalog
 from battleforge.files.matches import MATCH_FORMAT, match_text
 from battleforge.files.overlays import can_extend, differences, merged, still_true
 from battleforge.files.toml_text.writer import toml_text
 from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.match import Match
-from battleforge.tactics.scenario import Scenario
 
 
 def save(value: object, path: str | os.PathLike[str]) -> Path:
-    """Write a scenario or a catalog to a `.toml` file, or a match to a `.json` file.
+    """Write a design or a catalog to a `.toml` file, or a match to a `.json` file.
 
     Comments in the file that it came from are kept. A scenario whose catalog was tweaked holds
     just the differences; the shared catalog changes only when it is itself saved. If saving
     fails, the old file is left whole. Returns the path.
     """
-    if not isinstance(value, Match | Scenario | Catalog):
+    if not isinstance(value, Match | Document):
         advice = "Use its own .save(path)." if hasattr(value, "save") else "The path comes second."
-        raise UsageError(
-            f"save takes a scenario, a catalog or a match, not {shown(value)}. {advice}"
-        )
+        raise UsageError(f"save takes a design, a catalog or a match, not {shown(value)}. {advice}")
     target = as_path(path)
-    if isinstance(value, Match):
+    if isinstance(value, Document):
+        write_text(target, document_text(value, target))
+    else:
         _replaceable_file(target, ".json", MATCH_FORMAT)
         write_text(target, match_text(value))
-    else:
-        write_text(target, document_text(value, target))
     return target
 
 
@@ -84,10 +82,10 @@ def document_text(document: Document, target: Path) -> str:
     if isinstance(document, Catalog):
         needed, allowed = _catalog_table(document, document._source.base, target, earlier.data)
     else:
-        assert isinstance(document, Scenario)
         needed, allowed = document.to_data(defaults=False), document.to_data()
+    if catalog := catalog_of(document):
         needed["catalog"], allowed["catalog"] = _catalog_key(
-            document.catalog, target, earlier.data.get("catalog")
+            catalog, target, earlier.data.get("catalog")
         )
     head = {"format": document.FORMAT, "id": document.id}
     return toml_text(head | needed, head | allowed, earlier.text)

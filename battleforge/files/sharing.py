@@ -11,19 +11,15 @@ from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError
 from battleforge.files import workspace
 from battleforge.files.disk import read_text
+from battleforge.files.formats import catalog_of
 from battleforge.files.loading import load_file
 from battleforge.files.overlays import patched
 from battleforge.files.saving import document_text, lineage, shared_catalog
 from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.scenario import Scenario
 
 D = TypeVar("D", bound=Document)
 
 MOST_FOLDERS = 300  # outside a workspace, the current folder may be a whole home
-
-
-def catalog_of(document: Document) -> Catalog | None:
-    return document.catalog if isinstance(document, Scenario) else None
 
 
 def shared_file(document: Document) -> Document | None:

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from battleforge.analysis.overview import bots_text
+from battleforge.analysis.overview import bots_text, starter_groups
 from battleforge.analysis.statistics import estimate
 from battleforge.core.colours import team_colours
 from battleforge.core.words import counted
@@ -15,6 +15,7 @@ from battleforge.reports.style import (
     INK,
     QUIET,
     axes,
+    interval_bars,
     literal,
     nothing_to_show,
     require_columns,
@@ -34,8 +35,7 @@ def outcomes(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         return nothing_to_show(ax, "There are no matches.")
     teams = list(matches["winner"].cat.categories)
     groups = [("all matches", matches)] + [
-        (f"{literal(team, 20)} first", rows)
-        for team, rows in matches.groupby("first", observed=True)
+        (f"{literal(team, 20)} first", rows) for team, rows in starter_groups(matches).items()
     ]
     for y, (_, rows) in enumerate(groups):
         left = 0.0
@@ -64,15 +64,19 @@ def outcomes(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 def match_length(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """How many rounds the matches took, by winner. Takes `results.matches`."""
     require_columns(matches, ["rounds", "winner"], "results.matches")
-    ax = axes(ax, "How long matches last", (7, 3))
+    return stacked_by_winner(axes(ax, "How long matches last", (7, 3)), matches, "rounds", lowest=1)
+
+
+def stacked_by_winner(ax: Axes, matches: pd.DataFrame, column: str, lowest: int) -> Axes:
+    """How often a column holds each whole number."""
     if matches.empty:
         return nothing_to_show(ax, "There are no matches.")
-    teams, longest = list(matches["winner"].cat.categories), int(matches["rounds"].max())
-    step = -(-longest // MOST_BARS)
-    edges = np.arange(0, longest + step, step) + 0.5
+    teams, highest = list(matches["winner"].cat.categories), int(matches[column].max())
+    step = -(-(highest - lowest + 1) // MOST_BARS)
+    edges = np.arange(lowest - 1, highest + step, step) + 0.5
     below = np.zeros(len(edges) - 1)
     for team in (*teams, None):
-        shares = np.histogram(matches["rounds"][_won_by(matches, team)], edges)[0] / len(matches)
+        shares = np.histogram(matches[column][_won_by(matches, team)], edges)[0] / len(matches)
         colour = team_colours(teams, team).body
         ax.bar(edges[:-1] + step / 2, shares, step * 0.85, below, color=colour)
         below += shares
@@ -80,7 +84,7 @@ def match_length(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.grid(axis="y", color=FAINT)
-    ax.set_xlabel(f"rounds\n{_run_note(matches)}", fontsize=9)
+    ax.set_xlabel(f"{column.replace('_', ' ')}\n{_run_note(matches)}", fontsize=9)
     ax.set_ylabel("share of matches", fontsize=9)
     _winner_legend(ax, teams)
     return ax
@@ -94,20 +98,12 @@ def units(table: pd.DataFrame, metric: str = "damage_dealt", *, ax: Axes | None 
     title = "Survives the match" if is_share else f"{metric.replace('_', ' ')} in a match"
     ax = axes(ax, title.capitalize(), (7, 1.2 + 0.28 * len(rows)))
     teams = list(rows["team"].unique())
-    ax.barh(
-        range(len(rows)),
-        rows["value"],
-        0.7,
-        color=[team_colours(teams, team).body for team in rows["team"]],
-        xerr=(rows[["low", "high"]].sub(rows["value"], axis=0)).abs().T.to_numpy(),
-        error_kw={"ecolor": INK, "lw": 1, "capsize": 2},
-    )
     names = [literal(f"{row.unit} {row.archetype}", 26) for row in rows.itertuples()]
-    ax.set_yticks(range(len(rows)), names)
-    ax.set(ylim=(len(rows) - 0.4, -0.6), xlim=(0, 1 if is_share else None))
+    colours = [team_colours(teams, team).body for team in rows["team"]]
+    interval_bars(ax, rows[["value", "low", "high"]], names, colours)
+    ax.set_xlim(0, 1 if is_share else None)
     if is_share:
         ax.xaxis.set_major_formatter(PercentFormatter(1))
-    ax.grid(axis="x", color=FAINT)
     swatches = [Patch(color=team_colours(teams, team).body) for team in teams]
     side_legend(ax, swatches, [literal(team, 20) for team in teams])
     return ax

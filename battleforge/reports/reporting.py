@@ -20,7 +20,7 @@ from battleforge.core.words import counted
 from battleforge.files.disk import as_path, write_text
 from battleforge.reports import outcome_plots
 from battleforge.reports.blocks import Block, Image, Section, Table, chart
-from battleforge.reports.findings import findings, target_table
+from battleforge.reports.findings import target_table
 
 DEFAULT_MATCHES = 10_000
 
@@ -62,7 +62,9 @@ class GamePages(NamedTuple):
 
     picture: Image
     premise: str
+    findings: list[str]
     sections: list[Section]
+    method: str  # of its own figures
 
 
 @singledispatch
@@ -85,27 +87,32 @@ def report(
         design=design,
         results=results,
         game=game,
-        findings=findings(results),
         targets=Table(target_table(results)),
-        sections=[_outcomes(results), _length(results), *game.sections],
         bots=bots_text(results.bots),
         version=version("battleforge"),
     )
     return Report(html, results)
 
 
-def _outcomes(results: Results) -> Section:
+def outcome_section(results: Results) -> Section:
+    words = (
+        "In brackets is the 95% interval: the range in which the figure would very likely settle "
+        "if the same play went on for ever."
+    )
+    if has_starters := len(results.design.starters) > 1:
+        words = (
+            "Who begins can matter as much as any number, so each figure is also given for each "
+            f"starter. {words}"
+        )
     blocks: list[Block] = [
-        "Who begins can matter as much as any number, so each figure is also given for each "
-        "starter. In brackets is the 95% interval: the range in which the figure would very "
-        "likely settle if these bots played on for ever.",
-        [chart(outcome_plots.outcomes, results.matches, size=(9, 2.7))],
+        words,
+        [chart(outcome_plots.outcomes, results.matches, size=(9, 2.7 if has_starters else 1.8))],
         Table(overview(results).rename_axis("metric").reset_index()),
     ]
     return Section("Outcomes", blocks)
 
 
-def _length(results: Results) -> Section:
+def length_section(results: Results) -> Section:
     matches = results.matches
     low, middle, high = matches["rounds"].quantile([0.1, 0.5, 0.9], interpolation="nearest")
     endings = ", ".join(

@@ -58,6 +58,19 @@ def axes(ax: Axes | None, title: str, size: tuple[float, float] = (7, 3.6)) -> A
     return ax
 
 
+def interval_bars(
+    ax: Axes, estimates: pd.DataFrame, labels: Sequence[str], colours: str | Sequence[str]
+) -> None:
+    """A bar for each row, top to bottom. The columns are a value and the ends of its interval."""
+    value, low, high = estimates.to_numpy(float).T
+    whiskers = {"ecolor": INK, "lw": 1, "capsize": 2}
+    reach = abs(value - low), abs(high - value)
+    ax.barh(range(len(value)), value, 0.7, color=colours, xerr=reach, error_kw=whiskers)
+    ax.set_yticks(range(len(value)), labels)
+    ax.set_ylim(len(value) - 0.4, -0.6)
+    ax.grid(axis="x", color=FAINT)
+
+
 def nothing_to_show(ax: Axes, why: str) -> Axes:
     ax.text(0.5, 0.5, why, transform=ax.transAxes, ha="center", color=QUIET)
     ax.set_axis_off()

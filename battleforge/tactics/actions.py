@@ -3,9 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from battleforge.core.errors import IllegalActionError
-from battleforge.core.models import shown
-from battleforge.core.words import suggestion
+from battleforge.core.notation import unreadable
 from battleforge.tactics.board import Tile, tile_text
 
 
@@ -65,12 +63,7 @@ def as_action(action: object) -> Action:
     """An action from itself or from its notation."""
     if isinstance(action, Action):
         return action
-    if not isinstance(action, str) or not action.strip():
-        raise IllegalActionError(
-            f"{shown(action)} is not an action. Give one of match.legal_actions(), "
-            "or its notation, such as 'move r1 3,4'."
-        )
-    match action.split():
+    match action.split() if isinstance(action, str) else []:
         case ["move", unit, *words] if tile := _tile(words):
             return Move(unit, tile)
         case ["attack", unit, target]:
@@ -79,11 +72,7 @@ def as_action(action: object) -> Action:
             return Use(unit, ability, tile)
         case ["end"]:
             return End()
-    verb = action.split()[0]
-    advice = (
-        f"Write it like {_EXAMPLES[verb]!r}." if verb in _EXAMPLES else suggestion(verb, _EXAMPLES)
-    )
-    raise IllegalActionError(f"Cannot read the action {shown(action)}. {advice}")
+    raise unreadable(action, _EXAMPLES)
 
 
 def _tile(words: list[str]) -> Tile | None:

@@ -12,9 +12,6 @@ from battleforge.tactics.scenario import Scenario
 
 Reason = Literal["eliminated", "objective", "round_limit"]
 
-# Saved matches name this. It changes only when a list of actions would play out differently.
-RULES_VERSION = 1
-
 
 @dataclass(frozen=True, slots=True)
 class Unit:
@@ -61,6 +58,10 @@ class Match:
     @property
     def is_over(self) -> bool:
         return self.reason is not None
+
+    @property
+    def is_complete(self) -> bool:
+        return self.is_over
 
     def unit(self, unit_id: str) -> Unit:
         """The unit with this id, living or defeated."""

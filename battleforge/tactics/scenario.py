@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, StrictStr, ValidationInfo, field_validator
 
-from battleforge.core.documents import Document
+from battleforge.core.designs import Playable
 from battleforge.core.errors import Violation
 from battleforge.core.fields import Hint
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.models import Id, Name, Table, Whole, numbers
-from battleforge.core.targets import Targets
+from battleforge.core.models import Id, Table, Whole, numbers
+from battleforge.core.shapes import Picture
+from battleforge.core.targets import Targets, shared_metrics
 from battleforge.core.words import listed
 from battleforge.tactics.board import Board, Tile
 from battleforge.tactics.catalog import Catalog
@@ -82,12 +83,12 @@ class Victory(Table):
     rounds: Annotated[Whole | None, Hint(label="hold rounds", unset="none")] = None
 
 
-class Scenario(Document):
+class Scenario(Playable):
     """A battle to play or simulate. Immutable: `tweak` returns a changed copy."""
 
     FORMAT: ClassVar[str] = "battleforge.scenario/1"
+    RULES_VERSION: ClassVar[int] = 1
 
-    name: Annotated[Name | None, Hint(help="Its title", unset="the id")] = None
     catalog: Catalog
     max_rounds: Annotated[
         Whole, Hint(label="round limit", help="After it, a match is undecided", span=(1, 100))
@@ -110,8 +111,8 @@ class Scenario(Document):
         return "\n".join(rows) + "\n"
 
     @property
-    def title(self) -> str:
-        return self.name or self.id
+    def metrics(self) -> list[str]:
+        return metric_names(self.teams)
 
     @property
     def team_ids(self) -> tuple[str, ...]:
@@ -125,15 +126,10 @@ class Scenario(Document):
         """Each unit with its team, in the order of the file."""
         return ((name, unit) for name, team in self.teams.items() for unit in team.units)
 
-    def validate(self) -> list[Violation]:  # type: ignore[override]  # pydantic's is deprecated
-        """Every rule that this scenario or its catalog breaks; empty if it is playable."""
-        return list(self._violations)
-
-    @cached_property
-    def _violations(self) -> tuple[Violation, ...]:
+    def _check(self) -> Iterable[Violation]:
         from battleforge.tactics.validation import scenario_violations
 
-        return tuple(scenario_violations(self))
+        return scenario_violations(self)
 
     def tweak(self, changes: Mapping[str, object]) -> Self:
         """A copy with changes made by path, such as `{"archetypes.striker.attack": 4}`."""
@@ -155,16 +151,14 @@ class Scenario(Document):
         size = f"{self.board.width}x{self.board.height}"
         return f"<Scenario {self.id}: {size}, {teams}{self._provenance()}>"
 
-    def _repr_mimebundle_(self, **_: object) -> object:
-        from battleforge.core.painter import mimebundle
+    def _picture(self) -> Picture:
         from battleforge.tactics.picture import scenario_picture
 
-        return mimebundle(scenario_picture(self))
+        return scenario_picture(self)
 
 
 def metric_names(teams: Iterable[str]) -> list[str]:
-    """What a simulation measures, and so what a target may name."""
-    return [*(f"win_share.{team}" for team in teams), "undecided", "rounds", "first_mover_share"]
+    return [*shared_metrics(teams), "first_mover_share"]
 
 
 def _check_rectangular(rows: list[str]) -> None:

@@ -1,12 +1,19 @@
 """Tweak paths for scenarios and catalogs, and what one number for a stat means."""
 
-from collections.abc import Container, Iterator, Mapping
-from typing import Any, TypeGuard, TypeVar
+from collections.abc import Iterator, Mapping
+from typing import TypeGuard, TypeVar
 
 from battleforge.core.errors import UsageError
 from battleforge.core.models import Data
-from battleforge.core.targets import flattened
-from battleforge.core.tweaks import UnknownPathError, assign, checked_changes
+from battleforge.core.targets import tweak_target
+from battleforge.core.tweaks import (
+    UnknownPathError,
+    as_table,
+    assign,
+    check_start,
+    checked_changes,
+    missing_start,
+)
 from battleforge.tactics.catalog import STAT_FLOORS, Bounds, Catalog
 from battleforge.tactics.scenario import Scenario, Team, metric_names
 
@@ -36,7 +43,7 @@ def tweaked_scenario(scenario: S, changes: Mapping[str, object]) -> S:
             if steps := _catalog_steps(path):
                 _tweak_catalog(catalog_data, steps, value, [unit for *_, unit in _units(data)])
             else:
-                _check_start(path.split("."), catalog_data, [*Scenario.model_fields, "units"])
+                check_start(path.split("."), catalog_data, [*Scenario.model_fields, "units"])
                 _tweak_scenario(data, path.split("."), value)
         except UnknownPathError as unknown:
             raise unknown.explained(scenario.id, path) from None
@@ -71,36 +78,21 @@ def _tweak_scenario(data: Data, steps: list[str], value: object) -> None:
     if head == "units":
         _tweak_unit(data, steps, value)
     elif head == "targets" and rest:
-        _tweak_target(data, rest, value)
+        tweak_target(data, rest, value, metric_names(as_table(data.get("teams"))))
     elif head in Scenario.model_fields:
         assign(data, Scenario, steps, value)
     elif head in [unit.get("id") for *_, unit in _units(data)]:
-        raise _missing_start("units", steps)
+        raise missing_start("units", steps)
     else:
         raise UnknownPathError(steps, [*Scenario.model_fields, "units", *_CATALOG_KEYS])
 
 
-def _missing_start(table: str, steps: list[str]) -> UnknownPathError:
-    return UnknownPathError(steps, (), f"Did you mean {'.'.join([table, *steps])!r}?")
-
-
-def _check_start(steps: list[str], catalog: Data, keys: Container[str]) -> None:
-    """`striker.attack` is a natural slip for `archetypes.striker.attack`."""
-    for table in _CATALOG_KEYS:
-        if steps[0] not in keys and steps[0] in _table(catalog.get(table)):
-            raise _missing_start(table, steps)
-
-
 def _units(data: Data) -> Iterator[tuple[str, int, Data]]:
     """Each unit's team, position and table, past whatever an earlier change left misshapen."""
-    for name, team in _table(data.get("teams")).items():
-        units = _table(team).get("units")
+    for name, team in as_table(data.get("teams")).items():
+        units = as_table(team).get("units")
         for position, unit in enumerate(units if isinstance(units, list) else []):
-            yield name, position, _table(unit)
-
-
-def _table(value: Any) -> Data:
-    return value if isinstance(value, dict) else {}
+            yield name, position, as_table(unit)
 
 
 def _tweak_unit(data: Data, steps: list[str], value: object) -> None:
@@ -109,7 +101,7 @@ def _tweak_unit(data: Data, steps: list[str], value: object) -> None:
     _, unit_id, *rest = steps
     places = {str(unit.get("id")): (team, at) for team, at, unit in reversed([*_units(data)])}
     team, position = places.get(unit_id, (None, None))
-    teams = _table(data.get("teams"))
+    teams = as_table(data.get("teams"))
     if isinstance(value, dict) and not rest:
         value = {"id": unit_id, **value}
         new_team = value.pop("team", team)
@@ -126,26 +118,11 @@ def _tweak_unit(data: Data, steps: list[str], value: object) -> None:
     assign(teams[team], Team, ["units", str(position), *rest], value)
 
 
-def _tweak_target(data: Data, steps: list[str], value: object) -> None:
-    targets = data["targets"] = flattened(_table(data.get("targets")))
-    metric, all_but_last = ".".join(steps), ".".join(steps[:-1])
-    if all_but_last in targets:
-        assign(targets[all_but_last], Any, steps[-1:], value)
-        return
-    metrics = [*targets, *metric_names(_table(data.get("teams")))]
-    if metric not in metrics:
-        raise UnknownPathError([metric], metrics)
-    if value is None:
-        targets.pop(metric, None)
-    else:
-        targets[metric] = value
-
-
 def _tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data]) -> None:
-    _check_start(steps, data, Catalog.model_fields)
+    check_start(steps, data, Catalog.model_fields)
     match steps:
         case ["archetypes", name, stat] if stat in STAT_FLOORS and type(value) is int:
-            written = _table(_table(data.get("archetypes")).get(name)).get(stat)
+            written = as_table(as_table(data.get("archetypes")).get(name)).get(stat)
             if _is_bounds(written):
                 followers = [unit for unit in units if unit.get("archetype") == name]
                 value = _move_stat(stat, written, value, followers)

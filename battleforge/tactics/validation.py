@@ -1,10 +1,11 @@
 """The rules that a catalog and a scenario must keep to be playable."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from battleforge.core.errors import Violation, violation
+from battleforge.core.checks import Violations, within
+from battleforge.core.errors import violation
 from battleforge.core.targets import target_violations
 from battleforge.core.words import counted, listed, suggestion
 from battleforge.tactics.board import Tile, reading_order, tile_text
@@ -16,9 +17,7 @@ from battleforge.tactics.limits import (
     MAX_ROUNDS,
     MAX_TEAM_SIZE,
 )
-from battleforge.tactics.scenario import Placement, Scenario, metric_names
-
-Violations = Iterator[Violation]
+from battleforge.tactics.scenario import Placement, Scenario
 
 
 def catalog_violations(catalog: Catalog) -> Violations:
@@ -41,7 +40,7 @@ def scenario_violations(scenario: Scenario) -> Violations:
         message = f"first is {scenario.first!r}, but there is no such team. "
         advice = suggestion(scenario.first, scenario.teams)
         yield violation("unknown_reference", message + advice, path="first")
-    yield from target_violations(scenario.targets, metric_names(scenario.teams))
+    yield from target_violations(scenario.targets, scenario.metrics)
     yield from _board_size(scenario)
     yield from _teams(scenario)
     yield from _units(scenario)
@@ -54,9 +53,7 @@ def scenario_violations(scenario: Scenario) -> Violations:
 
 
 def _number(path: str, value: int | None, least: int, most: int = MAX_NUMBER) -> Violations:
-    if value is not None and not least <= value <= most:
-        message = f"{path} is {value}, but it must be from {least} to {most:,}."
-        yield violation("out_of_range", message, path=path, value=value, least=least, most=most)
+    return within(path, value, least, most)
 
 
 def _bounds(path: str, written: Sequence[int], least: int, most: int = MAX_NUMBER) -> Violations:

@@ -1,7 +1,9 @@
 """ipywidgets panels and ipycanvas views."""
 
+from battleforge.widgets.cards import opening as _cards  # noqa: F401 - plugs a game in
 from battleforge.widgets.editing import edit
 from battleforge.widgets.playing import play
-from battleforge.widgets.tactics import opening as _tactics  # noqa: F401 - plugs the game in
+from battleforge.widgets.raid import opening as _raid  # noqa: F401
+from battleforge.widgets.tactics import opening as _tactics  # noqa: F401
 
 __all__ = ["edit", "play"]

@@ -36,7 +36,8 @@ PAGE_REMEDIES = """
 <style onload="
   if (!window.battleforgeRemedies) {
     window.battleforgeRemedies = event => {
-      const isUnwanted = event.type === 'wheel' || event.button !== 0;
+      const isWheel = event.type === 'wheel';
+      const isUnwanted = isWheel ? !event.target.matches?.('.bf-zooms') : event.button !== 0;
       if (isUnwanted && event.target.matches?.('canvas.bf-canvas')) event.stopPropagation();
     };
     for (const type of ['wheel', 'mousedown']) {
@@ -72,6 +73,11 @@ class PictureCanvas(Canvas):  # type: ignore[misc]
         """The end of a drag. One that leaves the canvas sends no `mouse_up`, so it ends there."""
         self.on_mouse_up(lambda x, y: on_release())
         self.on_mouse_out(lambda x, y: on_release())
+
+    def on_wheel(self, on_wheel: Callable[[float], None]) -> None:
+        """Take the wheel from the page. It reports how far it turned, and not where."""
+        self.add_class("bf-zooms")
+        self.on_mouse_wheel(lambda _, pixels: on_wheel(pixels))
 
     def show(self, picture: Picture) -> None:
         if picture == self._picture:

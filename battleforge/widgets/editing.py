@@ -8,9 +8,9 @@ from battleforge.widgets.tactics.studio import new_scenario
 
 
 def edit(design: object = None) -> Any:
-    """The design studio in JupyterLab, for a scenario or a catalog; with neither, a blank scenario.
+    """The design studio in JupyterLab, for a design or a catalog; with neither, a blank scenario.
 
-    A panel simulates the scenario again after every edit. The editor's `value` is always the
+    A panel simulates the design again after every edit. The editor's `value` is always the
     design as it stands. No file changes until you press Save, and unsaved work is offered back
     if the cell is run again or the kernel restarts.
     """

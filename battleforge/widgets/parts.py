@@ -11,10 +11,13 @@ from typing import Any, NamedTuple, TypeVar
 from ipywidgets import DOMWidget, Widget
 from jinja2 import Environment, StrictUndefined
 
+from battleforge.core import painter
 from battleforge.core.errors import BattleForgeError
+from battleforge.core.shapes import Picture
 from battleforge.widgets.controls import HTML, Box, Button, Dropdown
 
 W = TypeVar("W", bound=Widget)
+Act = Callable[[], str | None]  # it may return something to say
 
 
 class Notice(NamedTuple):
@@ -31,6 +34,28 @@ class Notice(NamedTuple):
     def html(self) -> str:
         kind, text = "bf-message bf-refused" if self.is_refusal else "bf-message", escape(self.text)
         return f'<div class="{kind}" role="status" title="{text}"><span>{text}</span></div>'
+
+
+@contextmanager
+def reporting(
+    tell: Callable[[Notice], None], redraw: Callable[[], None], show_notice: Callable[[], None]
+) -> Iterator[None]:
+    """Redraw afterwards. An exception in a callback would show nowhere, so it is caught."""
+    try:
+        try:
+            yield
+        except Exception as error:
+            tell(Notice.of(error))
+        redraw()
+    except Exception as error:
+        tell(Notice.of(error))
+        show_notice()
+
+
+def still_beside(bundle: dict[str, object], digest: str, picture: Picture | None) -> object:
+    """A widget's output with a still picture, since a saved notebook has no canvas."""
+    still, metadata = painter.mimebundle(picture) if picture else ({}, {})
+    return {**bundle, "text/plain": digest, **still}, metadata  # ipywidgets would cut the digest
 
 
 def resource(name: str) -> str:

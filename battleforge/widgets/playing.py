@@ -4,6 +4,7 @@ from functools import singledispatch
 from typing import Any
 
 from battleforge.analysis.engine import not_a_design
+from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design, Match
 
 
@@ -14,16 +15,23 @@ def play(
     first: str | None = None,
     seed: int | None = None,
 ) -> Any:
-    """A board to play on in JupyterLab. Give it a scenario to start, or a match to go on with.
+    """A board to play on in JupyterLab. Give it a design to start, or a match to go on with.
 
     A finished match opens as a replay, which you can step through, or take over at any point.
 
-    Two people share the board, unless `bots` gives one team to a bot: `"greedy"` plays the second
-    team, and `{"wardens": "greedy"}` the one named. A coin decides who begins, unless `first` or
-    the scenario does. `seed` fixes the coin and the bot's choices. The board's `match` is always
-    the match as it stands.
+    In tactics, two people share the board, unless `bots` gives one team to a bot: `"greedy"` plays
+    the second team, and `{"wardens": "greedy"}` the one named. A coin decides who begins, unless
+    `first` or the scenario does. `seed` fixes the coin, the dice and the bot's choices. The
+    board's `match` is always the match as it stands.
+
+    An encounter or a dungeon has one seat. With `bots`, you watch the bot's match as a replay.
     """
     return table_for(game, bots, first, seed)
+
+
+def require_own_start(first: str | None, seed: int | None) -> None:
+    if first is not None or seed is not None:
+        raise UsageError("A match has its own first and seed. To choose them, play its design.")
 
 
 @singledispatch

@@ -1,7 +1,7 @@
 """A document under edit: its history, and what is being said or asked. It holds no widget."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Hashable, Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -10,11 +10,10 @@ from battleforge.core.documents import Document
 from battleforge.core.editing import Edits
 from battleforge.core.fields import KeyPath
 from battleforge.files.homes import rehomed
-from battleforge.widgets.parts import Notice
+from battleforge.widgets.parts import Act, Notice, reporting
 from battleforge.widgets.timeline import Timeline
 
 D = TypeVar("D", bound=Document)
-Act = Callable[[], str | None]  # it may return something to say
 
 
 @dataclass
@@ -41,18 +40,11 @@ class Session(Generic[D]):
     def document(self) -> D:
         return self._timeline.present
 
-    @contextmanager
-    def reporting(self) -> Iterator[None]:
-        """Redraw afterwards. An exception in a callback would show nowhere, so it is caught."""
-        try:
-            try:
-                yield
-            except Exception as error:
-                self.notice = Notice.of(error)
-            self.on_change()
-        except Exception as error:
-            self.notice = Notice.of(error)
-            self.on_failure()
+    def reporting(self) -> AbstractContextManager[None]:
+        return reporting(self._tell, self.on_change, self.on_failure)
+
+    def _tell(self, notice: Notice) -> None:
+        self.notice = notice
 
     def do(self, act: Act) -> None:
         """Carry out what a person asked for, and show whatever it has to say."""

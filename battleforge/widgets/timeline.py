@@ -19,6 +19,10 @@ class Timeline(Generic[T]):
     def present(self) -> T:
         return self._values[self._position]
 
+    @present.setter
+    def present(self, value: T) -> None:
+        self._values[self._position] = value
+
     def extend(self, values: Iterable[T]) -> None:
         """Go on from the present, dropping whatever had been undone."""
         self._values[self._position + 1 :] = list(values)

@@ -165,7 +165,7 @@ def test_results_show_the_bot_and_each_starter_with_text_escaped(clearing):
         ({"bots": ["greedy"]}, "no bot"),
         ({"bots": {"rde": "greedy"}}, "Did you mean 'red'"),
         ({"bots": lambda match: "end"}, r"two arguments, \(match, rng\)"),
-        ({"design": "ford"}, "takes a scenario"),
+        ({"design": "ford"}, "takes a design"),
     ],
 )
 def test_bad_arguments(clearing, options, message):

@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 import pytest
 
 import battleforge as bf
-from battleforge.reports.findings import findings
+from battleforge.reports.tactics.findings import findings
 from tests.support import MARKUP, arena, unit
 
 

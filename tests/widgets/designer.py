@@ -78,7 +78,9 @@ class Designer:
         return self.find(PictureCanvas)[0]
 
     def send(self, event, tile, frame=None):
-        x, y = (frame or Frame.of(self.value)).grid.point(tile)
+        self.pointer(event, *(frame or Frame.of(self.value)).grid.point(tile))
+
+    def pointer(self, event, x, y):
         content = {"event": event, "x": x * DENSITY, "y": y * DENSITY}
         self.canvas._handle_frontend_event(None, content, [])
 

@@ -153,7 +153,7 @@ def test_undo_during_a_bots_turn_stops_it(duel, monkeypatch):
     async def play():
         hands = Hands(bf.play(duel, "greedy", first="red", seed=1))
         hands.press("End turn")
-        turn = hands.board._bot_turn
+        turn = hands.board._task
         while len(hands.history) < 2:
             await asyncio.sleep(0)
         hands.click((1, 1))
@@ -272,5 +272,5 @@ def test_a_saved_notebook_gets_a_picture_and_a_digest(hands):
 def test_bad_arguments(ford, standard):
     with pytest.raises(bf.BattleForgeError, match="leave one team"):
         bf.play(ford, {"wardens": "greedy", "raiders": "greedy"})
-    with pytest.raises(bf.BattleForgeError, match="takes a scenario"):
+    with pytest.raises(bf.BattleForgeError, match="takes a design"):
         bf.play(standard)

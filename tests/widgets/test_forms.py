@@ -290,7 +290,7 @@ def test_another_games_file_model_gets_forms_with_no_code_of_its_own(studio):
     me.press("Add effect", "Add upgrade")
     me.choose("type", "block")
     me.type("cost", 7)
-    me.press("Move up", within=me.part("item", 1))
+    me.press("Up", within=me.part("item", 1))
     me.press("+ Add", "Deck")
     me.find(Text, me.part("keyed"))[1].value = "3"
     assert me.value.to_data(defaults=False) == {

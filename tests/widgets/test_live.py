@@ -179,7 +179,7 @@ async def test_a_typical_match_opens_for_each_outcome_that_happened(studio, monk
         ("undecided", None),
     ):
         me.press(label)
-        end = me.find(Board)[0]._playtest.whole_match
+        end = me.find(Board)[0]._sitting.whole_match
         assert (end.is_over, end.winner, end.design) == (True, winner, me.value)
         me.press("Back to editing")
     me.press("wardens win", "Take over from here", "End turn")

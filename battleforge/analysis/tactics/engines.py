@@ -3,12 +3,12 @@
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.engine import DEFAULT_BOT, Engine, Run, bots_by_team, engine_for
+from battleforge.analysis.engine import DEFAULT_BOT, Engine, Run, bots_by_team, engine_for, named
 from battleforge.analysis.statistics import shared_outcomes
 from battleforge.analysis.tactics.players import Players, bot_name
 from battleforge.core.dice import match_seed
@@ -44,9 +44,9 @@ class _Rows:
     def __init__(self, scenario: Scenario, run: Run, bots: Mapping[str, Bot]) -> None:
         self._scenario = scenario
         self._roster = scenario.start().units
-        self._has_units = run.units
+        self._has_units = run.details
         self.bot_names = {team: bot_name(bot) for team, bot in bots.items()}
-        shape = (run.n if run.units else 0, len(self._roster))
+        shape = (run.n if run.details else 0, len(self._roster))
         if shape[0] * shape[1] > MAX_UNIT_ROWS:
             raise UsageError(
                 f"The table of units would have over {MAX_UNIT_ROWS:,} rows. "
@@ -68,26 +68,29 @@ class _Rows:
         first = self._scenario.team_ids[self._firsts[index]]
         return self._scenario.start(first, int(self._seeds[index]))
 
-    def tables(self) -> tuple[pd.DataFrame, pd.DataFrame | None]:
+    def matches(self) -> pd.DataFrame:
         teams = self._scenario.team_ids
         matches = pd.DataFrame(
             {
                 "seed": self._seeds.astype(np.int64),
-                "first": _named(self._firsts, teams),
-                "winner": _named(self._matches["winner"], teams),
-                "reason": _named(self._matches["reason"], REASONS),
+                "first": named(self._firsts, teams),
+                "winner": named(self._matches["winner"], teams),
+                "reason": named(self._matches["reason"], REASONS),
                 "rounds": self._matches["round"],
                 "actions": self._matches["actions"],
             }
         )
-        return matches.rename_axis("match"), self._unit_table() if self._has_units else None
+        return matches.rename_axis("match")
+
+    def details(self) -> dict[str, pd.DataFrame]:
+        return {"units": self._unit_table()} if self._has_units else {}
 
     def _unit_table(self) -> pd.DataFrame:
         n, size = self._survived.shape
 
         def repeated(names: list[str]) -> "pd.Categorical[str]":
             kinds = list(dict.fromkeys(names))
-            return _named(
+            return named(
                 np.tile(np.array([kinds.index(name) for name in names], np.int8), n), kinds
             )
 
@@ -183,10 +186,6 @@ class PythonEngine(_Rows):
         for action in self._histories[index]:
             match = match.apply(action)
         return match
-
-
-def _named(codes: Array, names: Sequence[str]) -> "pd.Categorical[str]":
-    return pd.Categorical.from_codes(codes, categories=pd.Index(names))
 
 
 def _last(matches: Iterable[Match]) -> Match:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any
 
+from battleforge.analysis import engine
 from battleforge.core.dice import bot_seed, splitmix64
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.protocols import Bot
@@ -13,9 +14,7 @@ from battleforge.tactics.scenario import Scenario
 
 
 def bot_name(bot: Bot) -> str:
-    if isinstance(bot, str):
-        return f"{bot} v{BOT_VERSIONS[bot]}"
-    return getattr(bot, "__name__", type(bot).__name__)
+    return engine.bot_name(bot, BOT_VERSIONS)
 
 
 class Players:
@@ -45,8 +44,7 @@ class Players:
             try:
                 match = match.apply(action)
             except IllegalActionError as error:
-                raise IllegalActionError(
-                    f"The bot {bot_name(bot)}, playing {team} in round {match.round}, "
-                    f"chose badly. {error}"
+                raise engine.bad_choice(
+                    bot_name(bot), team, f"round {match.round}", error
                 ) from None
             yield match

@@ -1,9 +1,13 @@
 """Compares the data in a file with the data to save: what stayed, was renamed or changed team."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from functools import reduce
+from typing import Any, NamedTuple, get_origin
 
 from battleforge.core.fields import KeyPath, dotted
+from battleforge.core.frozen import FrozenDict
+from battleforge.core.models import bare, type_at
+from battleforge.files.formats import DOCUMENTS
 from battleforge.files.toml_text.layout import Key
 
 _CATALOG_TABLES = [
@@ -66,6 +70,7 @@ class Matcher:
 
     def __init__(self, old: object, wanted: Wanted) -> None:
         self._has_overlay = extends(old) or not wanted.has_whole_catalog
+        self._model = DOCUMENTS[wanted.allowed["format"]]
         self.moves: dict[KeyPath, KeyPath] = {}  # where a unit that changed team was, and is
         self._moved_ids: list[object] = []
         if "teams" in wanted.allowed:
@@ -114,9 +119,18 @@ class Matcher:
         for key, value in table.items():
             if key in kept:
                 slot, rank = slot + 1, 0
-            elif _can_be_renamed(path, key) and members(value).get("id") not in self._moved_ids:
+            elif (
+                self._can_be_renamed(path, key) and members(value).get("id") not in self._moved_ids
+            ):
                 yield key, slot, rank
                 rank += 1
+
+    def _can_be_renamed(self, table: KeyPath, key: Key) -> bool:
+        """The designer chooses ids, but not the format's own keys: `name` never becomes `first`."""
+        if table[:1] == ("targets",) and isinstance(key, str):
+            return dotted((*table, key)).startswith("targets.win_share.")
+        kind: Any = reduce(type_at, table, self._model)
+        return isinstance(key, int) or get_origin(bare(kind)) is FrozenDict
 
     def _find_moves(self, old_teams: object, teams: Wanted) -> None:
         team_sources = self.sources(old_teams, teams)
@@ -148,9 +162,3 @@ def _are_numbers(items: list[object]) -> bool:
 def _label(key: Key, value: object) -> object:
     """What a member is known by: its key, or in a list its id, or else just what it is."""
     return key if isinstance(key, str) else members(value).get("id", value)
-
-
-def _can_be_renamed(table: KeyPath, key: Key) -> bool:
-    """The designer chooses ids, but not the format's own keys: `name` never becomes `first`."""
-    names_a_team = dotted((*table, key)).startswith("targets.win_share.")
-    return isinstance(key, int) or names_a_team or table in [("teams",), *_CATALOG_TABLES]

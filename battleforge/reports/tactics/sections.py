@@ -11,8 +11,9 @@ from battleforge.files.overlays import differences
 from battleforge.files.saving import shared_catalog
 from battleforge.reports import outcome_plots
 from battleforge.reports.blocks import Block, Section, Table, chart, still
-from battleforge.reports.reporting import GamePages, game_pages
+from battleforge.reports.reporting import GamePages, game_pages, length_section, outcome_section
 from battleforge.reports.tactics import exact_plots
+from battleforge.reports.tactics.findings import findings
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.descriptions import ability_text, goal_text
 from battleforge.tactics.picture import scenario_picture
@@ -30,8 +31,11 @@ def _scenario_pages(design: Scenario, results: Results) -> GamePages:
         f"{goal_text(design)}, within {counted(design.max_rounds, 'round')}. "
         f"The numbers come from the {catalog.id} catalog{_catalog_changes(catalog)}."
     )
-    sections = [_units(design, results), _stats(catalog), _damage(catalog), _hits(catalog)]
-    return GamePages(still(scenario_picture(design), "The map"), premise, sections)
+    sections = [outcome_section(results), length_section(results), _units(design, results)]
+    sections += [_stats(catalog), _damage(catalog), _hits(catalog)]
+    method = "first_mover_share is the share of decided matches won by the team that began."
+    picture = still(scenario_picture(design), "The map")
+    return GamePages(picture, premise, findings(results), sections, method)
 
 
 def _catalog_changes(catalog: Catalog) -> str:

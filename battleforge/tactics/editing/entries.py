@@ -12,7 +12,7 @@ from battleforge.core.words import counted, listed
 from battleforge.tactics.catalog import STATS, Bounds, Catalog
 from battleforge.tactics.editing.painting import plain_terrain
 from battleforge.tactics.editing.units import with_objective
-from battleforge.tactics.scenario import Scenario, metric_names
+from battleforge.tactics.scenario import Scenario
 
 Editable = Scenario | Catalog
 
@@ -43,8 +43,6 @@ class TacticsEdits(Edits[Editable]):
         if not isinstance(document, Scenario):
             return hint
         match path:
-            case ("targets",):
-                return replace(hint, choices=tuple(metric_names(document.teams)))
             case ("teams", _, "units", _, str(key)):
                 kind = document.catalog.archetypes.get(value_at(document, path[:-1]).archetype)
                 if kind and key in STATS:

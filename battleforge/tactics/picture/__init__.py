@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from battleforge.core import palette
 from battleforge.core.shapes import Picture, Rect, Shape, Style, Text
 from battleforge.core.words import counted, shortened
 from battleforge.tactics.descriptions import goal_text, state_text
 from battleforge.tactics.match import Match
-from battleforge.tactics.picture import palette
 from battleforge.tactics.picture.grid import MARGIN, Grid
 from battleforge.tactics.picture.ground import ground, objective_marker, zone
 from battleforge.tactics.picture.legend import legend

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from battleforge.core import palette
 from battleforge.core.colours import team_colours
 from battleforge.core.shapes import Circle, Line, Polygon, Shape, Style, Text
 from battleforge.tactics.board import Tile
 from battleforge.tactics.catalog import Catalog, Terrain
-from battleforge.tactics.picture import palette
 from battleforge.tactics.picture.grid import Grid
 from battleforge.tactics.scenario import Scenario
 

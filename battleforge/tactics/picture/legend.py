@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
+from battleforge.core import palette
 from battleforge.core.colours import team_colours
 from battleforge.core.shapes import Polygon, Shape, Style, Text, text_width
 from battleforge.core.words import shortened
 from battleforge.tactics.descriptions import terrain_text
-from battleforge.tactics.picture import palette
 from battleforge.tactics.picture.grid import MARGIN, RIGHT_MARGIN, Grid
 from battleforge.tactics.picture.ground import objective_tile, terrain_tile
 from battleforge.tactics.picture.tokens import ROUND, archetype_icon, scaled

@@ -3,12 +3,12 @@
 import math
 from collections.abc import Iterator
 
+from battleforge.core import palette
 from battleforge.core.artwork import png_of
 from battleforge.core.colours import team_colours
 from battleforge.core.shapes import Circle, Image, Point, Polygon, Rect, Shape, Style, Text
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.match import Match, Unit
-from battleforge.tactics.picture import palette
 from battleforge.tactics.picture.grid import Grid
 from battleforge.tactics.scenario import Placement, Scenario
 

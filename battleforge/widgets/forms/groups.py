@@ -23,7 +23,7 @@ from battleforge.widgets.forms import values
 from battleforge.widgets.forms.entries import Entries
 from battleforge.widgets.forms.pictures import PictureRow
 from battleforge.widgets.forms.rows import Control
-from battleforge.widgets.parts import box, button, set_visible
+from battleforge.widgets.parts import box, button, set_class, set_visible
 from battleforge.widgets.session import Session
 
 ControlMaker = Callable[[Session[Any], Field], Control]
@@ -157,16 +157,19 @@ class TableList(_Holder):
         count = len(self._value or ())
         for position in range(len(self._items), count):
             form = self._forms.form(self._model)
-            up = button("Move up", partial(self._raise, position))
+            up = button("Up", partial(self._raise, position))
             up.disabled = position == 0
             actions = box("bf-line-up", up, button("Remove", partial(self._remove, position)))
-            self._items.append((form, box("bf-item", form.widget, actions)))
+            item = box("bf-item", form.widget, actions)
+            set_class(item, "bf-brief", self._field.hint.is_brief)
+            self._items.append((form, item))
         for position, (form, _) in enumerate(self._items[:count]):
             form.show((*path, position))
         self.widget.children = [*(item for _, item in self._items[:count]), self._footer]
 
     def _add(self) -> None:
-        self._enter([*(self._value or ()), blank(self._model)])
+        session, path = self._forms.session, self._path
+        session.do(lambda: session.edit(lambda d: session.edits.append(d, path, self._model)))
 
     def _remove(self, position: int) -> None:
         self._enter([row for at, row in enumerate(self._value) if at != position])

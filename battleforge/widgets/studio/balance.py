@@ -39,7 +39,7 @@ class Line(NamedTuple):
     def along(self, value: float) -> str:
         """Where a value lies on the bar."""
         ends = [each.high for each in (self.now, self.opened) if each]
-        full = 1 if is_share(self.metric) else 10 * math.ceil(max([1, *ends]) / 8)
+        full = 1 if is_share(self.metric) else _round_above(1.25 * max([0.8, *ends]))
         return f"{100 * min(1, max(0, value / full)):.1f}%"
 
     def span(self, estimate: Estimate) -> str:
@@ -61,8 +61,9 @@ class Line(NamedTuple):
 
 
 class BalancePanel:
-    def __init__(self, on_watch: Callable[[str | None], None]) -> None:
+    def __init__(self, metrics: Sequence[str], on_watch: Callable[[str | None], None]) -> None:
         """`on_watch` gets the winner of the typical match that a person asks for."""
+        self._metrics = metrics
         self._html = HTML().add_class("bf-figures")
         self._watch = Chips(on_watch)
         self._watch_row = box("bf-watch", HTML("Watch a typical"), self._watch)
@@ -76,14 +77,22 @@ class BalancePanel:
         reading, note = live.reading, COMPILING if live.is_compiling else None
         if live.error is not None:
             reading, note = None, f"The simulation failed. {Notice.of(live.error).text}"
-        lines = _lines(design, reading, live.opened_reading)
+        lines = _lines(design, self._metrics, reading, live.opened_reading)
         self._html.value = str(_macros["balance"](reading, lines, _starters(design, reading), note))
         outcomes: dict[str | None, str] = {team: f"{team} win" for team in design.team_ids}
+        if "undecided" in self._metrics:
+            outcomes[None] = "undecided"
         self._watch.show(
             Chip(winner, label, kind="" if has_outcome(reading, winner) else "bf-spent")
-            for winner, label in (outcomes | {None: "undecided"}).items()
+            for winner, label in outcomes.items()
         )
         set_visible(self._watch_row, True)
+
+
+def _round_above(number: float) -> float:
+    """The end of a bar. Its coarse steps keep the scale still while a figure wavers."""
+    step = 10 ** max(math.floor(math.log10(number)), 1 if number > 3 else 0)
+    return float(step * math.ceil(number / step))
 
 
 def has_outcome(reading: Reading | None, winner: str | None) -> bool:
@@ -100,13 +109,15 @@ def _team_line(design: Design, team: str, estimates: dict[str, Estimate]) -> Lin
     return Line(metric, f"{team} won", colour, _known(estimates.get(metric)))
 
 
-def _lines(design: Design, reading: Reading | None, opened: Reading | None) -> list[Line]:
+def _lines(
+    design: Design, metrics: Sequence[str], reading: Reading | None, opened: Reading | None
+) -> list[Line]:
     now, before = reading.overall if reading else {}, dict(opened.overall) if opened else {}
     if opened and set(opened.design.team_ids) != set(design.team_ids):  # a team was renamed
         for old, new in zip(opened.design.team_ids, design.team_ids, strict=False):
             before[f"win_share.{new}"] = opened.overall[f"win_share.{old}"]
     lines = {f"win_share.{team}": _team_line(design, team, now) for team in design.team_ids}
-    for metric in ("undecided", "rounds", *design.targets):
+    for metric in (*metrics, *design.targets):
         label = metric.removesuffix("_share").replace("_", " ")
         lines.setdefault(metric, Line(metric, label, "#8b95a5", _known(now.get(metric))))
     found = []
@@ -122,7 +133,9 @@ def _lines(design: Design, reading: Reading | None, opened: Reading | None) -> l
 
 
 def _starters(design: Design, reading: Reading | None) -> dict[str, list[Line]]:
-    by_first = reading.by_first if reading else {team: {} for team in design.team_ids}
+    by_first = reading.by_first if reading else {team: {} for team in design.starters}
+    if len(design.starters) < 2:
+        return {}
     return {
         first: [_team_line(design, team, estimates) for team in design.team_ids]
         for first, estimates in by_first.items()

@@ -8,7 +8,6 @@ from typing import Any
 
 from ipywidgets import Widget
 
-from battleforge.core import painter
 from battleforge.core.errors import UsageError
 from battleforge.core.models import shown
 from battleforge.core.protocols import Design
@@ -17,6 +16,7 @@ from battleforge.files import homes
 from battleforge.widgets.canvas import PAGE_REMEDIES
 from battleforge.widgets.controls import HTML, Box, Button
 from battleforge.widgets.parts import (
+    Act,
     Notice,
     box,
     button,
@@ -25,10 +25,10 @@ from battleforge.widgets.parts import (
     resource,
     set_class,
     set_visible,
+    still_beside,
     watch_views,
 )
 from battleforge.widgets.playing import play
-from battleforge.widgets.session import Act
 from battleforge.widgets.studio.balance import BalancePanel, has_outcome
 from battleforge.widgets.studio.live import Live
 from battleforge.widgets.studio.prompt import Prompt
@@ -92,7 +92,9 @@ class Editor(Box):
         )
         self._prompt = Prompt(session, lambda: self._recovery.offer)
         self._status = HTML().add_class("bf-status")
-        self._balance = BalancePanel(lambda winner: session.do(partial(self._watch, winner)))
+        self._balance = BalancePanel(
+            bench.metrics, lambda winner: session.do(partial(self._watch, winner))
+        )
         stage = [bench.stage.widget] if bench.stage else []
         self._desk = box("bf-desk", self._status, *stage, bench.tabs.widget, self._balance.widget)
         set_class(self._desk, "bf-forms-alone", not stage)
@@ -216,11 +218,5 @@ class Editor(Box):
         return f"Editor({document!r}, {counted(len(document.validate()), 'problem')}, {digest})"
 
     def _repr_mimebundle_(self, **options: Any) -> object:
-        """A saved notebook has no canvas, so it also gets a still picture."""
-        stage = self._bench.stage
-        picture, metadata = painter.mimebundle(stage.still()) if stage else ({}, {})
-        return {
-            **super()._repr_mimebundle_(**options),
-            "text/plain": repr(self),
-            **picture,
-        }, metadata
+        picture = self._bench.stage.still() if self._bench.stage else None
+        return still_beside(super()._repr_mimebundle_(**options), repr(self), picture)

@@ -9,6 +9,7 @@ from battleforge.core.protocols import Design
 from battleforge.widgets.parts import start_task
 
 POLL_SECONDS = 0.015
+BREATH_SECONDS = 0.002  # between pieces of work on this thread, for the page's messages
 READING_SECONDS = 0.3  # between readings, once the first are shown
 FEWEST_MATCHES = 100  # fewer than this are shown only if they are slow to come
 SLOW_SET_UP_SECONDS = 2.0  # by then the kernel is being compiled, not read from the cache
@@ -71,7 +72,11 @@ class Live:
                 last_news = monotonic()
             if is_over:
                 return
-            await asyncio.sleep(POLL_SECONDS)
+            # The opened design's figures are only for comparison, so they get less of the time.
+            behind = opened is not None and 4 * opened.played < forecast.played
+            turns = [opened, forecast] if behind else [forecast, opened]
+            has_worked = any(each.work_here() for each in turns if each is not None)
+            await asyncio.sleep(BREATH_SECONDS if has_worked else POLL_SECONDS)
 
     def _is_news(self, forecast: Forecast) -> bool:
         shown = len(self.reading.matches) if self.reading else 0

@@ -1,6 +1,6 @@
 """The tabbed pages of an editor, and those that are made from a file model."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 from functools import partial
 from html import escape
 from typing import Any, Protocol, get_origin
@@ -61,18 +61,22 @@ class FormPage:
         self._control.show(self._path)
 
 
-def model_pages(forms: Forms, model: Any, path: KeyPath = ()) -> dict[str, Callable[[], Page]]:
-    """A page for each table by id and each inner document, and one for all the rest."""
+def model_pages(
+    forms: Forms, model: Any, path: KeyPath = (), apart: Container[str] = ()
+) -> dict[str, Callable[[], Page]]:
+    """A page for each table by id, inner document and field set `apart`, and one for the rest."""
     pages: dict[str, Callable[[], Page]] = {}
-    apart = [
-        f for f in fields_of(model) if get_origin(f.annotation) is FrozenDict or is_document(f)
+    paged = [
+        f
+        for f in fields_of(model)
+        if f.name in apart or get_origin(f.annotation) is FrozenDict or is_document(f)
     ]
     # A file defines its parts before the things that are made of them, which matter most.
-    for field in reversed(apart):
+    for field in reversed(paged):
         title, place = field.hint.label.capitalize(), (*path, field.name)
         if is_document(field):
             pages[title] = partial(Tabs, forms.session, model_pages(forms, field.annotation, place))
         else:
             pages[title] = partial(FormPage, partial(forms.control, field), place, field.hint.help)
-    rest = partial(forms.form, model, lambda field: field not in apart)
+    rest = partial(forms.form, model, lambda field: field not in paged)
     return pages | {"General": partial(FormPage, rest, path)}

@@ -13,7 +13,8 @@ from battleforge.files import homes, sharing, workspace
 from battleforge.files.disk import as_path, require_folder
 from battleforge.files.loading import load
 from battleforge.files.saving import document_text
-from battleforge.widgets.session import Act, Question, Session
+from battleforge.widgets.parts import Act
+from battleforge.widgets.session import Question, Session
 
 
 class Saver:

@@ -1,5 +1,6 @@
 """What a game gives the editor. A game that gives nothing gets forms made from its file model."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import singledispatch
 from typing import Any, Protocol
@@ -39,6 +40,7 @@ class Workbench:
     pages: Pages
     stage: Stage | None = None
     opponent: Bots | None = None  # whom a playtest is against
+    metrics: Sequence[str] = ("undecided", "rounds")  # in the live panel, after the win shares
     tabs: Tabs = field(init=False)
 
     def __post_init__(self) -> None:
@@ -48,7 +50,7 @@ class Workbench:
 @singledispatch
 def workbench_for(design: object) -> Workbench:
     raise UsageError(
-        f'edit takes a scenario or a catalog, as in bf.edit(bf.load("ford")), not {shown(design)}.'
+        f'edit takes a design or a catalog, as in bf.edit(bf.load("ford")), not {shown(design)}.'
     )
 
 

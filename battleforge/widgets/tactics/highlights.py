@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from battleforge.core import palette
 from battleforge.core.colours import team_colours
 from battleforge.core.shapes import Circle, Line, Picture, Rect, Shape, Style, Text
 from battleforge.core.words import shortened
@@ -9,7 +10,7 @@ from battleforge.tactics.actions import Attack, Move, Use
 from battleforge.tactics.board import Tile, path_to
 from battleforge.tactics.legality import refusal, routes, unit_actions
 from battleforge.tactics.match import Match, Unit
-from battleforge.tactics.picture import board_picture, palette
+from battleforge.tactics.picture import board_picture
 from battleforge.tactics.picture.grid import Grid
 from battleforge.tactics.picture.tokens import badge
 from battleforge.tactics.rules import Impact, impacts

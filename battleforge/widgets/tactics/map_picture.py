@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from battleforge.core import palette
 from battleforge.core.colours import team_colours
 from battleforge.core.errors import Violation
 from battleforge.core.shapes import Picture, Polygon, Rect, Shape, Style
@@ -12,7 +13,6 @@ from battleforge.tactics.board import Tile
 from battleforge.tactics.editing.symmetry import twin
 from battleforge.tactics.kernel.layout import Array
 from battleforge.tactics.limits import MAX_BOARD_SIDE
-from battleforge.tactics.picture import palette
 from battleforge.tactics.picture.grid import MARGIN, RIGHT_MARGIN, Grid
 from battleforge.tactics.picture.ground import ground, objective_tile, zone
 from battleforge.tactics.picture.tokens import badge, placed_token

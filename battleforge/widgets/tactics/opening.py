@@ -10,9 +10,10 @@ from battleforge.core.protocols import Bot, Bots, require_valid
 from battleforge.tactics.kernel.machine import BOT_VERSIONS
 from battleforge.tactics.match import Match
 from battleforge.tactics.scenario import Scenario
-from battleforge.widgets.playing import table_for
+from battleforge.widgets.playing import require_own_start, table_for
+from battleforge.widgets.sitting import new_seed
 from battleforge.widgets.tactics.board import Board
-from battleforge.widgets.tactics.playtest import Playtest, new_seed, toss
+from battleforge.widgets.tactics.playtest import Playtest, toss
 
 
 @table_for.register
@@ -26,8 +27,7 @@ def _new_match(game: Scenario, bots: Bots | None, first: str | None, seed: int |
 
 @table_for.register
 def _resumed_match(game: Match, bots: Bots | None, first: str | None, seed: int | None) -> Board:
-    if first is not None or seed is not None:
-        raise UsageError("A match has its own first and seed. To choose them, play its design.")
+    require_own_start(first, seed)
     playtest = Playtest(game, _opponent(game.design, bots), Random(), keeps_first=True)
     if game.is_over:
         playtest.watch()

@@ -33,17 +33,17 @@ def unit_html(playtest: Playtest) -> str:
     return str(_macros["unit_card"](match, pointed or playtest.selected))
 
 
-def log_html(match: Match) -> str:
-    """Newest first, each line with the team that played it."""
+def log_lines(match: Match) -> list[tuple[str, str, bool]]:
     teams = [match.first, *(team for team in match.design.teams if team != match.first)]
     lines, turns = [], 0
     for action, words in zip(match.history, match.log, strict=True):
-        lines.append((teams[turns % 2], words, isinstance(action, End)))
+        colour = team_colours(match.design.team_ids, teams[turns % 2]).body
+        lines.append((colour, words, isinstance(action, End)))
         turns += isinstance(action, End)
-    return str(_macros["log"](match, lines[::-1]))
+    return lines
 
 
-def hint(playtest: Playtest) -> str:
+def hint(playtest: Playtest) -> str | None:
     """What the pointer is over and what a click would do there, or else what to do next."""
     match, unit = playtest.match, playtest.selected
     if playtest.is_bots_turn:
@@ -53,7 +53,7 @@ def hint(playtest: Playtest) -> str:
     if match.is_over:
         return f"{outcome_text(match)}."
     if playtest.is_watching:
-        return match.log[-1] if match.log else "A replay. Press Play, step, or drag the slider."
+        return None
     if unit is None:
         if all(why_cannot_act(match, each) for each in match.units):
             return "Every unit has acted. Press End turn."

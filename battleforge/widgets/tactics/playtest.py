@@ -1,7 +1,6 @@
 """What clicks on the board mean. It holds no widget, and asks the rules about everything."""
 
-from collections.abc import Iterator, Mapping
-from itertools import accumulate
+from collections.abc import Mapping
 from random import Random
 
 from battleforge.analysis.engine import DEFAULT_BOT
@@ -14,37 +13,23 @@ from battleforge.tactics.kernel.machine import BOT_VERSIONS
 from battleforge.tactics.legality import refusal, why_cannot_act, why_cannot_use
 from battleforge.tactics.match import Match, Unit
 from battleforge.tactics.scenario import Scenario
-from battleforge.widgets.timeline import Timeline
+from battleforge.widgets.sitting import REPLAY_REFUSAL, Sitting
 
 
-class Playtest:
-    """Its methods raise `IllegalActionError`, with the reason, for whatever they refuse."""
-
+class Playtest(Sitting[Match]):
     def __init__(
         self, match: Match, bots: Mapping[str, Bot], coin: Random, keeps_first: bool
     ) -> None:
         """A restart tosses the `coin` again for who begins, unless it `keeps_first`."""
-        self._timeline = Timeline(_from_the_start(match))
-        self._coin, self._keeps_first = coin, keeps_first
+        super().__init__(match, coin)
+        self._keeps_first = keeps_first
         self._own_bots = [bot for bot in bots.values() if callable(bot)]
         self._bots = dict(bots)
         self._players: tuple[object, Players] | None = None
         self._selected: str | None = None
         self.ability: str | None = None  # the one being aimed
         self.hover: Tile | None = None
-        self.recording: list[Match] = []  # every moment of the match that was opened as a replay
-        self.is_watching = False
-        self._watched = 0
         self._has_chosen_bots = bool(bots)
-
-    @property
-    def match(self) -> Match:
-        return self._timeline.present
-
-    @property
-    def whole_match(self) -> Match:
-        """Of a replay, this includes what has not been watched yet."""
-        return self.recording[-1] if self.is_watching else self.match
 
     @property
     def selected(self) -> Unit | None:
@@ -63,27 +48,21 @@ class Playtest:
         self._bots, self._has_chosen_bots = dict(bots), True
         self.deselect()
 
-    def watch(self) -> None:
-        """Show the match as a replay: from its start, or else from where it was taken over."""
-        self.recording = self.recording or list(_from_the_start(self.match))
-        self.is_watching = True
-        self.seek(self._watched)
-
-    def seek(self, position: int) -> None:
-        self._watched, self._timeline = position, Timeline(self.recording[: position + 1])
-        self.deselect()
-        self.hover = None
-
     def take_over(self) -> None:
         """A person plays on for the team whose turn it is, unless the bots have been chosen."""
+        super().take_over()
         match = self.match
-        if match.is_over:
-            raise IllegalActionError("The match is over. Step back to take over before its end.")
         if not self._has_chosen_bots:
             self._bots = {
                 team: DEFAULT_BOT for team in match.design.teams if team != match.active_team
             }
-        self.is_watching = False
+
+    def put_down(self) -> None:
+        self.deselect()
+        self.hover = None  # the board may have changed size
+
+    def _next_first(self) -> str:
+        return self.match.first if self._keeps_first else toss(self.match.design, self._coin)
 
     @property
     def players(self) -> Players:
@@ -119,7 +98,7 @@ class Playtest:
         elif occupant := self.match.unit_at(tile):
             self._selected = None if occupant.id == self._selected else occupant.id
         elif self.is_watching:
-            raise IllegalActionError("This is a replay. To play on, press Take over from here.")
+            raise IllegalActionError(REPLAY_REFUSAL)
         elif self.match.is_over:
             raise IllegalActionError("The match is over. Restart, or undo to try something else.")
         else:
@@ -154,27 +133,6 @@ class Playtest:
         if (unit := self.selected) and why_cannot_act(after, unit):
             self.deselect()
 
-    def can_step(self, direction: int) -> bool:
-        return self._timeline.can_step(direction, self._is_persons_moment)
-
-    def step(self, direction: int) -> None:
-        """Undo (-1) or redo (1) one of a person's actions, with the bot's turn that followed it."""
-        self._timeline.step(direction, self._is_persons_moment)
-        self.deselect()
-        self.hover = None  # the board may have changed size
-
-    def restart(self) -> None:
-        design, first = self.match.design, self.match.first
-        if not self._keeps_first:
-            first = toss(design, self._coin)
-        self.resume(design.start(first, new_seed(self._coin)))
-
-    def resume(self, match: Match) -> None:
-        """Go on with another match. Undo leads back through it to the present one."""
-        self._timeline.extend(_from_the_start(match))
-        self.deselect()
-        self.hover = None
-
     def _require_persons_turn(self) -> None:
         if self.is_bots_turn:
             raise IllegalActionError(f"Wait: the bot is playing team {self.match.active_team}.")
@@ -187,12 +145,3 @@ class Playtest:
 
 def toss(scenario: Scenario, coin: Random) -> str:
     return scenario.first or coin.choice(scenario.team_ids)
-
-
-def new_seed(coin: Random) -> int:
-    return coin.getrandbits(48)
-
-
-def _from_the_start(match: Match) -> Iterator[Match]:
-    opening = match.design.start(match.first, match.seed)
-    return accumulate(match.history, Match.apply, initial=opening)

@@ -4,10 +4,9 @@ import base64
 import hashlib
 from functools import lru_cache
 
-from battleforge.core import painter
+from battleforge.core import painter, palette
 from battleforge.core.colours import team_colours
 from battleforge.core.shapes import Picture, Rect, Shape, Style
-from battleforge.tactics.picture import palette
 from battleforge.tactics.picture.grid import Grid
 from battleforge.tactics.picture.ground import objective_tile, terrain_tile
 from battleforge.tactics.picture.tokens import archetype_icon

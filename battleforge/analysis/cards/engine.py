@@ -1,0 +1,78 @@
+"""Simulating an encounter."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+
+from battleforge.analysis.engine import Engine, Run, engine_for, named
+from battleforge.analysis.solitaire import SolitaireEngine
+from battleforge.analysis.statistics import shared_outcomes
+from battleforge.cards.actions import Play
+from battleforge.cards.bots import BOTS
+from battleforge.cards.encounter import Encounter
+from battleforge.cards.match import Fight, Reason
+
+
+@engine_for.register
+def _encounter_engine(design: Encounter, run: Run) -> Engine:
+    return EncounterEngine(design, run)
+
+
+class EncounterEngine(SolitaireEngine[Fight]):
+    BOTS = BOTS
+    REASONS = get_args(Reason)
+    COLUMNS = ("health_left", "damage_dealt", "energy_spent")
+
+    def __init__(self, encounter: Encounter, run: Run) -> None:
+        super().__init__(encounter, run)
+        self._kit = encounter._kit
+        in_deck = (card for card in encounter.cards if card in self._kit.deck)
+        self._positions = {card: position for position, card in enumerate(in_deck)}
+        self._cards = self._detail_array(len(self._positions), 2)  # plays and damage
+
+    def _play_out(self, match: Fight, rng: Random, index: int | None) -> Fight:
+        record = [[0, 0] for _ in self._positions]
+        while not match.is_over:
+            for action in self._plan(match, rng):
+                health, match = match.enemy.health, self._apply(match, action)
+                if isinstance(played := match.history[-1], Play):
+                    tally = record[self._positions[played.card]]
+                    tally[0] += 1
+                    tally[1] += health - match.enemy.health
+        if index is not None and self._run.details:
+            self._cards[index] = record
+        return match
+
+    def _row(self, match: Fight) -> tuple[str, int, Sequence[int]]:
+        cards = self._kit.cards
+        energy = sum(cards[each.card].cost for each in match.history if isinstance(each, Play))
+        damage = self._kit.enemy.health - match.enemy.health
+        return str(match.reason), match.round, (match.hero.health, damage, energy)
+
+    def _when(self, match: Fight) -> str:
+        return f"round {match.round}"
+
+    def details(self) -> dict[str, pd.DataFrame]:
+        if not self._run.details:
+            return {}
+        n, kinds, _ = self._cards.shape
+        plays, damage = self._cards.reshape(-1, 2).T
+        costs = [self._kit.cards[card].cost for card in self._positions]
+        columns = {
+            "match": np.repeat(np.arange(n), kinds),
+            "card": named(np.tile(np.arange(kinds), n), list(self._positions)),
+            "plays": plays,
+            "damage_dealt": damage,
+            "energy_spent": plays * np.tile(costs, n),
+        }
+        return {"cards": pd.DataFrame(columns)}
+
+    def outcomes(self, matches: pd.DataFrame) -> dict[str, pd.Series]:
+        spent = matches[matches["energy_spent"] > 0]
+        return shared_outcomes(matches) | {
+            "health_left": matches["health_left"],
+            "damage_per_energy": spent["damage_dealt"] / spent["energy_spent"],
+        }

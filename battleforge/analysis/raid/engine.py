@@ -1,0 +1,82 @@
+"""Simulating a dungeon: each match is a campaign of raids."""
+
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+import pandas as pd
+
+from battleforge.analysis.engine import Engine, Run, engine_for, named
+from battleforge.analysis.solitaire import SolitaireEngine
+from battleforge.analysis.statistics import shared_outcomes
+from battleforge.raid.actions import CONTINUE, RESOLVE, START
+from battleforge.raid.bots import BOTS
+from battleforge.raid.dungeon import Dungeon
+from battleforge.raid.match import Game
+from battleforge.raid.pieces import DUNGEON
+
+MOST_BUILD_ACTIONS = 100  # before each raid
+
+_RAID_COLUMNS = ("cycle", "strength", "winner", "reached", "rooms", "gold_change", "gold")
+
+
+@engine_for.register
+def _dungeon_engine(design: Dungeon, run: Run) -> Engine:
+    return DungeonEngine(design, run)
+
+
+class DungeonEngine(SolitaireEngine[Game]):
+    BOTS = BOTS
+    REASONS = ("repelled", "core_reached")
+    COLUMNS = ("raids_repelled", "gold")
+
+    def __init__(self, dungeon: Dungeon, run: Run) -> None:
+        super().__init__(dungeon, run)
+        self._raids = self._detail_array(dungeon.cycles, len(_RAID_COLUMNS))
+        self._repelled, self._campaigns = np.zeros(dungeon.cycles, np.int64), 0
+
+    def _play_out(self, match: Game, rng: Random, index: int | None) -> Game:
+        rows = []
+        while not match.is_complete:
+            match = self._prepared(match.apply(CONTINUE) if match.cycle else match, rng)
+            match = match.apply(RESOLVE)
+            cycle, strength, winner, reached, *gold = match.raids[-1]
+            rows.append((cycle, strength, int(winner != DUNGEON), reached, len(match.path), *gold))
+        if index is not None:
+            self._repelled += [raid.winner == DUNGEON for raid in match.raids]
+            self._campaigns += 1
+            if self._run.details:
+                self._raids[index] = rows
+        return match
+
+    def _prepared(self, game: Game, rng: Random) -> Game:
+        """The game with its next raid started."""
+        limit = len(game.history) + MOST_BUILD_ACTIONS
+        while game.phase == "preparation":
+            plan = self._plan(game, rng) if len(game.history) < limit else ()
+            for action in plan if 0 < len(plan) <= limit - len(game.history) else [START]:
+                game = self._apply(game, action)
+        return game
+
+    def _row(self, match: Game) -> tuple[str, int, Sequence[int]]:
+        repelled = sum(raid.winner == DUNGEON for raid in match.raids)
+        return self.REASONS[match.winner != DUNGEON], match.cycle, (repelled, match.gold)
+
+    def _when(self, match: Game) -> str:
+        return f"the preparation for raid {match.cycle + 1}"
+
+    def defense_rates(self) -> list[float]:
+        """By cycle, in the campaigns played so far."""
+        return [int(count) / max(1, self._campaigns) for count in self._repelled]
+
+    def details(self) -> dict[str, pd.DataFrame]:
+        if not self._run.details:
+            return {}
+        n, cycles, width = self._raids.shape
+        table = pd.DataFrame(self._raids.reshape(-1, width), columns=_RAID_COLUMNS)
+        table.insert(0, "match", np.repeat(np.arange(n), cycles))
+        table["winner"] = named(table["winner"].to_numpy(), self._design.team_ids)
+        return {"raids": table}
+
+    def outcomes(self, matches: pd.DataFrame) -> dict[str, pd.Series]:
+        return shared_outcomes(matches) | {name: matches[name] for name in self.COLUMNS}

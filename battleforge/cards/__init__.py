@@ -1,0 +1,1 @@
+"""The card encounter: one hero with a deck fights one enemy."""

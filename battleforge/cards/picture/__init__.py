@@ -1,0 +1,1 @@
+"""An encounter or a fight as shapes."""

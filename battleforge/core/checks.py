@@ -1,0 +1,22 @@
+"""Checks that every game's validation makes."""
+
+from collections.abc import Collection, Iterator
+
+from battleforge.core.errors import Violation, violation
+from battleforge.core.words import suggestion
+
+Violations = Iterator[Violation]
+
+
+def within(path: str, value: float | None, least: float, most: float) -> Violations:
+    if value is not None and not least <= value <= most:
+        message = f"{path} is {value}, but it must be from {least:,} to {most:,}."
+        yield violation("out_of_range", message, path=path, value=value, least=least, most=most)
+
+
+def known(
+    path: str, value: str | None, ids: Collection[str], noun: str, advice: str = ""
+) -> Violations:
+    if value is not None and value not in ids:
+        message = f"{path} names {value!r}, but there is no such {noun}. {suggestion(value, ids)}"
+        yield violation("unknown_reference", f"{message} {advice}".strip(), path=path, value=value)

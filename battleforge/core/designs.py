@@ -1,0 +1,98 @@
+"""Documents that can be played."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from typing import Annotated, ClassVar, Self
+
+from battleforge.core.dice import checked_seed
+from battleforge.core.documents import Document
+from battleforge.core.errors import InvalidDesignError, UsageError, Violation
+from battleforge.core.fields import Hint
+from battleforge.core.models import Data, Name
+from battleforge.core.protocols import Match
+from battleforge.core.shapes import Picture
+from battleforge.core.targets import tweak_target
+from battleforge.core.tweaks import UnknownPathError, assign, check_start, checked_changes
+from battleforge.core.words import suggestion
+
+
+class Playable(Document):
+    """The base of every game's design."""
+
+    # Saved matches name this. It changes only when a list of actions would play out differently.
+    RULES_VERSION: ClassVar[int]
+
+    name: Annotated[Name | None, Hint(help="Its title", unset="the id")] = None
+
+    @property
+    def title(self) -> str:
+        return self.name or self.id
+
+    @property
+    @abstractmethod
+    def team_ids(self) -> tuple[str, ...]: ...
+
+    @property
+    def starters(self) -> tuple[str, ...]:
+        return self.team_ids
+
+    @property
+    @abstractmethod
+    def metrics(self) -> list[str]:
+        """What a simulation measures, and so what a target may name."""
+
+    @abstractmethod
+    def start(self, first: str | None = None, seed: int = 0) -> Match: ...
+
+    @abstractmethod
+    def _check(self) -> Iterable[Violation]: ...
+
+    @abstractmethod
+    def _picture(self) -> Picture: ...
+
+    def validate(self) -> list[Violation]:  # type: ignore[override]  # pydantic's is deprecated
+        """Every rule that this design breaks; empty if it is playable."""
+        return list(self._violations)
+
+    @cached_property
+    def _violations(self) -> tuple[Violation, ...]:
+        return tuple(self._check())
+
+    def _repr_mimebundle_(self, **_: object) -> object:
+        from battleforge.core.painter import mimebundle
+
+        return mimebundle(self._picture())
+
+
+class Solitaire(Playable):
+    """A design in one file. A person or a bot plays its first team, and the rules the other."""
+
+    @property
+    def starters(self) -> tuple[str, ...]:
+        return self.team_ids[:1]
+
+    def tweak(self, changes: Mapping[str, object]) -> Self:
+        """A copy with changes made by path: the file's keys, joined with dots."""
+        data = self.to_data()
+        for path, value in checked_changes(changes).items():
+            try:
+                self._assign(data, path.split("."), value)
+            except UnknownPathError as unknown:
+                raise unknown.explained(self.id, path) from None
+        return self.from_data(data, f"{self.id}, as tweaked")._with_source(self._source)
+
+    def _assign(self, data: Data, steps: list[str], value: object) -> None:
+        if steps[0] == "targets" and len(steps) > 1:
+            tweak_target(data, steps[1:], value, self.metrics)
+        else:
+            check_start(steps, data, type(self).model_fields)
+            assign(data, type(self), steps, value)
+
+    def _checked_start(self, first: str | None, seed: int) -> int:
+        """The seed, once it is known that a match can start."""
+        if self._violations:
+            raise InvalidDesignError(self.title, self._violations)
+        if first not in (None, *self.starters):
+            raise UsageError(f"{first!r} cannot begin. {suggestion(first, self.starters)}")
+        return checked_seed(seed)

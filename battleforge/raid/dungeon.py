@@ -1,0 +1,138 @@
+"""The dungeon: its first rooms, what can be bought, and the parties that will come."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import PrivateAttr
+
+from battleforge.core.designs import Solitaire
+from battleforge.core.errors import Violation
+from battleforge.core.fields import Hint
+from battleforge.core.frozen import FrozenDict
+from battleforge.core.models import Id, Name, Number, Table, Whole, numbers
+from battleforge.core.shapes import Picture
+from battleforge.core.targets import Targets, shared_metrics
+from battleforge.core.words import counted
+from battleforge.raid.pieces import DUNGEON, PARTY
+from battleforge.raid.stock import Captured, Stock, capture
+
+if TYPE_CHECKING:
+    from battleforge.raid.match import Game
+
+
+class Entry(Table):
+    name: Annotated[Name | None, Hint(help="Its name in the scene", unset="the id")] = None
+    cost: Annotated[Whole, Hint(help="In gold", span=(0, 500))] = 0
+    defense: Annotated[Whole, Hint(help="The strength that a party loses", span=(0, 15))] = 0
+
+
+class RoomType(Entry):
+    role: Annotated[Literal["entrance", "core"] | None, Hint(unset="an ordinary room")] = None
+
+
+class FittingType(Entry):
+    kind: Literal["decoration", "utility"] = "decoration"
+    reward: Annotated[Whole, Hint(help="More gold for each raid repelled", span=(0, 200))] = 0
+
+
+class PathRoom(Table):
+    room: Annotated[Id, Hint(refers_to="rooms")]
+    monster: Annotated[Id | None, Hint(refers_to="monsters", unset="none")] = None
+    trap: Annotated[Id | None, Hint(refers_to="traps", unset="none")] = None
+    fitting: Annotated[Id | None, Hint(refers_to="fittings", unset="none")] = None
+
+
+class Economy(Table):
+    reward_rule: Annotated[Id, Hint(help="flat, or one that you have registered")] = "flat"
+    starter_gold: Annotated[Whole, Hint(span=(0, 1000))]
+    base_reward: Annotated[Whole, Hint(help="Gold for a raid repelled", span=(0, 600))]
+    loss_fraction: Annotated[
+        Number, Hint(label="loss", help="The share of gold that a party takes")
+    ]
+    refund_fraction: Annotated[
+        Number, Hint(label="refund", help="The share of its cost that removing gives back")
+    ]
+
+
+class PartySettings(Table):
+    generator: Annotated[Id, Hint(help="growing, or one that you have registered")] = "growing"
+    base_strength: Annotated[Whole, Hint(label="strength", help="Before any raid", span=(0, 30))]
+    increment: Annotated[Whole, Hint(help="Strength added in each cycle", span=(0, 15))]
+    spread: Annotated[Whole, Hint(help="The most that luck adds or takes", span=(0, 10))] = 0
+    strength_per_adventurer: Annotated[
+        Whole, Hint(label="adventurer", help="The strength that shows as one", span=(1, 10))
+    ] = 4
+    rooms_per_second: Annotated[Number, Hint(label="pace", help="Rooms a second")] = 1.0
+
+
+class Dungeon(Solitaire):
+    """A dungeon to build up and defend. Immutable: `tweak` returns a changed copy."""
+
+    FORMAT: ClassVar[str] = "battleforge.dungeon/1"
+    RULES_VERSION: ClassVar[int] = 1
+
+    cycles: Annotated[Whole, Hint(help="The raids in a simulated campaign", span=(1, 30))] = 10
+    max_rooms: Annotated[Whole, Hint(help="With the entrance and the core", span=(3, 16))] = 8
+    tick_ms: Annotated[Whole, Hint(label="tick, ms", help="One step of a raid's time")] = 50
+    zoom: Annotated[
+        tuple[Number, ...], numbers(2, like="[least, most]"), Hint(parts=("least", "most"))
+    ] = (0.5, 2.5)
+    registered: Annotated[
+        tuple[Id, ...], Hint(help="Types registered in Python to offer, besides those in the path")
+    ] = ()
+    path: Annotated[tuple[PathRoom, ...], Hint(noun="room", help="From the entrance to the core")]
+    targets: Targets = FrozenDict()
+    economy: Economy
+    party: PartySettings
+    rooms: Annotated[FrozenDict[Id, RoomType], Hint(noun="room")]
+    monsters: Annotated[FrozenDict[Id, Entry], Hint(noun="monster")] = FrozenDict()
+    traps: Annotated[FrozenDict[Id, Entry], Hint(noun="trap")] = FrozenDict()
+    fittings: Annotated[FrozenDict[Id, FittingType], Hint(noun="fitting")] = FrozenDict()
+
+    _captured: Captured = PrivateAttr()
+
+    def model_post_init(self, _: Any, /) -> None:
+        self._captured = capture(self, FrozenDict())
+
+    @property
+    def team_ids(self) -> tuple[str, ...]:
+        return DUNGEON, PARTY
+
+    @property
+    def metrics(self) -> list[str]:
+        return [*shared_metrics(self.team_ids), "raids_repelled", "gold"]
+
+    def start(self, first: str | None = None, seed: int = 0) -> "Game":
+        """A new game, in preparation for its first raid."""
+        from battleforge.raid.match import Game
+
+        seed = self._checked_start(first, seed)
+        return Game(self, seed, self._stock.path, self.economy.starter_gold)
+
+    def tweak(self, changes: Mapping[str, object]) -> Self:
+        """A copy with changes made by path, such as `{"monsters.goblin.cost": 150}`."""
+        tweaked = super().tweak(changes)
+        tweaked._captured = capture(tweaked, self._captured)  # on a worker, nothing is registered
+        return tweaked
+
+    @cached_property
+    def _stock(self) -> Stock:
+        return Stock(self)
+
+    def _identity(self) -> Hashable:
+        return super()._identity(), self._captured
+
+    def _check(self) -> Iterable[Violation]:
+        from battleforge.raid.validation import dungeon_violations
+
+        return dungeon_violations(self)
+
+    def _picture(self) -> Picture:
+        from battleforge.raid.picture.scene import dungeon_picture
+
+        return dungeon_picture(self)
+
+    def __repr__(self) -> str:
+        size = f"{counted(len(self.path), 'room')}, {counted(self.cycles, 'cycle')}"
+        return f"<Dungeon {self.id}: {size}{self._provenance()}>"

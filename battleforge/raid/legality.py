@@ -1,0 +1,126 @@
+"""Which actions the rules allow, and why they refuse the others."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from battleforge.core.words import listed, suggestion
+from battleforge.raid.actions import (
+    CONTINUE,
+    PAUSE,
+    RESOLVE,
+    RESUME,
+    SPEEDS,
+    START,
+    Action,
+    Buy,
+    Remove,
+    Speed,
+)
+from battleforge.raid.pieces import PLACES, Piece
+from battleforge.raid.registries import PIECES
+from battleforge.raid.validation import FEWEST_ROOMS
+
+if TYPE_CHECKING:
+    from battleforge.raid.match import Game, Phase
+
+_PHASES: dict[str, Phase] = {
+    **dict.fromkeys(("build", "hire", "trap", "fit", "remove", "start"), "preparation"),
+    **dict.fromkeys(("pause", "resume", "speed", "resolve"), "raid"),
+    "continue": "results",
+}
+_WAY_ON = {
+    "preparation": "No raid has started. Start one first.",
+    "raid": "A raid is under way, and building is locked. Let it end first.",
+    "results": "The raid is over. Continue first.",
+}
+
+
+def legal_actions(game: Game) -> list[Action]:
+    if game.phase == "preparation":
+        return [*_purchases(game), *_removals(game), START]
+    if game.phase == "raid":
+        return [RESUME if game.is_paused else PAUSE, *map(Speed, SPEEDS), RESOLVE]
+    return [CONTINUE]
+
+
+def _purchases(game: Game) -> Iterator[Buy]:
+    path = game.path
+    for kind, pieces in game.design._stock.for_sale.items():
+        if kind != "room":
+            free = [at for at in range(1, len(path) - 1) if getattr(path[at], kind) is None]
+        else:
+            free = list(range(1, len(path))) if len(path) < game.design.max_rooms else []
+        for key in sorted(piece.id for piece in pieces if piece.cost <= game.gold):
+            yield from (Buy(kind, key, position) for position in free)
+
+
+def _removals(game: Game) -> Iterator[Remove]:
+    for position, room in enumerate(game.path[1:-1], 1):
+        if len(game.path) > FEWEST_ROOMS:
+            yield Remove(position)
+        yield from (Remove(position, place) for place in PLACES if getattr(room, place))
+
+
+def refusal(game: Game, action: Action) -> str | None:
+    """Why an action cannot be played, or None if it can."""
+    if _PHASES[action.kind] != game.phase:
+        return _WAY_ON[game.phase]
+    match action:
+        case Buy():
+            return _why_cannot_buy(game, action)
+        case Remove():
+            return _why_cannot_remove(game, action)
+        case Speed(speed) if speed not in SPEEDS:
+            return f"The speeds are {listed(SPEEDS)}."
+    if action.kind == ("pause" if game.is_paused else "resume"):
+        return f"The raid is already {'paused' if game.is_paused else 'running'}."
+    return None
+
+
+def _why_cannot_buy(game: Game, action: Buy) -> str | None:
+    kind, position, pieces = action.place, action.position, game.design._stock.pieces[action.place]
+    if action.piece not in pieces:
+        advice = suggestion(action.piece, (each.id for each in game.design._stock.for_sale[kind]))
+        if action.piece in PIECES[kind]:
+            advice = f'To offer it, tweak the design with {{"registered": ["{action.piece}"]}}.'
+        return f"This dungeon has no {kind} {action.piece!r}. {advice}"
+    piece = pieces[action.piece]
+    if kind != "room":
+        if reason := _why_not_between(game, position, "holds nothing"):
+            return reason
+        if held := getattr(game.path[position], kind):
+            return f"Room {position} already has a {kind}, {pieces[held].name}. Remove that first."
+    elif piece.sort:
+        return f"A dungeon has only one {piece.sort}."
+    elif len(game.path) >= game.design.max_rooms:
+        return f"The dungeon already has its {game.design.max_rooms} rooms."
+    elif not 1 <= position < len(game.path):
+        return f"A new room goes at a position from 1 to {len(game.path) - 1}."
+    return why_cannot_afford(game, piece)
+
+
+def why_cannot_afford(game: Game, piece: Piece) -> str | None:
+    if piece.cost > game.gold:
+        return f"{piece.name} costs {piece.cost:,} gold, but there is only {game.gold:,}."
+    return None
+
+
+def _why_cannot_remove(game: Game, action: Remove) -> str | None:
+    if reason := _why_not_between(game, action.position, "always stays as it is"):
+        return reason
+    if action.place is None and len(game.path) <= FEWEST_ROOMS:
+        return f"A dungeon keeps at least {FEWEST_ROOMS} rooms."
+    if action.place is not None and getattr(game.path[action.position], action.place) is None:
+        return f"Room {action.position} has no {action.place}."
+    return None
+
+
+def _why_not_between(game: Game, position: int, fact: str) -> str | None:
+    core = len(game.path) - 1
+    if position in (0, core):
+        return f"The {'core' if position else 'entrance'} {fact}."
+    if not 0 < position < core:
+        return f"There is no room {position}. Give a position from 1 to {core - 1}."
+    return None

@@ -1,0 +1,1 @@
+"""A dungeon or a game as shapes."""

@@ -1,0 +1,108 @@
+"""Types and rules written in Python, by id. A design captures those that it names."""
+
+from collections.abc import Callable
+from random import Random
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from battleforge.core.dice import whole_number
+from battleforge.core.errors import UsageError
+from battleforge.core.functions import require_function
+from battleforge.core.models import checked_id, shown
+from battleforge.raid.pieces import KINDS, Defense, Kind, Piece
+
+if TYPE_CHECKING:
+    from battleforge.raid.dungeon import PartySettings
+    from battleforge.raid.match import Game
+
+T = TypeVar("T")
+Generator = Callable[["PartySettings", int, Random], int]
+RewardRule = Callable[["Game"], int]
+
+MAX_NUMBER = 1_000_000
+
+
+def growing(settings: "PartySettings", cycle: int, rng: Random) -> int:
+    luck = rng.getrandbits(64) % (2 * settings.spread + 1) - settings.spread
+    return settings.base_strength + cycle * settings.increment + luck
+
+
+def flat(game: "Game") -> int:
+    fittings = game.design._stock.pieces["fitting"]
+    bonus = sum(fittings[room.fitting].reward for room in game.path if room.fitting)
+    return game.design.economy.base_reward + bonus
+
+
+PIECES: dict[Kind, dict[str, Piece]] = {kind: {} for kind in KINDS}
+GENERATORS: dict[str, Generator] = {"growing": growing}
+REWARD_RULES: dict[str, RewardRule] = {"flat": flat}
+
+
+def register_room(id: str, *, defense: Defense = 0, cost: int = 0, name: str | None = None) -> None:
+    """Add a type of room. `defense` is a number, or a function `(party, room) -> number`."""
+    _register_piece("room", id, defense, cost, name)
+
+
+def register_monster(
+    id: str, *, defense: Defense = 0, cost: int = 0, name: str | None = None
+) -> None:
+    """Add a type of monster. `defense` is a number, or a function `(party, room) -> number`."""
+    _register_piece("monster", id, defense, cost, name)
+
+
+def register_trap(id: str, *, defense: Defense = 0, cost: int = 0, name: str | None = None) -> None:
+    """Add a type of trap. `defense` is a number, or a function `(party, room) -> number`."""
+    _register_piece("trap", id, defense, cost, name)
+
+
+def register_fitting(
+    id: str,
+    *,
+    defense: Defense = 0,
+    cost: int = 0,
+    name: str | None = None,
+    kind: Literal["decoration", "utility"] = "decoration",
+    reward: int = 0,
+) -> None:
+    """Add a type of fitting. Its `reward` is added to the gold for each raid that is repelled."""
+    if kind not in ("decoration", "utility"):
+        raise UsageError(f'kind must be "decoration" or "utility", not {shown(kind)}.')
+    bonus = whole_number("reward", reward, 0, MAX_NUMBER)
+    _register_piece("fitting", id, defense, cost, name, reward=bonus, sort=kind)
+
+
+def register_generator(id: str, generator: Generator) -> None:
+    """Add a function `(settings, cycle, rng) -> strength`, for `party.generator` to name."""
+    require_function("A party generator", generator, "settings", "cycle", "rng")
+    _register_rule(GENERATORS, id, generator)
+
+
+def register_reward_rule(id: str, rule: RewardRule) -> None:
+    """Add a function `(game) -> gold` for a repelled raid, for `economy.reward_rule` to name."""
+    require_function("A reward rule", rule, "game")
+    _register_rule(REWARD_RULES, id, rule)
+
+
+def _register_piece(
+    kind: Kind, key: str, defense: Defense, cost: int, name: str | None, **rest: Any
+) -> None:
+    if callable(defense):
+        require_function("A defense function", defense, "party", "room")
+    else:
+        defense = whole_number("defense", defense, 0, MAX_NUMBER)
+    cost = whole_number("cost", cost, 0, MAX_NUMBER)
+    PIECES[kind][_id(key)] = Piece(key, str(name or key), cost, defense, **rest)
+
+
+def _register_rule(registry: dict[str, T], key: str, rule: T) -> None:
+    if registry.get(_id(key)) in (growing, flat):
+        raise UsageError(f"{key!r} is built in, and saved games rely on it. Choose another id.")
+    registry[key] = rule
+
+
+def _id(key: object) -> str:
+    if not isinstance(key, str):
+        raise UsageError(f'The id comes first, as text such as "ambush", not {shown(key)}.')
+    try:
+        return checked_id(key)
+    except ValueError as error:
+        raise UsageError(f"The id {key!r} will not do: {error}.") from None

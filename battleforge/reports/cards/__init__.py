@@ -1,0 +1,1 @@
+"""Plots and report pages for card encounters."""

@@ -1,0 +1,140 @@
+"""The pages of an encounter's report."""
+
+import pandas as pd
+
+from battleforge.analysis.cards import studies
+from battleforge.analysis.overview import estimate_text, number_text
+from battleforge.analysis.results import Results
+from battleforge.cards.descriptions import card_lines
+from battleforge.cards.encounter import ENEMY, HERO, Encounter
+from battleforge.cards.solver import Solution
+from battleforge.core.errors import TooLargeError
+from battleforge.core.words import counted
+from battleforge.reports.blocks import Block, Section, Table, chart, still
+from battleforge.reports.cards import plots
+from battleforge.reports.findings import undecided_findings
+from battleforge.reports.reporting import GamePages, game_pages, length_section, outcome_section
+
+MOST_FOR_A_DECK = 1_000  # fights
+MOST_FOR_A_BOT = 200
+FOREGONE = 0.99
+
+
+@game_pages.register
+def _encounter_pages(design: Encounter, results: Results) -> GamePages:
+    kit, n = design._kit, len(results.matches)
+    premise = (
+        f"{kit.hero_name}, with {counted(len(kit.deck), 'card')}, must defeat {kit.enemy_name} "
+        f"within {counted(design.max_rounds, 'round')}."
+    )
+    per_deck, per_bot = min(n, MOST_FOR_A_DECK), min(n, MOST_FOR_A_BOT)
+    changes = studies.deck_changes(design, per_deck, results.seed, results._bots)
+    try:
+        solution = design.solve()
+    except TooLargeError:
+        solution = None
+    sections = [
+        outcome_section(results),
+        _best_play(solution, per_bot, results.seed),
+        _health(results),
+        length_section(results),
+        _cards(design, results),
+        _deck(changes, per_deck),
+    ]
+    method = (
+        "A change in the win share has Tango's interval for paired runs. Each interval stands "
+        "alone, so among many cards one may miss zero by luck. damage_per_energy is the average "
+        "over the fights in which energy was spent."
+    )
+    picture = still(design._picture(), "The fighters and the deck")
+    return GamePages(picture, premise, _findings(results, solution, changes), sections, method)
+
+
+def _findings(results: Results, solution: Solution | None, changes: pd.DataFrame) -> list[str]:
+    summary, wins = results.summary(), f"win_share.{HERO}"
+    won, lost, rounds, health = (
+        number_text(metric, summary["value"][metric])
+        for metric in (wins, f"win_share.{ENEMY}", "rounds", "health_left")
+    )
+    sentences = [f"The hero wins {won} of fights, and the enemy {lost}."]
+    if summary["low"][wins] > FOREGONE:
+        sentences[0] += (
+            " The win is a foregone conclusion, so judge it by the health that it costs."
+        )
+    if solution is not None:
+        sentences.append(f"With perfect play, the hero would win {solution.win_probability:.1%}.")
+    sentences += undecided_findings(summary)
+    sentences.append(
+        f"A fight lasts {rounds} rounds and leaves the hero {health} health, on average."
+    )
+    helpful = changes[(changes["metric"] == wins) & (changes["change_low"] > 0)]
+    for best in helpful.nlargest(1, "change").to_dict("records"):
+        verb = "Adding" if best["copies"] > 0 else "Removing"
+        sentences.append(
+            f"{verb} one {best['card']} helps most: about {100 * best['change']:.0f} more wins in "
+            "a hundred fights."
+        )
+    return sentences
+
+
+def _best_play(solution: Solution | None, n: int, seed: int) -> Section:
+    if solution is None:
+        return Section(
+            "Best play", ["This encounter has too many positions to solve exactly here."]
+        )
+    gaps = studies.bot_gaps(solution, n, seed)
+    rows = [
+        (bot, estimate_text("win_share", value, low, high), f"{max(0, 100 * gap):.1f}")
+        for bot, value, low, high, gap in gaps.iloc[:-1].itertuples()
+    ]
+    blocks: list[Block] = [
+        f"A hero who always chose rightly, without seeing the order of the draw pile, would win "
+        f"{solution.win_probability:.2%} of fights. That figure is exact. Each bot played "
+        f"{counted(n, 'fight')}; the wider the gaps between them, the more skill matters.",
+        [chart(plots.bot_gaps, gaps, size=(9, 2.5))],
+        Table(pd.DataFrame(rows, columns=["bot", "wins", "points below best play"]), "The numbers"),
+    ]
+    return Section("Best play", blocks)
+
+
+def _health(results: Results) -> Section:
+    matches = results.matches
+    words = "The hero never wins."
+    if not (wins := matches.loc[matches["winner"] == HERO, "health_left"]).empty:
+        words = (
+            f"A win leaves the hero {wins.mean():.1f} health on average, and {wins.min()} at worst."
+        )
+    return Section("Health left", [words, [chart(plots.health_left, matches, size=(9, 3))]])
+
+
+def _cards(design: Encounter, results: Results) -> Section:
+    use, deck = studies.card_use(results), design.heroes[design.hero].deck
+    rows = [
+        {
+            "card": key,
+            "copies": deck[key],
+            "cost": design.cards[key].cost,
+            "plays a fight": f"{plays:.1f}",
+            "damage per energy": estimate_text("damage_per_energy", *rate),
+            "text": " ".join(card_lines(design.cards[key])),
+        }
+        for key, plays, _, *rate in use.itertuples()
+    ]
+    blocks: list[Block] = [
+        "Damage is the health that a card really took from the enemy. What Strength or Vulnerable "
+        "adds counts for the hit, and not for the card that gave it.",
+        [chart(plots.card_use, use, size=(9, 1.3 + 0.28 * len(use)))],
+        Table(pd.DataFrame(rows)),
+    ]
+    return Section("Cards", blocks)
+
+
+def _deck(changes: pd.DataFrame, n: int) -> Section:
+    size = 4.7, 1.3 + 0.12 * len(changes)
+    blocks: list[Block] = [
+        f"Each deck played the same {counted(n, 'fight')}. Where a line crosses zero, the change "
+        "may be luck. A card that is worth removing holds the deck back.",
+        [chart(plots.deck_changes, changes, m, size=size) for m in changes["metric"].unique()],
+        Table(changes.round(3), fold="The numbers"),
+    ]
+    return Section("One card more, or fewer", blocks)

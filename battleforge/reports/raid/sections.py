@@ -1,0 +1,97 @@
+"""The pages of a dungeon's report."""
+
+import math
+
+import pandas as pd
+
+from battleforge.analysis.overview import estimate_text, number_text
+from battleforge.analysis.raid import studies
+from battleforge.analysis.results import Results
+from battleforge.core.words import counted
+from battleforge.raid.dungeon import Dungeon
+from battleforge.raid.pieces import DUNGEON
+from battleforge.reports.blocks import Block, Section, Table, chart, still
+from battleforge.reports.raid import plots
+from battleforge.reports.reporting import GamePages, game_pages, outcome_section
+
+MOST_LONG_CAMPAIGNS = 200
+WIDE = (9, 3)
+
+
+@game_pages.register
+def _dungeon_pages(design: Dungeon, results: Results) -> GamePages:
+    premise = (
+        f"A match is a campaign of {counted(design.cycles, 'raid')}, with building between them. "
+        "Its winner is that of the last raid."
+    )
+    n, buys = min(len(results.matches), MOST_LONG_CAMPAIGNS), studies.defense_per_gold(design)
+    long_run = studies.long_curves(design, n, results.seed, results._bots)
+    sections = [_cycles(results), _long_run(long_run, n), _buys(buys), outcome_section(results)]
+    method = (
+        "The dungeon is outgrown at the cycle from which it repels under half of the raids, "
+        "and goes on doing so."
+    )
+    picture = still(design._picture(), "The first rooms")
+    return GamePages(picture, premise, _findings(design, results, long_run, buys), sections, method)
+
+
+def _findings(
+    design: Dungeon, results: Results, long_run: pd.DataFrame, buys: pd.DataFrame
+) -> list[str]:
+    values = results.summary()["value"]
+    repelled, last, gold = (
+        number_text(metric, values[metric])
+        for metric in ("raids_repelled", f"win_share.{DUNGEON}", "gold")
+    )
+    sentences = [
+        f"The dungeon repels {repelled} of its {counted(design.cycles, 'raid')} on average, and "
+        f"the last one in {last} of campaigns. It ends with {gold} gold.",
+        _outgrown_text(long_run),
+    ]
+    for best in buys[buys["defense"] > 0].head(1).to_dict("records"):
+        sentences.append(
+            f"The best buy is {best['entry']}: {best['defense']:.3g} defense for "
+            f"{best['cost']:,} gold."
+        )
+    return sentences
+
+
+def _outgrown_text(curves: pd.DataFrame) -> str:
+    cycle, low, high = studies.outgrown(curves)
+    if math.isnan(cycle):
+        cycles = counted(len(curves.index.unique("cycle")), "cycle")
+        return f"The parties have not outgrown the dungeon after {cycles}."
+    latest = "later" if math.isnan(high) else f"{high:.0f}"
+    doubt = "" if low == high else f" (from {low:.0f} to {latest}, allowing for luck)"
+    return f"The parties outgrow the dungeon at cycle {cycle:.0f}{doubt}, and then win most raids."
+
+
+def _cycles(results: Results) -> Section:
+    curves = studies.by_cycle(results)
+    rows: dict[int, dict[str, object]] = {}
+    for row in curves.reset_index().to_dict("records"):
+        text = estimate_text(row["metric"], row["value"], row["low"], row["high"])
+        rows.setdefault(row["cycle"], {"cycle": row["cycle"]})[row["metric"]] = text
+    blocks: list[Block] = [
+        "The gold is counted after each raid, before anything is built for the next. Where it "
+        "piles up, the bot has found nothing more to buy.",
+        [chart(plots.by_cycle, curves, metric, size=WIDE) for metric in ("defense_rate", "gold")],
+        Table(pd.DataFrame(rows.values()), fold="The numbers"),
+    ]
+    return Section("Cycle by cycle", blocks)
+
+
+def _long_run(curves: pd.DataFrame, n: int) -> Section:
+    cycles = counted(len(curves.index.unique("cycle")), "cycle")
+    words = f"{_outgrown_text(curves)} This is from {counted(n, 'campaign')} of {cycles}."
+    return Section("The long run", [words, [chart(plots.by_cycle, curves, size=WIDE)]])
+
+
+def _buys(buys: pd.DataFrame) -> Section:
+    blocks: list[Block] = [
+        "These figures follow from the file. A poor buy can still be needed: a room also gives "
+        "places to fill, and a dear monster makes more of a place once they run out.",
+        [chart(plots.defense_per_gold, buys, size=(9, 1.0 + 0.28 * len(buys)))],
+        Table(buys.round(2), fold="The numbers"),
+    ]
+    return Section("Defense per gold", blocks)

@@ -1,0 +1,1 @@
+"""The card table, and the studio for encounters."""

@@ -1,0 +1,27 @@
+"""What `play` and `edit` do with an encounter."""
+
+from battleforge.cards.editing import EncounterEdits
+from battleforge.cards.encounter import Encounter
+from battleforge.cards.match import Fight
+from battleforge.widgets.cards.playtest import Playtest
+from battleforge.widgets.cards.table import CardTable
+from battleforge.widgets.forms.groups import Forms
+from battleforge.widgets.session import Session
+from battleforge.widgets.solitaire import plug_in
+from battleforge.widgets.studio.pages import model_pages
+from battleforge.widgets.studio.picture_stage import PictureStage
+from battleforge.widgets.studio.workbench import Workbench, workbench_for
+
+HINT = "Change a card, the deck or the enemy, and the balance follows. Playtest deals you a hand."
+METRICS = "undecided", "rounds", "health_left"
+
+plug_in(Encounter, Fight, Playtest, CardTable)
+
+
+@workbench_for.register
+def _encounter_workbench(design: Encounter) -> Workbench:
+    session = Session(design, EncounterEdits())
+    made = model_pages(Forms(session), Encounter)
+    pages = {title: made[title] for title in ("Cards", "Heroes", "Enemies", "General", "Targets")}
+    stage = PictureStage(session, lambda encounter, _: encounter._picture(), HINT)
+    return Workbench(session, pages, stage, metrics=METRICS)

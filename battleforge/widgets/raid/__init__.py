@@ -1,0 +1,1 @@
+"""The raid scene, and the studio for dungeons."""

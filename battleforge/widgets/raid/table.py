@@ -1,0 +1,103 @@
+"""The raid's table: it wires a `Playtest` to the scene and its bars, and keeps the clock."""
+
+import asyncio
+from functools import partial
+from time import monotonic
+
+from battleforge.core.colours import BLUE, ORANGE
+from battleforge.core.shapes import Picture
+from battleforge.raid.picture.floor_plan import Spot
+from battleforge.raid.picture.scene import game_picture
+from battleforge.widgets.parts import box, set_visible, watch_views
+from battleforge.widgets.raid.bars import ResultsPanel, Shop, TopBar
+from battleforge.widgets.raid.playtest import Playtest
+from battleforge.widgets.raid.scene import Scene
+from battleforge.widgets.table import Table
+
+FRAME_SECONDS = 1 / 32
+LEAST_REST_SECONDS = 0.004  # for the buttons, however long a frame took
+LONGEST_STEP_SECONDS = 0.25  # while a cell runs, the raid waits and does not leap afterwards
+
+
+class RaidTable(Table[Playtest]):
+    def __init__(self, playtest: Playtest) -> None:
+        self._scene = Scene(playtest, self._on_scene_change, self._on_click)
+        super().__init__(playtest, self._scene.canvas)
+        top, shop = TopBar(playtest, self._press), Shop(playtest, self._press)
+        results = ResultsPanel(playtest, self._press)
+        self._bars, self._is_out_of_sight = (top, shop, results), False
+        fit = self._button("Fit", self._scene.fit, tooltip="Show the whole dungeon")
+        self._playing.children = [*self._playing.children, fit]
+        side = shop.widget, self._playing, *self._replay_rows, self._log, self._file_row
+        stage = box("bf-stage", self._status, results.widget, self._canvas)
+        watch_views(self, self._on_views)
+        self.add_class("bf-fluid").add_class("bf-raid")
+        self._lay_out(top.widget, stage, box("bf-side", *side), sheet="raid/raid.css")
+
+    def _on_views(self, is_shown: bool) -> None:
+        self._is_out_of_sight = not is_shown
+        if is_shown:
+            self._do(lambda: None)
+        else:
+            self._stop()
+
+    def _on_scene_change(self, pointed: Spot | None) -> None:
+        with self._reporting():
+            before, self._sitting.pointed = self._sitting.pointed, pointed
+            if pointed is not None and before not in (None, pointed):
+                self._notice = None
+
+    def _on_click(self, spot: Spot) -> None:
+        self._do(partial(self._sitting.click, spot))
+
+    def _on_key(self, key: str, *_modifiers: bool) -> None:
+        if key == "Escape":
+            self._do(self._sitting.cancel)
+        elif self.is_replay and key in ("ArrowLeft", "ArrowRight", " "):
+            super()._on_key(key)
+        else:
+            self._scene.pan_by_key(key)
+
+    @property
+    def _is_running(self) -> bool:
+        game = self._sitting.match
+        return game.phase == "raid" and not game.is_paused
+
+    def _carry_on(self) -> None:
+        if self._is_running and not self._is_out_of_sight:
+            self._start(self._keep_time)
+
+    async def _keep_time(self) -> None:
+        last = monotonic()
+        while self._is_running:
+            await asyncio.sleep(max(LEAST_REST_SECONDS, last + FRAME_SECONDS - monotonic()))
+            before, last = last, monotonic()
+            self._sitting.advance(1000 * min(last - before, LONGEST_STEP_SECONDS))
+            self._refresh()
+
+    def _show(self) -> None:
+        self._scene.show()
+        for bar in self._bars:
+            bar.refresh()
+
+    def _show_status(self) -> None:
+        """The results take the status line's place, unless there is something to say."""
+        super()._show_status()
+        set_visible(self._status, self.match.phase != "results" or self._notice)
+
+    def _hint(self) -> str:
+        return self._sitting.hint() or self._replay_hint()
+
+    def _log_lines(self) -> list[tuple[str, str, bool]]:
+        game, minor = self._sitting.match, ("pause", "resume", "speed", "continue")
+        return [
+            (
+                (BLUE if each.kind in ("start", "resolve") else ORANGE).body,
+                words,
+                each.kind in minor,
+            )
+            for each, words in zip(game.history, game.log, strict=True)
+        ]
+
+    def _still(self) -> Picture:
+        return game_picture(self._sitting.match)

@@ -1,0 +1,42 @@
+"""What `play` does in a game where one person plays against the rules."""
+
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+from battleforge.analysis import simulate
+from battleforge.core.dice import checked_seed
+from battleforge.core.errors import UsageError
+from battleforge.core.protocols import Bots, Design, Match
+from battleforge.widgets.playing import require_own_start, table_for
+from battleforge.widgets.sitting import Sitting, new_seed
+from battleforge.widgets.table import Table
+
+
+def plug_in(
+    design_type: type,
+    match_type: type,
+    sitting_for: Callable[[Any, Random], Sitting[Any]],
+    table: Callable[[Any], Table[Any]],
+) -> None:
+    def open_table(match: Match, coin: Random) -> Table[Any]:
+        sitting = sitting_for(match, coin)
+        if match.is_complete:
+            sitting.watch()
+        return table(sitting)
+
+    def new_match(game: Design, bots: Bots | None, first: str | None, seed: int | None) -> object:
+        coin = Random(None if seed is None else checked_seed(seed))
+        match = game.start(first, new_seed(coin) if seed is None else seed)
+        if bots is not None:  # there is only one seat, so the person watches
+            match = simulate(game, 1, match.seed, bots, progress=False).replay(0)
+        return open_table(match, coin)
+
+    def old_match(game: Match, bots: Bots | None, first: str | None, seed: int | None) -> object:
+        require_own_start(first, seed)
+        if bots is not None:
+            raise UsageError("bots: this game has one seat. To watch a bot, play its design.")
+        return open_table(game, Random())
+
+    table_for.register(design_type, new_match)
+    table_for.register(match_type, old_match)

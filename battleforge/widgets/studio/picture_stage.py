@@ -1,0 +1,29 @@
+"""A stage that only shows its design."""
+
+from collections.abc import Callable
+from typing import Any
+
+from battleforge.analysis.forecast import Reading
+from battleforge.core.shapes import Picture
+from battleforge.widgets.canvas import PictureCanvas
+from battleforge.widgets.parts import box
+from battleforge.widgets.session import Session
+
+
+class PictureStage:
+    def __init__(
+        self, session: Session[Any], draw: Callable[[Any, Reading | None], Picture], hint: str
+    ) -> None:
+        self._session, self._draw, self._hint = session, draw, hint
+        self._canvas = PictureCanvas(fits_window=False)
+        self.widget = box("bf-map", box("bf-easel", self._canvas.add_class("bf-still")))
+
+    def refresh(self, reading: Reading | None) -> None:
+        self._canvas.show(self._draw(self._session.document, reading))
+
+    def hint(self) -> str:
+        return self._hint
+
+    def still(self) -> Picture:
+        picture: Picture = self._session.document._picture()
+        return picture

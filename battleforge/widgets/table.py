@@ -1,0 +1,190 @@
+"""What every game's table has: a canvas, a status line, a log, undo, replays and a file."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from contextlib import AbstractContextManager
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from ipywidgets import Widget
+
+from battleforge.core.errors import UsageError
+from battleforge.core.shapes import Picture
+from battleforge.widgets.canvas import PAGE_REMEDIES, PictureCanvas
+from battleforge.widgets.controls import HTML, Box, Button
+from battleforge.widgets.match_file import MatchFile
+from battleforge.widgets.parts import (
+    Act,
+    Notice,
+    box,
+    button,
+    hidden_html,
+    macros,
+    reporting,
+    resource,
+    set_visible,
+    start_task,
+    still_beside,
+)
+from battleforge.widgets.sitting import Sitting
+from battleforge.widgets.transport import Transport
+
+S = TypeVar("S", bound=Sitting[Any])
+
+MOST_LOG_LINES = 1_000
+
+_macros = macros("table.html")
+
+
+class Table(Box, Generic[S]):
+    """A match to play by clicking. `match` is the match as it stands.
+
+    A game lays out these parts with its own, and says how they look and what clicks mean.
+    """
+
+    def __init__(self, sitting: S, canvas: PictureCanvas) -> None:
+        super().__init__()
+        self._sitting, self._canvas = sitting, canvas
+        self._notice: Notice | None = None
+        self._task: asyncio.Task[None] | None = None  # whatever goes on by itself
+        self._logged: object = None
+        canvas.on_key_down(self._on_key)
+        self._status, self._log = HTML().add_class("bf-status"), HTML().add_class("bf-log")
+        self._undo = self._button("Undo", partial(self._jump, partial(sitting.step, -1)))
+        self._redo = self._button("Redo", partial(self._jump, partial(sitting.step, 1)))
+        restart = self._button("Restart", partial(self._jump, sitting.restart))
+        self._playing = box("bf-buttons", self._undo, self._redo, restart)
+        self._file = MatchFile(self.match.design.id)
+        save = self._button("Save", lambda: self._file.save(sitting.whole_match))
+        self._resume_button = self._button("Resume", self._resume)
+        self._file_row = box("bf-file", self._file.field, save, self._resume_button)
+        self._transport = Transport(self._on_seek, canvas.focus)
+        self._take_over = self._button("Take over from here", sitting.take_over)
+        self._watch = self._button("Back to the replay", partial(self._jump, sitting.watch))
+        self._replay_rows = self._transport, box("bf-buttons", self._take_over, self._watch)
+
+    @property
+    def match(self) -> Any:
+        return self._sitting.match
+
+    @property
+    def is_replay(self) -> bool:
+        return self._sitting.is_watching
+
+    def _show(self) -> None:
+        """Bring the game's own parts up to date."""
+        raise NotImplementedError
+
+    def _hint(self) -> str:
+        """What the status line says when there is no news."""
+        raise NotImplementedError
+
+    def _still(self) -> Picture:
+        raise NotImplementedError
+
+    def _log_lines(self) -> list[tuple[str, str, bool]]:
+        """For each action: the colour of whoever made it, its words, and whether it is minor."""
+        raise NotImplementedError
+
+    def _carry_on(self) -> None:
+        """Start whatever now happens by itself, with `_start`."""
+
+    def _lay_out(self, *parts: Widget, sheet: str = "") -> None:
+        style = resource("board.css") + (resource(sheet) if sheet else "")
+        self.children = [hidden_html(f"<style>{style}</style>{PAGE_REMEDIES}"), *parts]
+        self.add_class("bf-board")
+        self._do(lambda: None)
+
+    def _button(self, label: str, act: Act, **options: str) -> Button:
+        return button(label, partial(self._press, act), **options)
+
+    def _press(self, act: Act) -> None:
+        self._canvas.focus()  # or Lab's shortcuts would be live, and `d d` deletes the cell
+        self._do(act)
+
+    def _reporting(self) -> AbstractContextManager[None]:
+        return reporting(self._tell, self._refresh, self._show_status)
+
+    def _tell(self, notice: Notice) -> None:
+        self._notice = notice
+
+    def _do(self, act: Act) -> None:
+        """Carry out what a person asked for, and show whatever it has to say."""
+        self._notice = None
+        with self._reporting():
+            if said := act():
+                self._notice = Notice(said)
+            if not self.is_replay and (self._task is None or self._task.done()):
+                self._carry_on()
+
+    def _start(self, work: Callable[[], Coroutine[Any, Any, None]]) -> bool:
+        """False outside a notebook, where nothing can go on by itself."""
+
+        async def reported() -> None:
+            with self._reporting():
+                await work()
+
+        self._task = start_task(reported)
+        return self._task is not None
+
+    def _stop(self) -> None:
+        if self._task is not None:
+            self._task.cancel()
+            self._task = None
+
+    def _jump(self, change: Callable[[], None]) -> None:
+        """Make a change after which whatever is going on by itself no longer applies."""
+        self._stop()
+        change()
+
+    def _on_key(self, key: str, *_modifiers: bool) -> None:
+        if self.is_replay:
+            self._transport.on_key(key)
+
+    def _on_seek(self, position: int) -> None:
+        if self.is_replay:
+            self._do(partial(self._sitting.seek, position))
+
+    def _resume(self) -> str:
+        match = self._file.resume()
+        if type(match) is not type(self.match):
+            raise UsageError("That is a match of another game. Open it with bf.play(bf.load(...)).")
+        self._jump(partial(self._sitting.resume, match))
+        return f"Resumed {match.design.title}. Undo leads back."
+
+    def _refresh(self) -> None:
+        sitting = self._sitting
+        self._show()
+        if self.match.log is not self._logged:
+            lines = self._log_lines()[: -MOST_LOG_LINES - 1 : -1]
+            self._log.value, self._logged = str(_macros["log"](lines)), self.match.log
+        self._undo.disabled, self._redo.disabled = (not sitting.can_step(way) for way in (-1, 1))
+        for widget in (self._transport, self._take_over):
+            set_visible(widget, self.is_replay)
+        for widget in (self._playing, self._resume_button):
+            set_visible(widget, not self.is_replay)
+        set_visible(self._watch, sitting.recording and not self.is_replay)
+        if self.is_replay:
+            self._transport.show(len(self.match.history), len(sitting.recording) - 1)
+        else:
+            self._transport.pause()
+        self._show_status()
+
+    def _show_status(self) -> None:
+        self._status.value = (self._notice or Notice(self._hint())).html()
+
+    def _replay_hint(self) -> str:
+        log: tuple[str, ...] = self.match.log
+        return log[-1] if log else "A replay. Press Play, step, or drag the slider."
+
+    def close(self) -> None:
+        if hasattr(self, "_transport"):
+            self._stop()
+            self._transport.pause()
+        super().close()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.match!r})"
+
+    def _repr_mimebundle_(self, **options: Any) -> object:
+        return still_beside(super()._repr_mimebundle_(**options), repr(self), self._still())

@@ -1,0 +1,181 @@
+"""The solver and the bots, against the published odds and a solver with no short cuts."""
+
+from collections import Counter
+from functools import cache
+from random import Random
+from statistics import mean
+
+import pytest
+from hypothesis import given, settings
+
+import battleforge as bf
+from battleforge.cards import solver
+from battleforge.cards.bots import BOTS
+from battleforge.cards.combat import resolve
+from tests.cards.support import card, encounter, small_encounters
+
+ODDS = [(2, 0.531746, 0.011946), (3, 0.941676, 0.061295), (4, 0.996905, 0.145126)]
+
+
+def plain_odds(design, choose):
+    """Card by card and round by round. `choose` is `max` for best play, or `mean` for random."""
+    kit = design._kit
+
+    def added(pile, *cards):
+        return tuple(sorted(pile + cards))
+
+    def less(pile, card):
+        return tuple(sorted((Counter(pile) - Counter([card])).elements()))
+
+    @cache
+    def drawing(count, position, hand, pile, discards, in_play):
+        if count == 0 or not (pile or discards):
+            return turn(position, hand, pile, added(discards, *in_play))
+        if not pile:
+            pile, discards = discards, ()
+        return sum(
+            copies
+            / len(pile)
+            * drawing(count - 1, position, added(hand, each), less(pile, each), discards, in_play)
+            for each, copies in Counter(pile).items()
+        )
+
+    def opening(hero, enemy, number, pile, discards, extra):
+        intents = [kit.intent(kit.step(number), face) for face in range(1, 7)]
+        positions = [(hero._replace(block=0), enemy, kit.energy, number, i) for i in intents]
+        return mean(drawing(kit.hand_size + extra, at, (), pile, discards, ()) for at in positions)
+
+    def turn(position, hand, pile, discards):
+        hero, enemy, energy, number, intent = position
+        foe, me, draws, _ = resolve(kit.actions[intent], enemy._replace(block=0), hero)
+        goes_on = me.health and number < design.max_rounds
+        values = [
+            opening(me, foe, number + 1, pile, added(discards, *hand), draws) if goes_on else 0
+        ]
+        for each in {each for each in hand if kit.cards[each].cost <= energy}:
+            deed = kit.cards[each]
+            me, foe, draws, _ = resolve(deed, hero, enemy)
+            then = me, foe, energy - deed.cost, number, intent
+            in_play = (each,) * (deed.goes_to == "discard_pile")
+            values.append(
+                drawing(draws, then, less(hand, each), pile, discards, in_play) if foe.health else 1
+            )
+        return choose(values)
+
+    return opening(kit.hero, kit.enemy, 1, kit.deck, (), 0)
+
+
+def hero_wins(design, n, bot):
+    return bf.simulate(design, n, 1, bot, units=False).summary().loc["win_share.hero"]
+
+
+@pytest.mark.parametrize(("rounds", "best", "random"), ODDS)
+def test_the_published_odds(jaw_worm, rounds, best, random):
+    design = jaw_worm.tweak({"max_rounds": rounds})
+    assert round(design.solve().win_probability, 6) == best
+    _, low, high = hero_wins(design, 4_000, "random")
+    assert low < random < high
+
+
+def test_the_plain_solver_gives_the_published_odds_too(jaw_worm):
+    design = jaw_worm.tweak({"max_rounds": 2})
+    assert (2, *(round(plain_odds(design, choose), 6) for choose in (max, mean))) == ODDS[0]
+
+
+def test_the_whole_fight_is_solved_with_every_shorter_one(jaw_worm):
+    by_round = jaw_worm.solve().by_round
+    assert [round(by_round[rounds], 6) for rounds, *_ in ODDS] == [best for _, best, _ in ODDS]
+    assert (len(by_round), by_round[-1]) == (51, pytest.approx(1))
+
+
+@settings(max_examples=40)
+@given(small_encounters())
+def test_its_short_cuts_change_nothing(design):
+    assert design.solve().win_probability == pytest.approx(plain_odds(design, max), abs=1e-12)
+
+
+def test_the_rules_deal_as_the_solvers_do():
+    cards = {
+        "a": card("hit 1, draw 2", 1),
+        "b": card("hit 2", 1),
+        "c": card("draw 1", exhaust=True),
+    }
+    design = encounter(cards, "draw 1", 2, foe__health=6, rules__hand_size=2, max_rounds=2)
+    _, low, high = hero_wins(design, 4_000, "random")
+    assert 0.05 < low < plain_odds(design, mean) < high
+
+
+def test_free_cards_that_draw_each_other_are_solved_up_to_the_limit_on_plays():
+    def odds(health):
+        design = encounter({"a": "hit 1, draw 1"}, copies=2, foe__health=health, max_rounds=1)
+        return design.solve().win_probability, hero_wins(design, 1, "greedy")["value"]
+
+    assert (odds(100), odds(101)) == ((1, 1), (0, 0))
+
+
+@pytest.mark.parametrize("kinds", [8, 40])
+def test_a_large_encounter_is_refused_after_a_small_part_of_the_work_allowed(kinds, monkeypatch):
+    spent, spend = [], solver._Graph._spend
+    monkeypatch.setattr(
+        solver._Graph, "_spend", lambda me, work: (spend(me, work), spent.append(work))
+    )
+    cards = {f"c{n}": card(f"hit {n % 5}, block {n % 3}", 1) for n in range(kinds)}
+    with pytest.raises(bf.BattleForgeError, match=r"too many positions.*bf\.simulate"):
+        encounter(cards, "hit 3", 3, rules__hand_size=5).solve()
+    assert sum(spent) < solver.WORK_PER_EFFORT / 4
+
+
+def test_more_effort_solves_more(jaw_worm, monkeypatch):
+    monkeypatch.setattr(solver, "WORK_PER_EFFORT", 2_000)
+    design = jaw_worm.tweak({"max_rounds": 2})
+    with pytest.raises(bf.BattleForgeError, match="effort=10"):
+        design.solve()
+    assert round(design.solve(effort=10).win_probability, 6) == ODDS[0][1]
+
+
+def test_greedy_is_near_perfect_on_the_jaw_worm(jaw_worm):
+    _, low, high = hero_wins(jaw_worm.tweak({"max_rounds": 3}), 2_000, "greedy")
+    assert low < ODDS[1][1] < high
+
+
+def test_each_bot_beats_the_one_below():
+    design = bf.load("sand-wraith")
+    random, greedy, search = (
+        hero_wins(design, n, bot) for bot, n in zip(BOTS, (300, 300, 50), strict=True)
+    )
+    assert random["high"] < greedy["low"] < greedy["high"] < search["low"]
+
+
+@pytest.mark.parametrize("bot", BOTS)
+def test_no_bot_sees_the_draws_to_come(bot):
+    for seed in range(8):
+        fight = bf.load("sand-wraith").start(seed=seed)
+        plans = {BOTS[bot].plan(fight._reseeded(other), Random(1)) for other in range(4)}
+        assert len(plans) == 1
+
+
+def test_a_designers_bot_cannot_learn_the_next_hand_by_trying(jaw_worm):
+    foreseen = []
+
+    def peeker(fight, rng):
+        foreseen.append(fight.apply("end").hand)
+        return "end"
+
+    design = jaw_worm.tweak({"rules.hand_size": 3, "max_rounds": 2})
+    results = bf.simulate(design, 200, bots=peeker)
+    dealt = [design.start(seed=int(seed)).apply("end").hand for seed in results.matches["seed"]]
+    assert mean(a == b for a, b in zip(foreseen[::2], dealt, strict=True)) < 0.6
+
+
+@settings(max_examples=25)
+@given(small_encounters())
+def test_the_bots_play_any_encounter_legally_and_never_beat_best_play(design):
+    is_winnable = design.solve().win_probability > 0
+    for bot in BOTS:
+        assert hero_wins(design, 3, bot)["value"] <= is_winnable
+
+
+def test_greedy_copes_with_a_huge_hand():
+    cards = {f"c{n}": f"hit 1, block {n}" for n in range(30)}
+    fight = bf.simulate(encounter(cards, "hit 1", rules__hand_size=30), 1).replay(0)
+    assert (fight.winner, fight.round) == ("hero", 1)

@@ -1,0 +1,63 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import battleforge as bf
+
+
+def bought(design):
+    history = bf.simulate(design, 1).replay(0).history
+    return [action.piece for action in history if hasattr(action, "piece")]
+
+
+def test_greedy_outlasts_random(dungeon):
+    greedy, random = (bf.simulate(dungeon, 30, bots=bot).summary() for bot in ("greedy", "random"))
+    assert greedy["low"]["raids_repelled"] > 9 > 2 > random["high"]["raids_repelled"]
+
+
+def test_greedy_works_from_the_numbers(dungeon):
+    assert bought(dungeon)[0] == "goblin"
+    assert bought(dungeon.tweak({"fittings.banner.defense": 9}))[0] == "banner"
+    assert "strongbox" in bought(dungeon)
+    assert "strongbox" not in bought(dungeon.tweak({"fittings.strongbox.reward": 5}))
+    bf.raid.register_trap("pit", cost=100, defense=lambda party, room: party.adventurers)
+    assert bought(dungeon.tweak({"registered": ["pit"]}))[0] == "pit"
+
+
+def test_a_bot_that_never_starts_gets_a_hundred_actions(dungeon):
+    def fidget(game, rng):
+        return "remove 1 fitting" if game.path[1].fitting else "fit banner 1"
+
+    design = dungeon.tweak({"fittings.banner.cost": 0, "cycles": 2})
+    kinds = [action.kind for action in bf.simulate(design, 1, bots=fidget).replay(0).history]
+    assert [at for at, kind in enumerate(kinds) if kind == "start"] == [100, 203]
+
+
+def test_a_designers_bot_cannot_learn_the_party_by_trying(dungeon):
+    foreseen = []
+
+    def peeker(game, rng):
+        foreseen.append(game.apply("start").party.strength)
+        return "start"
+
+    assert (bf.simulate(dungeon, 20, bots=peeker).raids["strength"] == foreseen).mean() < 0.3
+
+
+def test_only_the_dungeon_has_a_bot(dungeon):
+    assert bf.simulate(dungeon, 1, bots={"dungeon": "random"}).bots == {"dungeon": "random v1"}
+    with pytest.raises(bf.BattleForgeError, match="'party' for a bot to play"):
+        bf.simulate(dungeon, 1, bots={"party": "random"})
+
+
+ENTRIES = "rooms.hall", "monsters.goblin", "monsters.troll", "traps.spikes", "fittings.strongbox"
+NUMBERS = {f"{entry}.cost": st.sampled_from([0, 1, 100, 900]) for entry in ENTRIES}
+NUMBERS |= {f"{entry}.defense": st.integers(0, 5) for entry in ENTRIES}
+NUMBERS |= {"economy.refund_fraction": st.sampled_from([0, 0.5, 1]), "max_rooms": st.integers(4, 9)}
+
+
+@settings(max_examples=40)
+@given(st.fixed_dictionaries(NUMBERS))
+def test_the_bots_play_any_prices_legally_and_greedy_never_dithers(dungeon, numbers):
+    design = dungeon.tweak(numbers | {"cycles": 3})
+    assert (bf.simulate(design, 1, bots="random").raids["gold"] >= 0).all()
+    assert bf.simulate(design, 1).matches["actions"][0] < 100

@@ -1,0 +1,134 @@
+import asyncio
+
+import pytest
+
+import battleforge as bf
+from battleforge.cards.picture import layout
+from battleforge.core.palette import FRAME
+from battleforge.core.shapes import Polygon, Text
+from battleforge.widgets.cards import table as card_table
+from tests.cards.support import card, encounter
+from tests.widgets.designer import Designer
+
+
+class Player(Designer):
+    def click(self, area):
+        self.pointer("mouse_down", *area.centre)
+
+    def pick(self, position):
+        self.click(layout.card_areas(len(self.editor.match.hand))[position])
+
+    @property
+    def texts(self):
+        return [shape.text for shape in self.canvas._picture.shapes if isinstance(shape, Text)]
+
+    @property
+    def dimmed(self):
+        veils = (s for s in self.canvas._picture.shapes if isinstance(s, Polygon))
+        return sum(shape.style.fill == f"{FRAME}a8" for shape in veils)
+
+
+@pytest.fixture
+def me():
+    cards = {"a": card("hit 2 2, weak 1", 2), "b": card("draw 1", 2, exhaust=True)}
+    return Player(bf.play(encounter(cards, "hit 20", foe__health=8), seed=1))
+
+
+def test_a_card_is_picked_up_put_back_and_played_on_the_enemy(me):
+    assert {"Deal 2 damage 2", "Apply 1 Weak.", "Draw 1 card.", "Exhaust.", "3/3"} <= set(me.texts)
+    me.pick(0)
+    assert "loses 4 health and now has 1 Weak" in me.status
+    me.pick(0)
+    me.click(layout.ENEMY)
+    assert ("First click a card" in me.status, me.editor.match.history) == (True, ())
+    me.pick(0)
+    assert me.dimmed == 0
+    me.click(layout.ENEMY)
+    assert {"4/8", "1/3", "Weak", "You would lose 19 health"} <= set(me.texts)
+    assert me.dimmed == 1
+    me.pick(0)
+    assert "costs 2 energy, but only 1" in me.status
+
+
+def test_the_banners_restart_and_undo(me):
+    me.press("End turn", "End turn")
+    assert "Defeat" in me.texts
+    me.press("Restart")
+    for _ in range(2):
+        assert "Victory" not in me.texts
+        me.pick(0)
+        me.click(layout.ENEMY)
+        if not me.editor.match.is_over:
+            me.press("End turn")
+    assert "Victory" in me.texts
+    me.press("Undo")
+    assert me.editor.match.enemy.health == 4
+
+
+def test_a_pile_shows_the_same_whatever_will_be_drawn(jaw_worm):
+    fight, pictures = jaw_worm.start(), set()
+    for seed in range(3):
+        me = Player(bf.play(fight))
+        me.editor._sitting._timeline.present = fight._reseeded(seed)
+        me.click(layout.PILES["draw_pile"])
+        assert "Draw pile: 5 cards, in no particular order" in me.texts
+        pictures.add(me.canvas._picture)
+    assert len(pictures) == 1
+    me.click(layout.PILES["exhaust_pile"])
+    assert "Exhaust pile: 0 cards" in me.texts
+    me.key("Escape")
+    assert "Click to close" not in me.texts
+
+
+def test_the_enemy_acts_after_a_pause_which_a_restart_calls_off(me, monkeypatch):
+    monkeypatch.setattr(card_table, "ENEMY_PAUSE_SECONDS", 0)
+
+    async def work():
+        me.press("End turn")
+        me.pick(0)
+        assert ("Wait" in me.status, me.editor.match.round) == (True, 1)
+        await me.editor._task
+        assert ("loses 20 health" in me.status, me.editor.match.round) == (True, 2)
+        me.press("End turn", "Restart")
+        await asyncio.sleep(0.01)
+        assert me.editor.match.history == ()
+
+    asyncio.run(work())
+
+
+@pytest.mark.parametrize("count", [1, 5, 6, 40])
+def test_every_card_of_any_hand_is_on_the_table_and_can_be_clicked(count):
+    areas = layout.card_areas(count)
+    assert all(layout.HAND.grown(0.01).holds(a.x + end, a.y) for a in areas for end in (0, a.width))
+    assert [layout.card_at(count, None, area.x + 1, area.y + 50) for area in areas] == [
+        *range(count)
+    ]
+
+
+def test_a_bots_fight_opens_as_a_replay_that_takes_no_cards(jaw_worm):
+    me = Player(bf.play(jaw_worm, "search", seed=1))
+    me.pick(0)
+    assert ("This is a replay" in me.status, me.editor._sitting.whole_match.winner) == (
+        True,
+        "hero",
+    )
+
+
+def test_the_studio_keeps_an_encounter_playable(studio, folder):
+    me = studio("jaw-worm.toml")
+    me.press("bash")
+    me.type("entry id", "smash")
+    me.type("times", 2)
+    me.choose("type", "draw")
+    me.press("Add effect", "+ Add", "Heroes")
+    me.type("deck", 2, position=3)
+    me.press("+ Add", "Enemies")
+    for pattern in ("track", "die"):
+        me.choose("pattern", pattern)
+        assert me.value.validate() == []
+    assert me.value.enemies == bf.load("jaw-worm.toml").enemies
+    me.press("+ Add", "General", "Targets", "Changes", "Save")
+    saved = bf.load("jaw-worm.toml")
+    assert (saved, saved.validate()) == (me.value, [])
+    assert saved.heroes["ironclad"].deck == {"strike": 5, "defend": 4, "smash": 1, "new_card": 2}
+    assert "deck = { strike = 5, defend = 4, smash = 1, new_card = 2 }" in saved.origin.read_text()
