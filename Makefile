@@ -31,6 +31,7 @@ bench: $(UV)
 	$(RUN) python -m benchmarks.speed
 	$(RUN) python -m benchmarks.studio
 	$(RUN) python -m benchmarks.strength
+	$(RUN) python -m benchmarks.games
 
 $(UV):
 	$(PYTHON) -m venv .uv

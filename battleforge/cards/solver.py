@@ -1,24 +1,22 @@
 """The hero's exact chance under best play.
 
-Positions that differ only in the round's number share one node, so the graph is built once, and
-NumPy then works back through it a round at a time. Its nodes are of two kinds: the best of the
-hero's choices, and the average over a draw or the die.
+Positions that differ only in the round's number or the hero's health share one node, since neither
+changes what a card does. So the graph is built once, with the hero at full health in every node.
 """
 
-from array import array
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from math import comb
 from typing import NamedTuple
-
-import numpy as np
 
 from battleforge.cards.combat import REMEMBERED, Fighter, enemy_turn, unblocked
 from battleforge.cards.encounter import FACES, Encounter
 from battleforge.cards.kit import Pile, together
 from battleforge.cards.turns import Turn, is_no_worse, plays
+from battleforge.cards.value_graph import LOST, WON, ValueGraph
 from battleforge.core.dice import whole_number
 from battleforge.core.errors import TooLargeError
 from battleforge.core.protocols import require_valid
@@ -26,10 +24,10 @@ from battleforge.core.words import listed
 
 WORK_PER_EFFORT = 1_500_000  # edges of the graph, and other steps of about that cost
 MAX_EFFORT = 100
-# Enough of a round's positions, or of work on them, to tell what the rest will cost.
+# Enough of the positions, or of work on them, to tell what the rest will cost.
 FAIR_SAMPLE, FAIR_SAMPLE_WORK = 100, 100_000
 WORK_PER_HAND = 20
-LOST, WON = 0, 1  # the first two nodes
+VALUES_HELD_PER_WORK, VALUES_SWEPT_PER_WORK = 15, 1_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -49,8 +47,8 @@ class Solution:
 
 def solve(encounter: Encounter, effort: int) -> Solution:
     require_valid(encounter)
-    graph = _Graph(encounter, whole_number("effort", effort, 1, MAX_EFFORT))
-    return Solution(encounter, graph.chances())
+    solver = _Solver(encounter, whole_number("effort", effort, 1, MAX_EFFORT))
+    return Solution(encounter, solver.chances())
 
 
 class _Opening(NamedTuple):
@@ -89,27 +87,10 @@ class _Options(NamedTuple):
     drawings: list[_Drawing]
 
 
-class _Layer:
-    """Nodes of one kind that do not depend on each other."""
-
-    def __init__(self) -> None:
-        self.nodes, self.starts, self.children = array("q"), array("q"), array("q")
-        self.weights = array("d")
-
-    def evaluate(self, values: np.typing.NDArray[np.float64]) -> None:
-        found = values[np.asarray(self.children)]
-        if self.weights:
-            values[np.asarray(self.nodes)] = np.add.reduceat(found * self.weights, self.starts)
-        else:
-            values[np.asarray(self.nodes)] = np.maximum.reduceat(found, self.starts)
-
-
-class _Graph:
+class _Solver:
     def __init__(self, encounter: Encounter, effort: int) -> None:
         self._encounter, self._kit, self._effort = encounter, encounter._kit, effort
-        self._work, self._size, self._round = 0, WON + 1, 0
-        # By the cards played so far in the round, and then 0 for a draw or 1 for a choice.
-        self._layers: defaultdict[tuple[int, int], _Layer] = defaultdict(_Layer)
+        self._graph, self._work, self._round = ValueGraph(), 0, 0
         self._openings: dict[_Opening, int] = {}
         self._unexplored: list[_Opening] = []
         self._choices: dict[object, int] = {}
@@ -122,30 +103,28 @@ class _Graph:
             self._explore_round()
 
     def chances(self) -> tuple[float, ...]:
-        """An opening holds its value with one round fewer to go, until the last layer is done."""
-        values, chances = np.zeros(self._size), [0.0]
-        values[WON] = 1
-        layers = [self._layers[key] for key in sorted(self._layers, reverse=True)]
-        is_settled = False
-        for _ in range(self._encounter.max_rounds):
-            if not is_settled:
-                before = values.copy()
-                for layer in layers:
-                    layer.evaluate(values)
-                is_settled = np.array_equal(before, values)
-            chances.append(min(1.0, float(values[self._root])))
-        return tuple(chances)
+        graph, health, rounds = self._graph, self._kit.hero.health, self._encounter.max_rounds
+        self._refuse_beyond(graph.nodes * health // VALUES_HELD_PER_WORK)
+        chances = [0.0]
+        for chance in islice(graph.sweeps(self._root, health), rounds):
+            chances.append(chance)
+            self._spend(graph.edges * health // VALUES_SWEPT_PER_WORK)
+        return (*chances, *chances[-1:] * (rounds + 1 - len(chances)))
 
     def _explore_round(self) -> None:
         openings, self._unexplored, work_before = self._unexplored, [], self._work
         self._round += 1
         for done, opening in enumerate(openings, 1):
             self._explore(opening)
-            if done >= FAIR_SAMPLE or self._work - work_before > self._effort * FAIR_SAMPLE_WORK:
-                more_rounds = self._round < self._encounter.max_rounds
-                waiting = len(openings) - done + more_rounds * len(self._unexplored)
-                # Later positions share work with earlier ones, so count on only half as much.
-                self._refuse_beyond(self._work + waiting * (self._work - work_before) // done // 2)
+            next_round = len(self._unexplored) * (self._round < self._encounter.max_rounds)
+            self._look_ahead(work_before, done, len(openings) - done + next_round)
+
+    def _look_ahead(self, work_before: int, done: int, waiting: int) -> None:
+        """Refuse now what is bound to be refused later."""
+        spent = self._work - work_before
+        if done >= FAIR_SAMPLE or spent > self._effort * FAIR_SAMPLE_WORK:
+            # Later positions share work with earlier ones, so count on only half as much.
+            self._refuse_beyond(self._work + waiting * spent // done // 2)
 
     def _spend(self, work: int) -> None:
         self._work += work
@@ -154,7 +133,7 @@ class _Graph:
     def _refuse_beyond(self, work: int) -> None:
         if work <= self._effort * WORK_PER_EFFORT:
             return
-        ways = ["use fewer kinds of card", "lower both sides' health"]
+        ways = ["use fewer kinds of card", "lower the enemy's health"]
         if self._round > 1:
             ways.append("lower max_rounds")
         if self._effort < MAX_EFFORT:
@@ -165,24 +144,16 @@ class _Graph:
             f"For exact ones, {listed(ways, 'or')}."
         )
 
-    def _new_node(self) -> int:
-        self._size += 1
-        return self._size - 1
-
     def _connect(
         self, node: int, played: int, children: list[int], weights: list[float] | None = None
     ) -> int:
         self._spend(len(children))
-        layer = self._layers[played, weights is None]
-        layer.nodes.append(node)
-        layer.starts.append(len(layer.children))
-        layer.children.extend(children)
-        layer.weights.extend(weights or ())
+        self._graph.connect(node, played, children, weights)
         return node
 
     def _opening(self, opening: _Opening) -> int:
         if (node := self._openings.get(opening)) is None:
-            node = self._openings[opening] = self._new_node()
+            node = self._openings[opening] = self._graph.new_node()
             self._unexplored.append(opening)
         return node
 
@@ -190,9 +161,9 @@ class _Graph:
         kit, children, weights = self._kit, [], []
         hero, enemy, pile, discards, extra_draws, step = opening
         intents = Counter(kit.intent(step, face) for face in FACES)
-        for hand, pile_left, discards_left, chance in self._deal(
-            pile, discards, kit.hand_size + extra_draws
-        ):
+        deals, work_before = self._deal(pile, discards, kit.hand_size + extra_draws), self._work
+        for done, (hand, pile_left, discards_left, chance) in enumerate(deals):
+            self._look_ahead(work_before, done, len(deals) - done)
             turn = Turn(hero, enemy, hand, kit.energy, 0)
             for intent, faces in intents.items():
                 children.append(self._choice(turn, pile_left, discards_left, intent, step))
@@ -210,7 +181,7 @@ class _Graph:
                 self._endings[turn, intent] = self._find_endings(options, intent)
             ends = [self._end(each, pile, discards, step) for each in self._endings[turn, intent]]
             draws = [self._draw(each, pile, discards, intent, step) for each in options.drawings]
-            node = self._connect(self._new_node(), turn.played, ends + draws or [LOST])
+            node = self._connect(self._graph.new_node(), turn.played, ends + draws or [LOST])
             self._choices[key] = node
         return node
 
@@ -224,14 +195,16 @@ class _Graph:
             after = _joined(discards_left, in_play)
             children.append(self._choice(turn, pile_left, after, intent, step))
             weights.append(chance)
-        return self._connect(self._new_node(), before.played, children, weights)
+        return self._connect(self._graph.new_node(), before.played, children, weights)
 
     def _end(self, ending: _Ending, pile: Pile, discards: Pile, step: int) -> int:
         hero, enemy, discarded, draws = ending
         discards = _joined(discards, discarded)
         if not pile:  # the same position, and so only one node for both
             pile, discards = discards, ()
-        return self._opening(_Opening(hero, enemy, pile, discards, draws, self._kit.step(step + 2)))
+        full, next_step = self._kit.hero.health, self._kit.step(step + 2)
+        opening = _Opening(hero._replace(health=full), enemy, pile, discards, draws, next_step)
+        return self._graph.wound(self._opening(opening), full - hero.health)
 
     def _find_options(self, start: Turn) -> _Options | None:
         """None if the hand holds a win."""

@@ -54,6 +54,14 @@ class Game(State):
         walked = self.ticks * self.design._stock.rooms_per_tick
         return float(walked if self.phase == "raid" else self.party.position) / (len(self.path) - 1)
 
+    @property
+    def _rooms_walked(self) -> float:
+        """With the part of a tick that has passed, so that a picture moves between ticks too."""
+        if self.phase != "raid":
+            return self.party.position if self.party else 0
+        ticks = self.ticks + self.spare_ms / self.design.tick_ms
+        return float(min(ticks * self.design._stock.rooms_per_tick, len(self.path) - 1))
+
     def legal_actions(self) -> list[Action]:
         """In preparation: what can be bought, what can be removed, and then `start`."""
         return legality.legal_actions(self)

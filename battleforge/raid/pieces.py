@@ -20,7 +20,8 @@ class Room(NamedTuple):
     fitting: str | None = None
 
     def holding(self, kind: Kind, piece: str | None) -> "Room":
-        return self._replace(**{kind: piece})  # type: ignore[arg-type]
+        at = KINDS.index(kind)
+        return self._make((*self[:at], piece, *self[at + 1 :]))
 
 
 class Party(NamedTuple):

@@ -21,6 +21,8 @@ from battleforge.raid.stock import MAX_ANSWER, Stock, answer, exactly
 if TYPE_CHECKING:
     from battleforge.raid.match import Game
 
+Step = tuple[dict[str, object], str]  # the fields that an action changes, and its line in the log
+
 IMAGINED_PARTIES = 32
 _NO_TIME = Fraction()
 
@@ -29,8 +31,9 @@ def apply(game: Game, given: Action | str) -> Game:
     action = as_action(given)
     if reason := refusal(game, action):
         raise IllegalActionError(f"Cannot {action}. {reason}")
-    after, words = _played(game, action)
-    return after._with(history=(*game.history, action), log=(*game.log, words))
+    changes, words = _played(game, action)
+    changes["history"], changes["log"] = (*game.history, action), (*game.log, words)
+    return game._with(**changes)
 
 
 def advance(game: Game, ms: float) -> Game:
@@ -40,9 +43,11 @@ def advance(game: Game, ms: float) -> Game:
         return game
     ticks, spare_ms = divmod(game.spare_ms + exactly(ms) * game.speed, game.design.tick_ms)
     moved = game._with(ticks=game.ticks + ticks, spare_ms=spare_ms)
-    if ticks:
-        moved = _walked(moved, math.floor(moved.ticks * game.design._stock.rooms_per_tick))
-    return apply(moved, RESOLVE) if _has_stopped(moved) else moved
+    if not ticks:
+        return moved
+    party, losses = _walk(moved, math.floor(moved.ticks * game.design._stock.rooms_per_tick))
+    moved = moved._with(party=party, losses=losses)
+    return apply(moved, RESOLVE) if party.strength == 0 or len(losses) == len(game.path) else moved
 
 
 def party_for(dungeon: Dungeon, seed: int, cycle: int) -> Party:
@@ -56,6 +61,26 @@ def party_for(dungeon: Dungeon, seed: int, cycle: int) -> Party:
 def imagined_parties(stock: Stock, cycle: int) -> list[Party]:
     """Some that might come, weakest first: a registered generator says nothing of its range."""
     return sorted(party_for(stock.dungeon, seed, cycle) for seed in range(IMAGINED_PARTIES))
+
+
+def worn(dungeon: Dungeon, party: Party, strength: int, position: int) -> Party:
+    adventurers = _adventurers(dungeon, strength)
+    return Party(strength, party.full_strength, adventurers, party.cycle, position)
+
+
+def rehearsal(game: Game) -> list[Party]:
+    """The strongest party imagined for the next raid, as it would enter each room.
+
+    It keeps a strength of 1, so that the rooms after its fall can be judged too.
+    """
+    stock = game.design._stock
+    parties = [imagined_parties(stock, game.cycle + 1)[-1]]
+    if not stock.has_functions:
+        return parties * len(game.path)
+    for position, room in enumerate(game.path[:-1], 1):
+        strength = max(1, parties[-1].strength - stock.defense(room, parties[-1]))
+        parties.append(worn(game.design, parties[-1], strength, position))
+    return parties
 
 
 def refund(game: Game, action: Remove) -> int:
@@ -73,84 +98,72 @@ def _adventurers(dungeon: Dungeon, strength: int) -> int:
     return -(-strength // dungeon.party.strength_per_adventurer)
 
 
-def _played(game: Game, action: Action) -> tuple[Game, str]:
+def _played(game: Game, action: Action) -> Step:
     match action:
         case Buy():
             return _buy(game, action)
         case Remove():
             return _remove(game, action)
         case Speed(speed):
-            return game._with(speed=speed), f"Speed {speed}x."
+            return {"speed": speed}, f"Speed {speed}x."
     if action.kind == "start":
         party = party_for(game.design, game.seed, game.cycle + 1)
         size = f"{counted(party.adventurers, 'adventurer')}, strength {party.strength:,}"
-        return game._with(
-            phase="raid", cycle=party.cycle, party=party
-        ), f"Raid {party.cycle}: {size}."
+        words = f"Raid {party.cycle}: {size}."
+        return {"phase": "raid", "cycle": party.cycle, "party": party}, words
     if action.kind == "resolve":
-        return _settled(_walked(game, len(game.path)))
+        return _settle(game)
     if action.kind == "continue":
         words = f"Preparing for raid {game.cycle + 1}."
-        return game._with(phase="preparation", party=None, losses=()), words
-    return game._with(is_paused=not game.is_paused), "Resumed." if game.is_paused else "Paused."
+        return {"phase": "preparation", "party": None, "losses": ()}, words
+    return {"is_paused": not game.is_paused}, "Resumed." if game.is_paused else "Paused."
 
 
-def _buy(game: Game, action: Buy) -> tuple[Game, str]:
+def _buy(game: Game, action: Buy) -> Step:
     path, at = list(game.path), action.position
     piece = game.design._stock.pieces[action.place][action.piece]
     if action.place == "room":
         path.insert(at, Room(piece.id))
+        words = f"Built {piece.name} as room {at}, for {piece.cost:,} gold."
     else:
         path[at] = path[at].holding(action.place, piece.id)
-    where = f"Built {piece.name} as" if action.place == "room" else f"Put {piece.name} in"
-    after = game._with(path=tuple(path), gold=game.gold - piece.cost)
-    return after, f"{where} room {at}, for {piece.cost:,} gold."
+        words = f"Put {piece.name} in room {at}, for {piece.cost:,} gold."
+    return {"path": tuple(path), "gold": game.gold - piece.cost}, words
 
 
-def _remove(game: Game, action: Remove) -> tuple[Game, str]:
+def _remove(game: Game, action: Remove) -> Step:
     path, at, gold = list(game.path), action.position, refund(game, action)
-    name = game.design._stock.pieces[action.place or "room"][
-        getattr(path[at], action.place or "room")
-    ].name
+    kind = action.place or "room"
+    name = game.design._stock.pieces[kind][getattr(path[at], kind)].name
     if action.place is None:
         del path[at]
+        words = f"Removed room {at}, {name}: {gold:,} gold back."
     else:
-        path[at] = path[at].holding(action.place, None)
-    what = f"{name} from room {at}" if action.place else f"room {at}, {name}"
-    return game._with(
-        path=tuple(path), gold=game.gold + gold
-    ), f"Removed {what}: {gold:,} gold back."
+        path[at] = path[at].holding(kind, None)
+        words = f"Removed {name} from room {at}: {gold:,} gold back."
+    return {"path": tuple(path), "gold": game.gold + gold}, words
 
 
-def _walked(game: Game, farthest: int) -> Game:
+def _walk(game: Game, farthest: int) -> tuple[Party, tuple[int, ...]]:
     """The party enters each new room up to a position, for as long as it has strength."""
-    dungeon, party, losses, core = game.design, game.party, list(game.losses), len(game.path) - 1
-    assert party is not None
-    strength, full, adventurers, cycle, position = party
-    while strength > 0 and len(losses) <= min(farthest, core):
-        position = len(losses)
-        entering = Party(strength, full, adventurers, cycle, position)
-        losses.append(
-            dungeon._stock.defense(game.path[position], entering) if position < core else 0
-        )
-        strength = max(0, strength - losses[-1])
-        adventurers = _adventurers(dungeon, strength)
-    return game._with(
-        party=Party(strength, full, adventurers, cycle, position), losses=tuple(losses)
-    )
+    assert game.party is not None
+    dungeon, losses, core = game.design, list(game.losses), len(game.path) - 1
+    stock, party = dungeon._stock, game.party
+    strength, reached = party.strength, party.position
+    for position in range(len(losses), min(farthest, core) + 1):
+        if strength == 0:
+            break
+        if stock.has_functions:  # a plain number takes no notice of the party
+            party = worn(dungeon, party, strength, position)
+        losses.append(stock.defense(game.path[position], party) if position < core else 0)
+        strength, reached = max(0, strength - losses[-1]), position
+    return worn(dungeon, party, strength, reached), tuple(losses)
 
 
-def _has_stopped(game: Game) -> bool:
-    return game.party is not None and (
-        game.party.strength == 0 or len(game.losses) == len(game.path)
-    )
-
-
-def _settled(game: Game) -> tuple[Game, str]:
+def _settle(game: Game) -> Step:
     """The clock is cleared, so that the result is the same however the time went by."""
-    game = game._with(ticks=0, spare_ms=_NO_TIME, is_paused=False)
-    stock, party = game.design._stock, game.party
-    assert party is not None
+    stock, (party, losses) = game.design._stock, _walk(game, len(game.path))
+    game = game._with(party=party, losses=losses, ticks=0, spare_ms=_NO_TIME, is_paused=False)
     if party.strength == 0:
         what = f"The reward from {game.design.economy.reward_rule}"
         winner, change = DUNGEON, answer(what, stock.reward_rule, game)
@@ -158,8 +171,6 @@ def _settled(game: Game) -> tuple[Game, str]:
         words = f"The party falls in room {party.position}, {room}: {change:,} gold won."
     else:
         winner, change = PARTY, -share_of(stock.loss, game.gold)
-        words = (
-            f"The party reaches the core with strength {party.strength:,}: {-change:,} gold lost."
-        )
+        words = f"The party reaches the core at strength {party.strength:,}: {-change:,} gold lost."
     raid = Raid(game.cycle, party.full_strength, winner, party.position, change, game.gold + change)
-    return game._with(phase="results", gold=raid.gold, raids=(*game.raids, raid)), words
+    return vars(game) | {"phase": "results", "gold": raid.gold, "raids": (*game.raids, raid)}, words

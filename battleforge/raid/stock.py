@@ -60,6 +60,8 @@ class Stock:
         self.reward_rule: Any = captured.get(("reward_rule", economy.reward_rule))
         self.loss, self.refund = exactly(economy.loss_fraction), exactly(economy.refund_fraction)
         self.rooms_per_tick = exactly(dungeon.party.rooms_per_second) * dungeon.tick_ms / 1000
+        everything = (piece for pieces in self.pieces.values() for piece in pieces.values())
+        self.has_functions = any(callable(piece.defense) for piece in everything)
         self._fixed_defenses: dict[Room, int] = {}
 
     def contents(self, room: Room) -> list[Piece]:
@@ -68,9 +70,8 @@ class Stock:
 
     def defense(self, room: Room, party: Party) -> int:
         if (total := self._fixed_defenses.get(room)) is None:
-            pieces = self.contents(room)
-            total = sum(defense_of(piece, party, room) for piece in pieces)
-            if all(isinstance(piece.defense, int) for piece in pieces):
+            total = sum(defense_of(piece, party, room) for piece in self.contents(room))
+            if not self.has_functions:
                 self._fixed_defenses[room] = total
         return total
 

@@ -115,9 +115,9 @@ def test_free_cards_that_draw_each_other_are_solved_up_to_the_limit_on_plays():
 
 @pytest.mark.parametrize("kinds", [8, 40])
 def test_a_large_encounter_is_refused_after_a_small_part_of_the_work_allowed(kinds, monkeypatch):
-    spent, spend = [], solver._Graph._spend
+    spent, spend = [], solver._Solver._spend
     monkeypatch.setattr(
-        solver._Graph, "_spend", lambda me, work: (spend(me, work), spent.append(work))
+        solver._Solver, "_spend", lambda me, work: (spend(me, work), spent.append(work))
     )
     cards = {f"c{n}": card(f"hit {n % 5}, block {n % 3}", 1) for n in range(kinds)}
     with pytest.raises(bf.BattleForgeError, match=r"too many positions.*bf\.simulate"):
@@ -125,8 +125,13 @@ def test_a_large_encounter_is_refused_after_a_small_part_of_the_work_allowed(kin
     assert sum(spent) < solver.WORK_PER_EFFORT / 4
 
 
+def test_health_for_the_hero_or_a_little_for_the_enemy_leaves_it_solvable(jaw_worm):
+    design = jaw_worm.tweak({"heroes.ironclad.health": 80, "enemies.jaw_worm.health": 7})
+    assert design.solve().win_probability == 1
+
+
 def test_more_effort_solves_more(jaw_worm, monkeypatch):
-    monkeypatch.setattr(solver, "WORK_PER_EFFORT", 2_000)
+    monkeypatch.setattr(solver, "WORK_PER_EFFORT", 1_000)
     design = jaw_worm.tweak({"max_rounds": 2})
     with pytest.raises(bf.BattleForgeError, match="effort=10"):
         design.solve()

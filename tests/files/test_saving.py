@@ -196,6 +196,9 @@ def test_a_saved_match_replays_after_its_catalog_is_gone(folder):
 def test_a_match_saved_by_version_1_still_opens():
     match = bf.load(FIXTURES / "match-1.json")
     assert (match.winner, match.round, match.seed) == ("raiders", 10, 1)
+    fight, game = (bf.load(FIXTURES / f"{name}-1.json") for name in ("fight", "campaign"))
+    assert (fight.winner, fight.hero.health, fight.hand) == ("hero", 2, ("jab", "jab", "parry"))
+    assert ([raid.strength for raid in game.raids], game.gold) == ([18, 24, 38, 43, 52, 64], 98)
 
 
 @pytest.mark.parametrize(

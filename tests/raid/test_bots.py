@@ -20,8 +20,21 @@ def test_greedy_works_from_the_numbers(dungeon):
     assert bought(dungeon.tweak({"fittings.banner.defense": 9}))[0] == "banner"
     assert "strongbox" in bought(dungeon)
     assert "strongbox" not in bought(dungeon.tweak({"fittings.strongbox.reward": 5}))
-    bf.raid.register_trap("pit", cost=100, defense=lambda party, room: party.adventurers)
+    bf.raid.register_trap("pit", cost=50, defense=lambda party, room: party.adventurers)
     assert bought(dungeon.tweak({"registered": ["pit"]}))[0] == "pit"
+
+
+def test_greedy_knows_that_later_rooms_meet_a_weaker_party(dungeon):
+    bf.raid.register_trap("gas", cost=150, defense=lambda party, room: party.adventurers // 2)
+    results = bf.simulate(dungeon.tweak({"registered": ["gas"]}), 20)
+    assert "gas" in bought(results.design)
+    assert results.summary()["value"]["raids_repelled"] > 9.5
+
+
+def test_with_gold_to_spare_greedy_ends_with_the_strongest_dungeon(dungeon):
+    design = dungeon.tweak({"economy.base_reward": 5_000, "cycles": 17})
+    path = bf.simulate(design, 1).replay(0).path
+    assert path[1:-1] == (("guardroom", "troll", "spikes", "banner"),) * 6
 
 
 def test_a_bot_that_never_starts_gets_a_hundred_actions(dungeon):

@@ -88,7 +88,7 @@ def raid_shapes(game: Game) -> Iterator[Shape]:
     """The party, and what it has lost in the rooms behind it."""
     if (party := game.party) is None:
         return
-    walked = game.progress * (len(game.path) - 1)
+    walked = game._rooms_walked
     for position, loss in enumerate(game.losses):
         if loss and (walked - position > 0.4):
             yield Text(*plan.point_along(position), f"\N{MINUS SIGN}{loss}", 15, RED, bold=True)

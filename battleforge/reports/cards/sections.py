@@ -18,6 +18,7 @@ from battleforge.reports.reporting import GamePages, game_pages, length_section,
 MOST_FOR_A_DECK = 1_000  # fights
 MOST_FOR_A_BOT = 200
 FOREGONE = 0.99
+WIDE_GAP = 0.1
 
 
 @game_pages.register
@@ -62,7 +63,10 @@ def _findings(results: Results, solution: Solution | None, changes: pd.DataFrame
             " The win is a foregone conclusion, so judge it by the health that it costs."
         )
     if solution is not None:
-        sentences.append(f"With perfect play, the hero would win {solution.win_probability:.1%}.")
+        best_play = solution.win_probability
+        sentences.append(f"With perfect play, the hero would win {best_play:.1%}.")
+        if best_play - summary["high"][wins] > WIDE_GAP:
+            sentences[-1] += " Skill counts here: a good player may well beat this bot."
     sentences += undecided_findings(summary)
     sentences.append(
         f"A fight lasts {rounds} rounds and leaves the hero {health} health, on average."

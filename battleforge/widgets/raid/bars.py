@@ -7,7 +7,7 @@ from battleforge.core.words import counted
 from battleforge.raid.actions import CONTINUE, PAUSE, RESUME, SPEEDS, START, Action, Speed
 from battleforge.raid.match import Game
 from battleforge.raid.pieces import DUNGEON
-from battleforge.raid.rules import imagined_parties
+from battleforge.raid.rules import imagined_parties, rehearsal
 from battleforge.raid.stock import RuleError
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Act, Chip, Chips, box, button, macros, set_class, set_visible
@@ -48,8 +48,7 @@ def _prospects(game: Game) -> str:
     stock = game.design._stock
     try:
         weakest, *_, strongest = imagined_parties(stock, game.cycle + 1)
-        rooms = enumerate(game.path[:-1])
-        defense = sum(stock.defense(room, strongest._replace(position=at)) for at, room in rooms)
+        defense = sum(map(stock.defense, game.path[:-1], rehearsal(game)))
     except RuleError:  # the raid itself will say so, if it comes to that
         return ""
     return str(_macros["prospects"](defense, weakest.strength, strongest.strength))

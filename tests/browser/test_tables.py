@@ -1,0 +1,107 @@
+import re
+
+from playwright.sync_api import expect
+
+import battleforge as bf
+from battleforge.cards.picture import layout
+from battleforge.core.palette import GOLD, GREEN, PANEL
+from battleforge.raid.picture import floor_plan
+from battleforge.raid.picture.floor_plan import Spot
+from battleforge.widgets.raid.camera import HEIGHT, WIDTH, Camera
+from tests.browser.studio import StudioPage
+from tests.browser.tables import TablePage
+
+START = "import battleforge as bf\n"
+ROOM_TO_SCROLL = "\n" * 60
+
+
+def test_a_fight_is_played_to_its_end_by_clicking(lab):
+    end = bf.simulate(bf.load("sand-wraith"), 1, seed=2, bots="search").replay(0)
+    assert end.winner == "hero"
+    lab.run(START + f'bf.play(bf.load("sand-wraith"), seed={end.seed})', ROOM_TO_SCROLL)
+    table, fight = TablePage(lab), end.design.start(seed=end.seed)
+    table.check_layout("cards-start")
+    table.click(*layout.PILES["draw_pile"].centre)
+    table.wait_for_colour((layout.HAND.x + 5, layout.HAND.centre[1]), PANEL)
+    lab.screenshot("cards-pile")
+    table.click(*layout.HAND.centre)
+    for number, action in enumerate(end.history):
+        if action.kind == "end":
+            table.press("End turn")
+        else:
+            card = layout.card_areas(len(fight.hand))[fight.hand.index(action.card)]
+            table.click(card.x + 20, card.centre[1])
+            table.wait_for_colour((card.x - 2, card.centre[1]), GOLD)
+            if number == len(end.history) // 2:
+                lab.screenshot("cards-selected")
+            table.click(*layout.ENEMY.centre)
+        fight = fight.apply(action)
+        expect(table.log).to_have_count(len(fight.log))
+        expect(table.log.first).to_have_text(fight.log[-1])
+    table.wait_for_colour((layout.HAND.x, layout.HAND.centre[1]), GOLD)  # the banner's edge
+    table.check_layout("cards-victory")
+    table.press("Restart")
+    expect(table.log).to_have_count(0)
+
+
+def in_view(camera, x, y):
+    return WIDTH / 2 + (x - camera.x) * camera.zoom, HEIGHT / 2 + (y - camera.y) * camera.zoom
+
+
+def test_a_dungeon_is_edited_and_a_whole_cycle_is_played_by_clicking(lab):
+    lab.run(START + 'bf.edit(bf.load("starter-dungeon"))', ROOM_TO_SCROLL)
+    page, studio = lab.page, StudioPage(lab)
+    studio.open("Party")
+    studio.type("spread", 0)
+    studio.type("rooms_per_second", 0.3)
+    expect(studio.metrics).to_contain_text("raids repelled")
+    steady = bf.simulate(bf.load("starter-dungeon").tweak({"party.spread": 0}), 1)
+    gold = studio.root.locator('[data-metric="gold"] b')
+    expect(gold).to_have_text(str(steady.matches["gold"][0]))
+    studio.press("Playtest")
+    table, camera = TablePage(lab), Camera.fitting(floor_plan.bounds(8), (0.5, 2.5))
+    top = table.root.locator(".bf-top")
+    table.check_layout("raid-start")
+
+    table.press("Hall")
+    table.click(*in_view(camera, *floor_plan.spot_area(Spot("door", 3)).centre))
+    table.press("Monsters", "Troll")
+    table.click(*in_view(camera, *floor_plan.room_area(3).centre))
+    expect(top).to_contain_text(re.compile(r"Preparation\s+20 gold\s+Cycle 0"))
+
+    table.press("Start Raid")
+    expect(table.root.locator(".bf-percent")).not_to_have_text("0%")
+    table.press("Pause")
+    expect(table.button("Go on")).to_be_visible()
+    expect(table.button("Traps")).to_be_disabled()
+    percent = table.root.locator(".bf-percent").inner_text()
+    table.check_layout("raid-running")
+    assert table.root.locator(".bf-percent").inner_text() == percent
+
+    bounds = floor_plan.bounds(8)
+    page.mouse.move(*table.point(500, 300))
+    page.mouse.down()
+    page.mouse.move(*table.point(400, 330), steps=3)
+    page.mouse.up()
+    page.keyboard.press("d")
+    page.keyboard.press("ArrowUp")
+    page.mouse.wheel(0, -250)
+    camera = camera.panned(148, -78, bounds).zoomed(2**0.5, (400, 330), (0.5, 2.5), bounds)
+
+    table.press("4x", "Go on")
+    results = table.root.locator(".bf-results")
+    expect(results).to_contain_text("Raid repelled: 300 gold won")
+    room = floor_plan.room_area(3)
+    edge = in_view(camera, room.x, room.y + 60)
+    page.wait_for_function(  # near there, since the pointer moves by whole pixels
+        """([x, y, wanted]) => {
+            const context = document.querySelector('.bf-board canvas').getContext('2d');
+            const strip = context.getImageData(2 * x - 12, 2 * y, 24, 1).data;
+            return strip.join().includes(wanted.join());
+        }""",
+        arg=[*edge, list(bytes.fromhex(GREEN[1:]))],
+    )
+    table.check_layout("raid-results")
+    table.press("Continue")
+    expect(top).to_contain_text(re.compile(r"Preparation\s+320 gold\s+Cycle 1"))
+    expect(table.button("Traps")).to_be_enabled()
