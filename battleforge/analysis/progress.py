@@ -44,14 +44,14 @@ def _in_notebook() -> bool:
     return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
 
 
-def progress_bar(total: int, show: bool) -> "tqdm[Any]":
+def progress_bar(total: int, show: bool, doing: str = "Simulating") -> "tqdm[Any]":
     options: dict[str, Any] = {}
     if _in_notebook():
         options = {"file": _NotebookLine(), "ncols": 90}
     elif not sys.stderr.isatty():
         options = {"mininterval": QUIET_SECONDS}  # a log keeps every update
     return tqdm(
-        desc="Simulating",
+        desc=doing,
         total=total,
         unit=" matches",
         delay=QUIET_SECONDS,

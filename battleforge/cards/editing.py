@@ -2,7 +2,7 @@
 
 from battleforge.cards.encounter import FACES, Encounter
 from battleforge.core.editing import Edits
-from battleforge.core.fields import KeyPath
+from battleforge.core.fields import KeyPath, value_at
 from battleforge.core.models import Data
 
 
@@ -16,6 +16,16 @@ class EncounterEdits(Edits[Encounter]):
             case (*_, "effects", int(), "type") if value != "hit":
                 return self.tweak(document, {path: value, (*path[:-1], "times"): 1})
         return super().set(document, path, value)
+
+    def applies(self, document: Encounter, path: KeyPath) -> bool:
+        value = value_at(document, path)  # one that is set by mistake must stay in reach
+        match path:
+            case ("enemies", str(enemy), *_, "rolls" | "loop_to" as key):
+                wanted = "die" if key == "rolls" else "track"
+                return value is not None or document.enemies[enemy].pattern == wanted
+            case (*_, "effects", int(), "times"):
+                return bool(value != 1 or value_at(document, (*path[:-1], "type")) == "hit")
+        return True
 
     def new_entry(self, document: Encounter, table: KeyPath, like: str | None) -> Data:
         entry = super().new_entry(document, table, like)

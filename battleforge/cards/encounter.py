@@ -26,16 +26,17 @@ FACES = range(1, 7)
 
 EffectType = Literal["hit", "block", "strength", "vulnerable", "weak", "lose_hp", "draw"]
 ShownName = Annotated[Name | None, Hint(help="Its name on the table", unset="the id")]
+Cap = Annotated[Whole, Hint(help="The most that there can be")]
 Health = Annotated[Whole, Hint(span=(1, 40), initial=10)]
 
 
 class Rules(Table):
     hand_size: Annotated[Whole, Hint(help="Cards drawn each round", span=(1, 10))] = 5
-    hero_block_cap: Annotated[Whole, Hint(label="hero block", help="The most it can be")] = 999
-    enemy_block_cap: Annotated[Whole, Hint(label="enemy block", help="The most it can be")] = 999
-    strength_cap: Annotated[Whole, Hint(label="strength", help="The most it can be")] = 999
-    vulnerable_cap: Annotated[Whole, Hint(label="vulnerable", help="The most tokens")] = 999
-    weak_cap: Annotated[Whole, Hint(label="weak", help="The most tokens")] = 999
+    hero_block_cap: Cap = 999
+    enemy_block_cap: Cap = 999
+    strength_cap: Cap = 999
+    vulnerable_cap: Cap = 999
+    weak_cap: Cap = 999
     tokens: Annotated[Literal["per_attack", "per_hit"], Hint(help="How they wear off")] = (
         "per_attack"
     )

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Annotated, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from battleforge.core.dice import checked_seed
 from battleforge.core.documents import Document
@@ -50,6 +50,10 @@ class Playable(Document):
 
     @abstractmethod
     def _picture(self) -> Picture: ...
+
+    def _checks(self, match: Any) -> list[int]:
+        """Figures that a saved match must come to again, if its file cannot hold all the rules."""
+        return []
 
     def validate(self) -> list[Violation]:  # type: ignore[override]  # pydantic's is deprecated
         """Every rule that this design breaks; empty if it is playable."""

@@ -65,6 +65,10 @@ class Edits(Generic[D]):
         table = value_at(document, table_path(document, hint.refers_to))
         return replace(hint, choices=tuple(table))
 
+    def applies(self, document: D, path: KeyPath) -> bool:
+        """Whether a field means anything, given those beside it. A form hides it if not."""
+        return True
+
     def label(self, document: D, path: KeyPath) -> str:
         """The path that a designer would give to `tweak`."""
         is_inside = len(path) > 1 and table_path(document, str(path[1])) == path[:2]

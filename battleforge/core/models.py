@@ -146,6 +146,12 @@ def _explain(model: type[Table], errors: list[ErrorDetails], within: Sequence[st
         for error in errors
         if error["type"] == "extra_forbidden"
     }
+    homes = {
+        key: name
+        for name in model.model_fields
+        for key in fixed_keys(type_at(model, name)) or ()
+        if name != "catalog"
+    }
     problems = []
     for error in errors:
         if error["type"] == "missing" and error["loc"] in misspelt:
@@ -154,6 +160,8 @@ def _explain(model: type[Table], errors: list[ErrorDetails], within: Sequence[st
         complaint = _complaint(error, keys_beside(error))
         if error["type"] == "extra_forbidden" and error["loc"][-1] in model.model_fields:
             complaint = "this key belongs at the top. Move it above the first [table] heading."
+        elif error["type"] == "extra_forbidden" and (home := homes.get(str(error["loc"][-1]))):
+            complaint = f"this key belongs under [{home}]. Move it there."
         problems.append(f"{place}: {complaint}" if place else complaint)
     return problems
 

@@ -1,5 +1,6 @@
 """Setting a value by its dotted path in the data of a file model."""
 
+import re
 from collections.abc import Container, Mapping, Sequence
 from typing import Any, get_origin
 
@@ -16,7 +17,11 @@ def checked_changes(changes: object) -> Data:
             'tweak takes a dict of paths and values, such as {"max_rounds": 30}, '
             f"not {shown(changes)}."
         )
-    return {path: _plain(value) for path, value in changes.items()}
+    # Items leave a list last, and from its end, so that a position means what it did before.
+    removals = [path for path in changes if changes[path] is None and re.search(r"\.\d+$", path)]
+    removals.sort(key=lambda path: [(len(step), step) for step in path.split(".")], reverse=True)
+    others = {path: _plain(value) for path, value in changes.items() if path not in removals}
+    return others | dict.fromkeys(removals)
 
 
 def _plain(value: Any) -> Any:

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from pydantic import StrictStr
+from pydantic import StrictInt, StrictStr
 
 from battleforge.core.designs import Playable
 from battleforge.core.errors import BattleForgeError, FileFormatError
@@ -21,6 +21,7 @@ class SavedMatch(Table):
     seed: Whole
     design: Data
     actions: tuple[StrictStr, ...]
+    checks: tuple[StrictInt, ...] = ()
 
 
 def match_text(match: Match) -> str:
@@ -35,6 +36,8 @@ def match_text(match: Match) -> str:
         "design": {"format": design.FORMAT, **design.to_data()},
         "actions": [str(action) for action in match.history],
     }
+    if checks := design._checks(match):
+        saved["checks"] = checks
     return json.dumps(saved, indent=1, ensure_ascii=False) + "\n"
 
 
@@ -59,4 +62,10 @@ def read_match(data: Data, path: Path) -> Match:
             match = match.apply(action)
     except BattleForgeError as error:
         raise FileFormatError(f"{path} does not replay, at {place}: {error}") from None
+    if saved.checks and design._checks(match) not in ([], list(saved.checks)):
+        raise FileFormatError(
+            f"{path} does not replay as it was played: a registered type or rule has changed. "
+            'Register the one that it was played with, or delete "checks" from the file to '
+            "replay its actions with the new one."
+        )
     return match

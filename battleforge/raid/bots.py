@@ -8,7 +8,7 @@ from typing import NamedTuple
 from battleforge.core.protocols import BuiltIn
 from battleforge.raid.actions import START, Action, Buy, Remove
 from battleforge.raid.match import Game
-from battleforge.raid.pieces import KINDS, PLACES, Party, Room
+from battleforge.raid.pieces import KINDS, PLACES, Kind, Party, Room
 from battleforge.raid.rules import refund, rehearsal, share_of
 from battleforge.raid.stock import Stock
 from battleforge.raid.validation import FEWEST_ROOMS
@@ -76,9 +76,10 @@ def _survey(stock: Stock, room: Room, party: Party, position: int) -> tuple[int,
 def _last_resorts(game: Game, parties: list[Party]) -> Iterator[_Offer]:
     """Where every place has its best: defense in place of income, or the same in a better room."""
     stock = game.design._stock
+    replaceable: list[Kind] = ["room", "fitting"] if len(game.path) > FEWEST_ROOMS else ["fitting"]
     for position, room in enumerate(game.path[1:-1], 1):
         party = parties[position]
-        for kind in ("room", "fitting") if len(game.path) > FEWEST_ROOMS else ("fitting",):
+        for kind in replaceable:
             removal = Remove(position, None if kind == "room" else kind)
             for piece in stock.for_sale[kind] if getattr(room, kind) else ():
                 better = room.holding(kind, piece.id)

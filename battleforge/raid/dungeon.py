@@ -15,6 +15,7 @@ from battleforge.core.shapes import Picture
 from battleforge.core.targets import Targets, shared_metrics
 from battleforge.core.words import counted
 from battleforge.raid.pieces import DUNGEON, PARTY
+from battleforge.raid.registries import BUILT_IN
 from battleforge.raid.stock import Captured, Stock, capture
 
 if TYPE_CHECKING:
@@ -116,9 +117,21 @@ class Dungeon(Solitaire):
         tweaked._captured = capture(tweaked, self._captured)  # on a worker, nothing is registered
         return tweaked
 
+    def _lasting(self, cycles: int) -> Self:
+        """Unlike a tweak, it keeps functions that have been registered anew since."""
+        longer = super().tweak({"cycles": cycles})
+        longer._captured = self._captured
+        return longer
+
     @cached_property
     def _stock(self) -> Stock:
         return Stock(self)
+
+    def _checks(self, match: "Game") -> list[int]:
+        if all(each in BUILT_IN for each in self._captured.values()):
+            return []
+        ends = [figure for raid in match.raids for figure in (raid.strength, raid.reached)]
+        return [*ends, match.gold]
 
     def _identity(self) -> Hashable:
         return super()._identity(), self._captured

@@ -60,7 +60,7 @@ class Game(State):
         if self.phase != "raid":
             return self.party.position if self.party else 0
         ticks = self.ticks + self.spare_ms / self.design.tick_ms
-        return float(min(ticks * self.design._stock.rooms_per_tick, len(self.path) - 1))
+        return min(float(ticks * self.design._stock.rooms_per_tick), len(self.path) - 1)
 
     def legal_actions(self) -> list[Action]:
         """In preparation: what can be bought, what can be removed, and then `start`."""

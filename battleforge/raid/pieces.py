@@ -1,7 +1,7 @@
 """The plain values that a game is made of. A designer's functions are given these."""
 
 from collections.abc import Callable
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 Place = Literal["monster", "trap", "fitting"]
 Kind = Literal["room", Place]
@@ -20,8 +20,9 @@ class Room(NamedTuple):
     fitting: str | None = None
 
     def holding(self, kind: Kind, piece: str | None) -> "Room":
-        at = KINDS.index(kind)
-        return self._make((*self[:at], piece, *self[at + 1 :]))
+        ids: list[Any] = list(self)
+        ids[KINDS.index(kind)] = piece
+        return Room(*ids)
 
 
 class Party(NamedTuple):

@@ -32,6 +32,7 @@ def flat(game: "Game") -> int:
     return game.design.economy.base_reward + bonus
 
 
+BUILT_IN = growing, flat
 PIECES: dict[Kind, dict[str, Piece]] = {kind: {} for kind in KINDS}
 GENERATORS: dict[str, Generator] = {"growing": growing}
 REWARD_RULES: dict[str, RewardRule] = {"flat": flat}
@@ -94,7 +95,7 @@ def _register_piece(
 
 
 def _register_rule(registry: dict[str, T], key: str, rule: T) -> None:
-    if registry.get(_id(key)) in (growing, flat):
+    if registry.get(_id(key)) in BUILT_IN:
         raise UsageError(f"{key!r} is built in, and saved games rely on it. Choose another id.")
     registry[key] = rule
 

@@ -51,8 +51,8 @@ def advance(game: Game, ms: float) -> Game:
 
 
 def party_for(dungeon: Dungeon, seed: int, cycle: int) -> Party:
-    what, dice = f"The strength from {dungeon.party.generator}", Dice(splitmix64(seed, cycle))
-    generator = dungeon._stock.generator
+    what = f"In cycle {cycle}, the strength from {dungeon.party.generator}"
+    generator, dice = dungeon._stock.generator, Dice(splitmix64(seed, cycle))
     strength = max(1, answer(what, generator, dungeon.party, cycle, dice, least=-MAX_ANSWER))
     return Party(strength, strength, _adventurers(dungeon, strength), cycle, 0)
 

@@ -90,7 +90,7 @@ def answer(what: str, function: Callable[..., object], *arguments: object, least
     if isinstance(given, float) and given.is_integer():
         given = int(given)
     if isinstance(given, bool) or not isinstance(given, int | Integral):
-        advice = "End it with `return`." if given is None else "Use // or round() in it."
+        advice = "Return a number on every path." if given is None else "Use // or round() in it."
         raise RuleError(
             f"{what} must be a whole number, but its function gave {shown(given)}. {advice}"
         )

@@ -65,7 +65,9 @@ def _references(dungeon: Dungeon) -> Violations:
             yield from known(path, key, [k for k in registry if k != key], "rule", _REGISTER)
     for position, room in enumerate(stock.path):
         for kind, piece in zip(KINDS, room, strict=True):
-            yield from known(f"path.{position}.{kind}", piece, stock.pieces[kind], kind, _REGISTER)
+            others = (f"It is a {other}." for other in KINDS if piece in stock.pieces[other])
+            path, advice = f"path.{position}.{kind}", next(others, _REGISTER)
+            yield from known(path, piece, stock.pieces[kind], kind, advice)
     types = [key for pieces in stock.pieces.values() for key in pieces]
     for key in dungeon.registered:
         yield from known("registered", key, types, "type", _REGISTER)

@@ -19,6 +19,7 @@ class Sitting(Generic[M]):
         self.recording: list[M] = []  # every moment of the match that was opened as a replay
         self.is_watching = False
         self._watched = 0
+        self._left: list[M] = []  # for a restart or another match
 
     @property
     def match(self) -> M:
@@ -59,11 +60,11 @@ class Sitting(Generic[M]):
         self._timeline.extend([self.match.apply(action)])
 
     def can_step(self, direction: int) -> bool:
-        return self._timeline.can_step(direction, self._is_persons_moment)
+        return self._timeline.can_step(direction, self._is_stop)
 
     def step(self, direction: int) -> None:
         """Undo (-1) or redo (1) one of a person's actions, with whatever followed by itself."""
-        self._timeline.step(direction, self._is_persons_moment)
+        self._timeline.step(direction, self._is_stop)
         self.put_down()
 
     def restart(self) -> None:
@@ -72,8 +73,12 @@ class Sitting(Generic[M]):
 
     def resume(self, match: M) -> None:
         """Go on with another match. Undo leads back through it to the present one."""
+        self._left.append(self.match)
         self._timeline.extend(moments(match))
         self.put_down()
+
+    def _is_stop(self, match: M) -> bool:
+        return self._is_persons_moment(match) or any(match is left for left in self._left)
 
     def _require_own_match(self) -> None:
         if self.is_watching:

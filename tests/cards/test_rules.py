@@ -244,3 +244,17 @@ def test_the_bundled_encounters_use_every_rule_and_are_no_foregone_wins():
     }
     for design in designs[1:]:
         assert 0.2 < bf.simulate(design, 200).summary()["value"]["win_share.hero"] < 0.8
+
+
+def test_positions_in_one_tweak_all_count_from_before_it():
+    design = encounter({"a": card(", ".join(f"hit {n}" for n in range(12)))}, "hit 1")
+    changes = {f"cards.a.effects.{n}": None for n in (0, 2, 10)} | {"cards.a.effects.1.value": 50}
+    values = [effect.value for effect in design.tweak(changes).cards["a"].effects]
+    assert values == [50, *range(3, 10), 11]
+
+
+def test_a_key_outside_its_table_is_sent_there(folder):
+    path = bf.save(bf.load("jaw-worm"), "mine.toml")
+    path.write_text("hand_size = 3\n" + path.read_text())
+    with pytest.raises(bf.FileFormatError, match=r"hand_size: this key belongs under \[rules\]"):
+        bf.load(path)

@@ -1,3 +1,4 @@
+import json
 import pickle
 
 import pytest
@@ -80,7 +81,7 @@ def test_a_file_names_a_function_and_says_when_it_is_missing(outmatched, folder)
     ("defense", "problem"),
     [
         (lambda party, room: 2.5, "whole number, but its function gave 2.5"),
-        (lambda party, room: None, "End it with `return`"),
+        (lambda party, room: None, "Return a number on every path"),
         (lambda party, room: -1, "from 0 to"),
         (lambda party, room: party.size, "failed with AttributeError"),
     ],
@@ -106,3 +107,33 @@ def test_a_function_that_goes_wrong_is_named(dungeon, defense, problem):
 def test_a_bad_registration_is_refused(register, problem):
     with pytest.raises(bf.BattleForgeError, match=problem):
         register()
+
+
+@pytest.mark.parametrize("change", [{"defense": 0}, {"cost": 1}])
+def test_a_saved_game_does_not_quietly_replay_with_another_type(outmatched, folder, change):
+    bf.raid.register_room("maze", defense=half_the_party)
+    game = outmatched.tweak({"path.1.room": "maze"}).start()
+    path = bf.save(played(game, "build maze 2", "start", "resolve"), "game.json")
+    bf.raid.register_room("maze", **{"defense": half_the_party} | change)
+    with pytest.raises(bf.FileFormatError, match=r'has changed.*delete "checks"'):
+        bf.load(path)
+    path.write_text(json.dumps({**json.loads(path.read_text()), "checks": []}))
+    assert bf.load(path).cycle == 1
+
+
+def test_a_generator_need_only_cover_the_designs_own_cycles(dungeon):
+    bf.raid.register_generator("listed", lambda settings, cycle, rng: [1, 2, 3][cycle - 1])
+    design = dungeon.tweak({"party.generator": "listed", "cycles": 3})
+    assert bf.studies.outgrown_at(design, 4)["cycles"].item() == 3
+    with pytest.raises(bf.BattleForgeError, match="In cycle 4, the strength from listed failed"):
+        bf.studies.outgrown_at(design.tweak({"cycles": 4}), 4)
+
+
+def test_a_type_that_needs_company_is_rated_with_it(dungeon):
+    bf.raid.register_room("maze", cost=100, defense=lambda party, room: 1_250 * bool(room.monster))
+    design = dungeon.tweak({"registered": ["maze"], "cycles": 1})
+    assert "The best buy is maze: 1,250 defense" in bf.report(design, 2).html
+
+
+def test_an_id_of_another_kind_is_called_that(dungeon):
+    assert dungeon.tweak({"path.1.monster": "spikes"}).validate()[0].message.endswith("is a trap.")

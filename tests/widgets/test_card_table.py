@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 import battleforge as bf
+from battleforge.cards.editing import EncounterEdits
 from battleforge.cards.picture import layout
 from battleforge.core.palette import FRAME
 from battleforge.core.shapes import Polygon, Text
@@ -132,3 +133,28 @@ def test_the_studio_keeps_an_encounter_playable(studio, folder):
     assert (saved, saved.validate()) == (me.value, [])
     assert saved.heroes["ironclad"].deck == {"strike": 5, "defend": 4, "smash": 1, "new_card": 2}
     assert "deck = { strike = 5, defend = 4, smash = 1, new_card = 2 }" in saved.origin.read_text()
+
+
+def test_a_save_during_the_enemys_pause_holds_the_end_of_the_turn(me, folder):
+    async def work():
+        me.press("End turn", "Save")
+
+    asyncio.run(work())
+    assert list(map(str, bf.load(next(folder.glob("*.json"))).history)) == ["end"]
+
+
+def test_a_pile_of_many_kinds_has_pages():
+    me = Player(bf.play(encounter({f"c{i}": card("hit 1") for i in range(30)}, "hit 1"), seed=1))
+    me.click(layout.PILES["draw_pile"])
+    seen = set(me.texts)
+    me.click(layout.HAND)
+    assert ("Click for more" in seen, "Click to close" in me.texts) == (True, True)
+    assert set(me.editor.match.draw_pile) <= seen | set(me.texts)
+
+
+def test_the_studio_hides_what_does_not_apply_unless_it_is_set():
+    edits, wraith = EncounterEdits(), bf.load("sand-wraith")
+    rolls = "enemies", "sand_wraith", "actions", 0, "rolls"
+    assert edits.applies(wraith, ("enemies", "sand_wraith", "loop_to"))
+    assert not edits.applies(wraith, rolls)
+    assert edits.applies(edits.set(wraith, rolls, [1]), rolls)

@@ -182,3 +182,11 @@ def test_the_studio_keeps_a_dungeon_playable(studio):
         ("hall", None, "pit", None),
     )
     assert '\norc = { name = "Goblin", cost = 120, defense = 4 }\n' in saved.origin.read_text()
+
+
+def test_undoing_a_restart_leads_back_into_the_raid(me):
+    me.press("Start Raid")
+    me.wait(500)
+    left = me.editor.match
+    me.press("Restart", "Undo")
+    assert me.editor.match is left

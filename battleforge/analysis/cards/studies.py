@@ -1,10 +1,12 @@
 """Questions about an encounter."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 
 import pandas as pd
 
 from battleforge.analysis.engine import DEFAULT_BOT, require
+from battleforge.analysis.progress import progress_bar
 from battleforge.analysis.results import Results
 from battleforge.analysis.simulation import DEFAULT_MATCHES, simulate
 from battleforge.analysis.statistics import Estimate, estimate, paired_change, ratio
@@ -44,26 +46,30 @@ def deck_changes(
     """
     require("deck_changes", encounter, Encounter, _EXAMPLE)
 
-    def outcomes(design: Encounter) -> dict[str, pd.Series]:
-        matches = simulate(design, n, seed, bots, units=False).matches
+    def outcomes(design: Encounter, is_first: bool = False) -> dict[str, pd.Series]:
+        matches = simulate(design, n, seed, bots, units=False, progress=is_first).matches
         return {
             f"win_share.{HERO}": matches["winner"] == HERO,
             "health_left": matches["health_left"],
         }
 
-    before, deck, rows = outcomes(encounter), encounter.heroes[encounter.hero].deck, []
-    for card in encounter.cards:
-        for step in (1, -1):
-            changed = encounter.tweak(
-                {f"heroes.{encounter.hero}.deck.{card}": deck.get(card, 0) + step}
-            )
-            if changed.validate():  # there is no such copy to remove, or it is the last card
-                continue
+    before, decks, rows = outcomes(encounter, is_first=True), list(_near_decks(encounter)), []
+    with progress_bar(n * len(decks), True, "Trying other decks") as bar:
+        for card, step, changed in decks:
             for metric, after in outcomes(changed).items():
                 change = paired_change(before[metric], after)
                 rows.append((card, step, metric, before[metric].mean(), after.mean(), *change))
+            bar.update(n)
     columns = ["card", "copies", "metric", "before", "after", "change", "change_low", "change_high"]
     return pd.DataFrame(rows, columns=columns)
+
+
+def _near_decks(encounter: Encounter) -> Iterator[tuple[str, int, Encounter]]:
+    deck, path = encounter.heroes[encounter.hero].deck, f"heroes.{encounter.hero}.deck"
+    for card, step in product(encounter.cards, (1, -1)):
+        changed = encounter.tweak({f"{path}.{card}": deck.get(card, 0) + step})
+        if not changed.validate():  # else there is no such copy to remove, or it is the last card
+            yield card, step, changed
 
 
 def bot_gaps(

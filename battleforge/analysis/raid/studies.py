@@ -1,6 +1,7 @@
 """Questions about a dungeon."""
 
 import math
+from statistics import fmean
 
 import pandas as pd
 
@@ -10,9 +11,9 @@ from battleforge.analysis.simulation import simulate
 from battleforge.analysis.statistics import Estimate, estimates
 from battleforge.core.protocols import Bots, require_valid
 from battleforge.raid.dungeon import Dungeon
-from battleforge.raid.pieces import DUNGEON, Room
+from battleforge.raid.pieces import DUNGEON, PLACES, Room
 from battleforge.raid.rules import imagined_parties
-from battleforge.raid.stock import defense_of
+from battleforge.raid.stock import RuleError, defense_of
 from battleforge.raid.validation import MAX_CYCLES
 
 LONGER_CAMPAIGNS = (1, 2, 4, 8)  # times the dungeon's own cycles
@@ -55,7 +56,12 @@ def long_curves(dungeon: Dungeon, n: int, seed: int, bots: Bots) -> pd.DataFrame
     """`by_cycle`, for campaigns that are long enough to show the dungeon being outgrown."""
     require_valid(dungeon)
     for cycles in sorted({min(MAX_CYCLES, times * dungeon.cycles) for times in LONGER_CAMPAIGNS}):
-        curves = by_cycle(simulate(dungeon.tweak({"cycles": cycles}), n, seed, bots))
+        try:
+            curves = by_cycle(simulate(dungeon._lasting(cycles), n, seed, bots))
+        except RuleError:
+            if cycles == dungeon.cycles:
+                raise
+            break  # a designer's function need only work for the cycles of their own campaign
         if outgrown(curves).high + FEWEST_LOST_CYCLES - 1 <= cycles:
             break
     return curves
@@ -76,7 +82,7 @@ def defense_per_gold(dungeon: Dungeon) -> pd.DataFrame:
     """A row for each thing that can be built, best buy first. `per_100_gold` is its defense.
 
     Where a function gives the defense, this is its average against fresh parties of every cycle,
-    alone in room 1.
+    in room 1: alone, or with every other place filled, whichever is more.
     """
     require("defense_per_gold", dungeon, Dungeon, _EXAMPLE)
     require_valid(dungeon)
@@ -86,10 +92,12 @@ def defense_per_gold(dungeon: Dungeon) -> pd.DataFrame:
         for cycle in range(dungeon.cycles)
         for party in imagined_parties(stock, cycle + 1)
     ]
+    bare = Room(stock.path[1].room)
+    full = Room(bare.room, *(next(iter(stock.pieces[place]), None) for place in PLACES))
     for kind, pieces in stock.for_sale.items():
         for piece in pieces:
-            room = Room(stock.path[1].room).holding(kind, piece.id)
-            defense = sum(defense_of(piece, party, room) for party in parties) / len(parties)
+            rooms = [room.holding(kind, piece.id) for room in (bare, full)]
+            defense = max(fmean(defense_of(piece, p, room) for p in parties) for room in rooms)
             rate = 100 * defense / piece.cost if piece.cost else math.inf if defense else 0
             rows.append((piece.id, kind, piece.cost, defense, piece.reward, rate))
     table = pd.DataFrame(

@@ -1,5 +1,6 @@
 """Where things are on the table, for both drawing and clicking."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from battleforge.cards.picture.figures import CARD
@@ -8,6 +9,7 @@ from battleforge.core.drawing import Area
 WIDTH, HEIGHT = 720, 500
 LIFT = 14  # of the selected card
 GAP = 10
+KINDS_ON_A_PAGE = 16
 
 HERO = Area(14, 12, 230, 236)
 INTENT = Area(256, 56, 208, 150)
@@ -25,6 +27,11 @@ class View(NamedTuple):
     selected: int | None = None  # a position in the hand
     open_pile: str | None = None
     is_enemy_acting: bool = False
+    page: int = 0  # of the open pile
+
+
+def has_more_pages(pile: Iterable[str], page: int) -> bool:
+    return len(set(pile)) > (page + 1) * KINDS_ON_A_PAGE
 
 
 def card_areas(count: int, selected: int | None = None) -> list[Area]:

@@ -22,10 +22,12 @@ from battleforge.cards.picture.layout import (
     HEIGHT,
     HERO,
     INTENT,
+    KINDS_ON_A_PAGE,
     PILES,
     WIDTH,
     View,
     card_areas,
+    has_more_pages,
     stacking,
 )
 from battleforge.core.drawing import Area, fitted, outline, placed, rounded, wrapped
@@ -34,7 +36,6 @@ from battleforge.core.shapes import Circle, Picture, Rect, Shape, Style, Text
 from battleforge.core.words import counted
 
 LUNGE = 22
-MOST_KINDS_SHOWN = 16
 _AT_REST = View()
 
 
@@ -56,7 +57,7 @@ def fight_picture(fight: Fight, view: View = _AT_REST) -> Picture:
     if not fight.is_over:
         shapes += _intent(fight, view.is_enemy_acting)
     if view.open_pile is not None:
-        shapes += _contents(fight, view.open_pile)
+        shapes += _contents(fight, view.open_pile, view.page)
     elif fight.is_over:
         shapes += _banner(fight)
     else:
@@ -160,21 +161,19 @@ def _piles(fight: Fight, open_pile: str | None) -> Iterator[Shape]:
         yield Text(area.x + area.width - 12, level + 1, str(count), 15, LIGHT, "right", bold=True)
 
 
-def _contents(fight: Fight, pile: str) -> Iterator[Shape]:
+def _contents(fight: Fight, pile: str, page: int) -> Iterator[Shape]:
     cards = getattr(fight, pile)
     note = ", in no particular order" if pile == "draw_pile" and cards else ""
     title = f"{PILE_NAMES[pile]}: {counted(len(cards), 'card')}{note}"
     yield rounded(HAND, 12, Style(PANEL, GOLD, 1.5))
     yield Text(HAND.x + 14, HAND.y + 19, title, 14, LIGHT, "left", bold=True)
-    yield Text(HAND.x + HAND.width - 14, HAND.y + 19, "Click to close", 12, MUTED, "right")
-    kinds = list(Counter(cards).items())
-    for position, (card_id, copies) in enumerate(kinds[:MOST_KINDS_SHOWN]):
+    prompt = "Click for more" if has_more_pages(cards, page) else "Click to close"
+    yield Text(HAND.x + HAND.width - 14, HAND.y + 19, prompt, 12, MUTED, "right")
+    kinds = list(Counter(cards).items())[page * KINDS_ON_A_PAGE :]
+    for position, (card_id, copies) in enumerate(kinds[:KINDS_ON_A_PAGE]):
         card, (row, column) = fight.design.cards[card_id], divmod(position, 4)
         area = Area(HAND.x + 12 + 168 * column, HAND.y + 38 + 30 * row, 162, 26)
         level = area.centre[1] + 1
-        if position == MOST_KINDS_SHOWN - 1 < len(kinds) - 1:
-            yield Text(area.centre[0], level, f"and {len(kinds) - position} more kinds", 13, MUTED)
-            continue
         yield rounded(area, 6, Style(KIND_COLOURS[card.kind]))
         yield Text(area.x + 9, level, fitted(card.name or card_id, 13, 112), 13, LIGHT, "left")
         times = f"\N{MULTIPLICATION SIGN}{copies}"

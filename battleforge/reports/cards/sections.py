@@ -15,8 +15,9 @@ from battleforge.reports.cards import plots
 from battleforge.reports.findings import undecided_findings
 from battleforge.reports.reporting import GamePages, game_pages, length_section, outcome_section
 
-MOST_FOR_A_DECK = 1_000  # fights
-MOST_FOR_A_BOT = 200
+# Long fights and many kinds of card get fewer fights each, so that a report stays quick.
+ACTIONS_FOR_DECKS, ACTIONS_FOR_A_BOT = 500_000, 6_000
+FEWEST_FIGHTS = 10
 FOREGONE = 0.99
 WIDE_GAP = 0.1
 
@@ -28,7 +29,9 @@ def _encounter_pages(design: Encounter, results: Results) -> GamePages:
         f"{kit.hero_name}, with {counted(len(kit.deck), 'card')}, must defeat {kit.enemy_name} "
         f"within {counted(design.max_rounds, 'round')}."
     )
-    per_deck, per_bot = min(n, MOST_FOR_A_DECK), min(n, MOST_FOR_A_BOT)
+    length = results.matches["actions"].mean()
+    per_deck = min(n, _affordable(ACTIONS_FOR_DECKS / (2 * len(design.cards) * length), 1_000))
+    per_bot = min(n, _affordable(ACTIONS_FOR_A_BOT / length, 200))
     changes = studies.deck_changes(design, per_deck, results.seed, results._bots)
     try:
         solution = design.solve()
@@ -49,6 +52,10 @@ def _encounter_pages(design: Encounter, results: Results) -> GamePages:
     )
     picture = still(design._picture(), "The fighters and the deck")
     return GamePages(picture, premise, _findings(results, solution, changes), sections, method)
+
+
+def _affordable(fights: float, most: int) -> int:
+    return min(most, max(FEWEST_FIGHTS, int(round(fights, -1))))
 
 
 def _findings(results: Results, solution: Solution | None, changes: pd.DataFrame) -> list[str]:

@@ -50,7 +50,7 @@ def _findings(
     ]
     for best in buys[buys["defense"] > 0].head(1).to_dict("records"):
         sentences.append(
-            f"The best buy is {best['entry']}: {best['defense']:.3g} defense for "
+            f"The best buy is {best['entry']}: {round(best['defense'], 1):,.10g} defense for "
             f"{best['cost']:,} gold."
         )
     return sentences

@@ -25,6 +25,10 @@ class Playtest(Sitting[Fight]):
         super().__init__(match, coin)
         self.view, self.pointed = View(), Pointed()
 
+    @property
+    def whole_match(self) -> Fight:
+        return self.match.apply(End()) if self.view.is_enemy_acting else super().whole_match
+
     def put_down(self) -> None:
         self.view, self.pointed = View(open_pile=self.view.open_pile), Pointed()
 
@@ -40,9 +44,12 @@ class Playtest(Sitting[Fight]):
 
     def click(self, pointed: Pointed) -> None:
         view = self.view
-        if pointed.pile is not None or view.open_pile is not None:
+        cards = getattr(self.match, view.open_pile) if view.open_pile else ()
+        if pointed.pile is None and layout.has_more_pages(cards, view.page):
+            self.view = view._replace(page=view.page + 1)
+        elif pointed.pile is not None or view.open_pile is not None:
             pile = None if pointed.pile == view.open_pile else pointed.pile
-            self.view = view._replace(open_pile=pile, selected=None)
+            self.view = view._replace(open_pile=pile, selected=None, page=0)
         elif pointed.card is not None:
             self._require_turn()
             if reason := refusal(self.match, Play(self.match.hand[pointed.card])):

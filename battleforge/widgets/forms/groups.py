@@ -74,6 +74,7 @@ class Forms:
 
 class Form:
     def __init__(self, forms: Forms, fields: list[Field]) -> None:
+        self._session = forms.session
         self._controls = {field.name: forms.control(field) for field in fields}
         children = []
         for field in fields:
@@ -85,8 +86,14 @@ class Form:
         self.widget = box("bf-form", *children)
 
     def show(self, path: KeyPath) -> None:
+        session = self._session
         for name, control in self._controls.items():
             control.show((*path, name))
+            set_class(
+                control.widget,
+                "bf-idle",
+                not session.edits.applies(session.document, (*path, name)),
+            )
 
 
 class KeyedRows:
@@ -160,7 +167,10 @@ class TableList(_Holder):
             up = button("Up", partial(self._raise, position))
             up.disabled = position == 0
             actions = box("bf-line-up", up, button("Remove", partial(self._remove, position)))
-            item = box("bf-item", form.widget, actions)
+            if not self._field.hint.is_brief:
+                number = HTML(f"{self._field.hint.noun} {position}").add_class("bf-label")
+                actions.children = [number, *actions.children]
+            item = box("bf-item", actions, form.widget)
             set_class(item, "bf-brief", self._field.hint.is_brief)
             self._items.append((form, item))
         for position, (form, _) in enumerate(self._items[:count]):

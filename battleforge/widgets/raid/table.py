@@ -26,7 +26,9 @@ class RaidTable(Table[Playtest]):
         top, shop = TopBar(playtest, self._press), Shop(playtest, self._press)
         results = ResultsPanel(playtest, self._press)
         self._bars, self._is_out_of_sight = (top, shop, results), False
-        fit = self._button("Fit", self._scene.fit, tooltip="Show the whole dungeon")
+        fit = self._button(
+            "Fit", self._scene.fit, tooltip="Show as much of the dungeon as the zoom allows"
+        )
         self._playing.children = [*self._playing.children, fit]
         side = shop.widget, self._playing, *self._replay_rows, self._log, self._file_row
         stage = box("bf-stage", self._status, results.widget, self._canvas)
