@@ -10,6 +10,8 @@ from typing import Any
 from numba.core import event
 from tqdm import tqdm
 
+from battleforge.analysis.interrupts import interrupts_held
+
 POLL_SECONDS = 0.1
 QUIET_SECONDS = 1.0  # a run shorter than this shows no bar
 COMPILING = "Compiling the simulator. This happens once, and takes up to a minute."
@@ -39,6 +41,11 @@ class _NotebookLine:
         """Each write is shown at once."""
 
 
+class _Bar(tqdm):  # type: ignore[type-arg]
+    refresh = interrupts_held()(tqdm.refresh)
+    close = interrupts_held()(tqdm.close)
+
+
 def _in_notebook() -> bool:
     ipython = sys.modules.get("IPython")
     return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
@@ -50,7 +57,7 @@ def progress_bar(total: int, show: bool, doing: str = "Simulating") -> "tqdm[Any
         options = {"file": _NotebookLine(), "ncols": 90}
     elif not sys.stderr.isatty():
         options = {"mininterval": QUIET_SECONDS}  # a log keeps every update
-    return tqdm(
+    return _Bar(
         desc=doing,
         total=total,
         unit=" matches",
@@ -92,9 +99,10 @@ def load_with_notice(load: Callable[[], None]) -> None:
     with event.install_listener("numba:compile", watch):
         threading.Thread(target=work, name="battleforge-compile", daemon=True).start()
         while not outcome.done():
-            wait([outcome], POLL_SECONDS)
-            if watch.has_started and not has_told:
-                line.write(COMPILING + "\n")
-                has_told = True
+            with interrupts_held():
+                wait([outcome], POLL_SECONDS)
+                if watch.has_started and not has_told:
+                    line.write(COMPILING + "\n")
+                    has_told = True
     line.write("")
     outcome.result()

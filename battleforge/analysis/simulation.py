@@ -6,6 +6,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 import numpy as np
 
 from battleforge.analysis.engine import DEFAULT_BOT, Engine, Run, engine_for
+from battleforge.analysis.interrupts import interrupts_held
 from battleforge.analysis.progress import POLL_SECONDS, load_with_notice, progress_bar
 from battleforge.analysis.results import Results
 from battleforge.core.dice import checked_seed, whole_number
@@ -71,10 +72,14 @@ def _play_on_threads(engine: Engine, n: int, threads: int, progress: bool) -> No
                 return
             chunk = range(start, min(n, start + size))
             engine.play(chunk, stop)
-            played[worker] += len(chunk)
+            played[worker] += 0 if stop[0] else len(chunk)
 
     # This thread only waits, so an interrupt reaches it at once, and `stop` reaches the kernel.
-    with progress_bar(n, progress) as bar, ThreadPoolExecutor(threads) as pool:
+    with (
+        interrupts_held(lambda: stop.fill(True)),
+        progress_bar(n, progress) as bar,
+        ThreadPoolExecutor(threads) as pool,
+    ):
         try:
             running = {pool.submit(work, worker) for worker in range(min(threads, n))}
             while running:
@@ -84,3 +89,5 @@ def _play_on_threads(engine: Engine, n: int, threads: int, progress: bool) -> No
                 bar.update(sum(played) - bar.n)
         finally:
             stop[0] = True
+    if sum(played) < n:  # the program's own handler let the interrupt pass
+        raise KeyboardInterrupt

@@ -1,5 +1,6 @@
 import _thread
 import random
+import signal
 import threading
 
 import numba
@@ -8,7 +9,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import battleforge as bf
-from battleforge.analysis import progress
+from battleforge.analysis import progress, simulation
 from battleforge.analysis.tactics.engines import KernelEngine
 from tests.support import MARKUP, plain_bot
 
@@ -190,6 +191,29 @@ def test_an_interrupt_reaches_the_kernel(clearing, monkeypatch):
             thread.join()
     assert flags[0][0]
     assert len(flags) < 1_000  # of about 4,000 chunks
+
+
+@pytest.mark.parametrize("bots", ["greedy", plain_bot])
+def test_an_interrupt_never_cuts_into_waiting_or_showing_progress(clearing, monkeypatch, bots):
+    begun, ended = [], []
+
+    def interrupted(step):
+        def whole(*arguments, **options):
+            begun.append(step)
+            if len(begun) == 1:
+                signal.raise_signal(signal.SIGINT)
+            ended.append(step)
+            return step(*arguments, **options)
+
+        return whole
+
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 1e-9)
+    monkeypatch.setattr(simulation, "wait", interrupted(simulation.wait))
+    monkeypatch.setattr(progress.tqdm, "display", interrupted(progress.tqdm.display))
+    with pytest.raises(KeyboardInterrupt):
+        bf.simulate(clearing, 100_000, bots=bots, units=False)
+    assert begun == ended
+    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
 
 
 def test_a_long_run_shows_progress_unless_told_not_to(clearing, monkeypatch, capsys):
