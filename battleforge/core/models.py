@@ -146,11 +146,12 @@ def _explain(model: type[Table], errors: list[ErrorDetails], within: Sequence[st
         for error in errors
         if error["type"] == "extra_forbidden"
     }
+    tables = {name: bare(type_at(model, name)) for name in model.model_fields}
     homes = {
         key: name
-        for name in model.model_fields
-        for key in fixed_keys(type_at(model, name)) or ()
-        if name != "catalog"
+        for name, table in tables.items()
+        if not hasattr(table, "FORMAT")  # an inner document usually has a file of its own
+        for key in fixed_keys(table) or ()
     }
     problems = []
     for error in errors:

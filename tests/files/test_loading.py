@@ -185,3 +185,10 @@ def test_a_damaged_file_loads_or_gives_our_own_error(folder, name, start, length
     except bf.BattleForgeError as error:
         messages = [str(error)]
     assert all(messages)
+
+
+def test_a_stray_key_is_not_sent_into_a_document_that_has_its_own_file(folder):
+    path = folder / "ford.toml"
+    path.write_text("archetypes = 3\n" + path.read_text())
+    with pytest.raises(bf.FileFormatError, match="archetypes: unknown key"):
+        bf.load(path)
