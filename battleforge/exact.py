@@ -8,10 +8,13 @@ from battleforge.analysis.tactics.exact import (
     minimum_damage,
     stat_bounds,
 )
+from battleforge.analysis.tactics.shooting import chance_to_defeat, expected_damage
 
 __all__ = [
     "area_damage",
+    "chance_to_defeat",
     "damage_curves",
+    "expected_damage",
     "healing",
     "hits_to_defeat",
     "minimum_damage",

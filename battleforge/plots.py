@@ -11,15 +11,18 @@ from battleforge.reports.tactics.exact_plots import (
     minimum_damage,
     stat_bounds,
 )
+from battleforge.reports.tactics.shooting_plots import chance_to_defeat, expected_damage
 
 __all__ = [
     "area_damage",
     "bot_gaps",
     "by_cycle",
     "card_use",
+    "chance_to_defeat",
     "damage_curves",
     "deck_changes",
     "defense_per_gold",
+    "expected_damage",
     "healing",
     "health_left",
     "hits_to_defeat",

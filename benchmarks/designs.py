@@ -5,6 +5,7 @@ from itertools import count
 from random import Random
 
 import battleforge as bf
+from battleforge.tactics.effects import NATURES
 from battleforge.tactics.scenario import Scenario
 
 
@@ -15,6 +16,55 @@ def generated(seed: int) -> Iterator[Scenario]:
         scenario = base.tweak({"id": f"generated-{number}", **_catalog(rng), **_battle(rng)})
         if not scenario.validate():
             yield scenario
+
+
+def skirmishes(seed: int) -> Iterator[Scenario]:
+    """The same under the skirmish rules, with each team armed by chance."""
+    skirmish, rng = bf.load("skirmish"), Random(seed)
+    for scenario in generated(seed):
+        changes: dict[str, object] = {"rules.skirmish": True, "weapons": dict(skirmish.weapons)}
+        changes |= {
+            "weapons.bow.strength": rng.randint(4, 6),
+            "weapons.bow.range": rng.randint(5, 9),
+        }
+        for name, archetype in skirmish.archetypes.items():
+            changes[f"archetypes.{name}.weapons"] = archetype.weapons
+        armed = {team: rng.choice([0, 0.5, 1, 1]) for team in scenario.teams}
+        for team, unit in scenario.placements():
+            allowed = skirmish.archetypes[unit.archetype].weapons
+            changes[f"units.{unit.id}.weapons"] = [w for w in allowed if rng.random() < armed[team]]
+        yield scenario.tweak(changes)
+
+
+def inventions(seed: int) -> Iterator[Scenario]:
+    """The same, with a new ability made by chance for each archetype."""
+    rng = Random(seed)
+    for scenario in generated(seed):
+        changes: dict[str, object] = {}
+        for name, archetype in scenario.catalog.archetypes.items():
+            changes[f"abilities.{name}"] = _ability(rng)
+            changes[f"archetypes.{name}.abilities"] = [*archetype.abilities, name]
+        yield scenario.tweak(changes)
+
+
+def _ability(rng: Random) -> dict[str, object]:
+    kind = rng.choice([*list(NATURES)[3:], "push", "pull"])
+    nature, value = NATURES[kind], rng.randint(2, 5)
+    is_hostile = rng.random() < 0.6 if nature.is_signed else nature.is_hostile
+    effect = {"type": kind, "value": -value if nature.is_signed and is_hostile else value}
+    if kind in ("pierce", "poison", "regenerate"):
+        effect["value"] = value // 2
+    if nature.turns == "needed":
+        effect["turns"] = rng.randint(1, 3)
+    radius = rng.choice([0, 0, 1, 2])
+    return {
+        "range": rng.randint(2, 5),
+        "radius": radius,
+        "target": rng.choice(["enemy" if is_hostile else "ally", *["tile"] * bool(radius)]),
+        "cooldown": rng.choice([0, 0, 1, 2]),
+        "charges": rng.choice([None, None, 2]),
+        "effects": [effect],
+    }
 
 
 def _catalog(rng: Random) -> dict[str, object]:

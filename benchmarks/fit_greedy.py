@@ -1,8 +1,9 @@
 """Search for `greedy`'s weights by self-play, with the cross-entropy method.
 
-    python -m benchmarks.fit_greedy [GENERATIONS]
+    python -m benchmarks.fit_greedy [plain | skirmish | effects] [GENERATIONS]
 
-It starts from the present weights and prints better ones, to be copied into `Weights`.
+It starts from the present weights and prints better ones, to be copied into `Weights`. Each
+group of weights is fitted on designs that use it, while the others stay as they are.
 """
 
 import sys
@@ -18,7 +19,7 @@ from battleforge.tactics.kernel.layout import NONE, Array
 from battleforge.tactics.kernel.machine import Machine
 from battleforge.tactics.kernel.mind import Weights
 from battleforge.tactics.scenario import Scenario
-from benchmarks.designs import generated
+from benchmarks.designs import generated, inventions, skirmishes
 
 POPULATION, ELITE = 28, 7
 MATCHES = 16  # for each design and side
@@ -29,7 +30,13 @@ UNDECIDED_SCORE = 0.3
 DEADLOCK_PENALTY = 0.5  # for each share of its own matches left undecided
 LENGTH_PENALTY = 0.012  # for each round of its own mean match
 FLOORS = {"approach": 0.3, "healer_worth": 0.7}
-CEILINGS = {"wasted": 0.8}
+CEILINGS = {"wasted": 0.8, "charge": 1.0}
+# The first and last weight of each group, its generated designs and its bundled ones.
+GROUPS = {
+    "plain": ("blaster_worth", "restless", generated, ("clearing", "ford")),
+    "skirmish": ("charge", "ambush", skirmishes, ("ruins",)),
+    "effects": ("thrift", "astray", inventions, ("frost-gate",)),
+}
 
 
 def endings(scenario: Scenario, weights: list[Weights], seed: int, n: int) -> Array:
@@ -62,18 +69,21 @@ def fitness(logs: Array, rivals: list[Weights], designs: list[Scenario], seed: i
     return score(candidate, rivals, designs, seed) - penalty
 
 
-def main(generations: int) -> None:
-    rng, fresh = np.random.default_rng(0), generated(seed=0)
-    bundled, held_out = [bf.load("clearing"), bf.load("ford")], list(islice(generated(1), 100))
-    mean, spread = np.log(Weights()), np.full(len(Weights()), 0.4)
+def main(group: str = "plain", generations: str = "25") -> None:
+    first, last, source, names = GROUPS[group]
+    rng, fresh = np.random.default_rng(0), source(0)
+    bundled, held_out = [*map(bf.load, names)], list(islice(source(1), 100))
+    is_free = np.zeros(len(Weights()))
+    is_free[Weights._fields.index(first) : Weights._fields.index(last) + 1] = 1
+    mean, spread = np.log(Weights()), np.full(len(Weights()), 0.6)
     floor = np.log([FLOORS.get(name, 0.01) for name in Weights._fields])
     ceiling = np.log([CEILINGS.get(name, 100) for name in Weights._fields])
     history = [Weights()]
     with ThreadPoolExecutor(2) as pool:
-        for generation in range(generations):
+        for generation in range(int(generations)):
             designs = [*bundled * 3, *islice(fresh, 30)]
             rivals = [history[-1], history[len(history) // 2], history[len(history) * 3 // 4]]
-            trials = rng.normal(mean, spread, (POPULATION, len(mean)))
+            trials = rng.normal(mean, spread * is_free, (POPULATION, len(mean)))
             trials = np.clip(trials, floor, ceiling)
             judge = partial(fitness, rivals=rivals, designs=designs, seed=generation)
             elite = trials[np.argsort(list(pool.map(judge, trials)))[-ELITE:]]
@@ -90,4 +100,4 @@ def main(generations: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 25)
+    main(*sys.argv[1:])

@@ -4,9 +4,11 @@ from hypothesis import strategies as st
 
 from battleforge.tactics.board import Board
 from battleforge.tactics.catalog import STAT_FLOORS, Catalog
-from battleforge.tactics.kernel.layout import EFFECTS, TARGETS
-from battleforge.tactics.limits import MAX_BOARD_SIDE, MAX_NUMBER, MAX_TEAM_SIZE
+from battleforge.tactics.effects import NATURES
+from battleforge.tactics.kernel.layout import EFFECTS, SIDES, TARGETS
+from battleforge.tactics.limits import MAX_BOARD_SIDE, MAX_NUMBER, MAX_ROUNDS, MAX_TEAM_SIZE
 from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.sight import FACINGS
 
 SYMBOLS = '.f#~"\\'
 
@@ -17,6 +19,55 @@ def numbers(least, usual_most):
 
 
 @st.composite
+def effects(draw):
+    kind = draw(st.sampled_from(EFFECTS))
+    nature, effect = NATURES[kind], {"type": kind, "value": draw(numbers(0, 5))}
+    if nature.is_signed and draw(st.booleans()):
+        effect["value"] *= -1
+    if nature.turns == "needed" or (nature.turns == "optional" and draw(st.booleans())):
+        effect["turns"] = draw(st.sampled_from([1, 1, 2, 3, MAX_ROUNDS]))
+    return effect | {"affects": draw(st.sampled_from([None, None, "all", *SIDES]))}
+
+
+@st.composite
+def abilities(draw):
+    ability = {
+        "range": draw(numbers(0, 4)),
+        "radius": draw(numbers(0, 3)),
+        "target": draw(st.sampled_from(TARGETS)),
+    }
+    if draw(st.integers(0, 3)) == 3:
+        return ability | {
+            "effect": draw(st.sampled_from(EFFECTS[:3])),
+            "value": draw(numbers(0, 8)),
+        }
+    return ability | {
+        "effects": draw(st.lists(effects(), min_size=1, max_size=3)),
+        "needs_sight": draw(st.booleans()),
+        "cooldown": draw(st.sampled_from([0, 0, 0, 1, 2])),
+        "charges": draw(st.sampled_from([None, None, None, 0, 1, 3])),
+    }
+
+
+@st.composite
+def weapons(draw):
+    weapon = {"kind": "melee", "attack_bonus": draw(numbers(0, 2))}
+    if draw(st.integers(0, 2)) < 2:
+        weapon = {"kind": "missile", "to_hit": draw(st.integers(1, 6))}
+        weapon |= {"range": draw(numbers(2, 8)), "strength": draw(numbers(0, 8))}
+    return weapon | {"effects": draw(st.lists(effects(), max_size=2))}
+
+
+def _entries(draw, prefix, entry, least, most):
+    count = draw(st.integers(least, most))
+    return {f"{prefix}{number}": draw(entry) for number in range(count)}
+
+
+def _some(draw, ids):
+    return [name for name in draw(st.permutations([*ids])) if draw(st.integers(0, 2)) < 2]
+
+
+@st.composite
 def catalogs(draw):
     terrain = {"t0": {"symbol": SYMBOLS[0], "move_cost": draw(st.integers(1, 2))}}
     for index in range(1, draw(st.integers(1, len(SYMBOLS)))):
@@ -24,27 +75,23 @@ def catalogs(draw):
             "symbol": SYMBOLS[index],
             "move_cost": draw(st.none() | numbers(1, 4)),
             "defense": draw(numbers(0, 3)),
+            "cover": draw(st.booleans()),
+            "blocks_sight": draw(st.booleans()),
         }
-    ability = st.fixed_dictionaries(
-        {
-            "range": numbers(0, 4),
-            "radius": numbers(0, 3),
-            "target": st.sampled_from(TARGETS),
-            "effect": st.sampled_from(EFFECTS),
-            "value": numbers(0, 8),
-        }
-    )
-    abilities = {f"a{i}": each for i, each in enumerate(draw(st.lists(ability, max_size=5)))}
+    kit = {
+        "abilities": _entries(draw, "a", abilities(), 0, 5),
+        "weapons": _entries(draw, "w", weapons(), 1, 3),
+    }
     archetypes = {}
     for index in range(draw(st.integers(1, 4))):
         stats = {
             stat: sorted(draw(st.lists(numbers(floor, 8), min_size=2, max_size=3)))
             for stat, floor in STAT_FLOORS.items()
         }
-        allowed = [name for name in draw(st.permutations([*abilities])) if draw(st.booleans())]
-        archetypes[f"k{index}"] = {**stats, "abilities": allowed}
+        archetypes[f"k{index}"] = stats | {table: _some(draw, ids) for table, ids in kit.items()}
     rules = {"board_size": [1, MAX_BOARD_SIDE], "team_size": [1, MAX_TEAM_SIZE]}
-    data = {"id": "made", "rules": rules, "terrain": terrain, "abilities": abilities}
+    rules |= {"skirmish": draw(st.booleans()), "closest_target": draw(st.booleans())}
+    data = {"id": "made", "rules": rules, "terrain": terrain, **kit}
     return Catalog.from_data({**data, "archetypes": archetypes}, "generated")
 
 
@@ -87,7 +134,8 @@ def _unit(catalog, unit_id, at, rng):
             unit[stat] = rng.choice(archetype.bounds(stat))
     if rng.random() < 0.3:
         unit["abilities"] = rng.sample(archetype.abilities, len(archetype.abilities) // 2)
-    return unit
+    unit["weapons"] = [name for name in archetype.weapons if rng.random() < 0.8]
+    return unit | {"facing": rng.choice([None, None, *FACINGS])}
 
 
 def largest_scenarios():

@@ -129,7 +129,7 @@ def _extended(
         return Catalog.from_data(data, str(path), within), None
     key = ".".join([*within, "extends"])
     base = _referenced_catalog(key, data.pop("extends"), path, chain, read)
-    inherited = base.to_data()
+    inherited = base.data_under(data)
     try:
         return Catalog.from_data(merged(inherited, data), str(path), within), base
     except FileFormatError as error:

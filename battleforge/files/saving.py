@@ -109,10 +109,10 @@ def _catalog_key(catalog: Catalog, target: Path, earlier: object) -> tuple[objec
 def _catalog_table(catalog: Catalog, base: Document | None, target: Path, earlier: Data) -> Written:
     """The differences from `base` where the file can reach it, or else the whole catalog."""
     whole, terse = catalog.to_data(), catalog.to_data(defaults=False)
-    if base is not None and can_extend(base.to_data(), whole):
+    if isinstance(base, Catalog) and can_extend(inherited := base.data_under(whole), whole):
         reference = _reference(base, target, earlier.get("extends"))
         if reference is not None:
-            needed = {"extends": reference} | differences(base.to_data(), whole, terse)
+            needed = {"extends": reference} | differences(inherited, whole, terse)
             # A value that the designer pinned stays; one that was tweaked back is dropped, so
             # that later patches to the base reach it again.
             pinned = still_true(earlier, whole) if "extends" in earlier else {}

@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from typing import cast
 
 from battleforge.core.notation import unreadable
 from battleforge.tactics.board import Tile, tile_text
+from battleforge.tactics.sight import Facing
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,72 @@ class Use:
 
 
 @dataclass(frozen=True, slots=True)
+class Run:
+    unit: str
+    to: Tile
+
+    kind = "run"
+
+    def __str__(self) -> str:
+        return f"run {self.unit} {tile_text(self.to)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Charge:
+    unit: str
+    target: str
+    to: Tile
+
+    kind = "charge"
+
+    def __str__(self) -> str:
+        return f"charge {self.unit} {self.target} {tile_text(self.to)}"
+
+
+@dataclass(frozen=True, slots=True)
+class Face:
+    unit: str
+    facing: Facing
+
+    kind = "face"
+
+    def __str__(self) -> str:
+        return f"face {self.unit} {self.facing}"
+
+
+@dataclass(frozen=True, slots=True)
+class Hide:
+    unit: str
+
+    kind = "hide"
+
+    def __str__(self) -> str:
+        return f"hide {self.unit}"
+
+
+@dataclass(frozen=True, slots=True)
+class Reveal:
+    unit: str
+
+    kind = "reveal"
+
+    def __str__(self) -> str:
+        return f"reveal {self.unit}"
+
+
+@dataclass(frozen=True, slots=True)
+class Shoot:
+    unit: str
+    weapon: str
+    target: str
+
+    kind = "shoot"
+
+    def __str__(self) -> str:
+        return f"shoot {self.unit} {self.weapon} {self.target}"
+
+
+@dataclass(frozen=True, slots=True)
 class End:
     kind = "end"
 
@@ -49,13 +117,21 @@ class End:
         return "end"
 
 
-Action = Move | Attack | Use | End
+SkirmishAction = Run | Charge | Face | Hide | Reveal | Shoot
+Strike = Attack | Shoot | Use
+Action = Move | Attack | Use | End | SkirmishAction
 
 _EXAMPLES = {
     "move": "move r1 3,4",
     "attack": "attack r1 b2",
     "use": "use r3 heal 3,1",
     "end": "end",
+    "run": "run w1 3,4",
+    "charge": "charge w1 c2 3,4",
+    "face": "face w1 SE",
+    "hide": "hide w1",
+    "reveal": "reveal w1",
+    "shoot": "shoot w1 bow c2",
 }
 
 
@@ -72,6 +148,18 @@ def as_action(action: object) -> Action:
             return Use(unit, ability, tile)
         case ["end"]:
             return End()
+        case ["run", unit, *words] if tile := _tile(words):
+            return Run(unit, tile)
+        case ["charge", unit, target, *words] if tile := _tile(words):
+            return Charge(unit, target, tile)
+        case ["face", unit, facing]:
+            return Face(unit, cast(Facing, facing.upper()))  # the rules refuse an unknown one
+        case ["hide", unit]:
+            return Hide(unit)
+        case ["reveal", unit]:
+            return Reveal(unit)
+        case ["shoot", unit, weapon, target]:
+            return Shoot(unit, weapon, target)
     raise unreadable(action, _EXAMPLES)
 
 

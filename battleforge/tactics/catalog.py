@@ -1,22 +1,26 @@
-"""The catalog: the terrain, abilities and archetypes that scenarios are made of."""
+"""The catalog: the terrain, abilities, weapons and archetypes that scenarios are made of."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Annotated, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import AfterValidator, StrictBool, StrictStr
+from pydantic import AfterValidator, StrictBool, StrictStr, model_validator
 
 from battleforge.core.artwork import Artwork
 from battleforge.core.documents import Document
 from battleforge.core.errors import Violation
 from battleforge.core.fields import Hint
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.models import Id, Name, Table, Whole, numbers
+from battleforge.core.models import Data, Id, Name, Table, Whole, numbers
+from battleforge.core.tweaks import as_table
 from battleforge.core.words import counted
+from battleforge.tactics.effects import NATURES, USUAL_TURNS, Effect, EffectType
 
 STAT_FLOORS = {"health": 1, "attack": 0, "defense": 0, "speed": 1}
 STATS = tuple(STAT_FLOORS)
 
-Effect = Literal["restore_health", "deal_damage", "apply_buff"]
+WEAPON_KEYS = {"melee": ("attack_bonus",), "missile": ("range", "strength", "to_hit")}
+
 Target = Literal["self", "ally", "enemy", "tile"]
 
 
@@ -50,6 +54,8 @@ class Rules(Table):
     board_size: Limits = (8, 16)
     square_board: StrictBool = False
     team_size: Limits = (3, 6)
+    skirmish: Annotated[StrictBool, Hint(help="Weapons, facing, charging and hiding")] = False
+    closest_target: Annotated[StrictBool, Hint(help="Shots go to the nearest in sight")] = True
 
 
 class Terrain(Table):
@@ -60,25 +66,93 @@ class Terrain(Table):
         Whole | None, Hint(help="To enter it", span=(1, 6), initial=1, unset="impassable")
     ] = None
     defense: Annotated[Whole, Hint(help="Added to that of a unit on it", span=(0, 6))] = 0
-    cover: StrictBool = False
-    blocks_sight: StrictBool = False
+    cover: Annotated[StrictBool, Hint(help="In a skirmish: hinders shots, allows hiding")] = False
+    blocks_sight: Annotated[StrictBool, Hint(help="Stops shots, and what needs sight")] = False
 
     @property
     def is_passable(self) -> bool:
         return self.move_cost is not None
 
 
+Label = Annotated[Name | None, Hint(help="Its name on the board", unset="the id")]
+
+
 class Ability(Table):
-    label: Annotated[Name | None, Hint(help="Its name on the board", unset="the id")] = None
+    label: Label = None
     range: Annotated[Whole, Hint(help="How far off it may be aimed", span=(0, 8), initial=2)]
     radius: Annotated[Whole, Hint(help="How far it spreads from there", span=(0, 4))] = 0
     target: Annotated[Target, Hint(help="What it must be aimed at", initial="enemy")]
-    effect: Annotated[Effect, Hint(initial="deal_damage")]
-    value: Annotated[Whole, Hint(help="The damage, healing or bonus", span=(0, 12), initial=3)]
+    needs_sight: Annotated[StrictBool, Hint(help="Terrain that blocks sight stops it")] = False
+    cooldown: Annotated[Whole, Hint(help="Turns to sit out after a use", span=(0, 6))] = 0
+    charges: Annotated[
+        Whole | None, Hint(help="Uses in a match", span=(1, 6), initial=2, unset="no limit")
+    ] = None
+    effect: EffectType | None = None
+    value: Annotated[Whole | None, Hint(help="How much, or how many tiles", span=(0, 12))] = None
+    effects: Annotated[tuple[Effect, ...] | None, Hint(noun="effect", help="In order")] = None
+
+    @model_validator(mode="after")
+    def _check_form(self) -> Self:
+        if self.effects is not None:
+            if self.effect is not None or self.value is not None:
+                raise ValueError(
+                    "`effects` takes the place of `effect` and `value`. Keep one form: with a "
+                    "list, each number is in its own effect, such as effects.0.value"
+                )
+        elif self.effect is None or self.value is None:
+            missing = "effect" if self.effect is None else "value"
+            raise ValueError(
+                f"`{missing}` is missing. Give `effect` and `value`, or else a list of `effects`"
+            )
+        elif NATURES[self.effect].turns == "needed":
+            listed = f'{{ type = "{self.effect}", value = {self.value}, turns = {USUAL_TURNS} }}'
+            raise ValueError(f"{self.effect} lasts, so write `effects = [{listed}]`")
+        return self
+
+    @cached_property
+    def all_effects(self) -> tuple[Effect, ...]:
+        """In either form."""
+        if self.effect is None or self.value is None:
+            return self.effects or ()
+        return (Effect(type=self.effect, value=self.value),)
 
     @property
-    def reaches_enemies(self) -> bool:
-        return self.effect == "deal_damage"
+    def shoves_from_centre(self) -> bool:
+        """Whether pushes and pulls start from the named tile, and not from the caster."""
+        return self.radius > 0 and self.target != "enemy"
+
+
+class Weapon(Table):
+    label: Label = None
+    kind: Literal["melee", "missile"]
+    attack_bonus: Annotated[Whole | None, Hint(help="Added to an attack", span=(0, 6))] = None
+    range: Annotated[Whole | None, Hint(help="Past half, it is harder to hit", span=(1, 16))] = None
+    strength: Annotated[Whole | None, Hint(help="Its damage, less defense", span=(0, 12))] = None
+    to_hit: Annotated[Whole | None, Hint(help="The least roll that hits", span=(1, 6))] = None
+    effects: Annotated[tuple[Effect, ...], Hint(noun="effect", help="After a hit, in order")] = ()
+
+    @model_validator(mode="after")
+    def _check_kind(self) -> Self:
+        for kind, keys in WEAPON_KEYS.items():
+            for key in keys:
+                if kind != self.kind and getattr(self, key) is not None:
+                    raise ValueError(f"`{key}` is for a {kind} weapon. Remove it, or change `kind`")
+                if kind == self.kind == "missile" and getattr(self, key) is None:
+                    raise ValueError(f"a missile weapon needs `{key}`. Add `{key} = ...`")
+        return self
+
+
+def displaced_keys(table: str, change: Data) -> tuple[str, ...]:
+    """The keys of an entry that a change leaves no room for, as `effects` does `effect`."""
+    if table == "abilities" and change.get("effects") is not None:
+        return "effect", "value"
+    if table == "abilities" and change.get("effect") is not None:
+        return ("effects",)
+    if table == "weapons" and "kind" in change:
+        return tuple(
+            k for kind, keys in WEAPON_KEYS.items() if kind != change["kind"] for k in keys
+        )
+    return ()
 
 
 class Archetype(Table):
@@ -87,6 +161,7 @@ class Archetype(Table):
     defense: Annotated[StatNumbers, Hint(control="bounds", span=(0, 10), initial=(1, 3))]
     speed: Annotated[StatNumbers, Hint(control="bounds", span=(1, 10), initial=(2, 4))]
     abilities: Annotated[tuple[Id, ...], Hint(help="Those allowed", refers_to="abilities")] = ()
+    weapons: Annotated[tuple[Id, ...], Hint(help="Those allowed", refers_to="weapons")] = ()
     token: Annotated[Artwork | None, Hint(control="picture", help="A PNG or JPEG")] = None
 
     def bounds(self, stat: str) -> Bounds:
@@ -101,15 +176,47 @@ class Catalog(Document):
     rules: Rules = Rules()
     terrain: Annotated[FrozenDict[Id, Terrain], Hint(noun="terrain")]
     abilities: Annotated[FrozenDict[Id, Ability], Hint(noun="ability")] = FrozenDict()
+    weapons: Annotated[
+        FrozenDict[Id, Weapon], Hint(noun="weapon", help="They work if skirmish is on, in General.")
+    ] = FrozenDict()
     archetypes: Annotated[FrozenDict[Id, Archetype], Hint(noun="archetype")]
+
+    @property
+    def uses_sight(self) -> bool:
+        return self.rules.skirmish or any(each.needs_sight for each in self.abilities.values())
+
+    def effects_in_use(self) -> Iterator[Effect]:
+        for ability in self.abilities.values():
+            yield from ability.all_effects
+        for weapon in self.weapons.values() if self.rules.skirmish else ():
+            yield from weapon.effects
 
     def ability_label(self, ability_id: str) -> str:
         ability = self.abilities.get(ability_id)
         return ability.label if ability and ability.label else ability_id
 
+    def weapon_label(self, weapon_id: str) -> str:
+        weapon = self.weapons.get(weapon_id)
+        return weapon.label if weapon and weapon.label else weapon_id
+
+    def best_melee(self, weapon_ids: Iterable[str]) -> str | None:
+        """Of these, the first melee weapon with the highest bonus."""
+        melee = (name for name in weapon_ids if self.weapons[name].kind == "melee")
+        return max(melee, key=lambda name: self.weapons[name].attack_bonus or 0, default=None)
+
+    def data_under(self, overlay: Data) -> Data:
+        """This catalog's data, without the keys that `overlay` displaces."""
+        data = self.to_data()
+        for table in ("abilities", "weapons"):
+            for name, entry in data[table].items():
+                change = as_table(as_table(overlay.get(table)).get(name))
+                for key in displaced_keys(table, change):
+                    entry.pop(key, None)
+        return data
+
     def validate(self) -> list[Violation]:  # type: ignore[override]  # pydantic's is deprecated
         """Every rule that this catalog breaks; empty if there is none."""
-        from battleforge.tactics.validation import catalog_violations
+        from battleforge.tactics.catalog_checks import catalog_violations
 
         return list(catalog_violations(self))
 
@@ -123,6 +230,7 @@ class Catalog(Document):
         contents = (
             counted(len(self.archetypes), "archetype"),
             counted(len(self.abilities), "ability", "abilities"),
+            *([counted(len(self.weapons), "weapon")] if self.weapons else []),
             counted(len(self.terrain), "terrain"),
         )
         return f"<Catalog {self.id}: {', '.join(contents)}{self._provenance()}>"

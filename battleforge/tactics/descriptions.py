@@ -5,36 +5,23 @@ from html import escape
 
 from battleforge.core.words import counted
 from battleforge.tactics.board import tile_text
-from battleforge.tactics.catalog import STATS, Ability, Bounds, Catalog, Terrain
+from battleforge.tactics.catalog import STATS, Bounds, Catalog, Terrain
+from battleforge.tactics.effect_text import ability_text, weapon_text
 from battleforge.tactics.match import Match
-from battleforge.tactics.rules import outcome_text
+from battleforge.tactics.narration import outcome_text
 from battleforge.tactics.scenario import Scenario
 
-_AIMED_AT = {"ally": "a friend", "enemy": "an enemy", "tile": "a tile"}
 
-
-def ability_text(ability: Ability) -> str:
-    does = {
-        "restore_health": f"Restores {ability.value} health to",
-        "deal_damage": f"Deals {ability.value} damage, less defense, to",
-        "apply_buff": f"Gives +{ability.value} attack this turn to",
-    }[ability.effect]
-    aim = "the caster"
-    if ability.target != "self":
-        aim = f"{_AIMED_AT[ability.target]} within {ability.range}"
-    direct = ("enemy",) if ability.reaches_enemies else ("ally", "self")
-    if ability.radius == 0 and ability.target in direct:
-        return f"{does} {aim}."
-    side = "enemies" if ability.reaches_enemies else "friends"
-    return f"{does} {side} up to {ability.radius} from {aim}."
-
-
-def terrain_text(terrain: Terrain) -> str:
-    if not terrain.is_passable:
-        return "impassable"
-    return f"cost {terrain.move_cost}" + (
-        f", +{terrain.defense} defense" if terrain.defense else ""
-    )
+def terrain_text(catalog: Catalog, terrain: Terrain) -> str:
+    """Cover and sight are named only where the catalog gives them a use."""
+    is_skirmish = catalog.rules.skirmish
+    facts = {
+        f"cost {terrain.move_cost}" if terrain.is_passable else "impassable": True,
+        f"+{terrain.defense} defense": terrain.is_passable and terrain.defense,
+        "cover": terrain.is_passable and terrain.cover and is_skirmish,
+        "blocks sight": terrain.blocks_sight and catalog.uses_sight,
+    }
+    return ", ".join(fact for fact, holds in facts.items() if holds)
 
 
 def goal_text(scenario: Scenario) -> str:
@@ -46,7 +33,7 @@ def goal_text(scenario: Scenario) -> str:
 
 
 def state_text(match: Match) -> str:
-    if match.reason == "round_limit":
+    if match.is_over and match.winner is None:
         return outcome_text(match)
     if match.is_over:
         return f"{outcome_text(match)} in round {match.round}"
@@ -59,6 +46,7 @@ def catalog_html(catalog: Catalog) -> str:
             name,
             *(_bounds_text(archetype.bounds(stat)) for stat in STATS),
             ", ".join(map(catalog.ability_label, archetype.abilities)),
+            *([", ".join(map(catalog.weapon_label, archetype.weapons))] if catalog.weapons else []),
         ]
         for name, archetype in catalog.archetypes.items()
     )
@@ -66,10 +54,18 @@ def catalog_html(catalog: Catalog) -> str:
         [name, catalog.ability_label(name), ability_text(ability)]
         for name, ability in catalog.abilities.items()
     )
-    terrain = ([name, entry.symbol, terrain_text(entry)] for name, entry in catalog.terrain.items())
+    weapons = [
+        [name, catalog.weapon_label(name), weapon_text(weapon)]
+        for name, weapon in catalog.weapons.items()
+    ]
+    terrain = (
+        [name, entry.symbol, terrain_text(catalog, entry)]
+        for name, entry in catalog.terrain.items()
+    )
     return (
-        _table(["archetype", *STATS, "abilities"], archetypes)
+        _table(["archetype", *STATS, "abilities", *["weapons"] * bool(weapons)], archetypes)
         + _table(["ability", "label", "what it does"], abilities)
+        + (_table(["weapon", "label", "what it does"], weapons) if weapons else "")
         + _table(["terrain", "symbol", "what it does"], terrain)
     )
 

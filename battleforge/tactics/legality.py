@@ -1,11 +1,15 @@
 """Which actions the rules allow, and why they refuse the others."""
 
 from battleforge.core.errors import UsageError
-from battleforge.core.words import listed, suggestion
-from battleforge.tactics.actions import Action, Attack, End, Move, Use
-from battleforge.tactics.board import Route, Tile, distance, reading_order, tile_text
+from battleforge.core.words import counted, listed, suggestion
+from battleforge.tactics import skirmish
+from battleforge.tactics.actions import Action, Attack, End, Move, SkirmishAction, Use
+from battleforge.tactics.board import Tile, distance, reading_order, tile_text
 from battleforge.tactics.catalog import Ability
-from battleforge.tactics.match import Match, Unit
+from battleforge.tactics.match import Match
+from battleforge.tactics.movement import routes, why_off_board, why_unreachable
+from battleforge.tactics.sight import has_line
+from battleforge.tactics.units import Unit
 
 _TARGET_WORDS = {
     "self": "the caster's own tile",
@@ -23,29 +27,30 @@ def legal_actions(match: Match) -> list[Action]:
 def unit_actions(match: Match, unit: Unit) -> list[Action]:
     if why_cannot_act(match, unit):
         return []
-    destinations = sorted(routes(match, unit).keys() - {unit.at}, key=reading_order)
-    actions: list[Action] = [Move(unit.id, tile) for tile in destinations]
-    if not unit.has_attacked:
-        actions += (
-            Attack(unit.id, other.id)
-            for other in match.units
-            if other.is_alive and other.team != unit.team and distance(unit.at, other.at) == 1
-        )
-    if not unit.has_used_ability:
-        for name in unit.abilities:
+    actions: list[Action] = []
+    if not (unit.has_run or unit.has_charged):
+        destinations = sorted(routes(match, unit).keys() - {unit.at}, key=reading_order)
+        actions += [Move(unit.id, tile) for tile in destinations]
+    if not (unit.has_attacked or unit.has_run):
+        actions += [Attack(unit.id, e.id) for e in skirmish.adjacent_enemies(match, unit, unit.at)]
+    for name in () if unit.has_used_ability else unit.abilities:
+        if name not in unit.cooldowns and unit.charges.get(name) != 0:
             ability = match.design.catalog.abilities[name]
-            actions += (
+            actions += [
                 Use(unit.id, name, tile)
-                for tile in match.design.board.within(unit.at, ability.range)
+                for tile in ability_reach(match, unit, ability)
                 if _suits_target(match, unit, ability, tile)
-            )
+            ]
+    if match.design.catalog.rules.skirmish:
+        actions += skirmish.skirmish_actions(match, unit)
     return actions
 
 
-def routes(match: Match, unit: Unit, budget: float | None = None) -> dict[Tile, Route]:
-    """The ways that a unit can go in one move, or within another budget."""
-    occupied = {other.at for other in match.units if other.is_alive}
-    return match.design.board.routes([unit.at], budget or unit.speed, occupied)
+def ability_reach(match: Match, unit: Unit, ability: Ability) -> list[Tile]:
+    """The tiles that are in range, and in sight if that is needed."""
+    board = match.design.board
+    tiles = board.within(unit.at, 0 if ability.target == "self" else ability.range)
+    return [t for t in tiles if has_line(board, unit.at, t)] if ability.needs_sight else tiles
 
 
 def refusal(match: Match, action: Action) -> str | None:
@@ -54,21 +59,23 @@ def refusal(match: Match, action: Action) -> str | None:
         return "The match is over."
     if isinstance(action, End):
         return None
+    if isinstance(action, SkirmishAction) and not match.design.catalog.rules.skirmish:
+        return skirmish.SWITCHED_OFF
     try:
         unit = match.unit(action.unit)
         if reason := why_cannot_act(match, unit):
             return reason
-        if isinstance(action, Attack):
-            return _attack_refusal(unit, match.unit(action.target))
+        match action:
+            case Move():
+                return skirmish.why_rushed(unit) or why_unreachable(match, unit, action.to)
+            case Attack():
+                return _attack_refusal(unit, match.unit(action.target))
+            case Use():
+                reason = why_cannot_use(match, unit, action.ability)
+                return reason or why_off_board(match, action.at) or _aim_refusal(match, action)
+        return skirmish.skirmish_refusal(match, unit, action)
     except UsageError as no_such_unit:
         return str(no_such_unit)
-    if isinstance(action, Move):
-        return _off_board(match, action.to) or _move_refusal(match, unit, action.to)
-    return (
-        why_cannot_use(match, unit, action.ability)
-        or _off_board(match, action.at)
-        or _aim_refusal(match, unit, action)
-    )
 
 
 def why_cannot_act(match: Match, unit: Unit) -> str | None:
@@ -83,60 +90,54 @@ def why_cannot_act(match: Match, unit: Unit) -> str | None:
     return None
 
 
+def why_cannot_shoot(match: Match, unit: Unit) -> list[str]:
+    if not match.design.catalog.rules.skirmish:
+        return [skirmish.SWITCHED_OFF]
+    if not unit.is_alive:
+        return [f"{unit.id} is defeated."]
+    idle, faults = why_cannot_act(match, unit), skirmish.shooting_faults(match, unit)
+    return [idle, *faults] if idle else faults
+
+
 def why_cannot_use(match: Match, unit: Unit, ability: str) -> str | None:
-    abilities = match.design.catalog.abilities
-    if ability not in abilities:
-        return f"There is no such ability as {ability!r}. {suggestion(ability, abilities)}"
+    catalog = match.design.catalog
+    if ability not in catalog.abilities:
+        return f"There is no such ability as {ability!r}. {suggestion(ability, catalog.abilities)}"
     if ability not in unit.abilities:
         return f"{unit.id} lacks the ability {ability}. It has {listed(unit.abilities) or 'none'}."
     if unit.has_used_ability:
         return f"{unit.id} has already used an ability this turn."
+    label = catalog.ability_label(ability)
+    if unit.charges.get(ability) == 0:
+        return f"{unit.id} has no charges of {label} left."
+    if wait := unit.cooldowns.get(ability):
+        return f"{label} is cooling down: {unit.id} can use it again in {counted(wait, 'turn')}."
     return None
 
 
-def _off_board(match: Match, tile: Tile) -> str | None:
-    board = match.design.board
-    if tile in board:
-        return None
-    last = tile_text((board.width - 1, board.height - 1))
-    return f"{tile_text(tile)} is off the board, which runs from 0,0 to {last}."
-
-
-def _move_refusal(match: Match, unit: Unit, tile: Tile) -> str | None:
-    board = match.design.board
-    if occupant := match.unit_at(tile):
-        cause = f"{occupant.id} {'is already' if occupant is unit else 'stands'} there"
-    elif not board.terrain(tile).is_passable:
-        cause = f"{board.terrain_id(tile)} is impassable"
-    elif tile in routes(match, unit):
-        return None
-    elif route := routes(match, unit, float("inf")).get(tile):
-        cause = f"the way costs {route.cost}, and {unit.id} has speed {unit.speed}"
-    else:
-        cause = "every way there is blocked"
-    return f"{tile_text(tile)} is not reachable: {cause}."
-
-
 def _attack_refusal(unit: Unit, target: Unit) -> str | None:
-    if unit.has_attacked:
-        return f"{unit.id} has already attacked this turn."
-    if target.team == unit.team:
-        return f"{target.id} is the wrong kind of target: an attack needs an enemy."
-    if not target.is_alive:
-        return f"{target.id} is defeated."
+    if unit.has_run:
+        return skirmish.why_rushed(unit)
+    if why := skirmish.why_has_attacked(unit) or skirmish.why_not_a_foe(unit, target, "an attack"):
+        return why
     if (gap := distance(unit.at, target.at)) != 1:
         return f"{target.id} is out of range: it is {gap} tiles away, and an attack reaches 1."
     return None
 
 
-def _aim_refusal(match: Match, unit: Unit, use: Use) -> str | None:
-    catalog, where = match.design.catalog, tile_text(use.at)
+def _aim_refusal(match: Match, use: Use) -> str | None:
+    catalog, unit, where = match.design.catalog, match.unit(use.unit), tile_text(use.at)
     ability, label = catalog.abilities[use.ability], catalog.ability_label(use.ability)
     if (gap := distance(unit.at, use.at)) > ability.range:
         return f"{where} is out of range: it is {gap} away, and {label} reaches {ability.range}."
     if not _suits_target(match, unit, ability, use.at):
+        occupant = match.unit_at(use.at)
+        if ability.target == "enemy" and occupant and occupant.team != unit.team:
+            return skirmish.why_hidden(occupant)
         needs = _TARGET_WORDS[ability.target]
         return f"{where} is the wrong kind of target: {label} needs {needs}."
+    if ability.needs_sight and not has_line(match.design.board, unit.at, use.at):
+        return f"{where} is out of sight: {label} needs a clear line from {unit.id}."
     return None
 
 
@@ -145,5 +146,8 @@ def _suits_target(match: Match, caster: Unit, ability: Ability, tile: Tile) -> b
         return True
     if ability.target == "self":
         return tile == caster.at
-    occupant = match.unit_at(tile)
-    return occupant is not None and (occupant.team == caster.team) == (ability.target == "ally")
+    if (occupant := match.unit_at(tile)) is None:
+        return False
+    if ability.target == "ally":
+        return occupant.team == caster.team
+    return occupant.team != caster.team and not occupant.is_hidden

@@ -5,3 +5,5 @@ MAX_ROUNDS = 1_000
 MAX_BOARD_SIDE = 32
 MAX_TEAM_SIZE = 16
 MAX_ABILITIES = 32  # allowed to one archetype
+MAX_WEAPONS = 32  # likewise
+MAX_EFFECTS = 8  # of one ability or weapon

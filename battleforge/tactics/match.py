@@ -9,34 +9,9 @@ from battleforge.core.words import suggestion
 from battleforge.tactics.actions import Action
 from battleforge.tactics.board import Tile
 from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.units import Unit
 
-Reason = Literal["eliminated", "objective", "round_limit"]
-
-
-@dataclass(frozen=True, slots=True)
-class Unit:
-    id: str
-    team: str
-    archetype: str
-    at: Tile
-    health: int
-    max_health: int
-    attack: int
-    defense: int
-    speed: int
-    abilities: tuple[str, ...]
-    actions_left: int
-    bonus: int = 0
-    has_attacked: bool = False
-    has_used_ability: bool = False
-    damage_dealt: int = 0
-    damage_taken: int = 0
-    healing: int = 0
-    kills: int = 0
-
-    @property
-    def is_alive(self) -> bool:
-        return self.health > 0
+Reason = Literal["eliminated", "objective", "round_limit", "mutual_defeat"]
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -54,6 +29,7 @@ class Match:
     reason: Reason | None = None
     history: tuple[Action, ...] = ()
     log: tuple[str, ...] = ()
+    dice_rolled: int = 0
 
     @property
     def is_over(self) -> bool:
@@ -75,8 +51,18 @@ class Match:
         """The living unit on a tile, if there is one."""
         return next((unit for unit in self.units if unit.at == tile and unit.is_alive), None)
 
+    def enemies_of(self, unit: Unit) -> list[Unit]:
+        """The living ones."""
+        return [other for other in self.units if other.team != unit.team and other.is_alive]
+
+    def why_cannot_shoot(self, unit_id: str) -> list[str]:
+        """Every reason why this unit cannot shoot now; empty exactly when it can."""
+        from battleforge.tactics.legality import why_cannot_shoot
+
+        return why_cannot_shoot(self, self.unit(unit_id))
+
     def legal_actions(self) -> list[Action]:
-        """Unit by unit its moves, attacks and abilities, and then `end`; none once it is over."""
+        """Unit by unit, and then `end`; none once the match is over."""
         from battleforge.tactics.legality import legal_actions
 
         return legal_actions(self)

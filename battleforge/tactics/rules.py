@@ -2,32 +2,37 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import NamedTuple
 
-from battleforge.core.dice import checked_seed
+from battleforge.core.dice import checked_seed, splitmix64
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.protocols import require_valid
 from battleforge.core.words import suggestion
 from battleforge.tactics import formulas
-from battleforge.tactics.actions import Action, Attack, End, Move, Use, as_action
-from battleforge.tactics.board import distance, tile_text
-from battleforge.tactics.catalog import STATS, Catalog, Effect
+from battleforge.tactics.actions import (
+    Action,
+    Attack,
+    Charge,
+    End,
+    Face,
+    Hide,
+    Move,
+    Reveal,
+    Run,
+    Shoot,
+    Strike,
+    Use,
+    as_action,
+)
+from battleforge.tactics.board import tile_text
 from battleforge.tactics.legality import refusal
-from battleforge.tactics.match import Match, Unit
-from battleforge.tactics.scenario import Placement, Scenario
-
-
-class Impact(NamedTuple):
-    """What an attack or an ability does to one unit. Damage may exceed its health."""
-
-    unit: Unit
-    effect: Effect
-    amount: int
-
-    @property
-    def defeats(self) -> bool:
-        return self.effect == "deal_damage" and self.amount >= self.unit.health
+from battleforge.tactics.match import Match
+from battleforge.tactics.narration import impacts_text, outcome_text
+from battleforge.tactics.resolution import Resolution, resolved
+from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.sight import facing_towards
+from battleforge.tactics.skirmish import adjacent_enemies, odds
+from battleforge.tactics.units import Unit, deployed
 
 
 def start(scenario: Scenario, first: str | None, seed: int) -> Match:
@@ -38,30 +43,9 @@ def start(scenario: Scenario, first: str | None, seed: int) -> Match:
         raise UsageError(
             f"There is no team {first!r} to begin. {suggestion(first, scenario.teams)}"
         )
-    units = tuple(deployed(scenario.catalog, *placed) for placed in scenario.placements())
+    units = tuple(deployed(scenario, *placed) for placed in scenario.placements())
     tally = FrozenDict(dict.fromkeys(scenario.teams, 0))
     return Match(scenario, checked_seed(seed), first, units, first, tally)
-
-
-def deployed(catalog: Catalog, team: str, unit: Placement) -> Unit:
-    archetype = catalog.archetypes[unit.archetype]
-    health, attack, defense, speed = (
-        archetype.bounds(stat).default if getattr(unit, stat) is None else getattr(unit, stat)
-        for stat in STATS
-    )
-    return Unit(
-        id=unit.id,
-        team=team,
-        archetype=unit.archetype,
-        at=unit.at,
-        health=health,
-        max_health=health,
-        attack=attack,
-        defense=defense,
-        speed=speed,
-        abilities=archetype.abilities if unit.abilities is None else unit.abilities,
-        actions_left=formulas.ACTIONS_PER_TURN,
-    )
 
 
 def apply(match: Match, given: Action | str) -> Match:
@@ -70,45 +54,36 @@ def apply(match: Match, given: Action | str) -> Match:
         raise IllegalActionError(f"Cannot play '{action}'. {reason}")
     if isinstance(action, End):
         after, words = _end_turn(match)
-    elif isinstance(action, Move):
-        after, words = _move(match, action)
     else:
-        after, words = _strike(match, action)
+        unit = match.unit(action.unit)
+        stays_hidden = unit.is_hidden and isinstance(action, Face)
+        unit = replace(unit, actions_left=unit.actions_left - 1, is_hidden=stays_hidden)
+        after, words = _act(match, unit, action)
     if after.is_over:
         words += f" {outcome_text(after)}."
     return replace(after, history=(*match.history, action), log=(*match.log, words))
 
 
-def impacts(match: Match, action: Attack | Use) -> list[Impact]:
-    """What a legal attack or ability would do. Previews show this, and `apply` carries it out."""
-    actor = match.unit(action.unit)
-    if isinstance(action, Attack):
-        return [
-            _impact(match, match.unit(action.target), "deal_damage", actor.attack + actor.bonus)
-        ]
-    ability = match.design.catalog.abilities[action.ability]
-    return [
-        _impact(match, unit, ability.effect, ability.value)
-        for unit in match.units
-        if unit.is_alive
-        and (unit.team != actor.team) == ability.reaches_enemies
-        and distance(unit.at, action.at) <= ability.radius
-    ]
-
-
-def outcome_text(match: Match) -> str:
-    if match.reason == "round_limit":
-        return f"Undecided after {match.round} rounds" if match.round > 1 else "Undecided"
-    how = "holding the objective" if match.reason == "objective" else "defeating every enemy"
-    return f"Team {match.winner} wins by {how}"
-
-
-def _impact(match: Match, unit: Unit, effect: Effect, value: int) -> Impact:
-    if effect == "deal_damage":
-        value = formulas.damage(value, unit.defense, match.design.board.terrain(unit.at).defense)
-    elif effect == "restore_health":
-        value = formulas.restored(value, unit.health, unit.max_health)
-    return Impact(unit, effect, value)
+def _act(match: Match, unit: Unit, action: Action) -> tuple[Match, str]:
+    """`unit` has paid for the action already."""
+    match action:
+        case Move() | Run() | Charge():
+            return _travel(match, unit, action)
+        case Attack():
+            facing = unit.facing and facing_towards(unit.at, match.unit(action.target).at)
+            unit = replace(unit, has_attacked=True, facing=facing)
+            return _strike(match, unit, action, "attacks")
+        case Use():
+            return _use(match, unit, action)
+        case Shoot():
+            return _shoot(match, replace(unit, has_attacked=True), action)
+        case Face():
+            unit, deed = replace(unit, facing=action.facing), f"turns to face {action.facing}"
+        case Hide():
+            unit, deed = replace(unit, is_hidden=True), "hides"
+        case Reveal():
+            deed = "comes out of hiding"
+    return _with_units(match, [unit]), f"{unit.id} {deed}."
 
 
 def _with_units(match: Match, changed: Iterable[Unit]) -> Match:
@@ -116,83 +91,91 @@ def _with_units(match: Match, changed: Iterable[Unit]) -> Match:
     return replace(match, units=tuple(by_id.get(unit.id, unit) for unit in match.units))
 
 
-def _move(match: Match, move: Move) -> tuple[Match, str]:
-    unit = match.unit(move.unit)
-    moved = replace(unit, at=move.to, actions_left=unit.actions_left - 1)
-    words = f"{unit.id} moves from {tile_text(unit.at)} to {tile_text(move.to)}."
-    return _with_units(match, [moved]), words
-
-
-def _strike(match: Match, action: Attack | Use) -> tuple[Match, str]:
-    results = impacts(match, action)
-    after = _with_units(match, map(_affected, results))
-    actor = after.unit(action.unit)
-    actor = replace(
-        actor,
-        actions_left=actor.actions_left - 1,
-        has_attacked=actor.has_attacked or isinstance(action, Attack),
-        has_used_ability=actor.has_used_ability or isinstance(action, Use),
-        damage_dealt=actor.damage_dealt
-        + sum(min(r.amount, r.unit.health) for r in results if r.effect == "deal_damage"),
-        healing=actor.healing + sum(r.amount for r in results if r.effect == "restore_health"),
-        kills=actor.kills + sum(r.defeats for r in results),
-    )
-    after = _with_units(after, [actor])
-    if all(unit.team == actor.team for unit in after.units if unit.is_alive):
-        after = replace(after, winner=actor.team, reason="eliminated")
-    if isinstance(action, Attack):
-        deed = "attacks"
+def _travel(match: Match, unit: Unit, action: Move | Run | Charge) -> tuple[Match, str]:
+    deed = f"charges {action.target}" if isinstance(action, Charge) else f"{action.kind}s"
+    words = f"{unit.id} {deed} from {tile_text(unit.at)} to {tile_text(action.to)}."
+    if not match.design.catalog.rules.skirmish:
+        return _with_units(match, [replace(unit, at=action.to)]), words
+    if isinstance(action, Charge):
+        facing = facing_towards(action.to, match.unit(action.target).at)
+        unit = replace(unit, at=action.to, facing=facing, has_charged=True)
     else:
-        deed = (
-            f"uses {match.design.catalog.ability_label(action.ability)} on {tile_text(action.at)}"
-        )
-    return after, f"{actor.id} {deed}: {impacts_text(results)}."
+        facing, is_run = facing_towards(unit.at, action.to), isinstance(action, Run)
+        unit = replace(unit, at=action.to, facing=facing, has_run=is_run, has_moved=not is_run)
+    found = [enemy for enemy in adjacent_enemies(match, unit, unit.at) if enemy.is_hidden]
+    words += "".join(f" It finds {enemy.id} hiding." for enemy in found)
+    return _with_units(match, [unit, *(replace(each, is_hidden=False) for each in found)]), words
 
 
-def _affected(impact: Impact) -> Unit:
-    unit, effect, amount = impact
-    if effect == "deal_damage":
-        lost = min(amount, unit.health)
-        return replace(unit, health=unit.health - lost, damage_taken=unit.damage_taken + lost)
-    if effect == "restore_health":
-        return replace(unit, health=unit.health + amount)
-    return replace(unit, bonus=amount)
+def _use(match: Match, unit: Unit, use: Use) -> tuple[Match, str]:
+    catalog, name = match.design.catalog, use.ability
+    cooldowns, charges = unit.cooldowns, unit.charges
+    if cooldown := catalog.abilities[name].cooldown:
+        cooldowns = FrozenDict({**cooldowns, name: cooldown + 1})
+    if name in charges:
+        charges = FrozenDict({**charges, name: charges[name] - 1})
+    unit = replace(unit, has_used_ability=True, cooldowns=cooldowns, charges=charges)
+    return _strike(match, unit, use, f"uses {catalog.ability_label(name)} on {tile_text(use.at)}")
 
 
-def impacts_text(results: Iterable[Impact]) -> str:
-    return "; ".join(map(_impact_text, results)) or "it reaches nobody"
+def _shoot(match: Match, unit: Unit, shot: Shoot) -> tuple[Match, str]:
+    needed, label = odds(match, shot).needed, match.design.catalog.weapon_label(shot.weapon)
+    roll = splitmix64(match.seed, match.dice_rolled) % formulas.DIE_FACES + 1
+    match = replace(match, dice_rolled=match.dice_rolled + 1)
+    deed = f"shoots {label} at {shot.target}, needs {needed} and rolls {roll}"
+    if roll < needed:
+        return _with_units(match, [unit]), f"{unit.id} {deed}: a miss."
+    return _strike(match, unit, shot, deed)
 
 
-def _impact_text(impact: Impact) -> str:
-    unit, effect, amount = impact
-    if effect == "restore_health":
-        return f"{unit.id} regains {amount} health"
-    if effect == "apply_buff":
-        return f"{unit.id} gets +{amount} attack"
-    rest = "and is defeated" if impact.defeats else f"({unit.health - amount} left)"
-    return f"{unit.id} takes {amount} damage {rest}"
+def _strike(match: Match, unit: Unit, action: Strike, deed: str) -> tuple[Match, str]:
+    result = resolved(_with_units(match, [unit]), action)
+    return _judged(match, result), f"{unit.id} {deed}: {impacts_text(result.impacts)}."
+
+
+def _judged(match: Match, result: Resolution) -> Match:
+    """With the units as `result` leaves them, and over if a team is gone."""
+    match = replace(match, units=tuple(result.units.values()))
+    standing = {unit.team for unit in match.units if unit.is_alive}
+    if len(standing) == 1:
+        return replace(match, winner=standing.pop(), reason="eliminated")
+    return match if standing else replace(match, reason="mutual_defeat")
 
 
 def _end_turn(match: Match) -> tuple[Match, str]:
     words = f"Team {match.active_team} ends its turn."
-    if match.active_team != match.first:
+    completes_round = match.active_team != match.first
+    if completes_round:
         match, scoring = _complete_round(match)
         words += scoring
+    next_team = next(team for team in match.design.teams if team != match.active_team)
+    if not match.is_over and any(unit.lasting for unit in match.units):
+        result = Resolution(match)
+        result.start_turn(next_team)
+        match = _judged(match, result)
+        words += f" Then {impacts_text(result.impacts)}." if result.impacts else ""
     if match.is_over:
         return match, words
-    next_team = next(team for team in match.design.teams if team != match.active_team)
-    rested = (
-        replace(
-            unit,
-            actions_left=formulas.ACTIONS_PER_TURN,
-            bonus=0,
-            has_attacked=False,
-            has_used_ability=False,
-        )
-        for unit in match.units
-        if unit.team == next_team and unit.is_alive
+    rested = (_rested(unit) for unit in match.units if unit.team == next_team and unit.is_alive)
+    match = _with_units(match, rested)
+    return replace(match, active_team=next_team, round=match.round + completes_round), words
+
+
+def _rested(unit: Unit) -> Unit:
+    cooldowns = unit.cooldowns and FrozenDict(
+        {name: wait - 1 for name, wait in unit.cooldowns.items() if wait > 1}
     )
-    return replace(_with_units(match, rested), active_team=next_team), words
+    return replace(
+        unit,
+        actions_left=formulas.ACTIONS_PER_TURN,
+        bonus=0,
+        cooldowns=cooldowns,
+        has_attacked=False,
+        has_used_ability=False,
+        has_moved=False,
+        has_run=False,
+        has_charged=False,
+    )
 
 
 def _complete_round(match: Match) -> tuple[Match, str]:
@@ -206,4 +189,4 @@ def _complete_round(match: Match) -> tuple[Match, str]:
             return replace(match, winner=holder.team, reason="objective"), words
     if match.round == match.design.max_rounds:
         return replace(match, reason="round_limit"), words
-    return replace(match, round=match.round + 1), words
+    return match, words

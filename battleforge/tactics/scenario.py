@@ -16,6 +16,7 @@ from battleforge.core.targets import Targets, shared_metrics
 from battleforge.core.words import listed
 from battleforge.tactics.board import Board, Tile
 from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.sight import Facing
 
 if TYPE_CHECKING:
     from battleforge.tactics.match import Match
@@ -57,6 +58,8 @@ class Placement(Table):
     abilities: Annotated[
         tuple[Id, ...] | None, Hint(refers_to="abilities", unset="follow archetype")
     ] = None
+    weapons: Annotated[tuple[Id, ...], Hint(refers_to="weapons")] = ()
+    facing: Annotated[Facing | None, Hint(unset="the first enemy")] = None
 
 
 class Team(Table):

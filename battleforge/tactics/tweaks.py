@@ -14,7 +14,7 @@ from battleforge.core.tweaks import (
     checked_changes,
     missing_start,
 )
-from battleforge.tactics.catalog import STAT_FLOORS, Bounds, Catalog
+from battleforge.tactics.catalog import STAT_FLOORS, Bounds, Catalog, displaced_keys
 from battleforge.tactics.scenario import Scenario, Team, metric_names
 
 C = TypeVar("C", bound=Catalog)
@@ -126,7 +126,18 @@ def _tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data
             if _is_bounds(written):
                 followers = [unit for unit in units if unit.get("archetype") == name]
                 value = _move_stat(stat, written, value, followers)
+        case ["abilities", name, "effects", _, *_]:
+            _list_effects(as_table(as_table(data.get("abilities")).get(name)))
+        case [table, name, key]:
+            for displaced in displaced_keys(table, {key: value}):
+                as_table(as_table(data.get(table)).get(name)).pop(displaced, None)
     assign(data, Catalog, steps, value)
+
+
+def _list_effects(ability: Data) -> None:
+    """`effect` and `value` are the first of an ability's `effects`, to a path that goes there."""
+    if "effect" in ability and "value" in ability:
+        ability["effects"] = [{"type": ability.pop("effect"), "value": ability.pop("value")}]
 
 
 def _is_bounds(written: object) -> TypeGuard[list[int]]:

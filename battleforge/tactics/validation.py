@@ -1,7 +1,7 @@
-"""The rules that a catalog and a scenario must keep to be playable."""
+"""The rules that a scenario must keep to be playable."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable
 from itertools import combinations
 
 from battleforge.core.checks import Violations, within
@@ -10,32 +10,14 @@ from battleforge.core.targets import target_violations
 from battleforge.core.words import counted, listed, suggestion
 from battleforge.tactics.board import Tile, reading_order, tile_text
 from battleforge.tactics.catalog import STAT_FLOORS, STATS, Catalog
-from battleforge.tactics.limits import (
-    MAX_ABILITIES,
-    MAX_BOARD_SIDE,
-    MAX_NUMBER,
-    MAX_ROUNDS,
-    MAX_TEAM_SIZE,
-)
+from battleforge.tactics.catalog_checks import KIT, catalog_violations, no_repeats, repeated
+from battleforge.tactics.limits import MAX_NUMBER, MAX_ROUNDS
 from battleforge.tactics.scenario import Placement, Scenario
-
-
-def catalog_violations(catalog: Catalog) -> Violations:
-    yield from _bounds("rules.board_size", catalog.rules.board_size, 0, MAX_BOARD_SIDE)
-    yield from _bounds("rules.team_size", catalog.rules.team_size, 1, MAX_TEAM_SIZE)
-    yield from _terrain(catalog)
-    for name, ability in catalog.abilities.items():
-        for key in ("range", "radius", "value"):
-            yield from _number(f"abilities.{name}.{key}", getattr(ability, key), 0)
-    for name, archetype in catalog.archetypes.items():
-        for stat, floor in STAT_FLOORS.items():
-            yield from _bounds(f"archetypes.{name}.{stat}", getattr(archetype, stat), floor)
-        yield from _allowed_abilities(catalog, name)
 
 
 def scenario_violations(scenario: Scenario) -> Violations:
     yield from catalog_violations(scenario.catalog)
-    yield from _number("max_rounds", scenario.max_rounds, 1, MAX_ROUNDS)
+    yield from within("max_rounds", scenario.max_rounds, 1, MAX_ROUNDS)
     if scenario.first is not None and scenario.first not in scenario.teams:
         message = f"first is {scenario.first!r}, but there is no such team. "
         advice = suggestion(scenario.first, scenario.teams)
@@ -50,56 +32,6 @@ def scenario_violations(scenario: Scenario) -> Violations:
         yield from _hold_objective(scenario, zones)
     else:
         yield from _eliminate_all(scenario, zones)
-
-
-def _number(path: str, value: int | None, least: int, most: int = MAX_NUMBER) -> Violations:
-    return within(path, value, least, most)
-
-
-def _bounds(path: str, written: Sequence[int], least: int, most: int = MAX_NUMBER) -> Violations:
-    shown = list(written)
-    if shown != sorted(shown):
-        message = f"{path} is {shown}. Put the numbers in rising order: {sorted(shown)}."
-        yield violation("inverted_bounds", message, path=path, value=written)
-    if min(shown) < least or max(shown) > most:
-        message = f"{path} is {shown}, but each number must be from {least} to {most:,}."
-        yield violation("out_of_range", message, path=path, value=written, least=least, most=most)
-
-
-def _repeated(items: Iterable[str]) -> list[str]:
-    return [item for item, count in Counter(items).items() if count > 1]
-
-
-def _no_repeats(path: str, abilities: Iterable[str]) -> Violations:
-    for ability in _repeated(abilities):
-        message = f"{path} names {ability!r} more than once. Keep one."
-        yield violation("duplicate_entry", message, path=path, ability=ability)
-
-
-def _terrain(catalog: Catalog) -> Violations:
-    owners: dict[str, str] = {}
-    for name, terrain in catalog.terrain.items():
-        yield from _number(f"terrain.{name}.move_cost", terrain.move_cost, 1)
-        yield from _number(f"terrain.{name}.defense", terrain.defense, 0)
-        if (owner := owners.setdefault(terrain.symbol, name)) != name:
-            message = (
-                f"The terrains {owner} and {name} share the symbol {terrain.symbol!r}. "
-                "Give each its own."
-            )
-            yield violation("duplicate_entry", message, path=f"terrain.{name}.symbol")
-
-
-def _allowed_abilities(catalog: Catalog, archetype: str) -> Violations:
-    path, allowed = f"archetypes.{archetype}.abilities", catalog.archetypes[archetype].abilities
-    yield from _no_repeats(path, allowed)
-    if len(allowed) > MAX_ABILITIES:
-        message = f"{path} lists {len(allowed)} abilities, but the most is {MAX_ABILITIES}."
-        yield violation("out_of_range", message, path=path, value=len(allowed))
-    for ability in dict.fromkeys(allowed):
-        if ability not in catalog.abilities:
-            message = f"{path} names {ability!r}, which is not an ability of the catalog. "
-            advice = suggestion(ability, catalog.abilities)
-            yield violation("unknown_reference", message + advice, path=path, ability=ability)
 
 
 def _board_size(scenario: Scenario) -> Violations:
@@ -134,7 +66,7 @@ def _teams(scenario: Scenario) -> Violations:
 
 
 def _units(scenario: Scenario) -> Violations:
-    for unit_id in _repeated(unit.id for _, unit in scenario.placements()):
+    for unit_id in repeated(unit.id for _, unit in scenario.placements()):
         message = f"More than one unit has the id {unit_id!r}. Give each its own."
         yield violation("duplicate_unit", message, unit=unit_id)
     standing: dict[Tile, list[str]] = defaultdict(list)
@@ -166,21 +98,24 @@ def _unit(catalog: Catalog, unit: Placement) -> Violations:
         return
     for stat in STATS:
         value, (lowest, _, highest) = getattr(unit, stat), archetype.bounds(stat)
-        yield from _number(f"units.{unit.id}.{stat}", value, STAT_FLOORS[stat])
+        yield from within(f"units.{unit.id}.{stat}", value, STAT_FLOORS[stat], MAX_NUMBER)
         if value is not None and not lowest <= value <= highest:
             message = (
                 f"Unit {unit.id} has {stat} {value}, but the {unit.archetype} archetype allows "
                 f"{lowest} to {highest}. Change it, or archetypes.{unit.archetype}.{stat}."
             )
             yield violation("stat_bounds", message, unit=unit.id, stat=stat, value=value)
-    yield from _no_repeats(f"units.{unit.id}.abilities", unit.abilities or ())
-    for ability in dict.fromkeys(unit.abilities or ()):
-        if ability not in archetype.abilities:
-            message = (
-                f"Unit {unit.id} has the ability {ability!r}, but the {unit.archetype} archetype "
-                f"allows {listed(map(repr, archetype.abilities)) or 'none'}."
-            )
-            yield violation("ability_not_allowed", message, unit=unit.id, ability=ability)
+    for table, noun in KIT.items():
+        chosen, allowed = getattr(unit, table) or (), getattr(archetype, table)
+        yield from no_repeats(f"units.{unit.id}.{table}", noun, chosen)
+        for each in dict.fromkeys(chosen):
+            if each not in allowed:
+                message = (
+                    f"Unit {unit.id} has the {noun} {each!r}, but the {unit.archetype} archetype "
+                    f"allows {listed(map(repr, allowed)) or 'none'}. "
+                    f"Remove it, or add it to archetypes.{unit.archetype}.{table}."
+                )
+                yield violation(f"{noun}_not_allowed", message, unit=unit.id, **{noun: each})
 
 
 def _in_order(tiles: Iterable[Tile]) -> tuple[tuple[Tile, ...], str]:
@@ -223,7 +158,7 @@ def _hold_objective(scenario: Scenario, zones: dict[str, set[Tile]]) -> Violatio
         message = f"victory.rounds is {found}, but hold_objective needs at least 1."
         yield violation("hold_rounds", message, path="victory.rounds", value=rounds)
     else:
-        yield from _number("victory.rounds", rounds, 1, MAX_ROUNDS)
+        yield from within("victory.rounds", rounds, 1, MAX_ROUNDS)
     if objective is None:
         message = "hold_objective needs an objective. Add `objective = [x, y]` to [victory]."
         yield violation("objective_count", message, path="victory.objective")

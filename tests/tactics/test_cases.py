@@ -10,7 +10,7 @@ from tests.support import FIXTURES
 CASES = FIXTURES / "cases"
 
 
-@pytest.mark.parametrize("name", ["clearing-1", "clearing-2", "ford-1", "ford-2"])
+@pytest.mark.parametrize("name", sorted(path.stem for path in CASES.glob("*.txt")))
 def test_playthrough(name):
     lines = (CASES / f"{name}.txt").read_text().splitlines()
     facts = dict(line.split() for line in lines if "|" not in line)
@@ -40,8 +40,8 @@ def sequences(match, length):
     return sum(sequences(match.apply(action), length - 1) for action in actions)
 
 
-@pytest.mark.parametrize("name", ["clearing", "ford"])
-def test_move_counts(name):
+@pytest.mark.parametrize(("name", "longest"), [("clearing", 3), ("ford", 3), ("ruins", 2)])
+def test_move_counts(name, longest):
     expected = json.loads((CASES / "move-counts.json").read_text())[name]
     match = bf.load(FIXTURES / f"{name}.toml").start()
-    assert [sequences(match, length) for length in (1, 2, 3)] == expected
+    assert [sequences(match, length) for length in range(1, longest + 1)] == expected[:longest]

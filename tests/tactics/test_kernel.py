@@ -11,34 +11,44 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
-from battleforge.tactics.actions import Attack, End, Move, Use
+from battleforge.tactics.actions import Attack, End, Hide, Move, Shoot, Use
 from battleforge.tactics.board import distance
 from battleforge.tactics.kernel import layout, playout, rules
 from battleforge.tactics.kernel.machine import Machine
-from battleforge.tactics.limits import MAX_NUMBER, MAX_ROUNDS
-from battleforge.tactics.rules import impacts
+from battleforge.tactics.kernel.pipeline import Pipeline
+from battleforge.tactics.kernel.references import by_reference
+from battleforge.tactics.limits import MAX_EFFECTS, MAX_NUMBER, MAX_ROUNDS, MAX_TEAM_SIZE
+from battleforge.tactics.resolution import impacts
 from tests.strategies import largest_scenarios, scenarios
 from tests.support import ROOT, arena, unit
 
-SEEDS = st.integers(0, 2**48 - 1)
+SEEDS = st.integers(0, 2**64 - 1)
+EVENTS = (
+    *("a miss", "hiding.", "piercing damage", "poison damage and is defeated", "will regain"),
+    *("of its shield", "loses its shield", "pushed to", "pulled to", "does not budge"),
+    *("attack for", "defense for", "speed for"),
+)
 
 
-@numba.njit
+@numba.njit(pipeline_class=Pipeline)
 def kernel_legal_actions(arena, state, walk, found, actions):
-    return rules.legal_actions(arena, state, walk, found, actions)
+    return rules.legal_actions(
+        by_reference(arena), by_reference(state), by_reference(walk), found, actions
+    )
 
 
-@numba.njit
+@numba.njit(pipeline_class=Pipeline)
 def kernel_apply(arena, state, action):
-    rules.apply(arena, state, action)
+    rules.apply(by_reference(arena), by_reference(state), action)
 
 
 def aggressive_choice(match, legal, rng):
     """Uniform play almost never ends a match, so most choices go for the enemy or the objective."""
-    if rng.random() < 0.15:
-        return rng.choice(legal)
+    if rng.random() < 0.25:
+        kind = rng.choice(sorted({action.kind for action in legal}))
+        return rng.choice([action for action in legal if action.kind == kind])
     sample = rng.sample(legal, min(len(legal), 60))
-    strikes = [a for a in legal if isinstance(a, Attack)]
+    strikes = [a for a in legal if isinstance(a, Attack | Shoot | Hide)]
     strikes += [a for a in sample if isinstance(a, Use) and impacts(match, a)]
     if strikes:
         return rng.choice(strikes)
@@ -53,11 +63,16 @@ def assert_same_state(state, expected, actions):
     assert state.units.tolist() == expected.units.tolist()
     assert state.occupant.tolist() == expected.occupant.tolist()
     assert (state.status == expected.status).all()
+    assert state.readiness.tolist() == expected.readiness.tolist()
+    for own, wanted, count in zip(
+        state.lasting, expected.lasting, state.units["lasting"], strict=True
+    ):
+        assert own[:count].tolist() == wanted[:count].tolist()
 
 
 def play_in_step(scenario, seed, most_actions):
     rng, machine = Random(seed), Machine(scenario, [None, None])
-    match = scenario.start(rng.choice(scenario.team_ids))
+    match = scenario.start(rng.choice(scenario.team_ids), seed)
     encoding, bench = machine.encoding, machine.new_bench()
     state = encoding.state(match)
     while len(match.history) < most_actions:
@@ -74,15 +89,21 @@ def play_in_step(scenario, seed, most_actions):
 
 
 def test_twins_agree_after_every_action_and_every_ending_is_reached():
-    endings = set()
+    endings, kinds, logs = set(), set(), []
 
     @settings(max_examples=200)
     @given(scenarios(), SEEDS)
     def check(scenario, seed):
-        endings.add(play_in_step(scenario, seed, most_actions=300).reason)
+        match = play_in_step(scenario, seed, most_actions=200)
+        endings.add(match.reason)
+        kinds.update(action.kind for action in match.history)
+        logs.extend(match.log)
 
     check()
     assert endings >= set(layout.REASONS)
+    assert len(kinds) == 10
+    whole_log = "\n".join(logs)
+    assert [words for words in EVENTS if words not in whole_log] == []
 
 
 @settings(max_examples=8)
@@ -97,9 +118,8 @@ def assert_bots_replay(scenario, seed, bots):
     *_, end = machine.play_on(start, seed)  # the Python rules judge every action
     expected = machine.encoding.state(end)
     assert end.is_over
-    assert_same_state(
-        layout.State(batch.status, batch.units[0], expected.occupant), expected, len(end.history)
-    )
+    state = expected._replace(status=batch.status, units=batch.units[0])
+    assert_same_state(state, machine.encoding.state(end), len(end.history))
 
 
 @settings(max_examples=250)
@@ -115,9 +135,8 @@ def test_the_bots_play_legally_on_the_largest_boards(scenario, seed):
 
 
 def test_the_largest_sums_fit_32_bits():
-    most_damage = MAX_ROUNDS * (
-        2 * MAX_NUMBER + 16 * MAX_NUMBER
-    )  # an attack and an area, each turn
+    # Each turn, a hit with its effects, an ability on a whole team, and that team's poison.
+    most_damage = MAX_ROUNDS * MAX_NUMBER * (1 + MAX_EFFECTS) * (1 + MAX_TEAM_SIZE)
     assert most_damage < np.iinfo(np.int32).max
     big = [MAX_NUMBER, MAX_NUMBER]
     scenario = arena(

@@ -8,8 +8,21 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 import battleforge as bf
-from battleforge.tactics.actions import Attack, End, Move, Use, as_action
+from battleforge.tactics.actions import (
+    Attack,
+    Charge,
+    End,
+    Face,
+    Hide,
+    Move,
+    Reveal,
+    Run,
+    Shoot,
+    Use,
+    as_action,
+)
 from battleforge.tactics.legality import refusal
+from battleforge.tactics.sight import FACINGS
 from tests.strategies import scenarios
 from tests.support import arena, played, unit
 
@@ -181,7 +194,7 @@ def test_designs_and_matches_hash_and_pickle(ford):
 
 
 @settings(max_examples=40)
-@given(scenarios(sides=(2, 5)), st.integers(0, 999))
+@given(scenarios(sides=(2, 5), team_sizes=(1, 3)), st.integers(0, 999))
 def test_the_legal_actions_are_exactly_those_not_refused(scenario, seed):
     rng, match = Random(seed), scenario.start()
     ids = [each.id for each in match.units]
@@ -191,11 +204,18 @@ def test_the_legal_actions_are_exactly_those_not_refused(scenario, seed):
         *(Move(name, tile) for name in ids for tile in tiles),
         *(Attack(name, other) for name in ids for other in ids),
         *(Use(name, a, tile) for name in ids for a in scenario.catalog.abilities for tile in tiles),
+        *(Run(name, tile) for name in ids for tile in tiles),
+        *(Charge(name, other, tile) for name in ids for other in ids for tile in tiles),
+        *(Face(name, facing) for name in ids for facing in (*FACINGS, "UP")),
+        *(kind(name) for name in ids for kind in (Hide, Reveal)),
+        *(Shoot(name, w, other) for name in ids for w in scenario.catalog.weapons for other in ids),
     ]
     while not match.is_over and len(match.history) < 12:
         legal = match.legal_actions()
         assert len(set(legal)) == len(legal)
         assert set(legal) == {action for action in every if refusal(match, action) is None}
+        shooters = {action.unit for action in legal if isinstance(action, Shoot)}
+        assert shooters == {name for name in ids if not match.why_cannot_shoot(name)}
         assert [as_action(str(action)) for action in legal] == legal
         match = match.apply(rng.choice(legal))
     assert len(match.log) == len(match.history)

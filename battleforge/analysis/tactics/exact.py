@@ -1,15 +1,16 @@
 """Tables that follow from a catalog's numbers by the rules' own formulas, with no simulation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from battleforge.core.errors import InvalidDesignError, UsageError
-from battleforge.core.models import shown
+from battleforge.analysis.tactics.trials import checked_catalog, full_damage
 from battleforge.tactics import formulas
-from battleforge.tactics.catalog import STATS, Ability, Bounds, Catalog, Effect
+from battleforge.tactics.catalog import STATS, Ability, Bounds, Catalog
+from battleforge.tactics.effects import Effect
 from battleforge.tactics.scenario import Scenario
 
 MOST_CURVE_POINTS = 41
@@ -21,7 +22,7 @@ def stat_bounds(design: Catalog | Scenario) -> pd.DataFrame:
     `overlaps` names the archetypes whose range for that stat shares a value with this one's.
     `outclassed_by` names those that match or beat the archetype on every default stat.
     """
-    archetypes = _catalog(design).archetypes
+    archetypes = checked_catalog(design).archetypes
     bounds = {
         name: {s: archetype.bounds(s) for s in STATS} for name, archetype in archetypes.items()
     }
@@ -48,27 +49,38 @@ def stat_bounds(design: Catalog | Scenario) -> pd.DataFrame:
 def damage_curves(design: Catalog | Scenario) -> pd.DataFrame:
     """The `damage` of one hit, for each `source`, `terrain`, attack `bonus` and `defense`.
 
-    A source of `kind` "attack" is an archetype with its default attack, and one of kind "ability"
-    is an ability that deals damage. The bonuses are 0 and those that the catalog's abilities give.
+    A source of `kind` "attack" is an archetype with its default attack, bare-handed or with a melee
+    weapon. A "shot" is a missile weapon that hits, and an "ability" is one that deals damage.
+    Poison counts in full. The bonuses are 0 and those that the catalog's effects give.
     """
-    catalog = _catalog(design)
-    bonuses = sorted({0, *(ability.value for _, ability in _abilities(catalog, "apply_buff"))})
-    powers = [
-        (name, "attack", bonus, archetype.bounds("attack").default + bonus)
-        for name, archetype in catalog.archetypes.items()
-        for bonus in bonuses
-    ] + [
-        (name, "ability", bonus, ability.value)  # a caster's bonus does not count
-        for name, ability in _abilities(catalog, "deal_damage")
-        for bonus in bonuses
-    ]
+    catalog = checked_catalog(design)
+    boosts = _for_friends(catalog.effects_in_use(), "apply_buff", "change_attack")
+    bonuses = sorted({0, *(each.value for each in boosts if each.value > 0)})
+    damage_of = cache(full_damage)
     rows = [
-        (source, kind, terrain, bonus, defense, formulas.damage(power, defense, shelter))
-        for (source, kind, bonus, power), (terrain, shelter), defense in product(
-            powers, _shelters(catalog).items(), _defenses(catalog)
-        )
+        (source, kind, terrain, bonus, defense, damage_of(defense, shelter, boosted, after))
+        for (source, kind, power, after), bonus in product(_sources(catalog), bonuses)
+        for boosted in [None if power is None else power + bonus]  # no bonus for an ability
+        for (terrain, shelter), defense in product(_shelters(catalog).items(), _defenses(catalog))
     ]
     return pd.DataFrame(rows, columns=["source", "kind", "terrain", "bonus", "defense", "damage"])
+
+
+def _sources(catalog: Catalog) -> Iterator[tuple[str, str, int | None, tuple[Effect, ...]]]:
+    """The name and kind of each, the power of its blow, and the effects that follow."""
+    weapons = catalog.weapons if catalog.rules.skirmish else {}
+    for name, archetype in catalog.archetypes.items():
+        attack = archetype.bounds("attack").default
+        yield name, "attack", attack, ()
+        for held in archetype.weapons:
+            if (weapon := weapons.get(held)) and weapon.kind == "melee":
+                power = attack + (weapon.attack_bonus or 0)
+                yield f"{name} with {held}", "attack", power, weapon.effects
+    for name, weapon in weapons.items():
+        if weapon.kind == "missile":
+            yield name, "shot", weapon.strength, weapon.effects
+    for name, ability in _damaging(catalog).items():
+        yield name, "ability", None, ability.all_effects
 
 
 def area_damage(design: Catalog | Scenario) -> pd.DataFrame:
@@ -77,36 +89,41 @@ def area_damage(design: Catalog | Scenario) -> pd.DataFrame:
     The targets stand on ground with no defense. There are at most as many as fit in the area and
     in a team.
     """
-    catalog = _catalog(design)
+    catalog = checked_catalog(design)
     rows = []
-    for name, ability in _abilities(catalog, "deal_damage"):
+    for name, ability in _damaging(catalog).items():
         tiles = 2 * ability.radius * (ability.radius + 1) + 1
         room = tiles - (ability.target in ("self", "ally"))  # a friend is on the middle tile
         for defense in _defenses(catalog):
-            each = formulas.damage(ability.value, defense, 0)
+            each = full_damage(defense, 0, None, ability.all_effects)
             counts = range(1, min(room, catalog.rules.team_size[1]) + 1)
             rows += [(name, defense, targets, targets * each) for targets in counts]
     return pd.DataFrame(rows, columns=["ability", "defense", "targets", "damage"])
 
 
 def healing(design: Catalog | Scenario) -> pd.DataFrame:
-    """One use of each healing `ability` a turn, against one attack a turn, at default stats.
+    """Each healing `ability`, used whenever it can be, against one attack a turn, at default stats.
 
     `incoming` is what the `attacker` does to the `target` on ground with no defense, `healed` the
-    most that the target can regain, and `net` the difference. `attackers_needed` is how many such
-    attackers it takes for the target to lose health at all.
+    most that the target can regain in an average turn, and `net` the difference.
+    `attackers_needed` is how many such attackers it takes for the target to lose health at all.
     """
-    catalog = _catalog(design)
+    catalog = checked_catalog(design)
     rows = []
+    heals = [
+        (name, ability)
+        for name, ability in catalog.abilities.items()
+        if _for_friends(ability.all_effects, "restore_health", "regenerate")
+    ]
     for (name, ability), (target, victim), (attacker, enemy) in product(
-        _abilities(catalog, "restore_health"),
+        heals,
         catalog.archetypes.items(),
         catalog.archetypes.items(),
     ):
         attack, defense = enemy.bounds("attack").default, victim.bounds("defense").default
         incoming = formulas.damage(attack, defense, 0)
-        healed = formulas.restored(ability.value, 1, victim.bounds("health").default)
-        needed = healed // incoming + 1
+        healed = _healing_a_turn(ability, victim.bounds("health").default)
+        needed = int(healed // incoming) + 1
         rows.append((name, target, attacker, incoming, healed, incoming - healed, needed))
     columns = ["ability", "target", "attacker", "incoming", "healed", "net", "attackers_needed"]
     return pd.DataFrame(rows, columns=columns)
@@ -118,7 +135,7 @@ def hits_to_defeat(design: Catalog | Scenario) -> pd.DataFrame:
     `stats` says whether both have their "lowest", "default" or "highest" values. `at_minimum`
     marks a `damage` of just 1, the least that a hit can do.
     """
-    return _pairings(_catalog(design), shelter=0)
+    return _pairings(checked_catalog(design), shelter=0)
 
 
 def minimum_damage(design: Catalog | Scenario) -> pd.DataFrame:
@@ -126,7 +143,7 @@ def minimum_damage(design: Catalog | Scenario) -> pd.DataFrame:
 
     There is a row for each `terrain` under the target, and each level of `stats`.
     """
-    catalog = _catalog(design)
+    catalog = checked_catalog(design)
     rows = [
         (terrain, stats, len(stuck), int(stuck.sum()), float(stuck.mean()))
         for terrain, shelter in _shelters(catalog).items()
@@ -150,19 +167,24 @@ def _pairings(catalog: Catalog, shelter: int) -> pd.DataFrame:
     )
 
 
-def _catalog(design: object) -> Catalog:
-    catalog = design.catalog if isinstance(design, Scenario) else design
-    if not isinstance(catalog, Catalog):
-        raise UsageError(
-            f'Expected a catalog or a scenario, such as bf.load("standard"), not {shown(design)}.'
-        )
-    if violations := catalog.validate():
-        raise InvalidDesignError(f"The catalog {catalog.id}", violations)
-    return catalog
+def _damaging(catalog: Catalog) -> dict[str, Ability]:
+    return {
+        name: ability
+        for name, ability in catalog.abilities.items()
+        if full_damage(0, 0, None, ability.all_effects) > 0
+    }
 
 
-def _abilities(catalog: Catalog, effect: Effect) -> Iterator[tuple[str, Ability]]:
-    return ((name, each) for name, each in catalog.abilities.items() if each.effect == effect)
+def _for_friends(effects: Iterable[Effect], *types: str) -> list[Effect]:
+    return [each for each in effects if each.type in types and each.side != "enemies"]
+
+
+def _healing_a_turn(ability: Ability, health: int) -> float:
+    """If it is used whenever its cooldown allows."""
+    period, amount = ability.cooldown + 1, 0
+    for effect in _for_friends(ability.all_effects, "restore_health", "regenerate"):
+        amount += formulas.restored(effect.value, 1, health) * min(effect.turns or 1, period)
+    return amount if period == 1 else amount / period
 
 
 def _shelters(catalog: Catalog) -> dict[str, int]:

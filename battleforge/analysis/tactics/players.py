@@ -1,11 +1,12 @@
 """Bots that play on a `Match`: a designer's functions, and the built-in ones through the kernel."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from random import Random
 from typing import Any
 
 from battleforge.analysis import engine
-from battleforge.core.dice import bot_seed, splitmix64
+from battleforge.core.dice import bot_seed, match_seed, splitmix64
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.protocols import Bot
 from battleforge.tactics.kernel.machine import BOT_VERSIONS, Machine
@@ -40,7 +41,7 @@ class Players:
             return
         rng = Random(seed)
         while match.active_team == team and not match.is_over:
-            action: Any = bot(match, rng)
+            action: Any = bot(_with_other_dice(match, seed), rng)
             try:
                 match = match.apply(action)
             except IllegalActionError as error:
@@ -48,3 +49,10 @@ class Players:
                     bot_name(bot), team, f"round {match.round}", error
                 ) from None
             yield match
+
+
+def _with_other_dice(match: Match, seed: int) -> Match:
+    """So that a bot cannot learn a roll by trying the shot first."""
+    if not match.design.catalog.rules.skirmish:
+        return match
+    return replace(match, seed=match_seed(seed, len(match.history)))

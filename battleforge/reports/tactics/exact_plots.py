@@ -80,7 +80,7 @@ def damage_curves(
     table: pd.DataFrame, source: str | None = None, *, ax: Axes | None = None
 ) -> Axes:
     """Damage against defense: of every source, or of one `source` by terrain and bonus."""
-    require_columns(table, ["source", "terrain", "bonus", "defense"], "bf.exact.damage_curves")
+    require_columns(table, ["source", "kind", "terrain", "bonus"], "bf.exact.damage_curves")
     title = "Damage against defense" if source is None else f"Damage by {literal(source, 18)}"
     ax = axes(ax, title)
     if table.empty:
@@ -89,7 +89,9 @@ def damage_curves(
         barest = table.groupby("terrain", sort=False)["damage"].sum().idxmax()
         least_bonus = table["bonus"].min()
         rows = table[(table["terrain"] == barest) & (table["bonus"] == least_bonus)]
-        curves = {str(key[0]): curve for key, curve in rows.groupby(["source", "kind"], sort=False)}
+        curves: dict[str, pd.DataFrame] = {}
+        for (name, kind), curve in rows.groupby(["source", "kind"], sort=False):
+            curves[f"{name} ({kind})" if name in curves else str(name)] = curve
         heading = f"on {literal(barest, 16)}, {_bonus_text(least_bonus)}"
     else:
         curves, heading = _by_terrain_and_bonus(rows_where(table, "source", source)), "target on"
@@ -104,7 +106,7 @@ def _bonus_text(bonus: object) -> str:
 
 
 def _by_terrain_and_bonus(rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    curves = {}
+    curves, rows = {}, rows_where(rows, "kind", None)  # a weapon may share an ability's id
     ignores_bonus = rows.groupby("bonus")["damage"].sum().nunique() == 1
     for bonus, with_bonus in rows.groupby("bonus"):
         terrains = {str(name): curve for name, curve in with_bonus.groupby("terrain", sort=False)}

@@ -17,8 +17,12 @@ def findings(results: Results) -> list[str]:
         return number_text(metric, summary["value"][metric])
 
     decided = matches["winner"].dropna()
+    draws = undecided_findings(summary)
+    if mutual := (matches["reason"] == "mutual_defeat").mean():
+        share = number_text("undecided", mutual)
+        draws = [f"{text('undecided')} of matches end undecided; in {share} both teams fall."]
     if decided.empty:
-        return ["No match was decided before the round limit."]
+        return draws if mutual else ["No match was decided before the round limit."]
     lead = estimate(decided == one)
     if lead.low > 0.5 or lead.high < 0.5:
         ahead, behind = (one, other) if lead.value > 0.5 else (other, one)
@@ -41,5 +45,4 @@ def findings(results: Results) -> list[str]:
             )
         if low > DECISIVE_START or high < 1 - DECISIVE_START:
             sentences[-1] += " The coin toss all but settles it, however even the totals look."
-    sentences += undecided_findings(summary)
-    return [*sentences, f"A match lasts {text('rounds')} rounds on average."]
+    return [*sentences, *draws, f"A match lasts {text('rounds')} rounds on average."]

@@ -4,7 +4,7 @@ import pandas as pd
 
 from battleforge.analysis.overview import estimate_text
 from battleforge.analysis.results import Results
-from battleforge.analysis.tactics import exact
+from battleforge.analysis.tactics import exact, shooting
 from battleforge.core.targets import flattened
 from battleforge.core.words import counted, listed
 from battleforge.files.overlays import differences
@@ -12,10 +12,11 @@ from battleforge.files.saving import shared_catalog
 from battleforge.reports import outcome_plots
 from battleforge.reports.blocks import Block, Section, Table, chart, still
 from battleforge.reports.reporting import GamePages, game_pages, length_section, outcome_section
-from battleforge.reports.tactics import exact_plots
+from battleforge.reports.tactics import exact_plots, shooting_plots
 from battleforge.reports.tactics.findings import findings
 from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.descriptions import ability_text, goal_text
+from battleforge.tactics.descriptions import goal_text
+from battleforge.tactics.effect_text import ability_text, weapon_text
 from battleforge.tactics.picture import scenario_picture
 from battleforge.tactics.scenario import Scenario
 
@@ -32,7 +33,7 @@ def _scenario_pages(design: Scenario, results: Results) -> GamePages:
         f"The numbers come from the {catalog.id} catalog{_catalog_changes(catalog)}."
     )
     sections = [outcome_section(results), length_section(results), _units(design, results)]
-    sections += [_stats(catalog), _damage(catalog), _hits(catalog)]
+    sections += [_stats(catalog), _damage(catalog), *_weapons(catalog), _hits(catalog)]
     method = "first_mover_share is the share of decided matches won by the team that began."
     picture = still(scenario_picture(design), "The map")
     return GamePages(picture, premise, findings(results), sections, method)
@@ -62,6 +63,10 @@ def _units(scenario: Scenario, results: Results) -> Section:
         }
         for unit in units
     )
+    if any(unit.weapons for unit in units):
+        roster["weapons"] = [
+            ", ".join(map(scenario.catalog.weapon_label, u.weapons)) for u in units
+        ]
     record = {unit.id: {"unit": f"{unit.id} {unit.archetype}"} for unit in units}
     for row in summary.reset_index().to_dict("records"):
         text = estimate_text(row["metric"], row["value"], row["low"], row["high"])
@@ -102,7 +107,7 @@ def _damage(catalog: Catalog) -> Section:
     )
     blocks: list[Block] = [
         "A hit does its power less the target's defense and terrain, and never less than 1. Where "
-        "a curve is flat, more defense makes no difference.",
+        "a curve is flat, more defense makes no difference." + _poison_note(catalog),
         [chart(exact_plots.damage_curves, curves, size=tall)],
         [*by_source, *by_targets],
     ]
@@ -124,6 +129,36 @@ def _damage(catalog: Catalog) -> Section:
             Table(healing, fold="The numbers"),
         ]
     return Section("Damage and healing", blocks)
+
+
+def _poison_note(catalog: Catalog) -> str:
+    has_poison = any(effect.type == "poison" for effect in catalog.effects_in_use())
+    return " Poison is counted in full, over all its turns." * has_poison
+
+
+def _weapons(catalog: Catalog) -> list[Section]:
+    if not (catalog.rules.skirmish and catalog.weapons):
+        return []
+    weapons = [(n, catalog.weapon_label(n), weapon_text(w)) for n, w in catalog.weapons.items()]
+    blocks: list[Block] = [
+        Table(pd.DataFrame(weapons, columns=["weapon", "label", "what it does"]))
+    ]
+    damage, defeat = shooting.expected_damage(catalog), shooting.chance_to_defeat(catalog)
+    if not damage.empty:
+        size = (HALF[0], max(HALF[1], 1 + 0.55 * damage["weapon"].nunique()))
+        blocks.append(
+            "A shot is one step harder past half its range, against cover, and after a move. For "
+            "each target, the first chart is the damage of an average shot. The second is how "
+            "soon the target falls to one shot a turn, where the odds are best and where worst."
+        )
+        blocks += [
+            [
+                chart(shooting_plots.expected_damage, damage, target, size=size),
+                chart(shooting_plots.chance_to_defeat, defeat, target, size=size),
+            ]
+            for target in catalog.archetypes
+        ]
+    return [Section("Weapons", blocks)]
 
 
 def _hits(catalog: Catalog) -> Section:

@@ -6,12 +6,14 @@ from string import ascii_letters, digits
 from battleforge.core.changes import Change
 from battleforge.core.editing import Edits
 from battleforge.core.errors import UsageError
-from battleforge.core.fields import Hint, KeyPath, dotted, value_at
-from battleforge.core.models import Data
+from battleforge.core.fields import Hint, KeyPath, blank, dotted, value_at
+from battleforge.core.models import Data, Table
 from battleforge.core.words import counted, listed
-from battleforge.tactics.catalog import STATS, Bounds, Catalog
+from battleforge.tactics.catalog import STATS, Ability, Bounds, Catalog
+from battleforge.tactics.editing import kit
 from battleforge.tactics.editing.painting import plain_terrain
 from battleforge.tactics.editing.units import with_objective
+from battleforge.tactics.effects import Effect
 from battleforge.tactics.scenario import Scenario
 
 Editable = Scenario | Catalog
@@ -28,7 +30,21 @@ class TacticsEdits(Edits[Editable]):
                 return self._with_symbol(document, path, name, str(value))
             case ("victory", "condition") if isinstance(document, Scenario):
                 return _with_condition(document, value)
+        if following := kit.following(document, path, value):
+            return self.tweak(document, following)
         return super().set(document, path, value)
+
+    def append(self, document: Editable, rows: KeyPath, model: type[Table]) -> Editable:
+        if isinstance(ability := value_at(document, rows[:-1]), Ability):
+            return self.set(document, rows, [*ability.all_effects, blank(model)])
+        return super().append(document, rows, model)
+
+    def applies(self, document: Editable, path: KeyPath) -> bool:
+        match path:
+            case (*_, "closest_target" | "weapons" | "facing" as key):
+                is_set = key != "closest_target" and value_at(document, path)
+                return bool(is_set or _catalog(document).rules.skirmish)
+        return kit.applies(value_at(document, path[:-1]), path[-1])
 
     def _with_symbol(self, document: Editable, path: KeyPath, name: str, symbol: str) -> Editable:
         catalog = _catalog(document)
@@ -39,7 +55,7 @@ class TacticsEdits(Edits[Editable]):
         return self.tweak(document, {path: symbol} | _repainted(document, name, symbol))
 
     def hint(self, document: Editable, path: KeyPath, hint: Hint) -> Hint:
-        hint = super().hint(document, path, hint)
+        hint = kit.hint(value_at(document, path[:-1]), path[-1], super().hint(document, path, hint))
         if not isinstance(document, Scenario):
             return hint
         match path:
@@ -50,6 +66,8 @@ class TacticsEdits(Edits[Editable]):
                     return replace(hint, span=(lowest, highest), is_bounded=True, initial=default)
                 if kind and key == "abilities":
                     return replace(hint, choices=kind.abilities, initial=kind.abilities)
+                if kind and key == "weapons":
+                    return replace(hint, choices=kind.weapons)
         return hint
 
     def label(self, document: Editable, path: KeyPath) -> str:
@@ -60,6 +78,10 @@ class TacticsEdits(Edits[Editable]):
 
     def new_entry(self, document: Editable, table: KeyPath, like: str | None) -> Data:
         entry = super().new_entry(document, table, like)
+        if table[-1] == "abilities" and like is None:
+            return entry | {"effects": [blank(Effect)]}
+        if table[-1] == "weapons" and like is None:
+            return entry | kit.NEW_WEAPON[entry["kind"]]
         if table[-1] == "terrain":
             taken = {terrain.symbol for terrain in _catalog(document).terrain.values()}
             symbol = next((each for each in ascii_letters + digits if each not in taken), "?")

@@ -1,20 +1,31 @@
-"""SplitMix64 for the bots. A stream is an array of one `uint64`."""
+"""SplitMix64: the match's dice, and the bots' stream, which is an array of one `uint64`."""
 
 import numpy as np
 
 from battleforge.core.dice import GOLDEN_GAMMA, MIX_FIRST, MIX_SECOND
+from battleforge.tactics.formulas import DIE_FACES
 from battleforge.tactics.kernel.jit import inlined
-from battleforge.tactics.kernel.layout import Array
+from battleforge.tactics.kernel.layout import Array, Record
 
 _GAMMA, _FIRST, _SECOND = map(np.uint64, (GOLDEN_GAMMA, MIX_FIRST, MIX_SECOND))
+
+
+@inlined
+def _mixed(bits: np.uint64) -> np.uint64:
+    bits = (bits ^ (bits >> np.uint64(30))) * _FIRST
+    bits = (bits ^ (bits >> np.uint64(27))) * _SECOND
+    return bits ^ bits >> np.uint64(31)
 
 
 @inlined
 def uniform(stream: Array) -> float:
     """A number from 0 up to 1, made of the top 53 bits of the next output."""
     stream[0] += _GAMMA
-    bits = stream[0]
-    bits = (bits ^ (bits >> np.uint64(30))) * _FIRST
-    bits = (bits ^ (bits >> np.uint64(27))) * _SECOND
-    bits ^= bits >> np.uint64(31)
-    return float(np.int64(bits >> np.uint64(11))) * 2.0**-53
+    return float(np.int64(_mixed(stream[0]) >> np.uint64(11))) * 2.0**-53
+
+
+@inlined
+def roll(status: Record) -> int:
+    status.dice_rolled += 1
+    bits = _mixed(status.seed + np.uint64(status.dice_rolled) * _GAMMA)
+    return int(np.int64(bits % np.uint64(DIE_FACES))) + 1

@@ -2,42 +2,38 @@
 
 import numpy as np
 
-from battleforge.tactics.actions import Action, Attack, End, Move, Use
+from battleforge.tactics import actions
 from battleforge.tactics.board import Tile
 from battleforge.tactics.kernel import layout
+from battleforge.tactics.kernel.armoury import Armoury, table
 from battleforge.tactics.kernel.layout import NONE, Arena, Array, State
-from battleforge.tactics.kernel.rules import unpack_action
+from battleforge.tactics.kernel.lines import sight_table
+from battleforge.tactics.kernel.packing import unpack_action
 from battleforge.tactics.kernel.travel import distance_table, neighbour_table, travel_table
 from battleforge.tactics.match import Match
+from battleforge.tactics.sight import FACINGS
+from battleforge.tactics.units import Unit
 
 
 class Encoding:
-    """The numbering of one scenario's tiles, teams, units and abilities."""
+    """The numbering of one scenario's tiles, teams, units, abilities and weapons."""
 
     def __init__(self, match: Match) -> None:
         self.scenario = scenario = match.design
         self.board = board = scenario.board
-        self.ability_ids = [name for unit in match.units for name in unit.abilities]
-        costs = tuple(board.terrain(tile).move_cost or layout.IMPASSABLE for tile in board)
+        catalog, ground = scenario.catalog, [board.terrain(tile) for tile in board]
+        self._armoury = armoury = Armoury(catalog, match.units)
+        costs = tuple(terrain.move_cost or layout.IMPASSABLE for terrain in ground)
         # Units that can pay for the same kinds of step have one gait, and share a travel table.
         prices = {0, *costs}
-        dearest = [max(price for price in prices if price <= unit.speed) for unit in match.units]
+        dearest = [max(p for p in prices if p <= unit.base.speed) for unit in match.units]
         gaits = sorted(set(dearest))
         self._gait_of_unit = [gaits.index(step) for step in dearest]
         tiles = [
-            (*tile, cost, board.terrain(tile).defense)
-            for tile, cost in zip(board, costs, strict=True)
+            (*tile, cost, terrain.defense, terrain.cover)
+            for tile, cost, terrain in zip(board, costs, ground, strict=True)
         ]
-        abilities = [
-            (
-                a.range,
-                a.radius,
-                layout.TARGETS.index(a.target),
-                layout.EFFECTS.index(a.effect),
-                a.value,
-            )
-            for a in (scenario.catalog.abilities[name] for name in self.ability_ids)
-        ]
+        uses_sight = catalog.uses_sight
         objective = scenario.victory.objective
         sizes = [len(team.units) for team in scenario.teams.values()]
         self.arena = Arena(
@@ -46,24 +42,18 @@ class Encoding:
             objective=NONE if objective is None else self._number(objective),
             hold_rounds=0 if objective is None else scenario.victory.rounds or 0,
             max_rounds=scenario.max_rounds,
+            is_skirmish=catalog.rules.skirmish,
+            closest_target=catalog.rules.closest_target,
             tiles=np.array(tiles, layout.TILE_RECORD),
             neighbours=neighbour_table(board.width, board.height),
             distances=distance_table(board.width, board.height),
-            abilities=np.array(abilities, layout.ABILITY_RECORD),
-            blasts=self._blast_table(match),
+            sight=sight_table(board.width, tuple(t.blocks_sight and uses_sight for t in ground)),
+            abilities=armoury.abilities,
+            weapons=armoury.weapons,
+            effects=armoury.effects,
             team_start=np.cumsum([0, *sizes], dtype=np.int64),
             travel=np.stack([travel_table(board.width, costs, step) for step in gaits]),
         )
-
-    def _blast_table(self, match: Match) -> Array:
-        table = np.full((len(match.units), self.board.width + self.board.height), NONE, np.int32)
-        for powers, unit in zip(table, match.units, strict=True):
-            for name in unit.abilities:
-                ability = self.scenario.catalog.abilities[name]
-                if ability.effect == "deal_damage":
-                    carry = ability.radius + (0 if ability.target == "self" else ability.range)
-                    powers[: carry + 1] = np.maximum(powers[: carry + 1], ability.value)
-        return table
 
     def _number(self, tile: Tile) -> int:
         return tile[1] * self.board.width + tile[0]
@@ -72,16 +62,9 @@ class Encoding:
         """A match of this scenario as arrays, with its count of actions at 0."""
         teams = self.scenario.team_ids
         occupant = np.full(len(self.arena.tiles), NONE, np.int32)
-        units, slot = [], 0
         for index, unit in enumerate(match.units):
-            shared = (getattr(unit, name) for name in layout.UNIT_FIELDS)
-            tile, end = self._number(unit.at), slot + len(unit.abilities)
-            units.append(
-                (*shared, teams.index(unit.team), tile, slot, end, self._gait_of_unit[index])
-            )
-            slot = end
             if unit.is_alive:
-                occupant[tile] = index
+                occupant[self._number(unit.at)] = index
         status = (
             teams.index(match.first),
             teams.index(match.active_team),
@@ -89,22 +72,75 @@ class Encoding:
             NONE if match.winner is None else teams.index(match.winner),
             NONE if match.reason is None else layout.REASONS.index(match.reason),
             0,
+            match.dice_rolled,
+            match.seed,
             [match.objective_tally[team] for team in teams],
         )
+        readiness = [
+            (unit.cooldowns.get(name, 0), unit.charges.get(name, NONE))
+            for unit in match.units
+            for name in unit.abilities
+        ]
         return State(
-            np.array([status], layout.STATUS_RECORD), np.array(units, layout.UNIT_RECORD), occupant
+            status=np.array([status], layout.STATUS_RECORD),
+            units=table(layout.UNIT_RECORD, (self._unit(*each) for each in enumerate(match.units))),
+            occupant=occupant,
+            readiness=np.array(readiness, layout.READINESS_RECORD),
+            lasting=self._lasting(match),
         )
 
-    def action(self, match: Match, packed: int) -> Action:
+    def _unit(self, index: int, unit: Unit) -> dict[str, int]:
+        return {
+            **{name: getattr(unit, name) for name in layout.UNIT_FIELDS},
+            **{f"base_{stat}": value for stat, value in unit.base._asdict().items()},
+            **self._armoury.kits[index],
+            "team": self.scenario.team_ids.index(unit.team),
+            "tile": self._number(unit.at),
+            "facing": NONE if unit.facing is None else FACINGS.index(unit.facing),
+            "lasting": len(unit.lasting),
+            "attack_change": unit.total("change_attack"),
+            "gait": self._gait_of_unit[index],
+        }
+
+    def _lasting(self, match: Match) -> Array:
+        ids = [unit.id for unit in match.units]
+        # One more, since a refreshed effect is added before the old one is dropped.
+        rows = np.zeros((len(ids), self._armoury.most_lasting + 1), layout.LASTING_RECORD)
+        for row, unit in zip(rows, match.units, strict=True):
+            for position, each in enumerate(unit.lasting):
+                row[position] = (
+                    layout.EFFECTS.index(each.type),
+                    each.value,
+                    each.turns or NONE,
+                    self._armoury.sources[each.source],
+                    ids.index(each.by),
+                    self.scenario.team_ids.index(each.clock),
+                )
+        return rows
+
+    def action(self, match: Match, packed: int) -> actions.Action:
         """What a packed action means at this point of a match."""
-        kind, index, slot, number = unpack_action(int(packed))
+        kind, index, detail, number = unpack_action(int(packed))
         unit, (y, x) = match.units[index].id, divmod(number, self.board.width)
-        if kind == layout.MOVE:
-            return Move(unit, (x, y))
-        if kind == layout.USE:
-            return Use(unit, self.ability_ids[slot], (x, y))
-        if kind == layout.ATTACK:
-            target = match.unit_at((x, y))
-            assert target is not None, "the kernel attacked an empty tile"
-            return Attack(unit, target.id)
-        return End()
+        match kind:
+            case layout.MOVE:
+                return actions.Move(unit, (x, y))
+            case layout.USE:
+                return actions.Use(unit, self._armoury.ability_ids[detail], (x, y))
+            case layout.RUN:
+                return actions.Run(unit, (x, y))
+            case layout.CHARGE:
+                return actions.Charge(unit, match.units[detail].id, (x, y))
+            case layout.FACE:
+                return actions.Face(unit, FACINGS[detail])
+            case layout.HIDE:
+                return actions.Hide(unit)
+            case layout.REVEAL:
+                return actions.Reveal(unit)
+            case layout.END:
+                return actions.End()
+        target = match.unit_at((x, y))
+        assert target is not None, "the kernel aimed at an empty tile"
+        if kind == layout.SHOOT:
+            return actions.Shoot(unit, self._armoury.weapon_ids[detail], target.id)
+        return actions.Attack(unit, target.id)

@@ -1,76 +1,49 @@
 """The `greedy` bot: it plans both actions of every unit, plays the best plan, and looks again."""
 
-from typing import NamedTuple
-
-import numpy as np
-
+from battleforge.tactics.kernel.aiming import plan_ability
+from battleforge.tactics.kernel.appraisal import hit_worth
 from battleforge.tactics.kernel.chance import uniform
-from battleforge.tactics.kernel.footing import footing, note_commitments, weigh_enemies
+from battleforge.tactics.kernel.desk import TIE_BREAK, Desk, offer
+from battleforge.tactics.kernel.fieldcraft import plan_fieldcraft
+from battleforge.tactics.kernel.footing import (
+    footing,
+    hiding_worth,
+    note_commitments,
+    weigh_enemies,
+)
 from battleforge.tactics.kernel.jit import compiled, inlined
-from battleforge.tactics.kernel.judgement import benefit, damage_rate, harm
+from battleforge.tactics.kernel.judgement import damage_rate
 from battleforge.tactics.kernel.layout import (
-    ALLY,
-    APPLY_BUFF,
+    ANY_TIME,
     ATTACK,
+    EARLY,
     END,
-    ENEMY,
+    LATE,
     MOVE,
     NONE,
-    SELF,
-    USE,
+    SHOOT,
     Arena,
-    Array,
     Record,
     State,
     Walk,
-    record,
 )
 from battleforge.tactics.kernel.mind import WHIM, Mind
-from battleforge.tactics.kernel.movement import diamond_row, diamond_rows, distance, forget, spread
-from battleforge.tactics.kernel.rules import (
+from battleforge.tactics.kernel.movement import distance
+from battleforge.tactics.kernel.packing import pack, unpack
+from battleforge.tactics.kernel.queries import (
+    can_act,
+    can_attack,
     damage_to,
+    is_ready,
+    is_rushed,
+    melee_power,
     members,
-    pack,
-    reached_team,
-    suits_target,
-    unpack,
 )
+from battleforge.tactics.kernel.skirmish import enemy_beside
+from battleforge.tactics.kernel.survey import approach, notice_changes, survey
+from battleforge.tactics.kernel.threats import blast_damage, is_archer, shot_threat
 
-TIE_BREAK = 1e-7  # a random share of this is added to a value, so that equals are equally likely
-RALLY_FIRST = 1e6  # a bonus is of use only before the attack that it helps
-
-_PLAN = record(
-    gain=np.float64,  # over doing nothing
-    first=np.int64,
-    second=np.int64,
-    is_rally=np.bool_,
-    here=np.float64,  # the footing where the unit stands
-    best_step=np.float64,  # the gain from a move that follows another action
-    hit=np.float64,  # the worth of `attack`
-    attack=np.int64,  # the best from where it stands
-)
-
-
-class Desk(NamedTuple):
-    """Room for planning."""
-
-    plans: Array  # by unit
-    reach: Array  # [unit, :]: its own tile, then those one move away, then two
-    via: Array  # like `reach`: where the first of two moves ends
-    area: Array  # by tile: what the ability in hand does to others if centred there
-    marked: Array  # by tile: whether it is among `centres`
-    centres: Array
-
-
-def new_desk(units: int, tiles: int) -> Desk:
-    return Desk(
-        plans=np.zeros(units, _PLAN),
-        reach=np.zeros((units, tiles + 1), np.int32),
-        via=np.zeros((units, tiles), np.int32),
-        area=np.zeros(tiles, np.float64),
-        marked=np.zeros(tiles, np.bool_),
-        centres=np.zeros(tiles, np.int32),
-    )
+PRECEDENCE = 1e6
 
 
 @compiled
@@ -79,88 +52,41 @@ def choose(
 ) -> tuple[int, int]:
     """The next action, and the one that follows it or NONE."""
     team = state.status[0].active
-    _notice_changes(state, mind)
+    notice_changes(state, mind)
     for index in members(arena, team):
-        if _can_act(state.units[index]):
-            _survey(arena, state, mind, desk, walk, index)
+        if can_act(state.units[index]):
+            survey(arena, state, mind, desk, walk, index)
     for enemy in members(arena, 1 - team):
         if state.units[enemy].health > 0:
             team_damage = _team_damage(arena, state, mind, enemy)
             mind.views[enemy].rate = damage_rate(mind, weights, state.units[enemy], team_damage)
     note_commitments(arena, state, mind)
-    # Bonuses come second, since they are only for those who mean to attack.
-    for is_rally in (False, True):
+    # What helps an attack comes second, since it is only for those who mean to attack.
+    for sets_up in (False, True):
         for index in members(arena, team):
             unit, plan = state.units[index], desk.plans[index]
-            if not _can_act(unit):
+            if not can_act(unit):
                 continue
-            if not is_rally:
+            if not sets_up:
                 _plan_moves(arena, state, mind, desk, weights, index)
+                if arena.is_skirmish:
+                    plan_fieldcraft(arena, state, mind, desk, weights, index)
             for slot in range(unit.first_ability, unit.end_ability):
-                is_turn = (arena.abilities[slot].effect == APPLY_BUFF) == is_rally
-                if is_turn and not unit.has_used_ability:
-                    _plan_ability(arena, state, mind, desk, weights, index, slot)
-            if not is_rally:
+                is_turn = (arena.abilities[slot].timing == EARLY) == sets_up
+                if is_turn and not unit.has_used_ability and is_ready(state, slot):
+                    plan_ability(arena, state, mind, desk, weights, index, slot)
+            if not sets_up:
                 kinds = unpack(plan.first)[0], unpack(plan.second)[0]
-                mind.views[index].will_attack = ATTACK in kinds
+                mind.views[index].will_attack = ATTACK in kinds or SHOOT in kinds
     best, first, second = 0.0, END, NONE
     for index in members(arena, team):
         plan = desk.plans[index]
-        urgency = plan.gain + (RALLY_FIRST if plan.is_rally else 0.0)
-        if _can_act(state.units[index]) and urgency > best:
+        urgency = plan.gain + (PRECEDENCE if plan.timing == EARLY else 0.0)
+        if plan.timing == LATE and plan.gain < weights.hold:  # more may be clearing the objective
+            urgency /= PRECEDENCE
+        if can_act(state.units[index]) and urgency > best:
             best, first, second = urgency, plan.first, plan.second
     return first, second
-
-
-@inlined
-def _can_act(unit: Record) -> bool:
-    return bool(unit.health > 0 and unit.actions_left > 0)
-
-
-@inlined
-def _notice_changes(state: State, mind: Mind) -> None:
-    """What a unit can reach stays the same until some unit moves or falls."""
-    has_changed = False
-    for index in range(len(state.units)):
-        tile = state.units[index].tile if state.units[index].health > 0 else NONE
-        has_changed |= tile != mind.views[index].seen_at
-        mind.views[index].seen_at = tile
-    if has_changed:
-        for index in range(len(state.units)):
-            mind.views[index].surveyed = 0
-
-
-@inlined
-def _survey(arena: Arena, state: State, mind: Mind, desk: Desk, walk: Walk, index: int) -> None:
-    """Find where a unit can go, and how near to each enemy it can get and still act."""
-    unit, view, reach = state.units[index], mind.views[index], desk.reach[index]
-    if view.surveyed == unit.actions_left:
-        return
-    if view.surveyed > unit.actions_left:
-        view.far = view.near  # it has spent an action where it stands
-    else:
-        _find_reach(arena, state, mind, desk, walk, index)
-    view.surveyed = unit.actions_left
-    for enemy in members(arena, 1 - unit.team):
-        if state.units[enemy].health > 0:
-            gap = arena.width + arena.height
-            for position in range(view.near if unit.actions_left > 1 else 1):
-                gap = min(gap, distance(arena, state.units[enemy].tile, reach[position]))
-            mind.gap[index, enemy] = gap
-
-
-@inlined
-def _find_reach(arena: Arena, state: State, mind: Mind, desk: Desk, walk: Walk, index: int) -> None:
-    unit, view, reach = state.units[index], mind.views[index], desk.reach[index]
-    reach[0] = unit.tile
-    view.far = 1
-    for move in range(unit.actions_left):
-        view.far = spread(arena, state.occupant, walk, reach, view.far, unit.speed)
-        if move == 0:
-            view.near = view.far
-    for position in range(view.near, view.far):
-        desk.via[index, position] = walk.marks[reach[position]].via
-    forget(walk, reach, view.far)
 
 
 @inlined
@@ -169,23 +95,19 @@ def _team_damage(arena: Arena, state: State, mind: Mind, enemy: int) -> int:
     target, total = state.units[enemy], 0
     for index in members(arena, 1 - target.team):
         unit = state.units[index]
-        if not _can_act(unit):
+        if not can_act(unit):
             continue
         hit = blast = 0
-        if not unit.has_attacked and mind.gap[index, enemy] == 1:
-            hit = damage_to(arena, target, unit.attack + unit.bonus)
-        power = arena.blasts[index, mind.gap[index, enemy]]
-        if not unit.has_used_ability and power != NONE:
-            blast = damage_to(arena, target, power)
+        if can_attack(unit) and mind.gap[index, enemy] == 1:
+            hit = damage_to(arena, target, melee_power(unit) + unit.bonus)
+        if is_archer(unit) and not (unit.has_attacked or is_rushed(unit) or target.is_hidden):
+            hit = max(hit, int(shot_threat(arena, unit, unit.tile, target, target.tile)))
+        if not unit.has_used_ability:
+            strongest = mind.blasts[index, mind.gap[index, enemy]]
+            blast = blast_damage(strongest, target.defense, arena.tiles[target.tile].defense)
         has_time_for_both = unit.actions_left > 1 and distance(arena, unit.tile, target.tile) == 1
         total += hit + blast if has_time_for_both else max(hit, blast)
     return total
-
-
-@inlined
-def _offer(plan: Record, gain: float, first: int, second: int, is_rally: bool) -> None:
-    if gain > plan.gain:
-        plan.gain, plan.first, plan.second, plan.is_rally = gain, first, second, is_rally
 
 
 @inlined
@@ -194,59 +116,33 @@ def _plan_moves(
 ) -> None:
     """Begin a unit's plan with the best that it can do by moving and attacking."""
     unit, view, plan = state.units[index], mind.views[index], desk.plans[index]
-    plan.gain, plan.first, plan.second, plan.is_rally, plan.best_step = 0.0, NONE, NONE, False, 0.0
+    plan.gain, plan.first, plan.second, plan.timing = 0.0, NONE, NONE, ANY_TIME
+    plan.best_step = 0.0
     weigh_enemies(arena, state, mind, weights, index, desk.reach[index, : view.far])
     # Staying put gets the greatest whim, so that a whim alone moves nobody.
     plan.here = footing(arena, state, mind, weights, index, unit.tile) + WHIM
+    if unit.is_hidden:
+        plan.here += max(0.0, hiding_worth(arena, state, mind, weights, index, unit.tile))
     for position in range(1, view.far):
         tile = desk.reach[index, position]
         gain = footing(arena, state, mind, weights, index, tile) - plan.here
-        move = pack(MOVE, index, 0, tile)
-        if position >= view.near:
-            _offer(plan, gain - WHIM, pack(MOVE, index, 0, desk.via[index, position]), move, False)
+        if position >= view.near and not view.can_dash:
+            halfway = pack(MOVE, index, 0, desk.via[index, position])
+            offer(plan, gain - WHIM, halfway, pack(MOVE, index, 0, tile), ANY_TIME)
             continue
-        _offer(plan, gain, move, NONE, False)
+        move = approach(arena, state, mind, index, position, tile)
+        if move == NONE:
+            continue
+        offer(plan, gain - WHIM * (position >= view.near), move, NONE, ANY_TIME)
         if unit.actions_left > 1:
-            plan.best_step = max(plan.best_step, gain)
+            if position < view.near:
+                plan.best_step = max(plan.best_step, gain)
             hit, attack = _best_attack(arena, state, mind, weights, index, tile)
             if hit > 0:
-                _offer(plan, gain + hit, move, attack, False)
+                offer(plan, gain + hit, move, attack, ANY_TIME)
     plan.hit, plan.attack = _best_attack(arena, state, mind, weights, index, unit.tile)
     if plan.hit > 0:
-        _offer(plan, plan.hit + plan.best_step, plan.attack, NONE, False)
-
-
-@inlined
-def _plan_ability(
-    arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record, index: int, slot: int
-) -> None:
-    """Improve a unit's plan, if it can, by using this ability here or after a move."""
-    ability, plan = arena.abilities[slot], desk.plans[index]
-    has_two, is_rally = state.units[index].actions_left > 1, ability.effect == APPLY_BUFF
-    count, most, own = _aim(arena, state, mind, desk, weights, index, slot)
-    for position in range(mind.views[index].near if has_two else 1):
-        tile = desk.reach[index, position]
-        if position == 0:
-            rest = max(plan.best_step, plan.hit) if has_two else 0.0
-        else:
-            rest = footing(arena, state, mind, weights, index, tile) - plan.here
-        # To gain from its own bonus, a unit needs its other action for the attack.
-        for_self = 0.0 if is_rally and not (position == 0 and has_two and plan.hit > 0) else own
-        at_best = most + max(for_self, 0.0)
-        if at_best <= TIE_BREAK or at_best + rest + TIE_BREAK <= plan.gain:
-            continue
-        value, centre = _best_centre(arena, desk, ability, count, tile, for_self)
-        if value <= TIE_BREAK:
-            continue
-        use, gain = pack(USE, index, slot, centre), value + rest + TIE_BREAK * uniform(mind.stream)
-        if position > 0:
-            _offer(plan, gain, pack(MOVE, index, 0, tile), use, is_rally)
-        elif has_two and plan.hit > plan.best_step and not is_rally:
-            _offer(plan, gain, plan.attack, NONE, False)  # the ability is aimed after the attack
-        else:
-            _offer(plan, gain, use, NONE, is_rally)
-    for position in range(count):
-        desk.area[desk.centres[position]], desk.marked[desk.centres[position]] = 0.0, False
+        offer(plan, plan.hit + plan.best_step, plan.attack, NONE, ANY_TIME)
 
 
 @inlined
@@ -254,69 +150,14 @@ def _best_attack(
     arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int
 ) -> tuple[float, int]:
     unit, best, action = state.units[index], 0.0, NONE
-    if unit.has_attacked:
+    if not can_attack(unit):
         return best, action
     for side in range(4):
-        beside = arena.neighbours[tile, side]
-        other = state.occupant[beside]
-        if other != NONE and state.units[other].team != unit.team:
-            value = harm(arena, state, mind, weights, other, unit.attack + unit.bonus)
+        other = enemy_beside(arena, state, unit, tile, side)
+        if other != NONE:
+            power = melee_power(unit)
+            value = hit_worth(arena, state, mind, weights, index, tile, unit.melee, power, other)
             value += TIE_BREAK * uniform(mind.stream)
             if value > best:
-                best, action = value, pack(ATTACK, index, 0, beside)
+                best, action = value, pack(ATTACK, index, 0, state.units[other].tile)
     return best, action
-
-
-@inlined
-def _aim(
-    arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record, index: int, slot: int
-) -> tuple[int, float, float]:
-    """Map what an ability would do to other units for each centre.
-
-    Returns the number of centres, the best value among them, and the worth to the caster itself.
-    The centres that may be named from elsewhere are the `marked` ones.
-    """
-    caster, ability = state.units[index], arena.abilities[slot]
-    carry = caster.speed + ability.range + ability.radius
-    count, most, own = 0, 0.0, 0.0
-    for other in members(arena, reached_team(ability, caster)):
-        unit = state.units[other]
-        if unit.health == 0 or distance(arena, caster.tile, unit.tile) > carry:
-            continue
-        value = benefit(arena, state, mind, weights, ability, other)
-        if other == index:
-            own = value
-            value = 0.0  # the caster may move first, so `_best_centre` adds its share
-        if value == 0 and (other != index or own == 0):
-            continue
-        for y in diamond_rows(arena, unit.tile, ability.radius):
-            for tile in diamond_row(arena, unit.tile, ability.radius, y):
-                if not desk.marked[tile]:
-                    desk.marked[tile], desk.centres[count] = True, tile
-                    desk.area[tile] = TIE_BREAK * uniform(mind.stream)
-                    count += 1
-                desk.area[tile] += value
-    for position in range(count):
-        tile = desk.centres[position]
-        most = max(most, desk.area[tile])
-        is_own_tile = tile == caster.tile and ability.target in (SELF, ALLY)
-        desk.marked[tile] = suits_target(state, caster, ability, tile) and not is_own_tile
-    return count, most, own
-
-
-@inlined
-def _best_centre(
-    arena: Arena, desk: Desk, ability: Record, count: int, tile: int, for_self: float
-) -> tuple[float, int]:
-    """The best tile to name, for a caster that stands on `tile`."""
-    best, centre = 0.0, NONE
-    if ability.target != ENEMY:
-        best, centre = desk.area[tile] + for_self, tile
-    for position in range(count):
-        candidate = desk.centres[position]
-        gap = distance(arena, tile, candidate)
-        if desk.marked[candidate] and gap <= ability.range:
-            value = desk.area[candidate] + (for_self if gap <= ability.radius else 0.0)
-            if value > best:
-                best, centre = value, candidate
-    return best, centre

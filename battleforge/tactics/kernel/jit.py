@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 
-from battleforge.tactics.kernel.pipeline import Pipeline
+from battleforge.tactics.kernel.pipeline import Pipeline, once_only
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -15,7 +15,7 @@ _KERNEL = Path(__file__).parent
 # Every file whose code or constants end up in the machine code.
 SOURCES = (
     *sorted(_KERNEL.glob("*.py")),
-    _KERNEL.parent / "formulas.py",
+    *(_KERNEL.parent / name for name in ("formulas.py", "limits.py", "sight.py")),
     _KERNEL.parent.parent / "core" / "dice.py",
 )
 
@@ -29,14 +29,20 @@ _OPTIONS = {
 }
 
 
+def _inner(function: F, is_inlined: bool) -> F:
+    # Left unset, `forceinline` would be inherited from whichever function called this one first.
+    options = {"no_cpython_wrapper": True, "forceinline": is_inlined, **_OPTIONS}
+    return cast(F, once_only(numba.njit(function, **options)))
+
+
 def compiled(function: F) -> F:
     """A function that only other compiled functions call."""
-    return cast(F, numba.njit(function, no_cpython_wrapper=True, **_OPTIONS))
+    return _inner(function, is_inlined=False)
 
 
 def inlined(function: F) -> F:
     """Like `compiled`, for a function so small that calling it would cost more than running it."""
-    return cast(F, numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS))
+    return _inner(function, is_inlined=True)
 
 
 def entry_point(function: F, sources: Iterable[Path] = SOURCES) -> F:

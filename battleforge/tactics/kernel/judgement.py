@@ -8,31 +8,31 @@ import numpy as np
 
 from battleforge.tactics.kernel.chance import uniform
 from battleforge.tactics.kernel.jit import compiled, inlined
-from battleforge.tactics.kernel.layout import (
-    APPLY_BUFF,
-    DEAL_DAMAGE,
-    NONE,
-    RESTORE_HEALTH,
-    Arena,
-    Record,
-    State,
+from battleforge.tactics.kernel.layout import NONE, POISON, REGENERATE, Arena, Record, State
+from battleforge.tactics.kernel.mind import (
+    DOOMED,
+    LONGEST_LULL,
+    MATCH_POINT,
+    PATIENCE,
+    Mind,
 )
-from battleforge.tactics.kernel.mind import LONGEST_LULL, MATCH_POINT, PATIENCE, Mind
-from battleforge.tactics.kernel.rules import damage, damage_to, members, restored
+from battleforge.tactics.kernel.output import ability_output, output
+from battleforge.tactics.kernel.queries import damage_to, melee_power, members
+from battleforge.tactics.kernel.threats import chance_to_hit, is_archer, note_blasts
 
 
 @compiled
 def size_up(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
-    """Judge every living unit afresh: at the start of a turn, and after a kill."""
+    """Judge every living unit afresh: at the start of a turn, and when any has changed much."""
     status, turn = state.status[0], mind.turn[0]
     turn.thought += 1
-    turn.enemy_heal = _strongest(arena, state, 1 - status.active, RESTORE_HEALTH)
-    turn.enemy_bonus = _strongest(arena, state, 1 - status.active, APPLY_BUFF)
+    _note_abilities(arena, state, mind)
     total, living, bloodshed = 0.0, 0, 0.0
     for index in range(len(state.units)):
         bloodshed += state.units[index].damage_taken / state.units[index].max_health
         if state.units[index].health > 0:
-            mind.views[index].worth = _output(arena, state, weights, state.units[index])
+            mind.views[index].worth = output(arena, state, mind, weights, index)
+            mind.views[index].surveyed = 0
             mind.views[index].rate = weights.chip
             total += mind.views[index].worth
             living += 1
@@ -47,13 +47,30 @@ def size_up(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
             wander = weights.restless * lateness**2
             view.worth *= np.exp(wander * (2 * uniform(mind.stream) - 1))
             view.own_worth = view.worth
+            decline = per_turn(state, index, POISON) - per_turn(state, index, REGENERATE)
+            if decline >= unit.health and unit.team != status.active:
+                view.worth *= DOOMED
+    turn.approach = weights.approach
+    if arena.is_skirmish:
+        _weigh_skirmish(arena, state, mind, weights)
     if arena.objective != NONE:
         _weigh_objective(arena, state, mind, weights)
     for index in members(arena, status.active):
         for other in members(arena, 1 - status.active):
             if state.units[other].health > 0:
-                attack = state.units[index].attack
-                mind.appeal[index, other] = harm(arena, state, mind, weights, other, attack)
+                attack = melee_power(state.units[index])
+                mind.appeal[index, other] = _harm(arena, state, mind, weights, other, attack)
+
+
+@inlined
+def _weigh_skirmish(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
+    turn, more_archers = mind.turn[0], 0
+    for index in range(len(state.units)):
+        unit = state.units[index]
+        if unit.health > 0 and is_archer(unit):
+            more_archers += 1 if unit.team == state.status[0].active else -1
+    turn.charge = weights.charge
+    turn.approach /= 1 + weights.holding_back * turn.wariness * max(0, more_archers) / turn.friends
 
 
 @inlined
@@ -72,20 +89,28 @@ def _weigh_objective(arena: Arena, state: State, mind: Mind, weights: Record) ->
 
 
 @inlined
-def _strongest(arena: Arena, state: State, team: int, effect: int) -> int:
-    value = 0
-    for index in members(arena, team):
-        unit = state.units[index]
+def _note_abilities(arena: Arena, state: State, mind: Mind) -> None:
+    turn = mind.turn[0]
+    turn.enemy_heal = turn.enemy_bonus = turn.friends = 0
+    for index in range(len(state.units)):
+        unit, can_change = state.units[index], not turn.has_blasts
+        is_friend = unit.team == state.status[0].active
+        turn.friends += is_friend and unit.health > 0
         for slot in range(unit.first_ability, unit.end_ability):
-            if unit.health > 0 and arena.abilities[slot].effect == effect:
-                value = max(value, arena.abilities[slot].value)
-    return value
+            ability = arena.abilities[slot]
+            can_change |= ability.is_limited != 0
+            if unit.health > 0 and not is_friend and state.readiness[slot].charges != 0:
+                turn.enemy_heal = max(turn.enemy_heal, ability.heal)
+                turn.enemy_bonus = max(turn.enemy_bonus, ability.bonus)
+        if can_change:
+            note_blasts(arena, state, mind, index)
+    turn.has_blasts = True
 
 
 @inlined
 def damage_rate(mind: Mind, weights: Record, target: Record, team_damage: int) -> float:
     """What damage to an enemy counts for, given all that the team can still do to it this turn."""
-    if team_damage >= target.health:
+    if team_damage >= target.health + target.shield:
         return float(weights.finish)
     wounds = target.max_health - target.health + team_damage
     undone = min(1.0, mind.turn[0].enemy_heal / max(1, wounds))
@@ -93,68 +118,65 @@ def damage_rate(mind: Mind, weights: Record, target: Record, team_damage: int) -
 
 
 @inlined
-def _output(arena: Arena, state: State, weights: Record, unit: Record) -> float:
-    """The share of a unit's health that this one can take away, or give back, in a turn."""
-    hit = _mean_share(arena, state, 1 - unit.team, True, unit.attack)
-    best = 0.0
-    for slot in range(unit.first_ability, unit.end_ability):
-        ability = arena.abilities[slot]
-        breadth = 1 + 0.25 * min(ability.radius, 4)
-        if ability.effect == DEAL_DAMAGE:
-            share = _mean_share(arena, state, 1 - unit.team, True, ability.value)
-            share *= weights.blaster_worth
-        elif ability.effect == RESTORE_HEALTH:
-            share = _mean_share(arena, state, unit.team, False, ability.value)
-            share *= weights.healer_worth
-        else:
-            boosted = unit.attack + ability.value
-            share = (_mean_share(arena, state, 1 - unit.team, True, boosted) - hit) / 2
-        best = max(best, share * breadth)
-    return hit + best
-
-
-@compiled
-def _mean_share(arena: Arena, state: State, team: int, is_damage: bool, value: int) -> float:
-    total, count = 0.0, 0
-    for index in members(arena, team):
-        unit = state.units[index]
-        if unit.health > 0:
-            amount = damage(value, unit.defense, 0) if is_damage else value
-            total += min(1.0, amount / unit.max_health)
-            count += 1
-    return total / count
+def per_turn(state: State, index: int, kind: int) -> int:
+    """All of a unit's poison, or all of its regeneration."""
+    total = 0
+    for position in range(state.units[index].lasting):
+        total += state.lasting[index, position].value * (
+            state.lasting[index, position].type == kind
+        )
+    return total
 
 
 @inlined
-def harm(arena: Arena, state: State, mind: Mind, weights: Record, enemy: int, power: int) -> float:
-    """The worth of a hit. It counts as a share of the health left, so the wounded come first."""
-    target, view = state.units[enemy], mind.views[enemy]
-    share = min(1.0, damage_to(arena, target, power) / target.health)
+def loss(state: State, mind: Mind, weights: Record, index: int, wound: float) -> float:
+    """The worth of damage. It counts as a share of the health left, so the wounded come first."""
+    target, view = state.units[index], mind.views[index]
+    share = min(1.0, wound / (target.health + target.shield))
     rate = weights.finish if share == 1 else view.rate
     kill = weights.kill if share == 1 else 0.0
     return float(view.worth * (rate * share / mind.turn[0].typical_hit + kill))
 
 
+@inlined
+def relief(mind: Mind, weights: Record, index: int, amount: float, health: int) -> float:
+    share = amount / (health + amount)
+    return float(weights.heal * mind.views[index].worth * share / mind.turn[0].typical_hit)
+
+
+@inlined
+def _harm(arena: Arena, state: State, mind: Mind, weights: Record, enemy: int, power: int) -> float:
+    return loss(state, mind, weights, enemy, damage_to(arena, state.units[enemy], power))
+
+
 @compiled
-def benefit(
-    arena: Arena, state: State, mind: Mind, weights: Record, ability: Record, index: int
+def attack_worth(
+    arena: Arena, state: State, mind: Mind, weights: Record, index: int, bonus: int
 ) -> float:
-    """The worth of an ability's effect on one unit."""
-    unit = state.units[index]
-    if ability.effect == DEAL_DAMAGE:
-        return harm(arena, state, mind, weights, index, ability.value)
-    if ability.effect == RESTORE_HEALTH:
-        amount = restored(ability.value, unit.health, unit.max_health)
-        share = amount / (unit.health + amount)
-        return float(weights.heal * mind.views[index].worth * share / mind.turn[0].typical_hit)
-    # A bonus is gone by the next turn, so it is worth what it adds to an attack still to come.
-    if unit.actions_left == 0 or not mind.views[index].will_attack:
-        return 0.0
-    before = after = 0.0
-    for enemy in members(arena, 1 - unit.team):
-        if state.units[enemy].health > 0 and mind.gap[index, enemy] == 1:
-            before = max(before, harm(arena, state, mind, weights, enemy, unit.attack + unit.bonus))
-            after = max(
-                after, harm(arena, state, mind, weights, enemy, unit.attack + ability.value)
-            )
-    return after - before
+    """The best attack or shot that a friend has in reach, with this bonus."""
+    unit, best = state.units[index], 0.0
+    for other in members(arena, 1 - unit.team):
+        enemy = state.units[other]
+        if enemy.health == 0:
+            continue
+        if mind.gap[index, other] == 1:
+            best = max(best, _harm(arena, state, mind, weights, other, melee_power(unit) + bonus))
+        for slot in range(unit.first_missile, unit.end_missile):
+            weapon, is_seen = arena.weapons[slot], arena.sight[unit.tile, enemy.tile]
+            chance = is_seen * chance_to_hit(arena, weapon, unit.tile, enemy.tile, False)
+            power = weapon.strength + unit.attack_change + bonus
+            best = max(best, chance * _harm(arena, state, mind, weights, other, power))
+    return best
+
+
+@compiled
+def reserve_price(
+    arena: Arena, state: State, mind: Mind, weights: Record, index: int, slot: int
+) -> float:
+    """What a use must be worth, if it spends a charge or starts a cooldown."""
+    turn, charges = mind.turn[0], state.readiness[slot].charges
+    scarcity = min(arena.abilities[slot].cooldown, 4) / 10
+    if charges != NONE:
+        scarcity = max(scarcity, 1 / (1 + charges))
+    usual = ability_output(arena, state, weights, state.units[index], slot) / turn.typical_hit
+    return float(weights.thrift * turn.wariness * scarcity * min(1.0, usual))

@@ -1,9 +1,11 @@
 """The arrays that the kernel works on. Tiles are numbered in reading order, units as listed."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
+
+from battleforge.tactics.effects import EffectType, Side
 
 Array = NDArray[Any]
 Record = Any  # one row of a structured array, whose fields read as attributes when compiled
@@ -14,11 +16,15 @@ IMPASSABLE = 2**30  # a move cost that no speed can pay
 # Each name's position is its code.
 TARGETS = ("self", "ally", "enemy", "tile")
 SELF, ALLY, ENEMY, TILE = range(4)
-EFFECTS = ("restore_health", "deal_damage", "apply_buff")
-RESTORE_HEALTH, DEAL_DAMAGE, APPLY_BUFF = range(3)
-REASONS = ("eliminated", "objective", "round_limit")
-ELIMINATED, OBJECTIVE, ROUND_LIMIT = range(3)
-MOVE, ATTACK, USE, END = range(4)
+EFFECTS = get_args(EffectType)
+RESTORE_HEALTH, DEAL_DAMAGE, APPLY_BUFF, PIERCE = range(4)
+CHANGE_ATTACK, CHANGE_DEFENSE, CHANGE_SPEED, SHIELD, POISON, REGENERATE, PUSH, PULL = range(4, 12)
+SIDES = get_args(Side)
+FRIENDS, ENEMIES, ALL, CASTER = range(4)
+REASONS = ("eliminated", "objective", "round_limit", "mutual_defeat")
+ELIMINATED, OBJECTIVE, ROUND_LIMIT, MUTUAL_DEFEAT = range(4)
+MOVE, ATTACK, USE, END, RUN, CHARGE, FACE, HIDE, REVEAL, SHOOT = range(10)
+LATE, ANY_TIME, EARLY = range(3)  # when in its turn a bot wants to play something
 BOTS = ("random", "greedy")
 RANDOM, GREEDY = range(2)
 TRAFFIC = ("stand", "fight", "fall")  # turns ended on a tile, health lost there, and defeats
@@ -30,19 +36,41 @@ def record(*whole_numbers: str, **others: Any) -> np.dtype[Any]:
     return np.dtype(fields, align=True)
 
 
-TILE_RECORD = record("x", "y", "cost", "defense")
-ABILITY_RECORD = record("range", "radius", "target", "effect", "value")
+TILE_RECORD = record("x", "y", "cost", "defense", "cover")
+EFFECT_RECORD = record("type", "value", "turns", "side", "is_useful")
+ABILITY_RECORD = record(
+    *("range", "radius", "target", "needs_sight", "cooldown", "shoves_from_centre"),
+    *("first_effect", "end_effect"),
+    # The rest are for the bots.
+    *("power", "sting", "heal", "bonus"),  # `sting` is damage that defense does not stop
+    *("is_limited", "is_rally", "timing", "shoves", "upsets"),
+    *("on_caster", "on_friends", "on_enemies"),
+)
+WEAPON_RECORD = record(
+    "range", "strength", "to_hit", "first_effect", "end_effect", "sting", "shoves", "upsets"
+)
 
 # The fields that a unit's record has in common with `Unit`.
 UNIT_FIELDS = (
-    *("health", "max_health", "attack", "defense", "speed"),
+    *("health", "max_health", "attack", "defense", "speed", "shield"),
     *("actions_left", "bonus", "has_attacked", "has_used_ability"),
+    *("is_hidden", "has_moved", "has_run", "has_charged"),
     *("damage_dealt", "damage_taken", "healing", "kills"),
 )
-UNIT_RECORD = record(*UNIT_FIELDS, "team", "tile", "first_ability", "end_ability", "gait")
-STATUS_RECORD = record(
-    "first", "active", "round", "winner", "reason", "actions", tally=(np.int32, (2,))
+UNIT_RECORD = record(
+    *UNIT_FIELDS,
+    *("team", "tile", "facing", "gait"),
+    *("lasting", "attack_change", "base_attack", "base_defense", "base_speed"),
+    *("first_ability", "end_ability", "first_missile", "end_missile"),
+    *("melee", "melee_bonus", "melee_sting"),
 )
+STATUS_RECORD = record(
+    *("first", "active", "round", "winner", "reason", "actions", "dice_rolled"),
+    seed=np.uint64,
+    tally=(np.int32, (2,)),
+)
+READINESS_RECORD = record("wait", "charges")  # NONE charges have no limit
+LASTING_RECORD = record("type", "value", "turns", "source", "by", "clock")
 
 
 class Arena(NamedTuple):
@@ -53,11 +81,15 @@ class Arena(NamedTuple):
     objective: int
     hold_rounds: int
     max_rounds: int
+    is_skirmish: bool
+    closest_target: bool
     tiles: Array
     neighbours: Array  # [tile, 4]: the tile itself where the board ends
     distances: Array  # [tile, tile]
+    sight: Array  # [tile, tile]: whether the line is clear
     abilities: Array  # each unit's own, from its `first_ability` up to its `end_ability`
-    blasts: Array  # [unit, distance]: its strongest damaging ability that carries so far, or NONE
+    weapons: Array  # likewise its missile weapons, and its `melee` one or NONE
+    effects: Array
     team_start: Array  # team `t` has the units from `team_start[t]` up to `team_start[t + 1]`
     travel: Array  # [gait, goal, tile]: the cost of getting beside the goal, units aside
 
@@ -66,6 +98,8 @@ class State(NamedTuple):
     status: Array  # one row
     units: Array
     occupant: Array  # by tile
+    readiness: Array  # like `Arena.abilities`
+    lasting: Array  # [unit, :]: as many as its record's `lasting`, oldest first
 
 
 _MARK = record(

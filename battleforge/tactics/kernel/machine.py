@@ -7,8 +7,8 @@ import numpy as np
 from battleforge.core.dice import bot_seed
 from battleforge.tactics.formulas import ACTIONS_PER_TURN
 from battleforge.tactics.kernel import layout
+from battleforge.tactics.kernel.desk import new_desk
 from battleforge.tactics.kernel.encoding import Encoding
-from battleforge.tactics.kernel.greedy import new_desk
 from battleforge.tactics.kernel.layout import NONE, Array, State, new_walk
 from battleforge.tactics.kernel.mind import WEIGHTS, Weights, new_mind
 from battleforge.tactics.kernel.playout import Batch, Bench, Players, play
@@ -43,12 +43,16 @@ class Machine:
     def play_matches(self, seeds: Array, firsts: Array, stop: Array | None = None) -> Batch:
         """Play a whole match for each seed, begun by the team with that number."""
         batch = self._batch(self._opening, seeds)
+        batch.status["seed"] = seeds
         batch.status["first"] = batch.status["active"] = firsts
         self._play(self._opening, batch, stop)
         return batch
 
     def play_on(self, match: Match, seed: int) -> Iterator[Match]:
-        """The match after each action, until it ends or reaches a team with no bot here."""
+        """The match after each action, until it ends or reaches a team with no bot here.
+
+        `seed` is the bots'. The dice are the match's own.
+        """
         start = self.encoding.state(match)
         batch = self._batch(start, np.array([seed], np.uint64))
         trace = self._play(start, batch, None).trace
@@ -70,12 +74,14 @@ class Machine:
     def new_bench(self) -> Bench:
         arena, units = self.encoding.arena, len(self._opening.units)
         tiles = len(arena.tiles)
-        most_legal = units * (tiles + 4) + len(arena.abilities) * tiles + 1
+        # For each unit: moves and runs, charges and attacks, and turning or hiding.
+        most_legal = units * (2 * tiles + 5 * units + 10) + len(arena.weapons) * units
+        most_legal += len(arena.abilities) * tiles + 1
         longest_match = arena.max_rounds * (units * ACTIONS_PER_TURN + 2)
         return Bench(
             state=State(*(array.copy() for array in self._opening)),
             walk=new_walk(tiles),
-            mind=new_mind(units, tiles),
+            mind=new_mind(units, tiles, arena.width + arena.height),
             desk=new_desk(units, tiles),
             found=np.empty(tiles + 1, np.int32),
             actions=np.empty(most_legal, np.int64),

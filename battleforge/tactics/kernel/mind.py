@@ -34,6 +34,25 @@ class Weights(NamedTuple):
     hold: float = 3.7  # for standing on it
     desperation: float = 2.4  # how fast caution goes as the enemy's hold nears a win
     restless: float = 1.5  # how far its tastes wander in a long fight, which breaks deadlocks
+    # Under the skirmish rules.
+    charge: float = 0.6  # what a threat counts for, if it takes a charge to carry out
+    holding_back: float = 1.0  # how much less it approaches while it has the better archers
+    firing_post: float = 0.7  # how many moves nearer a clear shot counts as
+    archery: float = 1.5  # how many times better a blow must be, for an archer to close in
+    concealment: float = 1.0  # for the danger that hiding saves
+    ambush: float = 0.3  # against hiding an archer, which needs an action to come out
+    # Effects, against what a rough count makes them worth.
+    thrift: float = 2.5  # how firmly charges and cooldowns are saved for a good moment
+    poison: float = 1.0
+    protection: float = 1.0  # shields and regeneration
+    attack_change: float = 1.0
+    defense_change: float = 1.0
+    tempo: float = 0.7  # for a turn's movement, gained or lost
+    slowing: float = 1.0  # for a blow that a change of speed gains or saves
+    parry: float = 0.35  # the same, of a push or pull
+    opening: float = 0.6  # for a blow that one gains or loses this turn
+    inertia: float = 0.15  # against shoving a unit at all
+    astray: float = 0.7  # for each move that a shoved unit is from the objective
 
 
 WEIGHTS = np.dtype([(name, np.float64) for name in Weights._fields])
@@ -47,23 +66,43 @@ WHIM = 0.08
 # When one more round on the objective wins the match, it counts this many times over.
 MATCH_POINT = 20.0
 
+# Guesses about turns to come.
+FADE = 0.7  # what each further turn of a lasting effect counts for
+LIKELY = 0.6  # that a unit strikes a given enemy within its reach
+IDLE = 0.15  # that something comes to matter, with no enemy in reach
+SHOT_AFTER_A_MOVE = 0.5  # that an archer with no shot finds one by moving
+DOOMED = 0.1  # what is left of the worth of an enemy that poison is about to finish
+FRIENDLY_FIRE = 1.2  # harm to a friend, against the same to an enemy
+LAST_STAND = 100.0  # the same, if it would lose the match
+LOOKOUT = 0.01  # for a spare action, or for turning to the enemy with it
+
 _VIEW = record(
     worth=np.float64,
     own_worth=np.float64,  # without a holder's stake, which would scare it off the objective
     seen_at=np.int32,  # its tile at the last decision, or NONE if it had fallen
     near=np.int32,  # of a friend: how many tiles it reaches in one move
     far=np.int32,  # and in all its moves
+    stands=np.int32,  # and how many of those it can reach with an action to spare
+    can_dash=np.bool_,
     surveyed=np.int32,  # how many moves those were found for, or 0 once out of date
     will_attack=np.bool_,
+    power=np.int32,  # of its best weapon
+    accuracy=np.float64,  # and the chance that this hits
     rate=np.float64,  # of an enemy: what damage to it counts for
+    dashes=np.bool_,  # whether it is free to run or charge
+    shoots=np.bool_,
     busy_with=np.int32,  # and how many friends have ended their moves within its reach
 )
 _TURN = record(
     "enemy_heal",
     "enemy_bonus",
+    "friends",
+    has_blasts=np.bool_,
     typical_hit=np.float64,
     wariness=np.float64,
     hold=np.float64,
+    approach=np.float64,
+    charge=np.float64,
     thought=np.int64,
 )
 _FOOTING = record(
@@ -71,7 +110,7 @@ _FOOTING = record(
     thought=np.int64,
     # What `weigh_enemies` leaves for judging the value.
     pull=np.float64,  # towards the most tempting enemy
-    incoming=np.int64,  # the damage if they all chose this unit
+    incoming=np.float64,  # the damage if they all chose this unit
     expected=np.float64,  # and given that they have other targets too
 )
 
@@ -84,17 +123,19 @@ class Mind(NamedTuple):
     views: Array  # by unit
     appeal: Array  # [unit, enemy]: the worth of one attack
     gap: Array  # [unit, enemy]: how near it can get with an action to spare
+    blasts: Array  # [unit, distance]: its most damaging ability that carries so far
     footings: Array  # [unit, tile]: remembered while `thought` is the turn's
     unjudged: Array  # room for a list of tiles
 
 
-def new_mind(units: int, tiles: int) -> Mind:
+def new_mind(units: int, tiles: int, distances: int) -> Mind:
     return Mind(
         stream=np.zeros(1, np.uint64),
         turn=np.zeros(1, _TURN),
         views=np.zeros(units, _VIEW),
         appeal=np.zeros((units, units), np.float64),
         gap=np.zeros((units, units), np.int32),
+        blasts=np.zeros((units, distances), record("power", "sting")),
         footings=np.zeros((units, tiles), _FOOTING),
         unjudged=np.zeros(tiles, np.int32),
     )

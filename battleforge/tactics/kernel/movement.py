@@ -24,17 +24,19 @@ def diamond_row(arena: Arena, centre: int, radius: int, y: int) -> range:
 
 
 @compiled
-def spread(arena: Arena, occupant: Array, walk: Walk, found: Array, count: int, speed: int) -> int:
-    """Add to `found[:count]` the tiles that are one move from any of them; return the new count.
+def spread(
+    arena: Arena, occupant: Array, walk: Walk, found: Array, starts: int, count: int, speed: int
+) -> int:
+    """Add to `found[:count]` the tiles one move from any of `found[:starts]`; return the new count.
 
     The marks stay in `walk` until `forget` clears them. `found` needs room for one tile more than
     the board has.
     """
     marks, queue, wrap = walk.marks, walk.queue, len(walk.queue) - 1
-    for position in range(count):
+    for position in range(starts):
         tile = found[position]
         marks[tile].speed_left, marks[tile].via, queue[position] = speed, tile, tile
-    head, tail = 0, count
+    head, tail = 0, starts
     while head < tail:
         tile = queue[head & wrap]
         head += 1
@@ -51,6 +53,13 @@ def spread(arena: Arena, occupant: Array, walk: Walk, found: Array, count: int, 
                 mark.speed_left, mark.via = left, via
                 mark.is_queued |= left > 0
     return count
+
+
+@inlined
+def explore(arena: Arena, occupant: Array, walk: Walk, found: Array, tile: int, speed: int) -> int:
+    """`spread` from one tile."""
+    found[0] = tile
+    return spread(arena, occupant, walk, found, 1, 1, speed)
 
 
 @inlined

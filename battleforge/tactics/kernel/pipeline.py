@@ -5,11 +5,14 @@ A computed index never counts back from the end of an array here, so NONE is not
 
 from typing import Any
 
-from numba import types
+from numba import _dynfunc, types
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
 from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
+
+from battleforge.tactics.kernel.linking import Part, Whole
+from battleforge.tactics.kernel.references import Reference
 
 
 def _unsigned(index: Any) -> Any:
@@ -31,8 +34,12 @@ class _Lower(Lower):  # type: ignore[misc]
         super().pre_lower()
         if not self.flags.forceinline:
             self.function.attributes.add("noinline")
-        # This turns off vectorising, whose set-up costs more than it saves on such short loops.
-        self.function.attributes.add("noimplicitfloat")
+        # Known to be safe to read, a reference's fields are loaded before a loop and not in it.
+        for kind in (each for each in self.fndesc.argtypes if isinstance(each, Reference)):
+            pointer = self.context.get_value_type(kind)
+            for argument in (each for each in self.function.args if each.type is pointer):
+                argument.attributes.dereferenceable = self.context.get_abi_sizeof(pointer.pointee)
+                argument.attributes.align = self.context.get_abi_alignment(pointer.pointee)
 
     def lower_getitem(self, resty: Any, expr: Any, value: Any, index: Any, signature: Any) -> Any:
         return super().lower_getitem(resty, expr, value, index, _forwards(signature))
@@ -46,6 +53,23 @@ class _Lowering(NativeLowering):  # type: ignore[misc]
     _name = "battleforge_lowering"
     lowering_class = _Lower
 
+    def run_pass(self, state: Any) -> Any:
+        codegen, name = state.targetctx.codegen(), state.func_id.func_qualname
+        if not state.flags.no_cpython_wrapper:
+            state.library = Whole(codegen, name)
+            state.library.enable_object_caching()
+            return super().run_pass(state)
+        state.library = Part(codegen, name)
+        state.flags.no_compile = True
+        super().run_pass(state)
+        # Callers find a function by its Python wrapper, so it gets one that leads nowhere.
+        described = state.cr.fndesc
+        module = described.lookup_module()
+        handle = _dynfunc.make_function(module, described.qualname, "", 0, state.cr.env, ())
+        state.targetctx.insert_user_function(handle, described, [state.library])
+        state.cr = state.cr._replace(cfunc=handle)
+        return True
+
 
 class Pipeline(CompilerBase):  # type: ignore[misc]
     """The usual steps, with `_Lower` writing the code."""
@@ -58,3 +82,15 @@ class Pipeline(CompilerBase):  # type: ignore[misc]
         ]
         pipeline.finalize()
         return [pipeline]
+
+
+def _widened(kind: Any) -> Any:
+    kind = types.unliteral(kind)
+    return types.int64 if isinstance(kind, types.Integer) and kind.signed else kind
+
+
+def once_only(dispatcher: Any) -> Any:
+    """numba would compile a function again for each literal, and each width of integer."""
+    find = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda args, kws: find(tuple(map(_widened, args)), kws)
+    return dispatcher

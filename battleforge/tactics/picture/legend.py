@@ -1,4 +1,4 @@
-"""The key under a board: its teams, archetypes and terrain."""
+"""The key under a board: its teams, archetypes, terrain and lasting effects."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -10,7 +10,8 @@ from battleforge.core.words import shortened
 from battleforge.tactics.descriptions import terrain_text
 from battleforge.tactics.picture.grid import MARGIN, RIGHT_MARGIN, Grid
 from battleforge.tactics.picture.ground import objective_tile, terrain_tile
-from battleforge.tactics.picture.tokens import ROUND, archetype_icon, scaled
+from battleforge.tactics.picture.marks import MARKS, Mark
+from battleforge.tactics.picture.tokens import ROUND, archetype_icon, badge, scaled
 from battleforge.tactics.scenario import Scenario
 
 ICON, ROW, GAP = 16, 22, 12
@@ -23,7 +24,8 @@ Entry = tuple[str, Callable[[Grid], Iterable[Shape]]]
 def legend(scenario: Scenario, top: float, width: int) -> tuple[list[Shape], int]:
     """The shapes, and where they end."""
     shapes: list[Shape] = []
-    for entries in (_unit_entries(scenario), _terrain_entries(scenario)):
+    groups = ([*each(scenario)] for each in (_unit_entries, _terrain_entries, _mark_entries))
+    for entries in filter(None, groups):
         x: float = MARGIN
         for text, icon in entries:
             needed = ICON + 5 + text_width(text, TEXT_SIZE)
@@ -56,6 +58,18 @@ def _terrain_entries(scenario: Scenario) -> Iterator[Entry]:
     for name, terrain in scenario.catalog.terrain.items():
         if terrain.symbol in scenario.map:
             icon = partial(terrain_tile, tile=(0, 0), catalog=scenario.catalog, terrain=terrain)
-            yield f"{shortened(name, LONGEST_NAME)}: {terrain_text(terrain)}", icon
+            facts = terrain_text(scenario.catalog, terrain)
+            yield f"{shortened(name, LONGEST_NAME)}: {facts}", icon
     if scenario.victory.objective is not None:
         yield "objective", partial(objective_tile, tile=(0, 0))
+
+
+def _mark_icon(mark: Mark, grid: Grid) -> Iterator[Shape]:
+    return badge(*grid.point((0, 0)), mark.letter, TEXT_SIZE, mark.fill, mark.lettering)
+
+
+def _mark_entries(scenario: Scenario) -> Iterator[Entry]:
+    types = {effect.type for effect in scenario.catalog.effects_in_use()}
+    for kind, mark in MARKS.items():
+        if kind in types:
+            yield mark.meaning, partial(_mark_icon, mark)

@@ -7,12 +7,19 @@ from battleforge.core import palette
 from battleforge.core.artwork import png_of
 from battleforge.core.colours import team_colours
 from battleforge.core.shapes import Circle, Image, Point, Polygon, Rect, Shape, Style, Text
+from battleforge.tactics.board import Tile
 from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.match import Match, Unit
+from battleforge.tactics.match import Match
 from battleforge.tactics.picture.grid import Grid
+from battleforge.tactics.picture.marks import MARKS, mark_of
 from battleforge.tactics.scenario import Placement, Scenario
+from battleforge.tactics.sight import Facing, step_of
+from battleforge.tactics.units import Unit, opening_facing
 
 Outline = tuple[Point, ...]
+
+MOST_MARKS = 3  # on one token; its card lists them all
+VEIL = "#2f5d3aa8"
 
 
 def _mirrored(*right_half: Point) -> Outline:
@@ -87,6 +94,23 @@ def archetype_icon(catalog: Catalog, archetype: str, grid: Grid) -> list[Shape]:
 def placed_token(
     grid: Grid, scenario: Scenario, team: str, unit: Placement | Unit
 ) -> Iterator[Shape]:
+    yield from _body(grid, scenario, team, unit)
+    facing = unit.facing if isinstance(unit, Unit) else opening_facing(scenario, team, unit)
+    if facing is not None:
+        yield _pointer(grid, unit.at, facing)
+
+
+def _pointer(grid: Grid, tile: Tile, facing: Facing) -> Shape:
+    step_x, step_y = step_of(facing)
+    angle = math.atan2(step_y, step_x)
+    corners = (
+        (0.5 + reach * math.cos(angle + turn), 0.44 + reach * math.sin(angle + turn))
+        for reach, turn in ((0.58, 0), (0.36, 0.48), (0.4, 0), (0.36, -0.48))
+    )
+    return Polygon(grid.points(tile, corners), Style(palette.LIGHT, palette.INK, 1.2))
+
+
+def _body(grid: Grid, scenario: Scenario, team: str, unit: Placement | Unit) -> Iterator[Shape]:
     colours = team_colours(scenario.team_ids, team)
     (x, y), radius = grid.point(unit.at, 0.5, 0.44), grid.size * 0.36
     edge = max(1, grid.size / 30)
@@ -105,16 +129,40 @@ def placed_token(
 
 
 def unit_token(grid: Grid, match: Match, unit: Unit) -> Iterator[Shape]:
-    yield from placed_token(grid, match.design, unit.team, unit)
+    yield from _body(grid, match.design, unit.team, unit)
+    if unit.is_hidden:
+        yield from _thicket(grid, unit.at)
     yield from _health(grid, unit)
+    if unit.facing is not None:
+        yield _pointer(grid, unit.at, unit.facing)
+    yield from _marks(grid, unit)
     if unit.team != match.active_team or match.is_over:
         return
     for pip in range(unit.actions_left):
         x, y = grid.point(unit.at, 0.11, 0.12 + pip * 0.17)
         yield Circle(x, y, grid.size * 0.065, Style(palette.LIGHT, palette.INK, 1))
     if unit.bonus:
-        x, y = grid.point(unit.at, 0.8, 0.15)
+        x, y = grid.point(unit.at, 0.45 if unit.lasting else 0.8, 0.15)
         yield from badge(x, y, f"+{unit.bonus}", _small(grid), palette.GOLD, palette.INK)
+
+
+def _thicket(grid: Grid, tile: Tile) -> Iterator[Shape]:
+    """Leaves over the lower part of a hidden unit, and shade over the rest."""
+    yield grid.square(tile, Style(VEIL), inset=1)
+    for across, down in ((0.2, 0.68), (0.8, 0.68), (0.4, 0.72), (0.6, 0.72)):
+        yield Circle(*grid.point(tile, across, down), grid.size * 0.15, Style("#4c8050", "#24492d"))
+
+
+def _marks(grid: Grid, unit: Unit) -> Iterator[Shape]:
+    """Up the right-hand side."""
+    size = _small(grid) * 0.9
+    marks = [mark_of(kind, total) for kind in MARKS if unit.lasting and (total := unit.total(kind))]
+    if len(marks) > MOST_MARKS:
+        marks[MOST_MARKS - 1 :] = [("\N{HORIZONTAL ELLIPSIS}", palette.INK, palette.LIGHT)]
+    for row, (text, fill, lettering) in enumerate(marks):
+        x, y = grid.point(unit.at, 1.04, 0.62)
+        x, y = x - _badge_width(text, size) / 2, y - row * (size * 1.15 + 2)
+        yield from badge(x, y, text, size, fill, lettering)
 
 
 def _small(grid: Grid) -> float:

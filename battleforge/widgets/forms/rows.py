@@ -130,6 +130,6 @@ def slider_span(hint: Hint, value: int, current: tuple[int, int] | None) -> tupl
     least, most = sorted(hint.span)
     if hint.is_bounded:
         return least, most
-    if current is not None and value <= current[1]:
+    if current is not None and value <= current[1] and current[0] == least:
         return current
     return least, most if value <= most * 0.8 else max(most, 2 * value)

@@ -41,9 +41,9 @@ class OptionalRow(Row):
 
     def unset_box(self) -> list[Widget]:
         self._unset = None
-        if not self.field.is_optional or (
-            self.field.hint.initial is None and not self._can_follow()
-        ):
+        hint = self.field.hint
+        can_be_unset = self.field.is_optional and hint.unset
+        if not can_be_unset or (hint.initial is None and not self._can_follow()):
             return []
         self._unset = Checkbox(description=self.field.hint.unset, indent=False)
         return [self.mute.listen(self._unset, self._on_unset)]
@@ -162,7 +162,7 @@ class ChoiceRow(Row):
 
     def display(self, value: Any, is_another: bool) -> None:
         options: dict[object, str] = {}
-        if self.field.is_optional:
+        if self.field.is_optional and (self.hint.unset or value is None):
             options[None] = self.hint.unset or "not set"
         if self.hint.refers_to:
             ids = [*self.hint.choices, *([value] if value else [])]

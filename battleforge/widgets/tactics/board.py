@@ -7,8 +7,6 @@ from battleforge.analysis.progress import COMPILING, load_with_notice
 from battleforge.analysis.tactics.players import bot_name
 from battleforge.core.protocols import Bot
 from battleforge.core.shapes import Picture
-from battleforge.tactics.descriptions import ability_text
-from battleforge.tactics.legality import why_cannot_act, why_cannot_use
 from battleforge.tactics.picture import match_picture
 from battleforge.tactics.picture.grid import Grid
 from battleforge.widgets.canvas import PictureCanvas
@@ -21,7 +19,7 @@ from battleforge.widgets.parts import (
     set_visible,
 )
 from battleforge.widgets.table import Table
-from battleforge.widgets.tactics import panels
+from battleforge.widgets.tactics import orders, panels
 from battleforge.widgets.tactics.highlights import playtest_picture
 from battleforge.widgets.tactics.playtest import Playtest
 
@@ -33,17 +31,20 @@ class Board(Table[Playtest]):
     def __init__(self, playtest: Playtest) -> None:
         super().__init__(playtest, PictureCanvas())
         self._canvas.on_pointer(self._on_hover, self._on_click)
-        self._scoreboard, self._card, self._abilities = HTML(), HTML(), box("bf-abilities")
-        self._ability_buttons: list[Button] = []
+        self._scoreboard, self._card, self._notes = HTML(), HTML(), HTML()
+        self._orders = box("bf-orders")
+        self._order_buttons: list[Button] = []
         self._end = self._button("End turn", playtest.end_turn, button_style="primary")
         self._playing.children = [self._end, *self._playing.children]
         self._opponents = Menu(self._on_opponent, tooltip="Who plays")
         side = (
             self._scoreboard,
-            self._card,
-            self._abilities,
             self._playing,
             *self._replay_rows,
+            # These change height with the unit, and the log gives way.
+            self._card,
+            self._orders,
+            self._notes,
             self._log,
             self._opponents,
             self._file_row,
@@ -74,9 +75,13 @@ class Board(Table[Playtest]):
     def _on_opponent(self, bots: dict[str, Bot]) -> None:
         self._press(partial(self._jump, partial(self._sitting.seat, bots)))
 
-    def _on_ability(self, position: int) -> None:
-        if (unit := self._sitting.selected) and position < len(unit.abilities):
-            self._sitting.aim(unit.abilities[position])
+    def _offered(self) -> list[orders.Order]:
+        unit = self._sitting.selected
+        return orders.orders_for(self.match, unit) if unit else []
+
+    def _on_order(self, position: int) -> None:
+        if position < len(offered := self._offered()):
+            self._sitting.give(offered[position])
 
     def _carry_on(self) -> None:
         if self._sitting.is_bots_turn and not self._start(self._show_bot_turn):
@@ -102,28 +107,25 @@ class Board(Table[Playtest]):
         self._canvas.show(playtest_picture(playtest))
         self._scoreboard.value = panels.scoreboard_html(playtest)
         self._card.value = panels.unit_html(playtest)
+        self._notes.value = panels.notes_html(playtest)
         self._end.disabled = match.is_over or playtest.is_bots_turn
-        self._show_abilities()
+        self._show_orders()
         self._show_opponents()
-        for widget in (self._abilities, self._opponents):
+        for widget in (self._orders, self._opponents):
             set_visible(widget, not playtest.is_watching)
 
-    def _show_abilities(self) -> None:
-        match, unit, buttons = self.match, self._sitting.selected, self._ability_buttons
-        names = unit.abilities if unit else ()
-        while len(buttons) < len(names):  # they are reused, since closed widgets leak
-            buttons.append(self._button("", partial(self._on_ability, len(buttons))))
-        for each, name in zip(buttons, names, strict=False):
+    def _show_orders(self) -> None:
+        match, unit, buttons = self.match, self._sitting.selected, self._order_buttons
+        offered = self._offered()
+        while len(buttons) < len(offered):  # they are reused, since closed widgets leak
+            buttons.append(self._button("", partial(self._on_order, len(buttons))))
+        for each, order in zip(buttons, offered, strict=False):
             assert unit is not None
-            ability = match.design.catalog.abilities[name]
-            facts = [] if ability.target == "self" else [f"range {ability.range}"]
-            facts += [f"radius {ability.radius}"] if ability.radius else []
-            each.description = " · ".join([match.design.catalog.ability_label(name), *facts])
-            each.tooltip = ability_text(ability)
-            is_spent = why_cannot_act(match, unit) or why_cannot_use(match, unit, name)
-            set_class(each, "bf-spent", is_spent)
-            set_class(each, "bf-aiming", name == self._sitting.ability)
-        self._abilities.children = buttons[: len(names)]
+            each.description = orders.order_label(match, unit, order)
+            each.tooltip = orders.order_help(match, order)
+            set_class(each, "bf-spent", orders.why_not(match, unit, order))
+            set_class(each, "bf-aiming", order == self._sitting.order)
+        self._orders.children = buttons[: len(offered)]
 
     def _show_opponents(self) -> None:
         def label(bots: dict[str, Bot]) -> str:

@@ -73,8 +73,9 @@ class MapPage:
 
     def _chip(self, tool: Tool, kind: str) -> Chip:
         label = tool.name or ("no zone" if tool == NO_ZONE else tool.kind)
-        terrain = self._maker.scenario.catalog.terrain
-        tooltip = f"{label}: {terrain_text(terrain[label])}" if tool.kind == "terrain" else ""
+        catalog, tooltip = self._maker.scenario.catalog, ""
+        if tool.kind == "terrain":
+            tooltip = f"{label}: {terrain_text(catalog, catalog.terrain[label])}"
         return Chip(tool, label, tooltip, kind)
 
     def _resize(self) -> str:

@@ -17,8 +17,8 @@ from battleforge.tactics.picture.grid import MARGIN, RIGHT_MARGIN, Grid
 from battleforge.tactics.picture.ground import ground, objective_tile, zone
 from battleforge.tactics.picture.tokens import badge, placed_token
 from battleforge.tactics.scenario import Scenario
-from battleforge.widgets.tactics.highlights import HIT
 from battleforge.widgets.tactics.mapmaker import Mapmaker
+from battleforge.widgets.tactics.previews import HIT
 
 PIE_STEPS = 24
 

@@ -62,8 +62,10 @@ class MapStage:
         scenario, board = self._maker.scenario, self._maker.scenario.board
         if seat := seat_at(scenario, tile):
             unit = unit_in(scenario, seat)
-            return f"{tile_text(tile)}: {unit.id}, {unit.archetype} of {seat.team}."
-        return f"{tile_text(tile)}: {board.terrain_id(tile)}, {terrain_text(board.terrain(tile))}."
+            arms = f", with {listed(unit.weapons)}" if unit.weapons else ""
+            return f"{tile_text(tile)}: {unit.id}, {unit.archetype} of {seat.team}{arms}."
+        facts = terrain_text(scenario.catalog, board.terrain(tile))
+        return f"{tile_text(tile)}: {board.terrain_id(tile)}, {facts}."
 
     def _traffic_text(self, tile: Tile) -> str | None:
         if self._traffic is None:

@@ -7,13 +7,15 @@ from battleforge.analysis.engine import DEFAULT_BOT
 from battleforge.analysis.tactics.players import Players
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.protocols import Bot
-from battleforge.tactics.actions import Action, Attack, End, Move, Use
+from battleforge.tactics.actions import Action, End, Hide, Reveal
 from battleforge.tactics.board import Tile
 from battleforge.tactics.kernel.machine import BOT_VERSIONS
-from battleforge.tactics.legality import refusal, why_cannot_act, why_cannot_use
-from battleforge.tactics.match import Match, Unit
+from battleforge.tactics.legality import refusal, why_cannot_act
+from battleforge.tactics.match import Match
 from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.units import Unit
 from battleforge.widgets.sitting import REPLAY_REFUSAL, Sitting
+from battleforge.widgets.tactics.orders import Order, ordered_action, plain_action, why_not
 
 
 class Playtest(Sitting[Match]):
@@ -27,7 +29,7 @@ class Playtest(Sitting[Match]):
         self._bots = dict(bots)
         self._players: tuple[object, Players] | None = None
         self._selected: str | None = None
-        self.ability: str | None = None  # the one being aimed
+        self.order: Order | None = None  # the one being aimed
         self.hover: Tile | None = None
         self._has_chosen_bots = bool(bots)
 
@@ -80,16 +82,20 @@ class Playtest(Sitting[Match]):
 
     def action_at(self, tile: Tile) -> Action | None:
         """What a click on this tile would try to play; None if it would only select."""
-        unit, occupant = self.selected, self.match.unit_at(tile)
+        unit = self.selected
         if unit is None or self.is_watching:
             return None
-        if self.ability is not None:
-            return Use(unit.id, self.ability, tile)
-        if occupant is None:
-            return Move(unit.id, tile)
-        if unit.team == self.match.active_team != occupant.team and not self.match.is_over:
-            return Attack(unit.id, occupant.id)
-        return None
+        if self.order is not None:
+            return ordered_action(self.match, unit, self.order, tile)
+        return plain_action(self.match, unit, tile)
+
+    def pointed_action(self) -> Action | None:
+        """The legal action, if any, that a click would play where the pointer is."""
+        try:
+            action = None if self.hover is None else self.action_at(self.hover)
+        except IllegalActionError:
+            return None
+        return None if action is None or refusal(self.match, action) else action
 
     def click(self, tile: Tile) -> None:
         self._require_persons_turn()
@@ -104,24 +110,27 @@ class Playtest(Sitting[Match]):
         else:
             raise IllegalActionError(f"First click a unit of team {self.match.active_team}.")
 
-    def aim(self, ability: str) -> None:
-        """Start aiming one of the selected unit's abilities, or stop if it is being aimed."""
+    def give(self, order: Order) -> None:
+        """Start aiming an order, or stop if it is being aimed. One that needs no tile is played."""
         unit = self.selected
-        if unit is None or ability == self.ability:
-            self.ability = None
-            return
-        if reason := why_cannot_act(self.match, unit) or why_cannot_use(self.match, unit, ability):
+        if unit is None or order == self.order:
+            self.order = None
+        elif reason := why_not(self.match, unit, order):
             raise IllegalActionError(reason)
-        self.ability = ability
+        elif order.needs_tile:
+            self.order = order
+        else:
+            self._require_persons_turn()
+            self._play(Hide(unit.id) if order.kind == "hide" else Reveal(unit.id))
 
     def cancel(self) -> None:
         """Stop aiming, or else put the selected unit down."""
-        if self.ability is None:
+        if self.order is None:
             self._selected = None
-        self.ability = None
+        self.order = None
 
     def deselect(self) -> None:
-        self._selected = self.ability = None
+        self._selected = self.order = None
 
     def end_turn(self) -> None:
         self._require_persons_turn()
@@ -129,7 +138,7 @@ class Playtest(Sitting[Match]):
 
     def advance(self, after: Match) -> None:
         self._timeline.extend([after])
-        self.ability = None
+        self.order = None
         if (unit := self.selected) and why_cannot_act(after, unit):
             self.deselect()
 

@@ -1,0 +1,100 @@
+"""Plots of the exact odds of missile weapons. Each takes the table of the same name."""
+
+from collections.abc import Mapping
+from itertools import cycle
+from textwrap import fill
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from battleforge.reports.style import (
+    FAINT,
+    MARKERS,
+    SERIES,
+    axes,
+    literal,
+    nothing_to_show,
+    require_columns,
+    rows_where,
+    side_legend,
+)
+
+NO_SHOTS = "No missile weapon can shoot."
+
+
+def expected_damage(
+    table: pd.DataFrame, target: str | None = None, *, ax: Axes | None = None
+) -> Axes:
+    """Each weapon's average damage to a `target` by distance, in the open and in cover."""
+    require_columns(table, ["weapon", "distance", "expected_damage"], "bf.exact.expected_damage")
+    rows = _steadiest(rows_where(table, "target", target))
+    if rows.empty:
+        return nothing_to_show(axes(ax, "Damage by distance"), NO_SHOTS)
+    ax = axes(ax, f"Shots at {literal(rows['target'].iloc[0], 18)}")
+    curves = {
+        (str(weapon), str(terrain)): curve
+        for (weapon, terrain), curve in rows.groupby(["weapon", "terrain"], sort=False)
+    }
+    _draw(ax, curves, "distance", "expected_damage", _shooter(rows))
+    ax.set_xlabel("distance in tiles", fontsize=9)
+    ax.set_ylabel("average damage of a shot, misses included", fontsize=9)
+    return ax
+
+
+def chance_to_defeat(
+    table: pd.DataFrame, target: str | None = None, *, ax: Axes | None = None
+) -> Axes:
+    """How soon each weapon defeats a `target`: at its best odds, and at its worst."""
+    require_columns(table, ["weapon", "shots", "chance"], "bf.exact.chance_to_defeat")
+    rows = _steadiest(rows_where(table, "target", target))
+    if rows.empty:
+        return nothing_to_show(axes(ax, "Chance to defeat"), NO_SHOTS)
+    ax = axes(ax, f"Defeating {literal(rows['target'].iloc[0], 18)}")
+    curves = {}
+    for weapon, own in rows.groupby("weapon", sort=False):
+        cases = [curve for _, curve in own.groupby(["terrain", "distance"], sort=False)]
+        for pick in (max, min):
+            curve = pick(cases, key=lambda each: (each["chance"].sum(), each["hit_chance"].sum()))
+            first = curve.iloc[0]
+            alike = own[(own["terrain"] == first["terrain"]) & (own["needs"] == first["needs"])]
+            nearest, farthest = alike["distance"].min(), alike["distance"].max()
+            span = f"{nearest}" if nearest == farthest else f"{nearest} to {farthest}"
+            curves[str(weapon), f"{first['terrain']}, {span} tiles"] = curve
+    _draw(ax, curves, "shots", "chance", _shooter(rows))
+    ax.set_ylim(0, 1.03)
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.set_xlabel("shots", fontsize=9)
+    ax.set_ylabel("chance that it has fallen", fontsize=9)
+    return ax
+
+
+def _steadiest(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows_where(rows.sort_values("moved", kind="stable"), "moved", None)
+
+
+def _shooter(rows: pd.DataFrame) -> str:
+    return "after a move" if rows["moved"].all() else "without moving"
+
+
+def _draw(
+    ax: Axes, curves: Mapping[tuple[str, str], pd.DataFrame], x: str, y: str, heading: str
+) -> None:
+    """A colour for each weapon. Of its cases, those that coincide share a line."""
+    weapons = dict.fromkeys(weapon for weapon, _ in curves)
+    lines, labels = [], []
+    for weapon, colour, marker in zip(weapons, cycle(SERIES), cycle(MARKERS)):
+        cases: dict[tuple[float, ...], list[str]] = {}
+        for (owner, case), curve in curves.items():
+            if owner == weapon:
+                cases.setdefault(tuple(curve[y]), []).append(case)
+        for alike, dashes in zip(cases.values(), cycle(("-", "--", ":", "-."))):
+            curve, face = curves[weapon, alike[0]], colour if dashes == "-" else "white"
+            lines += ax.plot(
+                curve[x], curve[y], ls=dashes, marker=marker, color=colour, mfc=face, ms=5, lw=1.6
+            )
+            labels.append(fill(f"{literal(weapon, 16)}: {literal(', '.join(alike))}", 30))
+    ax.set_ylim(bottom=0)
+    ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+    ax.grid(color=FAINT)
+    side_legend(ax, lines, labels, heading)

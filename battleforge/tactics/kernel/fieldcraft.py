@@ -1,0 +1,130 @@
+"""`greedy`'s skirmish plans: shooting, hiding and turning."""
+
+from battleforge.tactics.kernel.appraisal import hit_worth
+from battleforge.tactics.kernel.chance import uniform
+from battleforge.tactics.kernel.desk import TIE_BREAK, Desk, offer
+from battleforge.tactics.kernel.footing import footing, hiding_worth
+from battleforge.tactics.kernel.jit import compiled, inlined
+from battleforge.tactics.kernel.layout import (
+    ANY_TIME,
+    FACE,
+    HIDE,
+    MOVE,
+    NONE,
+    REVEAL,
+    SHOOT,
+    Arena,
+    Record,
+    State,
+)
+from battleforge.tactics.kernel.mind import LOOKOUT, Mind
+from battleforge.tactics.kernel.movement import distance
+from battleforge.tactics.kernel.packing import pack
+from battleforge.tactics.kernel.queries import members
+from battleforge.tactics.kernel.skirmish import (
+    DIRECTIONS,
+    facing_towards,
+    farthest_shot,
+    is_ahead,
+    is_free,
+    sees,
+)
+from battleforge.tactics.kernel.threats import chance_to_hit, is_archer
+
+
+@compiled
+def plan_fieldcraft(
+    arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record, index: int
+) -> None:
+    """Improve the plan that a unit has for moving and attacking, if it can."""
+    unit, plan = state.units[index], desk.plans[index]
+    for position in range(mind.views[index].near if unit.actions_left > 1 else 1):
+        tile = desk.reach[index, position]
+        if not is_free(arena, state, unit, tile):
+            continue
+        if position == 0:
+            _plan_standing(arena, state, mind, desk, weights, index)
+            continue
+        move = pack(MOVE, index, 0, tile)
+        gain = footing(arena, state, mind, weights, index, tile) - plan.here
+        facing = facing_towards(arena, unit.tile, tile)
+        worth, shot = _best_shot(arena, state, mind, weights, index, tile, facing)
+        if worth > 0:
+            offer(plan, gain + worth, move, shot, ANY_TIME)
+        if arena.tiles[tile].cover:
+            safety = hiding_worth(arena, state, mind, weights, index, tile)
+            offer(plan, gain + safety - LOOKOUT, move, pack(HIDE, index, 0, 0), ANY_TIME)
+    if is_archer(unit):
+        _plan_watch(arena, state, mind, plan, index)
+
+
+@inlined
+def _plan_standing(
+    arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record, index: int
+) -> None:
+    unit, plan = state.units[index], desk.plans[index]
+    safety = 0.0
+    if arena.tiles[unit.tile].cover:
+        safety = hiding_worth(arena, state, mind, weights, index, unit.tile)
+        if not unit.is_hidden:
+            offer(plan, safety, pack(HIDE, index, 0, 0), NONE, ANY_TIME)
+    for facing in range(DIRECTIONS):
+        # Turning and coming out of hiding each take an action before the shot.
+        if (facing != unit.facing) + unit.is_hidden >= unit.actions_left:
+            continue
+        worth, shot = _best_shot(arena, state, mind, weights, index, unit.tile, facing)
+        if worth <= 0:
+            continue
+        if unit.is_hidden:
+            offer(plan, worth - max(0.0, safety), pack(REVEAL, index, 0, 0), shot, ANY_TIME)
+        elif facing != unit.facing:
+            offer(plan, worth - LOOKOUT, pack(FACE, index, facing, 0), shot, ANY_TIME)
+        else:
+            plan.hit, plan.attack = worth, shot
+            offer(plan, worth + plan.best_step, shot, NONE, ANY_TIME)
+
+
+@compiled
+def _best_shot(
+    arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int, facing: int
+) -> tuple[float, int]:
+    unit, best, action = state.units[index], 0.0, NONE
+    if not is_archer(unit):
+        return best, action
+    has_moved = unit.has_moved != 0 or tile != unit.tile
+    limit = farthest_shot(arena, state, unit, tile, facing)
+    for other in members(arena, 1 - unit.team):
+        enemy = state.units[other]
+        if distance(arena, tile, enemy.tile) > limit or not sees(arena, tile, facing, enemy):
+            continue
+        for slot in range(unit.first_missile, unit.end_missile):
+            chance = chance_to_hit(arena, arena.weapons[slot], tile, enemy.tile, has_moved)
+            if chance > 0:
+                power = arena.weapons[slot].strength + unit.attack_change
+                worth = hit_worth(arena, state, mind, weights, index, tile, slot, power, other)
+                worth = chance * worth + TIE_BREAK * uniform(mind.stream)
+                if worth > best:
+                    best, action = worth, pack(SHOOT, index, slot, enemy.tile)
+    return best, action
+
+
+@inlined
+def _plan_watch(arena: Arena, state: State, mind: Mind, plan: Record, index: int) -> None:
+    """With an action to spare, an archer turns to where next turn's shot is likely to be."""
+    unit = state.units[index]
+    present = best = 0.0
+    turn = NONE
+    for facing in range(DIRECTIONS):
+        watched = 0.0
+        for other in members(arena, 1 - unit.team):
+            enemy = state.units[other]
+            if enemy.health > 0 and is_ahead(arena, unit.tile, facing, enemy.tile):
+                is_clear = arena.sight[unit.tile, enemy.tile]
+                watched += (1 + is_clear) / distance(arena, unit.tile, enemy.tile)
+        watched *= 1 + TIE_BREAK * uniform(mind.stream)
+        if facing == unit.facing:
+            present = watched
+        elif watched > best:
+            best, turn = watched, facing
+    if best > 2 * present:
+        offer(plan, LOOKOUT, pack(FACE, index, turn, 0), NONE, ANY_TIME)

@@ -1,0 +1,106 @@
+"""What `greedy` thinks of a push or pull: the blows that it opens up, and those that it saves."""
+
+from battleforge.tactics.kernel.jit import compiled, inlined
+from battleforge.tactics.kernel.judgement import loss
+from battleforge.tactics.kernel.layout import (
+    NONE,
+    PULL,
+    PUSH,
+    Arena,
+    Record,
+    State,
+)
+from battleforge.tactics.kernel.mind import IDLE, LIKELY, Mind
+from battleforge.tactics.kernel.movement import distance
+from battleforge.tactics.kernel.outlook import menace, pressure_on
+from battleforge.tactics.kernel.queries import (
+    can_act,
+    can_attack,
+    damage,
+    damage_to,
+    melee_power,
+    members,
+    spreads_to,
+)
+from battleforge.tactics.kernel.shoving import next_tile
+from battleforge.tactics.kernel.threats import stride_at
+
+
+@compiled
+def shove_worth(
+    arena: Arena,
+    state: State,
+    mind: Mind,
+    weights: Record,
+    first: int,
+    end: int,
+    index: int,
+    origin: int,
+    caster: int,
+    stand: int,
+) -> float:
+    """The worth of the pushes and pulls among some effects, if this unit were the only one hit."""
+    unit, giver = state.units[index], state.units[caster]
+    is_friend, tile = unit.team == giver.team, int(unit.tile)
+    for source in range(first, end):
+        effect = arena.effects[source]
+        if effect.type in (PUSH, PULL) and spreads_to(effect, is_friend):
+            for _ in range(effect.value):
+                goal = next_tile(arena, tile, origin, 1 if effect.type == PUSH else -1)
+                if goal in (tile, stand) or state.occupant[goal] not in (NONE, caster, index):
+                    break
+                tile = goal
+    if tile == unit.tile:
+        return 0.0
+    good = _standing(arena, state, mind, weights, index, tile, caster)
+    good -= _standing(arena, state, mind, weights, index, unit.tile, caster)
+    if is_friend:
+        return float(good - weights.inertia)
+    can_follow_up = stand == giver.tile and giver.actions_left > 1 and can_attack(giver)
+    if can_follow_up and distance(arena, stand, tile) == 1 != distance(arena, stand, unit.tile):
+        wound = damage(melee_power(giver), unit.defense, arena.tiles[tile].defense)
+        good -= weights.opening * loss(state, mind, weights, index, wound)
+    return float(-good - weights.inertia)
+
+
+@compiled
+def _standing(
+    arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int, caster: int
+) -> float:
+    """The worth of a tile to a unit of either team."""
+    unit = state.units[index]
+    worth = weights.parry * menace(arena, state, mind, weights, index, tile, unit.speed)
+    if unit.team == state.status[0].active:
+        danger = LIKELY * pressure_on(arena, state, mind, index, tile)
+        worth = IDLE * worth - weights.parry * loss(state, mind, weights, index, danger)
+    else:
+        worth -= weights.opening * _blows_to_come(arena, state, mind, weights, index, tile, caster)
+    if tile == arena.objective:
+        worth += mind.turn[0].hold
+    elif arena.objective != NONE:
+        moves_away = arena.travel[unit.gait, arena.objective, tile] / unit.base_speed
+        worth -= weights.astray * min(2.0, moves_away)
+    return float(worth)
+
+
+@inlined
+def _blows_to_come(
+    arena: Arena, state: State, mind: Mind, weights: Record, other: int, tile: int, caster: int
+) -> float:
+    """What the caster's friends could still gain this turn by hitting this enemy and no other."""
+    enemy, best, wounds, forgone = state.units[other], 0.0, 0, 0.0
+    for index in members(arena, 1 - enemy.team):
+        unit = state.units[index]
+        stride = stride_at(arena, unit.speed) if unit.actions_left > 1 else 0
+        is_able = index != caster and can_act(unit) and can_attack(unit)
+        if not is_able or arena.travel[unit.gait, tile, unit.tile] > stride:
+            continue
+        power, elsewhere = melee_power(unit) + unit.bonus, 0.0
+        for rival in members(arena, enemy.team):
+            if rival != other and state.units[rival].health > 0 and mind.gap[index, rival] == 1:
+                wound = damage_to(arena, state.units[rival], power)
+                elsewhere = max(elsewhere, loss(state, mind, weights, rival, wound))
+        wound = damage(power, enemy.defense, arena.tiles[tile].defense)
+        wounds, forgone = wounds + wound, forgone + elsewhere
+        best = max(best, loss(state, mind, weights, other, wound) - elsewhere)
+    return max(best, loss(state, mind, weights, other, wounds) - forgone)

@@ -1,0 +1,25 @@
+"""Which tiles have a clear line to which, as a table."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from battleforge.tactics.kernel.layout import Array
+from battleforge.tactics.sight import crossings
+
+
+@lru_cache(maxsize=8)  # most tweaks leave the map alone
+def sight_table(width: int, blocks: tuple[bool, ...]) -> Array:
+    """`[tile, tile]`. Every pair of tiles with the same offset is judged at once."""
+    walls, height = np.array(blocks), len(blocks) // width
+    numbers = np.arange(len(blocks)).reshape(height, width)
+    table = np.ones((len(blocks), len(blocks)), np.bool_)
+    for down in range(height if walls.any() else 0):
+        for across in range(1 - width if down else 1, width):
+            if between := crossings(across, down):
+                starts = numbers[: height - down, max(0, -across) : width - max(0, across)].ravel()
+                steps = np.array(between) @ (1, width)
+                is_clear = ~walls[starts[:, None, None] + steps].all(axis=2).any(axis=1)
+                goals = starts + across + down * width
+                table[starts, goals] = table[goals, starts] = is_clear
+    return table
