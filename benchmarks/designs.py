@@ -8,6 +8,20 @@ import battleforge as bf
 from battleforge.tactics.effects import NATURES
 from battleforge.tactics.scenario import Scenario
 
+STRONG_EFFECTS: dict[str, dict[str, object]] = {
+    "pierce 3": {"type": "pierce", "value": 3},
+    **{
+        f"{stat} {value:+}": {"type": f"change_{stat}", "value": value, "turns": 2}
+        for stat in ("attack", "defense", "speed")
+        for value in (4, -4)
+    },
+    "shield 5": {"type": "shield", "value": 5},
+    "poison 2": {"type": "poison", "value": 2, "turns": 3},
+    "regenerate 3": {"type": "regenerate", "value": 3, "turns": 3},
+    "push 5": {"type": "push", "value": 5},
+    "pull 5": {"type": "pull", "value": 5},
+}
+
 
 def generated(seed: int) -> Iterator[Scenario]:
     """Valid scenarios with half-turn symmetry, on catalogs a few steps from `standard`."""
@@ -104,3 +118,27 @@ def _battle(rng: Random) -> dict[str, object]:
             "south": {"zone": [[0, last - 1, last, last]], "units": south},
         },
     }
+
+
+def with_missiles(scenario: Scenario) -> Scenario:
+    """Under the skirmish rules, where only the first team has the missile weapons that it may."""
+    skirmish = bf.load("skirmish")
+    changes: dict[str, object] = {"rules.skirmish": True, "weapons": dict(skirmish.weapons)}
+    changes |= {f"archetypes.{n}.weapons": kind.weapons for n, kind in skirmish.archetypes.items()}
+    for unit in scenario.teams[scenario.team_ids[0]].units:
+        allowed = skirmish.archetypes[unit.archetype].weapons
+        changes[f"units.{unit.id}.weapons"] = [w for w in allowed if skirmish.weapons[w].range]
+    return scenario.tweak(changes)
+
+
+def with_ability(scenario: Scenario, effect: dict[str, object]) -> Scenario:
+    """Only the first team's units have this effect as an ability, with range 4 and radius 2."""
+    archetypes = scenario.catalog.archetypes
+    changes: dict[str, object] = {
+        "abilities.new": {"range": 4, "radius": 2, "target": "tile", "effects": [effect]},
+        **{f"archetypes.{n}.abilities": [*kind.abilities, "new"] for n, kind in archetypes.items()},
+    }
+    for team, unit in scenario.placements():
+        extra = ["new"] * (team == scenario.team_ids[0])
+        changes[f"units.{unit.id}.abilities"] = [*archetypes[unit.archetype].abilities, *extra]
+    return scenario.tweak(changes)

@@ -88,5 +88,7 @@ if __name__ == "__main__":
     throughput("clearing", "greedy", 3_000)
     throughput("ford", "greedy", 6_000)
     throughput("old-keep", "greedy", 1_000)
+    throughput("ruins", "greedy", 2_000)
+    throughput("frost-gate", "greedy", 2_000)
     delay = max(interrupt_delay(largest_scenario()) for _ in range(REPEATS))
     print(f"Slowest stop after an interrupt, on the largest scenario: {delay:.2f} s")

@@ -37,6 +37,11 @@ def ford():
 
 
 @pytest.fixture(scope="session")
+def ruins():
+    return bf.load(FIXTURES / "ruins.toml")
+
+
+@pytest.fixture(scope="session")
 def standard():
     return bf.load(FIXTURES / "standard.toml")
 

@@ -9,6 +9,7 @@ from battleforge.tactics.kernel.layout import EFFECTS, SIDES, TARGETS
 from battleforge.tactics.limits import MAX_BOARD_SIDE, MAX_NUMBER, MAX_ROUNDS, MAX_TEAM_SIZE
 from battleforge.tactics.scenario import Scenario
 from battleforge.tactics.sight import FACINGS
+from tests.support import ability, arena, effect, scouts_with, unit
 
 SYMBOLS = '.f#~"\\'
 
@@ -140,3 +141,20 @@ def _unit(catalog, unit_id, at, rng):
 
 def largest_scenarios():
     return scenarios((MAX_BOARD_SIDE,) * 2, (MAX_TEAM_SIZE,) * 2, most_rounds=3)
+
+
+@st.composite
+def crowds(draw):
+    """Many scouts among a few obstacles, who can push and pull everyone."""
+    rng, side = draw(st.randoms(use_true_random=True)), draw(st.integers(4, 7))
+    rows = ["." * side] + ["".join(rng.choices(".~", [6, 1], k=side)) for _ in range(side - 1)]
+    free = [(x, y) for y in range(1, side) for x in range(side) if rows[y][x] == "."]
+    places = [(0, 0), (1, 0), *rng.sample(free, min(len(free), rng.randint(2, 12)))]
+    units = [unit(f"u{number}", "scout", *at) for number, at in enumerate(places)]
+    shoves = {
+        kind: ability(
+            effect(kind, rng.randint(1, 4), affects="all"), radius=rng.randint(1, 9), range=20
+        )
+        for kind in ("push", "pull")
+    }
+    return arena(units[::2], units[1::2], rows, **scouts_with(**shoves))

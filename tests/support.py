@@ -31,6 +31,28 @@ def arena(red, blue, rows=("........",) * 8, objective=None, rounds=2, **changes
     return bf.load(FIXTURES / "clearing.toml").tweak(layout | changes)
 
 
+def skirmish(red, blue, rows=("........",) * 8, **changes):
+    """Like `arena`, under the skirmish rules. A scout may carry any weapon."""
+    catalog = bf.load(FIXTURES / "skirmish.toml")
+    weapons = dict(catalog.weapons) | changes.pop("weapons", {})
+    armed = {"weapons": weapons, "archetypes__scout__weapons": [*weapons], "rules__skirmish": True}
+    return arena(red, blue, rows, **armed | changes)
+
+
+def effect(kind, value, turns=None, affects=None):
+    return {"type": kind, "value": value, "turns": turns, "affects": affects}
+
+
+def ability(*effects, target="tile", **keys):
+    return {"range": 9, "target": target, "effects": effects, **keys}
+
+
+def scouts_with(**abilities):
+    """The changes that give every scout these abilities."""
+    added = {f"abilities__{name}": each for name, each in abilities.items()}
+    return added | {"archetypes__scout__abilities": [*abilities]}
+
+
 def played(match, *actions):
     for action in actions:
         match = match.apply(action)

@@ -69,6 +69,10 @@ class Edits(Generic[D]):
         """Whether a field means anything, given those beside it. A form hides it if not."""
         return True
 
+    def summary(self, document: D, path: KeyPath) -> str:
+        """An entry in a sentence or two, to show above its fields."""
+        return ""
+
     def label(self, document: D, path: KeyPath) -> str:
         """The path that a designer would give to `tweak`."""
         is_inside = len(path) > 1 and table_path(document, str(path[1])) == path[:2]

@@ -112,9 +112,12 @@ class Drafts(Generic[D]):
             if draft.home != name and isinstance(home := load(self._workspace / draft.home), model):
                 base = home
         # Whatever has changed in the files since then stays, unless the draft changed it.
-        document = _patched(base, draft.base, document)
+        begun_from = model.from_data(
+            draft.base, str(file)
+        )  # with the keys added since it was saved
+        document = _patched(base, begun_from.to_data(), document)
         time = datetime.fromtimestamp(file.stat().st_mtime)
-        return Recovered(document, base, base.to_data() != draft.base, time, file)
+        return Recovered(document, base, base.to_data() != begun_from.to_data(), time, file)
 
     def _name(self, document: Document) -> str:
         """Paths start from the workspace, so that drafts can move with it."""

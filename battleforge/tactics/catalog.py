@@ -82,14 +82,14 @@ class Ability(Table):
     range: Annotated[Whole, Hint(help="How far off it may be aimed", span=(0, 8), initial=2)]
     radius: Annotated[Whole, Hint(help="How far it spreads from there", span=(0, 4))] = 0
     target: Annotated[Target, Hint(help="What it must be aimed at", initial="enemy")]
+    effect: EffectType | None = None
+    value: Annotated[Whole | None, Hint(help="How much, or how many tiles", span=(0, 12))] = None
+    effects: Annotated[tuple[Effect, ...] | None, Hint(noun="effect", help="In order")] = None
     needs_sight: Annotated[StrictBool, Hint(help="Terrain that blocks sight stops it")] = False
     cooldown: Annotated[Whole, Hint(help="Turns to sit out after a use", span=(0, 6))] = 0
     charges: Annotated[
         Whole | None, Hint(help="Uses in a match", span=(1, 6), initial=2, unset="no limit")
     ] = None
-    effect: EffectType | None = None
-    value: Annotated[Whole | None, Hint(help="How much, or how many tiles", span=(0, 12))] = None
-    effects: Annotated[tuple[Effect, ...] | None, Hint(noun="effect", help="In order")] = None
 
     @model_validator(mode="after")
     def _check_form(self) -> Self:

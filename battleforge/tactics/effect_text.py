@@ -21,7 +21,7 @@ def ability_text(ability: Ability) -> str:
         return _reached(ability, side, earlier)
 
     does = _in_order(ability.all_effects, whom, origin) or "does nothing"
-    if ability.target != "self" and all(each.side == "self" for each in ability.all_effects):
+    if ability.target != "self" and {each.side for each in ability.all_effects} == {"self"}:
         does = f"aimed at {_aim(ability)}, {does}"
     notes = ["Needs a clear line of sight."] * ability.needs_sight
     if ability.cooldown:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from battleforge.core.words import counted
+from battleforge.core.words import counted, listed
 from battleforge.tactics.board import tile_text
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.impacts import Impact
@@ -23,9 +23,7 @@ def impacts_text(results: Iterable[Impact]) -> str:
     fates: dict[str, list[str]] = {}
     for each in results:
         fates.setdefault(each.unit.id, []).append(_fate(each))
-    return (
-        "; ".join(f"{unit} {', '.join(own)}" for unit, own in fates.items()) or "it reaches nobody"
-    )
+    return "; ".join(f"{unit} {listed(own)}" for unit, own in fates.items()) or "it reaches nobody"
 
 
 def lasting_text(catalog: Catalog, lasting: Lasting) -> str:
@@ -59,9 +57,9 @@ def _fate(impact: Impact) -> str:
         case "shield":
             return f"gets a shield of {amount}{duration}"
         case "poison":
-            return f"is poisoned, {amount} a turn{duration}"
+            return f"will take {amount} poison damage a turn{duration}"
         case "regenerate":
-            return f"will regain {amount} a turn{duration}"
+            return f"will regain {amount} health a turn{duration}"
     return f"gets {amount:+} {impact.effect.removeprefix('change_')}{duration}"
 
 

@@ -6,8 +6,14 @@ from tests.support import MARKUP
 
 
 @pytest.mark.parametrize("name", bf.exact.__all__)
-def test_each_exact_table_has_a_plot_that_takes_ax_and_any_name(standard, name):
-    odd = standard.tweak({f"archetypes.{MARKUP}": standard.archetypes["scout"]})
+def test_each_exact_table_has_a_plot_that_takes_ax_and_any_name(ruins, name):
+    catalog = ruins.catalog
+    odd = catalog.tweak(
+        {
+            "archetypes": {MARKUP: catalog.archetypes["scout"], **catalog.archetypes},
+            f"weapons.{MARKUP}": catalog.weapons["bow"],
+        }
+    )
     figure, ax = pyplot.subplots()
     assert getattr(bf.plots, name)(getattr(bf.exact, name)(odd), ax=ax) is ax
     figure.canvas.draw()  # a $ read as mathematics would raise here

@@ -7,11 +7,11 @@ from random import Random
 
 import numba
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
-from battleforge.tactics.actions import Attack, End, Hide, Move, Shoot, Use
+from battleforge.tactics.actions import Attack, End, Hide, Move, Reveal, Shoot, Use
 from battleforge.tactics.board import distance
 from battleforge.tactics.kernel import layout, playout, rules
 from battleforge.tactics.kernel.machine import Machine
@@ -19,10 +19,11 @@ from battleforge.tactics.kernel.pipeline import Pipeline
 from battleforge.tactics.kernel.references import by_reference
 from battleforge.tactics.limits import MAX_EFFECTS, MAX_NUMBER, MAX_ROUNDS, MAX_TEAM_SIZE
 from battleforge.tactics.resolution import impacts
-from tests.strategies import largest_scenarios, scenarios
-from tests.support import ROOT, arena, unit
+from tests.strategies import crowds, largest_scenarios, scenarios
+from tests.support import ROOT, ability, arena, effect, scouts_with, unit
 
 SEEDS = st.integers(0, 2**64 - 1)
+DOOM = ability(effect("pierce", 9, affects="all"), radius=99)
 EVENTS = (
     *("a miss", "hiding.", "piercing damage", "poison damage and is defeated", "will regain"),
     *("of its shield", "loses its shield", "pushed to", "pulled to", "does not budge"),
@@ -48,7 +49,7 @@ def aggressive_choice(match, legal, rng):
         kind = rng.choice(sorted({action.kind for action in legal}))
         return rng.choice([action for action in legal if action.kind == kind])
     sample = rng.sample(legal, min(len(legal), 60))
-    strikes = [a for a in legal if isinstance(a, Attack | Shoot | Hide)]
+    strikes = [a for a in legal if isinstance(a, Attack | Shoot | Hide | Reveal)]
     strikes += [a for a in sample if isinstance(a, Use) and impacts(match, a)]
     if strikes:
         return rng.choice(strikes)
@@ -93,6 +94,9 @@ def test_twins_agree_after_every_action_and_every_ending_is_reached():
 
     @settings(max_examples=200)
     @given(scenarios(), SEEDS)
+    @example(
+        arena([unit("r", "scout", 0, 0)], [unit("b", "scout", 3, 0)], **scouts_with(a=DOOM)), 0
+    )
     def check(scenario, seed):
         match = play_in_step(scenario, seed, most_actions=200)
         endings.add(match.reason)
@@ -104,6 +108,12 @@ def test_twins_agree_after_every_action_and_every_ending_is_reached():
     assert len(kinds) == 10
     whole_log = "\n".join(logs)
     assert [words for words in EVENTS if words not in whole_log] == []
+
+
+@settings(max_examples=40)
+@given(crowds(), SEEDS)
+def test_twins_agree_where_a_crowd_is_pushed_and_pulled(scenario, seed):
+    assert play_in_step(scenario, seed, most_actions=20).history
 
 
 @settings(max_examples=8)

@@ -1,7 +1,7 @@
 import pytest
 
 import battleforge as bf
-from tests.support import unit
+from tests.support import effect, unit
 
 WALLED = "\n".join(["........"] * 3 + ["########"] + ["........"] * 4)
 HOLD = {"victory": {"condition": "hold_objective", "objective": [4, 3], "rounds": 3}}
@@ -9,6 +9,8 @@ MANY = {
     f"abilities.a{i}": {"range": 0, "target": "self", "effect": "apply_buff", "value": 1}
     for i in range(33)
 }
+BOW = {"weapons.bow": {"kind": "missile", "range": 8, "strength": 4, "to_hit": 3}}
+ARMED = {**BOW, "archetypes.scout.weapons": ["bow"]}
 
 # Each set of changes to `clearing` breaks one rule alone; the message must name the last item.
 BROKEN = [
@@ -44,6 +46,17 @@ BROKEN = [
     ("unknown_archetype", {"units.r1.archetype": "defendr"}, "Did you mean 'defender'"),
     ("stat_bounds", {"units.r1.health": 15}, "r1"),
     ("ability_not_allowed", {"units.r4.abilities": ["heal"]}, "r4"),
+    ("weapon_not_allowed", {**BOW, "units.r4.weapons": ["bow"]}, "archetypes.scout.weapons"),
+    ("unknown_reference", {**BOW, "archetypes.scout.weapons": ["bwo"]}, "Did you mean 'bow'"),
+    ("duplicate_entry", {**ARMED, "units.r4.weapons": ["bow", "bow"]}, "r4.weapons"),
+    ("duplicate_entry", {**BOW, "archetypes.scout.weapons": ["bow", "bow"]}, "scout.weapons"),
+    ("out_of_range", {**BOW, "weapons.bow.to_hit": -1}, "bow.to_hit"),
+    ("out_of_range", {**BOW, "weapons.bow.effects": [effect("push", -1)]}, "effects.0.value"),
+    ("out_of_range", {"abilities.heal.effects": [effect("poison", 1, 0)]}, "effects.0.turns"),
+    ("out_of_range", {"abilities.heal.effects": [effect("change_speed", -10_001, 1)]}, "-10,000"),
+    ("out_of_range", {"abilities.heal.effects": [effect("shield", 1)] * 9}, "most is 8"),
+    ("out_of_range", {"abilities.heal.cooldown": -1}, "heal.cooldown"),
+    ("out_of_range", {"abilities.heal.charges": -1}, "heal.charges"),
     ("shared_tile", {"units.r1.at": [4, 1]}, "r1 and r2"),
     ("outside_zone", {"units.r1.at": [0, 2]}, "0,2"),
     ("outside_zone", {"units.r1.at": [-5, 99]}, "r1"),

@@ -50,11 +50,11 @@ def act_at_random(me, rng):
         control.value = rng.choice(TEXTS)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(4))
 def test_random_use(studio, monkeypatch, seed):
     errors, notice_of = [], Notice.of
     monkeypatch.setattr(Notice, "of", lambda error: errors.append(error) or notice_of(error))
-    me, rng = studio(["ford.toml", "clearing.toml", None][seed % 3]), Random(seed)
+    me, rng = studio(["ford.toml", "clearing.toml", None, "ruins.toml"][seed % 4]), Random(seed)
     opened = me.value
     for _ in range(STEPS):
         act_at_random(me, rng)

@@ -163,7 +163,7 @@ def test_a_units_stats_keep_to_its_bounds_or_follow_its_archetype(me):
     me.choose("team", "blue")
     me.type("id", "ann")
     expected = {"id": "ann", "archetype": "support", "at": [4, 1], "attack": 6, "speed": 3}
-    assert me.value.teams["blue"].units[-1].to_data() == expected
+    assert me.value.teams["blue"].units[-1].to_data(defaults=False) == expected
 
 
 def test_the_objective_and_the_way_to_win_follow_each_other(me):

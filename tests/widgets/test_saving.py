@@ -108,7 +108,7 @@ def test_catalog_changes_can_be_for_this_scenario_alone(studio, standard, cleari
     me = studio("ford.toml")
     tweak(me, NERF)
     me.press("Save")
-    assert "used by 2 scenarios: this one and clearing" in me.question
+    assert "used by 3 scenarios: this one, clearing and ruins" in me.question
     me.press("For this scenario only")
     assert bf.load("ford.toml") == me.value
     assert (bf.load("standard.toml"), bf.load("clearing.toml")) == (standard, clearing)
@@ -135,7 +135,7 @@ def test_scenarios_that_a_shared_change_would_break_are_named_first(studio, fold
     me = studio("clearing.toml")
     tweak(me, NERF)
     me.press("Save")
-    assert "3 scenarios" in me.question
+    assert "4 scenarios" in me.question
     assert "would break own.toml and ford.toml. In own.toml: Unit r1 has attack 6" in me.question
     alone = studio("standard.toml")
     tweak(alone, NERF)
@@ -279,6 +279,7 @@ def test_a_draft_from_this_release_opens_and_a_damaged_one_is_left_alone(studio,
     for name, text in (("cut", '{"format": '), ("newer", '{"format": "battleforge.draft/9"}')):
         (folder / drafts.FOLDER / f"{name}.json").write_text(text)
     me = studio("clearing.toml")
+    assert "changed" not in me.question  # the file is the same, though formats have more keys
     me.press("Restore it")
     assert me.value == bf.load("clearing.toml").tweak({"max_rounds": 11})
     assert len(draft_files(folder)) == 3

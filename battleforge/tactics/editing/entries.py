@@ -70,6 +70,9 @@ class TacticsEdits(Edits[Editable]):
                     return replace(hint, choices=kind.weapons)
         return hint
 
+    def summary(self, document: Editable, path: KeyPath) -> str:
+        return kit.summary(value_at(document, path))
+
     def label(self, document: Editable, path: KeyPath) -> str:
         match path:
             case ("teams", _, "units", int(), *rest) if unit := value_at(document, path[:4]):
@@ -117,12 +120,30 @@ class TacticsEdits(Edits[Editable]):
             values |= _repainted(document, key, heir.symbol)
         return self.tweak(document, values)
 
+    def changes(self, loaded: Editable, document: Editable) -> list[Change]:
+        found, earlier = super().changes(loaded, document), self.comparable(loaded, document)[0]
+        implied = {
+            (*change.path[:-1], key)
+            for change in found
+            for key in _companions(earlier, document, change.path)
+        }
+        return [change for change in found if change.path not in implied]
+
     def reset(self, loaded: Editable, document: Editable, change: Change) -> Editable:
+        earlier = self.comparable(loaded, document)[0]
+        if keys := _companions(earlier, document, change.path):
+            paths = [change.path, *((*change.path[:-1], key) for key in keys)]
+            return self.tweak(document, {path: value_at(earlier, path) for path in paths})
         match change.path:
             case (*_, "archetypes", _, stat) if stat in STATS and change.kind == "changed":
                 # Units' own values moved with the default, so they move back with it.
                 document = self.set(document, change.path, Bounds.of(change.before).default)
         return super().reset(loaded, document, change)
+
+
+def _companions(before: Editable, after: Editable, path: KeyPath) -> tuple[str, ...]:
+    entries = (value_at(each, path[:-1]) for each in (before, after))
+    return kit.companions(*entries).get(str(path[-1]), ())
 
 
 def _heir(document: Editable, terrain: str) -> str:

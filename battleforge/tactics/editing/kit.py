@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from battleforge.core.fields import Hint, KeyPath, value_at
 from battleforge.tactics.catalog import WEAPON_KEYS, Ability, Weapon
+from battleforge.tactics.effect_text import ability_text, weapon_text
 from battleforge.tactics.effects import NATURES, USUAL_TURNS, Effect
 
 NEW_WEAPON = {
@@ -53,3 +54,21 @@ def hint(entry: object, key: str | int, given: Hint) -> Hint:
         case Effect(), "affects":
             return replace(given, unset=f"{entry.usual_side} (as usual)")
     return given
+
+
+def summary(entry: object) -> str:
+    if isinstance(entry, Ability):
+        return ability_text(entry)
+    return weapon_text(entry) if isinstance(entry, Weapon) else ""
+
+
+def companions(before: object, after: object) -> dict[str, tuple[str, ...]]:
+    """The keys that had to change with another. They count as one change, and go back together."""
+    match before, after:
+        case Ability(), Ability() if (before.effects is None) != (after.effects is None):
+            return {"effects": ("effect", "value")}
+        case Weapon(), Weapon() if before.kind != after.kind:
+            return {"kind": tuple(key for keys in WEAPON_KEYS.values() for key in keys)}
+        case Effect(), Effect() if before.type != after.type:
+            return {"type": ("turns",)}
+    return {}

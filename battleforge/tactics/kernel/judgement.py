@@ -179,4 +179,5 @@ def reserve_price(
     if charges != NONE:
         scarcity = max(scarcity, 1 / (1 + charges))
     usual = ability_output(arena, state, weights, state.units[index], slot) / turn.typical_hit
-    return float(weights.thrift * turn.wariness * scarcity * min(1.0, usual))
+    prospects = turn.wariness * state.units[index].health / state.units[index].max_health
+    return float(weights.thrift * prospects * scarcity * min(1.0, usual))

@@ -42,13 +42,13 @@ class Weights(NamedTuple):
     concealment: float = 1.0  # for the danger that hiding saves
     ambush: float = 0.3  # against hiding an archer, which needs an action to come out
     # Effects, against what a rough count makes them worth.
-    thrift: float = 2.5  # how firmly charges and cooldowns are saved for a good moment
-    poison: float = 1.0
-    protection: float = 1.0  # shields and regeneration
-    attack_change: float = 1.0
-    defense_change: float = 1.0
-    tempo: float = 0.7  # for a turn's movement, gained or lost
-    slowing: float = 1.0  # for a blow that a change of speed gains or saves
+    thrift: float = 1.2  # how firmly charges and cooldowns are saved for a good moment
+    poison: float = 0.6
+    protection: float = 0.7  # shields and regeneration
+    attack_change: float = 0.25
+    defense_change: float = 0.3
+    tempo: float = 0.35  # for a turn's movement, gained or lost
+    slowing: float = 0.6  # for a blow that a change of speed gains or saves
     parry: float = 0.35  # the same, of a push or pull
     opening: float = 0.6  # for a blow that one gains or loses this turn
     inertia: float = 0.15  # against shoving a unit at all

@@ -105,9 +105,9 @@ def _pointer(grid: Grid, tile: Tile, facing: Facing) -> Shape:
     angle = math.atan2(step_y, step_x)
     corners = (
         (0.5 + reach * math.cos(angle + turn), 0.44 + reach * math.sin(angle + turn))
-        for reach, turn in ((0.58, 0), (0.36, 0.48), (0.4, 0), (0.36, -0.48))
+        for reach, turn in ((0.6, 0), (0.36, 0.5), (0.37, 0), (0.36, -0.5))
     )
-    return Polygon(grid.points(tile, corners), Style(palette.LIGHT, palette.INK, 1.2))
+    return Polygon(grid.points(tile, corners), Style(palette.GOLD, palette.INK, 1.2))
 
 
 def _body(grid: Grid, scenario: Scenario, team: str, unit: Placement | Unit) -> Iterator[Shape]:

@@ -1,6 +1,7 @@
 """A table of entries by id: pick one to edit, and add, copy, rename and delete."""
 
 from functools import partial
+from html import escape
 from typing import Any
 
 from battleforge.core.editing import table_path, unused_id
@@ -28,7 +29,8 @@ class Entries:
         delete = button("Delete", lambda: session.do(self._ask_to_delete))
         inputs = box("bf-inputs", self._id.add_class("bf-text"), copy, delete)
         header = box("bf-row", HTML("id").add_class("bf-label"), inputs).add_class("bf-entry-id")
-        self._entry = box("bf-form", header, form.widget)
+        self._summary = HTML().add_class("bf-summary")
+        self._entry = box("bf-form", self._summary, header, form.widget)
         self.widget = box("bf-form", self._chips.add_class("bf-entries"), self._entry)
 
     @property
@@ -53,6 +55,9 @@ class Entries:
                 with self._mute():
                     self._id.value = self._shown_key = self._key
             self._form.show((*path, self._key))
+            summary = self._session.edits.summary(self._session.document, (*path, self._key))
+            self._summary.value = escape(summary)
+            set_visible(self._summary, summary)
 
     def _pick(self, key: str | None) -> str | None:
         if key is None:

@@ -87,9 +87,10 @@ def _results(grid: Grid, match: Match, action: Strike) -> Iterator[Shape]:
 
 def _labels(own: Sequence[Impact]) -> Iterator[Label]:
     if blows := [each for each in own if each.is_damage]:
-        text = f"-{sum(each.amount for each in blows)}" + " KO" * any(e.defeats for e in blows)
-        yield text, HIT, palette.LIGHT
-        if absorbed := sum(each.absorbed for each in blows):
+        damage, absorbed = sum(each.amount for each in blows), sum(each.absorbed for each in blows)
+        if damage or not absorbed:
+            yield f"-{damage}" + " KO" * any(each.defeats for each in blows), HIT, palette.LIGHT
+        if absorbed:
             yield f"S-{absorbed}", *mark_of("shield", absorbed)[1:]
     for impact in own:
         if impact.is_healing:
