@@ -14,6 +14,7 @@ import battleforge as bf
 from battleforge.tactics.actions import Attack, End, Hide, Move, Reveal, Shoot, Use
 from battleforge.tactics.board import distance
 from battleforge.tactics.kernel import layout, playout, rules
+from battleforge.tactics.kernel.jit import compiled
 from battleforge.tactics.kernel.machine import Machine
 from battleforge.tactics.kernel.pipeline import Pipeline
 from battleforge.tactics.kernel.references import by_reference
@@ -159,6 +160,20 @@ def test_the_largest_sums_fit_32_bits():
         abilities__heal__value=MAX_NUMBER,
     )
     assert_bots_replay(scenario, 0, ["greedy", "greedy"])
+
+
+def test_a_function_that_two_entry_points_share_works_in_both():
+    @compiled
+    def second(unused, values):
+        return values[1]
+
+    @compiled
+    def doubled(values):
+        return 2 * second(values[0], values)
+
+    entry = numba.njit(pipeline_class=Pipeline)
+    assert entry(lambda values: doubled(values))(np.arange(5, 9)) == 12
+    assert entry(lambda values: second(values[0], values))(np.arange(5, 9)) == 6
 
 
 def test_a_tweak_never_recompiles(ford, clearing):

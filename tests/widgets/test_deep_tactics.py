@@ -146,8 +146,8 @@ def test_the_studio_turns_a_short_ability_into_a_list(studio):
 
 
 def test_a_change_of_kind_or_type_is_one_change_that_resets_whole(studio):
-    me = studio(bf.load("ruins.toml").tweak({"weapons.bow.effects": [effect("poison", 1, 4)]}))
-    me.save_as("venom")
+    venom = {"weapons.bow.effects": [effect("poison", 1, 4)]}
+    bf.save(bf.load("ruins.toml").tweak(venom), "venom.toml")
     me = studio("venom.toml")
     me.press("Catalog", "Weapons", "bow")
     me.choose("kind", "melee")

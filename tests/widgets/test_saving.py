@@ -142,7 +142,7 @@ def test_scenarios_that_a_shared_change_would_break_are_named_first(studio, fold
     alone.press("Save")
     assert "would break own.toml and ford.toml" in alone.question
     alone.press("Save anyway")
-    assert "used by 3 scenarios" in alone.status
+    assert "used by 4 scenarios" in alone.status
     assert bf.load("standard.toml") == alone.value
 
 

@@ -34,10 +34,12 @@ class Part(JITCodeLibrary):  # type: ignore[misc]
             whole.link_in(part._final_module, preserve=True)
         for library in (each for each in needs if not isinstance(each, Part)):
             whole.link_in(library._get_module_for_linking(), preserve=True)
+        # LLVM may change the arguments of a private function. A merely internal one would keep its
+        # name, and the JIT would hand it to any later module that has a weak function of that name.
         for function in whole.functions:
             if not function.is_declaration:
                 is_own = function.name in own
-                function.linkage = Linkage.linkonce_odr if is_own else Linkage.internal
+                function.linkage = Linkage.linkonce_odr if is_own else Linkage.private
         return whole
 
 
