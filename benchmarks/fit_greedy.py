@@ -19,7 +19,7 @@ from battleforge.tactics.kernel.layout import NONE, Array
 from battleforge.tactics.kernel.machine import Machine
 from battleforge.tactics.kernel.mind import Weights
 from battleforge.tactics.scenario import Scenario
-from benchmarks.designs import generated, inventions, skirmishes
+from benchmarks.designs import generated, inventions, skirmishes, with_missiles
 
 POPULATION, ELITE = 28, 7
 MATCHES = 16  # for each design and side
@@ -29,12 +29,14 @@ UNDECIDED_SCORE = 0.3
 # little more often, but it drags matches out, and a designer learns nothing from a stand-off.
 DEADLOCK_PENALTY = 0.5  # for each share of its own matches left undecided
 LENGTH_PENALTY = 0.012  # for each round of its own mean match
+# Self-play alone is content with a bot that gains nothing from its bows.
+ARMED_REWARD = 0.5  # for each share of wins by the only team with missile weapons
 FLOORS = {"approach": 0.3, "healer_worth": 0.7}
 CEILINGS = {"wasted": 0.8, "charge": 1.0}
 # The first and last weight of each group, its generated designs and its bundled ones.
 GROUPS = {
     "plain": ("blaster_worth", "restless", generated, ("clearing", "ford")),
-    "skirmish": ("charge", "ambush", skirmishes, ("ruins",)),
+    "skirmish": ("vigilance", "ambush", skirmishes, ("ruins",)),
     "effects": ("thrift", "astray", inventions, ("frost-gate",)),
 }
 
@@ -62,11 +64,21 @@ def drag(candidate: Weights, designs: list[Scenario], seed: int) -> tuple[float,
     return float(np.mean(ends["winner"] == NONE)), float(np.mean(ends["round"]))
 
 
+def armed_share(candidate: Weights, seed: int) -> float:
+    maps = [bf.load("clearing")] * 8 + list(islice(generated(seed), 16))
+    ends = [
+        endings(with_missiles(each), [candidate] * 2, seed + 100 * number, MATCHES)
+        for number, each in enumerate(maps)
+    ]
+    return float(np.mean(np.concatenate(ends)["winner"] == 0))
+
+
 def fitness(logs: Array, rivals: list[Weights], designs: list[Scenario], seed: int) -> float:
     candidate = Weights(*np.exp(logs))
     undecided, rounds = drag(candidate, designs, seed)
     penalty = DEADLOCK_PENALTY * undecided + LENGTH_PENALTY * rounds
-    return score(candidate, rivals, designs, seed) - penalty
+    reward = ARMED_REWARD * armed_share(candidate, seed) if designs[0].catalog.rules.skirmish else 0
+    return score(candidate, rivals, designs, seed) - penalty + reward
 
 
 def main(group: str = "plain", generations: str = "25") -> None:

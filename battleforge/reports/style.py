@@ -13,8 +13,8 @@ from battleforge.core.words import listed, shortened, suggestion
 INK = "#1f2733"
 QUIET = "#5d6878"
 FAINT = "#e3e7ec"
-# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
-SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444")
+# The first seven follow Okabe and Ito, and stay apart under the common kinds of colour blindness.
+SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444", "#8f7ad6")
 MARKERS = "osD^vPX*"
 
 

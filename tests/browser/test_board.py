@@ -134,3 +134,38 @@ def test_the_board_fits_a_small_window(lab):
     board.click((6, 12))
     expect(board.log).to_have_text(["r6 moves from 6,14 to 6,12."])
     lab.screenshot("small-window")
+
+
+def test_a_shot_is_aimed_and_fired_by_clicking(lab):
+    ruins = bf.load("ruins")
+    lab.run(START + 'bf.play(bf.load("ruins"), first="cult", seed=2)')
+    board, match = BoardPage(lab, ruins), ruins.start("cult", 2)
+    board.click((5, 9))
+    expect(board.root.locator(".bf-faults")).to_contain_text("c5 has no missile weapon.")
+    board.click((6, 8))
+    board.hover((7, 1))
+    expect(board.status).to_contain_text("33% to hit: it needs 5")
+    lab.screenshot("skirmish", board.root)
+    board.click((7, 1))
+    expect(board.log.first).to_have_text(match.apply("shoot c4 bow w4").log[-1])
+    expect(board.root.locator(".bf-faults")).to_contain_text("c4 has already attacked")
+
+
+def test_an_invented_ability_is_previewed_and_used_by_clicking(lab):
+    lab.run(
+        START + 'gate = bf.load("frost-gate").tweak({"abilities.venom.range": 9})\n'
+        'bf.play(gate.tweak({"abilities.venom.needs_sight": False}), first="marsh")'
+    )
+    board = BoardPage(lab, bf.load("frost-gate"))
+    board.click((5, 9))
+    board.press("Venom")
+    expect(board.root.locator(".bf-aiming")).to_be_visible()
+    board.hover((5, 1))
+    expect(board.status).to_contain_text("w1 will take 2 poison damage a turn for 3 turns")
+    board.click((5, 1))
+    expect(board.root.get_by_role("button", name="Venom")).to_contain_text("ready in 2 turns")
+    board.press("End turn")
+    expect(board.log.first).to_contain_text("w1 takes 2 poison damage")
+    board.hover((5, 1))
+    expect(board.root.locator(".bf-notes")).to_contain_text("loses 2 health a turn, 2 turns left")
+    lab.screenshot("poisoned", board.root)

@@ -81,7 +81,7 @@ def damage_curves(
 ) -> Axes:
     """Damage against defense: of every source, or of one `source` by terrain and bonus."""
     require_columns(table, ["source", "kind", "terrain", "bonus"], "bf.exact.damage_curves")
-    title = "Damage against defense" if source is None else f"Damage by {literal(source, 18)}"
+    title = "Damage against defense" if source is None else f"Damage by {literal(source, 22)}"
     ax = axes(ax, title)
     if table.empty:
         return nothing_to_show(ax, "Nothing in the table deals damage.")
@@ -129,11 +129,11 @@ def _draw_curves(ax: Axes, curves: Mapping[str, pd.DataFrame], x: str, heading: 
         ax.plot(curve[x], curve["damage"], marker=marker, color=colour, ms=5, lw=1.6)[0]
         for curve, marker, colour in zip(curves.values(), cycle(MARKERS), cycle(SERIES))
     ]
-    ax.set_ylim(bottom=0)
+    ax.set_ylim(0, 1.05 * ax.get_ylim()[1])
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
     ax.grid(color=FAINT)
-    side_legend(ax, lines, [fill(literal(name, 48), 26) for name in curves], heading)
+    side_legend(ax, lines, [fill(literal(name, 78), 26) for name in curves], heading)
 
 
 def area_damage(table: pd.DataFrame, ability: str | None = None, *, ax: Axes | None = None) -> Axes:
@@ -162,7 +162,7 @@ def healing(table: pd.DataFrame, ability: str | None = None, *, ax: Axes | None 
     rows = rows_where(table, "ability", ability)
     if rows.empty:
         return nothing_to_show(axes(ax, "Healing against damage"), "No ability heals.")
-    ax = axes(ax, f"One {literal(rows['ability'].iloc[0], 20)} against one attack, each turn")
+    ax = axes(ax, f"A turn of {literal(rows['ability'].iloc[0], 20)} against one attack")
     handles, labels = _grouped_bars(ax, rows, "target", "attacker", "incoming")
     healed = rows.drop_duplicates("target")["healed"]
     middles = np.arange(len(healed))

@@ -145,7 +145,7 @@ def _weapons(catalog: Catalog) -> list[Section]:
     ]
     damage, defeat = shooting.expected_damage(catalog), shooting.chance_to_defeat(catalog)
     if not damage.empty:
-        size = (HALF[0], max(HALF[1], 1 + 0.55 * damage["weapon"].nunique()))
+        size = (HALF[0], HALF[1] + 0.2 * damage["weapon"].nunique())
         blocks.append(
             "A shot is one step harder past half its range, against cover, and after a move. For "
             "each target, the first chart is the damage of an average shot. The second is how "

@@ -7,6 +7,7 @@ from textwrap import fill
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.transforms import ScaledTranslation
 
 from battleforge.reports.style import (
     FAINT,
@@ -17,10 +18,10 @@ from battleforge.reports.style import (
     nothing_to_show,
     require_columns,
     rows_where,
-    side_legend,
 )
 
 NO_SHOTS = "No missile weapon can shoot."
+LEGEND_DROP_INCHES = 0.42
 
 
 def expected_damage(
@@ -36,9 +37,9 @@ def expected_damage(
         (str(weapon), str(terrain)): curve
         for (weapon, terrain), curve in rows.groupby(["weapon", "terrain"], sort=False)
     }
-    _draw(ax, curves, "distance", "expected_damage", _shooter(rows))
-    ax.set_xlabel("distance in tiles", fontsize=9)
-    ax.set_ylabel("average damage of a shot, misses included", fontsize=9)
+    _draw(ax, curves, "distance", "expected_damage")
+    ax.set_xlabel(f"distance in tiles, {_shooter(rows)}", fontsize=9)
+    ax.set_ylabel("damage of an average shot", fontsize=9)
     return ax
 
 
@@ -61,10 +62,10 @@ def chance_to_defeat(
             nearest, farthest = alike["distance"].min(), alike["distance"].max()
             span = f"{nearest}" if nearest == farthest else f"{nearest} to {farthest}"
             curves[str(weapon), f"{first['terrain']}, {span} tiles"] = curve
-    _draw(ax, curves, "shots", "chance", _shooter(rows))
+    _draw(ax, curves, "shots", "chance")
     ax.set_ylim(0, 1.03)
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    ax.set_xlabel("shots", fontsize=9)
+    ax.set_xlabel(f"shots, {_shooter(rows)}", fontsize=9)
     ax.set_ylabel("chance that it has fallen", fontsize=9)
     return ax
 
@@ -78,7 +79,7 @@ def _shooter(rows: pd.DataFrame) -> str:
 
 
 def _draw(
-    ax: Axes, curves: Mapping[tuple[str, str], pd.DataFrame], x: str, y: str, heading: str
+    ax: Axes, curves: Mapping[tuple[str, str], pd.DataFrame], x: str, y: str
 ) -> None:
     """A colour for each weapon. Of its cases, those that coincide share a line."""
     weapons = dict.fromkeys(weapon for weapon, _ in curves)
@@ -97,4 +98,15 @@ def _draw(
     ax.set_ylim(bottom=0)
     ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
     ax.grid(color=FAINT)
-    side_legend(ax, lines, labels, heading)
+    below = ScaledTranslation(0, -LEGEND_DROP_INCHES, ax.figure.dpi_scale_trans)
+    ax.legend(
+        lines,
+        labels,
+        ncols=2,
+        loc="upper center",
+        bbox_to_anchor=(0.5, 0),
+        bbox_transform=ax.transAxes + below,
+        frameon=False,
+        fontsize=8,
+        columnspacing=1,
+    )

@@ -108,7 +108,7 @@ def _judge_footing(
     arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int
 ) -> float:
     unit, turn, known = state.units[index], mind.turn[0], mind.footings[index, tile]
-    fear = _fear(turn, weights, unit, known.incoming, known.expected)
+    fear = turn.vigilance * _fear(turn, weights, unit, known.incoming, known.expected)
     eagerness = weights.approach if is_archer(unit) else turn.approach
     value = eagerness * known.pull - turn.wariness * mind.views[index].own_worth * fear
     if tile == arena.objective:

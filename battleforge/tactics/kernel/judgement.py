@@ -50,7 +50,7 @@ def size_up(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
             decline = per_turn(state, index, POISON) - per_turn(state, index, REGENERATE)
             if decline >= unit.health and unit.team != status.active:
                 view.worth *= DOOMED
-    turn.approach = weights.approach
+    turn.approach, turn.vigilance = weights.approach, 1.0
     if arena.is_skirmish:
         _weigh_skirmish(arena, state, mind, weights)
     if arena.objective != NONE:
@@ -70,6 +70,7 @@ def _weigh_skirmish(arena: Arena, state: State, mind: Mind, weights: Record) -> 
         if unit.health > 0 and is_archer(unit):
             more_archers += 1 if unit.team == state.status[0].active else -1
     turn.charge = weights.charge
+    turn.vigilance = weights.vigilance * np.exp(weights.mood * (2 * uniform(mind.stream) - 1))
     turn.approach /= 1 + weights.holding_back * turn.wariness * max(0, more_archers) / turn.friends
 
 

@@ -35,12 +35,14 @@ class Weights(NamedTuple):
     desperation: float = 2.4  # how fast caution goes as the enemy's hold nears a win
     restless: float = 1.5  # how far its tastes wander in a long fight, which breaks deadlocks
     # Under the skirmish rules.
-    charge: float = 0.6  # what a threat counts for, if it takes a charge to carry out
-    holding_back: float = 1.0  # how much less it approaches while it has the better archers
-    firing_post: float = 0.7  # how many moves nearer a clear shot counts as
-    archery: float = 1.5  # how many times better a blow must be, for an archer to close in
-    concealment: float = 1.0  # for the danger that hiding saves
-    ambush: float = 0.3  # against hiding an archer, which needs an action to come out
+    vigilance: float = 2.7  # how many times as cautious it is, since so few tiles are safe
+    mood: float = 0.36  # how far that varies by turn, so that no one opening decides every match
+    charge: float = 0.9  # what a threat counts for, if it takes a charge to carry out
+    holding_back: float = 0.67  # how much less it approaches while it has the better archers
+    firing_post: float = 0.57  # how many moves nearer a clear shot counts as
+    archery: float = 1.4  # how many times better a blow must be, for an archer to close in
+    concealment: float = 1.1  # for the danger that hiding saves
+    ambush: float = 0.69  # against hiding an archer, which needs an action to come out
     # Effects, against what a rough count makes them worth.
     thrift: float = 1.2  # how firmly charges and cooldowns are saved for a good moment
     poison: float = 0.6
@@ -102,6 +104,7 @@ _TURN = record(
     wariness=np.float64,
     hold=np.float64,
     approach=np.float64,
+    vigilance=np.float64,
     charge=np.float64,
     thought=np.int64,
 )
