@@ -1,7 +1,6 @@
 """What one effect does to one unit, at once and as turns pass. It needs no match."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import NamedTuple
 
 from battleforge.tactics import formulas
@@ -56,7 +55,7 @@ def affected(
         case "restore_health":
             return _healed(impact)
         case "apply_buff":
-            return replace(unit, bonus=effect.value), impact
+            return unit._with(bonus=effect.value), impact
     # On the giver's clock, a change spans as many turns of one team as of the other.
     clock = unit.team if effect.type in EACH_TURN else giver.team
     fresh = Lasting(effect.type, effect.value, effect.turns, source, giver.id, clock)
@@ -97,19 +96,19 @@ def _damaged(unit: Unit, effect: EffectType, amount: int, by: str) -> tuple[Unit
 
 def _wounded(unit: Unit, amount: int) -> Unit:
     lost = min(amount, unit.health)
-    unit = replace(unit, health=unit.health - lost, damage_taken=unit.damage_taken + lost)
+    unit = unit._with(health=unit.health - lost, damage_taken=unit.damage_taken + lost)
     return unit if unit.is_alive else _with_lasting(unit, ())
 
 
 def _healed(impact: Impact) -> tuple[Unit, Impact]:
     unit = impact.unit
     amount = formulas.restored(impact.amount, unit.health, unit.max_health)
-    return replace(unit, health=unit.health + amount), impact._replace(amount=amount)
+    return unit._with(health=unit.health + amount), impact._replace(amount=amount)
 
 
 def _with_lasting(unit: Unit, lasting: Iterable[Lasting]) -> Unit:
     """Without those that have run out, and with its stats to match."""
-    unit = replace(unit, lasting=tuple(each for each in lasting if each.value and each.turns != 0))
+    unit = unit._with(lasting=tuple(each for each in lasting if each.value and each.turns != 0))
     attack, defense, speed = (
         formulas.changed_stat(base, unit.total(change))
         for base, change in (
@@ -118,4 +117,4 @@ def _with_lasting(unit: Unit, lasting: Iterable[Lasting]) -> Unit:
             (unit.base.speed, "change_speed"),
         )
     )
-    return replace(unit, attack=attack, defense=defense, speed=speed)
+    return unit._with(attack=attack, defense=defense, speed=speed)

@@ -36,11 +36,7 @@ def unit_actions(match: Match, unit: Unit) -> list[Action]:
     for name in () if unit.has_used_ability else unit.abilities:
         if name not in unit.cooldowns and unit.charges.get(name) != 0:
             ability = match.design.catalog.abilities[name]
-            actions += [
-                Use(unit.id, name, tile)
-                for tile in ability_reach(match, unit, ability)
-                if _suits_target(match, unit, ability, tile)
-            ]
+            actions += [Use(unit.id, name, tile) for tile in _targets(match, unit, ability)]
     if match.design.catalog.rules.skirmish:
         actions += skirmish.skirmish_actions(match, unit)
     return actions
@@ -51,6 +47,16 @@ def ability_reach(match: Match, unit: Unit, ability: Ability) -> list[Tile]:
     board = match.design.board
     tiles = board.within(unit.at, 0 if ability.target == "self" else ability.range)
     return [t for t in tiles if has_line(board, unit.at, t)] if ability.needs_sight else tiles
+
+
+def _targets(match: Match, unit: Unit, ability: Ability) -> list[Tile]:
+    tiles = ability_reach(match, unit, ability)
+    if ability.target == "tile":
+        return tiles
+    occupied = {other.at for other in match.units}
+    return [
+        tile for tile in tiles if tile in occupied and _suits_target(match, unit, ability, tile)
+    ]
 
 
 def refusal(match: Match, action: Action) -> str | None:

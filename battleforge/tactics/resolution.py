@@ -1,7 +1,6 @@
 """What an attack, a hit or an ability does to every unit. Previews and the rules both use it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from battleforge.tactics.actions import Attack, Shoot, Strike
 from battleforge.tactics.board import Tile, distance
@@ -47,7 +46,7 @@ class Resolution:
         ends = landings(self._board, (unit.at for unit in reached), occupied, origin, tiles)
         for unit in reached:
             end = ends[unit.at]
-            moved = replace(unit, at=end, is_hidden=unit.is_hidden and end == unit.at)
+            moved = unit._with(at=end, is_hidden=unit.is_hidden and end == unit.at)
             self._record(moved, Impact(unit, effect.type, effect.value, giver.id, to=end))
 
     def _shelter(self, unit: Unit) -> int:
@@ -63,9 +62,9 @@ class Resolution:
         giver = self.units[impact.by]
         if impact.is_damage and giver.team != impact.unit.team:
             dealt = giver.damage_dealt + min(impact.amount, impact.unit.health)
-            giver = replace(giver, damage_dealt=dealt, kills=giver.kills + impact.defeats)
+            giver = giver._with(damage_dealt=dealt, kills=giver.kills + impact.defeats)
         elif impact.is_healing and giver.team == impact.unit.team:
-            giver = replace(giver, healing=giver.healing + impact.amount)
+            giver = giver._with(healing=giver.healing + impact.amount)
         self.units[giver.id] = giver
 
 

@@ -57,7 +57,7 @@ def apply(match: Match, given: Action | str) -> Match:
     else:
         unit = match.unit(action.unit)
         stays_hidden = unit.is_hidden and isinstance(action, Face)
-        unit = replace(unit, actions_left=unit.actions_left - 1, is_hidden=stays_hidden)
+        unit = unit._with(actions_left=unit.actions_left - 1, is_hidden=stays_hidden)
         after, words = _act(match, unit, action)
     if after.is_over:
         words += f" {outcome_text(after)}."
@@ -71,16 +71,16 @@ def _act(match: Match, unit: Unit, action: Action) -> tuple[Match, str]:
             return _travel(match, unit, action)
         case Attack():
             facing = unit.facing and facing_towards(unit.at, match.unit(action.target).at)
-            unit = replace(unit, has_attacked=True, facing=facing)
+            unit = unit._with(has_attacked=True, facing=facing)
             return _strike(match, unit, action, "attacks")
         case Use():
             return _use(match, unit, action)
         case Shoot():
-            return _shoot(match, replace(unit, has_attacked=True), action)
+            return _shoot(match, unit._with(has_attacked=True), action)
         case Face():
-            unit, deed = replace(unit, facing=action.facing), f"turns to face {action.facing}"
+            unit, deed = unit._with(facing=action.facing), f"turns to face {action.facing}"
         case Hide():
-            unit, deed = replace(unit, is_hidden=True), "hides"
+            unit, deed = unit._with(is_hidden=True), "hides"
         case Reveal():
             deed = "comes out of hiding"
     return _with_units(match, [unit]), f"{unit.id} {deed}."
@@ -95,16 +95,16 @@ def _travel(match: Match, unit: Unit, action: Move | Run | Charge) -> tuple[Matc
     deed = f"charges {action.target}" if isinstance(action, Charge) else f"{action.kind}s"
     words = f"{unit.id} {deed} from {tile_text(unit.at)} to {tile_text(action.to)}."
     if not match.design.catalog.rules.skirmish:
-        return _with_units(match, [replace(unit, at=action.to)]), words
+        return _with_units(match, [unit._with(at=action.to)]), words
     if isinstance(action, Charge):
         facing = facing_towards(action.to, match.unit(action.target).at)
-        unit = replace(unit, at=action.to, facing=facing, has_charged=True)
+        unit = unit._with(at=action.to, facing=facing, has_charged=True)
     else:
         facing, is_run = facing_towards(unit.at, action.to), isinstance(action, Run)
-        unit = replace(unit, at=action.to, facing=facing, has_run=is_run, has_moved=not is_run)
+        unit = unit._with(at=action.to, facing=facing, has_run=is_run, has_moved=not is_run)
     found = [enemy for enemy in adjacent_enemies(match, unit, unit.at) if enemy.is_hidden]
     words += "".join(f" It finds {enemy.id} hiding." for enemy in found)
-    return _with_units(match, [unit, *(replace(each, is_hidden=False) for each in found)]), words
+    return _with_units(match, [unit, *(each._with(is_hidden=False) for each in found)]), words
 
 
 def _use(match: Match, unit: Unit, use: Use) -> tuple[Match, str]:
@@ -114,7 +114,7 @@ def _use(match: Match, unit: Unit, use: Use) -> tuple[Match, str]:
         cooldowns = FrozenDict({**cooldowns, name: cooldown + 1})
     if name in charges:
         charges = FrozenDict({**charges, name: charges[name] - 1})
-    unit = replace(unit, has_used_ability=True, cooldowns=cooldowns, charges=charges)
+    unit = unit._with(has_used_ability=True, cooldowns=cooldowns, charges=charges)
     return _strike(match, unit, use, f"uses {catalog.ability_label(name)} on {tile_text(use.at)}")
 
 
@@ -165,8 +165,7 @@ def _rested(unit: Unit) -> Unit:
     cooldowns = unit.cooldowns and FrozenDict(
         {name: wait - 1 for name, wait in unit.cooldowns.items() if wait > 1}
     )
-    return replace(
-        unit,
+    return unit._with(
         actions_left=formulas.ACTIONS_PER_TURN,
         bonus=0,
         cooldowns=cooldowns,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from battleforge.core.frozen import FrozenDict
+from battleforge.core.states import State
 from battleforge.tactics import formulas
 from battleforge.tactics.board import Tile
 from battleforge.tactics.catalog import STATS
@@ -36,8 +37,8 @@ class Base(NamedTuple):
     speed: int
 
 
-@dataclass(frozen=True, slots=True)
-class Unit:
+@dataclass(frozen=True)
+class Unit(State):
     """`attack`, `defense` and `speed` include lasting changes; `base` has them without."""
 
     id: str

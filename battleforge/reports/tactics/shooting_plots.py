@@ -78,9 +78,7 @@ def _shooter(rows: pd.DataFrame) -> str:
     return "after a move" if rows["moved"].all() else "without moving"
 
 
-def _draw(
-    ax: Axes, curves: Mapping[tuple[str, str], pd.DataFrame], x: str, y: str
-) -> None:
+def _draw(ax: Axes, curves: Mapping[tuple[str, str], pd.DataFrame], x: str, y: str) -> None:
     """A colour for each weapon. Of its cases, those that coincide share a line."""
     weapons = dict.fromkeys(weapon for weapon, _ in curves)
     lines, labels = [], []

@@ -12,6 +12,7 @@ from battleforge.tactics.kernel.threats import (
     chance_to_hit,
     close_threat,
     is_archer,
+    pairing,
     threat,
 )
 
@@ -22,14 +23,13 @@ def note_commitments(arena: Arena, state: State, mind: Mind) -> None:
     team = state.status[0].active
     for other in members(arena, 1 - team):
         enemy, view, count, is_pinned = state.units[other], mind.views[other], 0, False
-        view.dashes, view.shoots = arena.is_skirmish, is_archer(enemy)
+        view.is_loose = arena.is_skirmish
         for index in members(arena, team):
             unit = state.units[index]
             if enemy.health > 0 and unit.health > 0 and unit.actions_left == 0:
-                count += threat(arena, state, mind, other, unit, unit.tile) > 0
+                count += threat(arena, state, mind, other, index, unit.tile) > 0
                 is_pinned |= distance(arena, enemy.tile, unit.tile) == 1
-        if is_pinned:
-            view.dashes = view.shoots = False
+        view.is_loose &= not is_pinned
         if count != view.busy_with:
             view.busy_with = count
             mind.turn[0].thought += 1
@@ -54,14 +54,25 @@ def weigh_enemies(
         travel = arena.travel[unit.gait, enemy.tile]
         lure = weights.prey * mind.appeal[index, other]
         targets = 1 + weights.company * mind.views[other].busy_with
-        for position in range(count):
-            tile = mind.unjudged[position]
-            known, danger = footings[tile], threat(arena, state, mind, other, unit, tile)
-            known.pull = max(known.pull, lure - travel[tile] / unit.base_speed)
-            known.incoming += danger
-            known.expected += danger / targets
+        pair, speed = pairing(state, other, enemy.tile, enemy.speed, unit), unit.base_speed
+        if mind.views[other].is_loose:
+            for tile in mind.unjudged[:count]:
+                danger = threat(arena, state, mind, other, index, tile)
+                _add(footings[tile], lure - travel[tile] / speed, danger, targets)
+        else:  # apart, since this is the hottest loop of all
+            for position in range(count):
+                tile = mind.unjudged[position]
+                danger = close_threat(arena, mind, pair, 1, tile)
+                _add(footings[tile], lure - travel[tile] / speed, danger, targets)
         if is_archer(unit) and not enemy.is_hidden:
             _weigh_firing_posts(arena, mind, weights, footings, count, unit, enemy, lure)
+
+
+@inlined
+def _add(known: Record, pull: float, danger: float, targets: float) -> None:
+    known.pull = max(known.pull, pull)
+    known.incoming += danger
+    known.expected += danger / targets
 
 
 @inlined
@@ -140,8 +151,10 @@ def hiding_worth(
         enemy = state.units[other]
         if enemy.health > 0:
             targets = 1 + weights.company * mind.views[other].busy_with
-            in_view = threat(arena, state, mind, other, unit, tile)
-            unseen = close_threat(arena, mind, other, enemy, enemy.tile, enemy.speed, unit, tile)
+            in_view = threat(arena, state, mind, other, index, tile)
+            unseen = close_threat(
+                arena, mind, pairing(state, other, enemy.tile, enemy.speed, unit), 1, tile
+            )
             seen, seen_shared = seen + in_view, seen_shared + in_view / targets
             hidden, hidden_shared = hidden + unseen, hidden_shared + unseen / targets
     eased = _fear(turn, weights, unit, seen, seen_shared)

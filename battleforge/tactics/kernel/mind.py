@@ -91,8 +91,7 @@ _VIEW = record(
     power=np.int32,  # of its best weapon
     accuracy=np.float64,  # and the chance that this hits
     rate=np.float64,  # of an enemy: what damage to it counts for
-    dashes=np.bool_,  # whether it is free to run or charge
-    shoots=np.bool_,
+    is_loose=np.bool_,  # whether it will be free to run, charge and shoot
     busy_with=np.int32,  # and how many friends have ended their moves within its reach
 )
 _TURN = record(

@@ -12,6 +12,7 @@ from battleforge.tactics.kernel.layout import (
     FALL,
     FIGHT,
     GREEDY,
+    MOVE,
     NONE,
     SHOOT,
     STAND,
@@ -113,9 +114,11 @@ def _take_turn(arena: Arena, players: Players, bench: Bench, traffic: Array, sto
             count = legal_actions(arena, state, bench.walk, bench.found, bench.actions)
             plan = int(bench.actions[int(uniform(bench.mind.stream) * count)]), NONE
         for action in plan:
-            if action != NONE:
-                bench.trace[status.actions] = action
-                apply(arena, state, action)
+            if action == NONE:
+                continue
+            bench.trace[status.actions] = action
+            apply(arena, state, action)
+            if unpack(action)[0] != MOVE:
                 _count_wounds(bench, traffic)
                 if _upsets(arena, state, action):
                     judged_with = NONE

@@ -1,5 +1,7 @@
 """The damage that `greedy` expects one unit to be able to do to another."""
 
+from typing import NamedTuple
+
 from battleforge.tactics import formulas
 from battleforge.tactics.formulas import DASH
 from battleforge.tactics.kernel.jit import compiled, inlined
@@ -53,22 +55,34 @@ def blast_damage(blast: Record, defense: int, shelter: int) -> int:
     return int((blast.power != NONE) * damage(blast.power, defense, shelter) + blast.sting)
 
 
+class Pairing(NamedTuple):
+    """An enemy and its victim. As plain numbers, these stay in registers through a loop."""
+
+    enemy: int
+    start: int
+    speed: int
+    gait: int
+    power: int
+    sting: int
+    defense: int
+
+
 @inlined
-def close_threat(
-    arena: Arena,
-    mind: Mind,
-    other: int,
-    enemy: Record,
-    start: int,
-    stride: int,
-    unit: Record,
-    tile: int,
-) -> int:
-    """The most that an enemy on `start` could do in a turn to a unit on `tile`, shots aside."""
-    shelter, gap = arena.tiles[tile].defense, distance(arena, start, tile)
-    can_hit = arena.travel[enemy.gait, tile, start] <= stride
-    hit = can_hit * (damage(melee_power(enemy), unit.defense, shelter) + enemy.melee_sting)
-    blast = blast_damage(mind.blasts[other, max(0, gap - stride)], unit.defense, shelter)
+def pairing(state: State, other: int, start: int, speed: int, unit: Record) -> Pairing:
+    enemy = state.units[other]
+    return Pairing(
+        other, start, speed, enemy.gait, melee_power(enemy), enemy.melee_sting, unit.defense
+    )
+
+
+@inlined
+def close_threat(arena: Arena, mind: Mind, pair: Pairing, pace: int, tile: int) -> int:
+    """The most that the enemy could do on this tile, at `pace` times its speed and shots aside."""
+    shelter, gap = arena.tiles[tile].defense, distance(arena, pair.start, tile)
+    stride = pace * pair.speed
+    can_hit = arena.travel[pair.gait, tile, pair.start] <= stride
+    hit = can_hit * (damage(pair.power, pair.defense, shelter) + pair.sting)
+    blast = blast_damage(mind.blasts[pair.enemy, max(0, gap - stride)], pair.defense, shelter)
     return int(hit + blast if gap == 1 else max(hit, blast))
 
 
@@ -90,14 +104,13 @@ def shot_threat(arena: Arena, archer: Record, start: int, unit: Record, tile: in
 
 
 @inlined
-def threat(arena: Arena, state: State, mind: Mind, other: int, unit: Record, tile: int) -> float:
-    """The most that an enemy could do, from where it stands, to a unit on this tile."""
-    enemy, view = state.units[other], mind.views[other]
-    most = float(close_threat(arena, mind, other, enemy, enemy.tile, enemy.speed, unit, tile))
-    if view.dashes:
-        charge = close_threat(arena, mind, other, enemy, enemy.tile, DASH * enemy.speed, unit, tile)
-        most = max(most, mind.turn[0].charge * charge)
-    return max(most, shot_threat(arena, enemy, enemy.tile, unit, tile)) if view.shoots else most
+def threat(arena: Arena, state: State, mind: Mind, other: int, index: int, tile: int) -> float:
+    """The most that an enemy could do in its next turn to a unit on this tile."""
+    enemy = state.units[other]
+    if mind.views[other].is_loose:
+        return threat_from(arena, state, mind, other, enemy.tile, enemy.speed, index, tile)
+    pair = pairing(state, other, enemy.tile, enemy.speed, state.units[index])
+    return float(close_threat(arena, mind, pair, 1, tile))
 
 
 @compiled
@@ -111,11 +124,12 @@ def threat_from(
     index: int,
     tile: int,
 ) -> float:
-    """Like `threat`, were the enemy on another tile or of another speed."""
-    enemy, unit = state.units[other], state.units[index]
-    most = float(close_threat(arena, mind, other, enemy, start, speed, unit, tile))
+    """Like `threat`, were the enemy unengaged, on another tile or of another speed."""
+    pair = pairing(state, other, start, speed, state.units[index])
+    most = float(close_threat(arena, mind, pair, 1, tile))
     if arena.is_skirmish:
-        charge = close_threat(arena, mind, other, enemy, start, DASH * speed, unit, tile)
-        shot = shot_threat(arena, enemy, start, unit, tile)
-        most = max(most, mind.turn[0].charge * charge, shot)
+        charge = mind.turn[0].charge * close_threat(arena, mind, pair, DASH, tile)
+        most = max(
+            most, charge, shot_threat(arena, state.units[other], start, state.units[index], tile)
+        )
     return most
