@@ -14,7 +14,7 @@ from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Data, Id, Name, Table, Whole, numbers
 from battleforge.core.tweaks import as_table
 from battleforge.core.words import counted
-from battleforge.tactics.effects import NATURES, USUAL_TURNS, Effect, EffectType
+from battleforge.tactics.effects import NATURES, USUAL_TURNS, Effect, EffectType, Side
 
 STAT_FLOORS = {"health": 1, "attack": 0, "defense": 0, "speed": 1}
 STATS = tuple(STAT_FLOORS)
@@ -91,6 +91,15 @@ class Ability(Table):
         Whole | None, Hint(help="Uses in a match", span=(1, 6), initial=2, unset="no limit")
     ] = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _check_stray_keys(cls, data: object) -> object:
+        for key in ("turns", "affects"):
+            if key in as_table(data):
+                example = '{ type = "poison", value = 2, turns = 3, affects = "all" }'
+                raise ValueError(f"`{key}` goes inside an effect, as in `effects = [{example}]`")
+        return data
+
     @model_validator(mode="after")
     def _check_form(self) -> Self:
         if self.effects is not None:
@@ -115,6 +124,17 @@ class Ability(Table):
         if self.effect is None or self.value is None:
             return self.effects or ()
         return (Effect(type=self.effect, value=self.value),)
+
+    def can_reach(self, side: Side) -> bool:
+        """Without an area, an ability that is aimed at one side cannot touch the other."""
+        if self.radius > 0 or self.target == "tile" or side in ("all", "self"):
+            return True
+        return (side == "enemies") == (self.target == "enemy")
+
+    @property
+    def working_effects(self) -> tuple[Effect, ...]:
+        effects = () if self.charges == 0 else self.all_effects
+        return tuple(effect for effect in effects if self.can_reach(effect.side))
 
     @property
     def shoves_from_centre(self) -> bool:
@@ -187,7 +207,7 @@ class Catalog(Document):
 
     def effects_in_use(self) -> Iterator[Effect]:
         for ability in self.abilities.values():
-            yield from ability.all_effects
+            yield from ability.working_effects
         for weapon in self.weapons.values() if self.rules.skirmish else ():
             yield from weapon.effects
 

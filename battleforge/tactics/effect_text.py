@@ -20,7 +20,8 @@ def ability_text(ability: Ability) -> str:
     def whom(side: Side, earlier: Sequence[Side]) -> str:
         return _reached(ability, side, earlier)
 
-    does = _in_order(ability.all_effects, whom, origin) or "does nothing"
+    named = "the caster" if ability.target == "self" else "the tile aimed at"
+    does = _in_order(ability.all_effects, whom, origin, named) or "does nothing"
     if ability.target != "self" and {each.side for each in ability.all_effects} == {"self"}:
         does = f"aimed at {_aim(ability)}, {does}"
     notes = ["Needs a clear line of sight."] * ability.needs_sight
@@ -38,7 +39,7 @@ def weapon_text(weapon: Weapon) -> str:
     facts = f"Melee, +{weapon.attack_bonus or 0} attack."
     if weapon.kind == "missile":
         facts = f"Range {weapon.range}, strength {weapon.strength}, hits on {weapon.to_hit}+."
-    does = _in_order(weapon.effects, whom, "the wielder")
+    does = _in_order(weapon.effects, whom, "the wielder", "the target")
     return f"{facts} A hit also {does}." if does else facts
 
 
@@ -61,19 +62,21 @@ def _reached(ability: Ability, side: Side, earlier: Sequence[Side]) -> str:
         if is_first:
             return f"{_ONE[side]} on {_aim(ability)}"
         return "it" if side == earlier[-1] else f"{_ONE[side]} there"
-    if side != "all" and (side == "enemies") != (ability.target == "enemy"):
-        return f"nobody (it affects {side}, but is aimed at {_aim(ability)})"
+    if not ability.can_reach(side):
+        return f"nobody (it is for {side}, but is aimed at {_aim(ability)}: set `affects`)"
     if is_first or ability.target == "self":
         return _aim(ability)
     return "it" if side == earlier[-1] else "the target"
 
 
 def _in_order(
-    effects: Sequence[Effect], whom: Callable[[Side, Sequence[Side]], str], origin: str
+    effects: Sequence[Effect], whom: Callable[[Side, Sequence[Side]], str], origin: str, named: str
 ) -> str:
     sides = [effect.side for effect in effects]
     return ", then ".join(
-        _deed(effect, whom(effect.side, sides[:position]), origin)
+        _deed(
+            effect, whom(effect.side, sides[:position]), named if effect.side == "self" else origin
+        )
         for position, effect in enumerate(effects)
     )
 

@@ -56,6 +56,13 @@ class Effect(Table):
     ] = None
     affects: Annotated[Side | None, Hint(help="Whom it falls on")] = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _check_stray_keys(cls, data: object) -> object:
+        if isinstance(data, dict) and "effect" in data:
+            raise ValueError("in a list of effects, `effect` is called `type`. Rename it")
+        return data
+
     @model_validator(mode="after")
     def _check_turns(self) -> Self:
         wanted = NATURES[self.type].turns

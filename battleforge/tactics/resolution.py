@@ -86,12 +86,13 @@ def resolved(match: Match, action: Strike) -> Resolution:
         if name is not None:
             area = [unit for unit in match.units if unit.id in (actor.id, target.id)]
             for position, effect in enumerate(catalog.weapons[name].effects):
-                result.cast(actor, effect, Source("weapons", name, position), area, actor.at)
+                origin = target.at if effect.side == "self" else actor.at
+                result.cast(actor, effect, Source("weapons", name, position), area, origin)
         return result
     ability = catalog.abilities[action.ability]
     area = [unit for unit in match.units if distance(unit.at, action.at) <= ability.radius]
-    origin = action.at if ability.shoves_from_centre else actor.at
     for position, effect in enumerate(ability.all_effects):
+        origin = action.at if ability.shoves_from_centre or effect.side == "self" else actor.at
         result.cast(actor, effect, Source("abilities", action.ability, position), area, origin)
     return result
 

@@ -78,3 +78,10 @@ def test_the_other_tables_know_weapons_and_lists_of_effects(ruins):
         4,
     ]
     assert set(row(bf.exact.healing(design), ability="mend")["healed"]) == {2 * 3 / 4}
+
+
+def test_the_tables_leave_out_what_can_never_work(standard):
+    useless = {"abilities.heal.charges": 0, "abilities.area_damage.radius": 0}
+    catalog = standard.tweak(useless | {"abilities.area_damage.target": "ally"})
+    assert bf.exact.healing(catalog).empty
+    assert set(bf.exact.damage_curves(catalog)["kind"]) == {"attack"}

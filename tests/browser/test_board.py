@@ -144,7 +144,7 @@ def test_a_shot_is_aimed_and_fired_by_clicking(lab):
     expect(board.root.locator(".bf-faults")).to_contain_text("c5 has no missile weapon.")
     board.click((6, 8))
     board.hover((7, 1))
-    expect(board.status).to_contain_text("33% to hit: it needs 5")
+    expect(board.status).to_contain_text("33% to hit: bow needs 5")
     lab.screenshot("skirmish", board.root)
     board.click((7, 1))
     expect(board.log.first).to_have_text(match.apply("shoot c4 bow w4").log[-1])

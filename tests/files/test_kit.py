@@ -35,6 +35,8 @@ def test_a_path_into_effects_reaches_the_short_form_and_back(standard):
         ({"abilities.heal.effects": [effect("push", 1, 2)]}, "Remove `turns`"),
         ({"abilities.heal.effects": [effect("posion", 1, 2)]}, "Did you mean 'poison'"),
         ({"abilities.heal.effects": [effect("push", 1, None, "enemy")]}, "'enemies'"),
+        ({"abilities.heal.effects": [{"effect": "push", "value": 1}]}, "is called `type`"),
+        ({"abilities.heal": {"effect": "poison", "turns": 2}}, "`turns` goes inside an effect"),
         ({"weapons.sword.range": 3}, "weapons.sword: `range` is for a missile weapon"),
         ({"weapons.bow.to_hit": None}, "needs `to_hit`"),
         ({"units.w1.facing": "south"}, "'SE'"),

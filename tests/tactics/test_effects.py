@@ -1,4 +1,4 @@
-"""Each edge case that the rules page settles. A scout has 6 health, 3 attack, 1 defense, 5 speed."""
+"""Each edge case of the rules page. A scout has 6 health, 3 attack, 1 defense, 5 speed."""
 
 from itertools import permutations
 from random import Random
@@ -231,3 +231,11 @@ def test_the_text_follows_from_the_data():
     assert text() == "Does nothing."
     fang = Weapon.from_data({"kind": "melee", "effects": [effect("restore_health", 1)]}, "")
     assert weapon_text(fang) == "Melee, +0 attack. A hit also restores 1 health to the wielder."
+
+
+def test_a_casters_own_push_or_pull_goes_from_the_named_tile():
+    dash, recoil = (ability(effect(kind, 3, affects="self")) for kind in ("pull", "push"))
+    match = field([(3, 2)], a=dash, b=recoil)
+    assert match.apply("use r1 a 5,2").unit("r1").at == (5, 2)
+    assert match.apply("use r1 b 5,2").unit("r1").at == (0, 2)
+    assert "towards the tile aimed at" in ability_text(match.design.catalog.abilities["a"])

@@ -63,7 +63,12 @@ def test_it_charges_what_a_move_cannot_reach():
 def test_it_takes_cover_from_archers_that_it_cannot_reach():
     rows = ["...~...", ".f.~...", "...~...", *["...~..."] * 12, "......."]
     blue = [unit(f"b{y}", "scout", 5, y, weapons=["crossbow"]) for y in range(3)]
-    design = skirmish([unit("r1", "support", 0, 1, abilities=[], speed=2)], blue, rows)
+    design = skirmish(
+        [unit("r1", "support", 0, 1, abilities=[], speed=2)],
+        blue,
+        rows,
+        weapons__crossbow__range=30,
+    )
     for seed in SEEDS:
         assert turn(design, seed).unit("r1").is_hidden
 
@@ -93,3 +98,39 @@ def test_it_keeps_a_single_charge_until_it_matters():
         design = arena([unit("r1", "scout", 0, 0)], blue, rows, **ward)
         for seed in SEEDS:
             assert turn(design, seed).unit("r1").charges == {"a": left}
+
+
+@pytest.mark.parametrize("side", ["self", "friends"])
+def test_it_pays_for_a_bonus_only_when_it_can_then_attack(side):
+    pact = ability(
+        effect("pierce", 1, None, "self"), effect("apply_buff", 4, None, side), target="self"
+    )
+    for x, expected in ((1, True), (3, False), (6, False)):
+        blue = [unit("b1", "support", x, 0)]
+        design = skirmish([unit("r1", "scout", 0, 0)], blue, **scouts_with(a=pact))
+        for seed in SEEDS:
+            assert ("use" in kinds(turn(design, seed))) == expected
+
+
+def test_it_walks_up_and_gives_its_life_for_three():
+    bomb = ability(effect("pierce", 9), effect("pierce", 99, None, "self"), target="self", radius=2)
+    red = [unit("r1", "scout", 3, 0), unit("r2", "support", 0, 0)]
+    blue = [unit(f"b{x}", "striker", x, 4) for x in (2, 3, 4)]
+    for seed in SEEDS:
+        assert turn(arena(red, blue, **scouts_with(a=bomb)), seed).winner == "red"
+
+
+def test_it_dashes_in_to_strike():
+    dash = scouts_with(a=ability(effect("pull", 9, None, "self"), target="enemy"))
+    red, blue = [unit("r1", "scout", 0, 0, attack=4)], [unit("b1", "support", 9, 0, health=5)]
+    for seed in SEEDS:
+        assert kinds(turn(arena(red, blue, ["." * 10], **dash), seed))[:2] == ["use", "attack"]
+
+
+def test_it_hastens_a_friend_before_that_moves_and_not_after():
+    haste = scouts_with(a=ability(effect("change_speed", 3, 1), target="ally"))
+    red = [unit("r1", "scout", 0, 0), unit("r2", "striker", 2, 0, abilities=[])]
+    design = arena(red, [unit("b1", "support", 8, 0)], [".~........"], **haste)
+    for seed in SEEDS:
+        assert kinds(turn(design, seed))[:3] == ["use", "move", "attack"]
+        assert "use" not in kinds(turn(design, seed, "move r2 3,0", "move r2 4,0"))

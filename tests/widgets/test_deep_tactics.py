@@ -44,7 +44,7 @@ def test_the_board_shows_sight_and_odds_and_a_preview_rolls_nothing(hands):
     assert "33%" in texts(hands)
     hands.hover((5, 1))
     assert (
-        "33% to hit: it needs 5 (3, +1 long range, +1 cover). On a hit, b1 takes 2" in hands.status
+        "33% to hit: bow needs 5 (3, +1 long range, +1 cover). On a hit, b1 takes 2" in hands.status
     )
     assert hands.board.match.dice_rolled == 0
     hands.click((5, 1))
@@ -155,3 +155,14 @@ def test_a_change_of_kind_or_type_is_one_change_that_resets_whole(studio):
     me.reset("kind")
     me.reset("type")
     assert me.value == bf.load("venom.toml")
+
+
+def test_a_click_shoots_the_best_weapon_poison_included_and_an_idle_one_is_marked():
+    dart = {"kind": "missile", "range": 8, "strength": 1, "to_hit": 3}
+    weapons = {"dart": dart | {"effects": [effect("poison", 2, 2)]}, "club": {"kind": "melee"}}
+    red = [unit("r1", "scout", 0, 0, weapons=["bow", "dart", "club", "sword"])]
+    hands = Hands(bf.play(skirmish(red, [unit("b1", "scout", 4, 0)], weapons=weapons), first="red"))
+    hands.click((0, 0))
+    assert "club: Not used: it attacks with sword." in words(hands.board)
+    hands.click((4, 0))
+    assert hands.history == ["shoot r1 dart b1"]

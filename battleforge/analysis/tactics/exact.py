@@ -80,7 +80,7 @@ def _sources(catalog: Catalog) -> Iterator[tuple[str, str, int | None, tuple[Eff
         if weapon.kind == "missile":
             yield name, "shot", weapon.strength, weapon.effects
     for name, ability in _damaging(catalog).items():
-        yield name, "ability", None, ability.all_effects
+        yield name, "ability", None, ability.working_effects
 
 
 def area_damage(design: Catalog | Scenario) -> pd.DataFrame:
@@ -95,7 +95,7 @@ def area_damage(design: Catalog | Scenario) -> pd.DataFrame:
         tiles = 2 * ability.radius * (ability.radius + 1) + 1
         room = tiles - (ability.target in ("self", "ally"))  # a friend is on the middle tile
         for defense in _defenses(catalog):
-            each = full_damage(defense, 0, None, ability.all_effects)
+            each = full_damage(defense, 0, None, ability.working_effects)
             counts = range(1, min(room, catalog.rules.team_size[1]) + 1)
             rows += [(name, defense, targets, targets * each) for targets in counts]
     return pd.DataFrame(rows, columns=["ability", "defense", "targets", "damage"])
@@ -113,7 +113,7 @@ def healing(design: Catalog | Scenario) -> pd.DataFrame:
     heals = [
         (name, ability)
         for name, ability in catalog.abilities.items()
-        if _for_friends(ability.all_effects, "restore_health", "regenerate")
+        if _for_friends(ability.working_effects, "restore_health", "regenerate")
     ]
     for (name, ability), (target, victim), (attacker, enemy) in product(
         heals,
@@ -171,7 +171,7 @@ def _damaging(catalog: Catalog) -> dict[str, Ability]:
     return {
         name: ability
         for name, ability in catalog.abilities.items()
-        if full_damage(0, 0, None, ability.all_effects) > 0
+        if full_damage(0, 0, None, ability.working_effects) > 0
     }
 
 
@@ -182,7 +182,7 @@ def _for_friends(effects: Iterable[Effect], *types: str) -> list[Effect]:
 def _healing_a_turn(ability: Ability, health: int) -> float:
     """If it is used whenever its cooldown allows."""
     period, amount = ability.cooldown + 1, 0
-    for effect in _for_friends(ability.all_effects, "restore_health", "regenerate"):
+    for effect in _for_friends(ability.working_effects, "restore_health", "regenerate"):
         amount += formulas.restored(effect.value, 1, health) * min(effect.turns or 1, period)
     return amount if period == 1 else amount / period
 

@@ -28,6 +28,7 @@ from battleforge.reports.style import (
 
 OVERLAP = "#fdeec2"
 MOST_AREA_CURVES = 7
+HATCHES = ("", "////", "....")  # once the colours run out
 
 
 def stat_bounds(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
@@ -133,7 +134,7 @@ def _draw_curves(ax: Axes, curves: Mapping[str, pd.DataFrame], x: str, heading: 
     for axis in (ax.xaxis, ax.yaxis):
         axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
     ax.grid(color=FAINT)
-    side_legend(ax, lines, [fill(literal(name, 78), 26) for name in curves], heading)
+    side_legend(ax, lines, [fill(literal(name, 104), 26) for name in curves], heading)
 
 
 def area_damage(table: pd.DataFrame, ability: str | None = None, *, ax: Axes | None = None) -> Axes:
@@ -192,13 +193,16 @@ def _grouped_bars(
 ) -> tuple[list[Patch], list[str]]:
     groups, colours = list(rows[group].unique()), series_colours(rows[series])
     width = 0.8 / len(colours)
+    swatches = []
     for position, (name, colour) in enumerate(colours.items()):
+        hatch = HATCHES[position // len(SERIES) % len(HATCHES)]
+        swatches.append(Patch(facecolor=colour, edgecolor="white", hatch=hatch, lw=0))
         own = rows[rows[series] == name]
         middles = own[group].map(groups.index) - 0.4 + (position + 0.5) * width
-        ax.bar(middles, own[height], width * 0.9, color=colour)
+        ax.bar(middles, own[height], width * 0.9, color=colour, ec="white", hatch=hatch, lw=0)
     _name_columns(ax, groups)
     ax.grid(axis="y", color=FAINT)
-    return [Patch(color=c) for c in colours.values()], [literal(name, 20) for name in colours]
+    return swatches, [literal(name, 20) for name in colours]
 
 
 def _name_columns(ax: Axes, names: list[str]) -> None:

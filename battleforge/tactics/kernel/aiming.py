@@ -36,23 +36,29 @@ def plan_ability(
     has_two = state.units[index].actions_left > 1
     count, most, own = _aim(arena, state, mind, desk, weights, index, slot)
     anyway = _wherever_aimed(arena, state, mind, weights, index, slot)
-    from_caster = ability.shoves and not ability.shoves_from_centre
+    idle = own, anyway
+    if ability.timing == EARLY and (own != 0 or ability.on_caster):
+        idle = _if_idle(arena, state, mind, weights, index, slot)
+    is_placed = ability.moves_caster or (ability.shoves and not ability.shoves_from_centre)
+    is_sacrifice = ability.price >= state.units[index].health + state.units[index].shield
     for position in range(mind.views[index].stands):
         tile = desk.reach[index, position]
         if position == 0:
-            rest = max(plan.best_step, plan.hit) if has_two else 0.0
+            rest = max(plan.best_step, plan.hit - plan.cover) if has_two else -plan.cover
         else:
             rest = footing(arena, state, mind, weights, index, tile) - plan.here
         # To gain from its own bonus, a unit needs its other action for the attack.
         can_attack_too = position == 0 and has_two and plan.hit > 0
-        for_self = 0.0 if ability.is_rally and not can_attack_too else own
-        at_best = most + max(for_self, 0.0) + anyway
-        if not from_caster and (at_best <= TIE_BREAK or at_best + rest + TIE_BREAK <= plan.gain):
+        for_self, always = (own, anyway) if can_attack_too else idle
+        if is_sacrifice:
+            rest = 0.0  # where it stands will not matter
+        at_best = most + max(for_self, 0.0) + always
+        if not is_placed and (at_best <= TIE_BREAK or at_best + rest + TIE_BREAK <= plan.gain):
             continue
         value, centre = _best_centre(
             arena, state, mind, desk, weights, index, slot, count, tile, for_self
         )
-        value += anyway
+        value += always
         if value <= TIE_BREAK or centre == NONE:
             continue
         use, gain = pack(USE, index, slot, centre), value + rest + TIE_BREAK * uniform(mind.stream)
@@ -66,6 +72,20 @@ def plan_ability(
             offer(plan, gain, use, NONE, ability.timing)
     for position in range(count):
         desk.area[desk.centres[position]], desk.marked[desk.centres[position]] = 0.0, False
+
+
+@inlined
+def _if_idle(
+    arena: Arena, state: State, mind: Mind, weights: Record, index: int, slot: int
+) -> tuple[float, float]:
+    """The worth to a caster that will not attack or move afterwards: in its area, and anywhere."""
+    view, ability = mind.views[index], arena.abilities[slot]
+    first, end, meant = ability.first_effect, ability.end_effect, (view.will_attack, view.will_move)
+    view.will_attack = view.will_move = False
+    own = benefit(arena, state, mind, weights, first, end, index, IN_AREA, 0)
+    anyway = _wherever_aimed(arena, state, mind, weights, index, slot)
+    view.will_attack, view.will_move = meant
+    return own, anyway
 
 
 @inlined
@@ -166,6 +186,11 @@ def _best_centre(
             value = desk.area[candidate] + (for_self if gap <= ability.radius else 0.0)
             if ability.shoves and not ability.shoves_from_centre:
                 value += _shoves_from(arena, state, mind, weights, index, slot, tile, candidate)
+            if ability.moves_caster and tile == state.units[index].tile:
+                first, end = ability.first_effect, ability.end_effect
+                value += shove_worth(
+                    arena, state, mind, weights, first, end, index, candidate, index, tile
+                )
             if value > best:
                 best, centre = value, candidate
     return best, centre

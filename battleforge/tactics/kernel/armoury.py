@@ -134,7 +134,10 @@ def _profile(effects: Sequence[Effect]) -> dict[str, int]:
         "sting": _sting(effects) - max(0, power) // 2,
         "heal": sum(_values(effects, "restore_health", "regenerate", "shield")),
         "bonus": max(_values(effects, "apply_buff"), default=0),
-        "is_rally": all(each.type == "apply_buff" for each in effects),
+        "price": sum(
+            each.value for each in effects if each.type == "pierce" and each.side == "self"
+        ),
+        "moves_caster": any(each.type in SHOVES and each.side == "self" for each in effects),
         "timing": _timing([each for each in effects if _is_useful(each)]),
         "shoves": shoves,
         "upsets": shoves or any(each.lasts for each in effects),

@@ -15,6 +15,7 @@ _PLAN = record(
     second=np.int64,
     timing=np.int64,
     here=np.float64,  # the footing where the unit stands
+    cover=np.float64,  # the part of that which it loses by coming out of hiding
     best_step=np.float64,  # the gain from a move that follows another action
     hit=np.float64,  # the worth of `attack`
     attack=np.int64,  # the best attack or shot from where it stands

@@ -25,7 +25,9 @@ from battleforge.tactics.kernel.shoving import shove
 
 
 @compiled
-def cast(arena: Arena, state: State, by: int, first: int, end: int, area: int, origin: int) -> None:
+def cast(
+    arena: Arena, state: State, by: int, first: int, end: int, area: int, aim: int, origin: int
+) -> None:
     """Resolve the effects from `first` up to `end`. `area` has a bit for each unit in it."""
     giver = state.units[by]
     for position in range(first, end):
@@ -48,7 +50,8 @@ def cast(arena: Arena, state: State, by: int, first: int, end: int, area: int, o
             else:
                 _give(state, by, index, effect, position)
         if movers:
-            shove(arena, state, movers, origin, 1 if effect.type == PUSH else -1, effect.value)
+            start = aim if effect.side == CASTER else origin
+            shove(arena, state, movers, start, 1 if effect.type == PUSH else -1, effect.value)
 
 
 @inlined

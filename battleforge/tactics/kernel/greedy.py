@@ -16,11 +16,13 @@ from battleforge.tactics.kernel.judgement import damage_rate
 from battleforge.tactics.kernel.layout import (
     ANY_TIME,
     ATTACK,
+    CHARGE,
     EARLY,
     END,
     LATE,
     MOVE,
     NONE,
+    RUN,
     SHOOT,
     Arena,
     Record,
@@ -78,6 +80,7 @@ def choose(
             if not sets_up:
                 kinds = unpack(plan.first)[0], unpack(plan.second)[0]
                 mind.views[index].will_attack = ATTACK in kinds or SHOOT in kinds
+                mind.views[index].will_move = kinds[0] in (MOVE, RUN, CHARGE)
     best, first, second = 0.0, END, NONE
     for index in members(arena, team):
         plan = desk.plans[index]
@@ -117,12 +120,13 @@ def _plan_moves(
     """Begin a unit's plan with the best that it can do by moving and attacking."""
     unit, view, plan = state.units[index], mind.views[index], desk.plans[index]
     plan.gain, plan.first, plan.second, plan.timing = 0.0, NONE, NONE, ANY_TIME
-    plan.best_step = 0.0
+    plan.best_step = plan.cover = 0.0
     weigh_enemies(arena, state, mind, weights, index, desk.reach[index, : view.far])
     # Staying put gets the greatest whim, so that a whim alone moves nobody.
     plan.here = footing(arena, state, mind, weights, index, unit.tile) + WHIM
     if unit.is_hidden:
-        plan.here += max(0.0, hiding_worth(arena, state, mind, weights, index, unit.tile))
+        plan.cover = max(0.0, hiding_worth(arena, state, mind, weights, index, unit.tile))
+        plan.here += plan.cover
     for position in range(1, view.far):
         tile = desk.reach[index, position]
         gain = footing(arena, state, mind, weights, index, tile) - plan.here

@@ -43,7 +43,8 @@ ABILITY_RECORD = record(
     *("first_effect", "end_effect"),
     # The rest are for the bots.
     *("power", "sting", "heal", "bonus"),  # `sting` is damage that defense does not stop
-    *("is_limited", "is_rally", "timing", "shoves", "upsets"),
+    "price",  # in the caster's health
+    *("is_limited", "moves_caster", "timing", "shoves", "upsets"),
     *("on_caster", "on_friends", "on_enemies"),
 )
 WEAPON_RECORD = record(

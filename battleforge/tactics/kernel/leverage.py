@@ -3,6 +3,7 @@
 from battleforge.tactics.kernel.jit import compiled, inlined
 from battleforge.tactics.kernel.judgement import loss
 from battleforge.tactics.kernel.layout import (
+    CASTER,
     NONE,
     PULL,
     PUSH,
@@ -44,7 +45,8 @@ def shove_worth(
     is_friend, tile = unit.team == giver.team, int(unit.tile)
     for source in range(first, end):
         effect = arena.effects[source]
-        if effect.type in (PUSH, PULL) and spreads_to(effect, is_friend):
+        is_reached = effect.side == CASTER if index == caster else spreads_to(effect, is_friend)
+        if effect.type in (PUSH, PULL) and is_reached:
             for _ in range(effect.value):
                 goal = next_tile(arena, tile, origin, 1 if effect.type == PUSH else -1)
                 if goal in (tile, stand) or state.occupant[goal] not in (NONE, caster, index):
@@ -54,6 +56,9 @@ def shove_worth(
         return 0.0
     good = _standing(arena, state, mind, weights, index, tile, caster)
     good -= _standing(arena, state, mind, weights, index, unit.tile, caster)
+    if index == caster:
+        good += _foothold(arena, state, mind, weights, index, tile)
+        good -= _foothold(arena, state, mind, weights, index, unit.tile)
     if is_friend:
         return float(good - weights.inertia)
     can_follow_up = stand == giver.tile and giver.actions_left > 1 and can_attack(giver)
@@ -61,6 +66,23 @@ def shove_worth(
         wound = damage(melee_power(giver), unit.defense, arena.tiles[tile].defense)
         good -= weights.opening * loss(state, mind, weights, index, wound)
     return float(-good - weights.inertia)
+
+
+@compiled
+def _foothold(
+    arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int
+) -> float:
+    """For a caster that moves itself: how near the enemy is, and the blow that it could add."""
+    unit, nearest, blow = state.units[index], arena.width + arena.height, 0.0
+    for other in members(arena, 1 - unit.team):
+        enemy = state.units[other]
+        if enemy.health > 0:
+            gap = distance(arena, tile, enemy.tile)
+            nearest = min(nearest, gap)
+            if gap == 1 and unit.actions_left > 1 and can_attack(unit):
+                wound = damage_to(arena, enemy, melee_power(unit) + unit.bonus)
+                blow = max(blow, loss(state, mind, weights, other, wound))
+    return float(blow - weights.approach * nearest / unit.base_speed)
 
 
 @compiled

@@ -88,6 +88,7 @@ _VIEW = record(
     can_dash=np.bool_,
     surveyed=np.int32,  # how many moves those were found for, or 0 once out of date
     will_attack=np.bool_,
+    will_move=np.bool_,
     power=np.int32,  # of its best weapon
     accuracy=np.float64,  # and the chance that this hits
     rate=np.float64,  # of an enemy: what damage to it counts for

@@ -96,8 +96,10 @@ def _speed_change(
     unit = state.units[index]
     before = changed_stat(unit.speed, -held)
     after = changed_stat(before, change)
-    worth = weights.tempo * ((held == 0) + later) * (after - before) / max(1, before, after)
-    if held == 0 and (unit.team != state.status[0].active or unit.actions_left > 1):
+    is_enemy = unit.team != state.status[0].active
+    is_felt = held == 0 and (is_enemy or (unit.actions_left > 0 and mind.views[index].will_move))
+    worth = weights.tempo * (is_felt + later) * (after - before) / max(1, before, after)
+    if is_felt and (is_enemy or unit.actions_left > 1):
         worth += weights.slowing * menace(arena, state, mind, weights, index, unit.tile, after)
         worth -= weights.slowing * menace(arena, state, mind, weights, index, unit.tile, before)
     return float(worth)

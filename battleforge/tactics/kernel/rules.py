@@ -143,7 +143,16 @@ def _hit(arena: Arena, state: State, index: int, missile: int, other: int) -> No
     hurt(state, unit, other, damage_to(arena, target, power + unit.bonus))
     if slot != NONE:
         weapon, both = arena.weapons[slot], 1 << index | 1 << other
-        cast(arena, state, index, weapon.first_effect, weapon.end_effect, both, unit.tile)
+        cast(
+            arena,
+            state,
+            index,
+            weapon.first_effect,
+            weapon.end_effect,
+            both,
+            target.tile,
+            unit.tile,
+        )
     _judge(state)
 
 
@@ -157,7 +166,7 @@ def _use(arena: Arena, state: State, index: int, slot: int, tile: int) -> None:
     for other in range(len(state.units)):
         area |= int(distance(arena, state.units[other].tile, tile) <= ability.radius) << other
     origin = tile if ability.shoves_from_centre else unit.tile
-    cast(arena, state, index, ability.first_effect, ability.end_effect, area, origin)
+    cast(arena, state, index, ability.first_effect, ability.end_effect, area, tile, origin)
     _judge(state)
 
 

@@ -141,5 +141,7 @@ def _charge(match: Match, unit: Unit, tile: Tile) -> Charge | None:
 def _expected_damage(match: Match, shot: Shoot) -> float:
     if refusal(match, shot):
         return -1
-    damage = sum(each.amount + each.absorbed for each in impacts(match, shot) if each.is_damage)
+    on_target = [each for each in impacts(match, shot) if each.unit.id == shot.target]
+    damage = sum(each.amount + each.absorbed for each in on_target if each.is_damage)
+    damage += sum(each.amount * (each.turns or 0) for each in on_target if each.effect == "poison")
     return skirmish.odds(match, shot).chance * damage

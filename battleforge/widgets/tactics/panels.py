@@ -148,7 +148,8 @@ def _forecast(match: Match, action: Action) -> str | None:
                 f"{shot.needed} ({shot.needed - len(shot.penalties)}{why})" if why else shot.needed
             )
             result = impacts_text(impacts(match, action))
-            return f"{shot.chance:.0%} to hit: it needs {roll}. On a hit, {result}."
+            weapon = match.design.catalog.weapon_label(action.weapon)
+            return f"{shot.chance:.0%} to hit: {weapon} needs {roll}. On a hit, {result}."
     return None
 
 
