@@ -106,7 +106,7 @@ def test_a_click_on_a_half_hidden_board_hits_its_tile_and_scrolls_nothing(lab, h
     lab.page.locator(".jp-WindowedPanel-outer").evaluate(f"pane => pane.scrollTop = {offset}")
     box, point = board.canvas.bounding_box(), board.position(tile)
     lab.page.mouse.click(box["x"] + point["x"], box["y"] + point["y"])
-    expect(board.root.locator(".bf-abilities button")).to_have_count(1)
+    expect(board.root.locator(".bf-orders button")).to_have_count(1)
     expect(board.root.locator(".bf-card")).to_contain_text(name)
     assert board.canvas.bounding_box() == box
 

@@ -105,9 +105,9 @@ def test_it_pays_for_a_bonus_only_when_it_can_then_attack(side):
     pact = ability(
         effect("pierce", 1, None, "self"), effect("apply_buff", 4, None, side), target="self"
     )
-    for x, expected in ((1, True), (3, False), (6, False)):
+    for rules, x, expected in ((arena, 1, True), (arena, 3, False), (skirmish, 3, False)):
         blue = [unit("b1", "support", x, 0)]
-        design = skirmish([unit("r1", "scout", 0, 0)], blue, **scouts_with(a=pact))
+        design = rules([unit("r1", "scout", 0, 0)], blue, **scouts_with(a=pact))
         for seed in SEEDS:
             assert ("use" in kinds(turn(design, seed))) == expected
 
