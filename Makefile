@@ -9,7 +9,7 @@ lab: $(UV)
 	$(RUN) battleforge lab $(ARGS)
 
 test: $(UV)
-	$(RUN) pytest -n 2 --dist loadgroup $(ARGS)
+	$(RUN) pytest -n 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 test-install: $(UV)
 	$(RUN) pytest -m install tests/test_install.py

@@ -21,6 +21,8 @@ settings.load_profile("seeded")
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A file stays in one process, as a notebook's cells must; all browser tests share one Lab."""
+    # Those are the longest group, so they start first and the rest run beside them.
+    items.sort(key=lambda item: item.path.parent.name != "browser")
     for item in items:
         is_browser = item.path.parent.name == "browser"
         item.add_marker(pytest.mark.xdist_group("browser" if is_browser else item.path.stem))

@@ -125,11 +125,12 @@ def test_twins_agree_on_the_largest_boards_and_teams(scenario, seed):
 
 def assert_bots_replay(scenario, seed, bots):
     machine, start = Machine(scenario, bots), scenario.start(seed=seed)
-    batch = machine.play_matches(np.array([seed], np.uint64), np.zeros(1, np.int8))
+    # It is the second of its batch, so nothing may carry over from one match to the next.
+    batch = machine.play_matches(np.array([seed ^ 1, seed], np.uint64), np.zeros(2, np.int8))
     *_, end = machine.play_on(start, seed)  # the Python rules judge every action
     expected = machine.encoding.state(end)
     assert end.is_over
-    state = expected._replace(status=batch.status, units=batch.units[0])
+    state = expected._replace(status=batch.status[1:], units=batch.units[1])
     assert_same_state(state, machine.encoding.state(end), len(end.history))
 
 

@@ -33,6 +33,7 @@ def size_up(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
         if state.units[index].health > 0:
             mind.views[index].worth = output(arena, state, mind, weights, index)
             mind.views[index].surveyed = 0
+            mind.views[index].will_attack = mind.views[index].will_move = False
             mind.views[index].rate = weights.chip
             total += mind.views[index].worth
             living += 1

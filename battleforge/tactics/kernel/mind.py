@@ -93,7 +93,7 @@ _VIEW = record(
     accuracy=np.float64,  # and the chance that this hits
     rate=np.float64,  # of an enemy: what damage to it counts for
     is_loose=np.bool_,  # whether it will be free to run, charge and shoot
-    busy_with=np.int32,  # and how many friends have ended their moves within its reach
+    busy_with=np.int32,  # how many friends have ended their moves within its reach
 )
 _TURN = record(
     "enemy_heal",
