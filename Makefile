@@ -28,7 +28,7 @@ notebooks: $(UV)
 	$(RUN) python .ci/refresh_notebooks.py
 
 bench: $(UV)
-	$(RUN) python -m benchmarks.speed
+	$(RUN) --group bench python -m benchmarks.speed
 	$(RUN) python -m benchmarks.studio
 	$(RUN) python -m benchmarks.strength
 	$(RUN) python -m benchmarks.games

@@ -1,6 +1,7 @@
 """Plots. Each takes a table and, if you have one, a matplotlib `ax`; it returns the axes."""
 
 from battleforge.reports.cards.plots import bot_gaps, card_use, deck_changes, health_left
+from battleforge.reports.ladder import skill_ladder
 from battleforge.reports.outcome_plots import match_length, outcomes, units
 from battleforge.reports.raid.plots import by_cycle, defense_per_gold
 from battleforge.reports.tactics.exact_plots import (
@@ -29,6 +30,7 @@ __all__ = [
     "match_length",
     "minimum_damage",
     "outcomes",
+    "skill_ladder",
     "stat_bounds",
     "units",
 ]

@@ -8,6 +8,7 @@ import battleforge as bf
 from battleforge.tactics.effects import NATURES
 from battleforge.tactics.scenario import Scenario
 
+BUNDLED = ("clearing", "ford", "ambush", "shrine", "old-keep", "ruins", "frost-gate")
 STRONG_EFFECTS: dict[str, dict[str, object]] = {
     "pierce 3": {"type": "pierce", "value": 3},
     **{

@@ -22,7 +22,7 @@ from battleforge.tactics.scenario import Scenario
 from benchmarks.designs import generated, inventions, skirmishes, with_missiles
 
 POPULATION, ELITE = 28, 7
-MATCHES = 16  # for each design and side
+MATCHES = 32  # for each design and side
 # Less than half, or a bot that never risks a fight would score as well as any.
 UNDECIDED_SCORE = 0.3
 # Left alone, self-play learns to wait for the other side and to leave healers be. That wins a
@@ -73,8 +73,7 @@ def armed_share(candidate: Weights, seed: int) -> float:
     return float(np.mean(np.concatenate(ends)["winner"] == 0))
 
 
-def fitness(logs: Array, rivals: list[Weights], designs: list[Scenario], seed: int) -> float:
-    candidate = Weights(*np.exp(logs))
+def fitness(candidate: Weights, rivals: list[Weights], designs: list[Scenario], seed: int) -> float:
     undecided, rounds = drag(candidate, designs, seed)
     penalty = DEADLOCK_PENALTY * undecided + LENGTH_PENALTY * rounds
     reward = ARMED_REWARD * armed_share(candidate, seed) if designs[0].catalog.rules.skirmish else 0
@@ -85,23 +84,26 @@ def main(group: str = "plain", generations: str = "25") -> None:
     first, last, source, names = GROUPS[group]
     rng, fresh = np.random.default_rng(0), source(0)
     bundled, held_out = [*map(bf.load, names)], list(islice(source(1), 100))
-    is_free = np.zeros(len(Weights()))
-    is_free[Weights._fields.index(first) : Weights._fields.index(last) + 1] = 1
-    mean, spread = np.log(Weights()), np.full(len(Weights()), 0.6)
-    floor = np.log([FLOORS.get(name, 0.01) for name in Weights._fields])
-    ceiling = np.log([CEILINGS.get(name, 100) for name in Weights._fields])
+    free = Weights._fields[Weights._fields.index(first) : Weights._fields.index(last) + 1]
+    mean, spread = np.log([getattr(Weights(), name) for name in free]), np.full(len(free), 0.3)
+    floor = np.log([FLOORS.get(name, 0.01) for name in free])
+    ceiling = np.log([CEILINGS.get(name, 100) for name in free])
+
+    def weights(logs: Array) -> Weights:
+        return Weights(**{n: float(f"{w:.2g}") for n, w in zip(free, np.exp(logs), strict=True)})
+
     history = [Weights()]
     with ThreadPoolExecutor(2) as pool:
         for generation in range(int(generations)):
             designs = [*bundled * 3, *islice(fresh, 30)]
             rivals = [history[-1], history[len(history) // 2], history[len(history) * 3 // 4]]
-            trials = rng.normal(mean, spread * is_free, (POPULATION, len(mean)))
+            trials = rng.normal(mean, spread, (POPULATION, len(mean)))
             trials = np.clip(trials, floor, ceiling)
             judge = partial(fitness, rivals=rivals, designs=designs, seed=generation)
-            elite = trials[np.argsort(list(pool.map(judge, trials)))[-ELITE:]]
+            elite = trials[np.argsort(list(pool.map(judge, map(weights, trials))))[-ELITE:]]
             mean = 0.3 * mean + 0.7 * elite.mean(axis=0)
             spread = np.maximum(0.15, 0.8 * spread + 0.2 * elite.std(axis=0, ddof=1))
-            best = Weights(*(float(f"{weight:.2g}") for weight in np.exp(mean)))
+            best = weights(mean)
             history.append(best)
             undecided, rounds = drag(best, held_out, 0)
             print(

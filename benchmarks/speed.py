@@ -1,94 +1,78 @@
-"""How fast `bf.simulate` is, tables included: medians of several runs."""
+"""How fast `bf.simulate` is, tables included, beside OpenSpiel.
 
-import _thread
-import os
-import subprocess
-import sys
-import tempfile
-import threading
+The machine's speed drifts, so the two sides of a ratio take turns, and each figure is a median.
+"""
+
 from collections.abc import Callable
 from functools import partial
 from statistics import median
-from time import perf_counter
 
 import battleforge as bf
 from battleforge.tactics.scenario import Scenario
+from benchmarks import peers, waits
+from benchmarks.designs import BUNDLED
+from benchmarks.waits import REPEATS, seconds
 
-REPEATS = 5
-FIRST_RESULT = "import battleforge as bf; bf.simulate(bf.load('clearing'), 10)"
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = perf_counter()
-    work()
-    return perf_counter() - start
+Rate = Callable[[], float]
 
 
-def process_seconds(script: str, cache: str) -> float:
-    environment = os.environ | {"NUMBA_CACHE_DIR": cache}
-    command = [sys.executable, "-c", script]
-    return seconds(
-        partial(subprocess.run, command, env=environment, check=True, capture_output=True)
-    )
+def rate(design: Scenario, bots: str, n: int, threads: int = 1, of: str = "actions") -> Rate:
+    """A way to measure actions, or matches, a second. Only the actions really played count."""
+    run = partial(bf.simulate, design, n, 1, bots, threads=threads, progress=False)
+    count = run().matches["actions"].sum() if of == "actions" else n
+    return lambda: count / seconds(run)
 
 
-def start_up() -> None:
-    with tempfile.TemporaryDirectory() as cache:
-        print(f"First result, with the compile: {process_seconds(FIRST_RESULT, cache):.1f} s")
-        for label, script in (
-            ("Later first result", FIRST_RESULT),
-            ("Import", "import battleforge"),
-        ):
-            print(
-                f"{label}: {median(process_seconds(script, cache) for _ in range(REPEATS)):.2f} s"
-            )
+def side_by_side(*rates: Rate) -> list[tuple[float, float]]:
+    """For each: its median, and the median of its ratio to the first."""
+    rounds = [[measure() for measure in rates] for _ in range(REPEATS)]
+    return [
+        (median(each[column] for each in rounds), median(each[column] / each[0] for each in rounds))
+        for column in range(len(rates))
+    ]
 
 
-def throughput(name: str, bots: str, n: int) -> None:
-    run = partial(bf.simulate, bf.load(name), n, 1, bots, progress=False)
-    actions = run().matches["actions"].sum()
-    pairs = [[seconds(partial(run, threads=threads)) for threads in (1, 2)] for _ in range(REPEATS)]
-    alone = median(one for one, _ in pairs)
-    print(
-        f"{name}, {bots}: {n / alone:,.0f} matches/s and {actions / alone:,.0f} actions/s on one "
-        f"thread; two threads are {median(one / two for one, two in pairs):.2f} times as fast"
-    )
-
-
-def largest_scenario() -> Scenario:
-    """32x32, 16 healers a side and 1,000 rounds: about the slowest match that is allowed."""
-    teams = {
-        name: {
-            "zone": [[0, y, 31, y]],
-            "units": [
-                {"id": f"{name}{x}", "archetype": "support", "at": [x, y]} for x in range(16)
-            ],
-        }
-        for name, y in (("a", 0), ("b", 31))
+def against_open_spiel(clearing: Scenario) -> None:
+    _, length = peers.played_by_bots()
+    rates = {
+        "OpenSpiel, RandomRolloutEvaluator": partial(peers.rollout_rate, length),
+        "OpenSpiel, evaluate_bots": lambda: peers.played_by_bots()[0],
+        "random on clearing": rate(clearing, "random", 4_000),
+        "greedy on clearing": rate(clearing, "greedy", 4_000),
     }
-    changes = {"rules.board_size": [8, 32], "rules.team_size": [3, 16], "max_rounds": 1_000}
-    changes |= {"archetypes.support.speed": 30, "archetypes.support.health": 500}
-    return bf.load("clearing").tweak({**changes, "map": ("." * 32 + "\n") * 32, "teams": teams})
+    for label, (speed, ratio) in zip(rates, side_by_side(*rates.values()), strict=True):
+        print(f"{label}: {speed:,.0f} actions/s, {ratio:.2f} times the first")
 
 
-def interrupt_delay(scenario: Scenario) -> float:
-    wait = 1.0
-    threading.Timer(wait, _thread.interrupt_main).start()
-    start = perf_counter()
-    try:
-        bf.simulate(scenario, 1_000_000, units=False, progress=False)
-    except KeyboardInterrupt:
-        return perf_counter() - start - wait
-    raise RuntimeError("the run ended before the interrupt")
+def by_scenario() -> None:
+    for design in map(bf.load, BUNDLED):
+        (greedy, _), (_, two), (search, share) = side_by_side(
+            rate(design, "greedy", 4_000, of="matches"),
+            rate(design, "greedy", 4_000, threads=2, of="matches"),
+            rate(design, "search", 40, of="matches"),
+        )
+        print(
+            f"{design.id}: greedy {greedy:,.0f} matches/s, and {two:.2f} times that on two "
+            f"threads; search {search:.0f}, or 1/{1 / share:.0f} of greedy"
+        )
+
+
+def scaling(clearing: Scenario) -> None:
+    for bots in ("random", "greedy"):
+        _, (_, ratio) = side_by_side(
+            rate(clearing, bots, 3_000), rate(bf.load("old-keep"), bots, 2_000)
+        )
+        print(f"A {bots} action on old-keep (16x16, six a side) costs {1 / ratio:.2f} on clearing")
+    _, (_, ratio) = side_by_side(rate(clearing, "greedy", 3_000), rate(clearing, "greedy", 30_000))
+    print(f"30,000 matches take {10 / ratio:.1f} times as long as 3,000")
 
 
 if __name__ == "__main__":
-    start_up()
-    throughput("clearing", "random", 1_500)
-    throughput("clearing", "greedy", 3_000)
-    throughput("ford", "greedy", 6_000)
-    throughput("old-keep", "greedy", 1_000)
-    throughput("ruins", "greedy", 2_000)
-    throughput("frost-gate", "greedy", 2_000)
-    delay = max(interrupt_delay(largest_scenario()) for _ in range(REPEATS))
-    print(f"Slowest stop after an interrupt, on the largest scenario: {delay:.2f} s")
+    waits.start_up()
+    against_open_spiel(bf.load("clearing"))
+    by_scenario()
+    scaling(bf.load("clearing"))
+    waits.after_a_tweak()
+    waits.search_on_the_board()
+    waits.after_an_interrupt()
+    waits.a_million_matches()

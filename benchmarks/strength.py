@@ -1,14 +1,20 @@
-"""How well `greedy` plays against the plain bot, and how its own matches end."""
+"""How well `greedy` plays against the plain bot, and `search` against `greedy`."""
 
 from functools import partial
 from itertools import islice
 
 import battleforge as bf
 from battleforge.tactics.scenario import Scenario
-from benchmarks.designs import STRONG_EFFECTS, generated, with_ability, with_missiles
+from benchmarks.designs import (
+    BUNDLED,
+    STRONG_EFFECTS,
+    generated,
+    inventions,
+    skirmishes,
+    with_ability,
+    with_missiles,
+)
 from tests.support import plain_bot
-
-BUNDLED = ("clearing", "ford", "ambush", "shrine", "old-keep", "ruins", "frost-gate")
 
 
 def share_against_plain(scenario: Scenario, n: int) -> float:
@@ -39,6 +45,37 @@ def edges() -> None:
         print(f"{name}: {clearing:.0%} on clearing, {others:.0%} on 40 generated designs")
 
 
+def duel(designs: list[Scenario], bot: str, rival: str, n: int) -> float:
+    """`bot`'s share of the decided matches, over `n` on each side of each design."""
+    wins = decided = 0
+    for seed, design in enumerate(designs, 1):
+        for own, other in (design.team_ids, design.team_ids[::-1]):
+            bots = {own: bot, other: rival}
+            winners = bf.simulate(design, n, seed, bots, progress=False).matches["winner"]
+            wins, decided = wins + (winners == own).sum(), decided + winners.count()
+    return wins / decided
+
+
+def search() -> None:
+    shares = {name: duel([bf.load(name)], "search", "greedy", 200) for name in BUNDLED}
+    for name, share in shares.items():
+        print(bf.simulate(bf.load(name), 400, 1, "search", units=False, progress=False))
+        print(f"search against greedy: {share:.1%}\n")
+    print(f"On average: {sum(shares.values()) / len(shares):.1%}")
+    unseen = {
+        each.__name__: list(islice(each(3), 50)) for each in (generated, skirmishes, inventions)
+    }
+    for name, designs in unseen.items():
+        print(f"search against greedy on 50 {name}: {duel(designs, 'search', 'greedy', 4):.1%}")
+    mixed = [design for designs in unseen.values() for design in designs]
+    for budget in (40, 150, 600):
+        over_greedy = duel(mixed, f"search:{budget}", "greedy", 2)
+        over_less = duel(mixed, f"search:{budget}", f"search:{budget // 4}", 2)
+        print(
+            f"search:{budget}: {over_greedy:.1%} against greedy, {over_less:.1%} against a quarter"
+        )
+
+
 if __name__ == "__main__":
     for name in BUNDLED:
         design = bf.load(name)
@@ -47,3 +84,4 @@ if __name__ == "__main__":
     shares = [share_against_plain(design, 10) for design in islice(generated(seed=2), 40)]
     print(f"greedy against the plain bot on 40 generated designs: {sum(shares) / len(shares):.1%}")
     edges()
+    search()

@@ -38,6 +38,7 @@ SIGNATURES = {
     "plots.match_length": "matches, *, ax=None",
     "plots.minimum_damage": "table, *, ax=None",
     "plots.outcomes": "matches, *, ax=None",
+    "plots.skill_ladder": "table, *, ax=None",
     "plots.stat_bounds": "table, *, ax=None",
     "plots.units": "table, metric='damage_dealt', *, ax=None",
     "raid.register_fitting": "id, *, defense=0, cost=0, name=None, kind='decoration', reward=0",
@@ -52,6 +53,7 @@ SIGNATURES = {
     "studies.deck_changes": "encounter, n=2000, seed=0, bots='greedy'",
     "studies.defense_per_gold": "dungeon",
     "studies.outgrown_at": "dungeon, n=200, seed=0, bots='greedy'",
+    "studies.skill_ladder": "design, n=400, seed=0, bots=None",
 }
 
 

@@ -1,6 +1,6 @@
 """What a game provides so that it can be simulated."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import singledispatch
 from typing import Any, Protocol
@@ -35,6 +35,10 @@ class Engine(Protocol):
         """Whether `play` releases the GIL, so that threads help."""
 
     @property
+    def levels(self) -> Sequence[str]:
+        """The game's built-in bots, weakest first."""
+
+    @property
     def bot_names(self) -> Mapping[str, str]: ...
     def load(self) -> None: ...
     def play(self, matches: range, stop: NDArray[Any]) -> None: ...
@@ -57,15 +61,23 @@ def not_a_design(function: str, given: object) -> UsageError:
     )
 
 
-def bots_by_team(bots: Bots, teams: Collection[str], built_in: Collection[str]) -> dict[str, Bot]:
-    """The teams that `bots` names, in the design's order. A single bot plays them all."""
+def bots_by_team(
+    bots: Bots,
+    teams: Collection[str],
+    built_in: Collection[str],
+    kind_of: Callable[[str], str] = str,
+) -> dict[str, Bot]:
+    """The teams that `bots` names, in the design's order. A single bot plays them all.
+
+    `kind_of` takes any settings off a built-in bot's name.
+    """
     given = dict(bots) if isinstance(bots, Mapping) else dict.fromkeys(teams, bots)
     for team, bot in given.items():
         if team not in teams:
             raise UsageError(
                 f"bots: there is no team {team!r} for a bot to play. {suggestion(team, teams)}"
             )
-        if not callable(bot) and not (isinstance(bot, str) and bot in built_in):
+        if not callable(bot) and not (isinstance(bot, str) and kind_of(bot) in built_in):
             raise UsageError(
                 f"bots: there is no bot {shown(bot)}. {suggestion(bot, built_in)} "
                 "A function (match, rng) -> action also works."
@@ -75,9 +87,9 @@ def bots_by_team(bots: Bots, teams: Collection[str], built_in: Collection[str]) 
     return {team: given[team] for team in teams if team in given}
 
 
-def bot_name(bot: Bot, versions: Mapping[str, int]) -> str:
+def bot_name(bot: Bot, versions: Mapping[str, int], kind_of: Callable[[str], str] = str) -> str:
     if isinstance(bot, str):
-        return f"{bot} v{versions[bot]}"
+        return f"{bot} v{versions[kind_of(bot)]}"
     return getattr(bot, "__name__", type(bot).__name__)
 
 

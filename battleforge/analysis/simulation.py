@@ -1,7 +1,9 @@
 """`simulate`: many matches of one design, shared among threads."""
 
 import os
+import threading
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from time import perf_counter
 
 import numpy as np
 
@@ -15,7 +17,8 @@ from battleforge.core.protocols import Bots, Design
 DEFAULT_MATCHES = 2_000
 MAX_MATCHES = 50_000_000
 MAX_THREADS = 1_024
-LARGEST_CHUNK = 256  # long enough to hide Python's share, short enough to move the progress bar
+CHUNK_SECONDS = 0.05  # long enough to hide Python's share, short enough to move the progress bar
+LARGEST_CHUNK = 2_048
 
 
 def simulate(
@@ -30,11 +33,11 @@ def simulate(
 ) -> Results:
     """Let bots play `n` matches of a design. The same `seed` always gives the same results.
 
-    `bots` is `"greedy"`, `"random"`, a function `(match, rng) -> action`, or a dict of these by
-    team. The teams take turns to begin, unless the design fixes who does. Built-in bots run on
-    `threads` cores, by default all; functions run on one. `units=False` leaves out the table of
-    units, cards or raids, which saves most of the memory, and `progress=False` hides the progress
-    bar. Encounters also have the bot `"search"`; they and dungeons run on one core.
+    `bots` is `"greedy"`, `"random"`, `"search"` (stronger, and far slower; not for dungeons), a
+    function `(match, rng) -> action`, or a dict of these by team. The teams take turns to begin,
+    unless the design fixes who does. Built-in tactics bots run on `threads` cores, by default all;
+    all else runs on one. `units=False` leaves out the table of units, cards or raids, which saves
+    most of the memory, and `progress=False` hides the progress bar.
     """
     run = Run(whole_number("n", n, 1, MAX_MATCHES), checked_seed(seed), bots, bool(units))
     threads = core_count() if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
@@ -62,17 +65,25 @@ def _play_here(engine: Engine, n: int, progress: bool) -> None:
 
 
 def _play_on_threads(engine: Engine, n: int, threads: int, progress: bool) -> None:
-    size = max(1, min(LARGEST_CHUNK, n // (threads * 8)))
-    starts, stop = iter(range(0, n, size)), np.zeros(1, np.bool_)
-    played = [0] * threads
+    stop, lock = np.zeros(1, np.bool_), threading.Lock()
+    claimed, played = 0, [0] * threads
+
+    def claim(size: int) -> range:
+        """Chunks shrink towards the end, so that the threads finish together."""
+        nonlocal claimed
+        with lock:
+            start = claimed
+            claimed += min(size, -(-(n - start) // threads))
+            return range(start, claimed)
 
     def work(worker: int) -> None:
-        for start in starts:
-            if stop[0]:
-                return
-            chunk = range(start, min(n, start + size))
+        size = 2
+        while not stop[0] and (chunk := claim(size)):
+            began = perf_counter()
             engine.play(chunk, stop)
             played[worker] += 0 if stop[0] else len(chunk)
+            fitting = len(chunk) * CHUNK_SECONDS / max(perf_counter() - began, 1e-6)
+            size = max(1, min(LARGEST_CHUNK, 16 * len(chunk), int(fitting)))
 
     # This thread only waits, so an interrupt reaches it at once, and `stop` reaches the kernel.
     with (

@@ -32,6 +32,7 @@ class SolitaireEngine(ABC, Generic[M]):
         self._design, self._run, self._player = design, run, design.team_ids[0]
         self._bot = bots_by_team(run.bots, [self._player], self.BOTS).get(self._player, DEFAULT_BOT)
         versions = {name: bot.version for name, bot in self.BOTS.items()}
+        self.levels = tuple(self.BOTS)
         self.bot_names = {self._player: bot_name(self._bot, versions)}
         self._seeds = match_seed(run.seed, np.arange(run.n, dtype=np.uint64)).astype(np.int64)
         self._rows = np.zeros((run.n, 4 + len(self.COLUMNS)), np.int64)

@@ -18,7 +18,7 @@ class Estimate(NamedTuple):
     high: float = math.nan
 
 
-def wilson(successes: int, trials: int) -> Estimate:
+def wilson(successes: float, trials: int) -> Estimate:
     """A share. Unlike the textbook interval, Wilson's holds near 0 and 1 and for few trials."""
     if trials == 0:
         return Estimate()

@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.legend import Legend
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from battleforge.analysis.overview import bots_text, starter_groups
-from battleforge.analysis.statistics import estimate
+from battleforge.analysis.statistics import Estimate, estimate
 from battleforge.core.colours import team_colours
 from battleforge.core.words import counted
 from battleforge.reports.style import (
@@ -38,27 +39,28 @@ def outcomes(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         (f"{literal(team, 20)} first", rows) for team, rows in starter_groups(matches).items()
     ]
     for y, (_, rows) in enumerate(groups):
-        left = 0.0
-        for team in (teams[0], None, teams[1]):
-            share = estimate(_won_by(rows, team))
-            colours = team_colours(teams, team)
-            ax.barh(y, share.value, 0.7, left, color=colours.body)
-            if share.value >= NARROWEST_LABELLED_SHARE:
-                middle, text = left + share.value / 2, f"{share.value:.0%}"
-                ax.text(middle, y, text, ha="center", va="center", color=colours.lettering)
-            if team is not None:
-                ends = np.array([share.low, share.high])
-                whisker = ends if team == teams[0] else 1 - ends
-                below = 0.41 if team == teams[0] else 0.48
-                ax.plot(whisker, [y + below] * 2, "|-", color=INK, lw=1, ms=4, clip_on=False)
-            left += share.value
+        share_bar(ax, y, teams, *(estimate(_won_by(rows, team)) for team in teams))
     ax.axvline(0.5, color=QUIET, lw=0.8, ls=":", zorder=0)
     ax.set_yticks(range(len(groups)), [label for label, _ in groups])
     ax.set(xlim=(0, 1), ylim=(len(groups) - 0.35, -0.5))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.set_xlabel(f"{_run_note(matches)}\nThe lines under the bars are 95% intervals.", fontsize=9)
-    _winner_legend(ax, teams)
+    winner_legend(ax, teams)
     return ax
+
+
+def share_bar(ax: Axes, y: int, teams: list[str], first: Estimate, second: Estimate) -> None:
+    """The teams' win shares from either end, with the undecided matches between them."""
+    left, undecided = 0.0, max(0, 1 - first.value - second.value)
+    for team, share in ((teams[0], first.value), (None, undecided), (teams[1], second.value)):
+        colours = team_colours(teams, team)
+        ax.barh(y, share, 0.7, left, color=colours.body)
+        if share >= NARROWEST_LABELLED_SHARE:
+            middle = left + share / 2
+            ax.text(middle, y, f"{share:.0%}", ha="center", va="center", color=colours.lettering)
+        left += share
+    for ends, below in (((first.low, first.high), 0.41), ((1 - second.low, 1 - second.high), 0.48)):
+        ax.plot(ends, [y + below] * 2, "|-", color=INK, lw=1, ms=4, clip_on=False)
 
 
 def match_length(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
@@ -86,7 +88,7 @@ def stacked_by_winner(ax: Axes, matches: pd.DataFrame, column: str, lowest: int)
     ax.grid(axis="y", color=FAINT)
     ax.set_xlabel(f"{column.replace('_', ' ')}\n{_run_note(matches)}", fontsize=9)
     ax.set_ylabel("share of matches", fontsize=9)
-    _winner_legend(ax, teams)
+    winner_legend(ax, teams)
     return ax
 
 
@@ -113,9 +115,11 @@ def _won_by(matches: pd.DataFrame, team: str | None) -> pd.Series:
     return matches["winner"].isna() if team is None else matches["winner"] == team
 
 
-def _winner_legend(ax: Axes, teams: list[str]) -> None:
+def winner_legend(ax: Axes, teams: list[str]) -> Legend:
     swatches = [Patch(color=team_colours(teams, team).body) for team in (*teams, None)]
-    side_legend(ax, swatches, [*(literal(team, 20) for team in teams), "undecided"], "won by")
+    return side_legend(
+        ax, swatches, [*(literal(team, 20) for team in teams), "undecided"], "won by"
+    )
 
 
 def _run_note(matches: pd.DataFrame) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.legend import Legend
 
 from battleforge.core.errors import UsageError
 from battleforge.core.words import listed, shortened, suggestion
@@ -77,8 +78,8 @@ def nothing_to_show(ax: Axes, why: str) -> Axes:
     return ax
 
 
-def side_legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str], title: str = "") -> None:
-    ax.legend(
+def side_legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str], title: str = "") -> Legend:
+    return ax.legend(
         handles,
         labels,
         title=title or None,

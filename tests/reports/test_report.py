@@ -27,6 +27,7 @@ def test_the_page_is_whole_and_stands_alone(ford, tmp_path):
     page = Page(html)
     assert re.findall("<h2>(.*)</h2>", html) == [
         "Outcomes",
+        "Skill ladder",
         "Match length",
         "Units",
         "Stat bounds",
@@ -36,7 +37,9 @@ def test_the_page_is_whole_and_stands_alone(ford, tmp_path):
     ]
     share, low, high = bf.simulate(ford, 400, 5).summary().loc["win_share.wardens"]
     assert f"{share:.1%} ({100 * low:.1f} to {100 * high:.1f})" in page.text
-    assert all(words in page.text for words in ("greedy v1", "raiders first", "45.0% to 55.0%"))
+    assert all(words in page.text for words in ("greedy v2", "raiders first", "45.0% to 55.0%"))
+    assert "search v1 scores" in page.text
+    assert "score against the level below (an undecided match counts as half)" in page.text
     assert not [
         tag for tag, attributes in page.tags if tag in ("script", "link") or "href" in attributes
     ]

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 import battleforge as bf
 from battleforge.tactics.actions import Attack, End, Hide, Move, Reveal, Shoot, Use
 from battleforge.tactics.board import distance
-from battleforge.tactics.kernel import layout, playout, rules
+from battleforge.tactics.kernel import layout, menu, playout, rules
 from battleforge.tactics.kernel.jit import compiled
 from battleforge.tactics.kernel.machine import Machine
 from battleforge.tactics.kernel.pipeline import Pipeline
@@ -33,10 +33,9 @@ EVENTS = (
 
 
 @numba.njit(pipeline_class=Pipeline)
-def kernel_legal_actions(arena, state, walk, found, actions):
-    return rules.legal_actions(
-        by_reference(arena), by_reference(state), by_reference(walk), found, actions
-    )
+def kernel_legal_actions(arena, state, rims, rows):
+    count = menu.list_actions(by_reference(arena), by_reference(state), rims, by_reference(rows))
+    return [menu.nth_action(by_reference(rows), position) for position in range(count)]
 
 
 @numba.njit(pipeline_class=Pipeline)
@@ -64,6 +63,8 @@ def assert_same_state(state, expected, actions):
     expected.status["actions"] = actions
     assert state.units.tolist() == expected.units.tolist()
     assert state.occupant.tolist() == expected.occupant.tolist()
+    assert state.crowds.tolist() == expected.crowds.tolist()
+    assert state.living.tolist() == expected.living.tolist()
     assert (state.status == expected.status).all()
     assert state.readiness.tolist() == expected.readiness.tolist()
     for own, wanted, count in zip(
@@ -75,16 +76,16 @@ def assert_same_state(state, expected, actions):
 def play_in_step(scenario, seed, most_actions):
     rng, machine = Random(seed), Machine(scenario, [None, None])
     match = scenario.start(rng.choice(scenario.team_ids), seed)
-    encoding, bench = machine.encoding, machine.new_bench()
+    encoding, bot = machine.encoding, machine.new_bench().bot
     state = encoding.state(match)
     while len(match.history) < most_actions:
         legal = match.legal_actions()
-        count = kernel_legal_actions(encoding.arena, state, bench.walk, bench.found, bench.actions)
-        assert [encoding.action(match, each) for each in bench.actions[:count]] == legal
+        packed = kernel_legal_actions(encoding.arena, state, bot.desk.rims, bot.menu)
+        assert [encoding.action(match, each) for each in packed] == legal
         if match.is_over:
             break
         action = aggressive_choice(match, legal, rng)
-        kernel_apply(encoding.arena, state, bench.actions[legal.index(action)])
+        kernel_apply(encoding.arena, state, packed[legal.index(action)])
         match = match.apply(action)
         assert_same_state(state, encoding.state(match), len(match.history))
     return match
@@ -135,7 +136,7 @@ def assert_bots_replay(scenario, seed, bots):
 
 
 @settings(max_examples=250)
-@given(scenarios(), SEEDS, st.sampled_from(["greedy", "random"]))
+@given(scenarios(), SEEDS, st.sampled_from(["greedy", "random", "search"]))
 def test_the_bots_play_legally_and_end_where_the_rules_do(scenario, seed, other):
     assert_bots_replay(scenario, seed, ["greedy", other])
 

@@ -2,9 +2,11 @@ from fractions import Fraction
 from itertools import product
 from math import atan2, degrees
 
+import numpy as np
 from hypothesis import given, settings
 
 from battleforge.tactics.kernel.lines import sight_table
+from battleforge.tactics.kernel.tilesets import as_words
 from battleforge.tactics.sight import FACINGS, crossings, facing_towards, has_line, is_ahead
 from tests.strategies import scenarios
 from tests.support import arena, unit
@@ -51,4 +53,4 @@ def test_sight_is_symmetric_and_the_kernel_has_the_same(scenario):
     lines = [[has_line(board, one, other) for other in board] for one in board]
     assert lines == [list(column) for column in zip(*lines, strict=True)]
     walls = tuple(board.terrain(tile).blocks_sight for tile in board)
-    assert sight_table(board.width, walls).tolist() == lines
+    assert sight_table(board.width, walls).tolist() == as_words(np.array(lines)).tolist()

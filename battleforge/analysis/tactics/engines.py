@@ -14,8 +14,9 @@ from battleforge.analysis.tactics.players import Players, bot_name
 from battleforge.core.dice import match_seed
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bot
+from battleforge.tactics.bots import BOT_VERSIONS, kind_of
 from battleforge.tactics.kernel.layout import NONE, REASONS, TRAFFIC, Array
-from battleforge.tactics.kernel.machine import BOT_VERSIONS, Machine
+from battleforge.tactics.kernel.machine import Machine
 from battleforge.tactics.match import Match
 from battleforge.tactics.scenario import Scenario
 
@@ -33,13 +34,15 @@ _UNIT_COLUMNS = {
 @engine_for.register
 def _scenario_engine(design: Scenario, run: Run) -> Engine:
     bots: dict[str, Bot] = dict.fromkeys(design.teams, DEFAULT_BOT)
-    bots |= bots_by_team(run.bots, design.teams, BOT_VERSIONS)
+    bots |= bots_by_team(run.bots, design.teams, BOT_VERSIONS, kind_of)
     kind = PythonEngine if any(map(callable, bots.values())) else KernelEngine
     return kind(design, run, bots)
 
 
 class _Rows:
     """The columns of a run, which either engine fills."""
+
+    levels = tuple(BOT_VERSIONS)
 
     def __init__(self, scenario: Scenario, run: Run, bots: Mapping[str, Bot]) -> None:
         self._scenario = scenario

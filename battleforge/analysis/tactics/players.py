@@ -9,13 +9,14 @@ from battleforge.analysis import engine
 from battleforge.core.dice import bot_seed, match_seed, splitmix64
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.protocols import Bot
-from battleforge.tactics.kernel.machine import BOT_VERSIONS, Machine
+from battleforge.tactics.bots import BOT_VERSIONS, kind_of
+from battleforge.tactics.kernel.machine import Machine
 from battleforge.tactics.match import Match
 from battleforge.tactics.scenario import Scenario
 
 
 def bot_name(bot: Bot) -> str:
-    return engine.bot_name(bot, BOT_VERSIONS)
+    return engine.bot_name(bot, BOT_VERSIONS, kind_of)
 
 
 class Players:

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from battleforge.analysis.ladder import Rung, climb
 from battleforge.analysis.overview import estimate_text
 from battleforge.analysis.results import Results
 from battleforge.analysis.tactics import exact, shooting
@@ -11,6 +12,7 @@ from battleforge.files.overlays import differences
 from battleforge.files.saving import shared_catalog
 from battleforge.reports import outcome_plots
 from battleforge.reports.blocks import Block, Section, Table, chart, still
+from battleforge.reports.ladder import ladder_section, reward_finding, warnings
 from battleforge.reports.reporting import GamePages, game_pages, length_section, outcome_section
 from battleforge.reports.tactics import exact_plots, shooting_plots
 from battleforge.reports.tactics.findings import findings
@@ -23,6 +25,13 @@ from battleforge.tactics.scenario import Scenario
 HALF = (4.7, 3.0)  # inches: two such charts fit side by side
 WHOLE = (8.0, 3.2)
 MOST_CHANGES_NAMED = 6
+ACTIONS_FOR_SEARCH = 40_000
+FEWEST_SEARCHED = 20
+LEVELS = (
+    "Three bots played this design: random takes any legal action, greedy takes what looks best "
+    "now, and search plans a whole turn and looks at the replies. A verdict that holds from one "
+    "level to the next is more likely to hold for people."
+)
 
 
 @game_pages.register
@@ -32,11 +41,23 @@ def _scenario_pages(design: Scenario, results: Results) -> GamePages:
         f"{goal_text(design)}, within {counted(design.max_rounds, 'round')}. "
         f"The numbers come from the {catalog.id} catalog{_catalog_changes(catalog)}."
     )
-    sections = [outcome_section(results), length_section(results), _units(design, results)]
+    ladder = climb(design, _rungs(results), results.seed)
+    sections = [outcome_section(results), ladder_section(ladder, LEVELS)]
+    sections += [length_section(results), _units(design, results)]
     sections += [_stats(catalog), _damage(catalog), *_weapons(catalog), _hits(catalog)]
     method = "first_mover_share is the share of decided matches won by the team that began."
     picture = still(scenario_picture(design), "The map")
-    return GamePages(picture, premise, findings(results), sections, method)
+    sentences = [*findings(results), reward_finding(ladder), *warnings(ladder)]
+    return GamePages(picture, premise, sentences, sections, method)
+
+
+def _rungs(results: Results) -> list[Rung]:
+    """`search` plays as many matches as take a few times as long as the main run."""
+    n = len(results.matches)
+    affordable = min(n / 25, ACTIONS_FOR_SEARCH / results.matches["actions"].mean())
+    searched = min(n, max(FEWEST_SEARCHED, 20 * round(affordable / 20)))
+    quick = min(n, 10 * searched)
+    return [Rung("random", quick), Rung("greedy", quick), Rung("search", searched)]
 
 
 def _catalog_changes(catalog: Catalog) -> str:

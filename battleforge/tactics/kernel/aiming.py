@@ -1,11 +1,15 @@
 """How `greedy` picks where to stand and where to aim an ability."""
 
+import numpy as np
+
 from battleforge.tactics.kernel.appraisal import AS_CASTER, IN_AREA, benefit
+from battleforge.tactics.kernel.bits import each_bit
 from battleforge.tactics.kernel.chance import uniform
 from battleforge.tactics.kernel.desk import TIE_BREAK, Desk, offer
-from battleforge.tactics.kernel.footing import footing
+from battleforge.tactics.kernel.footing import best_of
 from battleforge.tactics.kernel.jit import compiled, inlined
 from battleforge.tactics.kernel.judgement import reserve_price
+from battleforge.tactics.kernel.lanes import block, where
 from battleforge.tactics.kernel.layout import (
     ALLY,
     ANY_TIME,
@@ -20,11 +24,12 @@ from battleforge.tactics.kernel.layout import (
 )
 from battleforge.tactics.kernel.leverage import shove_worth
 from battleforge.tactics.kernel.mind import Mind
-from battleforge.tactics.kernel.movement import diamond_row, diamond_rows, distance
+from battleforge.tactics.kernel.movement import distance, within
 from battleforge.tactics.kernel.packing import pack
-from battleforge.tactics.kernel.queries import can_aim, suits_target
+from battleforge.tactics.kernel.queries import aims_from, everyone, targets
 from battleforge.tactics.kernel.survey import approach
 from battleforge.tactics.kernel.threats import stride_at
+from battleforge.tactics.kernel.tilesets import Tiles, fetch, no_tiles, only
 
 
 @inlined
@@ -32,46 +37,59 @@ def plan_ability(
     arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record, index: int, slot: int
 ) -> None:
     """Improve a unit's plan, if it can, by using this ability here or after a move."""
-    ability, plan = arena.abilities[slot], desk.plans[index]
-    has_two = state.units[index].actions_left > 1
-    count, most, own = _aim(arena, state, mind, desk, weights, index, slot)
+    unit, ability, plan = state.units[index], arena.abilities[slot], desk.plans[index]
+    covered, own = _aim(arena, state, mind, desk, weights, index, slot)
+    if not covered and not ability.on_caster:
+        return
     anyway = _wherever_aimed(arena, state, mind, weights, index, slot)
     idle = own, anyway
     if ability.timing == EARLY and (own != 0 or ability.on_caster):
         idle = _if_idle(arena, state, mind, weights, index, slot)
+    centres = covered & targets(arena, state, unit, ability)  # wherever the caster goes
+    if ability.target in (SELF, ALLY):
+        centres -= only(unit.tile)
+    most = max(0.0, best_of(arena, desk.area, covered)[0])
     is_placed = ability.moves_caster or (ability.shoves and not ability.shoves_from_centre)
-    is_sacrifice = ability.price >= state.units[index].health + state.units[index].shield
-    for position in range(mind.views[index].stands):
-        tile = desk.reach[index, position]
-        if position == 0:
-            rest = max(plan.best_step, plan.hit - plan.cover) if has_two else -plan.cover
-        else:
-            rest = footing(arena, state, mind, weights, index, tile) - plan.here
+    is_sacrifice = ability.price >= unit.health + unit.shield
+    has_two, stands = unit.actions_left > 1, fetch(desk.stands[index])
+    if has_two and idle[0] <= 0 and idle[1] <= 0:
+        stands &= within(arena, centres, ability.range) | covered
+    # Where it stands, and then the other tiles, best first, while any could improve the plan.
+    tile, rest = unit.tile, max(plan.best_step, plan.hit - plan.cover) if has_two else -plan.cover
+    while tile != NONE:
         # To gain from its own bonus, a unit needs its other action for the attack.
-        can_attack_too = position == 0 and has_two and plan.hit > 0
+        can_attack_too = tile == unit.tile and has_two and plan.hit > 0
         for_self, always = (own, anyway) if can_attack_too else idle
         if is_sacrifice:
             rest = 0.0  # where it stands will not matter
         at_best = most + max(for_self, 0.0) + always
-        if not is_placed and (at_best <= TIE_BREAK or at_best + rest + TIE_BREAK <= plan.gain):
-            continue
-        value, centre = _best_centre(
-            arena, state, mind, desk, weights, index, slot, count, tile, for_self
-        )
-        value += always
-        if value <= TIE_BREAK or centre == NONE:
-            continue
-        use, gain = pack(USE, index, slot, centre), value + rest + TIE_BREAK * uniform(mind.stream)
-        if position > 0:
-            move = approach(arena, state, mind, index, position, tile)
-            if move != NONE:
-                offer(plan, gain, move, use, ability.timing)
-        elif has_two and plan.hit > plan.best_step and ability.timing != EARLY:
-            offer(plan, gain, plan.attack, NONE, ANY_TIME)  # the ability is aimed after the attack
-        else:
-            offer(plan, gain, use, NONE, ability.timing)
-    for position in range(count):
-        desk.area[desk.centres[position]], desk.marked[desk.centres[position]] = 0.0, False
+        if is_placed or (at_best > TIE_BREAK and at_best + rest > plan.gain):
+            value, centre = _best_centre(
+                arena, state, mind, desk, weights, index, slot, centres, tile, for_self
+            )
+            if value + always > TIE_BREAK and centre != NONE:
+                use = pack(USE, index, slot, centre)
+                _offer_use(arena, state, desk, index, slot, tile, use, value + always + rest)
+        elif tile != unit.tile:
+            return
+        if not has_two:
+            return
+        stands -= only(tile)
+        footing, tile = best_of(arena, mind.footings[index], stands)
+        rest = footing - plan.here
+
+
+@inlined
+def _offer_use(
+    arena: Arena, state: State, desk: Desk, index: int, slot: int, tile: int, use: int, gain: float
+) -> None:
+    unit, timing, plan = state.units[index], arena.abilities[slot].timing, desk.plans[index]
+    if tile != unit.tile:
+        offer(plan, gain, approach(arena, state, desk, index, tile), use, timing)
+    elif unit.actions_left > 1 and plan.hit > plan.best_step and timing != EARLY:
+        offer(plan, gain, plan.attack, NONE, ANY_TIME)  # the ability is aimed after the attack
+    else:
+        offer(plan, gain, use, NONE, timing)
 
 
 @inlined
@@ -102,60 +120,69 @@ def _wherever_aimed(
 
 
 @inlined
-def _reached(arena: Arena, ability: Record, team: int) -> range:
-    has_first = ability.on_friends if team == 0 else ability.on_enemies
-    has_second = ability.on_enemies if team == 0 else ability.on_friends
-    return range(arena.team_start[1 - has_first], arena.team_start[1 + has_second])
+def _reached(arena: Arena, state: State, caster: Record, ability: Record, stride: int) -> int:
+    """A bit for each unit that the ability might affect."""
+    units = where(ability.on_friends, state.living[caster.team], 0)
+    units |= where(ability.on_enemies, state.living[1 - caster.team], 0)
+    for other in each_bit(units):
+        gap = distance(arena, caster.tile, state.units[other].tile)
+        units ^= (gap > stride + ability.range + ability.radius) << other
+    return int(units)
 
 
 @inlined
 def _aim(
     arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record, index: int, slot: int
-) -> tuple[int, float, float]:
-    """Map what an ability would do to other units for each centre.
+) -> tuple[Tiles, float]:
+    """Fill `desk.area`, unless the ability is of no use.
 
-    Returns the number of centres, the best value among them, and the worth to the caster itself.
-    The centres that may be named from elsewhere are the `marked` ones.
+    Returns the centres whose area has a unit that matters, and the worth to the caster itself.
     """
     caster, ability = state.units[index], arena.abilities[slot]
     first, end = ability.first_effect, ability.end_effect
-    carry = stride_at(arena, caster.speed) + ability.range + ability.radius
-    count, most, own = 0, 0.0, 0.0
-    for other in _reached(arena, ability, caster.team):
+    stride = stride_at(arena, caster.speed) if caster.actions_left > 1 else 0
+    marks, own, is_blank = no_tiles(), 0.0, True
+    for other in each_bit(_reached(arena, state, caster, ability, stride)):
         unit = state.units[other]
-        if unit.health == 0 or distance(arena, caster.tile, unit.tile) > carry:
-            continue
         value = benefit(arena, state, mind, weights, first, end, other, IN_AREA, 0)
         if value == 0 and not (ability.shoves or ability.on_caster):
             continue
         if other == index:
             own, value = value, 0.0  # the caster may move first, so `_best_centre` adds its share
-        is_shoved = ability.shoves and ability.shoves_from_centre and other != index
-        for y in diamond_rows(arena, unit.tile, ability.radius):
-            for tile in diamond_row(arena, unit.tile, ability.radius, y):
-                if not desk.marked[tile]:
-                    desk.marked[tile], desk.centres[count] = True, tile
-                    desk.area[tile] = TIE_BREAK * uniform(mind.stream)
-                    count += 1
-                desk.area[tile] += value
-                if is_shoved and _could_be_named(arena, state, caster, ability, tile):
-                    stand = caster.tile if ability.target != SELF else tile
-                    desk.area[tile] += shove_worth(
-                        arena, state, mind, weights, first, end, other, tile, index, stand
-                    )
-    for position in range(count):
-        tile = desk.centres[position]
-        most = max(most, desk.area[tile])
-        is_own_tile = tile == caster.tile and ability.target in (SELF, ALLY)
-        desk.marked[tile] = suits_target(state, caster, ability, tile) and not is_own_tile
-    return count, most, own
+        for number in range(arena.blocks):
+            at = block(number)
+            added = where(arena.distances[unit.tile][at] <= ability.radius, value, 0)
+            desk.area[at] = where(is_blank, 0, desk.area[at]) + added
+        marks, is_blank = marks | only(unit.tile), False
+        if ability.shoves and ability.shoves_from_centre and other != index:
+            _add_shoves(arena, state, mind, desk, weights, index, slot, other, stride)
+    if is_blank and ability.on_caster:
+        desk.area[:] = 0
+    return marks if is_blank else within(arena, marks, ability.radius), own
 
 
-@inlined
-def _could_be_named(arena: Arena, state: State, caster: Record, ability: Record, tile: int) -> bool:
-    stride, gap = stride_at(arena, caster.speed), distance(arena, caster.tile, tile)
-    is_in_range = gap <= stride + ability.range and suits_target(state, caster, ability, tile)
-    return gap <= stride or is_in_range
+@compiled
+def _add_shoves(
+    arena: Arena,
+    state: State,
+    mind: Mind,
+    desk: Desk,
+    weights: Record,
+    index: int,
+    slot: int,
+    other: int,
+    stride: int,
+) -> None:
+    caster, ability = state.units[index], arena.abilities[slot]
+    first, end = ability.first_effect, ability.end_effect
+    stands = within(arena, only(caster.tile), stride)
+    nameable = stands | within(arena, stands, ability.range) & targets(
+        arena, state, caster, ability
+    )
+    for tile in within(arena, only(state.units[other].tile), ability.radius) & nameable:
+        stand = caster.tile if ability.target != SELF else tile
+        worth = shove_worth(arena, state, mind, weights, first, end, other, tile, index, stand)
+        desk.area[tile] += worth
 
 
 @inlined
@@ -167,32 +194,24 @@ def _best_centre(
     weights: Record,
     index: int,
     slot: int,
-    count: int,
+    centres: Tiles,
     tile: int,
     for_self: float,
 ) -> tuple[float, int]:
     """The best tile to name, for a caster that stands on `tile`."""
-    ability, best, centre = arena.abilities[slot], 0.0, NONE
-    if ability.target != ENEMY:
-        best, centre = desk.area[tile] + for_self, tile
-    for position in range(count):
-        candidate = desk.centres[position]
-        gap = distance(arena, tile, candidate)
-        if (
-            desk.marked[candidate]
-            and gap <= ability.range
-            and can_aim(arena, ability, tile, candidate)
-        ):
-            value = desk.area[candidate] + (for_self if gap <= ability.radius else 0.0)
-            if ability.shoves and not ability.shoves_from_centre:
-                value += _shoves_from(arena, state, mind, weights, index, slot, tile, candidate)
-            if ability.moves_caster and tile == state.units[index].tile:
-                first, end = ability.first_effect, ability.end_effect
-                value += shove_worth(
-                    arena, state, mind, weights, first, end, index, candidate, index, tile
-                )
-            if value > best:
-                best, centre = value, candidate
+    ability, best, centre = arena.abilities[slot], -np.inf, NONE
+    centres &= aims_from(arena, ability, tile)
+    for candidate in centres if ability.target == ENEMY else centres | only(tile):
+        is_inside = distance(arena, tile, candidate) <= ability.radius
+        value = desk.area[candidate] + is_inside * for_self + TIE_BREAK * uniform(mind.stream)
+        if ability.shoves and not ability.shoves_from_centre:
+            value += _shoves_from(arena, state, mind, weights, index, slot, tile, candidate)
+        if ability.moves_caster and tile == state.units[index].tile:
+            first, end = ability.first_effect, ability.end_effect
+            value += shove_worth(
+                arena, state, mind, weights, first, end, index, candidate, index, tile
+            )
+        best, centre = max(best, value), where(value > best, candidate, centre)
     return best, centre
 
 
@@ -209,9 +228,9 @@ def _shoves_from(
 ) -> float:
     ability, worth = arena.abilities[slot], 0.0
     first, end = ability.first_effect, ability.end_effect
-    for other in range(len(state.units)):
+    for other in each_bit(everyone(state)):
         unit = state.units[other]
         is_inside = distance(arena, unit.tile, centre) <= ability.radius
-        if unit.health > 0 and is_inside and other != index:
+        if is_inside and other != index:
             worth += shove_worth(arena, state, mind, weights, first, end, other, tile, index, tile)
     return worth

@@ -45,7 +45,7 @@ def benefit(
         if not roles & role or effect.type in (PUSH, PULL):
             continue
         if effect.type == DEAL_DAMAGE:
-            wound += damage(effect.value, defense, arena.tiles[unit.tile].defense)
+            wound += damage(effect.value, defense, arena.shelter[unit.tile])
         elif effect.type == PIERCE:
             wound += effect.value
         elif effect.type == RESTORE_HEALTH:

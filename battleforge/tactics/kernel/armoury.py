@@ -23,6 +23,7 @@ class Armoury:
     def __init__(self, catalog: Catalog, units: Sequence[Unit]) -> None:
         self._catalog = catalog
         self.sources: dict[Source, int] = {}
+        self.ranges: dict[tuple[int, bool], int] = {}  # with whether they need sight, numbered
         self._effects: list[Effect] = []
         self.ability_ids: list[str] = []
         self.weapon_ids: list[str] = []
@@ -63,7 +64,7 @@ class Armoury:
             "range": ability.range,
             "radius": ability.radius,
             "target": layout.TARGETS.index(ability.target),
-            "needs_sight": ability.needs_sight,
+            "aims": self.ranges.setdefault((ability.range, ability.needs_sight), len(self.ranges)),
             "cooldown": ability.cooldown,
             "is_limited": ability.cooldown > 0 or ability.charges is not None,
             "shoves_from_centre": ability.shoves_from_centre,

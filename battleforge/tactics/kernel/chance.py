@@ -18,10 +18,15 @@ def _mixed(bits: np.uint64) -> np.uint64:
 
 
 @inlined
+def draw(stream: Array) -> np.uint64:
+    stream[0] += _GAMMA
+    return _mixed(stream[0])
+
+
+@inlined
 def uniform(stream: Array) -> float:
     """A number from 0 up to 1, made of the top 53 bits of the next output."""
-    stream[0] += _GAMMA
-    return float(np.int64(_mixed(stream[0]) >> np.uint64(11))) * 2.0**-53
+    return float(np.int64(draw(stream) >> np.uint64(11))) * 2.0**-53
 
 
 @inlined

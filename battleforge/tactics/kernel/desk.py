@@ -5,15 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from battleforge.tactics.kernel.jit import inlined
-from battleforge.tactics.kernel.layout import Array, Record, record
+from battleforge.tactics.kernel.lanes import aligned_zeros
+from battleforge.tactics.kernel.layout import Arena, Array, Record, record
+from battleforge.tactics.kernel.movement import new_rims
+from battleforge.tactics.kernel.tilesets import empty_sets
 
 TIE_BREAK = 1e-7  # a random share of this is added to a value, so that equals are equally likely
+HALFWAY = -2  # stands for the first of two moves, until the plan is played
 
 _PLAN = record(
     gain=np.float64,  # over doing nothing
     first=np.int64,
     second=np.int64,
     timing=np.int64,
+    haste=np.float64,  # what the gain is multiplied by, to settle who acts first
     here=np.float64,  # the footing where the unit stands
     cover=np.float64,  # the part of that which it loses by coming out of hiding
     best_step=np.float64,  # the gain from a move that follows another action
@@ -24,21 +29,23 @@ _PLAN = record(
 
 class Desk(NamedTuple):
     plans: Array  # by unit
-    reach: Array  # [unit, :]: its own tile, then those one move away, then two moves or a dash
-    via: Array  # like `reach`: where the first of two moves ends
+    near: Array  # by unit: the set of tiles one move away, with its own
+    far: Array  # and of all that it can get to
+    stands: Array  # and of those that it can get to with an action to spare
+    occupied: Array  # the set of tiles that had a unit when those were found
     area: Array  # by tile: what the ability in hand does to others if centred there
-    marked: Array  # by tile: whether it is among `centres`
-    centres: Array
+    rims: Array
 
 
-def new_desk(units: int, tiles: int) -> Desk:
+def new_desk(arena: Arena, units: int) -> Desk:
     return Desk(
         plans=np.zeros(units, _PLAN),
-        reach=np.zeros((units, tiles + 1), np.int32),
-        via=np.zeros((units, tiles), np.int32),
-        area=np.zeros(tiles, np.float64),
-        marked=np.zeros(tiles, np.bool_),
-        centres=np.zeros(tiles, np.int32),
+        near=empty_sets(units),
+        far=empty_sets(units),
+        stands=empty_sets(units),
+        occupied=empty_sets(),
+        area=aligned_zeros(arena.shelter.shape, np.float32),
+        rims=new_rims(arena),
     )
 
 

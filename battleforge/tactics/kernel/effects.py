@@ -1,5 +1,6 @@
 """The twin of `tactics.impacts` and `tactics.resolution`."""
 
+from battleforge.tactics.kernel.bits import each_bit
 from battleforge.tactics.kernel.jit import compiled, inlined
 from battleforge.tactics.kernel.layout import (
     APPLY_BUFF,
@@ -8,7 +9,6 @@ from battleforge.tactics.kernel.layout import (
     CHANGE_DEFENSE,
     CHANGE_SPEED,
     DEAL_DAMAGE,
-    NONE,
     PIERCE,
     POISON,
     PULL,
@@ -20,6 +20,7 @@ from battleforge.tactics.kernel.layout import (
     Record,
     State,
 )
+from battleforge.tactics.kernel.movement import lift
 from battleforge.tactics.kernel.queries import changed_stat, damage_to, restored, spreads_to
 from battleforge.tactics.kernel.shoving import shove
 
@@ -32,7 +33,7 @@ def cast(
     giver = state.units[by]
     for position in range(first, end):
         effect, movers = arena.effects[position], 0
-        for index in range(len(state.units)):
+        for index in each_bit(area | 1 << by):
             unit = state.units[index]
             is_reached = area >> index & 1 and spreads_to(effect, unit.team == giver.team)
             if unit.health == 0 or not (index == by if effect.side == CASTER else is_reached):
@@ -63,13 +64,14 @@ def hurt(state: State, attacker: Record, index: int, amount: int) -> None:
             stopped = min(amount, entry.value) if entry.type == SHIELD else 0
             entry.value -= stopped
             amount -= stopped
-    _wound(state, attacker, unit, amount)
+    _wound(state, attacker, index, amount)
     if unit.lasting > 0:
         _tidy(state, index)
 
 
 @inlined
-def _wound(state: State, attacker: Record, unit: Record, amount: int) -> None:
+def _wound(state: State, attacker: Record, index: int, amount: int) -> None:
+    unit = state.units[index]
     lost = min(amount, unit.health)
     unit.health -= lost
     unit.damage_taken += lost
@@ -77,7 +79,7 @@ def _wound(state: State, attacker: Record, unit: Record, amount: int) -> None:
         attacker.damage_dealt += lost
         attacker.kills += unit.health == 0
     if unit.health == 0:
-        state.occupant[unit.tile] = NONE
+        lift(state, index)
 
 
 @inlined
@@ -113,7 +115,7 @@ def tick(state: State, index: int, team: int) -> None:
                 if kind == REGENERATE:
                     _heal(state.units[entry.by], unit, entry.value)
                 else:
-                    _wound(state, state.units[entry.by], unit, entry.value)
+                    _wound(state, state.units[entry.by], index, entry.value)
     for position in range(unit.lasting):
         entry = state.lasting[index, position]
         entry.turns -= entry.turns > 0 and entry.clock == team

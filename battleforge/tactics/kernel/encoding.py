@@ -1,15 +1,19 @@
 """From matches to the kernel's arrays, and from its actions back."""
 
+import math
+
 import numpy as np
 
 from battleforge.tactics import actions
 from battleforge.tactics.board import Tile
 from battleforge.tactics.kernel import layout
 from battleforge.tactics.kernel.armoury import Armoury, table
+from battleforge.tactics.kernel.lanes import WIDTH, padded
 from battleforge.tactics.kernel.layout import NONE, Arena, Array, State
-from battleforge.tactics.kernel.lines import sight_table
+from battleforge.tactics.kernel.lines import aim_table, sight_table
 from battleforge.tactics.kernel.packing import unpack_action
-from battleforge.tactics.kernel.travel import distance_table, neighbour_table, travel_table
+from battleforge.tactics.kernel.tilesets import as_words
+from battleforge.tactics.kernel.travel import distance_table, neighbour_table, travel_tables
 from battleforge.tactics.match import Match
 from battleforge.tactics.sight import FACINGS
 from battleforge.tactics.units import Unit
@@ -29,30 +33,41 @@ class Encoding:
         dearest = [max(p for p in prices if p <= unit.base.speed) for unit in match.units]
         gaits = sorted(set(dearest))
         self._gait_of_unit = [gaits.index(step) for step in dearest]
-        tiles = [
-            (*tile, cost, terrain.defense, terrain.cover)
-            for tile, cost, terrain in zip(board, costs, ground, strict=True)
-        ]
-        uses_sight = catalog.uses_sight
+        travel, lunge = travel_tables(board.width, costs, tuple(gaits))
+        passable = sorted(set(costs) - {layout.IMPASSABLE})
+        price_unit, columns = math.gcd(*passable), np.arange(len(costs)) % board.width
+        tiles = [(*tile, cost) for tile, cost in zip(board, costs, strict=True)]
+        shelter = padded(np.array([terrain.defense for terrain in ground], np.int32))
+        uses_sight, distances = catalog.uses_sight, distance_table(board.width, board.height)
+        sight = sight_table(board.width, tuple(t.blocks_sight and uses_sight for t in ground))
         objective = scenario.victory.objective
-        sizes = [len(team.units) for team in scenario.teams.values()]
         self.arena = Arena(
             width=board.width,
             height=board.height,
+            blocks=len(shelter) // WIDTH,
             objective=NONE if objective is None else self._number(objective),
             hold_rounds=0 if objective is None else scenario.victory.rounds or 0,
             max_rounds=scenario.max_rounds,
             is_skirmish=catalog.rules.skirmish,
             closest_target=catalog.rules.closest_target,
+            price_unit=price_unit,
+            prices=np.array(passable, np.int64) // price_unit,
+            grounds=as_words(np.equal.outer(passable, costs)),
+            everywhere=as_words(columns >= 0),
+            has_left=as_words(columns > 0),
+            has_right=as_words(columns < board.width - 1),
+            cover=as_words(np.array([terrain.cover for terrain in ground])),
+            shelter=shelter,
             tiles=np.array(tiles, layout.TILE_RECORD),
             neighbours=neighbour_table(board.width, board.height),
-            distances=distance_table(board.width, board.height),
-            sight=sight_table(board.width, tuple(t.blocks_sight and uses_sight for t in ground)),
+            distances=distances,
+            sight=sight,
+            aims=aim_table(armoury.ranges, distances, sight),
             abilities=armoury.abilities,
             weapons=armoury.weapons,
             effects=armoury.effects,
-            team_start=np.cumsum([0, *sizes], dtype=np.int64),
-            travel=np.stack([travel_table(board.width, costs, step) for step in gaits]),
+            travel=travel,
+            lunge=lunge,
         )
 
     def _number(self, tile: Tile) -> int:
@@ -62,9 +77,13 @@ class Encoding:
         """A match of this scenario as arrays, with its count of actions at 0."""
         teams = self.scenario.team_ids
         occupant = np.full(len(self.arena.tiles), NONE, np.int32)
+        living = np.zeros(len(teams), np.int64)
+        crowds = np.zeros((len(teams), len(occupant)), np.bool_)
         for index, unit in enumerate(match.units):
             if unit.is_alive:
                 occupant[self._number(unit.at)] = index
+                living[teams.index(unit.team)] |= 1 << index
+                crowds[teams.index(unit.team), self._number(unit.at)] = True
         status = (
             teams.index(match.first),
             teams.index(match.active_team),
@@ -85,6 +104,8 @@ class Encoding:
             status=np.array([status], layout.STATUS_RECORD),
             units=table(layout.UNIT_RECORD, (self._unit(*each) for each in enumerate(match.units))),
             occupant=occupant,
+            living=living,
+            crowds=as_words(crowds),
             readiness=np.array(readiness, layout.READINESS_RECORD),
             lasting=self._lasting(match),
         )

@@ -1,9 +1,10 @@
 """`greedy`'s skirmish plans: shooting, hiding and turning."""
 
 from battleforge.tactics.kernel.appraisal import hit_worth
+from battleforge.tactics.kernel.bits import each_bit
 from battleforge.tactics.kernel.chance import uniform
 from battleforge.tactics.kernel.desk import TIE_BREAK, Desk, offer
-from battleforge.tactics.kernel.footing import footing, hiding_worth
+from battleforge.tactics.kernel.footing import hiding_worth
 from battleforge.tactics.kernel.jit import compiled, inlined
 from battleforge.tactics.kernel.layout import (
     ANY_TIME,
@@ -18,9 +19,9 @@ from battleforge.tactics.kernel.layout import (
     State,
 )
 from battleforge.tactics.kernel.mind import LOOKOUT, Mind
-from battleforge.tactics.kernel.movement import distance
+from battleforge.tactics.kernel.movement import around, crowd, distance
 from battleforge.tactics.kernel.packing import pack
-from battleforge.tactics.kernel.queries import members
+from battleforge.tactics.kernel.queries import has_cover, is_clear
 from battleforge.tactics.kernel.skirmish import (
     DIRECTIONS,
     facing_towards,
@@ -30,6 +31,7 @@ from battleforge.tactics.kernel.skirmish import (
     sees,
 )
 from battleforge.tactics.kernel.threats import chance_to_hit, is_archer
+from battleforge.tactics.kernel.tilesets import fetch, only
 
 
 @compiled
@@ -38,24 +40,40 @@ def plan_fieldcraft(
 ) -> None:
     """Improve the plan that a unit has for moving and attacking, if it can."""
     unit, plan = state.units[index], desk.plans[index]
-    for position in range(mind.views[index].near if unit.actions_left > 1 else 1):
-        tile = desk.reach[index, position]
-        if not is_free(arena, state, unit, tile):
-            continue
-        if position == 0:
-            _plan_standing(arena, state, mind, desk, weights, index)
-            continue
-        move = pack(MOVE, index, 0, tile)
-        gain = footing(arena, state, mind, weights, index, tile) - plan.here
-        facing = facing_towards(arena, unit.tile, tile)
-        worth, shot = _best_shot(arena, state, mind, weights, index, tile, facing)
-        if worth > 0:
-            offer(plan, gain + worth, move, shot, ANY_TIME)
-        if arena.tiles[tile].cover:
-            safety = hiding_worth(arena, state, mind, weights, index, tile)
-            offer(plan, gain + safety - LOOKOUT, move, pack(HIDE, index, 0, 0), ANY_TIME)
+    if is_free(arena, state, unit):
+        _plan_standing(arena, state, mind, desk, weights, index)
+    if unit.actions_left > 1:
+        moves = fetch(desk.near[index]) - only(unit.tile)
+        moves -= around(arena, crowd(state, 1 - unit.team))
+        most = _most_from_a_move(arena, state, mind, weights, index) if is_archer(unit) else 0.0
+        for tile in moves if most > 0 else moves & fetch(arena.cover):
+            move, gain = pack(MOVE, index, 0, tile), mind.footings[index, tile] - plan.here
+            if most > 0 and gain + most > plan.gain:
+                facing = facing_towards(arena, unit.tile, tile)
+                worth, shot = _best_shot(arena, state, mind, weights, index, tile, facing)
+                if worth > 0:
+                    offer(plan, gain + worth, move, shot, ANY_TIME)
+            if has_cover(arena, tile):
+                safety = hiding_worth(arena, state, mind, weights, index, tile)
+                offer(plan, gain + safety - LOOKOUT, move, pack(HIDE, index, 0, 0), ANY_TIME)
     if is_archer(unit):
         _plan_watch(arena, state, mind, plan, index)
+
+
+@inlined
+def _most_from_a_move(arena: Arena, state: State, mind: Mind, weights: Record, index: int) -> float:
+    """The most that a shot could be worth after a move. It rules most tiles out."""
+    unit, most = state.units[index], 0.0
+    for other in each_bit(state.living[1 - unit.team]):
+        enemy = state.units[other]
+        gap = distance(arena, unit.tile, enemy.tile) - unit.speed
+        for slot in range(unit.first_missile, unit.end_missile):
+            chance = chance_to_hit(arena, arena.weapons[slot], gap, enemy.tile, True)
+            if chance > 0 and not enemy.is_hidden:
+                power = arena.weapons[slot].strength + unit.attack_change
+                worth = hit_worth(arena, state, mind, weights, index, unit.tile, slot, power, other)
+                most = max(most, chance * worth)
+    return most
 
 
 @inlined
@@ -64,11 +82,11 @@ def _plan_standing(
 ) -> None:
     unit, plan = state.units[index], desk.plans[index]
     safety = 0.0
-    if arena.tiles[unit.tile].cover:
+    if has_cover(arena, unit.tile):
         safety = hiding_worth(arena, state, mind, weights, index, unit.tile)
         if not unit.is_hidden:
             offer(plan, safety, pack(HIDE, index, 0, 0), NONE, ANY_TIME)
-    for facing in range(DIRECTIONS):
+    for facing in range(DIRECTIONS if is_archer(unit) else 0):
         # Turning and coming out of hiding each take an action before the shot.
         if (facing != unit.facing) + unit.is_hidden >= unit.actions_left:
             continue
@@ -89,16 +107,15 @@ def _best_shot(
     arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int, facing: int
 ) -> tuple[float, int]:
     unit, best, action = state.units[index], 0.0, NONE
-    if not is_archer(unit):
-        return best, action
     has_moved = unit.has_moved != 0 or tile != unit.tile
     limit = farthest_shot(arena, state, unit, tile, facing)
-    for other in members(arena, 1 - unit.team):
+    for other in each_bit(state.living[1 - unit.team]):
         enemy = state.units[other]
-        if distance(arena, tile, enemy.tile) > limit or not sees(arena, tile, facing, enemy):
+        gap = distance(arena, tile, enemy.tile)
+        if gap > limit or not sees(arena, tile, facing, enemy):
             continue
         for slot in range(unit.first_missile, unit.end_missile):
-            chance = chance_to_hit(arena, arena.weapons[slot], tile, enemy.tile, has_moved)
+            chance = chance_to_hit(arena, arena.weapons[slot], gap, enemy.tile, has_moved)
             if chance > 0:
                 power = arena.weapons[slot].strength + unit.attack_change
                 worth = hit_worth(arena, state, mind, weights, index, tile, slot, power, other)
@@ -116,11 +133,11 @@ def _plan_watch(arena: Arena, state: State, mind: Mind, plan: Record, index: int
     turn = NONE
     for facing in range(DIRECTIONS):
         watched = 0.0
-        for other in members(arena, 1 - unit.team):
+        for other in each_bit(state.living[1 - unit.team]):
             enemy = state.units[other]
-            if enemy.health > 0 and is_ahead(arena, unit.tile, facing, enemy.tile):
-                is_clear = arena.sight[unit.tile, enemy.tile]
-                watched += (1 + is_clear) / distance(arena, unit.tile, enemy.tile)
+            if is_ahead(arena, unit.tile, facing, enemy.tile):
+                is_seen = is_clear(arena, unit.tile, enemy.tile)
+                watched += (1 + is_seen) / distance(arena, unit.tile, enemy.tile)
         watched *= 1 + TIE_BREAK * uniform(mind.stream)
         if facing == unit.facing:
             present = watched

@@ -6,6 +6,7 @@ typical hit, so that the same weights suit a catalog with 10 health and one with
 
 import numpy as np
 
+from battleforge.tactics.kernel.bits import bit_count, each_bit
 from battleforge.tactics.kernel.chance import uniform
 from battleforge.tactics.kernel.jit import compiled, inlined
 from battleforge.tactics.kernel.layout import NONE, POISON, REGENERATE, Arena, Record, State
@@ -16,8 +17,9 @@ from battleforge.tactics.kernel.mind import (
     PATIENCE,
     Mind,
 )
-from battleforge.tactics.kernel.output import ability_output, output
-from battleforge.tactics.kernel.queries import damage_to, melee_power, members
+from battleforge.tactics.kernel.movement import distance
+from battleforge.tactics.kernel.output import ability_output, note_outputs
+from battleforge.tactics.kernel.queries import damage_to, everyone, is_clear, melee_power
 from battleforge.tactics.kernel.threats import chance_to_hit, is_archer, note_blasts
 
 
@@ -25,50 +27,45 @@ from battleforge.tactics.kernel.threats import chance_to_hit, is_archer, note_bl
 def size_up(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
     """Judge every living unit afresh: at the start of a turn, and when any has changed much."""
     status, turn = state.status[0], mind.turn[0]
-    turn.thought += 1
+    turn.thought, turn.has_plans, turn.judged_with = turn.thought + 1, False, everyone(state)
     _note_abilities(arena, state, mind)
-    total, living, bloodshed = 0.0, 0, 0.0
+    note_outputs(arena, state, mind, weights)
+    bloodshed = 0.0
     for index in range(len(state.units)):
-        bloodshed += state.units[index].damage_taken / state.units[index].max_health
-        if state.units[index].health > 0:
-            mind.views[index].worth = output(arena, state, mind, weights, index)
-            mind.views[index].surveyed = 0
-            mind.views[index].will_attack = mind.views[index].will_move = False
-            mind.views[index].rate = weights.chip
-            total += mind.views[index].worth
-            living += 1
-    turn.typical_hit = total / living
+        unit, view = state.units[index], mind.views[index]
+        bloodshed += unit.damage_taken / unit.max_health
+        view.surveyed = view.busy_with = 0
+        view.will_attack = view.will_move = view.is_committed = False
+        view.rate, view.is_loose = weights.chip, arena.is_skirmish
     lateness = min(1.0, status.round / PATIENCE)
     lull = max(0.0, status.round - bloodshed / turn.typical_hit) / LONGEST_LULL
     turn.wariness = max(0.0, 1 - max(lateness, lull**2))
-    for index in range(len(state.units)):
+    for index in each_bit(everyone(state)):
         unit, view = state.units[index], mind.views[index]
-        if unit.health > 0:
-            view.worth = 1 + view.worth / turn.typical_hit
-            wander = weights.restless * lateness**2
-            view.worth *= np.exp(wander * (2 * uniform(mind.stream) - 1))
-            view.own_worth = view.worth
-            decline = per_turn(state, index, POISON) - per_turn(state, index, REGENERATE)
-            if decline >= unit.health and unit.team != status.active:
-                view.worth *= DOOMED
+        view.worth = 1 + view.output / turn.typical_hit
+        wander = weights.fancy + weights.restless * lateness**2
+        view.worth *= np.exp(wander * (2 * uniform(mind.stream) - 1))
+        view.own_worth = view.worth
+        decline = per_turn(state, index, POISON) - per_turn(state, index, REGENERATE)
+        if decline >= unit.health and unit.team != status.active:
+            view.worth *= DOOMED
     turn.approach, turn.vigilance = weights.approach, 1.0
     if arena.is_skirmish:
         _weigh_skirmish(arena, state, mind, weights)
     if arena.objective != NONE:
         _weigh_objective(arena, state, mind, weights)
-    for index in members(arena, status.active):
-        for other in members(arena, 1 - status.active):
-            if state.units[other].health > 0:
-                attack = melee_power(state.units[index])
-                mind.appeal[index, other] = _harm(arena, state, mind, weights, other, attack)
+    for index in each_bit(state.living[status.active]):
+        for other in each_bit(state.living[1 - status.active]):
+            attack = melee_power(state.units[index])
+            mind.pairs[index, other].appeal = _harm(arena, state, mind, weights, other, attack)
 
 
 @inlined
 def _weigh_skirmish(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
     turn, more_archers = mind.turn[0], 0
-    for index in range(len(state.units)):
+    for index in each_bit(everyone(state)):
         unit = state.units[index]
-        if unit.health > 0 and is_archer(unit):
+        if is_archer(unit):
             more_archers += 1 if unit.team == state.status[0].active else -1
     turn.charge = weights.charge
     turn.vigilance = weights.vigilance * np.exp(weights.mood * (2 * uniform(mind.stream) - 1))
@@ -92,21 +89,16 @@ def _weigh_objective(arena: Arena, state: State, mind: Mind, weights: Record) ->
 
 @inlined
 def _note_abilities(arena: Arena, state: State, mind: Mind) -> None:
-    turn = mind.turn[0]
-    turn.enemy_heal = turn.enemy_bonus = turn.friends = 0
-    for index in range(len(state.units)):
-        unit, can_change = state.units[index], not turn.has_blasts
-        is_friend = unit.team == state.status[0].active
-        turn.friends += is_friend and unit.health > 0
-        for slot in range(unit.first_ability, unit.end_ability):
-            ability = arena.abilities[slot]
-            can_change |= ability.is_limited != 0
-            if unit.health > 0 and not is_friend and state.readiness[slot].charges != 0:
-                turn.enemy_heal = max(turn.enemy_heal, ability.heal)
-                turn.enemy_bonus = max(turn.enemy_bonus, ability.bonus)
-        if can_change:
-            note_blasts(arena, state, mind, index)
-    turn.has_blasts = True
+    turn, team = mind.turn[0], state.status[0].active
+    turn.enemy_heal = turn.enemy_bonus = 0
+    turn.friends = bit_count(state.living[team])
+    for index in each_bit(everyone(state)):
+        note_blasts(arena, state, mind, index)
+    for index in each_bit(state.living[1 - team]):
+        for slot in range(state.units[index].first_ability, state.units[index].end_ability):
+            if state.readiness[slot].charges != 0:
+                turn.enemy_heal = max(turn.enemy_heal, arena.abilities[slot].heal)
+                turn.enemy_bonus = max(turn.enemy_bonus, arena.abilities[slot].bonus)
 
 
 @inlined
@@ -157,15 +149,14 @@ def attack_worth(
 ) -> float:
     """The best attack or shot that a friend has in reach, with this bonus."""
     unit, best = state.units[index], 0.0
-    for other in members(arena, 1 - unit.team):
+    for other in each_bit(state.living[1 - unit.team]):
         enemy = state.units[other]
-        if enemy.health == 0:
-            continue
-        if mind.gap[index, other] == 1:
+        if mind.pairs[index, other].can_strike:
             best = max(best, _harm(arena, state, mind, weights, other, melee_power(unit) + bonus))
         for slot in range(unit.first_missile, unit.end_missile):
-            weapon, is_seen = arena.weapons[slot], arena.sight[unit.tile, enemy.tile]
-            chance = is_seen * chance_to_hit(arena, weapon, unit.tile, enemy.tile, False)
+            weapon, is_seen = arena.weapons[slot], is_clear(arena, unit.tile, enemy.tile)
+            gap = distance(arena, unit.tile, enemy.tile)
+            chance = is_seen * chance_to_hit(arena, weapon, gap, enemy.tile, False)
             power = weapon.strength + unit.attack_change + bonus
             best = max(best, chance * _harm(arena, state, mind, weights, other, power))
     return best

@@ -25,8 +25,8 @@ REASONS = ("eliminated", "objective", "round_limit", "mutual_defeat")
 ELIMINATED, OBJECTIVE, ROUND_LIMIT, MUTUAL_DEFEAT = range(4)
 MOVE, ATTACK, USE, END, RUN, CHARGE, FACE, HIDE, REVEAL, SHOOT = range(10)
 LATE, ANY_TIME, EARLY = range(3)  # when in its turn a bot wants to play something
-BOTS = ("random", "greedy")
-RANDOM, GREEDY = range(2)
+BOTS = ("random", "greedy", "search")
+RANDOM, GREEDY, SEARCH = range(3)
 TRAFFIC = ("stand", "fight", "fall")  # turns ended on a tile, health lost there, and defeats
 STAND, FIGHT, FALL = range(3)
 
@@ -36,10 +36,11 @@ def record(*whole_numbers: str, **others: Any) -> np.dtype[Any]:
     return np.dtype(fields, align=True)
 
 
-TILE_RECORD = record("x", "y", "cost", "defense", "cover")
+TILE_RECORD = record("x", "y", "cost")
 EFFECT_RECORD = record("type", "value", "turns", "side", "is_useful")
 ABILITY_RECORD = record(
-    *("range", "radius", "target", "needs_sight", "cooldown", "shoves_from_centre"),
+    *("range", "radius", "target", "cooldown", "shoves_from_centre"),
+    "aims",  # its row of `Arena.aims`
     *("first_effect", "end_effect"),
     # The rest are for the bots.
     *("power", "sting", "heal", "bonus"),  # `sting` is damage that defense does not stop
@@ -79,45 +80,37 @@ class Arena(NamedTuple):
 
     width: int
     height: int
+    blocks: int  # of 64 tiles, as in `lanes`
     objective: int
     hold_rounds: int
     max_rounds: int
     is_skirmish: bool
     closest_target: bool
+    price_unit: int  # every move cost is a multiple of it
+    prices: Array  # the different move costs, in that unit
+    grounds: Array  # by price: the set of tiles that cost it
+    everywhere: Array  # a set, like the next three
+    has_left: Array
+    has_right: Array
+    cover: Array
+    shelter: Array  # by tile: its terrain's defense
     tiles: Array
     neighbours: Array  # [tile, 4]: the tile itself where the board ends
     distances: Array  # [tile, tile]
-    sight: Array  # [tile, tile]: whether the line is clear
+    sight: Array  # by tile: the set of those with a clear line to it
+    aims: Array  # [row, tile]: the set of tiles that an ability can be aimed at from there
     abilities: Array  # each unit's own, from its `first_ability` up to its `end_ability`
     weapons: Array  # likewise its missile weapons, and its `melee` one or NONE
     effects: Array
-    team_start: Array  # team `t` has the units from `team_start[t]` up to `team_start[t + 1]`
     travel: Array  # [gait, goal, tile]: the cost of getting beside the goal, units aside
+    lunge: Array  # the same as [gait, tile, goal], and infinite where there is no way
 
 
 class State(NamedTuple):
     status: Array  # one row
     units: Array
     occupant: Array  # by tile
+    living: Array  # by team: a bit for each of its units that is alive
+    crowds: Array  # by team: the set of tiles that it occupies
     readiness: Array  # like `Arena.abilities`
     lasting: Array  # [unit, :]: as many as its record's `lasting`, oldest first
-
-
-_MARK = record(
-    "speed_left",  # NONE where the search has not been
-    "via",  # where the last move to the tile began
-    is_queued=np.bool_,
-)
-
-
-class Walk(NamedTuple):
-    """Room to search for the tiles that a unit can reach."""
-
-    marks: Array  # by tile
-    queue: Array  # a ring with room to spare, whose length is a power of two
-
-
-def new_walk(tiles: int) -> Walk:
-    marks = np.zeros(tiles, _MARK)
-    marks["speed_left"] = NONE
-    return Walk(marks, np.zeros(2 ** tiles.bit_length(), np.int32))

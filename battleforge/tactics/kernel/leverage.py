@@ -1,5 +1,6 @@
 """What `greedy` thinks of a push or pull: the blows that it opens up, and those that it saves."""
 
+from battleforge.tactics.kernel.bits import each_bit
 from battleforge.tactics.kernel.jit import compiled, inlined
 from battleforge.tactics.kernel.judgement import loss
 from battleforge.tactics.kernel.layout import (
@@ -20,7 +21,6 @@ from battleforge.tactics.kernel.queries import (
     damage,
     damage_to,
     melee_power,
-    members,
     spreads_to,
 )
 from battleforge.tactics.kernel.shoving import next_tile
@@ -63,7 +63,7 @@ def shove_worth(
         return float(good - weights.inertia)
     can_follow_up = stand == giver.tile and giver.actions_left > 1 and can_attack(giver)
     if can_follow_up and distance(arena, stand, tile) == 1 != distance(arena, stand, unit.tile):
-        wound = damage(melee_power(giver), unit.defense, arena.tiles[tile].defense)
+        wound = damage(melee_power(giver), unit.defense, arena.shelter[tile])
         good -= weights.opening * loss(state, mind, weights, index, wound)
     return float(-good - weights.inertia)
 
@@ -74,14 +74,13 @@ def _foothold(
 ) -> float:
     """For a caster that moves itself: how near the enemy is, and the blow that it could add."""
     unit, nearest, blow = state.units[index], arena.width + arena.height, 0.0
-    for other in members(arena, 1 - unit.team):
+    for other in each_bit(state.living[1 - unit.team]):
         enemy = state.units[other]
-        if enemy.health > 0:
-            gap = distance(arena, tile, enemy.tile)
-            nearest = min(nearest, gap)
-            if gap == 1 and unit.actions_left > 1 and can_attack(unit):
-                wound = damage_to(arena, enemy, melee_power(unit) + unit.bonus)
-                blow = max(blow, loss(state, mind, weights, other, wound))
+        gap = distance(arena, tile, enemy.tile)
+        nearest = min(nearest, gap)
+        if gap == 1 and unit.actions_left > 1 and can_attack(unit):
+            wound = damage_to(arena, enemy, melee_power(unit) + unit.bonus)
+            blow = max(blow, loss(state, mind, weights, other, wound))
     return float(blow - weights.approach * nearest / unit.base_speed)
 
 
@@ -111,18 +110,18 @@ def _blows_to_come(
 ) -> float:
     """What the caster's friends could still gain this turn by hitting this enemy and no other."""
     enemy, best, wounds, forgone = state.units[other], 0.0, 0, 0.0
-    for index in members(arena, 1 - enemy.team):
+    for index in each_bit(state.living[1 - enemy.team]):
         unit = state.units[index]
         stride = stride_at(arena, unit.speed) if unit.actions_left > 1 else 0
         is_able = index != caster and can_act(unit) and can_attack(unit)
-        if not is_able or arena.travel[unit.gait, tile, unit.tile] > stride:
+        if not is_able or arena.lunge[unit.gait, unit.tile, tile] > stride:
             continue
         power, elsewhere = melee_power(unit) + unit.bonus, 0.0
-        for rival in members(arena, enemy.team):
-            if rival != other and state.units[rival].health > 0 and mind.gap[index, rival] == 1:
+        for rival in each_bit(state.living[enemy.team]):
+            if rival != other and mind.pairs[index, rival].can_strike:
                 wound = damage_to(arena, state.units[rival], power)
                 elsewhere = max(elsewhere, loss(state, mind, weights, rival, wound))
-        wound = damage(power, enemy.defense, arena.tiles[tile].defense)
+        wound = damage(power, enemy.defense, arena.shelter[tile])
         wounds, forgone = wounds + wound, forgone + elsewhere
         best = max(best, loss(state, mind, weights, other, wound) - elsewhere)
     return max(best, loss(state, mind, weights, other, wounds) - forgone)

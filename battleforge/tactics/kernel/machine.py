@@ -5,18 +5,16 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from battleforge.core.dice import bot_seed
+from battleforge.tactics.bots import kind_and_budget
 from battleforge.tactics.formulas import ACTIONS_PER_TURN
 from battleforge.tactics.kernel import layout
-from battleforge.tactics.kernel.desk import new_desk
 from battleforge.tactics.kernel.encoding import Encoding
-from battleforge.tactics.kernel.layout import NONE, Array, State, new_walk
-from battleforge.tactics.kernel.mind import WEIGHTS, Weights, new_mind
+from battleforge.tactics.kernel.layout import NONE, Array, State
+from battleforge.tactics.kernel.mind import WEIGHTS, Weights
 from battleforge.tactics.kernel.playout import Batch, Bench, Players, play
+from battleforge.tactics.kernel.study import blank_like, new_thinker
 from battleforge.tactics.match import Match
 from battleforge.tactics.scenario import Scenario
-
-# Results name their bot's version. Raise it with any change to how that bot plays.
-BOT_VERSIONS = {"random": 1, "greedy": 1}
 
 
 class Machine:
@@ -31,8 +29,10 @@ class Machine:
         opening = scenario.start()
         self.encoding = Encoding(opening)
         self._opening = self.encoding.state(opening)
+        seats = [(None, 0) if bot is None else kind_and_budget(bot) for bot in bots]
         self._players = Players(
-            np.array([NONE if bot is None else layout.BOTS.index(bot) for bot in bots], np.int64),
+            np.array([NONE if kind is None else layout.BOTS.index(kind) for kind, _ in seats]),
+            np.array([budget for _, budget in seats], np.int64),
             np.array([tuple(each) for each in weights], WEIGHTS),
         )
 
@@ -73,18 +73,10 @@ class Machine:
 
     def new_bench(self) -> Bench:
         arena, units = self.encoding.arena, len(self._opening.units)
-        tiles = len(arena.tiles)
-        # For each unit: moves and runs, charges and attacks, and turning or hiding.
-        most_legal = units * (2 * tiles + 5 * units + 10) + len(arena.weapons) * units
-        most_legal += len(arena.abilities) * tiles + 1
         longest_match = arena.max_rounds * (units * ACTIONS_PER_TURN + 2)
         return Bench(
-            state=State(*(array.copy() for array in self._opening)),
-            walk=new_walk(tiles),
-            mind=new_mind(units, tiles, arena.width + arena.height),
-            desk=new_desk(units, tiles),
-            found=np.empty(tiles + 1, np.int32),
-            actions=np.empty(most_legal, np.int64),
+            state=blank_like(self._opening),
+            bot=new_thinker(arena, self._opening, int(self._players.budgets.max())),
             trace=np.empty(longest_match, np.int64),
             counted_damage=np.zeros(units, np.int32),
         )

@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from battleforge.tactics.kernel.layout import (
-    Array,
-    record,
-)
+from battleforge.tactics.kernel.lanes import aligned_zeros
+from battleforge.tactics.kernel.layout import Arena, Array, record
+from battleforge.tactics.limits import MAX_ABILITIES
 
 
 class Weights(NamedTuple):
@@ -55,6 +54,10 @@ class Weights(NamedTuple):
     opening: float = 0.6  # for a blow that one gains or loses this turn
     inertia: float = 0.15  # against shoving a unit at all
     astray: float = 0.7  # for each move that a shoved unit is from the objective
+    # How much is left to chance, which varies the play from seed to seed. `search` raises these.
+    whim: float = 0.08  # tiles this close in value are taken by chance
+    fancy: float = 0.0  # how far a unit's worth wanders
+    disorder: float = 0.0  # how far the order of the units' plans does
 
 
 WEIGHTS = np.dtype([(name, np.float64) for name in Weights._fields])
@@ -63,8 +66,6 @@ WEIGHTS = np.dtype([(name, np.float64) for name in Weights._fields])
 PATIENCE = 18
 # It is also gone once the rounds outnumber the hits by this many, so that stand-offs end sooner.
 LONGEST_LULL = 8
-# Tiles this close in value are taken by chance, which varies the play from seed to seed.
-WHIM = 0.08
 # When one more round on the objective wins the match, it counts this many times over.
 MATCH_POINT = 20.0
 
@@ -79,42 +80,46 @@ LAST_STAND = 100.0  # the same, if it would lose the match
 LOOKOUT = 0.01  # for a spare action, or for turning to the enemy with it
 
 _VIEW = record(
+    output=np.float64,  # what it can take away, or give back, in a turn
+    stats=np.int64,  # those that `output` was found for, packed
+    exhausted=np.int64,  # and a bit for each ability that had no charges
     worth=np.float64,
     own_worth=np.float64,  # without a holder's stake, which would scare it off the objective
-    seen_at=np.int32,  # its tile at the last decision, or NONE if it had fallen
-    near=np.int32,  # of a friend: how many tiles it reaches in one move
-    far=np.int32,  # and in all its moves
-    stands=np.int32,  # and how many of those it can reach with an action to spare
-    can_dash=np.bool_,
-    surveyed=np.int32,  # how many moves those were found for, or 0 once out of date
-    will_attack=np.bool_,
-    will_move=np.bool_,
+    blasts=np.int32,  # how many rows it has in `Mind.blasts`
     power=np.int32,  # of its best weapon
     accuracy=np.float64,  # and the chance that this hits
-    rate=np.float64,  # of an enemy: what damage to it counts for
+    # Of a friend.
+    surveyed=np.int32,  # how many actions its reach was found for, or 0 once out of date
+    can_dash=np.bool_,
+    will_attack=np.bool_,
+    will_move=np.bool_,
+    is_committed=np.bool_,  # whether it is counted in the enemies' `busy_with`
+    # Of an enemy.
+    rate=np.float64,  # what damage to it counts for
     is_loose=np.bool_,  # whether it will be free to run, charge and shoot
     busy_with=np.int32,  # how many friends have ended their moves within its reach
+)
+_PAIR = record(
+    appeal=np.float64,  # the worth of one attack
+    damage=np.int32,  # the most that the unit could do to the enemy in what is left of the turn
+    blast=np.int32,  # and by an ability alone
+    can_strike=np.bool_,  # whether the unit can get beside it with an action to spare
 )
 _TURN = record(
     "enemy_heal",
     "enemy_bonus",
     "friends",
-    has_blasts=np.bool_,
+    judged_with=np.int64,  # who was alive at the last `size_up`, or NONE if another is due
+    has_plans=np.bool_,
     typical_hit=np.float64,
+    blaster_worth=np.float64,  # the weights that the outputs were found with
+    healer_worth=np.float64,
     wariness=np.float64,
     hold=np.float64,
     approach=np.float64,
     vigilance=np.float64,
     charge=np.float64,
-    thought=np.int64,
-)
-_FOOTING = record(
-    value=np.float64,
-    thought=np.int64,
-    # What `weigh_enemies` leaves for judging the value.
-    pull=np.float64,  # towards the most tempting enemy
-    incoming=np.float64,  # the damage if they all chose this unit
-    expected=np.float64,  # and given that they have other targets too
+    thought=np.int64,  # it grows whenever the footings go out of date
 )
 
 
@@ -124,21 +129,19 @@ class Mind(NamedTuple):
     stream: Array
     turn: Array  # one row
     views: Array  # by unit
-    appeal: Array  # [unit, enemy]: the worth of one attack
-    gap: Array  # [unit, enemy]: how near it can get with an action to spare
-    blasts: Array  # [unit, distance]: its most damaging ability that carries so far
-    footings: Array  # [unit, tile]: remembered while `thought` is the turn's
-    unjudged: Array  # room for a list of tiles
+    pairs: Array  # [friend, enemy]
+    blasts: Array  # [unit, :]: its damaging abilities
+    footings: Array  # [unit, tile]: the worth of ending the turn there
+    judged: Array  # [unit, block]: the `thought` that those footings are from
 
 
-def new_mind(units: int, tiles: int, distances: int) -> Mind:
+def new_mind(arena: Arena, units: int) -> Mind:
     return Mind(
         stream=np.zeros(1, np.uint64),
         turn=np.zeros(1, _TURN),
         views=np.zeros(units, _VIEW),
-        appeal=np.zeros((units, units), np.float64),
-        gap=np.zeros((units, units), np.int32),
-        blasts=np.zeros((units, distances), record("power", "sting")),
-        footings=np.zeros((units, tiles), _FOOTING),
-        unjudged=np.zeros(tiles, np.int32),
+        pairs=np.zeros((units, units), _PAIR),
+        blasts=np.zeros((units, MAX_ABILITIES), record("carry", "power", "sting")),
+        footings=aligned_zeros((units, len(arena.shelter)), np.float32),
+        judged=np.zeros((units, arena.blocks), np.int64),
     )

@@ -1,7 +1,13 @@
 """Distances and reach."""
 
 from battleforge.tactics.kernel.jit import compiled, inlined
-from battleforge.tactics.kernel.layout import NONE, Arena, Array, Walk
+from battleforge.tactics.kernel.layout import NONE, Arena, Array, State
+from battleforge.tactics.kernel.tilesets import Tiles, empty_sets, fetch, keep, only
+
+
+def new_rims(arena: Arena) -> Array:
+    """Room for `spread` to look back as far as the dearest step. Its length is a power of two."""
+    return empty_sets(2 ** int(arena.prices.max()).bit_length())
 
 
 @inlined
@@ -10,59 +16,65 @@ def distance(arena: Arena, a: int, b: int) -> int:
 
 
 @inlined
-def diamond_rows(arena: Arena, centre: int, radius: int) -> range:
-    y = arena.tiles[centre].y
-    return range(max(0, y - radius), min(arena.height, y + radius + 1))
-
-
-@inlined
-def diamond_row(arena: Arena, centre: int, radius: int, y: int) -> range:
-    """The tiles of row `y` that are at most `radius` from `centre`."""
-    x, spare = arena.tiles[centre].x, radius - abs(y - arena.tiles[centre].y)
-    start = y * arena.width
-    return range(start + max(0, x - spare), start + min(arena.width, x + spare + 1))
+def around(arena: Arena, tiles: Tiles) -> Tiles:
+    """These tiles and those beside them. Some may lie below the board."""
+    sideways = (tiles & fetch(arena.has_right)) << 1 | (tiles & fetch(arena.has_left)) >> 1
+    return tiles | sideways | tiles << arena.width | tiles >> arena.width
 
 
 @compiled
-def spread(
-    arena: Arena, occupant: Array, walk: Walk, found: Array, starts: int, count: int, speed: int
-) -> int:
-    """Add to `found[:count]` the tiles one move from any of `found[:starts]`; return the new count.
+def within(arena: Arena, tiles: Tiles, radius: int) -> Tiles:
+    """The tiles at most `radius` from any of these."""
+    for _ in range(min(radius, arena.width + arena.height)):
+        tiles = around(arena, tiles)
+    return tiles & fetch(arena.everywhere)
 
-    The marks stay in `walk` until `forget` clears them. `found` needs room for one tile more than
-    the board has.
+
+@inlined
+def crowd(state: State, team: int) -> Tiles:
+    return fetch(state.crowds[team])
+
+
+@inlined
+def lift(state: State, index: int) -> None:
+    unit = state.units[index]
+    state.occupant[unit.tile] = NONE
+    state.living[unit.team] &= ~(1 << index)
+    keep(state.crowds[unit.team], crowd(state, unit.team) - only(unit.tile))
+
+
+@inlined
+def relocate(state: State, index: int, tile: int) -> None:
+    unit = state.units[index]
+    keep(state.crowds[unit.team], crowd(state, unit.team) - only(unit.tile) | only(tile))
+    state.occupant[unit.tile], state.occupant[tile] = NONE, index
+    unit.tile = tile
+
+
+@compiled
+def spread(arena: Arena, state: State, rims: Array, reached: Tiles, speed: int) -> Tiles:
+    """These tiles, and all that are one move from any of them.
+
+    It spends the speed a point at a time. Ground that costs 2 is entered from the rim of what had
+    been reached two points earlier.
     """
-    marks, queue, wrap = walk.marks, walk.queue, len(walk.queue) - 1
-    for position in range(starts):
-        tile = found[position]
-        marks[tile].speed_left, marks[tile].via, queue[position] = speed, tile, tile
-    head, tail = 0, starts
-    while head < tail:
-        tile = queue[head & wrap]
-        head += 1
-        marks[tile].is_queued = False
-        speed_left, via = marks[tile].speed_left, marks[tile].via
-        for side in range(4):
-            step = arena.neighbours[tile, side]
-            mark, left = marks[step], speed_left - arena.tiles[step].cost
-            if (left > mark.speed_left) & (occupant[step] == NONE):
-                # Always write, and then count or not: a branch would often be guessed wrong.
-                found[count] = queue[tail & wrap] = step
-                count += mark.speed_left == NONE
-                tail += (left > 0) & ~mark.is_queued
-                mark.speed_left, mark.via = left, via
-                mark.is_queued |= left > 0
-    return count
+    occupied, wrap, idle = crowd(state, 0) | crowd(state, 1), len(rims) - 1, 0
+    for spent in range(1, (speed // arena.price_unit if arena.price_unit > 1 else speed) + 1):
+        rim, before = around(arena, reached) - occupied, reached
+        keep(rims[spent & wrap], rim)
+        for kind in range(len(arena.prices)):
+            if arena.prices[kind] <= spent:
+                origin = rims[(spent + 1 - arena.prices[kind]) & wrap]
+                reached |= fetch(origin) & fetch(arena.grounds[kind])
+        if spent > wrap:  # a great speed runs out of board long before it is spent
+            idle = 0 if reached - before else idle + 1
+            if idle > wrap:
+                break
+    return reached
 
 
 @inlined
-def explore(arena: Arena, occupant: Array, walk: Walk, found: Array, tile: int, speed: int) -> int:
-    """`spread` from one tile."""
-    found[0] = tile
-    return spread(arena, occupant, walk, found, 1, 1, speed)
-
-
-@inlined
-def forget(walk: Walk, found: Array, count: int) -> None:
-    for position in range(count):
-        walk.marks[found[position]].speed_left = NONE
+def origins(arena: Arena, state: State, rims: Array, goal: int, speed: int) -> Tiles:
+    """Where a move to a tile could begin. The tiles between cost the same in either direction."""
+    spare = speed - arena.tiles[goal].cost
+    return around(arena, spread(arena, state, rims, only(goal), spare))

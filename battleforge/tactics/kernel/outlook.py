@@ -3,6 +3,7 @@
 It guesses the blows that they will add or save, and values those like any other.
 """
 
+from battleforge.tactics.kernel.bits import each_bit
 from battleforge.tactics.kernel.jit import compiled, inlined
 from battleforge.tactics.kernel.judgement import attack_worth, loss, per_turn, relief
 from battleforge.tactics.kernel.layout import (
@@ -22,7 +23,6 @@ from battleforge.tactics.kernel.queries import (
     can_attack,
     changed_stat,
     damage,
-    members,
 )
 from battleforge.tactics.kernel.threats import threat_from
 
@@ -109,10 +109,9 @@ def _speed_change(
 def pressure_on(arena: Arena, state: State, mind: Mind, index: int, tile: int) -> float:
     """The damage that a unit on this tile would take if all its enemies chose it."""
     total = 0.0
-    for other in members(arena, 1 - state.units[index].team):
+    for other in each_bit(state.living[1 - state.units[index].team]):
         enemy = state.units[other]
-        if enemy.health > 0:
-            total += threat_from(arena, state, mind, other, enemy.tile, enemy.speed, index, tile)
+        total += threat_from(arena, state, mind, other, enemy.tile, enemy.speed, index, tile)
     return total
 
 
@@ -122,11 +121,10 @@ def menace(
 ) -> float:
     """The worth of the best blow that a unit could strike in a turn begun on this tile."""
     best = 0.0
-    for other in members(arena, 1 - state.units[index].team):
+    for other in each_bit(state.living[1 - state.units[index].team]):
         victim = state.units[other]
-        if victim.health > 0:
-            wound = threat_from(arena, state, mind, index, tile, speed, other, victim.tile)
-            best = max(best, loss(state, mind, weights, other, wound))
+        wound = threat_from(arena, state, mind, index, tile, speed, other, victim.tile)
+        best = max(best, loss(state, mind, weights, other, wound))
     return LIKELY * best
 
 
@@ -143,14 +141,13 @@ def _attack_change(
 ) -> float:
     unit, view = state.units[index], mind.views[index]
     each_turn, victims = 0.0, 0
-    for other in members(arena, 1 - unit.team):
+    for other in each_bit(state.living[1 - unit.team]):
         victim = state.units[other]
-        if victim.health > 0:
-            after = damage(view.power + change * is_new, victim.defense, 0)
-            before = damage(view.power - change * (not is_new), victim.defense, 0)
-            each_turn += loss(state, mind, weights, other, view.accuracy * after)
-            each_turn -= loss(state, mind, weights, other, view.accuracy * before)
-            victims += 1
+        after = damage(view.power + change * is_new, victim.defense, 0)
+        before = damage(view.power - change * (not is_new), victim.defense, 0)
+        each_turn += loss(state, mind, weights, other, view.accuracy * after)
+        each_turn -= loss(state, mind, weights, other, view.accuracy * before)
+        victims += 1
     each_turn /= victims
     worth = later * each_turn
     if is_new and unit.team != state.status[0].active:
@@ -174,12 +171,10 @@ def _defense_change(
     later: float,
 ) -> float:
     unit, saved = state.units[index], 0.0
-    before, shelter = changed_stat(unit.defense, -held), arena.tiles[unit.tile].defense
+    before, shelter = changed_stat(unit.defense, -held), arena.shelter[unit.tile]
     after = changed_stat(before, change)
-    for other in members(arena, 1 - unit.team):
+    for other in each_bit(state.living[1 - unit.team]):
         foe, view = state.units[other], mind.views[other]
-        if foe.health == 0:
-            continue
         is_near = threat_from(arena, state, mind, other, foe.tile, foe.speed, index, unit.tile) > 0
         if foe.team == state.status[0].active:
             is_near = is_near and can_act(foe) and can_attack(foe)

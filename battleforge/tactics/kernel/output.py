@@ -1,5 +1,6 @@
 """How much `greedy` thinks that a unit or an ability can do in a turn, as a share of health."""
 
+from battleforge.tactics.kernel.bits import bit_count, each_bit
 from battleforge.tactics.kernel.jit import compiled, inlined
 from battleforge.tactics.kernel.layout import (
     APPLY_BUFF,
@@ -13,12 +14,11 @@ from battleforge.tactics.kernel.layout import (
     RESTORE_HEALTH,
     SHIELD,
     Arena,
-    Array,
     Record,
     State,
 )
 from battleforge.tactics.kernel.mind import FADE, Mind
-from battleforge.tactics.kernel.queries import damage, melee_power
+from battleforge.tactics.kernel.queries import damage, everyone, melee_power
 from battleforge.tactics.kernel.threats import hit_chance
 
 
@@ -29,15 +29,39 @@ def horizon(turns: int) -> float:
 
 
 @inlined
-def output(arena: Arena, state: State, mind: Mind, weights: Record, index: int) -> float:
+def note_outputs(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
+    """Set each unit's `output`, and the typical hit. Most turns leave them as they were."""
+    turn = mind.turn[0]
+    has_changed = (turn.blaster_worth, turn.healer_worth) != (
+        weights.blaster_worth,
+        weights.healer_worth,
+    )
+    for index in range(len(state.units)):
+        unit, view, exhausted = state.units[index], mind.views[index], 0
+        for slot in range(unit.first_ability, unit.end_ability):
+            exhausted = exhausted << 1 | (state.readiness[slot].charges == 0)
+        stats = (unit.attack_change << 16 | unit.defense) << 1 | (unit.health > 0)
+        has_changed |= (view.stats != stats) | (view.exhausted != exhausted)
+        view.stats, view.exhausted = stats, exhausted
+    if has_changed:
+        turn.blaster_worth, turn.healer_worth = weights.blaster_worth, weights.healer_worth
+        total, living = 0.0, 0
+        for index in each_bit(everyone(state)):
+            mind.views[index].output = _output(arena, state, mind, weights, index)
+            total, living = total + mind.views[index].output, living + 1
+        turn.typical_hit = total / living
+
+
+@compiled
+def _output(arena: Arena, state: State, mind: Mind, weights: Record, index: int) -> float:
     """What a unit can take away, or give back, in a turn. It also notes its best weapon."""
     unit, view = state.units[index], mind.views[index]
     view.power, view.accuracy = melee_power(unit), 1.0
-    hit = _mean_share(arena, state, 1 - unit.team, True, view.power + unit.melee_sting)
+    hit = _mean_share(state, 1 - unit.team, True, float(view.power + unit.melee_sting))
     for slot in range(unit.first_missile, unit.end_missile):
         weapon = arena.weapons[slot]
         power, chance = weapon.strength + unit.attack_change, hit_chance(weapon.to_hit)
-        shot = chance * _mean_share(arena, state, 1 - unit.team, True, power + weapon.sting)
+        shot = chance * _mean_share(state, 1 - unit.team, True, float(power + weapon.sting))
         if shot > hit:
             hit, view.power, view.accuracy = shot, power, chance
     best = 0.0
@@ -53,42 +77,31 @@ def ability_output(arena: Arena, state: State, weights: Record, unit: Record, sl
     ability, total = arena.abilities[slot], 0.0
     for source in range(ability.first_effect, ability.end_effect):
         if arena.effects[source].is_useful:
-            total += _effect_output(arena, state, weights, unit, arena.effects[source])
+            total += _effect_output(state, weights, unit, arena.effects[source])
     return float(total * (1 + 0.25 * min(ability.radius, 4)))
 
 
 @inlined
-def _effect_output(
-    arena: Arena, state: State, weights: Record, unit: Record, effect: Record
-) -> float:
+def _effect_output(state: State, weights: Record, unit: Record, effect: Record) -> float:
     foes, amount = 1 - unit.team, float(abs(effect.value))
     if effect.type in (POISON, REGENERATE):
         amount *= horizon(effect.turns)
     if effect.type in (DEAL_DAMAGE, PIERCE, POISON):
-        share = _mean_share(arena, state, foes, effect.type == DEAL_DAMAGE, amount)
+        share = _mean_share(state, foes, effect.type == DEAL_DAMAGE, amount)
         return float(share * weights.blaster_worth)
     if effect.type in (RESTORE_HEALTH, REGENERATE, SHIELD):
-        return float(_mean_share(arena, state, unit.team, False, amount) * weights.healer_worth)
-    hit = _mean_share(arena, state, foes, True, melee_power(unit))
+        return float(_mean_share(state, unit.team, False, amount) * weights.healer_worth)
+    hit = _mean_share(state, foes, True, float(melee_power(unit)))
     if effect.type in (APPLY_BUFF, CHANGE_ATTACK, CHANGE_DEFENSE):
-        return (_mean_share(arena, state, foes, True, melee_power(unit) + amount) - hit) / 2
+        return (_mean_share(state, foes, True, melee_power(unit) + amount) - hit) / 2
     return hit * min(1.0, amount / unit.base_speed) / 2  # it gains or costs somebody a move
 
 
-@inlined
-def _mean_share(arena: Arena, state: State, team: int, is_blow: bool, value: float) -> float:
-    return _share_of(
-        state.units[arena.team_start[team] : arena.team_start[team + 1]], is_blow, float(value)
-    )
-
-
 @compiled
-def _share_of(units: Array, is_blow: bool, value: float) -> float:
-    total, count = 0.0, 0
-    for index in range(len(units)):
-        unit = units[index]
-        if unit.health > 0:
-            amount = damage(int(value), unit.defense, 0) if is_blow else value
-            total += min(1.0, amount / unit.max_health)
-            count += 1
-    return total / count
+def _mean_share(state: State, team: int, is_blow: bool, value: float) -> float:
+    total = 0.0
+    for index in each_bit(state.living[team]):
+        unit = state.units[index]
+        amount = damage(int(value), unit.defense, 0) if is_blow else value
+        total += min(1.0, amount / unit.max_health)
+    return float(total / bit_count(state.living[team]))

@@ -2,48 +2,42 @@
 
 from typing import NamedTuple
 
-from battleforge.tactics.kernel import greedy
+from battleforge.tactics.kernel import greedy, search
+from battleforge.tactics.kernel.bits import each_bit
 from battleforge.tactics.kernel.chance import uniform
-from battleforge.tactics.kernel.desk import Desk
 from battleforge.tactics.kernel.jit import compiled, entry_point, inlined
-from battleforge.tactics.kernel.judgement import size_up
 from battleforge.tactics.kernel.layout import (
-    ATTACK,
     FALL,
     FIGHT,
     GREEDY,
     MOVE,
     NONE,
-    SHOOT,
+    SEARCH,
     STAND,
-    USE,
     Arena,
     Array,
     State,
-    Walk,
 )
-from battleforge.tactics.kernel.mind import Mind
+from battleforge.tactics.kernel.menu import list_actions, nth_action
 from battleforge.tactics.kernel.packing import unpack
-from battleforge.tactics.kernel.queries import members
+from battleforge.tactics.kernel.queries import everyone
 from battleforge.tactics.kernel.references import by_reference
-from battleforge.tactics.kernel.rules import apply, legal_actions
+from battleforge.tactics.kernel.rules import apply, copy_state
+from battleforge.tactics.kernel.study import Thinker
 
 
 class Bench(NamedTuple):
     """All the memory that one thread writes to while it plays."""
 
     state: State
-    walk: Walk
-    mind: Mind
-    desk: Desk
-    found: Array  # tiles
-    actions: Array  # the legal ones
+    bot: Thinker
     trace: Array  # the actions of the latest match
     counted_damage: Array  # by unit: how much of its `damage_taken` is in the batch's traffic
 
 
 class Players(NamedTuple):
     bots: Array  # by team; NONE where Python plays it
+    budgets: Array  # by team, for `search`
     weights: Array  # by team
 
 
@@ -61,92 +55,71 @@ def play(
     arena: Arena, start: State, players: Players, bench: Bench, batch: Batch, stop: Array
 ) -> None:
     """Play each match until it ends or reaches a team with no bot. `stop[0]` abandons the rest."""
-    _play(by_reference(arena), by_reference(start), players, by_reference(bench), batch, stop)
+    _play(
+        by_reference(arena),
+        by_reference(start),
+        players,
+        by_reference(bench),
+        by_reference(batch),
+        stop,
+    )
 
 
 @compiled
 def _play(
     arena: Arena, start: State, players: Players, bench: Bench, batch: Batch, stop: Array
 ) -> None:
-    state = bench.state
+    state, status = bench.state, bench.state.status[0]
     for match in range(len(batch.seeds)):
-        state.status[0] = batch.status[match]
-        _reset(bench, start)
-        bench.mind.stream[0] = batch.seeds[match]
-        while state.status[0].reason == NONE and players.bots[state.status[0].active] != NONE:
-            team = state.status[0].active
-            _take_turn(arena, players, bench, batch.traffic, stop)
+        copy_state(state, start)
+        state.status[0], bench.bot.mind.stream[0] = batch.status[match], batch.seeds[match]
+        for index in range(len(state.units)):
+            bench.counted_damage[index] = start.units[index].damage_taken
+        while status.reason == NONE and players.bots[status.active] != NONE:
+            team = status.active
+            _take_turn(arena, players, bench, batch, stop)
             if stop[0]:
                 return
-            for index in members(arena, team):
-                batch.traffic[STAND, team, state.units[index].tile] += state.units[index].health > 0
-        batch.status[match] = state.status[0]
+            for index in each_bit(state.living[team]):
+                batch.traffic[STAND, team, state.units[index].tile] += 1
+        batch.status[match] = status
         for index in range(len(state.units)):
             batch.units[match, index] = state.units[index]
 
 
 @inlined
-def _reset(bench: Bench, start: State) -> None:
-    state = bench.state
-    for index in range(len(state.units)):
-        state.units[index] = start.units[index]
-        bench.counted_damage[index] = start.units[index].damage_taken
-        for position in range(start.units[index].lasting):
-            state.lasting[index, position] = start.lasting[index, position]
-    for tile in range(len(state.occupant)):
-        state.occupant[tile] = start.occupant[tile]
-    for slot in range(len(state.readiness)):
-        state.readiness[slot] = start.readiness[slot]
-
-
-@inlined
-def _take_turn(arena: Arena, players: Players, bench: Bench, traffic: Array, stop: Array) -> None:
-    state, status = bench.state, bench.state.status[0]
-    team, judged_with = status.active, NONE
+def _take_turn(arena: Arena, players: Players, bench: Bench, batch: Batch, stop: Array) -> None:
+    state, status, bot = bench.state, bench.state.status[0], bench.bot
+    team = status.active
+    weights = players.weights[team]
+    greedy.look_afresh(bot.mind)
     while status.reason == NONE and status.active == team and not stop[0]:
         if players.bots[team] == GREEDY:
-            weights, living = players.weights[team], _living(state)
-            if living != judged_with:
-                size_up(arena, state, bench.mind, weights)
-                judged_with = living
-            plan = greedy.choose(arena, state, bench.mind, bench.desk, bench.walk, weights)
+            for action in greedy.choose(arena, state, bot.mind, bot.desk, weights):
+                if action != NONE:
+                    _carry_out(arena, bench, batch, action)
+        elif players.bots[team] == SEARCH:
+            rolled = status.dice_rolled
+            search.plan_turn(arena, state, bot, weights, players.budgets[team], stop)
+            best = bot.study.candidates[0]
+            for step in bot.study.scripts[best.script, : 0 if stop[0] else best.length]:
+                if not search.can_follow(arena, state, bot, step, status.dice_rolled != rolled):
+                    break
+                _carry_out(arena, bench, batch, step.action)
         else:
-            count = legal_actions(arena, state, bench.walk, bench.found, bench.actions)
-            plan = int(bench.actions[int(uniform(bench.mind.stream) * count)]), NONE
-        for action in plan:
-            if action == NONE:
-                continue
-            bench.trace[status.actions] = action
-            apply(arena, state, action)
-            if unpack(action)[0] != MOVE:
-                _count_wounds(bench, traffic)
-                if _upsets(arena, state, action):
-                    judged_with = NONE
+            count = list_actions(arena, state, bot.desk.rims, bot.menu)
+            action = nth_action(bot.menu, int(uniform(bot.mind.stream) * count))
+            _carry_out(arena, bench, batch, action)
 
 
-@inlined
-def _upsets(arena: Arena, state: State, action: int) -> bool:
-    """Whether an action may have changed a stat, moved another unit or used up an ability."""
-    kind, index, slot, _ = unpack(action)
-    if kind == USE:
-        return bool(arena.abilities[slot].upsets or arena.abilities[slot].is_limited)
-    weapon = slot if kind == SHOOT else state.units[index].melee if kind == ATTACK else NONE
-    return bool(weapon != NONE and arena.weapons[weapon].upsets)
-
-
-@inlined
-def _count_wounds(bench: Bench, traffic: Array) -> None:
-    for index in range(len(bench.state.units)):
-        unit = bench.state.units[index]
-        if unit.damage_taken > bench.counted_damage[index]:
-            traffic[FIGHT, unit.team, unit.tile] += unit.damage_taken - bench.counted_damage[index]
-            traffic[FALL, unit.team, unit.tile] += unit.health == 0
-            bench.counted_damage[index] = unit.damage_taken
-
-
-@inlined
-def _living(state: State) -> int:
-    count = 0
-    for index in range(len(state.units)):
-        count += state.units[index].health > 0
-    return count
+@compiled
+def _carry_out(arena: Arena, bench: Bench, batch: Batch, action: int) -> None:
+    state, living = bench.state, everyone(bench.state)
+    bench.trace[state.status[0].actions] = action
+    apply(arena, state, action)
+    for index in each_bit(0 if unpack(action)[0] == MOVE else living):
+        unit = state.units[index]
+        wounds = unit.damage_taken - bench.counted_damage[index]
+        batch.traffic[FIGHT, unit.team, unit.tile] += wounds
+        batch.traffic[FALL, unit.team, unit.tile] += unit.health == 0
+        bench.counted_damage[index] = unit.damage_taken

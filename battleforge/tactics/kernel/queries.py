@@ -1,19 +1,22 @@
 """Small questions about a state, which the rules and the bots both ask."""
 
 from battleforge.tactics import formulas
-from battleforge.tactics.kernel.jit import inlined
+from battleforge.tactics.kernel.bits import bit_count, each_bit
+from battleforge.tactics.kernel.jit import compiled, inlined
+from battleforge.tactics.kernel.lanes import WIDTH, Lanes, Place, block, where
 from battleforge.tactics.kernel.layout import (
     ALL,
     ALLY,
     ENEMIES,
     FRIENDS,
-    NONE,
     SELF,
     TILE,
     Arena,
     Record,
     State,
 )
+from battleforge.tactics.kernel.movement import crowd
+from battleforge.tactics.kernel.tilesets import Tiles, bits, fetch, only
 
 damage = inlined(formulas.damage)
 restored = inlined(formulas.restored)
@@ -22,23 +25,24 @@ heading = inlined(formulas.heading)
 
 
 @inlined
-def members(arena: Arena, team: int) -> range:
-    return range(arena.team_start[team], arena.team_start[team + 1])
+def everyone(state: State) -> int:
+    """A bit for each living unit."""
+    return int(state.living[0] | state.living[1])
 
 
 @inlined
 def can_act(unit: Record) -> bool:
-    return bool(unit.health > 0 and unit.actions_left > 0)
+    return bool((unit.health > 0) & (unit.actions_left > 0))
 
 
 @inlined
 def is_rushed(unit: Record) -> bool:
-    return bool(unit.has_run or unit.has_charged)
+    return bool(unit.has_run | unit.has_charged)
 
 
 @inlined
 def can_attack(unit: Record) -> bool:
-    return not (unit.has_attacked or unit.has_run)
+    return not (unit.has_attacked | unit.has_run)
 
 
 @inlined
@@ -54,26 +58,67 @@ def melee_power(unit: Record) -> int:
 
 @inlined
 def damage_to(arena: Arena, unit: Record, power: int) -> int:
-    return damage(power, unit.defense, arena.tiles[unit.tile].defense)
+    return damage(power, unit.defense, arena.shelter[unit.tile])
 
 
 @inlined
-def suits_target(state: State, caster: Record, ability: Record, tile: int) -> bool:
+def shelter_at(arena: Arena, at: Place) -> Lanes:
+    return arena.shelter[at]
+
+
+@inlined
+def has_cover(arena: Arena, at: Place) -> Lanes:
+    return fetch(arena.cover)[at]
+
+
+@inlined
+def is_clear(arena: Arena, start: int, at: Place) -> Lanes:
+    """Whether nothing blocks the line between them."""
+    return fetch(arena.sight[start])[at]
+
+
+@inlined
+def visible(arena: Arena, state: State, team: int) -> Tiles:
+    """Where a team's units stand, but for those in hiding."""
+    tiles = crowd(state, team)
+    if arena.is_skirmish:
+        for index in each_bit(state.living[team]):
+            if state.units[index].is_hidden:
+                tiles -= only(state.units[index].tile)
+    return tiles
+
+
+@inlined
+def targets(arena: Arena, state: State, caster: Record, ability: Record) -> Tiles:
+    """The tiles that are of the right kind to be named, at any distance."""
     if ability.target == TILE:
-        return True
+        return fetch(arena.everywhere)
     if ability.target == SELF:
-        return bool(tile == caster.tile)
-    if state.occupant[tile] == NONE:
-        return False
-    occupant = state.units[state.occupant[tile]]
+        return only(caster.tile)
     if ability.target == ALLY:
-        return bool(occupant.team == caster.team)
-    return bool(occupant.team != caster.team and not occupant.is_hidden)
+        return crowd(state, caster.team)
+    return visible(arena, state, 1 - caster.team)
 
 
 @inlined
-def can_aim(arena: Arena, ability: Record, start: int, tile: int) -> bool:
-    return bool(not ability.needs_sight or arena.sight[start, tile])
+def aims_from(arena: Arena, ability: Record, start: int) -> Tiles:
+    """The tiles in range, and in sight if it needs that."""
+    return fetch(arena.aims[ability.aims, start])
+
+
+@compiled
+def nth_tile(tiles: Tiles, position: int) -> int:
+    number = 0
+    while position >= bit_count(bits(tiles[block(number)])):
+        position -= bit_count(bits(tiles[block(number)]))
+        number += 1
+    word, tile, span = bits(tiles[block(number)]), number * WIDTH, WIDTH // 2
+    while span:  # by halves
+        before = bit_count(word & (1 << span) - 1)
+        skipped = where(position >= before, span, 0)
+        position -= where(position >= before, before, 0)
+        word, tile, span = word >> skipped, tile + skipped, span // 2
+    return tile
 
 
 @inlined

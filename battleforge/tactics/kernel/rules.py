@@ -1,6 +1,7 @@
 """The rules over arrays. Property tests hold them equal to `tactics.rules`."""
 
 from battleforge.tactics.formulas import ACTIONS_PER_TURN
+from battleforge.tactics.kernel.bits import each_bit
 from battleforge.tactics.kernel.chance import roll
 from battleforge.tactics.kernel.effects import cast, hurt, tick
 from battleforge.tactics.kernel.jit import compiled, inlined
@@ -20,74 +21,38 @@ from battleforge.tactics.kernel.layout import (
     SHOOT,
     USE,
     Arena,
-    Array,
     State,
-    Walk,
 )
-from battleforge.tactics.kernel.movement import diamond_row, diamond_rows, distance, explore, forget
-from battleforge.tactics.kernel.packing import pack, unpack
+from battleforge.tactics.kernel.movement import crowd, distance, relocate
+from battleforge.tactics.kernel.packing import unpack
 from battleforge.tactics.kernel.queries import (
-    can_act,
-    can_aim,
-    can_attack,
     damage_to,
-    is_ready,
-    is_rushed,
+    everyone,
+    has_cover,
     melee_power,
-    members,
-    suits_target,
 )
 from battleforge.tactics.kernel.skirmish import (
-    add_skirmish_actions,
     enemy_beside,
     facing_towards,
     roll_needed,
 )
+from battleforge.tactics.kernel.tilesets import keep
 
 
 @compiled
-def legal_actions(arena: Arena, state: State, walk: Walk, found: Array, actions: Array) -> int:
-    """Fill `actions` in the order that the Python rules give; return how many there are."""
-    status, count = state.status[0], 0
-    if status.reason != NONE:
-        return 0
-    for index in members(arena, status.active):
-        unit = state.units[index]
-        if not can_act(unit):
-            continue
-        if not is_rushed(unit):
-            reached = explore(arena, state.occupant, walk, found, unit.tile, unit.speed)
-            for y in diamond_rows(arena, unit.tile, unit.speed):
-                for tile in diamond_row(arena, unit.tile, unit.speed, y):
-                    actions[count] = pack(MOVE, index, 0, tile)
-                    count += (walk.marks[tile].speed_left != NONE) & (tile != unit.tile)
-            forget(walk, found, reached)
-        if can_attack(unit):
-            for other in members(arena, 1 - unit.team):
-                enemy = state.units[other]
-                if enemy.health > 0 and distance(arena, unit.tile, enemy.tile) == 1:
-                    actions[count] = pack(ATTACK, index, 0, enemy.tile)
-                    count += 1
-        for slot in range(unit.first_ability, unit.end_ability):
-            if not unit.has_used_ability and is_ready(state, slot):
-                count = _add_uses(arena, state, actions, count, index, slot)
-        if arena.is_skirmish:
-            count = add_skirmish_actions(arena, state, walk, found, actions, count, index)
-    actions[count] = END
-    return count + 1
-
-
-@inlined
-def _add_uses(arena: Arena, state: State, actions: Array, count: int, index: int, slot: int) -> int:
-    unit, ability = state.units[index], arena.abilities[slot]
-    for y in diamond_rows(arena, unit.tile, ability.range):
-        for tile in diamond_row(arena, unit.tile, ability.range, y):
-            if suits_target(state, unit, ability, tile) and can_aim(
-                arena, ability, unit.tile, tile
-            ):
-                actions[count] = pack(USE, index, slot, tile)
-                count += 1
-    return count
+def copy_state(state: State, original: State) -> None:
+    state.status[0] = original.status[0]
+    for index in range(len(state.units)):
+        state.units[index] = original.units[index]
+        for position in range(original.units[index].lasting):
+            state.lasting[index, position] = original.lasting[index, position]
+    for tile in range(len(state.occupant)):
+        state.occupant[tile] = original.occupant[tile]
+    for team in range(2):
+        state.living[team] = original.living[team]
+        keep(state.crowds[team], crowd(original, team))
+    for slot in range(len(state.readiness)):
+        state.readiness[slot] = original.readiness[slot]
 
 
 @compiled
@@ -123,8 +88,7 @@ def _travel(arena: Arena, state: State, kind: int, index: int, charged: int, til
             other = enemy_beside(arena, state, unit, tile, side)
             if other != NONE:
                 state.units[other].is_hidden = 0
-    state.occupant[unit.tile], state.occupant[tile] = NONE, index
-    unit.tile = tile
+    relocate(state, index, tile)
 
 
 @inlined
@@ -133,9 +97,10 @@ def _hit(arena: Arena, state: State, index: int, missile: int, other: int) -> No
     unit.has_attacked = 1
     slot, power = unit.melee, melee_power(unit)
     if missile != NONE:
-        slot, power = missile, arena.weapons[missile].strength + unit.attack_change
-        has_moved = unit.has_moved != 0
-        needed = roll_needed(arena, arena.weapons[missile], unit.tile, target.tile, has_moved)
+        weapon, gap = arena.weapons[missile], distance(arena, unit.tile, target.tile)
+        slot, power = missile, weapon.strength + unit.attack_change
+        in_cover = has_cover(arena, target.tile)
+        needed = roll_needed(weapon.to_hit, unit.has_moved != 0, gap, weapon.range, in_cover)
         if roll(state.status[0]) < needed:
             return
     elif arena.is_skirmish:
@@ -163,7 +128,7 @@ def _use(arena: Arena, state: State, index: int, slot: int, tile: int) -> None:
     readiness.wait = ability.cooldown + (ability.cooldown > 0)
     readiness.charges -= readiness.charges > 0
     area = 0
-    for other in range(len(state.units)):
+    for other in each_bit(everyone(state)):
         area |= int(distance(arena, state.units[other].tile, tile) <= ability.radius) << other
     origin = tile if ability.shoves_from_centre else unit.tile
     cast(arena, state, index, ability.first_effect, ability.end_effect, area, tile, origin)
@@ -172,13 +137,11 @@ def _use(arena: Arena, state: State, index: int, slot: int, tile: int) -> None:
 
 @inlined
 def _judge(state: State) -> None:
-    status, standing = state.status[0], 0
-    for index in range(len(state.units)):
-        standing |= int(state.units[index].health > 0) << state.units[index].team
-    if standing == 0:
+    status = state.status[0]
+    if not everyone(state):
         status.reason = MUTUAL_DEFEAT
-    elif standing != 0b11:
-        status.winner, status.reason = standing >> 1, ELIMINATED
+    elif not (state.living[0] and state.living[1]):
+        status.winner, status.reason = int(state.living[1] != 0), ELIMINATED
 
 
 @inlined
@@ -189,7 +152,7 @@ def _end_turn(arena: Arena, state: State) -> None:
         _complete_round(arena, state)
     if status.reason != NONE:
         return
-    for index in range(len(state.units)):
+    for index in each_bit(everyone(state)):
         if state.units[index].lasting > 0:
             tick(state, index, next_team)
     _judge(state)
@@ -197,14 +160,13 @@ def _end_turn(arena: Arena, state: State) -> None:
         return
     status.round += completes_round
     status.active = next_team
-    for index in members(arena, next_team):
+    for index in each_bit(state.living[next_team]):
         unit = state.units[index]
-        if unit.health > 0:
-            unit.actions_left = ACTIONS_PER_TURN
-            unit.bonus = unit.has_attacked = unit.has_used_ability = 0
-            unit.has_moved = unit.has_run = unit.has_charged = 0
-            for slot in range(unit.first_ability, unit.end_ability):
-                state.readiness[slot].wait -= state.readiness[slot].wait > 0
+        unit.actions_left = ACTIONS_PER_TURN
+        unit.bonus = unit.has_attacked = unit.has_used_ability = 0
+        unit.has_moved = unit.has_run = unit.has_charged = 0
+        for slot in range(unit.first_ability, unit.end_ability):
+            state.readiness[slot].wait -= state.readiness[slot].wait > 0
 
 
 @inlined

@@ -1,8 +1,9 @@
 """The twin of `tactics.shoving`. A set of units is a number with a bit for each."""
 
+from battleforge.tactics.kernel.bits import each_bit
 from battleforge.tactics.kernel.jit import compiled, inlined
 from battleforge.tactics.kernel.layout import IMPASSABLE, NONE, Arena, State
-from battleforge.tactics.kernel.movement import distance
+from battleforge.tactics.kernel.movement import distance, relocate
 from battleforge.tactics.kernel.queries import heading
 
 
@@ -34,31 +35,26 @@ def shove(arena: Arena, state: State, movers: int, origin: int, way: int, tiles:
 @inlined
 def _front_rank(arena: Arena, state: State, movers: int, origin: int, way: int) -> int:
     rank, lead = 0, -IMPASSABLE
-    for index in range(len(state.units)):
-        if movers >> index & 1:
-            progress = way * distance(arena, state.units[index].tile, origin)
-            if progress > lead:
-                rank, lead = 0, progress
-            if progress == lead:
-                rank |= 1 << index
+    for index in each_bit(movers):
+        progress = way * distance(arena, state.units[index].tile, origin)
+        if progress > lead:
+            rank, lead = 0, progress
+        if progress == lead:
+            rank |= 1 << index
     return rank
 
 
 @inlined
 def _step(arena: Arena, state: State, rank: int, origin: int, way: int) -> bool:
     free = 0
-    for index in range(len(state.units)):
-        if rank >> index & 1:
-            goal, claims = next_tile(arena, state.units[index].tile, origin, way), 0
-            for other in range(len(state.units)):
-                if rank >> other & 1:
-                    claims += next_tile(arena, state.units[other].tile, origin, way) == goal
-            if claims == 1 and state.occupant[goal] == NONE:
-                free |= 1 << index
-    for index in range(len(state.units)):
-        if free >> index & 1:
-            unit = state.units[index]
-            goal = next_tile(arena, unit.tile, origin, way)
-            state.occupant[unit.tile], state.occupant[goal] = NONE, index
-            unit.tile, unit.is_hidden = goal, 0
+    for index in each_bit(rank):
+        goal, claims = next_tile(arena, state.units[index].tile, origin, way), 0
+        for other in each_bit(rank):
+            claims += next_tile(arena, state.units[other].tile, origin, way) == goal
+        if claims == 1 and state.occupant[goal] == NONE:
+            free |= 1 << index
+    for index in each_bit(free):
+        unit = state.units[index]
+        relocate(state, index, next_tile(arena, unit.tile, origin, way))
+        unit.is_hidden = 0
     return free != 0

@@ -1,83 +1,104 @@
 """Where `greedy` finds that its units can go, and how they would get there."""
 
 from battleforge.tactics.formulas import DASH
+from battleforge.tactics.kernel.bits import each_bit
+from battleforge.tactics.kernel.chance import uniform
 from battleforge.tactics.kernel.desk import Desk
 from battleforge.tactics.kernel.jit import compiled, inlined
-from battleforge.tactics.kernel.layout import CHARGE, MOVE, NONE, RUN, Arena, State, Walk
+from battleforge.tactics.kernel.lanes import where
+from battleforge.tactics.kernel.layout import CHARGE, MOVE, NONE, RUN, Arena, State
 from battleforge.tactics.kernel.mind import Mind
-from battleforge.tactics.kernel.movement import distance, explore, forget, spread
+from battleforge.tactics.kernel.movement import around, crowd, distance, origins, spread, within
 from battleforge.tactics.kernel.packing import pack
-from battleforge.tactics.kernel.queries import is_rushed, members
+from battleforge.tactics.kernel.queries import (
+    can_attack,
+    damage_to,
+    is_rushed,
+    melee_power,
+    nth_tile,
+    visible,
+)
 from battleforge.tactics.kernel.skirmish import enemy_beside, is_free
+from battleforge.tactics.kernel.threats import blast_damage, is_archer, shot_threat
+from battleforge.tactics.kernel.tilesets import fetch, keep, only
 
 
 @inlined
-def notice_changes(state: State, mind: Mind) -> None:
+def notice_changes(arena: Arena, state: State, mind: Mind, desk: Desk) -> None:
     """What a unit can reach stays the same until some unit moves or falls."""
-    has_changed = False
-    for index in range(len(state.units)):
-        tile = state.units[index].tile if state.units[index].health > 0 else NONE
-        has_changed |= tile != mind.views[index].seen_at
-        mind.views[index].seen_at = tile
-    if has_changed:
-        for index in range(len(state.units)):
+    before, now = fetch(desk.occupied), crowd(state, 0) | crowd(state, 1)
+    if before - now | now - before:
+        keep(desk.occupied, now)
+        for index in each_bit(state.living[state.status[0].active]):
             mind.views[index].surveyed = 0
 
 
-@inlined
-def survey(arena: Arena, state: State, mind: Mind, desk: Desk, walk: Walk, index: int) -> None:
-    """Find where a unit can go, and how near to each enemy it can get and still act."""
-    unit, view, reach = state.units[index], mind.views[index], desk.reach[index]
-    if view.surveyed == unit.actions_left:
-        return
-    if view.surveyed > unit.actions_left and not arena.is_skirmish:
-        view.far = view.near  # it has spent an action where it stands
-    else:
-        _find_reach(arena, state, mind, desk, walk, index)
-    view.surveyed = unit.actions_left
-    view.stands = 1 if unit.actions_left == 1 else view.far if view.can_dash else view.near
-    for enemy in members(arena, 1 - unit.team):
-        if state.units[enemy].health > 0:
-            gap = arena.width + arena.height
-            for position in range(view.stands):
-                gap = min(gap, distance(arena, state.units[enemy].tile, reach[position]))
-            mind.gap[index, enemy] = gap
-
-
-@inlined
-def _find_reach(arena: Arena, state: State, mind: Mind, desk: Desk, walk: Walk, index: int) -> None:
-    unit, view, reach = state.units[index], mind.views[index], desk.reach[index]
-    speed = 0 if is_rushed(unit) else unit.speed
-    view.far = view.near = explore(arena, state.occupant, walk, reach, unit.tile, speed)
-    view.can_dash = (
-        arena.is_skirmish and not unit.has_moved and is_free(arena, state, unit, unit.tile)
-    )
-    # A dash goes wherever two moves do, and leaves an action over.
-    if view.can_dash:
-        view.far = spread(arena, state.occupant, walk, reach, 1, view.near, DASH * speed)
+@compiled
+def survey(arena: Arena, state: State, mind: Mind, desk: Desk, index: int) -> None:
+    """Find where a unit can go, and which enemies it can then strike or blast."""
+    unit, view = state.units[index], mind.views[index]
+    here, speed = only(unit.tile), 0 if is_rushed(unit) else unit.speed
+    near = far = spread(arena, state, desk.rims, here, speed)
+    view.can_dash = arena.is_skirmish and not unit.has_moved and is_free(arena, state, unit)
+    if view.can_dash:  # a dash goes wherever two moves do, and leaves an action over
+        lurking = around(arena, crowd(state, 1 - unit.team))
+        lurking -= around(arena, visible(arena, state, 1 - unit.team))
+        far |= spread(arena, state, desk.rims, here, DASH * speed) - lurking
     elif unit.actions_left > 1:
-        view.far = spread(arena, state.occupant, walk, reach, view.near, view.near, speed)
-        for position in range(view.near, view.far):
-            desk.via[index, position] = walk.marks[reach[position]].via
-    forget(walk, reach, view.far)
+        far = spread(arena, state, desk.rims, near, speed)
+    stands = here if unit.actions_left == 1 else far if view.can_dash else near
+    keep(desk.near[index], near)
+    keep(desk.far[index], far)
+    keep(desk.stands[index], stands)
+    view.surveyed = unit.actions_left
+    beside = around(arena, stands)
+    for other in each_bit(state.living[1 - unit.team]):
+        pair = mind.pairs[index, other]
+        pair.can_strike, pair.blast = beside[state.units[other].tile], 0
+    for position in range(0 if unit.has_used_ability else view.blasts):
+        blast = mind.blasts[index, position]
+        hit = within(arena, stands, blast.carry)
+        for other in each_bit(state.living[1 - unit.team]):
+            enemy, pair = state.units[other], mind.pairs[index, other]
+            wound = blast_damage(blast, enemy.defense, arena.shelter[enemy.tile])
+            pair.blast = max(pair.blast, hit[enemy.tile] * wound)
 
 
 @inlined
-def approach(arena: Arena, state: State, mind: Mind, index: int, position: int, tile: int) -> int:
-    """The one action that takes a unit to a tile of its reach, or NONE."""
-    if position < mind.views[index].near:
+def note_damage(arena: Arena, state: State, mind: Mind, index: int) -> None:
+    """The most that a unit could do to each enemy in what is left of the turn."""
+    unit = state.units[index]
+    can_shoot = is_archer(unit) and not (unit.has_attacked or is_rushed(unit))
+    for other in each_bit(state.living[1 - unit.team]):
+        enemy, pair = state.units[other], mind.pairs[index, other]
+        hit = damage_to(arena, enemy, melee_power(unit) + unit.bonus)
+        hit *= can_attack(unit) & pair.can_strike
+        if can_shoot and not enemy.is_hidden:
+            hit = max(hit, int(shot_threat(arena, unit, unit.tile, enemy, enemy.tile)))
+        has_time_for_both = (unit.actions_left > 1) & (distance(arena, unit.tile, enemy.tile) == 1)
+        pair.damage = where(has_time_for_both, hit + pair.blast, max(hit, pair.blast))
+
+
+@inlined
+def approach(arena: Arena, state: State, desk: Desk, index: int, tile: int) -> int:
+    """The one action that takes a unit to a tile."""
+    if fetch(desk.near[index])[tile]:
         return pack(MOVE, index, 0, tile)
     return _dash(arena, state, index, tile)
 
 
 @compiled
 def _dash(arena: Arena, state: State, index: int, tile: int) -> int:
-    is_contested, target = False, NONE
     for side in range(4):
         other = enemy_beside(arena, state, state.units[index], tile, side)
-        is_contested |= other != NONE
         if other != NONE and not state.units[other].is_hidden:
-            target = other
-    if target != NONE:
-        return pack(CHARGE, index, target, tile)
-    return NONE if is_contested else pack(RUN, index, 0, tile)
+            return pack(CHARGE, index, other, tile)
+    return pack(RUN, index, 0, tile)
+
+
+@inlined
+def halfway(arena: Arena, state: State, mind: Mind, desk: Desk, index: int, goal: int) -> int:
+    """The first of two moves to a tile."""
+    stops = origins(arena, state, desk.rims, goal, state.units[index].speed)
+    stops &= fetch(desk.near[index])
+    return pack(MOVE, index, 0, nth_tile(stops, int(uniform(mind.stream) * len(stops))))

@@ -1,14 +1,19 @@
-"""The damage that `greedy` expects one unit to be able to do to another."""
-
-from typing import NamedTuple
+"""The damage that `greedy` expects one unit to be able to do to another, on a tile or a block."""
 
 from battleforge.tactics import formulas
 from battleforge.tactics.formulas import DASH
 from battleforge.tactics.kernel.jit import compiled, inlined
+from battleforge.tactics.kernel.lanes import Lanes, Place, filled, where
 from battleforge.tactics.kernel.layout import NONE, SELF, Arena, Record, State
 from battleforge.tactics.kernel.mind import SHOT_AFTER_A_MOVE, Mind
-from battleforge.tactics.kernel.movement import distance
-from battleforge.tactics.kernel.queries import damage, is_ready, melee_power
+from battleforge.tactics.kernel.queries import (
+    damage,
+    has_cover,
+    is_clear,
+    is_ready,
+    melee_power,
+    shelter_at,
+)
 from battleforge.tactics.kernel.skirmish import roll_needed
 
 hit_chance = inlined(formulas.hit_chance)
@@ -26,91 +31,85 @@ def stride_at(arena: Arena, speed: int) -> int:
 
 
 @inlined
-def chance_to_hit(arena: Arena, weapon: Record, start: int, goal: int, has_moved: bool) -> float:
+def chance_to_hit(arena: Arena, weapon: Record, gap: Lanes, goal: Place, has_moved: Lanes) -> Lanes:
     """Sight aside."""
-    if distance(arena, start, goal) > weapon.range:
-        return 0.0
-    return hit_chance(roll_needed(arena, weapon, start, goal, has_moved))
+    needed = roll_needed(weapon.to_hit, has_moved, gap, weapon.range, has_cover(arena, goal))
+    return where(gap <= weapon.range, hit_chance(needed), 0.0)
 
 
 @inlined
 def note_blasts(arena: Arena, state: State, mind: Mind, index: int) -> None:
-    """For each distance, the unit's most damaging ability that will be ready and carries so far."""
-    unit, blasts = state.units[index], mind.blasts[index]
-    for gap in range(len(blasts)):
-        blasts[gap].power, blasts[gap].sting = NONE, 0
+    """List the unit's damaging abilities that will be ready."""
+    unit, view = state.units[index], mind.views[index]
+    view.blasts = 0
     for slot in range(unit.first_ability, unit.end_ability):
         ability, readiness = arena.abilities[slot], state.readiness[slot]
         is_nearly_ready = readiness.wait == 1 and readiness.charges != 0
-        if is_ready(state, slot) or (is_nearly_ready and unit.team != state.status[0].active):
-            carry = ability.radius + (0 if ability.target == SELF else ability.range)
-            for gap in range(min(carry + 1, len(blasts))):
-                if ability.power + ability.sting > blasts[gap].power + blasts[gap].sting:
-                    blasts[gap].power, blasts[gap].sting = ability.power, ability.sting
+        will_be_ready = is_ready(state, slot) or (
+            is_nearly_ready and unit.team != state.status[0].active
+        )
+        if will_be_ready and ability.power + ability.sting > NONE:
+            blast = mind.blasts[index, view.blasts]
+            blast.carry = ability.radius + (0 if ability.target == SELF else ability.range)
+            blast.power, blast.sting = ability.power, ability.sting
+            view.blasts += 1
 
 
 @inlined
-def blast_damage(blast: Record, defense: int, shelter: int) -> int:
-    # Products, here and below, since the processor would often guess a branch wrong.
-    return int((blast.power != NONE) * damage(blast.power, defense, shelter) + blast.sting)
-
-
-class Pairing(NamedTuple):
-    """An enemy and its victim. As plain numbers, these stay in registers through a loop."""
-
-    enemy: int
-    start: int
-    speed: int
-    gait: int
-    power: int
-    sting: int
-    defense: int
+def blast_damage(blast: Record, defense: int, shelter: Lanes) -> Lanes:
+    return where(blast.power != NONE, damage(blast.power, defense, shelter), 0) + blast.sting
 
 
 @inlined
-def pairing(state: State, other: int, start: int, speed: int, unit: Record) -> Pairing:
-    enemy = state.units[other]
-    return Pairing(
-        other, start, speed, enemy.gait, melee_power(enemy), enemy.melee_sting, unit.defense
-    )
+def close_threat(
+    arena: Arena,
+    state: State,
+    mind: Mind,
+    other: int,
+    start: int,
+    stride: int,
+    index: int,
+    at: Place,
+) -> Lanes:
+    """The most that an enemy could do to a unit there, after going `stride`, and shots aside."""
+    enemy, defense = state.units[other], state.units[index].defense
+    shelter, gap = shelter_at(arena, at), arena.distances[start][at]
+    blow = damage(melee_power(enemy), defense, shelter) + enemy.melee_sting
+    hit, most = where(arena.lunge[enemy.gait, start][at] <= stride, blow, 0.0), filled(at, 0)
+    for position in range(mind.views[other].blasts):
+        blast = mind.blasts[other, position]
+        wound = blast_damage(blast, defense, shelter)
+        most = max(most, where(gap <= stride + blast.carry, wound, 0.0))
+    return where(gap == 1, hit + most, max(hit, most))
 
 
 @inlined
-def close_threat(arena: Arena, mind: Mind, pair: Pairing, pace: int, tile: int) -> int:
-    """The most that the enemy could do on this tile, at `pace` times its speed and shots aside."""
-    shelter, gap = arena.tiles[tile].defense, distance(arena, pair.start, tile)
-    stride = pace * pair.speed
-    can_hit = arena.travel[pair.gait, tile, pair.start] <= stride
-    hit = can_hit * (damage(pair.power, pair.defense, shelter) + pair.sting)
-    blast = blast_damage(mind.blasts[pair.enemy, max(0, gap - stride)], pair.defense, shelter)
-    return int(hit + blast if gap == 1 else max(hit, blast))
-
-
-@inlined
-def shot_threat(arena: Arena, archer: Record, start: int, unit: Record, tile: int) -> float:
+def shot_threat(arena: Arena, archer: Record, start: int, unit: Record, at: Place) -> Lanes:
     """The damage to expect from its best shot: a turn and a shot, or perhaps a move and a shot."""
-    gap, best = distance(arena, start, tile), 0.0
+    gap, best = arena.distances[start][at], filled(at, 0)
     for slot in range(archer.first_missile, archer.end_missile):
-        weapon, chance = arena.weapons[slot], 0.0
-        if gap <= weapon.range and arena.sight[start, tile]:
-            chance = chance_to_hit(arena, weapon, start, tile, gap == 1)
-        elif gap <= weapon.range + archer.speed:
-            needed = weapon.to_hit + 2 + arena.tiles[tile].cover  # moved, and at long range
-            chance = SHOT_AFTER_A_MOVE * hit_chance(needed)
+        weapon = arena.weapons[slot]
+        # After a move, and at long range.
+        later = SHOT_AFTER_A_MOVE * hit_chance(weapon.to_hit + 2 + has_cover(arena, at))
+        chance = where(
+            (gap <= weapon.range) & is_clear(arena, start, at),
+            chance_to_hit(arena, weapon, gap, at, gap == 1),
+            where(gap <= weapon.range + archer.speed, later, 0.0),
+        )
         power = weapon.strength + archer.attack_change
-        wound = damage(power, unit.defense, arena.tiles[tile].defense) + weapon.sting
-        best = max(best, chance * wound)
+        best = max(
+            best, chance * (damage(power, unit.defense, shelter_at(arena, at)) + weapon.sting)
+        )
     return best
 
 
 @inlined
-def threat(arena: Arena, state: State, mind: Mind, other: int, index: int, tile: int) -> float:
-    """The most that an enemy could do in its next turn to a unit on this tile."""
+def threat(arena: Arena, state: State, mind: Mind, other: int, index: int, at: Place) -> Lanes:
+    """The most that an enemy could do in its next turn to a unit there."""
     enemy = state.units[other]
     if mind.views[other].is_loose:
-        return threat_from(arena, state, mind, other, enemy.tile, enemy.speed, index, tile)
-    pair = pairing(state, other, enemy.tile, enemy.speed, state.units[index])
-    return float(close_threat(arena, mind, pair, 1, tile))
+        return threat_from(arena, state, mind, other, enemy.tile, enemy.speed, index, at)
+    return close_threat(arena, state, mind, other, enemy.tile, enemy.speed, index, at)
 
 
 @compiled
@@ -122,14 +121,12 @@ def threat_from(
     start: int,
     speed: int,
     index: int,
-    tile: int,
-) -> float:
+    at: Place,
+) -> Lanes:
     """Like `threat`, were the enemy unengaged, on another tile or of another speed."""
-    pair = pairing(state, other, start, speed, state.units[index])
-    most = float(close_threat(arena, mind, pair, 1, tile))
+    most = close_threat(arena, state, mind, other, start, speed, index, at)
     if arena.is_skirmish:
-        charge = mind.turn[0].charge * close_threat(arena, mind, pair, DASH, tile)
-        most = max(
-            most, charge, shot_threat(arena, state.units[other], start, state.units[index], tile)
-        )
+        charge = close_threat(arena, state, mind, other, start, DASH * speed, index, at)
+        shot = shot_threat(arena, state.units[other], start, state.units[index], at)
+        most = max(max(most, mind.turn[0].charge * charge), shot)
     return most

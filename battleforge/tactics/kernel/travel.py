@@ -6,9 +6,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 
+from battleforge.tactics.kernel.lanes import padded
 from battleforge.tactics.kernel.layout import IMPASSABLE, Array
-
-UNREACHABLE = 2**24  # more than the dearest path on the largest board
 
 
 def neighbour_table(width: int, height: int) -> Array:
@@ -22,12 +21,19 @@ def neighbour_table(width: int, height: int) -> Array:
 @lru_cache(maxsize=8)
 def distance_table(width: int, height: int) -> Array:
     y, x = np.divmod(np.arange(width * height), width)
-    return np.asarray(abs(x[:, None] - x) + abs(y[:, None] - y), np.int16)
+    return padded(np.asarray(abs(x[:, None] - x) + abs(y[:, None] - y), np.int16))
 
 
-@lru_cache(maxsize=8)  # most tweaks leave the map alone
-def travel_table(width: int, costs: tuple[int, ...], dearest_step: int) -> Array:
-    """`[goal, tile]`: the cost from a tile to beside a goal, by steps of at most `dearest_step`."""
+@lru_cache(maxsize=4)  # most tweaks leave the map alone
+def travel_tables(
+    width: int, costs: tuple[int, ...], gaits: tuple[int, ...]
+) -> tuple[Array, Array]:
+    """`Arena.travel` and `Arena.lunge`. A gait is the dearest step that a unit can pay for."""
+    travel, lunge = zip(*(_one_gait(width, costs, gait) for gait in gaits), strict=True)
+    return padded(np.stack(travel)), padded(np.stack(lunge))
+
+
+def _one_gait(width: int, costs: tuple[int, ...], dearest_step: int) -> tuple[Array, Array]:
     size, cost = len(costs), np.array(costs)
     neighbours = neighbour_table(width, size // width)
     is_inside = neighbours != np.arange(size)[:, None]
@@ -37,9 +43,10 @@ def travel_table(width: int, costs: tuple[int, ...], dearest_step: int) -> Array
     source, target = source[allowed], target[allowed]
     backwards = csr_array((cost[target], (target, source.astype(np.int32))), shape=(size, size))
     # The extra row is for the sides where the board ends.
-    to_tile = np.vstack([dijkstra(backwards), np.full(size, np.inf)])
+    to_tile = np.vstack([dijkstra(backwards), np.full(size, np.inf)]).astype(np.float32)
     to_beside = to_tile[np.where(is_inside, neighbours, size)].min(axis=1)
     # With no way there, nearer is still better: an ability may reach across the water.
-    straight = distance_table(width, size // width).astype(np.int64)
-    fallback = UNREACHABLE + straight * max(1, dearest_step)
-    return np.asarray(np.where(np.isfinite(to_beside), to_beside, fallback), np.int32)
+    has_way, straight = np.isfinite(to_beside), distance_table(width, size // width)[:, :size]
+    longest, step = to_beside.max(where=has_way, initial=0), np.float32(max(1, dearest_step))
+    travel = np.where(has_way, to_beside, longest + (straight + width) * step)
+    return travel, to_beside.T

@@ -7,7 +7,7 @@ from battleforge.analysis.engine import bots_by_team
 from battleforge.core.dice import checked_seed
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bot, Bots, require_valid
-from battleforge.tactics.kernel.machine import BOT_VERSIONS
+from battleforge.tactics.bots import BOT_VERSIONS, kind_of
 from battleforge.tactics.match import Match
 from battleforge.tactics.scenario import Scenario
 from battleforge.widgets.playing import require_own_start, table_for
@@ -38,7 +38,7 @@ def _opponent(scenario: Scenario, bots: Bots | None) -> dict[str, Bot]:
     if bots is None:
         return {}
     named = bots if isinstance(bots, Mapping) else {scenario.team_ids[1]: bots}
-    chosen = bots_by_team(named, scenario.teams, BOT_VERSIONS)
+    chosen = bots_by_team(named, scenario.teams, BOT_VERSIONS, kind_of)
     if len(chosen) > 1:
         raise UsageError("bots: leave one team for a person. For two bots, use bf.simulate.")
     return chosen

@@ -9,7 +9,7 @@ from battleforge.core.errors import IllegalActionError
 from battleforge.core.protocols import Bot
 from battleforge.tactics.actions import Action, End, Hide, Reveal
 from battleforge.tactics.board import Tile
-from battleforge.tactics.kernel.machine import BOT_VERSIONS
+from battleforge.tactics.bots import BOT_VERSIONS
 from battleforge.tactics.legality import refusal, why_cannot_act
 from battleforge.tactics.match import Match
 from battleforge.tactics.scenario import Scenario
@@ -25,7 +25,7 @@ class Playtest(Sitting[Match]):
         """A restart tosses the `coin` again for who begins, unless it `keeps_first`."""
         super().__init__(match, coin)
         self._keeps_first = keeps_first
-        self._own_bots = [bot for bot in bots.values() if callable(bot)]
+        self._own_bots = [bot for bot in bots.values() if callable(bot) or bot not in BOT_VERSIONS]
         self._bots = dict(bots)
         self._players: tuple[object, Players] | None = None
         self._selected: str | None = None

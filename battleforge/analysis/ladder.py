@@ -1,0 +1,144 @@
+"""The skill ladder: a design at each level of play, and what changes from one level to the next."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from battleforge.analysis.engine import DEFAULT_BOT, Run, engine_for, not_a_design
+from battleforge.analysis.results import Results
+from battleforge.analysis.simulation import MAX_MATCHES, simulate
+from battleforge.analysis.statistics import Estimate, estimate, wilson
+from battleforge.core.dice import whole_number
+from battleforge.core.errors import UsageError
+from battleforge.core.models import shown
+from battleforge.core.protocols import Bot, Design
+
+SCORE = "score_undecided_as_half"
+FIRST_MOVER = "first_mover_share"
+WARNING = "warning: "
+FEWEST_DECIDED = 0.5  # a bot that decides a smaller share of its matches says little of balance
+SMALLEST_EDGE = 0.025  # over an even split, for a side to count as favoured
+
+
+class Rung(NamedTuple):
+    bot: Bot
+    matches: int
+
+
+class _Leaning(NamedTuple):
+    """How one bot's decided matches split between two sides, such as the teams."""
+
+    bot: str
+    share: Estimate  # of the first side
+
+    @property
+    def side(self) -> int | None:
+        is_clear = not self.share.low <= 0.5 <= self.share.high
+        if is_clear and abs(self.share.value - 0.5) >= SMALLEST_EDGE:
+            return int(self.share.value < 0.5)
+        return None
+
+    def contradicts(self, other: "_Leaning") -> bool:
+        are_apart = self.share.low > other.share.high or other.share.low > self.share.high
+        return are_apart and self.side != other.side
+
+
+def skill_ladder(
+    design: Design, n: int = 400, seed: int = 0, bots: Sequence[Bot] | None = None
+) -> pd.DataFrame:
+    """The design's metrics at each level of play, and each level's score against the one below.
+
+    `bots` lists the levels, weakest first; by default they are the game's built-in bots. Each plays
+    `n` matches on its own, and `n` against the level below, half of them as each team. In that
+    score a win counts 1 and an undecided match a half. Where a game has one seat, the two play the
+    same seeds, and the same result counts a half. `note` warns where the favoured team changes.
+    """
+    if not isinstance(design, Design):
+        raise not_a_design("studies.skill_ladder", design)
+    n = whole_number("n", n, 1, MAX_MATCHES)
+    if bots is None:
+        bots = engine_for(design, Run(1, 0, DEFAULT_BOT, details=False)).levels
+    if isinstance(bots, str) or not isinstance(bots, Sequence) or len(bots) < 2:
+        raise UsageError(
+            f'bots: list two or more, weakest first, as in ["greedy", "search"], not {shown(bots)}.'
+        )
+    return climb(design, [Rung(bot, n) for bot in bots], seed)
+
+
+def climb(design: Design, rungs: Sequence[Rung], seed: int) -> pd.DataFrame:
+    names = _names(design, rungs)
+    runs = [simulate(design, rung.matches, seed, rung.bot, units=False) for rung in rungs]
+    notes, rows = _notes(design, dict(zip(names, runs, strict=True))), []
+    for level, (name, results) in enumerate(zip(names, runs, strict=True)):
+        for metric, *figures in results.summary().itertuples():
+            rows.append((name, metric, *figures, len(results.matches), notes.get((name, metric))))
+        if level > 0:
+            points = _points(results, runs[level - 1])
+            score = wilson(points.sum(), len(points))
+            verb = "beats" if score.low > 0.5 else "loses to" if score.high < 0.5 else "level with"
+            rows.append((name, SCORE, *score, len(points), f"{verb} {names[level - 1]}"))
+    columns = ["bot", "metric", *Estimate._fields, "matches", "note"]
+    return pd.DataFrame(rows, columns=columns).fillna({"note": ""}).set_index(["bot", "metric"])
+
+
+def _names(design: Design, rungs: Sequence[Rung]) -> list[str]:
+    """Asking for them also refuses a bad bot before any match is played."""
+    names: list[str] = []
+    for level, rung in enumerate(rungs, 1):
+        if not (isinstance(rung.bot, str) or callable(rung.bot)):
+            raise UsageError(f"bots: level {level} must be one bot, not {shown(rung.bot)}.")
+        name, *_ = engine_for(design, Run(1, 0, rung.bot, details=False)).bot_names.values()
+        names.append(f"{name} (level {level})" if name in names else name)
+    return names
+
+
+def _points(upper: Results, lower: Results) -> pd.Series:
+    """The upper bot's, in each match between the two."""
+    seats = list(upper.bots)
+    if len(seats) == 1:
+        own, theirs = (_points_for(each.matches, seats[0]) for each in (upper, lower))
+        return ((own - theirs).dropna() + 1) / 2
+    points = []
+    for team, rival in (seats, seats[::-1]):
+        bots: dict[str, Any] = {team: upper._bots, rival: lower._bots}
+        duel = simulate(upper.design, -(-len(upper.matches) // 2), upper.seed, bots, units=False)
+        points.append(_points_for(duel.matches, team))
+    return pd.Series(pd.concat(points))
+
+
+def _points_for(matches: pd.DataFrame, team: str) -> pd.Series:
+    return (matches["winner"] == team) + matches["winner"].isna() / 2
+
+
+def _notes(design: Design, runs: dict[str, Results]) -> dict[tuple[str, str], str]:
+    decided = {
+        name: results.matches.dropna(subset="winner")
+        for name, results in runs.items()
+        if results.matches["winner"].notna().mean() >= FEWEST_DECIDED
+    }
+    teams, notes = design.team_ids, {}
+    by_team = [_Leaning(bot, estimate(rows["winner"] == teams[0])) for bot, rows in decided.items()]
+    for bot, side, note in _remarks(by_team, ("favoured", "favoured")):
+        notes[bot, f"win_share.{teams[side]}"] = note
+    if len(design.starters) > 1:
+        by_start = [
+            _Leaning(bot, estimate(rows["winner"] == rows["first"]))
+            for bot, rows in decided.items()
+        ]
+        for bot, _, note in _remarks(by_start, ("an advantage", "a handicap")):
+            notes[bot, FIRST_MOVER] = note
+    return notes
+
+
+def _remarks(leanings: list[_Leaning], words: tuple[str, str]) -> Iterator[tuple[str, int, str]]:
+    """For each bot that favours a side: that side, and what there is to say about it."""
+    for leaning in leanings:
+        if leaning.side is not None:
+            others = [other.bot for other in leanings if leaning.contradicts(other)]
+            note = words[leaning.side]
+            yield (
+                leaning.bot,
+                leaning.side,
+                f"{WARNING}{note}, not with {others[-1]}" if others else note,
+            )

@@ -1,0 +1,128 @@
+"""What a designer waits for, and the memory of a long run. `speed` prints these too."""
+
+import _thread
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Callable
+from functools import partial
+from statistics import median
+from time import perf_counter
+
+import battleforge as bf
+from battleforge.analysis.tactics.players import Players
+from battleforge.tactics.kernel.playout import play
+from battleforge.tactics.scenario import Scenario
+from benchmarks.designs import BUNDLED
+
+REPEATS = 7
+FIRST_RESULT = "import battleforge as bf; bf.simulate(bf.load('clearing'), 10)"
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = perf_counter()
+    work()
+    return perf_counter() - start
+
+
+def process_seconds(script: str, cache: str) -> float:
+    environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+    command = [sys.executable, "-c", script]
+    return seconds(
+        partial(subprocess.run, command, env=environment, check=True, capture_output=True)
+    )
+
+
+def start_up() -> None:
+    with tempfile.TemporaryDirectory() as cache:
+        print(f"First result, with the compile: {process_seconds(FIRST_RESULT, cache):.1f} s")
+        for label, script in (
+            ("Later first result", FIRST_RESULT),
+            ("Import", "import battleforge"),
+        ):
+            print(
+                f"{label}: {median(process_seconds(script, cache) for _ in range(REPEATS)):.2f} s"
+            )
+
+
+def after_a_tweak() -> None:
+    """Set-up is all that a run of one match takes: checks, tables, a thread and the results."""
+    for name in ("clearing", "old-keep"):
+        design = bf.load(name)
+
+        def tweak_and_run(n: int, health: int, design: Scenario = design) -> float:
+            changes = {"archetypes.striker.health": health}
+            return seconds(lambda: bf.simulate(design.tweak(changes), n, progress=False))
+
+        one, many = (median(tweak_and_run(n, h) for h in range(6, 27)) for n in (1, 1_000))
+        print(
+            f"{name}: a tweak and set-up take {1e3 * one:.1f} ms; "
+            f"with 1,000 matches, {1e3 * many:.0f} ms"
+        )
+    print(f"Compiled versions of the kernel after those tweaks: {len(play.signatures)}")
+
+
+def slowest_turn(scenario: Scenario, most_turns: int) -> float:
+    """From the board's call to the bot's first action, while it plays both teams in turn."""
+    match, waits = scenario.start(seed=1), []
+    seats = {team: Players(scenario, {team: "search"}) for team in scenario.teams}
+    while not match.is_over and len(waits) < most_turns:
+        turn, start = seats[match.active_team].take_turn(match), perf_counter()
+        first = next(turn)
+        waits.append(perf_counter() - start)
+        *_, match = first, *turn
+    return max(waits)
+
+
+def search_on_the_board() -> None:
+    bundled = max(slowest_turn(bf.load(name), 100) for name in BUNDLED)
+    largest = slowest_turn(largest_scenario(), 10)
+    print(f"search's slowest turn: {bundled:.3f} s when bundled, {largest:.3f} s on the largest")
+
+
+def a_million_matches() -> None:
+    script = (
+        "import battleforge as bf, resource\n"
+        "bf.simulate(bf.load('clearing'), 1_000_000, progress=False).summary()\n"
+        "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
+    )
+    start = perf_counter()
+    peak = int(subprocess.check_output([sys.executable, "-c", script])) / 1024
+    print(
+        f"A million matches, units included: {perf_counter() - start:.0f} s, {peak:.0f} MB at most"
+    )
+
+
+def largest_scenario() -> Scenario:
+    """32x32, 16 healers a side and 1,000 rounds: about the slowest match that is allowed."""
+    teams = {
+        name: {
+            "zone": [[0, y, 31, y]],
+            "units": [
+                {"id": f"{name}{x}", "archetype": "support", "at": [x, y]} for x in range(16)
+            ],
+        }
+        for name, y in (("a", 0), ("b", 31))
+    }
+    changes = {"rules.board_size": [8, 32], "rules.team_size": [3, 16], "max_rounds": 1_000}
+    changes |= {"archetypes.support.speed": 30, "archetypes.support.health": 500}
+    return bf.load("clearing").tweak({**changes, "map": ("." * 32 + "\n") * 32, "teams": teams})
+
+
+def interrupt_delay(scenario: Scenario, bots: str) -> float:
+    wait = 1.0
+    threading.Timer(wait, _thread.interrupt_main).start()
+    start = perf_counter()
+    try:
+        bf.simulate(scenario, 1_000_000, 0, bots, units=False, progress=False)
+    except KeyboardInterrupt:
+        return perf_counter() - start - wait
+    raise RuntimeError("the run ended before the interrupt")
+
+
+def after_an_interrupt() -> None:
+    for bots in ("greedy", "search"):
+        delay = max(interrupt_delay(largest_scenario(), bots) for _ in range(REPEATS))
+        print(f"Slowest stop of {bots} after an interrupt, on the largest scenario: {delay:.2f} s")
