@@ -13,7 +13,7 @@ class Weights(NamedTuple):
     """The bot's priorities. A change here is a new version of the bot."""
 
     # A unit's worth: 1, plus what it can do in a turn.
-    blaster_worth: float = 0.41
+    blaster_worth: float = 0.3
     healer_worth: float = 0.85
     holder_worth: float = 2.2
     # Damage and healing, for each share of a unit's health.
@@ -21,7 +21,7 @@ class Weights(NamedTuple):
     finish: float = 1.5  # on one that the team can bring down this turn
     wasted: float = 0.46  # what is left of `chip` where a healer will undo it
     kill: float = 0.6
-    heal: float = 0.6
+    heal: float = 0.7
     # Where to stand.
     caution: float = 0.58  # against damage that enemies could do there next turn
     company: float = 1.7  # how far that is shared with friends who are already in reach
