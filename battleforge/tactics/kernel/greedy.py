@@ -97,10 +97,11 @@ def _most_urgent(desk: Desk, weights: Record, able: int, stale: int) -> int:
     best, chosen = 0.0, NONE
     for index in each_bit(able):
         plan = desk.plans[index]
-        urgency = plan.gain * plan.haste + where(plan.timing == EARLY, PRECEDENCE, 0.0)
+        # Even an empty plan gets another look, once it is stale.
+        urgency = (plan.gain + TIE_BREAK * (stale >> index & 1)) * plan.haste
+        urgency += where(plan.timing == EARLY, PRECEDENCE, 0.0)
         if plan.timing == LATE and plan.gain < weights.hold:  # more may be clearing the objective
             urgency /= PRECEDENCE
-        urgency += (stale >> index & 1) * TIE_BREAK
         best, chosen = max(best, urgency), where(urgency > best, index, chosen)
     return chosen
 
@@ -130,6 +131,6 @@ def _plan(arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record, u
                     plan_ability(arena, state, mind, desk, weights, index, slot)
             if not sets_up:
                 kinds = unpack(plan.first)[0], unpack(plan.second)[0]
-                plan.haste = 1 + weights.disorder * uniform(mind.stream) ** 2
+                plan.haste = 1 + (TIE_BREAK + weights.disorder) * uniform(mind.stream) ** 2
                 view.will_attack = ATTACK in kinds or SHOOT in kinds
                 view.will_move = plan.first == HALFWAY or kinds[0] in (MOVE, RUN, CHARGE)
