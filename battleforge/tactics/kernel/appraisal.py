@@ -24,7 +24,7 @@ from battleforge.tactics.kernel.queries import changed_stat, damage, damage_to, 
 IN_AREA, AS_CASTER = 1, 2  # the ways in which effects can reach a unit, as bits
 
 
-@compiled
+@inlined
 def benefit(
     arena: Arena,
     state: State,

@@ -52,7 +52,7 @@ def weigh_tiles(
             _weigh_block(arena, state, mind, weights, index, block(number))
 
 
-@compiled
+@inlined
 def best_of(arena: Arena, row: Array, tiles: Tiles) -> tuple[float, int]:
     """The row's greatest value among these tiles, and where it is: NONE if there are none."""
     best, tile = -np.inf, NONE

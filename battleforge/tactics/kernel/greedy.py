@@ -66,7 +66,8 @@ def choose(arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record) 
             if mind.views[index].surveyed != state.units[index].actions_left:
                 survey(arena, state, mind, desk, index)
             note_damage(arena, state, mind, index)
-        _rate_enemies(state, mind, weights, able)
+        if stale == able:
+            _rate_enemies(state, mind, weights, able)
         _plan(arena, state, mind, desk, weights, wanted)
         stale ^= wanted
         chosen = _most_urgent(desk, weights, able, stale)

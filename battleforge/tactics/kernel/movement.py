@@ -22,7 +22,7 @@ def around(arena: Arena, tiles: Tiles) -> Tiles:
     return tiles | sideways | tiles << arena.width | tiles >> arena.width
 
 
-@compiled
+@inlined
 def within(arena: Arena, tiles: Tiles, radius: int) -> Tiles:
     """The tiles at most `radius` from any of these."""
     for _ in range(min(radius, arena.width + arena.height)):

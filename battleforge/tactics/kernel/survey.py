@@ -38,7 +38,10 @@ def survey(arena: Arena, state: State, mind: Mind, desk: Desk, index: int) -> No
     """Find where a unit can go, and which enemies it can then strike or blast."""
     unit, view = state.units[index], mind.views[index]
     here, speed = only(unit.tile), 0 if is_rushed(unit) else unit.speed
-    near = far = spread(arena, state, desk.rims, here, speed)
+    if view.surveyed and speed:  # it has spent an action, and nobody has moved
+        near = far = fetch(desk.near[index])
+    else:
+        near = far = spread(arena, state, desk.rims, here, speed)
     view.can_dash = arena.is_skirmish and not unit.has_moved and is_free(arena, state, unit)
     if view.can_dash:  # a dash goes wherever two moves do, and leaves an action over
         lurking = around(arena, crowd(state, 1 - unit.team))
