@@ -16,9 +16,10 @@ from battleforge.core.protocols import Bot, Design
 
 SCORE = "score_undecided_as_half"
 FIRST_MOVER = "first_mover_share"
-WARNING = "warning: "
+WARNING, OPPOSED = "warning: ", ", not with "
 FEWEST_DECIDED = 0.5  # a bot that decides a smaller share of its matches says little of balance
 SMALLEST_EDGE = 0.025  # over an even split, for a side to count as favoured
+WIDE_GAP = 0.15  # between two bots that favour the same side
 
 
 class Rung(NamedTuple):
@@ -33,15 +34,16 @@ class _Leaning(NamedTuple):
     share: Estimate  # of the first side
 
     @property
+    def edge(self) -> float:
+        return abs(self.share.value - 0.5)
+
+    @property
     def side(self) -> int | None:
         is_clear = not self.share.low <= 0.5 <= self.share.high
-        if is_clear and abs(self.share.value - 0.5) >= SMALLEST_EDGE:
-            return int(self.share.value < 0.5)
-        return None
+        return int(self.share.value < 0.5) if is_clear and self.edge >= SMALLEST_EDGE else None
 
-    def contradicts(self, other: "_Leaning") -> bool:
-        are_apart = self.share.low > other.share.high or other.share.low > self.share.high
-        return are_apart and self.side != other.side
+    def is_apart(self, other: "_Leaning") -> bool:
+        return self.share.low > other.share.high or other.share.low > self.share.high
 
 
 def skill_ladder(
@@ -119,26 +121,30 @@ def _notes(design: Design, runs: dict[str, Results]) -> dict[tuple[str, str], st
     }
     teams, notes = design.team_ids, {}
     by_team = [_Leaning(bot, estimate(rows["winner"] == teams[0])) for bot, rows in decided.items()]
-    for bot, side, note in _remarks(by_team, ("favoured", "favoured")):
+    # With one seat, a better bot is bound to win more.
+    has_two_seats = all(len(results.bots) == 2 for results in runs.values())
+    for bot, side, note in _remarks(by_team, ("favoured", "favoured"), has_two_seats):
         notes[bot, f"win_share.{teams[side]}"] = note
     if len(design.starters) > 1:
         by_start = [
             _Leaning(bot, estimate(rows["winner"] == rows["first"]))
             for bot, rows in decided.items()
         ]
-        for bot, _, note in _remarks(by_start, ("an advantage", "a handicap")):
+        for bot, _, note in _remarks(by_start, ("an advantage", "a handicap"), has_two_seats):
             notes[bot, FIRST_MOVER] = note
     return notes
 
 
-def _remarks(leanings: list[_Leaning], words: tuple[str, str]) -> Iterator[tuple[str, int, str]]:
+def _remarks(
+    leanings: list[_Leaning], words: tuple[str, str], minds_degree: bool
+) -> Iterator[tuple[str, int, str]]:
     """For each bot that favours a side: that side, and what there is to say about it."""
     for leaning in leanings:
-        if leaning.side is not None:
-            others = [other.bot for other in leanings if leaning.contradicts(other)]
-            note = words[leaning.side]
-            yield (
-                leaning.bot,
-                leaning.side,
-                f"{WARNING}{note}, not with {others[-1]}" if others else note,
-            )
+        if leaning.side is None:
+            continue
+        note, others = words[leaning.side], [each for each in leanings if leaning.is_apart(each)]
+        if opposed := [each.bot for each in others if each.side != leaning.side]:
+            note = f"{WARNING}{note}{OPPOSED}{opposed[-1]}"
+        elif milder := [each.bot for each in others if leaning.edge - each.edge >= WIDE_GAP]:
+            note = f"{WARNING}{note}, far less with {milder[-1]}" if minds_degree else note
+        yield leaning.bot, leaning.side, note

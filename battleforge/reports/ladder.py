@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from battleforge.analysis.ladder import FEWEST_DECIDED, FIRST_MOVER, SCORE, WARNING
+from battleforge.analysis.ladder import FEWEST_DECIDED, FIRST_MOVER, OPPOSED, SCORE, WARNING
 from battleforge.analysis.overview import estimate_text
 from battleforge.analysis.statistics import Estimate
 from battleforge.core.words import listed
@@ -50,12 +50,18 @@ def warnings(table: pd.DataFrame) -> list[str]:
         played = rows[(rows["metric"] == metric) & ~rows["bot"].isin(_stalled(rows))]
         return listed(f"{row.value:.0%} with {row.bot}" for row in played.itertuples())
 
-    for metric in _win_shares(flagged)["metric"][-1:]:
+    def is_opposed(notes: pd.Series) -> bool:
+        return bool(notes.str.contains(OPPOSED, regex=False).any())
+
+    teams, starts = _win_shares(flagged), flagged[flagged["metric"] == FIRST_MOVER]
+    for metric in teams["metric"][-1:]:
+        what = "The favoured team" if is_opposed(teams["note"]) else "The size of the lead"
         team = metric.removeprefix("win_share.")
-        sentences.append(f"The favoured team changes with the bot: {team} wins {by_bot(metric)}.")
-    if (flagged["metric"] == FIRST_MOVER).any():
+        sentences.append(f"{what} changes with the bot: team {team} wins {by_bot(metric)}.")
+    if not starts.empty:
+        what = "Whether it pays" if is_opposed(starts["note"]) else "How much it matters"
         sentences.append(
-            "Whether it pays to begin changes with the bot: the team that begins wins "
+            f"{what} to begin changes with the bot: the team that begins wins "
             f"{by_bot(FIRST_MOVER)}."
         )
     return sentences

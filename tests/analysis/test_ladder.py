@@ -59,13 +59,24 @@ def test_it_warns_where_the_favoured_team_changes_with_the_bot():
     assert ladder["note"]["as_red", "win_share.red"].startswith("warning: favoured")
     assert ladder["note"][MARKUP, "win_share.blue"] == "warning: favoured, not with as_red"
     assert warnings(ladder) == [
-        f"The favoured team changes with the bot: red wins 0% with {MARKUP} and 100% with as_red."
+        "The favoured team changes with the bot: "
+        f"team red wins 0% with {MARKUP} and 100% with as_red."
     ]
     figure, ax = pyplot.subplots()
     assert bf.plots.skill_ladder(ladder, ax=ax) is ax
     figure.canvas.draw()
     assert [bar.get_width() for bar in ax.patches] == [1, 0, 0, 0, 0, 1, 0, 1, 0]
     assert any("favoured team changes" in text.get_text() for text in ax.texts)
+
+
+def test_it_warns_where_the_same_team_is_favoured_far_more():
+    def mostly_red(match, rng):
+        return (AS_BLUE if match.seed % 4 == 0 else AS_RED)(match, rng)
+
+    ladder = bf.studies.skill_ladder(duel(), 200, bots=[mostly_red, AS_RED])
+    notes = list(ladder["note"].xs("win_share.red", level="metric"))
+    assert notes == ["favoured", "warning: favoured, far less with mostly_red"]
+    assert warnings(ladder)[0].startswith("The size of the lead changes with the bot")
 
 
 def test_it_warns_where_beginning_pays_with_one_bot_only():

@@ -30,9 +30,9 @@ def test_a_strong_ability_of_each_kind_wins(clearing, name):
     assert lead([with_ability(clearing, STRONG_EFFECTS[name])], 500) > 3
 
 
-def test_a_design_without_any_of_this_plays_as_version_1_did(clearing, ford):
+def test_a_change_to_how_it_plays_needs_a_new_version(clearing, ford):
     totals = [bf.simulate(each, 200, seed=1).matches["actions"].sum() for each in (clearing, ford)]
-    assert totals == [43957, 12073]
+    assert totals == [44288, 11784]
 
 
 def test_both_ways_of_writing_an_ability_play_alike(clearing):

@@ -69,3 +69,8 @@ def test_the_least_budget_plays_and_only_search_takes_one(ford):
     assert bf.simulate(ford, 2, bots="search:1").replay(1).is_over
     with pytest.raises(bf.BattleForgeError, match="Did you mean 'greedy'"):
         bf.simulate(ford, 1, bots="greedy:5")
+
+
+def test_a_change_to_how_it_plays_needs_a_new_version(clearing, ruins):
+    runs = [bf.simulate(each, 4, 1, "search") for each in (clearing, ruins)]
+    assert [each.matches["actions"].sum() for each in runs] == [924, 784]
