@@ -78,7 +78,7 @@ def climb(design: Design, rungs: Sequence[Rung], seed: int) -> pd.DataFrame:
         if level > 0:
             points = _points(results, runs[level - 1])
             score = wilson(points.sum(), len(points))
-            verb = "beats" if score.low > 0.5 else "loses to" if score.high < 0.5 else "level with"
+            verb = "beats" if score.low > 0.5 else "loses to" if score.high < 0.5 else "is close to"
             rows.append((name, SCORE, *score, len(points), f"{verb} {names[level - 1]}"))
     columns = ["bot", "metric", *Estimate._fields, "matches", "note"]
     return pd.DataFrame(rows, columns=columns).fillna({"note": ""}).set_index(["bot", "metric"])

@@ -49,7 +49,7 @@ def test_an_undecided_match_counts_as_half_and_the_bots_swap_teams():
         "as_red": 0.75,
         "idle (level 4)": 0.25,
     }
-    assert list(scores["note"]) == ["level with idle", "beats idle (level 2)", "loses to as_red"]
+    assert list(scores["note"]) == ["is close to idle", "beats idle (level 2)", "loses to as_red"]
     assert (scores["low"] < scores["value"]).all()
     assert "undecided match counts as half" in reward_finding(ladder)
 

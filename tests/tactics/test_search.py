@@ -40,9 +40,8 @@ def test_it_does_not_see_the_dice(ruins):
     machine = Machine(ruins, ["search", "search"])
 
     def until_a_shot(dice, seed):
-        for match in machine.play_on(ruins.start(seed=dice), seed):
-            if match.dice_rolled:
-                return match.history
+        played = machine.play_on(ruins.start(seed=dice), seed)
+        return next(match.history for match in played if match.dice_rolled)
 
     for seed in range(3):
         [history] = {until_a_shot(dice, seed) for dice in range(4)}

@@ -5,9 +5,7 @@ from battleforge.tactics.kernel.bits import each_bit
 from battleforge.tactics.kernel.chance import uniform
 from battleforge.tactics.kernel.desk import HALFWAY, TIE_BREAK, Desk
 from battleforge.tactics.kernel.fieldcraft import plan_fieldcraft
-from battleforge.tactics.kernel.footing import (
-    note_commitments,
-)
+from battleforge.tactics.kernel.footing import note_commitments
 from battleforge.tactics.kernel.jit import compiled, inlined
 from battleforge.tactics.kernel.judgement import damage_rate, size_up
 from battleforge.tactics.kernel.lanes import where
@@ -29,11 +27,7 @@ from battleforge.tactics.kernel.layout import (
 from battleforge.tactics.kernel.melee import plan_moves
 from battleforge.tactics.kernel.mind import Mind
 from battleforge.tactics.kernel.packing import unpack
-from battleforge.tactics.kernel.queries import (
-    can_act,
-    everyone,
-    is_ready,
-)
+from battleforge.tactics.kernel.queries import can_act, everyone, is_ready
 from battleforge.tactics.kernel.survey import halfway, note_damage, notice_changes, survey
 
 PRECEDENCE = 1e6

@@ -10,13 +10,7 @@ from battleforge.tactics.kernel.bits import bit_count, each_bit
 from battleforge.tactics.kernel.chance import uniform
 from battleforge.tactics.kernel.jit import compiled, inlined
 from battleforge.tactics.kernel.layout import NONE, POISON, REGENERATE, Arena, Record, State
-from battleforge.tactics.kernel.mind import (
-    DOOMED,
-    LONGEST_LULL,
-    MATCH_POINT,
-    PATIENCE,
-    Mind,
-)
+from battleforge.tactics.kernel.mind import DOOMED, LONGEST_LULL, MATCH_POINT, PATIENCE, Mind
 from battleforge.tactics.kernel.movement import distance
 from battleforge.tactics.kernel.output import ability_output, note_outputs
 from battleforge.tactics.kernel.queries import damage_to, everyone, is_clear, melee_power

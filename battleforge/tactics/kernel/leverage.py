@@ -3,15 +3,7 @@
 from battleforge.tactics.kernel.bits import each_bit
 from battleforge.tactics.kernel.jit import compiled, inlined
 from battleforge.tactics.kernel.judgement import loss
-from battleforge.tactics.kernel.layout import (
-    CASTER,
-    NONE,
-    PULL,
-    PUSH,
-    Arena,
-    Record,
-    State,
-)
+from battleforge.tactics.kernel.layout import CASTER, NONE, PULL, PUSH, Arena, Record, State
 from battleforge.tactics.kernel.mind import IDLE, LIKELY, Mind
 from battleforge.tactics.kernel.movement import distance
 from battleforge.tactics.kernel.outlook import menace, pressure_on

@@ -4,29 +4,14 @@ from battleforge.tactics.kernel.appraisal import hit_worth
 from battleforge.tactics.kernel.bits import each_bit
 from battleforge.tactics.kernel.chance import uniform
 from battleforge.tactics.kernel.desk import HALFWAY, TIE_BREAK, Desk, offer
-from battleforge.tactics.kernel.footing import (
-    best_of,
-    hiding_worth,
-    weigh_tiles,
-)
+from battleforge.tactics.kernel.footing import best_of, hiding_worth, weigh_tiles
 from battleforge.tactics.kernel.jit import inlined
 from battleforge.tactics.kernel.lanes import where
-from battleforge.tactics.kernel.layout import (
-    ANY_TIME,
-    ATTACK,
-    MOVE,
-    NONE,
-    Arena,
-    Record,
-    State,
-)
+from battleforge.tactics.kernel.layout import ANY_TIME, ATTACK, MOVE, NONE, Arena, Record, State
 from battleforge.tactics.kernel.mind import Mind
 from battleforge.tactics.kernel.movement import distance
 from battleforge.tactics.kernel.packing import pack
-from battleforge.tactics.kernel.queries import (
-    can_attack,
-    melee_power,
-)
+from battleforge.tactics.kernel.queries import can_attack, melee_power
 from battleforge.tactics.kernel.survey import approach
 from battleforge.tactics.kernel.tilesets import fetch, only
 
@@ -70,11 +55,8 @@ def _plan_attack(
 ) -> None:
     """On one enemy: from where the unit stands, and from the best tile that it can move to."""
     unit, plan, goal = state.units[index], desk.plans[index], state.units[other].tile
-    stands, power, attack = (
-        fetch(desk.stands[index]),
-        melee_power(unit),
-        pack(ATTACK, index, 0, goal),
-    )
+    stands, power = fetch(desk.stands[index]), melee_power(unit)
+    attack = pack(ATTACK, index, 0, goal)
     hit = hit_worth(arena, state, mind, weights, index, unit.tile, unit.melee, power, other)
     hit += TIE_BREAK * uniform(mind.stream)
     if distance(arena, unit.tile, goal) == 1 and hit > plan.hit:

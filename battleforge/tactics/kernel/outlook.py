@@ -18,12 +18,7 @@ from battleforge.tactics.kernel.layout import (
 )
 from battleforge.tactics.kernel.mind import IDLE, LIKELY, Mind
 from battleforge.tactics.kernel.output import horizon
-from battleforge.tactics.kernel.queries import (
-    can_act,
-    can_attack,
-    changed_stat,
-    damage,
-)
+from battleforge.tactics.kernel.queries import can_act, can_attack, changed_stat, damage
 from battleforge.tactics.kernel.threats import threat_from
 
 

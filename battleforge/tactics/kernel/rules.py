@@ -25,17 +25,8 @@ from battleforge.tactics.kernel.layout import (
 )
 from battleforge.tactics.kernel.movement import crowd, distance, relocate
 from battleforge.tactics.kernel.packing import unpack
-from battleforge.tactics.kernel.queries import (
-    damage_to,
-    everyone,
-    has_cover,
-    melee_power,
-)
-from battleforge.tactics.kernel.skirmish import (
-    enemy_beside,
-    facing_towards,
-    roll_needed,
-)
+from battleforge.tactics.kernel.queries import damage_to, everyone, has_cover, melee_power
+from battleforge.tactics.kernel.skirmish import enemy_beside, facing_towards, roll_needed
 from battleforge.tactics.kernel.tilesets import keep
 
 

@@ -1,17 +1,11 @@
-"""The twin of `tactics.skirmish` and `tactics.sight`."""
+"""Facing, sight and engagement: what the skirmish rules ask about a unit."""
 
 import numpy as np
 
 from battleforge.tactics import formulas, sight
 from battleforge.tactics.kernel.bits import each_bit
 from battleforge.tactics.kernel.jit import inlined
-from battleforge.tactics.kernel.layout import (
-    IMPASSABLE,
-    NONE,
-    Arena,
-    Record,
-    State,
-)
+from battleforge.tactics.kernel.layout import IMPASSABLE, NONE, Arena, Record, State
 from battleforge.tactics.kernel.movement import around, crowd, distance
 from battleforge.tactics.kernel.queries import heading, is_clear, is_rushed
 

@@ -1,0 +1,80 @@
+"""What an ability is worth to `greedy` with its area centred on each tile."""
+
+from battleforge.tactics.kernel.appraisal import IN_AREA, benefit
+from battleforge.tactics.kernel.bits import each_bit
+from battleforge.tactics.kernel.desk import Desk
+from battleforge.tactics.kernel.jit import compiled, inlined
+from battleforge.tactics.kernel.lanes import block, where
+from battleforge.tactics.kernel.layout import SELF, Arena, Record, State
+from battleforge.tactics.kernel.leverage import shove_worth
+from battleforge.tactics.kernel.mind import Mind
+from battleforge.tactics.kernel.movement import distance, within
+from battleforge.tactics.kernel.queries import targets
+from battleforge.tactics.kernel.threats import stride_at
+from battleforge.tactics.kernel.tilesets import Tiles, no_tiles, only
+
+
+@inlined
+def weigh_centres(
+    arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record, index: int, slot: int
+) -> tuple[Tiles, float]:
+    """Fill `desk.area`, unless the ability is of no use.
+
+    Returns the centres whose area has a unit that matters, and the worth to the caster itself.
+    """
+    caster, ability = state.units[index], arena.abilities[slot]
+    first, end = ability.first_effect, ability.end_effect
+    stride = stride_at(arena, caster.speed) if caster.actions_left > 1 else 0
+    marks, own, is_blank = no_tiles(), 0.0, True
+    for other in each_bit(_reached(arena, state, caster, ability, stride)):
+        unit = state.units[other]
+        value = benefit(arena, state, mind, weights, first, end, other, IN_AREA, 0)
+        if value == 0 and not (ability.shoves or ability.on_caster):
+            continue
+        if other == index:
+            own, value = value, 0.0  # the caster may move first, so `_best_centre` adds its share
+        for number in range(arena.blocks):
+            at = block(number)
+            added = where(arena.distances[unit.tile][at] <= ability.radius, value, 0)
+            desk.area[at] = where(is_blank, 0, desk.area[at]) + added
+        marks, is_blank = marks | only(unit.tile), False
+        if ability.shoves and ability.shoves_from_centre and other != index:
+            _add_shoves(arena, state, mind, desk, weights, index, slot, other, stride)
+    if is_blank and ability.on_caster:
+        desk.area[:] = 0
+    return marks if is_blank else within(arena, marks, ability.radius), own
+
+
+@inlined
+def _reached(arena: Arena, state: State, caster: Record, ability: Record, stride: int) -> int:
+    """A bit for each unit that the ability might affect."""
+    units = where(ability.on_friends, state.living[caster.team], 0)
+    units |= where(ability.on_enemies, state.living[1 - caster.team], 0)
+    for other in each_bit(units):
+        gap = distance(arena, caster.tile, state.units[other].tile)
+        units ^= (gap > stride + ability.range + ability.radius) << other
+    return int(units)
+
+
+@compiled
+def _add_shoves(
+    arena: Arena,
+    state: State,
+    mind: Mind,
+    desk: Desk,
+    weights: Record,
+    index: int,
+    slot: int,
+    other: int,
+    stride: int,
+) -> None:
+    caster, ability = state.units[index], arena.abilities[slot]
+    first, end = ability.first_effect, ability.end_effect
+    stands = within(arena, only(caster.tile), stride)
+    nameable = stands | within(arena, stands, ability.range) & targets(
+        arena, state, caster, ability
+    )
+    for tile in within(arena, only(state.units[other].tile), ability.radius) & nameable:
+        stand = caster.tile if ability.target != SELF else tile
+        worth = shove_worth(arena, state, mind, weights, first, end, other, tile, index, stand)
+        desk.area[tile] += worth
