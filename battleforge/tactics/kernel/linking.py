@@ -17,6 +17,10 @@ class Part(JITCodeLibrary):  # type: ignore[misc]
     def finalize(self) -> None:
         self._finalized = True
 
+    def _optimize_functions(self, module: Any) -> None:
+        """The entry point's passes do that too."""
+        module.data_layout = self._codegen._data_layout
+
     def _needs(self, seen: set[Any]) -> Iterator[Any]:
         for library in self._linking_libraries:
             if library not in seen:

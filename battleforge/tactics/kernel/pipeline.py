@@ -3,16 +3,20 @@
 A computed index never counts back from the end of an array here, so NONE is not a valid index.
 """
 
+from functools import cache
 from typing import Any
 
 from numba import _dynfunc, types
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
 from numba.core.lowering import Lower
-from numba.core.typed_passes import NativeLowering
+from numba.core.typed_passes import NativeLowering, NopythonRewrites
+from numba.core.untyped_passes import InlineClosureLikes
 
 from battleforge.tactics.kernel.linking import Part, Whole
 from battleforge.tactics.kernel.references import Reference
+
+_NEEDLESS = (InlineClosureLikes, NopythonRewrites)  # the kernel has no closures or array arithmetic
 
 
 def _unsigned(index: Any) -> Any:
@@ -71,14 +75,36 @@ class _Lowering(NativeLowering):  # type: ignore[misc]
         return True
 
 
+@cache
+def _built_in_signature(context: Any, function: Any, arguments: tuple[Any, ...]) -> Any:
+    return context.resolve_function_type(function, arguments, {})
+
+
+class _Remembering:
+    """A typing context that works out what `int + int` is once, and not at every `+`."""
+
+    def __init__(self, context: Any) -> None:
+        self._context = context
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._context, name)
+
+    def resolve_function_type(self, function: Any, arguments: Any, keywords: Any) -> Any:
+        if isinstance(function, types.Function) and not keywords:
+            return _built_in_signature(self._context, function, tuple(arguments))
+        return self._context.resolve_function_type(function, arguments, keywords)
+
+
 class Pipeline(CompilerBase):  # type: ignore[misc]
     """The usual steps, with `_Lower` writing the code."""
 
     def define_pipelines(self) -> list[Any]:
+        self.state.typingctx = _Remembering(self.state.typingctx)
         pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
         pipeline.passes = [
             (_Lowering if step is NativeLowering else step, label)
             for step, label in pipeline.passes
+            if step not in _NEEDLESS
         ]
         pipeline.finalize()
         return [pipeline]
