@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 
@@ -21,12 +22,17 @@ def server(browser, tmp_path_factory):
         yield server
 
 
+@pytest.fixture(scope="package")
+def shared_lab(browser, server):
+    return Lab(browser.new_page(), server)
+
+
 @pytest.fixture
-def lab(browser, server, request):
-    context = browser.new_context(viewport={"width": 1280, "height": 900})
-    lab = Lab(context.new_page(), server, request.node.name)
-    yield lab
-    errors = list(lab.errors)
-    lab.close()
-    context.close()
+def lab(shared_lab, request):
+    shared_lab.name = re.sub(r"\W", "-", request.node.name)
+    shared_lab.page.set_viewport_size({"width": 1280, "height": 900})
+    shared_lab.errors.clear()
+    yield shared_lab
+    errors = list(shared_lab.errors)
+    shared_lab.close()
     assert errors == []

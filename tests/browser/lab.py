@@ -14,13 +14,21 @@ from tests.support import ROOT
 
 SCREENSHOTS = ROOT / "build" / "screenshots"
 PATIENCE_MS = 60_000
+OPEN = "async path => { await jupyterapp.commands.execute('docmanager:open', {path}) }"
+CLOSE_ALL = """async () => {
+    const {shell, serviceManager} = jupyterapp;
+    for (const widget of [...shell.widgets('main')]) widget.dispose();
+    await serviceManager.sessions.shutdownAll();
+}"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
 
 class Lab:
-    def __init__(self, page, server, name):
-        self.page, self.server, self.name = page, server, re.sub(r"\W", "-", name)
+    """One page may serve many notebooks in turn, since JupyterLab takes seconds to load."""
+
+    def __init__(self, page, server, name="untitled"):
+        self.page, self.server, self.name = page, server, name
         self.workspace = Path(server["root_dir"])
         self.errors = []
         page.set_default_timeout(PATIENCE_MS)
@@ -34,8 +42,12 @@ class Lab:
             self.errors.append(message.text)
 
     def open(self, path):
-        url, token = self.server["url"], self.server["token"]
-        self.page.goto(f"{url}lab/workspaces/{self.name}/tree/{path}?token={token}")
+        if self.page.evaluate("'jupyterapp' in window"):
+            self.page.evaluate(OPEN, path)
+        else:
+            self.page.goto(
+                f"{self.server['url']}lab/tree/{path}?reset&token={self.server['token']}"
+            )
         expect(self.page.get_by_text(re.compile(r"\| Idle"))).to_be_visible()
 
     def run(self, *cells):
@@ -64,12 +76,8 @@ class Lab:
         expect(self.page.get_by_text(re.compile(r"\| Idle"))).to_be_visible()
 
     def close(self):
-        """With its kernels, whose simulations would slow the next test."""
-        self.page.close()
-        api, token = f"{self.server['url']}api/sessions", {"token": self.server["token"]}
-        request = self.page.context.request
-        for session in request.get(api, params=token).json():
-            request.delete(f"{api}/{session['id']}", params=token)
+        """The notebooks and their kernels, whose simulations would slow the next test."""
+        self.page.evaluate(CLOSE_ALL)
 
     def set_theme(self, name):
         self.menu("Settings", "Theme", f"JupyterLab {name}")

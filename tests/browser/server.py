@@ -19,6 +19,7 @@ QUIET = [
     "--disable-quic",
     "--disable-sync",
 ]
+SCRIPTABLE = "--LabApp.expose_app_in_browser=True"
 NO_PHONING_HOME = [
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -46,6 +47,7 @@ def running_server(home):
     settings.mkdir(parents=True)
     (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
     command = [sys.executable, "-m", "battleforge", "lab", str(home / "workspace"), "--no-browser"]
+    command.append(SCRIPTABLE)
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")
     log = home / "log.txt"

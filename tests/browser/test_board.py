@@ -14,6 +14,8 @@ START = "import battleforge as bf\n"
 
 def test_lab_opens_the_first_notebook_on_loopback_behind_a_token(lab):
     assert urlparse(lab.server["url"]).hostname in ("localhost", "127.0.0.1")
+    lab.page.goto("about:blank")
+    lab.page.context.clear_cookies()
     assert lab.page.request.get(lab.server["url"] + "api/contents").status == 403
     lab.page.goto(f"{lab.server['url']}?token={lab.server['token']}")
     expect(lab.page.get_by_role("heading", name="Is the striker too strong")).to_be_visible()
