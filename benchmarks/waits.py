@@ -7,7 +7,6 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable
-from functools import partial
 from statistics import median
 from time import perf_counter
 
@@ -18,7 +17,7 @@ from battleforge.tactics.scenario import Scenario
 from benchmarks.designs import BUNDLED
 
 REPEATS = 7
-FIRST_RESULT = "import battleforge as bf; bf.simulate(bf.load('clearing'), 10)"
+FIRST_RESULT = "import battleforge as bf; print(bf.simulate(bf.load('clearing'), 10))"
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -28,11 +27,18 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def process_seconds(script: str, cache: str) -> float:
+    """From starting Python to the first line that the script prints."""
     environment = os.environ | {"NUMBA_CACHE_DIR": cache}
-    command = [sys.executable, "-c", script]
-    return seconds(
-        partial(subprocess.run, command, env=environment, check=True, capture_output=True)
-    )
+    environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
+    command, start = [sys.executable, "-uc", script], perf_counter()
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
+        process.stdout.readline()
+        wait = perf_counter() - start
+        process.stdout.read()
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return wait
 
 
 def start_up() -> None:
@@ -40,7 +46,7 @@ def start_up() -> None:
         print(f"First result, with the compile: {process_seconds(FIRST_RESULT, cache):.1f} s")
         for label, script in (
             ("Later first result", FIRST_RESULT),
-            ("Import", "import battleforge"),
+            ("Import", "import battleforge; print()"),
         ):
             print(
                 f"{label}: {median(process_seconds(script, cache) for _ in range(REPEATS)):.2f} s"
