@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from battleforge.core.collector import collector_paused
 from battleforge.core.errors import (
     BattleForgeError,
     FileFormatError,
@@ -51,6 +52,7 @@ _HOMES = {
 }
 
 
+@collector_paused()
 def __getattr__(name: str) -> object:
     if name in _SUBMODULES:
         return import_module(f"{__name__}.{name}")

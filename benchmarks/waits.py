@@ -7,10 +7,12 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable
+from functools import partial
 from statistics import median
 from time import perf_counter
 
 import battleforge as bf
+from battleforge.analysis.engine import Run, engine_for
 from battleforge.analysis.tactics.players import Players
 from battleforge.tactics.kernel.playout import play
 from battleforge.tactics.scenario import Scenario
@@ -54,19 +56,17 @@ def start_up() -> None:
 
 
 def after_a_tweak() -> None:
-    """Set-up is all that a run of one match takes: checks, tables, a thread and the results."""
-    for name in ("clearing", "old-keep"):
-        design = bf.load(name)
-
-        def tweak_and_run(n: int, health: int, design: Scenario = design) -> float:
-            changes = {"archetypes.striker.health": health}
-            return seconds(lambda: bf.simulate(design.tweak(changes), n, progress=False))
-
-        one, many = (median(tweak_and_run(n, h) for h in range(6, 27)) for n in (1, 1_000))
-        print(
-            f"{name}: a tweak and set-up take {1e3 * one:.1f} ms; "
-            f"with 1,000 matches, {1e3 * many:.0f} ms"
-        )
+    """Set-up is all that comes before the first match: the checks and the kernel's tables."""
+    works: dict[str, Callable[[Scenario], object]] = {
+        "set-up": lambda design: engine_for(design, Run(1_000, 0, "greedy", details=True)).load(),
+        "one match with its tables": lambda design: bf.simulate(design, 1, progress=False),
+        "1,000 matches": lambda design: bf.simulate(design, 1_000, progress=False),
+    }
+    for design in map(bf.load, ("clearing", "old-keep")):
+        for label, work in works.items():
+            tweaks = (design.tweak({"archetypes.striker.health": each}) for each in range(6, 27))
+            wait = median(seconds(partial(work, tweaked)) for tweaked in tweaks)
+            print(f"{design.id} after a tweak, {label}: {1e3 * wait:.1f} ms")
     print(f"Compiled versions of the kernel after those tweaks: {len(play.signatures)}")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import singledispatch
+from functools import lru_cache, singledispatch
 from typing import Any, Protocol
 
 import pandas as pd
@@ -99,7 +99,12 @@ def bad_choice(name: str, team: str, when: str, error: IllegalActionError) -> Il
 
 def named(codes: NDArray[Any], names: Sequence[str]) -> "pd.Categorical[str]":
     """A column of names, from their positions. -1 is a missing one."""
-    return pd.Categorical.from_codes(codes, categories=pd.Index(names))
+    return pd.Categorical.from_codes(codes, dtype=_categories(*names))
+
+
+@lru_cache(maxsize=64)  # most tweaks leave the names alone
+def _categories(*names: str) -> pd.CategoricalDtype:
+    return pd.CategoricalDtype(pd.Index(names))
 
 
 def require(function: str, given: object, kind: type, example: str) -> None:

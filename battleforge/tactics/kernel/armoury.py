@@ -1,6 +1,8 @@
 """The abilities and weapons of a match's units, as the kernel's tables."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
+from operator import itemgetter
 
 import numpy as np
 
@@ -14,7 +16,7 @@ FEARED_POISON_TURNS = 2
 
 
 def table(kind: "np.dtype[np.void]", rows: Iterable[dict[str, int]]) -> Array:
-    return np.array([tuple(row[name] for name in kind.names or ()) for row in rows], kind)
+    return np.array([*map(itemgetter(*kind.names or ()), rows)], kind)
 
 
 class Armoury:
@@ -28,7 +30,7 @@ class Armoury:
         self.ability_ids: list[str] = []
         self.weapon_ids: list[str] = []
         self.kits = [self._kit(unit) for unit in units]
-        self.abilities = table(layout.ABILITY_RECORD, map(self._ability, self.ability_ids))
+        self.abilities = table(layout.ABILITY_RECORD, map(cache(self._ability), self.ability_ids))
         self.weapons = table(layout.WEAPON_RECORD, map(self._weapon, self.weapon_ids))
         self.effects = table(layout.EFFECT_RECORD, map(_effect, self._effects))
         self.most_lasting = sum(effect.lasts for effect in self._effects)

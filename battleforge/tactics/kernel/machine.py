@@ -1,9 +1,11 @@
 """The Python side of the kernel: it allocates, and the compiled code fills the arrays."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any, cast
 
 import numpy as np
 
+from battleforge.core.collector import collector_paused
 from battleforge.core.dice import bot_seed
 from battleforge.tactics.bots import kind_and_budget
 from battleforge.tactics.formulas import ACTIONS_PER_TURN
@@ -38,7 +40,9 @@ class Machine:
 
     def load(self) -> None:
         """Load the machine code, which takes a while if it must first be compiled."""
-        self.play_matches(np.zeros(0, np.uint64), np.zeros(0, np.int8))
+        if not cast(Any, play).signatures:
+            with collector_paused():
+                self.play_matches(np.zeros(0, np.uint64), np.zeros(0, np.int8))
 
     def play_matches(self, seeds: Array, firsts: Array, stop: Array | None = None) -> Batch:
         """Play a whole match for each seed, begun by the team with that number."""

@@ -1,0 +1,17 @@
+"""Keeping Python's garbage collector out of the way of a long start."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Importing and compiling make millions of objects to keep, which it would walk repeatedly."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
