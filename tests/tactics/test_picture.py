@@ -1,12 +1,17 @@
+from dataclasses import replace
 from io import BytesIO
 
 import pytest
+from matplotlib.path import Path
+from matplotlib.transforms import Bbox
 from PIL import Image
 
 from battleforge.core.colours import BLUE, ORANGE, team_colours
-from battleforge.core.shapes import Text
+from battleforge.core.shapes import Polygon, Text
 from battleforge.tactics.picture import match_picture, scenario_picture
-from battleforge.tactics.picture.tokens import outline_of
+from battleforge.tactics.picture.grid import Grid
+from battleforge.tactics.picture.tokens import outline_of, unit_token
+from battleforge.tactics.sight import FACINGS
 from tests.support import MARKUP
 
 
@@ -55,3 +60,14 @@ def test_a_catalog_shows_as_tables_with_its_text_escaped(standard):
     html = standard.tweak({"abilities.heal.label": MARKUP})._repr_html_()
     assert "Restores 5 health to a friend within 2." in html
     assert "<img" not in html
+
+
+@pytest.mark.parametrize("facing", FACINGS)
+def test_the_facing_arrow_leaves_the_health_readable(ruins, facing):
+    match = ruins.start()
+    unit = replace(match.units[0], facing=facing)
+    shapes = list(unit_token(Grid.of(ruins.board), match, unit))
+    [health] = [each for each in shapes if isinstance(each, Text) and each.text == str(unit.health)]
+    *_, arrow = (each for each in shapes if isinstance(each, Polygon))
+    digits = Bbox([[health.x, health.y]] * 2).padded(0.35 * health.size)
+    assert not Path(arrow.points).intersects_bbox(digits)

@@ -175,6 +175,9 @@ def _health(grid: Grid, unit: Unit) -> Iterator[Shape]:
     plate = _badge_width(text, size)
     width, height = max(0, grid.size * 0.87 - plate), grid.size * 0.09
     share = unit.health / unit.max_health
+    plate_x = x + width
+    if unit.facing == "SE":  # the arrow takes that corner
+        plate_x, x = x, x + plate
     yield Rect(x, y, width, height, Style("#4a5262", palette.INK, 2))
     yield Rect(x, y, width * share, height, Style("#7fe6b8" if share > 0.34 else "#ff8f8f"))
-    yield from badge(x + width + plate / 2, y, text, size, palette.INK, palette.LIGHT)
+    yield from badge(plate_x + plate / 2, y, text, size, palette.INK, palette.LIGHT)
