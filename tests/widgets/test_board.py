@@ -125,6 +125,20 @@ def test_undo_during_a_bots_turn_stops_it(duel, monkeypatch):
     assert asyncio.run(play()) == []
 
 
+def test_a_bot_pauses_between_its_actions_and_not_before_the_first(duel, monkeypatch):
+    monkeypatch.setattr(board_module, "BOT_PAUSE_SECONDS", 3_600)
+
+    async def play():
+        hands = Hands(bf.play(duel, "search", first="red", seed=1))
+        hands.press("End turn")
+        while len(hands.history) < 2:
+            await asyncio.sleep(0.01)
+        await asyncio.sleep(0.01)
+        return hands.history
+
+    assert len(asyncio.run(asyncio.wait_for(play(), 300))) == 2
+
+
 def test_a_failing_bot_is_reported_on_the_board(duel):
     hands = Hands(bf.play(duel, lambda match, rng: 1 / 0, first="red"))
     hands.press("End turn")

@@ -96,8 +96,8 @@ class Board(Table[Playtest]):
             self._notice = Notice(COMPILING)
             self._show_status()
         await loading
-        for after in players.take_turn(self.match):
-            await asyncio.sleep(BOT_PAUSE_SECONDS)
+        for shown, after in enumerate(players.take_turn(self.match)):
+            await asyncio.sleep(BOT_PAUSE_SECONDS if shown else 0)
             self._sitting.advance(after)
             self._notice = None
             self._refresh()
