@@ -7,12 +7,12 @@ import pandas as pd
 
 from battleforge.analysis.engine import DEFAULT_BOT, Run, engine_for, not_a_design
 from battleforge.analysis.results import Results
-from battleforge.analysis.simulation import MAX_MATCHES, simulate
+from battleforge.analysis.simulation import MAX_MATCHES, carry_out, core_count
 from battleforge.analysis.statistics import Estimate, estimate, wilson
-from battleforge.core.dice import whole_number
+from battleforge.core.dice import checked_seed, whole_number
 from battleforge.core.errors import UsageError
 from battleforge.core.models import shown
-from battleforge.core.protocols import Bot, Design
+from battleforge.core.protocols import Bot, Bots, Design
 
 SCORE = "score_undecided_as_half"
 FIRST_MOVER = "first_mover_share"
@@ -65,12 +65,15 @@ def skill_ladder(
         raise UsageError(
             f'bots: list two or more, weakest first, as in ["greedy", "search"], not {shown(bots)}.'
         )
-    return climb(design, [Rung(bot, n) for bot in bots], seed)
+    return climb(design, [Rung(bot, n) for bot in bots], checked_seed(seed))
 
 
 def climb(design: Design, rungs: Sequence[Rung], seed: int) -> pd.DataFrame:
     names = _names(design, rungs)
-    runs = [simulate(design, rung.matches, seed, rung.bot, units=False) for rung in rungs]
+    runs = [
+        _play(design, rung.matches, seed, rung.bot, name)
+        for name, rung in zip(names, rungs, strict=True)
+    ]
     notes, rows = _notes(design, dict(zip(names, runs, strict=True))), []
     for level, (name, results) in enumerate(zip(names, runs, strict=True)):
         for metric, *figures in results.summary().itertuples():
@@ -82,6 +85,11 @@ def climb(design: Design, rungs: Sequence[Rung], seed: int) -> pd.DataFrame:
             rows.append((name, SCORE, *score, len(points), f"{verb} {names[level - 1]}"))
     columns = ["bot", "metric", *Estimate._fields, "matches", "note"]
     return pd.DataFrame(rows, columns=columns).fillna({"note": ""}).set_index(["bot", "metric"])
+
+
+def _play(design: Design, n: int, seed: int, bots: Bots, who: str) -> Results:
+    run = Run(n, seed, bots, details=False)
+    return carry_out(design, run, core_count(), f"Skill ladder, {who}")
 
 
 def _names(design: Design, rungs: Sequence[Rung]) -> list[str]:
@@ -104,7 +112,8 @@ def _points(upper: Results, lower: Results) -> pd.Series:
     points = []
     for team, rival in (seats, seats[::-1]):
         bots: dict[str, Any] = {team: upper._bots, rival: lower._bots}
-        duel = simulate(upper.design, -(-len(upper.matches) // 2), upper.seed, bots, units=False)
+        who = f"{upper.bots[team]} as {team}"
+        duel = _play(upper.design, -(-len(upper.matches) // 2), upper.seed, bots, who)
         points.append(_points_for(duel.matches, team))
     return pd.Series(pd.concat(points))
 

@@ -51,7 +51,7 @@ def _in_notebook() -> bool:
     return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
 
 
-def progress_bar(total: int, show: bool, doing: str = "Simulating") -> "tqdm[Any]":
+def progress_bar(total: int, doing: str) -> "tqdm[Any]":
     options: dict[str, Any] = {}
     if _in_notebook():
         options = {"file": _NotebookLine(), "ncols": 90}
@@ -64,7 +64,7 @@ def progress_bar(total: int, show: bool, doing: str = "Simulating") -> "tqdm[Any
         delay=QUIET_SECONDS,
         miniters=0,
         leave=False,
-        disable=not show,
+        disable=not doing,
         **options,
     )
 

@@ -41,12 +41,17 @@ def simulate(
     """
     run = Run(whole_number("n", n, 1, MAX_MATCHES), checked_seed(seed), bots, bool(units))
     threads = core_count() if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
+    return carry_out(design, run, threads, "Simulating" if progress else "")
+
+
+def carry_out(design: Design, run: Run, threads: int, doing: str) -> Results:
+    """`doing` labels the progress bar. Without it there is none."""
     engine = engine_for(design, run)
     load_with_notice(engine.load)
     if engine.is_compiled:
-        _play_on_threads(engine, run.n, threads, progress)
+        _play_on_threads(engine, run.n, threads, doing)
     else:
-        _play_here(engine, run.n, progress)
+        _play_here(engine, run.n, doing)
     return Results(design, run, engine)
 
 
@@ -56,15 +61,15 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
-def _play_here(engine: Engine, n: int, progress: bool) -> None:
+def _play_here(engine: Engine, n: int, doing: str) -> None:
     never = np.zeros(1, np.bool_)
-    with progress_bar(n, progress) as bar:
+    with progress_bar(n, doing) as bar:
         for index in range(n):
             engine.play(range(index, index + 1), never)
             bar.update()
 
 
-def _play_on_threads(engine: Engine, n: int, threads: int, progress: bool) -> None:
+def _play_on_threads(engine: Engine, n: int, threads: int, doing: str) -> None:
     stop, lock = np.zeros(1, np.bool_), threading.Lock()
     claimed, played = 0, [0] * threads
 
@@ -88,7 +93,7 @@ def _play_on_threads(engine: Engine, n: int, threads: int, progress: bool) -> No
     # This thread only waits, so an interrupt reaches it at once, and `stop` reaches the kernel.
     with (
         interrupts_held(lambda: stop.fill(True)),
-        progress_bar(n, progress) as bar,
+        progress_bar(n, doing) as bar,
         ThreadPoolExecutor(threads) as pool,
     ):
         try:

@@ -2,6 +2,7 @@ import pytest
 from matplotlib import pyplot
 
 import battleforge as bf
+from battleforge.analysis import progress
 from battleforge.analysis.ladder import SCORE
 from battleforge.reports.ladder import reward_finding, warnings
 from tests.support import MARKUP, arena, unit
@@ -116,3 +117,10 @@ def test_a_game_with_one_seat_compares_the_levels_on_the_same_seeds(jaw_worm, du
 def test_bad_input_is_refused_before_any_match(clearing, arguments, words):
     with pytest.raises(bf.BattleForgeError, match=words):
         bf.studies.skill_ladder(**{"design": clearing} | arguments)
+
+
+def test_each_progress_bar_says_who_is_playing(monkeypatch, capsys):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    bf.studies.skill_ladder(duel(), 2, bots=[IDLE, "greedy"])
+    shown = capsys.readouterr().err
+    assert all(f"Skill ladder, {who}:" in shown for who in ("greedy v2", "greedy v2 as blue"))

@@ -54,7 +54,7 @@ def deck_changes(
         }
 
     before, decks, rows = outcomes(encounter, is_first=True), list(_near_decks(encounter)), []
-    with progress_bar(n * len(decks), True, "Trying other decks") as bar:
+    with progress_bar(n * len(decks), "Trying other decks") as bar:
         for card, step, changed in decks:
             for metric, after in outcomes(changed).items():
                 change = paired_change(before[metric], after)
