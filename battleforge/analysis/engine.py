@@ -103,7 +103,7 @@ def named(codes: NDArray[Any], names: Sequence[str]) -> "pd.Categorical[str]":
 
 
 @lru_cache(maxsize=64)  # most tweaks leave the names alone
-def _categories(*names: str) -> pd.CategoricalDtype:
+def _categories(*names: str) -> Any:
     return pd.CategoricalDtype(pd.Index(names))
 
 
