@@ -5,6 +5,7 @@ The machine's speed drifts, so the two sides of a ratio take turns, and each fig
 
 from collections.abc import Callable
 from functools import partial
+from multiprocessing import get_context
 from statistics import median
 
 import battleforge as bf
@@ -23,9 +24,9 @@ def rate(design: Scenario, bots: str, n: int, threads: int = 1, of: str = "actio
     return lambda: count / seconds(run)
 
 
-def side_by_side(*rates: Rate) -> list[tuple[float, float]]:
+def side_by_side(*rates: Rate, repeats: int = REPEATS) -> list[tuple[float, float]]:
     """For each: its median, and the median of its ratio to the first."""
-    rounds = [[measure() for measure in rates] for _ in range(REPEATS)]
+    rounds = [[measure() for measure in rates] for _ in range(repeats)]
     return [
         (median(each[column] for each in rounds), median(each[column] / each[0] for each in rounds))
         for column in range(len(rates))
@@ -46,15 +47,32 @@ def against_open_spiel(clearing: Scenario) -> None:
 
 def by_scenario() -> None:
     for design in map(bf.load, BUNDLED):
-        (greedy, _), (_, two), (search, share) = side_by_side(
+        (greedy, _), (search, share) = side_by_side(
             rate(design, "greedy", 4_000, of="matches"),
-            rate(design, "greedy", 4_000, threads=2, of="matches"),
             rate(design, "search", 40, of="matches"),
         )
         print(
-            f"{design.id}: greedy {greedy:,.0f} matches/s, and {two:.2f} times that on two "
-            f"threads; search {search:.0f}, or 1/{1 / share:.0f} of greedy"
+            f"{design.id}: greedy {greedy:,.0f} matches/s; "
+            f"search {search:.0f}, or 1/{1 / share:.0f} of greedy"
         )
+
+
+def _play_half(design: Scenario) -> None:
+    bf.simulate(design, 2_000, 1, threads=1, progress=False)
+
+
+def two_cores(clearing: Scenario) -> None:
+    """Two processes share nothing, so they show what the machine itself allows."""
+    with get_context("spawn").Pool(2) as pool:
+        halves = partial(pool.map, _play_half, [clearing] * 2, 1)
+        halves()
+        _, (_, threads), (_, processes) = side_by_side(
+            rate(clearing, "greedy", 4_000, of="matches"),
+            rate(clearing, "greedy", 4_000, threads=2, of="matches"),
+            lambda: 4_000 / seconds(halves),
+            repeats=3 * REPEATS,
+        )
+    print(f"Against one thread: two threads {threads:.2f}, two processes {processes:.2f}")
 
 
 def scaling(clearing: Scenario) -> None:
@@ -71,6 +89,7 @@ if __name__ == "__main__":
     waits.start_up()
     against_open_spiel(bf.load("clearing"))
     by_scenario()
+    two_cores(bf.load("clearing"))
     scaling(bf.load("clearing"))
     waits.after_a_tweak()
     waits.search_on_the_board()

@@ -44,8 +44,11 @@ def process_seconds(script: str, cache: str) -> float:
 
 
 def start_up() -> None:
-    with tempfile.TemporaryDirectory() as cache:
-        print(f"First result, with the compile: {process_seconds(FIRST_RESULT, cache):.1f} s")
+    with tempfile.TemporaryDirectory() as folder:
+        caches = [f"{folder}/{number}" for number in range(3)]
+        firsts = sorted(process_seconds(FIRST_RESULT, cache) for cache in caches)
+        print("First result, with the compile:", ", ".join(f"{each:.1f} s" for each in firsts))
+        cache = caches[0]
         for label, script in (
             ("Later first result", FIRST_RESULT),
             ("Import", "import battleforge; print()"),

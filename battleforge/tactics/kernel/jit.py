@@ -2,10 +2,13 @@
 
 import hashlib
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from battleforge.tactics.kernel.pipeline import Pipeline, once_only
 
@@ -45,13 +48,22 @@ def inlined(function: F) -> F:
     return _inner(function, is_inlined=True)
 
 
+class _QuickCache(FunctionCache):  # type: ignore[misc]
+    """numba's own first imports all that it can compile, which takes longer than the loading."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        rtsys.initialize(context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 def entry_point(function: F, sources: Iterable[Path] = SOURCES) -> F:
     """A function that Python calls. It releases the GIL, and is cached on disk."""
     # numba watches only this function's own file. It names the cache after the function, so a
     # digest in the name makes an edit to any of the sources rebuild it.
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
     function.__qualname__ += f"_{digest[:12]}"
-    try:
-        return cast(F, numba.njit(function, nogil=True, cache=True, **_OPTIONS))
-    except RuntimeError:  # no folder is writable, so each process compiles for itself
-        return cast(F, numba.njit(function, nogil=True, **_OPTIONS))
+    dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
+    with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
+        dispatcher._cache = _QuickCache(function)
+    return cast(F, dispatcher)

@@ -10,6 +10,7 @@ from numba import _dynfunc, types
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
 from numba.core.lowering import Lower
+from numba.core.registry import cpu_target
 from numba.core.typed_passes import NativeLowering, NopythonRewrites
 from numba.core.untyped_passes import InlineClosureLikes
 
@@ -33,6 +34,12 @@ def _forwards(signature: Any) -> Any:
     return signature.replace(args=(container, _unsigned(index), *value))
 
 
+@cache
+def _size_and_alignment(context: Any, kind: Reference) -> tuple[int, int]:
+    fields = context.get_value_type(kind).pointee
+    return context.get_abi_sizeof(fields), context.get_abi_alignment(fields)
+
+
 class _Lower(Lower):  # type: ignore[misc]
     def pre_lower(self) -> None:
         super().pre_lower()
@@ -41,9 +48,9 @@ class _Lower(Lower):  # type: ignore[misc]
         # Known to be safe to read, a reference's fields are loaded before a loop and not in it.
         for kind in (each for each in self.fndesc.argtypes if isinstance(each, Reference)):
             pointer = self.context.get_value_type(kind)
+            extent = _size_and_alignment(cpu_target.target_context, kind)
             for argument in (each for each in self.function.args if each.type is pointer):
-                argument.attributes.dereferenceable = self.context.get_abi_sizeof(pointer.pointee)
-                argument.attributes.align = self.context.get_abi_alignment(pointer.pointee)
+                argument.attributes.dereferenceable, argument.attributes.align = extent
 
     def lower_getitem(self, resty: Any, expr: Any, value: Any, index: Any, signature: Any) -> Any:
         return super().lower_getitem(resty, expr, value, index, _forwards(signature))
