@@ -207,3 +207,13 @@ def test_an_edit_to_a_called_file_rebuilds_the_cache(tmp_path):
         return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True).split()
 
     assert [run(1), run(1), run(2)] == [["1", "0"], ["1", "1"], ["2", "0"]]
+
+
+def test_a_thread_thinks_in_cache_lines_of_its_own(ruins):
+    def arrays(part):
+        return [a for each in part for a in arrays(each)] if isinstance(part, tuple) else [part]
+
+    bench = Machine(ruins, ["search", "search"]).new_bench()
+    for array in arrays((bench.state, bench.bot, bench.counted_damage)):
+        room = array.base.ctypes.data + array.base.nbytes - array.ctypes.data
+        assert (array.ctypes.data % 64, room >= array.nbytes + 63) == (0, True)

@@ -39,7 +39,7 @@ class Desk(NamedTuple):
 
 def new_desk(arena: Arena, units: int) -> Desk:
     return Desk(
-        plans=np.zeros(units, _PLAN),
+        plans=aligned_zeros(units, _PLAN),
         near=empty_sets(units),
         far=empty_sets(units),
         stands=empty_sets(units),

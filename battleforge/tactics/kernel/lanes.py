@@ -29,10 +29,10 @@ NUMBERS = Value("Numbers", ir.VectorType(ir.FloatType(), WIDTH))
 TRUTHS = Value("Truths", ir.VectorType(ir.IntType(1), WIDTH))
 
 
-def aligned_zeros(shape: tuple[int, ...], kind: Any) -> Array:
-    """It starts on a cache line, since a vector that straddles two is slow to read and write."""
-    size = math.prod(shape) * np.dtype(kind).itemsize
-    memory = np.zeros(size + CACHE_LINE, np.uint8)
+def aligned_zeros(shape: int | tuple[int, ...], kind: Any) -> Array:
+    """With cache lines of its own: straddling two is slow, and so is sharing one with a thread."""
+    size = (shape if isinstance(shape, int) else math.prod(shape)) * np.dtype(kind).itemsize
+    memory = np.zeros(size + 2 * CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % CACHE_LINE
     return np.ndarray(shape, kind, memory, start)
 

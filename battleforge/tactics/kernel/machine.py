@@ -11,6 +11,7 @@ from battleforge.tactics.bots import kind_and_budget
 from battleforge.tactics.formulas import ACTIONS_PER_TURN
 from battleforge.tactics.kernel import layout
 from battleforge.tactics.kernel.encoding import Encoding
+from battleforge.tactics.kernel.lanes import aligned_zeros
 from battleforge.tactics.kernel.layout import NONE, Array, State
 from battleforge.tactics.kernel.mind import WEIGHTS, Weights
 from battleforge.tactics.kernel.playout import Batch, Bench, Players, play
@@ -82,5 +83,5 @@ class Machine:
             state=blank_like(self._opening),
             bot=new_thinker(arena, self._opening, int(self._players.budgets.max())),
             trace=np.empty(longest_match, np.int64),
-            counted_damage=np.zeros(units, np.int32),
+            counted_damage=aligned_zeros(units, np.int32),
         )

@@ -7,6 +7,7 @@ import numpy as np
 from battleforge.tactics.formulas import DASH
 from battleforge.tactics.kernel.bits import each_bit
 from battleforge.tactics.kernel.jit import compiled, inlined
+from battleforge.tactics.kernel.lanes import aligned_zeros
 from battleforge.tactics.kernel.layout import (
     ATTACK,
     CHARGE,
@@ -51,7 +52,7 @@ def new_menu(arena: Arena, units: int) -> Menu:
     # For each unit: attacks and charges, and then moving, running, turning and hiding.
     rows = units * (2 * units + DIRECTIONS + 3) + len(arena.weapons) * units
     rows += len(arena.abilities) + 2
-    return Menu(np.zeros(rows, np.int64), empty_sets(rows), np.zeros(rows, np.int64))
+    return Menu(aligned_zeros(rows, np.int64), empty_sets(rows), aligned_zeros(rows, np.int64))
 
 
 @compiled

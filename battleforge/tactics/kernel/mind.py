@@ -137,11 +137,11 @@ class Mind(NamedTuple):
 
 def new_mind(arena: Arena, units: int) -> Mind:
     return Mind(
-        stream=np.zeros(1, np.uint64),
-        turn=np.zeros(1, _TURN),
-        views=np.zeros(units, _VIEW),
-        pairs=np.zeros((units, units), _PAIR),
-        blasts=np.zeros((units, MAX_ABILITIES), record("carry", "power", "sting")),
+        stream=aligned_zeros(1, np.uint64),
+        turn=aligned_zeros(1, _TURN),
+        views=aligned_zeros(units, _VIEW),
+        pairs=aligned_zeros((units, units), _PAIR),
+        blasts=aligned_zeros((units, MAX_ABILITIES), record("carry", "power", "sting")),
         footings=aligned_zeros((units, len(arena.shelter)), np.float32),
-        judged=np.zeros((units, arena.blocks), np.int64),
+        judged=aligned_zeros((units, arena.blocks), np.int64),
     )

@@ -49,9 +49,9 @@ def new_thinker(arena: Arena, state: State, budget: int) -> Thinker:
     most, units = candidates_for(budget), len(state.units)
     study = Study(
         state=blank_like(state),
-        mood=np.zeros(1, WEIGHTS),
-        scripts=np.zeros((most + 1, units * ACTIONS_PER_TURN + 1), _STEP),
-        candidates=np.zeros(most, _CANDIDATE),
-        strengths=np.zeros(units),
+        mood=aligned_zeros(1, WEIGHTS),
+        scripts=aligned_zeros((most + 1, units * ACTIONS_PER_TURN + 1), _STEP),
+        candidates=aligned_zeros(most, _CANDIDATE),
+        strengths=aligned_zeros(units, np.float64),
     )
     return Thinker(new_mind(arena, units), new_desk(arena, units), new_menu(arena, units), study)
