@@ -1,11 +1,13 @@
 """How fast `bf.simulate` is, tables included, beside OpenSpiel.
 
-The machine's speed drifts, so the two sides of a ratio take turns, and each figure is a median.
+The machine's speed drifts, so the sides of a ratio take turns in a shuffled order, and each figure
+is a median.
 """
 
 from collections.abc import Callable
 from functools import partial
 from multiprocessing import get_context
+from random import Random
 from statistics import median
 
 import battleforge as bf
@@ -26,7 +28,8 @@ def rate(design: Scenario, bots: str, n: int, threads: int = 1, of: str = "actio
 
 def side_by_side(*rates: Rate, repeats: int = REPEATS) -> list[tuple[float, float]]:
     """For each: its median, and the median of its ratio to the first."""
-    rounds = [[measure() for measure in rates] for _ in range(repeats)]
+    orders = (Random(seed).sample(range(len(rates)), len(rates)) for seed in range(repeats))
+    rounds = [{column: rates[column]() for column in order} for order in orders]
     return [
         (median(each[column] for each in rounds), median(each[column] / each[0] for each in rounds))
         for column in range(len(rates))
