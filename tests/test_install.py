@@ -42,7 +42,8 @@ def test_a_wheel_writes_the_report_from_another_directory(tmp_path):
     command = installed(next(tmp_path.glob("*.whl")), tmp_path)
     elsewhere = tmp_path / "elsewhere"
     elsewhere.mkdir()
-    assert "Compiling" in run(command, "report", "ford", "-o", "x.html", cwd=elsewhere).stderr
+    report = ["report", "ford", "-n", "200", "-o", "x.html"]
+    assert "Compiling" in run(command, *report, cwd=elsewhere).stderr
     assert "<h1>Hold the Ford</h1>" in (elsewhere / "x.html").read_text(encoding="utf-8")
     assert "Compiling" not in run(command, "simulate", "ford", "-n", "9", cwd=elsewhere).stderr
     board = "import battleforge as bf; print(bf.play(bf.load('ford'), 'greedy'))"

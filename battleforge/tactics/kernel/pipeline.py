@@ -12,12 +12,9 @@ from numba.core.compiler_machinery import register_pass
 from numba.core.lowering import Lower
 from numba.core.registry import cpu_target
 from numba.core.typed_passes import NativeLowering, NopythonRewrites
-from numba.core.untyped_passes import InlineClosureLikes
 
 from battleforge.tactics.kernel.linking import Part, Whole
 from battleforge.tactics.kernel.references import Reference
-
-_NEEDLESS = (InlineClosureLikes, NopythonRewrites)  # the kernel has no closures or array arithmetic
 
 
 def _unsigned(index: Any) -> Any:
@@ -111,7 +108,7 @@ class Pipeline(CompilerBase):  # type: ignore[misc]
         pipeline.passes = [
             (_Lowering if step is NativeLowering else step, label)
             for step, label in pipeline.passes
-            if step not in _NEEDLESS
+            if step is not NopythonRewrites  # for arithmetic on whole arrays, which it never does
         ]
         pipeline.finalize()
         return [pipeline]
