@@ -1,4 +1,5 @@
 import shutil
+import signal
 from contextlib import ExitStack
 from unittest.mock import patch
 
@@ -11,6 +12,8 @@ import battleforge as bf
 from battleforge.raid import registries
 from tests.support import FIXTURES
 
+# A shell starts a background job with interrupts ignored, and the tests that send one would hang.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 matplotlib.use("agg")
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
