@@ -16,6 +16,9 @@ from battleforge.core.errors import (
 if TYPE_CHECKING:
     from battleforge import exact, plots, raid, studies
     from battleforge.analysis import simulate
+    from battleforge.analysis.comparison import compare
+    from battleforge.analysis.sweeps import sweep
+    from battleforge.analysis.tuning import tune
     from battleforge.files.loading import load
     from battleforge.files.saving import save
     from battleforge.reports import report
@@ -28,6 +31,7 @@ __all__ = [
     "InvalidDesignError",
     "UnknownCatalogError",
     "Violation",
+    "compare",
     "edit",
     "exact",
     "load",
@@ -38,6 +42,8 @@ __all__ = [
     "save",
     "simulate",
     "studies",
+    "sweep",
+    "tune",
 ]
 
 # Loaded on first use: numba, pandas, matplotlib and the widgets take seconds to import.
@@ -46,6 +52,9 @@ _HOMES = {
     "load": "files.loading",
     "save": "files.saving",
     "simulate": "analysis",
+    "compare": "analysis.comparison",
+    "sweep": "analysis.sweeps",
+    "tune": "analysis.tuning",
     "report": "reports",
     "play": "widgets",
     "edit": "widgets",

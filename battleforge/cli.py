@@ -4,9 +4,10 @@ import io
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from textwrap import indent
 from typing import Annotated, Any
 
 import typer
@@ -26,6 +27,7 @@ app = typer.Typer(
 )
 
 DesignName = Annotated[str, typer.Argument(help="A name such as ford, or a .toml file.")]
+DesignNames = Annotated[list[str], typer.Argument(help="Names such as ford, or files.")]
 Matches = Annotated[int, typer.Option("-n", "--matches", help="How many matches to play.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same results.")]
 BotNames = Annotated[
@@ -44,6 +46,18 @@ def _plain_errors() -> Iterator[None]:
     except KeyboardInterrupt:
         typer.echo("Interrupted.", err=True)
         os._exit(EXIT_INTERRUPTED)  # a tidy exit would race with a compile still under way
+
+
+def _for_each(names: list[str], passes: Callable[[str], bool]) -> None:
+    """One bad file does not hide the others. The exit code is the worst of them."""
+    worst = 0
+    for name in names:
+        try:
+            with _plain_errors():
+                worst = max(worst, 0 if passes(name) else EXIT_INVALID)
+        except typer.Exit as stop:
+            worst = max(worst, stop.exit_code)
+    raise typer.Exit(worst)
 
 
 def _load(name: str) -> Any:
@@ -101,24 +115,18 @@ def lab(
 
 
 @app.command()
-def validate(
-    designs: Annotated[list[str], typer.Argument(help="Names such as ford, or files.")],
-) -> None:
+def validate(designs: DesignNames) -> None:
     """List every rule that the designs or catalogs break."""
-    worst = 0
-    for name in designs:
-        try:
-            with _plain_errors():
-                loaded = _load(name)
-        except typer.Exit as stop:
-            worst = max(worst, stop.exit_code)
-            continue
+
+    def validate_one(name: str) -> bool:
+        loaded = _load(name)
         violations = [] if isinstance(loaded, Match) else loaded.validate()
         typer.echo(f"{name}: {counted(len(violations), 'problem') if violations else 'valid'}")
         for violation in violations:
             typer.echo(f"  - {violation}")
-            worst = max(worst, EXIT_INVALID)
-    raise typer.Exit(worst)
+        return not violations
+
+    _for_each(designs, validate_one)
 
 
 @app.command()
@@ -138,27 +146,65 @@ def simulate(
 
 
 @app.command()
-def report(
-    design: DesignName,
-    output: Annotated[
-        Path | None,
-        typer.Option("-o", "--output", help="By default, the design's name with .html."),
-    ] = None,
+def check(
+    designs: DesignNames,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail on an unclear target too.")
+    ] = False,
     n: Matches = 10_000,
     seed: Seed = 0,
     bots: BotNames = "greedy",
 ) -> None:
+    """Test designs against their [targets]. Exits with 1 if one is missed."""
+    failing = ("missed", "unclear") if strict else ("missed",)
+
+    def check_one(name: str) -> bool:
+        design = _design(name)
+        from battleforge.analysis import checks
+
+        table = checks.check(design, n, seed, _bots(bots))
+        verdict = checks.worst(table["verdict"]) if len(table) else "no targets"
+        passes = verdict not in failing
+        typer.echo(f"{name}: {'passes' if passes else 'FAILS'} ({verdict})")
+        if len(table):
+            typer.echo(indent(repr(table), "  "))
+        return passes
+
+    _for_each(designs, check_one)
+
+
+@app.command()
+def report(
+    designs: DesignNames,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", help="By default, the first design's name with .html."),
+    ] = None,
+    n: Matches = 10_000,
+    seed: Seed = 0,
+    bots: BotNames = "greedy",
+    baseline: Annotated[
+        list[str] | None, typer.Option(help="The earlier version: once for each design, in order.")
+    ] = None,
+    commentary: Annotated[str, typer.Option(help="Your own words, for the top.")] = "",
+    tables: Annotated[
+        Path | None, typer.Option(help="Export the tables to an .xlsx file, or a folder of CSV.")
+    ] = None,
+) -> None:
     """Write a balance report as one HTML page."""
     with _plain_errors():
-        loaded = _design(design)
-        from battleforge import reports
-        from battleforge.files.disk import require_folder
-        from battleforge.reports.reporting import report_path
+        loaded, earlier = [*map(_design, designs)], [*map(_design, baseline or ())] or None
+        from battleforge.reports import reporting
 
-        target = report_path(output or f"{Path(design).stem}.html")
-        require_folder(target)  # before the simulation, and not after it
-        reports.report(loaded, n, seed, _bots(bots)).save(target)
-        typer.echo(f"Wrote {target}")
+        # The paths are checked before the simulation, and not after it.
+        target = reporting.report_path(output or f"{Path(designs[0]).stem}.html")
+        export = tables and reporting.export_path(tables)
+        page = reporting.report(
+            loaded, n, seed, _bots(bots), baseline=earlier, commentary=commentary
+        )
+        typer.echo(f"Wrote {page.save(target)}")
+        if export:
+            typer.echo(f"Wrote {page.export(export)}")
 
 
 def main() -> None:

@@ -1,9 +1,12 @@
 """Plots. Each takes a table and, if you have one, a matplotlib `ax`; it returns the axes."""
 
 from battleforge.reports.cards.plots import bot_gaps, card_use, deck_changes, health_left
+from battleforge.reports.change_plots import catalog_patch, compare, sensitivity
 from battleforge.reports.ladder import skill_ladder
 from battleforge.reports.outcome_plots import match_length, outcomes, units
 from battleforge.reports.raid.plots import by_cycle, defense_per_gold
+from battleforge.reports.sweep_plots import sweep
+from battleforge.reports.tactics.balance_plots import matchups, sides, worth
 from battleforge.reports.tactics.exact_plots import (
     area_damage,
     damage_curves,
@@ -13,13 +16,17 @@ from battleforge.reports.tactics.exact_plots import (
     stat_bounds,
 )
 from battleforge.reports.tactics.shooting_plots import chance_to_defeat, expected_damage
+from battleforge.reports.target_plots import check, tune
 
 __all__ = [
     "area_damage",
     "bot_gaps",
     "by_cycle",
     "card_use",
+    "catalog_patch",
     "chance_to_defeat",
+    "check",
+    "compare",
     "damage_curves",
     "deck_changes",
     "defense_per_gold",
@@ -28,9 +35,15 @@ __all__ = [
     "health_left",
     "hits_to_defeat",
     "match_length",
+    "matchups",
     "minimum_damage",
     "outcomes",
+    "sensitivity",
+    "sides",
     "skill_ladder",
     "stat_bounds",
+    "sweep",
+    "tune",
     "units",
+    "worth",
 ]

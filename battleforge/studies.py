@@ -1,15 +1,27 @@
 """Questions about a design, answered by simulation. Each gives a table, which `bf.plots` draws."""
 
 from battleforge.analysis.cards.studies import bot_gaps, card_use, deck_changes
+from battleforge.analysis.checks import check
 from battleforge.analysis.ladder import skill_ladder
 from battleforge.analysis.raid.studies import by_cycle, defense_per_gold, outgrown_at
+from battleforge.analysis.sensitivity import sensitivity
+from battleforge.analysis.tactics.matchups import matchups
+from battleforge.analysis.tactics.sides import sides
+from battleforge.analysis.tactics.worth import worth
+from battleforge.patches import catalog_patch
 
 __all__ = [
     "bot_gaps",
     "by_cycle",
     "card_use",
+    "catalog_patch",
+    "check",
     "deck_changes",
     "defense_per_gold",
+    "matchups",
     "outgrown_at",
+    "sensitivity",
+    "sides",
     "skill_ladder",
+    "worth",
 ]

@@ -3,15 +3,18 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, singledispatch
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
+import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from battleforge.analysis.ledger import Ledger
+from battleforge.core.dice import match_seed
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.functions import require_function
 from battleforge.core.models import shown
-from battleforge.core.protocols import Bot, Bots, Match
+from battleforge.core.protocols import Bot, Bots, Design, Match
 from battleforge.core.words import suggestion
 
 DEFAULT_BOT = "greedy"
@@ -25,6 +28,22 @@ class Run:
     seed: int
     bots: Bots
     details: bool
+    start: int = 0  # the number of its first match, where it is a piece of a longer run
+    usage: bool = False  # whether to count how often each unit and ability is used
+
+    def seeds(self) -> NDArray[np.uint64]:
+        return match_seed(self.seed, np.arange(self.start, self.start + self.n, dtype=np.uint64))
+
+
+class Effort(NamedTuple):
+    """Rough costs on one core, for sizing work. They are fixed, so that no clock sways a result."""
+
+    seconds_per_action: float
+    usual_actions: float
+
+    @property
+    def seconds(self) -> float:
+        return self.seconds_per_action * self.usual_actions
 
 
 class Engine(Protocol):
@@ -38,6 +57,10 @@ class Engine(Protocol):
     def levels(self) -> Sequence[str]:
         """The game's built-in bots, weakest first."""
 
+    @property
+    def effort(self) -> Effort: ...
+    @property
+    def ledger(self) -> Ledger: ...
     @property
     def bot_names(self) -> Mapping[str, str]: ...
     def load(self) -> None: ...
@@ -59,6 +82,19 @@ def not_a_design(function: str, given: object) -> UsageError:
     return UsageError(
         f'{function} takes a design, as in bf.{function}(bf.load("ford")), not {shown(given)}.'
     )
+
+
+def require_design(function: str, given: object) -> None:
+    if not isinstance(given, Design):
+        raise not_a_design(function, given)
+
+
+def design_list(function: str, given: object) -> list[Any]:
+    """One design, or a list of them, as a list."""
+    designs = list(given) if isinstance(given, list | tuple) and given else [given]
+    for design in designs:
+        require_design(function, design)
+    return designs
 
 
 def bots_by_team(

@@ -13,7 +13,7 @@ import pandas as pd
 
 from battleforge.analysis.background import WORKERS
 from battleforge.analysis.engine import DEFAULT_BOT, Engine, Run, engine_for
-from battleforge.analysis.overview import starter_groups
+from battleforge.analysis.overview import starter_groups, typical_match
 from battleforge.analysis.statistics import Estimate, estimate
 from battleforge.core.protocols import Design
 
@@ -37,13 +37,7 @@ class Reading:
     is_final: bool
 
     def typical(self, winner: str | None) -> Any:
-        """A match with this outcome, begun by its usual starter and of middling length."""
-        won = self.matches["winner"]
-        rows = self.matches[won.isna() if winner is None else won == winner]
-        rows = rows[rows["first"] == rows["first"].mode().iloc[0]]
-        lengths = rows[["rounds", "actions"]]
-        gaps = (lengths - lengths.median()).abs().sort_values(["rounds", "actions"], kind="stable")
-        return self.engine.replay(int(gaps.index[0]))
+        return self.engine.replay(typical_match(self.matches, winner))
 
 
 class Forecast:

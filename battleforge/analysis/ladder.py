@@ -1,24 +1,26 @@
 """The skill ladder: a design at each level of play, and what changes from one level to the next."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from itertools import permutations
+from typing import NamedTuple
 
 import pandas as pd
 
-from battleforge.analysis.engine import DEFAULT_BOT, Run, engine_for, not_a_design
-from battleforge.analysis.results import Results
-from battleforge.analysis.simulation import MAX_MATCHES, carry_out, core_count
-from battleforge.analysis.statistics import Estimate, estimate, wilson
-from battleforge.core.dice import checked_seed, whole_number
+from battleforge.analysis.checks import FIRST_MOVER
+from battleforge.analysis.claims import SMALLEST_EDGE
+from battleforge.analysis.engine import DEFAULT_BOT, require_design
+from battleforge.analysis.executors import Workers
+from battleforge.analysis.lab import Lab
+from battleforge.analysis.samples import Sample
+from battleforge.analysis.simulation import checked_matches
+from battleforge.analysis.statistics import Estimate, estimate, score
 from battleforge.core.errors import UsageError
 from battleforge.core.models import shown
 from battleforge.core.protocols import Bot, Bots, Design
 
 SCORE = "score_undecided_as_half"
-FIRST_MOVER = "first_mover_share"
 WARNING, OPPOSED = "warning: ", ", not with "
 FEWEST_DECIDED = 0.5  # a bot that decides a smaller share of its matches says little of balance
-SMALLEST_EDGE = 0.025  # over an even split, for a side to count as favoured
 WIDE_GAP = 0.15  # between two bots that favour the same side
 
 
@@ -42,12 +44,14 @@ class _Leaning(NamedTuple):
         is_clear = not self.share.low <= 0.5 <= self.share.high
         return int(self.share.value < 0.5) if is_clear and self.edge >= SMALLEST_EDGE else None
 
-    def is_apart(self, other: "_Leaning") -> bool:
-        return self.share.low > other.share.high or other.share.low > self.share.high
-
 
 def skill_ladder(
-    design: Design, n: int = 400, seed: int = 0, bots: Sequence[Bot] | None = None
+    design: Design,
+    n: int = 400,
+    seed: int = 0,
+    bots: Sequence[Bot] | None = None,
+    *,
+    executor: Workers | None = None,
 ) -> pd.DataFrame:
     """The design's metrics at each level of play, and each level's score against the one below.
 
@@ -56,22 +60,21 @@ def skill_ladder(
     score a win counts 1 and an undecided match a half. Where a game has one seat, the two play the
     same seeds, and the same result counts a half. `note` warns where the favoured team changes.
     """
-    if not isinstance(design, Design):
-        raise not_a_design("studies.skill_ladder", design)
-    n = whole_number("n", n, 1, MAX_MATCHES)
+    require_design("studies.skill_ladder", design)
+    n, lab = checked_matches(n), Lab(seed, DEFAULT_BOT, executor)
     if bots is None:
-        bots = engine_for(design, Run(1, 0, DEFAULT_BOT, details=False)).levels
+        bots = lab.engine(design).levels
     if isinstance(bots, str) or not isinstance(bots, Sequence) or len(bots) < 2:
         raise UsageError(
             f'bots: list two or more, weakest first, as in ["greedy", "search"], not {shown(bots)}.'
         )
-    return climb(design, [Rung(bot, n) for bot in bots], checked_seed(seed))
+    return climb(design, [Rung(bot, n) for bot in bots], lab)
 
 
-def climb(design: Design, rungs: Sequence[Rung], seed: int) -> pd.DataFrame:
-    names = _names(design, rungs)
+def climb(design: Design, rungs: Sequence[Rung], lab: Lab) -> pd.DataFrame:
+    names = _names(design, rungs, lab)
     runs = [
-        _play(design, rung.matches, seed, rung.bot, name)
+        _play(design, rung.matches, lab, rung.bot, name)
         for name, rung in zip(names, rungs, strict=True)
     ]
     notes, rows = _notes(design, dict(zip(names, runs, strict=True))), []
@@ -79,50 +82,44 @@ def climb(design: Design, rungs: Sequence[Rung], seed: int) -> pd.DataFrame:
         for metric, *figures in results.summary().itertuples():
             rows.append((name, metric, *figures, len(results.matches), notes.get((name, metric))))
         if level > 0:
-            points = _points(results, runs[level - 1])
-            score = wilson(points.sum(), len(points))
-            verb = "beats" if score.low > 0.5 else "loses to" if score.high < 0.5 else "is close to"
-            rows.append((name, SCORE, *score, len(points), f"{verb} {names[level - 1]}"))
+            points = points_against(design, rungs[level], rungs[level - 1], lab)
+            found = score(points)
+            verb = "beats" if found.low > 0.5 else "loses to" if found.high < 0.5 else "is close to"
+            rows.append((name, SCORE, *found, len(points), f"{verb} {names[level - 1]}"))
     columns = ["bot", "metric", *Estimate._fields, "matches", "note"]
     return pd.DataFrame(rows, columns=columns).fillna({"note": ""}).set_index(["bot", "metric"])
 
 
-def _play(design: Design, n: int, seed: int, bots: Bots, who: str) -> Results:
-    run = Run(n, seed, bots, details=False)
-    return carry_out(design, run, core_count(), f"Skill ladder, {who}")
+def _play(design: Design, n: int, lab: Lab, bots: Bots, who: str) -> Sample:
+    return lab.using(bots).play([design], n, f"Skill ladder, {who}")[0]
 
 
-def _names(design: Design, rungs: Sequence[Rung]) -> list[str]:
+def _names(design: Design, rungs: Sequence[Rung], lab: Lab) -> list[str]:
     """Asking for them also refuses a bad bot before any match is played."""
     names: list[str] = []
     for level, rung in enumerate(rungs, 1):
         if not (isinstance(rung.bot, str) or callable(rung.bot)):
             raise UsageError(f"bots: level {level} must be one bot, not {shown(rung.bot)}.")
-        name, *_ = engine_for(design, Run(1, 0, rung.bot, details=False)).bot_names.values()
+        name, *_ = lab.using(rung.bot).engine(design).bot_names.values()
         names.append(f"{name} (level {level})" if name in names else name)
     return names
 
 
-def _points(upper: Results, lower: Results) -> pd.Series:
+def points_against(design: Design, upper: Rung, lower: Rung, lab: Lab) -> pd.Series:
     """The upper bot's, in each match between the two."""
-    seats = list(upper.bots)
-    if len(seats) == 1:
-        own, theirs = (_points_for(each.matches, seats[0]) for each in (upper, lower))
+    names = lab.using(upper.bot).engine(design).bot_names
+    if len(names) == 1:
+        (seat,) = names
+        own, theirs = (_play(design, n, lab, bot, "").points(seat) for bot, n in (upper, lower))
         return ((own - theirs).dropna() + 1) / 2
     points = []
-    for team, rival in (seats, seats[::-1]):
-        bots: dict[str, Any] = {team: upper._bots, rival: lower._bots}
-        who = f"{upper.bots[team]} as {team}"
-        duel = _play(upper.design, -(-len(upper.matches) // 2), upper.seed, bots, who)
-        points.append(_points_for(duel.matches, team))
+    for team, rival in permutations(names):
+        bots, who = {team: upper.bot, rival: lower.bot}, f"{names[team]} as {team}"
+        points.append(_play(design, -(-upper.matches // 2), lab, bots, who).points(team))
     return pd.Series(pd.concat(points))
 
 
-def _points_for(matches: pd.DataFrame, team: str) -> pd.Series:
-    return (matches["winner"] == team) + matches["winner"].isna() / 2
-
-
-def _notes(design: Design, runs: dict[str, Results]) -> dict[tuple[str, str], str]:
+def _notes(design: Design, runs: dict[str, Sample]) -> dict[tuple[str, str], str]:
     decided = {
         name: results.matches.dropna(subset="winner")
         for name, results in runs.items()
@@ -151,7 +148,10 @@ def _remarks(
     for leaning in leanings:
         if leaning.side is None:
             continue
-        note, others = words[leaning.side], [each for each in leanings if leaning.is_apart(each)]
+        note, others = (
+            words[leaning.side],
+            [each for each in leanings if leaning.share.is_apart(each.share)],
+        )
         if opposed := [each.bot for each in others if each.side != leaning.side]:
             note = f"{WARNING}{note}{OPPOSED}{opposed[-1]}"
         elif milder := [each.bot for each in others if leaning.edge - each.edge >= WIDE_GAP]:

@@ -1,16 +1,24 @@
 """Results put into words and formatted numbers, for notebooks, the command line and reports."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from battleforge.core.protocols import Design
 from battleforge.core.targets import is_share
 from battleforge.core.words import counted, listed
 
 if TYPE_CHECKING:
     from battleforge.analysis.results import Results
+
+_LABELS = {
+    "undecided": "share undecided",
+    "rounds": "length in rounds",
+    "first_mover_share": "win share of whoever begins",
+    "gold": "gold at the end",
+}
 
 
 def number_text(metric: str, value: float) -> str:
@@ -28,10 +36,51 @@ def estimate_text(metric: str, value: float, low: float, high: float) -> str:
     return f"{number_text(metric, value)} ({ends})"
 
 
+def change_text(metric: str, value: float, low: float = math.nan, high: float = math.nan) -> str:
+    """A change in a share is in points: from 50% to 53% is +3 points."""
+    if math.isnan(value):
+        return "none"
+    scale, digits = (100, 1) if is_share(metric) else (1, 0 if abs(value) >= 100 else 2)
+    change, *ends = (f"{scale * each:+z,.{digits}f}" for each in (value, low, high))
+    text = change + " points" * is_share(metric)
+    return text if math.isnan(low) else f"{text} ({' to '.join(ends)})"
+
+
+def amount_text(metric: str, value: float, low: float, high: float) -> str:
+    """A change with no sign, for a sentence that says which way it goes."""
+    sized = (value, low, high) if value >= 0 else (-value, -high, -low)
+    return change_text(metric, *sized).replace("+", "")
+
+
+def range_text(metric: str, ends: Sequence[float]) -> str:
+    return " to ".join(number_text(metric, end) for end in ends)
+
+
+def metric_label(metric: str) -> str:
+    """For a reader who has not met the metric's name."""
+    if metric.startswith("win_share."):
+        return f"win share of {metric.removeprefix('win_share.')}"
+    return _LABELS.get(metric, metric.replace("_", " "))
+
+
 def bots_text(bots: Mapping[str, str]) -> str:
     if len(set(bots.values())) == 1 < len(bots):
         return f"{next(iter(bots.values()))} on both sides"
     return listed(f"{bot} for {team}" for team, bot in bots.items())
+
+
+def bot_text(bots: Mapping[str, str]) -> str:
+    """Of one bot in every seat."""
+    return next(iter(bots.values()))
+
+
+def distinct_titles(designs: Sequence[Design]) -> list[str]:
+    """Designs that share a title are numbered."""
+    titles = [design.title for design in designs]
+    return [
+        f"{title} ({titles[: at + 1].count(title)})" if titles.count(title) > 1 else title
+        for at, title in enumerate(titles)
+    ]
 
 
 def run_text(results: "Results") -> str:
@@ -47,6 +96,15 @@ def starter_groups(matches: pd.DataFrame) -> dict[str, pd.DataFrame]:
     if len(matches["first"].cat.categories) < 2:
         return {}
     return {str(team): rows for team, rows in matches.groupby("first", observed=True)}
+
+
+def typical_match(matches: pd.DataFrame, winner: str | None) -> int:
+    """The number of one with this outcome, begun by its usual starter and of middling length."""
+    rows = matches[matches["winner"].isna() if winner is None else matches["winner"] == winner]
+    rows = rows[rows["first"] == rows["first"].mode().iloc[0]]
+    lengths = rows[["rounds", "actions"]]
+    gaps = (lengths - lengths.median()).abs().sort_values(["rounds", "actions"], kind="stable")
+    return int(gaps.index[0])
 
 
 def overview(results: "Results") -> pd.DataFrame:

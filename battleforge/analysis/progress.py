@@ -51,7 +51,7 @@ def _in_notebook() -> bool:
     return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
 
 
-def progress_bar(total: int, doing: str) -> "tqdm[Any]":
+def progress_bar(total: int, doing: str, unit: str = "matches") -> "tqdm[Any]":
     options: dict[str, Any] = {}
     if _in_notebook():
         options = {"file": _NotebookLine(), "ncols": 90}
@@ -60,7 +60,7 @@ def progress_bar(total: int, doing: str) -> "tqdm[Any]":
     return _Bar(
         desc=doing,
         total=total,
-        unit=" matches",
+        unit=f" {unit}",
         delay=QUIET_SECONDS,
         miniters=0,
         leave=False,

@@ -35,7 +35,7 @@ class Results:
         self.matches = engine.matches()
         vars(self).update(engine.details())
         self.matches.attrs["bots"] = dict(self.bots)  # so that a plot of the table can name them
-        self._n, self._bots, self._has_details = run.n, run.bots, run.details
+        self._n, self._has_details = run.n, run.details
         self._engine = engine
 
     def summary(self, by: str | None = None) -> pd.DataFrame:

@@ -1,6 +1,5 @@
 """Simulating a game in plain Python, where one bot plays against the rules."""
 
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from random import Random
@@ -10,8 +9,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from battleforge.analysis.engine import DEFAULT_BOT, Run, bad_choice, bot_name, bots_by_team, named
-from battleforge.core.dice import bot_seed, match_seed
+from battleforge.analysis.engine import (
+    DEFAULT_BOT,
+    Effort,
+    Run,
+    bad_choice,
+    bot_name,
+    bots_by_team,
+    named,
+)
+from battleforge.analysis.ledger import Ledger
+from battleforge.core.dice import bot_seed
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.protocols import BuiltIn, Design, M, require_valid
 
@@ -24,6 +32,8 @@ class SolitaireEngine(ABC, Generic[M]):
     BOTS: ClassVar[Mapping[str, BuiltIn]]
     REASONS: ClassVar[Sequence[str]]
     COLUMNS: ClassVar[Sequence[str]]  # its own, of whole numbers
+    EFFORT: ClassVar[Effort]
+    SLOW_BOTS: ClassVar[Mapping[str, float]] = {}  # by how many times
 
     is_compiled = False
 
@@ -34,10 +44,10 @@ class SolitaireEngine(ABC, Generic[M]):
         versions = {name: bot.version for name, bot in self.BOTS.items()}
         self.levels = tuple(self.BOTS)
         self.bot_names = {self._player: bot_name(self._bot, versions)}
-        self._seeds = match_seed(run.seed, np.arange(run.n, dtype=np.uint64)).astype(np.int64)
-        self._rows = np.zeros((run.n, 4 + len(self.COLUMNS)), np.int64)
-        # A function may not choose the same way twice, so a replay follows what it really did.
-        self._histories: dict[int, tuple[str, ...]] = {}
+        slowness = self.SLOW_BOTS.get(self._bot, 1) if isinstance(self._bot, str) else 1
+        self.effort = Effort(self.EFFORT.seconds_per_action * slowness, self.EFFORT.usual_actions)
+        self._seeds, self.ledger = run.seeds().astype(np.int64), Ledger()
+        self._rows = self.ledger.column((run.n, 4 + len(self.COLUMNS)), np.int64)
 
     @abstractmethod
     def _play_out(self, match: M, rng: Random, index: int | None) -> M:
@@ -57,7 +67,7 @@ class SolitaireEngine(ABC, Generic[M]):
                 f"This run's detailed table would have over {MAX_DETAIL_ROWS:,} rows. "
                 "Pass units=False, or lower n."
             )
-        return np.zeros((matches, rows_each, columns), np.int64)
+        return self.ledger.column((matches, rows_each, columns), np.int64)
 
     def _plan(self, match: Any, rng: Random) -> Sequence[object]:
         if isinstance(self._bot, str):
@@ -82,7 +92,7 @@ class SolitaireEngine(ABC, Generic[M]):
             winner = -1 if match.winner is None else teams.index(match.winner)
             self._rows[index] = winner, self.REASONS.index(reason), rounds, len(match.history), *own
             if callable(self._bot):
-                self._histories[index] = tuple(sys.intern(str(each)) for each in match.history)
+                self.ledger.keep_history(index, match.history)
 
     def _complete(self, index: int, is_kept: bool) -> M:
         seed = int(self._seeds[index])
@@ -90,7 +100,7 @@ class SolitaireEngine(ABC, Generic[M]):
             opening: Any = self._design.start(seed=seed)
             return self._play_out(opening, Random(bot_seed(seed)), index if is_kept else None)
         except Exception as error:
-            error.add_note(f"In match {index}: seed={seed}.")
+            error.add_note(f"In match {self._run.start + index}: seed={seed}.")
             raise
 
     def matches(self) -> pd.DataFrame:
@@ -108,6 +118,6 @@ class SolitaireEngine(ABC, Generic[M]):
         if isinstance(self._bot, str):
             return self._complete(index, is_kept=False)
         match: Any = self._design.start(seed=int(self._seeds[index]))
-        for action in self._histories[index]:
+        for action in self.ledger.histories[index]:
             match = match.apply(action)
         return match  # type: ignore[no-any-return]

@@ -1,4 +1,4 @@
-"""Estimates with their 95% intervals."""
+"""Estimates with their intervals. `risk` is the chance that an interval misses the truth."""
 
 import math
 from collections.abc import Mapping
@@ -8,8 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 from scipy.special import stdtrit
 
-_UPPER_TAIL = 0.975
-_Z = NormalDist().inv_cdf(_UPPER_TAIL)
+RISK = 0.05
 
 
 class Estimate(NamedTuple):
@@ -17,53 +16,101 @@ class Estimate(NamedTuple):
     low: float = math.nan
     high: float = math.nan
 
+    @property
+    def opposite(self) -> "Estimate":
+        """The rest of a share."""
+        return Estimate(1 - self.value, 1 - self.high, 1 - self.low)
 
-def wilson(successes: float, trials: int) -> Estimate:
+    def is_apart(self, other: "Estimate") -> bool:
+        return self.low > other.high or other.low > self.high
+
+
+def _z(risk: float) -> float:
+    return -NormalDist().inv_cdf(risk / 2)
+
+
+def _t(count: int, risk: float) -> float:
+    return float(stdtrit(count - 1, 1 - risk / 2))
+
+
+def matches_for(half_width: float) -> int:
+    """Enough for any share, and so fixed before a match is played. Even, for the two starters."""
+    return 2 * math.ceil(_z(RISK) ** 2 * (1 / (4 * half_width**2) - 1) / 2)
+
+
+def wilson(successes: float, trials: int, risk: float = RISK) -> Estimate:
     """A share. Unlike the textbook interval, Wilson's holds near 0 and 1 and for few trials."""
     if trials == 0:
         return Estimate()
-    centre = (successes + _Z**2 / 2) / (trials + _Z**2)
-    margin = (
-        _Z * math.sqrt(successes * (trials - successes) / trials + _Z**2 / 4) / (trials + _Z**2)
-    )
+    z = _z(risk)
+    centre = (successes + z**2 / 2) / (trials + z**2)
+    margin = z * math.sqrt(successes * (trials - successes) / trials + z**2 / 4) / (trials + z**2)
     low = 0.0 if successes == 0 else centre - margin
     high = 1.0 if successes == trials else centre + margin
     return Estimate(successes / trials, low, high)
 
 
-def estimate(outcomes: pd.Series) -> Estimate:
+def score(points: pd.Series, risk: float = RISK) -> Estimate:
+    """The mean of points from 0 to 1. Those in between make the interval wider than it need be."""
+    return wilson(float(points.sum()), len(points), risk)
+
+
+def estimate(outcomes: pd.Series, risk: float = RISK) -> Estimate:
     """The share of true values in a boolean series, or else its mean with Student's interval."""
     count = len(outcomes)
     if outcomes.dtype == bool or count == 0:
-        return wilson(int(outcomes.sum()), count)
-    mean = _mean(outcomes)
+        return wilson(int(outcomes.sum()), count, risk)
+    mean = _mean(outcomes, risk)
     return mean._replace(low=0.0) if mean.low < 0 <= outcomes.min() else mean
 
 
-def _mean(outcomes: pd.Series) -> Estimate:
+def _mean(outcomes: pd.Series, risk: float = RISK) -> Estimate:
     count, mean = len(outcomes), float(outcomes.mean())
     if count == 1:
         return Estimate(mean)
-    margin = float(stdtrit(count - 1, _UPPER_TAIL) * outcomes.std() / math.sqrt(count))
+    margin = _t(count, risk) * float(outcomes.std()) / math.sqrt(count)
     return Estimate(mean, mean - margin, mean + margin)
 
 
-def paired_change(before: pd.Series, after: pd.Series) -> Estimate:
-    """The change between two runs on the same seeds, which share much of their luck."""
-    if before.dtype == bool:
-        return tango(int((after & ~before).sum()), int((before & ~after).sum()), len(before))
-    return _mean(after.astype(float) - before)
+def paired_change(before: pd.Series, after: pd.Series, risk: float = RISK) -> Estimate:
+    """The change between two runs on the same seeds, which share much of their luck.
+
+    Each is indexed by match, and leaves out those in which the metric does not count.
+    """
+    if before.empty or after.empty:
+        return Estimate()
+    if before.dtype == bool and before.index.equals(after.index):
+        was, now = before.to_numpy(), after.to_numpy()
+        return tango(int((now & ~was).sum()), int((was & ~now).sum()), len(was), risk)
+    return _paired_means(before.astype(float), after.astype(float), before.dtype == bool, risk)
 
 
-def tango(gained: int, lost: int, pairs: int) -> Estimate:
+def _paired_means(before: pd.Series, after: pd.Series, is_share: bool, risk: float) -> Estimate:
+    """Student's interval, on how far each match pulls the change one way or the other."""
+    change, count = float(after.mean() - before.mean()), min(len(before), len(after))
+    if count == 1:
+        return Estimate(change)
+    was, now = ((each - each.mean()) / len(each) for each in (before, after))
+    variance = float((now.sub(was, fill_value=0) ** 2).sum()) * count / (count - 1)
+    # Where few pairs differ, their scatter is too small. So, as Wilson's interval does for a
+    # share, this allows for a few more of the usual size.
+    steps = (after - before).dropna()
+    steps = steps[steps != 0]
+    step = 1 if is_share else math.sqrt((steps**2).mean()) if len(steps) else float(before.std())
+    margin = _t(count, risk) * math.sqrt(variance + (_z(risk) * step / count) ** 2)
+    reach = 1 if is_share else math.inf
+    return Estimate(change, max(-reach, change - margin), min(reach, change + margin))
+
+
+def tango(gained: int, lost: int, pairs: int, risk: float = RISK) -> Estimate:
     """The change in a share. Tango's score interval holds even where few pairs differ."""
-    change = (gained - lost) / pairs
+    change, z = (gained - lost) / pairs, _z(risk)
 
     def is_plausible(true: float) -> bool:
         linear = (2 * pairs - gained + lost) * true - gained - lost
         root = math.sqrt(max(0, linear**2 + 8 * pairs * lost * true * (1 - true)))
         variance = (root - linear) / (2 * pairs) + true * (1 - true)
-        return pairs * (change - true) ** 2 <= _Z**2 * variance
+        return pairs * (change - true) ** 2 <= z**2 * variance
 
     def end(inside: float, outside: float) -> float:
         for _ in range(50):

@@ -43,8 +43,16 @@ class UsageError(BattleForgeError, ValueError):
     """A function was given an argument that it cannot work with."""
 
 
+class TweakPathError(FileFormatError):
+    """A tweak's path leads nowhere, whatever its value."""
+
+
 class TooLargeError(BattleForgeError):
-    """An exact answer would take too much time or memory."""
+    """An exact answer or a study would take too much time or memory."""
+
+
+class WorkerError(BattleForgeError):
+    """An executor could not play the matches that it was given."""
 
 
 class SaveError(BattleForgeError, OSError):

@@ -1,7 +1,9 @@
 """The base of the file models, and pydantic's complaints put into a designer's words."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from types import NoneType, UnionType
 from typing import Annotated, Any, Self, Union, get_args, get_origin
 
@@ -83,6 +85,11 @@ class Table(BaseModel):
         """The keys and values as a file holds them, with or without those left at a default."""
         return self.model_dump(mode="json", exclude_none=True, exclude_defaults=not defaults)
 
+    def __getstate__(self) -> dict[Any, Any]:
+        """A pickle leaves out cached properties, which may be large or hold caches of their own."""
+        fields = {name: getattr(self, name) for name in type(self).model_fields}
+        return super().__getstate__() | {"__dict__": fields}
+
 
 def bare(annotation: Any) -> Any:
     """A field's type without `Annotated` and `| None`."""
@@ -110,6 +117,10 @@ def type_at(annotation: Any, key: str | int) -> Any:
     if get_origin(container) is tuple:
         return get_args(container)[0]
     return Any
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
 
 
 def shown(value: object) -> str:

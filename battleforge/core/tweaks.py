@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Mapping, Sequence
 from typing import Any, get_origin
 
-from battleforge.core.errors import FileFormatError, UsageError
+from battleforge.core.errors import TweakPathError, UsageError
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Data, Table, bare, fixed_keys, shown, type_at
 from battleforge.core.words import counted, nearest, suggestion
@@ -43,7 +43,7 @@ class UnknownPathError(Exception):
         super().__init__(rest, choices, advice)
         self.rest, self.choices, self.advice = rest, choices, advice
 
-    def explained(self, source: str, path: str) -> FileFormatError:
+    def explained(self, source: str, path: str) -> TweakPathError:
         # Counting from the end lets a game shorten the start of a path.
         step, *after = self.rest
         before = path.split(".")[: -len(".".join(self.rest).split("."))]
@@ -51,7 +51,7 @@ class UnknownPathError(Exception):
         if not self.advice and (close := nearest(step, self.choices)):
             advice = f"Did you mean {'.'.join([*before, close, *after])!r}?"
         place = f"{'.'.join(before)} has no" if before else "there is no"
-        return FileFormatError(f"{source}: cannot tweak {path!r}: {place} {step!r}. {advice}")
+        return TweakPathError(f"{source}: cannot tweak {path!r}: {place} {step!r}. {advice}")
 
 
 def as_table(value: Any) -> Data:

@@ -1,5 +1,6 @@
 """Small helpers for messages."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -18,6 +19,33 @@ def listed(items: Iterable[object], conjunction: str = "and") -> str:
 
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def duration(seconds: float) -> str:
+    for size, unit in ((86_400, "day"), (3_600, "hour"), (60, "minute")):
+        if seconds >= 2 * size:
+            return counted(round(seconds / size), unit)
+    return counted(round(seconds), "second")
+
+
+def printable(text: str) -> str:
+    """Without the control characters that no picture can show, and that XML refuses."""
+    return re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text)
+
+
+def capitalised(text: str) -> str:
+    """Unlike `str.capitalize`, it leaves the other letters as they are."""
+    return text[:1].upper() + text[1:]
+
+
+def grid_change(before: str, after: str, arrow: str) -> str:
+    """Two maps' sizes, or if those are the same, how many tiles differ."""
+    was, now = before.splitlines(), after.splitlines()
+    old, new = (f"{len(rows[0])}x{len(rows)}" for rows in (was, now))
+    if old != new:
+        return f"{old} {arrow} {new}"
+    differing = sum(a != b for a, b in zip("".join(was), "".join(now), strict=False))
+    return f"{counted(differing, 'tile')} changed"
 
 
 def shortened(text: str, length: int) -> str:

@@ -11,6 +11,7 @@ from battleforge.core.models import Data, shown
 from battleforge.core.protocols import Match
 from battleforge.files import workspace
 from battleforge.files.disk import as_path, is_file, parse, read_text, write_text
+from battleforge.files.exports import export, is_export
 from battleforge.files.formats import catalog_of
 from battleforge.files.loading import find_catalog
 from battleforge.files.matches import MATCH_FORMAT, match_text
@@ -22,13 +23,19 @@ from battleforge.tactics.catalog import Catalog
 def save(value: object, path: str | os.PathLike[str]) -> Path:
     """Write a design or a catalog to a `.toml` file, or a match to a `.json` file.
 
+    It also writes a table to `.csv` or `.xlsx`, and patch notes to `.md`.
+
     Comments in the file that it came from are kept. A scenario whose catalog was tweaked holds
     just the differences; the shared catalog changes only when it is itself saved. If saving
     fails, the old file is left whole. Returns the path.
     """
+    if is_export(value):
+        return export(value, as_path(path))
     if not isinstance(value, Match | Document):
         advice = "Use its own .save(path)." if hasattr(value, "save") else "The path comes second."
-        raise UsageError(f"save takes a design, a catalog or a match, not {shown(value)}. {advice}")
+        raise UsageError(
+            f"save takes a design, a catalog, a match or a table, not {shown(value)}. {advice}"
+        )
     target = as_path(path)
     if isinstance(value, Document):
         write_text(target, document_text(value, target))

@@ -1,7 +1,7 @@
 """A catalog file that several scenarios share, and what a change to it would do to them."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -64,7 +64,7 @@ def other_users(document: Document) -> list[Document]:
     folders = {workspace.workspace_folder(shared.origin), shared.origin.parent}
     folders |= {document.origin.parent} if document.origin else set()
     users: list[Document] = []
-    for path in sorted({path for folder in folders for path in _toml_files(folder)}):
+    for path in sorted({path for folder in folders for path in toml_files(folder)}):
         with suppress(BattleForgeError):
             other = load_file(path, read_text)
             if path != document.origin and shared.origin in lineage(catalog_of(other)):
@@ -72,11 +72,18 @@ def other_users(document: Document) -> list[Document]:
     return users
 
 
-def _toml_files(folder: Path) -> Iterator[Path]:
+def toml_files(folder: Path) -> Iterator[Path]:
     for parent, folders, names in islice(os.walk(folder), MOST_FOLDERS):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         paths = (Path(os.path.realpath(Path(parent, name))) for name in names)
         yield from (path for path in paths if path.suffix.lower() == ".toml" and path.is_file())
+
+
+def reader_with(catalog: Document) -> Callable[[Path], str]:
+    """Reads files as they would be, were `catalog` saved over its own."""
+    assert catalog.origin is not None
+    text = document_text(catalog, catalog.origin)
+    return lambda path: text if path.resolve() == catalog.origin else read_text(path)
 
 
 class Casualty(NamedTuple):
@@ -86,13 +93,7 @@ class Casualty(NamedTuple):
 
 def casualties(catalog: Document, users: list[Document]) -> list[Casualty]:
     """The users that saving `catalog` over its file would break, each with its first problem."""
-    assert catalog.origin is not None
-    text = document_text(catalog, catalog.origin)
-
-    def read(path: Path) -> str:
-        return text if path.resolve() == catalog.origin else read_text(path)
-
-    found = []
+    read, found = reader_with(catalog), []
     for user in users:
         assert user.origin is not None
         try:

@@ -1,53 +1,101 @@
 """The parts that a report is made of."""
 
+import warnings
 from base64 import b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from io import BytesIO
+from typing import Any
 
 import pandas as pd
+from matplotlib import rc_context
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 
-from battleforge.core import painter
+from battleforge.analysis.overview import metric_label
+from battleforge.analysis.tables import readable
 from battleforge.core.shapes import Picture
+from battleforge.core.svg import svg
 
 PIXELS_PER_INCH = 96
 
 
+def data_uri(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{b64encode(content).decode()}"
+
+
 @dataclass(frozen=True)
 class Image:
-    png: bytes
+    svg: bytes
     width: int
     alt: str
 
     @property
     def uri(self) -> str:
-        return f"data:image/png;base64,{b64encode(self.png).decode()}"
+        return data_uri("image/svg+xml", self.svg)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     """A DataFrame of text. With a `fold`, it is tucked away under that heading."""
 
     rows: pd.DataFrame
     fold: str = ""
-
-
-Block = str | Table | list[Image]
+    data: pd.DataFrame | None = None  # the numbers behind the text, to export in its place
+    name: str = ""  # of the export; by default, the section's title
 
 
 @dataclass(frozen=True)
+class Frame:
+    svg: str
+    caption: str
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A match to step through. The frames' pictures are made of the shared `parts`."""
+
+    name: str
+    parts: str
+    frames: Sequence[Frame]
+
+
+Block = str | Table | Replay | list[Image]
+
+
+@dataclass(frozen=True, eq=False)
 class Section:
     title: str
     blocks: Sequence[Block]
 
 
 def chart(draw: Callable[..., Axes], *arguments: object, size: tuple[float, float]) -> Image:
-    figure = Figure(figsize=size, layout="constrained")
+    figure, output = Figure(figsize=size, layout="constrained"), BytesIO()
+    canvas: Any = FigureCanvasSVG(figure)
     ax = draw(*arguments, ax=figure.add_subplot())
-    png = painter.figure_png(figure, PIXELS_PER_INCH)
-    return Image(png, round(size[0] * PIXELS_PER_INCH), ax.get_title())
+    # The browser draws the text, so it has the letters that matplotlib's font lacks.
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "report"}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        # Unlike `savefig`, this draws the figure only once.
+        canvas.print_svg(output, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    return Image(output.getvalue(), round(size[0] * PIXELS_PER_INCH), ax.get_title())
 
 
-def still(picture: Picture, alt: str) -> Image:
-    return Image(painter.png(picture), picture.width, alt)
+def still(picture: Picture, alt: str, width: int | None = None) -> Image:
+    return Image(svg(picture).encode(), width or picture.width, alt)
+
+
+def in_words(table: pd.DataFrame) -> pd.DataFrame:
+    """A table of text with its index as columns, and its metrics named for a reader."""
+    rows = table.reset_index(drop=not any(table.index.names))
+    if "metric" in rows:
+        rows["metric"] = rows["metric"].map(metric_label)
+    return rows.rename(columns={"metric": "measure"})
+
+
+def study_table(
+    study: pd.DataFrame, fold: str = "", name: str = "", hide: Sequence[str] = ()
+) -> Table:
+    rows = in_words(readable(study)).drop(columns=list(hide), errors="ignore")
+    return Table(rows, fold, study, name)

@@ -6,15 +6,23 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from battleforge.analysis.ladder import FEWEST_DECIDED, FIRST_MOVER, OPPOSED, SCORE, WARNING
-from battleforge.analysis.overview import estimate_text
+from battleforge.analysis.checks import FIRST_MOVER
+from battleforge.analysis.ladder import FEWEST_DECIDED, OPPOSED, SCORE, WARNING
+from battleforge.analysis.overview import estimate_text, metric_label
 from battleforge.analysis.statistics import Estimate
 from battleforge.core.words import listed
 from battleforge.reports.blocks import Block, Section, Table, chart
 from battleforge.reports.outcome_plots import share_bar, winner_legend
-from battleforge.reports.style import INK, QUIET, axes, literal, nothing_to_show, require_columns
+from battleforge.reports.style import (
+    ALARM,
+    INK,
+    QUIET,
+    axes,
+    literal,
+    nothing_to_show,
+    require_columns,
+)
 
-ALARM = "#a3123f"
 SCORE_RULE = "an undecided match counts as half"
 
 
@@ -129,11 +137,11 @@ def ladder_section(table: pd.DataFrame, introduction: str) -> Section:
             label = f"score against the level below ({SCORE_RULE})"
             column[label] = estimate_text("win_share", *figures)
         else:
-            column[metric] = estimate_text(metric, *figures)
-    numbers = pd.DataFrame(columns).fillna("").rename_axis("metric").reset_index()
+            column[metric_label(metric)] = estimate_text(metric, *figures)
+    numbers = pd.DataFrame(columns).fillna("").rename_axis("").reset_index()
     blocks: list[Block] = [
-        f"{introduction} {reward_finding(table)}",
+        " ".join([introduction, reward_finding(table)]),
         [chart(skill_ladder, table, size=chart_size(table))],
-        Table(numbers),
+        Table(numbers, data=table),
     ]
     return Section("Skill ladder", blocks)

@@ -1,40 +1,39 @@
-"""`report`: one self-contained HTML page about a design."""
+"""`report`: one self-contained HTML page about a design, or about several."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import singledispatch
 from html import escape
-from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+import pandas as pd
 
 from battleforge.analysis import simulate
-from battleforge.analysis.engine import DEFAULT_BOT, not_a_design
-from battleforge.analysis.overview import bots_text, overview
-from battleforge.analysis.results import Results
-from battleforge.core.errors import UsageError
+from battleforge.analysis.comparison import Comparison, Pair, require_comparable
+from battleforge.analysis.engine import DEFAULT_BOT, design_list
+from battleforge.analysis.executors import Workers
+from battleforge.analysis.lab import Lab
+from battleforge.analysis.patch_notes import change_lines, checked_text
+from battleforge.core.errors import SaveError, UsageError
+from battleforge.core.markdown import Markdown
 from battleforge.core.protocols import Bots, Design
-from battleforge.core.words import counted
-from battleforge.files.disk import as_path, write_text
-from battleforge.reports import outcome_plots
-from battleforge.reports.blocks import Block, Image, Section, Table, chart
-from battleforge.reports.findings import target_table
-
-DEFAULT_MATCHES = 10_000
-
-_environment = Environment(
-    loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True
-)
+from battleforge.core.words import counted, listed
+from battleforge.files.disk import as_path, require_folder, write_bytes, write_text
+from battleforge.files.spreadsheets import csv_bytes, workbook_bytes
+from battleforge.reports.chapters import chapters
+from battleforge.reports.inquiry import DEFAULT_MATCHES, Inquiry
+from battleforge.reports.page import Page
 
 
 @dataclass(frozen=True)
 class Report:
-    """A finished page. `results` is the simulation behind it."""
+    """A finished page."""
 
     html: str = field(repr=False)
-    results: Results = field(repr=False)
+    results: Any = field(repr=False)  # the main simulation; a list of them for a list of designs
+    tables: dict[str, pd.DataFrame] = field(repr=False, compare=False)  # by name, as numbers
+    patch_notes: Markdown | None = field(repr=False)  # if it has a baseline
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the page, which needs no other file and no network. Returns the path."""
@@ -42,8 +41,23 @@ class Report:
         write_text(target, self.html)
         return target
 
+    def export(self, path: str | os.PathLike[str]) -> Path:
+        """Write all the tables: to an `.xlsx` workbook, or as CSV files into a folder."""
+        target = export_path(path)
+        if target.suffix.lower() == ".xlsx":
+            write_bytes(target, workbook_bytes(self.tables))
+            return target
+        try:
+            target.mkdir(exist_ok=True)
+        except OSError as error:
+            raise SaveError(f"Cannot make the folder {target}: {error.strerror}.") from None
+        for name, table in self.tables.items():
+            write_bytes(target / f"{name}.csv", csv_bytes(table))
+        return target
+
     def __repr__(self) -> str:
-        return f"<Report on {self.results.design.title}>"
+        runs = self.results if isinstance(self.results, list) else [self.results]
+        return f"<Report on {listed(each.design.title for each in runs)}>"
 
     def _repr_html_(self) -> str:
         frame = 'style="width:100%;height:600px;border:0;background:white"'
@@ -53,78 +67,68 @@ class Report:
 def report_path(path: str | os.PathLike[str]) -> Path:
     target = as_path(path)
     if target.suffix.lower() not in (".html", ".htm"):  # a slip must not overwrite a design
-        raise UsageError(f"Cannot save the report as {target}: the name must end in .html.")
+        advice = " For its tables, use .export(path)." * (
+            target.suffix.lower() in (".xlsx", ".csv")
+        )
+        raise UsageError(f"Cannot save the report as {target}: the name must end in .html.{advice}")
+    require_folder(target)
     return target
 
 
-class GamePages(NamedTuple):
-    """What a game adds to a report."""
-
-    picture: Image
-    premise: str
-    findings: list[str]
-    sections: list[Section]
-    method: str  # of its own figures
-
-
-@singledispatch
-def game_pages(design: object, results: Results) -> GamePages:
-    raise not_a_design("report", design)
+def export_path(path: str | os.PathLike[str]) -> Path:
+    target = as_path(path)
+    if target.suffix.lower() not in (".xlsx", "") and not target.is_dir():
+        raise UsageError(
+            f"Cannot export the tables to {target}. Name an .xlsx file, or a folder for CSV files."
+        )
+    require_folder(target)
+    return target
 
 
 def report(
-    design: Design, n: int = DEFAULT_MATCHES, seed: int = 0, bots: Bots = DEFAULT_BOT
+    design: Design | Sequence[Design],
+    n: int = DEFAULT_MATCHES,
+    seed: int = 0,
+    bots: Bots = DEFAULT_BOT,
+    *,
+    baseline: Design | Sequence[Design] | None = None,
+    commentary: str = "",
+    executor: Workers | None = None,
+    progress: bool = True,
 ) -> Report:
-    """Simulate a design and write up the results. `report(design).save("x.html")` keeps the page.
+    """Simulate a design, or a list of them, and write up the results. `.save("x.html")` keeps it.
 
-    `n`, `seed` and `bots` are as for `simulate`.
+    `commentary` is your own text, for the top of the page. `baseline` is the earlier version of
+    each design: it makes this a before-and-after report, with patch notes. The further studies
+    take their size from `n`. The other arguments are as for `simulate`.
     """
-    if not isinstance(design, Design):
-        raise not_a_design("report", design)
-    results = simulate(design, n, seed, bots)
-    game = game_pages(design, results)
-    html = _environment.get_template("report.html").render(
-        design=design,
-        results=results,
-        game=game,
-        targets=Table(target_table(results)),
-        bots=bots_text(results.bots),
-        version=version("battleforge"),
-    )
-    return Report(html, results)
-
-
-def outcome_section(results: Results) -> Section:
-    words = (
-        "In brackets is the 95% interval: the range in which the figure would very likely settle "
-        "if the same play went on for ever."
-    )
-    if has_starters := len(results.design.starters) > 1:
-        words = (
-            "Who begins can matter as much as any number, so each figure is also given for each "
-            f"starter. {words}"
-        )
-    blocks: list[Block] = [
-        words,
-        [chart(outcome_plots.outcomes, results.matches, size=(9, 2.7 if has_starters else 1.8))],
-        Table(overview(results).rename_axis("metric").reset_index()),
+    designs, commentary = design_list("report", design), checked_text("commentary", commentary)
+    earlier, lab = _baselines(designs, baseline), Lab(seed, bots, executor, progress, True)
+    for each in (*designs, *earlier):
+        lab.engine(each)  # so that a bad design or bot is refused before any is played
+    runs = [simulate(each, n, seed, bots, executor=executor, progress=progress) for each in designs]
+    inquiries = [Inquiry(results, lab.remember(results), lab) for results in runs]
+    before = [
+        lab.play([each], len(runs[0].matches), "Simulating the baseline")[0] for each in earlier
     ]
-    return Section("Outcomes", blocks)
+    page, changes, notes = Page(chapters(inquiries, before or [None] * len(runs))), None, None
+    if before:
+        pairs = [Pair(was, now.sample) for was, now in zip(before, inquiries, strict=True)]
+        table = Comparison.between(pairs, lab, is_list=len(pairs) > 1)
+        changes, notes = change_lines(table, table.differences), table.patch_notes(commentary)
+    results = runs[0] if isinstance(design, Design) else runs
+    return Report(page.html(commentary, changes), results, page.tables, notes)
 
 
-def length_section(results: Results) -> Section:
-    matches = results.matches
-    low, middle, high = matches["rounds"].quantile([0.1, 0.5, 0.9], interpolation="nearest")
-    endings = ", ".join(
-        f"{str(reason).replace('_', ' ')} {share:.1%}"
-        for reason, share in matches["reason"].value_counts(normalize=True).items()
-        if share
-    )
-    usual = f"from {low} to {high}" if low < high else "just that long"
-    words = (
-        f"The middle match lasts {counted(int(middle), 'round')}, and most last {usual}. "
-        f"How they end: {endings}."
-    )
-    return Section(
-        "Match length", [words, [chart(outcome_plots.match_length, matches, size=(9, 3))]]
-    )
+def _baselines(designs: list[Any], baseline: object) -> list[Any]:
+    if baseline is None:
+        return []
+    earlier = design_list("report", baseline)
+    if len(earlier) != len(designs):
+        raise UsageError(
+            f"baseline has {counted(len(earlier), 'design')}, but the report is on {len(designs)}. "
+            "Give the earlier version of each, in the same order."
+        )
+    for was, now in zip(earlier, designs, strict=True):
+        require_comparable("A report with a baseline", was, now)
+    return earlier

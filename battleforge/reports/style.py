@@ -7,13 +7,16 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.legend import Legend
+from matplotlib.lines import Line2D
 
 from battleforge.core.errors import UsageError
-from battleforge.core.words import listed, shortened, suggestion
+from battleforge.core.words import listed, printable, shortened, suggestion
 
 INK = "#1f2733"
 QUIET = "#5d6878"
 FAINT = "#e3e7ec"
+ALARM = "#a3123f"
+TARGET_BAND = "#cfe3fb"
 # The first seven follow Okabe and Ito, and stay apart under the common kinds of colour blindness.
 SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444", "#8f7ad6")
 MARKERS = "osD^vPX"  # one fewer than the colours, so that a pair seldom repeats
@@ -21,7 +24,7 @@ MARKERS = "osD^vPX"  # one fewer than the colours, so that a pair seldom repeats
 
 def literal(text: object, length: int = 40) -> str:
     """A designer's text, which matplotlib would otherwise read as mathematics between $ signs."""
-    return shortened(str(text), length).replace("$", r"\$")
+    return shortened(printable(str(text)), length).replace("$", r"\$")
 
 
 def series_colours(names: Iterable[str]) -> dict[str, str]:
@@ -67,15 +70,47 @@ def interval_bars(
     whiskers = {"ecolor": INK, "lw": 1, "capsize": 2}
     reach = abs(value - low), abs(high - value)
     ax.barh(range(len(value)), value, 0.7, color=colours, xerr=reach, error_kw=whiskers)
-    ax.set_yticks(range(len(value)), labels)
-    ax.set_ylim(len(value) - 0.4, -0.6)
+    label_rows(ax, labels)
+
+
+def dot(ax: Axes, found: Sequence[float], y: float, colour: str, is_filled: bool = True) -> Line2D:
+    """A value, on a line from one end of its interval to the other."""
+    value, low, high = found
+    ax.plot([low, high], [y, y], color=colour, lw=1.4, solid_capstyle="butt")
+    face = colour if is_filled else "white"
+    return ax.plot([value], [y], "o", color=colour, mfc=face, ms=6, clip_on=False)[0]
+
+
+def label_rows(ax: Axes, labels: Sequence[str]) -> None:
+    """From top to bottom."""
+    ax.set_yticks(range(len(labels)), labels)
+    ax.set_ylim(len(labels) - 0.4, -0.6)
     ax.grid(axis="x", color=FAINT)
+
+
+def margin_note(ax: Axes, y: float, text: str, colour: str = INK, is_bold: bool = False) -> None:
+    """To the right of a row."""
+    weight, place = "bold" if is_bold else "normal", ax.get_yaxis_transform()
+    ax.text(1.03, y, text, transform=place, va="center", color=colour, size=9, weight=weight)
+
+
+def footnote(ax: Axes, table: pd.DataFrame, *lines: str) -> None:
+    """Under the x axis, followed by the study's matches and bots."""
+    method = literal(table.attrs.get("method", ""), 90)
+    ax.set_xlabel("\n".join(filter(None, (*lines, method))), fontsize=9)
 
 
 def nothing_to_show(ax: Axes, why: str) -> Axes:
     ax.text(0.5, 0.5, why, transform=ax.transAxes, ha="center", color=QUIET)
     ax.set_axis_off()
     return ax
+
+
+def top_legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str]) -> None:
+    """Between the title and the plot, for a chart whose side is taken."""
+    place: dict[str, Any] = {"loc": "lower center", "bbox_to_anchor": (0.5, 1), "borderaxespad": 0}
+    ax.legend(handles, labels, ncols=len(labels), frameon=False, fontsize=9, **place)
+    ax.set_title(ax.get_title(), color=INK, fontsize=11, fontweight="bold", pad=22)
 
 
 def side_legend(ax: Axes, handles: Sequence[Any], labels: Sequence[str], title: str = "") -> Legend:

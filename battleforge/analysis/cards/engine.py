@@ -7,13 +7,14 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.engine import Engine, Run, engine_for, named
+from battleforge.analysis.engine import Effort, Engine, Run, engine_for, named
 from battleforge.analysis.solitaire import SolitaireEngine
 from battleforge.analysis.statistics import shared_outcomes
 from battleforge.cards.actions import Play
 from battleforge.cards.bots import BOTS
 from battleforge.cards.encounter import Encounter
 from battleforge.cards.match import Fight, Reason
+from battleforge.core.frozen import FrozenDict
 
 
 @engine_for.register
@@ -25,6 +26,8 @@ class EncounterEngine(SolitaireEngine[Fight]):
     BOTS = BOTS
     REASONS = get_args(Reason)
     COLUMNS = ("health_left", "damage_dealt", "energy_spent")
+    EFFORT = Effort(90e-6, 15)
+    SLOW_BOTS = FrozenDict({"search": 60})
 
     def __init__(self, encounter: Encounter, run: Run) -> None:
         super().__init__(encounter, run)

@@ -6,14 +6,15 @@ from itertools import product
 import pandas as pd
 
 from battleforge.analysis.engine import DEFAULT_BOT, require
-from battleforge.analysis.progress import progress_bar
+from battleforge.analysis.executors import Workers
+from battleforge.analysis.lab import Lab
 from battleforge.analysis.results import Results
-from battleforge.analysis.simulation import DEFAULT_MATCHES, simulate
-from battleforge.analysis.statistics import Estimate, estimate, paired_change, ratio
+from battleforge.analysis.simulation import DEFAULT_MATCHES
+from battleforge.analysis.statistics import Estimate, ratio
 from battleforge.cards.bots import BOTS
 from battleforge.cards.encounter import HERO, Encounter
 from battleforge.cards.solver import Solution
-from battleforge.core.protocols import Bot, Bots
+from battleforge.core.protocols import Bot, Bots, require_valid
 
 _EXAMPLE = 'bf.load("jaw-worm")'
 
@@ -37,7 +38,12 @@ def card_use(results: Results) -> pd.DataFrame:
 
 
 def deck_changes(
-    encounter: Encounter, n: int = DEFAULT_MATCHES, seed: int = 0, bots: Bots = DEFAULT_BOT
+    encounter: Encounter,
+    n: int = DEFAULT_MATCHES,
+    seed: int = 0,
+    bots: Bots = DEFAULT_BOT,
+    *,
+    executor: Workers | None = None,
 ) -> pd.DataFrame:
     """What one copy more (`copies` 1) or fewer (-1) of each card does to the hero.
 
@@ -45,26 +51,22 @@ def deck_changes(
     left. Every deck plays the same seeds, and `change_low` and `change_high` bound the change.
     """
     require("deck_changes", encounter, Encounter, _EXAMPLE)
+    return deck_table(encounter, Lab(seed, bots, executor), n)
 
-    def outcomes(design: Encounter, is_first: bool = False) -> dict[str, pd.Series]:
-        matches = simulate(design, n, seed, bots, units=False, progress=is_first).matches
-        return {
-            f"win_share.{HERO}": matches["winner"] == HERO,
-            "health_left": matches["health_left"],
-        }
 
-    before, decks, rows = outcomes(encounter, is_first=True), list(_near_decks(encounter)), []
-    with progress_bar(n * len(decks), "Trying other decks") as bar:
-        for card, step, changed in decks:
-            for metric, after in outcomes(changed).items():
-                change = paired_change(before[metric], after)
-                rows.append((card, step, metric, before[metric].mean(), after.mean(), *change))
-            bar.update(n)
+def deck_table(encounter: Encounter, lab: Lab, n: int) -> pd.DataFrame:
+    require_valid(encounter)
+    decks, rows = list(near_decks(encounter)), []
+    before, *afters = lab.play([encounter, *(deck for *_, deck in decks)], n, "Trying other decks")
+    for (card, step, _), after in zip(decks, afters, strict=True):
+        for metric in (f"win_share.{HERO}", "health_left"):
+            means = (each.outcomes[metric].mean() for each in (before, after))
+            rows.append((card, step, metric, *means, *before.change_to(after, metric)))
     columns = ["card", "copies", "metric", "before", "after", "change", "change_low", "change_high"]
     return pd.DataFrame(rows, columns=columns)
 
 
-def _near_decks(encounter: Encounter) -> Iterator[tuple[str, int, Encounter]]:
+def near_decks(encounter: Encounter) -> Iterator[tuple[str, int, Encounter]]:
     deck, path = encounter.heroes[encounter.hero].deck, f"heroes.{encounter.hero}.deck"
     for card, step in product(encounter.cards, (1, -1)):
         changed = encounter.tweak({f"{path}.{card}": deck.get(card, 0) + step})
@@ -73,17 +75,26 @@ def _near_decks(encounter: Encounter) -> Iterator[tuple[str, int, Encounter]]:
 
 
 def bot_gaps(
-    solution: Solution, n: int = 200, seed: int = 0, bots: Sequence[Bot] = tuple(BOTS)
+    solution: Solution,
+    n: int = 200,
+    seed: int = 0,
+    bots: Sequence[Bot] = tuple(BOTS),
+    *,
+    executor: Workers | None = None,
 ) -> pd.DataFrame:
     """How far each bot is from perfect. It takes `encounter.solve()`.
 
     A row has the bot's win share as `value`, `low` and `high`, and its `gap` below best play.
     """
     require("bot_gaps", solution, Solution, f"{_EXAMPLE}.solve()")
+    return gap_table(solution, Lab(seed, DEFAULT_BOT, executor), n, bots)
+
+
+def gap_table(solution: Solution, lab: Lab, n: int, bots: Sequence[Bot]) -> pd.DataFrame:
     best, rows = solution.win_probability, []
     for bot in [bots] if isinstance(bots, str) or callable(bots) else bots:
-        results = simulate(solution.design, n, seed, bot, units=False)
-        rows.append((results.bots[HERO], *estimate(results.matches["winner"] == HERO)))
+        (sample,) = lab.using(bot).play([solution.design], n, "Trying each bot")
+        rows.append((sample.bots[HERO], *sample.estimate(f"win_share.{HERO}")))
     rows.append(("best play", *Estimate(best, best, best)))
     table = pd.DataFrame(rows, columns=["bot", *Estimate._fields]).set_index("bot")
     return table.assign(gap=best - table["value"])

@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.engine import Engine, Run, engine_for, named
+from battleforge.analysis.engine import Effort, Engine, Run, engine_for, named
 from battleforge.analysis.solitaire import SolitaireEngine
 from battleforge.analysis.statistics import shared_outcomes
 from battleforge.raid.actions import CONTINUE, RESOLVE, START
@@ -29,11 +29,12 @@ class DungeonEngine(SolitaireEngine[Game]):
     BOTS = BOTS
     REASONS = ("repelled", "core_reached")
     COLUMNS = ("raids_repelled", "gold")
+    EFFORT = Effort(45e-6, 60)
 
     def __init__(self, dungeon: Dungeon, run: Run) -> None:
         super().__init__(dungeon, run)
         self._raids = self._detail_array(dungeon.cycles, len(_RAID_COLUMNS))
-        self._repelled, self._campaigns = np.zeros(dungeon.cycles, np.int64), 0
+        self._repelled, self._campaigns = self.ledger.total(dungeon.cycles), self.ledger.total(())
 
     def _play_out(self, match: Game, rng: Random, index: int | None) -> Game:
         rows = []
@@ -67,7 +68,7 @@ class DungeonEngine(SolitaireEngine[Game]):
 
     def defense_rates(self) -> list[float]:
         """By cycle, in the campaigns played so far."""
-        return [int(count) / max(1, self._campaigns) for count in self._repelled]
+        return [int(count) / max(1, int(self._campaigns)) for count in self._repelled]
 
     def details(self) -> dict[str, pd.DataFrame]:
         if not self._run.details:

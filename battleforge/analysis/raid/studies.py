@@ -6,6 +6,7 @@ from statistics import fmean
 import pandas as pd
 
 from battleforge.analysis.engine import DEFAULT_BOT, require
+from battleforge.analysis.executors import Workers
 from battleforge.analysis.results import Results
 from battleforge.analysis.simulation import simulate
 from battleforge.analysis.statistics import Estimate, estimates
@@ -39,7 +40,12 @@ def by_cycle(results: Results) -> pd.DataFrame:
 
 
 def outgrown_at(
-    dungeon: Dungeon, n: int = 200, seed: int = 0, bots: Bots = DEFAULT_BOT
+    dungeon: Dungeon,
+    n: int = 200,
+    seed: int = 0,
+    bots: Bots = DEFAULT_BOT,
+    *,
+    executor: Workers | None = None,
 ) -> pd.DataFrame:
     """The cycle from which the parties win most raids, and go on doing so.
 
@@ -47,17 +53,19 @@ def outgrown_at(
     to eight times the dungeon's own, and the cycle is missing if the dungeon holds out for those.
     """
     require("outgrown_at", dungeon, Dungeon, _EXAMPLE)
-    curves = long_curves(dungeon, n, seed, bots)
+    curves = long_curves(dungeon, n, seed, bots, executor)
     row = {**outgrown(curves)._asdict(), "cycles": len(curves.index.unique("cycle"))}
     return pd.DataFrame([row], index=pd.Index(["outgrown_at"], name="metric"))
 
 
-def long_curves(dungeon: Dungeon, n: int, seed: int, bots: Bots) -> pd.DataFrame:
+def long_curves(
+    dungeon: Dungeon, n: int, seed: int, bots: Bots, executor: Workers | None
+) -> pd.DataFrame:
     """`by_cycle`, for campaigns that are long enough to show the dungeon being outgrown."""
     require_valid(dungeon)
     for cycles in sorted({min(MAX_CYCLES, times * dungeon.cycles) for times in LONGER_CAMPAIGNS}):
         try:
-            curves = by_cycle(simulate(dungeon._lasting(cycles), n, seed, bots))
+            curves = by_cycle(simulate(dungeon._lasting(cycles), n, seed, bots, executor=executor))
         except RuleError:
             if cycles == dungeon.cycles:
                 raise

@@ -1,26 +1,37 @@
 """Simulating a scenario: on the kernel, or on the Python rules where a bot is a function."""
 
-import sys
 import threading
 from collections import deque
 from collections.abc import Iterable, Mapping
+from statistics import fmean
 
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.engine import DEFAULT_BOT, Engine, Run, bots_by_team, engine_for, named
+from battleforge.analysis.engine import (
+    DEFAULT_BOT,
+    Effort,
+    Engine,
+    Run,
+    bots_by_team,
+    engine_for,
+    named,
+)
+from battleforge.analysis.ledger import Ledger
 from battleforge.analysis.statistics import shared_outcomes
 from battleforge.analysis.tactics.players import Players, bot_name
-from battleforge.core.dice import match_seed
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bot
-from battleforge.tactics.bots import BOT_VERSIONS, kind_of
-from battleforge.tactics.kernel.layout import NONE, REASONS, TRAFFIC, Array
+from battleforge.tactics.actions import End, Use
+from battleforge.tactics.bots import BOT_VERSIONS, kind_and_budget, kind_of
+from battleforge.tactics.kernel.layout import FALL, FIGHT, NONE, REASONS, STAND, TRAFFIC, Array
 from battleforge.tactics.kernel.machine import Machine
 from battleforge.tactics.match import Match
 from battleforge.tactics.scenario import Scenario
 
 MAX_UNIT_ROWS = 100_000_000
+USUAL_ACTIONS = 150
+KERNEL_ACTION_SECONDS, PYTHON_ACTION_SECONDS = 3e-6, 300e-6
 
 _MATCH_COLUMNS = {"winner": np.int8, "reason": np.int8, "round": np.int16, "actions": np.int32}
 _UNIT_COLUMNS = {
@@ -39,15 +50,21 @@ def _scenario_engine(design: Scenario, run: Run) -> Engine:
     return kind(design, run, bots)
 
 
+def _action_seconds(bot: Bot) -> float:
+    if not isinstance(bot, str):
+        return PYTHON_ACTION_SECONDS
+    return KERNEL_ACTION_SECONDS * max(1, 0.8 * kind_and_budget(bot)[1])
+
+
 class _Rows:
     """The columns of a run, which either engine fills."""
 
     levels = tuple(BOT_VERSIONS)
 
     def __init__(self, scenario: Scenario, run: Run, bots: Mapping[str, Bot]) -> None:
-        self._scenario = scenario
+        self._scenario, self._run = scenario, run
         self._roster = scenario.start().units
-        self._has_units = run.details
+        self.effort = Effort(fmean(map(_action_seconds, bots.values())), USUAL_ACTIONS)
         self.bot_names = {team: bot_name(bot) for team, bot in bots.items()}
         shape = (run.n if run.details else 0, len(self._roster))
         if shape[0] * shape[1] > MAX_UNIT_ROWS:
@@ -55,17 +72,30 @@ class _Rows:
                 f"The table of units would have over {MAX_UNIT_ROWS:,} rows. "
                 "Pass units=False, or lower n."
             )
-        self._seeds = match_seed(run.seed, np.arange(run.n, dtype=np.uint64))
+        self._seeds = run.seeds()
         self._firsts = np.zeros(run.n, np.int8)
         if scenario.first is None:
-            self._firsts[1::2] = 1
+            self._firsts[1 - run.start % 2 :: 2] = 1
         else:
             self._firsts[:] = scenario.team_ids.index(scenario.first)
-        self._matches = {name: np.zeros(run.n, kind) for name, kind in _MATCH_COLUMNS.items()}
-        self._units: dict[str, Array] = {
-            name: np.zeros(shape, kind) for name, kind in _UNIT_COLUMNS.items()
-        }
-        self._survived = np.zeros(shape, np.bool_)
+        ledger = self.ledger = Ledger()
+        self._matches = {name: ledger.column(run.n, kind) for name, kind in _MATCH_COLUMNS.items()}
+        self._units = {name: ledger.column(shape, kind) for name, kind in _UNIT_COLUMNS.items()}
+        self._survived = ledger.column(shape, np.bool_)
+        # In the kernel's order: a unit's actions of any kind, and then each ability's uses.
+        self._usables = [(unit.id, "") for unit in self._roster]
+        self._usables += [(unit.id, name) for unit in self._roster for name in unit.abilities]
+        self._uses = ledger.column((run.n if run.usage else 0, len(self._usables)), np.int32)
+        board = scenario.board
+        self._traffic = ledger.total((len(TRAFFIC), len(bots), board.height, board.width))
+        self._traffic_matches = ledger.total(())
+        self._traffic_lock = threading.Lock()
+
+    def traffic(self, kind: str) -> Array:
+        """`[team, y, x]`: how much units stand, fight or fall there, in the average match."""
+        with self._traffic_lock:
+            matches = max(1, int(self._traffic_matches))
+            return np.asarray(self._traffic[TRAFFIC.index(kind)] / matches)
 
     def _start(self, index: int) -> Match:
         first = self._scenario.team_ids[self._firsts[index]]
@@ -86,7 +116,10 @@ class _Rows:
         return matches.rename_axis("match")
 
     def details(self) -> dict[str, pd.DataFrame]:
-        return {"units": self._unit_table()} if self._has_units else {}
+        tables = {"units": self._unit_table()} if self._run.details else {}
+        if self._run.usage:
+            tables["usage"] = pd.DataFrame(self._uses, columns=pd.Index(self._usables))
+        return tables
 
     def _unit_table(self) -> pd.DataFrame:
         n, size = self._survived.shape
@@ -118,10 +151,6 @@ class KernelEngine(_Rows):
     def __init__(self, scenario: Scenario, run: Run, bots: Mapping[str, Bot]) -> None:
         super().__init__(scenario, run, bots)
         self._machine = Machine(scenario, [str(bot) for bot in bots.values()])
-        board = scenario.board
-        self._traffic = np.zeros((len(TRAFFIC), len(bots), board.height, board.width), np.int64)
-        self._traffic_matches = 0
-        self._traffic_lock = threading.Lock()
 
     def load(self) -> None:
         self._machine.load()
@@ -131,18 +160,15 @@ class KernelEngine(_Rows):
         batch = self._machine.play_matches(self._seeds[rows], self._firsts[rows], stop)
         for name in _MATCH_COLUMNS:
             self._matches[name][rows] = batch.status[name]
-        if self._has_units:
+        if self._run.usage:
+            self._uses[rows] = batch.uses
+        if self._run.details:
             for name in _UNIT_COLUMNS:
                 self._units[name][rows] = batch.units[name]
             self._survived[rows] = batch.units["health"] > 0
         with self._traffic_lock:
             self._traffic += batch.traffic.reshape(self._traffic.shape)
             self._traffic_matches += len(matches)
-
-    def traffic(self, kind: str) -> Array:
-        """`[team, y, x]`: how much units stand, fight or fall there, in the average match."""
-        with self._traffic_lock:
-            return np.asarray(self._traffic[TRAFFIC.index(kind)] / max(1, self._traffic_matches))
 
     def replay(self, index: int) -> Match:
         match = self._start(index)
@@ -155,8 +181,6 @@ class PythonEngine(_Rows):
     def __init__(self, scenario: Scenario, run: Run, bots: Mapping[str, Bot]) -> None:
         super().__init__(scenario, run, bots)
         self._players = Players(scenario, bots)
-        # A function may not choose the same way twice, so a replay follows what it really did.
-        self._histories: dict[int, tuple[str, ...]] = {}
 
     def load(self) -> None:
         self._players.load()
@@ -166,27 +190,48 @@ class PythonEngine(_Rows):
             match = self._start(index)
             try:
                 while not match.is_over:
-                    match = _last(self._players.take_turn(match))
+                    match = self._take_turn(match)
             except Exception as error:
-                error.add_note(f"In match {index}: first={match.first!r}, seed={match.seed}.")
+                number = self._run.start + index
+                error.add_note(f"In match {number}: first={match.first!r}, seed={match.seed}.")
                 raise
             self._record(index, match)
 
+    def _take_turn(self, match: Match) -> Match:
+        teams, active = self._scenario.team_ids, match.active_team
+        for later in self._players.take_turn(match):
+            for was, unit in zip(match.units, later.units, strict=True):
+                if wounds := unit.damage_taken - was.damage_taken:
+                    place = teams.index(unit.team), *unit.at[::-1]
+                    self._traffic[FIGHT][place] += wounds
+                    self._traffic[FALL][place] += not unit.is_alive
+            match = later
+        for unit in match.units:
+            if unit.team == active and unit.is_alive:
+                self._traffic[STAND, teams.index(active), *unit.at[::-1]] += 1
+        return match
+
     def _record(self, index: int, match: Match) -> None:
         teams = self._scenario.team_ids
-        self._histories[index] = tuple(sys.intern(str(action)) for action in match.history)
+        self.ledger.keep_history(index, match.history)
+        self._traffic_matches += 1
         self._matches["winner"][index] = teams.index(match.winner) if match.winner else NONE
         self._matches["reason"][index] = REASONS.index(match.reason)
         self._matches["round"][index] = match.round
         self._matches["actions"][index] = len(match.history)
-        if self._has_units:
+        for action in match.history if self._run.usage else ():
+            if not isinstance(action, End):
+                self._uses[index, self._usables.index((action.unit, ""))] += 1
+            if isinstance(action, Use):
+                self._uses[index, self._usables.index((action.unit, action.ability))] += 1
+        if self._run.details:
             for name in _UNIT_COLUMNS:
                 self._units[name][index] = [getattr(unit, name) for unit in match.units]
             self._survived[index] = [unit.is_alive for unit in match.units]
 
     def replay(self, index: int) -> Match:
         match = self._start(index)
-        for action in self._histories[index]:
+        for action in self.ledger.histories[index]:
             match = match.apply(action)
         return match
 

@@ -1,30 +1,38 @@
 """The pages of an encounter's report."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 
 from battleforge.analysis.cards import studies
+from battleforge.analysis.claims import above
+from battleforge.analysis.findings import Question
+from battleforge.analysis.lab import Lab
 from battleforge.analysis.overview import estimate_text, number_text
+from battleforge.analysis.questions import change_question, undecided_question
 from battleforge.analysis.results import Results
+from battleforge.cards.bots import BOTS
 from battleforge.cards.descriptions import card_lines
 from battleforge.cards.encounter import ENEMY, HERO, Encounter
+from battleforge.cards.picture.table import fight_picture
 from battleforge.cards.solver import Solution
 from battleforge.core.errors import TooLargeError
 from battleforge.core.words import counted
-from battleforge.reports.blocks import Block, Section, Table, chart, still
+from battleforge.reports.blocks import Block, Section, Table, chart
 from battleforge.reports.cards import plots
-from battleforge.reports.findings import undecided_findings
-from battleforge.reports.reporting import GamePages, game_pages, length_section, outcome_section
+from battleforge.reports.inquiry import GamePages, Inquiry, game_pages
+from battleforge.reports.sections import length_section, outcome_section, steps_section
 
 # Long fights and many kinds of card get fewer fights each, so that a report stays quick.
-ACTIONS_FOR_DECKS, ACTIONS_FOR_A_BOT = 500_000, 6_000
+ACTIONS_FOR_DECKS, ACTIONS_FOR_A_BOT = 200_000, 6_000
 FEWEST_FIGHTS = 10
 FOREGONE = 0.99
 WIDE_GAP = 0.1
 
 
 @game_pages.register
-def _encounter_pages(design: Encounter, results: Results) -> GamePages:
-    kit, n = design._kit, len(results.matches)
+def _encounter_pages(design: Encounter, inquiry: Inquiry) -> GamePages:
+    kit, results, n = design._kit, inquiry.results, len(inquiry.sample)
     premise = (
         f"{kit.hero_name}, with {counted(len(kit.deck), 'card')}, must defeat {kit.enemy_name} "
         f"within {counted(design.max_rounds, 'round')}."
@@ -32,33 +40,39 @@ def _encounter_pages(design: Encounter, results: Results) -> GamePages:
     length = results.matches["actions"].mean()
     per_deck = min(n, _affordable(ACTIONS_FOR_DECKS / (2 * len(design.cards) * length), 1_000))
     per_bot = min(n, _affordable(ACTIONS_FOR_A_BOT / length, 200))
-    changes = studies.deck_changes(design, per_deck, results.seed, results._bots)
+    changes = studies.deck_table(design, inquiry.lab, per_deck)
+    steps, levers = steps_section(inquiry)
     try:
         solution = design.solve()
     except TooLargeError:
         solution = None
     sections = [
         outcome_section(results),
-        _best_play(solution, per_bot, results.seed),
+        *steps,
+        _best_play(solution, inquiry.lab, per_bot),
         _health(results),
         length_section(results),
         _cards(design, results),
         _deck(changes, per_deck),
     ]
-    method = (
-        "A change in the win share has Tango's interval for paired runs. Each interval stands "
-        "alone, so among many cards one may miss zero by luck. damage_per_energy is the average "
-        "over the fights in which energy was spent."
-    )
-    picture = still(design._picture(), "The fighters and the deck")
-    return GamePages(picture, premise, _findings(results, solution, changes), sections, method)
+    questions = [undecided_question(inquiry.sample), *levers, *_deck_questions(design, per_deck)]
+    method = "Damage per energy is the average over the fights in which energy was spent."
+    return GamePages(premise, questions, _facts(results, solution), sections, fight_picture, method)
+
+
+def _deck_questions(design: Encounter, n: int) -> Iterator[Question]:
+    for card, copies, deck in studies.near_decks(design):
+        name = design.cards[card].name or card
+        cause = f"{'Adding' if copies > 0 else 'Removing'} one {name} helps most: it"
+        question = change_question("deck", [design, deck], n, f"win_share.{HERO}", cause)
+        yield question._replace(regions=above(0))
 
 
 def _affordable(fights: float, most: int) -> int:
     return min(most, max(FEWEST_FIGHTS, int(round(fights, -1))))
 
 
-def _findings(results: Results, solution: Solution | None, changes: pd.DataFrame) -> list[str]:
+def _facts(results: Results, solution: Solution | None) -> list[str]:
     summary, wins = results.summary(), f"win_share.{HERO}"
     won, lost, rounds, health = (
         number_text(metric, summary["value"][metric])
@@ -74,26 +88,18 @@ def _findings(results: Results, solution: Solution | None, changes: pd.DataFrame
         sentences.append(f"With perfect play, the hero would win {best_play:.1%}.")
         if best_play - summary["high"][wins] > WIDE_GAP:
             sentences[-1] += " Skill counts here: a good player may well beat this bot."
-    sentences += undecided_findings(summary)
     sentences.append(
         f"A fight lasts {rounds} rounds and leaves the hero {health} health, on average."
     )
-    helpful = changes[(changes["metric"] == wins) & (changes["change_low"] > 0)]
-    for best in helpful.nlargest(1, "change").to_dict("records"):
-        verb = "Adding" if best["copies"] > 0 else "Removing"
-        sentences.append(
-            f"{verb} one {best['card']} helps most: about {100 * best['change']:.0f} more wins in "
-            "a hundred fights."
-        )
     return sentences
 
 
-def _best_play(solution: Solution | None, n: int, seed: int) -> Section:
+def _best_play(solution: Solution | None, lab: Lab, n: int) -> Section:
     if solution is None:
         return Section(
             "Best play", ["This encounter has too many positions to solve exactly here."]
         )
-    gaps = studies.bot_gaps(solution, n, seed)
+    gaps = studies.gap_table(solution, lab, n, tuple(BOTS))
     rows = [
         (bot, estimate_text("win_share", value, low, high), f"{max(0, 100 * gap):.1f}")
         for bot, value, low, high, gap in gaps.iloc[:-1].itertuples()
@@ -103,7 +109,11 @@ def _best_play(solution: Solution | None, n: int, seed: int) -> Section:
         f"{solution.win_probability:.2%} of fights. That figure is exact. Each bot played "
         f"{counted(n, 'fight')}; the wider the gaps between them, the more skill matters.",
         [chart(plots.bot_gaps, gaps, size=(9, 2.5))],
-        Table(pd.DataFrame(rows, columns=["bot", "wins", "points below best play"]), "The numbers"),
+        Table(
+            pd.DataFrame(rows, columns=["bot", "wins", "points below best play"]),
+            "The numbers",
+            gaps,
+        ),
     ]
     return Section("Best play", blocks)
 
@@ -135,7 +145,7 @@ def _cards(design: Encounter, results: Results) -> Section:
         "Damage is the health that a card really took from the enemy. What Strength or Vulnerable "
         "adds counts for the hit, and not for the card that gave it.",
         [chart(plots.card_use, use, size=(9, 1.3 + 0.28 * len(use)))],
-        Table(pd.DataFrame(rows)),
+        Table(pd.DataFrame(rows), data=use),
     ]
     return Section("Cards", blocks)
 
@@ -146,6 +156,6 @@ def _deck(changes: pd.DataFrame, n: int) -> Section:
         f"Each deck played the same {counted(n, 'fight')}. Where a line crosses zero, the change "
         "may be luck. A card that is worth removing holds the deck back.",
         [chart(plots.deck_changes, changes, m, size=size) for m in changes["metric"].unique()],
-        Table(changes.round(3), fold="The numbers"),
+        Table(changes.round(3), "The numbers", changes),
     ]
     return Section("One card more, or fewer", blocks)

@@ -9,33 +9,37 @@ from battleforge.analysis.raid import studies
 from battleforge.analysis.results import Results
 from battleforge.core.words import counted
 from battleforge.raid.dungeon import Dungeon
+from battleforge.raid.picture.scene import game_picture
 from battleforge.raid.pieces import DUNGEON
-from battleforge.reports.blocks import Block, Section, Table, chart, still
+from battleforge.reports.blocks import Block, Section, Table, chart
+from battleforge.reports.inquiry import GamePages, Inquiry, game_pages
 from battleforge.reports.raid import plots
-from battleforge.reports.reporting import GamePages, game_pages, outcome_section
+from battleforge.reports.sections import outcome_section, steps_section
 
 MOST_LONG_CAMPAIGNS = 200
 WIDE = (9, 3)
 
 
 @game_pages.register
-def _dungeon_pages(design: Dungeon, results: Results) -> GamePages:
+def _dungeon_pages(design: Dungeon, inquiry: Inquiry) -> GamePages:
+    results, (steps, levers) = inquiry.results, steps_section(inquiry)
     premise = (
         f"A match is a campaign of {counted(design.cycles, 'raid')}, with building between them. "
         "Its winner is that of the last raid."
     )
     n, buys = min(len(results.matches), MOST_LONG_CAMPAIGNS), studies.defense_per_gold(design)
-    long_run = studies.long_curves(design, n, results.seed, results._bots)
-    sections = [_cycles(results), _long_run(long_run, n), _buys(buys), outcome_section(results)]
+    long_run = studies.long_curves(design, n, results.seed, inquiry.lab.bots, inquiry.lab.executor)
+    sections = [_cycles(results), _long_run(long_run, n), *steps, _buys(buys)]
+    sections.append(outcome_section(results))
     method = (
         "The dungeon is outgrown at the cycle from which it repels under half of the raids, "
         "and goes on doing so."
     )
-    picture = still(design._picture(), "The first rooms")
-    return GamePages(picture, premise, _findings(design, results, long_run, buys), sections, method)
+    facts = _facts(design, results, long_run, buys)
+    return GamePages(premise, levers, facts, sections, game_picture, method)
 
 
-def _findings(
+def _facts(
     design: Dungeon, results: Results, long_run: pd.DataFrame, buys: pd.DataFrame
 ) -> list[str]:
     values = results.summary()["value"]
@@ -76,7 +80,7 @@ def _cycles(results: Results) -> Section:
         "The gold is counted after each raid, before anything is built for the next. Where it "
         "piles up, the bot has found nothing more to buy.",
         [chart(plots.by_cycle, curves, metric, size=WIDE) for metric in ("defense_rate", "gold")],
-        Table(pd.DataFrame(rows.values()), fold="The numbers"),
+        Table(pd.DataFrame(rows.values()), "The numbers", curves),
     ]
     return Section("Cycle by cycle", blocks)
 
@@ -92,6 +96,6 @@ def _buys(buys: pd.DataFrame) -> Section:
         "These figures follow from the file. A poor buy can still be needed: a room also gives "
         "places to fill, and a dear monster makes more of a place once they run out.",
         [chart(plots.defense_per_gold, buys, size=(9, 1.0 + 0.28 * len(buys)))],
-        Table(buys.round(2), fold="The numbers"),
+        Table(buys.round(2), "The numbers", buys),
     ]
     return Section("Defense per gold", blocks)

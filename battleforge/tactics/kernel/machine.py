@@ -68,7 +68,8 @@ class Machine:
     def _batch(self, start: State, seeds: Array) -> Batch:
         units = np.zeros((len(seeds), len(start.units)), layout.UNIT_RECORD)
         traffic = np.zeros((len(layout.TRAFFIC), 2, len(start.occupant)), np.int64)
-        return Batch(bot_seed(seeds), np.repeat(start.status, len(seeds)), units, traffic)
+        uses = np.zeros((len(seeds), len(start.units) + len(start.readiness)), np.int32)
+        return Batch(bot_seed(seeds), np.repeat(start.status, len(seeds)), units, uses, traffic)
 
     def _play(self, start: State, batch: Batch, stop: Array | None) -> Bench:
         bench = self.new_bench()

@@ -7,6 +7,7 @@ from battleforge.tactics.kernel.bits import each_bit
 from battleforge.tactics.kernel.chance import uniform
 from battleforge.tactics.kernel.jit import compiled, entry_point, inlined
 from battleforge.tactics.kernel.layout import (
+    END,
     FALL,
     FIGHT,
     GREEDY,
@@ -14,6 +15,7 @@ from battleforge.tactics.kernel.layout import (
     NONE,
     SEARCH,
     STAND,
+    USE,
     Arena,
     Array,
     State,
@@ -47,6 +49,7 @@ class Batch(NamedTuple):
     seeds: Array
     status: Array
     units: Array  # [match, unit]
+    uses: Array  # [match, :]: each unit's actions, and then the uses of each of `Arena.abilities`
     traffic: Array  # [kind, team, tile], summed over the matches
 
 
@@ -85,6 +88,12 @@ def _play(
         batch.status[match] = status
         for index in range(len(state.units)):
             batch.units[match, index] = state.units[index]
+        for step in range(status.actions):
+            kind, index, slot, _ = unpack(bench.trace[step])
+            if kind != END:
+                batch.uses[match, index] += 1
+            if kind == USE:
+                batch.uses[match, len(state.units) + slot] += 1
 
 
 @inlined

@@ -1,6 +1,6 @@
 """Scenarios and matches as plain shapes, for the live board and for still pictures alike."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from battleforge.core import palette
 from battleforge.core.shapes import Picture, Rect, Shape, Style, Text
@@ -9,6 +9,7 @@ from battleforge.tactics.descriptions import goal_text, state_text
 from battleforge.tactics.match import Match
 from battleforge.tactics.picture.grid import MARGIN, Grid
 from battleforge.tactics.picture.ground import ground, objective_marker, zone
+from battleforge.tactics.picture.heat import heat
 from battleforge.tactics.picture.legend import legend
 from battleforge.tactics.picture.tokens import placed_token, unit_token
 from battleforge.tactics.scenario import Scenario
@@ -36,6 +37,21 @@ def match_picture(match: Match) -> Picture:
         tally = ", ".join(f"{team} {held}" for team, held in match.objective_tally.items())
         note += f". Rounds held: {tally}"
     return board_picture(grid, match, over=_heading(grid, match.design.title, note))
+
+
+def heat_picture(scenario: Scenario, amounts: Sequence[Sequence[float]], title: str) -> Picture:
+    """`amounts[y][x]` as colours on the dimmed map."""
+    grid = Grid.of(scenario.board, top=HEADING_HEIGHT)
+    height = round(grid.bottom) + 10
+    shapes = (
+        Rect(0, 0, grid.picture_width, height, Style(palette.FRAME)),
+        *ground(grid, scenario),
+        *heat(grid, amounts),
+        Text(
+            MARGIN, 24, shortened(title, grid.picture_width // 12), 20, palette.LIGHT, "left", True
+        ),
+    )
+    return Picture(grid.picture_width, height, shapes)
 
 
 def board_picture(

@@ -6,7 +6,7 @@ from typing import Any
 
 from battleforge.core.changes import Change
 from battleforge.core.fields import dotted
-from battleforge.core.words import counted
+from battleforge.core.words import grid_change
 from battleforge.widgets.controls import HTML, Box
 from battleforge.widgets.forms.entries import ask_to_delete
 from battleforge.widgets.forms.rows import value_text
@@ -60,13 +60,5 @@ def _words(change: Change) -> str:
     if change.kind != "changed":
         return change.kind
     if isinstance(before, str) and isinstance(after, str) and "\n" in before:
-        return _grid_words(before.splitlines(), after.splitlines())
+        return grid_change(before, after, "\N{RIGHTWARDS ARROW}")
     return f"{value_text(before)} \N{RIGHTWARDS ARROW} {value_text(after)}"
-
-
-def _grid_words(before: list[str], after: list[str]) -> str:
-    old, new = (f"{len(rows[0])}x{len(rows)}" for rows in (before, after))
-    if old != new:
-        return f"{old} \N{RIGHTWARDS ARROW} {new}"
-    differing = sum(a != b for a, b in zip("".join(before), "".join(after), strict=False))
-    return f"{counted(differing, 'tile')} changed"

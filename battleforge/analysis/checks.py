@@ -1,0 +1,132 @@
+"""`check`: designs against their own targets."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from battleforge.analysis.claims import beyond, region_of
+from battleforge.analysis.engine import DEFAULT_BOT, design_list
+from battleforge.analysis.executors import Workers
+from battleforge.analysis.lab import Lab
+from battleforge.analysis.overview import distinct_titles, number_text, range_text
+from battleforge.analysis.samples import Sample
+from battleforge.analysis.tables import Figure, Study, cells, estimate_in, readable
+from battleforge.core.protocols import Bots, Design, require_valid
+from battleforge.core.targets import Verdict, verdict
+from battleforge.core.words import listed
+
+VERDICT_MATCHES = 10_000
+FIRST_MOVER = "first_mover_share"
+DECISIVE_START = beyond(0.5, 0.3)
+_COLUMNS = ["metric", "target_low", "target_high", "value", "low", "high", "verdict"]
+
+
+class Check(Study):
+    """A row for each target: its ends, the measured `value`, `low` and `high`, and a `verdict`."""
+
+    def _shown(self) -> list[str | pd.DataFrame]:
+        caption, _, *notes = super()._shown()
+        return [caption, *([] if self.empty else [target_texts(self)]), *notes]
+
+
+def target_texts(table: pd.DataFrame) -> pd.DataFrame:
+    shown, ends = readable(table), ["target_low", "target_high"]
+    if {*ends} <= {*shown}:
+        metrics = table.index.get_level_values("metric")
+        shown.insert(0, "target", [*map(range_text, metrics, table[ends].to_numpy().tolist())])
+        shown = shown.drop(columns=ends)
+    return shown
+
+
+def check(
+    designs: Design | Sequence[Design],
+    n: int = VERDICT_MATCHES,
+    seed: int = 0,
+    bots: Bots = DEFAULT_BOT,
+    *,
+    executor: Workers | None = None,
+    progress: bool = True,
+) -> Check:
+    """Test a design, or a list of them, against its `[targets]`, with a row for each target.
+
+    The `verdict` is "met" if the whole 95% interval is inside the target, "missed" if it is all
+    outside, and otherwise "unclear". Choose `n` beforehand: trying again until a target is met
+    would let luck meet it.
+    """
+    chosen, lab = design_list("studies.check", designs), Lab(seed, bots, executor, progress)
+    for design in chosen:
+        require_valid(design)
+    samples = [
+        lab.play([each], n, f"Checking {each.id}")[0] if each.targets else None for each in chosen
+    ]
+    if isinstance(designs, Design) and samples[0] is not None:
+        return judged(samples[0], lab)
+    titles, rows, notes = distinct_titles(chosen), [], []
+    for title, sample in zip(titles, samples, strict=True):
+        if sample is None:
+            notes.append(f"{title} has no targets. Add a [targets] table to its file.")
+        else:
+            rows += [{"design": title} | row for row in target_rows(sample)]
+            notes += [f"{title}: {note}" for note in _starter_notes(sample)]
+    methods = dict.fromkeys(lab.method(each, "for each") for each in samples if each is not None)
+    index = ["metric"] if isinstance(designs, Design) else ["design", "metric"]
+    table = pd.DataFrame(rows, columns=[*index[:-1], *_COLUMNS])
+    return Check.of(table, " ".join(methods), {"value": Figure()}, index, notes)
+
+
+def judged(sample: Sample, lab: Lab, targets: Any = None) -> Check:
+    table = pd.DataFrame(target_rows(sample, targets), columns=_COLUMNS)
+    caption = f"{sample.design.title}: {lab.method(sample)}"
+    return Check.of(table, caption, {"value": Figure()}, ["metric"], _starter_notes(sample))
+
+
+def target_rows(sample: Sample, targets: Any = None) -> list[dict[str, Any]]:
+    rows = []
+    for metric, (low, high) in (targets or sample.design.targets).items():
+        found = sample.estimate(metric)
+        row = {"metric": metric, "target_low": low, "target_high": high, **cells("value", found)}
+        rows.append(row | {"verdict": verdict((low, high), found.low, found.high)})
+    return rows
+
+
+def opposed(first: Check, second: Check) -> list[str]:
+    """The metrics on which one bot misses the target, and the other clearly differs."""
+    return [
+        str(metric)
+        for (metric, one), (_, other) in zip(first.iterrows(), second.iterrows(), strict=True)
+        if (one["verdict"] == "missed") != (other["verdict"] == "missed")
+        and estimate_in(one, "value").is_apart(estimate_in(other, "value"))
+    ]
+
+
+def worst(verdicts: Iterable[str]) -> Verdict:
+    found = set(verdicts)
+    return "missed" if "missed" in found else "unclear" if "unclear" in found else "met"
+
+
+def coin_toss_note(sample: Sample) -> str:
+    if len(sample.by_first()) < 2:
+        return ""
+    share = sample.estimate(FIRST_MOVER)
+    if region_of(share, DECISIVE_START) is None:
+        return ""
+    return (
+        f"Whoever begins wins {number_text(FIRST_MOVER, share.value)} of the decided matches, so "
+        "even totals would not be balance."
+    )
+
+
+def starter_text(sample: Sample) -> str:
+    """The first team's win share for each starter; nothing in a game where only one can begin."""
+    team = sample.design.team_ids[0]
+    metric = f"win_share.{team}"
+    shares = [
+        f"{number_text(metric, part.estimate(metric).value)} with {first} first"
+        for first, part in sample.by_first().items()
+    ]
+    return f"Team {team} wins {listed(shares)}." if shares else ""
+
+
+def _starter_notes(sample: Sample) -> list[str]:
+    return [note for note in (starter_text(sample), coin_toss_note(sample)) if note]

@@ -1,0 +1,146 @@
+"""`compare`: two versions of a design on the same seeds."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, ClassVar, NamedTuple, Self
+
+import pandas as pd
+
+from battleforge.analysis.checks import coin_toss_note
+from battleforge.analysis.claims import Claim, beyond, holm
+from battleforge.analysis.differences import Difference, differences
+from battleforge.analysis.engine import DEFAULT_BOT, require_design
+from battleforge.analysis.executors import Workers
+from battleforge.analysis.lab import Lab
+from battleforge.analysis.overview import distinct_titles
+from battleforge.analysis.patch_notes import change_lines, patch_notes
+from battleforge.analysis.samples import Sample
+from battleforge.analysis.simulation import DEFAULT_MATCHES
+from battleforge.analysis.tables import Figure, Study, cells, readable
+from battleforge.core.errors import UsageError
+from battleforge.core.markdown import Markdown
+from battleforge.core.protocols import Bots, Design, require_valid
+from battleforge.core.words import listed
+
+FIGURES = {"before": Figure(), "after": Figure(), "change": Figure(is_change=True)}
+UNCLEAR = "no clear change"
+
+
+class Pair(NamedTuple):
+    before: Sample
+    after: Sample
+
+    @property
+    def metrics(self) -> list[str]:
+        return [metric for metric in self.before.outcomes if metric in self.after.outcomes]
+
+    def row(self, metric: str) -> dict[str, Any]:
+        return {
+            "metric": metric,
+            **cells("before", self.before.estimate(metric)),
+            **cells("after", self.after.estimate(metric)),
+            **cells("change", self.before.change_to(self.after, metric)),
+        }
+
+    def by_first(self) -> list[dict[str, Any]]:
+        was, now = self.before.by_first(), self.after.by_first()
+        shares = [metric for metric in self.metrics if metric.startswith("win_share.")]
+        return [
+            {"first": team} | Pair(was[team], now[team]).row(metric)
+            for team in was
+            for metric in shares
+            if team in now
+        ]
+
+
+class Comparison(Study):
+    """A row for each metric: `before`, `after` and `change`, each with `_low` and `_high`.
+
+    `differences` lists what was changed, and `by_first` has the win shares for each starter.
+    """
+
+    _metadata: ClassVar[list[str]] = ["differences", "by_first"]
+    differences: pd.DataFrame
+    by_first: pd.DataFrame
+
+    @classmethod
+    def between(cls, pairs: Sequence[Pair], lab: Lab, is_list: bool) -> Self:
+        """For a list of designs, each table has a further first level, `design`."""
+        titles = distinct_titles([pair.after.design for pair in pairs])
+        rows: list[dict[str, Any]] = []
+        by_first, changes, claims, notes = [], [], [], []
+        for title, pair in zip(titles, pairs, strict=True):
+            key = {"design": title} if is_list else {}
+            rows += [key | pair.row(metric) for metric in pair.metrics]
+            by_first += [key | row for row in pair.by_first()]
+            found = differences(pair.before.design, pair.after.design)
+            changes += [key | each._asdict() for each in found]
+            claims += [
+                Claim(partial(pair.before.change_to, pair.after, metric), beyond(0))
+                for metric in pair.metrics
+            ]
+            if note := coin_toss_note(pair.after):
+                notes.append(f"{title}, after the change: {note}")
+        for row, is_clear in zip(rows, holm(claims), strict=True):
+            row["verdict"] = ("rises" if row["change"] > 0 else "falls") if is_clear else UNCLEAR
+        method, level = lab.method(pairs[0].after, "for each version"), ["design"] * is_list
+        caption = f"{listed(titles)}, before and after: {method}"
+        table = cls.of(rows, caption, FIGURES, [*level, "metric"], notes, method=method)
+        table.attrs["title"] = listed(titles)
+        table.differences = pd.DataFrame(
+            changes, columns=[*level, *Difference._fields], dtype=object
+        ).astype({"follows": bool})
+        index = [*level, "first", "metric"] if by_first else ()
+        table.by_first = Study.of(by_first, caption, FIGURES, index)
+        return table
+
+    def patch_notes(self, reason: str = "") -> Markdown:
+        """Markdown: what changed, your `reason`, and the measured effect. `bf.save` writes it."""
+        return patch_notes(self, self.differences, self.by_first, reason)
+
+    def _shown(self) -> list[str | pd.DataFrame]:
+        caption, table, *notes = super()._shown()
+        if not hasattr(self, "differences"):
+            return [caption, table, *notes]
+        is_list = "design" in self.index.names
+        texts = change_lines(self, self.differences) if is_list else self.differences["text"]
+        changed = f"What differs: {'; '.join(texts) or 'nothing'}."
+        if self.by_first.empty:
+            return [caption, changed, table, *notes]
+        # One team's share is enough, since the other's is mostly the rest.
+        starters = self.by_first.groupby(level=self.by_first.index.names[:-1], sort=False).head(1)
+        starters.attrs = self.by_first.attrs
+        return [caption, changed, table, "By who begins:", readable(starters), *notes]
+
+
+def compare(
+    before: Design,
+    after: Design,
+    n: int = DEFAULT_MATCHES,
+    seed: int = 0,
+    bots: Bots = DEFAULT_BOT,
+    *,
+    executor: Workers | None = None,
+    progress: bool = True,
+) -> Comparison:
+    """Play two versions of a design on the same seeds, and say what changed.
+
+    A row for each metric has `before`, `after` and `change`, each with a 95% interval such as
+    `change_low` to `change_high`, and a `verdict`. The table also has `.differences`, `.by_first`
+    and `.patch_notes(reason)`. The other arguments are as for `simulate`.
+    """
+    require_comparable("compare", before, after)
+    lab = Lab(seed, bots, executor, progress)
+    return Comparison.between([Pair(*lab.play([before, after], n, "Comparing"))], lab, False)
+
+
+def require_comparable(function: str, before: Design, after: Design) -> None:
+    for design in (before, after):
+        require_design(function, design)
+    if type(before) is not type(after):
+        raise UsageError(
+            f"{function} needs two versions of one design, but {before.id} and {after.id} are "
+            "of different games. Make the second with .tweak()."
+        )
+    require_valid(before)
+    require_valid(after)

@@ -1,0 +1,123 @@
+"""Playing the same run on many designs, in pieces, on this machine's cores or on an executor."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from typing import Any, TypeVar
+
+import numpy as np
+
+from battleforge.analysis.engine import Engine, Run, engine_for
+from battleforge.analysis.executors import Courier, Workers
+from battleforge.analysis.interrupts import interrupts_held
+from battleforge.analysis.progress import POLL_SECONDS, load_with_notice, progress_bar
+from battleforge.analysis.threads import core_count, play_here
+from battleforge.core.protocols import Design
+
+T = TypeVar("T")
+
+LOCAL_PIECE_SECONDS, REMOTE_PIECE_SECONDS = 0.2, 1.0
+FEWEST_PIECES = 16  # so that even a short run is shared out
+LOCAL_PIECES_PER_CORE, REMOTE_PIECES = 4, 256  # under way at once
+
+
+@dataclass
+class _Job:
+    position: int
+    design: Design
+    engine: Engine
+    unplayed: int
+
+
+def play_all(
+    designs: Sequence[Design],
+    run: Run,
+    executor: Workers | None,
+    doing: str,
+    keep: Callable[[Design, Run, Engine], T],
+) -> list[T]:
+    """What `keep` makes of each design's matches. The designs are all of one game.
+
+    An engine is made only when its turn comes, and dropped when it is done.
+    """
+    courier = None if executor is None else Courier(executor)
+    jobs: Iterator[_Job] = (
+        _Job(position, design, engine_for(design, run), run.n)
+        for position, design in enumerate(designs)
+    )
+    if (first := next(jobs, None)) is None:
+        return []
+    if courier is None:
+        load_with_notice(first.engine.load)
+    jobs, kept = chain([first], jobs), dict[int, T]()
+
+    def finish(job: _Job) -> None:
+        kept[job.position] = keep(job.design, run, job.engine)
+
+    with progress_bar(run.n * len(designs), doing) as bar:
+        if courier is None and not first.engine.is_compiled:
+            for job in jobs:
+                play_here(job.engine, run.n, bar.update)
+                finish(job)
+        else:
+            seconds = LOCAL_PIECE_SECONDS if courier is None else REMOTE_PIECE_SECONDS
+            most = min(seconds / first.engine.effort.seconds, run.n * len(designs) / FEWEST_PIECES)
+            _share_out(_pieces(jobs, run.n, max(1, int(most))), run, courier, bar.update, finish)
+    return [kept[position] for position in range(len(designs))]
+
+
+def _pieces(jobs: Iterator[_Job], n: int, size: int) -> Iterator[tuple[_Job, range]]:
+    for job in jobs:
+        for start in range(0, n, size):
+            yield job, range(start, min(n, start + size))
+
+
+def _share_out(
+    pieces: Iterator[tuple[_Job, range]],
+    run: Run,
+    courier: Courier | None,
+    advance: Callable[[int], object],
+    finish: Callable[[_Job], None],
+) -> None:
+    stop = np.zeros(1, np.bool_)
+    running: dict[Future[Any], tuple[_Job, range]] = {}
+    room = LOCAL_PIECES_PER_CORE * core_count() if courier is None else REMOTE_PIECES
+
+    def send(job: _Job, piece: range) -> Future[Any]:
+        if courier is None:
+            return pool.submit(job.engine.play, piece, stop)
+        return courier.send(job.design, replace(run, n=len(piece), start=piece.start))
+
+    def receive(future: Future[Any]) -> None:
+        job, piece = running.pop(future)
+        if courier is None:
+            future.result()
+        else:
+            job.engine.ledger.take_in(courier.receive(future), piece.start)
+        job.unplayed -= len(piece)
+        advance(len(piece))
+        if not job.unplayed and not stop[0]:  # an interrupt may have cut the piece short
+            finish(job)
+
+    def abandon() -> None:
+        stop[0] = True
+        for future in running:
+            future.cancel()
+
+    with ExitStack() as stack:
+        stack.enter_context(interrupts_held(lambda: stop.fill(True)))
+        pool = stack.enter_context(ThreadPoolExecutor(core_count()))
+        stack.callback(abandon)
+        while not stop[0]:
+            for job, piece in islice(pieces, room - len(running)):
+                running[send(job, piece)] = job, piece
+            if not running:
+                return
+            wait(running, POLL_SECONDS, FIRST_COMPLETED)
+            advance(0)
+            # `wait` passes over a future that was cancelled before it began.
+            for future in [future for future in running if future.done()]:
+                receive(future)
+    raise KeyboardInterrupt  # the program's own handler let the interrupt pass

@@ -1,0 +1,111 @@
+"""Sending pieces of a run to a `concurrent.futures` executor or a Dask cluster."""
+
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from typing import Any, Protocol
+
+import numpy as np
+
+from battleforge.analysis.engine import Run, engine_for
+from battleforge.analysis.ledger import Ledger
+from battleforge.core.errors import UsageError, WorkerError
+from battleforge.core.models import shown
+from battleforge.core.protocols import Design
+
+
+class Cluster(Protocol):
+    """A Dask `Client`, which is not imported, since it is an extra."""
+
+    def get_executor(self, **options: Any) -> Any: ...
+
+
+Workers = Executor | Cluster
+
+
+def checked_workers(workers: Any) -> Workers | None:
+    is_known = isinstance(workers, Executor | None) or hasattr(workers, "get_executor")
+    if not is_known or isinstance(workers, type):
+        raise UsageError(
+            "executor must be a concurrent.futures executor, such as ProcessPoolExecutor(), or a "
+            f"Dask Client, not {shown(workers)}."
+        )
+    return workers  # type: ignore[no-any-return]
+
+
+class Courier:
+    def __init__(self, workers: Workers) -> None:
+        checked_workers(workers)
+        # Left pure, Dask would take two like pieces for one, even with a bot that has a memory.
+        self._executor: Executor = (
+            workers if isinstance(workers, Executor) else workers.get_executor(pure=False)
+        )
+
+    def send(self, design: Design, piece: Run) -> Future[Ledger]:
+        if isinstance(self._executor, ThreadPoolExecutor):
+            task: tuple[Any, ...] = (_play, design, piece)
+        else:
+            task = (_unpack_and_play, _packed(design, piece), release())
+        with _plain_failures(RuntimeError):
+            return self._executor.submit(*task)
+
+    def receive(self, future: Future[Ledger]) -> Ledger:
+        with _plain_failures(BrokenExecutor, CancelledError):
+            return future.result()
+
+
+@contextmanager
+def _plain_failures(*kinds: type[Exception]) -> Iterator[None]:
+    try:
+        yield
+    except kinds as error:
+        raise WorkerError(
+            f"The executor has stopped ({str(error) or type(error).__name__}). "
+            "Start a new one, or leave out executor= to play on this machine."
+        ) from error
+
+
+@cache
+def release() -> str:
+    from importlib.metadata import version
+
+    return version("battleforge")
+
+
+def _packed(design: Design, piece: Run) -> bytes:
+    """Unlike pickle, cloudpickle carries a function that was defined in a notebook."""
+    import cloudpickle
+
+    try:
+        return bytes(cloudpickle.dumps((design, piece)))
+    except Exception as error:
+        raise UsageError(
+            f"{design.id} cannot be sent to the executor: {error}. A bot or a registered function "
+            "may not use an open file, a lock or a widget. Remove that, or leave out executor=."
+        ) from error
+
+
+def _unpack_and_play(packed: bytes, sender: str) -> Ledger:
+    import cloudpickle
+
+    if sender != release():
+        raise WorkerError(
+            f"A worker has BattleForge {release()}, and this machine has {sender}. Their bots may "
+            "differ, so install the same release on both."
+        )
+    try:
+        design, piece = cloudpickle.loads(packed)
+    except ImportError as error:
+        raise WorkerError(
+            f"A worker lacks a module that a bot or a registered function needs: {error}. "
+            "Install it on the workers, or define the function in the notebook."
+        ) from None
+    return _play(design, piece)
+
+
+def _play(design: Design, piece: Run) -> Ledger:
+    engine = engine_for(design, piece)
+    engine.load()
+    engine.play(range(piece.n), np.zeros(1, np.bool_))
+    return engine.ledger

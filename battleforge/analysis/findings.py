@@ -1,0 +1,98 @@
+"""A report's findings: questions asked of the data, of which only the well-answered are told."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
+
+from battleforge.analysis.claims import Claim, Region, holm, region_of
+from battleforge.analysis.lab import Lab
+from battleforge.analysis.overview import bot_text, change_text, estimate_text
+from battleforge.analysis.samples import Sample
+from battleforge.analysis.statistics import RISK, Estimate
+from battleforge.analysis.tables import Figure
+from battleforge.core.protocols import Design
+
+Stance = Literal["agrees", "disagrees", "cannot tell", ""]
+
+MOST_FINDINGS = 7  # for one design
+
+
+class Question(NamedTuple):
+    """Whether a figure lies in one of some regions. Any bot can be asked it."""
+
+    topic: str  # of those that share one, only the strongest is told
+    designs: Sequence[Design]
+    n: int
+    measure: Callable[[Sequence[Sample], float], Estimate]  # at a risk
+    regions: Sequence[Region]
+    words: Callable[[Estimate], str]
+    figure: Figure = Figure("win_share")
+    usage: bool = False  # whether `measure` reads it
+    is_sided: bool = False  # whether it is a share that `words` give from the leader's side
+    rank: int = 0  # within its topic, before the size of the figure
+
+    def claim(self, lab: Lab, n: int | None = None) -> Claim:
+        samples = lab.play(self.designs, n or self.n, "Weighing the findings", self.usage)
+        return Claim(partial(self.measure, samples), self.regions)
+
+
+class Finding(NamedTuple):
+    text: str
+    figure: Estimate
+    second_bot: Stance = ""
+    remark: str = ""  # what the second bot found
+
+
+class Answer(NamedTuple):
+    question: Question
+    found: Estimate
+
+    @property
+    def region(self) -> Region:
+        region = region_of(self.found, self.question.regions)
+        assert region is not None
+        return region
+
+    @property
+    def strength(self) -> tuple[int, float]:
+        """How deep inside its region the figure lies."""
+        (least, most), value = self.region, self.found.value
+        return self.question.rank, min(value - least, most - value)
+
+
+def answers(asked: Sequence[Sequence[Question]], lab: Lab) -> list[list[Answer]]:
+    """For each design's questions, the headlines. They all share one Holm correction."""
+    every = [(group, question) for group, questions in enumerate(asked) for question in questions]
+    claims = [question.claim(lab) for _, question in every]
+    topics: list[dict[str, Answer]] = [{} for _ in asked]
+    for (group, question), claim, holds in zip(every, claims, holm(claims), strict=True):
+        if holds:
+            answer = Answer(question, claim.evidence(RISK))
+            rival = topics[group].setdefault(question.topic, answer)
+            topics[group][question.topic] = max(rival, answer, key=lambda each: each.strength)
+    return [list(each.values())[:MOST_FINDINGS] for each in topics]
+
+
+def checked(answer: Answer, second: Lab, n: int) -> Finding:
+    """With what a second bot makes of the same question, in `n` matches."""
+    question, found = answer
+    text = question.words(found)
+    if not question.designs:  # it is about the bots themselves
+        return Finding(text, found)
+    samples = second.play(question.designs, n, "Asking a second bot", question.usage)
+    other = question.measure(samples, RISK)
+    metric, is_change = question.figure
+    is_turned = question.is_sided and found.value < 0.5
+    figure = (change_text if is_change else estimate_text)(
+        str(metric), *(other.opposite if is_turned else other)
+    )
+    return Finding(text, found, stance(answer, other), f"{bot_text(samples[0].bots)}: {figure}")
+
+
+def stance(answer: Answer, other: Estimate) -> Stance:
+    least, most = answer.region
+    if region_of(other, [answer.region]):
+        return "agrees"
+    is_outside = other.high <= least or other.low >= most
+    is_elsewhere = not least < other.value < most and other.is_apart(answer.found)
+    return "disagrees" if is_outside or is_elsewhere else "cannot tell"

@@ -1,0 +1,103 @@
+"""Where a study gets its matches: every design on the same seeds, and none played twice."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from battleforge.analysis.dispatch import play_all
+from battleforge.analysis.engine import Engine, Run, engine_for
+from battleforge.analysis.executors import Workers, checked_workers
+from battleforge.analysis.overview import bots_text
+from battleforge.analysis.results import Results
+from battleforge.analysis.samples import Sample
+from battleforge.analysis.simulation import checked_matches
+from battleforge.core.dice import checked_seed
+from battleforge.core.errors import TooLargeError
+from battleforge.core.protocols import Bots, Design
+from battleforge.core.words import counted, duration
+
+SENSIBLE_SECONDS = 30 * 60  # on one core
+SET_UP_SECONDS = 0.01  # for each design
+MAX_DESIGNS = 100_000
+MAX_STUDY_MATCHES = 200_000_000  # they are all held in memory
+
+
+@dataclass(frozen=True)
+class Lab:
+    seed: int
+    bots: Bots
+    executor: Workers | None = None
+    progress: bool = True
+    allow_large: bool = False
+    # Each sample is kept beside its bots, so that their `id` in its key stays their own.
+    _played: dict[object, tuple[Sample, Bots]] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "seed", checked_seed(self.seed))
+        checked_workers(self.executor)
+
+    def using(self, bots: Bots) -> Self:
+        return replace(self, bots=bots)
+
+    def engine(self, design: Design) -> Engine:
+        """One that plays nothing. Making it refuses an invalid design or bot."""
+        return engine_for(design, Run(1, 0, self.bots, details=False))
+
+    def require_sensible(self, study: str, design: Design, designs: int, n: int) -> None:
+        """Refuse a study of this many variants of a design, if it would run for very long."""
+        matches = designs * checked_matches(n)
+        size = f"{study} would play {counted(matches, 'match', 'matches')}"
+        size += f": {n:,} for each of {counted(designs, 'design')}."
+        if designs > MAX_DESIGNS or matches > MAX_STUDY_MATCHES:
+            raise TooLargeError(
+                f"{size} The limits are {MAX_DESIGNS:,} designs and {MAX_STUDY_MATCHES:,} "
+                "matches. Ask for less."
+            )
+        seconds = designs * SET_UP_SECONDS + matches * self.engine(design).effort.seconds
+        if seconds > SENSIBLE_SECONDS and not self.allow_large:
+            raise TooLargeError(
+                f"{size} That is roughly {duration(seconds)} of work for one core. Lower n or ask "
+                "for less. To go ahead anyway, pass allow_large=True, perhaps with an executor=."
+            )
+
+    def affordable(self, sample: Sample, seconds: float) -> float:
+        """How many matches of a sample's length these bots play in about that time, on one core."""
+        pace = self.engine(sample.design).effort.seconds_per_action
+        return float(seconds / (pace * sample.matches["actions"].mean()))
+
+    def play(
+        self, designs: Sequence[Design], n: int, doing: str, usage: bool = False
+    ) -> list[Sample]:
+        """The first `n` matches of each design. They are all of one game."""
+        run = Run(checked_matches(n), self.seed, self.bots, details=False, usage=usage)
+        new = [design for design in dict.fromkeys(designs) if not self._has(design, run)]
+        for sample in play_all(new, run, self.executor, doing if self.progress else "", Sample.of):
+            self._keep(sample)
+        samples = (self._played[self._key(design)][0] for design in designs)
+        return [each.only(each.matches.index[:n]) if len(each) > n else each for each in samples]
+
+    def remember(self, results: Results) -> Sample:
+        """Take over a run with this seed and these bots."""
+        matches = results.matches
+        sample = Sample(results.design, results.bots, matches, results._engine.outcomes(matches))
+        self._keep(sample)
+        return sample
+
+    def method(self, sample: Sample, each: str = "") -> str:
+        """The line that names a study's bots."""
+        matches = counted(len(sample), "match", "matches") + (each and f" {each}")
+        return f"{matches}, seed {self.seed}, {bots_text(sample.bots)}."
+
+    def _keep(self, sample: Sample) -> None:
+        self._played[self._key(sample.design)] = sample, self.bots
+
+    def _has(self, design: Design, run: Run) -> bool:
+        sample, _ = self._played.get(self._key(design), (None, None))
+        if sample is None or len(sample) < run.n:
+            return False
+        return sample.usage is not None or not run.usage
+
+    def _key(self, design: Design) -> object:
+        seats = self.bots.items() if isinstance(self.bots, Mapping) else [(None, self.bots)]
+        bots = tuple((team, bot if isinstance(bot, str) else id(bot)) for team, bot in seats)
+        return design, self.seed, bots

@@ -1,0 +1,77 @@
+"""What a report asks of a design of any game."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from battleforge.analysis.claims import above, beyond
+from battleforge.analysis.dials import dials_of
+from battleforge.analysis.differences import ARROW, value_text
+from battleforge.analysis.findings import Question
+from battleforge.analysis.overview import amount_text, estimate_text, metric_label, number_text
+from battleforge.analysis.samples import Sample
+from battleforge.analysis.sensitivity import nudges
+from battleforge.analysis.statistics import Estimate
+from battleforge.analysis.tables import Figure
+from battleforge.core.protocols import Design
+
+NOTABLY_UNDECIDED = 0.05
+
+Measure = Callable[[Sequence[Sample], float], Estimate]
+
+
+def level_of(metric: str) -> Measure:
+    return lambda samples, risk: samples[0].estimate(metric, risk)
+
+
+def change_in(metric: str) -> Measure:
+    return lambda samples, risk: samples[0].change_to(samples[1], metric, risk)
+
+
+def moves(metric: str, found: Estimate) -> str:
+    verb = "raises" if found.value > 0 else "lowers"
+    return f"{verb} the {metric_label(metric)} by {amount_text(metric, *found)}"
+
+
+def change_question(
+    topic: str, pair: Sequence[Design], n: int, metric: str, cause: str
+) -> Question:
+    def words(found: Estimate) -> str:
+        return f"{cause} {moves(metric, found)}."
+
+    return Question(topic, pair, n, change_in(metric), beyond(0), words, Figure(metric, True))
+
+
+def patch_questions(before: Sample, after: Sample) -> Iterator[Question]:
+    """The win shares are one topic, since what one team gains the other mostly loses."""
+    pair, first_share = [before.design, after.design], f"win_share.{after.design.team_ids[0]}"
+    for metric in (each for each in after.outcomes if each in before.outcomes):
+        was, now = (number_text(metric, each.estimate(metric).value) for each in (before, after))
+
+        def words(found: Estimate, metric: str = metric, ends: str = f"{was} to {now}") -> str:
+            return f"The patch {moves(metric, found)}, from {ends}."
+
+        question = change_question(
+            f"patch {metric.partition('.')[0]}", pair, len(after), metric, ""
+        )
+        yield question._replace(words=words, rank=metric == first_share)
+
+
+def undecided_question(sample: Sample) -> Question:
+    reasons = sample.matches["reason"]
+    cause = "reach the round limit undecided"
+    if both_fall := (reasons == "mutual_defeat").mean():
+        cause = f"end undecided; in {number_text('undecided', both_fall)} both teams fall"
+
+    def words(found: Estimate) -> str:
+        return f"{estimate_text('undecided', *found)} of matches {cause}."
+
+    measure, regions = level_of("undecided"), above(NOTABLY_UNDECIDED)
+    return Question("undecided", [sample.design], len(sample), measure, regions, words)
+
+
+def lever_questions(design: Design, n: int, metric: str) -> Iterator[Question]:
+    dials = dials_of(design)
+    for dial, _, tried in nudges(design):
+        if tried.design is not None:
+            was, now = value_text(dial.value), value_text(tried.changes[dial.path])
+            cause = f"The strongest single step is {dials.label(dial.path)} {was} {ARROW} {now}: it"
+            yield change_question("steps", [design, tried.design], n, metric, cause)

@@ -1,0 +1,71 @@
+"""A scenario's map with other units on it."""
+
+from collections.abc import Sequence
+
+from battleforge.analysis.variants import Variant, variant
+from battleforge.core.models import Data
+from battleforge.core.words import counted
+from battleforge.tactics.board import Tile, distance, reading_order
+from battleforge.tactics.limits import MAX_TEAM_SIZE
+from battleforge.tactics.scenario import Scenario
+
+Army = Sequence[Data]  # its units, without ids or places
+ANY_TEAM_SIZE = {"rules.team_size": [1, MAX_TEAM_SIZE]}
+
+
+def army_of(scenario: Scenario, team: str) -> Army:
+    """With every stat spelt out, so that like units compare equal."""
+    return [
+        {
+            "archetype": unit.archetype,
+            "health": unit.max_health,
+            **unit.base._asdict(),
+            "abilities": list(unit.abilities),
+            "weapons": list(unit.weapons),
+        }
+        for unit in scenario.start().units
+        if unit.team == team
+    ]
+
+
+def is_mirror(scenario: Scenario) -> bool:
+    """Whether the teams have the same archetypes, in the same numbers."""
+    one, other = (sorted(u.archetype for u in team.units) for team in scenario.teams.values())
+    return one == other
+
+
+def lined_up(scenario: Scenario, armies: Sequence[Army]) -> Variant:
+    """With an army for each team, and with the teams taking turns to begin."""
+    changes: Data = {**ANY_TEAM_SIZE, "first": None}
+    for letter, team, army in zip("ab", scenario.teams, armies, strict=True):
+        places = _places(scenario, team, army)
+        if len(places) < len(army):
+            problem = (
+                f"The zone of team {team} in {scenario.id} has room for "
+                f"{counted(len(places), 'unit')}, not {len(army)}. Widen it."
+            )
+            return Variant({}, None, problem)
+        changes[f"teams.{team}.units"] = [
+            {"id": f"{letter}{at + 1}", **places[at], **unit} for at, unit in enumerate(army)
+        ]
+    return variant(scenario, changes)
+
+
+def _places(scenario: Scenario, team: str, army: Army) -> dict[int, Data]:
+    """A unit stands where its like stood, or else in the next free place, or else near those."""
+    stood = scenario.teams[team].units
+    free, places = list(stood), {}
+    for is_choosy in (True, False):
+        for at, unit in enumerate(army):
+            fitting = [old for old in free if not is_choosy or old.archetype == unit["archetype"]]
+            if at not in places and fitting:
+                free.remove(fitting[0])
+                places[at] = {"at": fitting[0].at, "facing": fitting[0].facing}
+
+    def remoteness(tile: Tile) -> tuple[object, ...]:
+        return [distance(tile, unit.at) for unit in stood], reading_order(tile)
+
+    spare = scenario.teams[team].zone_tiles(scenario.board) - {unit.at for unit in stood}
+    waiting = [at for at in range(len(army)) if at not in places]
+    nearest = sorted(spare, key=remoteness) if waiting else []
+    return places | {at: {"at": tile} for at, tile in zip(waiting, nearest, strict=False)}

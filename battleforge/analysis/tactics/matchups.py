@@ -1,0 +1,221 @@
+"""Every team of a given size against every other, and which are worth picking."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations, combinations_with_replacement, permutations
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from battleforge.analysis.engine import DEFAULT_BOT, require
+from battleforge.analysis.equilibrium import NEGLIGIBLE, Array, best_mix, redrawn_mixes, scores_of
+from battleforge.analysis.executors import Workers
+from battleforge.analysis.lab import Lab
+from battleforge.analysis.overview import bots_text, number_text
+from battleforge.analysis.simulation import checked_matches
+from battleforge.analysis.statistics import RISK, wilson
+from battleforge.analysis.tables import Figure, Study, cells, readable
+from battleforge.analysis.tactics.lineups import Army, lined_up
+from battleforge.core.dice import MASK_64, whole_number
+from battleforge.core.errors import UsageError
+from battleforge.core.models import shown
+from battleforge.core.protocols import Bot, require_valid
+from battleforge.core.words import counted, listed, suggestion
+from battleforge.tactics.limits import MAX_TEAM_SIZE
+from battleforge.tactics.scenario import Scenario
+
+Composition = tuple[str, ...]
+SHARE = Figure("win_share")
+ALWAYS, VIABLE, NEVER = "always taken", "viable", "never taken"
+
+
+class Matchups(Study):
+    """Each row's score against each column, best row first.
+
+    `archetypes` has the verdicts, `mix` the teams worth picking, and `pairs` the intervals.
+    """
+
+    _metadata: ClassVar[list[str]] = ["archetypes", "mix", "pairs"]
+    archetypes: pd.DataFrame
+    mix: pd.DataFrame
+    pairs: pd.DataFrame
+
+    def _shown(self) -> list[str | pd.DataFrame]:
+        if not hasattr(self, "mix"):
+            return super()._shown()
+        return [
+            self.attrs["caption"],
+            readable(self.archetypes),
+            "A player who knew the odds would pick these teams, this often:",
+            readable(self.mix),
+            *self.attrs["notes"],
+        ]
+
+
+def matchups(
+    maps: Scenario | Sequence[Scenario],
+    size: int = 3,
+    n: int = 200,
+    seed: int = 0,
+    bots: Bot = DEFAULT_BOT,
+    *,
+    archetypes: Sequence[str] | None = None,
+    executor: Workers | None = None,
+    progress: bool = True,
+    allow_large: bool = False,
+) -> Matchups:
+    """Play every team of `size` archetypes against every other, on a scenario's map or on several.
+
+    Each pair plays `n` matches on each map, evenly split by side and by starter. The table is the
+    matrix of scores, where an undecided match counts a half. Its `.archetypes` says which are
+    "always taken", "viable" or "never taken" by a player who knows these odds.
+    """
+    scenarios: list[Any] = list(maps) if isinstance(maps, list | tuple) and maps else [maps]
+    for scenario in scenarios:
+        require("matchups", scenario, Scenario, '[bf.load("clearing"), bf.load("ford")], size=3')
+        require_valid(scenario)
+    if isinstance(bots, Mapping):
+        raise UsageError("bots: matchups takes one bot, since the teams change sides.")
+    lab, names = Lab(seed, bots, executor, progress, allow_large), _names(scenarios, archetypes)
+    size = whole_number("size", size, 1, MAX_TEAM_SIZE)
+    count, per_side = math.comb(len(names) + size - 1, size), 2 * -(-checked_matches(n) // 4)
+    study = f"With {counted(count, 'team')}, this study"
+    lab.require_sensible(study, scenarios[0], count * (count - 1) * len(scenarios), per_side)
+    teams = list(combinations_with_replacement(names, size))
+    by_first = _tallies(scenarios, teams, lab, per_side)
+    tallies, labels = by_first.sum(axis=2), [*map(_label, teams)]
+    matrix = pd.DataFrame(
+        scores_of(tallies), pd.Index(labels, name="team"), pd.Index(labels, name="against")
+    )
+    order = matrix.mean(axis=1).sort_values(ascending=False, kind="stable").index
+    method = (
+        f"{2 * per_side:,} matches for each pair{' on each map' * (len(scenarios) > 1)}, "
+        f"seed {lab.seed}, {bots_text(lab.engine(scenarios[0]).bot_names)}."
+    )
+    caption = f"{listed(each.title for each in scenarios)}: {count:,} teams of {size}. {method}"
+    judged = verdicts(names, teams, tallies, lab.seed)
+    table = Matchups.of(
+        matrix.loc[order, order.rename("against")],
+        caption,
+        dict.fromkeys(labels, SHARE),
+        notes=[_close_calls(judged), _starter_note(by_first)],
+        method=method,
+    )
+    mix = best_mix(matrix.to_numpy())
+    picks = pd.DataFrame({"share": mix}, matrix.index)[mix > 0]
+    table.mix = Study.of(picks.sort_values("share", ascending=False), caption, {"share": SHARE})
+    table.archetypes = Study.of(
+        judged,
+        caption,
+        {"taken": SHARE, "copies": Figure("copies"), "steadiness": SHARE},
+    )
+    figures = dict.fromkeys(("value", "if_first", "if_second", "undecided"), SHARE)
+    table.pairs = Study.of(_pair_rows(labels, by_first), caption, figures, ["team", "against"])
+    return table
+
+
+def _names(scenarios: Sequence[Any], given: Sequence[str] | None) -> list[str]:
+    known = [
+        name
+        for name in scenarios[0].catalog.archetypes
+        if all(name in each.catalog.archetypes for each in scenarios)
+    ]
+    if isinstance(given, str) or not isinstance(given, Sequence | None):
+        raise UsageError(f'archetypes: list them, as in ["scout", "striker"], not {shown(given)}.')
+    for name in given or ():
+        if name not in known:
+            raise UsageError(
+                f"archetypes: {shown(name)} is not in every catalog. {suggestion(name, known)}"
+            )
+    names = [name for name in known if given is None or name in given]
+    if len(names) < 2:
+        raise UsageError("matchups needs two or more archetypes that all the maps' catalogs have.")
+    return names
+
+
+def _label(team: Composition) -> str:
+    return " + ".join(f"{n} {name}" if n > 1 else name for name, n in Counter(team).items())
+
+
+def _army(scenario: Scenario, team: Composition) -> Army:
+    """Default stats, and all the abilities and weapons that an archetype may have."""
+    allowed = scenario.catalog.archetypes
+    return [{"archetype": name, "weapons": allowed[name].weapons} for name in team]
+
+
+def _tallies(scenarios: Sequence[Any], teams: list[Composition], lab: Lab, n: int) -> Array:
+    """`[row, column, (row began, column began), (won, undecided, lost)]`, where row < column."""
+    tallies = np.zeros((len(teams), len(teams), 2, 3))
+    pairs = list(combinations(range(len(teams)), 2))
+    rounds = [(scenario, side) for scenario in scenarios for side in (0, 1)]
+    for scenario in scenarios:  # before any match is played
+        if problem := lined_up(scenario, [_army(scenario, teams[0])] * 2).problem:
+            raise UsageError(f"matchups: {problem}")
+    for number, (scenario, side) in enumerate(rounds):
+        armies = [_army(scenario, team) for team in teams]
+        designs = [
+            lined_up(scenario, [armies[at] for at in pair][:: -1 if side else 1]).design
+            for pair in pairs
+        ]
+        # Seeds of their own, so that the matches that are added up share no luck.
+        own = replace(lab, seed=(lab.seed + number) & MASK_64, _played={})
+        samples = own.play(designs, n, f"Matchups, part {number + 1} of {len(rounds)}")
+        for pair, sample in zip(pairs, samples, strict=True):
+            first, winner = (sample.matches[c].cat.codes.to_numpy() for c in ("first", "winner"))
+            results = np.where(winner < 0, 1, np.where(winner == side, 0, 2))
+            np.add.at(tallies[pair], ((first != side).astype(int), results), 1)
+    return tallies
+
+
+def verdicts(names: list[str], teams: list[Composition], tallies: Array, seed: int) -> pd.DataFrame:
+    """A verdict other than viable must survive the sample's luck, for all archetypes at once."""
+    copies = np.array([[team.count(name) for name in names] for team in teams])
+    mix, redrawn = best_mix(scores_of(tallies)), redrawn_mixes(tallies, seed) @ (copies > 0)
+    rows = []
+    for taken, others, held in zip(mix @ (copies > 0), redrawn.T, mix @ copies, strict=True):
+        verdict = _by_share(taken)
+        steadiness = float(np.mean([_by_share(each) == verdict for each in others]))
+        is_firm = steadiness >= 1 - RISK / len(names)
+        rows.append((min(1, taken), held, steadiness, verdict if is_firm else VIABLE))
+    columns = ["taken", "copies", "steadiness", "verdict"]
+    return pd.DataFrame(rows, pd.Index(names, name="archetype"), columns)
+
+
+def _by_share(taken: float) -> str:
+    return ALWAYS if taken > 1 - NEGLIGIBLE else NEVER if taken < NEGLIGIBLE else VIABLE
+
+
+def _pair_rows(labels: list[str], by_first: Array) -> list[dict[str, Any]]:
+    def scored(name: str, tally: Array) -> dict[str, float]:
+        return cells(name, wilson(tally[0] + tally[1] / 2, int(tally.sum())))
+
+    rows = []
+    for row, column in permutations(range(len(labels)), 2):
+        began, replied = (
+            by_first[row, column] if row < column else by_first[column, row, ::-1, ::-1]
+        )
+        both = began + replied
+        rows.append(
+            {"team": labels[row], "against": labels[column]}
+            | scored("value", both)
+            | scored("if_first", began)
+            | scored("if_second", replied)
+            | cells("undecided", wilson(both[1], int(both.sum())))
+        )
+    return rows
+
+
+def _close_calls(judged: pd.DataFrame) -> str:
+    close = judged.index[judged["taken"].map(_by_share) != judged["verdict"]]
+    words = f"Too close to call, and so left as viable: {listed(close)}. A larger n may tell."
+    return "" if close.empty else words
+
+
+def _starter_note(by_first: Array) -> str:
+    began, replied = by_first.sum(axis=(0, 1))
+    won, undecided, lost = (began + replied[::-1]) / by_first.sum()
+    won, undecided, lost = (number_text("win_share", each) for each in (won, undecided, lost))
+    return f"In all, the team that began won {won} and lost {lost}; {undecided} were undecided."

@@ -1,0 +1,128 @@
+"""Whether a team's lead comes from its side of the map or from its units."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from battleforge.analysis.claims import SMALLEST_EDGE, beyond, holm
+from battleforge.analysis.engine import DEFAULT_BOT, require
+from battleforge.analysis.executors import Workers
+from battleforge.analysis.findings import Question
+from battleforge.analysis.lab import Lab
+from battleforge.analysis.overview import estimate_text
+from battleforge.analysis.samples import Sample
+from battleforge.analysis.simulation import DEFAULT_MATCHES
+from battleforge.analysis.statistics import RISK, Estimate, score
+from battleforge.analysis.tables import Figure, Study, cells
+from battleforge.analysis.tactics.lineups import army_of, lined_up
+from battleforge.analysis.variants import Variant
+from battleforge.core.protocols import Bots, require_valid
+from battleforge.tactics.scenario import Scenario
+
+SCORE = "win_share"
+
+
+class Setups(NamedTuple):
+    designed: Variant
+    swapped: Variant
+    both_first: Variant  # both sides have the first team's units
+    both_second: Variant
+
+
+def sides(
+    scenario: Scenario,
+    n: int = DEFAULT_MATCHES,
+    seed: int = 0,
+    bots: Bots = DEFAULT_BOT,
+    *,
+    executor: Workers | None = None,
+    progress: bool = True,
+) -> Study:
+    """Is it the map or the units? Play with the units swapped, and with the same on both sides.
+
+    A row has the score of the first team's side as `value`, `low` and `high`, where an undecided
+    match counts a half, and that score `if_first` and `if_second`. With the same units on both
+    sides, a fair map gives 50%. The teams take turns to begin, even if the scenario fixes who does.
+    """
+    require("sides", scenario, Scenario, 'bf.load("ford")')
+    require_valid(scenario)
+    return side_table(scenario, Lab(seed, bots, executor, progress), n)
+
+
+def setups(scenario: Scenario) -> Setups:
+    one, other = (army_of(scenario, team) for team in scenario.teams)
+    designed = Variant({}, scenario.tweak({"first": None}))
+    if sorted(map(repr, one)) == sorted(map(repr, other)):
+        return Setups(designed, designed, designed, designed)
+    pairs = (other, one), (one, one), (other, other)
+    return Setups(designed, *(lined_up(scenario, pair) for pair in pairs))
+
+
+def side_table(scenario: Scenario, lab: Lab, n: int) -> Study:
+    (one, other), every = scenario.team_ids, setups(scenario)
+    labels = ["as designed", "units swapped"]
+    labels += [f"both with the units of {team}" for team in scenario.teams]
+    playable = [each.design for each in every if each.design is not None]
+    samples = dict(zip(playable, lab.play(playable, n, "Swapping sides"), strict=True))
+    rows = []
+    for label, setup in zip(labels, every, strict=True):
+        sample = samples.get(setup.design)
+        parts = {} if sample is None else sample.by_first()
+        row: dict[str, Any] = {"setup": label}
+        for name, part in (
+            ("value", sample),
+            ("if_first", parts.get(one)),
+            ("if_second", parts.get(other)),
+        ):
+            row |= cells(name, Estimate() if part is None else score(part.points(one)))
+        rows.append(row | {"problem": setup.problem})
+    asked = side_questions(scenario, n)
+    claims = [question.claim(lab) for question in asked]
+    held = zip(asked, claims, holm(claims), strict=True)
+    notes = [each.words(claim.evidence(RISK)) for each, claim, holds in held if holds]
+    method = lab.method(samples[every.designed.design], "for each")
+    return Study.of(
+        rows,
+        f"{scenario.title}: the score of the side of {one}, where an undecided match counts a "
+        f"half. {method}",
+        dict.fromkeys(("value", "if_first", "if_second"), Figure(SCORE)),
+        ["setup"],
+        notes or ["Neither the map nor the units clearly favour a team."],
+        method=method,
+        teams=scenario.team_ids,
+    )
+
+
+def side_questions(scenario: Scenario, n: int) -> list[Question]:
+    teams, every = scenario.team_ids, setups(scenario)
+
+    # Setups on the same seeds share luck, so each seed counts once, with its mean points.
+    def by_map(samples: Sequence[Sample], risk: float) -> Estimate:
+        first, second = samples[0], samples[-1]
+        return score((first.points(teams[0]) + second.points(teams[0])) / 2, risk)
+
+    def by_units(samples: Sequence[Sample], risk: float) -> Estimate:
+        designed, swapped = samples
+        return score((designed.points(teams[0]) + swapped.points(teams[1])) / 2, risk)
+
+    def leader(found: Estimate) -> tuple[str, str]:
+        is_first = found.value > 0.5
+        return teams[not is_first], estimate_text(SCORE, *(found if is_first else found.opposite))
+
+    def map_words(found: Estimate) -> str:
+        team, figure = leader(found)
+        return (
+            f"The map favours the side of {team}: with the same units on both sides, that side "
+            f"scores {figure}."
+        )
+
+    def unit_words(found: Estimate) -> str:
+        team, figure = leader(found)
+        return f"The units of {team} are the stronger: played from both sides, they score {figure}."
+
+    regions, asked = beyond(0.5, SMALLEST_EDGE), []
+    if mirrors := [each.design for each in every[2:] if each.design is not None]:
+        asked.append(Question("map", mirrors, n, by_map, regions, map_words, is_sided=True))
+    if every.swapped.design not in (None, every.designed.design):
+        both = [every.designed.design, every.swapped.design]
+        asked.append(Question("units", both, n, by_units, regions, unit_words, is_sided=True))
+    return asked

@@ -1,0 +1,176 @@
+"""What each ability and unit is worth to its team."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from battleforge.analysis.checks import starter_text
+from battleforge.analysis.claims import Region, above, below, holm
+from battleforge.analysis.engine import DEFAULT_BOT, require
+from battleforge.analysis.executors import Workers
+from battleforge.analysis.findings import Question
+from battleforge.analysis.lab import Lab
+from battleforge.analysis.overview import amount_text, change_text, estimate_text
+from battleforge.analysis.samples import Sample
+from battleforge.analysis.simulation import DEFAULT_MATCHES
+from battleforge.analysis.statistics import RISK, Estimate, estimate, paired_change
+from battleforge.analysis.tables import Figure, Study, cells
+from battleforge.analysis.tactics.lineups import ANY_TEAM_SIZE
+from battleforge.analysis.variants import Variant, variant
+from battleforge.core.protocols import Bots, require_valid
+from battleforge.tactics.scenario import Scenario
+
+RARELY = 0.05  # of matches
+LITTLE: tuple[Region, ...] = ((-0.05, 0.05),)
+CONTESTED = 0.1, 0.9  # outside these win shares, even a useful thing may change few results
+SHARE, UNCLEAR = "win_share", "unclear"
+FIGURES = {"worth": Figure(SHARE, is_change=True), "used": Figure(SHARE), "uses": Figure("uses")}
+
+
+class Denial(NamedTuple):
+    team: str
+    kind: str
+    name: str
+    label: str
+    users: list[tuple[str, str]]  # columns of a sample's usage
+    variant: Variant
+
+    def uses(self, sample: Sample) -> pd.Series:
+        assert sample.usage is not None
+        return sample.usage[self.users].sum(axis=1)
+
+    def used(self, samples: Sequence[Sample], risk: float) -> Estimate:
+        return estimate(self.uses(samples[0]) > 0, risk)
+
+    def worth(self, samples: Sequence[Sample], risk: float) -> Estimate:
+        having, lacking = (each.outcomes[f"{SHARE}.{self.team}"] for each in samples)
+        return paired_change(lacking, having, risk)
+
+
+def worth(
+    scenario: Scenario,
+    n: int = DEFAULT_MATCHES,
+    seed: int = 0,
+    bots: Bots = DEFAULT_BOT,
+    *,
+    executor: Workers | None = None,
+    progress: bool = True,
+    allow_large: bool = False,
+) -> Study:
+    """Deny a team each of its abilities and units in turn, and see what its win share loses.
+
+    A row has that loss as `worth`, the share of matches in which the thing is `used`, and its
+    `uses` in a match, each with a 95% interval. A unit's uses are its actions. The `verdict` is
+    "hardly used", "makes little difference", "helps", "hurts" or "unclear".
+    """
+    require("worth", scenario, Scenario, 'bf.load("ford")')
+    require_valid(scenario)
+    return worth_table(scenario, Lab(seed, bots, executor, progress, allow_large), n)
+
+
+def denials(scenario: Scenario) -> Iterator[Denial]:
+    for team in scenario.teams:
+        units = [unit for unit in scenario.start().units if unit.team == team]
+        for name in dict.fromkeys(name for unit in units for name in unit.abilities):
+            users = [unit for unit in units if name in unit.abilities]
+            changes = {
+                f"units.{unit.id}.abilities": [each for each in unit.abilities if each != name]
+                for unit in users
+            }
+            label, columns = scenario.catalog.ability_label(name), [(u.id, name) for u in users]
+            yield Denial(team, "ability", name, label, columns, variant(scenario, changes))
+        for unit in units:
+            without = Variant({}, None, "It is the team's only unit.")
+            if len(units) > 1:
+                without = variant(scenario, {f"units.{unit.id}": None, **ANY_TEAM_SIZE})
+            label = f"{unit.id} ({unit.archetype})"
+            yield Denial(team, "unit", unit.id, label, [(unit.id, "")], without)
+
+
+def worth_table(scenario: Scenario, lab: Lab, n: int) -> Study:
+    every = list(denials(scenario))
+    lab.require_sensible("This study of worth", scenario, len(every) + 1, n)
+    (base,) = lab.play([scenario], n, "Counting uses", usage=True)
+    playable = [each.variant.design for each in every if each.variant.design is not None]
+    samples = dict(zip(playable, lab.play(playable, n, "Denying each in turn"), strict=True))
+    asked = [(at, *pair) for at, each in enumerate(every) for pair in _tests(each, base).items()]
+    held = holm([question.claim(lab) for *_, question in asked])
+    verdicts: dict[int, str] = {}
+    for (at, verdict, _), holds in zip(asked, held, strict=True):
+        if holds:
+            verdicts.setdefault(at, verdict)
+    rows: list[dict[str, Any]] = []
+    for at, each in enumerate(every):
+        without = samples.get(each.variant.design)
+        rows.append(
+            {"team": each.team, "kind": each.kind, "name": each.name, "label": each.label}
+            | cells("worth", Estimate() if without is None else each.worth([base, without], RISK))
+            | cells("used", each.used([base], RISK))
+            | cells("uses", estimate(each.uses(base)))
+            | {"verdict": verdicts.get(at, UNCLEAR), "problem": each.variant.problem}
+        )
+    method = lab.method(base, "for each")
+    caption = f"{scenario.title}: what a team's win share loses without each of these. {method}"
+    notes = [starter_text(base), *_ceiling_notes(base)]
+    index = ["team", "kind", "name"]
+    return Study.of(rows, caption, FIGURES, index, notes, method=method, teams=scenario.team_ids)
+
+
+def worth_questions(scenario: Scenario, lab: Lab, n: int) -> list[Question]:
+    """About abilities. That a unit helps its team is no news."""
+    (base,) = lab.play([scenario], n, "Counting uses", usage=True)
+    abilities = [each for each in denials(scenario) if each.kind == "ability"]
+    asked = [question for each in abilities for question in _tests(each, base).values()]
+    return sorted(asked, key=lambda question: question.topic == "best ability")
+
+
+def _tests(denial: Denial, base: Sample) -> dict[str, Question]:
+    """By the verdict that each would give. The first to hold is the one given."""
+    team, label, n = denial.team, denial.label, len(base)
+
+    def rarely(found: Estimate) -> str:
+        return f"Team {team} hardly uses {label}: in {estimate_text(SHARE, *found)} of matches."
+
+    def little(found: Estimate) -> str:
+        return f"{label} makes little difference to team {team}: {change_text(SHARE, *found)}."
+
+    def hurts(found: Estimate) -> str:
+        return (
+            f"Team {team} does better without {label}, which is worth {change_text(SHARE, *found)}."
+        )
+
+    def helps(found: Estimate) -> str:
+        return (
+            f"The ability that counts for most is {label}: it adds {amount_text(SHARE, *found)} "
+            f"to the win share of {team}."
+        )
+
+    idle, alone = f"idle {denial.name}", [base.design]
+    tests = {
+        "hardly used": Question(
+            idle, alone, n, denial.used, below(RARELY), rarely, usage=True, rank=1
+        )
+    }
+    if denial.variant.design is None:
+        return tests
+    pair = [base.design, denial.variant.design]
+    ask = partial(Question, designs=pair, n=n, measure=denial.worth, figure=FIGURES["worth"])
+    if _is_contested(base, team):
+        tests["makes little difference"] = ask(topic=idle, regions=LITTLE, words=little)
+    tests["helps"] = ask(topic="best ability", regions=above(0), words=helps)
+    tests["hurts"] = ask(topic=f"harmful {denial.name}", regions=below(0), words=hurts)
+    return tests
+
+
+def _is_contested(base: Sample, team: str) -> bool:
+    return CONTESTED[0] < base.estimate(f"{SHARE}.{team}").value < CONTESTED[1]
+
+
+def _ceiling_notes(base: Sample) -> list[str]:
+    if all(_is_contested(base, team) for team in base.design.team_ids):
+        return []
+    return [
+        "Where a team nearly always wins, or never does, even a strong thing shows little worth."
+    ]

@@ -1,0 +1,26 @@
+"""A design with changes that a study tries, and which may leave it unplayable."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from battleforge.core.errors import FileFormatError, TweakPathError
+from battleforge.core.protocols import Design
+
+
+class Variant(NamedTuple):
+    changes: Mapping[str, Any]
+    design: Any  # None if there is a problem
+    problem: str = ""
+
+
+def variant(design: Design, changes: Mapping[str, Any]) -> Variant:
+    """A misspelt path is still an error, since no value could mend it."""
+    try:
+        tweaked = design.tweak(changes)
+    except TweakPathError:
+        raise
+    except FileFormatError as error:
+        return Variant(changes, None, str(error).removeprefix(f"{design.id}, as tweaked: "))
+    if violations := tweaked.validate():
+        return Variant(changes, None, " ".join(each.message for each in violations))
+    return Variant(changes, tweaked)

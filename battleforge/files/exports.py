@@ -1,0 +1,29 @@
+"""Saving what analysis made: tables and patch notes. BattleForge does not read these back."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+from battleforge.core.errors import UsageError
+from battleforge.core.markdown import Markdown
+from battleforge.files.disk import write_bytes, write_text
+
+
+def is_export(value: object) -> bool:
+    pandas = sys.modules.get("pandas")  # slow to import, and loaded already if this is its table
+    return isinstance(value, Markdown) or bool(pandas and isinstance(value, pandas.DataFrame))
+
+
+def export(value: Any, target: Path) -> Path:
+    suffix = target.suffix.lower()
+    if isinstance(value, Markdown):
+        if suffix not in (".md", ".txt"):
+            raise UsageError(f"Cannot save the notes as {target}: the name must end in .md.")
+        write_text(target, value)
+        return target
+    if suffix not in (".csv", ".xlsx"):
+        raise UsageError(f"Cannot save the table as {target}: the name must end in .csv or .xlsx.")
+    from battleforge.files.spreadsheets import csv_bytes, workbook_bytes
+
+    write_bytes(target, csv_bytes(value) if suffix == ".csv" else workbook_bytes({"table": value}))
+    return target

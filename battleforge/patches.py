@@ -1,0 +1,79 @@
+"""A catalog patch: `files` finds the scenarios that it reaches, and `analysis` plays them."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+from battleforge.analysis.comparison import Comparison, Pair
+from battleforge.analysis.differences import differences
+from battleforge.analysis.engine import DEFAULT_BOT, require
+from battleforge.analysis.executors import Workers
+from battleforge.analysis.lab import Lab
+from battleforge.analysis.simulation import DEFAULT_MATCHES
+from battleforge.core.errors import InvalidDesignError, UsageError
+from battleforge.core.protocols import Bots
+from battleforge.files.patching import Patched, checked_users, patched_users, users_of
+from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.scenario import Scenario
+
+
+class CatalogPatch(Comparison):
+    """A comparison for each scenario. It also holds the patched `catalog` and `scenarios`."""
+
+    _metadata: ClassVar[list[str]] = [*Comparison._metadata, "catalog", "scenarios"]
+    catalog: Catalog
+    scenarios: list[Scenario]
+
+
+def catalog_patch(
+    catalog: Catalog,
+    changes: Mapping[str, object],
+    n: int = DEFAULT_MATCHES,
+    seed: int = 0,
+    bots: Bots = DEFAULT_BOT,
+    *,
+    scenarios: Sequence[Scenario] | None = None,
+    executor: Workers | None = None,
+    progress: bool = True,
+    allow_large: bool = False,
+) -> CatalogPatch:
+    """Try changes to a catalog on every scenario that uses it, before and after. No file changes.
+
+    The table is that of `compare`, for each `design`, and `.patch_notes(reason)` writes it up.
+    To ship the patch, save its `.catalog` and then each of its `.scenarios`. `scenarios=` names
+    those to try, in place of all in the workspace and beside the catalog.
+    """
+    example = 'bf.load("standard"), {"archetypes.striker.attack": 4}'
+    require("catalog_patch", catalog, Catalog, example)
+    if catalog.origin is None or catalog.is_tweaked:
+        raise UsageError(
+            f"catalog_patch starts from a catalog as its file holds it. Load {catalog.id} again, "
+            "and give every change in the second argument."
+        )
+    lab, patch = Lab(seed, bots, executor, progress, allow_large), catalog.tweak(changes)
+    if violations := patch.validate():
+        raise InvalidDesignError(f"The patched catalog {patch.id}", violations)
+    users = users_of(catalog) if scenarios is None else checked_users(catalog, scenarios)
+    every = patched_users(patch, changes, users)
+    playable = [each for each in every if not _problem(each)]
+    left_out = [problem for each in every if (problem := _problem(each))]
+    if not playable:
+        why = " ".join(left_out) or f"No scenario near {catalog.origin} uses it."
+        raise UsageError(f"There is nothing to try the patch on. {why} Name some with scenarios=.")
+    lab.require_sensible("This patch", playable[0].before, 2 * len(playable), n)
+    samples = lab.play([design for each in playable for design in each], n, "Trying the patch")
+    pairs = [Pair(*samples[at : at + 2]) for at in range(0, len(samples), 2)]
+    table = CatalogPatch.between(pairs, lab, is_list=True)
+    table.attrs["title"] = f"the {catalog.id} catalog"
+    table.attrs["headlines"] = [each.text for each in differences(catalog, patch)]
+    table.attrs["notes"][:0] = left_out
+    table.catalog, table.scenarios = patch, [each.after for each in every]
+    return table
+
+
+def _problem(scenario: Patched) -> str:
+    title = scenario.before.title
+    if violations := scenario.before.validate():
+        return f"{title} was left out, since it cannot be played as it is: {violations[0].message}"
+    if violations := scenario.after.validate():
+        return f"The patch breaks {title}: {violations[0].message}"
+    return ""

@@ -1,0 +1,109 @@
+"""A report's chapter on one design: the verdict, the findings and the sections."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from battleforge.analysis.checks import judged, opposed, target_texts, worst
+from battleforge.analysis.comparison import Comparison, Pair
+from battleforge.analysis.dials import dials_of
+from battleforge.analysis.findings import Answer, Finding, answers, checked
+from battleforge.analysis.overview import bot_text, distinct_titles, metric_label
+from battleforge.analysis.questions import patch_questions
+from battleforge.analysis.samples import Sample
+from battleforge.core.words import counted, listed
+from battleforge.reports.blocks import Image, Section, Table, in_words, still
+from battleforge.reports.inquiry import GamePages, Inquiry, game_pages
+from battleforge.reports.replay import typical_section
+from battleforge.reports.sections import comparison_section
+
+
+@dataclass(frozen=True)
+class Targets:
+    verdict: str  # "none" if there are no targets
+    words: str
+    table: Table | None = None
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    inquiry: Inquiry
+    game: GamePages
+    picture: Image
+    targets: Targets
+    findings: Sequence[Finding]
+    facts: Sequence[str]
+    sections: Sequence[Section]
+    fingerprints: Sequence[str]  # the design's, and then its baseline's
+    second_bot: str
+
+
+def chapters(inquiries: Sequence[Inquiry], baselines: Sequence[Sample | None]) -> list[Chapter]:
+    games = [game_pages(each.sample.design, each) for each in inquiries]
+    asked = [
+        [*(() if baseline is None else patch_questions(baseline, inquiry.sample)), *game.questions]
+        for inquiry, baseline, game in zip(inquiries, baselines, games, strict=True)
+    ]
+    titles = distinct_titles([each.sample.design for each in inquiries])
+    parts = zip(titles, inquiries, baselines, games, answers(asked, inquiries[0].lab), strict=True)
+    return [_chapter(position, *each) for position, each in enumerate(parts)]
+
+
+def _chapter(
+    position: int,
+    title: str,
+    inquiry: Inquiry,
+    baseline: Sample | None,
+    game: GamePages,
+    told: list[Answer],
+) -> Chapter:
+    design = inquiry.sample.design
+    sections = [*game.sections, typical_section(inquiry.results, game.draw, f"match{position}")]
+    if baseline is not None:
+        table = Comparison.between([Pair(baseline, inquiry.sample)], inquiry.lab, is_list=False)
+        sections.insert(0, comparison_section(table))
+    topics = {answer.question.topic for answer in told}
+    versions = [design] if baseline is None else [design, baseline.design]
+    return Chapter(
+        title=title + " (tweaked)" * design.is_tweaked,
+        inquiry=inquiry,
+        game=game,
+        picture=still(design._picture(), title),
+        targets=_targets(inquiry),
+        findings=[
+            checked(each, inquiry.second, inquiry.second_matches(len(each.question.designs)))
+            for each in told
+        ],
+        facts=[*(text for key, text in game.otherwise.items() if key not in topics), *game.facts],
+        sections=sections,
+        fingerprints=[dials_of(each).fingerprint() for each in versions],
+        second_bot=bot_text(inquiry.second.engine(design).bot_names),
+    )
+
+
+def _targets(inquiry: Inquiry) -> Targets:
+    design, second = inquiry.sample.design, inquiry.second
+    if not design.targets:
+        return Targets("none", "This design sets no targets, so there is none to meet or miss.")
+    check = judged(inquiry.sample, inquiry.lab)
+    (sample,) = second.play([design], inquiry.second_matches(1), "Asking a second bot")
+    other, verdict = judged(sample, second), worst(check["verdict"])
+    named = listed(map(metric_label, check.index[check["verdict"] == verdict]))
+    words = {
+        "met": "The target is met." if len(check) == 1 else f"All {len(check)} targets are met.",
+        "missed": f"{_count(check, verdict)} missed: {named}.",
+        "unclear": f"No target is missed, but {_count(check, verdict)} too close to call: {named}.",
+    }[verdict]
+    if differing := opposed(check, other):
+        words += f" The second bot disagrees on the {listed(map(metric_label, differing))}."
+    rows = target_texts(check).rename(columns={"value": "measured"})
+    rows["second bot"] = target_texts(other).get("value", "")
+    data = check.join(pd.DataFrame(other).loc[:, "value":].add_prefix("second_bot_"))
+    return Targets(verdict, words, Table(in_words(rows), data=data, name="Targets"))
+
+
+def _count(check: pd.DataFrame, verdict: str) -> str:
+    count = int((check["verdict"] == verdict).sum())
+    return f"{count} of {counted(len(check), 'target')} {'is' if count == 1 else 'are'}"

@@ -1,0 +1,72 @@
+"""One design's part in a report: its matches, what more it can afford, and its game's pages."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, singledispatch
+from typing import Any
+
+from battleforge.analysis.engine import not_a_design
+from battleforge.analysis.findings import Question
+from battleforge.analysis.lab import Lab
+from battleforge.analysis.results import Results
+from battleforge.analysis.samples import Sample
+from battleforge.analysis.second_bot import matches_within, second_lab
+from battleforge.core.shapes import Picture
+from battleforge.reports.blocks import Section
+
+DEFAULT_MATCHES = 10_000
+FEWEST_FOR_A_STUDY = 50  # matches for each variant; with fewer, the study is left out
+SECOND_BOT_SECONDS = 5  # for each variant
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """Every budget is in seconds on one core for the default `n`, and grows and shrinks with it."""
+
+    results: Results
+    sample: Sample
+    lab: Lab
+
+    def matches_for(self, variants: int, seconds: float, share: float) -> int:
+        """For each variant of a study: at most a share of `n`, and 0 if that would be too few."""
+        affordable = self.lab.affordable(self.sample, seconds * self._scale) / max(1, variants)
+        n = 10 * int(min(share * len(self.sample), affordable) / 10)
+        return n if n >= FEWEST_FOR_A_STUDY else 0
+
+    @cached_property
+    def second(self) -> Lab:
+        return second_lab(self.lab, self.sample)
+
+    def second_matches(self, variants: int) -> int:
+        """A question about the design as it is gets twice the matches, since many share them."""
+        return self.matches_of(self.second, 2 if variants == 1 else 1)
+
+    def matches_of(self, lab: Lab, shares: int) -> int:
+        """For another bot. A slow one gets a small part of `n`, even where matches are short."""
+        design = self.sample.design
+        is_slow = lab.engine(design).effort.seconds > 10 * self.lab.engine(design).effort.seconds
+        most = shares * len(self.sample) / (80 if is_slow else 10)
+        return matches_within(lab, self.sample, shares * SECOND_BOT_SECONDS * self._scale, most)
+
+    @property
+    def _scale(self) -> float:
+        return len(self.sample) / DEFAULT_MATCHES
+
+
+@dataclass(frozen=True)
+class GamePages:
+    """What a game adds to a report."""
+
+    premise: str
+    questions: Sequence[Question]  # in the order in which their answers are told
+    facts: Sequence[str]  # figures that claim nothing, told after those
+    sections: Sequence[Section]
+    draw: Callable[[Any], Picture]  # a match
+    method: str  # of its own figures
+    otherwise: Mapping[str, str] = field(default_factory=dict)  # for a topic with no answer
+    reference: Sequence[Section] = ()  # designs that share these have them only once
+
+
+@singledispatch
+def game_pages(design: object, inquiry: Inquiry) -> GamePages:
+    raise not_a_design("report", design)

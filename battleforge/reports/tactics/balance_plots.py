@@ -1,0 +1,110 @@
+"""Plots of why a scenario leans one way: its units, its sides and its archetypes."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+from matplotlib.ticker import PercentFormatter
+
+from battleforge.analysis.tables import estimate_in, interval_columns
+from battleforge.core.colours import team_colours
+from battleforge.core.words import capitalised, listed
+from battleforge.reports.grids import coloured_grid
+from battleforge.reports.style import (
+    INK,
+    QUIET,
+    SERIES,
+    axes,
+    dot,
+    footnote,
+    interval_bars,
+    label_rows,
+    literal,
+    margin_note,
+    nothing_to_show,
+    require_columns,
+    top_legend,
+)
+
+MOST_TEAMS = 35
+
+
+def worth(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """What each ability and unit adds to its team's win share. Takes `bf.studies.worth`."""
+    require_columns(table, ["team", "kind", "label", "worth", "used"], "bf.studies.worth")
+    rows = pd.DataFrame(table).reset_index()
+    ax = axes(ax, "What each ability and unit is worth", worth_size(len(rows)))
+    if rows.empty:
+        return nothing_to_show(ax, "The table has no rows.")
+    teams = list(table.attrs.get("teams", rows["team"].unique()))
+    rows = rows.sort_values(["kind", "worth"], ascending=[True, False], ignore_index=True)
+    colours = [team_colours(teams, team).body for team in rows["team"]]
+    labels = [literal(label, 28) for label in rows["label"]]
+    interval_bars(ax, 100 * rows[list(interval_columns("worth"))], labels, colours)
+    for y, row in enumerate(rows.to_dict("records")):
+        use = f"{row['uses']:.1f} {'actions' if row['kind'] == 'unit' else 'uses'} a match"
+        margin_note(
+            ax, y, f"{row['verdict']}; {use}", INK if row["verdict"] != "unclear" else QUIET
+        )
+    if 0 < (abilities := (rows["kind"] == "ability").sum()) < len(rows):
+        ax.axhline(abilities - 0.5, color=QUIET, lw=0.8, ls=":")
+    ax.axvline(0, color=QUIET, lw=1)
+    swatches = [Patch(color=team_colours(teams, team).body) for team in teams]
+    top_legend(ax, swatches, [literal(team, 20) for team in teams])
+    footnote(ax, table, "points of win share lost without it, with 95% intervals")
+    return ax
+
+
+def worth_size(rows: int) -> tuple[float, float]:
+    return 8.5, 1.6 + 0.26 * rows
+
+
+def sides(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """The score of one side of the map, with other units on it. Takes `bf.studies.sides`."""
+    require_columns(table, ["setup", "value", "if_first", "if_second"], "bf.studies.sides")
+    rows = pd.DataFrame(table).reset_index().to_dict("records")
+    ax = axes(ax, "The map, or the units?", (8.5, 3.4))
+    if not rows:
+        return nothing_to_show(ax, "The table has no rows.")
+    for y, row in enumerate(rows):
+        marks = [
+            dot(ax, estimate_in(row, "value"), y, SERIES[0]),
+            dot(ax, estimate_in(row, "if_first"), y - 0.22, SERIES[1], is_filled=False),
+            dot(ax, estimate_in(row, "if_second"), y + 0.22, SERIES[2], is_filled=False),
+        ]
+        margin_note(ax, y, "cannot be set up" if row["problem"] else f"{row['value']:.0%}")
+    label_rows(ax, [literal(row["setup"], 40) for row in rows])
+    ax.axvline(0.5, color=QUIET, lw=0.8, ls=":", zorder=0)
+    ax.set_xlim(0, 1)
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    top_legend(ax, marks, ["all matches", "when it begins", "when it does not"])
+    team, *_ = table.attrs.get("teams", ["the first team"])
+    footnote(ax, table, f"score of the side of {literal(team, 20)}, with 95% intervals")
+    return ax
+
+
+def matchups(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """Each team's score against each other, for the best 35. Takes `bf.studies.matchups`."""
+    require_columns(table, ["team"], "bf.studies.matchups")
+    teams = [team for team in table.index if team in table.columns][:MOST_TEAMS]
+    ax = axes(
+        ax,
+        "Each team's score against each other",
+        (4.5 + 0.22 * len(teams), 2.6 + 0.19 * len(teams)),
+    )
+    if not teams:
+        return nothing_to_show(ax, "This needs the same teams as rows and as columns.")
+    mix = getattr(table, "mix", pd.DataFrame({"share": []}))["share"]
+    numbers = [str(number) for number in range(1, len(teams) + 1)]
+    labels = [f"{team}  {number:>2}" for team, number in zip(teams, numbers, strict=True)]
+    values = table.loc[teams, teams].to_numpy(float)
+    coloured_grid(ax, values, numbers, labels, True, True, lambda share: f"{100 * share:.0f}")
+    ax.tick_params(axis="x", labelsize=8)
+    for team, label in zip(teams, ax.get_yticklabels(), strict=True):
+        label.set_fontweight("bold" if team in mix else "normal")
+    lines = ["against team number. Blue: the row wins. Bold: worth picking."]
+    if (judged := getattr(table, "archetypes", None)) is not None:
+        by_verdict = judged.groupby("verdict").groups.items()
+        text = "; ".join(f"{verdict}: {listed(names)}" for verdict, names in by_verdict)
+        lines.append(literal(capitalised(text), 90) + ".")
+    footnote(ax, table, *lines)
+    return ax
