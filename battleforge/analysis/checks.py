@@ -70,15 +70,18 @@ def check(
             rows += [{"design": title} | row for row in target_rows(sample)]
             notes += [f"{title}: {note}" for note in _starter_notes(sample)]
     methods = dict.fromkeys(lab.method(each, "for each") for each in samples if each is not None)
+    method = " ".join(methods)
     index = ["metric"] if isinstance(designs, Design) else ["design", "metric"]
     table = pd.DataFrame(rows, columns=[*index[:-1], *_COLUMNS])
-    return Check.of(table, " ".join(methods), {"value": Figure()}, index, notes)
+    return Check.of(table, method, {"value": Figure()}, index, notes, method=method)
 
 
 def judged(sample: Sample, lab: Lab, targets: Any = None) -> Check:
     table = pd.DataFrame(target_rows(sample, targets), columns=_COLUMNS)
-    caption = f"{sample.design.title}: {lab.method(sample)}"
-    return Check.of(table, caption, {"value": Figure()}, ["metric"], _starter_notes(sample))
+    method = lab.method(sample)
+    caption = f"{sample.design.title}: {method}"
+    notes = _starter_notes(sample)
+    return Check.of(table, caption, {"value": Figure()}, ["metric"], notes, method=method)
 
 
 def target_rows(sample: Sample, targets: Any = None) -> list[dict[str, Any]]:

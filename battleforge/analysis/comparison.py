@@ -34,23 +34,28 @@ class Pair(NamedTuple):
     def metrics(self) -> list[str]:
         return [metric for metric in self.before.outcomes if metric in self.after.outcomes]
 
-    def row(self, metric: str) -> dict[str, Any]:
-        return {
-            "metric": metric,
-            **cells("before", self.before.estimate(metric)),
-            **cells("after", self.after.estimate(metric)),
-            **cells("change", self.before.change_to(self.after, metric)),
-        }
-
-    def by_first(self) -> list[dict[str, Any]]:
+    def by_first(self) -> dict[str, "Pair"]:
         was, now = self.before.by_first(), self.after.by_first()
-        shares = [metric for metric in self.metrics if metric.startswith("win_share.")]
-        return [
-            {"first": team} | Pair(was[team], now[team]).row(metric)
-            for team in was
-            for metric in shares
-            if team in now
-        ]
+        return {team: Pair(was[team], now[team]) for team in was if team in now}
+
+
+def _rows(wanted: Sequence[tuple[dict[str, str], Pair, str]]) -> list[dict[str, Any]]:
+    """One for each key, pair and metric. Their verdicts share a Holm correction."""
+    changes = [partial(pair.before.change_to, pair.after, metric) for _, pair, metric in wanted]
+    verdicts, rows = holm([Claim(change, beyond(0)) for change in changes]), []
+    for (key, pair, metric), change, is_clear in zip(wanted, changes, verdicts, strict=True):
+        found = change()
+        rows.append(
+            {
+                **key,
+                "metric": metric,
+                **cells("before", pair.before.estimate(metric)),
+                **cells("after", pair.after.estimate(metric)),
+                **cells("change", found),
+                "verdict": ("rises" if found.value > 0 else "falls") if is_clear else UNCLEAR,
+            }
+        )
+    return rows
 
 
 class Comparison(Study):
@@ -67,22 +72,18 @@ class Comparison(Study):
     def between(cls, pairs: Sequence[Pair], lab: Lab, is_list: bool) -> Self:
         """For a list of designs, each table has a further first level, `design`."""
         titles = distinct_titles([pair.after.design for pair in pairs])
-        rows: list[dict[str, Any]] = []
-        by_first, changes, claims, notes = [], [], [], []
+        overall, parts, changes, notes = [], [], [], []
         for title, pair in zip(titles, pairs, strict=True):
             key = {"design": title} if is_list else {}
-            rows += [key | pair.row(metric) for metric in pair.metrics]
-            by_first += [key | row for row in pair.by_first()]
+            overall += [(key, pair, metric) for metric in pair.metrics]
+            shares = [metric for metric in pair.metrics if metric.startswith("win_share.")]
+            for team, part in pair.by_first().items():
+                parts += [(key | {"first": team}, part, metric) for metric in shares]
             found = differences(pair.before.design, pair.after.design)
             changes += [key | each._asdict() for each in found]
-            claims += [
-                Claim(partial(pair.before.change_to, pair.after, metric), beyond(0))
-                for metric in pair.metrics
-            ]
             if note := coin_toss_note(pair.after):
-                notes.append(f"{title}, after the change: {note}")
-        for row, is_clear in zip(rows, holm(claims), strict=True):
-            row["verdict"] = ("rises" if row["change"] > 0 else "falls") if is_clear else UNCLEAR
+                notes.append(f"{title}, after the change: {note[0].lower()}{note[1:]}")
+        rows, by_first = _rows(overall), _rows(parts)
         method, level = lab.method(pairs[0].after, "for each version"), ["design"] * is_list
         caption = f"{listed(titles)}, before and after: {method}"
         table = cls.of(rows, caption, FIGURES, [*level, "metric"], notes, method=method)

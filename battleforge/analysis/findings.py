@@ -25,7 +25,7 @@ class Question(NamedTuple):
     n: int
     measure: Callable[[Sequence[Sample], float], Estimate]  # at a risk
     regions: Sequence[Region]
-    words: Callable[[Estimate], str]
+    words: Callable[[Estimate], str]  # a headline, a colon, and the figure
     figure: Figure = Figure("win_share")
     usage: bool = False  # whether `measure` reads it
     is_sided: bool = False  # whether it is a share that `words` give from the leader's side
@@ -94,5 +94,4 @@ def stance(answer: Answer, other: Estimate) -> Stance:
     if region_of(other, [answer.region]):
         return "agrees"
     is_outside = other.high <= least or other.low >= most
-    is_elsewhere = not least < other.value < most and other.is_apart(answer.found)
-    return "disagrees" if is_outside or is_elsewhere else "cannot tell"
+    return "disagrees" if is_outside or other.is_apart(answer.found) else "cannot tell"

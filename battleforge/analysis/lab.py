@@ -70,10 +70,10 @@ class Lab:
     ) -> list[Sample]:
         """The first `n` matches of each design. They are all of one game."""
         run = Run(checked_matches(n), self.seed, self.bots, details=False, usage=usage)
-        new = [design for design in dict.fromkeys(designs) if not self._has(design, run)]
+        new = [design for design in dict.fromkeys(designs) if self.count(design, usage) < run.n]
         for sample in play_all(new, run, self.executor, doing if self.progress else "", Sample.of):
             self._keep(sample)
-        samples = (self._played[self._key(design)][0] for design in designs)
+        samples = (self._played[self._key(design, usage)][0] for design in designs)
         return [each.only(each.matches.index[:n]) if len(each) > n else each for each in samples]
 
     def remember(self, results: Results) -> Sample:
@@ -89,15 +89,14 @@ class Lab:
         return f"{matches}, seed {self.seed}, {bots_text(sample.bots)}."
 
     def _keep(self, sample: Sample) -> None:
-        self._played[self._key(sample.design)] = sample, self.bots
+        self._played[self._key(sample.design, sample.usage is not None)] = sample, self.bots
 
-    def _has(self, design: Design, run: Run) -> bool:
-        sample, _ = self._played.get(self._key(design), (None, None))
-        if sample is None or len(sample) < run.n:
-            return False
-        return sample.usage is not None or not run.usage
+    def count(self, design: Design, usage: bool = False) -> int:
+        """How many of a design's matches have been played."""
+        sample, _ = self._played.get(self._key(design, usage), ((), None))
+        return len(sample)
 
-    def _key(self, design: Design) -> object:
+    def _key(self, design: Design, usage: bool) -> object:
         seats = self.bots.items() if isinstance(self.bots, Mapping) else [(None, self.bots)]
         bots = tuple((team, bot if isinstance(bot, str) else id(bot)) for team, bot in seats)
-        return design, self.seed, bots
+        return design, self.seed, bots, usage

@@ -62,16 +62,20 @@ def _part(table: pd.DataFrame, title: str | None) -> pd.DataFrame:
 def _effects(overall: pd.DataFrame, by_first: pd.DataFrame) -> Iterator[str]:
     """The win shares, and whatever else clearly changed."""
     for row in overall.to_dict("records"):
-        metric, is_clear = row["metric"], row["verdict"] in ("rises", "falls")
-        if is_clear or metric.startswith("win_share."):
-            yield _line(metric_label(metric), row, is_clear)
+        metric = row["metric"]
+        if is_clear(row) or metric.startswith("win_share."):
+            yield _line(metric_label(metric), row)
         for part in by_first.to_dict("records") if metric == overall["metric"].iloc[0] else ():
             if part["metric"] == metric:
-                yield _line(f"… with {part['first']} first", part, False)
+                yield _line(f"… with {part['first']} first", part)
 
 
-def _line(label: str, row: Mapping[Any, Any], is_clear: bool) -> str:
+def is_clear(row: Mapping[Any, Any]) -> bool:
+    return row.get("verdict") in ("rises", "falls")
+
+
+def _line(label: str, row: Mapping[Any, Any]) -> str:
     metric = str(row["metric"])
     was, now = (number_text(metric, estimate_in(row, name).value) for name in ("before", "after"))
     change = change_text(metric, *estimate_in(row, "change"))
-    return f"| {escaped(label)} | {was} | {now} | {f'**{change}**' if is_clear else change} |"
+    return f"| {escaped(label)} | {was} | {now} | {f'**{change}**' if is_clear(row) else change} |"

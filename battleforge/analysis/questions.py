@@ -27,15 +27,14 @@ def change_in(metric: str) -> Measure:
 
 
 def moves(metric: str, found: Estimate) -> str:
-    verb = "raises" if found.value > 0 else "lowers"
-    return f"{verb} the {metric_label(metric)} by {amount_text(metric, *found)}"
+    return f"{'raises' if found.value > 0 else 'lowers'} the {metric_label(metric)}"
 
 
 def change_question(
-    topic: str, pair: Sequence[Design], n: int, metric: str, cause: str
+    topic: str, pair: Sequence[Design], n: int, metric: str, headline: str
 ) -> Question:
     def words(found: Estimate) -> str:
-        return f"{cause} {moves(metric, found)}."
+        return f"{headline}: it {moves(metric, found)} by {amount_text(metric, *found)}."
 
     return Question(topic, pair, n, change_in(metric), beyond(0), words, Figure(metric, True))
 
@@ -47,7 +46,9 @@ def patch_questions(before: Sample, after: Sample) -> Iterator[Question]:
         was, now = (number_text(metric, each.estimate(metric).value) for each in (before, after))
 
         def words(found: Estimate, metric: str = metric, ends: str = f"{was} to {now}") -> str:
-            return f"The patch {moves(metric, found)}, from {ends}."
+            return (
+                f"The patch {moves(metric, found)}: from {ends}, by {amount_text(metric, *found)}."
+            )
 
         question = change_question(
             f"patch {metric.partition('.')[0]}", pair, len(after), metric, ""
@@ -57,12 +58,12 @@ def patch_questions(before: Sample, after: Sample) -> Iterator[Question]:
 
 def undecided_question(sample: Sample) -> Question:
     reasons = sample.matches["reason"]
-    cause = "reach the round limit undecided"
+    cause = "reach the round limit"
     if both_fall := (reasons == "mutual_defeat").mean():
-        cause = f"end undecided; in {number_text('undecided', both_fall)} both teams fall"
+        cause = f"have no winner, and in {number_text('undecided', both_fall)} both teams fall"
 
     def words(found: Estimate) -> str:
-        return f"{estimate_text('undecided', *found)} of matches {cause}."
+        return f"Matches go undecided: {estimate_text('undecided', *found)} {cause}."
 
     measure, regions = level_of("undecided"), above(NOTABLY_UNDECIDED)
     return Question("undecided", [sample.design], len(sample), measure, regions, words)
@@ -73,5 +74,5 @@ def lever_questions(design: Design, n: int, metric: str) -> Iterator[Question]:
     for dial, _, tried in nudges(design):
         if tried.design is not None:
             was, now = value_text(dial.value), value_text(tried.changes[dial.path])
-            cause = f"The strongest single step is {dials.label(dial.path)} {was} {ARROW} {now}: it"
+            cause = f"The strongest single step is {dials.label(dial.path)} {was} {ARROW} {now}"
             yield change_question("steps", [design, tried.design], n, metric, cause)

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
+from battleforge.analysis.checks import FIRST_MOVER, coin_toss_note
 from battleforge.analysis.dials import dials_of
 from battleforge.analysis.engine import DEFAULT_BOT, require_design
 from battleforge.analysis.executors import Workers
@@ -61,11 +62,16 @@ def sweep(
     metrics = [*dict.fromkeys(m for each in (design, *playable) for m in each.metrics)]
     method = next((lab.method(each, "for each") for each in samples.values()), "none is playable.")
     dials, figures = dials_of(design), {metric: Figure(metric) for metric in metrics}
-    rows = [_row(each, samples.get(each.design), metrics) for each in variants]
+    rows = pd.DataFrame([_row(each, samples.get(each.design), metrics) for each in variants])
+    for path in (path for path in choices if any(each is None for each in choices[path])):
+        rows[path] = pd.Series([changes[path] for changes in grid], dtype=object)  # and not NaN
+    tossed = sum(bool(coin_toss_note(samples[each])) for each in playable)
+    toss = f"In {tossed} of these, who begins all but settles the match: see {FIRST_MOVER}."
     table = Sweep.of(
         rows,
         f"{design.title}: {method}",
         figures,
+        notes=[toss] * bool(tossed),
         method=method,
         labels={path: dials.label(path) for path in choices},
         current={path: dials.value(path) for path in choices},

@@ -8,6 +8,7 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from battleforge.analysis.overview import change_text, metric_label
+from battleforge.analysis.patch_notes import is_clear
 from battleforge.analysis.sensitivity import WAYS
 from battleforge.analysis.tables import estimate_in
 from battleforge.core.dice import whole_number
@@ -42,9 +43,8 @@ def compare(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None =
     for y, (_, row) in enumerate(rows):
         was = dot(ax, estimate_in(row, "before"), y - 0.13, QUIET, is_filled=False)
         now = dot(ax, estimate_in(row, "after"), y + 0.13, SERIES[0])
-        is_clear = row.get("verdict") in ("rises", "falls")
         change = change_text(row["metric"], *estimate_in(row, "change"))
-        margin_note(ax, y, change, INK if is_clear else QUIET, is_clear)
+        margin_note(ax, y, change, INK if is_clear(row) else QUIET, is_clear(row))
     label_rows(ax, [label for label, _ in rows])
     if is_share(rows[0][1]["metric"]):
         ax.set_xlim(0, 1)

@@ -12,11 +12,14 @@ from battleforge.analysis.findings import Answer, Finding, answers, checked
 from battleforge.analysis.overview import bot_text, distinct_titles, metric_label
 from battleforge.analysis.questions import patch_questions
 from battleforge.analysis.samples import Sample
+from battleforge.core.shapes import Picture
 from battleforge.core.words import counted, listed
 from battleforge.reports.blocks import Image, Section, Table, in_words, still
 from battleforge.reports.inquiry import GamePages, Inquiry, game_pages
 from battleforge.reports.replay import typical_section
 from battleforge.reports.sections import comparison_section
+
+PORTRAIT_PIXELS = 340
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,13 @@ class Chapter:
     facts: Sequence[str]
     sections: Sequence[Section]
     fingerprints: Sequence[str]  # the design's, and then its baseline's
-    second_bot: str
+
+    @property
+    def second_bot(self) -> str:
+        """Its name, if there was anything to ask it."""
+        if self.targets.table is None and not any(each.second_bot for each in self.findings):
+            return ""
+        return bot_text(self.inquiry.second.engine(self.inquiry.sample.design).bot_names)
 
 
 def chapters(inquiries: Sequence[Inquiry], baselines: Sequence[Sample | None]) -> list[Chapter]:
@@ -70,7 +79,7 @@ def _chapter(
         title=title + " (tweaked)" * design.is_tweaked,
         inquiry=inquiry,
         game=game,
-        picture=still(design._picture(), title),
+        picture=_portrait(design._picture(), title),
         targets=_targets(inquiry),
         findings=[
             checked(each, inquiry.second, inquiry.second_matches(len(each.question.designs)))
@@ -79,8 +88,12 @@ def _chapter(
         facts=[*(text for key, text in game.otherwise.items() if key not in topics), *game.facts],
         sections=sections,
         fingerprints=[dials_of(each).fingerprint() for each in versions],
-        second_bot=bot_text(inquiry.second.engine(design).bot_names),
     )
+
+
+def _portrait(picture: Picture, title: str) -> Image:
+    """Small enough to sit beside the findings, unless it is a long strip."""
+    return still(picture, title, PORTRAIT_PIXELS if picture.width < 2 * picture.height else None)
 
 
 def _targets(inquiry: Inquiry) -> Targets:
@@ -97,7 +110,8 @@ def _targets(inquiry: Inquiry) -> Targets:
         "unclear": f"No target is missed, but {_count(check, verdict)} too close to call: {named}.",
     }[verdict]
     if differing := opposed(check, other):
-        words += f" The second bot disagrees on the {listed(map(metric_label, differing))}."
+        which = listed(map(metric_label, differing))
+        words += f" The second bot disagrees{f' on the {which}' * (which != named)}."
     rows = target_texts(check).rename(columns={"value": "measured"})
     rows["second bot"] = target_texts(other).get("value", "")
     data = check.join(pd.DataFrame(other).loc[:, "value":].add_prefix("second_bot_"))

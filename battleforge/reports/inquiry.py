@@ -39,7 +39,9 @@ class Inquiry:
 
     def second_matches(self, variants: int) -> int:
         """A question about the design as it is gets twice the matches, since many share them."""
-        return self.matches_of(self.second, 2 if variants == 1 else 1)
+        if variants > 1:
+            return self.matches_of(self.second, shares=1)
+        return max(self.matches_of(self.second, shares=2), self.second.count(self.sample.design))
 
     def matches_of(self, lab: Lab, shares: int) -> int:
         """For another bot. A slow one gets a small part of `n`, even where matches are short."""

@@ -97,5 +97,4 @@ def _overview_row(chapter: Chapter) -> dict[str, Any]:
         "wins": text(sample, wins),
         "if it begins": text(parts.pop(team, None), wins),
         "if not": text(next(iter(parts.values()), None), wins),
-        "rounds": text(sample, "rounds"),
     }

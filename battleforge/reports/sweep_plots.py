@@ -8,9 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from battleforge.analysis.checks import DECISIVE_START, FIRST_MOVER
+from battleforge.analysis.claims import region_of
 from battleforge.analysis.differences import value_text
 from battleforge.analysis.overview import metric_label, number_text
-from battleforge.analysis.tables import interval_columns
+from battleforge.analysis.tables import estimate_in, interval_columns
 from battleforge.core.errors import UsageError
 from battleforge.core.models import is_number
 from battleforge.core.targets import is_share
@@ -97,7 +99,12 @@ def _curve(ax: Axes, table: pd.DataFrame, path: str, metric: str) -> Axes:
         ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.grid(axis="y", color=FAINT)
     side_legend(ax, list(key.values()), list(key))
-    footnote(ax, table, _label(table, path), "The band is the 95% interval.")
+    footnote(
+        ax,
+        table,
+        _label(table, path),
+        f"The {'band' if is_numeric else 'line'} is the 95% interval.",
+    )
     return ax
 
 
@@ -122,5 +129,11 @@ def _map(ax: Axes, table: pd.DataFrame, paths: list[str], metric: str) -> Axes:
             corner = columns[at] + 0.06, rows[at] + 0.06
             ax.add_patch(Rectangle(corner, 0.88, 0.88, fill=False, color=INK, lw=1.6))
         notes.append("A frame: the target is met.")
-    footnote(ax, table, _label(table, paths[0]), " ".join(notes))
+    toss = ""
+    if metric.startswith("win_share.") and FIRST_MOVER in table:
+        shares = (estimate_in(row, FIRST_MOVER) for row in table.to_dict("records"))
+        if any(is_toss := [region_of(share, DECISIVE_START) is not None for share in shares]):
+            ax.plot(columns[is_toss] + 0.82, rows[is_toss] + 0.8, "o", color=INK, mec="white", ms=5)
+            toss = "A dot: who begins all but settles the match, so an even share is not balance."
+    footnote(ax, table, _label(table, paths[0]), " ".join(notes), toss)
     return ax

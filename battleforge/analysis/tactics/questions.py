@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from battleforge.analysis.checks import DECISIVE_START, FIRST_MOVER, starter_text
+from battleforge.analysis.checks import DECISIVE_START, FIRST_MOVER
 from battleforge.analysis.claims import beyond
 from battleforge.analysis.findings import Question
 from battleforge.analysis.overview import estimate_text
@@ -56,9 +56,8 @@ def start_questions(sample: Sample) -> Iterator[Question]:
 
     def decides(found: Estimate) -> str:
         return (
-            "The coin toss all but settles the match, so even totals would not be balance: the "
-            f"team that begins wins {estimate_text(FIRST_MOVER, *found)} of the decided matches. "
-            + starter_text(sample)
+            "Who begins all but settles the match, so even totals would not be balance: the "
+            f"team that begins wins {estimate_text(FIRST_MOVER, *found)} of the decided matches."
         )
 
     if len(sample.by_first()) > 1:

@@ -134,12 +134,11 @@ def _tests(denial: Denial, base: Sample) -> dict[str, Question]:
         return f"Team {team} hardly uses {label}: in {estimate_text(SHARE, *found)} of matches."
 
     def little(found: Estimate) -> str:
-        return f"{label} makes little difference to team {team}: {change_text(SHARE, *found)}."
+        figure = change_text(SHARE, *found)
+        return f"{label} makes little difference to team {team}: it is worth {figure}."
 
     def hurts(found: Estimate) -> str:
-        return (
-            f"Team {team} does better without {label}, which is worth {change_text(SHARE, *found)}."
-        )
+        return f"Team {team} does better without {label}: it is worth {change_text(SHARE, *found)}."
 
     def helps(found: Estimate) -> str:
         return (

@@ -63,7 +63,7 @@ def _encounter_pages(design: Encounter, inquiry: Inquiry) -> GamePages:
 def _deck_questions(design: Encounter, n: int) -> Iterator[Question]:
     for card, copies, deck in studies.near_decks(design):
         name = design.cards[card].name or card
-        cause = f"{'Adding' if copies > 0 else 'Removing'} one {name} helps most: it"
+        cause = f"{'Adding' if copies > 0 else 'Removing'} one {name} helps most"
         question = change_question("deck", [design, deck], n, f"win_share.{HERO}", cause)
         yield question._replace(regions=above(0))
 

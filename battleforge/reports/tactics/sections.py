@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from battleforge.analysis.differences import differences
 from battleforge.analysis.findings import Question
 from battleforge.analysis.ladder import Rung, climb, points_against
 from battleforge.analysis.overview import estimate_text, number_text
@@ -13,9 +14,7 @@ from battleforge.analysis.samples import Sample
 from battleforge.analysis.tactics import sides, worth
 from battleforge.analysis.tactics.lineups import is_mirror
 from battleforge.analysis.tactics.questions import lead_question, skill_question, start_questions
-from battleforge.core.targets import flattened
 from battleforge.core.words import counted, listed
-from battleforge.files.overlays import differences
 from battleforge.files.saving import shared_catalog
 from battleforge.reports import outcome_plots
 from battleforge.reports.blocks import Block, Section, Table, chart, still, study_table
@@ -97,8 +96,8 @@ def _sides(scenario: Scenario, inquiry: Inquiry) -> Part:
         return [], []
     table = sides.side_table(scenario, inquiry.lab, n)
     blocks: list[Block] = [
-        f"Each row is the score of whoever stands where {scenario.team_ids[0]} starts. With the "
-        "same units on both sides, a fair map gives 50%. If the lead goes with the units when "
+        f"Each row is the score of whoever stands where team {scenario.team_ids[0]} starts. With "
+        "the same units on both sides, a fair map gives 50%. If the lead goes with the units when "
         "they are swapped, it comes from them.",
         [chart(balance_plots.sides, table, size=(9, 3.4))],
         study_table(table, "The numbers"),
@@ -139,7 +138,7 @@ def _ladder(inquiry: Inquiry) -> Part:
 def _heat_maps(scenario: Scenario, results: Results) -> Section:
     engine: Any = results._engine
     maps = {
-        f"Where {team} stands": amounts
+        f"Where team {team} stands": amounts
         for team, amounts in zip(scenario.teams, engine.traffic("stand"), strict=True)
     }
     maps["Where damage is taken"] = engine.traffic("fight").sum(axis=0)
@@ -159,8 +158,7 @@ def _catalog_changes(catalog: Catalog) -> str:
     shared = shared_catalog(catalog)
     if shared is None or shared == catalog:
         return ""
-    overlay = differences(shared.to_data(), catalog.to_data(), catalog.to_data(defaults=False))
-    changes = [f"{path} = {value}" for path, value in flattened(overlay).items()]
+    changes = [each.text for each in differences(shared, catalog)]
     return f", with {listed(changes) if 0 < len(changes) <= MOST_CHANGES_NAMED else 'changes'}"
 
 
