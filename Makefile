@@ -32,6 +32,7 @@ bench: $(UV)
 	$(RUN) python -m benchmarks.studio
 	$(RUN) python -m benchmarks.strength
 	$(RUN) python -m benchmarks.games
+	$(RUN) python -m benchmarks.balance
 
 $(UV):
 	$(PYTHON) -m venv .uv

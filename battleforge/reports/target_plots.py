@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from battleforge.analysis.overview import estimate_text, metric_label, range_text
 from battleforge.analysis.tables import estimate_in, interval_columns
@@ -82,8 +82,9 @@ def tune(table: Any, metric: str | None = None, *, ax: Axes | None = None) -> Ax
         ax.axhspan(*target, color=TARGET_BAND, alpha=0.6, lw=0, zorder=0)
         key["this metric's target"] = Patch(color=TARGET_BAND)
     if is_share(metric):
-        ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+        ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.xaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.set_ylabel(literal(metric_label(metric)), fontsize=9)
     ax.grid(axis="y", color=FAINT)
     side_legend(ax, list(key.values()), list(key))
