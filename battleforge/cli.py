@@ -12,6 +12,7 @@ from typing import Annotated, Any
 
 import typer
 
+from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError, InvalidDesignError, UsageError
 from battleforge.core.protocols import Bots, Design, Match
 from battleforge.core.words import counted, listed
@@ -159,6 +160,12 @@ def check(
     failing = ("missed", "unclear") if strict else ("missed",)
 
     def check_one(name: str) -> bool:
+        design = _load(name)
+        if isinstance(design, Document) and not isinstance(design, Design):  # as from data/*.toml
+            if violations := design.validate():
+                raise InvalidDesignError(name, violations)
+            typer.echo(f"{name}: passes (a catalog has no targets)")
+            return True
         design = _design(name)
         from battleforge.analysis import checks
 

@@ -11,7 +11,7 @@ from battleforge.analysis.lab import Lab
 from battleforge.analysis.simulation import DEFAULT_MATCHES
 from battleforge.core.errors import InvalidDesignError, UsageError
 from battleforge.core.protocols import Bots
-from battleforge.files.patching import Patched, checked_users, patched_users, users_of
+from battleforge.files.patching import checked_users, patched_users, users_of
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.scenario import Scenario
 
@@ -52,28 +52,21 @@ def catalog_patch(
     lab, patch = Lab(seed, bots, executor, progress, allow_large), catalog.tweak(changes)
     if violations := patch.validate():
         raise InvalidDesignError(f"The patched catalog {patch.id}", violations)
-    users = users_of(catalog) if scenarios is None else checked_users(catalog, scenarios)
+    users, left_out = (
+        users_of(catalog) if scenarios is None else (checked_users(catalog, scenarios), [])
+    )
     every = patched_users(patch, changes, users)
-    playable = [each for each in every if not _problem(each)]
-    left_out = [problem for each in every if (problem := _problem(each))]
+    playable = [(was, now) for was, now, problem in every if now is not None and not problem]
+    left_out += [each.problem for each in every if each.problem]
     if not playable:
         why = " ".join(left_out) or f"No scenario near {catalog.origin} uses it."
         raise UsageError(f"There is nothing to try the patch on. {why} Name some with scenarios=.")
-    lab.require_sensible("This patch", playable[0].before, 2 * len(playable), n)
+    lab.require_sensible("This patch", playable[0][0], 2 * len(playable), n)
     samples = lab.play([design for each in playable for design in each], n, "Trying the patch")
     pairs = [Pair(*samples[at : at + 2]) for at in range(0, len(samples), 2)]
     table = CatalogPatch.between(pairs, lab, is_list=True)
     table.attrs["title"] = f"the {catalog.id} catalog"
     table.attrs["headlines"] = [each.text for each in differences(catalog, patch)]
-    table.attrs["notes"][:0] = left_out
-    table.catalog, table.scenarios = patch, [each.after for each in every]
+    table.attrs["left_out"] = left_out
+    table.catalog, table.scenarios = patch, [each.after for each in every if each.after is not None]
     return table
-
-
-def _problem(scenario: Patched) -> str:
-    title = scenario.before.title
-    if violations := scenario.before.validate():
-        return f"{title} was left out, since it cannot be played as it is: {violations[0].message}"
-    if violations := scenario.after.validate():
-        return f"The patch breaks {title}: {violations[0].message}"
-    return ""

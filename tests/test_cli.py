@@ -41,6 +41,33 @@ def test_report_writes_the_page(folder):
     assert "<h1>Hold the Ford</h1>" in (folder / "x.html").read_text(encoding="utf-8")
 
 
+def test_report_takes_a_baseline_commentary_and_a_place_for_the_tables(folder):
+    edit(folder / "ford.toml", "speed = 3", "speed = 2")
+    options = ["--baseline", "ford", "--commentary", "Slower.", "--tables", "out", "-n", "20"]
+    assert run("report", "ford.toml", *options)[0] == 0
+    html = (folder / "ford.html").read_text(encoding="utf-8")
+    assert "w1 (defender) speed 3 -&gt; 2" in html
+    assert "Slower." in html
+    assert (folder / "out" / "Before and after.csv").exists()
+
+
+def test_check_fails_on_a_missed_target_and_on_an_unclear_one_only_if_strict(folder):
+    ford = bf.load("ford.toml")
+    for name, ends in (("met", [0.2, 0.7]), ("unclear", [0.42, 0.9]), ("missed", [0.8, 0.9])):
+        bf.save(ford.tweak({"targets.win_share.wardens": ends}), f"{name}.toml")
+    code, output = run("check", "met.toml", "unclear.toml", "clearing.toml", "-n", "200")
+    assert code == 0
+    for words in ("met.toml: passes (met)", "passes (unclear)", "(no targets)", "Whoever begins"):
+        assert words in output
+    assert run("check", "met.toml", "standard.toml", "--strict", "-n", "200")[0] == 0
+    assert run("check", "unclear.toml", "--strict", "-n", "200")[0] == 1
+    code, output = run("check", "missed.toml", "met.toml", "-n", "200")
+    assert (code, "missed.toml: FAILS" in output, "met.toml: passes" in output) == (1, True, True)
+    assert run("check", "nothing.toml", "missed.toml", "-n", "200")[0] == 2
+    edit(folder / "clearing.toml", "max_rounds = 50", "max_rounds = 0")
+    assert run("check", "clearing.toml")[0] == 1
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
@@ -52,6 +79,10 @@ def test_report_writes_the_page(folder):
         ("simulate ford --bots greedy,random", "name each bot's team"),
         ("report ford -o ford.toml", "must end in .html"),
         ("report ford -o no/x.html", "no folder"),
+        ("report ford --tables x.pdf", "Name an .xlsx file"),
+        ("report ford clearing --baseline ford", "earlier version of each"),
+        ("check clearing -n 0", "n must be"),
+        ("check clearing --bots clever", "no bot"),
         ("lab ford.toml", "Cannot make a workspace"),
     ],
 )

@@ -136,8 +136,50 @@ def test_the_report_judges_targets_and_keeps_text_as_text(game, design):
     html = bf.report(design.tweak(changes), n=20).save("page.html").read_text(encoding="utf-8")
     assert "<img/src" not in html
     assert "&lt;img/src" in html
-    assert 'class="verdict met"' in html
-    assert 'class="verdict missed"' in html
+    assert 'class="pill met"' in html
+    assert 'class="pill missed"' in html
+
+
+def test_compare_is_two_simulations_and_their_paired_change(game, design):
+    changed = design.tweak({game.knob: game.value})
+    table = bf.compare(design, changed, n=20, seed=2)
+    for name, version in (("before", design), ("after", changed)):
+        summary = bf.simulate(version, 20, 2).summary()
+        assert list(table.index) == list(summary.index)
+        found = table[[name, f"{name}_low", f"{name}_high"]].to_numpy()
+        assert found == pytest.approx(summary.to_numpy(), nan_ok=True)
+    assert list(table["change"]) == pytest.approx(list(table["after"] - table["before"]))
+    assert table["change"].any()
+    assert table.differences[["path", "after"]].to_numpy().tolist() == [[game.knob, game.value]]
+
+
+def test_a_sweep_has_a_row_for_each_value_and_says_why_one_is_invalid(game, design):
+    table = bf.sweep(design, {game.knob: [-1, game.value, "many"]}, n=10, seed=2)
+    expected = bf.simulate(design.tweak({game.knob: game.value}), 10, 2).summary()["value"]
+    assert list(table[game.knob]) == [-1, game.value, "many"]
+    assert table.loc[1, expected.index].tolist() == pytest.approx(expected.tolist(), nan_ok=True)
+    assert ["is -1" in table["problem"][0], table["problem"][1]] == [True, ""]
+    assert "expected a whole number" in table["problem"][2]
+    assert table["rounds"].isna().tolist() == [True, False, True]
+
+
+def test_sensitivity_moves_each_number_both_ways_and_ranks_them(game, design):
+    design = design.tweak({game.knob: game.value})
+    table = bf.studies.sensitivity(design, n=4, metric="rounds")
+    assert table[["down", "up"]].abs().max(axis=1).dropna().is_monotonic_decreasing
+    down = bf.compare(design, design.tweak({game.knob: game.value - 1}), n=4)
+    assert table.loc[game.knob, "down"] == down.loc["rounds", "change"]
+    assert len(table) > 15
+    assert table["label"].is_unique
+
+
+def test_check_and_tune_follow_the_targets(game, design):
+    design = design.tweak({"targets": {"rounds": [0, 1.5]}, game.knob: game.value})
+    assert list(bf.studies.check(design, n=20)["verdict"]) == ["missed"]
+    tuned = bf.tune(design, {game.knob: (0, game.value)}, n=10)
+    assert (tuned.verdict, list(tuned.changes)) == ("met", [game.knob])
+    assert tuned.design == design.tweak(tuned.changes)
+    assert list(bf.studies.check(tuned.design, n=100, seed=9)["verdict"]) == ["met"]
 
 
 def test_the_command_simulates_it(game):

@@ -9,16 +9,31 @@ import battleforge as bf
 from tests.support import ROOT
 
 SIGNATURES = {
-    "load": "source",
-    "save": "value, path",
-    "simulate": "design, n=2000, seed=0, bots='greedy', *, threads=None, units=True, progress=True",
-    "report": "design, n=10000, seed=0, bots='greedy'",
-    "play": "game, bots=None, *, first=None, seed=None",
+    "compare": "before, after, n=2000, seed=0, bots='greedy', *, executor=None, progress=True",
     "edit": "design=None",
+    "load": "source",
+    "play": "game, bots=None, *, first=None, seed=None",
+    "report": (
+        "design, n=10000, seed=0, bots='greedy', "
+        "*, baseline=None, commentary='', executor=None, progress=True"
+    ),
+    "save": "value, path",
+    "simulate": (
+        "design, n=None, seed=0, bots='greedy', "
+        "*, precision=None, threads=None, executor=None, units=True, progress=True"
+    ),
+    "sweep": (
+        "design, values, n=2000, seed=0, bots='greedy', "
+        "*, executor=None, progress=True, allow_large=False"
+    ),
+    "tune": (
+        "design, knobs, n=2000, seed=0, bots='greedy', "
+        "*, trials=60, executor=None, progress=True, allow_large=False"
+    ),
     "exact.area_damage": "design",
     "exact.chance_to_defeat": "design, shots=10",
-    "exact.expected_damage": "design",
     "exact.damage_curves": "design",
+    "exact.expected_damage": "design",
     "exact.healing": "design",
     "exact.hits_to_defeat": "design",
     "exact.minimum_damage": "design",
@@ -27,33 +42,62 @@ SIGNATURES = {
     "plots.bot_gaps": "table, *, ax=None",
     "plots.by_cycle": "table, metric='defense_rate', *, ax=None",
     "plots.card_use": "table, *, ax=None",
+    "plots.catalog_patch": "table, metric=None, *, ax=None",
     "plots.chance_to_defeat": "table, target=None, *, ax=None",
-    "plots.expected_damage": "table, target=None, *, ax=None",
+    "plots.check": "table, *, ax=None",
+    "plots.compare": "table, metric=None, *, ax=None",
+    "plots.damage_curves": "table, source=None, *, ax=None",
     "plots.deck_changes": "table, metric=None, *, ax=None",
     "plots.defense_per_gold": "table, *, ax=None",
-    "plots.health_left": "matches, *, ax=None",
-    "plots.damage_curves": "table, source=None, *, ax=None",
+    "plots.expected_damage": "table, target=None, *, ax=None",
     "plots.healing": "table, ability=None, *, ax=None",
+    "plots.health_left": "matches, *, ax=None",
     "plots.hits_to_defeat": "table, stats='default', *, ax=None",
     "plots.match_length": "matches, *, ax=None",
+    "plots.matchups": "table, *, ax=None",
     "plots.minimum_damage": "table, *, ax=None",
     "plots.outcomes": "matches, *, ax=None",
+    "plots.sensitivity": "table, most=15, *, ax=None",
+    "plots.sides": "table, *, ax=None",
     "plots.skill_ladder": "table, *, ax=None",
     "plots.stat_bounds": "table, *, ax=None",
+    "plots.sweep": "table, metric=None, *, ax=None",
+    "plots.tune": "table, metric=None, *, ax=None",
     "plots.units": "table, metric='damage_dealt', *, ax=None",
+    "plots.worth": "table, *, ax=None",
     "raid.register_fitting": "id, *, defense=0, cost=0, name=None, kind='decoration', reward=0",
     "raid.register_generator": "id, generator",
     "raid.register_monster": "id, *, defense=0, cost=0, name=None",
     "raid.register_reward_rule": "id, rule",
     "raid.register_room": "id, *, defense=0, cost=0, name=None",
     "raid.register_trap": "id, *, defense=0, cost=0, name=None",
-    "studies.bot_gaps": "solution, n=200, seed=0, bots=('random', 'greedy', 'search')",
+    "studies.bot_gaps": (
+        "solution, n=200, seed=0, bots=('random', 'greedy', 'search'), *, executor=None"
+    ),
     "studies.by_cycle": "results",
     "studies.card_use": "results",
-    "studies.deck_changes": "encounter, n=2000, seed=0, bots='greedy'",
+    "studies.catalog_patch": (
+        "catalog, changes, n=2000, seed=0, bots='greedy', "
+        "*, scenarios=None, executor=None, progress=True, allow_large=False"
+    ),
+    "studies.check": "designs, n=10000, seed=0, bots='greedy', *, executor=None, progress=True",
+    "studies.deck_changes": "encounter, n=2000, seed=0, bots='greedy', *, executor=None",
     "studies.defense_per_gold": "dungeon",
-    "studies.outgrown_at": "dungeon, n=200, seed=0, bots='greedy'",
-    "studies.skill_ladder": "design, n=400, seed=0, bots=None",
+    "studies.matchups": (
+        "maps, size=3, n=200, seed=0, bots='greedy', "
+        "*, archetypes=None, executor=None, progress=True, allow_large=False"
+    ),
+    "studies.outgrown_at": "dungeon, n=200, seed=0, bots='greedy', *, executor=None",
+    "studies.sensitivity": (
+        "design, n=1000, seed=0, bots='greedy', "
+        "*, metric=None, executor=None, progress=True, allow_large=False"
+    ),
+    "studies.sides": "scenario, n=2000, seed=0, bots='greedy', *, executor=None, progress=True",
+    "studies.skill_ladder": "design, n=400, seed=0, bots=None, *, executor=None",
+    "studies.worth": (
+        "scenario, n=2000, seed=0, bots='greedy', "
+        "*, executor=None, progress=True, allow_large=False"
+    ),
 }
 
 

@@ -11,14 +11,16 @@ from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.overview import distinct_titles, number_text, range_text
 from battleforge.analysis.samples import Sample
+from battleforge.analysis.simulation import checked_matches
 from battleforge.analysis.tables import Figure, Study, cells, estimate_in, readable
-from battleforge.core.protocols import Bots, Design, require_valid
+from battleforge.core.protocols import Bots, Design
 from battleforge.core.targets import Verdict, verdict
 from battleforge.core.words import listed
 
 VERDICT_MATCHES = 10_000
 FIRST_MOVER = "first_mover_share"
 DECISIVE_START = beyond(0.5, 0.3)
+COIN_TOSS = " But who begins all but settles the match, and that is not balance."
 _COLUMNS = ["metric", "target_low", "target_high", "value", "low", "high", "verdict"]
 
 
@@ -55,8 +57,9 @@ def check(
     would let luck meet it.
     """
     chosen, lab = design_list("studies.check", designs), Lab(seed, bots, executor, progress)
-    for design in chosen:
-        require_valid(design)
+    for design in chosen:  # bad input is refused at once, even where there is nothing to play
+        lab.engine(design)
+    checked_matches(n)
     samples = [
         lab.play([each], n, f"Checking {each.id}")[0] if each.targets else None for each in chosen
     ]
@@ -94,11 +97,15 @@ def target_rows(sample: Sample, targets: Any = None) -> list[dict[str, Any]]:
 
 
 def opposed(first: Check, second: Check) -> list[str]:
-    """The metrics on which one bot misses the target, and the other clearly differs."""
+    """Where two bots clearly differ, unless both miss the target on one side, or neither does."""
+
+    def side(row: pd.Series) -> tuple[bool, bool]:
+        return row["high"] < row["target_low"], row["low"] > row["target_high"]
+
     return [
         str(metric)
         for (metric, one), (_, other) in zip(first.iterrows(), second.iterrows(), strict=True)
-        if (one["verdict"] == "missed") != (other["verdict"] == "missed")
+        if side(one) != side(other)
         and estimate_in(one, "value").is_apart(estimate_in(other, "value"))
     ]
 

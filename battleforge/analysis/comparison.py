@@ -9,7 +9,7 @@ import pandas as pd
 from battleforge.analysis.checks import coin_toss_note
 from battleforge.analysis.claims import Claim, beyond, holm
 from battleforge.analysis.differences import Difference, differences
-from battleforge.analysis.engine import DEFAULT_BOT, require_design
+from battleforge.analysis.engine import DEFAULT_BOT
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.overview import distinct_titles
@@ -19,6 +19,7 @@ from battleforge.analysis.simulation import DEFAULT_MATCHES
 from battleforge.analysis.tables import Figure, Study, cells, readable
 from battleforge.core.errors import UsageError
 from battleforge.core.markdown import Markdown
+from battleforge.core.models import shown
 from battleforge.core.protocols import Bots, Design, require_valid
 from battleforge.core.words import listed
 
@@ -101,6 +102,7 @@ class Comparison(Study):
 
     def _shown(self) -> list[str | pd.DataFrame]:
         caption, table, *notes = super()._shown()
+        caption = " ".join([*self.attrs.get("left_out", ()), str(caption)])
         if not hasattr(self, "differences"):
             return [caption, table, *notes]
         is_list = "design" in self.index.names
@@ -137,7 +139,11 @@ def compare(
 
 def require_comparable(function: str, before: Design, after: Design) -> None:
     for design in (before, after):
-        require_design(function, design)
+        if not isinstance(design, Design):
+            raise UsageError(
+                f"{function} takes a design and a changed one, such as ford and "
+                f'ford.tweak({{"max_rounds": 30}}), not {shown(design)}.'
+            )
     if type(before) is not type(after):
         raise UsageError(
             f"{function} needs two versions of one design, but {before.id} and {after.id} are "

@@ -14,6 +14,8 @@ def best_mix(scores: Array) -> Array:
     from scipy.optimize import linprog  # slow to load, and seldom needed
 
     size = len(scores)
+    if (scores == 0.5).all():  # any mix would do, and the solver's would seem to say something
+        return np.full(size, 1 / size)
     # The unknowns are the shares, and then the least score, which is to be as high as it can.
     solved = linprog(
         c=[0] * size + [-1],

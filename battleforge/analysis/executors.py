@@ -47,7 +47,7 @@ class Courier:
             task: tuple[Any, ...] = (_play, design, piece)
         else:
             task = (_unpack_and_play, _packed(design, piece), release())
-        with _plain_failures(RuntimeError):
+        with _plain_failures(Exception):  # each kind of executor has its own, once it is closed
             return self._executor.submit(*task)
 
     def receive(self, future: Future[Ledger]) -> Ledger:

@@ -16,6 +16,7 @@ CLOSER_LOOK = 4  # times the matches, for a variant that may be just inside a ta
 KEPT_FOR_SHRINKING = 0.25  # of the trials
 SUGGESTIONS_PER_TRIAL = 5  # Optuna may suggest what has been tried, or cannot be played
 UNPLAYABLE = 1e6
+OVERHANG = 0.1  # the weight of an interval's end outside a target, against the figure's own
 
 Targets = Mapping[str, Sequence[float]]
 
@@ -33,11 +34,13 @@ class Trial(NamedTuple):
 
     @property
     def miss(self) -> float:
-        """How far the intervals stick out of the targets. A mean counts against its own size."""
+        """How far the figures lie outside the targets. A mean counts against its own size."""
         total = 0.0 if self.rows else UNPLAYABLE
         for row in self.rows:
-            out = max(0, row["target_low"] - row["low"]) + max(0, row["high"] - row["target_high"])
-            scale = 1 if is_share(row["metric"]) else max(1, row["target_high"])
+            least, most = row["target_low"], row["target_high"]
+            out = max(0, least - row["value"], row["value"] - most)
+            out += OVERHANG * max(0, least - row["low"], row["high"] - most)
+            scale = 1 if is_share(row["metric"]) else max(1, most)
             total += 1 if math.isnan(row["low"]) else out / scale
         return total
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from battleforge.analysis.dials import dials_of
 from battleforge.analysis.variants import variant
-from battleforge.core.errors import UsageError
+from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.core.models import is_number, shown
 from battleforge.core.protocols import Design
 
@@ -37,6 +37,7 @@ class Knobs:
     def __init__(self, design: Design, given: object) -> None:
         if not isinstance(given, Mapping) or not given or not all(type(k) is str for k in given):
             raise UsageError(f"knobs must be a dict of paths and ranges, such as {_EXAMPLE}.")
+        self._design = design
         self.each = [_knob(design, path, span) for path, span in given.items()]
         self.count = math.prod(knob.size for knob in self.each)
 
@@ -46,8 +47,14 @@ class Knobs:
         return tuple(knob.value(knob.position(knob.current)) for knob in self.each)
 
     def changes(self, point: Point) -> dict[str, float]:
-        pairs = zip(self.each, point, strict=True)
-        return {knob.path: value for knob, value in pairs if value != knob.current}
+        """A knob at its present value is named only if another would drag it along."""
+        wanted = {knob.path: value for knob, value in zip(self.each, point, strict=True)}
+        moved = {k.path: wanted[k.path] for k in self.each if wanted[k.path] != k.current}
+        try:
+            dials = dials_of(self._design.tweak(moved))
+        except FileFormatError:
+            return moved
+        return {path: v for path, v in wanted.items() if path in moved or dials.value(path) != v}
 
     def size(self, point: Point) -> float:
         """Each change counts against the number's own size: 5 to 4 is as much as 500 to 400."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from battleforge.analysis.dispatch import play_all
-from battleforge.analysis.engine import Engine, Run, engine_for
+from battleforge.analysis.engine import DEFAULT_BOT, Engine, Run, engine_for
 from battleforge.analysis.executors import Workers, checked_workers
 from battleforge.analysis.overview import bots_text
 from battleforge.analysis.results import Results
@@ -42,6 +42,13 @@ class Lab:
     def engine(self, design: Design) -> Engine:
         """One that plays nothing. Making it refuses an invalid design or bot."""
         return engine_for(design, Run(1, 0, self.bots, details=False))
+
+    def is_one_bot(self, design: Design) -> bool:
+        """Whether both teams have the same, so that a lead cannot be the bot's."""
+        if not isinstance(self.bots, Mapping):
+            return True
+        one, other = (self.bots.get(team, DEFAULT_BOT) for team in design.team_ids)
+        return one == other
 
     def require_sensible(self, study: str, design: Design, designs: int, n: int) -> None:
         """Refuse a study of this many variants of a design, if it would run for very long."""

@@ -1,6 +1,7 @@
 """Results put into words and formatted numbers, for notebooks, the command line and reports."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -75,8 +76,10 @@ def bot_text(bots: Mapping[str, str]) -> str:
 
 
 def distinct_titles(designs: Sequence[Design]) -> list[str]:
-    """Designs that share a title are numbered."""
-    titles = [design.title for design in designs]
+    """Designs that share a title get their ids, or failing that, numbers."""
+    ids = {(design.title, design.id) for design in designs}
+    shared = [title for title, count in Counter(title for title, _ in ids).items() if count > 1]
+    titles = [each.title + f" ({each.id})" * (each.title in shared) for each in designs]
     return [
         f"{title} ({titles[: at + 1].count(title)})" if titles.count(title) > 1 else title
         for at, title in enumerate(titles)

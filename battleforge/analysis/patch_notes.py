@@ -21,6 +21,8 @@ def patch_notes(
         lines += [*(f"> {escaped(line)}".rstrip() for line in reason.splitlines()), ""]
     lines += ["## Changes", ""]
     lines += [f"- {escaped(text)}" for text in change_lines(table, differences)] or ["None."]
+    if left_out := table.attrs.get("left_out"):
+        lines += ["", "## To mend first", "", *(f"- {escaped(each)}" for each in left_out)]
     lines += ["", "## Measured effect", ""]
     for title in table.index.unique("design") if "design" in table.index.names else [None]:
         lines += [f"### {escaped(title)}", ""] if title else []
@@ -45,7 +47,7 @@ def change_lines(table: pd.DataFrame, differences: pd.DataFrame) -> list[str]:
     return [
         str(text) if len(titles) == designs else f"{text}, in {listed(titles)}"
         for text, titles in sorted(where.items(), key=lambda item: -len(item[1]))
-    ] + [f"{text}, which none of these takes up" for text in unmet]
+    ] + [f"{text}, which reaches none of the scenarios played" for text in unmet]
 
 
 def checked_text(name: str, text: object) -> str:

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Mapping
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 RISK = 0.05
@@ -57,18 +59,18 @@ def score(points: pd.Series, risk: float = RISK) -> Estimate:
 
 def estimate(outcomes: pd.Series, risk: float = RISK) -> Estimate:
     """The share of true values in a boolean series, or else its mean with Student's interval."""
-    count = len(outcomes)
-    if outcomes.dtype == bool or count == 0:
-        return wilson(int(outcomes.sum()), count, risk)
-    mean = _mean(outcomes, risk)
-    return mean._replace(low=0.0) if mean.low < 0 <= outcomes.min() else mean
+    values = outcomes.to_numpy()
+    if values.dtype == bool or len(values) == 0:
+        return wilson(int(values.sum()), len(values), risk)
+    mean = _mean(values, risk)
+    return mean._replace(low=0.0) if mean.low < 0 <= values.min() else mean
 
 
-def _mean(outcomes: pd.Series, risk: float = RISK) -> Estimate:
+def _mean(outcomes: NDArray[Any], risk: float = RISK) -> Estimate:
     count, mean = len(outcomes), float(outcomes.mean())
     if count == 1:
         return Estimate(mean)
-    margin = _t(count, risk) * float(outcomes.std()) / math.sqrt(count)
+    margin = _t(count, risk) * float(outcomes.std(ddof=1)) / math.sqrt(count)
     return Estimate(mean, mean - margin, mean + margin)
 
 
@@ -82,22 +84,28 @@ def paired_change(before: pd.Series, after: pd.Series, risk: float = RISK) -> Es
     if before.dtype == bool and before.index.equals(after.index):
         was, now = before.to_numpy(), after.to_numpy()
         return tango(int((now & ~was).sum()), int((was & ~now).sum()), len(was), risk)
-    return _paired_means(before.astype(float), after.astype(float), before.dtype == bool, risk)
+    return _paired_means(before, after, risk)
 
 
-def _paired_means(before: pd.Series, after: pd.Series, is_share: bool, risk: float) -> Estimate:
+def _paired_means(before: pd.Series, after: pd.Series, risk: float) -> Estimate:
     """Student's interval, on how far each match pulls the change one way or the other."""
-    change, count = float(after.mean() - before.mean()), min(len(before), len(after))
+    is_share, count = before.dtype == bool, min(len(before), len(after))
+    values = np.full((2, max(before.index.max(), after.index.max()) + 1), np.nan)
+    for row, series in zip(values, (before, after), strict=True):
+        row[series.index] = series.to_numpy()
+    means = np.nanmean(values, axis=1, keepdims=True)
+    change = float(means[1, 0] - means[0, 0])
     if count == 1:
         return Estimate(change)
-    was, now = ((each - each.mean()) / len(each) for each in (before, after))
-    variance = float((now.sub(was, fill_value=0) ** 2).sum()) * count / (count - 1)
+    was, now = np.nan_to_num(values - means) / [[len(before)], [len(after)]]
+    variance = float(((now - was) ** 2).sum()) * count / (count - 1)
     # Where few pairs differ, their scatter is too small. So, as Wilson's interval does for a
     # share, this allows for a few more of the usual size.
-    steps = (after - before).dropna()
+    steps = np.nan_to_num(values[1] - values[0])
     steps = steps[steps != 0]
-    step = 1 if is_share else math.sqrt((steps**2).mean()) if len(steps) else float(before.std())
-    margin = _t(count, risk) * math.sqrt(variance + (_z(risk) * step / count) ** 2)
+    step = 1 if is_share else math.sqrt((steps**2).mean()) if len(steps) else np.nanstd(values[0])
+    allowance = (_z(risk) * step / count) ** 2 * (1 - len(steps) / count)
+    margin = _t(count, risk) * math.sqrt(variance + allowance)
     reach = 1 if is_share else math.inf
     return Estimate(change, max(-reach, change - margin), min(reach, change + margin))
 
@@ -113,7 +121,7 @@ def tango(gained: int, lost: int, pairs: int, risk: float = RISK) -> Estimate:
         return pairs * (change - true) ** 2 <= z**2 * variance
 
     def end(inside: float, outside: float) -> float:
-        for _ in range(50):
+        for _ in range(40):
             middle = (inside + outside) / 2
             inside, outside = (middle, outside) if is_plausible(middle) else (inside, middle)
         return inside
@@ -123,10 +131,11 @@ def tango(gained: int, lost: int, pairs: int, risk: float = RISK) -> Estimate:
 
 def ratio(amounts: pd.Series, costs: pd.Series) -> Estimate:
     """One total over another, with an interval from how the matches scatter about it."""
-    if not costs.sum():
+    gained, spent = amounts.to_numpy(), costs.to_numpy()
+    if not spent.sum():
         return Estimate()
-    value = float(amounts.sum() / costs.sum())
-    margin = _mean((amounts - value * costs) / costs.mean()).high
+    value = float(gained.sum() / spent.sum())
+    margin = _mean((gained - value * spent) / spent.mean()).high
     return Estimate(value, max(0, value - margin) if margin >= 0 else math.nan, value + margin)
 
 

@@ -102,7 +102,8 @@ def _choices(values: object) -> dict[str, list[object]]:
 
 
 def _values_of(path: str, given: object) -> list[object]:
-    if isinstance(given, str | Mapping) or not isinstance(given, Iterable):
+    is_single = isinstance(given, str | Mapping) or getattr(given, "ndim", 1) == 0
+    if is_single or not isinstance(given, Iterable):
         raise UsageError(f"{path}: list the values to try, such as [3, 4, 5], not {shown(given)}.")
     values = list(islice(given, MAX_DESIGNS + 1))
     if not 0 < len(values) <= MAX_DESIGNS:

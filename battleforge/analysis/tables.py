@@ -38,9 +38,12 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
     has_metrics = "metric" in table.index.names
     metrics = table.index.get_level_values("metric") if has_metrics else [""] * len(table)
     for name, figure in table.attrs.get("figures", {}).items():
-        if name not in table:
-            continue
         columns = [each for each in interval_columns(name) if each in table]
+        # The designer may have dropped a column, or turned it into text.
+        if name not in columns or not all(
+            map(pd.api.types.is_numeric_dtype, table.dtypes[columns])
+        ):
+            continue
         text = change_text if figure.is_change else estimate_text
         shown[name] = [
             "" if pd.isna(row[0]) else text(figure.metric or metric, *Estimate(*row))

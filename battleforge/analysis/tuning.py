@@ -6,7 +6,15 @@ from typing import Any
 
 import pandas as pd
 
-from battleforge.analysis.checks import Check, judged, opposed, target_texts, worst
+from battleforge.analysis.checks import (
+    COIN_TOSS,
+    Check,
+    coin_toss_note,
+    judged,
+    opposed,
+    target_texts,
+    worst,
+)
 from battleforge.analysis.differences import differences
 from battleforge.analysis.engine import DEFAULT_BOT, require_design
 from battleforge.analysis.executors import Workers
@@ -42,7 +50,7 @@ class Tuning(Shown):
     verdict: Verdict  # of `check`
     check: Check  # on seeds that the search never used
     second_check: Check  # the same, with another bot
-    bots_agree: bool  # false if the second bot clearly misses a target that the first does not
+    bots_agree: bool  # false if they clearly differ on whether, or which way, a target is missed
     trials: pd.DataFrame  # every variant that the search tried
     _words: Sequence[str] = field(default=())
 
@@ -101,25 +109,28 @@ def tune(
     (second,) = other.play([sample.design], matches, "Asking a second bot")
     second_check, verdict = judged(second, other, targets), worst(check["verdict"])
     differing = opposed(check, second_check)
-    words = _headline(design, search, verdict), _second_opinion(second, second_check, differing)
+    words = (
+        _headline(search, design, sample, verdict),
+        _second_opinion(second, second_check, differing),
+    )
     table = _trial_table(search, space, targets, f"{design.title}: the search.", lab)
     changes = dict(best.variant.changes)
     return Tuning(sample.design, changes, verdict, check, second_check, not differing, table, words)
 
 
-def _headline(design: Design, search: Search, verdict: Verdict) -> str:
-    best = search.best
-    made = [each for each in differences(design, best.variant.design) if not each.follows]
+def _headline(search: Search, start: Design, sample: Sample, verdict: Verdict) -> str:
+    made = [each for each in differences(start, sample.design) if not each.follows]
     change = "; ".join(each.text for each in made) or "no change"
     tried = counted(sum(each.matches > 0 for each in search.trials.values()), "variant")
     if verdict == "met":
-        return f"Targets met. The smallest change found among {tried}: {change}."
-    if best.verdict == "met":
+        warning = COIN_TOSS * bool(coin_toss_note(sample))
+        return f"Targets met.{warning} The smallest change found among {tried}: {change}."
+    if search.best.verdict == "met":
         return f"Targets {verdict} on fresh seeds, though they were met in the search: {change}."
-    return (
-        f"Targets {verdict}. None of the {tried} tried met them, and the nearest is: {change}. "
-        "Try wider ranges or other knobs, such as those that bf.studies.sensitivity ranks high."
-    )
+    advice = "Try wider ranges, or knobs that bf.studies.sensitivity ranks high."
+    if verdict == "unclear":
+        advice = "It is too close to call in so few matches: a larger n would tell."
+    return f"Targets {verdict}. Of {tried}, none met them. The nearest: {change}. {advice}"
 
 
 def _second_opinion(sample: Sample, check: Check, differing: list[str]) -> str:

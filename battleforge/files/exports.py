@@ -9,14 +9,16 @@ from battleforge.core.markdown import Markdown
 from battleforge.files.disk import write_bytes, write_text
 
 
-def is_export(value: object) -> bool:
+def is_export(value: object, path: object) -> bool:
+    if isinstance(value, str):  # notes that were added to are plain text
+        return isinstance(value, Markdown) or str(path).lower().endswith(".md")
     pandas = sys.modules.get("pandas")  # slow to import, and loaded already if this is its table
-    return isinstance(value, Markdown) or bool(pandas and isinstance(value, pandas.DataFrame))
+    return bool(pandas and isinstance(value, pandas.DataFrame | pandas.Series))
 
 
 def export(value: Any, target: Path) -> Path:
     suffix = target.suffix.lower()
-    if isinstance(value, Markdown):
+    if isinstance(value, str):
         if suffix not in (".md", ".txt"):
             raise UsageError(f"Cannot save the notes as {target}: the name must end in .md.")
         write_text(target, value)

@@ -1,6 +1,6 @@
 """A change to a catalog's file, as each scenario that uses it would meet it. Nothing is written."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -19,20 +19,36 @@ from battleforge.tactics.scenario import Scenario
 
 class Patched(NamedTuple):
     before: Scenario
-    after: Scenario
+    after: Scenario | None  # None if it could not even be loaded
+    problem: str  # why it cannot be played, if it cannot
 
 
-def users_of(catalog: Catalog) -> list[Scenario]:
-    """In the workspace and beside the catalog, with those that use it through `extends`."""
+def users_of(catalog: Catalog) -> tuple[list[Scenario], list[str]]:
+    """Those in the workspace and beside the catalog, and a note on each that may be one but is bad.
+
+    A scenario may use the catalog through `extends`.
+    """
     assert catalog.origin is not None
     folders = {workspace.workspace_folder(catalog.origin), catalog.origin.parent}
-    users = []
+    users, notes = [], []
     for path in sorted({path for folder in folders for path in toml_files(folder)}):
-        with suppress(BattleForgeError):
+        try:
             other = load_file(path, read_text)
+        except BattleForgeError as error:
+            with suppress(BattleForgeError):
+                if "battleforge.scenario" in read_text(path):
+                    notes.append(
+                        f"{path.name} was left out, since it does not load: {_brief(error, path)}"
+                    )
+        else:
             if isinstance(other, Scenario) and catalog.origin in lineage(other.catalog):
                 users.append(other)
-    return users
+    return users, notes
+
+
+def _brief(error: BattleForgeError, path: Path) -> str:
+    """Patch notes are for other people, who have no use for this machine's folders."""
+    return str(error).removeprefix(f"{path}: ").replace(str(path), path.name)
 
 
 def checked_users(catalog: Catalog, scenarios: object) -> list[Scenario]:
@@ -53,19 +69,25 @@ def patched_users(
     patch: Catalog, changes: Mapping[str, object], users: Sequence[Scenario]
 ) -> list[Patched]:
     """Each is read again over the patched text, so a value that it sets itself stays its own."""
-    read, found = reader_with(patch), []
-    for user in users:
-        assert isinstance(user.origin, Path)
-        try:
-            after = load_file(user.origin, read)
-        except BattleForgeError as error:
-            raise UsageError(
-                f"With this patch, {user.id} could not be loaded: {error} "
-                "Change the patch, or leave that one out with scenarios=."
-            ) from None
-        assert isinstance(after, Scenario)
-        found.append(Patched(user, _with_units_moved(user, after, checked_changes(changes))))
-    return found
+    read = reader_with(patch)
+    return [_patched(user, read, checked_changes(changes)) for user in users]
+
+
+def _patched(user: Scenario, read: Callable[[Path], str], changes: Mapping[str, object]) -> Patched:
+    assert user.origin is not None
+    try:
+        after = load_file(user.origin, read)
+    except BattleForgeError as error:
+        return Patched(user, None, f"The patch breaks {user.title}: {_brief(error, user.origin)}")
+    assert isinstance(after, Scenario)
+    after = _with_units_moved(user, after, changes)
+    for version, words in (
+        (user, "{} was left out, as it is a draft"),
+        (after, "The patch breaks {}"),
+    ):
+        if violations := version.validate():
+            return Patched(user, after, f"{words.format(user.title)}: {violations[0].message}")
+    return Patched(user, after, "")
 
 
 def _with_units_moved(before: Scenario, after: Scenario, changes: Mapping[str, object]) -> Scenario:

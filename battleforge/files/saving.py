@@ -29,10 +29,12 @@ def save(value: object, path: str | os.PathLike[str]) -> Path:
     just the differences; the shared catalog changes only when it is itself saved. If saving
     fails, the old file is left whole. Returns the path.
     """
-    if is_export(value):
+    if is_export(value, path):
         return export(value, as_path(path))
     if not isinstance(value, Match | Document):
         advice = "Use its own .save(path)." if hasattr(value, "save") else "The path comes second."
+        if hasattr(value, "design") and not hasattr(value, "save"):
+            advice = "Save its .design, or one of its tables."
         raise UsageError(
             f"save takes a design, a catalog, a match or a table, not {shown(value)}. {advice}"
         )

@@ -4,10 +4,12 @@ import csv
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import datetime
 from io import BytesIO, StringIO
 from itertools import count
 from numbers import Real
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import pandas as pd
 
@@ -38,11 +40,22 @@ def workbook_bytes(tables: Mapping[str, pd.DataFrame]) -> bytes:
     book = Workbook()
     book.remove(book.worksheets[0])
     for name, table in zip(distinct_names(tables, MAX_SHEET_NAME), tables.values(), strict=True):
-        if len(table) >= MAX_SHEET_ROWS or table.shape[1] + table.index.nlevels > MAX_SHEET_COLUMNS:
+        if len(table) >= MAX_SHEET_ROWS or len(next(_rows(table))) > MAX_SHEET_COLUMNS:
             raise UsageError(f"The table {name} is too large for an Excel sheet. Save it as .csv.")
         _fill(book.create_sheet(name), table)
-    output = BytesIO()
-    book.save(output)
+    return _undated(book)
+
+
+def _undated(book: Any) -> bytes:
+    """The same tables always give the same bytes, and so does a report that holds them."""
+    from openpyxl.writer.excel import ExcelWriter
+
+    dated, output = BytesIO(), BytesIO()
+    book.properties.created = book.properties.modified = datetime(*ZipInfo().date_time)
+    ExcelWriter(book, ZipFile(dated, "w")).save()
+    with ZipFile(dated) as source, ZipFile(output, "w") as archive:
+        for name in source.namelist():
+            archive.writestr(ZipInfo(name), source.read(name), ZIP_DEFLATED)
     return output.getvalue()
 
 

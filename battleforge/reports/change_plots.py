@@ -89,7 +89,7 @@ def compared_rows(table: pd.DataFrame, metric: str | None) -> list[tuple[str, An
 
 def sensitivity(table: pd.DataFrame, most: int = MOST_BARS, *, ax: Axes | None = None) -> Axes:
     """A tornado chart of the `most` numbers that matter most. Takes `bf.studies.sensitivity`."""
-    require_columns(table, ["label", "current", "step", *WAYS], "bf.studies.sensitivity")
+    require_columns(table, ["label", "current", "step", "clear", *WAYS], "bf.studies.sensitivity")
     rows = table.head(whole_number("most", most, 1, 1_000)).to_dict("records")
     ax = axes(ax, "Which numbers matter most", tornado_size(len(rows)))
     if not rows:

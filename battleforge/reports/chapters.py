@@ -5,7 +5,14 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from battleforge.analysis.checks import judged, opposed, target_texts, worst
+from battleforge.analysis.checks import (
+    COIN_TOSS,
+    coin_toss_note,
+    judged,
+    opposed,
+    target_texts,
+    worst,
+)
 from battleforge.analysis.comparison import Comparison, Pair
 from battleforge.analysis.dials import dials_of
 from battleforge.analysis.findings import Answer, Finding, answers, checked
@@ -13,7 +20,7 @@ from battleforge.analysis.overview import bot_text, distinct_titles, metric_labe
 from battleforge.analysis.questions import patch_questions
 from battleforge.analysis.samples import Sample
 from battleforge.core.shapes import Picture
-from battleforge.core.words import counted, listed
+from battleforge.core.words import capitalised, listed
 from battleforge.reports.blocks import Image, Section, Table, in_words, still
 from battleforge.reports.inquiry import GamePages, Inquiry, game_pages
 from battleforge.reports.replay import typical_section
@@ -106,12 +113,14 @@ def _targets(inquiry: Inquiry) -> Targets:
     named = listed(map(metric_label, check.index[check["verdict"] == verdict]))
     words = {
         "met": "The target is met." if len(check) == 1 else f"All {len(check)} targets are met.",
-        "missed": f"{_count(check, verdict)} missed: {named}.",
-        "unclear": f"No target is missed, but {_count(check, verdict)} too close to call: {named}.",
+        "missed": f"{capitalised(_count(check, verdict))} missed: {named}.",
+        "unclear": f"Nothing is missed, but {_count(check, verdict)} too close to call: {named}.",
     }[verdict]
     if differing := opposed(check, other):
         which = listed(map(metric_label, differing))
         words += f" The second bot disagrees{f' on the {which}' * (which != named)}."
+    if verdict != "missed" and coin_toss_note(inquiry.sample):
+        words += COIN_TOSS
     rows = target_texts(check).rename(columns={"value": "measured"})
     rows["second bot"] = target_texts(other).get("value", "")
     data = check.join(pd.DataFrame(other).loc[:, "value":].add_prefix("second_bot_"))
@@ -120,4 +129,6 @@ def _targets(inquiry: Inquiry) -> Targets:
 
 def _count(check: pd.DataFrame, verdict: str) -> str:
     count = int((check["verdict"] == verdict).sum())
-    return f"{count} of {counted(len(check), 'target')} {'is' if count == 1 else 'are'}"
+    if len(check) == 1:
+        return "the target is"
+    return f"{count} of {len(check)} targets {'is' if count == 1 else 'are'}"

@@ -10,6 +10,7 @@ from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 
 from battleforge.core.errors import UsageError
+from battleforge.core.models import shown
 from battleforge.core.words import listed, printable, shortened, suggestion
 
 INK = "#1f2733"
@@ -36,7 +37,7 @@ def require_columns(table: object, columns: Sequence[str], source: str) -> None:
         *table.columns,
         *table.index.names,
     }:
-        raise UsageError(f"This plot takes the table from {source}, with {listed(columns)}.")
+        raise UsageError(f"This plot takes the table from {source}. It needs {listed(columns)}.")
 
 
 def rows_where(table: pd.DataFrame, column: str, value: object | None) -> pd.DataFrame:
@@ -54,6 +55,8 @@ def axes(ax: Axes | None, title: str, size: tuple[float, float] = (7, 3.6)) -> A
         from matplotlib import pyplot  # only here, so that a report needs no screen
 
         ax = pyplot.figure(figsize=size, layout="constrained").add_subplot()
+    elif not isinstance(ax, Axes):
+        raise UsageError(f"ax must be one set of matplotlib axes, or left out, not {shown(ax)}.")
     ax.set_title(title, color=INK, fontsize=11, fontweight="bold")
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[["left", "bottom"]].set_color(QUIET)

@@ -9,7 +9,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import battleforge as bf
-from battleforge.analysis import progress, simulation
+from battleforge.analysis import progress, threads
 from battleforge.analysis.tactics.engines import KernelEngine
 from tests.support import MARKUP, plain_bot
 
@@ -208,7 +208,7 @@ def test_an_interrupt_never_cuts_into_waiting_or_showing_progress(clearing, monk
         return whole
 
     monkeypatch.setattr(progress, "QUIET_SECONDS", 1e-9)
-    monkeypatch.setattr(simulation, "wait", interrupted(simulation.wait))
+    monkeypatch.setattr(threads, "wait", interrupted(threads.wait))
     monkeypatch.setattr(progress.tqdm, "display", interrupted(progress.tqdm.display))
     with pytest.raises(KeyboardInterrupt):
         bf.simulate(clearing, 100_000, bots=bots, units=False)

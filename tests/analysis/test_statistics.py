@@ -1,11 +1,14 @@
 import math
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
-from battleforge.analysis.statistics import estimate, ratio, tango, wilson
+from battleforge.analysis.claims import Claim, above, beyond, holm
+from battleforge.analysis.statistics import estimate, paired_change, ratio, tango, wilson
+from benchmarks import synthetic
 
 
 @pytest.mark.parametrize(
@@ -41,3 +44,43 @@ def test_the_interval_of_a_ratio_covers_it():
         _, low, high = ratio(pd.Series(rng.poisson(1.5 * costs)), costs)
         covered.append(low <= 1.5 <= high)
     assert 0.92 < np.mean(covered) < 0.98
+
+
+@pytest.mark.parametrize("kind", synthetic.CASES)
+def test_each_kind_of_interval_covers_the_truth_over_2000_replications(kind):
+    assert min(map(synthetic.coverage, synthetic.CASES[kind])) >= 0.93
+
+
+def test_a_paired_mean_is_hardly_wider_than_students_where_many_pairs_differ():
+    before, after = (pd.Series(each) for each in np.random.default_rng(1).poisson(9, (2, 1_000)))
+    interval = stats.ttest_rel(after, before).confidence_interval()
+    assert paired_change(before, after)[1:] == pytest.approx(interval, abs=0.002)
+
+
+def test_a_change_needs_matches_on_both_sides_and_more_than_one_for_an_interval():
+    some, none = pd.Series([True, False]), pd.Series([], dtype=bool)
+    assert math.isnan(paired_change(some, none).value)
+    assert paired_change(pd.Series([3]), pd.Series([5]))[:2] == pytest.approx(
+        (2, math.nan), nan_ok=True
+    )
+
+
+def test_a_change_that_is_the_same_in_every_match_is_exact():
+    assert paired_change(pd.Series([740] * 9), pd.Series([550] * 9)) == (-190, -190, -190)
+
+
+def test_holm_steps_down():
+    def claim(wins):
+        return Claim(partial(wilson, wins, 400), beyond(0.5))
+
+    # p is about 0.000, 0.021, 0.036 and 0.62. Bonferroni would keep only the first of three.
+    assert holm([claim(260), claim(223), claim(221)]) == [True, True, True]
+    assert holm([claim(260), claim(223), claim(221), claim(205)]) == [True, False, False, False]
+    assert holm([Claim(partial(wilson, 0, 0), above(-1))]) == [False]
+    assert holm([]) == []
+
+
+def test_identical_designs_on_independent_seeds_seldom_give_a_finding(ford):
+    assert synthetic.false_finding_rate(ford) <= 0.05
+    rng = np.random.default_rng(1)
+    assert synthetic.has_finding(*(synthetic.drawn_sample(rng, ford, p) for p in (0.3, 0.6)))

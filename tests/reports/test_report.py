@@ -1,11 +1,15 @@
 import re
+from base64 import b64decode
 from html.parser import HTMLParser
+from xml.etree import ElementTree
 
+import openpyxl
+import pandas as pd
 import pytest
 
 import battleforge as bf
-from battleforge.reports.tactics.findings import findings
-from tests.support import MARKUP, arena, unit
+from battleforge.analysis.dials import dials_of
+from tests.support import MARKUP, arena, plain_bot, unit
 
 
 class Page(HTMLParser):
@@ -22,46 +26,57 @@ class Page(HTMLParser):
 
 
 def test_the_page_is_whole_and_stands_alone(ford, tmp_path):
-    report = bf.report(ford, n=400, seed=5)
+    report = bf.report(ford, n=1_000, seed=5)
     html = report.save(tmp_path / "ford.html").read_text(encoding="utf-8")
     page = Page(html)
     assert re.findall("<h2>(.*)</h2>", html) == [
         "Outcomes",
+        "The map, or the units?",
+        "Worth of abilities and units",
+        "Which numbers matter",
         "Skill ladder",
         "Match length",
         "Units",
+        "Heat maps",
+        "A typical match",
         "Stat bounds",
         "Damage and healing",
         "Hits to defeat",
         "Method",
     ]
-    share, low, high = bf.simulate(ford, 400, 5).summary().loc["win_share.wardens"]
+    share, low, high = bf.simulate(ford, 1_000, 5).summary().loc["win_share.wardens"]
     assert f"{share:.1%} ({100 * low:.1f} to {100 * high:.1f})" in page.text
     assert all(words in page.text for words in ("greedy v2", "raiders first", "45.0% to 55.0%"))
     assert "search v1 scores" in page.text
     assert "score against the level below (an undecided match counts as half)" in page.text
-    assert not [
-        tag for tag, attributes in page.tags if tag in ("script", "link") or "href" in attributes
-    ]
+    assert not [tag for tag, _ in page.tags if tag in ("script", "link")]
+    links = [attributes["href"] for _, attributes in page.tags if "href" in attributes]
+    assert all(link.startswith(("#", "data:")) for link in links)
+    assert dials_of(ford).fingerprint() in page.text
     sources = [attributes["src"] for _, attributes in page.tags if "src" in attributes]
     assert len(sources) > 10
-    assert all(source.startswith("data:image/png") for source in sources)
+    assert all(source.startswith("data:image/svg+xml") for source in sources)
     with pytest.raises(bf.BattleForgeError, match=r"must end in \.html"):
         report.save(tmp_path / "ford.toml")
+    sheets = pd.read_excel(report.export(tmp_path / "ford.xlsx"), sheet_name=None)
+    assert len(sheets) == len(report.tables) == len([*report.export(tmp_path / "csv").iterdir()])
+    assert sheets["Targets"]["value"][0] == share
+    outcomes = (tmp_path / "csv" / "Outcomes.csv").read_bytes()
+    assert outcomes in [b64decode(link.partition(",")[2]) for link in links]
 
 
-def test_a_designers_text_stays_text(clearing):
+def test_a_designers_text_stays_text(clearing, tmp_path):
     odd = clearing.tweak(
         {
             "name": MARKUP,
-            "abilities.heal.label": MARKUP,
+            "abilities.heal.label": f"={MARKUP}\x07",
             f"archetypes.{MARKUP}": clearing.catalog.archetypes["scout"],
             "units.r4.archetype": MARKUP,
             "units.r1.id": MARKUP,
         }
     )
     odd = odd.tweak({"teams": {MARKUP: odd.teams["red"], "blue": odd.teams["blue"]}})
-    report = bf.report(odd, n=20)
+    report = bf.report(odd, n=20, baseline=clearing, commentary=MARKUP)
     page = Page(report.html)
     assert MARKUP in page.text
     assert not [
@@ -70,6 +85,14 @@ def test_a_designers_text_stays_text(clearing):
         if "onerror" in attributes or attributes.get("src", "").startswith("x")
     ]
     assert [tag for tag, _ in Page(report._repr_html_()).tags] == ["iframe"]
+    for _, attributes in page.tags:
+        if "src" in attributes:  # a picture that is not well formed would not show
+            picture = ElementTree.fromstring(b64decode(attributes["src"].partition(",")[2]))
+            assert not [each for each in picture.iter() if "img" in each.tag]
+    book = openpyxl.load_workbook(report.export(tmp_path / "odd.xlsx"))
+    labels = [c for sheet in book for row in sheet for c in row if str(c.value).startswith("=")]
+    assert {cell.data_type for cell in labels} == {"s"}
+    assert "<img" not in report.patch_notes
 
 
 @pytest.mark.filterwarnings("error::UserWarning")
@@ -81,9 +104,9 @@ def test_a_tweaked_design_says_so_and_odd_names_raise_no_warning(ford):
         ford.tweak({"archetypes.striker.attack": 4, "name": "渡し場", **long_names}), n=10
     )
     assert "渡し場 (tweaked)" in report.html
-    assert "standard catalog, with changes." in report.html
+    assert "standard catalog, with Striker attack 5 -&gt; 4, 竜" in report.html
     nerfed = bf.report(ford.tweak({"archetypes.striker.attack": 4}), n=10)
-    assert "with archetypes.striker.attack = [3, 5]." in nerfed.html
+    assert "with Striker attack 5 -&gt; 4." in nerfed.html
 
 
 def test_a_bare_design_and_a_single_undecided_match():
@@ -94,14 +117,82 @@ def test_a_bare_design_and_a_single_undecided_match():
     assert "No match was decided" in bf.report(scenario, n=1).html
 
 
-def test_findings_follow_the_data():
-    def said(red, blue):
-        return " ".join(findings(bf.simulate(arena([red], [blue], ["...."]), 200)))
+def findings(design, n=500, **options):
+    table = bf.report(design, n, **options).tables["Findings"]
+    return dict(zip(table["finding"].str.partition(":")[0], table["second_bot"], strict=True))
 
-    duel = said(unit("r1", "striker", 0, 0), unit("b1", "striker", 1, 0))
-    assert "Neither team is clearly favoured" in duel
-    assert "Going first is an advantage" in duel
-    assert "coin toss" in duel
-    lopsided = said(unit("r1", "scout", 0, 0), unit("b1", "striker", 1, 0))
-    assert "Team blue is favoured" in lopsided
-    assert "Going first" not in lopsided
+
+def test_an_even_total_where_the_starter_wins_is_a_finding_and_a_mirror_points_to_matchups():
+    duel = arena([unit("r1", "striker", 0, 0)], [unit("b1", "striker", 1, 0)], ["...."])
+    report = bf.report(duel, 200)
+    (start,) = report.tables["Findings"].to_dict("records")
+    assert "even totals would not be balance" in start["finding"]
+    assert (start["value"], start["second_bot"]) == (1, "agrees")
+    assert "Neither team is clearly favoured" in report.html
+    assert "bf.studies.matchups" in report.html
+
+
+def test_a_lopsided_design_says_who_is_favoured_and_why():
+    said = findings(arena([unit("r1", "scout", 0, 0)], [unit("b1", "striker", 1, 0)], ["...."]))
+    assert said["Team blue is favoured"] == said["The units of blue are the stronger"] == "agrees"
+    assert not [headline for headline in said if "first" in headline or "map" in headline]
+
+
+def test_unequal_bots_are_not_taken_for_an_unfair_map():
+    duel = arena([unit("r1", "striker", 0, 0)], [unit("b1", "striker", 3, 0)], ["...."])
+    said = findings(duel, 250, bots={"red": "random"})
+    assert said["Team blue is favoured"] == "disagrees"
+    assert not [headline for headline in said if "map" in headline]
+
+
+def test_a_planted_side_and_an_idle_ability_are_found():
+    red, blue = unit("r1", "defender", 0, 0), unit("b1", "defender", 7, 0)
+    said = findings(arena([red], [blue], ["........"], objective=[1, 0], rounds=1), 1_000)
+    assert said["The map favours the side of red"] == "agrees"
+    assert "Team red hardly uses Rally" in said
+
+
+def test_a_finding_that_hangs_on_the_bot_is_marked():
+    def idle(match, rng):
+        return "end"
+
+    scenario = arena([unit("r1", "scout", 0, 0)], [unit("b1", "striker", 1, 0)], max_rounds=9)
+    assert findings(scenario, 40, bots=idle) == {"Matches go undecided": "disagrees"}
+
+
+def test_a_list_with_baselines_has_patch_notes_and_shows_a_shared_catalog_once(ford, jaw_worm):
+    before = [ford, ford.tweak({"id": "short", "victory.rounds": 3}), jaw_worm]
+    after = [each.tweak({"units.w1.speed": 1}) for each in before[:2]] + [jaw_worm]
+    report = bf.report(after, 60, baseline=before, commentary="Too quick.\n\nSo: slower.")
+    page = Page(report.html)
+    assert [each.design for each in report.results] == after
+    assert report.html.count("<h2>Stat bounds</h2>") == 1
+    assert report.html.count("<h2>Before and after</h2>") == 3
+    change = "w1 (defender) speed 3 -> 1, in Hold the Ford (ford) and Hold the Ford (short)"
+    assert change in page.text
+    assert f"- {change}" in report.patch_notes
+    assert "> So: slower." in report.patch_notes
+    assert report.tables["ford Findings"]["finding"][0].startswith("The patch lowers the win share")
+    assert not report.tables["jaw-worm Findings"]["finding"].str.contains("patch").any()
+    ids = [attributes["id"] for _, attributes in page.tags if "id" in attributes]
+    assert len(ids) == len(set(ids))
+
+
+def test_a_python_bot_gets_heat_maps_too(ford):
+    html = bf.report(ford.tweak({"max_rounds": 3}), 2, bots=plain_bot).html
+    (uri,) = re.findall(r'base64,([^"]*)" width="\d+" alt="Where team wardens stands', html)
+    assert "#fbe56b" in b64decode(uri).decode()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"design": []}, "takes a design"),
+        ({"baseline": "ford"}, "takes a design"),
+        ({"commentary": 3}, "commentary must be text"),
+        ({"executor": 2}, "executor must be"),
+    ],
+)
+def test_bad_input_is_refused(ford, options, message):
+    with pytest.raises(bf.BattleForgeError, match=message):
+        bf.report(**{"design": ford} | options)

@@ -15,6 +15,7 @@ from battleforge.analysis.statistics import RISK, Estimate, score
 from battleforge.analysis.tables import Figure, Study, cells
 from battleforge.analysis.tactics.lineups import army_of, lined_up
 from battleforge.analysis.variants import Variant
+from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, require_valid
 from battleforge.tactics.scenario import Scenario
 
@@ -45,7 +46,12 @@ def sides(
     """
     require("sides", scenario, Scenario, 'bf.load("ford")')
     require_valid(scenario)
-    return side_table(scenario, Lab(seed, bots, executor, progress), n)
+    lab = Lab(seed, bots, executor, progress)
+    if not lab.is_one_bot(scenario):
+        raise UsageError(
+            "bots: sides takes one bot, or the better one's lead would seem the map's."
+        )
+    return side_table(scenario, lab, n)
 
 
 def setups(scenario: Scenario) -> Setups:

@@ -23,6 +23,7 @@ from battleforge.core.protocols import Bots, require_valid
 from battleforge.tactics.scenario import Scenario
 
 RARELY = 0.05  # of matches
+FOR_USES = 4  # times `n`: showing that a thing is rare takes many matches, but of one design only
 LITTLE: tuple[Region, ...] = ((-0.05, 0.05),)
 CONTESTED = 0.1, 0.9  # outside these win shares, even a useful thing may change few results
 SHARE, UNCLEAR = "win_share", "unclear"
@@ -91,8 +92,9 @@ def denials(scenario: Scenario) -> Iterator[Denial]:
 
 def worth_table(scenario: Scenario, lab: Lab, n: int) -> Study:
     every = list(denials(scenario))
-    lab.require_sensible("This study of worth", scenario, len(every) + 1, n)
-    (base,) = lab.play([scenario], n, "Counting uses", usage=True)
+    lab.require_sensible("This study of worth", scenario, len(every) + 1 + FOR_USES, n)
+    (counted,) = lab.play([scenario], FOR_USES * n, "Counting uses", usage=True)
+    (base,) = lab.play([scenario], n, "Simulating")
     playable = [each.variant.design for each in every if each.variant.design is not None]
     samples = dict(zip(playable, lab.play(playable, n, "Denying each in turn"), strict=True))
     asked = [(at, *pair) for at, each in enumerate(every) for pair in _tests(each, base).items()]
@@ -107,9 +109,12 @@ def worth_table(scenario: Scenario, lab: Lab, n: int) -> Study:
         rows.append(
             {"team": each.team, "kind": each.kind, "name": each.name, "label": each.label}
             | cells("worth", Estimate() if without is None else each.worth([base, without], RISK))
-            | cells("used", each.used([base], RISK))
-            | cells("uses", estimate(each.uses(base)))
-            | {"verdict": verdicts.get(at, UNCLEAR), "problem": each.variant.problem}
+            | cells("used", each.used([counted], RISK))
+            | cells("uses", estimate(each.uses(counted)))
+            | {
+                "verdict": verdicts.get(at, "" if without is None else UNCLEAR),
+                "problem": each.variant.problem,
+            }
         )
     method = lab.method(base, "for each")
     caption = f"{scenario.title}: what a team's win share loses without each of these. {method}"
@@ -120,7 +125,7 @@ def worth_table(scenario: Scenario, lab: Lab, n: int) -> Study:
 
 def worth_questions(scenario: Scenario, lab: Lab, n: int) -> list[Question]:
     """About abilities. That a unit helps its team is no news."""
-    (base,) = lab.play([scenario], n, "Counting uses", usage=True)
+    (base,) = lab.play([scenario], n, "Simulating")
     abilities = [each for each in denials(scenario) if each.kind == "ability"]
     asked = [question for each in abilities for question in _tests(each, base).values()]
     return sorted(asked, key=lambda question: question.topic == "best ability")
@@ -149,7 +154,7 @@ def _tests(denial: Denial, base: Sample) -> dict[str, Question]:
     idle, alone = f"idle {denial.name}", [base.design]
     tests = {
         "hardly used": Question(
-            idle, alone, n, denial.used, below(RARELY), rarely, usage=True, rank=1
+            idle, alone, FOR_USES * n, denial.used, below(RARELY), rarely, usage=True, rank=1
         )
     }
     if denial.variant.design is None:

@@ -92,7 +92,8 @@ def _even_text(sample: Sample) -> str:
 
 
 def _sides(scenario: Scenario, inquiry: Inquiry) -> Part:
-    if not (n := inquiry.matches_for(3, SIDES_SECONDS, SIDES_SHARE)):
+    n = inquiry.matches_for(3, SIDES_SECONDS, SIDES_SHARE)
+    if not n or not inquiry.lab.is_one_bot(scenario):
         return [], []
     table = sides.side_table(scenario, inquiry.lab, n)
     blocks: list[Block] = [
