@@ -1,15 +1,20 @@
 """How long the report and the studies take, and how often their statistics are right."""
 
+from itertools import combinations_with_replacement
 from statistics import median
+
+import numpy as np
 
 import battleforge as bf
 from battleforge.analysis.lab import Lab
+from battleforge.analysis.tactics.matchups import VIABLE, verdicts
 from battleforge.reports.tactics.reference import reference_sections
 from benchmarks import synthetic
 from benchmarks.waits import seconds
 
 REPORT_GOAL_SECONDS = 30
 REAL_REPLICATIONS = 1_000
+EVEN_GAMES = 200
 
 
 def waits() -> None:
@@ -46,6 +51,18 @@ def soundness() -> None:
     print(f"False findings, ford against itself on other seeds: {false / REAL_REPLICATIONS:.1%}")
 
 
+def archetype_verdicts() -> None:
+    """In a game where every matchup is even, any verdict but viable is false."""
+    teams, rng = list(combinations_with_replacement("abcd", 2)), np.random.default_rng(1)
+    false = 0
+    for seed in range(EVEN_GAMES):
+        tallies = rng.multinomial(synthetic.N, [0.5, 0, 0.5], (len(teams), len(teams)))
+        judged = verdicts(list("abcd"), teams, tallies, Lab(seed, "greedy", progress=False))
+        false += (judged["verdict"] != VIABLE).any()
+    print(f"False verdicts on archetypes: {false} in {EVEN_GAMES} even games")
+
+
 if __name__ == "__main__":
     waits()
     soundness()
+    archetype_verdicts()

@@ -5,7 +5,6 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 
-REDRAWS = 200
 NEGLIGIBLE = 1e-6
 
 
@@ -37,7 +36,6 @@ def scores_of(tallies: Array) -> Array:
     return np.asarray(0.5 + lead - lead.T)
 
 
-def redrawn_mixes(tallies: Array, seed: int) -> Array:
-    """The best mix for each of many sets of odds that could as well have given these tallies."""
-    rng = np.random.default_rng(seed)
-    return np.array([best_mix(scores_of(rng.gamma(tallies + 0.5))) for _ in range(REDRAWS)])
+def redrawn_scores(tallies: Array, rng: np.random.Generator) -> Array:
+    """Odds that could have given these tallies: a draw from their Dirichlet distribution."""
+    return scores_of(rng.gamma(tallies + 0.5))

@@ -1,13 +1,14 @@
 """Where a study gets its matches: every design on the same seeds, and none played twice."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Self, TypeVar
 
 from battleforge.analysis.dispatch import play_all
 from battleforge.analysis.engine import DEFAULT_BOT, Engine, Run, engine_for
 from battleforge.analysis.executors import Workers, checked_workers
 from battleforge.analysis.overview import bots_text
+from battleforge.analysis.progress import progress_bar
 from battleforge.analysis.results import Results
 from battleforge.analysis.samples import Sample
 from battleforge.analysis.simulation import checked_matches
@@ -15,6 +16,8 @@ from battleforge.core.dice import checked_seed
 from battleforge.core.errors import TooLargeError
 from battleforge.core.protocols import Bots, Design
 from battleforge.core.words import counted, duration
+
+T = TypeVar("T")
 
 SENSIBLE_SECONDS = 30 * 60  # on one core
 SET_UP_SECONDS = 0.01  # for each design
@@ -82,6 +85,13 @@ class Lab:
             self._keep(sample)
         samples = (self._played[self._key(design, usage)][0] for design in designs)
         return [each.only(each.matches.index[:n]) if len(each) > n else each for each in samples]
+
+    def tracked(self, items: Sequence[T], doing: str, unit: str) -> Iterator[T]:
+        """The items, with a progress bar if the work on them is slow."""
+        with progress_bar(len(items), doing if self.progress else "", unit) as bar:
+            for item in items:
+                yield item
+                bar.update()
 
     def remember(self, results: Results) -> Sample:
         """Take over a run with this seed and these bots."""

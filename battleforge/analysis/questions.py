@@ -14,6 +14,7 @@ from battleforge.analysis.tables import Figure
 from battleforge.core.protocols import Design
 
 NOTABLY_UNDECIDED = 0.05
+PATCH = "patch "  # how those topics begin
 
 Measure = Callable[[Sequence[Sample], float], Estimate]
 
@@ -51,7 +52,7 @@ def patch_questions(before: Sample, after: Sample) -> Iterator[Question]:
             )
 
         question = change_question(
-            f"patch {metric.partition('.')[0]}", pair, len(after), metric, ""
+            f"{PATCH}{metric.partition('.')[0]}", pair, len(after), metric, ""
         )
         yield question._replace(words=words, rank=metric == first_share)
 

@@ -54,7 +54,7 @@ def sweep(
     if not design.validate():  # else the sweep may be a search for a value that mends it
         lab.require_sensible("This sweep", design, points, n)
     grid = [dict(zip(choices, point, strict=True)) for point in product(*choices.values())]
-    variants = [variant(design, changes) for changes in grid]
+    variants = [variant(design, changes) for changes in lab.tracked(grid, "Preparing", "variants")]
     playable = [each.design for each in variants if each.design is not None]
     if playable:
         lab.require_sensible("This sweep", playable[0], len(playable), n)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 import pandas as pd
 
@@ -17,7 +18,7 @@ from battleforge.analysis.comparison import Comparison, Pair
 from battleforge.analysis.dials import dials_of
 from battleforge.analysis.findings import Answer, Finding, answers, checked
 from battleforge.analysis.overview import bot_text, distinct_titles, metric_label
-from battleforge.analysis.questions import patch_questions
+from battleforge.analysis.questions import PATCH, patch_questions
 from battleforge.analysis.samples import Sample
 from battleforge.core.shapes import Picture
 from battleforge.core.words import capitalised, listed
@@ -57,14 +58,17 @@ class Chapter:
 
 
 def chapters(inquiries: Sequence[Inquiry], baselines: Sequence[Sample | None]) -> list[Chapter]:
-    games = [game_pages(each.sample.design, each) for each in inquiries]
+    lab = inquiries[0].lab
+    studied = lab.tracked(inquiries, "Report: studies and charts", "designs")
+    games = [game_pages(each.sample.design, each) for each in studied]
     asked = [
         [*(() if baseline is None else patch_questions(baseline, inquiry.sample)), *game.questions]
         for inquiry, baseline, game in zip(inquiries, baselines, games, strict=True)
     ]
     titles = distinct_titles([each.sample.design for each in inquiries])
-    parts = zip(titles, inquiries, baselines, games, answers(asked, inquiries[0].lab), strict=True)
-    return [_chapter(position, *each) for position, each in enumerate(parts)]
+    parts = zip(titles, inquiries, baselines, games, answers(asked, lab), strict=True)
+    checking = lab.tracked(list(parts), "Report: checking the findings", "designs")
+    return [_chapter(position, *each) for position, each in enumerate(checking)]
 
 
 def _chapter(
@@ -88,14 +92,22 @@ def _chapter(
         game=game,
         picture=_portrait(design._picture(), title),
         targets=_targets(inquiry),
-        findings=[
-            checked(each, inquiry.second, inquiry.second_matches(len(each.question.designs)))
-            for each in told
-        ],
+        findings=_findings(inquiry, told),
         facts=[*(text for key, text in game.otherwise.items() if key not in topics), *game.facts],
         sections=sections,
         fingerprints=[dials_of(each).fingerprint() for each in versions],
     )
+
+
+def _findings(inquiry: Inquiry, told: list[Answer]) -> list[Finding]:
+    """What a patch did comes first, and what the second bot disputes last."""
+    ranked = []
+    for answer in told:
+        n = inquiry.second_matches(len(answer.question.designs))
+        finding = checked(answer, inquiry.second, n)
+        is_patch = answer.question.topic.startswith(PATCH)
+        ranked.append((0 if is_patch else 1 + (finding.second_bot == "disagrees"), finding))
+    return [finding for _, finding in sorted(ranked, key=itemgetter(0))]
 
 
 def _portrait(picture: Picture, title: str) -> Image:

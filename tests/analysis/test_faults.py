@@ -68,7 +68,7 @@ def test_the_best_mix_of_rock_paper_scissors_leaves_out_a_dud():
 def test_luck_in_an_even_game_leaves_every_archetype_viable():
     teams = [(one, other) for one in "abc" for other in "abc" if one <= other]
     tallies = np.random.default_rng(1).multinomial(200, [0.5, 0, 0.5], (6, 6)).astype(float)
-    assert set(verdicts(list("abc"), teams, tallies, 0)["verdict"]) == {"viable"}
+    assert set(verdicts(list("abc"), teams, tallies, Lab(0, "greedy"))["verdict"]) == {"viable"}
 
 
 @pytest.mark.parametrize(

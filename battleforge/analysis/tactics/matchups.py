@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from battleforge.analysis.engine import DEFAULT_BOT, require
-from battleforge.analysis.equilibrium import NEGLIGIBLE, Array, best_mix, redrawn_mixes, scores_of
+from battleforge.analysis.equilibrium import NEGLIGIBLE, Array, best_mix, redrawn_scores, scores_of
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.overview import bots_text, number_text
@@ -29,6 +29,7 @@ from battleforge.tactics.scenario import Scenario
 
 Composition = tuple[str, ...]
 SHARE = Figure("win_share")
+REDRAWS = 200
 ALWAYS, VIABLE, NEVER = "always taken", "viable", "never taken"
 
 
@@ -96,7 +97,7 @@ def matchups(
         f"seed {lab.seed}, {bots_text(lab.engine(scenarios[0]).bot_names)}."
     )
     caption = f"{listed(each.title for each in scenarios)}: {count:,} teams of {size}. {method}"
-    judged = verdicts(names, teams, tallies, lab.seed)
+    judged = verdicts(names, teams, tallies, lab)
     table = Matchups.of(
         matrix.loc[order, order.rename("against")],
         caption,
@@ -158,7 +159,7 @@ def _tallies(scenarios: Sequence[Any], teams: list[Composition], lab: Lab, n: in
         armies = [_army(scenario, team) for team in teams]
         designs = [
             lined_up(scenario, [armies[at] for at in pair][:: -1 if side else 1]).design
-            for pair in pairs
+            for pair in lab.tracked(pairs, "Preparing", "pairs")
         ]
         # Seeds of their own, so that the matches that are added up share no luck.
         own = replace(lab, seed=(lab.seed + number) & MASK_64, _played={})
@@ -170,10 +171,12 @@ def _tallies(scenarios: Sequence[Any], teams: list[Composition], lab: Lab, n: in
     return tallies
 
 
-def verdicts(names: list[str], teams: list[Composition], tallies: Array, seed: int) -> pd.DataFrame:
+def verdicts(names: list[str], teams: list[Composition], tallies: Array, lab: Lab) -> pd.DataFrame:
     """A verdict other than viable must survive the sample's luck, for all archetypes at once."""
     copies = np.array([[team.count(name) for name in names] for team in teams])
-    mix, redrawn = best_mix(scores_of(tallies)), redrawn_mixes(tallies, seed) @ (copies > 0)
+    mix, rng = best_mix(scores_of(tallies)), np.random.default_rng(lab.seed)
+    redraws = lab.tracked(range(REDRAWS), "Allowing for luck", "redraws")
+    redrawn = np.array([best_mix(redrawn_scores(tallies, rng)) for _ in redraws]) @ (copies > 0)
     rows = []
     for taken, others, held in zip(mix @ (copies > 0), redrawn.T, mix @ copies, strict=True):
         verdict = _by_share(taken)
