@@ -35,6 +35,7 @@ class Board:
         self._rows = rows
         self._id_by_symbol = {entry.symbol: name for name, entry in reversed([*terrain.items()])}
         self._by_symbol = {symbol: terrain[name] for symbol, name in self._id_by_symbol.items()}
+        self._steps: dict[Tile, list[tuple[Tile, int]]] = {}
 
     def __contains__(self, tile: Tile) -> bool:
         return 0 <= tile[0] < self.width and 0 <= tile[1] < self.height
@@ -55,7 +56,7 @@ class Board:
         for y in range(max(0, centre_y - radius), min(self.height, centre_y + radius + 1)):
             spare = radius - abs(y - centre_y)
             columns = range(max(0, centre_x - spare), min(self.width, centre_x + spare + 1))
-            tiles += ((x, y) for x in columns)
+            tiles += [(x, y) for x in columns]
         return tiles
 
     def routes(
@@ -66,16 +67,22 @@ class Board:
         frontier = sorted((0, tile) for tile in found)
         while frontier:
             cost, tile = heapq.heappop(frontier)
-            x, y = tile
-            for step in ((x, y - 1), (x - 1, y), (x + 1, y), (x, y + 1)):
+            for step, entry_cost in self._steps.get(tile) or self._find_steps(tile):
                 # A cost is paid on entering, so the first way found to a tile is its cheapest.
-                if step in found or step in blocked or step not in self:
-                    continue
-                entry_cost = self.terrain(step).move_cost
-                if entry_cost is not None and cost + entry_cost <= budget:
+                if step not in found and cost + entry_cost <= budget and step not in blocked:
                     found[step] = Route(cost + entry_cost, tile)
                     heapq.heappush(frontier, (cost + entry_cost, step))
         return found
+
+    def _find_steps(self, tile: Tile) -> list[tuple[Tile, int]]:
+        """The passable neighbours with their costs, which are kept: every move asks again."""
+        x, y = tile
+        steps = self._steps[tile] = [
+            (step, cost)
+            for step in ((x, y - 1), (x - 1, y), (x + 1, y), (x, y + 1))
+            if step in self and (cost := self.terrain(step).move_cost) is not None
+        ]
+        return steps
 
 
 def path_to(routes: Mapping[Tile, Route], goal: Tile) -> list[Tile]:
