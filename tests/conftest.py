@@ -1,3 +1,4 @@
+import gc
 import shutil
 import signal
 from contextlib import ExitStack
@@ -29,6 +30,12 @@ def pytest_collection_modifyitems(items):
     for item in items:
         is_browser = item.path.parent.name == "browser"
         item.add_marker(pytest.mark.xdist_group("browser" if is_browser else item.path.stem))
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector its walks through every module, and most of the short ones."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")
