@@ -20,17 +20,37 @@ CLOSE_ALL = """async () => {
     for (const widget of [...shell.widgets('main')]) widget.dispose();
     await serviceManager.sessions.shutdownAll();
 }"""
+SET_CELLS = """cells => {
+    const {content} = jupyterapp.shell.currentWidget, notebook = content.model.sharedModel;
+    const stale = notebook.cells.length;
+    notebook.insertCells(stale, cells.map(source => ({cell_type: 'code', source})));
+    notebook.deleteCellRange(0, stale);
+    content.activeCellIndex = 0;
+    content.outerNode.scrollTop = 0;
+}"""
+EXECUTE = """async code => {
+    const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
+    return (await kernel.requestExecute({code, silent: true}).done).content;
+}"""
+# Every canvas draws through the one manager that ipycanvas opens as it is imported.
+FORGET_EVERYTHING = """
+from ipywidgets.widgets.widget import _instances
+for widget in [*_instances.values()]:
+    if type(widget).__name__ != "_CanvasManager":
+        widget.close()
+%reset -f
+"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
 
 class Lab:
-    """One page may serve many notebooks in turn, since JupyterLab takes seconds to load."""
+    """A page and a notebook may serve many tests in turn, since each takes seconds to start."""
 
     def __init__(self, page, server, name="untitled"):
         self.page, self.server, self.name = page, server, name
         self.workspace = Path(server["root_dir"])
-        self.errors = []
+        self.errors, self.has_notebook = [], False
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", self._on_console)
@@ -48,17 +68,24 @@ class Lab:
             self.page.goto(
                 f"{self.server['url']}lab/tree/{path}?reset&token={self.server['token']}"
             )
-        expect(self.page.get_by_text(re.compile(r"\| Idle"))).to_be_visible()
+        self.page.get_by_text(re.compile(r"\| Idle")).wait_for()
 
     def run(self, *cells):
-        """Open a new notebook with these cells, and run the first."""
+        """Give the notebook these cells, and run the first."""
+        if self.has_notebook:
+            self.page.evaluate(SET_CELLS, cells)
+        else:
+            self._open_new(cells)
+        self.run_cell(0)
+
+    def _open_new(self, cells):
         path = f"notebooks/{self.name}.ipynb"
         kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
         notebook = nbformat.v4.new_notebook(metadata={"kernelspec": kernel})
         notebook.cells = [nbformat.v4.new_code_cell(cell) for cell in cells]
         nbformat.write(notebook, self.workspace / path)
         self.open(path)
-        self.run_cell(0)
+        self.has_notebook = True
 
     def run_cell(self, index):
         self.page.locator(".jp-CodeCell .cm-content").nth(index).click()
@@ -73,10 +100,17 @@ class Lab:
         self.menu("Kernel", "Restart Kernel…")
         with self.page.expect_response(re.compile("/restart")):
             self.page.get_by_role("button", name="Confirm Kernel Restart").click()
-        expect(self.page.get_by_text(re.compile(r"\| Idle"))).to_be_visible()
+        self.page.get_by_text(re.compile(r"\| Idle")).wait_for()
+
+    def clear(self):
+        """Leave the notebook and its kernel with no outputs, widgets, variables or simulations."""
+        self.page.evaluate(SET_CELLS, [""])
+        reply = self.page.evaluate(EXECUTE, FORGET_EVERYTHING)
+        assert reply["status"] == "ok", reply
 
     def close(self):
-        """The notebooks and their kernels, whose simulations would slow the next test."""
+        """The notebooks and their kernels."""
+        self.has_notebook = False
         self.page.evaluate(CLOSE_ALL)
 
     def set_theme(self, name):
@@ -102,7 +136,7 @@ class BoardPage:
         self.canvas = self.root.locator("canvas")
         self.status = self.root.locator(".bf-message")
         self.log = self.root.locator(".bf-line")
-        expect(self.status).to_be_visible()
+        self.status.wait_for()
         self.wait_for_paint()
 
     def wait_for_paint(self):
@@ -151,7 +185,7 @@ class BoardPage:
                 self.click(match.unit(action.target).at)
             else:
                 self.press(match.design.catalog.ability_label(action.ability))
-                expect(self.root.locator(".bf-aiming")).to_be_visible()
+                self.root.locator(".bf-aiming").wait_for()
                 self.click(action.at)
         match = match.apply(action)
         expect(self.log).to_have_count(len(match.log))

@@ -20,7 +20,7 @@ class StudioPage:
         self.prompt = self.root.locator(".bf-prompt")
         self.problems = self.root.locator(".bf-problems li")
         self.metrics = self.root.locator(".bf-metrics")
-        expect(self.status).to_be_visible()
+        self.status.wait_for()
         if scenario is not None:
             self.shows(scenario)
 

@@ -3,8 +3,6 @@
 import re
 from itertools import combinations
 
-from playwright.sync_api import expect
-
 WINDOWS = [(1280, 720), (1920, 1080)]
 PICTURE_WIDTH = 720
 
@@ -27,7 +25,7 @@ class TablePage:
         self.canvas = self.root.locator("canvas")
         self.status = self.root.locator(".bf-message")
         self.log = self.root.locator(".bf-line")
-        expect(self.canvas).to_be_visible()
+        self.canvas.wait_for()
         self.wait_for_colour((1, 1), "#202733")
 
     def button(self, label):
