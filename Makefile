@@ -12,7 +12,7 @@ test: $(UV)
 	$(RUN) pytest -n 2 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 test-install: $(UV)
-	$(RUN) pytest -m install tests/test_install.py
+	$(RUN) pytest -m install tests/test_install.py $(ARGS)
 
 lint: $(UV)
 	$(RUN) ruff check . .ci
