@@ -1,6 +1,7 @@
 # Needs only Python 3.11+ and make: uv is fetched into .uv/, and builds .venv/ from uv.lock.
 PYTHON ?= python3
 UV := .uv/bin/uv
+GET_UV := install --quiet "uv>=0.13,<0.14"
 RUN := $(UV) run --frozen --python $(PYTHON)
 
 .PHONY: lab test test-install lint format notebooks bench
@@ -34,6 +35,7 @@ bench: $(UV)
 	$(RUN) python -m benchmarks.games
 	$(RUN) python -m benchmarks.balance
 
+# A virtual environment is only for a Python that has no pip: making one doubles the time.
 $(UV):
-	$(PYTHON) -m venv .uv
-	.uv/bin/python -m pip install --quiet "uv>=0.13,<0.14"
+	$(PYTHON) -m pip $(GET_UV) --upgrade --target .uv 2>/dev/null || \
+		{ $(PYTHON) -m venv .uv && .uv/bin/python -m pip $(GET_UV); }
