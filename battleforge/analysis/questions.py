@@ -8,7 +8,7 @@ from battleforge.analysis.differences import ARROW, value_text
 from battleforge.analysis.findings import Question
 from battleforge.analysis.overview import amount_text, estimate_text, metric_label, number_text
 from battleforge.analysis.samples import Sample
-from battleforge.analysis.sensitivity import nudges
+from battleforge.analysis.sensitivity import Nudge
 from battleforge.analysis.statistics import Estimate
 from battleforge.analysis.tables import Figure
 from battleforge.core.protocols import Design
@@ -70,9 +70,9 @@ def undecided_question(sample: Sample) -> Question:
     return Question("undecided", [sample.design], len(sample), measure, regions, words)
 
 
-def lever_questions(design: Design, n: int, metric: str) -> Iterator[Question]:
+def lever_questions(design: Design, nudges: list[Nudge], n: int, metric: str) -> Iterator[Question]:
     dials = dials_of(design)
-    for dial, _, tried in nudges(design):
+    for dial, _, tried in nudges:
         if tried.design is not None:
             was, now = value_text(dial.value), value_text(tried.changes[dial.path])
             cause = f"The strongest single step is {dials.label(dial.path)} {was} {ARROW} {now}"

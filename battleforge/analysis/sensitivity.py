@@ -51,7 +51,8 @@ def sensitivity(
     require_valid(design)
     if metric is not None and metric not in design.metrics:
         raise UsageError(f"There is no metric {metric!r}. {suggestion(metric, design.metrics)}")
-    return ranked(design, Lab(seed, bots, executor, progress, allow_large), n, metric)
+    lab = Lab(seed, bots, executor, progress, allow_large)
+    return ranked(design, nudges(design), lab, n, metric)
 
 
 def nudges(design: Design) -> list[Nudge]:
@@ -70,8 +71,7 @@ def telling_metric(sample: Sample) -> str:
     return next((each for each in ("health_left", "gold") if each in sample.outcomes), wins)
 
 
-def ranked(design: Design, lab: Lab, n: int, metric: str | None) -> Study:
-    every = nudges(design)
+def ranked(design: Design, every: list[Nudge], lab: Lab, n: int, metric: str | None) -> Study:
     playable = [each for each in every if each.variant.design is not None]
     lab.require_sensible("This sensitivity study", design, len(playable) + 1, n)
     designs = [design, *(each.variant.design for each in playable)]

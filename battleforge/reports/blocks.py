@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 
 from battleforge.analysis.overview import metric_label
 from battleforge.analysis.tables import readable
+from battleforge.core.collector import collector_paused
 from battleforge.core.shapes import Picture
 from battleforge.core.svg import svg
 
@@ -70,6 +71,7 @@ class Section:
     blocks: Sequence[Block]
 
 
+@collector_paused()
 def chart(draw: Callable[..., Axes], *arguments: object, size: tuple[float, float]) -> Image:
     figure, output = Figure(figsize=size, layout="constrained"), BytesIO()
     canvas: Any = FigureCanvasSVG(figure)

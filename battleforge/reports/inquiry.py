@@ -16,7 +16,8 @@ from battleforge.reports.blocks import Section
 
 DEFAULT_MATCHES = 10_000
 FEWEST_FOR_A_STUDY = 50  # matches for each variant; with fewer, the study is left out
-SECOND_BOT_SECONDS = 5  # for each variant
+SECOND_BOT_SECONDS = 4  # for each variant
+OWN_SHARES = 3  # times a variant's matches for the design as it is, since much rests on those
 
 
 @dataclass(frozen=True)
@@ -38,16 +39,16 @@ class Inquiry:
         return second_lab(self.lab, self.sample)
 
     def second_matches(self, variants: int) -> int:
-        """A question about the design as it is gets twice the matches, since many share them."""
+        """For a question about this many versions of the design."""
         if variants > 1:
             return self.matches_of(self.second, shares=1)
-        return max(self.matches_of(self.second, shares=2), self.second.count(self.sample.design))
+        return max(self.matches_of(self.second, OWN_SHARES), self.second.count(self.sample.design))
 
     def matches_of(self, lab: Lab, shares: int) -> int:
         """For another bot. A slow one gets a small part of `n`, even where matches are short."""
         design = self.sample.design
         is_slow = lab.engine(design).effort.seconds > 10 * self.lab.engine(design).effort.seconds
-        most = shares * len(self.sample) / (80 if is_slow else 10)
+        most = shares * len(self.sample) / (120 if is_slow else 15)
         return matches_within(lab, self.sample, shares * SECOND_BOT_SECONDS * self._scale, most)
 
     @property

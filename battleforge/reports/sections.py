@@ -13,7 +13,7 @@ from battleforge.reports import change_plots, outcome_plots
 from battleforge.reports.blocks import Block, Section, Table, chart, in_words, study_table
 from battleforge.reports.inquiry import Inquiry
 
-STEPS_SECONDS, STEPS_SHARE = 20, 1 / 20
+STEPS_SECONDS, STEPS_SHARE = 20, 1 / 25
 
 
 def outcome_section(results: Results) -> Section:
@@ -63,10 +63,11 @@ def _by_starter(results: Results) -> pd.DataFrame:
 def steps_section(inquiry: Inquiry) -> tuple[list[Section], list[Question]]:
     """Sensitivity, if the report has the matches for it."""
     design = inquiry.sample.design
-    playable = sum(each.variant.design is not None for each in nudges(design))
+    every = nudges(design)
+    playable = sum(each.variant.design is not None for each in every)
     if not (n := inquiry.matches_for(playable, STEPS_SECONDS, STEPS_SHARE)):
         return [], []
-    table = ranked(design, inquiry.lab, n, None)
+    table = ranked(design, every, inquiry.lab, n, None)
     metric, bars = table.attrs["metric"], min(len(table), change_plots.MOST_BARS)
     blocks: list[Block] = [
         f"Each of the {len(table)} numbers in play was moved one step down and one step up, with "
@@ -75,7 +76,9 @@ def steps_section(inquiry: Inquiry) -> tuple[list[Section], list[Question]]:
         [chart(change_plots.sensitivity, table, size=change_plots.tornado_size(bars))],
         study_table(table, "All the numbers", hide=("path", "problem")),
     ]
-    return [Section("Which numbers matter", blocks)], list(lever_questions(design, n, metric))
+    return [Section("Which numbers matter", blocks)], list(
+        lever_questions(design, every, n, metric)
+    )
 
 
 def comparison_section(table: Comparison) -> Section:

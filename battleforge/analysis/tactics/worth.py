@@ -40,7 +40,8 @@ class Denial(NamedTuple):
 
     def uses(self, sample: Sample) -> pd.Series:
         assert sample.usage is not None
-        return sample.usage[self.users].sum(axis=1)
+        is_own = [column in self.users for column in sample.usage.columns]
+        return pd.Series(sample.usage.to_numpy()[:, is_own].sum(axis=1))
 
     def used(self, samples: Sequence[Sample], risk: float) -> Estimate:
         return estimate(self.uses(samples[0]) > 0, risk)

@@ -18,7 +18,7 @@ from battleforge.core.words import counted, listed
 from battleforge.files.saving import shared_catalog
 from battleforge.reports import outcome_plots
 from battleforge.reports.blocks import Block, Section, Table, chart, still, study_table
-from battleforge.reports.inquiry import GamePages, Inquiry, game_pages
+from battleforge.reports.inquiry import OWN_SHARES, GamePages, Inquiry, game_pages
 from battleforge.reports.ladder import ladder_section
 from battleforge.reports.sections import length_section, outcome_section, steps_section
 from battleforge.reports.tactics import balance_plots
@@ -123,7 +123,7 @@ def _worth(scenario: Scenario, inquiry: Inquiry) -> Part:
 
 def _ladder(inquiry: Inquiry) -> Part:
     lab, design = inquiry.lab, inquiry.sample.design
-    searched = inquiry.matches_of(lab.using("search"), shares=2)
+    searched = inquiry.matches_of(lab.using("search"), OWN_SHARES)
     quick = min(len(inquiry.sample), 5 * searched)
     _, greedy, search = rungs = (
         Rung("random", quick),
