@@ -26,7 +26,7 @@ class Page(HTMLParser):
 
 
 def test_the_page_is_whole_and_stands_alone(ford, tmp_path):
-    report = bf.report(ford, n=1_000, seed=5)
+    report = bf.report(ford, n=1_250, seed=5)
     html = report.save(tmp_path / "ford.html").read_text(encoding="utf-8")
     page = Page(html)
     assert re.findall("<h2>(.*)</h2>", html) == [
@@ -44,7 +44,7 @@ def test_the_page_is_whole_and_stands_alone(ford, tmp_path):
         "Hits to defeat",
         "Method",
     ]
-    share, low, high = bf.simulate(ford, 1_000, 5).summary().loc["win_share.wardens"]
+    share, low, high = bf.simulate(ford, 1_250, 5).summary().loc["win_share.wardens"]
     assert f"{share:.1%} ({100 * low:.1f} to {100 * high:.1f})" in page.text
     assert all(words in page.text for words in ("greedy v2", "raiders first", "45.0% to 55.0%"))
     assert "search v1 scores" in page.text

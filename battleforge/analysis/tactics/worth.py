@@ -40,8 +40,8 @@ class Denial(NamedTuple):
 
     def uses(self, sample: Sample) -> pd.Series:
         assert sample.usage is not None
-        is_own = [column in self.users for column in sample.usage.columns]
-        return pd.Series(sample.usage.to_numpy()[:, is_own].sum(axis=1))
+        own: list[Any] = [sample.usage.columns.get_loc(user) for user in self.users]
+        return pd.Series(sample.usage.to_numpy().take(own, axis=1).sum(axis=1))
 
     def used(self, samples: Sequence[Sample], risk: float) -> Estimate:
         return estimate(self.uses(samples[0]) > 0, risk)

@@ -190,7 +190,8 @@ def _units(scenario: Scenario, results: Results) -> Section:
     blocks: list[Block] = [
         Table(roster, name="Roster"),
         "What each unit does in an average match, with 95% intervals. Damage counts only the "
-        "health that was really taken away.",
+        "health that was really taken away. An archetype that both teams have cancels out here, "
+        "however strong it is: judging that takes a study of matchups.",
         [chart(outcome_plots.units, summary, m, size=size) for m in ("damage_dealt", "survived")],
         Table(pd.DataFrame(record.values()), data=summary),
     ]
