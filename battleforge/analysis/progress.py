@@ -2,8 +2,10 @@
 
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
+from contextvars import ContextVar
 from html import escape
 from typing import Any
 
@@ -43,7 +45,16 @@ class _NotebookLine:
 
 class _Bar(tqdm):  # type: ignore[type-arg]
     refresh = interrupts_held()(tqdm.refresh)
-    close = interrupts_held()(tqdm.close)
+
+    @interrupts_held()
+    def close(self) -> None:
+        was_shown = not self.disable
+        super().close()
+        if was_shown and (job := _job.get()) is not None:
+            job.update(0)  # it has the line back
+
+
+_job: ContextVar[Any] = ContextVar("job", default=None)
 
 
 def _in_notebook() -> bool:
@@ -51,22 +62,35 @@ def _in_notebook() -> bool:
     return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
 
 
-def progress_bar(total: int, doing: str, unit: str = "matches") -> "tqdm[Any]":
-    options: dict[str, Any] = {}
+def progress_bar(total: int, doing: str, unit: str = "matches", **more: Any) -> "tqdm[Any]":
+    options: dict[str, Any] = {"delay": QUIET_SECONDS}
     if _in_notebook():
-        options = {"file": _NotebookLine(), "ncols": 90}
+        options |= {"file": _NotebookLine(), "ncols": 90}
     elif not sys.stderr.isatty():
-        options = {"mininterval": QUIET_SECONDS}  # a log keeps every update
+        options |= {"mininterval": QUIET_SECONDS}  # a log keeps every update
+    if (job := _job.get()) is not None:
+        options |= {"file": job.fp, "delay": max(0, QUIET_SECONDS - job.format_dict["elapsed"])}
     return _Bar(
         desc=doing,
         total=total,
         unit=f" {unit}",
-        delay=QUIET_SECONDS,
         miniters=0,
+        position=0,  # a bar inside another would move the cursor, which only a terminal can
         leave=False,
         disable=not doing,
-        **options,
+        **options | more,
     )
+
+
+@contextmanager
+def long_job(doing: str) -> Iterator[None]:
+    """Work in many short stages. Their bars share its line, and it shows itself between them."""
+    with progress_bar(0, doing, bar_format="{desc} [{elapsed}]", mininterval=0) as bar:
+        token = _job.set(bar if doing else None)
+        try:
+            yield
+        finally:
+            _job.reset(token)
 
 
 class _CompileWatch(event.Listener):  # type: ignore[misc]

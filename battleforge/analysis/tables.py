@@ -11,6 +11,7 @@ from battleforge.analysis.statistics import Estimate
 
 INTERVALS = "95% intervals are in brackets."
 MOST_ROWS_SHOWN = 60
+LONGEST_UNBROKEN = 36  # letters in a cell
 
 
 class Figure(NamedTuple):
@@ -54,6 +55,12 @@ def readable(table: pd.DataFrame) -> pd.DataFrame:
     return shown.loc[:, (shown != "").any() | shown.empty]
 
 
+def _unbroken(cell: object) -> object:
+    """A notebook would wrap a figure in the middle of its interval."""
+    is_short = isinstance(cell, str) and len(cell) <= LONGEST_UNBROKEN
+    return str(cell).replace(" ", "\N{NO-BREAK SPACE}") if is_short else cell
+
+
 class Shown:
     """Shows paragraphs and tables of text, in a notebook or a terminal."""
 
@@ -70,7 +77,7 @@ class Shown:
         parts = (
             f"<p>{escape(part)}</p>"
             if isinstance(part, str)
-            else part.to_html(border=0, max_rows=MOST_ROWS_SHOWN)
+            else part.map(_unbroken).to_html(border=0, max_rows=MOST_ROWS_SHOWN)
             for part in self._shown()
         )
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'

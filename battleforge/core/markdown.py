@@ -10,7 +10,7 @@ class Markdown(str):
         return str(self)
 
     def _repr_markdown_(self) -> str:
-        return str(self)
+        return self.replace(r"\$", r"\\$")  # a notebook looks for mathematics after the Markdown
 
 
 def escaped(text: str) -> str:

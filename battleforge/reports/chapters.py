@@ -58,17 +58,14 @@ class Chapter:
 
 
 def chapters(inquiries: Sequence[Inquiry], baselines: Sequence[Sample | None]) -> list[Chapter]:
-    lab = inquiries[0].lab
-    studied = lab.tracked(inquiries, "Report: studies and charts", "designs")
-    games = [game_pages(each.sample.design, each) for each in studied]
+    games = [game_pages(each.sample.design, each) for each in inquiries]
     asked = [
         [*(() if baseline is None else patch_questions(baseline, inquiry.sample)), *game.questions]
         for inquiry, baseline, game in zip(inquiries, baselines, games, strict=True)
     ]
     titles = distinct_titles([each.sample.design for each in inquiries])
-    parts = zip(titles, inquiries, baselines, games, answers(asked, lab), strict=True)
-    checking = lab.tracked(list(parts), "Report: checking the findings", "designs")
-    return [_chapter(position, *each) for position, each in enumerate(checking)]
+    parts = zip(titles, inquiries, baselines, games, answers(asked, inquiries[0].lab), strict=True)
+    return [_chapter(position, *each) for position, each in enumerate(parts)]
 
 
 def _chapter(

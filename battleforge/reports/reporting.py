@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,8 @@ from battleforge.analysis.engine import DEFAULT_BOT, design_list
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.patch_notes import change_lines, checked_text
+from battleforge.analysis.progress import long_job
+from battleforge.analysis.results import Results
 from battleforge.core.errors import SaveError, UsageError
 from battleforge.core.markdown import Markdown
 from battleforge.core.protocols import Bots, Design
@@ -106,18 +108,21 @@ def report(
     earlier, lab = _baselines(designs, baseline), Lab(seed, bots, executor, progress, True)
     for each in (*designs, *earlier):
         lab.engine(each)  # so that a bad design or bot is refused before any is played
-    runs = [simulate(each, n, seed, bots, executor=executor, progress=progress) for each in designs]
-    inquiries = [Inquiry(results, lab.remember(results), lab) for results in runs]
-    before = [
-        lab.play([each], len(runs[0].matches), "Simulating the baseline")[0] for each in earlier
-    ]
+    with long_job("Writing the report" if progress else ""):
+        runs = [simulate(d, n, seed, bots, executor=executor, progress=progress) for d in designs]
+        written = _written(runs, earlier, lab, commentary)
+    return replace(written, results=runs[0]) if isinstance(design, Design) else written
+
+
+def _written(runs: list[Results], earlier: list[Any], lab: Lab, commentary: str) -> Report:
+    inquiries, n = [Inquiry(each, lab.remember(each), lab) for each in runs], len(runs[0].matches)
+    before = [lab.play([each], n, "Simulating the baseline")[0] for each in earlier]
     page, changes, notes = Page(chapters(inquiries, before or [None] * len(runs))), None, None
     if before:
         pairs = [Pair(was, now.sample) for was, now in zip(before, inquiries, strict=True)]
         table = Comparison.between(pairs, lab, is_list=len(pairs) > 1)
         changes, notes = change_lines(table, table.differences), table.patch_notes(commentary)
-    results = runs[0] if isinstance(design, Design) else runs
-    return Report(page.html(commentary, changes), results, page.tables, notes)
+    return Report(page.html(commentary, changes), runs, page.tables, notes)
 
 
 def _baselines(designs: list[Any], baseline: object) -> list[Any]:

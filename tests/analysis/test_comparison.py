@@ -94,6 +94,7 @@ def test_patch_notes_hold_the_changes_the_effect_and_the_reason_as_text(ford, fo
     assert f"| win share of wardens | {before:.1%} | {after:.1%} | **{100 * change:+.1f}" in notes
     assert "with raiders first" in notes
     assert "> \\# Too \\*strong\\*\n> &lt;img" in notes
+    assert r"\\$" in notes._repr_markdown_()  # else JupyterLab would typeset it
     assert bf.save(notes, "notes.md").read_text(encoding="utf-8") == notes
     assert bf.save(notes + "More.", "notes.md").read_text(encoding="utf-8").endswith("More.")
     with pytest.raises(bf.BattleForgeError, match=r"must end in \.md"):

@@ -171,3 +171,18 @@ def test_a_study_shows_one_bar_for_all_its_matches(ford, threads, bots, capsys, 
         assert "4/4" in shown
     bf.sweep(ford, {"max_rounds": [1]}, 1, bots=bots, progress=False)
     assert capsys.readouterr().err == ""
+
+
+def test_a_report_keeps_to_one_line_of_a_notebook_and_leaves_it_empty(dungeon, monkeypatch):
+    lines = {}
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(progress, "_in_notebook", lambda: True)
+    monkeypatch.setattr(
+        progress._NotebookLine,
+        "write",
+        lambda line, text: lines.setdefault(line, []).append(text.strip()),
+    )
+    bf.report(dungeon.tweak({"cycles": 1}), 2)
+    (shown,) = filter(any, lines.values())
+    assert {text[:10] for text in shown} == {"Writing th", "Simulating", ""}
+    assert shown[-1] == ""

@@ -59,13 +59,17 @@ def outgrown_at(
 
 
 def long_curves(
-    dungeon: Dungeon, n: int, seed: int, bots: Bots, executor: Workers | None
+    dungeon: Dungeon, n: int, seed: int, bots: Bots, executor: Workers | None, progress: bool = True
 ) -> pd.DataFrame:
     """`by_cycle`, for campaigns that are long enough to show the dungeon being outgrown."""
     require_valid(dungeon)
     for cycles in sorted({min(MAX_CYCLES, times * dungeon.cycles) for times in LONGER_CAMPAIGNS}):
         try:
-            curves = by_cycle(simulate(dungeon._lasting(cycles), n, seed, bots, executor=executor))
+            curves = by_cycle(
+                simulate(
+                    dungeon._lasting(cycles), n, seed, bots, executor=executor, progress=progress
+                )
+            )
         except RuleError:
             if cycles == dungeon.cycles:
                 raise

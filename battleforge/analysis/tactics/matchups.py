@@ -15,6 +15,7 @@ from battleforge.analysis.equilibrium import NEGLIGIBLE, Array, best_mix, redraw
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.overview import bots_text, number_text
+from battleforge.analysis.progress import long_job
 from battleforge.analysis.simulation import checked_matches
 from battleforge.analysis.statistics import RISK, wilson
 from battleforge.analysis.tables import Figure, Study, cells, readable
@@ -86,7 +87,8 @@ def matchups(
     study = f"With {counted(count, 'team')}, this study"
     lab.require_sensible(study, scenarios[0], count * (count - 1) * len(scenarios), per_side)
     teams = list(combinations_with_replacement(names, size))
-    by_first = _tallies(scenarios, teams, lab, per_side)
+    with long_job("Matchups" if progress else ""):
+        by_first = _tallies(scenarios, teams, lab, per_side)
     tallies, labels = by_first.sum(axis=2), [*map(_label, teams)]
     matrix = pd.DataFrame(
         scores_of(tallies), pd.Index(labels, name="team"), pd.Index(labels, name="against")

@@ -22,13 +22,13 @@ WIDE = (9, 3)
 
 @game_pages.register
 def _dungeon_pages(design: Dungeon, inquiry: Inquiry) -> GamePages:
-    results, (steps, levers) = inquiry.results, steps_section(inquiry)
+    results, lab, (steps, levers) = inquiry.results, inquiry.lab, steps_section(inquiry)
     premise = (
         f"A match is a campaign of {counted(design.cycles, 'raid')}, with building between them. "
         "Its winner is that of the last raid."
     )
     n, buys = min(len(results.matches), MOST_LONG_CAMPAIGNS), studies.defense_per_gold(design)
-    long_run = studies.long_curves(design, n, results.seed, inquiry.lab.bots, inquiry.lab.executor)
+    long_run = studies.long_curves(design, n, results.seed, lab.bots, lab.executor, lab.progress)
     sections = [_cycles(results), _long_run(long_run, n), *steps, _buys(buys)]
     sections.append(outcome_section(results))
     method = (
