@@ -15,6 +15,7 @@ from battleforge.core.protocols import Design
 Stance = Literal["agrees", "disagrees", "cannot tell", ""]
 
 MOST_FINDINGS = 7  # for one design
+DWARFED = 0.25  # a change this much smaller tells another story, though it goes the same way
 
 
 class Question(NamedTuple):
@@ -91,7 +92,10 @@ def checked(answer: Answer, second: Lab, n: int) -> Finding:
 
 def stance(answer: Answer, other: Estimate) -> Stance:
     least, most = answer.region
+    is_apart = other.is_apart(answer.found)
     if region_of(other, [answer.region]):
-        return "agrees"
+        is_size = answer.question.figure.is_change and 0 in answer.region
+        is_dwarfed = is_size and is_apart and abs(other.value) < DWARFED * abs(answer.found.value)
+        return "disagrees" if is_dwarfed else "agrees"
     is_outside = other.high <= least or other.low >= most
-    return "disagrees" if is_outside or other.is_apart(answer.found) else "cannot tell"
+    return "disagrees" if is_outside or is_apart else "cannot tell"

@@ -7,7 +7,9 @@ import pytest
 from scipy import stats
 
 from battleforge.analysis.claims import Claim, above, beyond, holm
-from battleforge.analysis.statistics import estimate, paired_change, ratio, tango, wilson
+from battleforge.analysis.findings import Answer, stance
+from battleforge.analysis.questions import change_question
+from battleforge.analysis.statistics import Estimate, estimate, paired_change, ratio, tango, wilson
 from benchmarks import synthetic
 
 
@@ -84,3 +86,20 @@ def test_identical_designs_on_independent_seeds_seldom_give_a_finding(ford):
     assert synthetic.false_finding_rate(ford) <= 0.05
     rng = np.random.default_rng(1)
     assert synthetic.has_finding(*(synthetic.drawn_sample(rng, ford, p) for p in (0.3, 0.6)))
+
+
+@pytest.mark.parametrize(
+    ("other", "expected"),
+    [
+        ((25, 5, 45), "agrees"),
+        ((90, 80, 100), "agrees"),
+        ((15, -10, 40), "cannot tell"),
+        ((math.nan,) * 3, "cannot tell"),
+        ((10, -5, 25), "disagrees"),
+        ((-10, -20, -1), "disagrees"),
+        ((2, 1, 3), "disagrees"),
+    ],
+)
+def test_what_a_second_bot_makes_of_a_change(other, expected):
+    answer = Answer(change_question("", [], 1, "gold", ""), Estimate(40, 35, 45))
+    assert stance(answer, Estimate(*other)) == expected
