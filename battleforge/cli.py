@@ -68,7 +68,10 @@ def _load(name: str) -> Any:
 
 
 def _design(name: str) -> Design:
-    design = _load(name)
+    return _as_design(name, _load(name))
+
+
+def _as_design(name: str, design: object) -> Design:
     if not isinstance(design, Design):
         kind = type(design).__name__.lower()
         raise UsageError(f"{name} is a {kind}. Name a design, such as ford.")
@@ -166,7 +169,7 @@ def check(
                 raise InvalidDesignError(name, violations)
             typer.echo(f"{name}: passes (a catalog has no targets)")
             return True
-        design = _design(name)
+        design = _as_design(name, design)
         from battleforge.analysis import checks
 
         table = checks.check(design, n, seed, _bots(bots))

@@ -116,7 +116,7 @@ def worst(verdicts: Iterable[str]) -> Verdict:
 
 
 def coin_toss_note(sample: Sample) -> str:
-    if len(sample.by_first()) < 2:
+    if not sample.has_both_starters:
         return ""
     share = sample.estimate(FIRST_MOVER)
     if region_of(share, DECISIVE_START) is None:

@@ -103,8 +103,6 @@ class Comparison(Study):
     def _shown(self) -> list[str | pd.DataFrame]:
         caption, table, *notes = super()._shown()
         caption = " ".join([*self.attrs.get("left_out", ()), str(caption)])
-        if not hasattr(self, "differences"):
-            return [caption, table, *notes]
         is_list = "design" in self.index.names
         texts = change_lines(self, self.differences) if is_list else self.differences["text"]
         changed = f"What differs: {'; '.join(texts) or 'nothing'}."

@@ -24,19 +24,18 @@ class Cluster(Protocol):
 Workers = Executor | Cluster
 
 
-def checked_workers(workers: Any) -> Workers | None:
+def require_workers(workers: object) -> None:
     is_known = isinstance(workers, Executor | None) or hasattr(workers, "get_executor")
     if not is_known or isinstance(workers, type):
         raise UsageError(
             "executor must be a concurrent.futures executor, such as ProcessPoolExecutor(), or a "
             f"Dask Client, not {shown(workers)}."
         )
-    return workers  # type: ignore[no-any-return]
 
 
 class Courier:
     def __init__(self, workers: Workers) -> None:
-        checked_workers(workers)
+        require_workers(workers)
         # Left pure, Dask would take two like pieces for one, even with a bot that has a memory.
         self._executor: Executor = (
             workers if isinstance(workers, Executor) else workers.get_executor(pure=False)

@@ -32,8 +32,8 @@ class Question(NamedTuple):
     is_sided: bool = False  # whether it is a share that `words` give from the leader's side
     rank: int = 0  # within its topic, before the size of the figure
 
-    def claim(self, lab: Lab, n: int | None = None) -> Claim:
-        samples = lab.play(self.designs, n or self.n, "Weighing the findings", self.usage)
+    def claim(self, lab: Lab) -> Claim:
+        samples = lab.play(self.designs, self.n, "Weighing the findings", self.usage)
         return Claim(partial(self.measure, samples), self.regions)
 
 
@@ -59,6 +59,12 @@ class Answer(NamedTuple):
         """How deep inside its region the figure lies."""
         (least, most), value = self.region, self.found.value
         return self.question.rank, min(value - least, most - value)
+
+
+def leader(teams: Sequence[str], share: Estimate) -> tuple[str, str]:
+    """From the first team's share: the team that is ahead, and its own share as text."""
+    is_first = share.value > 0.5
+    return teams[not is_first], estimate_text("win_share", *(share if is_first else share.opposite))
 
 
 def answers(asked: Sequence[Sequence[Question]], lab: Lab) -> list[list[Answer]]:

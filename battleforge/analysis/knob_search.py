@@ -60,7 +60,7 @@ class Search:
         return min(self.trials.values(), key=lambda trial: (trial.miss, trial.size))
 
     @property
-    def _played(self) -> int:
+    def played(self) -> int:
         return sum(trial.matches > 0 for trial in self.trials.values())
 
     def run(self, advance: Callable[[int], object]) -> None:
@@ -69,7 +69,7 @@ class Search:
             return
         with _quiet_optuna():
             self._explore()
-        while self._played < self._budget and self._shrink():
+        while self.played < self._budget and self._shrink():
             pass
 
     def _explore(self) -> None:
@@ -91,7 +91,7 @@ class Search:
             study.enqueue_trial(dict(zip(space, positions, strict=True)))
         for _ in range(len(first) if is_whole else SUGGESTIONS_PER_TRIAL * self._budget):
             has_met = self.best.verdict == "met"
-            if self._played >= self._budget * (1 - KEPT_FOR_SHRINKING * has_met):
+            if self.played >= self._budget * (1 - KEPT_FOR_SHRINKING * has_met):
                 return
             if is_whole and has_met:
                 return
@@ -110,7 +110,7 @@ class Search:
     def _shrink(self) -> bool:
         best = self.best
         for point in self._knobs.milder(best.point) if best.verdict == "met" else ():
-            if self._played < self._budget and self._try(point).verdict == "met":
+            if self.played < self._budget and self._try(point).verdict == "met":
                 break
         return self.best is not best
 

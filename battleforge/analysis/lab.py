@@ -6,7 +6,7 @@ from typing import Self, TypeVar
 
 from battleforge.analysis.dispatch import play_all
 from battleforge.analysis.engine import DEFAULT_BOT, Engine, Run, engine_for
-from battleforge.analysis.executors import Workers, checked_workers
+from battleforge.analysis.executors import Workers, require_workers
 from battleforge.analysis.overview import bots_text
 from battleforge.analysis.progress import progress_bar
 from battleforge.analysis.results import Results
@@ -37,7 +37,7 @@ class Lab:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "seed", checked_seed(self.seed))
-        checked_workers(self.executor)
+        require_workers(self.executor)
 
     def using(self, bots: Bots) -> Self:
         return replace(self, bots=bots)

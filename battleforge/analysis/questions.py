@@ -51,10 +51,9 @@ def patch_questions(before: Sample, after: Sample) -> Iterator[Question]:
                 f"The patch {moves(metric, found)}: from {ends}, by {amount_text(metric, *found)}."
             )
 
-        question = change_question(
-            f"{PATCH}{metric.partition('.')[0]}", pair, len(after), metric, ""
-        )
-        yield question._replace(words=words, rank=metric == first_share)
+        topic, figure = PATCH + metric.partition(".")[0], Figure(metric, is_change=True)
+        asked = pair, len(after), change_in(metric), beyond(0), words, figure
+        yield Question(topic, *asked, rank=metric == first_share)
 
 
 def undecided_question(sample: Sample) -> Question:

@@ -37,6 +37,10 @@ class Sample:
             usage=None if self.usage is None else self.usage.loc[numbers],
         )
 
+    @property
+    def has_both_starters(self) -> bool:
+        return self.matches["first"].nunique() > 1
+
     def by_first(self) -> dict[str, Self]:
         """The matches that each team began; none in a game where only one team can."""
         return {team: self.only(rows.index) for team, rows in starter_groups(self.matches).items()}

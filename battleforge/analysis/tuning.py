@@ -1,7 +1,7 @@
 """`tune`: the smallest change that meets a design's targets, confirmed on fresh seeds."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
@@ -52,7 +52,7 @@ class Tuning(Shown):
     second_check: Check  # the same, with another bot
     bots_agree: bool  # false if they clearly differ on whether, or which way, a target is missed
     trials: pd.DataFrame  # every variant that the search tried
-    _words: Sequence[str] = field(default=())
+    _words: tuple[str, str]  # the headline, and the second bot's opinion
 
     def _shown(self) -> list[str | pd.DataFrame]:
         headline, second = self._words
@@ -121,7 +121,7 @@ def tune(
 def _headline(search: Search, start: Design, sample: Sample, verdict: Verdict) -> str:
     made = [each for each in differences(start, sample.design) if not each.follows]
     change = "; ".join(each.text for each in made) or "no change"
-    tried = counted(sum(each.matches > 0 for each in search.trials.values()), "variant")
+    tried = counted(search.played, "variant")
     if verdict == "met":
         warning = COIN_TOSS * bool(coin_toss_note(sample))
         return f"Targets met.{warning} The smallest change found among {tried}: {change}."

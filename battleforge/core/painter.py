@@ -1,6 +1,8 @@
 """Paints shapes as a still picture. Import it late: matplotlib is slow to load."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 
 from matplotlib import image, patches
@@ -20,18 +22,20 @@ def png(picture: Picture) -> bytes:
     ax.set_axis_off()
     for order, shape in enumerate(picture.shapes):
         _paint(ax, shape, order)
-    return figure_png(figure, POINTS_PER_INCH)
-
-
-def figure_png(figure: Figure, pixels_per_inch: int) -> bytes:
     output = BytesIO()
-    with warnings.catch_warnings():
-        # A letter that the font lacks shows as a box, which says as much as a warning for each.
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+    with missing_letters_ignored():
         figure.savefig(
-            output, format="png", dpi=pixels_per_inch * DENSITY, metadata={"Software": None}
+            output, format="png", dpi=POINTS_PER_INCH * DENSITY, metadata={"Software": None}
         )
     return output.getvalue()
+
+
+@contextmanager
+def missing_letters_ignored() -> Iterator[None]:
+    """A letter that the font lacks shows as a box, which says as much as a warning for each."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
+        yield
 
 
 def mimebundle(picture: Picture) -> tuple[dict[str, object], dict[str, object]]:

@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 from battleforge.core.errors import BattleForgeError, UsageError
 from battleforge.core.models import shown
 from battleforge.core.tweaks import checked_changes
-from battleforge.files import workspace
 from battleforge.files.disk import read_text
 from battleforge.files.loading import load_file
 from battleforge.files.saving import lineage
-from battleforge.files.sharing import reader_with, toml_files
+from battleforge.files.sharing import reader_with, users_of_file
 from battleforge.tactics.catalog import STATS, Catalog
 from battleforge.tactics.scenario import Scenario
 
@@ -29,21 +28,15 @@ def users_of(catalog: Catalog) -> tuple[list[Scenario], list[str]]:
     A scenario may use the catalog through `extends`.
     """
     assert catalog.origin is not None
-    folders = {workspace.workspace_folder(catalog.origin), catalog.origin.parent}
-    users, notes = [], []
-    for path in sorted({path for folder in folders for path in toml_files(folder)}):
-        try:
-            other = load_file(path, read_text)
-        except BattleForgeError as error:
-            with suppress(BattleForgeError):
-                if "battleforge.scenario" in read_text(path):
-                    notes.append(
-                        f"{path.name} was left out, since it does not load: {_brief(error, path)}"
-                    )
-        else:
-            if isinstance(other, Scenario) and catalog.origin in lineage(other.catalog):
-                users.append(other)
-    return users, notes
+    users, failures = users_of_file(catalog.origin)
+    notes = []
+    for path, error in failures.items():
+        with suppress(BattleForgeError):
+            if "battleforge.scenario" in read_text(path):
+                notes.append(
+                    f"{path.name} was left out, since it does not load: {_brief(error, path)}"
+                )
+    return [user for user in users if isinstance(user, Scenario)], notes
 
 
 def _brief(error: BattleForgeError, path: Path) -> str:

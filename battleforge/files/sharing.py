@@ -1,8 +1,7 @@
 """A catalog file that several scenarios share, and what a change to it would do to them."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -61,18 +60,27 @@ def other_users(document: Document) -> list[Document]:
     shared = shared_file(document)
     if shared is None or shared.origin is None:
         return []
-    folders = {workspace.workspace_folder(shared.origin), shared.origin.parent}
-    folders |= {document.origin.parent} if document.origin else set()
-    users: list[Document] = []
-    for path in sorted({path for folder in folders for path in toml_files(folder)}):
-        with suppress(BattleForgeError):
+    users, _ = users_of_file(shared.origin, [document.origin.parent] if document.origin else [])
+    return [user for user in users if user.origin != document.origin]
+
+
+def users_of_file(
+    catalog: Path, further_folders: Iterable[Path] = ()
+) -> tuple[list[Document], dict[Path, BattleForgeError]]:
+    """The scenarios on a catalog, in the workspace and beside it, and files that do not load."""
+    folders = {workspace.workspace_folder(catalog), catalog.parent, *further_folders}
+    users, failures = [], {}
+    for path in sorted({path for folder in folders for path in _toml_files(folder)}):
+        try:
             other = load_file(path, read_text)
-            if path != document.origin and shared.origin in lineage(catalog_of(other)):
-                users.append(other)
-    return users
+        except BattleForgeError as error:
+            failures[path] = error
+        else:
+            users += [other] if catalog in lineage(catalog_of(other)) else []
+    return users, failures
 
 
-def toml_files(folder: Path) -> Iterator[Path]:
+def _toml_files(folder: Path) -> Iterator[Path]:
     for parent, folders, names in islice(os.walk(folder), MOST_FOLDERS):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         paths = (Path(os.path.realpath(Path(parent, name))) for name in names)

@@ -140,7 +140,7 @@ def ladder_section(table: pd.DataFrame, introduction: str) -> Section:
             column[metric_label(metric)] = estimate_text(metric, *figures)
     numbers = pd.DataFrame(columns).fillna("").rename_axis("").reset_index()
     blocks: list[Block] = [
-        " ".join([introduction, reward_finding(table)]),
+        f"{introduction} {reward_finding(table)}",
         [chart(skill_ladder, table, size=chart_size(table))],
         Table(numbers, data=table),
     ]

@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
 from battleforge.core.errors import UsageError
 from battleforge.core.models import shown
@@ -48,6 +49,20 @@ def rows_where(table: pd.DataFrame, column: str, value: object | None) -> pd.Dat
             f"There is no {column} {value!r} in the table. {suggestion(value, choices)}"
         )
     return table[table[column] == (choices[0] if value is None else value)] if choices else table
+
+
+def metric_columns(table: pd.DataFrame) -> list[str]:
+    return [name for name in table.columns if f"{name}_low" in table]
+
+
+def chosen_metric(table: pd.DataFrame, metric: str | None) -> str:
+    """Of a table with a column for each; by default, the first."""
+    metrics = metric_columns(table)
+    if metric and metric not in metrics:
+        raise UsageError(
+            f"There is no metric {metric!r} in the table. {suggestion(metric, metrics)}"
+        )
+    return metric or metrics[0]
 
 
 def axes(ax: Axes | None, title: str, size: tuple[float, float] = (7, 3.6)) -> Axes:
@@ -101,6 +116,12 @@ def footnote(ax: Axes, table: pd.DataFrame, *lines: str) -> None:
     """Under the x axis, followed by the study's matches and bots."""
     method = literal(table.attrs.get("method", ""), 90)
     ax.set_xlabel("\n".join(filter(None, (*lines, method))), fontsize=9)
+
+
+def target_band(ax: Axes, target: Sequence[float]) -> Patch:
+    """Across the plot. Returns its swatch for the legend."""
+    ax.axhspan(target[0], target[1], color=TARGET_BAND, alpha=0.6, lw=0, zorder=0)
+    return Patch(color=TARGET_BAND)
 
 
 def nothing_to_show(ax: Axes, why: str) -> Axes:

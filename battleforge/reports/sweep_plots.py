@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.patches import Patch, Rectangle
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from battleforge.analysis.checks import DECISIVE_START, FIRST_MOVER
@@ -13,23 +13,24 @@ from battleforge.analysis.claims import region_of
 from battleforge.analysis.differences import value_text
 from battleforge.analysis.overview import metric_label, number_text
 from battleforge.analysis.tables import estimate_in, interval_columns
-from battleforge.core.errors import UsageError
 from battleforge.core.models import is_number
 from battleforge.core.targets import is_share
-from battleforge.core.words import capitalised, suggestion
+from battleforge.core.words import capitalised
 from battleforge.reports.grids import MOST_LABELLED, coloured_grid
 from battleforge.reports.style import (
     FAINT,
     INK,
     QUIET,
     SERIES,
-    TARGET_BAND,
     axes,
+    chosen_metric,
     footnote,
     literal,
+    metric_columns,
     nothing_to_show,
     require_columns,
     side_legend,
+    target_band,
 )
 
 
@@ -39,12 +40,8 @@ def sweep(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None = N
     One path gives a curve with its 95% band, and two a heat map.
     """
     require_columns(table, ["problem", "rounds", "rounds_low"], "bf.sweep")
-    metrics = [name for name in table.columns if f"{name}_low" in table]
-    if (metric := metric or metrics[0]) not in metrics:
-        raise UsageError(
-            f"There is no metric {metric!r} in the table. {suggestion(metric, metrics)}"
-        )
-    paths = list(table.columns[: list(table.columns).index(metrics[0])])
+    metric, columns = chosen_metric(table, metric), list(table.columns)
+    paths = columns[: columns.index(metric_columns(table)[0])]
     ax = axes(ax, literal(capitalised(metric_label(metric)), 60), (7.5, 4))
     if not paths or table[metric].isna().all():
         return nothing_to_show(ax, "No variant has a figure for this. See the table's problems.")
@@ -80,8 +77,7 @@ def _curve(ax: Axes, table: pd.DataFrame, path: str, metric: str) -> Axes:
         }
         (key[f"{literal(starter, 20)} first"],) = ax.plot(x, shares, mark, **style)
     if target := table.attrs.get("targets", {}).get(metric):
-        ax.axhspan(*target, color=TARGET_BAND, alpha=0.6, lw=0, zorder=0)
-        key["target"] = Patch(color=TARGET_BAND)
+        key["target"] = target_band(ax, target)
     current = table.attrs.get("current", {}).get(path)
     if is_numeric and is_number(current) and x[0] <= current <= x[-1]:
         key["as it is now"] = ax.axvline(current, color=QUIET, lw=1, ls=":")

@@ -5,14 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from battleforge.analysis.overview import estimate_text, metric_label, range_text
 from battleforge.analysis.tables import estimate_in, interval_columns
-from battleforge.core.errors import UsageError
 from battleforge.core.targets import is_share
-from battleforge.core.words import suggestion
 from battleforge.reports.style import (
     ALARM,
     FAINT,
@@ -21,6 +18,7 @@ from battleforge.reports.style import (
     SERIES,
     TARGET_BAND,
     axes,
+    chosen_metric,
     dot,
     footnote,
     label_rows,
@@ -29,6 +27,7 @@ from battleforge.reports.style import (
     nothing_to_show,
     require_columns,
     side_legend,
+    target_band,
 )
 
 VERDICTS = {"met": (SERIES[0], "o"), "unclear": (QUIET, "s"), "missed": (ALARM, "X")}
@@ -66,9 +65,7 @@ def tune(table: Any, metric: str | None = None, *, ax: Axes | None = None) -> Ax
     """Each variant tried: the size of its change, and one metric. Takes `bf.tune`, or `.trials`."""
     trials = getattr(table, "trials", table)
     require_columns(trials, ["size", "verdict", "chosen"], "bf.tune")
-    metrics = [name for name in trials.columns if f"{name}_low" in trials]
-    if (metric := metric or metrics[0]) not in metrics:
-        raise UsageError(f"There is no target for {metric!r}. {suggestion(metric, metrics)}")
+    metric = chosen_metric(trials, metric)
     ax = axes(ax, "The search for the smallest change", (7.5, 3.8))
     key: dict[str, Any] = {}
     for verdict, (colour, mark) in VERDICTS.items():
@@ -79,8 +76,7 @@ def tune(table: Any, metric: str | None = None, *, ax: Axes | None = None) -> Ax
     chosen = trials[trials["chosen"]]
     (key["chosen"],) = ax.plot(chosen["size"], chosen[metric], "o", color=INK, mfc="none", ms=14)
     if target := trials.attrs.get("targets", {}).get(metric):
-        ax.axhspan(*target, color=TARGET_BAND, alpha=0.6, lw=0, zorder=0)
-        key["this metric's target"] = Patch(color=TARGET_BAND)
+        key["this metric's target"] = target_band(ax, target)
     if is_share(metric):
         ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.xaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))

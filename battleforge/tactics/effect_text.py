@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from battleforge.core.words import counted
+from battleforge.core.words import capitalised, counted
 from battleforge.tactics.catalog import Ability, Weapon
 from battleforge.tactics.effects import Effect, Side
 from battleforge.tactics.narration import for_turns
@@ -29,7 +29,7 @@ def ability_text(ability: Ability) -> str:
         notes.append(f"Cooldown {counted(ability.cooldown, 'turn')}.")
     if ability.charges is not None:
         notes.append(f"{counted(ability.charges, 'use')} a match.")
-    return " ".join([f"{does[0].upper()}{does[1:]}.", *notes])
+    return " ".join([f"{capitalised(does)}.", *notes])
 
 
 def weapon_text(weapon: Weapon) -> str:

@@ -46,8 +46,6 @@ class Matchups(Study):
     pairs: pd.DataFrame
 
     def _shown(self) -> list[str | pd.DataFrame]:
-        if not hasattr(self, "mix"):
-            return super()._shown()
         return [
             self.attrs["caption"],
             readable(self.archetypes),

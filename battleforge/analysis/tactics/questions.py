@@ -6,7 +6,7 @@ import pandas as pd
 
 from battleforge.analysis.checks import DECISIVE_START, FIRST_MOVER
 from battleforge.analysis.claims import beyond
-from battleforge.analysis.findings import Question
+from battleforge.analysis.findings import Question, leader
 from battleforge.analysis.overview import estimate_text
 from battleforge.analysis.questions import level_of
 from battleforge.analysis.samples import Sample
@@ -22,10 +22,9 @@ def lead_question(sample: Sample) -> Question:
         return estimate(samples[0].matches["winner"].dropna() == teams[0], risk)
 
     def words(found: Estimate) -> str:
-        is_first, is_slight = found.value > 0.5, abs(found.value - 0.5) < SLIGHT_LEAD
-        figure = estimate_text("win_share", *(found if is_first else found.opposite))
+        (team, figure), is_slight = leader(teams, found), abs(found.value - 0.5) < SLIGHT_LEAD
         return (
-            f"Team {teams[not is_first]} is {'slightly ' * is_slight}favoured: it wins {figure} "
+            f"Team {team} is {'slightly ' * is_slight}favoured: it wins {figure} "
             "of the decided matches."
         )
 
@@ -60,7 +59,7 @@ def start_questions(sample: Sample) -> Iterator[Question]:
             f"team that begins wins {estimate_text(FIRST_MOVER, *found)} of the decided matches."
         )
 
-    if len(sample.by_first()) > 1:
+    if sample.has_both_starters:
         asked = "start", [sample.design], len(sample), level_of(FIRST_MOVER)
         yield Question(*asked, beyond(0.5), pays)
         yield Question(*asked, DECISIVE_START, decides, rank=1)

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 from battleforge.analysis.claims import SMALLEST_EDGE, beyond, holm
 from battleforge.analysis.engine import DEFAULT_BOT, require
 from battleforge.analysis.executors import Workers
-from battleforge.analysis.findings import Question
+from battleforge.analysis.findings import Question, leader
 from battleforge.analysis.lab import Lab
-from battleforge.analysis.overview import estimate_text
 from battleforge.analysis.samples import Sample
 from battleforge.analysis.simulation import DEFAULT_MATCHES
 from battleforge.analysis.statistics import RISK, Estimate, score
@@ -110,19 +109,15 @@ def side_questions(scenario: Scenario, n: int) -> list[Question]:
         designed, swapped = samples
         return score((designed.points(teams[0]) + swapped.points(teams[1])) / 2, risk)
 
-    def leader(found: Estimate) -> tuple[str, str]:
-        is_first = found.value > 0.5
-        return teams[not is_first], estimate_text(SCORE, *(found if is_first else found.opposite))
-
     def map_words(found: Estimate) -> str:
-        team, figure = leader(found)
+        team, figure = leader(teams, found)
         return (
             f"The map favours the side of {team}: with the same units on both sides, that side "
             f"scores {figure}."
         )
 
     def unit_words(found: Estimate) -> str:
-        team, figure = leader(found)
+        team, figure = leader(teams, found)
         return f"The units of {team} are the stronger: played from both sides, they score {figure}."
 
     regions, asked = beyond(0.5, SMALLEST_EDGE), []

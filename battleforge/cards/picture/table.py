@@ -33,7 +33,7 @@ from battleforge.cards.picture.layout import (
 from battleforge.core.drawing import Area, fitted, outline, placed, rounded, wrapped
 from battleforge.core.palette import EDGE, FRAME, GOLD, GREEN, INK, LIGHT, MUTED, PANEL, RED
 from battleforge.core.shapes import Circle, Picture, Rect, Shape, Style, Text
-from battleforge.core.words import counted
+from battleforge.core.words import capitalised, counted
 
 LUNGE = 22
 _AT_REST = View()
@@ -114,7 +114,7 @@ def _intent(fight: Fight, is_acting: bool) -> Iterator[Shape]:
     for position, kind in enumerate(kinds):
         x = INTENT.x + 26 if word else middle + 30 * (position - (len(kinds) - 1) / 2)
         yield from icon(kind, x, INTENT.y + 43, 24)
-    yield Text(middle + 8, INTENT.y + 44, word[:1].upper() + word[1:], 17, LIGHT, bold=True)
+    yield Text(middle + 8, INTENT.y + 44, capitalised(word), 17, LIGHT, bold=True)
     lines = wrapped([action_text(action.effects)], 13, INTENT.width - 14, 3)
     for position, line in enumerate(lines):
         yield Text(middle, INTENT.y + 90 + 17 * (position - (len(lines) - 1) / 2), line, 13, LIGHT)
