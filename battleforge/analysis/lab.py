@@ -63,6 +63,8 @@ class Lab:
                 f"{size} The limits are {MAX_DESIGNS:,} designs and {MAX_STUDY_MATCHES:,} "
                 "matches. Ask for less."
             )
+        if design.validate():  # a draft has no pace to go by, but a variant may mend it
+            return
         seconds = designs * SET_UP_SECONDS + matches * self.engine(design).effort.seconds
         if seconds > SENSIBLE_SECONDS and not self.allow_large:
             raise TooLargeError(

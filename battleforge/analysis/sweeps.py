@@ -51,12 +51,11 @@ def sweep(
     require_design("sweep", design)
     lab, choices = Lab(seed, bots, executor, progress, allow_large), _choices(values)
     points = math.prod(map(len, choices.values()))
-    if not design.validate():  # else the sweep may be a search for a value that mends it
-        lab.require_sensible("This sweep", design, points, n)
+    lab.require_sensible("This sweep", design, points, n)
     grid = [dict(zip(choices, point, strict=True)) for point in product(*choices.values())]
     variants = [variant(design, changes) for changes in lab.tracked(grid, "Preparing", "variants")]
     playable = [each.design for each in variants if each.design is not None]
-    if playable:
+    if playable and design.validate():  # a draft's pace is known only now
         lab.require_sensible("This sweep", playable[0], len(playable), n)
     samples = dict(zip(playable, lab.play(playable, n, "Sweeping"), strict=True))
     metrics = [*dict.fromkeys(m for each in (design, *playable) for m in each.metrics)]

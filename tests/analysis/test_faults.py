@@ -114,7 +114,9 @@ def test_uses_are_those_of_the_replays(ford, bots):
 
 def test_a_teams_only_unit_is_a_row_that_says_so():
     duel = arena([unit("r1", "scout", 0, 0)], [unit("b1", "scout", 3, 0)])
-    assert set(bf.studies.worth(duel, n=4)["problem"]) == {"It is the team's only unit."}
+    table = bf.studies.worth(duel, n=4)
+    assert set(table["problem"]) == {"It is the team's only unit."}
+    assert [text.get_text()[0].isdigit() for text in bf.plots.worth(table).texts] == [True, True]
 
 
 def test_sides_find_a_map_that_favours_one_side_and_clear_a_fair_one(yard):

@@ -64,6 +64,11 @@ def test_a_study_too_large_to_be_sensible_gives_its_size_and_plays_nothing(ford)
     grid = {"max_rounds": range(1, 101), "abilities.heal.value": range(100)}
     with pytest.raises(bf.BattleForgeError, match=r"20,000,000 matches.* 10,000 designs.* hours"):
         bf.sweep(ford, grid)
+    draft = ford.tweak({"max_rounds": 0})
+    with pytest.raises(bf.BattleForgeError, match=r"1,000,000 designs.*Ask for less"):
+        bf.sweep(draft, dict.fromkeys(grid, range(1_000)))
+    with pytest.raises(bf.BattleForgeError, match="allow_large=True"):
+        bf.sweep(draft, {"max_rounds": [0, 5]}, n=10_000_000)
     with pytest.raises(bf.BattleForgeError, match=r"With 969 teams.*Ask for less"):
         bf.studies.matchups(ford, size=16, allow_large=True)
     for study in (

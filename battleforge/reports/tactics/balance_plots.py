@@ -42,9 +42,8 @@ def worth(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     interval_bars(ax, 100 * rows[list(interval_columns("worth"))], labels, colours)
     for y, row in enumerate(rows.to_dict("records")):
         use = f"{row['uses']:.1f} {'actions' if row['kind'] == 'unit' else 'uses'} a match"
-        margin_note(
-            ax, y, f"{row['verdict']}; {use}", INK if row["verdict"] != "unclear" else QUIET
-        )
+        note = "; ".join(filter(None, (row["verdict"], use)))
+        margin_note(ax, y, note, QUIET if row["verdict"] == "unclear" else INK)
     if 0 < (abilities := (rows["kind"] == "ability").sum()) < len(rows):
         ax.axhline(abilities - 0.5, color=QUIET, lw=0.8, ls=":")
     ax.axvline(0, color=QUIET, lw=1)
