@@ -15,7 +15,7 @@ import typer
 from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError, InvalidDesignError, UsageError
 from battleforge.core.protocols import Bots, Design, Match
-from battleforge.core.words import counted, listed
+from battleforge.core.words import counted, listed, with_article
 
 EXIT_INVALID, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
 
@@ -73,9 +73,12 @@ def _design(name: str) -> Design:
 
 def _as_design(name: str, design: object) -> Design:
     if not isinstance(design, Design):
-        kind = type(design).__name__.lower()
-        raise UsageError(f"{name} is a {kind}. Name a design, such as ford.")
+        raise UsageError(f"{name} is {_kind(design)}. Name a design, such as ford.")
     return design
+
+
+def _kind(loaded: object) -> str:
+    return with_article(loaded.NOUN if isinstance(loaded, Document) else "match")
 
 
 def _bots(text: str) -> Bots:
@@ -119,13 +122,26 @@ def lab(
 
 
 @app.command()
-def validate(designs: DesignNames) -> None:
-    """List every rule that the designs or catalogs break."""
+def validate(
+    designs: DesignNames,
+    catalog: Annotated[
+        str | None, typer.Option(help="Check army lists against this catalog, not their own.")
+    ] = None,
+) -> None:
+    """List every rule that the designs, catalogs or army lists break."""
+    from battleforge.armies import ArmyList
+
+    with _plain_errors():
+        chosen = None if catalog is None else _load(catalog)
 
     def validate_one(name: str) -> bool:
-        loaded = _load(name)
+        loaded, points = _load(name), ""
+        if isinstance(loaded, ArmyList):
+            loaded = loaded if chosen is None else loaded.using(chosen)
+            points = f" ({loaded.cost().total:,} of {counted(loaded.points_limit, 'point')})"
         violations = [] if isinstance(loaded, Match) else loaded.validate()
-        typer.echo(f"{name}: {counted(len(violations), 'problem') if violations else 'valid'}")
+        verdict = counted(len(violations), "problem") if violations else "valid"
+        typer.echo(f"{name}: {verdict}{points}")
         for violation in violations:
             typer.echo(f"  - {violation}")
         return not violations
@@ -167,7 +183,7 @@ def check(
         if isinstance(design, Document) and not isinstance(design, Design):  # as from data/*.toml
             if violations := design.validate():
                 raise InvalidDesignError(name, violations)
-            typer.echo(f"{name}: passes (a catalog has no targets)")
+            typer.echo(f"{name}: passes ({_kind(design)} has no targets)")
             return True
         design = _as_design(name, design)
         from battleforge.analysis import checks

@@ -1,5 +1,6 @@
 """Plots. Each takes a table and, if you have one, a matplotlib `ax`; it returns the axes."""
 
+from battleforge.reports.armies.plots import fair_points, round_robin
 from battleforge.reports.cards.plots import bot_gaps, card_use, deck_changes, health_left
 from battleforge.reports.change_plots import catalog_patch, compare, sensitivity
 from battleforge.reports.ladder import skill_ladder
@@ -31,6 +32,7 @@ __all__ = [
     "deck_changes",
     "defense_per_gold",
     "expected_damage",
+    "fair_points",
     "healing",
     "health_left",
     "hits_to_defeat",
@@ -38,6 +40,7 @@ __all__ = [
     "matchups",
     "minimum_damage",
     "outcomes",
+    "round_robin",
     "sensitivity",
     "sides",
     "skill_ladder",

@@ -1,5 +1,7 @@
 """Questions about a design, answered by simulation. Each gives a table, which `bf.plots` draws."""
 
+from battleforge.analysis.armies.fair_points import fair_points
+from battleforge.analysis.armies.round_robin import round_robin
 from battleforge.analysis.cards.studies import bot_gaps, card_use, deck_changes
 from battleforge.analysis.checks import check
 from battleforge.analysis.ladder import skill_ladder
@@ -18,8 +20,10 @@ __all__ = [
     "check",
     "deck_changes",
     "defense_per_gold",
+    "fair_points",
     "matchups",
     "outgrown_at",
+    "round_robin",
     "sensitivity",
     "sides",
     "skill_ladder",

@@ -58,6 +58,8 @@ SIGNATURES = {
     "plots.minimum_damage": "table, *, ax=None",
     "plots.outcomes": "matches, *, ax=None",
     "plots.sensitivity": "table, most=15, *, ax=None",
+    "plots.fair_points": "table, *, ax=None",
+    "plots.round_robin": "table, *, ax=None",
     "plots.sides": "table, *, ax=None",
     "plots.skill_ladder": "table, *, ax=None",
     "plots.stat_bounds": "table, *, ax=None",
@@ -83,6 +85,14 @@ SIGNATURES = {
     "studies.check": "designs, n=10000, seed=0, bots='greedy', *, executor=None, progress=True",
     "studies.deck_changes": "encounter, n=2000, seed=0, bots='greedy', *, executor=None",
     "studies.defense_per_gold": "dungeon",
+    "studies.fair_points": (
+        "catalog, maps, points_limit, n_lists=1200, seed=0, bots='greedy', "
+        "*, executor=None, progress=True, allow_large=False"
+    ),
+    "studies.round_robin": (
+        "lists, maps, n=200, seed=0, bots='greedy', "
+        "*, catalog=None, executor=None, progress=True, allow_large=False"
+    ),
     "studies.matchups": (
         "maps, size=3, n=200, seed=0, bots='greedy', "
         "*, archetypes=None, executor=None, progress=True, allow_large=False"

@@ -18,7 +18,7 @@ from battleforge.analysis.samples import Sample
 from battleforge.analysis.simulation import DEFAULT_MATCHES
 from battleforge.analysis.tables import Figure, Study, cells, readable
 from battleforge.core.errors import UsageError
-from battleforge.core.markdown import Markdown
+from battleforge.core.markup import Markdown
 from battleforge.core.models import shown
 from battleforge.core.protocols import Bots, Design, require_valid
 from battleforge.core.words import listed

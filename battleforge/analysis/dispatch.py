@@ -1,6 +1,6 @@
 """Playing the same run on many designs, in pieces, on this machine's cores or on an executor."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -27,6 +27,7 @@ LOCAL_PIECES_PER_CORE, REMOTE_PIECES = 4, 256  # under way at once
 class _Job:
     position: int
     design: Design
+    run: Run
     engine: Engine
     unplayed: int
 
@@ -42,30 +43,56 @@ def play_all(
 
     An engine is made only when its turn comes, and dropped when it is done.
     """
+    return _play(((design, run) for design in designs), len(designs), executor, doing, keep)
+
+
+def play_apart(
+    designs: Iterable[Design],
+    count: int,
+    run: Run,
+    executor: Workers | None,
+    doing: str,
+    keep: Callable[[Design, Run, Engine], T],
+) -> list[T]:
+    """As `play_all`, but each of `count` designs has seeds of its own, so that they share no luck.
+
+    They may be made one by one, which then goes on while the earlier ones play.
+    """
+    runs = ((design, replace(run, start=at * run.n)) for at, design in enumerate(designs))
+    return _play(runs, count, executor, doing, keep)
+
+
+def _play(
+    runs: Iterable[tuple[Design, Run]],
+    count: int,
+    executor: Workers | None,
+    doing: str,
+    keep: Callable[[Design, Run, Engine], T],
+) -> list[T]:
     courier = None if executor is None else Courier(executor)
     jobs: Iterator[_Job] = (
-        _Job(position, design, engine_for(design, run), run.n)
-        for position, design in enumerate(designs)
+        _Job(position, design, run, engine_for(design, run), run.n)
+        for position, (design, run) in enumerate(runs)
     )
     if (first := next(jobs, None)) is None:
         return []
     if courier is None:
         load_with_notice(first.engine.load)
-    jobs, kept = chain([first], jobs), dict[int, T]()
+    jobs, kept, n = chain([first], jobs), dict[int, T](), first.run.n
 
     def finish(job: _Job) -> None:
-        kept[job.position] = keep(job.design, run, job.engine)
+        kept[job.position] = keep(job.design, job.run, job.engine)
 
-    with progress_bar(run.n * len(designs), doing) as bar:
+    with progress_bar(n * count, doing) as bar:
         if courier is None and not first.engine.is_compiled:
             for job in jobs:
-                play_here(job.engine, run.n, bar.update)
+                play_here(job.engine, n, bar.update)
                 finish(job)
         else:
             seconds = LOCAL_PIECE_SECONDS if courier is None else REMOTE_PIECE_SECONDS
-            most = min(seconds / first.engine.effort.seconds, run.n * len(designs) / FEWEST_PIECES)
-            _share_out(_pieces(jobs, run.n, max(1, int(most))), run, courier, bar.update, finish)
-    return [kept[position] for position in range(len(designs))]
+            most = min(seconds / first.engine.effort.seconds, n * count / FEWEST_PIECES)
+            _share_out(_pieces(jobs, n, max(1, int(most))), courier, bar.update, finish)
+    return [kept[position] for position in range(count)]
 
 
 def _pieces(jobs: Iterator[_Job], n: int, size: int) -> Iterator[tuple[_Job, range]]:
@@ -76,7 +103,6 @@ def _pieces(jobs: Iterator[_Job], n: int, size: int) -> Iterator[tuple[_Job, ran
 
 def _share_out(
     pieces: Iterator[tuple[_Job, range]],
-    run: Run,
     courier: Courier | None,
     advance: Callable[[int], object],
     finish: Callable[[_Job], None],
@@ -88,7 +114,8 @@ def _share_out(
     def send(job: _Job, piece: range) -> Future[Any]:
         if courier is None:
             return pool.submit(job.engine.play, piece, stop)
-        return courier.send(job.design, replace(run, n=len(piece), start=piece.start))
+        start = job.run.start + piece.start
+        return courier.send(job.design, replace(job.run, n=len(piece), start=start))
 
     def receive(future: Future[Any]) -> None:
         job, piece = running.pop(future)

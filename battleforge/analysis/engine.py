@@ -79,9 +79,8 @@ def engine_for(design: object, run: Run) -> Engine:
 
 
 def not_a_design(function: str, given: object) -> UsageError:
-    return UsageError(
-        f'{function} takes a design, as in bf.{function}(bf.load("ford")), not {shown(given)}.'
-    )
+    usage = f'{function} takes a design, as in bf.{function}(bf.load("ford")), not {shown(given)}.'
+    return UsageError(f"{usage} {getattr(given, 'HOW_TO_PLAY', '')}".strip())
 
 
 def require_design(function: str, given: object) -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 from battleforge.analysis.overview import change_text, metric_label, number_text
 from battleforge.analysis.tables import INTERVALS, estimate_in
 from battleforge.core.errors import UsageError
-from battleforge.core.markdown import Markdown, escaped
+from battleforge.core.markup import Markdown, escaped
 from battleforge.core.models import shown
 from battleforge.core.words import listed
 

@@ -139,6 +139,12 @@ def ratio(amounts: pd.Series, costs: pd.Series) -> Estimate:
     return Estimate(value, max(0, value - margin) if margin >= 0 else math.nan, value + margin)
 
 
+def resampled(values: NDArray[Any], risk: float = RISK) -> Estimate:
+    """The first value, with an interval from the scatter of the rest, which are its resamples."""
+    value, margin = float(values[0]), _z(risk) * float(values[1:].std(ddof=1))
+    return Estimate(value, value - margin, value + margin)
+
+
 def estimates(outcomes: Mapping[str, pd.Series]) -> pd.DataFrame:
     """A row for each metric: value, low and high."""
     rows = [estimate(series) for series in outcomes.values()]

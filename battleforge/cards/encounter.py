@@ -94,6 +94,7 @@ class Encounter(Solitaire):
     """A fight to play, simulate or solve. Immutable: `tweak` returns a changed copy."""
 
     FORMAT: ClassVar[str] = "battleforge.encounter/1"
+    NOUN: ClassVar[str] = "encounter"
     RULES_VERSION: ClassVar[int] = 1
 
     hero: Annotated[Id, Hint(refers_to="heroes")]

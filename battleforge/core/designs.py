@@ -1,9 +1,9 @@
 """Documents that can be played."""
 
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
-from typing import Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar
 
 from battleforge.core.dice import checked_seed
 from battleforge.core.documents import Document
@@ -13,7 +13,6 @@ from battleforge.core.models import Data, Name
 from battleforge.core.protocols import Match
 from battleforge.core.shapes import Picture
 from battleforge.core.targets import tweak_target
-from battleforge.core.tweaks import UnknownPathError, assign, check_start, checked_changes
 from battleforge.core.words import suggestion
 
 
@@ -76,22 +75,11 @@ class Solitaire(Playable):
     def starters(self) -> tuple[str, ...]:
         return self.team_ids[:1]
 
-    def tweak(self, changes: Mapping[str, object]) -> Self:
-        """A copy with changes made by path: the file's keys, joined with dots."""
-        data = self.to_data()
-        for path, value in checked_changes(changes).items():
-            try:
-                self._assign(data, path.split("."), value)
-            except UnknownPathError as unknown:
-                raise unknown.explained(self.id, path) from None
-        return self.from_data(data, f"{self.id}, as tweaked")._with_source(self._source)
-
     def _assign(self, data: Data, steps: list[str], value: object) -> None:
         if steps[0] == "targets" and len(steps) > 1:
             tweak_target(data, steps[1:], value, self.metrics)
         else:
-            check_start(steps, data, type(self).model_fields)
-            assign(data, type(self), steps, value)
+            super()._assign(data, steps, value)
 
     def _checked_start(self, first: str | None, seed: int) -> int:
         """The seed, once it is known that a match can start."""

@@ -9,7 +9,8 @@ from typing import ClassVar, Self
 from pydantic import PrivateAttr
 
 from battleforge.core.errors import Violation
-from battleforge.core.models import Id, Table
+from battleforge.core.models import Data, Id, Table
+from battleforge.core.tweaks import UnknownPathError, assign, check_start, checked_changes
 
 UNTITLED = "untitled"  # the id of a new design, until it is saved under a name
 
@@ -28,6 +29,9 @@ class Document(Table):
     """A catalog or a design. Where it came from is no part of its equality."""
 
     FORMAT: ClassVar[str]
+    NOUN: ClassVar[str] = "design"
+    SUFFIX: ClassVar[str] = ".toml"
+    HOW_TO_PLAY: ClassVar[str] = ""  # for one that is played only as a part of something else
 
     id: Id
     _source: Source = PrivateAttr(default=Source())
@@ -35,8 +39,21 @@ class Document(Table):
     @abstractmethod
     def validate(self) -> list[Violation]: ...  # type: ignore[override]  # pydantic's is deprecated
 
-    @abstractmethod
-    def tweak(self, changes: Mapping[str, object]) -> Self: ...
+    def tweak(self, changes: Mapping[str, object]) -> Self:
+        """A copy with changes made by path: the file's keys, joined with dots."""
+        return self._tweaked(self.to_data(), changes)
+
+    def _tweaked(self, data: Data, changes: Mapping[str, object]) -> Self:
+        for path, value in checked_changes(changes).items():
+            try:
+                self._assign(data, path.split("."), value)
+            except UnknownPathError as unknown:
+                raise unknown.explained(self.id, path) from None
+        return self.from_data(data, f"{self.id}, as tweaked")._with_source(self._source)
+
+    def _assign(self, data: Data, steps: list[str], value: object) -> None:
+        check_start(steps, data, type(self).model_fields)
+        assign(data, type(self), steps, value)
 
     @property
     def origin(self) -> Path | None:

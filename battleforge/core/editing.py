@@ -20,7 +20,7 @@ from battleforge.core.fields import (
     walk,
 )
 from battleforge.core.models import Data, Table, checked_id
-from battleforge.core.words import listed
+from battleforge.core.words import counted, listed
 
 D = TypeVar("D", bound=Document)
 
@@ -72,6 +72,15 @@ class Edits(Generic[D]):
     def summary(self, document: D, path: KeyPath) -> str:
         """An entry in a sentence or two, to show above its fields."""
         return ""
+
+    def handed_out(self, document: D) -> D:
+        """As an editor's `value`."""
+        return document
+
+    def remarks(self, saved: D) -> list[str]:
+        """What to say of a document that has been saved and read back."""
+        problems = self.handed_out(saved).validate()
+        return [f"It has {counted(len(problems), 'problem')} still to fix."] if problems else []
 
     def label(self, document: D, path: KeyPath) -> str:
         """The path that a designer would give to `tweak`."""

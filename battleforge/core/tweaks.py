@@ -20,19 +20,19 @@ def checked_changes(changes: object) -> Data:
     # Items leave a list last, and from its end, so that a position means what it did before.
     removals = [path for path in changes if changes[path] is None and re.search(r"\.\d+$", path)]
     removals.sort(key=lambda path: [(len(step), step) for step in path.split(".")], reverse=True)
-    others = {path: _plain(value) for path, value in changes.items() if path not in removals}
+    others = {path: plain(value) for path, value in changes.items() if path not in removals}
     return others | dict.fromkeys(removals)
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any, keeps_tables: bool = False) -> Any:
     if isinstance(value, Table):
-        return value.to_data()
+        return value if keeps_tables else value.to_data()
     if isinstance(value, Mapping):
-        return {key: _plain(item) for key, item in value.items()}
+        return {key: plain(item, keeps_tables) for key, item in value.items()}
     if isinstance(value, list | tuple):
-        return [_plain(item) for item in value]
+        return [plain(item, keeps_tables) for item in value]
     if hasattr(value, "tolist"):  # NumPy's numbers and arrays, as they come out of a DataFrame
-        return _plain(value.tolist())
+        return plain(value.tolist())
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 

@@ -21,6 +21,15 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def with_article(noun: str) -> str:
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def as_id(name: str) -> str:
+    """`Border Watch` gives `border-watch`. It is empty if the name has no letter or digit."""
+    return "-".join(re.findall(r"\w+", name.lower()))
+
+
 def duration(seconds: float) -> str:
     for size, unit in ((86_400, "day"), (3_600, "hour"), (60, "minute")):
         if seconds >= 2 * size:

@@ -1,27 +1,18 @@
 """Reading and writing text on disk, with errors that name the file."""
 
 import codecs
-import json
 import os
-import re
 import secrets
 import shutil
-import tomllib
 from contextlib import suppress
 from pathlib import Path
 
 from battleforge.core.errors import FileFormatError, SaveError, UsageError
 from battleforge.core.models import Data, shown
+from battleforge.core.syntax import top_table
 
 MAX_FILE_BYTES = 8 * 2**20
-
-_USUAL_SLIPS = (
-    ("[\\u2018-\\u201f]", 'Use straight quotes, as in "text".'),
-    ("\\xa0", "Replace its non-breaking space with a plain one."),
-    (r"[=:]\s*(True|False|TRUE|FALSE)", "Write true and false in small letters."),
-    (r"[=:]\s*\(", "Write a list in square brackets, as in [1, 0]."),
-    ("", "Look for a missing quote, comma or bracket, or a key given twice."),
-)
+MAX_JSON_BYTES = 32 * 2**20  # the largest army list holds 400,000 options
 
 
 def as_path(path: object) -> Path:
@@ -34,14 +25,23 @@ def is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113 - Path's own raises on a name that is too long
 
 
+def is_json(path: Path) -> bool:
+    return path.suffix.lower() == ".json"
+
+
+def size_limit(path: Path) -> int:
+    return MAX_JSON_BYTES if is_json(path) else MAX_FILE_BYTES
+
+
 def read_text(path: Path) -> str:
+    limit = size_limit(path)
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
+            content = file.read(limit + 1)
     except OSError as error:
         raise FileFormatError(f"{path} cannot be read: {error.strerror}.") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise FileFormatError(f"{path} is over the limit of {MAX_FILE_BYTES // 2**20} MB.")
+    if len(content) > limit:
+        raise FileFormatError(f"{path} is over the limit of {limit // 2**20} MB.")
     is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = content.decode("utf-16" if is_utf16 else "utf-8-sig")
@@ -55,36 +55,7 @@ def read_text(path: Path) -> str:
 
 def parse(text: str, path: Path) -> Data:
     """The top table of a TOML or JSON file."""
-    is_json = path.suffix.lower() == ".json"
-    language = "JSON" if is_json else "TOML"
-    try:
-        data = (
-            json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
-        )
-    except RecursionError:
-        raise FileFormatError(f"{path} is nested too deeply to be a BattleForge file.") from None
-    except ValueError as error:
-        advice = _syntax_advice(text, str(error))
-        raise FileFormatError(f"{path} is not valid {language}: {error}. {advice}") from None
-    if not isinstance(data, dict):
-        raise FileFormatError(f"{path}: expected a table of keys, but found {shown(data)}.")
-    return data
-
-
-def _syntax_advice(text: str, complaint: str) -> str:
-    found = re.search(r"line (\d+),? column", complaint)
-    line = text.split("\n")[int(found[1]) - 1] if found else ""
-    advice = next(advice for pattern, advice in _USUAL_SLIPS if re.search(pattern, line))
-    return f"The line is {shown(line)}. {advice}" if line.strip() else advice
-
-
-def _without_repeats(pairs: list[tuple[str, object]]) -> Data:
-    table: Data = {}
-    for key, value in pairs:
-        if key in table:
-            raise ValueError(f"the key {key!r} is given twice")
-        table[key] = value
-    return table
+    return top_table(text, str(path), is_json(path))
 
 
 def require_folder(path: Path) -> None:

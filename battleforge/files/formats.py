@@ -1,5 +1,6 @@
 """The kinds of document that a file may hold, by the `format` that it starts with."""
 
+from battleforge.armies import ArmyCatalog, ArmyList
 from battleforge.cards.encounter import Encounter
 from battleforge.core.designs import Playable
 from battleforge.core.documents import Document
@@ -10,9 +11,14 @@ from battleforge.tactics.scenario import Scenario
 DESIGNS: dict[str, type[Playable]] = {
     model.FORMAT: model for model in (Scenario, Encounter, Dungeon)
 }
-DOCUMENTS: dict[str, type[Document]] = {**DESIGNS, Catalog.FORMAT: Catalog}
+DOCUMENTS: dict[str, type[Document]] = {
+    **DESIGNS,
+    **{model.FORMAT: model for model in (Catalog, ArmyCatalog, ArmyList)},
+}
+# The documents that take their numbers from a tactics catalog, which others may share.
+CATALOG_KEYS: dict[type[Document], str] = {Scenario: "catalog", ArmyCatalog: "tactics_catalog"}
 
 
 def catalog_of(document: Document) -> Catalog | None:
-    """The catalog, where a design keeps its numbers in one that others may share."""
-    return getattr(document, "catalog", None)
+    key = CATALOG_KEYS.get(type(document))
+    return None if key is None else getattr(document, key)

@@ -9,7 +9,7 @@ from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError
 from battleforge.files import workspace
 from battleforge.files.disk import is_file, read_text, require_folder, write_text
-from battleforge.files.formats import catalog_of
+from battleforge.files.formats import CATALOG_KEYS, catalog_of
 from battleforge.files.loading import load
 from battleforge.files.saving import document_text, save, shared_catalog
 
@@ -19,7 +19,7 @@ D = TypeVar("D", bound=Document)
 def home_path(document: Document) -> Path | None:
     """None for a document with no file of the designer's own. A bundled one is never replaced."""
     path = document.origin
-    is_own = path and path.suffix.lower() == ".toml" and not workspace.is_bundled(path)
+    is_own = path and path.suffix.lower() == document.SUFFIX and not workspace.is_bundled(path)
     return path if is_own else None
 
 
@@ -30,7 +30,7 @@ def suggested_path(document: Document) -> Path:
     data = workspace.workspace_folder() / "data"
     name = "".join(letter if letter.isalnum() or letter == "_" else "-" for letter in document.id)
     is_usable = data.is_dir() and not workspace.is_bundled(data / name)
-    return (data if is_usable else Path.cwd()) / f"{name}.toml"
+    return (data if is_usable else Path.cwd()) / f"{name}{document.SUFFIX}"
 
 
 def short_path(path: Path) -> str:
@@ -72,7 +72,8 @@ def rehomed(document: D, home: Document) -> D:
 def _with_catalog_from(document: D, home_catalog: Document) -> D:
     catalog = catalog_of(document)
     assert catalog is not None
-    return document.model_copy(update={"catalog": catalog._with_source(home_catalog._source)})
+    key = CATALOG_KEYS[type(document)]
+    return document.model_copy(update={key: catalog._with_source(home_catalog._source)})
 
 
 def saved(document: D, path: Path, shared_patch: Document | None = None) -> D:

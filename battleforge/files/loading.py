@@ -5,13 +5,16 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+from battleforge.armies import ArmyList
 from battleforge.core.documents import Document, Source
 from battleforge.core.errors import FileFormatError, UnknownCatalogError
+from battleforge.core.formats import pop_format
 from battleforge.core.models import Data, shown
 from battleforge.core.words import listed, nearest, suggestion
 from battleforge.files import workspace
-from battleforge.files.disk import as_path, is_file, parse, read_text
-from battleforge.files.formats import DESIGNS, DOCUMENTS
+from battleforge.files.armies import with_its_catalog
+from battleforge.files.disk import as_path, is_file, is_json, parse, read_text
+from battleforge.files.formats import CATALOG_KEYS, DOCUMENTS
 from battleforge.files.matches import MATCH_FORMAT, read_match
 from battleforge.files.overlays import merged
 from battleforge.tactics.catalog import Catalog
@@ -24,7 +27,7 @@ MAX_EXTENDS = 20
 
 
 def load(source: str | os.PathLike[str]) -> Any:
-    """Open a design, a catalog or a saved match. The file's `format` says which it is.
+    """Open a design, catalog, army list or saved match. The file's `format` says which it is.
 
     `source` is a path, or a name such as `"ford"`, which is looked up in the workspace's
     `data` folder and then among the bundled files. Only the file's shape is checked here;
@@ -38,7 +41,7 @@ def load(source: str | os.PathLike[str]) -> Any:
     return load_file(path, read_text)
 
 
-def load_file(path: Path, read: Reader) -> Any:
+def load_file(path: Path, read: Reader, finds_army_catalog: bool = True) -> Any:
     """Every file's text comes from `read`, so that a change can be tried before it is saved."""
     text = read(path)
     data = parse(text, path)
@@ -47,17 +50,21 @@ def load_file(path: Path, read: Reader) -> Any:
         return read_match(data, path)
     if kind == Catalog.FORMAT:
         return _catalog(data, path, text, (), read)
-    model = DESIGNS[kind]
-    if "catalog" in data and "catalog" in model.model_fields:
-        data["catalog"] = _scenario_catalog(data["catalog"], path, read)
-    return _remembering(model.from_data(data, str(path)), path.resolve(), text)
+    model = DOCUMENTS[kind]
+    if (key := CATALOG_KEYS.get(model)) in data:
+        data[key] = _inner_catalog(key, data[key], path, read)
+    document = _remembering(model.from_data(data, str(path)), path.resolve(), text)
+    if isinstance(document, ArmyList) and finds_army_catalog:
+        # A list in a .toml file could name itself.
+        return with_its_catalog(document, lambda at: load_file(at, read, finds_army_catalog=False))
+    return document
 
 
 def find_catalog(reference: str, referrer: Path) -> Path | None:
     """The file that a `catalog` or `extends` key means, when it is written in `referrer`."""
     referrer = referrer.resolve()
     if workspace.is_name(reference):
-        return workspace.find_named(reference, near=referrer)
+        return workspace.find_named(reference, referrer, [".toml"])
     path = referrer.parent / reference.replace("\\", "/")
     return path if is_file(path) else None
 
@@ -68,7 +75,7 @@ def _not_found(reference: str, referrer: Path | None) -> str:
     neighbours = []
     if os.path.isdir(folder):  # noqa: PTH112 - Path's own raises on a name that is too long
         neighbours = [file.name for kind in ("*.toml", "*.json") for file in folder.glob(kind)]
-    if workspace.is_name(reference) and f"{reference}.toml" not in neighbours:
+    if workspace.is_name(reference) and reference not in (Path(n).stem for n in neighbours):
         return (
             f"nothing in the workspace or the bundle has that name. {suggestion(reference, names)}"
         )
@@ -82,37 +89,30 @@ def _not_found(reference: str, referrer: Path | None) -> str:
 
 def _pop_format(data: Data, path: Path) -> str:
     if "format" not in data:
-        starts = listed((f'format = "{kind}"' for kind in DOCUMENTS), "or")
+        if is_json(path):
+            starts = f'"format": "{ArmyList.FORMAT}", if it is an army list'
+        else:
+            kinds = (kind for kind, model in DOCUMENTS.items() if model.SUFFIX == ".toml")
+            starts = listed((f'format = "{kind}"' for kind in kinds), "or")
         raise FileFormatError(f"{path}: the key `format` is missing. Start the file with {starts}.")
-    written = data.pop("format")
-    if written in FORMATS:
-        return str(written)
-    name, _, version = str(written).partition("/")
-    for known in FORMATS:
-        if known.startswith(f"{name}/") and version.isdecimal() and version.strip("0"):
-            raise FileFormatError(
-                f"{path}: format {shown(written)} is newer than this release, which reads "
-                f"{known!r}. Upgrade BattleForge to open it."
-            )
-    advice = suggestion(written, FORMATS)
-    raise FileFormatError(f"{path}: format {shown(written)} is not known. {advice}")
+    return pop_format(data, FORMATS, str(path))
 
 
 def _remembering(document: D, path: Path | None, text: str, base: Catalog | None = None) -> D:
     return document._with_source(Source(path, text, loaded=document, base=base))
 
 
-def _scenario_catalog(written: object, path: Path, read: Reader) -> Catalog:
+def _inner_catalog(key: str, written: object, path: Path, read: Reader) -> Catalog:
     if not isinstance(written, dict):
-        return _referenced_catalog("catalog", written, path, (), read)
+        return _referenced_catalog(key, written, path, (), read)
     data = dict(written)
     if (kind := data.pop("format", Catalog.FORMAT)) != Catalog.FORMAT:
         raise FileFormatError(
-            f"{path}: catalog.format: expected {Catalog.FORMAT!r}, but found {shown(kind)}."
+            f"{path}: {key}.format: expected {Catalog.FORMAT!r}, but found {shown(kind)}."
         )
     if "extends" not in data:
         data.setdefault("id", "inline")
-    catalog, base = _extended(data, path, (), read, within=["catalog"])
+    catalog, base = _extended(data, path, (), read, within=[key])
     return _remembering(catalog, None, "", base)
 
 

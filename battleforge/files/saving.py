@@ -1,18 +1,27 @@
-"""`save`: a design or a catalog as TOML, a match as JSON."""
+"""`save`: a design or a catalog as TOML, an army list or a match as JSON."""
 
 import os
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from battleforge.armies import ArmyList
 from battleforge.core.documents import Document
 from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.core.models import Data, shown
 from battleforge.core.protocols import Match
 from battleforge.files import workspace
-from battleforge.files.disk import as_path, is_file, parse, read_text, write_text
+from battleforge.files.disk import (
+    as_path,
+    is_file,
+    is_json,
+    parse,
+    read_text,
+    size_limit,
+    write_text,
+)
 from battleforge.files.exports import export, is_export
-from battleforge.files.formats import catalog_of
+from battleforge.files.formats import CATALOG_KEYS, catalog_of
 from battleforge.files.loading import find_catalog
 from battleforge.files.matches import MATCH_FORMAT, match_text
 from battleforge.files.overlays import can_extend, differences, merged, still_true
@@ -21,9 +30,9 @@ from battleforge.tactics.catalog import Catalog
 
 
 def save(value: object, path: str | os.PathLike[str]) -> Path:
-    """Write a design or a catalog to a `.toml` file, or a match to a `.json` file.
+    """Write a design or a catalog to a `.toml` file, or an army list or a match to `.json`.
 
-    It also writes a table to `.csv` or `.xlsx`, and patch notes to `.md`.
+    It also writes a table to `.csv` or `.xlsx`, patch notes to `.md` and a roster to `.html`.
 
     Comments in the file that it came from are kept. A scenario whose catalog was tweaked holds
     just the differences; the shared catalog changes only when it is itself saved. If saving
@@ -73,7 +82,7 @@ def _replaceable_file(path: Path, suffix: str, kind: str) -> Earlier | None:
 
 def _loaded_file(document: Document) -> Earlier:
     source = document._source
-    if source.path is None or source.path.suffix.lower() == ".json":
+    if source.path is None or is_json(source.path):
         return Earlier("", {})
     return Earlier(source.text, parse(source.text, source.path))
 
@@ -87,15 +96,26 @@ class Written(NamedTuple):
 
 def document_text(document: Document, target: Path) -> str:
     """What saving would write."""
-    earlier = _replaceable_file(target, ".toml", document.FORMAT) or _loaded_file(document)
+    text = _text(document, target)
+    if len(text.encode()) > (limit := size_limit(target)):
+        raise UsageError(
+            f"Cannot save {target}: it would be over the limit of {limit // 2**20} MB, and so "
+            "could not be loaded again. Make it smaller."
+        )
+    return text
+
+
+def _text(document: Document, target: Path) -> str:
+    earlier = _replaceable_file(target, document.SUFFIX, document.FORMAT) or _loaded_file(document)
+    if isinstance(document, ArmyList):
+        return document.to_json()
     if isinstance(document, Catalog):
         needed, allowed = _catalog_table(document, document._source.base, target, earlier.data)
     else:
         needed, allowed = document.to_data(defaults=False), document.to_data()
     if catalog := catalog_of(document):
-        needed["catalog"], allowed["catalog"] = _catalog_key(
-            catalog, target, earlier.data.get("catalog")
-        )
+        key = CATALOG_KEYS[type(document)]
+        needed[key], allowed[key] = _catalog_key(catalog, target, earlier.data.get(key))
     head = {"format": document.FORMAT, "id": document.id}
     return toml_text(head | needed, head | allowed, earlier.text)
 

@@ -10,7 +10,7 @@ from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError
 from battleforge.files import workspace
 from battleforge.files.disk import read_text
-from battleforge.files.formats import catalog_of
+from battleforge.files.formats import CATALOG_KEYS, catalog_of
 from battleforge.files.loading import load_file
 from battleforge.files.overlays import patched
 from battleforge.files.saving import document_text, lineage, shared_catalog
@@ -50,13 +50,13 @@ def with_disk_changes(document: D, patch: Document) -> tuple[D, Document]:
     both = patched(on_disk.to_data(), shared.to_data(), patch.to_data())
     own = Catalog.from_data(patched(both, patch.to_data(), catalog.to_data()), place)
     return (
-        document.tweak({"catalog": own._with_source(catalog._source)}),
+        document.tweak({CATALOG_KEYS[type(document)]: own._with_source(catalog._source)}),
         Catalog.from_data(both, place)._with_source(on_disk._source),
     )
 
 
 def other_users(document: Document) -> list[Document]:
-    """The other scenarios on this catalog, in the workspace and beside either file."""
+    """The other scenarios and army catalogs on this one, in the workspace and beside it."""
     shared = shared_file(document)
     if shared is None or shared.origin is None:
         return []

@@ -1,5 +1,6 @@
 """Where named files live: a designer's workspace first, and then the package."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from battleforge.core.errors import SaveError
 from battleforge.files.disk import is_file, read_text, write_text
 
 MARKER = ".battleforge-workspace"
+SUFFIXES = (".toml", ".json")
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the files inside the package; a checkout has them beside it.
@@ -21,13 +23,20 @@ def is_bundled(path: Path) -> bool:
     return path.parent == BUNDLED / "data"
 
 
-def find_named(name: str, near: Path | None = None) -> Path | None:
-    paths = (folder / f"{name}.toml" for folder in _data_folders(near))
+def find_named(
+    name: str, near: Path | None = None, suffixes: Sequence[str] = SUFFIXES
+) -> Path | None:
+    """Every .toml comes before any .json, so that a match saved as ford.json cannot hide ford."""
+    paths = (folder / f"{name}{suffix}" for suffix in suffixes for folder in data_folders(near))
     return next(filter(is_file, paths), None)
 
 
 def known_names(near: Path | None = None) -> list[str]:
-    return sorted({path.stem for folder in _data_folders(near) for path in folder.glob("*.toml")})
+    return sorted({path.stem for folder in data_folders(near) for path in _named_files(folder)})
+
+
+def _named_files(folder: Path) -> list[Path]:
+    return [path for suffix in SUFFIXES for path in sorted(folder.glob(f"*{suffix}"))]
 
 
 def marked_workspace(path: Path) -> Path | None:
@@ -40,7 +49,7 @@ def workspace_folder(near: Path | None = None) -> Path:
     return (near and marked_workspace(near)) or marked_workspace(here) or here
 
 
-def _data_folders(near: Path | None) -> list[Path]:
+def data_folders(near: Path | None) -> list[Path]:
     return [workspace_folder(near) / "data", BUNDLED / "data"]
 
 
@@ -55,7 +64,7 @@ def prepare_workspace(folder: Path) -> Prepared:
     notebooks = sorted(BUNDLED.glob("notebooks/*.ipynb"))
     copied, kept = [], []
     try:
-        for source in [*notebooks, *sorted(BUNDLED.glob("data/*.toml"))]:
+        for source in [*notebooks, *_named_files(BUNDLED / "data")]:
             relative = source.relative_to(BUNDLED)
             target = folder / relative
             target.parent.mkdir(parents=True, exist_ok=True)

@@ -71,6 +71,7 @@ class Dungeon(Solitaire):
     """A dungeon to build up and defend. Immutable: `tweak` returns a changed copy."""
 
     FORMAT: ClassVar[str] = "battleforge.dungeon/1"
+    NOUN: ClassVar[str] = "dungeon"
     RULES_VERSION: ClassVar[int] = 1
 
     cycles: Annotated[Whole, Hint(help="The raids in a simulated campaign", span=(1, 30))] = 10

@@ -18,7 +18,7 @@ from battleforge.analysis.patch_notes import change_lines, checked_text
 from battleforge.analysis.progress import long_job
 from battleforge.analysis.results import Results
 from battleforge.core.errors import SaveError, UsageError
-from battleforge.core.markdown import Markdown
+from battleforge.core.markup import Markdown
 from battleforge.core.protocols import Bots, Design
 from battleforge.core.words import counted, listed
 from battleforge.files.disk import as_path, require_folder, write_bytes, write_text

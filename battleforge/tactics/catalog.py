@@ -192,6 +192,7 @@ class Catalog(Document):
     """The numbers that scenarios share. Immutable: `tweak` returns a changed copy."""
 
     FORMAT: ClassVar[str] = "battleforge.tactics-catalog/1"
+    NOUN: ClassVar[str] = "catalog"
 
     rules: Rules = Rules()
     terrain: Annotated[FrozenDict[Id, Terrain], Hint(noun="terrain")]

@@ -90,6 +90,7 @@ class Scenario(Playable):
     """A battle to play or simulate. Immutable: `tweak` returns a changed copy."""
 
     FORMAT: ClassVar[str] = "battleforge.scenario/1"
+    NOUN: ClassVar[str] = "scenario"
     RULES_VERSION: ClassVar[int] = 1
 
     catalog: Catalog

@@ -4,21 +4,22 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, combinations_with_replacement, permutations
+from itertools import combinations, combinations_with_replacement
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
+from battleforge.analysis.contests import PAIR_FIGURES, SHARE, pair_rows, starter_note, tally_of
 from battleforge.analysis.engine import DEFAULT_BOT, require
 from battleforge.analysis.equilibrium import NEGLIGIBLE, Array, best_mix, redrawn_scores, scores_of
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
-from battleforge.analysis.overview import bots_text, number_text
+from battleforge.analysis.overview import bots_text
 from battleforge.analysis.progress import long_job
 from battleforge.analysis.simulation import checked_matches
-from battleforge.analysis.statistics import RISK, wilson
-from battleforge.analysis.tables import Figure, Study, cells, readable
+from battleforge.analysis.statistics import RISK
+from battleforge.analysis.tables import Figure, Study, readable
 from battleforge.analysis.tactics.lineups import Army, lined_up
 from battleforge.core.dice import MASK_64, whole_number
 from battleforge.core.errors import UsageError
@@ -29,7 +30,6 @@ from battleforge.tactics.limits import MAX_TEAM_SIZE
 from battleforge.tactics.scenario import Scenario
 
 Composition = tuple[str, ...]
-SHARE = Figure("win_share")
 REDRAWS = 200
 ALWAYS, VIABLE, NEVER = "always taken", "viable", "never taken"
 
@@ -102,7 +102,7 @@ def matchups(
         matrix.loc[order, order.rename("against")],
         caption,
         dict.fromkeys(labels, SHARE),
-        notes=[_close_calls(judged), _starter_note(by_first)],
+        notes=[_close_calls(judged), starter_note(by_first)],
         method=method,
     )
     mix = best_mix(matrix.to_numpy())
@@ -113,8 +113,8 @@ def matchups(
         caption,
         {"taken": SHARE, "copies": Figure("copies"), "steadiness": SHARE},
     )
-    figures = dict.fromkeys(("value", "if_first", "if_second", "undecided"), SHARE)
-    table.pairs = Study.of(_pair_rows(labels, by_first), caption, figures, ["team", "against"])
+    pairs = pair_rows(labels, by_first, "team")
+    table.pairs = Study.of(pairs, caption, PAIR_FIGURES, ["team", "against"])
     return table
 
 
@@ -148,7 +148,6 @@ def _army(scenario: Scenario, team: Composition) -> Army:
 
 
 def _tallies(scenarios: Sequence[Any], teams: list[Composition], lab: Lab, n: int) -> Array:
-    """`[row, column, (row began, column began), (won, undecided, lost)]`, where row < column."""
     tallies = np.zeros((len(teams), len(teams), 2, 3))
     pairs = list(combinations(range(len(teams)), 2))
     rounds = [(scenario, side) for scenario in scenarios for side in (0, 1)]
@@ -165,9 +164,7 @@ def _tallies(scenarios: Sequence[Any], teams: list[Composition], lab: Lab, n: in
         own = replace(lab, seed=(lab.seed + number) & MASK_64, _played={})
         samples = own.play(designs, n, f"Matchups, part {number + 1} of {len(rounds)}")
         for pair, sample in zip(pairs, samples, strict=True):
-            first, winner = (sample.matches[c].cat.codes.to_numpy() for c in ("first", "winner"))
-            results = np.where(winner < 0, 1, np.where(winner == side, 0, 2))
-            np.add.at(tallies[pair], ((first != side).astype(int), results), 1)
+            tallies[pair] += tally_of(sample.matches, side)
     return tallies
 
 
@@ -191,34 +188,7 @@ def _by_share(taken: float) -> str:
     return ALWAYS if taken > 1 - NEGLIGIBLE else NEVER if taken < NEGLIGIBLE else VIABLE
 
 
-def _pair_rows(labels: list[str], by_first: Array) -> list[dict[str, Any]]:
-    def scored(name: str, tally: Array) -> dict[str, float]:
-        return cells(name, wilson(tally[0] + tally[1] / 2, int(tally.sum())))
-
-    rows = []
-    for row, column in permutations(range(len(labels)), 2):
-        began, replied = (
-            by_first[row, column] if row < column else by_first[column, row, ::-1, ::-1]
-        )
-        both = began + replied
-        rows.append(
-            {"team": labels[row], "against": labels[column]}
-            | scored("value", both)
-            | scored("if_first", began)
-            | scored("if_second", replied)
-            | cells("undecided", wilson(both[1], int(both.sum())))
-        )
-    return rows
-
-
 def _close_calls(judged: pd.DataFrame) -> str:
     close = judged.index[judged["taken"].map(_by_share) != judged["verdict"]]
     words = f"Too close to call, and so left as viable: {listed(close)}. A larger n may tell."
     return "" if close.empty else words
-
-
-def _starter_note(by_first: Array) -> str:
-    began, replied = by_first.sum(axis=(0, 1))
-    won, undecided, lost = (began + replied[::-1]) / by_first.sum()
-    won, undecided, lost = (number_text("win_share", each) for each in (won, undecided, lost))
-    return f"In all, the team that began won {won} and lost {lost}; {undecided} were undecided."

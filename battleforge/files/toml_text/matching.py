@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, get_origin
 from battleforge.core.fields import KeyPath, dotted
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import bare, type_at
-from battleforge.files.formats import DOCUMENTS
+from battleforge.files.formats import CATALOG_KEYS, DOCUMENTS
 from battleforge.files.toml_text.layout import Key
 
 _CATALOG_TABLES = [
     (*start, table)
-    for start in [(), ("catalog",)]
+    for start in [(), *((key,) for key in CATALOG_KEYS.values())]
     for table in ("terrain", "abilities", "archetypes")
 ]
 
@@ -26,7 +26,8 @@ def members(value: object) -> dict[Any, Any]:
 
 def extends(document: object) -> bool:
     """Whether the catalog in a file is only the differences from another."""
-    return "extends" in members(document) | members(members(document).get("catalog"))
+    inner = (members(document).get(key) for key in CATALOG_KEYS.values())
+    return any("extends" in members(table) for table in (document, *inner))
 
 
 class Wanted(NamedTuple):

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 
 from battleforge.core.models import Data
 from battleforge.core.targets import flattened
+from battleforge.files.formats import CATALOG_KEYS
 from battleforge.files.toml_text.comments import Comment, put_comments, take_comments
 from battleforge.files.toml_text.edits import Group
 from battleforge.files.toml_text.layout import (
@@ -37,9 +38,10 @@ def toml_text(needed: Data, allowed: Data, earlier: str = "") -> str:
 def _as_in(old: Data, data: Data) -> Data:
     """Where the format has two ways to say a thing, `data` in the way that the file chose."""
     data = dict(data)
-    catalog = members(old.get("catalog"))
-    if isinstance(data.get("catalog"), str) and catalog.keys() - {"format"} == {"extends"}:
-        data["catalog"] = catalog | {"extends": data["catalog"]}
+    for key in CATALOG_KEYS.values():
+        catalog = members(old.get(key))
+        if isinstance(data.get(key), str) and catalog.keys() - {"format"} == {"extends"}:
+            data[key] = catalog | {"extends": data[key]}
     if "targets" in data and any("." in str(metric) for metric in members(old.get("targets"))):
         data["targets"] = flattened(data["targets"])  # as in "win_share.red" = [0.4, 0.6]
     return data

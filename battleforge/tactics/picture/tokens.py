@@ -11,6 +11,7 @@ from battleforge.tactics.board import Tile
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.match import Match
 from battleforge.tactics.picture.grid import Grid
+from battleforge.tactics.picture.labels import token_labels
 from battleforge.tactics.picture.marks import MARKS, mark_of
 from battleforge.tactics.scenario import Placement, Scenario
 from battleforge.tactics.sight import Facing, step_of
@@ -114,7 +115,7 @@ def _body(grid: Grid, scenario: Scenario, team: str, unit: Placement | Unit) -> 
     colours = team_colours(scenario.team_ids, team)
     (x, y), radius = grid.point(unit.at, 0.5, 0.44), grid.size * 0.36
     edge = max(1, grid.size / 30)
-    label = unit.id if len(unit.id) <= 4 else unit.id[:2] + unit.id[-1]
+    label = token_labels(*(each.id for _, each in scenario.placements()), unit.id)[unit.id]
     if picture := _picture_of(scenario.catalog, unit.archetype):
         yield Circle(x, y, radius * 1.12, Style(colours.body, colours.edge, edge))
         yield Image(x, y, radius * 1.8, picture)

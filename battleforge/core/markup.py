@@ -1,6 +1,7 @@
-"""Markdown that holds a designer's text."""
+"""Markdown and HTML that hold a designer's text."""
 
 import re
+from html import unescape
 
 
 class Markdown(str):
@@ -11,6 +12,19 @@ class Markdown(str):
 
     def _repr_markdown_(self) -> str:
         return self.replace(r"\$", r"\\$")  # a notebook looks for mathematics after the Markdown
+
+
+class WebPage(str):
+    """A whole HTML file. A notebook shows its body, which must carry its own styles."""
+
+    def __repr__(self) -> str:
+        return f"<WebPage: {unescape(self._inside('title'))}>"
+
+    def _repr_html_(self) -> str:
+        return self._inside("body")
+
+    def _inside(self, tag: str) -> str:
+        return self.partition(f"<{tag}>")[2].rpartition(f"</{tag}>")[0]
 
 
 def escaped(text: str) -> str:

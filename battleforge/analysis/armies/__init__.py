@@ -1,0 +1,1 @@
+"""Studies of army lists and their prices."""

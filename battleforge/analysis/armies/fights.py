@@ -1,0 +1,54 @@
+"""Many pairs of lists, each on a map."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from battleforge.analysis.contests import tally_of
+from battleforge.analysis.dispatch import play_apart
+from battleforge.analysis.engine import Engine, Run
+from battleforge.analysis.equilibrium import Array
+from battleforge.analysis.lab import Lab
+from battleforge.analysis.overview import bots_text
+from battleforge.armies.deployment import Force, battle, require_map
+from battleforge.core.errors import UsageError
+from battleforge.tactics.scenario import Scenario
+
+
+class Fight(NamedTuple):
+    """`one` has the first side of the map."""
+
+    one: Force
+    other: Force
+    map: Scenario
+
+    def scenario(self) -> Scenario:
+        return battle([self.one, self.other], self.map)
+
+
+def checked_maps(given: object) -> list[Scenario]:
+    """On each, the sides take turns to begin."""
+    maps: list[Any] = list(given) if isinstance(given, list | tuple) and given else [given]
+    for each in maps:
+        require_map(each)
+    return [each.tweak({"first": None}) for each in maps]
+
+
+def require_one_bot(lab: Lab) -> None:
+    if isinstance(lab.bots, Mapping):
+        raise UsageError("bots: give one bot, since the lists change sides.")
+
+
+def fought(fights: Sequence[Fight], n: int, lab: Lab, doing: str) -> Array:
+    """`[fight, (one began, other began), (one won, undecided, one lost)]`, of `n` matches each."""
+
+    def keep(_design: object, _run: Run, engine: Engine) -> Array:
+        return tally_of(engine.matches())
+
+    run, designs = Run(n, lab.seed, lab.bots, details=False), map(Fight.scenario, fights)
+    return np.array(play_apart(designs, len(fights), run, lab.executor, doing * lab.progress, keep))
+
+
+def seed_and_bots(fight: Fight, lab: Lab) -> str:
+    return f"seed {lab.seed}, {bots_text(lab.engine(fight.scenario()).bot_names)}."

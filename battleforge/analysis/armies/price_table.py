@@ -1,0 +1,238 @@
+"""The table of fair points: its verdicts, its notes, and the catalog that it suggests."""
+
+import math
+from collections.abc import Iterable
+from functools import partial
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from battleforge.analysis.armies.price_fit import (
+    FEWEST_BUYERS,
+    PriceFit,
+    Record,
+    held_out_accuracy,
+    resamples,
+)
+from battleforge.analysis.claims import Claim, beyond, holm
+from battleforge.analysis.equilibrium import Array
+from battleforge.analysis.overview import change_text, estimate_text
+from battleforge.analysis.statistics import Estimate, resampled
+from battleforge.analysis.tables import INTERVALS, Figure, Study, cells, readable
+from battleforge.armies.catalog import ArmyCatalog
+from battleforge.armies.limits import MAX_POINTS
+from battleforge.armies.prices import Price, labels, prices
+from battleforge.core.errors import UsageError
+from battleforge.core.models import shown
+from battleforge.core.words import listed, suggestion
+
+CHEAP, DEAR, UNCLEAR = "too cheap", "too dear", "unclear"
+HELD, RARE, UNPRICED = "held", "too rare", "cannot tell"
+NEAR_TIE = 0.9  # the correlation of two prices over the resamples
+CLEAR_SCALE = 4  # standard errors above nothing, for what a point buys
+POINTS = Figure("points")
+
+
+class FairPoints(Study):
+    """A row for each price, from the most mispriced unit down.
+
+    `units` prices each unit as it is usually bought, and `accuracy` tests the suggestion.
+    """
+
+    _metadata: ClassVar[list[str]] = ["units", "accuracy", "catalog"]
+    units: pd.DataFrame
+    accuracy: pd.DataFrame
+    catalog: ArmyCatalog
+
+    def repriced(
+        self, entries: Iterable[str] | None = None, version: str | None = None
+    ) -> ArmyCatalog:
+        """A new version of the catalog, at the suggested prices, rounded. No file changes.
+
+        `entries` picks some of them, by row name or unit id. No price goes below nothing,
+        unless it is there already.
+        """
+        wanted = [entries] if isinstance(entries, str) else entries
+        rows = pd.DataFrame(self) if wanted is None else self._rows(wanted)
+        changes: dict[str, object] = {
+            row["path"]: min(MAX_POINTS, max(round(row["suggested"]), least))
+            for row in rows.dropna(subset="suggested").to_dict("records")
+            for least in [-MAX_POINTS if row["current"] < 0 else 0]
+        }
+        if version == self.catalog.version:
+            raise UsageError(f"version: the catalog is at {version} already. Give another.")
+        changes["version"] = self.catalog.next_version if version is None else version
+        return self.catalog.tweak(changes)
+
+    def _rows(self, wanted: object) -> pd.DataFrame:
+        if not isinstance(wanted, Iterable):
+            raise UsageError(f"entries must be a list of row names, not {shown(wanted)}.")
+        names, known = list(wanted), [*self.index, *self["unit"].unique()]
+        for name in names:
+            if name not in known:
+                raise UsageError(f"entries: there is no {shown(name)}. {suggestion(name, known)}")
+        return pd.DataFrame(self)[self.index.isin(names) | self["unit"].isin(names)]
+
+    def _shown(self) -> list[str | pd.DataFrame]:
+        return [
+            f"{self.attrs['caption']} {INTERVALS}",
+            "Each unit as it is usually bought, with its models and options, most mispriced first:",
+            readable(self.units.set_index("name").rename_axis(None)),
+            "Each price. Buying it multiplies a list's odds of winning by its odds:",
+            readable(self).drop(columns=["unit", "path"], errors="ignore").rename_axis(None),
+            *self.attrs["notes"],
+        ]
+
+
+def price_table(
+    catalog: ArmyCatalog, record: Record, seed: int, caption: str, method: str
+) -> FairPoints:
+    entries = list(prices(catalog))
+    appraisal = _Appraisal(entries, record, seed)
+    units, rows = appraisal.unit_rows(), appraisal.entry_rows()
+    order = [unit["unit"] for unit in units]
+    rows.sort(key=lambda row: order.index(row["unit"]))
+    accuracy = appraisal.accuracy
+    notes = [*appraisal.limits(), _accuracy_note(*accuracy), _SCALE_NOTE]
+    figures = {"suggested": POINTS, "odds": Figure("odds_per_purchase")}
+    table = FairPoints.of(rows, caption, figures, ["entry"], notes, method=method)
+    figures = {"current": POINTS, "suggested": POINTS}
+    table.units = Study.of(units, caption, figures, ["unit"])
+    table.accuracy = Study.of(
+        (
+            {"prices": name} | cells("value", found)
+            for name, found in zip(("current", "suggested", "gain"), accuracy, strict=True)
+        ),
+        "How often the dearer list won, among lists that the fit did not see.",
+        {"value": Figure("win_share")},
+        ["prices"],
+    )
+    table.catalog = catalog
+    return table
+
+
+_SCALE_NOTE = (
+    "The average list costs the same at both sets of prices. They say what things are worth to "
+    "this bot on these maps, and know nothing of combinations."
+)
+
+
+def _accuracy_note(current: Estimate, suggested: Estimate, gain: Estimate) -> str:
+    if math.isnan(gain.value):
+        return "The catalog allows too few different lists to test the fit on unseen ones."
+    now, then = (estimate_text("win_share", *each) for each in (current, suggested))
+    change = change_text("win_share", *gain).replace("points", "percentage points")
+    return (
+        f"Among lists that the fit did not see, the dearer one won {then} of decided matches at "
+        f"the suggested prices, and {now} at the current ones: {change}."
+    )
+
+
+class _Appraisal:
+    def __init__(self, entries: list[Price], record: Record, seed: int) -> None:
+        self._entries, self._labels, self._paid = entries, labels(entries), record.paid
+        # Where one must be held, it is the cheapest option: the one that others are upgrades of.
+        precedence = sorted(
+            range(len(entries)),
+            key=lambda at: (1, -entries[at].points) if entries[at].option else (0, 0),
+        )
+        current = np.array([each.points for each in entries], float)
+        self._fit = fit = PriceFit(record, current, precedence)
+        draws = resamples(record, seed)
+        # Row 0 is the fit itself, and the rest are its resamples.
+        found = [fit.prices(), *map(fit.prices, draws)]
+        self._prices, self._per_point = map(np.array, zip(*found, strict=True))
+        if not self._per_point[0] > CLEAR_SCALE * self._per_point[1:].std():
+            raise UsageError(
+                "These fights do not show clearly that buying more wins more, so there is no "
+                f"scale to put prices on. {record.results[:, 1].sum() / record.results.sum():.0%} "
+                "of the matches were undecided. Raise n_lists, or try other maps or another "
+                "points_limit."
+            )
+        self.accuracy = held_out_accuracy(fit, record, draws)
+
+    def entry_rows(self) -> list[dict[str, Any]]:
+        fit, rows = self._fit, []
+        baskets = np.eye(len(self._entries))[fit.free]
+        judged = dict(zip(fit.free, self._judged(baskets), strict=True))
+        for at, entry in enumerate(self._entries):
+            suggested, verdict = judged.get(at, (Estimate(), RARE if fit.is_rare[at] else HELD))
+            log_odds = resampled(self._prices[:, at] * self._per_point)
+            rows.append(
+                {"entry": self._labels[at], "current": entry.points}
+                | cells("suggested", suggested)
+                | {"verdict": verdict}
+                | cells("odds", Estimate(*np.exp(log_odds)) if at in judged else Estimate())
+                | {"lists": int(fit.buyers[at]), "unit": entry.unit, "path": entry.key}
+            )
+        return rows
+
+    def unit_rows(self) -> list[dict[str, Any]]:
+        fit, totals = self._fit, self._paid.sum(axis=0)
+        bases = {at: entry for at, entry in enumerate(self._entries) if entry.is_base}
+        baskets = {
+            at: totals * [each.unit == base.unit for each in self._entries] / totals[at]
+            for at, base in bases.items()
+            if totals[at]
+        }
+        priced = [at for at in baskets if not fit.is_rare[at] and fit.can_price(baskets[at])]
+        judged = dict(zip(priced, self._judged([baskets[at] for at in priced]), strict=True))
+        rows = []
+        for at, base in bases.items():
+            suggested, verdict = judged.get(at, (Estimate(), RARE if fit.is_rare[at] else UNPRICED))
+            current = baskets[at] @ fit.current if at in baskets else base.points
+            rows.append(
+                {"unit": base.unit, "name": base.unit_name, "current": float(current)}
+                | cells("suggested", suggested)
+                | {"verdict": verdict}
+            )
+        return sorted(rows, key=_mispricing, reverse=True)
+
+    def _judged(self, baskets: Iterable[Array]) -> list[tuple[Estimate, str]]:
+        values = [(self._prices @ each, float(self._fit.current @ each)) for each in baskets]
+        clear = holm([Claim(partial(resampled, worth), beyond(now)) for worth, now in values])
+        return [
+            (resampled(worth), (CHEAP if worth[0] > now else DEAR) if is_clear else UNCLEAR)
+            for (worth, now), is_clear in zip(values, clear, strict=True)
+        ]
+
+    def limits(self) -> Iterable[str]:
+        """What the data cannot tell apart, or cannot tell at all."""
+        fit, names = self._fit, [f"\N{LEFT DOUBLE QUOTATION MARK}{each}”" for each in self._labels]
+        for held, multiples in zip(fit.held, fit.ties.T, strict=True):
+            others = [names[at] for at in sorted(np.compress(multiples != 0, fit.free))]
+            if others:
+                yield (
+                    f"The data cannot tell {names[held]} apart from {listed(others)}, since how "
+                    "many a list has follows from those. It is held at its current price, and "
+                    "they are priced around it."
+                )
+            else:
+                yield f"Every list has {names[held]} alike, so it is held at its current price."
+        for one, other in self._near_ties():
+            yield (
+                f"The data hardly tell {names[one]} and {names[other]} apart. "
+                "An error in one goes with an error in the other, so change them together."
+            )
+        if rare := [names[at] for at in np.flatnonzero(fit.is_rare)]:
+            yield (
+                f"Fewer than {FEWEST_BUYERS} lists bought {listed(rare, 'or')}, which is too few "
+                "to price by. Raise n_lists or the points limit."
+            )
+
+    def _near_ties(self) -> Iterable[tuple[int, int]]:
+        # In log-odds. In points, any two would also be linked by their common scale.
+        free = sorted(self._fit.free)
+        if len(free) > 1:
+            links = np.corrcoef((self._prices * self._per_point[:, None])[1:, free].T)
+            for one, other in np.argwhere(np.triu(links < -NEAR_TIE, 1)):
+                yield free[one], free[other]
+
+
+def _mispricing(row: dict[str, Any]) -> tuple[bool, float]:
+    """By what factor the price is surely out: to the nearer end of its interval."""
+    if math.isnan(row["suggested"]):
+        return False, 0
+    now, low, high = (max(row[k], 1) for k in ("current", "suggested_low", "suggested_high"))
+    return True, max(low / now, now / high)

@@ -1,0 +1,138 @@
+"""Every army list against every other."""
+
+from collections.abc import Sequence
+from itertools import combinations, product
+from typing import Any, ClassVar
+
+import numpy as np
+import pandas as pd
+
+from battleforge.analysis.armies.fights import (
+    Fight,
+    checked_maps,
+    fought,
+    require_one_bot,
+    seed_and_bots,
+)
+from battleforge.analysis.contests import (
+    PAIR_FIGURES,
+    SHARE,
+    both_ways,
+    pair_rows,
+    score_of,
+    starter_note,
+)
+from battleforge.analysis.engine import DEFAULT_BOT
+from battleforge.analysis.equilibrium import scores_of
+from battleforge.analysis.executors import Workers
+from battleforge.analysis.lab import Lab
+from battleforge.analysis.simulation import checked_matches
+from battleforge.analysis.tables import INTERVALS, Study, cells, readable
+from battleforge.armies.catalog import ArmyCatalog
+from battleforge.armies.deployment import Force
+from battleforge.armies.lists import ArmyList
+from battleforge.core.editing import unused_id
+from battleforge.core.errors import UsageError
+from battleforge.core.models import shown
+from battleforge.core.protocols import Bot
+from battleforge.core.words import counted, listed
+from battleforge.tactics.scenario import Scenario
+
+
+class RoundRobin(Study):
+    """Each row's score against each column, best row first.
+
+    `standings` has each list's score against all the others, and `pairs` the intervals.
+    """
+
+    _metadata: ClassVar[list[str]] = ["standings", "pairs"]
+    standings: pd.DataFrame
+    pairs: pd.DataFrame
+
+    def _shown(self) -> list[str | pd.DataFrame]:
+        scores = readable(self.pairs)["value"].unstack(fill_value="")
+        return [
+            f"{self.attrs['caption']} {INTERVALS}",
+            readable(self.standings),
+            "Each row's score against each column. An undecided match counts a half.",
+            scores.reindex(index=self.index, columns=self.columns),
+            *self.attrs["notes"],
+        ]
+
+
+def round_robin(
+    lists: Sequence[ArmyList],
+    maps: Scenario | Sequence[Scenario],
+    n: int = 200,
+    seed: int = 0,
+    bots: Bot = DEFAULT_BOT,
+    *,
+    catalog: ArmyCatalog | None = None,
+    executor: Workers | None = None,
+    progress: bool = True,
+    allow_large: bool = False,
+) -> RoundRobin:
+    """Play every army list against every other, on a scenario's map or on several.
+
+    Each pair plays `n` matches on each map, evenly split by side and by starter. The table is the
+    matrix of scores, by the lists' ids. Each list uses its own catalog, unless you give one.
+    """
+    forces, scenarios = _forces(lists, catalog), checked_maps(maps)
+    lab = Lab(seed, bots, executor, progress, allow_large)
+    require_one_bot(lab)
+    per_side, pairs = 2 * -(-checked_matches(n) // 4), list(combinations(range(len(forces)), 2))
+    for force, scenario in product(forces, scenarios):  # a misfit shows before any match is played
+        last = Fight(force, force, scenario).scenario()
+    study = f"With {counted(len(forces), 'list')}, this study"
+    lab.require_sensible(study, last, 2 * len(pairs) * len(scenarios), per_side)
+    fights = [
+        Fight(forces[one], forces[other], scenario)
+        for pair, scenario in product(pairs, scenarios)
+        for one, other in (pair, pair[::-1])
+    ]
+    tallies = fought(fights, per_side, lab, "Round robin").reshape(len(pairs), -1, 2, 2, 3).sum(1)
+    by_first = np.zeros((len(forces), len(forces), 2, 3))
+    by_first[*zip(*pairs, strict=True)] = tallies[:, 0] + tallies[:, 1, ::-1, ::-1]
+    method = (
+        f"{2 * per_side:,} matches for each pair{' on each map' * (len(scenarios) > 1)}, "
+        + seed_and_bots(fights[0], lab)
+    )
+    caption = f"{listed(each.title for each in scenarios)}: {len(forces):,} lists. {method}"
+    return _table(forces, by_first, caption, method)
+
+
+def _forces(lists: object, catalog: ArmyCatalog | None) -> list[Force]:
+    example = '[bf.load("border-watch"), bf.load("red-company")]'
+    given: Sequence[Any] = lists if isinstance(lists, list | tuple) else [lists]
+    for each in given:
+        if not isinstance(each, ArmyList):
+            raise UsageError(f"round_robin takes army lists, as in {example}, not {shown(each)}.")
+    if len(given) < 2:
+        raise UsageError(f"round_robin needs two or more lists, as in {example}.")
+    return [Force.of(each, catalog) for each in given]
+
+
+def _table(forces: list[Force], by_first: np.ndarray, caption: str, method: str) -> RoundRobin:
+    ids: list[str] = []
+    for force in forces:
+        ids.append(unused_id(force.army.id, ids))
+    rows: list[dict[str, Any]] = [
+        {"list": key, "name": army.name, "points": army.cost(catalog).total}
+        | cells("score", score_of(tally))
+        for key, (army, catalog), tally in zip(
+            ids, forces, both_ways(by_first).sum(axis=(1, 2)), strict=True
+        )
+    ]
+    rows.sort(key=lambda row: -row["score"])
+    order = pd.Index([row["list"] for row in rows], name="list")
+    matrix = pd.DataFrame(scores_of(by_first.sum(axis=2)), ids, ids).loc[
+        order, order.rename("against")
+    ]
+    table = RoundRobin.of(
+        matrix, caption, dict.fromkeys(ids, SHARE), notes=[starter_note(by_first)], method=method
+    )
+    table.standings = Study.of(rows, caption, {"score": SHARE}, ["list"])
+    table.pairs = Study.of(
+        pair_rows(ids, by_first, "list"), caption, PAIR_FIGURES, ["list", "against"]
+    )
+    return table

@@ -1,0 +1,159 @@
+"""From lists to a scenario that can be played."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import count
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from battleforge.armies.catalog import ArmyCatalog
+from battleforge.armies.pieces import piece_of
+from battleforge.armies.selections import Selection
+from battleforge.core.checks import Violations
+from battleforge.core.errors import FileFormatError, InvalidDesignError, UsageError, violation
+from battleforge.core.models import Data, shown
+from battleforge.core.protocols import require_valid
+from battleforge.core.words import counted, suggestion
+from battleforge.tactics.board import Tile, distance, reading_order
+from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.scenario import Scenario
+
+if TYPE_CHECKING:
+    from battleforge.armies.lists import ArmyList
+
+
+class Force(NamedTuple):
+    """A valid list, with its catalog."""
+
+    army: "ArmyList"
+    catalog: ArmyCatalog
+
+    @classmethod
+    def of(cls, army: "ArmyList", catalog: ArmyCatalog | None = None) -> Self:
+        catalog = army._catalog(catalog)
+        if violations := army.validate(catalog):
+            raise InvalidDesignError(army.name, violations)
+        return cls(army, catalog)
+
+    @property
+    def selections(self) -> list[Selection]:
+        return [unit for each in self.army.detachments for unit in each.units]
+
+    @property
+    def models(self) -> int:
+        return sum(unit.models for unit in self.selections)
+
+
+def deploy(force: Force, scenario: Scenario, team: str) -> Scenario:
+    require_map(scenario)
+    if team not in scenario.team_ids:
+        raise UsageError(
+            f"{scenario.id} has no team {shown(team)}. {suggestion(team, scenario.teams)}"
+        )
+    teams = _teams(scenario, {team: force})
+    return _rebuilt(scenario, force.catalog.tactics_catalog, teams=teams)._with_source(
+        scenario._source
+    )
+
+
+def battle(forces: Sequence[Force], scenario: Scenario) -> Scenario:
+    """A scenario of its own, whose teams are named after the lists."""
+    require_map(scenario)
+    one, other = forces
+    if one.catalog.tactics_catalog != other.catalog.tactics_catalog:
+        raise UsageError(
+            f"{one.army.name} and {other.army.name} cannot meet, since their army catalogs use "
+            "different tactics catalogs. Give both lists one catalog."
+        )
+    ids = [re.sub(r"[\s.]+", "-", force.army.id.strip()) for force in forces]
+    ids[1] += "-2" * (ids[0] == ids[1])
+    renamed = dict(zip(scenario.teams, ids, strict=True))
+    metrics = {f"win_share.{old}": f"win_share.{new}" for old, new in renamed.items()}
+    teams = _teams(scenario, dict(zip(scenario.teams, forces, strict=True)))
+    return _rebuilt(
+        scenario,
+        one.catalog.tactics_catalog,
+        id=f"{ids[0]}-vs-{ids[1]}",
+        name=f"{one.army.name} against {other.army.name}",
+        first=renamed.get(scenario.first or "", scenario.first),
+        targets={metrics.get(key, key): ends for key, ends in scenario.targets.items()},
+        teams={renamed[key]: team for key, team in teams.items()},
+    )
+
+
+def require_map(scenario: object) -> None:
+    if not isinstance(scenario, Scenario):
+        raise UsageError(f'A map is a scenario, such as bf.load("ruins"), not {shown(scenario)}.')
+    if len(scenario.teams) != 2:
+        require_valid(scenario)
+
+
+def room(scenario: Scenario, team: str) -> int:
+    return len(_places(scenario, team))
+
+
+@lru_cache(maxsize=64)
+def _places(scenario: Scenario, team: str) -> list[Tile]:
+    """The zone from the tiles nearest the enemy's, and along each rank from the middle outwards."""
+    zones = {key: each.zone_tiles(scenario.board) for key, each in scenario.teams.items()}
+    own, (enemy,) = zones.pop(team), zones.values()
+
+    def remoteness(tile: Tile) -> tuple[object, ...]:
+        distances = [distance(tile, other) for other in enemy]
+        return min(distances, default=0), sum(distances), reading_order(tile)
+
+    return sorted(own, key=remoteness)
+
+
+def _teams(scenario: Scenario, forces: Mapping[str, Force]) -> Data:
+    taken = {unit.id for team, unit in scenario.placements() if team not in forces}
+    teams: Data = dict(scenario.teams)
+    for team, force in forces.items():
+        if misfits := list(_misfits(force, scenario, team)):
+            raise InvalidDesignError(f"{force.army.name} on {scenario.title}", misfits)
+        placed = zip(_pieces(force, taken), _places(scenario, team), strict=False)
+        units = [piece | {"at": tile} for piece, tile in placed]
+        teams[team] = {"zone": scenario.teams[team].zone, "units": units}
+    return teams
+
+
+def _misfits(force: Force, scenario: Scenario, team: str) -> Violations:
+    tactics, models = force.catalog.tactics_catalog, force.models
+    has, (least, most) = (
+        f"{force.army.name} has {counted(models, 'model')}",
+        tactics.rules.team_size,
+    )
+    if not least <= models <= most:
+        message = (
+            f"{has}, but a team takes {least} to {most}. "
+            f"Change the list, or rules.team_size in the catalog {tactics.id}."
+        )
+        yield violation("team_size", message, team=team, count=models, min=least, max=most)
+    if models > (tiles := room(scenario, team)):
+        message = (
+            f"{has}, but the zone of team {team} has only {counted(tiles, 'tile')}. "
+            "Take fewer models, or widen the zone."
+        )
+        yield violation("zone_too_small", message, team=team, count=models, max=tiles)
+
+
+def _pieces(force: Force, taken: set[str]) -> Iterator[Data]:
+    """Their ids join those that are `taken`."""
+    for selection in force.selections:
+        piece = piece_of(selection, force.catalog)
+        for _ in range(selection.models):
+            key = next(k for n in count(1) if (k := f"{selection.unit}-{n}") not in taken)
+            taken.add(key)
+            yield {"id": key, **piece}
+
+
+def _rebuilt(scenario: Scenario, tactics: Catalog, **changes: object) -> Scenario:
+    kept = {name: getattr(scenario, name) for name in Scenario.model_fields}
+    data = kept | {"catalog": tactics, "targets": dict(scenario.targets)} | changes
+    try:
+        rebuilt = Scenario.from_data(data, scenario.id)
+    except FileFormatError as error:  # the map has terrain that this catalog lacks
+        misfit = violation("unknown_terrain", str(error).removeprefix(f"{scenario.id}: map: "))
+        raise InvalidDesignError(f"{scenario.title}, with army lists,", [misfit]) from None
+    require_valid(rebuilt)
+    return rebuilt

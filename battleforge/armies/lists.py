@@ -1,0 +1,287 @@
+"""The army list: one player's choice from a catalog."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Self, TypeVar
+
+from battleforge.armies import deployment, list_text
+from battleforge.armies.catalog import ArmyCatalog
+from battleforge.armies.constraints import Check
+from battleforge.armies.costing import Costing, costing
+from battleforge.armies.limits import MAX_DETACHMENTS, MAX_POINTS
+from battleforge.armies.selections import Detachment, Selection, at_most, up_to
+from battleforge.armies.validation import ListViolations, list_violations
+from battleforge.core.dice import whole_number
+from battleforge.core.documents import UNTITLED, Document, Source
+from battleforge.core.errors import FileFormatError, UnknownCatalogError, UsageError
+from battleforge.core.formats import pop_format
+from battleforge.core.markup import WebPage
+from battleforge.core.models import Data, Name, Whole, shown
+from battleforge.core.syntax import top_table
+from battleforge.core.tweaks import plain
+from battleforge.core.words import as_id, counted
+from battleforge.tactics.scenario import Scenario
+
+T = TypeVar("T")
+Lookup = Mapping[str, ArmyCatalog] | Callable[[str], ArmyCatalog | None]
+UnitLike = str | Selection | Mapping[str, Any]
+DetachmentLike = str | Detachment | Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class ListSource(Source):
+    catalog: ArmyCatalog | None = None
+    problem: str = ""  # why `load` found none
+
+
+class ArmyList(Document):
+    """A force bought with points. Immutable: each edit returns a changed copy.
+
+    Positions count from 0. A list may break its catalog's rules, and `validate` says how.
+    """
+
+    FORMAT: ClassVar[str] = "battleforge.army-list/1"
+    NOUN: ClassVar[str] = "army list"
+    SUFFIX: ClassVar[str] = ".json"
+    HOW_TO_PLAY: ClassVar[str] = (
+        'Put it on a map first, as in army.against(other_army, bf.load("ruins")).'
+    )
+
+    id: Name
+    name: Name
+    catalog: Name
+    catalog_version: Name
+    points_limit: Annotated[Whole, up_to(MAX_POINTS)]
+    detachments: Annotated[tuple[Detachment, ...], at_most(MAX_DETACHMENTS, "detachments")]
+
+    def cost(self, catalog: ArmyCatalog | None = None, *, lookup: Lookup | None = None) -> Costing:
+        """The points of each unit, each detachment and, as `.total`, the list."""
+        return costing(self.detachments, self._catalog(catalog, lookup))
+
+    def validate(  # type: ignore[override]  # pydantic's is deprecated
+        self,
+        catalog: ArmyCatalog | None = None,
+        *,
+        constraints: Iterable[Check] = (),
+        lookup: Lookup | None = None,
+    ) -> ListViolations:
+        """Every rule that this list breaks; empty if it is valid. `.only(rule)` filters them.
+
+        `constraints` are your own: functions `(army, catalog)` that return None, a sentence, or
+        several. `lookup` is a dict or a function that gives the catalog with an id.
+        """
+        return list_violations(self, self._catalog(catalog, lookup), constraints)
+
+    def roster(self, catalog: ArmyCatalog | None = None) -> WebPage:
+        """A page to print, which `bf.save(army.roster(), "roster.html")` keeps."""
+        from battleforge.armies.sheets import roster
+
+        return roster(self, self._catalog(catalog))
+
+    def deploy(self, scenario: Scenario, team: str, catalog: ArmyCatalog | None = None) -> Scenario:
+        """The scenario with this list in place of one team: a piece for each model."""
+        return deployment.deploy(deployment.Force.of(self, catalog), scenario, team)
+
+    def against(
+        self, other: "ArmyList", scenario: Scenario, catalog: ArmyCatalog | None = None
+    ) -> Scenario:
+        """A battle on the scenario's map, with this list on its first side and `other` opposite."""
+        if not isinstance(other, ArmyList):
+            raise UsageError(f"against takes another list and then a map, not {shown(other)}.")
+        return deployment.battle([deployment.Force.of(a, catalog) for a in (self, other)], scenario)
+
+    def using(self, catalog: ArmyCatalog) -> Self:
+        """The same list, which takes this catalog whenever it is given none."""
+        return self._found(_checked_catalog(catalog))
+
+    def rename(self, name: str) -> Self:
+        return self._with(name=name)
+
+    def set_limit(self, points_limit: int) -> Self:
+        return self._with(points_limit=points_limit)
+
+    def set_catalog_version(self, version: str) -> Self:
+        return self._with(catalog_version=version)
+
+    def add_detachment(self, detachment: DetachmentLike, name: str | None = None) -> Self:
+        """At the end. Give a type such as `"warband"`, a dict, or one from another list."""
+        return self._with(detachments=[*self.detachments, _detachment(detachment, name)])
+
+    def replace_detachment(
+        self, position: int, detachment: DetachmentLike, name: str | None = None
+    ) -> Self:
+        return self._splice(position, _detachment(detachment, name))
+
+    def remove_detachment(self, position: int) -> Self:
+        return self._splice(position)
+
+    def rename_detachment(self, position: int, name: str | None) -> Self:
+        return self._splice(position, {**dict(self._detachment_at(position)), "name": name})
+
+    def add_unit(
+        self,
+        detachment: int,
+        unit: UnitLike,
+        models: int | None = None,
+        options: Mapping[str, int] | None = None,
+    ) -> Self:
+        """At the end of that detachment. Give an id, a dict, or a unit from another list.
+
+        An id alone gives the fewest models that the catalog allows, and no options.
+        """
+        holder = self._detachment_at(detachment)
+        units = [*holder.units, self._selection(unit, models, options)]
+        return self._splice(detachment, {**dict(holder), "units": units})
+
+    def replace_unit(
+        self,
+        detachment: int,
+        position: int,
+        unit: UnitLike,
+        models: int | None = None,
+        options: Mapping[str, int] | None = None,
+    ) -> Self:
+        return self._splice_unit(detachment, position, self._selection(unit, models, options))
+
+    def remove_unit(self, detachment: int, position: int) -> Self:
+        return self._splice_unit(detachment, position)
+
+    def set_models(self, detachment: int, position: int, models: int) -> Self:
+        unit = self._unit_at(detachment, position)
+        return self._splice_unit(detachment, position, {**dict(unit), "models": models})
+
+    def set_option(self, detachment: int, position: int, option: str, count: int = 1) -> Self:
+        """A count of 0 takes the option away."""
+        unit = self._unit_at(detachment, position)
+        if not isinstance(option, str):
+            raise UsageError(f'option must be an id, such as "sword", not {shown(option)}.')
+        options = {**unit.options, option: count}
+        if count == 0:
+            del options[option]
+        return self._splice_unit(detachment, position, {**dict(unit), "options": options})
+
+    def to_dict(self) -> Data:
+        """As its file holds it."""
+        return {"format": self.FORMAT, **self.to_data()}
+
+    def to_json(self) -> str:
+        return list_text.json_text(self.to_dict())
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        if not isinstance(data, Mapping):
+            raise FileFormatError(f"The army list: expected a dict, but found {shown(data)}.")
+        written = {"format": cls.FORMAT, **data}
+        pop_format(written, [cls.FORMAT], "The army list")
+        return cls.from_data(written, "The army list")
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        if not isinstance(text, str):
+            raise UsageError(f"from_json takes text, not {shown(text)}. For a file, use bf.load.")
+        return cls.from_dict(top_table(text.lstrip("\ufeff"), "The army list", is_json=True))
+
+    def _found(self, catalog: ArmyCatalog | None, problem: str = "") -> Self:
+        was = self._source
+        return self._with_source(ListSource(was.path, was.text, was.loaded, None, catalog, problem))
+
+    @property
+    def _own_catalog(self) -> ArmyCatalog | None:
+        return self._source.catalog if isinstance(self._source, ListSource) else None
+
+    def _catalog(self, given: object = None, lookup: Lookup | None = None) -> ArmyCatalog:
+        if given is None and lookup is not None:
+            given = _looked_up(lookup, self.catalog)
+        if (catalog := self._own_catalog if given is None else given) is not None:
+            return _checked_catalog(catalog)
+        problem = self._source.problem if isinstance(self._source, ListSource) else ""
+        raise UnknownCatalogError(
+            f"{self.name} needs the army catalog {self.catalog!r}. {problem or 'It has none.'} "
+            "Save that catalog beside the list, or give one, as in army.using(catalog)."
+        )
+
+    def _with(self, **changes: object) -> Self:
+        """Only what is new is checked again, so an edit is quick in a list of any size."""
+        changed = {key: plain(value, keeps_tables=True) for key, value in changes.items()}
+        return self.from_data(dict(self) | changed, self.name)._with_source(self._source)
+
+    def _detachment_at(self, position: int) -> Detachment:
+        return _item(self.detachments, position, self.name, "detachment")
+
+    def _unit_at(self, detachment: int, position: int) -> Selection:
+        holder = f"Detachment {detachment} of {self.name}"
+        return _item(self._detachment_at(detachment).units, position, holder, "unit")
+
+    def _splice(self, position: int, *new: object) -> Self:
+        self._detachment_at(position)
+        old = self.detachments
+        return self._with(detachments=[*old[:position], *new, *old[position + 1 :]])
+
+    def _splice_unit(self, detachment: int, position: int, *new: object) -> Self:
+        self._unit_at(detachment, position)
+        holder = self.detachments[detachment]
+        units = [*holder.units[:position], *new, *holder.units[position + 1 :]]
+        return self._splice(detachment, {**dict(holder), "units": units})
+
+    def _selection(self, unit: object, models: object, options: object) -> Data:
+        if isinstance(unit, Selection | Mapping):
+            data = dict(unit)
+        else:
+            catalog = self._own_catalog
+            entry = catalog.units.get(unit) if catalog and isinstance(unit, str) else None
+            data = {"unit": unit, "models": entry.models[0] if entry else 1}
+        given = {"models": models, "options": options}
+        return data | {key: value for key, value in given.items() if value is not None}
+
+    def __repr__(self) -> str:
+        size = counted(sum(len(each.units) for each in self.detachments), "unit")
+        points = f"{self.cost().total:,} of " if self._own_catalog else "up to "
+        points += counted(self.points_limit, "point")
+        return f"<ArmyList {self.id}: {size}, {points}{self._provenance()}>"
+
+    def _repr_html_(self) -> str | None:
+        return self.roster()._repr_html_() if self._own_catalog else None
+
+
+def empty_list(catalog: ArmyCatalog, name: str, points_limit: int, key: str | None) -> ArmyList:
+    data = {
+        "id": (as_id(str(name)) or UNTITLED) if key is None else key,
+        "name": name,
+        "catalog": catalog.id,
+        "catalog_version": catalog.version,
+        "points_limit": plain(points_limit),
+        "detachments": [],
+    }
+    return ArmyList.from_data(data, "The new list").using(catalog)
+
+
+def _checked_catalog(given: object) -> ArmyCatalog:
+    if not isinstance(given, ArmyCatalog):
+        example = 'bf.load("borderlands")'
+        raise UsageError(f"Expected an army catalog, such as {example}, but found {shown(given)}.")
+    return given
+
+
+def _looked_up(lookup: Lookup, key: str) -> ArmyCatalog | None:
+    if isinstance(lookup, Mapping):
+        return lookup.get(key)
+    if not callable(lookup):
+        raise UsageError(f"lookup must be a dict or a function, not {shown(lookup)}.")
+    try:
+        return lookup(key)
+    except KeyError:
+        return None
+    except FileFormatError as error:  # as from `bf.load`
+        raise UnknownCatalogError(f"The lookup has no army catalog {key!r}. {error}") from None
+
+
+def _detachment(given: object, name: str | None) -> Data:
+    data = dict(given) if isinstance(given, Detachment | Mapping) else {"type": given}
+    return data if name is None else data | {"name": name}
+
+
+def _item(items: Sequence[T], position: int, holder: str, noun: str) -> T:
+    if not items:
+        raise UsageError(f"{holder} has no {noun}s. Add one first.")
+    name = f"{holder} has {counted(len(items), noun)}, counted from 0, so the position"
+    return items[whole_number(name, position, 0, len(items) - 1)]

@@ -1,0 +1,1 @@
+"""Plots of army lists and their prices."""

@@ -1,0 +1,72 @@
+"""Plots of a catalog's fair points, and of a round-robin of lists."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from battleforge.analysis.armies.price_table import CHEAP, DEAR
+from battleforge.analysis.tables import estimate_in
+from battleforge.reports.grids import coloured_grid
+from battleforge.reports.style import (
+    INK,
+    QUIET,
+    SERIES,
+    axes,
+    dot,
+    footnote,
+    label_rows,
+    literal,
+    margin_note,
+    nothing_to_show,
+    require_columns,
+    top_legend,
+)
+
+MOST_PRICES, MOST_LISTS = 80, 35
+COLOURS = {CHEAP: SERIES[1], DEAR: SERIES[0]}
+
+
+def fair_points(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """Each price beside its suggestion, for the first 80. Takes `bf.studies.fair_points`.
+
+    It takes that table's `units` too.
+    """
+    require_columns(table, ["unit", "current", "suggested", "verdict"], "bf.studies.fair_points")
+    rows = pd.DataFrame(table).reset_index().to_dict("records")[:MOST_PRICES]
+    ax = axes(ax, "Current and fair points", (8.5, 1.7 + 0.27 * len(rows)))
+    if not rows:
+        return nothing_to_show(ax, "The table has no rows.")
+    for y, row in enumerate(rows):
+        colour, note = COLOURS.get(row["verdict"], QUIET), row["verdict"]
+        ax.plot([row["current"]], [y], "|", color=INK, ms=12, mew=2, zorder=3, clip_on=False)
+        if pd.notna(row["suggested"]):
+            ax.plot([row["current"], row["suggested"]], [y, y], color=colour, lw=0.8, ls=":")
+            dot(ax, estimate_in(row, "suggested"), y, colour)
+            note += f": {row['current']:,.0f} \N{RIGHTWARDS ARROW} {row['suggested']:z,.0f}"
+        margin_note(ax, y, note, colour)
+        if "entry" in row and y and row["unit"] != rows[y - 1]["unit"]:
+            ax.axhline(y - 0.5, color=QUIET, lw=0.4)
+    label_rows(ax, [literal(row.get("entry") or row.get("name") or row["unit"]) for row in rows])
+    ax.set_xlim(left=min(0, ax.dataLim.x0))
+    marks = [Line2D([], [], color=INK, marker="|", ms=12, mew=2, ls="")]
+    marks.append(Line2D([], [], color=QUIET, marker="o"))
+    top_legend(ax, marks, ["current", "suggested, with its 95% interval"])
+    footnote(ax, table, "points")
+    return ax
+
+
+def round_robin(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """Each list's score against each other, for the best 35. Takes `bf.studies.round_robin`."""
+    require_columns(table, ["list"], "bf.studies.round_robin")
+    keys = [key for key in table.index if key in table.columns][:MOST_LISTS]
+    size = 5.5 + 0.25 * len(keys), 2.6 + 0.25 * len(keys)
+    ax = axes(ax, "Each list's score against each other", size)
+    if not keys:
+        return nothing_to_show(ax, "This needs the same lists as rows and as columns.")
+    values = table.loc[keys, keys].to_numpy(float, copy=True)
+    values[range(len(keys)), range(len(keys))] = float("nan")  # no list plays itself
+    coloured_grid(ax, values, keys, keys, True, True, lambda share: f"{share:.0%}")
+    for label in ax.get_xticklabels():
+        label.set(rotation=30, ha="right", rotation_mode="anchor")
+    footnote(ax, table, "Blue: the row wins.")
+    return ax
