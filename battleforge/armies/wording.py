@@ -3,6 +3,7 @@
 from battleforge.armies.catalog import ArmyCatalog, Constraint, Option, name_of
 from battleforge.armies.selections import Detachment, Selection
 from battleforge.tactics.catalog import STATS, Catalog
+from battleforge.tactics.effect_text import ability_text, weapon_text
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 
@@ -46,11 +47,11 @@ def options_text(selection: Selection, catalog: ArmyCatalog) -> str:
 
 def grants_text(option: Option, tactics: Catalog) -> str:
     stats = ((stat, getattr(option.stats, stat)) for stat in STATS)
-    return ", ".join(
+    return " ".join(
         [
-            *map(tactics.weapon_label, option.weapons),
-            *map(tactics.ability_label, option.abilities),
-            *(f"{step:+} {stat}" for stat, step in stats if step),
+            *(f"{step:+} {stat}." for stat, step in stats if step),
+            *(weapon_text(tactics.weapons[key]) for key in option.weapons),
+            *(ability_text(tactics.abilities[key]) for key in option.abilities),
         ]
     )
 

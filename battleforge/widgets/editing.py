@@ -1,5 +1,6 @@
 """`edit`: the way in to the design studio."""
 
+from functools import singledispatch
 from typing import Any
 
 from battleforge.widgets.studio.editor import Editor
@@ -13,5 +14,12 @@ def edit(design: object = None) -> Any:
     A panel simulates the design again after every edit. The editor's `value` is always the
     design as it stands. No file changes until you press Save, and unsaved work is offered back
     if the cell is run again or the kernel restarts.
+
+    An army list opens in the list builder, and an army catalog at its prices.
     """
-    return Editor(workbench_for(new_scenario() if design is None else design))
+    return editor_for(new_scenario() if design is None else design)
+
+
+@singledispatch
+def editor_for(design: Any) -> Any:
+    return Editor(workbench_for(design))

@@ -69,8 +69,8 @@ class BalancePanel:
         self._watch_row = box("bf-watch", HTML("Watch a typical"), self._watch)
         self.widget = box("bf-balance", self._html, self._watch_row)
 
-    def show_problems(self, problems: Sequence[Violation]) -> None:
-        self._html.value = str(_macros["problems"](problems, MOST_PROBLEMS_SHOWN))
+    def show_problems(self, problems: Sequence[Violation], aside: str) -> None:
+        self._html.value = str(_macros["problems"](problems, MOST_PROBLEMS_SHOWN, aside))
         set_visible(self._watch_row, False)
 
     def show_balance(self, design: Design, live: Live) -> None:

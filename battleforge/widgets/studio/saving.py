@@ -55,7 +55,7 @@ class Saver:
 
     def _named(self, folder: Path, question: Question) -> str | None:
         path = folder / as_path((question.typed or "").strip())
-        path = path if path.suffix else Path(f"{path}.toml")
+        path = path if path.suffix else Path(f"{path}{self._document.SUFFIX}")
         if workspace.is_bundled(path.resolve()):
             raise UsageError(f"{path} is among the bundled files. Save it in another folder.")
         return self._check_file(path)
@@ -95,11 +95,11 @@ class Saver:
         if patch is None or patch.origin is None:
             return self._write(path)
         others = sharing.other_users(document)
-        reach = counted(len(others) + 1, "scenario")
+        reach = _counted([document, *others])
         names = listed(["this one", *_file_names(others)])
         text = f"You changed the catalog. {patch.origin.name} is used by {reach}: {names}."
         answers: dict[str, Act] = {
-            "For this scenario only": partial(self._write, path),
+            f"For this {document.NOUN} only": partial(self._write, path),
             f"To the shared catalog ({reach})": partial(self._check_shared, path, patch),
         }
         return self._ask(f"{text} {_damage(patch, others)}".strip(), answers)
@@ -112,7 +112,7 @@ class Saver:
         answers: dict[str, Act] = {
             "Add my changes to it": partial(self._merge_shared, path, patch),
             "Overwrite it": write,
-            "For this scenario only": partial(self._write, path),
+            f"For this {self._document.NOUN} only": partial(self._write, path),
         }
         return self._ask(text, answers)
 
@@ -123,7 +123,7 @@ class Saver:
 
     def _save_catalog(self, path: Path) -> str | None:
         others = sharing.other_users(self._document)
-        reach = f"It is used by {counted(len(others), 'scenario')}"
+        reach = f"It is used by {_counted(others)}"
         reach += f": {listed(_file_names(others))}." if others else "."
 
         def write() -> str | None:
@@ -150,9 +150,12 @@ class Saver:
         if saved != document:
             session.edit(lambda _: saved)
             sentences.append("Its catalog's file had changed, and those changes now show here.")
-        if problems := saved.validate():
-            sentences.append(f"It has {counted(len(problems), 'problem')} still to fix.")
-        return " ".join(sentences)
+        return " ".join([*sentences, *session.edits.remarks(saved)])
+
+
+def _counted(users: Sequence[Document]) -> str:
+    nouns = {user.NOUN for user in users} or {"scenario"}
+    return counted(len(users), nouns.pop() if len(nouns) == 1 else "file")
 
 
 def _file_names(documents: Sequence[Document]) -> list[str]:

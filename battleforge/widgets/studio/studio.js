@@ -49,6 +49,17 @@ if (!window.battleforgeStudio) {
     if (button.offsetParent) button.click();
   });
 
+  // From a frame of its own, so that the roster is printed without the notebook around it.
+  listen("click", (event, studio) => {
+    if (!event.target.closest(".bf-print")) return;
+    document.querySelector("iframe.bf-printing")?.remove();
+    const frame = Object.assign(document.createElement("iframe"), {className: "bf-printing"});
+    frame.style.cssText = "position: fixed; width: 0; height: 0; border: 0";
+    frame.srcdoc = `<!doctype html>${studio.querySelector(".bf-sheet").outerHTML}`;
+    frame.onload = () => frame.contentWindow.print();
+    document.body.append(frame);
+  });
+
   // ipywidgets' own upload sends any file whole, and one over 10 MB drops the connection with
   // no message. This sends more than Python accepts, so that it can refuse, but less than that.
   listen("click", event => {

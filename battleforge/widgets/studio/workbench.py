@@ -1,6 +1,6 @@
 """What a game gives the editor. A game that gives nothing gets forms made from its file model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import singledispatch
 from typing import Any, Protocol
@@ -41,6 +41,8 @@ class Workbench:
     stage: Stage | None = None
     opponent: Bots | None = None  # whom a playtest is against
     metrics: Sequence[str] = ("undecided", "rounds")  # in the live panel, after the win shares
+    aside: Callable[[], str] = str  # HTML for the panel of a catalog that has no problems
+    css: str = ""
     tabs: Tabs = field(init=False)
 
     def __post_init__(self) -> None:

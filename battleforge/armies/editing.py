@@ -1,0 +1,89 @@
+"""What has to follow an edit, in the list builder and in a catalog's forms."""
+
+from dataclasses import replace
+
+from battleforge.armies.catalog import ArmyCatalog, Constraint, Group
+from battleforge.armies.limits import MAX_OPTIONS
+from battleforge.armies.lists import ArmyList
+from battleforge.armies.selections import Selection
+from battleforge.core.editing import Edits
+from battleforge.core.fields import Hint, KeyPath
+from battleforge.core.models import Data, Table
+
+
+def recruit(key: str, catalog: ArmyCatalog) -> Selection:
+    """A unit with its fewest models, and the cheapest of the options that it must take."""
+    unit, options = catalog.units[key], dict[str, int]()
+    fewest = unit.models[0]
+    for group in unit.groups.values():
+        owed = group.choose[0] if group.choose else 0
+        each = {k: o.points * (fewest if o.per_model else 1) for k, o in group.options.items()}
+        for name in sorted(each, key=each.__getitem__):
+            if owed and len(options) < MAX_OPTIONS:
+                options[name] = min(owed, group.options[name].max)
+                owed -= options[name]
+    return Selection.model_validate({"unit": key, "models": fewest, "options": options})
+
+
+def with_option(selection: Selection, key: str, times: int, catalog: ArmyCatalog) -> dict[str, int]:
+    """Its options. Where a group allows only one, the new one takes the place of the old."""
+    unit = catalog.units.get(selection.unit)
+    groups = unit.groups.values() if unit else ()
+    group = next((each for each in groups if key in each.options), Group())
+    rivals = group.options if times and group.choose and group.choose[1] == 1 else ()
+    kept = {name: count for name, count in selection.options.items() if name not in rivals}
+    return {name: count for name, count in (kept | {key: times}).items() if count}
+
+
+class ListEdits(Edits[ArmyList]):
+    def __init__(self, catalog: ArmyCatalog) -> None:
+        self._catalog = catalog
+
+    def handed_out(self, document: ArmyList) -> ArmyList:
+        return document.using(self._catalog)
+
+    def remarks(self, saved: ArmyList) -> list[str]:
+        remarks = super().remarks(saved)
+        if saved.catalog == self._catalog.id and saved._own_catalog != self._catalog:
+            edition = self._catalog.edition
+            remarks.append(f"Save this {edition} beside it, or it will open without these prices.")
+        return remarks
+
+
+class ArmyEdits(Edits[ArmyCatalog]):
+    def set(self, document: ArmyCatalog, path: KeyPath, value: object) -> ArmyCatalog:
+        match path:
+            case ("constraints", int(), "unit" | "category" as key) if value is not None:
+                other = "category" if key == "unit" else "unit"
+                return self.tweak(document, {path: value, (*path[:-1], other): None})
+            case ("constraints", int(), "kind") if value == "points_share":
+                return self.tweak(document, {path: value, (*path[:-1], "scope"): "army"})
+        return super().set(document, path, value)
+
+    def append(self, document: ArmyCatalog, rows: KeyPath, model: type[Table]) -> ArmyCatalog:
+        if model is not Constraint:
+            return super().append(document, rows, model)
+        new = {"kind": "count", "unit": next(iter(document.units), "new_unit"), "max": 1}
+        return self.set(document, rows, [*document.constraints, new])
+
+    def new_entry(self, document: ArmyCatalog, table: KeyPath, like: str | None) -> Data:
+        entry = super().new_entry(document, table, like)
+        if table == ("units",) and like is None:
+            entry["archetype"] = next(iter(document.tactics_catalog.archetypes), "new")
+            entry["categories"] = document.categories[:1]
+        return entry
+
+    def applies(self, document: ArmyCatalog, path: KeyPath) -> bool:
+        match path:
+            case ("constraints", int(at), "scope"):
+                return document.constraints[at].kind == "count"
+        return True
+
+    def hint(self, document: ArmyCatalog, path: KeyPath, hint: Hint) -> Hint:
+        match path:
+            case ("detachment_types", _, "slots") | ("constraints", int(), "category"):
+                return replace(hint, choices=tuple(document.categories))
+            case ("units", str(unit), *_, "weapons" | "abilities" as table) if hint.refers_to:
+                kind = document.tactics_catalog.archetypes.get(document.units[unit].archetype)
+                return replace(hint, choices=getattr(kind, table, ()))
+        return super().hint(document, path, hint)

@@ -1,0 +1,1 @@
+"""The list builder, and the editor of an army catalog."""

@@ -1,0 +1,108 @@
+"""A list being built, and which of its units is picked. It holds no widget."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from battleforge.armies.catalog import ArmyCatalog
+from battleforge.armies.costing import Costing
+from battleforge.armies.editing import ListEdits, recruit, with_option
+from battleforge.armies.lists import ArmyList
+from battleforge.armies.selections import Selection
+from battleforge.core.errors import Violation
+from battleforge.widgets.session import Session
+
+Place = tuple[int | None, int | None]  # a detachment and a unit, from 0. Neither is the whole list.
+
+
+@dataclass(frozen=True)
+class Review:
+    army: ArmyList
+    costs: Costing
+    problems: dict[Place, list[Violation]]
+
+    def at(self, detachment: int | None = None, unit: int | None = None) -> list[Violation]:
+        return self.problems.get((detachment, unit), [])
+
+    def within(self, detachment: int | None = None) -> int:
+        """How many problems a detachment has, with its units'; by default, the whole list."""
+        return sum(len(v) for (at, _), v in self.problems.items() if detachment in (None, at))
+
+
+class Drafting:
+    def __init__(self, army: ArmyList, catalog: ArmyCatalog) -> None:
+        self.catalog = catalog
+        self.session = Session(army, ListEdits(catalog))
+        self._picked = 0, 0
+        self._review: Review | None = None
+
+    @property
+    def army(self) -> ArmyList:
+        return self.session.document
+
+    @property
+    def review(self) -> Review:
+        if self._review is None or self._review.army is not self.army:
+            problems: dict[Place, list[Violation]] = defaultdict(list)
+            for each in self.army.validate(self.catalog):
+                problems[_position(each, "detachment"), _position(each, "unit")].append(each)
+            self._review = Review(self.army, self.army.cost(self.catalog), dict(problems))
+        return self._review
+
+    @property
+    def picked(self) -> Place:
+        """The nearest that is still there, since undo may have taken it away."""
+        if not (detachments := self.army.detachments):
+            return None, None
+        at = min(self._picked[0], len(detachments) - 1)
+        units = len(detachments[at].units)
+        return at, min(self._picked[1], units - 1) if units else None
+
+    @property
+    def selection(self) -> Selection | None:
+        at, position = self.picked
+        return None if at is None or position is None else self.army._unit_at(at, position)
+
+    def edit(self, change: Callable[[ArmyList], ArmyList]) -> None:
+        self.session.do(lambda: self.session.edit(change))
+
+    def edit_picked(self, change: Callable[[ArmyList, int, int], ArmyList]) -> None:
+        at, position = self.picked
+        if at is not None and position is not None:
+            self.edit(lambda army: change(army, at, position))
+
+    def pick(self, detachment: int, unit: int = 0) -> None:
+        self._picked = detachment, unit
+        self.session.do(lambda: None)
+
+    def add_detachment(self, kind: str) -> None:
+        def add(army: ArmyList) -> ArmyList:
+            grown = army.add_detachment(kind)
+            self._picked = len(army.detachments), 0
+            return grown
+
+        self.edit(add)
+
+    def add_unit(self, detachment: int, unit: str | Selection) -> None:
+        def add(army: ArmyList) -> ArmyList:
+            new = recruit(unit, self.catalog) if isinstance(unit, str) else unit
+            grown = army.add_unit(detachment, new)
+            self._picked = detachment, len(army.detachments[detachment].units)
+            return grown
+
+        self.edit(add)
+
+    def set_option(self, key: str, read: Callable[[int], int]) -> None:
+        """`read` gives the new count from the present one."""
+
+        def change(army: ArmyList, at: int, position: int) -> ArmyList:
+            old = army._unit_at(at, position)
+            options = with_option(old, key, read(old.options.get(key, 0)), self.catalog)
+            return army.replace_unit(at, position, old, options=options)
+
+        self.edit_picked(change)
+
+
+def _position(problem: Violation, key: str) -> int | None:
+    number = problem.values.get(key)
+    return number - 1 if isinstance(number, int) else None

@@ -1,0 +1,95 @@
+"""The picked unit: its models and its options."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from battleforge.armies.catalog import Option, name_of
+from battleforge.armies.limits import MAX_MODELS
+from battleforge.armies.selections import Selection
+from battleforge.armies.sheets import profile
+from battleforge.widgets.armies.drafting import Drafting
+from battleforge.widgets.armies.pieces import Pool, Stepper, html
+from battleforge.widgets.controls import HTML
+from battleforge.widgets.parts import box, button, set_class, set_visible
+
+
+class Choice(NamedTuple):
+    key: str
+    option: Option | None  # None if the catalog lacks it
+    heading: str  # above the first of a group
+
+
+class OptionRow:
+    def __init__(self, drafting: Drafting) -> None:
+        self._drafting, self._key = drafting, ""
+        self._heading, self._text = HTML().add_class("bf-heading"), HTML().add_class("bf-fill-out")
+        self._toggle = button("", lambda: self._change(lambda n: int(not n))).add_class("bf-tick")
+        self._stepper = Stepper(self._change, "Times taken")
+        line = box("bf-line-up", self._toggle, self._stepper.widget, self._text)
+        self.widget = box("bf-form", self._heading, line).add_class("bf-option")
+
+    def _change(self, read: Callable[[int], int]) -> None:
+        self._drafting.set_option(self._key, read)
+
+    def show(self, choice: Choice, times: int) -> None:
+        self._key, option, self._heading.value = choice
+        most = option.max if option else 1
+        set_visible(self._heading, choice.heading)
+        self._toggle.description = self._toggle.tooltip = name_of(choice.key, option)
+        set_class(self._toggle, "bf-on", times)
+        self._stepper.show(times, 0, most)
+        set_visible(self._stepper.widget, max(most, times) > 1)
+        self._text.value = html["option_line"](option, self._drafting.catalog)
+
+
+class Inspector:
+    def __init__(self, drafting: Drafting) -> None:
+        self._drafting = drafting
+        self._card, self._range = HTML(), HTML().add_class("bf-fill-out")
+        self._models = Stepper(self._set_models, "Models")
+        self._size = box("bf-line-up", HTML("<b>Models</b>"), self._models.widget, self._range)
+        self._options = Pool("bf-options", lambda _: OptionRow(drafting))
+        self._copy = button("Add another like it", self._add_copy)
+        parts = self._size.add_class("bf-models"), self._options.widget, self._copy
+        self._body = box("bf-form", *parts)
+        self.widget = box("bf-inspector", self._card, self._body).add_class("bf-form")
+
+    def _set_models(self, read: Callable[[int], int]) -> None:
+        self._drafting.edit_picked(
+            lambda army, at, unit: army.set_models(at, unit, read(army._unit_at(at, unit).models))
+        )
+
+    def _add_copy(self) -> None:
+        (at, _), selection = self._drafting.picked, self._drafting.selection
+        if at is not None and selection is not None:
+            self._drafting.add_unit(at, selection)
+
+    def refresh(self) -> None:
+        drafting, selection = self._drafting, self._drafting.selection
+        set_visible(self._body, selection)
+        if selection is None:
+            self._card.value = html["nothing_picked"](drafting.catalog)
+            return
+        catalog, unit = drafting.catalog, drafting.catalog.units.get(selection.unit)
+        self._card.value = html["unit_card"](selection.unit, unit, profile(selection, catalog))
+        least, most = unit.models if unit else (1, MAX_MODELS)
+        self._models.show(selection.models, least, most)
+        set_visible(self._size, not least == most == selection.models)
+        self._range.value = html["models_line"](unit)
+        choices = self._choices(selection)
+        for row, choice in zip(self._options.take(len(choices)), choices, strict=True):
+            row.show(choice, selection.options.get(choice.key, 0))
+
+    def _choices(self, selection: Selection) -> list[Choice]:
+        catalog, choices = self._drafting.catalog, []
+        unit = catalog.units.get(selection.unit)
+        for name, group in unit.groups.items() if unit else ():
+            heading = html["group_heading"](name, group, group.chosen(selection.options))
+            for at, (key, option) in enumerate(group.options.items()):
+                choices.append(Choice(key, option, "" if at else heading))
+        lost = [key for key in selection.options if unit is None or key not in unit.options]
+        heading = html["lost_heading"](catalog)
+        return [
+            *choices,
+            *(Choice(key, None, "" if at else heading) for at, key in enumerate(lost)),
+        ]

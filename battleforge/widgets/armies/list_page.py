@@ -1,0 +1,149 @@
+"""The list itself: its detachments and their units, each with its own problems."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+
+from battleforge.armies.catalog import name_of
+from battleforge.armies.costing import unit_points
+from battleforge.armies.editing import recruit
+from battleforge.armies.selections import Selection
+from battleforge.armies.validation import slots_filled
+from battleforge.armies.wording import TIMES, unit_name
+from battleforge.widgets.armies.drafting import Drafting
+from battleforge.widgets.armies.pieces import Entry, Pool, html
+from battleforge.widgets.controls import HTML
+from battleforge.widgets.parts import Chip, Chips, Menu, box, button, set_class, set_visible
+
+MOST_UNITS_OPEN = 40  # in a longer list, one detachment is open at a time
+MOST_CHIPS = 12
+
+
+class Offers:
+    """Things to add: a button for each of a few, or a menu of many."""
+
+    def __init__(self, noun: str, on_pick: Callable[[str], object]) -> None:
+        self._noun = noun
+        self._chips, self._menu = Chips(on_pick), Menu(lambda key: key and on_pick(key))
+        self.widget = box("bf-offers", self._chips, self._menu)
+
+    def show(self, offers: list[Chip]) -> None:
+        is_many = len(offers) > MOST_CHIPS
+        self._chips.show([] if is_many else [c._replace(label=f"+ {c.label}") for c in offers])
+        if is_many:
+            choices = ((each.key, f"{each.label}: {each.tooltip}") for each in offers)
+            self._menu.show([(None, f"Add a {self._noun}…"), *choices], None)
+        set_visible(self._menu, is_many)
+
+
+class UnitRow:
+    def __init__(self, drafting: Drafting, at: int, position: int) -> None:
+        self._drafting, self._place = drafting, (at, position)
+        self._name = button("", partial(drafting.pick, at, position)).add_class("bf-unit-name")
+        self._text, self._faults = HTML().add_class("bf-fill-out"), HTML()
+        remove = partial(drafting.edit, lambda army: army.remove_unit(at, position))
+        cross = button(TIMES, remove, tooltip="Remove this unit").add_class("bf-remove")
+        self.widget = box("bf-unit", box("bf-line-up", self._name, self._text, cross), self._faults)
+
+    def show(self, selection: Selection) -> None:
+        drafting, (at, position) = self._drafting, self._place
+        catalog, review = drafting.catalog, drafting.review
+        models = f" {TIMES}{selection.models:,}" * (selection.models > 1)
+        self._name.description = self._name.tooltip = unit_name(selection.unit, catalog) + models
+        self._text.value = html["unit_line"](selection, catalog, review.costs.units[at][position])
+        self._faults.value = html["faults"](review.at(at, position))
+        set_visible(self._faults, review.at(at, position))
+        set_class(self.widget, "bf-picked", drafting.picked == self._place)
+
+
+class DetachmentCard:
+    def __init__(self, drafting: Drafting, at: int) -> None:
+        self._drafting, self._at = drafting, at
+        self._title, self._points, self._slots = HTML(), HTML().add_class("bf-cost"), HTML()
+        self._type = Menu(self._retype, "The detachment's type")
+        self._name = Entry(self._rename, "bf-text", "The detachment's name")
+        self._name.placeholder = "name it, if you like"
+        self._unfold = button("", partial(drafting.pick, at))
+        remove = partial(drafting.edit, lambda army: army.remove_detachment(at))
+        cross = button(TIMES, remove, tooltip="Remove this detachment").add_class("bf-remove")
+        self._units = Pool("bf-units", partial(UnitRow, drafting, at))
+        self._offers = Offers("unit", partial(drafting.add_unit, at))
+        head = box("bf-line-up", self._title, self._type, self._name, self._points, cross)
+        parts = head, self._slots, self._unfold, self._units.widget, self._offers.widget
+        self.widget = box("bf-detachment", *parts).add_class("bf-form")
+
+    def _rename(self, name: str) -> None:
+        self._drafting.edit(lambda army: army.rename_detachment(self._at, name or None))
+
+    def _retype(self, kind: str) -> None:
+        at = self._at
+        self._drafting.edit(
+            lambda army: army.replace_detachment(at, {**dict(army.detachments[at]), "type": kind})
+        )
+
+    def show(self, is_open: bool) -> None:
+        drafting, at = self._drafting, self._at
+        catalog, review, detachment = (
+            drafting.catalog,
+            drafting.review,
+            drafting.army.detachments[at],
+        )
+        types = {key: name_of(key, each) for key, each in catalog.detachment_types.items()}
+        types.setdefault(detachment.type, f"{detachment.type} (not available)")
+        kind = catalog.detachment_types.get(detachment.type)
+        slots, filled = (kind.slots, slots_filled(detachment, kind, catalog)) if kind else ({}, {})
+        self._title.value = f"<b>{at + 1}.</b>"
+        self._type.show(types.items(), detachment.type)
+        self._name.show(detachment.name or "")
+        self._points.value = f"<b>{review.costs.detachments[at]:,}</b>"
+        self._slots.value = html["slots"](slots, Counter(filled)) + html["faults"](review.at(at))
+        self._unfold.description = str(html["folded"](len(detachment.units), review.within(at)))
+        set_visible(self._unfold, not is_open)
+        units = detachment.units if is_open else ()
+        for row, selection in zip(self._units.take(len(units)), units, strict=True):
+            row.show(selection)
+        self._offers.show(
+            [
+                Chip(key, f"{name_of(key, unit)} ({points:,})", slot, spent)
+                for key, unit in catalog.units.items()
+                if is_open and (slot := unit.slot_in(slots))
+                for points in [unit_points(recruit(key, catalog), catalog)]
+                for spent in ["bf-spent" * (filled[slot] >= slots[slot][1])]
+            ]
+        )
+
+
+class ListPage:
+    def __init__(self, drafting: Drafting) -> None:
+        self._drafting = drafting
+        self._faults = HTML()
+        self._update = button("", self._take_version).add_class("bf-update")
+        self._cards = Pool("bf-detachments", partial(DetachmentCard, drafting))
+        self._offers = Offers("detachment", drafting.add_detachment)
+        footer = box("bf-line-up", HTML("Add a detachment:"), self._offers.widget)
+        self.widget = box("bf-page", self._faults, self._update, self._cards.widget, footer)
+
+    def _take_version(self) -> None:
+        catalog = self._drafting.catalog
+        edition = {"catalog": catalog.id, "catalog_version": catalog.version}
+        self._drafting.edit(lambda army: army._with(**edition))
+
+    def refresh(self) -> None:
+        drafting = self._drafting
+        army, catalog, problems = drafting.army, drafting.catalog, drafting.review.at()
+        self._faults.value = html["faults"](problems)
+        set_visible(self._faults, problems)
+        self._update.description = f"Move it to {catalog.edition}"
+        set_visible(self._update, any(each.rule.startswith("catalog") for each in problems))
+        is_short = sum(len(each.units) for each in army.detachments) <= MOST_UNITS_OPEN
+        for at, card in enumerate(self._cards.take(len(army.detachments))):
+            card.show(is_short or drafting.picked[0] == at)
+        taken = Counter(each.type for each in army.detachments)
+        has_room = len(army.detachments) < catalog.detachments[1]
+        self._offers.show(
+            [
+                Chip(key, name_of(key, kind), ", ".join(kind.slots), "bf-spent" * (not is_free))
+                for key, kind in catalog.detachment_types.items()
+                for is_free in [has_room and (kind.max is None or taken[key] < kind.max)]
+            ]
+        )

@@ -1,0 +1,69 @@
+"""Small parts of the builder."""
+
+from collections.abc import Callable
+from typing import Generic, Protocol, TypeVar
+
+from ipywidgets import Widget
+
+from battleforge.armies import wording
+from battleforge.armies.catalog import name_of
+from battleforge.core.words import counted
+from battleforge.tactics.catalog import STATS
+from battleforge.widgets.controls import Text
+from battleforge.widgets.forms.rows import parsed_number
+from battleforge.widgets.parts import Mute, box, button, macros
+
+html = macros("armies/builder.html", STATS=STATS, counted=counted, name_of=name_of, wording=wording)
+
+
+class Part(Protocol):
+    @property
+    def widget(self) -> Widget: ...
+
+
+P = TypeVar("P", bound=Part)
+
+
+class Pool(Generic[P]):
+    """A box with a part for each position. They are reused, since closed widgets leak."""
+
+    def __init__(self, kind: str, make: Callable[[int], P]) -> None:
+        self._make, self._parts = make, list[P]()
+        self.widget = box(kind).add_class("bf-form")
+
+    def take(self, count: int) -> list[P]:
+        self._parts += map(self._make, range(len(self._parts), count))
+        self.widget.children = [part.widget for part in self._parts[:count]]
+        return self._parts[:count]
+
+
+class Entry(Text):
+    """A text box. What is half typed stays, and what was refused gives way to the old value."""
+
+    def __init__(self, on_input: Callable[[str], object], kind: str, tooltip: str) -> None:
+        super().__init__(continuous_update=False, tooltip=tooltip)
+        self.add_class(kind)
+        self._mute = Mute()
+        self._mute.listen(self, lambda text: on_input(text.strip()))
+
+    def show(self, value: object) -> None:
+        with self._mute():
+            self.value = str(value)
+
+
+class Stepper:
+    """A number, with buttons to step it. `on_change` gets a function of the present number."""
+
+    def __init__(self, on_change: Callable[[Callable[[int], int]], None], name: str) -> None:
+        def typed(text: str) -> None:
+            on_change(lambda _: int(parsed_number(text, int, name)))
+
+        self._less = button("\N{MINUS SIGN}", lambda: on_change(lambda n: n - 1), tooltip="Fewer")
+        self._more = button("+", lambda: on_change(lambda n: n + 1), tooltip="More")
+        self._box = Entry(typed, "bf-number", name)
+        self.widget = box("bf-stepper", self._less, self._box, self._more)
+
+    def show(self, number: int, least: int, most: int) -> None:
+        """The buttons keep to the range. Any number can be typed, and is then flagged."""
+        self._box.show(number)
+        self._less.disabled, self._more.disabled = number <= least, number >= most

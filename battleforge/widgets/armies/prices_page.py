@@ -1,0 +1,39 @@
+"""Every price of an army catalog on one page."""
+
+from battleforge.armies.catalog import ArmyCatalog
+from battleforge.armies.prices import prices
+from battleforge.core.fields import Field, Hint
+from battleforge.widgets.armies.pieces import Pool
+from battleforge.widgets.controls import HTML
+from battleforge.widgets.forms.values import NumberRow
+from battleforge.widgets.parts import box, button, set_class, set_visible
+from battleforge.widgets.session import Session
+
+POINTS = Field("points", int, Hint(), is_required=True, is_optional=False)
+
+
+class PricesPage:
+    def __init__(self, session: Session[ArmyCatalog]) -> None:
+        self._session = session
+        self._rows = Pool("bf-prices", lambda _: NumberRow(session, POINTS))
+        self._raise = button("", lambda: session.do(self._raise_version))
+        note = HTML("A new version tells lists that the catalog has changed.")
+        self._offer = box("bf-version", self._raise, note)
+        self.widget = box("bf-page", self._rows.widget, self._offer)
+
+    def _raise_version(self) -> str:
+        self._session.edit(lambda catalog: catalog.tweak({"version": catalog.next_version}))
+        return f"It is now version {self._session.document.version}."
+
+    def refresh(self) -> None:
+        catalog, loaded = self._session.document, self._session.loaded
+        entries = list(prices(catalog))
+        for row, price in zip(self._rows.take(len(entries)), entries, strict=True):
+            label = price.item
+            if price.is_base:
+                label = f"{price.unit_name}, {price.item}" if price.item else price.unit_name
+            row.field = POINTS._replace(hint=Hint(label=label, help=price.key))
+            row.show(price.path)
+            set_class(row.widget, "bf-base", price.is_base)
+        self._raise.description = f"Make it version {catalog.next_version}"
+        set_visible(self._offer, catalog != loaded and catalog.version == loaded.version)
