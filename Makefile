@@ -34,6 +34,7 @@ bench: $(UV)
 	$(RUN) python -m benchmarks.strength
 	$(RUN) python -m benchmarks.games
 	$(RUN) python -m benchmarks.balance
+	$(RUN) python -m benchmarks.armies
 
 # A virtual environment is only for a Python that has no pip: making one doubles the time.
 $(UV):

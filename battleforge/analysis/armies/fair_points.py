@@ -68,13 +68,13 @@ def fair_points(
     trials = [Fight(first, first, each).scenario() for each in scenarios]  # misfits show at once
     study = f"With n_lists={n_lists:,}, this study"
     lab.require_sensible(study, trials[0], leagues * len(PAIRINGS), MATCHES)
-    plan = np.array(list(_plan(leagues, len(scenarios))))
+    plan = np.array(list(schedule(leagues, len(scenarios))))
     with long_job(DOING * progress):
         rest = lab.tracked(range(leagues * LEAGUE - 1), "Drawing lists", "list")
         forces = [first, *(recruiter.draw() for _ in rest)]
         fights = [Fight(forces[one], forces[other], scenarios[at]) for one, other, at, _ in plan]
         results = fought(fights, MATCHES, lab, "Fighting").sum(axis=1)
-        record = Record(_times_paid(forces, catalog), plan[:, :2], plan[:, 2], plan[:, 3], results)
+        record = Record(purchases(forces, catalog), plan[:, :2], plan[:, 2], plan[:, 3], results)
         method = (
             f"{len(forces):,} random lists, {len(fights) * MATCHES:,} matches, "
             + seed_and_bots(fights[0], lab)
@@ -84,7 +84,7 @@ def fair_points(
         return price_table(catalog, record, lab.seed, caption, method)
 
 
-def _plan(leagues: int, maps: int) -> Iterator[tuple[int, int, int, int]]:
+def schedule(leagues: int, maps: int) -> Iterator[tuple[int, int, int, int]]:
     """Each fight's two lists, map and league."""
     for league in range(leagues):
         for one, other, turn in PAIRINGS:
@@ -92,7 +92,7 @@ def _plan(leagues: int, maps: int) -> Iterator[tuple[int, int, int, int]]:
             yield start + one, start + other, (league * ROUNDS + turn) % maps, league
 
 
-def _times_paid(forces: list[Force], catalog: ArmyCatalog) -> np.ndarray:
+def purchases(forces: list[Force], catalog: ArmyCatalog) -> np.ndarray:
     entries, of_unit = list(prices(catalog)), defaultdict(list)
     for column, entry in enumerate(entries):
         of_unit[entry.unit].append(column)

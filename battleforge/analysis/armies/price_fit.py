@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import null_space
 from scipy.special import expit
 
 from battleforge.analysis.equilibrium import Array
@@ -57,12 +58,12 @@ class PriceFit:
         # [free, held]: each held entry's counts, as a sum of multiples of the free ones'.
         ties, *_ = np.linalg.lstsq(differences[:, self.free], differences[:, self.held])
         self.ties = np.where(abs(ties) > TOLERANCE, ties, 0)
-        self._bundled = current[self.free] + self.ties @ current[self.held]
-        self._average_list = record.paid[:, self.free].mean(axis=0)
+        # [free, way]: the ways to change prices that leave the average list's cost as it is.
+        self._changes = null_space(record.paid[:, self.free].mean(axis=0, keepdims=True))
         columns = np.column_stack(
             [
-                differences[:, self.free],
-                differences[:, self.is_rare] @ current[self.is_rare],
+                differences @ current,
+                differences[:, self.free] @ self._changes,
                 record.maps[:, None] == np.unique(record.maps),  # what its first side is worth
             ]
         )
@@ -71,17 +72,12 @@ class PriceFit:
         self._best = self._solve(np.ones(record.league_count), np.zeros(len(self._sizes)))
 
     def prices(self, weights: Array | None = None) -> tuple[Array, float]:
-        """Each entry's price, and the log-odds that a point buys, with the leagues so weighted.
-
-        The average list costs what it does now.
-        """
+        """Each entry's price, and the log-odds that a point buys, with the leagues so weighted."""
         fitted = self._best if weights is None else self._solve(weights, self._best)
-        log_odds = (fitted / self._sizes)[: len(self.free)]
-        cost = self._average_list @ self._bundled
-        per_point = float(self._average_list @ log_odds / cost) if cost else 0.0
+        per_point, *amounts = (fitted / self._sizes)[: 1 + self._changes.shape[1]]
         prices = self.current.copy()
         if per_point:
-            prices[self.free] += log_odds / per_point - self._bundled
+            prices[self.free] += self._changes @ amounts / per_point
         return prices, per_point
 
     def can_price(self, basket: Array) -> bool:

@@ -154,7 +154,7 @@ class _Appraisal:
 
     def entry_rows(self) -> list[dict[str, Any]]:
         fit, rows = self._fit, []
-        baskets = np.eye(len(self._entries))[fit.free]
+        baskets = list(np.eye(len(self._entries))[fit.free])
         judged = dict(zip(fit.free, self._judged(baskets), strict=True))
         for at, entry in enumerate(self._entries):
             suggested, verdict = judged.get(at, (Estimate(), RARE if fit.is_rare[at] else HELD))
@@ -189,12 +189,14 @@ class _Appraisal:
             )
         return sorted(rows, key=_mispricing, reverse=True)
 
-    def _judged(self, baskets: Iterable[Array]) -> list[tuple[Estimate, str]]:
-        values = [(self._prices @ each, float(self._fit.current @ each)) for each in baskets]
-        clear = holm([Claim(partial(resampled, worth), beyond(now)) for worth, now in values])
+    def _judged(self, baskets: list[Array]) -> list[tuple[Estimate, str]]:
+        worths = [self._prices @ each for each in baskets]
+        # Judged in log-odds. In points a gap is a ratio, whose far tails are lopsided.
+        gaps = [(self._prices - self._fit.current) @ each * self._per_point for each in baskets]
+        clear = holm([Claim(partial(resampled, gap), beyond(0)) for gap in gaps])
         return [
-            (resampled(worth), (CHEAP if worth[0] > now else DEAR) if is_clear else UNCLEAR)
-            for (worth, now), is_clear in zip(values, clear, strict=True)
+            (resampled(worth), (CHEAP if gap[0] > 0 else DEAR) if is_clear else UNCLEAR)
+            for worth, gap, is_clear in zip(worths, gaps, clear, strict=True)
         ]
 
     def limits(self) -> Iterable[str]:

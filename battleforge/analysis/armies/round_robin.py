@@ -124,10 +124,9 @@ def _table(forces: list[Force], by_first: np.ndarray, caption: str, method: str)
         )
     ]
     rows.sort(key=lambda row: -row["score"])
-    order = pd.Index([row["list"] for row in rows], name="list")
-    matrix = pd.DataFrame(scores_of(by_first.sum(axis=2)), ids, ids).loc[
-        order, order.rename("against")
-    ]
+    order = [row["list"] for row in rows]
+    scores = pd.DataFrame(scores_of(by_first.sum(axis=2)), ids, ids)
+    matrix = scores.loc[order, order].rename_axis(index="list", columns="against")
     table = RoundRobin.of(
         matrix, caption, dict.fromkeys(ids, SHARE), notes=[starter_note(by_first)], method=method
     )
