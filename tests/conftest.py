@@ -86,6 +86,25 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.fixture
+def army_folder(folder):
+    """With an army catalog and a list as well."""
+    return shutil.copytree(FIXTURES / "armies", folder, dirs_exist_ok=True)
+
+
+@pytest.fixture(scope="session")
+def watch(tmp_path_factory):
+    home = tmp_path_factory.mktemp("armies")
+    for path in (*FIXTURES.glob("armies/*"), *FIXTURES.glob("*.toml")):
+        shutil.copy(path, home)
+    return bf.load(home / "border-watch.json")
+
+
+@pytest.fixture(scope="session")
+def borderlands(watch):
+    return bf.load(watch.origin.with_name("borderlands.toml"))
+
+
 @pytest.fixture(autouse=True)
 def _close_figures():
     yield

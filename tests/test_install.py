@@ -32,7 +32,7 @@ def installed(requirement, folder):
 
 
 def assert_workspace_is_complete(workspace):
-    for pattern in ("data/*.toml", "notebooks/*.ipynb"):
+    for pattern in ("data/*.toml", "data/*.json", "notebooks/*.ipynb"):
         names = {path.name for path in workspace.glob(pattern)}
         assert names == {path.name for path in ROOT.glob(pattern)} != set()
 

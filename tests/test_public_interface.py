@@ -2,6 +2,7 @@
 
 import inspect
 import re
+from operator import attrgetter
 
 import pytest
 
@@ -111,6 +112,11 @@ SIGNATURES = {
 }
 
 
+def arguments(function):
+    parameters = inspect.signature(function).parameters.values()
+    return str(inspect.Signature([p.replace(annotation=p.empty) for p in parameters]))[1:-1]
+
+
 def test_the_public_functions():
     found = {}
     for prefix, module in (
@@ -122,10 +128,36 @@ def test_the_public_functions():
     ):
         for name in module.__all__:
             if inspect.isfunction(function := getattr(module, name)):
-                parameters = inspect.signature(function).parameters.values()
-                bare = inspect.Signature([p.replace(annotation=p.empty) for p in parameters])
-                found[prefix + name] = str(bare)[1:-1]
+                found[prefix + name] = arguments(function)
     assert found == SIGNATURES
+
+
+ARMY_METHODS = {
+    "ArmyCatalog.new_list": "name, points_limit, *, id=None",
+    "ArmyList.add_detachment": "detachment, name=None",
+    "ArmyList.add_unit": "detachment, unit, models=None, options=None",
+    "ArmyList.against": "other, scenario, catalog=None",
+    "ArmyList.cost": "catalog=None, *, lookup=None",
+    "ArmyList.deploy": "scenario, team, catalog=None",
+    "ArmyList.remove_detachment": "position",
+    "ArmyList.remove_unit": "detachment, position",
+    "ArmyList.rename": "name",
+    "ArmyList.rename_detachment": "position, name",
+    "ArmyList.replace_detachment": "position, detachment, name=None",
+    "ArmyList.replace_unit": "detachment, position, unit, models=None, options=None",
+    "ArmyList.roster": "catalog=None",
+    "ArmyList.set_catalog_version": "version",
+    "ArmyList.set_limit": "points_limit",
+    "ArmyList.set_models": "detachment, position, models",
+    "ArmyList.set_option": "detachment, position, option, count=1",
+    "ArmyList.using": "catalog",
+    "ArmyList.validate": "catalog=None, *, constraints=(), lookup=None",
+}
+
+
+def test_the_methods_of_army_lists():
+    for name, wanted in ARMY_METHODS.items():
+        assert arguments(attrgetter(name)(bf.armies)) == f"self, {wanted}"
 
 
 def test_the_public_errors():

@@ -139,9 +139,9 @@ def ratio(amounts: pd.Series, costs: pd.Series) -> Estimate:
     return Estimate(value, max(0, value - margin) if margin >= 0 else math.nan, value + margin)
 
 
-def resampled(values: NDArray[Any], risk: float = RISK) -> Estimate:
-    """The first value, with an interval from the scatter of the rest, which are its resamples."""
-    value, margin = float(values[0]), _z(risk) * float(values[1:].std(ddof=1))
+def resampled(values: NDArray[Any], cases: int, risk: float = RISK) -> Estimate:
+    """The first value, with an interval from the rest: its resamples, from so many cases."""
+    value, margin = float(values[0]), _t(cases, risk) * float(values[1:].std(ddof=1))
     return Estimate(value, value - margin, value + margin)
 
 

@@ -6,6 +6,7 @@ import pytest
 from ipywidgets import Button, Checkbox, Dropdown, IntSlider, Text
 
 import battleforge as bf
+from battleforge.widgets.canvas import PictureCanvas
 from battleforge.widgets.parts import Notice
 from tests.support import MARKUP
 from tests.widgets.designer import visible
@@ -32,7 +33,7 @@ LEFT_ALONE = ("Playtest", "Save", "Save as", "Upload", "")
 
 
 def act_at_random(me, rng):
-    if rng.random() < 0.25:
+    if me.find(PictureCanvas) and rng.random() < 0.25:
         me.drag(*((rng.randint(-1, 10), rng.randint(-1, 10)) for _ in range(rng.randint(1, 3))))
         return
     kinds = Button, Checkbox, Dropdown, IntSlider, Text
@@ -52,9 +53,15 @@ def act_at_random(me, rng):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_random_use(studio, monkeypatch, seed):
+    use_at_random(
+        studio, monkeypatch, ["ford.toml", "clearing.toml", None, "ruins.toml"][seed], seed
+    )
+
+
+def use_at_random(studio, monkeypatch, name, seed):
     errors, notice_of = [], Notice.of
     monkeypatch.setattr(Notice, "of", lambda error: errors.append(error) or notice_of(error))
-    me, rng = studio(["ford.toml", "clearing.toml", None, "ruins.toml"][seed % 4]), Random(seed)
+    me, rng = studio(name), Random(seed)
     opened = me.value
     for _ in range(STEPS):
         act_at_random(me, rng)
@@ -63,7 +70,7 @@ def test_random_use(studio, monkeypatch, seed):
             raise error
     last = me.value
     assert last != opened
-    assert bf.load(bf.save(last, "last.toml")) == last
+    assert bf.load(bf.save(last, f"last{last.SUFFIX}")) == last
     again = studio(opened)
     again.press("Restore it")
     assert again.value == last

@@ -18,6 +18,7 @@ from battleforge.analysis.statistics import RISK, Estimate
 Indices = NDArray[np.intp]
 
 FEWEST_BUYERS = 20  # lists that must pay a price, for it to be fitted
+FEWEST_FIGHTS = 30  # that must tell an entry from the others. Resampling fewer is overconfident.
 RESAMPLES = 400
 FOLDS = 5
 RIDGE = 0.01  # keeps the fit finite where something always wins, and is too weak to do more
@@ -56,8 +57,7 @@ class PriceFit:
         self.free = _independent(differences, common)
         self.held = [entry for entry in common if entry not in self.free]
         # [free, held]: each held entry's counts, as a sum of multiples of the free ones'.
-        ties, *_ = np.linalg.lstsq(differences[:, self.free], differences[:, self.held])
-        self.ties = np.where(abs(ties) > TOLERANCE, ties, 0)
+        self.ties = _multiples(differences[:, self.free], differences[:, self.held])
         # [free, way]: the ways to change prices that leave the average list's cost as it is.
         self._changes = null_space(record.paid[:, self.free].mean(axis=0, keepdims=True))
         columns = np.column_stack(
@@ -82,7 +82,7 @@ class PriceFit:
 
     def can_price(self, basket: Array) -> bool:
         """Whether the worth of these entries together is the same whichever ones are held."""
-        return bool(np.allclose(basket[self.free] @ self.ties, basket[self.held], atol=1e-4))
+        return bool(np.allclose(basket[self.free] @ self.ties, basket[self.held], atol=0.1))
 
     def _solve(self, league_weights: Array, start: Array) -> Array:
         """Newton's method. An undecided match counts a half."""
@@ -108,14 +108,23 @@ class PriceFit:
 
 
 def _independent(columns: Array, order: list[int]) -> list[int]:
-    """Those columns that are no combination of earlier ones."""
+    """Those columns that are no combination of earlier ones, in more than a few fights."""
     kept, basis = [], np.zeros((len(columns), 0))
     for at in order:
         rest = columns[:, at] - basis @ (basis.T @ columns[:, at])
-        if (length := np.linalg.norm(rest)) > TOLERANCE * np.linalg.norm(columns[:, at]):
+        length = np.linalg.norm(rest)
+        is_new = length > TOLERANCE * np.linalg.norm(columns[:, at])
+        if is_new and length**4 / (rest**4).sum() >= FEWEST_FIGHTS:  # how many it is spread over
             kept.append(at)
             basis = np.column_stack([basis, rest / length])
     return kept
+
+
+def _multiples(free: Array, held: Array) -> Array:
+    """A multiple counts only if it explains more than is left unexplained."""
+    multiples, *_ = np.linalg.lstsq(free, held)
+    left = np.linalg.norm(held - free @ multiples, axis=0) + TOLERANCE
+    return np.where(abs(multiples) * np.linalg.norm(free, axis=0)[:, None] > left, multiples, 0)
 
 
 def resamples(record: Record, seed: int) -> Array:

@@ -139,7 +139,7 @@ class _Appraisal:
         )
         current = np.array([each.points for each in entries], float)
         self._fit = fit = PriceFit(record, current, precedence)
-        draws = resamples(record, seed)
+        draws, self._leagues = resamples(record, seed), record.league_count
         # Row 0 is the fit itself, and the rest are its resamples.
         found = [fit.prices(), *map(fit.prices, draws)]
         self._prices, self._per_point = map(np.array, zip(*found, strict=True))
@@ -158,7 +158,7 @@ class _Appraisal:
         judged = dict(zip(fit.free, self._judged(baskets), strict=True))
         for at, entry in enumerate(self._entries):
             suggested, verdict = judged.get(at, (Estimate(), RARE if fit.is_rare[at] else HELD))
-            log_odds = resampled(self._prices[:, at] * self._per_point)
+            log_odds = resampled(self._prices[:, at] * self._per_point, self._leagues)
             rows.append(
                 {"entry": self._labels[at], "current": entry.points}
                 | cells("suggested", suggested)
@@ -190,13 +190,16 @@ class _Appraisal:
         return sorted(rows, key=_mispricing, reverse=True)
 
     def _judged(self, baskets: list[Array]) -> list[tuple[Estimate, str]]:
-        worths = [self._prices @ each for each in baskets]
-        # Judged in log-odds. In points a gap is a ratio, whose far tails are lopsided.
-        gaps = [(self._prices - self._fit.current) @ each * self._per_point for each in baskets]
-        clear = holm([Claim(partial(resampled, gap), beyond(0)) for gap in gaps])
+        claims, found = [], []
+        for basket in baskets:
+            cases = min(self._fit.buyers[basket > 0].max(), self._leagues)
+            # Judged in log-odds. In points a gap is a ratio, whose far tails are lopsided.
+            gap = (self._prices - self._fit.current) @ basket * self._per_point
+            claims.append(Claim(partial(resampled, gap, cases), beyond(0)))
+            found.append((resampled(self._prices @ basket, cases), CHEAP if gap[0] > 0 else DEAR))
         return [
-            (resampled(worth), (CHEAP if gap[0] > 0 else DEAR) if is_clear else UNCLEAR)
-            for worth, gap, is_clear in zip(worths, gaps, clear, strict=True)
+            (worth, verdict if is_clear else UNCLEAR)
+            for (worth, verdict), is_clear in zip(found, holm(claims), strict=True)
         ]
 
     def limits(self) -> Iterable[str]:
@@ -211,7 +214,7 @@ class _Appraisal:
                     "they are priced around it."
                 )
             else:
-                yield f"Every list has {names[held]} alike, so it is held at its current price."
+                yield f"The lists hardly differ in {names[held]}, so it is held at its current price."
         for one, other in self._near_ties():
             yield (
                 f"The data hardly tell {names[one]} and {names[other]} apart. "

@@ -1,0 +1,57 @@
+from playwright.sync_api import expect
+
+import battleforge as bf
+from tests.browser.lab import BoardPage
+from tests.browser.studio import StudioPage
+
+NEW_LIST = 'import battleforge as bf\nbf.edit(bf.load("borderlands").new_list("Mine", 300))'
+
+
+def test_a_valid_list_is_built_by_clicking_and_played(lab):
+    lab.run(NEW_LIST)
+    builder = StudioPage(lab)
+    total, verdict = (builder.root.locator(each) for each in (".bf-total b", ".bf-verdict"))
+
+    def buy(label, points):
+        builder.press(label)
+        expect(total).to_have_text(str(points))
+
+    builder.press("Warband")
+    builder.root.locator(".bf-offers").get_by_role("button", name="Captain").click()
+    expect(total).to_have_text("65")
+    buy("Crossbow", 75)
+    buy("Raiders", 135)
+    expect(builder.root.locator(".bf-fault")).to_contain_text("must spend at least 75")
+    lab.screenshot("builder-unfinished")
+    builder.root.locator(".bf-models").get_by_title("More").click()
+    expect(total).to_have_text("165")
+    buy("Swords", 177)
+    buy("Champion", 247)
+    lab.page.keyboard.press("Control+z")
+    expect(total).to_have_text("177")
+    buy("Rangers", 219)
+    expect(verdict).to_have_text("Valid")
+
+    builder.press("Save", "Save here")
+    expect(builder.status).to_contain_text("mine.json")
+    army = bf.load(lab.workspace / "data/mine.json")
+    assert (army.cost().total, army.validate()) == (219, [])
+
+    builder.open("Roster")
+    builder.press("Print")
+    printed = lab.page.frame_locator("iframe.bf-printing")
+    expect(printed.locator(".bf-banner")).to_contain_text("219 of 300 points")
+
+    builder.root.locator(".bf-opponents select").first.select_option(label="Red Company")
+    builder.press("Playtest")
+    battle = army.against(bf.load("red-company"), bf.load("ruins"))
+    board = BoardPage(lab, battle)
+    captain = battle.teams["mine"].units[0]
+    expect(board.root.get_by_role("button", name="End turn")).to_be_enabled()
+    board.click(captain.at)
+    board.click((captain.at[0], captain.at[1] - 1))
+    expect(board.log.first).to_contain_text("captain-1 moves")
+    lines = board.log.count()
+    board.press("End turn")
+    board.log.nth(lines + 2).wait_for()
+    lab.screenshot("builder-playtest")

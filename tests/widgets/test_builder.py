@@ -1,0 +1,150 @@
+import pytest
+from ipywidgets import Button, Dropdown, Text
+
+import battleforge as bf
+from tests.support import MARKUP
+from tests.widgets.designer import visible, words
+from tests.widgets.test_any_order import use_at_random
+
+CROSS = "\N{MULTIPLICATION SIGN}"
+
+
+@pytest.fixture
+def me(studio, army_folder):
+    return studio("border-watch.json")
+
+
+def budget(me):
+    return words(me.part("budget"))
+
+
+def test_a_list_is_built_from_nothing(studio, borderlands, watch):
+    me = studio(borderlands.new_list("Mine", 300))
+    me.press("+ Warband", "+ Captain")
+    assert "65 of 300 points 235 left 2 problems" in budget(me)
+    assert "leader 1 (exactly 1) troops 0 (1 to 3)" in words(me.part("detachment"))
+    me.press("Crossbow", "Banner", "Sword", "+ Raiders", "Swords")
+    me.press("+", within=me.part("models"))
+    me.press("+ Rangers", "Bows", "+ Healer", "Medicine")
+    assert me.value.detachments[0].units == watch.detachments[0].units
+    assert "287 of 300 points 13 left Valid" in budget(me)
+    me.press(*["Undo"] * me.undo_steps)
+    assert me.value.detachments == ()
+
+
+def test_a_problem_stands_beside_its_cause(me):
+    me.press(f"Rangers {CROSS}2")
+    me.find(Text, me.part("models"))[0].value = "6"
+    assert "has 6 models, but takes 2 to 4" in words(me.part("unit", 2))
+    assert "models" not in words(me.part("unit", 1))
+    me.press(CROSS, within=me.part("unit", 0))
+    assert "0 units in its leader slot" in words(me.part("detachment"))
+    me.press("Playtest")
+    assert "cannot be played" in me.status
+
+
+@pytest.mark.parametrize("text", ["0", "2.5", "lots", "", "2,5", "1000001"])
+def test_a_bad_number_is_refused_and_the_old_one_returns(me, text):
+    limit = me.find(Text, me.part("budget"))[1]
+    limit.value = text
+    assert (limit.value, me.undo_steps) == ("300", 0)
+    assert "limit" in me.status.lower()
+    limit.value = "2,000"
+    assert me.value.points_limit == 2_000
+
+
+def test_a_list_from_an_older_catalog_opens_whole(studio, watch, borderlands):
+    changes = {"units.healer": None, "units.captain.groups.gear.options.banner": None}
+    me = studio(watch.using(borderlands.tweak(changes | {"version": "2"})))
+    assert me.value == watch
+    assert "'banner', which it cannot take" in words(me.part("unit", 0))
+    assert "is not in Borderlands 2" in words(me.part("unit", 3))
+    me.press("Move it to Borderlands 2")
+    assert me.value.detachments == watch.detachments
+    me.press("banner")
+    me.press(CROSS, within=me.part("unit", 3))
+    assert "217 of 300 points 83 left Valid" in budget(me)
+
+
+def test_saving_and_drafts(me, studio):
+    me.press("Crossbow")
+    again = studio("border-watch.json")
+    again.press("Restore it", "Save")
+    assert bf.load("border-watch.json") == again.value == me.value
+    again.save_as("mine")
+    assert (again.status, bf.load("mine.json").cost().total) == ("Saved mine.json.", 297)
+
+
+def test_the_builder_keeps_an_unsaved_catalog_and_says_so(studio, army_folder):
+    dear = bf.load("borderlands.toml").tweak({"units.healer.points": 50})
+    me = studio(bf.load("border-watch.json").using(dear))
+    me.press("Save")
+    assert "Save this Borderlands 1.1 beside it" in me.status
+    assert me.value.cost().total == 292
+
+
+def test_the_roster_is_saved_and_replaced_only_on_request(me, army_folder):
+    me.press("Roster", "Save as a web page")
+    page = army_folder / "border-watch.html"
+    assert page.read_text(encoding="utf-8") == me.value.roster()
+    me.press("Crossbow", "Save as a web page")
+    assert "Crossbow" not in page.read_text(encoding="utf-8")
+    me.press("Replace it")
+    assert "Crossbow" in page.read_text(encoding="utf-8")
+
+
+def test_a_playtest_is_against_the_chosen_list_on_the_chosen_map(me):
+    opponent, place = me.find(Dropdown, me.part("opponents"))
+    opponent.label, place.label = "Red Company", "Hold the Ford"
+    me.press("Playtest")
+    battle = me.part("board").match.design
+    assert (battle.team_ids, battle.map) == (("border-watch", "red-company"), bf.load("ford").map)
+
+
+def test_a_long_list_opens_one_detachment_at_a_time(studio, watch):
+    many = {"type": "warband", "units": [{"unit": "raiders", "models": 2}] * 50}
+    me = studio(watch.add_detachment(many))
+    assert len([w for w in visible(me.editor) if "bf-unit" in w._dom_classes]) == 4
+    me.press("Show 50 units, with 2 problems")
+    assert len([w for w in visible(me.editor) if "bf-unit" in w._dom_classes]) == 50
+
+
+def test_a_large_catalog_offers_a_menu_and_text_stays_text(studio, watch, borderlands):
+    like = borderlands.units["captain"].to_data() | {"name": MARKUP}
+    catalog = borderlands.tweak({f"units.u{n}": like for n in range(15)} | {"name": MARKUP})
+    me = studio(watch.using(catalog).rename(MARKUP).set_option(0, 0, MARKUP))
+    me.find(Dropdown, me.part("offers"))[0].index = 20
+    assert me.value.detachments[0].units[-1].unit == "u14"
+    assert MARKUP in words(me.editor)
+
+
+def test_prices_are_edited_beside_what_the_lists_cost(studio, army_folder):
+    me = studio("borderlands.toml")
+    me.find(Text, me.part("prices"))[0].value = "80"
+    assert "Border Watch 287 → 307 of 300" in me.panel
+    me.press("Make it version 1.2", "Save")
+    saved = bf.load("borderlands.toml")
+    assert (saved.version, saved.units["captain"].points) == ("1.2", 80)
+    assert not [each for each in me.find(Button) if each.description.startswith("Make it")]
+
+
+def test_a_catalogs_forms_keep_it_valid(studio, army_folder):
+    me = studio("borderlands.toml")
+    me.press("Units", "champion")
+    me.type("entry id", "hero")
+    assert me.value.constraints[0].unit == "hero"
+    me.press("+ Add", "Constraints", "Add constraint")
+    me.choose("category", "elite")
+    assert (me.value.constraints[0].unit, me.value.constraints[0].category) == (None, "elite")
+    assert (len(me.value.units), len(me.value.constraints), me.value.validate()) == (6, 3, [])
+
+
+def test_a_tactics_catalog_counts_army_catalogs_among_its_users(studio, army_folder):
+    me = studio("skirmish.toml")
+    me.press("Save")
+    assert "used by 2 files: borderlands and ruins" in me.status
+
+
+@pytest.mark.parametrize("name", ["border-watch.json", "borderlands.toml"])
+def test_random_use(studio, army_folder, monkeypatch, name):
+    use_at_random(studio, monkeypatch, name, 1)
