@@ -103,7 +103,7 @@ def test_what_every_list_has_cannot_be_priced(borderlands, paid, worth):
 def test_near_ties_and_rare_entries_are_named(borderlands, paid, worth):
     odd = paid.copy()
     odd[:, MEDICINE] = odd[:, BANNER]
-    odd[np.flatnonzero(odd[:, BANNER])[:14], MEDICINE] = 0
+    odd[np.flatnonzero(odd[:, BANNER])[:20], MEDICINE] = 0
     odd[20:, ORATORY] = 0
     table = table_for(borderlands, odd, worth)
     assert "hardly tell “Captain: Banner” and “Healer: Medicine” apart" in notes(table)

@@ -29,7 +29,7 @@ from battleforge.core.words import listed, suggestion
 
 CHEAP, DEAR, UNCLEAR = "too cheap", "too dear", "unclear"
 HELD, RARE, UNPRICED = "held", "too rare", "cannot tell"
-NEAR_TIE = 0.9  # the correlation of two prices over the resamples
+NEAR_TIE = 0.8  # the correlation of two prices over the resamples
 CLEAR_SCALE = 4  # standard errors above nothing, for what a point buys
 POINTS = Figure("points")
 
@@ -214,7 +214,7 @@ class _Appraisal:
                     "they are priced around it."
                 )
             else:
-                yield f"The lists hardly differ in {names[held]}, so it is held at its current price."
+                yield f"The lists hardly differ in {names[held]}, so its price is held."
         for one, other in self._near_ties():
             yield (
                 f"The data hardly tell {names[one]} and {names[other]} apart. "
