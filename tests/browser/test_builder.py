@@ -32,6 +32,12 @@ def test_a_valid_list_is_built_by_clicking_and_played(lab):
     buy("Rangers", 219)
     expect(verdict).to_have_text("Valid")
 
+    lab.page.set_viewport_size({"width": 800, "height": 900})
+    inspector = builder.root.locator(".bf-inspector")
+    expect(inspector).to_contain_text("Bows")
+    assert inspector.evaluate("panel => panel.scrollHeight <= panel.clientHeight")
+    lab.page.set_viewport_size({"width": 1280, "height": 900})
+
     builder.press("Save", "Save here")
     expect(builder.status).to_contain_text("mine.json")
     army = bf.load(lab.workspace / "data/mine.json")
