@@ -144,6 +144,12 @@ def validate(
         typer.echo(f"{name}: {verdict}{points}")
         for violation in violations:
             typer.echo(f"  - {violation}")
+        if isinstance(loaded, ArmyList) and (faults := loaded._catalog().validate()):
+            typer.echo(
+                f"  Its catalog has {counted(len(faults), 'problem')}, so do not trust this:"
+            )
+            for fault in faults:
+                typer.echo(f"  - {fault}")
         return not violations
 
     _for_each(designs, validate_one)

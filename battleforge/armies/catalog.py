@@ -123,12 +123,17 @@ class ArmyCatalog(Document):
     def edition(self) -> str:
         return f"{self.title} {self.version}"
 
+    @cached_property
+    def slots(self) -> tuple[str, ...]:
+        """The categories that some detachment has a slot for."""
+        kinds = self.detachment_types.values()
+        return tuple(dict.fromkeys(each for kind in kinds for each in kind.slots))
+
     @property
     def categories(self) -> list[str]:
         """Those that a slot or a unit names."""
-        of_slots = (each for kind in self.detachment_types.values() for each in kind.slots)
         of_units = (each for unit in self.units.values() for each in unit.categories)
-        return list(dict.fromkeys([*of_slots, *of_units]))
+        return list(dict.fromkeys([*self.slots, *of_units]))
 
     @property
     def next_version(self) -> str:

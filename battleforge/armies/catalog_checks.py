@@ -7,7 +7,7 @@ from battleforge.armies.limits import MAX_DETACHMENTS, MAX_MODELS, MAX_POINTS, M
 from battleforge.armies.prices import prices
 from battleforge.core.checks import Violations, known, within
 from battleforge.core.errors import violation
-from battleforge.core.words import listed
+from battleforge.core.words import listed, nearest
 from battleforge.tactics.catalog import STATS, Archetype
 from battleforge.tactics.catalog_checks import KIT, repeated
 
@@ -31,9 +31,11 @@ def catalog_violations(catalog: ArmyCatalog) -> Violations:
         yield from within(price.key, price.points, -MAX_POINTS if price.option else 0, MAX_POINTS)
 
 
-def _range(path: str, ends: Sequence[int | None], least: int, most: int) -> Violations:
-    for end in dict.fromkeys(ends):
-        yield from within(path, end, least, most)
+def _range(
+    path: str, ends: Sequence[int | None], least: int, most: int, keys: Sequence[object] = (0, 1)
+) -> Violations:
+    for key, end in zip(keys, ends, strict=True):
+        yield from within(f"{path}.{key}", end, least, most)
     low, high = ends
     if low is not None and high is not None and low > high:
         message = f"{path} runs from {low} down to {high}. Put the smaller number first."
@@ -44,7 +46,7 @@ def _constraint(path: str, constraint: Constraint, catalog: ArmyCatalog) -> Viol
     yield from known(f"{path}.unit", constraint.unit, catalog.units, "unit")
     yield from known(f"{path}.category", constraint.category, catalog.categories, "category")
     most = 100 if constraint.kind == "points_share" else MAX_DETACHMENTS * MAX_UNITS
-    yield from _range(path, (constraint.min, constraint.max), 0, most)
+    yield from _range(path, (constraint.min, constraint.max), 0, most, ("min", "max"))
     if constraint.min is None and constraint.max is None:
         yield violation("no_bound", f"{path} bounds nothing. Give it a min or a max.", path=path)
 
@@ -52,6 +54,7 @@ def _constraint(path: str, constraint: Constraint, catalog: ArmyCatalog) -> Viol
 def _unit(path: str, unit: Unit, catalog: ArmyCatalog) -> Violations:
     archetypes = catalog.tactics_catalog.archetypes
     yield from known(f"{path}.archetype", unit.archetype, archetypes, "archetype")
+    yield from _misspelt_slot(f"{path}.categories", unit, catalog)
     yield from _range(f"{path}.models", unit.models, 1, MAX_MODELS)
     for key in repeated(key for group in unit.groups.values() for key in group.options):
         message = f"{path} has the option {key!r} in more than one group. Rename one."
@@ -65,6 +68,17 @@ def _unit(path: str, unit: Unit, catalog: ArmyCatalog) -> Violations:
             yield from _kit(place, option, unit.archetype, archetypes[unit.archetype])
             times = min(option.max, group.choose[1]) if group.choose else option.max
             yield from _stats(place, option, times, unit.archetype, archetypes[unit.archetype])
+
+
+def _misspelt_slot(path: str, unit: Unit, catalog: ArmyCatalog) -> Violations:
+    """A unit may be kept out of every list on purpose, so only a near miss is a fault."""
+    for category in () if unit.slot_in(catalog.slots) else unit.categories:
+        if close := nearest(category, catalog.slots):
+            message = (
+                f"{path} names {category!r}, but no detachment has such a slot, so no list can "
+                f"take the unit. Did you mean {close!r}?"
+            )
+            yield violation("unknown_reference", message, path=path, value=category)
 
 
 def _group(path: str, group: Group) -> Violations:

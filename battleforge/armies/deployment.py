@@ -13,9 +13,8 @@ from battleforge.core.checks import Violations
 from battleforge.core.errors import FileFormatError, InvalidDesignError, UsageError, violation
 from battleforge.core.models import Data, shown
 from battleforge.core.protocols import require_valid
-from battleforge.core.words import counted, suggestion
+from battleforge.core.words import counted, listed, suggestion
 from battleforge.tactics.board import Tile, distance, reading_order
-from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.scenario import Scenario
 
 if TYPE_CHECKING:
@@ -32,7 +31,9 @@ class Force(NamedTuple):
     def of(cls, army: "ArmyList", catalog: ArmyCatalog | None = None) -> Self:
         catalog = army._catalog(catalog)
         if violations := army.validate(catalog):
-            raise InvalidDesignError(army.name, violations)
+            advice = f"To move it to this version, use set_catalog_version({catalog.version!r})."
+            is_stale = bool(violations.only("catalog_version"))
+            raise InvalidDesignError(army.name, violations, advice * is_stale)
         return cls(army, catalog)
 
     @property
@@ -51,9 +52,7 @@ def deploy(force: Force, scenario: Scenario, team: str) -> Scenario:
             f"{scenario.id} has no team {shown(team)}. {suggestion(team, scenario.teams)}"
         )
     teams = _teams(scenario, {team: force})
-    return _rebuilt(scenario, force.catalog.tactics_catalog, teams=teams)._with_source(
-        scenario._source
-    )
+    return _rebuilt(scenario, [force], teams=teams)._with_source(scenario._source)
 
 
 def battle(forces: Sequence[Force], scenario: Scenario) -> Scenario:
@@ -72,7 +71,7 @@ def battle(forces: Sequence[Force], scenario: Scenario) -> Scenario:
     teams = _teams(scenario, dict(zip(scenario.teams, forces, strict=True)))
     return _rebuilt(
         scenario,
-        one.catalog.tactics_catalog,
+        forces,
         id=f"{ids[0]}-vs-{ids[1]}",
         name=f"{one.army.name} against {other.army.name}",
         first=renamed.get(scenario.first or "", scenario.first),
@@ -147,13 +146,30 @@ def _pieces(force: Force, taken: set[str]) -> Iterator[Data]:
             yield {"id": key, **piece}
 
 
-def _rebuilt(scenario: Scenario, tactics: Catalog, **changes: object) -> Scenario:
+def _rebuilt(scenario: Scenario, forces: Sequence[Force], **changes: object) -> Scenario:
+    tactics = forces[0].catalog.tactics_catalog
     kept = {name: getattr(scenario, name) for name in Scenario.model_fields}
     data = kept | {"catalog": tactics, "targets": dict(scenario.targets)} | changes
     try:
         rebuilt = Scenario.from_data(data, scenario.id)
     except FileFormatError as error:  # the map has terrain that this catalog lacks
-        misfit = violation("unknown_terrain", str(error).removeprefix(f"{scenario.id}: map: "))
-        raise InvalidDesignError(f"{scenario.title}, with army lists,", [misfit]) from None
-    require_valid(rebuilt)
-    return rebuilt
+        broken = [violation("unknown_terrain", str(error).removeprefix(f"{scenario.id}: map: "))]
+    else:
+        if not (broken := rebuilt.validate()):
+            return rebuilt
+    names = listed(dict.fromkeys(force.army.name for force in forces))
+    raise InvalidDesignError(f"{names} on {scenario.title}", broken, _cause(scenario, forces))
+
+
+def _cause(scenario: Scenario, forces: Sequence[Force]) -> str:
+    """Why valid lists did not make a valid scenario, where that is not the map's fault."""
+    for _, catalog in forces:
+        for problem in catalog.validate():
+            return f"First mend the army catalog {catalog.id}: {problem.message}"
+    tactics = forces[0].catalog.tactics_catalog
+    if tactics == scenario.catalog or scenario.validate():
+        return ""
+    return (
+        f"A list brings its own tactics catalog, {tactics.id}, in place of the map's "
+        f"{scenario.catalog.id}. Add what is missing to {tactics.id}, or use another map."
+    ) + " Or replace both teams, with army.against(other, scenario)." * (len(forces) == 1)

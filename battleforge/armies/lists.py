@@ -43,6 +43,7 @@ class ArmyList(Document):
     FORMAT: ClassVar[str] = "battleforge.army-list/1"
     NOUN: ClassVar[str] = "army list"
     SUFFIX: ClassVar[str] = ".json"
+    HOW_TO_CHANGE: ClassVar[str] = "Methods such as set_limit and set_models return a changed copy."
     HOW_TO_PLAY: ClassVar[str] = (
         'Put it on a map first, as in army.against(other_army, bf.load("ruins")).'
     )
@@ -197,7 +198,7 @@ class ArmyList(Document):
         problem = self._source.problem if isinstance(self._source, ListSource) else ""
         raise UnknownCatalogError(
             f"{self.name} needs the army catalog {self.catalog!r}. {problem or 'It has none.'} "
-            "Save that catalog beside the list, or give one, as in army.using(catalog)."
+            "You can give it one, as in army.using(catalog)."
         )
 
     def _with(self, **changes: object) -> Self:
@@ -224,6 +225,8 @@ class ArmyList(Document):
         return self._splice(detachment, {**dict(holder), "units": units})
 
     def _selection(self, unit: object, models: object, options: object) -> Data:
+        if not isinstance(options, Mapping | None):
+            raise UsageError(f'options must be a dict, as in {{"sword": 1}}, not {shown(options)}.')
         if isinstance(unit, Selection | Mapping):
             data = dict(unit)
         else:

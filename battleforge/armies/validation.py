@@ -10,6 +10,7 @@ from battleforge.armies.costing import costing
 from battleforge.armies.selections import Detachment, Selection
 from battleforge.armies.wording import detachment_name, is_outside, range_text, type_name
 from battleforge.core.checks import Violations
+from battleforge.core.collector import collector_paused
 from battleforge.core.errors import UsageError, Violation, violation
 from battleforge.core.words import counted, listed, nearest, suggestion
 
@@ -52,9 +53,9 @@ class ListViolations(list[Violation]):
 def list_violations(
     army: "ArmyList", catalog: ArmyCatalog, checks: Iterable[Check] = ()
 ) -> ListViolations:
-    return ListViolations(
-        [*_Validator(army, catalog).all(), *own_constraints(army, catalog, checks)]
-    )
+    with collector_paused():  # a list may have 400,000 violations
+        found = list(_Validator(army, catalog).all())
+    return ListViolations([*found, *own_constraints(army, catalog, checks)])
 
 
 def slots_filled(

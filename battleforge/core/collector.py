@@ -1,4 +1,4 @@
-"""Keeping Python's garbage collector out of the way of a long start."""
+"""Keeping Python's garbage collector out of the way of work that makes many objects."""
 
 import gc
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Importing and compiling make millions of objects to keep, which it would walk repeatedly."""
+    """Importing, say, makes millions of objects to keep, which it would walk repeatedly."""
     was_running = gc.isenabled()
     gc.disable()
     try:

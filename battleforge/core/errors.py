@@ -62,11 +62,13 @@ class SaveError(BattleForgeError, OSError):
 class InvalidDesignError(BattleForgeError):
     """A design breaks its game's rules, so it cannot be played."""
 
-    def __init__(self, design: str, violations: Iterable[Violation]) -> None:
+    def __init__(self, design: str, violations: Iterable[Violation], advice: str = "") -> None:
         self.design = design
         self.violations = list(violations)
+        self._advice = advice
         super().__init__(design, self.violations)
 
     def __str__(self) -> str:
         problems = "".join(f"\n  - {broken}" for broken in self.violations)
-        return f"{self.design} cannot be played until this is fixed:{problems}"
+        advice = self._advice and f"\n{self._advice}"
+        return f"{self.design} cannot be played until this is fixed:{problems}{advice}"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from numbers import Real
 from types import NoneType, UnionType
-from typing import Annotated, Any, Self, Union, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Self, Union, get_args, get_origin
 
 from pydantic import (
     AfterValidator,
@@ -72,6 +72,8 @@ class Table(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
+    HOW_TO_CHANGE: ClassVar[str] = "The tweak method of the whole design returns a changed copy."
+
     @classmethod
     def from_data(cls, data: object, source: str, within: Sequence[str] = ()) -> Self:
         """Check the shape of `data`. Errors name `source`, and places `within` it."""
@@ -84,6 +86,13 @@ class Table(BaseModel):
     def to_data(self, *, defaults: bool = True) -> Data:
         """The keys and values as a file holds them, with or without those left at a default."""
         return self.model_dump(mode="json", exclude_none=True, exclude_defaults=not defaults)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        try:
+            super().__setattr__(name, value)
+        except ValidationError as error:
+            error.add_note(f"{name} cannot be changed in place. {self.HOW_TO_CHANGE}")
+            raise
 
     def __getstate__(self) -> dict[Any, Any]:
         """A pickle leaves out cached properties, which may be large or hold caches of their own."""
@@ -183,7 +192,7 @@ def _complaint(error: ErrorDetails, keys: list[str]) -> str:
     if kind == "extra_forbidden":
         return f"unknown key. {suggestion(error['loc'][-1], keys)}"
     if kind == "missing":
-        return f"this key is missing. Add `{error['loc'][-1]} = ...`."
+        return f"this key is missing. Add `{error['loc'][-1]}`, with its value."
     if kind == "literal_error":
         choices = re.findall(r"'([^']*)'", context["expected"])
         advice = suggestion(found, choices)

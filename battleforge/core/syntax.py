@@ -12,6 +12,7 @@ _USUAL_SLIPS = (
     ("\\xa0", "Replace its non-breaking space with a plain one."),
     (r"[=:]\s*(True|False|TRUE|FALSE)", "Write true and false in small letters."),
     (r"[=:]\s*\(", "Write a list in square brackets, as in [1, 0]."),
+    (r"""^[^"'=#]*[^\x00-\x7f]""", 'A key with letters beyond a to z needs quotes, as in "é".'),
     ("", "Look for a missing quote, comma or bracket, or a key given twice."),
 )
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from battleforge.armies import ArmyCatalog, ArmyList
 from battleforge.core.errors import BattleForgeError
-from battleforge.core.words import with_article
+from battleforge.core.words import nearest, with_article
 from battleforge.files import workspace
 from battleforge.files.disk import is_file, read_text
 
@@ -19,7 +19,12 @@ def with_its_catalog(army: ArmyList, load: Loader) -> ArmyList:
             return army._found(catalog)
     except BattleForgeError as error:
         return army._found(None, f"That cannot be used: {error}")
-    return army._found(None, "It is not beside the list, in the workspace or in the bundle.")
+    assert army.origin is not None
+    close = nearest(army.catalog, (each.id for each in _catalogs_in(army.origin.parent, load)))
+    advice = f"Did you mean {close!r}?" if close else "Save it beside the list."
+    return army._found(
+        None, f"It is not beside the list, in the workspace or in the bundle. {advice}"
+    )
 
 
 def _catalog_for(army: ArmyList, load: Loader) -> ArmyCatalog | None:

@@ -44,6 +44,8 @@ def save(value: object, path: str | os.PathLike[str]) -> Path:
         advice = "Use its own .save(path)." if hasattr(value, "save") else "The path comes second."
         if hasattr(value, "design") and not hasattr(value, "save"):
             advice = "Save its .design, or one of its tables."
+        if hasattr(value, "figure"):
+            advice = 'For a plot, use ax.figure.savefig("plot.png").'
         raise UsageError(
             f"save takes a design, a catalog, a match or a table, not {shown(value)}. {advice}"
         )

@@ -131,6 +131,8 @@ def test_fights_that_points_do_not_decide_are_refused(borderlands, paid, worth):
     undecided = replace(record, results=0 * record.results + [0, 6, 0])
     with pytest.raises(bf.BattleForgeError, match="100% of the matches were undecided"):
         price_table(borderlands, undecided, 0, "", "")
+    with pytest.raises(bf.BattleForgeError, match="The zone is small"):
+        price_table(borderlands, undecided, 0, "", "", ["The zone is small."])
 
 
 def test_repricing_makes_a_new_version(fair, borderlands, watch):
@@ -163,7 +165,7 @@ def test_a_round_robin_agrees_with_plain_simulation(watch, ruins):
 
 def test_the_plots_and_tables_keep_text_as_text(borderlands, paid, worth, watch, ruins):
     table = table_for(borderlands.tweak({"units.captain.name": MARKUP}), paid, worth)
-    league = bf.studies.round_robin([watch, watch.tweak({"id": MARKUP})], ruins, 4)
+    league = bf.studies.round_robin([watch, watch.tweak({"id": MARKUP, "name": MARKUP})], ruins, 4)
     for plot, rows in (
         (bf.plots.fair_points, table),
         (bf.plots.fair_points, table.units),
@@ -188,3 +190,42 @@ def test_bad_input_names_the_fix(borderlands, watch, ruins):
     ):
         with pytest.raises(bf.BattleForgeError, match=words):
             call()
+
+
+def test_what_kept_lists_from_buying_is_named(borderlands, ruins, forces):
+    catalog = borderlands.tweak({"units.healer.categories": []})
+    recruiter = Recruiter(catalog, [ruins, bf.load("ambush")], 300, 0)
+    zone, slot = recruiter.restrictions([recruiter.draw() for _ in range(20)])
+    assert "more than 5 models" in zone
+    assert "in ambush" in zone
+    assert "No detachment has a slot for Healer" in slot
+    assert list(Recruiter(borderlands, [ruins], 300, 0).restrictions(forces)) == []
+
+
+def test_an_unclear_price_outside_its_interval_is_explained(borderlands, paid, worth):
+    seen = set()
+    for seed in range(6):
+        table = table_for(borderlands, paid, worth, seed)
+        rows = pd.concat([pd.DataFrame(table), pd.DataFrame(table.units)])
+        is_near = (
+            len(rows.query("verdict == 'unclear' and not suggested_low < current < suggested_high"))
+            > 0
+        )
+        assert ("leaves out the current one" in notes(table)) == is_near
+        seen.add(is_near)
+    assert seen == {True, False}
+
+
+def test_the_round_robin_plot_shows_names_and_tells_namesakes_apart(watch, ruins):
+    ax = bf.plots.round_robin(bf.studies.round_robin([watch, watch, watch.rename("v2")], ruins, 4))
+    assert {label.get_text() for label in ax.get_yticklabels()} == {
+        "Border Watch (border-watch)",
+        "Border Watch (border-watch_2)",
+        "v2",
+    }
+    with pytest.raises(bf.BattleForgeError, match="savefig"):
+        bf.save(ax, "league.png")
+
+
+def test_a_negative_price_is_drawn_clear_of_the_frame(fair):
+    assert bf.plots.fair_points(pd.DataFrame(fair).assign(current=-80)).get_xlim()[0] < -80

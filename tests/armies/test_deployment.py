@@ -48,3 +48,14 @@ def test_a_list_that_does_not_fit_says_why(watch, borderlands, ruins):
 def test_tokens_tell_like_ids_apart():
     labels = token_labels("raiders-1", "rangers-1", "raiders-12", "w1")
     assert [*labels.values()] == ["ri1", "rn1", "ri12", "w1"]
+
+
+def test_a_refusal_names_its_real_cause(watch, borderlands, ruins):
+    gate, typo = bf.load("frost-gate"), borderlands.tweak({"units.healer.weapons": ["bows"]})
+    for scenario, catalog, words in (
+        (gate, borderlands, "skirmish, in place of the map's adepts.*army.against"),
+        (ruins, typo, "First mend the army catalog borderlands: units.healer grants"),
+        (ruins, borderlands.tweak({"version": "2"}), r"set_catalog_version\('2'\)"),
+    ):
+        with pytest.raises(bf.InvalidDesignError, match=words):
+            watch.deploy(scenario, scenario.team_ids[0], catalog)

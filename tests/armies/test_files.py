@@ -65,3 +65,25 @@ def test_a_list_alone_cannot_be_played_but_says_how(watch):
     for use in (bf.play, bf.simulate):
         with pytest.raises(bf.BattleForgeError, match=r"army\.against"):
             use(watch)
+
+
+def test_the_command_warns_of_a_broken_catalog(army_folder):
+    typo = bf.load("borderlands.toml").tweak({"constraints.0.unit": "champoin"})
+    bf.save(typo, "borderlands.toml")
+    output = run("validate", "border-watch.json")[1]
+    assert "Its catalog has 1 problem" in output
+    assert "Did you mean 'champion'?" in output
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "words"),
+    [
+        ("border-watch.json", '"borderlands"', '"borderland"', "Did you mean 'borderlands'"),
+        ("border-watch.json", '"points_limit": 300,', "", "Add `points_limit`, with its value"),
+        ("borderlands.toml", "[units.healer]", "[units.鬼]", "needs quotes"),
+    ],
+)
+def test_a_slip_in_a_file_gets_its_own_advice(army_folder, file, old, new, words):
+    edit(army_folder / file, old, new)
+    with pytest.raises(bf.BattleForgeError, match=words):
+        bf.load("border-watch.json").cost()

@@ -146,3 +146,12 @@ def test_a_designers_text_stays_text(watch, borderlands):
 @pytest.mark.parametrize(("now", "then"), [("1.9", "1.10"), ("v09b", "v10b"), ("beta", "beta.1")])
 def test_the_next_version(borderlands, now, then):
     assert borderlands.tweak({"version": now}).next_version == then
+
+
+def test_a_wrong_way_to_edit_names_the_right_one(watch, borderlands):
+    with pytest.raises(ValueError, match="such as set_limit"):
+        watch.points_limit = 400
+    with pytest.raises(ValueError, match="The tweak method"):
+        borderlands.units["healer"].points = 4
+    with pytest.raises(bf.BattleForgeError, match=r'as in \{"sword": 1}'):
+        watch.add_unit(0, "captain", options=["sword"])

@@ -202,7 +202,9 @@ def test_a_callers_constraints_may_say_nothing_or_several_things(watch):
         ({"units.captain.groups.gear.options.sword": {"points": 1}}, "more than one group"),
         ({"units.captain.groups.weapon.choose": [3, 3]}, "only 2 times"),
         ({"constraints.0.unit": "champ"}, "'champion'"),
-        ({"constraints.1.min": 101}, "constraints.1"),
+        ({"constraints.1.min": 101}, "constraints.1.min is 101"),
+        ({"detachments": [1, 30]}, "detachments.1 is 30"),
+        ({"units.healer.categories": ["suport"]}, "no list can take the unit. Did you mean"),
     ],
 )
 def test_a_catalog_has_rules_of_its_own(borderlands, changes, words):

@@ -12,30 +12,40 @@ def test_a_valid_list_is_built_by_clicking_and_played(lab):
     builder = StudioPage(lab)
     total, verdict = (builder.root.locator(each) for each in (".bf-total b", ".bf-verdict"))
 
-    def buy(label, points):
-        builder.press(label)
+    def shows(points, units, faults):
+        """Rows and faults move the buttons, so the next click waits for them too."""
         expect(total).to_have_text(str(points))
+        expect(builder.root.locator(".bf-unit-name:visible")).to_have_count(units)
+        expect(builder.root.locator(".bf-fault")).to_have_count(faults)
 
-    builder.press("Warband")
+    def buy(label, *outcome):
+        builder.press(label)
+        shows(*outcome)
+
+    buy("Warband", 0, 0, 3)
     builder.root.locator(".bf-offers").get_by_role("button", name="Captain").click()
-    expect(total).to_have_text("65")
-    buy("Crossbow", 75)
-    buy("Raiders", 135)
+    shows(65, 1, 2)
+    buy("Crossbow", 75, 1, 2)
+    buy("Raiders", 135, 2, 1)
     expect(builder.root.locator(".bf-fault")).to_contain_text("must spend at least 75")
     lab.screenshot("builder-unfinished")
     builder.root.locator(".bf-models").get_by_title("More").click()
-    expect(total).to_have_text("165")
-    buy("Swords", 177)
-    buy("Champion", 247)
+    shows(165, 2, 0)
+    buy("Swords", 177, 2, 0)
+    buy("Champion", 247, 3, 0)
     lab.page.keyboard.press("Control+z")
-    expect(total).to_have_text("177")
-    buy("Rangers", 219)
+    shows(177, 2, 0)
+    buy("Rangers", 219, 3, 0)
     expect(verdict).to_have_text("Valid")
 
     lab.page.set_viewport_size({"width": 800, "height": 900})
     inspector = builder.root.locator(".bf-inspector")
     expect(inspector).to_contain_text("Bows")
     assert inspector.evaluate("panel => panel.scrollHeight <= panel.clientHeight")
+    builder.open("Roster")
+    name = builder.root.locator(".bf-sheet td b").first
+    expect(name).to_have_text("Captain")
+    assert name.evaluate("name => name.getClientRects().length") == 1  # lines
     lab.page.set_viewport_size({"width": 1280, "height": 900})
 
     builder.press("Save", "Save here")
@@ -43,7 +53,6 @@ def test_a_valid_list_is_built_by_clicking_and_played(lab):
     army = bf.load(lab.workspace / "data/mine.json")
     assert (army.cost().total, army.validate()) == (219, [])
 
-    builder.open("Roster")
     builder.press("Print")
     printed = lab.page.frame_locator("iframe.bf-printing")
     expect(printed.locator(".bf-banner")).to_contain_text("219 of 300 points")

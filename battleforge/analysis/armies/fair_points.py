@@ -81,7 +81,8 @@ def fair_points(
         )
         where = listed(each.title for each in scenarios)
         caption = f"{catalog.edition} at {counted(points_limit, 'point')}, on {where}. {method}"
-        return price_table(catalog, record, lab.seed, caption, method)
+        restrictions = list(recruiter.restrictions(forces))
+        return price_table(catalog, record, lab.seed, caption, method, restrictions)
 
 
 def schedule(leagues: int, maps: int) -> Iterator[tuple[int, int, int, int]]:

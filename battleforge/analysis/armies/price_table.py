@@ -1,7 +1,7 @@
 """The table of fair points: its verdicts, its notes, and the catalog that it suggests."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, ClassVar
 
@@ -86,15 +86,24 @@ class FairPoints(Study):
 
 
 def price_table(
-    catalog: ArmyCatalog, record: Record, seed: int, caption: str, method: str
+    catalog: ArmyCatalog,
+    record: Record,
+    seed: int,
+    caption: str,
+    method: str,
+    restrictions: Sequence[str] = (),
 ) -> FairPoints:
-    entries = list(prices(catalog))
-    appraisal = _Appraisal(entries, record, seed)
+    try:
+        appraisal = _Appraisal(list(prices(catalog)), record, seed)
+    except UsageError as error:
+        raise UsageError(" ".join([str(error), *restrictions])) from None
     units, rows = appraisal.unit_rows(), appraisal.entry_rows()
     order = [unit["unit"] for unit in units]
     rows.sort(key=lambda row: order.index(row["unit"]))
     accuracy = appraisal.accuracy
-    notes = [*appraisal.limits(), _accuracy_note(*accuracy), _SCALE_NOTE]
+    notes = [*restrictions, *appraisal.limits(), _accuracy_note(*accuracy), _SCALE_NOTE]
+    if any(map(_is_near_miss, [*units, *rows])):
+        notes.insert(0, _NEAR_MISS_NOTE)
     figures = {"suggested": POINTS, "odds": Figure("odds_per_purchase")}
     table = FairPoints.of(rows, caption, figures, ["entry"], notes, method=method)
     figures = {"current": POINTS, "suggested": POINTS}
@@ -116,6 +125,15 @@ _SCALE_NOTE = (
     "The average list costs the same at both sets of prices. They say what things are worth to "
     "this bot on these maps, and know nothing of combinations."
 )
+_NEAR_MISS_NOTE = (
+    "A price can be unclear though its interval leaves out the current one. Among so many prices "
+    "luck alone does that now and then, so a verdict takes a wider gap."
+)
+
+
+def _is_near_miss(row: dict[str, Any]) -> bool:
+    is_inside = row["suggested_low"] <= row["current"] <= row["suggested_high"]
+    return row["verdict"] == UNCLEAR and not is_inside
 
 
 def _accuracy_note(current: Estimate, suggested: Estimate, gain: Estimate) -> str:

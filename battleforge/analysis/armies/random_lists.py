@@ -1,11 +1,11 @@
 """Valid lists drawn at random, which fit the maps that they are to fight on."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from battleforge.armies.catalog import ArmyCatalog, DetachmentType, Group
+from battleforge.armies.catalog import ArmyCatalog, DetachmentType, Group, name_of
 from battleforge.armies.costing import unit_points
 from battleforge.armies.deployment import Force, room
 from battleforge.armies.lists import ArmyList
@@ -13,7 +13,7 @@ from battleforge.armies.pieces import piece_of
 from battleforge.armies.selections import Selection
 from battleforge.core.errors import UsageError
 from battleforge.core.models import Data
-from battleforge.core.words import counted
+from battleforge.core.words import counted, listed
 from battleforge.tactics.catalog import STATS
 from battleforge.tactics.scenario import Scenario
 
@@ -63,6 +63,19 @@ class Recruiter:
                 break
         self._seen.add(key)
         return force
+
+    def restrictions(self, forces: Sequence[Force]) -> Iterator[str]:
+        """What kept these lists from buying things, other than the points."""
+        catalog = self._catalog
+        is_zone = self._most_models < catalog.tactics_catalog.rules.team_size[1]
+        if is_zone and any(force.models == self._most_models for force in forces):
+            yield (
+                f"No list had more than {counted(self._most_models, 'model')}, which is all that "
+                f"{self._tightest} holds. To price larger armies, leave that map out."
+            )
+        units = catalog.units.items()
+        if barred := [name_of(k, unit) for k, unit in units if not unit.slot_in(catalog.slots)]:
+            yield f"No detachment has a slot for {listed(barred, 'or')}. Add one, to get a price."
 
     def _valid(self) -> Force:
         failures: Counter[str] = Counter()

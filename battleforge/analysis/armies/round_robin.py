@@ -128,7 +128,12 @@ def _table(forces: list[Force], by_first: np.ndarray, caption: str, method: str)
     scores = pd.DataFrame(scores_of(by_first.sum(axis=2)), ids, ids)
     matrix = scores.loc[order, order].rename_axis(index="list", columns="against")
     table = RoundRobin.of(
-        matrix, caption, dict.fromkeys(ids, SHARE), notes=[starter_note(by_first)], method=method
+        matrix,
+        caption,
+        dict.fromkeys(ids, SHARE),
+        notes=[starter_note(by_first)],
+        method=method,
+        names={row["list"]: row["name"] for row in rows},
     )
     table.standings = Study.of(rows, caption, {"score": SHARE}, ["list"])
     table.pairs = Study.of(

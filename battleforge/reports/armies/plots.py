@@ -47,7 +47,7 @@ def fair_points(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         if "entry" in row and y and row["unit"] != rows[y - 1]["unit"]:
             ax.axhline(y - 0.5, color=QUIET, lw=0.4)
     label_rows(ax, [literal(row.get("entry") or row.get("name") or row["unit"]) for row in rows])
-    ax.set_xlim(left=min(0, ax.dataLim.x0))
+    ax.set_xlim(left=ax.get_xlim()[0] if ax.dataLim.x0 < 0 else 0)
     marks = [Line2D([], [], color=INK, marker="|", ms=12, mew=2, ls="")]
     marks.append(Line2D([], [], color=QUIET, marker="o"))
     top_legend(ax, marks, ["current", "suggested, with its 95% interval"])
@@ -65,7 +65,9 @@ def round_robin(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         return nothing_to_show(ax, "This needs the same lists as rows and as columns.")
     values = table.loc[keys, keys].to_numpy(float, copy=True)
     values[range(len(keys)), range(len(keys))] = float("nan")  # no list plays itself
-    coloured_grid(ax, values, keys, keys, True, True, lambda share: f"{share:.0%}")
+    names = [table.attrs.get("names", {}).get(key, key) for key in keys]
+    names = [f"{n} ({k})" if names.count(n) > 1 else n for k, n in zip(keys, names, strict=True)]
+    coloured_grid(ax, values, names, names, True, True, lambda share: f"{share:.0%}")
     for label in ax.get_xticklabels():
         label.set(rotation=30, ha="right", rotation_mode="anchor")
     footnote(ax, table, "Blue: the row wins.")

@@ -56,9 +56,9 @@ class Builder(Shell):
         army, review = self._drafting.army, self._drafting.review
         self._name.show(army.name)
         self._limit.show(army.points_limit)
-        self._meter.value = html["meter"](review.costs.total, army.points_limit, review.within())
         self._tabs.refresh()
         self._inspector.refresh()
+        self._meter.value = html["meter"](review.costs.total, army.points_limit, review.within())
 
     def _heading(self) -> str:
         return f"Army list for {self._drafting.catalog.edition}"
