@@ -7,6 +7,7 @@ from typing import NamedTuple
 from battleforge.armies.catalog import ArmyCatalog, Unit, name_of
 from battleforge.armies.selections import Selection
 from battleforge.core.fields import KeyPath, dotted
+from battleforge.core.words import counted
 
 
 class Price(NamedTuple):
@@ -37,7 +38,7 @@ class Price(NamedTuple):
 def prices(catalog: ArmyCatalog) -> Iterator[Price]:
     for key, unit in catalog.units.items():
         start, name, (fewest, most) = ("units", key), name_of(key, unit), unit.models
-        first = "" if most == 1 else f"{fewest} model{'s' * (fewest != 1)}"
+        first = "" if most == 1 else counted(fewest, "model")
         yield Price((*start, "points"), unit.points, key, name, first)
         if most > fewest:
             path = (*start, "points_per_model")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from battleforge.armies import ArmyCatalog, ArmyList
@@ -14,6 +15,7 @@ Loader = Callable[[Path], object]
 
 
 def with_its_catalog(army: ArmyList, load: Loader) -> ArmyList:
+    load = cache(load)  # the folder may be searched more than once
     try:
         if catalog := _catalog_for(army, load):
             return army._found(catalog)

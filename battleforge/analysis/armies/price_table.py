@@ -93,10 +93,7 @@ def price_table(
     method: str,
     restrictions: Sequence[str] = (),
 ) -> FairPoints:
-    try:
-        appraisal = _Appraisal(list(prices(catalog)), record, seed)
-    except UsageError as error:
-        raise UsageError(" ".join([str(error), *restrictions])) from None
+    appraisal = _Appraisal(list(prices(catalog)), record, seed, restrictions)
     units, rows = appraisal.unit_rows(), appraisal.entry_rows()
     order = [unit["unit"] for unit in units]
     rows.sort(key=lambda row: order.index(row["unit"]))
@@ -148,7 +145,9 @@ def _accuracy_note(current: Estimate, suggested: Estimate, gain: Estimate) -> st
 
 
 class _Appraisal:
-    def __init__(self, entries: list[Price], record: Record, seed: int) -> None:
+    def __init__(
+        self, entries: list[Price], record: Record, seed: int, restrictions: Sequence[str]
+    ) -> None:
         self._entries, self._labels, self._paid = entries, labels(entries), record.paid
         # Where one must be held, it is the cheapest option: the one that others are upgrades of.
         precedence = sorted(
@@ -162,12 +161,13 @@ class _Appraisal:
         found = [fit.prices(), *map(fit.prices, draws)]
         self._prices, self._per_point = map(np.array, zip(*found, strict=True))
         if not self._per_point[0] > CLEAR_SCALE * self._per_point[1:].std():
-            raise UsageError(
+            problem = (
                 "These fights do not show clearly that buying more wins more, so there is no "
                 f"scale to put prices on. {record.results[:, 1].sum() / record.results.sum():.0%} "
                 "of the matches were undecided. Raise n_lists, or try other maps or another "
                 "points_limit."
             )
+            raise UsageError(" ".join([problem, *restrictions]))
         self.accuracy = held_out_accuracy(fit, record, draws)
 
     def entry_rows(self) -> list[dict[str, Any]]:
