@@ -14,7 +14,7 @@ from battleforge.core.errors import (
 )
 
 if TYPE_CHECKING:
-    from battleforge import armies, exact, plots, raid, studies
+    from battleforge import armies, exact, imports, plots, raid, studies
     from battleforge.analysis import simulate
     from battleforge.analysis.comparison import compare
     from battleforge.analysis.sweeps import sweep
@@ -35,6 +35,7 @@ __all__ = [
     "compare",
     "edit",
     "exact",
+    "imports",
     "load",
     "play",
     "plots",
@@ -48,7 +49,7 @@ __all__ = [
 ]
 
 # Loaded on first use: numba, pandas, matplotlib and the widgets take seconds to import.
-_SUBMODULES = ("armies", "exact", "plots", "raid", "studies")
+_SUBMODULES = ("armies", "exact", "imports", "plots", "raid", "studies")
 _HOMES = {
     "load": "files.loading",
     "save": "files.saving",

@@ -11,6 +11,7 @@ from battleforge.analysis.lab import Lab
 from battleforge.analysis.simulation import DEFAULT_MATCHES
 from battleforge.core.errors import InvalidDesignError, UsageError
 from battleforge.core.protocols import Bots
+from battleforge.files.disk import is_workbook
 from battleforge.files.patching import checked_users, patched_users, users_of
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.scenario import Scenario
@@ -48,6 +49,11 @@ def catalog_patch(
         raise UsageError(
             f"catalog_patch starts from a catalog as its file holds it. Load {catalog.id} again, "
             "and give every change in the second argument."
+        )
+    if is_workbook(catalog.origin):
+        raise UsageError(
+            f"catalog_patch needs a .toml catalog, and {catalog.origin.name} is a workbook. "
+            "Save it as .toml, and let the scenarios name that file."
         )
     lab, patch = Lab(seed, bots, executor, progress, allow_large), catalog.tweak(changes)
     if violations := patch.validate():

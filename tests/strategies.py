@@ -158,3 +158,13 @@ def crowds(draw):
         for kind in ("push", "pull")
     }
     return arena(units[::2], units[1::2], rows, **scouts_with(**shoves))
+
+
+_PIECES = [*"\"'\\,;=#[]{}<>&$@+-_0é", "_x000D_", "騎士", "योद्धा", "فارس", "🐉", "TRUE", "e\u0301"]
+_ODD_SPACES = [*" .\t\n\r\x00\x1b\x7f\x85\xa0\u2028\ufeff\uffff", '"""']
+awkward_ids = st.lists(st.sampled_from(_PIECES), min_size=1, max_size=3).map("".join)
+awkward_names = (
+    st.lists(st.sampled_from(_PIECES + _ODD_SPACES), min_size=1, max_size=5)
+    .map("".join)
+    .filter(str.strip)
+)

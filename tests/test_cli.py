@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 import battleforge as bf
 from battleforge.cli import app
+from tests.files.tiled_maps import tmx, xml_layer
 from tests.support import edit
 
 
@@ -90,6 +91,66 @@ def test_bad_input_exits_2_with_a_message(folder, arguments, message):
     code, output = run(*arguments.split())
     assert code == 2
     assert message in output
+
+
+UNITS = "Unit,W,Atk,Def,Move\nOrc,10-12,3,1,2\nImp,2.5,1,1,4\n"
+
+
+def test_import_goes_from_a_table_and_a_map_to_a_playable_scenario(folder):
+    (folder / "units.csv").write_text(UNITS)
+    table = ["import", "units.csv", "-o", "mine.toml", "--column", "health=w"]
+    code, output = run(*table)
+    assert (code, (folder / "mine.toml").exists()) == (2, False)
+    assert "--skip-bad-rows to import its 1 sound row" in output
+    code, output = run(*table, "--skip-bad-rows")
+    assert code == 0
+    assert "row 3, column B (W): 2.5" in output
+    tmx(xml_layer({(-4, -4): [[30] * 12] * 12}), infinite=1)
+    options = ["--base", "mine.toml", "--terrain", "30=forest", "--crop", "-4,-2,8,8"]
+    assert run("import", "map.tmx", *options)[0] == 0
+    match = bf.load("map.toml").start()
+    assert (match.design.catalog.id, match.design.map) == ("mine", "ffffffff\n" * 8)
+    assert match.unit("o1").health == 11
+
+
+def test_import_keeps_a_file_that_it_replaces_and_can_build_on_it(folder):
+    (folder / "units.csv").write_text(UNITS.replace("2.5", "2").replace("W", "HP"))
+    mine = folder / "units.toml"
+    assert run("import", "units.csv") == run("import", "units.csv")
+    edit(mine, "[archetypes.orc]", '[archetypes.orc] # mine\nabilities = ["buff"]')
+    edit(folder / "units.csv", "10-12", "9-12")
+    before = mine.read_text()
+    assert "as units.toml.1.bak" in run("import", "units.csv", "--base", "units.toml")[1]
+    assert (folder / "units.toml.1.bak").read_text() == before
+    assert mine.read_text() == before.replace("[10, 12]", "[9, 12]")
+
+
+def test_import_brings_a_workbook_back(folder):
+    bf.save(bf.load("skirmish.toml").tweak({"weapons.bow.range": 7}), "edited.xlsx")
+    before = (folder / "skirmish.toml").read_text()
+    assert run("import", "edited.xlsx", "-o", "skirmish.toml")[0] == 0
+    assert (folder / "skirmish.toml").read_text() == before.replace("range = 8", "range = 7")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("units.ods", "Save a unit table as"),
+        ("gone.csv", "gone.csv cannot be read"),
+        ("units.csv --crop 0,0,8,8", "leave out --crop"),
+        ("units.csv --column health", "as in --column health=w"),
+        ("units.csv --column health=w --skip-bad-rows -o ford.toml", "holds a battleforge.scen"),
+        ("map.tmx --crop 8x8", "give x, y, width and height"),
+        ("map.tmx --terrain 1=open --terrain 1=water", "both open and water"),
+        ("units.xlsx -o units.xlsx", "is the file to import"),
+    ],
+)
+def test_a_bad_import_exits_2_and_writes_nothing(folder, arguments, message):
+    (folder / "units.csv").write_text(UNITS)
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    code, output = run("import", *arguments.split())
+    assert (code, message in output) == (2, True), output
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
 
 
 def test_lab_fills_a_workspace_and_never_replaces_an_edit(folder, monkeypatch):

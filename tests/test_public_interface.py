@@ -39,6 +39,10 @@ SIGNATURES = {
     "exact.hits_to_defeat": "design",
     "exact.minimum_damage": "design",
     "exact.stat_bounds": "design",
+    "imports.tiled_map": "source, base='standard', *, terrain=None, crop=None",
+    "imports.unit_table": (
+        "source, base='standard', *, columns=None, sheet=None, encoding=None, skip_bad_rows=False"
+    ),
     "plots.area_damage": "table, ability=None, *, ax=None",
     "plots.bot_gaps": "table, *, ax=None",
     "plots.by_cycle": "table, metric='defense_rate', *, ax=None",
@@ -122,6 +126,7 @@ def test_the_public_functions():
     for prefix, module in (
         ("", bf),
         ("exact.", bf.exact),
+        ("imports.", bf.imports),
         ("plots.", bf.plots),
         ("raid.", bf.raid),
         ("studies.", bf.studies),

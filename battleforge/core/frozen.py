@@ -6,6 +6,8 @@ from typing import Any, TypeVar, get_args
 K = TypeVar("K")
 V = TypeVar("V", covariant=True)
 
+MAX_ENTRIES = 2_000  # of one table in a design, such as a catalog's archetypes
+
 
 class FrozenDict(Mapping[K, V]):
     """Unlike `MappingProxyType`, it hashes, pickles and can be a field of a file model."""
@@ -35,7 +37,7 @@ class FrozenDict(Mapping[K, V]):
         from pydantic_core import core_schema  # keeps `import battleforge` light
 
         keys, values = (handler.generate_schema(argument) for argument in get_args(source))
-        table = core_schema.dict_schema(keys, values)
+        table = core_schema.dict_schema(keys, values, max_length=MAX_ENTRIES)
         return core_schema.no_info_after_validator_function(
             cls,
             table,

@@ -27,10 +27,14 @@ from battleforge.core.words import listed, nearest, shortened, suggestion
 Data = dict[str, Any]
 
 MOST_PROBLEMS_SHOWN = 20
+MAX_DIGITS = 20  # of any whole number, even in a draft; a seed may need them all
 
 
-def _without_zero_fraction(value: object) -> object:
-    return int(value) if isinstance(value, float) and value.is_integer() else value
+def _whole(value: object) -> object:
+    value = int(value) if isinstance(value, float) and value.is_integer() else value
+    if isinstance(value, int) and abs(value) >= 10**MAX_DIGITS:
+        raise ValueError(f"this number has over {MAX_DIGITS} digits. Make it smaller")
+    return value
 
 
 def _checked_name(text: str) -> str:
@@ -50,7 +54,7 @@ def checked_id(text: str) -> str:
     return text
 
 
-Whole = Annotated[StrictInt, BeforeValidator(_without_zero_fraction)]
+Whole = Annotated[StrictInt, BeforeValidator(_whole)]
 Number = Annotated[StrictFloat, AllowInfNan(False)]
 Name = Annotated[StrictStr, AfterValidator(_checked_name)]
 Id = Annotated[StrictStr, AfterValidator(checked_id)]
@@ -199,6 +203,8 @@ def _complaint(error: ErrorDetails, keys: list[str]) -> str:
         if nearest(found, choices) and len(choices) > 1:
             advice += f" It may be {listed(map(repr, choices), 'or')}."
         return f"{shown(found)} is not known. {advice}"
+    if kind == "too_long":
+        return f"this has {len(found):,} entries, but the most is {context['max_length']:,}."
     if kind == "value_error":
         sentence = str(context["error"])
         return sentence if sentence.endswith((".", "?")) else sentence + "."

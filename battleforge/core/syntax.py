@@ -3,10 +3,15 @@
 import json
 import re
 import tomllib
+from typing import Any
 
 from battleforge.core.errors import FileFormatError
 from battleforge.core.models import Data, shown
 
+MAX_NESTING = 40  # tables and lists inside one another; no format needs more than 10
+
+# tomllib's time and memory grow with the square of a dotted key's length.
+_LONG_KEY = re.compile(r"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){500}""")
 _USUAL_SLIPS = (
     ("[\\u2018-\\u201f]", 'Use straight quotes, as in "text".'),
     ("\\xa0", "Replace its non-breaking space with a plain one."),
@@ -19,18 +24,32 @@ _USUAL_SLIPS = (
 
 def top_table(text: str, source: str, is_json: bool) -> Data:
     language = "JSON" if is_json else "TOML"
+    if not is_json and _LONG_KEY.search(text):
+        raise too_deep(source)
     try:
         data = (
             json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
         )
     except RecursionError:
-        raise FileFormatError(f"{source} is nested too deeply to be a BattleForge file.") from None
+        raise too_deep(source) from None
     except ValueError as error:
         advice = _syntax_advice(text, str(error))
         raise FileFormatError(f"{source} is not valid {language}: {error}. {advice}") from None
     if not isinstance(data, dict):
         raise FileFormatError(f"{source}: expected a table of keys, but found {shown(data)}.")
+    level: list[Any] = [data]
+    for _ in range(MAX_NESTING):
+        members = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [inner for each in members for inner in each if isinstance(inner, dict | list)]
+    if level:
+        raise too_deep(source)
     return data
+
+
+def too_deep(source: str) -> FileFormatError:
+    return FileFormatError(
+        f"{source} is nested too deeply: the limit is {MAX_NESTING} levels. Flatten it."
+    )
 
 
 def _syntax_advice(text: str, complaint: str) -> str:

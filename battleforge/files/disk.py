@@ -1,4 +1,4 @@
-"""Reading and writing text on disk, with errors that name the file."""
+"""Reading and writing files, with errors that name the file."""
 
 import codecs
 import os
@@ -29,11 +29,24 @@ def is_json(path: Path) -> bool:
     return path.suffix.lower() == ".json"
 
 
+def is_workbook(path: Path) -> bool:
+    return path.suffix.lower() == ".xlsx"
+
+
 def size_limit(path: Path) -> int:
     return MAX_JSON_BYTES if is_json(path) else MAX_FILE_BYTES
 
 
-def read_text(path: Path) -> str:
+def require_loadable(content: bytes, target: Path) -> bytes:
+    if len(content) > (limit := size_limit(target)):
+        raise UsageError(
+            f"Cannot save {target}: it would be over the limit of {limit // 2**20} MB, and so "
+            "could not be loaded again. Make it smaller."
+        )
+    return content
+
+
+def read_bytes(path: Path) -> bytes:
     limit = size_limit(path)
     try:
         with path.open("rb") as file:
@@ -41,7 +54,12 @@ def read_text(path: Path) -> str:
     except OSError as error:
         raise FileFormatError(f"{path} cannot be read: {error.strerror}.") from None
     if len(content) > limit:
-        raise FileFormatError(f"{path} is over the limit of {limit // 2**20} MB.")
+        raise FileFormatError(f"{path} is over the limit of {limit // 2**20} MB. Make it smaller.")
+    return content
+
+
+def read_text(path: Path) -> str:
+    content = read_bytes(path)
     is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = content.decode("utf-16" if is_utf16 else "utf-8-sig")

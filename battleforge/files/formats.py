@@ -18,6 +18,10 @@ DOCUMENTS: dict[str, type[Document]] = {
 # The documents that take their numbers from a tactics catalog, which others may share.
 CATALOG_KEYS: dict[type[Document], str] = {Scenario: "catalog", ArmyCatalog: "tactics_catalog"}
 
+# Other programs' files, which are imported and not loaded.
+TEXT_TABLE_SUFFIXES, MAP_SUFFIXES = (".csv", ".tsv", ".txt"), (".tmx", ".tmj")
+FOREIGN_SUFFIXES = (".csv", ".tsv", *MAP_SUFFIXES)
+
 
 def catalog_of(document: Document) -> Catalog | None:
     key = CATALOG_KEYS.get(type(document))

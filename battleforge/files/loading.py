@@ -13,10 +13,12 @@ from battleforge.core.models import Data, shown
 from battleforge.core.words import listed, nearest, suggestion
 from battleforge.files import workspace
 from battleforge.files.armies import with_its_catalog
-from battleforge.files.disk import as_path, is_file, is_json, parse, read_text
-from battleforge.files.formats import CATALOG_KEYS, DOCUMENTS
+from battleforge.files.disk import as_path, is_file, is_json, is_workbook, parse, read_text
+from battleforge.files.formats import CATALOG_KEYS, DOCUMENTS, FOREIGN_SUFFIXES
 from battleforge.files.matches import MATCH_FORMAT, read_match
 from battleforge.files.overlays import merged
+from battleforge.files.sheets.catalogs import workbook_catalog
+from battleforge.files.sheets.xlsx_reading import read_workbook
 from battleforge.tactics.catalog import Catalog
 
 D = TypeVar("D", bound=Document)
@@ -43,6 +45,10 @@ def load(source: str | os.PathLike[str]) -> Any:
 
 def load_file(path: Path, read: Reader, finds_army_catalog: bool = True) -> Any:
     """Every file's text comes from `read`, so that a change can be tried before it is saved."""
+    if is_workbook(path):
+        return _workbook_catalog(path)
+    if path.suffix.lower() in FOREIGN_SUFFIXES:
+        raise _needs_import(path)
     text = read(path)
     data = parse(text, path)
     kind = _pop_format(data, path)
@@ -74,7 +80,8 @@ def _not_found(reference: str, referrer: Path | None) -> str:
     folder = (referrer.parent if referrer else Path()) / path.parent
     neighbours = []
     if os.path.isdir(folder):  # noqa: PTH112 - Path's own raises on a name that is too long
-        neighbours = [file.name for kind in ("*.toml", "*.json") for file in folder.glob(kind)]
+        kinds = ("*.toml", "*.json", "*.xlsx")
+        neighbours = [file.name for kind in kinds for file in folder.glob(kind)]
     if workspace.is_name(reference) and reference not in (Path(n).stem for n in neighbours):
         return (
             f"nothing in the workspace or the bundle has that name. {suggestion(reference, names)}"
@@ -87,8 +94,17 @@ def _not_found(reference: str, referrer: Path | None) -> str:
     return f"{problem} Check the path."
 
 
+def _needs_import(path: Path) -> FileFormatError:
+    return FileFormatError(
+        f"{path} is not a BattleForge file. To make one from it, run: "
+        f"battleforge import {path.name}"
+    )
+
+
 def _pop_format(data: Data, path: Path) -> str:
     if "format" not in data:
+        if "layers" in data and "tilesets" in data:
+            raise _needs_import(path)
         if is_json(path):
             starts = f'"format": "{ArmyList.FORMAT}", if it is an army list'
         else:
@@ -114,6 +130,10 @@ def _inner_catalog(key: str, written: object, path: Path, read: Reader) -> Catal
         data.setdefault("id", "inline")
     catalog, base = _extended(data, path, (), read, within=[key])
     return _remembering(catalog, None, "", base)
+
+
+def _workbook_catalog(path: Path) -> Catalog:
+    return _remembering(workbook_catalog(read_workbook(path), path), path.resolve(), "")
 
 
 def _catalog(data: Data, path: Path, text: str, chain: Sequence[Path], read: Reader) -> Catalog:
@@ -162,6 +182,8 @@ def _referenced_catalog(
         raise FileFormatError(f"{place}: the catalogs go round in a circle: {circle}. Break it.")
     if len(chain) > MAX_EXTENDS:
         raise FileFormatError(f"{place}: more than {MAX_EXTENDS} catalogs extend one another.")
+    if is_workbook(path):
+        return _workbook_catalog(path)
     text = read(path)
     data = parse(text, path)
     if (kind := _pop_format(data, path)) != Catalog.FORMAT:

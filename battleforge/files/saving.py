@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from battleforge.armies import ArmyList
 from battleforge.core.documents import Document
-from battleforge.core.errors import FileFormatError, UsageError
+from battleforge.core.errors import BattleForgeError, FileFormatError, UsageError
 from battleforge.core.models import Data, shown
 from battleforge.core.protocols import Match
 from battleforge.files import workspace
@@ -15,16 +15,18 @@ from battleforge.files.disk import (
     as_path,
     is_file,
     is_json,
+    is_workbook,
     parse,
     read_text,
-    size_limit,
-    write_text,
+    require_loadable,
+    write_bytes,
 )
 from battleforge.files.exports import export, is_export
 from battleforge.files.formats import CATALOG_KEYS, catalog_of
-from battleforge.files.loading import find_catalog
+from battleforge.files.loading import find_catalog, load_file
 from battleforge.files.matches import MATCH_FORMAT, match_text
 from battleforge.files.overlays import can_extend, differences, merged, still_true
+from battleforge.files.sheets.catalogs import catalog_workbook_bytes
 from battleforge.files.toml_text.writer import toml_text
 from battleforge.tactics.catalog import Catalog
 
@@ -32,7 +34,8 @@ from battleforge.tactics.catalog import Catalog
 def save(value: object, path: str | os.PathLike[str]) -> Path:
     """Write a design or a catalog to a `.toml` file, or an army list or a match to `.json`.
 
-    It also writes a table to `.csv` or `.xlsx`, patch notes to `.md` and a roster to `.html`.
+    A tactics catalog can also go to `.xlsx`, to be edited in Excel and loaded again. A table goes
+    to `.csv` or `.xlsx`, patch notes to `.md` and a roster to `.html`.
 
     Comments in the file that it came from are kept. A scenario whose catalog was tweaked holds
     just the differences; the shared catalog changes only when it is itself saved. If saving
@@ -50,12 +53,18 @@ def save(value: object, path: str | os.PathLike[str]) -> Path:
             f"save takes a design, a catalog, a match or a table, not {shown(value)}. {advice}"
         )
     target = as_path(path)
-    if isinstance(value, Document):
-        write_text(target, document_text(value, target))
-    else:
-        _replaceable_file(target, ".json", MATCH_FORMAT)
-        write_text(target, match_text(value))
+    write_bytes(target, saved_bytes(value, target))
     return target
+
+
+def saved_bytes(value: Document | Match, target: Path) -> bytes:
+    """What saving would write. It refuses a target that must not be replaced."""
+    if isinstance(value, Catalog) and is_workbook(target):
+        return catalog_workbook_bytes(value, target)
+    if isinstance(value, Document):
+        return document_text(value, target).encode()
+    _replaceable_file(target, ".json", MATCH_FORMAT)
+    return require_loadable(match_text(value).encode(), target)
 
 
 class Earlier(NamedTuple):
@@ -68,7 +77,10 @@ class Earlier(NamedTuple):
 def _replaceable_file(path: Path, suffix: str, kind: str) -> Earlier | None:
     """What the path holds now, if anything readable. A file of another kind is refused."""
     if path.suffix.lower() != suffix:
-        raise UsageError(f"Cannot save {path}: the name must end in {suffix}, as in my{suffix}.")
+        advice = " Only a tactics catalog can be a workbook." * is_workbook(path)
+        raise UsageError(
+            f"Cannot save {path}: the name must end in {suffix}, as in my{suffix}.{advice}"
+        )
     try:
         text = read_text(path) if is_file(path) else ""
         data = parse(text, path)
@@ -84,7 +96,7 @@ def _replaceable_file(path: Path, suffix: str, kind: str) -> Earlier | None:
 
 def _loaded_file(document: Document) -> Earlier:
     source = document._source
-    if source.path is None or is_json(source.path):
+    if source.path is None or is_json(source.path) or is_workbook(source.path):
         return Earlier("", {})
     return Earlier(source.text, parse(source.text, source.path))
 
@@ -97,13 +109,8 @@ class Written(NamedTuple):
 
 
 def document_text(document: Document, target: Path) -> str:
-    """What saving would write."""
     text = _text(document, target)
-    if len(text.encode()) > (limit := size_limit(target)):
-        raise UsageError(
-            f"Cannot save {target}: it would be over the limit of {limit // 2**20} MB, and so "
-            "could not be loaded again. Make it smaller."
-        )
+    require_loadable(text.encode(), target)
     return text
 
 
@@ -112,7 +119,7 @@ def _text(document: Document, target: Path) -> str:
     if isinstance(document, ArmyList):
         return document.to_json()
     if isinstance(document, Catalog):
-        needed, allowed = _catalog_table(document, document._source.base, target, earlier.data)
+        needed, allowed = _catalog_table(document, _base(document, target), target, earlier.data)
     else:
         needed, allowed = document.to_data(defaults=False), document.to_data()
     if catalog := catalog_of(document):
@@ -120,6 +127,15 @@ def _text(document: Document, target: Path) -> str:
         needed[key], allowed[key] = _catalog_key(catalog, target, earlier.data.get(key))
     head = {"format": document.FORMAT, "id": document.id}
     return toml_text(head | needed, head | allowed, earlier.text)
+
+
+def _base(catalog: Catalog, target: Path) -> Document | None:
+    """A workbook holds every number. Saved back over its file, it extends what that did."""
+    if catalog.origin is not None and is_workbook(catalog.origin) and is_file(target):
+        with suppress(BattleForgeError):
+            base: Document | None = load_file(target, read_text)._source.base
+            return base
+    return catalog._source.base
 
 
 def shared_catalog(catalog: Catalog) -> Document | None:
@@ -140,6 +156,8 @@ def _catalog_key(catalog: Catalog, target: Path, earlier: object) -> tuple[objec
 def _catalog_table(catalog: Catalog, base: Document | None, target: Path, earlier: Data) -> Written:
     """The differences from `base` where the file can reach it, or else the whole catalog."""
     whole, terse = catalog.to_data(), catalog.to_data(defaults=False)
+    if base is not None and base.origin == target.resolve():
+        base = base._source.base  # it takes the place of its base
     if isinstance(base, Catalog) and can_extend(inherited := base.data_under(whole), whole):
         reference = _reference(base, target, earlier.get("extends"))
         if reference is not None:

@@ -11,6 +11,7 @@ from battleforge.core.errors import BattleForgeError
 from battleforge.files import workspace
 from battleforge.files.disk import read_text
 from battleforge.files.formats import CATALOG_KEYS, catalog_of
+from battleforge.files.homes import home_path
 from battleforge.files.loading import load_file
 from battleforge.files.overlays import patched
 from battleforge.files.saving import document_text, lineage, shared_catalog
@@ -22,13 +23,11 @@ MOST_FOLDERS = 300  # outside a workspace, the current folder may be a whole hom
 
 
 def shared_file(document: Document) -> Document | None:
-    """The catalog file that this is or uses, as it was loaded, if it is the designer's own."""
+    """The catalog file that this is or uses, as it was loaded, if the studio may save to it."""
     shared: Document | None = document._as_loaded() if isinstance(document, Catalog) else None
     if catalog := catalog_of(document):
         shared = shared_catalog(catalog)
-    if shared is None or shared.origin is None or workspace.is_bundled(shared.origin):
-        return None
-    return shared
+    return shared if shared is not None and home_path(shared) else None
 
 
 def shared_patch(document: Document) -> Document | None:

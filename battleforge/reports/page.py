@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from battleforge.analysis.executors import release
 from battleforge.analysis.overview import bots_text, estimate_text
 from battleforge.analysis.samples import Sample
-from battleforge.files.spreadsheets import (
+from battleforge.files.sheets.frames import (
     LONGEST_FILE_NAME,
     csv_bytes,
     distinct_names,

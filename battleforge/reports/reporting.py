@@ -22,7 +22,7 @@ from battleforge.core.markup import Markdown
 from battleforge.core.protocols import Bots, Design
 from battleforge.core.words import counted, listed
 from battleforge.files.disk import as_path, require_folder, write_bytes, write_text
-from battleforge.files.spreadsheets import csv_bytes, workbook_bytes
+from battleforge.files.sheets.frames import csv_bytes, workbook_bytes
 from battleforge.reports.chapters import chapters
 from battleforge.reports.inquiry import DEFAULT_MATCHES, Inquiry
 from battleforge.reports.page import Page

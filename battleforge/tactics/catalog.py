@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Annotated, ClassVar, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, StrictBool, StrictStr, model_validator
 
@@ -15,6 +15,9 @@ from battleforge.core.models import Data, Id, Name, Table, Whole, numbers
 from battleforge.core.tweaks import as_table
 from battleforge.core.words import counted
 from battleforge.tactics.effects import NATURES, USUAL_TURNS, Effect, EffectType, Side
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 STAT_FLOORS = {"health": 1, "attack": 0, "defense": 0, "speed": 1}
 STATS = tuple(STAT_FLOORS)
@@ -246,6 +249,18 @@ class Catalog(Document):
         from battleforge.tactics.tweaks import tweaked_catalog
 
         return tweaked_catalog(self, changes)
+
+    def tables(self) -> "dict[str, DataFrame]":
+        """Its archetypes, abilities, weapons, effects, terrain and rules, as DataFrames."""
+        from battleforge.tactics.sheets.frames import catalog_frames
+
+        return catalog_frames(self)
+
+    def with_tables(self, **tables: "DataFrame") -> "Catalog":
+        """A copy with whole tables replaced, as in `with_tables(archetypes=frame)`."""
+        from battleforge.tactics.sheets.frames import with_frames
+
+        return with_frames(self, tables)
 
     def __repr__(self) -> str:
         contents = (

@@ -1,41 +1,89 @@
-"""The scenario that a designer starts from."""
+"""The scenarios that a designer starts from: on plain ground, or on a map from elsewhere."""
+
+from collections.abc import Sequence
+from itertools import cycle
 
 from battleforge.core.documents import UNTITLED
 from battleforge.core.errors import UsageError
+from battleforge.core.models import Data
+from battleforge.tactics.board import Board, Tile, reading_order
 from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.editing.painting import plain_terrain
+from battleforge.tactics.editing.painting import areas, plain_terrain, rectangle
 from battleforge.tactics.limits import MAX_BOARD_SIDE, MAX_TEAM_SIZE
 from battleforge.tactics.scenario import Scenario
 
 USUAL_SIDE = 10
+TEAMS = ("orange", "blue")
+
+Side = tuple[Sequence[Tile], Sequence[Tile]]  # a team's zone, and where its units stand
+
+
+def require_pieces(catalog: Catalog) -> None:
+    if not catalog.terrain or not catalog.archetypes:
+        raise UsageError(f"The catalog {catalog.id} needs a terrain and an archetype. Add them.")
 
 
 def blank_scenario(catalog: Catalog) -> Scenario:
     """Plain ground, and the two smallest teams that the catalog allows, a half turn apart."""
-    if not catalog.terrain or not catalog.archetypes:
-        raise UsageError(f"The catalog {catalog.id} needs a terrain and an archetype. Add them.")
+    require_pieces(catalog)
     least, most = catalog.rules.board_size
     side = max(2, min(max(least, USUAL_SIDE), most, MAX_BOARD_SIDE))
-    size, last = min(catalog.rules.team_size[0], MAX_TEAM_SIZE), side - 1
-    depth = min(max(2, -(-size // side)), side // 2)
-    kinds, indent = list(catalog.archetypes), max(0, side - size) // 2
+    size, last = _team_size(catalog), side - 1
+    depth, indent = min(max(2, -(-size // side)), side // 2), max(0, side - size) // 2
     places = [(indent + number % side, depth - 1 - number // side) for number in range(size)]
+    near = list(rectangle((0, 0), (last, depth - 1))), places
+    far_zone, far_places = ([(last - x, last - y) for x, y in tiles] for tiles in near)
+    rows = [catalog.terrain[plain_terrain(catalog.terrain)].symbol * side] * side
+    return _scenario(catalog, rows, [near, (far_zone, far_places)])
 
-    def team(letter: str, top: int, tiles: list[tuple[int, int]]) -> dict[str, object]:
+
+def scenario_on(catalog: Catalog, rows: Sequence[str]) -> Scenario:
+    """The two smallest teams, at the ends of the map's largest stretch of passable ground."""
+    board, size = Board(rows, catalog.terrain), _team_size(catalog)
+    ground = sorted(_largest_region(board), key=reading_order)
+    along = 0 if board.width > board.height else 1
+    middle = ((board.height, board.width)[along] - 1) / 2
+    room, taken, sides = min(2 * size, len(ground) // 2), set[Tile](), list[Side]()
+    for way in (1, -1):
+        ends = sorted(ground, key=lambda tile: way * tile[along] + abs(tile[1 - along] - middle))
+        routes = board.routes(ends[:1])
+        zone = [tile for tile in sorted(routes, key=lambda t: routes[t].cost) if tile not in taken]
+        taken.update(zone[:room])
+        sides.append((zone[:room], zone[: min(size, room)]))
+    return _scenario(catalog, rows, sides)
+
+
+def _team_size(catalog: Catalog) -> int:
+    return max(0, min(catalog.rules.team_size[0], MAX_TEAM_SIZE))
+
+
+def _largest_region(board: Board) -> set[Tile]:
+    regions: list[set[Tile]] = []
+    for tile in board:
+        if board.terrain(tile).is_passable and not any(tile in region for region in regions):
+            regions.append(set(board.routes([tile])))
+    return max(regions, key=len, default=set())
+
+
+def _scenario(catalog: Catalog, rows: Sequence[str], sides: Sequence[Side]) -> Scenario:
+    def team(name: str, zone: Sequence[Tile], places: Sequence[Tile]) -> Data:
         units = [
-            {"id": f"{letter}{number + 1}", "archetype": kinds[number % len(kinds)], "at": tile}
-            for number, tile in enumerate(tiles)
+            {"id": f"{name[0]}{number}", "archetype": kind, "at": tile}
+            for number, (kind, tile) in enumerate(zip(cycle(_own_first(catalog)), places), 1)
         ]
-        return {"zone": [[0, top, last, top + depth - 1]], "units": units}
+        return {"zone": areas(zone), "units": units}
 
     data = {
         "id": UNTITLED,
         "catalog": catalog,
-        "map": (catalog.terrain[plain_terrain(catalog.terrain)].symbol * side + "\n") * side,
+        "map": "\n".join(rows),
         "victory": {"condition": "eliminate_all"},
-        "teams": {
-            "orange": team("o", 0, places),
-            "blue": team("b", side - depth, [(last - x, last - y) for x, y in places]),
-        },
+        "teams": {name: team(name, *side) for name, side in zip(TEAMS, sides, strict=True)},
     }
     return Scenario.from_data(data, "The blank scenario")
+
+
+def _own_first(catalog: Catalog) -> list[str]:
+    """A designer wants to see the units that this catalog adds to its base."""
+    inherited = getattr(catalog._source.base, "archetypes", ())
+    return sorted(catalog.archetypes, key=lambda name: name in inherited)

@@ -1,0 +1,1 @@
+"""Making catalogs and scenarios from the files of other programs."""

@@ -1,0 +1,44 @@
+"""What every import starts from, and what it gives."""
+
+import os
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from battleforge.core.documents import Document
+from battleforge.core.errors import UsageError
+from battleforge.core.models import shown
+from battleforge.files.loading import load
+from battleforge.tactics.catalog import Catalog
+
+D = TypeVar("D", bound=Document)
+Base = Catalog | str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Imported(Generic[D]):
+    """The `design` that a file gave, and `notes` on how it was read and what was left out."""
+
+    design: D
+    notes: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return "\n".join([repr(self.design), *self.notes])
+
+
+def base_catalog(base: Base) -> Catalog:
+    catalog = load(base) if isinstance(base, str | os.PathLike) else base
+    if not isinstance(catalog, Catalog):
+        raise UsageError(
+            f'The base must be a tactics catalog, such as "standard", not {shown(catalog)}.'
+        )
+    return catalog
+
+
+def id_of(name: str) -> str:
+    """`Frost Mage` gives `frost_mage`. All that an id may hold stays, so names stay apart."""
+    words = re.split(
+        r"[\s.\x00-\x1f\ud800-\udfff\ufeff]+", unicodedata.normalize("NFC", name).lower()
+    )
+    return "_".join(filter(None, words))

@@ -1,0 +1,82 @@
+"""Where a unit table is: on which sheet of a workbook, or between which separators."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from battleforge.core.cells import Sheet, keyword
+from battleforge.core.errors import FileFormatError, UsageError
+from battleforge.core.words import listed, suggestion
+from battleforge.files.disk import is_workbook
+from battleforge.files.formats import TEXT_TABLE_SUFFIXES
+from battleforge.files.importing.headings import Headings, find_headings
+from battleforge.files.sheets.delimited import SEPARATORS, decoded, split
+from battleforge.files.sheets.xlsx_reading import read_workbook
+
+_SAMPLE_LETTERS = 100_000  # hold the headings, and are too few to pass the csv module's limit
+
+
+class Found(NamedTuple):
+    place: str  # for messages
+    headings: Headings
+    notes: list[str]
+
+
+def find_table(
+    source: Any, chosen: Mapping[str, str], sheet: str | None, encoding: str | None
+) -> Found:
+    is_path = isinstance(source, Path)
+    is_text = is_path and source.suffix.lower() in TEXT_TABLE_SUFFIXES
+    if is_path and not is_text and not is_workbook(source):
+        raise UsageError(f"{source} cannot be read as a table. Save it as .xlsx, .csv or .tsv.")
+    if sheet is not None and (is_text or not is_path):
+        raise UsageError("--sheet is for an .xlsx workbook. Leave it out.")
+    if encoding is not None and not is_text:
+        raise UsageError("--encoding is for a CSV or TSV file. Leave it out.")
+    if not is_path:
+        found = Found("The table", find_headings(Sheet.of_frame("", source), chosen), [])
+    else:
+        found = _in_text(source, chosen, encoding) if is_text else _in_book(source, chosen, sheet)
+    if not found.headings.cells:
+        raise FileFormatError(f"{found.place} is empty. Give it headings, and a row for each unit.")
+    return found
+
+
+def _likeness(headings: Headings) -> tuple[int, int]:
+    return headings.fit, 0 if headings.fit else len(headings.cells)
+
+
+def _in_text(path: Path, chosen: Mapping[str, str], encoding: str | None) -> Found:
+    text, used = decoded(path, encoding)
+
+    def likeness(separator: str) -> tuple[int, int]:
+        sample = split(text[:_SAMPLE_LETTERS], separator, path, is_strict=False)
+        return _likeness(find_headings(sample, chosen))
+
+    headings, notes = find_headings(split(text, max(SEPARATORS, key=likeness), path), chosen), []
+    word = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)
+    if word and encoding is None and not used.lower().startswith("utf"):
+        notes.append(
+            f"Read the text as {used}, which gives {word[0]!r}. If that is wrong, save the file "
+            "as CSV UTF-8, or name its encoding with --encoding."
+        )
+    return Found(str(path), headings, notes)
+
+
+def _in_book(path: Path, chosen: Mapping[str, str], name: str | None) -> Found:
+    sheets = read_workbook(path).sheets
+    wanted = [sheet for sheet in sheets if name is None or keyword(sheet.name) == keyword(name)]
+    if name is not None and not wanted:
+        advice = suggestion(name, (sheet.name for sheet in sheets))
+        raise UsageError(f"{path} has no sheet {name!r}. {advice}")
+    tables = (find_headings(sheet, chosen) for sheet in wanted or [Sheet("", [])])
+    headings, notes = max(tables, key=_likeness), []
+    others = [repr(each.name) for each in wanted if each.rows and each is not headings.sheet]
+    if others:
+        notes.append(
+            f"Read the sheet {headings.sheet.name!r}, and not {listed(others, 'or')}. "
+            "--sheet names another."
+        )
+    place = f"{path}, sheet {headings.sheet.name!r}" if len(sheets) > 1 else str(path)
+    return Found(place, headings, notes)

@@ -1,0 +1,121 @@
+"""Opening a map or a tileset, in Tiled's XML or its JSON."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+from xml.etree.ElementTree import Element, ParseError
+
+from defusedxml import DefusedXmlException, ElementTree
+
+from battleforge.core.errors import FileFormatError
+from battleforge.core.models import Data, shown
+from battleforge.core.syntax import MAX_NESTING, too_deep, top_table
+from battleforge.files.disk import is_file, read_text
+from battleforge.files.importing.tiled.models import Map, Part, Tileset
+
+P = TypeVar("P", bound=Part)
+
+SAVE_AGAIN = "Open it in Tiled and save it again."
+_LAYER_TYPES = {
+    "layer": "tilelayer",
+    **{tag: tag for tag in ("group", "objectgroup", "imagelayer")},
+}
+_SHAPES = {
+    "hexagonal": "a hexagonal",
+    "isometric": "an isometric",
+    "staggered": "a staggered isometric",
+}
+
+
+def read_map(path: Path) -> Map:
+    data = _data(path, "map", _map)
+    if "format" in data:
+        raise FileFormatError(f"{path} is a BattleForge file already. Open it with bf.load.")
+    if "layers" not in data:
+        raise FileFormatError(f"{path} is not a Tiled map: it has no layers. Name a map's file.")
+    if (orientation := data.get("orientation", "orthogonal")) != "orthogonal":
+        shape = _SHAPES.get(str(orientation), f"a {shown(orientation)}")
+        raise FileFormatError(
+            f"{path} is {shape} map, but a board has square tiles. In Tiled, set Orientation to "
+            "Orthogonal, under Map > Map Properties."
+        )
+    return _checked(Map, data, path)
+
+
+def read_tileset(reference: Tileset, map_path: Path) -> Tileset:
+    if not reference.source:
+        return reference
+    path = map_path.parent / reference.source.replace("\\", "/")
+    if not is_file(path):
+        raise FileFormatError(
+            f"{map_path} takes tiles from {reference.source}, but there is no file {path}. "
+            "Put it there, or give each of its tiles a terrain with --terrain."
+        )
+    return _checked(Tileset, _data(path, "tileset", _tileset), path)
+
+
+def _checked(model: type[P], data: Data, path: Path) -> P:
+    try:
+        return model.from_data(data, str(path))
+    except FileFormatError as error:
+        raise FileFormatError(f"{error}\n{SAVE_AGAIN}") from None
+
+
+def _data(path: Path, tag: str, from_xml: Callable[[Element], Data]) -> Data:
+    text = read_text(path).lstrip()
+    if not text:
+        raise FileFormatError(f"{path} is empty. Save the {tag} from Tiled again.")
+    if not text.startswith("<"):
+        return top_table(text, str(path), is_json=True)
+    try:
+        root = ElementTree.fromstring(text)
+    except DefusedXmlException:
+        raise FileFormatError(
+            f"{path} defines XML entities, which are never expanded. Remove its <!DOCTYPE>."
+        ) from None
+    except ParseError as error:
+        raise FileFormatError(f"{path} is not valid XML: {error}. {SAVE_AGAIN}") from None
+    if root.tag != tag:
+        raise FileFormatError(f"{path} is not a Tiled {tag}: it holds a <{root.tag}>.")
+    groups = [root]
+    for _ in range(MAX_NESTING // 2):  # in JSON, a group takes two levels
+        groups = [inner for group in groups for inner in group.iterfind("group")]
+    if groups:
+        raise too_deep(str(path))
+    return from_xml(root)
+
+
+def _map(root: Element) -> Data:
+    tilesets = [_tileset(each) for each in root.iterfind("tileset")]
+    return {**root.attrib, "layers": _layers(root), "tilesets": tilesets}
+
+
+def _tileset(element: Element) -> Data:
+    def properties(tile: Element) -> list[Data]:
+        found = tile.iterfind("properties/property")
+        return [{"value": each.text or "", **each.attrib} for each in found]
+
+    tiles = [{**tile.attrib, "properties": properties(tile)} for tile in element.iterfind("tile")]
+    return {**element.attrib, "tiles": tiles}
+
+
+def _layers(parent: Element) -> list[Data]:
+    return [
+        {**each.attrib, "type": _LAYER_TYPES[each.tag], "layers": _layers(each), **_content(each)}
+        for each in parent
+        if each.tag in _LAYER_TYPES
+    ]
+
+
+def _content(layer: Element) -> Data:
+    data = layer.find("data")
+    if data is None:
+        return {}
+
+    def numbers(element: Element) -> object:
+        if "encoding" in data.attrib:
+            return element.text or ""
+        return ",".join(tile.get("gid", "0") for tile in element.iterfind("tile"))
+
+    chunks = [{**chunk.attrib, "data": numbers(chunk)} for chunk in data.iterfind("chunk")]
+    return {**data.attrib, "data": numbers(data), "chunks": chunks or None}

@@ -1,0 +1,126 @@
+"""A tactics catalog as a workbook, with a sheet for each of its tables."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from battleforge.core.cells import Sheet, exact_text, exact_text_in, keyword, letters
+from battleforge.core.errors import FileFormatError, UsageError
+from battleforge.core.formats import pop_format
+from battleforge.core.words import listed, nearest
+from battleforge.files.disk import is_file, require_loadable
+from battleforge.files.sheets.xlsx_reading import Workbook, read_workbook
+from battleforge.files.sheets.xlsx_writing import (
+    MAX_CELL_LETTERS,
+    add_sheet,
+    empty_workbook,
+    undated_bytes,
+)
+from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.sheets.layout import KEY_AND_VALUE, SHEETS, Column
+from battleforge.tactics.sheets.reading import SheetReader, catalog_from, is_note
+from battleforge.tactics.sheets.writing import Grid, catalog_grids
+
+ABOUT = "about"  # the sheet that says what the workbook is
+_ABOUT_KEYS = [Column(key, str, exact_text_in, is_required=True) for key in ("format", "id")]
+_ROWS_PREPARED = 200  # below the last, with menus for new entries
+_HEADING_COLOUR = "E3E7EC"
+
+
+def holds_catalog(book: Workbook) -> bool:
+    about = _by_name(book).get(ABOUT)
+    cells = (cell for row in (about.rows if about else ()) for cell in row.cells)
+    return any(keyword(cell).startswith("battleforge.") for cell in cells)
+
+
+def _by_name(book: Workbook) -> dict[str, Sheet]:
+    return {keyword(sheet.name): sheet for sheet in book.sheets}
+
+
+def workbook_catalog(book: Workbook, path: Path) -> Catalog:
+    if not holds_catalog(book):
+        raise FileFormatError(
+            f"{path} is not a catalog as bf.save writes it: no sheet {ABOUT!r} gives its format. "
+            f"For a unit table of your own, run: battleforge import {path.name}"
+        )
+    sheets, reader = _by_name(book), SheetReader()
+    about = reader.keyed(sheets[ABOUT], _ABOUT_KEYS)
+    if "format" in about:
+        pop_format(about, [Catalog.FORMAT], str(path))
+    for name in SHEETS:
+        close = nearest(name, sheets.keys() - {*SHEETS, ABOUT})
+        if name not in sheets and (name != "tokens" or close):
+            advice = f"Rename {sheets[close].name!r}." if close else "Put it back, even if empty."
+            reader.problems.append(f"the sheet {name!r} is missing. {advice}")
+    reader.problems.refuse(str(path))
+    return catalog_from(sheets, about["id"], str(path))
+
+
+def catalog_workbook_bytes(catalog: Catalog, target: Path) -> bytes:
+    _require_replaceable(target)
+    about = Grid(KEY_AND_VALUE, [["format", Catalog.FORMAT], ["id", exact_text(catalog.id)]])
+    book = empty_workbook()
+    for name, grid in {**catalog_grids(catalog), ABOUT: about}.items():
+        for number, row in enumerate(grid.rows, 2):
+            if any(len(str(cell)) > MAX_CELL_LETTERS for cell in row):
+                raise UsageError(
+                    f"Cannot save {target}: row {number} of {name} has a text of over "
+                    f"{MAX_CELL_LETTERS:,} letters, which no cell holds. Shorten it, or use .toml."
+                )
+        _prepare_for_editing(add_sheet(book, name, grid.with_headings), grid.columns)
+    return require_loadable(undated_bytes(book), target)
+
+
+def _require_replaceable(target: Path) -> None:
+    """A save writes values alone, so it must not replace a workbook that holds more."""
+    try:
+        book = read_workbook(target) if is_file(target) and target.stat().st_size else None
+    except FileFormatError:
+        book = Workbook([], [])
+    if book is None:
+        return
+    advice = "Choose another name, or delete that file first."
+    if not holds_catalog(book):
+        raise UsageError(f"Cannot save {target}: it is not a BattleForge catalog. {advice}")
+    lost = list(book.extras)
+    for sheet in book.sheets:
+        if keyword(sheet.name) not in (*SHEETS, ABOUT):
+            lost += [f"sheet {sheet.name!r}"] * bool(sheet.rows)
+        elif _has_notes(sheet):
+            lost.append(f"notes in {sheet.name}")
+    if lost:
+        raise UsageError(f"Cannot save {target}: that would lose its {listed(lost)}. {advice}")
+
+
+def _has_notes(sheet: Sheet) -> bool:
+    """A column of the designer's own, or a title above the headings."""
+    top = [keyword(cell) for row in sheet.rows[:1] for cell in row.cells]
+    return any(map(is_note, top)) or not {"id", "key", "ability", "archetype"} & {*top}
+
+
+def _prepare_for_editing(sheet: Any, columns: Sequence[Column]) -> None:
+    """Menus for the choices, help on the headings, and text cells that never turn into dates."""
+    from openpyxl.styles import Alignment, PatternFill
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    for position, column in enumerate(columns):
+        letter = letters(position)
+        heading, *cells = sheet[letter]
+        heading.fill = PatternFill("solid", fgColor=_HEADING_COLOUR)
+        for cell in (heading, *cells):
+            cell.alignment = Alignment(
+                horizontal="center" if column.kind in (int, bool) else "left"
+            )
+        if column.kind is str:
+            for each in (sheet.column_dimensions[letter], *cells):
+                each.number_format = "@"
+        if column.help:
+            tip = DataValidation(prompt=column.help, showInputMessage=True, sqref=f"{letter}1")
+            sheet.add_data_validation(tip)
+        if column.choices:
+            rows = f"{letter}2:{letter}{len(cells) + _ROWS_PREPARED}"
+            choices = f'"{",".join(column.choices)}"'
+            sheet.add_data_validation(
+                DataValidation(type="list", formula1=choices, allow_blank=True, sqref=rows)
+            )
+    sheet.freeze_panes = "B2"

@@ -1,0 +1,70 @@
+"""Reading CSV and TSV files."""
+
+import csv
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from io import StringIO
+from pathlib import Path
+
+import chardet
+
+from battleforge.core.cells import Sheet
+from battleforge.core.errors import FileFormatError, UsageError
+from battleforge.files.disk import read_bytes
+from battleforge.files.sheets.xlsx_reading import MAX_CELLS
+
+SEPARATORS = ",;\t|"
+# What spreadsheets write: Unicode, and the code page of each region of Windows.
+_ENCODINGS = [
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
+    *("gb18030", "big5"),
+]
+
+
+def decoded(path: Path, encoding: str | None) -> tuple[str, str]:
+    """A file's text, and the encoding that it was read in."""
+    content = read_bytes(path)
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise FileFormatError(f"{path} is a workbook inside. Save it again as .xlsx or as CSV.")
+    if encoding is None:
+        guess = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
+        encoding = guess["encoding"] or "utf-8"
+    try:
+        return content.decode(encoding).removeprefix("\ufeff"), encoding
+    except UnicodeError:
+        raise FileFormatError(
+            f"{path} is not {encoding} text. Save it again as CSV UTF-8, or name its encoding, "
+            "as in --encoding cp1252."
+        ) from None
+    except (LookupError, TypeError, ValueError):
+        raise UsageError(f"{encoding!r} is no encoding. Name one such as cp1252.") from None
+
+
+def split(text: str, separator: str, path: Path, is_strict: bool = True) -> Sheet:
+    """Unless it `is_strict`, a quote that is out of place is let through."""
+    return replace(Sheet.of(path.name, _rows(text, separator, path, is_strict)), may_shift=True)
+
+
+def _rows(text: str, separator: str, path: Path, is_strict: bool) -> Iterator[list[str]]:
+    if text.count(separator) + text.count("\n") > MAX_CELLS:
+        raise FileFormatError(f"{path} is over the limit of {MAX_CELLS:,} cells. Make it smaller.")
+    text = re.sub(rf'" +(?=[{separator}\r\n]|\Z)', '"', text)  # stray spaces after a quoted cell
+    lines = StringIO(text, newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=is_strict)
+    line = 0
+    try:
+        for row in reader:
+            line = reader.line_num
+            yield row
+    except csv.Error as error:
+        problem = (
+            "opens with a quote and does not end with one. Close it, and write a quote inside "
+            'it twice, as in "6"" tall"'
+        )
+        if "limit" in str(error):
+            problem = f"has over {csv.field_size_limit():,} letters. Look for an unclosed quote"
+        raise FileFormatError(
+            f"{path}: in the row that starts on line {line + 1}, a cell {problem}."
+        ) from None

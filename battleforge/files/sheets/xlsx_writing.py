@@ -1,0 +1,58 @@
+"""Writing Excel workbooks. Numbers stay numbers, and a designer's text stays text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from io import BytesIO
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+MAX_SHEET_ROWS, MAX_SHEET_COLUMNS = 1_048_576, 16_384
+MAX_CELL_LETTERS, MAX_SHEET_NAME = 32_767, 31
+WIDEST_COLUMN = 60
+EXACT_DIGITS = 15  # Excel rounds a longer number
+
+FORMULA = re.compile(r"[\t\r]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
+
+
+def empty_workbook() -> Any:
+    from openpyxl import Workbook
+
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    return book
+
+
+def add_sheet(book: Any, name: str, rows: Iterable[Sequence[Any]]) -> Any:
+    """The first row is the headings."""
+    from openpyxl.styles import Font
+
+    sheet, widths = book.create_sheet(name), dict[str, int]()
+    for y, row in enumerate(rows, 1):
+        for x, value in enumerate(row, 1):
+            is_long = isinstance(value, int) and abs(value) >= 10**EXACT_DIGITS
+            cell = sheet.cell(y, x, str(value) if is_long else value)
+            if isinstance(value, str):
+                cell.data_type = "s"  # openpyxl takes "=1+1" for a formula and "#N/A" for an error
+                cell.quotePrefix = bool(FORMULA.match(value))
+            if y == 1:
+                cell.font = Font(bold=True)
+            letters = len(value) if isinstance(value, str) else 8
+            widths[cell.column_letter] = max(letters, widths.get(cell.column_letter, 0))
+    for letter, width in widths.items():
+        sheet.column_dimensions[letter].width = min(WIDEST_COLUMN, width + 2)
+    sheet.freeze_panes = "A2"
+    return sheet
+
+
+def undated_bytes(book: Any) -> bytes:
+    """The same tables always give the same bytes, and so does a report that holds them."""
+    from openpyxl.writer.excel import ExcelWriter
+
+    dated, output = BytesIO(), BytesIO()
+    book.properties.created = book.properties.modified = datetime(*ZipInfo().date_time)
+    ExcelWriter(book, ZipFile(dated, "w")).save()
+    with ZipFile(dated) as source, ZipFile(output, "w") as archive:
+        for name in source.namelist():
+            archive.writestr(ZipInfo(name), source.read(name), ZIP_DEFLATED)
+    return output.getvalue()

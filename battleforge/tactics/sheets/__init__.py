@@ -1,0 +1,1 @@
+"""A catalog as flat tables, for workbooks and DataFrames."""

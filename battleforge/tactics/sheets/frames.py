@@ -1,0 +1,46 @@
+"""A catalog's tables as DataFrames, and back."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+import pandas as pd
+
+from battleforge.core.cells import Sheet
+from battleforge.core.errors import UsageError
+from battleforge.core.models import shown
+from battleforge.core.words import suggestion
+from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.sheets.layout import SHEETS
+from battleforge.tactics.sheets.reading import catalog_from
+from battleforge.tactics.sheets.writing import Grid, catalog_grids
+
+_TYPES: dict[type, str] = {int: "Int64", bool: "boolean", str: "string"}
+
+
+def catalog_frames(catalog: Catalog) -> dict[str, pd.DataFrame]:
+    return {name: _frame(grid) for name, grid in catalog_grids(catalog).items()}
+
+
+def _frame(grid: Grid) -> pd.DataFrame:
+    frame = pd.DataFrame(grid.rows, columns=[column.name for column in grid.columns], dtype=object)
+    for column in grid.columns:
+        with suppress(OverflowError, TypeError):  # a draft's number may not fit 64 bits
+            kind = pd.api.types.pandas_dtype(_TYPES.get(column.kind, "object"))
+            frame[column.name] = frame[column.name].astype(kind)
+    first = grid.columns[0].name
+    return frame.set_index(first) if first in ("id", "key") else frame
+
+
+def with_frames(catalog: Catalog, frames: Mapping[str, object]) -> Catalog:
+    sheets = {name: Sheet.of_frame(name, frame) for name, frame in catalog_frames(catalog).items()}
+    for name, frame in frames.items():
+        if name not in SHEETS:
+            raise UsageError(f"A catalog has no table {name!r}. {suggestion(name, SHEETS)}")
+        if not isinstance(frame, pd.DataFrame):
+            raise UsageError(
+                f"{name} must be a DataFrame, not {shown(frame)}. "
+                f'Start from catalog.tables()["{name}"].'
+            )
+        sheets[name] = Sheet.of_frame(name, frame)
+    changed = catalog_from(sheets, catalog.id, f"{catalog.id}, with these tables")
+    return changed._with_source(catalog._source)

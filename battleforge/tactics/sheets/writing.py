@@ -1,0 +1,68 @@
+"""From a catalog to rows."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from battleforge.core.cells import exact_text, list_text
+from battleforge.core.models import Data
+from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.sheets.layout import (
+    ENTRIES,
+    KEY_AND_VALUE,
+    LISTED,
+    NO_EFFECT,
+    OWNERS,
+    PICTURE_PART,
+    SHEETS,
+    Column,
+    columns_of,
+)
+
+
+class Grid(NamedTuple):
+    columns: Sequence[Column]
+    rows: list[list[object]]
+
+    @property
+    def with_headings(self) -> list[Sequence[object]]:
+        return [[column.name for column in self.columns], *self.rows]
+
+
+def catalog_grids(catalog: Catalog) -> dict[str, Grid]:
+    data = catalog.to_data()
+    grids = {name: _grid(name, data) for name in SHEETS}
+    return {name: grid for name, grid in grids.items() if grid.rows or name != "tokens"}
+
+
+def _grid(sheet: str, data: Data) -> Grid:
+    columns = columns_of(sheet)
+    if sheet == "rules":
+        return Grid(KEY_AND_VALUE, [[each.name, _cell(each, data["rules"])] for each in columns])
+    return Grid(columns, [[_cell(each, row) for each in columns] for row in _records(sheet, data)])
+
+
+def _records(sheet: str, data: Data) -> Iterator[Data]:
+    if sheet in ENTRIES:
+        for name, entry in data[sheet].items():
+            marker = {"effect": LISTED if entry.get("effects") else NO_EFFECT}
+            yield marker | entry | {"id": name}
+    elif sheet == "effects":
+        for owner, table in OWNERS.items():
+            for name, entry in data[table].items():
+                yield from (effect | {owner: name} for effect in entry.get("effects", ()))
+    else:
+        for name, entry in data["archetypes"].items():
+            picture = entry.get("token", "")
+            for part, start in enumerate(range(0, len(picture), PICTURE_PART), 1):
+                piece = picture[start : start + PICTURE_PART]
+                yield {"archetype": name, "part": part, "picture": piece}
+
+
+def _cell(column: Column, record: Data) -> object:
+    value = record.get(column.key or column.name)
+    if isinstance(value, list) and column.kind is int:
+        bounds = {"min": value[0], "max": value[-1], "default": value[1] if value[2:] else None}
+        return bounds[column.name.rpartition("_")[2]]
+    if isinstance(value, list):
+        return list_text(value) or None
+    return exact_text(value) if isinstance(value, str) else value
