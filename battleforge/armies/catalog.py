@@ -42,6 +42,10 @@ class Option(Table):
     abilities: Abilities = ()
     stats: Annotated[Stats, Hint(help="Added to each model, each time it is taken")] = Stats()
 
+    def times_paid(self, models: int) -> int:
+        """For taking it once, in a unit of this size."""
+        return models if self.per_model else 1
+
 
 class Group(Table):
     name: Title = None
@@ -67,6 +71,10 @@ class Unit(Table):
     def options(self) -> Mapping[str, Option]:
         """Those of all its groups."""
         return {key: each for group in self.groups.values() for key, each in group.options.items()}
+
+    def extra_models(self, models: int) -> int:
+        """How many of these models its base price does not cover."""
+        return max(0, models - self.models[0])
 
     def slot_in(self, slots: Container[str]) -> str | None:
         return next((category for category in self.categories if category in slots), None)

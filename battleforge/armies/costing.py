@@ -16,10 +16,10 @@ def unit_points(selection: Selection, catalog: ArmyCatalog) -> int:
     if (unit := catalog.units.get(selection.unit)) is None:
         return 0
     points, offered = unit.points, unit.options
-    points += unit.points_per_model * max(0, selection.models - unit.models[0])
+    points += unit.points_per_model * unit.extra_models(selection.models)
     for key, times in selection.options.items():
         if (option := offered.get(key)) is not None:
-            points += option.points * times * (selection.models if option.per_model else 1)
+            points += option.points * times * option.times_paid(selection.models)
     return points
 
 

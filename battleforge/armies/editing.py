@@ -17,7 +17,7 @@ def recruit(key: str, catalog: ArmyCatalog) -> Selection:
     fewest = unit.models[0]
     for group in unit.groups.values():
         owed = group.choose[0] if group.choose else 0
-        each = {k: o.points * (fewest if o.per_model else 1) for k, o in group.options.items()}
+        each = {k: o.points * o.times_paid(fewest) for k, o in group.options.items()}
         for name in sorted(each, key=each.__getitem__):
             if owed and len(options) < MAX_OPTIONS:
                 options[name] = min(owed, group.options[name].max)

@@ -30,8 +30,8 @@ class Price(NamedTuple):
     def times_paid(self, unit: Unit, selection: Selection) -> int:
         """By a selection of its own unit."""
         if self.option is None:
-            return 1 if self.is_base else max(0, selection.models - unit.models[0])
-        each = selection.models if unit.options[self.option].per_model else 1
+            return 1 if self.is_base else unit.extra_models(selection.models)
+        each = unit.options[self.option].times_paid(selection.models)
         return each * selection.options.get(self.option, 0)
 
 
