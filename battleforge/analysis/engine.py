@@ -10,9 +10,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from battleforge.analysis.ledger import Ledger
+from battleforge.core.arguments import require_function
 from battleforge.core.dice import match_seed
 from battleforge.core.errors import IllegalActionError, UsageError
-from battleforge.core.functions import require_function
 from battleforge.core.models import shown
 from battleforge.core.protocols import Bot, Bots, Design, Match
 from battleforge.core.words import suggestion

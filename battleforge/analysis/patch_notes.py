@@ -7,9 +7,8 @@ import pandas as pd
 
 from battleforge.analysis.overview import change_text, metric_label, number_text
 from battleforge.analysis.tables import INTERVALS, estimate_in
-from battleforge.core.errors import UsageError
+from battleforge.core.arguments import checked_text
 from battleforge.core.markup import Markdown, escaped
-from battleforge.core.models import shown
 from battleforge.core.words import listed
 
 
@@ -48,12 +47,6 @@ def change_lines(table: pd.DataFrame, differences: pd.DataFrame) -> list[str]:
         str(text) if len(titles) == designs else f"{text}, in {listed(titles)}"
         for text, titles in sorted(where.items(), key=lambda item: -len(item[1]))
     ] + [f"{text}, which reaches none of the scenarios played" for text in unmet]
-
-
-def checked_text(name: str, text: object) -> str:
-    if not isinstance(text, str):
-        raise UsageError(f'{name} must be text in quotes, as in {name}="...", not {shown(text)}.')
-    return text.encode(errors="replace").decode().strip()
 
 
 def _part(table: pd.DataFrame, title: str | None) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import pandas as pd
 from battleforge.analysis.engine import Engine, Run
 from battleforge.analysis.overview import overview, run_text
 from battleforge.analysis.statistics import estimates
-from battleforge.core.dice import whole_number
+from battleforge.core.arguments import whole_number
 from battleforge.core.errors import UsageError
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.protocols import Design

@@ -7,7 +7,8 @@ from battleforge.analysis.progress import load_with_notice, progress_bar
 from battleforge.analysis.results import Results
 from battleforge.analysis.statistics import matches_for
 from battleforge.analysis.threads import core_count, play_here, play_on_threads
-from battleforge.core.dice import checked_seed, whole_number
+from battleforge.core.arguments import whole_number
+from battleforge.core.dice import checked_seed
 from battleforge.core.errors import UsageError
 from battleforge.core.models import is_number, shown
 from battleforge.core.protocols import Bots, Design

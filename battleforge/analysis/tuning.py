@@ -28,7 +28,8 @@ from battleforge.analysis.second_bot import matches_within, second_lab
 from battleforge.analysis.simulation import DEFAULT_MATCHES, checked_matches
 from battleforge.analysis.statistics import Estimate
 from battleforge.analysis.tables import Figure, Shown, Study, cells, estimate_in
-from battleforge.core.dice import MASK_64, whole_number
+from battleforge.core.arguments import whole_number
+from battleforge.core.dice import MASK_64
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design, require_valid
 from battleforge.core.targets import Verdict

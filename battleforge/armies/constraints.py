@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from battleforge.armies.catalog import ArmyCatalog, Constraint
 from battleforge.armies.costing import Costing
 from battleforge.armies.wording import detachment_name, is_outside, range_text, selector_name
+from battleforge.core.arguments import require_function
 from battleforge.core.checks import Violations
 from battleforge.core.errors import UsageError, Violation, violation
-from battleforge.core.functions import require_function
 from battleforge.core.models import shown
 from battleforge.core.words import counted
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from battleforge.armies.catalog import ArmyCatalog
 from battleforge.armies.selections import Detachment, Selection
-from battleforge.core.dice import whole_number
+from battleforge.core.arguments import whole_number
 from battleforge.core.errors import UsageError
 from battleforge.core.words import counted
 

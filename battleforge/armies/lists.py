@@ -11,7 +11,7 @@ from battleforge.armies.costing import Costing, costing
 from battleforge.armies.limits import MAX_DETACHMENTS, MAX_POINTS
 from battleforge.armies.selections import Detachment, Selection, at_most, up_to
 from battleforge.armies.validation import ListViolations, list_violations
-from battleforge.core.dice import whole_number
+from battleforge.core.arguments import whole_number
 from battleforge.core.documents import UNTITLED, Document, Source
 from battleforge.core.errors import FileFormatError, UnknownCatalogError, UsageError
 from battleforge.core.formats import pop_format

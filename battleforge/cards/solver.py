@@ -17,7 +17,7 @@ from battleforge.cards.encounter import FACES, Encounter
 from battleforge.cards.kit import Pile, together
 from battleforge.cards.turns import Turn, is_no_worse, plays
 from battleforge.cards.value_graph import LOST, WON, ValueGraph
-from battleforge.core.dice import whole_number
+from battleforge.core.arguments import whole_number
 from battleforge.core.errors import TooLargeError
 from battleforge.core.protocols import require_valid
 from battleforge.core.words import listed

@@ -1,10 +1,9 @@
 """Seeds and SplitMix64. Saved matches and repeatable runs depend on these exact numbers."""
 
-from numbers import Integral
 from random import Random
 from typing import Any, TypeVar
 
-from battleforge.core.errors import UsageError
+from battleforge.core.arguments import whole_number
 
 MASK_64 = 2**64 - 1
 GOLDEN_GAMMA = 0x9E3779B97F4A7C15
@@ -51,15 +50,6 @@ class Dice(Random):
 
     def random(self) -> float:
         return self.getrandbits(53) / 2**53
-
-
-def whole_number(name: str, value: object, lowest: int, highest: int) -> int:
-    """An argument as a plain int, or an error that says what it may be."""
-    if isinstance(value, bool) or not isinstance(value, Integral):
-        raise UsageError(f"{name} must be a whole number, not {value!r}.")
-    if not lowest <= int(value) <= highest:
-        raise UsageError(f"{name} must be from {lowest:,} to {highest:,}, not {int(value):,}.")
-    return int(value)
 
 
 def checked_seed(seed: object) -> int:

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from random import Random
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from battleforge.core.dice import whole_number
+from battleforge.core.arguments import require_function, whole_number
 from battleforge.core.errors import UsageError
-from battleforge.core.functions import require_function
 from battleforge.core.models import checked_id, shown
 from battleforge.raid.pieces import KINDS, Defense, Kind, Piece
 

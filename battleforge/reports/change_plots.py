@@ -11,7 +11,7 @@ from battleforge.analysis.overview import change_text, metric_label
 from battleforge.analysis.patch_notes import is_clear
 from battleforge.analysis.sensitivity import WAYS
 from battleforge.analysis.tables import estimate_in
-from battleforge.core.dice import whole_number
+from battleforge.core.arguments import whole_number
 from battleforge.core.targets import is_share
 from battleforge.reports.style import (
     INK,

@@ -14,9 +14,10 @@ from battleforge.analysis.comparison import Comparison, Pair, require_comparable
 from battleforge.analysis.engine import DEFAULT_BOT, design_list
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
-from battleforge.analysis.patch_notes import change_lines, checked_text
+from battleforge.analysis.patch_notes import change_lines
 from battleforge.analysis.progress import long_job
 from battleforge.analysis.results import Results
+from battleforge.core.arguments import checked_text
 from battleforge.core.errors import SaveError, UsageError
 from battleforge.core.markup import Markdown
 from battleforge.core.protocols import Bots, Design

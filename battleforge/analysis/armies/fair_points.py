@@ -22,7 +22,7 @@ from battleforge.analysis.progress import long_job
 from battleforge.armies.catalog import ArmyCatalog
 from battleforge.armies.deployment import Force
 from battleforge.armies.prices import prices
-from battleforge.core.dice import whole_number
+from battleforge.core.arguments import whole_number
 from battleforge.core.errors import InvalidDesignError, UsageError
 from battleforge.core.models import shown
 from battleforge.core.protocols import Bot

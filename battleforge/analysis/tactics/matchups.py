@@ -21,7 +21,8 @@ from battleforge.analysis.simulation import checked_matches
 from battleforge.analysis.statistics import RISK
 from battleforge.analysis.tables import Figure, Study, readable
 from battleforge.analysis.tactics.lineups import Army, lined_up
-from battleforge.core.dice import MASK_64, whole_number
+from battleforge.core.arguments import whole_number
+from battleforge.core.dice import MASK_64
 from battleforge.core.errors import UsageError
 from battleforge.core.models import shown
 from battleforge.core.protocols import Bot, require_valid

@@ -16,7 +16,7 @@ from battleforge.analysis.tactics.trials import (
     dummy,
     full_damage,
 )
-from battleforge.core.dice import whole_number
+from battleforge.core.arguments import whole_number
 from battleforge.tactics import formulas
 from battleforge.tactics.catalog import Catalog, Weapon
 from battleforge.tactics.scenario import Scenario

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from battleforge.core.dice import whole_number
+from battleforge.core.arguments import whole_number
 from battleforge.core.words import counted, listed
 from battleforge.tactics.board import Tile
 from battleforge.tactics.editing.painting import areas, plain_terrain
