@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
+from battleforge.analysis.arguments import require
 from battleforge.analysis.comparison import Comparison, Pair
 from battleforge.analysis.differences import differences
-from battleforge.analysis.engine import DEFAULT_BOT, require
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import DEFAULT_MATCHES
 from battleforge.core.errors import InvalidDesignError, UsageError
 from battleforge.core.protocols import Bots

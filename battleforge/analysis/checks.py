@@ -5,12 +5,13 @@ from typing import Any
 
 import pandas as pd
 
+from battleforge.analysis.arguments import design_list
 from battleforge.analysis.claims import beyond, region_of
-from battleforge.analysis.engine import DEFAULT_BOT, design_list
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.overview import distinct_titles, number_text, range_text
 from battleforge.analysis.samples import Sample
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import checked_matches
 from battleforge.analysis.tables import Figure, Study, cells, estimate_in, readable
 from battleforge.core.protocols import Bots, Design

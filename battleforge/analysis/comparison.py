@@ -9,12 +9,12 @@ import pandas as pd
 from battleforge.analysis.checks import coin_toss_note
 from battleforge.analysis.claims import Claim, beyond, holm
 from battleforge.analysis.differences import Difference, differences
-from battleforge.analysis.engine import DEFAULT_BOT
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.overview import distinct_titles
 from battleforge.analysis.patch_notes import change_lines, patch_notes
 from battleforge.analysis.samples import Sample
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import DEFAULT_MATCHES
 from battleforge.analysis.tables import Figure, Study, cells, readable
 from battleforge.core.errors import UsageError

@@ -1,6 +1,6 @@
 """What a game provides so that it can be simulated."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, singledispatch
 from typing import Any, NamedTuple, Protocol
@@ -9,15 +9,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from battleforge.analysis.arguments import not_a_design
 from battleforge.analysis.ledger import Ledger
-from battleforge.core.arguments import require_function
 from battleforge.core.dice import match_seed
-from battleforge.core.errors import IllegalActionError, UsageError
-from battleforge.core.models import shown
-from battleforge.core.protocols import Bot, Bots, Design, Match
-from battleforge.core.words import suggestion
-
-DEFAULT_BOT = "greedy"
+from battleforge.core.protocols import Bots, Match
 
 
 @dataclass(frozen=True)
@@ -78,60 +73,6 @@ def engine_for(design: object, run: Run) -> Engine:
     raise not_a_design("simulate", design)
 
 
-def not_a_design(function: str, given: object) -> UsageError:
-    usage = f'{function} takes a design, as in bf.{function}(bf.load("ford")), not {shown(given)}.'
-    return UsageError(f"{usage} {getattr(given, 'HOW_TO_PLAY', '')}".strip())
-
-
-def require_design(function: str, given: object) -> None:
-    if not isinstance(given, Design):
-        raise not_a_design(function, given)
-
-
-def design_list(function: str, given: object) -> list[Any]:
-    """One design, or a list of them, as a list."""
-    designs = list(given) if isinstance(given, list | tuple) and given else [given]
-    for design in designs:
-        require_design(function, design)
-    return designs
-
-
-def bots_by_team(
-    bots: Bots,
-    teams: Collection[str],
-    built_in: Collection[str],
-    kind_of: Callable[[str], str] = str,
-) -> dict[str, Bot]:
-    """The teams that `bots` names, in the design's order. A single bot plays them all.
-
-    `kind_of` takes any settings off a built-in bot's name.
-    """
-    given = dict(bots) if isinstance(bots, Mapping) else dict.fromkeys(teams, bots)
-    for team, bot in given.items():
-        if team not in teams:
-            raise UsageError(
-                f"bots: there is no team {team!r} for a bot to play. {suggestion(team, teams)}"
-            )
-        if not callable(bot) and not (isinstance(bot, str) and kind_of(bot) in built_in):
-            raise UsageError(
-                f"bots: there is no bot {shown(bot)}. {suggestion(bot, built_in)} "
-                "A function (match, rng) -> action also works."
-            )
-        if callable(bot):
-            require_function(f"bots: the bot for {team}", bot, "match", "rng")
-    return {team: given[team] for team in teams if team in given}
-
-
-def bot_name(bot: Bot, versions: Mapping[str, int], kind_of: Callable[[str], str] = str) -> str:
-    if isinstance(bot, str):
-        return f"{bot} v{versions[kind_of(bot)]}"
-    return getattr(bot, "__name__", type(bot).__name__)
-
-
-def bad_choice(name: str, team: str, when: str, error: IllegalActionError) -> IllegalActionError:
-    return IllegalActionError(f"The bot {name}, playing {team} in {when}, chose badly. {error}")
-
-
 def named(codes: NDArray[Any], names: Sequence[str]) -> "pd.Categorical[str]":
     """A column of names, from their positions. -1 is a missing one."""
     return pd.Categorical.from_codes(codes, dtype=_categories(*names))
@@ -140,9 +81,3 @@ def named(codes: NDArray[Any], names: Sequence[str]) -> "pd.Categorical[str]":
 @lru_cache(maxsize=64)  # most tweaks leave the names alone
 def _categories(*names: str) -> Any:
     return pd.CategoricalDtype(pd.Index(names))
-
-
-def require(function: str, given: object, kind: type, example: str) -> None:
-    if not isinstance(given, kind):
-        call = f"bf.studies.{function}({example})"
-        raise UsageError(f"{function} cannot take {shown(given)}. Call it as in {call}.")

@@ -12,8 +12,9 @@ import numpy as np
 import pandas as pd
 
 from battleforge.analysis.background import WORKERS
-from battleforge.analysis.engine import DEFAULT_BOT, Engine, Run, engine_for
+from battleforge.analysis.engine import Engine, Run, engine_for
 from battleforge.analysis.overview import starter_groups, typical_match
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.statistics import Estimate, estimate
 from battleforge.core.protocols import Design
 

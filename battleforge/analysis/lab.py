@@ -5,12 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar
 
 from battleforge.analysis.dispatch import play_all
-from battleforge.analysis.engine import DEFAULT_BOT, Engine, Run, engine_for
+from battleforge.analysis.engine import Engine, Run, engine_for
 from battleforge.analysis.executors import Workers, require_workers
 from battleforge.analysis.overview import bots_text
 from battleforge.analysis.progress import progress_bar
 from battleforge.analysis.results import Results
 from battleforge.analysis.samples import Sample
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import checked_matches
 from battleforge.core.dice import checked_seed
 from battleforge.core.errors import TooLargeError

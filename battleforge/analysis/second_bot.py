@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.samples import Sample
+from battleforge.analysis.seating import DEFAULT_BOT
 
 PREFERRED = ("greedy", "search", "random")
 FEWEST_MATCHES = 20
@@ -13,7 +14,7 @@ def second_lab(lab: Lab, sample: Sample) -> Lab:
     """With the best built-in bot that played no part in the sample."""
     levels = lab.engine(sample.design).levels
     given = lab.bots if isinstance(lab.bots, Mapping) else dict.fromkeys(sample.bots, lab.bots)
-    seats = (given.get(team, PREFERRED[0]) for team in sample.bots)
+    seats = (given.get(team, DEFAULT_BOT) for team in sample.bots)
     used = {bot.partition(":")[0] for bot in seats if isinstance(bot, str)}
     return lab.using(next(bot for bot in PREFERRED if bot in levels and bot not in used))
 

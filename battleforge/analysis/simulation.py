@@ -1,10 +1,11 @@
 """`simulate`: many matches of one design."""
 
 from battleforge.analysis.dispatch import play_all
-from battleforge.analysis.engine import DEFAULT_BOT, Run, engine_for
+from battleforge.analysis.engine import Run, engine_for
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.progress import load_with_notice, progress_bar
 from battleforge.analysis.results import Results
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.statistics import matches_for
 from battleforge.analysis.threads import core_count, play_here, play_on_threads
 from battleforge.core.arguments import whole_number

@@ -9,16 +9,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from battleforge.analysis.engine import (
-    DEFAULT_BOT,
-    Effort,
-    Run,
-    bad_choice,
-    bot_name,
-    bots_by_team,
-    named,
-)
+from battleforge.analysis.engine import Effort, Run, named
 from battleforge.analysis.ledger import Ledger
+from battleforge.analysis.seating import DEFAULT_BOT, bad_choice, bot_name, bots_by_team
 from battleforge.core.dice import bot_seed
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.protocols import BuiltIn, Design, M, require_valid

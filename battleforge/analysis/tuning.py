@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from battleforge.analysis.arguments import require_design
 from battleforge.analysis.checks import (
     COIN_TOSS,
     Check,
@@ -16,7 +17,6 @@ from battleforge.analysis.checks import (
     worst,
 )
 from battleforge.analysis.differences import differences
-from battleforge.analysis.engine import DEFAULT_BOT, require_design
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.knob_search import CLOSER_LOOK, Search, Targets, Trial
 from battleforge.analysis.knobs import Knobs
@@ -24,6 +24,7 @@ from battleforge.analysis.lab import Lab
 from battleforge.analysis.overview import bot_text, bots_text, estimate_text, metric_label
 from battleforge.analysis.progress import progress_bar
 from battleforge.analysis.samples import Sample
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.second_bot import matches_within, second_lab
 from battleforge.analysis.simulation import DEFAULT_MATCHES, checked_matches
 from battleforge.analysis.statistics import Estimate

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, singledispatch
 from typing import Any
 
-from battleforge.analysis.engine import not_a_design
+from battleforge.analysis.arguments import not_a_design
 from battleforge.analysis.findings import Question
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.results import Results

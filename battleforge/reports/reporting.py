@@ -10,13 +10,14 @@ from typing import Any
 import pandas as pd
 
 from battleforge.analysis import simulate
+from battleforge.analysis.arguments import design_list
 from battleforge.analysis.comparison import Comparison, Pair, require_comparable
-from battleforge.analysis.engine import DEFAULT_BOT, design_list
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.patch_notes import change_lines
 from battleforge.analysis.progress import long_job
 from battleforge.analysis.results import Results
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.core.arguments import checked_text
 from battleforge.core.errors import SaveError, UsageError
 from battleforge.core.markup import Markdown

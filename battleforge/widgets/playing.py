@@ -3,7 +3,7 @@
 from functools import singledispatch
 from typing import Any
 
-from battleforge.analysis.engine import not_a_design
+from battleforge.analysis.arguments import not_a_design
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design, Match
 

@@ -15,10 +15,10 @@ from battleforge.analysis.armies.fights import (
 from battleforge.analysis.armies.price_fit import Record
 from battleforge.analysis.armies.price_table import FairPoints, price_table
 from battleforge.analysis.armies.random_lists import Recruiter
-from battleforge.analysis.engine import DEFAULT_BOT
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.progress import long_job
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.armies.catalog import ArmyCatalog
 from battleforge.armies.deployment import Force
 from battleforge.armies.prices import prices

@@ -22,10 +22,10 @@ from battleforge.analysis.contests import (
     score_of,
     starter_note,
 )
-from battleforge.analysis.engine import DEFAULT_BOT
 from battleforge.analysis.equilibrium import scores_of
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import checked_matches
 from battleforge.analysis.tables import INTERVALS, Study, cells, readable
 from battleforge.armies.catalog import ArmyCatalog

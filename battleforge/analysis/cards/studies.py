@@ -5,10 +5,11 @@ from itertools import product
 
 import pandas as pd
 
-from battleforge.analysis.engine import DEFAULT_BOT, require
+from battleforge.analysis.arguments import require
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.results import Results
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import DEFAULT_MATCHES
 from battleforge.analysis.statistics import Estimate, ratio
 from battleforge.cards.bots import BOTS

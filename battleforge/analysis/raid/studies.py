@@ -5,9 +5,10 @@ from statistics import fmean
 
 import pandas as pd
 
-from battleforge.analysis.engine import DEFAULT_BOT, require
+from battleforge.analysis.arguments import require
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.results import Results
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import simulate
 from battleforge.analysis.statistics import Estimate, estimates
 from battleforge.core.protocols import Bots, require_valid

@@ -8,16 +8,9 @@ from statistics import fmean
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.engine import (
-    DEFAULT_BOT,
-    Effort,
-    Engine,
-    Run,
-    bots_by_team,
-    engine_for,
-    named,
-)
+from battleforge.analysis.engine import Effort, Engine, Run, engine_for, named
 from battleforge.analysis.ledger import Ledger
+from battleforge.analysis.seating import DEFAULT_BOT, bots_by_team
 from battleforge.analysis.statistics import shared_outcomes
 from battleforge.analysis.tactics.players import Players, bot_name
 from battleforge.core.errors import UsageError

@@ -10,13 +10,14 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
+from battleforge.analysis.arguments import require
 from battleforge.analysis.contests import PAIR_FIGURES, SHARE, pair_rows, starter_note, tally_of
-from battleforge.analysis.engine import DEFAULT_BOT, require
 from battleforge.analysis.equilibrium import NEGLIGIBLE, Array, best_mix, redrawn_scores, scores_of
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.overview import bots_text
 from battleforge.analysis.progress import long_job
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import checked_matches
 from battleforge.analysis.statistics import RISK
 from battleforge.analysis.tables import Figure, Study, readable

@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from battleforge.analysis import engine
+from battleforge.analysis import seating
 from battleforge.core.dice import bot_seed, match_seed, splitmix64
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.protocols import Bot
@@ -16,7 +16,7 @@ from battleforge.tactics.scenario import Scenario
 
 
 def bot_name(bot: Bot) -> str:
-    return engine.bot_name(bot, BOT_VERSIONS, kind_of)
+    return seating.bot_name(bot, BOT_VERSIONS, kind_of)
 
 
 class Players:
@@ -46,7 +46,7 @@ class Players:
             try:
                 match = match.apply(action)
             except IllegalActionError as error:
-                raise engine.bad_choice(
+                raise seating.bad_choice(
                     bot_name(bot), team, f"round {match.round}", error
                 ) from None
             yield match

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from battleforge.analysis.arguments import require
 from battleforge.analysis.claims import SMALLEST_EDGE, beyond, holm
-from battleforge.analysis.engine import DEFAULT_BOT, require
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.findings import Question, leader
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.samples import Sample
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import DEFAULT_MATCHES
 from battleforge.analysis.statistics import RISK, Estimate, score
 from battleforge.analysis.tables import Figure, Study, cells

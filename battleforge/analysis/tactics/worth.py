@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from battleforge.analysis.arguments import require
 from battleforge.analysis.checks import starter_text
 from battleforge.analysis.claims import Region, above, below, holm
-from battleforge.analysis.engine import DEFAULT_BOT, require
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.findings import Question
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.overview import amount_text, change_text, estimate_text
 from battleforge.analysis.samples import Sample
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import DEFAULT_MATCHES
 from battleforge.analysis.statistics import RISK, Estimate, estimate, paired_change
 from battleforge.analysis.tables import Figure, Study, cells

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from battleforge.analysis.engine import DEFAULT_BOT
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.armies.lists import ArmyList
 from battleforge.core.errors import InvalidDesignError
 from battleforge.widgets.armies.drafting import Drafting

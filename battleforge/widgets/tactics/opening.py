@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from random import Random
 
-from battleforge.analysis.engine import bots_by_team
+from battleforge.analysis.seating import bots_by_team
 from battleforge.core.dice import checked_seed
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bot, Bots, require_valid

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from random import Random
 
-from battleforge.analysis.engine import DEFAULT_BOT
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.tactics.players import Players
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.protocols import Bot

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from battleforge.analysis.engine import DEFAULT_BOT
+from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.files.loading import load
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.editing.blank import blank_scenario

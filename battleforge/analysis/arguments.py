@@ -1,0 +1,31 @@
+"""Refusing what is not a design, with an example of the right call."""
+
+from typing import Any
+
+from battleforge.core.errors import UsageError
+from battleforge.core.models import shown
+from battleforge.core.protocols import Design
+
+
+def not_a_design(function: str, given: object) -> UsageError:
+    usage = f'{function} takes a design, as in bf.{function}(bf.load("ford")), not {shown(given)}.'
+    return UsageError(f"{usage} {getattr(given, 'HOW_TO_PLAY', '')}".strip())
+
+
+def require_design(function: str, given: object) -> None:
+    if not isinstance(given, Design):
+        raise not_a_design(function, given)
+
+
+def design_list(function: str, given: object) -> list[Any]:
+    """One design, or a list of them, as a list."""
+    designs = list(given) if isinstance(given, list | tuple) and given else [given]
+    for design in designs:
+        require_design(function, design)
+    return designs
+
+
+def require(function: str, given: object, kind: type, example: str) -> None:
+    if not isinstance(given, kind):
+        call = f"bf.studies.{function}({example})"
+        raise UsageError(f"{function} cannot take {shown(given)}. Call it as in {call}.")
