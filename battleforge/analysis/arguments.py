@@ -17,9 +17,13 @@ def require_design(function: str, given: object) -> None:
         raise not_a_design(function, given)
 
 
+def one_or_many(given: object) -> list[Any]:
+    """As a list. An empty one counts as one thing, so that the caller's check refuses it."""
+    return list(given) if isinstance(given, list | tuple) and given else [given]
+
+
 def design_list(function: str, given: object) -> list[Any]:
-    """One design, or a list of them, as a list."""
-    designs = list(given) if isinstance(given, list | tuple) and given else [given]
+    designs = one_or_many(given)
     for design in designs:
         require_design(function, design)
     return designs

@@ -10,13 +10,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.equilibrium import Array
 from battleforge.analysis.overview import number_text
-from battleforge.analysis.statistics import Estimate, wilson
+from battleforge.analysis.simulation import checked_matches
+from battleforge.analysis.statistics import Array, Estimate, wilson
 from battleforge.analysis.tables import Figure, cells
 
 SHARE = Figure("win_share")
 PAIR_FIGURES = dict.fromkeys(("value", "if_first", "if_second", "undecided"), SHARE)
+
+
+def matches_per_side(n: int) -> int:
+    """A pair's `n` matches, rounded up to split evenly by side and by starter."""
+    return 2 * -(-checked_matches(n) // 4)
+
+
+def matches_text(per_side: int, maps: int) -> str:
+    return f"{2 * per_side:,} matches for each pair{' on each map' * (maps > 1)}"
 
 
 def tally_of(matches: pd.DataFrame, side: int = 0) -> Array:
@@ -57,3 +66,17 @@ def starter_note(by_first: Array) -> str:
     won, undecided, lost = (began + replied[::-1]) / by_first.sum()
     won, undecided, lost = (number_text("win_share", each) for each in (won, undecided, lost))
     return f"In all, the team that began won {won} and lost {lost}; {undecided} were undecided."
+
+
+def scores_of(tallies: Array) -> Array:
+    """From `[row, column, (won, undecided, lost)]`, of which only the upper triangle is read."""
+    upper = np.triu_indices(len(tallies), 1)
+    won, _, lost = tallies[upper].T
+    lead = np.zeros(tallies.shape[:2])
+    lead[upper] = (won - lost) / tallies[upper].sum(axis=1) / 2
+    return np.asarray(0.5 + lead - lead.T)
+
+
+def redrawn_scores(tallies: Array, rng: np.random.Generator) -> Array:
+    """Odds that could have given these tallies: a draw from their Dirichlet distribution."""
+    return scores_of(rng.gamma(tallies + 0.5))

@@ -1,9 +1,8 @@
 """What players would pick if they knew the odds of every matchup."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+from battleforge.analysis.statistics import Array
 
 NEGLIGIBLE = 1e-6
 
@@ -25,17 +24,3 @@ def best_mix(scores: Array) -> Array:
     )
     mix = np.where(solved.x[:-1] > NEGLIGIBLE, solved.x[:-1], 0)
     return np.asarray(mix / mix.sum())
-
-
-def scores_of(tallies: Array) -> Array:
-    """From `[row, column, (won, undecided, lost)]`, of which only the upper triangle is read."""
-    upper = np.triu_indices(len(tallies), 1)
-    won, _, lost = tallies[upper].T
-    lead = np.zeros(tallies.shape[:2])
-    lead[upper] = (won - lost) / tallies[upper].sum(axis=1) / 2
-    return np.asarray(0.5 + lead - lead.T)
-
-
-def redrawn_scores(tallies: Array, rng: np.random.Generator) -> Array:
-    """Odds that could have given these tallies: a draw from their Dirichlet distribution."""
-    return scores_of(rng.gamma(tallies + 0.5))

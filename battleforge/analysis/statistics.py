@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
+Array = NDArray[np.float64]
 RISK = 0.05
 
 

@@ -1,16 +1,17 @@
 """Many pairs of lists, each on a map."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from battleforge.analysis.arguments import one_or_many
 from battleforge.analysis.contests import tally_of
 from battleforge.analysis.dispatch import play_apart
 from battleforge.analysis.engine import Engine, Run
-from battleforge.analysis.equilibrium import Array
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.overview import bots_text
+from battleforge.analysis.statistics import Array
 from battleforge.armies.deployment import Force, battle, require_map
 from battleforge.core.errors import UsageError
 from battleforge.tactics.scenario import Scenario
@@ -29,7 +30,7 @@ class Fight(NamedTuple):
 
 def checked_maps(given: object) -> list[Scenario]:
     """On each, the sides take turns to begin."""
-    maps: list[Any] = list(given) if isinstance(given, list | tuple) and given else [given]
+    maps = one_or_many(given)
     for each in maps:
         require_map(each)
     return [each.tweak({"first": None}) for each in maps]

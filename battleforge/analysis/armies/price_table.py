@@ -16,9 +16,8 @@ from battleforge.analysis.armies.price_fit import (
     resamples,
 )
 from battleforge.analysis.claims import Claim, beyond, holm
-from battleforge.analysis.equilibrium import Array
 from battleforge.analysis.overview import change_text, estimate_text
-from battleforge.analysis.statistics import Estimate, resampled
+from battleforge.analysis.statistics import Array, Estimate, resampled
 from battleforge.analysis.tables import INTERVALS, Figure, Study, cells, readable
 from battleforge.armies.catalog import ArmyCatalog
 from battleforge.armies.limits import MAX_POINTS

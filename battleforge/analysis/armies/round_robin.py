@@ -18,15 +18,16 @@ from battleforge.analysis.contests import (
     PAIR_FIGURES,
     SHARE,
     both_ways,
+    matches_per_side,
+    matches_text,
     pair_rows,
     score_of,
+    scores_of,
     starter_note,
 )
-from battleforge.analysis.equilibrium import scores_of
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.seating import DEFAULT_BOT
-from battleforge.analysis.simulation import checked_matches
 from battleforge.analysis.tables import INTERVALS, Study, cells, readable
 from battleforge.armies.catalog import ArmyCatalog
 from battleforge.armies.deployment import Force
@@ -80,7 +81,7 @@ def round_robin(
     forces, scenarios = _forces(lists, catalog), checked_maps(maps)
     lab = Lab(seed, bots, executor, progress, allow_large)
     require_one_bot(lab)
-    per_side, pairs = 2 * -(-checked_matches(n) // 4), list(combinations(range(len(forces)), 2))
+    per_side, pairs = matches_per_side(n), list(combinations(range(len(forces)), 2))
     for force, scenario in product(forces, scenarios):  # a misfit shows before any match is played
         last = Fight(force, force, scenario).scenario()
     study = f"With {counted(len(forces), 'list')}, this study"
@@ -93,10 +94,7 @@ def round_robin(
     tallies = fought(fights, per_side, lab, "Round robin").reshape(len(pairs), -1, 2, 2, 3).sum(1)
     by_first = np.zeros((len(forces), len(forces), 2, 3))
     by_first[*zip(*pairs, strict=True)] = tallies[:, 0] + tallies[:, 1, ::-1, ::-1]
-    method = (
-        f"{2 * per_side:,} matches for each pair{' on each map' * (len(scenarios) > 1)}, "
-        + seed_and_bots(fights[0], lab)
-    )
+    method = f"{matches_text(per_side, len(scenarios))}, {seed_and_bots(fights[0], lab)}"
     caption = f"{listed(each.title for each in scenarios)}: {len(forces):,} lists. {method}"
     return _table(forces, by_first, caption, method)
 

@@ -10,16 +10,25 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.arguments import require
-from battleforge.analysis.contests import PAIR_FIGURES, SHARE, pair_rows, starter_note, tally_of
-from battleforge.analysis.equilibrium import NEGLIGIBLE, Array, best_mix, redrawn_scores, scores_of
+from battleforge.analysis.arguments import one_or_many, require
+from battleforge.analysis.contests import (
+    PAIR_FIGURES,
+    SHARE,
+    matches_per_side,
+    matches_text,
+    pair_rows,
+    redrawn_scores,
+    scores_of,
+    starter_note,
+    tally_of,
+)
+from battleforge.analysis.equilibrium import NEGLIGIBLE, best_mix
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.overview import bots_text
 from battleforge.analysis.progress import long_job
 from battleforge.analysis.seating import DEFAULT_BOT
-from battleforge.analysis.simulation import checked_matches
-from battleforge.analysis.statistics import RISK
+from battleforge.analysis.statistics import RISK, Array
 from battleforge.analysis.tables import Figure, Study, readable
 from battleforge.analysis.tactics.lineups import Army, lined_up
 from battleforge.core.arguments import whole_number
@@ -75,7 +84,7 @@ def matchups(
     matrix of scores, where an undecided match counts a half. Its `.archetypes` says which are
     "always taken", "viable" or "never taken" by a player who knows these odds.
     """
-    scenarios: list[Any] = list(maps) if isinstance(maps, list | tuple) and maps else [maps]
+    scenarios = one_or_many(maps)
     for scenario in scenarios:
         require("matchups", scenario, Scenario, '[bf.load("clearing"), bf.load("ford")], size=3')
         require_valid(scenario)
@@ -83,7 +92,7 @@ def matchups(
         raise UsageError("bots: matchups takes one bot, since the teams change sides.")
     lab, names = Lab(seed, bots, executor, progress, allow_large), _names(scenarios, archetypes)
     size = whole_number("size", size, 1, MAX_TEAM_SIZE)
-    count, per_side = math.comb(len(names) + size - 1, size), 2 * -(-checked_matches(n) // 4)
+    count, per_side = math.comb(len(names) + size - 1, size), matches_per_side(n)
     study = f"With {counted(count, 'team')}, this study"
     lab.require_sensible(study, scenarios[0], count * (count - 1) * len(scenarios), per_side)
     teams = list(combinations_with_replacement(names, size))
@@ -95,7 +104,7 @@ def matchups(
     )
     order = matrix.mean(axis=1).sort_values(ascending=False, kind="stable").index
     method = (
-        f"{2 * per_side:,} matches for each pair{' on each map' * (len(scenarios) > 1)}, "
+        f"{matches_text(per_side, len(scenarios))}, "
         f"seed {lab.seed}, {bots_text(lab.engine(scenarios[0]).bot_names)}."
     )
     caption = f"{listed(each.title for each in scenarios)}: {count:,} teams of {size}. {method}"
