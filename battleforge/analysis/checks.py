@@ -6,22 +6,18 @@ from typing import Any
 import pandas as pd
 
 from battleforge.analysis.arguments import design_list
-from battleforge.analysis.claims import beyond, region_of
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
-from battleforge.analysis.overview import distinct_titles, number_text, range_text
+from battleforge.analysis.overview import distinct_titles, range_text
 from battleforge.analysis.samples import Sample
 from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import checked_matches
+from battleforge.analysis.starters import coin_toss_note, starter_text
 from battleforge.analysis.tables import Figure, Study, cells, estimate_in, readable
 from battleforge.core.protocols import Bots, Design
 from battleforge.core.targets import Verdict, verdict
-from battleforge.core.words import listed
 
 VERDICT_MATCHES = 10_000
-FIRST_MOVER = "first_mover_share"
-DECISIVE_START = beyond(0.5, 0.3)
-COIN_TOSS = " But who begins all but settles the match, and that is not balance."
 _COLUMNS = ["metric", "target_low", "target_high", "value", "low", "high", "verdict"]
 
 
@@ -114,29 +110,6 @@ def opposed(first: Check, second: Check) -> list[str]:
 def worst(verdicts: Iterable[str]) -> Verdict:
     found = set(verdicts)
     return "missed" if "missed" in found else "unclear" if "unclear" in found else "met"
-
-
-def coin_toss_note(sample: Sample) -> str:
-    if not sample.has_both_starters:
-        return ""
-    share = sample.estimate(FIRST_MOVER)
-    if region_of(share, DECISIVE_START) is None:
-        return ""
-    return (
-        f"Whoever begins wins {number_text(FIRST_MOVER, share.value)} of the decided matches, so "
-        "even totals would not be balance."
-    )
-
-
-def starter_text(sample: Sample) -> str:
-    """The first team's win share for each starter; nothing in a game where only one can begin."""
-    team = sample.design.team_ids[0]
-    metric = f"win_share.{team}"
-    shares = [
-        f"{number_text(metric, part.estimate(metric).value)} with {first} first"
-        for first, part in sample.by_first().items()
-    ]
-    return f"Team {team} wins {listed(shares)}." if shares else ""
 
 
 def _starter_notes(sample: Sample) -> list[str]:

@@ -6,7 +6,6 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import pandas as pd
 
-from battleforge.analysis.checks import coin_toss_note
 from battleforge.analysis.claims import Claim, beyond, holm
 from battleforge.analysis.differences import Difference, differences
 from battleforge.analysis.executors import Workers
@@ -16,6 +15,7 @@ from battleforge.analysis.patch_notes import change_lines, patch_notes
 from battleforge.analysis.samples import Sample
 from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import DEFAULT_MATCHES
+from battleforge.analysis.starters import coin_toss_note
 from battleforge.analysis.tables import Figure, Study, cells, readable
 from battleforge.core.errors import UsageError
 from battleforge.core.markup import Markdown

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import pandas as pd
 
 from battleforge.analysis.arguments import require_design
-from battleforge.analysis.checks import FIRST_MOVER
 from battleforge.analysis.claims import SMALLEST_EDGE
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.samples import Sample
 from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import checked_matches
+from battleforge.analysis.starters import FIRST_MOVER
 from battleforge.analysis.statistics import Estimate, estimate, score
 from battleforge.core.errors import UsageError
 from battleforge.core.models import shown

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from battleforge.analysis.arguments import require_design
-from battleforge.analysis.checks import starter_text
 from battleforge.analysis.claims import Claim, beyond, holm
 from battleforge.analysis.dials import Dial, dials_of
 from battleforge.analysis.executors import Workers
@@ -14,6 +13,7 @@ from battleforge.analysis.lab import Lab
 from battleforge.analysis.overview import estimate_text, metric_label
 from battleforge.analysis.samples import Sample
 from battleforge.analysis.seating import DEFAULT_BOT
+from battleforge.analysis.starters import starter_text
 from battleforge.analysis.statistics import Estimate
 from battleforge.analysis.tables import Figure, Study, cells
 from battleforge.analysis.variants import Variant, variant

@@ -8,13 +8,13 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from battleforge.analysis.arguments import require_design
-from battleforge.analysis.checks import FIRST_MOVER, coin_toss_note
 from battleforge.analysis.dials import dials_of
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import MAX_DESIGNS, Lab
 from battleforge.analysis.samples import Sample
 from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import DEFAULT_MATCHES
+from battleforge.analysis.starters import FIRST_MOVER, coin_toss_note
 from battleforge.analysis.tables import Figure, Study, cells, interval_columns
 from battleforge.analysis.variants import Variant, variant
 from battleforge.core.errors import UsageError

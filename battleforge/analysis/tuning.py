@@ -7,15 +7,7 @@ from typing import Any
 import pandas as pd
 
 from battleforge.analysis.arguments import require_design
-from battleforge.analysis.checks import (
-    COIN_TOSS,
-    Check,
-    coin_toss_note,
-    judged,
-    opposed,
-    target_texts,
-    worst,
-)
+from battleforge.analysis.checks import Check, judged, opposed, target_texts, worst
 from battleforge.analysis.differences import differences
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.knob_search import CLOSER_LOOK, Search, Targets, Trial
@@ -27,6 +19,7 @@ from battleforge.analysis.samples import Sample
 from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.second_bot import matches_within, second_lab
 from battleforge.analysis.simulation import DEFAULT_MATCHES, checked_matches
+from battleforge.analysis.starters import COIN_TOSS, coin_toss_note
 from battleforge.analysis.statistics import Estimate
 from battleforge.analysis.tables import Figure, Shown, Study, cells, estimate_in
 from battleforge.core.arguments import whole_number

@@ -6,20 +6,14 @@ from operator import itemgetter
 
 import pandas as pd
 
-from battleforge.analysis.checks import (
-    COIN_TOSS,
-    coin_toss_note,
-    judged,
-    opposed,
-    target_texts,
-    worst,
-)
+from battleforge.analysis.checks import judged, opposed, target_texts, worst
 from battleforge.analysis.comparison import Comparison, Pair
 from battleforge.analysis.dials import dials_of
 from battleforge.analysis.findings import Answer, Finding, answers, checked
 from battleforge.analysis.overview import bot_text, distinct_titles, metric_label
 from battleforge.analysis.questions import PATCH, patch_questions
 from battleforge.analysis.samples import Sample
+from battleforge.analysis.starters import COIN_TOSS, coin_toss_note
 from battleforge.core.shapes import Picture
 from battleforge.core.words import capitalised, listed
 from battleforge.reports.blocks import Image, Section, Table, in_words, still

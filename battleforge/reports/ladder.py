@@ -6,9 +6,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from battleforge.analysis.checks import FIRST_MOVER
 from battleforge.analysis.ladder import FEWEST_DECIDED, OPPOSED, SCORE, WARNING
 from battleforge.analysis.overview import estimate_text, metric_label
+from battleforge.analysis.starters import FIRST_MOVER
 from battleforge.analysis.statistics import Estimate
 from battleforge.core.words import listed
 from battleforge.reports.blocks import Block, Section, Table, chart

@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from battleforge.analysis.checks import DECISIVE_START, FIRST_MOVER
 from battleforge.analysis.claims import region_of
 from battleforge.analysis.differences import value_text
 from battleforge.analysis.overview import metric_label, number_text
+from battleforge.analysis.starters import DECISIVE_START, FIRST_MOVER
 from battleforge.analysis.tables import estimate_in, interval_columns
 from battleforge.core.models import is_number
 from battleforge.core.targets import is_share

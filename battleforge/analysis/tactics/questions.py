@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from battleforge.analysis.checks import DECISIVE_START, FIRST_MOVER
 from battleforge.analysis.claims import beyond
 from battleforge.analysis.findings import Question, leader
 from battleforge.analysis.overview import estimate_text
 from battleforge.analysis.questions import level_of
 from battleforge.analysis.samples import Sample
+from battleforge.analysis.starters import DECISIVE_START, FIRST_MOVER
 from battleforge.analysis.statistics import Estimate, estimate, score
 
 SLIGHT_LEAD = 0.05

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from battleforge.analysis.arguments import require
-from battleforge.analysis.checks import starter_text
 from battleforge.analysis.claims import Region, above, below, holm
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.findings import Question
@@ -16,6 +15,7 @@ from battleforge.analysis.overview import amount_text, change_text, estimate_tex
 from battleforge.analysis.samples import Sample
 from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import DEFAULT_MATCHES
+from battleforge.analysis.starters import starter_text
 from battleforge.analysis.statistics import RISK, Estimate, estimate, paired_change
 from battleforge.analysis.tables import Figure, Study, cells
 from battleforge.analysis.tactics.lineups import ANY_TEAM_SIZE
