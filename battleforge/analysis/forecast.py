@@ -13,7 +13,7 @@ import pandas as pd
 
 from battleforge.analysis.background import WORKERS
 from battleforge.analysis.engine import Engine, Run, engine_for
-from battleforge.analysis.overview import starter_groups, typical_match
+from battleforge.analysis.match_rows import starter_groups, typical_match
 from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.statistics import Estimate, estimate
 from battleforge.core.protocols import Design

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from battleforge.analysis.match_rows import starter_groups
 from battleforge.core.protocols import Design
 from battleforge.core.targets import is_share
 from battleforge.core.words import counted, listed
@@ -14,6 +15,7 @@ from battleforge.core.words import counted, listed
 if TYPE_CHECKING:
     from battleforge.analysis.results import Results
 
+INTERVALS = "95% intervals are in brackets."
 _LABELS = {
     "undecided": "share undecided",
     "rounds": "length in rounds",
@@ -90,24 +92,8 @@ def run_text(results: "Results") -> str:
     title = results.design.title + (" (tweaked)" if results.design.is_tweaked else "")
     return (
         f"{title}: {counted(len(results.matches), 'match', 'matches')}, "
-        f"seed {results.seed}, {bots_text(results.bots)}. 95% intervals are in brackets."
+        f"seed {results.seed}, {bots_text(results.bots)}. {INTERVALS}"
     )
-
-
-def starter_groups(matches: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """The matches that each team began; none in a game where only one team can."""
-    if len(matches["first"].cat.categories) < 2:
-        return {}
-    return {str(team): rows for team, rows in matches.groupby("first", observed=True)}
-
-
-def typical_match(matches: pd.DataFrame, winner: str | None) -> int:
-    """The number of one with this outcome, begun by its usual starter and of middling length."""
-    rows = matches[matches["winner"].isna() if winner is None else matches["winner"] == winner]
-    rows = rows[rows["first"] == rows["first"].mode().iloc[0]]
-    lengths = rows[["rounds", "actions"]]
-    gaps = (lengths - lengths.median()).abs().sort_values(["rounds", "actions"], kind="stable")
-    return int(gaps.index[0])
 
 
 def overview(results: "Results") -> pd.DataFrame:

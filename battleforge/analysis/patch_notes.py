@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from battleforge.analysis.overview import change_text, metric_label, number_text
-from battleforge.analysis.tables import INTERVALS, estimate_in
+from battleforge.analysis.overview import INTERVALS, change_text, metric_label, number_text
+from battleforge.analysis.tables import estimate_in
 from battleforge.core.arguments import checked_text
 from battleforge.core.markup import Markdown, escaped
 from battleforge.core.words import listed

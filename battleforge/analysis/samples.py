@@ -7,7 +7,7 @@ from typing import Any, Self
 import pandas as pd
 
 from battleforge.analysis.engine import Engine, Run
-from battleforge.analysis.overview import starter_groups
+from battleforge.analysis.match_rows import starter_groups
 from battleforge.analysis.statistics import RISK, Estimate, estimate, estimates, paired_change
 
 

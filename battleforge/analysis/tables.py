@@ -6,10 +6,9 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import pandas as pd
 
-from battleforge.analysis.overview import change_text, estimate_text
+from battleforge.analysis.overview import INTERVALS, change_text, estimate_text
 from battleforge.analysis.statistics import Estimate
 
-INTERVALS = "95% intervals are in brackets."
 MOST_ROWS_SHOWN = 60
 LONGEST_UNBROKEN = 36  # letters in a cell
 

@@ -7,7 +7,8 @@ from matplotlib.legend import Legend
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from battleforge.analysis.overview import bots_text, starter_groups
+from battleforge.analysis.match_rows import starter_groups
+from battleforge.analysis.overview import bots_text
 from battleforge.analysis.statistics import Estimate, estimate
 from battleforge.core.colours import team_colours
 from battleforge.core.words import counted

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from battleforge.analysis.overview import typical_match
+from battleforge.analysis.match_rows import typical_match
 from battleforge.analysis.results import Results
 from battleforge.core.shapes import Picture
 from battleforge.core.svg import element, framed

@@ -16,9 +16,9 @@ from battleforge.analysis.armies.price_fit import (
     resamples,
 )
 from battleforge.analysis.claims import Claim, beyond, holm
-from battleforge.analysis.overview import change_text, estimate_text
+from battleforge.analysis.overview import INTERVALS, change_text, estimate_text
 from battleforge.analysis.statistics import Array, Estimate, resampled
-from battleforge.analysis.tables import INTERVALS, Figure, Study, cells, readable
+from battleforge.analysis.tables import Figure, Study, cells, readable
 from battleforge.armies.catalog import ArmyCatalog
 from battleforge.armies.limits import MAX_POINTS
 from battleforge.armies.prices import Price, labels, prices

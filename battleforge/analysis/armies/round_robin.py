@@ -27,8 +27,9 @@ from battleforge.analysis.contests import (
 )
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
+from battleforge.analysis.overview import INTERVALS
 from battleforge.analysis.seating import DEFAULT_BOT
-from battleforge.analysis.tables import INTERVALS, Study, cells, readable
+from battleforge.analysis.tables import Study, cells, readable
 from battleforge.armies.catalog import ArmyCatalog
 from battleforge.armies.deployment import Force
 from battleforge.armies.lists import ArmyList
