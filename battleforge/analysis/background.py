@@ -25,7 +25,7 @@ class Job(Protocol):
     def cancel(self) -> None: ...
 
 
-class Workers:
+class SharedThreads:
     def __init__(self) -> None:
         self._jobs: list[Job] = []
         self._threads: list[threading.Thread] = []
@@ -72,4 +72,4 @@ class Workers:
             thread.join(EXIT_PATIENCE_SECONDS)
 
 
-WORKERS = Workers()
+THREADS = SharedThreads()

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.background import WORKERS
+from battleforge.analysis.background import THREADS
 from battleforge.analysis.engine import Engine, Run, engine_for
 from battleforge.analysis.match_rows import starter_groups, typical_match
 from battleforge.analysis.seating import DEFAULT_BOT
@@ -58,7 +58,7 @@ class Forecast:
         self._piece_size = len(design.starters)  # or a multiple, so that each begins equally often
         self._work_seconds = 0.0
         self._reading: Reading | None = None
-        WORKERS.submit(self)
+        THREADS.submit(self)
 
     @property
     def is_finished(self) -> bool:

@@ -19,8 +19,8 @@ from battleforge.core.shapes import (
     Style,
     Text,
 )
-from battleforge.widgets.damage import damaged, overlaps
 from battleforge.widgets.parts import close_all
+from battleforge.widgets.repaint import changed_boxes, overlaps
 
 DENSITY = 2  # drawn at twice the size and halved by CSS, to stay sharp on dense screens
 PAGE_FURNITURE = 180  # pixels of a window's height that JupyterLab and a status line take
@@ -92,7 +92,7 @@ class PictureCanvas(Canvas):  # type: ignore[misc]
             self.layout.width = (
                 f"clamp({picture.width * SMALLEST_SCALE:.0f}px, {fitted}, {picture.width}px)"
             )
-        self._paint(None if before is None else damaged(before, picture))
+        self._paint(None if before is None else changed_boxes(before, picture))
 
     def close(self) -> None:
         for image in getattr(self, "_images", {}).values():

@@ -18,6 +18,7 @@ Indices = NDArray[np.intp]
 
 FEWEST_BUYERS = 20  # lists that must pay a price, for it to be fitted
 FEWEST_FIGHTS = 30  # that must tell an entry from the others. Resampling fewer is overconfident.
+FEWEST_LEAGUES = 20  # with a decided fight between unseen lists, to test the fit on
 RESAMPLES = 400
 FOLDS = 5
 RIDGE = 0.01  # keeps the fit finite where something always wins, and is too weak to do more
@@ -149,7 +150,7 @@ def held_out_accuracy(fit: PriceFit, record: Record, draws: Array) -> list[Estim
     won, _, lost = record.results.T * is_unseen
     right = (won + lost + np.sign(leads.round(6)) * (won - lost)) / 2  # equal costs count a half
     *hits, decided = (np.bincount(record.leagues, each) for each in (*right, won + lost))
-    if np.count_nonzero(decided) < FEWEST_BUYERS:
+    if np.count_nonzero(decided) < FEWEST_LEAGUES:
         return [Estimate()] * 3
     return [
         Estimate(each.sum() / decided.sum(), *np.quantile(draws @ each / (draws @ decided), ENDS))

@@ -11,7 +11,7 @@ from battleforge.tactics.editing.symmetry import Symmetry
 from battleforge.widgets.controls import HTML, Box, Text
 from battleforge.widgets.forms.rows import parsed_number
 from battleforge.widgets.parts import Chip, Chips, Menu, box, button, hidden_html
-from battleforge.widgets.tactics.mapmaker import NO_ZONE, Mapmaker, Shape, Tool
+from battleforge.widgets.tactics.mapmaker import NO_ZONE, Mapmaker, StrokeShape, Tool
 from battleforge.widgets.tactics.swatches import swatch
 
 GROUPS = {
@@ -64,7 +64,7 @@ class MapPage:
         for name, chips in self._palette.items():
             tools = (tool for tool in swatches if tool.kind in GROUPS[name])
             chips.show((self._chip(tool, swatches[tool][0]) for tool in tools), [maker.tool])
-        self._shapes.show((Chip(each, each) for each in get_args(Shape)), [maker.shape])
+        self._shapes.show((Chip(each, each) for each in get_args(StrokeShape)), [maker.shape])
         self._symmetry.show(((each, each) for each in get_args(Symmetry)), maker.symmetry)
         if (size := (scenario.board.width, scenario.board.height)) != self._size:
             self._size = size

@@ -12,7 +12,7 @@ from battleforge.tactics.editing.units import Seat
 from battleforge.tactics.scenario import Placement, Scenario
 from battleforge.widgets.session import Session
 
-Shape = Literal["brush", "rectangle", "fill"]
+StrokeShape = Literal["brush", "rectangle", "fill"]
 
 
 class Tool(NamedTuple):
@@ -42,7 +42,7 @@ class Stroke:
 class Mapmaker:
     def __init__(self, session: Session[Scenario]) -> None:
         self.session = session
-        self.shape: Shape = "brush"
+        self.shape: StrokeShape = "brush"
         self.symmetry: Symmetry = "none"
         self.overlay: str | None = None
         self.hover: Tile | None = None

@@ -10,7 +10,7 @@ MOST_BOXES = 24  # beyond this, sorting out the shapes costs more than painting 
 _extent = lru_cache(maxsize=20_000)(extent)
 
 
-def damaged(before: Picture, after: Picture) -> list[Box] | None:
+def changed_boxes(before: Picture, after: Picture) -> list[Box] | None:
     """Boxes that cover every difference, on whole pixels; None if it is best to paint it all."""
     if (before.width, before.height) != (after.width, after.height):
         return None
