@@ -33,6 +33,9 @@ class Sitting(Generic[M]):
     def put_down(self) -> None:
         """Drop whatever is selected or under way, since the match has jumped."""
 
+    def cancel(self) -> None:
+        """What the Escape key does."""
+
     def _is_persons_moment(self, match: M) -> bool:
         """Whether undo and redo stop here."""
         return True

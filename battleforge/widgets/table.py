@@ -138,7 +138,9 @@ class Table(Box, Generic[S]):
         change()
 
     def _on_key(self, key: str, *_modifiers: bool) -> None:
-        if self.is_replay:
+        if key == "Escape":
+            self._do(self._sitting.cancel)
+        elif self.is_replay:
             self._transport.on_key(key)
 
     def _on_seek(self, position: int) -> None:

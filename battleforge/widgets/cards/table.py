@@ -39,12 +39,6 @@ class CardTable(Table[Playtest]):
     def _on_click(self, x: float, y: float) -> None:
         self._do(partial(self._sitting.click, self._sitting.point(x, y)))
 
-    def _on_key(self, key: str, *_modifiers: bool) -> None:
-        if key == "Escape":
-            self._do(self._sitting.cancel)
-        else:
-            super()._on_key(key)
-
     def _carry_on(self) -> None:
         if self._sitting.view.is_enemy_acting and not self._start(self._show_enemy_turn):
             self._notice = Notice(self._sitting.let_enemy_act())

@@ -53,9 +53,7 @@ class RaidTable(Table[Playtest]):
         self._do(partial(self._sitting.click, spot))
 
     def _on_key(self, key: str, *_modifiers: bool) -> None:
-        if key == "Escape":
-            self._do(self._sitting.cancel)
-        elif self.is_replay and key in ("ArrowLeft", "ArrowRight", " "):
+        if key == "Escape" or (self.is_replay and key in ("ArrowLeft", "ArrowRight", " ")):
             super()._on_key(key)
         else:
             self._scene.pan_by_key(key)

@@ -66,12 +66,6 @@ class Board(Table[Playtest]):
                 if tile is not None and not self._sitting.is_bots_turn:
                     self._notice = None
 
-    def _on_key(self, key: str, *_modifiers: bool) -> None:
-        if key == "Escape":
-            self._do(self._sitting.cancel)
-        else:
-            super()._on_key(key)
-
     def _on_opponent(self, bots: dict[str, Bot]) -> None:
         self._press(partial(self._jump, partial(self._sitting.seat, bots)))
 
