@@ -22,7 +22,7 @@ from battleforge.core.protocols import Bots, Design, require_valid
 from battleforge.core.words import suggestion
 
 WAYS = {"down": -1, "up": 1}
-FOREGONE = 0.99
+FOREGONE = 0.99  # a win share from which the win counts as certain
 
 
 class Nudge(NamedTuple):

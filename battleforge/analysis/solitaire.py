@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from battleforge.analysis.engine import Effort, Run, named
 from battleforge.analysis.ledger import Ledger
 from battleforge.analysis.seating import DEFAULT_BOT, bad_choice, bot_name, bots_by_team
-from battleforge.core.dice import bot_seed
+from battleforge.core.dice import bot_seed, new_seed
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.protocols import BuiltIn, Design, M, require_valid
 
@@ -65,7 +65,7 @@ class SolitaireEngine(ABC, Generic[M]):
     def _plan(self, match: Any, rng: Random) -> Sequence[object]:
         if isinstance(self._bot, str):
             return self.BOTS[self._bot].plan(match, rng)
-        return [self._bot(match._reseeded(rng.getrandbits(48)), rng)]
+        return [self._bot(match._reseeded(new_seed(rng)), rng)]
 
     def _apply(self, match: M, action: object) -> M:
         try:

@@ -12,6 +12,7 @@ from battleforge.cards.judgement import FAR_OFF, lead, outlook
 from battleforge.cards.kit import Kit
 from battleforge.cards.match import Fight
 from battleforge.cards.turns import Turn, plays
+from battleforge.core.dice import new_seed
 from battleforge.core.protocols import BuiltIn
 
 WIDEST = 24  # runs of plays kept at each length, since a large hand has millions
@@ -45,7 +46,7 @@ def search_plan(fight: Fight, rng: Random) -> Plan:
     lines = sorted(lines, key=lambda line: -line.score)[:CANDIDATES]
     if len(lines) == 1 or lines[0].score >= SURE:
         return lines[0].plan
-    futures = [fight._reseeded(rng.getrandbits(48)) for _ in range(FUTURES)]
+    futures = [fight._reseeded(new_seed(rng)) for _ in range(FUTURES)]
     return max(
         (line.plan for line in lines),
         key=lambda plan: sum(_prospects(future, plan, rng) for future in futures),

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from battleforge.core.palette import INK
+
 
 class TeamColours(NamedTuple):
     body: str
@@ -11,9 +13,9 @@ class TeamColours(NamedTuple):
 
 
 # One is light and one dark, so the teams differ with no colour vision at all.
-ORANGE = TeamColours("#ffa235", "#5c2f00", "#161b24")
+ORANGE = TeamColours("#ffa235", "#5c2f00", INK)
 BLUE = TeamColours("#2451c4", "#f2f6ff", "#ffffff")
-NEUTRAL = TeamColours("#c3c8d0", "#161b24", "#161b24")
+NEUTRAL = TeamColours("#c3c8d0", INK, INK)
 
 
 def team_colours(teams: Sequence[str], team: str | None) -> TeamColours:

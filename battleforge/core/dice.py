@@ -30,6 +30,11 @@ def match_seed(run_seed: int, index: Bits) -> Bits:
     return seed
 
 
+def new_seed(rng: Random) -> int:
+    """For a match, and of the same size as `match_seed`'s."""
+    return rng.getrandbits(48)
+
+
 def bot_seed(seed: Bits) -> Bits:
     """Where the bots' choices start in the match with this seed, apart from its dice."""
     return splitmix64(_BOT_STREAM, seed)

@@ -3,6 +3,7 @@
 from random import Random
 from typing import Any, Generic
 
+from battleforge.core.dice import new_seed
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.protocols import M, moments
 from battleforge.widgets.timeline import Timeline
@@ -86,7 +87,3 @@ class Sitting(Generic[M]):
     def _require_own_match(self) -> None:
         if self.is_watching:
             raise IllegalActionError(REPLAY_REFUSAL)
-
-
-def new_seed(coin: Random) -> int:
-    return coin.getrandbits(48)

@@ -5,11 +5,11 @@ from random import Random
 from typing import Any
 
 from battleforge.analysis import simulate
-from battleforge.core.dice import checked_seed
+from battleforge.core.dice import checked_seed, new_seed
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design, Match
 from battleforge.widgets.playing import require_own_start, table_for
-from battleforge.widgets.sitting import Sitting, new_seed
+from battleforge.widgets.sitting import Sitting
 from battleforge.widgets.table import Table
 
 

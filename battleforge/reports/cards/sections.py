@@ -11,6 +11,7 @@ from battleforge.analysis.lab import Lab
 from battleforge.analysis.overview import estimate_text, number_text
 from battleforge.analysis.questions import change_question, undecided_question
 from battleforge.analysis.results import Results
+from battleforge.analysis.sensitivity import FOREGONE
 from battleforge.cards.bots import BOTS
 from battleforge.cards.descriptions import card_lines
 from battleforge.cards.encounter import ENEMY, HERO, Encounter
@@ -26,7 +27,6 @@ from battleforge.reports.sections import length_section, outcome_section, steps_
 # Long fights and many kinds of card get fewer fights each, so that a report stays quick.
 ACTIONS_FOR_DECKS, ACTIONS_FOR_A_BOT = 200_000, 6_000
 FEWEST_FIGHTS = 10
-FOREGONE = 0.99
 WIDE_GAP = 0.1
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from battleforge.core import palette
 from battleforge.core.shapes import Shape, Style, Text
 from battleforge.tactics.picture.grid import Grid
 
@@ -9,7 +10,7 @@ from battleforge.tactics.picture.grid import Grid
 RAMP = ("#57308a", "#8f3490", "#c9407a", "#f2695a", "#fda44a", "#fbe56b")
 DIMMED = "#10141bb0"
 FAINTEST = 0.02  # of the busiest tile
-LETTERING = ("#ffffff", "#161b24")
+LETTERING = ("#ffffff", palette.INK)
 
 
 def heat(grid: Grid, amounts: Sequence[Sequence[float]]) -> Iterator[Shape]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from time import monotonic
 
 from battleforge.analysis.forecast import FIRST_MATCHES, Forecast, Reading
+from battleforge.analysis.progress import SLOW_LOAD_SECONDS
 from battleforge.core.protocols import Design
 from battleforge.widgets.parts import start_task
 
@@ -12,7 +13,6 @@ POLL_SECONDS = 0.015
 BREATH_SECONDS = 0.002  # between pieces of work on this thread, for the page's messages
 READING_SECONDS = 0.3  # between readings, once the first are shown
 FEWEST_MATCHES = 100  # fewer than this are shown only if they are slow to come
-SLOW_SET_UP_SECONDS = 2.0  # by then the kernel is being compiled, not read from the cache
 
 
 class Live:
@@ -64,7 +64,7 @@ class Live:
         while True:
             is_over = forecast.is_finished and (opened is None or opened.is_finished)
             if is_over or self._is_news(forecast) or monotonic() - last_news > READING_SECONDS:
-                is_slow = monotonic() - started > SLOW_SET_UP_SECONDS
+                is_slow = monotonic() - started > SLOW_LOAD_SECONDS
                 self.is_compiling = is_slow and not forecast.is_set_up
                 self.reading = forecast.reading()
                 self.opened_reading = opened.reading() if opened else None

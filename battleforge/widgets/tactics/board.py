@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from battleforge.analysis.progress import COMPILING, load_with_notice
+from battleforge.analysis.progress import COMPILING, SLOW_LOAD_SECONDS, load_with_notice
 from battleforge.analysis.tactics.players import bot_name
 from battleforge.core.protocols import Bot
 from battleforge.core.shapes import Picture
@@ -24,7 +24,6 @@ from battleforge.widgets.tactics.highlights import playtest_picture
 from battleforge.widgets.tactics.playtest import Playtest
 
 BOT_PAUSE_SECONDS = 0.4  # between a bot's actions, so that the eye can follow
-SLOW_LOAD_SECONDS = 2.0  # by then the kernel is being compiled, not read from the cache
 
 
 class Board(Table[Playtest]):

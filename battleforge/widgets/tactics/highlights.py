@@ -25,11 +25,12 @@ from battleforge.widgets.tactics.previews import (
     label_size,
     preview,
     region,
+    selection_mark,
     trace,
 )
 
 AIM = "#7a3bb0"
-UNSEEN = "#161b2455"
+UNSEEN = palette.INK + "55"
 
 
 def playtest_picture(playtest: Playtest) -> Picture:
@@ -44,7 +45,7 @@ def playtest_picture(playtest: Playtest) -> Picture:
         if order is None or order.kind in ("shoot", "face"):
             under += _shadow(grid, match, unit, action)
         under += _choices(grid, match, unit, order, actions)
-        under.append(grid.square(unit.at, Style("#ffffffb0", palette.INK, 2.5), inset=1.5))
+        under.append(selection_mark(grid, unit.at))
         if not isinstance(action, Shoot | Face):
             over += _chances(grid, match, _shots(actions, order))
     if action is not None:
@@ -52,7 +53,7 @@ def playtest_picture(playtest: Playtest) -> Picture:
         under += beneath
         over += above
     if playtest.hover is not None:
-        under.append(grid.square(playtest.hover, Style(None, "#161b2480", 1.5), inset=1))
+        under.append(grid.square(playtest.hover, Style(None, palette.INK + "80", 1.5), inset=1))
     if match.is_over:
         over += _banner(grid, match)
     return board_picture(grid, match, under, over)

@@ -18,7 +18,7 @@ from battleforge.tactics.picture.ground import ground, objective_tile, zone
 from battleforge.tactics.picture.tokens import badge, placed_token
 from battleforge.tactics.scenario import Scenario
 from battleforge.widgets.tactics.mapmaker import Mapmaker
-from battleforge.widgets.tactics.previews import HIT
+from battleforge.widgets.tactics.previews import HIT, selection_mark
 
 PIE_STEPS = 24
 
@@ -71,7 +71,7 @@ def map_picture(maker: Mapmaker, traffic: Array | None) -> Picture:
     grid = frame.grid
     shapes = [Rect(0, 0, *frame.size, Style(palette.FRAME)), *_floor(frame, scenario)]
     if (selected := maker.selected) and selected.at in frame:
-        shapes.append(grid.square(selected.at, Style("#ffffffb0", palette.INK, 2.5), inset=1.5))
+        shapes.append(selection_mark(grid, selected.at))
     for team, unit in scenario.placements():
         if unit.at in frame:
             shapes += placed_token(grid, scenario, team, unit)

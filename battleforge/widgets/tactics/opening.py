@@ -4,14 +4,13 @@ from collections.abc import Mapping
 from random import Random
 
 from battleforge.analysis.seating import bots_by_team
-from battleforge.core.dice import checked_seed
+from battleforge.core.dice import checked_seed, new_seed
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bot, Bots, require_valid
 from battleforge.tactics.bots import BOT_VERSIONS, kind_of
 from battleforge.tactics.match import Match
 from battleforge.tactics.scenario import Scenario
 from battleforge.widgets.playing import require_own_start, table_for
-from battleforge.widgets.sitting import new_seed
 from battleforge.widgets.tactics.board import Board
 from battleforge.widgets.tactics.playtest import Playtest, toss
 

@@ -1,4 +1,4 @@
-"""What a legal action would do, drawn on the board before the click."""
+"""What a legal action would do, drawn before the click, and the marks that boards share."""
 
 import math
 from collections import defaultdict
@@ -27,6 +27,10 @@ Label = tuple[str, str, str]  # text, fill and lettering
 def region(grid: Grid, tiles: set[Tile], fill: str, edge: str) -> Iterator[Shape]:
     yield from (grid.square(tile, Style(fill)) for tile in sorted(tiles))
     yield from grid.outline(tiles, Style(None, edge, 2))
+
+
+def selection_mark(grid: Grid, tile: Tile) -> Shape:
+    return grid.square(tile, Style("#ffffffb0", palette.INK, 2.5), inset=1.5)
 
 
 def label_size(grid: Grid) -> float:
