@@ -26,17 +26,13 @@ from battleforge.reports.style import (
 SCORE_RULE = "an undecided match counts as half"
 
 
-def _rows(table: pd.DataFrame) -> pd.DataFrame:
-    return table.reset_index()
-
-
 def _win_shares(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[rows["metric"].str.startswith("win_share.")]
 
 
 def reward_finding(table: pd.DataFrame) -> str:
     """Whether the top level beats the one below it."""
-    rows = _rows(table)
+    rows = table.reset_index()
     top = rows[rows["metric"] == SCORE].iloc[-1]
     below = rows["bot"].unique()[-2]
     verdict = (
@@ -51,7 +47,7 @@ def reward_finding(table: pd.DataFrame) -> str:
 
 
 def warnings(table: pd.DataFrame) -> list[str]:
-    rows, sentences = _rows(table), []
+    rows, sentences = table.reset_index(), []
     flagged = rows[rows["note"].str.startswith(WARNING)]
 
     def by_bot(metric: str) -> str:
@@ -85,7 +81,7 @@ def skill_ladder(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     Takes `bf.studies.skill_ladder`.
     """
     require_columns(table, ["bot", "metric", *Estimate._fields, "note"], "bf.studies.skill_ladder")
-    rows = _rows(table)
+    rows = table.reset_index()
     shares, bots = _win_shares(rows), list(rows["bot"].unique())
     ax = axes(ax, "Who wins at each level of play", chart_size(table))
     teams = [metric.removeprefix("win_share.") for metric in shares["metric"].unique()]
@@ -125,12 +121,12 @@ def skill_ladder(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
 
 
 def chart_size(table: pd.DataFrame) -> tuple[float, float]:
-    return 9, 1.4 + 0.6 * _rows(table)["bot"].nunique() + 0.3 * len(warnings(table))
+    return 9, 1.4 + 0.6 * table.reset_index()["bot"].nunique() + 0.3 * len(warnings(table))
 
 
 def ladder_section(table: pd.DataFrame, introduction: str) -> Section:
     columns: dict[str, dict[str, str]] = {}
-    for row in _rows(table).to_dict("records"):
+    for row in table.reset_index().to_dict("records"):
         metric, figures = row["metric"], (row["value"], row["low"], row["high"])
         column = columns.setdefault(row["bot"], {"matches": f"{row['matches']:,}"})
         if metric == SCORE:

@@ -94,8 +94,7 @@ def with_unit_moved(
 
 
 def without_unit(scenario: Scenario, seat: Seat, symmetry: Symmetry = "none") -> Scenario:
-    last_first = sorted(_with_twin(scenario, seat, symmetry), reverse=True)
-    return scenario.tweak({each.key: None for each in last_first})
+    return scenario.tweak({each.key: None for each in _with_twin(scenario, seat, symmetry)})
 
 
 def with_unit_in_team(scenario: Scenario, seat: Seat, team: str) -> Scenario:

@@ -92,12 +92,9 @@ def archetype_icon(catalog: Catalog, archetype: str, grid: Grid) -> list[Shape]:
     return [Polygon(outline, Style(palette.MUTED))]
 
 
-def placed_token(
-    grid: Grid, scenario: Scenario, team: str, unit: Placement | Unit
-) -> Iterator[Shape]:
+def placed_token(grid: Grid, scenario: Scenario, team: str, unit: Placement) -> Iterator[Shape]:
     yield from _body(grid, scenario, team, unit)
-    facing = unit.facing if isinstance(unit, Unit) else opening_facing(scenario, team, unit)
-    if facing is not None:
+    if (facing := opening_facing(scenario, team, unit)) is not None:
         yield _pointer(grid, unit.at, facing)
 
 

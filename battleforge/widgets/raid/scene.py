@@ -49,10 +49,9 @@ class Scene:
         rooms = max(len(game.path), min(game.design.max_rooms, ROOMS_AT_FIRST))
         self.camera = Camera.fitting(floor_plan.bounds(rooms), game.design.zoom)
 
-    def pan_by_key(self, key: str) -> bool:
+    def pan_by_key(self, key: str) -> None:
         if step := PAN_KEYS.get(key.lower()):
             self._move(self.camera.panned(step[0] * KEY_PIXELS, step[1] * KEY_PIXELS, self._bounds))
-        return step is not None
 
     def show(self) -> None:
         playtest, game = self._playtest, self._playtest.match
