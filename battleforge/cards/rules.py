@@ -1,4 +1,4 @@
-"""The definition of the game: how a fight starts, and what each action does to it."""
+"""The definition of the game: how a round starts, and what each action does to it."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""Simulation and exact tables for grid tactics."""
+"""Simulation, studies and exact tables for grid tactics."""

@@ -7,7 +7,9 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.tactics.trials import checked_catalog, full_damage
+from battleforge.analysis.tactics.trials import full_damage
+from battleforge.core.errors import InvalidDesignError, UsageError
+from battleforge.core.models import shown
 from battleforge.tactics import formulas
 from battleforge.tactics.catalog import STATS, Ability, Bounds, Catalog
 from battleforge.tactics.effects import Effect
@@ -197,3 +199,14 @@ def _defenses(catalog: Catalog) -> list[int]:
     top = max((each.highest for each in bounds), default=0) + 1
     spaced = np.linspace(0, top, min(top + 1, MOST_CURVE_POINTS)).round().astype(int).tolist()
     return sorted({*spaced, *(each.default for each in bounds)})
+
+
+def checked_catalog(design: object) -> Catalog:
+    catalog = design.catalog if isinstance(design, Scenario) else design
+    if not isinstance(catalog, Catalog):
+        raise UsageError(
+            f'Expected a catalog or a scenario, such as bf.load("standard"), not {shown(design)}.'
+        )
+    if violations := catalog.validate():
+        raise InvalidDesignError(f"The catalog {catalog.id}", violations)
+    return catalog

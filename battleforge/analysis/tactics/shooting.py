@@ -9,13 +9,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from battleforge.analysis.tactics.trials import (
-    a_round_later,
-    after_hit,
-    checked_catalog,
-    dummy,
-    full_damage,
-)
+from battleforge.analysis.tactics.exact import checked_catalog
+from battleforge.analysis.tactics.trials import a_round_later, after_hit, dummy, full_damage
 from battleforge.core.arguments import whole_number
 from battleforge.tactics import formulas
 from battleforge.tactics.catalog import Catalog, Weapon

@@ -3,26 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from battleforge.core.errors import InvalidDesignError, UsageError
-from battleforge.core.models import shown
-from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.effects import SHOVES, Effect
 from battleforge.tactics.impacts import affected, as_turn_starts, struck
-from battleforge.tactics.scenario import Scenario
 from battleforge.tactics.units import Base, Source, Unit
 
 ENDLESS = 2**62  # health that nothing uses up
-
-
-def checked_catalog(design: object) -> Catalog:
-    catalog = design.catalog if isinstance(design, Scenario) else design
-    if not isinstance(catalog, Catalog):
-        raise UsageError(
-            f'Expected a catalog or a scenario, such as bf.load("standard"), not {shown(design)}.'
-        )
-    if violations := catalog.validate():
-        raise InvalidDesignError(f"The catalog {catalog.id}", violations)
-    return catalog
 
 
 def dummy(defense: int, health: int = ENDLESS) -> Unit:

@@ -1,4 +1,4 @@
-"""One line of a form: a label, the widgets for a value, and its reset."""
+"""One line of a form, with its label and reset, and how values are shown and typed."""
 
 import math
 import re
@@ -10,7 +10,7 @@ from typing import Any, Protocol
 from ipywidgets import Widget
 
 from battleforge.core.errors import UsageError
-from battleforge.core.fields import Field, Hint, KeyPath, value_at
+from battleforge.core.fields import Field, KeyPath, value_at
 from battleforge.core.models import Table, shown
 from battleforge.core.words import counted, listed, shortened
 from battleforge.widgets.controls import HTML, Text
@@ -122,14 +122,3 @@ class Row(ABC):
     def _on_reset(self) -> None:
         if change := self.session.change_at(self.path):
             self.session.do(lambda: self.session.reset(change))
-
-
-def slider_span(hint: Hint, value: int, current: tuple[int, int] | None) -> tuple[int, int]:
-    """The usual range, widened for a large value. It must hold still while a slider is dragged."""
-    assert hint.span is not None
-    least, most = sorted(hint.span)
-    if hint.is_bounded:
-        return least, most
-    if current is not None and value <= current[1] and current[0] == least:
-        return current
-    return least, most if value <= most * 0.8 else max(most, 2 * value)

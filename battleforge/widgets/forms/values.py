@@ -6,7 +6,7 @@ from ipywidgets import Widget
 
 from battleforge.core.fields import Hint, entry_type, initial
 from battleforge.widgets.controls import Checkbox, IntSlider
-from battleforge.widgets.forms.rows import Row, parsed_number, slider_span
+from battleforge.widgets.forms.rows import Row, parsed_number
 from battleforge.widgets.parts import Chip, Chips, Menu, set_class
 
 
@@ -24,7 +24,7 @@ class Slider(IntSlider):
         super().__init__(readout=False)
 
     def show(self, hint: Hint, value: int, is_another: bool) -> None:
-        least, most = slider_span(hint, value, None if is_another else (self.min, self.max))
+        least, most = _slider_span(hint, value, None if is_another else (self.min, self.max))
         end = max(most, least + 1)
         # Each step goes to the browser alone and keeps the value in range. Given them together,
         # it may clamp the value to the old range, and send that back as if a person had moved it.
@@ -190,3 +190,14 @@ class IdsRow(OptionalRow):
             (Chip(key, _id_label(key, self.hint), kind="bf-tick") for key in ids), chosen
         )
         self.display_unset(value)
+
+
+def _slider_span(hint: Hint, value: int, current: tuple[int, int] | None) -> tuple[int, int]:
+    """The usual range, widened for a large value. It must hold still while a slider is dragged."""
+    assert hint.span is not None
+    least, most = sorted(hint.span)
+    if hint.is_bounded:
+        return least, most
+    if current is not None and value <= current[1] and current[0] == least:
+        return current
+    return least, most if value <= most * 0.8 else max(most, 2 * value)

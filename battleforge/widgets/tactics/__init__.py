@@ -1,1 +1,1 @@
-"""The board for grid tactics."""
+"""The board for grid tactics, and the studio for scenarios and catalogs."""
