@@ -9,7 +9,8 @@ from battleforge.tactics.board import distance
 ROOT = Path(__file__).parents[1]
 # Frozen copies, so that a balance change in data/ breaks no test of the rules.
 FIXTURES = Path(__file__).parent / "fixtures"
-MARKUP = '<img/src=x/onerror=alert(1)>$\\frac$&"'
+# Trouble for HTML, for matplotlib's mathematics, and for its font.
+MARKUP = '<img/src=x/onerror=alert(1)>$\\frac$&"騎'
 
 
 def unit(unit_id, archetype, x, y, **stats):

@@ -9,7 +9,8 @@ from battleforge.core.checks import Violations, known, within
 from battleforge.core.errors import violation
 from battleforge.core.words import listed, nearest
 from battleforge.tactics.catalog import STATS, Archetype
-from battleforge.tactics.catalog_checks import KIT, repeated
+from battleforge.tactics.catalog_checks import KIT
+from battleforge.core.checks import repeated
 
 
 def catalog_violations(catalog: ArmyCatalog) -> Violations:

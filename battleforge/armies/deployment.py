@@ -1,6 +1,6 @@
 """From lists to a scenario that can be played."""
 
-import re
+from battleforge.core.words import joined
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import count
@@ -64,7 +64,7 @@ def battle(forces: Sequence[Force], scenario: Scenario) -> Scenario:
             f"{one.army.name} and {other.army.name} cannot meet, since their army catalogs use "
             "different tactics catalogs. Give both lists one catalog."
         )
-    ids = [re.sub(r"[\s.]+", "-", force.army.id.strip()) for force in forces]
+    ids = [joined(force.army.id, "-") for force in forces]
     ids[1] += "-2" * (ids[0] == ids[1])
     renamed = dict(zip(scenario.teams, ids, strict=True))
     metrics = {f"win_share.{old}": f"win_share.{new}" for old, new in renamed.items()}

@@ -1,6 +1,7 @@
 """Checks that every game's validation makes."""
 
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
 
 from battleforge.core.errors import Violation, violation
 from battleforge.core.words import suggestion
@@ -12,6 +13,10 @@ def within(path: str, value: float | None, least: float, most: float) -> Violati
     if value is not None and not least <= value <= most:
         message = f"{path} is {value}, but it must be from {least:,} to {most:,}."
         yield violation("out_of_range", message, path=path, value=value, least=least, most=most)
+
+
+def repeated(items: Iterable[str]) -> list[str]:
+    return [item for item, count in Counter(items).items() if count > 1]
 
 
 def known(

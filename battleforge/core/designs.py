@@ -50,7 +50,7 @@ class Playable(Document):
     @abstractmethod
     def _picture(self) -> Picture: ...
 
-    def _checks(self, match: Any) -> list[int]:
+    def _replay_figures(self, match: Any) -> list[int]:
         """Figures that a saved match must come to again, if its file cannot hold all the rules."""
         return []
 

@@ -22,7 +22,7 @@ from pydantic_core import ErrorDetails
 
 from battleforge.core.errors import FileFormatError
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.words import listed, nearest, shortened, suggestion
+from battleforge.core.words import joined, listed, nearest, shortened, suggestion
 
 Data = dict[str, Any]
 
@@ -47,7 +47,7 @@ def _checked_name(text: str) -> str:
 
 def checked_id(text: str) -> str:
     if re.search(r"[\s.]", _checked_name(text)):
-        better = re.sub(r"[\s.]+", "_", text.strip())
+        better = joined(text, "_")
         raise ValueError(
             f"an id holds no spaces or dots. Give an id, such as {better!r}, and not a name"
         )

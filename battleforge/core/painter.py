@@ -1,14 +1,12 @@
 """Paints shapes as a still picture. Import it late: matplotlib is slow to load."""
 
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from io import BytesIO
 
 from matplotlib import image, patches
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from battleforge.core.fonts import find_fonts
 from battleforge.core.shapes import Circle, Image, Line, Picture, Polygon, Rect, Shape, Text
 
 POINTS_PER_INCH = 72  # at this size one of matplotlib's points is one of the picture's pixels
@@ -23,19 +21,9 @@ def png(picture: Picture) -> bytes:
     for order, shape in enumerate(picture.shapes):
         _paint(ax, shape, order)
     output = BytesIO()
-    with missing_letters_ignored():
-        figure.savefig(
-            output, format="png", dpi=POINTS_PER_INCH * DENSITY, metadata={"Software": None}
-        )
+    find_fonts(figure)
+    figure.savefig(output, format="png", dpi=POINTS_PER_INCH * DENSITY, metadata={"Software": None})
     return output.getvalue()
-
-
-@contextmanager
-def missing_letters_ignored() -> Iterator[None]:
-    """A letter that the font lacks shows as a box, which says as much as a warning for each."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
-        yield
 
 
 def mimebundle(picture: Picture) -> tuple[dict[str, object], dict[str, object]]:

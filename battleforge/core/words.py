@@ -1,6 +1,7 @@
 """Small helpers for messages."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -27,7 +28,17 @@ def with_article(noun: str) -> str:
 
 def as_id(name: str) -> str:
     """`Border Watch` gives `border-watch`. It is empty if the name has no letter or digit."""
-    return "-".join(re.findall(r"\w+", name.lower()))
+    return "-".join(only_letters(name.lower(), " ").split())
+
+
+def only_letters(text: str, filler: str, also: str = "_") -> str:
+    """With `filler` for all else. Unlike `\\w`, it keeps the vowel signs of Hindi or Thai."""
+    return "".join(c if c in also or unicodedata.category(c)[0] in "LMN" else filler for c in text)
+
+
+def joined(name: str, joint: str) -> str:
+    """Without the spaces and dots that an id may not hold."""
+    return re.sub(r"[\s.]+", joint, name.strip())
 
 
 def duration(seconds: float) -> str:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError
+from battleforge.core.words import only_letters
 from battleforge.files import workspace
 from battleforge.files.disk import is_file, read_text, require_folder, write_text
 from battleforge.files.formats import CATALOG_KEYS, catalog_of
@@ -28,7 +29,7 @@ def suggested_path(document: Document) -> Path:
     if path := home_path(document):
         return path
     data = workspace.workspace_folder() / "data"
-    name = "".join(letter if letter.isalnum() or letter == "_" else "-" for letter in document.id)
+    name = only_letters(document.id, "-")
     is_usable = data.is_dir() and not workspace.is_bundled(data / name)
     return (data if is_usable else Path.cwd()) / f"{name}{document.SUFFIX}"
 

@@ -36,7 +36,7 @@ def match_text(match: Match) -> str:
         "design": {"format": design.FORMAT, **design.to_data()},
         "actions": [str(action) for action in match.history],
     }
-    if checks := design._checks(match):
+    if checks := design._replay_figures(match):
         saved["checks"] = checks
     return json.dumps(saved, indent=1, ensure_ascii=False) + "\n"
 
@@ -62,7 +62,7 @@ def read_match(data: Data, path: Path) -> Match:
             match = match.apply(action)
     except BattleForgeError as error:
         raise FileFormatError(f"{path} does not replay, at {place}: {error}") from None
-    if saved.checks and design._checks(match) not in ([], list(saved.checks)):
+    if saved.checks and design._replay_figures(match) not in ([], list(saved.checks)):
         raise FileFormatError(
             f"{path} does not replay as it was played: a registered type or rule has changed. "
             'Register the one that it was played with, or delete "checks" from the file to '

@@ -128,7 +128,7 @@ class Dungeon(Solitaire):
     def _stock(self) -> Stock:
         return Stock(self)
 
-    def _checks(self, match: "Game") -> list[int]:
+    def _replay_figures(self, match: "Game") -> list[int]:
         if all(each in BUILT_IN for each in self._captured.values()):
             return []
         ends = [figure for raid in match.raids for figure in (raid.strength, raid.reached)]

@@ -15,7 +15,6 @@ from matplotlib.figure import Figure
 from battleforge.analysis.overview import metric_label
 from battleforge.analysis.tables import readable
 from battleforge.core.collector import collector_paused
-from battleforge.core.painter import missing_letters_ignored
 from battleforge.core.shapes import Picture
 from battleforge.core.svg import svg
 
@@ -77,7 +76,7 @@ def chart(draw: Callable[..., Axes], *arguments: object, size: tuple[float, floa
     canvas: Any = FigureCanvasSVG(figure)
     ax = draw(*arguments, ax=figure.add_subplot())
     # The browser draws the text, so it has the letters that matplotlib's font lacks.
-    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "report"}), missing_letters_ignored():
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "report"}):
         # Unlike `savefig`, this draws the figure only once.
         canvas.print_svg(output, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
     return Image(output.getvalue(), round(size[0] * PIXELS_PER_INCH), ax.get_title())

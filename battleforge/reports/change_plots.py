@@ -13,6 +13,7 @@ from battleforge.analysis.sensitivity import WAYS
 from battleforge.analysis.tables import estimate_in
 from battleforge.core.arguments import whole_number
 from battleforge.core.targets import is_share
+from battleforge.reports.style import even_line
 from battleforge.reports.style import (
     INK,
     QUIET,
@@ -20,6 +21,7 @@ from battleforge.reports.style import (
     axes,
     dot,
     footnote,
+    in_any_script,
     label_rows,
     literal,
     margin_note,
@@ -33,6 +35,7 @@ MOST_BARS = 15
 WAY_COLOURS = {"down": SERIES[4], "up": SERIES[0]}
 
 
+@in_any_script
 def compare(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None = None) -> Axes:
     """Before and after, with the change. Takes `bf.compare`. By default it shows the shares."""
     require_columns(table, ["metric", "before", "after", "change"], "bf.compare")
@@ -48,13 +51,14 @@ def compare(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None =
     label_rows(ax, [label for label, _ in rows])
     if is_share(rows[0][1]["metric"]):
         ax.set_xlim(0, 1)
-        ax.axvline(0.5, color=QUIET, lw=0.8, ls=":", zorder=0)
+        even_line(ax)
         ax.xaxis.set_major_formatter(PercentFormatter(1))
     top_legend(ax, [was, now], ["before", "after"])
     footnote(ax, table, "Lines are 95% intervals. A change in bold is too large to be luck.")
     return ax
 
 
+@in_any_script
 def catalog_patch(
     table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None = None
 ) -> Axes:
@@ -87,6 +91,7 @@ def compared_rows(table: pd.DataFrame, metric: str | None) -> list[tuple[str, An
     return found
 
 
+@in_any_script
 def sensitivity(table: pd.DataFrame, most: int = MOST_BARS, *, ax: Axes | None = None) -> Axes:
     """A tornado chart of the `most` numbers that matter most. Takes `bf.studies.sensitivity`."""
     require_columns(table, ["label", "current", "step", "clear", *WAYS], "bf.studies.sensitivity")

@@ -13,11 +13,13 @@ from battleforge.analysis.statistics import Estimate
 from battleforge.core.words import listed
 from battleforge.reports.blocks import Block, Section, Table, chart
 from battleforge.reports.outcome_plots import share_bar, winner_legend
+from battleforge.reports.style import even_line
 from battleforge.reports.style import (
     ALARM,
     INK,
     QUIET,
     axes,
+    in_any_script,
     literal,
     nothing_to_show,
     require_columns,
@@ -75,6 +77,7 @@ def _stalled(rows: pd.DataFrame) -> pd.Series:
     return rows.loc[(rows["metric"] == "undecided") & (rows["value"] > 1 - FEWEST_DECIDED), "bot"]
 
 
+@in_any_script
 def skill_ladder(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Who wins at each level of play, and how it fares against the level below.
 
@@ -94,7 +97,7 @@ def skill_ladder(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
             score = estimate_text("win_share", row["value"], row["low"], row["high"])
             text = f"{literal(row['note'])},\nscoring {score}"
             ax.text(1.07, y, text, va="center", color=INK, fontsize=9)
-    ax.axvline(0.5, color=QUIET, lw=0.8, ls=":", zorder=0)
+    even_line(ax)
     ax.set_yticks(range(len(bots)), [literal(bot, 24) for bot in reversed(bots)])
     ax.set(xlim=(0, 1), ylim=(len(bots) - 0.35, -0.5))
     ax.xaxis.set_major_formatter(PercentFormatter(1))

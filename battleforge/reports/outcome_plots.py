@@ -12,11 +12,13 @@ from battleforge.analysis.overview import bots_text
 from battleforge.analysis.statistics import Estimate, estimate
 from battleforge.core.colours import team_colours
 from battleforge.core.words import counted
+from battleforge.reports.style import even_line
 from battleforge.reports.style import (
     FAINT,
     INK,
     QUIET,
     axes,
+    in_any_script,
     interval_bars,
     literal,
     nothing_to_show,
@@ -29,6 +31,7 @@ MOST_BARS = 60
 NARROWEST_LABELLED_SHARE = 0.09
 
 
+@in_any_script
 def outcomes(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Who won, in all matches and for each team that began. Takes `results.matches`."""
     require_columns(matches, ["first", "winner"], "results.matches")
@@ -41,7 +44,7 @@ def outcomes(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     ]
     for y, (_, rows) in enumerate(groups):
         share_bar(ax, y, teams, *(estimate(_won_by(rows, team)) for team in teams))
-    ax.axvline(0.5, color=QUIET, lw=0.8, ls=":", zorder=0)
+    even_line(ax)
     ax.set_yticks(range(len(groups)), [label for label, _ in groups])
     ax.set(xlim=(0, 1), ylim=(len(groups) - 0.35, -0.5))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
@@ -64,6 +67,7 @@ def share_bar(ax: Axes, y: int, teams: list[str], first: Estimate, second: Estim
         ax.plot(ends, [y + below] * 2, "|-", color=INK, lw=1, ms=4, clip_on=False)
 
 
+@in_any_script
 def match_length(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """How many rounds the matches took, by winner. Takes `results.matches`."""
     require_columns(matches, ["rounds", "winner"], "results.matches")
@@ -93,6 +97,7 @@ def stacked_by_winner(ax: Axes, matches: pd.DataFrame, column: str, lowest: int)
     return ax
 
 
+@in_any_script
 def units(table: pd.DataFrame, metric: str = "damage_dealt", *, ax: Axes | None = None) -> Axes:
     """One metric for each unit, with 95% intervals. Takes `results.unit_summary()`."""
     require_columns(table, ["team", "unit", "metric", "value"], "results.unit_summary()")

@@ -1,8 +1,9 @@
 """What the plots have in common."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import wraps
 from itertools import cycle
-from typing import Any
+from typing import Any, ParamSpec
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -11,8 +12,11 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from battleforge.core.errors import UsageError
+from battleforge.core.fonts import find_fonts
 from battleforge.core.models import shown
 from battleforge.core.words import listed, printable, shortened, suggestion
+
+P = ParamSpec("P")
 
 INK = "#1f2733"
 QUIET = "#5d6878"
@@ -22,6 +26,18 @@ TARGET_BAND = "#cfe3fb"
 # The first seven follow Okabe and Ito, and stay apart under the common kinds of colour blindness.
 SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444", "#8f7ad6")
 MARKERS = "osD^vPX"  # one fewer than the colours, so that a pair seldom repeats
+
+
+def in_any_script(plot: Callable[P, Axes]) -> Callable[P, Axes]:
+    """For every plot, since it may show a designer's names."""
+
+    @wraps(plot)
+    def with_fonts(*arguments: P.args, **options: P.kwargs) -> Axes:
+        ax = plot(*arguments, **options)
+        find_fonts(ax.figure)
+        return ax
+
+    return with_fonts
 
 
 def literal(text: object, length: int = 40) -> str:
@@ -97,6 +113,11 @@ def dot(ax: Axes, found: Sequence[float], y: float, colour: str, is_filled: bool
     ax.plot([low, high], [y, y], color=colour, lw=1.4, solid_capstyle="butt")
     face = colour if is_filled else "white"
     return ax.plot([value], [y], "o", color=colour, mfc=face, ms=6, clip_on=False)[0]
+
+
+def even_line(ax: Axes) -> None:
+    """At a share of one half."""
+    ax.axvline(0.5, color=QUIET, lw=0.8, ls=":", zorder=0)
 
 
 def label_rows(ax: Axes, labels: Sequence[str]) -> None:

@@ -25,6 +25,7 @@ from battleforge.reports.style import (
     axes,
     chosen_metric,
     footnote,
+    in_any_script,
     literal,
     metric_columns,
     nothing_to_show,
@@ -34,6 +35,7 @@ from battleforge.reports.style import (
 )
 
 
+@in_any_script
 def sweep(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None = None) -> Axes:
     """One metric, by default the first team's win share. Takes `bf.sweep`.
 

@@ -21,6 +21,7 @@ from battleforge.reports.style import (
     chosen_metric,
     dot,
     footnote,
+    in_any_script,
     label_rows,
     literal,
     margin_note,
@@ -33,6 +34,7 @@ from battleforge.reports.style import (
 VERDICTS = {"met": (SERIES[0], "o"), "unclear": (QUIET, "s"), "missed": (ALARM, "X")}
 
 
+@in_any_script
 def check(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each figure beside its target. Takes `bf.studies.check`."""
     require_columns(table, ["metric", "target_low", "value", "verdict"], "bf.studies.check")
@@ -61,6 +63,7 @@ def check(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
+@in_any_script
 def tune(table: Any, metric: str | None = None, *, ax: Axes | None = None) -> Axes:
     """Each variant tried: the size of its change, and one metric. Takes `bf.tune`, or `.trials`."""
     trials = getattr(table, "trials", table)

@@ -244,11 +244,10 @@ class Catalog(Document):
 
         return list(catalog_violations(self))
 
-    def tweak(self, changes: Mapping[str, object]) -> Self:
-        """A copy with changes made by path, such as `{"abilities.heal.value": 4}`."""
-        from battleforge.tactics.tweaks import tweaked_catalog
+    def _assign(self, data: Data, steps: list[str], value: object) -> None:
+        from battleforge.tactics.tweaks import tweak_catalog
 
-        return tweaked_catalog(self, changes)
+        tweak_catalog(data, steps, value, units=[])
 
     def tables(self) -> "dict[str, DataFrame]":
         """Its archetypes, abilities, weapons, effects, terrain and rules, as DataFrames."""

@@ -1,9 +1,8 @@
 """The rules that a catalog must keep to be playable."""
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from battleforge.core.checks import Violations, within
+from battleforge.core.checks import Violations, repeated, within
 from battleforge.core.errors import violation
 from battleforge.core.words import suggestion
 from battleforge.tactics.catalog import STAT_FLOORS, Catalog
@@ -53,10 +52,6 @@ def _bounds(path: str, written: Sequence[int], least: int, most: int = MAX_NUMBE
     if min(shown) < least or max(shown) > most:
         message = f"{path} is {shown}, but each number must be from {least} to {most:,}."
         yield violation("out_of_range", message, path=path, value=written, least=least, most=most)
-
-
-def repeated(items: Iterable[str]) -> list[str]:
-    return [item for item, count in Counter(items).items() if count > 1]
 
 
 def no_repeats(path: str, noun: str, ids: Iterable[str]) -> Violations:

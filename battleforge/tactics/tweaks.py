@@ -17,20 +17,9 @@ from battleforge.core.tweaks import (
 from battleforge.tactics.catalog import STAT_FLOORS, Bounds, Catalog, displaced_keys
 from battleforge.tactics.scenario import Scenario, Team, metric_names
 
-C = TypeVar("C", bound=Catalog)
 S = TypeVar("S", bound=Scenario)
 
 _CATALOG_KEYS = [key for key in Catalog.model_fields if key not in Scenario.model_fields]
-
-
-def tweaked_catalog(catalog: C, changes: Mapping[str, object]) -> C:
-    data = catalog.to_data()
-    for path, value in checked_changes(changes).items():
-        try:
-            _tweak_catalog(data, path.split("."), value, units=[])
-        except UnknownPathError as unknown:
-            raise unknown.explained(catalog.id, path) from None
-    return type(catalog).from_data(data, f"{catalog.id}, as tweaked")._with_source(catalog._source)
 
 
 def tweaked_scenario(scenario: S, changes: Mapping[str, object]) -> S:
@@ -41,7 +30,7 @@ def tweaked_scenario(scenario: S, changes: Mapping[str, object]) -> S:
     for path, value in ordered:
         try:
             if steps := _catalog_steps(path):
-                _tweak_catalog(catalog_data, steps, value, [unit for *_, unit in _units(data)])
+                tweak_catalog(catalog_data, steps, value, [unit for *_, unit in _units(data)])
             else:
                 check_start(path.split("."), catalog_data, [*Scenario.model_fields, "units"])
                 _tweak_scenario(data, path.split("."), value)
@@ -118,7 +107,7 @@ def _tweak_unit(data: Data, steps: list[str], value: object) -> None:
     assign(teams[team], Team, ["units", str(position), *rest], value)
 
 
-def _tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data]) -> None:
+def tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data]) -> None:
     check_start(steps, data, Catalog.model_fields)
     match steps:
         case ["archetypes", name, stat] if stat in STAT_FLOORS and type(value) is int:

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import combinations
 
-from battleforge.core.checks import Violations, within
+from battleforge.core.checks import Violations, repeated, within
 from battleforge.core.errors import violation
 from battleforge.core.targets import target_violations
 from battleforge.core.words import counted, listed, suggestion
 from battleforge.tactics.board import Tile, reading_order, tile_text
 from battleforge.tactics.catalog import STAT_FLOORS, STATS, Catalog
-from battleforge.tactics.catalog_checks import KIT, catalog_violations, no_repeats, repeated
+from battleforge.tactics.catalog_checks import KIT, catalog_violations, no_repeats
 from battleforge.tactics.limits import MAX_NUMBER, MAX_ROUNDS
 from battleforge.tactics.scenario import Placement, Scenario
 

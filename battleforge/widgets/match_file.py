@@ -7,13 +7,14 @@ from ipywidgets import Layout, Text
 from battleforge.core.errors import BattleForgeError, UsageError
 from battleforge.core.protocols import Match
 from battleforge.files.disk import as_path, is_file
+from battleforge.core.words import only_letters
 from battleforge.files.loading import load
 from battleforge.files.saving import save
 
 
 class MatchFile:
     def __init__(self, design_id: str) -> None:
-        stem = "".join(letter if letter.isalnum() else "-" for letter in design_id)
+        stem = only_letters(design_id, "-", also="")
         self.field = Text(
             f"{stem}-match.json",
             tooltip="The file to save to or resume from",

@@ -13,6 +13,7 @@ import pandas as pd
 
 from battleforge.core.cells import has_labels
 from battleforge.core.errors import UsageError
+from battleforge.core.words import only_letters
 from battleforge.files.sheets.xlsx_writing import (
     FORMULA,
     MAX_CELL_LETTERS,
@@ -51,7 +52,7 @@ def distinct_names(names: Iterable[str], length: int) -> list[str]:
     """Each fit to name a sheet or a file, and no two alike in any letter case."""
     found: dict[str, str] = {}
     for name in names:
-        plain = " ".join(re.sub(r"[^\w,()-]", " ", str(name)).split()) or "table"
+        plain = " ".join(only_letters(str(name), " ", also="_,()-").split()) or "table"
         tails = ("" if number == 1 else f" {number}" for number in count(1))
         choices = (plain[: length - len(tail)].rstrip() + tail for tail in tails)
         free = next(each for each in choices if each.casefold() not in found)

@@ -14,6 +14,7 @@ from battleforge.reports.style import (
     axes,
     dot,
     footnote,
+    in_any_script,
     label_rows,
     literal,
     margin_note,
@@ -26,6 +27,7 @@ MOST_PRICES, MOST_LISTS = 80, 35
 COLOURS = {CHEAP: SERIES[1], DEAR: SERIES[0]}
 
 
+@in_any_script
 def fair_points(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each price beside its suggestion, for the first 80. Takes `bf.studies.fair_points`.
 
@@ -55,6 +57,7 @@ def fair_points(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
+@in_any_script
 def round_robin(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each list's score against each other, for the best 35. Takes `bf.studies.round_robin`."""
     require_columns(table, ["list"], "bf.studies.round_robin")

@@ -11,6 +11,7 @@ from battleforge.reports.style import (
     QUIET,
     SERIES,
     axes,
+    in_any_script,
     interval_bars,
     literal,
     nothing_to_show,
@@ -21,6 +22,7 @@ from battleforge.reports.style import (
 _WHISKERS = "The lines are 95% intervals."
 
 
+@in_any_script
 def health_left(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """The hero's health at the end of each fight. Takes `results.matches`."""
     require_columns(matches, ["health_left", "winner"], "results.matches of an encounter")
@@ -28,6 +30,7 @@ def health_left(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     return stacked_by_winner(ax, matches, "health_left", lowest=0)
 
 
+@in_any_script
 def card_use(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """The damage that each card does for its energy. Takes `bf.studies.card_use`."""
     require_columns(table, ["card", "plays", "value"], "bf.studies.card_use")
@@ -43,6 +46,7 @@ def card_use(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
+@in_any_script
 def deck_changes(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None = None) -> Axes:
     """What one copy more or fewer of each card does. Takes `bf.studies.deck_changes`."""
     require_columns(table, ["card", "copies", "metric", "change"], "bf.studies.deck_changes")
@@ -63,6 +67,7 @@ def deck_changes(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | N
     return ax
 
 
+@in_any_script
 def bot_gaps(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each bot's win share against that of best play. Takes `bf.studies.bot_gaps`."""
     require_columns(table, ["bot", "value", "gap"], "bf.studies.bot_gaps")

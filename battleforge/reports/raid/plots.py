@@ -17,6 +17,7 @@ from battleforge.reports.style import (
     QUIET,
     SERIES,
     axes,
+    in_any_script,
     literal,
     nothing_to_show,
     require_columns,
@@ -28,6 +29,7 @@ from battleforge.reports.style import (
 MOST_MARKED = 40
 
 
+@in_any_script
 def by_cycle(table: pd.DataFrame, metric: str = "defense_rate", *, ax: Axes | None = None) -> Axes:
     """The defense rate, or the `"gold"`, in each cycle. Takes `bf.studies.by_cycle`."""
     require_columns(table, ["cycle", "metric", "value", "usual_low"], "bf.studies.by_cycle")
@@ -64,6 +66,7 @@ def _mark_outgrown(ax: Axes, cycle: float, cycles: int) -> None:
         ax.text(cycle, 0.75, f"  outgrown at {cycle:.0f}  ", ha=side, color=INK, fontsize=9)
 
 
+@in_any_script
 def defense_per_gold(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """What 100 gold buys, for each entry. Takes `bf.studies.defense_per_gold`."""
     require_columns(table, ["entry", "kind", "per_100_gold"], "bf.studies.defense_per_gold")

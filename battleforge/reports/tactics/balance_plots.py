@@ -9,6 +9,7 @@ from battleforge.analysis.tables import estimate_in, interval_columns
 from battleforge.core.colours import team_colours
 from battleforge.core.words import capitalised, listed
 from battleforge.reports.grids import coloured_grid
+from battleforge.reports.style import even_line
 from battleforge.reports.style import (
     INK,
     QUIET,
@@ -16,6 +17,7 @@ from battleforge.reports.style import (
     axes,
     dot,
     footnote,
+    in_any_script,
     interval_bars,
     label_rows,
     literal,
@@ -28,6 +30,7 @@ from battleforge.reports.style import (
 MOST_TEAMS = 35
 
 
+@in_any_script
 def worth(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """What each ability and unit adds to its team's win share. Takes `bf.studies.worth`."""
     require_columns(table, ["team", "kind", "label", "worth", "used"], "bf.studies.worth")
@@ -57,6 +60,7 @@ def worth_size(rows: int) -> tuple[float, float]:
     return 8.5, 1.6 + 0.26 * rows
 
 
+@in_any_script
 def sides(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """The score of one side of the map, with other units on it. Takes `bf.studies.sides`."""
     require_columns(table, ["setup", "value", "if_first", "if_second"], "bf.studies.sides")
@@ -72,7 +76,7 @@ def sides(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         ]
         margin_note(ax, y, "cannot be set up" if row["problem"] else f"{row['value']:.0%}")
     label_rows(ax, [literal(row["setup"], 40) for row in rows])
-    ax.axvline(0.5, color=QUIET, lw=0.8, ls=":", zorder=0)
+    even_line(ax)
     ax.set_xlim(0, 1)
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     top_legend(ax, marks, ["all matches", "when it begins", "when it does not"])
@@ -81,6 +85,7 @@ def sides(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
+@in_any_script
 def matchups(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each team's score against each other, for the best 35. Takes `bf.studies.matchups`."""
     require_columns(table, ["team"], "bf.studies.matchups")

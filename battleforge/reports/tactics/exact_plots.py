@@ -18,6 +18,7 @@ from battleforge.reports.style import (
     QUIET,
     SERIES,
     axes,
+    in_any_script,
     literal,
     nothing_to_show,
     require_columns,
@@ -31,6 +32,7 @@ MOST_AREA_CURVES = 7
 HATCHES = ("", "////", "....")  # once the colours run out
 
 
+@in_any_script
 def stat_bounds(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each archetype's range and default for each stat, with the overlaps shaded."""
     require_columns(table, ["archetype", "stat", "lowest", "outclassed_by"], "bf.exact.stat_bounds")
@@ -77,6 +79,7 @@ def _shared_spans(rows: pd.DataFrame) -> list[tuple[int, int]]:
     return [(a, b) for a, b in spans if ((rows["lowest"] <= a) & (b <= rows["highest"])).sum() > 1]
 
 
+@in_any_script
 def damage_curves(
     table: pd.DataFrame, source: str | None = None, *, ax: Axes | None = None
 ) -> Axes:
@@ -137,6 +140,7 @@ def _draw_curves(ax: Axes, curves: Mapping[str, pd.DataFrame], x: str, heading: 
     side_legend(ax, lines, [fill(literal(name, 104), 26) for name in curves], heading)
 
 
+@in_any_script
 def area_damage(table: pd.DataFrame, ability: str | None = None, *, ax: Axes | None = None) -> Axes:
     """An ability's total damage by the number of targets; by default, the first ability's."""
     require_columns(table, ["ability", "defense", "targets"], "bf.exact.area_damage")
@@ -157,6 +161,7 @@ def area_damage(table: pd.DataFrame, ability: str | None = None, *, ax: Axes | N
     return ax
 
 
+@in_any_script
 def healing(table: pd.DataFrame, ability: str | None = None, *, ax: Axes | None = None) -> Axes:
     """One heal against one attack, for each target; by default, of the first ability."""
     require_columns(table, ["ability", "target", "incoming", "healed"], "bf.exact.healing")
@@ -175,6 +180,7 @@ def healing(table: pd.DataFrame, ability: str | None = None, *, ax: Axes | None 
     return ax
 
 
+@in_any_script
 def minimum_damage(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """The share of pairings that do only the minimum damage, by terrain and level of stats."""
     require_columns(table, ["terrain", "stats", "share"], "bf.exact.minimum_damage")
@@ -213,6 +219,7 @@ def _name_columns(ax: Axes, names: list[str]) -> None:
     )
 
 
+@in_any_script
 def hits_to_defeat(table: pd.DataFrame, stats: str = "default", *, ax: Axes | None = None) -> Axes:
     """The hits that each archetype needs to defeat each other, at one level of `stats`."""
     require_columns(table, ["stats", "attacker", "target", "hits"], "bf.exact.hits_to_defeat")

@@ -14,6 +14,7 @@ from battleforge.reports.style import (
     MARKERS,
     SERIES,
     axes,
+    in_any_script,
     literal,
     nothing_to_show,
     require_columns,
@@ -24,6 +25,7 @@ NO_SHOTS = "No missile weapon can shoot."
 LEGEND_DROP_INCHES = 0.42
 
 
+@in_any_script
 def expected_damage(
     table: pd.DataFrame, target: str | None = None, *, ax: Axes | None = None
 ) -> Axes:
@@ -43,6 +45,7 @@ def expected_damage(
     return ax
 
 
+@in_any_script
 def chance_to_defeat(
     table: pd.DataFrame, target: str | None = None, *, ax: Axes | None = None
 ) -> Axes:

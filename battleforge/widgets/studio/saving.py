@@ -1,6 +1,5 @@
 """Save and Save as, with the questions that they must ask first."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any
 
 from battleforge.core.documents import UNTITLED, Document
 from battleforge.core.errors import UsageError
-from battleforge.core.words import counted, listed, shortened
+from battleforge.core.words import counted, joined, listed, shortened
 from battleforge.files import homes, sharing, workspace
 from battleforge.files.disk import as_path, require_folder
 from battleforge.files.loading import load
@@ -138,7 +137,7 @@ class Saver:
         if homes.text_on_disk(path) != self._checked_text:  # while a question was open
             return self._check_file(path)
         if session.loaded.origin is None and self._document.id == UNTITLED:
-            session.edit(lambda new: new.tweak({"id": re.sub(r"[\s.]+", "-", path.stem)}))
+            session.edit(lambda new: new.tweak({"id": joined(path.stem, "-") or UNTITLED}))
         document = self._document
         saved = homes.saved(document, path, patch)
         session.settle(saved)
