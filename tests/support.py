@@ -9,6 +9,7 @@ from battleforge.tactics.board import distance
 ROOT = Path(__file__).parents[1]
 # Frozen copies, so that a balance change in data/ breaks no test of the rules.
 FIXTURES = Path(__file__).parent / "fixtures"
+FROZEN = Path(__file__).parent / "frozen"  # as earlier releases saved them; never edited
 # Trouble for HTML, for matplotlib's mathematics, and for its font.
 MARKUP = '<img/src=x/onerror=alert(1)>$\\frac$&"騎'
 

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from battleforge.armies.catalog import ArmyCatalog, Constraint, Group, Option, Unit
 from battleforge.armies.limits import MAX_DETACHMENTS, MAX_MODELS, MAX_POINTS, MAX_TIMES, MAX_UNITS
 from battleforge.armies.prices import prices
-from battleforge.core.checks import Violations, known, within
+from battleforge.core.checks import Violations, known, repeated, within
 from battleforge.core.errors import violation
 from battleforge.core.words import listed, nearest
 from battleforge.tactics.catalog import STATS, Archetype
 from battleforge.tactics.catalog_checks import KIT
-from battleforge.core.checks import repeated
 
 
 def catalog_violations(catalog: ArmyCatalog) -> Violations:

@@ -1,6 +1,5 @@
 """From lists to a scenario that can be played."""
 
-from battleforge.core.words import joined
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import count
@@ -13,7 +12,7 @@ from battleforge.core.checks import Violations
 from battleforge.core.errors import FileFormatError, InvalidDesignError, UsageError, violation
 from battleforge.core.models import Data, shown
 from battleforge.core.protocols import require_valid
-from battleforge.core.words import counted, listed, suggestion
+from battleforge.core.words import counted, joined, listed, suggestion
 from battleforge.tactics.board import Tile, distance, reading_order
 from battleforge.tactics.scenario import Scenario
 

@@ -27,6 +27,7 @@ from battleforge.core.words import joined, listed, nearest, shortened, suggestio
 Data = dict[str, Any]
 
 MOST_PROBLEMS_SHOWN = 20
+MOST_ERRORS_EXPLAINED = 1_000  # finding the nearest key is slow
 MAX_DIGITS = 20  # of any whole number, even in a draft; a seed may need them all
 
 
@@ -84,8 +85,10 @@ class Table(BaseModel):
         try:
             return cls.model_validate(data)
         except ValidationError as error:
-            problems = _explain(cls, error.errors(), within)
-            raise FileFormatError(_summary(source, problems)) from None
+            errors = error.errors(include_url=False)
+            problems = _explain(cls, errors[:MOST_ERRORS_EXPLAINED], within)
+            count = len(problems) + len(errors[MOST_ERRORS_EXPLAINED:])
+            raise FileFormatError(_summary(source, problems, count)) from None
 
     def to_data(self, *, defaults: bool = True) -> Data:
         """The keys and values as a file holds them, with or without those left at a default."""
@@ -215,9 +218,9 @@ def _complaint(error: ErrorDetails, keys: list[str]) -> str:
     return f"{error['msg']}."
 
 
-def _summary(source: str, problems: list[str]) -> str:
+def _summary(source: str, problems: list[str], count: int) -> str:
     if len(problems) == 1:
         return f"{source}: {problems[0]}"
     lines = "".join(f"\n  - {problem}" for problem in problems[:MOST_PROBLEMS_SHOWN])
     more = "\n  - ..." if len(problems) > MOST_PROBLEMS_SHOWN else ""
-    return f"{source} has {len(problems)} problems:{lines}{more}"
+    return f"{source} has {count:,} problems:{lines}{more}"

@@ -6,7 +6,7 @@ import tomllib
 from typing import Any
 
 from battleforge.core.errors import FileFormatError
-from battleforge.core.models import Data, shown
+from battleforge.core.models import MAX_DIGITS, Data, shown
 
 MAX_NESTING = 40  # tables and lists inside one another; no format needs more than 10
 
@@ -16,6 +16,9 @@ _USUAL_SLIPS = (
     ("[\\u2018-\\u201f]", 'Use straight quotes, as in "text".'),
     ("\\xa0", "Replace its non-breaking space with a plain one."),
     (r"[=:]\s*(True|False|TRUE|FALSE)", "Write true and false in small letters."),
+    (r"^\s*```", "Remove the lines of backquotes that came with the pasted text."),
+    (r"^\s*(//|/\*)", "Remove the comment: JSON has none, and in TOML one starts with #."),
+    (r"^\s*[\]}],?\s*$", "Look for a comma too many, or a quote or bracket too few, above it."),
     (r"[=:]\s*\(", "Write a list in square brackets, as in [1, 0]."),
     (r"""^[^"'=#]*[^\x00-\x7f]""", 'A key with letters beyond a to z needs quotes, as in "é".'),
     ("", "Look for a missing quote, comma or bracket, or a key given twice."),
@@ -33,8 +36,9 @@ def top_table(text: str, source: str, is_json: bool) -> Data:
     except RecursionError:
         raise too_deep(source) from None
     except ValueError as error:
-        advice = _syntax_advice(text, str(error))
-        raise FileFormatError(f"{source} is not valid {language}: {error}. {advice}") from None
+        complaint = _placed(text, error)
+        advice = _syntax_advice(text, complaint)
+        raise FileFormatError(f"{source} is not valid {language}: {complaint}. {advice}") from None
     if not isinstance(data, dict):
         raise FileFormatError(f"{source}: expected a table of keys, but found {shown(data)}.")
     level: list[Any] = [data]
@@ -59,10 +63,44 @@ def _syntax_advice(text: str, complaint: str) -> str:
     return f"The line is {shown(line)}. {advice}" if line.strip() else advice
 
 
+def _placed(text: str, error: ValueError) -> str:
+    """A parser's complaint, with the place where it gives none."""
+
+    def at(position: int) -> str:
+        line, column = text.count("\n", 0, position) + 1, position - text.rfind("\n", 0, position)
+        return f"(at line {line}, column {column})"
+
+    complaint = str(error)
+    if isinstance(error, _RepeatedKeyError):
+        key = _first_repeat(text)
+        return f"the key {key[1]} is given twice {at(key.start())}"
+    if "int_max_str_digits" in complaint and (number := re.search(r"\d[\d_]{4300}", text)):
+        return f"a number has over {MAX_DIGITS} digits {at(number.start())}"
+    # A map whose closing quotes are missing runs on to the end.
+    quotes = list(re.finditer("\"{3}|'{3}", text))
+    end = quotes[-1].start() if len(quotes) % 2 else len(text.rstrip())
+    return complaint.replace("(at end of document)", at(end))
+
+
+class _RepeatedKeyError(ValueError):
+    pass
+
+
 def _without_repeats(pairs: list[tuple[str, object]]) -> Data:
-    table: Data = {}
-    for key, value in pairs:
-        if key in table:
-            raise ValueError(f"the key {key!r} is given twice")
-        table[key] = value
+    if len(table := dict(pairs)) < len(pairs):
+        raise _RepeatedKeyError
     return table
+
+
+def _first_repeat(text: str) -> re.Match[str]:
+    tables: list[set[str]] = []
+    for token in re.finditer(r'("(?:[^"\\]|\\.)*+")(\s*:)?|[{}]', text):
+        if token[0] == "{":
+            tables.append(set())
+        elif token[0] == "}":
+            tables.pop()
+        elif token[2] and (key := json.loads(token[1])) in tables[-1]:
+            break
+        elif token[2]:
+            tables[-1].add(key)
+    return token

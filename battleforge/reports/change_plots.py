@@ -13,13 +13,13 @@ from battleforge.analysis.sensitivity import WAYS
 from battleforge.analysis.tables import estimate_in
 from battleforge.core.arguments import whole_number
 from battleforge.core.targets import is_share
-from battleforge.reports.style import even_line
 from battleforge.reports.style import (
     INK,
     QUIET,
     SERIES,
     axes,
     dot,
+    even_line,
     footnote,
     in_any_script,
     label_rows,

@@ -13,12 +13,11 @@ from battleforge.analysis.statistics import Estimate
 from battleforge.core.words import listed
 from battleforge.reports.blocks import Block, Section, Table, chart
 from battleforge.reports.outcome_plots import share_bar, winner_legend
-from battleforge.reports.style import even_line
 from battleforge.reports.style import (
     ALARM,
     INK,
-    QUIET,
     axes,
+    even_line,
     in_any_script,
     literal,
     nothing_to_show,

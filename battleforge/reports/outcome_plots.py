@@ -12,12 +12,11 @@ from battleforge.analysis.overview import bots_text
 from battleforge.analysis.statistics import Estimate, estimate
 from battleforge.core.colours import team_colours
 from battleforge.core.words import counted
-from battleforge.reports.style import even_line
 from battleforge.reports.style import (
     FAINT,
     INK,
-    QUIET,
     axes,
+    even_line,
     in_any_script,
     interval_bars,
     literal,

@@ -1,6 +1,6 @@
 """The catalog: the terrain, abilities, weapons and archetypes that scenarios are made of."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple, Self
 

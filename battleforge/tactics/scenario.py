@@ -173,8 +173,9 @@ def _check_rectangular(rows: list[str]) -> None:
     for y, width in enumerate(widths):
         if width != usual:
             raise ValueError(
-                f"row {y} (counting from 0) has {width} tiles, but the others have {usual}. "
-                "Make every row the same length"
+                f"row {y} has {width} tiles, but the others have {usual}, so it "
+                f"{'lacks' if width < usual else 'runs on into'} column {min(width, usual)} "
+                "(both count from 0). Make every row the same length"
             )
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import combinations
+from itertools import combinations, islice
 
 from battleforge.core.checks import Violations, repeated, within
 from battleforge.core.errors import violation
@@ -11,8 +11,11 @@ from battleforge.core.words import counted, listed, suggestion
 from battleforge.tactics.board import Tile, reading_order, tile_text
 from battleforge.tactics.catalog import STAT_FLOORS, STATS, Catalog
 from battleforge.tactics.catalog_checks import KIT, catalog_violations, no_repeats
-from battleforge.tactics.limits import MAX_NUMBER, MAX_ROUNDS
+from battleforge.tactics.limits import MAX_BOARD_SIDE, MAX_NUMBER, MAX_ROUNDS
 from battleforge.tactics.scenario import Placement, Scenario
+
+# A draft this far past the limits has been told so, and the checks that it is spared are slow.
+LONGEST_SIDE_SEARCHED, MOST_ZONES_COMPARED = 4 * MAX_BOARD_SIDE, 16
 
 
 def scenario_violations(scenario: Scenario) -> Violations:
@@ -26,6 +29,8 @@ def scenario_violations(scenario: Scenario) -> Violations:
     yield from _board_size(scenario)
     yield from _teams(scenario)
     yield from _units(scenario)
+    if max(scenario.board.width, scenario.board.height) > LONGEST_SIDE_SEARCHED:
+        return
     zones = {name: team.zone_tiles(scenario.board) for name, team in scenario.teams.items()}
     yield from _zones(scenario, zones)
     if scenario.victory.condition == "hold_objective":
@@ -144,7 +149,7 @@ def _zones(scenario: Scenario, zones: dict[str, set[Tile]]) -> Violations:
                 "Change the map or the zone."
             )
             yield violation("zone_impassable", message, team=name, tiles=tiles)
-    for one, other in combinations(zones, 2):
+    for one, other in combinations(islice(zones, MOST_ZONES_COMPARED), 2):
         tiles, where = _in_order(zones[one] & zones[other])
         if tiles:
             message = f"The zones of {one} and {other} share {where}. Move them apart."

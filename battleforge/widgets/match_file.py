@@ -6,8 +6,8 @@ from ipywidgets import Layout, Text
 
 from battleforge.core.errors import BattleForgeError, UsageError
 from battleforge.core.protocols import Match
-from battleforge.files.disk import as_path, is_file
 from battleforge.core.words import only_letters
+from battleforge.files.disk import as_path, is_file
 from battleforge.files.loading import load
 from battleforge.files.saving import save
 

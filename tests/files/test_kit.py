@@ -3,7 +3,7 @@
 import pytest
 
 import battleforge as bf
-from tests.support import FIXTURES, effect
+from tests.support import FROZEN, effect
 
 MEND = [effect("restore_health", 2), effect("regenerate", 1, 3)]
 
@@ -49,6 +49,6 @@ def test_a_misshapen_entry_says_what_to_write(ruins, changes, advice):
 
 
 def test_a_saved_match_with_dice_and_every_effect_replays():
-    match = bf.load(FIXTURES / "match-2.json")
+    match = bf.load(FROZEN / "match-2.json")
     assert (match.winner, match.round, match.dice_rolled) == ("marsh", 8, 9)
     assert [each.damage_dealt for each in match.units] == [3, 0, 9, 8, 7, 8, 6, 13]

@@ -1,4 +1,3 @@
-import codecs
 from pathlib import Path
 
 import pytest
@@ -102,7 +101,10 @@ def test_an_unknown_file(folder, source, advice):
         ("ford", "= 50", '= "50"', "max_rounds: expected a whole number.*Remove the quotes"),
         ("ford", "= 50", "=\xa050", r"The line is 'max_rounds =\\xa050'"),
         ("ford", "= 50", "= ", "not valid TOML.*line 5"),
-        ("ford", "..ff....#...", "..ff....#..", "row 2 .* 11 tiles"),
+        ("ford", "..ff....#...", "..ff....#..", "row 2 has 11 tiles.* lacks column 11"),
+        ("ford", "..ff....#...", "..ff....#....", "row 2 has 13 tiles.* into column 12"),
+        ("ford", '.\n"""', ".", "Unterminated string .at line 6,"),
+        ("ford", "10] },\n]", "10] },", "at line 45,"),
         ("ford", "..ff....#...", "..fX....#...", "'X', at tile 3,2"),
         ("ford", "[3, 0, 8, 1]", "[8, 0, 3, 1]", r"inverted. Write \[3, 0, 8, 1\]"),
         ("ford", "[3, 0, 8, 1]", "[3, 0, 8]", "zone.0: expected a tile"),
@@ -142,20 +144,6 @@ def test_a_malformed_file_names_the_file_the_place_and_the_fix(folder, file, old
 
 
 @pytest.mark.parametrize(
-    "resave",
-    [
-        lambda text: codecs.BOM_UTF8 + text.encode(),
-        lambda text: text.encode("utf-16"),
-        lambda text: text.replace("\n", "\r\n").encode(),
-        lambda text: text.replace("\n", "  \n    ").encode(),
-    ],
-)
-def test_other_editors_habits_change_nothing(folder, ford, resave):
-    Path("ford.toml").write_bytes(resave(Path("ford.toml").read_text()))
-    assert bf.load("ford.toml") == ford
-
-
-@pytest.mark.parametrize(
     ("content", "message"),
     [
         (b"a = 1\nb = '\xe9'", "line 2 is not UTF-8"),
@@ -185,6 +173,25 @@ def test_a_damaged_file_loads_or_gives_our_own_error(folder, name, start, length
     except bf.BattleForgeError as error:
         messages = [str(error)]
     assert all(messages)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (
+            '"models": 3',
+            '"models": 3, "unit": "x"',
+            'the key "unit" is given twice .at line 1[0-9],',
+        ),
+        ("{", "// mine\n{", "line 1 .*Remove the comment"),
+        ("\n}", ",\n}", "line (19|20) "),
+        ('"points_limit"', '"point_limit"', "Did you mean 'points_limit'"),
+    ],
+)
+def test_a_slip_in_json_names_its_place(army_folder, old, new, message):
+    edit(army_folder / "border-watch.json", old, new)
+    with pytest.raises(bf.FileFormatError, match=message):
+        bf.load("border-watch.json")
 
 
 def test_a_stray_key_is_not_sent_into_a_document_that_has_its_own_file(folder):

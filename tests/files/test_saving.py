@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import battleforge as bf
 from battleforge.files.workspace import prepare_workspace
 from tests.strategies import scenarios
-from tests.support import FIXTURES, edit, unit
+from tests.support import FIXTURES, FROZEN, edit, unit
 
 NERF = {"archetypes.striker.attack": 4}
 
@@ -193,14 +193,6 @@ def test_a_saved_match_replays_after_its_catalog_is_gone(folder):
     saved(bf.load("match.json").design, "recovered.toml")
 
 
-def test_a_match_saved_by_version_1_still_opens():
-    match = bf.load(FIXTURES / "match-1.json")
-    assert (match.winner, match.round, match.seed) == ("raiders", 10, 1)
-    fight, game = (bf.load(FIXTURES / f"{name}-1.json") for name in ("fight", "campaign"))
-    assert (fight.winner, fight.hero.health, fight.hand) == ("hero", 2, ("jab", "jab", "parry"))
-    assert ([raid.strength for raid in game.raids], game.gold) == ([18, 24, 38, 43, 52, 64], 98)
-
-
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -214,7 +206,7 @@ def test_a_match_saved_by_version_1_still_opens():
 )
 def test_a_damaged_match(folder, change, message):
     Path("match.json").write_text(
-        json.dumps(json.loads((FIXTURES / "match-1.json").read_text()) | change)
+        json.dumps(json.loads((FROZEN / "match-1.json").read_text()) | change)
     )
     with pytest.raises(bf.FileFormatError, match=message):
         bf.load("match.json")

@@ -181,7 +181,7 @@ def test_a_bad_stat(cell, message):
         (TABLE, {"encoding": "latin-99"}, "is no encoding"),
         (TABLE, {"sheet": "a"}, "--sheet is for"),
         (HEAD + "\nOrc,1,1,1,1" * 2001, {}, "at most 2,000"),
-        (HEAD + "," * 1_000_001, {}, "1,000,000 cells"),
+        (HEAD + "," * 250_001, {}, "250,000 cells"),
         (f"{HEAD}\n" + "x" * 200_000, {}, "line 2, a cell has over 131,072 letters"),
     ],
     ids=range(17),

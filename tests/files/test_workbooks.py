@@ -234,7 +234,7 @@ def test_far_flung_cells_pass_the_limit():
     with in_excel() as book:
         for row in range(20, 90):
             book["terrain"].cell(row, 16_000, 1)
-    with pytest.raises(bf.FileFormatError, match="1,000,000 cells"):
+    with pytest.raises(bf.FileFormatError, match="250,000 cells"):
         bf.load("mine.xlsx")
 
 

@@ -105,3 +105,11 @@ def test_an_invalid_design_is_refused_with_every_violation(clearing, use):
         use(draft)
     assert error.value.violations == draft.validate()
     assert len(error.value.violations) == 3
+
+
+def test_a_draft_far_past_the_limits_is_refused_without_a_search(clearing, monkeypatch):
+    monkeypatch.delattr("battleforge.tactics.board.Board.routes")
+    huge = clearing.tweak({"map": ("." * 200 + "\n") * 200})
+    assert [each.rule for each in huge.validate()] == ["board_size"]
+    crowd = {f"t{number}": {"zone": [[0, 0]], "units": []} for number in range(500)}
+    assert len(clearing.tweak({"teams": crowd}).validate()) < 1_000

@@ -6,7 +6,7 @@ import pytest
 
 import battleforge as bf
 from battleforge.files import drafts, workspace
-from tests.support import FIXTURES, edit
+from tests.support import FROZEN, edit
 
 NERF = {"archetypes.striker.attack": 4}
 
@@ -275,7 +275,7 @@ def test_work_after_save_as_is_offered_by_the_old_cell_and_for_the_new_file(stud
 
 def test_a_draft_from_this_release_opens_and_a_damaged_one_is_left_alone(studio, folder):
     (folder / drafts.FOLDER).mkdir()
-    shutil.copy(FIXTURES / "draft-1.json", folder / drafts.FOLDER)
+    shutil.copy(FROZEN / "draft-1.json", folder / drafts.FOLDER)
     for name, text in (("cut", '{"format": '), ("newer", '{"format": "battleforge.draft/9"}')):
         (folder / drafts.FOLDER / f"{name}.json").write_text(text)
     me = studio("clearing.toml")

@@ -14,7 +14,7 @@ from battleforge.files.disk import read_bytes
 from battleforge.files.sheets.xlsx_writing import MAX_SHEET_ROWS
 
 MAX_UNPACKED_BYTES = 32 * 2**20
-MAX_CELLS = 1_000_000
+MAX_CELLS = 250_000
 MAX_SHEETS = 200
 
 _OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"  # how an .xls file starts, and one with a password

@@ -9,13 +9,13 @@ from battleforge.analysis.tables import estimate_in, interval_columns
 from battleforge.core.colours import team_colours
 from battleforge.core.words import capitalised, listed
 from battleforge.reports.grids import coloured_grid
-from battleforge.reports.style import even_line
 from battleforge.reports.style import (
     INK,
     QUIET,
     SERIES,
     axes,
     dot,
+    even_line,
     footnote,
     in_any_script,
     interval_bars,

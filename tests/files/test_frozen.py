@@ -1,0 +1,63 @@
+"""What any release saved must open, whole, in every later one. Add files; never change one."""
+
+import json
+import shutil
+
+import pytest
+
+import battleforge as bf
+from battleforge.core.documents import Document
+from battleforge.files import drafts
+from battleforge.files.formats import DESIGNS
+from battleforge.files.loading import FORMATS
+from tests.support import FROZEN
+
+# What each file meant when it was frozen, with the defaults of that day filled in.
+MEANINGS = json.loads((FROZEN / "meanings.json").read_text(encoding="utf-8"))
+
+
+def meaning(loaded):
+    if isinstance(loaded, Document):
+        return {"format": loaded.FORMAT, **loaded.to_data()}
+    outcome = {"winner": loaded.winner, "is_over": loaded.is_over, "actions": len(loaded.history)}
+    return {"format": "battleforge.match/1", "game": loaded.design.FORMAT, **outcome}
+
+
+def within(new, old):
+    """`new`, without the keys that formats have gained since."""
+    if isinstance(new, dict) and isinstance(old, dict):
+        return {key: within(new[key], old[key]) for key in new if key in old}
+    if isinstance(new, list) and isinstance(old, list) and len(new) == len(old):
+        return list(map(within, new, old))
+    return new
+
+
+@pytest.mark.parametrize("name", MEANINGS)
+def test_it_opens_with_the_same_meaning_and_saves_again(name, tmp_path):
+    home = shutil.copytree(FROZEN, tmp_path / "old")
+    loaded = bf.load(home / name)
+    assert within(meaning(loaded), MEANINGS[name]) == MEANINGS[name]
+    assert bf.load(bf.save(loaded, home / f"again-{name}")) == loaded
+    assert not isinstance(loaded, Document) or loaded.validate() == []
+
+
+def test_every_format_and_every_game_has_a_file():
+    assert {path.name for path in FROZEN.iterdir()} == {*MEANINGS, "meanings.json", "draft-1.json"}
+    assert {each["format"] for each in MEANINGS.values()} == {*FORMATS}
+    assert {each["game"] for each in MEANINGS.values() if "game" in each} == {*DESIGNS}
+
+
+def test_the_matches_end_as_they_did():
+    fight, game = (bf.load(FROZEN / f"{name}-1.json") for name in ("fight", "campaign"))
+    assert (fight.winner, fight.hero.health, fight.hand) == ("hero", 2, ("jab", "jab", "parry"))
+    assert ([raid.strength for raid in game.raids], game.gold) == ([18, 24, 38, 43, 52, 64], 98)
+    match = bf.load(FROZEN / "match-1.json")
+    assert (match.winner, match.round, match.seed) == ("raiders", 10, 1)
+
+
+def test_the_draft_is_recovered(folder):
+    (folder / drafts.FOLDER).mkdir()
+    shutil.copy(FROZEN / "draft-1.json", folder / drafts.FOLDER)
+    clearing = bf.load("clearing.toml")
+    (draft,) = drafts.Drafts(clearing).recovered()
+    assert draft.document == clearing.tweak({"max_rounds": 11})
