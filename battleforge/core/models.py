@@ -28,7 +28,7 @@ Data = dict[str, Any]
 
 MOST_PROBLEMS_SHOWN = 20
 MOST_ERRORS_EXPLAINED = 1_000  # finding the nearest key is slow
-MAX_DIGITS = 20  # of any whole number, even in a draft; a seed may need them all
+MAX_DIGITS = 30  # of any whole number, even in a draft
 
 
 def _whole(value: object) -> object:

@@ -30,7 +30,7 @@ pytestmark = pytest.mark.usefixtures("folder")
 BUNDLED = sorted((workspace.BUNDLED / "data").iterdir())
 DOCUMENTS = [*(p.name for p in sorted(FROZEN.glob("*.toml"))), "army-list-1.json"]
 TEXTS = [*DOCUMENTS, "match-1.json", "fight-1.json", "campaign-1.json"]
-ODD_VALUES = [0, -1, 2.5, 10**19, -(10**19), 10**400, 1e300, "", "x", "1", True, [], [[]], [1], {}]
+ODD_VALUES = [0, -1, 2.5, 10**29, -(10**29), 10**400, 1e300, "", "x", "1", True, [], [[]], [1], {}]
 EXAMPLES = int(os.environ.get("BATTLEFORGE_EXAMPLES", 40))  # for each format
 
 
@@ -73,7 +73,7 @@ def test_any_design_survives_with_any_names_and_numbers(frozen, name, rng, texts
         if isinstance(table[key], dict) and isinstance(table, dict):
             table[text] = table.pop(key)
         else:
-            table[key] = text if isinstance(table[key], str) else rng.choice([0, -7, 10**19, 0.1])
+            table[key] = text if isinstance(table[key], str) else rng.choice([0, -7, 10**29, 0.1])
         with suppress(bf.FileFormatError):  # not every change leaves the shape of a design
             design = type(design).from_data(data, "changed")
     for path in (Path(name), Path(f"fresh-{name}")):
@@ -172,8 +172,8 @@ def test_a_newer_version_says_so(frozen, name):
     [
         ("rules = " + "[" * 41 + "]" * 41, "the limit is 40 levels"),
         ("a" + ".a" * 100_000 + " = 1", "the limit is 40 levels"),
-        (f"rules.team_size = [1, {10**20}]", "rules.team_size.1: this number has over 20 digits"),
-        (f"rules.team_size = [1, {'9' * 5000}]", "over 20 digits"),
+        (f"rules.team_size = [1, {10**30}]", "rules.team_size.1: this number has over 30 digits"),
+        (f"rules.team_size = [1, {'9' * 5000}]", "over 30 digits"),
         (
             "".join(f'terrain.t{number}.symbol = "x"\n' for number in range(2001)),
             "terrain: this has 2,006 entries, but the most is 2,000",

@@ -150,7 +150,7 @@ def test_all_bad_rows_come_at_once_or_are_left_out():
         ("2²", "not a number"),
         ("NaN", "not a number"),
         ("1.5-3", "1.5 is not a whole"),
-        ("9" * 5000, "over 20 digits"),
+        ("9" * 5000, "over 30 digits"),
     ],
     ids=lambda value: value[:20],
 )

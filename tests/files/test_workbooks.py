@@ -57,7 +57,7 @@ def test_a_catalog_comes_back_to_its_own_file_byte_for_byte(name):
 def test_any_catalog_survives(catalog, ids, label):
     data = catalog.to_data() | {"id": ids[0]}
     data["abilities"] |= {
-        each: {"label": label, "range": 10**19, "target": "self", "effects": []} for each in ids
+        each: {"label": label, "range": 10**29, "target": "self", "effects": []} for each in ids
     }
     data["archetypes"][ids[1]] = data["archetypes"]["k0"] | {"abilities": ids}
     assert_survives(type(catalog).from_data(data, "generated"))
@@ -186,6 +186,12 @@ def test_saving_does_not_replace_a_designers_own_work(standard, change, lost):
     with pytest.raises(bf.BattleForgeError, match=lost):
         bf.save(standard, "mine.xlsx")
     assert Path("mine.xlsx").read_bytes() == before
+
+
+def test_libreoffices_way_to_store_true_is_no_formula_to_keep(standard):
+    with in_excel() as book:
+        book["terrain"]["E2"] = "=TRUE()"
+    assert bf.load(bf.save(standard, "mine.xlsx")) == standard
 
 
 def test_only_a_catalog_replaces_a_catalogs_workbook(standard, ford):

@@ -18,6 +18,7 @@ MAX_CELLS = 250_000
 MAX_SHEETS = 200
 
 _OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"  # how an .xls file starts, and one with a password
+_CONSTANTS = ("=TRUE()", "=FALSE()")  # as LibreOffice stores them
 _ADVICE = "Copy the table into a workbook of its own."
 _PARTS = {"xl/comments": "comments", "xl/charts": "charts", "xl/media": "pictures"}
 
@@ -53,8 +54,12 @@ class _Reader:
     def workbook(self) -> Workbook:
         with ZipFile(BytesIO(self._content)) as archive:
             members = archive.infolist()
-        if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
-            raise self._over(f"{MAX_UNPACKED_BYTES // 2**20} MB when unpacked")
+            if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
+                raise self._over(f"{MAX_UNPACKED_BYTES // 2**20} MB when unpacked")
+            # A quick count, ahead of openpyxl's slow one.
+            parts = (each for each in members if each.filename.startswith("xl/worksheets/"))
+            if sum(archive.read(part).count(b"<c ") for part in parts) > MAX_CELLS:
+                raise self._over(f"{MAX_CELLS:,} cells")
         values, formulas = self._worksheets(data_only=True), self._worksheets(data_only=False)
         if len(values) > MAX_SHEETS:
             raise self._over(f"{MAX_SHEETS} sheets")
@@ -87,7 +92,7 @@ class _Reader:
     def _value(self, cell: Any, typed: Any) -> object:
         from openpyxl.utils.escape import unescape
 
-        self._has_formulas |= typed.data_type == "f"
+        self._has_formulas |= typed.data_type == "f" and typed.value not in _CONSTANTS
         if cell.data_type == "e":
             return Unreadable(f"this shows the error {cell.value}. Mend its formula.")
         if typed.data_type == "f" and cell.value is None and cell.data_type != "str":
