@@ -140,7 +140,7 @@ def whole_in(cell: object) -> int:
 
 def flag_in(cell: object) -> bool:
     if (flag := _FLAGS.get(text_in(cell).casefold())) is None:
-        raise CellError(f"{shown(cell)} is not TRUE or FALSE. Write one of those.")
+        raise CellError(f"{shown(cell)} is not yes or no. Write one of those.")
     return flag
 
 

@@ -164,6 +164,7 @@ def test_a_bad_stat(cell, message):
     [
         ("", {}, "is empty"),
         (HEAD, {}, "headings but no unit"),
+        (f"{HEAD}\nCavalry\nOrc,1,1,1,1", {}, r"csv: row 2 \('Cavalry'\) has no stats"),
         ("Name;W;Atk;Def;Move\nOrc;1;1;1;1", {}, "--column health=HEADING.*'W'"),
         ("Title\nA;B;C\n1;2;3", {}, "The headings found are 'A', 'B' and 'C'"),
         (f"{HEAD},Armor\nOrc,1,1,1,1,1", {}, r"D \(Defense\) and F \(Armor\) could each be"),
@@ -184,7 +185,7 @@ def test_a_bad_stat(cell, message):
         (HEAD + "," * 250_001, {}, "250,000 cells"),
         (f"{HEAD}\n" + "x" * 200_000, {}, "line 2, a cell has over 131,072 letters"),
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_a_table_that_cannot_be_read_says_why(content, options, message):
     with pytest.raises(bf.BattleForgeError, match=message):

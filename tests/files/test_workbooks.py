@@ -127,7 +127,7 @@ def test_what_a_designer_does_in_excel():
         ("archetypes", "C1", "health_min", "column C: health_min is given twice"),
         ("terrain", "D1", None, "terrain, column D has no heading"),
         ("terrain", "B2", "ab", "terrain, row 2: symbol: a symbol is one"),
-        ("terrain", "E2", "maybe", r"column E \(cover\): 'maybe' is not TRUE or FALSE"),
+        ("terrain", "E2", "maybe", r"column E \(cover\): 'maybe' is not yes or no"),
         ("abilities", "E2", "friend", "column E .*'friend' is not known.*ally"),
         ("abilities", "F2", "see effects", "abilities, row 2: no row of effects names"),
         ("abilities", "A5", "renamed", "effects, row 2: .* is not among the abilities"),

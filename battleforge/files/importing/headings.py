@@ -180,7 +180,8 @@ def heading_problems(headings: Headings, chosen: Mapping[str, str]) -> Problems:
 
 def lacks(headings: Headings, field: str) -> str:
     present = listed(repr(str(cell).strip()) for cell in headings.cells if not is_blank(cell))
+    usual = listed(map(repr, USUAL_HEADINGS[field]), "or")
     return (
-        f"no column gives the {field}. Head one {listed(USUAL_HEADINGS[field], 'or')}, or name "
+        f"no column gives the {field}. Call one {usual}, or name "
         f"yours with --column {field}=HEADING. The headings found are {present}."
     )

@@ -87,6 +87,14 @@ class UnitRows:
         return self.problems.read(self._place(row, at), reader, row.at(at))
 
     def _unit(self, row: Row) -> tuple[str | None, Data]:
+        stats = [at for stat in STATS for at in self._columns[stat].values()]
+        if len(stats) > 1 and all(is_blank(row.at(at)) for at in stats):
+            words = next(cell for cell in row.cells if not is_blank(cell))
+            self.problems.append(
+                f"row {row.label} ({shown(words)}) has no stats. Fill in "
+                f"{listed(map(self.headings.label, stats))}, or delete it if it is no unit."
+            )
+            return None, {}
         name = self._cell(row, self._columns["name"][""], partial(self._name, row))
         archetype: Data = {}
         beyond = enumerate(row.cells[len(self.headings.cells) :], len(self.headings.cells))

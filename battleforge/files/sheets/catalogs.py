@@ -1,6 +1,6 @@
 """A tactics catalog as a workbook, with a sheet for each of its tables."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from battleforge.tactics.sheets.writing import Grid, catalog_grids
 
 ABOUT = "about"  # the sheet that says what the workbook is
 _ABOUT_KEYS = [Column(key, str, exact_text_in, is_required=True) for key in ("format", "id")]
+_FLAGS = {True: "yes", False: "no"}  # LibreOffice may show TRUE as 1
 _ROWS_PREPARED = 200  # below the last, with menus for new entries
 _HEADING_COLOUR = "E3E7EC"
 
@@ -67,8 +68,14 @@ def catalog_workbook_bytes(catalog: Catalog, target: Path) -> bytes:
                     f"Cannot save {target}: row {number} of {name} has a text of over "
                     f"{MAX_CELL_LETTERS:,} letters, which no cell holds. Shorten it, or use .toml."
                 )
-        _prepare_for_editing(add_sheet(book, name, grid.with_headings), grid.columns)
+        _prepare_for_editing(add_sheet(book, name, _rows(grid)), grid.columns)
     return require_loadable(undated_bytes(book), target)
+
+
+def _rows(grid: Grid) -> Iterator[Sequence[object]]:
+    yield [column.name for column in grid.columns]
+    for row in grid.rows:
+        yield [_FLAGS[cell] if isinstance(cell, bool) else cell for cell in row]
 
 
 def _require_replaceable(target: Path) -> None:
@@ -117,9 +124,9 @@ def _prepare_for_editing(sheet: Any, columns: Sequence[Column]) -> None:
         if column.help:
             tip = DataValidation(prompt=column.help, showInputMessage=True, sqref=f"{letter}1")
             sheet.add_data_validation(tip)
-        if column.choices:
+        if words := _FLAGS.values() if column.kind is bool else column.choices:
             rows = f"{letter}2:{letter}{len(cells) + _ROWS_PREPARED}"
-            choices = f'"{",".join(column.choices)}"'
+            choices = f'"{",".join(words)}"'
             sheet.add_data_validation(
                 DataValidation(type="list", formula1=choices, allow_blank=True, sqref=rows)
             )

@@ -36,7 +36,7 @@ def add_sheet(book: Any, name: str, rows: Iterable[Sequence[Any]]) -> Any:
                 cell.data_type = "s"  # openpyxl takes "=1+1" for a formula and "#N/A" for an error
                 cell.quotePrefix = bool(FORMULA.match(value))
             if y == 1:
-                cell.font = Font(bold=True)
+                cell.font = Font(cell.font.name, cell.font.size, bold=True)
             letters = len(value) if isinstance(value, str) else 8
             widths[cell.column_letter] = max(letters, widths.get(cell.column_letter, 0))
     for letter, width in widths.items():

@@ -23,10 +23,6 @@ class Grid(NamedTuple):
     columns: Sequence[Column]
     rows: list[list[object]]
 
-    @property
-    def with_headings(self) -> list[Sequence[object]]:
-        return [[column.name for column in self.columns], *self.rows]
-
 
 def catalog_grids(catalog: Catalog) -> dict[str, Grid]:
     data = catalog.to_data()
