@@ -7,6 +7,7 @@ import sys
 import pytest
 from uv import find_uv_bin
 
+from tests.files.tiled_maps import tmx, xml_layer
 from tests.support import ROOT
 
 pytestmark = pytest.mark.install
@@ -52,6 +53,15 @@ def test_a_wheel_writes_the_report_from_another_directory(tmp_path):
     assert_workspace_is_complete(elsewhere / "mine")
 
 
-def test_a_git_url_brings_the_notebooks_and_data(tmp_path):
-    run(installed(f"battleforge @ git+{ROOT.as_uri()}", tmp_path), *LAB, cwd=tmp_path)
+def test_a_git_url_imports_reports_and_brings_the_notebooks_and_data(tmp_path, monkeypatch):
+    command = installed(f"battleforge @ git+{ROOT.as_uri()}", tmp_path)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "units.csv").write_text("name;hp;atk;def;move\nJäger;9;3;1;2", encoding="cp1252")
+    run(command, "import", "units.csv", "-o", "units.xlsx", cwd=tmp_path)
+    field = tmx(xml_layer([[1] * 8] * 8, "zstd"), size=(8, 8))
+    run(command, "import", field, "--base", "units.xlsx", cwd=tmp_path)
+    assert "map.toml: valid" in run(command, "validate", "map.toml", cwd=tmp_path).stdout
+    run(command, "report", "starter-dungeon", "-n", "20", cwd=tmp_path)  # needs no compile
+    assert "<h1>" in (tmp_path / "starter-dungeon.html").read_text(encoding="utf-8")
+    run(command, *LAB, cwd=tmp_path)
     assert_workspace_is_complete(tmp_path / "mine")

@@ -3,10 +3,13 @@
 import inspect
 import re
 from operator import attrgetter
+from pkgutil import resolve_name
 
 import pytest
+import typer
 
 import battleforge as bf
+from battleforge.cli import app
 from tests.support import ROOT
 
 SIGNATURES = {
@@ -165,8 +168,95 @@ def test_the_methods_of_army_lists():
         assert arguments(attrgetter(name)(bf.armies)) == f"self, {wanted}"
 
 
+DOCUMENT = ["id", "origin", "is_tweaked", "tweak(changes)", "validate()"]
+DESIGN = [*DOCUMENT, "start(first=None, seed=0)"]
+MATCH = [
+    *("apply(action)", "legal_actions()", "active_team", "design", "first", "history"),
+    *("is_complete", "is_over", "log", "seed", "winner"),
+]
+# The classes may move. What the objects that users are handed can do may not.
+MEMBERS = {
+    "tactics.scenario.Scenario": [*DESIGN, "catalog", "map", "teams", "victory"],
+    "tactics.catalog.Catalog": [*DOCUMENT, "tables()", "with_tables(**tables)"],
+    "cards.encounter.Encounter": [*DESIGN, "solve(effort=1)"],
+    "raid.dungeon.Dungeon": DESIGN,
+    "armies.catalog.ArmyCatalog": DOCUMENT,
+    "tactics.match.Match": [
+        *(*MATCH, "dice_rolled", "objective_tally", "reason", "round", "units"),
+        *("unit(unit_id)", "unit_at(tile)", "why_cannot_shoot(unit_id)"),
+    ],
+    "cards.match.Fight": [
+        *(*MATCH, "discard_pile", "draw_pile", "enemy", "energy", "exhaust_pile", "hand"),
+        *("hero", "intent", "powers", "reason", "roll", "round"),
+    ],
+    "raid.match.Game": [
+        *(*MATCH, "advance(ms)", "cycle", "gold", "party", "path", "phase", "progress", "raids"),
+    ],
+    "core.errors.Violation": ["message", "rule", "values"],
+    "armies.costing.Costing": [
+        *("detachments", "total", "units"),
+        "count(*, unit=None, category=None, detachment=None)",
+        "points(*, unit=None, category=None, detachment=None)",
+    ],
+    "armies.validation.ListViolations": ["only(*rules)"],
+    "cards.solver.Solution": ["by_round", "win_probability"],
+    "files.importing.imported.Imported": ["design", "notes"],
+    "analysis.results.Results": [
+        *("cards", "raids", "units", "replay(index)", "summary(by=None)", "unit_summary()"),
+    ],
+    "analysis.comparison.Comparison": ["by_first", "differences", "patch_notes(reason='')"],
+    "analysis.tuning.Tuning": [
+        *("bots_agree", "changes", "check", "design", "second_check", "trials", "verdict"),
+    ],
+    "analysis.armies.price_table.FairPoints": [
+        *("accuracy", "units", "repriced(entries=None, version=None)"),
+    ],
+    "reports.reporting.Report": [
+        *("export(path)", "html", "patch_notes", "results", "save(path)", "tables"),
+    ],
+}
+
+
+@pytest.mark.parametrize("path", MEMBERS)
+def test_the_members_of_what_the_functions_return(path):
+    kind = resolve_name(f"battleforge.{path}")
+    found = {name for each in kind.__mro__ for name in inspect.get_annotations(each)}
+    for name, member in inspect.getmembers_static(kind):
+        is_method = inspect.isfunction(member)
+        found.add(f"{name}({arguments(member)[len('self, ') :]})" if is_method else name)
+    assert not {*MEMBERS[path]} - found
+
+
+FLAGS = {
+    "lab": "",
+    "validate": "--catalog",
+    "simulate": "-n --matches --seed --bots --threads",
+    "check": "--strict -n --matches --seed --bots",
+    "report": "-o --output -n --matches --seed --bots --baseline --commentary --tables",
+    "import": "-o --output --base --column --sheet --encoding --skip-bad-rows --terrain --crop",
+}
+
+
+def test_the_commands_and_their_flags():
+    assert {
+        name: " ".join(flag for each in command.params for flag in each.opts if flag[0] == "-")
+        for name, command in typer.main.get_command(app).commands.items()
+    } == FLAGS
+
+
+def test_the_public_names():
+    functions = {name for name in SIGNATURES if "." not in name}
+    errors = {f"{name}Error" for name in (*ERRORS, "BattleForge")}
+    modules = {"armies", "exact", "imports", "plots", "raid", "studies"}
+    assert {*bf.__all__} == functions | errors | modules | {"Violation"}
+    assert bf.armies.__all__ == ["ArmyCatalog", "ArmyList"]
+
+
+ERRORS = ("FileFormat", "IllegalAction", "InvalidDesign", "UnknownCatalog")
+
+
 def test_the_public_errors():
-    for name in ("FileFormat", "IllegalAction", "InvalidDesign", "UnknownCatalog"):
+    for name in ERRORS:
         assert issubclass(getattr(bf, f"{name}Error"), bf.BattleForgeError)
 
 
@@ -178,5 +268,9 @@ def test_the_docs_examples_run_and_their_links_lead_somewhere(page, folder):
     text = page.read_text(encoding="utf-8")
     for example in re.findall(r"```python\n(.*?)```", text, re.DOTALL):
         exec(example, {})
-    for target in re.findall(r"\]\(([^)#]+)", text):
-        assert (page.parent / target).exists(), target
+    for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8"))
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
