@@ -248,7 +248,7 @@ def import_file(
         Path | None, typer.Option("-o", "--output", help="By default, the file's name with .toml.")
     ] = None,
     base: Annotated[
-        str | None, typer.Option(help="The catalog that gives the rest. By default, standard.")
+        str | None, typer.Option(help="The catalog, or scenario, that gives the rest [standard].")
     ] = None,
     column: Annotated[
         list[str] | None, typer.Option(help="Tables: a heading of your own, as in health=w.")
@@ -262,7 +262,7 @@ def import_file(
     ] = False,
     terrain: Annotated[
         list[str] | None,
-        typer.Option(help="Maps: by tile number, as in 30=forest, 1-14,20=water or rest=open."),
+        typer.Option(help="Maps: by tile number or class, as in 30=forest, 1-9=water, rest=open."),
     ] = None,
     crop: Annotated[str | None, typer.Option(help="Maps: the part to take, as x,y,w,h.")] = None,
 ) -> None:

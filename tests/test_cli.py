@@ -125,11 +125,21 @@ def test_import_keeps_a_file_that_it_replaces_and_can_build_on_it(folder):
     assert mine.read_text() == before.replace("[10, 12]", "[9, 12]")
 
 
+def test_import_can_replace_just_the_map(folder):
+    path = (folder / "clearing.toml").rename("field.toml")
+    before = bf.load(path)
+    field = tmx(xml_layer([[2] * 8] * 8), size=(8, 8))
+    assert run("import", field, "--base", "field.toml", "-o", "field.toml")[0] == 0
+    assert bf.load(path) == before.tweak({"map": "ffffffff\n" * 8})
+
+
 def test_import_brings_a_workbook_back(folder):
     bf.save(bf.load("skirmish.toml").tweak({"weapons.bow.range": 7}), "edited.xlsx")
     before = (folder / "skirmish.toml").read_text()
     assert run("import", "edited.xlsx", "-o", "skirmish.toml")[0] == 0
     assert (folder / "skirmish.toml").read_text() == before.replace("range = 8", "range = 7")
+    bf.save(bf.load("skirmish.toml").tweak({"archetypes.scout": None}), "edited.xlsx")
+    assert "no longer extends" in run("import", "edited.xlsx", "-o", "skirmish.toml")[1]
 
 
 @pytest.mark.parametrize(

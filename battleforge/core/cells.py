@@ -17,6 +17,17 @@ from battleforge.core.words import counted, listed, shortened
 T = TypeVar("T")
 
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_SUMMARIES = (
+    "total",
+    "totals",
+    "grand_total",
+    "subtotal",
+    "sum",
+    "average",
+    "avg",
+    "mean",
+    "median",
+)
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d*)?(e[+-]?\d{1,2})?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 # What a spreadsheet trims, rewrites or refuses. It reads _x000D_ as an escape of its own.
@@ -46,6 +57,7 @@ class Sheet:
     name: str
     rows: Sequence[Row]  # without the empty ones
     has_letters: bool = True  # whether its user sees columns A, B, C
+    is_hidden: bool = False
     may_shift: bool = False  # as in CSV, where a stray comma moves the cells after it
 
     @classmethod
@@ -104,6 +116,11 @@ def is_blank(cell: object) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
+def is_summary(cell: object) -> bool:
+    """Whether a row with this name sums up the others."""
+    return keyword(cell).rstrip(":.") in _SUMMARIES
+
+
 def is_date(cell: object) -> bool:
     return isinstance(cell, date | time | timedelta)
 
@@ -157,8 +174,8 @@ def keyword(cell: object) -> str:
 
 
 def exact_text(text: str) -> str:
-    """Text that a spreadsheet would alter is written in quotes, with JSON's escapes."""
-    if not _FRAGILE.search(text) and _unquoted(text) == text:
+    """Text that would not read back as it is goes in quotes, with JSON's escapes."""
+    if not _FRAGILE.search(text) and not is_summary(text) and _unquoted(text) == text:
         return text
     return _json(text)
 

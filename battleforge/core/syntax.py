@@ -7,8 +7,10 @@ from typing import Any
 
 from battleforge.core.errors import FileFormatError
 from battleforge.core.models import MAX_DIGITS, Data, shown
+from battleforge.core.words import shortened
 
 MAX_NESTING = 40  # tables and lists inside one another; no format needs more than 10
+LONGEST_LINE_SHOWN = 120
 
 # tomllib's time and memory grow with the square of a dotted key's length.
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){500}""")
@@ -19,9 +21,16 @@ _USUAL_SLIPS = (
     (r"^\s*```", "Remove the lines of backquotes that came with the pasted text."),
     (r"^\s*(//|/\*)", "Remove the comment: JSON has none, and in TOML one starts with #."),
     (r"^\s*[\]}],?\s*$", "Look for a comma too many, or a quote or bracket too few, above it."),
+    (r'"[^"]*\\[^"\\nrtu]', "Write a path with /, or any other backslash twice."),
+    (r'^[^"#]*("[^"]*"[^"#]*)*//', "Remove the comment, or in TOML start it with #."),
+    (r"^\s*[\w.-]+\s*:", "TOML has = after a key, and JSON has the key in quotes."),
+    (r"=\s*\d+\s*-\s*\d+\s*($|[#,}])", "Write a range as a list, as in [10, 14]."),
+    (r",\s*}", "Remove the comma before the }."),
+    (r"^\s*\[?[\w.-]+ +[\w.-]+\s*[=\]]", "An id holds no spaces. Join its words with _."),
+    (r"=\s*(?!true|false)[^\W\d]\w*\s*($|[#,}])", 'Put text in quotes, as in "text".'),
     (r"[=:]\s*\(", "Write a list in square brackets, as in [1, 0]."),
     (r"""^[^"'=#]*[^\x00-\x7f]""", 'A key with letters beyond a to z needs quotes, as in "é".'),
-    ("", "Look for a missing quote, comma or bracket, or a key given twice."),
+    ("", "Look for a missing quote, comma or bracket, here or just above, or a key given twice."),
 )
 
 
@@ -58,9 +67,9 @@ def too_deep(source: str) -> FileFormatError:
 
 def _syntax_advice(text: str, complaint: str) -> str:
     found = re.search(r"line (\d+),? column", complaint)
-    line = text.split("\n")[int(found[1]) - 1] if found else ""
+    line = shortened(text.split("\n")[int(found[1]) - 1], LONGEST_LINE_SHOWN) if found else ""
     advice = next(advice for pattern, advice in _USUAL_SLIPS if re.search(pattern, line))
-    return f"The line is {shown(line)}. {advice}" if line.strip() else advice
+    return f"The line is {line!r}. {advice}" if line.strip() else advice
 
 
 def _placed(text: str, error: ValueError) -> str:

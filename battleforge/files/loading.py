@@ -146,6 +146,11 @@ def _extended(
 ) -> tuple[Catalog, Catalog | None]:
     """A catalog table laid over whatever it extends, and that base."""
     if "extends" not in data:
+        # Without its base, all the rest would seem wrong too.
+        for key in data.keys() - Catalog.model_fields.keys():
+            if nearest(key, [*Catalog.model_fields, "extends"]) == "extends":
+                place = ".".join([*within, key])
+                raise FileFormatError(f"{path}: {place}: unknown key. Did you mean 'extends'?")
         return Catalog.from_data(data, str(path), within), None
     key = ".".join([*within, "extends"])
     base = _referenced_catalog(key, data.pop("extends"), path, chain, read)

@@ -48,6 +48,8 @@ def _bounds(path: str, written: Sequence[int], least: int, most: int = MAX_NUMBE
     shown = list(written)
     if shown != sorted(shown):
         message = f"{path} is {shown}. Put the numbers in rising order: {sorted(shown)}."
+        if len(shown) == 3 and shown[0] <= shown[2]:  # sorting would change the default
+            message = f"{path} is {shown}. Put the default, in the middle, between the other two."
         yield violation("inverted_bounds", message, path=path, value=written)
     if min(shown) < least or max(shown) > most:
         message = f"{path} is {shown}, but each number must be from {least} to {most:,}."

@@ -85,6 +85,7 @@ def test_tiles_without_a_terrain_are_listed_and_never_guessed():
         assert line in str(error.value)
     named = {"5,30-31": "rough", 2**31 + 30: "Forest", 0: "water"}
     assert rows(path, terrain=named) == [".ffr", "~r.."]
+    assert rows(path, terrain={"Flower": "rough", "rest": "water"}) == [".~~r", "~~.."]
     assert rows(path, terrain={1: "forest", "rest": "water"}) == ["f~~~", "~~ff"]
     assert "lacks: 99." in repr(bf.imports.tiled_map(path, terrain={"rest": "open", 99: "open"}))
 
@@ -97,7 +98,8 @@ def test_tiles_without_a_terrain_are_listed_and_never_guessed():
         ({"crop": (0, 0, 33, 8)}, "each side is from 1 to 32"),
         ({"crop": (0, 0, 8)}, "not four whole numbers"),
         ({"terrain": {1: "forrest"}}, "Did you mean 'forest'"),
-        ({"terrain": {"tree": "forest"}}, "name tiles by their numbers"),
+        ({"terrain": {"tree": "forest"}}, "no tile has that class"),
+        ({"terrain": {"9-1": "forest"}}, "name tiles by their numbers"),
     ],
 )
 def test_a_bad_option(options, message):
@@ -169,6 +171,16 @@ def test_a_draft_with_room_for_two_teams_can_be_played_and_saved(width, height, 
     draft = bf.imports.tiled_map(tmj(json_layer(ground), size=(width, height))).design
     assert draft.validate() == []
     assert bf.load(bf.save(draft, "draft.toml")) == draft
+
+
+def test_a_scenario_as_the_base_gets_only_the_new_map(ford):
+    path = tmx(xml_layer([[2] * 12] * 12), size=(12, 12))
+    assert bf.imports.tiled_map(path, ford).design == ford.tweak({"map": ("f" * 12 + "\n") * 12})
+
+
+def test_a_river_without_a_ford_is_pointed_out():
+    path = tmx(xml_layer([[1, 1, 3, 1]] * 2))
+    assert "No path joins the map's 2 stretches" in repr(bf.imports.tiled_map(path))
 
 
 def test_a_map_with_no_room_is_still_a_draft():

@@ -72,6 +72,7 @@ def test_a_table_becomes_a_catalog_that_extends_its_base():
         'Units, by name\n"Version 3; draft"\n\n' + TABLE,
         TABLE.replace("É", "E\u0301"),
         TABLE.replace("Tough\n", f"Tough\n{HEAD},Notes\n"),
+        TABLE.replace(HEAD, "Unit,Health (HP),ATK,Armor,Move (tiles)"),
         TABLE.replace(HEAD, "Unit,Wounds,ATK,Armor,Move"),
         TABLE.replace(HEAD, "unit,Max Life,atk,defence,speed"),
         "Speed,Defense,Min atk,Atk (max),hp_max,hp_min,Name\n"
@@ -79,7 +80,7 @@ def test_a_table_becomes_a_catalog_that_extends_its_base():
         "Name,Health,,Attack,Defense,Speed\n,min,max,,,\n"
         "Knight,10,14,3,4,2\nÉclaireur léger,6,6,2-4,1,5",
     ],
-    ids=range(17),
+    ids=range(18),
 )
 def test_every_way_of_saving_it_gives_the_same_units(content):
     assert units(imported(content)) == UNITS
@@ -164,6 +165,8 @@ def test_a_bad_stat(cell, message):
     [
         ("", {}, "is empty"),
         (HEAD, {}, "headings but no unit"),
+        ("Name,Orc\nHP,1\nAtk,1\nDef,1\nMove,1", {}, "Transpose"),
+        (f"{HEAD}\nName,Attack,HP,Defense,Speed", {"skip_bad_rows": True}, "row 2 starts a second"),
         (f"{HEAD}\nCavalry\nOrc,1,1,1,1", {}, r"csv: row 2 \('Cavalry'\) has no stats"),
         ("Name;W;Atk;Def;Move\nOrc;1;1;1;1", {}, "--column health=HEADING.*'W'"),
         ("Title\nA;B;C\n1;2;3", {}, "The headings found are 'A', 'B' and 'C'"),
@@ -178,14 +181,14 @@ def test_a_bad_stat(cell, message):
         ),
         (TABLE, {"columns": {"health": "hpp"}}, "Did you mean 'HP'"),
         (TABLE, {"columns": {"helth": "hp"}}, "Did you mean 'health'"),
-        (TABLE, {"base": "ford"}, "must be a tactics catalog"),
+        (TABLE, {"base": "jaw-worm"}, "must be a tactics catalog"),
         (TABLE, {"encoding": "latin-99"}, "is no encoding"),
         (TABLE, {"sheet": "a"}, "--sheet is for"),
         (HEAD + "\nOrc,1,1,1,1" * 2001, {}, "at most 2,000"),
         (HEAD + "," * 250_001, {}, "250,000 cells"),
         (f"{HEAD}\n" + "x" * 200_000, {}, "line 2, a cell has over 131,072 letters"),
     ],
-    ids=range(18),
+    ids=range(20),
 )
 def test_a_table_that_cannot_be_read_says_why(content, options, message):
     with pytest.raises(bf.BattleForgeError, match=message):
@@ -201,6 +204,30 @@ def test_a_unit_of_the_base_keeps_what_the_table_lacks():
         imported("Name,Attack\nStriker,7-9\nOrc,3")
 
 
+def test_an_unchanged_range_keeps_its_default(standard):
+    base = standard.tweak(
+        {"archetypes.scout.health": [4, 4, 7], "archetypes.scout.speed": [4, 4, 6]}
+    )
+    scout = imported("Name,HP,Move\nScout,4-7,5-9", base=base).design.archetypes["scout"]
+    assert (scout.health, scout.speed) == ((4, 4, 7), (5, 9))
+
+
+def test_a_row_swallowed_by_ditto_marks_is_pointed_out():
+    result = imported(f'{HEAD},Notes\nOrc,1,1,1,1,"\nElf,2,2,2,2,"')
+    assert "row 2 holds what looks like another row, 'Elf,2,2,2,2,'" in repr(result)
+
+
+def test_a_hidden_sheet_is_read_only_by_name():
+    head = HEAD.split(",")
+    book = openpyxl.load_workbook(
+        workbook(Old=[head, ["a", 1, 1, 1, 1]], New=[head, ["b", 1, 1, 1, 1]])
+    )
+    book["Old"].sheet_state = "hidden"
+    book.save("units.xlsx")
+    assert [*units(bf.imports.unit_table("units.xlsx"))] == ["b"]
+    assert [*units(bf.imports.unit_table("units.xlsx", sheet="Old"))] == ["a"]
+
+
 def test_a_total_is_no_unit():
     result = imported(TABLE + "Total,16,5,5,7")
     assert units(result) == UNITS
@@ -209,7 +236,7 @@ def test_a_total_is_no_unit():
 
 def test_abilities_are_taken_if_the_base_has_them_all():
     table = f'{HEAD},Abilities\nPriest,1,1,1,1,"Heal, Rally"\nOrc,1,1,1,1,'
-    assert imported(table).design.archetypes["priest"].abilities == ("heal", "buff")
+    assert imported(table + "N/A").design.archetypes["priest"].abilities == ("heal", "buff")
     result = imported(table + "Smashes things")
     assert result.design.archetypes["priest"].abilities == ()
     assert "Imported no abilities, because of row 3, column F" in repr(result)

@@ -135,7 +135,8 @@ def test_what_a_designer_does_in_excel():
         ("rules", "A2", "board_size_mn", "rules, row 2: .*Did you mean 'board_size_min'"),
         ("rules", "B2", "x", r"rules, row 2 \(board_size_min\): 'x' is not a number"),
         ("about", "B2", "battleforge.tactics-catalog/2", "newer than this release"),
-        ("about", "B2", "mine", "run: battleforge import mine.xlsx"),
+        ("about", "B2", "mine", "format 'mine' is not known"),
+        ("archetypes", "A3", "Total", "row 3, column A .* seems to sum up"),
     ],
 )
 def test_a_mistake_names_its_cell(sheet, cell, value, message):
@@ -159,6 +160,33 @@ def test_a_renamed_sheet_is_not_taken_for_an_empty_one():
         bf.load("mine.xlsx")
 
 
+@pytest.mark.parametrize(
+    ("delete", "message"),
+    [
+        (lambda book: book["abilities"].delete_cols(9), "abilities has no column cooldown"),
+        (lambda book: book["rules"].delete_rows(4), "rules has no row for square_board"),
+        (lambda book: book.remove(book["about"]), "looks like a catalog, but has no sheet 'about'"),
+        (lambda book: [*map(book.remove, book.worksheets[1:])], "run: battleforge import mine"),
+    ],
+)
+def test_what_is_deleted_is_not_taken_for_its_default(delete, message):
+    with in_excel() as book:
+        delete(book)
+    with pytest.raises(bf.FileFormatError, match=message):
+        bf.load("mine.xlsx")
+
+
+def test_a_dataframe_may_lack_only_the_columns_that_hold_nothing(standard):
+    units = standard.tables()["archetypes"]
+    assert standard.with_tables(archetypes=units.dropna(axis=1, how="all")) == standard
+    with pytest.raises(bf.FileFormatError, match="has no column abilities"):
+        standard.with_tables(archetypes=units.drop(columns="abilities"))
+
+
+def test_an_entry_may_be_called_total(standard):
+    assert_survives(standard.tweak({"archetypes.Total": standard.archetypes["scout"]}))
+
+
 def test_a_formula_counts_as_the_result_that_excel_stored():
     with in_excel("standard") as book:
         book["archetypes"]["B2"] = "=5+6"
@@ -176,7 +204,8 @@ def test_a_formula_counts_as_the_result_that_excel_stored():
         (lambda book: book["archetypes"].cell(2, 2, "=5+6"), "formulas"),
         (lambda book: book["archetypes"].cell(1, 16, "notes"), "notes in archetypes"),
         (lambda book: book.create_sheet("sums").cell(1, 1, 3), "sheet 'sums'"),
-        (lambda book: book.remove(book["about"]), "not a BattleForge catalog"),
+        (lambda book: setattr(book["terrain"]["A2"], "hyperlink", "notes.txt"), "links"),
+        (lambda book: [book.remove(book[n]) for n in ("about", "terrain")], "not a BattleForge"),
     ],
 )
 def test_saving_does_not_replace_a_designers_own_work(standard, change, lost):

@@ -113,3 +113,8 @@ def test_a_draft_far_past_the_limits_is_refused_without_a_search(clearing, monke
     assert [each.rule for each in huge.validate()] == ["board_size"]
     crowd = {f"t{number}": {"zone": [[0, 0]], "units": []} for number in range(500)}
     assert len(clearing.tweak({"teams": crowd}).validate()) < 1_000
+
+
+def test_a_default_outside_its_bounds_is_not_told_to_swap_places(standard):
+    (problem,) = standard.tweak({"archetypes.scout.health": [4, 50, 7]}).validate()
+    assert "Put the default, in the middle" in problem.message

@@ -1,5 +1,6 @@
 """From any file that can be imported to a saved one, as the import command does it."""
 
+import re
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -9,13 +10,14 @@ from battleforge.core.errors import UsageError
 from battleforge.core.words import listed, with_article
 from battleforge.files.disk import is_file, is_workbook, read_bytes, write_bytes
 from battleforge.files.formats import MAP_SUFFIXES, TEXT_TABLE_SUFFIXES
-from battleforge.files.importing.imported import Imported, id_of
+from battleforge.files.importing.imported import Imported, id_of, loaded_base
 from battleforge.files.importing.tiled.scenarios import tiled_map
 from battleforge.files.importing.units import unit_table
 from battleforge.files.loading import load
 from battleforge.files.saving import saved_bytes
 from battleforge.files.sheets.catalogs import holds_catalog
 from battleforge.files.sheets.xlsx_reading import read_workbook
+from battleforge.tactics.catalog import Catalog
 
 _FLAGS = {"columns": "--column", "skip_bad_rows": "--skip-bad-rows"}
 
@@ -25,9 +27,19 @@ def convert(source: Path, target: Path, **options: Any) -> Imported[Document]:
     if source.resolve() == target.resolve():
         raise UsageError(f"{target} is the file to import. Give -o another name.")
     given = {name: value for name, value in options.items() if value}
-    found = _imported(source, id_of(target.stem), given)
+    name = id_of(target.stem)
+    if "base" in given:
+        base = given["base"] = loaded_base(given["base"])
+        name = base.id if base.origin == target.resolve() else name
+    found = _imported(source, name, given)
     content, notes = saved_bytes(found.design, target), list(found.notes)
-    if is_file(target) and (earlier := read_bytes(target)) not in (content, b""):
+    earlier = read_bytes(target) if is_file(target) else b""
+    if isinstance(found.design, Catalog) and _extends(earlier) and not _extends(content):
+        notes.append(
+            f"{target.name} no longer extends another catalog, since that cannot remove an entry "
+            "or a key. It now holds every number itself."
+        )
+    if earlier not in (content, b""):
         # It may hold work that was done since an earlier import.
         names = (target.with_name(f"{target.name}.{number}.bak") for number in count(1))
         backup = next(name for name in names if not name.exists())
@@ -35,6 +47,10 @@ def convert(source: Path, target: Path, **options: Any) -> Imported[Document]:
         notes.append(f"Kept the earlier {target.name} as {backup.name}.")
     write_bytes(target, content)
     return Imported(found.design, (*notes, f"Wrote {target}"))
+
+
+def _extends(content: bytes) -> bool:
+    return re.search(rb"(?m)^extends\s*=", content) is not None
 
 
 def _imported(source: Path, name: str, options: dict[str, Any]) -> Imported[Any]:

@@ -122,6 +122,12 @@ def find_headings(sheet: Sheet, chosen: Mapping[str, str]) -> Headings:
         for position, text in enumerate(texts):
             for meaning in meanings.get(text, ()):
                 columns[meaning].append(position)
+        exact = {meaning.field for meaning in columns}
+        for position, cell in enumerate(cells):  # as in `Move (tiles)`
+            stem, bracket, _ = str(cell).partition("(")
+            for meaning in meanings.get(squeezed(stem), ()) if bracket else ():
+                if meaning.field not in exact and texts[position] not in meanings:
+                    columns[meaning].append(position)
         if "name" not in chosen and Meaning("name") not in columns and "id" in texts:
             columns[Meaning("name")].append(texts.index("id"))  # as in a catalog's own tables
         return Headings(sheet, cells, body, dict(columns))

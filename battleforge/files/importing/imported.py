@@ -11,9 +11,10 @@ from battleforge.core.errors import UsageError
 from battleforge.core.models import shown
 from battleforge.files.loading import load
 from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.scenario import Scenario
 
 D = TypeVar("D", bound=Document)
-Base = Catalog | str | os.PathLike[str]
+Base = Catalog | Scenario | str | os.PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,17 @@ class Imported(Generic[D]):
         return "\n".join([repr(self.design), *self.notes])
 
 
-def base_catalog(base: Base) -> Catalog:
-    catalog = load(base) if isinstance(base, str | os.PathLike) else base
-    if not isinstance(catalog, Catalog):
+def loaded_base(base: Base) -> Catalog | Scenario:
+    loaded = load(base) if isinstance(base, str | os.PathLike) else base
+    if not isinstance(loaded, Catalog | Scenario):
         raise UsageError(
-            f'The base must be a tactics catalog, such as "standard", not {shown(catalog)}.'
+            f'The base must be a tactics catalog, such as "standard", not {shown(loaded)}.'
         )
-    return catalog
+    return loaded
+
+
+def catalog_in(base: Catalog | Scenario) -> Catalog:
+    return base.catalog if isinstance(base, Scenario) else base
 
 
 def id_of(name: str) -> str:

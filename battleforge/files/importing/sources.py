@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 
 from battleforge.core.cells import Sheet, keyword
 from battleforge.core.errors import FileFormatError, UsageError
+from battleforge.core.models import shown
 from battleforge.core.words import listed, suggestion
 from battleforge.files.disk import is_workbook
 from battleforge.files.formats import TEXT_TABLE_SUFFIXES
-from battleforge.files.importing.headings import Headings, find_headings
+from battleforge.files.importing.headings import Headings, find_headings, squeezed
 from battleforge.files.sheets.delimited import SEPARATORS, decoded, split
 from battleforge.files.sheets.xlsx_reading import read_workbook
 
@@ -40,7 +41,27 @@ def find_table(
         found = _in_text(source, chosen, encoding) if is_text else _in_book(source, chosen, sheet)
     if not found.headings.cells:
         raise FileFormatError(f"{found.place} is empty. Give it headings, and a row for each unit.")
+    _require_one_table(found)
     return found
+
+
+def _require_one_table(found: Found) -> None:
+    """Neither fault is in one row, so skipping rows would only hide it."""
+    headings = found.headings
+    first_cells = [row.at(0) for row in headings.sheet.rows]
+    if find_headings(Sheet.of("", [first_cells]), {}).fit > max(2, headings.fit):
+        raise FileFormatError(
+            f"{found.place} has a column for each unit, and needs a row. In a spreadsheet, copy "
+            "it and use Paste Special > Transpose."
+        )
+    places = {squeezed(headings.cells[at]): at for each in headings.columns.values() for at in each}
+    for row in headings.body:
+        again = {squeezed(c): at for at, c in enumerate(row.cells) if squeezed(c) in places}
+        if len(again) > 2 and any(places[text] != at for text, at in again.items()):
+            raise FileFormatError(
+                f"{found.place}: row {row.label} starts a second table, with its columns in "
+                "another order. Give both the same order, or import each from its own file."
+            )
 
 
 def _likeness(headings: Headings) -> tuple[int, int]:
@@ -54,13 +75,22 @@ def _in_text(path: Path, chosen: Mapping[str, str], encoding: str | None) -> Fou
         sample = split(text[:_SAMPLE_LETTERS], separator, path, is_strict=False)
         return _likeness(find_headings(sample, chosen))
 
-    headings, notes = find_headings(split(text, max(SEPARATORS, key=likeness), path), chosen), []
+    separator, notes = max(SEPARATORS, key=likeness), []
+    headings = find_headings(split(text, separator, path), chosen)
     word = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)
     if word and encoding is None and not used.lower().startswith("utf"):
         notes.append(
             f"Read the text as {used}, which gives {word[0]!r}. If that is wrong, save the file "
             "as CSV UTF-8, or name its encoding with --encoding."
         )
+    notes += [
+        f"A cell of row {row.label} holds what looks like another row, {shown(line)}. "
+        "If it is one, remove the quotes round it."
+        for row in headings.body
+        for cell in row.cells
+        for line in str(cell).splitlines()[1:]
+        if len(re.findall(rf"[{separator}] *\d", line)) >= 3
+    ]
     return Found(str(path), headings, notes)
 
 
@@ -71,7 +101,8 @@ def _in_book(path: Path, chosen: Mapping[str, str], name: str | None) -> Found:
         advice = suggestion(name, (sheet.name for sheet in sheets))
         raise UsageError(f"{path} has no sheet {name!r}. {advice}")
     tables = (find_headings(sheet, chosen) for sheet in wanted or [Sheet("", [])])
-    headings, notes = max(tables, key=_likeness), []
+    headings = max(tables, key=lambda each: (not each.sheet.is_hidden, _likeness(each)))
+    notes = []
     others = [repr(each.name) for each in wanted if each.rows and each is not headings.sheet]
     if others:
         notes.append(

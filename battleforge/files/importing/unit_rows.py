@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import partial
 from typing import TypeVar
 
-from battleforge.core.cells import CellError, Problems, Row, is_blank, list_in, text_in
+from battleforge.core.cells import CellError, Problems, Row, is_blank, is_summary, list_in, text_in
 from battleforge.core.errors import FileFormatError
 from battleforge.core.frozen import MAX_ENTRIES
 from battleforge.core.models import Data, shown
@@ -17,7 +17,7 @@ from battleforge.tactics.catalog_checks import KIT
 
 T = TypeVar("T")
 
-_SUMS = ("total", "totals", "grand_total", "subtotal", "sum", "average", "mean")
+_NOTHING = ("none", "n/a", "-", "\N{EN DASH}", "\N{EM DASH}")
 
 
 class UnitRows:
@@ -63,7 +63,7 @@ class UnitRows:
         headings = [squeezed(cell) for cell in self.headings.cells]
         for row in self.headings.body:
             name = row.at(self._columns["name"][""])
-            if id_of(str(name)).rstrip(":") in _SUMS:
+            if is_summary(name):
                 self.notes.append(f"Left out row {row.label}, {name!r}, as it sums up the others.")
             elif [squeezed(cell) for cell in row.cells] != headings:  # they may be repeated
                 yield row
@@ -107,7 +107,7 @@ class UnitRows:
             return name, {}
         for stat in STATS:
             if self._columns[stat]:
-                archetype[stat] = self._bounds(stat, row)
+                archetype[stat] = self._with_known_default(name, stat, self._bounds(stat, row))
             elif name is not None and name not in self._base.archetypes:
                 self.problems.append(
                     f"row {row.label}: no column gives the {stat}, and {self._base.id} has no "
@@ -124,7 +124,10 @@ class UnitRows:
         if not (name := id_of(text_in(cell))):
             raise CellError(f"{shown(cell)} makes no name. Use letters or digits.")
         if (first := self._first_rows.setdefault(name, row)) is not row:
-            raise CellError(f"{text_in(cell)!r} is also the name in row {first.label}. Rename one.")
+            raise CellError(
+                f"{text_in(cell)!r} is also the name in row {first.label}. Rename one, or take "
+                "the names from another column, with --column name=HEADING."
+            )
         return name
 
     def _bounds(self, stat: str, row: Row) -> list[int]:
@@ -145,6 +148,11 @@ class UnitRows:
             )
         return numbers
 
+    def _with_known_default(self, name: str | None, stat: str, bounds: list[int]) -> list[int]:
+        """A table with no column for defaults leaves the base's alone, if the range is the same."""
+        known = list(getattr(self._base.archetypes.get(name or ""), stat, ()))
+        return known if len(self._columns[stat]) < 3 and known[::2] == bounds else bounds
+
     def _kit(self, table: str, cell: object) -> list[str]:
         """Abilities or weapons of the base, by id or by label."""
         entries = getattr(self._base, table)
@@ -154,7 +162,7 @@ class UnitRows:
         for item in [] if is_blank(cell) else list_in(cell):
             if id_of(item) in ids:
                 found.append(ids[id_of(item)])
-            elif item.lower() not in ("none", "-"):
+            elif item.lower() not in _NOTHING:
                 advice = suggestion(item, entries) if entries else "Name another with --base."
                 raise CellError(f"{self._base.id} has no {KIT[table]} {shown(item)}. {advice}")
         return list(dict.fromkeys(found))

@@ -11,7 +11,7 @@ from battleforge.core.errors import FileFormatError
 from battleforge.core.words import counted, listed
 from battleforge.files.disk import as_path
 from battleforge.files.importing.headings import checked_choices, heading_problems, lacks
-from battleforge.files.importing.imported import Base, Imported, base_catalog, id_of
+from battleforge.files.importing.imported import Base, Imported, catalog_in, id_of, loaded_base
 from battleforge.files.importing.sources import find_table
 from battleforge.files.importing.unit_rows import UnitRows
 from battleforge.files.overlays import merged
@@ -37,7 +37,7 @@ def unit_table(
     what was left out. `columns={"health": "w"}` names a heading that is not among the usual ones.
     Every bad row is reported at once, unless you `skip_bad_rows`.
     """
-    parent, chosen = base_catalog(base), checked_choices(columns)
+    parent, chosen = catalog_in(loaded_base(base)), checked_choices(columns)
     table = source if hasattr(source, "columns") else as_path(source)
     place, headings, notes = find_table(table, chosen, sheet, encoding)
     problems = heading_problems(headings, chosen)

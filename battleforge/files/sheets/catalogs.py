@@ -29,9 +29,11 @@ _HEADING_COLOUR = "E3E7EC"
 
 
 def holds_catalog(book: Workbook) -> bool:
-    about = _by_name(book).get(ABOUT)
-    cells = (cell for row in (about.rows if about else ()) for cell in row.cells)
-    return any(keyword(cell).startswith("battleforge.") for cell in cells)
+    """Even one that has lost its format, which would lose much more as a unit table."""
+    sheets = _by_name(book)
+    cells = (cell for row in sheets.get(ABOUT, Sheet("", [])).rows for cell in row.cells)
+    has_format = any(keyword(cell).startswith("battleforge.") for cell in cells)
+    return has_format or {"archetypes", "abilities", "effects", "terrain"} <= sheets.keys()
 
 
 def _by_name(book: Workbook) -> dict[str, Sheet]:
@@ -45,6 +47,11 @@ def workbook_catalog(book: Workbook, path: Path) -> Catalog:
             f"For a unit table of your own, run: battleforge import {path.name}"
         )
     sheets, reader = _by_name(book), SheetReader()
+    if ABOUT not in sheets:
+        raise FileFormatError(
+            f"{path} looks like a catalog, but has no sheet {ABOUT!r}. Copy that from a workbook "
+            "that bf.save wrote."
+        )
     about = reader.keyed(sheets[ABOUT], _ABOUT_KEYS)
     if "format" in about:
         pop_format(about, [Catalog.FORMAT], str(path))

@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -56,20 +57,25 @@ class _Reader:
             members = archive.infolist()
             if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
                 raise self._over(f"{MAX_UNPACKED_BYTES // 2**20} MB when unpacked")
-            # A quick count, ahead of openpyxl's slow one.
-            parts = (each for each in members if each.filename.startswith("xl/worksheets/"))
-            if sum(archive.read(part).count(b"<c ") for part in parts) > MAX_CELLS:
-                raise self._over(f"{MAX_CELLS:,} cells")
+            parts = [archive.read(m) for m in members if m.filename.startswith("xl/worksheets/")]
+        if sum(part.count(b"<c ") for part in parts) > MAX_CELLS:  # ahead of openpyxl's slow count
+            raise self._over(f"{MAX_CELLS:,} cells")
         values, formulas = self._worksheets(data_only=True), self._worksheets(data_only=False)
         if len(values) > MAX_SHEETS:
             raise self._over(f"{MAX_SHEETS} sheets")
         pairs = zip(values, formulas, strict=True)
-        sheets = [Sheet.of(own.title, self._rows(own, typed)) for own, typed in pairs]
+        sheets = [
+            replace(
+                Sheet.of(own.title, self._rows(own, typed)), is_hidden=own.sheet_state != "visible"
+            )
+            for own, typed in pairs
+        ]
         extras = [
             noun
             for start, noun in _PARTS.items()
             if any(member.filename.startswith(start) for member in members)
         ]
+        extras += ["links"] * any(b"<hyperlink " in part for part in parts)
         return Workbook(sheets, ["formulas"] * self._has_formulas + extras)
 
     def _worksheets(self, data_only: bool) -> list[Any]:

@@ -40,7 +40,8 @@ def blank_scenario(catalog: Catalog) -> Scenario:
 def scenario_on(catalog: Catalog, rows: Sequence[str]) -> Scenario:
     """The two smallest teams, at the ends of the map's largest stretch of passable ground."""
     board, size = Board(rows, catalog.terrain), _team_size(catalog)
-    ground = sorted(_largest_region(board), key=reading_order)
+    largest: set[Tile] = max(passable_regions(board), key=len, default=set())
+    ground = sorted(largest, key=reading_order)
     along = 0 if board.width > board.height else 1
     middle = ((board.height, board.width)[along] - 1) / 2
     room, taken, sides = min(2 * size, len(ground) // 2), set[Tile](), list[Side]()
@@ -57,12 +58,12 @@ def _team_size(catalog: Catalog) -> int:
     return max(0, min(catalog.rules.team_size[0], MAX_TEAM_SIZE))
 
 
-def _largest_region(board: Board) -> set[Tile]:
+def passable_regions(board: Board) -> list[set[Tile]]:
     regions: list[set[Tile]] = []
     for tile in board:
         if board.terrain(tile).is_passable and not any(tile in region for region in regions):
             regions.append(set(board.routes([tile])))
-    return max(regions, key=len, default=set())
+    return regions
 
 
 def _scenario(catalog: Catalog, rows: Sequence[str], sides: Sequence[Side]) -> Scenario:

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import pandas as pd
 
-from battleforge.core.cells import Sheet
+from battleforge.core.cells import Sheet, keyword
 from battleforge.core.errors import UsageError
 from battleforge.core.models import shown
 from battleforge.core.words import suggestion
@@ -32,7 +32,8 @@ def _frame(grid: Grid) -> pd.DataFrame:
 
 
 def with_frames(catalog: Catalog, frames: Mapping[str, object]) -> Catalog:
-    sheets = {name: Sheet.of_frame(name, frame) for name, frame in catalog_frames(catalog).items()}
+    present = catalog_frames(catalog)
+    sheets = {name: Sheet.of_frame(name, frame) for name, frame in present.items()}
     for name, frame in frames.items():
         if name not in SHEETS:
             raise UsageError(f"A catalog has no table {name!r}. {suggestion(name, SHEETS)}")
@@ -41,6 +42,9 @@ def with_frames(catalog: Catalog, frames: Mapping[str, object]) -> Catalog:
                 f"{name} must be a DataFrame, not {shown(frame)}. "
                 f'Start from catalog.tables()["{name}"].'
             )
-        sheets[name] = Sheet.of_frame(name, frame)
+        given = {*map(keyword, (*frame.columns, *frame.index.names))}
+        unused = [key for key, cells in present.get(name, frame).items() if cells.isna().all()]
+        blanks = {str(key): None for key in unused if keyword(key) not in given}
+        sheets[name] = Sheet.of_frame(name, frame.assign(**blanks))
     changed = catalog_from(sheets, catalog.id, f"{catalog.id}, with these tables")
     return changed._with_source(catalog._source)

@@ -45,6 +45,15 @@ def _text(name: str, help: str, is_required: bool = True) -> Column:
     return Column(name, str, cells.exact_text_in, is_required, help)
 
 
+def _id_in(cell: object) -> str:
+    if cells.is_summary(cell):
+        raise cells.CellError(
+            f"this row seems to sum up the others. Move it to a sheet of your own, or write "
+            f'"{cell}", with the quotes, if that is an id.'
+        )
+    return cells.exact_text_in(cell)
+
+
 KEY_AND_VALUE = (_text("key", ""), Column("value", object, lambda cell: cell))
 
 
@@ -52,7 +61,8 @@ KEY_AND_VALUE = (_text("key", ""), Column("value", object, lambda cell: cell))
 def columns_of(sheet: str) -> tuple[Column, ...]:
     """For `rules`, which has a row for each key, these are its rows."""
     if sheet in ENTRIES:
-        return _text("id", "Its name, with no spaces or dots"), *_columns(ENTRIES[sheet])
+        name = Column("id", str, _id_in, True, "Its name, with no spaces or dots")
+        return name, *_columns(ENTRIES[sheet])
     if sheet == "effects":
         owners = (_text(owner, "Fill in ability or weapon", False) for owner in OWNERS)
         return *owners, *_columns(Effect)

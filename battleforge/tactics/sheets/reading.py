@@ -28,7 +28,7 @@ class Record(NamedTuple):
 
 def is_note(heading: object) -> bool:
     """A column for the designer's own words, which is not read."""
-    return keyword(heading).startswith(("note", "comment"))
+    return keyword(heading).startswith(("note", "comment", "remark", "description"))
 
 
 def catalog_from(sheets: Mapping[str, Sheet], catalog_id: str, source: str) -> Catalog:
@@ -117,7 +117,7 @@ class SheetReader:
             elif is_sound:
                 found[name] = self._value(f"{place} ({name})", by_name[name], values.get("value"))
             seen |= {name} - {""}
-        missing = [key.name for key in keys if key.is_required and key.name not in seen]
+        missing = [key.name for key in keys if key.name not in seen]
         if missing and keyword(sheet.name) not in self._unread:
             self.problems.append(f"{sheet.name} has no row for {listed(missing)}. Add it.")
         return {name: value for name, value in found.items() if value is not None}
@@ -171,7 +171,7 @@ class SheetReader:
     def _positions(
         self, sheet: Sheet, header: Row, rows: Sequence[Row], columns: Sequence[Column]
     ) -> dict[int, Column]:
-        """Empty if a column that every row needs is missing."""
+        """Empty if a column is missing: to read on would clear that key in every entry."""
         by_name, found, before = (
             {c.name: c for c in columns},
             dict[int, Column](),
@@ -192,9 +192,11 @@ class SheetReader:
                 self.problems.append(f"{place}: {shown(heading)} is not known. {advice}")
             elif not name and at in filled:
                 self.problems.append(f"{place} has no heading. Give it one, such as 'notes'.")
-        missing = [each.name for each in columns if each.is_required and each not in found.values()]
+        missing = [each.name for each in columns if each not in found.values()]
         if missing and len(self.problems) == before:  # or else it is there, but misspelt
-            self.problems.append(f"{sheet.name} has no column {listed(missing)}. Add it.")
+            self.problems.append(
+                f"{sheet.name} has no column {listed(missing)}. Add it, even if empty."
+            )
         if len(self.problems) > before:
             self._unread.add(keyword(sheet.name))
         return {} if missing else found

@@ -9,12 +9,12 @@ from battleforge.core.documents import UNTITLED
 from battleforge.core.errors import UsageError
 from battleforge.core.models import shown
 from battleforge.files.disk import as_path
-from battleforge.files.importing.imported import Base, Imported, base_catalog, id_of
+from battleforge.files.importing.imported import Base, Imported, catalog_in, id_of, loaded_base
 from battleforge.files.importing.tiled.layers import Area, Layers
 from battleforge.files.importing.tiled.reading import read_map
 from battleforge.files.importing.tiled.terrain import Legend, terrain_rows
 from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.editing.blank import require_pieces, scenario_on
+from battleforge.tactics.editing.blank import passable_regions, require_pieces, scenario_on
 from battleforge.tactics.limits import MAX_BOARD_SIDE
 from battleforge.tactics.scenario import Scenario
 
@@ -33,8 +33,10 @@ def tiled_map(
     The result's `.design` is a scenario on the catalog `base`, with two stand-in teams, and its
     `.notes` say what was left out. A tile's class or `terrain` property names its terrain, or else
     `terrain={30: "forest", "1-14": "open"}` does. `crop=(x, y, width, height)` takes a part.
+    If `base` is a scenario, the result is that scenario with this map.
     """
-    path, catalog = as_path(source), base_catalog(base)
+    path, start = as_path(source), loaded_base(base)
+    catalog = catalog_in(start)
     require_pieces(catalog)
     if not isinstance(terrain, Mapping | None):
         raise UsageError(f'terrain is a dict such as {{30: "forest"}}, not {shown(terrain)}.')
@@ -42,17 +44,36 @@ def tiled_map(
     legend, layers = Legend(terrain or {}, tiled.tilesets, catalog, path), Layers(tiled, path)
     area = _board_area(layers.extent(), crop, path)
     rows, tile_notes = terrain_rows(layers.patches, area, legend)
-    catalog, rule_notes = _allowing(catalog, area)
-    scenario = scenario_on(catalog, rows).tweak({"id": id_of(path.stem) or UNTITLED})
+    if isinstance(start, Scenario):
+        scenario = start.tweak({"map": "\n".join(rows)})
+        team_notes = [f"All but the map is as in {start.id}."]
+    else:
+        scenario = scenario_on(catalog, rows).tweak({"id": id_of(path.stem) or UNTITLED})
+        team_notes = _stand_in_notes(scenario)
+    changes = _rules_allowing(catalog, area)
+    said = " and ".join(f"{key} = {shown(value)}" for key, value in changes.items())
     corner = f" Its tile 0,0 is {area.x},{area.y} in Tiled." * bool(area.x or area.y)
     notes = (
         f"Imported a map of {area.width}x{area.height} tiles.{corner}",
         *tile_notes,
         *layers.notes,
-        *rule_notes,
-        "The two teams are stand-ins. Set the zones, units and goal with bf.edit.",
+        *[f"To allow a board of this size, this scenario alone has {said}."] * bool(changes),
+        *team_notes,
     )
-    return Imported(scenario, notes)
+    return Imported(scenario.tweak(changes), notes)
+
+
+def _stand_in_notes(scenario: Scenario) -> list[str]:
+    regions = passable_regions(scenario.board)
+    if not regions:
+        return ["No tile is passable, so the teams have no units. Give some tiles another terrain."]
+    notes = ["The two teams are stand-ins. Set the zones, units and goal with bf.edit."]
+    if len(regions) > 1:
+        notes.append(
+            f"No path joins the map's {len(regions)} stretches of ground. "
+            "Both teams are on the largest."
+        )
+    return notes
 
 
 def _board_area(extent: Area, crop: Sequence[int] | None, path: Path) -> Area:
@@ -79,17 +100,11 @@ def _board_area(extent: Area, crop: Sequence[int] | None, path: Path) -> Area:
     return area
 
 
-def _allowing(catalog: Catalog, area: Area) -> tuple[Catalog, list[str]]:
-    """The catalog, with rules that allow a board of this size."""
-    sides, rules, changes = (area.width, area.height), catalog.rules, dict[str, object]()
-    if (
-        sizes := (min(*rules.board_size, *sides), max(*rules.board_size, *sides))
-    ) != rules.board_size:
-        changes["rules.board_size"] = list(sizes)
+def _rules_allowing(catalog: Catalog, area: Area) -> dict[str, object]:
+    rules, changes = catalog.rules, dict[str, object]()
+    sizes = (*rules.board_size, area.width, area.height)
+    if (min(sizes), max(sizes)) != rules.board_size:
+        changes["rules.board_size"] = [min(sizes), max(sizes)]
     if rules.square_board and area.width != area.height:
         changes["rules.square_board"] = False
-    if not changes:
-        return catalog, []
-    said = " and ".join(f"{path} = {shown(value)}" for path, value in changes.items())
-    note = f"{catalog.id} allows no board of this size, so this scenario alone has {said}."
-    return catalog.tweak(changes), [note]
+    return changes

@@ -38,18 +38,23 @@ class Legend:
         self._tiles_of = cache(self._read_tiles)  # so a file that is not needed may be missing
         self.rest: str | None = None
         self.given: list[tuple[range, str]] = []
+        self._by_class: dict[str, str] = {}
         for key, name in given.items():
             terrain = self._known(name)
             if terrain is None:
                 raise UsageError(f"--terrain {key}={name}: {self._unknown(name)}")
             if str(key).strip().lower() == REST:
                 self.rest = terrain
+            elif any(letter.isalpha() for letter in str(key)):
+                self._by_class[self._checked_class(str(key), name)] = terrain
             else:
                 self.given += [(numbers, terrain) for numbers in _tile_numbers(key, name)]
         self.given.sort(key=lambda each: len(each[0]))  # one tile is an exception to its range
 
     def terrain_of(self, number: int) -> str | None:
         if given := next((name for numbers, name in self.given if number in numbers), None):
+            return given
+        if given := self._by_class.get(id_of(self._class_of(number))):
             return given
         for each in self._tile(number).properties:
             if each.name.strip().lower() == "terrain" and str(each.value).strip():
@@ -69,6 +74,16 @@ class Legend:
         close = nearest(kind, self.catalog.terrain)
         hint = f"; did you mean {close!r}?" if close else ""
         return f"{number} (class {shown(kind)}{hint})" if kind else str(number)
+
+    def _checked_class(self, kind: str, terrain: str) -> str:
+        tiles = (t for at in range(len(self._tilesets)) for t in self._tiles_of(at).values())
+        classes = {tile.type or tile.class_ for tile in tiles} - {""}
+        if id_of(kind) not in map(id_of, classes):
+            advice = (
+                suggestion(kind, sorted(classes)) if classes else "Name tiles by their numbers."
+            )
+            raise UsageError(f"--terrain {kind}={terrain}: no tile has that class. {advice}")
+        return id_of(kind)
 
     def _known(self, name: object) -> str | None:
         return str(name) if str(name) in self.catalog.terrain else self._ids.get(id_of(str(name)))
