@@ -248,10 +248,11 @@ def import_file(
         Path | None, typer.Option("-o", "--output", help="By default, the file's name with .toml.")
     ] = None,
     base: Annotated[
-        str | None, typer.Option(help="The catalog, or scenario, that gives the rest [standard].")
+        str | None, typer.Option(help="The catalog or scenario to build on. By default, standard.")
     ] = None,
     column: Annotated[
-        list[str] | None, typer.Option(help="Tables: a heading of your own, as in health=w.")
+        list[str] | None,
+        typer.Option(metavar="KEY=HEADING", help="Tables: a heading of your own, as in health=w."),
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="Tables: the sheet to read.")] = None,
     encoding: Annotated[
@@ -262,9 +263,13 @@ def import_file(
     ] = False,
     terrain: Annotated[
         list[str] | None,
-        typer.Option(help="Maps: by tile number or class, as in 30=forest, 1-9=water, rest=open."),
+        typer.Option(
+            metavar="TILES=TERRAIN", help="Maps: as in 30=forest, 1-9=water or rest=open."
+        ),
     ] = None,
-    crop: Annotated[str | None, typer.Option(help="Maps: the part to take, as x,y,w,h.")] = None,
+    crop: Annotated[
+        str | None, typer.Option(metavar="X,Y,W,H", help="Maps: the part to take.")
+    ] = None,
 ) -> None:
     """Make a catalog from a unit table, or a scenario draft from a Tiled map.
 

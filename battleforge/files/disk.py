@@ -76,6 +76,12 @@ def parse(text: str, path: Path) -> Data:
     return top_table(text, str(path), is_json(path))
 
 
+def entities_refused(path: Path) -> FileFormatError:
+    return FileFormatError(
+        f"{path} defines XML entities, which are never expanded. Save it again from its editor."
+    )
+
+
 def require_folder(path: Path) -> None:
     if not os.path.isdir(Path(os.path.realpath(path)).parent):  # noqa: PTH112 - as in `is_file`
         raise SaveError(f"Cannot save {path}: there is no folder {path.parent}. Create it first.")

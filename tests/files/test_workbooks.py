@@ -254,7 +254,7 @@ ENTITIES = b'<!DOCTYPE x [<!ENTITY a "aaaaaaaa"><!ENTITY b "&a;&a;&a;&a;">]>'
             lambda parts: parts.update(
                 {"xl/worksheets/sheet1.xml": ENTITIES + parts["xl/worksheets/sheet1.xml"]}
             ),
-            "damaged",
+            "entities, which are never expanded",
         ),
     ],
     ids=["size", "part", "entities"],

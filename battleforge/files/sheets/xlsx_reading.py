@@ -9,9 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
+from defusedxml import DefusedXmlException
+
 from battleforge.core.cells import Sheet, Unreadable
 from battleforge.core.errors import FileFormatError
-from battleforge.files.disk import read_bytes
+from battleforge.files.disk import entities_refused, read_bytes
 from battleforge.files.sheets.xlsx_writing import MAX_SHEET_ROWS
 
 MAX_UNPACKED_BYTES = 32 * 2**20
@@ -41,6 +43,8 @@ def read_workbook(path: Path) -> Workbook:
     except FileFormatError:
         raise
     except Exception as error:  # openpyxl reports damage with many kinds of error
+        if isinstance(error.__cause__ or error, DefusedXmlException):
+            raise entities_refused(path) from None
         is_other = isinstance(error, BadZipFile) and not content.startswith(b"PK")
         problem = "is not an Excel workbook inside" if is_other else "is damaged or cut short"
         raise FileFormatError(f"{path} {problem}. Save it again as .xlsx.") from None

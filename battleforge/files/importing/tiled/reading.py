@@ -10,7 +10,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from battleforge.core.errors import FileFormatError
 from battleforge.core.models import Data, shown
 from battleforge.core.syntax import MAX_NESTING, too_deep, top_table
-from battleforge.files.disk import is_file, read_text
+from battleforge.files.disk import entities_refused, is_file, read_text
 from battleforge.files.importing.tiled.models import Map, Part, Tileset
 
 P = TypeVar("P", bound=Part)
@@ -70,9 +70,7 @@ def _data(path: Path, tag: str, from_xml: Callable[[Element], Data]) -> Data:
     try:
         root = ElementTree.fromstring(text)
     except DefusedXmlException:
-        raise FileFormatError(
-            f"{path} defines XML entities, which are never expanded. Remove its <!DOCTYPE>."
-        ) from None
+        raise entities_refused(path) from None
     except ParseError as error:
         raise FileFormatError(f"{path} is not valid XML: {error}. {SAVE_AGAIN}") from None
     if root.tag != tag:
