@@ -82,6 +82,10 @@ class Sheet:
         return f"{letters(position)} ({name})" if name else letters(position)
 
 
+def filled_columns(rows: Iterable[Row]) -> set[int]:
+    return {at for row in rows for at, cell in enumerate(row.cells) if not is_blank(cell)}
+
+
 def has_labels(frame: Any) -> bool:
     return any(frame.index.names) or frame.index.dtype.kind not in "iu"
 

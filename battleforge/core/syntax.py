@@ -67,9 +67,11 @@ def too_deep(source: str) -> FileFormatError:
 
 def _syntax_advice(text: str, complaint: str) -> str:
     found = re.search(r"line (\d+),? column", complaint)
-    line = shortened(text.split("\n")[int(found[1]) - 1], LONGEST_LINE_SHOWN) if found else ""
+    line = text.split("\n")[int(found[1]) - 1] if found else ""
     advice = next(advice for pattern, advice in _USUAL_SLIPS if re.search(pattern, line))
-    return f"The line is {line!r}. {advice}" if line.strip() else advice
+    return (
+        f"The line is {shortened(line, LONGEST_LINE_SHOWN)!r}. {advice}" if line.strip() else advice
+    )
 
 
 def _placed(text: str, error: ValueError) -> str:

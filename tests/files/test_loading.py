@@ -125,6 +125,7 @@ def test_an_unknown_file(folder, source, advice):
         ("ford", '"standard.toml"', '{ extend = "standard" }', r"extend: .*'extends'\?$"),
         ("standard", "[10, 14]", "10-14", "Write a range as a list"),
         ("standard", "archetypes.scout", "archetypes.fire mage", "Join its words"),
+        ("ford", '"Hold the Ford"', f"{' ' * 100}“Hold” # {'x' * 100}", "straight quotes"),
         ("standard", "= true", "= True", "small letters"),
         (
             "ford",

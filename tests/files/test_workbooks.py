@@ -203,6 +203,9 @@ def test_a_formula_counts_as_the_result_that_excel_stored():
     [
         (lambda book: book["archetypes"].cell(2, 2, "=5+6"), "formulas"),
         (lambda book: book["archetypes"].cell(1, 16, "notes"), "notes in archetypes"),
+        (lambda book: book["archetypes"].cell(1, 16, "cost"), "notes in archetypes"),
+        (lambda book: book["terrain"].cell(3, 9, "no heading"), "notes in terrain"),
+        (lambda book: book["rules"].insert_rows(1) or book["rules"].cell(1, 1, "Ours"), "in rules"),
         (lambda book: book.create_sheet("sums").cell(1, 1, 3), "sheet 'sums'"),
         (lambda book: setattr(book["terrain"]["A2"], "hyperlink", "notes.txt"), "links"),
         (lambda book: [book.remove(book[n]) for n in ("about", "terrain")], "not a BattleForge"),

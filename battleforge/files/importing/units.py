@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from battleforge.core.cells import is_blank
+from battleforge.core.cells import Row, filled_columns
 from battleforge.core.documents import UNTITLED, Source
 from battleforge.core.errors import FileFormatError
 from battleforge.core.words import counted, listed
@@ -73,8 +73,7 @@ def _summary(rows: UnitRows, base: Catalog) -> list[str]:
 
 def _omissions(rows: UnitRows) -> list[str]:
     headings, notes = rows.headings, list(rows.notes)
-    every = (headings.cells, *(row.cells for row in headings.body))
-    filled = {at for cells in every for at, cell in enumerate(cells) if not is_blank(cell)}
+    filled = filled_columns([Row("", headings.cells), *headings.body])
     if ignored := [headings.label(at) for at in sorted(filled - rows.columns_read)]:
         notes.append(f"Ignored {counted(len(ignored), 'column')}: {', '.join(ignored)}.")
     if rows.problems:

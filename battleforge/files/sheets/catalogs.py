@@ -4,7 +4,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from battleforge.core.cells import Sheet, exact_text, exact_text_in, keyword, letters
+from battleforge.core.cells import (
+    Sheet,
+    exact_text,
+    exact_text_in,
+    filled_columns,
+    keyword,
+    letters,
+)
 from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.core.formats import pop_format
 from battleforge.core.words import listed, nearest
@@ -17,8 +24,8 @@ from battleforge.files.sheets.xlsx_writing import (
     undated_bytes,
 )
 from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.sheets.layout import KEY_AND_VALUE, SHEETS, Column
-from battleforge.tactics.sheets.reading import SheetReader, catalog_from, is_note
+from battleforge.tactics.sheets.layout import KEY_AND_VALUE, SHEETS, Column, columns_of
+from battleforge.tactics.sheets.reading import SheetReader, catalog_from
 from battleforge.tactics.sheets.writing import Grid, catalog_grids
 
 ABOUT = "about"  # the sheet that says what the workbook is
@@ -87,12 +94,12 @@ def _rows(grid: Grid) -> Iterator[Sequence[object]]:
 
 def _require_replaceable(target: Path) -> None:
     """A save writes values alone, so it must not replace a workbook that holds more."""
+    if not is_file(target) or not target.stat().st_size:
+        return
     try:
-        book = read_workbook(target) if is_file(target) and target.stat().st_size else None
+        book = read_workbook(target)
     except FileFormatError:
         book = Workbook([], [])
-    if book is None:
-        return
     advice = "Choose another name, or delete that file first."
     if not holds_catalog(book):
         raise UsageError(f"Cannot save {target}: it is not a BattleForge catalog. {advice}")
@@ -107,9 +114,11 @@ def _require_replaceable(target: Path) -> None:
 
 
 def _has_notes(sheet: Sheet) -> bool:
-    """A column of the designer's own, or a title above the headings."""
-    top = [keyword(cell) for row in sheet.rows[:1] for cell in row.cells]
-    return any(map(is_note, top)) or not {"id", "key", "ability", "archetype"} & {*top}
+    """Anything that is not under one of our headings, such as a title or a further column."""
+    name = keyword(sheet.name)
+    ours = {each.name for each in (KEY_AND_VALUE if name in ("rules", ABOUT) else columns_of(name))}
+    headings = [keyword(sheet.rows[0].at(at)) for at in filled_columns(sheet.rows)]
+    return not ours.issuperset(headings)
 
 
 def _prepare_for_editing(sheet: Any, columns: Sequence[Column]) -> None:

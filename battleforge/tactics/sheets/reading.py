@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from battleforge.core.cells import Problems, Row, Sheet, is_blank, keyword
+from battleforge.core.cells import Problems, Row, Sheet, filled_columns, is_blank, keyword
 from battleforge.core.errors import FileFormatError
 from battleforge.core.models import Data, Table, checked_id, shown
 from battleforge.core.words import listed, suggestion
@@ -26,7 +26,7 @@ class Record(NamedTuple):
     is_sound: bool  # whether every cell could be read
 
 
-def is_note(heading: object) -> bool:
+def _is_note(heading: object) -> bool:
     """A column for the designer's own words, which is not read."""
     return keyword(heading).startswith(("note", "comment", "remark", "description"))
 
@@ -172,12 +172,9 @@ class SheetReader:
         self, sheet: Sheet, header: Row, rows: Sequence[Row], columns: Sequence[Column]
     ) -> dict[int, Column]:
         """Empty if a column is missing: to read on would clear that key in every entry."""
-        by_name, found, before = (
-            {c.name: c for c in columns},
-            dict[int, Column](),
-            len(self.problems),
-        )
-        filled = {at for row in rows for at, cell in enumerate(row.cells) if not is_blank(cell)}
+        by_name = {column.name: column for column in columns}
+        found, before = dict[int, Column](), len(self.problems)
+        filled = filled_columns(rows)
         for at in sorted({*range(len(header.cells)), *filled}):
             heading = header.at(at)
             name, place = keyword(heading), f"{sheet.name}, column {sheet.column(at)}"
@@ -187,7 +184,7 @@ class SheetReader:
                 self.problems.append(f"{place}: {name} is given twice. Keep one.")
             elif name in by_name:
                 found[at] = by_name[name]
-            elif name and not is_note(name):
+            elif name and not _is_note(name):
                 advice = f"{suggestion(name, by_name)} Begin a heading of your own with 'note'."
                 self.problems.append(f"{place}: {shown(heading)} is not known. {advice}")
             elif not name and at in filled:
