@@ -15,7 +15,7 @@ import typer
 from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError, InvalidDesignError, UsageError
 from battleforge.core.protocols import Bots, Design, Match
-from battleforge.core.words import counted, listed, with_article
+from battleforge.core.words import bulleted, counted, listed, with_article
 
 EXIT_INVALID, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
 
@@ -141,15 +141,10 @@ def validate(
             points = f" ({loaded.cost().total:,} of {counted(loaded.points_limit, 'point')})"
         violations = [] if isinstance(loaded, Match) else loaded.validate()
         verdict = counted(len(violations), "problem") if violations else "valid"
-        typer.echo(f"{name}: {verdict}{points}")
-        for violation in violations:
-            typer.echo(f"  - {violation}")
+        typer.echo(f"{name}: {verdict}{points}{bulleted(violations)}")
         if isinstance(loaded, ArmyList) and (faults := loaded._catalog().validate()):
-            typer.echo(
-                f"  Its catalog has {counted(len(faults), 'problem')}, so do not trust this:"
-            )
-            for fault in faults:
-                typer.echo(f"  - {fault}")
+            count = counted(len(faults), "problem")
+            typer.echo(f"  Its catalog has {count}, so do not trust this:{bulleted(faults)}")
         return not violations
 
     _for_each(designs, validate_one)
@@ -292,9 +287,8 @@ def import_file(
         )
     typer.echo("\n".join(imported.notes))
     if violations := imported.design.validate():
-        typer.echo(f"It has {counted(len(violations), 'problem')} to mend before play:")
-        for violation in violations:
-            typer.echo(f"  - {violation}")
+        count = counted(len(violations), "problem")
+        typer.echo(f"It has {count} to mend before play:{bulleted(violations)}")
 
 
 def _pairs(flag: str, texts: list[str] | None, example: str) -> dict[str, str]:

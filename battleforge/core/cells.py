@@ -11,8 +11,8 @@ from numbers import Integral, Real
 from typing import Any, NamedTuple, TypeVar
 
 from battleforge.core.errors import FileFormatError
-from battleforge.core.models import MAX_DIGITS, shown
-from battleforge.core.words import counted, listed, shortened
+from battleforge.core.models import MAX_DIGITS, TOO_LARGE, shown
+from battleforge.core.words import bulleted, counted, listed, shortened
 
 T = TypeVar("T")
 
@@ -111,8 +111,7 @@ class Problems(list[str]):
         if len(self) == 1:
             raise FileFormatError(f"{source}: {self[0]}\n{advice}".strip())
         if self:
-            lines = "".join(f"\n  - {problem}" for problem in self)
-            summary = f"{source} has {counted(len(self), 'problem')}:{lines}\n{advice}"
+            summary = f"{source} has {counted(len(self), 'problem')}:{bulleted(self)}\n{advice}"
             raise FileFormatError(summary.strip())
 
 
@@ -151,7 +150,7 @@ def whole_in(cell: object) -> int:
     if not _NUMBER.fullmatch(text):
         raise CellError(f"{shown(cell)} is not a number. Write a whole number, such as 12.")
     number = Decimal(text.replace(",", "."))
-    if abs(number) >= 10**MAX_DIGITS:
+    if abs(number) >= TOO_LARGE:
         raise CellError(f"{shortened(text, 30)} has over {MAX_DIGITS} digits. Make it smaller.")
     if number != int(number):
         below = int(number) - (number < 0)

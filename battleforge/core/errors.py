@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from battleforge.core.frozen import FrozenDict
+from battleforge.core.words import bulleted
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,6 @@ class InvalidDesignError(BattleForgeError):
         super().__init__(design, self.violations)
 
     def __str__(self) -> str:
-        problems = "".join(f"\n  - {broken}" for broken in self.violations)
+        problems = bulleted(self.violations)
         advice = self._advice and f"\n{self._advice}"
         return f"{self.design} cannot be played until this is fixed:{problems}{advice}"

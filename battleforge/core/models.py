@@ -22,18 +22,19 @@ from pydantic_core import ErrorDetails
 
 from battleforge.core.errors import FileFormatError
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.words import joined, listed, nearest, shortened, suggestion
+from battleforge.core.words import bulleted, joined, listed, nearest, shortened, suggestion
 
 Data = dict[str, Any]
 
 MOST_PROBLEMS_SHOWN = 20
 MOST_ERRORS_EXPLAINED = 1_000  # finding the nearest key is slow
 MAX_DIGITS = 30  # of any whole number, even in a draft
+TOO_LARGE = 10**MAX_DIGITS
 
 
 def _whole(value: object) -> object:
     value = int(value) if isinstance(value, float) and value.is_integer() else value
-    if isinstance(value, int) and abs(value) >= 10**MAX_DIGITS:
+    if isinstance(value, int) and abs(value) >= TOO_LARGE:
         raise ValueError(f"this number has over {MAX_DIGITS} digits. Make it smaller")
     return value
 
@@ -221,6 +222,6 @@ def _complaint(error: ErrorDetails, keys: list[str]) -> str:
 def _summary(source: str, problems: list[str], count: int) -> str:
     if len(problems) == 1:
         return f"{source}: {problems[0]}"
-    lines = "".join(f"\n  - {problem}" for problem in problems[:MOST_PROBLEMS_SHOWN])
+    lines = bulleted(problems[:MOST_PROBLEMS_SHOWN])
     more = "\n  - ..." if len(problems) > MOST_PROBLEMS_SHOWN else ""
     return f"{source} has {count:,} problems:{lines}{more}"

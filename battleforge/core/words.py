@@ -18,6 +18,11 @@ def listed(items: Iterable[object], conjunction: str = "and") -> str:
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
 
 
+def bulleted(items: Iterable[object]) -> str:
+    """Each on a line of its own, to follow a colon."""
+    return "".join(f"\n  - {item}" for item in items)
+
+
 def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 

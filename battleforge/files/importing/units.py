@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from battleforge.core.cells import Row, filled_columns
 from battleforge.core.documents import UNTITLED, Source
 from battleforge.core.errors import FileFormatError
-from battleforge.core.words import counted, listed
+from battleforge.core.words import bulleted, counted, listed
 from battleforge.files.disk import as_path
 from battleforge.files.importing.headings import checked_choices, heading_problems, lacks
 from battleforge.files.importing.imported import Base, Imported, catalog_in, id_of, loaded_base
@@ -77,6 +77,5 @@ def _omissions(rows: UnitRows) -> list[str]:
     if ignored := [headings.label(at) for at in sorted(filled - rows.columns_read)]:
         notes.append(f"Ignored {counted(len(ignored), 'column')}: {', '.join(ignored)}.")
     if rows.problems:
-        lines = "".join(f"\n  - {problem}" for problem in rows.problems)
-        notes.append(f"Left out {counted(rows.bad_rows, 'row')}:{lines}")
+        notes.append(f"Left out {counted(rows.bad_rows, 'row')}:{bulleted(rows.problems)}")
     return notes

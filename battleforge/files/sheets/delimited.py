@@ -12,7 +12,7 @@ import chardet
 from battleforge.core.cells import Sheet
 from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.files.disk import read_bytes
-from battleforge.files.sheets.xlsx_reading import MAX_CELLS
+from battleforge.files.sheets.xlsx_reading import MAX_CELLS, OLD_OR_LOCKED
 
 SEPARATORS = ",;\t|"
 # What spreadsheets write: Unicode, and the code page of each region of Windows.
@@ -26,7 +26,7 @@ _ENCODINGS = [
 def decoded(path: Path, encoding: str | None) -> tuple[str, str]:
     """A file's text, and the encoding that it was read in."""
     content = read_bytes(path)
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if content.startswith((b"PK\x03\x04", OLD_OR_LOCKED)):
         raise FileFormatError(f"{path} is a workbook inside. Save it again as .xlsx or as CSV.")
     if encoding is None:
         guess = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)

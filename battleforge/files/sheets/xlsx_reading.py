@@ -20,7 +20,7 @@ MAX_UNPACKED_BYTES = 32 * 2**20
 MAX_CELLS = 250_000
 MAX_SHEETS = 200
 
-_OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"  # how an .xls file starts, and one with a password
+OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"  # how an .xls file starts, and one with a password
 _CONSTANTS = ("=TRUE()", "=FALSE()")  # as LibreOffice stores them
 _ADVICE = "Copy the table into a workbook of its own."
 _PARTS = {"xl/comments": "comments", "xl/charts": "charts", "xl/media": "pictures"}
@@ -33,7 +33,7 @@ class Workbook(NamedTuple):
 
 def read_workbook(path: Path) -> Workbook:
     content = read_bytes(path)
-    if content.startswith(_OLD_OR_LOCKED):
+    if content.startswith(OLD_OR_LOCKED):
         raise FileFormatError(
             f"{path} has a password, or is in Excel's old format. Save it again as a plain .xlsx."
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.core.models import shown
-from battleforge.core.words import counted, listed, nearest, suggestion
+from battleforge.core.words import bulleted, counted, listed, nearest, suggestion
 from battleforge.files.importing.imported import id_of
 from battleforge.files.importing.tiled.layers import EMPTY, WITHOUT_FLIPS, Area, Patch
 from battleforge.files.importing.tiled.models import Tile, Tileset
@@ -183,7 +183,7 @@ def _without_terrain(cells: str, bare: Mapping[int, list[Cell]], legend: Legend)
     plain = plain_terrain(legend.catalog.terrain)
     return (
         f"{legend.path}: no tile gives a terrain in {cells}:"
-        + "".join(f"\n  - {line}" for line in lines)
+        + bulleted(lines)
         + f"\nGive each tile a class or a `terrain` property in Tiled, or name it here, as in "
         f"--terrain {commonest[0]}={plain}.\n--terrain {REST}={plain} covers all that you do not "
         f"name. {legend.catalog.id} has {listed(legend.catalog.terrain)}."
