@@ -39,6 +39,10 @@ class Document(Table):
     @abstractmethod
     def validate(self) -> list[Violation]: ...  # type: ignore[override]  # pydantic's is deprecated
 
+    def warnings(self) -> list[Violation]:
+        """What is probably a slip, but breaks no rule. A design with warnings can be played."""
+        return []
+
     def tweak(self, changes: Mapping[str, object]) -> Self:
         """A copy with changes made by path: the file's keys, joined with dots."""
         return self._tweaked(self.to_data(), changes)

@@ -13,12 +13,22 @@ from battleforge.core.syntax import top_table
 
 MAX_FILE_BYTES = 8 * 2**20
 MAX_JSON_BYTES = 32 * 2**20  # the largest army list holds 400,000 options
+_OUR_SUFFIXES = (".toml", ".json", ".xlsx")
 
 
 def as_path(path: object) -> Path:
     if not isinstance(path, str | os.PathLike) or not str(path).strip() or "\0" in str(path):
         raise UsageError(f"Expected the name of a file, but found {shown(path)}.")
     return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own raises on an unknown user
+
+
+def typed_path(name: str, suffix: str) -> Path:
+    """The file that a name typed in a box means. `v1.2` gets the suffix, as `v1` does."""
+    name = name.strip()
+    if not name.replace("\\", "/").rpartition("/")[2].strip(". "):
+        raise UsageError(f"Type a name for the file, such as mine{suffix}.")
+    path = as_path(name)
+    return path if path.suffix.lower() in _OUR_SUFFIXES else Path(f"{path}{suffix}")
 
 
 def is_file(path: Path) -> bool:

@@ -1,0 +1,84 @@
+"""`battleforge import`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from battleforge.cli.shared import plain_errors
+from battleforge.core.errors import UsageError
+from battleforge.core.words import bulleted, counted
+
+
+def import_file(
+    file: Annotated[
+        Path, typer.Argument(help="A unit table (.csv, .tsv, .xlsx) or a map (.tmx, .tmj, .json).")
+    ],
+    output: Annotated[
+        Path | None, typer.Option("-o", "--output", help="By default, the file's name with .toml.")
+    ] = None,
+    base: Annotated[
+        str | None, typer.Option(help="The catalog or scenario to build on. By default, standard.")
+    ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=HEADING", help="Tables: a heading of your own, as in health=w."),
+    ] = None,
+    sheet: Annotated[str | None, typer.Option(help="Tables: the sheet to read.")] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="Tables: such as cp1252, if letters come out wrong.")
+    ] = None,
+    skip_bad_rows: Annotated[
+        bool, typer.Option("--skip-bad-rows", help="Tables: import the sound rows, list the rest.")
+    ] = False,
+    terrain: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="TILES=TERRAIN", help="Maps: as in 30=forest, 1-9=water or rest=open."
+        ),
+    ] = None,
+    crop: Annotated[
+        str | None, typer.Option(metavar="X,Y,W,H", help="Maps: the part to take.")
+    ] = None,
+) -> None:
+    """Make a catalog from a unit table, or a scenario draft from a Tiled map.
+
+    It also brings back a catalog that was saved as .xlsx. A file that the output replaces is
+    kept: see `battleforge history`.
+    """
+    from battleforge.files.importing.conversion import convert
+
+    with plain_errors():
+        imported = convert(
+            file,
+            output or Path(f"{file.stem}.toml"),
+            base=base,
+            columns=_pairs("--column", column, "health=w"),
+            sheet=sheet,
+            encoding=encoding,
+            skip_bad_rows=skip_bad_rows,
+            terrain=_pairs("--terrain", terrain, "30=forest"),
+            crop=crop and _crop(crop),
+        )
+    typer.echo("\n".join(imported.notes))
+    if violations := imported.design.validate():
+        count = counted(len(violations), "problem")
+        typer.echo(f"It has {count} to mend before play:{bulleted(violations)}")
+
+
+def _pairs(flag: str, texts: list[str] | None, example: str) -> dict[str, str]:
+    pairs: dict[str, str] = {}
+    for text in texts or ():
+        key, sign, value = (part.strip() for part in text.partition("="))
+        if not sign:
+            raise UsageError(f"{flag} {text}: write it as in {flag} {example}.")
+        if pairs.setdefault(key, value) != value:
+            raise UsageError(f"{flag} gives {key} both {pairs[key]} and {value}. Keep one.")
+    return pairs
+
+
+def _crop(text: str) -> list[int]:
+    try:
+        return [int(part) for part in text.split(",")]
+    except ValueError:
+        raise UsageError(f"--crop {text}: give x, y, width and height, as in 0,0,12,12.") from None

@@ -1,0 +1,117 @@
+"""The subcommands that let bots play: `simulate`, `check` and `report`."""
+
+from pathlib import Path
+from textwrap import indent
+from typing import Annotated
+
+import typer
+
+from battleforge.cli.shared import (
+    DesignName,
+    DesignNames,
+    as_design,
+    for_each,
+    kind_of,
+    load_design,
+    load_named,
+    plain_errors,
+)
+from battleforge.core.documents import Document
+from battleforge.core.errors import InvalidDesignError, UsageError
+from battleforge.core.protocols import Bots, Design
+
+Matches = Annotated[int, typer.Option("-n", "--matches", help="How many matches to play.")]
+Seed = Annotated[int, typer.Option(help="The same seed gives the same results.")]
+BotNames = Annotated[
+    str, typer.Option("--bots", help="A bot such as random, or by team: red=greedy,blue=random.")
+]
+
+
+def _bots(text: str) -> Bots:
+    if "=" not in text and "," not in text:
+        return text
+    if not all("=" in part for part in text.split(",")):
+        raise UsageError(f"--bots {text}: name each bot's team, as in red=greedy,blue=random.")
+    pairs = (part.rpartition("=") for part in text.split(","))
+    return {team.strip(): bot.strip() for team, _, bot in pairs}
+
+
+def simulate(
+    design: DesignName,
+    n: Matches = 10_000,
+    seed: Seed = 0,
+    bots: BotNames = "greedy",
+    threads: Annotated[int | None, typer.Option(help="By default, all cores.")] = None,
+) -> None:
+    """Let bots play a design, and print who wins."""
+    with plain_errors():
+        loaded = load_design(design)
+        from battleforge import analysis
+
+        typer.echo(analysis.simulate(loaded, n, seed, _bots(bots), threads=threads, units=False))
+
+
+def check(
+    designs: DesignNames,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Fail on an unclear target too.")
+    ] = False,
+    n: Matches = 10_000,
+    seed: Seed = 0,
+    bots: BotNames = "greedy",
+) -> None:
+    """Test designs against their [targets]. Exits with 1 if one is missed."""
+    failing = ("missed", "unclear") if strict else ("missed",)
+
+    def check_one(name: str) -> bool:
+        design = load_named(name)
+        if isinstance(design, Document) and not isinstance(design, Design):  # as from data/*.toml
+            if violations := design.validate():
+                raise InvalidDesignError(name, violations)
+            typer.echo(f"{name}: passes ({kind_of(design)} has no targets)")
+            return True
+        design = as_design(name, design)
+        from battleforge.analysis import checks
+
+        table = checks.check(design, n, seed, _bots(bots))
+        verdict = checks.worst(table["verdict"]) if len(table) else "no targets"
+        passes = verdict not in failing
+        typer.echo(f"{name}: {'passes' if passes else 'FAILS'} ({verdict})")
+        if len(table):
+            typer.echo(indent(repr(table), "  "))
+        return passes
+
+    for_each(designs, check_one)
+
+
+def report(
+    designs: DesignNames,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", "--output", help="By default, the first design's name with .html."),
+    ] = None,
+    n: Matches = 10_000,
+    seed: Seed = 0,
+    bots: BotNames = "greedy",
+    baseline: Annotated[
+        list[str] | None, typer.Option(help="The earlier version: once for each design, in order.")
+    ] = None,
+    commentary: Annotated[str, typer.Option(help="Your own words, for the top.")] = "",
+    tables: Annotated[
+        Path | None, typer.Option(help="Export the tables to an .xlsx file, or a folder of CSV.")
+    ] = None,
+) -> None:
+    """Write a balance report as one HTML page."""
+    with plain_errors():
+        loaded, earlier = [*map(load_design, designs)], [*map(load_design, baseline or ())] or None
+        from battleforge.reports import reporting
+
+        # The paths are checked before the simulation, and not after it.
+        target = reporting.report_path(output or f"{Path(designs[0]).stem}.html")
+        export = tables and reporting.export_path(tables)
+        page = reporting.report(
+            loaded, n, seed, _bots(bots), baseline=earlier, commentary=commentary
+        )
+        typer.echo(f"Wrote {page.save(target)}")
+        if export:
+            typer.echo(f"Wrote {page.export(export)}")
