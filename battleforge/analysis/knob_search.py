@@ -76,8 +76,18 @@ class Search:
         import optuna
 
         knobs = self._knobs
-        sampler = optuna.samplers.TPESampler(seed=self._lab.seed % 2**32)
-        study = optuna.create_study(sampler=sampler)
+        # Optuna's defaults change between releases, so every setting that it supports is named.
+        sampler = optuna.samplers.TPESampler(
+            seed=self._lab.seed % 2**32,
+            n_startup_trials=10,
+            n_ei_candidates=24,
+            multivariate=True,
+            group=False,
+            constant_liar=False,
+        )
+        study = optuna.create_study(
+            sampler=sampler, pruner=optuna.pruners.NopPruner(), direction="minimize"
+        )
         space = {
             knob.path: optuna.distributions.IntDistribution(0, knob.size - 1) for knob in knobs.each
         }
