@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
+from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple, Protocol, Self, TypeVar, runtime_checkable
 
@@ -31,6 +32,16 @@ class Design(Protocol):
     def validate(self) -> list[Violation]: ...
     def tweak(self, changes: Mapping[str, object]) -> Self: ...
     def start(self, first: str | None = None, seed: int = 0) -> "Match": ...
+
+
+class Setup(NamedTuple):
+    """What a table needs to reopen a match. The rules ignore it, and so does equality."""
+
+    file: Path | None = None
+    bots: Mapping[str, str] | None = None  # by team: empty for two people, and None if unknown
+
+
+NO_SETUP = Setup()
 
 
 @runtime_checkable
