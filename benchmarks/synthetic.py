@@ -37,6 +37,24 @@ def mean(rng: np.random.Generator, shape: int) -> Trial:
     return 1 + 3 * shape, statistics.estimate(pd.Series(1 + rng.negative_binomial(shape, 0.25, N)))
 
 
+def _lengths(rng: np.random.Generator, stalled: float) -> pd.Series:
+    """About 15 rounds, but for a few matches that drag on to the limit of 50."""
+    return pd.Series(np.where(rng.random(N) < stalled, 50, 11 + rng.poisson(4, N)))
+
+
+def mean_with_stalls(rng: np.random.Generator, stalled: float) -> Trial:
+    return 15 + 35 * stalled, statistics.estimate(_lengths(rng, stalled))
+
+
+def change_in_stalls(rng: np.random.Generator, stalled: float) -> Trial:
+    return -35 * stalled, statistics.paired_change(_lengths(rng, stalled), _lengths(rng, 0))
+
+
+def ratio_with_stalls(rng: np.random.Generator, stalled: float) -> Trial:
+    found = statistics.ratio(_lengths(rng, stalled), pd.Series(rng.integers(4, 7, N)))
+    return 3 + 7 * stalled, found
+
+
 def ratio(rng: np.random.Generator) -> Trial:
     costs = rng.poisson(3, N)
     return 1.5, statistics.ratio(pd.Series(rng.poisson(1.5 * costs)), pd.Series(costs))
@@ -65,12 +83,14 @@ CASES: dict[str, Sequence[Case]] = {
     "share": [partial(share, chance=chance) for chance in (0.01, 0.1, 0.5)],
     "score": [partial(score, won=0.5, undecided=0.01), partial(score, won=0.1, undecided=0.4)],
     "mean": [partial(mean, shape=shape) for shape in (1, 5)],
-    "ratio": [ratio],
+    "mean, with rare long matches": [partial(mean_with_stalls, stalled=0.02)],
+    "ratio": [ratio, partial(ratio_with_stalls, stalled=0.02)],
     "change in a share": [
         partial(share_change, gain=gain, loss=loss)
         for gain, loss in ((0.01, 0), (0.02, 0.01), (0.3, 0.2))
     ],
     "change in a mean": [partial(mean_change, chance=chance) for chance in (0.015, 0.5)],
+    "change in a mean, with rare long matches": [partial(change_in_stalls, stalled=0.02)],
     "change in a share of decided": [partial(decided_share_change, gain=g) for g in (0.01, 0.2)],
 }
 

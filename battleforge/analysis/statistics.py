@@ -59,7 +59,7 @@ def score(points: pd.Series, risk: float = RISK) -> Estimate:
 
 
 def estimate(outcomes: pd.Series, risk: float = RISK) -> Estimate:
-    """The share of true values in a boolean series, or else its mean with Student's interval."""
+    """The share of true values in a boolean series, or else its mean."""
     values = outcomes.to_numpy()
     if values.dtype == bool or len(values) == 0:
         return wilson(int(values.sum()), len(values), risk)
@@ -71,8 +71,25 @@ def _mean(outcomes: NDArray[Any], risk: float = RISK) -> Estimate:
     count, mean = len(outcomes), float(outcomes.mean())
     if count == 1:
         return Estimate(mean)
-    margin = _t(count, risk) * float(outcomes.std(ddof=1)) / math.sqrt(count)
-    return Estimate(mean, mean - margin, mean + margin)
+    t, error = _t(count, risk), float(outcomes.std(ddof=1)) / math.sqrt(count)
+    return _stretched(mean, t * error, t**2 * _lean((outcomes - mean) / count))
+
+
+def _lean(pulls: Array) -> float:
+    """The skewness of a mean times its standard error, from how far each match pulls it."""
+    squares = pulls * pulls
+    return float((squares * pulls).sum() / squares.sum()) if squares.any() else 0.0
+
+
+def _stretched(value: float, margin: float, lean: float) -> Estimate:
+    """Student's interval, reaching further on the side of a long tail.
+
+    A run with too few of the rare long matches understates both the mean and the scatter. So, as
+    in Wilson's interval, the far end is judged by the scatter that there would be at that end.
+    """
+    far = abs(lean) + math.hypot(lean, margin)
+    below, above = (margin, far) if lean > 0 else (far, margin)
+    return Estimate(value, value - below, value + above)
 
 
 def paired_change(before: pd.Series, after: pd.Series, risk: float = RISK) -> Estimate:
@@ -106,9 +123,11 @@ def _paired_means(before: pd.Series, after: pd.Series, risk: float) -> Estimate:
     steps = steps[steps != 0]
     step = 1 if is_share else math.sqrt((steps**2).mean()) if len(steps) else np.nanstd(values[0])
     allowance = (_z(risk) * step / count) ** 2 * (1 - len(steps) / count)
-    margin = _t(count, risk) * math.sqrt(variance + allowance)
-    reach = 1 if is_share else math.inf
-    return Estimate(change, max(-reach, change - margin), min(reach, change + margin))
+    t = _t(count, risk)
+    margin = t * math.sqrt(variance + allowance)
+    if is_share:
+        return Estimate(change, max(-1, change - margin), min(1, change + margin))
+    return _stretched(change, margin, t**2 * _lean(now - was))
 
 
 def tango(gained: int, lost: int, pairs: int, risk: float = RISK) -> Estimate:
@@ -136,8 +155,8 @@ def ratio(amounts: pd.Series, costs: pd.Series) -> Estimate:
     if not spent.sum():
         return Estimate()
     value = float(gained.sum() / spent.sum())
-    margin = _mean((gained - value * spent) / spent.mean()).high
-    return Estimate(value, max(0, value - margin) if margin >= 0 else math.nan, value + margin)
+    _, below, above = _mean((gained - value * spent) / spent.mean())
+    return Estimate(value, float(np.maximum(0, value + below)), value + above)
 
 
 def resampled(values: NDArray[Any], cases: int, risk: float = RISK) -> Estimate:

@@ -21,10 +21,19 @@ def test_wilson_agrees_with_scipy(successes, trials):
     assert wilson(successes, trials) == pytest.approx((successes / trials, *interval))
 
 
-def test_a_mean_has_students_interval():
-    rounds = pd.Series([12, 15, 9, 30, 11], dtype="int16")
+def test_a_mean_with_no_tail_has_students_interval():
+    rounds = pd.Series([12, 15, 9, 21, 18], dtype="int16")
     interval = stats.ttest_1samp(rounds, 0).confidence_interval()
-    assert estimate(rounds) == pytest.approx((15.4, *interval))
+    assert estimate(rounds) == pytest.approx((15, *interval))
+
+
+def test_a_mean_reaches_further_on_the_side_of_its_tail_alone():
+    rounds = pd.Series([12, 15, 9, 30, 11] * 4, dtype="int16")
+    low, high = stats.ttest_1samp(rounds, 0).confidence_interval()
+    found = estimate(rounds)
+    assert found.low == pytest.approx(low)
+    assert found.high > high + 1
+    assert estimate(-rounds) == pytest.approx((-found.value, -found.high, -found.low))
 
 
 def test_a_count_has_no_negative_end_and_one_value_has_no_interval():
