@@ -2,14 +2,17 @@
 
 import codecs
 import os
+import re
 import secrets
 import shutil
+import stat
 from contextlib import suppress
 from pathlib import Path
 
 from battleforge.core.errors import FileFormatError, SaveError, UsageError
 from battleforge.core.models import Data, shown
 from battleforge.core.syntax import top_table
+from battleforge.files import history
 
 MAX_FILE_BYTES = 8 * 2**20
 MAX_JSON_BYTES = 32 * 2**20  # the largest army list holds 400,000 options
@@ -70,15 +73,31 @@ def read_bytes(path: Path) -> bytes:
 
 def read_text(path: Path) -> str:
     content = read_bytes(path)
-    is_utf16 = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        text = content.decode("utf-16" if is_utf16 else "utf-8-sig")
+        text = content.decode(_encoding(content))
     except UnicodeDecodeError as error:
         line = content[: error.start].count(b"\n") + 1
         raise FileFormatError(
             f"{path}: line {line} is not UTF-8 text. Save the file again with the UTF-8 encoding."
         ) from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding(content: bytes) -> str:
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    return "utf-8-sig" if content.startswith(codecs.BOM_UTF8) else "utf-8"
+
+
+def encoded_like(text: str, *models: Path | None) -> bytes:
+    """With the encoding and line endings of the first file that exists, so that a diff is small."""
+    earlier = b""
+    with suppress(FileFormatError):
+        earlier = next((read_bytes(path) for path in models if path and is_file(path)), b"")
+    encoding = _encoding(earlier)
+    lines = earlier.decode(encoding, errors="replace")
+    is_windows = 2 * lines.count("\r\n") > lines.count("\n")
+    return (re.sub(r"\r?\n", "\r\n", text) if is_windows else text).encode(encoding)
 
 
 def parse(text: str, path: Path) -> Data:
@@ -97,28 +116,57 @@ def require_folder(path: Path) -> None:
         raise SaveError(f"Cannot save {path}: there is no folder {path.parent}. Create it first.")
 
 
-def write_text(path: Path, text: str) -> None:
-    write_bytes(path, text.encode())
-
-
-def write_bytes(path: Path, content: bytes) -> None:
-    """Replace a file in one step, so that it holds either all of the old or all of the new."""
+def require_writable(path: Path) -> None:
     require_folder(path)
+    # The system would allow it, since a save puts a new file in the old one's place.
+    if is_file(path) and not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR):
+        raise SaveError(
+            f"Cannot save {path}: it is read-only. Choose another name, or make it writable "
+            "first, as by checking it out."
+        )
+
+
+def write_text(path: Path, text: str) -> None:
+    write_bytes(path, encoded_like(text, path))
+
+
+def write_bytes(path: Path, content: bytes, *, keeps_history: bool = True) -> None:
+    """Every write goes through here. The file holds either all of the old or all of the new.
+
+    What it replaces goes into the file's history first.
+    """
+    require_writable(path)
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".battleforge-{secrets.token_hex(6)}.tmp")
+    unfinished = target.with_name(f".battleforge-{secrets.token_hex(6)}.tmp")
     try:
-        with draft.open("xb") as file:
+        with unfinished.open("xb") as file:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        draft.replace(target)
+        if is_file(target):
+            shutil.copymode(target, unfinished)
+            if keeps_history and target.read_bytes() not in (content, b""):
+                _keep_in_history(path, target)
+        unfinished.replace(target)
+    except SaveError:
+        raise
     except OSError as error:
-        raise SaveError(
-            f"Cannot save {path}: {error.strerror or error}. "
-            "Nothing was changed; try another name or folder."
-        ) from None
+        raise not_saved(path, error, "try another name or folder") from None
     finally:
         with suppress(OSError):
-            draft.unlink()
+            unfinished.unlink()
+
+
+def _keep_in_history(path: Path, target: Path) -> None:
+    try:
+        history.keep(target)
+    except OSError as error:
+        folder = path.with_name(history.FOLDER)
+        advice = f"its earlier version must go into {folder} first, so see to that folder"
+        raise not_saved(path, error, advice) from None
+
+
+def not_saved(what: object, error: OSError, advice: str) -> SaveError:
+    return SaveError(
+        f"Cannot save {what}: {error.strerror or error}. Nothing was changed; {advice}."
+    )

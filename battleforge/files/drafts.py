@@ -13,7 +13,8 @@ from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError, SaveError
 from battleforge.core.models import Data, Table
 from battleforge.files import workspace
-from battleforge.files.disk import parse, read_text, write_text
+from battleforge.files.disk import parse, read_text, write_bytes
+from battleforge.files.history import make_private_folder
 from battleforge.files.homes import rehomed
 from battleforge.files.loading import load
 from battleforge.files.overlays import patched
@@ -70,10 +71,9 @@ class Drafts(Generic[D]):
             design=document.to_data(),
         )
         try:
-            if not self._folder.is_dir():
-                self._folder.mkdir()
-                write_text(self._folder / ".gitignore", "*\n")
-            write_text(self._file, json.dumps({"format": DRAFT_FORMAT, **draft.to_data()}))
+            make_private_folder(self._folder)
+            text = json.dumps({"format": DRAFT_FORMAT, **draft.to_data()})
+            write_bytes(self._file, text.encode(), keeps_history=False)
         except OSError:
             raise SaveError(
                 f"Cannot write in {self._folder}, so unsaved work would not survive a restart. "

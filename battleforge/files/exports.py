@@ -1,15 +1,14 @@
 """Saving tables, patch notes and rosters. BattleForge does not read these back."""
 
 import sys
-from contextlib import suppress
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from battleforge.core.errors import FileFormatError, UsageError
+from battleforge.core.errors import SaveError, UsageError
 from battleforge.core.markup import Markdown, WebPage
-from battleforge.files.disk import is_file, is_workbook, write_bytes, write_text
-from battleforge.files.sheets.catalogs import holds_catalog
-from battleforge.files.sheets.xlsx_reading import read_workbook
+from battleforge.files.disk import is_workbook, require_writable, write_bytes, write_text
+from battleforge.files.sheets.replacing import require_replaceable_by_tables
 
 
 def is_export(value: object, path: object) -> bool:
@@ -32,10 +31,37 @@ def export(value: Any, target: Path) -> Path:
         return target
     if suffix not in (".csv", ".xlsx"):
         raise UsageError(f"Cannot save the table as {target}: the name must end in .csv or .xlsx.")
-    with suppress(FileFormatError):
-        if is_workbook(target) and is_file(target) and holds_catalog(read_workbook(target)):
-            raise UsageError(f"Cannot save the table as {target}: it holds a catalog. Rename one.")
+    if is_workbook(target):
+        return write_tables({"table": value}, target)
+    from battleforge.files.sheets.frames import csv_bytes  # it imports pandas
+
+    write_bytes(target, csv_bytes(value))
+    return target
+
+
+def require_exportable(target: Path) -> None:
+    """What `write_tables` would refuse, for a caller to ask before it works the tables out."""
+    if not is_workbook(target) and target.suffix and not target.is_dir():
+        raise UsageError(
+            f"Cannot export the tables to {target}. Name an .xlsx file, or a folder for CSV files."
+        )
+    require_writable(target)
+    if is_workbook(target):
+        require_replaceable_by_tables(target)
+
+
+def write_tables(tables: Mapping[str, Any], target: Path) -> Path:
+    """DataFrames by name, as the sheets of an `.xlsx` workbook or as CSV files in a folder."""
     from battleforge.files.sheets.frames import csv_bytes, workbook_bytes
 
-    write_bytes(target, csv_bytes(value) if suffix == ".csv" else workbook_bytes({"table": value}))
+    require_exportable(target)
+    if is_workbook(target):
+        write_bytes(target, workbook_bytes(tables))
+        return target
+    try:
+        target.mkdir(exist_ok=True)
+    except OSError as error:
+        raise SaveError(f"Cannot make the folder {target}: {error.strerror}.") from None
+    for name, table in tables.items():
+        write_bytes(target / f"{name}.csv", csv_bytes(table))
     return target

@@ -1,7 +1,7 @@
 """`load`: from a name or a path to a design, a catalog or a match."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -22,10 +22,12 @@ from battleforge.files.sheets.xlsx_reading import read_workbook
 from battleforge.tactics.catalog import Catalog
 
 D = TypeVar("D", bound=Document)
-Reader = Callable[[Path], str]
+# What some files would hold after a save, by their real paths: a text, or a workbook's catalog.
+Pending = Mapping[Path, str | Catalog]
 
 FORMATS = (*DOCUMENTS, MATCH_FORMAT)
 MAX_EXTENDS = 20
+_NOTHING: Pending = {}
 
 
 def load(source: str | os.PathLike[str]) -> Any:
@@ -40,29 +42,31 @@ def load(source: str | os.PathLike[str]) -> Any:
         path = workspace.find_named(source) or path
     if not is_file(path):
         raise FileFormatError(f"Cannot load {str(source)!r}: {_not_found(str(source), None)}")
-    return load_file(path, read_text)
+    return load_file(path)
 
 
-def load_file(path: Path, read: Reader, finds_army_catalog: bool = True) -> Any:
-    """Every file's text comes from `read`, so that a change can be tried before it is saved."""
+def load_file(path: Path, pending: Pending = _NOTHING, finds_army_catalog: bool = True) -> Any:
+    """With `pending`, a change can be tried before it is saved."""
     if is_workbook(path):
-        return _workbook_catalog(path)
+        return _workbook_catalog(path, pending)
     if path.suffix.lower() in FOREIGN_SUFFIXES:
         raise _needs_import(path)
-    text = read(path)
+    text = _text(path, pending)
     data = parse(text, path)
     kind = _pop_format(data, path)
     if kind == MATCH_FORMAT:
         return read_match(data, path)
     if kind == Catalog.FORMAT:
-        return _catalog(data, path, text, (), read)
+        return _catalog(data, path, text, (), pending)
     model = DOCUMENTS[kind]
     if (key := CATALOG_KEYS.get(model)) in data:
-        data[key] = _inner_catalog(key, data[key], path, read)
+        data[key] = _inner_catalog(key, data[key], path, pending)
     document = _remembering(model.from_data(data, str(path)), path.resolve(), text)
     if isinstance(document, ArmyList) and finds_army_catalog:
         # A list in a .toml file could name itself.
-        return with_its_catalog(document, lambda at: load_file(at, read, finds_army_catalog=False))
+        return with_its_catalog(
+            document, lambda at: load_file(at, pending, finds_army_catalog=False)
+        )
     return document
 
 
@@ -118,9 +122,9 @@ def _remembering(document: D, path: Path | None, text: str, base: Catalog | None
     return document._with_source(Source(path, text, loaded=document, base=base))
 
 
-def _inner_catalog(key: str, written: object, path: Path, read: Reader) -> Catalog:
+def _inner_catalog(key: str, written: object, path: Path, pending: Pending) -> Catalog:
     if not isinstance(written, dict):
-        return _referenced_catalog(key, written, path, (), read)
+        return _referenced_catalog(key, written, path, (), pending)
     data = dict(written)
     if (kind := data.pop("format", Catalog.FORMAT)) != Catalog.FORMAT:
         raise FileFormatError(
@@ -128,21 +132,29 @@ def _inner_catalog(key: str, written: object, path: Path, read: Reader) -> Catal
         )
     if "extends" not in data:
         data.setdefault("id", "inline")
-    catalog, base = _extended(data, path, (), read, within=[key])
+    catalog, base = _extended(data, path, (), pending, within=[key])
     return _remembering(catalog, None, "", base)
 
 
-def _workbook_catalog(path: Path) -> Catalog:
-    return _remembering(workbook_catalog(read_workbook(path), path), path.resolve(), "")
+def _text(path: Path, pending: Pending) -> str:
+    text = pending.get(path.resolve())
+    return text if isinstance(text, str) else read_text(path)
 
 
-def _catalog(data: Data, path: Path, text: str, chain: Sequence[Path], read: Reader) -> Catalog:
-    catalog, base = _extended(data, path, (*chain, path.resolve()), read, within=[])
+def _workbook_catalog(path: Path, pending: Pending) -> Catalog:
+    catalog = pending.get(path.resolve())
+    if not isinstance(catalog, Catalog):
+        catalog = workbook_catalog(read_workbook(path), path)
+    return _remembering(catalog, path.resolve(), "")
+
+
+def _catalog(data: Data, path: Path, text: str, chain: Sequence[Path], pending: Pending) -> Catalog:
+    catalog, base = _extended(data, path, (*chain, path.resolve()), pending, within=[])
     return _remembering(catalog, path.resolve(), text, base)
 
 
 def _extended(
-    data: Data, path: Path, chain: Sequence[Path], read: Reader, within: list[str]
+    data: Data, path: Path, chain: Sequence[Path], pending: Pending, within: list[str]
 ) -> tuple[Catalog, Catalog | None]:
     """A catalog table laid over whatever it extends, and that base."""
     if "extends" not in data:
@@ -153,7 +165,7 @@ def _extended(
                 raise FileFormatError(f"{path}: {place}: unknown key. Did you mean 'extends'?")
         return Catalog.from_data(data, str(path), within), None
     key = ".".join([*within, "extends"])
-    base = _referenced_catalog(key, data.pop("extends"), path, chain, read)
+    base = _referenced_catalog(key, data.pop("extends"), path, chain, pending)
     inherited = base.data_under(data)
     try:
         return Catalog.from_data(merged(inherited, data), str(path), within), base
@@ -171,7 +183,7 @@ def _extended(
 
 
 def _referenced_catalog(
-    key: str, reference: object, referrer: Path, chain: Sequence[Path], read: Reader
+    key: str, reference: object, referrer: Path, chain: Sequence[Path], pending: Pending
 ) -> Catalog:
     place = f"{referrer}: {key}"
     if not isinstance(reference, str) or not reference.strip():
@@ -188,11 +200,11 @@ def _referenced_catalog(
     if len(chain) > MAX_EXTENDS:
         raise FileFormatError(f"{place}: more than {MAX_EXTENDS} catalogs extend one another.")
     if is_workbook(path):
-        return _workbook_catalog(path)
-    text = read(path)
+        return _workbook_catalog(path, pending)
+    text = _text(path, pending)
     data = parse(text, path)
     if (kind := _pop_format(data, path)) != Catalog.FORMAT:
         raise FileFormatError(
             f'{place}: {reference!r} is a {kind} file. Name a catalog, such as "standard".'
         )
-    return _catalog(data, path, text, chain, read)
+    return _catalog(data, path, text, chain, pending)

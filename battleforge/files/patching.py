@@ -1,6 +1,6 @@
 """A change to a catalog's file, as each scenario that uses it would meet it. Nothing is written."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from battleforge.core.errors import BattleForgeError, UsageError
 from battleforge.core.models import shown
 from battleforge.core.tweaks import checked_changes
 from battleforge.files.disk import read_text
-from battleforge.files.loading import load_file
+from battleforge.files.loading import Pending, load_file
 from battleforge.files.saving import lineage
 from battleforge.files.sharing import reader_with, users_of_file
 from battleforge.tactics.catalog import STATS, Catalog
@@ -66,7 +66,7 @@ def patched_users(
     return [_patched(user, read, checked_changes(changes)) for user in users]
 
 
-def _patched(user: Scenario, read: Callable[[Path], str], changes: Mapping[str, object]) -> Patched:
+def _patched(user: Scenario, read: Pending, changes: Mapping[str, object]) -> Patched:
     assert user.origin is not None
     try:
         after = load_file(user.origin, read)

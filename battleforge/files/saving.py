@@ -7,18 +7,25 @@ from typing import NamedTuple
 
 from battleforge.armies import ArmyList
 from battleforge.core.documents import Document
-from battleforge.core.errors import BattleForgeError, FileFormatError, UsageError
+from battleforge.core.errors import (
+    BattleForgeError,
+    FileFormatError,
+    UnknownCatalogError,
+    UsageError,
+)
 from battleforge.core.models import Data, shown
 from battleforge.core.protocols import Match
 from battleforge.files import workspace
 from battleforge.files.disk import (
     as_path,
+    encoded_like,
     is_file,
     is_json,
     is_workbook,
     parse,
     read_text,
     require_loadable,
+    require_writable,
     write_bytes,
 )
 from battleforge.files.exports import export, is_export
@@ -27,6 +34,7 @@ from battleforge.files.loading import find_catalog, load_file
 from battleforge.files.matches import MATCH_FORMAT, match_text
 from battleforge.files.overlays import can_extend, differences, merged, still_true
 from battleforge.files.sheets.catalogs import catalog_workbook_bytes
+from battleforge.files.sheets.replacing import require_replaceable_by_catalog
 from battleforge.files.toml_text.writer import toml_text
 from battleforge.tactics.catalog import Catalog
 
@@ -39,7 +47,8 @@ def save(value: object, path: str | os.PathLike[str]) -> Path:
 
     Comments in the file that it came from are kept. A scenario whose catalog was tweaked holds
     just the differences; the shared catalog changes only when it is itself saved. If saving
-    fails, the old file is left whole. Returns the path.
+    fails, the old file is left whole. What a save replaces is kept: `battleforge history FILE`
+    lists those versions, and brings one back. Returns the path.
     """
     if is_export(value, path):
         return export(value, as_path(path))
@@ -59,12 +68,40 @@ def save(value: object, path: str | os.PathLike[str]) -> Path:
 
 def saved_bytes(value: Document | Match, target: Path) -> bytes:
     """What saving would write. It refuses a target that must not be replaced."""
+    require_writable(target)
     if isinstance(value, Catalog) and is_workbook(target):
+        require_replaceable_by_catalog(target, value)
         return catalog_workbook_bytes(value, target)
     if isinstance(value, Document):
-        return document_text(value, target).encode()
-    _replaceable_file(target, ".json", MATCH_FORMAT)
-    return require_loadable(match_text(value).encode(), target)
+        text, origin = document_text(value, target), value.origin
+    else:
+        _replaceable_file(target, ".json", MATCH_FORMAT)
+        text, origin = match_text(value), None
+    if problem := why_unreadable(target, value):
+        raise UsageError(
+            f"Cannot save {target}: what it holds now does not load, and would be lost. "
+            f"Mend that, choose another name, or delete the file first.\n{problem}"
+        )
+    return require_loadable(encoded_like(text, target, origin), target)
+
+
+def why_unreadable(target: Path, value: Document | Match) -> str:
+    """A file with a slip in it holds work that cannot be in what is being saved."""
+    try:
+        text = read_text(target) if is_file(target) else ""
+        if not text.strip() or (isinstance(value, Document) and text == value._source.text):
+            return ""
+        if not parse(text, target):
+            return f"{target} is not a BattleForge file."
+        if isinstance(value, Document):  # a match may only fail to replay, under changed rules
+            load_file(target, finds_army_catalog=False)
+    except FileFormatError as error:
+        return (
+            str(error) if str(error).startswith(str(target)) else ""
+        )  # or its catalog is at fault
+    except UnknownCatalogError:
+        pass
+    return ""
 
 
 class Earlier(NamedTuple):
@@ -133,7 +170,7 @@ def _base(catalog: Catalog, target: Path) -> Document | None:
     """A workbook holds every number. Saved back over its file, it extends what that did."""
     if catalog.origin is not None and is_workbook(catalog.origin) and is_file(target):
         with suppress(BattleForgeError):
-            base: Document | None = load_file(target, read_text)._source.base
+            base: Document | None = load_file(target)._source.base
             return base
     return catalog._source.base
 

@@ -1,7 +1,7 @@
 """A catalog file that several scenarios share, and what a change to it would do to them."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -9,10 +9,9 @@ from typing import NamedTuple, TypeVar
 from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError
 from battleforge.files import workspace
-from battleforge.files.disk import read_text
 from battleforge.files.formats import CATALOG_KEYS, catalog_of
 from battleforge.files.homes import home_path
-from battleforge.files.loading import load_file
+from battleforge.files.loading import Pending, load_file
 from battleforge.files.overlays import patched
 from battleforge.files.saving import document_text, lineage, shared_catalog
 from battleforge.tactics.catalog import Catalog
@@ -45,7 +44,7 @@ def with_disk_changes(document: D, patch: Document) -> tuple[D, Document]:
     catalog, shared = catalog_of(document), patch._as_loaded()
     if catalog is None or shared is None or patch.origin is None:
         return document, patch
-    on_disk, place = load_file(patch.origin, read_text), str(patch.origin)
+    on_disk, place = load_file(patch.origin), str(patch.origin)
     both = patched(on_disk.to_data(), shared.to_data(), patch.to_data())
     own = Catalog.from_data(patched(both, patch.to_data(), catalog.to_data()), place)
     return (
@@ -71,7 +70,7 @@ def users_of_file(
     users, failures = [], {}
     for path in sorted({path for folder in folders for path in _toml_files(folder)}):
         try:
-            other = load_file(path, read_text)
+            other = load_file(path)
         except BattleForgeError as error:
             failures[path] = error
         else:
@@ -86,11 +85,9 @@ def _toml_files(folder: Path) -> Iterator[Path]:
         yield from (path for path in paths if path.suffix.lower() == ".toml" and path.is_file())
 
 
-def reader_with(catalog: Document) -> Callable[[Path], str]:
-    """Reads files as they would be, were `catalog` saved over its own."""
+def reader_with(catalog: Document) -> Pending:
     assert catalog.origin is not None
-    text = document_text(catalog, catalog.origin)
-    return lambda path: text if path.resolve() == catalog.origin else read_text(path)
+    return {catalog.origin: document_text(catalog, catalog.origin)}
 
 
 class Casualty(NamedTuple):

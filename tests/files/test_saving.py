@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
+from battleforge.files import history
 from battleforge.files.workspace import prepare_workspace
 from tests.strategies import scenarios
 from tests.support import FIXTURES, FROZEN, edit, unit
@@ -155,7 +156,8 @@ def test_a_failed_save_leaves_the_old_file_whole(folder, monkeypatch, failing):
     monkeypatch.setattr(os, failing, fail)
     with pytest.raises(bf.BattleForgeError, match=r"ford\.toml: No space"):
         bf.save(bf.load("ford.toml").tweak(NERF), "ford.toml")
-    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+    assert {path: path.read_bytes() for path in folder.iterdir() if path.is_file()} == before
+    assert history.versions(Path("ford.toml")) == []
 
 
 @pytest.mark.parametrize(

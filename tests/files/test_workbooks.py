@@ -223,7 +223,10 @@ def test_saving_does_not_replace_a_designers_own_work(standard, change, lost):
 def test_libreoffices_way_to_store_true_is_no_formula_to_keep(standard):
     with in_excel() as book:
         book["terrain"]["E2"] = "=TRUE()"
-    assert bf.load(bf.save(standard, "mine.xlsx")) == standard
+    stored = b"</f><v />", b"</f><v>1</v>"
+    repacked("mine.xlsx", lambda parts: parts.update({n: parts[n].replace(*stored) for n in parts}))
+    edited = bf.load("mine.xlsx")
+    assert bf.load(bf.save(edited, "mine.xlsx")) == edited != standard
 
 
 def test_only_a_catalog_replaces_a_catalogs_workbook(standard, ford):

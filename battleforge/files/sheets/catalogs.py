@@ -8,15 +8,14 @@ from battleforge.core.cells import (
     Sheet,
     exact_text,
     exact_text_in,
-    filled_columns,
     keyword,
     letters,
 )
 from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.core.formats import pop_format
-from battleforge.core.words import listed, nearest
-from battleforge.files.disk import is_file, require_loadable
-from battleforge.files.sheets.xlsx_reading import Workbook, read_workbook
+from battleforge.core.words import nearest
+from battleforge.files.disk import require_loadable
+from battleforge.files.sheets.xlsx_reading import Workbook
 from battleforge.files.sheets.xlsx_writing import (
     MAX_CELL_LETTERS,
     add_sheet,
@@ -24,7 +23,7 @@ from battleforge.files.sheets.xlsx_writing import (
     undated_bytes,
 )
 from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.sheets.layout import KEY_AND_VALUE, SHEETS, Column, columns_of
+from battleforge.tactics.sheets.layout import KEY_AND_VALUE, SHEETS, Column
 from battleforge.tactics.sheets.reading import SheetReader, catalog_from
 from battleforge.tactics.sheets.writing import Grid, catalog_grids
 
@@ -72,7 +71,6 @@ def workbook_catalog(book: Workbook, path: Path) -> Catalog:
 
 
 def catalog_workbook_bytes(catalog: Catalog, target: Path) -> bytes:
-    _require_replaceable(target)
     about = Grid(KEY_AND_VALUE, [["format", Catalog.FORMAT], ["id", exact_text(catalog.id)]])
     book = empty_workbook()
     for name, grid in {**catalog_grids(catalog), ABOUT: about}.items():
@@ -90,35 +88,6 @@ def _rows(grid: Grid) -> Iterator[Sequence[object]]:
     yield [column.name for column in grid.columns]
     for row in grid.rows:
         yield [_FLAGS[cell] if isinstance(cell, bool) else cell for cell in row]
-
-
-def _require_replaceable(target: Path) -> None:
-    """A save writes values alone, so it must not replace a workbook that holds more."""
-    if not is_file(target) or not target.stat().st_size:
-        return
-    try:
-        book = read_workbook(target)
-    except FileFormatError:
-        book = Workbook([], [])
-    advice = "Choose another name, or delete that file first."
-    if not holds_catalog(book):
-        raise UsageError(f"Cannot save {target}: it is not a BattleForge catalog. {advice}")
-    lost = list(book.extras)
-    for sheet in book.sheets:
-        if keyword(sheet.name) not in (*SHEETS, ABOUT):
-            lost += [f"sheet {sheet.name!r}"] * bool(sheet.rows)
-        elif _has_notes(sheet):
-            lost.append(f"notes in {sheet.name}")
-    if lost:
-        raise UsageError(f"Cannot save {target}: that would lose its {listed(lost)}. {advice}")
-
-
-def _has_notes(sheet: Sheet) -> bool:
-    """Anything that is not under one of our headings, such as a title or a further column."""
-    name = keyword(sheet.name)
-    ours = {each.name for each in (KEY_AND_VALUE if name in ("rules", ABOUT) else columns_of(name))}
-    headings = [keyword(sheet.rows[0].at(at)) for at in filled_columns(sheet.rows)]
-    return not ours.issuperset(headings)
 
 
 def _prepare_for_editing(sheet: Any, columns: Sequence[Column]) -> None:

@@ -7,10 +7,13 @@ from io import BytesIO
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from battleforge.files.disk import not_saved
+
 MAX_SHEET_ROWS, MAX_SHEET_COLUMNS = 1_048_576, 16_384
 MAX_CELL_LETTERS, MAX_SHEET_NAME = 32_767, 31
 WIDEST_COLUMN = 60
 EXACT_DIGITS = 15  # Excel rounds a longer number
+NO_DATE = datetime(*ZipInfo().date_time)
 
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
 
@@ -50,8 +53,12 @@ def undated_bytes(book: Any) -> bytes:
     from openpyxl.writer.excel import ExcelWriter
 
     dated, output = BytesIO(), BytesIO()
-    book.properties.created = book.properties.modified = datetime(*ZipInfo().date_time)
-    ExcelWriter(book, ZipFile(dated, "w")).save()
+    book.properties.created = book.properties.modified = NO_DATE
+    try:
+        with ZipFile(dated, "w") as archive:
+            ExcelWriter(book, archive).write_data()
+    except OSError as error:  # openpyxl puts each sheet into a temporary file
+        raise not_saved("the workbook", error, "make room for temporary files") from None
     with ZipFile(dated) as source, ZipFile(output, "w") as archive:
         for name in source.namelist():
             archive.writestr(ZipInfo(name), source.read(name), ZIP_DEFLATED)

@@ -1,0 +1,103 @@
+"""Whether a workbook may be replaced. A save writes values alone, and a workbook may hold more."""
+
+import re
+from contextlib import suppress
+from io import BytesIO
+from pathlib import Path
+from zipfile import ZipFile
+
+from battleforge.core.cells import Sheet, filled_columns, keyword
+from battleforge.core.errors import FileFormatError, UsageError
+from battleforge.core.words import listed
+from battleforge.files.disk import is_file, read_bytes
+from battleforge.files.sheets.catalogs import ABOUT, holds_catalog, workbook_catalog
+from battleforge.files.sheets.xlsx_reading import Workbook, read_workbook
+from battleforge.files.sheets.xlsx_writing import NO_DATE
+from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.sheets.layout import KEY_AND_VALUE, SHEETS, columns_of
+
+_ADVICE = "Choose another name, or delete that file first."
+_SHAPE = re.compile(rb"<(\w+:)?(sp|cxnSp)[ >]")
+_UNDATED = re.compile(rb"modified[^>]*>" + NO_DATE.isoformat().encode())
+
+
+def require_replaceable_by_catalog(target: Path, catalog: Catalog) -> None:
+    if _is_empty(target):
+        return
+    book = _readable(target)
+    if not holds_catalog(book):
+        raise UsageError(f"Cannot save {target}: it is not a BattleForge catalog. {_ADVICE}")
+    lost = [*book.extras, *["text boxes or shapes"] * _has_shapes(target)]
+    for sheet in book.sheets:
+        if keyword(sheet.name) not in (*SHEETS, ABOUT):
+            lost += [f"sheet {sheet.name!r}"] * bool(sheet.rows)
+        elif _has_notes(sheet):
+            lost.append(f"notes in {sheet.name}")
+    if lost:
+        raise UsageError(f"Cannot save {target}: that would lose its {listed(lost)}. {_ADVICE}")
+    if not _is_as_written(target) and not _was_read(catalog, book, target):
+        raise UsageError(
+            f"Cannot save {target}: it has been edited, and this catalog lacks those edits. "
+            f"To go on from them, start with bf.load({target.name!r}). {_ADVICE}"
+        )
+
+
+def require_replaceable_by_tables(target: Path) -> None:
+    """Only an earlier export that nobody has worked in."""
+    if _is_empty(target):
+        return
+    if _may_hold_catalog(target) and holds_catalog(_readable(target)):
+        raise UsageError(f"Cannot save tables as {target}: it holds a catalog. {_ADVICE}")
+    if not _is_as_written(target):
+        raise UsageError(
+            f"Cannot save tables as {target}: it was made or edited in another program, and "
+            f"that work would be lost. {_ADVICE}"
+        )
+
+
+def _is_empty(target: Path) -> bool:
+    return not is_file(target) or not target.stat().st_size
+
+
+def _readable(target: Path) -> Workbook:
+    try:
+        return read_workbook(target)
+    except FileFormatError:
+        return Workbook([], [])
+
+
+def _start_of(target: Path, part: str) -> bytes:
+    """An export may be far larger than any workbook that is read whole."""
+    with suppress(Exception), ZipFile(target) as archive, archive.open(part) as file:
+        return file.read(2**16)  # zipfile reports damage with many kinds of error
+    return b""
+
+
+def _is_as_written(target: Path) -> bool:
+    """BattleForge gives a workbook no date, and any program that saves it again gives it one."""
+    return bool(_UNDATED.search(_start_of(target, "docProps/core.xml")))
+
+
+def _may_hold_catalog(target: Path) -> bool:
+    return f'name="{ABOUT}"'.encode() in _start_of(target, "xl/workbook.xml")
+
+
+def _was_read(catalog: Catalog, book: Workbook, target: Path) -> bool:
+    """Whether the catalog is what the workbook holds, or was made from that."""
+    with suppress(FileFormatError):
+        return workbook_catalog(book, target) in (catalog, catalog._as_loaded())
+    return False
+
+
+def _has_shapes(target: Path) -> bool:
+    with ZipFile(BytesIO(read_bytes(target))) as archive:
+        drawings = [name for name in archive.namelist() if name.startswith("xl/drawings/")]
+        return any(_SHAPE.search(archive.read(name)) for name in drawings)
+
+
+def _has_notes(sheet: Sheet) -> bool:
+    """Anything that is not under one of our headings, such as a title or a further column."""
+    name = keyword(sheet.name)
+    ours = {each.name for each in (KEY_AND_VALUE if name in ("rules", ABOUT) else columns_of(name))}
+    headings = [keyword(sheet.rows[0].at(at)) for at in filled_columns(sheet.rows)]
+    return not ours.issuperset(headings)
