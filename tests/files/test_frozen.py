@@ -1,7 +1,12 @@
-"""What any release saved must open, whole, in every later one. Add files; never change one."""
+"""What any release saved must open, whole, in every later one. Add files; never change one.
+
+To freeze `name.toml`, put it in `tests/frozen/` and run `python -m tests.files.test_frozen
+name.toml`, which writes what it means to `name.toml.meaning.json`.
+"""
 
 import json
 import shutil
+import sys
 
 import pytest
 
@@ -14,6 +19,11 @@ from tests.support import FROZEN
 
 # What each file meant when it was frozen, with the defaults of that day filled in.
 MEANINGS = json.loads((FROZEN / "meanings.json").read_text(encoding="utf-8"))
+SUFFIX = ".meaning.json"
+MEANINGS |= {
+    path.name.removesuffix(SUFFIX): json.loads(path.read_text(encoding="utf-8"))
+    for path in sorted(FROZEN.glob(f"*{SUFFIX}"))
+}
 
 
 def meaning(loaded):
@@ -42,7 +52,9 @@ def test_it_opens_with_the_same_meaning_and_saves_again(name, tmp_path):
 
 
 def test_every_format_and_every_game_has_a_file():
-    assert {path.name for path in FROZEN.iterdir()} == {*MEANINGS, "meanings.json", "draft-1.json"}
+    saved = {path.name for path in FROZEN.iterdir() if not path.name.endswith(SUFFIX)}
+    drafted = {path.name for path in FROZEN.glob("draft-*.json")}  # each has a test of its own
+    assert saved == {*MEANINGS, "meanings.json", *drafted}
     assert {each["format"] for each in MEANINGS.values()} == {*FORMATS}
     assert {each["game"] for each in MEANINGS.values() if "game" in each} == {*DESIGNS}
 
@@ -61,3 +73,10 @@ def test_the_draft_is_recovered(folder):
     clearing = bf.load("clearing.toml")
     (draft,) = drafts.Drafts(clearing).recovered()
     assert draft.document == clearing.tweak({"max_rounds": 11})
+
+
+if __name__ == "__main__":
+    for frozen in sys.argv[1:]:
+        meant = json.dumps(meaning(bf.load(FROZEN / frozen)), ensure_ascii=False)
+        with (FROZEN / f"{frozen}{SUFFIX}").open("x", encoding="utf-8") as file:
+            file.write(f"{meant}\n")
