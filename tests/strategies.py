@@ -86,7 +86,7 @@ def catalogs(draw):
     archetypes = {}
     for index in range(draw(st.integers(1, 4))):
         stats = {
-            stat: sorted(draw(st.lists(numbers(floor, 8), min_size=2, max_size=3)))
+            stat: sorted(draw(st.lists(numbers(floor, 8), min_size=1, max_size=3)))
             for stat, floor in STAT_FLOORS.items()
         }
         archetypes[f"k{index}"] = stats | {table: _some(draw, ids) for table, ids in kit.items()}

@@ -1,10 +1,17 @@
 """The catalog: the terrain, abilities, weapons and archetypes that scenarios are made of."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import AfterValidator, StrictBool, StrictStr, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    PlainSerializer,
+    StrictBool,
+    StrictStr,
+    model_validator,
+)
 
 from battleforge.core.artwork import Artwork
 from battleforge.core.documents import Document
@@ -19,7 +26,7 @@ from battleforge.tactics.effects import NATURES, USUAL_TURNS, Effect, EffectType
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-STAT_FLOORS = {"health": 1, "attack": 0, "defense": 0, "speed": 1}
+STAT_FLOORS = {"health": 1, "attack": 0, "defense": 0, "speed": 0}
 STATS = tuple(STAT_FLOORS)
 
 WEAPON_KEYS = {"melee": ("attack_bonus",), "missile": ("range", "strength", "to_hit")}
@@ -37,7 +44,10 @@ Limits = Annotated[
     tuple[Whole, ...], numbers(2, like="[least, most]"), Hint(parts=("least", "most"))
 ]
 StatNumbers = Annotated[
-    tuple[Whole, ...], numbers(2, 3, like="[lowest, highest] or [lowest, default, highest]")
+    tuple[Whole, ...],
+    numbers(1, 2, 3, like="one number, [lowest, highest] or [lowest, default, highest]"),
+    BeforeValidator(lambda stat: [stat] if type(stat) in (int, float) else stat),
+    PlainSerializer(lambda stat: stat[0] if len(stat) == 1 else list(stat)),
 ]
 
 
@@ -47,7 +57,9 @@ class Bounds(NamedTuple):
     highest: int
 
     @classmethod
-    def of(cls, written: tuple[int, ...] | list[int]) -> "Bounds":
+    def of(cls, written: int | Sequence[int]) -> "Bounds":
+        if isinstance(written, int):
+            return cls(written, written, written)
         lowest, highest = written[0], written[-1]
         midpoint_rounded_up = (lowest + highest + 1) // 2
         return cls(lowest, written[1] if len(written) == 3 else midpoint_rounded_up, highest)
@@ -182,7 +194,7 @@ class Archetype(Table):
     health: Annotated[StatNumbers, Hint(control="bounds", span=(1, 20), initial=(6, 10))]
     attack: Annotated[StatNumbers, Hint(control="bounds", span=(0, 10), initial=(2, 4))]
     defense: Annotated[StatNumbers, Hint(control="bounds", span=(0, 10), initial=(1, 3))]
-    speed: Annotated[StatNumbers, Hint(control="bounds", span=(1, 10), initial=(2, 4))]
+    speed: Annotated[StatNumbers, Hint(control="bounds", span=(0, 10), initial=(2, 4))]
     abilities: Annotated[tuple[Id, ...], Hint(help="Those allowed", refers_to="abilities")] = ()
     weapons: Annotated[tuple[Id, ...], Hint(help="Those allowed", refers_to="weapons")] = ()
     token: Annotated[Artwork | None, Hint(control="picture", help="A PNG or JPEG")] = None

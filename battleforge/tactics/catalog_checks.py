@@ -45,6 +45,9 @@ def _number(path: str, value: int | None, least: int, most: int = MAX_NUMBER) ->
 
 
 def _bounds(path: str, written: Sequence[int], least: int, most: int = MAX_NUMBER) -> Violations:
+    if len(written) == 1:
+        yield from within(path, written[0], least, most)
+        return
     shown = list(written)
     if shown != sorted(shown):
         message = f"{path} is {shown}. Put the numbers in rising order: {sorted(shown)}."

@@ -71,6 +71,8 @@ def catalog_html(catalog: Catalog) -> str:
 
 
 def _bounds_text(bounds: Bounds) -> str:
+    if bounds.lowest == bounds.highest:
+        return str(bounds.default)
     return f"{bounds.default} ({bounds.lowest} to {bounds.highest})"
 
 

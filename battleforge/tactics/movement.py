@@ -29,6 +29,8 @@ def why_unreachable(match: Match, unit: Unit, tile: Tile, times_speed: int = 1) 
         cause = f"{board.terrain_id(tile)} is impassable"
     elif tile in routes(match, unit, budget):
         return None
+    elif unit.speed == 0:
+        cause = f"{unit.id} has speed 0, and cannot move"
     elif route := routes(match, unit, float("inf")).get(tile):
         cause = f"the way costs {route.cost}, and {unit.id} has speed {unit.speed}"
         cause += f", or {budget} at a run" if times_speed > 1 else ""

@@ -16,6 +16,7 @@ from battleforge.core.tweaks import (
 )
 from battleforge.tactics.catalog import STAT_FLOORS, Bounds, Catalog, displaced_keys
 from battleforge.tactics.scenario import Scenario, Team, metric_names
+from battleforge.tactics.shifts import following_edit, is_edited_copy, shifted, shifted_bounds
 
 S = TypeVar("S", bound=Scenario)
 
@@ -27,6 +28,9 @@ def tweaked_scenario(scenario: S, changes: Mapping[str, object]) -> S:
     catalog_data = data.pop("catalog")
     # Catalog changes go first, so that a unit's value given beside them is not moved by them.
     ordered = sorted(checked_changes(changes).items(), key=lambda c: not _catalog_steps(c[0]))
+    catalog = _replacement_catalog(scenario, changes) if "catalog" in changes else None
+    if catalog is not None and is_edited_copy(catalog, scenario.catalog):
+        _follow_edits(data, scenario.catalog, catalog)
     for path, value in ordered:
         try:
             if steps := _catalog_steps(path):
@@ -37,11 +41,25 @@ def tweaked_scenario(scenario: S, changes: Mapping[str, object]) -> S:
         except UnknownPathError as unknown:
             raise unknown.explained(scenario.id, path) from None
     source = f"{scenario.id}, as tweaked"
-    catalog = Catalog.from_data(catalog_data, source)._with_source(scenario.catalog._source)
-    if "catalog" in changes:
-        catalog = _replacement_catalog(scenario, changes)
+    if catalog is None:
+        catalog = Catalog.from_data(catalog_data, source)._with_source(scenario.catalog._source)
     tweaked = type(scenario).from_data({**data, "catalog": catalog}, source)
     return tweaked._with_source(scenario._source)
+
+
+def with_edited_catalog(scenario: S, catalog: Catalog) -> S:
+    """With a new version of its catalog. Where a stat was shifted, units' own values follow."""
+    data = scenario.to_data() | {"catalog": catalog}
+    _follow_edits(data, scenario.catalog, catalog)
+    edited = type(scenario).from_data(data, f"{scenario.id}, with the catalog {catalog.id}")
+    return edited._with_source(scenario._source)
+
+
+def _follow_edits(data: Data, before: Catalog, after: Catalog) -> None:
+    for *_, unit in _units(data):
+        old, new = (each.archetypes.get(unit["archetype"]) for each in (before, after))
+        for stat in unit.keys() & STAT_FLOORS.keys() if old and new else ():
+            unit[stat] = following_edit(stat, unit[stat], getattr(old, stat), getattr(new, stat))
 
 
 def _replacement_catalog(scenario: Scenario, changes: Mapping[str, object]) -> Catalog:
@@ -112,6 +130,7 @@ def tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data]
     match steps:
         case ["archetypes", name, stat] if stat in STAT_FLOORS and type(value) is int:
             written = as_table(as_table(data.get("archetypes")).get(name)).get(stat)
+            written = [written] if type(written) is int else written
             if _is_bounds(written):
                 followers = [unit for unit in units if unit.get("archetype") == name]
                 value = _move_stat(stat, written, value, followers)
@@ -132,24 +151,14 @@ def _list_effects(ability: Data) -> None:
 def _is_bounds(written: object) -> TypeGuard[list[int]]:
     return (
         isinstance(written, list)
-        and len(written) in (2, 3)
+        and len(written) in (1, 2, 3)
         and all(type(number) is int for number in written)
     )
 
 
 def _move_stat(stat: str, written: list[int], default: int, units: list[Data]) -> list[int]:
     """The bounds moved to a new default. The units' named values move with them, in place."""
-    old = Bounds.of(written)
-    # A default below the floor is kept as asked, for `validate` to report.
-    floor = min(STAT_FLOORS[stat], default)
-
-    def moved(number: int) -> int:
-        return max(floor, number + default - old.default)
-
     for unit in units:
         if stat in unit:
-            unit[stat] = moved(unit[stat])
-    ends = [moved(old.lowest), moved(old.highest)]
-    if len(written) == 2 and Bounds.of(ends).default == default:
-        return ends
-    return [ends[0], default, ends[1]]
+            unit[stat] = shifted(stat, unit[stat], Bounds.of(written).default, default)
+    return shifted_bounds(stat, written, default)

@@ -105,9 +105,10 @@ def _unit(catalog: Catalog, unit: Placement) -> Violations:
         value, (lowest, _, highest) = getattr(unit, stat), archetype.bounds(stat)
         yield from within(f"units.{unit.id}.{stat}", value, STAT_FLOORS[stat], MAX_NUMBER)
         if value is not None and not lowest <= value <= highest:
+            allows = f"only {lowest}" if lowest == highest else f"{lowest} to {highest}"
             message = (
                 f"Unit {unit.id} has {stat} {value}, but the {unit.archetype} archetype allows "
-                f"{lowest} to {highest}. Change it, or archetypes.{unit.archetype}.{stat}."
+                f"{allows}. Change it, or archetypes.{unit.archetype}.{stat}."
             )
             yield violation("stat_bounds", message, unit=unit.id, stat=stat, value=value)
     for table, noun in KIT.items():

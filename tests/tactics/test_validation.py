@@ -18,7 +18,7 @@ BROKEN = [
     ("inverted_bounds", {"archetypes.scout.speed": [4, 7, 6]}, "scout.speed"),
     ("inverted_bounds", {"targets.undecided": [0.5, 0.1]}, "undecided"),
     ("out_of_range", {"archetypes.scout.health": [0, 7]}, "scout.health"),
-    ("out_of_range", {"archetypes.scout.speed": 0}, "scout.speed"),
+    ("out_of_range", {"archetypes.scout.speed": -1}, "scout.speed"),
     ("out_of_range", {"archetypes.scout.attack": [-1, 4]}, "scout.attack"),
     ("out_of_range", {"archetypes.scout.attack": [1, 10_001]}, "10,000"),
     ("out_of_range", {"abilities.heal.value": 2**70}, "heal.value"),

@@ -26,7 +26,7 @@ PICTURE_PART = 30_000  # letters; a cell holds 32,767
 
 _PARTS = {
     "min": "The lowest allowed",
-    "default": "If empty, the midpoint, rounded up",
+    "default": "If empty, the midpoint, rounded up. If alone, the only value allowed",
     "max": "The highest allowed",
 }
 

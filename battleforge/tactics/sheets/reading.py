@@ -56,6 +56,11 @@ def _fields(values: Data, columns: Sequence[Column]) -> Data:
     return data
 
 
+def _is_one_number(key: str, filled: Sequence[Column]) -> bool:
+    """Whether this is a stat with a default, and neither bound."""
+    return [column.name for column in filled if column.key == key] == [f"{key}_default"]
+
+
 class SheetReader:
     """Reads on past a mistake, and gathers them all in `problems`."""
 
@@ -162,7 +167,10 @@ class SheetReader:
             place, before, values = f"{sheet.name}, row {row.label}", len(self.problems), {}
             if all(is_blank(row.at(at)) for at in positions):  # it holds only a note
                 continue
+            filled = [column for at, column in positions.items() if not is_blank(row.at(at))]
             for at, column in positions.items():
+                if _is_one_number(column.key, filled) and column not in filled:
+                    continue
                 where = f"{place}, column {sheet.column(at, column.name)}"
                 if (value := self._value(where, column, row.at(at))) is not None:
                     values[column.name] = value

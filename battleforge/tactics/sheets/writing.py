@@ -56,6 +56,8 @@ def _records(sheet: str, data: Data) -> Iterator[Data]:
 
 def _cell(column: Column, record: Data) -> object:
     value = record.get(column.key or column.name)
+    if isinstance(value, int) and column.key != column.name and column.key:  # a stat of one number
+        return None if column.is_required else value
     if isinstance(value, list) and column.kind is int:
         bounds = {"min": value[0], "max": value[-1], "default": value[1] if value[2:] else None}
         return bounds[column.name.rpartition("_")[2]]

@@ -41,7 +41,8 @@ def value_text(value: object) -> str:
             return counted(len(value), "item")
         if all(isinstance(item, str) for item in value):
             return listed(value) or "none"
-        return shortened(f"[{', '.join(map(value_text, value))}]", 40)
+        numbers = ", ".join(map(value_text, value))
+        return shortened(f"[{numbers}]" if len(value) > 1 else numbers, 40)
     text = str(value)
     return "a picture" if text.startswith("data:image/") else shortened(text, 40)
 
