@@ -46,6 +46,7 @@ def check(
     *,
     executor: Workers | None = None,
     progress: bool = True,
+    allow_large: bool = False,
 ) -> Check:
     """Test a design, or a list of them, against its `[targets]`, with a row for each target.
 
@@ -53,10 +54,12 @@ def check(
     outside, and otherwise "unclear". Choose `n` beforehand: trying again until a target is met
     would let luck meet it.
     """
-    chosen, lab = design_list("studies.check", designs), Lab(seed, bots, executor, progress)
+    chosen = design_list("studies.check", designs)
+    lab = Lab(seed, bots, executor, progress, allow_large)
     for design in chosen:  # bad input is refused at once, even where there is nothing to play
         lab.engine(design)
-    checked_matches(n)
+    n = checked_matches(n)
+    lab.require_sensible_runs("This check", [(bots, each, n) for each in chosen if each.targets])
     samples = [
         lab.play([each], n, f"Checking {each.id}")[0] if each.targets else None for each in chosen
     ]

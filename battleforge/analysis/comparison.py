@@ -123,15 +123,18 @@ def compare(
     *,
     executor: Workers | None = None,
     progress: bool = True,
+    allow_large: bool = False,
 ) -> Comparison:
     """Play two versions of a design on the same seeds, and say what changed.
 
     A row for each metric has `before`, `after` and `change`, each with a 95% interval such as
     `change_low` to `change_high`, and a `verdict`. The table also has `.differences`, `.by_first`
-    and `.patch_notes(reason)`. The other arguments are as for `simulate`.
+    and `.patch_notes(reason)`. A very long comparison gives its size and stops, unless
+    `allow_large`. The other arguments are as for `simulate`.
     """
     require_comparable("compare", before, after)
-    lab = Lab(seed, bots, executor, progress)
+    lab = Lab(seed, bots, executor, progress, allow_large)
+    lab.require_sensible("This comparison", [before, after], 2, n)
     return Comparison.between([Pair(*lab.play([before, after], n, "Comparing"))], lab, False)
 
 

@@ -33,12 +33,16 @@ class Run:
 class Effort(NamedTuple):
     """Rough costs on one core, for sizing work. They are fixed, so that no clock sways a result."""
 
-    seconds_per_action: float
+    seconds_per_action: float  # in a small design
     usual_actions: float
+    slowness: float = 1  # how many times that an action takes in this design
 
     @property
     def seconds(self) -> float:
-        return self.seconds_per_action * self.usual_actions
+        return self.seconds_for(self.usual_actions)
+
+    def seconds_for(self, actions: float) -> float:
+        return self.seconds_per_action * self.slowness * actions
 
 
 class Engine(Protocol):

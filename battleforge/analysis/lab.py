@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar
 
+from battleforge.analysis.arguments import one_or_many
 from battleforge.analysis.dispatch import play_all
 from battleforge.analysis.engine import Engine, Run, engine_for
 from battleforge.analysis.executors import Workers, require_workers
@@ -13,15 +14,18 @@ from battleforge.analysis.results import Results
 from battleforge.analysis.samples import Sample
 from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import checked_matches
+from battleforge.analysis.workload import examples, seconds_for
 from battleforge.core.dice import checked_seed
 from battleforge.core.errors import TooLargeError
 from battleforge.core.protocols import Bots, Design
 from battleforge.core.words import counted, duration
 
 T = TypeVar("T")
+Work = tuple[Bots, Design | Sequence[Design], int]  # so many matches in all, of such designs
 
 SENSIBLE_SECONDS = 30 * 60  # on one core
 SET_UP_SECONDS = 0.01  # for each design
+BEARABLE_OVERRUN = 4  # times a budget that a slow design may take, before it gets fewer matches
 MAX_DESIGNS = 100_000
 MAX_STUDY_MATCHES = 200_000_000  # they are all held in memory
 
@@ -54,28 +58,48 @@ class Lab:
         one, other = (self.bots.get(team, DEFAULT_BOT) for team in design.team_ids)
         return one == other
 
-    def require_sensible(self, study: str, design: Design, designs: int, n: int) -> None:
-        """Refuse a study of this many variants of a design, if it would run for very long."""
+    def require_sensible(
+        self, study: str, like: Design | Sequence[Design], designs: int, n: int, besides: float = 0
+    ) -> None:
+        """Refuse a study that would run for very long.
+
+        It plays `n` matches of each of this many designs, which are `like` those given, and has
+        `besides` seconds of other work.
+        """
         matches = designs * checked_matches(n)
         size = f"{study} would play {counted(matches, 'match', 'matches')}"
-        size += f": {n:,} for each of {counted(designs, 'design')}."
+        size += f": {n:,} for each of {counted(designs, 'design')}." if designs > 1 else "."
         if designs > MAX_DESIGNS or matches > MAX_STUDY_MATCHES:
             raise TooLargeError(
                 f"{size} The limits are {MAX_DESIGNS:,} designs and {MAX_STUDY_MATCHES:,} "
                 "matches. Ask for less."
             )
-        if design.validate():  # a draft has no pace to go by, but a variant may mend it
+        self._require_brief(size, besides + designs * SET_UP_SECONDS, [(self.bots, like, matches)])
+
+    def require_sensible_runs(self, study: str, runs: Sequence[Work]) -> None:
+        """The same, for a study whose runs differ in their bots."""
+        matches = counted(sum(matches for *_, matches in runs), "match", "matches")
+        self._require_brief(f"{study} would play {matches}.", 0, runs)
+
+    def _require_brief(self, size: str, seconds: float, runs: Sequence[Work]) -> None:
+        if self.allow_large:
             return
-        seconds = designs * SET_UP_SECONDS + matches * self.engine(design).effort.seconds
-        if seconds > SENSIBLE_SECONDS and not self.allow_large:
+        seconds += sum(self.using(bots).seconds_for(like, matches) for bots, like, matches in runs)
+        if seconds > SENSIBLE_SECONDS:
             raise TooLargeError(
                 f"{size} That is roughly {duration(seconds)} of work for one core. Lower n or ask "
                 "for less. To go ahead anyway, pass allow_large=True, perhaps with an executor=."
             )
 
+    def seconds_for(self, like: Design | Sequence[Design], matches: int) -> float:
+        """On one core, for this many matches in all. A draft has no pace, and counts for none."""
+        playable = [each for each in examples(one_or_many(like)) if not each.validate()]
+        return seconds_for(playable, self.bots, matches) if playable else 0
+
     def affordable(self, sample: Sample, seconds: float) -> float:
         """How many matches of a sample's length these bots play in about that time, on one core."""
-        pace = self.engine(sample.design).effort.seconds_per_action
+        effort = self.engine(sample.design).effort
+        pace = effort.seconds_per_action * max(1, effort.slowness / BEARABLE_OVERRUN)
         return float(seconds / (pace * sample.matches["actions"].mean()))
 
     def play(

@@ -1,7 +1,7 @@
 """The skill ladder: a design at each level of play, and what changes from one level to the next."""
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 import pandas as pd
@@ -9,7 +9,7 @@ import pandas as pd
 from battleforge.analysis.arguments import require_design
 from battleforge.analysis.claims import SMALLEST_EDGE
 from battleforge.analysis.executors import Workers
-from battleforge.analysis.lab import Lab
+from battleforge.analysis.lab import Lab, Work
 from battleforge.analysis.samples import Sample
 from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import checked_matches
@@ -53,6 +53,8 @@ def skill_ladder(
     bots: Sequence[Bot] | None = None,
     *,
     executor: Workers | None = None,
+    progress: bool = True,
+    allow_large: bool = False,
 ) -> pd.DataFrame:
     """The design's metrics at each level of play, and each level's score against the one below.
 
@@ -62,14 +64,20 @@ def skill_ladder(
     same seeds, and the same result counts a half. `note` warns where the favoured team changes.
     """
     require_design("studies.skill_ladder", design)
-    n, lab = checked_matches(n), Lab(seed, DEFAULT_BOT, executor)
+    n, lab = checked_matches(n), Lab(seed, DEFAULT_BOT, executor, progress, allow_large)
     if bots is None:
         bots = lab.engine(design).levels
     if isinstance(bots, str) or not isinstance(bots, Sequence) or len(bots) < 2:
         raise UsageError(
             f'bots: list two or more, weakest first, as in ["greedy", "search"], not {shown(bots)}.'
         )
-    return climb(design, [Rung(bot, n) for bot in bots], lab)
+    rungs = [Rung(bot, n) for bot in bots]
+    _names(design, rungs, lab)
+    runs: list[Work] = [(bot, design, n) for bot in bots]
+    if len(seats := lab.engine(design).bot_names) == 2:
+        runs += [(dict(zip(seats, pair, strict=True)), design, n) for pair in pairwise(bots)]
+    lab.require_sensible_runs("This skill ladder", runs)
+    return climb(design, rungs, lab)
 
 
 def climb(design: Design, rungs: Sequence[Rung], lab: Lab) -> pd.DataFrame:

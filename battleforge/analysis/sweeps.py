@@ -17,6 +17,7 @@ from battleforge.analysis.simulation import DEFAULT_MATCHES
 from battleforge.analysis.starters import FIRST_MOVER, coin_toss_note
 from battleforge.analysis.tables import Figure, Study, cells, interval_columns
 from battleforge.analysis.variants import Variant, variant
+from battleforge.analysis.workload import MOST_EXAMPLES, examples
 from battleforge.core.errors import UsageError
 from battleforge.core.models import shown
 from battleforge.core.protocols import Bots, Design
@@ -52,12 +53,16 @@ def sweep(
     require_design("sweep", design)
     lab, choices = Lab(seed, bots, executor, progress, allow_large), _choices(values)
     points = math.prod(map(len, choices.values()))
-    lab.require_sensible("This sweep", design, points, n)
+    # A variant may be far slower than the design, as with more rounds or a larger map.
+    diagonal = zip(*map(_spread, choices.values()), strict=True)
+    tried = (variant(design, dict(zip(choices, point, strict=True))) for point in diagonal)
+    like = [each.design for each in tried if each.design is not None]
+    lab.require_sensible("This sweep", like or design, points, n)
     grid = [dict(zip(choices, point, strict=True)) for point in product(*choices.values())]
     variants = [variant(design, changes) for changes in lab.tracked(grid, "Preparing", "variants")]
     playable = [each.design for each in variants if each.design is not None]
-    if playable and design.validate():  # a draft's pace is known only now
-        lab.require_sensible("This sweep", playable[0], len(playable), n)
+    if playable and not like:  # their pace is known only now
+        lab.require_sensible("This sweep", playable, len(playable), n)
     samples = dict(zip(playable, lab.play(playable, n, "Sweeping"), strict=True))
     metrics = [*dict.fromkeys(m for each in (design, *playable) for m in each.metrics)]
     method = next((lab.method(each, "for each") for each in samples.values()), "none is playable.")
@@ -87,6 +92,10 @@ def sweep(
     index = ["variant", "starter"] if by_first else ()
     table.by_first = Study.of(by_first, table.attrs["caption"], figures, index)
     return table
+
+
+def _spread(values: list[object]) -> list[object]:
+    return examples([value for value in values for _ in range(MOST_EXAMPLES)])
 
 
 def _choices(values: object) -> dict[str, list[object]]:

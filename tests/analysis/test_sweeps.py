@@ -62,7 +62,7 @@ def test_a_study_too_large_to_be_sensible_gives_its_size_and_plays_nothing(ford)
         raise LookupError
 
     grid = {"max_rounds": range(1, 101), "abilities.heal.value": range(100)}
-    with pytest.raises(bf.BattleForgeError, match=r"20,000,000 matches.* 10,000 designs.* hours"):
+    with pytest.raises(bf.BattleForgeError, match=r"20,000,000 matches.* 10,000 designs.* minutes"):
         bf.sweep(ford, grid)
     draft = ford.tweak({"max_rounds": 0})
     with pytest.raises(bf.BattleForgeError, match=r"1,000,000 designs.*Ask for less"):

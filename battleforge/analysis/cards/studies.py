@@ -10,7 +10,7 @@ from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.results import Results
 from battleforge.analysis.seating import DEFAULT_BOT
-from battleforge.analysis.simulation import DEFAULT_MATCHES
+from battleforge.analysis.simulation import DEFAULT_MATCHES, checked_matches
 from battleforge.analysis.statistics import Estimate, ratio
 from battleforge.cards.bots import BOTS
 from battleforge.cards.encounter import HERO, Encounter
@@ -45,6 +45,8 @@ def deck_changes(
     bots: Bots = DEFAULT_BOT,
     *,
     executor: Workers | None = None,
+    progress: bool = True,
+    allow_large: bool = False,
 ) -> pd.DataFrame:
     """What one copy more (`copies` 1) or fewer (-1) of each card does to the hero.
 
@@ -52,7 +54,10 @@ def deck_changes(
     left. Every deck plays the same seeds, and `change_low` and `change_high` bound the change.
     """
     require("deck_changes", encounter, Encounter, _EXAMPLE)
-    return deck_table(encounter, Lab(seed, bots, executor), n)
+    require_valid(encounter)
+    lab = Lab(seed, bots, executor, progress, allow_large)
+    lab.require_sensible("This study of decks", encounter, 1 + len([*near_decks(encounter)]), n)
+    return deck_table(encounter, lab, n)
 
 
 def deck_table(encounter: Encounter, lab: Lab, n: int) -> pd.DataFrame:
@@ -82,18 +87,23 @@ def bot_gaps(
     bots: Sequence[Bot] = tuple(BOTS),
     *,
     executor: Workers | None = None,
+    progress: bool = True,
+    allow_large: bool = False,
 ) -> pd.DataFrame:
     """How far each bot is from perfect. It takes `encounter.solve()`.
 
     A row has the bot's win share as `value`, `low` and `high`, and its `gap` below best play.
     """
     require("bot_gaps", solution, Solution, f"{_EXAMPLE}.solve()")
-    return gap_table(solution, Lab(seed, DEFAULT_BOT, executor), n, bots)
+    lab, n = Lab(seed, DEFAULT_BOT, executor, progress, allow_large), checked_matches(n)
+    bots = [bots] if isinstance(bots, str) or callable(bots) else list(bots)
+    lab.require_sensible_runs("This study of bots", [(bot, solution.design, n) for bot in bots])
+    return gap_table(solution, lab, n, bots)
 
 
 def gap_table(solution: Solution, lab: Lab, n: int, bots: Sequence[Bot]) -> pd.DataFrame:
     best, rows = solution.win_probability, []
-    for bot in [bots] if isinstance(bots, str) or callable(bots) else bots:
+    for bot in bots:
         (sample,) = lab.using(bot).play([solution.design], n, "Trying each bot")
         rows.append((sample.bots[HERO], *sample.estimate(f"win_share.{HERO}")))
     rows.append(("best play", *Estimate(best, best, best)))

@@ -7,9 +7,10 @@ import pandas as pd
 
 from battleforge.analysis.arguments import require
 from battleforge.analysis.executors import Workers
+from battleforge.analysis.lab import Lab
 from battleforge.analysis.results import Results
 from battleforge.analysis.seating import DEFAULT_BOT
-from battleforge.analysis.simulation import simulate
+from battleforge.analysis.simulation import checked_matches, simulate
 from battleforge.analysis.statistics import Estimate, estimates
 from battleforge.core.protocols import Bots, require_valid
 from battleforge.raid.dungeon import Dungeon
@@ -47,6 +48,8 @@ def outgrown_at(
     bots: Bots = DEFAULT_BOT,
     *,
     executor: Workers | None = None,
+    progress: bool = True,
+    allow_large: bool = False,
 ) -> pd.DataFrame:
     """The cycle from which the parties win most raids, and go on doing so.
 
@@ -54,9 +57,18 @@ def outgrown_at(
     to eight times the dungeon's own, and the cycle is missing if the dungeon holds out for those.
     """
     require("outgrown_at", dungeon, Dungeon, _EXAMPLE)
-    curves = long_curves(dungeon, n, seed, bots, executor)
+    require_valid(dungeon)
+    # The estimate plays no longer campaign, since a designer's function need not work for one.
+    lab, times = Lab(seed, bots, allow_large=allow_large), sum(_lengths(dungeon)) / dungeon.cycles
+    further = 0 if allow_large else lab.seconds_for(dungeon, checked_matches(n)) * (times - 1)
+    lab.require_sensible("With longer campaigns to follow, this study", dungeon, 1, n, further)
+    curves = long_curves(dungeon, n, seed, bots, executor, progress)
     row = {**outgrown(curves)._asdict(), "cycles": len(curves.index.unique("cycle"))}
     return pd.DataFrame([row], index=pd.Index(["outgrown_at"], name="metric"))
+
+
+def _lengths(dungeon: Dungeon) -> list[int]:
+    return sorted({min(MAX_CYCLES, times * dungeon.cycles) for times in LONGER_CAMPAIGNS})
 
 
 def long_curves(
@@ -64,7 +76,7 @@ def long_curves(
 ) -> pd.DataFrame:
     """`by_cycle`, for campaigns that are long enough to show the dungeon being outgrown."""
     require_valid(dungeon)
-    for cycles in sorted({min(MAX_CYCLES, times * dungeon.cycles) for times in LONGER_CAMPAIGNS}):
+    for cycles in _lengths(dungeon):
         try:
             curves = by_cycle(
                 simulate(

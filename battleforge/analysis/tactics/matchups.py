@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import combinations, combinations_with_replacement
+from itertools import combinations, combinations_with_replacement, cycle, islice
 from typing import Any, ClassVar
 
 import numpy as np
@@ -94,7 +94,10 @@ def matchups(
     size = whole_number("size", size, 1, MAX_TEAM_SIZE)
     count, per_side = math.comb(len(names) + size - 1, size), matches_per_side(n)
     study = f"With {counted(count, 'team')}, this study"
-    lab.require_sensible(study, scenarios[0], count * (count - 1) * len(scenarios), per_side)
+    # Teams of this size may take far longer than those that the maps have.
+    mixed = tuple(islice(cycle(names), size))
+    trials = [lined_up(each, [_army(each, mixed)] * 2).design or each for each in scenarios]
+    lab.require_sensible(study, trials, count * (count - 1) * len(scenarios), per_side)
     teams = list(combinations_with_replacement(names, size))
     with long_job("Matchups" if progress else ""):
         by_first = _tallies(scenarios, teams, lab, per_side)

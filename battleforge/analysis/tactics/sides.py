@@ -37,6 +37,7 @@ def sides(
     *,
     executor: Workers | None = None,
     progress: bool = True,
+    allow_large: bool = False,
 ) -> Study:
     """Is it the map or the units? Play with the units swapped, and with the same on both sides.
 
@@ -46,11 +47,13 @@ def sides(
     """
     require("sides", scenario, Scenario, 'bf.load("ford")')
     require_valid(scenario)
-    lab = Lab(seed, bots, executor, progress)
+    lab = Lab(seed, bots, executor, progress, allow_large)
     if not lab.is_one_bot(scenario):
         raise UsageError(
             "bots: sides takes one bot, or the better one's lead would seem the map's."
         )
+    playable = [*{each.design: None for each in setups(scenario) if each.design is not None}]
+    lab.require_sensible("This study of sides", playable, len(playable), n)
     return side_table(scenario, lab, n)
 
 
