@@ -8,7 +8,7 @@ from pydantic import StrictBool
 
 from battleforge.core.designs import Solitaire
 from battleforge.core.errors import Violation
-from battleforge.core.fields import Hint
+from battleforge.core.fields import Hint, Notes, PartNotes
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Data, Id, Name, Table, Whole
 from battleforge.core.shapes import Picture
@@ -40,12 +40,14 @@ class Rules(Table):
     tokens: Annotated[Literal["per_attack", "per_hit"], Hint(help="How they wear off")] = (
         "per_attack"
     )
+    notes: PartNotes = None
 
 
 class Effect(Table):
     type: EffectType
     value: Annotated[Whole, Hint(span=(0, 10), initial=1)]
     times: Annotated[Whole, Hint(help="For a hit: how many times it strikes", span=(1, 5))] = 1
+    notes: PartNotes = None
 
 
 Effects = Annotated[
@@ -60,6 +62,7 @@ class Card(Table):
     cost: Annotated[Whole, Hint(help="In energy", span=(0, 5), initial=1)]
     exhaust: Annotated[StrictBool, Hint(help="Once played, it leaves the fight")] = False
     effects: Effects
+    notes: Notes = None
 
 
 class Hero(Table):
@@ -67,6 +70,7 @@ class Hero(Table):
     health: Health
     energy: Annotated[Whole, Hint(help="Each round", span=(0, 6), initial=3)]
     deck: Annotated[FrozenDict[Id, Whole], Hint(help="Copies of each card", refers_to="cards")]
+    notes: Notes = None
 
 
 class EnemyAction(Table):
@@ -75,6 +79,7 @@ class EnemyAction(Table):
     ] = None
     intent: Annotated[Name | None, Hint(help="What the player is told", unset="no word")] = None
     effects: Effects
+    notes: PartNotes = None
 
 
 class Enemy(Table):
@@ -88,6 +93,7 @@ class Enemy(Table):
         tuple[EnemyAction, ...],
         Hint(noun="action", initial=({"effects": [{"type": "hit", "value": 1}]},)),
     ]
+    notes: Notes = None
 
 
 class Encounter(Solitaire):
@@ -107,6 +113,7 @@ class Encounter(Solitaire):
     cards: Annotated[FrozenDict[Id, Card], Hint(noun="card")]
     heroes: Annotated[FrozenDict[Id, Hero], Hint(noun="hero")]
     enemies: Annotated[FrozenDict[Id, Enemy], Hint(noun="enemy")]
+    notes: Notes = None
 
     @property
     def team_ids(self) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
+from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from battleforge.core.changes import Change, changes, renames
@@ -76,6 +77,10 @@ class Edits(Generic[D]):
     def handed_out(self, document: D) -> D:
         """As an editor's `value`."""
         return document
+
+    def saved_as(self, document: D, path: Path) -> tuple[D, str]:
+        """What to write to this file, and a sentence if a copy must differ from its original."""
+        return document, ""
 
     def remarks(self, saved: D) -> list[str]:
         """What to say of a document that has been saved and read back."""

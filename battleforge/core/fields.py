@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, Literal, NamedTuple, get_args, get_origin
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
+
+from pydantic import AfterValidator, StrictStr
 
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.models import Data, Table, bare, fixed_keys
+from battleforge.core.models import Data, Table, bare, checked_text, fixed_keys
 
 KeyPath = tuple[str | int, ...]
 
@@ -28,6 +30,32 @@ class Hint:
     control: str = ""  # the name of a special control
     is_brief: bool = False  # for a list of small tables: each on one line
     is_hidden: bool = False
+
+
+def _checked_notes(text: str | None) -> str | None:
+    return checked_text(text) if text and text.strip() else None
+
+
+# A table's last field is `notes: Notes = None`. The small parts of an entry have no row in a form.
+Notes = Annotated[
+    StrictStr | None,
+    AfterValidator(_checked_notes),
+    Hint(help="Your own words, which change nothing in play", control="notes"),
+]
+PartNotes = Annotated[Notes, Hint(help="Your own words", control="notes", is_hidden=True)]
+
+
+def without_notes(data: Any) -> Any:
+    """A model's data as it bears on play. An entry with the id `notes` is no text, and stays."""
+    if isinstance(data, list):
+        return [without_notes(item) for item in data]
+    if not isinstance(data, dict):
+        return data
+    return {
+        key: without_notes(value)
+        for key, value in data.items()
+        if key != "notes" or not isinstance(value, str)
+    }
 
 
 class Field(NamedTuple):

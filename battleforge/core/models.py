@@ -39,12 +39,16 @@ def _whole(value: object) -> object:
     return value
 
 
-def _checked_name(text: str) -> str:
-    if not text.strip():
-        raise ValueError("may not be empty. Give it some text")
+def checked_text(text: str) -> str:
     if re.search("[\ud800-\udfff]", text):
         raise ValueError("holds half of a Unicode character. Type it again")
     return text
+
+
+def _checked_name(text: str) -> str:
+    if not text.strip():
+        raise ValueError("may not be empty. Give it some text")
+    return checked_text(text)
 
 
 def checked_id(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 MOST_LISTED = 12
@@ -56,6 +56,18 @@ def duration(seconds: float) -> str:
 def printable(text: str) -> str:
     """Without the control characters that no picture can show, and that XML refuses."""
     return re.sub("[\x00-\x1f\ud800-\udfff\ufffe\uffff]", " ", text)
+
+
+def composed(text: str) -> str:
+    """With each accent joined to its letter. Some keyboards and systems keep the two apart."""
+    return unicodedata.normalize("NFC", text)
+
+
+def spelt_as(word: str, choices: Collection[str]) -> str:
+    """The choice that is this word, however its accents are encoded; or else the word itself."""
+    if word in choices or word.isascii():
+        return word
+    return next((each for each in choices if composed(each) == composed(word)), word)
 
 
 def capitalised(text: str) -> str:

@@ -8,7 +8,7 @@ from pydantic import PrivateAttr
 
 from battleforge.core.designs import Solitaire
 from battleforge.core.errors import Violation
-from battleforge.core.fields import Hint
+from battleforge.core.fields import Hint, Notes, PartNotes
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Id, Name, Number, Table, Whole, numbers
 from battleforge.core.shapes import Picture
@@ -26,6 +26,7 @@ class Entry(Table):
     name: Annotated[Name | None, Hint(help="Its name in the scene", unset="the id")] = None
     cost: Annotated[Whole, Hint(help="In gold", span=(0, 500))] = 0
     defense: Annotated[Whole, Hint(help="The strength that a party loses", span=(0, 15))] = 0
+    notes: Notes = None
 
 
 class RoomType(Entry):
@@ -42,6 +43,7 @@ class PathRoom(Table):
     monster: Annotated[Id | None, Hint(refers_to="monsters", unset="none")] = None
     trap: Annotated[Id | None, Hint(refers_to="traps", unset="none")] = None
     fitting: Annotated[Id | None, Hint(refers_to="fittings", unset="none")] = None
+    notes: PartNotes = None
 
 
 class Economy(Table):
@@ -54,6 +56,7 @@ class Economy(Table):
     refund_fraction: Annotated[
         Number, Hint(label="refund", help="The share of its cost that removing gives back")
     ]
+    notes: PartNotes = None
 
 
 class PartySettings(Table):
@@ -65,6 +68,7 @@ class PartySettings(Table):
         Whole, Hint(label="adventurer", help="The strength that shows as one", span=(1, 10))
     ] = 4
     rooms_per_second: Annotated[Number, Hint(label="pace", help="Rooms a second")] = 1.0
+    notes: PartNotes = None
 
 
 class Dungeon(Solitaire):
@@ -91,6 +95,7 @@ class Dungeon(Solitaire):
     monsters: Annotated[FrozenDict[Id, Entry], Hint(noun="monster")] = FrozenDict()
     traps: Annotated[FrozenDict[Id, Entry], Hint(noun="trap")] = FrozenDict()
     fittings: Annotated[FrozenDict[Id, FittingType], Hint(noun="fitting")] = FrozenDict()
+    notes: Notes = None
 
     _captured: Captured = PrivateAttr()
 

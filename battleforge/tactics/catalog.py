@@ -16,7 +16,7 @@ from pydantic import (
 from battleforge.core.artwork import Artwork
 from battleforge.core.documents import Document
 from battleforge.core.errors import Violation
-from battleforge.core.fields import Hint
+from battleforge.core.fields import Hint, Notes, PartNotes
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Data, Id, Name, Table, Whole, numbers
 from battleforge.core.tweaks import as_table
@@ -71,6 +71,7 @@ class Rules(Table):
     team_size: Limits = (3, 6)
     skirmish: Annotated[StrictBool, Hint(help="Weapons, facing, charging and hiding")] = False
     closest_target: Annotated[StrictBool, Hint(help="Shots go to the nearest in sight")] = True
+    notes: PartNotes = None
 
 
 class Terrain(Table):
@@ -83,6 +84,7 @@ class Terrain(Table):
     defense: Annotated[Whole, Hint(help="Added to that of a unit on it", span=(0, 6))] = 0
     cover: Annotated[StrictBool, Hint(help="In a skirmish: hinders shots, allows hiding")] = False
     blocks_sight: Annotated[StrictBool, Hint(help="Stops shots, and what needs sight")] = False
+    notes: Notes = None
 
     @property
     def is_passable(self) -> bool:
@@ -105,6 +107,7 @@ class Ability(Table):
     charges: Annotated[
         Whole | None, Hint(help="Uses in a match", span=(1, 6), initial=2, unset="no limit")
     ] = None
+    notes: Notes = None
 
     @model_validator(mode="before")
     @classmethod
@@ -165,6 +168,7 @@ class Weapon(Table):
     strength: Annotated[Whole | None, Hint(help="Its damage, less defense", span=(0, 12))] = None
     to_hit: Annotated[Whole | None, Hint(help="The least roll that hits", span=(1, 6))] = None
     effects: Annotated[tuple[Effect, ...], Hint(noun="effect", help="After a hit, in order")] = ()
+    notes: Notes = None
 
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
@@ -198,6 +202,7 @@ class Archetype(Table):
     abilities: Annotated[tuple[Id, ...], Hint(help="Those allowed", refers_to="abilities")] = ()
     weapons: Annotated[tuple[Id, ...], Hint(help="Those allowed", refers_to="weapons")] = ()
     token: Annotated[Artwork | None, Hint(control="picture", help="A PNG or JPEG")] = None
+    notes: Notes = None
 
     def bounds(self, stat: str) -> Bounds:
         return Bounds.of(getattr(self, stat))
@@ -216,6 +221,7 @@ class Catalog(Document):
         FrozenDict[Id, Weapon], Hint(noun="weapon", help="They work if skirmish is on, in General.")
     ] = FrozenDict()
     archetypes: Annotated[FrozenDict[Id, Archetype], Hint(noun="archetype")]
+    notes: Notes = None
 
     @property
     def uses_sight(self) -> bool:

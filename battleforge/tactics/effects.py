@@ -4,7 +4,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import model_validator
 
-from battleforge.core.fields import Hint
+from battleforge.core.fields import Hint, PartNotes
 from battleforge.core.models import Table, Whole
 
 EffectType = Literal[
@@ -55,6 +55,7 @@ class Effect(Table):
         Whole | None, Hint(help="How long it lasts", span=(1, 6), initial=USUAL_TURNS)
     ] = None
     affects: Annotated[Side | None, Hint(help="Whom it falls on")] = None
+    notes: PartNotes = None
 
     @model_validator(mode="before")
     @classmethod

@@ -1,10 +1,11 @@
 """The state of a match. What may happen to it is in `rules`."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from battleforge.core.errors import UsageError
+from battleforge.core.protocols import NO_SETUP, Setup
 from battleforge.core.words import suggestion
 from battleforge.tactics.actions import Action
 from battleforge.tactics.board import Tile
@@ -30,6 +31,7 @@ class Match:
     history: tuple[Action, ...] = ()
     log: tuple[str, ...] = ()
     dice_rolled: int = 0
+    _setup: Setup = field(default=NO_SETUP, compare=False)
 
     @property
     def is_over(self) -> bool:

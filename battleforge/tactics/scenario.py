@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, StrictStr, ValidationInfo,
 
 from battleforge.core.designs import Playable
 from battleforge.core.errors import Violation
-from battleforge.core.fields import Hint
+from battleforge.core.fields import Hint, Notes, PartNotes
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Id, Table, Whole, numbers
 from battleforge.core.shapes import Picture
@@ -60,11 +60,13 @@ class Placement(Table):
     ] = None
     weapons: Annotated[tuple[Id, ...], Hint(refers_to="weapons")] = ()
     facing: Annotated[Facing | None, Hint(unset="the first enemy")] = None
+    notes: Notes = None
 
 
 class Team(Table):
     zone: Annotated[tuple[Area, ...], BeforeValidator(_checked_zone), Hint(is_hidden=True)]
     units: Annotated[tuple[Placement, ...], Hint(is_hidden=True)]
+    notes: Notes = None
 
     def zone_tiles(self, board: Board) -> set[Tile]:
         """The part of the zone that is on the board."""
@@ -84,6 +86,7 @@ class Victory(Table):
     condition: Literal["eliminate_all", "hold_objective"]
     objective: Annotated[Position | None, Hint(parts=("x", "y"))] = None
     rounds: Annotated[Whole | None, Hint(label="hold rounds", unset="none")] = None
+    notes: PartNotes = None
 
 
 class Scenario(Playable):
@@ -104,6 +107,7 @@ class Scenario(Playable):
     victory: Victory
     targets: Targets = FrozenDict()
     teams: Annotated[FrozenDict[Id, Team], Hint(noun="team")]
+    notes: Notes = None
 
     @field_validator("map")
     @classmethod

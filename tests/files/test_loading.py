@@ -140,7 +140,7 @@ def test_an_unknown_file(folder, source, advice):
         ("ford", "standard.toml", "clearing.toml", "Name a catalog"),
         ("ford", '"standard.toml"', '{ extends = "standard", rule = 1 }', "catalog.rule: unknown"),
         ("standard", "move_cost = 2", "movecost = 2", "terrain.forest.movecost: unknown key"),
-        ("standard", "[10, 14]", "12", r"defender.health: expected \[lowest, highest\]"),
+        ("standard", "[10, 14]", "true", r"defender.health: expected one number, \[lowest"),
         ("standard", 'symbol = "f"', 'symbol = "ff"', "one visible character"),
         ("standard", '"restore_health"', '"restore_helth"', "Did you mean 'restore_health'"),
     ],

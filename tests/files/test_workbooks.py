@@ -101,6 +101,7 @@ def test_what_a_designer_does_in_excel():
     changes = {
         "archetypes.defender.health": [11, 15],
         "archetypes.defender.abilities": ["buff", "heal"],
+        "archetypes.defender.notes": "too tough?",
         "archetypes.ogre": ogre,
         "terrain.open.cover": True,
         "abilities.heal.target": "self",
@@ -202,7 +203,7 @@ def test_a_formula_counts_as_the_result_that_excel_stored():
     ("change", "lost"),
     [
         (lambda book: book["archetypes"].cell(2, 2, "=5+6"), "formulas"),
-        (lambda book: book["archetypes"].cell(1, 16, "notes"), "notes in archetypes"),
+        (lambda book: book["archetypes"].cell(1, 17, "remarks"), "notes in archetypes"),
         (lambda book: book["archetypes"].cell(1, 16, "cost"), "notes in archetypes"),
         (lambda book: book["terrain"].cell(3, 9, "no heading"), "notes in terrain"),
         (lambda book: book["rules"].insert_rows(1) or book["rules"].cell(1, 1, "Ours"), "in rules"),

@@ -207,8 +207,8 @@ def test_a_sliders_value_is_in_range_after_each_message_to_the_browser():
 def test_a_catalog_opens_as_forms_alone(studio, standard):
     me = studio("standard.toml")
     assert "Playtest" not in [each.description for each in me.find(Button)]
-    me.type("speed", 0, position=1)
-    assert me.value == standard.tweak({"archetypes.defender.speed": [0, 3]})
+    me.type("health", 0, position=1)
+    assert me.value == standard.tweak({"archetypes.defender.health": [0, 14]})
     assert "each number must be from 1" in me.panel
 
 

@@ -166,6 +166,8 @@ def _repainted(document: Editable, terrain: str, symbol: str) -> dict[KeyPath, o
 
 def _with_condition(scenario: Scenario, condition: object) -> Scenario:
     if condition != "hold_objective":
-        return scenario.tweak({"victory": {"condition": condition}})
+        return scenario.tweak(
+            {"victory": {"condition": condition, "notes": scenario.victory.notes}}
+        )
     centre = scenario.board.width // 2, scenario.board.height // 2
     return with_objective(scenario, scenario.victory.objective or centre)

@@ -105,8 +105,8 @@ def with_unit_in_team(scenario: Scenario, seat: Seat, team: str) -> Scenario:
 
 def with_objective(scenario: Scenario, tile: Tile | None) -> Scenario:
     """The way to win follows: hold the objective if there is one, or else defeat every enemy."""
-    if tile is None:
-        return scenario.tweak({"victory": {"condition": "eliminate_all"}})
-    rounds = scenario.victory.rounds or USUAL_HOLD_ROUNDS
-    victory = {"condition": "hold_objective", "objective": tile, "rounds": rounds}
+    victory: dict[str, object] = {"condition": "eliminate_all", "notes": scenario.victory.notes}
+    if tile is not None:
+        rounds = scenario.victory.rounds or USUAL_HOLD_ROUNDS
+        victory |= {"condition": "hold_objective", "objective": tile, "rounds": rounds}
     return scenario.tweak({"victory": victory})

@@ -10,7 +10,7 @@ from battleforge.core.errors import UsageError
 from battleforge.core.models import shown
 from battleforge.core.words import suggestion
 from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.sheets.layout import SHEETS
+from battleforge.tactics.sheets.layout import NOTES, SHEETS
 from battleforge.tactics.sheets.reading import catalog_from
 from battleforge.tactics.sheets.writing import Grid, catalog_grids
 
@@ -45,6 +45,10 @@ def with_frames(catalog: Catalog, frames: Mapping[str, object]) -> Catalog:
         given = {*map(keyword, (*frame.columns, *frame.index.names))}
         unused = [key for key, cells in present.get(name, frame).items() if cells.isna().all()]
         blanks = {str(key): None for key in unused if keyword(key) not in given}
+        if NOTES.name in {*present.get(name, ())} - {*unused, *given}:
+            raise UsageError(
+                f"{name} has no column notes, so its notes would be lost. Add it, even if empty."
+            )
         sheets[name] = Sheet.of_frame(name, frame.assign(**blanks))
-    changed = catalog_from(sheets, catalog.id, f"{catalog.id}, with these tables")
+    changed = catalog_from(sheets, catalog.id, f"{catalog.id}, with these tables", catalog.notes)
     return changed._with_source(catalog._source)

@@ -39,6 +39,7 @@ class Column(NamedTuple):
     help: str = ""
     choices: tuple[str, ...] = ()
     key: str = ""  # the field that it holds, or holds one number of
+    may_be_absent: bool = False  # as in a workbook from before the column came
 
 
 def _text(name: str, help: str, is_required: bool = True) -> Column:
@@ -54,6 +55,20 @@ def _id_in(cell: object) -> str:
     return cells.exact_text_in(cell)
 
 
+def _notes_in(cell: object) -> str:
+    """Whatever a designer has put there is a note, even a date."""
+    if cells.is_date(cell):
+        return str(cell).removesuffix(" 00:00:00")
+    return cells.exact_text_in(cell)
+
+
+def notes_cell(notes: str) -> str:
+    """A cell can hold line breaks, so they alone are no reason for quotes."""
+    one_line = notes.replace("\n", " ")
+    return notes if cells.exact_text(one_line) == one_line else cells.exact_text(notes)
+
+
+NOTES = Column("notes", str, _notes_in, help="Your own words", key="notes", may_be_absent=True)
 KEY_AND_VALUE = (_text("key", ""), Column("value", object, lambda cell: cell))
 
 
@@ -77,7 +92,7 @@ def _columns(model: type[Table]) -> Iterator[Column]:
         if field.name in ("effects", "token"):  # they have sheets of their own
             continue
         if entry_type(field.annotation) is not int:
-            yield _column(field)
+            yield NOTES if field.name == NOTES.key else _column(field)
             continue
         for part, help in _PARTS.items():
             if part != "default" or field.hint.control == "bounds":

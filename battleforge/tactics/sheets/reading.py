@@ -3,7 +3,15 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from battleforge.core.cells import Problems, Row, Sheet, filled_columns, is_blank, keyword
+from battleforge.core.cells import (
+    Problems,
+    Row,
+    Sheet,
+    Unreadable,
+    filled_columns,
+    is_blank,
+    keyword,
+)
 from battleforge.core.errors import FileFormatError
 from battleforge.core.models import Data, Table, checked_id, shown
 from battleforge.core.words import listed, suggestion
@@ -14,6 +22,7 @@ from battleforge.tactics.sheets.layout import (
     KEY_AND_VALUE,
     LISTED,
     NO_EFFECT,
+    NOTES,
     OWNERS,
     Column,
     columns_of,
@@ -27,17 +36,19 @@ class Record(NamedTuple):
 
 
 def _is_note(heading: object) -> bool:
-    """A column for the designer's own words, which is not read."""
+    """A column for the designer's own words. Only the first that is headed `notes` is read."""
     return keyword(heading).startswith(("note", "comment", "remark", "description"))
 
 
-def catalog_from(sheets: Mapping[str, Sheet], catalog_id: str, source: str) -> Catalog:
+def catalog_from(
+    sheets: Mapping[str, Sheet], catalog_id: str, source: str, notes: str | None = None
+) -> Catalog:
     reader = SheetReader()
     tables = {name: reader.entries(name, sheets[name]) for name in ENTRIES}
     reader.attach_effects(sheets["effects"], tables)
     if "tokens" in sheets:
         reader.attach_tokens(sheets["tokens"], tables["archetypes"])
-    data: Data = {"id": catalog_id}
+    data: Data = {"id": catalog_id, "notes": notes}
     data["rules"] = _fields(reader.keyed(sheets["rules"], columns_of("rules")), columns_of("rules"))
     for name, model in ENTRIES.items():
         data[name] = {key: reader.checked(model, record) for key, record in tables[name].items()}
@@ -122,7 +133,7 @@ class SheetReader:
             elif is_sound:
                 found[name] = self._value(f"{place} ({name})", by_name[name], values.get("value"))
             seen |= {name} - {""}
-        missing = [key.name for key in keys if key.name not in seen]
+        missing = [key.name for key in keys if key.name not in seen and not key.may_be_absent]
         if missing and keyword(sheet.name) not in self._unread:
             self.problems.append(f"{sheet.name} has no row for {listed(missing)}. Add it.")
         return {name: value for name, value in found.items() if value is not None}
@@ -144,6 +155,8 @@ class SheetReader:
         return entries.get(name)
 
     def _value(self, place: str, column: Column, cell: object) -> object:
+        if column == NOTES and isinstance(cell, Unreadable):
+            return None  # a formula that failed in a note is no reason to refuse the numbers
         if not is_blank(cell):
             return self.problems.read(place, column.read, cell)
         if column.is_required:
@@ -151,7 +164,7 @@ class SheetReader:
         return None
 
     def _records(self, sheet: Sheet, columns: Sequence[Column]) -> Iterator[Record]:
-        names = {column.name for column in columns}
+        names = {column.name for column in columns if column != NOTES}
         # A title may stand above the headings.
         start = next(
             (
@@ -165,9 +178,9 @@ class SheetReader:
         positions = self._positions(sheet, header, rows, columns)
         for row in rows if positions else ():
             place, before, values = f"{sheet.name}, row {row.label}", len(self.problems), {}
-            if all(is_blank(row.at(at)) for at in positions):  # it holds only a note
-                continue
             filled = [column for at, column in positions.items() if not is_blank(row.at(at))]
+            if filled in ([], [NOTES]):  # it holds only a note
+                continue
             for at, column in positions.items():
                 if _is_one_number(column.key, filled) and column not in filled:
                     continue
@@ -188,6 +201,8 @@ class SheetReader:
             name, place = keyword(heading), f"{sheet.name}, column {sheet.column(at)}"
             if name == "index" and at == 0 and not sheet.has_letters:
                 name = columns[0].name  # pandas drops an index's name in many steps
+            if name == NOTES.name and NOTES in found.values():
+                continue
             if name in by_name and by_name[name] in found.values():
                 self.problems.append(f"{place}: {name} is given twice. Keep one.")
             elif name in by_name:
@@ -197,7 +212,7 @@ class SheetReader:
                 self.problems.append(f"{place}: {shown(heading)} is not known. {advice}")
             elif not name and at in filled:
                 self.problems.append(f"{place} has no heading. Give it one, such as 'notes'.")
-        missing = [each.name for each in columns if each not in found.values()]
+        missing = [c.name for c in columns if c not in found.values() and not c.may_be_absent]
         if missing and len(self.problems) == before:  # or else it is there, but misspelt
             self.problems.append(
                 f"{sheet.name} has no column {listed(missing)}. Add it, even if empty."

@@ -11,11 +11,13 @@ from battleforge.tactics.sheets.layout import (
     KEY_AND_VALUE,
     LISTED,
     NO_EFFECT,
+    NOTES,
     OWNERS,
     PICTURE_PART,
     SHEETS,
     Column,
     columns_of,
+    notes_cell,
 )
 
 
@@ -33,7 +35,8 @@ def catalog_grids(catalog: Catalog) -> dict[str, Grid]:
 def _grid(sheet: str, data: Data) -> Grid:
     columns = columns_of(sheet)
     if sheet == "rules":
-        return Grid(KEY_AND_VALUE, [[each.name, _cell(each, data["rules"])] for each in columns])
+        keys = (each for each in columns if each.key in data["rules"])
+        return Grid(KEY_AND_VALUE, [[each.name, _cell(each, data["rules"])] for each in keys])
     return Grid(columns, [[_cell(each, row) for each in columns] for row in _records(sheet, data)])
 
 
@@ -63,4 +66,6 @@ def _cell(column: Column, record: Data) -> object:
         return bounds[column.name.rpartition("_")[2]]
     if isinstance(value, list):
         return list_text(value) or None
-    return exact_text(value) if isinstance(value, str) else value
+    if isinstance(value, str):
+        return notes_cell(value) if column == NOTES else exact_text(value)
+    return value
