@@ -104,6 +104,8 @@ class Scenario(Playable):
         Id | None, Hint(label="who begins", refers_to="teams", unset="either team")
     ] = None
     map: Annotated[StrictStr, Hint(is_hidden=True)]
+    # Where tile 0,0 is in the Tiled map that this came from, so that units follow a redrawn map.
+    map_origin: Annotated[Position | None, Hint(is_hidden=True)] = None
     victory: Victory
     targets: Targets = FrozenDict()
     teams: Annotated[FrozenDict[Id, Team], Hint(noun="team")]

@@ -38,8 +38,12 @@ def blank_scenario(catalog: Catalog) -> Scenario:
 
 
 def scenario_on(catalog: Catalog, rows: Sequence[str]) -> Scenario:
-    """The two smallest teams, at the ends of the map's largest stretch of passable ground."""
-    board, size = Board(rows, catalog.terrain), _team_size(catalog)
+    """Two like teams, at the ends of the map's largest stretch of passable ground.
+
+    Each has one of every archetype that is the catalog's own, as far as its rules allow.
+    """
+    most = min(len(own_archetypes(catalog)), catalog.rules.team_size[1], MAX_TEAM_SIZE)
+    board, size = Board(rows, catalog.terrain), max(_team_size(catalog), most)
     largest: set[Tile] = max(passable_regions(board), key=len, default=set())
     ground = sorted(largest, key=reading_order)
     along = 0 if board.width > board.height else 1
@@ -67,10 +71,16 @@ def passable_regions(board: Board) -> list[set[Tile]]:
 
 
 def _scenario(catalog: Catalog, rows: Sequence[str], sides: Sequence[Side]) -> Scenario:
+    own = own_archetypes(catalog)
+    kinds = [*own, *(name for name in catalog.archetypes if name not in own)]
+
+    def weapons(kind: str) -> Sequence[str]:
+        return catalog.archetypes[kind].weapons if catalog.rules.skirmish else ()
+
     def team(name: str, zone: Sequence[Tile], places: Sequence[Tile]) -> Data:
         units = [
-            {"id": f"{name[0]}{number}", "archetype": kind, "at": tile}
-            for number, (kind, tile) in enumerate(zip(cycle(_own_first(catalog)), places), 1)
+            {"id": f"{name[0]}{number}", "archetype": kind, "at": tile, "weapons": weapons(kind)}
+            for number, (kind, tile) in enumerate(zip(cycle(kinds), places), 1)
         ]
         return {"zone": areas(zone), "units": units}
 
@@ -84,7 +94,10 @@ def _scenario(catalog: Catalog, rows: Sequence[str], sides: Sequence[Side]) -> S
     return Scenario.from_data(data, "The blank scenario")
 
 
-def _own_first(catalog: Catalog) -> list[str]:
-    """A designer wants to see the units that this catalog adds to its base."""
-    inherited = getattr(catalog._source.base, "archetypes", ())
-    return sorted(catalog.archetypes, key=lambda name: name in inherited)
+def own_archetypes(catalog: Catalog) -> list[str]:
+    """Those that this catalog adds to its base or changes, which a designer wants to see."""
+    inherited = getattr(catalog._source.base, "archetypes", None)
+    if inherited is None:
+        return []
+    own = (name for name, each in catalog.archetypes.items() if each != inherited.get(name))
+    return sorted(own, key=lambda name: name in inherited)

@@ -37,6 +37,8 @@ def resized(scenario: Scenario, width: int, height: int, edges: Edges) -> Scenar
             changes[f"teams.{name}.zone"] = areas(left)
     if scenario.victory.objective is not None:
         changes["victory.objective"] = moved(scenario.victory.objective)
+    if scenario.map_origin is not None:
+        changes["map_origin"] = scenario.map_origin[0] - right, scenario.map_origin[1] - down
     return scenario.tweak(changes)
 
 
