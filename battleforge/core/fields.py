@@ -75,7 +75,7 @@ def fields_of(model: type[Table]) -> tuple[Field, ...]:
         found.append(
             Field(name, bare(info.annotation), hint, info.is_required(), info.default is None)
         )
-    return tuple(found)
+    return tuple(sorted(found, key=lambda field: field.name == "notes"))  # last, even if inherited
 
 
 def is_table(annotation: Any) -> bool:
