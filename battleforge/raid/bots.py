@@ -1,19 +1,23 @@
 """The building bots. Each returns the actions that it will take before it looks again."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from random import Random
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from battleforge.core.protocols import BuiltIn
-from battleforge.raid.actions import START, Action, Buy, Remove
+from battleforge.raid.actions import CONTINUE, RESOLVE, START, Action, Buy, Remove
 from battleforge.raid.match import Game
 from battleforge.raid.pieces import KINDS, PLACES, Kind, Party, Room
-from battleforge.raid.rules import refund, rehearsal, share_of
+from battleforge.raid.rules import IMAGINED_PARTIES, imagined_parties, refund, rehearsal, share_of
 from battleforge.raid.stock import Stock
 from battleforge.raid.validation import FEWEST_ROOMS
 
+MOST_BUILD_ACTIONS = 100  # before each raid
+RAIDS_AHEAD = 10
+
 Plan = tuple[Action, ...]
+Strategy = Callable[[Game, Random], Plan]
 
 
 class _Offer(NamedTuple):
@@ -30,6 +34,76 @@ def random_plan(game: Game, rng: Random) -> Plan:
 
 def greedy_plan(game: Game, rng: Random) -> Plan:
     """Buys the most defense for its gold. While the next raid looks safe, it invests in income."""
+    offers, is_safe = _offers(game)
+    if is_safe and any(offer.profit for offer in offers):
+        return _best(offers, "profit", rng)
+    return _best(offers, "worth", rng)
+
+
+def _defending_plan(game: Game, rng: Random) -> Plan:
+    """Never invests."""
+    return _best(_offers(game)[0], "worth", rng)
+
+
+def _saving_plan(game: Game, rng: Random) -> Plan:
+    """Keeps its gold while it is safe. Then it buys the strongest, and so replaces little later."""
+    offers, is_safe = _offers(game)
+    return _best(offers, "profit" if is_safe else "gain", rng)
+
+
+def _sparing_plan(game: Game, rng: Random) -> Plan:
+    """Buys only the defense that the next raid needs, which leaves more to invest."""
+    offers, is_safe = _offers(game)
+    return _best(offers, "profit" if is_safe else "worth", rng)
+
+
+def search_plan(game: Game, rng: Random) -> Plan:
+    """Tries each way of building over the raids to come, and prepares in the one that does best."""
+    tried: dict[Strategy, tuple[int, int]] = {}
+    for strategy in (greedy_plan, _defending_plan, _sparing_plan, _saving_plan):
+        tried[strategy] = _breaches(game, strategy, rng)
+        if not any(tried[strategy]):
+            break
+    built = _prepared(game, min(tried, key=tried.__getitem__), rng)
+    return (*built.history[len(game.history) :], START)
+
+
+BOTS = {
+    "random": BuiltIn(1, random_plan),
+    "greedy": BuiltIn(1, greedy_plan),
+    "search": BuiltIn(1, search_plan),
+}
+
+
+def _breaches(start: Game, strategy: Strategy, rng: Random) -> tuple[int, int]:
+    """The raids lost to strong parties and to middling ones, and the strength that got through."""
+    last = max(start.cycle + 1, min(start.design.cycles, start.cycle + RAIDS_AHEAD))
+    lost = strength = 0
+    for rank in (-1, IMAGINED_PARTIES // 2):
+        game = start
+        for cycle in range(start.cycle + 1, last + 1):
+            party = imagined_parties(start.design._stock, cycle)[rank]
+            game = _prepared(game, strategy, rng)._with(phase="raid", cycle=cycle, party=party)
+            game = game.apply(RESOLVE)
+            assert game.party is not None
+            lost, strength = lost + (game.party.strength > 0), strength + game.party.strength
+            game = game.apply(CONTINUE)
+        if not lost:  # then weaker parties would not get through either
+            break
+    return lost, strength
+
+
+def _prepared(game: Game, strategy: Strategy, rng: Random) -> Game:
+    """With all that a strategy builds before the next raid."""
+    limit = len(game.history) + MOST_BUILD_ACTIONS
+    while (plan := strategy(game, rng)) != (START,) and len(game.history) + len(plan) < limit:
+        for action in plan:
+            game = game.apply(action)
+    return game
+
+
+def _offers(game: Game) -> tuple[list[_Offer], bool]:
+    """Those that it can afford, and whether the next raid looks safe without any."""
     stock, path, gold, parties = game.design._stock, game.path, game.gold, rehearsal(game)
     defense, offers = 0, []
     for position, room in enumerate(path[:-1]):
@@ -41,16 +115,14 @@ def greedy_plan(game: Game, rng: Random) -> Plan:
     is_safe = defense >= parties[0].strength
     if not is_safe and not any(offer.gain for offer in offers):
         offers += _last_resorts(game, parties)
-    offers = [offer for offer in offers if offer.price <= gold]
-    scores = [offer.profit if is_safe else 0 for offer in offers]
-    if not any(scores):
-        scores = [offer.worth for offer in offers]
+    return [offer for offer in offers if offer.price <= gold], is_safe
+
+
+def _best(offers: list[_Offer], by: Literal["gain", "worth", "profit"], rng: Random) -> Plan:
+    scores = [getattr(offer, by) for offer in offers]
     if not (best := max(scores, default=0)):
         return (START,)
     return rng.choice([o.plan for o, score in zip(offers, scores, strict=True) if score == best])
-
-
-BOTS = {"random": BuiltIn(1, random_plan), "greedy": BuiltIn(1, greedy_plan)}
 
 
 @lru_cache(maxsize=20_000)

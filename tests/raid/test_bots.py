@@ -1,8 +1,11 @@
+from random import Random
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
+from battleforge.raid.bots import BOTS
 
 
 def bought(design):
@@ -13,6 +16,20 @@ def bought(design):
 def test_greedy_outlasts_random(dungeon):
     greedy, random = (bf.simulate(dungeon, 30, bots=bot).summary() for bot in ("greedy", "random"))
     assert greedy["low"]["raids_repelled"] > 9 > 2 > random["high"]["raids_repelled"]
+
+
+def test_search_holds_what_greedy_holds_and_does_better_where_greedy_fails(dungeon):
+    def repelled(design, bot):
+        return bf.simulate(design, 12, bots=bot).summary()["value"]["raids_repelled"]
+
+    hard = dungeon.tweak({"fittings.strongbox.reward": 90, "party.increment": 9})
+    assert repelled(dungeon, "search") == repelled(dungeon, "greedy") == 10
+    assert repelled(hard, "search") > repelled(hard, "greedy") + 0.5
+
+
+def test_search_cannot_see_the_parties_to_come(dungeon):
+    game = dungeon.tweak({"party.increment": 9}).start()
+    assert len({BOTS["search"].plan(game._reseeded(seed), Random(1)) for seed in range(4)}) == 1
 
 
 def test_greedy_works_from_the_numbers(dungeon):
@@ -73,4 +90,5 @@ NUMBERS |= {"economy.refund_fraction": st.sampled_from([0, 0.5, 1]), "max_rooms"
 def test_the_bots_play_any_prices_legally_and_greedy_never_dithers(dungeon, numbers):
     design = dungeon.tweak(numbers | {"cycles": 3})
     assert (bf.simulate(design, 1, bots="random").raids["gold"] >= 0).all()
-    assert bf.simulate(design, 1).matches["actions"][0] < 100
+    for bot in ("greedy", "search"):
+        assert bf.simulate(design, 1, bots=bot).matches["actions"][0] < 100

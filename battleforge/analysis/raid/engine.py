@@ -9,13 +9,12 @@ import pandas as pd
 from battleforge.analysis.engine import Effort, Engine, Run, engine_for, named
 from battleforge.analysis.solitaire import SolitaireEngine
 from battleforge.analysis.statistics import shared_outcomes
+from battleforge.core.frozen import FrozenDict
 from battleforge.raid.actions import CONTINUE, RESOLVE, START
-from battleforge.raid.bots import BOTS
+from battleforge.raid.bots import BOTS, MOST_BUILD_ACTIONS
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.match import Game
 from battleforge.raid.pieces import DUNGEON
-
-MOST_BUILD_ACTIONS = 100  # before each raid
 
 _RAID_COLUMNS = ("cycle", "strength", "winner", "reached", "rooms", "gold_change", "gold")
 
@@ -30,6 +29,7 @@ class DungeonEngine(SolitaireEngine[Game]):
     REASONS = ("repelled", "core_reached")
     COLUMNS = ("raids_repelled", "gold")
     EFFORT = Effort(45e-6, 60)
+    SLOW_BOTS = FrozenDict({"search": 15})
 
     def __init__(self, dungeon: Dungeon, run: Run) -> None:
         super().__init__(dungeon, run)
