@@ -23,6 +23,11 @@ class Timeline(Generic[T]):
     def present(self, value: T) -> None:
         self._values[self._position] = value
 
+    @property
+    def past(self) -> list[T]:
+        """Every value up to the present, and that."""
+        return self._values[: self._position + 1]
+
     def extend(self, values: Iterable[T]) -> None:
         """Go on from the present, dropping whatever had been undone."""
         self._values[self._position + 1 :] = list(values)
