@@ -88,7 +88,8 @@ class Lab:
         if seconds > SENSIBLE_SECONDS:
             raise TooLargeError(
                 f"{size} That is roughly {duration(seconds)} of work for one core. Lower n or ask "
-                "for less. To go ahead anyway, pass allow_large=True, perhaps with an executor=."
+                "for less. To go ahead anyway, pass allow_large=True (on the command line, "
+                "--allow-large), perhaps with an executor=."
             )
 
     def seconds_for(self, like: Design | Sequence[Design], matches: int) -> float:

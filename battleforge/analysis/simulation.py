@@ -37,7 +37,7 @@ def simulate(
     `n` is 2,000 by default. In its place, `precision=0.01` plays enough matches to know each win
     share to within a point either way.
 
-    `bots` is `"greedy"`, `"random"`, `"search"` (stronger, and far slower; not for dungeons), a
+    `bots` is `"greedy"`, `"random"`, `"search"` (stronger, and far slower), a
     function `(match, rng) -> action`, or a dict of these by team. The teams take turns to begin,
     unless the design fixes who does. Built-in tactics bots run on `threads` cores, by default all;
     all else runs on one. With an `executor`, from `concurrent.futures` or a Dask `Client`, its

@@ -77,9 +77,9 @@ def test_a_study_too_large_to_be_sensible_gives_its_size_and_plays_nothing(ford)
         lambda design, **options: bf.tune(design, {"max_rounds": (1, 50)}, **options),
     ):
         with pytest.raises(bf.BattleForgeError, match="allow_large=True"):
-            study(ford, n=5_000, bots=never)
+            study(ford, n=20_000, bots=never)
         with pytest.raises(LookupError):
-            study(ford, n=5_000, bots=never, allow_large=True)
+            study(ford, n=20_000, bots=never, allow_large=True)
 
 
 def test_only_numbers_that_can_bear_on_a_match_are_in_play(ford, ruins, jaw_worm, dungeon):

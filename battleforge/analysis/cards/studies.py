@@ -1,6 +1,6 @@
 """Questions about an encounter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
 import pandas as pd
@@ -60,9 +60,11 @@ def deck_changes(
     return deck_table(encounter, lab, n)
 
 
-def deck_table(encounter: Encounter, lab: Lab, n: int) -> pd.DataFrame:
+def deck_table(
+    encounter: Encounter, lab: Lab, n: int, cards: Iterable[str] | None = None
+) -> pd.DataFrame:
     require_valid(encounter)
-    decks, rows = list(near_decks(encounter)), []
+    decks, rows = list(near_decks(encounter, cards)), []
     before, *afters = lab.play([encounter, *(deck for *_, deck in decks)], n, "Trying other decks")
     for (card, step, _), after in zip(decks, afters, strict=True):
         for metric in (f"win_share.{HERO}", "health_left"):
@@ -72,9 +74,11 @@ def deck_table(encounter: Encounter, lab: Lab, n: int) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)
 
 
-def near_decks(encounter: Encounter) -> Iterator[tuple[str, int, Encounter]]:
+def near_decks(
+    encounter: Encounter, cards: Iterable[str] | None = None
+) -> Iterator[tuple[str, int, Encounter]]:
     deck, path = encounter.heroes[encounter.hero].deck, f"heroes.{encounter.hero}.deck"
-    for card, step in product(encounter.cards, (1, -1)):
+    for card, step in product(encounter.cards if cards is None else cards, (1, -1)):
         changed = encounter.tweak({f"{path}.{card}": deck.get(card, 0) + step})
         if not changed.validate():  # else there is no such copy to remove, or it is the last card
             yield card, step, changed
