@@ -208,7 +208,7 @@ def test_a_catalog_opens_as_forms_alone(studio, standard):
     me = studio("standard.toml")
     assert "Playtest" not in [each.description for each in me.find(Button)]
     me.type("health", 0, position=1)
-    assert me.value == standard.tweak({"archetypes.defender.health": [0, 14]})
+    assert me.value == standard.tweak({"archetypes.defender.health": [0, 12, 14]})
     assert "each number must be from 1" in me.panel
 
 

@@ -12,6 +12,7 @@ from battleforge.core.words import counted, listed
 from battleforge.tactics.catalog import STATS, Ability, Bounds, Catalog
 from battleforge.tactics.editing import kit
 from battleforge.tactics.editing.painting import plain_terrain
+from battleforge.tactics.editing.stats import shifting
 from battleforge.tactics.editing.units import with_objective
 from battleforge.tactics.effects import Effect
 from battleforge.tactics.scenario import Scenario
@@ -137,7 +138,8 @@ class TacticsEdits(Edits[Editable]):
         match change.path:
             case (*_, "archetypes", _, stat) if stat in STATS and change.kind == "changed":
                 # Units' own values moved with the default, so they move back with it.
-                document = self.set(document, change.path, Bounds.of(change.before).default)
+                default = Bounds.of(change.before).default
+                document = self.tweak(document, shifting([earlier, document], change.path, default))
         return super().reset(loaded, document, change)
 
 

@@ -43,7 +43,7 @@ def value_text(value: object) -> str:
             return listed(value) or "none"
         numbers = ", ".join(map(value_text, value))
         return shortened(f"[{numbers}]" if len(value) > 1 else numbers, 40)
-    text = str(value)
+    text = " ".join(str(value).split())
     return "a picture" if text.startswith("data:image/") else shortened(text, 40)
 
 
@@ -108,8 +108,12 @@ class Row(ABC):
 
     def enter(self, read: Callable[[], object], gesture: Hashable = None) -> None:
         """Make what `read` gives the value. If it is refused, the old value shows again."""
-        session, path, self._shown = self.session, self.path, None
-        session.do(lambda: session.edit(lambda d: session.edits.set(d, path, read()), gesture))
+        edits, path = self.session.edits, self.path
+        self.edit(lambda document: edits.set(document, path, read()), gesture)
+
+    def edit(self, change: Callable[[Any], Any], gesture: Hashable = None) -> None:
+        self._shown = None
+        self.session.do(lambda: self.session.edit(change, gesture))
 
     def wait_for_more(self) -> None:
         """Mark what is typed as not yet a value. It is dropped at the next edit or save."""
