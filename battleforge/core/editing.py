@@ -21,7 +21,7 @@ from battleforge.core.fields import (
     walk,
 )
 from battleforge.core.models import Data, Table, checked_id
-from battleforge.core.words import counted, listed
+from battleforge.core.words import counted, listed, spelt_as
 
 D = TypeVar("D", bound=Document)
 
@@ -167,7 +167,7 @@ class Edits(Generic[D]):
             checked_id(key)
         except ValueError as error:
             raise UsageError(f"{place}: the id {key!r} will not do: {error}.") from None
-        if key in value_at(document, table):
+        if spelt_as(key, taken := value_at(document, table)) in taken:
             raise UsageError(f"{place} already has {key!r}. Choose another id.")
         return key
 

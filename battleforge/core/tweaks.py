@@ -7,7 +7,7 @@ from typing import Any, get_origin
 from battleforge.core.errors import TweakPathError, UsageError
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Data, Table, bare, fixed_keys, shown, type_at
-from battleforge.core.words import counted, nearest, suggestion
+from battleforge.core.words import counted, nearest, spelt_as, suggestion
 
 
 def checked_changes(changes: object) -> Data:
@@ -70,6 +70,15 @@ def check_start(steps: list[str], data: Data, keys: Container[str]) -> None:
             raise missing_start(table, steps)
 
 
+def respelt_path(data: Data, steps: Sequence[str]) -> list[str]:
+    """With each id as the data spells it."""
+    found = []
+    for step in steps:
+        found.append(spelt_as(step, data))
+        data = as_table(data.get(found[-1]))
+    return found
+
+
 def assign(data: Any, annotation: Any, steps: Sequence[str], value: object) -> None:
     """Set the value that `steps` lead to, in place. None removes it."""
     step, *rest = steps
@@ -99,6 +108,7 @@ def _key(data: object, annotation: Any, steps: Sequence[str], adds_entry: bool) 
         state = "not set" if data is None else "a single value"
         raise UnknownPathError(steps, (), f"It is {state}, so end the path there.")
     choices = fixed_keys(annotation) or list(data)
+    step = spelt_as(step, choices)
     if step in choices or (adds_entry and get_origin(bare(annotation)) is FrozenDict):
         return step
     raise UnknownPathError(steps, choices)

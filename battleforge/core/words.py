@@ -65,7 +65,7 @@ def composed(text: str) -> str:
 
 def spelt_as(word: str, choices: Collection[str]) -> str:
     """The choice that is this word, however its accents are encoded; or else the word itself."""
-    if word in choices or word.isascii():
+    if word.isascii() or word in choices:
         return word
     return next((each for each in choices if composed(each) == composed(word)), word)
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import NO_SETUP, Setup
-from battleforge.core.words import suggestion
+from battleforge.core.words import spelt_as, suggestion
 from battleforge.tactics.actions import Action
 from battleforge.tactics.board import Tile
 from battleforge.tactics.scenario import Scenario
@@ -46,7 +46,10 @@ class Match:
         for unit in self.units:
             if unit.id == unit_id:
                 return unit
-        advice = suggestion(unit_id, (unit.id for unit in self.units))
+        ids = [unit.id for unit in self.units]
+        if isinstance(unit_id, str) and spelt_as(unit_id, ids) in ids:
+            return self.unit(spelt_as(unit_id, ids))
+        advice = suggestion(unit_id, ids)
         raise UsageError(f"There is no such unit as {unit_id!r}. {advice}")
 
     def unit_at(self, tile: Tile) -> Unit | None:

@@ -7,6 +7,7 @@ from battleforge.core.dice import checked_seed, splitmix64
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.protocols import require_valid
+from battleforge.core.references import respelt
 from battleforge.core.words import suggestion
 from battleforge.tactics import formulas
 from battleforge.tactics.actions import (
@@ -39,6 +40,7 @@ def start(scenario: Scenario, first: str | None, seed: int) -> Match:
     require_valid(scenario)
     if first is None:
         first = scenario.first or scenario.team_ids[0]
+    first = respelt(first, scenario.teams)
     if first not in scenario.team_ids:
         raise UsageError(
             f"There is no team {first!r} to begin. {suggestion(first, scenario.teams)}"
@@ -49,7 +51,7 @@ def start(scenario: Scenario, first: str | None, seed: int) -> Match:
 
 
 def apply(match: Match, given: Action | str) -> Match:
-    action = as_action(given)
+    action = _respelt(match, as_action(given))
     if reason := refusal(match, action):
         raise IllegalActionError(f"Cannot play '{action}'. {reason}")
     if isinstance(action, End):
@@ -62,6 +64,16 @@ def apply(match: Match, given: Action | str) -> Match:
     if after.is_over:
         words += f" {outcome_text(after)}."
     return replace(after, history=(*match.history, action), log=(*match.log, words))
+
+
+def _respelt(match: Match, action: Action) -> Action:
+    """With its ids as the design spells them."""
+    if str(action).isascii():
+        return action
+    catalog, units = match.design.catalog, [unit.id for unit in match.units]
+    ids = {"unit": units, "target": units, "ability": catalog.abilities, "weapon": catalog.weapons}
+    keys = (key for key in ids if hasattr(action, key))
+    return replace(action, **{key: respelt(getattr(action, key), ids[key]) for key in keys})
 
 
 def _act(match: Match, unit: Unit, action: Action) -> tuple[Match, str]:

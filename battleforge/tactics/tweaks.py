@@ -5,6 +5,7 @@ from typing import TypeGuard, TypeVar
 
 from battleforge.core.errors import UsageError
 from battleforge.core.models import Data
+from battleforge.core.references import respelt
 from battleforge.core.targets import tweak_target
 from battleforge.core.tweaks import (
     UnknownPathError,
@@ -13,7 +14,9 @@ from battleforge.core.tweaks import (
     check_start,
     checked_changes,
     missing_start,
+    respelt_path,
 )
+from battleforge.core.words import spelt_as
 from battleforge.tactics.catalog import STAT_FLOORS, Bounds, Catalog, displaced_keys
 from battleforge.tactics.scenario import Scenario, Team, metric_names
 from battleforge.tactics.shifts import following_edit, is_edited_copy, shifted, shifted_bounds
@@ -57,7 +60,8 @@ def with_edited_catalog(scenario: S, catalog: Catalog) -> S:
 
 def _follow_edits(data: Data, before: Catalog, after: Catalog) -> None:
     for *_, unit in _units(data):
-        old, new = (each.archetypes.get(unit["archetype"]) for each in (before, after))
+        tables = before.archetypes, after.archetypes
+        old, new = (each.get(spelt_as(unit["archetype"], each)) for each in tables)
         for stat in unit.keys() & STAT_FLOORS.keys() if old and new else ():
             unit[stat] = following_edit(stat, unit[stat], getattr(old, stat), getattr(new, stat))
 
@@ -107,11 +111,12 @@ def _tweak_unit(data: Data, steps: list[str], value: object) -> None:
         raise UnknownPathError(steps, (), "Name a unit, as in 'units.r1.health'.")
     _, unit_id, *rest = steps
     places = {str(unit.get("id")): (team, at) for team, at, unit in reversed([*_units(data)])}
+    unit_id = spelt_as(unit_id, places)
     team, position = places.get(unit_id, (None, None))
     teams = as_table(data.get("teams"))
     if isinstance(value, dict) and not rest:
         value = {"id": unit_id, **value}
-        new_team = value.pop("team", team)
+        new_team = respelt(value.pop("team", team), teams)
         if new_team not in list(teams):
             advice = f'To add it, put a "team" in its table: one of {list(teams)}.'
             raise UnknownPathError([unit_id], (), advice)
@@ -127,6 +132,7 @@ def _tweak_unit(data: Data, steps: list[str], value: object) -> None:
 
 def tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data]) -> None:
     check_start(steps, data, Catalog.model_fields)
+    steps = respelt_path(data, steps)
     match steps:
         case ["archetypes", name, stat] if stat in STAT_FLOORS and type(value) is int:
             written = as_table(as_table(data.get("archetypes")).get(name)).get(stat)

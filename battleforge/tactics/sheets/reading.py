@@ -14,7 +14,7 @@ from battleforge.core.cells import (
 )
 from battleforge.core.errors import FileFormatError
 from battleforge.core.models import Data, Table, checked_id, shown
-from battleforge.core.words import listed, suggestion
+from battleforge.core.words import listed, spelt_as, suggestion
 from battleforge.tactics.catalog import Archetype, Catalog
 from battleforge.tactics.effects import Effect
 from battleforge.tactics.sheets.layout import (
@@ -149,6 +149,7 @@ class SheetReader:
     def _owner(
         self, place: str, name: str, table: str, entries: Mapping[str, Record]
     ) -> Record | None:
+        name = spelt_as(name, entries)
         if name not in entries and table not in self._unread:
             advice = f"{suggestion(name, entries)} If it is gone, delete this row too."
             self.problems.append(f"{place}: {name!r} is not among the {table}. {advice}")
