@@ -13,8 +13,8 @@ from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Data, Id, Name, Table, Whole
 from battleforge.core.shapes import Picture
 from battleforge.core.targets import Targets, shared_metrics
-from battleforge.core.tweaks import as_table
-from battleforge.core.words import counted
+from battleforge.core.tweaks import as_table, respelt_path
+from battleforge.core.words import counted, spelt_as
 
 if TYPE_CHECKING:
     from battleforge.cards.kit import Kit
@@ -152,12 +152,18 @@ class Encounter(Solitaire):
 
         return encounter_violations(self)
 
+    def _slips(self) -> Iterable[Violation]:
+        from battleforge.cards.slips import encounter_warnings
+
+        return encounter_warnings(self)
+
     def _assign(self, data: Data, steps: list[str], value: object) -> None:
+        steps, cards = respelt_path(data, steps), as_table(data.get("cards"))
         match steps:
-            case ["heroes", hero, "deck", card] if card in as_table(data.get("cards")):
+            case ["heroes", hero, "deck", card] if spelt_as(card, cards) in cards:
                 # Any card may join a deck, though a new key is otherwise taken for a slip.
                 deck = as_table(as_table(data.get("heroes")).get(hero)).get("deck")
-                as_table(deck).setdefault(card, 0)
+                as_table(deck).setdefault(spelt_as(card, cards), 0)
         super()._assign(data, steps, value)
 
     def _picture(self) -> Picture:

@@ -15,7 +15,7 @@ def validate(
         str | None, typer.Option(help="Check army lists against this catalog, not their own.")
     ] = None,
 ) -> None:
-    """List every rule that the designs, catalogs or army lists break."""
+    """List every rule that the designs, catalogs or army lists break, and any warnings."""
     from battleforge.armies import ArmyList
 
     with plain_errors():
@@ -29,6 +29,8 @@ def validate(
         violations = [] if isinstance(loaded, Match) else loaded.validate()
         verdict = counted(len(violations), "problem") if violations else "valid"
         typer.echo(f"{name}: {verdict}{points}{bulleted(violations)}")
+        if not isinstance(loaded, Match) and (warnings := loaded.warnings()):
+            typer.echo(f"{name}: {counted(len(warnings), 'warning')}{bulleted(warnings)}")
         if isinstance(loaded, ArmyList) and (faults := loaded._catalog().validate()):
             count = counted(len(faults), "problem")
             typer.echo(f"  Its catalog has {count}, so do not trust this:{bulleted(faults)}")

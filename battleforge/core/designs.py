@@ -47,6 +47,9 @@ class Playable(Document):
     @abstractmethod
     def _check(self) -> Iterable[Violation]: ...
 
+    def _slips(self) -> Iterable[Violation]:
+        return ()
+
     @abstractmethod
     def _picture(self) -> Picture: ...
 
@@ -61,6 +64,14 @@ class Playable(Document):
     @cached_property
     def _violations(self) -> tuple[Violation, ...]:
         return tuple(self._check())
+
+    def warnings(self) -> list[Violation]:
+        """What can never happen or be used. A design with warnings can still be played."""
+        return list(self._warnings)
+
+    @cached_property
+    def _warnings(self) -> tuple[Violation, ...]:
+        return tuple(self._slips())
 
     def _repr_mimebundle_(self, **_: object) -> object:
         from battleforge.core.painter import mimebundle

@@ -6,12 +6,13 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, PlainSerializer
 
+from battleforge.core.checks import Violations, slip
 from battleforge.core.errors import Violation, violation
 from battleforge.core.fields import Hint
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Data, Number, numbers
 from battleforge.core.tweaks import UnknownPathError, as_table, assign
-from battleforge.core.words import suggestion
+from battleforge.core.words import counted, listed, spelt_as, suggestion
 
 Verdict = Literal["met", "missed", "unclear"]
 
@@ -60,10 +61,11 @@ def shared_metrics(teams: Iterable[str]) -> list[str]:
 def tweak_target(data: Data, steps: list[str], value: object, metrics: Iterable[str]) -> None:
     """Set or remove a target in a design's data. `steps` are the path after `targets`."""
     targets = data["targets"] = flattened(as_table(data.get("targets")))
-    metric, all_but_last = ".".join(steps), ".".join(steps[:-1])
+    choices = [*targets, *metrics]
+    metric, all_but_last = (spelt_as(".".join(each), choices) for each in (steps, steps[:-1]))
     if all_but_last in targets:
         assign(targets[all_but_last], Any, steps[-1:], value)
-    elif metric not in (choices := [*targets, *metrics]):
+    elif metric not in choices:
         raise UnknownPathError([metric], choices)
     elif value is None:
         targets.pop(metric, None)
@@ -90,6 +92,25 @@ def target_violations(targets: Targets, metrics: Sequence[str]) -> Iterator[Viol
         elif is_share(metric) and max(low, high) > 1:
             message = f"{place} is a share, from 0 to 1. Write 55% as 0.55."
             yield violation("out_of_range", message, path=place)
+
+
+def target_warnings(targets: Targets, teams: Sequence[str], most_rounds: int) -> Violations:
+    if "rounds" in targets and targets["rounds"][0] > most_rounds:
+        problem = (
+            f"starts at {targets['rounds'][0]:g}, but play ends after "
+            f"{counted(most_rounds, 'round')}. Lower it, or raise that limit."
+        )
+        yield slip("impossible_target", "targets.rounds", problem)
+    outcomes = [metric for metric in shared_metrics(teams) if is_share(metric)]
+    ranges = [targets.get(metric, (0, 1)) for metric in outcomes]
+    least, most = (round(sum(ends), 9) for ends in zip(*ranges, strict=True))
+    if not least <= 1 <= most and all(0 <= low <= high <= 1 for low, high in ranges):
+        total = f"at least {least:g}" if least > 1 else f"at most {most:g}"
+        problem = (
+            f"cannot all be met: those for {listed(each for each in outcomes if each in targets)} "
+            f"add up to {total}, but the shares of all matches make 1. Widen one."
+        )
+        yield slip("impossible_target", "targets", problem)
 
 
 def verdict(target: Sequence[float], low: float, high: float) -> Verdict:

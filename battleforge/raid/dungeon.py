@@ -4,22 +4,27 @@ from collections.abc import Hashable, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import PrivateAttr
+from pydantic import AfterValidator, PrivateAttr, field_validator
 
 from battleforge.core.designs import Solitaire
 from battleforge.core.errors import Violation
 from battleforge.core.fields import Hint, Notes, PartNotes
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Id, Name, Number, Table, Whole, numbers
+from battleforge.core.references import Ids, respelt
 from battleforge.core.shapes import Picture
 from battleforge.core.targets import Targets, shared_metrics
-from battleforge.core.words import counted
-from battleforge.raid.pieces import DUNGEON, PARTY
-from battleforge.raid.registries import BUILT_IN
+from battleforge.core.words import counted, spelt_as
+from battleforge.raid.pieces import DUNGEON, KINDS, PARTY
+from battleforge.raid.registries import BUILT_IN, GENERATORS, PIECES, REWARD_RULES
 from battleforge.raid.stock import Captured, Stock, capture
 
 if TYPE_CHECKING:
     from battleforge.raid.match import Game
+
+
+def _one_of(registry: Mapping[str, object]) -> AfterValidator:
+    return AfterValidator(lambda key: spelt_as(key, registry))
 
 
 class Entry(Table):
@@ -47,7 +52,9 @@ class PathRoom(Table):
 
 
 class Economy(Table):
-    reward_rule: Annotated[Id, Hint(help="flat, or one that you have registered")] = "flat"
+    reward_rule: Annotated[
+        Id, _one_of(REWARD_RULES), Hint(help="flat, or one that you have registered")
+    ] = "flat"
     starter_gold: Annotated[Whole, Hint(span=(0, 1000))]
     base_reward: Annotated[Whole, Hint(help="Gold for a raid repelled", span=(0, 600))]
     loss_fraction: Annotated[
@@ -60,7 +67,9 @@ class Economy(Table):
 
 
 class PartySettings(Table):
-    generator: Annotated[Id, Hint(help="growing, or one that you have registered")] = "growing"
+    generator: Annotated[
+        Id, _one_of(GENERATORS), Hint(help="growing, or one that you have registered")
+    ] = "growing"
     base_strength: Annotated[Whole, Hint(label="strength", help="Before any raid", span=(0, 30))]
     increment: Annotated[Whole, Hint(help="Strength added in each cycle", span=(0, 15))]
     spread: Annotated[Whole, Hint(help="The most that luck adds or takes", span=(0, 10))] = 0
@@ -98,6 +107,18 @@ class Dungeon(Solitaire):
     notes: Notes = None
 
     _captured: Captured = PrivateAttr()
+
+    @classmethod
+    def _accented_ids(cls, data: object) -> Ids:
+        """A dungeon may also name what is registered in Python."""
+        own = super()._accented_ids(data)
+        ids = {f"{kind}s": [*own.get(f"{kind}s", ()), *PIECES[kind]] for kind in KINDS}
+        return ids if any(ids.values()) else {}
+
+    @field_validator("registered")
+    @classmethod
+    def _respelt_types(cls, ids: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(respelt(ids, [key for kind in KINDS for key in PIECES[kind]]))
 
     def model_post_init(self, _: Any, /) -> None:
         self._captured = capture(self, FrozenDict())
@@ -146,6 +167,11 @@ class Dungeon(Solitaire):
         from battleforge.raid.validation import dungeon_violations
 
         return dungeon_violations(self)
+
+    def _slips(self) -> Iterable[Violation]:
+        from battleforge.raid.slips import dungeon_warnings
+
+        return dungeon_warnings(self)
 
     def _picture(self) -> Picture:
         from battleforge.raid.picture.scene import dungeon_picture

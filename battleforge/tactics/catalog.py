@@ -19,8 +19,9 @@ from battleforge.core.errors import Violation
 from battleforge.core.fields import Hint, Notes, PartNotes
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Data, Id, Name, Table, Whole, numbers
+from battleforge.core.references import respelt
 from battleforge.core.tweaks import as_table
-from battleforge.core.words import counted
+from battleforge.core.words import composed, counted
 from battleforge.tactics.effects import NATURES, USUAL_TURNS, Effect, EffectType, Side
 
 if TYPE_CHECKING:
@@ -35,6 +36,7 @@ Target = Literal["self", "ally", "enemy", "tile"]
 
 
 def _checked_symbol(symbol: str) -> str:
+    symbol = symbol if len(symbol) == 1 else composed(symbol)
     if len(symbol) != 1 or symbol.isspace() or not symbol.isprintable():
         raise ValueError(f'a symbol is one visible character, such as "f", not {symbol!r}')
     return symbol
@@ -250,8 +252,9 @@ class Catalog(Document):
         """This catalog's data, without the keys that `overlay` displaces."""
         data = self.to_data()
         for table in ("abilities", "weapons"):
+            changes = respelt(as_table(overlay.get(table)), data[table])
             for name, entry in data[table].items():
-                change = as_table(as_table(overlay.get(table)).get(name))
+                change = as_table(changes.get(name))
                 for key in displaced_keys(table, change):
                     entry.pop(key, None)
         return data
@@ -261,6 +264,12 @@ class Catalog(Document):
         from battleforge.tactics.catalog_checks import catalog_violations
 
         return list(catalog_violations(self))
+
+    def warnings(self) -> list[Violation]:
+        """What can never happen or be used. A catalog with warnings can still be played."""
+        from battleforge.tactics.slips import catalog_warnings
+
+        return list(catalog_warnings(self))
 
     def _assign(self, data: Data, steps: list[str], value: object) -> None:
         from battleforge.tactics.tweaks import tweak_catalog

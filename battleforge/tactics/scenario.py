@@ -1,19 +1,29 @@
 """The scenario: a map, two teams and a way to win, with its catalog attached."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, StrictStr, ValidationInfo, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    StrictStr,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from battleforge.core.designs import Playable
 from battleforge.core.errors import Violation
 from battleforge.core.fields import Hint, Notes, PartNotes
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Id, Table, Whole, numbers
+from battleforge.core.references import respelt
 from battleforge.core.shapes import Picture
-from battleforge.core.targets import Targets, shared_metrics
-from battleforge.core.words import listed
+from battleforge.core.targets import Targets, flattened, shared_metrics
+from battleforge.core.tweaks import as_table
+from battleforge.core.words import composed, listed
 from battleforge.tactics.board import Board, Tile
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.sight import Facing
@@ -111,12 +121,24 @@ class Scenario(Playable):
     teams: Annotated[FrozenDict[Id, Team], Hint(noun="team")]
     notes: Notes = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _respelt_targets(cls, data: object) -> object:
+        if isinstance(data, dict) and "targets" in data:
+            with suppress(ValueError):  # the field reports that, with its place
+                metrics = metric_names(as_table(data.get("teams")))
+                return data | {"targets": respelt(flattened(data["targets"]), metrics)}
+        return data
+
     @field_validator("map")
     @classmethod
     def _checked_map(cls, text: str, info: ValidationInfo) -> str:
+        catalog = info.data.get("catalog")
+        if not catalog or not set("".join(text.split())) <= _symbols(catalog):
+            text = composed(text)
         rows = [row.strip() for row in text.strip().splitlines()]
         _check_rectangular(rows)
-        if catalog := info.data.get("catalog"):
+        if catalog:
             _check_symbols(rows, catalog)
         return "\n".join(rows) + "\n"
 
@@ -140,6 +162,11 @@ class Scenario(Playable):
         from battleforge.tactics.validation import scenario_violations
 
         return scenario_violations(self)
+
+    def _slips(self) -> Iterable[Violation]:
+        from battleforge.tactics.slips import scenario_warnings
+
+        return scenario_warnings(self)
 
     def tweak(self, changes: Mapping[str, object]) -> Self:
         """A copy with changes made by path, such as `{"archetypes.striker.attack": 4}`."""
@@ -185,8 +212,12 @@ def _check_rectangular(rows: list[str]) -> None:
             )
 
 
+def _symbols(catalog: Catalog) -> set[str]:
+    return {terrain.symbol for terrain in catalog.terrain.values()}
+
+
 def _check_symbols(rows: list[str], catalog: Catalog) -> None:
-    known = {terrain.symbol for terrain in catalog.terrain.values()}
+    known = _symbols(catalog)
     for y, row in enumerate(rows):
         for x, symbol in enumerate(row):
             if symbol not in known:

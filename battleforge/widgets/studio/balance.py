@@ -67,7 +67,14 @@ class BalancePanel:
         self._html = HTML().add_class("bf-figures")
         self._watch = Chips(on_watch)
         self._watch_row = box("bf-watch", HTML("Watch a typical"), self._watch)
-        self.widget = box("bf-balance", self._html, self._watch_row)
+        # Apart from the figures, so that it stays open as they change.
+        self._warnings = HTML().add_class("bf-warnings")
+        self.widget = box("bf-balance", self._warnings, self._html, self._watch_row)
+        self.show_warnings([])
+
+    def show_warnings(self, warnings: Sequence[Violation]) -> None:
+        self._warnings.value = str(_macros["warnings"](warnings, MOST_PROBLEMS_SHOWN))
+        set_visible(self._warnings, warnings)
 
     def show_problems(self, problems: Sequence[Violation], aside: str) -> None:
         self._html.value = str(_macros["problems"](problems, MOST_PROBLEMS_SHOWN, aside))

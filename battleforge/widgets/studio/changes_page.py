@@ -59,6 +59,6 @@ def _words(change: Change) -> str:
         return f"renamed from {before}"
     if change.kind != "changed":
         return change.kind
-    if isinstance(before, str) and isinstance(after, str) and "\n" in before:
+    if change.path == ("map",):
         return grid_change(before, after, "\N{RIGHTWARDS ARROW}")
     return f"{value_text(before)} \N{RIGHTWARDS ARROW} {value_text(after)}"
