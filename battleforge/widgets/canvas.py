@@ -1,7 +1,11 @@
-"""A canvas that shows pictures, with the remedies for ipycanvas's traps in one place."""
+"""A canvas that shows pictures, with the remedies for ipycanvas's traps in one place.
+
+Those that must run in the browser are in `page.js` and `page.css`.
+"""
 
 import math
 from collections.abc import Callable
+from html import escape
 
 from ipycanvas import Canvas, hold_canvas
 from ipywidgets import Image as ImageWidget
@@ -19,7 +23,7 @@ from battleforge.core.shapes import (
     Style,
     Text,
 )
-from battleforge.widgets.parts import close_all
+from battleforge.widgets.parts import close_all, resource, set_class
 from battleforge.widgets.repaint import changed_boxes, overlaps
 
 DENSITY = 2  # drawn at twice the size and halved by CSS, to stay sharp on dense screens
@@ -27,25 +31,7 @@ PAGE_FURNITURE = 180  # pixels of a window's height that JupyterLab and a status
 SMALLEST_SCALE = 0.8
 FONT = "system-ui, -apple-system, 'Segoe UI', 'Liberation Sans', sans-serif"
 
-# To be put in an HTML widget beside the canvas.
-# - ipycanvas focuses the canvas before it reads a click's position. A half-hidden canvas would
-#   scroll into view, and the click land elsewhere; with this margin it always counts as in view.
-# - It also swallows the wheel, so that the notebook cannot be scrolled past it, and reports a
-#   right click as a left one. These listeners keep such events from it.
-PAGE_REMEDIES = """
-<style onload="
-  if (!window.battleforgeRemedies) {
-    window.battleforgeRemedies = event => {
-      const isWheel = event.type === 'wheel';
-      const isUnwanted = isWheel ? !event.target.matches?.('.bf-zooms') : event.button !== 0;
-      if (isUnwanted && event.target.matches?.('canvas.bf-canvas')) event.stopPropagation();
-    };
-    for (const type of ['wheel', 'mousedown']) {
-      document.addEventListener(type, window.battleforgeRemedies, {capture: true, passive: true});
-    }
-  }
-">canvas.bf-canvas { scroll-margin: 200vh; }</style>
-"""
+PAGE_REMEDIES = f'<style onload="{escape(resource("page.js"))}">{resource("page.css")}</style>'
 
 
 class PictureCanvas(Canvas):  # type: ignore[misc]
@@ -71,6 +57,7 @@ class PictureCanvas(Canvas):  # type: ignore[misc]
 
     def on_release(self, on_release: Callable[[], None]) -> None:
         """The end of a drag. One that leaves the canvas sends no `mouse_up`, so it ends there."""
+        self.add_class("bf-drags")
         self.on_mouse_up(lambda x, y: on_release())
         self.on_mouse_out(lambda x, y: on_release())
 
@@ -78,6 +65,10 @@ class PictureCanvas(Canvas):  # type: ignore[misc]
         """Take the wheel from the page. It reports how far it turned, and not where."""
         self.add_class("bf-zooms")
         self.on_mouse_wheel(lambda _, pixels: on_wheel(pixels))
+
+    def keep_escape(self, is_holding: object) -> None:
+        """While there is something for Esc to put down, that key does not leave the widget."""
+        set_class(self, "bf-holding", is_holding)
 
     def show(self, picture: Picture) -> None:
         if picture == self._picture:

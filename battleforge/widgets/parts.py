@@ -19,6 +19,8 @@ from battleforge.widgets.controls import HTML, Box, Button, Dropdown
 W = TypeVar("W", bound=Widget)
 Act = Callable[[], str | None]  # it may return something to say
 
+STALE = "bf-stale"  # the CSS class of a widget from an earlier run of its cell
+
 
 class Notice(NamedTuple):
     """What a status line says."""
@@ -83,6 +85,11 @@ def button(label: str, on_click: Callable[[], object], **options: str) -> Button
     return made
 
 
+def repeating(made: Button) -> Button:
+    """For a button that people press fast on purpose. Any other takes a double click as one."""
+    return made.add_class("bf-repeats")
+
+
 def set_class(widget: DOMWidget, name: str, is_on: object) -> None:
     (widget.add_class if is_on else widget.remove_class)(name)
 
@@ -106,7 +113,9 @@ def close_all(widget: Widget) -> None:
 def watch_views(widget: DOMWidget, on_change: Callable[[bool], None]) -> None:
     """Say whether a page shows it. Running its cell again would leave its tasks going unseen."""
     widget._view_count = 0
-    widget.observe(lambda change: on_change(change.new > 0), "_view_count")
+    widget.observe(
+        lambda change: on_change(change.new > 0 and STALE not in widget._dom_classes), "_view_count"
+    )
 
 
 def start_task(work: Callable[[], Coroutine[Any, Any, None]]) -> "asyncio.Task[None] | None":

@@ -6,8 +6,8 @@ from functools import partial
 
 from ipywidgets import HBox, VBox
 
-from battleforge.widgets.controls import HTML, Button, IntSlider
-from battleforge.widgets.parts import Menu, Mute, button, start_task, watch_views
+from battleforge.widgets.controls import HTML, IntSlider
+from battleforge.widgets.parts import Menu, Mute, button, repeating, start_task, watch_views
 
 STEP_SECONDS = 0.5
 SPEEDS = (1, 2, 4)
@@ -16,23 +16,17 @@ SPEEDS = (1, 2, 4)
 class Transport(VBox):  # type: ignore[misc]
     """It asks for a position with `on_seek`, and is told the present one with `show`."""
 
-    def __init__(self, on_seek: Callable[[int], None], on_press: Callable[[], None]) -> None:
+    def __init__(self, on_seek: Callable[[int], None], _on_press: object = None) -> None:
         self._on_seek = on_seek
         self._position = self._last = 0
         self._speed = SPEEDS[0]
         self._autoplay: asyncio.Task[None] | None = None
         self._mute = Mute()
-
-        def control(label: str, act: Callable[[], None], **options: str) -> Button:
-            made = button(label, on_press, **options)
-            made.on_click(lambda _: act())
-            return made
-
         self._slider = self._mute.listen(IntSlider(readout=False), self._scrub)
         self._counter = HTML()
-        self._play = control("Play", self._toggle, button_style="primary")
-        self._back = control("Back", partial(self._step, -1), tooltip="Left arrow")
-        self._next = control("Next", partial(self._step, 1), tooltip="Right arrow")
+        self._play = button("Play", self._toggle, button_style="primary")
+        self._back = repeating(button("Back", partial(self._step, -1), tooltip="Left arrow"))
+        self._next = repeating(button("Next", partial(self._step, 1), tooltip="Right arrow"))
         speeds = Menu(self._set_speed, tooltip="Speed")
         speeds.show(((speed, f"{speed}x") for speed in SPEEDS), self._speed)
         rows = [self._back, self._play, self._next, speeds], [self._slider, self._counter]

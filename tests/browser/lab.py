@@ -14,6 +14,8 @@ from tests.support import ROOT
 
 SCREENSHOTS = ROOT / "build" / "screenshots"
 PATIENCE_MS = 60_000
+START = "import battleforge as bf\n"
+ROOM_TO_SCROLL = "\n" * 60  # a cell to follow a widget
 OPEN = "async path => { await jupyterapp.commands.execute('docmanager:open', {path}) }"
 CLOSE_ALL = """async () => {
     const {shell, serviceManager} = jupyterapp;
@@ -119,10 +121,40 @@ class Lab:
         expect(self.page.locator("body")).to_have_attribute("data-jp-theme-light", is_light)
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
-    def save_and_reload(self):
+    def save(self):
         with self.page.expect_response(lambda r: r.request.method == "PUT" and ".ipynb" in r.url):
             self.menu("File", "Save Notebook")
+
+    def save_and_reload(self):
+        self.save()
         self.page.reload()
+
+    def settle(self):
+        """Wait until the kernel and the page have dealt with all that each sent the other."""
+        for _ in range(2):
+            self.page.evaluate(EXECUTE, "")
+            self.page.evaluate("new Promise(requestAnimationFrame)")
+
+    def double_click(self, x, y):
+        """With time between the clicks for the first to change what is under the pointer."""
+        mouse = self.page.mouse
+        mouse.move(x, y)
+        for count in (1, 2):
+            mouse.down(click_count=count)
+            mouse.up(click_count=count)
+            self.settle()
+
+    def double_press(self, button):
+        button.hover()
+        box = button.bounding_box()
+        self.double_click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+    def hold(self, key):
+        for _ in range(3):
+            self.page.keyboard.down(key)
+            self.settle()
+        self.page.keyboard.up(key)
+        self.settle()
 
     def screenshot(self, name, element=None):
         SCREENSHOTS.mkdir(parents=True, exist_ok=True)
@@ -153,14 +185,21 @@ class BoardPage:
         scale = self.canvas.bounding_box()["width"] / self.grid.picture_width
         return {axis: at * scale for axis, at in zip("xy", self.grid.point(tile), strict=True)}
 
+    def point(self, tile):
+        box, position = self.canvas.bounding_box(), self.position(tile)
+        return box["x"] + position["x"], box["y"] + position["y"]
+
     def click(self, tile):
         self.canvas.click(position=self.position(tile))
 
     def hover(self, tile):
         self.canvas.hover(position=self.position(tile))
 
+    def button(self, label):
+        return self.root.get_by_role("button", name=label)
+
     def press(self, label):
-        self.root.get_by_role("button", name=label).click()
+        self.button(label).click()
 
     def expect_colour(self, tile, colour):
         """Wait until the token on a tile has this colour, just above its label."""

@@ -7,8 +7,10 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
+import battleforge as bf
 from battleforge.core.artwork import png_of
 from battleforge.widgets.tactics.map_picture import Frame
+from tests.browser.lab import ROOM_TO_SCROLL, START
 
 
 class StudioPage:
@@ -108,3 +110,14 @@ class StudioPage:
     def pixels(self):
         text = self.canvas.evaluate("canvas => canvas.toDataURL()")
         return np.asarray(Image.open(BytesIO(png_of(text))), int)
+
+
+def opened(lab, name, changes=None, width=1280, height=720):
+    """The studio on a copy of one of the workspace's files, beside the notebook."""
+    design = bf.load(lab.workspace / f"data/{name}.toml").tweak(changes or {})
+    path = bf.save(design, lab.workspace / f"notebooks/{lab.name}.toml")
+    lab.page.set_viewport_size({"width": width, "height": height})
+    lab.run(f'{START}editor = bf.edit(bf.load("{path.name}"))\neditor', ROOM_TO_SCROLL)
+    studio = StudioPage(lab, design if hasattr(design, "board") else None)
+    studio.scroll_into_view()
+    return studio, path

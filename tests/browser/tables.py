@@ -3,6 +3,8 @@
 import re
 from itertools import combinations
 
+from battleforge.widgets.raid.camera import HEIGHT, WIDTH
+
 WINDOWS = [(1280, 720), (1920, 1080)]
 PICTURE_WIDTH = 720
 
@@ -74,3 +76,7 @@ class TablePage:
                 across = min(one["right"], other["right"]) - max(one["left"], other["left"])
                 down = min(one["bottom"], other["bottom"]) - max(one["top"], other["top"])
                 assert min(across, down) < 1, (one, other)
+
+
+def in_view(camera, x, y):
+    return WIDTH / 2 + (x - camera.x) * camera.zoom, HEIGHT / 2 + (y - camera.y) * camera.zoom

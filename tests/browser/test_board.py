@@ -6,10 +6,8 @@ from playwright.sync_api import expect
 
 import battleforge as bf
 from battleforge.core.colours import BLUE, ORANGE
-from tests.browser.lab import BoardPage
+from tests.browser.lab import ROOM_TO_SCROLL, START, BoardPage
 from tests.support import MARKUP
-
-START = "import battleforge as bf\n"
 
 
 def test_lab_opens_the_first_notebook_on_loopback_behind_a_token(lab):
@@ -102,19 +100,19 @@ def test_a_long_run_shows_progress_and_can_be_interrupted(lab):
 @pytest.mark.parametrize("hidden_edge", ["top", "bottom"])
 def test_a_click_on_a_half_hidden_board_hits_its_tile_and_scrolls_nothing(lab, hidden_edge):
     lab.page.set_viewport_size({"width": 1280, "height": 720})
-    lab.run(START + 'bf.play(bf.load("clearing"), first="red")', "\n" * 60)
+    lab.run(START + 'bf.play(bf.load("clearing"), first="red")', ROOM_TO_SCROLL)
     board = BoardPage(lab, bf.load("clearing"))
     offset, tile, name = {"top": (330, (4, 6), "b1"), "bottom": (0, (4, 1), "r2")}[hidden_edge]
     lab.page.locator(".jp-WindowedPanel-outer").evaluate(f"pane => pane.scrollTop = {offset}")
-    box, point = board.canvas.bounding_box(), board.position(tile)
-    lab.page.mouse.click(box["x"] + point["x"], box["y"] + point["y"])
+    box = board.canvas.bounding_box()
+    lab.page.mouse.click(*board.point(tile))
     expect(board.root.locator(".bf-orders button")).to_have_count(1)
     expect(board.root.locator(".bf-card")).to_contain_text(name)
     assert board.canvas.bounding_box() == box
 
 
 def test_the_wheel_scrolls_the_notebook_and_a_right_click_plays_nothing(lab):
-    lab.run(START + 'bf.play(bf.load("clearing"), first="red")', "\n" * 60)
+    lab.run(START + 'bf.play(bf.load("clearing"), first="red")', ROOM_TO_SCROLL)
     board = BoardPage(lab, bf.load("clearing"))
     board.click((4, 1))
     board.canvas.click(position=board.position((4, 2)), button="right")
@@ -127,7 +125,7 @@ def test_the_wheel_scrolls_the_notebook_and_a_right_click_plays_nothing(lab):
 
 def test_the_board_fits_a_small_window(lab):
     lab.page.set_viewport_size({"width": 1280, "height": 720})
-    lab.run(START + 'bf.play(bf.load("old-keep"), first="rebels")', "\n" * 60)
+    lab.run(START + 'bf.play(bf.load("old-keep"), first="rebels")', ROOM_TO_SCROLL)
     board = BoardPage(lab, bf.load("old-keep"))
     pane = lab.page.locator(".jp-WindowedPanel-outer")
     assert board.root.bounding_box()["height"] <= pane.bounding_box()["height"]

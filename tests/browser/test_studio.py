@@ -7,25 +7,12 @@ from playwright.sync_api import expect
 import battleforge as bf
 from battleforge.tactics.editing.resizing import resized
 from battleforge.widgets.tactics.studio import new_scenario
-from tests.browser.lab import BoardPage
-from tests.browser.studio import StudioPage
+from tests.browser.lab import START, BoardPage
+from tests.browser.studio import StudioPage, opened
 from tests.core.test_artwork import RED, picture_file
 from tests.support import MARKUP, edit
 
-START = "import battleforge as bf\n"
 SMOOTHING = 48  # of 255: a browser smooths an edge a little differently inside a clip
-TALL_CELL = "\n" * 60  # room to scroll the studio to the top
-
-
-def opened(lab, name, changes=None, width=1280, height=720):
-    """The studio on a copy of one of the workspace's files, beside the notebook."""
-    design = bf.load(lab.workspace / f"data/{name}.toml").tweak(changes or {})
-    path = bf.save(design, lab.workspace / f"notebooks/{lab.name}.toml")
-    lab.page.set_viewport_size({"width": width, "height": height})
-    lab.run(f'{START}editor = bf.edit(bf.load("{path.name}"))\neditor', TALL_CELL)
-    studio = StudioPage(lab, design if hasattr(design, "board") else None)
-    studio.scroll_into_view()
-    return studio, path
 
 
 def test_a_scenario_is_designed_saved_reloaded_and_playtested(lab):

@@ -7,12 +7,10 @@ from battleforge.cards.picture import layout
 from battleforge.core.palette import GOLD, GREEN, PANEL
 from battleforge.raid.picture import floor_plan
 from battleforge.raid.picture.floor_plan import Spot
-from battleforge.widgets.raid.camera import HEIGHT, WIDTH, Camera
+from battleforge.widgets.raid.camera import Camera
+from tests.browser.lab import ROOM_TO_SCROLL, START
 from tests.browser.studio import StudioPage
-from tests.browser.tables import TablePage
-
-START = "import battleforge as bf\n"
-ROOM_TO_SCROLL = "\n" * 60
+from tests.browser.tables import TablePage, in_view
 
 
 def test_a_fight_is_played_to_its_end_by_clicking(lab):
@@ -42,10 +40,6 @@ def test_a_fight_is_played_to_its_end_by_clicking(lab):
     table.check_layout("cards-victory")
     table.press("Restart")
     expect(table.log).to_have_count(0)
-
-
-def in_view(camera, x, y):
-    return WIDTH / 2 + (x - camera.x) * camera.zoom, HEIGHT / 2 + (y - camera.y) * camera.zoom
 
 
 def test_a_dungeon_is_edited_and_a_whole_cycle_is_played_by_clicking(lab):

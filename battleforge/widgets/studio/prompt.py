@@ -29,13 +29,21 @@ class Prompt:
         set_visible(self.widget, question)
         if question is not None and question is not self._question:
             self._text.value = f'<span role="alert">{escape(question.text)}</span>'
-            self._answers.show(Chip(label, label) for label in question.answers)
+            self._answers.show(  # Esc presses the answer that does nothing
+                Chip(label, label, kind="" if act else "bf-dismiss")
+                for label, act in question.answers.items()
+            )
             set_visible(self._field, question.typed is not None)
             if question.typed is not None:
                 with self._mute():
                     self._field.value = question.typed
                 self._field.focus()
         self._question = question
+
+    def submit(self) -> None:
+        """Give the first answer, as Enter does in the text field."""
+        if self._question is not None:
+            self._answer(next(iter(self._question.answers)))
 
     def _on_typing(self, text: str) -> None:
         if self._question is not None:

@@ -13,7 +13,6 @@ from battleforge.core.models import shown
 from battleforge.core.shapes import Picture
 from battleforge.core.words import counted, with_article
 from battleforge.files import homes
-from battleforge.widgets.canvas import PAGE_REMEDIES
 from battleforge.widgets.controls import HTML, Box, Button
 from battleforge.widgets.parts import (
     Act,
@@ -21,12 +20,13 @@ from battleforge.widgets.parts import (
     box,
     button,
     close_all,
-    hidden_html,
+    repeating,
     resource,
     set_visible,
     still_beside,
 )
-from battleforge.widgets.session import Session
+from battleforge.widgets.root import Root
+from battleforge.widgets.session import Question, Session
 from battleforge.widgets.studio.prompt import Prompt
 from battleforge.widgets.studio.recovery import Recovery
 from battleforge.widgets.studio.saving import Saver
@@ -34,8 +34,10 @@ from battleforge.widgets.studio.saving import Saver
 PLAYTEST, REPLAY = "playtest", "replay"
 
 
-class Shell(Box):
+class Shell(Root):
     """A subclass builds its desk around `_status`, and then calls `_furnish`."""
+
+    STALE_ADVICE = "Run the cell again, and it will offer any unsaved work back."
 
     def __init__(self, session: Session[Any]) -> None:
         super().__init__()
@@ -44,6 +46,7 @@ class Shell(Box):
         self._boards: dict[str, Widget] = {}
         self._showing: str | None = None  # which board, if not the desk
         self._status = HTML().add_class("bf-status")
+        self._table_status = HTML().add_class("bf-status")  # for while a board hides the desk
 
     def _show_desk(self) -> None:
         raise NotImplementedError
@@ -84,28 +87,43 @@ class Shell(Box):
         self._back = tool("Back to editing", self._leave_board, "bf-go", button_style="primary")
         self._editing_tools = box(
             "bf-line-up",
-            self._undo,
-            self._redo,
-            tool("Save", saver.save, "bf-save", tooltip="Ctrl+S"),
+            repeating(self._undo),
+            repeating(self._redo),
+            button("Save", partial(self._save, saver), tooltip="Ctrl+S").add_class("bf-save"),
             tool("Save as", saver.save_as, "bf-save-as"),
             self._resume,
-            *([tool("Playtest", playtest, "bf-go", button_style="primary")] if playtest else []),
         )
+        if playtest is not None:
+            start = partial(self._ask_to_playtest, playtest)
+            self._editing_tools.children += (
+                tool("Playtest", start, "bf-go", button_style="primary"),
+            )
         self._prompt = Prompt(session, lambda: self._recovery.offer)
         self._desk, self._table = desk, box("bf-table")
-        sheet = resource("board.css") + resource("studio/studio.css") + css
-        script = escape(resource("studio/studio.js"))
-        self.children = [
-            hidden_html(f'<style onload="{script}">{sheet}</style>{PAGE_REMEDIES}'),
+        self._fill(
+            resource("board.css") + resource("studio/studio.css") + css,
             button("", session.end_gesture).add_class("bf-new-gesture").add_class("bf-hidden"),
             box("bf-toolbar", self._title, self._editing_tools, self._back),
             self._prompt.widget,
             self._desk,
+            self._table_status,
             self._table,
-        ]
+            script=resource("studio/studio.js"),
+        )
         self.add_class("bf-studio")
         session.on_change, session.on_failure = self._refresh, self._show_status
         self._refresh()
+
+    def _save(self, saver: Saver) -> None:
+        """An open question may be about a copy, so the original is not saved past it."""
+        question = self._session.question
+        if question is None:
+            self._session.do(saver.save)
+        elif question.typed is not None:
+            self._prompt.submit()
+        else:
+            self._session.notice = Notice("Not saved yet. First answer the question above.", True)
+            self._show_status()
 
     def _refresh(self) -> None:
         try:
@@ -117,7 +135,10 @@ class Shell(Box):
         self._show_status()
 
     def _show_status(self) -> None:
-        self._status.value = (self._session.notice or Notice(self._hint())).html()
+        notice = self._session.notice
+        self._status.value = (notice or Notice(self._hint())).html()
+        self._table_status.value = notice.html() if notice and self._showing else ""
+        set_visible(self._table_status, self._table_status.value)
 
     def _show_toolbar(self) -> None:
         session, title = self._session, self._heading()
@@ -139,6 +160,26 @@ class Shell(Box):
         if self.value.validate():
             raise UsageError("This cannot be played until the listed problems are fixed.")
 
+    def _unfinished_playtest(self) -> str | None:
+        """How far it has got, if there is play that replacing it would lose."""
+        match = self._boards[PLAYTEST].match if PLAYTEST in self._boards else None
+        if match is None or not match.history or match.is_complete:
+            return None
+        return f"A playtest is in progress, with {counted(len(match.history), 'action')} played."
+
+    def _ask_to_playtest(self, start: Act) -> str | None:
+        self._require_playable()
+        if (progress := self._unfinished_playtest()) is None:
+            return start()
+        answers: dict[str, Act] = {
+            "Go on with it": partial(self._show, PLAYTEST),
+            "Start a new one": start,
+        }
+        self._session.question = Question(
+            f"{progress} A new one would replace it.", {**answers, "Cancel": None}
+        )
+        return None
+
     def _open(self, kind: str, board: Widget) -> None:
         self._hold(kind, board)
         self._show(kind)
@@ -150,14 +191,29 @@ class Shell(Box):
 
     def _show(self, kind: str) -> None:
         self._showing, self._table.children = kind, [self._boards[kind]]
+        self._session.question = None
 
     def _leave_board(self) -> None:
+        """A replay that was taken over becomes the match to come back to."""
+        is_taken_over = REPLAY in self._boards and not self._boards[REPLAY].is_replay
+        if is_taken_over and (progress := self._unfinished_playtest()):
+            answers = {
+                "Keep the playtest": partial(self._show_editing, keeps_replay=False),
+                "Keep this match": partial(self._show_editing, keeps_replay=True),
+            }
+            self._session.question = Question(
+                f"{progress} Only one match can be kept.", {**answers, "Cancel": None}
+            )
+        else:
+            self._show_editing(keeps_replay=is_taken_over)
+
+    def _show_editing(self, keeps_replay: bool) -> None:
         self._showing, self._table.children = None, []
         replay = self._boards.pop(REPLAY, None)
-        if replay is not None and replay.is_replay:
-            close_all(replay)
-        elif replay is not None:  # it was taken over, and is now the match to come back to
+        if replay is not None and keeps_replay:
             self._hold(PLAYTEST, replay)
+        elif replay is not None:
+            close_all(replay)
 
     def __repr__(self) -> str:
         """With a digest of the design, so that a notebook's test notices any change to it."""

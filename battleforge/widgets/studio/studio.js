@@ -5,11 +5,6 @@ if (!window.battleforgeStudio) {
     const studio = event.target.closest?.(".bf-studio");
     if (studio) handle(event, studio);
   }, true);
-  // The map gets the focus if it shows, so that Esc and Delete reach it.
-  const leave = studio => {
-    const map = studio.querySelector(".bf-map canvas");
-    (map?.offsetParent ? map : studio).focus({preventScroll: true});
-  };
 
   // A slider does not say when it is let go, so each new grab starts a new step of undo.
   for (const type of ["pointerdown", "keydown"]) {
@@ -17,37 +12,6 @@ if (!window.battleforgeStudio) {
       if (event.target.closest(".widget-slider")) studio.querySelector(".bf-new-gesture").click();
     });
   }
-
-  // Keys pressed in the studio must not reach JupyterLab, where `d d` deletes the cell.
-  for (const type of ["pointerdown", "focusin"]) {
-    listen(type, (event, studio) => {
-      studio.tabIndex = -1;
-      studio.dataset.lmSuppressShortcuts = "true";
-    });
-  }
-  listen("click", (event, studio) => {
-    // A button that gets hidden or disabled would hand the focus back to the notebook.
-    if (event.detail && event.target.closest("button")) leave(studio);
-  });
-
-  // Ctrl+Z belongs to a text box only while it holds typing that has not been entered.
-  listen("input", event => event.target.dataset.typing = "true");
-  listen("change", event => delete event.target.dataset.typing);
-
-  listen("keydown", (event, studio) => {
-    const isInBox = event.target.matches("input[type=text]");
-    const key = event.key.toLowerCase();
-    let button = isInBox && key === "enter" && event.target.closest(".bf-submits")?.querySelector("button");
-    if ((event.ctrlKey || event.metaKey) && (key === "s" || !(isInBox && event.target.dataset.typing))) {
-      const name = {s: ".bf-save", y: ".bf-redo", z: event.shiftKey ? ".bf-redo" : ".bf-undo"}[key];
-      button = name && studio.querySelector(name);
-    }
-    if (!button) return;
-    event.preventDefault();
-    event.stopPropagation();
-    if (isInBox) leave(studio); // which sends what was typed, ahead of the click
-    if (button.offsetParent) button.click();
-  });
 
   // From a frame of its own, so that the roster is printed without the notebook around it.
   listen("click", (event, studio) => {

@@ -15,7 +15,7 @@ from battleforge.widgets.canvas import PictureCanvas
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Chip, Chips, box
 from battleforge.widgets.tactics.map_picture import frame_of, map_picture, marked_tiles
-from battleforge.widgets.tactics.mapmaker import Mapmaker
+from battleforge.widgets.tactics.mapmaker import SELECT, Mapmaker
 
 OVERLAYS = {"stand": "turns ended", "fight": "health lost", "fall": "units defeated"}
 
@@ -39,6 +39,8 @@ class MapStage:
         elif self._traffic is None or self._traffic[0] is not reading or self._traffic[1] != kind:
             self._traffic = reading, kind, reading.engine.traffic(kind)
         self._canvas.show(map_picture(self._maker, self._traffic[2] if self._traffic else None))
+        maker = self._maker
+        self._canvas.keep_escape(maker.stroke or maker.seat or maker.tool != SELECT)
         chips = (Chip(each, each, f"Discs show the {what}") for each, what in OVERLAYS.items())
         self._overlays.show(chips, [kind])
 
