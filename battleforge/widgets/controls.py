@@ -38,3 +38,6 @@ class IntSlider(_Bare, ipywidgets.IntSlider): ...  # type: ignore[misc]
 
 
 class Text(_Bare, ipywidgets.Text): ...  # type: ignore[misc]
+
+
+class Textarea(_Bare, ipywidgets.Textarea): ...  # type: ignore[misc]

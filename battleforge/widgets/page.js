@@ -2,6 +2,7 @@
 if (!window.battleforgePage) {
   window.battleforgePage = true;
   const DRAG_PIXELS = 12;
+  const TEXT_BOX = "input[type=text], textarea";
   const CANVAS_KEYS = /^(.|Arrow\w+|Escape|Delete|Backspace)$/;
   const listen = (type, handle) => window.addEventListener(type, event => {
     if (event.target instanceof Element) handle(event, event.target.closest(".bf-widget, .bf-board"));
@@ -16,9 +17,9 @@ if (!window.battleforgePage) {
   // A double click is one click, even if the first has put something else under the pointer.
   let firstControl = null, extraPress = null;
   listen("mousedown", (event, widget) => {
-    const control = event.target.closest("button, canvas, input, label, select, .widget-slider");
+    const control = event.target.closest("button, canvas, input, label, select, summary, textarea, .widget-slider");
     if (event.detail < 2) firstControl = widget && control;
-    const takesMore = control === firstControl && control?.matches(".bf-repeats, input[type=text], select, .widget-slider");
+    const takesMore = control === firstControl && control?.matches(`.bf-repeats, ${TEXT_BOX}, select, .widget-slider`);
     extraPress = event.detail > 1 && firstControl && !takesMore ? event : null;
     if (extraPress) drop(event);
   });
@@ -77,7 +78,7 @@ if (!window.battleforgePage) {
 
   const press = (event, widget, button) => {
     drop(event);
-    if (event.target.matches("input[type=text]")) focusCanvas(widget); // which sends what was typed
+    if (event.target.matches(TEXT_BOX)) focusCanvas(widget); // which sends what was typed
     button?.click();
   };
   const save = (event, widget) => {
@@ -105,7 +106,7 @@ if (!window.battleforgePage) {
 
   listen("keydown", (event, widget) => {
     if (!widget) return;
-    const {target} = event, key = event.key?.toLowerCase(), isInBox = target.matches("input[type=text]");
+    const {target} = event, key = event.key?.toLowerCase(), isInBox = target.matches(TEXT_BOX);
     const isCommand = event.ctrlKey || event.metaKey;
     // JupyterLab's shortcuts are off, since `d d` deletes the cell. Only the target's own mark counts.
     const isStale = widget.matches(".bf-stale, .jupyter-widgets-disconnected");

@@ -68,6 +68,7 @@ class Editor(Shell):
         document, live = self._session.document, self._live
         if self._bench.stage is not None:
             self._bench.stage.refresh(live.reading if live else None)
+        self._balance.show_warnings(document.warnings())
         if (problems := document.validate()) or live is None:
             self._balance.show_problems(problems, self._bench.aside())
         else:
