@@ -1,6 +1,6 @@
 """The state of a fight. What may happen to it is in `rules`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from battleforge.cards import rules
@@ -8,6 +8,7 @@ from battleforge.cards.actions import Action
 from battleforge.cards.combat import Fighter
 from battleforge.cards.encounter import HERO, Encounter, EnemyAction
 from battleforge.cards.kit import Pile
+from battleforge.core.protocols import NO_SETUP, Setup
 from battleforge.core.states import State
 
 Reason = Literal["defeated", "round_limit"]
@@ -38,6 +39,7 @@ class Fight(State):
     reason: Reason | None = None
     history: tuple[Action, ...] = ()
     log: tuple[str, ...] = ()
+    _setup: Setup = field(default=NO_SETUP, compare=False)
 
     first = active_team = HERO
 

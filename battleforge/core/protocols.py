@@ -1,6 +1,7 @@
 """What the shared code needs from a game."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from random import Random
@@ -70,6 +71,8 @@ class Match(Protocol):
     def log(self) -> Sequence[str]:
         """What each action of the history did, in words."""
 
+    @property
+    def _setup(self) -> Setup: ...
     def legal_actions(self) -> Sequence[object]: ...
     def apply(self, action: Any) -> Self: ...
 
@@ -91,6 +94,12 @@ def moments(match: M) -> list[M]:
     """The match at its start, and after each of its actions."""
     opening: Any = match.design.start(match.first, match.seed)
     return list(accumulate(match.history, lambda at, action: at.apply(action), initial=opening))
+
+
+def with_setup(match: M, setup: Setup) -> M:
+    if match._setup == setup:
+        return match
+    return replace(match, _setup=setup)  # type: ignore[type-var]  # every game's is a dataclass
 
 
 def require_valid(design: Design) -> None:

@@ -7,8 +7,9 @@ from pydantic import StrictInt, StrictStr
 
 from battleforge.core.designs import Playable
 from battleforge.core.errors import BattleForgeError, FileFormatError
-from battleforge.core.models import Data, Id, Table, Whole, shown
-from battleforge.core.protocols import Match
+from battleforge.core.frozen import FrozenDict
+from battleforge.core.models import Data, Id, Name, Table, Whole, shown
+from battleforge.core.protocols import Match, Setup, with_setup
 from battleforge.core.words import suggestion
 from battleforge.files.formats import DESIGNS
 
@@ -19,6 +20,7 @@ class SavedMatch(Table):
     rules_version: Whole
     first: Id
     seed: Whole
+    bots: FrozenDict[Id, Name] | None = None
     design: Data
     actions: tuple[StrictStr, ...]
     checks: tuple[StrictInt, ...] = ()
@@ -32,6 +34,7 @@ def match_text(match: Match) -> str:
         "rules_version": design.RULES_VERSION,
         "first": match.first,
         "seed": match.seed,
+        **({} if match._setup.bots is None else {"bots": dict(match._setup.bots)}),
         # Defaults are written too, so that the match does not depend on a later release's.
         "design": {"format": design.FORMAT, **design.to_data()},
         "actions": [str(action) for action in match.history],
@@ -54,6 +57,7 @@ def read_match(data: Data, path: Path) -> Match:
             f"{model.RULES_VERSION}. If a newer BattleForge saved it, upgrade."
         )
     design = model.from_data(written, str(path), within=["design"])
+    _check_seats(saved, design, path)
     place = "the start"
     try:
         match = design.start(saved.first, saved.seed)
@@ -68,4 +72,13 @@ def read_match(data: Data, path: Path) -> Match:
             'Register the one that it was played with, or delete "checks" from the file to '
             "replay its actions with the new one."
         )
-    return match
+    return with_setup(match, Setup(path.absolute(), saved.bots))
+
+
+def _check_seats(saved: SavedMatch, design: Playable, path: Path) -> None:
+    for team in saved.bots or ():
+        if team not in design.team_ids:
+            advice = suggestion(team, design.team_ids)
+            raise FileFormatError(f"{path}: bots: there is no team {team!r}. {advice}")
+    if len(saved.bots or ()) > 1:
+        raise FileFormatError(f"{path}: bots: leave one team for a person, by removing its entry.")

@@ -1,9 +1,10 @@
 """The state of a game. What may happen to it is in `rules`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
+from battleforge.core.protocols import NO_SETUP, Setup
 from battleforge.core.states import State
 from battleforge.raid import legality, rules
 from battleforge.raid.actions import Action
@@ -32,6 +33,7 @@ class Game(State):
     raids: tuple[Raid, ...] = ()
     history: tuple[Action, ...] = ()
     log: tuple[str, ...] = ()
+    _setup: Setup = field(default=NO_SETUP, compare=False)
 
     first = active_team = DUNGEON
     is_over = False

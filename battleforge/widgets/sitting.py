@@ -1,14 +1,23 @@
-"""A person's time with one match: undo, restart, and watching a replay. It holds no widget."""
+"""A person's time at one table: undo, restart, resume and replays. It holds no widget."""
 
+from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic
 
 from battleforge.core.dice import new_seed
-from battleforge.core.errors import IllegalActionError
-from battleforge.core.protocols import M, moments
+from battleforge.core.errors import IllegalActionError, UsageError
+from battleforge.core.protocols import M, Match, Setup, moments
 from battleforge.widgets.timeline import Timeline
 
 REPLAY_REFUSAL = "This is a replay. To play on, press Take over from here."
+
+
+@dataclass
+class Playthrough(Generic[M]):
+    """One match on the table. Restart and Resume each begin another."""
+
+    timeline: Timeline[M]
+    setup: Setup
 
 
 class Sitting(Generic[M]):
@@ -16,15 +25,29 @@ class Sitting(Generic[M]):
 
     def __init__(self, match: M, coin: Random) -> None:
         """The `coin` gives each restart its seed."""
-        self._timeline, self._coin = Timeline(moments(match)), coin
+        self._opened_with, self._coin = match, coin
+        self._first = Playthrough(Timeline(moments(match)), match._setup)
+        self._first.timeline.present = match  # how far a raid has come is not in the history
+        self._playthroughs = Timeline([self._first])
         self.recording: list[M] = []  # every moment of the match that was opened as a replay
         self.is_watching = False
         self._watched = 0
-        self._left: list[M] = []  # for a restart or another match
+
+    @property
+    def _timeline(self) -> Timeline[M]:
+        return self._playthroughs.present.timeline
 
     @property
     def match(self) -> M:
         return self._timeline.present
+
+    @property
+    def setup(self) -> Setup:
+        return self._playthroughs.present.setup
+
+    @setup.setter
+    def setup(self, setup: Setup) -> None:
+        self._playthroughs.present.setup = setup
 
     @property
     def whole_match(self) -> M:
@@ -37,12 +60,19 @@ class Sitting(Generic[M]):
     def cancel(self) -> None:
         """What the Escape key does."""
 
+    def caveat(self) -> str:
+        """What could not be reopened as it was saved, if anything."""
+        return ""
+
     def _is_persons_moment(self, match: M) -> bool:
         """Whether undo and redo stop here."""
         return True
 
+    def _play_pending(self) -> None:
+        """Play what a person has asked for and the table has held back, so that undo covers it."""
+
     def _next_first(self) -> str:
-        return self.match.first
+        return self._opened_with.first
 
     def watch(self) -> None:
         """Show the match as a replay: from its start, or else from where it was taken over."""
@@ -51,7 +81,8 @@ class Sitting(Generic[M]):
         self.seek(self._watched)
 
     def seek(self, position: int) -> None:
-        self._watched, self._timeline = position, Timeline(self.recording[: position + 1])
+        self._watched, self._first.timeline = position, Timeline(self.recording[: position + 1])
+        self._playthroughs = Timeline([self._first])
         self.put_down()
 
     def take_over(self) -> None:
@@ -61,28 +92,63 @@ class Sitting(Generic[M]):
 
     def play(self, action: object) -> None:
         self._require_own_match()
-        self._timeline.extend([self.match.apply(action)])
+        self._go_on_to(self.match.apply(action))
+
+    def _go_on_to(self, match: M) -> None:
+        self._timeline.extend([match])
+        self._playthroughs.extend([])
 
     def can_step(self, direction: int) -> bool:
-        return self._timeline.can_step(direction, self._is_stop)
+        is_possible = self._timeline.can_step(direction, self._is_persons_moment)
+        return is_possible or self._playthroughs.can_step(direction)
 
     def step(self, direction: int) -> None:
-        """Undo (-1) or redo (1) one of a person's actions, with whatever followed by itself."""
-        self._timeline.step(direction, self._is_stop)
+        """Undo (-1) or redo (1) one thing that a person did, with whatever followed by itself."""
+        self._play_pending()
+        if self._timeline.can_step(direction, self._is_persons_moment):
+            self._timeline.step(direction, self._is_persons_moment)
+        else:
+            self._playthroughs.step(direction)
         self.put_down()
 
-    def restart(self) -> None:
-        opening: Any = self.match.design.start(self._next_first(), new_seed(self._coin))
-        self.resume(opening)
+    def restart(self) -> str | None:
+        """Always on the design that the table was opened with."""
+        own, present = self._opened_with.design, self.match.design
+        earlier = reversed(self._playthroughs.past)
+        setup = next(each.setup for each in earlier if each.timeline.present.design == own)
+        opening: Any = own.start(self._next_first(), new_seed(self._coin))
+        self._begin(opening, setup)
+        if present == own:
+            return None
+        return f"Restarted {own.title} with your numbers, not the file's. Undo leads back."
 
-    def resume(self, match: M) -> None:
-        """Go on with another match. Undo leads back through it to the present one."""
-        self._left.append(self.match)
-        self._timeline.extend(moments(match))
+    def resume(self, match: Match) -> str:
+        """Go on with a saved match. One that does not say who played it keeps the present bots."""
+        if not isinstance(match, type(self.match)):
+            raise UsageError("That is a match of another game. Open it with bf.play(bf.load(...)).")
+        file, bots = match._setup
+        if bots is None and self.setup.bots is not None:
+            teams = match.design.team_ids
+            bots = {team: bot for team, bot in self.setup.bots.items() if team in teams}
+        self._begin(match, Setup(file, bots))
+        return f"{self._resumed_text()} {self.caveat()}".strip()
+
+    def _resumed_text(self) -> str:
+        own, saved = self._opened_with.design, self.match.design
+        if saved == own:
+            return f"Resumed {saved.title}. Undo leads back."
+        if saved.id != own.id:
+            return f"Resumed {saved.title}. Undo leads back, and Restart plays {own.title}."
+        return (
+            f"Resumed {saved.title} with the file's numbers, which differ from yours. "
+            "Undo leads back, and Restart plays yours."
+        )
+
+    def _begin(self, match: M, setup: Setup) -> None:
+        self._play_pending()
+        self._timeline.extend([])
+        self._playthroughs.extend([Playthrough(Timeline([match]), setup)])
         self.put_down()
-
-    def _is_stop(self, match: M) -> bool:
-        return self._is_persons_moment(match) or any(match is left for left in self._left)
 
     def _require_own_match(self) -> None:
         if self.is_watching:

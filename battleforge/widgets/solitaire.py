@@ -23,6 +23,8 @@ def plug_in(
         sitting = sitting_for(match, coin)
         if match.is_complete:
             sitting.watch()
+            if match._setup.file and not match.is_over:  # it was saved to go on with
+                sitting.seek(len(match.history))
         return table(sitting)
 
     def new_match(game: Design, bots: Bots | None, first: str | None, seed: int | None) -> object:

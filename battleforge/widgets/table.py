@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from ipywidgets import Widget
 
-from battleforge.core.errors import UsageError
+from battleforge.core.protocols import Match, with_setup
 from battleforge.core.shapes import Picture
 from battleforge.widgets.canvas import PAGE_REMEDIES, PictureCanvas
 from battleforge.widgets.controls import HTML, Box, Button
@@ -54,10 +54,8 @@ class Table(Box, Generic[S]):
         self._redo = self._button("Redo", partial(self._jump, partial(sitting.step, 1)))
         restart = self._button("Restart", partial(self._jump, sitting.restart))
         self._playing = box("bf-buttons", self._undo, self._redo, restart)
-        self._file = MatchFile(self.match.design.id)
-        save = self._button("Save", lambda: self._file.save(sitting.whole_match))
-        self._resume_button = self._button("Resume", self._resume)
-        self._file_row = box("bf-file", self._file.field, save, self._resume_button)
+        self._file = MatchFile(sitting, self._press, self._resume)
+        self._file_row = self._file.widget
         self._transport = Transport(self._on_seek, canvas.focus)
         self._take_over = self._button("Take over from here", sitting.take_over)
         self._watch = self._button("Back to the replay", partial(self._jump, sitting.watch))
@@ -65,7 +63,7 @@ class Table(Box, Generic[S]):
 
     @property
     def match(self) -> Any:
-        return self._sitting.match
+        return with_setup(self._sitting.match, self._sitting.setup)
 
     @property
     def is_replay(self) -> bool:
@@ -90,10 +88,10 @@ class Table(Box, Generic[S]):
         """Start whatever now happens by itself, with `_start`."""
 
     def _lay_out(self, *parts: Widget, sheet: str = "") -> None:
-        style = resource("board.css") + (resource(sheet) if sheet else "")
+        style = resource("board.css") + resource("table.css") + (resource(sheet) if sheet else "")
         self.children = [hidden_html(f"<style>{style}</style>{PAGE_REMEDIES}"), *parts]
         self.add_class("bf-board")
-        self._do(lambda: None)
+        self._do(self._sitting.caveat)
 
     def _button(self, label: str, act: Act, **options: str) -> Button:
         return button(label, partial(self._press, act), **options)
@@ -111,6 +109,7 @@ class Table(Box, Generic[S]):
     def _do(self, act: Act) -> None:
         """Carry out what a person asked for, and show whatever it has to say."""
         self._notice = None
+        self._file.drop_question()
         with self._reporting():
             if said := act():
                 self._notice = Notice(said)
@@ -132,10 +131,10 @@ class Table(Box, Generic[S]):
             self._task.cancel()
             self._task = None
 
-    def _jump(self, change: Callable[[], None]) -> None:
+    def _jump(self, change: Act) -> str | None:
         """Make a change after which whatever is going on by itself no longer applies."""
         self._stop()
-        change()
+        return change()
 
     def _on_key(self, key: str, *_modifiers: bool) -> None:
         if key == "Escape":
@@ -147,12 +146,10 @@ class Table(Box, Generic[S]):
         if self.is_replay:
             self._do(partial(self._sitting.seek, position))
 
-    def _resume(self) -> str:
-        match = self._file.resume()
-        if type(match) is not type(self.match):
-            raise UsageError("That is a match of another game. Open it with bf.play(bf.load(...)).")
-        self._jump(partial(self._sitting.resume, match))
-        return f"Resumed {match.design.title}. Undo leads back."
+    def _resume(self, match: Match) -> str:
+        said = self._sitting.resume(match)
+        self._stop()  # only now, since a match may be refused
+        return said
 
     def _refresh(self) -> None:
         sitting = self._sitting
@@ -163,8 +160,8 @@ class Table(Box, Generic[S]):
         self._undo.disabled, self._redo.disabled = (not sitting.can_step(way) for way in (-1, 1))
         for widget in (self._transport, self._take_over):
             set_visible(widget, self.is_replay)
-        for widget in (self._playing, self._resume_button):
-            set_visible(widget, not self.is_replay)
+        set_visible(self._playing, not self.is_replay)
+        self._file.refresh()
         set_visible(self._watch, sitting.recording and not self.is_replay)
         if self.is_replay:
             self._transport.show(len(self.match.history), len(sitting.recording) - 1)

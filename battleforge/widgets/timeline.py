@@ -43,7 +43,7 @@ class Timeline(Generic[T]):
         return self._next_stop(direction, is_stop) is not None
 
     def step(self, direction: int, is_stop: Callable[[T], bool] = _anywhere) -> None:
-        """Go back (-1) or forward (1) to the nearest value that `is_stop` accepts."""
+        """Go back (-1) or forward (1) to the nearest value that `is_stop` accepts, or the last."""
         position = self._next_stop(direction, is_stop)
         if position is not None:
             self._position = position
@@ -51,4 +51,5 @@ class Timeline(Generic[T]):
     def _next_stop(self, direction: int, is_stop: Callable[[T], bool]) -> int | None:
         end = len(self._values) if direction > 0 else -1
         positions = range(self._position + direction, end, direction)
-        return next((position for position in positions if is_stop(self._values[position])), None)
+        stops = (at for at in positions if at == end - 1 or is_stop(self._values[at]))
+        return next(stops, None)

@@ -68,11 +68,12 @@ def test_hovering_previews_cost_and_damage_and_changes_nothing(hands):
     [
         ([(5, 0)], "First click a unit of team red"),
         ([(1, 1), (7, 0)], "not reachable"),
-        ([(1, 1), (3, 2)], "out of range"),
+        ([(0, 1), (3, 2)], "out of range"),
         ([(2, 1), (2, 0)], "not this team's turn"),
     ],
 )
-def test_a_refused_click_says_why(hands, tiles, reason):
+def test_a_refused_click_says_why(duel, tiles, reason):
+    hands = Hands(bf.play(duel.tweak({"archetypes.support.speed": 2}), first="red"))
     hands.click(*tiles)
     assert reason in hands.status
     assert "bf-refused" in hands.status
@@ -151,19 +152,12 @@ def test_save_and_resume_even_on_another_board(hands, ford, folder):
     other = Hands(bf.play(ford))
     next(other.widgets(Text)).value = "clearing-match"
     other.press("Save")
-    assert "Press Save again" in other.status
+    assert "Not saved yet" in other.status
     other.press("Resume")
     assert other.board.match == hands.board.match == bf.load("clearing-match.json")
     next(other.widgets(Text)).value = "ford.toml"
     other.press("Resume")
     assert "not a saved match" in other.status
-
-
-def test_save_asks_again_only_when_it_would_lose_play(hands, folder):
-    hands.press("End turn", "Save", "End turn", "Save", "Restart", "Save")
-    assert len(bf.load("clearing-match.json").history) == 2
-    hands.press("Save")
-    assert bf.load("clearing-match.json").history == ()
 
 
 def test_a_replay_steps_scrubs_and_ends_with_its_winner(ford, folder):

@@ -10,6 +10,7 @@ from battleforge.core.palette import FRAME, GOLD, GREEN, INK, LIGHT, RED, SKY
 from battleforge.core.shapes import Circle, Line, Rect, Shape, Style, Text
 
 CARD = Area(0, 0, 124, 164)
+ALTERED = "#b0126b"  # the text of a card whose numbers are not those in the file
 KIND_COLOURS = {"attack": "#a8323e", "skill": "#1f6f8b", "power": "#6f42a8"}
 EFFECT_COLOURS: dict[EffectType, str] = {
     "hit": RED,
@@ -75,7 +76,9 @@ def icon(effect: EffectType, x: float, y: float, size: float, colour: str = "") 
     return placed(shapes[effect], x, y, size / 20)
 
 
-def card_face(card_id: str, card: Card, is_dim: bool = False) -> Iterator[Shape]:
+def card_face(
+    card_id: str, card: Card, is_dim: bool = False, is_altered: bool = False
+) -> Iterator[Shape]:
     """Within `CARD`. Its cost and name are at the left, which shows when cards overlap."""
     colour, middle = KIND_COLOURS[card.kind], CARD.width / 2
     yield rounded(CARD, 9, Style(colour, INK, 1.5))
@@ -88,7 +91,8 @@ def card_face(card_id: str, card: Card, is_dim: bool = False) -> Iterator[Shape]
         yield from icon(kind, middle + 30 * (position - (len(kinds) - 1) / 2), 42, 23, LIGHT)
     yield Text(middle, 62, card.kind, 10, "#ffffffcc")
     lines = wrapped(card_lines(card), 12, CARD.width - 12, 5)
+    ink = ALTERED if is_altered else INK
     for position, line in enumerate(lines):
-        yield Text(middle, 115 + 16 * (position - (len(lines) - 1) / 2), line, 12, INK)
+        yield Text(middle, 115 + 16 * (position - (len(lines) - 1) / 2), line, 12, ink)
     if is_dim:
         yield rounded(CARD.grown(1), 10, Style(f"{FRAME}a8"))

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from battleforge.cards import encounter
 from battleforge.cards.combat import Fighter, enemy_turn
-from battleforge.cards.descriptions import PILE_NAMES, action_text, outcome_text
+from battleforge.cards.descriptions import PILE_NAMES, action_text, card_lines, outcome_text
 from battleforge.cards.encounter import EffectType
+from battleforge.cards.intents import card_as_it_stands, intent_effects
 from battleforge.cards.match import Fight
 from battleforge.cards.picture.figures import (
     EFFECT_COLOURS,
@@ -115,7 +116,7 @@ def _intent(fight: Fight, is_acting: bool) -> Iterator[Shape]:
         x = INTENT.x + 26 if word else middle + 30 * (position - (len(kinds) - 1) / 2)
         yield from icon(kind, x, INTENT.y + 43, 24)
     yield Text(middle + 8, INTENT.y + 44, capitalised(word), 17, LIGHT, bold=True)
-    lines = wrapped([action_text(action.effects)], 13, INTENT.width - 14, 3)
+    lines = wrapped([action_text(intent_effects(fight))], 13, INTENT.width - 14, 3)
     for position, line in enumerate(lines):
         yield Text(middle, INTENT.y + 90 + 17 * (position - (len(lines) - 1) / 2), line, 13, LIGHT)
     deed = fight.design._kit.actions[fight._intent_position]
@@ -135,7 +136,9 @@ def _hand(fight: Fight, view: View) -> Iterator[Shape]:
         if position == view.selected:
             yield rounded(area.grown(4), 12, Style(GOLD))
         is_dim = view.is_enemy_acting or card not in legal
-        yield from placed(card_face(card, fight.design.cards[card], is_dim), area.x, area.y)
+        now = card_as_it_stands(fight, card)
+        is_altered = card_lines(now) != card_lines(fight.design.cards[card])
+        yield from placed(card_face(card, now, is_dim, is_altered), area.x, area.y)
     if not areas:
         yield Text(*HAND.centre, "No cards in hand", 15, MUTED)
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from battleforge.cards.actions import End, Play
 from battleforge.cards.descriptions import PILE_NAMES, action_text, card_lines, outcome_text
+from battleforge.cards.intents import card_as_it_stands, intent_effects
 from battleforge.cards.match import Fight
 from battleforge.cards.picture import layout
 from battleforge.cards.picture.layout import View
@@ -28,6 +29,13 @@ class Playtest(Sitting[Fight]):
     @property
     def whole_match(self) -> Fight:
         return self.match.apply(End()) if self.view.is_enemy_acting else super().whole_match
+
+    def can_step(self, direction: int) -> bool:
+        return direction < 0 if self.view.is_enemy_acting else super().can_step(direction)
+
+    def _play_pending(self) -> None:
+        if self.view.is_enemy_acting:
+            self.let_enemy_act()
 
     def put_down(self) -> None:
         self.view, self.pointed = View(open_pile=self.view.open_pile), Pointed()
@@ -84,11 +92,9 @@ class Playtest(Sitting[Fight]):
         if pointed.pile is not None:
             return f"{PILE_NAMES[pointed.pile]}: click to see what is there, and again to close it."
         if pointed.is_intent:
-            return f"When you end the turn: {action_text(fight.intent.effects)}"
+            return _intent_text(fight)
         if pointed.card is not None and pointed.card != view.selected:
-            key = fight.hand[pointed.card]
-            card = fight.design.cards[key]
-            return f"{card.name or key}, {card.cost} energy: {' '.join(card_lines(card))}"
+            return _card_text(fight, fight.hand[pointed.card])
         if self.is_watching:
             return None
         if fight.is_over:
@@ -106,3 +112,18 @@ class Playtest(Sitting[Fight]):
             raise IllegalActionError("The fight is over. Restart, or undo to try something else.")
         if self.view.is_enemy_acting:
             raise IllegalActionError("Wait: the enemy is acting.")
+
+
+def _intent_text(fight: Fight) -> str:
+    now, written = action_text(intent_effects(fight)), action_text(fight.intent.effects)
+    return f"When you end the turn: {now}{_difference(now, written)}"
+
+
+def _card_text(fight: Fight, key: str) -> str:
+    card = fight.design.cards[key]
+    now, written = (" ".join(card_lines(each)) for each in (card_as_it_stands(fight, key), card))
+    return f"{card.name or key}, {card.cost} energy: {now}{_difference(now, written)}"
+
+
+def _difference(now: str, written: str) -> str:
+    return "" if now == written else f" (Before Strength, tokens and limits: {written})"

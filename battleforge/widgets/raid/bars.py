@@ -11,11 +11,11 @@ from battleforge.raid.rules import imagined_parties, rehearsal
 from battleforge.raid.stock import RuleError
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Act, Chip, Chips, box, button, macros, set_class, set_visible
-from battleforge.widgets.raid.playtest import REMOVE, TOOLS, Playtest, piece_facts
+from battleforge.widgets.raid.playtest import REMOVE, TOOLS, Playtest, campaign_text, piece_facts
 
 Press = Callable[[Act], None]
 
-_macros = macros("raid/bars.html", counted=counted)
+_macros = macros("raid/bars.html", campaign_text=campaign_text, counted=counted)
 
 
 class TopBar:
@@ -103,4 +103,5 @@ class ResultsPanel:
         if game.phase == "results":
             self._words.value = str(_macros["results"](game))
             set_class(self.widget, "bf-lost", game.winner != DUNGEON)
+            self._continue.description = "Play on" if game.is_complete else "Continue"
             set_visible(self._continue, not self._playtest.is_watching)

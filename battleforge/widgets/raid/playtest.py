@@ -3,12 +3,12 @@
 from random import Random
 
 from battleforge.core.errors import IllegalActionError
-from battleforge.core.words import listed
+from battleforge.core.words import counted, listed
 from battleforge.raid.actions import Buy, Remove
 from battleforge.raid.legality import refusal, why_cannot_afford
 from battleforge.raid.match import Game
 from battleforge.raid.picture.floor_plan import Spot
-from battleforge.raid.pieces import Kind, Piece
+from battleforge.raid.pieces import DUNGEON, Kind, Piece
 from battleforge.raid.rules import refund
 from battleforge.widgets.sitting import Sitting
 
@@ -26,7 +26,6 @@ TOOLS = (*SHELVES, REMOVE)
 class Playtest(Sitting[Game]):
     def __init__(self, match: Game, coin: Random) -> None:
         super().__init__(match, coin)
-        self._timeline.present = match  # how far a raid has come is not in the history
         self.tool = TOOLS[0]
         self._chosen: str | None = None
         self.pointed: Spot | None = None
@@ -102,7 +101,7 @@ class Playtest(Sitting[Game]):
         if after.history is before.history:
             self._timeline.present = after
         else:
-            self._timeline.extend([after])
+            self._go_on_to(after)
 
     def hint(self) -> str | None:
         """None if there is nothing to say but how a replay stands."""
@@ -133,6 +132,8 @@ class Playtest(Sitting[Game]):
             share = f"{game.design.economy.refund_fraction * 100:g}%"
             return f"Click a room's name, or a thing in it, to remove that for {share} of its cost."
         if (piece := self.chosen) is None:
+            if game.cycle >= game.design.cycles:
+                return f"{campaign_text(game)}. Build and raid on if you like, or Restart."
             return (
                 "Choose something to build, or press Start Raid. Drag to pan, and scroll to zoom."
             )
@@ -145,6 +146,13 @@ class Playtest(Sitting[Game]):
             return f"Every room has a {kind}. Build a room, or remove one {kind}."
         where = "a + between two rooms" if kind == "room" else "a marked place"
         return f"Click {where} for {piece.name}."
+
+
+def campaign_text(game: Game) -> str:
+    """For a game that has come to the end of its campaign, or gone on past it."""
+    raids = game.raids[: game.design.cycles]
+    repelled = sum(raid.winner == DUNGEON for raid in raids)
+    return f"Campaign complete: {repelled:,} of {counted(len(raids), 'raid')} repelled"
 
 
 def piece_text(piece: Piece) -> str:

@@ -19,7 +19,7 @@ from battleforge.widgets.parts import (
     set_visible,
 )
 from battleforge.widgets.table import Table
-from battleforge.widgets.tactics import orders, panels
+from battleforge.widgets.tactics import hints, orders, panels
 from battleforge.widgets.tactics.highlights import playtest_picture
 from battleforge.widgets.tactics.playtest import Playtest
 
@@ -31,6 +31,8 @@ class Board(Table[Playtest]):
         super().__init__(playtest, PictureCanvas())
         self._canvas.on_pointer(self._on_hover, self._on_click)
         self._scoreboard, self._card, self._notes = HTML(), HTML(), HTML()
+        self._forecast = HTML().add_class("bf-forecast")
+        self._hinted: hints.Hint | None = None
         self._orders = box("bf-orders")
         self._order_buttons: list[Button] = []
         self._end = self._button("End turn", playtest.end_turn, button_style="primary")
@@ -45,6 +47,7 @@ class Board(Table[Playtest]):
             self._orders,
             self._notes,
             self._log,
+            self._forecast,
             self._opponents,
             self._file_row,
         )
@@ -102,10 +105,20 @@ class Board(Table[Playtest]):
         self._card.value = panels.unit_html(playtest)
         self._notes.value = panels.notes_html(playtest)
         self._end.disabled = match.is_over or playtest.is_bots_turn
+        self._show_forecast()
         self._show_orders()
         self._show_opponents()
         for widget in (self._orders, self._opponents):
             set_visible(widget, not playtest.is_watching)
+
+    def _show_forecast(self) -> None:
+        """A preview that is too long for the status line takes the place of the notes and log."""
+        self._hinted = hints.hint(self._sitting)
+        fates = self._hinted.fates if self._hinted else ()
+        self._forecast.value = panels.fates_html(self.match, fates)
+        set_visible(self._forecast, fates)
+        for widget in (self._notes, self._log):
+            set_visible(widget, not fates)
 
     def _show_orders(self) -> None:
         match, unit, buttons = self.match, self._sitting.selected, self._order_buttons
@@ -129,7 +142,7 @@ class Board(Table[Playtest]):
         self._opponents.show(zip(choices, map(label, choices), strict=True), self._sitting.bots)
 
     def _hint(self) -> str:
-        return panels.hint(self._sitting) or self._replay_hint()
+        return self._hinted.text if self._hinted else self._replay_hint()
 
     def _log_lines(self) -> list[tuple[str, str, bool]]:
         return panels.log_lines(self.match)

@@ -1,6 +1,6 @@
 """The marks on the board: where a unit can go, what it sees, and whom it can hit."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 
 from battleforge.core import palette
 from battleforge.core.colours import team_colours
@@ -15,8 +15,8 @@ from battleforge.tactics.picture import board_picture
 from battleforge.tactics.picture.grid import Grid
 from battleforge.tactics.picture.tokens import badge
 from battleforge.tactics.sight import in_view
-from battleforge.tactics.skirmish import adjacent_enemies, odds
 from battleforge.tactics.units import Unit
+from battleforge.widgets.tactics.clicks import Plan, plans_by_enemy
 from battleforge.widgets.tactics.orders import Order
 from battleforge.widgets.tactics.playtest import Playtest
 from battleforge.widgets.tactics.previews import (
@@ -34,7 +34,7 @@ UNSEEN = palette.INK + "55"
 
 
 def playtest_picture(playtest: Playtest) -> Picture:
-    match, unit, action = playtest.match, playtest.selected, playtest.pointed_action()
+    match, unit, plan = playtest.match, playtest.selected, playtest.pointed_plan()
     grid = Grid.of(match.design.board)
     under: list[Shape] = []
     over: list[Shape] = []
@@ -43,13 +43,15 @@ def playtest_picture(playtest: Playtest) -> Picture:
     else:
         actions, order = unit_actions(match, unit), playtest.order
         if order is None or order.kind in ("shoot", "face"):
-            under += _shadow(grid, match, unit, action)
+            under += _shadow(grid, match, unit, plan)
+        plans = plans_by_enemy(match, unit, order, actions)
         under += _choices(grid, match, unit, order, actions)
+        under += _targets(grid, match, plans)
         under.append(selection_mark(grid, unit.at))
-        if not isinstance(action, Shoot | Face):
-            over += _chances(grid, match, _shots(actions, order))
-    if action is not None:
-        beneath, above = preview(grid, match, action)
+        if not (plan and isinstance(plan[0], Shoot | Face)):
+            over += _chances(grid, match, plans)
+    for position, action in enumerate(plan):
+        beneath, above = preview(grid, match.apply(plan[0]) if position else match, action)
         under += beneath
         over += above
     if playtest.hover is not None:
@@ -64,12 +66,12 @@ def seen_tiles(match: Match, unit: Unit) -> set[Tile]:
     return {tile for tile in board if facing and in_view(board, unit.at, facing, tile)}
 
 
-def _shadow(grid: Grid, match: Match, unit: Unit, action: Action | None) -> Iterator[Shape]:
+def _shadow(grid: Grid, match: Match, unit: Unit, plan: Plan) -> Iterator[Shape]:
     """Over all that a unit cannot see, or could not after the turn that is pointed at."""
     if unit.facing is None:
         return
-    if isinstance(action, Face):
-        unit = match.apply(action).unit(unit.id)
+    if plan and isinstance(plan[0], Face):
+        unit = match.apply(plan[0]).unit(unit.id)
     seen = seen_tiles(match, unit) | {unit.at}
     yield from (grid.square(tile, Style(UNSEEN)) for tile in match.design.board if tile not in seen)
 
@@ -88,20 +90,21 @@ def _choices(
     else:
         ends = {a.to for a in actions if isinstance(a, Run | Charge) and a.kind == order.kind}
         yield from region(grid, ends, AIM + "2e", AIM)
-    for shot in _shots(actions, order):
-        yield grid.square(match.unit(shot.target).at, Style(HIT + "90", HIT, 3), inset=2)
 
 
-def _shots(actions: Iterable[Action], order: Order | None) -> list[Shoot]:
-    shots = (action for action in actions if isinstance(action, Shoot))
-    return [shot for shot in shots if order in (None, Order("shoot", shot.weapon))]
+def _targets(grid: Grid, match: Match, plans: Mapping[str, Plan]) -> Iterator[Shape]:
+    """Filled if a click hits from where the unit stands, and outlined if it goes there first."""
+    for target, plan in plans.items():
+        is_direct = isinstance(plan[0], Attack | Shoot)
+        style = Style(HIT + "90", HIT, 3) if is_direct else Style(None, HIT, 2)
+        yield grid.square(match.unit(target).at, style, inset=2)
 
 
-def _chances(grid: Grid, match: Match, shots: list[Shoot]) -> Iterator[Shape]:
-    best = {shot.target: shot for shot in sorted(shots, key=lambda each: odds(match, each).chance)}
-    for target, shot in best.items():
-        x, y = grid.point(match.unit(target).at, 0.5, 0.1)
-        yield from badge(x, y, chance_text(match, shot), label_size(grid), HIT, palette.LIGHT)
+def _chances(grid: Grid, match: Match, plans: Mapping[str, Plan]) -> Iterator[Shape]:
+    for target, (action, *_) in plans.items():
+        if isinstance(action, Shoot):
+            x, y = grid.point(match.unit(target).at, 0.5, 0.1)
+            yield from badge(x, y, chance_text(match, action), label_size(grid), HIT, palette.LIGHT)
 
 
 def _reach(grid: Grid, match: Match, unit: Unit, actions: list[Action]) -> Iterator[Shape]:
@@ -116,16 +119,6 @@ def _reach(grid: Grid, match: Match, unit: Unit, actions: list[Action]) -> Itera
         yield Circle(*grid.point(tile), dot, Style(colour, palette.INK, 1))
     for tile in sorted({each.to for each in actions if isinstance(each, Run | Charge)} - tiles):
         yield Circle(*grid.point(tile), dot, Style(palette.LIGHT, colour, 2))
-    now = {action.target for action in actions if isinstance(action, Attack)}
-    after_a_move = {
-        enemy.id
-        for move in actions
-        if isinstance(move, Move | Charge) and unit.actions_left > 1 and not unit.has_attacked
-        for enemy in adjacent_enemies(match, unit, move.to)
-    }
-    for target in sorted(now | after_a_move):
-        style = Style(HIT + "90", HIT, 3) if target in now else Style(None, HIT, 2)
-        yield grid.square(match.unit(target).at, style, inset=2)
 
 
 def _last_action(grid: Grid, match: Match) -> Iterator[Shape]:

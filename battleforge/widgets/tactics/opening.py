@@ -21,23 +21,25 @@ def _new_match(game: Scenario, bots: Bots | None, first: str | None, seed: int |
     coin = Random(None if seed is None else checked_seed(seed))
     starter = toss(game, coin) if first is None else first
     match = game.start(starter, new_seed(coin) if seed is None else seed)
-    return Board(Playtest(match, _opponent(game, bots), coin, keeps_first=first is not None))
+    return Board(Playtest(match, _opponent(match, bots), coin, keeps_first=first is not None))
 
 
 @table_for.register
 def _resumed_match(game: Match, bots: Bots | None, first: str | None, seed: int | None) -> Board:
     require_own_start(first, seed)
-    playtest = Playtest(game, _opponent(game.design, bots), Random(), keeps_first=True)
+    playtest = Playtest(game, _opponent(game, bots), Random(), keeps_first=True)
     if game.is_over:
         playtest.watch()
     return Board(playtest)
 
 
-def _opponent(scenario: Scenario, bots: Bots | None) -> dict[str, Bot]:
+def _opponent(match: Match, bots: Bots | None) -> dict[str, Bot] | None:
+    """A bot that is given no team takes the one that a bot had before, or else the second."""
     if bots is None:
-        return {}
-    named = bots if isinstance(bots, Mapping) else {scenario.team_ids[1]: bots}
-    chosen = bots_by_team(named, scenario.teams, BOT_VERSIONS, kind_of)
+        return None
+    team = next(iter(match._setup.bots or ()), match.design.team_ids[1])
+    named = bots if isinstance(bots, Mapping) else {team: bots}
+    chosen = bots_by_team(named, match.design.teams, BOT_VERSIONS, kind_of)
     if len(chosen) > 1:
         raise UsageError("bots: leave one team for a person. For two bots, use bf.simulate.")
     return chosen

@@ -1,37 +1,47 @@
 """What clicks on the board mean. It holds no widget, and asks the rules about everything."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import reduce
 from random import Random
 
 from battleforge.analysis.seating import DEFAULT_BOT
-from battleforge.analysis.tactics.players import Players
-from battleforge.core.errors import IllegalActionError
+from battleforge.analysis.tactics.players import Players, bot_name
+from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.protocols import Bot
 from battleforge.tactics.actions import Action, End, Hide, Reveal
 from battleforge.tactics.board import Tile
-from battleforge.tactics.bots import BOT_VERSIONS
+from battleforge.tactics.bots import BOT_VERSIONS, kind_of
 from battleforge.tactics.legality import refusal, why_cannot_act
 from battleforge.tactics.match import Match
 from battleforge.tactics.scenario import Scenario
 from battleforge.tactics.units import Unit
 from battleforge.widgets.sitting import REPLAY_REFUSAL, Sitting
-from battleforge.widgets.tactics.orders import Order, ordered_action, plain_action, why_not
+from battleforge.widgets.tactics.clicks import Plan, plan_at
+from battleforge.widgets.tactics.orders import Order, why_not
 
 
 class Playtest(Sitting[Match]):
     def __init__(
-        self, match: Match, bots: Mapping[str, Bot], coin: Random, keeps_first: bool
+        self, match: Match, bots: Mapping[str, Bot] | None, coin: Random, keeps_first: bool
     ) -> None:
-        """A restart tosses the `coin` again for who begins, unless it `keeps_first`."""
+        """With no `bots`, the match keeps its own.
+
+        A restart tosses the `coin` again for who begins, unless it `keeps_first`.
+        """
         super().__init__(match, coin)
         self._keeps_first = keeps_first
-        self._own_bots = [bot for bot in bots.values() if callable(bot) or bot not in BOT_VERSIONS]
-        self._bots = dict(bots)
+        self._functions = {_saved_name(bot): bot for bot in (bots or {}).values() if callable(bot)}
         self._players: tuple[object, Players] | None = None
         self._selected: str | None = None
         self.order: Order | None = None  # the one being aimed
         self.hover: Tile | None = None
-        self._has_chosen_bots = bool(bots)
+        if bots is not None:
+            self.seat(bots)
+        self._has_chosen_bots = self.setup.bots is not None
+        if not self._has_chosen_bots and not match.is_over:
+            self.seat({})
+        self._first_bots = self.bots
 
     @property
     def selected(self) -> Unit | None:
@@ -39,32 +49,53 @@ class Playtest(Sitting[Match]):
 
     @property
     def bots(self) -> dict[str, Bot]:
-        return {team: bot for team, bot in self._bots.items() if team in self.match.design.teams}
+        names = self.setup.bots or {}
+        return {team: self._bot_called(name) or DEFAULT_BOT for team, name in names.items()}
+
+    def _bot_called(self, name: str) -> Bot | None:
+        with suppress(UsageError):  # a budget that is out of bounds
+            return name if kind_of(name) in BOT_VERSIONS else self._functions.get(name)
+        return None
+
+    def caveat(self) -> str:
+        return " ".join(
+            f"The bot {name} is not at hand, so {DEFAULT_BOT} plays {team}. "
+            "To seat your own, use bf.play(match, bot)."
+            for team, name in (self.setup.bots or {}).items()
+            if self._bot_called(name) is None
+        )
 
     def seatings(self) -> list[dict[str, Bot]]:
         """The choices of who plays: two people, or any bot that is at hand for either team."""
-        bots: list[Bot] = [*self._own_bots, *sorted(BOT_VERSIONS)]
+        known = [*self._first_bots.values(), *self.bots.values()]
+        own = {_saved_name(bot): bot for bot in known if _saved_name(bot) not in BOT_VERSIONS}
+        bots: list[Bot] = [*own.values(), *sorted(BOT_VERSIONS)]
         return [{}, *({team: bot} for bot in bots for team in self.match.design.teams)]
 
     def seat(self, bots: Mapping[str, Bot]) -> None:
-        self._bots, self._has_chosen_bots = dict(bots), True
+        names = {team: _saved_name(bot) for team, bot in bots.items()}
+        self.setup, self._has_chosen_bots = self.setup._replace(bots=names), True
         self.deselect()
+
+    def watch(self) -> None:
+        super().watch()
+        if not self._has_chosen_bots:
+            self.setup = self.setup._replace(bots=None)
 
     def take_over(self) -> None:
         """A person plays on for the team whose turn it is, unless the bots have been chosen."""
         super().take_over()
-        match = self.match
-        if not self._has_chosen_bots:
-            self._bots = {
-                team: DEFAULT_BOT for team in match.design.teams if team != match.active_team
-            }
+        if self.setup.bots is None:
+            others = (team for team in self.match.design.teams if team != self.match.active_team)
+            self.setup = self.setup._replace(bots=dict.fromkeys(others, DEFAULT_BOT))
 
     def put_down(self) -> None:
         self.deselect()
         self.hover = None  # the board may have changed size
 
     def _next_first(self) -> str:
-        return self.match.first if self._keeps_first else toss(self.match.design, self._coin)
+        match = self._opened_with
+        return match.first if self._keeps_first else toss(match.design, self._coin)
 
     @property
     def players(self) -> Players:
@@ -78,29 +109,25 @@ class Playtest(Sitting[Match]):
         return not self.is_watching and not self._is_persons_moment(self.match)
 
     def _is_persons_moment(self, match: Match) -> bool:
-        return match.is_over or match.active_team not in self._bots
+        return match.is_over or match.active_team not in (self.setup.bots or ())
 
-    def action_at(self, tile: Tile) -> Action | None:
-        """What a click on this tile would try to play; None if it would only select."""
+    def plan_at(self, tile: Tile) -> Plan:
+        """What a click on this tile would play: nothing if it only selects. A refusal raises."""
         unit = self.selected
         if unit is None or self.is_watching:
-            return None
-        if self.order is not None:
-            return ordered_action(self.match, unit, self.order, tile)
-        return plain_action(self.match, unit, tile)
+            return ()
+        return plan_at(self.match, unit, self.order, tile)
 
-    def pointed_action(self) -> Action | None:
-        """The legal action, if any, that a click would play where the pointer is."""
-        try:
-            action = None if self.hover is None else self.action_at(self.hover)
-        except IllegalActionError:
-            return None
-        return None if action is None or refusal(self.match, action) else action
+    def pointed_plan(self) -> Plan:
+        """What a click would play where the pointer is."""
+        with suppress(IllegalActionError):
+            return () if self.hover is None else self.plan_at(self.hover)
+        return ()
 
     def click(self, tile: Tile) -> None:
         self._require_persons_turn()
-        if action := self.action_at(tile):
-            self._play(action)
+        if plan := self.plan_at(tile):
+            self.advance(reduce(Match.apply, plan, self.match))
         elif occupant := self.match.unit_at(tile):
             self._selected = None if occupant.id == self._selected else occupant.id
         elif self.is_watching:
@@ -137,7 +164,7 @@ class Playtest(Sitting[Match]):
         self._play(End())
 
     def advance(self, after: Match) -> None:
-        self._timeline.extend([after])
+        self._go_on_to(after)
         self.order = None
         if (unit := self.selected) and why_cannot_act(after, unit):
             self.deselect()
@@ -150,6 +177,11 @@ class Playtest(Sitting[Match]):
         if reason := refusal(self.match, action):
             raise IllegalActionError(reason)
         self.advance(self.match.apply(action))
+
+
+def _saved_name(bot: Bot) -> str:
+    """A file cannot hold a function. The brackets tell its name from a built-in bot's."""
+    return bot if isinstance(bot, str) else f"{bot_name(bot)}()"
 
 
 def toss(scenario: Scenario, coin: Random) -> str:
