@@ -11,7 +11,7 @@ from battleforge.cards.encounter import ENEMY, FACES, HERO
 from battleforge.cards.kit import MAX_PLAYS, together, without
 from battleforge.core.dice import splitmix64
 from battleforge.core.errors import IllegalActionError
-from battleforge.core.words import listed, suggestion
+from battleforge.core.words import listed, spelt_as, suggestion
 
 if TYPE_CHECKING:
     from battleforge.cards.match import Fight
@@ -50,6 +50,8 @@ def refusal(fight: Fight, action: Action) -> str | None:
 
 def apply(fight: Fight, given: Action | str) -> Fight:
     action = as_action(given)
+    if isinstance(action, Play) and action.card not in fight.hand:
+        action = Play(spelt_as(action.card, fight.design.cards))
     if reason := refusal(fight, action):
         raise IllegalActionError(f"Cannot {action}. {reason}")
     after, words = _play(fight, action.card) if isinstance(action, Play) else _end(fight)

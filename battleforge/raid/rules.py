@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from battleforge.core.dice import Dice, splitmix64
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.models import shown
-from battleforge.core.words import counted
+from battleforge.core.words import counted, spelt_as
 from battleforge.raid.actions import RESOLVE, Action, Buy, Remove, Speed, as_action
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.legality import refusal
@@ -29,6 +29,9 @@ _NO_TIME = Fraction()
 
 def apply(game: Game, given: Action | str) -> Game:
     action = as_action(given)
+    if isinstance(action, Buy):
+        piece = spelt_as(action.piece, game.design._stock.pieces[action.place])
+        action = Buy(action.place, piece, action.position)
     if reason := refusal(game, action):
         raise IllegalActionError(f"Cannot {action}. {reason}")
     changes, words = _played(game, action)

@@ -45,7 +45,9 @@ class MatchFile:
             "bf-buttons",
             button("Keep both", partial(answer, self._write_beside), button_style="primary"),
             button("Replace it", partial(answer, self._write)),
-            button("Cancel", partial(answer, lambda _: "Nothing was saved.")),
+            button("Cancel", partial(answer, lambda _: "Nothing was saved.")).add_class(
+                "bf-dismiss"
+            ),
         )
         self._question = box("bf-file-question", self._words, answers)
         save_button = button("Save", partial(press, self._save))

@@ -57,6 +57,11 @@ class Sitting(Generic[M]):
     def put_down(self) -> None:
         """Drop whatever is selected or under way, since the match has jumped."""
 
+    @property
+    def can_cancel(self) -> bool:
+        """If not, the Escape key hands the keyboard back to the notebook."""
+        return False
+
     def cancel(self) -> None:
         """What the Escape key does."""
 

@@ -10,22 +10,23 @@ from ipywidgets import Widget
 
 from battleforge.core.protocols import Match, with_setup
 from battleforge.core.shapes import Picture
-from battleforge.widgets.canvas import PAGE_REMEDIES, PictureCanvas
-from battleforge.widgets.controls import HTML, Box, Button
+from battleforge.widgets.canvas import PictureCanvas
+from battleforge.widgets.controls import HTML, Button
 from battleforge.widgets.match_file import MatchFile
 from battleforge.widgets.parts import (
     Act,
     Notice,
     box,
     button,
-    hidden_html,
     macros,
+    repeating,
     reporting,
     resource,
     set_visible,
     start_task,
     still_beside,
 )
+from battleforge.widgets.root import Root
 from battleforge.widgets.sitting import Sitting
 from battleforge.widgets.transport import Transport
 
@@ -36,7 +37,7 @@ MOST_LOG_LINES = 1_000
 _macros = macros("table.html")
 
 
-class Table(Box, Generic[S]):
+class Table(Root, Generic[S]):
     """A match to play by clicking. `match` is the match as it stands.
 
     A game lays out these parts with its own, and says how they look and what clicks mean.
@@ -52,11 +53,13 @@ class Table(Box, Generic[S]):
         self._status, self._log = HTML().add_class("bf-status"), HTML().add_class("bf-log")
         self._undo = self._button("Undo", partial(self._jump, partial(sitting.step, -1)))
         self._redo = self._button("Redo", partial(self._jump, partial(sitting.step, 1)))
+        repeating(self._undo).add_class("bf-undo")
+        repeating(self._redo).add_class("bf-redo")
         restart = self._button("Restart", partial(self._jump, sitting.restart))
         self._playing = box("bf-buttons", self._undo, self._redo, restart)
-        self._file = MatchFile(sitting, self._press, self._resume)
+        self._file = MatchFile(sitting, self._do, self._resume)
         self._file_row = self._file.widget
-        self._transport = Transport(self._on_seek, canvas.focus)
+        self._transport = Transport(self._on_seek)
         self._take_over = self._button("Take over from here", sitting.take_over)
         self._watch = self._button("Back to the replay", partial(self._jump, sitting.watch))
         self._replay_rows = self._transport, box("bf-buttons", self._take_over, self._watch)
@@ -89,16 +92,12 @@ class Table(Box, Generic[S]):
 
     def _lay_out(self, *parts: Widget, sheet: str = "") -> None:
         style = resource("board.css") + resource("table.css") + (resource(sheet) if sheet else "")
-        self.children = [hidden_html(f"<style>{style}</style>{PAGE_REMEDIES}"), *parts]
+        self._fill(style, *parts)
         self.add_class("bf-board")
         self._do(self._sitting.caveat)
 
     def _button(self, label: str, act: Act, **options: str) -> Button:
-        return button(label, partial(self._press, act), **options)
-
-    def _press(self, act: Act) -> None:
-        self._canvas.focus()  # or Lab's shortcuts would be live, and `d d` deletes the cell
-        self._do(act)
+        return button(label, partial(self._do, act), **options)
 
     def _reporting(self) -> AbstractContextManager[None]:
         return reporting(self._tell, self._refresh, self._show_status)
@@ -154,6 +153,7 @@ class Table(Box, Generic[S]):
     def _refresh(self) -> None:
         sitting = self._sitting
         self._show()
+        self._canvas.keep_escape(sitting.can_cancel)
         if self.match.log is not self._logged:
             lines = self._log_lines()[: -MOST_LOG_LINES - 1 : -1]
             self._log.value, self._logged = str(_macros["log"](lines)), self.match.log

@@ -70,6 +70,10 @@ class Playtest(Sitting[Fight]):
             self.play(Play(self.match.hand[view.selected]))
             self.put_down()
 
+    @property
+    def can_cancel(self) -> bool:
+        return self.view.selected is not None or self.view.open_pile is not None
+
     def cancel(self) -> None:
         self.view = View(is_enemy_acting=self.view.is_enemy_acting)
 

@@ -57,6 +57,10 @@ class Playtest(Sitting[Game]):
     def choose(self, piece: str) -> None:
         self._chosen = None if piece == self._chosen else piece
 
+    @property
+    def can_cancel(self) -> bool:
+        return self.tool == REMOVE or self.chosen is not None
+
     def cancel(self) -> None:
         self.take_tool(TOOLS[0] if self.tool == REMOVE else self.tool)
 

@@ -23,8 +23,8 @@ class RaidTable(Table[Playtest]):
     def __init__(self, playtest: Playtest) -> None:
         self._scene = Scene(playtest, self._on_scene_change, self._on_click)
         super().__init__(playtest, self._scene.canvas)
-        top, shop = TopBar(playtest, self._press), Shop(playtest, self._press)
-        results = ResultsPanel(playtest, self._press)
+        top, shop = TopBar(playtest, self._do), Shop(playtest, self._do)
+        results = ResultsPanel(playtest, self._do)
         self._bars, self._is_out_of_sight = (top, shop, results), False
         fit = self._button(
             "Fit", self._scene.fit, tooltip="Show as much of the dungeon as the zoom allows"

@@ -69,7 +69,7 @@ class Board(Table[Playtest]):
                     self._notice = None
 
     def _on_opponent(self, bots: dict[str, Bot]) -> None:
-        self._press(partial(self._jump, partial(self._sitting.seat, bots)))
+        self._do(partial(self._jump, partial(self._sitting.seat, bots)))
 
     def _offered(self) -> list[orders.Order]:
         unit = self._sitting.selected

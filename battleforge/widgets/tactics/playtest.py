@@ -150,6 +150,10 @@ class Playtest(Sitting[Match]):
             self._require_persons_turn()
             self._play(Hide(unit.id) if order.kind == "hide" else Reveal(unit.id))
 
+    @property
+    def can_cancel(self) -> bool:
+        return self._selected is not None
+
     def cancel(self) -> None:
         """Stop aiming, or else put the selected unit down."""
         if self.order is None:
