@@ -51,7 +51,8 @@ def catalog_from(
     data: Data = {"id": catalog_id, "notes": notes}
     data["rules"] = _fields(reader.keyed(sheets["rules"], columns_of("rules")), columns_of("rules"))
     for name, model in ENTRIES.items():
-        data[name] = {key: reader.checked(model, record) for key, record in tables[name].items()}
+        checked = (key for key, record in tables[name].items() if reader.checked(model, record))
+        data[name] = {key: tables[name][key].values for key in checked}
     reader.problems.refuse(source)
     return Catalog.from_data(data, source)
 

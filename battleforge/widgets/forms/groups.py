@@ -45,7 +45,11 @@ class Forms:
 
     def __init__(self, session: Session[Any], special: Mapping[str, ControlMaker] = FrozenDict()):
         self.session = session
-        self._special: dict[str, ControlMaker] = {"picture": PictureRow, **special}
+        self._special: dict[str, ControlMaker] = {
+            "picture": PictureRow,
+            "notes": values.NotesRow,
+            **special,
+        }
 
     def form(self, model: Any, wanted: Callable[[Field], bool] = lambda field: True) -> Control:
         fields = [field for field in fields_of(model) if not field.hint.is_hidden and wanted(field)]

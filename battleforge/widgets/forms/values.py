@@ -5,7 +5,7 @@ from typing import Any, get_args
 from ipywidgets import Widget
 
 from battleforge.core.fields import Hint, entry_type, initial
-from battleforge.widgets.controls import Checkbox, IntSlider
+from battleforge.widgets.controls import Checkbox, IntSlider, Textarea
 from battleforge.widgets.forms.rows import Row, parsed_number
 from battleforge.widgets.parts import Chip, Chips, Menu, set_class
 
@@ -123,6 +123,16 @@ class TextRow(Row):
 
     def read(self, text: str) -> object:
         return text.strip() or (None if self.field.is_optional else "")
+
+    def display(self, value: Any, is_another: bool) -> None:
+        self._box.value = typed(value)
+
+
+class NotesRow(Row):
+    def build(self) -> list[Widget]:
+        box = Textarea(continuous_update=False, rows=1, placeholder=self.field.hint.help)
+        self._box = self.mute.listen(box, lambda text: self.enter(lambda: text.strip() or None))
+        return [self._box.add_class("bf-notes")]
 
     def display(self, value: Any, is_another: bool) -> None:
         self._box.value = typed(value)
