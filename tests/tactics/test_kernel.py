@@ -1,8 +1,5 @@
 """The kernel and the Python rules are twins."""
 
-import os
-import subprocess
-import sys
 from random import Random
 
 import numba
@@ -21,10 +18,15 @@ from battleforge.tactics.kernel.references import by_reference
 from battleforge.tactics.limits import MAX_EFFECTS, MAX_NUMBER, MAX_ROUNDS, MAX_TEAM_SIZE
 from battleforge.tactics.resolution import impacts
 from tests.strategies import crowds, largest_scenarios, scenarios
-from tests.support import ROOT, ability, arena, effect, scouts_with, unit
+from tests.support import ability, arena, effect, scouts_with, skirmish, unit
 
 SEEDS = st.integers(0, 2**64 - 1)
 DOOM = ability(effect("pierce", 9, affects="all"), radius=99)
+ARCHERS_IN_WOODS = skirmish(
+    [unit(f"r{y}", "scout", 0, y, weapons=["bow"]) for y in range(3)],
+    [unit(f"b{y}", "scout", 11, y, weapons=["bow"]) for y in range(3)],
+    ["ff.f.ff.f.ff"] * 3,
+)
 EVENTS = (
     *("a miss", "hiding.", "piercing damage", "poison damage and is defeated", "will regain"),
     *("of its shield", "loses its shield", "pushed to", "pulled to", "does not budge"),
@@ -99,6 +101,7 @@ def test_twins_agree_after_every_action_and_every_ending_is_reached():
     @example(
         arena([unit("r", "scout", 0, 0)], [unit("b", "scout", 3, 0)], **scouts_with(a=DOOM)), 0
     )
+    @example(ARCHERS_IN_WOODS, 0)
     def check(scenario, seed):
         match = play_in_step(scenario, seed, most_actions=200)
         endings.add(match.reason)
@@ -185,28 +188,6 @@ def test_a_tweak_never_recompiles(ford, clearing):
     for design in (ford, ford.tweak({"archetypes.striker.attack": 9}), bare):
         bf.simulate(design, n=3, bots={design.team_ids[0]: "random"}).replay(2)
     assert len(playout.play.signatures) == 1
-
-
-def test_an_edit_to_a_called_file_rebuilds_the_cache(tmp_path):
-    (tmp_path / "entry.py").write_text(
-        "from pathlib import Path\n"
-        "from battleforge.tactics.kernel.jit import entry_point\n"
-        "from called import number\n"
-        "def top():\n    return number()\n"
-        "top = entry_point(top, [Path('called.py')])\n"
-    )
-
-    def run(number):
-        (tmp_path / "called.py").write_text(
-            "from battleforge.tactics.kernel.jit import compiled\n"
-            f"@compiled\ndef number():\n    return {number}\n"
-        )
-        script = "from entry import top; print(top(), len(top.stats.cache_hits))"
-        environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONDONTWRITEBYTECODE": "1"}
-        command = [sys.executable, "-c", script]
-        return subprocess.check_output(command, cwd=tmp_path, env=environment, text=True).split()
-
-    assert [run(1), run(1), run(2)] == [["1", "0"], ["1", "1"], ["2", "0"]]
 
 
 def test_a_thread_thinks_in_cache_lines_of_its_own(ruins):

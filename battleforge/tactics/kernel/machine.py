@@ -11,6 +11,7 @@ from battleforge.tactics.bots import kind_and_budget
 from battleforge.tactics.formulas import ACTIONS_PER_TURN
 from battleforge.tactics.kernel import layout
 from battleforge.tactics.kernel.encoding import Encoding
+from battleforge.tactics.kernel.jit import compiling
 from battleforge.tactics.kernel.lanes import aligned_zeros
 from battleforge.tactics.kernel.layout import NONE, Array, State
 from battleforge.tactics.kernel.mind import WEIGHTS, Weights
@@ -42,7 +43,7 @@ class Machine:
     def load(self) -> None:
         """Load the machine code, which takes a while if it must first be compiled."""
         if not cast(Any, play).signatures:
-            with collector_paused():
+            with compiling(), collector_paused():  # so that no fork inherits the pause
                 self.play_matches(np.zeros(0, np.uint64), np.zeros(0, np.int8))
 
     def play_matches(self, seeds: Array, firsts: Array, stop: Array | None = None) -> Batch:
