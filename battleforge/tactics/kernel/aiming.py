@@ -24,7 +24,7 @@ from battleforge.tactics.kernel.layout import (
     State,
 )
 from battleforge.tactics.kernel.leverage import shove_worth
-from battleforge.tactics.kernel.mind import Mind
+from battleforge.tactics.kernel.mind import CENTRES_PER_SHOVE, MOST_SHOVES, Mind
 from battleforge.tactics.kernel.movement import distance, within
 from battleforge.tactics.kernel.packing import pack
 from battleforge.tactics.kernel.queries import aims_from, everyone, targets
@@ -56,6 +56,7 @@ def plan_ability(
         stands &= within(arena, centres, ability.range) | covered
     # Where it stands, and then the other tiles, best first, while any could improve the plan.
     tile, rest = unit.tile, max(plan.best_step, plan.hit - plan.cover) if has_two else -plan.cover
+    most_work = mind.turn[0].work + MOST_SHOVES * CENTRES_PER_SHOVE
     while tile != NONE:
         # To gain from its own bonus, a unit needs its other action for the attack.
         can_attack_too = tile == unit.tile and has_two and plan.hit > 0
@@ -72,7 +73,7 @@ def plan_ability(
                 _offer_use(arena, state, desk, index, slot, tile, use, value + always + rest)
         elif tile != unit.tile:
             return
-        if not has_two:
+        if not has_two or (is_placed and mind.turn[0].work > most_work):
             return
         stands -= only(tile)
         footing, tile = best_of(arena, mind.footings[index], stands)
@@ -136,6 +137,7 @@ def _best_centre(
     ability, best, centre = arena.abilities[slot], -np.inf, NONE
     centres &= aims_from(arena, ability, tile)
     for candidate in centres if ability.target == ENEMY else centres | only(tile):
+        mind.turn[0].work += 1
         is_inside = distance(arena, tile, candidate) <= ability.radius
         value = desk.area[candidate] + is_inside * for_self + TIE_BREAK * uniform(mind.stream)
         if ability.shoves and not ability.shoves_from_centre:

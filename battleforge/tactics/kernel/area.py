@@ -1,14 +1,17 @@
 """What an ability is worth to `greedy` with its area centred on each tile."""
 
+import numpy as np
+
 from battleforge.tactics.kernel.appraisal import IN_AREA, benefit
 from battleforge.tactics.kernel.bits import each_bit
+from battleforge.tactics.kernel.chance import uniform
 from battleforge.tactics.kernel.desk import Desk
 from battleforge.tactics.kernel.jit import compiled, inlined
 from battleforge.tactics.kernel.lanes import block, where
 from battleforge.tactics.kernel.layout import SELF, Arena, Record, State
 from battleforge.tactics.kernel.leverage import shove_worth
-from battleforge.tactics.kernel.mind import Mind
-from battleforge.tactics.kernel.movement import distance, within
+from battleforge.tactics.kernel.mind import MOST_SHOVES, Mind
+from battleforge.tactics.kernel.movement import crowd, distance, within
 from battleforge.tactics.kernel.queries import targets
 from battleforge.tactics.kernel.threats import stride_at
 from battleforge.tactics.kernel.tilesets import Tiles, no_tiles, only
@@ -26,7 +29,11 @@ def weigh_centres(
     first, end = ability.first_effect, ability.end_effect
     stride = stride_at(arena, caster.speed) if caster.actions_left > 1 else 0
     marks, own, is_blank = no_tiles(), 0.0, True
-    for other in each_bit(_reached(arena, state, caster, ability, stride)):
+    reached, tried, left_out = _reached(arena, state, caster, ability, stride), marks, marks
+    is_centred_shove = ability.shoves and ability.shoves_from_centre
+    if is_centred_shove:
+        tried, left_out = _centres_to_try(arena, state, mind, index, slot, reached, stride)
+    for other in each_bit(reached):
         unit = state.units[other]
         value = benefit(arena, state, mind, weights, first, end, other, IN_AREA, 0)
         if value == 0 and not (ability.shoves or ability.on_caster):
@@ -38,10 +45,13 @@ def weigh_centres(
             added = where(arena.distances[unit.tile][at] <= ability.radius, value, 0)
             desk.area[at] = where(is_blank, 0, desk.area[at]) + added
         marks, is_blank = marks | only(unit.tile), False
-        if ability.shoves and ability.shoves_from_centre and other != index:
-            _add_shoves(arena, state, mind, desk, weights, index, slot, other, stride)
+        if is_centred_shove and other != index:
+            _add_shoves(arena, state, mind, desk, weights, index, slot, other, tried)
     if is_blank and ability.on_caster:
         desk.area[:] = 0
+    if is_centred_shove:
+        for tile in left_out:
+            desk.area[tile] = -np.inf
     return marks if is_blank else within(arena, marks, ability.radius), own
 
 
@@ -57,6 +67,24 @@ def _reached(arena: Arena, state: State, caster: Record, ability: Record, stride
 
 
 @compiled
+def _centres_to_try(
+    arena: Arena, state: State, mind: Mind, index: int, slot: int, reached: int, stride: int
+) -> tuple[Tiles, Tiles]:
+    """Those that a shove is weighed from, and those left out because there are too many."""
+    caster, ability = state.units[index], arena.abilities[slot]
+    stands = within(arena, only(caster.tile), stride)
+    nameable = within(arena, stands, ability.range) & targets(arena, state, caster, ability)
+    nameable, shoves, left_out = nameable | stands, 0, no_tiles()
+    for other in each_bit(reached & ~(1 << index)):
+        shoves += len(within(arena, only(state.units[other].tile), ability.radius) & nameable)
+    if shoves > MOST_SHOVES:  # it tries each tile with a unit, and some others by chance
+        for tile in nameable - (crowd(state, 0) | crowd(state, 1)):
+            if uniform(mind.stream) * shoves > MOST_SHOVES:
+                left_out |= only(tile)
+    return nameable - left_out, left_out
+
+
+@compiled
 def _add_shoves(
     arena: Arena,
     state: State,
@@ -66,15 +94,11 @@ def _add_shoves(
     index: int,
     slot: int,
     other: int,
-    stride: int,
+    centres: Tiles,
 ) -> None:
     caster, ability = state.units[index], arena.abilities[slot]
     first, end = ability.first_effect, ability.end_effect
-    stands = within(arena, only(caster.tile), stride)
-    nameable = stands | within(arena, stands, ability.range) & targets(
-        arena, state, caster, ability
-    )
-    for tile in within(arena, only(state.units[other].tile), ability.radius) & nameable:
+    for tile in within(arena, only(state.units[other].tile), ability.radius) & centres:
         stand = caster.tile if ability.target != SELF else tile
         worth = shove_worth(arena, state, mind, weights, first, end, other, tile, index, stand)
         desk.area[tile] += worth

@@ -120,6 +120,7 @@ class Encoding:
             "facing": NONE if unit.facing is None else FACINGS.index(unit.facing),
             "lasting": len(unit.lasting),
             "attack_change": unit.total("change_attack"),
+            "pace": max(1, unit.base.speed),
             "gait": self._gait_of_unit[index],
         }
 

@@ -71,7 +71,7 @@ def _weigh_block(
     arena: Arena, state: State, mind: Mind, weights: Record, index: int, at: Block
 ) -> None:
     unit, turn = state.units[index], mind.turn[0]
-    moves_a_step = 1 / unit.base_speed
+    moves_a_step = 1 / unit.pace
     pull = filled(at, -np.inf)  # towards the most tempting enemy
     incoming = filled(at, 0)  # the damage if they all chose this unit
     expected = filled(at, 0)  # and given that they have other targets too
@@ -112,7 +112,7 @@ def _firing_post(arena: Arena, weights: Record, unit: Record, enemy: Record, at:
         weapon = arena.weapons[slot]
         wound = damage_to(arena, enemy, weapon.strength + unit.attack_change) + weapon.sting
         chance = chance_to_hit(arena, weapon, gap, enemy.tile, False)
-        too_far = max(0, gap - weapon.range // 2) * (0.5 / unit.base_speed)
+        too_far = max(0, gap - weapon.range // 2) * (0.5 / unit.pace)
         is_worthwhile = has_shot & (weights.archery * wound * chance >= blow)
         pull = max(pull, where(is_worthwhile, weights.firing_post - too_far, -np.inf))
     return pull

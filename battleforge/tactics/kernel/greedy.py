@@ -116,6 +116,7 @@ def _plan(arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record, u
     for sets_up in (False, True):
         for index in each_bit(units):
             unit, plan, view = state.units[index], desk.plans[index], mind.views[index]
+            mind.turn[0].plan += 1
             if not sets_up:
                 plan_moves(arena, state, mind, desk, weights, index)
                 if arena.is_skirmish:

@@ -65,6 +65,7 @@ UNIT_RECORD = record(
     *("lasting", "attack_change", "base_attack", "base_defense", "base_speed"),
     *("first_ability", "end_ability", "first_missile", "end_missile"),
     *("melee", "melee_bonus", "melee_sting"),
+    "pace",  # `base_speed`, but at least 1: the bots divide by it to count a distance in moves
 )
 STATUS_RECORD = record(
     *("first", "active", "round", "winner", "reason", "actions", "dice_rolled"),

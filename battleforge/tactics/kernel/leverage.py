@@ -4,7 +4,7 @@ from battleforge.tactics.kernel.bits import each_bit
 from battleforge.tactics.kernel.jit import compiled, inlined
 from battleforge.tactics.kernel.judgement import loss
 from battleforge.tactics.kernel.layout import CASTER, NONE, PULL, PUSH, Arena, Record, State
-from battleforge.tactics.kernel.mind import IDLE, LIKELY, Mind
+from battleforge.tactics.kernel.mind import CENTRES_PER_SHOVE, IDLE, LIKELY, Mind
 from battleforge.tactics.kernel.movement import distance
 from battleforge.tactics.kernel.outlook import menace, pressure_on
 from battleforge.tactics.kernel.queries import (
@@ -35,6 +35,7 @@ def shove_worth(
     """The worth of the pushes and pulls among some effects, if this unit were the only one hit."""
     unit, giver = state.units[index], state.units[caster]
     is_friend, tile = unit.team == giver.team, int(unit.tile)
+    mind.turn[0].work += CENTRES_PER_SHOVE
     for source in range(first, end):
         effect = arena.effects[source]
         is_reached = effect.side == CASTER if index == caster else spreads_to(effect, is_friend)
@@ -73,11 +74,23 @@ def _foothold(
         if gap == 1 and unit.actions_left > 1 and can_attack(unit):
             wound = damage_to(arena, enemy, melee_power(unit) + unit.bonus)
             blow = max(blow, loss(state, mind, weights, other, wound))
-    return float(blow - weights.approach * nearest / unit.base_speed)
+    return float(blow - weights.approach * nearest / unit.pace)
+
+
+@inlined
+def _standing(
+    arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int, caster: int
+) -> float:
+    """Many shoves end on one tile, so its worth is kept for the rest of the caster's plan."""
+    known = mind.standings[index, tile]
+    if known.plan != mind.turn[0].plan:
+        known.worth = _weigh_standing(arena, state, mind, weights, index, tile, caster)
+        known.plan = mind.turn[0].plan
+    return float(known.worth)
 
 
 @compiled
-def _standing(
+def _weigh_standing(
     arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int, caster: int
 ) -> float:
     """The worth of a tile to a unit of either team."""
@@ -91,7 +104,7 @@ def _standing(
     if tile == arena.objective:
         worth += mind.turn[0].hold
     elif arena.objective != NONE:
-        moves_away = arena.travel[unit.gait, arena.objective, tile] / unit.base_speed
+        moves_away = arena.travel[unit.gait, arena.objective, tile] / unit.pace
         worth -= weights.astray * min(2.0, moves_away)
     return float(worth)
 

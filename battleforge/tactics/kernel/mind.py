@@ -79,6 +79,11 @@ FRIENDLY_FIRE = 1.2  # harm to a friend, against the same to an enemy
 LAST_STAND = 100.0  # the same, if it would lose the match
 LOOKOUT = 0.01  # for a spare action, or for turning to the enemy with it
 
+# A push or pull can be tried from every tile on every unit. One plan tries about this many, which
+# is every way unless an area or a range spans much of a large board.
+MOST_SHOVES = 1_024
+CENTRES_PER_SHOVE = 32  # that can be compared in the time of trying one
+
 _VIEW = record(
     output=np.float64,  # what it can take away, or give back, in a turn
     stats=np.int64,  # those that `output` was found for, packed
@@ -120,7 +125,10 @@ _TURN = record(
     vigilance=np.float64,
     charge=np.float64,
     thought=np.int64,  # it grows whenever the footings go out of date
+    plan=np.int64,  # and this whenever the bot turns to another unit's plan
+    work=np.int64,  # all that has gone into aiming and shoving, in centres compared
 )
+_STANDING = record(worth=np.float64, plan=np.int64)  # with the `plan` that it was found for
 
 
 class Mind(NamedTuple):
@@ -133,6 +141,7 @@ class Mind(NamedTuple):
     blasts: Array  # [unit, :]: its damaging abilities
     footings: Array  # [unit, tile]: the worth of ending the turn there
     judged: Array  # [unit, block]: the `thought` that those footings are from
+    standings: Array  # [unit, tile]: the worth of being shoved there
 
 
 def new_mind(arena: Arena, units: int) -> Mind:
@@ -144,4 +153,5 @@ def new_mind(arena: Arena, units: int) -> Mind:
         blasts=aligned_zeros((units, MAX_ABILITIES), record("carry", "power", "sting")),
         footings=aligned_zeros((units, len(arena.shelter)), np.float32),
         judged=aligned_zeros((units, arena.blocks), np.int64),
+        standings=aligned_zeros((units, len(arena.shelter)), _STANDING),
     )

@@ -94,7 +94,7 @@ def _effect_output(state: State, weights: Record, unit: Record, effect: Record) 
     hit = _mean_share(state, foes, True, float(melee_power(unit)))
     if effect.type in (APPLY_BUFF, CHANGE_ATTACK, CHANGE_DEFENSE):
         return (_mean_share(state, foes, True, melee_power(unit) + amount) - hit) / 2
-    return hit * min(1.0, amount / unit.base_speed) / 2  # it gains or costs somebody a move
+    return hit * min(1.0, amount / unit.pace) / 2  # it gains or costs somebody a move
 
 
 @compiled

@@ -44,7 +44,7 @@ def prospects(arena: Arena, state: State, strengths: Array, team: int) -> float:
         fitness = max(0.0, min(1.5, health / unit.max_health))
         strength = strengths[index] * (STILL_STANDING + (1 - STILL_STANDING) * fitness)
         if arena.objective != NONE:
-            moves = arena.travel[unit.gait, arena.objective, unit.tile] / unit.base_speed
+            moves = arena.travel[unit.gait, arena.objective, unit.tile] / unit.pace
             weight += NEARNESS / (1 + moves)
         odds += weight * strength * (1 if unit.team == team else -1)
         total += strength
