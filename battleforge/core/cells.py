@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
+from math import ceil, floor
 from numbers import Integral, Real
 from typing import Any, NamedTuple, TypeVar
 
@@ -59,6 +60,8 @@ class Sheet:
     has_letters: bool = True  # whether its user sees columns A, B, C
     is_hidden: bool = False
     may_shift: bool = False  # as in CSV, where a stray comma moves the cells after it
+    hidden_rows: Collection[str] = ()  # by label
+    hidden_columns: Collection[int] = ()
 
     @classmethod
     def of(cls, name: str, rows: Iterable[Sequence[object]]) -> "Sheet":
@@ -128,6 +131,11 @@ def is_date(cell: object) -> bool:
     return isinstance(cell, date | time | timedelta)
 
 
+def is_percentage(cell: object) -> bool:
+    text = str(cell).strip()
+    return text.endswith("%") and _NUMBER.fullmatch(text[:-1].strip()) is not None
+
+
 def text_in(cell: object) -> str:
     if is_date(cell):
         raise CellError("this is a date or a time. Type ' before the text, to keep it as text.")
@@ -136,7 +144,7 @@ def text_in(cell: object) -> str:
     return str(cell).strip()
 
 
-def whole_in(cell: object) -> int:
+def number_in(cell: object) -> Decimal:
     """`12`, `12.0` and `12,0` are the same, whether they are numbers or text."""
     if is_date(cell):
         raise CellError("this is a date or a time. Format the cell as a number, and type it again.")
@@ -147,14 +155,25 @@ def whole_in(cell: object) -> int:
         if _THOUSANDS.fullmatch(text):
             large, small = re.sub("[.,]", "", text), float(text.replace(",", "."))
             raise CellError(f"{text} may mean {small:g} or {large}. Write digits alone.")
+    if is_percentage(text):
+        raise CellError(f"{text} is a percentage. Format the cell as a number, and type it again.")
     if not _NUMBER.fullmatch(text):
         raise CellError(f"{shown(cell)} is not a number. Write a whole number, such as 12.")
     number = Decimal(text.replace(",", "."))
     if abs(number) >= TOO_LARGE:
         raise CellError(f"{shortened(text, 30)} has over {MAX_DIGITS} digits. Make it smaller.")
+    return number
+
+
+def whole_in(cell: object) -> int:
+    # Some keys refuse 0, so it is never advised.
+    return whole(number_in(cell), is_allowed=bool)
+
+
+def whole(number: Decimal, is_allowed: Callable[[int], bool]) -> int:
     if number != int(number):
-        below = int(number) - (number < 0)
-        raise CellError(f"{text} is not a whole number. Write {below} or {below + 1}.")
+        nearby = filter(is_allowed, (floor(number), ceil(number)))
+        raise CellError(f"{number} is not a whole number. Write {listed(nearby, 'or')}.")
     return int(number)
 
 

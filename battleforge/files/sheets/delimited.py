@@ -1,7 +1,6 @@
 """Reading CSV and TSV files."""
 
 import csv
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from io import StringIO
@@ -44,13 +43,16 @@ def decoded(path: Path, encoding: str | None) -> tuple[str, str]:
 
 def split(text: str, separator: str, path: Path, is_strict: bool = True) -> Sheet:
     """Unless it `is_strict`, a quote that is out of place is let through."""
-    return replace(Sheet.of(path.name, _rows(text, separator, path, is_strict)), may_shift=True)
+    if text.count(separator) + text.count("\n") > MAX_CELLS:
+        raise FileFormatError(f"{path} is over the limit of {MAX_CELLS:,} cells. Make it smaller.")
+    if is_strict:
+        # Only a check. Spaces after a closing quote do no harm, but the strict reader refuses them.
+        list(_rows(text.replace(" ", ""), separator, path, is_strict=True))
+    rows = _rows(text, separator, path, is_strict=False)
+    return replace(Sheet.of(path.name, rows), may_shift=True)
 
 
 def _rows(text: str, separator: str, path: Path, is_strict: bool) -> Iterator[list[str]]:
-    if text.count(separator) + text.count("\n") > MAX_CELLS:
-        raise FileFormatError(f"{path} is over the limit of {MAX_CELLS:,} cells. Make it smaller.")
-    text = re.sub(rf'" +(?=[{separator}\r\n]|\Z)', '"', text)  # stray spaces after a quoted cell
     lines = StringIO(text, newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=is_strict)
     line = 0

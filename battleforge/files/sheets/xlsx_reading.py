@@ -1,5 +1,6 @@
 """Reading the cells of an Excel workbook. No formula is worked out, and no macro is run."""
 
+import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,11 +10,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile, ZipFile
 
-from defusedxml import DefusedXmlException
+from defusedxml import DefusedXmlException, ElementTree
 
-from battleforge.core.cells import Sheet, Unreadable
+from battleforge.core.cells import Sheet, Unreadable, filled_columns
 from battleforge.core.errors import FileFormatError
 from battleforge.files.disk import entities_refused, read_bytes
+from battleforge.files.sheets.xlsx_layout import YES, Layout
 from battleforge.files.sheets.xlsx_writing import MAX_SHEET_ROWS
 
 MAX_UNPACKED_BYTES = 32 * 2**20
@@ -22,6 +24,11 @@ MAX_SHEETS = 200
 
 OLD_OR_LOCKED = b"\xd0\xcf\x11\xe0"  # how an .xls file starts, and one with a password
 _CONSTANTS = ("=TRUE()", "=FALSE()")  # as LibreOffice stores them
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # in a number format: shown, with no effect on the number
+_NO_RESULT = (
+    "this formula has no result yet. Open the file in Excel and save it, or in LibreOffice, use "
+    "Data > Calculate > Recalculate Hard and save it."
+)
 _ADVICE = "Copy the table into a workbook of its own."
 _PARTS = {"xl/comments": "comments", "xl/charts": "charts", "xl/media": "pictures"}
 
@@ -54,32 +61,35 @@ class _Reader:
     def __init__(self, path: Path, content: bytes) -> None:
         self._path, self._content = path, content
         self._cells_left = MAX_CELLS
-        self._has_formulas = False
+        self._has_formulas = self._awaits_calculation = False
 
     def workbook(self) -> Workbook:
         with ZipFile(BytesIO(self._content)) as archive:
             members = archive.infolist()
             if sum(member.file_size for member in members) > MAX_UNPACKED_BYTES:
                 raise self._over(f"{MAX_UNPACKED_BYTES // 2**20} MB when unpacked")
-            parts = [archive.read(m) for m in members if m.filename.startswith("xl/worksheets/")]
-        if sum(part.count(b"<c ") for part in parts) > MAX_CELLS:  # ahead of openpyxl's slow count
+            names = (m.filename for m in members if m.filename.endswith(".xml"))
+            parts = {name: archive.read(name) for name in names}
+        grids = [part for name, part in parts.items() if name.startswith("xl/worksheets/")]
+        if sum(part.count(b"<c ") for part in grids) > MAX_CELLS:  # ahead of openpyxl's slow count
             raise self._over(f"{MAX_CELLS:,} cells")
+        settings = ElementTree.fromstring(parts.get("xl/workbook.xml", b"<none/>"))
+        self._awaits_calculation = any(
+            each.get("fullCalcOnLoad") in YES for each in settings.iterfind("{*}calcPr")
+        )
         values, formulas = self._worksheets(data_only=True), self._worksheets(data_only=False)
         if len(values) > MAX_SHEETS:
             raise self._over(f"{MAX_SHEETS} sheets")
-        pairs = zip(values, formulas, strict=True)
         sheets = [
-            replace(
-                Sheet.of(own.title, self._rows(own, typed)), is_hidden=own.sheet_state != "visible"
-            )
-            for own, typed in pairs
+            self._sheet(own, typed, Layout.of(parts[own._worksheet_path]))
+            for own, typed in zip(values, formulas, strict=True)
         ]
         extras = [
             noun
             for start, noun in _PARTS.items()
             if any(member.filename.startswith(start) for member in members)
         ]
-        extras += ["links"] * any(b"<hyperlink " in part for part in parts)
+        extras += ["links"] * any(b"<hyperlink " in part for part in grids)
         return Workbook(sheets, ["formulas"] * self._has_formulas + extras)
 
     def _worksheets(self, data_only: bool) -> list[Any]:
@@ -92,22 +102,47 @@ class _Reader:
             sheet.reset_dimensions()  # some programs write a wrong size, which would cut rows off
         return sheets
 
+    def _sheet(self, values: Any, formulas: Any, layout: Layout) -> Sheet:
+        rows = list(self._rows(values, formulas))
+        for y, x, value in layout.merged_cells(rows):
+            missing = max(0, x + 1 - len(rows[y]))
+            self._spend(max(1, missing))
+            rows[y] += [None] * missing
+            rows[y][x] = value
+        sheet = Sheet.of(values.title, rows)
+        columns = filled_columns(sheet.rows)
+        return replace(
+            sheet,
+            is_hidden=values.sheet_state != "visible",
+            hidden_rows={str(y + 1) for y in layout.hidden_rows},
+            hidden_columns={x for x in columns if any(x in each for each in layout.hidden_columns)},
+        )
+
     def _rows(self, values: Any, formulas: Any) -> Iterator[list[object]]:
         for row, typed in islice(zip(values.rows, formulas.rows, strict=True), MAX_SHEET_ROWS):
-            self._cells_left -= len(row)
-            if self._cells_left < 0:
-                raise self._over(f"{MAX_CELLS:,} cells")
+            self._spend(len(row))
             yield [self._value(*pair) for pair in zip(row, typed, strict=True)]
+
+    def _spend(self, cells: int) -> None:
+        self._cells_left -= cells
+        if self._cells_left < 0:
+            raise self._over(f"{MAX_CELLS:,} cells")
 
     def _value(self, cell: Any, typed: Any) -> object:
         from openpyxl.utils.escape import unescape
 
-        self._has_formulas |= typed.data_type == "f" and typed.value not in _CONSTANTS
+        is_formula, value = typed.data_type == "f", cell.value
+        is_number = type(value) in (int, float)
+        self._has_formulas |= is_formula and typed.value not in _CONSTANTS
         if cell.data_type == "e":
-            return Unreadable(f"this shows the error {cell.value}. Mend its formula.")
-        if typed.data_type == "f" and cell.value is None and cell.data_type != "str":
-            return Unreadable("this formula has no result yet. Open the file in Excel and save it.")
-        return unescape(cell.value) if isinstance(cell.value, str) else cell.value
+            return Unreadable(f"this shows the error {value}. Mend its formula.")
+        # A program that cannot calculate stores nothing, or stores 0 and asks for a calculation.
+        is_placeholder = is_number and value == 0 and self._awaits_calculation
+        if is_formula and (is_placeholder or (value is None and cell.data_type != "str")):
+            return Unreadable(_NO_RESULT)
+        if is_number and "%" in _LITERAL.sub("", cell.number_format):
+            return f"{value * 100:.15g}%"  # as it is shown, and as CSV would hold it
+        return unescape(value) if isinstance(value, str) else value
 
     def _over(self, limit: str) -> FileFormatError:
         return FileFormatError(f"{self._path} is over the limit of {limit}. {_ADVICE}")
