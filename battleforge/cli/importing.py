@@ -22,7 +22,17 @@ def import_file(
     ] = None,
     column: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY=HEADING", help="Tables: a heading of your own, as in health=w."),
+        typer.Option(
+            metavar="KEY=HEADING", help="Tables: a column's heading or letter, as in health=w."
+        ),
+    ] = None,
+    default: Annotated[
+        list[str] | None,
+        typer.Option(metavar="STAT=VALUE", help="Tables: for units without one, as in speed=4."),
+    ] = None,
+    scale: Annotated[
+        list[str] | None,
+        typer.Option(metavar="STAT=FACTOR", help="Tables: multiply and round, as in speed=10."),
     ] = None,
     sheet: Annotated[str | None, typer.Option(help="Tables: the sheet to read.")] = None,
     encoding: Annotated[
@@ -37,8 +47,18 @@ def import_file(
             metavar="TILES=TERRAIN", help="Maps: as in 30=forest, 1-9=water or rest=open."
         ),
     ] = None,
+    layer: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME=TERRAIN", help="Maps: as in walls=blocking, collision=show or roofs=hide."
+        ),
+    ] = None,
     crop: Annotated[
         str | None, typer.Option(metavar="X,Y,W,H", help="Maps: the part to take.")
+    ] = None,
+    shift: Annotated[
+        str | None,
+        typer.Option(metavar="X,Y", help="Maps: how far to move the base's units, zones and goal."),
     ] = None,
 ) -> None:
     """Make a catalog from a unit table, or a scenario draft from a Tiled map.
@@ -54,11 +74,15 @@ def import_file(
             output or Path(f"{file.stem}.toml"),
             base=base,
             columns=_pairs("--column", column, "health=w"),
+            defaults=_pairs("--default", default, "speed=4"),
+            scale=_pairs("--scale", scale, "speed=10"),
             sheet=sheet,
             encoding=encoding,
             skip_bad_rows=skip_bad_rows,
             terrain=_pairs("--terrain", terrain, "30=forest"),
-            crop=crop and _crop(crop),
+            layers=_pairs("--layer", layer, "walls=blocking"),
+            crop=_numbers("--crop", crop, "x, y, width and height, as in 0,0,12,12"),
+            shift=_numbers("--shift", shift, "the tiles to the right and down, as in 0,4"),
         )
     typer.echo("\n".join(imported.notes))
     if violations := imported.design.validate():
@@ -77,8 +101,8 @@ def _pairs(flag: str, texts: list[str] | None, example: str) -> dict[str, str]:
     return pairs
 
 
-def _crop(text: str) -> list[int]:
+def _numbers(flag: str, text: str | None, wanted: str) -> list[int]:
     try:
-        return [int(part) for part in text.split(",")]
+        return [int(part) for part in text.split(",")] if text else []
     except ValueError:
-        raise UsageError(f"--crop {text}: give x, y, width and height, as in 0,0,12,12.") from None
+        raise UsageError(f"{flag} {text}: give {wanted}.") from None

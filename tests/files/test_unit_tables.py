@@ -47,7 +47,7 @@ def workbook(**sheets):
 
 def test_a_table_becomes_a_catalog_that_extends_its_base():
     result = imported(TABLE, base="skirmish.toml")
-    assert "Ignored 1 column: F (Notes)." in result.notes
+    assert result.design.archetypes["éclaireur_léger"].notes == "Fast, frail\nand hard to see"
     assert (result.design.id, result.design.validate()) == ("units", [])
     assert result.design.weapons == bf.load("skirmish.toml").weapons
     text = bf.save(result.design, "mine.toml").read_text(encoding="utf-8")
@@ -200,7 +200,9 @@ def test_a_unit_of_the_base_keeps_what_the_table_lacks():
     assert striker == bf.load("standard").archetypes["striker"].model_copy(
         update={"attack": (7, 9)}
     )
-    with pytest.raises(bf.FileFormatError, match="row 3: no column gives the health"):
+    with pytest.raises(
+        bf.FileFormatError, match="no column gives the health, defense or speed of orc"
+    ):
         imported("Name,Attack\nStriker,7-9\nOrc,3")
 
 

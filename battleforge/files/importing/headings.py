@@ -3,15 +3,15 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import NamedTuple
 
-from battleforge.core.cells import Problems, Row, Sheet, is_blank
+from battleforge.core.cells import Row, Sheet, filled_columns, is_blank, letters
 from battleforge.core.errors import UsageError
 from battleforge.core.models import shown
-from battleforge.core.words import listed, suggestion
+from battleforge.core.words import suggestion
 from battleforge.tactics.catalog import STATS
 
 MOST_TITLE_ROWS = 50
@@ -20,10 +20,12 @@ USUAL_HEADINGS = {
     "health": ("health", "HP", "life", "wounds", "hit points"),
     "attack": ("attack", "atk"),
     "defense": ("defense", "defence", "def", "armor", "armour"),
-    "speed": ("speed", "spd", "move", "movement"),
+    "speed": ("speed", "spd", "move", "movement", "mov", "mv", "move range", "move speed"),
     "abilities": ("abilities", "ability"),
-    "weapons": ("weapons", "weapon"),
+    "weapons": ("weapons", "weapon", "melee weapon", "ranged weapon", "missile weapon"),
+    "notes": ("notes", "note", "comments", "comment", "description", "remarks"),
 }
+LISTS = ("abilities", "weapons", "notes")  # these may take many columns, such as `Weapon 2`
 PARTS = {
     "min": ("min", "minimum", "low", "lowest"),
     "default": ("default",),
@@ -31,6 +33,7 @@ PARTS = {
 }
 # What `--column` may name.
 KEYS = (*USUAL_HEADINGS, *(f"{stat}_{part}" for stat in STATS for part in PARTS))
+_MOVE = re.compile("mov|mv")
 
 
 class Meaning(NamedTuple):
@@ -47,20 +50,44 @@ class Headings:
     sheet: Sheet
     cells: Sequence[object]
     body: Sequence[Row]
-    columns: Mapping[Meaning, Sequence[int]]  # more than one for a meaning is a mistake
+    columns: Mapping[Meaning, Sequence[int]]  # only the LISTS may have more than one
 
     @property
     def fit(self) -> int:
         """How much of a unit table this is."""
-        return len({meaning.field for meaning in self.columns} & {"name", *STATS})
+        headed = (m.field for m, each in self.columns.items() if is_heading(self.at(each[0])))
+        return len({*headed} & {"name", *STATS})
+
+    def at(self, position: int) -> object:
+        return Row("", self.cells).at(position)
 
     def label(self, position: int) -> str:
-        return self.sheet.column(position, Row("", self.cells).at(position))
+        return self.sheet.column(position, self.at(position))
+
+    def has_numbers(self, position: int) -> bool:
+        """Whether a column holds more than words."""
+        cells = (row.at(position) for row in self.body if not self.is_repeated_in(row))
+        return any(not is_blank(cell) and not is_words(cell) for cell in cells)
+
+    def is_repeated_in(self, row: Row) -> bool:
+        return all(squeezed(a) == squeezed(b) for a, b in zip_longest(self.cells, row.cells))
+
+    def all_of(self, field: str) -> Sequence[int]:
+        return self.columns.get(Meaning(field), ())
 
     def of(self, field: str) -> dict[str, int]:
         """The columns of a field by part, from lowest to highest."""
         meanings = (Meaning(field, part) for part in ("min", "", "default", "max"))
         return {each.part: self.columns[each][0] for each in meanings if each in self.columns}
+
+
+def is_heading(cell: object) -> bool:
+    """Anything but a stat. A column that is named by its letter has a cell in every row."""
+    return not is_blank(cell) and not re.fullmatch(r"[\d\s.,%-]+", str(cell))
+
+
+def is_words(cell: object) -> bool:
+    return isinstance(cell, str) and any(map(str.isalpha, cell)) and not any(map(str.isdigit, cell))
 
 
 def squeezed(heading: object) -> str:
@@ -70,7 +97,7 @@ def squeezed(heading: object) -> str:
 
 
 def checked_choices(columns: Mapping[str, str] | None) -> dict[str, str]:
-    """What the designer says of the columns: a heading for each key."""
+    """What the designer says of the columns: a heading or a letter for each key."""
     if not isinstance(columns, Mapping | None):
         raise UsageError(f'columns is a dict such as {{"health": "w"}}, not {shown(columns)}.')
     keys = {squeezed(key): key for key in KEYS}
@@ -114,13 +141,15 @@ def _meanings(chosen: Mapping[str, str]) -> dict[str, list[Meaning]]:
 def find_headings(sheet: Sheet, chosen: Mapping[str, str]) -> Headings:
     """The first of the rows that look most like headings. What is above them is a title."""
     meanings = _meanings(chosen)
+    lettered = _lettered(sheet, chosen)
 
     def starting_at(start: int) -> Headings:
         cells, body = _joined(sheet.rows[start].cells, sheet.rows[start + 1 :])
         columns: dict[Meaning, list[int]] = defaultdict(list)
         texts = [squeezed(cell) for cell in cells]
         for position, text in enumerate(texts):
-            for meaning in meanings.get(text, ()):
+            numbered = meanings.get(text.rstrip("123456789"), ())
+            for meaning in meanings.get(text) or [each for each in numbered if each.field in LISTS]:
                 columns[meaning].append(position)
         exact = {meaning.field for meaning in columns}
         for position, cell in enumerate(cells):  # as in `Move (tiles)`
@@ -128,18 +157,34 @@ def find_headings(sheet: Sheet, chosen: Mapping[str, str]) -> Headings:
             for meaning in meanings.get(squeezed(stem), ()) if bracket else ():
                 if meaning.field not in exact and texts[position] not in meanings:
                     columns[meaning].append(position)
+        for meaning, position in lettered.items():
+            if not any(each.key.startswith(meaning.key) for each in columns):
+                columns[meaning] = [position]
         if "name" not in chosen and Meaning("name") not in columns and "id" in texts:
             columns[Meaning("name")].append(texts.index("id"))  # as in a catalog's own tables
         return Headings(sheet, cells, body, dict(columns))
 
     candidates = map(starting_at, range(min(len(sheet.rows), MOST_TITLE_ROWS + 1)))
     nothing = Headings(sheet, (), (), {})
-    return max(candidates, key=lambda each: (each.fit, _breadth(each)), default=nothing)
+    return max(candidates, key=lambda each: (each.fit, _breadth(each, lettered)), default=nothing)
 
 
-def _breadth(headings: Headings) -> int:
+def _lettered(sheet: Sheet, chosen: Mapping[str, str]) -> dict[Meaning, int]:
+    """The choices that may be a column's letter: `B`, or `B:B` as a formula has it."""
+    filled = {letters(at): at for at in filled_columns(sheet.rows)} if chosen else {}
+    filled |= {f"{letter}:{letter}": at for letter, at in filled.items()}
+    return {
+        Meaning(*key.split("_")): filled[text.strip().upper()]
+        for key, text in chosen.items()
+        if text.strip().upper() in filled
+    }
+
+
+def _breadth(headings: Headings, lettered: Collection[Meaning]) -> int:
     """Among rows with no known heading, a title is the narrow one."""
-    return 0 if headings.fit else sum(not is_blank(cell) for cell in headings.cells)
+    if headings.fit and any(meaning not in lettered for meaning in headings.columns):
+        return 0
+    return len({squeezed(cell) for cell in headings.cells if is_heading(cell)})
 
 
 def _joined(top: Sequence[object], rest: Sequence[Row]) -> tuple[Sequence[object], Sequence[Row]]:
@@ -158,36 +203,18 @@ def _joined(top: Sequence[object], rest: Sequence[Row]) -> tuple[Sequence[object
     return cells, rest[1:]
 
 
-def heading_problems(headings: Headings, chosen: Mapping[str, str]) -> Problems:
-    problems = Problems()
-    present = [" ".join(str(cell).split()) for cell in headings.cells if not is_blank(cell)]
-    found = {name for meaning in headings.columns for name in (meaning.key, meaning.field)}
-    for key, heading in chosen.items():
-        if key not in found:
-            advice = suggestion(heading, present)
-            problems.append(f"--column {key}={heading}: no column has that heading. {advice}")
+def narrowed(headings: Headings, chosen: Collection[str], defaults: Collection[str]) -> Headings:
+    """Without the columns that are headed like a stat, but plainly hold something else."""
+    columns = {}
     for meaning, positions in headings.columns.items():
-        if len(positions) > 1:
-            problems.append(
-                f"the columns {listed(map(headings.label, positions))} could each be "
-                f"{meaning.key}. Rename one, or choose with --column {meaning.key}=HEADING."
-            )
-    for stat in STATS:
-        parts = headings.of(stat)
-        is_single = list(parts) in ([], [""], ["max"], ["default"])  # "Max HP" is plain health
-        if not is_single and not ({"min", "max"} <= parts.keys() and len(parts) < 4):
-            problems.append(
-                f"{stat} takes one column, or a min and a max, but the table has "
-                f"{listed(map(headings.label, parts.values()))}. Rename one, or name the pair "
-                f"with --column {stat}_min=HEADING --column {stat}_max=HEADING."
-            )
-    return problems
-
-
-def lacks(headings: Headings, field: str) -> str:
-    present = listed(repr(str(cell).strip()) for cell in headings.cells if not is_blank(cell))
-    usual = listed(map(repr, USUAL_HEADINGS[field]), "or")
-    return (
-        f"no column gives the {field}. Call one {usual}, or name "
-        f"yours with --column {field}=HEADING. The headings found are {present}."
-    )
+        numeric = [at for at in positions if meaning.field not in STATS or headings.has_numbers(at)]
+        if numeric or meaning.part or meaning.field in chosen or meaning.field not in defaults:
+            columns[meaning] = numeric or positions
+    # Where a game has both, its speed says who acts first.
+    speeds = {meaning: each for meaning, each in columns.items() if meaning.field == "speed"}
+    moves = {
+        at for each in speeds.values() for at in each if _MOVE.search(squeezed(headings.at(at)))
+    }
+    if any(map(headings.has_numbers, moves)) and not any("speed" in key for key in chosen):
+        columns |= {meaning: [at for at in each if at in moves] for meaning, each in speeds.items()}
+    return replace(headings, columns={meaning: each for meaning, each in columns.items() if each})

@@ -3,12 +3,15 @@
 import os
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from battleforge.core.cells import Row, Sheet, letters
 from battleforge.core.documents import Document
 from battleforge.core.errors import UsageError
 from battleforge.core.models import shown
+from battleforge.core.words import counted, listed
 from battleforge.files.loading import load
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.scenario import Scenario
@@ -26,6 +29,23 @@ class Imported(Generic[D]):
 
     def __repr__(self) -> str:
         return "\n".join([repr(self.design), *self.notes])
+
+
+def with_warnings(design: D, notes: Iterable[str]) -> Imported[D]:
+    return Imported(design, (*notes, *(f"Warning: {each.message}" for each in design.warnings())))
+
+
+def hidden_notes(sheet: Sheet, rows: Iterable[Row], columns: Iterable[int]) -> list[str]:
+    """For those that were read, although their designer does not see them."""
+    hidden = {
+        "row": [row.label for row in rows if row.label in sheet.hidden_rows],
+        "column": [letters(at) for at in sorted(columns) if at in sheet.hidden_columns],
+    }
+    return [
+        f"Read {counted(len(each), f'hidden {noun}')} of the sheet {sheet.name!r}: {listed(each)}."
+        for noun, each in hidden.items()
+        if each
+    ]
 
 
 def loaded_base(base: Base) -> Catalog | Scenario:

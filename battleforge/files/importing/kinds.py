@@ -3,31 +3,41 @@
 from pathlib import Path
 from typing import Any
 
+from battleforge.core.cells import keyword
 from battleforge.core.errors import UsageError
 from battleforge.core.words import listed, with_article
 from battleforge.files.disk import is_workbook
 from battleforge.files.formats import MAP_SUFFIXES, TEXT_TABLE_SUFFIXES
-from battleforge.files.importing.imported import Imported
+from battleforge.files.importing.imported import Imported, hidden_notes, with_warnings
 from battleforge.files.importing.tiled.scenarios import tiled_map
 from battleforge.files.importing.units import unit_table
 from battleforge.files.loading import load
 from battleforge.files.sheets.catalogs import holds_catalog
 from battleforge.files.sheets.xlsx_reading import read_workbook
+from battleforge.tactics.sheets.layout import SHEETS
 
-_FLAGS = {"columns": "--column", "skip_bad_rows": "--skip-bad-rows"}
+_FLAGS = {
+    "columns": "--column",
+    "defaults": "--default",
+    "layers": "--layer",
+    "skip_bad_rows": "--skip-bad-rows",
+}
 
 
 def imported_file(source: Path, name: str, options: dict[str, Any]) -> Imported[Any]:
     suffix = source.suffix.lower()
     found: Imported[Any]
-    if is_workbook(source) and "sheet" not in options and holds_catalog(read_workbook(source)):
+    book = read_workbook(source) if is_workbook(source) and "sheet" not in options else None
+    if book and holds_catalog(book):
         _require_only(options, (), source, "whole catalog")
-        return Imported(load(source), ("Imported a whole catalog.",))
+        sheets = (sheet for sheet in book.sheets if keyword(sheet.name) in SHEETS)
+        hidden = (note for sheet in sheets for note in hidden_notes(sheet, sheet.rows, ()))
+        return with_warnings(load(source), ["Imported a whole catalog.", *hidden])
     if suffix in (*MAP_SUFFIXES, ".json"):
-        _require_only(options, ("base", "terrain", "crop"), source, "map")
+        _require_only(options, ("base", "terrain", "layers", "crop", "shift"), source, "map")
         found = tiled_map(source, **options)
     elif suffix in (*TEXT_TABLE_SUFFIXES, ".xlsx"):
-        allowed = ("base", "columns", "sheet", "encoding", "skip_bad_rows")
+        allowed = ("base", "columns", "defaults", "scale", "sheet", "encoding", "skip_bad_rows")
         _require_only(options, allowed, source, "unit table")
         found = unit_table(source, **options)
     else:

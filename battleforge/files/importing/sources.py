@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -54,8 +55,9 @@ def _require_one_table(found: Found) -> None:
             f"{found.place} has a column for each unit, and needs a row. In a spreadsheet, copy "
             "it and use Paste Special > Transpose."
         )
-    places = {squeezed(headings.cells[at]): at for each in headings.columns.values() for at in each}
-    for row in headings.body:
+    places = {squeezed(headings.at(at)): at for each in headings.columns.values() for at in each}
+    places.pop("", None)
+    for row in filterfalse(headings.is_repeated_in, headings.body):
         again = {squeezed(c): at for at, c in enumerate(row.cells) if squeezed(c) in places}
         if len(again) > 2 and any(places[text] != at for text, at in again.items()):
             raise FileFormatError(

@@ -1,104 +1,148 @@
 """The rows of a unit table, as archetypes."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from decimal import Decimal
 from functools import partial
-from typing import TypeVar
+from itertools import filterfalse
+from typing import NamedTuple, TypeVar
 
-from battleforge.core.cells import CellError, Problems, Row, is_blank, is_summary, list_in, text_in
+from battleforge.core.cells import CellError, Problems, Row, Unreadable, is_blank, is_date, text_in
 from battleforge.core.errors import FileFormatError
 from battleforge.core.frozen import MAX_ENTRIES
 from battleforge.core.models import Data, shown
-from battleforge.core.words import listed, suggestion
-from battleforge.files.importing.headings import Headings, squeezed
+from battleforge.core.words import counted, listed, spelt_as
+from battleforge.files.importing.heading_checks import lacks
+from battleforge.files.importing.headings import Headings
 from battleforge.files.importing.imported import id_of
-from battleforge.files.importing.stats import stat_number, stat_numbers
+from battleforge.files.importing.kit import Kit
+from battleforge.files.importing.stats import Stat
+from battleforge.files.importing.summaries import without_summaries
 from battleforge.tactics.catalog import STATS, Catalog
 from battleforge.tactics.catalog_checks import KIT
 
 T = TypeVar("T")
 
-_NOTHING = ("none", "n/a", "-", "\N{EN DASH}", "\N{EM DASH}")
+_MOST_LISTED_IN_A_BAD_COLUMN = 3
+
+
+class Choices(NamedTuple):
+    """What the designer says of a table."""
+
+    columns: Collection[str]
+    defaults: Mapping[str, list[int]]
+    factors: Mapping[str, Decimal]
 
 
 class UnitRows:
     """After `read`, the sound rows are in `archetypes`, and the others in `problems`."""
 
-    def __init__(self, headings: Headings, base: Catalog, chosen: Collection[str]) -> None:
-        self.headings, self._base, self._chosen = headings, base, chosen
+    def __init__(self, headings: Headings, base: Catalog, choices: Choices) -> None:
+        self.headings, self._base, self.choices = headings, base, choices
         self.archetypes: dict[str, Data] = {}
         self.problems, self.notes, self.bad_rows = Problems(), list[str](), 0
-        self._first_rows: dict[str, Row] = {}
-        self._columns = {field: headings.of(field) for field in ("name", *STATS, *KIT)}
+        self.rows: list[Row] = []  # those that should each be a unit
+        self.first_rows: dict[str, Row] = {}  # by id
+        self.stats = {name: Stat(name, choices.factors.get(name)) for name in STATS}
+        self._parts = {field: headings.of(field) for field in ("name", *STATS)}
+        self._stats_at = [at for stat in STATS for at in self._parts[stat].values()]
+        self._lists = {field: list(headings.all_of(field)) for field in (*KIT, "notes")}
+        self._kits = {table: Kit(base, table) for table in KIT}
+        self._lacking = [s for s in STATS if not self._parts[s] and s not in choices.defaults]
+        self._by_column: dict[int, list[str]] = defaultdict(list)  # the problems of single cells
 
     @property
     def columns_read(self) -> set[int]:
-        return {at for parts in self._columns.values() for at in parts.values()}
+        lists = (at for each in self._lists.values() for at in each)
+        return {*self._parts["name"].values(), *self._stats_at, *lists}
+
+    def cells_of(self, stat: str) -> list[object]:
+        return [row.at(at) for row in self.rows for at in self._parts[stat].values()]
+
+    def has_stats(self, row: Row) -> bool:
+        return len(self._stats_at) < 2 or not all(is_blank(row.at(at)) for at in self._stats_at)
+
+    def takes_default(self, stat: str, row: Row) -> bool:
+        cells = (row.at(at) for at in self._parts[stat].values())
+        return stat in self.choices.defaults and all(map(is_blank, cells))
 
     def missing_columns(self) -> list[str]:
         """A table that changes the base's own units may leave stats out."""
-        missing = [field for field in ("name", *STATS) if not self._columns[field]]
-        if "name" in missing or len(missing) == len(STATS):
-            return missing
-        names = (id_of(str(row.at(self._columns["name"][""]))) for row in self.headings.body)
-        return [] if any(name in self._base.archetypes for name in names) else missing
+        if not self._parts["name"]:
+            return ["name", *self._lacking]
+        names = (id_of(str(row.at(self._parts["name"][""]))) for row in self.headings.body)
+        changes_base = any(name in self._base.archetypes for name in names)
+        return [] if changes_base and len(self._lacking) < len(STATS) else self._lacking
 
     def read(self) -> None:
-        rows = list(self._unit_rows())
+        rows = list(filterfalse(self.headings.is_repeated_in, self.headings.body))
         if len(rows) > MAX_ENTRIES:
             raise FileFormatError(
                 f"The table has {len(rows):,} rows, but a catalog holds at most {MAX_ENTRIES:,} "
                 "units. Split it."
             )
+        self.rows, self.notes = without_summaries(rows, self._parts["name"][""], self._stats_at)
         for table in KIT:
-            self._drop_if_free_text(table, rows)
-        for row in rows:
+            if table not in self.choices.columns:
+                self._lists[table] = [at for at in self._lists[table] if self._is_kit(table, at)]
+        incomplete = []
+        for row in self.rows:
             before = len(self.problems)
             name, archetype = self._unit(row)
-            if name is None or len(self.problems) > before:
-                self.bad_rows += 1
-            else:
+            if name is not None and self._lacking and name not in self._base.archetypes:
+                incomplete.append(name)
+            elif name is not None and len(self.problems) == before:
                 self.archetypes[name] = archetype
+        self.bad_rows = len(self.rows) - len(self.archetypes)
+        if incomplete:
+            whose = f" of {listed(incomplete)}, which {self._base.id} does not have"
+            self.problems.insert(0, lacks(self.headings, self._lacking, whose))
 
-    def _unit_rows(self) -> Iterator[Row]:
-        headings = [squeezed(cell) for cell in self.headings.cells]
-        for row in self.headings.body:
-            name = row.at(self._columns["name"][""])
-            if is_summary(name):
-                self.notes.append(f"Left out row {row.label}, {name!r}, as it sums up the others.")
-            elif [squeezed(cell) for cell in row.cells] != headings:  # they may be repeated
-                yield row
+    def main_problems(self) -> Problems:
+        """A column that is wrong in most rows has one cause, which a few of its cells show."""
+        problems = Problems(self.problems)
+        for each in self._by_column.values():
+            if len(each) > max(_MOST_LISTED_IN_A_BAD_COLUMN, len(self.rows) / 2):
+                first, others = each[0], set(each[1:])
+                more = f"{first} {counted(len(others), 'more cell')} of this column cannot be read."
+                problems[:] = [more if p == first else p for p in problems if p not in others]
+        return problems
 
-    def _drop_if_free_text(self, table: str, rows: list[Row]) -> None:
+    def _is_kit(self, table: str, at: int) -> bool:
         """Such a column often describes rules in words, and the stats are worth having still."""
-        if not self._columns[table] or table in self._chosen:
-            return
-        at = self._columns[table][""]
-        try:
-            for row in rows:
-                self._kit(table, row.at(at))
-        except CellError as error:
-            self._columns[table] = {}
-            self.notes.append(f"Imported no {table}, because of {self._place(row, at)}: {error}")
+        kit, problems = self._kits[table], Problems()
+        for row in self.rows:
+            if unknown := problems.read(self._place(row, at), kit.unknown, row.at(at)):
+                texts = [each.at(at) for each in self.rows if isinstance(each.at(at), str)]
+                others = (item for text in texts for item in kit.unknown(text))
+                problems.append(f"{self._place(row, at)}: {kit.lacks([*unknown, *others])}")
+            if problems:
+                self.notes.append(f"Imported no {table}, because of {problems[0]}")
+                return False
+        return True
 
     def _place(self, row: Row, at: int) -> str:
         return f"row {row.label}, column {self.headings.label(at)}"
 
     def _cell(self, row: Row, at: int, reader: Callable[[object], T]) -> T | None:
-        return self.problems.read(self._place(row, at), reader, row.at(at))
+        value = self.problems.read(self._place(row, at), reader, row.at(at))
+        if value is None:
+            self._by_column[at].append(self.problems[-1])
+        return value
 
     def _unit(self, row: Row) -> tuple[str | None, Data]:
-        stats = [at for stat in STATS for at in self._columns[stat].values()]
-        if len(stats) > 1 and all(is_blank(row.at(at)) for at in stats):
+        if not self.has_stats(row):
             words = next(cell for cell in row.cells if not is_blank(cell))
             self.problems.append(
                 f"row {row.label} ({shown(words)}) has no stats. Fill in "
-                f"{listed(map(self.headings.label, stats))}, or delete it if it is no unit."
+                f"{listed(map(self.headings.label, self._stats_at))}, or delete it if it is "
+                "no unit."
             )
             return None, {}
-        name = self._cell(row, self._columns["name"][""], partial(self._name, row))
+        name = self._cell(row, self._parts["name"][""], partial(self._name, row))
         archetype: Data = {}
         beyond = enumerate(row.cells[len(self.headings.cells) :], len(self.headings.cells))
-        spare = [at for at, cell in beyond if not is_blank(cell)]
+        spare = [at for at, cell in beyond if not is_blank(cell) and at not in self.columns_read]
         if spare and self.headings.sheet.may_shift:
             self.problems.append(
                 f"{self._place(row, spare[0])}: the row has more cells than there are headings. "
@@ -106,16 +150,14 @@ class UnitRows:
             )
             return name, {}
         for stat in STATS:
-            if self._columns[stat]:
+            if stat not in self._lacking:
                 archetype[stat] = self._with_known_default(name, stat, self._bounds(stat, row))
-            elif name is not None and name not in self._base.archetypes:
-                self.problems.append(
-                    f"row {row.label}: no column gives the {stat}, and {self._base.id} has no "
-                    f"{name} to take it from. Add one, or name it with --column {stat}=HEADING."
-                )
-        for table in KIT:
-            for at in self._columns[table].values():
-                archetype[table] = self._cell(row, at, partial(self._kit, table))
+        for table, kit in self._kits.items():
+            if columns := self._lists[table]:
+                items = (item for at in columns for item in self._cell(row, at, kit.read) or ())
+                archetype[table] = list(dict.fromkeys(items))
+        if notes := _notes([row.at(at) for at in self._lists["notes"]]):
+            archetype["notes"] = notes
         return name, archetype
 
     def _name(self, row: Row, cell: object) -> str:
@@ -123,7 +165,8 @@ class UnitRows:
             raise CellError("the name is missing. Give the unit one, or clear the row.")
         if not (name := id_of(text_in(cell))):
             raise CellError(f"{shown(cell)} makes no name. Use letters or digits.")
-        if (first := self._first_rows.setdefault(name, row)) is not row:
+        name = spelt_as(name, self._base.archetypes)
+        if (first := self.first_rows.setdefault(name, row)) is not row:
             raise CellError(
                 f"{text_in(cell)!r} is also the name in row {first.label}. Rename one, or take "
                 "the names from another column, with --column name=HEADING."
@@ -131,15 +174,18 @@ class UnitRows:
         return name
 
     def _bounds(self, stat: str, row: Row) -> list[int]:
-        parts = self._columns[stat]
+        parts, reader = self._parts[stat], self.stats[stat]
+        if self.takes_default(stat, row):
+            return _ends(self.choices.defaults[stat])
         if len(parts) == 1:
             (at,) = parts.values()
-            found = self._cell(row, at, partial(stat_numbers, stat))
-            return [found[0], found[-1]] if found else []
+            return _ends(self._cell(row, at, reader.numbers) or [])
         given = [
             at for part, at in parts.items() if part in ("min", "max") or not is_blank(row.at(at))
         ]
-        read = [self._cell(row, at, partial(stat_number, stat)) for at in given]
+        if parts.get("default") in given and sum(not is_blank(row.at(at)) for at in given) == 1:
+            return _ends(self._cell(row, parts["default"], reader.numbers) or [])
+        read = [self._cell(row, at, reader.number) for at in given]
         numbers = [number for number in read if number is not None]
         if numbers != sorted(numbers):
             self.problems.append(
@@ -151,18 +197,16 @@ class UnitRows:
     def _with_known_default(self, name: str | None, stat: str, bounds: list[int]) -> list[int]:
         """A table with no column for defaults leaves the base's alone, if the range is the same."""
         known = list(getattr(self._base.archetypes.get(name or ""), stat, ()))
-        return known if len(self._columns[stat]) < 3 and known[::2] == bounds else bounds
+        may_keep = len(self._parts[stat]) < 3 or len(known) == 1
+        return known if may_keep and _ends(known) == bounds else bounds
 
-    def _kit(self, table: str, cell: object) -> list[str]:
-        """Abilities or weapons of the base, by id or by label."""
-        entries = getattr(self._base, table)
-        ids = {id_of(entry.label): key for key, entry in entries.items() if entry.label}
-        ids |= {id_of(key): key for key in entries}
-        found = []
-        for item in [] if is_blank(cell) else list_in(cell):
-            if id_of(item) in ids:
-                found.append(ids[id_of(item)])
-            elif item.lower() not in _NOTHING:
-                advice = suggestion(item, entries) if entries else "Name another with --base."
-                raise CellError(f"{self._base.id} has no {KIT[table]} {shown(item)}. {advice}")
-        return list(dict.fromkeys(found))
+
+def _ends(numbers: Sequence[int]) -> list[int]:
+    return [*numbers[:1], *numbers[-1:]]
+
+
+def _notes(cells: Sequence[object]) -> str:
+    """Words change nothing in play, so no cell of them is an error."""
+    filled = (cell for cell in cells if not is_blank(cell) and not isinstance(cell, Unreadable))
+    texts = (str(c).removesuffix(" 00:00:00") if is_date(c) else text_in(c) for c in filled)
+    return "\n".join(dict.fromkeys(texts)).replace("\r\n", "\n").replace("\r", "\n")

@@ -1,8 +1,9 @@
-"""A map's visible layers, unpacked into tile numbers."""
+"""The layers of a map that count, unpacked into tile numbers."""
 
 import base64
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,15 +11,18 @@ import numpy as np
 import zstandard
 from numpy.typing import NDArray
 
-from battleforge.core.errors import FileFormatError
+from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.core.models import shown
-from battleforge.core.words import listed
+from battleforge.core.words import suggestion
+from battleforge.files.importing.imported import id_of
 from battleforge.files.importing.tiled.models import Chunk, Layer, Map
 from battleforge.files.importing.tiled.reading import SAVE_AGAIN
 
-MAX_TILES = 16_000_000  # in all the visible layers: 64 MB, unpacked
+MAX_TILES = 16_000_000  # in all the layers that count: 64 MB, unpacked
 WITHOUT_FLIPS = 2**28 - 1  # the four bits above say how a tile is flipped or turned
+TURNED = 2**29  # flipped on its diagonal, which swaps its width and height
 EMPTY = 0
+SHOW, HIDE = "show", "hide"  # what a designer may choose for a layer, besides a terrain
 
 Numbers = NDArray[np.uint32]
 
@@ -46,63 +50,120 @@ class Patch(NamedTuple):
 
     area: Area
     numbers: Numbers
+    is_turned: NDArray[np.bool_]
 
-    def tiles(self, within: Area) -> Iterator[tuple[int, int, int]]:
-        """The x, y and number of each tile."""
+    def tiles(self, within: Area) -> Iterator[tuple[int, int, int, bool]]:
+        """The x, y and number of each tile, and whether it is turned."""
         left, top, width, height = self.area.overlap(within)
-        seen = self.numbers[top - self.area.y :, left - self.area.x :][:height, :width]
+        seen, turned = (
+            each[top - self.area.y :, left - self.area.x :][:height, :width]
+            for each in (self.numbers, self.is_turned)
+        )
         for y, x in zip(*seen.nonzero(), strict=True):
-            yield left + int(x), top + int(y), int(seen[y, x])
+            yield left + int(x), top + int(y), int(seen[y, x]), bool(turned[y, x])
+
+
+@dataclass(eq=False)
+class TileLayer:
+    lineage: Sequence[Layer]  # itself, and then each group that holds it
+    terrain: str | None  # that the designer chose for all its tiles
+    patches: list[Patch] = field(default_factory=list)
+
+    @property
+    def is_hidden(self) -> bool:
+        return not all(map(_is_visible, self.lineage))
+
+
+def _is_visible(layer: Layer) -> bool:
+    return layer.visible and layer.opacity > 0
+
+
+def _flattened(layers: Sequence[Layer], groups: Sequence[Layer] = ()) -> Iterator[list[Layer]]:
+    """The lineage of every layer and group, from the bottom up."""
+    for layer in layers:
+        yield [layer, *groups]
+        yield from _flattened(layer.layers, [layer, *groups])
 
 
 class Layers:
-    """`patches` run from the bottom up, and `notes` say what was passed over."""
+    """`read` runs from the bottom up. `hidden` and `passed` name the layers that were not."""
 
-    def __init__(self, tiled: Map, path: Path) -> None:
+    def __init__(self, tiled: Map, path: Path, choices: Mapping[str, str]) -> None:
         self._map, self._path = tiled, path
-        self._passed: dict[str, list[str]] = {}
-        layers = list(self._visible(tiled.layers, 0, 0))
-        chunks = [(layer, chunk) for layer in layers for chunk in self._chunks(layer)]
+        self.hidden: list[str] = []
+        self.passed: dict[str, list[str]] = {}
+        lineages = list(_flattened(tiled.layers))
+        self.names = [lineage[0].name for lineage in lineages]
+        for name, choice in choices.items():
+            self._require_layer(name, choice, [lineage[0] for lineage in lineages])
+        self._choices = {id_of(name): choice for name, choice in choices.items()}
+        # Where a hidden layer lies among the others means nothing, so one that is read goes on top.
+        self.read = sorted(self._tile_layers(lineages), key=lambda each: each.is_hidden)
+        chunks = [(each, chunk) for each in self.read for chunk in self._chunks(each.lineage[0])]
         if sum(chunk.width * chunk.height for _, chunk in chunks) > MAX_TILES:
             raise FileFormatError(
                 f"{path} is over the limit of {MAX_TILES:,} tiles. In Tiled, select the part "
                 "that you need and use Map > Crop to Selection."
             )
-        self.patches = [self._patch(layer, chunk) for layer, chunk in chunks]
-        if not any(patch.numbers.any() for patch in self.patches):
-            raise FileFormatError(f"{path} shows no tile. Paint a tile layer, or unhide one.")
+        for layer, chunk in chunks:
+            layer.patches.append(self._patch(layer.lineage[0], chunk))
+        self._patches = [patch for layer in self.read for patch in layer.patches]
 
     @property
-    def notes(self) -> list[str]:
-        return [f"Ignored {what}: {listed(names)}." for what, names in self._passed.items()]
+    def has_tiles(self) -> bool:
+        return any(patch.numbers.any() for patch in self._patches)
 
     def extent(self) -> Area:
         """An infinite map reaches as far as its tiles do."""
         if not self._map.infinite:
             return Area(0, 0, self._map.width, self._map.height)
         xs, ys = list[int](), list[int]()
-        for area, numbers in self.patches:
+        for area, numbers, _ in self._patches:
             for ends, start, axis in ((xs, area.x, 0), (ys, area.y, 1)):
                 filled = np.flatnonzero(numbers.any(axis=axis))
                 ends += [start + int(each) for each in (*filled[:1], *filled[-1:])]
         return Area(min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1)
 
-    def _visible(self, layers: Sequence[Layer], across: float, down: float) -> Iterator[Layer]:
-        for layer in layers:
-            x, y = across + layer.offsetx, down + layer.offsety
-            if not layer.visible or not layer.opacity:
-                self._pass("the hidden layers", layer)
-            elif layer.type == "group":
-                yield from self._visible(layer.layers, x, y)
-            elif layer.type != "tilelayer":
+    def _require_layer(self, name: str, choice: str, layers: Sequence[Layer]) -> None:
+        kinds = {layer.type for layer in layers if id_of(layer.name) == id_of(name)}
+        if not kinds:
+            advice = suggestion(name, filter(None, self.names))
+            raise UsageError(f"--layer {name}={choice}: no layer has that name. {advice}")
+        if choice != HIDE and not kinds & {"tilelayer", "group"}:
+            raise UsageError(
+                f"--layer {name}={choice}: that is a layer of objects or an image, and only tiles "
+                "are read. Paint its cells on a tile layer."
+            )
+
+    def _tile_layers(self, lineages: Sequence[Sequence[Layer]]) -> Iterator[TileLayer]:
+        for lineage in lineages:
+            layer, chosen = lineage[0], [self._choices.get(id_of(each.name)) for each in lineage]
+            if not self._counts(lineage[1:]) and not self._counts(lineage):
+                continue  # its group is named in the notes
+            if chosen[0] == HIDE:
+                self._pass("the layers that you hid", layer)
+            elif layer.type not in ("tilelayer", "group"):
                 self._pass("the layers of objects and images", layer)
-            else:
+            elif not self._counts(lineage):
+                self.hidden.append(layer.name)
+            elif layer.type == "tilelayer":
+                x, y = sum(e.offsetx for e in lineage), sum(e.offsety for e in lineage)
                 if 2 * abs(x) > self._map.tilewidth or 2 * abs(y) > self._map.tileheight:
                     self._pass("the offset, so that tiles stay in their own cells, of", layer)
-                yield layer
+                terrains = (each for each in chosen if each not in (None, SHOW, HIDE))
+                yield TileLayer(lineage, next(terrains, None))
+
+    def _counts(self, lineage: Sequence[Layer]) -> bool:
+        """The nearest layer or group that is chosen or hidden decides."""
+        for layer in lineage:
+            if choice := self._choices.get(id_of(layer.name)):
+                return choice != HIDE
+            if not _is_visible(layer):
+                return False
+        return True
 
     def _pass(self, what: str, layer: Layer) -> None:
-        self._passed.setdefault(what, []).append(repr(layer.name))
+        self.passed.setdefault(what, []).append(layer.name)
 
     def _chunks(self, layer: Layer) -> Sequence[Chunk]:
         if layer.chunks is not None:
@@ -128,7 +189,8 @@ class Layers:
                 f"{place} should hold {area.width}x{area.height} tiles, but has {amount}. "
                 f"{SAVE_AGAIN}"
             )
-        return Patch(area, (numbers & np.uint32(WITHOUT_FLIPS)).reshape(area.height, area.width))
+        grid = numbers.reshape(area.height, area.width)
+        return Patch(area, grid & np.uint32(WITHOUT_FLIPS), grid & np.uint32(TURNED) > 0)
 
 
 def _numbers(data: Any, layer: Layer, count: int) -> Numbers:

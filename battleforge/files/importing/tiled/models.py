@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import AllowInfNan, ConfigDict, Field
+from pydantic import AliasChoices, AllowInfNan, BeforeValidator, ConfigDict, Field
 
 from battleforge.core.models import Table
 
@@ -17,20 +17,73 @@ class Part(Table):
 
 class Property(Part):
     name: str = ""
+    type: str = ""
+    propertytype: Annotated[  # the name of its enum, if it has one
+        str, Field(validation_alias=AliasChoices("propertytype", "propertyType"))
+    ] = ""
     value: Any = ""
 
 
-class Tile(Part):
+def _listed_properties(found: object) -> object:
+    """Before Tiled 1.2, JSON held them by name."""
+    return [{"name": k, "value": v} for k, v in found.items()] if isinstance(found, dict) else found
+
+
+class Described(Part):
+    """What may have a class and properties."""
+
+    class_: Annotated[str, Field(alias="class")] = ""
+    properties: Annotated[tuple[Property, ...], BeforeValidator(_listed_properties)] = ()
+
+    @property
+    def kind(self) -> str:
+        return self.class_
+
+
+class Tile(Described):
     id: Count
     type: str = ""  # Tiled 1.9 alone called it `class`
-    class_: Annotated[str, Field(alias="class")] = ""
-    properties: tuple[Property, ...] = ()
+    imagewidth: Count = 0  # in a collection of images
+    imageheight: Count = 0
+    width: Count = 0  # of the part of that image that it takes
+    height: Count = 0
+
+    @property
+    def kind(self) -> str:
+        return self.type or self.class_
+
+
+class Colour(Described):
+    name: str = ""
+
+
+class WangTile(Part):
+    tileid: Count = 0
+    wangid: tuple[Count, ...] = ()  # a colour for each edge and corner, from 1
+
+
+class WangSet(Part):
+    """Tiled's editor calls it a terrain set."""
+
+    type: str = ""
+    colors: tuple[Colour, ...] = ()
+    wangtiles: tuple[WangTile, ...] = ()
+
+
+class Offset(Part):
+    x: Place = 0
+    y: Place = 0
 
 
 class Tileset(Part):
     firstgid: Count = 0  # the number of its first tile in the map's data
     source: str = ""  # the file that holds the rest, if it has its own
+    tilewidth: Count = 0
+    tileheight: Count = 0
+    tilerendersize: str = "tile"
+    tileoffset: Offset = Offset()
     tiles: tuple[Tile, ...] = ()
+    wangsets: tuple[WangSet, ...] = ()
 
 
 class Chunk(Part):
@@ -41,7 +94,7 @@ class Chunk(Part):
     data: Any = None  # numbers, or the text that holds them
 
 
-class Layer(Chunk):
+class Layer(Chunk, Described):
     type: str
     name: str = ""
     visible: bool = True
@@ -62,3 +115,16 @@ class Map(Part):
     infinite: bool = False
     layers: tuple[Layer, ...] = ()
     tilesets: tuple[Tileset, ...] = ()
+
+
+class CustomType(Part):
+    """A class, with `members`, or an enum, with `values`."""
+
+    name: str = ""
+    members: tuple[Property, ...] = ()
+    values: tuple[str, ...] = ()
+    is_flags: Annotated[bool, Field(alias="valuesAsFlags")] = False
+
+
+class Project(Part):
+    types: Annotated[tuple[CustomType, ...], Field(alias="propertyTypes")] = ()

@@ -11,11 +11,12 @@ from battleforge.core.errors import FileFormatError
 from battleforge.core.models import Data, shown
 from battleforge.core.syntax import MAX_NESTING, too_deep, top_table
 from battleforge.files.disk import entities_refused, is_file, read_text
-from battleforge.files.importing.tiled.models import Map, Part, Tileset
+from battleforge.files.importing.tiled.models import Map, Part, Project, Tileset
 
 P = TypeVar("P", bound=Part)
 
 SAVE_AGAIN = "Open it in Tiled and save it again."
+_BUILT_IN = (":/", "qrc:/")  # inside Tiled itself, as the tiles for automapping are
 _LAYER_TYPES = {
     "layer": "tilelayer",
     **{tag: tag for tag in ("group", "objectgroup", "imagelayer")},
@@ -43,7 +44,7 @@ def read_map(path: Path) -> Map:
 
 
 def read_tileset(reference: Tileset, map_path: Path) -> Tileset:
-    if not reference.source:
+    if not reference.source or reference.source.startswith(_BUILT_IN):
         return reference
     path = map_path.parent / reference.source.replace("\\", "/")
     if not is_file(path):
@@ -52,6 +53,10 @@ def read_tileset(reference: Tileset, map_path: Path) -> Tileset:
             "Put it there, or give each of its tiles a terrain with --terrain."
         )
     return _checked(Tileset, _data(path, "tileset", _tileset), path)
+
+
+def read_project(path: Path) -> Project:
+    return _checked(Project, top_table(read_text(path), str(path), is_json=True), path)
 
 
 def _checked(model: type[P], data: Data, path: Path) -> P:
@@ -88,18 +93,38 @@ def _map(root: Element) -> Data:
     return {**root.attrib, "layers": _layers(root), "tilesets": tilesets}
 
 
-def _tileset(element: Element) -> Data:
-    def properties(tile: Element) -> list[Data]:
-        found = tile.iterfind("properties/property")
-        return [{"value": each.text or "", **each.attrib} for each in found]
+def _described(element: Element) -> Data:
+    found = element.iterfind("properties/property")
+    return {**element.attrib, "properties": [{"value": e.text or "", **e.attrib} for e in found]}
 
-    tiles = [{**tile.attrib, "properties": properties(tile)} for tile in element.iterfind("tile")]
-    return {**element.attrib, "tiles": tiles}
+
+def _tileset(element: Element) -> Data:
+    return {
+        **element.attrib,
+        "tileoffset": next((each.attrib for each in element.iterfind("tileoffset")), {}),
+        "tiles": [_tile(each) for each in element.iterfind("tile")],
+        "wangsets": [_wang_set(each) for each in element.iterfind("wangsets/wangset")],
+    }
+
+
+def _tile(element: Element) -> Data:
+    sides = ((side, image) for image in element.iterfind("image") for side in ("width", "height"))
+    return _described(element) | {f"image{side}": image.get(side, 0) for side, image in sides}
+
+
+def _wang_set(element: Element) -> Data:
+    colours = [_described(each) for each in element.iterfind("wangcolor")]
+    # Before Tiled 1.5, a set had no such colours, and its tiles were marked in another way.
+    marked = element.iterfind("wangtile") if colours else ()
+    tiles = [{**each.attrib, "wangid": each.get("wangid", "0").split(",")} for each in marked]
+    return {**element.attrib, "colors": colours, "wangtiles": tiles}
 
 
 def _layers(parent: Element) -> list[Data]:
     return [
-        {**each.attrib, "type": _LAYER_TYPES[each.tag], "layers": _layers(each), **_content(each)}
+        _described(each)
+        | {"type": _LAYER_TYPES[each.tag], "layers": _layers(each)}
+        | _content(each)
         for each in parent
         if each.tag in _LAYER_TYPES
     ]

@@ -1,20 +1,42 @@
 """A Tiled map, as the draft of a scenario."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from numbers import Integral
 from pathlib import Path
 
 from battleforge.core.documents import UNTITLED
-from battleforge.core.errors import UsageError
+from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.core.models import shown
+from battleforge.core.words import listed
 from battleforge.files.disk import as_path
-from battleforge.files.importing.imported import Base, Imported, catalog_in, id_of, loaded_base
+from battleforge.files.importing.imported import (
+    Base,
+    Imported,
+    catalog_in,
+    id_of,
+    loaded_base,
+    with_warnings,
+)
 from battleforge.files.importing.tiled.layers import Area, Layers
+from battleforge.files.importing.tiled.notes import (
+    how_to_show,
+    layer_notes,
+    tile_notes,
+    without_terrain,
+)
 from battleforge.files.importing.tiled.reading import read_map
-from battleforge.files.importing.tiled.terrain import Legend, terrain_rows
+from battleforge.files.importing.tiled.redrawing import ground_shift, moves, shift_note
+from battleforge.files.importing.tiled.stacks import Stacks
+from battleforge.files.importing.tiled.terrain import Legend
+from battleforge.files.importing.tiled.tilesets import Tilesets
 from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.editing.blank import passable_regions, require_pieces, scenario_on
+from battleforge.tactics.editing.blank import (
+    own_archetypes,
+    passable_regions,
+    require_pieces,
+    scenario_on,
+)
 from battleforge.tactics.limits import MAX_BOARD_SIDE
 from battleforge.tactics.scenario import Scenario
 
@@ -26,54 +48,98 @@ def tiled_map(
     base: Base = "standard",
     *,
     terrain: Mapping[int | str, str] | None = None,
+    layers: Mapping[str, str] | None = None,
     crop: Sequence[int] | None = None,
+    shift: Sequence[int] | None = None,
 ) -> Imported[Scenario]:
     """Read an orthogonal map from Tiled: a .tmx, .tmj or .json file.
 
     The result's `.design` is a scenario on the catalog `base`, with two stand-in teams, and its
-    `.notes` say what was left out. A tile's class or `terrain` property names its terrain, or else
-    `terrain={30: "forest", "1-14": "open"}` does. `crop=(x, y, width, height)` takes a part.
-    If `base` is a scenario, the result is that scenario with this map.
+    `.notes` say what was left out. A class, a `terrain` property or a terrain set names a tile's
+    terrain, or else `terrain={30: "forest", "1-14": "open"}` does. `layers` gives a layer a
+    terrain, or "show" or "hide". `crop=(x, y, width, height)` takes a part.
+
+    If `base` is a scenario, the result is that scenario with this map. Its units, zones and goal
+    move with the ground, or else by `shift=(x, y)`.
     """
     path, start = as_path(source), loaded_base(base)
     catalog = catalog_in(start)
     require_pieces(catalog)
-    if not isinstance(terrain, Mapping | None):
-        raise UsageError(f'terrain is a dict such as {{30: "forest"}}, not {shown(terrain)}.')
+    _require_options(start, terrain, layers, shift)
     tiled = read_map(path)
-    legend, layers = Legend(terrain or {}, tiled.tilesets, catalog, path), Layers(tiled, path)
-    area = _board_area(layers.extent(), crop, path)
-    rows, tile_notes = terrain_rows(layers.patches, area, legend)
+    legend = Legend(terrain or {}, Tilesets(tiled, path), catalog, path)
+    found = Layers(tiled, path, legend.layer_choices(layers or {}))
+    if not found.has_tiles:
+        advice = how_to_show(found, legend) if found.hidden else "Paint a tile layer."
+        raise FileFormatError(f"{path} shows no tile. {advice}")
+    area = _board_area(found.extent(), crop, path)
+    stacks = Stacks(found.read, area, legend)
+    if stacks.bare and legend.rest is None:
+        raise FileFormatError(without_terrain(stacks, found))
     if isinstance(start, Scenario):
-        scenario = start.tweak({"map": "\n".join(rows)})
-        team_notes = [f"All but the map is as in {start.id}."]
+        scenario, team_notes = _redrawn(start, stacks.rows(), area, shift)
     else:
-        scenario = scenario_on(catalog, rows).tweak({"id": id_of(path.stem) or UNTITLED})
-        team_notes = _stand_in_notes(scenario)
+        scenario = scenario_on(catalog, stacks.rows()).tweak({"id": id_of(path.stem) or UNTITLED})
+        team_notes = list(_stand_in_notes(scenario))
     changes = _rules_allowing(catalog, area)
     said = " and ".join(f"{key} = {shown(value)}" for key, value in changes.items())
     corner = f" Its tile 0,0 is {area.x},{area.y} in Tiled." * bool(area.x or area.y)
     notes = (
         f"Imported a map of {area.width}x{area.height} tiles.{corner}",
-        *tile_notes,
-        *layers.notes,
+        *tile_notes(stacks, found),
+        *layer_notes(found, legend),
         *[f"To allow a board of this size, this scenario alone has {said}."] * bool(changes),
         *team_notes,
     )
-    return Imported(scenario.tweak(changes), notes)
+    origin = [area.x, area.y] if tiled.infinite or crop is not None else None
+    return with_warnings(scenario.tweak(changes | {"map_origin": origin}), notes)
 
 
-def _stand_in_notes(scenario: Scenario) -> list[str]:
+def _require_options(
+    base: Catalog | Scenario, terrain: object, layers: object, shift: object
+) -> None:
+    if not isinstance(terrain, Mapping | None):
+        raise UsageError(f'terrain is a dict such as {{30: "forest"}}, not {shown(terrain)}.')
+    if not isinstance(layers, Mapping | None):
+        raise UsageError(f'layers is a dict such as {{"walls": "blocking"}}, not {shown(layers)}.')
+    if shift is not None and not _is_numbers(shift, 2):
+        raise UsageError(f"The shift {shown(shift)} is not two whole numbers, as in --shift 0,4.")
+    if shift is not None and not isinstance(base, Scenario):
+        raise UsageError("--shift moves the units of a scenario. Name one with --base.")
+
+
+def _is_numbers(value: object, count: int) -> bool:
+    items = value if isinstance(value, Sequence) else ()
+    return len(items) == count and all(isinstance(each, Integral) for each in items)
+
+
+def _redrawn(
+    before: Scenario, rows: Sequence[str], area: Area, given: Sequence[int] | None
+) -> tuple[Scenario, list[str]]:
+    shift = ground_shift(before, rows, area) if given is None else (int(given[0]), int(given[1]))
+    scenario = before.tweak({"map": "\n".join(rows)})
+    if shift == (0, 0):
+        return scenario, [f"All but the map is as in {before.id}."]
+    notes = [shift_note(shift, given is not None), f"All else is as in {before.id}."]
+    return scenario.tweak(moves(scenario, shift)), notes
+
+
+def _stand_in_notes(scenario: Scenario) -> Iterator[str]:
     regions = passable_regions(scenario.board)
     if not regions:
-        return ["No tile is passable, so the teams have no units. Give some tiles another terrain."]
-    notes = ["The two teams are stand-ins. Set the zones, units and goal with bf.edit."]
+        yield "No tile is passable, so the teams have no units. Give some tiles another terrain."
+        return
+    kinds = {unit.archetype: unit.weapons for _, unit in scenario.placements()}
+    members = (f"{kind} ({listed(arms)})" if arms else kind for kind, arms in kinds.items())
+    each = f", each with {listed(members)}" * bool(kinds)
+    yield f"The two teams are stand-ins{each}. Set the zones, units and goal with bf.edit."
+    if absent := [name for name in own_archetypes(scenario.catalog) if name not in kinds]:
+        yield f"They have no room for {listed(absent)}."
     if len(regions) > 1:
-        notes.append(
+        yield (
             f"No path joins the map's {len(regions)} stretches of ground. "
             "Both teams are on the largest."
         )
-    return notes
 
 
 def _board_area(extent: Area, crop: Sequence[int] | None, path: Path) -> Area:
@@ -89,8 +155,7 @@ def _board_area(extent: Area, crop: Sequence[int] | None, path: Path) -> Area:
                 f"Take a part of it. {advice}"
             )
         return extent
-    is_whole = isinstance(crop, Sequence) and all(isinstance(each, Integral) for each in crop)
-    if not is_whole or len(crop) != 4:
+    if not _is_numbers(crop, 4):
         raise UsageError(f"The crop {shown(crop)} is not four whole numbers. {advice}")
     area = Area(*map(int, crop))
     if not 0 < min(area[2:]) <= max(area[2:]) <= MAX_BOARD_SIDE:

@@ -1,89 +1,154 @@
 """The terrain that each tile of a map stands for. None is ever guessed."""
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from functools import cache
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from math import inf
 from pathlib import Path
 
 from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.core.models import shown
-from battleforge.core.words import bulleted, counted, listed, nearest, suggestion
+from battleforge.core.words import listed, nearest, suggestion
 from battleforge.files.importing.imported import id_of
-from battleforge.files.importing.tiled.layers import EMPTY, WITHOUT_FLIPS, Area, Patch
-from battleforge.files.importing.tiled.models import Tile, Tileset
-from battleforge.files.importing.tiled.reading import read_tileset
-from battleforge.tactics.board import Tile as Cell
-from battleforge.tactics.board import tile_text
+from battleforge.files.importing.tiled.layers import EMPTY, HIDE, SHOW, WITHOUT_FLIPS
+from battleforge.files.importing.tiled.models import Colour, Described, Layer
+from battleforge.files.importing.tiled.project import CustomTypes, UnknownEnumError
+from battleforge.files.importing.tiled.tilesets import Tilesets
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.editing.painting import plain_terrain
 
 REST = "rest"  # stands for every cell that has no terrain otherwise
-MOST_TILES_DESCRIBED = 12
 
 
 class Legend:
-    """The designer's word comes first, then a tile's `terrain` property, then its class."""
+    """The designer's word comes first, then a `terrain` property, a class and a terrain set."""
 
     def __init__(
-        self,
-        given: Mapping[int | str, str],
-        tilesets: Sequence[Tileset],
-        catalog: Catalog,
-        path: Path,
+        self, given: Mapping[int | str, str], tilesets: Tilesets, catalog: Catalog, path: Path
     ) -> None:
-        self.catalog, self.path = catalog, path
+        self.catalog, self.path, self.tilesets = catalog, path, tilesets
+        self.types = CustomTypes(path)
         self._ids = {id_of(name): name for name in catalog.terrain}
-        self._tilesets = sorted(tilesets, key=lambda each: -each.firstgid)
-        self._tiles_of = cache(self._read_tiles)  # so a file that is not needed may be missing
         self.rest: str | None = None
         self.given: list[tuple[range, str]] = []
-        self._by_class: dict[str, str] = {}
+        self._by_name: dict[str, str] = {}
+        self.evenly_split: set[int] = set()  # tiles that are as much one terrain as another
+        self.layer_problems: dict[str, None] = {}
         for key, name in given.items():
-            terrain = self._known(name)
-            if terrain is None:
-                raise UsageError(f"--terrain {key}={name}: {self._unknown(name)}")
+            terrain = self._chosen(f"--terrain {key}", name)
             if str(key).strip().lower() == REST:
                 self.rest = terrain
             elif any(letter.isalpha() for letter in str(key)):
-                self._by_class[self._checked_class(str(key), name)] = terrain
+                self._by_name[self._checked_name(str(key), name)] = terrain
             else:
                 self.given += [(numbers, terrain) for numbers in _tile_numbers(key, name)]
         self.given.sort(key=lambda each: len(each[0]))  # one tile is an exception to its range
 
+    @property
+    def plain(self) -> str:
+        return plain_terrain(self.catalog.terrain)
+
+    def likely_obstacle(self, name: str = "") -> str:
+        """For an example in advice: the terrain of that name, or else one like a wall."""
+        terrain = self.catalog.terrain
+        walls = sorted(terrain, key=lambda t: (terrain[t].is_passable, not terrain[t].blocks_sight))
+        return self._known(name) or walls[0]
+
+    def layer_choices(self, layers: Mapping[str, str]) -> dict[str, str]:
+        def choice(layer: str, name: object) -> str:
+            if str(name).lower() in (SHOW, HIDE):
+                return str(name).lower()
+            return self._chosen(f"--layer {layer}", name, f" A layer also takes {SHOW} or {HIDE}.")
+
+        return {str(layer): choice(layer, name) for layer, name in layers.items()}
+
+    def named_terrain(self, number: int) -> str | None:
+        return next((name for numbers, name in self.given if number in numbers), None)
+
     def terrain_of(self, number: int) -> str | None:
-        if given := next((name for numbers, name in self.given if number in numbers), None):
+        if given := self.named_terrain(number):
             return given
-        if given := self._by_class.get(id_of(self._class_of(number))):
-            return given
-        for each in self._tile(number).properties:
-            if each.name.strip().lower() == "terrain" and str(each.value).strip():
-                if (terrain := self._known(each.value)) is None:
-                    raise FileFormatError(
-                        f"{self.path}: the terrain property of tile {number}: "
-                        f"{self._unknown(each.value)} Mend it, use --terrain {number}=TERRAIN, "
-                        "or name another catalog with --base."
-                    )
-                return terrain
-        return self._known(self._class_of(number))
+        tile, _, colours = self.tilesets.entry(number)
+        try:
+            return self._of(tile) or self._of_colours(number, colours)
+        except UnknownEnumError as error:
+            problem = f"{error} Put the project there, save the enum as a string, or use"
+        except _UnknownTerrainError as error:
+            problem = f"{error} Mend it, name another catalog with --base, or use"
+        raise FileFormatError(
+            f"{self.path}: the terrain property of tile {number}: {problem} "
+            f"--terrain {number}=TERRAIN."
+        )
+
+    def terrain_of_layer(self, layers: Sequence[Layer]) -> str | None:
+        """From a layer, or else from the groups that hold it."""
+        for layer in layers:
+            try:
+                if terrain := self._of(layer):
+                    return terrain
+            except (UnknownEnumError, _UnknownTerrainError) as error:
+                self.layer_problems[f"Ignored the terrain of layer {layer.name!r}: {error}"] = None
+        return None
+
+    def terrain_of_colour(self, colour: Colour) -> str | None:
+        return self._by_name.get(id_of(colour.name)) or self._of(colour) or self._known(colour.name)
 
     def label(self, number: int) -> str:
         if number == EMPTY:
             return "0 (no tile)"
-        kind = self._class_of(number)
-        close = nearest(kind, self.catalog.terrain)
-        hint = f"; did you mean {close!r}?" if close else ""
-        return f"{number} (class {shown(kind)}{hint})" if kind else str(number)
+        tile, _, colours = self.tilesets.entry(number)
+        if tile.kind:
+            close = nearest(tile.kind, self.catalog.terrain)
+            hint = f"; did you mean {close!r}?" if close else ""
+            return f"{number} (class {shown(tile.kind)}{hint})"
+        names = dict.fromkeys(shown(each.name) for each in colours if each and each.name)
+        return f"{number} ({listed(names)} in a terrain set)" if names else str(number)
 
-    def _checked_class(self, kind: str, terrain: str) -> str:
-        tiles = (t for at in range(len(self._tilesets)) for t in self._tiles_of(at).values())
-        classes = {tile.type or tile.class_ for tile in tiles} - {""}
-        if id_of(kind) not in map(id_of, classes):
-            advice = (
-                suggestion(kind, sorted(classes)) if classes else "Name tiles by their numbers."
+    def _of(self, part: Described) -> str | None:
+        if given := self._by_name.get(id_of(part.kind)):
+            return given
+        if not (word := self.types.terrain_property(part)):
+            return self._known(part.kind)
+        if terrain := self._by_name.get(id_of(word)) or self._known(word):
+            return terrain
+        raise _UnknownTerrainError(self._unknown(word))
+
+    def _of_colours(self, number: int, colours: Sequence[Colour | None]) -> str | None:
+        """What most of a tile is. In a tie it is the easier ground, or what is underneath."""
+        votes = Counter(each and self.terrain_of_colour(each) for each in colours)
+        leaders = [name for name, count in votes.items() if count == max(votes.values())]
+        known = [name for name in leaders if name]
+        if not known or known != leaders:
+            return None
+        if len(known) > 1:
+            self.evenly_split.add(number)
+        return min(known, key=lambda name: self.catalog.terrain[name].move_cost or inf)
+
+    def _checked_name(self, name: str, terrain: str) -> str:
+        names = set(self._names()) - {""}
+        if id_of(name) not in map(id_of, names):
+            advice = suggestion(name, sorted(names)) if names else "Name tiles by their numbers."
+            unread = "".join(f"\n{error}" for error in self.tilesets.errors)
+            raise UsageError(
+                f"--terrain {name}={terrain}: no tile has that class. {advice}{unread}"
             )
-            raise UsageError(f"--terrain {kind}={terrain}: no tile has that class. {advice}")
-        return id_of(kind)
+        return id_of(name)
+
+    def _names(self) -> Iterator[str]:
+        """All that `--terrain` may name: classes, terrain properties and terrain sets' colours."""
+        for tileset in self.tilesets.readable:
+            colours = [each for group in tileset.wangsets for each in group.colors]
+            yield from (each.name for each in colours)
+            for part in (*tileset.tiles, *colours):
+                yield part.kind
+                with suppress(UnknownEnumError):
+                    yield self.types.terrain_property(part)
+
+    def _chosen(self, option: str, name: object, more: str = "") -> str:
+        if (terrain := self._known(name)) is None:
+            raise UsageError(f"{option}={name}: {self._unknown(name)}{more}")
+        return terrain
 
     def _known(self, name: object) -> str | None:
         return str(name) if str(name) in self.catalog.terrain else self._ids.get(id_of(str(name)))
@@ -92,18 +157,9 @@ class Legend:
         advice = suggestion(name, self.catalog.terrain)
         return f"{self.catalog.id} has no terrain {shown(name)}. {advice}"
 
-    def _class_of(self, number: int) -> str:
-        tile = self._tile(number)
-        return tile.type or tile.class_
 
-    def _tile(self, number: int) -> Tile:
-        for position, tileset in enumerate(self._tilesets if number != EMPTY else ()):
-            if tileset.firstgid <= number:
-                return self._tiles_of(position).get(number - tileset.firstgid, Tile(id=0))
-        return Tile(id=0)
-
-    def _read_tiles(self, position: int) -> dict[int, Tile]:
-        return {tile.id: tile for tile in read_tileset(self._tilesets[position], self.path).tiles}
+class _UnknownTerrainError(ValueError):
+    """A `terrain` property names none of the catalog's."""
 
 
 def _tile_numbers(key: object, name: str) -> list[range]:
@@ -118,73 +174,3 @@ def _tile_numbers(key: object, name: str) -> list[range]:
             )
         found.append(range(first, last + 1))
     return found
-
-
-def terrain_rows(
-    patches: Sequence[Patch], area: Area, legend: Legend
-) -> tuple[list[str], list[str]]:
-    """The rows of symbols for an area of the map, and notes on the tiles that had no say."""
-    stacks: dict[Cell, list[int]] = {
-        (area.x + x, area.y + y): [] for y in range(area.height) for x in range(area.width)
-    }
-    for patch in reversed(patches):
-        for x, y, number in patch.tiles(area):
-            stacks[x, y].append(number)
-    terrain_of = cache(legend.terrain_of)
-    found: dict[Cell, str] = {}
-    bare: dict[int, list[Cell]] = defaultdict(list)  # the tiles of cells with no terrain
-    passed: set[int] = set()  # tiles with none, on top of one that has
-    for cell, stack in stacks.items():
-        for depth, number in enumerate(stack or [EMPTY]):
-            if terrain := terrain_of(number):
-                found[cell] = terrain
-                passed.update(stack[:depth])
-                break
-        else:
-            for number in dict.fromkeys(stack or [EMPTY]):
-                bare[number].append(cell)
-    left = counted(len(stacks) - len(found), "cell")
-    if bare and legend.rest is None:
-        raise FileFormatError(_without_terrain(left, bare, legend))
-    notes = []
-    if bare:
-        notes.append(f"Made {left} {legend.rest}, as the rest: tiles {_labels(bare, legend)}.")
-    if passed:
-        notes.append(
-            f"These tiles have no terrain, so what is under them counts: {_labels(passed, legend)}."
-        )
-    shown_tiles = {number for stack in stacks.values() for number in stack or [EMPTY]}
-    if idle := [each for each, _ in legend.given if not any(n in each for n in shown_tiles)]:
-        notes.append(f"--terrain names tiles that this board lacks: {', '.join(map(_span, idle))}.")
-    symbols = [
-        legend.catalog.terrain[found.get(cell) or str(legend.rest)].symbol for cell in stacks
-    ]
-    rows = ["".join(symbols[at : at + area.width]) for at in range(0, len(symbols), area.width)]
-    return rows, notes
-
-
-def _span(numbers: range) -> str:
-    return f"{numbers[0]}-{numbers[-1]}" if len(numbers) > 1 else str(numbers[0])
-
-
-def _labels(numbers: Collection[int], legend: Legend) -> str:
-    return ", ".join(map(legend.label, sorted(numbers)))
-
-
-def _without_terrain(cells: str, bare: Mapping[int, list[Cell]], legend: Legend) -> str:
-    commonest = sorted(bare, key=lambda number: (-len(bare[number]), number))
-    lines = [
-        f"tile {legend.label(number)}: {counted(len(bare[number]), 'cell')}, "
-        f"the first at {tile_text(bare[number][0])}"
-        for number in commonest[:MOST_TILES_DESCRIBED]
-    ]
-    if rarer := commonest[MOST_TILES_DESCRIBED:]:
-        lines.append(f"and the tiles {_labels(rarer, legend)}")
-    plain = plain_terrain(legend.catalog.terrain)
-    return (
-        f"{legend.path}: no tile gives a terrain in {cells}:"
-        + bulleted(lines)
-        + f"\nGive each tile a class or a `terrain` property in Tiled, or name it here, as in "
-        f"--terrain {commonest[0]}={plain}.\n--terrain {REST}={plain} covers all that you do not "
-        f"name. {legend.catalog.id} has {listed(legend.catalog.terrain)}."
-    )

@@ -1,0 +1,52 @@
+"""The abilities and weapons that a unit table names."""
+
+from contextlib import suppress
+
+from battleforge.core.cells import CellError, is_blank, list_in
+from battleforge.core.errors import BattleForgeError
+from battleforge.core.models import shown
+from battleforge.core.words import listed, suggestion
+from battleforge.files.importing.imported import catalog_in, id_of, loaded_base
+from battleforge.files.importing.stats import DASHES
+from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.catalog_checks import KIT
+
+_NOTHING = ("none", "n/a", *DASHES)
+_BUNDLED = ("skirmish", "adepts")  # the catalogs that add to standard's kit
+
+
+class Kit:
+    """One table of the base, whose entries a cell names by id or by label."""
+
+    def __init__(self, base: Catalog, table: str) -> None:
+        self._base, self._table, self._entries = base, table, getattr(base, table)
+        self._ids = {id_of(each.label): key for key, each in self._entries.items() if each.label}
+        self._ids |= {id_of(key): key for key in self._entries}
+
+    def read(self, cell: object) -> list[str]:
+        if unknown := self.unknown(cell):
+            raise CellError(self.lacks(unknown))
+        return [self._ids[id_of(item)] for item in _items(cell) if id_of(item) in self._ids]
+
+    def unknown(self, cell: object) -> list[str]:
+        return [i for i in _items(cell) if id_of(i) not in self._ids and i.lower() not in _NOTHING]
+
+    def lacks(self, unknown: list[str]) -> str:
+        names = list(dict.fromkeys(unknown))
+        problem = f"{self._base.id} has no {KIT[self._table]} {listed(map(shown, names), 'or')}."
+        if self._base.id == "standard" and (other := _bundled_with(self._table, names)):
+            return f"{problem} Use --base {other}, which has {'them' if names[1:] else 'it'}."
+        advice = f" {suggestion(names[0], self._entries)}" * bool(self._entries)
+        return f"{problem}{advice} Your own go in a catalog that you name with --base."
+
+
+def _bundled_with(table: str, names: list[str]) -> str | None:
+    for name in _BUNDLED:
+        with suppress(BattleForgeError):  # a designer's own file may stand in for it
+            if not Kit(catalog_in(loaded_base(name)), table).unknown(names):
+                return name
+    return None
+
+
+def _items(cell: object) -> list[str]:
+    return [] if is_blank(cell) else list_in(cell)

@@ -1,0 +1,89 @@
+"""The tiles that lie on each cell of a board, and the terrain that they give it."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import product
+from typing import NamedTuple
+
+from battleforge.files.importing.tiled.layers import EMPTY, Area, TileLayer
+from battleforge.files.importing.tiled.terrain import Legend
+from battleforge.files.importing.tiled.tilesets import ONE_CELL, Tilesets
+from battleforge.tactics.board import Tile as Cell
+from battleforge.tactics.limits import MAX_BOARD_SIDE
+
+Covering = tuple[Cell, int]  # a cell, and the number of a tile on it
+
+
+class Laid(NamedTuple):
+    """A tile on a cell."""
+
+    number: int
+    layer: TileLayer | None = None  # a cell with no tile has none
+
+
+class Stacks:
+    """In each cell, the topmost tile that has a terrain counts. The rest is kept for the notes."""
+
+    def __init__(self, layers: Sequence[TileLayer], area: Area, legend: Legend) -> None:
+        self.area, self.legend, self.layers = area, legend, layers
+        self.terrain: dict[Cell, str] = {}
+        self.bare: dict[Laid, list[Cell]] = defaultdict(list)  # in the cells with no terrain
+        self.passed: dict[Laid, list[Cell]] = defaultdict(list)  # with none, over one that has
+        self.large: dict[int, Area] = {}  # those that gave a terrain beyond their own cell
+        self.stacks: dict[Cell, list[Laid]] = {cell: [] for cell in _cells(area)}
+        self._of_tile = cache(legend.terrain_of)
+        reach = min(legend.tilesets.reach(), MAX_BOARD_SIDE)
+        for layer in reversed(layers):
+            for cell, number in _covered(layer, area, reach, legend.tilesets):
+                self.stacks[cell].append(Laid(number, layer))
+        for cell, stack in self.stacks.items():
+            self._settle(cell, stack or [Laid(EMPTY)])
+
+    def _settle(self, cell: Cell, stack: Sequence[Laid]) -> None:
+        for depth, laid in enumerate(stack):
+            if terrain := self._terrain_of(laid):
+                self.terrain[cell] = terrain
+                footprint = self.legend.tilesets.footprint(laid.number, False)
+                if footprint != ONE_CELL:
+                    self.large[laid.number] = footprint
+                for above in dict.fromkeys(stack[:depth]):
+                    self.passed[above].append(cell)
+                return
+        for laid in dict.fromkeys(stack):
+            self.bare[laid].append(cell)
+
+    def _terrain_of(self, laid: Laid) -> str | None:
+        number, layer = laid
+        if layer is None:
+            return self._of_tile(number)
+        return layer.terrain or self._of_tile(number) or self.legend.terrain_of_layer(layer.lineage)
+
+    def rows(self) -> list[str]:
+        terrain, rest, width = self.legend.catalog.terrain, str(self.legend.rest), self.area.width
+        symbols = [terrain[self.terrain.get(cell, rest)].symbol for cell in self.stacks]
+        return ["".join(symbols[at : at + width]) for at in range(0, len(symbols), width)]
+
+
+def _cells(area: Area) -> Iterator[Cell]:
+    places = product(range(area.y, area.y + area.height), range(area.x, area.x + area.width))
+    return ((x, y) for y, x in places)
+
+
+def _covered(layer: TileLayer, area: Area, reach: int, tilesets: Tilesets) -> list[Covering]:
+    """The tiles of a layer on each cell, the uppermost first.
+
+    A large picture hides a small one. It does not hide another large one in that one's own cell,
+    since many tilesets make every tile tall, with a clear top.
+    """
+    wider = Area(area.x - reach, area.y - reach, area.width + 2 * reach, area.height + 2 * reach)
+    large, spread, small = list[Covering](), list[Covering](), list[Covering]()
+    for patch in layer.patches:
+        for x, y, number, is_turned in patch.tiles(wider):
+            footprint = tilesets.footprint(number, is_turned)
+            own = small if footprint == ONE_CELL else large
+            for cell in _cells(
+                footprint._replace(x=x + footprint.x, y=y + footprint.y).overlap(area)
+            ):
+                (own if cell == (x, y) else spread).append((cell, number))
+    return list(dict.fromkeys([*large, *reversed(spread), *small]))

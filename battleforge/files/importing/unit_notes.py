@@ -1,0 +1,88 @@
+"""What the import of a unit table tells its designer."""
+
+from collections.abc import Iterator
+
+from battleforge.core.cells import Row, filled_columns, is_blank, is_percentage
+from battleforge.core.words import bulleted, counted, listed
+from battleforge.files.importing.heading_checks import default_options
+from battleforge.files.importing.imported import hidden_notes
+from battleforge.files.importing.unit_rows import UnitRows
+from battleforge.tactics.catalog import STATS, Catalog
+
+
+def advice(rows: UnitRows) -> str:
+    """The options that would bring in a table that was refused."""
+    lines = list(_column_advice(rows))
+    if rows.archetypes:
+        others = counted(len(rows.archetypes), "sound row")
+        lines.append(f"Mend the table, or use --skip-bad-rows to import its {others}.")
+    return "\n".join(lines)
+
+
+def _column_advice(rows: UnitRows) -> Iterator[str]:
+    for stat, reader in rows.stats.items():
+        columns, cells = list(rows.headings.of(stat).values()), rows.cells_of(stat)
+        if scaling := reader.scaling_advice(cells):
+            yield scaling
+        if len(columns) != 1 or stat in rows.choices.defaults:
+            continue
+        label, default = rows.headings.label(columns[0]), default_options([stat])
+        if not rows.headings.has_numbers(columns[0]):
+            yield (
+                f"Column {label} holds no number. Name another with --column {stat}=HEADING, "
+                f"or give all units one value with {default}."
+            )
+        elif any(is_blank(row.at(columns[0])) for row in rows.rows if rows.has_stats(row)):
+            yield f"To fill the empty cells of column {label}, use {default}."
+
+
+def summary(rows: UnitRows, base: Catalog) -> Iterator[str]:
+    yield f"Imported {counted(len(rows.archetypes), 'unit')}: {listed(rows.archetypes)}."
+    kept = [name for name in base.archetypes if name not in rows.archetypes]
+    taken = ["terrain", "rules", *(t for t in ("abilities", "weapons") if getattr(base, t))]
+    yield f"The {listed(taken)} come from {base.id}" + (
+        f", and so {'do' if kept[1:] else 'does'} {listed(kept)}." if kept else "."
+    )
+    if changed := [name for name in rows.archetypes if name in base.archetypes]:
+        yield f"{base.id} has {listed(changed)} too, and gives what the table does not."
+    if not base.rules.skirmish and any(each.get("weapons") for each in rows.archetypes.values()):
+        yield "Weapons do nothing until the catalog's [rules] say skirmish = true."
+
+
+def readings(rows: UnitRows) -> Iterator[str]:
+    """Where each stat came from, and what was done to it."""
+    headings = rows.headings
+    sources = {s: "/".join(map(headings.label, headings.of(s).values())) for s in STATS}
+    if any(sources.values()):
+        yield f"Read {listed(f'{stat} from {at}' for stat, at in sources.items() if at)}."
+    sound = {name: rows.first_rows[name] for name in rows.archetypes}
+    for stat, reader in rows.stats.items():
+        cells = rows.cells_of(stat)
+        if percentage := next(filter(is_percentage, cells), None):
+            figure = str(percentage).strip("% ")
+            yield f"The {stat} has percentages, which count as shown: {figure}% is {figure}."
+        if (factor := reader.factor) is not None:
+            rounded = sum(n * factor != int(n * factor) for n in reader.all_written(cells))
+            done = (
+                f"Multiplied the {stat} by {factor}"
+                + f", and rounded {counted(rounded, 'number')}" * bool(rounded)
+            )
+            yield (
+                f"{done}." if cells else f"--scale changed nothing, as no column gives the {stat}."
+            )
+        if stat in rows.choices.defaults:
+            value = "-".join(map(str, rows.choices.defaults[stat]))
+            takers = [name for name, row in sound.items() if rows.takes_default(stat, row)]
+            whom = "every unit" if len(takers) == len(sound) else listed(takers)
+            yield f"Gave {whom or 'no unit'} the default {stat}, {value}."
+    yield from hidden_notes(headings.sheet, sound.values(), rows.columns_read)
+
+
+def omissions(rows: UnitRows) -> Iterator[str]:
+    yield from rows.notes
+    headings = rows.headings
+    filled = filled_columns([Row("", headings.cells), *headings.body])
+    if ignored := [headings.label(at) for at in sorted(filled - rows.columns_read)]:
+        yield f"Ignored {counted(len(ignored), 'column')}: {', '.join(ignored)}."
+    if rows.problems:
+        yield f"Left out {counted(rows.bad_rows, 'row')}:{bulleted(rows.problems)}"
