@@ -1,0 +1,23 @@
+"""Which team and which unit of one version is which in the next, where their ids do not say."""
+
+from functools import singledispatch
+from typing import Any, NamedTuple
+
+
+class Counterparts(NamedTuple):
+    """Two versions in which one id means one thing, and what was changed to make them so."""
+
+    before: Any
+    after: Any
+    set_aside: tuple[tuple[str, Any, Any, str, bool], ...] = ()  # the fields of each `Difference`
+
+
+@singledispatch
+def named_like(before: Any, after: Any) -> Any:
+    """`before`, with each side named as in `after`, so that a metric means one side in both."""
+    return before
+
+
+@singledispatch
+def counterparts(before: Any, after: Any) -> Counterparts:
+    return Counterparts(before, after)
