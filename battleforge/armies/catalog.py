@@ -1,16 +1,18 @@
 """The army catalog: what units cost, and how they may be combined."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
+from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 
 from pydantic import StrictBool, model_validator
 
 from battleforge.armies.limits import MAX_DETACHMENTS
-from battleforge.core.documents import Document
+from battleforge.core.documents import Document, Source
 from battleforge.core.errors import UsageError, Violation
-from battleforge.core.fields import Hint
+from battleforge.core.fields import Hint, Notes
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Id, Name, Table, Whole
 from battleforge.core.tweaks import checked_changes
@@ -21,9 +23,14 @@ if TYPE_CHECKING:
     from battleforge.armies.lists import ArmyList
 
 Title = Annotated[Name | None, Hint(help="What players see", unset="the id")]
-Abilities = Annotated[tuple[Id, ...], Hint(help="Each model gets them", refers_to="abilities")]
-Weapons = Annotated[tuple[Id, ...], Hint(help="Each model gets them", refers_to="weapons")]
+Abilities = Annotated[tuple[Id, ...], Hint(help="What a model gets", refers_to="abilities")]
+Weapons = Annotated[tuple[Id, ...], Hint(help="What a model gets", refers_to="weapons")]
+Kit = list[tuple[str, str]]  # each weapon or ability: its table in the tactics catalog, and its id
 RANGE = Hint(parts=("least", "most"))
+
+
+def kit_of(weapons: Iterable[str], abilities: Iterable[str]) -> Kit:
+    return [*(("weapons", key) for key in weapons), *(("abilities", key) for key in abilities)]
 
 
 class Stats(Table):
@@ -36,21 +43,40 @@ class Stats(Table):
 class Option(Table):
     name: Title = None
     points: Whole = 0
-    per_model: Annotated[StrictBool, Hint(help="Its points are paid for each model")] = False
+    per_model: Annotated[StrictBool, Hint(help="Paid for each model that it equips")] = False
+    equips: Annotated[
+        Whole | None,
+        Hint(help="How many models get it, each time it is taken", unset="every model", initial=1),
+    ] = None
     max: Annotated[Whole, Hint(help="How many times a unit may take it")] = 1
     weapons: Weapons = ()
     abilities: Abilities = ()
-    stats: Annotated[Stats, Hint(help="Added to each model, each time it is taken")] = Stats()
+    stats: Annotated[Stats, Hint(help="Added to a model, each time it gets this")] = Stats()
+    notes: Notes = None
+
+    @property
+    def kit(self) -> Kit:
+        return kit_of(self.weapons, self.abilities)
+
+    @property
+    def is_kit_alone(self) -> bool:
+        """Whether a model gains nothing from having it twice."""
+        return bool(self.kit) and self.stats == Stats()
+
+    def equipped(self, models: int) -> int:
+        """How many get it from taking it once, in a unit of this size."""
+        return models if self.equips is None else max(1, min(self.equips, models))
 
     def times_paid(self, models: int) -> int:
         """For taking it once, in a unit of this size."""
-        return models if self.per_model else 1
+        return self.equipped(models) if self.per_model else 1
 
 
 class Group(Table):
     name: Title = None
     choose: Annotated[Limits | None, RANGE] = None
     options: Annotated[FrozenDict[Id, Option], Hint(noun="option")] = FrozenDict()
+    notes: Notes = None
 
     def chosen(self, taken: Mapping[str, int]) -> int:
         return sum(taken.get(option, 0) for option in self.options)
@@ -66,11 +92,16 @@ class Unit(Table):
     abilities: Abilities = ()
     weapons: Weapons = ()
     groups: Annotated[FrozenDict[Id, Group], Hint(noun="group", help="of options")] = FrozenDict()
+    notes: Notes = None
 
     @cached_property
     def options(self) -> Mapping[str, Option]:
         """Those of all its groups."""
         return {key: each for group in self.groups.values() for key, each in group.options.items()}
+
+    @property
+    def kit(self) -> Kit:
+        return kit_of(self.weapons, self.abilities)
 
     def extra_models(self, models: int) -> int:
         """How many of these models its base price does not cover."""
@@ -86,6 +117,7 @@ class DetachmentType(Table):
     slots: Annotated[
         FrozenDict[Id, Limits], Hint(help="Empty means no such slot", parts=RANGE.parts)
     ] = FrozenDict()
+    notes: Notes = None
 
 
 class Constraint(Table):
@@ -95,6 +127,7 @@ class Constraint(Table):
     scope: Literal["army", "detachment"] = "army"
     min: Annotated[Whole | None, Hint(help="Units, or a percentage of the limit")] = None
     max: Annotated[Whole | None, Hint(help="Units, or a percentage of the limit")] = None
+    notes: Notes = None
 
     @model_validator(mode="after")
     def _check_form(self) -> Self:
@@ -107,6 +140,12 @@ class Constraint(Table):
 
 def name_of(key: str, entry: Option | Group | Unit | DetachmentType | None) -> str:
     return entry.name if entry is not None and entry.name else key
+
+
+@dataclass(frozen=True)
+class CatalogSource(Source):
+    # The files that hold a catalog of some id, near some path. They are read anew at each call.
+    editions: "Callable[[str, Path], Mapping[Path, ArmyCatalog]] | None" = None
 
 
 class ArmyCatalog(Document):
@@ -122,6 +161,7 @@ class ArmyCatalog(Document):
     constraints: Annotated[tuple[Constraint, ...], Hint(noun="constraint")] = ()
     detachment_types: Annotated[FrozenDict[Id, DetachmentType], Hint(noun="detachment type")]
     units: Annotated[FrozenDict[Id, Unit], Hint(noun="unit")]
+    notes: Notes = None
 
     @property
     def title(self) -> str:
@@ -137,6 +177,12 @@ class ArmyCatalog(Document):
         kinds = self.detachment_types.values()
         return tuple(dict.fromkeys(each for kind in kinds for each in kind.slots))
 
+    @cached_property
+    def _has_accents(self) -> bool:
+        """In any id that a list may hold."""
+        options = (key for unit in self.units.values() for key in unit.options)
+        return not all(map(str.isascii, (self.id, *self.detachment_types, *self.units, *options)))
+
     @property
     def categories(self) -> list[str]:
         """Those that a slot or a unit names."""
@@ -145,11 +191,22 @@ class ArmyCatalog(Document):
 
     @property
     def next_version(self) -> str:
-        """With its last number raised by one."""
-        raised, found = re.subn(
-            r"[0-9]{1,9}(?=[^0-9]*$)", lambda n: f"{int(n[0]) + 1:0{len(n[0])}}", self.version
-        )
-        return raised if found else f"{self.version}.1"
+        """With its last number raised, past any version that another file nearby has."""
+        return self._next_version(self.origin)
+
+    def _next_version(self, near: Path | None) -> str:
+        taken = {each.version for each in self._other_editions(near).values()}
+        version = _raised(self.version)
+        while version in taken:
+            version = _raised(version)
+        return version
+
+    def _other_editions(self, near: Path | None) -> dict[Path, "ArmyCatalog"]:
+        """The saved catalogs of this id that differ from this one in more than their version."""
+        editions = self._source.editions if isinstance(self._source, CatalogSource) else None
+        found = editions(self.id, near) if editions and near else {}
+        same = {"version": self.version}
+        return {path: each for path, each in found.items() if each.model_copy(update=same) != self}
 
     def new_list(self, name: str, points_limit: int, *, id: str | None = None) -> "ArmyList":
         """An empty list at this version. By default, its id is made from its name."""
@@ -162,6 +219,12 @@ class ArmyCatalog(Document):
         from battleforge.armies.catalog_checks import catalog_violations
 
         return list(catalog_violations(self))
+
+    def warnings(self) -> list[Violation]:
+        """What is probably a slip here or in its tactics catalog, but breaks no rule."""
+        from battleforge.armies.catalog_warnings import catalog_warnings
+
+        return list(catalog_warnings(self))
 
     def tweak(self, changes: Mapping[str, object]) -> Self:
         """A copy with changes made by path, such as `{"units.champion.points": 90}`.
@@ -189,6 +252,13 @@ class ArmyCatalog(Document):
         from battleforge.armies.sheets import catalog_html
 
         return catalog_html(self)
+
+
+def _raised(version: str) -> str:
+    raised, found = re.subn(
+        r"[0-9]{1,9}(?=[^0-9]*$)", lambda n: f"{int(n[0]) + 1:0{len(n[0])}}", version
+    )
+    return raised if found else f"{version}.1"
 
 
 def _is_tactical(path: str) -> bool:

@@ -67,6 +67,8 @@ def _unit(path: str, unit: Unit, catalog: ArmyCatalog) -> Violations:
             place = f"{path}.groups.{key}.options.{name}"
             yield from _kit(place, option, unit.archetype, archetypes[unit.archetype])
             times = min(option.max, group.choose[1]) if group.choose else option.max
+            if (fewest := unit.models[0]) > 0:  # the most that one model can get
+                times = -(-times * option.equipped(fewest) // fewest)
             yield from _stats(place, option, times, unit.archetype, archetypes[unit.archetype])
 
 
@@ -84,6 +86,7 @@ def _misspelt_slot(path: str, unit: Unit, catalog: ArmyCatalog) -> Violations:
 def _group(path: str, group: Group) -> Violations:
     for key, option in group.options.items():
         yield from within(f"{path}.options.{key}.max", option.max, 1, MAX_TIMES)
+        yield from within(f"{path}.options.{key}.equips", option.equips, 1, MAX_MODELS)
     if group.choose is not None:
         yield from _range(f"{path}.choose", group.choose, 0, MAX_TIMES)
         if (offered := sum(option.max for option in group.options.values())) < group.choose[0]:

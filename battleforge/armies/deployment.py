@@ -6,7 +6,9 @@ from itertools import count
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from battleforge.armies.catalog import ArmyCatalog
-from battleforge.armies.pieces import piece_of
+from battleforge.armies.labels import labels, titles
+from battleforge.armies.list_warnings import team_size
+from battleforge.armies.pieces import loadouts
 from battleforge.armies.selections import Selection
 from battleforge.core.checks import Violations
 from battleforge.core.errors import FileFormatError, InvalidDesignError, UsageError, violation
@@ -15,6 +17,7 @@ from battleforge.core.protocols import require_valid
 from battleforge.core.words import counted, joined, listed, suggestion
 from battleforge.tactics.board import Tile, distance, reading_order
 from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.team_names import renamed_teams
 
 if TYPE_CHECKING:
     from battleforge.armies.lists import ArmyList
@@ -28,7 +31,7 @@ class Force(NamedTuple):
 
     @classmethod
     def of(cls, army: "ArmyList", catalog: ArmyCatalog | None = None) -> Self:
-        catalog = army._catalog(catalog)
+        army, catalog = army._beside(catalog)
         if violations := army.validate(catalog):
             advice = f"To move it to this version, use set_catalog_version({catalog.version!r})."
             is_stale = bool(violations.only("catalog_version"))
@@ -41,7 +44,7 @@ class Force(NamedTuple):
 
     @property
     def models(self) -> int:
-        return sum(unit.models for unit in self.selections)
+        return self.army._models
 
 
 def deploy(force: Force, scenario: Scenario, team: str) -> Scenario:
@@ -63,20 +66,16 @@ def battle(forces: Sequence[Force], scenario: Scenario) -> Scenario:
             f"{one.army.name} and {other.army.name} cannot meet, since their army catalogs use "
             "different tactics catalogs. Give both lists one catalog."
         )
-    ids = [joined(force.army.id, "-") for force in forces]
-    ids[1] += "-2" * (ids[0] == ids[1])
-    renamed = dict(zip(scenario.teams, ids, strict=True))
-    metrics = {f"win_share.{old}": f"win_share.{new}" for old, new in renamed.items()}
+    armies = [one.army, other.army]
+    ids = [joined(label, "-") for label in labels(armies)]
+    names = [army.name for army in armies] if one.army == other.army else titles(armies, ids)
     teams = _teams(scenario, dict(zip(scenario.teams, forces, strict=True)))
-    return _rebuilt(
-        scenario,
-        forces,
-        id=f"{ids[0]}-vs-{ids[1]}",
-        name=f"{one.army.name} against {other.army.name}",
-        first=renamed.get(scenario.first or "", scenario.first),
-        targets={metrics.get(key, key): ends for key, ends in scenario.targets.items()},
-        teams={renamed[key]: team for key, team in teams.items()},
-    )
+    changes = renamed_teams(scenario, ids) | {
+        "id": "-vs-".join(ids),
+        "name": " against ".join(names),
+        "teams": dict(zip(ids, teams.values(), strict=True)),
+    }
+    return _rebuilt(scenario, forces, **changes)
 
 
 def require_map(scenario: object) -> None:
@@ -116,21 +115,11 @@ def _teams(scenario: Scenario, forces: Mapping[str, Force]) -> Data:
 
 
 def _misfits(force: Force, scenario: Scenario, team: str) -> Violations:
-    tactics, models = force.catalog.tactics_catalog, force.models
-    has, (least, most) = (
-        f"{force.army.name} has {counted(models, 'model')}",
-        tactics.rules.team_size,
-    )
-    if not least <= models <= most:
+    yield from team_size(force.army, force.catalog, team=team)
+    if (models := force.models) > (tiles := room(scenario, team)):
         message = (
-            f"{has}, but a team takes {least} to {most}. "
-            f"Change the list, or rules.team_size in the catalog {tactics.id}."
-        )
-        yield violation("team_size", message, team=team, count=models, min=least, max=most)
-    if models > (tiles := room(scenario, team)):
-        message = (
-            f"{has}, but the zone of team {team} has only {counted(tiles, 'tile')}. "
-            "Take fewer models, or widen the zone."
+            f"{force.army.name} has {counted(models, 'model')}, but the zone of team {team} has "
+            f"only {counted(tiles, 'tile')}. Take fewer models, or widen the zone."
         )
         yield violation("zone_too_small", message, team=team, count=models, max=tiles)
 
@@ -138,11 +127,11 @@ def _misfits(force: Force, scenario: Scenario, team: str) -> Violations:
 def _pieces(force: Force, taken: set[str]) -> Iterator[Data]:
     """Their ids join those that are `taken`."""
     for selection in force.selections:
-        piece = piece_of(selection, force.catalog)
-        for _ in range(selection.models):
-            key = next(k for n in count(1) if (k := f"{selection.unit}-{n}") not in taken)
-            taken.add(key)
-            yield {"id": key, **piece}
+        for models, _, piece in loadouts(selection, force.catalog):
+            for _ in range(models):
+                key = next(k for n in count(1) if (k := f"{selection.unit}-{n}") not in taken)
+                taken.add(key)
+                yield {"id": key, **piece}
 
 
 def _rebuilt(scenario: Scenario, forces: Sequence[Force], **changes: object) -> Scenario:

@@ -1,14 +1,16 @@
 """What has to follow an edit, in the list builder and in a catalog's forms."""
 
 from dataclasses import replace
+from pathlib import Path
 
 from battleforge.armies.catalog import ArmyCatalog, Constraint, Group
 from battleforge.armies.limits import MAX_OPTIONS
 from battleforge.armies.lists import ArmyList
 from battleforge.armies.selections import Selection
 from battleforge.core.editing import Edits
-from battleforge.core.fields import Hint, KeyPath
+from battleforge.core.fields import Hint, KeyPath, value_at
 from battleforge.core.models import Data, Table
+from battleforge.core.words import as_id, listed
 
 
 def recruit(key: str, catalog: ArmyCatalog) -> Selection:
@@ -42,6 +44,13 @@ class ListEdits(Edits[ArmyList]):
     def handed_out(self, document: ArmyList) -> ArmyList:
         return document.using(self._catalog)
 
+    def saved_as(self, document: ArmyList, path: Path) -> tuple[ArmyList, str]:
+        """A list's id names its side in a battle, so each file gets its own."""
+        key, home = as_id(path.stem), document.origin
+        if not key or key == document.id or (home and home.stem == path.stem):
+            return document, ""
+        return document._with(id=key), f"Its id, which names its side in a battle, is now {key}."
+
     def remarks(self, saved: ArmyList) -> list[str]:
         remarks = super().remarks(saved)
         if saved.catalog == self._catalog.id and saved._own_catalog != self._catalog:
@@ -51,6 +60,19 @@ class ListEdits(Edits[ArmyList]):
 
 
 class ArmyEdits(Edits[ArmyCatalog]):
+    def saved_as(self, document: ArmyCatalog, path: Path) -> tuple[ArmyCatalog, str]:
+        """Lists find their catalog by its version, so a copy that differs gets its own."""
+        rivals = [
+            file.name
+            for file, each in document._other_editions(path).items()
+            if file.name != path.name and each.version == document.version
+        ]
+        if not rivals or path.resolve() == document.origin:
+            return document, ""
+        version = document._next_version(path)
+        said = f"It is now version {version}, since {document.version} is that of {listed(rivals)}."
+        return document.tweak({"version": version}), said
+
     def set(self, document: ArmyCatalog, path: KeyPath, value: object) -> ArmyCatalog:
         match path:
             case ("constraints", int(), "unit" | "category" as key) if value is not None:
@@ -75,6 +97,8 @@ class ArmyEdits(Edits[ArmyCatalog]):
 
     def applies(self, document: ArmyCatalog, path: KeyPath) -> bool:
         match path:
+            case ("units", str(unit), *_, "options", _, "equips"):
+                return document.units[unit].models[1] > 1 or value_at(document, path) is not None
             case ("constraints", int(at), "scope"):
                 return document.constraints[at].kind == "count"
         return True

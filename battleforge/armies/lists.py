@@ -1,26 +1,31 @@
 """The army list: one player's choice from a catalog."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar
 
 from battleforge.armies import deployment, list_text
 from battleforge.armies.catalog import ArmyCatalog
 from battleforge.armies.constraints import Check
 from battleforge.armies.costing import Costing, costing
 from battleforge.armies.limits import MAX_DETACHMENTS, MAX_POINTS
+from battleforge.armies.list_warnings import list_warnings
 from battleforge.armies.selections import Detachment, Selection, at_most, up_to
+from battleforge.armies.spelling import respellings
 from battleforge.armies.validation import ListViolations, list_violations
 from battleforge.core.arguments import whole_number
 from battleforge.core.documents import UNTITLED, Document, Source
-from battleforge.core.errors import FileFormatError, UnknownCatalogError, UsageError
+from battleforge.core.errors import FileFormatError, UnknownCatalogError, UsageError, Violation
+from battleforge.core.fields import Notes
 from battleforge.core.formats import pop_format
-from battleforge.core.markup import WebPage
 from battleforge.core.models import Data, Name, Whole, shown
 from battleforge.core.syntax import top_table
 from battleforge.core.tweaks import plain
 from battleforge.core.words import as_id, counted
 from battleforge.tactics.scenario import Scenario
+
+if TYPE_CHECKING:
+    from battleforge.armies.rosters import Roster
 
 T = TypeVar("T")
 Lookup = Mapping[str, ArmyCatalog] | Callable[[str], ArmyCatalog | None]
@@ -32,6 +37,7 @@ DetachmentLike = str | Detachment | Mapping[str, Any]
 class ListSource(Source):
     catalog: ArmyCatalog | None = None
     problem: str = ""  # why `load` found none
+    doubt: Violation | None = None  # if it had to choose between catalogs of one version
 
 
 class ArmyList(Document):
@@ -52,12 +58,15 @@ class ArmyList(Document):
     name: Name
     catalog: Name
     catalog_version: Name
+    catalog_file: Name | None = None  # which one beside the list, where that could be mistaken
     points_limit: Annotated[Whole, up_to(MAX_POINTS)]
     detachments: Annotated[tuple[Detachment, ...], at_most(MAX_DETACHMENTS, "detachments")]
+    notes: Notes = None
 
     def cost(self, catalog: ArmyCatalog | None = None, *, lookup: Lookup | None = None) -> Costing:
         """The points of each unit, each detachment and, as `.total`, the list."""
-        return costing(self.detachments, self._catalog(catalog, lookup))
+        army, catalog = self._beside(catalog, lookup)
+        return costing(army.detachments, catalog)
 
     def validate(  # type: ignore[override]  # pydantic's is deprecated
         self,
@@ -71,13 +80,20 @@ class ArmyList(Document):
         `constraints` are your own: functions `(army, catalog)` that return None, a sentence, or
         several. `lookup` is a dict or a function that gives the catalog with an id.
         """
-        return list_violations(self, self._catalog(catalog, lookup), constraints)
+        return list_violations(*self._beside(catalog, lookup), constraints)
 
-    def roster(self, catalog: ArmyCatalog | None = None) -> WebPage:
-        """A page to print, which `bf.save(army.roster(), "roster.html")` keeps."""
-        from battleforge.armies.sheets import roster
+    def warnings(self, catalog: ArmyCatalog | None = None) -> list[Violation]:
+        """What breaks no rule of the catalog, but stops the list from fighting or wastes points."""
+        doubt = self._source.doubt if isinstance(self._source, ListSource) else None
+        army, catalog = self._beside(catalog)
+        found = list(list_warnings(army, catalog))
+        return [doubt, *found] if doubt and catalog == self._own_catalog else found
 
-        return roster(self, self._catalog(catalog))
+    def roster(self, catalog: ArmyCatalog | None = None) -> "Roster":
+        """A page to print, whose `.text` is for a chat. `bf.save` writes `.html` or `.txt`."""
+        from battleforge.armies.rosters import roster
+
+        return roster(*self._beside(catalog))
 
     def deploy(self, scenario: Scenario, team: str, catalog: ArmyCatalog | None = None) -> Scenario:
         """The scenario with this list in place of one team: a piece for each model."""
@@ -182,9 +198,30 @@ class ArmyList(Document):
             raise UsageError(f"from_json takes text, not {shown(text)}. For a file, use bf.load.")
         return cls.from_dict(top_table(text.lstrip("\ufeff"), "The army list", is_json=True))
 
-    def _found(self, catalog: ArmyCatalog | None, problem: str = "") -> Self:
+    def _found(
+        self, catalog: ArmyCatalog | None, problem: str = "", doubt: Violation | None = None
+    ) -> Self:
         was = self._source
-        return self._with_source(ListSource(was.path, was.text, was.loaded, None, catalog, problem))
+        loaded = was.loaded._spelt_as(catalog) if isinstance(was.loaded, ArmyList) else None
+        source = ListSource(was.path, was.text, loaded, None, catalog, problem, doubt)
+        return self._spelt_as(catalog)._with_source(source)
+
+    def _spelt_as(self, catalog: ArmyCatalog | None) -> Self:
+        changes = respellings(self, catalog) if catalog else {}
+        return self._with(**changes) if changes else self
+
+    def _beside(self, given: object, lookup: Lookup | None = None) -> tuple[Self, ArmyCatalog]:
+        """The catalog to use, after the list in that catalog's spelling."""
+        catalog = self._catalog(given, lookup)
+        return self._spelt_as(catalog), catalog
+
+    def _identity(self) -> Hashable:
+        """Where its catalog is kept is no part of what a list is."""
+        return tuple(value for key, value in self if key != "catalog_file")
+
+    @property
+    def _models(self) -> int:
+        return sum(unit.models for each in self.detachments for unit in each.units)
 
     @property
     def _own_catalog(self) -> ArmyCatalog | None:

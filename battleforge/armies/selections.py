@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BeforeValidator
 
 from battleforge.armies.limits import MAX_MODELS, MAX_OPTIONS, MAX_TIMES, MAX_UNITS
+from battleforge.core.fields import Notes
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Name, Table, Whole
 
@@ -37,9 +38,11 @@ class Selection(Table):
     options: Annotated[
         FrozenDict[Name, Annotated[Whole, up_to(MAX_TIMES)]], at_most(MAX_OPTIONS, "options")
     ] = FrozenDict()
+    notes: Notes = None
 
 
 class Detachment(Table):
     type: Name
     name: Name | None = None
     units: Annotated[tuple[Selection, ...], at_most(MAX_UNITS, "units")] = ()
+    notes: Notes = None

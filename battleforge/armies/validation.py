@@ -8,7 +8,7 @@ from battleforge.armies.catalog import ArmyCatalog, DetachmentType, Unit, name_o
 from battleforge.armies.constraints import Check, catalog_constraints, own_constraints
 from battleforge.armies.costing import costing
 from battleforge.armies.selections import Detachment, Selection
-from battleforge.armies.wording import detachment_name, is_outside, range_text, type_name
+from battleforge.armies.wording import detachment_name, is_outside, range_text, unit_place
 from battleforge.core.checks import Violations
 from battleforge.core.collector import collector_paused
 from battleforge.core.errors import UsageError, Violation, violation
@@ -129,7 +129,7 @@ class _Validator:
             message += self._guess(detachment.type, catalog.detachment_types)
             yield violation("unknown_detachment", message, detachment=number, type=detachment.type)
         for position, selection in enumerate(detachment.units, 1):
-            place = f"unit {position} of detachment {number}, {type_name(detachment, catalog)}"
+            place = unit_place(number, position, detachment, catalog)
             yield from self._unit(selection, kind, place, {"detachment": number, "unit": position})
         filled = slots_filled(detachment, kind, catalog) if kind else Counter()
         for slot, ends in kind.slots.items() if kind else ():

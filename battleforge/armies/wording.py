@@ -1,11 +1,24 @@
 """The parts of a list and a catalog in a player's words."""
 
-from battleforge.armies.catalog import ArmyCatalog, Constraint, Option, name_of
+from collections.abc import Sequence
+
+from battleforge.armies.catalog import ArmyCatalog, Constraint, Kit, Option, Unit, name_of
 from battleforge.armies.selections import Detachment, Selection
+from battleforge.core.errors import Violation
+from battleforge.core.words import counted
 from battleforge.tactics.catalog import STATS, Catalog
 from battleforge.tactics.effect_text import ability_text, weapon_text
 
 TIMES = "\N{MULTIPLICATION SIGN}"
+CANNOT_FIGHT = ("team_size", "stat_bounds")  # of a list's warnings
+
+
+def verdict(problems: Sequence[Violation], warnings: Sequence[Violation]) -> str:
+    if problems:
+        return counted(len(problems), "problem")
+    if any(each.rule in CANNOT_FIGHT for each in warnings):
+        return "Cannot fight"
+    return f"Valid, with {counted(len(warnings), 'warning')}" if warnings else "Valid"
 
 
 def is_outside(number: int, least: int | None, most: int | None) -> bool:
@@ -30,6 +43,20 @@ def detachment_name(number: int, detachment: Detachment, catalog: ArmyCatalog) -
     return f"Detachment {number} ({type_name(detachment, catalog)}{own})"
 
 
+def unit_place(number: int, position: int, detachment: Detachment, catalog: ArmyCatalog) -> str:
+    return f"unit {position} of detachment {number}, {type_name(detachment, catalog)}"
+
+
+def models_text(models: int) -> str:
+    """What follows a unit's name."""
+    return f" {TIMES}{models:,}" * (models > 1)
+
+
+def kit_names(kit: Kit, tactics: Catalog) -> list[str]:
+    label = {"weapons": tactics.weapon_label, "abilities": tactics.ability_label}
+    return [label[table](key) for table, key in kit]
+
+
 def unit_name(key: str, catalog: ArmyCatalog) -> str:
     return name_of(key, catalog.units.get(key))
 
@@ -39,10 +66,26 @@ def options_text(selection: Selection, catalog: ArmyCatalog) -> str:
     unit, taken = catalog.units.get(selection.unit), selection.options
     offered = unit.options if unit else {}
     return ", ".join(
-        name_of(key, offered.get(key)) + f" {TIMES}{taken[key]:,}" * (taken[key] > 1)
+        _option_text(key, offered.get(key), taken[key], selection.models)
         for key in {**offered, **taken}
         if key in taken
     )
+
+
+def _option_text(key: str, option: Option | None, times: int, models: int) -> str:
+    text = name_of(key, option) + f" {TIMES}{times:,}" * (times > 1)
+    equipped = option.equipped(models) * times if option else models
+    return text + f" (on {equipped:,} of {models:,})" * (equipped < models)
+
+
+def reach_text(option: Option, models: int, times: int) -> str:
+    """How many of a unit's models an option equips, as taken or else if taken once."""
+    if models == 1:
+        return ""
+    equipped = option.equipped(models) * max(times, 1)
+    if equipped >= models:
+        return "Equips both models." if models == 2 else f"Equips all {models:,} models."
+    return f"Equips {equipped:,} of {models:,} models."
 
 
 def grants_text(option: Option, tactics: Catalog) -> str:
@@ -58,6 +101,16 @@ def grants_text(option: Option, tactics: Catalog) -> str:
 
 def price_text(option: Option) -> str:
     return f"{option.points:+,}{' per model' * option.per_model}"
+
+
+def terms_text(option: Option, unit: Unit) -> str:
+    """What a price list adds to an option's price."""
+    terms = [f"up to {option.max:,} times"] * (option.max > 1)
+    if option.equips is not None and option.equips < unit.models[1]:
+        terms.insert(0, f"for {counted(option.equips, 'model')}")
+    elif unit.models[1] > 1 and not option.per_model:
+        terms.insert(0, "for the whole unit")
+    return f" ({', '.join(terms)})" if terms else ""
 
 
 def selector_name(constraint: Constraint, catalog: ArmyCatalog) -> str:

@@ -1,47 +1,105 @@
-"""Finding the catalog of an army list. The list opens even if there is none."""
+"""Which file is the catalog of an army list. The list opens even if there is none."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from battleforge.armies import ArmyCatalog, ArmyList
-from battleforge.core.errors import BattleForgeError
-from battleforge.core.words import nearest, with_article
-from battleforge.files import workspace
+from battleforge.armies.catalog import CatalogSource
+from battleforge.core.errors import BattleForgeError, Violation, violation
+from battleforge.core.words import composed, listed, nearest, with_article
+from battleforge.files import neighbours, workspace
 from battleforge.files.disk import is_file, read_text
 
 Loader = Callable[[Path], object]
+Catalogs = dict[Path, ArmyCatalog]
 
 
 def with_its_catalog(army: ArmyList, load: Loader) -> ArmyList:
-    load = cache(load)  # the folder may be searched more than once
+    assert army.origin is not None
+    load, folder = cache(load), army.origin.parent
+    beside = _catalogs(folder.glob("*.toml"), load)
     try:
-        if catalog := _catalog_for(army, load):
-            return army._found(catalog)
+        if catalog := _catalog_for(army, beside, load):
+            return army._found(catalog, doubt=_doubt(army, catalog, beside))
     except BattleForgeError as error:
         return army._found(None, f"That cannot be used: {error}")
-    assert army.origin is not None
-    close = nearest(army.catalog, (each.id for each in _catalogs_in(army.origin.parent, load)))
+    close = nearest(army.catalog, (each.id for each in beside.values()))
     advice = f"Did you mean {close!r}?" if close else "Save it beside the list."
     return army._found(
         None, f"It is not beside the list, in the workspace or in the bundle. {advice}"
     )
 
 
-def _catalog_for(army: ArmyList, load: Loader) -> ArmyCatalog | None:
-    """Beside the list, and there the list's own version first; or else by name."""
+def with_its_editions(catalog: ArmyCatalog, load: Loader) -> ArmyCatalog:
+    """So that a new version can avoid the numbers that other files have."""
+    was = catalog._source
+    source = CatalogSource(was.path, was.text, was.loaded, was.base, partial(_editions, load))
+    return catalog._with_source(source)
+
+
+def naming_its_catalog(army: ArmyList, target: Path, load: Loader) -> ArmyList:
+    """As it is saved: with its catalog's file, unless the catalog's id alone leads there."""
+    if (catalog := army._own_catalog) is None:
+        return army
+    found = _of_its_version(army, _catalogs(target.resolve().parent.glob("*.toml"), load))
+    files = [path for path, each in found.items() if each == catalog]
+    files = [path for path in files if path == catalog.origin] or files
+    is_obvious = [path.stem for path in found] == [army.catalog]
+    return army._with(catalog_file=files[0].name if files and not is_obvious else None)
+
+
+def _catalog_for(army: ArmyList, beside: Catalogs, load: Loader) -> ArmyCatalog | None:
+    """Its own version before any other, and one beside the list before one found by name."""
     assert army.origin is not None
     folder, is_name = army.origin.parent, workspace.is_name(army.catalog)
-    namesake = folder / f"{army.catalog}.toml"
-    # A broken file is reported, and never passed over for a bundled one of the same name.
-    beside = [_as_catalog(namesake, load)] if is_name and is_file(namesake) else []
-    if not beside or beside[0].version != army.catalog_version:
-        beside += [each for each in _catalogs_in(folder, load) if each.id == army.catalog]
-    if beside:
-        return next((each for each in beside if each.version == army.catalog_version), beside[0])
+    own = _of_its_version(army, beside)
+    names = [army.catalog_file, f"{army.catalog}.toml" if is_name else None]
+    preferred = [folder / name for name in names if name and Path(name).name == name]
+    namesakes = []
+    for path in filter(is_file, preferred):
+        # A broken file is reported, and never passed over for another.
+        namesakes.append(catalog := _as_catalog(path, load))
+        if catalog.version == army.catalog_version and (path in own or path.stem == army.catalog):
+            return catalog
+    if own or namesakes:
+        return [*own.values(), *namesakes][0]
+    others = [each for each in beside.values() if _is_its_id(army, each)]
     named = workspace.find_named(army.catalog, army.origin, [".toml"]) if is_name else None
-    return _as_catalog(named, load) if named else None
+    if not others:
+        return _as_catalog(named, load) if named else None
+    return [*_of_its_version(army, _catalogs([named] if named else [], load)).values(), *others][0]
+
+
+def _doubt(army: ArmyList, chosen: ArmyCatalog, beside: Catalogs) -> Violation | None:
+    rivals = {path: each for path, each in _of_its_version(army, beside).items() if each != chosen}
+    if not rivals or chosen.origin is None or chosen.origin.name == army.catalog_file:
+        return None
+    totals = listed(f"{army.cost(each).total:,} by {path.name}" for path, each in rivals.items())
+    message = (
+        f"More than one file is {chosen.edition}, and they differ. {army.name} is priced by "
+        f"{chosen.origin.name}, at {army.cost(chosen).total:,}, and would be {totals}. Give each "
+        "file a version of its own, or save the list to keep this one."
+    )
+    files = (chosen.origin.name, *(path.name for path in rivals))
+    return violation("shared_version", message, files=files)
+
+
+def _of_its_version(army: ArmyList, catalogs: Catalogs) -> Catalogs:
+    return {
+        path: each
+        for path, each in catalogs.items()
+        if _is_its_id(army, each) and each.version == army.catalog_version
+    }
+
+
+def _is_its_id(army: ArmyList, catalog: ArmyCatalog) -> bool:
+    return composed(catalog.id) == composed(army.catalog)
+
+
+def _editions(load: Loader, key: str, near: Path) -> Catalogs:
+    return _catalogs(neighbours.catalog_files(key, near), load)
 
 
 def _as_catalog(path: Path, load: Loader) -> ArmyCatalog:
@@ -51,8 +109,11 @@ def _as_catalog(path: Path, load: Loader) -> ArmyCatalog:
     return found
 
 
-def _catalogs_in(folder: Path, load: Loader) -> Iterator[ArmyCatalog]:
-    for path in sorted(folder.glob("*.toml")):
+def _catalogs(paths: Iterable[Path], load: Loader) -> Catalogs:
+    """Of those files that are army catalogs, and load."""
+    found = {}
+    for path in sorted(paths):
         with suppress(BattleForgeError):
             if is_file(path) and ArmyCatalog.FORMAT in read_text(path):
-                yield _as_catalog(path, load)
+                found[path] = _as_catalog(path, load)
+    return found

@@ -20,6 +20,11 @@ def lists_for(catalog: ArmyCatalog, near: Path | None) -> dict[Path, str]:
     return _named([(path, data) for path, data in found if data.get("catalog") == catalog.id])
 
 
+def catalog_files(key: str, near: Path | None) -> list[Path]:
+    """Every version of the army catalog with this id."""
+    return [path for path, data in _files_of(ArmyCatalog, near) if data.get("id") == key]
+
+
 def maps_for(catalog: ArmyCatalog, near: Path | None) -> dict[Path, str]:
     """Each with its name. Those that were made for its tactics catalog come first."""
 

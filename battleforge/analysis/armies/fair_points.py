@@ -67,7 +67,7 @@ def fair_points(
     first = recruiter.draw()
     trials = [Fight(first, first, each).scenario() for each in scenarios]  # misfits show at once
     study = f"With n_lists={n_lists:,}, this study"
-    lab.require_sensible(study, trials[0], leagues * len(PAIRINGS), MATCHES)
+    lab.require_sensible(study, trials, leagues * len(PAIRINGS), MATCHES)
     plan = np.array(list(schedule(leagues, len(scenarios))))
     with long_job(DOING * progress):
         rest = lab.tracked(range(leagues * LEAGUE - 1), "Drawing lists", "list")

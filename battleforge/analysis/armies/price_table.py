@@ -45,33 +45,42 @@ class FairPoints(Study):
     catalog: ArmyCatalog
 
     def repriced(
-        self, entries: Iterable[str] | None = None, version: str | None = None
+        self,
+        entries: Iterable[str] | None = None,
+        version: str | None = None,
+        *,
+        unclear: bool = False,
     ) -> ArmyCatalog:
-        """A new version of the catalog, at the suggested prices, rounded. No file changes.
+        """A new version of the catalog, with each price that is too cheap or too dear mended.
 
-        `entries` picks some of them, by row name or unit id. No price goes below nothing,
-        unless it is there already.
+        `entries` picks some, by unit id or row name. An unclear price stays as it is, unless you
+        name its row or pass `unclear=True`. Prices are rounded, and none goes below nothing unless
+        it is there already. No file changes.
         """
-        wanted = [entries] if isinstance(entries, str) else entries
-        rows = pd.DataFrame(self) if wanted is None else self._rows(wanted)
-        changes: dict[str, object] = {
+        table = pd.DataFrame(self)
+        is_wanted = table["verdict"].isin([CHEAP, DEAR]) | unclear
+        if entries is not None:
+            names = self._checked_names(entries)
+            is_wanted = (is_wanted & table["unit"].isin(names)) | table.index.isin(names)
+        changes = {
             row["path"]: min(MAX_POINTS, max(round(row["suggested"]), least))
-            for row in rows.dropna(subset="suggested").to_dict("records")
+            for row in table[is_wanted].dropna(subset="suggested").to_dict("records")
             for least in [-MAX_POINTS if row["current"] < 0 else 0]
         }
         if version == self.catalog.version:
             raise UsageError(f"version: the catalog is at {version} already. Give another.")
-        changes["version"] = self.catalog.next_version if version is None else version
-        return self.catalog.tweak(changes)
+        revised = self.catalog.tweak(changes)
+        return revised.tweak({"version": revised.next_version if version is None else version})
 
-    def _rows(self, wanted: object) -> pd.DataFrame:
+    def _checked_names(self, wanted: object) -> list[str]:
         if not isinstance(wanted, Iterable):
             raise UsageError(f"entries must be a list of row names, not {shown(wanted)}.")
-        names, known = list(wanted), [*self.index, *self["unit"].unique()]
+        names = [wanted] if isinstance(wanted, str) else list(wanted)
+        known = [*self.index, *self["unit"].unique()]
         for name in names:
             if name not in known:
                 raise UsageError(f"entries: there is no {shown(name)}. {suggestion(name, known)}")
-        return pd.DataFrame(self)[self.index.isin(names) | self["unit"].isin(names)]
+        return names
 
     def _shown(self) -> list[str | pd.DataFrame]:
         return [
@@ -98,6 +107,7 @@ def price_table(
     rows.sort(key=lambda row: order.index(row["unit"]))
     accuracy = appraisal.accuracy
     notes = [*restrictions, *appraisal.limits(), _accuracy_note(*accuracy), _SCALE_NOTE]
+    notes[:0] = _unmended_notes(units, rows)
     if any(map(_is_near_miss, [*units, *rows])):
         notes.insert(0, _NEAR_MISS_NOTE)
     figures = {"suggested": POINTS, "odds": Figure("odds_per_purchase")}
@@ -130,6 +140,18 @@ _NEAR_MISS_NOTE = (
 def _is_near_miss(row: dict[str, Any]) -> bool:
     is_inside = row["suggested_low"] <= row["current"] <= row["suggested_high"]
     return row["verdict"] == UNCLEAR and not is_inside
+
+
+def _unmended_notes(units: list[dict[str, Any]], rows: list[dict[str, Any]]) -> list[str]:
+    """For each unit that is clearly mispriced, though no one of its prices is."""
+    mended = {row["unit"] for row in rows if row["verdict"] in (CHEAP, DEAR)}
+    return [
+        f"{unit['name']} is {unit['verdict']} as a whole, but it is unclear which of its prices is "
+        f"wrong, so repriced() leaves them. Raise n_lists, or use repriced([{unit['unit']!r}], "
+        "unclear=True)."
+        for unit in units
+        if unit["verdict"] in (CHEAP, DEAR) and unit["unit"] not in mended
+    ]
 
 
 def _accuracy_note(current: Estimate, suggested: Estimate, gain: Estimate) -> str:
@@ -235,7 +257,7 @@ class _Appraisal:
         for one, other in self._near_ties():
             yield (
                 f"The data hardly tell {names[one]} and {names[other]} apart. "
-                "An error in one goes with an error in the other, so change them together."
+                "An error in one goes with an error in the other, so change both or neither."
             )
         if rare := [names[at] for at in np.flatnonzero(fit.is_rare)]:
             yield (

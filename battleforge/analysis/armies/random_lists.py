@@ -9,12 +9,11 @@ from battleforge.armies.catalog import ArmyCatalog, DetachmentType, Group, name_
 from battleforge.armies.costing import unit_points
 from battleforge.armies.deployment import Force, room
 from battleforge.armies.lists import ArmyList
-from battleforge.armies.pieces import piece_of
 from battleforge.armies.selections import Selection
+from battleforge.armies.wording import CANNOT_FIGHT
 from battleforge.core.errors import UsageError
 from battleforge.core.models import Data
 from battleforge.core.words import counted, listed
-from battleforge.tactics.catalog import STATS
 from battleforge.tactics.scenario import Scenario
 
 # If every list cost the same, the fights could not show what a point is worth.
@@ -40,7 +39,7 @@ class Recruiter:
     ) -> None:
         self._catalog, self._rng = catalog, Random(seed)
         self._blank = catalog.new_list("A random list", points_limit)
-        self._fewest_models, team_size = catalog.tactics_catalog.rules.team_size
+        team_size = catalog.tactics_catalog.rules.team_size[1]
         tiles, self._tightest = min(
             (room(each, team), f"the zone of team {team} in {each.id}")
             for each in maps
@@ -179,8 +178,7 @@ class Recruiter:
 
     def _fault(self, army: ArmyList) -> tuple[str, str] | None:
         """The kind of trouble that a list has, if any, and a sentence on it."""
-        catalog, force = self._catalog, Force(army, self._catalog)
-        models = force.models
+        models = army._models
         for broken in army.validate():
             return broken.rule, broken.message
         has = f"{army.name} has {counted(models, 'model')}"
@@ -191,13 +189,7 @@ class Recruiter:
                 f"{has} and costs only {total:,}, which is under {LEAST_SPENT:.0%} of the limit. "
                 f"There is room for {self._most_models} in {self._tightest}."
             )
-        if models < self._fewest_models:
-            return "few", f"{has}, but a team takes at least {self._fewest_models}."
-        for unit in force.selections:
-            piece = piece_of(unit, catalog)
-            archetype = catalog.tactics_catalog.archetypes[piece["archetype"]]
-            for stat in STATS:
-                lowest, default, highest = archetype.bounds(stat)
-                if not lowest <= piece.get(stat, default) <= highest:
-                    return "stats", f"The options of {unit.unit} take its {stat} out of bounds."
+        for warning in army.warnings():
+            if warning.rule in CANNOT_FIGHT:
+                return warning.rule, warning.message
         return None

@@ -32,8 +32,8 @@ from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.tables import Study, cells, readable
 from battleforge.armies.catalog import ArmyCatalog
 from battleforge.armies.deployment import Force
+from battleforge.armies.labels import labels, titles
 from battleforge.armies.lists import ArmyList
-from battleforge.core.editing import unused_id
 from battleforge.core.errors import UsageError
 from battleforge.core.models import shown
 from battleforge.core.protocols import Bot
@@ -77,16 +77,17 @@ def round_robin(
     """Play every army list against every other, on a scenario's map or on several.
 
     Each pair plays `n` matches on each map, evenly split by side and by starter. The table is the
-    matrix of scores, by the lists' ids. Each list uses its own catalog, unless you give one.
+    matrix of scores, by the lists' ids, or their names where two share an id. Each list uses its
+    own catalog, unless you give one.
     """
     forces, scenarios = _forces(lists, catalog), checked_maps(maps)
     lab = Lab(seed, bots, executor, progress, allow_large)
     require_one_bot(lab)
     per_side, pairs = matches_per_side(n), list(combinations(range(len(forces)), 2))
-    for force, scenario in product(forces, scenarios):  # a misfit shows before any match is played
-        last = Fight(force, force, scenario).scenario()
+    # A misfit shows here, before any match is played.
+    trials = [Fight(force, force, each).scenario() for force, each in product(forces, scenarios)]
     study = f"With {counted(len(forces), 'list')}, this study"
-    lab.require_sensible(study, last, 2 * len(pairs) * len(scenarios), per_side)
+    lab.require_sensible(study, trials, 2 * len(pairs) * len(scenarios), per_side)
     fights = [
         Fight(forces[one], forces[other], scenario)
         for pair, scenario in product(pairs, scenarios)
@@ -112,9 +113,8 @@ def _forces(lists: object, catalog: ArmyCatalog | None) -> list[Force]:
 
 
 def _table(forces: list[Force], by_first: np.ndarray, caption: str, method: str) -> RoundRobin:
-    ids: list[str] = []
-    for force in forces:
-        ids.append(unused_id(force.army.id, ids))
+    armies = [force.army for force in forces]
+    ids = labels(armies, "_")
     rows: list[dict[str, Any]] = [
         {"list": key, "name": army.name, "points": army.cost(catalog).total}
         | cells("score", score_of(tally))
@@ -132,7 +132,7 @@ def _table(forces: list[Force], by_first: np.ndarray, caption: str, method: str)
         dict.fromkeys(ids, SHARE),
         notes=[starter_note(by_first)],
         method=method,
-        names={row["list"]: row["name"] for row in rows},
+        names=dict(zip(ids, titles(armies, ids), strict=True)),
     )
     table.standings = Study.of(rows, caption, {"score": SHARE}, ["list"])
     table.pairs = Study.of(

@@ -69,7 +69,6 @@ def round_robin(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     values = table.loc[keys, keys].to_numpy(float, copy=True)
     values[range(len(keys)), range(len(keys))] = float("nan")  # no list plays itself
     names = [table.attrs.get("names", {}).get(key, key) for key in keys]
-    names = [f"{n} ({k})" if names.count(n) > 1 else n for k, n in zip(keys, names, strict=True)]
     coloured_grid(ax, values, names, names, True, True, lambda share: f"{share:.0%}")
     for label in ax.get_xticklabels():
         label.set(rotation=30, ha="right", rotation_mode="anchor")

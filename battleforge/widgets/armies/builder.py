@@ -10,7 +10,7 @@ from battleforge.widgets.armies.inspector import Inspector
 from battleforge.widgets.armies.list_page import ListPage
 from battleforge.widgets.armies.opponents import Opponents
 from battleforge.widgets.armies.pieces import Entry, html
-from battleforge.widgets.armies.roster_page import RosterPage
+from battleforge.widgets.armies.roster_page import RosterPage, TextPage
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.forms.rows import parsed_number
 from battleforge.widgets.parts import box, resource
@@ -34,9 +34,10 @@ class Builder(Shell):
         pages: Pages = {
             "List": partial(ListPage, drafting),
             "Roster": partial(RosterPage, drafting),
+            "Text": partial(TextPage, drafting),
         }
         self._tabs, self._inspector = Tabs(self._session, pages), Inspector(drafting)
-        self._opponents = Opponents(army, catalog)
+        self._opponents = Opponents(army.origin, catalog)
         desk = box(
             "bf-desk",
             box("bf-budget", self._name, HTML("Limit"), self._limit, self._meter),
@@ -58,7 +59,11 @@ class Builder(Shell):
         self._limit.show(army.points_limit)
         self._tabs.refresh()
         self._inspector.refresh()
-        self._meter.value = html["meter"](review.costs.total, army.points_limit, review.within())
+        self._opponents.refresh(army.origin)
+        found = review.problems.all, review.warnings.all
+        self._meter.value = html["meter"](
+            review.costs.total, army.points_limit, army._models, *found
+        )
 
     def _heading(self) -> str:
         return f"Army list for {self._drafting.catalog.edition}"

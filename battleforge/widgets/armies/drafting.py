@@ -1,7 +1,7 @@
 """A list being built, and which of its units is picked. It holds no widget."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from battleforge.armies.catalog import ArmyCatalog
@@ -15,18 +15,32 @@ from battleforge.widgets.session import Session
 Place = tuple[int | None, int | None]  # a detachment and a unit, from 0. Neither is the whole list.
 
 
+class Findings:
+    """A list's problems, or its warnings, by the place that each is about."""
+
+    def __init__(self, found: Sequence[Violation]) -> None:
+        self.all = found
+        self._by_place: dict[Place, list[Violation]] = defaultdict(list)
+        for each in found:
+            self._by_place[_position(each, "detachment"), _position(each, "unit")].append(each)
+
+    def at(self, detachment: int | None = None, unit: int | None = None) -> list[Violation]:
+        return self._by_place.get((detachment, unit), [])
+
+    def within(self, detachment: int) -> int:
+        """How many a detachment has, with its units'."""
+        return sum(len(found) for (at, _), found in self._by_place.items() if at == detachment)
+
+
 @dataclass(frozen=True)
 class Review:
     army: ArmyList
     costs: Costing
-    problems: dict[Place, list[Violation]]
+    problems: Findings
+    warnings: Findings
 
-    def at(self, detachment: int | None = None, unit: int | None = None) -> list[Violation]:
-        return self.problems.get((detachment, unit), [])
-
-    def within(self, detachment: int | None = None) -> int:
-        """How many problems a detachment has, with its units'; by default, the whole list."""
-        return sum(len(v) for (at, _), v in self.problems.items() if detachment in (None, at))
+    def at(self, detachment: int | None = None, unit: int | None = None) -> list[list[Violation]]:
+        return [each.at(detachment, unit) for each in (self.problems, self.warnings)]
 
 
 class Drafting:
@@ -43,10 +57,11 @@ class Drafting:
     @property
     def review(self) -> Review:
         if self._review is None or self._review.army is not self.army:
-            problems: dict[Place, list[Violation]] = defaultdict(list)
-            for each in self.army.validate(self.catalog):
-                problems[_position(each, "detachment"), _position(each, "unit")].append(each)
-            self._review = Review(self.army, self.army.cost(self.catalog), dict(problems))
+            army, catalog = self.army, self.catalog
+            problems, warnings = army.validate(catalog), army.warnings(catalog)
+            if problems and not army._models:  # that it has too few goes without saying
+                warnings = [each for each in warnings if each.rule != "team_size"]
+            self._review = Review(army, army.cost(catalog), Findings(problems), Findings(warnings))
         return self._review
 
     @property

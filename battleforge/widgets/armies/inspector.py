@@ -6,9 +6,9 @@ from typing import NamedTuple
 from battleforge.armies.catalog import Option, name_of
 from battleforge.armies.limits import MAX_MODELS
 from battleforge.armies.selections import Selection
-from battleforge.armies.sheets import profile
+from battleforge.armies.sheets import profiles
 from battleforge.widgets.armies.drafting import Drafting
-from battleforge.widgets.armies.pieces import Pool, Stepper, html
+from battleforge.widgets.armies.pieces import NotesBox, Pool, Stepper, html
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import box, button, set_class, set_visible
 
@@ -31,15 +31,16 @@ class OptionRow:
     def _change(self, read: Callable[[int], int]) -> None:
         self._drafting.set_option(self._key, read)
 
-    def show(self, choice: Choice, times: int) -> None:
+    def show(self, choice: Choice, selection: Selection) -> None:
         self._key, option, self._heading.value = choice
+        times, catalog = selection.options.get(choice.key, 0), self._drafting.catalog
         most = option.max if option else 1
         set_visible(self._heading, choice.heading)
         self._toggle.description = self._toggle.tooltip = name_of(choice.key, option)
         set_class(self._toggle, "bf-on", times)
         self._stepper.show(times, 0, most)
         set_visible(self._stepper.widget, max(most, times) > 1)
-        self._text.value = html["option_line"](option, self._drafting.catalog)
+        self._text.value = html["option_line"](option, catalog, selection.models, times)
 
 
 class Inspector:
@@ -50,13 +51,21 @@ class Inspector:
         self._size = box("bf-line-up", HTML("<b>Models</b>"), self._models.widget, self._range)
         self._options = Pool("bf-options", lambda _: OptionRow(drafting))
         self._copy = button("Add another like it", self._add_copy)
-        parts = self._size.add_class("bf-models"), self._options.widget, self._copy
+        self._notes = NotesBox(self._set_notes, "Notes on this unit")
+        parts = self._size.add_class("bf-models"), self._options.widget, self._notes, self._copy
         self._body = box("bf-form", *parts)
         self.widget = box("bf-inspector", self._card, self._body).add_class("bf-form")
 
     def _set_models(self, read: Callable[[int], int]) -> None:
         self._drafting.edit_picked(
             lambda army, at, unit: army.set_models(at, unit, read(army._unit_at(at, unit).models))
+        )
+
+    def _set_notes(self, notes: str) -> None:
+        self._drafting.edit_picked(
+            lambda army, at, unit: army.replace_unit(
+                at, unit, {**dict(army._unit_at(at, unit)), "notes": notes}
+            )
         )
 
     def _add_copy(self) -> None:
@@ -71,14 +80,15 @@ class Inspector:
             self._card.value = html["nothing_picked"](drafting.catalog)
             return
         catalog, unit = drafting.catalog, drafting.catalog.units.get(selection.unit)
-        self._card.value = html["unit_card"](selection.unit, unit, profile(selection, catalog))
+        self._card.value = html["unit_card"](selection.unit, unit, profiles(selection, catalog))
         least, most = unit.models if unit else (1, MAX_MODELS)
         self._models.show(selection.models, least, most)
         set_visible(self._size, not least == most == selection.models)
         self._range.value = html["models_line"](unit)
+        self._notes.show(selection.notes)
         choices = self._choices(selection)
         for row, choice in zip(self._options.take(len(choices)), choices, strict=True):
-            row.show(choice, selection.options.get(choice.key, 0))
+            row.show(choice, selection)
 
     def _choices(self, selection: Selection) -> list[Choice]:
         catalog, choices = self._drafting.catalog, []

@@ -9,9 +9,9 @@ from battleforge.armies.costing import unit_points
 from battleforge.armies.editing import recruit
 from battleforge.armies.selections import Selection
 from battleforge.armies.validation import slots_filled
-from battleforge.armies.wording import TIMES, unit_name
+from battleforge.armies.wording import TIMES, models_text, unit_name
 from battleforge.widgets.armies.drafting import Drafting
-from battleforge.widgets.armies.pieces import Entry, Pool, html
+from battleforge.widgets.armies.pieces import Entry, NotesBox, Pool, html
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Chip, Chips, Menu, box, button, set_class, set_visible
 
@@ -48,11 +48,11 @@ class UnitRow:
     def show(self, selection: Selection) -> None:
         drafting, (at, position) = self._drafting, self._place
         catalog, review = drafting.catalog, drafting.review
-        models = f" {TIMES}{selection.models:,}" * (selection.models > 1)
+        models = models_text(selection.models)
         self._name.description = self._name.tooltip = unit_name(selection.unit, catalog) + models
         self._text.value = html["unit_line"](selection, catalog, review.costs.units[at][position])
-        self._faults.value = html["faults"](review.at(at, position))
-        set_visible(self._faults, review.at(at, position))
+        self._faults.value = html["faults"](*review.at(at, position))
+        set_visible(self._faults, self._faults.value)
         set_class(self.widget, "bf-picked", drafting.picked == self._place)
 
 
@@ -60,7 +60,7 @@ class DetachmentCard:
     def __init__(self, drafting: Drafting, at: int) -> None:
         self._drafting, self._at = drafting, at
         self._title, self._points, self._slots = HTML(), HTML().add_class("bf-cost"), HTML()
-        self._type = Menu(self._retype, "The detachment's type")
+        self._type = Menu(partial(self._set, "type"), "The detachment's type")
         self._name = Entry(self._rename, "bf-text", "The detachment's name")
         self._name.placeholder = "name it, if you like"
         self._unfold = button("", partial(drafting.pick, at))
@@ -69,16 +69,24 @@ class DetachmentCard:
         self._units = Pool("bf-units", partial(UnitRow, drafting, at))
         self._offers = Offers("unit", partial(drafting.add_unit, at))
         head = box("bf-line-up", self._title, self._type, self._name, self._points, cross)
-        parts = head, self._slots, self._unfold, self._units.widget, self._offers.widget
+        self._notes = NotesBox(partial(self._set, "notes"), "Notes on this detachment")
+        parts = (
+            head,
+            self._notes,
+            self._slots,
+            self._unfold,
+            self._units.widget,
+            self._offers.widget,
+        )
         self.widget = box("bf-detachment", *parts).add_class("bf-form")
 
     def _rename(self, name: str) -> None:
         self._drafting.edit(lambda army: army.rename_detachment(self._at, name or None))
 
-    def _retype(self, kind: str) -> None:
+    def _set(self, key: str, text: str) -> None:
         at = self._at
         self._drafting.edit(
-            lambda army: army.replace_detachment(at, {**dict(army.detachments[at]), "type": kind})
+            lambda army: army.replace_detachment(at, {**dict(army.detachments[at]), key: text})
         )
 
     def show(self, is_open: bool) -> None:
@@ -95,9 +103,16 @@ class DetachmentCard:
         self._title.value = f"<b>{at + 1}.</b>"
         self._type.show(types.items(), detachment.type)
         self._name.show(detachment.name or "")
+        self._notes.show(detachment.notes)
+        set_visible(self._notes, detachment.notes)  # most need no more than their name
         self._points.value = f"<b>{review.costs.detachments[at]:,}</b>"
-        self._slots.value = html["slots"](slots, Counter(filled)) + html["faults"](review.at(at))
-        self._unfold.description = str(html["folded"](len(detachment.units), review.within(at)))
+        self._slots.value = (
+            html["slots"](slots, Counter(filled))
+            + html["notes"](kind)
+            + html["faults"](*review.at(at))
+        )
+        counts = review.problems.within(at), review.warnings.within(at)
+        self._unfold.description = str(html["folded"](len(detachment.units), *counts))
         set_visible(self._unfold, not is_open)
         units = detachment.units if is_open else ()
         for row, selection in zip(self._units.take(len(units)), units, strict=True):
@@ -121,7 +136,12 @@ class ListPage:
         self._cards = Pool("bf-detachments", partial(DetachmentCard, drafting))
         self._offers = Offers("detachment", drafting.add_detachment)
         footer = box("bf-line-up", HTML("Add a detachment:"), self._offers.widget)
-        self.widget = box("bf-page", self._faults, self._update, self._cards.widget, footer)
+        self._notes = NotesBox(self._set_notes, "Notes on this list")
+        parts = self._faults, self._update, self._cards.widget, footer, self._notes
+        self.widget = box("bf-page", *parts)
+
+    def _set_notes(self, notes: str) -> None:
+        self._drafting.edit(lambda army: army._with(notes=notes))
 
     def _take_version(self) -> None:
         catalog = self._drafting.catalog
@@ -130,9 +150,10 @@ class ListPage:
 
     def refresh(self) -> None:
         drafting = self._drafting
-        army, catalog, problems = drafting.army, drafting.catalog, drafting.review.at()
-        self._faults.value = html["faults"](problems)
-        set_visible(self._faults, problems)
+        army, catalog, (problems, warnings) = drafting.army, drafting.catalog, drafting.review.at()
+        self._faults.value = html["faults"](problems, warnings)
+        set_visible(self._faults, self._faults.value)
+        self._notes.show(army.notes)
         self._update.description = f"Move it to {catalog.edition}"
         set_visible(self._update, any(each.rule.startswith("catalog") for each in problems))
         is_short = sum(len(each.units) for each in army.detachments) <= MOST_UNITS_OPEN

@@ -39,7 +39,13 @@ def _catalog_workbench(design: ArmyCatalog) -> Workbench:
     def totals() -> str:
         now = session.document
         rows = [
-            (army, army.cost(session.loaded).total, army.cost(now).total, problems)
+            (
+                army,
+                army.cost(session.loaded).total,
+                army.cost(now).total,
+                problems,
+                army.warnings(now),
+            )
             for army in armies
             for problems in [army.set_catalog_version(now.version).validate(now)]
         ]

@@ -1,5 +1,6 @@
 """Whom a playtest of a list is against, and where."""
 
+from functools import partial
 from pathlib import Path
 
 from battleforge.armies.catalog import ArmyCatalog
@@ -12,25 +13,32 @@ from battleforge.widgets.parts import Menu, box
 
 
 class Opponents:
-    def __init__(self, army: ArmyList, catalog: ArmyCatalog) -> None:
+    def __init__(self, home: Path | None, catalog: ArmyCatalog) -> None:
         self._catalog = catalog
-        lists = lists_for(catalog, army.origin).items()
-        others = {path: name for path, name in lists if path != army.origin}
-        maps = maps_for(catalog, army.origin)
         self._chosen: dict[str, Path | None] = {}
-        self.widget = box(
-            "bf-opponents",
-            HTML("Playtest against"),
-            self._menu("list", [*others.items(), (None, "a copy of this list")]),
-            HTML("on the map"),
-            self._menu("map", [*maps.items()]),
-        )
+        self._menus = {
+            name: Menu(partial(self._chosen.__setitem__, name), f"The {name}")
+            for name in ("list", "map")
+        }
+        against, on = HTML("Playtest against"), HTML("on the map")
+        self.widget = box("bf-opponents", against, self._menus["list"], on, self._menus["map"])
+        self._fill(home)
 
-    def _menu(self, name: str, options: list[tuple[Path | None, str]]) -> Menu:
-        self._chosen[name] = options[0][0] if options else None
-        menu = Menu(lambda path: self._chosen.update({name: path}), f"The {name}")
-        menu.show(options, self._chosen[name])
-        return menu
+    def refresh(self, home: Path | None) -> None:
+        """After Save as, the original is one more list to play against."""
+        if home != self._home:
+            self._fill(home)
+
+    def _fill(self, home: Path | None) -> None:
+        self._home = home
+        others = [each for each in lists_for(self._catalog, home).items() if each[0] != home]
+        self._offer("list", [*others, (None, "a copy of this list")])
+        self._offer("map", [*maps_for(self._catalog, home).items()])
+
+    def _offer(self, name: str, options: list[tuple[Path | None, str]]) -> None:
+        if name not in self._chosen or self._chosen[name] not in dict(options):
+            self._chosen[name] = options[0][0] if options else None
+        self._menus[name].show(options, self._chosen[name])
 
     def battle(self, army: ArmyList) -> Scenario:
         """The other list plays if it fits this catalog, whichever version it was made for."""

@@ -9,9 +9,9 @@ from battleforge.armies import wording
 from battleforge.armies.catalog import name_of
 from battleforge.core.words import counted
 from battleforge.tactics.catalog import STATS
-from battleforge.widgets.controls import Text
+from battleforge.widgets.controls import Text, Textarea
 from battleforge.widgets.forms.rows import parsed_number
-from battleforge.widgets.parts import Mute, box, button, macros
+from battleforge.widgets.parts import Mute, box, button, macros, repeating
 
 html = macros("armies/builder.html", STATS=STATS, counted=counted, name_of=name_of, wording=wording)
 
@@ -51,6 +51,18 @@ class Entry(Text):
             self.value = str(value)
 
 
+class NotesBox(Textarea):
+    def __init__(self, on_input: Callable[[str], object], placeholder: str) -> None:
+        super().__init__(continuous_update=False, rows=1, placeholder=placeholder)
+        self.add_class("bf-notes")
+        self._mute = Mute()
+        self._mute.listen(self, lambda text: on_input(text.strip()))
+
+    def show(self, notes: str | None) -> None:
+        with self._mute():
+            self.value = notes or ""
+
+
 class Stepper:
     """A number, with buttons to step it. `on_change` gets a function of the present number."""
 
@@ -61,7 +73,7 @@ class Stepper:
         self._less = button("\N{MINUS SIGN}", lambda: on_change(lambda n: n - 1), tooltip="Fewer")
         self._more = button("+", lambda: on_change(lambda n: n + 1), tooltip="More")
         self._box = Entry(typed, "bf-number", name)
-        self.widget = box("bf-stepper", self._less, self._box, self._more)
+        self.widget = box("bf-stepper", repeating(self._less), self._box, repeating(self._more))
 
     def show(self, number: int, least: int, most: int) -> None:
         """The buttons keep to the range. Any number can be typed, and is then flagged."""

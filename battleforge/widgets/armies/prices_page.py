@@ -35,5 +35,7 @@ class PricesPage:
             row.field = POINTS._replace(hint=Hint(label=label, help=price.key))
             row.show(price.path)
             set_class(row.widget, "bf-base", price.is_base)
-        self._raise.description = f"Make it version {catalog.next_version}"
-        set_visible(self._offer, catalog != loaded and catalog.version == loaded.version)
+        is_due = catalog != loaded and catalog.version == loaded.version
+        if is_due := is_due or any(each.rule == "shared_version" for each in catalog.warnings()):
+            self._raise.description = f"Make it version {catalog.next_version}"
+        set_visible(self._offer, is_due)

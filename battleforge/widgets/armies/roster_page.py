@@ -1,11 +1,13 @@
-"""The roster, to print or to save."""
+"""The roster: a page to print, or text to paste, and either to save."""
 
 from functools import partial
 from pathlib import Path
 
+from battleforge.armies.rosters import Roster
 from battleforge.files import homes
 from battleforge.files.saving import save
 from battleforge.widgets.armies.drafting import Drafting
+from battleforge.widgets.armies.pieces import html
 from battleforge.widgets.controls import HTML, Button
 from battleforge.widgets.parts import box, button
 from battleforge.widgets.session import Question
@@ -13,23 +15,41 @@ from battleforge.widgets.session import Question
 
 class RosterPage:
     def __init__(self, drafting: Drafting) -> None:
-        self._drafting, self._sheet = drafting, HTML()
+        self._sheet, self._drafting = HTML(), drafting
         printer = Button(description="Print").add_class("bf-print")  # studio.js does it
-        saver = button("Save as a web page", partial(drafting.session.do, self._save))
+        saver = _saver(drafting, "Save as a web page", ".html")
         self.widget = box("bf-page", box("bf-line-up", printer, saver), self._sheet)
 
     def refresh(self) -> None:
-        self._sheet.value = self._drafting.army.roster(self._drafting.catalog)._repr_html_()
+        self._sheet.value = _roster(self._drafting)._repr_html_()
 
-    def _save(self) -> str | None:
-        path = homes.suggested_path(self._drafting.army).with_suffix(".html")
+
+class TextPage:
+    def __init__(self, drafting: Drafting) -> None:
+        self._sheet, self._drafting = HTML(), drafting
+        copier = HTML(html["copy_button"]())
+        saver = _saver(drafting, "Save as a text file", ".txt")
+        self.widget = box("bf-page", box("bf-line-up", copier, saver), self._sheet)
+
+    def refresh(self) -> None:
+        self._sheet.value = html["plain_text"](_roster(self._drafting).text)
+
+
+def _roster(drafting: Drafting) -> Roster:
+    return drafting.army.roster(drafting.catalog)
+
+
+def _saver(drafting: Drafting, label: str, suffix: str) -> Button:
+    def write(path: Path) -> str:
+        save(_roster(drafting), path)
+        return f"Saved the roster as {homes.short_path(path)}."
+
+    def ask_and_write() -> str | None:
+        path = homes.suggested_path(drafting.army).with_suffix(suffix)
         if homes.text_on_disk(path) is None:
-            return self._write(path)
-        answers = {"Replace it": partial(self._write, path), "Cancel": None}
-        text = f"{homes.short_path(path)} already exists."
-        self._drafting.session.question = Question(text, answers)
+            return write(path)
+        answers = {"Replace it": partial(write, path), "Cancel": None}
+        drafting.session.question = Question(f"{homes.short_path(path)} already exists.", answers)
         return None
 
-    def _write(self, path: Path) -> str:
-        save(self._drafting.army.roster(self._drafting.catalog), path)
-        return f"Saved the roster as {homes.short_path(path)}."
+    return button(label, partial(drafting.session.do, ask_and_write))
