@@ -19,6 +19,7 @@ from hypothesis import strategies as st
 import battleforge as bf
 from battleforge.core.documents import Document
 from battleforge.files import workspace
+from battleforge.files.importing.imported import Imported
 from tests.files.test_unit_tables import TABLE, workbook
 from tests.files.test_workbooks import repacked
 from tests.files.tiled_maps import json_layer, tmj, tmx, xml_layer
@@ -85,8 +86,10 @@ def assert_opens_or_is_refused(read, path):
     """Whatever opens must be fit to check and to show."""
     try:
         opened = read(path)
-        opened = opened.design if hasattr(opened, "notes") else opened
-        words = [repr(opened), *map(str, opened.validate() if isinstance(opened, Document) else ())]
+        opened = opened.design if isinstance(opened, Imported) else opened
+        words = [repr(opened)]
+        if isinstance(opened, Document):
+            words += map(str, [*opened.validate(), *opened.warnings()])
         if hasattr(opened, "_picture"):
             assert opened._picture().shapes
     except bf.BattleForgeError as error:
