@@ -6,6 +6,7 @@ from battleforge.core.arguments import require_function
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.models import shown
 from battleforge.core.protocols import Bot, Bots
+from battleforge.core.references import respelt
 from battleforge.core.words import suggestion
 
 DEFAULT_BOT = "greedy"
@@ -21,7 +22,7 @@ def bots_by_team(
 
     `kind_of` takes any settings off a built-in bot's name.
     """
-    given = dict(bots) if isinstance(bots, Mapping) else dict.fromkeys(teams, bots)
+    given = respelt(dict(bots), teams) if isinstance(bots, Mapping) else dict.fromkeys(teams, bots)
     for team, bot in given.items():
         if team not in teams:
             raise UsageError(
