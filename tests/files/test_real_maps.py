@@ -294,3 +294,10 @@ def test_every_unit_of_the_table_stands_in_as_far_as_the_rules_allow():
         f"u{n}" for n in range(6)
     ]
     assert (found.design.validate(), found.notes[-1]) == ([], "They have no room for scout.")
+
+
+def test_stand_ins_that_cannot_move_are_pointed_out():
+    catalog = bf.imports.unit_table(INPUTS / "immobile-unit/a.csv").design
+    found = bf.imports.tiled_map(INPUTS / "weapons-not-carried/map.tmx", catalog)
+    assert "Both teams have thorn_tower, which cannot move" in repr(found)
+    assert found.design.validate() == []
