@@ -28,7 +28,7 @@ from battleforge.widgets.repaint import changed_boxes, overlaps
 
 DENSITY = 2  # drawn at twice the size and halved by CSS, to stay sharp on dense screens
 PAGE_FURNITURE = 180  # pixels of a window's height that JupyterLab and a status line take
-SMALLEST_SCALE = 0.8
+SMALLEST_SCALE = 0.55
 FONT = "system-ui, -apple-system, 'Segoe UI', 'Liberation Sans', sans-serif"
 
 PAGE_REMEDIES = f'<style onload="{escape(resource("page.js"))}">{resource("page.css")}</style>'
@@ -77,12 +77,11 @@ class PictureCanvas(Canvas):  # type: ignore[misc]
         with self.hold_sync():
             self.width, self.height = picture.width * DENSITY, picture.height * DENSITY
         if self._fits_window:
-            # In a short window it shrinks to stay in view, but not so far that it cannot be read.
+            # In a small window it shrinks to stay in view, but not so far that it cannot be read.
             room = f"100vh - {PAGE_FURNITURE}px - var(--bf-furniture, 0px)"
             fitted = f"({room}) * {picture.width / picture.height:.4f}"
-            self.layout.width = (
-                f"clamp({picture.width * SMALLEST_SCALE:.0f}px, {fitted}, {picture.width}px)"
-            )
+            self.layout.width = f"min({fitted}, {picture.width}px)"
+            self.layout.min_width = f"{picture.width * SMALLEST_SCALE:.0f}px"
         self._paint(None if before is None else changed_boxes(before, picture))
 
     def close(self) -> None:
