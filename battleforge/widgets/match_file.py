@@ -77,7 +77,7 @@ class MatchFile:
         saved_bytes(match, path)  # so that a file that may not be replaced is not asked about
         if (held := _other_play(path, match)) is None:
             return self._write(path)
-        words = f"{path.name} holds {held}. Keep both saves this one as {_free_name(path).name}."
+        words = f'{path.name} holds {held}. "Keep both" saves this one as {_free_name(path).name}.'
         self._asked_about, self._words.value = path, f'<span role="alert">{escape(words)}</span>'
         set_visible(self._question, True)
         return f"Not saved yet: choose what to do about {path.name}."

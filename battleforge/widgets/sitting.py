@@ -32,6 +32,7 @@ class Sitting(Generic[M]):
         self.recording: list[M] = []  # every moment of the match that was opened as a replay
         self.is_watching = False
         self._watched = 0
+        self._set_aside: Timeline[Playthrough[M]] | None = None  # play that was left for the replay
 
     @property
     def _timeline(self) -> Timeline[M]:
@@ -81,14 +82,26 @@ class Sitting(Generic[M]):
 
     def watch(self) -> None:
         """Show the match as a replay: from its start, or else from where it was taken over."""
+        if self.recording:
+            self._play_pending()
+            self._set_aside = self._playthroughs
         self.recording = self.recording or moments(self.match)
         self.is_watching = True
         self.seek(self._watched)
 
     def seek(self, position: int) -> None:
-        self._watched, self._first.timeline = position, Timeline(self.recording[: position + 1])
-        self._playthroughs = Timeline([self._first])
+        self._first = Playthrough(Timeline(self.recording[: position + 1]), self._first.setup)
+        self._watched, self._playthroughs = position, Timeline([self._first])
         self.put_down()
+
+    @property
+    def has_play_set_aside(self) -> bool:
+        return self.is_watching and self._set_aside is not None
+
+    def return_to_play(self) -> None:
+        if self._set_aside is not None:
+            self._playthroughs, self.is_watching = self._set_aside, False
+            self.put_down()
 
     def take_over(self) -> None:
         if self.match.is_over:

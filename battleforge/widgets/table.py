@@ -62,7 +62,9 @@ class Table(Root, Generic[S]):
         self._transport = Transport(self._on_seek)
         self._take_over = self._button("Take over from here", sitting.take_over)
         self._watch = self._button("Back to the replay", partial(self._jump, sitting.watch))
-        self._replay_rows = self._transport, box("bf-buttons", self._take_over, self._watch)
+        self._return = self._button("Back to my play", sitting.return_to_play)
+        ways = box("bf-buttons", self._take_over, self._return, self._watch).add_class("bf-ways")
+        self._replay_rows = self._transport, ways
 
     @property
     def match(self) -> Any:
@@ -162,6 +164,7 @@ class Table(Root, Generic[S]):
             set_visible(widget, self.is_replay)
         set_visible(self._playing, not self.is_replay)
         self._file.refresh()
+        set_visible(self._return, sitting.has_play_set_aside)
         set_visible(self._watch, sitting.recording and not self.is_replay)
         if self.is_replay:
             self._transport.show(len(self.match.history), len(sitting.recording) - 1)

@@ -115,10 +115,10 @@ def test_a_long_area_preview_is_summed_up_and_listed_whole():
     hands.hover((1, 1))
     assert "storm reaches 5 enemies and 1 friend; it defeats 4 enemies and 1 friend" in hands.status
     listed = words(hands.board)
+    assert "r1 takes 6 piercing damage and is defeated." in listed
+    assert "b1 takes 6 piercing damage (1 left)." in listed
+    assert "b2, b3, b4, b5 : each takes 6 piercing damage and is defeated." in listed
     hands.click((1, 1))
-    fates = hands.board.match.log[-1].split(": ")[1].split(". ")[0].split("; ")
-    assert len(fates) == 6
-    assert all(fate in listed for fate in fates)
     assert "bf-hidden" not in hands.board._log._dom_classes
 
 
@@ -144,7 +144,9 @@ def check_a_click(playtest, tile):
     badge = [each.text for each in chances if grid.tile_at(each.x, each.y + 2) == tile]
     playtest.hover = tile
     hint, refusal = hints.hint(playtest), None
-    said = " ".join([hint.text, *(fate for _, fate in hint.fates)])
+    said = " ".join(
+        [hint.text, *(f"{who} {each.words}" for each in hint.fates for who in each.units)]
+    )
     try:
         playtest.click(tile)
     except bf.IllegalActionError as error:

@@ -40,7 +40,7 @@ class Sitter(Designer):
 
     @property
     def is_asking(self):
-        return "Keep both saves" in words(self.editor)
+        return '"Keep both" saves' in words(self.editor)
 
 
 @pytest.fixture(params=GAMES, ids=lambda game: game[0])
@@ -208,7 +208,7 @@ def test_a_finished_campaign_says_so_and_reopens_at_its_end(dungeon, folder):
     raid = "start", "resolve"
     short = dungeon.tweak({"cycles": 2, "party.base_strength": 1, "party.spread": 0})
     me = Sitter(bf.play(played(short.start(), *raid)))
-    assert "Cycle 1 of 2" in words(me.editor)
+    assert "Cycle 1 /2" in words(me.editor)
     assert "complete" not in words(me.editor)
     end = played(me.match, "continue", *raid)
     me = Sitter(bf.play(bf.load(bf.save(end, "campaign.json"))))
@@ -217,7 +217,11 @@ def test_a_finished_campaign_says_so_and_reopens_at_its_end(dungeon, folder):
     me.press("Take over from here", "Play on")
     assert "Campaign complete" in me.status
     me.press("Start Raid")
-    assert "Cycle 3 , complete" in words(me.part("top"))
+    played_on = me.match
+    me.press("Back to the replay", "Back")
+    assert me.match.history == end.history[:-1]
+    me.press("Back to my play")
+    assert (me.match, me.editor.is_replay) == (played_on, False)
 
 
 @pytest.mark.parametrize(("typed", "file"), [("v1.2", "v1.2.json"), (" a.JSON ", "a.JSON")])

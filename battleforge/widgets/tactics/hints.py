@@ -30,9 +30,17 @@ _CLICK_WHAT = {
 }
 
 
+class Fate(NamedTuple):
+    """What would happen to each of some units of one team."""
+
+    team: str
+    words: str
+    units: list[str]
+
+
 class Hint(NamedTuple):
     text: str
-    fates: tuple[tuple[str, str], ...] = ()  # to list beside the board: a unit's team, and words
+    fates: tuple[Fate, ...] = ()  # to list beside the board
 
 
 def hint(playtest: Playtest) -> Hint | None:
@@ -157,7 +165,11 @@ def _ability_hint(match: Match, use: Use) -> Hint:
     text = f"{label}: {impacts_text(results)}."
     if len(text) <= LONGEST_AREA_TEXT or len(by_unit) < 2:
         return Hint(text)
-    fates = tuple((own[0].unit.team, f"{impacts_text(own)}.") for own in by_unit.values())
+    alike: dict[tuple[str, str], list[str]] = {}
+    for unit, own in by_unit.items():
+        words = impacts_text(own).removeprefix(f"{unit} ")
+        alike.setdefault((own[0].unit.team, words), []).append(unit)
+    fates = tuple(Fate(*shared, units) for shared, units in alike.items())
     reached = _head_count(match, [own[0].unit for own in by_unit.values()])
     defeated = _head_count(match, [each.unit for each in results if each.defeats])
     toll = f"; it defeats {defeated}" if defeated else ""

@@ -13,6 +13,7 @@ from battleforge.tactics.narration import lasting_text, outcome_text
 from battleforge.tactics.picture.marks import mark_of
 from battleforge.tactics.units import Unit
 from battleforge.widgets.parts import macros
+from battleforge.widgets.tactics.hints import Fate
 from battleforge.widgets.tactics.orders import readiness
 from battleforge.widgets.tactics.playtest import Playtest
 
@@ -64,5 +65,5 @@ def log_lines(match: Match) -> list[tuple[str, str, bool]]:
     return lines
 
 
-def fates_html(match: Match, fates: Iterable[tuple[str, str]]) -> str:
+def fates_html(match: Match, fates: Iterable[Fate]) -> str:
     return str(_macros["forecast"](match, fates))

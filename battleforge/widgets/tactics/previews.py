@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from battleforge.core import palette
 from battleforge.core.colours import team_colours
-from battleforge.core.shapes import Circle, Line, Point, Polygon, Shape, Style
+from battleforge.core.shapes import Circle, Line, Point, Polygon, Shape, Style, text_width
 from battleforge.tactics.actions import Action, Attack, Charge, Move, Run, Shoot, Strike, Use
 from battleforge.tactics.board import Tile, path_to
 from battleforge.tactics.impacts import Impact
@@ -84,7 +84,8 @@ def _results(grid: Grid, match: Match, action: Strike) -> Iterator[Shape]:
         if isinstance(action, Shoot) and unit_id == action.target:
             labels[0] = f"{chance_text(match, action)}: {labels[0][0]}", *labels[0][1:]
         x, y = grid.point(match.unit(unit_id).at, 0.5, 0.1)
-        x = min(max(x, 3 * size), grid.picture_width - 3 * size)
+        margin = max((text_width(text, size) for text, *_ in labels), default=0) / 2 + size / 2
+        x = min(max(x, margin), grid.picture_width - margin)
         for row, (text, fill, lettering) in enumerate(labels):
             yield from badge(x, y + row * (size * 1.15 + 2), text, size, fill, lettering)
 
