@@ -1,26 +1,29 @@
 """The skill ladder: a design at each level of play, and what changes from one level to the next."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, permutations
+from functools import partial
+from itertools import combinations, compress, pairwise, permutations
 from typing import NamedTuple
 
 import pandas as pd
 
 from battleforge.analysis.arguments import require_design
-from battleforge.analysis.claims import SMALLEST_EDGE
+from battleforge.analysis.claims import SMALLEST_EDGE, Claim, beyond, holm
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab, Work
 from battleforge.analysis.samples import Sample
 from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import checked_matches
 from battleforge.analysis.starters import FIRST_MOVER
-from battleforge.analysis.statistics import Estimate, estimate, score
+from battleforge.analysis.statistics import RISK, Estimate, difference, estimate, score
 from battleforge.core.errors import UsageError
 from battleforge.core.models import shown
 from battleforge.core.protocols import Bot, Bots, Design
 
 SCORE = "score_undecided_as_half"
 WARNING, OPPOSED = "warning: ", ", not with "
+BEATS, LOSES = "beats", "loses to"
+WORDS = {"win_share": ("favoured", "favoured"), FIRST_MOVER: ("an advantage", "a handicap")}
 FEWEST_DECIDED = 0.5  # a bot that decides a smaller share of its matches says little of balance
 WIDE_GAP = 0.15  # between two bots that favour the same side
 
@@ -34,16 +37,17 @@ class _Leaning(NamedTuple):
     """How one bot's decided matches split between two sides, such as the teams."""
 
     bot: str
-    share: Estimate  # of the first side
+    is_first_side: pd.Series  # whether it won, in each of them
+
+    def share(self, risk: float = RISK) -> Estimate:
+        return estimate(self.is_first_side, risk)
+
+    def lead_over(self, other: "_Leaning", risk: float) -> Estimate:
+        return difference(self.share(risk), other.share(risk))
 
     @property
     def edge(self) -> float:
-        return abs(self.share.value - 0.5)
-
-    @property
-    def side(self) -> int | None:
-        is_clear = not self.share.low <= 0.5 <= self.share.high
-        return int(self.share.value < 0.5) if is_clear and self.edge >= SMALLEST_EDGE else None
+        return abs(self.share().value - 0.5)
 
 
 def skill_ladder(
@@ -61,7 +65,8 @@ def skill_ladder(
     `bots` lists the levels, weakest first; by default they are the game's built-in bots. Each plays
     `n` matches on its own, and `n` against the level below, half of them as each team. In that
     score a win counts 1 and an undecided match a half. Where a game has one seat, the two play the
-    same seeds, and the same result counts a half. `note` warns where the favoured team changes.
+    same seeds, and the same result counts a half. `note` warns where the favoured team changes,
+    and says only what luck is unlikely to explain in a table of this size.
     """
     require_design("studies.skill_ladder", design)
     n, lab = checked_matches(n), Lab(seed, DEFAULT_BOT, executor, progress, allow_large)
@@ -86,15 +91,16 @@ def climb(design: Design, rungs: Sequence[Rung], lab: Lab) -> pd.DataFrame:
         _play(design, rung.matches, lab, rung.bot, name)
         for name, rung in zip(names, rungs, strict=True)
     ]
-    notes, rows = _notes(design, dict(zip(names, runs, strict=True))), []
-    for level, (name, results) in enumerate(zip(names, runs, strict=True)):
+    duels = {
+        name: points_against(design, upper, lower, lab)
+        for name, (lower, upper) in zip(names[1:], pairwise(rungs), strict=True)
+    }
+    notes, rows = _notes(design, dict(zip(names, runs, strict=True)), duels), []
+    for name, results in zip(names, runs, strict=True):
         for metric, *figures in results.summary().itertuples():
             rows.append((name, metric, *figures, len(results.matches), notes.get((name, metric))))
-        if level > 0:
-            points = points_against(design, rungs[level], rungs[level - 1], lab)
-            found = score(points)
-            verb = "beats" if found.low > 0.5 else "loses to" if found.high < 0.5 else "is close to"
-            rows.append((name, SCORE, *found, len(points), f"{verb} {names[level - 1]}"))
+        if name in duels:
+            rows.append((name, SCORE, *score(duels[name]), len(duels[name]), notes[name, SCORE]))
     columns = ["bot", "metric", *Estimate._fields, "matches", "note"]
     return pd.DataFrame(rows, columns=columns).fillna({"note": ""}).set_index(["bot", "metric"])
 
@@ -128,41 +134,61 @@ def points_against(design: Design, upper: Rung, lower: Rung, lab: Lab) -> pd.Ser
     return pd.Series(pd.concat(points))
 
 
-def _notes(design: Design, runs: dict[str, Sample]) -> dict[tuple[str, str], str]:
-    decided = {
-        name: results.matches.dropna(subset="winner")
-        for name, results in runs.items()
-        if results.matches["winner"].notna().mean() >= FEWEST_DECIDED
+def _notes(
+    design: Design, runs: dict[str, Sample], duels: dict[str, pd.Series]
+) -> dict[tuple[str, str], str]:
+    """By bot and metric. They all share one Holm correction."""
+    leanings, notes = _leanings(design, runs), {}
+    every: dict[tuple[str, ...], Claim] = {
+        (SCORE, bot): Claim(partial(score, points), beyond(0.5)) for bot, points in duels.items()
     }
-    teams, notes = design.team_ids, {}
-    by_team = [_Leaning(bot, estimate(rows["winner"] == teams[0])) for bot, rows in decided.items()]
+    for topic, group in leanings.items():
+        every |= {(topic, each.bot): Claim(each.share, beyond(0.5)) for each in group}
+        for one, other in combinations(group, 2):
+            every[topic, one.bot, other.bot] = Claim(partial(one.lead_over, other), beyond(0))
+    held = set(compress(every, holm([*every.values()])))
+    for below, bot in pairwise(runs):
+        verb = BEATS if duels[bot].mean() > 0.5 else LOSES
+        notes[bot, SCORE] = f"{verb if (SCORE, bot) in held else 'is close to'} {below}"
     # With one seat, a better bot is bound to win more.
     has_two_seats = all(len(results.bots) == 2 for results in runs.values())
-    for bot, side, note in _remarks(by_team, ("favoured", "favoured"), has_two_seats):
-        notes[bot, f"win_share.{teams[side]}"] = note
-    if len(design.starters) > 1:
-        by_start = [
-            _Leaning(bot, estimate(rows["winner"] == rows["first"]))
-            for bot, rows in decided.items()
-        ]
-        for bot, _, note in _remarks(by_start, ("an advantage", "a handicap"), has_two_seats):
-            notes[bot, FIRST_MOVER] = note
+    for topic, group in leanings.items():
+        found = {frozenset(bots) for about, *bots in held if about == topic}
+        for bot, side, note in _remarks(group, found, WORDS[topic], has_two_seats):
+            notes[bot, topic if topic == FIRST_MOVER else f"{topic}.{design.team_ids[side]}"] = note
     return notes
 
 
+def _leanings(design: Design, runs: dict[str, Sample]) -> dict[str, list[_Leaning]]:
+    found: dict[str, list[_Leaning]] = {topic: [] for topic in WORDS}
+    for bot, results in runs.items():
+        rows = results.matches.dropna(subset="winner")
+        if len(rows) >= FEWEST_DECIDED * len(results):
+            found["win_share"].append(_Leaning(bot, rows["winner"] == design.team_ids[0]))
+            if len(design.starters) > 1:
+                found[FIRST_MOVER].append(_Leaning(bot, rows["winner"] == rows["first"]))
+    return found
+
+
 def _remarks(
-    leanings: list[_Leaning], words: tuple[str, str], minds_degree: bool
+    leanings: list[_Leaning], clear: set[frozenset[str]], words: tuple[str, str], minds_degree: bool
 ) -> Iterator[tuple[str, int, str]]:
-    """For each bot that favours a side: that side, and what there is to say about it."""
-    for leaning in leanings:
-        if leaning.side is None:
-            continue
-        note, others = (
-            words[leaning.side],
-            [each for each in leanings if leaning.share.is_apart(each.share)],
-        )
-        if opposed := [each.bot for each in others if each.side != leaning.side]:
+    """For each bot that favours a side: that side, and what there is to say about it.
+
+    `clear` has each bot that is surely off an even split, and each pair that surely differ.
+    """
+    sides = {
+        each.bot: int(each.share().value < 0.5)
+        for each in leanings
+        if {each.bot} in clear and each.edge >= SMALLEST_EDGE
+    }
+    for leaning in (each for each in leanings if each.bot in sides):
+        side = sides[leaning.bot]
+        note = words[side]
+        others = [each for each in leanings if each is not leaning]
+        others = [each for each in others if {leaning.bot, each.bot} in clear]
+        if opposed := [each.bot for each in others if sides.get(each.bot) != side]:
             note = f"{WARNING}{note}{OPPOSED}{opposed[-1]}"
         elif milder := [each.bot for each in others if leaning.edge - each.edge >= WIDE_GAP]:
             note = f"{WARNING}{note}, far less with {milder[-1]}" if minds_degree else note
-        yield leaning.bot, leaning.side, note
+        yield leaning.bot, side, note

@@ -92,6 +92,14 @@ def _stretched(value: float, margin: float, lean: float) -> Estimate:
     return Estimate(value, value - below, value + above)
 
 
+def difference(one: Estimate, other: Estimate) -> Estimate:
+    """One figure less another that has luck of its own, by Newcombe's method."""
+    gap = one.value - other.value
+    below = math.hypot(one.value - one.low, other.high - other.value)
+    above = math.hypot(one.high - one.value, other.value - other.low)
+    return Estimate(gap, gap - below, gap + above)
+
+
 def paired_change(before: pd.Series, after: pd.Series, risk: float = RISK) -> Estimate:
     """The change between two runs on the same seeds, which share much of their luck.
 

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from battleforge.analysis.ladder import FEWEST_DECIDED, OPPOSED, SCORE, WARNING
+from battleforge.analysis.ladder import BEATS, FEWEST_DECIDED, LOSES, OPPOSED, SCORE, WARNING
 from battleforge.analysis.overview import estimate_text, metric_label
 from battleforge.analysis.starters import FIRST_MOVER
 from battleforge.analysis.statistics import Estimate
@@ -38,9 +38,9 @@ def reward_finding(table: pd.DataFrame) -> str:
     below = rows["bot"].unique()[-2]
     verdict = (
         "Skill is rewarded"
-        if top["low"] > 0.5
+        if top["note"].startswith(BEATS)
         else "More thought does not pay here"
-        if top["high"] < 0.5
+        if top["note"].startswith(LOSES)
         else "Skill makes no clear difference"
     )
     score = estimate_text("win_share", top["value"], top["low"], top["high"])

@@ -5,6 +5,7 @@ import battleforge as bf
 from battleforge.analysis import progress
 from battleforge.analysis.ladder import SCORE
 from battleforge.reports.ladder import reward_finding, warnings
+from benchmarks.ladder import false_note_rate
 from tests.support import MARKUP, arena, unit
 
 
@@ -92,14 +93,25 @@ def test_it_is_quiet_where_the_bots_agree_or_the_matches_are_too_few():
     assert warnings(bf.studies.skill_ladder(duel(), 2, bots=[AS_BLUE, AS_RED])) == []
 
 
+def test_a_fair_game_seldom_gets_any_note():
+    assert false_note_rate(60) <= 0.1  # it would be a third, with each note judged on its own
+
+
+def test_a_score_that_only_just_leaves_out_a_half_is_not_called_a_win():
+    ladder = bf.studies.skill_ladder(duel(), 4, bots=[IDLE, EAGER])
+    assert ladder["low"]["eager", SCORE] > 0.5
+    assert ladder["note"]["eager", SCORE] == "is close to idle"
+    assert reward_finding(ladder).startswith("Skill makes no clear difference")
+
+
 def test_a_game_with_one_seat_compares_the_levels_on_the_same_seeds(jaw_worm, dungeon):
     hard = jaw_worm.tweak({f"heroes.{jaw_worm.hero}.health": 12})
     ladder = bf.studies.skill_ladder(hard, 60, bots=["random", "greedy"])
     gain = ladder["value"].xs("win_share.hero", level="metric").diff().iloc[-1]
     assert ladder["value"]["greedy v1", SCORE] == pytest.approx(0.5 + gain / 2)
     assert gain > 0
-    ladder = bf.studies.skill_ladder(dungeon, 5)
-    assert list(ladder.index.unique("bot")) == ["random v1", "greedy v1"]
+    ladder = bf.studies.skill_ladder(dungeon.tweak({"cycles": 2}), 5)
+    assert list(ladder.index.unique("bot")) == ["random v1", "greedy v1", "search v1"]
     assert bf.plots.skill_ladder(ladder).has_data()
 
 
