@@ -76,8 +76,7 @@ def _play(
     )
     if (first := next(jobs, None)) is None:
         return []
-    if courier is None:
-        load_with_notice(first.engine.load)
+    load_with_notice(first.engine.load)  # workers on this machine then find it compiled
     jobs, kept, n = chain([first], jobs), dict[int, T](), first.run.n
 
     def finish(job: _Job) -> None:

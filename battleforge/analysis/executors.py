@@ -1,8 +1,6 @@
 """Sending pieces of a run to a `concurrent.futures` executor or a Dask cluster."""
 
-from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from functools import cache
 from typing import Any, Protocol
 
@@ -46,23 +44,31 @@ class Courier:
             task: tuple[Any, ...] = (_play, design, piece)
         else:
             task = (_unpack_and_play, _packed(design, piece), release())
-        with _plain_failures(Exception):  # each kind of executor has its own, once it is closed
+        try:
             return self._executor.submit(*task)
+        except Exception as error:  # each kind of executor has its own, once it is closed
+            raise _stopped(error) from error
 
     def receive(self, future: Future[Ledger]) -> Ledger:
-        with _plain_failures(BrokenExecutor, CancelledError):
+        try:
             return future.result()
+        except Exception as error:
+            is_from_dask = type(error).__module__.partition(".")[0] == "distributed"
+            if is_from_dask or isinstance(error, BrokenExecutor | CancelledError):
+                raise _stopped(error) from error
+            raise  # a bot's own, say
 
 
-@contextmanager
-def _plain_failures(*kinds: type[Exception]) -> Iterator[None]:
-    try:
-        yield
-    except kinds as error:
-        raise WorkerError(
-            f"The executor has stopped ({str(error) or type(error).__name__}). "
-            "Start a new one, or leave out executor= to play on this machine."
-        ) from error
+def _stopped(error: Exception) -> WorkerError:
+    kind, advice = type(error).__name__, "leave out executor= to play on this machine."
+    if kind in ("KilledWorker", "BrokenProcessPool"):
+        return WorkerError(
+            "The executor has stopped playing, because a worker died. It may have run out of "
+            "memory, or a bot or a registered function may have ended its process. Start a new "
+            f"executor, or {advice}"
+        )
+    why = "its work was cancelled" if isinstance(error, CancelledError) else str(error) or kind
+    return WorkerError(f"The executor has stopped ({why}). Start a new one, or {advice}")
 
 
 @cache

@@ -3,15 +3,22 @@
 import _thread
 import os
 import threading
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from itertools import count
 from multiprocessing import get_context
+from types import SimpleNamespace
 
+import numba
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, KilledWorker, LocalCluster
+from distributed.comm import CommClosedError
 from pandas.testing import assert_frame_equal
 
 import battleforge as bf
 from battleforge.analysis import executors, progress
+from battleforge.analysis.tactics.engines import KernelEngine
+from battleforge.tactics.kernel.machine import Machine
 from tests.support import plain_bot
 
 # As in a notebook's cell: no worker could import these.
@@ -136,6 +143,43 @@ def test_a_process_pool_gives_the_same_rows_and_says_when_it_breaks(dungeon, tmp
                 bf.simulate(stopping_dungeon(dungeon, tmp_path), 64, executor=pool)
 
 
+class Failing(Executor):
+    """Its futures end as those of a real one do after some mishap."""
+
+    def __init__(self, ending):
+        self._ending = ending
+
+    def submit(self, *_):
+        self._ending(future := Future())
+        return future
+
+
+@pytest.mark.parametrize(
+    ("error", "words"),
+    [
+        (KilledWorker("task", SimpleNamespace(address="a"), 3), "a worker died.*out of memory"),
+        (BrokenProcessPool(), "a worker died"),
+        (CommClosedError("no scheduler"), r"has stopped \(no scheduler\)"),
+        (None, "its work was cancelled"),
+    ],
+)
+def test_an_executors_own_failure_is_explained(jaw_worm, error, words):
+    executor = Failing(lambda future: future.set_exception(error) if error else future.cancel())
+    with pytest.raises(bf.BattleForgeError, match=f"{words}.*leave out executor="):
+        bf.simulate(jaw_worm, 2, executor=executor)
+
+
+def test_the_simulator_is_compiled_here_with_a_notice_before_any_worker_starts(
+    ford, monkeypatch, capsys
+):
+    cold, told = numba.njit(lambda: 0), []
+    monkeypatch.setattr(Machine, "load", lambda machine: cold())
+    executor = Failing(lambda future: told.append(capsys.readouterr().err) or future.cancel())
+    with pytest.raises(bf.BattleForgeError):
+        bf.simulate(ford, 1, executor=executor)
+    assert progress.COMPILING in told[0]
+
+
 def test_what_cannot_travel_is_explained(client, ford, monkeypatch):
     lock = threading.Lock()
     with pytest.raises(bf.BattleForgeError, match="cannot be sent to the executor"):
@@ -151,13 +195,18 @@ def test_what_cannot_travel_is_explained(client, ford, monkeypatch):
         bf.simulate(ford, 2, executor=client)
 
 
-def test_an_interrupt_stops_a_study_and_leaves_no_thread(ford):
+def test_an_interrupt_stops_a_study_and_leaves_no_thread(ford, monkeypatch):
     bf.simulate(ford, 1)
-    timer, before = threading.Timer(0.3, _thread.interrupt_main), set(threading.enumerate())
-    timer.start()
+    play, calls, before = KernelEngine.play, count(), set(threading.enumerate())
+
+    def interrupted(*arguments):
+        if next(calls) == 1:
+            _thread.interrupt_main()
+        play(*arguments)
+
+    monkeypatch.setattr(KernelEngine, "play", interrupted)
     with pytest.raises(KeyboardInterrupt):
         bf.sweep(ford, {"max_rounds": range(5, 50)}, 2_000, bots="search", allow_large=True)
-    timer.join()
     assert not [each for each in {*threading.enumerate()} - before if "Pool" in each.name]
 
 
