@@ -5,6 +5,7 @@ from battleforge.analysis.cards import engine as _cards  # noqa: F401
 from battleforge.analysis.raid import dials as _raid_dials  # noqa: F401
 from battleforge.analysis.raid import engine as _raid  # noqa: F401
 from battleforge.analysis.simulation import simulate
+from battleforge.analysis.tactics import counterparts as _tactics_counterparts  # noqa: F401
 from battleforge.analysis.tactics import dials as _tactics_dials  # noqa: F401
 from battleforge.analysis.tactics import engines as _tactics  # noqa: F401
 

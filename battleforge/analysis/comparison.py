@@ -7,6 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import pandas as pd
 
 from battleforge.analysis.claims import Claim, beyond, holm
+from battleforge.analysis.counterparts import named_like
 from battleforge.analysis.differences import Difference, differences
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
@@ -133,6 +134,7 @@ def compare(
     `allow_large`. The other arguments are as for `simulate`.
     """
     require_comparable("compare", before, after)
+    before = named_like(before, after)
     lab = Lab(seed, bots, executor, progress, allow_large)
     lab.require_sensible("This comparison", [before, after], 2, n)
     return Comparison.between([Pair(*lab.play([before, after], n, "Comparing"))], lab, False)
