@@ -123,6 +123,12 @@ def test_every_column_by_its_letter():
     assert stats(bf.imports.unit_table(frame, columns={"health": "C"}).design)["orc"][0] == 70
 
 
+def test_a_dataframe_without_headings_is_named_by_its_numbers():
+    frame = pd.DataFrame([["Orc", 8, 3, 1, 4], ["Imp", 2, 1, 0, 5]])
+    found = bf.imports.unit_table(frame, columns={k: n for n, k in enumerate(("name", *STATS))})
+    assert stats(found.design) == {"orc": (8, 3, 1, 4), "imp": (2, 1, 0, 5)}
+
+
 def test_decimals_can_be_scaled_or_rounded():
     source = INPUTS / "advice-below-floor/a.csv"
     whole, rounded = run_import(source).advice("--scale")
@@ -330,7 +336,7 @@ def test_weapons_in_several_columns_and_the_base_that_has_them():
 def test_weapons_that_do_nothing_or_are_unknown_are_pointed_out():
     peaceful = bf.load("skirmish").tweak({"rules.skirmish": False})
     text = f"{HEAD},Weapons\nOrc,8,3,1,4,sword"
-    assert "until the catalog's [rules] say skirmish = true" in repr(imported(text, base=peaceful))
+    assert "Warning: rules.skirmish is false" in repr(imported(text, base=peaceful))
     found = imported(f"{text}\nImp,2,1,0,5,sord\nElf,5,2,0,5,sling", base="skirmish")
     assert "no weapon 'sord' or 'sling'. Did you mean 'sword'?" in repr(found)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from battleforge.core.cells import Problems, is_blank, letters
 from battleforge.core.words import listed, suggestion
-from battleforge.files.importing.headings import LISTS, Headings, is_heading, squeezed
+from battleforge.files.importing.headings import LISTS, Headings, squeezed
 from battleforge.tactics.catalog import STATS
 
 _EXAMPLES = {"health": 10, "attack": 3, "defense": 0, "speed": 3}
@@ -33,8 +33,9 @@ def heading_problems(headings: Headings, chosen: Mapping[str, str]) -> Problems:
                 f"{listed(map(headings.label, parts.values()))}. Rename one, or choose one by its "
                 f"letter, as in --column {stat}={_letter(headings, min(parts.values()))}."
             )
-    tops = [headings.at(at) for stat in STATS for at in headings.of(stat).values()]
-    if tops and not any(map(is_heading, tops)) and not {*map(str, tops)} & {*chosen.values()}:
+    stats = [meaning for meaning in headings.columns if meaning.field in STATS]
+    cells = [headings.at(headings.columns[meaning][0]) for meaning in stats]
+    if not any(map(headings.is_headed, stats)) and not all(map(is_blank, cells)):
         problems.append("its first row holds no headings. Add a row of them above the units.")
     return problems
 

@@ -51,12 +51,17 @@ class Headings:
     cells: Sequence[object]
     body: Sequence[Row]
     columns: Mapping[Meaning, Sequence[int]]  # only the LISTS may have more than one
+    by_letter: Collection[Meaning] = ()  # those that no heading names
 
     @property
     def fit(self) -> int:
         """How much of a unit table this is."""
-        headed = (m.field for m, each in self.columns.items() if is_heading(self.at(each[0])))
+        headed = (meaning.field for meaning in self.columns if self.is_headed(meaning))
         return len({*headed} & {"name", *STATS})
+
+    def is_headed(self, meaning: Meaning) -> bool:
+        """A letter finds a cell in every row, but a stat is no heading."""
+        return meaning not in self.by_letter or _is_heading(self.at(self.columns[meaning][0]))
 
     def at(self, position: int) -> object:
         return Row("", self.cells).at(position)
@@ -67,7 +72,7 @@ class Headings:
     def has_numbers(self, position: int) -> bool:
         """Whether a column holds more than words."""
         cells = (row.at(position) for row in self.body if not self.is_repeated_in(row))
-        return any(not is_blank(cell) and not is_words(cell) for cell in cells)
+        return any(not is_blank(cell) and not _is_words(cell) for cell in cells)
 
     def is_repeated_in(self, row: Row) -> bool:
         return all(squeezed(a) == squeezed(b) for a, b in zip_longest(self.cells, row.cells))
@@ -81,12 +86,11 @@ class Headings:
         return {each.part: self.columns[each][0] for each in meanings if each in self.columns}
 
 
-def is_heading(cell: object) -> bool:
-    """Anything but a stat. A column that is named by its letter has a cell in every row."""
+def _is_heading(cell: object) -> bool:
     return not is_blank(cell) and not re.fullmatch(r"[\d\s.,%-]+", str(cell))
 
 
-def is_words(cell: object) -> bool:
+def _is_words(cell: object) -> bool:
     return isinstance(cell, str) and any(map(str.isalpha, cell)) and not any(map(str.isdigit, cell))
 
 
@@ -157,16 +161,18 @@ def find_headings(sheet: Sheet, chosen: Mapping[str, str]) -> Headings:
             for meaning in meanings.get(squeezed(stem), ()) if bracket else ():
                 if meaning.field not in exact and texts[position] not in meanings:
                     columns[meaning].append(position)
-        for meaning, position in lettered.items():
-            if not any(each.key.startswith(meaning.key) for each in columns):
-                columns[meaning] = [position]
+        by_letter = {
+            meaning: [position]
+            for meaning, position in lettered.items()
+            if not any(each.key.startswith(meaning.key) for each in columns)
+        }
         if "name" not in chosen and Meaning("name") not in columns and "id" in texts:
             columns[Meaning("name")].append(texts.index("id"))  # as in a catalog's own tables
-        return Headings(sheet, cells, body, dict(columns))
+        return Headings(sheet, cells, body, {**columns, **by_letter}, by_letter.keys())
 
     candidates = map(starting_at, range(min(len(sheet.rows), MOST_TITLE_ROWS + 1)))
     nothing = Headings(sheet, (), (), {})
-    return max(candidates, key=lambda each: (each.fit, _breadth(each, lettered)), default=nothing)
+    return max(candidates, key=lambda each: (each.fit, _breadth(each)), default=nothing)
 
 
 def _lettered(sheet: Sheet, chosen: Mapping[str, str]) -> dict[Meaning, int]:
@@ -180,11 +186,11 @@ def _lettered(sheet: Sheet, chosen: Mapping[str, str]) -> dict[Meaning, int]:
     }
 
 
-def _breadth(headings: Headings, lettered: Collection[Meaning]) -> int:
+def _breadth(headings: Headings) -> int:
     """Among rows with no known heading, a title is the narrow one."""
-    if headings.fit and any(meaning not in lettered for meaning in headings.columns):
+    if headings.fit and len(headings.by_letter) < len(headings.columns):
         return 0
-    return len({squeezed(cell) for cell in headings.cells if is_heading(cell)})
+    return len({squeezed(cell) for cell in headings.cells if _is_heading(cell)})
 
 
 def _joined(top: Sequence[object], rest: Sequence[Row]) -> tuple[Sequence[object], Sequence[Row]]:

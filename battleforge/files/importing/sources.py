@@ -56,7 +56,7 @@ def _require_one_table(found: Found) -> None:
             "it and use Paste Special > Transpose."
         )
     places = {squeezed(headings.at(at)): at for each in headings.columns.values() for at in each}
-    places.pop("", None)
+    places = {text: at for text, at in places.items() if text and not text.isdigit()}
     for row in filterfalse(headings.is_repeated_in, headings.body):
         again = {squeezed(c): at for at, c in enumerate(row.cells) if squeezed(c) in places}
         if len(again) > 2 and any(places[text] != at for text, at in again.items()):

@@ -45,8 +45,6 @@ def summary(rows: UnitRows, base: Catalog) -> Iterator[str]:
     )
     if changed := [name for name in rows.archetypes if name in base.archetypes]:
         yield f"{base.id} has {listed(changed)} too, and gives what the table does not."
-    if not base.rules.skirmish and any(each.get("weapons") for each in rows.archetypes.values()):
-        yield "Weapons do nothing until the catalog's [rules] say skirmish = true."
 
 
 def readings(rows: UnitRows) -> Iterator[str]:
