@@ -53,8 +53,8 @@ def _ability(path: str, ability: Ability) -> Violations:
     for position, effect in enumerate(ability.all_effects):
         place = path if ability.effects is None else f"{path}.effects.{position}"
         yield from _effect(place, effect)
-        if problem := _why_wasted(ability, effect, ability.all_effects[:position]):
-            yield slip("no_effect", place, problem)
+        if cause := _why_wasted(ability, effect, ability.all_effects[:position]):
+            yield slip("no_effect", place, cause)
 
 
 def _why_wasted(ability: Ability, effect: Effect, earlier: Sequence[Effect]) -> str | None:
