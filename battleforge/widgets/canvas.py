@@ -5,7 +5,6 @@ Those that must run in the browser are in `page.js` and `page.css`.
 
 import math
 from collections.abc import Callable
-from html import escape
 
 from ipycanvas import Canvas, hold_canvas
 from ipywidgets import Image as ImageWidget
@@ -23,15 +22,13 @@ from battleforge.core.shapes import (
     Style,
     Text,
 )
-from battleforge.widgets.parts import close_all, resource, set_class
+from battleforge.widgets.parts import close_all, set_class
 from battleforge.widgets.repaint import changed_boxes, overlaps
 
 DENSITY = 2  # drawn at twice the size and halved by CSS, to stay sharp on dense screens
 PAGE_FURNITURE = 180  # pixels of a window's height that JupyterLab and a status line take
-SMALLEST_SCALE = 0.55
+SMALLEST_SCALE = 0.5
 FONT = "system-ui, -apple-system, 'Segoe UI', 'Liberation Sans', sans-serif"
-
-PAGE_REMEDIES = f'<style onload="{escape(resource("page.js"))}">{resource("page.css")}</style>'
 
 
 class PictureCanvas(Canvas):  # type: ignore[misc]

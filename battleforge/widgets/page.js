@@ -5,7 +5,7 @@ if (!window.battleforgePage) {
   const TEXT_BOX = "input[type=text], textarea";
   const CANVAS_KEYS = /^(.|Arrow\w+|Escape|Delete|Backspace)$/;
   const listen = (type, handle) => window.addEventListener(type, event => {
-    if (event.target instanceof Element) handle(event, event.target.closest(".bf-widget, .bf-board"));
+    if (event.target instanceof Element) handle(event, event.target.closest(".bf-widget"));
   }, true);
   const drop = event => {
     event.preventDefault();

@@ -1,5 +1,6 @@
 """The outermost box of every widget: the page's script, and what shows once it is out of date."""
 
+import atexit
 from html import escape
 from typing import Any
 from weakref import WeakSet
@@ -53,3 +54,10 @@ def _before_cell(cell: ExecutionInfo) -> None:
         if cell.cell_id in root._cell_ids:
             root._cell_ids.remove(cell.cell_id)
             set_class(root, STALE, not root._cell_ids)
+
+
+@atexit.register
+def _before_shutdown() -> None:
+    """The page notices a restart by itself, but not a kernel that is shut down."""
+    for root in list(_roots):
+        root.add_class(STALE)

@@ -16,7 +16,7 @@ SPEEDS = (1, 2, 4)
 class Transport(VBox):  # type: ignore[misc]
     """It asks for a position with `on_seek`, and is told the present one with `show`."""
 
-    def __init__(self, on_seek: Callable[[int], None], _on_press: object = None) -> None:
+    def __init__(self, on_seek: Callable[[int], None]) -> None:
         self._on_seek = on_seek
         self._position = self._last = 0
         self._speed = SPEEDS[0]

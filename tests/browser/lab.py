@@ -129,6 +129,16 @@ class Lab:
         self.save()
         self.page.reload()
 
+    def resize(self, width, height):
+        """Return the notebook's pane, once it has followed the window."""
+        self.page.set_viewport_size({"width": width, "height": height})
+        pane = self.page.locator(".jp-WindowedPanel-outer")
+        self.page.wait_for_function(
+            "([pane, width]) => Math.abs(pane.getBoundingClientRect().right - width) < 60",
+            arg=[pane.element_handle(), width],
+        )
+        return pane
+
     def settle(self):
         """Wait until the kernel and the page have dealt with all that each sent the other."""
         for _ in range(2):

@@ -58,12 +58,7 @@ class TablePage:
     def check_layout(self, name):
         """In each window, every part is whole, in view, and clear of the others."""
         for width, height in reversed(WINDOWS):
-            self.page.set_viewport_size({"width": width, "height": height})
-            notebook = self.page.locator(".jp-WindowedPanel-outer")
-            self.page.wait_for_function(
-                "([pane, width]) => Math.abs(pane.getBoundingClientRect().right - width) < 60",
-                arg=[notebook.element_handle(), width],
-            )
+            notebook = self.lab.resize(width, height)
             self.root.evaluate("table => table.scrollIntoView()")
             self.lab.screenshot(f"{name}-{width}")
             pane, parts = notebook.bounding_box(), self.root.evaluate(PARTS)

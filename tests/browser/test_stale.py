@@ -37,3 +37,11 @@ def test_widgets_from_an_earlier_run_or_kernel_ask_for_the_cell_to_be_run(lab):
     expect(notes).to_have_count(3)
     expect(controls).to_have_count(0)
     lab.screenshot("stale-restart")
+
+    lab.run_cell(0)
+    expect_new_widgets()
+    lab.menu("Kernel", "Shut Down Kernel")
+    expect(notes).to_have_count(3)
+    lab.close()
+    # ipywidgets tries to tell the kernel, which is gone, that its views have closed.
+    lab.errors[:] = [each for each in lab.errors if "Could not send widget sync" not in each]
