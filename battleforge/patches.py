@@ -28,7 +28,7 @@ class CatalogPatch(Comparison):
 
 def catalog_patch(
     catalog: Catalog,
-    changes: Mapping[str, object],
+    changes: Mapping[str, object] | Catalog,
     n: int = DEFAULT_MATCHES,
     seed: int = 0,
     bots: Bots = DEFAULT_BOT,
@@ -39,6 +39,8 @@ def catalog_patch(
     allow_large: bool = False,
 ) -> CatalogPatch:
     """Try changes to a catalog on every scenario that uses it, before and after. No file changes.
+
+    `changes` are as for `tweak`, or an edited copy of the catalog, such as a loaded workbook.
 
     The table is that of `compare`, for each `design`, and `.patch_notes(reason)` writes it up.
     To ship the patch, save its `.catalog` and then each of its `.scenarios`. `scenarios=` names
@@ -51,12 +53,7 @@ def catalog_patch(
             f"catalog_patch starts from a catalog as its file holds it. Load {catalog.id} again, "
             "and give every change in the second argument."
         )
-    if is_workbook(catalog.origin):
-        raise UsageError(
-            f"catalog_patch needs a .toml catalog, and {catalog.origin.name} is a workbook. "
-            "Save it as .toml, and let the scenarios name that file."
-        )
-    lab, patch = Lab(seed, bots, executor, progress, allow_large), catalog.tweak(changes)
+    lab, patch = Lab(seed, bots, executor, progress, allow_large), _patched(catalog, changes)
     if violations := patch.validate():
         raise InvalidDesignError(f"The patched catalog {patch.id}", violations)
     users, left_out = (
@@ -67,8 +64,12 @@ def catalog_patch(
     left_out += [each.problem for each in every if each.problem]
     if not playable:
         why = " ".join(left_out) or f"No scenario near {catalog.origin} uses it."
-        raise UsageError(f"There is nothing to try the patch on. {why} Name some with scenarios=.")
-    lab.require_sensible("This patch", playable[0][0], 2 * len(playable), n)
+        advice = "Name some with scenarios=."
+        if is_workbook(catalog.origin) and not users:
+            call = f"catalog_patch(bf.load({catalog.id!r}), bf.load({catalog.origin.name!r}))"
+            advice = f"If it is an edited copy, put the original first: {call}"
+        raise UsageError(f"There is nothing to try the patch on. {why} {advice}")
+    lab.require_sensible("This patch", [d for pair in playable for d in pair], 2 * len(playable), n)
     samples = lab.play([design for each in playable for design in each], n, "Trying the patch")
     pairs = [Pair(*samples[at : at + 2]) for at in range(0, len(samples), 2)]
     table = CatalogPatch.between(pairs, lab, is_list=True)
@@ -77,3 +78,9 @@ def catalog_patch(
     table.attrs["left_out"] = left_out
     table.catalog, table.scenarios = patch, [each.after for each in every if each.after is not None]
     return table
+
+
+def _patched(catalog: Catalog, changes: Mapping[str, object] | Catalog) -> Catalog:
+    if isinstance(changes, Catalog):
+        return changes.tweak({"id": catalog.id})._with_source(catalog._source)
+    return catalog.tweak(changes)

@@ -120,9 +120,36 @@ def test_import_keeps_a_file_that_it_replaces_and_can_build_on_it(folder):
     edit(mine, "[archetypes.orc]", '[archetypes.orc] # mine\nabilities = ["buff"]')
     edit(folder / "units.csv", "10-12", "9-12")
     before = mine.read_text()
-    assert "as units.toml.1.bak" in run("import", "units.csv", "--base", "units.toml")[1]
-    assert (folder / "units.toml.1.bak").read_text() == before
+    way_back = "history units.toml --restore 1"
+    assert way_back in run("import", "units.csv", "--base", "units.toml")[1]
     assert mine.read_text() == before.replace("[10, 12]", "[9, 12]")
+    assert run(*way_back.split())[0] == 0
+    assert mine.read_text() == before
+
+
+def test_history_lists_versions_and_restores_even_a_deleted_file(folder, ford):
+    assert run("history", "ford.toml")[0] == 2
+    first = (folder / "ford.toml").read_bytes()
+    for rounds in (10, 11):
+        bf.save(ford.tweak({"max_rounds": rounds}), "ford.toml")
+    listing = run("history", "ford.toml")[1].splitlines()
+    assert [line.split()[0] for line in listing[1:3]] == ["2", "1"]
+    assert "no version 7. Choose 2 or 1" in run("history", "ford.toml", "--restore", "7")[1]
+    (folder / "ford.toml").unlink()
+    assert run("history", "ford.toml", "--restore", "1")[0] == 0
+    assert (folder / "ford.toml").read_bytes() == first
+
+
+def test_importing_over_a_shared_catalog_updates_its_scenarios_or_warns(folder, standard, ford):
+    nerf = {"archetypes.striker.attack": 4}
+    bf.save(standard.tweak(nerf), "mine.xlsx")
+    assert "also updated ford.toml" in run("import", "mine.xlsx", "-o", "standard.toml")[1]
+    assert bf.load("ford.toml") == ford.tweak(nerf)
+    assert "also updated ford.toml" in run("history", "standard.toml", "--restore", "1")[1]
+    assert bf.load("ford.toml") == ford
+    bf.save(standard.tweak({"archetypes.striker.attack": [4, 5, 5]}), "mine.xlsx")
+    said = run("import", "mine.xlsx", "-o", "standard.toml")[1]
+    assert "broke ford.toml. In ford.toml: Unit r1 has attack 6" in said
 
 
 def test_import_can_replace_just_the_map(folder):

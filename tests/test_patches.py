@@ -75,3 +75,22 @@ def test_bad_input_is_refused(folder):
     ):
         with pytest.raises(bf.BattleForgeError, match=message):
             bf.studies.catalog_patch(*arguments, **options)
+
+
+def test_an_edited_workbook_is_the_same_patch_as_the_tweak(folder, standard):
+    workbook = bf.load(bf.save(standard.tweak({**NERF, "id": "mine"}), "mine.xlsx"))
+    table, expected = patch(workbook), patch()
+    assert (table.catalog, table.scenarios) == (expected.catalog, expected.scenarios)
+    assert table.catalog.origin == expected.catalog.origin
+    assert table.patch_notes() == expected.patch_notes()
+
+
+def test_a_workbook_that_scenarios_name_can_be_patched(folder, standard, ford):
+    workbook = bf.load(bf.save(standard, "mine.xlsx"))
+    with pytest.raises(bf.BattleForgeError, match="put the original first"):
+        bf.studies.catalog_patch(workbook, NERF, n=10)
+    edit(folder / "ford.toml", "standard.toml", "mine.xlsx")
+    table = bf.studies.catalog_patch(workbook, NERF, n=10)
+    for changed in (table.catalog, *table.scenarios):
+        bf.save(changed, changed.origin)
+    assert table.scenarios == [ford.tweak(NERF)] == [bf.load("ford.toml")]

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from battleforge.cli import importing, lab, simulating, validating
+from battleforge.cli import history, importing, lab, simulating, validating
 
 app = typer.Typer(
     help="Design combat games: tweak, play, simulate and report.",
@@ -21,6 +21,7 @@ app.command()(simulating.simulate)
 app.command()(simulating.check)
 app.command()(simulating.report)
 app.command("import")(importing.import_file)
+app.command()(history.history)
 
 
 def main() -> None:

@@ -36,7 +36,7 @@ def renames(before: Table, after: Table) -> Iterator[Change]:
 
 
 def _likeness(one: Table, other: Table) -> float:
-    names = type(one).model_fields
+    names = type(one).model_fields.keys() - {"notes"}
     return sum(getattr(one, name) == getattr(other, name) for name in names) / len(names)
 
 

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Self
 
-from pydantic import PrivateAttr
+from pydantic import PrivateAttr, model_validator
 
 from battleforge.core.errors import Violation
 from battleforge.core.models import Data, Id, Table
+from battleforge.core.references import Ids, accented_ids, with_references_respelt
 from battleforge.core.tweaks import UnknownPathError, assign, check_start, checked_changes
 
 UNTITLED = "untitled"  # the id of a new design, until it is saved under a name
@@ -23,6 +24,7 @@ class Source:
     text: str = ""
     loaded: "Document | None" = None  # the document before any tweak
     base: "Document | None" = None  # what it extends
+    taken_from: Path | None = None  # in an editor, another file whose design was put in its place
 
 
 class Document(Table):
@@ -35,6 +37,15 @@ class Document(Table):
 
     id: Id
     _source: Source = PrivateAttr(default=Source())
+
+    @model_validator(mode="before")
+    @classmethod
+    def _respelt_references(cls, data: object) -> object:
+        return with_references_respelt(cls, data, cls._accented_ids(data))
+
+    @classmethod
+    def _accented_ids(cls, data: object) -> Ids:
+        return accented_ids(cls, data)
 
     @abstractmethod
     def validate(self) -> list[Violation]: ...  # type: ignore[override]  # pydantic's is deprecated

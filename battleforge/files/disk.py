@@ -72,7 +72,10 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    content = read_bytes(path)
+    return decoded(read_bytes(path), path)
+
+
+def decoded(content: bytes, path: Path) -> str:
     try:
         text = content.decode(_encoding(content))
     except UnicodeDecodeError as error:

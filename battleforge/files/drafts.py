@@ -11,13 +11,15 @@ from pydantic import StrictStr
 
 from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError, SaveError
+from battleforge.core.fields import KeyPath
+from battleforge.core.formats import pop_format
 from battleforge.core.models import Data, Table
 from battleforge.files import workspace
-from battleforge.files.disk import parse, read_text, write_bytes
+from battleforge.files.disk import not_saved, parse, read_text, write_bytes
 from battleforge.files.history import make_private_folder
 from battleforge.files.homes import rehomed
 from battleforge.files.loading import load
-from battleforge.files.overlays import patched
+from battleforge.files.merging import Merge
 
 D = TypeVar("D", bound=Document)
 
@@ -29,28 +31,37 @@ class SavedDraft(Table):
     kind: StrictStr  # the design's format
     opened: StrictStr  # what the editor was opened on
     home: StrictStr  # and what it has saved to since, if anything
-    base: Data  # the design as it was then
+    base: Data  # the design as its file held it
+    started: Data | None = None  # and as the editor was given it, tweaks included
     design: Data
 
 
 class Recovered(NamedTuple, Generic[D]):
-    document: D
+    document: D  # as it would be restored
     base: D  # what is saved of it
     is_outdated: bool  # whether that has changed since
     time: datetime
     file: Path
 
 
-def replayed(draft: Recovered[D], present: D) -> D:
-    """The draft's changes, on top of whatever has been done since it was offered."""
-    return _patched(present, draft.base.to_data(), draft.document)
+class Damaged(NamedTuple):
+    time: datetime
+    file: Path
+    problem: str
 
 
-def _patched(present: D, base: Data, draft: D) -> D:
-    """The draft as it is, where the two do not fit together."""
-    with suppress(BattleForgeError):
-        draft = type(draft).from_data(patched(present.to_data(), base, draft.to_data()), "")
-    return rehomed(draft, present)
+class Merged(NamedTuple, Generic[D]):
+    document: D
+    overruled: list[KeyPath]  # the empty path stands for everything
+
+
+def with_changes(present: D, before: D, after: D) -> Merged[D]:
+    """`present` with the changes that lead to `after`; or `after`, where the two do not fit."""
+    merge = Merge(present.to_data(), before.to_data(), after.to_data())
+    try:
+        return Merged(rehomed(type(after).from_data(merge.data, ""), present), merge.overruled)
+    except BattleForgeError:
+        return Merged(rehomed(after, present), [()])
 
 
 class Drafts(Generic[D]):
@@ -61,6 +72,7 @@ class Drafts(Generic[D]):
         self._folder = self._workspace / FOLDER
         self._file = self._folder / f"{secrets.token_hex(6)}.json"
         self._opened = opened
+        self.damaged: list[Damaged] = []  # those that `recovered` could not read
 
     def keep(self, document: D, base: D) -> None:
         draft = SavedDraft(
@@ -68,6 +80,7 @@ class Drafts(Generic[D]):
             opened=self._name(self._opened),
             home=self._name(base),
             base=base.to_data(),
+            started=self._opened.to_data(),
             design=document.to_data(),
         )
         try:
@@ -84,40 +97,63 @@ class Drafts(Generic[D]):
         with suppress(OSError):
             (file or self._file).unlink()
 
+    def set_aside(self, file: Path) -> Path:
+        """Under a name that is not offered again."""
+        try:
+            return file.replace(file.with_suffix(".damaged"))
+        except OSError as error:
+            raise not_saved(file, error, "move it by hand") from None
+
     def recovered(self) -> list[Recovered[D]]:
         """What other editors of this design left unsaved, newest first."""
-        found = []
+        found, self.damaged = [], []
         for file in self._folder.glob("*.json"):
-            with suppress(BattleForgeError, OSError):  # a file that cannot be read is left alone
-                if file != self._file and (draft := self._read(file)):
-                    found.append(draft)
+            with suppress(OSError):  # another editor may remove its draft at any moment
+                time = datetime.fromtimestamp(file.stat().st_mtime)
+                try:
+                    found += [self._read(file, time)] if file != self._file else []
+                except BattleForgeError as error:
+                    problem = str(error).replace(str(file), "it")
+                    self.damaged += [Damaged(time, file, problem)] if file.exists() else []
         offered: list[Recovered[D]] = []
-        for draft in sorted(found, key=lambda each: each.time, reverse=True):
-            if draft.document == draft.base or draft.document in (o.document for o in offered):
+        for draft in sorted(filter(None, found), key=lambda each: each.time, reverse=True):
+            if draft.document in (each.document for each in offered):
                 self.forget(draft.file)
-            else:
+            elif draft.document != self._opened:
                 offered.append(draft)
         return offered
 
-    def _read(self, file: Path) -> Recovered[D] | None:
+    def _read(self, file: Path, time: datetime) -> Recovered[D] | None:
         data = parse(read_text(file), file)
-        if data.pop("format", None) != DRAFT_FORMAT:
+        name, opened = self._name(self._opened), self._opened
+        if data.get("kind", opened.FORMAT) != opened.FORMAT:
             return None
-        draft, name = SavedDraft.from_data(data, str(file)), self._name(self._opened)
-        if draft.kind != self._opened.FORMAT or name not in (draft.opened, draft.home):
+        if name not in (data.get("opened", name), data.get("home")):
             return None
-        model, base = type(self._opened), self._opened._as_loaded() or self._opened
-        document = model.from_data(draft.design, str(file))
+        data.setdefault("format", None)
+        pop_format(data, [DRAFT_FORMAT], str(file))
+        draft = SavedDraft.from_data(data, str(file))
+        # Reading them fills in the keys that formats have gained since.
+        begun_from, started, design = (
+            type(opened).from_data(each, str(file))
+            for each in (draft.base, draft.started or opened.to_data(), draft.design)
+        )
+        base = opened._as_loaded() or opened
         with suppress(BattleForgeError):
-            if draft.home != name and isinstance(home := load(self._workspace / draft.home), model):
-                base = home
+            if draft.home != name:
+                home = load(self._workspace / draft.home)
+                base = home if isinstance(home, type(opened)) else base
         # Whatever has changed in the files since then stays, unless the draft changed it.
-        begun_from = model.from_data(
-            draft.base, str(file)
-        )  # with the keys added since it was saved
-        document = _patched(base, begun_from.to_data(), document)
-        time = datetime.fromtimestamp(file.stat().st_mtime)
-        return Recovered(document, base, base.to_data() != begun_from.to_data(), time, file)
+        document = with_changes(base, begun_from, design).document
+        if document == base and design != begun_from:
+            self.forget(file)  # all of it has been saved since
+            return None
+        if base.origin == opened.origin:
+            # So does a new tweak in the cell. A value that was set back to the file's differs
+            # only from `started`.
+            on_cell = with_changes(opened, base, document).document
+            document = with_changes(on_cell, started, document).document
+        return Recovered(document, base, base != begun_from, time, file)
 
     def _name(self, document: Document) -> str:
         """Paths start from the workspace, so that drafts can move with it."""

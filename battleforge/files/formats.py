@@ -1,12 +1,16 @@
 """The kinds of document that a file may hold, by the `format` that it starts with."""
 
+from typing import TypeVar
+
 from battleforge.armies import ArmyCatalog, ArmyList
 from battleforge.cards.encounter import Encounter
 from battleforge.core.designs import Playable
-from battleforge.core.documents import Document
+from battleforge.core.documents import Document, Source
 from battleforge.raid.dungeon import Dungeon
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.scenario import Scenario
+
+D = TypeVar("D", bound=Document)
 
 DESIGNS: dict[str, type[Playable]] = {
     model.FORMAT: model for model in (Scenario, Encounter, Dungeon)
@@ -26,3 +30,10 @@ FOREIGN_SUFFIXES = (".csv", ".tsv", *MAP_SUFFIXES)
 def catalog_of(document: Document) -> Catalog | None:
     key = CATALOG_KEYS.get(type(document))
     return None if key is None else getattr(document, key)
+
+
+def with_catalog_source(document: D, source: Source) -> D:
+    """As if its catalog had been read from there."""
+    catalog = catalog_of(document)
+    assert catalog is not None
+    return document.model_copy(update={CATALOG_KEYS[type(document)]: catalog._with_source(source)})

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -9,10 +10,17 @@ from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError
 from battleforge.core.words import only_letters
 from battleforge.files import workspace
-from battleforge.files.disk import is_file, read_text, require_folder, write_text
-from battleforge.files.formats import CATALOG_KEYS, catalog_of
+from battleforge.files.disk import (
+    encoded_like,
+    is_file,
+    read_text,
+    require_writable,
+    write_bytes,
+    write_text,
+)
+from battleforge.files.formats import catalog_of, with_catalog_source
 from battleforge.files.loading import load
-from battleforge.files.saving import document_text, save, shared_catalog
+from battleforge.files.saving import document_text, shared_catalog
 
 D = TypeVar("D", bound=Document)
 
@@ -66,24 +74,27 @@ def rehomed(document: D, home: Document) -> D:
     if catalog is not None and home_catalog is not None:
         own, theirs = (shared_catalog(each) for each in (catalog, home_catalog))
         if own is None or theirs is None or own.origin == theirs.origin:  # else it was swapped
-            document = _with_catalog_from(document, home_catalog)
+            document = with_catalog_source(document, home_catalog._source)
     return document._with_source(home._source)
 
 
-def _with_catalog_from(document: D, home_catalog: Document) -> D:
-    catalog = catalog_of(document)
-    assert catalog is not None
-    key = CATALOG_KEYS[type(document)]
-    return document.model_copy(update={key: catalog._with_source(home_catalog._source)})
+def taken_in(document: D, home: Document) -> D:
+    """`rehomed`, but remembering that it came from another file, if it did."""
+    other = document.origin if document.origin != home.origin else document._source.taken_from
+    return rehomed(document, home)._with_source(replace(home._source, taken_from=other))
 
 
 def saved(document: D, path: Path, shared_patch: Document | None = None) -> D:
-    """Save, first to the shared catalog if there is a patch for it, and read the result back."""
-    require_folder(path)
+    """Save, first to the shared catalog if there is a patch for it, and read the result back.
+
+    Unlike `save`, it replaces a file that does not load, so the designer must have agreed to that.
+    """
+    require_writable(path)
     text = document_text(document, path)  # any refusal comes before either file is touched
-    if shared_patch is not None and shared_patch.origin is not None:
-        document = _with_catalog_from(document, load(save(shared_patch, shared_patch.origin)))
+    if shared_patch is not None and (shared := shared_patch.origin) is not None:
+        write_text(shared, document_text(shared_patch, shared))
+        document = with_catalog_source(document, load(shared)._source)
         text = document_text(document, path)
-    write_text(path, text)
+    write_bytes(path, encoded_like(text, path, document.origin))
     result: D = load(path)
     return result

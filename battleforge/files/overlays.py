@@ -1,12 +1,13 @@
 """`extends`: laying one table over another, and finding the table that would do it."""
 
 from battleforge.core.models import Data
+from battleforge.core.references import respelt
 
 
 def merged(base: Data, overlay: Data) -> Data:
     """Tables merge key by key, and other values replace."""
     result = dict(base)
-    for key, value in overlay.items():
+    for key, value in respelt(overlay, base).items():
         both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
         result[key] = merged(base[key], value) if both_tables else value
     return result
@@ -35,26 +36,10 @@ def differences(base: Data, wanted: Data, terse: Data) -> Data:
 def still_true(overlay: Data, wanted: Data) -> Data:
     """The part of an earlier overlay that agrees with `wanted`."""
     kept = {}
-    for key, value in overlay.items():
+    for key, value in respelt(overlay, wanted).items():
         if isinstance(value, dict) and isinstance(wanted.get(key), dict):
             if inner := still_true(value, wanted[key]):
                 kept[key] = inner
         elif key in wanted and value == wanted[key]:
             kept[key] = value
     return kept
-
-
-def patched(base: Data, before: Data, after: Data) -> Data:
-    """`base`, with the changes that lead from `before` to `after`, where it has their tables."""
-    if base == before:
-        return after
-    result = {}
-    for key in {**after, **base}:
-        own, old, new = base.get(key), before.get(key), after.get(key)
-        if isinstance(old, dict) and isinstance(new, dict):
-            value = patched(own, old, new) if isinstance(own, dict) else own
-        else:
-            value = own if old == new else new
-        if value is not None:
-            result[key] = value
-    return result

@@ -1,17 +1,19 @@
 """A change to a catalog's file, as each scenario that uses it would meet it. Nothing is written."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from battleforge.core.errors import BattleForgeError, UsageError
 from battleforge.core.models import shown
 from battleforge.core.tweaks import checked_changes
-from battleforge.files.disk import read_text
+from battleforge.files.dependents import with_units_moved
+from battleforge.files.disk import is_workbook, read_text
 from battleforge.files.loading import Pending, load_file
-from battleforge.files.saving import lineage
-from battleforge.files.sharing import reader_with, users_of_file
+from battleforge.files.saving import document_text, lineage
+from battleforge.files.sharing import users_of_file
 from battleforge.tactics.catalog import STATS, Catalog
 from battleforge.tactics.scenario import Scenario
 
@@ -59,21 +61,28 @@ def checked_users(catalog: Catalog, scenarios: object) -> list[Scenario]:
 
 
 def patched_users(
-    patch: Catalog, changes: Mapping[str, object], users: Sequence[Scenario]
+    patch: Catalog, changes: Mapping[str, object] | Catalog, users: Sequence[Scenario]
 ) -> list[Patched]:
-    """Each is read again over the patched text, so a value that it sets itself stays its own."""
-    read = reader_with(patch)
-    return [_patched(user, read, checked_changes(changes)) for user in users]
+    """Each is read again over the patched file, so a value that it sets itself stays its own."""
+    file = patch.origin
+    assert file is not None
+    pending: Pending = {file: patch if is_workbook(file) else document_text(patch, file)}
+    moved: Callable[[Scenario, Scenario], Scenario] = with_units_moved
+    if not isinstance(changes, Catalog):
+        moved = partial(_with_units_tweaked, changes=checked_changes(changes))
+    return [_patched(user, pending, moved) for user in users]
 
 
-def _patched(user: Scenario, read: Pending, changes: Mapping[str, object]) -> Patched:
+def _patched(
+    user: Scenario, pending: Pending, moved: Callable[[Scenario, Scenario], Scenario]
+) -> Patched:
     assert user.origin is not None
     try:
-        after = load_file(user.origin, read)
+        after = load_file(user.origin, pending)
     except BattleForgeError as error:
         return Patched(user, None, f"The patch breaks {user.title}: {_brief(error, user.origin)}")
     assert isinstance(after, Scenario)
-    after = _with_units_moved(user, after, changes)
+    after = moved(user, after)
     for version, words in (
         (user, "{} was left out, as it is a draft"),
         (after, "The patch breaks {}"),
@@ -83,7 +92,9 @@ def _patched(user: Scenario, read: Pending, changes: Mapping[str, object]) -> Pa
     return Patched(user, after, "")
 
 
-def _with_units_moved(before: Scenario, after: Scenario, changes: Mapping[str, object]) -> Scenario:
+def _with_units_tweaked(
+    before: Scenario, after: Scenario, changes: Mapping[str, object]
+) -> Scenario:
     """One number for a stat also moves the units that name a value, where it reaches them."""
     reaching = {}
     for path, value in changes.items():

@@ -1,19 +1,21 @@
-"""A catalog file that several scenarios share, and what a change to it would do to them."""
+"""A catalog file that several scenarios share, and what of a design's changes belongs in it."""
 
 import os
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from battleforge.core.documents import Document
+from battleforge.core.editing import Edits
 from battleforge.core.errors import BattleForgeError
+from battleforge.core.fields import value_at, walk
 from battleforge.files import workspace
 from battleforge.files.formats import CATALOG_KEYS, catalog_of
 from battleforge.files.homes import home_path
-from battleforge.files.loading import Pending, load_file
-from battleforge.files.overlays import patched
-from battleforge.files.saving import document_text, lineage, shared_catalog
+from battleforge.files.loading import load_file
+from battleforge.files.merging import patched
+from battleforge.files.saving import lineage, shared_catalog
 from battleforge.tactics.catalog import Catalog
 
 D = TypeVar("D", bound=Document)
@@ -34,9 +36,25 @@ def shared_patch(document: Document) -> Document | None:
     catalog, shared = catalog_of(document), shared_file(document)
     if catalog is None or shared is None or (loaded := catalog._as_loaded()) is None:
         return None
-    data = patched(shared.to_data(), loaded.to_data(), catalog.to_data())
-    patch = type(shared).from_data(data, str(shared.origin))._with_source(shared._source)
-    return None if patch == shared else patch
+    edits, renamed = Edits[Document](), shared
+    earlier, renames = edits.comparable(loaded, catalog)
+    for change in renames:
+        if value_at(renamed, (*change.path[:-1], change.before)):
+            renamed = edits.rename(renamed, change.path[:-1], change.before, change.after)
+    data = patched(renamed.to_data(), earlier.to_data(), catalog.to_data())
+    patch = _with_entries_named(Catalog.from_data(data, str(shared.origin)), catalog)
+    return None if patch == shared else patch._with_source(shared._source)
+
+
+def _with_entries_named(patch: Catalog, own: Catalog) -> Catalog:
+    """With those of a design's own entries that the patch now refers to."""
+    edits = Edits[Catalog]()
+    for _, field, value in walk(patch):
+        table = field.hint.refers_to
+        for key in ([value] if isinstance(value, str) else value or ()) if table else ():
+            if (entry := value_at(own, (table, key))) and not value_at(patch, (table, key)):
+                patch = edits.set(patch, (table, key), entry)
+    return patch
 
 
 def with_disk_changes(document: D, patch: Document) -> tuple[D, Document]:
@@ -59,13 +77,13 @@ def other_users(document: Document) -> list[Document]:
     if shared is None or shared.origin is None:
         return []
     users, _ = users_of_file(shared.origin, [document.origin.parent] if document.origin else [])
-    return [user for user in users if user.origin != document.origin]
+    return [user for user in users if user.origin != document.origin and catalog_of(user)]
 
 
 def users_of_file(
     catalog: Path, further_folders: Iterable[Path] = ()
 ) -> tuple[list[Document], dict[Path, BattleForgeError]]:
-    """The scenarios on a catalog, in the workspace and beside it, and files that do not load."""
+    """All that builds on a catalog, in the workspace and beside it, and files that do not load."""
     folders = {workspace.workspace_folder(catalog), catalog.parent, *further_folders}
     users, failures = [], {}
     for path in sorted({path for folder in folders for path in _toml_files(folder)}):
@@ -74,7 +92,8 @@ def users_of_file(
         except BattleForgeError as error:
             failures[path] = error
         else:
-            users += [other] if catalog in lineage(catalog_of(other)) else []
+            if isinstance(other, Document):
+                users += [other] * (catalog in lineage(catalog_of(other) or other._source.base))
     return users, failures
 
 
@@ -83,27 +102,3 @@ def _toml_files(folder: Path) -> Iterator[Path]:
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         paths = (Path(os.path.realpath(Path(parent, name))) for name in names)
         yield from (path for path in paths if path.suffix.lower() == ".toml" and path.is_file())
-
-
-def reader_with(catalog: Document) -> Pending:
-    assert catalog.origin is not None
-    return {catalog.origin: document_text(catalog, catalog.origin)}
-
-
-class Casualty(NamedTuple):
-    file: str
-    problem: str
-
-
-def casualties(catalog: Document, users: list[Document]) -> list[Casualty]:
-    """The users that saving `catalog` over its file would break, each with its first problem."""
-    read, found = reader_with(catalog), []
-    for user in users:
-        assert user.origin is not None
-        try:
-            broken = load_file(user.origin, read).validate()
-            problems = [each.message for each in broken if each not in user.validate()]
-        except BattleForgeError as error:
-            problems = [str(error).removeprefix(f"{user.origin}: ")]
-        found += [Casualty(user.origin.name, problem) for problem in problems[:1]]
-    return found

@@ -9,7 +9,7 @@ from battleforge.core.changes import Change
 from battleforge.core.documents import Document
 from battleforge.core.editing import Edits
 from battleforge.core.fields import KeyPath
-from battleforge.files.homes import rehomed
+from battleforge.files.homes import rehomed, taken_in
 from battleforge.widgets.parts import Act, Notice, reporting
 from battleforge.widgets.timeline import Timeline
 
@@ -62,6 +62,15 @@ class Session(Generic[D]):
         if (after := change(timeline.present)) != timeline.present:
             timeline.extend([after])
         self._timeline, self.question = timeline, None
+
+    def take(self, document: D) -> None:
+        """An edit that puts a whole document in place of the present one."""
+        self.edit(lambda _: taken_in(document, self.loaded))
+
+    @property
+    def history(self) -> list[D]:
+        """The document at each step, up to the present."""
+        return self._timeline.past
 
     def end_gesture(self) -> None:
         self._gesture, self.is_drawing = None, False

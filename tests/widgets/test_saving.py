@@ -1,11 +1,14 @@
 """Nothing is lost: saving from the studio, and getting unsaved work back."""
 
+import json
 import shutil
 
 import pytest
+from ipywidgets import Button
 
 import battleforge as bf
-from battleforge.files import drafts, workspace
+from battleforge.files import drafts, history, workspace
+from battleforge.tactics.editing.painting import with_terrain, with_zone
 from tests.support import FROZEN, edit
 
 NERF = {"archetypes.striker.attack": 4}
@@ -13,6 +16,10 @@ NERF = {"archetypes.striker.attack": 4}
 
 def tweak(me, changes):
     me.editor.value = me.value.tweak(changes)
+
+
+def answers(me):
+    return [each.description for each in me.find(Button, me.part("prompt"))]
 
 
 def draft_files(folder):
@@ -48,7 +55,9 @@ def test_a_new_invalid_draft_saves_and_takes_its_files_name(studio, folder):
         ("nowhere/x.toml", "no folder"),
         ("x.json", ".toml"),
         ("standard.toml", "holds a"),
-        ("", "name of a file"),
+        ("", "Type a name"),
+        (".", "Type a name"),
+        ("data/..", "Type a name"),
     ],
 )
 def test_a_bad_name_is_refused_and_can_be_corrected(studio, name, complaint):
@@ -129,21 +138,131 @@ def test_the_shared_catalog_gets_only_the_new_changes(studio, folder, standard):
     assert "# Each stat is" in (folder / "standard.toml").read_text()
 
 
-def test_scenarios_that_a_shared_change_would_break_are_named_first(studio, folder):
+def test_units_in_other_scenarios_move_with_a_shared_change(studio, folder):
     (folder / "deep").mkdir()
     bf.save(bf.load("ford.toml").tweak({"abilities.heal.value": 1}), "deep/own.toml")
+    wanted = {name: bf.load(name).tweak(NERF) for name in ("deep/own.toml", "ford.toml")}
     me = studio("clearing.toml")
     tweak(me, NERF)
     me.press("Save")
     assert "4 scenarios" in me.question
-    assert "would break own.toml and ford.toml. In own.toml: Unit r1 has attack 6" in me.question
+    assert "would also update own.toml and ford.toml" in me.question
+    me.press("To the shared catalog")
+    assert "also updated own.toml and ford.toml" in me.status
+    assert {name: bf.load(name) for name in wanted} == wanted
+
+
+def test_scenarios_that_a_shared_change_would_break_are_named_first(studio, folder):
+    narrower = {"archetypes.striker.attack": [4, 5, 5]}
+    me = studio("clearing.toml")
+    tweak(me, narrower)
+    me.press("Save")
+    assert "would break ford.toml. In ford.toml: Unit r1 has attack 6" in me.question
     alone = studio("standard.toml")
-    tweak(alone, NERF)
+    tweak(alone, narrower)
     alone.press("Save")
-    assert "would break own.toml and ford.toml" in alone.question
+    assert "would break ford.toml" in alone.question
     alone.press("Save anyway")
-    assert "used by 4 scenarios" in alone.status
+    assert "used by 3 scenarios" in alone.status
     assert bf.load("standard.toml") == alone.value
+
+
+def test_the_shared_catalog_gets_an_ability_along_with_a_reference_to_it(studio, standard):
+    zap = {"range": 2, "target": "enemy", "effect": "deal_damage", "value": 4}
+    own = {"abilities.zap": zap, "abilities.unused": zap}
+    bf.save(bf.load("ford.toml").tweak(own), "ford.toml")
+    me = studio("ford.toml")
+    reference = {"archetypes.scout.abilities": [*standard.archetypes["scout"].abilities, "zap"]}
+    tweak(me, reference)
+    me.press("Save")
+    assert "break" not in me.question
+    me.press("To the shared catalog")
+    assert bf.load("standard.toml") == standard.tweak({"abilities.zap": zap, **reference})
+    assert bf.load("ford.toml") == me.value
+
+
+def test_a_rename_follows_into_other_scenarios_and_takes_no_own_value_along(studio, standard):
+    bf.save(bf.load("ford.toml").tweak({"archetypes.defender.speed": [1, 9]}), "ford.toml")
+    me = studio("ford.toml")
+    me.press("Catalog")
+    me.type("entry id", "tank")
+    me.press("Save", "To the shared catalog")
+    assert bf.load("standard.toml").archetypes["tank"] == standard.archetypes["defender"]
+    assert bf.load("ford.toml").catalog.archetypes["tank"].speed == (1, 9)
+    for name in ("clearing", "ford", "ruins"):
+        scenario = bf.load(f"{name}.toml")
+        assert scenario.validate() == []
+        assert "defender" not in scenario.catalog.archetypes
+
+
+def test_an_invalid_design_does_not_replace_a_valid_file_unasked(studio, ford):
+    me = studio("ford.toml")
+    tweak(me, {"units.r2.attack": 99})
+    me.press("Save")
+    assert "ford.toml is valid, and this has 1 problem: Unit r2 has attack 99" in me.question
+    me.press("Save elsewhere")
+    assert (me.question, bf.load("ford.toml")) == ("Save as", ford)
+    me.press("Save", "Save anyway")
+    tweak(me, {"units.r2.attack": 98})
+    me.press("Save")
+    assert bf.load("ford.toml") == me.value
+
+
+@pytest.mark.parametrize("other", ["ruins.toml", "variant.toml"])
+def test_another_design_does_not_replace_the_file_unasked(studio, ford, other):
+    bf.save(bf.load("ford.toml").tweak({"max_rounds": 9}), "variant.toml")
+    me = studio("ford.toml")
+    me.editor.value = bf.load(other)
+    tweak(me, {"name": "Edited since"})
+    me.press("Save")
+    assert f"This came from {other}, and would replace all of ford.toml" in me.question
+    assert bf.load("ford.toml") == ford
+    me.press("Save anyway", "Undo", "Save")
+    assert bf.load("ford.toml") == bf.load(other)
+
+
+def test_undoing_a_save_of_another_design_asks_too(studio):
+    me = studio("ford.toml")
+    me.editor.value = bf.load("clearing.toml")
+    me.press("Save", "Save anyway", "Undo", "Save")
+    assert "ford.toml holds clearing, and this is ford" in me.question
+
+
+def test_a_file_that_no_longer_loads_is_replaced_only_on_request(studio, folder, ford):
+    me = studio("ford.toml")
+    edit(folder / "ford.toml", "max_rounds = 50", "max_rounds = 5o")
+    me.press("Save")
+    assert "What it holds now does not load" in me.question
+    me.press("Overwrite it", "History")
+    assert bf.load("ford.toml") == ford
+    me.press(answers(me)[0])
+    assert "does not load. It is kept as .battleforge-history/ford.toml/1.toml" in me.status
+
+
+def test_a_name_with_a_dot_in_it(studio, ford):
+    studio("ford.toml").save_as("v1.2")
+    assert bf.load("v1.2.toml") == ford
+
+
+def test_history_puts_back_an_earlier_file_as_it_was(studio, folder):
+    edit(folder / "ford.toml", "at = [5, 1] },", "at = [5, 1] }, # keep close")
+    first, me = (folder / "ford.toml").read_bytes(), studio("ford.toml")
+    me.press("History")
+    assert "has no earlier versions" in me.status
+    for rounds in range(10, 15):
+        tweak(
+            me, {"max_rounds": rounds, "units.w2": None} if rounds == 10 else {"max_rounds": rounds}
+        )
+        me.press("Save")
+    tweak(me, {"name": "Unsaved"})
+    me.press("History", "Older")
+    assert answers(me)[0].endswith("(2 differences)")
+    me.press(answers(me)[0])
+    assert (folder / "ford.toml").read_bytes() == first
+    assert me.value == bf.load("ford.toml")
+    assert "max_rounds = 14" in history.versions(folder / "ford.toml")[0].path.read_text()
+    me.press("Undo")
+    assert me.value.name == "Unsaved"
 
 
 def test_a_shared_catalog_changed_on_disk_is_not_overwritten_unasked(studio, folder):
@@ -273,16 +392,77 @@ def test_work_after_save_as_is_offered_by_the_old_cell_and_for_the_new_file(stud
     assert bf.load("mine.toml").max_rounds == 11
 
 
-def test_a_draft_from_this_release_opens_and_a_damaged_one_is_left_alone(studio, folder):
+@pytest.mark.parametrize("further", [{}, {"archetypes.striker.health": 9}])
+def test_a_value_set_back_to_the_files_is_restored_over_the_cells_tweak(studio, further):
+    nerfed = bf.load("ford.toml").tweak(NERF)
+    first = studio(nerfed)
+    tweak(first, {"archetypes.striker.attack": 5, **further})
+    studio(nerfed).press("Later")
+    again = studio(nerfed)
+    again.press("Restore it")
+    assert again.value == first.value == bf.load("ford.toml").tweak(further)
+    assert "unsaved work" in studio(nerfed).question
+
+
+def test_restoring_keeps_a_tweak_that_the_cell_has_gained(studio):
+    tweak(studio("ford.toml"), {"max_rounds": 11})
+    me = studio(bf.load("ford.toml").tweak(NERF))
+    me.press("Restore it")
+    assert me.value == bf.load("ford.toml").tweak({"max_rounds": 11, **NERF})
+
+
+def painted(scenario, tile, team, unit):
+    scenario = with_zone(with_terrain(scenario, [tile], "forest"), [tile], team)
+    return scenario.tweak({f"units.{unit}.health": 9})
+
+
+def test_restoring_keeps_tiles_and_units_that_were_changed_while_the_offer_stood(studio, ford):
+    first = studio("ford.toml")
+    first.editor.value = painted(first.value, (0, 3), "wardens", "w1")
+    me = studio("ford.toml")
+    me.editor.value = painted(me.value, (1, 3), "wardens", "w2")
+    me.press("Restore it")
+    assert me.value == painted(painted(ford, (0, 3), "wardens", "w1"), (1, 3), "wardens", "w2")
+    assert me.status == "Restored. It is not saved yet."
+
+
+def test_restoring_says_where_it_overrules_a_newer_edit(studio):
+    tweak(studio("ford.toml"), {"max_rounds": 11, "units.w2": None})
+    me = studio("ford.toml")
+    tweak(me, {"max_rounds": 12, "units.w2.health": 9})
+    me.press("Restore it")
+    assert "over your own change to max_rounds and teams.wardens.units.w2." in me.status
+    me.press("Undo")
+    assert me.value.max_rounds == 12
+
+
+def test_a_released_draft_opens(studio, folder):
     (folder / drafts.FOLDER).mkdir()
     shutil.copy(FROZEN / "draft-1.json", folder / drafts.FOLDER)
-    for name, text in (("cut", '{"format": '), ("newer", '{"format": "battleforge.draft/9"}')):
-        (folder / drafts.FOLDER / f"{name}.json").write_text(text)
     me = studio("clearing.toml")
     assert "changed" not in me.question  # the file is the same, though formats have more keys
     me.press("Restore it")
     assert me.value == bf.load("clearing.toml").tweak({"max_rounds": 11})
-    assert len(draft_files(folder)) == 3
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda text: text[:200], "not valid JSON"),
+        (lambda text: text.replace("draft/1", "draft/9"), "newer than this release"),
+        (lambda text: json.dumps(json.loads(text) | {"design": {}}), "is missing"),
+    ],
+)
+def test_a_damaged_draft_is_mentioned_and_never_deleted(studio, folder, damage, cause):
+    tweak(studio("ford.toml"), {"max_rounds": 11})
+    (file,) = draft_files(folder)
+    file.write_text(text := damage(file.read_text()))
+    me = studio("ford.toml")
+    assert "cannot be restored" in me.question
+    assert cause in me.question
+    me.press("Set it aside")
+    assert me.question == studio("ford.toml").question == ""
+    assert file.with_suffix(".damaged").read_text() == text
 
 
 def test_editing_goes_on_with_a_warning_where_no_draft_can_be_written(studio, folder):

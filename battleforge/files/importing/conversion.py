@@ -1,15 +1,16 @@
 """From any file that can be imported to a saved one, as the import command does it."""
 
 import re
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from battleforge.core.documents import Document
 from battleforge.core.errors import UsageError
-from battleforge.files.disk import is_file, read_bytes, write_bytes
+from battleforge.files.dependents import write_with_dependents
+from battleforge.files.disk import is_file, read_bytes
 from battleforge.files.importing.imported import Imported, id_of, loaded_base
 from battleforge.files.importing.kinds import imported_file
+from battleforge.files.restoring import restore_command
 from battleforge.files.saving import saved_bytes
 from battleforge.tactics.catalog import Catalog
 
@@ -31,13 +32,9 @@ def convert(source: Path, target: Path, **options: Any) -> Imported[Document]:
             f"{target.name} no longer extends another catalog, since that cannot remove an entry "
             "or a key. It now holds every number itself."
         )
-    if earlier not in (content, b""):
-        # It may hold work that was done since an earlier import.
-        names = (target.with_name(f"{target.name}.{number}.bak") for number in count(1))
-        backup = next(name for name in names if not name.exists())
-        write_bytes(backup, earlier)
-        notes.append(f"Kept the earlier {target.name} as {backup.name}.")
-    write_bytes(target, content)
+    notes += write_with_dependents(target, content)
+    if earlier not in (content, b""):  # it may hold work that was done since an earlier import
+        notes.append(f"To get the earlier {target.name} back: {restore_command(target)}")
     return Imported(found.design, (*notes, f"Wrote {target}"))
 
 

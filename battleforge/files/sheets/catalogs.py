@@ -23,12 +23,15 @@ from battleforge.files.sheets.xlsx_writing import (
     undated_bytes,
 )
 from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.sheets.layout import KEY_AND_VALUE, SHEETS, Column
+from battleforge.tactics.sheets.layout import KEY_AND_VALUE, NOTES, SHEETS, Column, notes_cell
 from battleforge.tactics.sheets.reading import SheetReader, catalog_from
 from battleforge.tactics.sheets.writing import Grid, catalog_grids
 
 ABOUT = "about"  # the sheet that says what the workbook is
-_ABOUT_KEYS = [Column(key, str, exact_text_in, is_required=True) for key in ("format", "id")]
+_ABOUT_KEYS = [
+    *(Column(key, str, exact_text_in, is_required=True) for key in ("format", "id")),
+    NOTES,
+]
 _FLAGS = {True: "yes", False: "no"}  # LibreOffice may show TRUE as 1
 _ROWS_PREPARED = 200  # below the last, with menus for new entries
 _HEADING_COLOUR = "E3E7EC"
@@ -67,11 +70,18 @@ def workbook_catalog(book: Workbook, path: Path) -> Catalog:
             advice = f"Rename {sheets[close].name!r}." if close else "Put it back, even if empty."
             reader.problems.append(f"the sheet {name!r} is missing. {advice}")
     reader.problems.refuse(str(path))
-    return catalog_from(sheets, about["id"], str(path))
+    return catalog_from(sheets, about["id"], str(path), about.get("notes"))
 
 
 def catalog_workbook_bytes(catalog: Catalog, target: Path) -> bytes:
-    about = Grid(KEY_AND_VALUE, [["format", Catalog.FORMAT], ["id", exact_text(catalog.id)]])
+    about = Grid(
+        KEY_AND_VALUE,
+        [
+            ["format", Catalog.FORMAT],
+            ["id", exact_text(catalog.id)],
+            ["notes", catalog.notes and notes_cell(catalog.notes)],
+        ],
+    )
     book = empty_workbook()
     for name, grid in {**catalog_grids(catalog), ABOUT: about}.items():
         for number, row in enumerate(grid.rows, 2):

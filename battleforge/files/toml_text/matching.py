@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, get_origin
 from battleforge.core.fields import KeyPath, dotted
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import bare, type_at
+from battleforge.core.words import composed
 from battleforge.files.formats import CATALOG_KEYS, DOCUMENTS
 from battleforge.files.toml_text.layout import Key
 
@@ -162,4 +163,5 @@ def _are_numbers(items: list[object]) -> bool:
 
 def _label(key: Key, value: object) -> object:
     """What a member is known by: its key, or in a list its id, or else just what it is."""
-    return key if isinstance(key, str) else members(value).get("id", value)
+    label = key if isinstance(key, str) else members(value).get("id", value)
+    return composed(label) if isinstance(label, str) else label

@@ -1,11 +1,12 @@
 """Keeping unsaved work on disk, and offering it back when the editor is opened again."""
 
-from functools import partial
 from typing import Any
 
 from battleforge.core.errors import SaveError
-from battleforge.core.words import counted
-from battleforge.files.drafts import Drafts, replayed
+from battleforge.core.fields import dotted
+from battleforge.core.words import counted, listed, shortened
+from battleforge.files import homes
+from battleforge.files.drafts import Drafts, with_changes
 from battleforge.widgets.parts import Notice
 from battleforge.widgets.session import Question, Session
 
@@ -14,7 +15,8 @@ class Recovery:
     def __init__(self, session: Session[Any]) -> None:
         self._session = session
         self._drafts = Drafts(session.opened)
-        self._left = [each for each in self._drafts.recovered() if each.document != session.opened]
+        self._left = self._drafts.recovered()
+        self._first_loaded = session.loaded
         self._kept = session.document, session.loaded
         self._has_warned = False
         self.offer = self._next_offer()
@@ -27,7 +29,10 @@ class Recovery:
             return
         self._kept = state
         try:
-            if document == loaded:
+            # Until a save, going back to the file's value undoes a tweak in the cell, which is work.
+            if document == loaded and (
+                loaded is not self._first_loaded or loaded == session.opened
+            ):
                 self._drafts.forget()
             else:
                 self._drafts.keep(document, loaded)
@@ -37,34 +42,57 @@ class Recovery:
 
     def _next_offer(self) -> Question | None:
         if not self._left:
-            return None
-        draft = self._left[0]
-        changes = counted(len(self._session.edits.changes(draft.base, draft.document)), "change")
+            return self._damage_notice()
+        session, draft = self._session, self._left[0]
+        is_same_file = draft.base.origin == session.opened.origin
+        earlier = session.opened if is_same_file else draft.base
+        changes = counted(len(session.edits.changes(earlier, draft.document)), "change")
         name = draft.base.origin.name if draft.base.origin else "a design with no file"
         text = f"There is unsaved work on {name} from {draft.time:%d %b, %H:%M}, with {changes}."
         if draft.is_outdated:
             text += " Its files have changed since. Where both changed a value, the draft's wins."
         if len(self._left) > 1:
             text += f" It is the newest of {len(self._left)} drafts."
+        if any(each.time > draft.time for each in self._drafts.damaged):
+            text += " A later draft cannot be read."
         answers = {"Restore it": self._restore, "Discard it": self._discard, "Later": self._put_off}
         return Question(text, answers)
 
+    def _damage_notice(self) -> Question | None:
+        if not self._drafts.damaged:
+            return None
+        time, file, problem = self._drafts.damaged[0]
+        text = (
+            f"A draft from {time:%d %b, %H:%M}, perhaps of this design, cannot be restored. "
+            f"Its file is {homes.short_path(file)}, and {shortened(problem, 200)}"
+        )
+        return Question(text, {"Set it aside": self._set_aside, "Later": self._put_off})
+
     def _restore(self) -> str:
         session, draft = self._session, self._left[0]
-        if draft.base.origin == session.opened.origin:
-            session.edit(partial(replayed, draft))
-        else:
+        if draft.base.origin != session.opened.origin:
             session.settle(draft.base)
-            session.edit(lambda _: draft.document)
+        # What was done while the offer was showing stays too.
+        document, overruled = with_changes(session.document, session.opened, draft.document)
+        session.edit(lambda _: document)
         self._drafts.keep(session.document, session.loaded)  # before the old copy goes
         self._drafts.forget(draft.file)
-        self._put_off()
-        return "Restored. It is not saved yet."
+        self._left, self.offer = [], self._damage_notice()
+        if not overruled:
+            return "Restored. It is not saved yet."
+        places = listed(dotted(path) or "the design" for path in overruled)
+        return f"Restored, over your own change to {places}. Undo brings that back."
 
     def _discard(self) -> str:
         self._drafts.forget(self._left.pop(0).file)
         self.offer = self._next_offer()
         return "Discarded the draft."
+
+    def _set_aside(self) -> str:
+        kept = self._drafts.set_aside(self._drafts.damaged[0].file)
+        del self._drafts.damaged[0]
+        self.offer = self._next_offer()
+        return f"It is kept as {homes.short_path(kept)}."
 
     def _put_off(self) -> None:
         self._left, self.offer = [], None

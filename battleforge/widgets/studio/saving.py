@@ -6,14 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from battleforge.core.documents import UNTITLED, Document
-from battleforge.core.errors import UsageError
+from battleforge.core.errors import BattleForgeError, UsageError
 from battleforge.core.words import counted, joined, listed, shortened
 from battleforge.files import homes, sharing, workspace
-from battleforge.files.disk import as_path, require_folder
-from battleforge.files.loading import load
-from battleforge.files.saving import document_text
+from battleforge.files.dependents import Dependents, dependents_of
+from battleforge.files.disk import require_writable, typed_path
+from battleforge.files.loading import load, load_file
+from battleforge.files.saving import document_text, why_unreadable
 from battleforge.widgets.parts import Act
 from battleforge.widgets.session import Question, Session
+from battleforge.widgets.studio.versions import Versions
 
 
 class Saver:
@@ -43,6 +45,9 @@ class Saver:
         self._session.question = question
         return None
 
+    def history(self) -> None:
+        Versions(self._session, self._reload).offer()
+
     @property
     def _document(self) -> Document:
         document: Document = self._session.document
@@ -53,29 +58,51 @@ class Saver:
         return None
 
     def _named(self, folder: Path, question: Question) -> str | None:
-        path = folder / as_path((question.typed or "").strip())
-        path = path if path.suffix else Path(f"{path}{self._document.SUFFIX}")
+        path = folder / typed_path(question.typed or "", self._document.SUFFIX)
         if workspace.is_bundled(path.resolve()):
             raise UsageError(f"{path} is among the bundled files. Save it in another folder.")
         return self._check_file(path)
 
     def _check_file(self, path: Path) -> str | None:
         loaded, name = self._session.loaded, homes.short_path(path)
-        require_folder(path)
+        require_writable(path)
         document_text(self._document, path)  # refuses a wrong suffix, or a file of another kind
         self._checked_text = homes.text_on_disk(path)
-        go_on = partial(self._choose_catalog, path)
+        go_on, losses = partial(self._choose_catalog, path), self._losses(path)
+        answers: dict[str, Act]
         if path.resolve() != loaded.origin:
-            if self._checked_text is not None:
-                return self._ask(f"{name} already exists.", {"Replace it": go_on})
+            if self._checked_text is None:
+                return go_on()
+            losses, answers = [f"{name} already exists.", *losses], {"Replace it": go_on}
         elif homes.changed_on_disk(loaded):
-            answers: dict[str, Act] = {
-                "Overwrite it": go_on,
-                "Load it": self._reload,
-                "Save elsewhere": self.save_as,
-            }
-            return self._ask(f"{name} has changed on disk since it was opened here.", answers)
-        return go_on()
+            losses = [f"{name} has changed on disk since it was opened here.", *losses]
+            answers = {"Overwrite it": go_on, "Load it": self._reload}
+        else:
+            answers = {"Save anyway": go_on}
+        if not losses:
+            return go_on()
+        return self._ask(" ".join(losses), {"Save elsewhere": self.save_as, **answers})
+
+    def _losses(self, path: Path) -> list[str]:
+        """Why saving over the file may not be what the designer wants."""
+        document, edits, name = self._document, self._session.edits, path.name
+        if why_unreadable(path, document):
+            return ["What it holds now does not load."]
+        try:
+            held = load_file(path)
+        except BattleForgeError:
+            return []
+        losses = []
+        taken_from = document._source.taken_from
+        if taken_from is not None and taken_from != path.resolve():
+            losses.append(f"This came from {taken_from.name}, and would replace all of {name}.")
+        elif held.id != document.id:
+            losses.append(f"{name} holds {held.id}, and this is {document.id}.")
+        problems = edits.handed_out(document).validate()
+        if problems and not edits.handed_out(held).validate():
+            count, first = counted(len(problems), "problem"), shortened(problems[0].message, 160)
+            losses.append(f"{name} is valid, and this has {count}: {first}")
+        return losses
 
     def _reload(self) -> str:
         session = self._session
@@ -101,7 +128,9 @@ class Saver:
             f"For this {document.NOUN} only": partial(self._write, path),
             f"To the shared catalog ({reach})": partial(self._check_shared, path, patch),
         }
-        return self._ask(f"{text} {_damage(patch, others)}".strip(), answers)
+        if forecast := self._dependents(patch, path).forecast():
+            text += f" If you change it there: {' '.join(forecast)}"
+        return self._ask(text, answers)
 
     def _check_shared(self, path: Path, patch: Document) -> str | None:
         write = partial(self._write, path, patch)
@@ -128,9 +157,15 @@ class Saver:
         def write() -> str | None:
             return (said := self._write(path)) and f"{said} {reach}"
 
-        if damage := _damage(self._document, others):
-            return self._ask(f"{reach} {damage}", {"Save anyway": write})
+        dependents = self._dependents(self._document, path)
+        if forecast := dependents.forecast():
+            label = "Save anyway" if dependents.broken else "Save all"
+            return self._ask(" ".join([reach, *forecast]), {label: write})
         return write()
+
+    def _dependents(self, catalog: Document, path: Path) -> Dependents:
+        assert catalog.origin is not None
+        return dependents_of(catalog.origin, document_text(catalog, catalog.origin), [path])
 
     def _write(self, path: Path, patch: Document | None = None) -> str | None:
         session = self._session
@@ -139,7 +174,12 @@ class Saver:
         if session.loaded.origin is None and self._document.id == UNTITLED:
             session.edit(lambda new: new.tweak({"id": joined(path.stem, "-") or UNTITLED}))
         document = self._document
+        if patch is None:  # a catalog may be saved over any other
+            dependents = dependents_of(path, document_text(document, path))
+        else:
+            dependents = self._dependents(patch, path)
         saved = homes.saved(document, path, patch)
+        dependents.save()
         session.settle(saved)
         sentences = [f"Saved {homes.short_path(path)}."]
         if patch is not None and patch.origin is not None:
@@ -149,7 +189,7 @@ class Saver:
         if saved != document:
             session.edit(lambda _: saved)
             sentences.append("Its catalog's file had changed, and those changes now show here.")
-        return " ".join([*sentences, *session.edits.remarks(saved)])
+        return " ".join([*sentences, *dependents.account(), *session.edits.remarks(saved)])
 
 
 def _counted(users: Sequence[Document]) -> str:
@@ -159,11 +199,3 @@ def _counted(users: Sequence[Document]) -> str:
 
 def _file_names(documents: Sequence[Document]) -> list[str]:
     return [document.origin.stem for document in documents if document.origin]
-
-
-def _damage(catalog: Document, users: list[Document]) -> str:
-    broken = sharing.casualties(catalog, users)
-    if not broken:
-        return ""
-    names, (file, problem) = listed(each.file for each in broken), broken[0]
-    return f"Changing it would break {names}. In {file}: {shortened(problem, 160)}"

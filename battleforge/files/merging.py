@@ -1,0 +1,65 @@
+"""Bringing together two sets of changes that began from the same data."""
+
+from typing import Any
+
+from battleforge.core.fields import KeyPath
+from battleforge.core.models import Data
+from battleforge.tactics.editing.painting import areas, rectangle
+from battleforge.tactics.limits import MAX_BOARD_SIDE
+
+
+def patched(base: Data, before: Data, after: Data) -> Data:
+    """`base`, with the changes that lead from `before` to `after`, where it has their tables."""
+    return Merge(base, before, after).data
+
+
+class Merge:
+    """`patched`, with the places where a change of `base`'s own was `overruled`.
+
+    Tables merge key by key, units by their ids, and a map or a zone tile by tile.
+    """
+
+    def __init__(self, base: Data, before: Data, after: Data) -> None:
+        self.overruled: list[KeyPath] = []
+        self.data: Data = self._value((), base, before, after)
+
+    def _value(self, path: KeyPath, own: Any, old: Any, new: Any) -> Any:
+        if own in (old, new):
+            return new
+        if old == new:
+            return own
+        three = own, old, new
+        if isinstance(old, dict) and isinstance(new, dict):
+            return self._table(path, own, old, new) if isinstance(own, dict) else own
+        if all(map(_has_ids, three)):
+            by_id = ({row["id"]: row for row in rows} for rows in three)
+            return list(self._table(path, *by_id).values())
+        if path == ("map",) and len({tuple(map(len, each.splitlines())) for each in three}) == 1:
+            return "".join(self._value(path, *tile) for tile in zip(*three, strict=True))
+        if path[::2] == ("teams", "zone") and all(map(_is_small_zone, three)):
+            ours, shared, theirs = map(_tiles, three)
+            return areas((ours - (shared - theirs)) | (theirs - shared))
+        if path not in self.overruled:
+            self.overruled.append(path)
+        return new
+
+    def _table(self, path: KeyPath, own: Data, old: Data, new: Data) -> Data:
+        values = {
+            key: self._value((*path, key), own.get(key), old.get(key), new.get(key))
+            for key in {**new, **own}
+        }
+        return {key: value for key, value in values.items() if value is not None}
+
+
+def _has_ids(rows: object) -> bool:
+    if not isinstance(rows, list) or not all(isinstance(row, dict) and "id" in row for row in rows):
+        return False
+    return len({row["id"] for row in rows}) == len(rows)
+
+
+def _is_small_zone(zone: list[list[int]] | None) -> bool:
+    return zone is not None and all(0 <= at < MAX_BOARD_SIDE for area in zone for at in area)
+
+
+def _tiles(zone: list[list[int]]) -> set[tuple[int, int]]:
+    return {tile for area in zone for tile in rectangle((area[0], area[1]), (area[-2], area[-1]))}

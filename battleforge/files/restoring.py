@@ -1,0 +1,45 @@
+"""Bringing back an earlier version of a file."""
+
+from pathlib import Path
+
+from battleforge.core.errors import FileFormatError, UsageError
+from battleforge.core.words import listed
+from battleforge.files import history, workspace
+from battleforge.files.dependents import write_with_dependents
+from battleforge.files.disk import as_path
+from battleforge.files.homes import short_path
+
+
+def named_file(name: str) -> Path:
+    """A path, even of a file that has been deleted, or a name as `load` takes it."""
+    return (workspace.is_name(name) and workspace.find_named(name)) or as_path(name)
+
+
+def earlier_versions(path: Path) -> list[history.Version]:
+    if not (versions := history.versions(path)):
+        raise UsageError(
+            f"{short_path(path)} has no earlier versions. One is kept whenever a save replaces it."
+        )
+    return versions
+
+
+def restore(path: Path, number: int) -> list[str]:
+    """Byte for byte. Returns sentences on what was done."""
+    versions = {each.number: each for each in earlier_versions(path)}
+    if number not in versions:
+        raise UsageError(
+            f"{short_path(path)} has no version {number}. Choose {listed(versions, 'or')}."
+        )
+    try:
+        content = versions[number].path.read_bytes()
+    except OSError as error:
+        raise FileFormatError(f"{error.filename} cannot be read: {error.strerror}.") from None
+    said = f"Restored {short_path(path)} as it was on {versions[number].saved:%d %b, %H:%M:%S}."
+    return [said, *write_with_dependents(path, content)]
+
+
+def restore_command(path: Path) -> str:
+    """For the newest earlier version."""
+    name = short_path(path)
+    quoted = f'"{name}"' if " " in name else name  # double quotes suit every shell
+    return f"battleforge history {quoted} --restore {earlier_versions(path)[0].number}"

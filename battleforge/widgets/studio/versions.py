@@ -1,0 +1,67 @@
+"""History: offering the earlier versions of an editor's file."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from battleforge.core.documents import Document
+from battleforge.core.errors import BattleForgeError, UsageError
+from battleforge.core.words import counted
+from battleforge.files import history, homes, restoring, sharing
+from battleforge.files.disk import read_text
+from battleforge.files.loading import load_file
+from battleforge.widgets.parts import Act
+from battleforge.widgets.session import Question, Session
+
+MOST_SHOWN = 4
+
+
+class Versions:
+    def __init__(self, session: Session[Any], reload: Callable[[], object]) -> None:
+        self._session, self._reload = session, reload
+
+    def offer(self, start: int = 0) -> None:
+        path = homes.home_path(self._session.loaded)
+        if path is None:
+            raise UsageError("This has no file yet. Each save will keep the version it replaces.")
+        versions = restoring.earlier_versions(path)
+        answers: dict[str, Act | None] = {
+            self._label(path, each): partial(self._restore, path, each)
+            for each in versions[start : start + MOST_SHOWN]
+        }
+        if versions[start + MOST_SHOWN :]:
+            answers["Older"] = partial(self.offer, start + MOST_SHOWN)
+        text = f"Put back an earlier {path.name}? The present one is kept too."
+        shared = sharing.shared_file(self._session.loaded)
+        if shared and shared.origin and shared.origin != path and history.versions(shared.origin):
+            text += f" {shared.origin.name} has a history of its own: open it to see that."
+        self._session.question = Question(text, {**answers, "Cancel": None})
+
+    def _label(self, path: Path, version: history.Version) -> str:
+        session = self._session
+        try:
+            held = self._held(path, version)
+        except BattleForgeError:
+            summary = "does not load"
+        else:
+            is_other = held.id != session.loaded.id
+            changes = 0 if is_other else len(session.edits.changes(held, session.loaded))
+            summary = held.id if is_other else counted(changes, "difference")
+        return f"{version.number}: {version.saved:%d %b, %H:%M} ({summary})"
+
+    def _held(self, path: Path, version: history.Version) -> Document:
+        held: Document = load_file(path, {path: read_text(version.path)})
+        if not isinstance(held, type(self._session.loaded)):
+            raise UsageError(f"{version.path} holds something else.")
+        return held
+
+    def _restore(self, path: Path, version: history.Version) -> str:
+        try:
+            self._held(path, version)
+        except BattleForgeError as error:
+            kept = homes.short_path(version.path)
+            raise UsageError(f"That version does not load. It is kept as {kept}. {error}") from None
+        said = restoring.restore(path, version.number)
+        self._reload()
+        return " ".join([*said, "Undo brings back what was on screen."])
