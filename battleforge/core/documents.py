@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Self
 
@@ -24,7 +24,8 @@ class Source:
     text: str = ""
     loaded: "Document | None" = None  # the document before any tweak
     base: "Document | None" = None  # what it extends
-    taken_from: Path | None = None  # in an editor, another file whose design was put in its place
+    # In an editor, another file whose design was put in this one's place.
+    taken_from: Path | None = field(default=None, kw_only=True)
 
 
 class Document(Table):

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from battleforge.armies.rosters import Roster
 from battleforge.core.errors import SaveError, UsageError
 from battleforge.core.markup import Markdown, WebPage
 from battleforge.files.disk import is_workbook, require_writable, write_bytes, write_text
@@ -13,20 +14,21 @@ from battleforge.files.sheets.replacing import require_replaceable_by_tables
 
 def is_export(value: object, path: object) -> bool:
     if isinstance(value, str):  # notes that were added to are plain text
-        return isinstance(value, Markdown | WebPage) or str(path).lower().endswith(".md")
+        return isinstance(value, Markdown | WebPage) or str(path).lower().endswith((".md", ".txt"))
     pandas = sys.modules.get("pandas")  # slow to import, and loaded already if this is its table
     return bool(pandas and isinstance(value, pandas.DataFrame | pandas.Series))
 
 
 def export(value: Any, target: Path) -> Path:
     suffix = target.suffix.lower()
+    if isinstance(value, Roster) and suffix == ".txt":
+        value = value.text
     if isinstance(value, str):
         is_page = isinstance(value, WebPage)
         noun, suffixes = ("page", (".html", ".htm")) if is_page else ("notes", (".md", ".txt"))
         if suffix not in suffixes:
-            raise UsageError(
-                f"Cannot save the {noun} as {target}: the name must end in {suffixes[0]}."
-            )
+            endings = suffixes[0] + " or .txt" * isinstance(value, Roster)
+            raise UsageError(f"Cannot save the {noun} as {target}: the name must end in {endings}.")
         write_text(target, value)
         return target
     if suffix not in (".csv", ".xlsx"):

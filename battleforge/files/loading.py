@@ -2,17 +2,18 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from battleforge.armies import ArmyList
+from battleforge.armies import ArmyCatalog, ArmyList
 from battleforge.core.documents import Document, Source
 from battleforge.core.errors import FileFormatError, UnknownCatalogError
 from battleforge.core.formats import pop_format
 from battleforge.core.models import Data, shown
 from battleforge.core.words import listed, nearest, suggestion
 from battleforge.files import workspace
-from battleforge.files.armies import with_its_catalog
+from battleforge.files.armies import with_its_catalog, with_its_editions
 from battleforge.files.disk import as_path, is_file, is_json, is_workbook, parse, read_text
 from battleforge.files.formats import CATALOG_KEYS, DOCUMENTS, FOREIGN_SUFFIXES
 from battleforge.files.matches import MATCH_FORMAT, read_match
@@ -67,6 +68,8 @@ def load_file(path: Path, pending: Pending = _NOTHING, finds_army_catalog: bool 
         return with_its_catalog(
             document, lambda at: load_file(at, pending, finds_army_catalog=False)
         )
+    if isinstance(document, ArmyCatalog):
+        return with_its_editions(document, partial(load_file, finds_army_catalog=False))
     return document
 
 

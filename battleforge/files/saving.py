@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from battleforge.core.errors import (
 from battleforge.core.models import Data, shown
 from battleforge.core.protocols import Match
 from battleforge.files import workspace
+from battleforge.files.armies import naming_its_catalog
 from battleforge.files.disk import (
     as_path,
     encoded_like,
@@ -43,7 +45,7 @@ def save(value: object, path: str | os.PathLike[str]) -> Path:
     """Write a design or a catalog to a `.toml` file, or an army list or a match to `.json`.
 
     A tactics catalog can also go to `.xlsx`, to be edited in Excel and loaded again. A table goes
-    to `.csv` or `.xlsx`, patch notes to `.md` and a roster to `.html`.
+    to `.csv` or `.xlsx`, patch notes to `.md` and a roster to `.html` or `.txt`.
 
     Comments in the file that it came from are kept. A scenario whose catalog was tweaked holds
     just the differences; the shared catalog changes only when it is itself saved. If saving
@@ -154,7 +156,8 @@ def document_text(document: Document, target: Path) -> str:
 def _text(document: Document, target: Path) -> str:
     earlier = _replaceable_file(target, document.SUFFIX, document.FORMAT) or _loaded_file(document)
     if isinstance(document, ArmyList):
-        return document.to_json()
+        load = partial(load_file, finds_army_catalog=False)
+        return naming_its_catalog(document, target, load).to_json()
     if isinstance(document, Catalog):
         needed, allowed = _catalog_table(document, _base(document, target), target, earlier.data)
     else:

@@ -28,11 +28,10 @@ class Recovery:
         if session.is_drawing or all(a is b for a, b in zip(state, self._kept, strict=True)):
             return
         self._kept = state
+        # Until a save, going back to the file's value undoes a tweak in the cell, which is work.
+        has_saved = loaded is not self._first_loaded
         try:
-            # Until a save, going back to the file's value undoes a tweak in the cell, which is work.
-            if document == loaded and (
-                loaded is not self._first_loaded or loaded == session.opened
-            ):
+            if document == loaded and (has_saved or loaded == session.opened):
                 self._drafts.forget()
             else:
                 self._drafts.keep(document, loaded)

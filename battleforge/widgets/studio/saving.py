@@ -173,7 +173,9 @@ class Saver:
             return self._check_file(path)
         if session.loaded.origin is None and self._document.id == UNTITLED:
             session.edit(lambda new: new.tweak({"id": joined(path.stem, "-") or UNTITLED}))
-        document = self._document
+        document, new_name = session.edits.saved_as(self._document, path)
+        session.edit(lambda _: document)
+        document = session.edits.handed_out(document)  # a list is saved with the builder's catalog
         if patch is None:  # a catalog may be saved over any other
             dependents = dependents_of(path, document_text(document, path))
         else:
@@ -181,7 +183,7 @@ class Saver:
         saved = homes.saved(document, path, patch)
         dependents.save()
         session.settle(saved)
-        sentences = [f"Saved {homes.short_path(path)}."]
+        sentences = [f"Saved {homes.short_path(path)}.", *filter(None, [new_name])]
         if patch is not None and patch.origin is not None:
             sentences.append(f"Saved the catalog changes to {patch.origin.name}.")
         elif homes.has_base(document) and not homes.has_base(saved):

@@ -52,7 +52,7 @@ class Versions:
 
     def _held(self, path: Path, version: history.Version) -> Document:
         held: Document = load_file(path, {path: read_text(version.path)})
-        if not isinstance(held, type(self._session.loaded)):
+        if type(held) is not type(self._session.loaded):
             raise UsageError(f"{version.path} holds something else.")
         return held
 
