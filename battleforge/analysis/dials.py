@@ -2,14 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import singledispatch
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from battleforge.core.documents import Document
 from battleforge.core.errors import UsageError
+from battleforge.core.fields import without_notes
 from battleforge.core.models import Data, is_number, shown
-from battleforge.core.words import capitalised
+from battleforge.core.words import capitalised, spelt_as
 
 D = TypeVar("D", bound=Document)
 Steps = tuple[str, ...]
@@ -41,7 +42,7 @@ class Dials(Generic[D]):
 
     def __init__(self, design: D) -> None:
         self.design = design
-        self.tree = self._tree()
+        self.tree = without_notes(self._tree())
 
     def _tree(self) -> Data:
         """The values, nested as the paths are."""
@@ -59,11 +60,16 @@ class Dials(Generic[D]):
             if is_number(value) and self._is_in_play(steps)
         ]
 
+    def in_use(self, matches: Iterable[Any]) -> list[Dial]:
+        """Those in play, less any that these finished matches show to be far from mattering."""
+        return self.in_play()
+
     def value(self, path: str) -> Any:
         """What a path leads to, or None."""
         value: Any = self.tree
         for step in path.split("."):
-            value = _by_step(value).get(step)
+            table = _by_step(value)
+            value = table.get(spelt_as(step, table))
         return value
 
     def label(self, path: str) -> str:
@@ -96,7 +102,8 @@ class Dials(Generic[D]):
 
     def fingerprint(self) -> str:
         """The same for equal designs, whatever their files' comments and layout."""
-        contents = self.design.to_data(), self.tree, getattr(self.design, "team_ids", ())
+        data = without_notes(self.design.to_data())
+        contents = data, self.tree, getattr(self.design, "team_ids", ())
         return hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()[:12]
 
 

@@ -7,7 +7,7 @@ from battleforge.analysis.dials import Dials, Steps, dials_of
 from battleforge.core.words import grid_change
 
 ARROW = "->"
-_NOT_RULES = (("id",), ("name",))
+_NOT_RULES = (("id",), ("name",), ("map_origin",))
 
 
 class Difference(NamedTuple):

@@ -13,6 +13,7 @@ from battleforge.core.protocols import Design
 from battleforge.core.targets import is_share
 
 CLOSER_LOOK = 4  # times the matches, for a variant that may be just inside a target
+FRESH_SEEDS = 1_000_003  # added to the seed: far from any that a designer would try next
 KEPT_FOR_SHRINKING = 0.25  # of the trials
 SUGGESTIONS_PER_TRIAL = 5  # Optuna may suggest what has been tried, or cannot be played
 UNPLAYABLE = 1e6

@@ -1,7 +1,7 @@
 """The numbers that `tune` may change, and how large a change is."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -33,6 +33,11 @@ class Knob(NamedTuple):
         return min(self.size - 1, max(0, round((value - self.low) / self.step)))
 
 
+def size_of_change(moves: Iterable[tuple[float, float]]) -> float:
+    """Each move counts against the number's own size: 5 to 4 is as much as 500 to 400."""
+    return round(sum(abs(now - was) / max(1, abs(was)) for was, now in moves), 9)
+
+
 class Knobs:
     def __init__(self, design: Design, given: object) -> None:
         if not isinstance(given, Mapping) or not given or not all(type(k) is str for k in given):
@@ -46,6 +51,10 @@ class Knobs:
         """The design as it is, as far as the ranges allow."""
         return tuple(knob.value(knob.position(knob.current)) for knob in self.each)
 
+    def ends(self) -> list[Point]:
+        """With every knob at its lowest, and at its highest."""
+        return [tuple(k.value(at * (k.size - 1)) for k in self.each) for at in (0, 1)]
+
     def changes(self, point: Point) -> dict[str, float]:
         """A knob at its present value is named only if another would drag it along."""
         wanted = {knob.path: value for knob, value in zip(self.each, point, strict=True)}
@@ -57,9 +66,7 @@ class Knobs:
         return {path: v for path, v in wanted.items() if path in moved or dials.value(path) != v}
 
     def size(self, point: Point) -> float:
-        """Each change counts against the number's own size: 5 to 4 is as much as 500 to 400."""
-        pairs = zip(self.each, point, strict=True)
-        return round(sum(abs(v - k.current) / max(1, abs(k.current)) for k, v in pairs), 9)
+        return size_of_change(zip((knob.current for knob in self.each), point, strict=True))
 
     def everything(self) -> list[Point]:
         """Smallest change first."""

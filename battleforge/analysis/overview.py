@@ -44,7 +44,8 @@ def change_text(metric: str, value: float, low: float = math.nan, high: float = 
     if math.isnan(value):
         return "none"
     scale, digits = (100, 1) if is_share(metric) else (1, 0 if abs(value) >= 100 else 2)
-    change, *ends = (f"{scale * each:+z,.{digits}f}" for each in (value, low, high))
+    # A half rounds towards zero, or 81.65% and the 18.35 points left would come to 100.1%.
+    change, *ends = (f"{scale * each * (1 - 1e-9):+z,.{digits}f}" for each in (value, low, high))
     text = change + " points" * is_share(metric)
     return text if math.isnan(low) else f"{text} ({' to '.join(ends)})"
 

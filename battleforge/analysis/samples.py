@@ -9,6 +9,7 @@ import pandas as pd
 from battleforge.analysis.engine import Engine, Run
 from battleforge.analysis.match_rows import starter_groups
 from battleforge.analysis.statistics import RISK, Estimate, estimate, estimates, paired_change
+from battleforge.analysis.unequal_runs import change_from_longer, reversed_change
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,13 @@ class Sample:
         return estimate(self.outcomes[metric], risk)
 
     def change_to(self, after: "Sample", metric: str, risk: float = RISK) -> Estimate:
-        return paired_change(self.outcomes[metric], after.outcomes[metric], risk)
+        """Either run may be the longer. The change then starts or ends at that run's figure."""
+        was, now = self.outcomes[metric], after.outcomes[metric]
+        if len(self) > len(after):
+            return change_from_longer(was, now, len(after), risk)
+        if len(self) < len(after):
+            return reversed_change(change_from_longer(now, was, len(self), risk))
+        return paired_change(was, now, risk)
 
     def points(self, team: str) -> pd.Series:
         """In each match: 1 for a win, and a half if it is undecided."""

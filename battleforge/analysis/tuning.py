@@ -10,7 +10,7 @@ from battleforge.analysis.arguments import require_design
 from battleforge.analysis.checks import Check, judged, opposed, target_texts, worst
 from battleforge.analysis.differences import differences
 from battleforge.analysis.executors import Workers
-from battleforge.analysis.knob_search import CLOSER_LOOK, Search, Targets, Trial
+from battleforge.analysis.knob_search import CLOSER_LOOK, FRESH_SEEDS, Search, Targets, Trial
 from battleforge.analysis.knobs import Knobs
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.overview import bot_text, bots_text, estimate_text, metric_label
@@ -22,6 +22,7 @@ from battleforge.analysis.simulation import DEFAULT_MATCHES, checked_matches
 from battleforge.analysis.starters import COIN_TOSS, coin_toss_note
 from battleforge.analysis.statistics import Estimate
 from battleforge.analysis.tables import Figure, Shown, Study, cells, estimate_in
+from battleforge.analysis.variants import variant
 from battleforge.core.arguments import whole_number
 from battleforge.core.dice import MASK_64
 from battleforge.core.errors import UsageError
@@ -31,7 +32,6 @@ from battleforge.core.words import counted, listed
 
 EVEN = (0.45, 0.55)
 CONFIRMING = 5  # times the search's matches
-FRESH_SEEDS = 1_000_003  # added to the seed: far from any that a designer would try next
 MAX_TRIALS = 10_000
 SECOND_BOT_SECONDS = 10
 
@@ -84,9 +84,9 @@ def tune(
     require_valid(design)
     lab, space = Lab(seed, bots, executor, progress, allow_large), Knobs(design, knobs)
     budget = min(space.count, whole_number("trials", trials, 1, MAX_TRIALS))
-    lab.require_sensible(
-        "This tuning", design, budget + CLOSER_LOOK + CONFIRMING, checked_matches(n)
-    )
+    ends = (variant(design, space.changes(point)).design for point in space.ends())
+    like = [design, *filter(None, ends)]  # a knob such as health changes the pace
+    lab.require_sensible("This tuning", like, budget + CLOSER_LOOK + CONFIRMING, checked_matches(n))
     targets = design.targets or {f"win_share.{team}": EVEN for team in design.team_ids}
     search = Search(design, space, targets, lab, n, budget)
     with progress_bar(budget, "Tuning" if progress else "", "variants") as bar:

@@ -78,7 +78,7 @@ def test_a_knob_keeps_its_value_when_another_would_drag_it_along(ford):
 
 
 def test_bots_that_miss_on_opposite_sides_disagree(dungeon):
-    assert not bf.tune(dungeon, {"cycles": (10, 10)}, n=4).bots_agree
+    assert not bf.tune(dungeon, {"cycles": (10, 10)}, n=4, bots="random").bots_agree
 
 
 def test_a_design_that_meets_its_targets_is_left_alone(ford):

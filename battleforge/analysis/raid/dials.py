@@ -1,14 +1,19 @@
 """The numbers of a dungeon."""
 
 import hashlib
+from collections.abc import Iterable
+from operator import itemgetter
 from types import CodeType
 from typing import Any
 
-from battleforge.analysis.dials import Dials, Steps, dials_of
+from battleforge.analysis.dials import Dial, Dials, Steps, dials_of
 from battleforge.core.models import Data, is_number
+from battleforge.raid.actions import Buy
 from battleforge.raid.dungeon import Dungeon
-from battleforge.raid.pieces import Piece
+from battleforge.raid.pieces import KINDS, Piece
 from battleforge.raid.registries import BUILT_IN
+
+MOST_SPARE = 3
 
 _FOR_SHOW = ("strength_per_adventurer", "rooms_per_second")
 
@@ -39,6 +44,21 @@ class DungeonDials(Dials[Dungeon]):
             case ("fittings", fitting, "reward"):
                 return self.design.fittings[fitting].reward > 0
         return steps[0] not in ("tick_ms", "zoom", "targets", "python")
+
+    def in_use(self, matches: Iterable[Any]) -> list[Dial]:
+        """Of what is for sale and never built, only the best few buys."""
+        stock = self.design._stock
+        used = {(kind, key) for room in stock.path for kind, key in zip(KINDS, room, strict=True)}
+        used |= {(a.place, a.piece) for each in matches for a in each.history if isinstance(a, Buy)}
+        spare = [
+            ((piece.defense + piece.reward) / max(1, piece.cost), kind, piece.id)
+            for kind, pieces in stock.for_sale.items()
+            for piece in pieces
+            if (kind, piece.id) not in used and not callable(piece.defense)
+        ]
+        spare.sort(key=itemgetter(0), reverse=True)
+        left_out = {f"{kind}s.{key}" for _, kind, key in spare[MOST_SPARE:]}
+        return [dial for dial in self.in_play() if dial.path.rpartition(".")[0] not in left_out]
 
     def label(self, path: str) -> str:
         return super().label(path.removeprefix("economy."))

@@ -33,6 +33,8 @@ class DungeonEngine(SolitaireEngine[Game]):
 
     def __init__(self, dungeon: Dungeon, run: Run) -> None:
         super().__init__(dungeon, run)
+        if self._bot == "search":  # it looks further ahead, and more often in vain
+            self.effort = self.effort._replace(slowness=max(1, dungeon.cycles / 20))
         self._raids = self._detail_array(dungeon.cycles, len(_RAID_COLUMNS))
         self._repelled, self._campaigns = self.ledger.total(dungeon.cycles), self.ledger.total(())
 

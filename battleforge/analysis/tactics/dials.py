@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from battleforge.analysis.dials import Dials, Steps, dials_of
+from battleforge.analysis.tactics import counterparts as _counterparts  # noqa: F401 - plugs in
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Data
 from battleforge.tactics.catalog import STATS, Bounds, Catalog
@@ -46,7 +47,7 @@ class TacticsDials(Dials[Scenario | Catalog]):
         return tree
 
     @cached_property
-    def _fielded(self) -> dict[str, set[str]]:
+    def fielded(self) -> dict[str, set[str]]:
         assert isinstance(self.design, Scenario)
         units, symbols = self.design.start().units, set(self.design.map)
         return {
@@ -67,7 +68,7 @@ class TacticsDials(Dials[Scenario | Catalog]):
             case ("victory", "rounds"):
                 return bool(self.tree["victory"]["condition"] == "hold_objective")
             case (table, name, *_):
-                return name in self._fielded.get(table, ())
+                return name in self.fielded.get(table, ())
         return steps == ("max_rounds",)
 
     def _is_named(self, unit: str, key: str) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import pandas as pd
+
 from battleforge.analysis.arguments import require
 from battleforge.analysis.claims import SMALLEST_EDGE, beyond, holm
 from battleforge.analysis.executors import Workers
@@ -11,7 +13,7 @@ from battleforge.analysis.lab import Lab
 from battleforge.analysis.samples import Sample
 from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import DEFAULT_MATCHES
-from battleforge.analysis.statistics import RISK, Estimate, score
+from battleforge.analysis.statistics import RISK, Estimate, score, wilson
 from battleforge.analysis.tables import Figure, Study, cells
 from battleforge.analysis.tactics.lineups import army_of, lined_up
 from battleforge.analysis.variants import Variant
@@ -88,7 +90,7 @@ def side_table(scenario: Scenario, lab: Lab, n: int) -> Study:
     claims = [question.claim(lab) for question in asked]
     held = zip(asked, claims, holm(claims), strict=True)
     notes = [each.words(claim.evidence(RISK)) for each, claim, holds in held if holds]
-    method = lab.method(samples[every.designed.design], "for each")
+    method = lab.method(min(samples.values(), key=len), "for each")
     return Study.of(
         rows,
         f"{scenario.title}: the score of the side of {one}, where an undecided match counts a "
@@ -101,17 +103,22 @@ def side_table(scenario: Scenario, lab: Lab, n: int) -> Study:
     )
 
 
+def _mean_score(one: pd.Series, other: pd.Series, risk: float) -> Estimate:
+    """Setups on the same seeds share luck, so only the seeds of the shorter run count, and once."""
+    seeds = min(len(one), len(other))
+    return wilson(seeds * float(one.mean() + other.mean()) / 2, seeds, risk)
+
+
 def side_questions(scenario: Scenario, n: int) -> list[Question]:
     teams, every = scenario.team_ids, setups(scenario)
 
-    # Setups on the same seeds share luck, so each seed counts once, with its mean points.
     def by_map(samples: Sequence[Sample], risk: float) -> Estimate:
         first, second = samples[0], samples[-1]
-        return score((first.points(teams[0]) + second.points(teams[0])) / 2, risk)
+        return _mean_score(first.points(teams[0]), second.points(teams[0]), risk)
 
     def by_units(samples: Sequence[Sample], risk: float) -> Estimate:
         designed, swapped = samples
-        return score((designed.points(teams[0]) + swapped.points(teams[1])) / 2, risk)
+        return _mean_score(designed.points(teams[0]), swapped.points(teams[1]), risk)
 
     def map_words(found: Estimate) -> str:
         team, figure = leader(teams, found)

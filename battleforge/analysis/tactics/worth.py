@@ -16,9 +16,10 @@ from battleforge.analysis.samples import Sample
 from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import DEFAULT_MATCHES
 from battleforge.analysis.starters import starter_text
-from battleforge.analysis.statistics import RISK, Estimate, estimate, paired_change
+from battleforge.analysis.statistics import RISK, Estimate, estimate
 from battleforge.analysis.tables import Figure, Study, cells
 from battleforge.analysis.tactics.lineups import ANY_TEAM_SIZE
+from battleforge.analysis.unequal_runs import reversed_change
 from battleforge.analysis.variants import Variant, variant
 from battleforge.core.protocols import Bots, require_valid
 from battleforge.tactics.scenario import Scenario
@@ -48,8 +49,8 @@ class Denial(NamedTuple):
         return estimate(self.uses(samples[0]) > 0, risk)
 
     def worth(self, samples: Sequence[Sample], risk: float) -> Estimate:
-        having, lacking = (each.outcomes[f"{SHARE}.{self.team}"] for each in samples)
-        return paired_change(lacking, having, risk)
+        having, lacking = samples
+        return reversed_change(having.change_to(lacking, f"{SHARE}.{self.team}", risk))
 
 
 def worth(
@@ -99,7 +100,7 @@ def worth_table(scenario: Scenario, lab: Lab, n: int) -> Study:
     (base,) = lab.play([scenario], n, "Simulating")
     playable = [each.variant.design for each in every if each.variant.design is not None]
     samples = dict(zip(playable, lab.play(playable, n, "Denying each in turn"), strict=True))
-    asked = [(at, *pair) for at, each in enumerate(every) for pair in _tests(each, base).items()]
+    asked = [(at, *pair) for at, each in enumerate(every) for pair in _tests(each, base, n).items()]
     held = holm([question.claim(lab) for *_, question in asked])
     verdicts: dict[int, str] = {}
     for (at, verdict, _), holds in zip(asked, held, strict=True):
@@ -118,7 +119,7 @@ def worth_table(scenario: Scenario, lab: Lab, n: int) -> Study:
                 "problem": each.variant.problem,
             }
         )
-    method = lab.method(base, "for each")
+    method = lab.method(min([base, *samples.values()], key=len), "for each")
     caption = f"{scenario.title}: what a team's win share loses without each of these. {method}"
     notes = [starter_text(base), *_ceiling_notes(base)]
     index = ["team", "kind", "name"]
@@ -129,13 +130,13 @@ def worth_questions(scenario: Scenario, lab: Lab, n: int) -> list[Question]:
     """About abilities. That a unit helps its team is no news."""
     (base,) = lab.play([scenario], n, "Simulating")
     abilities = [each for each in denials(scenario) if each.kind == "ability"]
-    asked = [question for each in abilities for question in _tests(each, base).values()]
+    asked = [question for each in abilities for question in _tests(each, base, n).values()]
     return sorted(asked, key=lambda question: question.topic == "best ability")
 
 
-def _tests(denial: Denial, base: Sample) -> dict[str, Question]:
+def _tests(denial: Denial, base: Sample, n: int) -> dict[str, Question]:
     """By the verdict that each would give. The first to hold is the one given."""
-    team, label, n = denial.team, denial.label, len(base)
+    team, label = denial.team, denial.label
 
     def rarely(found: Estimate) -> str:
         return f"Team {team} hardly uses {label}: in {estimate_text(SHARE, *found)} of matches."
