@@ -1,13 +1,18 @@
 """How long the report and the studies take, and how often their statistics are right."""
 
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 from statistics import median
+from time import process_time
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 import battleforge as bf
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.tactics.matchups import VIABLE, verdicts
+from battleforge.analysis.unequal_runs import change_from_longer
+from battleforge.core.words import listed
 from battleforge.reports.tactics.reference import reference_sections
 from benchmarks import synthetic
 from benchmarks.waits import seconds
@@ -15,6 +20,14 @@ from benchmarks.waits import seconds
 REPORT_GOAL_SECONDS = 30
 REAL_REPLICATIONS = 1_000
 EVEN_GAMES = 200
+UNUSED = 200
+UNUSED_KINDS = {
+    "ford": [("archetypes",)],
+    "ruins": [("abilities", "weapons", "terrain")],
+    "jaw-worm": [("cards",)],
+    "starter-dungeon": [("rooms",)],
+}
+UNEQUAL_CASES = [(0.5, 0.5, 0.5), (0.5, 0.03, 0.01), (0.8, 0.7, 0.1), (0.95, 0.5, 0.3)]
 
 
 def waits() -> None:
@@ -38,9 +51,58 @@ def waits() -> None:
         print(f"{label}: {seconds(work):.1f} s")
 
 
+def with_unused(design: Any, count: int, *tables: str) -> Any:
+    """With so many more entries in each table, none of which is in a match."""
+    owner, changes = getattr(design, "catalog", design).to_data(), {}
+    for table, number in product(tables, range(count)):
+        entries = [each for each in owner[table].values() if not each.get("role")]
+        entry = entries[number % len(entries)] | {"symbol": chr(0x4E00 + number)}
+        if table != "terrain":
+            del entry["symbol"]
+        if table == "rooms":  # any can be built, so it must be a poor buy
+            entry["cost"] += 500 + number
+        changes[f"{table}.spare{number}"] = entry
+    return design.tweak(changes)
+
+
+def cost_of_report(design: Any) -> tuple[float, int]:
+    """Seconds of all the cores, and letters."""
+    reference_sections.cache_clear()
+    start = process_time()
+    size = len(bf.report(design, progress=False).html)
+    return process_time() - start, size
+
+
+def unused_entries() -> None:
+    for name, kinds in UNUSED_KINDS.items():
+        design = bf.load(name)
+        bf.report(design, 2, progress=False)
+        plain_seconds, plain_size = cost_of_report(design)
+        for tables in kinds:
+            taken, size = cost_of_report(with_unused(design, UNUSED, *tables))
+            print(
+                f"Report for {name} with {UNUSED} unused {listed(tables)}: "
+                f"{taken / plain_seconds:.2f} times the time and {size / plain_size:.2f} times "
+                "the size; the goal is at most 2"
+            )
+
+
+def unequal_coverage(wins: float, gained: float, lost: float, trials: int = 2_000) -> float:
+    """Of a change from 2,000 matches to a variant's 80, which turns these parts of the results."""
+    rng, truth, held = np.random.default_rng(1), (1 - wins) * gained - wins * lost, 0
+    for _ in range(trials):
+        before, luck = rng.random(2_000) < wins, rng.random(80)
+        after = np.where(before[:80], luck >= lost, luck < gained)
+        _, low, high = change_from_longer(pd.Series(before), pd.Series(after), 80)
+        held += low <= truth <= high
+    return held / trials
+
+
 def soundness() -> None:
     for kind, cases in synthetic.CASES.items():
         print(f"Coverage, {kind}:", ", ".join(f"{synthetic.coverage(each):.1%}" for each in cases))
+    covered = ", ".join(f"{unequal_coverage(*each):.1%}" for each in UNEQUAL_CASES)
+    print(f"Coverage, a change in a share to a shorter run: {covered}")
     ford = bf.load("ford")
     print(f"False findings, synthetic: {synthetic.false_finding_rate(ford):.1%}")
     runs = (
@@ -64,5 +126,6 @@ def archetype_verdicts() -> None:
 
 if __name__ == "__main__":
     waits()
+    unused_entries()
     soundness()
     archetype_verdicts()

@@ -39,9 +39,10 @@ class Question(NamedTuple):
 
 class Finding(NamedTuple):
     text: str
-    figure: Estimate
+    figure: Estimate  # as the text gives it
     second_bot: Stance = ""
     remark: str = ""  # what the second bot found
+    tweak: str = ""  # the Python that makes the change which it names
 
 
 class Answer(NamedTuple):
@@ -93,7 +94,8 @@ def checked(answer: Answer, second: Lab, n: int) -> Finding:
     figure = (change_text if is_change else estimate_text)(
         str(metric), *(other.opposite if is_turned else other)
     )
-    return Finding(text, found, stance(answer, other), f"{bot_text(samples[0].bots)}: {figure}")
+    remark = f"{bot_text(samples[0].bots)}: {figure}"
+    return Finding(text, found.opposite if is_turned else found, stance(answer, other), remark)
 
 
 def stance(answer: Answer, other: Estimate) -> Stance:

@@ -1,6 +1,6 @@
 """What a report asks of a design of any game."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from battleforge.analysis.claims import above, beyond
 from battleforge.analysis.dials import dials_of
@@ -69,7 +69,9 @@ def undecided_question(sample: Sample) -> Question:
     return Question("undecided", [sample.design], len(sample), measure, regions, words)
 
 
-def lever_questions(design: Design, nudges: list[Nudge], n: int, metric: str) -> Iterator[Question]:
+def lever_questions(
+    design: Design, nudges: Iterable[Nudge], n: int, metric: str
+) -> Iterator[Question]:
     dials = dials_of(design)
     for dial, _, tried in nudges:
         if tried.design is not None:

@@ -1,5 +1,6 @@
 """Sensitivity: which of a design's numbers matter most."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -15,11 +16,11 @@ from battleforge.analysis.samples import Sample
 from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.starters import starter_text
 from battleforge.analysis.statistics import Estimate
-from battleforge.analysis.tables import Figure, Study, cells
+from battleforge.analysis.tables import Figure, Study, cells, estimate_in
 from battleforge.analysis.variants import Variant, variant
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design, require_valid
-from battleforge.core.words import suggestion
+from battleforge.core.words import listed, suggestion
 
 WAYS = {"down": -1, "up": 1}
 FOREGONE = 0.99  # a win share from which the win counts as certain
@@ -46,6 +47,7 @@ def sensitivity(
 
     A row has the number's `label`, `current` value and `step`, and the changes `down` and `up`,
     each with its 95% interval. `clear` names the ways in which the change is too large to be luck.
+    Where both ways push alike, `quirk` says so, and the row is not ranked but comes last.
     By default the `metric` is the first team's win share, unless a lone player always wins.
     """
     require_design("studies.sensitivity", design)
@@ -53,13 +55,13 @@ def sensitivity(
     if metric is not None and metric not in design.metrics:
         raise UsageError(f"There is no metric {metric!r}. {suggestion(metric, design.metrics)}")
     lab = Lab(seed, bots, executor, progress, allow_large)
-    return ranked(design, nudges(design), lab, n, metric)
+    return ranked(design, nudges(design, dials_of(design).in_play()), lab, n, metric)
 
 
-def nudges(design: Design) -> list[Nudge]:
+def nudges(design: Design, dials: Sequence[Dial]) -> list[Nudge]:
     return [
         Nudge(dial, way, variant(design, {dial.path: dial.moved(steps)}))
-        for dial in dials_of(design).in_play()
+        for dial in dials
         for way, steps in WAYS.items()
     ]
 
@@ -70,6 +72,19 @@ def telling_metric(sample: Sample) -> str:
     if sample.estimate(wins).value < FOREGONE:
         return wins
     return next((each for each in ("health_left", "gold") if each in sample.outcomes), wins)
+
+
+def is_quirk(down: Estimate, up: Estimate) -> bool:
+    """Whether both ways push alike. Then what counts is how the bot takes the present value."""
+    return (down.low > 0 and up.low > 0) or (down.high < 0 and up.high < 0)
+
+
+def _quirk_text(metric: str, down: Estimate, up: Estimate) -> str:
+    if not is_quirk(down, up):
+        return ""
+    if (team := metric.removeprefix("win_share.")) != metric:
+        return f"both ways {'help' if up.value > 0 else 'hurt'} {team}"
+    return f"both ways {'raise' if up.value > 0 else 'lower'} the {metric_label(metric)}"
 
 
 def ranked(design: Design, every: list[Nudge], lab: Lab, n: int, metric: str | None) -> Study:
@@ -89,13 +104,16 @@ def ranked(design: Design, every: list[Nudge], lab: Lab, n: int, metric: str | N
     for (dial, way, _), change, is_clear in zip(playable, changes, verdicts, strict=True):
         rows[dial.path] |= cells(way, change())
         rows[dial.path]["clear"] += [way] * is_clear
+    for row in rows.values():
+        row["quirk"] = _quirk_text(metric, *(estimate_in(row, way) for way in WAYS))
     table = pd.DataFrame(rows.values(), dtype=object).set_index("path")
     figures = [column for way in WAYS for column in cells(way, Estimate())]
     table = table.astype(dict.fromkeys(figures, float))
     table["clear"] = table["clear"].map(" and ".join)
-    swing = table[list(WAYS)].abs().max(axis=1).sort_values(ascending=False, kind="stable")
-    table = table.loc[swing.index, ["label", "current", "step", *figures, "clear", "problem"]]
-    method = lab.method(base, "for each step")
+    swing = table[list(WAYS)].abs().max(axis=1).fillna(-1).where(table["quirk"] == "", -2)
+    order = swing.sort_values(ascending=False, kind="stable").index
+    table = table.loc[order, ["label", "current", "step", *figures, "clear", "problem", "quirk"]]
+    method = lab.method(min([base, *samples], key=len), "for each step")
     caption = (
         f"{design.title}: the change in the {metric_label(metric)}, from "
         f"{estimate_text(metric, *base.estimate(metric))}. {method}"
@@ -104,9 +122,19 @@ def ranked(design: Design, every: list[Nudge], lab: Lab, n: int, metric: str | N
         table,
         caption,
         dict.fromkeys(WAYS, Figure(metric, is_change=True)),
-        notes=[starter_text(base)],
+        notes=[quirk_note(table), starter_text(base)],
         metric=metric,
         method=method,
+    )
+
+
+def quirk_note(table: pd.DataFrame) -> str:
+    labels = table.loc[table["quirk"] != "", "label"]
+    if labels.empty:
+        return ""
+    return (
+        f"Not ranked: {listed(labels)}. A step down and a step up both push the same way, which "
+        "is a quirk of the bot, and no lever to rely on."
     )
 
 

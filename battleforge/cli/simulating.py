@@ -19,12 +19,21 @@ from battleforge.cli.shared import (
 from battleforge.core.documents import Document
 from battleforge.core.errors import InvalidDesignError, UsageError
 from battleforge.core.protocols import Bots, Design
+from battleforge.core.words import bulleted, counted
 
 Matches = Annotated[int, typer.Option("-n", "--matches", help="How many matches to play.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same results.")]
 BotNames = Annotated[
     str, typer.Option("--bots", help="A bot such as random, or by team: red=greedy,blue=random.")
 ]
+AllowLarge = Annotated[
+    bool, typer.Option("--allow-large", help="Go ahead even if it would take over half an hour.")
+]
+
+
+def _warn(name: str, loaded: object) -> None:
+    if isinstance(loaded, Document) and (warnings := loaded.warnings()):
+        typer.echo(f"{name}: {counted(len(warnings), 'warning')}{bulleted(warnings)}", err=True)
 
 
 def _bots(text: str) -> Bots:
@@ -46,6 +55,7 @@ def simulate(
     """Let bots play a design, and print who wins."""
     with plain_errors():
         loaded = load_design(design)
+        _warn(design, loaded)
         from battleforge import analysis
 
         typer.echo(analysis.simulate(loaded, n, seed, _bots(bots), threads=threads, units=False))
@@ -59,12 +69,14 @@ def check(
     n: Matches = 10_000,
     seed: Seed = 0,
     bots: BotNames = "greedy",
+    allow_large: AllowLarge = False,
 ) -> None:
     """Test designs against their [targets]. Exits with 1 if one is missed."""
     failing = ("missed", "unclear") if strict else ("missed",)
 
     def check_one(name: str) -> bool:
         design = load_named(name)
+        _warn(name, design)
         if isinstance(design, Document) and not isinstance(design, Design):  # as from data/*.toml
             if violations := design.validate():
                 raise InvalidDesignError(name, violations)
@@ -73,7 +85,7 @@ def check(
         design = as_design(name, design)
         from battleforge.analysis import checks
 
-        table = checks.check(design, n, seed, _bots(bots))
+        table = checks.check(design, n, seed, _bots(bots), allow_large=allow_large)
         verdict = checks.worst(table["verdict"]) if len(table) else "no targets"
         passes = verdict not in failing
         typer.echo(f"{name}: {'passes' if passes else 'FAILS'} ({verdict})")
@@ -100,18 +112,30 @@ def report(
     tables: Annotated[
         Path | None, typer.Option(help="Export the tables to an .xlsx file, or a folder of CSV.")
     ] = None,
+    allow_large: AllowLarge = False,
 ) -> None:
     """Write a balance report as one HTML page."""
     with plain_errors():
         loaded, earlier = [*map(load_design, designs)], [*map(load_design, baseline or ())] or None
+        for name, design in zip(designs, loaded, strict=True):
+            _warn(name, design)
+        from battleforge.files.disk import as_path
+        from battleforge.files.exports import require_exportable
         from battleforge.reports import reporting
 
         # The paths are checked before the simulation, and not after it.
         target = reporting.report_path(output or f"{Path(designs[0]).stem}.html")
-        export = tables and reporting.export_path(tables)
+        if tables:
+            require_exportable(as_path(tables))
         page = reporting.report(
-            loaded, n, seed, _bots(bots), baseline=earlier, commentary=commentary
+            loaded,
+            n,
+            seed,
+            _bots(bots),
+            baseline=earlier,
+            commentary=commentary,
+            allow_large=allow_large,
         )
         typer.echo(f"Wrote {page.save(target)}")
-        if export:
-            typer.echo(f"Wrote {page.export(export)}")
+        if tables:
+            typer.echo(f"Wrote {page.export(tables)}")

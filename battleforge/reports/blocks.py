@@ -1,9 +1,10 @@
 """The parts that a report is made of."""
 
+import re
 from base64 import b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from io import BytesIO
+from io import StringIO
 from typing import Any
 
 import pandas as pd
@@ -17,8 +18,12 @@ from battleforge.analysis.tables import readable
 from battleforge.core.collector import collector_paused
 from battleforge.core.shapes import Picture
 from battleforge.core.svg import svg
+from battleforge.reports import narrow
+from battleforge.reports.dark import with_dark_style
 
 PIXELS_PER_INCH = 96
+LEAST_SCALE = 0.7
+HALF_PAGE, HALF_PAGE_PIXELS = 4.7, 420  # inches as asked for, and pixels as shown
 
 
 def data_uri(kind: str, content: bytes) -> str:
@@ -30,10 +35,16 @@ class Image:
     svg: bytes
     width: int
     alt: str
+    narrow_svg: bytes = b""  # for a phone
+    least_width: int = 0  # on a narrower screen, it scrolls
 
     @property
     def uri(self) -> str:
         return data_uri("image/svg+xml", self.svg)
+
+    @property
+    def narrow_uri(self) -> str:
+        return data_uri("image/svg+xml", self.narrow_svg)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +61,7 @@ class Table:
 class Frame:
     svg: str
     caption: str
+    least_width: int
 
 
 @dataclass(frozen=True)
@@ -72,18 +84,35 @@ class Section:
 
 @collector_paused()
 def chart(draw: Callable[..., Axes], *arguments: object, size: tuple[float, float]) -> Image:
-    figure, output = Figure(figsize=size, layout="constrained"), BytesIO()
-    canvas: Any = FigureCanvasSVG(figure)
+    """A wide one is drawn again for a phone. A small one is drawn only so, and enlarged."""
+    figure = Figure(figsize=size, layout="constrained")
+    canvas = FigureCanvasSVG(figure)
     ax = draw(*arguments, ax=figure.add_subplot())
+    title, width = ax.get_title(), round(size[0] * PIXELS_PER_INCH)
+    if size[0] <= narrow.WIDTH:
+        return Image(_printed(canvas), width, title)
+    wide = _printed(canvas) if size[0] > HALF_PAGE else None
+    narrow.narrow(ax)
+    small = _printed(canvas)
+    return Image(wide, width, title, small) if wide else Image(small, HALF_PAGE_PIXELS, title)
+
+
+def _printed(canvas: Any) -> bytes:
+    output = StringIO()
     # The browser draws the text, so it has the letters that matplotlib's font lacks.
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "report"}):
         # Unlike `savefig`, this draws the figure only once.
         canvas.print_svg(output, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
-    return Image(output.getvalue(), round(size[0] * PIXELS_PER_INCH), ax.get_title())
+    return with_dark_style(re.sub(r"\n +", " ", output.getvalue())).encode()
 
 
 def still(picture: Picture, alt: str, width: int | None = None) -> Image:
-    return Image(svg(picture).encode(), width or picture.width, alt)
+    return Image(svg(picture).encode(), width or picture.width, alt, b"", least_width(picture))
+
+
+def least_width(picture: Picture) -> int:
+    """At which its lettering can still be read."""
+    return round(LEAST_SCALE * picture.width)
 
 
 def in_words(table: pd.DataFrame) -> pd.DataFrame:

@@ -13,6 +13,7 @@ from battleforge.analysis.sensitivity import WAYS
 from battleforge.analysis.tables import estimate_in
 from battleforge.core.arguments import whole_number
 from battleforge.core.targets import is_share
+from battleforge.core.words import counted
 from battleforge.reports.style import (
     INK,
     QUIET,
@@ -95,10 +96,11 @@ def compared_rows(table: pd.DataFrame, metric: str | None) -> list[tuple[str, An
 def sensitivity(table: pd.DataFrame, most: int = MOST_BARS, *, ax: Axes | None = None) -> Axes:
     """A tornado chart of the `most` numbers that matter most. Takes `bf.studies.sensitivity`."""
     require_columns(table, ["label", "current", "step", "clear", *WAYS], "bf.studies.sensitivity")
-    rows = table.head(whole_number("most", most, 1, 1_000)).to_dict("records")
+    is_quirk = table.get("quirk", pd.Series("", table.index)).fillna("") != ""
+    rows = table[~is_quirk].head(whole_number("most", most, 1, 1_000)).to_dict("records")
     ax = axes(ax, "Which numbers matter most", tornado_size(len(rows)))
     if not rows:
-        return nothing_to_show(ax, "The table has no rows.")
+        return nothing_to_show(ax, "The table has no rows to rank.")
     metric = table.attrs.get("metric", "metric")
     scale = 100 if is_share(metric) else 1
     for way, steps in WAYS.items():
@@ -108,7 +110,7 @@ def sensitivity(table: pd.DataFrame, most: int = MOST_BARS, *, ax: Axes | None =
         ax.barh(places, [scale * row[way] for _, row in drawn], 0.38, color=colours)
         lows, highs = ([scale * row[f"{way}_{end}"] for _, row in drawn] for end in ("low", "high"))
         ax.hlines(places, lows, highs, color=INK, lw=0.8)
-    label_rows(ax, [f"{literal(r['label'], 34)}: {r['current']:,g} ± {r['step']:,g}" for r in rows])
+    label_rows(ax, [f"{literal(r['label'], 34)}: {r['current']:,g}±{r['step']:,g}" for r in rows])
     ax.axvline(0, color=QUIET, lw=1)
     swatches = [Patch(color=colour) for colour in WAY_COLOURS.values()]
     top_legend(ax, swatches, ["one step down", "one step up"])
@@ -116,7 +118,8 @@ def sensitivity(table: pd.DataFrame, most: int = MOST_BARS, *, ax: Axes | None =
         ax,
         table,
         f"change in the {literal(metric_label(metric))}{', in points' * is_share(metric)}",
-        "Lines are 95% intervals. A pale bar may be luck.",
+        "Lines are 95% intervals. A faint bar may be luck.",
+        f"Left out as quirks of the bot: {counted(int(is_quirk.sum()), 'number')}." * any(is_quirk),
     )
     return ax
 

@@ -6,17 +6,23 @@ from functools import cached_property, singledispatch
 from typing import Any
 
 from battleforge.analysis.arguments import not_a_design
+from battleforge.analysis.dials import Dial, dials_of
 from battleforge.analysis.findings import Question
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.results import Results
 from battleforge.analysis.samples import Sample
 from battleforge.analysis.second_bot import matches_within, second_lab
+from battleforge.analysis.sensitivity import Nudge, nudges
+from battleforge.core.protocols import Design
 from battleforge.core.shapes import Picture
 from battleforge.reports.blocks import Section
+from battleforge.reports.page_lab import PageLab
 
 DEFAULT_MATCHES = 10_000
 FEWEST_FOR_A_STUDY = 50  # matches for each variant; with fewer, the study is left out
 SECOND_BOT_SECONDS = 4  # for each variant
+STEPS_SECONDS, STEPS_SHARE = 20, 1 / 25
+REPLAYED = 20  # matches, to see what is in use
 OWN_SHARES = 3  # times a variant's matches for the design as it is, since much rests on those
 
 
@@ -26,7 +32,8 @@ class Inquiry:
 
     results: Results
     sample: Sample
-    lab: Lab
+    lab: PageLab
+    company: Sequence[Design]  # all the designs of the report
 
     def matches_for(self, variants: int, seconds: float, share: float) -> int:
         """For each variant of a study: at most a share of `n`, and 0 if that would be too few."""
@@ -35,14 +42,32 @@ class Inquiry:
         return n if n >= FEWEST_FOR_A_STUDY else 0
 
     @cached_property
+    def dials(self) -> list[Dial]:
+        matches = map(self.results.replay, range(min(len(self.sample), REPLAYED)))
+        return dials_of(self.sample.design).in_use(matches)
+
+    @cached_property
+    def nudges(self) -> list[Nudge]:
+        return nudges(self.sample.design, self.dials)
+
+    @property
+    def step_matches(self) -> int:
+        playable = sum(each.variant.design is not None for each in self.nudges)
+        return self.matches_for(playable, STEPS_SECONDS, STEPS_SHARE)
+
+    @cached_property
     def second(self) -> Lab:
         return second_lab(self.lab, self.sample)
 
-    def second_matches(self, variants: int) -> int:
-        """For a question about this many versions of the design."""
-        if variants > 1:
-            return self.matches_of(self.second, shares=1)
-        return max(self.matches_of(self.second, OWN_SHARES), self.second.count(self.sample.design))
+    @cached_property
+    def second_matches(self) -> int:
+        """For a variant."""
+        return self.matches_of(self.second, shares=1)
+
+    def second_sample(self) -> Sample:
+        """Of the design itself. Ask for it before any variant, so that it is the longer run."""
+        n = self.matches_of(self.second, OWN_SHARES)
+        return self.second.play([self.sample.design], n, "Asking a second bot")[0]
 
     def matches_of(self, lab: Lab, shares: int) -> int:
         """For another bot. A slow one gets a small part of `n`, even where matches are short."""

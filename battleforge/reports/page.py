@@ -1,7 +1,9 @@
 """Chapters put together as one HTML page, and the tables that it offers for export."""
 
+import csv
 import re
 from collections.abc import Iterator, Sequence
+from io import StringIO
 from typing import Any
 
 import pandas as pd
@@ -71,14 +73,19 @@ class Page:
             version=release(),
         )
 
-    def _download(self, table: Table) -> tuple[str, str]:
-        name = self._names[table]
-        return f"{name}.csv", data_uri("text/csv", csv_bytes(self.tables[name]))
+    def _download(self, table: Table) -> tuple[str, str, str]:
+        """The file's name and address, and its cells as text to paste in a spreadsheet."""
+        name, pasted = self._names[table], StringIO()
+        content = csv_bytes(self.tables[name])
+        rows = csv.reader(StringIO(content.decode("utf-8-sig"), newline=""))
+        csv.writer(pasted, "excel-tab", lineterminator="\n").writerows(rows)
+        return f"{name}.csv", data_uri("text/csv", content), pasted.getvalue()
 
 
 def _finding_rows(chapter: Chapter) -> pd.DataFrame:
-    rows = [(each.text, *each.figure, each.second_bot, each.remark) for each in chapter.findings]
-    columns = ["finding", "value", "low", "high", "second_bot", "second_bot_found"]
+    told = (*chapter.findings, *chapter.advice)
+    rows = [(each.text, *each.figure, each.second_bot, each.remark, each.tweak) for each in told]
+    columns = ["finding", "value", "low", "high", "second_bot", "second_bot_found", "tweak"]
     return pd.DataFrame(rows, columns=columns)
 
 

@@ -10,7 +10,7 @@ from battleforge.analysis.results import Results
 from battleforge.core.shapes import Picture
 from battleforge.core.svg import element, framed
 from battleforge.core.words import counted
-from battleforge.reports.blocks import Frame, Replay, Section
+from battleforge.reports.blocks import Frame, Replay, Section, least_width
 
 MOST_FRAMES = 160
 MOST_LINES = 6  # in a caption
@@ -29,7 +29,8 @@ def typical_section(results: Results, draw: Callable[[Any], Picture], name: str)
         f"{f'is won by {winner}' if winner else 'ends undecided'} after "
         f"{counted(len(match.history), 'action')}."
     )
-    return Section("A typical match", [words, Replay(name, parts, [*map(Frame, frames, captions)])])
+    steps = map(Frame, frames, captions, map(least_width, pictures))
+    return Section("A typical match", [words, Replay(name, parts, [*steps])])
 
 
 def _stops(match: Any) -> Iterator[tuple[Any, str]]:

@@ -1,7 +1,7 @@
 """`report`: one self-contained HTML page about a design, or about several."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from html import escape
 from pathlib import Path
@@ -18,16 +18,22 @@ from battleforge.analysis.patch_notes import change_lines
 from battleforge.analysis.progress import long_job
 from battleforge.analysis.results import Results
 from battleforge.analysis.seating import DEFAULT_BOT
+from battleforge.analysis.second_bot import FEWEST_MATCHES
+from battleforge.analysis.simulation import checked_matches
 from battleforge.core.arguments import checked_text
-from battleforge.core.errors import SaveError, UsageError
+from battleforge.core.errors import UsageError
 from battleforge.core.markup import Markdown
 from battleforge.core.protocols import Bots, Design
 from battleforge.core.words import counted, listed
-from battleforge.files.disk import as_path, require_folder, write_bytes, write_text
-from battleforge.files.sheets.frames import csv_bytes, workbook_bytes
+from battleforge.files.disk import as_path, require_writable, write_text
+from battleforge.files.exports import write_tables
 from battleforge.reports.chapters import chapters
 from battleforge.reports.inquiry import DEFAULT_MATCHES, Inquiry
 from battleforge.reports.page import Page
+from battleforge.reports.page_lab import PageLab
+
+STUDY_SECONDS = 100  # for all the studies of one design at the default `n`, on one core
+SLOW_RUNS = 10  # of the slowest bot, which plays its fewest matches however long they take
 
 
 @dataclass(frozen=True)
@@ -47,24 +53,14 @@ class Report:
 
     def export(self, path: str | os.PathLike[str]) -> Path:
         """Write all the tables: to an `.xlsx` workbook, or as CSV files into a folder."""
-        target = export_path(path)
-        if target.suffix.lower() == ".xlsx":
-            write_bytes(target, workbook_bytes(self.tables))
-            return target
-        try:
-            target.mkdir(exist_ok=True)
-        except OSError as error:
-            raise SaveError(f"Cannot make the folder {target}: {error.strerror}.") from None
-        for name, table in self.tables.items():
-            write_bytes(target / f"{name}.csv", csv_bytes(table))
-        return target
+        return write_tables(self.tables, as_path(path))
 
     def __repr__(self) -> str:
         runs = self.results if isinstance(self.results, list) else [self.results]
         return f"<Report on {listed(each.design.title for each in runs)}>"
 
     def _repr_html_(self) -> str:
-        frame = 'style="width:100%;height:600px;border:0;background:white"'
+        frame = 'style="width:100%;height:600px;border:0" title="Report"'
         return f'<iframe srcdoc="{escape(self.html)}" {frame}></iframe>'
 
 
@@ -75,17 +71,7 @@ def report_path(path: str | os.PathLike[str]) -> Path:
             target.suffix.lower() in (".xlsx", ".csv")
         )
         raise UsageError(f"Cannot save the report as {target}: the name must end in .html.{advice}")
-    require_folder(target)
-    return target
-
-
-def export_path(path: str | os.PathLike[str]) -> Path:
-    target = as_path(path)
-    if target.suffix.lower() not in (".xlsx", "") and not target.is_dir():
-        raise UsageError(
-            f"Cannot export the tables to {target}. Name an .xlsx file, or a folder for CSV files."
-        )
-    require_folder(target)
+    require_writable(target)
     return target
 
 
@@ -99,25 +85,49 @@ def report(
     commentary: str = "",
     executor: Workers | None = None,
     progress: bool = True,
+    allow_large: bool = False,
 ) -> Report:
     """Simulate a design, or a list of them, and write up the results. `.save("x.html")` keeps it.
 
     `commentary` is your own text, for the top of the page. `baseline` is the earlier version of
     each design: it makes this a before-and-after report, with patch notes. The further studies
-    take their size from `n`. The other arguments are as for `simulate`.
+    take their size from `n`. A report that would take over half an hour needs `allow_large=True`.
+    The other arguments are as for `simulate`.
     """
     designs, commentary = design_list("report", design), checked_text("commentary", commentary)
-    earlier, lab = _baselines(designs, baseline), Lab(seed, bots, executor, progress, True)
-    for each in (*designs, *earlier):
-        lab.engine(each)  # so that a bad design or bot is refused before any is played
+    earlier, asked = _baselines(designs, baseline), Lab(seed, bots, executor, progress, allow_large)
+    _require_sensible(asked, designs, earlier, checked_matches(n))
+    # No section may refuse once the work has begun.
+    lab = PageLab(seed, _one_if_alike(asked, designs), executor, progress, allow_large=True)
     with long_job("Writing the report" if progress else ""):
         runs = [simulate(d, n, seed, bots, executor=executor, progress=progress) for d in designs]
         written = _written(runs, earlier, lab, commentary)
     return replace(written, results=runs[0]) if isinstance(design, Design) else written
 
 
-def _written(runs: list[Results], earlier: list[Any], lab: Lab, commentary: str) -> Report:
-    inquiries, n = [Inquiry(each, lab.remember(each), lab) for each in runs], len(runs[0].matches)
+def _require_sensible(lab: Lab, designs: list[Any], earlier: list[Any], n: int) -> None:
+    every = [*designs, *earlier]
+    slowest = [lab.using(lab.engine(each).levels[-1]) for each in every]  # refuses a bad one too
+    if lab.allow_large:
+        return
+    besides = len(designs) * STUDY_SECONDS * n / DEFAULT_MATCHES
+    for slow, design in zip(slowest, designs, strict=False):
+        besides += slow.seconds_for(design, SLOW_RUNS * min(n, FEWEST_MATCHES))
+    lab.require_sensible("This report", every, len(every), n, besides)
+
+
+def _one_if_alike(lab: Lab, designs: list[Any]) -> Bots:
+    """A dict that seats one bot everywhere is that bot, and shares its matches with the ladder."""
+    if not isinstance(lab.bots, Mapping):
+        return lab.bots
+    teams = (team for design in designs for team in lab.engine(design).bot_names)
+    first, *others = (lab.bots.get(team, DEFAULT_BOT) for team in teams)
+    return first if all(each == first for each in others) else lab.bots
+
+
+def _written(runs: list[Results], earlier: list[Any], lab: PageLab, commentary: str) -> Report:
+    designs, n = [each.design for each in runs], len(runs[0].matches)
+    inquiries = [Inquiry(each, lab.remember(each), lab, designs) for each in runs]
     before = [lab.play([each], n, "Simulating the baseline")[0] for each in earlier]
     page, changes, notes = Page(chapters(inquiries, before or [None] * len(runs))), None, None
     if before:

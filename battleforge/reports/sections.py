@@ -3,17 +3,16 @@
 import pandas as pd
 
 from battleforge.analysis.comparison import Comparison
+from battleforge.analysis.dials import dials_of
 from battleforge.analysis.findings import Question
-from battleforge.analysis.overview import metric_label, overview
+from battleforge.analysis.overview import metric_label, number_text, overview
 from battleforge.analysis.questions import lever_questions
 from battleforge.analysis.results import Results
-from battleforge.analysis.sensitivity import nudges, ranked
+from battleforge.analysis.sensitivity import quirk_note, ranked
 from battleforge.core.words import counted
 from battleforge.reports import change_plots, outcome_plots
 from battleforge.reports.blocks import Block, Section, Table, chart, in_words, study_table
 from battleforge.reports.inquiry import Inquiry
-
-STEPS_SECONDS, STEPS_SHARE = 20, 1 / 25
 
 
 def outcome_section(results: Results) -> Section:
@@ -62,23 +61,26 @@ def _by_starter(results: Results) -> pd.DataFrame:
 
 def steps_section(inquiry: Inquiry) -> tuple[list[Section], list[Question]]:
     """Sensitivity, if the report has the matches for it."""
-    design = inquiry.sample.design
-    every = nudges(design)
-    playable = sum(each.variant.design is not None for each in every)
-    if not (n := inquiry.matches_for(playable, STEPS_SECONDS, STEPS_SHARE)):
+    design, every = inquiry.sample.design, inquiry.nudges
+    if not (n := inquiry.step_matches):
         return [], []
     table = ranked(design, every, inquiry.lab, n, None)
-    metric, bars = table.attrs["metric"], min(len(table), change_plots.MOST_BARS)
+    metric, quirks = table.attrs["metric"], table.index[table["quirk"] != ""]
+    bars = min(len(table) - len(quirks), change_plots.MOST_BARS)
+    left_out = len(dials_of(design).in_play()) - len(table)
     blocks: list[Block] = [
         f"Each of the {len(table)} numbers in play was moved one step down and one step up, with "
-        f"all else as it is. The longer its bars, the more it sways the {metric_label(metric)}. "
-        "A missing bar is a step that the rules do not allow.",
+        f"all else as it is. The longer its bars, the more it moves the {metric_label(metric)} "
+        f"from {number_text(metric, inquiry.sample.estimate(metric).value)}. A missing bar is a "
+        "step that the rules do not allow."
+        + f" Another {left_out:,} belong to things that the bot did not use."
+        * bool(left_out),
         [chart(change_plots.sensitivity, table, size=change_plots.tornado_size(bars))],
+        *filter(None, [quirk_note(table)]),
         study_table(table, "All the numbers", hide=("path", "problem")),
     ]
-    return [Section("Which numbers matter", blocks)], list(
-        lever_questions(design, every, n, metric)
-    )
+    levers = (each for each in every if each.dial.path not in quirks)
+    return [Section("Which numbers matter", blocks)], [*lever_questions(design, levers, n, metric)]
 
 
 def comparison_section(table: Comparison) -> Section:

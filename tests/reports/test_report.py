@@ -6,9 +6,14 @@ from xml.etree import ElementTree
 import openpyxl
 import pandas as pd
 import pytest
+from typer.testing import CliRunner
 
 import battleforge as bf
 from battleforge.analysis.dials import dials_of
+from battleforge.cli import app
+from battleforge.reports.tactics.provenance import catalog_text
+from battleforge.reports.tactics.reference import fielded_part
+from benchmarks.balance import with_unused
 from tests.support import MARKUP, arena, plain_bot, unit
 
 
@@ -53,7 +58,7 @@ def test_the_page_is_whole_and_stands_alone(ford, tmp_path):
     links = [attributes["href"] for _, attributes in page.tags if "href" in attributes]
     assert all(link.startswith(("#", "data:")) for link in links)
     assert dials_of(ford).fingerprint() in page.text
-    sources = [attributes["src"] for _, attributes in page.tags if "src" in attributes]
+    sources = [given[key] for _, given in page.tags for key in ("src", "srcset") if key in given]
     assert len(sources) > 10
     assert all(source.startswith("data:image/svg+xml") for source in sources)
     with pytest.raises(bf.BattleForgeError, match=r"must end in \.html"):
@@ -196,3 +201,74 @@ def test_a_python_bot_gets_heat_maps_too(ford):
 def test_bad_input_is_refused(ford, options, message):
     with pytest.raises(bf.BattleForgeError, match=message):
         bf.report(**{"design": ford} | options)
+
+
+def premise(design):
+    return catalog_text(design.catalog)
+
+
+def test_a_catalog_from_a_workbook_is_named_with_what_differs(tmp_path):
+    ford, standard = bf.load("ford"), bf.load("standard")
+    bf.save(standard.tweak({"abilities.heal.value": 3}), tmp_path / "mine.xlsx")
+    mine = ford.tweak({"catalog": bf.load(tmp_path / "mine.xlsx")})
+    said = "from mine.xlsx, which differs from the standard catalog, with Heal value 5 -> 3."
+    assert said in Page(bf.report(mine, 2).html).text
+    further = premise(mine.tweak({"abilities.heal.range": 1}))
+    assert further.endswith(f"{said} This scenario changes it further, with Heal range 2 -> 1.")
+    bf.save(standard, tmp_path / "same.xlsx")
+    same = ford.tweak({"catalog": bf.load(tmp_path / "same.xlsx")})
+    assert "same.xlsx, which has the same numbers as the standard catalog" in premise(same)
+    assert premise(ford) == "The numbers come from the standard catalog."
+
+
+def test_entries_that_are_not_on_the_map_add_no_chart_and_no_row():
+    ruins = bf.load("ruins").tweak({"max_rounds": 2})
+    crowded = with_unused(ruins, 9, "archetypes", "abilities", "weapons", "terrain")
+    plain, large = (fielded_part(each.catalog, [each]) for each in (ruins, crowded))
+    assert plain == large
+    report = bf.report(crowded, 2)
+    assert "They leave out what is not on the map: 9 archetypes, 9 abilities," in report.html
+    assert not any("spare" in table.to_csv() for table in report.tables.values())
+    roster = report.tables["Roster"].set_index("unit")
+    for each in ruins.start().units:
+        assert roster["weapons"][each.id] == (", ".join(each.weapons) or "none")
+        labels = ", ".join(map(ruins.catalog.ability_label, each.abilities))
+        assert roster["abilities"][each.id] == (labels or "none")
+
+
+def test_only_a_few_spare_cards_and_rooms_are_tried(jaw_worm, dungeon):
+    decks = bf.report(with_unused(jaw_worm, 30, "cards"), 2).tables["One card more, or fewer"]
+    assert decks["card"].nunique() <= len(jaw_worm.heroes[jaw_worm.hero].deck) + 8
+    crowded = with_unused(dungeon, 30, "rooms")
+    paths = [each.path for each in dials_of(crowded).in_use([bf.simulate(crowded, 1).replay(0)])]
+    assert "monsters.goblin.cost" in paths
+    assert sum("spare" in path for path in paths) <= 6
+
+
+def test_warnings_are_on_the_page_and_in_each_command(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    design = bf.load("clearing").tweak({"abilities.heal.charges": 0})
+    (warning,) = design.warnings()
+    bf.save(design, "slip.toml")
+    for command in ("simulate", "check", "report"):
+        result = CliRunner().invoke(app, [command, "slip.toml", "-n", "2"])
+        assert result.exit_code == 0
+        assert warning.message in result.stderr
+    assert warning.message in Page((tmp_path / "slip.html").read_text(encoding="utf-8")).text
+
+
+def test_an_export_replaces_only_an_earlier_export(dungeon, tmp_path):
+    report, mine = bf.report(dungeon.tweak({"cycles": 1}), 2), tmp_path / "mine.xlsx"
+    assert report.export(report.export(tmp_path / "tables.xlsx")).exists()
+    before = bf.save(bf.load("standard"), mine).read_bytes()
+    with pytest.raises(bf.BattleForgeError, match=r"mine\.xlsx"):
+        report.export(mine)
+    page = tmp_path / "page.html"
+    arguments = ["report", "ford", "-o", str(page), "--tables", str(mine)]
+    assert CliRunner().invoke(app, arguments).exit_code == 2
+    assert (mine.read_bytes(), page.exists()) == (before, False)
+
+
+def test_a_report_that_would_take_hours_is_refused_at_once(ford):
+    with pytest.raises(bf.BattleForgeError, match="allow_large=True"):
+        bf.report(ford, 5_000_000)

@@ -8,10 +8,11 @@ from battleforge.analysis.cards import studies
 from battleforge.analysis.claims import above
 from battleforge.analysis.findings import Question
 from battleforge.analysis.lab import Lab
-from battleforge.analysis.overview import estimate_text, number_text
+from battleforge.analysis.overview import change_text, estimate_text, metric_label, number_text
 from battleforge.analysis.questions import change_question, undecided_question
 from battleforge.analysis.results import Results
 from battleforge.analysis.sensitivity import FOREGONE
+from battleforge.analysis.tables import estimate_in
 from battleforge.cards.bots import BOTS
 from battleforge.cards.descriptions import card_lines
 from battleforge.cards.encounter import ENEMY, HERO, Encounter
@@ -27,6 +28,7 @@ from battleforge.reports.sections import length_section, outcome_section, steps_
 # Long fights and many kinds of card get fewer fights each, so that a report stays quick.
 ACTIONS_FOR_DECKS, ACTIONS_FOR_A_BOT = 200_000, 6_000
 FEWEST_FIGHTS = 10
+MOST_SPARE_CARDS = 8  # that are not in the deck, and are tried in it
 WIDE_GAP = 0.1
 
 
@@ -38,9 +40,11 @@ def _encounter_pages(design: Encounter, inquiry: Inquiry) -> GamePages:
         f"within {counted(design.max_rounds, 'round')}."
     )
     length = results.matches["actions"].mean()
-    per_deck = min(n, _affordable(ACTIONS_FOR_DECKS / (2 * len(design.cards) * length), 1_000))
+    spare = [card for card in design.cards if card not in kit.deck]
+    cards = [card for card in design.cards if card not in spare[MOST_SPARE_CARDS:]]
+    per_deck = min(n, _affordable(ACTIONS_FOR_DECKS / (2 * len(cards) * length), 1_000))
     per_bot = min(n, _affordable(ACTIONS_FOR_A_BOT / length, 200))
-    changes = studies.deck_table(design, inquiry.lab, per_deck)
+    changes = studies.deck_table(design, inquiry.lab, per_deck, cards)
     steps, levers = steps_section(inquiry)
     try:
         solution = design.solve()
@@ -53,15 +57,16 @@ def _encounter_pages(design: Encounter, inquiry: Inquiry) -> GamePages:
         _health(results),
         length_section(results),
         _cards(design, results),
-        _deck(changes, per_deck),
+        _deck(changes, per_deck, len(design.cards) - len(cards)),
     ]
-    questions = [undecided_question(inquiry.sample), *levers, *_deck_questions(design, per_deck)]
+    decks = _deck_questions(design, cards, per_deck)
+    questions = [undecided_question(inquiry.sample), *levers, *decks]
     method = "Damage per energy is the average over the fights in which energy was spent."
     return GamePages(premise, questions, _facts(results, solution), sections, fight_picture, method)
 
 
-def _deck_questions(design: Encounter, n: int) -> Iterator[Question]:
-    for card, copies, deck in studies.near_decks(design):
+def _deck_questions(design: Encounter, cards: list[str], n: int) -> Iterator[Question]:
+    for card, copies, deck in studies.near_decks(design, cards):
         name = design.cards[card].name or card
         cause = f"{'Adding' if copies > 0 else 'Removing'} one {name} helps most"
         question = change_question("deck", [design, deck], n, f"win_share.{HERO}", cause)
@@ -100,17 +105,18 @@ def _best_play(solution: Solution | None, lab: Lab, n: int) -> Section:
             "Best play", ["This encounter has too many positions to solve exactly here."]
         )
     gaps = studies.gap_table(solution, lab, n, tuple(BOTS))
+    fights = [f"{len(lab.using(bot).play([solution.design], n, '')[0]):,}" for bot in BOTS]
     rows = [
-        (bot, estimate_text("win_share", value, low, high), f"{max(0, 100 * gap):.1f}")
-        for bot, value, low, high, gap in gaps.iloc[:-1].itertuples()
+        (bot, estimate_text("win_share", value, low, high), f"{max(0, 100 * gap):.1f}", count)
+        for (bot, value, low, high, gap), count in zip(gaps.itertuples(), fights, strict=False)
     ]
     blocks: list[Block] = [
         f"A hero who always chose rightly, without seeing the order of the draw pile, would win "
-        f"{solution.win_probability:.2%} of fights. That figure is exact. Each bot played "
-        f"{counted(n, 'fight')}; the wider the gaps between them, the more skill matters.",
+        f"{solution.win_probability:.1%} of fights. That figure is exact. The wider the "
+        "gaps between the bots, the more skill matters.",
         [chart(plots.bot_gaps, gaps, size=(9, 2.5))],
         Table(
-            pd.DataFrame(rows, columns=["bot", "wins", "points below best play"]),
+            pd.DataFrame(rows, columns=["bot", "wins", "points below best play", "fights"]),
             "The numbers",
             gaps,
         ),
@@ -150,12 +156,25 @@ def _cards(design: Encounter, results: Results) -> Section:
     return Section("Cards", blocks)
 
 
-def _deck(changes: pd.DataFrame, n: int) -> Section:
+def _deck(changes: pd.DataFrame, n: int, untried: int) -> Section:
+    # A short run's own mean would be a second value for the same figure.
+    changes = changes.assign(after=changes["before"] + changes["change"])
+    rows = [
+        {
+            "deck": f"{'add' if row['copies'] > 0 else 'remove'} {row['card']}",
+            "measure": metric_label(row["metric"]),
+            **{end: number_text(row["metric"], row[end]) for end in ("before", "after")},
+            "change": change_text(row["metric"], *estimate_in(row, "change")),
+        }
+        for row in changes.to_dict("records")
+    ]
     size = 4.7, 1.3 + 0.12 * len(changes)
     blocks: list[Block] = [
-        f"Each deck played the same {counted(n, 'fight')}. Where a line crosses zero, the change "
-        "may be luck. A card that is worth removing holds the deck back.",
+        f"Each other deck played the same {counted(n, 'fight')}, or more. Where a line crosses "
+        "zero, the change may be luck. A card that is worth removing holds the deck back."
+        + f" For the {counted(untried, 'other card')} in the file, use bf.studies.deck_changes."
+        * bool(untried),
         [chart(plots.deck_changes, changes, m, size=size) for m in changes["metric"].unique()],
-        Table(changes.round(3), "The numbers", changes),
+        Table(pd.DataFrame(rows), "The numbers", changes),
     ]
     return Section("One card more, or fewer", blocks)

@@ -46,7 +46,7 @@ def by_cycle(table: pd.DataFrame, metric: str = "defense_rate", *, ax: Axes | No
             cycles, rows["usual_low"], rows["usual_high"], color=colour, alpha=0.12, lw=0
         )
         ax.set_ylim(0, 1.06 * max(1, rows[["value", "high", "usual_high"]].max().max()))
-        note = "The pale band holds 8 campaigns in 10, and the dark one is the 95% interval."
+        note = "The faint band holds 8 campaigns in 10, and the strong one is the 95% interval."
     ax.fill_between(cycles, rows["low"], rows["high"], color=colour, alpha=0.35, lw=0)
     ax.plot(cycles, rows["value"], "o-" if len(cycles) <= MOST_MARKED else "-", color=colour, ms=4)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))

@@ -4,6 +4,7 @@ import math
 
 import pandas as pd
 
+from battleforge.analysis.dials import dials_of
 from battleforge.analysis.overview import estimate_text, number_text
 from battleforge.analysis.raid import studies
 from battleforge.analysis.results import Results
@@ -28,14 +29,19 @@ def _dungeon_pages(design: Dungeon, inquiry: Inquiry) -> GamePages:
         "Its winner is that of the last raid."
     )
     n, buys = min(len(results.matches), MOST_LONG_CAMPAIGNS), studies.defense_per_gold(design)
-    long_run = studies.long_curves(design, n, results.seed, lab.bots, lab.executor, lab.progress)
-    sections = [_cycles(results), _long_run(long_run, n), *steps, _buys(buys)]
-    sections.append(outcome_section(results))
+    curves = studies.by_cycle(results)
+    sections = [_cycles(curves)]
+    if math.isnan(studies.outgrown(curves).value):  # then it takes longer campaigns to tell
+        longer = studies.long_curves(design, n, lab.seed, lab.bots, lab.executor, lab.progress)
+        if len(longer) > len(curves):
+            curves = longer
+            sections.append(_long_run(longer, n))
+    sections += [*steps, _buys(buys, inquiry), outcome_section(results)]
     method = (
         "The dungeon is outgrown at the cycle from which it repels under half of the raids, "
         "and goes on doing so."
     )
-    facts = _facts(design, results, long_run, buys)
+    facts = _facts(design, results, curves, buys)
     return GamePages(premise, levers, facts, sections, game_picture, method)
 
 
@@ -70,8 +76,7 @@ def _outgrown_text(curves: pd.DataFrame) -> str:
     return f"The parties outgrow the dungeon at cycle {cycle:.0f}{doubt}, and then win most raids."
 
 
-def _cycles(results: Results) -> Section:
-    curves = studies.by_cycle(results)
+def _cycles(curves: pd.DataFrame) -> Section:
     rows: dict[int, dict[str, object]] = {}
     for row in curves.reset_index().to_dict("records"):
         text = estimate_text(row["metric"], row["value"], row["low"], row["high"])
@@ -87,15 +92,23 @@ def _cycles(results: Results) -> Section:
 
 def _long_run(curves: pd.DataFrame, n: int) -> Section:
     cycles = counted(len(curves.index.unique("cycle")), "cycle")
-    words = f"{_outgrown_text(curves)} This is from {counted(n, 'campaign')} of {cycles}."
+    words = (
+        f"{_outgrown_text(curves)} This is from {counted(n, 'campaign')} of {cycles}. The bot "
+        "builds for that length, so the early cycles need not go as they do above."
+    )
     return Section("The long run", [words, [chart(plots.by_cycle, curves, size=WIDE)]])
 
 
-def _buys(buys: pd.DataFrame) -> Section:
+def _buys(buys: pd.DataFrame, inquiry: Inquiry) -> Section:
+    in_file = {dial.path for dial in dials_of(inquiry.sample.design).in_play()}
+    spare = in_file - {dial.path for dial in inquiry.dials}
+    shown = buys[~(buys["kind"] + "s." + buys["entry"] + ".cost").isin(spare)]
     blocks: list[Block] = [
         "These figures follow from the file. A poor buy can still be needed: a room also gives "
-        "places to fill, and a dear monster makes more of a place once they run out.",
-        [chart(plots.defense_per_gold, buys, size=(9, 1.0 + 0.28 * len(buys)))],
+        "places to fill, and a dear monster makes more of a place once they run out."
+        + f" The chart leaves out {len(buys) - len(shown):,} that the bot did not build."
+        * bool(spare),
+        [chart(plots.defense_per_gold, shown, size=(9, 1.0 + 0.28 * len(shown)))],
         Table(buys.round(2), "The numbers", buys),
     ]
     return Section("Defense per gold", blocks)

@@ -7,7 +7,7 @@ from textwrap import fill
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import LogNorm
+from matplotlib.colors import LinearSegmentedColormap, LogNorm
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -15,6 +15,7 @@ from battleforge.reports.style import (
     FAINT,
     INK,
     MARKERS,
+    OVERLAP,
     QUIET,
     SERIES,
     axes,
@@ -27,7 +28,8 @@ from battleforge.reports.style import (
     side_legend,
 )
 
-OVERLAP = "#fdeec2"
+# It is see-through, so that the numbers on it can be read on a light page and on a dark one.
+PURPLE = LinearSegmentedColormap.from_list("purple", ["#6a3fc010", "#6a3fc0ff"])
 MOST_AREA_CURVES = 7
 HATCHES = ("", "////", "....")  # once the colours run out
 
@@ -232,13 +234,13 @@ def hits_to_defeat(table: pd.DataFrame, stats: str = "default", *, ax: Axes | No
         attackers, targets
     ]
     scale = LogNorm(1, max(2, table["hits"].max()))  # the same for every level of stats
-    ax.imshow(hits, cmap="Purples", norm=scale, aspect="auto")
+    ax.imshow(hits, cmap=PURPLE, norm=scale, aspect="auto")
     for row in rows.to_dict("records"):
         ax.text(
             targets.index(row["target"]),
             attackers.index(row["attacker"]),
             f"{row['hits']}{'*' if row['at_minimum'] else ''}",
-            color="white" if scale(row["hits"]) > 0.6 else INK,
+            color="white" if scale(row["hits"]) > 0.7 else INK,
             size=min(11, 90 / len(targets)),
             ha="center",
             va="center",

@@ -1,30 +1,68 @@
 """The pages of a report that follow exactly from a catalog."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 
 import pandas as pd
 
 from battleforge.analysis.tactics import exact, shooting
-from battleforge.core.words import counted
+from battleforge.analysis.tactics.dials import TacticsDials
+from battleforge.core.words import counted, listed
 from battleforge.reports.blocks import Block, Section, Table, chart
 from battleforge.reports.tactics import exact_plots, shooting_plots
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.effect_text import ability_text, weapon_text
+from battleforge.tactics.scenario import Scenario
 
 HALF = (4.7, 3.0)  # inches: two such charts fit side by side
 WHOLE = (8.0, 3.2)
+_NOUNS = {
+    "archetypes": ("archetype",),
+    "abilities": ("ability", "abilities"),
+    "weapons": ("weapon",),
+    "terrain": ("kind of terrain", "kinds of terrain"),
+}
+
+
+def fielded_part(catalog: Catalog, scenarios: Sequence[Scenario]) -> Catalog:
+    """Without the entries that none of these has on its map."""
+    fielded = [TacticsDials(each).fielded for each in scenarios]
+    symbols, data = {symbol for each in scenarios for symbol in each.map}, catalog.to_data()
+    data["terrain"] = {k: v for k, v in data["terrain"].items() if v["symbol"] in symbols}
+    for table in ("archetypes", "abilities", "weapons"):
+        used = {name for each in fielded for name in each[table]}
+        data[table] = {name: entry for name, entry in data[table].items() if name in used}
+    for archetype, table in product(data["archetypes"].values(), ("abilities", "weapons")):
+        archetype[table] = [name for name in archetype[table] if name in data[table]]
+    return Catalog.from_data(data, catalog.id)
 
 
 @lru_cache(maxsize=32)  # scenarios on one catalog get the very same sections
-def reference_sections(catalog: Catalog) -> tuple[Section, ...]:
-    return _stats(catalog), _damage(catalog), *_weapons(catalog), _hits(catalog)
+def reference_sections(whole: Catalog, fielded: Catalog) -> tuple[Section, ...]:
+    stats = _stats(fielded, _left_out(whole, fielded))
+    return stats, _damage(fielded), *_weapons(fielded), _hits(fielded)
 
 
-def _stats(catalog: Catalog) -> Section:
+def _left_out(whole: Catalog, fielded: Catalog) -> str:
+    unused = [
+        counted(count, *nouns)
+        for table, nouns in _NOUNS.items()
+        if (count := len(getattr(whole, table)) - len(getattr(fielded, table)))
+    ]
+    if not unused:
+        return ""
+    return (
+        f" They leave out what is not on the map: {listed(unused)}. For the whole catalog, use "
+        "bf.exact."
+    )
+
+
+def _stats(catalog: Catalog, left_out: str) -> Section:
     bounds = exact.stat_bounds(catalog)
     blocks: list[Block] = [
         "From here on nothing is simulated: the figures follow exactly from the catalog. They use "
-        "each archetype's own numbers, which a unit of this scenario may override.",
+        "each archetype's own numbers, which a unit of this scenario may override." + left_out,
         [chart(exact_plots.stat_bounds, bounds, size=(WHOLE[0], 1.4 + 0.24 * len(bounds)))],
         Table(bounds, fold="The numbers"),
     ]
@@ -87,7 +125,6 @@ def _weapons(catalog: Catalog) -> list[Section]:
     ]
     damage, defeat = shooting.expected_damage(catalog), shooting.chance_to_defeat(catalog)
     if not damage.empty:
-        size = (HALF[0], HALF[1] + 0.2 * damage["weapon"].nunique())
         blocks.append(
             "A shot is one step harder past half its range, against cover, and after a move. For "
             "each target, the first chart is the damage of an average shot. The second is how "
@@ -95,8 +132,8 @@ def _weapons(catalog: Catalog) -> list[Section]:
         )
         blocks += [
             [
-                chart(shooting_plots.expected_damage, damage, target, size=size),
-                chart(shooting_plots.chance_to_defeat, defeat, target, size=size),
+                chart(shooting_plots.expected_damage, damage, target, size=HALF),
+                chart(shooting_plots.chance_to_defeat, defeat, target, size=HALF),
             ]
             for target in catalog.archetypes
         ]

@@ -4,7 +4,6 @@ from typing import Any
 
 import pandas as pd
 
-from battleforge.analysis.differences import differences
 from battleforge.analysis.findings import Question
 from battleforge.analysis.ladder import Rung, climb, points_against
 from battleforge.analysis.overview import estimate_text, number_text
@@ -15,20 +14,18 @@ from battleforge.analysis.tactics import sides, worth
 from battleforge.analysis.tactics.lineups import is_mirror
 from battleforge.analysis.tactics.questions import lead_question, skill_question, start_questions
 from battleforge.core.words import counted, listed
-from battleforge.files.saving import shared_catalog
 from battleforge.reports import outcome_plots
 from battleforge.reports.blocks import Block, Section, Table, chart, still, study_table
 from battleforge.reports.inquiry import OWN_SHARES, GamePages, Inquiry, game_pages
 from battleforge.reports.ladder import ladder_section
 from battleforge.reports.sections import length_section, outcome_section, steps_section
 from battleforge.reports.tactics import balance_plots
-from battleforge.reports.tactics.reference import HALF, reference_sections
-from battleforge.tactics.catalog import Catalog
+from battleforge.reports.tactics.provenance import catalog_text
+from battleforge.reports.tactics.reference import HALF, fielded_part, reference_sections
 from battleforge.tactics.descriptions import goal_text
 from battleforge.tactics.picture import heat_picture, match_picture
 from battleforge.tactics.scenario import Scenario
 
-MOST_CHANGES_NAMED = 6
 SIDES_SECONDS, SIDES_SHARE = 5, 1 / 5
 WORTH_SECONDS, WORTH_SHARE = 10, 1 / 10
 HEAT_MAP_PIXELS = 440
@@ -48,10 +45,8 @@ Part = tuple[list[Section], list[Question]]
 @game_pages.register
 def _scenario_pages(design: Scenario, inquiry: Inquiry) -> GamePages:
     catalog, results, sample = design.catalog, inquiry.results, inquiry.sample
-    premise = (
-        f"{goal_text(design)}, within {counted(design.max_rounds, 'round')}. "
-        f"The numbers come from the {catalog.id} catalog{_catalog_changes(catalog)}."
-    )
+    goal = f"{goal_text(design)}, within {counted(design.max_rounds, 'round')}."
+    fellows = [e for e in inquiry.company if isinstance(e, Scenario) and e.catalog == catalog]
     parts = (
         _sides(design, inquiry),
         _worth(design, inquiry),
@@ -63,7 +58,7 @@ def _scenario_pages(design: Scenario, inquiry: Inquiry) -> GamePages:
         f"A match lasts {number_text('rounds', sample.estimate('rounds').value)} rounds on average."
     )
     return GamePages(
-        premise=premise,
+        premise=f"{goal} {catalog_text(catalog)}",
         questions=questions + [question for _, asked in parts for question in asked],
         otherwise={"lead": _even_text(sample)},
         facts=[*[MIRROR] * is_mirror(design), length],
@@ -74,7 +69,7 @@ def _scenario_pages(design: Scenario, inquiry: Inquiry) -> GamePages:
             _units(design, results),
             _heat_maps(design, results),
         ],
-        reference=reference_sections(catalog),
+        reference=reference_sections(catalog, fielded_part(catalog, fellows)),
         draw=match_picture,
         method="The win share of whoever begins counts only decided matches. In a score, an "
         "undecided match counts a half.",
@@ -99,7 +94,9 @@ def _sides(scenario: Scenario, inquiry: Inquiry) -> Part:
     blocks: list[Block] = [
         f"Each row is the score of whoever stands where team {scenario.team_ids[0]} starts. With "
         "the same units on both sides, a fair map gives 50%. If the lead goes with the units when "
-        "they are swapped, it comes from them.",
+        "they are swapped, it comes from them."
+        + " Here the teams take turns to begin, though the scenario fixes who does."
+        * (scenario.first is not None),
         [chart(balance_plots.sides, table, size=(9, 3.4))],
         study_table(table, "The numbers"),
     ]
@@ -155,40 +152,38 @@ def _heat_maps(scenario: Scenario, results: Results) -> Section:
     return Section("Heat maps", [words, pictures])
 
 
-def _catalog_changes(catalog: Catalog) -> str:
-    shared = shared_catalog(catalog)
-    if shared is None or shared == catalog:
-        return ""
-    changes = [each.text for each in differences(shared, catalog)]
-    return f", with {listed(changes) if 0 < len(changes) <= MOST_CHANGES_NAMED else 'changes'}"
-
-
-def _units(scenario: Scenario, results: Results) -> Section:
-    summary, units = results.unit_summary(), scenario.start().units
+def _roster(scenario: Scenario) -> list[Block]:
+    catalog, units = scenario.catalog, scenario.start().units
     roster = pd.DataFrame(
         {
             "unit": unit.id,
             "team": unit.team,
             "archetype": unit.archetype,
+            "weapons": ", ".join(map(catalog.weapon_label, unit.weapons)) or "none",
+            "abilities": ", ".join(map(catalog.ability_label, unit.abilities)) or "none",
             "health": unit.max_health,
             "attack": unit.attack,
             "defense": unit.defense,
             "speed": unit.speed,
-            "abilities": ", ".join(map(scenario.catalog.ability_label, unit.abilities)),
         }
         for unit in units
     )
-    if any(unit.weapons for unit in units):
-        roster["weapons"] = [
-            ", ".join(map(scenario.catalog.weapon_label, u.weapons)) for u in units
-        ]
+    words = "The units on the map, with what each carries."
+    if not any(unit.weapons for unit in units):
+        words += " No unit has a weapon, so all fight bare-handed." * bool(catalog.weapons)
+        roster = roster.drop(columns="weapons")
+    return [words, Table(roster, name="Roster")]
+
+
+def _units(scenario: Scenario, results: Results) -> Section:
+    summary, units = results.unit_summary(), scenario.start().units
     record = {unit.id: {"unit": f"{unit.id} {unit.archetype}"} for unit in units}
     for row in summary.reset_index().to_dict("records"):
         text = estimate_text(row["metric"], row["value"], row["low"], row["high"])
         record[row["unit"]][row["metric"].replace("_", " ")] = text
     size = (HALF[0], 0.9 + 0.26 * len(units))
     blocks: list[Block] = [
-        Table(roster, name="Roster"),
+        *_roster(scenario),
         "What each unit does in an average match, with 95% intervals. Damage counts only the "
         "health that was really taken away. An archetype that both teams have cancels out here, "
         "however strong it is: judging that takes a study of matchups.",

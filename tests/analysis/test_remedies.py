@@ -1,0 +1,59 @@
+import battleforge as bf
+from battleforge.analysis.dials import dials_of
+from battleforge.analysis.lab import Lab
+from battleforge.analysis.remedies import remedies
+from battleforge.reports import verdicts
+
+
+def found(design, paths, n=100):
+    lab = Lab(0, "greedy", progress=False)
+    dials = [dial for dial in dials_of(design).in_play() if dial.path in paths]
+    return remedies(lab.play([design], n, "")[0], dials, lab, 20)
+
+
+def one_raid(dungeon, **targets):
+    """The party's strength is 60, and the dungeon's defense is 12, with no gold to add to it."""
+    party = {"party.base_strength": 60, "party.increment": 0, "party.spread": 0}
+    fixed = {"cycles": 1, "economy.starter_gold": 0, **party}
+    return dungeon.tweak(fixed | {"targets": {"win_share.dungeon": [0.9, 1], **targets}})
+
+
+def test_a_lever_is_pushed_past_a_flat_stretch_and_no_further_than_it_must(dungeon):
+    (remedy,) = found(one_raid(dungeon), ["party.base_strength", "economy.base_reward"])
+    assert remedy.changes == {"party.base_strength": 12}
+
+
+def test_two_numbers_are_changed_where_one_cannot_do_it(dungeon):
+    design = one_raid(dungeon, gold=[500, 600])
+    design = design.tweak({"party.base_strength": 13})
+    (remedy,) = found(design, ["party.base_strength", "economy.base_reward"])
+    assert remedy.changes["party.base_strength"] == 12
+    assert 500 <= remedy.changes["economy.base_reward"] <= 600
+
+
+def test_where_no_change_meets_all_the_targets_each_gets_its_own_answer(dungeon):
+    wins, rounds = found(one_raid(dungeon, rounds=[5, 6]), ["party.base_strength"])
+    assert (wins.missed, wins.changes) == (["win_share.dungeon"], {"party.base_strength": 12})
+    assert (rounds.missed, rounds.changes) == (["rounds"], {})
+
+
+def test_a_design_that_meets_its_targets_needs_none(dungeon):
+    assert found(one_raid(dungeon).tweak({"party.base_strength": 5}), ["cycles"]) == []
+
+
+def test_the_report_says_when_none_was_found(dungeon, monkeypatch):
+    monkeypatch.setattr(verdicts, "FEWEST_FOR_A_STUDY", 4)
+    report = bf.report(dungeon.tweak({"cycles": 1, "targets.undecided": [0.9, 1]}), 20)
+    assert "No change was found that meets the target for the share undecided" in report.html
+    assert "design.tweak" not in report.html
+
+
+def test_sensitivity_does_not_rank_a_number_whose_steps_both_help_one_side():
+    design = bf.load("shrine").tweak({"archetypes.striker.attack": 4})
+    table = bf.studies.sensitivity(design, 40, seed=1)
+    quirks = table[table["quirk"] != ""]
+    assert table.loc["abilities.area_damage.range", "quirk"] == "both ways help pilgrims"
+    assert list(table.index[-len(quirks) :]) == list(quirks.index)
+    assert "a quirk of the bot" in repr(table)
+    drawn = [each.get_text() for each in bf.plots.sensitivity(table, 99).get_yticklabels()]
+    assert {text.partition(":")[0] for text in drawn} == {*table["label"]} - {*quirks["label"]}

@@ -1,0 +1,137 @@
+"""The report, read against itself."""
+
+import ast
+import re
+
+import numpy as np
+import pytest
+
+import battleforge as bf
+from battleforge.analysis.overview import estimate_text, number_text
+from battleforge.reports import blocks, inquiry
+from battleforge.reports.cards import sections as card_sections
+from tests.reports.test_report import Page
+
+N = 250
+ENDS = ("", "_low", "_high")
+
+
+def patched(game):
+    """A design that misses its target, the one before the patch, and the patched path."""
+    if game == "tactics":
+        before, path, value = bf.load("shrine"), "archetypes.striker.attack", 4
+    elif game == "cards":
+        before = bf.load("bog-golem").tweak({"targets.win_share.hero": [0.45, 0.8]})
+        path, value = "enemies.bog_golem.actions.0.effects.0.value", 3
+    else:
+        before = bf.load("starter-dungeon").tweak(
+            {"cycles": 3, "party.base_strength": 20, "targets.win_share.dungeon": [0.7, 1]}
+        )
+        path, value = "party.base_strength", 22
+    return before.tweak({path: value}), before, path
+
+
+@pytest.fixture(scope="module", params=["tactics", "cards", "raid"])
+def case(request):
+    design, before, path = patched(request.param)
+    with pytest.MonkeyPatch.context() as patch:  # so that a short run has every section
+        patch.setattr(inquiry, "FEWEST_FOR_A_STUDY", 10)
+        patch.setattr(inquiry, "STEPS_SECONDS", 200)
+        patch.setattr(inquiry, "STEPS_SHARE", 1 / 8)
+        patch.setattr(card_sections, "ACTIONS_FOR_A_BOT", 300)
+        patch.setattr(card_sections, "ACTIONS_FOR_DECKS", 10_000)
+        patch.setattr(blocks, "_printed", lambda canvas: b"<svg/>")  # they draw these very tables
+        return bf.report(design, N, seed=1, baseline=before), path
+
+
+def wins_of(report):
+    return f"win_share.{report.results.design.team_ids[0]}"
+
+
+def test_each_figure_has_one_value(case):
+    report, _ = case
+    tables, summary, wins = report.tables, report.results.summary(), wins_of(report)
+    told = [tables["Targets"]["value"], tables["Before and after"]["after"]]
+    second = tables["Targets"]["second_bot_value"]
+    if "Skill ladder" in tables:
+        ladder = tables["Skill ladder"]["value"]
+        told.append(ladder["greedy v2"].reindex(summary.index))
+        assert ladder["search v1"][second.index].tolist() == second.tolist()
+        designed = tables["The map, or the units"].loc["as designed"]
+        assert designed["value"] == summary["value"][wins] + summary["value"]["undecided"] / 2
+    if "Best play" in tables:
+        bots = tables["Best play"]["value"]
+        assert (bots["greedy v1"], bots["search v1"]) == (summary["value"][wins], second[wins])
+        told.append(tables["One card more, or fewer"].set_index("metric")["before"])
+    if "Cycle by cycle" in tables:
+        last = tables["Cycle by cycle"]["value"][report.results.design.cycles]
+        assert last.tolist() == summary["value"][[wins, "gold"]].tolist()
+    for values in told:
+        assert values.tolist() == pytest.approx(summary["value"][values.index].tolist())
+    text = Page(report.html).text
+    assert estimate_text(wins, *summary.loc[wins]) in text
+    assert f" from {number_text(wins, summary['value'][wins])}. A missing bar" in text
+    by_first = report.results.summary("first")["value"]
+    sentences = re.findall(r"([\d.]+%) with (\w+) first", text)
+    assert len(sentences) == 2 * ("Skill ladder" in tables)
+    assert all(share == number_text(wins, by_first[team, wins]) for share, team in sentences)
+
+
+def test_a_step_back_to_the_baseline_is_the_patch_reversed(case):
+    report, path = case
+    step = report.tables["Which numbers matter"].loc[path]
+    patch = report.tables["Before and after"]["change"][wins_of(report)]
+    assert patch != 0
+    assert -patch in (pytest.approx(step["down"]), pytest.approx(step["up"]))
+
+
+def test_no_change_is_impossible(case):
+    report, _ = case
+    tables, levels = report.tables, report.results.summary()["value"]
+    reached = [
+        levels[wins_of(report)] + tables["Which numbers matter"][way + end]
+        for way in ("down", "up")
+        for end in ENDS
+    ]
+    for name in ("Before and after", "Before and after, by starter", "One card more, or fewer"):
+        if name in tables:
+            rows = tables[name].reset_index()
+            assert np.allclose(rows["before"] + rows["change"], rows["after"])
+            shares = rows[rows["metric"].str.contains("share|undecided")]
+            reached += [shares["before"] + shares["change" + end] for end in ENDS]
+            assert (rows["before"] + rows["change_low"]).min() > -1e-9
+    if "Worth of abilities and units" in tables:
+        rows = tables["Worth of abilities and units"].reset_index()
+        own = levels["win_share." + rows["team"]].to_numpy()
+        reached += [own - rows["worth" + end] for end in ENDS]
+    shares = np.concatenate(reached)
+    assert -1e-9 < np.nanmin(shares) < np.nanmax(shares) < 1 + 1e-9
+
+
+def test_a_missed_target_comes_with_a_tweak_that_meets_it_on_fresh_seeds(case):
+    report, _ = case
+    design, wins = report.results.design, wins_of(report)
+    assert report.tables["Targets"]["verdict"][wins] == "missed"
+    (row,) = report.tables["Findings"].query("tweak != ''").to_dict("records")
+    assert row["tweak"] in Page(report.html).text
+    changes = ast.literal_eval(row["tweak"].removeprefix("design.tweak"))
+    mended = design.tweak(changes)
+    assert bf.simulate(mended, N, 1).summary()["value"][wins] == row["value"]
+    n, seed = re.search(r"in ([\d,]+) matches on fresh seeds \(seed (\d+)", row["finding"]).groups()
+    fresh = bf.studies.check(mended, int(n.replace(",", "")), int(seed))
+    assert int(seed) != 1
+    assert set(fresh["verdict"]) == {"met"}
+    steps = report.tables["Which numbers matter"].loc[list(changes)]
+    assert all(label in row["finding"] for label in steps["label"])
+    assert not steps["quirk"].any()
+
+
+def test_a_quirk_is_named_and_not_ranked(case):
+    report, _ = case
+    steps, text = report.tables["Which numbers matter"], Page(report.html).text
+    alike = (steps[["down_low", "up_low"]] > 0).all(axis=1)
+    alike |= (steps[["down_high", "up_high"]] < 0).all(axis=1)
+    assert alike.tolist() == (steps["quirk"] != "").tolist() == sorted(alike)
+    assert ("a quirk of the bot" in text) == alike.any()
+    for label in steps["label"][alike]:
+        assert f"strongest single step is {label}" not in text
