@@ -1,15 +1,19 @@
 """Saving tables, patch notes and rosters. BattleForge does not read these back."""
 
+import codecs
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from battleforge.armies.rosters import Roster
 from battleforge.core.errors import SaveError, UsageError
 from battleforge.core.markup import Markdown, WebPage
-from battleforge.files.disk import is_workbook, require_writable, write_bytes, write_text
+from battleforge.files.disk import is_file, is_workbook, require_writable, write_bytes, write_text
 from battleforge.files.sheets.replacing import require_replaceable_by_tables
+
+_EXPORT_START = codecs.BOM_UTF8 + b'"'  # a spreadsheet does not quote a plain heading
 
 
 def is_export(value: object, path: object) -> bool:
@@ -60,10 +64,24 @@ def write_tables(tables: Mapping[str, Any], target: Path) -> Path:
     if is_workbook(target):
         write_bytes(target, workbook_bytes(tables))
         return target
+    files = {target / f"{name}.csv": table for name, table in tables.items()}
+    for file in files:
+        _require_earlier_export(file)
     try:
         target.mkdir(exist_ok=True)
     except OSError as error:
         raise SaveError(f"Cannot make the folder {target}: {error.strerror}.") from None
-    for name, table in tables.items():
-        write_bytes(target / f"{name}.csv", csv_bytes(table))
+    for file, table in files.items():
+        write_bytes(file, csv_bytes(table))
     return target
+
+
+def _require_earlier_export(file: Path) -> None:
+    """The designer named only the folder, and may have a table of the same name there."""
+    if not is_file(file):
+        return
+    require_writable(file)
+    with suppress(OSError), file.open("rb") as opened:
+        if opened.read(len(_EXPORT_START)) in (_EXPORT_START, b""):
+            return
+    raise UsageError(f"Cannot export to {file.parent}: it has your own {file.name}. Name another.")

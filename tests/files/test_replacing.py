@@ -139,6 +139,16 @@ def test_tables_replace_only_an_export_that_nobody_has_worked_in(standard, save)
     refused(TABLE, "export.xlsx", "another program", save)
 
 
+def test_an_export_into_a_folder_spares_a_designers_own_table():
+    tables = {"matches": TABLE, "units": TABLE}
+    for _ in range(2):
+        write_tables(tables, Path("out"))
+    TABLE.to_csv("out/units.csv", encoding="utf-8-sig")
+    Path("out/matches.csv").unlink()
+    refused(tables, "out/units.csv", "your own units.csv", lambda t, at: write_tables(t, at.parent))
+    assert not Path("out/matches.csv").exists()
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
 def test_one_tweak_changes_one_line_however_the_file_is_stored(encoding, ending):

@@ -249,10 +249,9 @@ def test_history_puts_back_an_earlier_file_as_it_was(studio, folder):
     first, me = (folder / "ford.toml").read_bytes(), studio("ford.toml")
     me.press("History")
     assert "has no earlier versions" in me.status
+    tweak(me, {"units.w2": None})
     for rounds in range(10, 15):
-        tweak(
-            me, {"max_rounds": rounds, "units.w2": None} if rounds == 10 else {"max_rounds": rounds}
-        )
+        tweak(me, {"max_rounds": rounds})
         me.press("Save")
     tweak(me, {"name": "Unsaved"})
     me.press("History", "Older")
@@ -443,6 +442,14 @@ def test_a_released_draft_opens(studio, folder):
     assert "changed" not in me.question  # the file is the same, though formats have more keys
     me.press("Restore it")
     assert me.value == bf.load("clearing.toml").tweak({"max_rounds": 11})
+
+
+def test_a_frozen_draft_that_undid_its_cells_tweak_opens(studio, folder, clearing):
+    (folder / drafts.FOLDER).mkdir()
+    shutil.copy(FROZEN / "draft-started-1.json", folder / drafts.FOLDER)
+    me = studio(bf.load("clearing.toml").tweak({**NERF, "name": "Since"}))
+    me.press("Restore it")
+    assert me.value == clearing.tweak({"max_rounds": 11, "name": "Since"})
 
 
 @pytest.mark.parametrize(
