@@ -121,6 +121,32 @@ def _battle(rng: Random) -> dict[str, object]:
     }
 
 
+def crowded(
+    side: int, units: int, ability: dict[str, object] | None = None, speed: int | None = None
+) -> Scenario:
+    """An open field with so many a side, who may all have one ability in place of their own."""
+    base = bf.load("clearing")
+    kinds = list(base.catalog.archetypes)
+    changes: dict[str, object] = {"rules.board_size": [8, 32], "rules.team_size": [1, 16]}
+    changes["map"] = ("." * side + "\n") * side
+    changes["teams"] = {
+        team: {
+            "zone": [[0, y, side - 1, y]],
+            "units": [
+                {"id": f"{team}{at}", "archetype": kinds[at % 4], "at": [at * side // units, y]}
+                for at in range(units)
+            ],
+        }
+        for team, y in (("a", 0), ("b", side - 1))
+    }
+    if ability:
+        changes["abilities.new"] = ability
+        changes |= {f"archetypes.{kind}.abilities": ["new"] for kind in kinds}
+    if speed:
+        changes |= {f"archetypes.{kind}.speed": speed for kind in kinds}
+    return base.tweak(changes)
+
+
 def with_missiles(scenario: Scenario) -> Scenario:
     """Under the skirmish rules, where only the first team has the missile weapons that it may."""
     skirmish = bf.load("skirmish")

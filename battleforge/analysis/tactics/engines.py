@@ -12,6 +12,7 @@ from battleforge.analysis.engine import Effort, Engine, Run, engine_for, named
 from battleforge.analysis.ledger import Ledger
 from battleforge.analysis.seating import DEFAULT_BOT, bots_by_team
 from battleforge.analysis.statistics import shared_outcomes
+from battleforge.analysis.tactics.pace import slowness
 from battleforge.analysis.tactics.players import Players, bot_name
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bot
@@ -57,7 +58,9 @@ class _Rows:
     def __init__(self, scenario: Scenario, run: Run, bots: Mapping[str, Bot]) -> None:
         self._scenario, self._run = scenario, run
         self._roster = scenario.start().units
-        self.effort = Effort(fmean(map(_action_seconds, bots.values())), USUAL_ACTIONS)
+        usual = [_action_seconds(bot) for bot in bots.values()]
+        slower = [slowness(scenario, self._roster, bot) for bot in bots.values()]
+        self.effort = Effort(fmean(usual), USUAL_ACTIONS, fmean(slower, usual))
         self.bot_names = {team: bot_name(bot) for team, bot in bots.items()}
         shape = (run.n if run.details else 0, len(self._roster))
         if shape[0] * shape[1] > MAX_UNIT_ROWS:

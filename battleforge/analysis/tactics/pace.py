@@ -1,0 +1,54 @@
+"""How many times longer than in a small scenario an action takes, going by the design alone.
+
+The factors are fitted to timings, and `benchmarks/estimates.py` measures how well they do.
+"""
+
+from collections.abc import Sequence
+from statistics import fmean
+
+from battleforge.core.protocols import Bot
+from battleforge.tactics.catalog import Ability
+from battleforge.tactics.effects import SHOVES
+from battleforge.tactics.kernel.lanes import WIDTH
+from battleforge.tactics.kernel.mind import MOST_SHOVES
+from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.units import Unit
+
+
+def slowness(scenario: Scenario, units: Sequence[Unit], bot: Bot) -> float:
+    if bot == "random":
+        return 0.1 + 0.03 * len(units)
+    board, catalog, enemies = scenario.board, scenario.catalog, len(units) / 2
+    tiles = board.width * board.height
+    if callable(bot):  # its thinking is unknown, but the rules list every move of every unit
+        return 1.3 + enemies * fmean(_area(unit.base.speed, tiles) for unit in units) / 80
+
+    def of_a_plan(unit: Unit) -> float:
+        speed = unit.base.speed
+        blocks = min(board.height, 4 * speed + 1) * board.width / WIDTH  # within two moves
+        aiming = (
+            _aiming(catalog.abilities[name], speed, tiles, enemies) for name in unit.abilities
+        )
+        return 0.07 * enemies * blocks + sum(aiming)
+
+    return 0.4 + 0.3 * enemies * catalog.rules.skirmish + fmean(map(of_a_plan, units))
+
+
+def _area(steps: int, tiles: int) -> int:
+    return min(tiles, 2 * steps * (steps + 1) + 1)
+
+
+def _aiming(ability: Ability, speed: int, tiles: int, enemies: float) -> float:
+    near = enemies * _area(speed + ability.range + ability.radius, tiles) / tiles
+    effects, cost = ability.all_effects, 0.04 * near
+    shoves = any(effect.type in SHOVES for effect in effects)
+    if shoves or any(effect.lasts for effect in effects):
+        cost += 0.03 * enemies * near  # after each use, every unit plans again
+    if not shoves:
+        return cost
+    if ability.shoves_from_centre:
+        origins: float = _area(min(ability.radius, speed + ability.range), tiles)
+    else:
+        together = max(1, enemies * _area(ability.radius, tiles) / tiles)
+        origins = together * _area(min(speed, ability.range), tiles)
+    return cost + 0.05 * min(MOST_SHOVES, near * origins)
