@@ -1,11 +1,13 @@
 """The row for an archetype's stat: its default, and the bounds that move with it."""
 
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any
 
 from ipywidgets import Widget
 
 from battleforge.tactics.catalog import Bounds
+from battleforge.tactics.editing.stats import shifting
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.forms.rows import Row, parsed_number
 from battleforge.widgets.forms.values import Slider
@@ -13,7 +15,7 @@ from battleforge.widgets.forms.values import Slider
 
 class BoundsRow(Row):
     def build(self) -> list[Widget]:
-        self._slider = self.mute.listen(Slider(), lambda n: self.enter(lambda: n, self.path))
+        self._slider = self.mute.listen(Slider(), lambda n: self._shift(lambda: n, self.path))
         self._default = self.text_box(self._on_default, "bf-number", "The default")
         self._ends = [
             self.text_box(
@@ -25,7 +27,16 @@ class BoundsRow(Row):
         return [self._slider, self._default, words[0], self._ends[0], words[1], self._ends[1]]
 
     def _on_default(self, text: str) -> None:
-        self.enter(lambda: parsed_number(text, int, self.place))
+        self._shift(lambda: int(parsed_number(text, int, self.place)))
+
+    def _shift(self, read: Callable[[], int], gesture: Hashable = None) -> None:
+        session, path = self.session, self.path
+
+        def shifted(document: Any) -> Any:
+            history = [session.loaded, *session.history, document]
+            return session.edits.tweak(document, shifting(history, path, read()))
+
+        self.edit(shifted, gesture)
 
     def _on_end(self, end: str, text: str) -> None:
         def read() -> list[int]:
