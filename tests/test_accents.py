@@ -47,7 +47,8 @@ weapons = ["{named}"]
     edit(path, "max_rounds", f'first = "{named}"  # they begin\nmax_rounds')
     edit(path, "teams.watch", f'teams."{defined}"')
     renamed(path, "watch", f'"{named}"')
-    unit = f'{{ id = "{defined}", archetype = "{named}", at = [0, 1], attack = 5, weapons = ["{named}"] }}'
+    kit = f'attack = 5, weapons = ["{named}"]'
+    unit = f'{{ id = "{defined}", archetype = "{named}", at = [0, 1], {kit} }}'
     edit(path, "units = [\n", f"units = [\n  {unit},  # the one\n")
     return bf.load(path)
 
@@ -96,7 +97,8 @@ def test_a_catalog_that_extends_another_reaches_its_entry(folder, spellings):
     path = folder / "mine.toml"
     path.write_text(
         'format = "battleforge.tactics-catalog/1"\nextends = "standard.toml"\nid = "mine"\n\n'
-        f'# Faster\n[archetypes."{named}"]\nspeed = [5, 7]  # was 4 to 6\nattack = [2, 4]  # pinned\n',
+        f'# Faster\n[archetypes."{named}"]\n'
+        "speed = [5, 7]  # was 4 to 6\nattack = [2, 4]  # pinned\n",
         encoding="utf-8",
     )
     before, mine = path.read_text(encoding="utf-8"), bf.load(path)
