@@ -12,6 +12,7 @@ from typing import Any
 
 from battleforge.analysis.counterparts import Counterparts, counterparts, named_like
 from battleforge.core.documents import Source
+from battleforge.core.models import Data
 from battleforge.core.words import counted
 from battleforge.tactics.scenario import Placement, Scenario
 from battleforge.tactics.team_names import renamed_teams
@@ -31,7 +32,7 @@ def _named_like(before: Scenario, after: Any) -> Scenario:
         return before
     if before.teams.keys() == after.teams.keys():
         return before
-    renamed = Scenario.from_data(dict(before) | renamed_teams(before, after.team_ids), before.id)
+    renamed = _with(before, renamed_teams(before, after.team_ids))
     return renamed._with_source(_Renamed(old_names=before.team_ids))
 
 
@@ -129,4 +130,9 @@ def _resized(team: str, kind: str, was: int, now: int) -> Row:
 
 def _with_units(scenario: Scenario, units: dict[str, list[Placement]]) -> Scenario:
     teams = {key: {**dict(team), "units": units[key]} for key, team in scenario.teams.items()}
-    return Scenario.from_data(dict(scenario) | {"teams": teams}, scenario.id)
+    return _with(scenario, {"teams": teams})
+
+
+def _with(scenario: Scenario, changes: Data) -> Scenario:
+    kept = {key: getattr(scenario, key) for key in Scenario.model_fields}
+    return Scenario.from_data(kept | changes, scenario.id)
