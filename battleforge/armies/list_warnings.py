@@ -69,14 +69,16 @@ def _wasted(
 ) -> Violations:
     """Options of kit alone, which are taken for models that have that kit anyway."""
     unit, helped = catalog.units[selection.unit], Counter[str]()
+
+    def precedence(key: str) -> tuple[int, ...]:
+        """Of two with the same kit, the first is the one that a player would keep."""
+        option = unit.options[key]
+        reach = option.equipped(selection.models)
+        return option.is_kit_alone, -len(option.kit), -reach, option.points
+
     for loadout in found:
-        # Kit counts first for an option that is worth having anyway, and then for a larger one.
-        options = sorted(
-            loadout.options,
-            key=lambda key: (unit.options[key].is_kit_alone, -len(unit.options[key].kit)),
-        )
         held = set(unit.kit)
-        for key in options:
+        for key in sorted(loadout.options, key=precedence):
             helped[key] += loadout.models * (not held.issuperset(unit.options[key].kit))
             held.update(unit.options[key].kit)
     for key, models in helped.items():

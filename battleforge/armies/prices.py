@@ -46,6 +46,8 @@ def prices(catalog: ArmyCatalog) -> Iterator[Price]:
         for group_key, group in unit.groups.items():
             for option_key, option in group.options.items():
                 item = name_of(option_key, option) + " (per model)" * option.per_model
+                if option.equips is not None and option.equips < most and not option.per_model:
+                    item += f" (for {counted(option.equips, 'model')})"
                 where = (*start, "groups", group_key, "options", option_key, "points")
                 yield Price(where, option.points, key, name, item, option_key)
 

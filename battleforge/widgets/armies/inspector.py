@@ -22,11 +22,12 @@ class Choice(NamedTuple):
 class OptionRow:
     def __init__(self, drafting: Drafting) -> None:
         self._drafting, self._key = drafting, ""
-        self._heading, self._text = HTML().add_class("bf-heading"), HTML().add_class("bf-fill-out")
+        self._heading, self._price = HTML().add_class("bf-heading"), HTML().add_class("bf-fill-out")
         self._toggle = button("", lambda: self._change(lambda n: int(not n))).add_class("bf-tick")
         self._stepper = Stepper(self._change, "Times taken")
-        line = box("bf-line-up", self._toggle, self._stepper.widget, self._text)
-        self.widget = box("bf-form", self._heading, line).add_class("bf-option")
+        line = box("bf-line-up", self._toggle, self._stepper.widget, self._price)
+        self._details = HTML().add_class("bf-details")
+        self.widget = box("bf-form", self._heading, line, self._details).add_class("bf-option")
 
     def _change(self, read: Callable[[int], int]) -> None:
         self._drafting.set_option(self._key, read)
@@ -40,7 +41,8 @@ class OptionRow:
         set_class(self._toggle, "bf-on", times)
         self._stepper.show(times, 0, most)
         set_visible(self._stepper.widget, max(most, times) > 1)
-        self._text.value = html["option_line"](option, catalog, selection.models, times)
+        self._price.value = html["option_price"](option)
+        self._details.value = html["option_details"](option, catalog, selection.models, times)
 
 
 class Inspector:
