@@ -59,7 +59,7 @@ def test_a_list_fights_only_in_its_own_league():
 
 
 def test_a_unit_at_half_its_worth_is_flagged_most(fair, clearing):
-    planted = scaled(fair.repriced(), "champion", 0.5)
+    planted = scaled(fair.repriced(unclear=True), "champion", 0.5)
     table = bf.studies.fair_points(planted, clearing, 300, 240, seed=1)
     assert table.units.index[0] == "champion"
     assert (table.index[0], table["verdict"].iloc[0]) == ("Champion", "too cheap")
@@ -147,6 +147,34 @@ def test_repricing_makes_a_new_version(fair, borderlands, watch):
     ]
     with pytest.raises(bf.BattleForgeError, match="Did you mean 'champion'"):
         fair.repriced("Champon")
+
+
+def test_repricing_leaves_unclear_prices_unless_asked(fair, borderlands):
+    def moved(revised):
+        now = {each.key: each.points for each in prices(revised)}
+        return {*fair.index[fair["path"].map(now) != fair["current"]]}
+
+    differs = fair[fair["suggested"].round().fillna(fair["current"]) != fair["current"]]
+    unclear = differs[differs["verdict"] == "unclear"]
+    clear = {*differs.index} - {*unclear.index}
+    assert min(len(clear), len(unclear)) > 0
+    assert moved(fair.repriced()) == moved(fair.repriced(borderlands.units)) == clear
+    assert moved(fair.repriced(unclear=True)) == {*differs.index}
+    assert moved(fair.repriced(unclear.index[0])) == {unclear.index[0]}
+
+
+def test_a_mispriced_unit_with_no_clear_price_is_named(borderlands, paid, worth):
+    table = table_for(scaled(borderlands, "raiders", 0.86), paid, worth)
+    assert table.units.loc["raiders", "verdict"] == "too cheap"
+    assert {*table["verdict"][table["unit"] == "raiders"]} == {"unclear"}
+    assert "Raiders is too cheap as a whole" in notes(table)
+    assert "repriced(['raiders'], unclear=True)" in notes(table)
+
+
+def test_a_second_repricing_gets_a_version_of_its_own(army_folder, paid, worth):
+    table = table_for(scaled(bf.load("borderlands.toml"), "raiders", 0.5), paid, worth)
+    bf.save(table.repriced(), "next.toml")
+    assert (table.repriced().version, table.repriced(unclear=True).version) == ("1.2", "1.3")
 
 
 def test_a_round_robin_agrees_with_plain_simulation(watch, ruins):

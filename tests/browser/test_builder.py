@@ -5,6 +5,11 @@ from tests.browser.lab import BoardPage
 from tests.browser.studio import StudioPage
 
 NEW_LIST = 'import battleforge as bf\nbf.edit(bf.load("borderlands").new_list("Mine", 300))'
+ONE_BLADE = """import battleforge as bf
+blade = {"name": "Blade", "points": 3, "equips": 1, "max": 2, "weapons": ["sword"]}
+catalog = bf.load("borderlands").tweak({"units.rangers.groups.extra": {"options": {"b": blade}}})
+army = catalog.new_list("Scouts", 150).add_detachment("patrol")
+bf.edit(army.add_unit(0, "rangers", 2, {"bow": 1}))"""
 
 
 def test_a_valid_list_is_built_by_clicking_and_played(lab):
@@ -70,3 +75,26 @@ def test_a_valid_list_is_built_by_clicking_and_played(lab):
     board.press("End turn")
     board.log.nth(lines + 2).wait_for()
     lab.screenshot("builder-playtest")
+
+
+def test_an_option_for_one_model_is_noted_and_copied_as_text(lab):
+    lab.page.context.grant_permissions(["clipboard-read"])
+    lab.run(ONE_BLADE)
+    builder = StudioPage(lab)
+    verdict, inspector = (builder.root.locator(each) for each in (".bf-verdict", ".bf-inspector"))
+    expect(verdict).to_have_text("Cannot fight")
+    lab.screenshot("builder-cannot-fight", builder.root)
+    inspector.locator(".bf-models").get_by_title("More").dblclick()
+    expect(inspector).to_contain_text("Equips 1 of 4 models")
+    expect(verdict).to_have_text("Valid")
+    builder.press("Blade")
+    expect(inspector.locator(".bf-profiles > div")).to_have_text(["bow, sword", "bow"])
+    inspector.get_by_placeholder("Notes on this unit").fill("Keep to the trees")
+    builder.open("Text")
+    expect(builder.root.locator(".bf-plain")).to_contain_text("Keep to the trees")
+    builder.button("Copy").press("Enter")
+    expect(builder.button("Copied")).to_be_visible()
+    copied = lab.page.evaluate("navigator.clipboard.readText()")
+    assert copied.startswith("Scouts (103 of 150 points)\nBorderlands 1.1, 4 models, valid\n")
+    assert copied.endswith("(103): Bows, Blade (on 1 of 4)\n  Keep to the trees\n")
+    lab.screenshot("builder-text", builder.root)

@@ -1,5 +1,5 @@
 import pytest
-from ipywidgets import Button, Dropdown, Text
+from ipywidgets import Button, Dropdown, Text, Textarea
 
 import battleforge as bf
 from tests.support import MARKUP
@@ -72,7 +72,97 @@ def test_saving_and_drafts(me, studio):
     again.press("Restore it", "Save")
     assert bf.load("border-watch.json") == again.value == me.value
     again.save_as("mine")
-    assert (again.status, bf.load("mine.json").cost().total) == ("Saved mine.json.", 297)
+    assert (again.status, bf.load("mine.json").cost().total) == (
+        "Saved mine.json. Its id, which names its side in a battle, is now mine.",
+        297,
+    )
+
+
+def test_a_copy_gets_an_id_of_its_own_and_can_play_its_original(me):
+    me.press(CROSS, within=me.part("unit", 3))
+    me.save_as("Lean Watch")
+    assert me.value.id == bf.load("Lean Watch.json").id == "lean-watch"
+    assert bf.load("border-watch.json").id == "border-watch"
+    me.find(Dropdown, me.part("opponents"))[0].label = "Border Watch (border-watch.json)"
+    me.press("Playtest")
+    teams = me.part("board").match.design.teams
+    assert {key: len(team.units) for key, team in teams.items()} == {
+        "lean-watch": 6,
+        "border-watch": 7,
+    }
+
+
+def test_a_list_that_cannot_fight_is_not_called_valid(studio, borderlands):
+    me = studio(borderlands.new_list("Pair", 100))
+    assert "team takes" not in words(me.editor)
+    me.press("+ Patrol", "+ Rangers")
+    assert budget(me).endswith("2 models, 42 of 100 points 58 left Cannot fight")
+    assert "has 2 models, but a team takes 3 to 12" in words(me.part("page"))
+    me.press("+", within=me.part("models"))
+    assert budget(me).endswith("Valid")
+
+
+def test_the_builder_says_how_many_models_an_option_equips(studio, watch, borderlands):
+    blade = {"name": "Blade", "points": 2, "equips": 1, "max": 3, "weapons": ["sword"]}
+    me = studio(
+        watch.using(borderlands.tweak({"units.raiders.groups.odd": {"options": {"b": blade}}}))
+    )
+    me.press(f"Raiders {CROSS}3", "Blade")
+    assert "Equips all 3 models" in words(me.part("option", 0))
+    assert "Equips 1 of 3 models" in words(me.part("option", 1))
+    assert "pays 2 points for Blade on models that have sword" in words(me.part("unit", 1))
+    assert budget(me).endswith("Valid, with 1 warning")
+    me.press("Swords")
+    me.press("+", within=me.part("option", 1))
+    assert "Equips 2 of 3 models" in words(me.part("option", 1))
+    assert "2 8 5 2 3 sword 1 8 5 2 3 No weapons" in words(me.part("inspector"))
+    assert f"Blade {CROSS}2 (on 2 of 3)" in words(me.part("unit", 1))
+
+
+def test_notes_are_typed_and_the_catalogs_are_shown(studio, watch, borderlands):
+    paths = (
+        "units.captain",
+        "units.captain.groups.gear.options.banner",
+        "detachment_types.warband",
+    )
+    catalog = borderlands.tweak({f"{path}.notes": f"{MARKUP} {path}." for path in paths})
+    me = studio(watch.using(catalog).tweak({"detachments.0.notes": "Old"}))
+    assert all(f"{MARKUP} {path}." in words(me.editor) for path in paths)
+    for box, text in zip(me.find(Textarea), ("", "A\nlist", " A unit "), strict=True):
+        box.value = text
+    detachment = me.value.detachments[0]
+    assert (detachment.notes, me.value.notes, detachment.units[0].notes) == (
+        None,
+        "A\nlist",
+        "A unit",
+    )
+    me.press("Healer")
+    assert me.find(Textarea, me.part("inspector"))[0].value == ""
+
+
+def test_the_roster_is_shown_and_saved_as_text(me, army_folder):
+    me.press("Text", "Save as a text file")
+    text = (army_folder / "border-watch.txt").read_text(encoding="utf-8")
+    assert text == me.value.roster().text
+    assert " ".join(text.split()) in words(me.part("page"))
+
+
+def test_the_price_editor_shows_warnings(studio, army_folder):
+    me = studio(bf.load("borderlands.toml").tweak({"units.raiders.weapons": ["sword"]}))
+    assert "charges for sword, which every model of the unit has already" in me.panel
+    assert "Swords (per model) This charges for sword" in words(me.part("prices"))
+    assert "pays 12 points for Swords" in me.panel
+
+
+def test_each_changed_copy_of_a_catalog_gets_a_version_of_its_own(studio, army_folder):
+    for points, version in ((70, "1.2"), (80, "1.3")):
+        me = studio("borderlands.toml")
+        me.find(Text, me.part("prices"))[0].value = str(points)
+        assert f"Make it version {version}" in [each.description for each in me.find(Button)]
+        me.save_as(f"captain-{points}")
+        assert f"now version {version}, since 1.1 is that of borderlands.toml" in me.status
+        assert bf.load(f"captain-{points}.toml").version == me.value.version == version
+    assert bf.load("border-watch.json").cost().total == 287
 
 
 def test_the_builder_keeps_an_unsaved_catalog_and_says_so(studio, army_folder):
