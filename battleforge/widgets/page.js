@@ -105,7 +105,7 @@ if (!window.battleforgePage) {
   };
 
   listen("keydown", (event, widget) => {
-    if (!widget) return;
+    if (!widget || event.isComposing) return;
     const {target} = event, key = event.key?.toLowerCase(), isInBox = target.matches(TEXT_BOX);
     const isCommand = event.ctrlKey || event.metaKey;
     // JupyterLab's shortcuts are off, since `d d` deletes the cell. Only the target's own mark counts.

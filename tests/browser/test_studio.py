@@ -217,7 +217,7 @@ def test_the_map_and_the_live_panel_are_in_view_and_nothing_overlaps(lab, width,
     left, top, right, bottom = edges(lab.page.locator(".jp-WindowedPanel-outer"))
     names = (
         ".bf-toolbar",
-        ".bf-status",
+        ".bf-desk > .bf-status",
         ".bf-overlays",
         "canvas",
         ".bf-desk > .bf-tabs",
