@@ -116,6 +116,14 @@ def test_an_edited_workbook_is_replaced_only_by_a_catalog_that_has_its_edits(sta
     refused(further, "mine.xlsx", "has been edited")
 
 
+def test_a_workbook_that_was_only_packed_again_counts_as_edited(standard):
+    """LibreOffice can keep the date inside it."""
+    with ZipFile(bf.save(standard, "ours.xlsx")) as ours, ZipFile("theirs.xlsx", "w") as theirs:
+        for name in ours.namelist():
+            theirs.writestr(name, ours.read(name))
+    refused(bf.load("adepts"), "theirs.xlsx", "has been edited")
+
+
 def test_a_sheet_that_holds_only_a_text_box_is_not_lost(standard):
     book = openpyxl.load_workbook(bf.save(standard, "mine.xlsx"))
     book.create_sheet("Ideas")

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 from battleforge.core.cells import Sheet, filled_columns, keyword
 from battleforge.core.errors import FileFormatError, UsageError
@@ -74,8 +74,11 @@ def _start_of(target: Path, part: str) -> bytes:
 
 
 def _is_as_written(target: Path) -> bool:
-    """BattleForge gives a workbook no date, and any program that saves it again gives it one."""
-    return bool(_UNDATED.search(_start_of(target, "docProps/core.xml")))
+    """BattleForge leaves a workbook undated. Excel dates it inside, and LibreOffice in its zip."""
+    if not _UNDATED.search(_start_of(target, "docProps/core.xml")):
+        return False
+    with ZipFile(target) as archive:
+        return all(part.date_time == ZipInfo().date_time for part in archive.infolist())
 
 
 def _may_hold_catalog(target: Path) -> bool:
