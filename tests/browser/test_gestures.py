@@ -209,7 +209,7 @@ def test_playtest_asks_before_it_replaces_a_match(lab):
     board.click((5, 1))
     expect(board.log).to_have_count(1)
     lab.page.keyboard.press("Control+s")
-    expect(studio.root.locator(".bf-message:visible").first).to_contain_text("Saved")
+    expect(studio.root.locator(".bf-toolbar")).to_contain_text("Saved")
     assert bf.load(path).max_rounds == 30
     lab.screenshot("playtest-saved")
     for answer, lines in (("Go on with it", 1), ("Start a new one", 0)):

@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+import battleforge as bf
 from tests.browser.lab import ROOM_TO_SCROLL, START
 from tests.browser.studio import opened
 
@@ -67,3 +68,18 @@ def test_a_form_that_is_cut_off_says_that_there_is_more(lab):
     lab.page.wait_for_function(f"part => !({SAYS_MORE})(part)", arg=form.element_handle())
     studio.open("Changes")
     assert not studio.root.locator(".bf-pages:visible").evaluate(SAYS_MORE)
+
+
+def test_the_toolbar_and_a_question_with_many_answers_fit(lab):
+    path = lab.workspace / f"notebooks/{lab.name}.toml"
+    for rounds in range(20, 26):
+        bf.save(bf.load(lab.workspace / "data/ford.toml").tweak({"max_rounds": rounds}), path)
+    studio, _ = opened(lab, "ford")
+    studio.press("Playtest", "Back to editing", "History")
+    expect(studio.prompt.get_by_role("button")).to_have_count(6)
+    for widget in in_each_window(lab, "history"):
+        for button in widget.locator(":is(.bf-toolbar, .bf-prompt) button:visible").all():
+            expect(button).to_be_in_viewport(ratio=0.9)
+            assert button.evaluate("button => button.scrollWidth <= button.clientWidth")
+    lab.double_press(studio.prompt.get_by_role("button").first)
+    assert bf.load(path).max_rounds == 25

@@ -22,6 +22,7 @@ from battleforge.widgets.parts import (
     close_all,
     repeating,
     resource,
+    set_class,
     set_visible,
     still_beside,
 )
@@ -46,7 +47,6 @@ class Shell(Root):
         self._boards: dict[str, Widget] = {}
         self._showing: str | None = None  # which board, if not the desk
         self._status = HTML().add_class("bf-status")
-        self._table_status = HTML().add_class("bf-status")  # for while a board hides the desk
 
     def _show_desk(self) -> None:
         raise NotImplementedError
@@ -72,7 +72,7 @@ class Shell(Root):
         if not isinstance(design, type(session.opened)):
             kind = with_article(session.opened.NOUN)
             raise UsageError(f"This editor holds {kind}, so it cannot take {shown(design)}.")
-        session.do(partial(session.edit, lambda _: homes.rehomed(design, session.loaded)))
+        session.do(partial(session.take, design))
 
     def _furnish(self, desk: Box, playtest: Act | None, css: str = "") -> None:
         session, saver = self._session, Saver(self._session)
@@ -91,6 +91,7 @@ class Shell(Root):
             repeating(self._redo),
             button("Save", partial(self._save, saver), tooltip="Ctrl+S").add_class("bf-save"),
             tool("Save as", saver.save_as, "bf-save-as"),
+            tool("History", saver.history, "bf-history", tooltip="Earlier versions of the file"),
             self._resume,
         )
         if playtest is not None:
@@ -106,7 +107,6 @@ class Shell(Root):
             box("bf-toolbar", self._title, self._editing_tools, self._back),
             self._prompt.widget,
             self._desk,
-            self._table_status,
             self._table,
             script=resource("studio/studio.js"),
         )
@@ -135,20 +135,24 @@ class Shell(Root):
         self._show_status()
 
     def _show_status(self) -> None:
-        notice = self._session.notice
-        self._status.value = (notice or Notice(self._hint())).html()
-        self._table_status.value = notice.html() if notice and self._showing else ""
-        set_visible(self._table_status, self._table_status.value)
+        self._status.value = (self._session.notice or Notice(self._hint())).html()
+        self._show_title()
 
-    def _show_toolbar(self) -> None:
+    def _show_title(self) -> None:
+        """A board hides the status line, so news then shows here."""
         session, title = self._session, self._heading()
         path = homes.home_path(session.loaded)
         state = "no file yet" if path is None else path.name
         if session.document != session.loaded:
             state = f"unsaved changes, {state}"
         if self._showing is not None:
-            title, state = self._showing.capitalize(), "edits do not change this match"
+            title = self._showing.capitalize()
+            state = session.notice.text if session.notice else "edits do not change this match"
+        set_class(self._title, "bf-news", self._showing and session.notice)
         self._title.value = f'<b class="bf-title">{escape(title)}</b> <span>{escape(state)}</span>'
+
+    def _show_toolbar(self) -> None:
+        session = self._session
         self._undo.disabled, self._redo.disabled = (not session.can_step(way) for way in (-1, 1))
         set_visible(self._resume, PLAYTEST in self._boards)
         for widget in (self._editing_tools, self._desk):
