@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from battleforge.analysis.counterparts import counterparts
 from battleforge.analysis.dials import Dials, Steps, dials_of
 from battleforge.core.words import grid_change
 
@@ -19,8 +20,10 @@ class Difference(NamedTuple):
 
 
 def differences(before: Any, after: Any) -> list[Difference]:
+    before, after, set_aside = counterparts(before, after)
     old, new = dials_of(before), dials_of(after)
-    found = [*_differing(old, new, (), old.tree, new.tree)]
+    found = [Difference(*row) for row in set_aside]
+    found += _differing(old, new, (), old.tree, new.tree)
     for table in ("teams", "units"):  # their order bears on who begins, and on who faces whom
         was, now = (list(each.tree.get(table, ())) for each in (old, new))
         if was != now and sorted(was) == sorted(now):

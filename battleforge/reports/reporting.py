@@ -12,6 +12,7 @@ import pandas as pd
 from battleforge.analysis import simulate
 from battleforge.analysis.arguments import design_list
 from battleforge.analysis.comparison import Comparison, Pair, require_comparable
+from battleforge.analysis.counterparts import named_like
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.patch_notes import change_lines
@@ -148,4 +149,4 @@ def _baselines(designs: list[Any], baseline: object) -> list[Any]:
         )
     for was, now in zip(earlier, designs, strict=True):
         require_comparable("A report with a baseline", was, now)
-    return earlier
+    return [named_like(was, now) for was, now in zip(earlier, designs, strict=True)]
