@@ -109,7 +109,8 @@ def test_a_double_click_discards_one_draft_and_deletes_one_entry(lab):
 
 
 def test_a_double_click_removes_one_unit_and_steps_a_number_twice(lab):
-    lab.run(START + 'bf.edit(bf.load("red-company"))')
+    path = bf.save(bf.load("red-company"), lab.workspace / f"notebooks/{lab.name}.json")
+    lab.run(f'{START}bf.edit(bf.load("{path.name}"))')  # a copy, as it leaves a draft
     builder = StudioPage(lab)
     units = builder.root.locator(".bf-unit:visible")
     count = units.count()
@@ -156,7 +157,7 @@ def test_no_control_of_a_replay_lets_keys_through_to_the_notebook(lab):
     board = BoardPage(lab, bf.load("clearing"))
     for part in (".noUi-base", ".noUi-handle", ".bf-title", ".bf-log", ".bf-message"):
         lab.page.locator(".jp-InputPrompt").first.click()
-        board.root.locator(part).click()
+        board.root.locator(part).click(force=True)  # the message lets clicks through
         assert_keys_stay_in_the_widget(lab)
     board.root.locator(".bf-transport select").focus()
     assert_keys_stay_in_the_widget(lab)

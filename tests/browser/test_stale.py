@@ -4,44 +4,52 @@ from playwright.sync_api import expect
 
 from tests.browser.lab import START
 
-WIDGETS = (
-    'studio = bf.edit(bf.load("clearing"))\n'
-    'display(studio, bf.edit(bf.load("red-company")), bf.play(bf.load("clearing")))'
-)
+STUDIO = 'bf.edit(bf.load("standard"))'
+ALL_KINDS = f'display({STUDIO}, bf.edit(bf.load("red-company")), bf.play(bf.load("clearing")))'
 
 
-def test_widgets_from_an_earlier_run_or_kernel_ask_for_the_cell_to_be_run(lab):
-    lab.run(START + WIDGETS)
-    notes = lab.page.get_by_text("Run the cell again").locator("visible=true")
-    controls = lab.page.locator(".bf-widget :is(button, input, select, canvas):visible")
-    end_turn = lab.page.get_by_role("button", name="End turn")
+def notes(lab):
+    return lab.page.get_by_text("Run the cell again").locator("visible=true")
 
-    def expect_new_widgets():
-        lab.settle()
-        expect(end_turn).to_be_visible()
-        expect(notes).to_have_count(0)
 
-    end_turn.wait_for()
+def expect_stale(lab, count):
+    expect(notes(lab)).to_have_count(count)
+    expect(lab.page.locator(".bf-widget :is(button, input, select, canvas):visible")).to_have_count(
+        0
+    )
+
+
+def expect_live(lab, count):
+    lab.settle()
+    expect(lab.page.locator(".bf-message:visible")).to_have_count(count)
+    expect(notes(lab)).to_have_count(0)
+
+
+def test_a_reload_does_not_pass_off_the_studio_of_an_earlier_run(lab):
+    lab.run(START + STUDIO)
+    expect_live(lab, 1)
     lab.save()
     lab.run_cell(0)
-    expect_new_widgets()
-    lab.page.reload()  # which shows the outputs that were saved
-    expect(notes).to_have_count(3)
-    expect(controls).to_have_count(0)
+    expect_live(lab, 1)
+    lab.page.reload()  # which shows the output that was saved
+    expect_stale(lab, 1)
     lab.screenshot("stale-rerun")
-
-    notes.first.click()
+    notes(lab).click()
     lab.page.keyboard.press("Control+Enter")
-    expect_new_widgets()
+    expect_live(lab, 1)
+
+
+def test_every_widget_notices_that_its_kernel_is_gone(lab):
+    lab.run(START + ALL_KINDS)
+    expect_live(lab, 3)
     lab.restart_kernel()
-    expect(notes).to_have_count(3)
-    expect(controls).to_have_count(0)
+    expect_stale(lab, 3)
     lab.screenshot("stale-restart")
 
-    lab.run_cell(0)
-    expect_new_widgets()
+    lab.run(START + STUDIO)
+    expect_live(lab, 1)
     lab.menu("Kernel", "Shut Down Kernel")
-    expect(notes).to_have_count(3)
+    expect_stale(lab, 1)
     lab.close()
     # ipywidgets tries to tell the kernel, which is gone, that its views have closed.
     lab.errors[:] = [each for each in lab.errors if "Could not send widget sync" not in each]
