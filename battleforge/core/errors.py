@@ -48,6 +48,10 @@ class TweakPathError(FileFormatError):
     """A tweak's path leads nowhere, whatever its value."""
 
 
+class NewerFormatError(FileFormatError):
+    """A later release saved the file."""
+
+
 class TooLargeError(BattleForgeError):
     """An exact answer or a study would take too much time or memory."""
 

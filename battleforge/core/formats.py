@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from battleforge.core.errors import FileFormatError
+from battleforge.core.errors import FileFormatError, NewerFormatError
 from battleforge.core.models import Data, shown
 from battleforge.core.words import suggestion
 
@@ -14,7 +14,7 @@ def pop_format(data: Data, formats: Collection[str], source: str) -> str:
     name, _, version = str(written).partition("/")
     for known in formats:
         if known.startswith(f"{name}/") and version.isdecimal() and version.strip("0"):
-            raise FileFormatError(
+            raise NewerFormatError(
                 f"{source}: format {shown(written)} is newer than this release, which reads "
                 f"{known!r}. Upgrade BattleForge to open it."
             )

@@ -41,22 +41,18 @@ class Dependents(NamedTuple):
             write_text(path, text)
 
     def forecast(self) -> list[str]:
-        return self._sentences("would also update", "would break")
+        return self._sentences("Changing it would break", "Changing it would also update")
 
     def account(self) -> list[str]:
-        return self._sentences("also updated", "broke")
+        return self._sentences("Warning: that broke", "That also updated")
 
-    def _sentences(self, updates: str, breaks: str) -> list[str]:
+    def _sentences(self, breaks: str, updates: str) -> list[str]:
         sentences = []
-        if self.updated:
-            names = listed(path.name for path in self.updated)
-            sentences.append(f"The change to the catalog {updates} {names}, to match.")
         if self.broken:
             names, (file, problem) = listed(each.file.name for each in self.broken), self.broken[0]
-            subject = "It" if self.updated else "The change to the catalog"
-            sentences.append(
-                f"{subject} {breaks} {names}. In {file.name}: {shortened(problem, 160)}"
-            )
+            sentences.append(f"{breaks} {names}. In {file.name}: {shortened(problem, 160)}")
+        if self.updated:
+            sentences.append(f"{updates} {listed(path.name for path in self.updated)}, to match.")
         return sentences
 
 

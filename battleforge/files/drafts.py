@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 from pydantic import StrictStr
 
 from battleforge.core.documents import Document
-from battleforge.core.errors import BattleForgeError, SaveError
+from battleforge.core.errors import BattleForgeError, NewerFormatError, SaveError
 from battleforge.core.fields import KeyPath
 from battleforge.core.formats import pop_format
 from battleforge.core.models import Data, Table
@@ -47,7 +47,7 @@ class Recovered(NamedTuple, Generic[D]):
 class Damaged(NamedTuple):
     time: datetime
     file: Path
-    problem: str
+    is_newer: bool  # than this release can read
 
 
 class Merged(NamedTuple, Generic[D]):
@@ -113,8 +113,8 @@ class Drafts(Generic[D]):
                 try:
                     found += [self._read(file, time)] if file != self._file else []
                 except BattleForgeError as error:
-                    problem = str(error).replace(str(file), "it")
-                    self.damaged += [Damaged(time, file, problem)] if file.exists() else []
+                    is_newer = isinstance(error, NewerFormatError)
+                    self.damaged += [Damaged(time, file, is_newer)] if file.exists() else []
         offered: list[Recovered[D]] = []
         for draft in sorted(filter(None, found), key=lambda each: each.time, reverse=True):
             if draft.document in (each.document for each in offered):

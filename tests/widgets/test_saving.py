@@ -455,9 +455,9 @@ def test_a_frozen_draft_that_undid_its_cells_tweak_opens(studio, folder, clearin
 @pytest.mark.parametrize(
     ("damage", "cause"),
     [
-        (lambda text: text[:200], "not valid JSON"),
-        (lambda text: text.replace("draft/1", "draft/9"), "newer than this release"),
-        (lambda text: json.dumps(json.loads(text) | {"design": {}}), "is missing"),
+        (lambda text: text[:200], "damaged or cut short"),
+        (lambda text: text.replace("draft/1", "draft/9"), "a newer BattleForge"),
+        (lambda text: json.dumps(json.loads(text) | {"design": {}}), "damaged"),
     ],
 )
 def test_a_damaged_draft_is_mentioned_and_never_deleted(studio, folder, damage, cause):

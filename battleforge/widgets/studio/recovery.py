@@ -4,7 +4,7 @@ from typing import Any
 
 from battleforge.core.errors import SaveError
 from battleforge.core.fields import dotted
-from battleforge.core.words import counted, listed, shortened
+from battleforge.core.words import counted, listed
 from battleforge.files import homes
 from battleforge.files.drafts import Drafts, with_changes
 from battleforge.widgets.parts import Notice
@@ -60,10 +60,11 @@ class Recovery:
     def _damage_notice(self) -> Question | None:
         if not self._drafts.damaged:
             return None
-        time, file, problem = self._drafts.damaged[0]
+        time, file, is_newer = self._drafts.damaged[0]
+        cause = "a newer BattleForge wrote it" if is_newer else "it is damaged or cut short"
         text = (
-            f"A draft from {time:%d %b, %H:%M}, perhaps of this design, cannot be restored. "
-            f"Its file is {homes.short_path(file)}, and {shortened(problem, 200)}"
+            f"A draft from {time:%d %b, %H:%M}, perhaps of this design, cannot be restored: "
+            f"{cause}. Its file is {homes.short_path(file)}."
         )
         return Question(text, {"Set it aside": self._set_aside, "Later": self._put_off})
 

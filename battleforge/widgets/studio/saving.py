@@ -128,9 +128,7 @@ class Saver:
             f"For this {document.NOUN} only": partial(self._write, path),
             f"To the shared catalog ({reach})": partial(self._check_shared, path, patch),
         }
-        if forecast := self._dependents(patch, path).forecast():
-            text += f" If you change it there: {' '.join(forecast)}"
-        return self._ask(text, answers)
+        return self._ask(" ".join([text, *self._dependents(patch, path).forecast()]), answers)
 
     def _check_shared(self, path: Path, patch: Document) -> str | None:
         write = partial(self._write, path, patch)
