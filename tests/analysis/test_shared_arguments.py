@@ -29,6 +29,7 @@ def small_solution():
 # For each study, what comes before `n`. Those of the first group take any scenario.
 OF_A_SCENARIO = {
     bf.compare: lambda design: (design, design.tweak({"max_rounds": 49})),
+    bf.report: lambda design: (design,),
     bf.sweep: lambda design: (design, ROUNDS),
     bf.tune: lambda design: (design, ROUNDS),
     bf.studies.check: lambda design: (design.tweak({"targets": {"rounds": [1, 9]}}),),
