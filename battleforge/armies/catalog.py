@@ -54,14 +54,18 @@ class Option(Table):
     stats: Annotated[Stats, Hint(help="Added to a model, each time it gets this")] = Stats()
     notes: Notes = None
 
-    @property
+    @cached_property
     def kit(self) -> Kit:
         return kit_of(self.weapons, self.abilities)
+
+    @cached_property
+    def changes_stats(self) -> bool:
+        return self.stats != Stats()
 
     @property
     def is_kit_alone(self) -> bool:
         """Whether a model gains nothing from having it twice."""
-        return bool(self.kit) and self.stats == Stats()
+        return bool(self.kit) and not self.changes_stats
 
     def equipped(self, models: int) -> int:
         """How many get it from taking it once, in a unit of this size."""

@@ -1,6 +1,6 @@
 """What is probably a slip in an army catalog, though lists can be made from it."""
 
-from battleforge.armies.catalog import ArmyCatalog, Option, Stats, Unit
+from battleforge.armies.catalog import ArmyCatalog, Option, Unit
 from battleforge.armies.wording import kit_names
 from battleforge.core.checks import Violations, lookalikes, slip
 from battleforge.core.errors import violation
@@ -44,7 +44,7 @@ def _shared_version(catalog: ArmyCatalog) -> Violations:
 
 
 def _option(path: str, option: Option, unit: Unit, catalog: ArmyCatalog) -> Violations:
-    most = unit.models[1]
+    most = max(1, unit.models[1])
     if included := [each for each in option.kit if each in unit.kit]:
         message = (
             f"charges for {listed(kit_names(included, catalog.tactics_catalog))}, which "
@@ -55,11 +55,11 @@ def _option(path: str, option: Option, unit: Unit, catalog: ArmyCatalog) -> Viol
         most > 1
         and option.equips is None
         and not option.per_model
-        and (option.kit or option.stats != Stats())
+        and (option.kit or option.changes_stats)
     ):
         message = (
-            f"equips all of up to {most:,} models for {counted(option.points, 'point')} in "
-            "all. Set equips = 1 if it is for one model, or per_model = true to charge for each, "
+            f"equips all of up to {most:,} models for one price of {counted(option.points, 'point')}. "
+            "Set equips = 1 if it is for one model, or per_model = true to charge for each, "
             f"or equips = {most} if that is meant."
         )
         yield slip("one_price_for_all", path, message)

@@ -78,7 +78,7 @@ def _wasted(
 
     for loadout in found:
         held = set(unit.kit)
-        for key in sorted(loadout.options, key=precedence):
+        for key in sorted((k for k in loadout.options if unit.options[k].kit), key=precedence):
             helped[key] += loadout.models * (not held.issuperset(unit.options[key].kit))
             held.update(unit.options[key].kit)
     for key, models in helped.items():

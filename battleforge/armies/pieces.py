@@ -43,7 +43,8 @@ def loadouts(selection: Selection, catalog: ArmyCatalog) -> list[Loadout]:
 
 
 def _piece(unit: Unit, taken: Mapping[str, int], catalog: ArmyCatalog) -> Data:
-    options = {key: unit.options[key] for key in taken}
+    offered = unit.options
+    options = {key: each for key in taken if (each := offered[key]).kit or each.changes_stats}
     piece: Data = {"archetype": unit.archetype}
     for table in KIT:
         granted = (each for giver in (unit, *options.values()) for each in getattr(giver, table))

@@ -108,7 +108,7 @@ def test_one_price_for_a_whole_unit_is_pointed_out_and_each_remedy_works(squad, 
     catalog = squad({"pick": option}, {})._catalog()
     (warning,) = catalog.warnings()
     assert (warning.rule, catalog.validate()) == ("one_price_for_all", [])
-    assert "equips all of up to 6 models for 8 points" in warning.message
+    assert "equips all of up to 6 models for one price of 8 points" in warning.message
     for key, value in (("equips", 1), ("per_model", True), ("equips", 6)):
         assert f"{key} = {str(value).lower()}" in warning.message
         assert catalog.tweak({f"{OPTIONS}.pick.{key}": value}).warnings() == []
@@ -145,6 +145,9 @@ def test_a_list_is_told_what_it_pays_for_twice(squad, options, taken, wasted):
 
 def test_a_catalog_is_told_of_what_no_list_can_use(squad, borderlands):
     assert rules(borderlands) == []
+    assert rules(borderlands.tweak({"units.rangers.models": [0, 0]})) == []  # a problem already
+    lasers = squad({"a": {"points": 1, "weapons": ["laser"]}}, {"a": 1}, weapons=["laser"])
+    assert rules(lasers._catalog()) + rules(lasers) == ["included_kit", "wasted_option"]
     assert rules(squad({"a": CROSSBOW | {"equips": 2, "max": 4}}, {})._catalog()) == [
         "wasted_option"
     ]

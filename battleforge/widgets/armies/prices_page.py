@@ -41,10 +41,11 @@ class PricesPage:
     def __init__(self, session: Session[ArmyCatalog]) -> None:
         self._session = session
         self._rows = Pool("bf-prices", lambda _: PriceRow(session))
-        self._raise = button("", lambda: session.do(self._raise_version))
-        note = HTML("A new version tells lists that the catalog has changed.")
-        self._offer = box("bf-version", self._raise, note)
-        self.widget = box("bf-page", self._rows.widget, self._offer)
+        why = "A new version tells lists that the catalog has changed"
+        self._raise = button(
+            "", lambda: session.do(self._raise_version), tooltip=why, button_style="primary"
+        )
+        self.widget = box("bf-page", self._rows.widget, self._raise.add_class("bf-version"))
 
     def _raise_version(self) -> str:
         self._session.edit(lambda catalog: catalog.tweak({"version": catalog.next_version}))
@@ -58,4 +59,4 @@ class PricesPage:
         is_due = catalog != loaded and catalog.version == loaded.version
         if is_due := is_due or any(each.rule == "shared_version" for each in warnings):
             self._raise.description = f"Make it version {catalog.next_version}"
-        set_visible(self._offer, is_due)
+        set_visible(self._raise, is_due)
