@@ -58,9 +58,9 @@ def _option(path: str, option: Option, unit: Unit, catalog: ArmyCatalog) -> Viol
         and (option.kit or option.changes_stats)
     ):
         message = (
-            f"equips all of up to {most:,} models for one price of {counted(option.points, 'point')}. "
-            "Set equips = 1 if it is for one model, or per_model = true to charge for each, "
-            f"or equips = {most} if that is meant."
+            f"equips all of up to {most:,} models for one price of "
+            f"{counted(option.points, 'point')}. Set equips = 1 if it is for one model, or "
+            f"per_model = true to charge for each, or equips = {most} if that is meant."
         )
         yield slip("one_price_for_all", path, message)
     elif option.is_kit_alone and option.max > (useful := -(-most // option.equipped(most))):
