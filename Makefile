@@ -35,6 +35,9 @@ bench: $(UV)
 	$(RUN) python -m benchmarks.games
 	$(RUN) python -m benchmarks.balance
 	$(RUN) python -m benchmarks.armies
+	$(RUN) python -m benchmarks.coverage
+	$(RUN) python -m benchmarks.ladder
+	$(RUN) python -m benchmarks.estimates
 
 # A virtual environment is only for a Python that has no pip: making one doubles the time.
 $(UV):

@@ -13,13 +13,16 @@ from battleforge.cli import app
 from tests.support import ROOT
 
 SIGNATURES = {
-    "compare": "before, after, n=2000, seed=0, bots='greedy', *, executor=None, progress=True",
+    "compare": (
+        "before, after, n=2000, seed=0, bots='greedy', "
+        "*, executor=None, progress=True, allow_large=False"
+    ),
     "edit": "design=None",
     "load": "source",
     "play": "game, bots=None, *, first=None, seed=None",
     "report": (
         "design, n=10000, seed=0, bots='greedy', "
-        "*, baseline=None, commentary='', executor=None, progress=True"
+        "*, baseline=None, commentary='', executor=None, progress=True, allow_large=False"
     ),
     "save": "value, path",
     "simulate": (
@@ -42,9 +45,10 @@ SIGNATURES = {
     "exact.hits_to_defeat": "design",
     "exact.minimum_damage": "design",
     "exact.stat_bounds": "design",
-    "imports.tiled_map": "source, base='standard', *, terrain=None, crop=None",
+    "imports.tiled_map": "source, base='standard', *, terrain=None, layers=None, crop=None, shift=None",
     "imports.unit_table": (
-        "source, base='standard', *, columns=None, sheet=None, encoding=None, skip_bad_rows=False"
+        "source, base='standard', *, columns=None, defaults=None, scale=None, "
+        "sheet=None, encoding=None, skip_bad_rows=False"
     ),
     "plots.area_damage": "table, ability=None, *, ax=None",
     "plots.bot_gaps": "table, *, ax=None",
@@ -82,7 +86,8 @@ SIGNATURES = {
     "raid.register_room": "id, *, defense=0, cost=0, name=None",
     "raid.register_trap": "id, *, defense=0, cost=0, name=None",
     "studies.bot_gaps": (
-        "solution, n=200, seed=0, bots=('random', 'greedy', 'search'), *, executor=None"
+        "solution, n=200, seed=0, bots=('random', 'greedy', 'search'), "
+        "*, executor=None, progress=True, allow_large=False"
     ),
     "studies.by_cycle": "results",
     "studies.card_use": "results",
@@ -90,8 +95,14 @@ SIGNATURES = {
         "catalog, changes, n=2000, seed=0, bots='greedy', "
         "*, scenarios=None, executor=None, progress=True, allow_large=False"
     ),
-    "studies.check": "designs, n=10000, seed=0, bots='greedy', *, executor=None, progress=True",
-    "studies.deck_changes": "encounter, n=2000, seed=0, bots='greedy', *, executor=None",
+    "studies.check": (
+        "designs, n=10000, seed=0, bots='greedy', "
+        "*, executor=None, progress=True, allow_large=False"
+    ),
+    "studies.deck_changes": (
+        "encounter, n=2000, seed=0, bots='greedy', "
+        "*, executor=None, progress=True, allow_large=False"
+    ),
     "studies.defense_per_gold": "dungeon",
     "studies.fair_points": (
         "catalog, maps, points_limit, n_lists=1200, seed=0, bots='greedy', "
@@ -105,13 +116,20 @@ SIGNATURES = {
         "maps, size=3, n=200, seed=0, bots='greedy', "
         "*, archetypes=None, executor=None, progress=True, allow_large=False"
     ),
-    "studies.outgrown_at": "dungeon, n=200, seed=0, bots='greedy', *, executor=None",
+    "studies.outgrown_at": (
+        "dungeon, n=200, seed=0, bots='greedy', *, executor=None, progress=True, allow_large=False"
+    ),
     "studies.sensitivity": (
         "design, n=1000, seed=0, bots='greedy', "
         "*, metric=None, executor=None, progress=True, allow_large=False"
     ),
-    "studies.sides": "scenario, n=2000, seed=0, bots='greedy', *, executor=None, progress=True",
-    "studies.skill_ladder": "design, n=400, seed=0, bots=None, *, executor=None",
+    "studies.sides": (
+        "scenario, n=2000, seed=0, bots='greedy', "
+        "*, executor=None, progress=True, allow_large=False"
+    ),
+    "studies.skill_ladder": (
+        "design, n=400, seed=0, bots=None, *, executor=None, progress=True, allow_large=False"
+    ),
     "studies.worth": (
         "scenario, n=2000, seed=0, bots='greedy', "
         "*, executor=None, progress=True, allow_large=False"
@@ -159,6 +177,7 @@ ARMY_METHODS = {
     "ArmyList.set_models": "detachment, position, models",
     "ArmyList.set_option": "detachment, position, option, count=1",
     "ArmyList.using": "catalog",
+    "ArmyList.warnings": "catalog=None",
     "ArmyList.validate": "catalog=None, *, constraints=(), lookup=None",
 }
 
@@ -168,7 +187,7 @@ def test_the_methods_of_army_lists():
         assert arguments(attrgetter(name)(bf.armies)) == f"self, {wanted}"
 
 
-DOCUMENT = ["id", "origin", "is_tweaked", "tweak(changes)", "validate()"]
+DOCUMENT = ["id", "origin", "is_tweaked", "notes", "tweak(changes)", "validate()", "warnings()"]
 DESIGN = [*DOCUMENT, "start(first=None, seed=0)"]
 MATCH = [
     *("apply(action)", "legal_actions()", "active_team", "design", "first", "history"),
@@ -198,6 +217,7 @@ MEMBERS = {
         "count(*, unit=None, category=None, detachment=None)",
         "points(*, unit=None, category=None, detachment=None)",
     ],
+    "armies.rosters.Roster": ["text"],
     "armies.validation.ListViolations": ["only(*rules)"],
     "cards.solver.Solution": ["by_round", "win_probability"],
     "files.importing.imported.Imported": ["design", "notes"],
@@ -209,7 +229,7 @@ MEMBERS = {
         *("bots_agree", "changes", "check", "design", "second_check", "trials", "verdict"),
     ],
     "analysis.armies.price_table.FairPoints": [
-        *("accuracy", "units", "repriced(entries=None, version=None)"),
+        *("accuracy", "units", "repriced(entries=None, version=None, *, unclear=False)"),
     ],
     "reports.reporting.Report": [
         *("export(path)", "html", "patch_notes", "results", "save(path)", "tables"),
@@ -231,9 +251,15 @@ FLAGS = {
     "lab": "",
     "validate": "--catalog",
     "simulate": "-n --matches --seed --bots --threads",
-    "check": "--strict -n --matches --seed --bots",
-    "report": "-o --output -n --matches --seed --bots --baseline --commentary --tables",
-    "import": "-o --output --base --column --sheet --encoding --skip-bad-rows --terrain --crop",
+    "check": "--strict -n --matches --seed --bots --allow-large",
+    "report": (
+        "-o --output -n --matches --seed --bots --baseline --commentary --tables --allow-large"
+    ),
+    "import": (
+        "-o --output --base --column --default --scale --sheet --encoding --skip-bad-rows "
+        "--terrain --layer --crop --shift"
+    ),
+    "history": "--restore",
 }
 
 
