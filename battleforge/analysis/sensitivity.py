@@ -124,6 +124,7 @@ def ranked(design: Design, every: list[Nudge], lab: Lab, n: int, metric: str | N
         dict.fromkeys(WAYS, Figure(metric, is_change=True)),
         notes=[quirk_note(table), starter_text(base)],
         metric=metric,
+        start=base.estimate(metric).value,
         method=method,
     )
 

@@ -22,7 +22,7 @@ from battleforge.reports import narrow
 from battleforge.reports.dark import with_dark_style
 
 PIXELS_PER_INCH = 96
-LEAST_SCALE = 0.7
+LEAST_SCALE = 0.65
 HALF_PAGE, HALF_PAGE_PIXELS = 4.7, 420  # inches as asked for, and pixels as shown
 
 

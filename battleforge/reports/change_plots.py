@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from battleforge.analysis.overview import change_text, metric_label
+from battleforge.analysis.overview import change_text, metric_label, number_text
 from battleforge.analysis.patch_notes import is_clear
 from battleforge.analysis.sensitivity import WAYS
 from battleforge.analysis.tables import estimate_in
@@ -102,6 +102,7 @@ def sensitivity(table: pd.DataFrame, most: int = MOST_BARS, *, ax: Axes | None =
     if not rows:
         return nothing_to_show(ax, "The table has no rows to rank.")
     metric = table.attrs.get("metric", "metric")
+    start = f" from {number_text(metric, table.attrs['start'])}" if "start" in table.attrs else ""
     scale = 100 if is_share(metric) else 1
     for way, steps in WAYS.items():
         drawn = [(y, row) for y, row in enumerate(rows) if pd.notna(row[way])]
@@ -117,7 +118,7 @@ def sensitivity(table: pd.DataFrame, most: int = MOST_BARS, *, ax: Axes | None =
     footnote(
         ax,
         table,
-        f"change in the {literal(metric_label(metric))}{', in points' * is_share(metric)}",
+        f"change in the {literal(metric_label(metric))}{start}{', in points' * is_share(metric)}",
         "Lines are 95% intervals. A faint bar may be luck.",
         f"Left out as quirks of the bot: {counted(int(is_quirk.sum()), 'number')}." * any(is_quirk),
     )

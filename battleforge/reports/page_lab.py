@@ -1,7 +1,8 @@
 """The matches behind one page."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
 
 from battleforge.analysis.lab import Lab
 from battleforge.analysis.results import Results
@@ -9,6 +10,11 @@ from battleforge.analysis.samples import Sample
 from battleforge.analysis.statistics import RISK, Estimate
 from battleforge.analysis.unequal_runs import within_reach
 from battleforge.core.protocols import Design
+
+
+def _unlabelled(design: Any) -> Any:
+    """A baseline saved under another name still plays as the variant that undoes its patch."""
+    return design.model_copy(update=dict.fromkeys(("id", "name", "notes", "targets")))
 
 
 class _Shown(Sample):
@@ -32,11 +38,11 @@ class PageLab(Lab):
     def play(
         self, designs: Sequence[Design], n: int, doing: str, usage: bool = False
     ) -> list[Sample]:
-        keys = [self._key(design, usage) for design in designs]
+        keys = [self._key(_unlabelled(design), usage) for design in designs]
         new = {key: each for key, each in zip(keys, designs, strict=True) if key not in self._shown}
         for key, sample in zip(new, super().play([*new.values()], n, doing, usage), strict=True):
             self._shown[key] = _Shown(**vars(sample))
-        return [self._shown[key] for key in keys]
+        return [replace(self._shown[k], design=d) for k, d in zip(keys, designs, strict=True)]
 
     def remember(self, results: Results) -> Sample:
         return self.play([results.design], len(super().remember(results)), "")[0]

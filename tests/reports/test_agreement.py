@@ -28,7 +28,7 @@ def patched(game):
             {"cycles": 3, "party.base_strength": 20, "targets.win_share.dungeon": [0.7, 1]}
         )
         path, value = "party.base_strength", 22
-    return before.tweak({path: value}), before, path
+    return before.tweak({path: value, "id": "patched"}), before, path
 
 
 @pytest.fixture(scope="module", params=["tactics", "cards", "raid"])

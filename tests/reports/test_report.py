@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 import battleforge as bf
 from battleforge.analysis.dials import dials_of
 from battleforge.cli import app
+from battleforge.reports import blocks
 from battleforge.reports.tactics.provenance import catalog_text
 from battleforge.reports.tactics.reference import fielded_part
 from benchmarks.balance import with_unused
@@ -203,10 +204,17 @@ def test_bad_input_is_refused(ford, options, message):
         bf.report(**{"design": ford} | options)
 
 
+@pytest.fixture
+def undrawn(monkeypatch):
+    """For a test of the words, since charts take most of a small report's time."""
+    monkeypatch.setattr(blocks, "_printed", lambda canvas: b"<svg/>")
+
+
 def premise(design):
     return catalog_text(design.catalog)
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_a_catalog_from_a_workbook_is_named_with_what_differs(tmp_path):
     ford, standard = bf.load("ford"), bf.load("standard")
     bf.save(standard.tweak({"abilities.heal.value": 3}), tmp_path / "mine.xlsx")
@@ -221,6 +229,7 @@ def test_a_catalog_from_a_workbook_is_named_with_what_differs(tmp_path):
     assert premise(ford) == "The numbers come from the standard catalog."
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_entries_that_are_not_on_the_map_add_no_chart_and_no_row():
     ruins = bf.load("ruins").tweak({"max_rounds": 2})
     crowded = with_unused(ruins, 9, "archetypes", "abilities", "weapons", "terrain")
@@ -236,6 +245,7 @@ def test_entries_that_are_not_on_the_map_add_no_chart_and_no_row():
         assert roster["abilities"][each.id] == (labels or "none")
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_only_a_few_spare_cards_and_rooms_are_tried(jaw_worm, dungeon):
     decks = bf.report(with_unused(jaw_worm, 30, "cards"), 2).tables["One card more, or fewer"]
     assert decks["card"].nunique() <= len(jaw_worm.heroes[jaw_worm.hero].deck) + 8
@@ -245,6 +255,7 @@ def test_only_a_few_spare_cards_and_rooms_are_tried(jaw_worm, dungeon):
     assert sum("spare" in path for path in paths) <= 6
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_warnings_are_on_the_page_and_in_each_command(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     design = bf.load("clearing").tweak({"abilities.heal.charges": 0})
@@ -257,6 +268,7 @@ def test_warnings_are_on_the_page_and_in_each_command(tmp_path, monkeypatch):
     assert warning.message in Page((tmp_path / "slip.html").read_text(encoding="utf-8")).text
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_an_export_replaces_only_an_earlier_export(dungeon, tmp_path):
     report, mine = bf.report(dungeon.tweak({"cycles": 1}), 2), tmp_path / "mine.xlsx"
     assert report.export(report.export(tmp_path / "tables.xlsx")).exists()
