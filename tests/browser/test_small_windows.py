@@ -56,9 +56,16 @@ def test_the_other_tables_and_the_builder_keep_their_controls_in_view(lab):
             assert_in_view(widget, *parts)
 
 
-def test_a_form_that_is_cut_off_says_that_there_is_more(lab):
+def test_forms_stay_usable_and_say_when_there_is_more(lab):
     studio, _ = opened(lab, "frost-gate")
-    studio.open("Catalog", "Abilities")
+    lab.resize(*SMALL_WINDOWS[0])
+    studio.scroll_into_view()
+    studio.drag((5, 1))
+    for page in ("Units", "Catalog"):
+        studio.open(page)
+        lab.screenshot(f"small-{page.lower()}")
+        assert studio.field("health").locator(".noUi-base").bounding_box()["width"] > 50
+    studio.open("Abilities")
     studio.press("venom")
     form = studio.root.locator(".bf-pages .bf-pages:visible")
     for widget in in_each_window(lab, "studio"):
