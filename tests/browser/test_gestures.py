@@ -113,11 +113,15 @@ def test_a_double_click_removes_one_unit_and_steps_a_number_twice(lab):
     lab.run(f'{START}bf.edit(bf.load("{path.name}"))')  # a copy, as it leaves a draft
     builder = StudioPage(lab)
     units = builder.root.locator(".bf-unit:visible")
-    count = units.count()
-    lab.double_press(units.first.get_by_title("Remove this unit"))
-    assert units.count() == count - 1
-    builder.root.locator(".bf-offers").get_by_role("button", name="Raiders").first.click()
-    expect(units).to_have_count(count)
+    units.last.get_by_title("Remove this unit").click()
+    expect(units).to_have_count(2)
+    for count, name in ((3, "Rangers"), (4, "Healer")):
+        builder.root.locator(".bf-offers").get_by_role("button", name=name).click()
+        expect(units).to_have_count(count)
+    lab.double_press(units.nth(2).get_by_title("Remove this unit"))  # the last one moves up
+    assert units.count() == 3
+    builder.root.locator(".bf-offers").get_by_role("button", name="Raiders").click()
+    expect(units).to_have_count(4)
     lab.settle()
     models = builder.root.locator(".bf-models")
     before = int(models.locator("input").input_value())
