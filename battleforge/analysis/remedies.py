@@ -28,6 +28,9 @@ MOST_CONFIRMED = 3  # they share the risk that luck confirms one
 CLOSER = 3  # times the matches, at each further look
 CLOSE_LOOKS = 12  # the budget, in looks of the greatest length
 ENOUGH_MATCHES = 1_600  # to show that a share is within five points
+# All the trials get this many times the design's own matches, or these seconds if that is more.
+MOST_RUNS, LEAST_SECONDS = 10, 15
+FEWEST_MATCHES = 20  # of the design; with fewer, no change could be confirmed
 INSIDE = 0.25  # of a target's width: how far in a lever is pushed, so that an interval fits
 
 Changes = Mapping[str, float]
@@ -40,7 +43,7 @@ class Remedy(NamedTuple):
     tried: int  # variants
     fresh_seed: int = 0
     fresh_matches: int = 0
-    needs_matches: bool = False  # whether a candidate stayed too close to call
+    needs_matches: bool = False  # whether they ran out, or a candidate stayed too close to call
 
 
 class _Lever(NamedTuple):
@@ -59,6 +62,8 @@ def remedies(sample: Sample, dials: Sequence[Dial], lab: Lab, n: int) -> list[Re
     missed = [row["metric"] for row in target_rows(sample) if row["verdict"] == "missed"]
     if not missed:
         return []
+    if len(sample) < FEWEST_MATCHES:
+        return [Remedy(missed, {}, None, 0, needs_matches=True)]
     search = _Search(sample, dials, lab, n)
     if (whole := search.remedy(missed, targets)).changes or len(targets) == 1:
         return [whole]
@@ -73,6 +78,7 @@ class _Search:
         self._trials: dict[frozenset[tuple[str, float]], Trial] = {}
         self._targets: Targets = {}
         self._budget = 0
+        self._matches_left = max(MOST_RUNS * len(sample), lab.affordable(sample, LEAST_SECONDS))
         self._refuted: list[Changes] = []
 
     def remedy(self, missed: Sequence[str], targets: Targets) -> Remedy:
@@ -93,7 +99,7 @@ class _Search:
             if len(self._refuted) == MOST_CONFIRMED or nearest.miss >= start.miss:
                 break
             start = nearest
-        is_close = any(map(_is_hopeful, self._open_trials()))
+        is_close = self._matches_left <= 0 or any(map(_is_hopeful, self._open_trials()))
         return Remedy(missed, {}, None, self._tried, needs_matches=is_close)
 
     @property
@@ -109,9 +115,13 @@ class _Search:
         if (trial := self._trials.get(key)) is None:
             size = size_of_change((self._dials[path].value, to) for path, to in changes.items())
             trial = Trial(tuple(changes.values()), size, variant(self._sample.design, changes))
-        if trial.variant.design is not None and (n or not trial.matches):
-            (sample,) = self._lab.play([trial.variant.design], n or self._n, "")
-            trial = trial._replace(rows=target_rows(sample, self._targets), matches=len(sample))
+        if (design := trial.variant.design) is not None and (n or not trial.matches):
+            n = n or self._n
+            if (is_new := self._lab.count(design) < n) and self._matches_left <= 0:
+                return self._trials.setdefault(key, trial)
+            self._matches_left -= n * is_new
+            (sample,) = self._lab.play([design], n, "")
+            trial = trial._replace(rows=target_rows(sample, self._targets), matches=n)
         self._trials[key] = trial
         return trial
 

@@ -70,15 +70,17 @@ def advice(inquiry: Inquiry) -> list[Finding]:
 
 
 def _no_change(remedy: Remedy) -> Finding:
+    outcome = (
+        f"of {counted(remedy.tried, 'variant')} with up to {MOST_CHANGED} numbers changed, none "
+        "was confirmed"
+        if remedy.tried
+        else "there are too few matches to look for one"
+    )
     further = "Try bf.tune with wider ranges, or change what is not a number."
     if remedy.needs_matches:
-        further = "Some were too close to call, so a larger n may find one."
-    return Finding(
-        f"No change was found that meets the target for the {_named(remedy.missed)}: of "
-        f"{counted(remedy.tried, 'variant')} with up to {MOST_CHANGED} numbers changed, none was "
-        f"confirmed. {further}",
-        Estimate(),
-    )
+        further = "A larger n may find one."
+    headline = f"No change was found that meets the target for the {_named(remedy.missed)}"
+    return Finding(f"{headline}: {outcome}. {further}", Estimate())
 
 
 def _change(remedy: Remedy, inquiry: Inquiry) -> Finding:

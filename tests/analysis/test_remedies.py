@@ -41,6 +41,14 @@ def test_a_design_that_meets_its_targets_needs_none(dungeon):
     assert found(one_raid(dungeon).tweak({"party.base_strength": 5}), ["cycles"]) == []
 
 
+def test_the_search_stops_when_its_matches_run_out(dungeon, monkeypatch):
+    monkeypatch.setattr("battleforge.analysis.remedies.LEAST_SECONDS", 0)
+    monkeypatch.setattr("battleforge.analysis.remedies.MOST_RUNS", 0.4)
+    for n, tried in ((100, 2), (10, 0)):
+        (remedy,) = found(one_raid(dungeon), ["party.base_strength"], n)
+        assert (remedy.changes, remedy.tried, remedy.needs_matches) == ({}, tried, True)
+
+
 def test_the_report_says_when_none_was_found(dungeon, monkeypatch):
     monkeypatch.setattr(verdicts, "FEWEST_FOR_A_STUDY", 4)
     report = bf.report(dungeon.tweak({"cycles": 1, "targets.undecided": [0.9, 1]}), 20)

@@ -38,6 +38,7 @@ def case(request):
         patch.setattr(inquiry, "FEWEST_FOR_A_STUDY", 10)
         patch.setattr(inquiry, "STEPS_SECONDS", 200)
         patch.setattr(inquiry, "STEPS_SHARE", 1 / 8)
+        patch.setattr("battleforge.analysis.remedies.ENOUGH_MATCHES", N)
         patch.setattr(card_sections, "ACTIONS_FOR_A_BOT", 300)
         patch.setattr(card_sections, "ACTIONS_FOR_DECKS", 10_000)
         patch.setattr(blocks, "_printed", lambda canvas: b"<svg/>")  # they draw these very tables

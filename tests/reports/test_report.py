@@ -166,7 +166,10 @@ def test_a_finding_that_hangs_on_the_bot_is_marked():
     assert findings(scenario, 40, bots=idle) == {"Matches go undecided": "disagrees"}
 
 
-def test_a_list_with_baselines_has_patch_notes_and_shows_a_shared_catalog_once(ford, jaw_worm):
+def test_a_list_with_baselines_has_patch_notes_and_shows_a_shared_catalog_once(
+    ford, jaw_worm, monkeypatch
+):
+    monkeypatch.setattr("battleforge.analysis.remedies.LEAST_SECONDS", 0)
     before = [ford, ford.tweak({"id": "short", "victory.rounds": 3}), jaw_worm]
     after = [each.tweak({"units.w1.speed": 1}) for each in before[:2]] + [jaw_worm]
     report = bf.report(after, 60, baseline=before, commentary="Too quick.\n\nSo: slower.")
