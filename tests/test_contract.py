@@ -131,7 +131,8 @@ def test_an_illegal_action_from_a_bot_is_an_error(design):
         bf.simulate(design, 1, bots=lambda match, rng: "dance")
 
 
-def test_the_report_judges_targets_and_keeps_text_as_text(game, design):
+def test_the_report_judges_targets_and_keeps_text_as_text(game, design, monkeypatch):
+    monkeypatch.setattr("battleforge.analysis.remedies.LEAST_SECONDS", 0)  # a short search
     changes = {"name": MARKUP, "targets.rounds": [0, 1000], "targets.undecided": [0.99, 1]}
     html = bf.report(design.tweak(changes), n=20).save("page.html").read_text(encoding="utf-8")
     assert "<img/src" not in html

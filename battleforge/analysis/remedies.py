@@ -149,7 +149,8 @@ class _Search:
                     both.append(_Lever(dial, steps, way * change.value, _is_clear(change)))
                 if helping := [each for each in both if each.gain > 0]:
                     found[dial.path] = max(helping, key=lambda each: each.gain)
-            if sum(each.is_clear for each in found.values()) >= ENOUGH_LEVERS:
+            clear = sum(each.is_clear for each in found.values())
+            if clear >= ENOUGH_LEVERS or self._matches_left <= 0:
                 break
         return sorted(found.values(), key=lambda each: (not each.is_clear, -each.gain))
 
