@@ -45,7 +45,9 @@ SIGNATURES = {
     "exact.hits_to_defeat": "design",
     "exact.minimum_damage": "design",
     "exact.stat_bounds": "design",
-    "imports.tiled_map": "source, base='standard', *, terrain=None, layers=None, crop=None, shift=None",
+    "imports.tiled_map": (
+        "source, base='standard', *, terrain=None, layers=None, crop=None, shift=None"
+    ),
     "imports.unit_table": (
         "source, base='standard', *, columns=None, defaults=None, scale=None, "
         "sheet=None, encoding=None, skip_bad_rows=False"

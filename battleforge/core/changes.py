@@ -19,13 +19,21 @@ class Change(NamedTuple):
 
 
 def renames(before: Table, after: Table) -> Iterator[Change]:
-    """A renamed entry keeps its place in its table, and at least half of its values."""
+    """A renamed entry keeps all its values, or else its place in its table and half of them."""
     for path, field, table in walk(after):
         if not isinstance(table, FrozenDict) or not holds_entries(field.annotation):
             continue
         if not (earlier := value_at(before, path)):
             continue
         old, new = list(earlier), list(table)
+        added = [key for key in new if key not in earlier]
+        removed = [key for key in old if key not in table]
+        for key in added:  # a spreadsheet's rows may have been sorted since
+            same = [each for each in removed if earlier[each] == table[key]]
+            if len(same) == 1 == sum(table[each] == table[key] for each in added):
+                old.remove(same[0])
+                new.remove(key)
+                yield Change("renamed", (*path, key), same[0], key)
         for _, start, stop, new_start, new_stop in SequenceMatcher(a=old, b=new).get_opcodes():
             gone = [key for key in old[start:stop] if key not in table]
             for key in (key for key in new[new_start:new_stop] if key not in earlier):

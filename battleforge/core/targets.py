@@ -61,7 +61,7 @@ def shared_metrics(teams: Iterable[str]) -> list[str]:
 def tweak_target(data: Data, steps: list[str], value: object, metrics: Iterable[str]) -> None:
     """Set or remove a target in a design's data. `steps` are the path after `targets`."""
     targets = data["targets"] = flattened(as_table(data.get("targets")))
-    choices = [*targets, *metrics]
+    choices = list(dict.fromkeys([*targets, *metrics]))
     metric, all_but_last = (spelt_as(".".join(each), choices) for each in (steps, steps[:-1]))
     if all_but_last in targets:
         assign(targets[all_but_last], Any, steps[-1:], value)

@@ -4,41 +4,46 @@ As in the scenario that a studio holds, a renamed entry keeps its users, a map f
 terrain's symbols, and units' own values move with their archetype's.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple, TypeVar
 
 from battleforge.core.documents import Document, Source
-from battleforge.core.editing import Edits, table_path
 from battleforge.core.errors import BattleForgeError, FileFormatError
-from battleforge.core.fields import KeyPath, value_at
 from battleforge.core.words import listed, shortened
+from battleforge.files import history
 from battleforge.files.disk import decoded, is_file, require_writable, write_bytes, write_text
 from battleforge.files.formats import catalog_of, with_catalog_source
-from battleforge.files.loading import load_file
+from battleforge.files.loading import Pending, load_file
+from battleforge.files.new_names import NewNames
 from battleforge.files.saving import document_text, lineage
 from battleforge.files.sharing import users_of_file
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.scenario import Scenario
 from battleforge.tactics.tweaks import with_edited_catalog
 
-D = TypeVar("D", bound=Document)
+# From a scenario, and the same file read over a changed catalog, to what it should become.
+UnitChange = Callable[[Scenario, Scenario], Scenario]
 
 
-class Broken(NamedTuple):
-    file: Path
-    problem: str  # the first that it did not have before
+def with_units_moved(before: Scenario, after: Scenario) -> Scenario:
+    return after.tweak({"teams": with_edited_catalog(before, after.catalog).teams})
 
 
-class Dependents(NamedTuple):
-    updated: dict[Path, str]  # with their new texts
-    broken: list[Broken]
+@dataclass
+class Dependents:
+    catalog: Path
+    updated: dict[Path, history.Rewrite] = field(default_factory=dict)
+    broken: dict[Path, str] = field(default_factory=dict)  # each with its first new problem
+    unmoved: list[Path] = field(default_factory=list)  # where units might have followed
 
     def save(self) -> None:
-        for path, text in self.updated.items():
-            write_text(path, text)
+        """After the catalog itself."""
+        for path, rewrite in self.updated.items():
+            write_text(path, rewrite.after)
+        if self.updated:
+            history.keep_rewrites(self.catalog, self.updated)
 
     def forecast(self) -> list[str]:
         return self._sentences("Changing it would break", "Changing it would also update")
@@ -49,68 +54,108 @@ class Dependents(NamedTuple):
     def _sentences(self, breaks: str, updates: str) -> list[str]:
         sentences = []
         if self.broken:
-            names, (file, problem) = listed(each.file.name for each in self.broken), self.broken[0]
-            sentences.append(f"{breaks} {names}. In {file.name}: {shortened(problem, 160)}")
+            file, problem = next(iter(self.broken.items()))
+            problem = shortened(problem, 160)
+            sentences.append(f"{breaks} {_names(self.broken)}. In {file.name}: {problem}")
         if self.updated:
-            sentences.append(f"{updates} {listed(path.name for path in self.updated)}, to match.")
+            sentences.append(f"{updates} {_names(self.updated)}, to match.")
+        if self.unmoved:
+            sentences.append(f"Units in {_names(self.unmoved)} keep the values that they name.")
         return sentences
 
 
-def dependents_of(target: Path, text: str, leaving_out: Iterable[Path] = ()) -> Dependents:
-    """What follows if `target` gets this text: nothing, unless both versions are catalogs."""
+def _names(paths: Iterable[Path]) -> str:
+    return listed(path.name for path in paths)
+
+
+def dependents_of(
+    target: Path,
+    text: str,
+    leaving_out: Iterable[Path] = (),
+    change_units: UnitChange = with_units_moved,
+    restored: Mapping[Path, history.Rewrite] | None = None,
+) -> Dependents:
+    """What follows if `target` gets this text: nothing, unless both versions are catalogs.
+
+    When going back to an earlier version, `restored` are the files that go back with it. No other
+    unit moves then, since it may never have moved the other way.
+    """
     target, leaving_out = target.resolve(), [path.resolve() for path in leaving_out]
-    before, after = (_catalog(target, pending) for pending in ({}, {target: text}))
+    found = Dependents(target, dict(restored or {}))
+    before, after = _catalog(target, {}), _catalog(target, {target: text})
     if before is None or after is None or before == after:
-        return Dependents({}, [])
-    found, _ = users_of_file(target, [path.parent for path in leaving_out])
-    users = {user.origin: user for user in found if user.origin and user.origin not in leaving_out}
-    names, renamed, updated = _NewNames(before, after), dict(users), dict[Path, str]()
+        return Dependents(target)
+    every, _ = users_of_file(target, [path.parent for path in leaving_out])
+    users = {user.origin: user for user in every if user.origin and user.origin not in leaving_out}
+    following = {path: user for path, user in users.items() if path not in found.updated}
+    names = NewNames(before, after)
+
+    def pending() -> Pending:
+        return {target: text} | {path: each.after for path, each in found.updated.items()}
 
     def update(path: Path, document: Document) -> None:
         require_writable(path)
-        if (new := document_text(document, path)) != users[path]._source.text:
-            updated[path] = new
+        if (new := document_text(document, path)) != (old := users[path]._source.text):
+            found.updated[path] = history.Rewrite(old, new)
 
     # Where a step fails, the file stays as it is, and is found to be broken below.
-    for path, user in users.items():
+    for path, user in following.items():
         with suppress(BattleForgeError):
-            if (document := names.in_user(user)) != user:
-                renamed[path] = document
-                update(path, document)
-    for path, user in renamed.items():
+            if (renamed := _renamed(user, names, target)) != user:
+                following[path] = renamed
+                update(path, renamed)
+    for path, user in following.items():
         with suppress(BattleForgeError):
-            if isinstance(user, Scenario):
-                met = load_file(path, {target: text, **updated})
-                if (moved := with_units_moved(user, met)) != met:
-                    update(path, moved)
-    problems = {path: _problem(renamed[path], {target: text, **updated}) for path in users}
-    return Dependents(updated, [Broken(*each) for each in problems.items() if each[1]])
+            met = load_file(path, pending())
+            if isinstance(user, Scenario) and (changed := change_units(user, met)) != met:
+                if restored is None and len(changed.validate()) <= len(met.validate()):
+                    update(path, changed)
+                else:
+                    found.unmoved.append(path)
+    for path, user in (users | following).items():
+        if problem := _new_problem(user, pending()):
+            found.broken[path] = problem
+    return found
 
 
-def write_with_dependents(target: Path, content: bytes) -> list[str]:
+def write_with_dependents(
+    target: Path,
+    content: bytes,
+    change_units: UnitChange = with_units_moved,
+    restored: Mapping[Path, history.Rewrite] | None = None,
+) -> list[str]:
     """Returns sentences on what that did to other files."""
-    dependents = Dependents({}, [])
+    dependents = Dependents(target)
     with suppress(FileFormatError):
         if target.suffix.lower() == Catalog.SUFFIX:
-            dependents = dependents_of(target, decoded(content, target))
+            dependents = dependents_of(target, decoded(content, target), (), change_units, restored)
     write_bytes(target, content)
     dependents.save()
     return dependents.account()
 
 
-def with_units_moved(before: Scenario, after: Scenario) -> Scenario:
-    """`after` is the same file as `before`, read over a changed catalog."""
-    return after.tweak({"teams": with_edited_catalog(before, after.catalog).teams})
-
-
-def _catalog(path: Path, pending: dict[Path, str]) -> Catalog | None:
+def _catalog(path: Path, pending: Pending) -> Catalog | None:
     with suppress(BattleForgeError):
         if is_file(path) and isinstance(loaded := load_file(path, pending), Catalog):
             return loaded
     return None
 
 
-def _problem(user: Document, pending: dict[Path, str]) -> str:
+def _renamed(user: Document, names: NewNames, file: Path) -> Document:
+    """What it builds on is renamed too, so that it is still saved as differences from that."""
+
+    def source_of(catalog: Document) -> Source:
+        base = catalog._source.base
+        if base is not None and file in lineage(base):
+            base = _renamed(base, names, file)
+        return replace(catalog._source, loaded=names.applied(catalog), base=base)
+
+    if (catalog := catalog_of(user)) is None:
+        return names.applied(user)._with_source(source_of(user))
+    return with_catalog_source(names.applied(user), source_of(catalog))
+
+
+def _new_problem(user: Document, pending: Pending) -> str:
     assert user.origin is not None
     try:
         violations = load_file(user.origin, pending).validate()
@@ -118,46 +163,3 @@ def _problem(user: Document, pending: dict[Path, str]) -> str:
         return str(error).removeprefix(f"{user.origin}: ")
     earlier = user.validate()
     return next((each.message for each in violations if each not in earlier), "")
-
-
-class _NewNames:
-    """The ids and terrain symbols that differ between two versions of a catalog."""
-
-    def __init__(self, before: Catalog, after: Catalog) -> None:
-        self._file = before.origin
-        before, self._renames = Edits[Catalog]().comparable(before, after)
-        self._symbols = {
-            name: (terrain.symbol, after.terrain[name].symbol)
-            for name, terrain in before.terrain.items()
-            if name in after.terrain and terrain.symbol != after.terrain[name].symbol
-        }
-
-    def in_user(self, user: Document) -> Document:
-        """What it builds on changes too, so that it is still saved as differences."""
-        if (catalog := catalog_of(user)) is None:
-            return self._applied(user)._with_source(self._source(user))
-        return with_catalog_source(self._applied(user), self._source(catalog))
-
-    def _source(self, catalog: Document) -> Source:
-        base = catalog._source.base
-        if base is not None and self._file in lineage(base):
-            base = self.in_user(base)
-        return replace(catalog._source, loaded=self._applied(catalog), base=base)
-
-    def _applied(self, document: D) -> D:
-        edits = Edits[D]()
-        for change in self._renames:
-            table = table_path(document, str(change.path[0]))
-            document = edits.rename(document, table, change.before, change.after)
-        terrain = table_path(document, "terrain")
-        symbols = {
-            name: (old, new)
-            for name, (old, new) in self._symbols.items()
-            if value_at(document, (*terrain, name, "symbol")) == old  # or it has its own
-        }
-        values: dict[KeyPath, object] = {
-            (*terrain, name, "symbol"): new for name, (_, new) in symbols.items()
-        }
-        if symbols and isinstance(document, Scenario):
-            values["map",] = document.map.translate(str.maketrans(dict(symbols.values())))
-        return edits.tweak(document, values) if values else document

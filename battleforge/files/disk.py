@@ -119,10 +119,14 @@ def require_folder(path: Path) -> None:
         raise SaveError(f"Cannot save {path}: there is no folder {path.parent}. Create it first.")
 
 
+def is_writable(file: Path) -> bool:
+    return os.access(file, os.W_OK) and bool(file.stat().st_mode & stat.S_IWUSR)
+
+
 def require_writable(path: Path) -> None:
     require_folder(path)
     # The system would allow it, since a save puts a new file in the old one's place.
-    if is_file(path) and not (os.access(path, os.W_OK) and path.stat().st_mode & stat.S_IWUSR):
+    if is_file(path) and not is_writable(path):
         raise SaveError(
             f"Cannot save {path}: it is read-only. Choose another name, or make it writable "
             "first, as by checking it out."

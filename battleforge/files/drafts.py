@@ -11,15 +11,13 @@ from pydantic import StrictStr
 
 from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError, NewerFormatError, SaveError
-from battleforge.core.fields import KeyPath
 from battleforge.core.formats import pop_format
 from battleforge.core.models import Data, Table
 from battleforge.files import workspace
 from battleforge.files.disk import not_saved, parse, read_text, write_bytes
 from battleforge.files.history import make_private_folder
-from battleforge.files.homes import rehomed
 from battleforge.files.loading import load
-from battleforge.files.merging import Merge
+from battleforge.files.merging import with_changes
 
 D = TypeVar("D", bound=Document)
 
@@ -40,6 +38,7 @@ class Recovered(NamedTuple, Generic[D]):
     document: D  # as it would be restored
     base: D  # what is saved of it
     is_outdated: bool  # whether that has changed since
+    undoes: str  # the places where restoring would undo such a change
     time: datetime
     file: Path
 
@@ -48,20 +47,6 @@ class Damaged(NamedTuple):
     time: datetime
     file: Path
     is_newer: bool  # than this release can read
-
-
-class Merged(NamedTuple, Generic[D]):
-    document: D
-    overruled: list[KeyPath]  # the empty path stands for everything
-
-
-def with_changes(present: D, before: D, after: D) -> Merged[D]:
-    """`present` with the changes that lead to `after`; or `after`, where the two do not fit."""
-    merge = Merge(present.to_data(), before.to_data(), after.to_data())
-    try:
-        return Merged(rehomed(type(after).from_data(merge.data, ""), present), merge.overruled)
-    except BattleForgeError:
-        return Merged(rehomed(after, present), [()])
 
 
 class Drafts(Generic[D]):
@@ -144,7 +129,8 @@ class Drafts(Generic[D]):
                 home = load(self._workspace / draft.home)
                 base = home if isinstance(home, type(opened)) else base
         # Whatever has changed in the files since then stays, unless the draft changed it.
-        document = with_changes(base, begun_from, design).document
+        merged = with_changes(base, begun_from, design)
+        document = merged.document
         if document == base and design != begun_from:
             self.forget(file)  # all of it has been saved since
             return None
@@ -152,8 +138,9 @@ class Drafts(Generic[D]):
             # So does a new tweak in the cell. A value that was set back to the file's differs
             # only from `started`.
             on_cell = with_changes(opened, base, document).document
+            started = with_changes(base, begun_from, started).document
             document = with_changes(on_cell, started, document).document
-        return Recovered(document, base, base != begun_from, time, file)
+        return Recovered(document, base, base != begun_from, merged.places, time, file)
 
     def _name(self, document: Document) -> str:
         """Paths start from the workspace, so that drafts can move with it."""

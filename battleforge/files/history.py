@@ -1,8 +1,10 @@
 """The earlier versions of a file, which every save keeps in a hidden folder beside it."""
 
 import filecmp
+import json
 import os
 import shutil
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from datetime import datetime
 from itertools import accumulate
@@ -12,6 +14,7 @@ from typing import NamedTuple
 FOLDER = ".battleforge-history"
 MOST_VERSIONS = 20
 MOST_BYTES = 100 * 2**20  # for one file; its newest version is kept whatever its size
+_REWRITES = "along-with-"
 
 
 class Version(NamedTuple):
@@ -19,6 +22,13 @@ class Version(NamedTuple):
     saved: datetime
     size: int
     path: Path
+
+
+class Rewrite(NamedTuple):
+    """The texts of another file, which changed along with this one."""
+
+    before: str
+    after: str
 
 
 def versions(file: Path) -> list[Version]:
@@ -49,6 +59,32 @@ def keep(file: Path) -> None:
         if filecmp.cmp(version.path, kept, shallow=False):
             version.path.unlink(missing_ok=True)
     _drop_oldest(versions(file))
+
+
+def keep_rewrites(file: Path, others: Mapping[Path, Rewrite]) -> None:
+    """Note what changed along with the save that has just replaced `file`."""
+    folder, kept = _folder_of(file), versions(file)
+    with suppress(OSError, ValueError):  # each of the others has a history of its own, too
+        by_name = {os.path.relpath(path, folder): texts for path, texts in others.items()}
+        (folder / f"{_REWRITES}{kept[0].number}").write_text(json.dumps(by_name))
+        for number, note in _rewrite_notes(file):
+            if number < kept[-1].number:
+                note.unlink()
+
+
+def rewrites_since(file: Path, number: int) -> Iterator[tuple[Path, Rewrite]]:
+    """What changed along with `file` since it was that version, newest first."""
+    for replaced, note in _rewrite_notes(file):
+        with suppress(OSError, ValueError, TypeError, AttributeError):
+            for name, texts in json.loads(note.read_text()).items() if replaced >= number else ():
+                yield (note.parent / name).resolve(), Rewrite(*texts)
+
+
+def _rewrite_notes(file: Path) -> list[tuple[int, Path]]:
+    notes = {
+        path.name.removeprefix(_REWRITES): path for path in _folder_of(file).glob(f"{_REWRITES}*")
+    }
+    return sorted(((int(n), path) for n, path in notes.items() if n.isdecimal()), reverse=True)
 
 
 def make_private_folder(folder: Path) -> None:

@@ -1,25 +1,55 @@
 """Bringing together two sets of changes that began from the same data."""
 
-from typing import Any
+from contextlib import suppress
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from battleforge.core.fields import KeyPath
+from battleforge.core.documents import Document
+from battleforge.core.errors import BattleForgeError
+from battleforge.core.fields import KeyPath, dotted
 from battleforge.core.models import Data
+from battleforge.core.words import listed
+from battleforge.files.homes import rehomed
+from battleforge.files.new_names import NewNames
 from battleforge.tactics.editing.painting import areas, rectangle
 from battleforge.tactics.limits import MAX_BOARD_SIDE
+
+D = TypeVar("D", bound=Document)
 
 
 def patched(base: Data, before: Data, after: Data) -> Data:
     """`base`, with the changes that lead from `before` to `after`, where it has their tables."""
-    return Merge(base, before, after).data
+    return _Merge(base, before, after, brings_back=False).data
 
 
-class Merge:
+class Merged(NamedTuple, Generic[D]):
+    document: D
+    overruled: list[KeyPath]  # where the other side's change lost; the empty path is everything
+
+    @property
+    def places(self) -> str:
+        return listed(dotted(path) or "the whole design" for path in self.overruled)
+
+
+def with_changes(present: D, before: D, after: D) -> Merged[D]:
+    """`present` with all the changes that lead to `after`; or `after`, where the two do not fit."""
+    with suppress(BattleForgeError):
+        names = NewNames(before, present)
+        before, after = names.applied(before), names.applied(after)
+    merge = _Merge(present.to_data(), before.to_data(), after.to_data(), brings_back=True)
+    try:
+        return Merged(rehomed(type(after).from_data(merge.data, ""), present), merge.overruled)
+    except BattleForgeError:
+        return Merged(rehomed(after, present), [()])
+
+
+class _Merge:
     """`patched`, with the places where a change of `base`'s own was `overruled`.
 
     Tables merge key by key, units by their ids, and a map or a zone tile by tile.
     """
 
-    def __init__(self, base: Data, before: Data, after: Data) -> None:
+    def __init__(self, base: Data, before: Data, after: Data, brings_back: bool) -> None:
+        self._brings_back = brings_back  # a table that `base` lacks, if it was changed
         self.overruled: list[KeyPath] = []
         self.data: Data = self._value((), base, before, after)
 
@@ -29,8 +59,10 @@ class Merge:
         if old == new:
             return own
         three = own, old, new
-        if isinstance(old, dict) and isinstance(new, dict):
-            return self._table(path, own, old, new) if isinstance(own, dict) else own
+        if all(isinstance(each, dict) for each in three):
+            return self._table(path, own, old, new)
+        if isinstance(old, dict) and isinstance(new, dict) and not self._brings_back:
+            return own
         if all(map(_has_ids, three)):
             by_id = ({row["id"]: row for row in rows} for rows in three)
             return list(self._table(path, *by_id).values())

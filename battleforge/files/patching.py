@@ -1,6 +1,6 @@
 """A change to a catalog's file, as each scenario that uses it would meet it. Nothing is written."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from battleforge.core.errors import BattleForgeError, UsageError
 from battleforge.core.models import shown
 from battleforge.core.tweaks import checked_changes
-from battleforge.files.dependents import with_units_moved
+from battleforge.files.dependents import UnitChange, with_units_moved
 from battleforge.files.disk import is_workbook, read_text
 from battleforge.files.loading import Pending, load_file
 from battleforge.files.saving import document_text, lineage
@@ -67,15 +67,13 @@ def patched_users(
     file = patch.origin
     assert file is not None
     pending: Pending = {file: patch if is_workbook(file) else document_text(patch, file)}
-    moved: Callable[[Scenario, Scenario], Scenario] = with_units_moved
+    moved: UnitChange = with_units_moved
     if not isinstance(changes, Catalog):
         moved = partial(_with_units_tweaked, changes=checked_changes(changes))
     return [_patched(user, pending, moved) for user in users]
 
 
-def _patched(
-    user: Scenario, pending: Pending, moved: Callable[[Scenario, Scenario], Scenario]
-) -> Patched:
+def _patched(user: Scenario, pending: Pending, moved: UnitChange) -> Patched:
     assert user.origin is not None
     try:
         after = load_file(user.origin, pending)

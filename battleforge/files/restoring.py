@@ -6,8 +6,8 @@ from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.core.words import listed
 from battleforge.files import history, workspace
 from battleforge.files.dependents import write_with_dependents
-from battleforge.files.disk import as_path
-from battleforge.files.homes import short_path
+from battleforge.files.disk import as_path, is_writable
+from battleforge.files.homes import short_path, text_on_disk
 
 
 def named_file(name: str) -> Path:
@@ -35,7 +35,20 @@ def restore(path: Path, number: int) -> list[str]:
     except OSError as error:
         raise FileFormatError(f"{error.filename} cannot be read: {error.strerror}.") from None
     said = f"Restored {short_path(path)} as it was on {versions[number].saved:%d %b, %H:%M:%S}."
-    return [said, *write_with_dependents(path, content)]
+    return [said, *write_with_dependents(path, content, restored=_going_back(path, number))]
+
+
+def _going_back(path: Path, number: int) -> dict[Path, history.Rewrite]:
+    """The files that were updated to match since that version, and not edited afterwards."""
+    present, earlier = dict[Path, str | None](), dict[Path, str]()
+    for other, rewrite in history.rewrites_since(path, number):
+        if earlier.get(other, present.setdefault(other, text_on_disk(other))) == rewrite.after:
+            earlier[other] = rewrite.before
+    return {
+        other: history.Rewrite(now, text)
+        for other, text in earlier.items()
+        if (now := present[other]) and now != text and is_writable(other)
+    }
 
 
 def restore_command(path: Path) -> str:

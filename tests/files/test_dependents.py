@@ -7,6 +7,8 @@ import pytest
 import battleforge as bf
 from battleforge.core.editing import Edits, table_path
 from battleforge.files.dependents import write_with_dependents
+from battleforge.files.importing.conversion import convert
+from battleforge.files.restoring import restore
 from battleforge.files.saving import saved_bytes
 from tests.support import edit
 
@@ -68,3 +70,47 @@ def test_a_file_that_cannot_follow_stays_as_it_is_and_is_named():
 def test_a_problem_that_a_scenario_had_already_is_not_blamed_on_the_change():
     edit(Path("ford.toml"), "max_rounds = 50", "max_rounds = 0")
     assert replace_with(bf.load("standard.toml").tweak({"abilities.heal.value": 1})) == ""
+
+
+def test_a_rename_is_seen_among_sorted_rows():
+    standard = renamed(bf.load("standard.toml"), "archetypes", "scout", "archer")
+    by_id = standard.tweak({"archetypes": dict(sorted(standard.archetypes.items()))})
+    assert "broke" not in replace_with(by_id)
+    assert 'archetype = "archer"' in Path("ford.toml").read_text()
+
+
+@pytest.mark.parametrize("attack", [4, 6, [4, 6, 6]])
+@pytest.mark.parametrize("save", [replace_with, lambda catalog: bf.save(catalog, catalog.origin)])
+def test_restoring_a_catalog_leaves_every_file_as_it_was(attack, save):
+    before = {path: path.read_bytes() for path in Path().glob("*.toml")}
+    save(bf.load("standard.toml").tweak({"archetypes.striker.attack": attack}))
+    save(bf.load("standard.toml").tweak({"archetypes.striker.attack": 3}))
+    assert "broke" not in " ".join(restore(Path("standard.toml"), 1))
+    assert {path: path.read_bytes() for path in before} == before
+
+
+def test_restoring_a_catalog_keeps_a_scenarios_later_edits():
+    nerfed = bf.load("standard.toml").tweak({"archetypes.striker.attack": 4})
+    replace_with(renamed(nerfed, "archetypes", "scout", "runner"))
+    edit(Path("ford.toml"), "max_rounds = 50", "max_rounds = 7")
+    assert "Units in ford.toml keep the values" in " ".join(restore(Path("standard.toml"), 1))
+    ford = bf.load("ford.toml")
+    assert (ford.max_rounds, ford.validate(), ford.start().unit("r1").attack) == (7, [], 5)
+
+
+def test_units_carry_the_weapons_of_a_table_that_is_imported_again(clearing):
+    def imported(weapons):
+        Path("units.csv").write_text(
+            f"name,Primary Weapon,Secondary Weapon,speed\nscout,{weapons},5"
+        )
+        return convert(Path("units.csv"), Path("mine.toml"), base="skirmish.toml").notes
+
+    imported("sword,")
+    scout = next(unit.id for unit in clearing.start().units if unit.archetype == "scout")
+    field = clearing.tweak({"catalog": bf.load("mine.toml"), f"units.{scout}.weapons": ["sword"]})
+    bf.save(field, "field.toml")
+    assert "That also updated field.toml, to match." in imported("sword,bow")
+    armed = field.tweak(
+        {"catalog": bf.load("mine.toml"), f"units.{scout}.weapons": ["sword", "bow"]}
+    )
+    assert bf.load("field.toml") == armed

@@ -108,7 +108,7 @@ def test_an_edited_workbook_is_replaced_only_by_a_catalog_that_has_its_edits(sta
     bf.save(standard, "mine.xlsx")
     edit_cell("mine.xlsx", "archetypes", "B2", 9)
     edited = Path("mine.xlsx").read_bytes()
-    refused(standard, "mine.xlsx", r"has been edited.*bf\.load\('mine.xlsx'\)")
+    refused(standard, Path("mine.xlsx").absolute(), r"has been edited.*bf\.load\('/.*/mine.xlsx'\)")
     further = bf.load("mine.xlsx").tweak({"abilities.heal.value": 1})
     assert bf.load(bf.save(further, "mine.xlsx")) == further
     assert kept("mine.xlsx") == [edited]

@@ -268,3 +268,12 @@ def test_a_dataframe_and_a_catalogs_own_table():
     adepts = bf.load("adepts")
     again = bf.imports.unit_table(adepts.tables()["archetypes"], adepts)
     assert again.design.archetypes == adepts.archetypes
+
+
+@pytest.mark.parametrize("stats", ["9,4,2,3", ",,,"])
+def test_a_unit_over_two_rows_gets_the_weapons_of_both(tmp_path, stats):
+    path = tmp_path / "units.csv"
+    path.write_text(f"name,hp,atk,def,move,weapon\nOrc,9,4,2,3,sword\nOrc,{stats},bow\n")
+    imported = bf.imports.unit_table(path, "skirmish")
+    assert imported.design.archetypes["orc"].weapons == ("sword", "bow")
+    assert "Gave the kit in row 3 to the same unit above." in imported.notes

@@ -435,6 +435,52 @@ def test_restoring_says_where_it_overrules_a_newer_edit(studio):
     assert me.value.max_rounds == 12
 
 
+def test_a_draft_follows_what_was_renamed_and_repainted_in_its_files(studio, folder):
+    first = studio("ford.toml")
+    first.editor.value = with_terrain(first.value, [(0, 3)], "forest")
+    tweak(first, {"archetypes.defender.health": 13, "units.r2.health": 7})
+    other = studio("standard.toml")
+    other.type("entry id", "tank")
+    tweak(other, {"terrain.forest.symbol": "T"})
+    other.press("Save", "Save all")
+    edit(folder / "ford.toml", "max_rounds = 50", "max_rounds = 22")
+    edit(folder / "ford.toml", "teams.raiders", "teams.orcs")
+    me = studio("ford.toml")
+    assert "restoring keeps those changes" in me.question
+    me.press("Restore it")
+    wanted = bf.load("ford.toml").tweak({"archetypes.tank.health": 13, "units.r2.health": 7})
+    assert me.value == with_terrain(wanted, [(0, 3)], "forest")
+
+
+def test_a_draft_of_something_since_deleted_is_offered_and_says_what_it_undoes(studio, ford):
+    tweak(studio("ford.toml"), {"units.r2.health": 7})
+    bf.save(bf.load("ford.toml").tweak({"units.r2": None}), "ford.toml")
+    me = studio("ford.toml")
+    assert "restoring undoes that for teams.raiders.units.r2" in me.question
+    me.press("Restore it")
+    assert me.value == ford.tweak({"units.r2.health": 7})
+
+
+def test_a_scenario_that_another_studio_updated_can_keep_both_changes(studio, ford):
+    me, other = studio("ford.toml"), studio("standard.toml")
+    tweak(me, {"max_rounds": 11})
+    tweak(other, NERF)
+    other.press("Save", "Save all")
+    me.press("Save")
+    assert "this has 1 problem: Unit r1 has attack 6" in me.question
+    me.press("Add my changes to it")
+    assert bf.load("ford.toml") == ford.tweak({"max_rounds": 11, **NERF}) == me.value
+
+
+def test_adding_my_changes_asks_where_both_changed_a_value(studio, folder):
+    me = studio("ford.toml")
+    tweak(me, {"max_rounds": 11})
+    edit(folder / "ford.toml", "max_rounds = 50", "max_rounds = 7")
+    me.press("Save", "Add my changes to it")
+    assert "Both changed max_rounds" in me.question
+    assert bf.load("ford.toml").max_rounds == 7
+
+
 def test_a_released_draft_opens(studio, folder):
     (folder / drafts.FOLDER).mkdir()
     shutil.copy(FROZEN / "draft-1.json", folder / drafts.FOLDER)

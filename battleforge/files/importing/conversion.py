@@ -6,13 +6,15 @@ from typing import Any
 
 from battleforge.core.documents import Document
 from battleforge.core.errors import UsageError
-from battleforge.files.dependents import write_with_dependents
+from battleforge.files.dependents import with_units_moved, write_with_dependents
 from battleforge.files.disk import is_file, read_bytes
 from battleforge.files.importing.imported import Imported, id_of, loaded_base
 from battleforge.files.importing.kinds import imported_file
 from battleforge.files.restoring import restore_command
 from battleforge.files.saving import saved_bytes
 from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.editing.units import seats
+from battleforge.tactics.scenario import Scenario
 
 
 def convert(source: Path, target: Path, **options: Any) -> Imported[Document]:
@@ -32,10 +34,22 @@ def convert(source: Path, target: Path, **options: Any) -> Imported[Document]:
             f"{target.name} no longer extends another catalog, since that cannot remove an entry "
             "or a key. It now holds every number itself."
         )
-    notes += write_with_dependents(target, content)
+    is_whole_catalog = found.design.origin == source.resolve()
+    change_units = with_units_moved if is_whole_catalog else _with_units_armed
+    notes += write_with_dependents(target, content, change_units)
     if earlier not in (content, b""):  # it may hold work that was done since an earlier import
         notes.append(f"To get the earlier {target.name} back: {restore_command(target)}")
     return Imported(found.design, (*notes, f"Wrote {target}"))
+
+
+def _with_units_armed(before: Scenario, after: Scenario) -> Scenario:
+    """A unit table lists what units carry, so one that carried its row's weapons still does."""
+    changes = {}
+    for seat, unit in seats(before):
+        old, new = (each.catalog.archetypes.get(unit.archetype) for each in (before, after))
+        if old and new and {*unit.weapons} == {*old.weapons} != {*new.weapons}:
+            changes[f"{seat.key}.weapons"] = new.weapons
+    return with_units_moved(before, after).tweak(changes)
 
 
 def _extends(content: bytes) -> bool:

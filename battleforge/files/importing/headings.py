@@ -22,7 +22,10 @@ USUAL_HEADINGS = {
     "defense": ("defense", "defence", "def", "armor", "armour"),
     "speed": ("speed", "spd", "move", "movement", "mov", "mv", "move range", "move speed"),
     "abilities": ("abilities", "ability"),
-    "weapons": ("weapons", "weapon", "melee weapon", "ranged weapon", "missile weapon"),
+    "weapons": (
+        *("weapons", "weapon", "melee weapon", "ranged weapon", "missile weapon"),
+        *("main weapon", "primary weapon", "secondary weapon", "sidearm"),
+    ),
     "notes": ("notes", "note", "comments", "comment", "description", "remarks"),
 }
 LISTS = ("abilities", "weapons", "notes")  # these may take many columns, such as `Weapon 2`

@@ -86,9 +86,10 @@ class UnitRows:
             if table not in self.choices.columns:
                 self._lists[table] = [at for at in self._lists[table] if self._is_kit(table, at)]
         incomplete = []
+        further = self._further_rows()
         for row in self.rows:
             before = len(self.problems)
-            name, archetype = self._unit(row)
+            name, archetype = self._unit(row, further[row.label])
             if name is not None and self._lacking and name not in self._base.archetypes:
                 incomplete.append(name)
             elif name is not None and len(self.problems) == before:
@@ -97,6 +98,28 @@ class UnitRows:
         if incomplete:
             whose = f" of {listed(incomplete)}, which {self._base.id} does not have"
             self.problems.insert(0, lacks(self.headings, self._lacking, whose))
+
+    def _further_rows(self) -> dict[str, list[Row]]:
+        """Takes out the rows that only add to the kit of the unit above, as under a merged name."""
+        units: list[Row] = []
+        further: dict[str, list[Row]] = defaultdict(list)
+        kit_at = [at for table in KIT for at in self._lists[table]]
+        for row in self.rows:
+            above = units[-1] if units else row
+            filled = (at for at, cell in enumerate(row.cells) if not is_blank(cell))
+            differs = {at for at in filled if row.at(at) != above.at(at)}
+            name_at = self._parts["name"][""]
+            is_same_unit = row.at(name_at) == above.at(name_at) and differs.isdisjoint(
+                self._stats_at
+            )
+            if is_same_unit and not is_blank(row.at(name_at)) and not differs.isdisjoint(kit_at):
+                further[above.label].append(row)
+            else:
+                units.append(row)
+        if labels := [row.label for rows in further.values() for row in rows]:
+            self.notes.append(f"Gave the kit in row {listed(labels)} to the same unit above.")
+        self.rows = units
+        return further
 
     def main_problems(self) -> Problems:
         """A column that is wrong in most rows has one cause, which a few of its cells show."""
@@ -130,7 +153,7 @@ class UnitRows:
             self._by_column[at].append(self.problems[-1])
         return value
 
-    def _unit(self, row: Row) -> tuple[str | None, Data]:
+    def _unit(self, row: Row, further: Sequence[Row]) -> tuple[str | None, Data]:
         if not self.has_stats(row):
             words = next(cell for cell in row.cells if not is_blank(cell))
             self.problems.append(
@@ -154,7 +177,10 @@ class UnitRows:
                 archetype[stat] = self._with_known_default(name, stat, self._bounds(stat, row))
         for table, kit in self._kits.items():
             if columns := self._lists[table]:
-                items = (item for at in columns for item in self._cell(row, at, kit.read) or ())
+                cells = (
+                    self._cell(each, at, kit.read) for each in (row, *further) for at in columns
+                )
+                items = (item for cell in cells for item in cell or ())
                 archetype[table] = list(dict.fromkeys(items))
         if notes := _notes([row.at(at) for at in self._lists["notes"]]):
             archetype["notes"] = notes

@@ -38,7 +38,7 @@ def require_replaceable_by_catalog(target: Path, catalog: Catalog) -> None:
     if not _is_as_written(target) and not _was_read(catalog, book, target):
         raise UsageError(
             f"Cannot save {target}: it has been edited, and this catalog lacks those edits. "
-            f"To go on from them, start with bf.load({target.name!r}). {_ADVICE}"
+            f"To go on from them, start with bf.load({target.as_posix()!r}). {_ADVICE}"
         )
 
 

@@ -3,10 +3,10 @@
 from typing import Any
 
 from battleforge.core.errors import SaveError
-from battleforge.core.fields import dotted
-from battleforge.core.words import counted, listed
+from battleforge.core.words import counted
 from battleforge.files import homes
-from battleforge.files.drafts import Drafts, with_changes
+from battleforge.files.drafts import Drafts
+from battleforge.files.merging import with_changes
 from battleforge.widgets.parts import Notice
 from battleforge.widgets.session import Question, Session
 
@@ -48,8 +48,10 @@ class Recovery:
         changes = counted(len(session.edits.changes(earlier, draft.document)), "change")
         name = draft.base.origin.name if draft.base.origin else "a design with no file"
         text = f"There is unsaved work on {name} from {draft.time:%d %b, %H:%M}, with {changes}."
-        if draft.is_outdated:
-            text += " Its files have changed since. Where both changed a value, the draft's wins."
+        if draft.undoes:
+            text += f" Its files have changed since, and restoring undoes that for {draft.undoes}."
+        elif draft.is_outdated:
+            text += " Its files have changed since, and restoring keeps those changes."
         if len(self._left) > 1:
             text += f" It is the newest of {len(self._left)} drafts."
         if any(each.time > draft.time for each in self._drafts.damaged):
@@ -73,15 +75,14 @@ class Recovery:
         if draft.base.origin != session.opened.origin:
             session.settle(draft.base)
         # What was done while the offer was showing stays too.
-        document, overruled = with_changes(session.document, session.opened, draft.document)
-        session.edit(lambda _: document)
+        merged = with_changes(session.document, session.opened, draft.document)
+        session.edit(lambda _: merged.document)
         self._drafts.keep(session.document, session.loaded)  # before the old copy goes
         self._drafts.forget(draft.file)
         self._left, self.offer = [], self._damage_notice()
-        if not overruled:
+        if not merged.overruled:
             return "Restored. It is not saved yet."
-        places = listed(dotted(path) or "the design" for path in overruled)
-        return f"Restored, over your own change to {places}. Undo brings that back."
+        return f"Restored, over your own change to {merged.places}. Undo brings that back."
 
     def _discard(self) -> str:
         self._drafts.forget(self._left.pop(0).file)

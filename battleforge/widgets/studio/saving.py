@@ -12,6 +12,7 @@ from battleforge.files import homes, sharing, workspace
 from battleforge.files.dependents import Dependents, dependents_of
 from battleforge.files.disk import require_writable, typed_path
 from battleforge.files.loading import load, load_file
+from battleforge.files.merging import with_changes
 from battleforge.files.saving import document_text, why_unreadable
 from battleforge.widgets.parts import Act
 from battleforge.widgets.session import Question, Session
@@ -66,9 +67,9 @@ class Saver:
     def _check_file(self, path: Path) -> str | None:
         loaded, name = self._session.loaded, homes.short_path(path)
         require_writable(path)
-        document_text(self._document, path)  # refuses a wrong suffix, or a file of another kind
+        text = document_text(self._document, path)  # refuses a wrong suffix, or another format
         self._checked_text = homes.text_on_disk(path)
-        go_on, losses = partial(self._choose_catalog, path), self._losses(path)
+        go_on, losses = partial(self._choose_catalog, path), self._losses(path, text)
         answers: dict[str, Act]
         if path.resolve() != loaded.origin:
             if self._checked_text is None:
@@ -77,13 +78,15 @@ class Saver:
         elif homes.changed_on_disk(loaded):
             losses = [f"{name} has changed on disk since it was opened here.", *losses]
             answers = {"Overwrite it": go_on, "Load it": self._reload}
+            if not why_unreadable(path, self._document):
+                answers = {"Add my changes to it": self._merge, **answers}
         else:
             answers = {"Save anyway": go_on}
         if not losses:
             return go_on()
         return self._ask(" ".join(losses), {"Save elsewhere": self.save_as, **answers})
 
-    def _losses(self, path: Path) -> list[str]:
+    def _losses(self, path: Path, text: str) -> list[str]:
         """Why saving over the file may not be what the designer wants."""
         document, edits, name = self._document, self._session.edits, path.name
         if why_unreadable(path, document):
@@ -98,17 +101,38 @@ class Saver:
             losses.append(f"This came from {taken_from.name}, and would replace all of {name}.")
         elif held.id != document.id:
             losses.append(f"{name} holds {held.id}, and this is {document.id}.")
-        problems = edits.handed_out(document).validate()
+        try:  # as it would load, since its catalog's file may have changed
+            problems = [
+                v.message
+                for v in edits.handed_out(load_file(path, {path.resolve(): text})).validate()
+            ]
+        except BattleForgeError as error:
+            problems = [str(error).removeprefix(f"{path}: ")]
         if problems and not edits.handed_out(held).validate():
-            count, first = counted(len(problems), "problem"), shortened(problems[0].message, 160)
+            count, first = counted(len(problems), "problem"), shortened(problems[0], 160)
             losses.append(f"{name} is valid, and this has {count}: {first}")
         return losses
 
-    def _reload(self) -> str:
-        session = self._session
-        theirs = load(session.loaded.origin)
-        if not isinstance(theirs, type(session.loaded)):
+    def _on_disk(self) -> Any:
+        theirs = load(self._session.loaded.origin)
+        if not isinstance(theirs, type(self._session.loaded)):
             raise UsageError(f"{theirs.origin} now holds something else. Use Save as.")
+        return theirs
+
+    def _merge(self) -> str | None:
+        session, theirs = self._session, self._on_disk()
+        merged = with_changes(theirs, session.loaded, self._document)
+        session.settle(theirs)
+        session.edit(lambda _: merged.document)
+        if merged.overruled:
+            text = (
+                f"Both changed {merged.places}. Yours is on screen, and would replace the file's."
+            )
+            return self._ask(text, {"Save anyway": self.save})
+        return self.save()
+
+    def _reload(self) -> str:
+        session, theirs = self._session, self._on_disk()
         session.settle(theirs)
         session.edit(lambda _: theirs)
         return f"Loaded {theirs.origin.name}. Undo brings back your version."

@@ -1,0 +1,52 @@
+"""Carrying the renames between two versions of a document over to another document."""
+
+from typing import TypeVar
+
+from battleforge.core.documents import Document
+from battleforge.core.editing import Edits, table_path
+from battleforge.core.fields import KeyPath, value_at
+from battleforge.files.formats import catalog_of
+from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.scenario import Scenario
+
+D = TypeVar("D", bound=Document)
+
+
+class NewNames:
+    """The ids and terrain symbols that differ between two versions."""
+
+    def __init__(self, before: Document, after: Document) -> None:
+        self._kind = type(before)
+        renamed, self._renames = Edits[Document]().comparable(before, after)
+        old, new = _symbols(renamed), _symbols(after)
+        self._symbols = {name: (old[name], new[name]) for name in old.keys() & new.keys()}
+
+    def applied(self, document: D) -> D:
+        """To a third version, or where the two are catalogs, to a document that uses one."""
+        edits = Edits[D]()
+        for change in self._renames:
+            table = change.path[:-1]
+            if not isinstance(document, self._kind):
+                table = table_path(document, str(table[0]))
+            if value_at(document, (*table, change.before)) is not None:
+                document = edits.rename(document, table, change.before, change.after)
+        own = _symbols(document)
+        changed = {
+            name: (old, new)
+            for name, (old, new) in self._symbols.items()
+            if own.get(name) == old != new
+        }
+        if not changed:
+            return document
+        terrain = table_path(document, "terrain")
+        values: dict[KeyPath, object] = {
+            (*terrain, name, "symbol"): new for name, (_, new) in changed.items()
+        }
+        if isinstance(document, Scenario):
+            values["map",] = document.map.translate(str.maketrans(dict(changed.values())))
+        return edits.tweak(document, values)
+
+
+def _symbols(document: Document) -> dict[str, str]:
+    catalog = document if isinstance(document, Catalog) else catalog_of(document)
+    return {name: each.symbol for name, each in catalog.terrain.items()} if catalog else {}
