@@ -301,3 +301,17 @@ def test_stand_ins_that_cannot_move_are_pointed_out():
     found = bf.imports.tiled_map(INPUTS / "weapons-not-carried/map.tmx", catalog)
     assert "Both teams have thorn_tower, which cannot move" in repr(found)
     assert found.design.validate() == []
+
+
+def test_a_resized_map_that_cannot_be_matched_points_to_shift():
+    before = bf.imports.tiled_map(tmx(xml_layer([[1] * 8] * 8), size=(8, 8))).design
+    for height, is_mentioned in ((12, True), (8, False)):
+        path = tmx(xml_layer([[2] * 8] * height), size=(8, height))
+        assert ("--shift" in repr(bf.imports.tiled_map(path, before))) == is_mentioned
+
+
+def test_the_advice_for_tiles_over_water_offers_a_bridge():
+    source = tmx(xml_layer([[1, 5, 5, 1]] * 2), xml_layer(TOP, name="Bridge"))
+    _, way_across = run_import(source, "--terrain", "5=water").advice("--layer")
+    run = run_import(source, "--terrain", "5=water", way_across)
+    assert run.design.map.split() == ["....", ".~~."]

@@ -107,6 +107,16 @@ def _upper_layers(stacks: Stacks, tiles: Tiles, layers: Layers) -> Iterator[str]
         else:
             option = f"--terrain {_numbers(numbers[layer], ',')}={terrain}"
         yield f"If those on the layer {name!r} are more than decoration, use {option}."
+        if any(
+            _is_over_obstacle(stacks, cells) for on, cells in tiles.items() if on.layer is layer
+        ):
+            way = option.replace(f"={terrain}", f"={stacks.legend.plain}")
+            yield f"If they are a way across, such as a bridge, use {way}."
+
+
+def _is_over_obstacle(stacks: Stacks, cells: Collection[Cell]) -> bool:
+    under = (stacks.terrain[cell] for cell in cells if cell in stacks.terrain)
+    return any(not stacks.legend.catalog.terrain[name].is_passable for name in under)
 
 
 def _classes(tiles: Tiles, legend: Legend) -> Iterator[str]:

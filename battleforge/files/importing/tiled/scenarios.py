@@ -119,7 +119,13 @@ def _redrawn(
     shift = ground_shift(before, rows, area) if given is None else (int(given[0]), int(given[1]))
     scenario = before.tweak({"map": "\n".join(rows)})
     if shift == (0, 0):
-        return scenario, [f"All but the map is as in {before.id}."]
+        notes = [f"All but the map is as in {before.id}."]
+        if given is None and area[2:] != (before.board.width, before.board.height):
+            notes.append(
+                "The map's size has changed. If the ground moved too, import it again with a "
+                "shift for the units, as in --shift 0,4 for 4 down."
+            )
+        return scenario, notes
     notes = [shift_note(shift, given is not None), f"All else is as in {before.id}."]
     return scenario.tweak(moves(scenario, shift)), notes
 
