@@ -6,7 +6,7 @@ from battleforge.core.errors import UsageError
 
 # Weakest first. Results name their bot's version, so raise it with any change to how that bot
 # plays. `search` changes whenever `greedy` does.
-BOT_VERSIONS = {"random": 1, "greedy": 2, "search": 1}
+BOT_VERSIONS = {"random": 1, "greedy": 3, "search": 2}
 # In turns imagined for each one played. "search:600" names another.
 DEFAULT_BUDGET = 150
 MAX_BUDGET = 100_000

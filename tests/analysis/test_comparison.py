@@ -26,7 +26,7 @@ def test_shared_seeds_make_a_change_better_known_than_either_side(ford):
     assert row["verdict"] == "rises"
     parts = bf.simulate(ford, 600, 1).summary(by="first")["value"]
     assert table.by_first["before"].to_dict() == parts[table.by_first.index].to_dict()
-    assert "greedy v2" in repr(table)
+    assert "greedy v3" in repr(table)
     assert "even totals would not be balance" in repr(table)
 
 

@@ -34,12 +34,12 @@ AS_BLUE = striking(lambda match: match.active_team == "blue", MARKUP)
 
 def test_it_gives_each_levels_metrics_and_its_score(clearing):
     ladder = bf.studies.skill_ladder(clearing, n=20, seed=2)
-    assert list(ladder.index.unique("bot")) == ["random v1", "greedy v2", "search v1"]
-    own = ladder.loc["greedy v2", ["value", "low", "high"]].drop(SCORE)
+    assert list(ladder.index.unique("bot")) == ["random v1", "greedy v3", "search v2"]
+    own = ladder.loc["greedy v3", ["value", "low", "high"]].drop(SCORE)
     assert own.equals(bf.simulate(clearing, 20, 2).summary())
     assert SCORE not in ladder.loc["random v1"].index
-    assert list(ladder.xs(SCORE, level="metric")["note"]) == ["beats random v1", "beats greedy v2"]
-    assert reward_finding(ladder).startswith("Skill is rewarded: search v1 scores ")
+    assert list(ladder.xs(SCORE, level="metric")["note"]) == ["beats random v1", "beats greedy v3"]
+    assert reward_finding(ladder).startswith("Skill is rewarded: search v2 scores ")
     assert set(ladder["matches"]) == {20}
 
 
@@ -89,7 +89,7 @@ def test_it_warns_where_beginning_pays_with_one_bot_only():
 def test_it_is_quiet_where_the_bots_agree_or_the_matches_are_too_few():
     lopsided = duel(first="blue")
     ladder = bf.studies.skill_ladder(lopsided, 40, bots=[IDLE, EAGER, "greedy"])
-    assert (ladder["note"]["greedy v2", "win_share.blue"], warnings(ladder)) == ("favoured", [])
+    assert (ladder["note"]["greedy v3", "win_share.blue"], warnings(ladder)) == ("favoured", [])
     assert warnings(bf.studies.skill_ladder(duel(), 2, bots=[AS_BLUE, AS_RED])) == []
 
 
@@ -135,4 +135,4 @@ def test_each_progress_bar_says_who_is_playing(monkeypatch, capsys):
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
     bf.studies.skill_ladder(duel(), 2, bots=[IDLE, "greedy"])
     shown = capsys.readouterr().err
-    assert all(f"Skill ladder, {who}:" in shown for who in ("greedy v2", "greedy v2 as blue"))
+    assert all(f"Skill ladder, {who}:" in shown for who in ("greedy v3", "greedy v3 as blue"))

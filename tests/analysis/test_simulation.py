@@ -94,7 +94,7 @@ def test_a_function_faces_a_built_in_bot_and_replays_even_if_it_ignores_its_rng(
         return str(unseeded.choice(match.legal_actions()))
 
     results = bf.simulate(ford, 6, bots={"raiders": whimsical})
-    assert results.bots == {"wardens": "greedy v2", "raiders": "whimsical"}
+    assert results.bots == {"wardens": "greedy v3", "raiders": "whimsical"}
     for index in range(6):
         assert_replays(results, index)
 
@@ -150,7 +150,7 @@ def test_the_unit_table_is_lean_adds_up_and_can_be_left_out(clearing, results):
 def test_results_show_the_bot_and_each_starter_with_text_escaped(clearing):
     results = bf.simulate(clearing.tweak({"name": MARKUP}), 10)
     for text in (repr(results), results._repr_html_()):
-        assert all(words in text for words in ("(tweaked)", "greedy v2", "red first", "blue first"))
+        assert all(words in text for words in ("(tweaked)", "greedy v3", "red first", "blue first"))
     assert "<img" not in results._repr_html_()
 
 

@@ -56,8 +56,8 @@ def test_each_figure_has_one_value(case):
     second = tables["Targets"]["second_bot_value"]
     if "Skill ladder" in tables:
         ladder = tables["Skill ladder"]["value"]
-        told.append(ladder["greedy v2"].reindex(summary.index))
-        assert ladder["search v1"][second.index].tolist() == second.tolist()
+        told.append(ladder["greedy v3"].reindex(summary.index))
+        assert ladder["search v2"][second.index].tolist() == second.tolist()
         designed = tables["The map, or the units"].loc["as designed"]
         assert designed["value"] == summary["value"][wins] + summary["value"]["undecided"] / 2
     if "Best play" in tables:

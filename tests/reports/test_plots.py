@@ -59,7 +59,7 @@ def test_the_outcome_plots_draw_the_summarys_numbers(clearing):
         "red first",
         "blue first",
     ]
-    assert "greedy v2" in ax.get_xlabel()
+    assert "greedy v3" in ax.get_xlabel()
     bars = bf.plots.match_length(results.matches).patches
     assert sum(bar.get_height() for bar in bars) == pytest.approx(1)
     kills = results.unit_summary()["value"].xs("kills", level="metric").tolist()

@@ -52,8 +52,8 @@ def test_the_page_is_whole_and_stands_alone(ford, tmp_path):
     ]
     share, low, high = bf.simulate(ford, 1_250, 5).summary().loc["win_share.wardens"]
     assert f"{share:.1%} ({100 * low:.1f} to {100 * high:.1f})" in page.text
-    assert all(words in page.text for words in ("greedy v2", "raiders first", "45.0% to 55.0%"))
-    assert "search v1 scores" in page.text
+    assert all(words in page.text for words in ("greedy v3", "raiders first", "45.0% to 55.0%"))
+    assert "search v2 scores" in page.text
     assert "score against the level below (an undecided match counts as half)" in page.text
     assert not [tag for tag, _ in page.tags if tag in ("script", "link")]
     links = [attributes["href"] for _, attributes in page.tags if "href" in attributes]

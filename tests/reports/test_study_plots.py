@@ -37,7 +37,7 @@ def test_each_study_has_a_plot_that_takes_ax_any_name_and_some_of_its_rows(odd, 
     assert plot(table, ax=ax) is ax
     figure.draw_without_rendering()  # a $ read as mathematics would raise here
     assert ax.has_data()
-    assert "greedy v2" in ax.get_xlabel()
+    assert "greedy v3" in ax.get_xlabel()
     assert pyplot.get_fignums() == [figure.number]
     assert "<img" not in table._repr_html_()
     assert plot(table.tail(1)).get_title() == plot(table.head(0)).get_title() == ax.get_title()

@@ -104,7 +104,7 @@ def test_a_bot_answers_and_undo_takes_its_turn_back(duel):
 
 def test_a_bot_can_be_seated_from_the_menu(hands):
     menu = hands.board._opponents
-    menu.label = "Bot greedy v2 plays red"
+    menu.label = "Bot greedy v3 plays red"
     assert hands.board.match.active_team == "blue"
 
 

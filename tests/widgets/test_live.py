@@ -49,7 +49,7 @@ async def test_the_panel_agrees_with_simulate_and_keeps_the_opening_values(studi
     by_first = bf.simulate(me.value, MATCHES).summary(by="first")["value"]
     for first in ford.team_ids:
         assert f"with {first} first {by_first[first, 'win_share.wardens']:.1%}" in panel
-    assert "the bot greedy v2 on both sides" in panel
+    assert "the bot greedy v3 on both sides" in panel
     assert "not other styles of play" in panel
     assert "0\N{EN DASH}5 met" in panel
 

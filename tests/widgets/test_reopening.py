@@ -158,12 +158,12 @@ def test_a_reopened_match_keeps_its_bot(clearing, folder, bots):
     other.press("Resume")
     assert seats(other) == seats(me)
     other.press("Undo")
-    assert seats(other) == "Bot greedy v2 plays blue"
+    assert seats(other) == "Bot greedy v3 plays blue"
 
 
 def test_the_argument_wins_over_the_file_and_an_old_file_keeps_the_tables_bot(clearing, folder):
     match = bf.play(clearing, {"red": "random"}, first="blue").match
-    assert seats(Sitter(bf.play(match, "greedy"))) == "Bot greedy v2 plays red"
+    assert seats(Sitter(bf.play(match, "greedy"))) == "Bot greedy v3 plays red"
     assert seats(Sitter(bf.play(match, {}))) == "Two people"
     assert "bots" not in json.loads(bf.save(clearing.start("blue"), "plain.json").read_text())
     me = Sitter(bf.play(match))
@@ -182,7 +182,7 @@ def test_a_function_is_seated_again_where_it_is_at_hand_and_else_replaced(cleari
     assert seats(me) == "Bot idle plays blue"
     other = Sitter(bf.play(bf.load(me.name)))
     assert "The bot idle() is not at hand, so greedy plays blue" in other.status
-    assert seats(other) == "Bot greedy v2 plays blue"
+    assert seats(other) == "Bot greedy v3 plays blue"
 
 
 @pytest.mark.parametrize(
