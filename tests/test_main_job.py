@@ -41,7 +41,7 @@ def test_a_table_with_weapons_and_a_layered_map_give_a_report_of_armed_units(fol
     page = re.sub(r"(<[^>]*>|\s)+", " ", (folder / "field.html").read_text(encoding="utf-8"))
     for team in ("orange", "blue"):
         for archetype, weapons in WEAPONS.items():
-            assert re.search(rf"{team} {archetype}( \d+){{4}} {weapons} ", page)
+            assert re.search(rf"{team} {archetype} {weapons} none( \d+){{4}} ", page)
     units = next(t for t in map(pd.read_csv, folder.glob("tables/*.csv")) if "weapons" in t)
     assert [*zip(units["archetype"], units["weapons"], strict=True)] == [*WEAPONS.items()] * 2
 

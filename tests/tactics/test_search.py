@@ -31,7 +31,7 @@ def test_a_larger_budget_plays_better():
 def test_a_seed_repeats_on_any_number_of_threads_and_replays(ruins):
     alone, shared = (bf.simulate(ruins, 8, 3, "search:40", threads=n) for n in (1, 3))
     assert_frame_equal(alone.units, shared.units)
-    assert set(alone.bots.values()) == {"search:40 v1"}
+    assert set(alone.bots.values()) == {"search:40 v2"}
     assert len(alone.replay(7).history) == alone.matches["actions"][7]
 
 
