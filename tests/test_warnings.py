@@ -115,6 +115,13 @@ CASES = [
     ("dungeon", {"rooms.gate": {"role": "entrance"}}, "never_used", "rooms.gate"),
     ("dungeon", {"monsters.dragon": {"cost": 9_000}}, "never_used", "monsters.dragon.cost"),
     ("dungeon", {"targets.rounds": [11, 12]}, "impossible_target", "targets.rounds"),
+    (
+        "dungeon",
+        {"targets.raids_repelled": [11, 12]},
+        "impossible_target",
+        "targets.raids_repelled",
+    ),
+    ("jaw_worm", {"targets.health_left": [90, 99]}, "impossible_target", "targets.health_left"),
 ]
 HARMLESS = [
     ("ruins", {"weapons.bow.to_hit": 6, "weapons.bow.range": 4}),

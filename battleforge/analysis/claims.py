@@ -1,7 +1,7 @@
 """Deciding which of many statements the data bear out, so that luck alone seldom adds one."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from battleforge.analysis.statistics import RISK, Estimate
@@ -48,3 +48,13 @@ def holm(claims: Sequence[Claim]) -> list[bool]:
     while held := {each for each in undecided if claims[each].holds(RISK / len(undecided))}:
         undecided -= held
     return [each not in undecided for each in range(len(claims))]
+
+
+def caution_note(verdict: str, changes: Iterable[Estimate]) -> str:
+    """For a table that gives these changes no verdict, if the interval of one leaves out zero."""
+    if not any(each.low > 0 or each.high < 0 for each in changes):
+        return ""
+    return (
+        f"A row can say “{verdict}” although its brackets leave out zero: among many rows, "
+        "luck alone does that to a few, so a verdict needs more. More matches would settle it."
+    )

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import pandas as pd
 
-from battleforge.analysis.claims import Claim, beyond, holm
+from battleforge.analysis.claims import Claim, beyond, caution_note, holm
 from battleforge.analysis.counterparts import named_like
 from battleforge.analysis.differences import Difference, differences
 from battleforge.analysis.executors import Workers
@@ -17,7 +17,7 @@ from battleforge.analysis.samples import Sample
 from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import DEFAULT_MATCHES
 from battleforge.analysis.starters import coin_toss_note
-from battleforge.analysis.tables import Figure, Study, cells, readable
+from battleforge.analysis.tables import Figure, Study, cells, estimate_in, readable
 from battleforge.core.errors import UsageError
 from battleforge.core.markup import Markdown
 from battleforge.core.models import shown
@@ -86,10 +86,12 @@ class Comparison(Study):
             if note := coin_toss_note(pair.after):
                 notes.append(f"{title}, after the change: {note[0].lower()}{note[1:]}")
         rows, by_first = _rows(overall), _rows(parts)
+        doubted = (estimate_in(r, "change") for r in rows + by_first if r["verdict"] == UNCLEAR)
+        caution = caution_note(UNCLEAR, doubted)
         method, level = lab.method(pairs[0].after, "for each version"), ["design"] * is_list
         caption = f"{listed(titles)}, before and after: {method}"
         table = cls.of(rows, caption, FIGURES, [*level, "metric"], notes, method=method)
-        table.attrs["title"] = listed(titles)
+        table.attrs |= {"title": listed(titles), "caution": caution}
         table.differences = pd.DataFrame(
             changes, columns=[*level, *Difference._fields], dtype=object
         ).astype({"follows": bool})
@@ -103,6 +105,7 @@ class Comparison(Study):
 
     def _shown(self) -> list[str | pd.DataFrame]:
         caption, table, *notes = super()._shown()
+        notes += filter(None, [self.attrs.get("caution")])
         caption = " ".join([*self.attrs.get("left_out", ()), str(caption)])
         is_list = "design" in self.index.names
         texts = change_lines(self, self.differences) if is_list else self.differences["text"]

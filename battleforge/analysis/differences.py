@@ -34,6 +34,8 @@ def differences(before: Any, after: Any) -> list[Difference]:
 def _differing(
     old: Dials[Any], new: Dials[Any], steps: Steps, was: Any, now: Any
 ) -> Iterator[Difference]:
+    if steps[:1] == ("targets",) and isinstance(was or now, dict):  # "added" would hide the range
+        was, now = was or {}, now or {}
     if isinstance(was, dict) and isinstance(now, dict):
         for key in was | now:
             yield from _differing(old, new, (*steps, key), was.get(key), now.get(key))

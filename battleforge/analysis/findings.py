@@ -1,5 +1,6 @@
 """A report's findings: questions asked of the data, of which only the well-answered are told."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
@@ -15,6 +16,7 @@ from battleforge.core.protocols import Design
 Stance = Literal["agrees", "disagrees", "cannot tell", ""]
 
 MOST_FINDINGS = 7  # for one design
+ANY: Region = (-math.inf, math.inf)
 DWARFED = 0.25  # a change this much smaller tells another story, though it goes the same way
 
 
@@ -31,6 +33,7 @@ class Question(NamedTuple):
     usage: bool = False  # whether `measure` reads it
     is_sided: bool = False  # whether it is a share that `words` give from the leader's side
     rank: int = 0  # within its topic, before the size of the figure
+    room: Callable[[Sequence[Sample]], Region] = lambda _: ANY  # the figures that a bot could show
 
     def claim(self, lab: Lab) -> Claim:
         samples = lab.play(self.designs, self.n, "Weighing the findings", self.usage)
@@ -95,15 +98,18 @@ def checked(answer: Answer, second: Lab, n: int) -> Finding:
         str(metric), *(other.opposite if is_turned else other)
     )
     remark = f"{bot_text(samples[0].bots)}: {figure}"
-    return Finding(text, found.opposite if is_turned else found, stance(answer, other), remark)
+    verdict = stance(answer, other, question.room(samples))
+    return Finding(text, found.opposite if is_turned else found, verdict, remark)
 
 
-def stance(answer: Answer, other: Estimate) -> Stance:
+def stance(answer: Answer, other: Estimate, room: Region = ANY) -> Stance:
+    """A bot that already wins 90% cannot gain 30 points, so it is held to the 10 that it can."""
     least, most = answer.region
-    is_apart = other.is_apart(answer.found)
+    expected = Estimate(*(min(max(end, room[0]), room[1]) for end in answer.found))
+    is_apart = other.is_apart(expected)
     if region_of(other, [answer.region]):
         is_size = answer.question.figure.is_change and 0 in answer.region
-        is_dwarfed = is_size and is_apart and abs(other.value) < DWARFED * abs(answer.found.value)
+        is_dwarfed = is_size and is_apart and abs(other.value) < DWARFED * abs(expected.value)
         return "disagrees" if is_dwarfed else "agrees"
     is_outside = other.high <= least or other.low >= most
     return "disagrees" if is_outside or is_apart else "cannot tell"

@@ -1,17 +1,19 @@
 """What a report asks of a design of any game."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
-from battleforge.analysis.claims import above, beyond
+from battleforge.analysis.claims import Region, above, beyond
 from battleforge.analysis.dials import dials_of
 from battleforge.analysis.differences import ARROW, value_text
-from battleforge.analysis.findings import Question
+from battleforge.analysis.findings import ANY, Question
 from battleforge.analysis.overview import amount_text, estimate_text, metric_label, number_text
 from battleforge.analysis.samples import Sample
 from battleforge.analysis.sensitivity import Nudge
 from battleforge.analysis.statistics import Estimate
 from battleforge.analysis.tables import Figure
 from battleforge.core.protocols import Design
+from battleforge.core.targets import is_share
 
 NOTABLY_UNDECIDED = 0.05
 PATCH = "patch "  # how those topics begin
@@ -27,6 +29,11 @@ def change_in(metric: str) -> Measure:
     return lambda samples, risk: samples[0].change_to(samples[1], metric, risk)
 
 
+def room_to_change(metric: str, samples: Sequence[Sample]) -> Region:
+    before = samples[0].estimate(metric).value
+    return (-before, 1 - before) if is_share(metric) else ANY
+
+
 def moves(metric: str, found: Estimate) -> str:
     return f"{'raises' if found.value > 0 else 'lowers'} the {metric_label(metric)}"
 
@@ -37,7 +44,14 @@ def change_question(
     def words(found: Estimate) -> str:
         return f"{headline}: it {moves(metric, found)} by {amount_text(metric, *found)}."
 
-    return Question(topic, pair, n, change_in(metric), beyond(0), words, Figure(metric, True))
+    return _change_question(topic, pair, n, metric, words)
+
+
+def _change_question(
+    topic: str, pair: Sequence[Design], n: int, metric: str, words: Callable[[Estimate], str]
+) -> Question:
+    figure, room = Figure(metric, is_change=True), partial(room_to_change, metric)
+    return Question(topic, pair, n, change_in(metric), beyond(0), words, figure, room=room)
 
 
 def patch_questions(before: Sample, after: Sample) -> Iterator[Question]:
@@ -51,9 +65,8 @@ def patch_questions(before: Sample, after: Sample) -> Iterator[Question]:
                 f"The patch {moves(metric, found)}: from {ends}, by {amount_text(metric, *found)}."
             )
 
-        topic, figure = PATCH + metric.partition(".")[0], Figure(metric, is_change=True)
-        asked = pair, len(after), change_in(metric), beyond(0), words, figure
-        yield Question(topic, *asked, rank=metric == first_share)
+        asked = _change_question(PATCH + metric.partition(".")[0], pair, len(after), metric, words)
+        yield asked._replace(rank=metric == first_share)
 
 
 def undecided_question(sample: Sample) -> Question:

@@ -10,6 +10,7 @@ from battleforge.analysis.dials import Dial
 from battleforge.analysis.knob_search import FRESH_SEEDS, Targets, Trial
 from battleforge.analysis.knobs import FRACTION_STEP, size_of_change
 from battleforge.analysis.lab import Lab
+from battleforge.analysis.questions import NOTABLY_UNDECIDED
 from battleforge.analysis.samples import Sample
 from battleforge.analysis.sensitivity import WAYS, is_quirk, telling_metric
 from battleforge.analysis.statistics import RISK, Estimate
@@ -80,6 +81,7 @@ class _Search:
         self._budget = 0
         self._matches_left = max(MOST_RUNS * len(sample), lab.affordable(sample, LEAST_SECONDS))
         self._refuted: list[Changes] = []
+        self._harmful: list[Changes] = []
 
     def remedy(self, missed: Sequence[str], targets: Targets) -> Remedy:
         self._targets, self._budget, self._refuted = targets, CLOSE_LOOKS * self._longest, []
@@ -107,7 +109,8 @@ class _Search:
         return sum(bool(each.matches and each.variant.changes) for each in self._trials.values())
 
     def _open_trials(self) -> list[Trial]:
-        return [each for each in self._trials.values() if each.variant.changes not in self._refuted]
+        closed = self._refuted + self._harmful
+        return [each for each in self._trials.values() if each.variant.changes not in closed]
 
     def _try(self, changes: Changes, n: int = 0) -> Trial:
         """With `n` matches; by default, those that it has had, or the usual number."""
@@ -122,8 +125,21 @@ class _Search:
             self._matches_left -= n * is_new
             (sample,) = self._lab.play([design], n, "")
             trial = trial._replace(rows=target_rows(sample, self._targets), matches=n)
+            if trial.variant.changes not in self._harmful and self._does_harm(sample):
+                self._harmful.append(trial.variant.changes)
         self._trials[key] = trial
         return trial
+
+    def _does_harm(self, changed: Sample) -> bool:
+        """Units that cannot move meet a target for length, and are no answer."""
+        was, now = (
+            {(each.rule, each.values.get("path")) for each in sample.design.warnings()}
+            for sample in (self._sample, changed)
+        )
+        targets = self._sample.design.targets
+        allowed = targets["undecided"][1] if "undecided" in targets else NOTABLY_UNDECIDED
+        before, after = (each.estimate("undecided") for each in (self._sample, changed))
+        return bool(now - was) or after.low > max(allowed, before.high)
 
     def _push_levers(self, start: Trial) -> None:
         """Try one more number, as far as it takes to bring the worst figure within its target."""

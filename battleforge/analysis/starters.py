@@ -7,7 +7,8 @@ from battleforge.core.words import listed
 
 FIRST_MOVER = "first_mover_share"
 DECISIVE_START = beyond(0.5, 0.3)
-COIN_TOSS = " But who begins all but settles the match, and that is not balance."
+SETTLES = "begins all but settles the match"
+COIN_TOSS = f" But who {SETTLES}, and that is not balance."
 
 
 def coin_toss_note(sample: Sample) -> str:

@@ -9,7 +9,11 @@ from battleforge.core.words import counted
 
 
 def encounter_warnings(encounter: Encounter) -> Violations:
-    yield from target_warnings(encounter.targets, encounter.team_ids, encounter.max_rounds)
+    ceilings = {}
+    if fighter := encounter.heroes.get(encounter.hero):
+        ceilings["health_left"] = fighter.health, f"the hero begins with {fighter.health} health"
+    targets, teams = encounter.targets, encounter.team_ids
+    yield from target_warnings(targets, teams, encounter.max_rounds, **ceilings)
     for name, card in encounter.cards.items():
         yield from _effects(f"cards.{name}", card.effects, encounter.rules, "hero")
     for name, hero in encounter.heroes.items():

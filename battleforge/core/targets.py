@@ -94,13 +94,15 @@ def target_violations(targets: Targets, metrics: Sequence[str]) -> Iterator[Viol
             yield violation("out_of_range", message, path=place)
 
 
-def target_warnings(targets: Targets, teams: Sequence[str], most_rounds: int) -> Violations:
-    if "rounds" in targets and targets["rounds"][0] > most_rounds:
-        problem = (
-            f"starts at {targets['rounds'][0]:g}, but play ends after "
-            f"{counted(most_rounds, 'round')}. Lower it, or raise that limit."
-        )
-        yield slip("impossible_target", "targets.rounds", problem)
+def target_warnings(
+    targets: Targets, teams: Sequence[str], most_rounds: int, **ceilings: tuple[int, str]
+) -> Violations:
+    """`ceilings` give the most that a game's own metrics can be, and why."""
+    ceilings["rounds"] = most_rounds, f"play ends after {counted(most_rounds, 'round')}"
+    for metric, (ceiling, cause) in ceilings.items():
+        if metric in targets and (start := targets[metric][0]) > ceiling:
+            problem = f"starts at {start:g}, but {cause}. Lower it, or raise that limit."
+            yield slip("impossible_target", f"targets.{metric}", problem)
     outcomes = [metric for metric in shared_metrics(teams) if is_share(metric)]
     ranges = [targets.get(metric, (0, 1)) for metric in outcomes]
     least, most = (round(sum(ends), 9) for ends in zip(*ranges, strict=True))

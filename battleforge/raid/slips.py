@@ -11,7 +11,9 @@ from battleforge.raid.validation import FEWEST_ROOMS
 
 def dungeon_warnings(dungeon: Dungeon) -> Violations:
     """Those about its rooms and prices wait until it is valid."""
-    yield from target_warnings(dungeon.targets, dungeon.team_ids, dungeon.cycles)
+    cycles = dungeon.cycles
+    raids = cycles, f"a campaign has {counted(cycles, 'raid')}"
+    yield from target_warnings(dungeon.targets, dungeon.team_ids, cycles, raids_repelled=raids)
     for kind in KINDS:
         yield from lookalikes(f"{kind}s", getattr(dungeon, f"{kind}s"))
     if not dungeon.validate():

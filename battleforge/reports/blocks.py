@@ -3,7 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from io import StringIO
 from typing import Any
 
@@ -61,7 +61,6 @@ class Table:
 class Frame:
     svg: str
     caption: str
-    least_width: int
 
 
 @dataclass(frozen=True)
@@ -79,7 +78,7 @@ Block = str | Table | Replay | list[Image]
 @dataclass(frozen=True, eq=False)
 class Section:
     title: str
-    blocks: Sequence[Block]
+    blocks: Sequence[Block] = ()  # none if it needs more matches than the report has
 
 
 @collector_paused()
@@ -107,12 +106,12 @@ def _printed(canvas: Any) -> bytes:
 
 
 def still(picture: Picture, alt: str, width: int | None = None) -> Image:
-    return Image(svg(picture).encode(), width or picture.width, alt, b"", least_width(picture))
+    return Image(svg(picture).encode(), width or picture.width, alt)
 
 
-def least_width(picture: Picture) -> int:
-    """At which its lettering can still be read."""
-    return round(LEAST_SCALE * picture.width)
+def legible(picture: Picture, alt: str, width: int) -> Image:
+    """A still with figures on it. It scrolls before they get too small to read."""
+    return replace(still(picture, alt, width), least_width=round(LEAST_SCALE * picture.width))
 
 
 def in_words(table: pd.DataFrame) -> pd.DataFrame:

@@ -10,7 +10,9 @@ from battleforge.analysis.findings import Answer, Finding, answers, checked
 from battleforge.analysis.overview import bot_text, distinct_titles
 from battleforge.analysis.questions import PATCH, patch_questions
 from battleforge.analysis.samples import Sample
+from battleforge.analysis.starters import COIN_TOSS, SETTLES
 from battleforge.core.shapes import Picture
+from battleforge.core.words import listed
 from battleforge.reports.blocks import Image, Section, still
 from battleforge.reports.inquiry import GamePages, Inquiry, game_pages
 from battleforge.reports.replay import typical_section
@@ -32,7 +34,19 @@ class Chapter:
     facts: Sequence[str]
     warnings: Sequence[str]
     sections: Sequence[Section]
+    left_out: str  # the titles of those that need more matches
     fingerprints: Sequence[str]  # the design's, and then its baseline's
+
+    @property
+    def in_short(self) -> str:
+        """The verdict, and then the advice or else the first finding."""
+        verdict = self.targets.words
+        if not (told := self.advice or self.findings):
+            return verdict
+        if SETTLES in told[0].text:
+            verdict = verdict.removesuffix(COIN_TOSS)
+        doubt = " The second bot disagrees." * (told[0].second_bot == "disagrees")
+        return f"{verdict} {told[0].text}{doubt}"
 
     @property
     def second_bot(self) -> str:
@@ -81,7 +95,8 @@ def _chapter(
         findings=_findings(inquiry, told),
         facts=[*(text for key, text in game.otherwise.items() if key not in topics), *game.facts],
         warnings=[each.message for each in design.warnings()],
-        sections=sections,
+        sections=[each for each in sections if each.blocks],
+        left_out=listed(f"“{each.title}”" for each in sections if not each.blocks),
         fingerprints=[dials_of(each).fingerprint() for each in versions],
     )
 

@@ -10,7 +10,7 @@ from battleforge.analysis.results import Results
 from battleforge.core.shapes import Picture
 from battleforge.core.svg import element, framed
 from battleforge.core.words import counted
-from battleforge.reports.blocks import Frame, Replay, Section, least_width
+from battleforge.reports.blocks import Frame, Replay, Section
 
 MOST_FRAMES = 160
 MOST_LINES = 6  # in a caption
@@ -29,7 +29,7 @@ def typical_section(results: Results, draw: Callable[[Any], Picture], name: str)
         f"{f'is won by {winner}' if winner else 'ends undecided'} after "
         f"{counted(len(match.history), 'action')}."
     )
-    steps = map(Frame, frames, captions, map(least_width, pictures))
+    steps = map(Frame, frames, captions)
     return Section("A typical match", [words, Replay(name, parts, [*steps])])
 
 

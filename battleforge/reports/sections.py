@@ -33,11 +33,12 @@ def outcome_section(results: Results) -> Section:
     return Section("Outcomes", blocks)
 
 
-def length_section(results: Results) -> Section:
+def length_section(results: Results, **reasons: str) -> Section:
+    """`reasons` word those whose names would not do."""
     matches = results.matches
     low, middle, high = matches["rounds"].quantile([0.1, 0.5, 0.9], interpolation="nearest")
     endings = ", ".join(
-        f"{str(reason).replace('_', ' ')} {share:.1%}"
+        f"{reasons.get(str(reason), str(reason).replace('_', ' '))} {share:.1%}"
         for reason, share in matches["reason"].value_counts(normalize=True).items()
         if share
     )
@@ -61,9 +62,9 @@ def _by_starter(results: Results) -> pd.DataFrame:
 
 def steps_section(inquiry: Inquiry) -> tuple[list[Section], list[Question]]:
     """Sensitivity, if the report has the matches for it."""
-    design, every = inquiry.sample.design, inquiry.nudges
+    design, every, title = inquiry.sample.design, inquiry.nudges, "Which numbers matter"
     if not (n := inquiry.step_matches):
-        return [], []
+        return [Section(title)], []
     table = ranked(design, every, inquiry.lab, n, None)
     metric, quirks = table.attrs["metric"], table.index[table["quirk"] != ""]
     bars = min(len(table) - len(quirks), change_plots.MOST_BARS)
@@ -80,7 +81,7 @@ def steps_section(inquiry: Inquiry) -> tuple[list[Section], list[Question]]:
         study_table(table, "All the numbers", hide=("path", "problem")),
     ]
     levers = (each for each in every if each.dial.path not in quirks)
-    return [Section("Which numbers matter", blocks)], [*lever_questions(design, levers, n, metric)]
+    return [Section(title, blocks)], [*lever_questions(design, levers, n, metric)]
 
 
 def comparison_section(table: Comparison) -> Section:
@@ -90,6 +91,7 @@ def comparison_section(table: Comparison) -> Section:
         "can. The sections after this one describe the new version.",
         [chart(change_plots.compare, table, size=size)],
         study_table(table),
+        *filter(None, [table.attrs["caution"]]),
     ]
     if not table.by_first.empty:
         blocks.append(study_table(table.by_first, "By who begins", "Before and after, by starter"))

@@ -20,6 +20,7 @@ from battleforge.reports.blocks import Table, in_words
 from battleforge.reports.inquiry import FEWEST_FOR_A_STUDY, Inquiry
 
 _STANCES: dict[str, Stance] = {"met": "agrees", "missed": "disagrees", "unclear": "cannot tell"}
+_ALL_MET = {1: "The target is met.", 2: "Both targets are met."}
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def targets(inquiry: Inquiry) -> Targets:
     other, verdict = judged(sample, second), worst(check["verdict"])
     named = listed(map(metric_label, check.index[check["verdict"] == verdict]))
     words = {
-        "met": "The target is met." if len(check) == 1 else f"All {len(check)} targets are met.",
+        "met": _ALL_MET.get(len(check), f"All {len(check)} targets are met."),
         "missed": f"{capitalised(_count(check, verdict))} missed: {named}.",
         "unclear": f"Nothing is missed, but {_count(check, verdict)} too close to call: {named}.",
     }[verdict]
@@ -66,10 +67,10 @@ def advice(inquiry: Inquiry) -> list[Finding]:
         return []
     n = inquiry.step_matches or FEWEST_FOR_A_STUDY
     found = remedies(inquiry.sample, inquiry.dials, inquiry.lab.off_page, n)
-    return [_change(each, inquiry) if each.changes else _no_change(each) for each in found]
+    return [_change(each, inquiry) if each.changes else _no_change(each, inquiry) for each in found]
 
 
-def _no_change(remedy: Remedy) -> Finding:
+def _no_change(remedy: Remedy, inquiry: Inquiry) -> Finding:
     outcome = (
         f"of {counted(remedy.tried, 'variant')} with up to {MOST_CHANGED} numbers changed, none "
         "was confirmed"
@@ -77,7 +78,9 @@ def _no_change(remedy: Remedy) -> Finding:
         else "there are too few matches to look for one"
     )
     further = "Try bf.tune with wider ranges, or change what is not a number."
-    if remedy.needs_matches:
+    if any(each.rule == "impossible_target" for each in inquiry.sample.design.warnings()):
+        further = "See first to the warning about the targets."
+    elif remedy.needs_matches:
         further = "A larger n may find one."
     headline = f"No change was found that meets the target for the {_named(remedy.missed)}"
     return Finding(f"{headline}: {outcome}. {further}", Estimate())
@@ -98,6 +101,8 @@ def _change(remedy: Remedy, inquiry: Inquiry) -> Finding:
         f"It was confirmed in {counted(remedy.fresh_matches, 'match', 'matches')} on fresh seeds "
         f"(seed {remedy.fresh_seed}), after {counted(remedy.tried, 'variant')} had been tried."
     )
+    if any(verdicts[metric] == "unclear" for metric in remedy.missed):
+        text += f" A run of only {len(sample):,}, like this one, will find it too close to call."
     if broken := [metric for metric, verdict in verdicts.items() if verdict == "missed"]:
         text += f" But with it, the target for the {_named(broken)} is missed."
     text += COIN_TOSS * bool(coin_toss_note(sample))

@@ -26,7 +26,7 @@ def foe(watch):
         ),
         (
             lambda army: army.set_option(0, 0, "banner", 0),
-            ["captain-1 (defender) abilities buff -> none"],
+            ["border-watch's captain-1 abilities buff -> none"],
         ),
         (
             lambda army: army.set_models(0, 1, 2).tweak({"id": "lean"}),
@@ -46,13 +46,16 @@ def test_models_are_matched_by_their_kit(watch, foe, ruins):
 
 def test_a_designers_own_numbering_is_kept(watch, foe, ruins):
     battle = watch.against(foe, ruins)
-    assert said(battle, battle.tweak({"units.raiders-1": None})) == ["raiders-1 (striker) removed"]
+    assert said(battle, battle.tweak({"units.raiders-1": None})) == [
+        "border-watch's raiders-1 removed"
+    ]
     assert said(battle, battle.tweak({"units.raiders-1.at": [0, 0]})) == [
-        "raiders-1 (striker) at [5, 1] -> [0, 0]"
+        "border-watch's raiders-1 at [5, 1] -> [0, 0]"
     ]
 
 
-def test_each_side_is_compared_with_itself(watch, ruins):
+def test_each_side_is_compared_with_itself(watch, ruins, monkeypatch):
+    monkeypatch.setattr("battleforge.reports.chapters.advice", lambda inquiry: [])  # a long search
     lean = watch.remove_unit(0, 3).rename("Lean")
     before, after = watch.against(watch, ruins), lean.against(watch, ruins)
     table = bf.compare(before, after, 60)
@@ -62,6 +65,7 @@ def test_each_side_is_compared_with_itself(watch, ruins):
         assert (row["before"], row["after"]) == (was[f"win_share.{old}"], now[f"win_share.{new}"])
     notes = table.patch_notes()
     assert "- lean takes the side that border-watch had\n" in notes
+    assert notes.count("takes the side") == 1
     assert "- lean: healer removed (1 model)\n" in notes
     assert " team " not in notes
     in_report = bf.report(after, n=60, baseline=before).patch_notes

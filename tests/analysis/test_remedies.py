@@ -65,3 +65,25 @@ def test_sensitivity_does_not_rank_a_number_whose_steps_both_help_one_side():
     assert "a quirk of the bot" in repr(table)
     drawn = [each.get_text() for each in bf.plots.sensitivity(table, 99).get_yticklabels()]
     assert {text.partition(":")[0] for text in drawn} == {*table["label"]} - {*quirks["label"]}
+
+
+def test_a_change_that_stops_play_is_no_answer(ford):
+    slow = ford.tweak({"targets": {"rounds": [40, 50]}})
+    frozen = slow.tweak({"terrain.open.move_cost": 9})
+    assert set(bf.studies.check(frozen, 20)["verdict"]) == {"met"}
+    (remedy,) = found(slow, ["terrain.open.move_cost"])
+    assert remedy.tried > 2
+    assert remedy.changes == {}
+
+
+def test_the_report_puts_an_impossible_target_before_more_matches(dungeon, monkeypatch):
+    monkeypatch.setattr(verdicts, "FEWEST_FOR_A_STUDY", 4)
+    html = bf.report(one_raid(dungeon, raids_repelled=[5, 6]), 10).html
+    assert html.index("a campaign has 1 raid") < html.index("See first to the warning")
+    assert "A larger n may find one" not in html
+
+
+def test_a_change_that_this_run_cannot_show_says_so(dungeon):
+    html = bf.report(one_raid(dungeon), 30).html  # 30 wins in 30 reach down to 88.6%
+    assert "design.tweak" in html
+    assert "A run of only 30, like this one, will find it too close to call." in html

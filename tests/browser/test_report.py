@@ -21,5 +21,8 @@ def test_the_page_steps_through_a_match_and_hands_over_its_tables(browser, dunge
             page.get_by_text("All the tables").click()
         sheets = pd.read_excel(download.value.path(), sheet_name=None, engine="openpyxl")
         assert list(sheets) == list(report.tables)
+        page.set_viewport_size({"width": 390, "height": 800})
+        for picture in (frame.locator("svg"), page.locator(".opening img")):
+            assert picture.bounding_box()["width"] < 390
         page.emulate_media(media="print")
         expect(frame).to_contain_text(log[-1])

@@ -28,7 +28,7 @@ def test_on_a_dark_phone_every_chart_is_dark_and_can_be_read(browser, ford, tmp_
     with browser.new_page(viewport={"width": 390, "height": 800}, color_scheme="dark") as page:
         page.goto(path.as_uri())
         assert page.evaluate("document.documentElement.scrollWidth") == 390
-        charts = page.locator("picture:not(.drawn) img")
+        charts = page.locator(".charts picture:not(.drawn) img")
         shown = charts.evaluate_all("all => all.map(each => [each.currentSrc, each.width])")
         assert len(shown) > 10
         for source, width in shown:

@@ -4,6 +4,7 @@ import ast
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import battleforge as bf
@@ -136,3 +137,54 @@ def test_a_quirk_is_named_and_not_ranked(case):
     assert ("a quirk of the bot" in text) == alike.any()
     for label in steps["label"][alike]:
         assert f"strongest single step is {label}" not in text
+
+
+@pytest.fixture
+def no_charts(monkeypatch):
+    monkeypatch.setattr(blocks, "_printed", lambda canvas: b"<svg/>")
+
+
+@pytest.mark.parametrize(("first", "column"), [("wardens", "if_first"), ("raiders", "if_second")])
+def test_a_fixed_starters_share_is_the_same_among_the_sides(ford, no_charts, first, column):
+    report = bf.report(ford.tweak({"first": first, "targets": {}}), N)
+    values = report.results.summary()["value"]
+    row = report.tables["The map, or the units"].loc["as designed"]
+    assert row[column] == values["win_share.wardens"] + values["undecided"] / 2
+    assert row["value"] == pytest.approx((row["if_first"] + row["if_second"]) / 2)
+
+
+def test_a_verdict_that_its_interval_seems_to_contradict_is_explained(ford):
+    explained = set()
+    for n in (20, 40):
+        worth = bf.studies.worth(ford, n)
+        change = bf.compare(ford, ford.tweak({"archetypes.striker.attack": 4}), n)
+        same = bf.compare(ford, ford, n)
+        for study, rows, name in (
+            (worth, worth, "worth"),
+            *((each, pd.concat([each, each.by_first]), "change") for each in (change, same)),
+        ):
+            doubted = rows[rows["verdict"].isin(["unclear", "no clear change"])]
+            seems_clear = ((doubted[f"{name}_low"] > 0) | (doubted[f"{name}_high"] < 0)).any()
+            assert ("although its brackets leave out zero" in repr(study)) == seems_clear
+            explained.add((name, seems_clear))
+    assert explained >= {("worth", True), ("change", True), ("change", False)}
+
+
+def test_a_short_report_names_what_it_leaves_out_and_says_nothing_twice(ford, no_charts):
+    aimed = ford.tweak({"targets": {"rounds": [1, 50], "undecided": [0, 1]}})
+    spares = {f"archetypes.spare{n}": ford.catalog.archetypes["scout"].to_data() for n in range(20)}
+    html = bf.report(
+        [aimed.tweak(spares)] * 2, 240, baseline=[ford.tweak({"targets": {}})] * 2
+    ).html
+    text = Page(html).text
+    in_short = re.search(r"Both targets are met\..*", text)[0]
+    assert in_short.count("all but settles the match") == 1
+    assert "the report would add “The map, or the units?”, “Worth of" in text
+    assert "Targets rounds none -> [1, 50]" in text
+    assert re.search(r"<summary>\d+ more</summary>", html)
+
+
+def test_a_report_says_whose_defeat_and_which_campaigns_it_means(jaw_worm, dungeon, no_charts):
+    assert "How they end: one side defeated 100.0%" in bf.report(jaw_worm, 4).html
+    text = Page(bf.report(dungeon.tweak({"cycles": 1}), 4).html).text
+    assert "That is from longer campaigns than this design's." in text

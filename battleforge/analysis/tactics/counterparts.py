@@ -63,10 +63,10 @@ def _counterparts(before: Scenario, after: Any) -> Counterparts:
             if u.id in pairs
             else u
             for u in old
-            if u.id in pairs or _kind(u) not in kinds
+            if u.id in pairs or model_kind(u.id) not in kinds
         ]
         kept = {unit.id for unit in pairs.values()}
-        now[team] = [u for u in new if u.id in kept or _kind(u) not in kinds]
+        now[team] = [u for u in new if u.id in kept or model_kind(u.id) not in kinds]
     if not kinds:
         return Counterparts(before, after, tuple(rows))
     return Counterparts(_with_units(before, was), _with_units(after, now), tuple(rows))
@@ -75,18 +75,18 @@ def _counterparts(before: Scenario, after: Any) -> Counterparts:
 def _renames(before: Scenario) -> Iterator[Row]:
     if isinstance(before._source, _Renamed):
         for old, new in zip(before._source.old_names, before.teams, strict=True):
-            if old != new:
+            if new not in (old, model_kind(old)):  # a list that met itself was numbered
                 yield f"teams.{new}", old, new, f"{new} takes the side that {old} had", False
 
 
-def _kind(unit: Placement) -> str | None:
+def model_kind(unit_id: str) -> str | None:
     """`raiders` for `raiders-2`."""
-    numbered = re.fullmatch(r"(.+)-[0-9]+", unit.id)
+    numbered = re.fullmatch(r"(.+)-[0-9]+", unit_id)
     return numbered[1] if numbered else None
 
 
 def _of_kind(units: Units, kind: str) -> list[Placement]:
-    return [unit for unit in units if _kind(unit) == kind]
+    return [unit for unit in units if model_kind(unit.id) == kind]
 
 
 def _renumbered_kinds(*versions: Scenario) -> list[str]:
@@ -94,7 +94,7 @@ def _renumbered_kinds(*versions: Scenario) -> list[str]:
     ids: dict[str, list[set[str]]] = defaultdict(lambda: [set() for _ in versions])
     for at, scenario in enumerate(versions):
         for _, unit in scenario.placements():
-            if kind := _kind(unit):
+            if kind := model_kind(unit.id):
                 ids[kind][at].add(unit.id)
     return [
         kind

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from battleforge.analysis.dials import Dials, Steps, dials_of
-from battleforge.analysis.tactics import counterparts as _counterparts  # noqa: F401 - plugs in
+from battleforge.analysis.tactics.counterparts import model_kind
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.models import Data
 from battleforge.tactics.catalog import STATS, Bounds, Catalog
@@ -88,6 +88,8 @@ class TacticsDials(Dials[Scenario | Catalog]):
         return super().label(path.removeprefix("catalog."))
 
     def _entry_name(self, table: str, key: str, entry: Mapping[str, Any]) -> str:
+        if table == "units" and entry and model_kind(key):  # both lists may have that kind
+            return f"{entry['team']}'s {key}"
         if table == "units":
             return f"{key} ({entry['archetype']})" if entry else key
         return super()._entry_name(table, key, entry)

@@ -68,7 +68,8 @@ def setups(scenario: Scenario) -> Setups:
     return Setups(designed, *(lined_up(scenario, pair) for pair in pairs))
 
 
-def side_table(scenario: Scenario, lab: Lab, n: int) -> Study:
+def side_table(scenario: Scenario, lab: Lab, n: int, own: Sample | None = None) -> Study:
+    """`own` is the scenario's own run, if the table is to be shown beside it."""
     (one, other), every = scenario.team_ids, setups(scenario)
     labels = ["as designed", "units swapped"]
     labels += [f"both with the units of {team}" for team in scenario.teams]
@@ -85,6 +86,14 @@ def side_table(scenario: Scenario, lab: Lab, n: int) -> Study:
             ("if_second", parts.get(other)),
         ):
             row |= cells(name, Estimate() if part is None else score(part.points(one)))
+        if own and parts and scenario.first is not None and setup.design == every.designed.design:
+            # The design's own run already has the figure for the team that it lets begin.
+            points = {team: part.points(one) for team, part in parts.items()}
+            points[scenario.first] = own.points(one)
+            row |= cells(
+                "if_first" if scenario.first == one else "if_second", score(own.points(one))
+            )
+            row |= cells("value", _mean_score(points[one], points[other], RISK))
         rows.append(row | {"problem": setup.problem})
     asked = side_questions(scenario, n)
     claims = [question.claim(lab) for question in asked]

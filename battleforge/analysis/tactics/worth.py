@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from battleforge.analysis.arguments import require
-from battleforge.analysis.claims import Region, above, below, holm
+from battleforge.analysis.claims import Region, above, below, caution_note, holm
 from battleforge.analysis.executors import Workers
 from battleforge.analysis.findings import Question
 from battleforge.analysis.lab import Lab
@@ -17,7 +17,7 @@ from battleforge.analysis.seating import DEFAULT_BOT
 from battleforge.analysis.simulation import DEFAULT_MATCHES
 from battleforge.analysis.starters import starter_text
 from battleforge.analysis.statistics import RISK, Estimate, estimate
-from battleforge.analysis.tables import Figure, Study, cells
+from battleforge.analysis.tables import Figure, Study, cells, estimate_in
 from battleforge.analysis.tactics.lineups import ANY_TEAM_SIZE
 from battleforge.analysis.unequal_runs import reversed_change
 from battleforge.analysis.variants import Variant, variant
@@ -51,6 +51,10 @@ class Denial(NamedTuple):
     def worth(self, samples: Sequence[Sample], risk: float) -> Estimate:
         having, lacking = samples
         return reversed_change(having.change_to(lacking, f"{SHARE}.{self.team}", risk))
+
+    def possible_worth(self, samples: Sequence[Sample]) -> Region:
+        having = samples[0].estimate(f"{SHARE}.{self.team}").value
+        return having - 1, having
 
 
 def worth(
@@ -121,7 +125,8 @@ def worth_table(scenario: Scenario, lab: Lab, n: int) -> Study:
         )
     method = lab.method(min([base, *samples.values()], key=len), "for each")
     caption = f"{scenario.title}: what a team's win share loses without each of these. {method}"
-    notes = [starter_text(base), *_ceiling_notes(base)]
+    doubted = (estimate_in(row, "worth") for row in rows if row["verdict"] == UNCLEAR)
+    notes = [starter_text(base), *_ceiling_notes(base), caution_note(UNCLEAR, doubted)]
     index = ["team", "kind", "name"]
     return Study.of(rows, caption, FIGURES, index, notes, method=method, teams=scenario.team_ids)
 
@@ -163,7 +168,8 @@ def _tests(denial: Denial, base: Sample, n: int) -> dict[str, Question]:
     if denial.variant.design is None:
         return tests
     pair = [base.design, denial.variant.design]
-    ask = partial(Question, designs=pair, n=n, measure=denial.worth, figure=FIGURES["worth"])
+    figure, room = FIGURES["worth"], denial.possible_worth
+    ask = partial(Question, designs=pair, n=n, measure=denial.worth, figure=figure, room=room)
     if _is_contested(base, team):
         tests["makes little difference"] = ask(topic=idle, regions=LITTLE, words=little)
     tests["helps"] = ask(topic="best ability", regions=above(0), words=helps)

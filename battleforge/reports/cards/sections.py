@@ -55,7 +55,7 @@ def _encounter_pages(design: Encounter, inquiry: Inquiry) -> GamePages:
         *steps,
         _best_play(solution, inquiry.lab, per_bot),
         _health(results),
-        length_section(results),
+        length_section(results, defeated="one side defeated"),
         _cards(design, results),
         _deck(changes, per_deck, len(design.cards) - len(cards)),
     ]

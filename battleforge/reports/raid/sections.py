@@ -56,7 +56,9 @@ def _facts(
     sentences = [
         f"The dungeon repels {repelled} of its {counted(design.cycles, 'raid')} on average, and "
         f"the last one in {last} of campaigns. It ends with {gold} gold.",
-        _outgrown_text(long_run),
+        _outgrown_text(long_run)
+        + " That is from longer campaigns than this design's."
+        * (len(long_run.index.unique("cycle")) > design.cycles),
     ]
     for best in buys[buys["defense"] > 0].head(1).to_dict("records"):
         sentences.append(

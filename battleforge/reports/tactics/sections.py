@@ -15,7 +15,7 @@ from battleforge.analysis.tactics.lineups import is_mirror
 from battleforge.analysis.tactics.questions import lead_question, skill_question, start_questions
 from battleforge.core.words import counted, listed
 from battleforge.reports import outcome_plots
-from battleforge.reports.blocks import Block, Section, Table, chart, still, study_table
+from battleforge.reports.blocks import Block, Section, Table, chart, legible, study_table
 from battleforge.reports.inquiry import OWN_SHARES, GamePages, Inquiry, game_pages
 from battleforge.reports.ladder import ladder_section
 from battleforge.reports.sections import length_section, outcome_section, steps_section
@@ -87,10 +87,12 @@ def _even_text(sample: Sample) -> str:
 
 
 def _sides(scenario: Scenario, inquiry: Inquiry) -> Part:
-    n = inquiry.matches_for(3, SIDES_SECONDS, SIDES_SHARE)
-    if not n or not inquiry.lab.is_one_bot(scenario):
+    title = "The map, or the units?"
+    if not inquiry.lab.is_one_bot(scenario):
         return [], []
-    table = sides.side_table(scenario, inquiry.lab, n)
+    if not (n := inquiry.matches_for(3, SIDES_SECONDS, SIDES_SHARE)):
+        return [Section(title)], []
+    table = sides.side_table(scenario, inquiry.lab, n, inquiry.sample)
     blocks: list[Block] = [
         f"Each row is the score of whoever stands where team {scenario.team_ids[0]} starts. With "
         "the same units on both sides, a fair map gives 50%. If the lead goes with the units when "
@@ -100,12 +102,13 @@ def _sides(scenario: Scenario, inquiry: Inquiry) -> Part:
         [chart(balance_plots.sides, table, size=(9, 3.4))],
         study_table(table, "The numbers"),
     ]
-    return [Section("The map, or the units?", blocks)], sides.side_questions(scenario, n)
+    return [Section(title, blocks)], sides.side_questions(scenario, n)
 
 
 def _worth(scenario: Scenario, inquiry: Inquiry) -> Part:
+    title = "Worth of abilities and units"
     if not (n := inquiry.matches_for(len([*worth.denials(scenario)]), WORTH_SECONDS, WORTH_SHARE)):
-        return [], []
+        return [Section(title)], []
     table = worth.worth_table(scenario, inquiry.lab, n)
     blocks: list[Block] = [
         "Each team was denied each of its abilities and units in turn. What its win share lost is "
@@ -114,8 +117,7 @@ def _worth(scenario: Scenario, inquiry: Inquiry) -> Part:
         [chart(balance_plots.worth, table, size=balance_plots.worth_size(len(table)))],
         study_table(table, "The numbers", hide=("name",)),
     ]
-    section = Section("Worth of abilities and units", blocks)
-    return [section], worth.worth_questions(scenario, inquiry.lab, n)
+    return [Section(title, blocks)], worth.worth_questions(scenario, inquiry.lab, n)
 
 
 def _ladder(inquiry: Inquiry) -> Part:
@@ -142,7 +144,7 @@ def _heat_maps(scenario: Scenario, results: Results) -> Section:
     maps["Where damage is taken"] = engine.traffic("fight").sum(axis=0)
     maps["Where units fall"] = engine.traffic("fall").sum(axis=0)
     pictures = [
-        still(heat_picture(scenario, amounts.tolist(), title), title, HEAT_MAP_PIXELS)
+        legible(heat_picture(scenario, amounts.tolist(), title), title, HEAT_MAP_PIXELS)
         for title, amounts in maps.items()
     ]
     words = (
