@@ -37,6 +37,26 @@ def with_option(selection: Selection, key: str, times: int, catalog: ArmyCatalog
     return {name: count for name, count in (kept | {key: times}).items() if count}
 
 
+def with_id_renamed(army: ArmyList, table: KeyPath, old: str, new: str) -> ArmyList:
+    """After the same rename in a table of its catalog."""
+
+    def renamed(key: str, where: bool) -> str:
+        return new if where and key == old else key
+
+    def selection(each: Selection) -> Data:
+        is_its_option = table[:2] == ("units", each.unit) and table[-1] == "options"
+        options = {renamed(key, is_its_option): times for key, times in each.options.items()}
+        return dict(each) | {"unit": renamed(each.unit, table == ("units",)), "options": options}
+
+    detachments = [
+        dict(each)
+        | {"type": renamed(each.type, table == ("detachment_types",))}
+        | {"units": [*map(selection, each.units)]}
+        for each in army.detachments
+    ]
+    return army._with(detachments=detachments)
+
+
 class ListEdits(Edits[ArmyList]):
     def __init__(self, catalog: ArmyCatalog) -> None:
         self._catalog = catalog
@@ -44,12 +64,12 @@ class ListEdits(Edits[ArmyList]):
     def handed_out(self, document: ArmyList) -> ArmyList:
         return document.using(self._catalog)
 
-    def saved_as(self, document: ArmyList, path: Path) -> tuple[ArmyList, str]:
+    def saved_as(self, document: ArmyList, path: Path) -> tuple[Data, str]:
         """A list's id names its side in a battle, so each file gets its own."""
         key, home = as_id(path.stem), document.origin
         if not key or key == document.id or (home and home.stem == path.stem):
-            return document, ""
-        return document._with(id=key), f"Its id, which names its side in a battle, is now {key}."
+            return {}, ""
+        return {"id": key}, f"Its id, which names its side in a battle, is now {key}."
 
     def remarks(self, saved: ArmyList) -> list[str]:
         remarks = super().remarks(saved)
@@ -60,7 +80,7 @@ class ListEdits(Edits[ArmyList]):
 
 
 class ArmyEdits(Edits[ArmyCatalog]):
-    def saved_as(self, document: ArmyCatalog, path: Path) -> tuple[ArmyCatalog, str]:
+    def saved_as(self, document: ArmyCatalog, path: Path) -> tuple[Data, str]:
         """Lists find their catalog by its version, so a copy that differs gets its own."""
         rivals = [
             file.name
@@ -68,10 +88,10 @@ class ArmyEdits(Edits[ArmyCatalog]):
             if file.name != path.name and each.version == document.version
         ]
         if not rivals or path.resolve() == document.origin:
-            return document, ""
+            return {}, ""
         version = document._next_version(path)
         said = f"It is now version {version}, since {document.version} is that of {listed(rivals)}."
-        return document.tweak({"version": version}), said
+        return {"version": version}, said
 
     def set(self, document: ArmyCatalog, path: KeyPath, value: object) -> ArmyCatalog:
         match path:

@@ -78,9 +78,9 @@ class Edits(Generic[D]):
         """As an editor's `value`."""
         return document
 
-    def saved_as(self, document: D, path: Path) -> tuple[D, str]:
-        """What to write to this file, and a sentence if a copy must differ from its original."""
-        return document, ""
+    def saved_as(self, document: D, path: Path) -> tuple[Data, str]:
+        """The tweaks by which a copy in this file must differ, and a sentence on them."""
+        return {}, ""
 
     def remarks(self, saved: D) -> list[str]:
         """What to say of a document that has been saved and read back."""

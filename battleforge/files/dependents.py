@@ -1,7 +1,8 @@
 """Replacing a catalog's file, with what must follow in the files that use it.
 
 As in the scenario that a studio holds, a renamed entry keeps its users, a map follows its
-terrain's symbols, and units' own values move with their archetype's.
+terrain's symbols, and units' own values move with their archetype's. An army catalog's users
+are its lists.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -9,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from battleforge.armies import ArmyCatalog, ArmyList
 from battleforge.core.documents import Document, Source
 from battleforge.core.errors import BattleForgeError, FileFormatError
 from battleforge.core.words import listed, shortened
@@ -18,7 +20,7 @@ from battleforge.files.formats import catalog_of, with_catalog_source
 from battleforge.files.loading import Pending, load_file
 from battleforge.files.new_names import NewNames
 from battleforge.files.saving import document_text, lineage
-from battleforge.files.sharing import users_of_file
+from battleforge.files.sharing import is_priced_by, lists_priced_by, users_of_file
 from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.scenario import Scenario
 from battleforge.tactics.tweaks import with_edited_catalog
@@ -83,9 +85,12 @@ def dependents_of(
     target, leaving_out = target.resolve(), [path.resolve() for path in leaving_out]
     found = Dependents(target, dict(restored or {}))
     before, after = _catalog(target, {}), _catalog(target, {target: text})
-    if before is None or after is None or before == after:
+    if before is None or after is None or type(before) is not type(after) or before == after:
         return Dependents(target)
-    every, _ = users_of_file(target, [path.parent for path in leaving_out])
+    if isinstance(before, ArmyCatalog):
+        every = [each for each in lists_priced_by(before) if _stays(each, target, text)]
+    else:
+        every, _ = users_of_file(target, [path.parent for path in leaving_out])
     users = {user.origin: user for user in every if user.origin and user.origin not in leaving_out}
     following = {path: user for path, user in users.items() if path not in found.updated}
     names = NewNames(before, after)
@@ -134,11 +139,18 @@ def write_with_dependents(
     return dependents.account()
 
 
-def _catalog(path: Path, pending: Pending) -> Catalog | None:
+def _catalog(path: Path, pending: Pending) -> Document | None:
     with suppress(BattleForgeError):
-        if is_file(path) and isinstance(loaded := load_file(path, pending), Catalog):
+        if is_file(path) and isinstance(loaded := load_file(path, pending), Catalog | ArmyCatalog):
             return loaded
     return None
+
+
+def _stays(army: Document, catalog: Path, text: str) -> bool:
+    """Not if the catalog gets a new version, and another file still has the list's."""
+    assert army.origin is not None
+    after: ArmyList = load_file(army.origin, {catalog: text})
+    return after._own_catalog is None or is_priced_by(after, catalog)
 
 
 def _renamed(user: Document, names: NewNames, file: Path) -> Document:
@@ -162,4 +174,6 @@ def _new_problem(user: Document, pending: Pending) -> str:
     except BattleForgeError as error:
         return str(error).removeprefix(f"{user.origin}: ")
     earlier = user.validate()
-    return next((each.message for each in violations if each not in earlier), "")
+    # A new version is meant to send each list's owner back to it.
+    new = (each for each in violations if each not in earlier and each.rule != "catalog_version")
+    return next((each.message for each in new), "")

@@ -3,6 +3,7 @@
 import os
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path
 from typing import TypeVar
 
@@ -40,6 +41,14 @@ def suggested_path(document: Document) -> Path:
     name = only_letters(document.id, "-")
     is_usable = data.is_dir() and not workspace.is_bundled(data / name)
     return (data if is_usable else Path.cwd()) / f"{name}{document.SUFFIX}"
+
+
+def free_path(path: Path) -> Path:
+    """With the next number in its name, if the file exists."""
+    stem, _, number = path.stem.rpartition("-")
+    stem, last = (stem, int(number)) if stem and number.isdecimal() else (path.stem, 1)
+    paths = chain([path], (path.with_stem(f"{stem}-{each}") for each in count(last + 1)))
+    return next(each for each in paths if not is_file(each))
 
 
 def short_path(path: Path) -> str:

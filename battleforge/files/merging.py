@@ -15,6 +15,8 @@ from battleforge.tactics.limits import MAX_BOARD_SIDE
 
 D = TypeVar("D", bound=Document)
 
+_KIND_KEYS = ("unit", "type", "kind", "room")  # what a row without an id is
+
 
 def patched(base: Data, before: Data, after: Data) -> Data:
     """`base`, with the changes that lead from `before` to `after`, where it has their tables."""
@@ -45,7 +47,8 @@ def with_changes(present: D, before: D, after: D) -> Merged[D]:
 class _Merge:
     """`patched`, with the places where a change of `base`'s own was `overruled`.
 
-    Tables merge key by key, units by their ids, and a map or a zone tile by tile.
+    Tables merge key by key, units by their ids, other rows by likeness, and a map or a zone tile
+    by tile.
     """
 
     def __init__(self, base: Data, before: Data, after: Data, brings_back: bool) -> None:
@@ -66,6 +69,9 @@ class _Merge:
         if all(map(_has_ids, three)):
             by_id = ({row["id"]: row for row in rows} for rows in three)
             return list(self._table(path, *by_id).values())
+        if self._brings_back and all(map(_is_rows, three)):
+            own_rows, new_rows = _numbered(own, old, len(old)), _numbered(new, old, len(old + own))
+            return list(self._table(path, own_rows, _numbered(old, old, 0), new_rows).values())
         if path == ("map",) and len({tuple(map(len, each.splitlines())) for each in three}) == 1:
             return "".join(self._value(path, *tile) for tile in zip(*three, strict=True))
         if path[::2] == ("teams", "zone") and all(map(_is_small_zone, three)):
@@ -83,10 +89,24 @@ class _Merge:
         return {key: value for key, value in values.items() if value is not None}
 
 
-def _has_ids(rows: object) -> bool:
-    if not isinstance(rows, list) or not all(isinstance(row, dict) and "id" in row for row in rows):
-        return False
-    return len({row["id"] for row in rows}) == len(rows)
+def _is_rows(rows: object) -> bool:
+    return isinstance(rows, list) and all(isinstance(row, dict) for row in rows)
+
+
+def _has_ids(rows: Any) -> bool:
+    return _is_rows(rows) and len({row["id"] for row in rows if "id" in row}) == len(rows)
+
+
+def _numbered(rows: list[Data], old: list[Data], first_new: int) -> Data:
+    """Each row under the position of the old row that it equals, or else is of the same kind as."""
+    free, numbers = dict(enumerate(old)), dict[int, int]()
+    for identity in (dict, lambda row: [row.get(key) for key in _KIND_KEYS]):
+        for at, row in enumerate(rows):
+            alike = (number for number, was in free.items() if identity(was) == identity(row))
+            if at not in numbers and (number := next(alike, None)) is not None:
+                numbers[at] = number
+                del free[number]
+    return {str(numbers.get(at, first_new + at)): row for at, row in enumerate(rows)}
 
 
 def _is_small_zone(zone: list[list[int]] | None) -> bool:

@@ -1,7 +1,9 @@
 """Carrying the renames between two versions of a document over to another document."""
 
-from typing import TypeVar
+from typing import TypeVar, cast
 
+from battleforge.armies import ArmyList
+from battleforge.armies.editing import with_id_renamed
 from battleforge.core.documents import Document
 from battleforge.core.editing import Edits, table_path
 from battleforge.core.fields import KeyPath, value_at
@@ -26,6 +28,9 @@ class NewNames:
         edits = Edits[D]()
         for change in self._renames:
             table = change.path[:-1]
+            if isinstance(document, ArmyList):
+                document = cast(D, with_id_renamed(document, table, change.before, change.after))
+                continue
             if not isinstance(document, self._kind):
                 table = table_path(document, str(table[0]))
             if value_at(document, (*table, change.before)) is not None:

@@ -1,13 +1,16 @@
 """Bringing back an earlier version of a file."""
 
+from contextlib import suppress
 from pathlib import Path
 
-from battleforge.core.errors import FileFormatError, UsageError
-from battleforge.core.words import listed
+from battleforge.core.documents import Document
+from battleforge.core.errors import BattleForgeError, FileFormatError, UsageError
+from battleforge.core.words import counted, listed, shortened
 from battleforge.files import history, workspace
 from battleforge.files.dependents import write_with_dependents
-from battleforge.files.disk import as_path, is_writable
+from battleforge.files.disk import as_path, is_workbook, is_writable, read_text
 from battleforge.files.homes import short_path, text_on_disk
+from battleforge.files.loading import load_file
 
 
 def named_file(name: str) -> Path:
@@ -35,7 +38,22 @@ def restore(path: Path, number: int) -> list[str]:
     except OSError as error:
         raise FileFormatError(f"{error.filename} cannot be read: {error.strerror}.") from None
     said = f"Restored {short_path(path)} as it was on {versions[number].saved:%d %b, %H:%M:%S}."
-    return [said, *write_with_dependents(path, content, restored=_going_back(path, number))]
+    problems = problems_of(path, versions[number])
+    followed = write_with_dependents(path, content, restored=_going_back(path, number))
+    return [said, *[f"It has {problems}"] * bool(problems), *followed]
+
+
+def problems_of(path: Path, version: history.Version) -> str:
+    """What would be wrong with it today, as when its catalog has changed since."""
+    with suppress(BattleForgeError):
+        held = (
+            None
+            if is_workbook(path)
+            else load_file(path, {path.resolve(): read_text(version.path)})
+        )
+        if isinstance(held, Document) and (found := held.validate()):
+            return f"{counted(len(found), 'problem')}: {shortened(found[0].message, 160)}"
+    return ""
 
 
 def _going_back(path: Path, number: int) -> dict[Path, history.Rewrite]:

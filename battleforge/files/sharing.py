@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
 
+from battleforge.armies import ArmyCatalog, ArmyList
 from battleforge.core.documents import Document
 from battleforge.core.editing import Edits
 from battleforge.core.errors import BattleForgeError
@@ -15,6 +17,7 @@ from battleforge.files.formats import CATALOG_KEYS, catalog_of
 from battleforge.files.homes import home_path
 from battleforge.files.loading import load_file
 from battleforge.files.merging import patched
+from battleforge.files.neighbours import lists_for
 from battleforge.files.saving import lineage, shared_catalog
 from battleforge.tactics.catalog import Catalog
 
@@ -95,6 +98,20 @@ def users_of_file(
             if isinstance(other, Document):
                 users += [other] * (catalog in lineage(catalog_of(other) or other._source.base))
     return users, failures
+
+
+def lists_priced_by(catalog: ArmyCatalog) -> list[Document]:
+    """The designer's own army lists that open with this catalog's file."""
+    armies: list[Document] = []
+    for path in lists_for(catalog, catalog.origin):
+        with suppress(BattleForgeError):
+            if home_path(army := load_file(path)) and is_priced_by(army, catalog.origin):
+                armies.append(army)
+    return armies
+
+
+def is_priced_by(army: ArmyList, file: Path | None) -> bool:
+    return army._own_catalog is not None and army._own_catalog.origin == file
 
 
 def _toml_files(folder: Path) -> Iterator[Path]:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from html import escape
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from battleforge.core.errors import BattleForgeError, UsageError
 from battleforge.core.protocols import Match, with_setup
 from battleforge.core.words import counted, only_letters
 from battleforge.files.disk import is_file, typed_path
+from battleforge.files.homes import free_path
 from battleforge.files.loading import load
 from battleforge.files.saving import save, saved_bytes
 from battleforge.widgets.controls import HTML
@@ -52,6 +52,7 @@ class MatchFile:
         self._question = box("bf-file-question", self._words, answers)
         save_button = button("Save", partial(press, self._save))
         self.widget = box("bf-file", self._field, save_button, self._resume, self._question)
+        self.widget.add_class("bf-submits")
 
     def refresh(self) -> None:
         set_visible(self._resume, not self._sitting.is_watching)
@@ -77,7 +78,7 @@ class MatchFile:
         saved_bytes(match, path)  # so that a file that may not be replaced is not asked about
         if (held := _other_play(path, match)) is None:
             return self._write(path)
-        words = f'{path.name} holds {held}. "Keep both" saves this one as {_free_name(path).name}.'
+        words = f'{path.name} holds {held}. "Keep both" saves this one as {free_path(path).name}.'
         self._asked_about, self._words.value = path, f'<span role="alert">{escape(words)}</span>'
         set_visible(self._question, True)
         return f"Not saved yet: choose what to do about {path.name}."
@@ -88,7 +89,7 @@ class MatchFile:
         return f"Saved the match to {path}."
 
     def _write_beside(self, path: Path) -> str:
-        return self._write(_free_name(path))
+        return self._write(free_path(path))
 
     def _saved_match(self) -> Match:
         match = load(path := self._path)
@@ -99,13 +100,6 @@ class MatchFile:
 
 def _as_typed(file: Path) -> str:
     return str(file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file)
-
-
-def _free_name(path: Path) -> Path:
-    stem, _, number = path.stem.rpartition("-")
-    stem, last = (stem, int(number)) if stem and number.isdecimal() else (path.stem, 1)
-    paths = (path.with_stem(f"{stem}-{each}") for each in count(last + 1))
-    return next(each for each in paths if not is_file(each))
 
 
 def _other_play(path: Path, match: Match) -> str | None:

@@ -1,7 +1,7 @@
 // The pointer and the keyboard in every widget. It runs once for each page, from a style's onload.
 if (!window.battleforgePage) {
   window.battleforgePage = true;
-  const DRAG_PIXELS = 12;
+  const DRAG_PIXELS = 12, MORE_PIXELS = 20;
   const TEXT_BOX = "input[type=text], textarea";
   const CANVAS_KEYS = /^(.|Arrow\w+|Escape|Delete|Backspace)$/;
   const listen = (type, handle) => window.addEventListener(type, event => {
@@ -52,8 +52,18 @@ if (!window.battleforgePage) {
   }
   listen("click", (event, widget) => {
     if (!widget || event.cancelBubble || !event.detail) return;
-    if (event.target.closest("button, .bf-transport .widget-slider")) focusCanvas(widget);
+    if (event.target.closest("button")) focusCanvas(widget);
   });
+  listen("pointerdown", (event, widget) => { // a drag may end anywhere
+    if (!widget || !event.target.closest(".bf-transport .widget-slider")) return;
+    window.addEventListener("pointerup", () => setTimeout(focusCanvas, 0, widget), {once: true});
+  });
+  // "more" is part of the box that it scrolls, and a file's name is there to be typed over.
+  listen("click", ({target, clientY}) => {
+    if (!target.matches(".bf-pages, .bf-inspector, .bf-shelf")) return;
+    if (target.getBoundingClientRect().bottom - clientY < MORE_PIXELS) target.scrollBy(0, 0.8 * target.clientHeight);
+  });
+  listen("focusin", ({target}) => target.matches(".bf-prompt input") && target.select());
   // It keeps the focus when the control that has it is hidden, disabled or removed.
   let focused = null, focusedWidgets = [];
   const changes = new MutationObserver(() => {
@@ -114,12 +124,12 @@ if (!window.battleforgePage) {
     if (isStale && key !== "escape") return;
     const actsOnce = isCommand ? key === "s" : ["enter", "escape", ...(isInBox ? [] : [" ", "delete", "backspace"])].includes(key);
     if (event.repeat && actsOnce && !(key === "enter" && target.matches(".bf-repeats"))) return drop(event);
-    if (isCommand && key === "s") return save(event, widget);
+    const isSave = isCommand && key === "s";
+    const form = isInBox && (isSave ? target.closest(".bf-file") : key === "enter" && target.closest(".bf-submits"));
+    if (form) return press(event, widget, form.querySelector("button"));
+    if (isSave) return save(event, widget);
     if (isCommand && ["y", "z"].includes(key) && !beforeTyping.has(target)) {
       return press(event, widget, shown(widget, key === "y" || event.shiftKey ? ".bf-redo" : ".bf-undo"));
-    }
-    if (key === "enter" && isInBox && target.closest(".bf-submits")) {
-      return press(event, widget, target.closest(".bf-submits").querySelector("button"));
     }
     if (key === "escape") return escape(event, widget);
     // ipycanvas cancels every key that reaches it, even Tab and the browser's own.

@@ -10,13 +10,13 @@ from IPython.core.interactiveshell import ExecutionInfo
 from ipywidgets import Widget
 
 from battleforge.widgets.controls import HTML, Box
-from battleforge.widgets.parts import STALE, resource, set_class
+from battleforge.widgets.parts import STALE, resource
 
 _roots: "WeakSet[Root]" = WeakSet()
 
 
 class Root(Box):
-    """It is stale once each cell that made or showed it has run again without showing it.
+    """It is stale once the cell that made it has run again, until a cell shows it again.
 
     A reload can bring such a widget back, from the outputs that the notebook last saved.
     """
@@ -26,8 +26,12 @@ class Root(Box):
     def __init__(self) -> None:
         super().__init__()
         self.add_class("bf-widget")
-        self._cell_ids: set[str] = set()
-        self._join_running_cell()
+        shell: Any = get_ipython()
+        request = shell.get_parent() if hasattr(shell, "kernel") else {}
+        self._cell_id = request.get("metadata", {}).get("cellId")
+        if self._cell_id:
+            _roots.add(self)
+            shell.events.register("pre_run_cell", _before_cell)
 
     def _fill(self, css: str, *parts: Widget, script: str = "") -> None:
         onload = escape(resource("page.js") + script)
@@ -35,25 +39,15 @@ class Root(Box):
         note = f"<b>This is from an earlier run.</b> {self.STALE_ADVICE}"
         self.children = [HTML(sheet + note).add_class("bf-stale-note"), *parts]
 
-    def _join_running_cell(self) -> None:
-        shell: Any = get_ipython()
-        request = shell.get_parent() if hasattr(shell, "kernel") else {}
-        if cell_id := request.get("metadata", {}).get("cellId"):
-            self._cell_ids.add(cell_id)
-            _roots.add(self)
-            shell.events.register("pre_run_cell", _before_cell)
-        self.remove_class(STALE)
-
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        self._join_running_cell()
+        self.remove_class(STALE)
         return super()._repr_mimebundle_(**options)
 
 
 def _before_cell(cell: ExecutionInfo) -> None:
     for root in list(_roots):
-        if cell.cell_id in root._cell_ids:
-            root._cell_ids.remove(cell.cell_id)
-            set_class(root, STALE, not root._cell_ids)
+        if cell.cell_id == root._cell_id:
+            root.add_class(STALE)
 
 
 @atexit.register

@@ -9,6 +9,7 @@ from battleforge.core.changes import Change
 from battleforge.core.documents import Document
 from battleforge.core.editing import Edits
 from battleforge.core.fields import KeyPath
+from battleforge.core.models import Data
 from battleforge.files.homes import rehomed, taken_in
 from battleforge.widgets.parts import Act, Notice, reporting
 from battleforge.widgets.timeline import Timeline
@@ -21,6 +22,7 @@ class Question:
     text: str
     answers: Mapping[str, Act | None]  # by label; None just dismisses it
     typed: str | None = None  # the contents of its text field, if it has one
+    escape: str = ""  # the answer that Esc gives, if none just dismisses it
 
 
 class Session(Generic[D]):
@@ -89,6 +91,11 @@ class Session(Generic[D]):
         self.end_gesture()
         self.loaded = loaded
         self._timeline = self._timeline.mapped(lambda document: rehomed(document, loaded))
+
+    def tweak_every_step(self, changes: Data) -> None:
+        """For what a file gives its document, such as an id, which Undo must not take back."""
+        if changes:
+            self._timeline = self._timeline.mapped(lambda document: document.tweak(changes))
 
     @property
     def changes(self) -> list[Change]:

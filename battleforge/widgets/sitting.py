@@ -103,10 +103,15 @@ class Sitting(Generic[M]):
             self._playthroughs, self.is_watching = self._set_aside, False
             self.put_down()
 
-    def take_over(self) -> None:
+    def take_over(self) -> str | None:
         if self.match.is_over:
             raise IllegalActionError("The match is over. Step back to take over before its end.")
-        self.is_watching = False
+        self.is_watching, earlier = False, self._set_aside
+        if earlier is None or all(each.timeline.present in self.recording for each in earlier.past):
+            return None
+        match, setup, self._playthroughs = self.match, self.setup, earlier
+        self._begin(match, setup)
+        return "Taken over afresh. Undo leads back to your earlier play."
 
     def play(self, action: object) -> None:
         self._require_own_match()

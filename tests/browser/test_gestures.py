@@ -170,6 +170,12 @@ def test_no_control_of_a_replay_lets_keys_through_to_the_notebook(lab):
     lab.double_press(board.button("Next"))
     lab.page.keyboard.press("ArrowRight")
     expect(board.log).to_have_count(3)
+    board.root.locator(".noUi-handle").drag_to(board.root.locator(".bf-log"))
+    expect(board.canvas).to_be_focused()
+    for name, key in (("by-enter", "Enter"), ("by-ctrl-s", "Control+s")):
+        board.root.locator(".bf-file input").fill(name)
+        lab.page.keyboard.press(key)
+        expect(board.status).to_contain_text(f"Saved the match to {name}.json")
 
 
 def test_ctrl_s_in_the_save_as_box_makes_the_copy(lab):
@@ -183,8 +189,7 @@ def test_ctrl_s_in_the_save_as_box_makes_the_copy(lab):
 
     studio.press("Save as")
     expect(box).to_be_focused()
-    box.clear()
-    box.press_sequentially("the-copy")
+    keyboard.type("the-copy")  # over the name that was offered
     keyboard.press("Control+s")
     expect(studio.status).to_contain_text("Saved the-copy.toml")
     assert bf.load(path.with_name("the-copy.toml")).max_rounds == 30

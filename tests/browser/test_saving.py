@@ -13,7 +13,7 @@ def test_an_invalid_design_is_saved_only_on_request_and_history_takes_it_back(la
     studio.type("attack", 99)
     expect(studio.problems).to_have_count(1)
     lab.page.keyboard.press("Control+s")
-    expect(studio.prompt).to_contain_text("is valid, and this has 1 problem")
+    expect(studio.prompt).to_contain_text("but your version has 1 problem")
     lab.page.keyboard.press("Control+s")
     lab.settle()
     lab.screenshot("saving-invalid")

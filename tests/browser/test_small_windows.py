@@ -71,6 +71,11 @@ def test_forms_stay_usable_and_say_when_there_is_more(lab):
     for widget in in_each_window(lab, "studio"):
         assert_in_view(widget, ".bf-toolbar", "canvas", ".bf-tabs", ".bf-balance")
         assert form.evaluate(SAYS_MORE)
+    area = form.bounding_box()
+    form.click(position={"x": area["width"] / 2, "y": area["height"] - 15})  # over a slider
+    assert form.evaluate("form => form.scrollTop") > 0
+    lab.settle()
+    expect(studio.button("Undo")).to_be_disabled()
     form.evaluate("form => form.scrollTop = form.scrollHeight")
     lab.page.wait_for_function(f"part => !({SAYS_MORE})(part)", arg=form.element_handle())
     studio.open("Changes")

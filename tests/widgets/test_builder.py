@@ -2,6 +2,8 @@ import pytest
 from ipywidgets import Button, Dropdown, Text, Textarea
 
 import battleforge as bf
+from battleforge.armies.editing import ArmyEdits
+from battleforge.files.restoring import restore
 from tests.support import MARKUP
 from tests.widgets.designer import visible, words
 from tests.widgets.test_any_order import use_at_random
@@ -213,6 +215,8 @@ def test_prices_are_edited_beside_what_the_lists_cost(studio, army_folder):
     me.find(Text, me.part("prices"))[0].value = "80"
     assert "Border Watch 287 → 307 of 300" in me.panel
     me.press("Make it version 1.2", "Save")
+    assert "would break border-watch.json" in me.question
+    me.press("Save anyway")
     saved = bf.load("borderlands.toml")
     assert (saved.version, saved.units["captain"].points) == ("1.2", 80)
     assert not [each for each in me.find(Button) if each.description.startswith("Make it")]
@@ -238,3 +242,60 @@ def test_a_tactics_catalog_counts_army_catalogs_among_its_users(studio, army_fol
 @pytest.mark.parametrize("name", ["border-watch.json", "borderlands.toml"])
 def test_random_use(studio, army_folder, monkeypatch, name):
     use_at_random(studio, monkeypatch, name, 1)
+
+
+def renamed(catalog, table, old, new):
+    return ArmyEdits().rename(catalog, table, old, new)
+
+
+def test_a_catalogs_renames_follow_into_its_lists_and_back_out(studio, army_folder, watch):
+    me, text = studio("borderlands.toml"), (army_folder / "border-watch.json").read_bytes()
+    catalog = renamed(me.value, ("units",), "healer", "medic")
+    catalog = renamed(catalog, ("units", "captain", "groups", "gear", "options"), "banner", "flag")
+    me.editor.value = renamed(catalog, ("detachment_types",), "warband", "host")
+    me.press("Save")
+    assert "would also update border-watch.json" in me.question
+    me.press("Save all")
+    army = bf.load("border-watch.json")
+    assert (army.validate(), army.cost().total) == ([], watch.cost().total)
+    assert all(f'"{key}"' in army.to_json() for key in ("medic", "flag", "host"))
+    assert not any(bf.load(each).validate() for each in ("red-company", "toll-guard"))  # bundled
+    restore(army_folder / "borderlands.toml", 1)
+    assert (army_folder / "border-watch.json").read_bytes() == text
+
+
+def test_a_catalog_asks_before_it_breaks_a_list_but_not_for_a_new_version(studio, army_folder):
+    me = studio("borderlands.toml")
+    me.editor.value = me.value.tweak({"version": "2"})
+    me.press("Save")
+    assert (me.question, bf.load("borderlands.toml").version) == ("", "2")
+    me.editor.value = me.value.tweak({"units.healer": None})
+    me.press("Save")
+    assert "would break border-watch.json" in me.question
+    assert "healer" in bf.load("borderlands.toml").units
+
+
+def test_a_copy_keeps_its_id_through_undo_and_is_told_apart_by_its_file(me, studio, watch):
+    me.editor.value = me.value.set_limit(400)
+    me.save_as("second")
+    me.press("Undo", "Save")
+    assert me.question == ""
+    assert bf.load("second.json") == watch.tweak({"id": "second"})
+    assert "Border Watch (second.json)" in words(studio("borderlands.toml").editor)
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    [
+        lambda army: army.set_option(0, 3, "oratory"),
+        lambda army: army.remove_unit(0, 1),
+        lambda army: army.add_unit(0, "captain"),
+        lambda army: army.add_detachment("patrol"),
+    ],
+)
+def test_a_draft_and_an_edit_to_another_unit_are_both_kept(me, studio, meanwhile):
+    me.editor.value = drafted = me.value.set_option(0, 0, "padding", 2).set_models(0, 2, 3)
+    me = studio("border-watch.json")
+    me.editor.value = meanwhile(me.value)
+    me.press("Restore it")
+    assert (me.value, me.status) == (meanwhile(drafted), "Restored. It is not saved yet.")

@@ -114,6 +114,7 @@ def test_a_long_area_preview_is_summed_up_and_listed_whole():
     hands.press("storm")
     hands.hover((1, 1))
     assert "storm reaches 5 enemies and 1 friend; it defeats 4 enemies and 1 friend" in hands.status
+    assert {each.text for each in hands.drawn(shapes.Text) if "KO" in each.text} == {"KO"}
     listed = words(hands.board)
     assert "r1 takes 6 piercing damage and is defeated." in listed
     assert "b1 takes 6 piercing damage (1 left)." in listed

@@ -222,6 +222,10 @@ def test_a_finished_campaign_says_so_and_reopens_at_its_end(dungeon, folder):
     assert me.match.history == end.history[:-1]
     me.press("Back to my play")
     assert (me.match, me.editor.is_replay) == (played_on, False)
+    me.press("Back to the replay", "Back", "Take over from here")
+    assert "Undo leads back to your earlier play" in me.status
+    me.press("Undo")
+    assert me.match == played_on
 
 
 @pytest.mark.parametrize(("typed", "file"), [("v1.2", "v1.2.json"), (" a.JSON ", "a.JSON")])

@@ -199,10 +199,13 @@ def test_an_invalid_design_does_not_replace_a_valid_file_unasked(studio, ford):
     me = studio("ford.toml")
     tweak(me, {"units.r2.attack": 99})
     me.press("Save")
-    assert "ford.toml is valid, and this has 1 problem: Unit r2 has attack 99" in me.question
+    assert (
+        "ford.toml is valid as saved, but your version has 1 problem: Unit r2 has attack 99"
+        in me.question
+    )
     me.press("Save elsewhere")
     assert (me.question, bf.load("ford.toml")) == ("Save as", ford)
-    me.press("Save", "Save anyway")
+    me.press("Cancel", "Save", "Save anyway")
     tweak(me, {"units.r2.attack": 98})
     me.press("Save")
     assert bf.load("ford.toml") == me.value
@@ -467,7 +470,7 @@ def test_a_scenario_that_another_studio_updated_can_keep_both_changes(studio, fo
     tweak(other, NERF)
     other.press("Save", "Save all")
     me.press("Save")
-    assert "this has 1 problem: Unit r1 has attack 6" in me.question
+    assert "your version has 1 problem: Unit r1 has attack 6" in me.question
     me.press("Add my changes to it")
     assert bf.load("ford.toml") == ford.tweak({"max_rounds": 11, **NERF}) == me.value
 
@@ -524,3 +527,40 @@ def test_editing_goes_on_with_a_warning_where_no_draft_can_be_written(studio, fo
     tweak(me, {"max_rounds": 11})
     assert "would not survive a restart" in me.status
     assert me.value.max_rounds == 11
+
+
+def test_save_as_offers_a_name_that_replaces_nothing(studio, folder, ford):
+    me = studio("ford.toml")
+    tweak(me, {"units.r2.attack": 99})
+    me.press("Save", "Save elsewhere", "Save here", "Save as", "Save here")
+    assert bf.load("ford.toml") == ford
+    assert bf.load("ford-2.toml") == bf.load("ford-3.toml") == me.value
+
+
+def test_saving_over_another_catalog_first_names_what_it_would_break(studio):
+    me = studio("standard.toml")
+    me.save_as("skirmish")
+    assert "Changing it would break ruins.toml" in me.question
+    assert not bf.load("ruins.toml").validate()
+
+
+def test_history_asks_before_it_puts_back_what_is_invalid_today(studio, folder):
+    me = studio("ford.toml")
+    tweak(me, {"max_rounds": 30, "units.r1.attack": 5})
+    me.press("Save")
+    bf.save(bf.load("standard.toml").tweak({"archetypes.striker.attack": [4, 5]}), "standard.toml")
+    me = studio("ford.toml")
+    me.press("History")
+    version, _ = answers(me)
+    assert version.endswith(", invalid)")
+    me.press(version)
+    assert "that version has 1 problem: Unit r1 has attack 6" in me.question
+    assert bf.load("ford.toml").max_rounds == 30
+    me.press("Restore anyway")
+    assert bf.load("ford.toml").max_rounds == 50
+    assert "It has 1 problem" in me.status
+
+
+def test_escape_puts_off_a_draft(studio):
+    tweak(studio("ford.toml"), {"max_rounds": 30})
+    assert studio("ford.toml").part("dismiss").description == "Later"

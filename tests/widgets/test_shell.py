@@ -43,7 +43,7 @@ def test_a_replay_that_was_taken_over_asks_before_it_replaces_a_match(studio, mo
     asyncio.run(run())
 
 
-def test_a_widget_is_stale_only_once_no_cell_has_it(monkeypatch):
+def test_a_widget_is_stale_once_the_cell_that_made_it_has_run_again(monkeypatch):
     request = {}
     shell = SimpleNamespace(kernel=None, get_parent=lambda: request)
     shell.events = EventManager(shell, available_events)
@@ -57,7 +57,7 @@ def test_a_widget_is_stale_only_once_no_cell_has_it(monkeypatch):
     board = bf.play(bf.load("clearing"))
     run_cell("shows")
     board._repr_mimebundle_()
-    for cell_id, is_stale in (("other", False), ("makes", False), ("shows", True)):
+    for cell_id, is_stale in (("other", False), ("shows", False), ("makes", True)):
         run_cell(cell_id)
         assert (STALE in board._dom_classes) == is_stale
     board._repr_mimebundle_()

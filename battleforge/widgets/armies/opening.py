@@ -31,22 +31,23 @@ def _catalog_workbench(design: ArmyCatalog) -> Workbench:
     pages: Pages = {"Prices": partial(PricesPage, session)} | {
         title: made[title] for title in ("Units", "Detachment types", "Constraints", "General")
     }
-    armies: list[ArmyList] = []
-    for path in list(lists_for(design, design.origin))[:MOST_LISTS_SHOWN]:
+    armies: list[tuple[str, ArmyList]] = []
+    for path, name in list(lists_for(design, design.origin).items())[:MOST_LISTS_SHOWN]:
         with suppress(BattleForgeError):
-            armies.append(load(path))
+            armies.append((name, load(path)))
 
     def totals() -> str:
         now = session.document
         rows = [
             (
+                name,
                 army,
                 army.cost(session.loaded).total,
                 army.cost(now).total,
                 problems,
                 army.warnings(now),
             )
-            for army in armies
+            for name, army in armies
             for problems in [army.set_catalog_version(now.version).validate(now)]
         ]
         return str(html["list_totals"](rows))

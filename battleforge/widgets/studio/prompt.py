@@ -30,7 +30,7 @@ class Prompt:
         if question is not None and question is not self._question:
             self._text.value = f'<span role="alert">{escape(question.text)}</span>'
             self._answers.show(  # Esc presses the answer that does nothing
-                Chip(label, label, kind="" if act else "bf-dismiss")
+                Chip(label, label, kind="bf-dismiss" * (not act or label == question.escape))
                 for label, act in question.answers.items()
             )
             set_visible(self._field, question.typed is not None)

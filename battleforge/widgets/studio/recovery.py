@@ -57,7 +57,7 @@ class Recovery:
         if any(each.time > draft.time for each in self._drafts.damaged):
             text += " A later draft cannot be read."
         answers = {"Restore it": self._restore, "Discard it": self._discard, "Later": self._put_off}
-        return Question(text, answers)
+        return Question(text, answers, escape="Later")
 
     def _damage_notice(self) -> Question | None:
         if not self._drafts.damaged:
@@ -68,7 +68,9 @@ class Recovery:
             f"A draft from {time:%d %b, %H:%M}, perhaps of this design, cannot be restored: "
             f"{cause}. Its file is {homes.short_path(file)}."
         )
-        return Question(text, {"Set it aside": self._set_aside, "Later": self._put_off})
+        return Question(
+            text, {"Set it aside": self._set_aside, "Later": self._put_off}, escape="Later"
+        )
 
     def _restore(self) -> str:
         session, draft = self._session, self._left[0]

@@ -34,7 +34,7 @@ class Saver:
         return self.save_as() if path is None else self._check_file(path)
 
     def save_as(self) -> str | None:
-        suggested = homes.suggested_path(self._document)
+        suggested = homes.free_path(homes.suggested_path(self._document))
         folder = homes.short_path(suggested.parent)
         question = Question(
             "Save as" if folder == "." else f"Save in {folder} as", {}, suggested.name
@@ -82,6 +82,11 @@ class Saver:
                 answers = {"Add my changes to it": self._merge, **answers}
         else:
             answers = {"Save anyway": go_on}
+        if not self._is_own_catalog(path):  # which gets a question of its own
+            dependents = dependents_of(path, text)
+            if not losses and not dependents.broken:
+                answers = {"Save all": go_on}
+            losses += dependents.forecast()
         if not losses:
             return go_on()
         return self._ask(" ".join(losses), {"Save elsewhere": self.save_as, **answers})
@@ -110,7 +115,7 @@ class Saver:
             problems = [str(error).removeprefix(f"{path}: ")]
         if problems and not edits.handed_out(held).validate():
             count, first = counted(len(problems), "problem"), shortened(problems[0], 160)
-            losses.append(f"{name} is valid, and this has {count}: {first}")
+            losses.append(f"{name} is valid as saved, but your version has {count}: {first}")
         return losses
 
     def _on_disk(self) -> Any:
@@ -137,9 +142,13 @@ class Saver:
         session.edit(lambda _: theirs)
         return f"Loaded {theirs.origin.name}. Undo brings back your version."
 
+    def _is_own_catalog(self, path: Path) -> bool:
+        shared = sharing.shared_file(self._document)
+        return shared is not None and shared.origin == path.resolve()
+
     def _choose_catalog(self, path: Path) -> str | None:
-        document, shared = self._document, sharing.shared_file(self._document)
-        if shared is not None and shared.origin == path.resolve():
+        document = self._document
+        if self._is_own_catalog(path):
             return self._save_catalog(path)
         patch = sharing.shared_patch(document)
         if patch is None or patch.origin is None:
@@ -194,16 +203,15 @@ class Saver:
         if homes.text_on_disk(path) != self._checked_text:  # while a question was open
             return self._check_file(path)
         if session.loaded.origin is None and self._document.id == UNTITLED:
-            session.edit(lambda new: new.tweak({"id": joined(path.stem, "-") or UNTITLED}))
-        document, new_name = session.edits.saved_as(self._document, path)
-        session.edit(lambda _: document)
-        document = session.edits.handed_out(document)  # a list is saved with the builder's catalog
-        if patch is None:  # a catalog may be saved over any other
-            dependents = dependents_of(path, document_text(document, path))
-        else:
-            dependents = self._dependents(patch, path)
+            session.tweak_every_step({"id": joined(path.stem, "-") or UNTITLED})
+        differences, new_name = session.edits.saved_as(self._document, path)
+        session.tweak_every_step(differences)
+        document = session.edits.handed_out(self._document)  # a list needs the builder's catalog
+        affected = [dependents_of(path, document_text(document, path))]
+        affected += [self._dependents(patch, path)] if patch else []
         saved = homes.saved(document, path, patch)
-        dependents.save()
+        for dependents in affected:
+            dependents.save()
         session.settle(saved)
         sentences = [f"Saved {homes.short_path(path)}.", *filter(None, [new_name])]
         if patch is not None and patch.origin is not None:
@@ -213,7 +221,8 @@ class Saver:
         if saved != document:
             session.edit(lambda _: saved)
             sentences.append("Its catalog's file had changed, and those changes now show here.")
-        return " ".join([*sentences, *dependents.account(), *session.edits.remarks(saved)])
+        sentences += [each for dependents in affected for each in dependents.account()]
+        return " ".join([*sentences, *session.edits.remarks(saved)])
 
 
 def _counted(users: Sequence[Document]) -> str:

@@ -27,7 +27,7 @@ class Versions:
             raise UsageError("This has no file yet. Each save will keep the version it replaces.")
         versions = restoring.earlier_versions(path)
         answers: dict[str, Act | None] = {
-            self._label(path, each): partial(self._restore, path, each)
+            self._label(path, each): partial(self._check, path, each)
             for each in versions[start : start + MOST_SHOWN]
         }
         if versions[start + MOST_SHOWN :]:
@@ -48,6 +48,7 @@ class Versions:
             is_other = held.id != session.loaded.id
             changes = 0 if is_other else len(session.edits.changes(held, session.loaded))
             summary = held.id if is_other else counted(changes, "difference")
+            summary += ", invalid" * bool(restoring.problems_of(path, version))
         return f"{version.number}: {version.saved:%d %b, %H:%M} ({summary})"
 
     def _held(self, path: Path, version: history.Version) -> Document:
@@ -56,12 +57,19 @@ class Versions:
             raise UsageError(f"{version.path} holds something else.")
         return held
 
-    def _restore(self, path: Path, version: history.Version) -> str:
+    def _check(self, path: Path, version: history.Version) -> str | None:
         try:
             self._held(path, version)
         except BattleForgeError as error:
             kept = homes.short_path(version.path)
             raise UsageError(f"That version does not load. It is kept as {kept}. {error}") from None
+        if not (problems := restoring.problems_of(path, version)):
+            return self._restore(path, version)
+        answers = {"Restore anyway": partial(self._restore, path, version), "Cancel": None}
+        self._session.question = Question(f"Put back now, that version has {problems}", answers)
+        return None
+
+    def _restore(self, path: Path, version: history.Version) -> str:
         said = restoring.restore(path, version.number)
         self._reload()
         return " ".join([*said, "Undo brings back what was on screen."])

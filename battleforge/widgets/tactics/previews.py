@@ -80,7 +80,7 @@ def _results(grid: Grid, match: Match, action: Strike) -> Iterator[Shape]:
             yield from _shove(grid, match, impact)
     size = label_size(grid)
     for unit_id, own in by_unit.items():
-        labels = list(_labels(own))
+        labels = list(_labels(own, is_crowded=len(by_unit) > 1))
         if isinstance(action, Shoot) and unit_id == action.target:
             labels[0] = f"{chance_text(match, action)}: {labels[0][0]}", *labels[0][1:]
         x, y = grid.point(match.unit(unit_id).at, 0.5, 0.1)
@@ -90,11 +90,14 @@ def _results(grid: Grid, match: Match, action: Strike) -> Iterator[Shape]:
             yield from badge(x, y + row * (size * 1.15 + 2), text, size, fill, lettering)
 
 
-def _labels(own: Sequence[Impact]) -> Iterator[Label]:
+def _labels(own: Sequence[Impact], is_crowded: bool) -> Iterator[Label]:
     if blows := [each for each in own if each.is_damage]:
         damage, absorbed = sum(each.amount for each in blows), sum(each.absorbed for each in blows)
-        if damage or not absorbed:
-            yield f"-{damage}" + " KO" * any(each.defeats for each in blows), HIT, palette.LIGHT
+        defeats = any(each.defeats for each in blows)
+        if defeats and is_crowded:  # with its number, it would cover a neighbour's
+            yield "KO", HIT, palette.LIGHT
+        elif damage or not absorbed:
+            yield f"-{damage}" + " KO" * defeats, HIT, palette.LIGHT
         if absorbed:
             yield f"S-{absorbed}", *mark_of("shield", absorbed)[1:]
     for impact in own:
