@@ -150,17 +150,30 @@ def _last_resorts(game: Game, parties: list[Party]) -> Iterator[_Offer]:
     stock = game.design._stock
     replaceable: list[Kind] = ["room", "fitting"] if len(game.path) > FEWEST_ROOMS else ["fitting"]
     for position, room in enumerate(game.path[1:-1], 1):
-        party = parties[position]
         for kind in replaceable:
-            removal = Remove(position, None if kind == "room" else kind)
-            for piece in stock.for_sale[kind] if getattr(room, kind) else ():
-                better = room.holding(kind, piece.id)
-                if (gain := stock.defense(better, party) - stock.defense(room, party)) > 0:
-                    kinds = [k for k in KINDS if getattr(better, k) and kind in ("room", k)]
-                    buys = [Buy(k, getattr(better, k), position) for k in kinds]
-                    cost = sum(stock.pieces[buy.place][buy.piece].cost for buy in buys)
-                    price = cost - refund(game, removal)
-                    yield _Offer(price, gain, gain / max(price, 1), 0, (removal, *buys))
+            for cost, gain, plan in _replacements(stock, room, parties[position], position, kind):
+                price = cost - refund(game, _removal(position, kind))
+                yield _Offer(price, gain, gain / max(price, 1), 0, plan)
+
+
+def _removal(position: int, kind: Kind) -> Remove:
+    return Remove(position, None if kind == "room" else kind)
+
+
+@lru_cache(maxsize=20_000)
+def _replacements(
+    stock: Stock, room: Room, party: Party, position: int, kind: Kind
+) -> list[tuple[int, int, Plan]]:
+    """The cost before any refund, the gain and the plan of each that adds defense."""
+    found: list[tuple[int, int, Plan]] = []
+    for piece in stock.for_sale[kind] if getattr(room, kind) else ():
+        better = room.holding(kind, piece.id)
+        if (gain := stock.defense(better, party) - stock.defense(room, party)) > 0:
+            kinds = [k for k in KINDS if getattr(better, k) and kind in ("room", k)]
+            buys = [Buy(k, getattr(better, k), position) for k in kinds]
+            cost = sum(stock.pieces[buy.place][buy.piece].cost for buy in buys)
+            found.append((cost, gain, (_removal(position, kind), *buys)))
+    return found
 
 
 @lru_cache(maxsize=20_000)
