@@ -28,6 +28,10 @@ def region_of(found: Estimate, regions: Sequence[Region]) -> Region | None:
     return next((each for each in regions if each[0] < found.low and found.high < each[1]), None)
 
 
+def leaves_out_zero(change: Estimate) -> bool:
+    return region_of(change, beyond(0)) is not None
+
+
 class Claim(NamedTuple):
     """That a figure lies in one of some regions."""
 
@@ -52,7 +56,7 @@ def holm(claims: Sequence[Claim]) -> list[bool]:
 
 def caution_note(verdict: str, changes: Iterable[Estimate]) -> str:
     """For a table that gives these changes no verdict, if the interval of one leaves out zero."""
-    if not any(each.low > 0 or each.high < 0 for each in changes):
+    if not any(map(leaves_out_zero, changes)):
         return ""
     return (
         f"A row can say “{verdict}” although its brackets leave out zero: among many rows, "

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from battleforge.analysis.counterparts import counterparts
 from battleforge.analysis.dials import Dials, Steps, dials_of
+from battleforge.core.models import is_rows
 from battleforge.core.words import grid_change
 
 ARROW = "->"
@@ -39,7 +40,7 @@ def _differing(
     if isinstance(was, dict) and isinstance(now, dict):
         for key in was | now:
             yield from _differing(old, new, (*steps, key), was.get(key), now.get(key))
-    elif _is_rows(was) and _is_rows(now) and len(was) == len(now):
+    elif is_rows(was) and is_rows(now) and len(was) == len(now):
         for position, pair in enumerate(zip(was, now, strict=True)):
             yield from _differing(old, new, (*steps, str(position)), *pair)
     elif steps not in _NOT_RULES:
@@ -50,10 +51,6 @@ def _differing(
             label = (old if now is None else new).label(path)
             words = f"{label} {_change(steps, was, now)}"
             yield Difference(path, was, now, words, old.follows(path, new))
-
-
-def _is_rows(value: Any) -> bool:
-    return isinstance(value, list) and all(isinstance(row, dict) for row in value)
 
 
 def _change(steps: Steps, was: Any, now: Any) -> str:

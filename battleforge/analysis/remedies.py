@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from battleforge.analysis.checks import target_rows
+from battleforge.analysis.claims import leaves_out_zero
 from battleforge.analysis.dials import Dial
 from battleforge.analysis.knob_search import FRESH_SEEDS, Targets, Trial
 from battleforge.analysis.knobs import FRACTION_STEP, size_of_change
@@ -162,7 +163,7 @@ class _Search:
                 both = []
                 for steps in (-reach, reach):
                     change = self._change(start, self._moved(changes, dial, steps), metric)
-                    both.append(_Lever(dial, steps, way * change.value, _is_clear(change)))
+                    both.append(_Lever(dial, steps, way * change.value, leaves_out_zero(change)))
                 if helping := [each for each in both if each.gain > 0]:
                     found[dial.path] = max(helping, key=lambda each: each.gain)
             clear = sum(each.is_clear for each in found.values())
@@ -246,10 +247,6 @@ class _Search:
         rows = target_rows(full, self._targets)
         is_inside = all(row["target_low"] <= row["value"] <= row["target_high"] for row in rows)
         return is_inside and not any(self._is_quirk(self._dials[path], changes) for path in changes)
-
-
-def _is_clear(change: Estimate) -> bool:
-    return change.low > 0 or change.high < 0
 
 
 def _is_hopeful(trial: Trial) -> bool:

@@ -144,6 +144,11 @@ def is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
 
 
+def is_rows(value: object) -> bool:
+    """Whether plain data is a list of tables."""
+    return isinstance(value, list) and all(isinstance(row, dict) for row in value)
+
+
 def shown(value: object) -> str:
     if isinstance(value, Mapping):
         return "a table"

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 
 MOST_LISTED = 12
@@ -16,6 +16,11 @@ def listed(items: Iterable[object], conjunction: str = "and") -> str:
     if len(words) <= 1:
         return "".join(words)
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
+
+
+def problems_text(problems: Sequence[str]) -> str:
+    """How many there are, and the first."""
+    return f"{counted(len(problems), 'problem')}: {shortened(problems[0], 160)}"
 
 
 def bulleted(items: Iterable[object]) -> str:

@@ -110,9 +110,11 @@ def dependents_of(
                 following[path] = renamed
                 update(path, renamed)
     for path, user in following.items():
+        if not isinstance(user, Scenario):
+            continue
         with suppress(BattleForgeError):
             met = load_file(path, pending())
-            if isinstance(user, Scenario) and (changed := change_units(user, met)) != met:
+            if (changed := change_units(user, met)) != met:
                 if restored is None and len(changed.validate()) <= len(met.validate()):
                     update(path, changed)
                 else:

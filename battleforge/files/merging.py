@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError
 from battleforge.core.fields import KeyPath, dotted
-from battleforge.core.models import Data
+from battleforge.core.models import Data, is_rows
 from battleforge.core.words import listed
 from battleforge.files.homes import rehomed
 from battleforge.files.new_names import NewNames
@@ -69,7 +69,7 @@ class _Merge:
         if all(map(_has_ids, three)):
             by_id = ({row["id"]: row for row in rows} for rows in three)
             return list(self._table(path, *by_id).values())
-        if self._brings_back and all(map(_is_rows, three)):
+        if self._brings_back and all(map(is_rows, three)):
             own_rows, new_rows = _numbered(own, old, len(old)), _numbered(new, old, len(old + own))
             return list(self._table(path, own_rows, _numbered(old, old, 0), new_rows).values())
         if path == ("map",) and len({tuple(map(len, each.splitlines())) for each in three}) == 1:
@@ -89,12 +89,8 @@ class _Merge:
         return {key: value for key, value in values.items() if value is not None}
 
 
-def _is_rows(rows: object) -> bool:
-    return isinstance(rows, list) and all(isinstance(row, dict) for row in rows)
-
-
 def _has_ids(rows: Any) -> bool:
-    return _is_rows(rows) and len({row["id"] for row in rows if "id" in row}) == len(rows)
+    return is_rows(rows) and len({row["id"] for row in rows if "id" in row}) == len(rows)
 
 
 def _numbered(rows: list[Data], old: list[Data], first_new: int) -> Data:

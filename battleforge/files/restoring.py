@@ -5,10 +5,10 @@ from pathlib import Path
 
 from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError, FileFormatError, UsageError
-from battleforge.core.words import counted, listed, shortened
+from battleforge.core.words import listed, problems_text
 from battleforge.files import history, workspace
 from battleforge.files.dependents import write_with_dependents
-from battleforge.files.disk import as_path, is_workbook, is_writable, read_text
+from battleforge.files.disk import as_path, is_workbook, is_writable
 from battleforge.files.homes import short_path, text_on_disk
 from battleforge.files.loading import load_file
 
@@ -38,21 +38,18 @@ def restore(path: Path, number: int) -> list[str]:
     except OSError as error:
         raise FileFormatError(f"{error.filename} cannot be read: {error.strerror}.") from None
     said = f"Restored {short_path(path)} as it was on {versions[number].saved:%d %b, %H:%M:%S}."
-    problems = problems_of(path, versions[number])
     followed = write_with_dependents(path, content, restored=_going_back(path, number))
-    return [said, *[f"It has {problems}"] * bool(problems), *followed]
-
-
-def problems_of(path: Path, version: history.Version) -> str:
-    """What would be wrong with it today, as when its catalog has changed since."""
     with suppress(BattleForgeError):
-        held = (
-            None
-            if is_workbook(path)
-            else load_file(path, {path.resolve(): read_text(version.path)})
-        )
+        if not is_workbook(path) and (problems := problems_of(load_file(path))):
+            return [said, f"It has {problems}", *followed]
+    return [said, *followed]
+
+
+def problems_of(held: object) -> str:
+    """What is wrong with an earlier version today, as when its catalog has changed since."""
+    with suppress(BattleForgeError):  # a list may lack its catalog
         if isinstance(held, Document) and (found := held.validate()):
-            return f"{counted(len(found), 'problem')}: {shortened(found[0].message, 160)}"
+            return problems_text([each.message for each in found])
     return ""
 
 

@@ -58,11 +58,12 @@ if (!window.battleforgePage) {
     if (!widget || !event.target.closest(".bf-transport .widget-slider")) return;
     window.addEventListener("pointerup", () => setTimeout(focusCanvas, 0, widget), {once: true});
   });
-  // "more" is part of the box that it scrolls, and a file's name is there to be typed over.
+  // "more" is part of the box that it scrolls.
   listen("click", ({target, clientY}) => {
     if (!target.matches(".bf-pages, .bf-inspector, .bf-shelf")) return;
     if (target.getBoundingClientRect().bottom - clientY < MORE_PIXELS) target.scrollBy(0, 0.8 * target.clientHeight);
   });
+  // The name that Save as offers is there to be typed over.
   listen("focusin", ({target}) => target.matches(".bf-prompt input") && target.select());
   // It keeps the focus when the control that has it is hidden, disabled or removed.
   let focused = null, focusedWidgets = [];

@@ -9,7 +9,7 @@ from battleforge.analysis.findings import Question, leader
 from battleforge.analysis.overview import estimate_text
 from battleforge.analysis.questions import level_of
 from battleforge.analysis.samples import Sample
-from battleforge.analysis.starters import DECISIVE_START, FIRST_MOVER
+from battleforge.analysis.starters import DECISIVE_START, FIRST_MOVER, SETTLES
 from battleforge.analysis.statistics import Estimate, estimate, score
 
 SLIGHT_LEAD = 0.05
@@ -55,7 +55,7 @@ def start_questions(sample: Sample) -> Iterator[Question]:
 
     def decides(found: Estimate) -> str:
         return (
-            "Who begins all but settles the match, so even totals would not be balance: the "
+            f"Who {SETTLES}, so even totals would not be balance: the "
             f"team that begins wins {estimate_text(FIRST_MOVER, *found)} of the decided matches."
         )
 

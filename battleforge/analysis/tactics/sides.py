@@ -79,21 +79,15 @@ def side_table(scenario: Scenario, lab: Lab, n: int, own: Sample | None = None) 
     for label, setup in zip(labels, every, strict=True):
         sample = samples.get(setup.design)
         parts = {} if sample is None else sample.by_first()
-        row: dict[str, Any] = {"setup": label}
-        for name, part in (
-            ("value", sample),
-            ("if_first", parts.get(one)),
-            ("if_second", parts.get(other)),
-        ):
-            row |= cells(name, Estimate() if part is None else score(part.points(one)))
+        points = {team: part.points(one) for team, part in parts.items()}
+        value = Estimate() if sample is None else score(sample.points(one))
         if own and parts and scenario.first is not None and setup.design == every.designed.design:
             # The design's own run already has the figure for the team that it lets begin.
-            points = {team: part.points(one) for team, part in parts.items()}
             points[scenario.first] = own.points(one)
-            row |= cells(
-                "if_first" if scenario.first == one else "if_second", score(own.points(one))
-            )
-            row |= cells("value", _mean_score(points[one], points[other], RISK))
+            value = _mean_score(points[one], points[other], RISK)
+        row: dict[str, Any] = {"setup": label} | cells("value", value)
+        for name, first in (("if_first", one), ("if_second", other)):
+            row |= cells(name, score(points[first]) if first in points else Estimate())
         rows.append(row | {"problem": setup.problem})
     asked = side_questions(scenario, n)
     claims = [question.claim(lab) for question in asked]

@@ -29,7 +29,7 @@ class Prompt:
         set_visible(self.widget, question)
         if question is not None and question is not self._question:
             self._text.value = f'<span role="alert">{escape(question.text)}</span>'
-            self._answers.show(  # Esc presses the answer that does nothing
+            self._answers.show(  # Esc presses the answer that decides nothing
                 Chip(label, label, kind="bf-dismiss" * (not act or label == question.escape))
                 for label, act in question.answers.items()
             )

@@ -7,7 +7,7 @@ from typing import Any
 
 from battleforge.core.documents import UNTITLED, Document
 from battleforge.core.errors import BattleForgeError, UsageError
-from battleforge.core.words import counted, joined, listed, shortened
+from battleforge.core.words import counted, joined, listed, problems_text
 from battleforge.files import homes, sharing, workspace
 from battleforge.files.dependents import Dependents, dependents_of
 from battleforge.files.disk import require_writable, typed_path
@@ -114,8 +114,9 @@ class Saver:
         except BattleForgeError as error:
             problems = [str(error).removeprefix(f"{path}: ")]
         if problems and not edits.handed_out(held).validate():
-            count, first = counted(len(problems), "problem"), shortened(problems[0], 160)
-            losses.append(f"{name} is valid as saved, but your version has {count}: {first}")
+            losses.append(
+                f"{name} is valid as saved, but your version has {problems_text(problems)}"
+            )
         return losses
 
     def _on_disk(self) -> Any:

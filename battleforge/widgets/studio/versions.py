@@ -48,7 +48,7 @@ class Versions:
             is_other = held.id != session.loaded.id
             changes = 0 if is_other else len(session.edits.changes(held, session.loaded))
             summary = held.id if is_other else counted(changes, "difference")
-            summary += ", invalid" * bool(restoring.problems_of(path, version))
+            summary += ", invalid" * bool(restoring.problems_of(held))
         return f"{version.number}: {version.saved:%d %b, %H:%M} ({summary})"
 
     def _held(self, path: Path, version: history.Version) -> Document:
@@ -59,11 +59,11 @@ class Versions:
 
     def _check(self, path: Path, version: history.Version) -> str | None:
         try:
-            self._held(path, version)
+            held = self._held(path, version)
         except BattleForgeError as error:
             kept = homes.short_path(version.path)
             raise UsageError(f"That version does not load. It is kept as {kept}. {error}") from None
-        if not (problems := restoring.problems_of(path, version)):
+        if not (problems := restoring.problems_of(held)):
             return self._restore(path, version)
         answers = {"Restore anyway": partial(self._restore, path, version), "Cancel": None}
         self._session.question = Question(f"Put back now, that version has {problems}", answers)
