@@ -70,3 +70,10 @@ def test_each_side_is_compared_with_itself(watch, ruins, monkeypatch):
     assert " team " not in notes
     in_report = bf.report(after, n=60, baseline=before).patch_notes
     assert in_report.partition("| … with")[0] == notes.partition("| … with")[0]
+
+
+def test_a_numbered_copy_is_not_taken_for_a_list_that_met_itself(watch, foe, ruins):
+    copy = watch.tweak({"id": "border-watch-2"})
+    assert said(copy.against(foe, ruins), watch.against(foe, ruins)) == [
+        "border-watch takes the side that border-watch-2 had"
+    ]

@@ -253,9 +253,11 @@ def test_a_catalogs_renames_follow_into_its_lists_and_back_out(studio, army_fold
     catalog = renamed(me.value, ("units",), "healer", "medic")
     catalog = renamed(catalog, ("units", "captain", "groups", "gear", "options"), "banner", "flag")
     me.editor.value = renamed(catalog, ("detachment_types",), "warband", "host")
+    assert "Border Watch 287 of 300" in me.panel
     me.press("Save")
     assert "would also update border-watch.json" in me.question
     me.press("Save all")
+    assert "Border Watch 287 of 300" in me.panel
     army = bf.load("border-watch.json")
     assert (army.validate(), army.cost().total) == ([], watch.cost().total)
     assert all(f'"{key}"' in army.to_json() for key in ("medic", "flag", "host"))

@@ -74,8 +74,10 @@ def _counterparts(before: Scenario, after: Any) -> Counterparts:
 
 def _renames(before: Scenario) -> Iterator[Row]:
     if isinstance(before._source, _Renamed):
-        for old, new in zip(before._source.old_names, before.teams, strict=True):
-            if new not in (old, model_kind(old)):  # a list that met itself was numbered
+        old_names = before._source.old_names
+        for old, new in zip(old_names, before.teams, strict=True):
+            met_itself = new in old_names and new == model_kind(old)  # and so was numbered
+            if old != new and not met_itself:
                 yield f"teams.{new}", old, new, f"{new} takes the side that {old} had", False
 
 

@@ -7,8 +7,11 @@ from battleforge.armies.catalog import ArmyCatalog
 from battleforge.armies.editing import ArmyEdits
 from battleforge.armies.lists import ArmyList
 from battleforge.core.errors import BattleForgeError
+from battleforge.files.homes import home_path
 from battleforge.files.loading import load
 from battleforge.files.neighbours import lists_for
+from battleforge.files.new_names import NewNames
+from battleforge.files.sharing import is_priced_by
 from battleforge.widgets.armies.builder import Builder
 from battleforge.widgets.armies.pieces import html
 from battleforge.widgets.armies.prices_page import PricesPage
@@ -36,20 +39,18 @@ def _catalog_workbench(design: ArmyCatalog) -> Workbench:
         with suppress(BattleForgeError):
             armies.append((name, load(path)))
 
+    first_loaded = session.loaded
+
     def totals() -> str:
-        now = session.document
-        rows = [
-            (
-                name,
-                army,
-                army.cost(session.loaded).total,
-                army.cost(now).total,
-                problems,
-                army.warnings(now),
-            )
-            for name, army in armies
-            for problems in [army.set_catalog_version(now.version).validate(now)]
-        ]
+        loaded, now, rows = session.loaded, session.document, []
+        saved_names, new_names = NewNames(first_loaded, loaded), NewNames(first_loaded, now)
+        for name, army in armies:
+            was = army
+            if home_path(army) and is_priced_by(army, loaded.origin):  # so Save carries renames in
+                was, army = saved_names.applied(army), new_names.applied(army)
+            problems = army.set_catalog_version(now.version).validate(now)
+            costs = was.cost(loaded).total, army.cost(now).total
+            rows.append((name, army, *costs, problems, army.warnings(now)))
         return str(html["list_totals"](rows))
 
     return Workbench(session, pages, aside=totals, css=resource("armies/armies.css"))

@@ -66,7 +66,8 @@ class Versions:
         if not (problems := restoring.problems_of(held)):
             return self._restore(path, version)
         answers = {"Restore anyway": partial(self._restore, path, version), "Cancel": None}
-        self._session.question = Question(f"Put back now, that version has {problems}", answers)
+        text = f"With today's files, that version has {problems}"
+        self._session.question = Question(text, answers)
         return None
 
     def _restore(self, path: Path, version: history.Version) -> str:
