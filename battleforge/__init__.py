@@ -16,9 +16,9 @@ from battleforge.core.errors import (
 if TYPE_CHECKING:
     from battleforge import armies, exact, imports, plots, raid, studies
     from battleforge.analysis import simulate
-    from battleforge.analysis.comparison import compare
-    from battleforge.analysis.sweeps import sweep
-    from battleforge.analysis.tuning import tune
+    from battleforge.analysis.studies.comparison import compare
+    from battleforge.analysis.studies.sweeps import sweep
+    from battleforge.analysis.studies.tuning import tune
     from battleforge.files.loading import load
     from battleforge.files.saving import save
     from battleforge.reports import report
@@ -54,9 +54,9 @@ _HOMES = {
     "load": "files.loading",
     "save": "files.saving",
     "simulate": "analysis",
-    "compare": "analysis.comparison",
-    "sweep": "analysis.sweeps",
-    "tune": "analysis.tuning",
+    "compare": "analysis.studies.comparison",
+    "sweep": "analysis.studies.sweeps",
+    "tune": "analysis.studies.tuning",
     "report": "reports",
     "play": "widgets",
     "edit": "widgets",

@@ -1,6 +1,6 @@
 """Exact tables for a tactics catalog. Each has a plot of the same name in `battleforge.plots`."""
 
-from battleforge.analysis.tactics.exact import (
+from battleforge.analysis.tactics.exact.damage import (
     area_damage,
     damage_curves,
     healing,
@@ -8,7 +8,7 @@ from battleforge.analysis.tactics.exact import (
     minimum_damage,
     stat_bounds,
 )
-from battleforge.analysis.tactics.shooting import chance_to_defeat, expected_damage
+from battleforge.analysis.tactics.exact.shooting import chance_to_defeat, expected_damage
 
 __all__ = [
     "area_damage",

@@ -4,18 +4,18 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from battleforge.analysis.arguments import require
-from battleforge.analysis.comparison import Comparison, Pair
-from battleforge.analysis.differences import differences
-from battleforge.analysis.executors import Workers
-from battleforge.analysis.lab import Lab
-from battleforge.analysis.seating import DEFAULT_BOT
-from battleforge.analysis.simulation import DEFAULT_MATCHES
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.parameters.differences import differences
+from battleforge.analysis.running.executors import Workers
+from battleforge.analysis.running.simulation import DEFAULT_MATCHES
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.studies.comparison import Comparison, Pair
 from battleforge.core.errors import InvalidDesignError, UsageError
 from battleforge.core.protocols import Bots
 from battleforge.files.disk import is_workbook
-from battleforge.files.patching import checked_users, patched_users, users_of
-from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.scenario import Scenario
+from battleforge.files.editing.patching import checked_users, patched_users, users_of
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.scenario import Scenario
 
 
 class CatalogPatch(Comparison):

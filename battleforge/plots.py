@@ -2,11 +2,12 @@
 
 from battleforge.reports.armies.plots import fair_points, round_robin
 from battleforge.reports.cards.plots import bot_gaps, card_use, deck_changes, health_left
-from battleforge.reports.change_plots import catalog_patch, compare, sensitivity
-from battleforge.reports.ladder import skill_ladder
-from battleforge.reports.outcome_plots import match_length, outcomes, units
+from battleforge.reports.page.ladder import skill_ladder
+from battleforge.reports.plots.change_plots import catalog_patch, compare, sensitivity
+from battleforge.reports.plots.outcome_plots import match_length, outcomes, units
+from battleforge.reports.plots.sweep_plots import sweep
+from battleforge.reports.plots.target_plots import check, tune
 from battleforge.reports.raid.plots import by_cycle, defense_per_gold
-from battleforge.reports.sweep_plots import sweep
 from battleforge.reports.tactics.balance_plots import matchups, sides, worth
 from battleforge.reports.tactics.exact_plots import (
     area_damage,
@@ -17,7 +18,6 @@ from battleforge.reports.tactics.exact_plots import (
     stat_bounds,
 )
 from battleforge.reports.tactics.shooting_plots import chance_to_defeat, expected_damage
-from battleforge.reports.target_plots import check, tune
 
 __all__ = [
     "area_damage",

@@ -12,10 +12,10 @@ from battleforge.analysis.armies.fair_points import LEAGUE, MATCHES, purchases, 
 from battleforge.analysis.armies.price_fit import Record
 from battleforge.analysis.armies.price_table import CHEAP, DEAR, price_table
 from battleforge.analysis.armies.random_lists import Recruiter
-from battleforge.analysis.statistics import Array
+from battleforge.analysis.statistics.intervals import Array
 from battleforge.armies import ArmyCatalog, ArmyList
-from battleforge.armies.limits import MAX_DETACHMENTS, MAX_OPTIONS, MAX_POINTS, MAX_UNITS
-from battleforge.armies.prices import prices
+from battleforge.armies.model.limits import MAX_DETACHMENTS, MAX_OPTIONS, MAX_POINTS, MAX_UNITS
+from battleforge.armies.model.prices import prices
 from benchmarks.waits import seconds
 
 MAPS, LIMIT = ("ruins", "clearing", "ford"), 300

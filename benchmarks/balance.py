@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 import battleforge as bf
-from battleforge.analysis.lab import Lab
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.statistics.unequal_runs import change_from_longer
 from battleforge.analysis.tactics.matchups import VIABLE, verdicts
-from battleforge.analysis.unequal_runs import change_from_longer
-from battleforge.core.words import listed
+from battleforge.core.text.words import listed
 from battleforge.reports.tactics.reference import reference_sections
 from benchmarks import synthetic
 from benchmarks.waits import seconds

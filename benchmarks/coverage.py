@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 import battleforge as bf
-from battleforge.analysis.statistics import Estimate, estimate, paired_change
+from battleforge.analysis.statistics.intervals import Estimate, estimate, paired_change
 from benchmarks.designs import BUNDLED
 
 LARGE_RUN, DRAWS, SIZES = 20_000, 5_000, (50, 200, 2_000)

@@ -5,8 +5,8 @@ from itertools import count
 from random import Random
 
 import battleforge as bf
-from battleforge.tactics.effects import NATURES
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.effects import NATURES
+from battleforge.tactics.model.scenario import Scenario
 
 BUNDLED = ("clearing", "ford", "ambush", "shrine", "old-keep", "ruins", "frost-gate")
 STRONG_EFFECTS: dict[str, dict[str, object]] = {

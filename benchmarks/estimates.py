@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 import battleforge as bf
-from battleforge.analysis.workload import seconds_for
+from battleforge.analysis.running.workload import seconds_for
 from battleforge.core.protocols import Bots, Design
 from benchmarks.designs import BUNDLED, crowded, inventions, skirmishes, with_missiles
 

@@ -15,10 +15,10 @@ import numpy as np
 
 import battleforge as bf
 from battleforge.core.dice import match_seed
-from battleforge.tactics.kernel.layout import NONE, Array
-from battleforge.tactics.kernel.machine import Machine
-from battleforge.tactics.kernel.mind import Weights
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.simulator.bots.weights import Weights
+from battleforge.tactics.simulator.encoding.layout import NONE, Array
+from battleforge.tactics.simulator.runner import Machine
 from benchmarks.designs import generated, inventions, skirmishes, with_missiles
 
 POPULATION, ELITE = 28, 7

@@ -9,7 +9,7 @@ from statistics import median
 from playwright.sync_api import expect
 
 import battleforge as bf
-from battleforge.cards.encounter import Encounter
+from battleforge.cards.model.encounter import Encounter
 from benchmarks.speed import REPEATS, seconds
 from tests.browser.lab import Lab
 from tests.browser.server import running_browser, running_server

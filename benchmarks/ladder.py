@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 import battleforge as bf
-from battleforge.analysis.engine import named
-from battleforge.analysis.lab import Lab
-from battleforge.analysis.ladder import Rung, climb
-from battleforge.analysis.samples import Sample
-from battleforge.analysis.statistics import shared_outcomes
+from battleforge.analysis.engines.engine import named
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.statistics.intervals import shared_outcomes
+from battleforge.analysis.studies.ladder import Rung, climb
 
 TABLES, MATCHES = 2_000, 400
 

@@ -11,7 +11,7 @@ from random import Random
 from statistics import median
 
 import battleforge as bf
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.scenario import Scenario
 from benchmarks import peers, waits
 from benchmarks.designs import BUNDLED
 from benchmarks.waits import REPEATS, seconds

@@ -4,7 +4,7 @@ from functools import partial
 from itertools import islice
 
 import battleforge as bf
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.scenario import Scenario
 from benchmarks.designs import (
     BUNDLED,
     STRONG_EFFECTS,

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis import statistics
-from battleforge.analysis.findings import answers
-from battleforge.analysis.questions import patch_questions
-from battleforge.analysis.samples import Sample
-from battleforge.analysis.statistics import Estimate
+from battleforge.analysis.findings.findings import answers
+from battleforge.analysis.findings.questions import patch_questions
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.statistics import intervals as statistics
+from battleforge.analysis.statistics.intervals import Estimate
 
 REPLICATIONS = 2_000
 N = 200

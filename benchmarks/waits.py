@@ -12,10 +12,10 @@ from statistics import median
 from time import perf_counter
 
 import battleforge as bf
-from battleforge.analysis.engine import Run, engine_for
+from battleforge.analysis.engines.engine import Run, engine_for
 from battleforge.analysis.tactics.players import Players
-from battleforge.tactics.kernel.playout import play
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.simulator.playout import play
 from benchmarks.designs import BUNDLED
 
 REPEATS = 7

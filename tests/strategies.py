@@ -2,13 +2,13 @@
 
 from hypothesis import strategies as st
 
-from battleforge.tactics.board import Board
-from battleforge.tactics.catalog import STAT_FLOORS, Catalog
-from battleforge.tactics.effects import NATURES
-from battleforge.tactics.kernel.layout import EFFECTS, SIDES, TARGETS
-from battleforge.tactics.limits import MAX_BOARD_SIDE, MAX_NUMBER, MAX_ROUNDS, MAX_TEAM_SIZE
-from battleforge.tactics.scenario import Scenario
-from battleforge.tactics.sight import FACINGS
+from battleforge.tactics.grid.board import Board
+from battleforge.tactics.grid.sight import FACINGS
+from battleforge.tactics.model.catalog import STAT_FLOORS, Catalog
+from battleforge.tactics.model.effects import NATURES
+from battleforge.tactics.model.limits import MAX_BOARD_SIDE, MAX_NUMBER, MAX_ROUNDS, MAX_TEAM_SIZE
+from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.simulator.encoding.layout import EFFECTS, SIDES, TARGETS
 from tests.support import ability, arena, effect, scouts_with, unit
 
 SYMBOLS = '.f#~"\\'

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import battleforge as bf
-from battleforge.tactics.actions import Attack, Move
-from battleforge.tactics.board import distance
+from battleforge.tactics.grid.board import distance
+from battleforge.tactics.rules.actions import Attack, Move
 
 ROOT = Path(__file__).parents[1]
 # Frozen copies, so that a balance change in data/ breaks no test of the rules.

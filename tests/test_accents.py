@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 import battleforge as bf
-from battleforge.core.editing import Edits
+from battleforge.core.model.editing import Edits
 from tests.support import edit
 
 COMPOSED, DECOMPOSED = "j\xe4ger", "ja\u0308ger"

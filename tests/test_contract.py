@@ -10,10 +10,10 @@ import pytest
 from typer.testing import CliRunner
 
 import battleforge as bf
-from battleforge.analysis import forecast
+from battleforge.analysis.running import forecast
 from battleforge.cli import app
 from battleforge.core.protocols import Design, Match
-from battleforge.widgets.table import Table
+from battleforge.widgets.match_view import Table
 from tests.support import FIXTURES, MARKUP, edit
 from tests.widgets.designer import Designer, words
 
@@ -132,7 +132,7 @@ def test_an_illegal_action_from_a_bot_is_an_error(design):
 
 
 def test_the_report_judges_targets_and_keeps_text_as_text(game, design, monkeypatch):
-    monkeypatch.setattr("battleforge.analysis.remedies.LEAST_SECONDS", 0)  # a short search
+    monkeypatch.setattr("battleforge.analysis.findings.remedies.LEAST_SECONDS", 0)  # a short search
     changes = {"name": MARKUP, "targets.rounds": [0, 1000], "targets.undecided": [0.99, 1]}
     html = bf.report(design.tweak(changes), n=20).save("page.html").read_text(encoding="utf-8")
     assert "<img/src" not in html

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 
 import battleforge as bf
-from battleforge.analysis.dials import dials_of
-from battleforge.analysis.differences import differences
-from battleforge.core.fields import dotted, walk, without_notes
-from battleforge.core.models import Table
+from battleforge.analysis.parameters.differences import differences
+from battleforge.analysis.parameters.parameters import dials_of
+from battleforge.core.model.fields import dotted, walk, without_notes
+from battleforge.core.model.file_model import Table
 from battleforge.tactics.editing.units import with_objective
 from tests.strategies import awkward_names
 from tests.support import MARKUP

@@ -197,16 +197,16 @@ MATCH = [
 ]
 # The classes may move. What the objects that users are handed can do may not.
 MEMBERS = {
-    "tactics.scenario.Scenario": [*DESIGN, "catalog", "map", "teams", "victory"],
-    "tactics.catalog.Catalog": [*DOCUMENT, "tables()", "with_tables(**tables)"],
-    "cards.encounter.Encounter": [*DESIGN, "solve(effort=1)"],
+    "tactics.model.scenario.Scenario": [*DESIGN, "catalog", "map", "teams", "victory"],
+    "tactics.model.catalog.Catalog": [*DOCUMENT, "tables()", "with_tables(**tables)"],
+    "cards.model.encounter.Encounter": [*DESIGN, "solve(effort=1)"],
     "raid.dungeon.Dungeon": DESIGN,
-    "armies.catalog.ArmyCatalog": DOCUMENT,
-    "tactics.match.Match": [
+    "armies.model.catalog.ArmyCatalog": DOCUMENT,
+    "tactics.rules.match.Match": [
         *(*MATCH, "dice_rolled", "objective_tally", "reason", "round", "units"),
         *("unit(unit_id)", "unit_at(tile)", "why_cannot_shoot(unit_id)"),
     ],
-    "cards.match.Fight": [
+    "cards.rules.match.Fight": [
         *(*MATCH, "discard_pile", "draw_pile", "enemy", "energy", "exhaust_pile", "hand"),
         *("hero", "intent", "powers", "reason", "roll", "round"),
     ],
@@ -214,26 +214,26 @@ MEMBERS = {
         *(*MATCH, "advance(ms)", "cycle", "gold", "party", "path", "phase", "progress", "raids"),
     ],
     "core.errors.Violation": ["message", "rule", "values"],
-    "armies.costing.Costing": [
+    "armies.rules.costing.Costing": [
         *("detachments", "total", "units"),
         "count(*, unit=None, category=None, detachment=None)",
         "points(*, unit=None, category=None, detachment=None)",
     ],
     "armies.rosters.Roster": ["text"],
-    "armies.validation.ListViolations": ["only(*rules)"],
-    "cards.solver.Solution": ["by_round", "win_probability"],
+    "armies.rules.validation.ListViolations": ["only(*rules)"],
+    "cards.bots.solver.Solution": ["by_round", "win_probability"],
     "files.importing.imported.Imported": ["design", "notes"],
-    "analysis.results.Results": [
+    "analysis.results.results.Results": [
         *("cards", "raids", "units", "replay(index)", "summary(by=None)", "unit_summary()"),
     ],
-    "analysis.comparison.Comparison": ["by_first", "differences", "patch_notes(reason='')"],
-    "analysis.tuning.Tuning": [
+    "analysis.studies.comparison.Comparison": ["by_first", "differences", "patch_notes(reason='')"],
+    "analysis.studies.tuning.Tuning": [
         *("bots_agree", "changes", "check", "design", "second_check", "trials", "verdict"),
     ],
     "analysis.armies.price_table.FairPoints": [
         *("accuracy", "units", "repriced(entries=None, version=None, *, unclear=False)"),
     ],
-    "reports.reporting.Report": [
+    "reports.page.reporting.Report": [
         *("export(path)", "html", "patch_notes", "results", "save(path)", "tables"),
     ],
 }

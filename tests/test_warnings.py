@@ -9,9 +9,9 @@ from typer.testing import CliRunner
 import battleforge as bf
 from battleforge.cli import app
 from battleforge.files.workspace import known_names
-from battleforge.tactics.actions import Shoot, Use
-from battleforge.tactics.resolution import impacts
-from battleforge.tactics.skirmish import odds
+from battleforge.tactics.rules.actions import Shoot, Use
+from battleforge.tactics.rules.combat import impacts
+from battleforge.tactics.rules.skirmish import odds
 from tests.strategies import scenarios
 from tests.support import ability, effect
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from battleforge.core.errors import UsageError
-from battleforge.core.models import shown
+from battleforge.core.model.file_model import shown
 from battleforge.core.protocols import Design
 
 

@@ -1,6 +1,6 @@
 """Army catalogs and lists: buy a force with points, check it, and take it into battle."""
 
-from battleforge.armies.catalog import ArmyCatalog
-from battleforge.armies.lists import ArmyList
+from battleforge.armies.model.catalog import ArmyCatalog
+from battleforge.armies.model.lists import ArmyList
 
 __all__ = ["ArmyCatalog", "ArmyList"]

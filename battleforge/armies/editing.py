@@ -3,14 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
-from battleforge.armies.catalog import ArmyCatalog, Constraint, Group
-from battleforge.armies.limits import MAX_OPTIONS
-from battleforge.armies.lists import ArmyList
-from battleforge.armies.selections import Selection
-from battleforge.core.editing import Edits
-from battleforge.core.fields import Hint, KeyPath, value_at
-from battleforge.core.models import Data, Table
-from battleforge.core.words import as_id, listed
+from battleforge.armies.model.catalog import ArmyCatalog, Constraint, Group
+from battleforge.armies.model.limits import MAX_OPTIONS
+from battleforge.armies.model.lists import ArmyList
+from battleforge.armies.model.selections import Selection
+from battleforge.core.model.editing import Edits
+from battleforge.core.model.fields import Hint, KeyPath, value_at
+from battleforge.core.model.file_model import Data, Table
+from battleforge.core.text.words import as_id, listed
 
 
 def recruit(key: str, catalog: ArmyCatalog) -> Selection:

@@ -5,16 +5,16 @@ from textwrap import indent
 from typing import TYPE_CHECKING
 
 from battleforge.armies import sheets, wording
-from battleforge.armies.catalog import ArmyCatalog
-from battleforge.armies.costing import Costing
-from battleforge.armies.pieces import loadouts
+from battleforge.armies.model.catalog import ArmyCatalog
+from battleforge.armies.model.pieces import loadouts
+from battleforge.armies.rules.costing import Costing
 from battleforge.core.errors import Violation
-from battleforge.core.markup import WebPage
-from battleforge.core.words import counted
-from battleforge.tactics.effect_text import ability_text, weapon_text
+from battleforge.core.text.markup import WebPage
+from battleforge.core.text.words import counted
+from battleforge.tactics.text.effect_text import ability_text, weapon_text
 
 if TYPE_CHECKING:
-    from battleforge.armies.lists import ArmyList
+    from battleforge.armies.model.lists import ArmyList
 
 
 class PlainText(str):

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from battleforge.armies import wording
-from battleforge.armies.catalog import ArmyCatalog, kit_of, name_of
-from battleforge.armies.pieces import loadouts
-from battleforge.armies.selections import Selection
+from battleforge.armies.model.catalog import ArmyCatalog, kit_of, name_of
+from battleforge.armies.model.pieces import loadouts
+from battleforge.armies.model.selections import Selection
 from battleforge.core.errors import Violation
-from battleforge.core.words import counted
-from battleforge.tactics.catalog import STATS
+from battleforge.core.text.words import counted
+from battleforge.tactics.model.catalog import STATS
 
 MOST_PROBLEMS_SHOWN = 100
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from battleforge.armies.catalog import ArmyCatalog, Constraint, Kit, Option, Unit, name_of
-from battleforge.armies.selections import Detachment, Selection
+from battleforge.armies.model.catalog import ArmyCatalog, Constraint, Kit, Option, Unit, name_of
+from battleforge.armies.model.selections import Detachment, Selection
 from battleforge.core.errors import Violation
-from battleforge.core.words import counted
-from battleforge.tactics.catalog import STATS, Catalog
-from battleforge.tactics.effect_text import ability_text, weapon_text
+from battleforge.core.text.words import counted
+from battleforge.tactics.model.catalog import STATS, Catalog
+from battleforge.tactics.text.effect_text import ability_text, weapon_text
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 CANNOT_FIGHT = ("team_size", "stat_bounds")  # of a list's warnings

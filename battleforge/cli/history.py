@@ -17,8 +17,8 @@ def history(
 
     Every save keeps what it replaces, and so does restoring.
     """
-    from battleforge.files import restoring
-    from battleforge.files.homes import short_path
+    from battleforge.files.editing import restoring
+    from battleforge.files.editing.save_target import short_path
 
     with plain_errors():
         path = restoring.named_file(file)

@@ -7,7 +7,7 @@ import typer
 
 from battleforge.cli.shared import plain_errors
 from battleforge.core.errors import UsageError
-from battleforge.core.words import bulleted, counted
+from battleforge.core.text.words import bulleted, counted
 
 
 def import_file(

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from battleforge.cli.shared import plain_errors
-from battleforge.core.words import counted, listed
+from battleforge.core.text.words import counted, listed
 
 
 def lab(

@@ -7,10 +7,10 @@ from typing import Annotated, Any
 
 import typer
 
-from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError, InvalidDesignError, UsageError
+from battleforge.core.model.documents import Document
 from battleforge.core.protocols import Design
-from battleforge.core.words import with_article
+from battleforge.core.text.words import with_article
 
 EXIT_INVALID, EXIT_BAD_INPUT, EXIT_INTERRUPTED = 1, 2, 130
 

@@ -16,10 +16,10 @@ from battleforge.cli.shared import (
     load_named,
     plain_errors,
 )
-from battleforge.core.documents import Document
 from battleforge.core.errors import InvalidDesignError, UsageError
+from battleforge.core.model.documents import Document
 from battleforge.core.protocols import Bots, Design
-from battleforge.core.words import bulleted, counted
+from battleforge.core.text.words import bulleted, counted
 
 Matches = Annotated[int, typer.Option("-n", "--matches", help="How many matches to play.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same results.")]
@@ -83,7 +83,7 @@ def check(
             typer.echo(f"{name}: passes ({kind_of(design)} has no targets)")
             return True
         design = as_design(name, design)
-        from battleforge.analysis import checks
+        from battleforge.analysis.studies import checks
 
         table = checks.check(design, n, seed, _bots(bots), allow_large=allow_large)
         verdict = checks.worst(table["verdict"]) if len(table) else "no targets"
@@ -121,7 +121,7 @@ def report(
             _warn(name, design)
         from battleforge.files.disk import as_path
         from battleforge.files.exports import require_exportable
-        from battleforge.reports import reporting
+        from battleforge.reports.page import reporting
 
         # The paths are checked before the simulation, and not after it.
         target = reporting.report_path(output or f"{Path(designs[0]).stem}.html")

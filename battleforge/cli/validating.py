@@ -6,7 +6,7 @@ import typer
 
 from battleforge.cli.shared import DesignNames, for_each, load_named, plain_errors
 from battleforge.core.protocols import Match
-from battleforge.core.words import bulleted, counted
+from battleforge.core.text.words import bulleted, counted
 
 
 def validate(

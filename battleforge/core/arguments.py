@@ -4,7 +4,7 @@ import inspect
 from numbers import Integral
 
 from battleforge.core.errors import UsageError
-from battleforge.core.models import shown
+from battleforge.core.model.file_model import shown
 
 _COUNTS = ("one argument", "two arguments", "three arguments")
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.words import bulleted
+from battleforge.core.text.words import bulleted
 
 
 @dataclass(frozen=True)

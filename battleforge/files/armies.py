@@ -6,9 +6,9 @@ from functools import cache, partial
 from pathlib import Path
 
 from battleforge.armies import ArmyCatalog, ArmyList
-from battleforge.armies.catalog import CatalogSource
+from battleforge.armies.model.catalog import CatalogSource
 from battleforge.core.errors import BattleForgeError, Violation, violation
-from battleforge.core.words import composed, listed, nearest, with_article
+from battleforge.core.text.words import composed, listed, nearest, with_article
 from battleforge.files import neighbours, workspace
 from battleforge.files.disk import is_file, read_text
 

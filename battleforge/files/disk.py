@@ -10,8 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from battleforge.core.errors import FileFormatError, SaveError, UsageError
-from battleforge.core.models import Data, shown
-from battleforge.core.syntax import top_table
+from battleforge.core.model.file_model import Data, shown
+from battleforge.core.text.syntax import top_table
 from battleforge.files import history
 
 MAX_FILE_BYTES = 8 * 2**20

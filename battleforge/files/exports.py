@@ -9,7 +9,7 @@ from typing import Any
 
 from battleforge.armies.rosters import Roster
 from battleforge.core.errors import SaveError, UsageError
-from battleforge.core.markup import Markdown, WebPage
+from battleforge.core.text.markup import Markdown, WebPage
 from battleforge.files.disk import is_file, is_workbook, require_writable, write_bytes, write_text
 from battleforge.files.sheets.replacing import require_replaceable_by_tables
 

@@ -3,12 +3,12 @@
 from typing import TypeVar
 
 from battleforge.armies import ArmyCatalog, ArmyList
-from battleforge.cards.encounter import Encounter
-from battleforge.core.designs import Playable
-from battleforge.core.documents import Document, Source
+from battleforge.cards.model.encounter import Encounter
+from battleforge.core.model.designs import Playable
+from battleforge.core.model.documents import Document, Source
 from battleforge.raid.dungeon import Dungeon
-from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.scenario import Scenario
 
 D = TypeVar("D", bound=Document)
 

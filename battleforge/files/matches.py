@@ -5,12 +5,12 @@ from pathlib import Path
 
 from pydantic import StrictInt, StrictStr
 
-from battleforge.core.designs import Playable
 from battleforge.core.errors import BattleForgeError, FileFormatError
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.models import Data, Id, Name, Table, Whole, shown
+from battleforge.core.model.designs import Playable
+from battleforge.core.model.file_model import Data, Id, Name, Table, Whole, shown
 from battleforge.core.protocols import Match, Setup, with_setup
-from battleforge.core.words import suggestion
+from battleforge.core.text.words import suggestion
 from battleforge.files.formats import DESIGNS
 
 MATCH_FORMAT = "battleforge.match/1"

@@ -6,12 +6,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from battleforge.armies import ArmyCatalog, ArmyList
-from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError
-from battleforge.core.models import Data
+from battleforge.core.model.documents import Document
+from battleforge.core.model.file_model import Data
 from battleforge.files import workspace
 from battleforge.files.disk import is_file, parse, read_text
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.scenario import Scenario
 
 
 def lists_for(catalog: ArmyCatalog, near: Path | None) -> dict[Path, str]:

@@ -1,7 +1,7 @@
 """`extends`: laying one table over another, and finding the table that would do it."""
 
-from battleforge.core.models import Data
-from battleforge.core.references import respelt
+from battleforge.core.model.file_model import Data
+from battleforge.core.model.references import respelt
 
 
 def merged(base: Data, overlay: Data) -> Data:

@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from battleforge.armies import ArmyList
-from battleforge.core.documents import Document
 from battleforge.core.errors import (
     BattleForgeError,
     FileFormatError,
     UnknownCatalogError,
     UsageError,
 )
-from battleforge.core.models import Data, shown
+from battleforge.core.model.documents import Document
+from battleforge.core.model.file_model import Data, shown
 from battleforge.core.protocols import Match
 from battleforge.files import workspace
 from battleforge.files.armies import naming_its_catalog
@@ -38,7 +38,7 @@ from battleforge.files.overlays import can_extend, differences, merged, still_tr
 from battleforge.files.sheets.catalogs import catalog_workbook_bytes
 from battleforge.files.sheets.replacing import require_replaceable_by_catalog
 from battleforge.files.toml_text.writer import toml_text
-from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.model.catalog import Catalog
 
 
 def save(value: object, path: str | os.PathLike[str]) -> Path:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from battleforge.core.notation import unreadable
+from battleforge.core.text.notation import unreadable
 from battleforge.raid.pieces import PLACES, Kind, Place
 
 VERBS: dict[Kind, str] = {"room": "build", "monster": "hire", "trap": "trap", "fitting": "fit"}

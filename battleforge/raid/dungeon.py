@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, PrivateAttr, field_validator
 
-from battleforge.core.designs import Solitaire
+from battleforge.core.drawing.shapes import Picture
 from battleforge.core.errors import Violation
-from battleforge.core.fields import Hint, Notes, PartNotes
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.models import Id, Name, Number, Table, Whole, numbers
-from battleforge.core.references import Ids, respelt
-from battleforge.core.shapes import Picture
-from battleforge.core.targets import Targets, shared_metrics
-from battleforge.core.words import counted, spelt_as
+from battleforge.core.model.designs import Solitaire
+from battleforge.core.model.fields import Hint, Notes, PartNotes
+from battleforge.core.model.file_model import Id, Name, Number, Table, Whole, numbers
+from battleforge.core.model.references import Ids, respelt
+from battleforge.core.model.targets import Targets, shared_metrics
+from battleforge.core.text.words import counted, spelt_as
 from battleforge.raid.pieces import DUNGEON, KINDS, PARTY
 from battleforge.raid.registries import BUILT_IN, GENERATORS, PIECES, REWARD_RULES
 from battleforge.raid.stock import Captured, Stock, capture
@@ -169,7 +169,7 @@ class Dungeon(Solitaire):
         return dungeon_violations(self)
 
     def _slips(self) -> Iterable[Violation]:
-        from battleforge.raid.slips import dungeon_warnings
+        from battleforge.raid.warnings import dungeon_warnings
 
         return dungeon_warnings(self)
 

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from battleforge.core.editing import Edits
-from battleforge.core.fields import Hint, KeyPath
-from battleforge.core.models import Table
+from battleforge.core.model.editing import Edits
+from battleforge.core.model.fields import Hint, KeyPath
+from battleforge.core.model.file_model import Table
 from battleforge.raid import registries
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.pieces import KINDS

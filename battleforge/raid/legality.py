@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from battleforge.core.words import listed, suggestion
+from battleforge.core.text.words import listed, suggestion
 from battleforge.raid.actions import (
     CONTINUE,
     PAUSE,

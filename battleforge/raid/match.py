@@ -82,7 +82,7 @@ class Game(State):
         return f"<Game of {self.design.id}: {state}; {rooms}>"
 
     def _repr_mimebundle_(self, **_: object) -> object:
-        from battleforge.core.painter import mimebundle
+        from battleforge.core.drawing.painter import mimebundle
         from battleforge.raid.picture.scene import game_picture
 
         return mimebundle(game_picture(self))

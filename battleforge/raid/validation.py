@@ -1,9 +1,9 @@
 """The rules that a dungeon must keep to be playable."""
 
-from battleforge.core.checks import Violations, known, within
 from battleforge.core.errors import violation
-from battleforge.core.targets import target_violations
-from battleforge.core.words import counted
+from battleforge.core.model.checks import Violations, known, within
+from battleforge.core.model.targets import target_violations
+from battleforge.core.text.words import counted
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.pieces import KINDS, PLACES
 from battleforge.raid.registries import GENERATORS, MAX_NUMBER, REWARD_RULES

@@ -5,6 +5,6 @@ from battleforge.widgets.cards import opening as _cards  # noqa: F401
 from battleforge.widgets.editing import edit
 from battleforge.widgets.playing import play
 from battleforge.widgets.raid import opening as _raid  # noqa: F401
-from battleforge.widgets.tactics import opening as _tactics  # noqa: F401
+from battleforge.widgets.tactics.board import opening as _tactics  # noqa: F401
 
 __all__ = ["edit", "play"]

@@ -10,7 +10,7 @@ from ipycanvas import Canvas, hold_canvas
 from ipywidgets import Image as ImageWidget
 from ipywidgets import Layout
 
-from battleforge.core.shapes import (
+from battleforge.core.drawing.shapes import (
     Box,
     Circle,
     Image,

@@ -5,7 +5,7 @@ from typing import Any
 
 from battleforge.widgets.studio.editor import Editor
 from battleforge.widgets.studio.workbench import workbench_for
-from battleforge.widgets.tactics.studio import new_scenario
+from battleforge.widgets.tactics.studio.workbench import new_scenario
 
 
 def edit(design: object = None) -> Any:

@@ -10,14 +10,14 @@ from ipywidgets import Layout, Text
 
 from battleforge.core.errors import BattleForgeError, UsageError
 from battleforge.core.protocols import Match, with_setup
-from battleforge.core.words import counted, only_letters
+from battleforge.core.text.words import counted, only_letters
 from battleforge.files.disk import is_file, typed_path
-from battleforge.files.homes import free_path
+from battleforge.files.editing.save_target import free_path
 from battleforge.files.loading import load
 from battleforge.files.saving import save, saved_bytes
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Act, box, button, set_visible
-from battleforge.widgets.sitting import Sitting
+from battleforge.widgets.play_session import Sitting
 
 
 class MatchFile:

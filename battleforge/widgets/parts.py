@@ -11,9 +11,9 @@ from typing import Any, NamedTuple, TypeVar
 from ipywidgets import DOMWidget, Widget
 from jinja2 import Environment, StrictUndefined
 
-from battleforge.core import painter
+from battleforge.core.drawing import painter
+from battleforge.core.drawing.shapes import Picture
 from battleforge.core.errors import BattleForgeError
-from battleforge.core.shapes import Picture
 from battleforge.widgets.controls import HTML, Box, Button, Dropdown
 
 W = TypeVar("W", bound=Widget)

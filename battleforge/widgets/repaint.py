@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from battleforge.core.shapes import Box, Picture, Shape, extent
+from battleforge.core.drawing.shapes import Box, Picture, Shape, extent
 
 MOST_BOXES = 24  # beyond this, sorting out the shapes costs more than painting them all
 

@@ -8,9 +8,9 @@ from battleforge.analysis import simulate
 from battleforge.core.dice import checked_seed, new_seed
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design, Match
+from battleforge.widgets.match_view import Table
+from battleforge.widgets.play_session import Sitting
 from battleforge.widgets.playing import require_own_start, table_for
-from battleforge.widgets.sitting import Sitting
-from battleforge.widgets.table import Table
 
 
 def plug_in(

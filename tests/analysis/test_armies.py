@@ -9,7 +9,7 @@ import battleforge as bf
 from battleforge.analysis.armies.fair_points import purchases, schedule
 from battleforge.analysis.armies.price_table import price_table
 from battleforge.analysis.armies.random_lists import Recruiter
-from battleforge.armies.prices import prices
+from battleforge.armies.model.prices import prices
 from benchmarks.armies import scaled, synthetic_record
 from tests.support import MARKUP
 

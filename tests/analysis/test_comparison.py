@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 import battleforge as bf
-from battleforge.analysis.dials import dials_of
-from battleforge.analysis.differences import differences
+from battleforge.analysis.parameters.differences import differences
+from battleforge.analysis.parameters.parameters import dials_of
 from tests.support import MARKUP, effect
 
 NERF = {"archetypes.striker.attack": 4}

@@ -3,7 +3,7 @@
 import pytest
 
 import battleforge as bf
-from battleforge.analysis.differences import differences
+from battleforge.analysis.parameters.differences import differences
 
 
 def said(before, after):
@@ -55,7 +55,9 @@ def test_a_designers_own_numbering_is_kept(watch, foe, ruins):
 
 
 def test_each_side_is_compared_with_itself(watch, ruins, monkeypatch):
-    monkeypatch.setattr("battleforge.reports.chapters.advice", lambda inquiry: [])  # a long search
+    monkeypatch.setattr(
+        "battleforge.reports.page.chapters.advice", lambda inquiry: []
+    )  # a long search
     lean = watch.remove_unit(0, 3).rename("Lean")
     before, after = watch.against(watch, ruins), lean.against(watch, ruins)
     table = bf.compare(before, after, 60)

@@ -16,9 +16,9 @@ from distributed.comm import CommClosedError
 from pandas.testing import assert_frame_equal
 
 import battleforge as bf
-from battleforge.analysis import executors, progress
+from battleforge.analysis.running import executors, progress
 from battleforge.analysis.tactics.engines import KernelEngine
-from battleforge.tactics.kernel.machine import Machine
+from battleforge.tactics.simulator.runner import Machine
 from tests.support import plain_bot
 
 # As in a notebook's cell: no worker could import these.

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import battleforge as bf
-from battleforge.analysis.equilibrium import best_mix
-from battleforge.analysis.lab import Lab
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.statistics.equilibrium import best_mix
 from battleforge.analysis.tactics.matchups import verdicts
 from tests.support import arena, plain_bot, unit
 

@@ -2,9 +2,9 @@ import pytest
 from matplotlib import pyplot
 
 import battleforge as bf
-from battleforge.analysis import progress
-from battleforge.analysis.ladder import SCORE
-from battleforge.reports.ladder import reward_finding, warnings
+from battleforge.analysis.running import progress
+from battleforge.analysis.studies.ladder import SCORE
+from battleforge.reports.page.ladder import reward_finding, warnings
 from benchmarks.ladder import false_note_rate
 from tests.support import MARKUP, arena, unit
 

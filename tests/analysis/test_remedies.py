@@ -1,8 +1,8 @@
 import battleforge as bf
-from battleforge.analysis.dials import dials_of
-from battleforge.analysis.lab import Lab
-from battleforge.analysis.remedies import remedies
-from battleforge.reports import verdicts
+from battleforge.analysis.findings.remedies import remedies
+from battleforge.analysis.parameters.parameters import dials_of
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.reports.page import verdicts
 
 
 def found(design, paths, n=100):
@@ -42,8 +42,8 @@ def test_a_design_that_meets_its_targets_needs_none(dungeon):
 
 
 def test_the_search_stops_when_its_matches_run_out(dungeon, monkeypatch):
-    monkeypatch.setattr("battleforge.analysis.remedies.LEAST_SECONDS", 0)
-    monkeypatch.setattr("battleforge.analysis.remedies.MOST_RUNS", 0.4)
+    monkeypatch.setattr("battleforge.analysis.findings.remedies.LEAST_SECONDS", 0)
+    monkeypatch.setattr("battleforge.analysis.findings.remedies.MOST_RUNS", 0.4)
     for n, tried in ((100, 2), (10, 0)):
         (remedy,) = found(one_raid(dungeon), ["party.base_strength"], n)
         assert (remedy.changes, remedy.tried, remedy.needs_matches) == ({}, tried, True)

@@ -7,8 +7,8 @@ from functools import partial
 import pytest
 
 import battleforge as bf
-from battleforge.analysis import progress
-from battleforge.analysis.lab import Lab
+from battleforge.analysis.running import progress
+from battleforge.analysis.running.study_runner import Lab
 from battleforge.core.errors import TooLargeError
 from benchmarks.designs import crowded
 from tests.support import ROOT
@@ -75,7 +75,7 @@ def test_each_takes_the_shared_arguments_and_heeds_them(study, ford, monkeypatch
     given = OTHERS[study]() if study in OTHERS else OF_A_SCENARIO[study](ford)
     begin = partial(study, *given, 100, seed=1, executor=Refusing())
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
-    monkeypatch.setattr("battleforge.analysis.lab.SENSIBLE_SECONDS", 0)
+    monkeypatch.setattr("battleforge.analysis.running.study_runner.SENSIBLE_SECONDS", 0)
     with pytest.raises(TooLargeError, match="allow_large=True"):
         begin(progress=False)
     for is_shown in (False, True):

@@ -9,7 +9,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import battleforge as bf
-from battleforge.analysis import progress, threads
+from battleforge.analysis.running import progress, threads
 from battleforge.analysis.tactics.engines import KernelEngine
 from tests.support import MARKUP, plain_bot
 

@@ -6,11 +6,18 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from battleforge.analysis.claims import Claim, above, beyond, holm
-from battleforge.analysis.findings import Answer, stance
-from battleforge.analysis.questions import change_question
-from battleforge.analysis.samples import Sample
-from battleforge.analysis.statistics import Estimate, estimate, paired_change, ratio, tango, wilson
+from battleforge.analysis.findings.findings import Answer, stance
+from battleforge.analysis.findings.questions import change_question
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.statistics.claims import Claim, above, beyond, holm
+from battleforge.analysis.statistics.intervals import (
+    Estimate,
+    estimate,
+    paired_change,
+    ratio,
+    tango,
+    wilson,
+)
 from benchmarks import synthetic
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import battleforge as bf
-from battleforge.analysis.dials import Dial, dials_of
+from battleforge.analysis.parameters.parameters import Dial, dials_of
 
 
 @pytest.mark.parametrize("precision", [0.2, 0.05, 0.02])

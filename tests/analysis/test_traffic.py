@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import battleforge as bf
-from battleforge.tactics.match import Match
+from battleforge.tactics.rules.match import Match
 
 MATCHES = 6
 

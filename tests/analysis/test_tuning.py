@@ -1,8 +1,8 @@
 import pytest
 
 import battleforge as bf
-from battleforge.analysis import lab
-from battleforge.analysis.knobs import Knobs
+from battleforge.analysis.parameters.search_space import Knobs
+from battleforge.analysis.running import study_runner as lab
 from tests.support import ROOT
 
 

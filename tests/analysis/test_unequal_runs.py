@@ -2,8 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from battleforge.analysis.overview import change_text, number_text
-from battleforge.analysis.unequal_runs import change_from_longer
+from battleforge.analysis.results.summary_text import change_text, number_text
+from battleforge.analysis.statistics.unequal_runs import change_from_longer
 from benchmarks.balance import UNEQUAL_CASES, unequal_coverage
 
 

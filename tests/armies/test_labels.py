@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 import battleforge as bf
-from battleforge.armies.labels import labels
+from battleforge.armies.rules.labels import labels
 
 
 @pytest.fixture

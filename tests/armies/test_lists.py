@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import battleforge as bf
 from battleforge.armies import ArmyList
-from battleforge.armies.prices import prices
+from battleforge.armies.model.prices import prices
 from tests.support import FIXTURES, MARKUP
 
 UNIT = {"unit": "raiders", "models": 2}

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
-from battleforge.armies.pieces import loadouts
-from battleforge.armies.prices import prices
+from battleforge.armies.model.pieces import loadouts
+from battleforge.armies.model.prices import prices
 from tests.support import FROZEN
 
 OPTIONS = "units.squad.groups.kit.options"

@@ -1,7 +1,7 @@
 import pytest
 
 import battleforge as bf
-from battleforge.armies.validation import RULES
+from battleforge.armies.rules.validation import RULES
 
 PATROL = {"type": "patrol", "units": [{"unit": "rangers", "models": 2, "options": {"bow": 1}}]}
 CAPTAIN = {"unit": "captain", "models": 1, "options": {"sword": 1}}

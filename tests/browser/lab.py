@@ -8,8 +8,8 @@ import nbformat
 from PIL import Image
 from playwright.sync_api import expect
 
-from battleforge.tactics.actions import Attack, End, Move
-from battleforge.tactics.picture.grid import Grid
+from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.rules.actions import Attack, End, Move
 from tests.support import ROOT
 
 SCREENSHOTS = ROOT / "build" / "screenshots"

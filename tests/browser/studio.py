@@ -8,8 +8,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import battleforge as bf
-from battleforge.core.artwork import png_of
-from battleforge.widgets.tactics.map_picture import Frame
+from battleforge.core.drawing.artwork import png_of
+from battleforge.widgets.tactics.studio.map_picture import Frame
 from tests.browser.lab import ROOM_TO_SCROLL, START
 
 

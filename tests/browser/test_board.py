@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import battleforge as bf
-from battleforge.core.colours import BLUE, ORANGE
+from battleforge.core.drawing.colours import BLUE, ORANGE
 from tests.browser.lab import ROOM_TO_SCROLL, START, BoardPage
 from tests.support import MARKUP
 

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import battleforge as bf
 from battleforge.cards.picture import layout
-from battleforge.core.palette import GOLD, GREEN, PANEL
+from battleforge.core.drawing.palette import GOLD, GREEN, PANEL
 from battleforge.raid.picture import floor_plan
 from battleforge.raid.picture.floor_plan import Spot
 from battleforge.widgets.raid.camera import Camera

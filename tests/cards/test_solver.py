@@ -9,9 +9,9 @@ import pytest
 from hypothesis import given, settings
 
 import battleforge as bf
-from battleforge.cards import solver
-from battleforge.cards.bots import BOTS
-from battleforge.cards.combat import resolve
+from battleforge.cards.bots import solver
+from battleforge.cards.bots.built_in import BOTS
+from battleforge.cards.rules.combat import resolve
 from tests.cards.support import card, encounter, small_encounters
 
 ODDS = [(2, 0.531746, 0.011946), (3, 0.941676, 0.061295), (4, 0.996905, 0.145126)]

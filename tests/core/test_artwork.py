@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, PngImagePlugin
 
 import battleforge as bf
-from battleforge.core import artwork
+from battleforge.core.drawing import artwork
 
 RED = (200, 30, 30)
 

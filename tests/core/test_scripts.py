@@ -5,8 +5,8 @@ import logging
 import pytest
 from matplotlib.figure import Figure
 
-from battleforge.core.fonts import LAST_RESORT, find_fonts
-from battleforge.core.words import as_id
+from battleforge.core.drawing.fonts import LAST_RESORT, find_fonts
+from battleforge.core.text.words import as_id
 
 NO_FONT_HAS_THIS = "\U000e0fff"
 

@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from battleforge.core.targets import verdict
+from battleforge.core.model.targets import verdict
 
 
 @pytest.mark.parametrize(

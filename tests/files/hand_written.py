@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import battleforge as bf
-from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.model.catalog import Catalog
 
 # Each comment starts with the ids of what it belongs to: it may go only if one of them is deleted.
 CATALOG_HEAD = """\

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.scenario import Scenario
 from tests.files.hand_written import (
     ENTRIES,
     FILES,

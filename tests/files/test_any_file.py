@@ -17,7 +17,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
-from battleforge.core.documents import Document
+from battleforge.core.model.documents import Document
 from battleforge.files import workspace
 from battleforge.files.importing.imported import Imported
 from tests.files.test_unit_tables import TABLE, workbook

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 import battleforge as bf
-from battleforge.core.editing import Edits, table_path
-from battleforge.files.dependents import write_with_dependents
+from battleforge.core.model.editing import Edits, table_path
+from battleforge.files.editing.dependents import write_with_dependents
+from battleforge.files.editing.restoring import restore
 from battleforge.files.importing.conversion import convert
-from battleforge.files.restoring import restore
 from battleforge.files.saving import saved_bytes
 from tests.support import edit
 

@@ -11,8 +11,8 @@ import sys
 import pytest
 
 import battleforge as bf
-from battleforge.core.documents import Document
-from battleforge.files import drafts
+from battleforge.core.model.documents import Document
+from battleforge.files.editing import drafts
 from battleforge.files.formats import DESIGNS
 from battleforge.files.loading import FORMATS
 from tests.support import FROZEN

@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from PIL import Image
 
 import battleforge as bf
-from battleforge.core.artwork import PREFIX
-from battleforge.files import sharing
+from battleforge.core.drawing.artwork import PREFIX
+from battleforge.files.editing import sharing
 from tests.strategies import awkward_ids, awkward_names, catalogs
 from tests.support import edit
 

@@ -8,9 +8,10 @@ import pandas as pd
 import pytest
 
 import battleforge as bf
-from battleforge.analysis.overview import estimate_text, number_text
-from battleforge.reports import blocks, inquiry
+from battleforge.analysis.results.summary_text import estimate_text, number_text
 from battleforge.reports.cards import sections as card_sections
+from battleforge.reports.page import blocks
+from battleforge.reports.page import context as inquiry
 from tests.reports.test_report import Page
 
 N = 250
@@ -39,7 +40,7 @@ def case(request):
         patch.setattr(inquiry, "FEWEST_FOR_A_STUDY", 10)
         patch.setattr(inquiry, "STEPS_SECONDS", 200)
         patch.setattr(inquiry, "STEPS_SHARE", 1 / 8)
-        patch.setattr("battleforge.analysis.remedies.ENOUGH_MATCHES", N)
+        patch.setattr("battleforge.analysis.findings.remedies.ENOUGH_MATCHES", N)
         patch.setattr(card_sections, "ACTIONS_FOR_A_BOT", 300)
         patch.setattr(card_sections, "ACTIONS_FOR_DECKS", 10_000)
         patch.setattr(blocks, "_printed", lambda canvas: b"<svg/>")  # they draw these very tables

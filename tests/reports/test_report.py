@@ -9,9 +9,9 @@ import pytest
 from typer.testing import CliRunner
 
 import battleforge as bf
-from battleforge.analysis.dials import dials_of
+from battleforge.analysis.parameters.parameters import dials_of
 from battleforge.cli import app
-from battleforge.reports import blocks
+from battleforge.reports.page import blocks
 from battleforge.reports.tactics.provenance import catalog_text
 from battleforge.reports.tactics.reference import fielded_part
 from benchmarks.balance import with_unused
@@ -169,7 +169,7 @@ def test_a_finding_that_hangs_on_the_bot_is_marked():
 def test_a_list_with_baselines_has_patch_notes_and_shows_a_shared_catalog_once(
     ford, jaw_worm, monkeypatch
 ):
-    monkeypatch.setattr("battleforge.analysis.remedies.LEAST_SECONDS", 0)
+    monkeypatch.setattr("battleforge.analysis.findings.remedies.LEAST_SECONDS", 0)
     before = [ford, ford.tweak({"id": "short", "victory.rounds": 3}), jaw_worm]
     after = [each.tweak({"units.w1.speed": 1}) for each in before[:2]] + [jaw_worm]
     report = bf.report(after, 60, baseline=before, commentary="Too quick.\n\nSo: slower.")

@@ -10,7 +10,7 @@ from time import sleep
 import numba
 import pytest
 
-from battleforge.tactics.kernel.jit import compiled, compiling, entry_point
+from battleforge.compiler.jit import compiled, compiling, entry_point
 from tests.support import ROOT
 
 

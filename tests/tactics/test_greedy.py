@@ -6,7 +6,7 @@ import pytest
 
 import battleforge as bf
 from battleforge.analysis.tactics.players import Players
-from battleforge.tactics.actions import Attack
+from battleforge.tactics.rules.actions import Attack
 from tests.support import arena, plain_bot, played, unit
 
 SEEDS = range(20)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import battleforge as bf
-from battleforge.tactics.kernel.machine import Machine
-from battleforge.tactics.kernel.mind import CENTRES_PER_SHOVE, MOST_SHOVES
+from battleforge.tactics.simulator.bots.weights import CENTRES_PER_SHOVE, MOST_SHOVES
+from battleforge.tactics.simulator.runner import Machine
 from tests.support import ability, arena, effect, scouts_with, skirmish, unit
 from tests.tactics.test_greedy import turn
 from tests.tactics.test_greedy_depth import kinds

@@ -8,15 +8,18 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
-from battleforge.tactics.actions import Attack, End, Hide, Move, Reveal, Shoot, Use
-from battleforge.tactics.board import distance
-from battleforge.tactics.kernel import layout, menu, playout, rules
-from battleforge.tactics.kernel.jit import compiled
-from battleforge.tactics.kernel.machine import Machine
-from battleforge.tactics.kernel.pipeline import Pipeline
-from battleforge.tactics.kernel.references import by_reference
-from battleforge.tactics.limits import MAX_EFFECTS, MAX_NUMBER, MAX_ROUNDS, MAX_TEAM_SIZE
-from battleforge.tactics.resolution import impacts
+from battleforge.compiler.jit import compiled
+from battleforge.compiler.pipeline import Pipeline
+from battleforge.compiler.references import by_reference
+from battleforge.tactics.grid.board import distance
+from battleforge.tactics.model.limits import MAX_EFFECTS, MAX_NUMBER, MAX_ROUNDS, MAX_TEAM_SIZE
+from battleforge.tactics.rules.actions import Attack, End, Hide, Move, Reveal, Shoot, Use
+from battleforge.tactics.rules.combat import impacts
+from battleforge.tactics.simulator import playout
+from battleforge.tactics.simulator.encoding import layout
+from battleforge.tactics.simulator.rules import legal_actions as menu
+from battleforge.tactics.simulator.rules import play as rules
+from battleforge.tactics.simulator.runner import Machine
 from tests.strategies import crowds, largest_scenarios, scenarios
 from tests.support import ability, arena, effect, scouts_with, skirmish, unit
 

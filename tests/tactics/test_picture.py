@@ -6,12 +6,12 @@ from matplotlib.path import Path
 from matplotlib.transforms import Bbox
 from PIL import Image
 
-from battleforge.core.colours import BLUE, ORANGE, team_colours
-from battleforge.core.shapes import Polygon, Text
+from battleforge.core.drawing.colours import BLUE, ORANGE, team_colours
+from battleforge.core.drawing.shapes import Polygon, Text
+from battleforge.tactics.grid.sight import FACINGS
 from battleforge.tactics.picture import match_picture, scenario_picture
-from battleforge.tactics.picture.grid import Grid
+from battleforge.tactics.picture.layout import Grid
 from battleforge.tactics.picture.tokens import outline_of, unit_token
-from battleforge.tactics.sight import FACINGS
 from tests.support import MARKUP
 
 

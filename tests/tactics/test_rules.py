@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 import battleforge as bf
-from battleforge.tactics.actions import (
+from battleforge.tactics.grid.sight import FACINGS
+from battleforge.tactics.rules.actions import (
     Attack,
     Charge,
     End,
@@ -21,8 +22,7 @@ from battleforge.tactics.actions import (
     Use,
     as_action,
 )
-from battleforge.tactics.legality import refusal
-from battleforge.tactics.sight import FACINGS
+from battleforge.tactics.rules.legality import refusal
 from tests.strategies import scenarios
 from tests.support import arena, played, unit
 

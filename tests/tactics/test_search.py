@@ -6,7 +6,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import battleforge as bf
-from battleforge.tactics.kernel.machine import Machine
+from battleforge.tactics.simulator.runner import Machine
 from benchmarks.designs import generated, inventions, skirmishes
 from benchmarks.strength import duel
 from tests.support import arena, unit

@@ -5,9 +5,9 @@ from math import atan2, degrees
 import numpy as np
 from hypothesis import given, settings
 
-from battleforge.tactics.kernel.lines import sight_table
-from battleforge.tactics.kernel.tilesets import as_words
-from battleforge.tactics.sight import FACINGS, crossings, facing_towards, has_line, is_ahead
+from battleforge.compiler.tile_sets import as_words
+from battleforge.tactics.grid.sight import FACINGS, crossings, facing_towards, has_line, is_ahead
+from battleforge.tactics.simulator.encoding.sight_tables import sight_table
 from tests.strategies import scenarios
 from tests.support import arena, unit
 

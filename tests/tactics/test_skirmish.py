@@ -4,8 +4,8 @@ import pytest
 
 import battleforge as bf
 from battleforge.core.dice import splitmix64
-from battleforge.tactics.actions import Shoot
-from battleforge.tactics.skirmish import odds
+from battleforge.tactics.rules.actions import Shoot
+from battleforge.tactics.rules.skirmish import odds
 from tests.support import ability, effect, played, scouts_with, skirmish, unit
 
 FIELD = ["f...........", "....f.......", "............", "...#........", "............"]

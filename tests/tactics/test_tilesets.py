@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from battleforge.tactics.kernel.bits import each_bit
-from battleforge.tactics.kernel.lanes import block, greatest, scattered, where
-from battleforge.tactics.kernel.pipeline import Pipeline
-from battleforge.tactics.kernel.queries import damage, nth_tile
-from battleforge.tactics.kernel.tilesets import as_words, fetch, only
+from battleforge.compiler.bits import each_bit
+from battleforge.compiler.lanes import block, greatest, scattered, where
+from battleforge.compiler.pipeline import Pipeline
+from battleforge.compiler.tile_sets import as_words, fetch, only
+from battleforge.tactics.simulator.rules.queries import damage, nth_tile
 
 BOARD = set(range(1024))
 TILES = st.sampled_from([0, 63, 64, 1023]) | st.integers(0, 1023)

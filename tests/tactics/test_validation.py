@@ -108,7 +108,7 @@ def test_an_invalid_design_is_refused_with_every_violation(clearing, use):
 
 
 def test_a_draft_far_past_the_limits_is_refused_without_a_search(clearing, monkeypatch):
-    monkeypatch.delattr("battleforge.tactics.board.Board.routes")
+    monkeypatch.delattr("battleforge.tactics.grid.board.Board.routes")
     huge = clearing.tweak({"map": ("." * 200 + "\n") * 200})
     assert [each.rule for each in huge.validate()] == ["board_size"]
     crowd = {f"t{number}": {"zone": [[0, 0]], "units": []} for number in range(500)}

@@ -7,7 +7,7 @@ from html import unescape
 from ipywidgets import HTML, Button, Checkbox, Dropdown, IntSlider, Text
 
 from battleforge.widgets.canvas import DENSITY, PictureCanvas
-from battleforge.widgets.tactics.map_picture import Frame
+from battleforge.widgets.tactics.studio.map_picture import Frame
 
 
 def visible(widget):

@@ -4,7 +4,7 @@ from html import unescape
 
 from ipywidgets import Button
 
-from battleforge.tactics.picture.grid import Grid
+from battleforge.tactics.picture.layout import Grid
 from battleforge.widgets.canvas import DENSITY
 
 

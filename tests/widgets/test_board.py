@@ -7,11 +7,11 @@ import pytest
 from ipywidgets import IntSlider, Text
 
 import battleforge as bf
-from battleforge.core import shapes
-from battleforge.tactics.picture.grid import Grid
-from battleforge.widgets import transport
-from battleforge.widgets.tactics import board as board_module
-from battleforge.widgets.tactics import highlights
+from battleforge.core.drawing import shapes
+from battleforge.tactics.picture.layout import Grid
+from battleforge.widgets import replay_controls as transport
+from battleforge.widgets.tactics.board import highlights
+from battleforge.widgets.tactics.board import view as board_module
 from tests.support import MARKUP, arena, unit
 from tests.widgets.hands import Hands
 

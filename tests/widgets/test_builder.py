@@ -3,7 +3,7 @@ from ipywidgets import Button, Dropdown, Text, Textarea
 
 import battleforge as bf
 from battleforge.armies.editing import ArmyEdits
-from battleforge.files.restoring import restore
+from battleforge.files.editing.restoring import restore
 from tests.support import MARKUP
 from tests.widgets.designer import visible, words
 from tests.widgets.test_any_order import use_at_random

@@ -3,10 +3,10 @@ import asyncio
 import pytest
 
 import battleforge as bf
-from battleforge.cards.editing import EncounterEdits
+from battleforge.cards.model.editing import EncounterEdits
 from battleforge.cards.picture import layout
-from battleforge.core.palette import FRAME
-from battleforge.core.shapes import Polygon, Text
+from battleforge.core.drawing.palette import FRAME
+from battleforge.core.drawing.shapes import Polygon, Text
 from battleforge.widgets.cards import table as card_table
 from tests.cards.support import card, encounter
 from tests.widgets.designer import Designer

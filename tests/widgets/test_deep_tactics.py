@@ -6,8 +6,8 @@ import pytest
 from ipywidgets import Button
 
 import battleforge as bf
-from battleforge.core import shapes
-from battleforge.widgets.tactics import highlights
+from battleforge.core.drawing import shapes
+from battleforge.widgets.tactics.board import highlights
 from tests.support import MARKUP, ability, effect, scouts_with, skirmish, unit
 from tests.widgets.designer import words
 from tests.widgets.hands import Hands

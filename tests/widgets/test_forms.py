@@ -6,12 +6,12 @@ from typing import Annotated, ClassVar, Literal
 import pytest
 from ipywidgets import HTML, Button, Text, Widget
 
-from battleforge.core import shapes
-from battleforge.core.documents import Document
-from battleforge.core.fields import Hint
+from battleforge.core.drawing import shapes
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.models import Id, Table, Whole
-from battleforge.core.tweaks import assign, checked_changes
+from battleforge.core.model.documents import Document
+from battleforge.core.model.fields import Hint
+from battleforge.core.model.file_model import Id, Table, Whole
+from battleforge.core.model.tweaks import assign, checked_changes
 from battleforge.widgets.forms.values import Slider
 from tests.core.test_artwork import picture_file
 from tests.support import MARKUP

@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 import battleforge as bf
-from battleforge.analysis import forecast
+from battleforge.analysis.running import forecast
 from battleforge.analysis.tactics.engines import KernelEngine
-from battleforge.core import shapes
-from battleforge.widgets.tactics.board import Board
+from battleforge.core.drawing import shapes
+from battleforge.widgets.tactics.board.view import Board
 
 MATCHES = 300
 

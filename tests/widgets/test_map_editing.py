@@ -3,11 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
-from battleforge.core import shapes
+from battleforge.core.drawing import shapes
 from battleforge.tactics.editing.blank import blank_scenario
 from battleforge.tactics.editing.painting import areas, rectangle
-from battleforge.widgets.tactics.highlights import HIT
-from battleforge.widgets.tactics.map_picture import Frame
+from battleforge.widgets.tactics.board.highlights import HIT
+from battleforge.widgets.tactics.studio.map_picture import Frame
 
 
 def tiles_of(scenario, terrain):

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 import battleforge as bf
 from battleforge.cards.picture import layout
 from battleforge.cards.picture.table import fight_picture
-from battleforge.core import shapes
-from battleforge.tactics.board import distance, tile_text
-from battleforge.tactics.picture.grid import Grid
-from battleforge.widgets.tactics import hints, orders
-from battleforge.widgets.tactics.highlights import HIT, playtest_picture
-from battleforge.widgets.tactics.playtest import Playtest
+from battleforge.core.drawing import shapes
+from battleforge.tactics.grid.board import distance, tile_text
+from battleforge.tactics.picture.layout import Grid
+from battleforge.widgets.tactics.board import hints, orders
+from battleforge.widgets.tactics.board.highlights import HIT, playtest_picture
+from battleforge.widgets.tactics.board.playtest import Playtest
 from tests.cards.support import TYPES, card, encounter
 from tests.strategies import scenarios
 from tests.support import ability, arena, effect, scouts_with, skirmish, unit

@@ -5,7 +5,7 @@ import pytest
 from ipywidgets import Button, Dropdown
 
 import battleforge as bf
-from battleforge.core.shapes import Text
+from battleforge.core.drawing.shapes import Text
 from battleforge.raid.picture.floor_plan import Spot, point_along, spot_area
 from battleforge.widgets.raid.camera import HEIGHT, WIDTH
 from tests.widgets.designer import Designer, words

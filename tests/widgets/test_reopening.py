@@ -8,7 +8,7 @@ from ipywidgets import Text
 
 import battleforge as bf
 from battleforge.cards.picture import layout
-from battleforge.widgets.tactics import board as board_module
+from battleforge.widgets.tactics.board import view as board_module
 from tests.cards.support import encounter
 from tests.support import FROZEN, MARKUP, edit, played
 from tests.widgets.designer import Designer, words

@@ -1,4 +1,4 @@
-from battleforge.core.shapes import Circle, Picture, Rect, Style
+from battleforge.core.drawing.shapes import Circle, Picture, Rect, Style
 from battleforge.widgets.repaint import changed_boxes, overlaps
 
 INK = Style("#000000", "#000000", 4)

@@ -7,7 +7,8 @@ import pytest
 from ipywidgets import Button
 
 import battleforge as bf
-from battleforge.files import drafts, history, workspace
+from battleforge.files import history, workspace
+from battleforge.files.editing import drafts
 from battleforge.tactics.editing.painting import with_terrain, with_zone
 from tests.support import FROZEN, edit
 

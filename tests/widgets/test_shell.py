@@ -7,10 +7,10 @@ import pytest
 from IPython.core.events import EventManager, available_events
 
 import battleforge as bf
-from battleforge.analysis import forecast
+from battleforge.analysis.running import forecast
 from battleforge.widgets import root
 from battleforge.widgets.parts import STALE
-from battleforge.widgets.tactics.board import Board
+from battleforge.widgets.tactics.board.view import Board
 
 
 @pytest.mark.parametrize("name", ["ford.toml", "red-company"])

@@ -15,19 +15,19 @@ from battleforge.analysis.armies.fights import (
 from battleforge.analysis.armies.price_fit import Record
 from battleforge.analysis.armies.price_table import FairPoints, price_table
 from battleforge.analysis.armies.random_lists import Recruiter
-from battleforge.analysis.executors import Workers
-from battleforge.analysis.lab import Lab
-from battleforge.analysis.progress import long_job
-from battleforge.analysis.seating import DEFAULT_BOT
-from battleforge.armies.catalog import ArmyCatalog
-from battleforge.armies.deployment import Force
-from battleforge.armies.prices import prices
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.running.executors import Workers
+from battleforge.analysis.running.progress import long_job
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.armies.model.catalog import ArmyCatalog
+from battleforge.armies.model.prices import prices
+from battleforge.armies.rules.deployment import Force
 from battleforge.core.arguments import whole_number
 from battleforge.core.errors import InvalidDesignError, UsageError
-from battleforge.core.models import shown
+from battleforge.core.model.file_model import shown
 from battleforge.core.protocols import Bot
-from battleforge.core.words import counted, listed
-from battleforge.tactics.scenario import Scenario
+from battleforge.core.text.words import counted, listed
+from battleforge.tactics.model.scenario import Scenario
 
 LEAGUE = 4  # lists
 # The first side, the second side and the round. Each round is on the next map.

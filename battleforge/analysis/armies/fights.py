@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from battleforge.analysis.arguments import one_or_many
-from battleforge.analysis.contests import tally_of
-from battleforge.analysis.dispatch import play_apart
-from battleforge.analysis.engine import Engine, Run
-from battleforge.analysis.lab import Lab
-from battleforge.analysis.overview import bots_text
-from battleforge.analysis.statistics import Array
-from battleforge.armies.deployment import Force, battle, require_map
+from battleforge.analysis.engines.engine import Engine, Run
+from battleforge.analysis.results.summary_text import bots_text
+from battleforge.analysis.running.dispatch import play_apart
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.statistics.intervals import Array
+from battleforge.analysis.studies.contests import tally_of
+from battleforge.armies.rules.deployment import Force, battle, require_map
 from battleforge.core.errors import UsageError
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.scenario import Scenario
 
 
 class Fight(NamedTuple):

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.linalg import null_space
 from scipy.special import expit
 
-from battleforge.analysis.statistics import RISK, Array, Estimate
+from battleforge.analysis.statistics.intervals import RISK, Array, Estimate
 
 Indices = NDArray[np.intp]
 

@@ -15,16 +15,16 @@ from battleforge.analysis.armies.price_fit import (
     held_out_accuracy,
     resamples,
 )
-from battleforge.analysis.claims import Claim, beyond, holm
-from battleforge.analysis.overview import INTERVALS, change_text, estimate_text
-from battleforge.analysis.statistics import Array, Estimate, resampled
-from battleforge.analysis.tables import Figure, Study, cells, readable
-from battleforge.armies.catalog import ArmyCatalog
-from battleforge.armies.limits import MAX_POINTS
-from battleforge.armies.prices import Price, labels, prices
+from battleforge.analysis.results.study_table import Figure, Study, cells, readable
+from battleforge.analysis.results.summary_text import INTERVALS, change_text, estimate_text
+from battleforge.analysis.statistics.claims import Claim, beyond, holm
+from battleforge.analysis.statistics.intervals import Array, Estimate, resampled
+from battleforge.armies.model.catalog import ArmyCatalog
+from battleforge.armies.model.limits import MAX_POINTS
+from battleforge.armies.model.prices import Price, labels, prices
 from battleforge.core.errors import UsageError
-from battleforge.core.models import shown
-from battleforge.core.words import listed, suggestion
+from battleforge.core.model.file_model import shown
+from battleforge.core.text.words import listed, suggestion
 
 CHEAP, DEAR, UNCLEAR = "too cheap", "too dear", "unclear"
 HELD, RARE, UNPRICED = "held", "too rare", "cannot tell"

@@ -5,16 +5,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from battleforge.armies.catalog import ArmyCatalog, DetachmentType, Group, name_of
-from battleforge.armies.costing import unit_points
-from battleforge.armies.deployment import Force, room
-from battleforge.armies.lists import ArmyList
-from battleforge.armies.selections import Selection
+from battleforge.armies.model.catalog import ArmyCatalog, DetachmentType, Group, name_of
+from battleforge.armies.model.lists import ArmyList
+from battleforge.armies.model.selections import Selection
+from battleforge.armies.rules.costing import unit_points
+from battleforge.armies.rules.deployment import Force, room
 from battleforge.armies.wording import CANNOT_FIGHT
 from battleforge.core.errors import UsageError
-from battleforge.core.models import Data
-from battleforge.core.words import counted, listed
-from battleforge.tactics.scenario import Scenario
+from battleforge.core.model.file_model import Data
+from battleforge.core.text.words import counted, listed
+from battleforge.tactics.model.scenario import Scenario
 
 # If every list cost the same, the fights could not show what a point is worth.
 LEAST_SPENT = 0.7

@@ -14,7 +14,12 @@ from battleforge.analysis.armies.fights import (
     require_one_bot,
     seed_and_bots,
 )
-from battleforge.analysis.contests import (
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.results.study_table import Study, cells, readable
+from battleforge.analysis.results.summary_text import INTERVALS
+from battleforge.analysis.running.executors import Workers
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.studies.contests import (
     PAIR_FIGURES,
     SHARE,
     both_ways,
@@ -25,20 +30,15 @@ from battleforge.analysis.contests import (
     scores_of,
     starter_note,
 )
-from battleforge.analysis.executors import Workers
-from battleforge.analysis.lab import Lab
-from battleforge.analysis.overview import INTERVALS
-from battleforge.analysis.seating import DEFAULT_BOT
-from battleforge.analysis.tables import Study, cells, readable
-from battleforge.armies.catalog import ArmyCatalog
-from battleforge.armies.deployment import Force
-from battleforge.armies.labels import labels, titles
-from battleforge.armies.lists import ArmyList
+from battleforge.armies.model.catalog import ArmyCatalog
+from battleforge.armies.model.lists import ArmyList
+from battleforge.armies.rules.deployment import Force
+from battleforge.armies.rules.labels import labels, titles
 from battleforge.core.errors import UsageError
-from battleforge.core.models import shown
+from battleforge.core.model.file_model import shown
 from battleforge.core.protocols import Bot
-from battleforge.core.words import counted, listed
-from battleforge.tactics.scenario import Scenario
+from battleforge.core.text.words import counted, listed
+from battleforge.tactics.model.scenario import Scenario
 
 
 class RoundRobin(Study):

@@ -7,13 +7,13 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.engine import Effort, Engine, Run, engine_for, named
-from battleforge.analysis.solitaire import SolitaireEngine
-from battleforge.analysis.statistics import shared_outcomes
-from battleforge.cards.actions import Play
-from battleforge.cards.bots import BOTS
-from battleforge.cards.encounter import Encounter
-from battleforge.cards.match import Fight, Reason
+from battleforge.analysis.engines.engine import Effort, Engine, Run, engine_for, named
+from battleforge.analysis.engines.solitaire import SolitaireEngine
+from battleforge.analysis.statistics.intervals import shared_outcomes
+from battleforge.cards.bots.built_in import BOTS
+from battleforge.cards.model.encounter import Encounter
+from battleforge.cards.rules.actions import Play
+from battleforge.cards.rules.match import Fight, Reason
 from battleforge.core.frozen import FrozenDict
 
 

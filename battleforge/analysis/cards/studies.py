@@ -6,15 +6,15 @@ from itertools import product
 import pandas as pd
 
 from battleforge.analysis.arguments import require
-from battleforge.analysis.executors import Workers
-from battleforge.analysis.lab import Lab
-from battleforge.analysis.results import Results
-from battleforge.analysis.seating import DEFAULT_BOT
-from battleforge.analysis.simulation import DEFAULT_MATCHES, checked_matches
-from battleforge.analysis.statistics import Estimate, ratio
-from battleforge.cards.bots import BOTS
-from battleforge.cards.encounter import HERO, Encounter
-from battleforge.cards.solver import Solution
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.results.results import Results
+from battleforge.analysis.running.executors import Workers
+from battleforge.analysis.running.simulation import DEFAULT_MATCHES, checked_matches
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.statistics.intervals import Estimate, ratio
+from battleforge.cards.bots.built_in import BOTS
+from battleforge.cards.bots.solver import Solution
+from battleforge.cards.model.encounter import HERO, Encounter
 from battleforge.core.protocols import Bot, Bots, require_valid
 
 _EXAMPLE = 'bf.load("jaw-worm")'

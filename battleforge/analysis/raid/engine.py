@@ -6,9 +6,9 @@ from random import Random
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.engine import Effort, Engine, Run, engine_for, named
-from battleforge.analysis.solitaire import SolitaireEngine
-from battleforge.analysis.statistics import shared_outcomes
+from battleforge.analysis.engines.engine import Effort, Engine, Run, engine_for, named
+from battleforge.analysis.engines.solitaire import SolitaireEngine
+from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.core.frozen import FrozenDict
 from battleforge.raid.actions import CONTINUE, RESOLVE, START
 from battleforge.raid.bots import BOTS, MOST_BUILD_ACTIONS

@@ -6,12 +6,12 @@ from statistics import fmean
 import pandas as pd
 
 from battleforge.analysis.arguments import require
-from battleforge.analysis.executors import Workers
-from battleforge.analysis.lab import Lab
-from battleforge.analysis.results import Results
-from battleforge.analysis.seating import DEFAULT_BOT
-from battleforge.analysis.simulation import checked_matches, simulate
-from battleforge.analysis.statistics import Estimate, estimates
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.results.results import Results
+from battleforge.analysis.running.executors import Workers
+from battleforge.analysis.running.simulation import checked_matches, simulate
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.statistics.intervals import Estimate, estimates
 from battleforge.core.protocols import Bots, require_valid
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.pieces import DUNGEON, PLACES, Room

@@ -10,12 +10,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from battleforge.analysis.counterparts import Counterparts, counterparts, named_like
-from battleforge.core.documents import Source
-from battleforge.core.models import Data
-from battleforge.core.words import counted
-from battleforge.tactics.scenario import Placement, Scenario
-from battleforge.tactics.team_names import renamed_teams
+from battleforge.analysis.parameters.counterparts import Counterparts, counterparts, named_like
+from battleforge.core.model.documents import Source
+from battleforge.core.model.file_model import Data
+from battleforge.core.text.words import counted
+from battleforge.tactics.model.scenario import Placement, Scenario
+from battleforge.tactics.model.team_names import renamed_teams
 
 Row = tuple[str, Any, Any, str, bool]
 Units = Sequence[Placement]

@@ -8,20 +8,28 @@ from statistics import fmean
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.engine import Effort, Engine, Run, engine_for, named
-from battleforge.analysis.ledger import Ledger
-from battleforge.analysis.seating import DEFAULT_BOT, bots_by_team
-from battleforge.analysis.statistics import shared_outcomes
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT, bots_by_team
+from battleforge.analysis.engines.engine import Effort, Engine, Run, engine_for, named
+from battleforge.analysis.engines.recording import Ledger
+from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.analysis.tactics.pace import slowness
 from battleforge.analysis.tactics.players import Players, bot_name
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bot
-from battleforge.tactics.actions import End, Use
-from battleforge.tactics.bots import BOT_VERSIONS, kind_and_budget, kind_of
-from battleforge.tactics.kernel.layout import FALL, FIGHT, NONE, REASONS, STAND, TRAFFIC, Array
-from battleforge.tactics.kernel.machine import Machine
-from battleforge.tactics.match import Match
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.bot_names import BOT_VERSIONS, kind_and_budget, kind_of
+from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.rules.actions import End, Use
+from battleforge.tactics.rules.match import Match
+from battleforge.tactics.simulator.encoding.layout import (
+    FALL,
+    FIGHT,
+    NONE,
+    REASONS,
+    STAND,
+    TRAFFIC,
+    Array,
+)
+from battleforge.tactics.simulator.runner import Machine
 
 MAX_UNIT_ROWS = 100_000_000
 USUAL_ACTIONS = 150

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from battleforge.analysis.variants import Variant, variant
-from battleforge.core.models import Data
-from battleforge.core.words import counted
-from battleforge.tactics.board import Tile, distance, reading_order
-from battleforge.tactics.limits import MAX_TEAM_SIZE
-from battleforge.tactics.scenario import Scenario
+from battleforge.analysis.parameters.variants import Variant, variant
+from battleforge.core.model.file_model import Data
+from battleforge.core.text.words import counted
+from battleforge.tactics.grid.board import Tile, distance, reading_order
+from battleforge.tactics.model.limits import MAX_TEAM_SIZE
+from battleforge.tactics.model.scenario import Scenario
 
 Army = Sequence[Data]  # its units, without ids or places
 ANY_TEAM_SIZE = {"rules.team_size": [1, MAX_TEAM_SIZE]}

@@ -11,7 +11,15 @@ import numpy as np
 import pandas as pd
 
 from battleforge.analysis.arguments import one_or_many, require
-from battleforge.analysis.contests import (
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.results.study_table import Figure, Study, readable
+from battleforge.analysis.results.summary_text import bots_text
+from battleforge.analysis.running.executors import Workers
+from battleforge.analysis.running.progress import long_job
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.statistics.equilibrium import NEGLIGIBLE, best_mix
+from battleforge.analysis.statistics.intervals import RISK, Array
+from battleforge.analysis.studies.contests import (
     PAIR_FIGURES,
     SHARE,
     matches_per_side,
@@ -22,23 +30,15 @@ from battleforge.analysis.contests import (
     starter_note,
     tally_of,
 )
-from battleforge.analysis.equilibrium import NEGLIGIBLE, best_mix
-from battleforge.analysis.executors import Workers
-from battleforge.analysis.lab import Lab
-from battleforge.analysis.overview import bots_text
-from battleforge.analysis.progress import long_job
-from battleforge.analysis.seating import DEFAULT_BOT
-from battleforge.analysis.statistics import RISK, Array
-from battleforge.analysis.tables import Figure, Study, readable
 from battleforge.analysis.tactics.lineups import Army, lined_up
 from battleforge.core.arguments import whole_number
 from battleforge.core.dice import MASK_64
 from battleforge.core.errors import UsageError
-from battleforge.core.models import shown
+from battleforge.core.model.file_model import shown
 from battleforge.core.protocols import Bot, require_valid
-from battleforge.core.words import counted, listed, suggestion
-from battleforge.tactics.limits import MAX_TEAM_SIZE
-from battleforge.tactics.scenario import Scenario
+from battleforge.core.text.words import counted, listed, suggestion
+from battleforge.tactics.model.limits import MAX_TEAM_SIZE
+from battleforge.tactics.model.scenario import Scenario
 
 Composition = tuple[str, ...]
 REDRAWS = 200

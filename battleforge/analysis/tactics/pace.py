@@ -6,13 +6,13 @@ The factors are fitted to timings, and `benchmarks/estimates.py` measures how we
 from collections.abc import Sequence
 from statistics import fmean
 
+from battleforge.compiler.lanes import WIDTH
 from battleforge.core.protocols import Bot
-from battleforge.tactics.catalog import Ability
-from battleforge.tactics.effects import SHOVES
-from battleforge.tactics.kernel.lanes import WIDTH
-from battleforge.tactics.kernel.mind import MOST_SHOVES
-from battleforge.tactics.scenario import Scenario
-from battleforge.tactics.units import Unit
+from battleforge.tactics.model.catalog import Ability
+from battleforge.tactics.model.effects import SHOVES
+from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.rules.units import Unit
+from battleforge.tactics.simulator.bots.weights import MOST_SHOVES
 
 
 def slowness(scenario: Scenario, units: Sequence[Unit], bot: Bot) -> float:

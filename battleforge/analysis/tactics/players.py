@@ -5,14 +5,14 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from battleforge.analysis import seating
+from battleforge.analysis.engines import bot_choice as seating
 from battleforge.core.dice import bot_seed, match_seed, splitmix64
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.protocols import Bot
-from battleforge.tactics.bots import BOT_VERSIONS, kind_of
-from battleforge.tactics.kernel.machine import Machine
-from battleforge.tactics.match import Match
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.bot_names import BOT_VERSIONS, kind_of
+from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.rules.match import Match
+from battleforge.tactics.simulator.runner import Machine
 
 
 def bot_name(bot: Bot) -> str:

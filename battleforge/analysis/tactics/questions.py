@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from battleforge.analysis.claims import beyond
-from battleforge.analysis.findings import Question, leader
-from battleforge.analysis.overview import estimate_text
-from battleforge.analysis.questions import level_of
-from battleforge.analysis.samples import Sample
-from battleforge.analysis.starters import DECISIVE_START, FIRST_MOVER, SETTLES
-from battleforge.analysis.statistics import Estimate, estimate, score
+from battleforge.analysis.findings.findings import Question, leader
+from battleforge.analysis.findings.questions import level_of
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.results.summary_text import estimate_text
+from battleforge.analysis.statistics.claims import beyond
+from battleforge.analysis.statistics.intervals import Estimate, estimate, score
+from battleforge.analysis.studies.starters import DECISIVE_START, FIRST_MOVER, SETTLES
 
 SLIGHT_LEAD = 0.05
 

@@ -6,20 +6,20 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from battleforge.analysis.arguments import require
-from battleforge.analysis.claims import SMALLEST_EDGE, beyond, holm
-from battleforge.analysis.executors import Workers
-from battleforge.analysis.findings import Question, leader
-from battleforge.analysis.lab import Lab
-from battleforge.analysis.samples import Sample
-from battleforge.analysis.seating import DEFAULT_BOT
-from battleforge.analysis.simulation import DEFAULT_MATCHES
-from battleforge.analysis.statistics import RISK, Estimate, score, wilson
-from battleforge.analysis.tables import Figure, Study, cells
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.findings.findings import Question, leader
+from battleforge.analysis.parameters.variants import Variant
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.results.study_table import Figure, Study, cells
+from battleforge.analysis.running.executors import Workers
+from battleforge.analysis.running.simulation import DEFAULT_MATCHES
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.statistics.claims import SMALLEST_EDGE, beyond, holm
+from battleforge.analysis.statistics.intervals import RISK, Estimate, score, wilson
 from battleforge.analysis.tactics.lineups import army_of, lined_up
-from battleforge.analysis.variants import Variant
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, require_valid
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.scenario import Scenario
 
 SCORE = "win_share"
 

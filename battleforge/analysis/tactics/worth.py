@@ -7,22 +7,22 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from battleforge.analysis.arguments import require
-from battleforge.analysis.claims import Region, above, below, caution_note, holm
-from battleforge.analysis.executors import Workers
-from battleforge.analysis.findings import Question
-from battleforge.analysis.lab import Lab
-from battleforge.analysis.overview import amount_text, change_text, estimate_text
-from battleforge.analysis.samples import Sample
-from battleforge.analysis.seating import DEFAULT_BOT
-from battleforge.analysis.simulation import DEFAULT_MATCHES
-from battleforge.analysis.starters import starter_text
-from battleforge.analysis.statistics import RISK, Estimate, estimate
-from battleforge.analysis.tables import Figure, Study, cells, estimate_in
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.findings.findings import Question
+from battleforge.analysis.parameters.variants import Variant, variant
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.results.study_table import Figure, Study, cells, estimate_in
+from battleforge.analysis.results.summary_text import amount_text, change_text, estimate_text
+from battleforge.analysis.running.executors import Workers
+from battleforge.analysis.running.simulation import DEFAULT_MATCHES
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.statistics.claims import Region, above, below, caution_note, holm
+from battleforge.analysis.statistics.intervals import RISK, Estimate, estimate
+from battleforge.analysis.statistics.unequal_runs import reversed_change
+from battleforge.analysis.studies.starters import starter_text
 from battleforge.analysis.tactics.lineups import ANY_TEAM_SIZE
-from battleforge.analysis.unequal_runs import reversed_change
-from battleforge.analysis.variants import Variant, variant
 from battleforge.core.protocols import Bots, require_valid
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.scenario import Scenario
 
 RARELY = 0.05  # of matches
 FOR_USES = 4  # times `n`: showing that a thing is rare takes many matches, but of one design only

@@ -2,12 +2,20 @@
 
 from collections.abc import Iterator
 
-from battleforge.cards.descriptions import card_lines
-from battleforge.cards.encounter import Card, EffectType
-from battleforge.core.colours import ORANGE
-from battleforge.core.drawing import Area, fitted, outline, placed, rounded, symmetric, wrapped
-from battleforge.core.palette import FRAME, GOLD, GREEN, INK, LIGHT, RED, SKY
-from battleforge.core.shapes import Circle, Line, Rect, Shape, Style, Text
+from battleforge.cards.model.encounter import Card, EffectType
+from battleforge.cards.rules.descriptions import card_lines
+from battleforge.core.drawing.colours import ORANGE
+from battleforge.core.drawing.figures import (
+    Area,
+    fitted,
+    outline,
+    placed,
+    rounded,
+    symmetric,
+    wrapped,
+)
+from battleforge.core.drawing.palette import FRAME, GOLD, GREEN, INK, LIGHT, RED, SKY
+from battleforge.core.drawing.shapes import Circle, Line, Rect, Shape, Style, Text
 
 CARD = Area(0, 0, 124, 164)
 ALTERED = "#b0126b"  # the text of a card whose numbers are not those in the file

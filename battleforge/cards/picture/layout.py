@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from battleforge.cards.picture.figures import CARD
-from battleforge.core.drawing import Area
+from battleforge.core.drawing.figures import Area
 
 WIDTH, HEIGHT = 720, 500
 LIFT = 14  # of the selected card

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from battleforge.cards.combat import Fighter
-from battleforge.cards.descriptions import action_text, track_end_text, when_text
-from battleforge.cards.encounter import Encounter, Enemy
+from battleforge.cards.model.encounter import Encounter, Enemy
 from battleforge.cards.picture.figures import CARD, ENEMY_FIGURE, HERO_FIGURE, card_face
 from battleforge.cards.picture.layout import ENEMY, HERO
 from battleforge.cards.picture.table import energy_shapes, fighter_shapes
-from battleforge.core.drawing import Area, fitted, placed, rounded
-from battleforge.core.palette import FRAME, GOLD, LIGHT, MUTED, PANEL
-from battleforge.core.shapes import Picture, Rect, Shape, Style, Text
+from battleforge.cards.rules.combat import Fighter
+from battleforge.cards.rules.descriptions import action_text, track_end_text, when_text
+from battleforge.core.drawing.figures import Area, fitted, placed, rounded
+from battleforge.core.drawing.palette import FRAME, GOLD, LIGHT, MUTED, PANEL
+from battleforge.core.drawing.shapes import Picture, Rect, Shape, Style, Text
 
 WIDTH, MARGIN, LINE = 600, 12, 22
 COLUMNS, SCALE = 5, 0.88

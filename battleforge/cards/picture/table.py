@@ -3,12 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from battleforge.cards import encounter
-from battleforge.cards.combat import Fighter, enemy_turn
-from battleforge.cards.descriptions import PILE_NAMES, action_text, card_lines, outcome_text
-from battleforge.cards.encounter import EffectType
-from battleforge.cards.intents import card_as_it_stands, intent_effects
-from battleforge.cards.match import Fight
+from battleforge.cards.model import encounter
+from battleforge.cards.model.encounter import EffectType
 from battleforge.cards.picture.figures import (
     EFFECT_COLOURS,
     ENEMY_FIGURE,
@@ -31,10 +27,14 @@ from battleforge.cards.picture.layout import (
     has_more_pages,
     stacking,
 )
-from battleforge.core.drawing import Area, fitted, outline, placed, rounded, wrapped
-from battleforge.core.palette import EDGE, FRAME, GOLD, GREEN, INK, LIGHT, MUTED, PANEL, RED
-from battleforge.core.shapes import Circle, Picture, Rect, Shape, Style, Text
-from battleforge.core.words import capitalised, counted
+from battleforge.cards.rules.combat import Fighter, enemy_turn
+from battleforge.cards.rules.descriptions import PILE_NAMES, action_text, card_lines, outcome_text
+from battleforge.cards.rules.intents import card_as_it_stands, intent_effects
+from battleforge.cards.rules.match import Fight
+from battleforge.core.drawing.figures import Area, fitted, outline, placed, rounded, wrapped
+from battleforge.core.drawing.palette import EDGE, FRAME, GOLD, GREEN, INK, LIGHT, MUTED, PANEL, RED
+from battleforge.core.drawing.shapes import Circle, Picture, Rect, Shape, Style, Text
+from battleforge.core.text.words import capitalised, counted
 
 LUNGE = 22
 _AT_REST = View()

@@ -4,17 +4,17 @@ import re
 from pathlib import Path
 from typing import Any
 
-from battleforge.core.documents import Document
 from battleforge.core.errors import UsageError
-from battleforge.files.dependents import with_units_moved, write_with_dependents
+from battleforge.core.model.documents import Document
 from battleforge.files.disk import is_file, read_bytes
+from battleforge.files.editing.dependents import with_units_moved, write_with_dependents
+from battleforge.files.editing.restoring import restore_command
 from battleforge.files.importing.imported import Imported, id_of, loaded_base
 from battleforge.files.importing.kinds import imported_file
-from battleforge.files.restoring import restore_command
 from battleforge.files.saving import saved_bytes
-from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.editing.units import seats
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.scenario import Scenario
 
 
 def convert(source: Path, target: Path, **options: Any) -> Imported[Document]:

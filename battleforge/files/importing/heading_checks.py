@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from battleforge.core.cells import Problems, is_blank, letters
-from battleforge.core.words import listed, suggestion
+from battleforge.core.text.cells import Problems, is_blank, letters
+from battleforge.core.text.words import listed, suggestion
 from battleforge.files.importing.headings import LISTS, Headings, squeezed
-from battleforge.tactics.catalog import STATS
+from battleforge.tactics.model.catalog import STATS
 
 _EXAMPLES = {"health": 10, "attack": 3, "defense": 0, "speed": 3}
 

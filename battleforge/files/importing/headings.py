@@ -8,11 +8,11 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import NamedTuple
 
-from battleforge.core.cells import Row, Sheet, filled_columns, is_blank, letters
 from battleforge.core.errors import UsageError
-from battleforge.core.models import shown
-from battleforge.core.words import suggestion
-from battleforge.tactics.catalog import STATS
+from battleforge.core.model.file_model import shown
+from battleforge.core.text.cells import Row, Sheet, filled_columns, is_blank, letters
+from battleforge.core.text.words import suggestion
+from battleforge.tactics.model.catalog import STATS
 
 MOST_TITLE_ROWS = 50
 USUAL_HEADINGS = {

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-from battleforge.core.cells import Row, Sheet, letters
-from battleforge.core.documents import Document
 from battleforge.core.errors import UsageError
-from battleforge.core.models import shown
-from battleforge.core.words import counted, listed
+from battleforge.core.model.documents import Document
+from battleforge.core.model.file_model import shown
+from battleforge.core.text.cells import Row, Sheet, letters
+from battleforge.core.text.words import counted, listed
 from battleforge.files.loading import load
-from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.scenario import Scenario
 
 D = TypeVar("D", bound=Document)
 Base = Catalog | Scenario | str | os.PathLike[str]

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
-from battleforge.core.cells import keyword
 from battleforge.core.errors import UsageError
-from battleforge.core.words import listed, with_article
+from battleforge.core.text.cells import keyword
+from battleforge.core.text.words import listed, with_article
 from battleforge.files.disk import is_workbook
 from battleforge.files.formats import MAP_SUFFIXES, TEXT_TABLE_SUFFIXES
 from battleforge.files.importing.imported import Imported, hidden_notes, with_warnings

@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 
-from battleforge.core.cells import CellError, is_blank, list_in
 from battleforge.core.errors import BattleForgeError
-from battleforge.core.models import shown
-from battleforge.core.words import listed, suggestion
+from battleforge.core.model.file_model import shown
+from battleforge.core.text.cells import CellError, is_blank, list_in
+from battleforge.core.text.words import listed, suggestion
 from battleforge.files.importing.imported import catalog_in, id_of, loaded_base
 from battleforge.files.importing.stats import DASHES
-from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.catalog_checks import KIT
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.validation.catalog_checks import KIT
 
 _NOTHING = ("none", "n/a", *DASHES)
 _BUNDLED = ("skirmish", "adepts")  # the catalogs that add to standard's kit

@@ -7,13 +7,20 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from typing import TypeVar
 
-from battleforge.core.cells import CellError, is_blank, is_date, is_percentage, number_in, whole
 from battleforge.core.errors import UsageError
-from battleforge.core.models import shown
-from battleforge.core.words import suggestion
+from battleforge.core.model.file_model import shown
+from battleforge.core.text.cells import (
+    CellError,
+    is_blank,
+    is_date,
+    is_percentage,
+    number_in,
+    whole,
+)
+from battleforge.core.text.words import suggestion
 from battleforge.files.importing.headings import USUAL_HEADINGS, squeezed
-from battleforge.tactics.catalog import STAT_FLOORS, STATS
-from battleforge.tactics.limits import MAX_NUMBER
+from battleforge.tactics.model.catalog import STAT_FLOORS, STATS
+from battleforge.tactics.model.limits import MAX_NUMBER
 
 T = TypeVar("T")
 

@@ -7,19 +7,27 @@ from functools import partial
 from itertools import filterfalse
 from typing import NamedTuple, TypeVar
 
-from battleforge.core.cells import CellError, Problems, Row, Unreadable, is_blank, is_date, text_in
 from battleforge.core.errors import FileFormatError
 from battleforge.core.frozen import MAX_ENTRIES
-from battleforge.core.models import Data, shown
-from battleforge.core.words import counted, listed, spelt_as
+from battleforge.core.model.file_model import Data, shown
+from battleforge.core.text.cells import (
+    CellError,
+    Problems,
+    Row,
+    Unreadable,
+    is_blank,
+    is_date,
+    text_in,
+)
+from battleforge.core.text.words import counted, listed, spelt_as
 from battleforge.files.importing.heading_checks import lacks
 from battleforge.files.importing.headings import Headings
 from battleforge.files.importing.imported import id_of
 from battleforge.files.importing.kit import Kit
 from battleforge.files.importing.stats import Stat
 from battleforge.files.importing.summaries import without_summaries
-from battleforge.tactics.catalog import STATS, Catalog
-from battleforge.tactics.catalog_checks import KIT
+from battleforge.tactics.model.catalog import STATS, Catalog
+from battleforge.tactics.validation.catalog_checks import KIT
 
 T = TypeVar("T")
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from battleforge.core.documents import UNTITLED, Source
 from battleforge.core.errors import FileFormatError
+from battleforge.core.model.documents import UNTITLED, Source
 from battleforge.files.disk import as_path
 from battleforge.files.importing.heading_checks import heading_problems, lacks
 from battleforge.files.importing.headings import checked_choices, narrowed
@@ -24,7 +24,7 @@ from battleforge.files.importing.unit_notes import advice, omissions, readings, 
 from battleforge.files.importing.unit_rows import Choices, UnitRows
 from battleforge.files.overlays import merged
 from battleforge.files.saving import shared_catalog
-from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.model.catalog import Catalog
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -4,16 +4,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from battleforge.core.cells import (
-    Sheet,
-    exact_text,
-    exact_text_in,
-    keyword,
-    letters,
-)
 from battleforge.core.errors import FileFormatError, UsageError
-from battleforge.core.formats import pop_format
-from battleforge.core.words import nearest
+from battleforge.core.model.formats import pop_format
+from battleforge.core.text.cells import Sheet, exact_text, exact_text_in, keyword, letters
+from battleforge.core.text.words import nearest
 from battleforge.files.disk import require_loadable
 from battleforge.files.sheets.xlsx_reading import Workbook
 from battleforge.files.sheets.xlsx_writing import (
@@ -22,7 +16,7 @@ from battleforge.files.sheets.xlsx_writing import (
     empty_workbook,
     undated_bytes,
 )
-from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.sheets.layout import KEY_AND_VALUE, NOTES, SHEETS, Column, notes_cell
 from battleforge.tactics.sheets.reading import SheetReader, catalog_from
 from battleforge.tactics.sheets.writing import Grid, catalog_grids

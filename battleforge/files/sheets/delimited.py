@@ -8,8 +8,8 @@ from pathlib import Path
 
 import chardet
 
-from battleforge.core.cells import Sheet
 from battleforge.core.errors import FileFormatError, UsageError
+from battleforge.core.text.cells import Sheet
 from battleforge.files.disk import read_bytes
 from battleforge.files.sheets.xlsx_reading import MAX_CELLS, OLD_OR_LOCKED
 

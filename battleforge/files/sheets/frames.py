@@ -11,9 +11,9 @@ from typing import Any
 
 import pandas as pd
 
-from battleforge.core.cells import has_labels
 from battleforge.core.errors import UsageError
-from battleforge.core.words import only_letters
+from battleforge.core.text.cells import has_labels
+from battleforge.core.text.words import only_letters
 from battleforge.files.sheets.xlsx_writing import (
     FORMULA,
     MAX_CELL_LETTERS,

@@ -6,14 +6,14 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
-from battleforge.core.cells import Sheet, filled_columns, keyword
 from battleforge.core.errors import FileFormatError, UsageError
-from battleforge.core.words import listed
+from battleforge.core.text.cells import Sheet, filled_columns, keyword
+from battleforge.core.text.words import listed
 from battleforge.files.disk import is_file, read_bytes
 from battleforge.files.sheets.catalogs import ABOUT, holds_catalog, workbook_catalog
 from battleforge.files.sheets.xlsx_reading import Workbook, read_workbook
 from battleforge.files.sheets.xlsx_writing import NO_DATE
-from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.sheets.layout import KEY_AND_VALUE, SHEETS, columns_of
 
 _ADVICE = "Choose another name, or delete that file first."

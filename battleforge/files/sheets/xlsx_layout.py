@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from defusedxml.ElementTree import iterparse
 
-from battleforge.core.cells import is_blank
+from battleforge.core.text.cells import is_blank
 
 YES = ("1", "true")  # as the format spells it
 

@@ -12,8 +12,8 @@ from zipfile import BadZipFile, ZipFile
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from battleforge.core.cells import Sheet, Unreadable, filled_columns
 from battleforge.core.errors import FileFormatError
+from battleforge.core.text.cells import Sheet, Unreadable, filled_columns
 from battleforge.files.disk import entities_refused, read_bytes
 from battleforge.files.sheets.xlsx_layout import YES, Layout
 from battleforge.files.sheets.xlsx_writing import MAX_SHEET_ROWS

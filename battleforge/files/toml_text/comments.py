@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from battleforge.core.fields import KeyPath
+from battleforge.core.model.fields import KeyPath
 from battleforge.files.toml_text.edits import Group
 from battleforge.files.toml_text.layout import Block, Line, comments_in
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
-from battleforge.core.fields import KeyPath
+from battleforge.core.model.fields import KeyPath
 from battleforge.files.toml_text.layout import NAME, Block, Key, Line, comments_in
 from battleforge.files.toml_text.spelling import heading, key_text, pairs, sections, takes_heading
 

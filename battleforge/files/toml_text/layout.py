@@ -9,7 +9,7 @@ import tomllib
 from collections import Counter
 from dataclasses import dataclass
 
-from battleforge.core.fields import KeyPath
+from battleforge.core.model.fields import KeyPath
 
 Key = str | int  # a number picks from a list
 

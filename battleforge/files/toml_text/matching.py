@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import Any, NamedTuple, get_origin
 
-from battleforge.core.fields import KeyPath, dotted
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.models import bare, type_at
-from battleforge.core.words import composed
+from battleforge.core.model.fields import KeyPath, dotted
+from battleforge.core.model.file_model import bare, type_at
+from battleforge.core.text.words import composed
 from battleforge.files.formats import CATALOG_KEYS, DOCUMENTS
 from battleforge.files.toml_text.layout import Key
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import tomlkit
 
-from battleforge.core.fields import KeyPath
+from battleforge.core.model.fields import KeyPath
 from battleforge.files.toml_text.layout import Key, Line, read_value
 
 ALWAYS_DOTTED = ("targets", "win_share")  # a metric's name has a dot in it

@@ -4,8 +4,8 @@ import tomllib
 from contextlib import suppress
 from difflib import SequenceMatcher
 
-from battleforge.core.models import Data
-from battleforge.core.targets import flattened
+from battleforge.core.model.file_model import Data
+from battleforge.core.model.targets import flattened
 from battleforge.files.formats import CATALOG_KEYS
 from battleforge.files.toml_text.comments import Comment, put_comments, take_comments
 from battleforge.files.toml_text.edits import Group

@@ -1,9 +1,9 @@
 """The small drawings of the scene, each about its own origin."""
 
-from battleforge.core.colours import ORANGE
-from battleforge.core.drawing import outline, symmetric
-from battleforge.core.palette import GOLD, INK, LIGHT, RED
-from battleforge.core.shapes import Circle, Line, Rect, Shape, Style
+from battleforge.core.drawing.colours import ORANGE
+from battleforge.core.drawing.figures import outline, symmetric
+from battleforge.core.drawing.palette import GOLD, INK, LIGHT, RED
+from battleforge.core.drawing.shapes import Circle, Line, Rect, Shape, Style
 
 Figure = tuple[Shape, ...]
 

@@ -4,8 +4,8 @@ import math
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from battleforge.core.drawing import Area
-from battleforge.core.shapes import Point
+from battleforge.core.drawing.figures import Area
+from battleforge.core.drawing.shapes import Point
 from battleforge.raid.pieces import PLACES, Kind
 
 COLUMNS = 4

@@ -3,10 +3,19 @@
 import math
 from collections.abc import Iterable, Iterator
 
-from battleforge.core.colours import BLUE
-from battleforge.core.drawing import Area, fitted, placed, rounded
-from battleforge.core.palette import EDGE, FRAME, GOLD, GREEN, LIGHT, MUTED, PANEL, RED
-from battleforge.core.shapes import Circle, Line, Picture, Rect, Shape, Style, Text, text_width
+from battleforge.core.drawing.colours import BLUE
+from battleforge.core.drawing.figures import Area, fitted, placed, rounded
+from battleforge.core.drawing.palette import EDGE, FRAME, GOLD, GREEN, LIGHT, MUTED, PANEL, RED
+from battleforge.core.drawing.shapes import (
+    Circle,
+    Line,
+    Picture,
+    Rect,
+    Shape,
+    Style,
+    Text,
+    text_width,
+)
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.match import Game
 from battleforge.raid.picture import floor_plan as plan

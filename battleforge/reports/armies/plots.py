@@ -5,9 +5,9 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from battleforge.analysis.armies.price_table import CHEAP, DEAR
-from battleforge.analysis.tables import estimate_in
-from battleforge.reports.grids import coloured_grid
-from battleforge.reports.style import (
+from battleforge.analysis.results.study_table import estimate_in
+from battleforge.reports.plots.grids import coloured_grid
+from battleforge.reports.plots.style import (
     INK,
     QUIET,
     SERIES,

@@ -4,10 +4,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
-from battleforge.core.colours import ORANGE
-from battleforge.core.targets import is_share
-from battleforge.reports.outcome_plots import stacked_by_winner
-from battleforge.reports.style import (
+from battleforge.core.drawing.colours import ORANGE
+from battleforge.core.model.targets import is_share
+from battleforge.reports.plots.outcome_plots import stacked_by_winner
+from battleforge.reports.plots.style import (
     QUIET,
     SERIES,
     axes,

@@ -5,25 +5,30 @@ from collections.abc import Iterator
 import pandas as pd
 
 from battleforge.analysis.cards import studies
-from battleforge.analysis.claims import above
-from battleforge.analysis.findings import Question
-from battleforge.analysis.lab import Lab
-from battleforge.analysis.overview import change_text, estimate_text, metric_label, number_text
-from battleforge.analysis.questions import change_question, undecided_question
-from battleforge.analysis.results import Results
-from battleforge.analysis.sensitivity import FOREGONE
-from battleforge.analysis.tables import estimate_in
-from battleforge.cards.bots import BOTS
-from battleforge.cards.descriptions import card_lines
-from battleforge.cards.encounter import ENEMY, HERO, Encounter
+from battleforge.analysis.findings.findings import Question
+from battleforge.analysis.findings.questions import change_question, undecided_question
+from battleforge.analysis.results.results import Results
+from battleforge.analysis.results.study_table import estimate_in
+from battleforge.analysis.results.summary_text import (
+    change_text,
+    estimate_text,
+    metric_label,
+    number_text,
+)
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.statistics.claims import above
+from battleforge.analysis.studies.sensitivity import FOREGONE
+from battleforge.cards.bots.built_in import BOTS
+from battleforge.cards.bots.solver import Solution
+from battleforge.cards.model.encounter import ENEMY, HERO, Encounter
 from battleforge.cards.picture.table import fight_picture
-from battleforge.cards.solver import Solution
+from battleforge.cards.rules.descriptions import card_lines
 from battleforge.core.errors import TooLargeError
-from battleforge.core.words import counted
-from battleforge.reports.blocks import Block, Section, Table, chart
+from battleforge.core.text.words import counted
 from battleforge.reports.cards import plots
-from battleforge.reports.inquiry import GamePages, Inquiry, game_pages
-from battleforge.reports.sections import length_section, outcome_section, steps_section
+from battleforge.reports.page.blocks import Block, Section, Table, chart
+from battleforge.reports.page.context import GamePages, Inquiry, game_pages
+from battleforge.reports.page.sections import length_section, outcome_section, steps_section
 
 # Long fights and many kinds of card get fewer fights each, so that a report stays quick.
 ACTIONS_FOR_DECKS, ACTIONS_FOR_A_BOT = 200_000, 6_000

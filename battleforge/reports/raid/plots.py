@@ -7,11 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from battleforge.analysis.overview import bots_text
 from battleforge.analysis.raid.studies import outgrown
-from battleforge.core.words import counted
+from battleforge.analysis.results.summary_text import bots_text
+from battleforge.core.text.words import counted
 from battleforge.raid.pieces import KINDS
-from battleforge.reports.style import (
+from battleforge.reports.plots.style import (
     FAINT,
     INK,
     QUIET,

@@ -4,18 +4,18 @@ import math
 
 import pandas as pd
 
-from battleforge.analysis.dials import dials_of
-from battleforge.analysis.overview import estimate_text, number_text
+from battleforge.analysis.parameters.parameters import dials_of
 from battleforge.analysis.raid import studies
-from battleforge.analysis.results import Results
-from battleforge.core.words import counted
+from battleforge.analysis.results.results import Results
+from battleforge.analysis.results.summary_text import estimate_text, number_text
+from battleforge.core.text.words import counted
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.picture.scene import game_picture
 from battleforge.raid.pieces import DUNGEON
-from battleforge.reports.blocks import Block, Section, Table, chart
-from battleforge.reports.inquiry import GamePages, Inquiry, game_pages
+from battleforge.reports.page.blocks import Block, Section, Table, chart
+from battleforge.reports.page.context import GamePages, Inquiry, game_pages
+from battleforge.reports.page.sections import outcome_section, steps_section
 from battleforge.reports.raid import plots
-from battleforge.reports.sections import outcome_section, steps_section
 
 MOST_LONG_CAMPAIGNS = 200
 WIDE = (9, 3)

@@ -5,11 +5,11 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from battleforge.analysis.tables import estimate_in, interval_columns
-from battleforge.core.colours import team_colours
-from battleforge.core.words import capitalised, listed
-from battleforge.reports.grids import coloured_grid
-from battleforge.reports.style import (
+from battleforge.analysis.results.study_table import estimate_in, interval_columns
+from battleforge.core.drawing.colours import team_colours
+from battleforge.core.text.words import capitalised, listed
+from battleforge.reports.plots.grids import coloured_grid
+from battleforge.reports.plots.style import (
     INK,
     QUIET,
     SERIES,

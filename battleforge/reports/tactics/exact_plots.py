@@ -11,7 +11,7 @@ from matplotlib.colors import LinearSegmentedColormap, LogNorm
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from battleforge.reports.style import (
+from battleforge.reports.plots.style import (
     FAINT,
     INK,
     MARKERS,

@@ -1,12 +1,12 @@
 """Where a scenario's numbers come from, in words."""
 
-from battleforge.analysis.differences import differences
+from battleforge.analysis.parameters.differences import differences
 from battleforge.core.errors import BattleForgeError
-from battleforge.core.words import counted, listed
+from battleforge.core.text.words import counted, listed
 from battleforge.files import workspace
 from battleforge.files.loading import load
 from battleforge.files.saving import shared_catalog
-from battleforge.tactics.catalog import Catalog
+from battleforge.tactics.model.catalog import Catalog
 
 MOST_CHANGES_NAMED = 6
 

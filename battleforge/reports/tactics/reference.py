@@ -6,14 +6,15 @@ from itertools import product
 
 import pandas as pd
 
-from battleforge.analysis.tactics import exact, shooting
-from battleforge.analysis.tactics.dials import TacticsDials
-from battleforge.core.words import counted, listed
-from battleforge.reports.blocks import Block, Section, Table, chart
+from battleforge.analysis.tactics.exact import damage as exact
+from battleforge.analysis.tactics.exact import shooting
+from battleforge.analysis.tactics.parameters import TacticsDials
+from battleforge.core.text.words import counted, listed
+from battleforge.reports.page.blocks import Block, Section, Table, chart
 from battleforge.reports.tactics import exact_plots, shooting_plots
-from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.effect_text import ability_text, weapon_text
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.text.effect_text import ability_text, weapon_text
 
 HALF = (4.7, 3.0)  # inches: two such charts fit side by side
 WHOLE = (8.0, 3.2)

@@ -4,27 +4,27 @@ from typing import Any
 
 import pandas as pd
 
-from battleforge.analysis.findings import Question
-from battleforge.analysis.ladder import Rung, climb, points_against
-from battleforge.analysis.overview import estimate_text, number_text
-from battleforge.analysis.questions import undecided_question
-from battleforge.analysis.results import Results
-from battleforge.analysis.samples import Sample
+from battleforge.analysis.findings.findings import Question
+from battleforge.analysis.findings.questions import undecided_question
+from battleforge.analysis.results.results import Results
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.results.summary_text import estimate_text, number_text
+from battleforge.analysis.studies.ladder import Rung, climb, points_against
 from battleforge.analysis.tactics import sides, worth
 from battleforge.analysis.tactics.lineups import is_mirror
 from battleforge.analysis.tactics.questions import lead_question, skill_question, start_questions
-from battleforge.core.words import counted, listed
-from battleforge.reports import outcome_plots
-from battleforge.reports.blocks import Block, Section, Table, chart, legible, study_table
-from battleforge.reports.inquiry import OWN_SHARES, GamePages, Inquiry, game_pages
-from battleforge.reports.ladder import ladder_section
-from battleforge.reports.sections import length_section, outcome_section, steps_section
+from battleforge.core.text.words import counted, listed
+from battleforge.reports.page.blocks import Block, Section, Table, chart, legible, study_table
+from battleforge.reports.page.context import OWN_SHARES, GamePages, Inquiry, game_pages
+from battleforge.reports.page.ladder import ladder_section
+from battleforge.reports.page.sections import length_section, outcome_section, steps_section
+from battleforge.reports.plots import outcome_plots
 from battleforge.reports.tactics import balance_plots
 from battleforge.reports.tactics.provenance import catalog_text
 from battleforge.reports.tactics.reference import HALF, fielded_part, reference_sections
-from battleforge.tactics.descriptions import goal_text
+from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture import heat_picture, match_picture
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.text.descriptions import goal_text
 
 SIDES_SECONDS, SIDES_SHARE = 5, 1 / 5
 WORTH_SECONDS, WORTH_SHARE = 10, 1 / 10

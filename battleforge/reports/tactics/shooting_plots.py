@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import ScaledTranslation
 
-from battleforge.reports.style import (
+from battleforge.reports.plots.style import (
     FAINT,
     MARKERS,
     SERIES,

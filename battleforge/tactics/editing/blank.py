@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from itertools import cycle
 
-from battleforge.core.documents import UNTITLED
 from battleforge.core.errors import UsageError
-from battleforge.core.models import Data
-from battleforge.tactics.board import Board, Tile, reading_order
-from battleforge.tactics.catalog import Catalog
+from battleforge.core.model.documents import UNTITLED
+from battleforge.core.model.file_model import Data
 from battleforge.tactics.editing.painting import areas, plain_terrain, rectangle
-from battleforge.tactics.limits import MAX_BOARD_SIDE, MAX_TEAM_SIZE
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.grid.board import Board, Tile, reading_order
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.limits import MAX_BOARD_SIDE, MAX_TEAM_SIZE
+from battleforge.tactics.model.scenario import Scenario
 
 USUAL_SIDE = 10
 TEAMS = ("orange", "blue")

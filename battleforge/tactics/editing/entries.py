@@ -3,19 +3,19 @@
 from dataclasses import replace
 from string import ascii_letters, digits
 
-from battleforge.core.changes import Change
-from battleforge.core.editing import Edits
 from battleforge.core.errors import UsageError
-from battleforge.core.fields import Hint, KeyPath, blank, dotted, value_at
-from battleforge.core.models import Data, Table
-from battleforge.core.words import counted, listed
-from battleforge.tactics.catalog import STATS, Ability, Bounds, Catalog
+from battleforge.core.model.changes import Change
+from battleforge.core.model.editing import Edits
+from battleforge.core.model.fields import Hint, KeyPath, blank, dotted, value_at
+from battleforge.core.model.file_model import Data, Table
+from battleforge.core.text.words import counted, listed
 from battleforge.tactics.editing import kit
 from battleforge.tactics.editing.painting import plain_terrain
 from battleforge.tactics.editing.stats import shifting
 from battleforge.tactics.editing.units import with_objective
-from battleforge.tactics.effects import Effect
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.catalog import STATS, Ability, Bounds, Catalog
+from battleforge.tactics.model.effects import Effect
+from battleforge.tactics.model.scenario import Scenario
 
 Editable = Scenario | Catalog
 

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from battleforge.core.fields import Hint, KeyPath, value_at
-from battleforge.tactics.catalog import WEAPON_KEYS, Ability, Weapon
-from battleforge.tactics.effect_text import ability_text, weapon_text
-from battleforge.tactics.effects import NATURES, USUAL_TURNS, Effect
+from battleforge.core.model.fields import Hint, KeyPath, value_at
+from battleforge.tactics.model.catalog import WEAPON_KEYS, Ability, Weapon
+from battleforge.tactics.model.effects import NATURES, USUAL_TURNS, Effect
+from battleforge.tactics.text.effect_text import ability_text, weapon_text
 
 NEW_WEAPON = {
     "melee": {"attack_bonus": 1},

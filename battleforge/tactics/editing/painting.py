@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from battleforge.tactics.board import Board, Tile, reading_order
-from battleforge.tactics.catalog import Terrain
 from battleforge.tactics.editing.symmetry import Symmetry, twin, twin_team
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.grid.board import Board, Tile, reading_order
+from battleforge.tactics.model.catalog import Terrain
+from battleforge.tactics.model.scenario import Scenario
 
 
 def line(start: Tile, end: Tile) -> set[Tile]:

@@ -3,12 +3,12 @@
 from typing import Literal
 
 from battleforge.core.arguments import whole_number
-from battleforge.core.words import counted, listed
-from battleforge.tactics.board import Tile
+from battleforge.core.text.words import counted, listed
 from battleforge.tactics.editing.painting import areas, plain_terrain
 from battleforge.tactics.editing.units import seats
-from battleforge.tactics.limits import MAX_BOARD_SIDE
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.grid.board import Tile
+from battleforge.tactics.model.limits import MAX_BOARD_SIDE
+from battleforge.tactics.model.scenario import Scenario
 
 Edges = Literal["right and bottom", "all sides", "left and top"]
 

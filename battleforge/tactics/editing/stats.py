@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from battleforge.core.fields import KeyPath, value_at
-from battleforge.tactics.catalog import Bounds
+from battleforge.core.model.fields import KeyPath, value_at
 from battleforge.tactics.editing.units import seats
-from battleforge.tactics.scenario import Scenario
-from battleforge.tactics.shifts import shifted, shifted_bounds
+from battleforge.tactics.model.catalog import Bounds
+from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.model.shifts import shifted, shifted_bounds
 
 T = TypeVar("T")
 

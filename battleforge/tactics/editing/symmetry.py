@@ -4,8 +4,8 @@ from math import dist
 from statistics import fmean
 from typing import Literal
 
-from battleforge.tactics.board import Board, Tile
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.grid.board import Board, Tile
+from battleforge.tactics.model.scenario import Scenario
 
 Symmetry = Literal["none", "left and right", "top and bottom", "half turn"]
 

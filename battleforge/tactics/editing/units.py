@@ -5,9 +5,9 @@ from itertools import count
 from typing import NamedTuple
 
 from battleforge.core.errors import UsageError
-from battleforge.tactics.board import Tile, distance
 from battleforge.tactics.editing.symmetry import Symmetry, twin, twin_team
-from battleforge.tactics.scenario import Placement, Scenario
+from battleforge.tactics.grid.board import Tile, distance
+from battleforge.tactics.model.scenario import Placement, Scenario
 
 USUAL_HOLD_ROUNDS = 3
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
-from battleforge.core import palette
-from battleforge.core.shapes import Picture, Rect, Shape, Style, Text
-from battleforge.core.words import counted, shortened
-from battleforge.tactics.descriptions import goal_text, state_text
-from battleforge.tactics.match import Match
-from battleforge.tactics.picture.grid import MARGIN, Grid
+from battleforge.core.drawing import palette
+from battleforge.core.drawing.shapes import Picture, Rect, Shape, Style, Text
+from battleforge.core.text.words import counted, shortened
+from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture.ground import ground, objective_marker, zone
 from battleforge.tactics.picture.heat import heat
+from battleforge.tactics.picture.layout import MARGIN, Grid
 from battleforge.tactics.picture.legend import legend
 from battleforge.tactics.picture.tokens import placed_token, unit_token
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.rules.match import Match
+from battleforge.tactics.text.descriptions import goal_text, state_text
 
 HEADING_HEIGHT = 42
 

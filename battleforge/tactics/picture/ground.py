@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from battleforge.core import palette
-from battleforge.core.colours import team_colours
-from battleforge.core.shapes import Circle, Line, Polygon, Shape, Style, Text
-from battleforge.tactics.board import Tile
-from battleforge.tactics.catalog import Catalog, Terrain
-from battleforge.tactics.picture.grid import Grid
-from battleforge.tactics.scenario import Scenario
+from battleforge.core.drawing import palette
+from battleforge.core.drawing.colours import team_colours
+from battleforge.core.drawing.shapes import Circle, Line, Polygon, Shape, Style, Text
+from battleforge.tactics.grid.board import Tile
+from battleforge.tactics.model.catalog import Catalog, Terrain
+from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.picture.layout import Grid
 
 
 def _nothing(grid: Grid, tile: Tile) -> Iterator[Shape]:

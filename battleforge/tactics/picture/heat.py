@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from battleforge.core import palette
-from battleforge.core.shapes import Shape, Style, Text
-from battleforge.tactics.picture.grid import Grid
+from battleforge.core.drawing import palette
+from battleforge.core.drawing.shapes import Shape, Style, Text
+from battleforge.tactics.picture.layout import Grid
 
 # Dark to light, so that the busiest tiles stand out on the dimmed ground in any kind of print.
 RAMP = ("#57308a", "#8f3490", "#c9407a", "#f2695a", "#fda44a", "#fbe56b")

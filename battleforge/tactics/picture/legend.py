@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from battleforge.core import palette
-from battleforge.core.colours import team_colours
-from battleforge.core.shapes import Polygon, Shape, Style, Text, text_width
-from battleforge.core.words import shortened
-from battleforge.tactics.descriptions import terrain_text
-from battleforge.tactics.picture.grid import MARGIN, RIGHT_MARGIN, Grid
+from battleforge.core.drawing import palette
+from battleforge.core.drawing.colours import team_colours
+from battleforge.core.drawing.shapes import Polygon, Shape, Style, Text, text_width
+from battleforge.core.text.words import shortened
+from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture.ground import objective_tile, terrain_tile
+from battleforge.tactics.picture.layout import MARGIN, RIGHT_MARGIN, Grid
 from battleforge.tactics.picture.marks import MARKS, Mark
 from battleforge.tactics.picture.tokens import ROUND, archetype_icon, badge, scaled
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.text.descriptions import terrain_text
 
 ICON, ROW, GAP = 16, 22, 12
 TEXT_SIZE = 11

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from battleforge.core import palette
-from battleforge.tactics.effects import NATURES, EffectType
+from battleforge.core.drawing import palette
+from battleforge.tactics.model.effects import NATURES, EffectType
 
 WEAKER, STRONGER = "#ffb3ad", "#ffe9a0"
 

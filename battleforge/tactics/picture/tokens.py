@@ -3,19 +3,19 @@
 import math
 from collections.abc import Iterator
 
-from battleforge.core import palette
-from battleforge.core.artwork import png_of
-from battleforge.core.colours import team_colours
-from battleforge.core.shapes import Circle, Image, Point, Polygon, Rect, Shape, Style, Text
-from battleforge.tactics.board import Tile
-from battleforge.tactics.catalog import Catalog
-from battleforge.tactics.match import Match
-from battleforge.tactics.picture.grid import Grid
+from battleforge.core.drawing import palette
+from battleforge.core.drawing.artwork import png_of
+from battleforge.core.drawing.colours import team_colours
+from battleforge.core.drawing.shapes import Circle, Image, Point, Polygon, Rect, Shape, Style, Text
+from battleforge.tactics.grid.board import Tile
+from battleforge.tactics.grid.sight import Facing, step_of
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.scenario import Placement, Scenario
 from battleforge.tactics.picture.labels import token_labels
+from battleforge.tactics.picture.layout import Grid
 from battleforge.tactics.picture.marks import MARKS, mark_of
-from battleforge.tactics.scenario import Placement, Scenario
-from battleforge.tactics.sight import Facing, step_of
-from battleforge.tactics.units import Unit, opening_facing
+from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.units import Unit, opening_facing
 
 Outline = tuple[Point, ...]
 

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 import pandas as pd
 
-from battleforge.core.cells import Sheet, keyword
 from battleforge.core.errors import UsageError
-from battleforge.core.models import shown
-from battleforge.core.words import suggestion
-from battleforge.tactics.catalog import Catalog
+from battleforge.core.model.file_model import shown
+from battleforge.core.text.cells import Sheet, keyword
+from battleforge.core.text.words import suggestion
+from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.sheets.layout import NOTES, SHEETS
 from battleforge.tactics.sheets.reading import catalog_from
 from battleforge.tactics.sheets.writing import Grid, catalog_grids

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
-from battleforge.core import cells
-from battleforge.core.fields import Field, entry_type, fields_of
-from battleforge.core.models import Table
-from battleforge.tactics.catalog import Ability, Archetype, Rules, Terrain, Weapon
-from battleforge.tactics.effects import Effect
+from battleforge.core.model.fields import Field, entry_type, fields_of
+from battleforge.core.model.file_model import Table
+from battleforge.core.text import cells
+from battleforge.tactics.model.catalog import Ability, Archetype, Rules, Terrain, Weapon
+from battleforge.tactics.model.effects import Effect
 
 ENTRIES: dict[str, type[Table]] = {
     "archetypes": Archetype,

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from battleforge.core.cells import (
+from battleforge.core.errors import FileFormatError
+from battleforge.core.model.file_model import Data, Table, checked_id, shown
+from battleforge.core.text.cells import (
     Problems,
     Row,
     Sheet,
@@ -12,11 +14,9 @@ from battleforge.core.cells import (
     is_blank,
     keyword,
 )
-from battleforge.core.errors import FileFormatError
-from battleforge.core.models import Data, Table, checked_id, shown
-from battleforge.core.words import listed, spelt_as, suggestion
-from battleforge.tactics.catalog import Archetype, Catalog
-from battleforge.tactics.effects import Effect
+from battleforge.core.text.words import listed, spelt_as, suggestion
+from battleforge.tactics.model.catalog import Archetype, Catalog
+from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.sheets.layout import (
     ENTRIES,
     KEY_AND_VALUE,

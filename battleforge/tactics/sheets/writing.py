@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from battleforge.core.cells import exact_text, list_text
-from battleforge.core.models import Data
-from battleforge.tactics.catalog import Catalog
+from battleforge.core.model.file_model import Data
+from battleforge.core.text.cells import exact_text, list_text
+from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.sheets.layout import (
     ENTRIES,
     KEY_AND_VALUE,

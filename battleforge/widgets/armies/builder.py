@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from battleforge.analysis.seating import DEFAULT_BOT
-from battleforge.armies.lists import ArmyList
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.armies.model.lists import ArmyList
 from battleforge.core.errors import InvalidDesignError
 from battleforge.widgets.armies.drafting import Drafting
 from battleforge.widgets.armies.inspector import Inspector

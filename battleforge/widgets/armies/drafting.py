@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from battleforge.armies.catalog import ArmyCatalog
-from battleforge.armies.costing import Costing
 from battleforge.armies.editing import ListEdits, recruit, with_option
-from battleforge.armies.lists import ArmyList
-from battleforge.armies.selections import Selection
+from battleforge.armies.model.catalog import ArmyCatalog
+from battleforge.armies.model.lists import ArmyList
+from battleforge.armies.model.selections import Selection
+from battleforge.armies.rules.costing import Costing
 from battleforge.core.errors import Violation
-from battleforge.widgets.session import Session
+from battleforge.widgets.edit_session import Session
 
 Place = tuple[int | None, int | None]  # a detachment and a unit, from 0. Neither is the whole list.
 

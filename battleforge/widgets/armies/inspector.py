@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from battleforge.armies.catalog import Option, name_of
-from battleforge.armies.limits import MAX_MODELS
-from battleforge.armies.selections import Selection
+from battleforge.armies.model.catalog import Option, name_of
+from battleforge.armies.model.limits import MAX_MODELS
+from battleforge.armies.model.selections import Selection
 from battleforge.armies.sheets import profiles
 from battleforge.widgets.armies.drafting import Drafting
 from battleforge.widgets.armies.pieces import NotesBox, Pool, Stepper, html

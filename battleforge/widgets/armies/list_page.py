@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from battleforge.armies.catalog import name_of
-from battleforge.armies.costing import unit_points
 from battleforge.armies.editing import recruit
-from battleforge.armies.selections import Selection
-from battleforge.armies.validation import slots_filled
+from battleforge.armies.model.catalog import name_of
+from battleforge.armies.model.selections import Selection
+from battleforge.armies.rules.costing import unit_points
+from battleforge.armies.rules.validation import slots_filled
 from battleforge.armies.wording import TIMES, models_text, unit_name
 from battleforge.widgets.armies.drafting import Drafting
 from battleforge.widgets.armies.pieces import Entry, NotesBox, Pool, html

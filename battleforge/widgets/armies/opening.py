@@ -3,22 +3,22 @@
 from contextlib import suppress
 from functools import partial
 
-from battleforge.armies.catalog import ArmyCatalog
 from battleforge.armies.editing import ArmyEdits
-from battleforge.armies.lists import ArmyList
+from battleforge.armies.model.catalog import ArmyCatalog
+from battleforge.armies.model.lists import ArmyList
 from battleforge.core.errors import BattleForgeError
-from battleforge.files.homes import home_path
+from battleforge.files.editing.new_names import NewNames
+from battleforge.files.editing.save_target import home_path
+from battleforge.files.editing.sharing import is_priced_by
 from battleforge.files.loading import load
 from battleforge.files.neighbours import lists_for
-from battleforge.files.new_names import NewNames
-from battleforge.files.sharing import is_priced_by
 from battleforge.widgets.armies.builder import Builder
 from battleforge.widgets.armies.pieces import html
 from battleforge.widgets.armies.prices_page import PricesPage
+from battleforge.widgets.edit_session import Session
 from battleforge.widgets.editing import editor_for
 from battleforge.widgets.forms.groups import Forms
 from battleforge.widgets.parts import resource
-from battleforge.widgets.session import Session
 from battleforge.widgets.studio.pages import Pages, model_pages
 from battleforge.widgets.studio.workbench import Workbench, workbench_for
 

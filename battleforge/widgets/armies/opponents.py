@@ -3,11 +3,11 @@
 from functools import partial
 from pathlib import Path
 
-from battleforge.armies.catalog import ArmyCatalog
-from battleforge.armies.lists import ArmyList
+from battleforge.armies.model.catalog import ArmyCatalog
+from battleforge.armies.model.lists import ArmyList
 from battleforge.files.loading import load
 from battleforge.files.neighbours import lists_for, maps_for
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.scenario import Scenario
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Menu, box
 

@@ -6,9 +6,9 @@ from typing import Generic, Protocol, TypeVar
 from ipywidgets import Widget
 
 from battleforge.armies import wording
-from battleforge.armies.catalog import name_of
-from battleforge.core.words import counted
-from battleforge.tactics.catalog import STATS
+from battleforge.armies.model.catalog import name_of
+from battleforge.core.text.words import counted
+from battleforge.tactics.model.catalog import STATS
 from battleforge.widgets.controls import Text, Textarea
 from battleforge.widgets.forms.rows import parsed_number
 from battleforge.widgets.parts import Mute, box, button, macros, repeating

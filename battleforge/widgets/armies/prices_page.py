@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from battleforge.armies.catalog import ArmyCatalog
-from battleforge.armies.prices import Price, prices
+from battleforge.armies.model.catalog import ArmyCatalog
+from battleforge.armies.model.prices import Price, prices
 from battleforge.core.errors import Violation
-from battleforge.core.fields import Field, Hint, dotted
+from battleforge.core.model.fields import Field, Hint, dotted
 from battleforge.widgets.armies.pieces import Pool, html
 from battleforge.widgets.controls import HTML
+from battleforge.widgets.edit_session import Session
 from battleforge.widgets.forms.values import NumberRow
 from battleforge.widgets.parts import box, button, set_class, set_visible
-from battleforge.widgets.session import Session
 
 POINTS = Field("points", int, Hint(), is_required=True, is_optional=False)
 

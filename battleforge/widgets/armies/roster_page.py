@@ -4,13 +4,13 @@ from functools import partial
 from pathlib import Path
 
 from battleforge.armies.rosters import Roster
-from battleforge.files import homes
+from battleforge.files.editing import save_target as homes
 from battleforge.files.saving import save
 from battleforge.widgets.armies.drafting import Drafting
 from battleforge.widgets.armies.pieces import html
 from battleforge.widgets.controls import HTML, Button
+from battleforge.widgets.edit_session import Question
 from battleforge.widgets.parts import box, button
-from battleforge.widgets.session import Question
 
 
 class RosterPage:

@@ -1,12 +1,12 @@
 """What `play` and `edit` do with an encounter."""
 
-from battleforge.cards.editing import EncounterEdits
-from battleforge.cards.encounter import Encounter
-from battleforge.cards.match import Fight
+from battleforge.cards.model.editing import EncounterEdits
+from battleforge.cards.model.encounter import Encounter
+from battleforge.cards.rules.match import Fight
 from battleforge.widgets.cards.playtest import Playtest
 from battleforge.widgets.cards.table import CardTable
+from battleforge.widgets.edit_session import Session
 from battleforge.widgets.forms.groups import Forms
-from battleforge.widgets.session import Session
 from battleforge.widgets.solitaire import plug_in
 from battleforge.widgets.studio.pages import model_pages
 from battleforge.widgets.studio.picture_stage import PictureStage

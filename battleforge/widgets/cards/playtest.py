@@ -3,15 +3,15 @@
 from random import Random
 from typing import NamedTuple
 
-from battleforge.cards.actions import End, Play
-from battleforge.cards.descriptions import PILE_NAMES, action_text, card_lines, outcome_text
-from battleforge.cards.intents import card_as_it_stands, intent_effects
-from battleforge.cards.match import Fight
 from battleforge.cards.picture import layout
 from battleforge.cards.picture.layout import View
-from battleforge.cards.rules import refusal
+from battleforge.cards.rules.actions import End, Play
+from battleforge.cards.rules.descriptions import PILE_NAMES, action_text, card_lines, outcome_text
+from battleforge.cards.rules.intents import card_as_it_stands, intent_effects
+from battleforge.cards.rules.match import Fight
+from battleforge.cards.rules.play import refusal
 from battleforge.core.errors import IllegalActionError
-from battleforge.widgets.sitting import Sitting
+from battleforge.widgets.play_session import Sitting
 
 
 class Pointed(NamedTuple):

@@ -4,15 +4,15 @@ import asyncio
 from functools import partial
 from html import escape
 
-from battleforge.cards.actions import End
 from battleforge.cards.picture.table import fight_picture
-from battleforge.core.colours import BLUE, ORANGE
-from battleforge.core.shapes import Picture
+from battleforge.cards.rules.actions import End
+from battleforge.core.drawing.colours import BLUE, ORANGE
+from battleforge.core.drawing.shapes import Picture
 from battleforge.widgets.canvas import PictureCanvas
 from battleforge.widgets.cards.playtest import Playtest
 from battleforge.widgets.controls import HTML
+from battleforge.widgets.match_view import Table
 from battleforge.widgets.parts import Notice, box
-from battleforge.widgets.table import Table
 
 ENEMY_PAUSE_SECONDS = 0.7
 

@@ -4,14 +4,14 @@ from functools import partial
 from html import escape
 from typing import Any
 
-from battleforge.core.editing import table_path, unused_id
-from battleforge.core.fields import Field, KeyPath, value_at
-from battleforge.core.words import listed
-from battleforge.files.sharing import other_users
+from battleforge.core.model.editing import table_path, unused_id
+from battleforge.core.model.fields import Field, KeyPath, value_at
+from battleforge.core.text.words import listed
+from battleforge.files.editing.sharing import other_users
 from battleforge.widgets.controls import HTML, Text
+from battleforge.widgets.edit_session import Question, Session
 from battleforge.widgets.forms.rows import Control
 from battleforge.widgets.parts import Chip, Chips, Mute, box, button, set_visible
-from battleforge.widgets.session import Question, Session
 
 
 class Entries:

@@ -6,8 +6,9 @@ from functools import partial
 from html import escape
 from typing import Any, Literal, get_origin
 
-from battleforge.core.documents import Document
-from battleforge.core.fields import (
+from battleforge.core.frozen import FrozenDict
+from battleforge.core.model.documents import Document
+from battleforge.core.model.fields import (
     Field,
     KeyPath,
     blank,
@@ -17,14 +18,13 @@ from battleforge.core.fields import (
     is_table,
     value_at,
 )
-from battleforge.core.frozen import FrozenDict
 from battleforge.widgets.controls import HTML, Box
+from battleforge.widgets.edit_session import Session
 from battleforge.widgets.forms import values
 from battleforge.widgets.forms.entries import Entries
 from battleforge.widgets.forms.pictures import PictureRow
 from battleforge.widgets.forms.rows import Control
 from battleforge.widgets.parts import box, button, set_class, set_visible
-from battleforge.widgets.session import Session
 
 ControlMaker = Callable[[Session[Any], Field], Control]
 

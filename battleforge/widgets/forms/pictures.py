@@ -7,7 +7,7 @@ from typing import Any
 from ipywidgets import Widget
 from traitlets import Unicode
 
-from battleforge.core.artwork import MAX_UPLOAD_BYTES, artwork_from
+from battleforge.core.drawing.artwork import MAX_UPLOAD_BYTES, artwork_from
 from battleforge.widgets.controls import HTML, Button, Text
 from battleforge.widgets.forms.rows import Row
 from battleforge.widgets.parts import button, set_visible

@@ -10,12 +10,12 @@ from typing import Any, Protocol
 from ipywidgets import Widget
 
 from battleforge.core.errors import UsageError
-from battleforge.core.fields import Field, KeyPath, value_at
-from battleforge.core.models import Table, shown
-from battleforge.core.words import counted, listed, shortened
+from battleforge.core.model.fields import Field, KeyPath, value_at
+from battleforge.core.model.file_model import Table, shown
+from battleforge.core.text.words import counted, listed, shortened
 from battleforge.widgets.controls import HTML, Text
+from battleforge.widgets.edit_session import Session
 from battleforge.widgets.parts import Mute, box, button, set_class
-from battleforge.widgets.session import Session
 
 
 class Control(Protocol):

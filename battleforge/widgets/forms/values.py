@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 from ipywidgets import Widget
 
-from battleforge.core.fields import Hint, entry_type, initial
+from battleforge.core.model.fields import Hint, entry_type, initial
 from battleforge.widgets.controls import Checkbox, IntSlider, Textarea
 from battleforge.widgets.forms.rows import Row, parsed_number
 from battleforge.widgets.parts import Chip, Chips, Menu, set_class

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from battleforge.core.words import counted
+from battleforge.core.text.words import counted
 from battleforge.raid.actions import CONTINUE, PAUSE, RESUME, SPEEDS, START, Action, Speed
 from battleforge.raid.match import Game
 from battleforge.raid.pieces import DUNGEON

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from battleforge.core.drawing import Area, placed
-from battleforge.core.shapes import Point, Shape, extent
+from battleforge.core.drawing.figures import Area, placed
+from battleforge.core.drawing.shapes import Point, Shape, extent
 
 WIDTH, HEIGHT = 720, 440
 

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from battleforge.analysis.forecast import Reading
 from battleforge.analysis.raid.engine import DungeonEngine
-from battleforge.core.colours import BLUE, ORANGE
-from battleforge.core.drawing import Area
-from battleforge.core.palette import FRAME, LIGHT, MUTED, PANEL
-from battleforge.core.shapes import Picture, Rect, Shape, Style, Text
+from battleforge.analysis.running.forecast import Reading
+from battleforge.core.drawing.colours import BLUE, ORANGE
+from battleforge.core.drawing.figures import Area
+from battleforge.core.drawing.palette import FRAME, LIGHT, MUTED, PANEL
+from battleforge.core.drawing.shapes import Picture, Rect, Shape, Style, Text
 from battleforge.raid.dungeon import Dungeon
 
 CHART_HEIGHT = 330

@@ -5,11 +5,11 @@ from functools import partial
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.editing import DungeonEdits
 from battleforge.raid.match import Game
+from battleforge.widgets.edit_session import Session
 from battleforge.widgets.forms.groups import Forms
 from battleforge.widgets.raid.forecast_picture import forecast_picture
 from battleforge.widgets.raid.playtest import Playtest
 from battleforge.widgets.raid.table import RaidTable
-from battleforge.widgets.session import Session
 from battleforge.widgets.solitaire import plug_in
 from battleforge.widgets.studio.pages import Pages, Tabs, model_pages
 from battleforge.widgets.studio.picture_stage import PictureStage

@@ -3,14 +3,14 @@
 from random import Random
 
 from battleforge.core.errors import IllegalActionError
-from battleforge.core.words import counted, listed
+from battleforge.core.text.words import counted, listed
 from battleforge.raid.actions import Buy, Remove
 from battleforge.raid.legality import refusal, why_cannot_afford
 from battleforge.raid.match import Game
 from battleforge.raid.picture.floor_plan import Spot
 from battleforge.raid.pieces import DUNGEON, Kind, Piece
 from battleforge.raid.rules import refund
-from battleforge.widgets.sitting import Sitting
+from battleforge.widgets.play_session import Sitting
 
 REMOVE = "Remove"
 SHELVES: dict[str, tuple[Kind, str]] = {  # what each sells: a kind, and a sort of that

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable
 
-from battleforge.core.drawing import Area
-from battleforge.core.palette import FRAME
-from battleforge.core.shapes import Picture, Point, Rect, Shape, Style
+from battleforge.core.drawing.figures import Area
+from battleforge.core.drawing.palette import FRAME
+from battleforge.core.drawing.shapes import Picture, Point, Rect, Shape, Style
 from battleforge.raid.picture import floor_plan
 from battleforge.raid.picture.floor_plan import Spot
 from battleforge.raid.picture.scene import mark_shapes, raid_shapes, room_shapes

@@ -4,15 +4,15 @@ import asyncio
 from functools import partial
 from time import monotonic
 
-from battleforge.core.colours import BLUE, ORANGE
-from battleforge.core.shapes import Picture
+from battleforge.core.drawing.colours import BLUE, ORANGE
+from battleforge.core.drawing.shapes import Picture
 from battleforge.raid.picture.floor_plan import Spot
 from battleforge.raid.picture.scene import game_picture
+from battleforge.widgets.match_view import Table
 from battleforge.widgets.parts import box, set_visible, watch_views
 from battleforge.widgets.raid.bars import ResultsPanel, Shop, TopBar
 from battleforge.widgets.raid.playtest import Playtest
 from battleforge.widgets.raid.scene import Scene
-from battleforge.widgets.table import Table
 
 FRAME_SECONDS = 1 / 32
 LEAST_REST_SECONDS = 0.004  # for the buttons, however long a frame took

@@ -4,15 +4,15 @@ import math
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from battleforge.analysis.forecast import Reading
-from battleforge.analysis.overview import bots_text, number_text
-from battleforge.analysis.progress import COMPILING
-from battleforge.analysis.statistics import Estimate
-from battleforge.core.colours import team_colours
+from battleforge.analysis.results.summary_text import bots_text, number_text
+from battleforge.analysis.running.forecast import Reading
+from battleforge.analysis.running.progress import COMPILING
+from battleforge.analysis.statistics.intervals import Estimate
+from battleforge.core.drawing.colours import team_colours
 from battleforge.core.errors import Violation
+from battleforge.core.model.targets import is_share, verdict
 from battleforge.core.protocols import Design
-from battleforge.core.targets import is_share, verdict
-from battleforge.core.words import counted
+from battleforge.core.text.words import counted
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Chip, Chips, Notice, box, macros, set_visible
 from battleforge.widgets.studio.live import Live

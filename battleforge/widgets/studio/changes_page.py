@@ -4,14 +4,14 @@ from functools import partial
 from html import escape
 from typing import Any
 
-from battleforge.core.changes import Change
-from battleforge.core.fields import dotted
-from battleforge.core.words import grid_change
+from battleforge.core.model.changes import Change
+from battleforge.core.model.fields import dotted
+from battleforge.core.text.words import grid_change
 from battleforge.widgets.controls import HTML, Box
+from battleforge.widgets.edit_session import Session
 from battleforge.widgets.forms.entries import ask_to_delete
 from battleforge.widgets.forms.rows import value_text
 from battleforge.widgets.parts import box, button
-from battleforge.widgets.session import Session
 
 MOST_SHOWN = 60
 

@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from battleforge.core.drawing.shapes import Picture
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Design
-from battleforge.core.shapes import Picture
-from battleforge.core.words import capitalised
+from battleforge.core.text.words import capitalised
 from battleforge.widgets.parts import Notice, box, set_class, watch_views
 from battleforge.widgets.playing import play
 from battleforge.widgets.studio.balance import BalancePanel, has_outcome

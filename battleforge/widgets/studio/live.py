@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable
 from time import monotonic
 
-from battleforge.analysis.forecast import FIRST_MATCHES, Forecast, Reading
-from battleforge.analysis.progress import SLOW_LOAD_SECONDS
+from battleforge.analysis.running.forecast import FIRST_MATCHES, Forecast, Reading
+from battleforge.analysis.running.progress import SLOW_LOAD_SECONDS
 from battleforge.core.protocols import Design
 from battleforge.widgets.parts import start_task
 

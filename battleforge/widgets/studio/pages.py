@@ -7,13 +7,13 @@ from typing import Any, Protocol, get_origin
 
 from ipywidgets import Widget
 
-from battleforge.core.fields import KeyPath, fields_of
 from battleforge.core.frozen import FrozenDict
+from battleforge.core.model.fields import KeyPath, fields_of
 from battleforge.widgets.controls import HTML
+from battleforge.widgets.edit_session import Session
 from battleforge.widgets.forms.groups import Forms, is_document
 from battleforge.widgets.forms.rows import Control
 from battleforge.widgets.parts import Chip, Chips, box, set_visible
-from battleforge.widgets.session import Session
 
 
 class Page(Protocol):

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import Any
 
-from battleforge.analysis.forecast import Reading
-from battleforge.core.shapes import Picture
+from battleforge.analysis.running.forecast import Reading
+from battleforge.core.drawing.shapes import Picture
 from battleforge.widgets.canvas import PictureCanvas
+from battleforge.widgets.edit_session import Session
 from battleforge.widgets.parts import box
-from battleforge.widgets.session import Session
 
 
 class PictureStage:

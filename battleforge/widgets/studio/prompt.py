@@ -5,8 +5,8 @@ from html import escape
 from typing import Any
 
 from battleforge.widgets.controls import HTML, Text
+from battleforge.widgets.edit_session import Question, Session
 from battleforge.widgets.parts import Chip, Chips, Mute, box, set_visible
-from battleforge.widgets.session import Question, Session
 
 
 class Prompt:

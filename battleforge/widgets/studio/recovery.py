@@ -3,12 +3,12 @@
 from typing import Any
 
 from battleforge.core.errors import SaveError
-from battleforge.core.words import counted
-from battleforge.files import homes
-from battleforge.files.drafts import Drafts
-from battleforge.files.merging import with_changes
+from battleforge.core.text.words import counted
+from battleforge.files.editing import save_target as homes
+from battleforge.files.editing.drafts import Drafts
+from battleforge.files.editing.merging import with_changes
+from battleforge.widgets.edit_session import Question, Session
 from battleforge.widgets.parts import Notice
-from battleforge.widgets.session import Question, Session
 
 
 class Recovery:

@@ -5,17 +5,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from battleforge.core.documents import UNTITLED, Document
 from battleforge.core.errors import BattleForgeError, UsageError
-from battleforge.core.words import counted, joined, listed, problems_text
-from battleforge.files import homes, sharing, workspace
-from battleforge.files.dependents import Dependents, dependents_of
+from battleforge.core.model.documents import UNTITLED, Document
+from battleforge.core.text.words import counted, joined, listed, problems_text
+from battleforge.files import workspace
 from battleforge.files.disk import require_writable, typed_path
+from battleforge.files.editing import save_target as homes
+from battleforge.files.editing import sharing
+from battleforge.files.editing.dependents import Dependents, dependents_of
+from battleforge.files.editing.merging import with_changes
 from battleforge.files.loading import load, load_file
-from battleforge.files.merging import with_changes
 from battleforge.files.saving import document_text, why_unreadable
+from battleforge.widgets.edit_session import Question, Session
 from battleforge.widgets.parts import Act
-from battleforge.widgets.session import Question, Session
 from battleforge.widgets.studio.versions import Versions
 
 

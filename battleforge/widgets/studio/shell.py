@@ -8,12 +8,13 @@ from typing import Any
 
 from ipywidgets import Widget
 
+from battleforge.core.drawing.shapes import Picture
 from battleforge.core.errors import UsageError
-from battleforge.core.models import shown
-from battleforge.core.shapes import Picture
-from battleforge.core.words import counted, with_article
-from battleforge.files import homes
+from battleforge.core.model.file_model import shown
+from battleforge.core.text.words import counted, with_article
+from battleforge.files.editing import save_target as homes
 from battleforge.widgets.controls import HTML, Box, Button
+from battleforge.widgets.edit_session import Question, Session
 from battleforge.widgets.parts import (
     Act,
     Notice,
@@ -27,7 +28,6 @@ from battleforge.widgets.parts import (
     still_beside,
 )
 from battleforge.widgets.root import Root
-from battleforge.widgets.session import Question, Session
 from battleforge.widgets.studio.prompt import Prompt
 from battleforge.widgets.studio.recovery import Recovery
 from battleforge.widgets.studio.saving import Saver

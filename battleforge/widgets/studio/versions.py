@@ -5,14 +5,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from battleforge.core.documents import Document
 from battleforge.core.errors import BattleForgeError, UsageError
-from battleforge.core.words import counted
-from battleforge.files import history, homes, restoring, sharing
+from battleforge.core.model.documents import Document
+from battleforge.core.text.words import counted
+from battleforge.files import history
 from battleforge.files.disk import read_text
+from battleforge.files.editing import restoring, sharing
+from battleforge.files.editing import save_target as homes
 from battleforge.files.loading import load_file
+from battleforge.widgets.edit_session import Question, Session
 from battleforge.widgets.parts import Act
-from battleforge.widgets.session import Question, Session
 
 MOST_SHOWN = 4
 

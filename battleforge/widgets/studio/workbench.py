@@ -7,15 +7,15 @@ from typing import Any, Protocol
 
 from ipywidgets import Widget
 
-from battleforge.analysis.forecast import Reading
-from battleforge.core.documents import Document
-from battleforge.core.editing import Edits
+from battleforge.analysis.running.forecast import Reading
+from battleforge.core.drawing.shapes import Picture
 from battleforge.core.errors import UsageError
-from battleforge.core.models import shown
+from battleforge.core.model.documents import Document
+from battleforge.core.model.editing import Edits
+from battleforge.core.model.file_model import shown
 from battleforge.core.protocols import Bots
-from battleforge.core.shapes import Picture
+from battleforge.widgets.edit_session import Session
 from battleforge.widgets.forms.groups import Forms
-from battleforge.widgets.session import Session
 from battleforge.widgets.studio.changes_page import ChangesPage
 from battleforge.widgets.studio.pages import Pages, Tabs, model_pages
 

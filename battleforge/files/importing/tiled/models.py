@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, AllowInfNan, BeforeValidator, ConfigDict, Field
 
-from battleforge.core.models import Table
+from battleforge.core.model.file_model import Table
 
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Place = Annotated[int, Field(gt=-(2**31), lt=2**31)]

@@ -4,14 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
-from battleforge.core.words import bulleted, counted, listed
+from battleforge.core.text.words import bulleted, counted, listed
 from battleforge.files.importing.imported import id_of
 from battleforge.files.importing.tiled.layers import EMPTY, SHOW, Layers, TileLayer
 from battleforge.files.importing.tiled.project import NO_PROJECT
 from battleforge.files.importing.tiled.stacks import Laid, Stacks
 from battleforge.files.importing.tiled.terrain import REST, Legend
-from battleforge.tactics.board import Tile as Cell
-from battleforge.tactics.board import reading_order, tile_text
+from battleforge.tactics.grid.board import Tile as Cell
+from battleforge.tactics.grid.board import reading_order, tile_text
 
 MOST_TILES_DESCRIBED = 12
 

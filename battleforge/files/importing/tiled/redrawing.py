@@ -6,9 +6,9 @@ from itertools import product
 import numpy as np
 
 from battleforge.files.importing.tiled.layers import Area
-from battleforge.tactics.board import Tile
 from battleforge.tactics.editing.units import seats
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.grid.board import Tile
+from battleforge.tactics.model.scenario import Scenario
 
 _LEAST_LIKENESS = 0.8  # the share of tiles in which a map must agree with its earlier self
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from numbers import Integral
 from pathlib import Path
 
-from battleforge.core.documents import UNTITLED
 from battleforge.core.errors import FileFormatError, UsageError
-from battleforge.core.models import shown
-from battleforge.core.words import listed
+from battleforge.core.model.documents import UNTITLED
+from battleforge.core.model.file_model import shown
+from battleforge.core.text.words import listed
 from battleforge.files.disk import as_path
 from battleforge.files.importing.imported import (
     Base,
@@ -30,15 +30,15 @@ from battleforge.files.importing.tiled.redrawing import ground_shift, moves, shi
 from battleforge.files.importing.tiled.stacks import Stacks
 from battleforge.files.importing.tiled.terrain import Legend
 from battleforge.files.importing.tiled.tilesets import Tilesets
-from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.editing.blank import (
     own_archetypes,
     passable_regions,
     require_pieces,
     scenario_on,
 )
-from battleforge.tactics.limits import MAX_BOARD_SIDE
-from battleforge.tactics.scenario import Scenario
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.limits import MAX_BOARD_SIDE
+from battleforge.tactics.model.scenario import Scenario
 
 _USUAL_CROP = 16
 

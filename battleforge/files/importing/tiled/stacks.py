@@ -9,8 +9,8 @@ from typing import NamedTuple
 from battleforge.files.importing.tiled.layers import EMPTY, Area, TileLayer
 from battleforge.files.importing.tiled.terrain import Legend
 from battleforge.files.importing.tiled.tilesets import ONE_CELL, Tilesets
-from battleforge.tactics.board import Tile as Cell
-from battleforge.tactics.limits import MAX_BOARD_SIDE
+from battleforge.tactics.grid.board import Tile as Cell
+from battleforge.tactics.model.limits import MAX_BOARD_SIDE
 
 Covering = tuple[Cell, int]  # a cell, and the number of a tile on it
 

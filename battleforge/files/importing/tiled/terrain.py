@@ -8,15 +8,15 @@ from math import inf
 from pathlib import Path
 
 from battleforge.core.errors import FileFormatError, UsageError
-from battleforge.core.models import shown
-from battleforge.core.words import listed, nearest, suggestion
+from battleforge.core.model.file_model import shown
+from battleforge.core.text.words import listed, nearest, suggestion
 from battleforge.files.importing.imported import id_of
 from battleforge.files.importing.tiled.layers import EMPTY, HIDE, SHOW, WITHOUT_FLIPS
 from battleforge.files.importing.tiled.models import Colour, Described, Layer
 from battleforge.files.importing.tiled.project import CustomTypes, UnknownEnumError
 from battleforge.files.importing.tiled.tilesets import Tilesets
-from battleforge.tactics.catalog import Catalog
 from battleforge.tactics.editing.painting import plain_terrain
+from battleforge.tactics.model.catalog import Catalog
 
 REST = "rest"  # stands for every cell that has no terrain otherwise
 

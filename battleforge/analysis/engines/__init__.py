@@ -1,0 +1,1 @@
+"""What a game provides so that it can be simulated."""

@@ -1,0 +1,48 @@
+"""Which bot plays each team, and what to call it."""
+
+from collections.abc import Callable, Collection, Mapping
+
+from battleforge.core.arguments import require_function
+from battleforge.core.errors import IllegalActionError, UsageError
+from battleforge.core.model.file_model import shown
+from battleforge.core.model.references import respelt
+from battleforge.core.protocols import Bot, Bots
+from battleforge.core.text.words import suggestion
+
+DEFAULT_BOT = "greedy"
+
+
+def bots_by_team(
+    bots: Bots,
+    teams: Collection[str],
+    built_in: Collection[str],
+    kind_of: Callable[[str], str] = str,
+) -> dict[str, Bot]:
+    """The teams that `bots` names, in the design's order. A single bot plays them all.
+
+    `kind_of` takes any settings off a built-in bot's name.
+    """
+    given = respelt(dict(bots), teams) if isinstance(bots, Mapping) else dict.fromkeys(teams, bots)
+    for team, bot in given.items():
+        if team not in teams:
+            raise UsageError(
+                f"bots: there is no team {team!r} for a bot to play. {suggestion(team, teams)}"
+            )
+        if not callable(bot) and not (isinstance(bot, str) and kind_of(bot) in built_in):
+            raise UsageError(
+                f"bots: there is no bot {shown(bot)}. {suggestion(bot, built_in)} "
+                "A function (match, rng) -> action also works."
+            )
+        if callable(bot):
+            require_function(f"bots: the bot for {team}", bot, "match", "rng")
+    return {team: given[team] for team in teams if team in given}
+
+
+def bot_name(bot: Bot, versions: Mapping[str, int], kind_of: Callable[[str], str] = str) -> str:
+    if isinstance(bot, str):
+        return f"{bot} v{versions[kind_of(bot)]}"
+    return getattr(bot, "__name__", type(bot).__name__)
+
+
+def bad_choice(name: str, team: str, when: str, error: IllegalActionError) -> IllegalActionError:
+    return IllegalActionError(f"The bot {name}, playing {team} in {when}, chose badly. {error}")

@@ -1,0 +1,1 @@
+"""What a report asks of a design, and which answers it tells."""

@@ -1,0 +1,1 @@
+"""The numbers of a design: listing, varying and comparing them."""

@@ -1,0 +1,125 @@
+"""A design as its tweak paths see it: which numbers there are, and what to call them."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from functools import singledispatch
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from battleforge.core.errors import UsageError
+from battleforge.core.model.documents import Document
+from battleforge.core.model.fields import without_notes
+from battleforge.core.model.file_model import Data, is_number, shown
+from battleforge.core.text.words import capitalised, spelt_as
+
+D = TypeVar("D", bound=Document)
+Steps = tuple[str, ...]
+
+LARGE_NUMBER = 20  # from here on, a step of 1 would be lost in the noise
+FRACTION_STEP = 0.05
+
+
+class Dial(NamedTuple):
+    path: str
+    value: float
+
+    @property
+    def step(self) -> float:
+        """1, or a tenth of a large number, to one figure."""
+        if isinstance(self.value, float):
+            return FRACTION_STEP
+        return 1 if abs(self.value) < LARGE_NUMBER else int(float(f"{abs(self.value) / 10:.0e}"))
+
+    def moved(self, steps: int) -> float:
+        return round(self.value + steps * self.step, 9)
+
+
+class Dials(Generic[D]):
+    """A game's subclass says which numbers are in play."""
+
+    ENTRY_TABLES: tuple[str, ...] = ()  # those whose entries are known by their own names
+    LABELS: Mapping[str, str] = {"max_rounds": "round limit"}
+
+    def __init__(self, design: D) -> None:
+        self.design = design
+        self.tree = without_notes(self._tree())
+
+    def _tree(self) -> Data:
+        """The values, nested as the paths are."""
+        return self.design.to_data()
+
+    def _is_in_play(self, steps: Steps) -> bool:
+        raise NotImplementedError
+
+    def in_play(self) -> list[Dial]:
+        """Every number that can bear on a match."""
+        found = _leaves(self.tree, ())
+        return [
+            Dial(".".join(steps), value)
+            for steps, value in found
+            if is_number(value) and self._is_in_play(steps)
+        ]
+
+    def in_use(self, matches: Iterable[Any]) -> list[Dial]:
+        """Those in play, less any that these finished matches show to be far from mattering."""
+        return self.in_play()
+
+    def value(self, path: str) -> Any:
+        """What a path leads to, or None."""
+        value: Any = self.tree
+        for step in path.split("."):
+            table = _by_step(value)
+            value = table.get(spelt_as(step, table))
+        return value
+
+    def label(self, path: str) -> str:
+        """`Striker attack` for `archetypes.striker.attack`."""
+        if path in self.LABELS:
+            return capitalised(self.LABELS[path])
+        steps, words = path.split("."), []
+        for at, step in enumerate(steps):
+            entry = _by_step(self.value(".".join(steps[: at + 1])))
+            if at == 1 and steps[0] in self.ENTRY_TABLES:
+                words = [self._entry_name(steps[0], step, entry)]
+            elif step.isdecimal() and steps[at - 1 : at] == ["effects"]:
+                words[-1] = entry.get("type", f"effect {step}").replace("_", " ")
+            elif step.isdecimal() and steps[at - 1 : at] == ["actions"]:
+                words[-1] = f"action {int(step) + 1}"
+            elif step != "value" or "effects" not in steps:
+                words.append(step.replace("_", " "))
+        return " ".join(words) if steps[0] == "units" else capitalised(" ".join(words))
+
+    def _entry_name(self, table: str, key: str, entry: Mapping[str, Any]) -> str:
+        return str(entry.get("label") or entry.get("name") or key.replace("_", " "))
+
+    def written(self, path: str, other: "Dials[D]") -> Any:
+        """The value to show where it differs in another design."""
+        return self.value(path)
+
+    def follows(self, path: str, other: "Dials[D]") -> bool:
+        """Whether a difference from another design merely follows from one elsewhere."""
+        return False
+
+    def fingerprint(self) -> str:
+        """The same for equal designs, whatever their files' comments and layout."""
+        data = without_notes(self.design.to_data())
+        contents = data, self.tree, getattr(self.design, "team_ids", ())
+        return hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()[:12]
+
+
+@singledispatch
+def dials_of(design: object) -> Dials[Any]:
+    raise UsageError(f'Expected a design, such as bf.load("ford"), not {shown(design)}.')
+
+
+def _by_step(value: Any) -> Mapping[str, Any]:
+    if isinstance(value, list):
+        return {str(position): item for position, item in enumerate(value)}
+    return value if isinstance(value, dict) else {}
+
+
+def _leaves(value: Any, steps: Steps) -> Iterator[tuple[Steps, Any]]:
+    if not isinstance(value, dict | list):
+        yield steps, value
+    for step, inner in _by_step(value).items():
+        yield from _leaves(inner, (*steps, step))

@@ -1,0 +1,1 @@
+"""Played matches as tables, and those tables in words."""

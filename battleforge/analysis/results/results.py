@@ -1,0 +1,83 @@
+"""The results of a simulation."""
+
+from html import escape
+from typing import Any
+
+import pandas as pd
+
+from battleforge.analysis.engines.engine import Engine, Run
+from battleforge.analysis.results.summary_text import overview, run_text
+from battleforge.analysis.statistics.intervals import estimates
+from battleforge.core.arguments import whole_number
+from battleforge.core.errors import UsageError
+from battleforge.core.frozen import FrozenDict
+from battleforge.core.protocols import Design
+
+_UNIT_KEYS = ["team", "unit", "archetype"]
+
+
+class Results:
+    """What `simulate` found.
+
+    `matches` has a row for each match, and `bots` names each team's bot, with its version. Each
+    game adds a table of its own: `units` in tactics, `cards` in an encounter and `raids` in a
+    dungeon. The others are None, as are all three with `units=False`.
+    """
+
+    units: pd.DataFrame | None = None
+    cards: pd.DataFrame | None = None
+    raids: pd.DataFrame | None = None
+
+    def __init__(self, design: Design, run: Run, engine: Engine) -> None:
+        self.design = design
+        self.seed = run.seed
+        self.bots = FrozenDict(engine.bot_names)
+        self.matches = engine.matches()
+        vars(self).update(engine.details())
+        self.matches.attrs["bots"] = dict(self.bots)  # so that a plot of the table can name them
+        self._n, self._has_details = run.n, run.details
+        self._engine = engine
+
+    def summary(self, by: str | None = None) -> pd.DataFrame:
+        """A row for each metric: its `value`, and `low` and `high`, the ends of its 95% interval.
+
+        `by="first"` gives those rows for each team that began.
+        """
+        if by is None:
+            return estimates(self._engine.outcomes(self.matches))
+        if by != "first":
+            raise UsageError(f'by must be "first" or left out, not {by!r}.')
+        groups = self.matches.groupby("first", observed=True)
+        tables = {team: estimates(self._engine.outcomes(rows)) for team, rows in groups}
+        return pd.concat(tables, names=["first"])
+
+    def unit_summary(self) -> pd.DataFrame:
+        """A row for each unit and metric: its mean in a match, with a 95% interval."""
+        units = self._detail("units")
+        metrics = units.columns.drop(["match", *_UNIT_KEYS])
+        tables = {
+            key: estimates({metric: rows[metric] for metric in metrics})
+            for key, rows in units.groupby(_UNIT_KEYS, observed=True)
+        }
+        return pd.concat(tables, names=_UNIT_KEYS)
+
+    def replay(self, index: int) -> Any:
+        """Match number `index`, finished, as the Python rules play it."""
+        return self._engine.replay(whole_number("The match's number", index, 0, self._n - 1))
+
+    def _detail(self, name: str) -> pd.DataFrame:
+        if (table := getattr(self, name)) is not None:
+            return pd.DataFrame(table)
+        advice = (
+            "Its game has none." if self._has_details else "Simulate again without units=False."
+        )
+        raise UsageError(f"This run of {self.design.id} has no table of {name}. {advice}")
+
+    def __repr__(self) -> str:
+        return f"{run_text(self)}\n{overview(self).to_string()}"
+
+    def _repr_html_(self) -> str:
+        return (
+            f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(run_text(self))}</p>'
+            f"{overview(self).to_html(border=0)}</div>"
+        )

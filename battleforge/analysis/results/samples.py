@@ -1,0 +1,72 @@
+"""The matches of one design, without the engine that played them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import pandas as pd
+
+from battleforge.analysis.engines.engine import Engine, Run
+from battleforge.analysis.results.match_rows import starter_groups
+from battleforge.analysis.statistics.intervals import (
+    RISK,
+    Estimate,
+    estimate,
+    estimates,
+    paired_change,
+)
+from battleforge.analysis.statistics.unequal_runs import change_from_longer, reversed_change
+
+
+@dataclass(frozen=True)
+class Sample:
+    design: Any
+    bots: Mapping[str, str]
+    matches: pd.DataFrame
+    outcomes: Mapping[str, pd.Series]  # by metric, for the matches in which it counts
+    usage: pd.DataFrame | None = None
+
+    @classmethod
+    def of(cls, design: Any, run: Run, engine: Engine) -> Self:
+        matches = engine.matches()
+        usage = engine.details()["usage"] if run.usage else None
+        return cls(design, engine.bot_names, matches, engine.outcomes(matches), usage)
+
+    def __len__(self) -> int:
+        return len(self.matches)
+
+    def only(self, numbers: "pd.Index[int]") -> Self:
+        """With just these matches."""
+        return replace(
+            self,
+            matches=self.matches.loc[numbers],
+            outcomes={name: each[each.index.isin(numbers)] for name, each in self.outcomes.items()},
+            usage=None if self.usage is None else self.usage.loc[numbers],
+        )
+
+    @property
+    def has_both_starters(self) -> bool:
+        return self.matches["first"].nunique() > 1
+
+    def by_first(self) -> dict[str, Self]:
+        """The matches that each team began; none in a game where only one team can."""
+        return {team: self.only(rows.index) for team, rows in starter_groups(self.matches).items()}
+
+    def summary(self) -> pd.DataFrame:
+        return estimates(self.outcomes)
+
+    def estimate(self, metric: str, risk: float = RISK) -> Estimate:
+        return estimate(self.outcomes[metric], risk)
+
+    def change_to(self, after: "Sample", metric: str, risk: float = RISK) -> Estimate:
+        """Either run may be the longer. The change then starts or ends at that run's figure."""
+        was, now = self.outcomes[metric], after.outcomes[metric]
+        if len(self) > len(after):
+            return change_from_longer(was, now, len(after), risk)
+        if len(self) < len(after):
+            return reversed_change(change_from_longer(now, was, len(self), risk))
+        return paired_change(was, now, risk)
+
+    def points(self, team: str) -> pd.Series:
+        """In each match: 1 for a win, and a half if it is undecided."""
+        return self.outcomes[f"win_share.{team}"] + self.outcomes["undecided"] / 2

@@ -1,0 +1,111 @@
+"""Results put into words and formatted numbers, for notebooks, the command line and reports."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from battleforge.analysis.results.match_rows import starter_groups
+from battleforge.core.model.targets import is_share
+from battleforge.core.protocols import Design
+from battleforge.core.text.words import counted, listed
+
+if TYPE_CHECKING:
+    from battleforge.analysis.results.results import Results
+
+INTERVALS = "95% intervals are in brackets."
+_LABELS = {
+    "undecided": "share undecided",
+    "rounds": "length in rounds",
+    "first_mover_share": "win share of whoever begins",
+    "gold": "gold at the end",
+}
+
+
+def number_text(metric: str, value: float) -> str:
+    if is_share(metric):
+        return f"{value:.1%}"
+    return f"{value:,.{2 if '_per_' in metric else 0 if abs(value) >= 100 else 1}f}"
+
+
+def estimate_text(metric: str, value: float, low: float, high: float) -> str:
+    if math.isnan(value):
+        return "none decided" if is_share(metric) else "none"
+    if math.isnan(low):
+        return number_text(metric, value)
+    ends = " to ".join(number_text(metric, end).rstrip("%") for end in (low, high))
+    return f"{number_text(metric, value)} ({ends})"
+
+
+def change_text(metric: str, value: float, low: float = math.nan, high: float = math.nan) -> str:
+    """A change in a share is in points: from 50% to 53% is +3 points."""
+    if math.isnan(value):
+        return "none"
+    scale, digits = (100, 1) if is_share(metric) else (1, 0 if abs(value) >= 100 else 2)
+    # A half rounds towards zero, or 81.65% and the 18.35 points left would come to 100.1%.
+    change, *ends = (f"{scale * each * (1 - 1e-9):+z,.{digits}f}" for each in (value, low, high))
+    text = change + " points" * is_share(metric)
+    return text if math.isnan(low) else f"{text} ({' to '.join(ends)})"
+
+
+def amount_text(metric: str, value: float, low: float, high: float) -> str:
+    """A change with no sign, for a sentence that says which way it goes."""
+    sized = (value, low, high) if value >= 0 else (-value, -high, -low)
+    return change_text(metric, *sized).replace("+", "")
+
+
+def range_text(metric: str, ends: Sequence[float]) -> str:
+    return " to ".join(number_text(metric, end) for end in ends)
+
+
+def metric_label(metric: str) -> str:
+    """For a reader who has not met the metric's name."""
+    if metric.startswith("win_share."):
+        return f"win share of {metric.removeprefix('win_share.')}"
+    return _LABELS.get(metric, metric.replace("_", " "))
+
+
+def bots_text(bots: Mapping[str, str]) -> str:
+    if len(set(bots.values())) == 1 < len(bots):
+        return f"{next(iter(bots.values()))} on both sides"
+    return listed(f"{bot} for {team}" for team, bot in bots.items())
+
+
+def bot_text(bots: Mapping[str, str]) -> str:
+    """Of one bot in every seat."""
+    return next(iter(bots.values()))
+
+
+def distinct_titles(designs: Sequence[Design]) -> list[str]:
+    """Designs that share a title get their ids, or failing that, numbers."""
+    ids = {(design.title, design.id) for design in designs}
+    shared = [title for title, count in Counter(title for title, _ in ids).items() if count > 1]
+    titles = [each.title + f" ({each.id})" * (each.title in shared) for each in designs]
+    return [
+        f"{title} ({titles[: at + 1].count(title)})" if titles.count(title) > 1 else title
+        for at, title in enumerate(titles)
+    ]
+
+
+def run_text(results: "Results") -> str:
+    title = results.design.title + (" (tweaked)" if results.design.is_tweaked else "")
+    return (
+        f"{title}: {counted(len(results.matches), 'match', 'matches')}, "
+        f"seed {results.seed}, {bots_text(results.bots)}. {INTERVALS}"
+    )
+
+
+def overview(results: "Results") -> pd.DataFrame:
+    """Each metric as text, for all matches and for each team that began."""
+    by_first = results.summary(by="first")
+    tables = {"all matches": results.summary()} | {
+        f"{team} first": by_first.xs(team) for team in starter_groups(results.matches)
+    }
+    return pd.DataFrame(
+        {
+            heading: {row[0]: estimate_text(*row) for row in table.itertuples()}
+            for heading, table in tables.items()
+        }
+    )

@@ -1,0 +1,1 @@
+"""Getting matches played: on threads, on an executor or in the background."""

@@ -1,0 +1,116 @@
+"""Sending pieces of a run to a `concurrent.futures` executor or a Dask cluster."""
+
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
+from functools import cache
+from typing import Any, Protocol
+
+import numpy as np
+
+from battleforge.analysis.engines.engine import Run, engine_for
+from battleforge.analysis.engines.recording import Ledger
+from battleforge.core.errors import UsageError, WorkerError
+from battleforge.core.model.file_model import shown
+from battleforge.core.protocols import Design
+
+
+class Cluster(Protocol):
+    """A Dask `Client`, which is not imported, since it is an extra."""
+
+    def get_executor(self, **options: Any) -> Any: ...
+
+
+Workers = Executor | Cluster
+
+
+def require_workers(workers: object) -> None:
+    is_known = isinstance(workers, Executor | None) or hasattr(workers, "get_executor")
+    if not is_known or isinstance(workers, type):
+        raise UsageError(
+            "executor must be a concurrent.futures executor, such as ProcessPoolExecutor(), or a "
+            f"Dask Client, not {shown(workers)}."
+        )
+
+
+class Courier:
+    def __init__(self, workers: Workers) -> None:
+        require_workers(workers)
+        # Left pure, Dask would take two like pieces for one, even with a bot that has a memory.
+        self._executor: Executor = (
+            workers if isinstance(workers, Executor) else workers.get_executor(pure=False)
+        )
+
+    def send(self, design: Design, piece: Run) -> Future[Ledger]:
+        if isinstance(self._executor, ThreadPoolExecutor):
+            task: tuple[Any, ...] = (_play, design, piece)
+        else:
+            task = (_unpack_and_play, _packed(design, piece), release())
+        try:
+            return self._executor.submit(*task)
+        except Exception as error:  # each kind of executor has its own, once it is closed
+            raise _stopped(error) from error
+
+    def receive(self, future: Future[Ledger]) -> Ledger:
+        try:
+            return future.result()
+        except Exception as error:
+            is_from_dask = type(error).__module__.partition(".")[0] == "distributed"
+            if is_from_dask or isinstance(error, BrokenExecutor | CancelledError):
+                raise _stopped(error) from error
+            raise  # a bot's own, say
+
+
+def _stopped(error: Exception) -> WorkerError:
+    kind, advice = type(error).__name__, "leave out executor= to play on this machine."
+    if kind in ("KilledWorker", "BrokenProcessPool"):
+        return WorkerError(
+            "The executor has stopped playing, because a worker died. It may have run out of "
+            "memory, or a bot or a registered function may have ended its process. Start a new "
+            f"executor, or {advice}"
+        )
+    why = "its work was cancelled" if isinstance(error, CancelledError) else str(error) or kind
+    return WorkerError(f"The executor has stopped ({why}). Start a new one, or {advice}")
+
+
+@cache
+def release() -> str:
+    from importlib.metadata import version
+
+    return version("battleforge")
+
+
+def _packed(design: Design, piece: Run) -> bytes:
+    """Unlike pickle, cloudpickle carries a function that was defined in a notebook."""
+    import cloudpickle
+
+    try:
+        return bytes(cloudpickle.dumps((design, piece)))
+    except Exception as error:
+        raise UsageError(
+            f"{design.id} cannot be sent to the executor: {error}. A bot or a registered function "
+            "may not use an open file, a lock or a widget. Remove that, or leave out executor=."
+        ) from error
+
+
+def _unpack_and_play(packed: bytes, sender: str) -> Ledger:
+    import cloudpickle
+
+    if sender != release():
+        raise WorkerError(
+            f"A worker has BattleForge {release()}, and this machine has {sender}. Their bots may "
+            "differ, so install the same release on both."
+        )
+    try:
+        design, piece = cloudpickle.loads(packed)
+    except ImportError as error:
+        raise WorkerError(
+            f"A worker lacks a module that a bot or a registered function needs: {error}. "
+            "Install it on the workers, or define the function in the notebook."
+        ) from None
+    return _play(design, piece)
+
+
+def _play(design: Design, piece: Run) -> Ledger:
+    engine = engine_for(design, piece)
+    engine.load()
+    engine.play(range(piece.n), np.zeros(1, np.bool_))
+    return engine.ledger

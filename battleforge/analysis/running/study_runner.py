@@ -1,0 +1,147 @@
+"""Where a study gets its matches: every design on the same seeds, and none played twice."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self, TypeVar
+
+from battleforge.analysis.arguments import one_or_many
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.engines.engine import Engine, Run, engine_for
+from battleforge.analysis.results.results import Results
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.results.summary_text import bots_text
+from battleforge.analysis.running.dispatch import play_all
+from battleforge.analysis.running.executors import Workers, require_workers
+from battleforge.analysis.running.progress import progress_bar
+from battleforge.analysis.running.simulation import checked_matches
+from battleforge.analysis.running.workload import examples, seconds_for
+from battleforge.core.dice import checked_seed
+from battleforge.core.errors import TooLargeError
+from battleforge.core.protocols import Bots, Design
+from battleforge.core.text.words import counted, duration
+
+T = TypeVar("T")
+Work = tuple[Bots, Design | Sequence[Design], int]  # so many matches in all, of such designs
+
+SENSIBLE_SECONDS = 30 * 60  # on one core
+SET_UP_SECONDS = 0.01  # for each design
+BEARABLE_OVERRUN = 4  # times a budget that a slow design may take, before it gets fewer matches
+MAX_DESIGNS = 100_000
+MAX_STUDY_MATCHES = 200_000_000  # they are all held in memory
+
+
+@dataclass(frozen=True)
+class Lab:
+    seed: int
+    bots: Bots
+    executor: Workers | None = None
+    progress: bool = True
+    allow_large: bool = False
+    # Each sample is kept beside its bots, so that their `id` in its key stays their own.
+    _played: dict[object, tuple[Sample, Bots]] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "seed", checked_seed(self.seed))
+        require_workers(self.executor)
+
+    def using(self, bots: Bots) -> Self:
+        return replace(self, bots=bots)
+
+    def engine(self, design: Design) -> Engine:
+        """One that plays nothing. Making it refuses an invalid design or bot."""
+        return engine_for(design, Run(1, 0, self.bots, details=False))
+
+    def is_one_bot(self, design: Design) -> bool:
+        """Whether both teams have the same, so that a lead cannot be the bot's."""
+        if not isinstance(self.bots, Mapping):
+            return True
+        one, other = (self.bots.get(team, DEFAULT_BOT) for team in design.team_ids)
+        return one == other
+
+    def require_sensible(
+        self, study: str, like: Design | Sequence[Design], designs: int, n: int, besides: float = 0
+    ) -> None:
+        """Refuse a study that would run for very long.
+
+        It plays `n` matches of each of this many designs, which are `like` those given, and has
+        `besides` seconds of other work.
+        """
+        matches = designs * checked_matches(n)
+        size = f"{study} would play {counted(matches, 'match', 'matches')}"
+        size += f": {n:,} for each of {counted(designs, 'design')}." if designs > 1 else "."
+        if designs > MAX_DESIGNS or matches > MAX_STUDY_MATCHES:
+            raise TooLargeError(
+                f"{size} The limits are {MAX_DESIGNS:,} designs and {MAX_STUDY_MATCHES:,} "
+                "matches. Ask for less."
+            )
+        self._require_brief(size, besides + designs * SET_UP_SECONDS, [(self.bots, like, matches)])
+
+    def require_sensible_runs(self, study: str, runs: Sequence[Work]) -> None:
+        """The same, for a study whose runs differ in their bots."""
+        matches = counted(sum(matches for *_, matches in runs), "match", "matches")
+        self._require_brief(f"{study} would play {matches}.", 0, runs)
+
+    def _require_brief(self, size: str, seconds: float, runs: Sequence[Work]) -> None:
+        if self.allow_large:
+            return
+        seconds += sum(self.using(bots).seconds_for(like, matches) for bots, like, matches in runs)
+        if seconds > SENSIBLE_SECONDS:
+            raise TooLargeError(
+                f"{size} That is roughly {duration(seconds)} of work for one core. Lower n or ask "
+                "for less. To go ahead anyway, pass allow_large=True (on the command line, "
+                "--allow-large), perhaps with an executor=."
+            )
+
+    def seconds_for(self, like: Design | Sequence[Design], matches: int) -> float:
+        """On one core, for this many matches in all. A draft has no pace, and counts for none."""
+        playable = [each for each in examples(one_or_many(like)) if not each.validate()]
+        return seconds_for(playable, self.bots, matches) if playable else 0
+
+    def affordable(self, sample: Sample, seconds: float) -> float:
+        """How many matches of a sample's length these bots play in about that time, on one core."""
+        effort = self.engine(sample.design).effort
+        pace = effort.seconds_per_action * max(1, effort.slowness / BEARABLE_OVERRUN)
+        return float(seconds / (pace * sample.matches["actions"].mean()))
+
+    def play(
+        self, designs: Sequence[Design], n: int, doing: str, usage: bool = False
+    ) -> list[Sample]:
+        """The first `n` matches of each design. They are all of one game."""
+        run = Run(checked_matches(n), self.seed, self.bots, details=False, usage=usage)
+        new = [design for design in dict.fromkeys(designs) if self.count(design, usage) < run.n]
+        for sample in play_all(new, run, self.executor, doing if self.progress else "", Sample.of):
+            self._keep(sample)
+        samples = (self._played[self._key(design, usage)][0] for design in designs)
+        return [each.only(each.matches.index[:n]) if len(each) > n else each for each in samples]
+
+    def tracked(self, items: Sequence[T], doing: str, unit: str) -> Iterator[T]:
+        """The items, with a progress bar if the work on them is slow."""
+        with progress_bar(len(items), doing if self.progress else "", unit) as bar:
+            for item in items:
+                yield item
+                bar.update()
+
+    def remember(self, results: Results) -> Sample:
+        """Take over a run with this seed and these bots."""
+        matches = results.matches
+        sample = Sample(results.design, results.bots, matches, results._engine.outcomes(matches))
+        self._keep(sample)
+        return sample
+
+    def method(self, sample: Sample, each: str = "") -> str:
+        """The line that names a study's bots."""
+        matches = counted(len(sample), "match", "matches") + (each and f" {each}")
+        return f"{matches}, seed {self.seed}, {bots_text(sample.bots)}."
+
+    def _keep(self, sample: Sample) -> None:
+        self._played[self._key(sample.design, sample.usage is not None)] = sample, self.bots
+
+    def count(self, design: Design, usage: bool = False) -> int:
+        """How many of a design's matches have been played."""
+        sample, _ = self._played.get(self._key(design, usage), ((), None))
+        return len(sample)
+
+    def _key(self, design: Design, usage: bool) -> object:
+        seats = self.bots.items() if isinstance(self.bots, Mapping) else [(None, self.bots)]
+        bots = tuple((team, bot if isinstance(bot, str) else id(bot)) for team, bot in seats)
+        return design, self.seed, bots, usage

@@ -1,0 +1,1 @@
+"""Intervals and tests, on plain numbers."""

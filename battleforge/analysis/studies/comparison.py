@@ -1,0 +1,159 @@
+"""`compare`: two versions of a design on the same seeds."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, ClassVar, NamedTuple, Self
+
+import pandas as pd
+
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.parameters.counterparts import named_like
+from battleforge.analysis.parameters.differences import Difference, differences
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.results.study_table import Figure, Study, cells, estimate_in, readable
+from battleforge.analysis.results.summary_text import distinct_titles
+from battleforge.analysis.running.executors import Workers
+from battleforge.analysis.running.simulation import DEFAULT_MATCHES
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.statistics.claims import Claim, beyond, caution_note, holm
+from battleforge.analysis.studies.patch_notes import change_lines, patch_notes
+from battleforge.analysis.studies.starters import coin_toss_note
+from battleforge.core.errors import UsageError
+from battleforge.core.model.file_model import shown
+from battleforge.core.protocols import Bots, Design, require_valid
+from battleforge.core.text.markup import Markdown
+from battleforge.core.text.words import listed
+
+FIGURES = {"before": Figure(), "after": Figure(), "change": Figure(is_change=True)}
+UNCLEAR = "no clear change"
+
+
+class Pair(NamedTuple):
+    before: Sample
+    after: Sample
+
+    @property
+    def metrics(self) -> list[str]:
+        return [metric for metric in self.before.outcomes if metric in self.after.outcomes]
+
+    def by_first(self) -> dict[str, "Pair"]:
+        was, now = self.before.by_first(), self.after.by_first()
+        return {team: Pair(was[team], now[team]) for team in was if team in now}
+
+
+def _rows(wanted: Sequence[tuple[dict[str, str], Pair, str]]) -> list[dict[str, Any]]:
+    """One for each key, pair and metric. Their verdicts share a Holm correction."""
+    changes = [partial(pair.before.change_to, pair.after, metric) for _, pair, metric in wanted]
+    verdicts, rows = holm([Claim(change, beyond(0)) for change in changes]), []
+    for (key, pair, metric), change, is_clear in zip(wanted, changes, verdicts, strict=True):
+        found = change()
+        rows.append(
+            {
+                **key,
+                "metric": metric,
+                **cells("before", pair.before.estimate(metric)),
+                **cells("after", pair.after.estimate(metric)),
+                **cells("change", found),
+                "verdict": ("rises" if found.value > 0 else "falls") if is_clear else UNCLEAR,
+            }
+        )
+    return rows
+
+
+class Comparison(Study):
+    """A row for each metric: `before`, `after` and `change`, each with `_low` and `_high`.
+
+    `differences` lists what was changed, and `by_first` has the win shares for each starter.
+    """
+
+    _metadata: ClassVar[list[str]] = ["differences", "by_first"]
+    differences: pd.DataFrame
+    by_first: pd.DataFrame
+
+    @classmethod
+    def between(cls, pairs: Sequence[Pair], lab: Lab, is_list: bool) -> Self:
+        """For a list of designs, each table has a further first level, `design`."""
+        titles = distinct_titles([pair.after.design for pair in pairs])
+        overall, parts, changes, notes = [], [], [], []
+        for title, pair in zip(titles, pairs, strict=True):
+            key = {"design": title} if is_list else {}
+            overall += [(key, pair, metric) for metric in pair.metrics]
+            shares = [metric for metric in pair.metrics if metric.startswith("win_share.")]
+            for team, part in pair.by_first().items():
+                parts += [(key | {"first": team}, part, metric) for metric in shares]
+            found = differences(pair.before.design, pair.after.design)
+            changes += [key | each._asdict() for each in found]
+            if note := coin_toss_note(pair.after):
+                notes.append(f"{title}, after the change: {note[0].lower()}{note[1:]}")
+        rows, by_first = _rows(overall), _rows(parts)
+        doubted = (estimate_in(r, "change") for r in rows + by_first if r["verdict"] == UNCLEAR)
+        caution = caution_note(UNCLEAR, doubted)
+        method, level = lab.method(pairs[0].after, "for each version"), ["design"] * is_list
+        caption = f"{listed(titles)}, before and after: {method}"
+        table = cls.of(rows, caption, FIGURES, [*level, "metric"], notes, method=method)
+        table.attrs |= {"title": listed(titles), "caution": caution}
+        table.differences = pd.DataFrame(
+            changes, columns=[*level, *Difference._fields], dtype=object
+        ).astype({"follows": bool})
+        index = [*level, "first", "metric"] if by_first else ()
+        table.by_first = Study.of(by_first, caption, FIGURES, index)
+        return table
+
+    def patch_notes(self, reason: str = "") -> Markdown:
+        """Markdown: what changed, your `reason`, and the measured effect. `bf.save` writes it."""
+        return patch_notes(self, self.differences, self.by_first, reason)
+
+    def _shown(self) -> list[str | pd.DataFrame]:
+        caption, table, *notes = super()._shown()
+        notes += filter(None, [self.attrs.get("caution")])
+        caption = " ".join([*self.attrs.get("left_out", ()), str(caption)])
+        is_list = "design" in self.index.names
+        texts = change_lines(self, self.differences) if is_list else self.differences["text"]
+        changed = f"What differs: {'; '.join(texts) or 'nothing'}."
+        if self.by_first.empty:
+            return [caption, changed, table, *notes]
+        # One team's share is enough, since the other's is mostly the rest.
+        starters = self.by_first.groupby(level=self.by_first.index.names[:-1], sort=False).head(1)
+        starters.attrs = self.by_first.attrs
+        return [caption, changed, table, "By who begins:", readable(starters), *notes]
+
+
+def compare(
+    before: Design,
+    after: Design,
+    n: int = DEFAULT_MATCHES,
+    seed: int = 0,
+    bots: Bots = DEFAULT_BOT,
+    *,
+    executor: Workers | None = None,
+    progress: bool = True,
+    allow_large: bool = False,
+) -> Comparison:
+    """Play two versions of a design on the same seeds, and say what changed.
+
+    A row for each metric has `before`, `after` and `change`, each with a 95% interval such as
+    `change_low` to `change_high`, and a `verdict`. The table also has `.differences`, `.by_first`
+    and `.patch_notes(reason)`. A very long comparison gives its size and stops, unless
+    `allow_large`. The other arguments are as for `simulate`.
+    """
+    require_comparable("compare", before, after)
+    before = named_like(before, after)
+    lab = Lab(seed, bots, executor, progress, allow_large)
+    lab.require_sensible("This comparison", [before, after], 2, n)
+    return Comparison.between([Pair(*lab.play([before, after], n, "Comparing"))], lab, False)
+
+
+def require_comparable(function: str, before: Design, after: Design) -> None:
+    for design in (before, after):
+        if not isinstance(design, Design):
+            raise UsageError(
+                f"{function} takes a design and a changed one, such as ford and "
+                f'ford.tweak({{"max_rounds": 30}}), not {shown(design)}.'
+            )
+    if type(before) is not type(after):
+        raise UsageError(
+            f"{function} needs two versions of one design, but {before.id} and {after.id} are "
+            "of different games. Make the second with .tweak()."
+        )
+    require_valid(before)
+    require_valid(after)

@@ -1,0 +1,194 @@
+"""The skill ladder: a design at each level of play, and what changes from one level to the next."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import combinations, compress, pairwise, permutations
+from typing import NamedTuple
+
+import pandas as pd
+
+from battleforge.analysis.arguments import require_design
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.running.executors import Workers
+from battleforge.analysis.running.simulation import checked_matches
+from battleforge.analysis.running.study_runner import Lab, Work
+from battleforge.analysis.statistics.claims import SMALLEST_EDGE, Claim, beyond, holm
+from battleforge.analysis.statistics.intervals import RISK, Estimate, difference, estimate, score
+from battleforge.analysis.studies.starters import FIRST_MOVER
+from battleforge.core.errors import UsageError
+from battleforge.core.model.file_model import shown
+from battleforge.core.protocols import Bot, Bots, Design
+
+SCORE = "score_undecided_as_half"
+WARNING, OPPOSED = "warning: ", ", not with "
+BEATS, LOSES = "beats", "loses to"
+WORDS = {"win_share": ("favoured", "favoured"), FIRST_MOVER: ("an advantage", "a handicap")}
+FEWEST_DECIDED = 0.5  # a bot that decides a smaller share of its matches says little of balance
+WIDE_GAP = 0.15  # between two bots that favour the same side
+
+
+class Rung(NamedTuple):
+    bot: Bot
+    matches: int
+
+
+class _Leaning(NamedTuple):
+    """How one bot's decided matches split between two sides, such as the teams."""
+
+    bot: str
+    is_first_side: pd.Series  # whether it won, in each of them
+
+    def share(self, risk: float = RISK) -> Estimate:
+        return estimate(self.is_first_side, risk)
+
+    def lead_over(self, other: "_Leaning", risk: float) -> Estimate:
+        return difference(self.share(risk), other.share(risk))
+
+    @property
+    def edge(self) -> float:
+        return abs(self.share().value - 0.5)
+
+
+def skill_ladder(
+    design: Design,
+    n: int = 400,
+    seed: int = 0,
+    bots: Sequence[Bot] | None = None,
+    *,
+    executor: Workers | None = None,
+    progress: bool = True,
+    allow_large: bool = False,
+) -> pd.DataFrame:
+    """The design's metrics at each level of play, and each level's score against the one below.
+
+    `bots` lists the levels, weakest first; by default they are the game's built-in bots. Each plays
+    `n` matches on its own, and `n` against the level below, half of them as each team. In that
+    score a win counts 1 and an undecided match a half. Where a game has one seat, the two play the
+    same seeds, and the same result counts a half. `note` warns where the favoured team changes,
+    and says only what luck is unlikely to explain in a table of this size.
+    """
+    require_design("studies.skill_ladder", design)
+    n, lab = checked_matches(n), Lab(seed, DEFAULT_BOT, executor, progress, allow_large)
+    if bots is None:
+        bots = lab.engine(design).levels
+    if isinstance(bots, str) or not isinstance(bots, Sequence) or len(bots) < 2:
+        raise UsageError(
+            f'bots: list two or more, weakest first, as in ["greedy", "search"], not {shown(bots)}.'
+        )
+    rungs = [Rung(bot, n) for bot in bots]
+    _names(design, rungs, lab)
+    runs: list[Work] = [(bot, design, n) for bot in bots]
+    if len(seats := lab.engine(design).bot_names) == 2:
+        runs += [(dict(zip(seats, pair, strict=True)), design, n) for pair in pairwise(bots)]
+    lab.require_sensible_runs("This skill ladder", runs)
+    return climb(design, rungs, lab)
+
+
+def climb(design: Design, rungs: Sequence[Rung], lab: Lab) -> pd.DataFrame:
+    names = _names(design, rungs, lab)
+    runs = [
+        _play(design, rung.matches, lab, rung.bot, name)
+        for name, rung in zip(names, rungs, strict=True)
+    ]
+    duels = {
+        name: points_against(design, upper, lower, lab)
+        for name, (lower, upper) in zip(names[1:], pairwise(rungs), strict=True)
+    }
+    notes, rows = _notes(design, dict(zip(names, runs, strict=True)), duels), []
+    for name, results in zip(names, runs, strict=True):
+        for metric, *figures in results.summary().itertuples():
+            rows.append((name, metric, *figures, len(results.matches), notes.get((name, metric))))
+        if name in duels:
+            rows.append((name, SCORE, *score(duels[name]), len(duels[name]), notes[name, SCORE]))
+    columns = ["bot", "metric", *Estimate._fields, "matches", "note"]
+    return pd.DataFrame(rows, columns=columns).fillna({"note": ""}).set_index(["bot", "metric"])
+
+
+def _play(design: Design, n: int, lab: Lab, bots: Bots, who: str) -> Sample:
+    return lab.using(bots).play([design], n, f"Skill ladder, {who}")[0]
+
+
+def _names(design: Design, rungs: Sequence[Rung], lab: Lab) -> list[str]:
+    """Asking for them also refuses a bad bot before any match is played."""
+    names: list[str] = []
+    for level, rung in enumerate(rungs, 1):
+        if not (isinstance(rung.bot, str) or callable(rung.bot)):
+            raise UsageError(f"bots: level {level} must be one bot, not {shown(rung.bot)}.")
+        name, *_ = lab.using(rung.bot).engine(design).bot_names.values()
+        names.append(f"{name} (level {level})" if name in names else name)
+    return names
+
+
+def points_against(design: Design, upper: Rung, lower: Rung, lab: Lab) -> pd.Series:
+    """The upper bot's, in each match between the two."""
+    names = lab.using(upper.bot).engine(design).bot_names
+    if len(names) == 1:
+        (seat,) = names
+        own, theirs = (_play(design, n, lab, bot, "").points(seat) for bot, n in (upper, lower))
+        return ((own - theirs).dropna() + 1) / 2
+    points = []
+    for team, rival in permutations(names):
+        bots, who = {team: upper.bot, rival: lower.bot}, f"{names[team]} as {team}"
+        points.append(_play(design, -(-upper.matches // 2), lab, bots, who).points(team))
+    return pd.Series(pd.concat(points))
+
+
+def _notes(
+    design: Design, runs: dict[str, Sample], duels: dict[str, pd.Series]
+) -> dict[tuple[str, str], str]:
+    """By bot and metric. They all share one Holm correction."""
+    leanings, notes = _leanings(design, runs), {}
+    every: dict[tuple[str, ...], Claim] = {
+        (SCORE, bot): Claim(partial(score, points), beyond(0.5)) for bot, points in duels.items()
+    }
+    for topic, group in leanings.items():
+        every |= {(topic, each.bot): Claim(each.share, beyond(0.5)) for each in group}
+        for one, other in combinations(group, 2):
+            every[topic, one.bot, other.bot] = Claim(partial(one.lead_over, other), beyond(0))
+    held = set(compress(every, holm([*every.values()])))
+    for below, bot in pairwise(runs):
+        verb = BEATS if duels[bot].mean() > 0.5 else LOSES
+        notes[bot, SCORE] = f"{verb if (SCORE, bot) in held else 'is close to'} {below}"
+    # With one seat, a better bot is bound to win more.
+    has_two_seats = all(len(results.bots) == 2 for results in runs.values())
+    for topic, group in leanings.items():
+        found = {frozenset(bots) for about, *bots in held if about == topic}
+        for bot, side, note in _remarks(group, found, WORDS[topic], has_two_seats):
+            notes[bot, topic if topic == FIRST_MOVER else f"{topic}.{design.team_ids[side]}"] = note
+    return notes
+
+
+def _leanings(design: Design, runs: dict[str, Sample]) -> dict[str, list[_Leaning]]:
+    found: dict[str, list[_Leaning]] = {topic: [] for topic in WORDS}
+    for bot, results in runs.items():
+        rows = results.matches.dropna(subset="winner")
+        if len(rows) >= FEWEST_DECIDED * len(results):
+            found["win_share"].append(_Leaning(bot, rows["winner"] == design.team_ids[0]))
+            if len(design.starters) > 1:
+                found[FIRST_MOVER].append(_Leaning(bot, rows["winner"] == rows["first"]))
+    return found
+
+
+def _remarks(
+    leanings: list[_Leaning], clear: set[frozenset[str]], words: tuple[str, str], minds_degree: bool
+) -> Iterator[tuple[str, int, str]]:
+    """For each bot that favours a side: that side, and what there is to say about it.
+
+    `clear` has each bot that is surely off an even split, and each pair that surely differ.
+    """
+    sides = {
+        each.bot: int(each.share().value < 0.5)
+        for each in leanings
+        if {each.bot} in clear and each.edge >= SMALLEST_EDGE
+    }
+    for leaning in (each for each in leanings if each.bot in sides):
+        side = sides[leaning.bot]
+        note = words[side]
+        others = [each for each in leanings if each is not leaning]
+        others = [each for each in others if {leaning.bot, each.bot} in clear]
+        if opposed := [each.bot for each in others if sides.get(each.bot) != side]:
+            note = f"{WARNING}{note}{OPPOSED}{opposed[-1]}"
+        elif milder := [each.bot for each in others if leaning.edge - each.edge >= WIDE_GAP]:
+            note = f"{WARNING}{note}, far less with {milder[-1]}" if minds_degree else note
+        yield leaning.bot, side, note

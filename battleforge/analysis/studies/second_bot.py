@@ -1,0 +1,25 @@
+"""Asking another bot, since the choice of bot sways a result more than luck does."""
+
+from collections.abc import Mapping
+
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.running.study_runner import Lab
+
+PREFERRED = ("greedy", "search", "random")
+FEWEST_MATCHES = 20
+
+
+def second_lab(lab: Lab, sample: Sample) -> Lab:
+    """With the best built-in bot that played no part in the sample."""
+    levels = lab.engine(sample.design).levels
+    given = lab.bots if isinstance(lab.bots, Mapping) else dict.fromkeys(sample.bots, lab.bots)
+    seats = (given.get(team, DEFAULT_BOT) for team in sample.bots)
+    used = {bot.partition(":")[0] for bot in seats if isinstance(bot, str)}
+    return lab.using(next(bot for bot in PREFERRED if bot in levels and bot not in used))
+
+
+def matches_within(lab: Lab, sample: Sample, seconds: float, most: float) -> int:
+    """A round number of matches that take about that long, and never more than the sample has."""
+    fitting = min(most, lab.affordable(sample, seconds))
+    return min(len(sample), max(FEWEST_MATCHES, FEWEST_MATCHES * round(fitting / FEWEST_MATCHES)))

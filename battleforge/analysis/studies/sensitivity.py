@@ -1,0 +1,148 @@
+"""Sensitivity: which of a design's numbers matter most."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from battleforge.analysis.arguments import require_design
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.parameters.parameters import Dial, dials_of
+from battleforge.analysis.parameters.variants import Variant, variant
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.results.study_table import Figure, Study, cells, estimate_in
+from battleforge.analysis.results.summary_text import estimate_text, metric_label
+from battleforge.analysis.running.executors import Workers
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.statistics.claims import Claim, beyond, holm
+from battleforge.analysis.statistics.intervals import Estimate
+from battleforge.analysis.studies.starters import starter_text
+from battleforge.core.errors import UsageError
+from battleforge.core.protocols import Bots, Design, require_valid
+from battleforge.core.text.words import listed, suggestion
+
+WAYS = {"down": -1, "up": 1}
+FOREGONE = 0.99  # a win share from which the win counts as certain
+
+
+class Nudge(NamedTuple):
+    dial: Dial
+    way: str
+    variant: Variant
+
+
+def sensitivity(
+    design: Design,
+    n: int = 1_000,
+    seed: int = 0,
+    bots: Bots = DEFAULT_BOT,
+    *,
+    metric: str | None = None,
+    executor: Workers | None = None,
+    progress: bool = True,
+    allow_large: bool = False,
+) -> Study:
+    """Move every number in play one step each way, and rank them by how far a metric moves.
+
+    A row has the number's `label`, `current` value and `step`, and the changes `down` and `up`,
+    each with its 95% interval. `clear` names the ways in which the change is too large to be luck.
+    Where both ways push alike, `quirk` says so, and the row is not ranked but comes last.
+    By default the `metric` is the first team's win share, unless a lone player always wins.
+    """
+    require_design("studies.sensitivity", design)
+    require_valid(design)
+    if metric is not None and metric not in design.metrics:
+        raise UsageError(f"There is no metric {metric!r}. {suggestion(metric, design.metrics)}")
+    lab = Lab(seed, bots, executor, progress, allow_large)
+    return ranked(design, nudges(design, dials_of(design).in_play()), lab, n, metric)
+
+
+def nudges(design: Design, dials: Sequence[Dial]) -> list[Nudge]:
+    return [
+        Nudge(dial, way, variant(design, {dial.path: dial.moved(steps)}))
+        for dial in dials
+        for way, steps in WAYS.items()
+    ]
+
+
+def telling_metric(sample: Sample) -> str:
+    """A win that is certain would hide every change, so then it is the game's next best."""
+    wins = f"win_share.{sample.design.team_ids[0]}"
+    if sample.estimate(wins).value < FOREGONE:
+        return wins
+    return next((each for each in ("health_left", "gold") if each in sample.outcomes), wins)
+
+
+def is_quirk(down: Estimate, up: Estimate) -> bool:
+    """Whether both ways push alike. Then what counts is how the bot takes the present value."""
+    return (down.low > 0 and up.low > 0) or (down.high < 0 and up.high < 0)
+
+
+def _quirk_text(metric: str, down: Estimate, up: Estimate) -> str:
+    if not is_quirk(down, up):
+        return ""
+    if (team := metric.removeprefix("win_share.")) != metric:
+        return f"both ways {'help' if up.value > 0 else 'hurt'} {team}"
+    return f"both ways {'raise' if up.value > 0 else 'lower'} the {metric_label(metric)}"
+
+
+def ranked(design: Design, every: list[Nudge], lab: Lab, n: int, metric: str | None) -> Study:
+    playable = [each for each in every if each.variant.design is not None]
+    lab.require_sensible("This sensitivity study", design, len(playable) + 1, n)
+    designs = [design, *(each.variant.design for each in playable)]
+    base, *samples = lab.play(designs, n, "Moving each number")
+    metric, dials = metric or telling_metric(base), dials_of(design)
+    rows: dict[str, dict[str, Any]] = {}
+    for dial, way, tried in every:
+        head = {"label": dials.label(dial.path), "current": dial.value, "step": dial.step}
+        row = rows.setdefault(dial.path, {"path": dial.path, **head, "clear": [], "problem": ""})
+        row |= cells(way, Estimate())
+        row["problem"] = f"{row['problem']} {tried.problem}".strip()
+    changes = [partial(base.change_to, sample, metric) for sample in samples]
+    verdicts = holm([Claim(change, beyond(0)) for change in changes])
+    for (dial, way, _), change, is_clear in zip(playable, changes, verdicts, strict=True):
+        rows[dial.path] |= cells(way, change())
+        rows[dial.path]["clear"] += [way] * is_clear
+    for row in rows.values():
+        row["quirk"] = _quirk_text(metric, *(estimate_in(row, way) for way in WAYS))
+    table = pd.DataFrame(rows.values(), dtype=object).set_index("path")
+    figures = [column for way in WAYS for column in cells(way, Estimate())]
+    table = table.astype(dict.fromkeys(figures, float))
+    table["clear"] = table["clear"].map(" and ".join)
+    swing = table[list(WAYS)].abs().max(axis=1).fillna(-1).where(table["quirk"] == "", -2)
+    order = swing.sort_values(ascending=False, kind="stable").index
+    table = table.loc[order, ["label", "current", "step", *figures, "clear", "problem", "quirk"]]
+    method = lab.method(min([base, *samples], key=len), "for each step")
+    caption = (
+        f"{design.title}: the change in the {metric_label(metric)}, from "
+        f"{estimate_text(metric, *base.estimate(metric))}. {method}"
+    )
+    return Sensitivity.of(
+        table,
+        caption,
+        dict.fromkeys(WAYS, Figure(metric, is_change=True)),
+        notes=[quirk_note(table), starter_text(base)],
+        metric=metric,
+        start=base.estimate(metric).value,
+        method=method,
+    )
+
+
+def quirk_note(table: pd.DataFrame) -> str:
+    labels = table.loc[table["quirk"] != "", "label"]
+    if labels.empty:
+        return ""
+    return (
+        f"Not ranked: {listed(labels)}. A step down and a step up both push the same way, which "
+        "is a quirk of the bot, and no lever to rely on."
+    )
+
+
+class Sensitivity(Study):
+    def _shown(self) -> list[str | pd.DataFrame]:
+        """Why a step cannot be taken is seldom news, and would swamp the table."""
+        return [
+            part if isinstance(part, str) else part.drop(columns="problem", errors="ignore")
+            for part in super()._shown()
+        ]

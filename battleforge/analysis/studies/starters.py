@@ -1,0 +1,34 @@
+"""What studies say about who begins, which can matter more than any number."""
+
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.results.summary_text import number_text
+from battleforge.analysis.statistics.claims import beyond, region_of
+from battleforge.core.text.words import listed
+
+FIRST_MOVER = "first_mover_share"
+DECISIVE_START = beyond(0.5, 0.3)
+SETTLES = "begins all but settles the match"
+COIN_TOSS = f" But who {SETTLES}, and that is not balance."
+
+
+def coin_toss_note(sample: Sample) -> str:
+    if not sample.has_both_starters:
+        return ""
+    share = sample.estimate(FIRST_MOVER)
+    if region_of(share, DECISIVE_START) is None:
+        return ""
+    return (
+        f"Whoever begins wins {number_text(FIRST_MOVER, share.value)} of the decided matches, so "
+        "even totals would not be balance."
+    )
+
+
+def starter_text(sample: Sample) -> str:
+    """The first team's win share for each starter; nothing in a game where only one can begin."""
+    team = sample.design.team_ids[0]
+    metric = f"win_share.{team}"
+    shares = [
+        f"{number_text(metric, part.estimate(metric).value)} with {first} first"
+        for first, part in sample.by_first().items()
+    ]
+    return f"Team {team} wins {listed(shares)}." if shares else ""

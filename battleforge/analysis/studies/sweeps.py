@@ -1,0 +1,131 @@
+"""`sweep`: a design at each value of one or two paths."""
+
+import math
+from collections.abc import Iterable, Mapping, Sized
+from itertools import islice, product
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from battleforge.analysis.arguments import require_design
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.parameters.parameters import dials_of
+from battleforge.analysis.parameters.variants import Variant, variant
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.results.study_table import Figure, Study, cells, interval_columns
+from battleforge.analysis.running.executors import Workers
+from battleforge.analysis.running.simulation import DEFAULT_MATCHES
+from battleforge.analysis.running.study_runner import MAX_DESIGNS, Lab
+from battleforge.analysis.running.workload import MOST_EXAMPLES, examples
+from battleforge.analysis.studies.starters import FIRST_MOVER, coin_toss_note
+from battleforge.core.errors import UsageError
+from battleforge.core.model.file_model import shown
+from battleforge.core.protocols import Bots, Design
+
+_EXAMPLE = '{"abilities.heal.value": range(1, 8)}'
+
+
+class Sweep(Study):
+    """A row for each variant. `by_first` has the win shares for each starter."""
+
+    _metadata: ClassVar[list[str]] = ["by_first"]
+    by_first: pd.DataFrame
+
+
+def sweep(
+    design: Design,
+    values: Mapping[str, Iterable[object]],
+    n: int = DEFAULT_MATCHES,
+    seed: int = 0,
+    bots: Bots = DEFAULT_BOT,
+    *,
+    executor: Workers | None = None,
+    progress: bool = True,
+    allow_large: bool = False,
+) -> Sweep:
+    """Play a design at each value of a tweak path, or at each pair of values of two paths.
+
+    A row has the values, and each metric with its 95% interval, such as `rounds`, `rounds_low`
+    and `rounds_high`. A variant that cannot be played has no figures, and says why in `problem`.
+    Every variant plays the same seeds. A very large sweep gives its size and stops, unless
+    `allow_large`.
+    """
+    require_design("sweep", design)
+    lab, choices = Lab(seed, bots, executor, progress, allow_large), _choices(values)
+    points = math.prod(map(len, choices.values()))
+    # A variant may be far slower than the design, as with more rounds or a larger map.
+    diagonal = zip(*map(_spread, choices.values()), strict=True)
+    tried = (variant(design, dict(zip(choices, point, strict=True))) for point in diagonal)
+    like = [each.design for each in tried if each.design is not None]
+    lab.require_sensible("This sweep", like or design, points, n)
+    grid = [dict(zip(choices, point, strict=True)) for point in product(*choices.values())]
+    variants = [variant(design, changes) for changes in lab.tracked(grid, "Preparing", "variants")]
+    playable = [each.design for each in variants if each.design is not None]
+    if playable and not like:  # their pace is known only now
+        lab.require_sensible("This sweep", playable, len(playable), n)
+    samples = dict(zip(playable, lab.play(playable, n, "Sweeping"), strict=True))
+    metrics = [*dict.fromkeys(m for each in (design, *playable) for m in each.metrics)]
+    method = next((lab.method(each, "for each") for each in samples.values()), "none is playable.")
+    dials, figures = dials_of(design), {metric: Figure(metric) for metric in metrics}
+    rows = pd.DataFrame([_row(each, samples.get(each.design), metrics) for each in variants])
+    for path in (path for path in choices if any(each is None for each in choices[path])):
+        rows[path] = pd.Series([changes[path] for changes in grid], dtype=object)  # and not NaN
+    tossed = sum(bool(coin_toss_note(samples[each])) for each in playable)
+    toss = f"In {tossed} of these, who begins all but settles the match: see {FIRST_MOVER}."
+    table = Sweep.of(
+        rows,
+        f"{design.title}: {method}",
+        figures,
+        notes=[toss] * bool(tossed),
+        method=method,
+        labels={path: dials.label(path) for path in choices},
+        current={path: dials.value(path) for path in choices},
+        targets=dict(design.targets),
+    )
+    shares = [metric for metric in metrics if metric.startswith("win_share.")]
+    by_first = [
+        {"variant": position, "starter": team} | _row(each, part, shares)
+        for position, each in enumerate(variants)
+        if each.design is not None
+        for team, part in samples[each.design].by_first().items()
+    ]
+    index = ["variant", "starter"] if by_first else ()
+    table.by_first = Study.of(by_first, table.attrs["caption"], figures, index)
+    return table
+
+
+def _spread(values: list[object]) -> list[object]:
+    return examples([value for value in values for _ in range(MOST_EXAMPLES)])
+
+
+def _choices(values: object) -> dict[str, list[object]]:
+    is_table = isinstance(values, Mapping) and all(isinstance(path, str) for path in values)
+    if not isinstance(values, Mapping) or not is_table:
+        raise UsageError(f"sweep takes a dict of paths and values, such as {_EXAMPLE}.")
+    if not 1 <= len(values) <= 2:
+        raise UsageError(
+            f"sweep takes one or two paths, not {len(values)}, as in {_EXAMPLE}. "
+            "To search more at once, use bf.tune."
+        )
+    return {path: _values_of(path, given) for path, given in values.items()}
+
+
+def _values_of(path: str, given: object) -> list[object]:
+    is_single = isinstance(given, str | Mapping) or getattr(given, "ndim", 1) == 0
+    if is_single or not isinstance(given, Iterable):
+        raise UsageError(f"{path}: list the values to try, such as [3, 4, 5], not {shown(given)}.")
+    values = list(islice(given, MAX_DESIGNS + 1))
+    if not 0 < len(values) <= MAX_DESIGNS:
+        count = f"{len(given):,}" if isinstance(given, Sized) else "more" if values else "none"
+        raise UsageError(f"{path}: list from 1 to {MAX_DESIGNS:,} values to try, not {count}.")
+    return [each.item() if hasattr(each, "item") and not each.shape else each for each in values]
+
+
+def _row(tried: Variant, sample: Sample | None, metrics: list[str]) -> dict[str, Any]:
+    row = dict(tried.changes)
+    for metric in metrics:
+        if sample is not None and metric in sample.outcomes:
+            row |= cells(metric, sample.estimate(metric))
+        else:
+            row |= dict.fromkeys(interval_columns(metric), math.nan)
+    return row | {"problem": tried.problem}

@@ -1,0 +1,1 @@
+"""Tables that follow from a catalog's numbers, with no simulation."""

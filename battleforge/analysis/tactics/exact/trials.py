@@ -1,0 +1,42 @@
+"""A hit or an ability tried on one unit that stays where it is, by the rules' own functions."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from battleforge.tactics.model.effects import SHOVES, Effect
+from battleforge.tactics.rules.impacts import affected, as_turn_starts, struck
+from battleforge.tactics.rules.units import Base, Source, Unit
+
+ENDLESS = 2**62  # health that nothing uses up
+
+
+def dummy(defense: int, health: int = ENDLESS) -> Unit:
+    stats = Base(attack=0, defense=defense, speed=1)
+    return Unit("dummy", "targets", "", (0, 0), health, health, *stats, stats, (), 0)
+
+
+_ATTACKER = replace(dummy(0), id="attacker", team="attackers")
+
+
+def after_hit(target: Unit, shelter: int, power: int | None, effects: Sequence[Effect]) -> Unit:
+    """`power` is that of the blow before the effects; an ability has none."""
+    if power is not None:
+        target, _ = struck(target, power, shelter, _ATTACKER.id)
+    for position, effect in enumerate(effects):
+        if target.is_alive and effect.side in ("enemies", "all") and effect.type not in SHOVES:
+            source = Source("weapons", "", position)
+            target, _ = affected(target, effect, shelter, source, _ATTACKER)
+    return target
+
+
+def a_round_later(target: Unit) -> Unit:
+    for team in (target.team, _ATTACKER.team) if target.lasting else ():
+        target, _ = as_turn_starts(target, team)
+    return target
+
+
+def full_damage(defense: int, shelter: int, power: int | None, effects: Sequence[Effect]) -> int:
+    """Of one hit or use, with any poison left to run its course."""
+    target = after_hit(dummy(defense), shelter, power, effects)
+    poison = (each.value * (each.turns or 0) for each in target.lasting if each.type == "poison")
+    return target.damage_taken + sum(poison)

@@ -1,0 +1,48 @@
+"""The parts of an army list. They hold any id: whether it exists is for the validator to say."""
+
+from collections.abc import Sized
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator
+
+from battleforge.armies.model.limits import MAX_MODELS, MAX_OPTIONS, MAX_TIMES, MAX_UNITS
+from battleforge.core.frozen import FrozenDict
+from battleforge.core.model.fields import Notes
+from battleforge.core.model.file_model import Name, Table, Whole
+
+
+def up_to(most: int) -> AfterValidator:
+    def check(number: int) -> int:
+        if not 1 <= number <= most:
+            found = f"{number:,}" if abs(number) < 10**18 else "a far larger number"
+            raise ValueError(f"must be from 1 to {most:,}, not {found}")
+        return number
+
+    return AfterValidator(check)
+
+
+def at_most(most: int, plural: str) -> BeforeValidator:
+    def check(items: object) -> object:
+        if isinstance(items, Sized) and not isinstance(items, str) and len(items) > most:
+            raise ValueError(f"there are {len(items):,} {plural}, but the limit is {most:,}")
+        return items
+
+    return BeforeValidator(check)
+
+
+class Selection(Table):
+    """A unit as a player takes it."""
+
+    unit: Name
+    models: Annotated[Whole, up_to(MAX_MODELS)]
+    options: Annotated[
+        FrozenDict[Name, Annotated[Whole, up_to(MAX_TIMES)]], at_most(MAX_OPTIONS, "options")
+    ] = FrozenDict()
+    notes: Notes = None
+
+
+class Detachment(Table):
+    type: Name
+    name: Name | None = None
+    units: Annotated[tuple[Selection, ...], at_most(MAX_UNITS, "units")] = ()
+    notes: Notes = None

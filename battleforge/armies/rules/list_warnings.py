@@ -1,0 +1,99 @@
+"""What a valid list's player should still know: that it cannot fight, or pays for nothing."""
+
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from battleforge.armies.model.catalog import ArmyCatalog, name_of
+from battleforge.armies.model.pieces import Loadout, loadouts
+from battleforge.armies.model.selections import Selection
+from battleforge.armies.wording import kit_names, unit_name, unit_place
+from battleforge.core.errors import violation
+from battleforge.core.model.checks import Violations
+from battleforge.core.text.words import counted, listed
+from battleforge.tactics.model.catalog import STATS
+
+if TYPE_CHECKING:
+    from battleforge.armies.model.lists import ArmyList
+
+
+def list_warnings(army: "ArmyList", catalog: ArmyCatalog) -> Violations:
+    yield from team_size(army, catalog)
+    for number, detachment in enumerate(army.detachments, 1):
+        for position, selection in enumerate(detachment.units, 1):
+            if selection.unit in catalog.units and selection.options:
+                place = unit_place(number, position, detachment, catalog)
+                name, found = (
+                    f"{unit_name(selection.unit, catalog)} ({place})",
+                    loadouts(selection, catalog),
+                )
+                at = {"detachment": number, "unit": position, "unit_id": selection.unit}
+                yield from _stats(name, found, catalog, at)
+                yield from _wasted(name, selection, found, catalog, at)
+
+
+def team_size(army: "ArmyList", catalog: ArmyCatalog, **values: object) -> Violations:
+    tactics, models = catalog.tactics_catalog, army._models
+    least, most = tactics.rules.team_size
+    if not least <= models <= most:
+        change = f"Add {least - models:,}" if models < least else f"Remove {models - most:,}"
+        message = (
+            f"{army.name} has {counted(models, 'model')}, but a team takes {least} to {most}, so "
+            f"it cannot fight. {change}, or change rules.team_size in the catalog {tactics.id}."
+        )
+        yield violation("team_size", message, **values, count=models, min=least, max=most)
+
+
+def _stats(
+    name: str, found: list[Loadout], catalog: ArmyCatalog, at: dict[str, object]
+) -> Violations:
+    key = found[0].piece["archetype"]
+    archetype = catalog.tactics_catalog.archetypes.get(key)
+    for stat in STATS:
+        for value in sorted({each.piece[stat] for each in found if stat in each.piece}):
+            assert archetype is not None
+            lowest, _, highest = archetype.bounds(stat)
+            if not lowest <= value <= highest:
+                message = (
+                    f"{name} has options that take {stat} to {value}, but the {key} archetype "
+                    f"allows {lowest} to {highest}, so the list cannot fight. Drop one."
+                )
+                yield violation("stat_bounds", message, **at, stat=stat, value=value)
+
+
+def _wasted(
+    name: str,
+    selection: Selection,
+    found: list[Loadout],
+    catalog: ArmyCatalog,
+    at: dict[str, object],
+) -> Violations:
+    """Options of kit alone, which are taken for models that have that kit anyway."""
+    unit, helped = catalog.units[selection.unit], Counter[str]()
+
+    def precedence(key: str) -> tuple[int, ...]:
+        """Of two with the same kit, the first is the one that a player would keep."""
+        option = unit.options[key]
+        reach = option.equipped(selection.models)
+        return option.is_kit_alone, -len(option.kit), -reach, option.points
+
+    for loadout in found:
+        held = set(unit.kit)
+        for key in sorted((k for k in loadout.options if unit.options[k].kit), key=precedence):
+            helped[key] += loadout.models * (not held.issuperset(unit.options[key].kit))
+            held.update(unit.options[key].kit)
+    for key, models in helped.items():
+        option = unit.options[key]
+        spare = selection.options[key] - -(-models // option.equipped(selection.models))
+        points = spare * option.points * option.times_paid(selection.models)
+        if option.is_kit_alone and points > 0:
+            kit = listed(kit_names(option.kit, catalog.tactics_catalog))
+            advice = (
+                f"Take it {counted(selection.options[key] - spare, 'time')}."
+                if models
+                else "Drop it."
+            )
+            message = (
+                f"{name} pays {counted(points, 'point')} for {name_of(key, option)} on models "
+                f"that have {kit} already. {advice}"
+            )
+            yield violation("wasted_option", message, **at, option=key, points=points)

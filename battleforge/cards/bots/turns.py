@@ -1,0 +1,41 @@
+"""The ways that a hand can be played before any new card is seen."""
+
+from collections.abc import Iterator
+from operator import ge
+from typing import NamedTuple
+
+from battleforge.cards.rules.combat import Fighter, resolve
+from battleforge.cards.rules.kit import MAX_PLAYS, Kit, Pile, without
+
+
+class Turn(NamedTuple):
+    """What the hero has, part of the way through a turn."""
+
+    hero: Fighter
+    enemy: Fighter
+    hand: Pile
+    energy: int
+    played: int
+
+
+def plays(kit: Kit, turn: Turn) -> Iterator[tuple[str, Turn, int]]:
+    """Each card that can be played, the turn after it, and how many cards it would draw."""
+    hero, enemy, hand, energy, played = turn
+    for card_id in dict.fromkeys(hand) if played < MAX_PLAYS else ():
+        if (card := kit.cards[card_id]).cost <= energy:
+            user, opponent, draws, _ = resolve(card, hero, enemy)
+            rest = without(hand, hand.index(card_id))
+            yield card_id, Turn(user, opponent, rest, energy - card.cost, played + 1), draws
+
+
+def is_no_worse(one: tuple[Fighter, Fighter], other: tuple[Fighter, Fighter]) -> bool:
+    """Whether a hero and enemy stand at least as well for the hero in every way.
+
+    Every effect keeps that order, so with the same piles the other can never do better.
+    """
+    return all(map(ge, _advantages(*one), _advantages(*other)))
+
+
+def _advantages(hero: Fighter, enemy: Fighter) -> tuple[int, ...]:
+    good, bad = (*hero[:3], *enemy[3:]), (*hero[3:], *enemy[:3])
+    return *good, *(-number for number in bad)

@@ -1,0 +1,1 @@
+"""What a designer writes: the encounter, its checks and its edits."""

@@ -1,0 +1,1 @@
+"""The definition of the game. `play` is the way in."""

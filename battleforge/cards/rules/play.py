@@ -1,0 +1,117 @@
+"""The definition of the game: how a round starts, and what each action does to it."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from battleforge.cards.model.encounter import ENEMY, FACES, HERO
+from battleforge.cards.rules.actions import Action, End, Play, as_action
+from battleforge.cards.rules.combat import enemy_turn, resolve, unblocked
+from battleforge.cards.rules.descriptions import card_report, enemy_report
+from battleforge.cards.rules.kit import MAX_PLAYS, together, without
+from battleforge.core.dice import splitmix64
+from battleforge.core.errors import IllegalActionError
+from battleforge.core.text.words import listed, spelt_as, suggestion
+
+if TYPE_CHECKING:
+    from battleforge.cards.rules.match import Fight
+
+# The die has a stream of its own, so that drawing more cards does not change what the enemy does.
+_DIE_STREAM = 0xD1E0D1E0D1E0D1E0
+
+
+def legal_actions(fight: Fight) -> list[Action]:
+    if fight.is_over:
+        return []
+    cards = fight.design._kit.cards
+    hand = dict.fromkeys(fight.hand) if fight.played < MAX_PLAYS else {}
+    return [*(Play(card) for card in hand if cards[card].cost <= fight.energy), End()]
+
+
+def refusal(fight: Fight, action: Action) -> str | None:
+    """Why an action cannot be played, or None if it can."""
+    if fight.is_over:
+        return "The fight is over."
+    if isinstance(action, End):
+        return None
+    cards = fight.design._kit.cards
+    if action.card not in cards:
+        return f"There is no card {action.card!r}. {suggestion(action.card, cards)}"
+    card = cards[action.card]
+    if action.card not in fight.hand:
+        held = listed(dict.fromkeys(fight.hand)) or "nothing"
+        return f"{card.name} is not in the hand, which holds {held}."
+    if card.cost > fight.energy:
+        return f"{card.name} costs {card.cost} energy, but only {fight.energy} is left."
+    if fight.played >= MAX_PLAYS:
+        return f"At most {MAX_PLAYS} cards are played in a round. End the turn."
+    return None
+
+
+def apply(fight: Fight, given: Action | str) -> Fight:
+    action = as_action(given)
+    if isinstance(action, Play) and action.card not in fight.hand:
+        action = Play(spelt_as(action.card, fight.design.cards))
+    if reason := refusal(fight, action):
+        raise IllegalActionError(f"Cannot {action}. {reason}")
+    after, words = _play(fight, action.card) if isinstance(action, Play) else _end(fight)
+    return after._with(history=(*fight.history, action), log=(*fight.log, words))
+
+
+def _play(fight: Fight, card_id: str) -> tuple[Fight, str]:
+    kit = fight.design._kit
+    card = kit.cards[card_id]
+    hero, enemy, draws, _ = resolve(card, fight.hero, fight.enemy)
+    after = fight._with(
+        hero=hero,
+        enemy=enemy,
+        hand=without(fight.hand, fight.hand.index(card_id)),
+        energy=fight.energy - card.cost,
+        played=fight.played + 1,
+    )
+    after = _draw(after, draws)  # before the card is discarded, so that it cannot draw itself
+    after = after._with(**{card.goes_to: together(getattr(after, card.goes_to), (card_id,))})
+    if enemy.health == 0:
+        after = after._with(winner=HERO, reason="defeated")
+    return after, card_report(kit, card, fight.hero, fight.enemy, after.drawn - fight.drawn)
+
+
+def _end(fight: Fight) -> tuple[Fight, str]:
+    kit = fight.design._kit
+    action = kit.actions[fight._intent_position]
+    enemy, hero, draws, _ = enemy_turn(action, fight.hero, fight.enemy)
+    discards = together(fight.discard_pile, fight.hand)
+    after = _draw(fight._with(hero=hero, enemy=enemy, hand=(), discard_pile=discards), draws)
+    words = enemy_report(kit, action, fight.hero, fight.enemy, len(after.hand))
+    if hero.health == 0:
+        return after._with(winner=ENEMY, reason="defeated"), words
+    if fight.round == fight.design.max_rounds:
+        return after._with(reason="round_limit"), f"{words} That was the last round."
+    return next_round(after), words
+
+
+def next_round(fight: Fight) -> Fight:
+    kit = fight.design._kit
+    roll = FACES[splitmix64(fight.seed ^ _DIE_STREAM, fight.round) % len(FACES)]
+    fresh = fight._with(
+        hero=unblocked(fight.hero), energy=kit.energy, round=fight.round + 1, roll=roll, played=0
+    )
+    return _draw(fresh, kit.hand_size)
+
+
+def _draw(fight: Fight, count: int) -> Fight:
+    """A shuffle made one card at a time, so that the state holds no order to give away."""
+    count = min(count, len(fight.draw_pile) + len(fight.discard_pile))
+    if count == 0:
+        return fight
+    hand, pile, discards = list(fight.hand), list(fight.draw_pile), fight.discard_pile
+    for index in range(fight.drawn, fight.drawn + count):
+        if not pile:
+            pile, discards = list(discards), ()
+        hand.append(pile.pop(splitmix64(fight.seed, index) % len(pile)))
+    return fight._with(
+        hand=tuple(sorted(hand)),
+        draw_pile=tuple(pile),
+        discard_pile=discards,
+        drawn=fight.drawn + count,
+    )

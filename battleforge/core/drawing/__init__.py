@@ -1,0 +1,1 @@
+"""Pictures as plain shapes, and the painters that make stills of them."""

@@ -1,0 +1,92 @@
+"""What differs between two versions of a document."""
+
+from collections.abc import Iterator, Mapping
+from difflib import SequenceMatcher
+from typing import Any, Literal, NamedTuple
+
+from battleforge.core.frozen import FrozenDict
+from battleforge.core.model.fields import KeyPath, fields_of, holds_entries, value_at, walk
+from battleforge.core.model.file_model import Table
+
+
+class Change(NamedTuple):
+    """`path` is in the newer version. For what was removed, it is where that would go back."""
+
+    kind: Literal["changed", "added", "removed", "renamed"]
+    path: KeyPath
+    before: Any
+    after: Any
+
+
+def renames(before: Table, after: Table) -> Iterator[Change]:
+    """A renamed entry keeps all its values, or else its place in its table and half of them."""
+    for path, field, table in walk(after):
+        if not isinstance(table, FrozenDict) or not holds_entries(field.annotation):
+            continue
+        if not (earlier := value_at(before, path)):
+            continue
+        old, new = list(earlier), list(table)
+        added = [key for key in new if key not in earlier]
+        removed = [key for key in old if key not in table]
+        for key in added:  # a spreadsheet's rows may have been sorted since
+            same = [each for each in removed if earlier[each] == table[key]]
+            if len(same) == 1 == sum(table[each] == table[key] for each in added):
+                old.remove(same[0])
+                new.remove(key)
+                yield Change("renamed", (*path, key), same[0], key)
+        for _, start, stop, new_start, new_stop in SequenceMatcher(a=old, b=new).get_opcodes():
+            gone = [key for key in old[start:stop] if key not in table]
+            for key in (key for key in new[new_start:new_stop] if key not in earlier):
+                likeness = {each: _likeness(earlier[each], table[key]) for each in gone}
+                if gone and likeness[best := max(gone, key=likeness.__getitem__)] >= 0.5:
+                    gone.remove(best)
+                    yield Change("renamed", (*path, key), best, key)
+
+
+def _likeness(one: Table, other: Table) -> float:
+    names = type(one).model_fields.keys() - {"notes"}
+    return sum(getattr(one, name) == getattr(other, name) for name in names) / len(names)
+
+
+def changes(before: Any, after: Any, path: KeyPath = ()) -> Iterator[Change]:
+    if before == after:
+        return
+    if isinstance(before, Table) and isinstance(after, Table):
+        for field in fields_of(type(after)):
+            name = field.name
+            yield from changes(getattr(before, name), getattr(after, name), (*path, name))
+    elif isinstance(before, Mapping) and isinstance(after, Mapping):
+        for key in {**before, **after}:
+            yield from _entry(before.get(key), after.get(key), (*path, key))
+    elif (old := _rows_by_id(before)) is not None and (new := _rows_by_id(after)) is not None:
+        for position, (row_id, row) in enumerate(old.items()):
+            if row_id not in new:
+                yield Change("removed", (*path, position), row, None)
+        for position, (row_id, row) in enumerate(new.items()):
+            yield from _entry(old.get(row_id), row, (*path, position))
+    elif _is_rows(before) and _is_rows(after) and len(before) == len(after):
+        for position, row in enumerate(after):
+            yield from changes(before[position], row, (*path, position))
+    else:
+        yield Change("changed", path, before, after)
+
+
+def _entry(before: Any, after: Any, path: KeyPath) -> Iterator[Change]:
+    if before is None and isinstance(after, Table):
+        yield Change("added", path, None, after)
+    elif after is None and isinstance(before, Table):
+        yield Change("removed", path, before, None)
+    else:
+        yield from changes(before, after, path)
+
+
+def _is_rows(value: Any) -> bool:
+    return isinstance(value, tuple) and all(isinstance(row, Table) for row in value)
+
+
+def _rows_by_id(rows: Any) -> dict[str, Table] | None:
+    """None, unless this is a list of tables that each have an id of their own."""
+    if not _is_rows(rows) or not all(hasattr(row, "id") for row in rows):
+        return None
+    by_id = {row.id: row for row in rows}
+    return by_id if len(by_id) == len(rows) else None

@@ -1,0 +1,236 @@
+"""The base of the file models, and pydantic's complaints put into a designer's words."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from numbers import Real
+from types import NoneType, UnionType
+from typing import Annotated, Any, ClassVar, Self, Union, get_args, get_origin
+
+from pydantic import (
+    AfterValidator,
+    AllowInfNan,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    StrictFloat,
+    StrictInt,
+    StrictStr,
+    ValidationError,
+)
+from pydantic_core import ErrorDetails
+
+from battleforge.core.errors import FileFormatError
+from battleforge.core.frozen import FrozenDict
+from battleforge.core.text.words import bulleted, joined, listed, nearest, shortened, suggestion
+
+Data = dict[str, Any]
+
+MOST_PROBLEMS_SHOWN = 20
+MOST_ERRORS_EXPLAINED = 1_000  # finding the nearest key is slow
+MAX_DIGITS = 30  # of any whole number, even in a draft
+TOO_LARGE = 10**MAX_DIGITS
+
+
+def _whole(value: object) -> object:
+    value = int(value) if isinstance(value, float) and value.is_integer() else value
+    if isinstance(value, int) and abs(value) >= TOO_LARGE:
+        raise ValueError(f"this number has over {MAX_DIGITS} digits. Make it smaller")
+    return value
+
+
+def checked_text(text: str) -> str:
+    if re.search("[\ud800-\udfff]", text):
+        raise ValueError("holds half of a Unicode character. Type it again")
+    return text
+
+
+def _checked_name(text: str) -> str:
+    if not text.strip():
+        raise ValueError("may not be empty. Give it some text")
+    return checked_text(text)
+
+
+def checked_id(text: str) -> str:
+    if re.search(r"[\s.]", _checked_name(text)):
+        better = joined(text, "_")
+        raise ValueError(
+            f"an id holds no spaces or dots. Give an id, such as {better!r}, and not a name"
+        )
+    return text
+
+
+Whole = Annotated[StrictInt, BeforeValidator(_whole)]
+Number = Annotated[StrictFloat, AllowInfNan(False)]
+Name = Annotated[StrictStr, AfterValidator(_checked_name)]
+Id = Annotated[StrictStr, AfterValidator(checked_id)]
+
+
+def numbers(*counts: int, like: str) -> BeforeValidator:
+    """Require a list of one of these lengths, and show the form when it is something else."""
+
+    def check(value: object) -> object:
+        if not isinstance(value, list | tuple) or len(value) not in counts:
+            raise ValueError(f"expected {like}, but found {shown(value)}")
+        return value
+
+    return BeforeValidator(check)
+
+
+class Table(BaseModel):
+    """One table of a file: immutable, with no keys but its own."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    HOW_TO_CHANGE: ClassVar[str] = "The tweak method of the whole design returns a changed copy."
+
+    @classmethod
+    def from_data(cls, data: object, source: str, within: Sequence[str] = ()) -> Self:
+        """Check the shape of `data`. Errors name `source`, and places `within` it."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            errors = error.errors(include_url=False)
+            problems = _explain(cls, errors[:MOST_ERRORS_EXPLAINED], within)
+            count = len(problems) + len(errors[MOST_ERRORS_EXPLAINED:])
+            raise FileFormatError(_summary(source, problems, count)) from None
+
+    def to_data(self, *, defaults: bool = True) -> Data:
+        """The keys and values as a file holds them, with or without those left at a default."""
+        return self.model_dump(mode="json", exclude_none=True, exclude_defaults=not defaults)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        try:
+            super().__setattr__(name, value)
+        except ValidationError as error:
+            error.add_note(f"{name} cannot be changed in place. {self.HOW_TO_CHANGE}")
+            raise
+
+    def __getstate__(self) -> dict[Any, Any]:
+        """A pickle leaves out cached properties, which may be large or hold caches of their own."""
+        fields = {name: getattr(self, name) for name in type(self).model_fields}
+        return super().__getstate__() | {"__dict__": fields}
+
+
+def bare(annotation: Any) -> Any:
+    """A field's type without `Annotated` and `| None`."""
+    if get_origin(annotation) is Annotated:
+        return bare(get_args(annotation)[0])
+    if get_origin(annotation) in (Union, UnionType):
+        return bare(next(option for option in get_args(annotation) if option is not NoneType))
+    return annotation
+
+
+def fixed_keys(annotation: Any) -> list[str] | None:
+    """The keys that a table of this type may have, or None if it is no such table."""
+    model = bare(annotation)
+    is_table = isinstance(model, type) and issubclass(model, Table)
+    return list(model.model_fields) if is_table else None
+
+
+def type_at(annotation: Any, key: str | int) -> Any:
+    """The type of what a table or list holds under `key`."""
+    container = bare(annotation)
+    if key in (fixed_keys(container) or ()):
+        return container.model_fields[key].annotation
+    if get_origin(container) is FrozenDict:
+        return get_args(container)[1]
+    if get_origin(container) is tuple:
+        return get_args(container)[0]
+    return Any
+
+
+def is_number(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value)
+
+
+def is_rows(value: object) -> bool:
+    """Whether plain data is a list of tables."""
+    return isinstance(value, list) and all(isinstance(row, dict) for row in value)
+
+
+def shown(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "a table"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return shortened(repr(value), 50)
+
+
+_EXPECTED = {
+    "int_type": "a whole number",
+    "float_type": "a number",
+    "finite_number": "a finite number",
+    "string_type": "text in quotes",
+    "string_unicode": "text made of whole Unicode characters",
+    "bool_type": "true or false",
+    "tuple_type": "a list in [brackets]",
+    "dict_type": "a table",
+    "model_type": "a table",
+}
+
+
+def _explain(model: type[Table], errors: list[ErrorDetails], within: Sequence[str]) -> list[str]:
+    def keys_beside(error: ErrorDetails) -> list[str]:
+        annotation: Any = model
+        for key in error["loc"][:-1]:
+            annotation = type_at(annotation, key)
+        return fixed_keys(annotation) or []
+
+    # A misspelt key is one mistake, though pydantic also finds the right key missing.
+    misspelt = {
+        (*error["loc"][:-1], nearest(error["loc"][-1], keys_beside(error)))
+        for error in errors
+        if error["type"] == "extra_forbidden"
+    }
+    tables = {name: bare(type_at(model, name)) for name in model.model_fields}
+    homes = {
+        key: name
+        for name, table in tables.items()
+        if not hasattr(table, "FORMAT")  # an inner document usually has a file of its own
+        for key in fixed_keys(table) or ()
+    }
+    problems = []
+    for error in errors:
+        if error["type"] == "missing" and error["loc"] in misspelt:
+            continue
+        place = ".".join(str(key) for key in (*within, *error["loc"]) if key != "[key]")
+        complaint = _complaint(error, keys_beside(error))
+        if error["type"] == "extra_forbidden" and error["loc"][-1] in model.model_fields:
+            complaint = "this key belongs at the top. Move it above the first [table] heading."
+        elif error["type"] == "extra_forbidden" and (home := homes.get(str(error["loc"][-1]))):
+            complaint = f"this key belongs under [{home}]. Move it there."
+        problems.append(f"{place}: {complaint}" if place else complaint)
+    return problems
+
+
+def _complaint(error: ErrorDetails, keys: list[str]) -> str:
+    kind, found, context = error["type"], error["input"], error.get("ctx", {})
+    if kind == "extra_forbidden":
+        return f"unknown key. {suggestion(error['loc'][-1], keys)}"
+    if kind == "missing":
+        return f"this key is missing. Add `{error['loc'][-1]}`, with its value."
+    if kind == "literal_error":
+        choices = re.findall(r"'([^']*)'", context["expected"])
+        advice = suggestion(found, choices)
+        if nearest(found, choices) and len(choices) > 1:
+            advice += f" It may be {listed(map(repr, choices), 'or')}."
+        return f"{shown(found)} is not known. {advice}"
+    if kind == "too_long":
+        return f"this has {len(found):,} entries, but the most is {context['max_length']:,}."
+    if kind == "value_error":
+        sentence = str(context["error"])
+        return sentence if sentence.endswith((".", "?")) else sentence + "."
+    if kind in _EXPECTED:
+        is_quoted = isinstance(found, str) and re.fullmatch(r"-?[\d.]+|true|false", found)
+        advice = " Remove the quotes." if is_quoted else ""
+        return f"expected {_EXPECTED[kind]}, but found {shown(found)}.{advice}"
+    return f"{error['msg']}."
+
+
+def _summary(source: str, problems: list[str], count: int) -> str:
+    if len(problems) == 1:
+        return f"{source}: {problems[0]}"
+    lines = bulleted(problems[:MOST_PROBLEMS_SHOWN])
+    more = "\n  - ..." if len(problems) > MOST_PROBLEMS_SHOWN else ""
+    return f"{source} has {count:,} problems:{lines}{more}"

@@ -1,0 +1,1 @@
+"""Reading what a designer typed, and wording what is said back."""

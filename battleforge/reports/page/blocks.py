@@ -1,0 +1,129 @@
+"""The parts that a report is made of."""
+
+import re
+from base64 import b64encode
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from io import StringIO
+from typing import Any
+
+import pandas as pd
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG
+from matplotlib.figure import Figure
+
+from battleforge.analysis.results.study_table import readable
+from battleforge.analysis.results.summary_text import metric_label
+from battleforge.core.collector import collector_paused
+from battleforge.core.drawing.shapes import Picture
+from battleforge.core.drawing.svg import svg
+from battleforge.reports.plots import narrow
+from battleforge.reports.plots.dark import with_dark_style
+
+PIXELS_PER_INCH = 96
+LEAST_SCALE = 0.65
+HALF_PAGE, HALF_PAGE_PIXELS = 4.7, 420  # inches as asked for, and pixels as shown
+
+
+def data_uri(kind: str, content: bytes) -> str:
+    return f"data:{kind};base64,{b64encode(content).decode()}"
+
+
+@dataclass(frozen=True)
+class Image:
+    svg: bytes
+    width: int
+    alt: str
+    narrow_svg: bytes = b""  # for a phone
+    least_width: int = 0  # on a narrower screen, it scrolls
+
+    @property
+    def uri(self) -> str:
+        return data_uri("image/svg+xml", self.svg)
+
+    @property
+    def narrow_uri(self) -> str:
+        return data_uri("image/svg+xml", self.narrow_svg)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A DataFrame of text. With a `fold`, it is tucked away under that heading."""
+
+    rows: pd.DataFrame
+    fold: str = ""
+    data: pd.DataFrame | None = None  # the numbers behind the text, to export in its place
+    name: str = ""  # of the export; by default, the section's title
+
+
+@dataclass(frozen=True)
+class Frame:
+    svg: str
+    caption: str
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A match to step through. The frames' pictures are made of the shared `parts`."""
+
+    name: str
+    parts: str
+    frames: Sequence[Frame]
+
+
+Block = str | Table | Replay | list[Image]
+
+
+@dataclass(frozen=True, eq=False)
+class Section:
+    title: str
+    blocks: Sequence[Block] = ()  # none if it needs more matches than the report has
+
+
+@collector_paused()
+def chart(draw: Callable[..., Axes], *arguments: object, size: tuple[float, float]) -> Image:
+    """A wide one is drawn again for a phone. A small one is drawn only so, and enlarged."""
+    figure = Figure(figsize=size, layout="constrained")
+    canvas = FigureCanvasSVG(figure)
+    ax = draw(*arguments, ax=figure.add_subplot())
+    title, width = ax.get_title(), round(size[0] * PIXELS_PER_INCH)
+    if size[0] <= narrow.WIDTH:
+        return Image(_printed(canvas), width, title)
+    wide = _printed(canvas) if size[0] > HALF_PAGE else None
+    narrow.narrow(ax)
+    small = _printed(canvas)
+    return Image(wide, width, title, small) if wide else Image(small, HALF_PAGE_PIXELS, title)
+
+
+def _printed(canvas: Any) -> bytes:
+    output = StringIO()
+    # The browser draws the text, so it has the letters that matplotlib's font lacks.
+    with rc_context({"svg.fonttype": "none", "svg.hashsalt": "report"}):
+        # Unlike `savefig`, this draws the figure only once.
+        canvas.print_svg(output, metadata=dict.fromkeys(("Date", "Creator", "Format", "Type")))
+    return with_dark_style(re.sub(r"\n +", " ", output.getvalue())).encode()
+
+
+def still(picture: Picture, alt: str, width: int | None = None) -> Image:
+    return Image(svg(picture).encode(), width or picture.width, alt)
+
+
+def legible(picture: Picture, alt: str, width: int) -> Image:
+    """A still with figures on it. It scrolls before they get too small to read."""
+    return replace(still(picture, alt, width), least_width=round(LEAST_SCALE * picture.width))
+
+
+def in_words(table: pd.DataFrame) -> pd.DataFrame:
+    """A table of text with its index as columns, and its metrics named for a reader."""
+    rows = table.reset_index(drop=not any(table.index.names))
+    if "metric" in rows:
+        rows["metric"] = rows["metric"].map(metric_label)
+    return rows.rename(columns={"metric": "measure"})
+
+
+def study_table(
+    study: pd.DataFrame, fold: str = "", name: str = "", hide: Sequence[str] = ()
+) -> Table:
+    rows = in_words(readable(study)).drop(columns=list(hide), errors="ignore")
+    return Table(rows, fold, study, name)

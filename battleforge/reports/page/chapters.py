@@ -1,0 +1,119 @@
+"""A report's chapter on one design: the verdict, the findings and the sections."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+
+from battleforge.analysis.findings.findings import Answer, Finding, answers, checked
+from battleforge.analysis.findings.questions import PATCH, patch_questions
+from battleforge.analysis.parameters.parameters import dials_of
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.results.summary_text import bot_text, distinct_titles
+from battleforge.analysis.studies.comparison import Comparison, Pair
+from battleforge.analysis.studies.starters import COIN_TOSS, SETTLES
+from battleforge.core.drawing.shapes import Picture
+from battleforge.core.text.words import listed
+from battleforge.reports.page.blocks import Image, Section, still
+from battleforge.reports.page.context import GamePages, Inquiry, game_pages
+from battleforge.reports.page.replay import typical_section
+from battleforge.reports.page.sections import comparison_section
+from battleforge.reports.page.verdicts import Targets, advice, targets
+
+PORTRAIT_PIXELS = 340
+
+
+@dataclass(frozen=True)
+class Chapter:
+    title: str
+    inquiry: Inquiry
+    game: GamePages
+    picture: Image
+    targets: Targets
+    advice: Sequence[Finding]  # on the targets that are missed
+    findings: Sequence[Finding]
+    facts: Sequence[str]
+    warnings: Sequence[str]
+    sections: Sequence[Section]
+    left_out: str  # the titles of those that need more matches
+    fingerprints: Sequence[str]  # the design's, and then its baseline's
+
+    @property
+    def in_short(self) -> str:
+        """The verdict, and then the advice or else the first finding."""
+        verdict = self.targets.words
+        if not (told := self.advice or self.findings):
+            return verdict
+        if SETTLES in told[0].text:
+            verdict = verdict.removesuffix(COIN_TOSS)
+        doubt = " The second bot disagrees." * (told[0].second_bot == "disagrees")
+        return f"{verdict} {told[0].text}{doubt}"
+
+    @property
+    def second_bot(self) -> str:
+        """Its name, if there was anything to ask it."""
+        if self.targets.table is None and not any(each.second_bot for each in self.findings):
+            return ""
+        return bot_text(self.inquiry.second.engine(self.inquiry.sample.design).bot_names)
+
+
+def chapters(inquiries: Sequence[Inquiry], baselines: Sequence[Sample | None]) -> list[Chapter]:
+    advised = [advice(each) for each in inquiries]
+    games = [game_pages(each.sample.design, each) for each in inquiries]
+    asked = [
+        [*(() if baseline is None else patch_questions(baseline, inquiry.sample)), *game.questions]
+        for inquiry, baseline, game in zip(inquiries, baselines, games, strict=True)
+    ]
+    titles = distinct_titles([each.sample.design for each in inquiries])
+    told = answers(asked, inquiries[0].lab)
+    parts = zip(titles, inquiries, baselines, games, advised, told, strict=True)
+    return [_chapter(position, *each) for position, each in enumerate(parts)]
+
+
+def _chapter(
+    position: int,
+    title: str,
+    inquiry: Inquiry,
+    baseline: Sample | None,
+    game: GamePages,
+    advised: list[Finding],
+    told: list[Answer],
+) -> Chapter:
+    design = inquiry.sample.design
+    sections = [*game.sections, typical_section(inquiry.results, game.draw, f"match{position}")]
+    if baseline is not None:
+        table = Comparison.between([Pair(baseline, inquiry.sample)], inquiry.lab, is_list=False)
+        sections.insert(0, comparison_section(table))
+    topics = {answer.question.topic for answer in told}
+    versions = [design] if baseline is None else [design, baseline.design]
+    return Chapter(
+        title=title + " (tweaked)" * design.is_tweaked,
+        inquiry=inquiry,
+        game=game,
+        picture=_portrait(design._picture(), title),
+        targets=targets(inquiry),
+        advice=advised,
+        findings=_findings(inquiry, told),
+        facts=[*(text for key, text in game.otherwise.items() if key not in topics), *game.facts],
+        warnings=[each.message for each in design.warnings()],
+        sections=[each for each in sections if each.blocks],
+        left_out=listed(f"“{each.title}”" for each in sections if not each.blocks),
+        fingerprints=[dials_of(each).fingerprint() for each in versions],
+    )
+
+
+def _findings(inquiry: Inquiry, told: list[Answer]) -> list[Finding]:
+    """What a patch did comes first, and what the second bot disputes last."""
+    ranked = []
+    if any(answer.question.designs for answer in told):
+        inquiry.second_sample()
+    for answer in told:
+        n = len(inquiry.second_sample()) if answer.question.usage else inquiry.second_matches
+        finding = checked(answer, inquiry.second, n)
+        is_patch = answer.question.topic.startswith(PATCH)
+        ranked.append((0 if is_patch else 1 + (finding.second_bot == "disagrees"), finding))
+    return [finding for _, finding in sorted(ranked, key=itemgetter(0))]
+
+
+def _portrait(picture: Picture, title: str) -> Image:
+    """Small enough to sit beside the findings, unless it is a long strip."""
+    return still(picture, title, PORTRAIT_PIXELS if picture.width < 2 * picture.height else None)

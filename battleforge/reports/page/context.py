@@ -1,0 +1,100 @@
+"""One design's part in a report: its matches, what more it can afford, and its game's pages."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, singledispatch
+from typing import Any
+
+from battleforge.analysis.arguments import not_a_design
+from battleforge.analysis.findings.findings import Question
+from battleforge.analysis.parameters.parameters import Dial, dials_of
+from battleforge.analysis.results.results import Results
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.studies.second_bot import matches_within, second_lab
+from battleforge.analysis.studies.sensitivity import Nudge, nudges
+from battleforge.core.drawing.shapes import Picture
+from battleforge.core.protocols import Design
+from battleforge.reports.page.blocks import Section
+from battleforge.reports.page.page_runner import PageLab
+
+DEFAULT_MATCHES = 10_000
+FEWEST_FOR_A_STUDY = 50  # matches for each variant; with fewer, the study is left out
+SECOND_BOT_SECONDS = 4  # for each variant
+STEPS_SECONDS, STEPS_SHARE = 20, 1 / 25
+REPLAYED = 20  # matches, to see what is in use
+OWN_SHARES = 3  # times a variant's matches for the design as it is, since much rests on those
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """Every budget is in seconds on one core for the default `n`, and grows and shrinks with it."""
+
+    results: Results
+    sample: Sample
+    lab: PageLab
+    company: Sequence[Design]  # all the designs of the report
+
+    def matches_for(self, variants: int, seconds: float, share: float) -> int:
+        """For each variant of a study: at most a share of `n`, and 0 if that would be too few."""
+        affordable = self.lab.affordable(self.sample, seconds * self._scale) / max(1, variants)
+        n = 10 * int(min(share * len(self.sample), affordable) / 10)
+        return n if n >= FEWEST_FOR_A_STUDY else 0
+
+    @cached_property
+    def dials(self) -> list[Dial]:
+        matches = map(self.results.replay, range(min(len(self.sample), REPLAYED)))
+        return dials_of(self.sample.design).in_use(matches)
+
+    @cached_property
+    def nudges(self) -> list[Nudge]:
+        return nudges(self.sample.design, self.dials)
+
+    @property
+    def step_matches(self) -> int:
+        playable = sum(each.variant.design is not None for each in self.nudges)
+        return self.matches_for(playable, STEPS_SECONDS, STEPS_SHARE)
+
+    @cached_property
+    def second(self) -> Lab:
+        return second_lab(self.lab, self.sample)
+
+    @cached_property
+    def second_matches(self) -> int:
+        """For a variant."""
+        return self.matches_of(self.second, shares=1)
+
+    def second_sample(self) -> Sample:
+        """Of the design itself. Ask for it before any variant, so that it is the longer run."""
+        n = self.matches_of(self.second, OWN_SHARES)
+        return self.second.play([self.sample.design], n, "Asking a second bot")[0]
+
+    def matches_of(self, lab: Lab, shares: int) -> int:
+        """For another bot. A slow one gets a small part of `n`, even where matches are short."""
+        design = self.sample.design
+        is_slow = lab.engine(design).effort.seconds > 10 * self.lab.engine(design).effort.seconds
+        most = shares * len(self.sample) / (120 if is_slow else 15)
+        return matches_within(lab, self.sample, shares * SECOND_BOT_SECONDS * self._scale, most)
+
+    @property
+    def _scale(self) -> float:
+        return len(self.sample) / DEFAULT_MATCHES
+
+
+@dataclass(frozen=True)
+class GamePages:
+    """What a game adds to a report."""
+
+    premise: str
+    questions: Sequence[Question]  # in the order in which their answers are told
+    facts: Sequence[str]  # figures that claim nothing, told after those
+    sections: Sequence[Section]
+    draw: Callable[[Any], Picture]  # a match
+    method: str  # of its own figures
+    otherwise: Mapping[str, str] = field(default_factory=dict)  # for a topic with no answer
+    reference: Sequence[Section] = ()  # designs that share these have them only once
+
+
+@singledispatch
+def game_pages(design: object, inquiry: Inquiry) -> GamePages:
+    raise not_a_design("report", design)

@@ -1,0 +1,152 @@
+"""`report`: one self-contained HTML page about a design, or about several."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from html import escape
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from battleforge.analysis import simulate
+from battleforge.analysis.arguments import design_list
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.parameters.counterparts import named_like
+from battleforge.analysis.results.results import Results
+from battleforge.analysis.running.executors import Workers
+from battleforge.analysis.running.progress import long_job
+from battleforge.analysis.running.simulation import checked_matches
+from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.studies.comparison import Comparison, Pair, require_comparable
+from battleforge.analysis.studies.patch_notes import change_lines
+from battleforge.analysis.studies.second_bot import FEWEST_MATCHES
+from battleforge.core.arguments import checked_text
+from battleforge.core.errors import UsageError
+from battleforge.core.protocols import Bots, Design
+from battleforge.core.text.markup import Markdown
+from battleforge.core.text.words import counted, listed
+from battleforge.files.disk import as_path, require_writable, write_text
+from battleforge.files.exports import write_tables
+from battleforge.reports.page.chapters import chapters
+from battleforge.reports.page.context import DEFAULT_MATCHES, Inquiry
+from battleforge.reports.page.html import Page
+from battleforge.reports.page.page_runner import PageLab
+
+STUDY_SECONDS = 100  # for all the studies of one design at the default `n`, on one core
+SLOW_RUNS = 10  # of the slowest bot, which plays its fewest matches however long they take
+
+
+@dataclass(frozen=True)
+class Report:
+    """A finished page."""
+
+    html: str = field(repr=False)
+    results: Any = field(repr=False)  # the main simulation; a list of them for a list of designs
+    tables: dict[str, pd.DataFrame] = field(repr=False, compare=False)  # by name, as numbers
+    patch_notes: Markdown | None = field(repr=False)  # if it has a baseline
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write the page, which needs no other file and no network. Returns the path."""
+        target = report_path(path)
+        write_text(target, self.html)
+        return target
+
+    def export(self, path: str | os.PathLike[str]) -> Path:
+        """Write all the tables: to an `.xlsx` workbook, or as CSV files into a folder."""
+        return write_tables(self.tables, as_path(path))
+
+    def __repr__(self) -> str:
+        runs = self.results if isinstance(self.results, list) else [self.results]
+        return f"<Report on {listed(each.design.title for each in runs)}>"
+
+    def _repr_html_(self) -> str:
+        frame = 'style="width:100%;height:600px;border:0" title="Report"'
+        return f'<iframe srcdoc="{escape(self.html)}" {frame}></iframe>'
+
+
+def report_path(path: str | os.PathLike[str]) -> Path:
+    target = as_path(path)
+    if target.suffix.lower() not in (".html", ".htm"):  # a slip must not overwrite a design
+        advice = " For its tables, use .export(path)." * (
+            target.suffix.lower() in (".xlsx", ".csv")
+        )
+        raise UsageError(f"Cannot save the report as {target}: the name must end in .html.{advice}")
+    require_writable(target)
+    return target
+
+
+def report(
+    design: Design | Sequence[Design],
+    n: int = DEFAULT_MATCHES,
+    seed: int = 0,
+    bots: Bots = DEFAULT_BOT,
+    *,
+    baseline: Design | Sequence[Design] | None = None,
+    commentary: str = "",
+    executor: Workers | None = None,
+    progress: bool = True,
+    allow_large: bool = False,
+) -> Report:
+    """Simulate a design, or a list of them, and write up the results. `.save("x.html")` keeps it.
+
+    `commentary` is your own text, for the top of the page. `baseline` is the earlier version of
+    each design: it makes this a before-and-after report, with patch notes. The further studies
+    take their size from `n`. A report that would take over half an hour needs `allow_large=True`.
+    The other arguments are as for `simulate`.
+    """
+    designs, commentary = design_list("report", design), checked_text("commentary", commentary)
+    earlier, asked = _baselines(designs, baseline), Lab(seed, bots, executor, progress, allow_large)
+    _require_sensible(asked, designs, earlier, checked_matches(n))
+    # No section may refuse once the work has begun.
+    lab = PageLab(seed, _one_if_alike(asked, designs), executor, progress, allow_large=True)
+    with long_job("Writing the report" if progress else ""):
+        runs = [simulate(d, n, seed, bots, executor=executor, progress=progress) for d in designs]
+        written = _written(runs, earlier, lab, commentary)
+    return replace(written, results=runs[0]) if isinstance(design, Design) else written
+
+
+def _require_sensible(lab: Lab, designs: list[Any], earlier: list[Any], n: int) -> None:
+    every = [*designs, *earlier]
+    slowest = [lab.using(lab.engine(each).levels[-1]) for each in every]  # refuses a bad one too
+    if lab.allow_large:
+        return
+    besides = len(designs) * STUDY_SECONDS * n / DEFAULT_MATCHES
+    for slow, design in zip(slowest, designs, strict=False):
+        besides += slow.seconds_for(design, SLOW_RUNS * min(n, FEWEST_MATCHES))
+    lab.require_sensible("This report", every, len(every), n, besides)
+
+
+def _one_if_alike(lab: Lab, designs: list[Any]) -> Bots:
+    """A dict that seats one bot everywhere is that bot, and shares its matches with the ladder."""
+    if not isinstance(lab.bots, Mapping):
+        return lab.bots
+    teams = (team for design in designs for team in lab.engine(design).bot_names)
+    first, *others = (lab.bots.get(team, DEFAULT_BOT) for team in teams)
+    return first if all(each == first for each in others) else lab.bots
+
+
+def _written(runs: list[Results], earlier: list[Any], lab: PageLab, commentary: str) -> Report:
+    designs, n = [each.design for each in runs], len(runs[0].matches)
+    inquiries = [Inquiry(each, lab.remember(each), lab, designs) for each in runs]
+    before = [lab.play([each], n, "Simulating the baseline")[0] for each in earlier]
+    page, changes, notes = Page(chapters(inquiries, before or [None] * len(runs))), None, None
+    if before:
+        pairs = [Pair(was, now.sample) for was, now in zip(before, inquiries, strict=True)]
+        table = Comparison.between(pairs, lab, is_list=len(pairs) > 1)
+        changes, notes = change_lines(table, table.differences), table.patch_notes(commentary)
+    return Report(page.html(commentary, changes), runs, page.tables, notes)
+
+
+def _baselines(designs: list[Any], baseline: object) -> list[Any]:
+    if baseline is None:
+        return []
+    earlier = design_list("report", baseline)
+    if len(earlier) != len(designs):
+        raise UsageError(
+            f"baseline has {counted(len(earlier), 'design')}, but the report is on {len(designs)}. "
+            "Give the earlier version of each, in the same order."
+        )
+    for was, now in zip(earlier, designs, strict=True):
+        require_comparable("A report with a baseline", was, now)
+    return [named_like(was, now) for was, now in zip(earlier, designs, strict=True)]

@@ -1,0 +1,1 @@
+"""The plots that suit any game, and their style."""

@@ -1,0 +1,1 @@
+"""Geometry: neighbours, distance, paths and sight. It knows no unit."""

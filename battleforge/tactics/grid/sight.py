@@ -1,0 +1,59 @@
+"""Directions, the arc ahead, and lines between tiles. It is all whole-number geometry."""
+
+from functools import cache
+from typing import Literal, NamedTuple, get_args
+
+from battleforge.tactics.grid.board import Board, Tile
+from battleforge.tactics.rules import arithmetic as formulas
+
+Facing = Literal["N", "NE", "E", "SE", "S", "SW", "W", "NW"]
+FACINGS: tuple[Facing, ...] = get_args(Facing)
+STEPS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+
+
+def step_of(facing: Facing) -> Tile:
+    return STEPS[FACINGS.index(facing)]
+
+
+def facing_towards(start: Tile, goal: Tile) -> Facing:
+    """The tiles must differ."""
+    return FACINGS[STEPS.index(formulas.heading(goal[0] - start[0], goal[1] - start[1]))]
+
+
+def is_ahead(start: Tile, facing: Facing, goal: Tile) -> bool:
+    return formulas.in_arc(goal[0] - start[0], goal[1] - start[1], *step_of(facing))
+
+
+class Crossing(NamedTuple):
+    """A line is blocked here if both tiles block. They are one tile, or those beside a corner."""
+
+    one: Tile
+    other: Tile
+
+
+@cache
+def crossings(across: int, down: int) -> tuple[Crossing, ...]:
+    """What lies between the centres of 0,0 and another tile."""
+    width, height = abs(across), abs(down)
+    step_x, step_y = (across > 0) - (across < 0), (down > 0) - (down < 0)
+    found, x, y = [], 0, 0
+    while (x, y) != (across, down):
+        # Which grid line the segment meets next: below 0 a vertical one, and at 0 both at once.
+        lead = (2 * abs(x) + 1) * height - (2 * abs(y) + 1) * width
+        if lead == 0:
+            found.append(Crossing((x + step_x, y), (x, y + step_y)))
+        x, y = x + step_x * (lead <= 0), y + step_y * (lead >= 0)
+        found.append(Crossing((x, y), (x, y)))
+    return tuple(found[:-1])
+
+
+def has_line(board: Board, start: Tile, goal: Tile) -> bool:
+    def blocks(offset: Tile) -> bool:
+        return board.terrain((start[0] + offset[0], start[1] + offset[1])).blocks_sight
+
+    between = crossings(goal[0] - start[0], goal[1] - start[1])
+    return not any(blocks(one) and blocks(other) for one, other in between)
+
+
+def in_view(board: Board, start: Tile, facing: Facing, goal: Tile) -> bool:
+    return is_ahead(start, facing, goal) and has_line(board, start, goal)

@@ -1,0 +1,1 @@
+"""What a designer writes: the catalog and the scenario, and their tweaks."""

@@ -1,0 +1,91 @@
+"""The effects that abilities and weapons are made of, as a file gives them."""
+
+from typing import Annotated, Literal, NamedTuple, Self
+
+from pydantic import model_validator
+
+from battleforge.core.model.fields import Hint, PartNotes
+from battleforge.core.model.file_model import Table, Whole
+
+EffectType = Literal[
+    "restore_health",
+    "deal_damage",
+    "apply_buff",
+    "pierce",
+    "change_attack",
+    "change_defense",
+    "change_speed",
+    "shield",
+    "poison",
+    "regenerate",
+    "push",
+    "pull",
+]
+Side = Literal["friends", "enemies", "all", "self"]
+
+
+class Nature(NamedTuple):
+    is_hostile: bool
+    turns: Literal["none", "optional", "needed"] = "none"
+    is_signed: bool = False  # a negative value is allowed, and is hostile
+
+
+NATURES: dict[EffectType, Nature] = {
+    "restore_health": Nature(False),
+    "deal_damage": Nature(True),
+    "apply_buff": Nature(False),
+    "pierce": Nature(True),
+    "change_attack": Nature(False, "needed", is_signed=True),
+    "change_defense": Nature(False, "needed", is_signed=True),
+    "change_speed": Nature(False, "needed", is_signed=True),
+    "shield": Nature(False, "optional"),
+    "poison": Nature(True, "needed"),
+    "regenerate": Nature(False, "needed"),
+    "push": Nature(True),
+    "pull": Nature(True),
+}
+SHOVES = ("push", "pull")
+USUAL_TURNS = 2
+
+
+class Effect(Table):
+    type: Annotated[EffectType, Hint(initial="deal_damage")]
+    value: Annotated[Whole, Hint(help="How much, or how many tiles", span=(0, 12), initial=3)]
+    turns: Annotated[
+        Whole | None, Hint(help="How long it lasts", span=(1, 6), initial=USUAL_TURNS)
+    ] = None
+    affects: Annotated[Side | None, Hint(help="Whom it falls on")] = None
+    notes: PartNotes = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_stray_keys(cls, data: object) -> object:
+        if isinstance(data, dict) and "effect" in data:
+            raise ValueError("in a list of effects, `effect` is called `type`. Rename it")
+        return data
+
+    @model_validator(mode="after")
+    def _check_turns(self) -> Self:
+        wanted = NATURES[self.type].turns
+        if wanted == "needed" and self.turns is None:
+            raise ValueError(f"{self.type} lasts. Say how long, as in `turns = {USUAL_TURNS}`")
+        if wanted == "none" and self.turns is not None:
+            raise ValueError(f"{self.type} does not last for a number of turns. Remove `turns`")
+        return self
+
+    @property
+    def is_hostile(self) -> bool:
+        nature = NATURES[self.type]
+        return self.value < 0 if nature.is_signed else nature.is_hostile
+
+    @property
+    def lasts(self) -> bool:
+        return NATURES[self.type].turns != "none"
+
+    @property
+    def usual_side(self) -> Side:
+        return "enemies" if self.is_hostile else "friends"
+
+    @property
+    def side(self) -> Side:
+        return self.affects or self.usual_side

@@ -1,0 +1,1 @@
+"""The definition of the game, in plain Python. `play` is the way in."""

@@ -1,0 +1,120 @@
+"""What one effect does to one unit, at once and as turns pass. It needs no match."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from battleforge.tactics.grid.board import Tile
+from battleforge.tactics.model.effects import Effect, EffectType
+from battleforge.tactics.rules import arithmetic as formulas
+from battleforge.tactics.rules.units import Lasting, Source, Unit
+
+EACH_TURN = ("regenerate", "poison")  # in the order in which they work
+
+
+class Impact(NamedTuple):
+    """What happened to one unit, which is given as it was before."""
+
+    unit: Unit
+    effect: EffectType
+    amount: int  # damage is what got past any shield, and may exceed the unit's health
+    by: str
+    turns: int | None = None
+    absorbed: int = 0
+    to: Tile | None = None  # where a push or pull left it
+    is_tick: bool = False  # poison or regeneration at work, and not being given
+
+    @property
+    def is_damage(self) -> bool:
+        is_poisoning = self.is_tick and self.effect == "poison"
+        return is_poisoning or self.effect in ("deal_damage", "pierce")
+
+    @property
+    def is_healing(self) -> bool:
+        return self.effect == "restore_health" or (self.is_tick and self.effect == "regenerate")
+
+    @property
+    def defeats(self) -> bool:
+        return self.is_damage and self.amount >= self.unit.health
+
+
+def struck(unit: Unit, power: int, shelter: int, by: str) -> tuple[Unit, Impact]:
+    """`shelter` is the defense of the unit's terrain."""
+    return _damaged(unit, "deal_damage", formulas.damage(power, unit.defense, shelter), by)
+
+
+def affected(
+    unit: Unit, effect: Effect, shelter: int, source: Source, giver: Unit
+) -> tuple[Unit, Impact]:
+    """For any effect but a push or pull, which moves several units together."""
+    impact = Impact(unit, effect.type, effect.value, giver.id, effect.turns)
+    match effect.type:
+        case "deal_damage":
+            return struck(unit, effect.value, shelter, giver.id)
+        case "pierce":
+            return _damaged(unit, effect.type, effect.value, giver.id)
+        case "restore_health":
+            return _healed(impact)
+        case "apply_buff":
+            return unit._with(bonus=effect.value), impact
+    # On the giver's clock, a change spans as many turns of one team as of the other.
+    clock = unit.team if effect.type in EACH_TURN else giver.team
+    fresh = Lasting(effect.type, effect.value, effect.turns, source, giver.id, clock)
+    others = (each for each in unit.lasting if each.source != source)
+    return _with_lasting(unit, [*others, fresh]), impact
+
+
+def as_turn_starts(unit: Unit, team: str) -> tuple[Unit, list[Impact]]:
+    """A unit of either team, once its lasting effects have worked and counted down."""
+    impacts = []
+    for kind in EACH_TURN:
+        for each in unit.lasting:
+            if each.type == kind and each.clock == team and unit.is_alive:
+                impact = Impact(unit, each.type, each.value, each.by, is_tick=True)
+                if impact.is_healing:
+                    unit, impact = _healed(impact)
+                else:
+                    unit = _wounded(unit, each.value)
+                impacts.append(impact)
+    older = (
+        each._replace(turns=each.turns - 1) if each.turns and each.clock == team else each
+        for each in unit.lasting
+    )
+    return _with_lasting(unit, older), impacts
+
+
+def _damaged(unit: Unit, effect: EffectType, amount: int, by: str) -> tuple[Unit, Impact]:
+    after, left = unit, amount
+    if unit.lasting:
+        worn = []
+        for each in unit.lasting:
+            stopped = min(left, each.value) if each.type == "shield" else 0
+            worn.append(each._replace(value=each.value - stopped))
+            left -= stopped
+        after = _with_lasting(unit, worn)
+    return _wounded(after, left), Impact(unit, effect, left, by, absorbed=amount - left)
+
+
+def _wounded(unit: Unit, amount: int) -> Unit:
+    lost = min(amount, unit.health)
+    unit = unit._with(health=unit.health - lost, damage_taken=unit.damage_taken + lost)
+    return unit if unit.is_alive else _with_lasting(unit, ())
+
+
+def _healed(impact: Impact) -> tuple[Unit, Impact]:
+    unit = impact.unit
+    amount = formulas.restored(impact.amount, unit.health, unit.max_health)
+    return unit._with(health=unit.health + amount), impact._replace(amount=amount)
+
+
+def _with_lasting(unit: Unit, lasting: Iterable[Lasting]) -> Unit:
+    """Without those that have run out, and with its stats to match."""
+    unit = unit._with(lasting=tuple(each for each in lasting if each.value and each.turns != 0))
+    attack, defense, speed = (
+        formulas.changed_stat(base, unit.total(change))
+        for base, change in (
+            (unit.base.attack, "change_attack"),
+            (unit.base.defense, "change_defense"),
+            (unit.base.speed, "change_speed"),
+        )
+    )
+    return unit._with(attack=attack, defense=defense, speed=speed)

@@ -1,0 +1,159 @@
+"""Which actions the rules allow, and why they refuse the others."""
+
+from battleforge.core.errors import UsageError
+from battleforge.core.text.words import counted, listed, suggestion
+from battleforge.tactics.grid.board import Tile, distance, reading_order, tile_text
+from battleforge.tactics.grid.sight import has_line
+from battleforge.tactics.model.catalog import Ability
+from battleforge.tactics.rules import skirmish
+from battleforge.tactics.rules.actions import Action, Attack, End, Move, SkirmishAction, Use
+from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.movement import routes, why_off_board, why_unreachable
+from battleforge.tactics.rules.units import Unit
+
+_TARGET_WORDS = {
+    "self": "the caster's own tile",
+    "ally": "a living friend",
+    "enemy": "a living enemy",
+}
+
+
+def legal_actions(match: Match) -> list[Action]:
+    if match.is_over:
+        return []
+    return [action for unit in match.units for action in unit_actions(match, unit)] + [End()]
+
+
+def unit_actions(match: Match, unit: Unit) -> list[Action]:
+    if why_cannot_act(match, unit):
+        return []
+    actions: list[Action] = []
+    if not (unit.has_run or unit.has_charged):
+        destinations = sorted(routes(match, unit).keys() - {unit.at}, key=reading_order)
+        actions += [Move(unit.id, tile) for tile in destinations]
+    if not (unit.has_attacked or unit.has_run):
+        actions += [Attack(unit.id, e.id) for e in skirmish.adjacent_enemies(match, unit, unit.at)]
+    for name in () if unit.has_used_ability else unit.abilities:
+        if name not in unit.cooldowns and unit.charges.get(name) != 0:
+            ability = match.design.catalog.abilities[name]
+            actions += [Use(unit.id, name, tile) for tile in _targets(match, unit, ability)]
+    if match.design.catalog.rules.skirmish:
+        actions += skirmish.skirmish_actions(match, unit)
+    return actions
+
+
+def ability_reach(match: Match, unit: Unit, ability: Ability) -> list[Tile]:
+    """The tiles that are in range, and in sight if that is needed."""
+    board = match.design.board
+    tiles = board.within(unit.at, 0 if ability.target == "self" else ability.range)
+    return [t for t in tiles if has_line(board, unit.at, t)] if ability.needs_sight else tiles
+
+
+def _targets(match: Match, unit: Unit, ability: Ability) -> list[Tile]:
+    tiles = ability_reach(match, unit, ability)
+    if ability.target == "tile":
+        return tiles
+    occupied = {other.at for other in match.units}
+    return [
+        tile for tile in tiles if tile in occupied and _suits_target(match, unit, ability, tile)
+    ]
+
+
+def refusal(match: Match, action: Action) -> str | None:
+    """Why the rules refuse an action, or None if they allow it."""
+    if match.is_over:
+        return "The match is over."
+    if isinstance(action, End):
+        return None
+    if isinstance(action, SkirmishAction) and not match.design.catalog.rules.skirmish:
+        return skirmish.SWITCHED_OFF
+    try:
+        unit = match.unit(action.unit)
+        if reason := why_cannot_act(match, unit):
+            return reason
+        match action:
+            case Move():
+                return skirmish.why_rushed(unit) or why_unreachable(match, unit, action.to)
+            case Attack():
+                return _attack_refusal(unit, match.unit(action.target))
+            case Use():
+                reason = why_cannot_use(match, unit, action.ability)
+                return reason or why_off_board(match, action.at) or _aim_refusal(match, action)
+        return skirmish.skirmish_refusal(match, unit, action)
+    except UsageError as no_such_unit:
+        return str(no_such_unit)
+
+
+def why_cannot_act(match: Match, unit: Unit) -> str | None:
+    if match.is_over:
+        return "The match is over."
+    if unit.team != match.active_team:
+        return f"{unit.id} is in team {unit.team}, and it is not this team's turn."
+    if not unit.is_alive:
+        return f"{unit.id} is defeated."
+    if unit.actions_left == 0:
+        return f"{unit.id} has no actions left this turn."
+    return None
+
+
+def why_cannot_shoot(match: Match, unit: Unit) -> list[str]:
+    if not match.design.catalog.rules.skirmish:
+        return [skirmish.SWITCHED_OFF]
+    if not unit.is_alive:
+        return [f"{unit.id} is defeated."]
+    idle, faults = why_cannot_act(match, unit), skirmish.shooting_faults(match, unit)
+    return [idle, *faults] if idle else faults
+
+
+def why_cannot_use(match: Match, unit: Unit, ability: str) -> str | None:
+    catalog = match.design.catalog
+    if ability not in catalog.abilities:
+        return f"There is no such ability as {ability!r}. {suggestion(ability, catalog.abilities)}"
+    if ability not in unit.abilities:
+        return f"{unit.id} lacks the ability {ability}. It has {listed(unit.abilities) or 'none'}."
+    if unit.has_used_ability:
+        return f"{unit.id} has already used an ability this turn."
+    label = catalog.ability_label(ability)
+    if unit.charges.get(ability) == 0:
+        return f"{unit.id} has no charges of {label} left."
+    if wait := unit.cooldowns.get(ability):
+        return f"{label} is cooling down: {unit.id} can use it again in {counted(wait, 'turn')}."
+    return None
+
+
+def _attack_refusal(unit: Unit, target: Unit) -> str | None:
+    if unit.has_run:
+        return skirmish.why_rushed(unit)
+    if why := skirmish.why_has_attacked(unit) or skirmish.why_not_a_foe(unit, target, "an attack"):
+        return why
+    if (gap := distance(unit.at, target.at)) != 1:
+        return f"{target.id} is out of range: it is {gap} tiles away, and an attack reaches 1."
+    return None
+
+
+def _aim_refusal(match: Match, use: Use) -> str | None:
+    catalog, unit, where = match.design.catalog, match.unit(use.unit), tile_text(use.at)
+    ability, label = catalog.abilities[use.ability], catalog.ability_label(use.ability)
+    if (gap := distance(unit.at, use.at)) > ability.range:
+        return f"{where} is out of range: it is {gap} away, and {label} reaches {ability.range}."
+    if not _suits_target(match, unit, ability, use.at):
+        occupant = match.unit_at(use.at)
+        if ability.target == "enemy" and occupant and occupant.team != unit.team:
+            return skirmish.why_hidden(occupant)
+        needs = _TARGET_WORDS[ability.target]
+        return f"{where} is the wrong kind of target: {label} needs {needs}."
+    if ability.needs_sight and not has_line(match.design.board, unit.at, use.at):
+        return f"{where} is out of sight: {label} needs a clear line from {unit.id}."
+    return None
+
+
+def _suits_target(match: Match, caster: Unit, ability: Ability, tile: Tile) -> bool:
+    if ability.target == "tile":
+        return True
+    if ability.target == "self":
+        return tile == caster.at
+    if (occupant := match.unit_at(tile)) is None:
+        return False
+    if ability.target == "ally":
+        return occupant.team == caster.team
+    return occupant.team != caster.team and not occupant.is_hidden

@@ -1,0 +1,122 @@
+"""A unit in a match, and how it starts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from battleforge.core.frozen import FrozenDict
+from battleforge.core.states import State
+from battleforge.tactics.grid.board import Tile
+from battleforge.tactics.grid.sight import Facing, facing_towards
+from battleforge.tactics.model.catalog import STATS
+from battleforge.tactics.model.effects import EffectType
+from battleforge.tactics.model.scenario import Placement, Scenario
+from battleforge.tactics.rules import arithmetic as formulas
+
+
+class Source(NamedTuple):
+    """Where in the catalog an effect is written."""
+
+    table: Literal["abilities", "weapons"]
+    id: str
+    position: int
+
+
+class Lasting(NamedTuple):
+    type: EffectType
+    value: int  # of a shield, what is left
+    turns: int | None
+    source: Source
+    by: str  # the unit that gave it
+    clock: str  # the team at the start of whose turn it counts down
+
+
+class Base(NamedTuple):
+    attack: int
+    defense: int
+    speed: int
+
+
+@dataclass(frozen=True)
+class Unit(State):
+    """`attack`, `defense` and `speed` include lasting changes; `base` has them without."""
+
+    id: str
+    team: str
+    archetype: str
+    at: Tile
+    health: int
+    max_health: int
+    attack: int
+    defense: int
+    speed: int
+    base: Base
+    abilities: tuple[str, ...]
+    actions_left: int
+    bonus: int = 0
+    has_attacked: bool = False
+    has_used_ability: bool = False
+    damage_dealt: int = 0
+    damage_taken: int = 0
+    healing: int = 0
+    kills: int = 0
+    lasting: tuple[Lasting, ...] = ()  # oldest first
+    cooldowns: Mapping[str, int] = FrozenDict()  # turns until each waiting ability is ready
+    charges: Mapping[str, int] = FrozenDict()  # uses left, of the abilities that have a limit
+    # These change only under the skirmish rules.
+    weapons: tuple[str, ...] = ()
+    facing: Facing | None = None
+    is_hidden: bool = False
+    has_moved: bool = False
+    has_run: bool = False
+    has_charged: bool = False
+
+    @property
+    def is_alive(self) -> bool:
+        return self.health > 0
+
+    @property
+    def shield(self) -> int:
+        return self.total("shield")
+
+    def total(self, effect_type: str) -> int:
+        """The sum of its lasting effects of one type."""
+        return sum(each.value for each in self.lasting if each.type == effect_type)
+
+
+def deployed(scenario: Scenario, team: str, unit: Placement) -> Unit:
+    catalog = scenario.catalog
+    archetype = catalog.archetypes[unit.archetype]
+    health, attack, defense, speed = (
+        archetype.bounds(stat).default if getattr(unit, stat) is None else getattr(unit, stat)
+        for stat in STATS
+    )
+    abilities = archetype.abilities if unit.abilities is None else unit.abilities
+    limits = ((name, catalog.abilities[name].charges) for name in abilities)
+    return Unit(
+        id=unit.id,
+        team=team,
+        archetype=unit.archetype,
+        at=unit.at,
+        health=health,
+        max_health=health,
+        attack=attack,
+        defense=defense,
+        speed=speed,
+        base=Base(attack, defense, speed),
+        abilities=abilities,
+        actions_left=formulas.ACTIONS_PER_TURN,
+        charges=FrozenDict({name: limit for name, limit in limits if limit is not None}),
+        weapons=unit.weapons if catalog.rules.skirmish else (),
+        facing=opening_facing(scenario, team, unit),
+    )
+
+
+def opening_facing(scenario: Scenario, team: str, unit: Placement) -> Facing | None:
+    """None without the skirmish rules, or in a draft that has nobody to face."""
+    if not scenario.catalog.rules.skirmish:
+        return None
+    foe = next((each for other, each in scenario.placements() if other != team), None)
+    if unit.facing or foe is None or foe.at == unit.at:
+        return unit.facing
+    return facing_towards(unit.at, foe.at)

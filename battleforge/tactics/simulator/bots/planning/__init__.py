@@ -1,0 +1,1 @@
+"""The plans that `greedy` considers for a unit."""

@@ -1,0 +1,1 @@
+"""What `greedy` takes units, tiles and effects to be worth."""

@@ -1,0 +1,89 @@
+"""The Python side of the kernel: it allocates, and the compiled code fills the arrays."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from battleforge.compiler.jit import compiling
+from battleforge.compiler.lanes import aligned_zeros
+from battleforge.core.collector import collector_paused
+from battleforge.core.dice import bot_seed
+from battleforge.tactics.bot_names import kind_and_budget
+from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.rules.arithmetic import ACTIONS_PER_TURN
+from battleforge.tactics.rules.match import Match
+from battleforge.tactics.simulator.bots.search_buffers import blank_like, new_thinker
+from battleforge.tactics.simulator.bots.weights import WEIGHTS, Weights
+from battleforge.tactics.simulator.encoding import layout
+from battleforge.tactics.simulator.encoding.layout import NONE, Array, State
+from battleforge.tactics.simulator.encoding.matches import Encoding
+from battleforge.tactics.simulator.playout import Batch, Bench, Players, play
+
+
+class Machine:
+    """One scenario with a built-in bot, or None, for each team. Threads may share it."""
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        bots: Sequence[str | None],
+        weights: Sequence[Weights] = (Weights(), Weights()),
+    ) -> None:
+        opening = scenario.start()
+        self.encoding = Encoding(opening)
+        self._opening = self.encoding.state(opening)
+        seats = [(None, 0) if bot is None else kind_and_budget(bot) for bot in bots]
+        self._players = Players(
+            np.array([NONE if kind is None else layout.BOTS.index(kind) for kind, _ in seats]),
+            np.array([budget for _, budget in seats], np.int64),
+            np.array([tuple(each) for each in weights], WEIGHTS),
+        )
+
+    def load(self) -> None:
+        """Load the machine code, which takes a while if it must first be compiled."""
+        if not cast(Any, play).signatures:
+            with compiling(), collector_paused():  # so that no fork inherits the pause
+                self.play_matches(np.zeros(0, np.uint64), np.zeros(0, np.int8))
+
+    def play_matches(self, seeds: Array, firsts: Array, stop: Array | None = None) -> Batch:
+        """Play a whole match for each seed, begun by the team with that number."""
+        batch = self._batch(self._opening, seeds)
+        batch.status["seed"] = seeds
+        batch.status["first"] = batch.status["active"] = firsts
+        self._play(self._opening, batch, stop)
+        return batch
+
+    def play_on(self, match: Match, seed: int) -> Iterator[Match]:
+        """The match after each action, until it ends or reaches a team with no bot here.
+
+        `seed` is the bots'. The dice are the match's own.
+        """
+        start = self.encoding.state(match)
+        batch = self._batch(start, np.array([seed], np.uint64))
+        trace = self._play(start, batch, None).trace
+        for packed in trace[: batch.status["actions"][0]]:
+            match = match.apply(self.encoding.action(match, packed))
+            yield match
+
+    def _batch(self, start: State, seeds: Array) -> Batch:
+        units = np.zeros((len(seeds), len(start.units)), layout.UNIT_RECORD)
+        traffic = np.zeros((len(layout.TRAFFIC), 2, len(start.occupant)), np.int64)
+        uses = np.zeros((len(seeds), len(start.units) + len(start.readiness)), np.int32)
+        return Batch(bot_seed(seeds), np.repeat(start.status, len(seeds)), units, uses, traffic)
+
+    def _play(self, start: State, batch: Batch, stop: Array | None) -> Bench:
+        bench = self.new_bench()
+        stop = np.zeros(1, np.bool_) if stop is None else stop
+        play(self.encoding.arena, start, self._players, bench, batch, stop)
+        return bench
+
+    def new_bench(self) -> Bench:
+        arena, units = self.encoding.arena, len(self._opening.units)
+        longest_match = arena.max_rounds * (units * ACTIONS_PER_TURN + 2)
+        return Bench(
+            state=blank_like(self._opening),
+            bot=new_thinker(arena, self._opening, int(self._players.budgets.max())),
+            trace=np.empty(longest_match, np.int64),
+            counted_damage=aligned_zeros(units, np.int32),
+        )

@@ -1,0 +1,1 @@
+"""Designs and matches described in words."""

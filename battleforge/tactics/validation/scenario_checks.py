@@ -1,0 +1,199 @@
+"""The rules that a scenario must keep to be playable."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import combinations, islice
+
+from battleforge.core.errors import violation
+from battleforge.core.model.checks import Violations, repeated, within
+from battleforge.core.model.targets import target_violations
+from battleforge.core.text.words import counted, listed, suggestion
+from battleforge.tactics.grid.board import Tile, reading_order, tile_text
+from battleforge.tactics.model.catalog import STAT_FLOORS, STATS, Catalog
+from battleforge.tactics.model.limits import MAX_BOARD_SIDE, MAX_NUMBER, MAX_ROUNDS
+from battleforge.tactics.model.scenario import Placement, Scenario
+from battleforge.tactics.validation.catalog_checks import KIT, catalog_violations, no_repeats
+
+# A draft this far past the limits has been told so, and the checks that it is spared are slow.
+LONGEST_SIDE_SEARCHED, MOST_ZONES_COMPARED = 4 * MAX_BOARD_SIDE, 16
+
+
+def scenario_violations(scenario: Scenario) -> Violations:
+    yield from catalog_violations(scenario.catalog)
+    yield from within("max_rounds", scenario.max_rounds, 1, MAX_ROUNDS)
+    if scenario.first is not None and scenario.first not in scenario.teams:
+        message = f"first is {scenario.first!r}, but there is no such team. "
+        advice = suggestion(scenario.first, scenario.teams)
+        yield violation("unknown_reference", message + advice, path="first")
+    yield from target_violations(scenario.targets, scenario.metrics)
+    yield from _board_size(scenario)
+    yield from _teams(scenario)
+    yield from _units(scenario)
+    if max(scenario.board.width, scenario.board.height) > LONGEST_SIDE_SEARCHED:
+        return
+    zones = {name: team.zone_tiles(scenario.board) for name, team in scenario.teams.items()}
+    yield from _zones(scenario, zones)
+    if scenario.victory.condition == "hold_objective":
+        yield from _hold_objective(scenario, zones)
+    else:
+        yield from _eliminate_all(scenario, zones)
+
+
+def _board_size(scenario: Scenario) -> Violations:
+    rules, width, height = scenario.catalog.rules, scenario.board.width, scenario.board.height
+    least, most = rules.board_size
+    if not (least <= width <= most and least <= height <= most):
+        message = (
+            f"The map is {width}x{height}, but each side must be from {least} to {most}. "
+            "Resize it, or change rules.board_size."
+        )
+        yield violation("board_size", message, width=width, height=height)
+    elif rules.square_board and width != height:
+        message = (
+            f"The map is {width}x{height}, but it must be square. "
+            "Resize it, or set rules.square_board to false."
+        )
+        yield violation("board_size", message, width=width, height=height)
+
+
+def _teams(scenario: Scenario) -> Violations:
+    if (count := len(scenario.teams)) != 2:
+        message = f"The scenario has {counted(count, 'team')}, but it needs exactly two."
+        yield violation("team_count", message, teams=scenario.team_ids)
+    least, most = scenario.catalog.rules.team_size
+    for name, team in scenario.teams.items():
+        if not least <= (size := len(team.units)) <= most:
+            message = (
+                f"Team {name} has {counted(size, 'unit')}, but it needs from {least} to {most}. "
+                "Change its units, or rules.team_size."
+            )
+            yield violation("team_size", message, team=name, size=size)
+
+
+def _units(scenario: Scenario) -> Violations:
+    for unit_id in repeated(unit.id for _, unit in scenario.placements()):
+        message = f"More than one unit has the id {unit_id!r}. Give each its own."
+        yield violation("duplicate_unit", message, unit=unit_id)
+    standing: dict[Tile, list[str]] = defaultdict(list)
+    for team, unit in scenario.placements():
+        yield from _unit(scenario.catalog, unit)
+        standing[unit.at].append(unit.id)
+        if not scenario.teams[team].in_zone(unit.at):
+            where, advice = f"outside the zone of team {team}", "widen the zone"
+            if unit.at not in scenario.board:
+                where, advice = "off the map", "make the map larger"
+            message = (
+                f"Unit {unit.id} starts at {tile_text(unit.at)}, {where}. Move it, or {advice}."
+            )
+            yield violation("outside_zone", message, unit=unit.id, team=team, tiles=(unit.at,))
+    for tile, units in standing.items():
+        if len(units) > 1:
+            message = f"Units {listed(units)} start on one tile, {tile_text(tile)}. Move one."
+            yield violation("shared_tile", message, units=tuple(units), tiles=(tile,))
+
+
+def _unit(catalog: Catalog, unit: Placement) -> Violations:
+    archetype = catalog.archetypes.get(unit.archetype)
+    if archetype is None:
+        message = f"Unit {unit.id} is a {unit.archetype!r}, which is not in the catalog. "
+        advice = suggestion(unit.archetype, catalog.archetypes)
+        yield violation(
+            "unknown_archetype", message + advice, unit=unit.id, archetype=unit.archetype
+        )
+        return
+    for stat in STATS:
+        value, (lowest, _, highest) = getattr(unit, stat), archetype.bounds(stat)
+        yield from within(f"units.{unit.id}.{stat}", value, STAT_FLOORS[stat], MAX_NUMBER)
+        if value is not None and not lowest <= value <= highest:
+            allows = f"only {lowest}" if lowest == highest else f"{lowest} to {highest}"
+            message = (
+                f"Unit {unit.id} has {stat} {value}, but the {unit.archetype} archetype allows "
+                f"{allows}. Change it, or archetypes.{unit.archetype}.{stat}."
+            )
+            yield violation("stat_bounds", message, unit=unit.id, stat=stat, value=value)
+    for table, noun in KIT.items():
+        chosen, allowed = getattr(unit, table) or (), getattr(archetype, table)
+        yield from no_repeats(f"units.{unit.id}.{table}", noun, chosen)
+        for each in dict.fromkeys(chosen):
+            if each not in allowed:
+                message = (
+                    f"Unit {unit.id} has the {noun} {each!r}, but the {unit.archetype} archetype "
+                    f"allows {listed(map(repr, allowed)) or 'none'}. "
+                    f"Remove it, or add it to archetypes.{unit.archetype}.{table}."
+                )
+                yield violation(f"{noun}_not_allowed", message, unit=unit.id, **{noun: each})
+
+
+def _in_order(tiles: Iterable[Tile]) -> tuple[tuple[Tile, ...], str]:
+    ordered = tuple(sorted(tiles, key=reading_order))
+    return ordered, listed(f"({tile_text(tile)})" for tile in ordered)
+
+
+def _zones(scenario: Scenario, zones: dict[str, set[Tile]]) -> Violations:
+    board = scenario.board
+    for name, team in scenario.teams.items():
+        if not team.zone:
+            message = f"The zone of team {name} has no tile. Add one, or a rectangle."
+            yield violation("zone_empty", message, team=name)
+        corners = {corner for a in team.zone for corner in ((a[0], a[1]), (a[-2], a[-1]))}
+        tiles, where = _in_order(corner for corner in corners if corner not in board)
+        if tiles:
+            message = (
+                f"The zone of team {name} leaves the board at {where}. "
+                f"The last tile is {board.width - 1},{board.height - 1}."
+            )
+            yield violation("zone_off_board", message, team=name, tiles=tiles)
+        tiles, where = _in_order(t for t in zones[name] if not board.terrain(t).is_passable)
+        if tiles:
+            message = (
+                f"The zone of team {name} covers impassable terrain at {where}. "
+                "Change the map or the zone."
+            )
+            yield violation("zone_impassable", message, team=name, tiles=tiles)
+    for one, other in combinations(islice(zones, MOST_ZONES_COMPARED), 2):
+        tiles, where = _in_order(zones[one] & zones[other])
+        if tiles:
+            message = f"The zones of {one} and {other} share {where}. Move them apart."
+            yield violation("zone_overlap", message, teams=(one, other), tiles=tiles)
+
+
+def _hold_objective(scenario: Scenario, zones: dict[str, set[Tile]]) -> Violations:
+    board, objective, rounds = scenario.board, scenario.victory.objective, scenario.victory.rounds
+    if rounds is None or rounds < 1:
+        found = "not set" if rounds is None else rounds
+        message = f"victory.rounds is {found}, but hold_objective needs at least 1."
+        yield violation("hold_rounds", message, path="victory.rounds", value=rounds)
+    else:
+        yield from within("victory.rounds", rounds, 1, MAX_ROUNDS)
+    if objective is None:
+        message = "hold_objective needs an objective. Add `objective = [x, y]` to [victory]."
+        yield violation("objective_count", message, path="victory.objective")
+        return
+    subject = f"The objective at {tile_text(objective)}"
+    if objective not in board:
+        message = f"{subject} is off the {board.width}x{board.height} board. Move it."
+        yield violation("objective_off_board", message, tiles=(objective,))
+    elif not board.terrain(objective).is_passable:
+        message = f"{subject} is on {board.terrain_id(objective)}, which is impassable. Move it."
+        yield violation("objective_impassable", message, tiles=(objective,))
+    else:
+        connected = board.routes([objective])
+        for name, zone in zones.items():
+            if zone and zone.isdisjoint(connected):
+                message = f"{subject} cannot be reached from the zone of team {name}. Open a path."
+                yield violation("objective_unreachable", message, team=name, tiles=(objective,))
+
+
+def _eliminate_all(scenario: Scenario, zones: dict[str, set[Tile]]) -> Violations:
+    board, victory = scenario.board, scenario.victory
+    if victory.objective is not None:
+        message = "eliminate_all has no objective. Remove victory.objective, or use hold_objective."
+        yield violation("objective_count", message, tiles=(victory.objective,))
+    if victory.rounds is not None and victory.rounds < 1:
+        message = f"victory.rounds is {victory.rounds}. Remove it: eliminate_all does not use it."
+        yield violation("hold_rounds", message, path="victory.rounds", value=victory.rounds)
+    if len(zones) == 2 and all(zones.values()):
+        (one, start), (other, goal) = zones.items()
+        if goal.isdisjoint(board.routes(t for t in start if board.terrain(t).is_passable)):
+            message = f"No passable path joins the zones of {one} and {other}. Open one."
+            yield violation("teams_disconnected", message, teams=(one, other))

@@ -1,0 +1,207 @@
+"""Warnings: what a catalog or a scenario allows, but can never happen or be used."""
+
+from collections.abc import Iterator, Sequence
+
+from battleforge.core.model.checks import Violations, lookalikes, slip
+from battleforge.core.model.targets import target_warnings
+from battleforge.core.text.words import counted
+from battleforge.tactics.model.catalog import Ability, Catalog, Weapon
+from battleforge.tactics.model.effects import SHOVES, Effect
+from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.rules import arithmetic as formulas
+from battleforge.tactics.rules.units import Unit, deployed
+from battleforge.tactics.validation.catalog_checks import KIT
+
+NEAREST_SHOT = 2  # a unit beside an enemy is engaged, and cannot shoot
+
+
+def catalog_warnings(catalog: Catalog) -> Violations:
+    for name, ability in catalog.abilities.items():
+        yield from _ability(f"abilities.{name}", ability)
+    for name, weapon in catalog.weapons.items():
+        yield from _weapon(f"weapons.{name}", weapon)
+    if catalog.weapons and not catalog.rules.skirmish:
+        problem = "is false, so no weapon is ever used. Set it to true, or remove the weapons."
+        yield slip("never_used", "rules.skirmish", problem)
+    for table in KIT:
+        allowed = {key for each in catalog.archetypes.values() for key in getattr(each, table)}
+        for name in (name for name in getattr(catalog, table) if name not in allowed):
+            problem = f"is allowed to no archetype, so no unit has it. Add it to one's {table}."
+            yield slip("never_used", f"{table}.{name}", problem)
+    for name, terrain in catalog.terrain.items():
+        for key in ("defense", "cover"):
+            if getattr(terrain, key) and not terrain.is_passable:
+                problem = (
+                    f"helps only a unit that stands there, but {name} is impassable. "
+                    f"Give it a move_cost, or remove `{key}`."
+                )
+                yield slip("never_used", f"terrain.{name}.{key}", problem)
+    for table in ("terrain", *KIT, "archetypes"):
+        yield from lookalikes(table, getattr(catalog, table))
+
+
+def _ability(path: str, ability: Ability) -> Violations:
+    if ability.charges == 0:
+        problem = "is 0, so it can never be used. Raise it, or remove it for no limit."
+        yield slip("never_used", f"{path}.charges", problem)
+    if ability.target == "enemy" and ability.range == 0:
+        problem = "is 0, so it can never be aimed at an enemy. Make it 1 or more."
+        yield slip("never_used", f"{path}.range", problem)
+        return
+    if not ability.all_effects:
+        yield slip("no_effect", f"{path}.effects", "is empty, so it does nothing. Add an effect.")
+    for position, effect in enumerate(ability.all_effects):
+        place = path if ability.effects is None else f"{path}.effects.{position}"
+        yield from _effect(place, effect)
+        if cause := _why_wasted(ability, effect, ability.all_effects[:position]):
+            yield slip("no_effect", place, cause)
+
+
+def _why_wasted(ability: Ability, effect: Effect, earlier: Sequence[Effect]) -> str | None:
+    is_on_own_tile = ability.target == "self" or ability.range == 0
+    if is_on_own_tile and ability.radius == 0 and effect.side == "enemies":
+        return "is for enemies, but falls only on the caster's own tile. Give it a range or radius."
+    if not ability.can_reach(effect.side):
+        return (
+            f"is for {effect.side}, but the target is {ability.target!r} and there is no radius, "
+            "so it reaches nobody. Change the target, or set `affects` in a list of effects."
+        )
+    if effect.type in SHOVES and is_on_own_tile and (effect.side == "self" or ability.radius == 0):
+        return (
+            f"{'pushes' if effect.type == 'push' else 'pulls'} the caster from its own tile, which "
+            "moves nobody. Let it be aimed at another tile."
+        )
+    is_beside = ability.range == 1 and ability.radius == 0 and ability.target != "self"
+    return _why_pull_is_wasted(effect, earlier) if is_beside else None
+
+
+def _why_pull_is_wasted(effect: Effect, earlier: Sequence[Effect]) -> str | None:
+    """For what is used only on a neighbour."""
+    is_first_shove = not any(each.type in SHOVES for each in earlier)
+    if effect.type == "pull" and effect.side != "self" and is_first_shove:
+        return "pulls a unit that is already beside it, so nothing moves. It needs more range."
+    return None
+
+
+def _weapon(path: str, weapon: Weapon) -> Violations:
+    if weapon.range is not None and weapon.to_hit is not None:
+        yield from _missile(path, weapon.range, weapon.to_hit)
+    for position, effect in enumerate(weapon.effects):
+        place, earlier = f"{path}.effects.{position}", weapon.effects[:position]
+        yield from _effect(place, effect)
+        if weapon.kind == "melee" and (problem := _why_pull_is_wasted(effect, earlier)):
+            yield slip("no_effect", place, problem)
+
+
+def _missile(path: str, reach: int, to_hit: int) -> Violations:
+    faces, easiest = (
+        formulas.DIE_FACES,
+        formulas.roll_needed(to_hit, False, NEAREST_SHOT, reach, False),
+    )
+    if 0 <= reach < NEAREST_SHOT:
+        problem = (
+            f"is {reach}, but a unit beside an enemy cannot shoot, so it can never fire. "
+            f"Make it {NEAREST_SHOT} or more, or make it a melee weapon."
+        )
+        yield slip("never_used", f"{path}.range", problem)
+    if to_hit > faces:
+        problem = f"is {to_hit}, which no die can roll, so it never hits. Make it {faces} or less."
+        yield slip("never_hits", f"{path}.to_hit", problem)
+    elif easiest > faces and reach >= NEAREST_SHOT:
+        problem = (
+            f"is {to_hit}, and at range {reach} every shot is a long one that needs {easiest}, so "
+            f"it never hits. Lower it, or make the range {2 * NEAREST_SHOT} or more."
+        )
+        yield slip("never_hits", f"{path}.to_hit", problem)
+
+
+def _effect(path: str, effect: Effect) -> Violations:
+    # Damage is at least 1, and a bonus of 0 replaces a greater one.
+    if effect.value == 0 and effect.type not in ("deal_damage", "apply_buff"):
+        problem = f"is 0, so this {effect.type} does nothing. Raise it, or remove the effect."
+        yield slip("no_effect", f"{path}.value", problem)
+    if effect.type == "apply_buff" and effect.side == "enemies":
+        problem = "is 'enemies', who lose a bonus before they can attack. Use change_attack."
+        yield slip("no_effect", f"{path}.affects", problem)
+
+
+def scenario_warnings(scenario: Scenario) -> Violations:
+    """Those about its units wait until it is valid."""
+    yield from catalog_warnings(scenario.catalog)
+    yield from target_warnings(scenario.targets, scenario.team_ids, scenario.max_rounds)
+    yield from lookalikes("teams", scenario.teams)
+    yield from lookalikes("units", [unit.id for _, unit in scenario.placements()])
+    if not scenario.validate():
+        units = [deployed(scenario, *placed) for placed in scenario.placements()]
+        yield from _victory(scenario, units)
+        yield from _weapons_carried(scenario.catalog, units)
+        yield from _ground(scenario, units)
+
+
+def _effects_of(catalog: Catalog, units: Sequence[Unit]) -> Iterator[Effect]:
+    for unit in units:
+        for name in unit.abilities:
+            yield from catalog.abilities[name].working_effects
+        for name in unit.weapons:
+            yield from catalog.weapons[name].effects
+
+
+def _has_other_ways_to_move(catalog: Catalog, units: Sequence[Unit]) -> bool:
+    return any(
+        each.value > 0 and each.type in (*SHOVES, "change_speed")
+        for each in _effects_of(catalog, units)
+    )
+
+
+def _victory(scenario: Scenario, units: Sequence[Unit]) -> Violations:
+    victory = scenario.victory
+    if victory.rounds is not None and victory.objective is None:
+        problem = "is set, but eliminate_all has nothing to hold. Remove it, or use hold_objective."
+        yield slip("never_used", "victory.rounds", problem)
+    elif victory.rounds is not None and victory.rounds > scenario.max_rounds:
+        problem = (
+            f"is {victory.rounds}, but a match ends after {counted(scenario.max_rounds, 'round')}, "
+            "so the objective never wins. Lower it, or raise max_rounds."
+        )
+        yield slip("cannot_win", "victory.rounds", problem)
+    if victory.objective is None or _has_other_ways_to_move(scenario.catalog, units):
+        return
+    for team in scenario.teams:
+        if not any(u.speed or u.at == victory.objective for u in units if u.team == team):
+            problem = "has only units of speed 0, so it can never hold the objective. Let one move."
+            yield slip("cannot_win", f"teams.{team}", problem)
+
+
+def _weapons_carried(catalog: Catalog, units: Sequence[Unit]) -> Violations:
+    could_carry = [unit for unit in units if catalog.archetypes[unit.archetype].weapons]
+    if catalog.rules.skirmish and could_carry and not any(unit.weapons for unit in units):
+        problem = (
+            "is empty, like every other unit's. An archetype's weapons are only those allowed: "
+            "list the ones that each unit carries."
+        )
+        yield slip("never_used", f"units.{could_carry[0].id}.weapons", problem)
+    for unit in units:
+        best = catalog.best_melee(unit.weapons)
+        for name in unit.weapons:
+            if name != best and catalog.weapons[name].kind == "melee":
+                problem = f"has {name}, but it always attacks with {best}. Remove one."
+                yield slip("never_used", f"units.{unit.id}.weapons", problem)
+
+
+def _ground(scenario: Scenario, units: Sequence[Unit]) -> Violations:
+    catalog, fastest = scenario.catalog, max(unit.speed for unit in units)
+    if _has_other_ways_to_move(catalog, units):
+        return
+    if fastest == 0:
+        yield slip(
+            "never_used", "units", "all have speed 0, so nobody ever moves. Give one a speed."
+        )
+        return
+    longest_move = fastest * (formulas.DASH if catalog.rules.skirmish else 1)
+    for name, terrain in catalog.terrain.items():
+        if terrain.symbol in scenario.map and (terrain.move_cost or 0) > longest_move:
+            problem = (
+                f"is {terrain.move_cost}, but no unit here can pay more than {longest_move} in one "
+                "move, so none can enter it. Lower it, or raise a unit's speed."
+            )
+            yield slip("never_used", f"terrain.{name}.move_cost", problem)

@@ -1,0 +1,192 @@
+"""What every game's table has: a canvas, a status line, a log, undo, replays and a file."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from contextlib import AbstractContextManager
+from functools import partial
+from typing import Any, Generic, TypeVar
+
+from ipywidgets import Widget
+
+from battleforge.core.drawing.shapes import Picture
+from battleforge.core.protocols import Match, with_setup
+from battleforge.widgets.canvas import PictureCanvas
+from battleforge.widgets.controls import HTML, Button
+from battleforge.widgets.match_file import MatchFile
+from battleforge.widgets.parts import (
+    Act,
+    Notice,
+    box,
+    button,
+    macros,
+    repeating,
+    reporting,
+    resource,
+    set_visible,
+    start_task,
+    still_beside,
+)
+from battleforge.widgets.play_session import Sitting
+from battleforge.widgets.replay_controls import Transport
+from battleforge.widgets.root import Root
+
+S = TypeVar("S", bound=Sitting[Any])
+
+MOST_LOG_LINES = 1_000
+
+_macros = macros("table.html")
+
+
+class Table(Root, Generic[S]):
+    """A match to play by clicking. `match` is the match as it stands.
+
+    A game lays out these parts with its own, and says how they look and what clicks mean.
+    """
+
+    def __init__(self, sitting: S, canvas: PictureCanvas) -> None:
+        super().__init__()
+        self._sitting, self._canvas = sitting, canvas
+        self._notice: Notice | None = None
+        self._task: asyncio.Task[None] | None = None  # whatever goes on by itself
+        self._logged: object = None
+        canvas.on_key_down(self._on_key)
+        self._status, self._log = HTML().add_class("bf-status"), HTML().add_class("bf-log")
+        self._undo = self._button("Undo", partial(self._jump, partial(sitting.step, -1)))
+        self._redo = self._button("Redo", partial(self._jump, partial(sitting.step, 1)))
+        repeating(self._undo).add_class("bf-undo")
+        repeating(self._redo).add_class("bf-redo")
+        restart = self._button("Restart", partial(self._jump, sitting.restart))
+        self._playing = box("bf-buttons", self._undo, self._redo, restart)
+        self._file = MatchFile(sitting, self._do, self._resume)
+        self._file_row = self._file.widget
+        self._transport = Transport(self._on_seek)
+        self._take_over = self._button("Take over from here", sitting.take_over)
+        self._watch = self._button("Back to the replay", partial(self._jump, sitting.watch))
+        self._return = self._button("Back to my play", sitting.return_to_play)
+        ways = box("bf-buttons", self._take_over, self._return, self._watch).add_class("bf-ways")
+        self._replay_rows = self._transport, ways
+
+    @property
+    def match(self) -> Any:
+        return with_setup(self._sitting.match, self._sitting.setup)
+
+    @property
+    def is_replay(self) -> bool:
+        return self._sitting.is_watching
+
+    def _show(self) -> None:
+        """Bring the game's own parts up to date."""
+        raise NotImplementedError
+
+    def _hint(self) -> str:
+        """What the status line says when there is no news."""
+        raise NotImplementedError
+
+    def _still(self) -> Picture:
+        raise NotImplementedError
+
+    def _log_lines(self) -> list[tuple[str, str, bool]]:
+        """For each action: the colour of whoever made it, its words, and whether it is minor."""
+        raise NotImplementedError
+
+    def _carry_on(self) -> None:
+        """Start whatever now happens by itself, with `_start`."""
+
+    def _lay_out(self, *parts: Widget, sheet: str = "") -> None:
+        style = resource("board.css") + resource("table.css") + (resource(sheet) if sheet else "")
+        self._fill(style, *parts)
+        self.add_class("bf-board")
+        self._do(self._sitting.caveat)
+
+    def _button(self, label: str, act: Act, **options: str) -> Button:
+        return button(label, partial(self._do, act), **options)
+
+    def _reporting(self) -> AbstractContextManager[None]:
+        return reporting(self._tell, self._refresh, self._show_status)
+
+    def _tell(self, notice: Notice) -> None:
+        self._notice = notice
+
+    def _do(self, act: Act) -> None:
+        """Carry out what a person asked for, and show whatever it has to say."""
+        self._notice = None
+        self._file.drop_question()
+        with self._reporting():
+            if said := act():
+                self._notice = Notice(said)
+            if not self.is_replay and (self._task is None or self._task.done()):
+                self._carry_on()
+
+    def _start(self, work: Callable[[], Coroutine[Any, Any, None]]) -> bool:
+        """False outside a notebook, where nothing can go on by itself."""
+
+        async def reported() -> None:
+            with self._reporting():
+                await work()
+
+        self._task = start_task(reported)
+        return self._task is not None
+
+    def _stop(self) -> None:
+        if self._task is not None:
+            self._task.cancel()
+            self._task = None
+
+    def _jump(self, change: Act) -> str | None:
+        """Make a change after which whatever is going on by itself no longer applies."""
+        self._stop()
+        return change()
+
+    def _on_key(self, key: str, *_modifiers: bool) -> None:
+        if key == "Escape":
+            self._do(self._sitting.cancel)
+        elif self.is_replay:
+            self._transport.on_key(key)
+
+    def _on_seek(self, position: int) -> None:
+        if self.is_replay:
+            self._do(partial(self._sitting.seek, position))
+
+    def _resume(self, match: Match) -> str:
+        said = self._sitting.resume(match)
+        self._stop()  # only now, since a match may be refused
+        return said
+
+    def _refresh(self) -> None:
+        sitting = self._sitting
+        self._show()
+        self._canvas.keep_escape(sitting.can_cancel)
+        if self.match.log is not self._logged:
+            lines = self._log_lines()[: -MOST_LOG_LINES - 1 : -1]
+            self._log.value, self._logged = str(_macros["log"](lines)), self.match.log
+        self._undo.disabled, self._redo.disabled = (not sitting.can_step(way) for way in (-1, 1))
+        for widget in (self._transport, self._take_over):
+            set_visible(widget, self.is_replay)
+        set_visible(self._playing, not self.is_replay)
+        self._file.refresh()
+        set_visible(self._return, sitting.has_play_set_aside)
+        set_visible(self._watch, sitting.recording and not self.is_replay)
+        if self.is_replay:
+            self._transport.show(len(self.match.history), len(sitting.recording) - 1)
+        else:
+            self._transport.pause()
+        self._show_status()
+
+    def _show_status(self) -> None:
+        self._status.value = (self._notice or Notice(self._hint())).html()
+
+    def _replay_hint(self) -> str:
+        log: tuple[str, ...] = self.match.log
+        return log[-1] if log else "A replay. Press Play, step, or drag the slider."
+
+    def close(self) -> None:
+        if hasattr(self, "_transport"):
+            self._stop()
+            self._transport.pause()
+        super().close()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({self.match!r})"
+
+    def _repr_mimebundle_(self, **options: Any) -> object:
+        return still_beside(super()._repr_mimebundle_(**options), repr(self), self._still())

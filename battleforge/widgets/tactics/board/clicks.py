@@ -1,0 +1,167 @@
+"""What a click on a tile plays. The marks, the preview and the click all ask here."""
+
+from battleforge.core.errors import IllegalActionError
+from battleforge.tactics.grid.board import Tile, distance
+from battleforge.tactics.grid.sight import facing_towards
+from battleforge.tactics.rules import skirmish
+from battleforge.tactics.rules.actions import Action, Attack, Charge, Face, Move, Run, Shoot, Use
+from battleforge.tactics.rules.arithmetic import DASH
+from battleforge.tactics.rules.combat import impacts
+from battleforge.tactics.rules.legality import refusal, unit_actions, why_cannot_act
+from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.movement import routes
+from battleforge.tactics.rules.units import Unit
+from battleforge.widgets.tactics.board.orders import Order
+
+Plan = tuple[Action, ...]  # one legal action, or a move or charge and then an attack
+
+
+def plan_at(match: Match, unit: Unit, order: Order | None, tile: Tile) -> Plan:
+    """Empty if the click only selects. One that is refused raises, with the reason."""
+    occupant = match.unit_at(tile)
+    if order is not None:
+        action = _ordered_action(match, unit, order, tile)
+    elif occupant is None:
+        action = _way_to(match, unit, tile)
+    elif match.is_over or not unit.team == match.active_team != occupant.team:
+        return ()
+    elif plan := _plan_against(match, unit, occupant, unit_actions(match, unit)):
+        return plan
+    else:
+        raise IllegalActionError(_why_no_plan(match, unit, occupant))
+    if reason := refusal(match, action):
+        raise IllegalActionError(reason)
+    return (action,)
+
+
+def plans_by_enemy(
+    match: Match, unit: Unit, order: Order | None, legal: list[Action]
+) -> dict[str, Plan]:
+    """The enemies to mark, each with its `plan_at`. `legal` holds the unit's actions."""
+    if order is None:
+        plans = {e.id: _plan_against(match, unit, e, legal) for e in match.enemies_of(unit)}
+        return {enemy: plan for enemy, plan in plans.items() if plan}
+    shots = (action for action in legal if isinstance(action, Shoot))
+    return {shot.target: (shot,) for shot in shots if order == Order("shoot", shot.weapon)}
+
+
+def other_orders(match: Match, shot: Shoot) -> list[Order]:
+    """The buttons that offer another way to fight this shot's target."""
+    orders = (
+        Order("shoot", action.weapon) if isinstance(action, Shoot) else Order("charge")
+        for action in unit_actions(match, match.unit(shot.unit))
+        if isinstance(action, Shoot | Charge) and action.target == shot.target and action != shot
+    )
+    return [*dict.fromkeys(orders)]
+
+
+def _plan_against(match: Match, unit: Unit, enemy: Unit, legal: list[Action]) -> Plan:
+    """An attack, or else the best shot that can hit, or else a way to close in."""
+    if (attack := Attack(unit.id, enemy.id)) in legal:
+        return (attack,)
+    shots = [each for each in legal if isinstance(each, Shoot) and each.target == enemy.id]
+    shots.sort(key=lambda shot: _worth(match, shot), reverse=True)
+    if shots and skirmish.odds(match, shots[0]).chance:
+        return (shots[0],)
+    return _closing_in(match, unit, enemy, legal) or tuple(shots[:1])
+
+
+def _worth(match: Match, shot: Shoot) -> tuple[float, float]:
+    """Its average damage, as far as the target can take it, and then its chance."""
+    target, chance = match.unit(shot.target), skirmish.odds(match, shot).chance
+    on_target = [each for each in impacts(match, shot) if each.unit.id == target.id]
+    damage = sum(each.amount + each.absorbed for each in on_target if each.is_damage)
+    damage += sum(each.amount * (each.turns or 0) for each in on_target if each.effect == "poison")
+    return chance * min(damage, target.health + target.shield), chance
+
+
+def _closing_in(match: Match, unit: Unit, enemy: Unit, legal: list[Action]) -> Plan:
+    """With one action left, only a charge at that enemy is worth making without the attack."""
+    ways = [a for a in legal if isinstance(a, Move | Charge) and distance(a.to, enemy.at) == 1]
+    charges = [way for way in ways if isinstance(way, Charge) and way.target == enemy.id]
+    if not ways or unit.has_attacked:
+        return ()
+    if unit.actions_left == 1:
+        return (_cheapest(match, unit, charges),) if charges else ()
+    return _cheapest(match, unit, charges or ways), Attack(unit.id, enemy.id)
+
+
+def _cheapest(match: Match, unit: Unit, ways: list[Charge] | list[Move | Charge]) -> Move | Charge:
+    """Among equals, the one that ends in the best defense."""
+    board, paths = match.design.board, skirmish.dash_routes(match, unit)
+    return min(ways, key=lambda way: (paths[way.to].cost, -board.terrain(way.to).defense))
+
+
+def _why_no_plan(match: Match, unit: Unit, enemy: Unit) -> str:
+    if reason := why_cannot_act(match, unit) or skirmish.why_has_attacked(unit):
+        return reason
+    if reason := skirmish.why_rushed(unit):
+        return reason
+    melee = _why_cannot_close_in(match, unit, enemy)
+    if not (reaches := skirmish.missiles(match, unit)):
+        return melee
+    longest = max(reaches, key=reaches.__getitem__)
+    return f"No shot: {refusal(match, Shoot(unit.id, longest, enemy.id))} No attack: {melee}"
+
+
+def _why_cannot_close_in(match: Match, unit: Unit, enemy: Unit) -> str:
+    costs = [
+        route.cost
+        for tile, route in routes(match, unit, float("inf")).items()
+        if distance(tile, enemy.at) == 1
+    ]
+    if not costs:
+        return f"{enemy.id} is out of reach: every way to a tile beside it is blocked."
+    if (cost := min(costs)) <= unit.speed:
+        return f"{unit.id} has one action left, and needs two to reach {enemy.id} and attack."
+    budget = f"speed {unit.speed}"
+    if match.design.catalog.rules.skirmish:
+        if cost <= DASH * unit.speed:
+            reason = skirmish.why_cannot_dash(match, unit) or skirmish.why_hidden(enemy)
+            return f"Only a charge would reach {enemy.id}, and {reason}"
+        budget += f", or {DASH * unit.speed} at a charge"
+    return f"{enemy.id} is out of range: the way to it costs {cost}, and {unit.id} has {budget}."
+
+
+def _ordered_action(match: Match, unit: Unit, order: Order, tile: Tile) -> Action:
+    """It may be one that the rules refuse. A click that means nothing at all raises."""
+    occupant = match.unit_at(tile)
+    match order.kind:
+        case "use":
+            return Use(unit.id, order.name, tile)
+        case "run":
+            return Run(unit.id, tile)
+        case "charge" if charge := _charge(match, unit, tile):
+            return charge
+        case "charge":
+            raise IllegalActionError("Click an enemy, or the tile beside one to charge to.")
+        case "face" if tile != unit.at:
+            return Face(unit.id, facing_towards(unit.at, tile))
+        case "shoot" if occupant is not None:
+            return Shoot(unit.id, order.name, occupant.id)
+    raise IllegalActionError(
+        "Click an enemy to shoot." if order.kind == "shoot" else "Click another tile to face it."
+    )
+
+
+def _way_to(match: Match, unit: Unit, tile: Tile) -> Action:
+    is_dash = (
+        match.design.catalog.rules.skirmish
+        and tile not in routes(match, unit)
+        and not skirmish.why_cannot_dash(match, unit)
+    )
+    return (_charge(match, unit, tile) or Run(unit.id, tile)) if is_dash else Move(unit.id, tile)
+
+
+def _charge(match: Match, unit: Unit, tile: Tile) -> Action | None:
+    """At an enemy by the cheapest way, or to a tile and at the weakest enemy beside it."""
+    if (enemy := match.unit_at(tile)) and enemy.team != unit.team:
+        legal = unit_actions(match, unit)
+        if charges := [a for a in legal if isinstance(a, Charge) and a.target == enemy.id]:
+            return _cheapest(match, unit, charges)
+        raise IllegalActionError(
+            skirmish.why_hidden(enemy) or _why_cannot_close_in(match, unit, enemy)
+        )
+    enemies = skirmish.adjacent_enemies(match, unit, tile)
+    enemy = min(enemies, key=lambda each: (each.is_hidden, each.health), default=None)
+    return Charge(unit.id, enemy.id, tile) if enemy else None

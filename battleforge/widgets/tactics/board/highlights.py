@@ -1,0 +1,155 @@
+"""The marks on the board: where a unit can go, what it sees, and whom it can hit."""
+
+from collections.abc import Iterator, Mapping
+
+from battleforge.core.drawing import palette
+from battleforge.core.drawing.colours import team_colours
+from battleforge.core.drawing.shapes import Circle, Picture, Rect, Shape, Style, Text
+from battleforge.core.text.words import shortened
+from battleforge.tactics.grid.board import Tile
+from battleforge.tactics.grid.sight import in_view
+from battleforge.tactics.picture import board_picture
+from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.picture.tokens import badge
+from battleforge.tactics.rules.actions import (
+    Action,
+    Attack,
+    Charge,
+    End,
+    Face,
+    Move,
+    Run,
+    Shoot,
+    Use,
+)
+from battleforge.tactics.rules.legality import ability_reach, unit_actions
+from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.movement import routes
+from battleforge.tactics.rules.units import Unit
+from battleforge.widgets.tactics.board.clicks import Plan, plans_by_enemy
+from battleforge.widgets.tactics.board.orders import Order
+from battleforge.widgets.tactics.board.playtest import Playtest
+from battleforge.widgets.tactics.board.previews import (
+    HIT,
+    chance_text,
+    label_size,
+    preview,
+    region,
+    selection_mark,
+    trace,
+)
+
+AIM = "#7a3bb0"
+UNSEEN = palette.INK + "55"
+
+
+def playtest_picture(playtest: Playtest) -> Picture:
+    match, unit, plan = playtest.match, playtest.selected, playtest.pointed_plan()
+    grid = Grid.of(match.design.board)
+    under: list[Shape] = []
+    over: list[Shape] = []
+    if unit is None:
+        under += _last_action(grid, match)
+    else:
+        actions, order = unit_actions(match, unit), playtest.order
+        if order is None or order.kind in ("shoot", "face"):
+            under += _shadow(grid, match, unit, plan)
+        plans = plans_by_enemy(match, unit, order, actions)
+        under += _choices(grid, match, unit, order, actions)
+        under += _targets(grid, match, plans)
+        under.append(selection_mark(grid, unit.at))
+        if not (plan and isinstance(plan[0], Shoot | Face)):
+            over += _chances(grid, match, plans)
+    for position, action in enumerate(plan):
+        beneath, above = preview(grid, match.apply(plan[0]) if position else match, action)
+        under += beneath
+        over += above
+    if playtest.hover is not None:
+        under.append(grid.square(playtest.hover, Style(None, palette.INK + "80", 1.5), inset=1))
+    if match.is_over:
+        over += _banner(grid, match)
+    return board_picture(grid, match, under, over)
+
+
+def seen_tiles(match: Match, unit: Unit) -> set[Tile]:
+    board, facing = match.design.board, unit.facing
+    return {tile for tile in board if facing and in_view(board, unit.at, facing, tile)}
+
+
+def _shadow(grid: Grid, match: Match, unit: Unit, plan: Plan) -> Iterator[Shape]:
+    """Over all that a unit cannot see, or could not after the turn that is pointed at."""
+    if unit.facing is None:
+        return
+    if plan and isinstance(plan[0], Face):
+        unit = match.apply(plan[0]).unit(unit.id)
+    seen = seen_tiles(match, unit) | {unit.at}
+    yield from (grid.square(tile, Style(UNSEEN)) for tile in match.design.board if tile not in seen)
+
+
+def _choices(
+    grid: Grid, match: Match, unit: Unit, order: Order | None, actions: list[Action]
+) -> Iterator[Shape]:
+    if order is None:
+        yield from _reach(grid, match, unit, actions)
+    elif order.kind == "use":
+        ability = match.design.catalog.abilities[order.name]
+        yield from region(grid, set(ability_reach(match, unit, ability)), AIM + "2e", AIM)
+        for action in () if ability.target == "tile" else actions:
+            if isinstance(action, Use) and action.ability == order.name:
+                yield grid.square(action.at, Style(AIM + "70", AIM, 2), inset=2)
+    else:
+        ends = {a.to for a in actions if isinstance(a, Run | Charge) and a.kind == order.kind}
+        yield from region(grid, ends, AIM + "2e", AIM)
+
+
+def _targets(grid: Grid, match: Match, plans: Mapping[str, Plan]) -> Iterator[Shape]:
+    """Filled if a click hits from where the unit stands, and outlined if it goes there first."""
+    for target, plan in plans.items():
+        is_direct = isinstance(plan[0], Attack | Shoot)
+        style = Style(HIT + "90", HIT, 3) if is_direct else Style(None, HIT, 2)
+        yield grid.square(match.unit(target).at, style, inset=2)
+
+
+def _chances(grid: Grid, match: Match, plans: Mapping[str, Plan]) -> Iterator[Shape]:
+    for target, (action, *_) in plans.items():
+        if isinstance(action, Shoot):
+            x, y = grid.point(match.unit(target).at, 0.5, 0.1)
+            yield from badge(x, y, chance_text(match, action), label_size(grid), HIT, palette.LIGHT)
+
+
+def _reach(grid: Grid, match: Match, unit: Unit, actions: list[Action]) -> Iterator[Shape]:
+    """For a unit that is not to play, this is where it could go in one move."""
+    colour, dot = team_colours(match.design.team_ids, unit.team).body, grid.size * 0.08
+    tiles = {unit.at, *(action.to for action in actions if isinstance(action, Move))}
+    if unit.team != match.active_team:
+        tiles = set(routes(match, unit))
+    if len(tiles) > 1:
+        yield from region(grid, tiles, "#ffffff66" if unit.facing is None else "#ffffff00", colour)
+    for tile in sorted(tiles - {unit.at}):
+        yield Circle(*grid.point(tile), dot, Style(colour, palette.INK, 1))
+    for tile in sorted({each.to for each in actions if isinstance(each, Run | Charge)} - tiles):
+        yield Circle(*grid.point(tile), dot, Style(palette.LIGHT, colour, 2))
+
+
+def _last_action(grid: Grid, match: Match) -> Iterator[Shape]:
+    """A trace of the latest action, so that a bot's turn can be followed."""
+    action = match.history[-1] if match.history else End()
+    if isinstance(action, End):
+        return
+    yield grid.square(match.unit(action.unit).at, Style("#ffffffb0"), inset=1.5)
+    if isinstance(action, Attack | Shoot):
+        yield grid.square(match.unit(action.target).at, Style(HIT + "70"), inset=1.5)
+    if isinstance(action, Shoot | Use):
+        yield from trace(grid, match, action, opacity="28")
+
+
+def _banner(grid: Grid, match: Match) -> Iterator[Shape]:
+    """Across the half of the board with fewer units, so that the end position stays in view."""
+    colours = team_colours(match.design.team_ids, match.winner)
+    rows = [unit.at[1] for unit in match.units if unit.is_alive] or [0]
+    is_top_busier = sum(rows) / len(rows) < (grid.rows - 1) / 2
+    y = grid.top + (grid.bottom - grid.top) * (0.82 if is_top_busier else 0.18)
+    middle = grid.picture_width / 2
+    yield Rect(0, y - 28, grid.picture_width, 56, Style(colours.body + "f0"))
+    text = f"Victory for {shortened(match.winner, 18)}" if match.winner else "Undecided"
+    yield Text(middle, y, text, 24, colours.lettering, bold=True)

@@ -1,0 +1,75 @@
+"""The buttons under a unit's card: abilities, weapons and skirmish actions."""
+
+from typing import Literal, NamedTuple
+
+from battleforge.core.text.words import counted
+from battleforge.tactics.rules import skirmish
+from battleforge.tactics.rules.legality import why_cannot_act, why_cannot_use
+from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.units import Unit
+from battleforge.tactics.text.effect_text import ability_text, weapon_text
+
+_HELP = {
+    "run": "Goes at twice the speed, to a tile next to no enemy. It cannot attack afterwards.",
+    "charge": "Goes at twice the speed, to a tile next to an enemy. It can then attack.",
+    "face": "Turns towards a tile. It sees the 90 degrees ahead.",
+    "hide": "In cover: it cannot be shot, charged or picked out until it acts.",
+    "reveal": "Comes out of hiding, so that it can shoot.",
+}
+
+
+class Order(NamedTuple):
+    kind: Literal["use", "shoot", "run", "charge", "face", "hide", "reveal"]
+    name: str = ""  # of the ability or weapon
+
+    @property
+    def needs_tile(self) -> bool:
+        return self.kind not in ("hide", "reveal")
+
+
+def orders_for(match: Match, unit: Unit) -> list[Order]:
+    orders = [Order("use", name) for name in unit.abilities]
+    if match.design.catalog.rules.skirmish:
+        orders += [Order("shoot", name) for name in skirmish.missiles(match, unit)]
+        orders += [Order("run"), Order("charge"), Order("face")]
+        orders.append(Order("reveal" if unit.is_hidden else "hide"))
+    return orders
+
+
+def order_label(match: Match, unit: Unit, order: Order) -> str:
+    catalog = match.design.catalog
+    if order.kind == "shoot":
+        return f"Shoot {catalog.weapon_label(order.name)}"
+    if order.kind != "use":
+        return order.kind.capitalize()
+    ability = catalog.abilities[order.name]
+    facts = [] if ability.target == "self" else [f"range {ability.range}"]
+    facts += [f"radius {ability.radius}"] if ability.radius else []
+    return " · ".join([catalog.ability_label(order.name), *(readiness(unit, order.name) or facts)])
+
+
+def readiness(unit: Unit, ability: str) -> list[str]:
+    """Nothing, for an ability that is ready and has no limit."""
+    charges, wait = unit.charges.get(ability), unit.cooldowns.get(ability)
+    facts = [f"ready in {counted(wait, 'turn')}"] if wait and charges != 0 else []
+    return facts if charges is None else [*facts, f"{counted(charges, 'use')} left"]
+
+
+def order_help(match: Match, order: Order) -> str:
+    if order.kind == "use":
+        return ability_text(match.design.catalog.abilities[order.name])
+    if order.kind == "shoot":
+        return weapon_text(match.design.catalog.weapons[order.name])
+    return _HELP[order.kind]
+
+
+def why_not(match: Match, unit: Unit, order: Order) -> str | None:
+    if order.kind == "shoot":
+        return " ".join(match.why_cannot_shoot(unit.id)) or None
+    if reason := why_cannot_act(match, unit):
+        return reason
+    if order.kind == "use":
+        return why_cannot_use(match, unit, order.name)
+    if order.kind == "hide":
+        return skirmish.why_cannot_hide(match, unit)
+    return skirmish.why_cannot_dash(match, unit) if order.kind in ("run", "charge") else None

@@ -1,0 +1,192 @@
+"""What clicks on the board mean. It holds no widget, and asks the rules about everything."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import reduce
+from random import Random
+
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.tactics.players import Players, bot_name
+from battleforge.core.errors import IllegalActionError, UsageError
+from battleforge.core.protocols import Bot
+from battleforge.tactics.bot_names import BOT_VERSIONS, kind_of
+from battleforge.tactics.grid.board import Tile
+from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.rules.actions import Action, End, Hide, Reveal
+from battleforge.tactics.rules.legality import refusal, why_cannot_act
+from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.units import Unit
+from battleforge.widgets.play_session import REPLAY_REFUSAL, Sitting
+from battleforge.widgets.tactics.board.clicks import Plan, plan_at
+from battleforge.widgets.tactics.board.orders import Order, why_not
+
+
+class Playtest(Sitting[Match]):
+    def __init__(
+        self, match: Match, bots: Mapping[str, Bot] | None, coin: Random, keeps_first: bool
+    ) -> None:
+        """With no `bots`, the match keeps its own.
+
+        A restart tosses the `coin` again for who begins, unless it `keeps_first`.
+        """
+        super().__init__(match, coin)
+        self._keeps_first = keeps_first
+        self._functions = {_saved_name(bot): bot for bot in (bots or {}).values() if callable(bot)}
+        self._players: tuple[object, Players] | None = None
+        self._selected: str | None = None
+        self.order: Order | None = None  # the one being aimed
+        self.hover: Tile | None = None
+        if bots is not None:
+            self.seat(bots)
+        self._has_chosen_bots = self.setup.bots is not None
+        if not self._has_chosen_bots and not match.is_over:
+            self.seat({})
+        self._first_bots = self.bots
+
+    @property
+    def selected(self) -> Unit | None:
+        return None if self._selected is None else self.match.unit(self._selected)
+
+    @property
+    def bots(self) -> dict[str, Bot]:
+        names = self.setup.bots or {}
+        return {team: self._bot_called(name) or DEFAULT_BOT for team, name in names.items()}
+
+    def _bot_called(self, name: str) -> Bot | None:
+        with suppress(UsageError):  # a budget that is out of bounds
+            return name if kind_of(name) in BOT_VERSIONS else self._functions.get(name)
+        return None
+
+    def caveat(self) -> str:
+        return " ".join(
+            f"The bot {name} is not at hand, so {DEFAULT_BOT} plays {team}. "
+            "To seat your own, use bf.play(match, bot)."
+            for team, name in (self.setup.bots or {}).items()
+            if self._bot_called(name) is None
+        )
+
+    def seatings(self) -> list[dict[str, Bot]]:
+        """The choices of who plays: two people, or any bot that is at hand for either team."""
+        known = [*self._first_bots.values(), *self.bots.values()]
+        own = {_saved_name(bot): bot for bot in known if _saved_name(bot) not in BOT_VERSIONS}
+        bots: list[Bot] = [*own.values(), *sorted(BOT_VERSIONS)]
+        return [{}, *({team: bot} for bot in bots for team in self.match.design.teams)]
+
+    def seat(self, bots: Mapping[str, Bot]) -> None:
+        names = {team: _saved_name(bot) for team, bot in bots.items()}
+        self.setup, self._has_chosen_bots = self.setup._replace(bots=names), True
+        self.deselect()
+
+    def watch(self) -> None:
+        super().watch()
+        if not self._has_chosen_bots:
+            self.setup = self.setup._replace(bots=None)
+
+    def take_over(self) -> None:
+        """A person plays on for the team whose turn it is, unless the bots have been chosen."""
+        super().take_over()
+        if self.setup.bots is None:
+            others = (team for team in self.match.design.teams if team != self.match.active_team)
+            self.setup = self.setup._replace(bots=dict.fromkeys(others, DEFAULT_BOT))
+
+    def put_down(self) -> None:
+        self.deselect()
+        self.hover = None  # the board may have changed size
+
+    def _next_first(self) -> str:
+        match = self._opened_with
+        return match.first if self._keeps_first else toss(match.design, self._coin)
+
+    @property
+    def players(self) -> Players:
+        key = self.match.design, self.bots
+        if self._players is None or self._players[0] != key:
+            self._players = key, Players(*key)
+        return self._players[1]
+
+    @property
+    def is_bots_turn(self) -> bool:
+        return not self.is_watching and not self._is_persons_moment(self.match)
+
+    def _is_persons_moment(self, match: Match) -> bool:
+        return match.is_over or match.active_team not in (self.setup.bots or ())
+
+    def plan_at(self, tile: Tile) -> Plan:
+        """What a click on this tile would play: nothing if it only selects. A refusal raises."""
+        unit = self.selected
+        if unit is None or self.is_watching:
+            return ()
+        return plan_at(self.match, unit, self.order, tile)
+
+    def pointed_plan(self) -> Plan:
+        """What a click would play where the pointer is."""
+        with suppress(IllegalActionError):
+            return () if self.hover is None else self.plan_at(self.hover)
+        return ()
+
+    def click(self, tile: Tile) -> None:
+        self._require_persons_turn()
+        if plan := self.plan_at(tile):
+            self.advance(reduce(Match.apply, plan, self.match))
+        elif occupant := self.match.unit_at(tile):
+            self._selected = None if occupant.id == self._selected else occupant.id
+        elif self.is_watching:
+            raise IllegalActionError(REPLAY_REFUSAL)
+        elif self.match.is_over:
+            raise IllegalActionError("The match is over. Restart, or undo to try something else.")
+        else:
+            raise IllegalActionError(f"First click a unit of team {self.match.active_team}.")
+
+    def give(self, order: Order) -> None:
+        """Start aiming an order, or stop if it is being aimed. One that needs no tile is played."""
+        unit = self.selected
+        if unit is None or order == self.order:
+            self.order = None
+        elif reason := why_not(self.match, unit, order):
+            raise IllegalActionError(reason)
+        elif order.needs_tile:
+            self.order = order
+        else:
+            self._require_persons_turn()
+            self._play(Hide(unit.id) if order.kind == "hide" else Reveal(unit.id))
+
+    @property
+    def can_cancel(self) -> bool:
+        return self._selected is not None
+
+    def cancel(self) -> None:
+        """Stop aiming, or else put the selected unit down."""
+        if self.order is None:
+            self._selected = None
+        self.order = None
+
+    def deselect(self) -> None:
+        self._selected = self.order = None
+
+    def end_turn(self) -> None:
+        self._require_persons_turn()
+        self._play(End())
+
+    def advance(self, after: Match) -> None:
+        self._go_on_to(after)
+        self.order = None
+        if (unit := self.selected) and why_cannot_act(after, unit):
+            self.deselect()
+
+    def _require_persons_turn(self) -> None:
+        if self.is_bots_turn:
+            raise IllegalActionError(f"Wait: the bot is playing team {self.match.active_team}.")
+
+    def _play(self, action: Action) -> None:
+        if reason := refusal(self.match, action):
+            raise IllegalActionError(reason)
+        self.advance(self.match.apply(action))
+
+
+def _saved_name(bot: Bot) -> str:
+    """A file cannot hold a function. The brackets tell its name from a built-in bot's."""
+    return bot if isinstance(bot, str) else f"{bot_name(bot)}()"
+
+
+def toss(scenario: Scenario, coin: Random) -> str:
+    return scenario.first or coin.choice(scenario.team_ids)

@@ -1,0 +1,126 @@
+"""What a legal action would do, drawn before the click, and the marks that boards share."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from battleforge.core.drawing import palette
+from battleforge.core.drawing.colours import team_colours
+from battleforge.core.drawing.shapes import Circle, Line, Point, Polygon, Shape, Style, text_width
+from battleforge.tactics.grid.board import Tile, path_to
+from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.picture.marks import MARKS, mark_of
+from battleforge.tactics.picture.tokens import badge
+from battleforge.tactics.rules.actions import Action, Attack, Charge, Move, Run, Shoot, Strike, Use
+from battleforge.tactics.rules.combat import impacts
+from battleforge.tactics.rules.impacts import Impact
+from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.movement import routes
+from battleforge.tactics.rules.skirmish import odds
+
+HIT = "#d6195e"
+HEAL = "#0b7a5c"
+
+Label = tuple[str, str, str]  # text, fill and lettering
+
+
+def region(grid: Grid, tiles: set[Tile], fill: str, edge: str) -> Iterator[Shape]:
+    yield from (grid.square(tile, Style(fill)) for tile in sorted(tiles))
+    yield from grid.outline(tiles, Style(None, edge, 2))
+
+
+def selection_mark(grid: Grid, tile: Tile) -> Shape:
+    return grid.square(tile, Style("#ffffffb0", palette.INK, 2.5), inset=1.5)
+
+
+def label_size(grid: Grid) -> float:
+    return max(11, grid.size * 0.28)
+
+
+def preview(grid: Grid, match: Match, action: Action) -> tuple[list[Shape], list[Shape]]:
+    """The shapes that go under the units, and those that go over them."""
+    if isinstance(action, Move | Run | Charge):
+        ways = routes(match, match.unit(action.unit), math.inf)
+        path = tuple(map(grid.point, path_to(ways, action.to)))
+        cost = str(ways[action.to].cost)
+        text = cost if isinstance(action, Move) else f"{action.kind} {cost}"
+        sign = badge(*grid.point(action.to), text, label_size(grid), palette.INK, palette.LIGHT)
+        return [*_cord(path, palette.LIGHT)], [*sign]
+    if not isinstance(action, Attack | Shoot | Use):
+        return [], []
+    return [*trace(grid, match, action, opacity="55")], [*_results(grid, match, action)]
+
+
+def trace(grid: Grid, match: Match, action: Strike, opacity: str) -> Iterator[Shape]:
+    """An ability's area, or a shot's line."""
+    if isinstance(action, Use):
+        ability = match.design.catalog.abilities[action.ability]
+        colour = HIT if any(effect.is_hostile for effect in ability.all_effects) else HEAL
+        tiles = set(match.design.board.within(action.at, ability.radius))
+        yield from region(grid, tiles, colour + opacity, colour)
+    elif isinstance(action, Shoot):
+        ends = tuple(grid.point(match.unit(each).at) for each in (action.unit, action.target))
+        yield Line(ends, Style(None, HIT, 3))
+
+
+def chance_text(match: Match, shot: Shoot) -> str:
+    return f"{odds(match, shot).chance:.0%}"
+
+
+def _cord(points: tuple[Point, ...], colour: str) -> Iterator[Shape]:
+    yield Line(points, Style(None, palette.INK, 6))
+    yield Line(points, Style(None, colour, 3))
+
+
+def _results(grid: Grid, match: Match, action: Strike) -> Iterator[Shape]:
+    by_unit: dict[str, list[Impact]] = defaultdict(list)
+    for impact in impacts(match, action):
+        by_unit[impact.unit.id].append(impact)
+        if impact.to not in (None, impact.unit.at):
+            yield from _shove(grid, match, impact)
+    size = label_size(grid)
+    for unit_id, own in by_unit.items():
+        labels = list(_labels(own, is_crowded=len(by_unit) > 1))
+        if isinstance(action, Shoot) and unit_id == action.target:
+            labels[0] = f"{chance_text(match, action)}: {labels[0][0]}", *labels[0][1:]
+        x, y = grid.point(match.unit(unit_id).at, 0.5, 0.1)
+        margin = max((text_width(text, size) for text, *_ in labels), default=0) / 2 + size / 2
+        x = min(max(x, margin), grid.picture_width - margin)
+        for row, (text, fill, lettering) in enumerate(labels):
+            yield from badge(x, y + row * (size * 1.15 + 2), text, size, fill, lettering)
+
+
+def _labels(own: Sequence[Impact], is_crowded: bool) -> Iterator[Label]:
+    if blows := [each for each in own if each.is_damage]:
+        damage, absorbed = sum(each.amount for each in blows), sum(each.absorbed for each in blows)
+        defeats = any(each.defeats for each in blows)
+        if defeats and is_crowded:  # with its number, it would cover a neighbour's
+            yield "KO", HIT, palette.LIGHT
+        elif damage or not absorbed:
+            yield f"-{damage}" + " KO" * defeats, HIT, palette.LIGHT
+        if absorbed:
+            yield f"S-{absorbed}", *mark_of("shield", absorbed)[1:]
+    for impact in own:
+        if impact.is_healing:
+            yield f"+{impact.amount}", HEAL, palette.LIGHT
+        elif impact.effect == "apply_buff":
+            yield f"+{impact.amount}", palette.GOLD, palette.INK
+        elif impact.effect in MARKS:
+            yield mark_of(impact.effect, impact.amount)
+
+
+def _shove(grid: Grid, match: Match, impact: Impact) -> Iterator[Shape]:
+    """An arrow to a ring, where the unit will stand."""
+    assert impact.to is not None
+    colour = team_colours(match.design.team_ids, impact.unit.team).body
+    start, end = grid.point(impact.unit.at), grid.point(impact.to)
+    angle = math.atan2(end[1] - start[1], end[0] - start[0])
+
+    def near(point: Point, turn: float, share: float) -> Point:
+        reach = grid.size * share
+        return point[0] + reach * math.cos(angle + turn), point[1] + reach * math.sin(angle + turn)
+
+    yield Circle(*end, grid.size * 0.34, Style(colour + "55", colour, 2))
+    yield from _cord((near(start, 0, 0.35), end), palette.LIGHT)
+    head = (near(end, 0, 0.14), near(end, 2.3, 0.2), near(end, -2.3, 0.2))
+    yield Polygon(head, Style(palette.LIGHT, palette.INK, 1.5))

@@ -1,0 +1,151 @@
+"""The board widget: it wires a `Playtest` to a canvas, buttons and panels."""
+
+import asyncio
+from functools import partial
+
+from battleforge.analysis.running.progress import COMPILING, SLOW_LOAD_SECONDS, load_with_notice
+from battleforge.analysis.tactics.players import bot_name
+from battleforge.core.drawing.shapes import Picture
+from battleforge.core.protocols import Bot
+from battleforge.tactics.picture import match_picture
+from battleforge.tactics.picture.layout import Grid
+from battleforge.widgets.canvas import PictureCanvas
+from battleforge.widgets.controls import HTML, Button
+from battleforge.widgets.match_view import Table
+from battleforge.widgets.parts import (
+    Menu,
+    Notice,
+    box,
+    set_class,
+    set_visible,
+)
+from battleforge.widgets.tactics.board import hints, orders, panels
+from battleforge.widgets.tactics.board.highlights import playtest_picture
+from battleforge.widgets.tactics.board.playtest import Playtest
+
+BOT_PAUSE_SECONDS = 0.4  # between a bot's actions, so that the eye can follow
+
+
+class Board(Table[Playtest]):
+    def __init__(self, playtest: Playtest) -> None:
+        super().__init__(playtest, PictureCanvas())
+        self._canvas.on_pointer(self._on_hover, self._on_click)
+        self._scoreboard, self._card, self._notes = HTML(), HTML(), HTML()
+        self._forecast = HTML().add_class("bf-forecast")
+        self._hinted: hints.Hint | None = None
+        self._orders = box("bf-orders")
+        self._order_buttons: list[Button] = []
+        self._end = self._button("End turn", playtest.end_turn, button_style="primary")
+        self._playing.children = [self._end, *self._playing.children]
+        self._opponents = Menu(self._on_opponent, tooltip="Who plays")
+        side = (
+            self._scoreboard,
+            self._playing,
+            *self._replay_rows,
+            # These change height with the unit, and the log gives way.
+            self._card,
+            self._orders,
+            self._notes,
+            self._log,
+            self._forecast,
+            self._opponents,
+            self._file_row,
+        )
+        if playtest.bots:
+            load_with_notice(playtest.players.load)
+        self._lay_out(box("bf-stage", self._status, self._canvas), box("bf-side", *side))
+
+    def _on_click(self, x: float, y: float) -> None:
+        if tile := Grid.of(self.match.design.board).tile_at(x, y):
+            self._sitting.hover = tile
+            self._do(partial(self._sitting.click, tile))
+
+    def _on_hover(self, x: float, y: float) -> None:
+        tile = Grid.of(self.match.design.board).tile_at(x, y)
+        if tile != self._sitting.hover:
+            with self._reporting():
+                self._sitting.hover = tile
+                if tile is not None and not self._sitting.is_bots_turn:
+                    self._notice = None
+
+    def _on_opponent(self, bots: dict[str, Bot]) -> None:
+        self._do(partial(self._jump, partial(self._sitting.seat, bots)))
+
+    def _offered(self) -> list[orders.Order]:
+        unit = self._sitting.selected
+        return orders.orders_for(self.match, unit) if unit else []
+
+    def _on_order(self, position: int) -> None:
+        if position < len(offered := self._offered()):
+            self._sitting.give(offered[position])
+
+    def _carry_on(self) -> None:
+        if self._sitting.is_bots_turn and not self._start(self._show_bot_turn):
+            for after in self._sitting.players.take_turn(self.match):
+                self._sitting.advance(after)
+
+    async def _show_bot_turn(self) -> None:
+        players = self._sitting.players
+        loading = asyncio.ensure_future(asyncio.to_thread(players.load))
+        await asyncio.wait([loading], timeout=SLOW_LOAD_SECONDS)
+        if not loading.done():
+            self._notice = Notice(COMPILING)
+            self._show_status()
+        await loading
+        for shown, after in enumerate(players.take_turn(self.match)):
+            await asyncio.sleep(BOT_PAUSE_SECONDS if shown else 0)
+            self._sitting.advance(after)
+            self._notice = None
+            self._refresh()
+
+    def _show(self) -> None:
+        playtest, match = self._sitting, self.match
+        self._canvas.show(playtest_picture(playtest))
+        self._scoreboard.value = panels.scoreboard_html(playtest)
+        self._card.value = panels.unit_html(playtest)
+        self._notes.value = panels.notes_html(playtest)
+        self._end.disabled = match.is_over or playtest.is_bots_turn
+        self._show_forecast()
+        self._show_orders()
+        self._show_opponents()
+        for widget in (self._orders, self._opponents):
+            set_visible(widget, not playtest.is_watching)
+
+    def _show_forecast(self) -> None:
+        """A preview that is too long for the status line takes the place of the notes and log."""
+        self._hinted = hints.hint(self._sitting)
+        fates = self._hinted.fates if self._hinted else ()
+        self._forecast.value = panels.fates_html(self.match, fates)
+        set_visible(self._forecast, fates)
+        for widget in (self._notes, self._log):
+            set_visible(widget, not fates)
+
+    def _show_orders(self) -> None:
+        match, unit, buttons = self.match, self._sitting.selected, self._order_buttons
+        offered = self._offered()
+        while len(buttons) < len(offered):  # they are reused, since closed widgets leak
+            buttons.append(self._button("", partial(self._on_order, len(buttons))))
+        for each, order in zip(buttons, offered, strict=False):
+            assert unit is not None
+            each.description = orders.order_label(match, unit, order)
+            each.tooltip = orders.order_help(match, order)
+            set_class(each, "bf-spent", orders.why_not(match, unit, order))
+            set_class(each, "bf-aiming", order == self._sitting.order)
+        self._orders.children = buttons[: len(offered)]
+
+    def _show_opponents(self) -> None:
+        def label(bots: dict[str, Bot]) -> str:
+            seated = (f"Bot {bot_name(bot)} plays {team}" for team, bot in bots.items())
+            return next(seated, "Two people")
+
+        choices = self._sitting.seatings()
+        self._opponents.show(zip(choices, map(label, choices), strict=True), self._sitting.bots)
+
+    def _hint(self) -> str:
+        return self._hinted.text if self._hinted else self._replay_hint()
+
+    def _log_lines(self) -> list[tuple[str, str, bool]]:
+        return panels.log_lines(self.match)
+
+    def _still(self) -> Picture:
+        return match_picture(self.match)

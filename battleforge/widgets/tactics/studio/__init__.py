@@ -1,0 +1,1 @@
+"""The studio's pages for scenarios and catalogs."""

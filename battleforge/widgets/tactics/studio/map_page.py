@@ -1,0 +1,85 @@
+"""The page of map tools."""
+
+from functools import partial
+from typing import get_args
+
+from ipywidgets import Widget
+
+from battleforge.tactics.editing.resizing import Edges, resize_text, resized
+from battleforge.tactics.editing.symmetry import Symmetry
+from battleforge.tactics.text.descriptions import terrain_text
+from battleforge.widgets.controls import HTML, Box, Text
+from battleforge.widgets.forms.rows import parsed_number
+from battleforge.widgets.parts import Chip, Chips, Menu, box, button, hidden_html
+from battleforge.widgets.tactics.studio.mapmaker import NO_ZONE, Mapmaker, StrokeShape, Tool
+from battleforge.widgets.tactics.studio.swatches import swatch
+
+GROUPS = {
+    "tools": ("select", "objective", "remove"),
+    "terrain": ("terrain",),
+    "zones": ("zone",),
+    "units": ("unit",),
+}
+
+
+def labelled(label: str, *widgets: Widget) -> Box:
+    row = box("bf-row", HTML(label).add_class("bf-label"), box("bf-inputs", *widgets))
+    return row.add_class(f"bf-field-{label}")
+
+
+class MapPage:
+    def __init__(self, maker: Mapmaker) -> None:
+        self._maker, do = maker, maker.session.do
+
+        def choose(setting: str, value: object) -> None:
+            do(partial(setattr, maker, setting, value))
+
+        self._palette = {name: Chips(lambda t: do(partial(maker.pick, t))) for name in GROUPS}
+        self._shapes = Chips(partial(choose, "shape"))
+        self._symmetry = Menu(partial(choose, "symmetry"), "Do everything twice, in mirror image")
+        self._sides = [
+            Text(tooltip=name, continuous_update=False).add_class("bf-number")
+            for name in ("Width", "Height")
+        ]
+        self._size = 0, 0
+        self._edges: Edges = "right and bottom"
+        edges = Menu(partial(setattr, self, "_edges"), "Where rows and columns are added or cut")
+        edges.show(((each, f"at {each}") for each in get_args(Edges)), self._edges)
+        self._style = hidden_html()
+        self.widget = box(
+            "bf-page",
+            self._style,
+            *(labelled(name, chips) for name, chips in self._palette.items()),
+            labelled("stroke", self._shapes),
+            labelled("mirror", self._symmetry),
+            labelled(
+                "size", *self._sides, edges, button("Resize", partial(do, self._resize))
+            ).add_class("bf-submits"),
+        ).add_class("bf-palette")
+
+    def refresh(self) -> None:
+        maker, scenario = self._maker, self._maker.scenario
+        swatches = {tool: swatch(scenario, tool) for tool in maker.tools()}
+        self._style.value = f"<style>{''.join(rule for _, rule in swatches.values())}</style>"
+        for name, chips in self._palette.items():
+            tools = (tool for tool in swatches if tool.kind in GROUPS[name])
+            chips.show((self._chip(tool, swatches[tool][0]) for tool in tools), [maker.tool])
+        self._shapes.show((Chip(each, each) for each in get_args(StrokeShape)), [maker.shape])
+        self._symmetry.show(((each, each) for each in get_args(Symmetry)), maker.symmetry)
+        if (size := (scenario.board.width, scenario.board.height)) != self._size:
+            self._size = size
+            for side, length in zip(self._sides, size, strict=True):
+                side.value = str(length)
+
+    def _chip(self, tool: Tool, kind: str) -> Chip:
+        label = tool.name or ("no zone" if tool == NO_ZONE else tool.kind)
+        catalog, tooltip = self._maker.scenario.catalog, ""
+        if tool.kind == "terrain":
+            tooltip = f"{label}: {terrain_text(catalog, catalog.terrain[label])}"
+        return Chip(tool, label, tooltip, kind)
+
+    def _resize(self) -> str:
+        width, height = (int(parsed_number(side.value, int, side.tooltip)) for side in self._sides)
+        before = self._maker.scenario
+        self._maker.session.edit(lambda scenario: resized(scenario, width, height, self._edges))
+        return resize_text(before, self._maker.scenario)

@@ -1,0 +1,197 @@
+"""What clicks and drags on the studio's map mean. It holds no widget."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from battleforge.core.errors import UsageError
+from battleforge.tactics.editing import painting, units
+from battleforge.tactics.editing.symmetry import Symmetry
+from battleforge.tactics.editing.units import Seat
+from battleforge.tactics.grid.board import Tile
+from battleforge.tactics.model.scenario import Placement, Scenario
+from battleforge.widgets.edit_session import Session
+
+StrokeShape = Literal["brush", "rectangle", "fill"]
+
+
+class Tool(NamedTuple):
+    kind: Literal["select", "terrain", "zone", "unit", "objective", "remove"]
+    name: str | None = None  # which terrain, team or archetype
+
+    @property
+    def paints(self) -> bool:
+        return self.kind in ("terrain", "zone")
+
+
+SELECT, OBJECTIVE, REMOVE, NO_ZONE = Tool("select"), Tool("objective"), Tool("remove"), Tool("zone")
+
+
+@dataclass(eq=False)
+class Stroke:
+    """A drag, from the press to the release."""
+
+    base: Scenario
+    tool: Tool
+    start: Tile
+    last: Tile
+    trail: set[Tile]
+    held: Seat | None
+
+
+class Mapmaker:
+    def __init__(self, session: Session[Scenario]) -> None:
+        self.session = session
+        self.shape: StrokeShape = "brush"
+        self.symmetry: Symmetry = "none"
+        self.overlay: str | None = None
+        self.hover: Tile | None = None
+        self.on_inspect: Callable[[], None] = lambda: None  # a unit was clicked
+        self._tool = SELECT
+        self._seat: Seat | None = None
+        self._stroke: Stroke | None = None
+
+    @property
+    def scenario(self) -> Scenario:
+        return self.session.document
+
+    def tools(self) -> list[Tool]:
+        catalog = self.scenario.catalog
+        return [
+            *(Tool("terrain", name) for name in catalog.terrain),
+            *(Tool("zone", name) for name in self.scenario.teams),
+            NO_ZONE,
+            *(Tool("unit", name) for name in catalog.archetypes),
+            *(SELECT, OBJECTIVE, REMOVE),
+        ]
+
+    @property
+    def tool(self) -> Tool:
+        return self._tool if self._tool in self.tools() else SELECT
+
+    def pick(self, tool: Tool) -> None:
+        self._tool = tool
+
+    @property
+    def seat(self) -> Seat | None:
+        """Where the selected unit is listed."""
+        return self._seat if self._seat in dict(units.seats(self.scenario)) else None
+
+    @property
+    def selected(self) -> Placement | None:
+        return None if (seat := self.seat) is None else units.unit_in(self.scenario, seat)
+
+    def select(self, seat: Seat | None) -> None:
+        self._seat = seat
+
+    @property
+    def stroke(self) -> Stroke | None:
+        """Any other edit, or an undo, has ended it."""
+        return self._stroke if self.session.is_drawing else None
+
+    def press(self, tile: Tile) -> None:
+        scenario, tool = self.scenario, self.tool
+        self.session.end_gesture()
+        held = units.seat_at(scenario, tile) if tool.kind in ("select", "unit") else None
+        if tool.kind in ("select", "unit", "remove"):
+            self._seat = held
+        if held is None and tool == SELECT:
+            if tile != scenario.victory.objective:
+                return
+            tool = OBJECTIVE
+        elif held is None and tool != REMOVE and tile not in scenario.board:
+            return
+        self._stroke = Stroke(scenario, tool, tile, tile, {tile}, held)
+        self._apply(self._stroke)
+
+    def drag(self, tile: Tile) -> None:
+        if (stroke := self.stroke) is None or tile == stroke.last:
+            return
+        board = stroke.base.board
+        inside = min(max(tile[0], 0), board.width - 1), min(max(tile[1], 0), board.height - 1)
+        stroke.trail |= painting.line(stroke.last, tile)
+        stroke.last = tile if stroke.tool.paints or stroke.tool == REMOVE else inside
+        self._apply(stroke)
+
+    def release(self) -> None:
+        if (stroke := self.stroke) is not None:
+            self.session.end_gesture()
+            if stroke.held is not None and stroke.trail == {stroke.start}:
+                self.on_inspect()
+
+    def cancel(self) -> None:
+        """Give up the stroke, or else go back to selecting."""
+        if (stroke := self.stroke) is not None:
+            self.session.edit(lambda base: base, stroke)
+            self.session.end_gesture()
+        else:
+            self._tool, self._seat = SELECT, None
+
+    def remove_selected(self) -> str:
+        if (seat := self.seat) is None:
+            raise UsageError("First click the unit to remove.")
+        name, self._seat = units.unit_in(self.scenario, seat).id, None
+        self.session.edit(lambda scenario: units.without_unit(scenario, seat))
+        return f"Removed {name}."
+
+    def change_team(self, team: str) -> None:
+        if (seat := self.seat) is not None and team != seat.team:
+            self.session.edit(lambda scenario: units.with_unit_in_team(scenario, seat, team))
+            self._seat = Seat(team, len(self.scenario.teams[team].units) - 1)
+
+    def _apply(self, stroke: Stroke) -> None:
+        self.session.edit(lambda base: self._stroked(base, stroke), stroke)
+        self.session.is_drawing = True
+        if stroke.tool.kind == "unit" and stroke.held is None:
+            self._seat = units.seat_at(self.scenario, stroke.last)
+
+    def _stroked(self, base: Scenario, stroke: Stroke) -> Scenario:
+        (kind, name), symmetry = stroke.tool, self.symmetry
+        if stroke.held is not None:
+            return units.with_unit_moved(base, stroke.held, stroke.last, symmetry)
+        if kind == "terrain" and name:
+            return painting.with_terrain(base, self._covered(stroke), name, symmetry)
+        if kind == "zone":
+            return painting.with_zone(base, self._covered(stroke), name, symmetry)
+        if kind == "unit" and name:
+            return units.with_unit(base, name, stroke.last, symmetry)
+        if kind == "objective":
+            return units.with_objective(base, stroke.last)
+        # A tile loses its unit before its objective, so that one click takes one thing.
+        objective = base.victory.objective
+        if objective and objective in stroke.trail and units.seat_at(base, objective) is None:
+            base = units.with_objective(base, None)
+        for tile in sorted(stroke.trail):
+            if seat := units.seat_at(base, tile):
+                base = units.without_unit(base, seat, symmetry)
+        return base
+
+    def _covered(self, stroke: Stroke) -> set[Tile]:
+        base, board = stroke.base, stroke.base.board
+
+        def look(tile: Tile) -> object:
+            """A fill of terrain stops at other terrain, and one of zone at other zones too."""
+            zones = [
+                team.in_zone(tile) for team in base.teams.values() if stroke.tool.kind == "zone"
+            ]
+            return board.terrain_id(tile), zones
+
+        if self.shape == "fill":
+            return painting.flood(board, stroke.start, look)
+        is_brush = self.shape == "brush"
+        tiles = stroke.trail if is_brush else painting.rectangle(stroke.start, stroke.last)
+        return {tile for tile in tiles if tile in board}
+
+    def advice(self) -> str:
+        """What the tool in hand does."""
+        kind, name = self.tool
+        how = {"brush": "Click or drag", "rectangle": "Drag a rectangle", "fill": "Click an area"}
+        return {
+            "select": "Drag a unit to move it, or click it to edit it. Pick a tool to paint.",
+            "terrain": f"{how[self.shape]} to paint {name}.",
+            "zone": f"{how[self.shape]} to "
+            + (f"paint where {name} may start." if name else "take tiles out of the zones."),
+            "unit": f"Click to place a {name}. It joins the team whose zone is nearest.",
+            "objective": "Click the tile that the teams fight to hold.",
+            "remove": "Click a unit, or the objective, to remove it.",
+        }[kind]
