@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 import battleforge as bf
 from battleforge.cli import app
-from tests.files.tiled_maps import tmx, xml_layer
+from tests.files.importing.tiled.maps import tmx, xml_layer
 from tests.support import edit
 
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 from uv import find_uv_bin
 
-from tests.files.tiled_maps import tmx, xml_layer
+from tests.files.importing.tiled.maps import tmx, xml_layer
 from tests.support import ROOT
 
 pytestmark = pytest.mark.install

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import battleforge as bf
-from tests.files.importing import INPUTS, command
+from tests.files.importing.support import INPUTS, command
 
 pytestmark = pytest.mark.usefixtures("folder")
 

@@ -9,7 +9,7 @@ from battleforge.tactics.editing.resizing import resized
 from battleforge.widgets.tactics.studio.workbench import new_scenario
 from tests.browser.lab import START, BoardPage
 from tests.browser.studio import StudioPage, opened
-from tests.core.test_artwork import RED, picture_file
+from tests.core.drawing.test_artwork import RED, picture_file
 from tests.support import MARKUP, edit
 
 SMOOTHING = 48  # of 255: a browser smooths an edge a little differently inside a clip

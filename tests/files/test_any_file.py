@@ -20,9 +20,9 @@ import battleforge as bf
 from battleforge.core.model.documents import Document
 from battleforge.files import workspace
 from battleforge.files.importing.imported import Imported
-from tests.files.test_unit_tables import TABLE, workbook
-from tests.files.test_workbooks import repacked
-from tests.files.tiled_maps import json_layer, tmj, tmx, xml_layer
+from tests.files.importing.test_unit_tables import TABLE, workbook
+from tests.files.importing.tiled.maps import json_layer, tmj, tmx, xml_layer
+from tests.files.sheets.test_workbooks import repacked
 from tests.strategies import awkward_ids, awkward_names
 from tests.support import FROZEN
 

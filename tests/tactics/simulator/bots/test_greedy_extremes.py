@@ -7,8 +7,8 @@ import battleforge as bf
 from battleforge.tactics.simulator.bots.weights import CENTRES_PER_SHOVE, MOST_SHOVES
 from battleforge.tactics.simulator.runner import Machine
 from tests.support import ability, arena, effect, scouts_with, skirmish, unit
-from tests.tactics.test_greedy import turn
-from tests.tactics.test_greedy_depth import kinds
+from tests.tactics.simulator.bots.test_greedy import turn
+from tests.tactics.simulator.bots.test_greedy_depth import kinds
 
 FIELD = ["." * 32] * 32
 

@@ -6,7 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
-from tests.files.tiled_maps import PACKERS, TILES_JSON, TILES_XML, json_layer, tmj, tmx, xml_layer
+from tests.files.importing.tiled.maps import (
+    PACKERS,
+    TILES_JSON,
+    TILES_XML,
+    json_layer,
+    tmj,
+    tmx,
+    xml_layer,
+)
 from tests.support import edit
 
 pytestmark = pytest.mark.usefixtures("folder")

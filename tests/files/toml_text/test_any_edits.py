@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import battleforge as bf
 from battleforge.tactics.model.scenario import Scenario
-from tests.files.hand_written import (
+from tests.files.toml_text.hand_written import (
     ENTRIES,
     FILES,
     MINE,

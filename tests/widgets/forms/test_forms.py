@@ -13,7 +13,7 @@ from battleforge.core.model.fields import Hint
 from battleforge.core.model.file_model import Id, Table, Whole
 from battleforge.core.model.tweaks import assign, checked_changes
 from battleforge.widgets.forms.values import Slider
-from tests.core.test_artwork import picture_file
+from tests.core.drawing.test_artwork import picture_file
 from tests.support import MARKUP
 from tests.widgets.designer import words
 

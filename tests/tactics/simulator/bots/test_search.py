@@ -10,7 +10,7 @@ from battleforge.tactics.simulator.runner import Machine
 from benchmarks.designs import generated, inventions, skirmishes
 from benchmarks.strength import duel
 from tests.support import arena, unit
-from tests.tactics.test_greedy import turn
+from tests.tactics.simulator.bots.test_greedy import turn
 
 
 def test_it_beats_greedy_on_the_examples(clearing, ford, ruins):

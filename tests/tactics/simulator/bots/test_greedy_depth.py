@@ -7,7 +7,7 @@ import pytest
 import battleforge as bf
 from benchmarks.designs import STRONG_EFFECTS, generated, with_ability, with_missiles
 from tests.support import ability, arena, effect, scouts_with, skirmish, unit
-from tests.tactics.test_greedy import SEEDS, turn
+from tests.tactics.simulator.bots.test_greedy import SEEDS, turn
 
 
 def lead(designs, n):

@@ -12,7 +12,7 @@ from battleforge.analysis.results.summary_text import estimate_text, number_text
 from battleforge.reports.cards import sections as card_sections
 from battleforge.reports.page import blocks
 from battleforge.reports.page import context as inquiry
-from tests.reports.test_report import Page
+from tests.reports.page.test_report import Page
 
 N = 250
 ENDS = ("", "_low", "_high")

@@ -7,7 +7,7 @@ import pytest
 
 import battleforge as bf
 from battleforge.files.toml_text import writer
-from tests.files.hand_written import (
+from tests.files.toml_text.hand_written import (
     CATALOGS,
     ENTRIES,
     FILES,

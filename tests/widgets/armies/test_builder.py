@@ -6,7 +6,7 @@ from battleforge.armies.editing import ArmyEdits
 from battleforge.files.editing.restoring import restore
 from tests.support import MARKUP
 from tests.widgets.designer import visible, words
-from tests.widgets.test_any_order import use_at_random
+from tests.widgets.studio.test_any_order import use_at_random
 
 CROSS = "\N{MULTIPLICATION SIGN}"
 

@@ -8,9 +8,9 @@ import pytest
 
 import battleforge as bf
 from battleforge.tactics.editing.resizing import resized
-from tests.files.importing import INPUTS, run_import
-from tests.files.test_tiled import rows
-from tests.files.tiled_maps import TILES_XML, json_layer, tmj, tmx, xml_layer
+from tests.files.importing.support import INPUTS, run_import
+from tests.files.importing.tiled.maps import TILES_XML, json_layer, tmj, tmx, xml_layer
+from tests.files.importing.tiled.test_tiled import rows
 
 pytestmark = pytest.mark.usefixtures("folder")
 
