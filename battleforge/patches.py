@@ -8,7 +8,7 @@ from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.parameters.differences import differences
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import DEFAULT_MATCHES
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.studies.comparison import Comparison, Pair
 from battleforge.core.errors import InvalidDesignError, UsageError
 from battleforge.core.protocols import Bots
@@ -53,7 +53,10 @@ def catalog_patch(
             f"catalog_patch starts from a catalog as its file holds it. Load {catalog.id} again, "
             "and give every change in the second argument."
         )
-    lab, patch = Lab(seed, bots, executor, progress, allow_large), _patched(catalog, changes)
+    lab, patch = (
+        StudyRunner(seed, bots, executor, progress, allow_large),
+        _patched(catalog, changes),
+    )
     if violations := patch.validate():
         raise InvalidDesignError(f"The patched catalog {patch.id}", violations)
     users, left_out = (

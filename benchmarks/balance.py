@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import battleforge as bf
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.unequal_runs import change_from_longer
 from battleforge.analysis.tactics.matchups import VIABLE, verdicts
 from battleforge.core.text.words import listed
@@ -106,7 +106,7 @@ def soundness() -> None:
     ford = bf.load("ford")
     print(f"False findings, synthetic: {synthetic.false_finding_rate(ford):.1%}")
     runs = (
-        Lab(seed, "greedy").play([ford], synthetic.N, "")[0]
+        StudyRunner(seed, "greedy").play([ford], synthetic.N, "")[0]
         for seed in range(2 * REAL_REPLICATIONS)
     )
     false = sum(synthetic.has_finding(*pair) for pair in zip(runs, runs, strict=True))
@@ -119,7 +119,7 @@ def archetype_verdicts() -> None:
     false = 0
     for seed in range(EVEN_GAMES):
         tallies = rng.multinomial(synthetic.N, [0.5, 0, 0.5], (len(teams), len(teams)))
-        judged = verdicts(list("abcd"), teams, tallies, Lab(seed, "greedy", progress=False))
+        judged = verdicts(list("abcd"), teams, tallies, StudyRunner(seed, "greedy", progress=False))
         false += (judged["verdict"] != VIABLE).any()
     print(f"False verdicts on archetypes: {false} in {EVEN_GAMES} even games")
 

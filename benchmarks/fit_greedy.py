@@ -18,7 +18,7 @@ from battleforge.core.dice import match_seed
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.simulator.bots.weights import Weights
 from battleforge.tactics.simulator.encoding.layout import NONE, Array
-from battleforge.tactics.simulator.runner import Machine
+from battleforge.tactics.simulator.runner import Simulator
 from benchmarks.designs import generated, inventions, skirmishes, with_missiles
 
 POPULATION, ELITE = 28, 7
@@ -43,7 +43,7 @@ GROUPS = {
 
 def endings(scenario: Scenario, weights: list[Weights], seed: int, n: int) -> Array:
     index = np.arange(n, dtype=np.uint64)
-    machine = Machine(scenario, ["greedy", "greedy"], weights)
+    machine = Simulator(scenario, ["greedy", "greedy"], weights)
     return machine.play_matches(match_seed(seed, index), index % 2).status
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 import battleforge as bf
 from battleforge.analysis.engines.engine import named
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.analysis.studies.ladder import Rung, climb
 
@@ -18,7 +18,7 @@ TABLES, MATCHES = 2_000, 400
 
 
 @dataclass(frozen=True)
-class _CoinTosses(Lab):
+class _CoinTosses(StudyRunner):
     rng: np.random.Generator = field(default_factory=lambda: np.random.default_rng(1))
 
     def play(self, designs: Sequence[Any], n: int, doing: str, usage: bool = False) -> list[Sample]:

@@ -11,7 +11,7 @@ import pandas as pd
 from battleforge.analysis.findings.findings import answers
 from battleforge.analysis.findings.questions import patch_questions
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.statistics import intervals as statistics
+from battleforge.analysis.statistics import intervals
 from battleforge.analysis.statistics.intervals import Estimate
 
 REPLICATIONS = 2_000
@@ -20,21 +20,21 @@ N = 200
 Trial = tuple[float, Estimate]  # the truth, and what one sample made of it
 Case = Callable[[np.random.Generator], Trial]
 
-tango = cache(statistics.tango)
+tango = cache(intervals.tango)
 
 
 def share(rng: np.random.Generator, chance: float) -> Trial:
-    return chance, statistics.wilson(rng.binomial(N, chance), N)
+    return chance, intervals.wilson(rng.binomial(N, chance), N)
 
 
 def score(rng: np.random.Generator, won: float, undecided: float) -> Trial:
     points = rng.choice([1, 0.5, 0], N, p=[won, undecided, 1 - won - undecided])
-    return won + undecided / 2, statistics.score(pd.Series(points))
+    return won + undecided / 2, intervals.score(pd.Series(points))
 
 
 def mean(rng: np.random.Generator, shape: int) -> Trial:
     """Lengths of matches, with a long tail."""
-    return 1 + 3 * shape, statistics.estimate(pd.Series(1 + rng.negative_binomial(shape, 0.25, N)))
+    return 1 + 3 * shape, intervals.estimate(pd.Series(1 + rng.negative_binomial(shape, 0.25, N)))
 
 
 def _lengths(rng: np.random.Generator, stalled: float) -> pd.Series:
@@ -43,21 +43,21 @@ def _lengths(rng: np.random.Generator, stalled: float) -> pd.Series:
 
 
 def mean_with_stalls(rng: np.random.Generator, stalled: float) -> Trial:
-    return 15 + 35 * stalled, statistics.estimate(_lengths(rng, stalled))
+    return 15 + 35 * stalled, intervals.estimate(_lengths(rng, stalled))
 
 
 def change_in_stalls(rng: np.random.Generator, stalled: float) -> Trial:
-    return -35 * stalled, statistics.paired_change(_lengths(rng, stalled), _lengths(rng, 0))
+    return -35 * stalled, intervals.paired_change(_lengths(rng, stalled), _lengths(rng, 0))
 
 
 def ratio_with_stalls(rng: np.random.Generator, stalled: float) -> Trial:
-    found = statistics.ratio(_lengths(rng, stalled), pd.Series(rng.integers(4, 7, N)))
+    found = intervals.ratio(_lengths(rng, stalled), pd.Series(rng.integers(4, 7, N)))
     return 3 + 7 * stalled, found
 
 
 def ratio(rng: np.random.Generator) -> Trial:
     costs = rng.poisson(3, N)
-    return 1.5, statistics.ratio(pd.Series(rng.poisson(1.5 * costs)), pd.Series(costs))
+    return 1.5, intervals.ratio(pd.Series(rng.poisson(1.5 * costs)), pd.Series(costs))
 
 
 def share_change(rng: np.random.Generator, gain: float, loss: float) -> Trial:
@@ -69,14 +69,14 @@ def mean_change(rng: np.random.Generator, chance: float) -> Trial:
     """Some matches grow longer, by 3 rounds on average, and the rest stay as they were."""
     before = 5 + rng.poisson(6, N)
     after = before + (rng.random(N) < chance) * (1 + rng.poisson(2, N))
-    return 3 * chance, statistics.paired_change(pd.Series(before), pd.Series(after))
+    return 3 * chance, intervals.paired_change(pd.Series(before), pd.Series(after))
 
 
 def decided_share_change(rng: np.random.Generator, gain: float) -> Trial:
     """A share of the decided matches, where the two versions leave other ones undecided."""
     luck, doubt = rng.random((2, N))
     before, after = pd.Series(luck < 0.5)[doubt > 0.1], pd.Series(luck < 0.5 + gain)[doubt > 0.11]
-    return gain, statistics.paired_change(before, after)
+    return gain, intervals.paired_change(before, after)
 
 
 CASES: dict[str, Sequence[Case]] = {

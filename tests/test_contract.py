@@ -13,7 +13,7 @@ import battleforge as bf
 from battleforge.analysis.running import forecast
 from battleforge.cli import app
 from battleforge.core.protocols import Design, Match
-from battleforge.widgets.match_view import Table
+from battleforge.widgets.match_view import MatchView
 from tests.support import FIXTURES, MARKUP, edit
 from tests.widgets.designer import Designer, words
 
@@ -214,9 +214,9 @@ def test_the_live_panel_follows_an_edit_and_opens_its_matches(game, design, monk
         winner = expected.matches["winner"].mode()[0]
         assert f"{winner} won {expected.summary()['value'][f'win_share.{winner}']:.1%}" in panel
         me.press(f"{winner} win")
-        assert me.find(Table)[0]._sitting.whole_match.winner == winner
+        assert me.find(MatchView)[0]._session.whole_match.winner == winner
         me.press("Back to editing", "Playtest")
-        assert me.find(Table)[0].match.design == changed
+        assert me.find(MatchView)[0].match.design == changed
         me.press("Back to editing", "Save")
 
     asyncio.run(work())

@@ -9,9 +9,9 @@ from hypothesis import given, settings
 
 import battleforge as bf
 from battleforge.analysis.parameters.differences import differences
-from battleforge.analysis.parameters.parameters import dials_of
+from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.core.model.fields import dotted, walk, without_notes
-from battleforge.core.model.file_model import Table
+from battleforge.core.model.file_model import FileModel
 from battleforge.tactics.editing.units import with_objective
 from tests.strategies import awkward_names
 from tests.support import MARKUP
@@ -31,8 +31,10 @@ def test_every_table_takes_notes_and_keeps_them_in_a_file(name, tmp_path):
     design = annotated(bf.load(name))
     for _, _, value in walk(design):
         held = value.values() if hasattr(value, "values") else value
-        tables = [value] if isinstance(value, Table) else held if hasattr(held, "__iter__") else []
-        assert all(each.notes for each in tables if isinstance(each, Table))
+        tables = (
+            [value] if isinstance(value, FileModel) else held if hasattr(held, "__iter__") else []
+        )
+        assert all(each.notes for each in tables if isinstance(each, FileModel))
     assert bf.load(bf.save(design, tmp_path / "noted.toml")) == design
     assert bf.load(bf.save(design.start(), tmp_path / "match.json")).design == design
 
@@ -42,7 +44,7 @@ def test_notes_change_no_fingerprint_difference_or_warning(name):
     plain = bf.load(name)
     design = annotated(plain)
     assert design != plain
-    assert dials_of(design).fingerprint() == dials_of(plain).fingerprint()
+    assert parameters_of(design).fingerprint() == parameters_of(plain).fingerprint()
     assert differences(plain, design) == design.warnings() == []
 
 

@@ -3,8 +3,8 @@
 from typing import Any
 
 from battleforge.core.errors import UsageError
-from battleforge.core.model.file_model import shown
 from battleforge.core.protocols import Design
+from battleforge.core.text.words import shown
 
 
 def not_a_design(function: str, given: object) -> UsageError:

@@ -9,7 +9,7 @@ from battleforge.armies.model.lists import ArmyList
 from battleforge.armies.model.selections import Selection
 from battleforge.core.model.editing import Edits
 from battleforge.core.model.fields import Hint, KeyPath, value_at
-from battleforge.core.model.file_model import Data, Table
+from battleforge.core.model.file_model import Data, FileModel
 from battleforge.core.text.words import as_id, listed
 
 
@@ -102,7 +102,7 @@ class ArmyEdits(Edits[ArmyCatalog]):
                 return self.tweak(document, {path: value, (*path[:-1], "scope"): "army"})
         return super().set(document, path, value)
 
-    def append(self, document: ArmyCatalog, rows: KeyPath, model: type[Table]) -> ArmyCatalog:
+    def append(self, document: ArmyCatalog, rows: KeyPath, model: type[FileModel]) -> ArmyCatalog:
         if model is not Constraint:
             return super().append(document, rows, model)
         new = {"kind": "count", "unit": next(iter(document.units), "new_unit"), "max": 1}

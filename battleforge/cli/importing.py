@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 from battleforge.cli.shared import plain_errors
-from battleforge.core.errors import UsageError
-from battleforge.core.text.words import bulleted, counted
+from battleforge.core.errors import UsageError, bulleted
+from battleforge.core.text.words import counted
 
 
 def import_file(

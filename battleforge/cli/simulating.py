@@ -16,10 +16,10 @@ from battleforge.cli.shared import (
     load_named,
     plain_errors,
 )
-from battleforge.core.errors import InvalidDesignError, UsageError
+from battleforge.core.errors import InvalidDesignError, UsageError, bulleted
 from battleforge.core.model.documents import Document
 from battleforge.core.protocols import Bots, Design
-from battleforge.core.text.words import bulleted, counted
+from battleforge.core.text.words import counted
 
 Matches = Annotated[int, typer.Option("-n", "--matches", help="How many matches to play.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same results.")]

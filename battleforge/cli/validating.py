@@ -5,8 +5,9 @@ from typing import Annotated
 import typer
 
 from battleforge.cli.shared import DesignNames, for_each, load_named, plain_errors
+from battleforge.core.errors import bulleted
 from battleforge.core.protocols import Match
-from battleforge.core.text.words import bulleted, counted
+from battleforge.core.text.words import counted
 
 
 def validate(

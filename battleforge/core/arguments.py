@@ -4,7 +4,7 @@ import inspect
 from numbers import Integral
 
 from battleforge.core.errors import UsageError
-from battleforge.core.model.file_model import shown
+from battleforge.core.text.words import shown
 
 _COUNTS = ("one argument", "two arguments", "three arguments")
 

@@ -5,7 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.text.words import bulleted
+
+
+def bulleted(items: Iterable[object]) -> str:
+    """Each on a line of its own, to follow a colon."""
+    return "".join(f"\n  - {item}" for item in items)
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from battleforge.core.errors import FileFormatError, SaveError, UsageError
-from battleforge.core.model.file_model import Data, shown
+from battleforge.core.model.file_model import Data
 from battleforge.core.text.syntax import top_table
+from battleforge.core.text.words import shown
 from battleforge.files import history
 
 MAX_FILE_BYTES = 8 * 2**20

@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 from battleforge.armies import ArmyCatalog, ArmyList
 from battleforge.core.errors import FileFormatError, UnknownCatalogError
 from battleforge.core.model.documents import Document, Source
-from battleforge.core.model.file_model import Data, shown
+from battleforge.core.model.file_model import Data
 from battleforge.core.model.formats import pop_format
-from battleforge.core.text.words import listed, nearest, suggestion
+from battleforge.core.text.words import listed, nearest, shown, suggestion
 from battleforge.files import workspace
 from battleforge.files.armies import with_its_catalog, with_its_editions
 from battleforge.files.disk import as_path, is_file, is_json, is_workbook, parse, read_text

@@ -8,15 +8,15 @@ from pydantic import StrictInt, StrictStr
 from battleforge.core.errors import BattleForgeError, FileFormatError
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.designs import Playable
-from battleforge.core.model.file_model import Data, Id, Name, Table, Whole, shown
+from battleforge.core.model.file_model import Data, FileModel, Id, Name, Whole
 from battleforge.core.protocols import Match, Setup, with_setup
-from battleforge.core.text.words import suggestion
+from battleforge.core.text.words import shown, suggestion
 from battleforge.files.formats import DESIGNS
 
 MATCH_FORMAT = "battleforge.match/1"
 
 
-class SavedMatch(Table):
+class SavedMatch(FileModel):
     rules_version: Whole
     first: Id
     seed: Whole

@@ -14,8 +14,9 @@ from battleforge.core.errors import (
     UsageError,
 )
 from battleforge.core.model.documents import Document
-from battleforge.core.model.file_model import Data, shown
+from battleforge.core.model.file_model import Data
 from battleforge.core.protocols import Match
+from battleforge.core.text.words import shown
 from battleforge.files import workspace
 from battleforge.files.armies import naming_its_catalog
 from battleforge.files.disk import (

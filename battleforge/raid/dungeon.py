@@ -11,7 +11,7 @@ from battleforge.core.errors import Violation
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.designs import Solitaire
 from battleforge.core.model.fields import Hint, Notes, PartNotes
-from battleforge.core.model.file_model import Id, Name, Number, Table, Whole, numbers
+from battleforge.core.model.file_model import FileModel, Id, Name, Number, Whole, numbers
 from battleforge.core.model.references import Ids, respelt
 from battleforge.core.model.targets import Targets, shared_metrics
 from battleforge.core.text.words import counted, spelt_as
@@ -27,7 +27,7 @@ def _one_of(registry: Mapping[str, object]) -> AfterValidator:
     return AfterValidator(lambda key: spelt_as(key, registry))
 
 
-class Entry(Table):
+class Entry(FileModel):
     name: Annotated[Name | None, Hint(help="Its name in the scene", unset="the id")] = None
     cost: Annotated[Whole, Hint(help="In gold", span=(0, 500))] = 0
     defense: Annotated[Whole, Hint(help="The strength that a party loses", span=(0, 15))] = 0
@@ -43,7 +43,7 @@ class FittingType(Entry):
     reward: Annotated[Whole, Hint(help="More gold for each raid repelled", span=(0, 200))] = 0
 
 
-class PathRoom(Table):
+class PathRoom(FileModel):
     room: Annotated[Id, Hint(refers_to="rooms")]
     monster: Annotated[Id | None, Hint(refers_to="monsters", unset="none")] = None
     trap: Annotated[Id | None, Hint(refers_to="traps", unset="none")] = None
@@ -51,7 +51,7 @@ class PathRoom(Table):
     notes: PartNotes = None
 
 
-class Economy(Table):
+class Economy(FileModel):
     reward_rule: Annotated[
         Id, _one_of(REWARD_RULES), Hint(help="flat, or one that you have registered")
     ] = "flat"
@@ -66,7 +66,7 @@ class Economy(Table):
     notes: PartNotes = None
 
 
-class PartySettings(Table):
+class PartySettings(FileModel):
     generator: Annotated[
         Id, _one_of(GENERATORS), Hint(help="growing, or one that you have registered")
     ] = "growing"
@@ -163,12 +163,12 @@ class Dungeon(Solitaire):
     def _identity(self) -> Hashable:
         return super()._identity(), self._captured
 
-    def _check(self) -> Iterable[Violation]:
+    def _find_violations(self) -> Iterable[Violation]:
         from battleforge.raid.validation import dungeon_violations
 
         return dungeon_violations(self)
 
-    def _slips(self) -> Iterable[Violation]:
+    def _find_warnings(self) -> Iterable[Violation]:
         from battleforge.raid.warnings import dungeon_warnings
 
         return dungeon_warnings(self)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from battleforge.core.model.editing import Edits
 from battleforge.core.model.fields import Hint, KeyPath
-from battleforge.core.model.file_model import Table
+from battleforge.core.model.file_model import FileModel
 from battleforge.raid import registries
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.pieces import KINDS
@@ -20,7 +20,7 @@ class DungeonEdits(Edits[Dungeon]):
                 return replace(hint, choices=tuple(known))
         return hint
 
-    def append(self, document: Dungeon, rows: KeyPath, model: type[Table]) -> Dungeon:
+    def append(self, document: Dungeon, rows: KeyPath, model: type[FileModel]) -> Dungeon:
         """A new room goes before the core."""
         if rows != ("path",) or not (rooms := document._stock.for_sale["room"]):
             return super().append(document, rows, model)

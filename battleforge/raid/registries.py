@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
 from battleforge.core.arguments import require_function, whole_number
 from battleforge.core.errors import UsageError
-from battleforge.core.model.file_model import checked_id, shown
+from battleforge.core.model.file_model import checked_id
+from battleforge.core.text.words import shown
 from battleforge.raid.pieces import KINDS, Defense, Kind, Piece
 
 if TYPE_CHECKING:

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 
 from battleforge.core.dice import Dice, splitmix64
 from battleforge.core.errors import IllegalActionError, UsageError
-from battleforge.core.model.file_model import shown
-from battleforge.core.text.words import counted, spelt_as
+from battleforge.core.text.words import counted, shown, spelt_as
 from battleforge.raid.actions import RESOLVE, Action, Buy, Remove, Speed, as_action
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.legality import refusal

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from battleforge.core.errors import BattleForgeError
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.model.file_model import shown
+from battleforge.core.text.words import shown
 from battleforge.raid import registries
 from battleforge.raid.pieces import KINDS, Kind, Party, Piece, Room
 

@@ -25,7 +25,7 @@ class Question:
     escape: str = ""  # the answer that Esc gives, if none just dismisses it
 
 
-class Session(Generic[D]):
+class EditSession(Generic[D]):
     def __init__(self, opened: D, edits: Edits[D]) -> None:
         self.opened, self.edits = opened, edits
         self.loaded = opened._as_loaded() or opened  # as its file has it

@@ -17,14 +17,17 @@ from battleforge.files.loading import load
 from battleforge.files.saving import save, saved_bytes
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Act, box, button, set_visible
-from battleforge.widgets.play_session import Sitting
+from battleforge.widgets.play_session import PlaySession
 
 
 class MatchFile:
     def __init__(
-        self, sitting: Sitting[Any], press: Callable[[Act], None], resume: Callable[[Match], str]
+        self,
+        sitting: PlaySession[Any],
+        press: Callable[[Act], None],
+        resume: Callable[[Match], str],
     ) -> None:
-        self._sitting = sitting
+        self._session = sitting
         self._usual_name = f"{only_letters(sitting.match.design.id, '-', also='')}-match.json"
         self._shown_file: Path | None = None
         self._field = Text(
@@ -55,8 +58,8 @@ class MatchFile:
         self.widget.add_class("bf-submits")
 
     def refresh(self) -> None:
-        set_visible(self._resume, not self._sitting.is_watching)
-        if (file := self._sitting.setup.file) != self._shown_file:
+        set_visible(self._resume, not self._session.is_watching)
+        if (file := self._session.setup.file) != self._shown_file:
             self._shown_file = file
             self._field.value = self._usual_name if file is None else _as_typed(file)
 
@@ -70,8 +73,8 @@ class MatchFile:
 
     @property
     def _match(self) -> Match:
-        match: Match = self._sitting.whole_match
-        return with_setup(match, self._sitting.setup)
+        match: Match = self._session.whole_match
+        return with_setup(match, self._session.setup)
 
     def _save(self) -> str:
         path, match = self._path, self._match
@@ -85,7 +88,7 @@ class MatchFile:
 
     def _write(self, path: Path) -> str:
         save(self._match, path)
-        self._sitting.setup = self._sitting.setup._replace(file=path.absolute())
+        self._session.setup = self._session.setup._replace(file=path.absolute())
         return f"Saved the match to {path}."
 
     def _write_beside(self, path: Path) -> str:

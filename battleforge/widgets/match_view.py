@@ -26,18 +26,18 @@ from battleforge.widgets.parts import (
     start_task,
     still_beside,
 )
-from battleforge.widgets.play_session import Sitting
-from battleforge.widgets.replay_controls import Transport
+from battleforge.widgets.play_session import PlaySession
+from battleforge.widgets.replay_controls import ReplayControls
 from battleforge.widgets.root import Root
 
-S = TypeVar("S", bound=Sitting[Any])
+S = TypeVar("S", bound=PlaySession[Any])
 
 MOST_LOG_LINES = 1_000
 
 _macros = macros("table.html")
 
 
-class Table(Root, Generic[S]):
+class MatchView(Root, Generic[S]):
     """A match to play by clicking. `match` is the match as it stands.
 
     A game lays out these parts with its own, and says how they look and what clicks mean.
@@ -45,7 +45,7 @@ class Table(Root, Generic[S]):
 
     def __init__(self, sitting: S, canvas: PictureCanvas) -> None:
         super().__init__()
-        self._sitting, self._canvas = sitting, canvas
+        self._session, self._canvas = sitting, canvas
         self._notice: Notice | None = None
         self._task: asyncio.Task[None] | None = None  # whatever goes on by itself
         self._logged: object = None
@@ -59,7 +59,7 @@ class Table(Root, Generic[S]):
         self._playing = box("bf-buttons", self._undo, self._redo, restart)
         self._file = MatchFile(sitting, self._do, self._resume)
         self._file_row = self._file.widget
-        self._transport = Transport(self._on_seek)
+        self._transport = ReplayControls(self._on_seek)
         self._take_over = self._button("Take over from here", sitting.take_over)
         self._watch = self._button("Back to the replay", partial(self._jump, sitting.watch))
         self._return = self._button("Back to my play", sitting.return_to_play)
@@ -68,11 +68,11 @@ class Table(Root, Generic[S]):
 
     @property
     def match(self) -> Any:
-        return with_setup(self._sitting.match, self._sitting.setup)
+        return with_setup(self._session.match, self._session.setup)
 
     @property
     def is_replay(self) -> bool:
-        return self._sitting.is_watching
+        return self._session.is_watching
 
     def _show(self) -> None:
         """Bring the game's own parts up to date."""
@@ -96,7 +96,7 @@ class Table(Root, Generic[S]):
         style = resource("board.css") + resource("table.css") + (resource(sheet) if sheet else "")
         self._fill(style, *parts)
         self.add_class("bf-board")
-        self._do(self._sitting.caveat)
+        self._do(self._session.caveat)
 
     def _button(self, label: str, act: Act, **options: str) -> Button:
         return button(label, partial(self._do, act), **options)
@@ -139,21 +139,21 @@ class Table(Root, Generic[S]):
 
     def _on_key(self, key: str, *_modifiers: bool) -> None:
         if key == "Escape":
-            self._do(self._sitting.cancel)
+            self._do(self._session.cancel)
         elif self.is_replay:
             self._transport.on_key(key)
 
     def _on_seek(self, position: int) -> None:
         if self.is_replay:
-            self._do(partial(self._sitting.seek, position))
+            self._do(partial(self._session.seek, position))
 
     def _resume(self, match: Match) -> str:
-        said = self._sitting.resume(match)
+        said = self._session.resume(match)
         self._stop()  # only now, since a match may be refused
         return said
 
     def _refresh(self) -> None:
-        sitting = self._sitting
+        sitting = self._session
         self._show()
         self._canvas.keep_escape(sitting.can_cancel)
         if self.match.log is not self._logged:

@@ -20,7 +20,7 @@ class Playthrough(Generic[M]):
     setup: Setup
 
 
-class Sitting(Generic[M]):
+class PlaySession(Generic[M]):
     """A game adds what clicks mean. A refusal raises `IllegalActionError`, with the reason."""
 
     def __init__(self, match: M, coin: Random) -> None:

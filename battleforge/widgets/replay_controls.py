@@ -13,7 +13,7 @@ STEP_SECONDS = 0.5
 SPEEDS = (1, 2, 4)
 
 
-class Transport(VBox):  # type: ignore[misc]
+class ReplayControls(VBox):  # type: ignore[misc]
     """It asks for a position with `on_seek`, and is told the present one with `show`."""
 
     def __init__(self, on_seek: Callable[[int], None]) -> None:

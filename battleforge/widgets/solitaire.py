@@ -8,18 +8,18 @@ from battleforge.analysis import simulate
 from battleforge.core.dice import checked_seed, new_seed
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design, Match
-from battleforge.widgets.match_view import Table
-from battleforge.widgets.play_session import Sitting
+from battleforge.widgets.match_view import MatchView
+from battleforge.widgets.play_session import PlaySession
 from battleforge.widgets.playing import require_own_start, table_for
 
 
 def plug_in(
     design_type: type,
     match_type: type,
-    sitting_for: Callable[[Any, Random], Sitting[Any]],
-    table: Callable[[Any], Table[Any]],
+    sitting_for: Callable[[Any, Random], PlaySession[Any]],
+    table: Callable[[Any], MatchView[Any]],
 ) -> None:
-    def open_table(match: Match, coin: Random) -> Table[Any]:
+    def open_table(match: Match, coin: Random) -> MatchView[Any]:
         sitting = sitting_for(match, coin)
         if match.is_complete:
             sitting.watch()

@@ -18,15 +18,14 @@ from battleforge.analysis.armies.random_lists import Recruiter
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.progress import long_job
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.armies.model.catalog import ArmyCatalog
 from battleforge.armies.model.prices import prices
 from battleforge.armies.rules.deployment import Force
 from battleforge.core.arguments import whole_number
 from battleforge.core.errors import InvalidDesignError, UsageError
-from battleforge.core.model.file_model import shown
 from battleforge.core.protocols import Bot
-from battleforge.core.text.words import counted, listed
+from battleforge.core.text.words import counted, listed, shown
 from battleforge.tactics.model.scenario import Scenario
 
 LEAGUE = 4  # lists
@@ -60,7 +59,7 @@ def fair_points(
         raise UsageError(f"fair_points takes an army catalog, as {example}, not {shown(catalog)}.")
     if violations := catalog.validate():
         raise InvalidDesignError(catalog.id, violations)
-    scenarios, lab = checked_maps(maps), Lab(seed, bots, executor, progress, allow_large)
+    scenarios, lab = checked_maps(maps), StudyRunner(seed, bots, executor, progress, allow_large)
     require_one_bot(lab)
     leagues = -(-whole_number("n_lists", n_lists, FEWEST_LISTS, MOST_LISTS) // LEAGUE)
     recruiter = Recruiter(catalog, scenarios, points_limit, lab.seed)

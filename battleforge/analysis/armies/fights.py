@@ -9,7 +9,7 @@ from battleforge.analysis.arguments import one_or_many
 from battleforge.analysis.engines.engine import Engine, Run
 from battleforge.analysis.results.summary_text import bots_text
 from battleforge.analysis.running.dispatch import play_apart
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.intervals import Array
 from battleforge.analysis.studies.contests import tally_of
 from battleforge.armies.rules.deployment import Force, battle, require_map
@@ -36,12 +36,12 @@ def checked_maps(given: object) -> list[Scenario]:
     return [each.tweak({"first": None}) for each in maps]
 
 
-def require_one_bot(lab: Lab) -> None:
+def require_one_bot(lab: StudyRunner) -> None:
     if isinstance(lab.bots, Mapping):
         raise UsageError("bots: give one bot, since the lists change sides.")
 
 
-def fought(fights: Sequence[Fight], n: int, lab: Lab, doing: str) -> Array:
+def fought(fights: Sequence[Fight], n: int, lab: StudyRunner, doing: str) -> Array:
     """`[fight, (one began, other began), (one won, undecided, one lost)]`, of `n` matches each."""
 
     def keep(_design: object, _run: Run, engine: Engine) -> Array:
@@ -51,5 +51,5 @@ def fought(fights: Sequence[Fight], n: int, lab: Lab, doing: str) -> Array:
     return np.array(play_apart(designs, len(fights), run, lab.executor, doing * lab.progress, keep))
 
 
-def seed_and_bots(fight: Fight, lab: Lab) -> str:
+def seed_and_bots(fight: Fight, lab: StudyRunner) -> str:
     return f"seed {lab.seed}, {bots_text(lab.engine(fight.scenario()).bot_names)}."

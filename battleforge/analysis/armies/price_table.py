@@ -15,7 +15,7 @@ from battleforge.analysis.armies.price_fit import (
     held_out_accuracy,
     resamples,
 )
-from battleforge.analysis.results.study_table import Figure, Study, cells, readable
+from battleforge.analysis.results.study_table import Figure, StudyTable, cells, readable
 from battleforge.analysis.results.summary_text import INTERVALS, change_text, estimate_text
 from battleforge.analysis.statistics.claims import Claim, beyond, holm
 from battleforge.analysis.statistics.intervals import Array, Estimate, resampled
@@ -23,8 +23,7 @@ from battleforge.armies.model.catalog import ArmyCatalog
 from battleforge.armies.model.limits import MAX_POINTS
 from battleforge.armies.model.prices import Price, labels, prices
 from battleforge.core.errors import UsageError
-from battleforge.core.model.file_model import shown
-from battleforge.core.text.words import listed, suggestion
+from battleforge.core.text.words import listed, shown, suggestion
 
 CHEAP, DEAR, UNCLEAR = "too cheap", "too dear", "unclear"
 HELD, RARE, UNPRICED = "held", "too rare", "cannot tell"
@@ -33,7 +32,7 @@ CLEAR_SCALE = 4  # standard errors above nothing, for what a point buys
 POINTS = Figure("points")
 
 
-class FairPoints(Study):
+class FairPoints(StudyTable):
     """A row for each price, from the most mispriced unit down.
 
     `units` prices each unit as it is usually bought, and `accuracy` tests the suggestion.
@@ -113,8 +112,8 @@ def price_table(
     figures = {"suggested": POINTS, "odds": Figure("odds_per_purchase")}
     table = FairPoints.of(rows, caption, figures, ["entry"], notes, method=method)
     figures = {"current": POINTS, "suggested": POINTS}
-    table.units = Study.of(units, caption, figures, ["unit"])
-    table.accuracy = Study.of(
+    table.units = StudyTable.of(units, caption, figures, ["unit"])
+    table.accuracy = StudyTable.of(
         (
             {"prices": name} | cells("value", found)
             for name, found in zip(("current", "suggested", "gain"), accuracy, strict=True)

@@ -15,10 +15,10 @@ from battleforge.analysis.armies.fights import (
     seed_and_bots,
 )
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
-from battleforge.analysis.results.study_table import Study, cells, readable
+from battleforge.analysis.results.study_table import StudyTable, cells, readable
 from battleforge.analysis.results.summary_text import INTERVALS
 from battleforge.analysis.running.executors import Workers
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.studies.contests import (
     PAIR_FIGURES,
     SHARE,
@@ -35,13 +35,12 @@ from battleforge.armies.model.lists import ArmyList
 from battleforge.armies.rules.deployment import Force
 from battleforge.armies.rules.labels import labels, titles
 from battleforge.core.errors import UsageError
-from battleforge.core.model.file_model import shown
 from battleforge.core.protocols import Bot
-from battleforge.core.text.words import counted, listed
+from battleforge.core.text.words import counted, listed, shown
 from battleforge.tactics.model.scenario import Scenario
 
 
-class RoundRobin(Study):
+class RoundRobin(StudyTable):
     """Each row's score against each column, best row first.
 
     `standings` has each list's score against all the others, and `pairs` the intervals.
@@ -81,7 +80,7 @@ def round_robin(
     own catalog, unless you give one.
     """
     forces, scenarios = _forces(lists, catalog), checked_maps(maps)
-    lab = Lab(seed, bots, executor, progress, allow_large)
+    lab = StudyRunner(seed, bots, executor, progress, allow_large)
     require_one_bot(lab)
     per_side, pairs = matches_per_side(n), list(combinations(range(len(forces)), 2))
     # A misfit shows here, before any match is played.
@@ -134,8 +133,8 @@ def _table(forces: list[Force], by_first: np.ndarray, caption: str, method: str)
         method=method,
         names=dict(zip(ids, titles(armies, ids), strict=True)),
     )
-    table.standings = Study.of(rows, caption, {"score": SHARE}, ["list"])
-    table.pairs = Study.of(
+    table.standings = StudyTable.of(rows, caption, {"score": SHARE}, ["list"])
+    table.pairs = StudyTable.of(
         pair_rows(ids, by_first, "list"), caption, PAIR_FIGURES, ["list", "against"]
     )
     return table

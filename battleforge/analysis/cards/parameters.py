@@ -2,16 +2,16 @@
 
 from typing import Any
 
-from battleforge.analysis.parameters.parameters import Dials, Steps, dials_of
+from battleforge.analysis.parameters.parameters import Parameters, Steps, parameters_of
 from battleforge.cards.model.encounter import Encounter, Rules
 
 
-@dials_of.register
-def _encounter_dials(design: Encounter) -> Dials[Any]:
-    return EncounterDials(design)
+@parameters_of.register
+def _encounter_dials(design: Encounter) -> Parameters[Any]:
+    return EncounterParameters(design)
 
 
-class EncounterDials(Dials[Encounter]):
+class EncounterParameters(Parameters[Encounter]):
     ENTRY_TABLES = ("cards", "heroes", "enemies")
 
     def _is_in_play(self, steps: Steps) -> bool:

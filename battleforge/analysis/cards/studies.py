@@ -10,7 +10,7 @@ from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import DEFAULT_MATCHES, checked_matches
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.intervals import Estimate, ratio
 from battleforge.cards.bots.built_in import BOTS
 from battleforge.cards.bots.solver import Solution
@@ -55,13 +55,13 @@ def deck_changes(
     """
     require("deck_changes", encounter, Encounter, _EXAMPLE)
     require_valid(encounter)
-    lab = Lab(seed, bots, executor, progress, allow_large)
+    lab = StudyRunner(seed, bots, executor, progress, allow_large)
     lab.require_sensible("This study of decks", encounter, 1 + len([*near_decks(encounter)]), n)
     return deck_table(encounter, lab, n)
 
 
 def deck_table(
-    encounter: Encounter, lab: Lab, n: int, cards: Iterable[str] | None = None
+    encounter: Encounter, lab: StudyRunner, n: int, cards: Iterable[str] | None = None
 ) -> pd.DataFrame:
     require_valid(encounter)
     decks, rows = list(near_decks(encounter, cards)), []
@@ -99,13 +99,13 @@ def bot_gaps(
     A row has the bot's win share as `value`, `low` and `high`, and its `gap` below best play.
     """
     require("bot_gaps", solution, Solution, f"{_EXAMPLE}.solve()")
-    lab, n = Lab(seed, DEFAULT_BOT, executor, progress, allow_large), checked_matches(n)
+    lab, n = StudyRunner(seed, DEFAULT_BOT, executor, progress, allow_large), checked_matches(n)
     bots = [bots] if isinstance(bots, str) or callable(bots) else list(bots)
     lab.require_sensible_runs("This study of bots", [(bot, solution.design, n) for bot in bots])
     return gap_table(solution, lab, n, bots)
 
 
-def gap_table(solution: Solution, lab: Lab, n: int, bots: Sequence[Bot]) -> pd.DataFrame:
+def gap_table(solution: Solution, lab: StudyRunner, n: int, bots: Sequence[Bot]) -> pd.DataFrame:
     best, rows = solution.win_probability, []
     for bot in bots:
         (sample,) = lab.using(bot).play([solution.design], n, "Trying each bot")

@@ -4,10 +4,9 @@ from collections.abc import Callable, Collection, Mapping
 
 from battleforge.core.arguments import require_function
 from battleforge.core.errors import IllegalActionError, UsageError
-from battleforge.core.model.file_model import shown
 from battleforge.core.model.references import respelt
 from battleforge.core.protocols import Bot, Bots
-from battleforge.core.text.words import suggestion
+from battleforge.core.text.words import shown, suggestion
 
 DEFAULT_BOT = "greedy"
 

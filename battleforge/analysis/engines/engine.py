@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from battleforge.analysis.arguments import not_a_design
-from battleforge.analysis.engines.recording import Ledger
+from battleforge.analysis.engines.recording import Recording
 from battleforge.core.dice import match_seed
 from battleforge.core.protocols import Bots, Match
 
@@ -59,7 +59,7 @@ class Engine(Protocol):
     @property
     def effort(self) -> Effort: ...
     @property
-    def ledger(self) -> Ledger: ...
+    def recording(self) -> Recording: ...
     @property
     def bot_names(self) -> Mapping[str, str]: ...
     def load(self) -> None: ...

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 Shape = int | tuple[int, ...]
 
 
-class Ledger:
+class Recording:
     def __init__(self) -> None:
         self._columns: list[NDArray[Any]] = []
         self._totals: list[NDArray[np.int64]] = []
@@ -30,7 +30,7 @@ class Ledger:
     def keep_history(self, index: int, actions: Iterable[object]) -> None:
         self.histories[index] = tuple(sys.intern(str(action)) for action in actions)
 
-    def take_in(self, piece: "Ledger", start: int) -> None:
+    def take_in(self, piece: "Recording", start: int) -> None:
         """Add the ledger of an engine that played the matches from `start` on."""
         for column, rows in zip(self._columns, piece._columns, strict=True):
             column[start : start + len(rows)] = rows

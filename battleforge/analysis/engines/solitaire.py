@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT, bad_choice, bot_name, bots_by_team
 from battleforge.analysis.engines.engine import Effort, Run, named
-from battleforge.analysis.engines.recording import Ledger
+from battleforge.analysis.engines.recording import Recording
 from battleforge.core.dice import bot_seed, new_seed
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.protocols import BuiltIn, Design, M, require_valid
@@ -39,8 +39,8 @@ class SolitaireEngine(ABC, Generic[M]):
         self.bot_names = {self._player: bot_name(self._bot, versions)}
         slowness = self.SLOW_BOTS.get(self._bot, 1) if isinstance(self._bot, str) else 1
         self.effort = Effort(self.EFFORT.seconds_per_action * slowness, self.EFFORT.usual_actions)
-        self._seeds, self.ledger = run.seeds().astype(np.int64), Ledger()
-        self._rows = self.ledger.column((run.n, 4 + len(self.COLUMNS)), np.int64)
+        self._seeds, self.recording = run.seeds().astype(np.int64), Recording()
+        self._rows = self.recording.column((run.n, 4 + len(self.COLUMNS)), np.int64)
 
     @abstractmethod
     def _play_out(self, match: M, rng: Random, index: int | None) -> M:
@@ -60,7 +60,7 @@ class SolitaireEngine(ABC, Generic[M]):
                 f"This run's detailed table would have over {MAX_DETAIL_ROWS:,} rows. "
                 "Pass units=False, or lower n."
             )
-        return self.ledger.column((matches, rows_each, columns), np.int64)
+        return self.recording.column((matches, rows_each, columns), np.int64)
 
     def _plan(self, match: Any, rng: Random) -> Sequence[object]:
         if isinstance(self._bot, str):
@@ -85,7 +85,7 @@ class SolitaireEngine(ABC, Generic[M]):
             winner = -1 if match.winner is None else teams.index(match.winner)
             self._rows[index] = winner, self.REASONS.index(reason), rounds, len(match.history), *own
             if callable(self._bot):
-                self.ledger.keep_history(index, match.history)
+                self.recording.keep_history(index, match.history)
 
     def _complete(self, index: int, is_kept: bool) -> M:
         seed = int(self._seeds[index])
@@ -111,6 +111,6 @@ class SolitaireEngine(ABC, Generic[M]):
         if isinstance(self._bot, str):
             return self._complete(index, is_kept=False)
         match: Any = self._design.start(seed=int(self._seeds[index]))
-        for action in self.ledger.histories[index]:
+        for action in self.recording.histories[index]:
             match = match.apply(action)
         return match  # type: ignore[no-any-return]

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import Figure
 from battleforge.analysis.results.summary_text import bot_text, change_text, estimate_text
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.claims import Claim, Region, holm, region_of
 from battleforge.analysis.statistics.intervals import RISK, Estimate
 from battleforge.core.protocols import Design
@@ -35,7 +35,7 @@ class Question(NamedTuple):
     rank: int = 0  # within its topic, before the size of the figure
     room: Callable[[Sequence[Sample]], Region] = lambda _: ANY  # the figures that a bot could show
 
-    def claim(self, lab: Lab) -> Claim:
+    def claim(self, lab: StudyRunner) -> Claim:
         samples = lab.play(self.designs, self.n, "Weighing the findings", self.usage)
         return Claim(partial(self.measure, samples), self.regions)
 
@@ -71,7 +71,7 @@ def leader(teams: Sequence[str], share: Estimate) -> tuple[str, str]:
     return teams[not is_first], estimate_text("win_share", *(share if is_first else share.opposite))
 
 
-def answers(asked: Sequence[Sequence[Question]], lab: Lab) -> list[list[Answer]]:
+def answers(asked: Sequence[Sequence[Question]], lab: StudyRunner) -> list[list[Answer]]:
     """For each design's questions, the headlines. They all share one Holm correction."""
     every = [(group, question) for group, questions in enumerate(asked) for question in questions]
     claims = [question.claim(lab) for _, question in every]
@@ -84,7 +84,7 @@ def answers(asked: Sequence[Sequence[Question]], lab: Lab) -> list[list[Answer]]
     return [list(each.values())[:MOST_FINDINGS] for each in topics]
 
 
-def checked(answer: Answer, second: Lab, n: int) -> Finding:
+def checked(answer: Answer, second: StudyRunner, n: int) -> Finding:
     """With what a second bot makes of the same question, in `n` matches."""
     question, found = answer
     text = question.words(found)

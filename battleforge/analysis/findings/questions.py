@@ -5,7 +5,7 @@ from functools import partial
 
 from battleforge.analysis.findings.findings import ANY, Question
 from battleforge.analysis.parameters.differences import ARROW, value_text
-from battleforge.analysis.parameters.parameters import dials_of
+from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import Figure
 from battleforge.analysis.results.summary_text import (
@@ -90,7 +90,7 @@ def undecided_question(sample: Sample) -> Question:
 def lever_questions(
     design: Design, nudges: Iterable[Nudge], n: int, metric: str
 ) -> Iterator[Question]:
-    dials = dials_of(design)
+    dials = parameters_of(design)
     for dial, _, tried in nudges:
         if tried.design is not None:
             was, now = value_text(dial.value), value_text(tried.changes[dial.path])

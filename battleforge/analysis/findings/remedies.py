@@ -6,12 +6,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from battleforge.analysis.findings.questions import NOTABLY_UNDECIDED
-from battleforge.analysis.parameters.parameters import Dial
+from battleforge.analysis.parameters.parameters import Parameter
 from battleforge.analysis.parameters.search_space import FRACTION_STEP, size_of_change
 from battleforge.analysis.parameters.variants import variant
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import estimate_in
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.claims import leaves_out_zero
 from battleforge.analysis.statistics.intervals import RISK, Estimate
 from battleforge.analysis.studies.checks import target_rows
@@ -49,13 +49,13 @@ class Remedy(NamedTuple):
 
 
 class _Lever(NamedTuple):
-    dial: Dial
+    dial: Parameter
     steps: int  # with its sign: as far as it was seen to help
     gain: float
     is_clear: bool
 
 
-def remedies(sample: Sample, dials: Sequence[Dial], lab: Lab, n: int) -> list[Remedy]:
+def remedies(sample: Sample, dials: Sequence[Parameter], lab: StudyRunner, n: int) -> list[Remedy]:
     """One change for all the targets or, failing that, one for each that is missed.
 
     Every variant plays `n` matches, and the promising ones more.
@@ -73,7 +73,9 @@ def remedies(sample: Sample, dials: Sequence[Dial], lab: Lab, n: int) -> list[Re
 
 
 class _Search:
-    def __init__(self, sample: Sample, dials: Sequence[Dial], lab: Lab, n: int) -> None:
+    def __init__(
+        self, sample: Sample, dials: Sequence[Parameter], lab: StudyRunner, n: int
+    ) -> None:
         self._sample, self._lab, self._n = sample, lab, n
         self._dials = {dial.path: dial for dial in dials}
         self._longest = max(n, len(sample) // 4, min(4 * len(sample), ENOUGH_MATCHES))
@@ -191,7 +193,7 @@ class _Search:
             is_enough = reaches(self._try({**start, dial.path: middle}))
             short, far = (short, middle) if is_enough else (middle, far)
 
-    def _moved(self, start: Changes, dial: Dial, steps: int) -> Trial:
+    def _moved(self, start: Changes, dial: Parameter, steps: int) -> Trial:
         """A long move stops at the lowest value that can be played."""
         wanted = dial.moved(steps)
         floors = [each for each in (0, 1) if wanted < each < dial.value]
@@ -207,7 +209,7 @@ class _Search:
         (after,) = self._lab.play([trial.variant.design], n or self._n, "")
         return before.change_to(after, metric)
 
-    def _is_quirk(self, dial: Dial, in_full: Changes | None = None) -> bool:
+    def _is_quirk(self, dial: Parameter, in_full: Changes | None = None) -> bool:
         """As the table of sensitivity will judge it, where one change may have had a full run."""
         start, metric, changes = self._try({}), telling_metric(self._sample), []
         for steps in WAYS.values():

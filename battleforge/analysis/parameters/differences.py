@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from battleforge.analysis.parameters.counterparts import counterparts
-from battleforge.analysis.parameters.parameters import Dials, Steps, dials_of
+from battleforge.analysis.parameters.parameters import Parameters, Steps, parameters_of
 from battleforge.core.model.file_model import is_rows
 from battleforge.core.text.words import grid_change
 
@@ -22,7 +22,7 @@ class Difference(NamedTuple):
 
 def differences(before: Any, after: Any) -> list[Difference]:
     before, after, set_aside = counterparts(before, after)
-    old, new = dials_of(before), dials_of(after)
+    old, new = parameters_of(before), parameters_of(after)
     found = [Difference(*row) for row in set_aside]
     found += _differing(old, new, (), old.tree, new.tree)
     for table in ("teams", "units"):  # their order bears on who begins, and on who faces whom
@@ -33,7 +33,7 @@ def differences(before: Any, after: Any) -> list[Difference]:
 
 
 def _differing(
-    old: Dials[Any], new: Dials[Any], steps: Steps, was: Any, now: Any
+    old: Parameters[Any], new: Parameters[Any], steps: Steps, was: Any, now: Any
 ) -> Iterator[Difference]:
     if steps[:1] == ("targets",) and isinstance(was or now, dict):  # "added" would hide the range
         was, now = was or {}, now or {}

@@ -9,8 +9,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from battleforge.core.errors import UsageError
 from battleforge.core.model.documents import Document
 from battleforge.core.model.fields import without_notes
-from battleforge.core.model.file_model import Data, is_number, shown
-from battleforge.core.text.words import capitalised, spelt_as
+from battleforge.core.model.file_model import Data, is_number
+from battleforge.core.text.words import capitalised, shown, spelt_as
 
 D = TypeVar("D", bound=Document)
 Steps = tuple[str, ...]
@@ -19,7 +19,7 @@ LARGE_NUMBER = 20  # from here on, a step of 1 would be lost in the noise
 FRACTION_STEP = 0.05
 
 
-class Dial(NamedTuple):
+class Parameter(NamedTuple):
     path: str
     value: float
 
@@ -34,7 +34,7 @@ class Dial(NamedTuple):
         return round(self.value + steps * self.step, 9)
 
 
-class Dials(Generic[D]):
+class Parameters(Generic[D]):
     """A game's subclass says which numbers are in play."""
 
     ENTRY_TABLES: tuple[str, ...] = ()  # those whose entries are known by their own names
@@ -51,16 +51,16 @@ class Dials(Generic[D]):
     def _is_in_play(self, steps: Steps) -> bool:
         raise NotImplementedError
 
-    def in_play(self) -> list[Dial]:
+    def in_play(self) -> list[Parameter]:
         """Every number that can bear on a match."""
         found = _leaves(self.tree, ())
         return [
-            Dial(".".join(steps), value)
+            Parameter(".".join(steps), value)
             for steps, value in found
             if is_number(value) and self._is_in_play(steps)
         ]
 
-    def in_use(self, matches: Iterable[Any]) -> list[Dial]:
+    def in_use(self, matches: Iterable[Any]) -> list[Parameter]:
         """Those in play, less any that these finished matches show to be far from mattering."""
         return self.in_play()
 
@@ -92,11 +92,11 @@ class Dials(Generic[D]):
     def _entry_name(self, table: str, key: str, entry: Mapping[str, Any]) -> str:
         return str(entry.get("label") or entry.get("name") or key.replace("_", " "))
 
-    def written(self, path: str, other: "Dials[D]") -> Any:
+    def written(self, path: str, other: "Parameters[D]") -> Any:
         """The value to show where it differs in another design."""
         return self.value(path)
 
-    def follows(self, path: str, other: "Dials[D]") -> bool:
+    def follows(self, path: str, other: "Parameters[D]") -> bool:
         """Whether a difference from another design merely follows from one elsewhere."""
         return False
 
@@ -108,7 +108,7 @@ class Dials(Generic[D]):
 
 
 @singledispatch
-def dials_of(design: object) -> Dials[Any]:
+def parameters_of(design: object) -> Parameters[Any]:
     raise UsageError(f'Expected a design, such as bf.load("ford"), not {shown(design)}.')
 
 

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from typing import Any, NamedTuple
 
-from battleforge.analysis.parameters.parameters import dials_of
+from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.parameters.variants import variant
 from battleforge.core.errors import FileFormatError, UsageError
-from battleforge.core.model.file_model import is_number, shown
+from battleforge.core.model.file_model import is_number
 from battleforge.core.protocols import Design
+from battleforge.core.text.words import shown
 
 FRACTION_STEP = 0.01
 MAX_VALUES = 10**9
@@ -18,7 +19,7 @@ Point = tuple[float, ...]  # a value for each knob
 _EXAMPLE = '{"archetypes.scout.speed": (3, 6)}'
 
 
-class Knob(NamedTuple):
+class SearchRange(NamedTuple):
     path: str
     current: float
     low: float
@@ -38,7 +39,7 @@ def size_of_change(moves: Iterable[tuple[float, float]]) -> float:
     return round(sum(abs(now - was) / max(1, abs(was)) for was, now in moves), 9)
 
 
-class Knobs:
+class SearchSpace:
     def __init__(self, design: Design, given: object) -> None:
         if not isinstance(given, Mapping) or not given or not all(type(k) is str for k in given):
             raise UsageError(f"knobs must be a dict of paths and ranges, such as {_EXAMPLE}.")
@@ -60,7 +61,7 @@ class Knobs:
         wanted = {knob.path: value for knob, value in zip(self.each, point, strict=True)}
         moved = {k.path: wanted[k.path] for k in self.each if wanted[k.path] != k.current}
         try:
-            dials = dials_of(self._design.tweak(moved))
+            dials = parameters_of(self._design.tweak(moved))
         except FileFormatError:
             return moved
         return {path: v for path, v in wanted.items() if path in moved or dials.value(path) != v}
@@ -91,7 +92,7 @@ class Knobs:
         return sorted(found - {point}, key=lambda each: (self.size(each), each))
 
 
-def _knob(design: Design, path: str, span: Any) -> Knob:
+def _knob(design: Design, path: str, span: Any) -> SearchRange:
     if isinstance(span, range) and span:
         low, high, step = min(span[0], span[-1]), max(span[0], span[-1]), float(abs(span.step))
     elif isinstance(span, tuple | list) and len(span) == 2 and all(map(is_number, span)):
@@ -104,7 +105,7 @@ def _knob(design: Design, path: str, span: Any) -> Knob:
     if low > high:
         raise UsageError(f"knobs: {path} is ({low}, {high}). Put the lower number first.")
     variant(design, {path: low})  # refuses a misspelt path, and suggests the nearest
-    current = dials_of(design).value(path)
+    current = parameters_of(design).value(path)
     if not is_number(current):
         advice = "Set it with tweak first." if current is None else "Try its values with bf.sweep."
         state = "not set" if current is None else shown(current)
@@ -117,4 +118,4 @@ def _knob(design: Design, path: str, span: Any) -> Knob:
         low, step = int(low), int(step or 1)
     if (high - low) / step >= MAX_VALUES:
         raise UsageError(f"knobs: {path} has over {MAX_VALUES:,} values. Narrow its range.")
-    return Knob(path, current, low, step, int((high - low) / step + 1e-6) + 1)
+    return SearchRange(path, current, low, step, int((high - low) / step + 1e-6) + 1)

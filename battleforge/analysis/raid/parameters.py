@@ -6,7 +6,7 @@ from operator import itemgetter
 from types import CodeType
 from typing import Any
 
-from battleforge.analysis.parameters.parameters import Dial, Dials, Steps, dials_of
+from battleforge.analysis.parameters.parameters import Parameter, Parameters, Steps, parameters_of
 from battleforge.core.model.file_model import Data, is_number
 from battleforge.raid.actions import Buy
 from battleforge.raid.dungeon import Dungeon
@@ -18,12 +18,12 @@ MOST_SPARE = 3
 _FOR_SHOW = ("strength_per_adventurer", "rooms_per_second")
 
 
-@dials_of.register
-def _dungeon_dials(design: Dungeon) -> Dials[Any]:
-    return DungeonDials(design)
+@parameters_of.register
+def _dungeon_dials(design: Dungeon) -> Parameters[Any]:
+    return DungeonParameters(design)
 
 
-class DungeonDials(Dials[Dungeon]):
+class DungeonParameters(Parameters[Dungeon]):
     ENTRY_TABLES = ("rooms", "monsters", "traps", "fittings", "python")
 
     def _tree(self) -> Data:
@@ -45,7 +45,7 @@ class DungeonDials(Dials[Dungeon]):
                 return self.design.fittings[fitting].reward > 0
         return steps[0] not in ("tick_ms", "zoom", "targets", "python")
 
-    def in_use(self, matches: Iterable[Any]) -> list[Dial]:
+    def in_use(self, matches: Iterable[Any]) -> list[Parameter]:
         """Of what is for sale and never built, only the best few buys."""
         stock = self.design._stock
         used = {(kind, key) for room in stock.path for kind, key in zip(KINDS, room, strict=True)}

@@ -10,7 +10,7 @@ from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import checked_matches, simulate
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.intervals import Estimate, estimates
 from battleforge.core.protocols import Bots, require_valid
 from battleforge.raid.dungeon import Dungeon
@@ -59,7 +59,10 @@ def outgrown_at(
     require("outgrown_at", dungeon, Dungeon, _EXAMPLE)
     require_valid(dungeon)
     # The estimate plays no longer campaign, since a designer's function need not work for one.
-    lab, times = Lab(seed, bots, allow_large=allow_large), sum(_lengths(dungeon)) / dungeon.cycles
+    lab, times = (
+        StudyRunner(seed, bots, allow_large=allow_large),
+        sum(_lengths(dungeon)) / dungeon.cycles,
+    )
     further = 0 if allow_large else lab.seconds_for(dungeon, checked_matches(n)) * (times - 1)
     lab.require_sensible("With longer campaigns to follow, this study", dungeon, 1, n, further)
     curves = long_curves(dungeon, n, seed, bots, executor, progress)

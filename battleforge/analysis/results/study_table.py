@@ -82,7 +82,7 @@ class Shown:
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
-class Study(Shown, pd.DataFrame):
+class StudyTable(Shown, pd.DataFrame):
     """Anything made from it, such as a selection of its rows, is a plain DataFrame."""
 
     _metadata: ClassVar[list[str]] = []  # pandas lets a subclass have only these attributes

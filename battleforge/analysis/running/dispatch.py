@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from battleforge.analysis.engines.engine import Engine, Run, engine_for
-from battleforge.analysis.running.executors import Courier, Workers
+from battleforge.analysis.running.executors import RemoteExecutor, Workers
 from battleforge.analysis.running.interrupts import interrupts_held
 from battleforge.analysis.running.progress import POLL_SECONDS, load_with_notice, progress_bar
 from battleforge.analysis.running.threads import core_count, play_here
@@ -69,7 +69,7 @@ def _play(
     doing: str,
     keep: Callable[[Design, Run, Engine], T],
 ) -> list[T]:
-    courier = None if executor is None else Courier(executor)
+    courier = None if executor is None else RemoteExecutor(executor)
     jobs: Iterator[_Job] = (
         _Job(position, design, run, engine_for(design, run), run.n)
         for position, (design, run) in enumerate(runs)
@@ -102,7 +102,7 @@ def _pieces(jobs: Iterator[_Job], n: int, size: int) -> Iterator[tuple[_Job, ran
 
 def _share_out(
     pieces: Iterator[tuple[_Job, range]],
-    courier: Courier | None,
+    courier: RemoteExecutor | None,
     advance: Callable[[int], object],
     finish: Callable[[_Job], None],
 ) -> None:
@@ -121,7 +121,7 @@ def _share_out(
         if courier is None:
             future.result()
         else:
-            job.engine.ledger.take_in(courier.receive(future), piece.start)
+            job.engine.recording.take_in(courier.receive(future), piece.start)
         job.unplayed -= len(piece)
         advance(len(piece))
         if not job.unplayed and not stop[0]:  # an interrupt may have cut the piece short

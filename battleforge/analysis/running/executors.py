@@ -7,10 +7,10 @@ from typing import Any, Protocol
 import numpy as np
 
 from battleforge.analysis.engines.engine import Run, engine_for
-from battleforge.analysis.engines.recording import Ledger
+from battleforge.analysis.engines.recording import Recording
 from battleforge.core.errors import UsageError, WorkerError
-from battleforge.core.model.file_model import shown
 from battleforge.core.protocols import Design
+from battleforge.core.text.words import shown
 
 
 class Cluster(Protocol):
@@ -31,7 +31,7 @@ def require_workers(workers: object) -> None:
         )
 
 
-class Courier:
+class RemoteExecutor:
     def __init__(self, workers: Workers) -> None:
         require_workers(workers)
         # Left pure, Dask would take two like pieces for one, even with a bot that has a memory.
@@ -39,7 +39,7 @@ class Courier:
             workers if isinstance(workers, Executor) else workers.get_executor(pure=False)
         )
 
-    def send(self, design: Design, piece: Run) -> Future[Ledger]:
+    def send(self, design: Design, piece: Run) -> Future[Recording]:
         if isinstance(self._executor, ThreadPoolExecutor):
             task: tuple[Any, ...] = (_play, design, piece)
         else:
@@ -49,7 +49,7 @@ class Courier:
         except Exception as error:  # each kind of executor has its own, once it is closed
             raise _stopped(error) from error
 
-    def receive(self, future: Future[Ledger]) -> Ledger:
+    def receive(self, future: Future[Recording]) -> Recording:
         try:
             return future.result()
         except Exception as error:
@@ -91,7 +91,7 @@ def _packed(design: Design, piece: Run) -> bytes:
         ) from error
 
 
-def _unpack_and_play(packed: bytes, sender: str) -> Ledger:
+def _unpack_and_play(packed: bytes, sender: str) -> Recording:
     import cloudpickle
 
     if sender != release():
@@ -109,8 +109,8 @@ def _unpack_and_play(packed: bytes, sender: str) -> Ledger:
     return _play(design, piece)
 
 
-def _play(design: Design, piece: Run) -> Ledger:
+def _play(design: Design, piece: Run) -> Recording:
     engine = engine_for(design, piece)
     engine.load()
     engine.play(range(piece.n), np.zeros(1, np.bool_))
-    return engine.ledger
+    return engine.recording

@@ -11,8 +11,9 @@ from battleforge.analysis.statistics.intervals import matches_for
 from battleforge.core.arguments import whole_number
 from battleforge.core.dice import checked_seed
 from battleforge.core.errors import UsageError
-from battleforge.core.model.file_model import is_number, shown
+from battleforge.core.model.file_model import is_number
 from battleforge.core.protocols import Bots, Design
+from battleforge.core.text.words import shown
 
 DEFAULT_MATCHES = 2_000
 MAX_MATCHES = 50_000_000

@@ -31,7 +31,7 @@ MAX_STUDY_MATCHES = 200_000_000  # they are all held in memory
 
 
 @dataclass(frozen=True)
-class Lab:
+class StudyRunner:
     seed: int
     bots: Bots
     executor: Workers | None = None

@@ -8,11 +8,17 @@ import pandas as pd
 from battleforge.analysis.arguments import design_list
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.results.study_table import Figure, Study, cells, estimate_in, readable
+from battleforge.analysis.results.study_table import (
+    Figure,
+    StudyTable,
+    cells,
+    estimate_in,
+    readable,
+)
 from battleforge.analysis.results.summary_text import distinct_titles, range_text
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import checked_matches
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.studies.starters import coin_toss_note, starter_text
 from battleforge.core.model.targets import Verdict, verdict
 from battleforge.core.protocols import Bots, Design
@@ -21,7 +27,7 @@ VERDICT_MATCHES = 10_000
 _COLUMNS = ["metric", "target_low", "target_high", "value", "low", "high", "verdict"]
 
 
-class Check(Study):
+class Check(StudyTable):
     """A row for each target: its ends, the measured `value`, `low` and `high`, and a `verdict`."""
 
     def _shown(self) -> list[str | pd.DataFrame]:
@@ -55,7 +61,7 @@ def check(
     would let luck meet it.
     """
     chosen = design_list("studies.check", designs)
-    lab = Lab(seed, bots, executor, progress, allow_large)
+    lab = StudyRunner(seed, bots, executor, progress, allow_large)
     for design in chosen:  # bad input is refused at once, even where there is nothing to play
         lab.engine(design)
     n = checked_matches(n)
@@ -79,7 +85,7 @@ def check(
     return Check.of(table, method, {"value": Figure()}, index, notes, method=method)
 
 
-def judged(sample: Sample, lab: Lab, targets: Any = None) -> Check:
+def judged(sample: Sample, lab: StudyRunner, targets: Any = None) -> Check:
     table = pd.DataFrame(target_rows(sample, targets), columns=_COLUMNS)
     method = lab.method(sample)
     caption = f"{sample.design.title}: {method}"

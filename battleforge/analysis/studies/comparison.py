@@ -10,19 +10,24 @@ from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.parameters.counterparts import named_like
 from battleforge.analysis.parameters.differences import Difference, differences
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.results.study_table import Figure, Study, cells, estimate_in, readable
+from battleforge.analysis.results.study_table import (
+    Figure,
+    StudyTable,
+    cells,
+    estimate_in,
+    readable,
+)
 from battleforge.analysis.results.summary_text import distinct_titles
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import DEFAULT_MATCHES
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.claims import Claim, beyond, caution_note, holm
 from battleforge.analysis.studies.patch_notes import change_lines, patch_notes
 from battleforge.analysis.studies.starters import coin_toss_note
 from battleforge.core.errors import UsageError
-from battleforge.core.model.file_model import shown
 from battleforge.core.protocols import Bots, Design, require_valid
 from battleforge.core.text.markup import Markdown
-from battleforge.core.text.words import listed
+from battleforge.core.text.words import listed, shown
 
 FIGURES = {"before": Figure(), "after": Figure(), "change": Figure(is_change=True)}
 UNCLEAR = "no clear change"
@@ -60,7 +65,7 @@ def _rows(wanted: Sequence[tuple[dict[str, str], Pair, str]]) -> list[dict[str, 
     return rows
 
 
-class Comparison(Study):
+class Comparison(StudyTable):
     """A row for each metric: `before`, `after` and `change`, each with `_low` and `_high`.
 
     `differences` lists what was changed, and `by_first` has the win shares for each starter.
@@ -71,7 +76,7 @@ class Comparison(Study):
     by_first: pd.DataFrame
 
     @classmethod
-    def between(cls, pairs: Sequence[Pair], lab: Lab, is_list: bool) -> Self:
+    def between(cls, pairs: Sequence[Pair], lab: StudyRunner, is_list: bool) -> Self:
         """For a list of designs, each table has a further first level, `design`."""
         titles = distinct_titles([pair.after.design for pair in pairs])
         overall, parts, changes, notes = [], [], [], []
@@ -96,7 +101,7 @@ class Comparison(Study):
             changes, columns=[*level, *Difference._fields], dtype=object
         ).astype({"follows": bool})
         index = [*level, "first", "metric"] if by_first else ()
-        table.by_first = Study.of(by_first, caption, FIGURES, index)
+        table.by_first = StudyTable.of(by_first, caption, FIGURES, index)
         return table
 
     def patch_notes(self, reason: str = "") -> Markdown:
@@ -138,7 +143,7 @@ def compare(
     """
     require_comparable("compare", before, after)
     before = named_like(before, after)
-    lab = Lab(seed, bots, executor, progress, allow_large)
+    lab = StudyRunner(seed, bots, executor, progress, allow_large)
     lab.require_sensible("This comparison", [before, after], 2, n)
     return Comparison.between([Pair(*lab.play([before, after], n, "Comparing"))], lab, False)
 

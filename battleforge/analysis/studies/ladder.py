@@ -12,13 +12,13 @@ from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import checked_matches
-from battleforge.analysis.running.study_runner import Lab, Work
+from battleforge.analysis.running.study_runner import StudyRunner, Work
 from battleforge.analysis.statistics.claims import SMALLEST_EDGE, Claim, beyond, holm
 from battleforge.analysis.statistics.intervals import RISK, Estimate, difference, estimate, score
 from battleforge.analysis.studies.starters import FIRST_MOVER
 from battleforge.core.errors import UsageError
-from battleforge.core.model.file_model import shown
 from battleforge.core.protocols import Bot, Bots, Design
+from battleforge.core.text.words import shown
 
 SCORE = "score_undecided_as_half"
 WARNING, OPPOSED = "warning: ", ", not with "
@@ -69,7 +69,7 @@ def skill_ladder(
     and says only what luck is unlikely to explain in a table of this size.
     """
     require_design("studies.skill_ladder", design)
-    n, lab = checked_matches(n), Lab(seed, DEFAULT_BOT, executor, progress, allow_large)
+    n, lab = checked_matches(n), StudyRunner(seed, DEFAULT_BOT, executor, progress, allow_large)
     if bots is None:
         bots = lab.engine(design).levels
     if isinstance(bots, str) or not isinstance(bots, Sequence) or len(bots) < 2:
@@ -85,7 +85,7 @@ def skill_ladder(
     return climb(design, rungs, lab)
 
 
-def climb(design: Design, rungs: Sequence[Rung], lab: Lab) -> pd.DataFrame:
+def climb(design: Design, rungs: Sequence[Rung], lab: StudyRunner) -> pd.DataFrame:
     names = _names(design, rungs, lab)
     runs = [
         _play(design, rung.matches, lab, rung.bot, name)
@@ -105,11 +105,11 @@ def climb(design: Design, rungs: Sequence[Rung], lab: Lab) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns).fillna({"note": ""}).set_index(["bot", "metric"])
 
 
-def _play(design: Design, n: int, lab: Lab, bots: Bots, who: str) -> Sample:
+def _play(design: Design, n: int, lab: StudyRunner, bots: Bots, who: str) -> Sample:
     return lab.using(bots).play([design], n, f"Skill ladder, {who}")[0]
 
 
-def _names(design: Design, rungs: Sequence[Rung], lab: Lab) -> list[str]:
+def _names(design: Design, rungs: Sequence[Rung], lab: StudyRunner) -> list[str]:
     """Asking for them also refuses a bad bot before any match is played."""
     names: list[str] = []
     for level, rung in enumerate(rungs, 1):
@@ -120,7 +120,7 @@ def _names(design: Design, rungs: Sequence[Rung], lab: Lab) -> list[str]:
     return names
 
 
-def points_against(design: Design, upper: Rung, lower: Rung, lab: Lab) -> pd.Series:
+def points_against(design: Design, upper: Rung, lower: Rung, lab: StudyRunner) -> pd.Series:
     """The upper bot's, in each match between the two."""
     names = lab.using(upper.bot).engine(design).bot_names
     if len(names) == 1:

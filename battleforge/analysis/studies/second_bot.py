@@ -4,13 +4,13 @@ from collections.abc import Mapping
 
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 
 PREFERRED = ("greedy", "search", "random")
 FEWEST_MATCHES = 20
 
 
-def second_lab(lab: Lab, sample: Sample) -> Lab:
+def second_lab(lab: StudyRunner, sample: Sample) -> StudyRunner:
     """With the best built-in bot that played no part in the sample."""
     levels = lab.engine(sample.design).levels
     given = lab.bots if isinstance(lab.bots, Mapping) else dict.fromkeys(sample.bots, lab.bots)
@@ -19,7 +19,7 @@ def second_lab(lab: Lab, sample: Sample) -> Lab:
     return lab.using(next(bot for bot in PREFERRED if bot in levels and bot not in used))
 
 
-def matches_within(lab: Lab, sample: Sample, seconds: float, most: float) -> int:
+def matches_within(lab: StudyRunner, sample: Sample, seconds: float, most: float) -> int:
     """A round number of matches that take about that long, and never more than the sample has."""
     fitting = min(most, lab.affordable(sample, seconds))
     return min(len(sample), max(FEWEST_MATCHES, FEWEST_MATCHES * round(fitting / FEWEST_MATCHES)))

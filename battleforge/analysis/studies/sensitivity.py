@@ -8,13 +8,13 @@ import pandas as pd
 
 from battleforge.analysis.arguments import require_design
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
-from battleforge.analysis.parameters.parameters import Dial, dials_of
+from battleforge.analysis.parameters.parameters import Parameter, parameters_of
 from battleforge.analysis.parameters.variants import Variant, variant
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.results.study_table import Figure, Study, cells, estimate_in
+from battleforge.analysis.results.study_table import Figure, StudyTable, cells, estimate_in
 from battleforge.analysis.results.summary_text import estimate_text, metric_label
 from battleforge.analysis.running.executors import Workers
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.claims import Claim, beyond, holm
 from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.analysis.studies.starters import starter_text
@@ -27,7 +27,7 @@ FOREGONE = 0.99  # a win share from which the win counts as certain
 
 
 class Nudge(NamedTuple):
-    dial: Dial
+    dial: Parameter
     way: str
     variant: Variant
 
@@ -42,7 +42,7 @@ def sensitivity(
     executor: Workers | None = None,
     progress: bool = True,
     allow_large: bool = False,
-) -> Study:
+) -> StudyTable:
     """Move every number in play one step each way, and rank them by how far a metric moves.
 
     A row has the number's `label`, `current` value and `step`, and the changes `down` and `up`,
@@ -54,11 +54,11 @@ def sensitivity(
     require_valid(design)
     if metric is not None and metric not in design.metrics:
         raise UsageError(f"There is no metric {metric!r}. {suggestion(metric, design.metrics)}")
-    lab = Lab(seed, bots, executor, progress, allow_large)
-    return ranked(design, nudges(design, dials_of(design).in_play()), lab, n, metric)
+    lab = StudyRunner(seed, bots, executor, progress, allow_large)
+    return ranked(design, nudges(design, parameters_of(design).in_play()), lab, n, metric)
 
 
-def nudges(design: Design, dials: Sequence[Dial]) -> list[Nudge]:
+def nudges(design: Design, dials: Sequence[Parameter]) -> list[Nudge]:
     return [
         Nudge(dial, way, variant(design, {dial.path: dial.moved(steps)}))
         for dial in dials
@@ -87,12 +87,14 @@ def _quirk_text(metric: str, down: Estimate, up: Estimate) -> str:
     return f"both ways {'raise' if up.value > 0 else 'lower'} the {metric_label(metric)}"
 
 
-def ranked(design: Design, every: list[Nudge], lab: Lab, n: int, metric: str | None) -> Study:
+def ranked(
+    design: Design, every: list[Nudge], lab: StudyRunner, n: int, metric: str | None
+) -> StudyTable:
     playable = [each for each in every if each.variant.design is not None]
     lab.require_sensible("This sensitivity study", design, len(playable) + 1, n)
     designs = [design, *(each.variant.design for each in playable)]
     base, *samples = lab.play(designs, n, "Moving each number")
-    metric, dials = metric or telling_metric(base), dials_of(design)
+    metric, dials = metric or telling_metric(base), parameters_of(design)
     rows: dict[str, dict[str, Any]] = {}
     for dial, way, tried in every:
         head = {"label": dials.label(dial.path), "current": dial.value, "step": dial.step}
@@ -139,7 +141,7 @@ def quirk_note(table: pd.DataFrame) -> str:
     )
 
 
-class Sensitivity(Study):
+class Sensitivity(StudyTable):
     def _shown(self) -> list[str | pd.DataFrame]:
         """Why a step cannot be taken is seldom news, and would swamp the table."""
         return [

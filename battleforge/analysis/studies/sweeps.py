@@ -9,23 +9,23 @@ import pandas as pd
 
 from battleforge.analysis.arguments import require_design
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
-from battleforge.analysis.parameters.parameters import dials_of
+from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.parameters.variants import Variant, variant
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.results.study_table import Figure, Study, cells, interval_columns
+from battleforge.analysis.results.study_table import Figure, StudyTable, cells, interval_columns
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import DEFAULT_MATCHES
-from battleforge.analysis.running.study_runner import MAX_DESIGNS, Lab
+from battleforge.analysis.running.study_runner import MAX_DESIGNS, StudyRunner
 from battleforge.analysis.running.workload import MOST_EXAMPLES, examples
 from battleforge.analysis.studies.starters import FIRST_MOVER, coin_toss_note
 from battleforge.core.errors import UsageError
-from battleforge.core.model.file_model import shown
 from battleforge.core.protocols import Bots, Design
+from battleforge.core.text.words import shown
 
 _EXAMPLE = '{"abilities.heal.value": range(1, 8)}'
 
 
-class Sweep(Study):
+class Sweep(StudyTable):
     """A row for each variant. `by_first` has the win shares for each starter."""
 
     _metadata: ClassVar[list[str]] = ["by_first"]
@@ -51,7 +51,7 @@ def sweep(
     `allow_large`.
     """
     require_design("sweep", design)
-    lab, choices = Lab(seed, bots, executor, progress, allow_large), _choices(values)
+    lab, choices = StudyRunner(seed, bots, executor, progress, allow_large), _choices(values)
     points = math.prod(map(len, choices.values()))
     # A variant may be far slower than the design, as with more rounds or a larger map.
     diagonal = zip(*map(_spread, choices.values()), strict=True)
@@ -66,7 +66,7 @@ def sweep(
     samples = dict(zip(playable, lab.play(playable, n, "Sweeping"), strict=True))
     metrics = [*dict.fromkeys(m for each in (design, *playable) for m in each.metrics)]
     method = next((lab.method(each, "for each") for each in samples.values()), "none is playable.")
-    dials, figures = dials_of(design), {metric: Figure(metric) for metric in metrics}
+    dials, figures = parameters_of(design), {metric: Figure(metric) for metric in metrics}
     rows = pd.DataFrame([_row(each, samples.get(each.design), metrics) for each in variants])
     for path in (path for path in choices if any(each is None for each in choices[path])):
         rows[path] = pd.Series([changes[path] for changes in grid], dtype=object)  # and not NaN
@@ -90,7 +90,7 @@ def sweep(
         for team, part in samples[each.design].by_first().items()
     ]
     index = ["variant", "starter"] if by_first else ()
-    table.by_first = Study.of(by_first, table.attrs["caption"], figures, index)
+    table.by_first = StudyTable.of(by_first, table.attrs["caption"], figures, index)
     return table
 
 

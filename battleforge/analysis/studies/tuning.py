@@ -9,10 +9,10 @@ import pandas as pd
 from battleforge.analysis.arguments import require_design
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.parameters.differences import differences
-from battleforge.analysis.parameters.search_space import Knobs
+from battleforge.analysis.parameters.search_space import SearchSpace
 from battleforge.analysis.parameters.variants import variant
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.results.study_table import Figure, Shown, Study, cells, estimate_in
+from battleforge.analysis.results.study_table import Figure, Shown, StudyTable, cells, estimate_in
 from battleforge.analysis.results.summary_text import (
     bot_text,
     bots_text,
@@ -22,7 +22,7 @@ from battleforge.analysis.results.summary_text import (
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.progress import progress_bar
 from battleforge.analysis.running.simulation import DEFAULT_MATCHES, checked_matches
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.analysis.studies.checks import Check, judged, opposed, target_texts, worst
 from battleforge.analysis.studies.second_bot import matches_within, second_lab
@@ -93,7 +93,10 @@ def tune(
     """
     require_design("tune", design)
     require_valid(design)
-    lab, space = Lab(seed, bots, executor, progress, allow_large), Knobs(design, knobs)
+    lab, space = (
+        StudyRunner(seed, bots, executor, progress, allow_large),
+        SearchSpace(design, knobs),
+    )
     budget = min(space.count, whole_number("trials", trials, 1, MAX_TRIALS))
     ends = (variant(design, space.changes(point)).design for point in space.ends())
     like = [design, *filter(None, ends)]  # a knob such as health changes the pace
@@ -149,7 +152,9 @@ def _second_opinion(sample: Sample, check: Check, differing: list[str]) -> str:
     return f"{stance}. In {matches} with {bot_text(sample.bots)}: {figures}."
 
 
-def _trial_table(search: Search, knobs: Knobs, targets: Targets, title: str, lab: Lab) -> Study:
+def _trial_table(
+    search: Search, knobs: SearchSpace, targets: Targets, title: str, lab: StudyRunner
+) -> StudyTable:
     def row(trial: Trial) -> dict[str, Any]:
         found = {each["metric"]: estimate_in(each, "value") for each in trial.rows}
         return {
@@ -166,4 +171,4 @@ def _trial_table(search: Search, knobs: Knobs, targets: Targets, title: str, lab
     (sample,) = lab.play([best.variant.design], best.matches, "")
     method = f"Seed {lab.seed}, {bots_text(sample.bots)}."
     rows, figures = map(row, search.trials.values()), {each: Figure(each) for each in targets}
-    return Study.of(rows, f"{title} {method}", figures, targets=dict(targets), method=method)
+    return StudyTable.of(rows, f"{title} {method}", figures, targets=dict(targets), method=method)

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from battleforge.analysis.parameters.search_space import Knobs, Point
+from battleforge.analysis.parameters.search_space import Point, SearchSpace
 from battleforge.analysis.parameters.variants import Variant, variant
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.studies.checks import target_rows, worst
 from battleforge.core.model.targets import is_share
 from battleforge.core.protocols import Design
@@ -48,7 +48,13 @@ class Trial(NamedTuple):
 
 class Search:
     def __init__(
-        self, design: Design, knobs: Knobs, targets: Targets, lab: Lab, n: int, budget: int
+        self,
+        design: Design,
+        knobs: SearchSpace,
+        targets: Targets,
+        lab: StudyRunner,
+        n: int,
+        budget: int,
     ) -> None:
         self._design, self._knobs, self._targets = design, knobs, targets
         self._lab, self._n, self._budget = lab, n, budget

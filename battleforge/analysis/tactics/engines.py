@@ -10,7 +10,7 @@ import pandas as pd
 
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT, bots_by_team
 from battleforge.analysis.engines.engine import Effort, Engine, Run, engine_for, named
-from battleforge.analysis.engines.recording import Ledger
+from battleforge.analysis.engines.recording import Recording
 from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.analysis.tactics.pace import slowness
 from battleforge.analysis.tactics.players import Players, bot_name
@@ -29,7 +29,7 @@ from battleforge.tactics.simulator.encoding.layout import (
     TRAFFIC,
     Array,
 )
-from battleforge.tactics.simulator.runner import Machine
+from battleforge.tactics.simulator.runner import Simulator
 
 MAX_UNIT_ROWS = 100_000_000
 USUAL_ACTIONS = 150
@@ -48,7 +48,7 @@ _UNIT_COLUMNS = {
 def _scenario_engine(design: Scenario, run: Run) -> Engine:
     bots: dict[str, Bot] = dict.fromkeys(design.teams, DEFAULT_BOT)
     bots |= bots_by_team(run.bots, design.teams, BOT_VERSIONS, kind_of)
-    kind = PythonEngine if any(map(callable, bots.values())) else KernelEngine
+    kind = PythonEngine if any(map(callable, bots.values())) else CompiledEngine
     return kind(design, run, bots)
 
 
@@ -82,17 +82,19 @@ class _Rows:
             self._firsts[1 - run.start % 2 :: 2] = 1
         else:
             self._firsts[:] = scenario.team_ids.index(scenario.first)
-        ledger = self.ledger = Ledger()
-        self._matches = {name: ledger.column(run.n, kind) for name, kind in _MATCH_COLUMNS.items()}
-        self._units = {name: ledger.column(shape, kind) for name, kind in _UNIT_COLUMNS.items()}
-        self._survived = ledger.column(shape, np.bool_)
+        recording = self.recording = Recording()
+        self._matches = {
+            name: recording.column(run.n, kind) for name, kind in _MATCH_COLUMNS.items()
+        }
+        self._units = {name: recording.column(shape, kind) for name, kind in _UNIT_COLUMNS.items()}
+        self._survived = recording.column(shape, np.bool_)
         # In the kernel's order: a unit's actions of any kind, and then each ability's uses.
         self._usables = [(unit.id, "") for unit in self._roster]
         self._usables += [(unit.id, name) for unit in self._roster for name in unit.abilities]
-        self._uses = ledger.column((run.n if run.usage else 0, len(self._usables)), np.int32)
+        self._uses = recording.column((run.n if run.usage else 0, len(self._usables)), np.int32)
         board = scenario.board
-        self._traffic = ledger.total((len(TRAFFIC), len(bots), board.height, board.width))
-        self._traffic_matches = ledger.total(())
+        self._traffic = recording.total((len(TRAFFIC), len(bots), board.height, board.width))
+        self._traffic_matches = recording.total(())
         self._traffic_lock = threading.Lock()
 
     def traffic(self, kind: str) -> Array:
@@ -149,12 +151,12 @@ class _Rows:
         return shared_outcomes(matches) | {"first_mover_share": began_and_won}
 
 
-class KernelEngine(_Rows):
+class CompiledEngine(_Rows):
     is_compiled = True
 
     def __init__(self, scenario: Scenario, run: Run, bots: Mapping[str, Bot]) -> None:
         super().__init__(scenario, run, bots)
-        self._machine = Machine(scenario, [str(bot) for bot in bots.values()])
+        self._machine = Simulator(scenario, [str(bot) for bot in bots.values()])
 
     def load(self) -> None:
         self._machine.load()
@@ -217,7 +219,7 @@ class PythonEngine(_Rows):
 
     def _record(self, index: int, match: Match) -> None:
         teams = self._scenario.team_ids
-        self.ledger.keep_history(index, match.history)
+        self.recording.keep_history(index, match.history)
         self._traffic_matches += 1
         self._matches["winner"][index] = teams.index(match.winner) if match.winner else NONE
         self._matches["reason"][index] = REASONS.index(match.reason)
@@ -235,7 +237,7 @@ class PythonEngine(_Rows):
 
     def replay(self, index: int) -> Match:
         match = self._start(index)
-        for action in self.ledger.histories[index]:
+        for action in self.recording.histories[index]:
             match = match.apply(action)
         return match
 

@@ -12,11 +12,11 @@ import pandas as pd
 
 from battleforge.analysis.arguments import one_or_many, require
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
-from battleforge.analysis.results.study_table import Figure, Study, readable
+from battleforge.analysis.results.study_table import Figure, StudyTable, readable
 from battleforge.analysis.results.summary_text import bots_text
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.progress import long_job
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.equilibrium import NEGLIGIBLE, best_mix
 from battleforge.analysis.statistics.intervals import RISK, Array
 from battleforge.analysis.studies.contests import (
@@ -34,9 +34,8 @@ from battleforge.analysis.tactics.lineups import Army, lined_up
 from battleforge.core.arguments import whole_number
 from battleforge.core.dice import MASK_64
 from battleforge.core.errors import UsageError
-from battleforge.core.model.file_model import shown
 from battleforge.core.protocols import Bot, require_valid
-from battleforge.core.text.words import counted, listed, suggestion
+from battleforge.core.text.words import counted, listed, shown, suggestion
 from battleforge.tactics.model.limits import MAX_TEAM_SIZE
 from battleforge.tactics.model.scenario import Scenario
 
@@ -45,7 +44,7 @@ REDRAWS = 200
 ALWAYS, VIABLE, NEVER = "always taken", "viable", "never taken"
 
 
-class Matchups(Study):
+class Matchups(StudyTable):
     """Each row's score against each column, best row first.
 
     `archetypes` has the verdicts, `mix` the teams worth picking, and `pairs` the intervals.
@@ -90,7 +89,10 @@ def matchups(
         require_valid(scenario)
     if isinstance(bots, Mapping):
         raise UsageError("bots: matchups takes one bot, since the teams change sides.")
-    lab, names = Lab(seed, bots, executor, progress, allow_large), _names(scenarios, archetypes)
+    lab, names = (
+        StudyRunner(seed, bots, executor, progress, allow_large),
+        _names(scenarios, archetypes),
+    )
     size = whole_number("size", size, 1, MAX_TEAM_SIZE)
     count, per_side = math.comb(len(names) + size - 1, size), matches_per_side(n)
     study = f"With {counted(count, 'team')}, this study"
@@ -121,14 +123,16 @@ def matchups(
     )
     mix = best_mix(matrix.to_numpy())
     picks = pd.DataFrame({"share": mix}, matrix.index)[mix > 0]
-    table.mix = Study.of(picks.sort_values("share", ascending=False), caption, {"share": SHARE})
-    table.archetypes = Study.of(
+    table.mix = StudyTable.of(
+        picks.sort_values("share", ascending=False), caption, {"share": SHARE}
+    )
+    table.archetypes = StudyTable.of(
         judged,
         caption,
         {"taken": SHARE, "copies": Figure("copies"), "steadiness": SHARE},
     )
     pairs = pair_rows(labels, by_first, "team")
-    table.pairs = Study.of(pairs, caption, PAIR_FIGURES, ["team", "against"])
+    table.pairs = StudyTable.of(pairs, caption, PAIR_FIGURES, ["team", "against"])
     return table
 
 
@@ -161,7 +165,7 @@ def _army(scenario: Scenario, team: Composition) -> Army:
     return [{"archetype": name, "weapons": allowed[name].weapons} for name in team]
 
 
-def _tallies(scenarios: Sequence[Any], teams: list[Composition], lab: Lab, n: int) -> Array:
+def _tallies(scenarios: Sequence[Any], teams: list[Composition], lab: StudyRunner, n: int) -> Array:
     tallies = np.zeros((len(teams), len(teams), 2, 3))
     pairs = list(combinations(range(len(teams)), 2))
     rounds = [(scenario, side) for scenario in scenarios for side in (0, 1)]
@@ -182,7 +186,9 @@ def _tallies(scenarios: Sequence[Any], teams: list[Composition], lab: Lab, n: in
     return tallies
 
 
-def verdicts(names: list[str], teams: list[Composition], tallies: Array, lab: Lab) -> pd.DataFrame:
+def verdicts(
+    names: list[str], teams: list[Composition], tallies: Array, lab: StudyRunner
+) -> pd.DataFrame:
     """A verdict other than viable must survive the sample's luck, for all archetypes at once."""
     copies = np.array([[team.count(name) for name in names] for team in teams])
     mix, rng = best_mix(scores_of(tallies)), np.random.default_rng(lab.seed)

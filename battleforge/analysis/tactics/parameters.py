@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import Any
 
-from battleforge.analysis.parameters.parameters import Dials, Steps, dials_of
+from battleforge.analysis.parameters.parameters import Parameters, Steps, parameters_of
 from battleforge.analysis.tactics.counterparts import model_kind
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.file_model import Data
@@ -12,15 +12,17 @@ from battleforge.tactics.model.catalog import STATS, Bounds, Catalog
 from battleforge.tactics.model.scenario import Placement, Scenario
 
 
-@dials_of.register(Catalog)
-@dials_of.register(Scenario)
-def _tactics_dials(design: Scenario | Catalog) -> Dials[Any]:
-    return TacticsDials(design)
+@parameters_of.register(Catalog)
+@parameters_of.register(Scenario)
+def _tactics_dials(design: Scenario | Catalog) -> Parameters[Any]:
+    return TacticsParameters(design)
 
 
-class TacticsDials(Dials[Scenario | Catalog]):
+class TacticsParameters(Parameters[Scenario | Catalog]):
     ENTRY_TABLES = ("archetypes", "abilities", "weapons", "terrain", "units")
-    LABELS = FrozenDict({**Dials.LABELS, "victory.rounds": "rounds to hold", "first": "who begins"})
+    LABELS = FrozenDict(
+        {**Parameters.LABELS, "victory.rounds": "rounds to hold", "first": "who begins"}
+    )
 
     @property
     def _catalog(self) -> Catalog:
@@ -94,18 +96,20 @@ class TacticsDials(Dials[Scenario | Catalog]):
             return f"{key} ({entry['archetype']})" if entry else key
         return super()._entry_name(table, key, entry)
 
-    def written(self, path: str, other: Dials[Any]) -> Any:
+    def written(self, path: str, other: Parameters[Any]) -> Any:
         """Bounds that moved as one number would move them are shown as that number."""
         match path.split("."):
-            case ["archetypes", name, stat] if stat in STATS and isinstance(other, TacticsDials):
+            case ["archetypes", name, stat] if stat in STATS and isinstance(
+                other, TacticsParameters
+            ):
                 own, theirs = (d._catalog.archetypes[name].bounds(stat) for d in (self, other))
                 if own.default == theirs.default and own != theirs:
                     return [own.lowest, own.highest]
         return self.value(path)
 
-    def follows(self, path: str, other: Dials[Any]) -> bool:
+    def follows(self, path: str, other: Parameters[Any]) -> bool:
         match path.split("."):
-            case ["units", unit, key] if isinstance(other, TacticsDials):
+            case ["units", unit, key] if isinstance(other, TacticsParameters):
                 is_inherited = key in (*STATS, "abilities")
                 return is_inherited and not any(d._is_named(unit, key) for d in (self, other))
         return False

@@ -5,18 +5,18 @@ from dataclasses import replace
 from random import Random
 from typing import Any
 
-from battleforge.analysis.engines import bot_choice as seating
+from battleforge.analysis.engines import bot_choice
 from battleforge.core.dice import bot_seed, match_seed, splitmix64
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.protocols import Bot
 from battleforge.tactics.bot_names import BOT_VERSIONS, kind_of
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.simulator.runner import Machine
+from battleforge.tactics.simulator.runner import Simulator
 
 
 def bot_name(bot: Bot) -> str:
-    return seating.bot_name(bot, BOT_VERSIONS, kind_of)
+    return bot_choice.bot_name(bot, BOT_VERSIONS, kind_of)
 
 
 class Players:
@@ -25,7 +25,7 @@ class Players:
     def __init__(self, scenario: Scenario, bots: Mapping[str, Bot]) -> None:
         self.bots = dict(bots)
         built_in = [bot if isinstance(bot, str) else None for bot in map(bots.get, scenario.teams)]
-        self._machine = Machine(scenario, built_in) if any(built_in) else None
+        self._machine = Simulator(scenario, built_in) if any(built_in) else None
 
     def load(self) -> None:
         if self._machine is not None:
@@ -46,7 +46,7 @@ class Players:
             try:
                 match = match.apply(action)
             except IllegalActionError as error:
-                raise seating.bad_choice(
+                raise bot_choice.bad_choice(
                     bot_name(bot), team, f"round {match.round}", error
                 ) from None
             yield match

@@ -10,10 +10,10 @@ from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.findings.findings import Question, leader
 from battleforge.analysis.parameters.variants import Variant
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.results.study_table import Figure, Study, cells
+from battleforge.analysis.results.study_table import Figure, StudyTable, cells
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import DEFAULT_MATCHES
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.claims import SMALLEST_EDGE, beyond, holm
 from battleforge.analysis.statistics.intervals import RISK, Estimate, score, wilson
 from battleforge.analysis.tactics.lineups import army_of, lined_up
@@ -40,7 +40,7 @@ def sides(
     executor: Workers | None = None,
     progress: bool = True,
     allow_large: bool = False,
-) -> Study:
+) -> StudyTable:
     """Is it the map or the units? Play with the units swapped, and with the same on both sides.
 
     A row has the score of the first team's side as `value`, `low` and `high`, where an undecided
@@ -49,7 +49,7 @@ def sides(
     """
     require("sides", scenario, Scenario, 'bf.load("ford")')
     require_valid(scenario)
-    lab = Lab(seed, bots, executor, progress, allow_large)
+    lab = StudyRunner(seed, bots, executor, progress, allow_large)
     if not lab.is_one_bot(scenario):
         raise UsageError(
             "bots: sides takes one bot, or the better one's lead would seem the map's."
@@ -68,7 +68,9 @@ def setups(scenario: Scenario) -> Setups:
     return Setups(designed, *(lined_up(scenario, pair) for pair in pairs))
 
 
-def side_table(scenario: Scenario, lab: Lab, n: int, own: Sample | None = None) -> Study:
+def side_table(
+    scenario: Scenario, lab: StudyRunner, n: int, own: Sample | None = None
+) -> StudyTable:
     """`own` is the scenario's own run, if the table is to be shown beside it."""
     (one, other), every = scenario.team_ids, setups(scenario)
     labels = ["as designed", "units swapped"]
@@ -94,7 +96,7 @@ def side_table(scenario: Scenario, lab: Lab, n: int, own: Sample | None = None) 
     held = zip(asked, claims, holm(claims), strict=True)
     notes = [each.words(claim.evidence(RISK)) for each, claim, holds in held if holds]
     method = lab.method(min(samples.values(), key=len), "for each")
-    return Study.of(
+    return StudyTable.of(
         rows,
         f"{scenario.title}: the score of the side of {one}, where an undecided match counts a "
         f"half. {method}",

@@ -11,11 +11,11 @@ from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.findings.findings import Question
 from battleforge.analysis.parameters.variants import Variant, variant
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.results.study_table import Figure, Study, cells, estimate_in
+from battleforge.analysis.results.study_table import Figure, StudyTable, cells, estimate_in
 from battleforge.analysis.results.summary_text import amount_text, change_text, estimate_text
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import DEFAULT_MATCHES
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.claims import Region, above, below, caution_note, holm
 from battleforge.analysis.statistics.intervals import RISK, Estimate, estimate
 from battleforge.analysis.statistics.unequal_runs import reversed_change
@@ -66,7 +66,7 @@ def worth(
     executor: Workers | None = None,
     progress: bool = True,
     allow_large: bool = False,
-) -> Study:
+) -> StudyTable:
     """Deny a team each of its abilities and units in turn, and see what its win share loses.
 
     A row has that loss as `worth`, the share of matches in which the thing is `used`, and its
@@ -75,7 +75,7 @@ def worth(
     """
     require("worth", scenario, Scenario, 'bf.load("ford")')
     require_valid(scenario)
-    return worth_table(scenario, Lab(seed, bots, executor, progress, allow_large), n)
+    return worth_table(scenario, StudyRunner(seed, bots, executor, progress, allow_large), n)
 
 
 def denials(scenario: Scenario) -> Iterator[Denial]:
@@ -97,7 +97,7 @@ def denials(scenario: Scenario) -> Iterator[Denial]:
             yield Denial(team, "unit", unit.id, label, [(unit.id, "")], without)
 
 
-def worth_table(scenario: Scenario, lab: Lab, n: int) -> Study:
+def worth_table(scenario: Scenario, lab: StudyRunner, n: int) -> StudyTable:
     every = list(denials(scenario))
     lab.require_sensible("This study of worth", scenario, len(every) + 1 + FOR_USES, n)
     (counted,) = lab.play([scenario], FOR_USES * n, "Counting uses", usage=True)
@@ -128,10 +128,12 @@ def worth_table(scenario: Scenario, lab: Lab, n: int) -> Study:
     doubted = (estimate_in(row, "worth") for row in rows if row["verdict"] == UNCLEAR)
     notes = [starter_text(base), *_ceiling_notes(base), caution_note(UNCLEAR, doubted)]
     index = ["team", "kind", "name"]
-    return Study.of(rows, caption, FIGURES, index, notes, method=method, teams=scenario.team_ids)
+    return StudyTable.of(
+        rows, caption, FIGURES, index, notes, method=method, teams=scenario.team_ids
+    )
 
 
-def worth_questions(scenario: Scenario, lab: Lab, n: int) -> list[Question]:
+def worth_questions(scenario: Scenario, lab: StudyRunner, n: int) -> list[Question]:
     """About abilities. That a unit helps its team is no news."""
     (base,) = lab.play([scenario], n, "Simulating")
     abilities = [each for each in denials(scenario) if each.kind == "ability"]

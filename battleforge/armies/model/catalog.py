@@ -14,7 +14,7 @@ from battleforge.core.errors import UsageError, Violation
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.documents import Document, Source
 from battleforge.core.model.fields import Hint, Notes
-from battleforge.core.model.file_model import Id, Name, Table, Whole
+from battleforge.core.model.file_model import FileModel, Id, Name, Whole
 from battleforge.core.model.tweaks import checked_changes
 from battleforge.core.text.words import counted
 from battleforge.tactics.model.catalog import Catalog, Limits
@@ -33,14 +33,14 @@ def kit_of(weapons: Iterable[str], abilities: Iterable[str]) -> Kit:
     return [*(("weapons", key) for key in weapons), *(("abilities", key) for key in abilities)]
 
 
-class Stats(Table):
+class Stats(FileModel):
     health: Whole = 0
     attack: Whole = 0
     defense: Whole = 0
     speed: Whole = 0
 
 
-class Option(Table):
+class Option(FileModel):
     name: Title = None
     points: Whole = 0
     per_model: Annotated[StrictBool, Hint(help="Paid for each model that it equips")] = False
@@ -76,7 +76,7 @@ class Option(Table):
         return self.equipped(models) if self.per_model else 1
 
 
-class Group(Table):
+class Group(FileModel):
     name: Title = None
     choose: Annotated[Limits | None, RANGE] = None
     options: Annotated[FrozenDict[Id, Option], Hint(noun="option")] = FrozenDict()
@@ -86,7 +86,7 @@ class Group(Table):
         return sum(taken.get(option, 0) for option in self.options)
 
 
-class Unit(Table):
+class Unit(FileModel):
     name: Title = None
     archetype: Annotated[Id, Hint(refers_to="archetypes")]
     categories: Annotated[tuple[Id, ...], Hint(help="It fills the first that has a slot")] = ()
@@ -115,7 +115,7 @@ class Unit(Table):
         return next((category for category in self.categories if category in slots), None)
 
 
-class DetachmentType(Table):
+class DetachmentType(FileModel):
     name: Title = None
     max: Annotated[Whole | None, Hint(help="How many a list may have. Empty is no limit")] = None
     slots: Annotated[
@@ -124,7 +124,7 @@ class DetachmentType(Table):
     notes: Notes = None
 
 
-class Constraint(Table):
+class Constraint(FileModel):
     kind: Literal["count", "points_share"]
     unit: Annotated[Id | None, Hint(refers_to="units")] = None
     category: Annotated[Id | None, Hint(refers_to="categories")] = None

@@ -18,11 +18,11 @@ from battleforge.core.arguments import whole_number
 from battleforge.core.errors import FileFormatError, UnknownCatalogError, UsageError, Violation
 from battleforge.core.model.documents import UNTITLED, Document, Source
 from battleforge.core.model.fields import Notes
-from battleforge.core.model.file_model import Data, Name, Whole, shown
+from battleforge.core.model.file_model import Data, Name, Whole
 from battleforge.core.model.formats import pop_format
 from battleforge.core.model.tweaks import plain
 from battleforge.core.text.syntax import top_table
-from battleforge.core.text.words import as_id, counted
+from battleforge.core.text.words import as_id, counted, shown
 from battleforge.tactics.model.scenario import Scenario
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator
 from battleforge.armies.model.limits import MAX_MODELS, MAX_OPTIONS, MAX_TIMES, MAX_UNITS
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.fields import Notes
-from battleforge.core.model.file_model import Name, Table, Whole
+from battleforge.core.model.file_model import FileModel, Name, Whole
 
 
 def up_to(most: int) -> AfterValidator:
@@ -30,7 +30,7 @@ def at_most(most: int, plural: str) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-class Selection(Table):
+class Selection(FileModel):
     """A unit as a player takes it."""
 
     unit: Name
@@ -41,7 +41,7 @@ class Selection(Table):
     notes: Notes = None
 
 
-class Detachment(Table):
+class Detachment(FileModel):
     type: Name
     name: Name | None = None
     units: Annotated[tuple[Selection, ...], at_most(MAX_UNITS, "units")] = ()

@@ -10,8 +10,7 @@ from battleforge.armies.wording import detachment_name, is_outside, range_text, 
 from battleforge.core.arguments import require_function
 from battleforge.core.errors import UsageError, Violation, violation
 from battleforge.core.model.checks import Violations
-from battleforge.core.model.file_model import shown
-from battleforge.core.text.words import counted
+from battleforge.core.text.words import counted, shown
 
 if TYPE_CHECKING:
     from battleforge.armies.model.lists import ArmyList

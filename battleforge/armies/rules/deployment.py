@@ -12,9 +12,9 @@ from battleforge.armies.rules.labels import labels, titles
 from battleforge.armies.rules.list_warnings import team_size
 from battleforge.core.errors import FileFormatError, InvalidDesignError, UsageError, violation
 from battleforge.core.model.checks import Violations
-from battleforge.core.model.file_model import Data, shown
+from battleforge.core.model.file_model import Data
 from battleforge.core.protocols import require_valid
-from battleforge.core.text.words import counted, joined, listed, suggestion
+from battleforge.core.text.words import counted, joined, listed, shown, suggestion
 from battleforge.tactics.grid.board import Tile, distance, reading_order
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.model.team_names import renamed_teams

@@ -11,7 +11,7 @@ from battleforge.core.errors import Violation
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.designs import Solitaire
 from battleforge.core.model.fields import Hint, Notes, PartNotes
-from battleforge.core.model.file_model import Data, Id, Name, Table, Whole
+from battleforge.core.model.file_model import Data, FileModel, Id, Name, Whole
 from battleforge.core.model.targets import Targets, shared_metrics
 from battleforge.core.model.tweaks import as_table, respelt_path
 from battleforge.core.text.words import counted, spelt_as
@@ -30,7 +30,7 @@ Cap = Annotated[Whole, Hint(help="The most that there can be")]
 Health = Annotated[Whole, Hint(span=(1, 40), initial=10)]
 
 
-class Rules(Table):
+class Rules(FileModel):
     hand_size: Annotated[Whole, Hint(help="Cards drawn each round", span=(1, 10))] = 5
     hero_block_cap: Cap = 999
     enemy_block_cap: Cap = 999
@@ -43,7 +43,7 @@ class Rules(Table):
     notes: PartNotes = None
 
 
-class Effect(Table):
+class Effect(FileModel):
     type: EffectType
     value: Annotated[Whole, Hint(span=(0, 10), initial=1)]
     times: Annotated[Whole, Hint(help="For a hit: how many times it strikes", span=(1, 5))] = 1
@@ -56,7 +56,7 @@ Effects = Annotated[
 ]
 
 
-class Card(Table):
+class Card(FileModel):
     name: ShownName = None
     kind: Annotated[Literal["attack", "skill", "power"], Hint(help="A power stays out of the deck")]
     cost: Annotated[Whole, Hint(help="In energy", span=(0, 5), initial=1)]
@@ -65,7 +65,7 @@ class Card(Table):
     notes: Notes = None
 
 
-class Hero(Table):
+class Hero(FileModel):
     name: ShownName = None
     health: Health
     energy: Annotated[Whole, Hint(help="Each round", span=(0, 6), initial=3)]
@@ -73,7 +73,7 @@ class Hero(Table):
     notes: Notes = None
 
 
-class EnemyAction(Table):
+class EnemyAction(FileModel):
     rolls: Annotated[
         tuple[Whole, ...] | None, Hint(help="The faces of the die", unset="for a die, as in 1, 2")
     ] = None
@@ -82,7 +82,7 @@ class EnemyAction(Table):
     notes: PartNotes = None
 
 
-class Enemy(Table):
+class Enemy(FileModel):
     name: ShownName = None
     health: Health
     pattern: Literal["single", "die", "track"]
@@ -147,12 +147,12 @@ class Encounter(Solitaire):
 
         return Kit(self)
 
-    def _check(self) -> Iterable[Violation]:
+    def _find_violations(self) -> Iterable[Violation]:
         from battleforge.cards.model.validation import encounter_violations
 
         return encounter_violations(self)
 
-    def _slips(self) -> Iterable[Violation]:
+    def _find_warnings(self) -> Iterable[Violation]:
         from battleforge.cards.model.warnings import encounter_warnings
 
         return encounter_warnings(self)

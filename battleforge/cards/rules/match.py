@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from battleforge.cards.model.encounter import HERO, Encounter, EnemyAction
-from battleforge.cards.rules import play as rules
+from battleforge.cards.rules import play
 from battleforge.cards.rules.actions import Action
 from battleforge.cards.rules.combat import Fighter
 from battleforge.cards.rules.kit import Pile
@@ -63,11 +63,11 @@ class Fight(State):
 
     def legal_actions(self) -> list[Action]:
         """Each different card that can be played, and then `end`; none once it is over."""
-        return rules.legal_actions(self)
+        return play.legal_actions(self)
 
     def apply(self, action: Action | str) -> "Fight":
         """The fight after an action or its notation, such as `"play bash"`."""
-        return rules.apply(self, action)
+        return play.apply(self, action)
 
     def __repr__(self) -> str:
         state = f"round {self.round}"

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.fields import KeyPath, fields_of, holds_entries, value_at, walk
-from battleforge.core.model.file_model import Table
+from battleforge.core.model.file_model import FileModel
 
 
 class Change(NamedTuple):
@@ -18,7 +18,7 @@ class Change(NamedTuple):
     after: Any
 
 
-def renames(before: Table, after: Table) -> Iterator[Change]:
+def renames(before: FileModel, after: FileModel) -> Iterator[Change]:
     """A renamed entry keeps all its values, or else its place in its table and half of them."""
     for path, field, table in walk(after):
         if not isinstance(table, FrozenDict) or not holds_entries(field.annotation):
@@ -43,7 +43,7 @@ def renames(before: Table, after: Table) -> Iterator[Change]:
                     yield Change("renamed", (*path, key), best, key)
 
 
-def _likeness(one: Table, other: Table) -> float:
+def _likeness(one: FileModel, other: FileModel) -> float:
     names = type(one).model_fields.keys() - {"notes"}
     return sum(getattr(one, name) == getattr(other, name) for name in names) / len(names)
 
@@ -51,7 +51,7 @@ def _likeness(one: Table, other: Table) -> float:
 def changes(before: Any, after: Any, path: KeyPath = ()) -> Iterator[Change]:
     if before == after:
         return
-    if isinstance(before, Table) and isinstance(after, Table):
+    if isinstance(before, FileModel) and isinstance(after, FileModel):
         for field in fields_of(type(after)):
             name = field.name
             yield from changes(getattr(before, name), getattr(after, name), (*path, name))
@@ -72,19 +72,19 @@ def changes(before: Any, after: Any, path: KeyPath = ()) -> Iterator[Change]:
 
 
 def _entry(before: Any, after: Any, path: KeyPath) -> Iterator[Change]:
-    if before is None and isinstance(after, Table):
+    if before is None and isinstance(after, FileModel):
         yield Change("added", path, None, after)
-    elif after is None and isinstance(before, Table):
+    elif after is None and isinstance(before, FileModel):
         yield Change("removed", path, before, None)
     else:
         yield from changes(before, after, path)
 
 
 def _is_rows(value: Any) -> bool:
-    return isinstance(value, tuple) and all(isinstance(row, Table) for row in value)
+    return isinstance(value, tuple) and all(isinstance(row, FileModel) for row in value)
 
 
-def _rows_by_id(rows: Any) -> dict[str, Table] | None:
+def _rows_by_id(rows: Any) -> dict[str, FileModel] | None:
     """None, unless this is a list of tables that each have an id of their own."""
     if not _is_rows(rows) or not all(hasattr(row, "id") for row in rows):
         return None

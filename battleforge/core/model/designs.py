@@ -1,12 +1,11 @@
 """Documents that can be played."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
 from functools import cached_property
 from typing import Annotated, Any, ClassVar
 
 from battleforge.core.dice import checked_seed
-from battleforge.core.drawing.shapes import Picture
+from battleforge.core.drawing.pictured import Pictured
 from battleforge.core.errors import InvalidDesignError, UsageError, Violation
 from battleforge.core.model.documents import Document
 from battleforge.core.model.fields import Hint
@@ -16,7 +15,7 @@ from battleforge.core.protocols import Match
 from battleforge.core.text.words import suggestion
 
 
-class Playable(Document):
+class Playable(Document, Pictured):
     """The base of every game's design."""
 
     # Saved matches name this. It changes only when a list of actions would play out differently.
@@ -44,15 +43,6 @@ class Playable(Document):
     @abstractmethod
     def start(self, first: str | None = None, seed: int = 0) -> Match: ...
 
-    @abstractmethod
-    def _check(self) -> Iterable[Violation]: ...
-
-    def _slips(self) -> Iterable[Violation]:
-        return ()
-
-    @abstractmethod
-    def _picture(self) -> Picture: ...
-
     def _replay_figures(self, match: Any) -> list[int]:
         """Figures that a saved match must come to again, if its file cannot hold all the rules."""
         return []
@@ -63,7 +53,7 @@ class Playable(Document):
 
     @cached_property
     def _violations(self) -> tuple[Violation, ...]:
-        return tuple(self._check())
+        return tuple(self._find_violations())
 
     def warnings(self) -> list[Violation]:
         """What can never happen or be used. A design with warnings can still be played."""
@@ -71,12 +61,7 @@ class Playable(Document):
 
     @cached_property
     def _warnings(self) -> tuple[Violation, ...]:
-        return tuple(self._slips())
-
-    def _repr_mimebundle_(self, **_: object) -> object:
-        from battleforge.core.drawing.painter import mimebundle
-
-        return mimebundle(self._picture())
+        return tuple(self._find_warnings())
 
 
 class Solitaire(Playable):

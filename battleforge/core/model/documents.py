@@ -1,7 +1,6 @@
 """Tables that are whole files, and what they remember of where they came from."""
 
-from abc import abstractmethod
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Self
@@ -9,9 +8,10 @@ from typing import ClassVar, Self
 from pydantic import PrivateAttr, model_validator
 
 from battleforge.core.errors import Violation
-from battleforge.core.model.file_model import Data, Id, Table
+from battleforge.core.model.file_model import Data, FileModel, Id
 from battleforge.core.model.references import Ids, accented_ids, with_references_respelt
 from battleforge.core.model.tweaks import UnknownPathError, assign, check_start, checked_changes
+from battleforge.core.supplied import supplied
 
 UNTITLED = "untitled"  # the id of a new design, until it is saved under a name
 
@@ -28,7 +28,7 @@ class Source:
     taken_from: Path | None = field(default=None, kw_only=True)
 
 
-class Document(Table):
+class Document(FileModel):
     """A catalog or a design. Where it came from is no part of its equality."""
 
     FORMAT: ClassVar[str]
@@ -48,12 +48,21 @@ class Document(Table):
     def _accented_ids(cls, data: object) -> Ids:
         return accented_ids(cls, data)
 
-    @abstractmethod
-    def validate(self) -> list[Violation]: ...  # type: ignore[override]  # pydantic's is deprecated
+    def validate(self) -> list[Violation]:  # type: ignore[override]  # pydantic's is deprecated
+        """Every rule that this breaks; empty if there is none."""
+        return list(self._find_violations())
 
     def warnings(self) -> list[Violation]:
-        """What is probably a slip, but breaks no rule. A design with warnings can be played."""
-        return []
+        """What is probably a mistake, but breaks no rule. A design with warnings can be played."""
+        return list(self._find_warnings())
+
+    @supplied
+    def _find_violations(self) -> Iterable[Violation]:
+        raise NotImplementedError
+
+    @supplied
+    def _find_warnings(self) -> Iterable[Violation]:
+        return ()
 
     def tweak(self, changes: Mapping[str, object]) -> Self:
         """A copy with changes made by path: the file's keys, joined with dots."""

@@ -20,7 +20,7 @@ from battleforge.core.model.fields import (
     value_at,
     walk,
 )
-from battleforge.core.model.file_model import Data, Table, checked_id
+from battleforge.core.model.file_model import Data, FileModel, checked_id
 from battleforge.core.text.words import counted, listed, spelt_as
 
 D = TypeVar("D", bound=Document)
@@ -97,7 +97,7 @@ class Edits(Generic[D]):
         entry = self.new_entry(document, table, like)
         return self.set(document, (*table, self._free(document, table, key)), entry)
 
-    def append(self, document: D, rows: KeyPath, model: type[Table]) -> D:
+    def append(self, document: D, rows: KeyPath, model: type[FileModel]) -> D:
         """With one more table in a list of them."""
         return self.set(document, rows, [*(value_at(document, rows) or ()), blank(model)])
 

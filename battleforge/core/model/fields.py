@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 from pydantic import AfterValidator, StrictStr
 
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.model.file_model import Data, Table, bare, checked_text, fixed_keys
+from battleforge.core.model.file_model import Data, FileModel, bare, checked_text, fixed_keys
 
 KeyPath = tuple[str | int, ...]
 
@@ -67,7 +67,7 @@ class Field(NamedTuple):
 
 
 @cache
-def fields_of(model: type[Table]) -> tuple[Field, ...]:
+def fields_of(model: type[FileModel]) -> tuple[Field, ...]:
     found = []
     for name, info in model.model_fields.items():
         hint = next((each for each in reversed(info.metadata) if isinstance(each, Hint)), Hint())
@@ -93,7 +93,7 @@ def holds_entries(annotation: Any) -> bool:
     return get_origin(annotation) is FrozenDict and is_table(entry_type(annotation))
 
 
-def blank(model: type[Table]) -> Data:
+def blank(model: type[FileModel]) -> Data:
     """The required keys of a new table."""
     return {field.name: initial(field) for field in fields_of(model) if field.is_required}
 
@@ -118,7 +118,7 @@ def initial(field: Field) -> Any:
 def value_at(value: Any, path: KeyPath) -> Any:
     """What a path leads to in a model, or None if it leads nowhere."""
     for step in path:
-        if isinstance(value, Table):
+        if isinstance(value, FileModel):
             value = getattr(value, str(step))
         elif isinstance(value, Mapping):
             value = value.get(step)
@@ -131,7 +131,7 @@ def value_at(value: Any, path: KeyPath) -> Any:
 
 def walk(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Field, Any]]:
     """Every field in a model, however deep, with its path and value."""
-    if isinstance(value, Table):
+    if isinstance(value, FileModel):
         for field in fields_of(type(value)):
             inner = getattr(value, field.name)
             yield (*path, field.name), field, inner

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from numbers import Real
 from types import NoneType, UnionType
 from typing import Annotated, Any, ClassVar, Self, Union, get_args, get_origin
@@ -20,16 +20,22 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from battleforge.core.errors import FileFormatError
+from battleforge.core.errors import FileFormatError, bulleted
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.text.words import bulleted, joined, listed, nearest, shortened, suggestion
+from battleforge.core.text.words import (
+    MAX_DIGITS,
+    TOO_LARGE,
+    joined,
+    listed,
+    nearest,
+    shown,
+    suggestion,
+)
 
 Data = dict[str, Any]
 
 MOST_PROBLEMS_SHOWN = 20
 MOST_ERRORS_EXPLAINED = 1_000  # finding the nearest key is slow
-MAX_DIGITS = 30  # of any whole number, even in a draft
-TOO_LARGE = 10**MAX_DIGITS
 
 
 def _whole(value: object) -> object:
@@ -77,7 +83,7 @@ def numbers(*counts: int, like: str) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-class Table(BaseModel):
+class FileModel(BaseModel):
     """One table of a file: immutable, with no keys but its own."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
@@ -124,7 +130,7 @@ def bare(annotation: Any) -> Any:
 def fixed_keys(annotation: Any) -> list[str] | None:
     """The keys that a table of this type may have, or None if it is no such table."""
     model = bare(annotation)
-    is_table = isinstance(model, type) and issubclass(model, Table)
+    is_table = isinstance(model, type) and issubclass(model, FileModel)
     return list(model.model_fields) if is_table else None
 
 
@@ -149,14 +155,6 @@ def is_rows(value: object) -> bool:
     return isinstance(value, list) and all(isinstance(row, dict) for row in value)
 
 
-def shown(value: object) -> str:
-    if isinstance(value, Mapping):
-        return "a table"
-    if isinstance(value, bool):
-        return str(value).lower()
-    return shortened(repr(value), 50)
-
-
 _EXPECTED = {
     "int_type": "a whole number",
     "float_type": "a number",
@@ -170,7 +168,9 @@ _EXPECTED = {
 }
 
 
-def _explain(model: type[Table], errors: list[ErrorDetails], within: Sequence[str]) -> list[str]:
+def _explain(
+    model: type[FileModel], errors: list[ErrorDetails], within: Sequence[str]
+) -> list[str]:
     def keys_beside(error: ErrorDetails) -> list[str]:
         annotation: Any = model
         for key in error["loc"][:-1]:

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 
 from battleforge.core.errors import FileFormatError, NewerFormatError
-from battleforge.core.model.file_model import Data, shown
-from battleforge.core.text.words import suggestion
+from battleforge.core.model.file_model import Data
+from battleforge.core.text.words import shown, suggestion
 
 
 def pop_format(data: Data, formats: Collection[str], source: str) -> str:

@@ -8,17 +8,17 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from battleforge.core.model.fields import Field, entry_type, fields_of, holds_entries, is_table
-from battleforge.core.model.file_model import Table
+from battleforge.core.model.file_model import FileModel
 from battleforge.core.model.tweaks import as_table
 from battleforge.core.text.words import spelt_as
 
 Ids = Mapping[str, Collection[str]]  # by the name of their table
 
 
-def accented_ids(model: type[Table], data: object) -> dict[str, list[str]]:
+def accented_ids(model: type[FileModel], data: object) -> dict[str, list[str]]:
     """Those that a document defines, or one inside it. Either may be unchecked data or a model."""
     found: dict[str, list[str]] = {}
-    values = vars(data) if isinstance(data, Table) else as_table(data)
+    values = vars(data) if isinstance(data, FileModel) else as_table(data)
     for field in fields_of(model):
         inner = values.get(field.name)
         if is_table(field.annotation):

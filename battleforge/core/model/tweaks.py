@@ -6,8 +6,8 @@ from typing import Any, get_origin
 
 from battleforge.core.errors import TweakPathError, UsageError
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.model.file_model import Data, Table, bare, fixed_keys, shown, type_at
-from battleforge.core.text.words import counted, nearest, spelt_as, suggestion
+from battleforge.core.model.file_model import Data, FileModel, bare, fixed_keys, type_at
+from battleforge.core.text.words import counted, nearest, shown, spelt_as, suggestion
 
 
 def checked_changes(changes: object) -> Data:
@@ -25,7 +25,7 @@ def checked_changes(changes: object) -> Data:
 
 
 def plain(value: Any, keeps_tables: bool = False) -> Any:
-    if isinstance(value, Table):
+    if isinstance(value, FileModel):
         return value if keeps_tables else value.to_data()
     if isinstance(value, Mapping):
         return {key: plain(item, keeps_tables) for key, item in value.items()}

@@ -11,9 +11,8 @@ from math import ceil, floor
 from numbers import Integral, Real
 from typing import Any, NamedTuple, TypeVar
 
-from battleforge.core.errors import FileFormatError
-from battleforge.core.model.file_model import MAX_DIGITS, TOO_LARGE, shown
-from battleforge.core.text.words import bulleted, counted, listed, shortened
+from battleforge.core.errors import FileFormatError, bulleted
+from battleforge.core.text.words import MAX_DIGITS, TOO_LARGE, counted, listed, shortened, shown
 
 T = TypeVar("T")
 

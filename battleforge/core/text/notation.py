@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from battleforge.core.errors import IllegalActionError
-from battleforge.core.model.file_model import shown
-from battleforge.core.text.words import suggestion
+from battleforge.core.text.words import shown, suggestion
 
 
 def unreadable(action: object, examples: Mapping[str, str]) -> IllegalActionError:

@@ -6,8 +6,7 @@ import tomllib
 from typing import Any
 
 from battleforge.core.errors import FileFormatError
-from battleforge.core.model.file_model import MAX_DIGITS, Data, shown
-from battleforge.core.text.words import shortened
+from battleforge.core.text.words import MAX_DIGITS, shortened, shown
 
 MAX_NESTING = 40  # tables and lists inside one another; no format needs more than 10
 LONGEST_LINE_SHOWN = 120
@@ -34,7 +33,7 @@ _USUAL_SLIPS = (
 )
 
 
-def top_table(text: str, source: str, is_json: bool) -> Data:
+def top_table(text: str, source: str, is_json: bool) -> dict[str, Any]:
     language = "JSON" if is_json else "TOML"
     if not is_json and _LONG_KEY.search(text):
         raise too_deep(source)
@@ -97,7 +96,7 @@ class _RepeatedKeyError(ValueError):
     pass
 
 
-def _without_repeats(pairs: list[tuple[str, object]]) -> Data:
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, Any]:
     if len(table := dict(pairs)) < len(pairs):
         raise _RepeatedKeyError
     return table

@@ -2,8 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
+
+MAX_DIGITS = 30  # of any whole number, even in a draft
+TOO_LARGE = 10**MAX_DIGITS
 
 MOST_LISTED = 12
 
@@ -23,9 +26,12 @@ def problems_text(problems: Sequence[str]) -> str:
     return f"{counted(len(problems), 'problem')}: {shortened(problems[0], 160)}"
 
 
-def bulleted(items: Iterable[object]) -> str:
-    """Each on a line of its own, to follow a colon."""
-    return "".join(f"\n  - {item}" for item in items)
+def shown(value: object) -> str:
+    if isinstance(value, Mapping):
+        return "a table"
+    if isinstance(value, bool):
+        return str(value).lower()
+    return shortened(repr(value), 50)
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

@@ -11,7 +11,7 @@ from pydantic import StrictStr
 
 from battleforge.core.errors import BattleForgeError, NewerFormatError, SaveError
 from battleforge.core.model.documents import Document
-from battleforge.core.model.file_model import Data, Table
+from battleforge.core.model.file_model import Data, FileModel
 from battleforge.core.model.formats import pop_format
 from battleforge.files import workspace
 from battleforge.files.disk import not_saved, parse, read_text, write_bytes
@@ -25,7 +25,7 @@ DRAFT_FORMAT = "battleforge.draft/1"
 FOLDER = ".battleforge-drafts"
 
 
-class SavedDraft(Table):
+class SavedDraft(FileModel):
     kind: StrictStr  # the design's format
     opened: StrictStr  # what the editor was opened on
     home: StrictStr  # and what it has saved to since, if anything

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from battleforge.core.errors import BattleForgeError, UsageError
-from battleforge.core.model.file_model import shown
 from battleforge.core.model.tweaks import checked_changes
+from battleforge.core.text.words import shown
 from battleforge.files.disk import is_workbook, read_text
 from battleforge.files.editing.dependents import UnitChange, with_units_moved
 from battleforge.files.editing.sharing import users_of_file

@@ -9,9 +9,8 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from battleforge.core.errors import UsageError
-from battleforge.core.model.file_model import shown
 from battleforge.core.text.cells import Row, Sheet, filled_columns, is_blank, letters
-from battleforge.core.text.words import suggestion
+from battleforge.core.text.words import shown, suggestion
 from battleforge.tactics.model.catalog import STATS
 
 MOST_TITLE_ROWS = 50

@@ -9,9 +9,8 @@ from typing import Generic, TypeVar
 
 from battleforge.core.errors import UsageError
 from battleforge.core.model.documents import Document
-from battleforge.core.model.file_model import shown
 from battleforge.core.text.cells import Row, Sheet, letters
-from battleforge.core.text.words import counted, listed
+from battleforge.core.text.words import counted, listed, shown
 from battleforge.files.loading import load
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario

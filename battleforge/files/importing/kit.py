@@ -3,9 +3,8 @@
 from contextlib import suppress
 
 from battleforge.core.errors import BattleForgeError
-from battleforge.core.model.file_model import shown
 from battleforge.core.text.cells import CellError, is_blank, list_in
-from battleforge.core.text.words import listed, suggestion
+from battleforge.core.text.words import listed, shown, suggestion
 from battleforge.files.importing.imported import catalog_in, id_of, loaded_base
 from battleforge.files.importing.stats import DASHES
 from battleforge.tactics.model.catalog import Catalog

@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from battleforge.core.errors import FileFormatError, UsageError
-from battleforge.core.model.file_model import shown
 from battleforge.core.text.cells import Sheet, keyword
-from battleforge.core.text.words import listed, suggestion
+from battleforge.core.text.words import listed, shown, suggestion
 from battleforge.files.disk import is_workbook
 from battleforge.files.formats import TEXT_TABLE_SUFFIXES
 from battleforge.files.importing.headings import Headings, find_headings, squeezed

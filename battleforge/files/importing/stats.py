@@ -8,7 +8,6 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import TypeVar
 
 from battleforge.core.errors import UsageError
-from battleforge.core.model.file_model import shown
 from battleforge.core.text.cells import (
     CellError,
     is_blank,
@@ -17,7 +16,7 @@ from battleforge.core.text.cells import (
     number_in,
     whole,
 )
-from battleforge.core.text.words import suggestion
+from battleforge.core.text.words import shown, suggestion
 from battleforge.files.importing.headings import USUAL_HEADINGS, squeezed
 from battleforge.tactics.model.catalog import STAT_FLOORS, STATS
 from battleforge.tactics.model.limits import MAX_NUMBER

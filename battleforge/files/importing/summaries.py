@@ -6,8 +6,8 @@ from contextlib import suppress
 from decimal import Decimal
 from statistics import mean, median
 
-from battleforge.core.model.file_model import shown
 from battleforge.core.text.cells import CellError, Row, is_blank, is_summary, number_in
+from battleforge.core.text.words import shown
 
 # In English, and in the other languages of western Europe.
 _TOTAL = re.compile(r"(sub)?tota(ls?|le|al)|sum(me|ma|a)?|somm[ae]|\w+summe|gesamt\w*")

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
+from battleforge.core.errors import bulleted
 from battleforge.core.text.cells import Row, filled_columns, is_blank, is_percentage
-from battleforge.core.text.words import bulleted, counted, listed
+from battleforge.core.text.words import counted, listed
 from battleforge.files.importing.heading_checks import default_options
 from battleforge.files.importing.imported import hidden_notes
 from battleforge.files.importing.unit_rows import UnitRows

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 
 from battleforge.core.errors import FileFormatError
 from battleforge.core.frozen import MAX_ENTRIES
-from battleforge.core.model.file_model import Data, shown
+from battleforge.core.model.file_model import Data
 from battleforge.core.text.cells import (
     CellError,
     Problems,
@@ -19,7 +19,7 @@ from battleforge.core.text.cells import (
     is_date,
     text_in,
 )
-from battleforge.core.text.words import counted, listed, spelt_as
+from battleforge.core.text.words import counted, listed, shown, spelt_as
 from battleforge.files.importing.heading_checks import lacks
 from battleforge.files.importing.headings import Headings
 from battleforge.files.importing.imported import id_of

@@ -15,7 +15,7 @@ from battleforge.analysis.results.summary_text import (
     metric_label,
     number_text,
 )
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.claims import above
 from battleforge.analysis.studies.sensitivity import FOREGONE
 from battleforge.cards.bots.built_in import BOTS
@@ -26,8 +26,8 @@ from battleforge.cards.rules.descriptions import card_lines
 from battleforge.core.errors import TooLargeError
 from battleforge.core.text.words import counted
 from battleforge.reports.cards import plots
-from battleforge.reports.page.blocks import Block, Section, Table, chart
-from battleforge.reports.page.context import GamePages, Inquiry, game_pages
+from battleforge.reports.page.blocks import Block, Section, TableBlock, chart
+from battleforge.reports.page.context import GamePages, ReportContext, game_pages
 from battleforge.reports.page.sections import length_section, outcome_section, steps_section
 
 # Long fights and many kinds of card get fewer fights each, so that a report stays quick.
@@ -38,7 +38,7 @@ WIDE_GAP = 0.1
 
 
 @game_pages.register
-def _encounter_pages(design: Encounter, inquiry: Inquiry) -> GamePages:
+def _encounter_pages(design: Encounter, inquiry: ReportContext) -> GamePages:
     kit, results, n = design._kit, inquiry.results, len(inquiry.sample)
     premise = (
         f"{kit.hero_name}, with {counted(len(kit.deck), 'card')}, must defeat {kit.enemy_name} "
@@ -104,7 +104,7 @@ def _facts(results: Results, solution: Solution | None) -> list[str]:
     return sentences
 
 
-def _best_play(solution: Solution | None, lab: Lab, n: int) -> Section:
+def _best_play(solution: Solution | None, lab: StudyRunner, n: int) -> Section:
     if solution is None:
         return Section(
             "Best play", ["This encounter has too many positions to solve exactly here."]
@@ -120,7 +120,7 @@ def _best_play(solution: Solution | None, lab: Lab, n: int) -> Section:
         f"{solution.win_probability:.1%} of fights. That figure is exact. The wider the "
         "gaps between the bots, the more skill matters.",
         [chart(plots.bot_gaps, gaps, size=(9, 2.5))],
-        Table(
+        TableBlock(
             pd.DataFrame(rows, columns=["bot", "wins", "points below best play", "fights"]),
             "The numbers",
             gaps,
@@ -156,7 +156,7 @@ def _cards(design: Encounter, results: Results) -> Section:
         "Damage is the health that a card really took from the enemy. What Strength or Vulnerable "
         "adds counts for the hit, and not for the card that gave it.",
         [chart(plots.card_use, use, size=(9, 1.3 + 0.28 * len(use)))],
-        Table(pd.DataFrame(rows), data=use),
+        TableBlock(pd.DataFrame(rows), data=use),
     ]
     return Section("Cards", blocks)
 
@@ -180,6 +180,6 @@ def _deck(changes: pd.DataFrame, n: int, untried: int) -> Section:
         + f" For the {counted(untried, 'other card')} in the file, use bf.studies.deck_changes."
         * bool(untried),
         [chart(plots.deck_changes, changes, m, size=size) for m in changes["metric"].unique()],
-        Table(pd.DataFrame(rows), "The numbers", changes),
+        TableBlock(pd.DataFrame(rows), "The numbers", changes),
     ]
     return Section("One card more, or fewer", blocks)

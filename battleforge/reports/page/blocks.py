@@ -48,7 +48,7 @@ class Image:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TableBlock:
     """A DataFrame of text. With a `fold`, it is tucked away under that heading."""
 
     rows: pd.DataFrame
@@ -72,7 +72,7 @@ class Replay:
     frames: Sequence[Frame]
 
 
-Block = str | Table | Replay | list[Image]
+Block = str | TableBlock | Replay | list[Image]
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,6 +124,6 @@ def in_words(table: pd.DataFrame) -> pd.DataFrame:
 
 def study_table(
     study: pd.DataFrame, fold: str = "", name: str = "", hide: Sequence[str] = ()
-) -> Table:
+) -> TableBlock:
     rows = in_words(readable(study)).drop(columns=list(hide), errors="ignore")
-    return Table(rows, fold, study, name)
+    return TableBlock(rows, fold, study, name)

@@ -6,7 +6,7 @@ from operator import itemgetter
 
 from battleforge.analysis.findings.findings import Answer, Finding, answers, checked
 from battleforge.analysis.findings.questions import PATCH, patch_questions
-from battleforge.analysis.parameters.parameters import dials_of
+from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import bot_text, distinct_titles
 from battleforge.analysis.studies.comparison import Comparison, Pair
@@ -14,7 +14,7 @@ from battleforge.analysis.studies.starters import COIN_TOSS, SETTLES
 from battleforge.core.drawing.shapes import Picture
 from battleforge.core.text.words import listed
 from battleforge.reports.page.blocks import Image, Section, still
-from battleforge.reports.page.context import GamePages, Inquiry, game_pages
+from battleforge.reports.page.context import GamePages, ReportContext, game_pages
 from battleforge.reports.page.replay import typical_section
 from battleforge.reports.page.sections import comparison_section
 from battleforge.reports.page.verdicts import Targets, advice, targets
@@ -25,7 +25,7 @@ PORTRAIT_PIXELS = 340
 @dataclass(frozen=True)
 class Chapter:
     title: str
-    inquiry: Inquiry
+    inquiry: ReportContext
     game: GamePages
     picture: Image
     targets: Targets
@@ -56,7 +56,9 @@ class Chapter:
         return bot_text(self.inquiry.second.engine(self.inquiry.sample.design).bot_names)
 
 
-def chapters(inquiries: Sequence[Inquiry], baselines: Sequence[Sample | None]) -> list[Chapter]:
+def chapters(
+    inquiries: Sequence[ReportContext], baselines: Sequence[Sample | None]
+) -> list[Chapter]:
     advised = [advice(each) for each in inquiries]
     games = [game_pages(each.sample.design, each) for each in inquiries]
     asked = [
@@ -72,7 +74,7 @@ def chapters(inquiries: Sequence[Inquiry], baselines: Sequence[Sample | None]) -
 def _chapter(
     position: int,
     title: str,
-    inquiry: Inquiry,
+    inquiry: ReportContext,
     baseline: Sample | None,
     game: GamePages,
     advised: list[Finding],
@@ -97,11 +99,11 @@ def _chapter(
         warnings=[each.message for each in design.warnings()],
         sections=[each for each in sections if each.blocks],
         left_out=listed(f"“{each.title}”" for each in sections if not each.blocks),
-        fingerprints=[dials_of(each).fingerprint() for each in versions],
+        fingerprints=[parameters_of(each).fingerprint() for each in versions],
     )
 
 
-def _findings(inquiry: Inquiry, told: list[Answer]) -> list[Finding]:
+def _findings(inquiry: ReportContext, told: list[Answer]) -> list[Finding]:
     """What a patch did comes first, and what the second bot disputes last."""
     ranked = []
     if any(answer.question.designs for answer in told):

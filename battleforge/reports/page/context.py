@@ -7,16 +7,16 @@ from typing import Any
 
 from battleforge.analysis.arguments import not_a_design
 from battleforge.analysis.findings.findings import Question
-from battleforge.analysis.parameters.parameters import Dial, dials_of
+from battleforge.analysis.parameters.parameters import Parameter, parameters_of
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.studies.second_bot import matches_within, second_lab
 from battleforge.analysis.studies.sensitivity import Nudge, nudges
 from battleforge.core.drawing.shapes import Picture
 from battleforge.core.protocols import Design
 from battleforge.reports.page.blocks import Section
-from battleforge.reports.page.page_runner import PageLab
+from battleforge.reports.page.page_runner import PageRunner
 
 DEFAULT_MATCHES = 10_000
 FEWEST_FOR_A_STUDY = 50  # matches for each variant; with fewer, the study is left out
@@ -27,12 +27,12 @@ OWN_SHARES = 3  # times a variant's matches for the design as it is, since much 
 
 
 @dataclass(frozen=True)
-class Inquiry:
+class ReportContext:
     """Every budget is in seconds on one core for the default `n`, and grows and shrinks with it."""
 
     results: Results
     sample: Sample
-    lab: PageLab
+    lab: PageRunner
     company: Sequence[Design]  # all the designs of the report
 
     def matches_for(self, variants: int, seconds: float, share: float) -> int:
@@ -42,9 +42,9 @@ class Inquiry:
         return n if n >= FEWEST_FOR_A_STUDY else 0
 
     @cached_property
-    def dials(self) -> list[Dial]:
+    def dials(self) -> list[Parameter]:
         matches = map(self.results.replay, range(min(len(self.sample), REPLAYED)))
-        return dials_of(self.sample.design).in_use(matches)
+        return parameters_of(self.sample.design).in_use(matches)
 
     @cached_property
     def nudges(self) -> list[Nudge]:
@@ -56,7 +56,7 @@ class Inquiry:
         return self.matches_for(playable, STEPS_SECONDS, STEPS_SHARE)
 
     @cached_property
-    def second(self) -> Lab:
+    def second(self) -> StudyRunner:
         return second_lab(self.lab, self.sample)
 
     @cached_property
@@ -69,7 +69,7 @@ class Inquiry:
         n = self.matches_of(self.second, OWN_SHARES)
         return self.second.play([self.sample.design], n, "Asking a second bot")[0]
 
-    def matches_of(self, lab: Lab, shares: int) -> int:
+    def matches_of(self, lab: StudyRunner, shares: int) -> int:
         """For another bot. A slow one gets a small part of `n`, even where matches are short."""
         design = self.sample.design
         is_slow = lab.engine(design).effort.seconds > 10 * self.lab.engine(design).effort.seconds
@@ -96,5 +96,5 @@ class GamePages:
 
 
 @singledispatch
-def game_pages(design: object, inquiry: Inquiry) -> GamePages:
+def game_pages(design: object, inquiry: ReportContext) -> GamePages:
     raise not_a_design("report", design)

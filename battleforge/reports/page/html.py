@@ -18,7 +18,7 @@ from battleforge.files.sheets.frames import (
     distinct_names,
     workbook_bytes,
 )
-from battleforge.reports.page.blocks import Section, Table, data_uri
+from battleforge.reports.page.blocks import Section, TableBlock, data_uri
 from battleforge.reports.page.chapters import Chapter
 
 WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -35,7 +35,7 @@ class Page:
         for chapter in chapters:
             if chapter.game.reference:
                 self._reference.setdefault(tuple(chapter.game.reference), []).append(chapter)
-        self._overview = Table(pd.DataFrame(map(_overview_row, chapters)))
+        self._overview = TableBlock(pd.DataFrame(map(_overview_row, chapters)))
         named = list(self._named_tables())
         names = distinct_names([name for name, _ in named], LONGEST_FILE_NAME)
         self._names = {table: name for (_, table), name in zip(named, names, strict=True)}
@@ -44,18 +44,18 @@ class Page:
             for table, name in self._names.items()
         }
 
-    def _named_tables(self) -> Iterator[tuple[str, Table]]:
+    def _named_tables(self) -> Iterator[tuple[str, TableBlock]]:
         if self._is_list:
             yield "Overview", self._overview
         for chapter in self._chapters:
             owner = f"{chapter.inquiry.sample.design.id} " * self._is_list
-            yield f"{owner}Findings", Table(_finding_rows(chapter))
+            yield f"{owner}Findings", TableBlock(_finding_rows(chapter))
             if chapter.targets.table is not None:
                 yield f"{owner}Targets", chapter.targets.table
             shared = tuple(chapter.game.reference)
             is_first_user = self._reference.get(shared, [chapter])[0] is chapter
             for section in (*chapter.sections, *shared * is_first_user):
-                tables = (block for block in section.blocks if isinstance(block, Table))
+                tables = (block for block in section.blocks if isinstance(block, TableBlock))
                 yield from ((owner + (each.name or section.title), each) for each in tables)
 
     def html(self, commentary: str, changes: Sequence[str] | None) -> str:
@@ -73,7 +73,7 @@ class Page:
             version=release(),
         )
 
-    def _download(self, table: Table) -> tuple[str, str, str]:
+    def _download(self, table: TableBlock) -> tuple[str, str, str]:
         """The file's name and address, and its cells as text to paste in a spreadsheet."""
         name, pasted = self._names[table], StringIO()
         content = csv_bytes(self.tables[name])

@@ -18,7 +18,7 @@ from battleforge.analysis.studies.ladder import (
 )
 from battleforge.analysis.studies.starters import FIRST_MOVER
 from battleforge.core.text.words import listed
-from battleforge.reports.page.blocks import Block, Section, Table, chart
+from battleforge.reports.page.blocks import Block, Section, TableBlock, chart
 from battleforge.reports.plots.outcome_plots import share_bar, winner_legend
 from battleforge.reports.plots.style import (
     ALARM,
@@ -147,6 +147,6 @@ def ladder_section(table: pd.DataFrame, introduction: str) -> Section:
     blocks: list[Block] = [
         f"{introduction} {reward_finding(table)}",
         [chart(skill_ladder, table, size=chart_size(table))],
-        Table(numbers, data=table),
+        TableBlock(numbers, data=table),
     ]
     return Section("Skill ladder", blocks)

@@ -6,7 +6,7 @@ from typing import Any
 
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.intervals import RISK, Estimate
 from battleforge.analysis.statistics.unequal_runs import within_reach
 from battleforge.core.protocols import Design
@@ -27,7 +27,7 @@ class _Shown(Sample):
 
 
 @dataclass(frozen=True)
-class PageLab(Lab):
+class PageRunner(StudyRunner):
     """A design has one run for each bot, so that a figure has one value wherever it is shown.
 
     The first study to ask sets its length. Later ones get that run whole, whatever their `n`.
@@ -48,6 +48,6 @@ class PageLab(Lab):
         return self.play([results.design], len(super().remember(results)), "")[0]
 
     @property
-    def off_page(self) -> Lab:
+    def off_page(self) -> StudyRunner:
         """For trials whose figures are not shown. No match is played twice for the two."""
-        return Lab(**{each.name: getattr(self, each.name) for each in fields(Lab)})
+        return StudyRunner(**{each.name: getattr(self, each.name) for each in fields(StudyRunner)})

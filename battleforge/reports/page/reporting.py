@@ -17,7 +17,7 @@ from battleforge.analysis.results.results import Results
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.progress import long_job
 from battleforge.analysis.running.simulation import checked_matches
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.studies.comparison import Comparison, Pair, require_comparable
 from battleforge.analysis.studies.patch_notes import change_lines
 from battleforge.analysis.studies.second_bot import FEWEST_MATCHES
@@ -29,9 +29,9 @@ from battleforge.core.text.words import counted, listed
 from battleforge.files.disk import as_path, require_writable, write_text
 from battleforge.files.exports import write_tables
 from battleforge.reports.page.chapters import chapters
-from battleforge.reports.page.context import DEFAULT_MATCHES, Inquiry
+from battleforge.reports.page.context import DEFAULT_MATCHES, ReportContext
 from battleforge.reports.page.html import Page
-from battleforge.reports.page.page_runner import PageLab
+from battleforge.reports.page.page_runner import PageRunner
 
 STUDY_SECONDS = 100  # for all the studies of one design at the default `n`, on one core
 SLOW_RUNS = 10  # of the slowest bot, which plays its fewest matches however long they take
@@ -96,17 +96,20 @@ def report(
     The other arguments are as for `simulate`.
     """
     designs, commentary = design_list("report", design), checked_text("commentary", commentary)
-    earlier, asked = _baselines(designs, baseline), Lab(seed, bots, executor, progress, allow_large)
+    earlier, asked = (
+        _baselines(designs, baseline),
+        StudyRunner(seed, bots, executor, progress, allow_large),
+    )
     _require_sensible(asked, designs, earlier, checked_matches(n))
     # No section may refuse once the work has begun.
-    lab = PageLab(seed, _one_if_alike(asked, designs), executor, progress, allow_large=True)
+    lab = PageRunner(seed, _one_if_alike(asked, designs), executor, progress, allow_large=True)
     with long_job("Writing the report" if progress else ""):
         runs = [simulate(d, n, seed, bots, executor=executor, progress=progress) for d in designs]
         written = _written(runs, earlier, lab, commentary)
     return replace(written, results=runs[0]) if isinstance(design, Design) else written
 
 
-def _require_sensible(lab: Lab, designs: list[Any], earlier: list[Any], n: int) -> None:
+def _require_sensible(lab: StudyRunner, designs: list[Any], earlier: list[Any], n: int) -> None:
     every = [*designs, *earlier]
     slowest = [lab.using(lab.engine(each).levels[-1]) for each in every]  # refuses a bad one too
     if lab.allow_large:
@@ -117,7 +120,7 @@ def _require_sensible(lab: Lab, designs: list[Any], earlier: list[Any], n: int) 
     lab.require_sensible("This report", every, len(every), n, besides)
 
 
-def _one_if_alike(lab: Lab, designs: list[Any]) -> Bots:
+def _one_if_alike(lab: StudyRunner, designs: list[Any]) -> Bots:
     """A dict that seats one bot everywhere is that bot, and shares its matches with the ladder."""
     if not isinstance(lab.bots, Mapping):
         return lab.bots
@@ -126,9 +129,9 @@ def _one_if_alike(lab: Lab, designs: list[Any]) -> Bots:
     return first if all(each == first for each in others) else lab.bots
 
 
-def _written(runs: list[Results], earlier: list[Any], lab: PageLab, commentary: str) -> Report:
+def _written(runs: list[Results], earlier: list[Any], lab: PageRunner, commentary: str) -> Report:
     designs, n = [each.design for each in runs], len(runs[0].matches)
-    inquiries = [Inquiry(each, lab.remember(each), lab, designs) for each in runs]
+    inquiries = [ReportContext(each, lab.remember(each), lab, designs) for each in runs]
     before = [lab.play([each], n, "Simulating the baseline")[0] for each in earlier]
     page, changes, notes = Page(chapters(inquiries, before or [None] * len(runs))), None, None
     if before:

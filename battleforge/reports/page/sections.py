@@ -4,14 +4,14 @@ import pandas as pd
 
 from battleforge.analysis.findings.findings import Question
 from battleforge.analysis.findings.questions import lever_questions
-from battleforge.analysis.parameters.parameters import dials_of
+from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.results.summary_text import metric_label, number_text, overview
 from battleforge.analysis.studies.comparison import Comparison
 from battleforge.analysis.studies.sensitivity import quirk_note, ranked
 from battleforge.core.text.words import counted
-from battleforge.reports.page.blocks import Block, Section, Table, chart, in_words, study_table
-from battleforge.reports.page.context import Inquiry
+from battleforge.reports.page.blocks import Block, Section, TableBlock, chart, in_words, study_table
+from battleforge.reports.page.context import ReportContext
 from battleforge.reports.plots import change_plots, outcome_plots
 
 
@@ -28,7 +28,7 @@ def outcome_section(results: Results) -> Section:
     blocks: list[Block] = [
         words,
         [chart(outcome_plots.outcomes, results.matches, size=(9, 2.7 if has_starters else 1.8))],
-        Table(in_words(overview(results).rename_axis("metric")), data=_by_starter(results)),
+        TableBlock(in_words(overview(results).rename_axis("metric")), data=_by_starter(results)),
     ]
     return Section("Outcomes", blocks)
 
@@ -60,7 +60,7 @@ def _by_starter(results: Results) -> pd.DataFrame:
     )
 
 
-def steps_section(inquiry: Inquiry) -> tuple[list[Section], list[Question]]:
+def steps_section(inquiry: ReportContext) -> tuple[list[Section], list[Question]]:
     """Sensitivity, if the report has the matches for it."""
     design, every, title = inquiry.sample.design, inquiry.nudges, "Which numbers matter"
     if not (n := inquiry.step_matches):
@@ -68,7 +68,7 @@ def steps_section(inquiry: Inquiry) -> tuple[list[Section], list[Question]]:
     table = ranked(design, every, inquiry.lab, n, None)
     metric, quirks = table.attrs["metric"], table.index[table["quirk"] != ""]
     bars = min(len(table) - len(quirks), change_plots.MOST_BARS)
-    left_out = len(dials_of(design).in_play()) - len(table)
+    left_out = len(parameters_of(design).in_play()) - len(table)
     blocks: list[Block] = [
         f"Each of the {len(table)} numbers in play was moved one step down and one step up, with "
         f"all else as it is. The longer its bars, the more it moves the {metric_label(metric)} "
@@ -97,5 +97,5 @@ def comparison_section(table: Comparison) -> Section:
         blocks.append(study_table(table.by_first, "By who begins", "Before and after, by starter"))
     if not table.differences.empty:
         rows = table.differences[["text"]].rename(columns={"text": "difference"})
-        blocks.append(Table(rows, "All that differs", table.differences, "Differences"))
+        blocks.append(TableBlock(rows, "All that differs", table.differences, "Differences"))
     return Section("Before and after", blocks)

@@ -9,15 +9,15 @@ import pandas as pd
 from battleforge.analysis.findings.findings import Finding, Stance
 from battleforge.analysis.findings.remedies import MOST_CHANGED, Remedy, remedies
 from battleforge.analysis.parameters.differences import ARROW, value_text
-from battleforge.analysis.parameters.parameters import dials_of
+from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import bot_text, estimate_text, metric_label
 from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.analysis.studies.checks import judged, opposed, target_rows, target_texts, worst
 from battleforge.analysis.studies.starters import COIN_TOSS, coin_toss_note
 from battleforge.core.text.words import capitalised, counted, listed
-from battleforge.reports.page.blocks import Table, in_words
-from battleforge.reports.page.context import FEWEST_FOR_A_STUDY, Inquiry
+from battleforge.reports.page.blocks import TableBlock, in_words
+from battleforge.reports.page.context import FEWEST_FOR_A_STUDY, ReportContext
 
 _STANCES: dict[str, Stance] = {"met": "agrees", "missed": "disagrees", "unclear": "cannot tell"}
 _ALL_MET = {1: "The target is met.", 2: "Both targets are met."}
@@ -27,10 +27,10 @@ _ALL_MET = {1: "The target is met.", 2: "Both targets are met."}
 class Targets:
     verdict: str  # "none" if there are no targets
     words: str
-    table: Table | None = None
+    table: TableBlock | None = None
 
 
-def targets(inquiry: Inquiry) -> Targets:
+def targets(inquiry: ReportContext) -> Targets:
     design, second = inquiry.sample.design, inquiry.second
     if not design.targets:
         return Targets("none", "This design sets no targets, so there is none to meet or miss.")
@@ -51,7 +51,7 @@ def targets(inquiry: Inquiry) -> Targets:
     rows = target_texts(check).rename(columns={"value": "measured"})
     rows["second bot"] = target_texts(other).get("value", "")
     data = check.join(pd.DataFrame(other).loc[:, "value":].add_prefix("second_bot_"))
-    return Targets(verdict, words, Table(in_words(rows), data=data, name="Targets"))
+    return Targets(verdict, words, TableBlock(in_words(rows), data=data, name="Targets"))
 
 
 def _count(check: pd.DataFrame, verdict: str) -> str:
@@ -61,7 +61,7 @@ def _count(check: pd.DataFrame, verdict: str) -> str:
     return f"{count} of {len(check)} targets {'is' if count == 1 else 'are'}"
 
 
-def advice(inquiry: Inquiry) -> list[Finding]:
+def advice(inquiry: ReportContext) -> list[Finding]:
     """For each missed target. Ask before the sections: a change that it names is played in full."""
     if worst(row["verdict"] for row in target_rows(inquiry.sample)) != "missed":
         return []
@@ -70,7 +70,7 @@ def advice(inquiry: Inquiry) -> list[Finding]:
     return [_change(each, inquiry) if each.changes else _no_change(each, inquiry) for each in found]
 
 
-def _no_change(remedy: Remedy, inquiry: Inquiry) -> Finding:
+def _no_change(remedy: Remedy, inquiry: ReportContext) -> Finding:
     outcome = (
         f"of {counted(remedy.tried, 'variant')} with up to {MOST_CHANGED} numbers changed, none "
         "was confirmed"
@@ -86,11 +86,11 @@ def _no_change(remedy: Remedy, inquiry: Inquiry) -> Finding:
     return Finding(f"{headline}: {outcome}. {further}", Estimate())
 
 
-def _change(remedy: Remedy, inquiry: Inquiry) -> Finding:
+def _change(remedy: Remedy, inquiry: ReportContext) -> Finding:
     assert remedy.design is not None
     (sample,) = inquiry.lab.play([remedy.design], len(inquiry.sample), "Playing the change")
     (other,) = inquiry.second.play([remedy.design], inquiry.second_matches, "Asking a second bot")
-    dials = dials_of(inquiry.sample.design)
+    dials = parameters_of(inquiry.sample.design)
     levers = listed(
         f"{dials.label(path)} {value_text(dials.value(path))} {ARROW} {value_text(value)}"
         for path, value in remedy.changes.items()

@@ -13,8 +13,7 @@ from matplotlib.patches import Patch
 
 from battleforge.core.drawing.fonts import find_fonts
 from battleforge.core.errors import UsageError
-from battleforge.core.model.file_model import shown
-from battleforge.core.text.words import listed, printable, shortened, suggestion
+from battleforge.core.text.words import listed, printable, shortened, shown, suggestion
 
 P = ParamSpec("P")
 

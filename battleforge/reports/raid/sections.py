@@ -4,7 +4,7 @@ import math
 
 import pandas as pd
 
-from battleforge.analysis.parameters.parameters import dials_of
+from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.raid import studies
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.results.summary_text import estimate_text, number_text
@@ -12,8 +12,8 @@ from battleforge.core.text.words import counted
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.picture.scene import game_picture
 from battleforge.raid.pieces import DUNGEON
-from battleforge.reports.page.blocks import Block, Section, Table, chart
-from battleforge.reports.page.context import GamePages, Inquiry, game_pages
+from battleforge.reports.page.blocks import Block, Section, TableBlock, chart
+from battleforge.reports.page.context import GamePages, ReportContext, game_pages
 from battleforge.reports.page.sections import outcome_section, steps_section
 from battleforge.reports.raid import plots
 
@@ -22,7 +22,7 @@ WIDE = (9, 3)
 
 
 @game_pages.register
-def _dungeon_pages(design: Dungeon, inquiry: Inquiry) -> GamePages:
+def _dungeon_pages(design: Dungeon, inquiry: ReportContext) -> GamePages:
     results, lab, (steps, levers) = inquiry.results, inquiry.lab, steps_section(inquiry)
     premise = (
         f"A match is a campaign of {counted(design.cycles, 'raid')}, with building between them. "
@@ -87,7 +87,7 @@ def _cycles(curves: pd.DataFrame) -> Section:
         "The gold is counted after each raid, before anything is built for the next. Where it "
         "piles up, the bot has found nothing more to buy.",
         [chart(plots.by_cycle, curves, metric, size=WIDE) for metric in ("defense_rate", "gold")],
-        Table(pd.DataFrame(rows.values()), "The numbers", curves),
+        TableBlock(pd.DataFrame(rows.values()), "The numbers", curves),
     ]
     return Section("Cycle by cycle", blocks)
 
@@ -101,8 +101,8 @@ def _long_run(curves: pd.DataFrame, n: int) -> Section:
     return Section("The long run", [words, [chart(plots.by_cycle, curves, size=WIDE)]])
 
 
-def _buys(buys: pd.DataFrame, inquiry: Inquiry) -> Section:
-    in_file = {dial.path for dial in dials_of(inquiry.sample.design).in_play()}
+def _buys(buys: pd.DataFrame, inquiry: ReportContext) -> Section:
+    in_file = {dial.path for dial in parameters_of(inquiry.sample.design).in_play()}
     spare = in_file - {dial.path for dial in inquiry.dials}
     shown = buys[~(buys["kind"] + "s." + buys["entry"] + ".cost").isin(spare)]
     blocks: list[Block] = [
@@ -111,6 +111,6 @@ def _buys(buys: pd.DataFrame, inquiry: Inquiry) -> Section:
         + f" The chart leaves out {len(buys) - len(shown):,} that the bot did not build."
         * bool(spare),
         [chart(plots.defense_per_gold, shown, size=(9, 1.0 + 0.28 * len(shown)))],
-        Table(buys.round(2), "The numbers", buys),
+        TableBlock(buys.round(2), "The numbers", buys),
     ]
     return Section("Defense per gold", blocks)

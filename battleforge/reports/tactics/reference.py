@@ -8,9 +8,9 @@ import pandas as pd
 
 from battleforge.analysis.tactics.exact import damage as exact
 from battleforge.analysis.tactics.exact import shooting
-from battleforge.analysis.tactics.parameters import TacticsDials
+from battleforge.analysis.tactics.parameters import TacticsParameters
 from battleforge.core.text.words import counted, listed
-from battleforge.reports.page.blocks import Block, Section, Table, chart
+from battleforge.reports.page.blocks import Block, Section, TableBlock, chart
 from battleforge.reports.tactics import exact_plots, shooting_plots
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
@@ -28,7 +28,7 @@ _NOUNS = {
 
 def fielded_part(catalog: Catalog, scenarios: Sequence[Scenario]) -> Catalog:
     """Without the entries that none of these has on its map."""
-    fielded = [TacticsDials(each).fielded for each in scenarios]
+    fielded = [TacticsParameters(each).fielded for each in scenarios]
     symbols, data = {symbol for each in scenarios for symbol in each.map}, catalog.to_data()
     data["terrain"] = {k: v for k, v in data["terrain"].items() if v["symbol"] in symbols}
     for table in ("archetypes", "abilities", "weapons"):
@@ -65,7 +65,7 @@ def _stats(catalog: Catalog, left_out: str) -> Section:
         "From here on nothing is simulated: the figures follow exactly from the catalog. They use "
         "each archetype's own numbers, which a unit of this scenario may override." + left_out,
         [chart(exact_plots.stat_bounds, bounds, size=(WHOLE[0], 1.4 + 0.24 * len(bounds)))],
-        Table(bounds, fold="The numbers"),
+        TableBlock(bounds, fold="The numbers"),
     ]
     return Section("Stat bounds", blocks)
 
@@ -94,7 +94,7 @@ def _damage(catalog: Catalog) -> Section:
         ]
         blocks.insert(
             1,
-            Table(
+            TableBlock(
                 pd.DataFrame(abilities, columns=["ability", "label", "what it does"]),
                 name="Abilities",
             ),
@@ -107,7 +107,7 @@ def _damage(catalog: Catalog) -> Section:
                 chart(exact_plots.healing, healing, a, size=tall)
                 for a in healing["ability"].unique()
             ],
-            Table(healing, fold="The numbers", name="Healing"),
+            TableBlock(healing, fold="The numbers", name="Healing"),
         ]
     return Section("Damage and healing", blocks)
 
@@ -122,7 +122,7 @@ def _weapons(catalog: Catalog) -> list[Section]:
         return []
     weapons = [(n, catalog.weapon_label(n), weapon_text(w)) for n, w in catalog.weapons.items()]
     blocks: list[Block] = [
-        Table(pd.DataFrame(weapons, columns=["weapon", "label", "what it does"]))
+        TableBlock(pd.DataFrame(weapons, columns=["weapon", "label", "what it does"]))
     ]
     damage, defeat = shooting.expected_damage(catalog), shooting.chance_to_defeat(catalog)
     if not damage.empty:
@@ -152,6 +152,6 @@ def _hits(catalog: Catalog) -> Section:
         "minimum of 1 damage a hit.",
         [chart(exact_plots.hits_to_defeat, hits, s, size=size) for s in hits["stats"].unique()],
         [chart(exact_plots.minimum_damage, stuck, size=(WHOLE[0], 2.6))],
-        Table(hits, fold="The numbers"),
+        TableBlock(hits, fold="The numbers"),
     ]
     return Section("Hits to defeat", blocks)

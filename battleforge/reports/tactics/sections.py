@@ -14,8 +14,8 @@ from battleforge.analysis.tactics import sides, worth
 from battleforge.analysis.tactics.lineups import is_mirror
 from battleforge.analysis.tactics.questions import lead_question, skill_question, start_questions
 from battleforge.core.text.words import counted, listed
-from battleforge.reports.page.blocks import Block, Section, Table, chart, legible, study_table
-from battleforge.reports.page.context import OWN_SHARES, GamePages, Inquiry, game_pages
+from battleforge.reports.page.blocks import Block, Section, TableBlock, chart, legible, study_table
+from battleforge.reports.page.context import OWN_SHARES, GamePages, ReportContext, game_pages
 from battleforge.reports.page.ladder import ladder_section
 from battleforge.reports.page.sections import length_section, outcome_section, steps_section
 from battleforge.reports.plots import outcome_plots
@@ -43,7 +43,7 @@ Part = tuple[list[Section], list[Question]]
 
 
 @game_pages.register
-def _scenario_pages(design: Scenario, inquiry: Inquiry) -> GamePages:
+def _scenario_pages(design: Scenario, inquiry: ReportContext) -> GamePages:
     catalog, results, sample = design.catalog, inquiry.results, inquiry.sample
     goal = f"{goal_text(design)}, within {counted(design.max_rounds, 'round')}."
     fellows = [e for e in inquiry.company if isinstance(e, Scenario) and e.catalog == catalog]
@@ -86,7 +86,7 @@ def _even_text(sample: Sample) -> str:
     return f"Neither team is clearly favoured: {listed(shares)}."
 
 
-def _sides(scenario: Scenario, inquiry: Inquiry) -> Part:
+def _sides(scenario: Scenario, inquiry: ReportContext) -> Part:
     title = "The map, or the units?"
     if not inquiry.lab.is_one_bot(scenario):
         return [], []
@@ -105,7 +105,7 @@ def _sides(scenario: Scenario, inquiry: Inquiry) -> Part:
     return [Section(title, blocks)], sides.side_questions(scenario, n)
 
 
-def _worth(scenario: Scenario, inquiry: Inquiry) -> Part:
+def _worth(scenario: Scenario, inquiry: ReportContext) -> Part:
     title = "Worth of abilities and units"
     if not (n := inquiry.matches_for(len([*worth.denials(scenario)]), WORTH_SECONDS, WORTH_SHARE)):
         return [Section(title)], []
@@ -120,7 +120,7 @@ def _worth(scenario: Scenario, inquiry: Inquiry) -> Part:
     return [Section(title, blocks)], worth.worth_questions(scenario, inquiry.lab, n)
 
 
-def _ladder(inquiry: Inquiry) -> Part:
+def _ladder(inquiry: ReportContext) -> Part:
     lab, design = inquiry.lab, inquiry.sample.design
     searched = inquiry.matches_of(lab.using("search"), OWN_SHARES)
     quick = min(len(inquiry.sample), 5 * searched)
@@ -174,7 +174,7 @@ def _roster(scenario: Scenario) -> list[Block]:
     if not any(unit.weapons for unit in units):
         words += " No unit has a weapon, so all fight bare-handed." * bool(catalog.weapons)
         roster = roster.drop(columns="weapons")
-    return [words, Table(roster, name="Roster")]
+    return [words, TableBlock(roster, name="Roster")]
 
 
 def _units(scenario: Scenario, results: Results) -> Section:
@@ -190,6 +190,6 @@ def _units(scenario: Scenario, results: Results) -> Section:
         "health that was really taken away. An archetype that both teams have cancels out here, "
         "however strong it is: judging that takes a study of matchups.",
         [chart(outcome_plots.units, summary, m, size=size) for m in ("damage_dealt", "survived")],
-        Table(pd.DataFrame(record.values()), data=summary),
+        TableBlock(pd.DataFrame(record.values()), data=summary),
     ]
     return Section("Units", blocks)

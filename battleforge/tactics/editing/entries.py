@@ -7,7 +7,7 @@ from battleforge.core.errors import UsageError
 from battleforge.core.model.changes import Change
 from battleforge.core.model.editing import Edits
 from battleforge.core.model.fields import Hint, KeyPath, blank, dotted, value_at
-from battleforge.core.model.file_model import Data, Table
+from battleforge.core.model.file_model import Data, FileModel
 from battleforge.core.text.words import counted, listed
 from battleforge.tactics.editing import kit
 from battleforge.tactics.editing.painting import plain_terrain
@@ -35,7 +35,7 @@ class TacticsEdits(Edits[Editable]):
             return self.tweak(document, following)
         return super().set(document, path, value)
 
-    def append(self, document: Editable, rows: KeyPath, model: type[Table]) -> Editable:
+    def append(self, document: Editable, rows: KeyPath, model: type[FileModel]) -> Editable:
         if isinstance(ability := value_at(document, rows[:-1]), Ability):
             return self.set(document, rows, [*ability.all_effects, blank(model)])
         return super().append(document, rows, model)

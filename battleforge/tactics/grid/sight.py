@@ -4,7 +4,7 @@ from functools import cache
 from typing import Literal, NamedTuple, get_args
 
 from battleforge.tactics.grid.board import Board, Tile
-from battleforge.tactics.rules import arithmetic as formulas
+from battleforge.tactics.rules import arithmetic
 
 Facing = Literal["N", "NE", "E", "SE", "S", "SW", "W", "NW"]
 FACINGS: tuple[Facing, ...] = get_args(Facing)
@@ -17,11 +17,11 @@ def step_of(facing: Facing) -> Tile:
 
 def facing_towards(start: Tile, goal: Tile) -> Facing:
     """The tiles must differ."""
-    return FACINGS[STEPS.index(formulas.heading(goal[0] - start[0], goal[1] - start[1]))]
+    return FACINGS[STEPS.index(arithmetic.heading(goal[0] - start[0], goal[1] - start[1]))]
 
 
 def is_ahead(start: Tile, facing: Facing, goal: Tile) -> bool:
-    return formulas.in_arc(goal[0] - start[0], goal[1] - start[1], *step_of(facing))
+    return arithmetic.in_arc(goal[0] - start[0], goal[1] - start[1], *step_of(facing))
 
 
 class Crossing(NamedTuple):

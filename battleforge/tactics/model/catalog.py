@@ -18,7 +18,7 @@ from battleforge.core.errors import Violation
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.documents import Document
 from battleforge.core.model.fields import Hint, Notes, PartNotes
-from battleforge.core.model.file_model import Data, Id, Name, Table, Whole, numbers
+from battleforge.core.model.file_model import Data, FileModel, Id, Name, Whole, numbers
 from battleforge.core.model.references import respelt
 from battleforge.core.model.tweaks import as_table
 from battleforge.core.text.words import composed, counted
@@ -67,7 +67,7 @@ class Bounds(NamedTuple):
         return cls(lowest, written[1] if len(written) == 3 else midpoint_rounded_up, highest)
 
 
-class Rules(Table):
+class Rules(FileModel):
     board_size: Limits = (8, 16)
     square_board: StrictBool = False
     team_size: Limits = (3, 6)
@@ -76,7 +76,7 @@ class Rules(Table):
     notes: PartNotes = None
 
 
-class Terrain(Table):
+class Terrain(FileModel):
     symbol: Annotated[
         StrictStr, AfterValidator(_checked_symbol), Hint(help="Its letter in a file's map")
     ]
@@ -96,7 +96,7 @@ class Terrain(Table):
 Label = Annotated[Name | None, Hint(help="Its name on the board", unset="the id")]
 
 
-class Ability(Table):
+class Ability(FileModel):
     label: Label = None
     range: Annotated[Whole, Hint(help="How far off it may be aimed", span=(0, 8), initial=2)]
     radius: Annotated[Whole, Hint(help="How far it spreads from there", span=(0, 4))] = 0
@@ -162,7 +162,7 @@ class Ability(Table):
         return self.radius > 0 and self.target != "enemy"
 
 
-class Weapon(Table):
+class Weapon(FileModel):
     label: Label = None
     kind: Literal["melee", "missile"]
     attack_bonus: Annotated[Whole | None, Hint(help="Added to an attack", span=(0, 6))] = None
@@ -196,7 +196,7 @@ def displaced_keys(table: str, change: Data) -> tuple[str, ...]:
     return ()
 
 
-class Archetype(Table):
+class Archetype(FileModel):
     health: Annotated[StatNumbers, Hint(control="bounds", span=(1, 20), initial=(6, 10))]
     attack: Annotated[StatNumbers, Hint(control="bounds", span=(0, 10), initial=(2, 4))]
     defense: Annotated[StatNumbers, Hint(control="bounds", span=(0, 10), initial=(1, 3))]

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 from pydantic import model_validator
 
 from battleforge.core.model.fields import Hint, PartNotes
-from battleforge.core.model.file_model import Table, Whole
+from battleforge.core.model.file_model import FileModel, Whole
 
 EffectType = Literal[
     "restore_health",
@@ -48,7 +48,7 @@ SHOVES = ("push", "pull")
 USUAL_TURNS = 2
 
 
-class Effect(Table):
+class Effect(FileModel):
     type: Annotated[EffectType, Hint(initial="deal_damage")]
     value: Annotated[Whole, Hint(help="How much, or how many tiles", span=(0, 12), initial=3)]
     turns: Annotated[

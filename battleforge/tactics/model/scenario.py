@@ -19,7 +19,7 @@ from battleforge.core.errors import Violation
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.designs import Playable
 from battleforge.core.model.fields import Hint, Notes, PartNotes
-from battleforge.core.model.file_model import Id, Table, Whole, numbers
+from battleforge.core.model.file_model import FileModel, Id, Whole, numbers
 from battleforge.core.model.references import respelt
 from battleforge.core.model.targets import Targets, flattened, shared_metrics
 from battleforge.core.model.tweaks import as_table
@@ -55,7 +55,7 @@ Area = Annotated[
 ]
 
 
-class Placement(Table):
+class Placement(FileModel):
     """A unit as the scenario lists it. What it leaves out follows its archetype."""
 
     id: Id
@@ -73,7 +73,7 @@ class Placement(Table):
     notes: Notes = None
 
 
-class Team(Table):
+class Team(FileModel):
     zone: Annotated[tuple[Area, ...], BeforeValidator(_checked_zone), Hint(is_hidden=True)]
     units: Annotated[tuple[Placement, ...], Hint(is_hidden=True)]
     notes: Notes = None
@@ -92,7 +92,7 @@ class Team(Table):
         return any(area[0] <= x <= area[-2] and area[1] <= y <= area[-1] for area in self.zone)
 
 
-class Victory(Table):
+class Victory(FileModel):
     condition: Literal["eliminate_all", "hold_objective"]
     objective: Annotated[Position | None, Hint(parts=("x", "y"))] = None
     rounds: Annotated[Whole | None, Hint(label="hold rounds", unset="none")] = None
@@ -158,12 +158,12 @@ class Scenario(Playable):
         """Each unit with its team, in the order of the file."""
         return ((name, unit) for name, team in self.teams.items() for unit in team.units)
 
-    def _check(self) -> Iterable[Violation]:
+    def _find_violations(self) -> Iterable[Violation]:
         from battleforge.tactics.validation.scenario_checks import scenario_violations
 
         return scenario_violations(self)
 
-    def _slips(self) -> Iterable[Violation]:
+    def _find_warnings(self) -> Iterable[Violation]:
         from battleforge.tactics.validation.warnings import scenario_warnings
 
         return scenario_warnings(self)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.effects import Effect, EffectType
-from battleforge.tactics.rules import arithmetic as formulas
+from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.rules.units import Lasting, Source, Unit
 
 EACH_TURN = ("regenerate", "poison")  # in the order in which they work
@@ -39,7 +39,7 @@ class Impact(NamedTuple):
 
 def struck(unit: Unit, power: int, shelter: int, by: str) -> tuple[Unit, Impact]:
     """`shelter` is the defense of the unit's terrain."""
-    return _damaged(unit, "deal_damage", formulas.damage(power, unit.defense, shelter), by)
+    return _damaged(unit, "deal_damage", arithmetic.damage(power, unit.defense, shelter), by)
 
 
 def affected(
@@ -102,7 +102,7 @@ def _wounded(unit: Unit, amount: int) -> Unit:
 
 def _healed(impact: Impact) -> tuple[Unit, Impact]:
     unit = impact.unit
-    amount = formulas.restored(impact.amount, unit.health, unit.max_health)
+    amount = arithmetic.restored(impact.amount, unit.health, unit.max_health)
     return unit._with(health=unit.health + amount), impact._replace(amount=amount)
 
 
@@ -110,7 +110,7 @@ def _with_lasting(unit: Unit, lasting: Iterable[Lasting]) -> Unit:
     """Without those that have run out, and with its stats to match."""
     unit = unit._with(lasting=tuple(each for each in lasting if each.value and each.turns != 0))
     attack, defense, speed = (
-        formulas.changed_stat(base, unit.total(change))
+        arithmetic.changed_stat(base, unit.total(change))
         for base, change in (
             (unit.base.attack, "change_attack"),
             (unit.base.defense, "change_defense"),

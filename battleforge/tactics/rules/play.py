@@ -12,7 +12,7 @@ from battleforge.core.text.words import suggestion
 from battleforge.tactics.grid.board import tile_text
 from battleforge.tactics.grid.sight import facing_towards
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.rules import arithmetic as formulas
+from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.rules.actions import (
     Action,
     Attack,
@@ -132,7 +132,7 @@ def _use(match: Match, unit: Unit, use: Use) -> tuple[Match, str]:
 
 def _shoot(match: Match, unit: Unit, shot: Shoot) -> tuple[Match, str]:
     needed, label = odds(match, shot).needed, match.design.catalog.weapon_label(shot.weapon)
-    roll = splitmix64(match.seed, match.dice_rolled) % formulas.DIE_FACES + 1
+    roll = splitmix64(match.seed, match.dice_rolled) % arithmetic.DIE_FACES + 1
     match = replace(match, dice_rolled=match.dice_rolled + 1)
     deed = f"shoots {label} at {shot.target}, needs {needed} and rolls {roll}"
     if roll < needed:
@@ -178,7 +178,7 @@ def _rested(unit: Unit) -> Unit:
         {name: wait - 1 for name, wait in unit.cooldowns.items() if wait > 1}
     )
     return unit._with(
-        actions_left=formulas.ACTIONS_PER_TURN,
+        actions_left=arithmetic.ACTIONS_PER_TURN,
         bonus=0,
         cooldowns=cooldowns,
         has_attacked=False,

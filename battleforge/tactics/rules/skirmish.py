@@ -6,7 +6,7 @@ from typing import NamedTuple
 from battleforge.core.text.words import listed, suggestion
 from battleforge.tactics.grid.board import Route, Tile, distance, reading_order, tile_text
 from battleforge.tactics.grid.sight import FACINGS, has_line, in_view, is_ahead
-from battleforge.tactics.rules import arithmetic as formulas
+from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.rules.actions import Charge, Face, Hide, Reveal, Run, Shoot, SkirmishAction
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.movement import routes, why_unreachable
@@ -35,7 +35,7 @@ def missiles(match: Match, unit: Unit) -> dict[str, int]:
 
 
 def dash_routes(match: Match, unit: Unit) -> dict[Tile, Route]:
-    return routes(match, unit, formulas.DASH * unit.speed)
+    return routes(match, unit, arithmetic.DASH * unit.speed)
 
 
 def skirmish_actions(match: Match, unit: Unit) -> Iterator[SkirmishAction]:
@@ -128,7 +128,7 @@ def _why_engaged(match: Match, unit: Unit) -> str | None:
 
 
 def _run_refusal(match: Match, unit: Unit, tile: Tile) -> str | None:
-    if reason := why_unreachable(match, unit, tile, formulas.DASH):
+    if reason := why_unreachable(match, unit, tile, arithmetic.DASH):
         return reason
     if enemies := adjacent_enemies(match, unit, tile):
         return f"A run cannot end next to an enemy, and {enemies[0].id} is. Charge instead."
@@ -140,7 +140,7 @@ def _charge_refusal(match: Match, unit: Unit, enemy: Unit, tile: Tile) -> str | 
         return reason
     if distance(tile, enemy.at) != 1:
         return f"{tile_text(tile)} is not next to {enemy.id}, where a charge must end."
-    return why_unreachable(match, unit, tile, formulas.DASH)
+    return why_unreachable(match, unit, tile, arithmetic.DASH)
 
 
 def shooting_faults(match: Match, unit: Unit) -> list[str]:
@@ -200,7 +200,7 @@ class Odds(NamedTuple):
 
     @property
     def chance(self) -> float:
-        return formulas.hit_chance(self.needed)
+        return arithmetic.hit_chance(self.needed)
 
 
 def odds(match: Match, shot: Shoot) -> Odds:
@@ -209,7 +209,7 @@ def odds(match: Match, shot: Shoot) -> Odds:
     assert weapon.to_hit is not None
     assert weapon.range is not None
     in_cover = match.design.board.terrain(target.at).cover
-    is_far = formulas.roll_needed(0, False, gap, weapon.range, False) > 0
+    is_far = arithmetic.roll_needed(0, False, gap, weapon.range, False) > 0
     penalties = {"moved": unit.has_moved, "long range": is_far, "cover": in_cover}
-    needed = formulas.roll_needed(weapon.to_hit, unit.has_moved, gap, weapon.range, in_cover)
+    needed = arithmetic.roll_needed(weapon.to_hit, unit.has_moved, gap, weapon.range, in_cover)
     return Odds(needed, tuple(name for name, applies in penalties.items() if applies))

@@ -11,7 +11,7 @@ from battleforge.tactics.grid.sight import Facing, facing_towards
 from battleforge.tactics.model.catalog import STATS
 from battleforge.tactics.model.effects import EffectType
 from battleforge.tactics.model.scenario import Placement, Scenario
-from battleforge.tactics.rules import arithmetic as formulas
+from battleforge.tactics.rules import arithmetic
 
 
 class Source(NamedTuple):
@@ -105,7 +105,7 @@ def deployed(scenario: Scenario, team: str, unit: Placement) -> Unit:
         speed=speed,
         base=Base(attack, defense, speed),
         abilities=abilities,
-        actions_left=formulas.ACTIONS_PER_TURN,
+        actions_left=arithmetic.ACTIONS_PER_TURN,
         charges=FrozenDict({name: limit for name, limit in limits if limit is not None}),
         weapons=unit.weapons if catalog.rules.skirmish else (),
         facing=opening_facing(scenario, team, unit),

@@ -6,9 +6,8 @@ from contextlib import suppress
 import pandas as pd
 
 from battleforge.core.errors import UsageError
-from battleforge.core.model.file_model import shown
 from battleforge.core.text.cells import Sheet, keyword
-from battleforge.core.text.words import suggestion
+from battleforge.core.text.words import shown, suggestion
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.sheets.layout import NOTES, SHEETS
 from battleforge.tactics.sheets.reading import catalog_from

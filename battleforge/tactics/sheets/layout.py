@@ -5,12 +5,12 @@ from functools import cache, partial
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from battleforge.core.model.fields import Field, entry_type, fields_of
-from battleforge.core.model.file_model import Table
+from battleforge.core.model.file_model import FileModel
 from battleforge.core.text import cells
 from battleforge.tactics.model.catalog import Ability, Archetype, Rules, Terrain, Weapon
 from battleforge.tactics.model.effects import Effect
 
-ENTRIES: dict[str, type[Table]] = {
+ENTRIES: dict[str, type[FileModel]] = {
     "archetypes": Archetype,
     "abilities": Ability,
     "weapons": Weapon,
@@ -87,7 +87,7 @@ def columns_of(sheet: str) -> tuple[Column, ...]:
     return tuple(_columns(Rules))
 
 
-def _columns(model: type[Table]) -> Iterator[Column]:
+def _columns(model: type[FileModel]) -> Iterator[Column]:
     for field in fields_of(model):
         if field.name in ("effects", "token"):  # they have sheets of their own
             continue

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from battleforge.core.errors import FileFormatError
-from battleforge.core.model.file_model import Data, Table, checked_id, shown
+from battleforge.core.model.file_model import Data, FileModel, checked_id
 from battleforge.core.text.cells import (
     Problems,
     Row,
@@ -14,7 +14,7 @@ from battleforge.core.text.cells import (
     is_blank,
     keyword,
 )
-from battleforge.core.text.words import listed, spelt_as, suggestion
+from battleforge.core.text.words import listed, shown, spelt_as, suggestion
 from battleforge.tactics.model.catalog import Archetype, Catalog
 from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.sheets.layout import (
@@ -139,7 +139,7 @@ class SheetReader:
             self.problems.append(f"{sheet.name} has no row for {listed(missing)}. Add it.")
         return {name: value for name, value in found.items() if value is not None}
 
-    def checked(self, model: type[Table], record: Record) -> Table | None:
+    def checked(self, model: type[FileModel], record: Record) -> FileModel | None:
         try:
             return model.from_data(record.values, record.place) if record.is_sound else None
         except FileFormatError as error:

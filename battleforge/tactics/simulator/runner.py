@@ -21,7 +21,7 @@ from battleforge.tactics.simulator.encoding.matches import Encoding
 from battleforge.tactics.simulator.playout import Batch, Bench, Players, play
 
 
-class Machine:
+class Simulator:
     """One scenario with a built-in bot, or None, for each team. Threads may share it."""
 
     def __init__(

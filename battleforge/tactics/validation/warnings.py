@@ -8,7 +8,7 @@ from battleforge.core.text.words import counted
 from battleforge.tactics.model.catalog import Ability, Catalog, Weapon
 from battleforge.tactics.model.effects import SHOVES, Effect
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.rules import arithmetic as formulas
+from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.rules.units import Unit, deployed
 from battleforge.tactics.validation.catalog_checks import KIT
 
@@ -95,8 +95,8 @@ def _weapon(path: str, weapon: Weapon) -> Violations:
 
 def _missile(path: str, reach: int, to_hit: int) -> Violations:
     faces, easiest = (
-        formulas.DIE_FACES,
-        formulas.roll_needed(to_hit, False, NEAREST_SHOT, reach, False),
+        arithmetic.DIE_FACES,
+        arithmetic.roll_needed(to_hit, False, NEAREST_SHOT, reach, False),
     )
     if 0 <= reach < NEAREST_SHOT:
         problem = (
@@ -197,7 +197,7 @@ def _ground(scenario: Scenario, units: Sequence[Unit]) -> Violations:
             "never_used", "units", "all have speed 0, so nobody ever moves. Give one a speed."
         )
         return
-    longest_move = fastest * (formulas.DASH if catalog.rules.skirmish else 1)
+    longest_move = fastest * (arithmetic.DASH if catalog.rules.skirmish else 1)
     for name, terrain in catalog.terrain.items():
         if terrain.symbol in scenario.map and (terrain.move_cost or 0) > longest_move:
             problem = (

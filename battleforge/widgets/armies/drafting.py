@@ -10,7 +10,7 @@ from battleforge.armies.model.lists import ArmyList
 from battleforge.armies.model.selections import Selection
 from battleforge.armies.rules.costing import Costing
 from battleforge.core.errors import Violation
-from battleforge.widgets.edit_session import Session
+from battleforge.widgets.edit_session import EditSession
 
 Place = tuple[int | None, int | None]  # a detachment and a unit, from 0. Neither is the whole list.
 
@@ -46,7 +46,7 @@ class Review:
 class Drafting:
     def __init__(self, army: ArmyList, catalog: ArmyCatalog) -> None:
         self.catalog = catalog
-        self.session = Session(army, ListEdits(catalog))
+        self.session = EditSession(army, ListEdits(catalog))
         self._picked = 0, 0
         self._review: Review | None = None
 

@@ -15,7 +15,7 @@ from battleforge.files.neighbours import lists_for
 from battleforge.widgets.armies.builder import Builder
 from battleforge.widgets.armies.pieces import html
 from battleforge.widgets.armies.prices_page import PricesPage
-from battleforge.widgets.edit_session import Session
+from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.editing import editor_for
 from battleforge.widgets.forms.groups import Forms
 from battleforge.widgets.parts import resource
@@ -29,7 +29,7 @@ editor_for.register(ArmyList, Builder)
 
 @workbench_for.register
 def _catalog_workbench(design: ArmyCatalog) -> Workbench:
-    session = Session(design, ArmyEdits())
+    session = EditSession(design, ArmyEdits())
     made = model_pages(Forms(session), ArmyCatalog, apart=["constraints"])
     pages: Pages = {"Prices": partial(PricesPage, session)} | {
         title: made[title] for title in ("Units", "Detachment types", "Constraints", "General")

@@ -8,7 +8,7 @@ from battleforge.core.errors import Violation
 from battleforge.core.model.fields import Field, Hint, dotted
 from battleforge.widgets.armies.pieces import Pool, html
 from battleforge.widgets.controls import HTML
-from battleforge.widgets.edit_session import Session
+from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.values import NumberRow
 from battleforge.widgets.parts import box, button, set_class, set_visible
 
@@ -16,7 +16,7 @@ POINTS = Field("points", int, Hint(), is_required=True, is_optional=False)
 
 
 class PriceRow:
-    def __init__(self, session: Session[ArmyCatalog]) -> None:
+    def __init__(self, session: EditSession[ArmyCatalog]) -> None:
         self._row, self._warnings = NumberRow(session, POINTS), HTML()
         self.widget = box("bf-price", self._row.widget, self._warnings)
 
@@ -38,7 +38,7 @@ class PriceRow:
 
 
 class PricesPage:
-    def __init__(self, session: Session[ArmyCatalog]) -> None:
+    def __init__(self, session: EditSession[ArmyCatalog]) -> None:
         self._session = session
         self._rows = Pool("bf-prices", lambda _: PriceRow(session))
         why = "A new version tells lists that the catalog has changed"

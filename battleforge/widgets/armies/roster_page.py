@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from battleforge.armies.rosters import Roster
-from battleforge.files.editing import save_target as homes
+from battleforge.files.editing import save_target
 from battleforge.files.saving import save
 from battleforge.widgets.armies.drafting import Drafting
 from battleforge.widgets.armies.pieces import html
@@ -42,14 +42,16 @@ def _roster(drafting: Drafting) -> Roster:
 def _saver(drafting: Drafting, label: str, suffix: str) -> Button:
     def write(path: Path) -> str:
         save(_roster(drafting), path)
-        return f"Saved the roster as {homes.short_path(path)}."
+        return f"Saved the roster as {save_target.short_path(path)}."
 
     def ask_and_write() -> str | None:
-        path = homes.suggested_path(drafting.army).with_suffix(suffix)
-        if homes.text_on_disk(path) is None:
+        path = save_target.suggested_path(drafting.army).with_suffix(suffix)
+        if save_target.text_on_disk(path) is None:
             return write(path)
         answers = {"Replace it": partial(write, path), "Cancel": None}
-        drafting.session.question = Question(f"{homes.short_path(path)} already exists.", answers)
+        drafting.session.question = Question(
+            f"{save_target.short_path(path)} already exists.", answers
+        )
         return None
 
     return button(label, partial(drafting.session.do, ask_and_write))

@@ -5,7 +5,7 @@ from battleforge.cards.model.encounter import Encounter
 from battleforge.cards.rules.match import Fight
 from battleforge.widgets.cards.playtest import Playtest
 from battleforge.widgets.cards.table import CardTable
-from battleforge.widgets.edit_session import Session
+from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.groups import Forms
 from battleforge.widgets.solitaire import plug_in
 from battleforge.widgets.studio.pages import model_pages
@@ -20,7 +20,7 @@ plug_in(Encounter, Fight, Playtest, CardTable)
 
 @workbench_for.register
 def _encounter_workbench(design: Encounter) -> Workbench:
-    session = Session(design, EncounterEdits())
+    session = EditSession(design, EncounterEdits())
     made = model_pages(Forms(session), Encounter)
     pages = {title: made[title] for title in ("Cards", "Heroes", "Enemies", "General", "Targets")}
     stage = PictureStage(session, lambda encounter, _: encounter._picture(), HINT)

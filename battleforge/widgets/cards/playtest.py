@@ -11,7 +11,7 @@ from battleforge.cards.rules.intents import card_as_it_stands, intent_effects
 from battleforge.cards.rules.match import Fight
 from battleforge.cards.rules.play import refusal
 from battleforge.core.errors import IllegalActionError
-from battleforge.widgets.play_session import Sitting
+from battleforge.widgets.play_session import PlaySession
 
 
 class Pointed(NamedTuple):
@@ -21,7 +21,7 @@ class Pointed(NamedTuple):
     is_intent: bool = False
 
 
-class Playtest(Sitting[Fight]):
+class Playtest(PlaySession[Fight]):
     def __init__(self, match: Fight, coin: Random) -> None:
         super().__init__(match, coin)
         self.view, self.pointed = View(), Pointed()

@@ -9,13 +9,13 @@ from battleforge.core.model.fields import Field, KeyPath, value_at
 from battleforge.core.text.words import listed
 from battleforge.files.editing.sharing import other_users
 from battleforge.widgets.controls import HTML, Text
-from battleforge.widgets.edit_session import Question, Session
+from battleforge.widgets.edit_session import EditSession, Question
 from battleforge.widgets.forms.rows import Control
 from battleforge.widgets.parts import Chip, Chips, Mute, box, button, set_visible
 
 
 class Entries:
-    def __init__(self, session: Session[Any], field: Field, form: Control) -> None:
+    def __init__(self, session: EditSession[Any], field: Field, form: Control) -> None:
         self._session, self._noun, self._form = session, field.hint.noun, form
         self._path: KeyPath = ()
         self._key: str | None = None
@@ -85,7 +85,7 @@ class Entries:
         return None if self._key is None else ask_to_delete(self._session, self._path, self._key)
 
 
-def ask_to_delete(session: Session[Any], table: KeyPath, key: str) -> str | None:
+def ask_to_delete(session: EditSession[Any], table: KeyPath, key: str) -> str | None:
     """Delete an entry: at once if nothing uses it, or else after saying what does."""
     edits, document = session.edits, session.document
 

@@ -19,14 +19,14 @@ from battleforge.core.model.fields import (
     value_at,
 )
 from battleforge.widgets.controls import HTML, Box
-from battleforge.widgets.edit_session import Session
+from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms import values
 from battleforge.widgets.forms.entries import Entries
 from battleforge.widgets.forms.pictures import PictureRow
 from battleforge.widgets.forms.rows import Control
 from battleforge.widgets.parts import box, button, set_class, set_visible
 
-ControlMaker = Callable[[Session[Any], Field], Control]
+ControlMaker = Callable[[EditSession[Any], Field], Control]
 
 _PLAIN: dict[object, ControlMaker] = {
     int: values.NumberRow,
@@ -43,7 +43,9 @@ def is_document(field: Field) -> bool:
 class Forms:
     """Makes the controls of one session. A game adds its own under the names that its hints use."""
 
-    def __init__(self, session: Session[Any], special: Mapping[str, ControlMaker] = FrozenDict()):
+    def __init__(
+        self, session: EditSession[Any], special: Mapping[str, ControlMaker] = FrozenDict()
+    ):
         self.session = session
         self._special: dict[str, ControlMaker] = {
             "picture": PictureRow,

@@ -11,10 +11,10 @@ from ipywidgets import Widget
 
 from battleforge.core.errors import UsageError
 from battleforge.core.model.fields import Field, KeyPath, value_at
-from battleforge.core.model.file_model import Table, shown
-from battleforge.core.text.words import counted, listed, shortened
+from battleforge.core.model.file_model import FileModel
+from battleforge.core.text.words import counted, listed, shortened, shown
 from battleforge.widgets.controls import HTML, Text
-from battleforge.widgets.edit_session import Session
+from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.parts import Mute, box, button, set_class
 
 
@@ -34,10 +34,10 @@ def value_text(value: object) -> str:
         return "yes" if value else "no"
     if isinstance(value, float):
         return f"{value:g}"
-    if isinstance(value, Table | Mapping):
+    if isinstance(value, FileModel | Mapping):
         return "a table"
     if isinstance(value, tuple):
-        if any(isinstance(item, Table) for item in value):
+        if any(isinstance(item, FileModel) for item in value):
             return counted(len(value), "item")
         if all(isinstance(item, str) for item in value):
             return listed(value) or "none"
@@ -61,7 +61,7 @@ def parsed_number(text: str, kind: type, place: str) -> float:
 
 
 class Row(ABC):
-    def __init__(self, session: Session[Any], field: Field) -> None:
+    def __init__(self, session: EditSession[Any], field: Field) -> None:
         self.session, self.field = session, field
         self.path: KeyPath = ()
         self.hint = field.hint

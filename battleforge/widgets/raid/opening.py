@@ -5,7 +5,7 @@ from functools import partial
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.editing import DungeonEdits
 from battleforge.raid.match import Game
-from battleforge.widgets.edit_session import Session
+from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.groups import Forms
 from battleforge.widgets.raid.forecast_picture import forecast_picture
 from battleforge.widgets.raid.playtest import Playtest
@@ -22,7 +22,7 @@ plug_in(Dungeon, Game, Playtest, RaidTable)
 
 @workbench_for.register
 def _dungeon_workbench(design: Dungeon) -> Workbench:
-    session = Session(design, DungeonEdits())
+    session = EditSession(design, DungeonEdits())
     made = model_pages(Forms(session), Dungeon, apart=("path", "economy", "party"))
 
     def tabs(*titles: str) -> partial[Tabs]:

@@ -10,7 +10,7 @@ from battleforge.raid.match import Game
 from battleforge.raid.picture.floor_plan import Spot
 from battleforge.raid.pieces import DUNGEON, Kind, Piece
 from battleforge.raid.rules import refund
-from battleforge.widgets.play_session import Sitting
+from battleforge.widgets.play_session import PlaySession
 
 REMOVE = "Remove"
 SHELVES: dict[str, tuple[Kind, str]] = {  # what each sells: a kind, and a sort of that
@@ -23,7 +23,7 @@ SHELVES: dict[str, tuple[Kind, str]] = {  # what each sells: a kind, and a sort 
 TOOLS = (*SHELVES, REMOVE)
 
 
-class Playtest(Sitting[Game]):
+class Playtest(PlaySession[Game]):
     def __init__(self, match: Game, coin: Random) -> None:
         super().__init__(match, coin)
         self.tool = TOOLS[0]

@@ -8,7 +8,7 @@ from battleforge.core.drawing.colours import BLUE, ORANGE
 from battleforge.core.drawing.shapes import Picture
 from battleforge.raid.picture.floor_plan import Spot
 from battleforge.raid.picture.scene import game_picture
-from battleforge.widgets.match_view import Table
+from battleforge.widgets.match_view import MatchView
 from battleforge.widgets.parts import box, set_visible, watch_views
 from battleforge.widgets.raid.bars import ResultsPanel, Shop, TopBar
 from battleforge.widgets.raid.playtest import Playtest
@@ -19,7 +19,7 @@ LEAST_REST_SECONDS = 0.004  # for the buttons, however long a frame took
 LONGEST_STEP_SECONDS = 0.25  # while a cell runs, the raid waits and does not leap afterwards
 
 
-class RaidTable(Table[Playtest]):
+class RaidTable(MatchView[Playtest]):
     def __init__(self, playtest: Playtest) -> None:
         self._scene = Scene(playtest, self._on_scene_change, self._on_click)
         super().__init__(playtest, self._scene.canvas)
@@ -45,12 +45,12 @@ class RaidTable(Table[Playtest]):
 
     def _on_scene_change(self, pointed: Spot | None) -> None:
         with self._reporting():
-            before, self._sitting.pointed = self._sitting.pointed, pointed
+            before, self._session.pointed = self._session.pointed, pointed
             if pointed is not None and before not in (None, pointed):
                 self._notice = None
 
     def _on_click(self, spot: Spot) -> None:
-        self._do(partial(self._sitting.click, spot))
+        self._do(partial(self._session.click, spot))
 
     def _on_key(self, key: str, *_modifiers: bool) -> None:
         if key == "Escape" or (self.is_replay and key in ("ArrowLeft", "ArrowRight", " ")):
@@ -60,7 +60,7 @@ class RaidTable(Table[Playtest]):
 
     @property
     def _is_running(self) -> bool:
-        game = self._sitting.match
+        game = self._session.match
         return game.phase == "raid" and not game.is_paused
 
     def _carry_on(self) -> None:
@@ -72,7 +72,7 @@ class RaidTable(Table[Playtest]):
         while self._is_running:
             await asyncio.sleep(max(LEAST_REST_SECONDS, last + FRAME_SECONDS - monotonic()))
             before, last = last, monotonic()
-            self._sitting.advance(1000 * min(last - before, LONGEST_STEP_SECONDS))
+            self._session.advance(1000 * min(last - before, LONGEST_STEP_SECONDS))
             self._refresh()
 
     def _show(self) -> None:
@@ -86,10 +86,10 @@ class RaidTable(Table[Playtest]):
         set_visible(self._status, self.match.phase != "results" or self._notice)
 
     def _hint(self) -> str:
-        return self._sitting.hint() or self._replay_hint()
+        return self._session.hint() or self._replay_hint()
 
     def _log_lines(self) -> list[tuple[str, str, bool]]:
-        game, minor = self._sitting.match, ("pause", "resume", "speed", "continue")
+        game, minor = self._session.match, ("pause", "resume", "speed", "continue")
         return [
             (
                 (BLUE if each.kind in ("start", "resolve") else ORANGE).body,
@@ -100,4 +100,4 @@ class RaidTable(Table[Playtest]):
         ]
 
     def _still(self) -> Picture:
-        return game_picture(self._sitting.match)
+        return game_picture(self._session.match)

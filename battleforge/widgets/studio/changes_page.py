@@ -8,7 +8,7 @@ from battleforge.core.model.changes import Change
 from battleforge.core.model.fields import dotted
 from battleforge.core.text.words import grid_change
 from battleforge.widgets.controls import HTML, Box
-from battleforge.widgets.edit_session import Session
+from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.entries import ask_to_delete
 from battleforge.widgets.forms.rows import value_text
 from battleforge.widgets.parts import box, button
@@ -17,7 +17,7 @@ MOST_SHOWN = 60
 
 
 class ChangesPage:
-    def __init__(self, session: Session[Any]) -> None:
+    def __init__(self, session: EditSession[Any]) -> None:
         self._session = session
         self._note = HTML().add_class("bf-heading")
         self._rows: list[Box] = []

@@ -10,7 +10,7 @@ from ipywidgets import Widget
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.fields import KeyPath, fields_of
 from battleforge.widgets.controls import HTML
-from battleforge.widgets.edit_session import Session
+from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.groups import Forms, is_document
 from battleforge.widgets.forms.rows import Control
 from battleforge.widgets.parts import Chip, Chips, box, set_visible
@@ -28,7 +28,7 @@ Pages = Mapping[str, Callable[[], Page]]
 class Tabs:
     """A page is built when it is first opened, and only the open one is kept up to date."""
 
-    def __init__(self, session: Session[Any], pages: Pages) -> None:
+    def __init__(self, session: EditSession[Any], pages: Pages) -> None:
         self._makers = pages
         self._pages: dict[str, Page] = {}
         self.title = next(iter(pages))

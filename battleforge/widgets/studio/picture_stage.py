@@ -6,13 +6,13 @@ from typing import Any
 from battleforge.analysis.running.forecast import Reading
 from battleforge.core.drawing.shapes import Picture
 from battleforge.widgets.canvas import PictureCanvas
-from battleforge.widgets.edit_session import Session
+from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.parts import box
 
 
 class PictureStage:
     def __init__(
-        self, session: Session[Any], draw: Callable[[Any, Reading | None], Picture], hint: str
+        self, session: EditSession[Any], draw: Callable[[Any, Reading | None], Picture], hint: str
     ) -> None:
         self._session, self._draw, self._hint = session, draw, hint
         self._canvas = PictureCanvas(fits_window=False)

@@ -5,12 +5,12 @@ from html import escape
 from typing import Any
 
 from battleforge.widgets.controls import HTML, Text
-from battleforge.widgets.edit_session import Question, Session
+from battleforge.widgets.edit_session import EditSession, Question
 from battleforge.widgets.parts import Chip, Chips, Mute, box, set_visible
 
 
 class Prompt:
-    def __init__(self, session: Session[Any], standing: Callable[[], Question | None]) -> None:
+    def __init__(self, session: EditSession[Any], standing: Callable[[], Question | None]) -> None:
         """The `standing` question shows whenever the session has no other."""
         self._session, self._standing = session, standing
         self._question: Question | None = None

@@ -4,15 +4,15 @@ from typing import Any
 
 from battleforge.core.errors import SaveError
 from battleforge.core.text.words import counted
-from battleforge.files.editing import save_target as homes
+from battleforge.files.editing import save_target
 from battleforge.files.editing.drafts import Drafts
 from battleforge.files.editing.merging import with_changes
-from battleforge.widgets.edit_session import Question, Session
+from battleforge.widgets.edit_session import EditSession, Question
 from battleforge.widgets.parts import Notice
 
 
 class Recovery:
-    def __init__(self, session: Session[Any]) -> None:
+    def __init__(self, session: EditSession[Any]) -> None:
         self._session = session
         self._drafts = Drafts(session.opened)
         self._left = self._drafts.recovered()
@@ -66,7 +66,7 @@ class Recovery:
         cause = "a newer BattleForge wrote it" if is_newer else "it is damaged or cut short"
         text = (
             f"A draft from {time:%d %b, %H:%M}, perhaps of this design, cannot be restored: "
-            f"{cause}. Its file is {homes.short_path(file)}."
+            f"{cause}. Its file is {save_target.short_path(file)}."
         )
         return Question(
             text, {"Set it aside": self._set_aside, "Later": self._put_off}, escape="Later"
@@ -95,7 +95,7 @@ class Recovery:
         kept = self._drafts.set_aside(self._drafts.damaged[0].file)
         del self._drafts.damaged[0]
         self.offer = self._next_offer()
-        return f"It is kept as {homes.short_path(kept)}."
+        return f"It is kept as {save_target.short_path(kept)}."
 
     def _put_off(self) -> None:
         self._left, self.offer = [], None

@@ -10,13 +10,12 @@ from battleforge.core.model.documents import UNTITLED, Document
 from battleforge.core.text.words import counted, joined, listed, problems_text
 from battleforge.files import workspace
 from battleforge.files.disk import require_writable, typed_path
-from battleforge.files.editing import save_target as homes
-from battleforge.files.editing import sharing
+from battleforge.files.editing import save_target, sharing
 from battleforge.files.editing.dependents import Dependents, dependents_of
 from battleforge.files.editing.merging import with_changes
 from battleforge.files.loading import load, load_file
 from battleforge.files.saving import document_text, why_unreadable
-from battleforge.widgets.edit_session import Question, Session
+from battleforge.widgets.edit_session import EditSession, Question
 from battleforge.widgets.parts import Act
 from battleforge.widgets.studio.versions import Versions
 
@@ -24,20 +23,20 @@ from battleforge.widgets.studio.versions import Versions
 class Saver:
     """Each step either asks a question whose answer is the next step, or goes straight on to it."""
 
-    def __init__(self, session: Session[Any]) -> None:
+    def __init__(self, session: EditSession[Any]) -> None:
         self._session = session
         self._checked_text: str | None = None  # what the file held when it was looked at
-        if homes.home_path(session.loaded) and homes.changed_on_disk(session.loaded):
+        if save_target.home_path(session.loaded) and save_target.changed_on_disk(session.loaded):
             text = f"{session.loaded.origin.name} has changed on disk since this was loaded."
             session.question = Question(text, {"Load it": self._reload, "Keep this": None})
 
     def save(self) -> str | None:
-        path = homes.home_path(self._session.loaded)
+        path = save_target.home_path(self._session.loaded)
         return self.save_as() if path is None else self._check_file(path)
 
     def save_as(self) -> str | None:
-        suggested = homes.free_path(homes.suggested_path(self._document))
-        folder = homes.short_path(suggested.parent)
+        suggested = save_target.free_path(save_target.suggested_path(self._document))
+        folder = save_target.short_path(suggested.parent)
         question = Question(
             "Save as" if folder == "." else f"Save in {folder} as", {}, suggested.name
         )
@@ -67,17 +66,17 @@ class Saver:
         return self._check_file(path)
 
     def _check_file(self, path: Path) -> str | None:
-        loaded, name = self._session.loaded, homes.short_path(path)
+        loaded, name = self._session.loaded, save_target.short_path(path)
         require_writable(path)
         text = document_text(self._document, path)  # refuses a wrong suffix, or another format
-        self._checked_text = homes.text_on_disk(path)
+        self._checked_text = save_target.text_on_disk(path)
         go_on, losses = partial(self._choose_catalog, path), self._losses(path, text)
         answers: dict[str, Act]
         if path.resolve() != loaded.origin:
             if self._checked_text is None:
                 return go_on()
             losses, answers = [f"{name} already exists.", *losses], {"Replace it": go_on}
-        elif homes.changed_on_disk(loaded):
+        elif save_target.changed_on_disk(loaded):
             losses = [f"{name} has changed on disk since it was opened here.", *losses]
             answers = {"Overwrite it": go_on, "Load it": self._reload}
             if not why_unreadable(path, self._document):
@@ -168,7 +167,7 @@ class Saver:
 
     def _check_shared(self, path: Path, patch: Document) -> str | None:
         write = partial(self._write, path, patch)
-        if patch.origin is None or not homes.changed_on_disk(patch):
+        if patch.origin is None or not save_target.changed_on_disk(patch):
             return write()
         text = f"{patch.origin.name} has changed on disk since it was opened here."
         answers: dict[str, Act] = {
@@ -203,7 +202,7 @@ class Saver:
 
     def _write(self, path: Path, patch: Document | None = None) -> str | None:
         session = self._session
-        if homes.text_on_disk(path) != self._checked_text:  # while a question was open
+        if save_target.text_on_disk(path) != self._checked_text:  # while a question was open
             return self._check_file(path)
         if session.loaded.origin is None and self._document.id == UNTITLED:
             session.tweak_every_step({"id": joined(path.stem, "-") or UNTITLED})
@@ -212,14 +211,14 @@ class Saver:
         document = session.edits.handed_out(self._document)  # a list needs the builder's catalog
         affected = [dependents_of(path, document_text(document, path))]
         affected += [self._dependents(patch, path)] if patch else []
-        saved = homes.saved(document, path, patch)
+        saved = save_target.saved(document, path, patch)
         for dependents in affected:
             dependents.save()
         session.settle(saved)
-        sentences = [f"Saved {homes.short_path(path)}.", *filter(None, [new_name])]
+        sentences = [f"Saved {save_target.short_path(path)}.", *filter(None, [new_name])]
         if patch is not None and patch.origin is not None:
             sentences.append(f"Saved the catalog changes to {patch.origin.name}.")
-        elif homes.has_base(document) and not homes.has_base(saved):
+        elif save_target.has_base(document) and not save_target.has_base(saved):
             sentences.append("It now holds a whole catalog, which shared changes will not reach.")
         if saved != document:
             session.edit(lambda _: saved)

@@ -10,11 +10,10 @@ from ipywidgets import Widget
 
 from battleforge.core.drawing.shapes import Picture
 from battleforge.core.errors import UsageError
-from battleforge.core.model.file_model import shown
-from battleforge.core.text.words import counted, with_article
-from battleforge.files.editing import save_target as homes
+from battleforge.core.text.words import counted, shown, with_article
+from battleforge.files.editing import save_target
 from battleforge.widgets.controls import HTML, Box, Button
-from battleforge.widgets.edit_session import Question, Session
+from battleforge.widgets.edit_session import EditSession, Question
 from battleforge.widgets.parts import (
     Act,
     Notice,
@@ -40,7 +39,7 @@ class Shell(Root):
 
     STALE_ADVICE = "Run the cell again, and it will offer any unsaved work back."
 
-    def __init__(self, session: Session[Any]) -> None:
+    def __init__(self, session: EditSession[Any]) -> None:
         super().__init__()
         self._session = session
         self._recovery = Recovery(session)
@@ -141,7 +140,7 @@ class Shell(Root):
     def _show_title(self) -> None:
         """A board hides the status line, so news then shows here."""
         session, title = self._session, self._heading()
-        path = homes.home_path(session.loaded)
+        path = save_target.home_path(session.loaded)
         state = "no file yet" if path is None else path.name
         if session.document != session.loaded:
             state = f"unsaved changes, {state}"

@@ -10,21 +10,20 @@ from battleforge.core.model.documents import Document
 from battleforge.core.text.words import counted
 from battleforge.files import history
 from battleforge.files.disk import read_text
-from battleforge.files.editing import restoring, sharing
-from battleforge.files.editing import save_target as homes
+from battleforge.files.editing import restoring, save_target, sharing
 from battleforge.files.loading import load_file
-from battleforge.widgets.edit_session import Question, Session
+from battleforge.widgets.edit_session import EditSession, Question
 from battleforge.widgets.parts import Act
 
 MOST_SHOWN = 4
 
 
 class Versions:
-    def __init__(self, session: Session[Any], reload: Callable[[], object]) -> None:
+    def __init__(self, session: EditSession[Any], reload: Callable[[], object]) -> None:
         self._session, self._reload = session, reload
 
     def offer(self, start: int = 0) -> None:
-        path = homes.home_path(self._session.loaded)
+        path = save_target.home_path(self._session.loaded)
         if path is None:
             raise UsageError("This has no file yet. Each save will keep the version it replaces.")
         versions = restoring.earlier_versions(path)
@@ -63,7 +62,7 @@ class Versions:
         try:
             held = self._held(path, version)
         except BattleForgeError as error:
-            kept = homes.short_path(version.path)
+            kept = save_target.short_path(version.path)
             raise UsageError(f"That version does not load. It is kept as {kept}. {error}") from None
         if not (problems := restoring.problems_of(held)):
             return self._restore(path, version)

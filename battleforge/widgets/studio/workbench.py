@@ -12,9 +12,9 @@ from battleforge.core.drawing.shapes import Picture
 from battleforge.core.errors import UsageError
 from battleforge.core.model.documents import Document
 from battleforge.core.model.editing import Edits
-from battleforge.core.model.file_model import shown
 from battleforge.core.protocols import Bots
-from battleforge.widgets.edit_session import Session
+from battleforge.core.text.words import shown
+from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.groups import Forms
 from battleforge.widgets.studio.changes_page import ChangesPage
 from battleforge.widgets.studio.pages import Pages, Tabs, model_pages
@@ -36,7 +36,7 @@ class Stage(Protocol):
 
 @dataclass
 class Workbench:
-    session: Session[Any]
+    session: EditSession[Any]
     pages: Pages
     stage: Stage | None = None
     opponent: Bots | None = None  # whom a playtest is against
@@ -58,5 +58,5 @@ def workbench_for(design: object) -> Workbench:
 
 @workbench_for.register
 def _forms_alone(design: Document) -> Workbench:
-    session = Session(design, Edits())
+    session = EditSession(design, Edits())
     return Workbench(session, model_pages(Forms(session), type(design)))

@@ -1,13 +1,13 @@
 import battleforge as bf
 from battleforge.analysis.findings.remedies import remedies
-from battleforge.analysis.parameters.parameters import dials_of
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.parameters.parameters import parameters_of
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.reports.page import verdicts
 
 
 def found(design, paths, n=100):
-    lab = Lab(0, "greedy", progress=False)
-    dials = [dial for dial in dials_of(design).in_play() if dial.path in paths]
+    lab = StudyRunner(0, "greedy", progress=False)
+    dials = [dial for dial in parameters_of(design).in_play() if dial.path in paths]
     return remedies(lab.play([design], n, "")[0], dials, lab, 20)
 
 

@@ -17,8 +17,8 @@ from pandas.testing import assert_frame_equal
 
 import battleforge as bf
 from battleforge.analysis.running import executors, progress
-from battleforge.analysis.tactics.engines import KernelEngine
-from battleforge.tactics.simulator.runner import Machine
+from battleforge.analysis.tactics.engines import CompiledEngine
+from battleforge.tactics.simulator.runner import Simulator
 from tests.support import plain_bot
 
 # As in a notebook's cell: no worker could import these.
@@ -173,7 +173,7 @@ def test_the_simulator_is_compiled_here_with_a_notice_before_any_worker_starts(
     ford, monkeypatch, capsys
 ):
     cold, told = numba.njit(lambda: 0), []
-    monkeypatch.setattr(Machine, "load", lambda machine: cold())
+    monkeypatch.setattr(Simulator, "load", lambda machine: cold())
     executor = Failing(lambda future: told.append(capsys.readouterr().err) or future.cancel())
     with pytest.raises(bf.BattleForgeError):
         bf.simulate(ford, 1, executor=executor)
@@ -197,14 +197,14 @@ def test_what_cannot_travel_is_explained(client, ford, monkeypatch):
 
 def test_an_interrupt_stops_a_study_and_leaves_no_thread(ford, monkeypatch):
     bf.simulate(ford, 1)
-    play, calls, before = KernelEngine.play, count(), set(threading.enumerate())
+    play, calls, before = CompiledEngine.play, count(), set(threading.enumerate())
 
     def interrupted(*arguments):
         if next(calls) == 1:
             _thread.interrupt_main()
         play(*arguments)
 
-    monkeypatch.setattr(KernelEngine, "play", interrupted)
+    monkeypatch.setattr(CompiledEngine, "play", interrupted)
     with pytest.raises(KeyboardInterrupt):
         bf.sweep(ford, {"max_rounds": range(5, 50)}, 2_000, bots="search", allow_large=True)
     assert not [each for each in {*threading.enumerate()} - before if "Pool" in each.name]

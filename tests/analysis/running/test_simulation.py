@@ -10,7 +10,7 @@ from pandas.testing import assert_frame_equal
 
 import battleforge as bf
 from battleforge.analysis.running import progress, threads
-from battleforge.analysis.tactics.engines import KernelEngine
+from battleforge.analysis.tactics.engines import CompiledEngine
 from tests.support import MARKUP, plain_bot
 
 
@@ -175,7 +175,7 @@ def test_bad_arguments(clearing, options, message):
 
 
 def test_an_interrupt_reaches_the_kernel(clearing, monkeypatch):
-    play, flags = KernelEngine.play, []
+    play, flags = CompiledEngine.play, []
 
     def interrupting(self, matches, stop):
         flags.append(stop)
@@ -183,7 +183,7 @@ def test_an_interrupt_reaches_the_kernel(clearing, monkeypatch):
             _thread.interrupt_main()
         play(self, matches, stop)
 
-    monkeypatch.setattr(KernelEngine, "play", interrupting)
+    monkeypatch.setattr(CompiledEngine, "play", interrupting)
     with pytest.raises(KeyboardInterrupt):
         bf.simulate(clearing, 1_000_000, units=False)
     for thread in threading.enumerate():

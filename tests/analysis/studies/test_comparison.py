@@ -5,7 +5,7 @@ import pytest
 
 import battleforge as bf
 from battleforge.analysis.parameters.differences import differences
-from battleforge.analysis.parameters.parameters import dials_of
+from battleforge.analysis.parameters.parameters import parameters_of
 from tests.support import MARKUP, effect
 
 NERF = {"archetypes.striker.attack": 4}
@@ -73,7 +73,7 @@ def test_differences_include_units_that_follow_the_map_effects_and_order(ford, j
 
 def test_a_fingerprint_follows_the_values_and_the_registered_functions(ford, dungeon, folder):
     def fingerprint(design):
-        return dials_of(design).fingerprint()
+        return parameters_of(design).fingerprint()
 
     assert fingerprint(bf.load(bf.save(ford, "copy.toml"))) == fingerprint(ford)
     assert fingerprint(ford.tweak(NERF)) != fingerprint(ford)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import battleforge as bf
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.equilibrium import best_mix
 from battleforge.analysis.tactics.matchups import verdicts
 from tests.support import arena, plain_bot, unit
@@ -68,7 +68,9 @@ def test_the_best_mix_of_rock_paper_scissors_leaves_out_a_dud():
 def test_luck_in_an_even_game_leaves_every_archetype_viable():
     teams = [(one, other) for one in "abc" for other in "abc" if one <= other]
     tallies = np.random.default_rng(1).multinomial(200, [0.5, 0, 0.5], (6, 6)).astype(float)
-    assert set(verdicts(list("abc"), teams, tallies, Lab(0, "greedy"))["verdict"]) == {"viable"}
+    assert set(verdicts(list("abc"), teams, tallies, StudyRunner(0, "greedy"))["verdict"]) == {
+        "viable"
+    }
 
 
 @pytest.mark.parametrize(
@@ -103,7 +105,7 @@ def test_worth_finds_a_useless_ability_beside_a_useful_one(ford):
 @pytest.mark.parametrize("bots", ["greedy", "random", {"wardens": plain_bot}])
 def test_uses_are_those_of_the_replays(ford, bots):
     short = ford.tweak({"max_rounds": 4})
-    (sample,) = Lab(3, bots).play([short], 3, "", usage=True)
+    (sample,) = StudyRunner(3, bots).play([short], 3, "", usage=True)
     results = bf.simulate(short, 3, 3, bots)
     for match, uses in sample.usage.iterrows():
         actions = [str(action).split() for action in results.replay(match).history]

@@ -8,7 +8,7 @@ import pytest
 
 import battleforge as bf
 from battleforge.analysis.running import progress
-from battleforge.analysis.running.study_runner import Lab
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.core.errors import TooLargeError
 from benchmarks.designs import crowded
 from tests.support import ROOT
@@ -106,15 +106,15 @@ def test_a_study_is_sized_from_its_variants_and_not_the_design_that_it_is_given(
 
 
 def test_the_estimate_follows_the_length_of_a_match_in_any_game_and_repeats(ford, dungeon):
-    seconds = partial(Lab(0, "greedy").seconds_for, matches=1_000_000)
+    seconds = partial(StudyRunner(0, "greedy").seconds_for, matches=1_000_000)
     assert seconds(dungeon.tweak({"cycles": 60})) > 3 * seconds(dungeon)
     assert seconds(ford.tweak({"max_rounds": 1})) < seconds(ford) / 2
-    assert seconds(ford) == Lab(7, "greedy").seconds_for(ford, 1_000_000)
+    assert seconds(ford) == StudyRunner(7, "greedy").seconds_for(ford, 1_000_000)
 
 
 def test_a_report_can_afford_fewer_matches_of_a_slow_design(ford):
     def actions_in_a_minute(design):
-        (sample,) = (lab := Lab(0, "greedy")).play([design], 1, "")
+        (sample,) = (lab := StudyRunner(0, "greedy")).play([design], 1, "")
         return lab.affordable(sample, 60) * sample.matches["actions"].mean()
 
     assert actions_in_a_minute(crowded(32, 16)) < actions_in_a_minute(ford) / 2

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import battleforge as bf
-from battleforge.analysis.parameters.parameters import Dial, dials_of
+from battleforge.analysis.parameters.parameters import Parameter, parameters_of
 
 
 @pytest.mark.parametrize("precision", [0.2, 0.05, 0.02])
@@ -84,7 +84,7 @@ def test_a_study_too_large_to_be_sensible_gives_its_size_and_plays_nothing(ford)
 
 def test_only_numbers_that_can_bear_on_a_match_are_in_play(ford, ruins, jaw_worm, dungeon):
     def paths(design):
-        return {dial.path for dial in dials_of(design).in_play()}
+        return {dial.path for dial in parameters_of(design).in_play()}
 
     assert paths(ford) >= {"archetypes.scout.speed", "units.w1.speed", "victory.rounds"}
     assert not paths(ford) & {"units.w2.speed", "terrain.water.defense", "victory.objective.0"}
@@ -98,7 +98,13 @@ def test_only_numbers_that_can_bear_on_a_match_are_in_play(ford, ruins, jaw_worm
 
 
 def test_a_step_suits_its_number():
-    assert [Dial("", value).moved(1) for value in (0, 19, 50, 140, 0.25)] == [1, 20, 55, 150, 0.3]
+    assert [Parameter("", value).moved(1) for value in (0, 19, 50, 140, 0.25)] == [
+        1,
+        20,
+        55,
+        150,
+        0.3,
+    ]
 
 
 def test_sensitivity_ranks_a_deciding_number_first_and_marks_only_clear_changes(ford, jaw_worm):

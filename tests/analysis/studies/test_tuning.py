@@ -1,21 +1,21 @@
 import pytest
 
 import battleforge as bf
-from battleforge.analysis.parameters.search_space import Knobs
-from battleforge.analysis.running import study_runner as lab
+from battleforge.analysis.parameters.search_space import SearchSpace
+from battleforge.analysis.running import study_runner
 from tests.support import ROOT
 
 
 @pytest.fixture
 def runs(monkeypatch):
     """Each design that is played, with its run."""
-    played, play_all = [], lab.play_all
+    played, play_all = [], study_runner.play_all
 
     def noting(designs, run, *rest):
         played.extend((design, run) for design in designs)
         return play_all(designs, run, *rest)
 
-    monkeypatch.setattr(lab, "play_all", noting)
+    monkeypatch.setattr(study_runner, "play_all", noting)
     return played
 
 
@@ -90,7 +90,7 @@ def test_a_design_that_meets_its_targets_is_left_alone(ford):
 
 def test_a_knob_starts_from_the_value_in_force(ford, jaw_worm, dungeon):
     def current(design, path):
-        return Knobs(design, {path: (0, 1)}).each[0].current
+        return SearchSpace(design, {path: (0, 1)}).each[0].current
 
     assert (
         current(ford, "units.w2.health") == current(ford, "catalog.archetypes.striker.health") == 8
@@ -100,7 +100,7 @@ def test_a_knob_starts_from_the_value_in_force(ford, jaw_worm, dungeon):
         current(jaw_worm.tweak({"heroes.ironclad.deck.bash": None}), "heroes.ironclad.deck.bash")
         == 0
     )
-    assert Knobs(dungeon, {"economy.loss_fraction": (0.1, 0.3)}).count == 21
+    assert SearchSpace(dungeon, {"economy.loss_fraction": (0.1, 0.3)}).count == 21
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 import battleforge as bf
-from battleforge.analysis.parameters.parameters import dials_of
+from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.cli import app
 from battleforge.reports.page import blocks
 from battleforge.reports.tactics.provenance import catalog_text
@@ -58,7 +58,7 @@ def test_the_page_is_whole_and_stands_alone(ford, tmp_path):
     assert not [tag for tag, _ in page.tags if tag in ("script", "link")]
     links = [attributes["href"] for _, attributes in page.tags if "href" in attributes]
     assert all(link.startswith(("#", "data:")) for link in links)
-    assert dials_of(ford).fingerprint() in page.text
+    assert parameters_of(ford).fingerprint() in page.text
     sources = [given[key] for _, given in page.tags for key in ("src", "srcset") if key in given]
     assert len(sources) > 10
     assert all(source.startswith("data:image/svg+xml") for source in sources)
@@ -253,7 +253,9 @@ def test_only_a_few_spare_cards_and_rooms_are_tried(jaw_worm, dungeon):
     decks = bf.report(with_unused(jaw_worm, 30, "cards"), 2).tables["One card more, or fewer"]
     assert decks["card"].nunique() <= len(jaw_worm.heroes[jaw_worm.hero].deck) + 8
     crowded = with_unused(dungeon, 30, "rooms")
-    paths = [each.path for each in dials_of(crowded).in_use([bf.simulate(crowded, 1).replay(0)])]
+    paths = [
+        each.path for each in parameters_of(crowded).in_use([bf.simulate(crowded, 1).replay(0)])
+    ]
     assert "monsters.goblin.cost" in paths
     assert sum("spare" in path for path in paths) <= 6
 

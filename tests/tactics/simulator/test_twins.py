@@ -17,9 +17,8 @@ from battleforge.tactics.rules.actions import Attack, End, Hide, Move, Reveal, S
 from battleforge.tactics.rules.combat import impacts
 from battleforge.tactics.simulator import playout
 from battleforge.tactics.simulator.encoding import layout
-from battleforge.tactics.simulator.rules import legal_actions as menu
-from battleforge.tactics.simulator.rules import play as rules
-from battleforge.tactics.simulator.runner import Machine
+from battleforge.tactics.simulator.rules import legal_actions, play
+from battleforge.tactics.simulator.runner import Simulator
 from tests.strategies import crowds, largest_scenarios, scenarios
 from tests.support import ability, arena, effect, scouts_with, skirmish, unit
 
@@ -39,13 +38,15 @@ EVENTS = (
 
 @numba.njit(pipeline_class=Pipeline)
 def kernel_legal_actions(arena, state, rims, rows):
-    count = menu.list_actions(by_reference(arena), by_reference(state), rims, by_reference(rows))
-    return [menu.nth_action(by_reference(rows), position) for position in range(count)]
+    count = legal_actions.list_actions(
+        by_reference(arena), by_reference(state), rims, by_reference(rows)
+    )
+    return [legal_actions.nth_action(by_reference(rows), position) for position in range(count)]
 
 
 @numba.njit(pipeline_class=Pipeline)
 def kernel_apply(arena, state, action):
-    rules.apply(by_reference(arena), by_reference(state), action)
+    play.apply(by_reference(arena), by_reference(state), action)
 
 
 def aggressive_choice(match, legal, rng):
@@ -79,7 +80,7 @@ def assert_same_state(state, expected, actions):
 
 
 def play_in_step(scenario, seed, most_actions):
-    rng, machine = Random(seed), Machine(scenario, [None, None])
+    rng, machine = Random(seed), Simulator(scenario, [None, None])
     match = scenario.start(rng.choice(scenario.team_ids), seed)
     encoding, bot = machine.encoding, machine.new_bench().bot
     state = encoding.state(match)
@@ -131,7 +132,7 @@ def test_twins_agree_on_the_largest_boards_and_teams(scenario, seed):
 
 
 def assert_bots_replay(scenario, seed, bots):
-    machine, start = Machine(scenario, bots), scenario.start(seed=seed)
+    machine, start = Simulator(scenario, bots), scenario.start(seed=seed)
     # It is the second of its batch, so nothing may carry over from one match to the next.
     batch = machine.play_matches(np.array([seed ^ 1, seed], np.uint64), np.zeros(2, np.int8))
     *_, end = machine.play_on(start, seed)  # the Python rules judge every action
@@ -197,7 +198,7 @@ def test_a_thread_thinks_in_cache_lines_of_its_own(ruins):
     def arrays(part):
         return [a for each in part for a in arrays(each)] if isinstance(part, tuple) else [part]
 
-    bench = Machine(ruins, ["search", "search"]).new_bench()
+    bench = Simulator(ruins, ["search", "search"]).new_bench()
     for array in arrays((bench.state, bench.bot, bench.counted_damage)):
         room = array.base.ctypes.data + array.base.nbytes - array.ctypes.data
         assert (array.ctypes.data % 64, room >= array.nbytes + 63) == (0, True)

@@ -70,7 +70,7 @@ def test_a_pile_shows_the_same_whatever_will_be_drawn(jaw_worm):
     fight, pictures = jaw_worm.start(), set()
     for seed in range(3):
         me = Player(bf.play(fight))
-        me.editor._sitting._timeline.present = fight._reseeded(seed)
+        me.editor._session._timeline.present = fight._reseeded(seed)
         me.click(layout.PILES["draw_pile"])
         assert "Draw pile: 5 cards, in no particular order" in me.texts
         pictures.add(me.canvas._picture)
@@ -109,7 +109,7 @@ def test_every_card_of_any_hand_is_on_the_table_and_can_be_clicked(count):
 def test_a_bots_fight_opens_as_a_replay_that_takes_no_cards(jaw_worm):
     me = Player(bf.play(jaw_worm, "search", seed=1))
     me.pick(0)
-    assert ("This is a replay" in me.status, me.editor._sitting.whole_match.winner) == (
+    assert ("This is a replay" in me.status, me.editor._session.whole_match.winner) == (
         True,
         "hero",
     )

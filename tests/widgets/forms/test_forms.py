@@ -10,7 +10,7 @@ from battleforge.core.drawing import shapes
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.documents import Document
 from battleforge.core.model.fields import Hint
-from battleforge.core.model.file_model import Id, Table, Whole
+from battleforge.core.model.file_model import FileModel, Id, Whole
 from battleforge.core.model.tweaks import assign, checked_changes
 from battleforge.widgets.forms.values import Slider
 from tests.core.drawing.test_artwork import picture_file
@@ -244,16 +244,16 @@ def test_markup_in_names_stays_text_on_every_page(studio):
     assert "<img" not in shown
 
 
-class Effect(Table):
+class Effect(FileModel):
     type: Literal["hit", "block"]
     value: Annotated[Whole, Hint(span=(1, 9))]
 
 
-class Upgrade(Table):
+class Upgrade(FileModel):
     cost: Whole
 
 
-class Card(Table):
+class Card(FileModel):
     odds: float = 0.5
     rolls: tuple[Whole, ...] = ()
     effects: Annotated[tuple[Effect, ...], Hint(noun="effect")]

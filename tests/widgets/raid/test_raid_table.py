@@ -27,7 +27,7 @@ class Keeper(Designer):
         next(each for each in self.find(Button) if each.description.startswith(f"{name}\n")).click()
 
     def wait(self, ms):
-        self.editor._do(lambda: self.editor._sitting.advance(ms))
+        self.editor._do(lambda: self.editor._session.advance(ms))
 
     @property
     def done(self):

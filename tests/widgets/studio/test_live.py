@@ -8,9 +8,9 @@ import pytest
 
 import battleforge as bf
 from battleforge.analysis.running import forecast
-from battleforge.analysis.tactics.engines import KernelEngine
+from battleforge.analysis.tactics.engines import CompiledEngine
 from battleforge.core.drawing import shapes
-from battleforge.widgets.tactics.board.view import Board
+from battleforge.widgets.tactics.board.view import BoardView
 
 MATCHES = 300
 
@@ -80,14 +80,14 @@ async def test_no_burst_of_edits_shows_another_designs_result(studio, monkeypatc
 
 @in_notebook
 async def test_intervals_narrow_verdicts_wait_and_an_edit_cancels_the_run(studio, monkeypatch):
-    gate, play = threading.Event(), KernelEngine.play
+    gate, play = threading.Event(), CompiledEngine.play
 
     def held_back(self, matches, stop):
         if matches.start >= 100 and self._scenario.max_rounds == 40:
             gate.wait(60)
         play(self, matches, stop)
 
-    monkeypatch.setattr(KernelEngine, "play", held_back)
+    monkeypatch.setattr(CompiledEngine, "play", held_back)
     monkeypatch.setattr(forecast, "MATCHES", 2_000)
     me = studio("ford.toml")
     me.editor.value = me.value.tweak({"max_rounds": 40})
@@ -134,7 +134,7 @@ async def test_a_failure_shows_in_the_panel_and_a_slow_design_stops_early(studio
     await me.settled()
     assert me.editor._live.reading.is_final
     assert len(me.editor._live.reading.matches) < MATCHES
-    monkeypatch.setattr(KernelEngine, "play", lambda *_: 1 / 0)
+    monkeypatch.setattr(CompiledEngine, "play", lambda *_: 1 / 0)
     me.editor.value = me.value.tweak({"max_rounds": 9})
     assert "The simulation failed. ZeroDivisionError" in await me.settled()
 
@@ -179,24 +179,24 @@ async def test_a_typical_match_opens_for_each_outcome_that_happened(studio, monk
         ("undecided", None),
     ):
         me.press(label)
-        end = me.find(Board)[0]._sitting.whole_match
+        end = me.find(BoardView)[0]._session.whole_match
         assert (end.is_over, end.winner, end.design) == (True, winner, me.value)
         me.press("Back to editing")
     me.press("wardens win", "Take over from here", "End turn")
-    board = me.find(Board)[0]
+    board = me.find(BoardView)[0]
     me.press("Back to editing", "Back to match")
-    assert me.find(Board) == [board]
+    assert me.find(BoardView) == [board]
 
 
 def test_a_playtest_is_of_the_draft_and_later_edits_leave_it_alone(studio):
     me = studio("ford.toml")
     me.editor.value = draft = me.value.tweak({"first": "wardens"})
     me.press("Playtest", "End turn")
-    match = me.find(Board)[0].match
+    match = me.find(BoardView)[0].match
     assert (match.design, match.round) == (draft, 2)
     me.press("Back to editing")
     me.drag((6, 1), (6, 3))
     me.press("Playtest")
     assert "cannot be played until" in me.status
     me.press("Back to match")
-    assert me.find(Board)[0].match is match
+    assert me.find(BoardView)[0].match is match

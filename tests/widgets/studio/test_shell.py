@@ -10,20 +10,20 @@ import battleforge as bf
 from battleforge.analysis.running import forecast
 from battleforge.widgets import root
 from battleforge.widgets.parts import STALE
-from battleforge.widgets.tactics.board.view import Board
+from battleforge.widgets.tactics.board.view import BoardView
 
 
 @pytest.mark.parametrize("name", ["ford.toml", "red-company"])
 def test_playtest_asks_before_it_replaces_a_match(studio, name):
     me = studio(name)
     me.press("Playtest", "End turn")
-    [board] = me.find(Board)
+    [board] = me.find(BoardView)
     me.press("Back to editing", "Playtest")
     assert "A playtest is in progress" in me.question
     me.press("Cancel", "Playtest", "Go on with it")
-    assert me.find(Board) == [board]
+    assert me.find(BoardView) == [board]
     me.press("Back to editing", "Playtest", "Start a new one")
-    assert [each is board for each in me.find(Board)] == [False]
+    assert [each is board for each in me.find(BoardView)] == [False]
 
 
 @pytest.mark.parametrize("answer", ["Keep the playtest", "Keep this match"])
@@ -33,11 +33,11 @@ def test_a_replay_that_was_taken_over_asks_before_it_replaces_a_match(studio, mo
         me.editor.value = me.value.tweak({"first": "wardens"})
         await me.settled()
         me.press("Playtest", "End turn")
-        boards = {"Keep the playtest": me.find(Board)}
+        boards = {"Keep the playtest": me.find(BoardView)}
         me.press("Back to editing", "wardens win", "Take over from here")
-        boards["Keep this match"] = me.find(Board)
+        boards["Keep this match"] = me.find(BoardView)
         me.press("Back to editing", answer, "Back to match")
-        assert me.find(Board) == boards[answer]
+        assert me.find(BoardView) == boards[answer]
 
     monkeypatch.setattr(forecast, "MATCHES", 100)
     asyncio.run(run())

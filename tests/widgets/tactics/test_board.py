@@ -9,7 +9,7 @@ from ipywidgets import IntSlider, Text
 import battleforge as bf
 from battleforge.core.drawing import shapes
 from battleforge.tactics.picture.layout import Grid
-from battleforge.widgets import replay_controls as transport
+from battleforge.widgets import replay_controls
 from battleforge.widgets.tactics.board import highlights
 from battleforge.widgets.tactics.board import view as board_module
 from tests.support import MARKUP, arena, unit
@@ -190,7 +190,7 @@ def test_a_replay_cannot_be_played_on_until_it_is_taken_over(ford):
 
 
 def test_autoplay_runs_to_the_end_and_stops_when_nobody_is_looking(duel, monkeypatch):
-    monkeypatch.setattr(transport, "STEP_SECONDS", 0)
+    monkeypatch.setattr(replay_controls, "STEP_SECONDS", 0)
     end = bf.simulate(duel, 1).replay(0)
 
     async def watch(leave):

@@ -9,11 +9,11 @@ import pandas as pd
 
 from battleforge.analysis.tactics.exact.trials import full_damage
 from battleforge.core.errors import InvalidDesignError, UsageError
-from battleforge.core.model.file_model import shown
+from battleforge.core.text.words import shown
 from battleforge.tactics.model.catalog import STATS, Ability, Bounds, Catalog
 from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.rules import arithmetic as formulas
+from battleforge.tactics.rules import arithmetic
 
 MOST_CURVE_POINTS = 41
 
@@ -123,7 +123,7 @@ def healing(design: Catalog | Scenario) -> pd.DataFrame:
         catalog.archetypes.items(),
     ):
         attack, defense = enemy.bounds("attack").default, victim.bounds("defense").default
-        incoming = formulas.damage(attack, defense, 0)
+        incoming = arithmetic.damage(attack, defense, 0)
         healed = _healing_a_turn(ability, victim.bounds("health").default)
         needed = int(healed // incoming) + 1
         rows.append((name, target, attacker, incoming, healed, incoming - healed, needed))
@@ -161,9 +161,9 @@ def _pairings(catalog: Catalog, shelter: int) -> pd.DataFrame:
     ):
         attack = getattr(one.bounds("attack"), stats)
         defense, health = (getattr(other.bounds(stat), stats) for stat in ("defense", "health"))
-        damage = formulas.damage(attack, defense, shelter)
+        damage = arithmetic.damage(attack, defense, shelter)
         hits = -(-health // damage)
-        rows.append((stats, attacker, target, damage, hits, damage == formulas.MINIMUM_DAMAGE))
+        rows.append((stats, attacker, target, damage, hits, damage == arithmetic.MINIMUM_DAMAGE))
     return pd.DataFrame(
         rows, columns=["stats", "attacker", "target", "damage", "hits", "at_minimum"]
     )
@@ -185,7 +185,7 @@ def _healing_a_turn(ability: Ability, health: int) -> float:
     """If it is used whenever its cooldown allows."""
     period, amount = ability.cooldown + 1, 0
     for effect in _for_friends(ability.working_effects, "restore_health", "regenerate"):
-        amount += formulas.restored(effect.value, 1, health) * min(effect.turns or 1, period)
+        amount += arithmetic.restored(effect.value, 1, health) * min(effect.turns or 1, period)
     return amount if period == 1 else amount / period
 
 

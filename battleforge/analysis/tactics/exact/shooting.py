@@ -14,7 +14,7 @@ from battleforge.analysis.tactics.exact.trials import a_round_later, after_hit, 
 from battleforge.core.arguments import whole_number
 from battleforge.tactics.model.catalog import Catalog, Weapon
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.rules import arithmetic as formulas
+from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.rules.units import Unit
 
 NEAREST = 2  # an enemy next to the shooter engages it
@@ -41,10 +41,10 @@ def _shots(catalog: Catalog) -> Iterator[_Shot]:
             continue
         victim = dummy(kind.bounds("defense").default, kind.bounds("health").default)
         for distance in range(NEAREST, min(weapon.range, across_the_board) + 1):
-            needs = formulas.roll_needed(
+            needs = arithmetic.roll_needed(
                 weapon.to_hit, moved, distance, weapon.range, terrain.cover
             )
-            chance = formulas.hit_chance(needs)
+            chance = arithmetic.hit_chance(needs)
             columns = name, target, place, terrain.cover, moved, distance, needs, chance
             yield _Shot(columns, chance, weapon, victim, terrain.defense)
 

@@ -12,8 +12,7 @@ import zstandard
 from numpy.typing import NDArray
 
 from battleforge.core.errors import FileFormatError, UsageError
-from battleforge.core.model.file_model import shown
-from battleforge.core.text.words import suggestion
+from battleforge.core.text.words import shown, suggestion
 from battleforge.files.importing.imported import id_of
 from battleforge.files.importing.tiled.models import Chunk, Layer, Map
 from battleforge.files.importing.tiled.reading import SAVE_AGAIN

@@ -4,14 +4,14 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, AllowInfNan, BeforeValidator, ConfigDict, Field
 
-from battleforge.core.model.file_model import Table
+from battleforge.core.model.file_model import FileModel
 
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Place = Annotated[int, Field(gt=-(2**31), lt=2**31)]
 Pixels = Annotated[float, AllowInfNan(False)]
 
 
-class Part(Table):
+class Part(FileModel):
     model_config = ConfigDict(extra="ignore")
 
 

@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
-from battleforge.core.text.words import bulleted, counted, listed
+from battleforge.core.errors import bulleted
+from battleforge.core.text.words import counted, listed
 from battleforge.files.importing.imported import id_of
 from battleforge.files.importing.tiled.layers import EMPTY, SHOW, Layers, TileLayer
 from battleforge.files.importing.tiled.project import NO_PROJECT

@@ -8,8 +8,9 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException, ElementTree
 
 from battleforge.core.errors import FileFormatError
-from battleforge.core.model.file_model import Data, shown
+from battleforge.core.model.file_model import Data
 from battleforge.core.text.syntax import MAX_NESTING, too_deep, top_table
+from battleforge.core.text.words import shown
 from battleforge.files.disk import entities_refused, is_file, read_text
 from battleforge.files.importing.tiled.models import Map, Part, Project, Tileset
 

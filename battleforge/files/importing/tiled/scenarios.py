@@ -7,8 +7,7 @@ from pathlib import Path
 
 from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.core.model.documents import UNTITLED
-from battleforge.core.model.file_model import shown
-from battleforge.core.text.words import listed
+from battleforge.core.text.words import listed, shown
 from battleforge.files.disk import as_path
 from battleforge.files.importing.imported import (
     Base,

@@ -8,8 +8,7 @@ from math import inf
 from pathlib import Path
 
 from battleforge.core.errors import FileFormatError, UsageError
-from battleforge.core.model.file_model import shown
-from battleforge.core.text.words import listed, nearest, suggestion
+from battleforge.core.text.words import listed, nearest, shown, suggestion
 from battleforge.files.importing.imported import id_of
 from battleforge.files.importing.tiled.layers import EMPTY, HIDE, SHOW, WITHOUT_FLIPS
 from battleforge.files.importing.tiled.models import Colour, Described, Layer

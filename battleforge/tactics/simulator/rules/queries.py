@@ -4,7 +4,7 @@ from battleforge.compiler.bits import bit_count, each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import WIDTH, Lanes, Place, block, where
 from battleforge.compiler.tile_sets import Tiles, bits, fetch, only
-from battleforge.tactics.rules import arithmetic as formulas
+from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.simulator.encoding.layout import (
     ALL,
     ALLY,
@@ -18,10 +18,10 @@ from battleforge.tactics.simulator.encoding.layout import (
 )
 from battleforge.tactics.simulator.rules.movement import crowd
 
-damage = inlined(formulas.damage)
-restored = inlined(formulas.restored)
-changed_stat = inlined(formulas.changed_stat)
-heading = inlined(formulas.heading)
+damage = inlined(arithmetic.damage)
+restored = inlined(arithmetic.restored)
+changed_stat = inlined(arithmetic.changed_stat)
+heading = inlined(arithmetic.heading)
 
 
 @inlined

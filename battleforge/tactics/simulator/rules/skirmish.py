@@ -5,7 +5,7 @@ import numpy as np
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import inlined
 from battleforge.tactics.grid import sight
-from battleforge.tactics.rules import arithmetic as formulas
+from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.simulator.encoding.layout import IMPASSABLE, NONE, Arena, Record, State
 from battleforge.tactics.simulator.rules.movement import around, crowd, distance
 from battleforge.tactics.simulator.rules.queries import heading, is_clear, is_rushed
@@ -15,8 +15,8 @@ _STEPS = np.array(sight.STEPS)
 _FACING_BY_STEP = np.full((3, 3), NONE)
 _FACING_BY_STEP[tuple(_STEPS.T + 1)] = range(DIRECTIONS)
 
-_in_arc = inlined(formulas.in_arc)
-roll_needed = inlined(formulas.roll_needed)
+_in_arc = inlined(arithmetic.in_arc)
+roll_needed = inlined(arithmetic.roll_needed)
 
 
 @inlined

@@ -12,25 +12,27 @@ from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.match import Match
 from battleforge.widgets.playing import require_own_start, table_for
 from battleforge.widgets.tactics.board.playtest import Playtest, toss
-from battleforge.widgets.tactics.board.view import Board
+from battleforge.widgets.tactics.board.view import BoardView
 
 
 @table_for.register
-def _new_match(game: Scenario, bots: Bots | None, first: str | None, seed: int | None) -> Board:
+def _new_match(game: Scenario, bots: Bots | None, first: str | None, seed: int | None) -> BoardView:
     require_valid(game)
     coin = Random(None if seed is None else checked_seed(seed))
     starter = toss(game, coin) if first is None else first
     match = game.start(starter, new_seed(coin) if seed is None else seed)
-    return Board(Playtest(match, _opponent(match, bots), coin, keeps_first=first is not None))
+    return BoardView(Playtest(match, _opponent(match, bots), coin, keeps_first=first is not None))
 
 
 @table_for.register
-def _resumed_match(game: Match, bots: Bots | None, first: str | None, seed: int | None) -> Board:
+def _resumed_match(
+    game: Match, bots: Bots | None, first: str | None, seed: int | None
+) -> BoardView:
     require_own_start(first, seed)
     playtest = Playtest(game, _opponent(game, bots), Random(), keeps_first=True)
     if game.is_over:
         playtest.watch()
-    return Board(playtest)
+    return BoardView(playtest)
 
 
 def _opponent(match: Match, bots: Bots | None) -> dict[str, Bot] | None:

@@ -16,12 +16,12 @@ from battleforge.tactics.rules.actions import Action, End, Hide, Reveal
 from battleforge.tactics.rules.legality import refusal, why_cannot_act
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.units import Unit
-from battleforge.widgets.play_session import REPLAY_REFUSAL, Sitting
+from battleforge.widgets.play_session import REPLAY_REFUSAL, PlaySession
 from battleforge.widgets.tactics.board.clicks import Plan, plan_at
 from battleforge.widgets.tactics.board.orders import Order, why_not
 
 
-class Playtest(Sitting[Match]):
+class Playtest(PlaySession[Match]):
     def __init__(
         self, match: Match, bots: Mapping[str, Bot] | None, coin: Random, keeps_first: bool
     ) -> None:

@@ -11,7 +11,7 @@ from battleforge.tactics.picture import match_picture
 from battleforge.tactics.picture.layout import Grid
 from battleforge.widgets.canvas import PictureCanvas
 from battleforge.widgets.controls import HTML, Button
-from battleforge.widgets.match_view import Table
+from battleforge.widgets.match_view import MatchView
 from battleforge.widgets.parts import (
     Menu,
     Notice,
@@ -26,7 +26,7 @@ from battleforge.widgets.tactics.board.playtest import Playtest
 BOT_PAUSE_SECONDS = 0.4  # between a bot's actions, so that the eye can follow
 
 
-class Board(Table[Playtest]):
+class BoardView(MatchView[Playtest]):
     def __init__(self, playtest: Playtest) -> None:
         super().__init__(playtest, PictureCanvas())
         self._canvas.on_pointer(self._on_hover, self._on_click)
@@ -57,35 +57,35 @@ class Board(Table[Playtest]):
 
     def _on_click(self, x: float, y: float) -> None:
         if tile := Grid.of(self.match.design.board).tile_at(x, y):
-            self._sitting.hover = tile
-            self._do(partial(self._sitting.click, tile))
+            self._session.hover = tile
+            self._do(partial(self._session.click, tile))
 
     def _on_hover(self, x: float, y: float) -> None:
         tile = Grid.of(self.match.design.board).tile_at(x, y)
-        if tile != self._sitting.hover:
+        if tile != self._session.hover:
             with self._reporting():
-                self._sitting.hover = tile
-                if tile is not None and not self._sitting.is_bots_turn:
+                self._session.hover = tile
+                if tile is not None and not self._session.is_bots_turn:
                     self._notice = None
 
     def _on_opponent(self, bots: dict[str, Bot]) -> None:
-        self._do(partial(self._jump, partial(self._sitting.seat, bots)))
+        self._do(partial(self._jump, partial(self._session.seat, bots)))
 
     def _offered(self) -> list[orders.Order]:
-        unit = self._sitting.selected
+        unit = self._session.selected
         return orders.orders_for(self.match, unit) if unit else []
 
     def _on_order(self, position: int) -> None:
         if position < len(offered := self._offered()):
-            self._sitting.give(offered[position])
+            self._session.give(offered[position])
 
     def _carry_on(self) -> None:
-        if self._sitting.is_bots_turn and not self._start(self._show_bot_turn):
-            for after in self._sitting.players.take_turn(self.match):
-                self._sitting.advance(after)
+        if self._session.is_bots_turn and not self._start(self._show_bot_turn):
+            for after in self._session.players.take_turn(self.match):
+                self._session.advance(after)
 
     async def _show_bot_turn(self) -> None:
-        players = self._sitting.players
+        players = self._session.players
         loading = asyncio.ensure_future(asyncio.to_thread(players.load))
         await asyncio.wait([loading], timeout=SLOW_LOAD_SECONDS)
         if not loading.done():
@@ -94,12 +94,12 @@ class Board(Table[Playtest]):
         await loading
         for shown, after in enumerate(players.take_turn(self.match)):
             await asyncio.sleep(BOT_PAUSE_SECONDS if shown else 0)
-            self._sitting.advance(after)
+            self._session.advance(after)
             self._notice = None
             self._refresh()
 
     def _show(self) -> None:
-        playtest, match = self._sitting, self.match
+        playtest, match = self._session, self.match
         self._canvas.show(playtest_picture(playtest))
         self._scoreboard.value = panels.scoreboard_html(playtest)
         self._card.value = panels.unit_html(playtest)
@@ -113,7 +113,7 @@ class Board(Table[Playtest]):
 
     def _show_forecast(self) -> None:
         """A preview that is too long for the status line takes the place of the notes and log."""
-        self._hinted = hints.hint(self._sitting)
+        self._hinted = hints.hint(self._session)
         fates = self._hinted.fates if self._hinted else ()
         self._forecast.value = panels.fates_html(self.match, fates)
         set_visible(self._forecast, fates)
@@ -121,7 +121,7 @@ class Board(Table[Playtest]):
             set_visible(widget, not fates)
 
     def _show_orders(self) -> None:
-        match, unit, buttons = self.match, self._sitting.selected, self._order_buttons
+        match, unit, buttons = self.match, self._session.selected, self._order_buttons
         offered = self._offered()
         while len(buttons) < len(offered):  # they are reused, since closed widgets leak
             buttons.append(self._button("", partial(self._on_order, len(buttons))))
@@ -130,7 +130,7 @@ class Board(Table[Playtest]):
             each.description = orders.order_label(match, unit, order)
             each.tooltip = orders.order_help(match, order)
             set_class(each, "bf-spent", orders.why_not(match, unit, order))
-            set_class(each, "bf-aiming", order == self._sitting.order)
+            set_class(each, "bf-aiming", order == self._session.order)
         self._orders.children = buttons[: len(offered)]
 
     def _show_opponents(self) -> None:
@@ -138,8 +138,8 @@ class Board(Table[Playtest]):
             seated = (f"Bot {bot_name(bot)} plays {team}" for team, bot in bots.items())
             return next(seated, "Two people")
 
-        choices = self._sitting.seatings()
-        self._opponents.show(zip(choices, map(label, choices), strict=True), self._sitting.bots)
+        choices = self._session.seatings()
+        self._opponents.show(zip(choices, map(label, choices), strict=True), self._session.bots)
 
     def _hint(self) -> str:
         return self._hinted.text if self._hinted else self._replay_hint()

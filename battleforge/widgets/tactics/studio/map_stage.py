@@ -3,7 +3,7 @@
 from functools import partial
 
 from battleforge.analysis.running.forecast import Reading
-from battleforge.analysis.tactics.engines import KernelEngine
+from battleforge.analysis.tactics.engines import CompiledEngine
 from battleforge.core.drawing.shapes import Picture
 from battleforge.core.text.words import listed
 from battleforge.tactics.editing.units import seat_at, unit_in
@@ -34,7 +34,7 @@ class MapStage:
 
     def refresh(self, reading: Reading | None) -> None:
         kind = self._maker.overlay
-        if reading is None or kind is None or not isinstance(reading.engine, KernelEngine):
+        if reading is None or kind is None or not isinstance(reading.engine, CompiledEngine):
             self._traffic = None
         elif self._traffic is None or self._traffic[0] is not reading or self._traffic[1] != kind:
             self._traffic = reading, kind, reading.engine.traffic(kind)

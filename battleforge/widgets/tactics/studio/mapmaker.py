@@ -10,7 +10,7 @@ from battleforge.tactics.editing.symmetry import Symmetry
 from battleforge.tactics.editing.units import Seat
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.scenario import Placement, Scenario
-from battleforge.widgets.edit_session import Session
+from battleforge.widgets.edit_session import EditSession
 
 StrokeShape = Literal["brush", "rectangle", "fill"]
 
@@ -40,7 +40,7 @@ class Stroke:
 
 
 class Mapmaker:
-    def __init__(self, session: Session[Scenario]) -> None:
+    def __init__(self, session: EditSession[Scenario]) -> None:
         self.session = session
         self.shape: StrokeShape = "brush"
         self.symmetry: Symmetry = "none"

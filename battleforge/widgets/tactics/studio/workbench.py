@@ -9,7 +9,7 @@ from battleforge.tactics.editing.blank import blank_scenario
 from battleforge.tactics.editing.entries import TacticsEdits
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.widgets.edit_session import Session
+from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.groups import Forms
 from battleforge.widgets.studio.pages import Pages, Tabs, model_pages
 from battleforge.widgets.studio.workbench import Workbench, workbench_for
@@ -25,7 +25,7 @@ def new_scenario() -> Scenario:
 
 
 def _forms(design: Scenario | Catalog) -> Forms:
-    session: Session[Any] = Session(design, TacticsEdits())
+    session: EditSession[Any] = EditSession(design, TacticsEdits())
     return Forms(session, {"bounds": BoundsRow})
 
 

@@ -5,7 +5,7 @@ import pytest
 
 import battleforge as bf
 from battleforge.tactics.simulator.bots.weights import CENTRES_PER_SHOVE, MOST_SHOVES
-from battleforge.tactics.simulator.runner import Machine
+from battleforge.tactics.simulator.runner import Simulator
 from tests.support import ability, arena, effect, scouts_with, skirmish, unit
 from tests.tactics.simulator.bots.test_greedy import turn
 from tests.tactics.simulator.bots.test_greedy_depth import kinds
@@ -15,7 +15,7 @@ FIELD = ["." * 32] * 32
 
 def work_of_a_plan(scenario):
     """In shoves tried, on average over the first turn."""
-    machine = Machine(scenario, ["greedy", None])
+    machine = Simulator(scenario, ["greedy", None])
     start = machine.encoding.state(scenario.start())
     bench = machine._play(start, machine._batch(start, np.zeros(1, np.uint64)), None)
     (counts,) = bench.bot.mind.turn

@@ -6,7 +6,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import battleforge as bf
-from battleforge.tactics.simulator.runner import Machine
+from battleforge.tactics.simulator.runner import Simulator
 from benchmarks.designs import generated, inventions, skirmishes
 from benchmarks.strength import duel
 from tests.support import arena, unit
@@ -37,7 +37,7 @@ def test_a_seed_repeats_on_any_number_of_threads_and_replays(ruins):
 
 def test_it_does_not_see_the_dice(ruins):
     """Whatever the dice will be, it plays alike up to and including its first shot."""
-    machine = Machine(ruins, ["search", "search"])
+    machine = Simulator(ruins, ["search", "search"])
 
     def until_a_shot(dice, seed):
         played = machine.play_on(ruins.start(seed=dice), seed)

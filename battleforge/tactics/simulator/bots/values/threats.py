@@ -2,7 +2,7 @@
 
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import Lanes, Place, filled, where
-from battleforge.tactics.rules import arithmetic as formulas
+from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.rules.arithmetic import DASH
 from battleforge.tactics.simulator.bots.weights import SHOT_AFTER_A_MOVE, Mind
 from battleforge.tactics.simulator.encoding.layout import NONE, SELF, Arena, Record, State
@@ -16,7 +16,7 @@ from battleforge.tactics.simulator.rules.queries import (
 )
 from battleforge.tactics.simulator.rules.skirmish import roll_needed
 
-hit_chance = inlined(formulas.hit_chance)
+hit_chance = inlined(arithmetic.hit_chance)
 
 
 @inlined
