@@ -60,7 +60,8 @@ def test_a_cache_that_cannot_be_written_costs_only_a_compile(entry, tmp_path):
 def test_with_jit_disabled_it_still_compiles_and_leaves_the_users_own_functions_alone():
     script = (
         "import numba\n"
-        "from battleforge.compiler import bits, jit\nfrom battleforge.tactics.simulator import playout\n"
+        "from battleforge.compiler import bits, jit\n"
+        "from battleforge.tactics.simulator import playout\n"
         "count = jit.entry_point(lambda number: bits.bit_count(number))\n"
         "print(count(7), playout.play.signatures, type(numba.njit(lambda: 0)).__name__)\n"
     )

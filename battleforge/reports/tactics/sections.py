@@ -24,7 +24,7 @@ from battleforge.reports.tactics.provenance import catalog_text
 from battleforge.reports.tactics.reference import HALF, fielded_part, reference_sections
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture import heat_picture, match_picture
-from battleforge.tactics.text.descriptions import goal_text
+from battleforge.tactics.rules.goals import goal_text
 
 SIDES_SECONDS, SIDES_SHARE = 5, 1 / 5
 WORTH_SECONDS, WORTH_SHARE = 10, 1 / 10

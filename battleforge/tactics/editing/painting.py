@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 
 from battleforge.tactics.editing.symmetry import Symmetry, twin, twin_team
 from battleforge.tactics.grid.board import Board, Tile, reading_order
-from battleforge.tactics.model.catalog import Terrain
+from battleforge.tactics.grid.terrain import Terrain
 from battleforge.tactics.model.scenario import Scenario
 
 

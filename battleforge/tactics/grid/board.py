@@ -5,7 +5,7 @@ import math
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from battleforge.tactics.model.catalog import Terrain
+from battleforge.tactics.grid.terrain import Terrain
 
 Tile = tuple[int, int]
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from itertools import groupby
 
 from battleforge.tactics.grid.board import Board, Tile, distance
-from battleforge.tactics.rules import arithmetic
+from battleforge.tactics.grid.directions import heading
 
 
 def landings(
@@ -36,7 +36,7 @@ def landings(
 def _next_tile(board: Board, tile: Tile, origin: Tile, way: int) -> Tile:
     """The same tile, if the map is in the way."""
     x, y = tile
-    step_x, step_y = arithmetic.heading(way * (x - origin[0]), way * (y - origin[1]))
+    step_x, step_y = heading(way * (x - origin[0]), way * (y - origin[1]))
 
     def is_open(other: Tile) -> bool:
         return other in board and board.terrain(other).is_passable

@@ -1,14 +1,13 @@
-"""Directions, the arc ahead, and lines between tiles. It is all whole-number geometry."""
+"""Facing, and lines between tiles. It is all whole-number geometry."""
 
 from functools import cache
 from typing import Literal, NamedTuple, get_args
 
 from battleforge.tactics.grid.board import Board, Tile
-from battleforge.tactics.rules import arithmetic
+from battleforge.tactics.grid.directions import STEPS, heading, in_arc
 
 Facing = Literal["N", "NE", "E", "SE", "S", "SW", "W", "NW"]
 FACINGS: tuple[Facing, ...] = get_args(Facing)
-STEPS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 
 
 def step_of(facing: Facing) -> Tile:
@@ -17,11 +16,11 @@ def step_of(facing: Facing) -> Tile:
 
 def facing_towards(start: Tile, goal: Tile) -> Facing:
     """The tiles must differ."""
-    return FACINGS[STEPS.index(arithmetic.heading(goal[0] - start[0], goal[1] - start[1]))]
+    return FACINGS[STEPS.index(heading(goal[0] - start[0], goal[1] - start[1]))]
 
 
 def is_ahead(start: Tile, facing: Facing, goal: Tile) -> bool:
-    return arithmetic.in_arc(goal[0] - start[0], goal[1] - start[1], *step_of(facing))
+    return in_arc(goal[0] - start[0], goal[1] - start[1], *step_of(facing))
 
 
 class Crossing(NamedTuple):

@@ -5,23 +5,22 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import (
-    AfterValidator,
     BeforeValidator,
     PlainSerializer,
     StrictBool,
-    StrictStr,
     model_validator,
 )
 
 from battleforge.core.drawing.artwork import Artwork
-from battleforge.core.errors import Violation
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.documents import Document
 from battleforge.core.model.fields import Hint, Notes, PartNotes
 from battleforge.core.model.file_model import Data, FileModel, Id, Name, Whole, numbers
 from battleforge.core.model.references import respelt
 from battleforge.core.model.tweaks import as_table
-from battleforge.core.text.words import composed, counted
+from battleforge.core.supplied import supplied
+from battleforge.core.text.words import counted
+from battleforge.tactics.grid.terrain import Terrain
 from battleforge.tactics.model.effects import NATURES, USUAL_TURNS, Effect, EffectType, Side
 
 if TYPE_CHECKING:
@@ -33,13 +32,6 @@ STATS = tuple(STAT_FLOORS)
 WEAPON_KEYS = {"melee": ("attack_bonus",), "missile": ("range", "strength", "to_hit")}
 
 Target = Literal["self", "ally", "enemy", "tile"]
-
-
-def _checked_symbol(symbol: str) -> str:
-    symbol = symbol if len(symbol) == 1 else composed(symbol)
-    if len(symbol) != 1 or symbol.isspace() or not symbol.isprintable():
-        raise ValueError(f'a symbol is one visible character, such as "f", not {symbol!r}')
-    return symbol
 
 
 Limits = Annotated[
@@ -74,23 +66,6 @@ class Rules(FileModel):
     skirmish: Annotated[StrictBool, Hint(help="Weapons, facing, charging and hiding")] = False
     closest_target: Annotated[StrictBool, Hint(help="Shots go to the nearest in sight")] = True
     notes: PartNotes = None
-
-
-class Terrain(FileModel):
-    symbol: Annotated[
-        StrictStr, AfterValidator(_checked_symbol), Hint(help="Its letter in a file's map")
-    ]
-    move_cost: Annotated[
-        Whole | None, Hint(help="To enter it", span=(1, 6), initial=1, unset="impassable")
-    ] = None
-    defense: Annotated[Whole, Hint(help="Added to that of a unit on it", span=(0, 6))] = 0
-    cover: Annotated[StrictBool, Hint(help="In a skirmish: hinders shots, allows hiding")] = False
-    blocks_sight: Annotated[StrictBool, Hint(help="Stops shots, and what needs sight")] = False
-    notes: Notes = None
-
-    @property
-    def is_passable(self) -> bool:
-        return self.move_cost is not None
 
 
 Label = Annotated[Name | None, Hint(help="Its name on the board", unset="the id")]
@@ -259,34 +234,19 @@ class Catalog(Document):
                     entry.pop(key, None)
         return data
 
-    def validate(self) -> list[Violation]:  # type: ignore[override]  # pydantic's is deprecated
-        """Every rule that this catalog breaks; empty if there is none."""
-        from battleforge.tactics.validation.catalog_checks import catalog_violations
-
-        return list(catalog_violations(self))
-
-    def warnings(self) -> list[Violation]:
-        """What can never happen or be used. A catalog with warnings can still be played."""
-        from battleforge.tactics.validation.warnings import catalog_warnings
-
-        return list(catalog_warnings(self))
-
+    @supplied
     def _assign(self, data: Data, steps: list[str], value: object) -> None:
-        from battleforge.tactics.model.tweaks import tweak_catalog
+        raise NotImplementedError
 
-        tweak_catalog(data, steps, value, units=[])
-
+    @supplied
     def tables(self) -> "dict[str, DataFrame]":
         """Its archetypes, abilities, weapons, effects, terrain and rules, as DataFrames."""
-        from battleforge.tactics.sheets.frames import catalog_frames
+        raise NotImplementedError
 
-        return catalog_frames(self)
-
+    @supplied
     def with_tables(self, **tables: "DataFrame") -> "Catalog":
         """A copy with whole tables replaced, as in `with_tables(archetypes=frame)`."""
-        from battleforge.tactics.sheets.frames import with_frames
-
-        return with_frames(self, tables)
+        raise NotImplementedError
 
     def __repr__(self) -> str:
         contents = (
@@ -297,7 +257,6 @@ class Catalog(Document):
         )
         return f"<Catalog {self.id}: {', '.join(contents)}{self._provenance()}>"
 
+    @supplied
     def _repr_html_(self) -> str:
-        from battleforge.tactics.text.descriptions import catalog_html
-
-        return catalog_html(self)
+        raise NotImplementedError

@@ -14,8 +14,6 @@ from pydantic import (
     model_validator,
 )
 
-from battleforge.core.drawing.shapes import Picture
-from battleforge.core.errors import Violation
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.designs import Playable
 from battleforge.core.model.fields import Hint, Notes, PartNotes
@@ -23,6 +21,7 @@ from battleforge.core.model.file_model import FileModel, Id, Whole, numbers
 from battleforge.core.model.references import respelt
 from battleforge.core.model.targets import Targets, flattened, shared_metrics
 from battleforge.core.model.tweaks import as_table
+from battleforge.core.supplied import supplied
 from battleforge.core.text.words import composed, listed
 from battleforge.tactics.grid.board import Board, Tile
 from battleforge.tactics.grid.sight import Facing
@@ -158,27 +157,15 @@ class Scenario(Playable):
         """Each unit with its team, in the order of the file."""
         return ((name, unit) for name, team in self.teams.items() for unit in team.units)
 
-    def _find_violations(self) -> Iterable[Violation]:
-        from battleforge.tactics.validation.scenario_checks import scenario_violations
-
-        return scenario_violations(self)
-
-    def _find_warnings(self) -> Iterable[Violation]:
-        from battleforge.tactics.validation.warnings import scenario_warnings
-
-        return scenario_warnings(self)
-
+    @supplied
     def tweak(self, changes: Mapping[str, object]) -> Self:
         """A copy with changes made by path, such as `{"archetypes.striker.attack": 4}`."""
-        from battleforge.tactics.model.tweaks import tweaked_scenario
+        raise NotImplementedError
 
-        return tweaked_scenario(self, changes)
-
+    @supplied
     def start(self, first: str | None = None, seed: int = 0) -> "Match":
         """A new match. `first` defaults to the scenario's own, or else its first team."""
-        from battleforge.tactics.rules.play import start
-
-        return start(self, first, seed)
+        raise NotImplementedError
 
     def _identity(self) -> Hashable:
         return super()._identity(), self.team_ids  # the order of the teams says who begins
@@ -187,11 +174,6 @@ class Scenario(Playable):
         teams = " against ".join(f"{name} ({len(team.units)})" for name, team in self.teams.items())
         size = f"{self.board.width}x{self.board.height}"
         return f"<Scenario {self.id}: {size}, {teams}{self._provenance()}>"
-
-    def _picture(self) -> Picture:
-        from battleforge.tactics.picture import scenario_picture
-
-        return scenario_picture(self)
 
 
 def metric_names(teams: Iterable[str]) -> list[str]:

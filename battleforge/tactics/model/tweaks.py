@@ -1,7 +1,7 @@
 """Tweak paths for scenarios and catalogs, and what one number for a stat means."""
 
 from collections.abc import Iterator, Mapping
-from typing import TypeGuard, TypeVar
+from typing import TypeGuard
 
 from battleforge.core.errors import UsageError
 from battleforge.core.model.file_model import Data
@@ -16,17 +16,17 @@ from battleforge.core.model.tweaks import (
     missing_start,
     respelt_path,
 )
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import spelt_as
 from battleforge.tactics.model.catalog import STAT_FLOORS, Bounds, Catalog, displaced_keys
 from battleforge.tactics.model.scenario import Scenario, Team, metric_names
 from battleforge.tactics.model.shifts import following_edit, is_edited_copy, shifted, shifted_bounds
 
-S = TypeVar("S", bound=Scenario)
-
 _CATALOG_KEYS = [key for key in Catalog.model_fields if key not in Scenario.model_fields]
 
 
-def tweaked_scenario(scenario: S, changes: Mapping[str, object]) -> S:
+@supplies(Scenario.tweak)
+def tweaked_scenario(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
     data = scenario.to_data()
     catalog_data = data.pop("catalog")
     # Catalog changes go first, so that a unit's value given beside them is not moved by them.
@@ -50,7 +50,7 @@ def tweaked_scenario(scenario: S, changes: Mapping[str, object]) -> S:
     return tweaked._with_source(scenario._source)
 
 
-def with_edited_catalog(scenario: S, catalog: Catalog) -> S:
+def with_edited_catalog(scenario: Scenario, catalog: Catalog) -> Scenario:
     """With a new version of its catalog. Where a stat was shifted, units' own values follow."""
     data = scenario.to_data() | {"catalog": catalog}
     _follow_edits(data, scenario.catalog, catalog)
@@ -128,6 +128,11 @@ def _tweak_unit(data: Data, steps: list[str], value: object) -> None:
     if team is None:
         raise UnknownPathError([unit_id, *rest], list(reversed(places)))
     assign(teams[team], Team, ["units", str(position), *rest], value)
+
+
+@supplies(Catalog._assign)
+def _tweak_lone_catalog(_: Catalog, data: Data, steps: list[str], value: object) -> None:
+    tweak_catalog(data, steps, value, units=[])
 
 
 def tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data]) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from battleforge.core.drawing import palette
 from battleforge.core.drawing.shapes import Picture, Rect, Shape, Style, Text
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, shortened
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture.ground import ground, objective_marker, zone
@@ -11,12 +12,14 @@ from battleforge.tactics.picture.heat import heat
 from battleforge.tactics.picture.layout import MARGIN, Grid
 from battleforge.tactics.picture.legend import legend
 from battleforge.tactics.picture.tokens import placed_token, unit_token
+from battleforge.tactics.rules.goals import goal_text
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.text.descriptions import goal_text, state_text
+from battleforge.tactics.text.descriptions import state_text
 
 HEADING_HEIGHT = 42
 
 
+@supplies(Scenario._picture)
 def scenario_picture(scenario: Scenario) -> Picture:
     """The map with its zones and units. A draft that breaks the rules draws too."""
     grid = Grid.of(scenario.board, top=HEADING_HEIGHT)
@@ -30,6 +33,7 @@ def scenario_picture(scenario: Scenario) -> Picture:
     return _framed(grid, scenario, [*shapes, *_heading(grid, scenario.title, note)])
 
 
+@supplies(Match._picture)
 def match_picture(match: Match) -> Picture:
     grid = Grid.of(match.design.board, top=HEADING_HEIGHT)
     note = state_text(match)

@@ -9,7 +9,8 @@ from battleforge.core.drawing import palette
 from battleforge.core.drawing.colours import team_colours
 from battleforge.core.drawing.shapes import Circle, Line, Polygon, Shape, Style, Text
 from battleforge.tactics.grid.board import Tile
-from battleforge.tactics.model.catalog import Catalog, Terrain
+from battleforge.tactics.grid.terrain import Terrain
+from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture.layout import Grid
 

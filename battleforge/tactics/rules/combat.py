@@ -20,7 +20,7 @@ class Resolution:
         self.impacts: list[Impact] = []
 
     def hit(self, attacker: Unit, target: Unit, power: int) -> None:
-        self._record(*struck(target, power, self._shelter(target), attacker.id))
+        self._record(*struck(target, power, self._terrain_defense(target), attacker.id))
 
     def cast(
         self, giver: Unit, effect: Effect, source: Source, area: Sequence[Unit], origin: Tile
@@ -32,7 +32,7 @@ class Resolution:
             return
         for each in reached:
             unit = self.units[each.id]  # the giver's tallies change as this goes on
-            self._record(*affected(unit, effect, self._shelter(unit), source, giver))
+            self._record(*affected(unit, effect, self._terrain_defense(unit), source, giver))
 
     def start_turn(self, team: str) -> None:
         for unit_id in [unit.id for unit in self.units.values() if unit.lasting]:
@@ -49,7 +49,7 @@ class Resolution:
             moved = unit._with(at=end, is_hidden=unit.is_hidden and end == unit.at)
             self._record(moved, Impact(unit, effect.type, effect.value, giver.id, to=end))
 
-    def _shelter(self, unit: Unit) -> int:
+    def _terrain_defense(self, unit: Unit) -> int:
         return self._board.terrain(unit.at).defense
 
     def _record(self, unit: Unit, impact: Impact) -> None:

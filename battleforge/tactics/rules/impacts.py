@@ -37,30 +37,39 @@ class Impact(NamedTuple):
         return self.is_damage and self.amount >= self.unit.health
 
 
-def struck(unit: Unit, power: int, shelter: int, by: str) -> tuple[Unit, Impact]:
-    """`shelter` is the defense of the unit's terrain."""
-    return _damaged(unit, "deal_damage", arithmetic.damage(power, unit.defense, shelter), by)
+def struck(unit: Unit, power: int, terrain_defense: int, by: str) -> tuple[Unit, Impact]:
+    return _damaged(
+        unit, "deal_damage", arithmetic.damage(power, unit.defense, terrain_defense), by
+    )
 
 
 def affected(
-    unit: Unit, effect: Effect, shelter: int, source: Source, giver: Unit
+    unit: Unit, effect: Effect, terrain_defense: int, source: Source, giver: Unit
 ) -> tuple[Unit, Impact]:
     """For any effect but a push or pull, which moves several units together."""
     impact = Impact(unit, effect.type, effect.value, giver.id, effect.turns)
     match effect.type:
         case "deal_damage":
-            return struck(unit, effect.value, shelter, giver.id)
+            return struck(unit, effect.value, terrain_defense, giver.id)
         case "pierce":
             return _damaged(unit, effect.type, effect.value, giver.id)
         case "restore_health":
             return _healed(impact)
         case "apply_buff":
             return unit._with(bonus=effect.value), impact
+        case (
+            "change_attack" | "change_defense" | "change_speed" | "shield" | "poison" | "regenerate"
+        ):
+            return _given(unit, effect, source, giver), impact
+    raise NotImplementedError(f"The rules do not say what the effect {effect.type} does to a unit.")
+
+
+def _given(unit: Unit, effect: Effect, source: Source, giver: Unit) -> Unit:
     # On the giver's clock, a change spans as many turns of one team as of the other.
     clock = unit.team if effect.type in EACH_TURN else giver.team
     fresh = Lasting(effect.type, effect.value, effect.turns, source, giver.id, clock)
     others = (each for each in unit.lasting if each.source != source)
-    return _with_lasting(unit, [*others, fresh]), impact
+    return _with_lasting(unit, [*others, fresh])
 
 
 def as_turn_starts(unit: Unit, team: str) -> tuple[Unit, list[Impact]]:

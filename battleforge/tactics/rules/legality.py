@@ -1,6 +1,7 @@
 """Which actions the rules allow, and why they refuse the others."""
 
 from battleforge.core.errors import UsageError
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, listed, suggestion
 from battleforge.tactics.grid.board import Tile, distance, reading_order, tile_text
 from battleforge.tactics.grid.sight import has_line
@@ -9,6 +10,7 @@ from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.actions import Action, Attack, End, Move, SkirmishAction, Use
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.movement import routes, why_off_board, why_unreachable
+from battleforge.tactics.rules.turns import why_cannot_act
 from battleforge.tactics.rules.units import Unit
 
 _TARGET_WORDS = {
@@ -18,6 +20,7 @@ _TARGET_WORDS = {
 }
 
 
+@supplies(Match.legal_actions)
 def legal_actions(match: Match) -> list[Action]:
     if match.is_over:
         return []
@@ -84,19 +87,9 @@ def refusal(match: Match, action: Action) -> str | None:
         return str(no_such_unit)
 
 
-def why_cannot_act(match: Match, unit: Unit) -> str | None:
-    if match.is_over:
-        return "The match is over."
-    if unit.team != match.active_team:
-        return f"{unit.id} is in team {unit.team}, and it is not this team's turn."
-    if not unit.is_alive:
-        return f"{unit.id} is defeated."
-    if unit.actions_left == 0:
-        return f"{unit.id} has no actions left this turn."
-    return None
-
-
-def why_cannot_shoot(match: Match, unit: Unit) -> list[str]:
+@supplies(Match.why_cannot_shoot)
+def why_cannot_shoot(match: Match, unit_id: str) -> list[str]:
+    unit = match.unit(unit_id)
     if not match.design.catalog.rules.skirmish:
         return [skirmish.SWITCHED_OFF]
     if not unit.is_alive:

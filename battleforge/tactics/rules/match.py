@@ -1,22 +1,25 @@
-"""The state of a match. What may happen to it is in `rules`."""
+"""The state of a match. What may happen to it is in `play`."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
+from battleforge.core.drawing.pictured import Pictured
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import NO_SETUP, Setup
+from battleforge.core.supplied import supplied
 from battleforge.core.text.words import spelt_as, suggestion
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.actions import Action
+from battleforge.tactics.rules.events import Step
 from battleforge.tactics.rules.units import Unit
 
 Reason = Literal["eliminated", "objective", "round_limit", "mutual_defeat"]
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Match:
+class Match(Pictured):
     """One moment of a battle. Immutable: `apply` returns the next."""
 
     design: Scenario
@@ -32,6 +35,7 @@ class Match:
     log: tuple[str, ...] = ()
     dice_rolled: int = 0
     _setup: Setup = field(default=NO_SETUP, compare=False)
+    _steps: tuple[Step, ...] = field(default=(), compare=False)  # the log, for code to read
 
     @property
     def is_over(self) -> bool:
@@ -60,32 +64,25 @@ class Match:
         """The living ones."""
         return [other for other in self.units if other.team != unit.team and other.is_alive]
 
+    @supplied
     def why_cannot_shoot(self, unit_id: str) -> list[str]:
         """Every reason why this unit cannot shoot now; empty exactly when it can."""
-        from battleforge.tactics.rules.legality import why_cannot_shoot
+        raise NotImplementedError
 
-        return why_cannot_shoot(self, self.unit(unit_id))
-
+    @supplied
     def legal_actions(self) -> list[Action]:
         """Unit by unit, and then `end`; none once the match is over."""
-        from battleforge.tactics.rules.legality import legal_actions
+        raise NotImplementedError
 
-        return legal_actions(self)
-
+    @supplied
     def apply(self, action: Action | str) -> "Match":
         """The match after an action or its notation, such as `"move r1 3,4"`."""
-        from battleforge.tactics.rules.play import apply
+        raise NotImplementedError
 
-        return apply(self, action)
-
+    @supplied
     def __repr__(self) -> str:
-        from battleforge.tactics.text.descriptions import state_text
+        raise NotImplementedError
 
-        health = " ".join(f"{unit.id}={unit.health}" for unit in self.units)
-        return f"<Match of {self.design.id}: {state_text(self)}; health {health}>"
-
-    def _repr_mimebundle_(self, **_: object) -> object:
-        from battleforge.core.drawing.painter import mimebundle
-        from battleforge.tactics.picture import match_picture
-
-        return mimebundle(match_picture(self))
+    def _with_units(self, changed: Iterable[Unit]) -> "Match":
+        by_id = {unit.id: unit for unit in changed}
+        return replace(self, units=tuple(by_id.get(unit.id, unit) for unit in self.units))

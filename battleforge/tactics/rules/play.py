@@ -1,6 +1,5 @@
-"""The definition of the game: how a match starts, and what each action does to it."""
+"""How a match starts, and what each action does to it."""
 
-from collections.abc import Iterable
 from dataclasses import replace
 
 from battleforge.core.dice import checked_seed, splitmix64
@@ -8,35 +7,25 @@ from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.references import respelt
 from battleforge.core.protocols import require_valid
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import suggestion
-from battleforge.tactics.grid.board import tile_text
 from battleforge.tactics.grid.sight import facing_towards
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.rules import arithmetic
-from battleforge.tactics.rules.actions import (
-    Action,
-    Attack,
-    Charge,
-    End,
-    Face,
-    Hide,
-    Move,
-    Reveal,
-    Run,
-    Shoot,
-    Strike,
-    Use,
-    as_action,
-)
-from battleforge.tactics.rules.combat import Resolution, resolved
+from battleforge.tactics.rules import actions, arithmetic, goals, turns
+from battleforge.tactics.rules.actions import Action, Charge, Move, Run, Shoot, Strike, Use
+from battleforge.tactics.rules.combat import resolved
+from battleforge.tactics.rules.events import Event, Found, Moved, Rolled, Step
 from battleforge.tactics.rules.legality import refusal
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.narration import impacts_text, outcome_text
+from battleforge.tactics.rules.narration import step_text
 from battleforge.tactics.rules.skirmish import adjacent_enemies, odds
 from battleforge.tactics.rules.units import Unit, deployed
 
+Outcome = tuple[Match, list[Event]]
 
-def start(scenario: Scenario, first: str | None, seed: int) -> Match:
+
+@supplies(Scenario.start)
+def start(scenario: Scenario, first: str | None = None, seed: int = 0) -> Match:
     require_valid(scenario)
     if first is None:
         first = scenario.first or scenario.team_ids[0]
@@ -50,20 +39,15 @@ def start(scenario: Scenario, first: str | None, seed: int) -> Match:
     return Match(scenario, checked_seed(seed), first, units, first, tally)
 
 
-def apply(match: Match, given: Action | str) -> Match:
-    action = _respelt(match, as_action(given))
+@supplies(Match.apply)
+def apply(match: Match, action: Action | str) -> Match:
+    action = _respelt(match, actions.as_action(action))
     if reason := refusal(match, action):
         raise IllegalActionError(f"Cannot play '{action}'. {reason}")
-    if isinstance(action, End):
-        after, words = _end_turn(match)
-    else:
-        unit = match.unit(action.unit)
-        stays_hidden = unit.is_hidden and isinstance(action, Face)
-        unit = unit._with(actions_left=unit.actions_left - 1, is_hidden=stays_hidden)
-        after, words = _act(match, unit, action)
-    if after.is_over:
-        words += f" {outcome_text(after)}."
-    return replace(after, history=(*match.history, action), log=(*match.log, words))
+    after, events = _act(match, action)
+    step = Step(match.active_team, action, tuple(events))
+    history, log = (*match.history, action), (*match.log, step_text(step, after))
+    return replace(after, history=history, log=log, _steps=(*match._steps, step))
 
 
 def _respelt(match: Match, action: Action) -> Action:
@@ -76,38 +60,32 @@ def _respelt(match: Match, action: Action) -> Action:
     return replace(action, **{key: respelt(getattr(action, key), ids[key]) for key in keys})
 
 
-def _act(match: Match, unit: Unit, action: Action) -> tuple[Match, str]:
-    """`unit` has paid for the action already."""
+def _act(match: Match, action: Action) -> Outcome:
+    if isinstance(action, actions.End):
+        return turns.end_turn(match)
+    unit = match.unit(action.unit)
+    stays_hidden = unit.is_hidden and isinstance(action, actions.Face)
+    unit = unit._with(actions_left=unit.actions_left - 1, is_hidden=stays_hidden)
     match action:
         case Move() | Run() | Charge():
             return _travel(match, unit, action)
-        case Attack():
+        case actions.Attack():
             facing = unit.facing and facing_towards(unit.at, match.unit(action.target).at)
-            unit = unit._with(has_attacked=True, facing=facing)
-            return _strike(match, unit, action, "attacks")
+            return _strike(match, unit._with(has_attacked=True, facing=facing), action)
         case Use():
             return _use(match, unit, action)
         case Shoot():
             return _shoot(match, unit._with(has_attacked=True), action)
-        case Face():
-            unit, deed = unit._with(facing=action.facing), f"turns to face {action.facing}"
-        case Hide():
-            unit, deed = unit._with(is_hidden=True), "hides"
-        case Reveal():
-            deed = "comes out of hiding"
-    return _with_units(match, [unit]), f"{unit.id} {deed}."
+        case actions.Face():
+            return match._with_units([unit._with(facing=action.facing)]), []
+        case actions.Hide() | actions.Reveal():
+            return match._with_units([unit._with(is_hidden=isinstance(action, actions.Hide))]), []
 
 
-def _with_units(match: Match, changed: Iterable[Unit]) -> Match:
-    by_id = {unit.id: unit for unit in changed}
-    return replace(match, units=tuple(by_id.get(unit.id, unit) for unit in match.units))
-
-
-def _travel(match: Match, unit: Unit, action: Move | Run | Charge) -> tuple[Match, str]:
-    deed = f"charges {action.target}" if isinstance(action, Charge) else f"{action.kind}s"
-    words = f"{unit.id} {deed} from {tile_text(unit.at)} to {tile_text(action.to)}."
+def _travel(match: Match, unit: Unit, action: Move | Run | Charge) -> Outcome:
+    moved = Moved(unit.at)
     if not match.design.catalog.rules.skirmish:
-        return _with_units(match, [unit._with(at=action.to)]), words
+        return match._with_units([unit._with(at=action.to)]), [moved]
     if isinstance(action, Charge):
         facing = facing_towards(action.to, match.unit(action.target).at)
         unit = unit._with(at=action.to, facing=facing, has_charged=True)
@@ -115,89 +93,30 @@ def _travel(match: Match, unit: Unit, action: Move | Run | Charge) -> tuple[Matc
         facing, is_run = facing_towards(unit.at, action.to), isinstance(action, Run)
         unit = unit._with(at=action.to, facing=facing, has_run=is_run, has_moved=not is_run)
     found = [enemy for enemy in adjacent_enemies(match, unit, unit.at) if enemy.is_hidden]
-    words += "".join(f" It finds {enemy.id} hiding." for enemy in found)
-    return _with_units(match, [unit, *(each._with(is_hidden=False) for each in found)]), words
+    match = match._with_units([unit, *(enemy._with(is_hidden=False) for enemy in found)])
+    return match, [moved, *(Found(enemy.id) for enemy in found)]
 
 
-def _use(match: Match, unit: Unit, use: Use) -> tuple[Match, str]:
-    catalog, name = match.design.catalog, use.ability
-    cooldowns, charges = unit.cooldowns, unit.charges
-    if cooldown := catalog.abilities[name].cooldown:
+def _use(match: Match, unit: Unit, use: Use) -> Outcome:
+    cooldowns, charges, name = unit.cooldowns, unit.charges, use.ability
+    if cooldown := match.design.catalog.abilities[name].cooldown:
         cooldowns = FrozenDict({**cooldowns, name: cooldown + 1})
     if name in charges:
         charges = FrozenDict({**charges, name: charges[name] - 1})
     unit = unit._with(has_used_ability=True, cooldowns=cooldowns, charges=charges)
-    return _strike(match, unit, use, f"uses {catalog.ability_label(name)} on {tile_text(use.at)}")
+    return _strike(match, unit, use)
 
 
-def _shoot(match: Match, unit: Unit, shot: Shoot) -> tuple[Match, str]:
-    needed, label = odds(match, shot).needed, match.design.catalog.weapon_label(shot.weapon)
+def _shoot(match: Match, unit: Unit, shot: Shoot) -> Outcome:
     roll = splitmix64(match.seed, match.dice_rolled) % arithmetic.DIE_FACES + 1
+    rolled = Rolled(odds(match, shot).needed, roll)
     match = replace(match, dice_rolled=match.dice_rolled + 1)
-    deed = f"shoots {label} at {shot.target}, needs {needed} and rolls {roll}"
-    if roll < needed:
-        return _with_units(match, [unit]), f"{unit.id} {deed}: a miss."
-    return _strike(match, unit, shot, deed)
+    if not rolled.hits:
+        return match._with_units([unit]), [rolled]
+    match, impacts = _strike(match, unit, shot)
+    return match, [rolled, *impacts]
 
 
-def _strike(match: Match, unit: Unit, action: Strike, deed: str) -> tuple[Match, str]:
-    result = resolved(_with_units(match, [unit]), action)
-    return _judged(match, result), f"{unit.id} {deed}: {impacts_text(result.impacts)}."
-
-
-def _judged(match: Match, result: Resolution) -> Match:
-    """With the units as `result` leaves them, and over if a team is gone."""
-    match = replace(match, units=tuple(result.units.values()))
-    standing = {unit.team for unit in match.units if unit.is_alive}
-    if len(standing) == 1:
-        return replace(match, winner=standing.pop(), reason="eliminated")
-    return match if standing else replace(match, reason="mutual_defeat")
-
-
-def _end_turn(match: Match) -> tuple[Match, str]:
-    words = f"Team {match.active_team} ends its turn."
-    completes_round = match.active_team != match.first
-    if completes_round:
-        match, scoring = _complete_round(match)
-        words += scoring
-    next_team = next(team for team in match.design.teams if team != match.active_team)
-    if not match.is_over and any(unit.lasting for unit in match.units):
-        result = Resolution(match)
-        result.start_turn(next_team)
-        match = _judged(match, result)
-        words += f" Then {impacts_text(result.impacts)}." if result.impacts else ""
-    if match.is_over:
-        return match, words
-    rested = (_rested(unit) for unit in match.units if unit.team == next_team and unit.is_alive)
-    match = _with_units(match, rested)
-    return replace(match, active_team=next_team, round=match.round + completes_round), words
-
-
-def _rested(unit: Unit) -> Unit:
-    cooldowns = unit.cooldowns and FrozenDict(
-        {name: wait - 1 for name, wait in unit.cooldowns.items() if wait > 1}
-    )
-    return unit._with(
-        actions_left=arithmetic.ACTIONS_PER_TURN,
-        bonus=0,
-        cooldowns=cooldowns,
-        has_attacked=False,
-        has_used_ability=False,
-        has_moved=False,
-        has_run=False,
-        has_charged=False,
-    )
-
-
-def _complete_round(match: Match) -> tuple[Match, str]:
-    victory, words = match.design.victory, ""
-    if victory.objective is not None and (holder := match.unit_at(victory.objective)):
-        held = match.objective_tally[holder.team] + 1
-        tally = FrozenDict({**match.objective_tally, holder.team: held})
-        match = replace(match, objective_tally=tally)
-        words = f" {holder.id} holds the objective for {holder.team}: {held} of {victory.rounds}."
-        if held == victory.rounds:
-            return replace(match, winner=holder.team, reason="objective"), words
-    if match.round == match.design.max_rounds:
-        return replace(match, reason="round_limit"), words
-    return match, words
+def _strike(match: Match, unit: Unit, action: Strike) -> Outcome:
+    result = resolved(match._with_units([unit]), action)
+    return goals.check_defeats(match._with_units(result.units.values())), [*result.impacts]

@@ -93,8 +93,8 @@ def why_rushed(unit: Unit) -> str | None:
 def why_cannot_dash(match: Match, unit: Unit) -> str | None:
     """Running and charging have the same conditions."""
     if unit.has_moved or unit.has_attacked:
-        deed = "moved" if unit.has_moved else "attacked"
-        return f"{unit.id} has already {deed} this turn, so it cannot run or charge."
+        verb = "moved" if unit.has_moved else "attacked"
+        return f"{unit.id} has already {verb} this turn, so it cannot run or charge."
     return why_rushed(unit) or _why_engaged(match, unit)
 
 
@@ -111,9 +111,9 @@ def why_has_attacked(unit: Unit) -> str | None:
     return f"{unit.id} has already attacked this turn." if unit.has_attacked else None
 
 
-def why_not_a_foe(unit: Unit, target: Unit, deed: str) -> str | None:
+def why_not_a_foe(unit: Unit, target: Unit, action_name: str) -> str | None:
     if target.team == unit.team:
-        return f"{target.id} is the wrong kind of target: {deed} needs an enemy."
+        return f"{target.id} is the wrong kind of target: {action_name} needs an enemy."
     return None if target.is_alive else f"{target.id} is defeated."
 
 

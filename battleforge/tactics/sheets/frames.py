@@ -1,11 +1,10 @@
-"""A catalog's tables as DataFrames, and back."""
+"""A catalog's tables as DataFrames, and back. pandas is slow to load, so it is imported late."""
 
-from collections.abc import Mapping
 from contextlib import suppress
-
-import pandas as pd
+from typing import Any
 
 from battleforge.core.errors import UsageError
+from battleforge.core.supplied import supplies
 from battleforge.core.text.cells import Sheet, keyword
 from battleforge.core.text.words import shown, suggestion
 from battleforge.tactics.model.catalog import Catalog
@@ -16,11 +15,14 @@ from battleforge.tactics.sheets.writing import Grid, catalog_grids
 _TYPES: dict[type, str] = {int: "Int64", bool: "boolean", str: "string"}
 
 
-def catalog_frames(catalog: Catalog) -> dict[str, pd.DataFrame]:
+@supplies(Catalog.tables)
+def catalog_frames(catalog: Catalog) -> dict[str, Any]:
     return {name: _frame(grid) for name, grid in catalog_grids(catalog).items()}
 
 
-def _frame(grid: Grid) -> pd.DataFrame:
+def _frame(grid: Grid) -> Any:
+    import pandas as pd
+
     frame = pd.DataFrame(grid.rows, columns=[column.name for column in grid.columns], dtype=object)
     for column in grid.columns:
         with suppress(OverflowError, TypeError):  # a draft's number may not fit 64 bits
@@ -30,7 +32,10 @@ def _frame(grid: Grid) -> pd.DataFrame:
     return frame.set_index(first) if first in ("id", "key") else frame
 
 
-def with_frames(catalog: Catalog, frames: Mapping[str, object]) -> Catalog:
+@supplies(Catalog.with_tables)
+def with_frames(catalog: Catalog, /, **frames: object) -> Catalog:
+    import pandas as pd
+
     present = catalog_frames(catalog)
     sheets = {name: Sheet.of_frame(name, frame) for name, frame in present.items()}
     for name, frame in frames.items():

@@ -7,7 +7,8 @@ from typing import Any, Literal, NamedTuple, get_args, get_origin
 from battleforge.core.model.fields import Field, entry_type, fields_of
 from battleforge.core.model.file_model import FileModel
 from battleforge.core.text import cells
-from battleforge.tactics.model.catalog import Ability, Archetype, Rules, Terrain, Weapon
+from battleforge.tactics.grid.terrain import Terrain
+from battleforge.tactics.model.catalog import Ability, Archetype, Rules, Weapon
 from battleforge.tactics.model.effects import Effect
 
 ENTRIES: dict[str, type[FileModel]] = {

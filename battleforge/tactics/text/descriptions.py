@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from battleforge.core.text.words import counted
-from battleforge.tactics.grid.board import tile_text
-from battleforge.tactics.model.catalog import STATS, Bounds, Catalog, Terrain
-from battleforge.tactics.model.scenario import Scenario
+from battleforge.core.supplied import supplies
+from battleforge.tactics.grid.terrain import Terrain
+from battleforge.tactics.model.catalog import STATS, Bounds, Catalog
+from battleforge.tactics.rules.goals import outcome_text
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.narration import outcome_text
 from battleforge.tactics.text.effect_text import ability_text, weapon_text
 
 
@@ -24,14 +23,6 @@ def terrain_text(catalog: Catalog, terrain: Terrain) -> str:
     return ", ".join(fact for fact, holds in facts.items() if holds)
 
 
-def goal_text(scenario: Scenario) -> str:
-    victory = scenario.victory
-    if victory.condition == "eliminate_all":
-        return "Defeat every enemy"
-    where = tile_text(victory.objective) if victory.objective else "the objective"
-    return f"Hold {where} for {counted(victory.rounds or 0, 'round')}"
-
-
 def state_text(match: Match) -> str:
     if match.is_over and match.winner is None:
         return outcome_text(match)
@@ -40,6 +31,13 @@ def state_text(match: Match) -> str:
     return f"Round {match.round}, {match.active_team} to play"
 
 
+@supplies(Match.__repr__)
+def _match_repr(match: Match) -> str:
+    health = " ".join(f"{unit.id}={unit.health}" for unit in match.units)
+    return f"<Match of {match.design.id}: {state_text(match)}; health {health}>"
+
+
+@supplies(Catalog._repr_html_)
 def catalog_html(catalog: Catalog) -> str:
     archetypes = (
         [

@@ -1,6 +1,7 @@
 """Abilities and weapons in words, made from their data."""
 
 from collections.abc import Callable, Sequence
+from typing import assert_never
 
 from battleforge.core.text.words import capitalised, counted
 from battleforge.tactics.model.catalog import Ability, Weapon
@@ -74,14 +75,14 @@ def _in_order(
 ) -> str:
     sides = [effect.side for effect in effects]
     return ", then ".join(
-        _deed(
+        _effect_text(
             effect, whom(effect.side, sides[:position]), named if effect.side == "self" else origin
         )
         for position, effect in enumerate(effects)
     )
 
 
-def _deed(effect: Effect, whom: str, origin: str) -> str:
+def _effect_text(effect: Effect, whom: str, origin: str) -> str:
     value, duration = effect.value, for_turns(effect.turns)
     match effect.type:
         case "restore_health":
@@ -102,4 +103,6 @@ def _deed(effect: Effect, whom: str, origin: str) -> str:
             return f"pushes {whom} by {counted(value, 'tile')}, away from {origin}"
         case "pull":
             return f"pulls {whom} by {counted(value, 'tile')}, towards {origin}"
-    return f"gives {value:+} {effect.type.removeprefix('change_')}{duration} to {whom}"
+        case "change_attack" | "change_defense" | "change_speed":
+            return f"gives {value:+} {effect.type.removeprefix('change_')}{duration} to {whom}"
+    assert_never(effect.type)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from battleforge.core.errors import violation
 from battleforge.core.model.checks import Violations, repeated, within
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import suggestion
 from battleforge.tactics.model.catalog import STAT_FLOORS, Catalog
 from battleforge.tactics.model.effects import NATURES, Effect
@@ -21,6 +22,7 @@ from battleforge.tactics.model.limits import (
 KIT = {"abilities": "ability", "weapons": "weapon"}
 
 
+@supplies(Catalog._find_violations)
 def catalog_violations(catalog: Catalog) -> Violations:
     yield from _bounds("rules.board_size", catalog.rules.board_size, 0, MAX_BOARD_SIDE)
     yield from _bounds("rules.team_size", catalog.rules.team_size, 1, MAX_TEAM_SIZE)

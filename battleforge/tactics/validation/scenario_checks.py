@@ -7,6 +7,7 @@ from itertools import combinations, islice
 from battleforge.core.errors import violation
 from battleforge.core.model.checks import Violations, repeated, within
 from battleforge.core.model.targets import target_violations
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, listed, suggestion
 from battleforge.tactics.grid.board import Tile, reading_order, tile_text
 from battleforge.tactics.model.catalog import STAT_FLOORS, STATS, Catalog
@@ -18,6 +19,7 @@ from battleforge.tactics.validation.catalog_checks import KIT, catalog_violation
 LONGEST_SIDE_SEARCHED, MOST_ZONES_COMPARED = 4 * MAX_BOARD_SIDE, 16
 
 
+@supplies(Scenario._find_violations)
 def scenario_violations(scenario: Scenario) -> Violations:
     yield from catalog_violations(scenario.catalog)
     yield from within("max_rounds", scenario.max_rounds, 1, MAX_ROUNDS)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from battleforge.core.model.checks import Violations, lookalikes, slip
 from battleforge.core.model.targets import target_warnings
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
 from battleforge.tactics.model.catalog import Ability, Catalog, Weapon
 from battleforge.tactics.model.effects import SHOVES, Effect
@@ -15,6 +16,7 @@ from battleforge.tactics.validation.catalog_checks import KIT
 NEAREST_SHOT = 2  # a unit beside an enemy is engaged, and cannot shoot
 
 
+@supplies(Catalog._find_warnings)
 def catalog_warnings(catalog: Catalog) -> Violations:
     for name, ability in catalog.abilities.items():
         yield from _ability(f"abilities.{name}", ability)
@@ -125,6 +127,7 @@ def _effect(path: str, effect: Effect) -> Violations:
         yield slip("no_effect", f"{path}.affects", problem)
 
 
+@supplies(Scenario._find_warnings)
 def scenario_warnings(scenario: Scenario) -> Violations:
     """Those about its units wait until it is valid."""
     yield from catalog_warnings(scenario.catalog)

@@ -7,9 +7,10 @@ from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.actions import Action, Attack, Charge, Face, Move, Run, Shoot, Use
 from battleforge.tactics.rules.arithmetic import DASH
 from battleforge.tactics.rules.combat import impacts
-from battleforge.tactics.rules.legality import refusal, unit_actions, why_cannot_act
+from battleforge.tactics.rules.legality import refusal, unit_actions
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.movement import routes
+from battleforge.tactics.rules.turns import why_cannot_act
 from battleforge.tactics.rules.units import Unit
 from battleforge.widgets.tactics.board.orders import Order
 

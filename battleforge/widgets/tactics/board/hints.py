@@ -8,11 +8,12 @@ from battleforge.tactics.grid.board import Tile, tile_text
 from battleforge.tactics.rules.actions import Attack, Charge, Face, Move, Run, Shoot, Use
 from battleforge.tactics.rules.arithmetic import DASH
 from battleforge.tactics.rules.combat import impacts
+from battleforge.tactics.rules.goals import outcome_text
 from battleforge.tactics.rules.impacts import Impact
-from battleforge.tactics.rules.legality import why_cannot_act
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.narration import impacts_text, outcome_text
+from battleforge.tactics.rules.narration import impacts_text
 from battleforge.tactics.rules.skirmish import dash_routes, missiles, odds, seen_enemies
+from battleforge.tactics.rules.turns import why_cannot_act
 from battleforge.tactics.rules.units import Unit
 from battleforge.tactics.text.descriptions import terrain_text
 from battleforge.widgets.tactics.board.clicks import Plan, other_orders

@@ -4,8 +4,9 @@ from typing import Literal, NamedTuple
 
 from battleforge.core.text.words import counted
 from battleforge.tactics.rules import skirmish
-from battleforge.tactics.rules.legality import why_cannot_act, why_cannot_use
+from battleforge.tactics.rules.legality import why_cannot_use
 from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.turns import why_cannot_act
 from battleforge.tactics.rules.units import Unit
 from battleforge.tactics.text.effect_text import ability_text, weapon_text
 

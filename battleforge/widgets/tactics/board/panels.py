@@ -7,10 +7,10 @@ from battleforge.core.drawing.colours import team_colours
 from battleforge.core.text.words import counted
 from battleforge.tactics.picture.marks import mark_of
 from battleforge.tactics.rules.actions import End
+from battleforge.tactics.rules.goals import goal_text, outcome_text
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.narration import lasting_text, outcome_text
+from battleforge.tactics.rules.narration import lasting_text
 from battleforge.tactics.rules.units import Unit
-from battleforge.tactics.text.descriptions import goal_text
 from battleforge.tactics.text.effect_text import weapon_text
 from battleforge.widgets.parts import macros
 from battleforge.widgets.tactics.board.hints import Fate

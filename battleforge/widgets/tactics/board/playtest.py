@@ -13,8 +13,9 @@ from battleforge.tactics.bot_names import BOT_VERSIONS, kind_of
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.actions import Action, End, Hide, Reveal
-from battleforge.tactics.rules.legality import refusal, why_cannot_act
+from battleforge.tactics.rules.legality import refusal
 from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.turns import why_cannot_act
 from battleforge.tactics.rules.units import Unit
 from battleforge.widgets.play_session import REPLAY_REFUSAL, PlaySession
 from battleforge.widgets.tactics.board.clicks import Plan, plan_at

@@ -1,0 +1,48 @@
+"""What an action did, as values. The log is worded from these, and code reads them in its place."""
+
+from typing import NamedTuple, TypeVar
+
+from battleforge.tactics.grid.board import Tile
+from battleforge.tactics.rules.actions import Action
+from battleforge.tactics.rules.impacts import Impact
+
+E = TypeVar("E")
+
+
+class Moved(NamedTuple):
+    start: Tile
+
+
+class Found(NamedTuple):
+    """An enemy that was hiding."""
+
+    unit: str
+
+
+class Rolled(NamedTuple):
+    needed: int
+    roll: int
+
+    @property
+    def hits(self) -> bool:
+        return self.roll >= self.needed
+
+
+class Held(NamedTuple):
+    """A round on the objective, which makes `rounds` in all for the team."""
+
+    unit: str
+    team: str
+    rounds: int
+
+
+Event = Moved | Found | Rolled | Held | Impact
+
+
+class Step(NamedTuple):
+    team: str
+    action: Action
+    events: tuple[Event, ...]
+
+    def all_of(self, kind: type[E]) -> list[E]:
+        return [event for event in self.events if isinstance(event, kind)]
