@@ -4,7 +4,7 @@ UV := .uv/bin/uv
 GET_UV := install --quiet "uv>=0.13,<0.14"
 RUN := $(UV) run --frozen --python $(PYTHON)
 
-.PHONY: lab test test-install lint format notebooks bench
+.PHONY: lab test test-install test-bounds lint format notebooks bench
 
 lab: $(UV)
 	$(RUN) battleforge lab $(ARGS)
@@ -14,6 +14,10 @@ test: $(UV)
 
 test-install: $(UV)
 	$(RUN) pytest -m install tests/test_install.py $(ARGS)
+
+# The simulator checks no index, so a wrong one goes unseen unless it is compiled with checks.
+test-bounds: $(UV)
+	NUMBA_BOUNDSCHECK=1 $(RUN) pytest tests/compiler tests/tactics $(ARGS)
 
 lint: $(UV)
 	$(RUN) ruff check . .ci

@@ -31,20 +31,20 @@ DEADLOCK_PENALTY = 0.5  # for each share of its own matches left undecided
 LENGTH_PENALTY = 0.012  # for each round of its own mean match
 # Self-play alone is content with a bot that gains nothing from its bows.
 ARMED_REWARD = 0.5  # for each share of wins by the only team with missile weapons
-FLOORS = {"approach": 0.3, "healer_worth": 0.7}
-CEILINGS = {"wasted": 0.8, "charge": 1.0}
+FLOORS = {"approach": 0.3, "healing_ability": 0.7}
+CEILINGS = {"healed_damage": 0.8, "charge_threat": 1.0}
 # The first and last weight of each group, its generated designs and its bundled ones.
 GROUPS = {
-    "plain": ("blaster_worth", "restless", generated, ("clearing", "ford")),
-    "skirmish": ("vigilance", "ambush", skirmishes, ("ruins",)),
-    "effects": ("thrift", "astray", inventions, ("frost-gate",)),
+    "plain": ("damage_ability", "late_noise", generated, ("clearing", "ford")),
+    "skirmish": ("skirmish_caution", "archer_hiding_cost", skirmishes, ("ruins",)),
+    "effects": ("saving_uses", "shove_from_goal", inventions, ("frost-gate",)),
 }
 
 
 def endings(scenario: Scenario, weights: list[Weights], seed: int, n: int) -> Array:
     index = np.arange(n, dtype=np.uint64)
-    machine = Simulator(scenario, ["greedy", "greedy"], weights)
-    return machine.play_matches(match_seed(seed, index), index % 2).status
+    simulator = Simulator(scenario, ["greedy", "greedy"], weights)
+    return simulator.play_matches(match_seed(seed, index), index % 2).status
 
 
 def score(candidate: Weights, rivals: list[Weights], designs: list[Scenario], seed: int) -> float:
@@ -57,7 +57,7 @@ def score(candidate: Weights, rivals: list[Weights], designs: list[Scenario], se
     return float(np.mean(points))
 
 
-def drag(candidate: Weights, designs: list[Scenario], seed: int) -> tuple[float, float]:
+def slowness(candidate: Weights, designs: list[Scenario], seed: int) -> tuple[float, float]:
     """Against itself: the share of matches undecided, and their mean length."""
     fights = [each for each in designs if each.victory.condition == "eliminate_all"]
     ends = np.concatenate([endings(each, [candidate] * 2, seed, MATCHES) for each in fights])
@@ -74,7 +74,7 @@ def armed_share(candidate: Weights, seed: int) -> float:
 
 
 def fitness(candidate: Weights, rivals: list[Weights], designs: list[Scenario], seed: int) -> float:
-    undecided, rounds = drag(candidate, designs, seed)
+    undecided, rounds = slowness(candidate, designs, seed)
     penalty = DEADLOCK_PENALTY * undecided + LENGTH_PENALTY * rounds
     reward = ARMED_REWARD * armed_share(candidate, seed) if designs[0].catalog.rules.skirmish else 0
     return score(candidate, rivals, designs, seed) - penalty + reward
@@ -105,7 +105,7 @@ def main(group: str = "plain", generations: str = "25") -> None:
             spread = np.maximum(0.15, 0.8 * spread + 0.2 * elite.std(axis=0, ddof=1))
             best = weights(mean)
             history.append(best)
-            undecided, rounds = drag(best, held_out, 0)
+            undecided, rounds = slowness(best, held_out, 0)
             print(
                 f"{generation}: held-out score {score(best, history[:1], held_out, 0):.3f}, "
                 f"undecided {undecided:.3f}, rounds {rounds:.1f}\n{best}",

@@ -59,7 +59,7 @@ def start_up() -> None:
 
 
 def after_a_tweak() -> None:
-    """Set-up is all that comes before the first match: the checks and the kernel's tables."""
+    """Set-up is all that comes before the first match: the checks and the simulator's tables."""
     works: dict[str, Callable[[Scenario], object]] = {
         "set-up": lambda design: engine_for(design, Run(1_000, 0, "greedy", details=True)).load(),
         "one match with its tables": lambda design: bf.simulate(design, 1, progress=False),
@@ -70,7 +70,7 @@ def after_a_tweak() -> None:
             tweaks = (design.tweak({"archetypes.striker.health": each}) for each in range(6, 27))
             wait = median(seconds(partial(work, tweaked)) for tweaked in tweaks)
             print(f"{design.id} after a tweak, {label}: {1e3 * wait:.1f} ms")
-    print(f"Compiled versions of the kernel after those tweaks: {len(play.signatures)}")
+    print(f"Compiled versions of the simulator after those tweaks: {len(play.signatures)}")
 
 
 def slowest_turn(scenario: Scenario, most_turns: int) -> float:

@@ -1,16 +1,18 @@
 """Hypothesis strategies for valid catalogs, maps and teams, up to the product's limits."""
 
+from typing import get_args
+
 from hypothesis import strategies as st
 
 from battleforge.tactics.grid.board import Board
 from battleforge.tactics.grid.sight import FACINGS
-from battleforge.tactics.model.catalog import STAT_FLOORS, Catalog
-from battleforge.tactics.model.effects import NATURES
+from battleforge.tactics.model.catalog import STAT_FLOORS, Catalog, Target
+from battleforge.tactics.model.effects import NATURES, EffectType, Side
 from battleforge.tactics.model.limits import MAX_BOARD_SIDE, MAX_NUMBER, MAX_ROUNDS, MAX_TEAM_SIZE
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.simulator.encoding.layout import EFFECTS, SIDES, TARGETS
 from tests.support import ability, arena, effect, scouts_with, unit
 
+EFFECTS, SIDES, TARGETS = map(get_args, (EffectType, Side, Target))
 SYMBOLS = '.f#~"\\'
 
 

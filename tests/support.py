@@ -5,6 +5,7 @@ from pathlib import Path
 import battleforge as bf
 from battleforge.tactics.grid.board import distance
 from battleforge.tactics.rules.actions import Attack, Move
+from battleforge.tactics.rules.events import Rolled
 
 ROOT = Path(__file__).parents[1]
 # Frozen copies, so that a balance change in data/ breaks no test of the rules.
@@ -59,6 +60,10 @@ def played(match, *actions):
     for action in actions:
         match = match.apply(action)
     return match
+
+
+def rolls(match):
+    return [die for step in match._steps for die in step.all_of(Rolled)]
 
 
 def edit(path, old, new):

@@ -1,10 +1,9 @@
-"""How the kernel's functions are compiled and cached."""
+"""How a simulator's functions are compiled and cached."""
 
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -13,20 +12,9 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 
 from battleforge.compiler.pipeline import Pipeline, once_only
+from battleforge.compiler.sources import source_files
 
 F = TypeVar("F", bound=Callable[..., Any])
-
-_PACKAGE = Path(__file__).parents[1]
-# Every file whose code or constants end up in the machine code.
-SOURCES = (
-    *sorted(_PACKAGE.glob("compiler/*.py")),
-    *sorted(_PACKAGE.glob("tactics/simulator/**/*.py")),
-    *(
-        _PACKAGE / "tactics" / name
-        for name in ("rules/arithmetic.py", "model/limits.py", "grid/sight.py")
-    ),
-    _PACKAGE / "core" / "dice.py",
-)
 
 # A match allocates nothing, so reference counting (`_nrt`) would only cost time, and would make
 # threads contend for the counts of the arrays that they share.
@@ -49,7 +37,7 @@ if hasattr(os, "register_at_fork"):
 
 @contextmanager
 def compiling() -> Iterator[None]:
-    """Holds numba's lock, and sets `NUMBA_DISABLE_JIT` aside: the kernel cannot run as Python."""
+    """Holds numba's lock, and sets `NUMBA_DISABLE_JIT` aside: this code cannot run as Python."""
     with global_compiler_lock:
         is_disabled, numba.config.DISABLE_JIT = numba.config.DISABLE_JIT, False
         try:
@@ -96,12 +84,13 @@ class _QuickCache(FunctionCache):  # type: ignore[misc]
 
 
 @compiling()
-def entry_point(function: F, sources: Iterable[Path] = SOURCES) -> F:
+def entry_point(function: F) -> F:
     """A function that Python calls. It releases the GIL, and is cached on disk."""
     # numba watches only this function's own file. It names the cache after the function, so a
     # digest in the name makes an edit to any of the sources rebuild it.
-    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
-    function.__qualname__ += f"_{digest[:12]}"
+    sources = b"".join(file.read_bytes() for file in source_files(function.__module__))
+    function.__qualname__ += f"_{hashlib.sha256(sources).hexdigest()[:12]}"
+    function.__qualname__ += "_checked" if numba.config.BOUNDSCHECK else ""
     dispatcher = numba.njit(function, nogil=True, **_OPTIONS)
     dispatcher.compile = compiling()(dispatcher.compile)
     with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself

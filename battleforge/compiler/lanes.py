@@ -13,9 +13,10 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, lower_builtin, lower_cast
+from numpy.typing import NDArray
 
+from battleforge.compiler import vectors
 from battleforge.compiler.vectors import WORD, Value, built_in, declare, implement, repeated
-from battleforge.tactics.simulator.encoding.layout import Array
 
 WIDTH = 64
 CACHE_LINE = 64  # bytes
@@ -29,7 +30,7 @@ NUMBERS = Value("Numbers", ir.VectorType(ir.FloatType(), WIDTH))
 TRUTHS = Value("Truths", ir.VectorType(ir.IntType(1), WIDTH))
 
 
-def aligned_zeros(shape: int | tuple[int, ...], kind: Any) -> Array:
+def aligned_zeros(shape: int | tuple[int, ...], kind: Any) -> NDArray[Any]:
     """With cache lines of its own: straddling two is slow, and so is sharing one with a thread."""
     size = (shape if isinstance(shape, int) else math.prod(shape)) * np.dtype(kind).itemsize
     memory = np.zeros(size + 2 * CACHE_LINE, np.uint8)
@@ -37,7 +38,7 @@ def aligned_zeros(shape: int | tuple[int, ...], kind: Any) -> Array:
     return np.ndarray(shape, kind, memory, start)
 
 
-def padded(table: Array) -> Array:
+def padded(table: NDArray[Any]) -> NDArray[Any]:
     """A copy with zeros after the end of each row."""
     *rows, length = table.shape
     wider = aligned_zeros((*rows, length + -length % WIDTH), table.dtype)
@@ -64,7 +65,7 @@ def where(context: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
 @intrinsic  # type: ignore[untyped-decorator]
 def filled(_: Any, at: Any, number: Any) -> Any:
     """The same number for every tile of a place."""
-    kind = NUMBERS if at == BLOCK else types.float64
+    kind = NUMBERS if at == BLOCK else types.unliteral(number)
     return kind(at, kind), lambda _, __, ___, values: values[1]
 
 
@@ -143,9 +144,10 @@ _binary([operator.and_], TRUTHS, TRUTHS, ir.IRBuilder.and_)
 
 
 def _address(context: Any, builder: Any, kind: Any, row: Any, number: Any) -> Any:
-    data = context.make_array(kind)(context, builder, row).data
-    first = builder.gep(data, [builder.mul(number, WORD(WIDTH))])
-    return builder.bitcast(first, ir.VectorType(data.type.pointee, WIDTH).as_pointer())
+    array = context.make_array(kind)(context, builder, row)
+    vectors.check_index(builder, number, builder.udiv(array.nitems, WORD(WIDTH)))
+    first = builder.gep(array.data, [builder.mul(number, WORD(WIDTH))])
+    return builder.bitcast(first, ir.VectorType(first.type.pointee, WIDTH).as_pointer())
 
 
 def _is_row(kind: Any) -> bool:

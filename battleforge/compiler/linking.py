@@ -1,4 +1,4 @@
-"""Optimising the kernel once, as a whole.
+"""Optimising a simulator once, as a whole.
 
 Left alone, numba optimises every function together with all that it calls, and makes machine code
 of it. The innermost would be compiled a dozen times over, and only the last of those ever run.

@@ -84,7 +84,7 @@ def _built_in_signature(context: Any, function: Any, arguments: tuple[Any, ...])
     return context.resolve_function_type(function, arguments, {})
 
 
-class _Remembering:
+class _CachingContext:
     """A typing context that works out what `int + int` is once, and not at every `+`."""
 
     def __init__(self, context: Any) -> None:
@@ -103,7 +103,7 @@ class Pipeline(CompilerBase):  # type: ignore[misc]
     """The usual steps, with `_Lower` writing the code."""
 
     def define_pipelines(self) -> list[Any]:
-        self.state.typingctx = _Remembering(self.state.typingctx)
+        self.state.typingctx = _CachingContext(self.state.typingctx)
         pipeline = DefaultPassBuilder.define_nopython_pipeline(self.state)
         pipeline.passes = [
             (_Lowering if step is NativeLowering else step, label)

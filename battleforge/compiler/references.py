@@ -1,6 +1,6 @@
 """Passing a named tuple of arrays as one pointer.
 
-numba passes it as every field of every array, which for the kernel is hundreds of arguments a call.
+numba passes it as every field of every array, which can be hundreds of arguments a call.
 """
 
 from typing import Any

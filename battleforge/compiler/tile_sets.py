@@ -1,8 +1,8 @@
-"""A set of tiles as one value, with a bit for each tile of the largest board.
+"""A set of tiles as one value, with a bit for each of up to 1,024 tiles.
 
 It has `|`, `&`, `-`, `len` and truth like Python's sets, and iterates in reading order. `tiles[at]`
 says whether it has a tile, or which tiles of a `Block` it has. `<<` and `>>` add to and take from
-every tile's number, by 1 to 63. In an array it is a row of words: see `fetch` and `keep`.
+every tile's number, by 1 to 63. In an array it is a row of words: see `load_set` and `store_set`.
 """
 
 import operator
@@ -14,23 +14,15 @@ from numba import types
 from numba.core import cgutils
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import intrinsic, lower_builtin, register_model
+from numpy.typing import NDArray
 
+from battleforge.compiler import vectors
 from battleforge.compiler.bits import take_lowest
 from battleforge.compiler.lanes import BLOCK, TRUTHS, WIDTH, aligned_zeros
-from battleforge.compiler.vectors import (
-    WORD,
-    Cursor,
-    Model,
-    Value,
-    built_in,
-    define,
-    repeated,
-    shuffled,
-)
-from battleforge.tactics.model.limits import MAX_BOARD_SIDE
-from battleforge.tactics.simulator.encoding.layout import Array
+from battleforge.compiler.vectors import WORD, built_in, check_index, define, repeated, shuffled
 
-WORDS = MAX_BOARD_SIDE**2 // WIDTH
+MOST_TILES = 1_024
+WORDS = MOST_TILES // WIDTH
 
 Tiles = Any
 
@@ -38,15 +30,15 @@ _WORDS = ir.VectorType(WORD, WORDS)
 _EMPTY = _WORDS(None)
 
 
-def as_words(members: Array) -> Array:
-    """From a truth for each tile, in the last axis, to the rows that `fetch` reads."""
+def as_words(members: NDArray[Any]) -> NDArray[Any]:
+    """From a truth for each tile, in the last axis, to the rows that `load_set` reads."""
     packed = np.packbits(members, axis=-1, bitorder="little")
     rows = empty_sets(*members.shape[:-1])
     rows.view(np.uint8)[..., : packed.shape[-1]] = packed
     return rows
 
 
-def empty_sets(*shape: int) -> Array:
+def empty_sets(*shape: int) -> NDArray[Any]:
     return aligned_zeros((*shape, WORDS), np.int64)
 
 
@@ -54,11 +46,11 @@ def empty_sets(*shape: int) -> Array:
 _WALK = ir.LiteralStructType([_WORDS, WORD, WORD, WORD])
 
 
-class _Set(Value, types.IterableType):  # type: ignore[misc]
-    iterator_type = Cursor("TileCursor", _WALK)
+class _Set(vectors.Value, types.IterableType):  # type: ignore[misc]
+    iterator_type = vectors.Cursor("TileCursor", _WALK)
 
 
-register_model(_Set)(Model)
+register_model(_Set)(vectors.Model)
 TILES = _Set("Tiles", _WORDS)
 
 
@@ -68,7 +60,7 @@ def _address(context: Any, builder: Any, kind: Any, row: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def fetch(_: Any, row: Any) -> Any:
+def load_set(_: Any, row: Any) -> Any:
     def write(context: Any, builder: Any, _: Any, values: Any) -> Any:
         return builder.load(_address(context, builder, row, values[0]), align=8)
 
@@ -76,7 +68,7 @@ def fetch(_: Any, row: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def keep(_: Any, row: Any, tiles: Any) -> Any:
+def store_set(_: Any, row: Any, tiles: Any) -> Any:
     def write(context: Any, builder: Any, _: Any, values: Any) -> Any:
         builder.store(values[1], _address(context, builder, row, values[0]), align=8)
         return context.get_dummy_value()
@@ -90,7 +82,7 @@ def no_tiles(_: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def only(_: Any, tile: Any) -> Any:
+def one_tile(_: Any, tile: Any) -> Any:
     def write(_: Any, builder: Any, __: Any, values: Any) -> Any:
         number, bit = _position(builder, values[0])
         numbers = _WORDS(list(range(WORDS)))
@@ -107,6 +99,7 @@ def bits(_: Any, truths: Any) -> Any:
 
 
 def _position(builder: Any, tile: Any) -> tuple[Any, Any]:
+    check_index(builder, tile, WORD(MOST_TILES))
     return builder.udiv(tile, WORD(WIDTH)), builder.urem(tile, WORD(WIDTH))
 
 

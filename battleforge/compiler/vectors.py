@@ -1,4 +1,4 @@
-"""What `lanes` and `tilesets` share: teaching numba a type that is one of LLVM's vectors.
+"""What `lanes` and `tile_sets` share: teaching numba a type that is one of LLVM's vectors.
 
 LLVM fits a vector to the registers that the processor has, and the results are the same on all.
 """
@@ -7,9 +7,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import config, types
 from numba.core import cgutils
 from numba.core.datamodel import PrimitiveModel
+from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, register_model
 
@@ -67,6 +68,12 @@ def define(function: Any, signature: Any, write: Write) -> None:
 
     declare(function, typer)
     implement(function, signature.args, write)
+
+
+def check_index(builder: Any, index: Any, length: Any) -> None:
+    """Under `NUMBA_BOUNDSCHECK`, as numba does for its own look-ups."""
+    if config.BOUNDSCHECK:
+        cgutils.do_boundscheck(cpu_target.target_context, builder, index, length)
 
 
 def shuffled(builder: Any, first: Any, second: Any, positions: Sequence[int]) -> Any:

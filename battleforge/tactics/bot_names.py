@@ -1,4 +1,4 @@
-"""The names of the built-in bots, which the kernel plays."""
+"""The names of the built-in bots, which the simulator plays."""
 
 import re
 

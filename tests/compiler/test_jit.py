@@ -4,36 +4,85 @@ import os
 import subprocess
 import sys
 import threading
+from importlib import import_module, invalidate_caches
 from multiprocessing import get_context
+from pathlib import Path
 from time import sleep
 
 import numba
 import pytest
+from numba.core.dispatcher import Dispatcher
 
-from battleforge.compiler.jit import compiled, compiling, entry_point
+from battleforge.compiler.jit import compiling, entry_point
+from battleforge.compiler.sources import source_files
+from battleforge.tactics.simulator import playout
 from tests.support import ROOT
+
+PACKAGE = {
+    "__init__.py": "",
+    "top.py": "from made.inner import called\ndef top():\n    return called.number()",
+    "inner/__init__.py": "",
+    "inner/called.py": (
+        "from battleforge.compiler.jit import compiled\n"
+        "from ..constants import NUMBER\n"
+        "number = compiled(lambda: NUMBER)"
+    ),
+}
 
 
 @pytest.fixture
 def entry(tmp_path, monkeypatch):
-    """Makes the entry point afresh, as a new process would. It returns a number from a file."""
+    """Makes the entry point afresh, as a new process would. Its number is two imports away."""
     monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "made" / "inner").mkdir(parents=True)
+    for name, text in PACKAGE.items():
+        (tmp_path / "made" / name).write_text(text)
+
+    def forget():
+        for name in [name for name in sys.modules if name.partition(".")[0] == "made"]:
+            del sys.modules[name]
 
     def made(number):
-        (tmp_path / "called.py").write_text(str(number))
-        names = {"number": compiled(lambda: number), "__name__": __name__}
-        exec(compile("def top():\n    return number()", __file__, "exec"), names)
-        return entry_point(names["top"], [tmp_path / "called.py"])
+        forget()
+        (tmp_path / "made" / "constants.py").write_text(f"NUMBER = {number}")
+        invalidate_caches()
+        return entry_point(import_module("made.top").top)
 
-    return made
+    yield made
+    forget()
 
 
 def answer_and_hits(top):
     return top(), len(top.stats.cache_hits)
 
 
-def test_an_edit_to_a_called_file_rebuilds_the_cache(entry):
+def test_an_edit_to_an_imported_file_rebuilds_the_cache(entry):
     assert [answer_and_hits(entry(each)) for each in (1, 1, 2)] == [(1, 0), (1, 1), (2, 0)]
+
+
+def test_an_edit_to_a_file_that_is_not_imported_keeps_the_cache(entry, tmp_path):
+    entry(1)()
+    (tmp_path / "made" / "other.py").write_text("NUMBER = 2")
+    assert answer_and_hits(entry(1)) == (1, 1)
+
+
+def test_code_with_bounds_checks_has_a_cache_of_its_own(entry, monkeypatch):
+    name = entry(1).__qualname__
+    monkeypatch.setattr(numba.config, "BOUNDSCHECK", not numba.config.BOUNDSCHECK)
+    assert entry(1).__qualname__ != name
+
+
+def test_the_simulators_cache_watches_every_file_with_code_that_it_compiles():
+    modules = [each for name, each in [*sys.modules.items()] if name.startswith("battleforge.")]
+    values = (value for module in modules for value in vars(module).values())
+    functions = (value.py_func for value in values if isinstance(value, Dispatcher))
+    watched = {str(file) for file in source_files(playout.__name__)}
+    assert {each.__code__.co_filename for each in functions} < watched
+    names = {Path(file).stem for file in watched}
+    assert {"arithmetic", "directions", "limits", "codes", "weights", "pipeline"} < names
+    assert "catalog" not in names  # or most edits would cost a compile
 
 
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])

@@ -1,4 +1,4 @@
-"""The kernel's own types, against Python's sets and NumPy's arrays."""
+"""The compiler's own types, against Python's sets and NumPy's arrays."""
 
 import numba
 import numpy as np
@@ -7,13 +7,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from battleforge.compiler.bits import each_bit
+from battleforge.compiler.jit import inlined
 from battleforge.compiler.lanes import block, greatest, scattered, where
 from battleforge.compiler.pipeline import Pipeline
-from battleforge.compiler.tile_sets import as_words, fetch, only
-from battleforge.tactics.simulator.rules.queries import damage, nth_tile
+from battleforge.compiler.tile_sets import as_words, load_set, one_tile
+from battleforge.tactics.rules import arithmetic
+from battleforge.tactics.simulator.rules.queries import nth_tile
 
 BOARD = set(range(1024))
 TILES = st.sampled_from([0, 63, 64, 1023]) | st.integers(0, 1023)
+damage = inlined(arithmetic.damage)
 entry = numba.njit(pipeline_class=Pipeline)
 
 
@@ -23,8 +26,8 @@ def words(tiles):
 
 @entry
 def combined(first, second, tile, steps, found):
-    tiles = (fetch(first) << steps | fetch(second) >> steps | only(tile)) - (
-        fetch(first) & fetch(second)
+    tiles = (load_set(first) << steps | load_set(second) >> steps | one_tile(tile)) - (
+        load_set(first) & load_set(second)
     )
     for position, each in enumerate(tiles):
         found[position] = each
@@ -44,7 +47,7 @@ def test_a_set_of_tiles_behaves_like_a_set(first, second, tile, steps):
 @entry
 def wounds(shelter, chosen, out, noise):
     at = block(1)
-    out[at] = where(fetch(chosen)[at] & (shelter[at] <= 7), damage(9, 3, shelter[at]) / 2, -1)
+    out[at] = where(load_set(chosen)[at] & (shelter[at] <= 7), damage(9, 3, shelter[at]) / 2, -1)
     for number in range(len(noise) // 64):
         noise[block(number)] = scattered(np.uint64(number) * np.uint64(0x2545F491))
     total = 0
@@ -62,3 +65,16 @@ def test_a_block_gives_what_each_tile_would_and_its_noise_is_even():
     assert 0 <= noise.min() < noise.max() < 1
     firsts = np.bincount(noise.reshape(-1, 64).argmax(axis=1), minlength=64)
     assert firsts == pytest.approx([4_000 / 64] * 64, abs=32)  # four standard errors
+
+
+@pytest.mark.parametrize(("number", "tile"), [(2, 0), (-1, 0), (0, 1024), (0, -1)])
+def test_bounds_checks_reach_blocks_and_sets(monkeypatch, number, tile):
+    monkeypatch.setenv("NUMBA_BOUNDSCHECK", "1")
+    read = entry(lambda row, number, tile: greatest(row[block(number)]) + len(one_tile(tile)))
+    try:
+        assert read(np.ones(128, np.float32), 1, 1023) == 2
+        with pytest.raises(IndexError):
+            read(np.ones(128, np.float32), number, tile)
+    finally:
+        monkeypatch.undo()
+        numba.config.reload_config()

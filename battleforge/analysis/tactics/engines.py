@@ -1,4 +1,4 @@
-"""Simulating a scenario: on the kernel, or on the Python rules where a bot is a function."""
+"""Simulating a scenario: on the simulator, or on the Python rules where a bot is a function."""
 
 import threading
 from collections import deque
@@ -20,20 +20,13 @@ from battleforge.tactics.bot_names import BOT_VERSIONS, kind_and_budget, kind_of
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.actions import End, Use
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.simulator.encoding.layout import (
-    FALL,
-    FIGHT,
-    NONE,
-    REASONS,
-    STAND,
-    TRAFFIC,
-    Array,
-)
+from battleforge.tactics.simulator.encoding.codes import FALL, FIGHT, REASONS, STAND, TRAFFIC
+from battleforge.tactics.simulator.encoding.layout import NONE, Array
 from battleforge.tactics.simulator.runner import Simulator
 
 MAX_UNIT_ROWS = 100_000_000
 USUAL_ACTIONS = 150
-KERNEL_ACTION_SECONDS, PYTHON_ACTION_SECONDS = 3e-6, 300e-6
+COMPILED_ACTION_SECONDS, PYTHON_ACTION_SECONDS = 3e-6, 300e-6
 
 _MATCH_COLUMNS = {"winner": np.int8, "reason": np.int8, "round": np.int16, "actions": np.int32}
 _UNIT_COLUMNS = {
@@ -55,7 +48,7 @@ def _scenario_engine(design: Scenario, run: Run) -> Engine:
 def _action_seconds(bot: Bot) -> float:
     if not isinstance(bot, str):
         return PYTHON_ACTION_SECONDS
-    return KERNEL_ACTION_SECONDS * max(1, 0.8 * kind_and_budget(bot)[1])
+    return COMPILED_ACTION_SECONDS * max(1, 0.8 * kind_and_budget(bot)[1])
 
 
 class _Rows:
@@ -88,7 +81,7 @@ class _Rows:
         }
         self._units = {name: recording.column(shape, kind) for name, kind in _UNIT_COLUMNS.items()}
         self._survived = recording.column(shape, np.bool_)
-        # In the kernel's order: a unit's actions of any kind, and then each ability's uses.
+        # In the simulator's order: a unit's actions of any kind, and then each ability's uses.
         self._usables = [(unit.id, "") for unit in self._roster]
         self._usables += [(unit.id, name) for unit in self._roster for name in unit.abilities]
         self._uses = recording.column((run.n if run.usage else 0, len(self._usables)), np.int32)
@@ -156,14 +149,14 @@ class CompiledEngine(_Rows):
 
     def __init__(self, scenario: Scenario, run: Run, bots: Mapping[str, Bot]) -> None:
         super().__init__(scenario, run, bots)
-        self._machine = Simulator(scenario, [str(bot) for bot in bots.values()])
+        self._simulator = Simulator(scenario, [str(bot) for bot in bots.values()])
 
     def load(self) -> None:
-        self._machine.load()
+        self._simulator.load()
 
     def play(self, matches: range, stop: Array) -> None:
         rows = slice(matches.start, matches.stop)
-        batch = self._machine.play_matches(self._seeds[rows], self._firsts[rows], stop)
+        batch = self._simulator.play_matches(self._seeds[rows], self._firsts[rows], stop)
         for name in _MATCH_COLUMNS:
             self._matches[name][rows] = batch.status[name]
         if self._run.usage:
@@ -178,7 +171,7 @@ class CompiledEngine(_Rows):
 
     def replay(self, index: int) -> Match:
         match = self._start(index)
-        return _last(self._machine.play_on(match, match.seed))
+        return _last(self._simulator.play_on(match, match.seed))
 
 
 class PythonEngine(_Rows):

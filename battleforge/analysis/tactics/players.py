@@ -1,4 +1,4 @@
-"""Bots that play on a `Match`: a designer's functions, and the built-in ones through the kernel."""
+"""Bots that play on a `Match`: a designer's functions, and the simulator's built-in ones."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -25,11 +25,11 @@ class Players:
     def __init__(self, scenario: Scenario, bots: Mapping[str, Bot]) -> None:
         self.bots = dict(bots)
         built_in = [bot if isinstance(bot, str) else None for bot in map(bots.get, scenario.teams)]
-        self._machine = Simulator(scenario, built_in) if any(built_in) else None
+        self._simulator = Simulator(scenario, built_in) if any(built_in) else None
 
     def load(self) -> None:
-        if self._machine is not None:
-            self._machine.load()
+        if self._simulator is not None:
+            self._simulator.load()
 
     def take_turn(self, match: Match) -> Iterator[Match]:
         """The match after each action of the active team's bot, up to the end of its turn."""
@@ -37,8 +37,8 @@ class Players:
         # A seed for each turn makes a bot's play depend on the match alone, undo or no undo.
         seed = splitmix64(bot_seed(match.seed), len(match.history))
         if isinstance(bot, str):
-            assert self._machine is not None
-            yield from self._machine.play_on(match, seed)
+            assert self._simulator is not None
+            yield from self._simulator.play_on(match, seed)
             return
         rng = Random(seed)
         while match.active_team == team and not match.is_over:

@@ -1,4 +1,4 @@
-"""The product's limits. Within them, every sum in the kernel fits a 32-bit integer."""
+"""The product's limits. Within them, every sum in the simulator fits a 32-bit integer."""
 
 MAX_NUMBER = 10_000
 MAX_ROUNDS = 1_000

@@ -1,4 +1,4 @@
-"""The arithmetic of combat. The rules, the exact tables and the kernel all call these."""
+"""The arithmetic of combat. The rules, the exact tables and the simulator all call these."""
 
 from battleforge.tactics.model.limits import MAX_NUMBER
 

@@ -33,12 +33,12 @@ def _frame(grid: Grid) -> Any:
 
 
 @supplies(Catalog.with_tables)
-def with_frames(catalog: Catalog, /, **frames: object) -> Catalog:
+def with_frames(catalog: Catalog, /, **tables: object) -> Catalog:
     import pandas as pd
 
     present = catalog_frames(catalog)
     sheets = {name: Sheet.of_frame(name, frame) for name, frame in present.items()}
-    for name, frame in frames.items():
+    for name, frame in tables.items():
         if name not in SHEETS:
             raise UsageError(f"A catalog has no table {name!r}. {suggestion(name, SHEETS)}")
         if not isinstance(frame, pd.DataFrame):

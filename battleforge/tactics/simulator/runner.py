@@ -1,4 +1,4 @@
-"""The Python side of the kernel: it allocates, and the compiled code fills the arrays."""
+"""The Python side of the simulator: it allocates, and the compiled code fills the arrays."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, cast
@@ -11,14 +11,15 @@ from battleforge.core.collector import collector_paused
 from battleforge.core.dice import bot_seed
 from battleforge.tactics.bot_names import kind_and_budget
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.rules.arithmetic import ACTIONS_PER_TURN
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.simulator.bots.search_buffers import blank_like, new_thinker
+from battleforge.tactics.simulator.bots.buffers import new_bot
+from battleforge.tactics.simulator.bots.search_buffers import new_search
 from battleforge.tactics.simulator.bots.weights import WEIGHTS, Weights
-from battleforge.tactics.simulator.encoding import layout
-from battleforge.tactics.simulator.encoding.layout import NONE, Array, State
+from battleforge.tactics.simulator.encoding import codes, layout
+from battleforge.tactics.simulator.encoding.layout import NONE, Array, State, blank_like
 from battleforge.tactics.simulator.encoding.matches import Encoding
-from battleforge.tactics.simulator.playout import Batch, Bench, Players, play
+from battleforge.tactics.simulator.playout import Batch, Players, Workspace, play
+from battleforge.tactics.simulator.rules.turns import longest_turn
 
 
 class Simulator:
@@ -33,10 +34,10 @@ class Simulator:
         opening = scenario.start()
         self.encoding = Encoding(opening)
         self._opening = self.encoding.state(opening)
-        seats = [(None, 0) if bot is None else kind_and_budget(bot) for bot in bots]
+        kinds = [(None, 0) if bot is None else kind_and_budget(bot) for bot in bots]
         self._players = Players(
-            np.array([NONE if kind is None else layout.BOTS.index(kind) for kind, _ in seats]),
-            np.array([budget for _, budget in seats], np.int64),
+            np.array([NONE if kind is None else codes.of(kind) for kind, _ in kinds]),
+            np.array([budget for _, budget in kinds], np.int64),
             np.array([tuple(each) for each in weights], WEIGHTS),
         )
 
@@ -68,22 +69,21 @@ class Simulator:
 
     def _batch(self, start: State, seeds: Array) -> Batch:
         units = np.zeros((len(seeds), len(start.units)), layout.UNIT_RECORD)
-        traffic = np.zeros((len(layout.TRAFFIC), 2, len(start.occupant)), np.int64)
+        traffic = np.zeros((len(codes.TRAFFIC), 2, len(start.occupant)), np.int64)
         uses = np.zeros((len(seeds), len(start.units) + len(start.readiness)), np.int32)
         return Batch(bot_seed(seeds), np.repeat(start.status, len(seeds)), units, uses, traffic)
 
-    def _play(self, start: State, batch: Batch, stop: Array | None) -> Bench:
-        bench = self.new_bench()
-        stop = np.zeros(1, np.bool_) if stop is None else stop
-        play(self.encoding.arena, start, self._players, bench, batch, stop)
-        return bench
+    def _play(self, start: State, batch: Batch, stop: Array | None) -> Workspace:
+        work = self.new_workspace()
+        play(start, self._players, work, batch, np.zeros(1, np.bool_) if stop is None else stop)
+        return work
 
-    def new_bench(self) -> Bench:
-        arena, units = self.encoding.arena, len(self._opening.units)
-        longest_match = arena.max_rounds * (units * ACTIONS_PER_TURN + 2)
-        return Bench(
-            state=blank_like(self._opening),
-            bot=new_thinker(arena, self._opening, int(self._players.budgets.max())),
-            trace=np.empty(longest_match, np.int64),
+    def new_workspace(self) -> Workspace:
+        design, units = self.encoding.design, len(self._opening.units)
+        longest_round = longest_turn(units) + 1  # the teams share the units, and each ends its turn
+        return Workspace(
+            bot=new_bot(design, blank_like(self._opening)),
+            search=new_search(design, self._opening, int(self._players.budgets.max())),
+            trace=np.empty(design.max_rounds * longest_round, np.int64),
             counted_damage=aligned_zeros(units, np.int32),
         )

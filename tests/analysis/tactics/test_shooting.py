@@ -1,11 +1,10 @@
-import re
 from collections import defaultdict
 
 import pytest
 from scipy.stats import binom
 
 import battleforge as bf
-from tests.support import ability, effect, skirmish, unit
+from tests.support import ability, effect, rolls, skirmish, unit
 
 VENOM = [effect("poison", 1, 2), effect("change_defense", -1, 2)]
 
@@ -39,9 +38,8 @@ def test_the_chance_to_defeat_is_binomial_for_a_plain_weapon(ruins):
 def test_simulated_hit_rates_agree_with_the_exact_ones(ruins):
     chances = dict(bf.exact.expected_damage(ruins)[["needs", "hit_chance"]].to_numpy())
     results, hits = bf.simulate(ruins, 150, seed=1), defaultdict(list)
-    for line in (line for index in range(150) for line in results.replay(index).log):
-        if shot := re.search(r"needs (\d)", line):
-            hits[int(shot[1])].append("miss" not in line)
+    for die in (die for index in range(150) for die in rolls(results.replay(index))):
+        hits[die.needed].append(die.hits)
     assert set(hits) == {3, 4, 5, 6}
     for needs, outcomes in hits.items():
         least, most = binom.interval(0.9999, len(outcomes), chances[needs])

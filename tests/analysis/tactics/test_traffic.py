@@ -1,4 +1,4 @@
-"""The kernel's counts by tile, against the same matches on the Python rules."""
+"""The simulator's counts by tile, against the same matches on the Python rules."""
 
 from itertools import accumulate, pairwise
 

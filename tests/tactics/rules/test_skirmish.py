@@ -5,8 +5,9 @@ import pytest
 import battleforge as bf
 from battleforge.core.dice import splitmix64
 from battleforge.tactics.rules.actions import Shoot
+from battleforge.tactics.rules.events import Rolled
 from battleforge.tactics.rules.skirmish import odds
-from tests.support import ability, effect, played, scouts_with, skirmish, unit
+from tests.support import ability, effect, played, rolls, scouts_with, skirmish, unit
 
 FIELD = ["f...........", "....f.......", "............", "...#........", "............"]
 
@@ -97,7 +98,9 @@ def test_the_dice_are_splitmix64_and_a_hopeless_shot_rolls_one():
     match = duel(seed=12345, weapons__bow__to_hit=7)
     for index in range(6):
         match = match.apply("shoot r1 bow b1")
-        assert match.log[-1].endswith(f"rolls {splitmix64(12345, index) % 6 + 1}: a miss.")
+        roll = splitmix64(12345, index) % 6 + 1
+        assert match._steps[-1].events == (Rolled(7, roll),)
+        assert match.log[-1] == f"r1 shoots Bow at b1, needs 7 and rolls {roll}: a miss."
         match = played(match, "end", "end")
 
 
@@ -180,12 +183,12 @@ def test_a_bot_cannot_learn_a_roll_by_trying_the_shot():
     def cheat(match, rng):
         if match.why_cannot_shoot("r1"):
             return "end"
-        forecasts.append("miss" not in match.apply("shoot r1 bow b1").log[-1])
+        forecasts.append(rolls(match.apply("shoot r1 bow b1"))[-1].hits)
         return "shoot r1 bow b1" if forecasts[-1] else "end"
 
     tough = {"archetypes__scout__health": 5_000, "weapons__bow__to_hit": 4, "max_rounds": 200}
     design = duel(**tough).design
     results = bf.simulate(design, 4, bots={"red": cheat, "blue": lambda match, rng: "end"})
-    shots = [line for i in range(4) for line in results.replay(i).log if "shoots" in line]
+    shots = [die for i in range(4) for die in rolls(results.replay(i))]
     assert len(shots) == sum(forecasts) > 300
-    assert sum("miss" in line for line in shots) / len(shots) == pytest.approx(0.5, abs=0.1)
+    assert sum(die.hits for die in shots) / len(shots) == pytest.approx(0.5, abs=0.1)

@@ -1,4 +1,4 @@
-"""The kernel and the Python rules are twins."""
+"""The simulator and the Python rules are twins."""
 
 from random import Random
 
@@ -15,11 +15,16 @@ from battleforge.tactics.grid.board import distance
 from battleforge.tactics.model.limits import MAX_EFFECTS, MAX_NUMBER, MAX_ROUNDS, MAX_TEAM_SIZE
 from battleforge.tactics.rules.actions import Attack, End, Hide, Move, Reveal, Shoot, Use
 from battleforge.tactics.rules.combat import impacts
+from battleforge.tactics.rules.events import Rolled
+from battleforge.tactics.rules.impacts import Impact
 from battleforge.tactics.simulator import playout
-from battleforge.tactics.simulator.encoding import layout
+from battleforge.tactics.simulator.encoding import codes
+from battleforge.tactics.simulator.encoding.layout import NONE
+from battleforge.tactics.simulator.encoding.packing import unpack
 from battleforge.tactics.simulator.rules import legal_actions, play
+from battleforge.tactics.simulator.rules.combat import exchange
 from battleforge.tactics.simulator.runner import Simulator
-from tests.strategies import crowds, largest_scenarios, scenarios
+from tests.strategies import EFFECTS, crowds, largest_scenarios, scenarios
 from tests.support import ability, arena, effect, scouts_with, skirmish, unit
 
 SEEDS = st.integers(0, 2**64 - 1)
@@ -29,24 +34,63 @@ ARCHERS_IN_WOODS = skirmish(
     [unit(f"b{y}", "scout", 11, y, weapons=["bow"]) for y in range(3)],
     ["ff.f.ff.f.ff"] * 3,
 )
-EVENTS = (
-    *("a miss", "hiding.", "piercing damage", "poison damage and is defeated", "will regain"),
-    *("of its shield", "loses its shield", "pushed to", "pulled to", "does not budge"),
-    *("attack for", "defense for", "speed for"),
-)
+
+
+EVENTS = {
+    "miss",
+    "hit",
+    "Found",
+    "Held",
+    "Moved",
+    "poison defeats",
+    "shield holds",
+    "shield breaks",
+}
+EVENTS |= {*EFFECTS, "push moves", "pull moves", "does not budge"}
 
 
 @numba.njit(pipeline_class=Pipeline)
-def kernel_legal_actions(arena, state, rims, rows):
+def compiled_legal_actions(design, state, frontiers, rows):
     count = legal_actions.list_actions(
-        by_reference(arena), by_reference(state), rims, by_reference(rows)
+        by_reference(design), by_reference(state), frontiers, by_reference(rows)
     )
     return [legal_actions.nth_action(by_reference(rows), position) for position in range(count)]
 
 
 @numba.njit(pipeline_class=Pipeline)
-def kernel_apply(arena, state, action):
-    play.apply(by_reference(arena), by_reference(state), action)
+def compiled_apply(design, state, action):
+    play.apply(by_reference(design), by_reference(state), action)
+
+
+@numba.njit(pipeline_class=Pipeline)
+def compiled_exchange(design, state, action):
+    kind, index, slot, tile = unpack(action)
+    unit, target = state.units[index], state.units[state.occupant[tile]]
+    missile = slot if kind == codes.SHOOT else NONE
+    return exchange(by_reference(design), unit, missile, unit.tile, target, tile, unit.bonus)
+
+
+def kinds_of(event):
+    if isinstance(event, Rolled):
+        return {"hit" if event.hits else "miss"}
+    if not isinstance(event, Impact):
+        return {type(event).__name__}
+    facts = {
+        event.effect: True,
+        "poison defeats": event.effect == "poison" and event.defeats,
+        "shield holds": event.absorbed and not event.amount,
+        "shield breaks": event.absorbed and event.amount,
+        f"{event.effect} moves": event.to not in (None, event.unit.at),
+        "does not budge": event.to == event.unit.at,
+    }
+    return {name for name, holds in facts.items() if holds}
+
+
+def assert_the_bots_foresaw(step, foreseen):
+    if impacts := step.all_of(Impact):
+        returned = [each for each in impacts if each.by == step.action.target and each.is_damage]
+        assert impacts[0].amount + impacts[0].absorbed == foreseen.dealt
+        assert sum(each.amount + each.absorbed for each in returned) == foreseen.taken
 
 
 def aggressive_choice(match, legal, rng):
@@ -69,7 +113,7 @@ def assert_same_state(state, expected, actions):
     expected.status["actions"] = actions
     assert state.units.tolist() == expected.units.tolist()
     assert state.occupant.tolist() == expected.occupant.tolist()
-    assert state.crowds.tolist() == expected.crowds.tolist()
+    assert state.occupied.tolist() == expected.occupied.tolist()
     assert state.living.tolist() == expected.living.tolist()
     assert (state.status == expected.status).all()
     assert state.readiness.tolist() == expected.readiness.tolist()
@@ -80,25 +124,27 @@ def assert_same_state(state, expected, actions):
 
 
 def play_in_step(scenario, seed, most_actions):
-    rng, machine = Random(seed), Simulator(scenario, [None, None])
+    rng, simulator = Random(seed), Simulator(scenario, [None, None])
     match = scenario.start(rng.choice(scenario.team_ids), seed)
-    encoding, bot = machine.encoding, machine.new_bench().bot
-    state = encoding.state(match)
+    encoding, work = simulator.encoding, simulator.new_workspace()
+    design, state = encoding.design, encoding.state(match)
     while len(match.history) < most_actions:
         legal = match.legal_actions()
-        packed = kernel_legal_actions(encoding.arena, state, bot.desk.rims, bot.menu)
+        packed = compiled_legal_actions(design, state, work.bot.frontiers, work.search.legal)
         assert [encoding.action(match, each) for each in packed] == legal
         if match.is_over:
             break
         action = aggressive_choice(match, legal, rng)
-        kernel_apply(encoding.arena, state, packed[legal.index(action)])
-        match = match.apply(action)
+        match, code = match.apply(action), packed[legal.index(action)]
+        if isinstance(action, Attack | Shoot):
+            assert_the_bots_foresaw(match._steps[-1], compiled_exchange(design, state, code))
+        compiled_apply(design, state, code)
         assert_same_state(state, encoding.state(match), len(match.history))
     return match
 
 
 def test_twins_agree_after_every_action_and_every_ending_is_reached():
-    endings, kinds, logs = set(), set(), []
+    endings, kinds, events = set(), set(), set()
 
     @settings(max_examples=200)
     @given(scenarios(), SEEDS)
@@ -110,13 +156,12 @@ def test_twins_agree_after_every_action_and_every_ending_is_reached():
         match = play_in_step(scenario, seed, most_actions=200)
         endings.add(match.reason)
         kinds.update(action.kind for action in match.history)
-        logs.extend(match.log)
+        events.update(*(kinds_of(event) for step in match._steps for event in step.events))
 
     check()
-    assert endings >= set(layout.REASONS)
+    assert endings >= set(codes.REASONS)
     assert len(kinds) == 10
-    whole_log = "\n".join(logs)
-    assert [words for words in EVENTS if words not in whole_log] == []
+    assert EVENTS - events == set()
 
 
 @settings(max_examples=40)
@@ -132,14 +177,14 @@ def test_twins_agree_on_the_largest_boards_and_teams(scenario, seed):
 
 
 def assert_bots_replay(scenario, seed, bots):
-    machine, start = Simulator(scenario, bots), scenario.start(seed=seed)
+    simulator, start = Simulator(scenario, bots), scenario.start(seed=seed)
     # It is the second of its batch, so nothing may carry over from one match to the next.
-    batch = machine.play_matches(np.array([seed ^ 1, seed], np.uint64), np.zeros(2, np.int8))
-    *_, end = machine.play_on(start, seed)  # the Python rules judge every action
-    expected = machine.encoding.state(end)
+    batch = simulator.play_matches(np.array([seed ^ 1, seed], np.uint64), np.zeros(2, np.int8))
+    *_, end = simulator.play_on(start, seed)  # the Python rules judge every action
+    expected = simulator.encoding.state(end)
     assert end.is_over
     state = expected._replace(status=batch.status[1:], units=batch.units[1])
-    assert_same_state(state, machine.encoding.state(end), len(end.history))
+    assert_same_state(state, simulator.encoding.state(end), len(end.history))
 
 
 @settings(max_examples=250)
@@ -194,11 +239,13 @@ def test_a_tweak_never_recompiles(ford, clearing):
     assert len(playout.play.signatures) == 1
 
 
-def test_a_thread_thinks_in_cache_lines_of_its_own(ruins):
+def test_a_thread_works_in_cache_lines_of_its_own(ruins):
     def arrays(part):
-        return [a for each in part for a in arrays(each)] if isinstance(part, tuple) else [part]
+        if isinstance(part, tuple):
+            return [array for each in part for array in arrays(each)]
+        return [part.base if isinstance(part, np.void) else part]
 
-    bench = Simulator(ruins, ["search", "search"]).new_bench()
-    for array in arrays((bench.state, bench.bot, bench.counted_damage)):
+    work = Simulator(ruins, ["search", "search"]).new_workspace()
+    for array in arrays((work.bot._replace(design=()), work.search, work.counted_damage)):
         room = array.base.ctypes.data + array.base.nbytes - array.ctypes.data
         assert (array.ctypes.data % 64, room >= array.nbytes + 63) == (0, True)

@@ -1,51 +1,125 @@
-"""The memory that `greedy` plans in."""
+"""The memory that `greedy` works in."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from battleforge.compiler.jit import inlined
-from battleforge.compiler.lanes import aligned_zeros
+from battleforge.compiler.lanes import WIDTH, aligned_zeros
 from battleforge.compiler.tile_sets import empty_sets
-from battleforge.tactics.simulator.encoding.layout import Arena, Array, Record, record
-from battleforge.tactics.simulator.rules.movement import new_rims
+from battleforge.tactics.model.limits import MAX_ABILITIES
+from battleforge.tactics.simulator.bots.weights import WEIGHTS
+from battleforge.tactics.simulator.encoding.layout import Array, Design, Record, State, record
+from battleforge.tactics.simulator.rules.movement import new_frontiers
 
-TIE_BREAK = 1e-7  # a random share of this is added to a value, so that equals are equally likely
 HALFWAY = -2  # stands for the first of two moves, until the plan is played
 
+_VIEW = record(
+    output=np.float64,  # what it can take away, or give back, in a turn
+    stats=np.int64,  # those that `output` was found for, packed
+    exhausted=np.int64,  # and a bit for each ability that had no charges
+    value=np.float64,
+    own_value=np.float64,  # without what it gains by scoring, which would scare it off the goal
+    damage_abilities=np.int32,  # how many rows it has in `Bot.damage_abilities`
+    best_missile=np.int32,  # NONE if it does more in melee
+    accuracy=np.float64,  # the chance that this hits
+    # Of a friend.
+    reach_actions=np.int32,  # how many actions its reach was found for, or 0 once out of date
+    can_dash=np.bool_,
+    will_attack=np.bool_,
+    will_move=np.bool_,
+    is_finished=np.bool_,  # whether it is counted in the enemies' `targets`
+    # Of an enemy.
+    damage_weight=np.float64,  # what damage to it counts for
+    is_unengaged=np.bool_,  # whether it will be free to run, charge and shoot
+    targets=np.int32,  # how many friends have ended their moves within its reach
+)
+_PAIR = record(
+    attack_value=np.float64,
+    damage=np.int32,  # the most that the unit could do to the enemy in what is left of the turn
+    ability_damage=np.int32,  # and by an ability alone
+    can_strike=np.bool_,  # whether the unit can get beside it with an action to spare
+)
+_TURN = record(
+    *("enemy_heal", "enemy_bonus"),
+    valued_with=np.int64,  # who was alive at the last `value_units`, or NONE if another is due
+    has_plans=np.bool_,
+    second_action=np.int64,  # of the plan that is under way, or NONE
+    typical_hit=np.float64,
+    damage_ability=np.float64,  # the weights that the outputs were found with
+    healing_ability=np.float64,
+    caution_left=np.float64,  # from 1 down to 0
+    on_goal=np.float64,  # this and the next two are weights, as they apply in this turn
+    approach=np.float64,
+    skirmish_caution=np.float64,
+    tile_version=np.int64,  # it grows whenever the tiles' values go out of date
+    plan=np.int64,  # and this whenever the bot turns to another unit's plan
+    work=np.int64,  # all that has gone into aiming and shoving, in centres compared
+)
 _PLAN = record(
     gain=np.float64,  # over doing nothing
     first=np.int64,
     second=np.int64,
     timing=np.int64,
-    haste=np.float64,  # what the gain is multiplied by, to settle who acts first
-    here=np.float64,  # the footing where the unit stands
-    cover=np.float64,  # the part of that which it loses by coming out of hiding
+    priority=np.float64,  # what the gain is multiplied by, to settle who acts first
+    here=np.float64,  # the value of the tile where the unit stands
+    hiding=np.float64,  # the part of that which it loses by coming out of hiding
     best_step=np.float64,  # the gain from a move that follows another action
-    hit=np.float64,  # the worth of `attack`
+    hit=np.float64,  # the value of `attack`
     attack=np.int64,  # the best attack or shot from where it stands
 )
+_DAMAGE_ABILITY = record("reach", "power", "piercing_damage")
+_SHOVED = record(value=np.float64, plan=np.int64)  # with the `plan` that it was found for
 
 
-class Desk(NamedTuple):
+class Bot(NamedTuple):
+    """The match that a bot plays, its priorities, and what it has worked out about the turn."""
+
+    design: Design
+    state: State
+    weights: Record
+    weights_row: Array  # the same memory, for replacing them whole
+    stream: Array  # its random numbers
+    turn: Record
+    views: Array  # by unit: what the bot makes of it
+    pairs: Array  # [friend, enemy]
     plans: Array  # by unit
+    damage_abilities: Array  # [unit, :]: those that will be ready
+    tile_values: Array  # [unit, tile]: of ending the turn there
+    tile_versions: Array  # [unit, block]: the `tile_version` that those values are from
+    shoved_values: Array  # [unit, tile]: of being shoved there
+    area_values: Array  # by tile: what the ability in hand does to others if centred there
     near: Array  # by unit: the set of tiles one move away, with its own
     far: Array  # and of all that it can get to
     stands: Array  # and of those that it can get to with an action to spare
     occupied: Array  # the set of tiles that had a unit when those were found
-    area: Array  # by tile: what the ability in hand does to others if centred there
-    rims: Array
+    expected: Array  # and that should have one before `turn.second_action`
+    frontiers: Array  # for `reachable`
 
 
-def new_desk(arena: Arena, units: int) -> Desk:
-    return Desk(
+def new_bot(design: Design, state: State) -> Bot:
+    units, tiles, weights = len(state.units), design.blocks * WIDTH, aligned_zeros(1, WEIGHTS)
+    return Bot(
+        design=design,
+        state=state,
+        weights=weights[0],
+        weights_row=weights,
+        stream=aligned_zeros(1, np.uint64),
+        turn=aligned_zeros(1, _TURN)[0],
+        views=aligned_zeros(units, _VIEW),
+        pairs=aligned_zeros((units, units), _PAIR),
         plans=aligned_zeros(units, _PLAN),
+        damage_abilities=aligned_zeros((units, MAX_ABILITIES), _DAMAGE_ABILITY),
+        tile_values=aligned_zeros((units, tiles), np.float32),
+        tile_versions=aligned_zeros((units, design.blocks), np.int64),
+        shoved_values=aligned_zeros((units, tiles), _SHOVED),
+        area_values=aligned_zeros(tiles, np.float32),
         near=empty_sets(units),
         far=empty_sets(units),
         stands=empty_sets(units),
         occupied=empty_sets(),
-        area=aligned_zeros(arena.shelter.shape, np.float32),
-        rims=new_rims(arena),
+        expected=empty_sets(),
+        frontiers=new_frontiers(design),
     )
 
 

@@ -3,135 +3,152 @@
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import where
-from battleforge.tactics.simulator.bots.buffers import HALFWAY, TIE_BREAK, Desk
+from battleforge.compiler.tile_sets import load_set, one_tile, store_set
+from battleforge.tactics.simulator.bots.buffers import HALFWAY, Bot
 from battleforge.tactics.simulator.bots.planning.plan_ability import plan_ability
 from battleforge.tactics.simulator.bots.planning.plan_moves import plan_moves
-from battleforge.tactics.simulator.bots.planning.plan_skirmish import plan_fieldcraft
+from battleforge.tactics.simulator.bots.planning.plan_skirmish import plan_skirmish
 from battleforge.tactics.simulator.bots.planning.reach import (
+    find_reach,
     halfway,
     note_damage,
     notice_changes,
-    survey,
 )
-from battleforge.tactics.simulator.bots.values.tile_value import note_commitments
-from battleforge.tactics.simulator.bots.values.unit_value import damage_rate, size_up
-from battleforge.tactics.simulator.bots.weights import Mind
-from battleforge.tactics.simulator.encoding.layout import (
-    ATTACK,
-    CHARGE,
-    EARLY,
-    END,
-    LATE,
-    MOVE,
-    NONE,
-    RUN,
-    SHOOT,
-    USE,
-    Arena,
-    Record,
-    State,
-)
+from battleforge.tactics.simulator.bots.values.tile_value import note_finished_units
+from battleforge.tactics.simulator.bots.values.unit_value import value_units, weigh_damage
+from battleforge.tactics.simulator.bots.weights import TIE_BREAK
+from battleforge.tactics.simulator.encoding import codes
+from battleforge.tactics.simulator.encoding.layout import NONE
 from battleforge.tactics.simulator.encoding.packing import unpack
 from battleforge.tactics.simulator.rules.dice import uniform
-from battleforge.tactics.simulator.rules.queries import can_act, everyone, is_ready
+from battleforge.tactics.simulator.rules.movement import all_occupied
+from battleforge.tactics.simulator.rules.queries import everyone, is_ready
+from battleforge.tactics.simulator.rules.turns import able_units, may_act
 
 PRECEDENCE = 1e6
 
 
 @inlined
-def look_afresh(mind: Mind) -> None:
+def forget_plans(bot: Bot) -> None:
     """Call this as a turn begins, and whenever the bot has not made the last move itself."""
-    mind.turn[0].judged_with = NONE
+    bot.turn.valued_with = bot.turn.second_action = NONE
+
+
+@inlined
+def next_action(bot: Bot) -> int:
+    second, bot.turn.second_action = bot.turn.second_action, NONE
+    if second != NONE:
+        if went_as_planned(bot, second):
+            return int(second)
+        forget_plans(bot)
+    return _begin_a_plan(bot)
+
+
+@inlined
+def went_as_planned(bot: Bot, second: int) -> bool:
+    """Whether a plan's first action left every unit where its second expects, and its own able."""
+    expected, now = load_set(bot.expected), all_occupied(bot.state)
+    is_able = may_act(bot.state, bot.state.units[unpack(second)[1]])
+    return is_able and not bool(expected - now | now - expected)
 
 
 @compiled
-def choose(arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record) -> tuple[int, int]:
-    """The next action, and the one that follows it or NONE."""
-    team, turn, able = state.status[0].active, mind.turn[0], 0
-    for index in each_bit(state.living[team]):
-        able |= can_act(state.units[index]) << index
+def _begin_a_plan(bot: Bot) -> int:
+    index = _best_planned(bot)
+    if index == NONE:
+        return codes.END
+    plan, tiles = bot.plans[index], all_occupied(bot.state)
+    if _outdates_plans(bot, plan.first) or _outdates_plans(bot, plan.second):
+        forget_plans(bot)
+    first = halfway(bot, index, unpack(plan.second)[3]) if plan.first == HALFWAY else plan.first
+    if _is_move(first):
+        tiles = tiles - one_tile(bot.state.units[index].tile) | one_tile(unpack(first)[3])
+    store_set(bot.expected, tiles)
+    bot.turn.second_action = plan.second
+    return int(first)
+
+
+@inlined
+def _best_planned(bot: Bot) -> int:
+    """The unit whose plan should be played now, or NONE."""
+    turn, able = bot.turn, able_units(bot.state)
     if not able:
-        return END, NONE
-    if turn.judged_with != everyone(state):
-        size_up(arena, state, mind, weights)
-    notice_changes(arena, state, mind, desk)
-    note_commitments(arena, state, mind)
+        return NONE
+    if turn.valued_with != everyone(bot.state):
+        value_units(bot)
+    notice_changes(bot)
+    note_finished_units(bot)
     # Once all have a plan, only the most urgent is made again, until a fresh one is in the lead.
     stale, chosen = able, NONE
-    wanted = 1 << _most_urgent(desk, weights, able, stale) if turn.has_plans else able
+    wanted = 1 << _most_urgent(bot, able, stale) if turn.has_plans else able
     turn.has_plans = True
     while wanted & stale:
         for index in each_bit(wanted):
-            if mind.views[index].surveyed != state.units[index].actions_left:
-                survey(arena, state, mind, desk, index)
-            note_damage(arena, state, mind, index)
+            if bot.views[index].reach_actions != bot.state.units[index].actions_left:
+                find_reach(bot, index)
+            note_damage(bot, index)
         if stale == able:
-            _rate_enemies(state, mind, weights, able)
-        _plan(arena, state, mind, desk, weights, wanted)
+            weigh_damage(bot, able)
+        _plan(bot, wanted)
         stale ^= wanted
-        chosen = _most_urgent(desk, weights, able, stale)
+        chosen = _most_urgent(bot, able, stale)
         if chosen == NONE:
-            return END, NONE
+            return NONE
         wanted = 1 << chosen
-    plan = desk.plans[chosen]
-    if _upsets(arena, state, plan.first) or _upsets(arena, state, plan.second):
-        look_afresh(mind)
-    if plan.first == HALFWAY:
-        return halfway(arena, state, mind, desk, chosen, unpack(plan.second)[3]), plan.second
-    return plan.first, plan.second
+    return chosen
 
 
 @inlined
-def _upsets(arena: Arena, state: State, action: int) -> bool:
+def _is_move(action: int) -> bool:
+    return unpack(action)[0] in (codes.MOVE, codes.RUN, codes.CHARGE)
+
+
+@inlined
+def _outdates_plans(bot: Bot, action: int) -> bool:
     """Whether an action may change a stat, move another unit or use up an ability."""
     kind, index, slot, _ = unpack(action)
-    if kind == USE:
-        return bool(arena.abilities[slot].upsets or arena.abilities[slot].is_limited)
-    weapon = slot if kind == SHOOT else state.units[index].melee if kind == ATTACK else NONE
-    return bool(weapon != NONE and arena.weapons[weapon].upsets)
+    if kind == codes.USE:
+        return bool(
+            bot.design.abilities[slot].outdates_plans or bot.design.abilities[slot].is_limited
+        )
+    if kind not in (codes.ATTACK, codes.SHOOT):
+        return False
+    weapon = slot if kind == codes.SHOOT else bot.state.units[index].melee
+    return bool(weapon != NONE and bot.design.weapons[weapon].outdates_plans)
 
 
 @inlined
-def _most_urgent(desk: Desk, weights: Record, able: int, stale: int) -> int:
+def _most_urgent(bot: Bot, able: int, stale: int) -> int:
     """NONE if no unit has anything to do, by a fresh plan."""
     best, chosen = 0.0, NONE
     for index in each_bit(able):
-        plan = desk.plans[index]
+        plan = bot.plans[index]
         # Even an empty plan gets another look, once it is stale.
-        urgency = (plan.gain + TIE_BREAK * (stale >> index & 1)) * plan.haste
-        urgency += where(plan.timing == EARLY, PRECEDENCE, 0.0)
-        if plan.timing == LATE and plan.gain < weights.hold:  # more may be clearing the objective
+        urgency = (plan.gain + TIE_BREAK * (stale >> index & 1)) * plan.priority
+        urgency += where(plan.timing == codes.EARLY, PRECEDENCE, 0.0)
+        if plan.timing == codes.LATE and plan.gain < bot.weights.on_goal:  # more may clear the goal
             urgency /= PRECEDENCE
         best, chosen = max(best, urgency), where(urgency > best, index, chosen)
     return chosen
 
 
 @inlined
-def _rate_enemies(state: State, mind: Mind, weights: Record, able: int) -> None:
-    for other in each_bit(state.living[1 - state.status[0].active]):
-        team_damage = 0
-        for index in each_bit(able):
-            team_damage += mind.pairs[index, other].damage
-        mind.views[other].rate = damage_rate(mind, weights, state.units[other], team_damage)
-
-
-@inlined
-def _plan(arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record, units: int) -> None:
+def _plan(bot: Bot, units: int) -> None:
     # What helps an attack comes second, since it is only for those who mean to attack.
     for sets_up in (False, True):
         for index in each_bit(units):
-            unit, plan, view = state.units[index], desk.plans[index], mind.views[index]
-            mind.turn[0].plan += 1
+            unit, plan, view = bot.state.units[index], bot.plans[index], bot.views[index]
+            bot.turn.plan += 1
             if not sets_up:
-                plan_moves(arena, state, mind, desk, weights, index)
-                if arena.is_skirmish:
-                    plan_fieldcraft(arena, state, mind, desk, weights, index)
+                plan_moves(bot, index)
+                if bot.design.is_skirmish:
+                    plan_skirmish(bot, index)
             for slot in range(unit.first_ability, unit.end_ability):
-                is_turn = (arena.abilities[slot].timing == EARLY) == sets_up
-                if is_turn and not unit.has_used_ability and is_ready(state, slot):
-                    plan_ability(arena, state, mind, desk, weights, index, slot)
+                is_turn = (bot.design.abilities[slot].timing == codes.EARLY) == sets_up
+                if is_turn and not unit.has_used_ability and is_ready(bot.state, slot):
+                    plan_ability(bot, index, slot)
             if not sets_up:
                 kinds = unpack(plan.first)[0], unpack(plan.second)[0]
-                plan.haste = 1 + (TIE_BREAK + weights.disorder) * uniform(mind.stream) ** 2
-                view.will_attack = ATTACK in kinds or SHOOT in kinds
-                view.will_move = plan.first == HALFWAY or kinds[0] in (MOVE, RUN, CHARGE)
+                plan.priority = 1 + (TIE_BREAK + bot.weights.order_noise) * uniform(bot.stream) ** 2
+                view.will_attack = codes.ATTACK in kinds or codes.SHOOT in kinds
+                view.will_move = plan.first == HALFWAY or _is_move(plan.first)

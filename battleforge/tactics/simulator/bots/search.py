@@ -1,6 +1,6 @@
 """The `search` bot: it imagines many whole turns, and plays the one that fares best afterwards.
 
-Each candidate is a turn of `greedy` in a different mood. They are played forward with `greedy` on
+Each candidate is a turn of `greedy` with other weights. They are played forward with `greedy` on
 both sides, on the same imagined luck, and the worse half is dropped until one is left.
 """
 
@@ -9,78 +9,77 @@ import numpy as np
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.tactics.simulator.bots import greedy
-from battleforge.tactics.simulator.bots.evaluation import note_strengths, prospects
-from battleforge.tactics.simulator.bots.perturbation import vary
-from battleforge.tactics.simulator.bots.search_buffers import DEPTH, Thinker, candidates_for
-from battleforge.tactics.simulator.encoding.layout import NONE, Arena, Array, Record, State
+from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.evaluation import evaluate, note_strengths
+from battleforge.tactics.simulator.bots.perturbation import perturb
+from battleforge.tactics.simulator.bots.search_buffers import DEPTH, Search, candidates_for
+from battleforge.tactics.simulator.encoding.layout import Array, Record, State
+from battleforge.tactics.simulator.rules import goals
 from battleforge.tactics.simulator.rules.dice import draw
 from battleforge.tactics.simulator.rules.legal_actions import is_legal
 from battleforge.tactics.simulator.rules.play import apply, copy_state
 from battleforge.tactics.simulator.rules.queries import everyone
+from battleforge.tactics.simulator.rules.turns import acting_team, is_turn_of
 
 _candidates_for = inlined(candidates_for)
 
 
 @compiled
-def plan_turn(
-    arena: Arena, state: State, bot: Thinker, weights: Record, budget: int, stop: Array
-) -> None:
+def plan_turn(bot: Bot, search: Search, budget: int, stop: Array) -> None:
     """Imagine about `budget` turns, and leave the best way to play this one as candidate 0."""
-    study, stream, count = bot.study, bot.mind.stream, 0
-    note_strengths(arena, state, bot.mind, weights, study.strengths)
+    copy_state(search.actual, bot.state)
+    search.weights[0], count = bot.weights, 0
+    note_strengths(bot, search.strengths)
     for _ in range(_candidates_for(budget)):
         if not stop[0]:
-            count = _add_candidate(arena, state, bot, weights, count)
+            count = _add_candidate(bot, search, count)
             budget -= 1
-    while count > 1:
+    while count > 1 and not stop[0]:
         halvings = int(np.ceil(np.log2(count)))
         for _ in range(max(1, budget // (halvings * count * DEPTH))):
-            luck, afterwards = draw(stream), stream[0]
-            for candidate in study.candidates[:count]:
-                if stop[0]:
-                    return
-                stream[0] = luck
-                candidate.score += _play_forward(arena, state, bot, weights, candidate)
-            stream[0], budget = afterwards, budget - count * DEPTH
-        count = _drop_the_worse_half(study.candidates, count)
+            luck, afterwards = draw(bot.stream), bot.stream[0]
+            for candidate in search.candidates[:count]:
+                bot.stream[0] = luck
+                candidate.score += 0.0 if stop[0] else _play_forward(bot, search, candidate)
+            bot.stream[0], budget = afterwards, budget - count * DEPTH
+        count = _drop_the_worse_half(search.candidates, count)
+    copy_state(bot.state, search.actual)
 
 
 @inlined
-def _add_candidate(arena: Arena, state: State, bot: Thinker, weights: Record, count: int) -> int:
+def _add_candidate(bot: Bot, search: Search, count: int) -> int:
     """Returns the new count, which is the same if it has thought of this turn before."""
-    study, candidate = bot.study, bot.study.candidates[count]
-    study.mood[0] = weights
+    candidate = search.candidates[count]
     if count > 0:
-        vary(study.mood[0], bot.mind.stream)
-    _imagine(state, bot)
+        perturb(bot.weights, bot.stream)
+    _imagine(bot, search)
     candidate.script, candidate.score = count, 0.0
-    candidate.length = _greedy_turn(arena, bot, study.mood[0], study.scripts[count])
-    candidate.outcome = _fingerprint(study.state)
+    candidate.length = _greedy_turn(bot, search.scripts[count])
+    candidate.outcome, bot.weights_row[0] = _fingerprint(bot.state), search.weights[0]
     for other in range(count):
-        if study.candidates[other].outcome == candidate.outcome:
+        if search.candidates[other].outcome == candidate.outcome:
             return count
     return count + 1
 
 
 @inlined
-def _imagine(state: State, bot: Thinker) -> None:
-    """Copy the match, with other dice to come."""
-    copy_state(bot.study.state, state)
-    bot.study.state.status[0].seed = draw(bot.mind.stream)
+def _imagine(bot: Bot, search: Search) -> None:
+    """Go back to the actual match, with other dice to come."""
+    copy_state(bot.state, search.actual)
+    bot.state.status[0].seed = draw(bot.stream)
 
 
 @compiled
-def _greedy_turn(arena: Arena, bot: Thinker, weights: Record, script: Array) -> int:
+def _greedy_turn(bot: Bot, script: Array) -> int:
     """Play the rest of the imagined turn, and write it down. Returns the number of steps."""
-    state, status, length = bot.study.state, bot.study.state.status[0], 0
-    team = status.active
-    greedy.look_afresh(bot.mind)
-    while status.reason == NONE and status.active == team:
-        for action in greedy.choose(arena, state, bot.mind, bot.desk, weights):
-            if action != NONE:
-                script[length].action, script[length].living = action, everyone(state)
-                length += 1
-                apply(arena, state, action)
+    team, length = acting_team(bot.state), 0
+    greedy.forget_plans(bot)
+    while is_turn_of(bot.state, team):
+        if length == len(script):
+            raise IndexError("A turn has more actions than `longest_turn` allows for.")
+        script[length].action, script[length].living = greedy.next_action(bot), everyone(bot.state)
+        apply(bot.design, bot.state, script[length].action)
+        length += 1
     return length
 
 
@@ -96,28 +95,27 @@ def _fingerprint(state: State) -> int:
 
 
 @inlined
-def can_follow(arena: Arena, state: State, bot: Thinker, step: Record, has_rolled: bool) -> bool:
+def can_follow(bot: Bot, search: Search, step: Record) -> bool:
     """Once a die is rolled, the turn may go another way than its script did."""
-    if not has_rolled:
+    if bot.state.status[0].dice_rolled == search.actual.status[0].dice_rolled:
         return True
-    is_on_course = everyone(state) == step.living and state.status[0].reason == NONE
-    return is_on_course and is_legal(arena, state, bot.desk.rims, bot.menu, step.action)
+    is_on_course = everyone(bot.state) == step.living and not goals.is_over(bot.state)
+    return is_on_course and is_legal(
+        bot.design, bot.state, bot.frontiers, search.legal, step.action
+    )
 
 
 @inlined
-def _play_forward(
-    arena: Arena, state: State, bot: Thinker, weights: Record, candidate: Record
-) -> float:
-    study, status, team = bot.study, bot.study.state.status[0], state.status[0].active
-    _imagine(state, bot)
-    for step in study.scripts[candidate.script, : candidate.length]:
-        has_rolled = status.dice_rolled != state.status[0].dice_rolled
-        if not can_follow(arena, study.state, bot, step, has_rolled):
+def _play_forward(bot: Bot, search: Search, candidate: Record) -> float:
+    team = acting_team(search.actual)
+    _imagine(bot, search)
+    for step in search.scripts[candidate.script, : candidate.length]:
+        if not can_follow(bot, search, step):
             break
-        apply(arena, study.state, step.action)
-    for _ in range(DEPTH + (status.active == team)):
-        _greedy_turn(arena, bot, weights, study.scripts[len(study.scripts) - 1])
-    return prospects(arena, study.state, study.strengths, team)
+        apply(bot.design, bot.state, step.action)
+    for _ in range(DEPTH + (acting_team(bot.state) == team)):
+        _greedy_turn(bot, search.scripts[len(search.scripts) - 1])
+    return evaluate(bot.design, bot.state, search.strengths, team)
 
 
 @inlined

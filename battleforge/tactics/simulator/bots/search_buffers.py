@@ -1,4 +1,4 @@
-"""The memory that `search` imagines in."""
+"""The memory that `search` works in, beside `greedy`'s."""
 
 import math
 from typing import NamedTuple
@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from battleforge.compiler.lanes import aligned_zeros
-from battleforge.tactics.rules.arithmetic import ACTIONS_PER_TURN
-from battleforge.tactics.simulator.bots.buffers import Desk, new_desk
-from battleforge.tactics.simulator.bots.weights import WEIGHTS, Mind, new_mind
-from battleforge.tactics.simulator.encoding.layout import Arena, Array, State, record
-from battleforge.tactics.simulator.rules.legal_actions import Menu, new_menu
+from battleforge.tactics.simulator.bots.weights import WEIGHTS
+from battleforge.tactics.simulator.encoding.layout import Array, Design, State, blank_like, record
+from battleforge.tactics.simulator.rules.legal_actions import ActionList, new_action_list
+from battleforge.tactics.simulator.rules.turns import longest_turn
 
 DEPTH = 3  # turns imagined after a candidate: the reply, its own next turn, and the reply to that
 BREADTH = 1.75  # candidates, for the square root of the budget
@@ -19,21 +18,13 @@ _STEP = record(action=np.int64, living=np.int64)  # with who was alive before it
 _CANDIDATE = record("script", "length", outcome=np.int64, score=np.float64)
 
 
-class Study(NamedTuple):
-    state: State
-    mood: Array  # one row of weights
+class Search(NamedTuple):
+    actual: State  # kept here while the bot plays imagined turns on its own state
+    weights: Array  # one row: likewise the bot's own
     scripts: Array  # [script, step]; the last is for turns that nobody keeps
     candidates: Array  # those still in the running come first
     strengths: Array  # by unit
-
-
-class Thinker(NamedTuple):
-    """All that any of the bots thinks in."""
-
-    mind: Mind
-    desk: Desk
-    menu: Menu
-    study: Study
+    legal: ActionList
 
 
 def candidates_for(budget: int) -> int:
@@ -41,17 +32,13 @@ def candidates_for(budget: int) -> int:
     return max(1, min(budget // (1 + 2 * DEPTH), int(BREADTH * math.sqrt(budget))))
 
 
-def blank_like(state: State) -> State:
-    return State(*(aligned_zeros(array.shape, array.dtype) for array in state))
-
-
-def new_thinker(arena: Arena, state: State, budget: int) -> Thinker:
+def new_search(design: Design, state: State, budget: int) -> Search:
     most, units = candidates_for(budget), len(state.units)
-    study = Study(
-        state=blank_like(state),
-        mood=aligned_zeros(1, WEIGHTS),
-        scripts=aligned_zeros((most + 1, units * ACTIONS_PER_TURN + 1), _STEP),
+    return Search(
+        actual=blank_like(state),
+        weights=aligned_zeros(1, WEIGHTS),
+        scripts=aligned_zeros((most + 1, longest_turn(units)), _STEP),
         candidates=aligned_zeros(most, _CANDIDATE),
         strengths=aligned_zeros(units, np.float64),
+        legal=new_action_list(design, units),
     )
-    return Thinker(new_mind(arena, units), new_desk(arena, units), new_menu(arena, units), study)

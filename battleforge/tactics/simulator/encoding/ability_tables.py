@@ -1,4 +1,4 @@
-"""The abilities and weapons of a match's units, as the kernel's tables."""
+"""The abilities and weapons of a match's units, as the simulator's tables."""
 
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -9,17 +9,17 @@ import numpy as np
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.effects import SHOVES, Effect
 from battleforge.tactics.rules.units import Source, Unit
-from battleforge.tactics.simulator.encoding import layout
+from battleforge.tactics.simulator.encoding import codes, layout
 from battleforge.tactics.simulator.encoding.layout import NONE, Array
 
-FEARED_POISON_TURNS = 2
+COUNTED_POISON_TURNS = 2
 
 
 def table(kind: "np.dtype[np.void]", rows: Iterable[dict[str, int]]) -> Array:
     return np.array([*map(itemgetter(*kind.names or ()), rows)], kind)
 
 
-class Armoury:
+class AbilityTables:
     """Each unit has its own rows of abilities and weapons. They share the rows of effects."""
 
     def __init__(self, catalog: Catalog, units: Sequence[Unit]) -> None:
@@ -43,12 +43,12 @@ class Armoury:
         self.weapon_ids += [name for name in unit.weapons if weapons[name].kind == "missile"]
         kit |= {"end_ability": len(self.ability_ids), "end_missile": len(self.weapon_ids)}
         if melee is None:
-            return kit | {"melee": NONE, "melee_bonus": 0, "melee_sting": 0}
+            return kit | {"melee": NONE, "melee_bonus": 0, "melee_piercing_damage": 0}
         self.weapon_ids.append(melee)
         return kit | {
             "melee": kit["end_missile"],
             "melee_bonus": weapons[melee].attack_bonus or 0,
-            "melee_sting": _sting(weapons[melee].effects),
+            "melee_piercing_damage": _piercing_damage(weapons[melee].effects),
         }
 
     def _span(self, first: Source, effects: Sequence[Effect]) -> dict[str, int]:
@@ -65,7 +65,7 @@ class Armoury:
         return {
             "range": ability.range,
             "radius": ability.radius,
-            "target": layout.TARGETS.index(ability.target),
+            "target": codes.of(ability.target),
             "aims": self.ranges.setdefault((ability.range, ability.needs_sight), len(self.ranges)),
             "cooldown": ability.cooldown,
             "is_limited": ability.cooldown > 0 or ability.charges is not None,
@@ -79,18 +79,20 @@ class Armoury:
         return {
             **{key: getattr(weapon, key) or 0 for key in ("range", "strength", "to_hit")},
             **self._span(Source("weapons", name, 0), weapon.effects),
-            "sting": _sting(weapon.effects),
+            "piercing_damage": _piercing_damage(weapon.effects),
             "shoves": any(effect.type in SHOVES for effect in weapon.effects),
-            "upsets": any(effect.lasts or effect.type in SHOVES for effect in weapon.effects),
+            "outdates_plans": any(
+                effect.lasts or effect.type in SHOVES for effect in weapon.effects
+            ),
         }
 
 
 def _effect(effect: Effect) -> dict[str, int]:
     return {
-        "type": layout.EFFECTS.index(effect.type),
+        "type": codes.of(effect.type),
         "value": effect.value,
         "turns": effect.turns or NONE,
-        "side": layout.SIDES.index(effect.side),
+        "side": codes.of(effect.side),
         "is_useful": _is_useful(effect),
     }
 
@@ -103,10 +105,10 @@ def _values(effects: Iterable[Effect], *types: str) -> list[int]:
     return [effect.value for effect in effects if effect.type in types and _is_useful(effect)]
 
 
-def _sting(effects: Sequence[Effect]) -> int:
+def _piercing_damage(effects: Sequence[Effect]) -> int:
     """About how much damage these add to a hit, whatever the defense."""
     poison = (
-        effect.value * min(effect.turns or 0, FEARED_POISON_TURNS)
+        effect.value * min(effect.turns or 0, COUNTED_POISON_TURNS)
         for effect in effects
         if effect.type == "poison" and _is_useful(effect)
     )
@@ -123,9 +125,9 @@ def _helps_an_attack(effect: Effect) -> bool:
 def _timing(effects: Sequence[Effect]) -> int:
     """A bonus must come before the attack. A defense is best judged once everyone has moved."""
     if any(map(_helps_an_attack, effects)):
-        return layout.EARLY
+        return codes.EARLY
     defends = (each.type == "push" or (each.lasts and each.type != "poison") for each in effects)
-    return layout.LATE if all(defends) else layout.ANY_TIME
+    return codes.LATE if all(defends) else codes.ANY_TIME
 
 
 def _profile(effects: Sequence[Effect]) -> dict[str, int]:
@@ -134,16 +136,16 @@ def _profile(effects: Sequence[Effect]) -> dict[str, int]:
     sides, shoves = {each.side for each in effects}, any(each.type in SHOVES for each in effects)
     return {
         "power": power,
-        "sting": _sting(effects) - max(0, power) // 2,
+        "piercing_damage": _piercing_damage(effects) - max(0, power) // 2,
         "heal": sum(_values(effects, "restore_health", "regenerate", "shield")),
         "bonus": max(_values(effects, "apply_buff"), default=0),
-        "price": sum(
+        "health_cost": sum(
             each.value for each in effects if each.type == "pierce" and each.side == "self"
         ),
         "moves_caster": any(each.type in SHOVES and each.side == "self" for each in effects),
         "timing": _timing([each for each in effects if _is_useful(each)]),
         "shoves": shoves,
-        "upsets": shoves or any(each.lasts for each in effects),
+        "outdates_plans": shoves or any(each.lasts for each in effects),
         "on_caster": "self" in sides,
         "on_friends": sides != {"enemies"},
         "on_enemies": sides != {"friends"},

@@ -1,4 +1,4 @@
-"""From matches to the kernel's arrays, and from its actions back."""
+"""From matches to the simulator's arrays, and from its actions back."""
 
 import math
 
@@ -11,9 +11,9 @@ from battleforge.tactics.grid.sight import FACINGS
 from battleforge.tactics.rules import actions
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.units import Unit
-from battleforge.tactics.simulator.encoding import layout
-from battleforge.tactics.simulator.encoding.ability_tables import Armoury, table
-from battleforge.tactics.simulator.encoding.layout import NONE, Arena, Array, State
+from battleforge.tactics.simulator.encoding import codes, layout
+from battleforge.tactics.simulator.encoding.ability_tables import AbilityTables, table
+from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, State
 from battleforge.tactics.simulator.encoding.packing import unpack_action
 from battleforge.tactics.simulator.encoding.sight_tables import aim_table, sight_table
 from battleforge.tactics.simulator.encoding.travel_tables import (
@@ -30,48 +30,50 @@ class Encoding:
         self.scenario = scenario = match.design
         self.board = board = scenario.board
         catalog, ground = scenario.catalog, [board.terrain(tile) for tile in board]
-        self._armoury = armoury = Armoury(catalog, match.units)
+        self._tables = tables = AbilityTables(catalog, match.units)
         costs = tuple(terrain.move_cost or layout.IMPASSABLE for terrain in ground)
-        # Units that can pay for the same kinds of step have one gait, and share a travel table.
-        prices = {0, *costs}
-        dearest = [max(p for p in prices if p <= unit.base.speed) for unit in match.units]
-        gaits = sorted(set(dearest))
-        self._gait_of_unit = [gaits.index(step) for step in dearest]
-        travel, lunge = travel_tables(board.width, costs, tuple(gaits))
+        # Units that can pay for the same kinds of step have one mobility, and share a travel table.
+        steps = {0, *costs}
+        highest_costs = [
+            max(cost for cost in steps if cost <= unit.base.speed) for unit in match.units
+        ]
+        mobilities = sorted(set(highest_costs))
+        self._mobility_of_unit = [mobilities.index(step) for step in highest_costs]
+        travel_cost, strike_cost = travel_tables(board.width, costs, tuple(mobilities))
         passable = sorted(set(costs) - {layout.IMPASSABLE})
-        price_unit, columns = math.gcd(*passable), np.arange(len(costs)) % board.width
+        cost_unit, columns = math.gcd(*passable), np.arange(len(costs)) % board.width
         tiles = [(*tile, cost) for tile, cost in zip(board, costs, strict=True)]
-        shelter = padded(np.array([terrain.defense for terrain in ground], np.int32))
+        terrain_defense = padded(np.array([terrain.defense for terrain in ground], np.int32))
         uses_sight, distances = catalog.uses_sight, distance_table(board.width, board.height)
         sight = sight_table(board.width, tuple(t.blocks_sight and uses_sight for t in ground))
         objective = scenario.victory.objective
-        self.arena = Arena(
+        self.design = Design(
             width=board.width,
             height=board.height,
-            blocks=len(shelter) // WIDTH,
+            blocks=len(terrain_defense) // WIDTH,
             objective=NONE if objective is None else self._number(objective),
             hold_rounds=0 if objective is None else scenario.victory.rounds or 0,
             max_rounds=scenario.max_rounds,
             is_skirmish=catalog.rules.skirmish,
             closest_target=catalog.rules.closest_target,
-            price_unit=price_unit,
-            prices=np.array(passable, np.int64) // price_unit,
-            grounds=as_words(np.equal.outer(passable, costs)),
-            everywhere=as_words(columns >= 0),
+            cost_unit=cost_unit,
+            move_costs=np.array(passable, np.int64) // cost_unit,
+            tiles_by_cost=as_words(np.equal.outer(passable, costs)),
+            all_tiles=as_words(columns >= 0),
             has_left=as_words(columns > 0),
             has_right=as_words(columns < board.width - 1),
             cover=as_words(np.array([terrain.cover for terrain in ground])),
-            shelter=shelter,
+            terrain_defense=terrain_defense,
             tiles=np.array(tiles, layout.TILE_RECORD),
             neighbours=neighbour_table(board.width, board.height),
             distances=distances,
             sight=sight,
-            aims=aim_table(armoury.ranges, distances, sight),
-            abilities=armoury.abilities,
-            weapons=armoury.weapons,
-            effects=armoury.effects,
-            travel=travel,
-            lunge=lunge,
+            aims=aim_table(tables.ranges, distances, sight),
+            abilities=tables.abilities,
+            weapons=tables.weapons,
+            effects=tables.effects,
+            travel_cost=travel_cost,
+            strike_cost=strike_cost,
         )
 
     def _number(self, tile: Tile) -> int:
@@ -80,20 +82,20 @@ class Encoding:
     def state(self, match: Match) -> State:
         """A match of this scenario as arrays, with its count of actions at 0."""
         teams = self.scenario.team_ids
-        occupant = np.full(len(self.arena.tiles), NONE, np.int32)
+        occupant = np.full(len(self.design.tiles), NONE, np.int32)
         living = np.zeros(len(teams), np.int64)
-        crowds = np.zeros((len(teams), len(occupant)), np.bool_)
+        occupied = np.zeros((len(teams), len(occupant)), np.bool_)
         for index, unit in enumerate(match.units):
             if unit.is_alive:
                 occupant[self._number(unit.at)] = index
                 living[teams.index(unit.team)] |= 1 << index
-                crowds[teams.index(unit.team), self._number(unit.at)] = True
+                occupied[teams.index(unit.team), self._number(unit.at)] = True
         status = (
             teams.index(match.first),
             teams.index(match.active_team),
             match.round,
             NONE if match.winner is None else teams.index(match.winner),
-            NONE if match.reason is None else layout.REASONS.index(match.reason),
+            NONE if match.reason is None else codes.REASONS.index(match.reason),
             0,
             match.dice_rolled,
             match.seed,
@@ -109,7 +111,7 @@ class Encoding:
             units=table(layout.UNIT_RECORD, (self._unit(*each) for each in enumerate(match.units))),
             occupant=occupant,
             living=living,
-            crowds=as_words(crowds),
+            occupied=as_words(occupied),
             readiness=np.array(readiness, layout.READINESS_RECORD),
             lasting=self._lasting(match),
         )
@@ -118,27 +120,27 @@ class Encoding:
         return {
             **{name: getattr(unit, name) for name in layout.UNIT_FIELDS},
             **{f"base_{stat}": value for stat, value in unit.base._asdict().items()},
-            **self._armoury.kits[index],
+            **self._tables.kits[index],
             "team": self.scenario.team_ids.index(unit.team),
             "tile": self._number(unit.at),
             "facing": NONE if unit.facing is None else FACINGS.index(unit.facing),
             "lasting": len(unit.lasting),
             "attack_change": unit.total("change_attack"),
-            "pace": max(1, unit.base.speed),
-            "gait": self._gait_of_unit[index],
+            "usual_speed": max(1, unit.base.speed),
+            "mobility": self._mobility_of_unit[index],
         }
 
     def _lasting(self, match: Match) -> Array:
         ids = [unit.id for unit in match.units]
         # One more, since a refreshed effect is added before the old one is dropped.
-        rows = np.zeros((len(ids), self._armoury.most_lasting + 1), layout.LASTING_RECORD)
+        rows = np.zeros((len(ids), self._tables.most_lasting + 1), layout.LASTING_RECORD)
         for row, unit in zip(rows, match.units, strict=True):
             for position, each in enumerate(unit.lasting):
                 row[position] = (
-                    layout.EFFECTS.index(each.type),
+                    codes.of(each.type),
                     each.value,
                     each.turns or NONE,
-                    self._armoury.sources[each.source],
+                    self._tables.sources[each.source],
                     ids.index(each.by),
                     self.scenario.team_ids.index(each.clock),
                 )
@@ -149,24 +151,24 @@ class Encoding:
         kind, index, detail, number = unpack_action(int(packed))
         unit, (y, x) = match.units[index].id, divmod(number, self.board.width)
         match kind:
-            case layout.MOVE:
+            case codes.MOVE:
                 return actions.Move(unit, (x, y))
-            case layout.USE:
-                return actions.Use(unit, self._armoury.ability_ids[detail], (x, y))
-            case layout.RUN:
+            case codes.USE:
+                return actions.Use(unit, self._tables.ability_ids[detail], (x, y))
+            case codes.RUN:
                 return actions.Run(unit, (x, y))
-            case layout.CHARGE:
+            case codes.CHARGE:
                 return actions.Charge(unit, match.units[detail].id, (x, y))
-            case layout.FACE:
+            case codes.FACE:
                 return actions.Face(unit, FACINGS[detail])
-            case layout.HIDE:
+            case codes.HIDE:
                 return actions.Hide(unit)
-            case layout.REVEAL:
+            case codes.REVEAL:
                 return actions.Reveal(unit)
-            case layout.END:
+            case codes.END:
                 return actions.End()
         target = match.unit_at((x, y))
-        assert target is not None, "the kernel aimed at an empty tile"
-        if kind == layout.SHOOT:
-            return actions.Shoot(unit, self._armoury.weapon_ids[detail], target.id)
+        assert target is not None, "the simulator aimed at an empty tile"
+        if kind == codes.SHOOT:
+            return actions.Shoot(unit, self._tables.weapon_ids[detail], target.id)
         return actions.Attack(unit, target.id)

@@ -26,20 +26,22 @@ def distance_table(width: int, height: int) -> Array:
 
 @lru_cache(maxsize=4)  # most tweaks leave the map alone
 def travel_tables(
-    width: int, costs: tuple[int, ...], gaits: tuple[int, ...]
+    width: int, costs: tuple[int, ...], mobilities: tuple[int, ...]
 ) -> tuple[Array, Array]:
-    """`Arena.travel` and `Arena.lunge`. A gait is the dearest step that a unit can pay for."""
-    travel, lunge = zip(*(_one_gait(width, costs, gait) for gait in gaits), strict=True)
-    return padded(np.stack(travel)), padded(np.stack(lunge))
+    """`travel_cost` and `strike_cost`. A mobility is the costliest step that a unit can pay for."""
+    travel_cost, strike_cost = zip(
+        *(_one_mobility(width, costs, mobility) for mobility in mobilities), strict=True
+    )
+    return padded(np.stack(travel_cost)), padded(np.stack(strike_cost))
 
 
-def _one_gait(width: int, costs: tuple[int, ...], dearest_step: int) -> tuple[Array, Array]:
+def _one_mobility(width: int, costs: tuple[int, ...], highest_cost: int) -> tuple[Array, Array]:
     size, cost = len(costs), np.array(costs)
     neighbours = neighbour_table(width, size // width)
     is_inside = neighbours != np.arange(size)[:, None]
     source, side = np.nonzero(is_inside)
     target = neighbours[source, side]
-    allowed = (cost[target] <= dearest_step) & (cost[source] != IMPASSABLE)
+    allowed = (cost[target] <= highest_cost) & (cost[source] != IMPASSABLE)
     source, target = source[allowed], target[allowed]
     backwards = csr_array((cost[target], (target, source.astype(np.int32))), shape=(size, size))
     # The extra row is for the sides where the board ends.
@@ -47,6 +49,6 @@ def _one_gait(width: int, costs: tuple[int, ...], dearest_step: int) -> tuple[Ar
     to_beside = to_tile[np.where(is_inside, neighbours, size)].min(axis=1)
     # With no way there, nearer is still better: an ability may reach across the water.
     has_way, straight = np.isfinite(to_beside), distance_table(width, size // width)[:, :size]
-    longest, step = to_beside.max(where=has_way, initial=0), np.float32(max(1, dearest_step))
-    travel = np.where(has_way, to_beside, longest + (straight + width) * step)
-    return travel, to_beside.T
+    longest, step = to_beside.max(where=has_way, initial=0), np.float32(max(1, highest_cost))
+    travel_cost = np.where(has_way, to_beside, longest + (straight + width) * step)
+    return travel_cost, to_beside.T

@@ -1,1 +1,1 @@
-"""The rules over arrays. Each module is the twin of the one of its name in `tactics.rules`."""
+"""The rules over arrays. Property tests hold them equal to `tactics.rules`."""

@@ -30,6 +30,12 @@ def uniform(stream: Array) -> float:
 
 
 @inlined
+def random_factor(stream: Array, spread: float) -> float:
+    """Its logarithm is at most `spread` from 0."""
+    return float(np.exp(spread * (2 * uniform(stream) - 1)))
+
+
+@inlined
 def roll(status: Record) -> int:
     status.dice_rolled += 1
     bits = _mixed(status.seed + np.uint64(status.dice_rolled) * _GAMMA)

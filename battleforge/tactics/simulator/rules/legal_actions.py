@@ -7,40 +7,27 @@ import numpy as np
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import aligned_zeros
-from battleforge.compiler.tile_sets import Tiles, empty_sets, fetch, keep, only
+from battleforge.compiler.tile_sets import Tiles, empty_sets, load_set, one_tile, store_set
 from battleforge.tactics.rules.arithmetic import DASH
-from battleforge.tactics.simulator.encoding.layout import (
-    ATTACK,
-    CHARGE,
-    END,
-    FACE,
-    HIDE,
-    MOVE,
-    NONE,
-    REVEAL,
-    RUN,
-    SHOOT,
-    USE,
-    Arena,
-    Array,
-    State,
-)
+from battleforge.tactics.simulator.encoding import codes
+from battleforge.tactics.simulator.encoding.layout import Array, Design, State
 from battleforge.tactics.simulator.encoding.packing import pack, unpack
-from battleforge.tactics.simulator.rules.movement import around, crowd, distance, spread
+from battleforge.tactics.simulator.rules import goals
+from battleforge.tactics.simulator.rules.movement import around, distance, reachable, tiles_of
 from battleforge.tactics.simulator.rules.queries import (
     aims_from,
-    can_act,
     can_attack,
     has_cover,
+    has_dashed,
     is_ready,
-    is_rushed,
     nth_tile,
     targets,
 )
 from battleforge.tactics.simulator.rules.skirmish import DIRECTIONS, farthest_shot, is_free, sees
+from battleforge.tactics.simulator.rules.turns import able_units
 
 
-class Menu(NamedTuple):
+class ActionList(NamedTuple):
     """Each row is an action without its tile, and the tiles that it may name."""
 
     actions: Array
@@ -48,99 +35,112 @@ class Menu(NamedTuple):
     counts: Array  # of the legal actions in the rows before
 
 
-def new_menu(arena: Arena, units: int) -> Menu:
+def new_action_list(design: Design, units: int) -> ActionList:
     # For each unit: attacks and charges, and then moving, running, turning and hiding.
-    rows = units * (2 * units + DIRECTIONS + 3) + len(arena.weapons) * units
-    rows += len(arena.abilities) + 2
-    return Menu(aligned_zeros(rows, np.int64), empty_sets(rows), aligned_zeros(rows, np.int64))
+    rows = units * (2 * units + DIRECTIONS + 3) + len(design.weapons) * units
+    rows += len(design.abilities) + 2
+    return ActionList(
+        aligned_zeros(rows, np.int64), empty_sets(rows), aligned_zeros(rows, np.int64)
+    )
 
 
 @compiled
-def list_actions(arena: Arena, state: State, rims: Array, menu: Menu) -> int:
-    """Fill the menu, and return how many legal actions there are."""
-    status, row = state.status[0], 0
-    if status.reason != NONE:
+def list_actions(design: Design, state: State, frontiers: Array, listing: ActionList) -> int:
+    """Fill the list, and return how many legal actions there are."""
+    if goals.is_over(state):
         return 0
-    for index in each_bit(state.living[status.active]):
+    row = 0
+    for index in each_bit(able_units(state)):
         unit = state.units[index]
-        if not can_act(unit):
-            continue
-        if not is_rushed(unit):
-            moves = spread(arena, state, rims, only(unit.tile), unit.speed) - only(unit.tile)
-            row = _add(menu, row, pack(MOVE, index, 0, 0), moves)
+        if not has_dashed(unit):
+            moves = reachable(design, state, frontiers, one_tile(unit.tile), unit.speed) - one_tile(
+                unit.tile
+            )
+            row = _add(listing, row, pack(codes.MOVE, index, 0, 0), moves)
         if can_attack(unit):
             for other in each_bit(state.living[1 - unit.team]):
                 enemy = state.units[other]
-                if distance(arena, unit.tile, enemy.tile) == 1:
-                    row = _add(menu, row, pack(ATTACK, index, 0, 0), only(enemy.tile))
+                if distance(design, unit.tile, enemy.tile) == 1:
+                    row = _add(listing, row, pack(codes.ATTACK, index, 0, 0), one_tile(enemy.tile))
         for slot in range(unit.first_ability, unit.end_ability):
             if not unit.has_used_ability and is_ready(state, slot):
-                ability = arena.abilities[slot]
-                aims = targets(arena, state, unit, ability) & aims_from(arena, ability, unit.tile)
-                row = _add(menu, row, pack(USE, index, slot, 0), aims)
-        if arena.is_skirmish:
-            row = _add_skirmish_actions(arena, state, rims, menu, row, index)
-    return int(menu.counts[_add_one(menu, row, END)])
+                ability = design.abilities[slot]
+                aims = targets(design, state, unit, ability) & aims_from(design, ability, unit.tile)
+                row = _add(listing, row, pack(codes.USE, index, slot, 0), aims)
+        if design.is_skirmish:
+            row = _add_skirmish_actions(design, state, frontiers, listing, row, index)
+    return int(listing.counts[_add_one(listing, row, codes.END)])
 
 
 @inlined
-def nth_action(menu: Menu, position: int) -> int:
+def nth_action(listing: ActionList, position: int) -> int:
     row = 0
-    while menu.counts[row + 1] <= position:
+    while listing.counts[row + 1] <= position:
         row += 1
-    tile = nth_tile(fetch(menu.tiles[row]), position - menu.counts[row])
-    return int(menu.actions[row] | pack(0, 0, 0, tile))
+    tile = nth_tile(load_set(listing.tiles[row]), position - listing.counts[row])
+    return int(listing.actions[row] | pack(0, 0, 0, tile))
 
 
 @compiled
-def is_legal(arena: Arena, state: State, rims: Array, menu: Menu, action: int) -> bool:
-    count, row = list_actions(arena, state, rims, menu), 0
+def is_legal(
+    design: Design, state: State, frontiers: Array, listing: ActionList, action: int
+) -> bool:
+    count, row = list_actions(design, state, frontiers, listing), 0
     kind, index, detail, tile = unpack(action)
-    while menu.counts[row] < count:
-        if menu.actions[row] == pack(kind, index, detail, 0) and fetch(menu.tiles[row])[tile]:
+    while listing.counts[row] < count:
+        if (
+            listing.actions[row] == pack(kind, index, detail, 0)
+            and load_set(listing.tiles[row])[tile]
+        ):
             return True
         row += 1
     return False
 
 
 @inlined
-def _add(menu: Menu, row: int, action: int, tiles: Tiles) -> int:
-    menu.actions[row], menu.counts[row + 1] = action, menu.counts[row] + len(tiles)
-    keep(menu.tiles[row], tiles)
+def _add(listing: ActionList, row: int, action: int, tiles: Tiles) -> int:
+    listing.actions[row], listing.counts[row + 1] = action, listing.counts[row] + len(tiles)
+    store_set(listing.tiles[row], tiles)
     return row + 1
 
 
 @inlined
-def _add_one(menu: Menu, row: int, action: int) -> int:
-    return _add(menu, row, action, only(0))
+def _add_one(listing: ActionList, row: int, action: int) -> int:
+    return _add(listing, row, action, one_tile(0))
 
 
 @compiled
 def _add_skirmish_actions(
-    arena: Arena, state: State, rims: Array, menu: Menu, row: int, index: int
+    design: Design, state: State, frontiers: Array, listing: ActionList, row: int, index: int
 ) -> int:
     unit = state.units[index]
-    free = is_free(arena, state, unit)
+    free = is_free(design, state, unit)
     if free and not unit.has_moved:
-        dash = spread(arena, state, rims, only(unit.tile), DASH * unit.speed) - only(unit.tile)
-        runs = dash - around(arena, crowd(state, 1 - unit.team))
-        row = _add(menu, row, pack(RUN, index, 0, 0), runs)
+        dash = reachable(
+            design, state, frontiers, one_tile(unit.tile), DASH * unit.speed
+        ) - one_tile(unit.tile)
+        runs = dash - around(design, tiles_of(state, 1 - unit.team))
+        row = _add(listing, row, pack(codes.RUN, index, 0, 0), runs)
         for other in each_bit(state.living[1 - unit.team]):
             enemy = state.units[other]
             if not enemy.is_hidden:
-                charges = dash & around(arena, only(enemy.tile))
-                row = _add(menu, row, pack(CHARGE, index, other, 0), charges)
+                charges = dash & around(design, one_tile(enemy.tile))
+                row = _add(listing, row, pack(codes.CHARGE, index, other, 0), charges)
     for facing in range(DIRECTIONS):
         if facing != unit.facing:
-            row = _add_one(menu, row, pack(FACE, index, facing, 0))
-    if unit.is_hidden or (free and has_cover(arena, unit.tile)):
-        row = _add_one(menu, row, pack(REVEAL if unit.is_hidden else HIDE, index, 0, 0))
+            row = _add_one(listing, row, pack(codes.FACE, index, facing, 0))
+    if unit.is_hidden or (free and has_cover(design, unit.tile)):
+        row = _add_one(
+            listing, row, pack(codes.REVEAL if unit.is_hidden else codes.HIDE, index, 0, 0)
+        )
     if free and not unit.is_hidden:
-        limit = farthest_shot(arena, state, unit, unit.tile, unit.facing)
+        limit = farthest_shot(design, state, unit, unit.tile, unit.facing)
         for slot in range(unit.first_missile, unit.end_missile):
             for other in each_bit(state.living[1 - unit.team]):
-                enemy, reach = state.units[other], min(limit, arena.weapons[slot].range)
-                is_near = distance(arena, unit.tile, enemy.tile) <= reach
-                if is_near and sees(arena, unit.tile, unit.facing, enemy):
-                    row = _add(menu, row, pack(SHOOT, index, slot, 0), only(enemy.tile))
+                enemy, reach = state.units[other], min(limit, design.weapons[slot].range)
+                is_near = distance(design, unit.tile, enemy.tile) <= reach
+                if is_near and sees(design, unit.tile, unit.facing, enemy):
+                    row = _add(
+                        listing, row, pack(codes.SHOOT, index, slot, 0), one_tile(enemy.tile)
+                    )
     return row

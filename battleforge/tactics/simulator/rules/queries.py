@@ -3,25 +3,16 @@
 from battleforge.compiler.bits import bit_count, each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import WIDTH, Lanes, Place, block, where
-from battleforge.compiler.tile_sets import Tiles, bits, fetch, only
+from battleforge.compiler.tile_sets import Tiles, bits, load_set, one_tile
+from battleforge.tactics.grid import directions
 from battleforge.tactics.rules import arithmetic
-from battleforge.tactics.simulator.encoding.layout import (
-    ALL,
-    ALLY,
-    ENEMIES,
-    FRIENDS,
-    SELF,
-    TILE,
-    Arena,
-    Record,
-    State,
-)
-from battleforge.tactics.simulator.rules.movement import crowd
+from battleforge.tactics.simulator.encoding import codes
+from battleforge.tactics.simulator.encoding.layout import Design, Record, State
+from battleforge.tactics.simulator.rules.movement import tiles_of
 
-damage = inlined(arithmetic.damage)
 restored = inlined(arithmetic.restored)
 changed_stat = inlined(arithmetic.changed_stat)
-heading = inlined(arithmetic.heading)
+heading = inlined(directions.heading)
 
 
 @inlined
@@ -31,12 +22,22 @@ def everyone(state: State) -> int:
 
 
 @inlined
-def can_act(unit: Record) -> bool:
-    return bool((unit.health > 0) & (unit.actions_left > 0))
+def has_missiles(unit: Record) -> bool:
+    return bool(unit.end_missile > unit.first_missile)
 
 
 @inlined
-def is_rushed(unit: Record) -> bool:
+def per_turn(state: State, index: int, kind: int) -> int:
+    """All of a unit's poison, or all of its regeneration."""
+    total = 0
+    for position in range(state.units[index].lasting):
+        entry = state.lasting[index, position]
+        total += entry.value * (entry.type == kind)
+    return total
+
+
+@inlined
+def has_dashed(unit: Record) -> bool:
     return bool(unit.has_run | unit.has_charged)
 
 
@@ -51,59 +52,43 @@ def is_ready(state: State, slot: int) -> bool:
 
 
 @inlined
-def melee_power(unit: Record) -> int:
-    """Without this turn's bonus."""
-    return int(unit.attack + unit.melee_bonus)
+def has_cover(design: Design, at: Place) -> Lanes:
+    return load_set(design.cover)[at]
 
 
 @inlined
-def damage_to(arena: Arena, unit: Record, power: int) -> int:
-    return damage(power, unit.defense, arena.shelter[unit.tile])
-
-
-@inlined
-def shelter_at(arena: Arena, at: Place) -> Lanes:
-    return arena.shelter[at]
-
-
-@inlined
-def has_cover(arena: Arena, at: Place) -> Lanes:
-    return fetch(arena.cover)[at]
-
-
-@inlined
-def is_clear(arena: Arena, start: int, at: Place) -> Lanes:
+def is_clear(design: Design, start: int, at: Place) -> Lanes:
     """Whether nothing blocks the line between them."""
-    return fetch(arena.sight[start])[at]
+    return load_set(design.sight[start])[at]
 
 
 @inlined
-def visible(arena: Arena, state: State, team: int) -> Tiles:
+def visible(design: Design, state: State, team: int) -> Tiles:
     """Where a team's units stand, but for those in hiding."""
-    tiles = crowd(state, team)
-    if arena.is_skirmish:
+    tiles = tiles_of(state, team)
+    if design.is_skirmish:
         for index in each_bit(state.living[team]):
             if state.units[index].is_hidden:
-                tiles -= only(state.units[index].tile)
+                tiles -= one_tile(state.units[index].tile)
     return tiles
 
 
 @inlined
-def targets(arena: Arena, state: State, caster: Record, ability: Record) -> Tiles:
+def targets(design: Design, state: State, caster: Record, ability: Record) -> Tiles:
     """The tiles that are of the right kind to be named, at any distance."""
-    if ability.target == TILE:
-        return fetch(arena.everywhere)
-    if ability.target == SELF:
-        return only(caster.tile)
-    if ability.target == ALLY:
-        return crowd(state, caster.team)
-    return visible(arena, state, 1 - caster.team)
+    if ability.target == codes.TILE:
+        return load_set(design.all_tiles)
+    if ability.target == codes.SELF:
+        return one_tile(caster.tile)
+    if ability.target == codes.ALLY:
+        return tiles_of(state, caster.team)
+    return visible(design, state, 1 - caster.team)
 
 
 @inlined
-def aims_from(arena: Arena, ability: Record, start: int) -> Tiles:
+def aims_from(design: Design, ability: Record, start: int) -> Tiles:
     """The tiles in range, and in sight if it needs that."""
-    return fetch(arena.aims[ability.aims, start])
+    return load_set(design.aims[ability.aims, start])
 
 
 @compiled
@@ -122,6 +107,8 @@ def nth_tile(tiles: Tiles, position: int) -> int:
 
 
 @inlined
-def spreads_to(effect: Record, is_friend: bool) -> bool:
+def falls_on(effect: Record, is_friend: bool) -> bool:
     """Whether an effect falls on a unit in its area."""
-    return bool(effect.side == ALL or effect.side == (FRIENDS if is_friend else ENEMIES))
+    return bool(
+        effect.side == codes.ALL or effect.side == (codes.FRIENDS if is_friend else codes.ENEMIES)
+    )

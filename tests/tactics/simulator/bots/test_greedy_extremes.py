@@ -15,10 +15,10 @@ FIELD = ["." * 32] * 32
 
 def work_of_a_plan(scenario):
     """In shoves tried, on average over the first turn."""
-    machine = Simulator(scenario, ["greedy", None])
-    start = machine.encoding.state(scenario.start())
-    bench = machine._play(start, machine._batch(start, np.zeros(1, np.uint64)), None)
-    (counts,) = bench.bot.mind.turn
+    simulator = Simulator(scenario, ["greedy", None])
+    start = simulator.encoding.state(scenario.start())
+    work = simulator._play(start, simulator._batch(start, np.zeros(1, np.uint64)), None)
+    counts = work.bot.turn
     return counts["work"] / CENTRES_PER_SHOVE / (counts["plan"] / 2)  # a plan has two passes
 
 

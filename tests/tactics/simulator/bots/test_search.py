@@ -37,10 +37,10 @@ def test_a_seed_repeats_on_any_number_of_threads_and_replays(ruins):
 
 def test_it_does_not_see_the_dice(ruins):
     """Whatever the dice will be, it plays alike up to and including its first shot."""
-    machine = Simulator(ruins, ["search", "search"])
+    simulator = Simulator(ruins, ["search", "search"])
 
     def until_a_shot(dice, seed):
-        played = machine.play_on(ruins.start(seed=dice), seed)
+        played = simulator.play_on(ruins.start(seed=dice), seed)
         return next(match.history for match in played if match.dice_rolled)
 
     for seed in range(3):

@@ -1,62 +1,52 @@
-"""How `greedy` picks where to stand and where to aim an ability."""
+"""Where to stand, and where to aim an ability."""
 
 import numpy as np
 
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import where
-from battleforge.compiler.tile_sets import Tiles, fetch, only
-from battleforge.tactics.simulator.bots.buffers import TIE_BREAK, Desk, offer
-from battleforge.tactics.simulator.bots.planning.reach import approach
-from battleforge.tactics.simulator.bots.values.area_value import weigh_centres
-from battleforge.tactics.simulator.bots.values.effect_value import AS_CASTER, IN_AREA, benefit
-from battleforge.tactics.simulator.bots.values.shove_value import shove_worth
+from battleforge.compiler.tile_sets import Tiles, load_set, one_tile
+from battleforge.tactics.simulator.bots.buffers import Bot, offer
+from battleforge.tactics.simulator.bots.planning.reach import move_to
+from battleforge.tactics.simulator.bots.values.area_value import value_centres
+from battleforge.tactics.simulator.bots.values.effect_value import AS_CASTER, IN_AREA, effect_value
+from battleforge.tactics.simulator.bots.values.shove_value import shove_value
 from battleforge.tactics.simulator.bots.values.tile_value import best_of
-from battleforge.tactics.simulator.bots.values.unit_value import reserve_price
-from battleforge.tactics.simulator.bots.weights import CENTRES_PER_SHOVE, MOST_SHOVES, Mind
-from battleforge.tactics.simulator.encoding.layout import (
-    ALLY,
-    ANY_TIME,
-    EARLY,
-    ENEMY,
-    NONE,
-    SELF,
-    USE,
-    Arena,
-    Record,
-    State,
-)
+from battleforge.tactics.simulator.bots.values.unit_value import cost_of_a_use
+from battleforge.tactics.simulator.bots.weights import CENTRES_PER_SHOVE, MOST_SHOVES, TIE_BREAK
+from battleforge.tactics.simulator.encoding import codes
+from battleforge.tactics.simulator.encoding.layout import NONE, Record
 from battleforge.tactics.simulator.encoding.packing import pack
+from battleforge.tactics.simulator.rules.combat import damage_to_defeat
 from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.movement import distance, within
 from battleforge.tactics.simulator.rules.queries import aims_from, everyone, targets
 
 
 @inlined
-def plan_ability(
-    arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record, index: int, slot: int
-) -> None:
+def plan_ability(bot: Bot, index: int, slot: int) -> None:
     """Improve a unit's plan, if it can, by using this ability here or after a move."""
-    unit, ability, plan = state.units[index], arena.abilities[slot], desk.plans[index]
-    covered, own = weigh_centres(arena, state, mind, desk, weights, index, slot)
+    design, unit, plan = bot.design, bot.state.units[index], bot.plans[index]
+    ability = design.abilities[slot]
+    covered, own = value_centres(bot, index, ability)
     if not covered and not ability.on_caster:
         return
-    anyway = _wherever_aimed(arena, state, mind, weights, index, slot)
+    anyway = _wherever_aimed(bot, index, slot)
     idle = own, anyway
-    if ability.timing == EARLY and (own != 0 or ability.on_caster):
-        idle = _if_idle(arena, state, mind, weights, index, slot)
-    centres = covered & targets(arena, state, unit, ability)  # wherever the caster goes
-    if ability.target in (SELF, ALLY):
-        centres -= only(unit.tile)
-    most = max(0.0, best_of(arena, desk.area, covered)[0])
-    is_placed = ability.moves_caster or (ability.shoves and not ability.shoves_from_centre)
-    is_sacrifice = ability.price >= unit.health + unit.shield
-    has_two, stands = unit.actions_left > 1, fetch(desk.stands[index])
+    if ability.timing == codes.EARLY and (own != 0 or ability.on_caster):
+        idle = _if_idle(bot, index, slot)
+    centres = covered & targets(design, bot.state, unit, ability)  # wherever the caster goes
+    if ability.target in (codes.SELF, codes.ALLY):
+        centres -= one_tile(unit.tile)
+    most = max(0.0, best_of(design, bot.area_values, covered)[0])
+    stand_matters = ability.moves_caster or (ability.shoves and not ability.shoves_from_centre)
+    is_sacrifice = ability.health_cost >= damage_to_defeat(unit)
+    has_two, stands = unit.actions_left > 1, load_set(bot.stands[index])
     if has_two and idle[0] <= 0 and idle[1] <= 0:
-        stands &= within(arena, centres, ability.range) | covered
+        stands &= within(design, centres, ability.range) | covered
     # Where it stands, and then the other tiles, best first, while any could improve the plan.
-    tile, rest = unit.tile, max(plan.best_step, plan.hit - plan.cover) if has_two else -plan.cover
-    most_work = mind.turn[0].work + MOST_SHOVES * CENTRES_PER_SHOVE
+    tile, rest = unit.tile, max(plan.best_step, plan.hit - plan.hiding) if has_two else -plan.hiding
+    most_work = bot.turn.work + MOST_SHOVES * CENTRES_PER_SHOVE
     while tile != NONE:
         # To gain from its own bonus, a unit needs its other action for the attack.
         can_attack_too = tile == unit.tile and has_two and plan.hit > 0
@@ -64,109 +54,76 @@ def plan_ability(
         if is_sacrifice:
             rest = 0.0  # where it stands will not matter
         at_best = most + max(for_self, 0.0) + always
-        if is_placed or (at_best > TIE_BREAK and at_best + rest > plan.gain):
-            value, centre = _best_centre(
-                arena, state, mind, desk, weights, index, slot, centres, tile, for_self
-            )
+        if stand_matters or (at_best > TIE_BREAK and at_best + rest > plan.gain):
+            value, centre = _best_centre(bot, index, ability, centres, tile, for_self)
             if value + always > TIE_BREAK and centre != NONE:
-                use = pack(USE, index, slot, centre)
-                _offer_use(arena, state, desk, index, slot, tile, use, value + always + rest)
+                use = pack(codes.USE, index, slot, centre)
+                _offer_use(bot, index, ability.timing, tile, use, value + always + rest)
         elif tile != unit.tile:
             return
-        if not has_two or (is_placed and mind.turn[0].work > most_work):
+        if not has_two or (stand_matters and bot.turn.work > most_work):
             return
-        stands -= only(tile)
-        footing, tile = best_of(arena, mind.footings[index], stands)
-        rest = footing - plan.here
+        stands -= one_tile(tile)
+        tile_value, tile = best_of(design, bot.tile_values[index], stands)
+        rest = tile_value - plan.here
 
 
 @inlined
-def _offer_use(
-    arena: Arena, state: State, desk: Desk, index: int, slot: int, tile: int, use: int, gain: float
-) -> None:
-    unit, timing, plan = state.units[index], arena.abilities[slot].timing, desk.plans[index]
+def _offer_use(bot: Bot, index: int, timing: int, tile: int, use: int, gain: float) -> None:
+    unit, plan = bot.state.units[index], bot.plans[index]
     if tile != unit.tile:
-        offer(plan, gain, approach(arena, state, desk, index, tile), use, timing)
-    elif unit.actions_left > 1 and plan.hit > plan.best_step and timing != EARLY:
-        offer(plan, gain, plan.attack, NONE, ANY_TIME)  # the ability is aimed after the attack
+        offer(plan, gain, move_to(bot, index, tile), use, timing)
+    elif unit.actions_left > 1 and plan.hit > plan.best_step and timing != codes.EARLY:
+        offer(plan, gain, plan.attack, NONE, codes.ANY_TIME)  # the ability is aimed afterwards
     else:
         offer(plan, gain, use, NONE, timing)
 
 
 @inlined
-def _if_idle(
-    arena: Arena, state: State, mind: Mind, weights: Record, index: int, slot: int
-) -> tuple[float, float]:
-    """The worth to a caster that will not attack or move afterwards: in its area, and anywhere."""
-    view, ability = mind.views[index], arena.abilities[slot]
-    first, end, meant = ability.first_effect, ability.end_effect, (view.will_attack, view.will_move)
+def _if_idle(bot: Bot, index: int, slot: int) -> tuple[float, float]:
+    """The value to a caster that will not attack or move afterwards: in its area, and anywhere."""
+    view = bot.views[index]
+    meant = view.will_attack, view.will_move
     view.will_attack = view.will_move = False
-    own = benefit(arena, state, mind, weights, first, end, index, IN_AREA, 0)
-    anyway = _wherever_aimed(arena, state, mind, weights, index, slot)
+    own = effect_value(bot, bot.design.abilities[slot], index, IN_AREA, 0)
+    anyway = _wherever_aimed(bot, index, slot)
     view.will_attack, view.will_move = meant
     return own, anyway
 
 
 @inlined
-def _wherever_aimed(
-    arena: Arena, state: State, mind: Mind, weights: Record, index: int, slot: int
-) -> float:
-    ability, worth = arena.abilities[slot], 0.0
+def _wherever_aimed(bot: Bot, index: int, slot: int) -> float:
+    ability, value = bot.design.abilities[slot], 0.0
     if ability.on_caster:
-        first, end = ability.first_effect, ability.end_effect
-        worth += benefit(arena, state, mind, weights, first, end, index, AS_CASTER, 0)
+        value += effect_value(bot, ability, index, AS_CASTER, 0)
     if ability.is_limited:
-        worth -= reserve_price(arena, state, mind, weights, index, slot)
-    return worth
+        value -= cost_of_a_use(bot, index, slot)
+    return value
 
 
 @inlined
 def _best_centre(
-    arena: Arena,
-    state: State,
-    mind: Mind,
-    desk: Desk,
-    weights: Record,
-    index: int,
-    slot: int,
-    centres: Tiles,
-    tile: int,
-    for_self: float,
+    bot: Bot, index: int, ability: Record, centres: Tiles, tile: int, for_self: float
 ) -> tuple[float, int]:
     """The best tile to name, for a caster that stands on `tile`."""
-    ability, best, centre = arena.abilities[slot], -np.inf, NONE
-    centres &= aims_from(arena, ability, tile)
-    for candidate in centres if ability.target == ENEMY else centres | only(tile):
-        mind.turn[0].work += 1
-        is_inside = distance(arena, tile, candidate) <= ability.radius
-        value = desk.area[candidate] + is_inside * for_self + TIE_BREAK * uniform(mind.stream)
+    best, centre = -np.inf, NONE
+    centres &= aims_from(bot.design, ability, tile)
+    for candidate in centres if ability.target == codes.ENEMY else centres | one_tile(tile):
+        bot.turn.work += 1
+        is_inside = distance(bot.design, tile, candidate) <= ability.radius
+        value = bot.area_values[candidate] + is_inside * for_self + TIE_BREAK * uniform(bot.stream)
         if ability.shoves and not ability.shoves_from_centre:
-            value += _shoves_from(arena, state, mind, weights, index, slot, tile, candidate)
-        if ability.moves_caster and tile == state.units[index].tile:
-            first, end = ability.first_effect, ability.end_effect
-            value += shove_worth(
-                arena, state, mind, weights, first, end, index, candidate, index, tile
-            )
+            value += _shoves_from(bot, index, ability, tile, candidate)
+        if ability.moves_caster and tile == bot.state.units[index].tile:
+            value += shove_value(bot, ability, index, candidate, index, tile)
         best, centre = max(best, value), where(value > best, candidate, centre)
     return best, centre
 
 
 @compiled
-def _shoves_from(
-    arena: Arena,
-    state: State,
-    mind: Mind,
-    weights: Record,
-    index: int,
-    slot: int,
-    tile: int,
-    centre: int,
-) -> float:
-    ability, worth = arena.abilities[slot], 0.0
-    first, end = ability.first_effect, ability.end_effect
-    for other in each_bit(everyone(state)):
-        unit = state.units[other]
-        is_inside = distance(arena, unit.tile, centre) <= ability.radius
-        if is_inside and other != index:
-            worth += shove_worth(arena, state, mind, weights, first, end, other, tile, index, tile)
-    return worth
+def _shoves_from(bot: Bot, index: int, ability: Record, tile: int, centre: int) -> float:
+    value = 0.0
+    for other in each_bit(everyone(bot.state) & ~(1 << index)):
+        if distance(bot.design, bot.state.units[other].tile, centre) <= ability.radius:
+            value += shove_value(bot, ability, other, tile, index, tile)
+    return value

@@ -1,81 +1,70 @@
-"""`greedy`'s plainest plans: moving, and attacking before or after a move."""
+"""The plainest plans: moving, and attacking before or after a move."""
 
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import inlined
 from battleforge.compiler.lanes import where
-from battleforge.compiler.tile_sets import fetch, only
-from battleforge.tactics.simulator.bots.buffers import HALFWAY, TIE_BREAK, Desk, offer
-from battleforge.tactics.simulator.bots.planning.reach import approach
-from battleforge.tactics.simulator.bots.values.effect_value import hit_worth
-from battleforge.tactics.simulator.bots.values.tile_value import best_of, hiding_worth, weigh_tiles
-from battleforge.tactics.simulator.bots.weights import Mind
-from battleforge.tactics.simulator.encoding.layout import (
-    ANY_TIME,
-    ATTACK,
-    MOVE,
-    NONE,
-    Arena,
-    Record,
-    State,
-)
+from battleforge.compiler.tile_sets import load_set, one_tile
+from battleforge.tactics.simulator.bots.buffers import HALFWAY, Bot, offer
+from battleforge.tactics.simulator.bots.planning.reach import move_to
+from battleforge.tactics.simulator.bots.values.effect_value import hit_value
+from battleforge.tactics.simulator.bots.values.tile_value import best_of, hiding_value, value_tiles
+from battleforge.tactics.simulator.bots.weights import TIE_BREAK
+from battleforge.tactics.simulator.encoding import codes
+from battleforge.tactics.simulator.encoding.layout import NEIGHBOURS, NONE
 from battleforge.tactics.simulator.encoding.packing import pack
+from battleforge.tactics.simulator.rules.combat import melee_depends_on_tile
 from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.movement import distance
-from battleforge.tactics.simulator.rules.queries import can_attack, melee_power
+from battleforge.tactics.simulator.rules.queries import can_attack
 
 
 @inlined
-def plan_moves(
-    arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record, index: int
-) -> None:
+def plan_moves(bot: Bot, index: int) -> None:
     """Begin a unit's plan with the best that it can do by moving and attacking."""
-    unit, view, plan = state.units[index], mind.views[index], desk.plans[index]
-    plan.gain, plan.first, plan.second, plan.timing = 0.0, NONE, NONE, ANY_TIME
-    plan.best_step = plan.cover = 0.0
-    near, far, footings = fetch(desk.near[index]), fetch(desk.far[index]), mind.footings[index]
-    weigh_tiles(arena, state, mind, weights, index, far)
-    # Staying put gets the greatest whim, so that a whim alone moves nobody.
-    plan.here = footings[unit.tile] + weights.whim
+    unit, plan, values = bot.state.units[index], bot.plans[index], bot.tile_values[index]
+    plan.gain, plan.first, plan.second, plan.timing = 0.0, NONE, NONE, codes.ANY_TIME
+    plan.best_step = plan.hiding = 0.0
+    near, far = load_set(bot.near[index]), load_set(bot.far[index])
+    value_tiles(bot, index, far)
+    # Staying put gets the most noise, so that noise alone moves nobody.
+    plan.here = values[unit.tile] + bot.weights.tile_noise
     if unit.is_hidden:
-        plan.cover = max(0.0, hiding_worth(arena, state, mind, weights, index, unit.tile))
-        plan.here += plan.cover
-    footing, tile = best_of(arena, footings, near - only(unit.tile))
-    offer(plan, footing - plan.here, pack(MOVE, index, 0, tile), NONE, ANY_TIME)
+        plan.hiding = max(0.0, hiding_value(bot, index, unit.tile))
+        plan.here += plan.hiding
+    value, tile = best_of(bot.design, values, near - one_tile(unit.tile))
+    offer(plan, value - plan.here, pack(codes.MOVE, index, 0, tile), NONE, codes.ANY_TIME)
     if unit.actions_left > 1:
         plan.best_step = plan.gain
-    footing, tile = best_of(arena, footings, far - near)
-    gain = footing - plan.here - weights.whim
-    if not view.can_dash:
-        offer(plan, gain, HALFWAY, pack(MOVE, index, 0, tile), ANY_TIME)
+    value, tile = best_of(bot.design, values, far - near)
+    gain = value - plan.here - bot.weights.tile_noise
+    if not bot.views[index].can_dash:
+        offer(plan, gain, HALFWAY, pack(codes.MOVE, index, 0, tile), codes.ANY_TIME)
     elif tile != NONE:
-        offer(plan, gain, approach(arena, state, desk, index, tile), NONE, ANY_TIME)
+        offer(plan, gain, move_to(bot, index, tile), NONE, codes.ANY_TIME)
     plan.hit, plan.attack = 0.0, NONE
-    for other in each_bit(state.living[1 - unit.team]):
-        if can_attack(unit) & mind.pairs[index, other].can_strike:
-            _plan_attack(arena, state, mind, desk, weights, index, other)
+    for other in each_bit(bot.state.living[1 - unit.team]):
+        if can_attack(unit) & bot.pairs[index, other].can_strike:
+            _plan_attack(bot, index, other)
     if plan.hit > 0:
-        offer(plan, plan.hit + plan.best_step, plan.attack, NONE, ANY_TIME)
+        offer(plan, plan.hit + plan.best_step, plan.attack, NONE, codes.ANY_TIME)
 
 
 @inlined
-def _plan_attack(
-    arena: Arena, state: State, mind: Mind, desk: Desk, weights: Record, index: int, other: int
-) -> None:
+def _plan_attack(bot: Bot, index: int, other: int) -> None:
     """On one enemy: from where the unit stands, and from the best tile that it can move to."""
-    unit, plan, goal = state.units[index], desk.plans[index], state.units[other].tile
-    stands, power = fetch(desk.stands[index]), melee_power(unit)
-    attack = pack(ATTACK, index, 0, goal)
-    hit = hit_worth(arena, state, mind, weights, index, unit.tile, unit.melee, power, other)
-    hit += TIE_BREAK * uniform(mind.stream)
-    if distance(arena, unit.tile, goal) == 1 and hit > plan.hit:
+    design, unit, plan = bot.design, bot.state.units[index], bot.plans[index]
+    stands, goal = load_set(bot.stands[index]), bot.state.units[other].tile
+    attack = pack(codes.ATTACK, index, 0, goal)
+    hit = hit_value(bot, index, NONE, unit.tile, other) + TIE_BREAK * uniform(bot.stream)
+    if distance(design, unit.tile, goal) == 1 and hit > plan.hit:
         plan.hit, plan.attack = hit, attack
     best, stand = 0.0, NONE
-    for side in range(4):
-        tile = arena.neighbours[goal, side]
+    for side in range(NEIGHBOURS):
+        tile = design.neighbours[goal, side]
         is_open = stands[tile] & (tile != unit.tile)
-        if unit.melee != NONE and arena.weapons[unit.melee].shoves and is_open:
-            hit = hit_worth(arena, state, mind, weights, index, tile, unit.melee, power, other)
-        gain = where(is_open & (hit > 0), hit + mind.footings[index, tile] - plan.here, 0.0)
+        if melee_depends_on_tile(design, unit) and is_open:
+            hit = hit_value(bot, index, NONE, tile, other)
+        gain = where(is_open & (hit > 0), hit + bot.tile_values[index, tile] - plan.here, 0.0)
         best, stand = max(best, gain), where(gain > best, tile, stand)
     if best > plan.gain:
-        offer(plan, best, approach(arena, state, desk, index, stand), attack, ANY_TIME)
+        offer(plan, best, move_to(bot, index, stand), attack, codes.ANY_TIME)

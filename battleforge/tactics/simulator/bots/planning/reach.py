@@ -1,114 +1,116 @@
-"""Where `greedy` finds that its units can go, and how they would get there."""
+"""Where a unit can go, whom it can then hit, and how it would get there."""
 
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import where
-from battleforge.compiler.tile_sets import fetch, keep, only
-from battleforge.tactics.rules.arithmetic import DASH
-from battleforge.tactics.simulator.bots.buffers import Desk
-from battleforge.tactics.simulator.bots.values.threats import blast_damage, is_archer, shot_threat
-from battleforge.tactics.simulator.bots.weights import Mind
-from battleforge.tactics.simulator.encoding.layout import CHARGE, MOVE, NONE, RUN, Arena, State
+from battleforge.compiler.tile_sets import load_set, one_tile, store_set
+from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.values.threats import ability_damage, shot_threat
+from battleforge.tactics.simulator.encoding import codes
+from battleforge.tactics.simulator.encoding.layout import NEIGHBOURS, NONE, Design, State
 from battleforge.tactics.simulator.encoding.packing import pack
+from battleforge.tactics.simulator.rules.combat import exchange
 from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.movement import (
+    all_occupied,
     around,
-    crowd,
     distance,
-    origins,
-    spread,
+    move_origins,
+    reachable,
+    tiles_of,
     within,
 )
 from battleforge.tactics.simulator.rules.queries import (
     can_attack,
-    damage_to,
-    is_rushed,
-    melee_power,
+    has_dashed,
+    has_missiles,
     nth_tile,
     visible,
 )
-from battleforge.tactics.simulator.rules.skirmish import enemy_beside, is_free
+from battleforge.tactics.simulator.rules.skirmish import enemy_beside, is_free, longest_move
+from battleforge.tactics.simulator.rules.turns import acting_team
 
 
 @inlined
-def notice_changes(arena: Arena, state: State, mind: Mind, desk: Desk) -> None:
+def notice_changes(bot: Bot) -> None:
     """What a unit can reach stays the same until some unit moves or falls."""
-    before, now = fetch(desk.occupied), crowd(state, 0) | crowd(state, 1)
+    before, now = load_set(bot.occupied), all_occupied(bot.state)
     if before - now | now - before:
-        keep(desk.occupied, now)
-        for index in each_bit(state.living[state.status[0].active]):
-            mind.views[index].surveyed = 0
+        store_set(bot.occupied, now)
+        for index in each_bit(bot.state.living[acting_team(bot.state)]):
+            bot.views[index].reach_actions = 0
 
 
 @compiled
-def survey(arena: Arena, state: State, mind: Mind, desk: Desk, index: int) -> None:
-    """Find where a unit can go, and which enemies it can then strike or blast."""
-    unit, view = state.units[index], mind.views[index]
-    here, speed = only(unit.tile), 0 if is_rushed(unit) else unit.speed
-    if view.surveyed and speed:  # it has spent an action, and nobody has moved
-        near = far = fetch(desk.near[index])
+def find_reach(bot: Bot, index: int) -> None:
+    design, state, unit, view = bot.design, bot.state, bot.state.units[index], bot.views[index]
+    here, speed = one_tile(unit.tile), 0 if has_dashed(unit) else unit.speed
+    if view.reach_actions and speed:  # it has spent an action, and nobody has moved
+        near = far = load_set(bot.near[index])
     else:
-        near = far = spread(arena, state, desk.rims, here, speed)
-    view.can_dash = arena.is_skirmish and not unit.has_moved and is_free(arena, state, unit)
+        near = far = reachable(design, state, bot.frontiers, here, speed)
+    view.can_dash = design.is_skirmish and not unit.has_moved and is_free(design, state, unit)
     if view.can_dash:  # a dash goes wherever two moves do, and leaves an action over
-        lurking = around(arena, crowd(state, 1 - unit.team))
-        lurking -= around(arena, visible(arena, state, 1 - unit.team))
-        far |= spread(arena, state, desk.rims, here, DASH * speed) - lurking
+        by_hidden = around(design, tiles_of(state, 1 - unit.team))
+        by_hidden -= around(design, visible(design, state, 1 - unit.team))
+        far |= (
+            reachable(design, state, bot.frontiers, here, longest_move(design, speed)) - by_hidden
+        )
     elif unit.actions_left > 1:
-        far = spread(arena, state, desk.rims, near, speed)
+        far = reachable(design, state, bot.frontiers, near, speed)
     stands = here if unit.actions_left == 1 else far if view.can_dash else near
-    keep(desk.near[index], near)
-    keep(desk.far[index], far)
-    keep(desk.stands[index], stands)
-    view.surveyed = unit.actions_left
-    beside = around(arena, stands)
+    store_set(bot.near[index], near)
+    store_set(bot.far[index], far)
+    store_set(bot.stands[index], stands)
+    view.reach_actions = unit.actions_left
+    beside = around(design, stands)
     for other in each_bit(state.living[1 - unit.team]):
-        pair = mind.pairs[index, other]
-        pair.can_strike, pair.blast = beside[state.units[other].tile], 0
-    for position in range(0 if unit.has_used_ability else view.blasts):
-        blast = mind.blasts[index, position]
-        hit = within(arena, stands, blast.carry)
+        pair = bot.pairs[index, other]
+        pair.can_strike, pair.ability_damage = beside[state.units[other].tile], 0
+    for position in range(0 if unit.has_used_ability else view.damage_abilities):
+        ability = bot.damage_abilities[index, position]
+        hit = within(design, stands, ability.reach)
         for other in each_bit(state.living[1 - unit.team]):
-            enemy, pair = state.units[other], mind.pairs[index, other]
-            wound = blast_damage(blast, enemy.defense, arena.shelter[enemy.tile])
-            pair.blast = max(pair.blast, hit[enemy.tile] * wound)
+            enemy, pair = state.units[other], bot.pairs[index, other]
+            damage = ability_damage(design, ability, enemy, enemy.tile)
+            pair.ability_damage = max(pair.ability_damage, hit[enemy.tile] * damage)
 
 
 @inlined
-def note_damage(arena: Arena, state: State, mind: Mind, index: int) -> None:
+def note_damage(bot: Bot, index: int) -> None:
     """The most that a unit could do to each enemy in what is left of the turn."""
-    unit = state.units[index]
-    can_shoot = is_archer(unit) and not (unit.has_attacked or is_rushed(unit))
-    for other in each_bit(state.living[1 - unit.team]):
-        enemy, pair = state.units[other], mind.pairs[index, other]
-        hit = damage_to(arena, enemy, melee_power(unit) + unit.bonus)
+    design, unit = bot.design, bot.state.units[index]
+    can_shoot = has_missiles(unit) and not (unit.has_attacked or has_dashed(unit))
+    for other in each_bit(bot.state.living[1 - unit.team]):
+        enemy, pair = bot.state.units[other], bot.pairs[index, other]
+        hit = exchange(design, unit, NONE, unit.tile, enemy, enemy.tile, unit.bonus).dealt
         hit *= can_attack(unit) & pair.can_strike
         if can_shoot and not enemy.is_hidden:
-            hit = max(hit, int(shot_threat(arena, unit, unit.tile, enemy, enemy.tile)))
-        has_time_for_both = (unit.actions_left > 1) & (distance(arena, unit.tile, enemy.tile) == 1)
-        pair.damage = where(has_time_for_both, hit + pair.blast, max(hit, pair.blast))
+            hit = max(hit, int(shot_threat(design, unit, unit.tile, enemy, enemy.tile)))
+        can_do_both = (unit.actions_left > 1) & (distance(design, unit.tile, enemy.tile) == 1)
+        pair.damage = where(can_do_both, hit + pair.ability_damage, max(hit, pair.ability_damage))
 
 
 @inlined
-def approach(arena: Arena, state: State, desk: Desk, index: int, tile: int) -> int:
+def move_to(bot: Bot, index: int, tile: int) -> int:
     """The one action that takes a unit to a tile."""
-    if fetch(desk.near[index])[tile]:
-        return pack(MOVE, index, 0, tile)
-    return _dash(arena, state, index, tile)
+    if load_set(bot.near[index])[tile]:
+        return pack(codes.MOVE, index, 0, tile)
+    return _dash_to(bot.design, bot.state, index, tile)
 
 
 @compiled
-def _dash(arena: Arena, state: State, index: int, tile: int) -> int:
-    for side in range(4):
-        other = enemy_beside(arena, state, state.units[index], tile, side)
+def _dash_to(design: Design, state: State, index: int, tile: int) -> int:
+    for side in range(NEIGHBOURS):
+        other = enemy_beside(design, state, state.units[index], tile, side)
         if other != NONE and not state.units[other].is_hidden:
-            return pack(CHARGE, index, other, tile)
-    return pack(RUN, index, 0, tile)
+            return pack(codes.CHARGE, index, other, tile)
+    return pack(codes.RUN, index, 0, tile)
 
 
 @inlined
-def halfway(arena: Arena, state: State, mind: Mind, desk: Desk, index: int, goal: int) -> int:
+def halfway(bot: Bot, index: int, goal: int) -> int:
     """The first of two moves to a tile."""
-    stops = origins(arena, state, desk.rims, goal, state.units[index].speed)
-    stops &= fetch(desk.near[index])
-    return pack(MOVE, index, 0, nth_tile(stops, int(uniform(mind.stream) * len(stops))))
+    stops = move_origins(bot.design, bot.state, bot.frontiers, goal, bot.state.units[index].speed)
+    stops &= load_set(bot.near[index])
+    return pack(codes.MOVE, index, 0, nth_tile(stops, int(uniform(bot.stream) * len(stops))))

@@ -1,140 +1,114 @@
-"""What `greedy` thinks of a push or pull: the blows that it opens up, and those that it saves."""
+"""What a push or pull is worth: the blows that it opens up, and those that it saves."""
 
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import compiled, inlined
-from battleforge.tactics.simulator.bots.values.lasting_value import menace, pressure_on
-from battleforge.tactics.simulator.bots.values.threats import stride_at
-from battleforge.tactics.simulator.bots.values.unit_value import loss
-from battleforge.tactics.simulator.bots.weights import CENTRES_PER_SHOVE, IDLE, LIKELY, Mind
-from battleforge.tactics.simulator.encoding.layout import (
-    CASTER,
-    NONE,
-    PULL,
-    PUSH,
-    Arena,
-    Record,
-    State,
-)
+from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.values.lasting_value import next_attack_value
+from battleforge.tactics.simulator.bots.values.threats import total_threat
+from battleforge.tactics.simulator.bots.values.unit_value import damage_value, exchange_value
+from battleforge.tactics.simulator.bots.weights import CENTRES_PER_SHOVE, LIKELY, UNLIKELY
+from battleforge.tactics.simulator.encoding import codes
+from battleforge.tactics.simulator.encoding.layout import NONE, Record
+from battleforge.tactics.simulator.rules import goals
+from battleforge.tactics.simulator.rules.combat import exchange
 from battleforge.tactics.simulator.rules.movement import distance
-from battleforge.tactics.simulator.rules.queries import (
-    can_act,
-    can_attack,
-    damage,
-    damage_to,
-    melee_power,
-    spreads_to,
-)
+from battleforge.tactics.simulator.rules.queries import can_attack, falls_on
 from battleforge.tactics.simulator.rules.shoving import next_tile
+from battleforge.tactics.simulator.rules.skirmish import longest_move
+from battleforge.tactics.simulator.rules.turns import able_units, is_acting
 
 
 @compiled
-def shove_worth(
-    arena: Arena,
-    state: State,
-    mind: Mind,
-    weights: Record,
-    first: int,
-    end: int,
-    index: int,
-    origin: int,
-    caster: int,
-    stand: int,
+def shove_value(
+    bot: Bot, source: Record, index: int, origin: int, caster: int, stand: int
 ) -> float:
-    """The worth of the pushes and pulls among some effects, if this unit were the only one hit."""
+    """Of an ability's or a weapon's pushes and pulls, if this unit were the only one hit."""
+    design, state, weights = bot.design, bot.state, bot.weights
     unit, giver = state.units[index], state.units[caster]
     is_friend, tile = unit.team == giver.team, int(unit.tile)
-    mind.turn[0].work += CENTRES_PER_SHOVE
-    for source in range(first, end):
-        effect = arena.effects[source]
-        is_reached = effect.side == CASTER if index == caster else spreads_to(effect, is_friend)
-        if effect.type in (PUSH, PULL) and is_reached:
+    bot.turn.work += CENTRES_PER_SHOVE
+    for position in range(source.first_effect, source.end_effect):
+        effect = design.effects[position]
+        is_reached = effect.side == codes.SELF if index == caster else falls_on(effect, is_friend)
+        if effect.type in (codes.PUSH, codes.PULL) and is_reached:
             for _ in range(effect.value):
-                goal = next_tile(arena, tile, origin, 1 if effect.type == PUSH else -1)
+                goal = next_tile(design, tile, origin, 1 if effect.type == codes.PUSH else -1)
                 if goal in (tile, stand) or state.occupant[goal] not in (NONE, caster, index):
                     break
                 tile = goal
     if tile == unit.tile:
         return 0.0
-    good = _standing(arena, state, mind, weights, index, tile, caster)
-    good -= _standing(arena, state, mind, weights, index, unit.tile, caster)
+    good = _landing(bot, index, tile, caster) - _landing(bot, index, unit.tile, caster)
     if index == caster:
-        good += _foothold(arena, state, mind, weights, index, tile)
-        good -= _foothold(arena, state, mind, weights, index, unit.tile)
+        good += _own_landing(bot, index, tile)
+        good -= _own_landing(bot, index, unit.tile)
     if is_friend:
-        return float(good - weights.inertia)
+        return float(good - weights.shove_cost)
     can_follow_up = stand == giver.tile and giver.actions_left > 1 and can_attack(giver)
-    if can_follow_up and distance(arena, stand, tile) == 1 != distance(arena, stand, unit.tile):
-        wound = damage(melee_power(giver), unit.defense, arena.shelter[tile])
-        good -= weights.opening * loss(state, mind, weights, index, wound)
-    return float(-good - weights.inertia)
+    if can_follow_up and distance(design, stand, tile) == 1 != distance(design, stand, unit.tile):
+        hit = exchange(design, giver, NONE, stand, unit, tile)
+        good -= weights.shove_follow_up * exchange_value(bot, caster, index, hit)
+    return float(-good - weights.shove_cost)
 
 
 @compiled
-def _foothold(
-    arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int
-) -> float:
+def _own_landing(bot: Bot, index: int, tile: int) -> float:
     """For a caster that moves itself: how near the enemy is, and the blow that it could add."""
-    unit, nearest, blow = state.units[index], arena.width + arena.height, 0.0
-    for other in each_bit(state.living[1 - unit.team]):
-        enemy = state.units[other]
-        gap = distance(arena, tile, enemy.tile)
+    design, unit = bot.design, bot.state.units[index]
+    nearest, blow = design.width + design.height, 0.0
+    for other in each_bit(bot.state.living[1 - unit.team]):
+        enemy = bot.state.units[other]
+        gap = distance(design, tile, enemy.tile)
         nearest = min(nearest, gap)
         if gap == 1 and unit.actions_left > 1 and can_attack(unit):
-            wound = damage_to(arena, enemy, melee_power(unit) + unit.bonus)
-            blow = max(blow, loss(state, mind, weights, other, wound))
-    return float(blow - weights.approach * nearest / unit.pace)
+            hit = exchange(design, unit, NONE, tile, enemy, enemy.tile, unit.bonus)
+            blow = max(blow, exchange_value(bot, index, other, hit))
+    return float(blow - bot.weights.approach * nearest / unit.usual_speed)
 
 
 @inlined
-def _standing(
-    arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int, caster: int
-) -> float:
-    """Many shoves end on one tile, so its worth is kept for the rest of the caster's plan."""
-    known = mind.standings[index, tile]
-    if known.plan != mind.turn[0].plan:
-        known.worth = _weigh_standing(arena, state, mind, weights, index, tile, caster)
-        known.plan = mind.turn[0].plan
-    return float(known.worth)
+def _landing(bot: Bot, index: int, tile: int, caster: int) -> float:
+    """Many shoves end on one tile, so its value is kept for the rest of the caster's plan."""
+    known = bot.shoved_values[index, tile]
+    if known.plan != bot.turn.plan:
+        known.value, known.plan = _value_landing(bot, index, tile, caster), bot.turn.plan
+    return float(known.value)
 
 
 @compiled
-def _weigh_standing(
-    arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int, caster: int
-) -> float:
-    """The worth of a tile to a unit of either team."""
-    unit = state.units[index]
-    worth = weights.parry * menace(arena, state, mind, weights, index, tile, unit.speed)
-    if unit.team == state.status[0].active:
-        danger = LIKELY * pressure_on(arena, state, mind, index, tile)
-        worth = IDLE * worth - weights.parry * loss(state, mind, weights, index, danger)
+def _value_landing(bot: Bot, index: int, tile: int, caster: int) -> float:
+    """What a tile is worth to a unit of either team."""
+    design, unit, weights = bot.design, bot.state.units[index], bot.weights
+    value = weights.shove_threat * next_attack_value(bot, index, tile, unit.speed)
+    if is_acting(bot.state, unit):
+        incoming = LIKELY * total_threat(bot, index, tile)
+        value = UNLIKELY * value - weights.shove_threat * damage_value(bot, index, incoming)
     else:
-        worth -= weights.opening * _blows_to_come(arena, state, mind, weights, index, tile, caster)
-    if tile == arena.objective:
-        worth += mind.turn[0].hold
-    elif arena.objective != NONE:
-        moves_away = arena.travel[unit.gait, arena.objective, tile] / unit.pace
-        worth -= weights.astray * min(2.0, moves_away)
-    return float(worth)
+        value -= weights.shove_follow_up * _blows_to_come(bot, index, tile, caster)
+    if not goals.has_goal(design, unit):
+        return float(value)
+    if goals.is_goal(design, unit, tile):
+        return float(value + bot.turn.on_goal)
+    moves_away = goals.cost_to_goal(design, unit, tile) / unit.usual_speed
+    return float(value - weights.shove_from_goal * min(2.0, moves_away))
 
 
 @inlined
-def _blows_to_come(
-    arena: Arena, state: State, mind: Mind, weights: Record, other: int, tile: int, caster: int
-) -> float:
+def _blows_to_come(bot: Bot, other: int, tile: int, caster: int) -> float:
     """What the caster's friends could still gain this turn by hitting this enemy and no other."""
-    enemy, best, wounds, forgone = state.units[other], 0.0, 0, 0.0
-    for index in each_bit(state.living[1 - enemy.team]):
-        unit = state.units[index]
-        stride = stride_at(arena, unit.speed) if unit.actions_left > 1 else 0
-        is_able = index != caster and can_act(unit) and can_attack(unit)
-        if not is_able or arena.lunge[unit.gait, unit.tile, tile] > stride:
+    design, state, enemy = bot.design, bot.state, bot.state.units[other]
+    best, damage, forgone = 0.0, 0, 0.0
+    for index in each_bit(able_units(state) & ~(1 << caster)):
+        unit, elsewhere = state.units[index], 0.0
+        moves = longest_move(design, unit.speed) if unit.actions_left > 1 else 0
+        if not can_attack(unit) or design.strike_cost[unit.mobility, unit.tile, tile] > moves:
             continue
-        power, elsewhere = melee_power(unit) + unit.bonus, 0.0
         for rival in each_bit(state.living[enemy.team]):
-            if rival != other and mind.pairs[index, rival].can_strike:
-                wound = damage_to(arena, state.units[rival], power)
-                elsewhere = max(elsewhere, loss(state, mind, weights, rival, wound))
-        wound = damage(power, enemy.defense, arena.shelter[tile])
-        wounds, forgone = wounds + wound, forgone + elsewhere
-        best = max(best, loss(state, mind, weights, other, wound) - elsewhere)
-    return max(best, loss(state, mind, weights, other, wounds) - forgone)
+            if rival != other and bot.pairs[index, rival].can_strike:
+                target = state.units[rival]
+                hit = exchange(design, unit, NONE, unit.tile, target, target.tile, unit.bonus)
+                elsewhere = max(elsewhere, exchange_value(bot, index, rival, hit))
+        hit = exchange(design, unit, NONE, unit.tile, enemy, tile, unit.bonus)
+        damage, forgone = damage + hit.dealt, forgone + elsewhere
+        best = max(best, exchange_value(bot, index, other, hit) - elsewhere)
+    return max(best, damage_value(bot, other, damage) - forgone)

@@ -1,132 +1,93 @@
-"""The damage that `greedy` expects one unit to be able to do to another, on a tile or a block."""
+"""The damage that one unit could do to another in its next turn, on a tile or a block."""
 
+from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import Lanes, Place, filled, where
-from battleforge.tactics.rules import arithmetic
-from battleforge.tactics.rules.arithmetic import DASH
-from battleforge.tactics.simulator.bots.weights import SHOT_AFTER_A_MOVE, Mind
-from battleforge.tactics.simulator.encoding.layout import NONE, SELF, Arena, Record, State
-from battleforge.tactics.simulator.rules.queries import (
-    damage,
-    has_cover,
-    is_clear,
-    is_ready,
-    melee_power,
-    shelter_at,
-)
-from battleforge.tactics.simulator.rules.skirmish import roll_needed
-
-hit_chance = inlined(arithmetic.hit_chance)
+from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.weights import SHOT_AFTER_A_MOVE
+from battleforge.tactics.simulator.encoding import codes
+from battleforge.tactics.simulator.encoding.layout import NONE, Design, Record
+from battleforge.tactics.simulator.rules.combat import chance_to_hit, effect_damage, exchange
+from battleforge.tactics.simulator.rules.queries import is_clear
+from battleforge.tactics.simulator.rules.skirmish import longest_move
+from battleforge.tactics.simulator.rules.turns import will_be_ready
 
 
 @inlined
-def is_archer(unit: Record) -> bool:
-    return bool(unit.end_missile > unit.first_missile)
-
-
-@inlined
-def stride_at(arena: Arena, speed: int) -> int:
-    """How far a unit can go and still strike, if nobody engages it."""
-    return speed * DASH if arena.is_skirmish else speed
-
-
-@inlined
-def chance_to_hit(arena: Arena, weapon: Record, gap: Lanes, goal: Place, has_moved: Lanes) -> Lanes:
-    """Sight aside."""
-    needed = roll_needed(weapon.to_hit, has_moved, gap, weapon.range, has_cover(arena, goal))
-    return where(gap <= weapon.range, hit_chance(needed), 0.0)
-
-
-@inlined
-def note_blasts(arena: Arena, state: State, mind: Mind, index: int) -> None:
-    """List the unit's damaging abilities that will be ready."""
-    unit, view = state.units[index], mind.views[index]
-    view.blasts = 0
+def note_damage_abilities(bot: Bot, index: int) -> None:
+    unit, view = bot.state.units[index], bot.views[index]
+    view.damage_abilities = 0
     for slot in range(unit.first_ability, unit.end_ability):
-        ability, readiness = arena.abilities[slot], state.readiness[slot]
-        is_nearly_ready = readiness.wait == 1 and readiness.charges != 0
-        will_be_ready = is_ready(state, slot) or (
-            is_nearly_ready and unit.team != state.status[0].active
-        )
-        if will_be_ready and ability.power + ability.sting > NONE:
-            blast = mind.blasts[index, view.blasts]
-            blast.carry = ability.radius + (0 if ability.target == SELF else ability.range)
-            blast.power, blast.sting = ability.power, ability.sting
-            view.blasts += 1
+        ability = bot.design.abilities[slot]
+        if will_be_ready(bot.state, unit, slot) and ability.power + ability.piercing_damage > NONE:
+            row = bot.damage_abilities[index, view.damage_abilities]
+            row.reach = ability.radius + (0 if ability.target == codes.SELF else ability.range)
+            row.power, row.piercing_damage = ability.power, ability.piercing_damage
+            view.damage_abilities += 1
 
 
 @inlined
-def blast_damage(blast: Record, defense: int, shelter: Lanes) -> Lanes:
-    return where(blast.power != NONE, damage(blast.power, defense, shelter), 0) + blast.sting
+def ability_damage(design: Design, ability: Record, target: Record, at: Place) -> Lanes:
+    damage = where(ability.power != NONE, effect_damage(design, ability.power, target, at), 0)
+    return damage + ability.piercing_damage
 
 
 @inlined
-def close_threat(
-    arena: Arena,
-    state: State,
-    mind: Mind,
-    other: int,
-    start: int,
-    stride: int,
-    index: int,
-    at: Place,
-) -> Lanes:
-    """The most that an enemy could do to a unit there, after going `stride`, and shots aside."""
-    enemy, defense = state.units[other], state.units[index].defense
-    shelter, gap = shelter_at(arena, at), arena.distances[start][at]
-    blow = damage(melee_power(enemy), defense, shelter) + enemy.melee_sting
-    hit, most = where(arena.lunge[enemy.gait, start][at] <= stride, blow, 0.0), filled(at, 0)
-    for position in range(mind.views[other].blasts):
-        blast = mind.blasts[other, position]
-        wound = blast_damage(blast, defense, shelter)
-        most = max(most, where(gap <= stride + blast.carry, wound, 0.0))
+def close_threat(bot: Bot, other: int, start: int, moves: int, index: int, at: Place) -> Lanes:
+    """The most that an enemy could do to a unit there, after going so far, and shots aside."""
+    design, enemy, unit = bot.design, bot.state.units[other], bot.state.units[index]
+    blow = exchange(design, enemy, NONE, start, unit, at).dealt + enemy.melee_piercing_damage
+    hit = where(design.strike_cost[enemy.mobility, start][at] <= moves, blow, 0.0)
+    gap, most = design.distances[start][at], filled(at, 0.0)
+    for position in range(bot.views[other].damage_abilities):
+        ability = bot.damage_abilities[other, position]
+        damage = ability_damage(design, ability, unit, at)
+        most = max(most, where(gap <= moves + ability.reach, damage, 0.0))
     return where(gap == 1, hit + most, max(hit, most))
 
 
 @inlined
-def shot_threat(arena: Arena, archer: Record, start: int, unit: Record, at: Place) -> Lanes:
+def shot_threat(design: Design, archer: Record, start: int, unit: Record, at: Place) -> Lanes:
     """The damage to expect from its best shot: a turn and a shot, or perhaps a move and a shot."""
-    gap, best = arena.distances[start][at], filled(at, 0)
+    gap, best = design.distances[start][at], filled(at, 0.0)
     for slot in range(archer.first_missile, archer.end_missile):
-        weapon = arena.weapons[slot]
-        # After a move, and at long range.
-        later = SHOT_AFTER_A_MOVE * hit_chance(weapon.to_hit + 2 + has_cover(arena, at))
+        weapon = design.weapons[slot]
+        after_a_move = SHOT_AFTER_A_MOVE * chance_to_hit(design, weapon, weapon.range, at, True)
         chance = where(
-            (gap <= weapon.range) & is_clear(arena, start, at),
-            chance_to_hit(arena, weapon, gap, at, gap == 1),
-            where(gap <= weapon.range + archer.speed, later, 0.0),
+            (gap <= weapon.range) & is_clear(design, start, at),
+            chance_to_hit(design, weapon, gap, at, gap == 1),
+            where(gap <= weapon.range + archer.speed, after_a_move, 0.0),
         )
-        power = weapon.strength + archer.attack_change
-        best = max(
-            best, chance * (damage(power, unit.defense, shelter_at(arena, at)) + weapon.sting)
-        )
+        damage = exchange(design, archer, slot, start, unit, at).dealt + weapon.piercing_damage
+        best = max(best, chance * damage)
     return best
 
 
 @inlined
-def threat(arena: Arena, state: State, mind: Mind, other: int, index: int, at: Place) -> Lanes:
+def threat(bot: Bot, other: int, index: int, at: Place) -> Lanes:
     """The most that an enemy could do in its next turn to a unit there."""
-    enemy = state.units[other]
-    if mind.views[other].is_loose:
-        return threat_from(arena, state, mind, other, enemy.tile, enemy.speed, index, at)
-    return close_threat(arena, state, mind, other, enemy.tile, enemy.speed, index, at)
+    enemy = bot.state.units[other]
+    if bot.views[other].is_unengaged:
+        return threat_from(bot, other, enemy.tile, enemy.speed, index, at)
+    return close_threat(bot, other, enemy.tile, enemy.speed, index, at)
 
 
 @compiled
-def threat_from(
-    arena: Arena,
-    state: State,
-    mind: Mind,
-    other: int,
-    start: int,
-    speed: int,
-    index: int,
-    at: Place,
-) -> Lanes:
+def threat_from(bot: Bot, other: int, start: int, speed: int, index: int, at: Place) -> Lanes:
     """Like `threat`, were the enemy unengaged, on another tile or of another speed."""
-    most = close_threat(arena, state, mind, other, start, speed, index, at)
-    if arena.is_skirmish:
-        charge = close_threat(arena, state, mind, other, start, DASH * speed, index, at)
-        shot = shot_threat(arena, state.units[other], start, state.units[index], at)
-        most = max(max(most, mind.turn[0].charge * charge), shot)
+    most = close_threat(bot, other, start, speed, index, at)
+    if bot.design.is_skirmish:
+        charge = close_threat(bot, other, start, longest_move(bot.design, speed), index, at)
+        shot = shot_threat(bot.design, bot.state.units[other], start, bot.state.units[index], at)
+        most = max(max(most, bot.weights.charge_threat * charge), shot)
     return most
+
+
+@compiled
+def total_threat(bot: Bot, index: int, tile: int) -> float:
+    """The damage that a unit on this tile would take if all its enemies chose it."""
+    total = 0.0
+    for other in each_bit(bot.state.living[1 - bot.state.units[index].team]):
+        enemy = bot.state.units[other]
+        total += threat_from(bot, other, enemy.tile, enemy.speed, index, tile)
+    return total

@@ -1,4 +1,4 @@
-"""What `greedy` thinks of a tile: how near it is to its goals, and how dangerous."""
+"""What a tile is worth: how near it is to a unit's aims, and how dangerous."""
 
 import numpy as np
 
@@ -15,137 +15,129 @@ from battleforge.compiler.lanes import (
     where,
 )
 from battleforge.compiler.tile_sets import Tiles, bits
-from battleforge.tactics.simulator.bots.values.threats import (
-    chance_to_hit,
-    close_threat,
-    is_archer,
-    threat,
-)
-from battleforge.tactics.simulator.bots.weights import Mind
-from battleforge.tactics.simulator.encoding.layout import NONE, Arena, Array, Record, State
+from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.values.threats import close_threat, threat
+from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, Record
+from battleforge.tactics.simulator.rules import goals
+from battleforge.tactics.simulator.rules.combat import chance_to_hit, damage_to_defeat, exchange
 from battleforge.tactics.simulator.rules.dice import draw
 from battleforge.tactics.simulator.rules.movement import distance
-from battleforge.tactics.simulator.rules.queries import damage_to, is_clear, melee_power
+from battleforge.tactics.simulator.rules.queries import has_missiles, is_clear
+from battleforge.tactics.simulator.rules.turns import acting_team
 
 
 @inlined
-def note_commitments(arena: Arena, state: State, mind: Mind) -> None:
+def note_finished_units(bot: Bot) -> None:
     """An enemy cannot hit everyone, so once one friend goes in it is safer for the others."""
-    team, turn = state.status[0].active, mind.turn[0]
+    state, team = bot.state, acting_team(bot.state)
     for index in each_bit(state.living[team]):
-        unit, view = state.units[index], mind.views[index]
-        if view.is_committed | (unit.actions_left > 0):
+        unit, view = state.units[index], bot.views[index]
+        if view.is_finished | (unit.actions_left > 0):
             continue
-        view.is_committed, has_changed = True, False
+        view.is_finished, has_changed = True, False
         for other in each_bit(state.living[1 - team]):
-            enemy, foe = state.units[other], mind.views[other]
-            is_exposed = threat(arena, state, mind, other, index, unit.tile) > 0
-            foe.busy_with += is_exposed
-            foe.is_loose &= distance(arena, enemy.tile, unit.tile) != 1
+            is_exposed = threat(bot, other, index, unit.tile) > 0
+            gap = distance(bot.design, state.units[other].tile, unit.tile)
+            bot.views[other].targets += is_exposed
+            bot.views[other].is_unengaged &= gap != 1
             has_changed |= is_exposed
-        turn.thought += has_changed
+        bot.turn.tile_version += has_changed
 
 
 @inlined
-def weigh_tiles(
-    arena: Arena, state: State, mind: Mind, weights: Record, index: int, tiles: Tiles
-) -> None:
-    """Bring a unit's `footings` on these tiles up to date: the worth of ending its turn there."""
-    for number in range(arena.blocks):
-        if bits(tiles[block(number)]) and mind.judged[index, number] != mind.turn[0].thought:
-            mind.judged[index, number] = mind.turn[0].thought
-            _weigh_block(arena, state, mind, weights, index, block(number))
+def value_tiles(bot: Bot, index: int, tiles: Tiles) -> None:
+    """Bring a unit's `tile_values` up to date for these tiles."""
+    for number in range(bot.design.blocks):
+        if bits(tiles[block(number)]) and bot.tile_versions[index, number] != bot.turn.tile_version:
+            bot.tile_versions[index, number] = bot.turn.tile_version
+            _value_block(bot, index, block(number))
 
 
 @inlined
-def best_of(arena: Arena, row: Array, tiles: Tiles) -> tuple[float, int]:
+def best_of(design: Design, row: Array, tiles: Tiles) -> tuple[float, int]:
     """The row's greatest value among these tiles, and where it is: NONE if there are none."""
     best, tile = -np.inf, NONE
-    for number in range(arena.blocks):
+    for number in range(design.blocks):
         at = block(number)
         if bits(tiles[at]):
-            worths = where(tiles[at], row[at], -np.inf)
-            most = greatest(worths)
-            tile = where(most > best, number * WIDTH + lowest_bit(bits(worths == most)), tile)
+            values = where(tiles[at], row[at], -np.inf)
+            most = greatest(values)
+            tile = where(most > best, number * WIDTH + lowest_bit(bits(values == most)), tile)
             best = max(best, most)
     return best, tile
 
 
 @compiled
-def _weigh_block(
-    arena: Arena, state: State, mind: Mind, weights: Record, index: int, at: Block
-) -> None:
-    unit, turn = state.units[index], mind.turn[0]
-    moves_a_step = 1 / unit.pace
-    pull = filled(at, -np.inf)  # towards the most tempting enemy
-    incoming = filled(at, 0)  # the damage if they all chose this unit
-    expected = filled(at, 0)  # and given that they have other targets too
-    for other in each_bit(state.living[1 - unit.team]):
-        enemy = state.units[other]
-        lure = weights.prey * mind.pairs[index, other].appeal
-        pull = max(pull, lure - arena.travel[unit.gait, enemy.tile][at] * moves_a_step)
-        if is_archer(unit) and not enemy.is_hidden:
-            pull = max(pull, lure + _firing_post(arena, weights, unit, enemy, at))
-        danger = threat(arena, state, mind, other, index, at)
-        incoming += danger
-        expected += danger * _attention(mind, weights, other)
-    fear = _fear(turn, weights, unit, incoming, expected)
-    eagerness = weights.approach if is_archer(unit) else turn.approach
-    worth = eagerness * pull - turn.vigilance * turn.wariness * mind.views[index].own_worth * fear
-    if arena.objective != NONE:
-        moves_away = arena.travel[unit.gait, arena.objective][at] * moves_a_step
-        # Always the stronger pull, so that no far-off enemy can lure a unit away for good.
-        astray = (weights.approach + weights.advance) * max(0, moves_away - 1)
-        astray += weights.crowd * min(1, moves_away)
-        worth += where(arena.distances[arena.objective][at] == 0, turn.hold, 0 - astray)
-    mind.footings[index][at] = worth + weights.whim * scattered(draw(mind.stream))
+def _value_block(bot: Bot, index: int, at: Block) -> None:
+    design, turn, weights, unit = bot.design, bot.turn, bot.weights, bot.state.units[index]
+    moves_a_step = 1 / unit.usual_speed
+    nearness = filled(at, -np.inf)  # to the best enemy to go for
+    incoming = filled(at, 0.0)  # the damage if they all chose this unit
+    expected = filled(at, 0.0)  # and given that they have other targets too
+    for other in each_bit(bot.state.living[1 - unit.team]):
+        enemy = bot.state.units[other]
+        preference = weights.better_target * bot.pairs[index, other].attack_value
+        moves_away = design.travel_cost[unit.mobility, enemy.tile][at] * moves_a_step
+        nearness = max(nearness, preference - moves_away)
+        if has_missiles(unit) and not enemy.is_hidden:
+            nearness = max(nearness, preference + _shooting_position(bot, unit, enemy, at))
+        damage = threat(bot, other, index, at)
+        incoming += damage
+        expected += damage * _share_of_blows(bot, other)
+    caution = turn.skirmish_caution * turn.caution_left * bot.views[index].own_value
+    approach = weights.approach if has_missiles(unit) else turn.approach
+    value = approach * nearness - caution * _danger(bot, unit, incoming, expected)
+    if goals.has_goal(design, unit):
+        moves_away = goals.cost_to_goal(design, unit, at) * moves_a_step
+        # Always more than `approach`, so that no far-off enemy can draw a unit away for good.
+        cost = (weights.approach + weights.goal_approach) * max(0, moves_away - 1)
+        cost += weights.goal_last_move * min(1, moves_away)
+        value += where(goals.is_goal(design, unit, at), turn.on_goal, 0 - cost)
+    bot.tile_values[index][at] = value + weights.tile_noise * scattered(draw(bot.stream))
 
 
 @inlined
-def _attention(mind: Mind, weights: Record, other: int) -> float:
-    """The share of an enemy's blows that one more unit in its reach can expect."""
-    return float(1 / (1 + weights.company * mind.views[other].busy_with))
+def _share_of_blows(bot: Bot, other: int) -> float:
+    """Of an enemy's, that one more unit in its reach can expect."""
+    return float(1 / (1 + bot.weights.shared_danger * bot.views[other].targets))
 
 
 @compiled
-def _firing_post(arena: Arena, weights: Record, unit: Record, enemy: Record, at: Block) -> Lanes:
-    """An archer is drawn to a clear shot at short range, unless it is far better up close."""
-    blow = damage_to(arena, enemy, melee_power(unit)) + unit.melee_sting
-    gap, pull = arena.distances[enemy.tile][at], filled(at, -np.inf)
-    has_shot = (gap > 1) & is_clear(arena, enemy.tile, at)
+def _shooting_position(bot: Bot, unit: Record, enemy: Record, at: Block) -> Lanes:
+    """An archer goes for a clear shot at short range, unless it is far better up close."""
+    design, weights, goal = bot.design, bot.weights, enemy.tile
+    blow = exchange(design, unit, NONE, unit.tile, enemy, goal).dealt + unit.melee_piercing_damage
+    gap, best = design.distances[goal][at], filled(at, -np.inf)
+    has_shot = (gap > 1) & is_clear(design, goal, at)
     for slot in range(unit.first_missile, unit.end_missile):
-        weapon = arena.weapons[slot]
-        wound = damage_to(arena, enemy, weapon.strength + unit.attack_change) + weapon.sting
-        chance = chance_to_hit(arena, weapon, gap, enemy.tile, False)
-        too_far = max(0, gap - weapon.range // 2) * (0.5 / unit.pace)
-        is_worthwhile = has_shot & (weights.archery * wound * chance >= blow)
-        pull = max(pull, where(is_worthwhile, weights.firing_post - too_far, -np.inf))
-    return pull
+        weapon = design.weapons[slot]
+        damage = exchange(design, unit, slot, at, enemy, goal).dealt + weapon.piercing_damage
+        chance = chance_to_hit(design, weapon, gap, goal, False)
+        too_far = max(0, gap - weapon.range // 2) * (0.5 / unit.usual_speed)
+        is_worthwhile = has_shot & (weights.prefers_shooting * damage * chance >= blow)
+        best = max(best, where(is_worthwhile, weights.clear_shot - too_far, -np.inf))
+    return best
 
 
 @inlined
-def _fear(turn: Record, weights: Record, unit: Record, incoming: Lanes, expected: Lanes) -> Lanes:
-    of_life = 1 / (unit.health + unit.shield)
+def _danger(bot: Bot, unit: Record, incoming: Lanes, expected: Lanes) -> Lanes:
+    turn, weights, of_life = bot.turn, bot.weights, 1 / damage_to_defeat(unit)
     share = min(1.0, expected * of_life)
-    peril = where(incoming > 0, min(1.0, (incoming + turn.enemy_bonus) * of_life), 0.0)
-    return weights.caution / turn.typical_hit * share + weights.dread * peril * peril * peril
+    worst = where(incoming > 0, min(1.0, (incoming + turn.enemy_bonus) * of_life), 0.0)
+    return weights.caution / turn.typical_hit * share + weights.fatal_danger * worst * worst * worst
 
 
 @compiled
-def hiding_worth(
-    arena: Arena, state: State, mind: Mind, weights: Record, index: int, tile: int
-) -> float:
+def hiding_value(bot: Bot, index: int, tile: int) -> float:
     """What a unit on this tile gains by being safe from shots and charges."""
-    unit, turn = state.units[index], mind.turn[0]
+    unit, weights = bot.state.units[index], bot.weights
     seen = seen_shared = hidden = hidden_shared = 0.0
-    for other in each_bit(state.living[1 - unit.team]):
-        enemy = state.units[other]
-        attention = _attention(mind, weights, other)
-        in_view = threat(arena, state, mind, other, index, tile)
-        unseen = close_threat(arena, state, mind, other, enemy.tile, enemy.speed, index, tile)
-        seen, seen_shared = seen + in_view, seen_shared + in_view * attention
-        hidden, hidden_shared = hidden + unseen, hidden_shared + unseen * attention
-    eased = _fear(turn, weights, unit, seen, seen_shared)
-    eased -= _fear(turn, weights, unit, hidden, hidden_shared)
-    safety = weights.concealment * turn.wariness * mind.views[index].own_worth * eased
-    return float(safety - weights.ambush * is_archer(unit))
+    for other in each_bit(bot.state.living[1 - unit.team]):
+        enemy, share = bot.state.units[other], _share_of_blows(bot, other)
+        in_view = threat(bot, other, index, tile)
+        unseen = close_threat(bot, other, enemy.tile, enemy.speed, index, tile)
+        seen, seen_shared = seen + in_view, seen_shared + in_view * share
+        hidden, hidden_shared = hidden + unseen, hidden_shared + unseen * share
+    saved = _danger(bot, unit, seen, seen_shared) - _danger(bot, unit, hidden, hidden_shared)
+    safety = weights.hiding * bot.turn.caution_left * bot.views[index].own_value * saved
+    return float(safety - weights.archer_hiding_cost * has_missiles(unit))

@@ -1,183 +1,176 @@
-"""What `greedy` thinks that a unit, a hit, a heal or a bonus is worth.
+"""What a unit, a hit, a heal or a bonus is worth.
 
 Everything is judged from the catalog's numbers, never from an id. Values are in units of a
 typical hit, so that the same weights suit a catalog with 10 health and one with 1,000.
 """
 
-import numpy as np
-
 from battleforge.compiler.bits import bit_count, each_bit
 from battleforge.compiler.jit import compiled, inlined
+from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.output import ability_output, note_outputs
-from battleforge.tactics.simulator.bots.values.threats import chance_to_hit, is_archer, note_blasts
+from battleforge.tactics.simulator.bots.values.threats import note_damage_abilities
 from battleforge.tactics.simulator.bots.weights import (
-    DOOMED,
-    LONGEST_LULL,
+    DYING,
+    LAST_CAUTIOUS_ROUND,
     MATCH_POINT,
-    PATIENCE,
-    Mind,
+    MOST_QUIET_ROUNDS,
 )
-from battleforge.tactics.simulator.encoding.layout import (
-    NONE,
-    POISON,
-    REGENERATE,
-    Arena,
-    Record,
-    State,
+from battleforge.tactics.simulator.encoding import codes
+from battleforge.tactics.simulator.encoding.layout import NONE
+from battleforge.tactics.simulator.rules import goals
+from battleforge.tactics.simulator.rules.combat import (
+    Exchange,
+    chance_to_hit,
+    damage_to_defeat,
+    exchange,
 )
-from battleforge.tactics.simulator.rules.dice import uniform
+from battleforge.tactics.simulator.rules.dice import random_factor
 from battleforge.tactics.simulator.rules.movement import distance
-from battleforge.tactics.simulator.rules.queries import damage_to, everyone, is_clear, melee_power
+from battleforge.tactics.simulator.rules.queries import everyone, has_missiles, is_clear, per_turn
+from battleforge.tactics.simulator.rules.turns import acting_team, is_acting
 
 
 @compiled
-def size_up(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
+def value_units(bot: Bot) -> None:
     """Judge every living unit afresh: at the start of a turn, and when any has changed much."""
-    status, turn = state.status[0], mind.turn[0]
-    turn.thought, turn.has_plans, turn.judged_with = turn.thought + 1, False, everyone(state)
-    _note_abilities(arena, state, mind)
-    note_outputs(arena, state, mind, weights)
-    bloodshed = 0.0
+    state, turn, weights, team = bot.state, bot.turn, bot.weights, acting_team(bot.state)
+    turn.tile_version += 1
+    turn.has_plans, turn.valued_with = False, everyone(state)
+    _note_abilities(bot)
+    note_outputs(bot)
+    health_lost, rounds = 0.0, state.status[0].round
     for index in range(len(state.units)):
-        unit, view = state.units[index], mind.views[index]
-        bloodshed += unit.damage_taken / unit.max_health
-        view.surveyed = view.busy_with = 0
-        view.will_attack = view.will_move = view.is_committed = False
-        view.rate, view.is_loose = weights.chip, arena.is_skirmish
-    lateness = min(1.0, status.round / PATIENCE)
-    lull = max(0.0, status.round - bloodshed / turn.typical_hit) / LONGEST_LULL
-    turn.wariness = max(0.0, 1 - max(lateness, lull**2))
+        unit, view = state.units[index], bot.views[index]
+        health_lost += unit.damage_taken / unit.max_health
+        view.reach_actions = view.targets = 0
+        view.will_attack = view.will_move = view.is_finished = False
+        view.damage_weight, view.is_unengaged = weights.damage, bot.design.is_skirmish
+    lateness = min(1.0, rounds / LAST_CAUTIOUS_ROUND)
+    quietness = max(0.0, rounds - health_lost / turn.typical_hit) / MOST_QUIET_ROUNDS
+    turn.caution_left = max(0.0, 1 - max(lateness, quietness**2))
     for index in each_bit(everyone(state)):
-        unit, view = state.units[index], mind.views[index]
-        view.worth = 1 + view.output / turn.typical_hit
-        wander = weights.fancy + weights.restless * lateness**2
-        view.worth *= np.exp(wander * (2 * uniform(mind.stream) - 1))
-        view.own_worth = view.worth
-        decline = per_turn(state, index, POISON) - per_turn(state, index, REGENERATE)
-        if decline >= unit.health and unit.team != status.active:
-            view.worth *= DOOMED
-    turn.approach, turn.vigilance = weights.approach, 1.0
-    if arena.is_skirmish:
-        _weigh_skirmish(arena, state, mind, weights)
-    if arena.objective != NONE:
-        _weigh_objective(arena, state, mind, weights)
-    for index in each_bit(state.living[status.active]):
-        for other in each_bit(state.living[1 - status.active]):
-            attack = melee_power(state.units[index])
-            mind.pairs[index, other].appeal = _harm(arena, state, mind, weights, other, attack)
+        unit, view = state.units[index], bot.views[index]
+        view.value = 1 + view.output / turn.typical_hit
+        view.value *= random_factor(
+            bot.stream, weights.unit_noise + weights.late_noise * lateness**2
+        )
+        view.own_value = view.value
+        decline = per_turn(state, index, codes.POISON) - per_turn(state, index, codes.REGENERATE)
+        if decline >= unit.health and unit.team != team:
+            view.value *= DYING
+    turn.approach, turn.skirmish_caution, turn.on_goal = weights.approach, 1.0, weights.on_goal
+    if bot.design.is_skirmish:
+        _weigh_skirmish(bot)
+    if goals.is_race(bot.design):
+        _weigh_race(bot)
+    for index in each_bit(state.living[team]):
+        for other in each_bit(state.living[1 - team]):
+            bot.pairs[index, other].attack_value = _plain_hit_value(bot, index, NONE, other, 0)
 
 
 @inlined
-def _weigh_skirmish(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
-    turn, more_archers = mind.turn[0], 0
+def _weigh_skirmish(bot: Bot) -> None:
+    state, turn, weights, more_archers = bot.state, bot.turn, bot.weights, 0
     for index in each_bit(everyone(state)):
-        unit = state.units[index]
-        if is_archer(unit):
-            more_archers += 1 if unit.team == state.status[0].active else -1
-    turn.charge = weights.charge
-    turn.vigilance = weights.vigilance * np.exp(weights.mood * (2 * uniform(mind.stream) - 1))
-    turn.approach /= 1 + weights.holding_back * turn.wariness * max(0, more_archers) / turn.friends
+        if has_missiles(state.units[index]):
+            more_archers += 1 if is_acting(state, state.units[index]) else -1
+    friends = bit_count(state.living[acting_team(state)])
+    turn.skirmish_caution = weights.skirmish_caution
+    turn.skirmish_caution *= random_factor(bot.stream, weights.caution_noise)
+    turn.approach /= 1 + weights.holding_back * turn.caution_left * max(0, more_archers) / friends
 
 
 @inlined
-def _weigh_objective(arena: Arena, state: State, mind: Mind, weights: Record) -> None:
-    status, turn, holder = state.status[0], mind.turn[0], state.occupant[arena.objective]
-    is_match_point = max(status.tally[0], status.tally[1]) + 1 == arena.hold_rounds
-    turn.hold = weights.hold * (MATCH_POINT if is_match_point else 1.0)
-    if holder == NONE:
-        return
-    team = state.units[holder].team
-    rounds_to_go = arena.hold_rounds - status.tally[team]
-    stake = weights.holder_worth * (MATCH_POINT if rounds_to_go == 1 else 0.5 + 1 / rounds_to_go)
-    mind.views[holder].worth += stake
-    if team != status.active:
-        turn.wariness /= 1 + weights.desperation / rounds_to_go
+def _weigh_race(bot: Bot) -> None:
+    design, state = bot.design, bot.state
+    if min(goals.rounds_to_win(design, state, 0), goals.rounds_to_win(design, state, 1)) == 1:
+        bot.turn.on_goal *= MATCH_POINT
+    for index in each_bit(goals.scorers(design, state)):
+        rounds = goals.rounds_to_win(design, state, state.units[index].team)
+        importance = MATCH_POINT if rounds == 1 else 0.5 + 1 / rounds
+        bot.views[index].value += bot.weights.scorer * importance
+        if not is_acting(state, state.units[index]):
+            bot.turn.caution_left /= 1 + bot.weights.losing_urgency / rounds
 
 
 @inlined
-def _note_abilities(arena: Arena, state: State, mind: Mind) -> None:
-    turn, team = mind.turn[0], state.status[0].active
+def _note_abilities(bot: Bot) -> None:
+    state, turn = bot.state, bot.turn
     turn.enemy_heal = turn.enemy_bonus = 0
-    turn.friends = bit_count(state.living[team])
     for index in each_bit(everyone(state)):
-        note_blasts(arena, state, mind, index)
-    for index in each_bit(state.living[1 - team]):
+        note_damage_abilities(bot, index)
+    for index in each_bit(state.living[1 - acting_team(state)]):
         for slot in range(state.units[index].first_ability, state.units[index].end_ability):
             if state.readiness[slot].charges != 0:
-                turn.enemy_heal = max(turn.enemy_heal, arena.abilities[slot].heal)
-                turn.enemy_bonus = max(turn.enemy_bonus, arena.abilities[slot].bonus)
+                turn.enemy_heal = max(turn.enemy_heal, bot.design.abilities[slot].heal)
+                turn.enemy_bonus = max(turn.enemy_bonus, bot.design.abilities[slot].bonus)
 
 
 @inlined
-def damage_rate(mind: Mind, weights: Record, target: Record, team_damage: int) -> float:
-    """What damage to an enemy counts for, given all that the team can still do to it this turn."""
-    if team_damage >= target.health + target.shield:
-        return float(weights.finish)
-    wounds = target.max_health - target.health + team_damage
-    undone = min(1.0, mind.turn[0].enemy_heal / max(1, wounds))
-    return float(weights.chip * (1 - undone + undone * weights.wasted))
+def weigh_damage(bot: Bot, able: int) -> None:
+    """What damage to each enemy counts for, given all that these units can still do to it."""
+    for other in each_bit(bot.state.living[1 - acting_team(bot.state)]):
+        enemy, weights, total = bot.state.units[other], bot.weights, 0
+        for index in each_bit(able):
+            total += bot.pairs[index, other].damage
+        weight = weights.finishing_damage
+        if total < damage_to_defeat(enemy):
+            undone = min(1.0, bot.turn.enemy_heal / max(1, enemy.max_health - enemy.health + total))
+            weight = weights.damage * (1 - undone + undone * weights.healed_damage)
+        bot.views[other].damage_weight = weight
 
 
 @inlined
-def per_turn(state: State, index: int, kind: int) -> int:
-    """All of a unit's poison, or all of its regeneration."""
-    total = 0
-    for position in range(state.units[index].lasting):
-        total += state.lasting[index, position].value * (
-            state.lasting[index, position].type == kind
-        )
-    return total
+def damage_value(bot: Bot, index: int, damage: float) -> float:
+    """It counts as a share of the health left, so the wounded come first."""
+    view, share = bot.views[index], min(1.0, damage / damage_to_defeat(bot.state.units[index]))
+    weight = bot.weights.finishing_damage if share == 1 else view.damage_weight
+    kill = bot.weights.kill if share == 1 else 0.0
+    return float(view.value * (weight * share / bot.turn.typical_hit + kill))
 
 
 @inlined
-def loss(state: State, mind: Mind, weights: Record, index: int, wound: float) -> float:
-    """The worth of damage. It counts as a share of the health left, so the wounded come first."""
-    target, view = state.units[index], mind.views[index]
-    share = min(1.0, wound / (target.health + target.shield))
-    rate = weights.finish if share == 1 else view.rate
-    kill = weights.kill if share == 1 else 0.0
-    return float(view.worth * (rate * share / mind.turn[0].typical_hit + kill))
-
-
-@inlined
-def relief(mind: Mind, weights: Record, index: int, amount: float, health: int) -> float:
+def healing_value(bot: Bot, index: int, amount: float, health: int) -> float:
     share = amount / (health + amount)
-    return float(weights.heal * mind.views[index].worth * share / mind.turn[0].typical_hit)
+    return float(bot.weights.heal * bot.views[index].value * share / bot.turn.typical_hit)
 
 
 @inlined
-def _harm(arena: Arena, state: State, mind: Mind, weights: Record, enemy: int, power: int) -> float:
-    return loss(state, mind, weights, enemy, damage_to(arena, state.units[enemy], power))
+def exchange_value(bot: Bot, index: int, other: int, hit: Exchange) -> float:
+    """What a unit does to another, less what comes back."""
+    value = damage_value(bot, other, hit.dealt)
+    return value - damage_value(bot, index, hit.taken) if hit.taken > 0 else value
+
+
+@inlined
+def _plain_hit_value(bot: Bot, index: int, missile: int, other: int, bonus: int) -> float:
+    unit, enemy = bot.state.units[index], bot.state.units[other]
+    hit = exchange(bot.design, unit, missile, unit.tile, enemy, enemy.tile, bonus)
+    return exchange_value(bot, index, other, hit)
 
 
 @compiled
-def attack_worth(
-    arena: Arena, state: State, mind: Mind, weights: Record, index: int, bonus: int
-) -> float:
-    """The best attack or shot that a friend has in reach, with this bonus."""
-    unit, best = state.units[index], 0.0
-    for other in each_bit(state.living[1 - unit.team]):
-        enemy = state.units[other]
-        if mind.pairs[index, other].can_strike:
-            best = max(best, _harm(arena, state, mind, weights, other, melee_power(unit) + bonus))
+def best_attack_value(bot: Bot, index: int, bonus: int) -> float:
+    """Of the attacks and shots that a friend has in reach, with this bonus."""
+    design, unit, best = bot.design, bot.state.units[index], 0.0
+    for other in each_bit(bot.state.living[1 - unit.team]):
+        goal = bot.state.units[other].tile
+        if bot.pairs[index, other].can_strike:
+            best = max(best, _plain_hit_value(bot, index, NONE, other, bonus))
         for slot in range(unit.first_missile, unit.end_missile):
-            weapon, is_seen = arena.weapons[slot], is_clear(arena, unit.tile, enemy.tile)
-            gap = distance(arena, unit.tile, enemy.tile)
-            chance = is_seen * chance_to_hit(arena, weapon, gap, enemy.tile, False)
-            power = weapon.strength + unit.attack_change + bonus
-            best = max(best, chance * _harm(arena, state, mind, weights, other, power))
+            gap, is_seen = distance(design, unit.tile, goal), is_clear(design, unit.tile, goal)
+            chance = is_seen * chance_to_hit(design, design.weapons[slot], gap, goal, False)
+            best = max(best, chance * _plain_hit_value(bot, index, slot, other, bonus))
     return best
 
 
 @compiled
-def reserve_price(
-    arena: Arena, state: State, mind: Mind, weights: Record, index: int, slot: int
-) -> float:
+def cost_of_a_use(bot: Bot, index: int, slot: int) -> float:
     """What a use must be worth, if it spends a charge or starts a cooldown."""
-    turn, charges = mind.turn[0], state.readiness[slot].charges
-    scarcity = min(arena.abilities[slot].cooldown, 4) / 10
+    unit, charges = bot.state.units[index], bot.state.readiness[slot].charges
+    scarcity = min(bot.design.abilities[slot].cooldown, 4) / 10
     if charges != NONE:
         scarcity = max(scarcity, 1 / (1 + charges))
-    usual = ability_output(arena, state, weights, state.units[index], slot) / turn.typical_hit
-    prospects = turn.wariness * state.units[index].health / state.units[index].max_health
-    return float(weights.thrift * prospects * scarcity * min(1.0, usual))
+    usual = ability_output(bot, unit, slot) / bot.turn.typical_hit
+    time_left = bot.turn.caution_left * unit.health / unit.max_health
+    return float(bot.weights.saving_uses * time_left * scarcity * min(1.0, usual))
