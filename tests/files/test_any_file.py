@@ -20,8 +20,8 @@ import battleforge as bf
 from battleforge.core.model.documents import Document
 from battleforge.files import workspace
 from battleforge.files.importing.imported import Imported
-from tests.files.importing.test_unit_tables import TABLE, workbook
 from tests.files.importing.tiled.maps import json_layer, tmj, tmx, xml_layer
+from tests.files.importing.units.test_unit_tables import TABLE, workbook
 from tests.files.sheets.test_workbooks import repacked
 from tests.strategies import awkward_ids, awkward_names
 from tests.support import FROZEN

@@ -10,7 +10,7 @@ from battleforge.files.disk import is_workbook
 from battleforge.files.formats import MAP_SUFFIXES, TEXT_TABLE_SUFFIXES
 from battleforge.files.importing.imported import Imported, hidden_notes, with_warnings
 from battleforge.files.importing.tiled.scenarios import tiled_map
-from battleforge.files.importing.units import unit_table
+from battleforge.files.importing.units.catalogs import unit_table
 from battleforge.files.loading import load
 from battleforge.files.sheets.catalogs import holds_catalog
 from battleforge.files.sheets.xlsx_reading import read_workbook

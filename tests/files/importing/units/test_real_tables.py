@@ -10,7 +10,7 @@ import pytest
 
 import battleforge as bf
 from tests.files.importing.support import INPUTS, run_import
-from tests.files.importing.test_unit_tables import HEAD, imported, workbook
+from tests.files.importing.units.test_unit_tables import HEAD, imported, workbook
 from tests.files.sheets.test_workbooks import in_excel, repacked
 
 pytestmark = pytest.mark.usefixtures("folder")

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from battleforge.core.text.cells import Problems, is_blank, letters
 from battleforge.core.text.words import listed, suggestion
-from battleforge.files.importing.headings import LISTS, Headings, squeezed
+from battleforge.files.importing.units.headings import LISTS, Headings, squeezed
 from battleforge.tactics.model.catalog import STATS
 
 _EXAMPLES = {"health": 10, "attack": 3, "defense": 0, "speed": 3}

@@ -11,7 +11,7 @@ from battleforge.core.text.cells import Sheet, keyword
 from battleforge.core.text.words import listed, shown, suggestion
 from battleforge.files.disk import is_workbook
 from battleforge.files.formats import TEXT_TABLE_SUFFIXES
-from battleforge.files.importing.headings import Headings, find_headings, squeezed
+from battleforge.files.importing.units.headings import Headings, find_headings, squeezed
 from battleforge.files.sheets.delimited import SEPARATORS, decoded, split
 from battleforge.files.sheets.xlsx_reading import read_workbook
 

@@ -8,8 +8,6 @@ from typing import TYPE_CHECKING
 from battleforge.core.errors import FileFormatError
 from battleforge.core.model.documents import UNTITLED, Source
 from battleforge.files.disk import as_path
-from battleforge.files.importing.heading_checks import heading_problems, lacks
-from battleforge.files.importing.headings import checked_choices, narrowed
 from battleforge.files.importing.imported import (
     Base,
     Imported,
@@ -18,10 +16,12 @@ from battleforge.files.importing.imported import (
     loaded_base,
     with_warnings,
 )
-from battleforge.files.importing.sources import find_table
-from battleforge.files.importing.stats import checked_defaults, checked_factors
-from battleforge.files.importing.unit_notes import advice, omissions, readings, summary
-from battleforge.files.importing.unit_rows import Choices, UnitRows
+from battleforge.files.importing.units.heading_checks import heading_problems, lacks
+from battleforge.files.importing.units.headings import checked_choices, narrowed
+from battleforge.files.importing.units.notes import advice, omissions, readings, summary
+from battleforge.files.importing.units.rows import Choices, UnitRows
+from battleforge.files.importing.units.sources import find_table
+from battleforge.files.importing.units.stats import checked_defaults, checked_factors
 from battleforge.files.overlays import merged
 from battleforge.files.saving import shared_catalog
 from battleforge.tactics.model.catalog import Catalog

@@ -6,7 +6,7 @@ from battleforge.core.errors import BattleForgeError
 from battleforge.core.text.cells import CellError, is_blank, list_in
 from battleforge.core.text.words import listed, shown, suggestion
 from battleforge.files.importing.imported import catalog_in, id_of, loaded_base
-from battleforge.files.importing.stats import DASHES
+from battleforge.files.importing.units.stats import DASHES
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.validation.catalog_checks import KIT
 

@@ -20,12 +20,12 @@ from battleforge.core.text.cells import (
     text_in,
 )
 from battleforge.core.text.words import counted, listed, shown, spelt_as
-from battleforge.files.importing.heading_checks import lacks
-from battleforge.files.importing.headings import Headings
 from battleforge.files.importing.imported import id_of
-from battleforge.files.importing.kit import Kit
-from battleforge.files.importing.stats import Stat
-from battleforge.files.importing.summaries import without_summaries
+from battleforge.files.importing.units.heading_checks import lacks
+from battleforge.files.importing.units.headings import Headings
+from battleforge.files.importing.units.kit import Kit
+from battleforge.files.importing.units.stats import Stat
+from battleforge.files.importing.units.summaries import without_summaries
 from battleforge.tactics.model.catalog import STATS, Catalog
 from battleforge.tactics.validation.catalog_checks import KIT
 

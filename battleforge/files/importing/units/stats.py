@@ -17,7 +17,7 @@ from battleforge.core.text.cells import (
     whole,
 )
 from battleforge.core.text.words import shown, suggestion
-from battleforge.files.importing.headings import USUAL_HEADINGS, squeezed
+from battleforge.files.importing.units.headings import USUAL_HEADINGS, squeezed
 from battleforge.tactics.model.catalog import STAT_FLOORS, STATS
 from battleforge.tactics.model.limits import MAX_NUMBER
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from battleforge.core.errors import bulleted
 from battleforge.core.text.cells import Row, filled_columns, is_blank, is_percentage
 from battleforge.core.text.words import counted, listed
-from battleforge.files.importing.heading_checks import default_options
 from battleforge.files.importing.imported import hidden_notes
-from battleforge.files.importing.unit_rows import UnitRows
+from battleforge.files.importing.units.heading_checks import default_options
+from battleforge.files.importing.units.rows import UnitRows
 from battleforge.tactics.model.catalog import STATS, Catalog
 
 

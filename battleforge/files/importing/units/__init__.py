@@ -1,0 +1,1 @@
+"""A designer's own unit tables, from spreadsheets."""
