@@ -4,8 +4,8 @@ from functools import singledispatch
 from typing import Any
 
 from battleforge.widgets.studio.editor import Editor
-from battleforge.widgets.studio.workbench import workbench_for
-from battleforge.widgets.tactics.studio.workbench import new_scenario
+from battleforge.widgets.studio.editor_parts import workbench_for
+from battleforge.widgets.tactics.studio.opening import new_scenario
 
 
 def edit(design: object = None) -> Any:

@@ -34,7 +34,7 @@ S = TypeVar("S", bound=PlaySession[Any])
 
 MOST_LOG_LINES = 1_000
 
-_macros = macros("table.html")
+_macros = macros("log.html")
 
 
 class MatchView(Root, Generic[S]):
@@ -93,7 +93,9 @@ class MatchView(Root, Generic[S]):
         """Start whatever now happens by itself, with `_start`."""
 
     def _lay_out(self, *parts: Widget, sheet: str = "") -> None:
-        style = resource("board.css") + resource("table.css") + (resource(sheet) if sheet else "")
+        style = (
+            resource("board.css") + resource("match_view.css") + (resource(sheet) if sheet else "")
+        )
         self._fill(style, *parts)
         self.add_class("bf-board")
         self._do(self._session.caveat)

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import battleforge as bf
 from battleforge.tactics.editing.resizing import resized
-from battleforge.widgets.tactics.studio.workbench import new_scenario
+from battleforge.widgets.tactics.studio.opening import new_scenario
 from tests.browser.lab import START, BoardPage
 from tests.browser.studio import StudioPage, opened
 from tests.core.drawing.test_artwork import RED, picture_file

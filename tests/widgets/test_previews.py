@@ -19,7 +19,7 @@ from battleforge.widgets.tactics.board.playtest import Playtest
 from tests.cards.support import TYPES, card, encounter
 from tests.strategies import scenarios
 from tests.support import ability, arena, effect, scouts_with, skirmish, unit
-from tests.widgets.cards.test_card_table import Player
+from tests.widgets.cards.test_card_view import Player
 from tests.widgets.designer import words
 from tests.widgets.hands import Hands
 

@@ -11,7 +11,7 @@ from battleforge.cards.picture import layout
 from battleforge.widgets.tactics.board import view as board_module
 from tests.cards.support import encounter
 from tests.support import FROZEN, MARKUP, edit, played
-from tests.widgets.cards.test_card_table import Player
+from tests.widgets.cards.test_card_view import Player
 from tests.widgets.designer import Designer, words
 
 # For each game: a file, a tweak, and some play.

@@ -5,7 +5,7 @@ from functools import partial
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.armies.model.lists import ArmyList
 from battleforge.core.errors import InvalidDesignError
-from battleforge.widgets.armies.drafting import Drafting
+from battleforge.widgets.armies.builder_state import Drafting
 from battleforge.widgets.armies.inspector import Inspector
 from battleforge.widgets.armies.list_page import ListPage
 from battleforge.widgets.armies.opponents import Opponents
@@ -15,8 +15,8 @@ from battleforge.widgets.controls import HTML
 from battleforge.widgets.forms.rows import parsed_number
 from battleforge.widgets.parts import box, resource
 from battleforge.widgets.playing import play
+from battleforge.widgets.studio.base_editor import PLAYTEST, Shell
 from battleforge.widgets.studio.pages import Pages, Tabs
-from battleforge.widgets.studio.shell import PLAYTEST, Shell
 
 
 class Builder(Shell):

@@ -7,7 +7,7 @@ from battleforge.armies.model.catalog import Option, name_of
 from battleforge.armies.model.limits import MAX_MODELS
 from battleforge.armies.model.selections import Selection
 from battleforge.armies.sheets import profiles
-from battleforge.widgets.armies.drafting import Drafting
+from battleforge.widgets.armies.builder_state import Drafting
 from battleforge.widgets.armies.pieces import NotesBox, Pool, Stepper, html
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import box, button, set_class, set_visible

@@ -10,7 +10,7 @@ from battleforge.armies.model.selections import Selection
 from battleforge.armies.rules.costing import unit_points
 from battleforge.armies.rules.validation import slots_filled
 from battleforge.armies.wording import TIMES, models_text, unit_name
-from battleforge.widgets.armies.drafting import Drafting
+from battleforge.widgets.armies.builder_state import Drafting
 from battleforge.widgets.armies.pieces import Entry, NotesBox, Pool, html
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Chip, Chips, Menu, box, button, set_class, set_visible

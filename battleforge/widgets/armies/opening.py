@@ -19,8 +19,8 @@ from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.editing import editor_for
 from battleforge.widgets.forms.groups import Forms
 from battleforge.widgets.parts import resource
+from battleforge.widgets.studio.editor_parts import Workbench, workbench_for
 from battleforge.widgets.studio.pages import Pages, model_pages
-from battleforge.widgets.studio.workbench import Workbench, workbench_for
 
 MOST_LISTS_SHOWN = 30
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from battleforge.armies.rosters import Roster
 from battleforge.files.editing import save_target
 from battleforge.files.saving import save
-from battleforge.widgets.armies.drafting import Drafting
+from battleforge.widgets.armies.builder_state import Drafting
 from battleforge.widgets.armies.pieces import html
 from battleforge.widgets.controls import HTML, Button
 from battleforge.widgets.edit_session import Question

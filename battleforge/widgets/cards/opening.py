@@ -4,13 +4,13 @@ from battleforge.cards.model.editing import EncounterEdits
 from battleforge.cards.model.encounter import Encounter
 from battleforge.cards.rules.match import Fight
 from battleforge.widgets.cards.playtest import Playtest
-from battleforge.widgets.cards.table import CardTable
+from battleforge.widgets.cards.view import CardTable
 from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.groups import Forms
-from battleforge.widgets.solitaire import plug_in
+from battleforge.widgets.single_player import plug_in
+from battleforge.widgets.studio.editor_parts import Workbench, workbench_for
 from battleforge.widgets.studio.pages import model_pages
 from battleforge.widgets.studio.picture_stage import PictureStage
-from battleforge.widgets.studio.workbench import Workbench, workbench_for
 
 HINT = "Change a card, the deck or the enemy, and the balance follows. Playtest deals you a hand."
 METRICS = "undecided", "rounds", "health_left"

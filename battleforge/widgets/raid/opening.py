@@ -9,11 +9,11 @@ from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.groups import Forms
 from battleforge.widgets.raid.forecast_picture import forecast_picture
 from battleforge.widgets.raid.playtest import Playtest
-from battleforge.widgets.raid.table import RaidTable
-from battleforge.widgets.solitaire import plug_in
+from battleforge.widgets.raid.view import RaidTable
+from battleforge.widgets.single_player import plug_in
+from battleforge.widgets.studio.editor_parts import Workbench, workbench_for
 from battleforge.widgets.studio.pages import Pages, Tabs, model_pages
 from battleforge.widgets.studio.picture_stage import PictureStage
-from battleforge.widgets.studio.workbench import Workbench, workbench_for
 
 HINT = "Change a price or the parties, and the balance follows. A win is one in the last raid."
 

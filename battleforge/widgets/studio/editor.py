@@ -9,9 +9,9 @@ from battleforge.core.text.words import capitalised
 from battleforge.widgets.parts import Notice, box, set_class, watch_views
 from battleforge.widgets.playing import play
 from battleforge.widgets.studio.balance import BalancePanel, has_outcome
+from battleforge.widgets.studio.base_editor import PLAYTEST, REPLAY, Shell
+from battleforge.widgets.studio.editor_parts import CHANGES, Workbench
 from battleforge.widgets.studio.live import Live
-from battleforge.widgets.studio.shell import PLAYTEST, REPLAY, Shell
-from battleforge.widgets.studio.workbench import CHANGES, Workbench
 
 FORMS_HINT = "A changed value is marked, and the arrow beside it resets it."
 

@@ -7,7 +7,7 @@ from battleforge.cards.model.editing import EncounterEdits
 from battleforge.cards.picture import layout
 from battleforge.core.drawing.palette import FRAME
 from battleforge.core.drawing.shapes import Polygon, Text
-from battleforge.widgets.cards import table as card_table
+from battleforge.widgets.cards import view as card_table
 from tests.cards.support import card, encounter
 from tests.widgets.designer import Designer
 

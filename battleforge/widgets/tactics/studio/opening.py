@@ -11,8 +11,8 @@ from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.groups import Forms
+from battleforge.widgets.studio.editor_parts import Workbench, workbench_for
 from battleforge.widgets.studio.pages import Pages, Tabs, model_pages
-from battleforge.widgets.studio.workbench import Workbench, workbench_for
 from battleforge.widgets.tactics.studio.bounds_row import BoundsRow
 from battleforge.widgets.tactics.studio.map_page import MapPage
 from battleforge.widgets.tactics.studio.map_stage import MapStage
