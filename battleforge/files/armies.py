@@ -22,7 +22,7 @@ def with_its_catalog(army: ArmyList, load: Loader) -> ArmyList:
     beside = _catalogs(folder.glob("*.toml"), load)
     try:
         if catalog := _catalog_for(army, beside, load):
-            return army._found(catalog, doubt=_doubt(army, catalog, beside))
+            return army._found(catalog, doubt=_ambiguity(army, catalog, beside))
     except BattleForgeError as error:
         return army._found(None, f"That cannot be used: {error}")
     close = nearest(army.catalog, (each.id for each in beside.values()))
@@ -57,14 +57,14 @@ def _catalog_for(army: ArmyList, beside: Catalogs, load: Loader) -> ArmyCatalog 
     own = _of_its_version(army, beside)
     names = [army.catalog_file, f"{army.catalog}.toml" if is_name else None]
     preferred = [folder / name for name in names if name and Path(name).name == name]
-    namesakes = []
+    same_name = []
     for path in filter(is_file, preferred):
         # A broken file is reported, and never passed over for another.
-        namesakes.append(catalog := _as_catalog(path, load))
+        same_name.append(catalog := _as_catalog(path, load))
         if catalog.version == army.catalog_version and (path in own or path.stem == army.catalog):
             return catalog
-    if own or namesakes:
-        return [*own.values(), *namesakes][0]
+    if own or same_name:
+        return [*own.values(), *same_name][0]
     others = [each for each in beside.values() if _is_its_id(army, each)]
     named = workspace.find_named(army.catalog, army.origin, [".toml"]) if is_name else None
     if not others:
@@ -72,17 +72,21 @@ def _catalog_for(army: ArmyList, beside: Catalogs, load: Loader) -> ArmyCatalog 
     return [*_of_its_version(army, _catalogs([named] if named else [], load)).values(), *others][0]
 
 
-def _doubt(army: ArmyList, chosen: ArmyCatalog, beside: Catalogs) -> Violation | None:
-    rivals = {path: each for path, each in _of_its_version(army, beside).items() if each != chosen}
-    if not rivals or chosen.origin is None or chosen.origin.name == army.catalog_file:
+def _ambiguity(army: ArmyList, chosen: ArmyCatalog, beside: Catalogs) -> Violation | None:
+    conflicting = {
+        path: each for path, each in _of_its_version(army, beside).items() if each != chosen
+    }
+    if not conflicting or chosen.origin is None or chosen.origin.name == army.catalog_file:
         return None
-    totals = listed(f"{army.cost(each).total:,} by {path.name}" for path, each in rivals.items())
+    totals = listed(
+        f"{army.cost(each).total:,} by {path.name}" for path, each in conflicting.items()
+    )
     message = (
         f"More than one file is {chosen.edition}, and they differ. {army.name} is priced by "
         f"{chosen.origin.name}, at {army.cost(chosen).total:,}, and would be {totals}. Give each "
         "file a version of its own, or save the list to keep this one."
     )
-    files = (chosen.origin.name, *(path.name for path in rivals))
+    files = (chosen.origin.name, *(path.name for path in conflicting))
     return violation("shared_version", message, files=files)
 
 

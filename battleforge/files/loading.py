@@ -62,7 +62,7 @@ def load_file(path: Path, pending: Pending = _NOTHING, finds_army_catalog: bool 
     model = DOCUMENTS[kind]
     if (key := CATALOG_KEYS.get(model)) in data:
         data[key] = _inner_catalog(key, data[key], path, pending)
-    document = _remembering(model.from_data(data, str(path)), path.resolve(), text)
+    document = _with_source(model.from_data(data, str(path)), path.resolve(), text)
     if isinstance(document, ArmyList) and finds_army_catalog:
         # A list in a .toml file could name itself.
         return with_its_catalog(
@@ -121,7 +121,7 @@ def _pop_format(data: Data, path: Path) -> str:
     return pop_format(data, FORMATS, str(path))
 
 
-def _remembering(document: D, path: Path | None, text: str, base: Catalog | None = None) -> D:
+def _with_source(document: D, path: Path | None, text: str, base: Catalog | None = None) -> D:
     return document._with_source(Source(path, text, loaded=document, base=base))
 
 
@@ -136,7 +136,7 @@ def _inner_catalog(key: str, written: object, path: Path, pending: Pending) -> C
     if "extends" not in data:
         data.setdefault("id", "inline")
     catalog, base = _extended(data, path, (), pending, within=[key])
-    return _remembering(catalog, None, "", base)
+    return _with_source(catalog, None, "", base)
 
 
 def _text(path: Path, pending: Pending) -> str:
@@ -148,12 +148,12 @@ def _workbook_catalog(path: Path, pending: Pending) -> Catalog:
     catalog = pending.get(path.resolve())
     if not isinstance(catalog, Catalog):
         catalog = workbook_catalog(read_workbook(path), path)
-    return _remembering(catalog, path.resolve(), "")
+    return _with_source(catalog, path.resolve(), "")
 
 
 def _catalog(data: Data, path: Path, text: str, chain: Sequence[Path], pending: Pending) -> Catalog:
     catalog, base = _extended(data, path, (*chain, path.resolve()), pending, within=[])
-    return _remembering(catalog, path.resolve(), text, base)
+    return _with_source(catalog, path.resolve(), text, base)
 
 
 def _extended(

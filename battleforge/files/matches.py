@@ -57,7 +57,7 @@ def read_match(data: Data, path: Path) -> Match:
             f"{model.RULES_VERSION}. If a newer BattleForge saved it, upgrade."
         )
     design = model.from_data(written, str(path), within=["design"])
-    _check_seats(saved, design, path)
+    _check_bots(saved, design, path)
     place = "the start"
     try:
         match = design.start(saved.first, saved.seed)
@@ -75,7 +75,7 @@ def read_match(data: Data, path: Path) -> Match:
     return with_setup(match, Setup(path.absolute(), saved.bots))
 
 
-def _check_seats(saved: SavedMatch, design: Playable, path: Path) -> None:
+def _check_bots(saved: SavedMatch, design: Playable, path: Path) -> None:
     for team in saved.bots or ():
         if team not in design.team_ids:
             advice = suggestion(team, design.team_ids)

@@ -89,7 +89,7 @@ def saved_bytes(value: Document | Match, target: Path) -> bytes:
 
 
 def why_unreadable(target: Path, value: Document | Match) -> str:
-    """A file with a slip in it holds work that cannot be in what is being saved."""
+    """A file with a typo in it holds work that cannot be in what is being saved."""
     try:
         text = read_text(target) if is_file(target) else ""
         if not text.strip() or (isinstance(value, Document) and text == value._source.text):

@@ -26,7 +26,7 @@ from battleforge.widgets.parts import close_all, set_class
 from battleforge.widgets.repaint import changed_boxes, overlaps
 
 DENSITY = 2  # drawn at twice the size and halved by CSS, to stay sharp on dense screens
-PAGE_FURNITURE = 180  # pixels of a window's height that JupyterLab and a status line take
+RESERVED_HEIGHT = 180  # pixels of a window's height that JupyterLab and a status line take
 SMALLEST_SCALE = 0.5
 FONT = "system-ui, -apple-system, 'Segoe UI', 'Liberation Sans', sans-serif"
 
@@ -64,7 +64,7 @@ class PictureCanvas(Canvas):  # type: ignore[misc]
         self.on_mouse_wheel(lambda _, pixels: on_wheel(pixels))
 
     def keep_escape(self, is_holding: object) -> None:
-        """While there is something for Esc to put down, that key does not leave the widget."""
+        """While there is something for Esc to cancel, that key does not leave the widget."""
         set_class(self, "bf-holding", is_holding)
 
     def show(self, picture: Picture) -> None:
@@ -75,7 +75,7 @@ class PictureCanvas(Canvas):  # type: ignore[misc]
             self.width, self.height = picture.width * DENSITY, picture.height * DENSITY
         if self._fits_window:
             # In a small window it shrinks to stay in view, but not so far that it cannot be read.
-            room = f"100vh - {PAGE_FURNITURE}px - var(--bf-furniture, 0px)"
+            room = f"100vh - {RESERVED_HEIGHT}px - var(--bf-reserved, 0px)"
             fitted = f"({room}) * {picture.width / picture.height:.4f}"
             self.layout.width = f"min({fitted}, {picture.width}px)"
             self.layout.min_width = f"{picture.width * SMALLEST_SCALE:.0f}px"

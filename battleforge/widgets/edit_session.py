@@ -10,7 +10,7 @@ from battleforge.core.model.documents import Document
 from battleforge.core.model.editing import Edits
 from battleforge.core.model.fields import KeyPath
 from battleforge.core.model.file_model import Data
-from battleforge.files.editing.save_target import rehomed, taken_in
+from battleforge.files.editing.save_target import in_place_of, with_sources_of
 from battleforge.widgets.parts import Act, Notice, reporting
 from battleforge.widgets.timeline import Timeline
 
@@ -67,7 +67,7 @@ class EditSession(Generic[D]):
 
     def take(self, document: D) -> None:
         """An edit that puts a whole document in place of the present one."""
-        self.edit(lambda _: taken_in(document, self.loaded))
+        self.edit(lambda _: in_place_of(document, self.loaded))
 
     @property
     def history(self) -> list[D]:
@@ -86,11 +86,11 @@ class EditSession(Generic[D]):
         self._timeline.step(direction)
         self.question = None
 
-    def settle(self, loaded: D) -> None:
+    def set_loaded(self, loaded: D) -> None:
         """Take this as what is on disk, for the present and for every step of the history."""
         self.end_gesture()
         self.loaded = loaded
-        self._timeline = self._timeline.mapped(lambda document: rehomed(document, loaded))
+        self._timeline = self._timeline.mapped(lambda document: with_sources_of(document, loaded))
 
     def tweak_every_step(self, changes: Data) -> None:
         """For what a file gives its document, such as an id, which Undo must not take back."""

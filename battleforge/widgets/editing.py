@@ -4,7 +4,7 @@ from functools import singledispatch
 from typing import Any
 
 from battleforge.widgets.studio.editor import Editor
-from battleforge.widgets.studio.editor_parts import workbench_for
+from battleforge.widgets.studio.editor_parts import parts_for
 from battleforge.widgets.tactics.studio.opening import new_scenario
 
 
@@ -22,4 +22,4 @@ def edit(design: object = None) -> Any:
 
 @singledispatch
 def editor_for(design: Any) -> Any:
-    return Editor(workbench_for(design))
+    return Editor(parts_for(design))

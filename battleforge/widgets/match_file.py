@@ -23,12 +23,12 @@ from battleforge.widgets.play_session import PlaySession
 class MatchFile:
     def __init__(
         self,
-        sitting: PlaySession[Any],
+        session: PlaySession[Any],
         press: Callable[[Act], None],
         resume: Callable[[Match], str],
     ) -> None:
-        self._session = sitting
-        self._usual_name = f"{only_letters(sitting.match.design.id, '-', also='')}-match.json"
+        self._session = session
+        self._usual_name = f"{only_letters(session.match.design.id, '-', also='')}-match.json"
         self._shown_file: Path | None = None
         self._field = Text(
             self._usual_name,

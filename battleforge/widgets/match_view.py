@@ -1,4 +1,4 @@
-"""What every game's table has: a canvas, a status line, a log, undo, replays and a file."""
+"""What every game's view has: a canvas, a status line, a log, undo, replays and a file."""
 
 import asyncio
 from collections.abc import Callable, Coroutine
@@ -43,28 +43,30 @@ class MatchView(Root, Generic[S]):
     A game lays out these parts with its own, and says how they look and what clicks mean.
     """
 
-    def __init__(self, sitting: S, canvas: PictureCanvas) -> None:
+    LABEL: str  # starts its repr, which saved notebooks hold
+
+    def __init__(self, session: S, canvas: PictureCanvas) -> None:
         super().__init__()
-        self._session, self._canvas = sitting, canvas
+        self._session, self._canvas = session, canvas
         self._notice: Notice | None = None
         self._task: asyncio.Task[None] | None = None  # whatever goes on by itself
         self._logged: object = None
         canvas.on_key_down(self._on_key)
         self._status, self._log = HTML().add_class("bf-status"), HTML().add_class("bf-log")
-        self._undo = self._button("Undo", partial(self._jump, partial(sitting.step, -1)))
-        self._redo = self._button("Redo", partial(self._jump, partial(sitting.step, 1)))
+        self._undo = self._button("Undo", partial(self._jump, partial(session.step, -1)))
+        self._redo = self._button("Redo", partial(self._jump, partial(session.step, 1)))
         repeating(self._undo).add_class("bf-undo")
         repeating(self._redo).add_class("bf-redo")
-        restart = self._button("Restart", partial(self._jump, sitting.restart))
+        restart = self._button("Restart", partial(self._jump, session.restart))
         self._playing = box("bf-buttons", self._undo, self._redo, restart)
-        self._file = MatchFile(sitting, self._do, self._resume)
+        self._file = MatchFile(session, self._do, self._resume)
         self._file_row = self._file.widget
-        self._transport = ReplayControls(self._on_seek)
-        self._take_over = self._button("Take over from here", sitting.take_over)
-        self._watch = self._button("Back to the replay", partial(self._jump, sitting.watch))
-        self._return = self._button("Back to my play", sitting.return_to_play)
+        self._replay_controls = ReplayControls(self._on_seek)
+        self._take_over = self._button("Take over from here", session.take_over)
+        self._watch = self._button("Back to the replay", partial(self._jump, session.watch))
+        self._return = self._button("Back to my play", session.return_to_play)
         ways = box("bf-buttons", self._take_over, self._return, self._watch).add_class("bf-ways")
-        self._replay_rows = self._transport, ways
+        self._replay_rows = self._replay_controls, ways
 
     @property
     def match(self) -> Any:
@@ -79,7 +81,7 @@ class MatchView(Root, Generic[S]):
         raise NotImplementedError
 
     def _hint(self) -> str:
-        """What the status line says when there is no news."""
+        """What the status line says when there is no notice."""
         raise NotImplementedError
 
     def _still(self) -> Picture:
@@ -89,7 +91,7 @@ class MatchView(Root, Generic[S]):
         """For each action: the colour of whoever made it, its words, and whether it is minor."""
         raise NotImplementedError
 
-    def _carry_on(self) -> None:
+    def _start_automatic(self) -> None:
         """Start whatever now happens by itself, with `_start`."""
 
     def _lay_out(self, *parts: Widget, sheet: str = "") -> None:
@@ -117,7 +119,7 @@ class MatchView(Root, Generic[S]):
             if said := act():
                 self._notice = Notice(said)
             if not self.is_replay and (self._task is None or self._task.done()):
-                self._carry_on()
+                self._start_automatic()
 
     def _start(self, work: Callable[[], Coroutine[Any, Any, None]]) -> bool:
         """False outside a notebook, where nothing can go on by itself."""
@@ -143,7 +145,7 @@ class MatchView(Root, Generic[S]):
         if key == "Escape":
             self._do(self._session.cancel)
         elif self.is_replay:
-            self._transport.on_key(key)
+            self._replay_controls.on_key(key)
 
     def _on_seek(self, position: int) -> None:
         if self.is_replay:
@@ -155,23 +157,23 @@ class MatchView(Root, Generic[S]):
         return said
 
     def _refresh(self) -> None:
-        sitting = self._session
+        session = self._session
         self._show()
-        self._canvas.keep_escape(sitting.can_cancel)
+        self._canvas.keep_escape(session.can_cancel)
         if self.match.log is not self._logged:
             lines = self._log_lines()[: -MOST_LOG_LINES - 1 : -1]
             self._log.value, self._logged = str(_macros["log"](lines)), self.match.log
-        self._undo.disabled, self._redo.disabled = (not sitting.can_step(way) for way in (-1, 1))
-        for widget in (self._transport, self._take_over):
+        self._undo.disabled, self._redo.disabled = (not session.can_step(way) for way in (-1, 1))
+        for widget in (self._replay_controls, self._take_over):
             set_visible(widget, self.is_replay)
         set_visible(self._playing, not self.is_replay)
         self._file.refresh()
-        set_visible(self._return, sitting.has_play_set_aside)
-        set_visible(self._watch, sitting.recording and not self.is_replay)
+        set_visible(self._return, session.has_play_set_aside)
+        set_visible(self._watch, session.recording and not self.is_replay)
         if self.is_replay:
-            self._transport.show(len(self.match.history), len(sitting.recording) - 1)
+            self._replay_controls.show(len(self.match.history), len(session.recording) - 1)
         else:
-            self._transport.pause()
+            self._replay_controls.pause()
         self._show_status()
 
     def _show_status(self) -> None:
@@ -182,13 +184,13 @@ class MatchView(Root, Generic[S]):
         return log[-1] if log else "A replay. Press Play, step, or drag the slider."
 
     def close(self) -> None:
-        if hasattr(self, "_transport"):
+        if hasattr(self, "_replay_controls"):
             self._stop()
-            self._transport.pause()
+            self._replay_controls.pause()
         super().close()
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({self.match!r})"
+        return f"{self.LABEL}({self.match!r})"
 
     def _repr_mimebundle_(self, **options: Any) -> object:
         return still_beside(super()._repr_mimebundle_(**options), repr(self), self._still())

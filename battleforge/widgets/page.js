@@ -55,12 +55,12 @@ if (!window.battleforgePage) {
     if (event.target.closest("button")) focusCanvas(widget);
   });
   listen("pointerdown", (event, widget) => { // a drag may end anywhere
-    if (!widget || !event.target.closest(".bf-transport .widget-slider")) return;
+    if (!widget || !event.target.closest(".bf-replay .widget-slider")) return;
     window.addEventListener("pointerup", () => setTimeout(focusCanvas, 0, widget), {once: true});
   });
   // "more" is part of the box that it scrolls.
   listen("click", ({target, clientY}) => {
-    if (!target.matches(".bf-pages, .bf-inspector, .bf-shelf")) return;
+    if (!target.matches(".bf-pages, .bf-inspector, .bf-shop-list")) return;
     if (target.getBoundingClientRect().bottom - clientY < MORE_PIXELS) target.scrollBy(0, 0.8 * target.clientHeight);
   });
   // The name that Save as offers is there to be typed over.

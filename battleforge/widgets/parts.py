@@ -127,22 +127,22 @@ def start_task(work: Callable[[], Coroutine[Any, Any, None]]) -> "asyncio.Task[N
     return loop.create_task(work())
 
 
-class Mute:
+class UserInput:
     """Tells a person's change to a widget from one that Python makes to show a value."""
 
     def __init__(self) -> None:
-        self._is_on = False
+        self._is_ignored = False
 
     @contextmanager
-    def __call__(self) -> Iterator[None]:
-        self._is_on = True
+    def ignored(self) -> Iterator[None]:
+        self._is_ignored = True
         try:
             yield
         finally:
-            self._is_on = False
+            self._is_ignored = False
 
     def listen(self, widget: W, on_input: Callable[[Any], object], trait: str = "value") -> W:
-        widget.observe(lambda change: self._is_on or on_input(change.new), trait)
+        widget.observe(lambda change: self._is_ignored or on_input(change.new), trait)
         return widget
 
 
@@ -188,13 +188,13 @@ class Menu(Dropdown):
     def __init__(self, on_pick: Callable[[Any], object], tooltip: str | None = None) -> None:
         super().__init__(tooltip=tooltip)
         self._keys: list[object] = []
-        self._mute = Mute()
-        self._mute.listen(self, lambda at: at is None or on_pick(self._keys[at]), "index")
+        self._input = UserInput()
+        self._input.listen(self, lambda at: at is None or on_pick(self._keys[at]), "index")
 
     def show(self, options: Iterable[tuple[object, str]], chosen: object) -> None:
         """Each option is a key and its label."""
         options = list(options)
         self._keys = [key for key, _ in options]
-        with self._mute():
+        with self._input.ignored():
             self.options = tuple((label, at) for at, (_, label) in enumerate(options))
             self.index = self._keys.index(chosen) if chosen in self._keys else None

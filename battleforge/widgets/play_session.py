@@ -1,4 +1,4 @@
-"""A person's time at one table: undo, restart, resume and replays. It holds no widget."""
+"""The state behind one match view: undo, restart, resume and replays. It holds no widget."""
 
 from dataclasses import dataclass
 from random import Random
@@ -14,7 +14,7 @@ REPLAY_REFUSAL = "This is a replay. To play on, press Take over from here."
 
 @dataclass
 class Playthrough(Generic[M]):
-    """One match on the table. Restart and Resume each begin another."""
+    """One match of a session. Restart and Resume each begin another."""
 
     timeline: Timeline[M]
     setup: Setup
@@ -23,9 +23,9 @@ class Playthrough(Generic[M]):
 class PlaySession(Generic[M]):
     """A game adds what clicks mean. A refusal raises `IllegalActionError`, with the reason."""
 
-    def __init__(self, match: M, coin: Random) -> None:
-        """The `coin` gives each restart its seed."""
-        self._opened_with, self._coin = match, coin
+    def __init__(self, match: M, rng: Random) -> None:
+        """The `rng` gives each restart its seed."""
+        self._opened_with, self._rng = match, rng
         self._first = Playthrough(Timeline(moments(match)), match._setup)
         self._first.timeline.present = match  # how far a raid has come is not in the history
         self._playthroughs = Timeline([self._first])
@@ -55,7 +55,7 @@ class PlaySession(Generic[M]):
         """Of a replay, this includes what has not been watched yet."""
         return self.recording[-1] if self.is_watching else self.match
 
-    def put_down(self) -> None:
+    def clear_selection(self) -> None:
         """Drop whatever is selected or under way, since the match has jumped."""
 
     @property
@@ -75,7 +75,7 @@ class PlaySession(Generic[M]):
         return True
 
     def _play_pending(self) -> None:
-        """Play what a person has asked for and the table has held back, so that undo covers it."""
+        """Play what a person has asked for and the view has held back, so that undo covers it."""
 
     def _next_first(self) -> str:
         return self._opened_with.first
@@ -92,7 +92,7 @@ class PlaySession(Generic[M]):
     def seek(self, position: int) -> None:
         self._first = Playthrough(Timeline(self.recording[: position + 1]), self._first.setup)
         self._watched, self._playthroughs = position, Timeline([self._first])
-        self.put_down()
+        self.clear_selection()
 
     @property
     def has_play_set_aside(self) -> bool:
@@ -101,7 +101,7 @@ class PlaySession(Generic[M]):
     def return_to_play(self) -> None:
         if self._set_aside is not None:
             self._playthroughs, self.is_watching = self._set_aside, False
-            self.put_down()
+            self.clear_selection()
 
     def take_over(self) -> str | None:
         if self.match.is_over:
@@ -132,14 +132,14 @@ class PlaySession(Generic[M]):
             self._timeline.step(direction, self._is_persons_moment)
         else:
             self._playthroughs.step(direction)
-        self.put_down()
+        self.clear_selection()
 
     def restart(self) -> str | None:
-        """Always on the design that the table was opened with."""
+        """Always on the design that the session was opened with."""
         own, present = self._opened_with.design, self.match.design
         earlier = reversed(self._playthroughs.past)
         setup = next(each.setup for each in earlier if each.timeline.present.design == own)
-        opening: Any = own.start(self._next_first(), new_seed(self._coin))
+        opening: Any = own.start(self._next_first(), new_seed(self._rng))
         self._begin(opening, setup)
         if present == own:
             return None
@@ -171,7 +171,7 @@ class PlaySession(Generic[M]):
         self._play_pending()
         self._timeline.extend([])
         self._playthroughs.extend([Playthrough(Timeline([match]), setup)])
-        self.put_down()
+        self.clear_selection()
 
     def _require_own_match(self) -> None:
         if self.is_watching:

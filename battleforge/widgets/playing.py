@@ -1,4 +1,4 @@
-"""`play`: the way in to each game's table."""
+"""`play`: the way in to each game's view."""
 
 from functools import singledispatch
 from typing import Any
@@ -26,7 +26,7 @@ def play(
 
     An encounter or a dungeon has one seat. With `bots`, you watch the bot's match as a replay.
     """
-    return table_for(game, bots, first, seed)
+    return view_for(game, bots, first, seed)
 
 
 def require_own_start(first: str | None, seed: int | None) -> None:
@@ -35,5 +35,5 @@ def require_own_start(first: str | None, seed: int | None) -> None:
 
 
 @singledispatch
-def table_for(game: object, bots: Bots | None, first: str | None, seed: int | None) -> Any:
+def view_for(game: object, bots: Bots | None, first: str | None, seed: int | None) -> Any:
     raise not_a_design("play", game)

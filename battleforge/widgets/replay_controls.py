@@ -7,7 +7,7 @@ from functools import partial
 from ipywidgets import HBox, VBox
 
 from battleforge.widgets.controls import HTML, IntSlider
-from battleforge.widgets.parts import Menu, Mute, button, repeating, start_task, watch_views
+from battleforge.widgets.parts import Menu, UserInput, button, repeating, start_task, watch_views
 
 STEP_SECONDS = 0.5
 SPEEDS = (1, 2, 4)
@@ -21,8 +21,8 @@ class ReplayControls(VBox):  # type: ignore[misc]
         self._position = self._last = 0
         self._speed = SPEEDS[0]
         self._autoplay: asyncio.Task[None] | None = None
-        self._mute = Mute()
-        self._slider = self._mute.listen(IntSlider(readout=False), self._scrub)
+        self._input = UserInput()
+        self._slider = self._input.listen(IntSlider(readout=False), self._scrub)
         self._counter = HTML()
         self._play = button("Play", self._toggle, button_style="primary")
         self._back = repeating(button("Back", partial(self._step, -1), tooltip="Left arrow"))
@@ -31,12 +31,12 @@ class ReplayControls(VBox):  # type: ignore[misc]
         speeds.show(((speed, f"{speed}x") for speed in SPEEDS), self._speed)
         rows = [self._back, self._play, self._next, speeds], [self._slider, self._counter]
         super().__init__([HBox(row) for row in rows])
-        self.add_class("bf-transport")
+        self.add_class("bf-replay")
         watch_views(self, lambda is_shown: None if is_shown else self.pause())
 
     def show(self, position: int, last: int) -> None:
         self._position, self._last = position, last
-        with self._mute():
+        with self._input.ignored():
             self._slider.max, self._slider.value = last, position
         self._counter.value = f"action {position} of {last}"
         self._back.disabled, self._next.disabled = position == 0, position == last

@@ -10,35 +10,35 @@ from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design, Match
 from battleforge.widgets.match_view import MatchView
 from battleforge.widgets.play_session import PlaySession
-from battleforge.widgets.playing import require_own_start, table_for
+from battleforge.widgets.playing import require_own_start, view_for
 
 
 def plug_in(
     design_type: type,
     match_type: type,
-    sitting_for: Callable[[Any, Random], PlaySession[Any]],
-    table: Callable[[Any], MatchView[Any]],
+    make_session: Callable[[Any, Random], PlaySession[Any]],
+    make_view: Callable[[Any], MatchView[Any]],
 ) -> None:
-    def open_table(match: Match, coin: Random) -> MatchView[Any]:
-        sitting = sitting_for(match, coin)
+    def open_view(match: Match, rng: Random) -> MatchView[Any]:
+        session = make_session(match, rng)
         if match.is_complete:
-            sitting.watch()
+            session.watch()
             if match._setup.file and not match.is_over:  # it was saved to go on with
-                sitting.seek(len(match.history))
-        return table(sitting)
+                session.seek(len(match.history))
+        return make_view(session)
 
     def new_match(game: Design, bots: Bots | None, first: str | None, seed: int | None) -> object:
-        coin = Random(None if seed is None else checked_seed(seed))
-        match = game.start(first, new_seed(coin) if seed is None else seed)
-        if bots is not None:  # there is only one seat, so the person watches
+        rng = Random(None if seed is None else checked_seed(seed))
+        match = game.start(first, new_seed(rng) if seed is None else seed)
+        if bots is not None:  # the game has one player, so the person watches
             match = simulate(game, 1, match.seed, bots, progress=False).replay(0)
-        return open_table(match, coin)
+        return open_view(match, rng)
 
     def old_match(game: Match, bots: Bots | None, first: str | None, seed: int | None) -> object:
         require_own_start(first, seed)
         if bots is not None:
             raise UsageError("bots: this game has one seat. To watch a bot, play its design.")
-        return open_table(game, Random())
+        return open_view(game, Random())
 
-    table_for.register(design_type, new_match)
-    table_for.register(match_type, old_match)
+    view_for.register(design_type, new_match)
+    view_for.register(match_type, old_match)

@@ -18,7 +18,7 @@ class StudioPage:
         self.lab, self.page = lab, lab.page
         self.root = lab.page.locator(".bf-studio")
         self.canvas = self.root.locator(".bf-map canvas")
-        self.status = self.root.locator(".bf-desk .bf-message")
+        self.status = self.root.locator(".bf-body .bf-message")
         self.prompt = self.root.locator(".bf-prompt")
         self.problems = self.root.locator(".bf-problems li")
         self.metrics = self.root.locator(".bf-metrics")

@@ -1,4 +1,4 @@
-"""Driving the card table and the raid in JupyterLab, as a person would."""
+"""Driving the views of a fight and a raid in JupyterLab, as a person would."""
 
 import re
 from itertools import combinations
@@ -59,7 +59,7 @@ class TablePage:
         """In each window, every part is whole, in view, and clear of the others."""
         for width, height in reversed(WINDOWS):
             notebook = self.lab.resize(width, height)
-            self.root.evaluate("table => table.scrollIntoView()")
+            self.root.evaluate("view => view.scrollIntoView()")
             self.lab.screenshot(f"{name}-{width}")
             pane, parts = notebook.bounding_box(), self.root.evaluate(PARTS)
             assert len(parts) > 8

@@ -17,29 +17,29 @@ def test_a_fight_is_played_to_its_end_by_clicking(lab):
     end = bf.simulate(bf.load("sand-wraith"), 1, seed=2, bots="search").replay(0)
     assert end.winner == "hero"
     lab.run(START + f'bf.play(bf.load("sand-wraith"), seed={end.seed})', ROOM_TO_SCROLL)
-    table, fight = TablePage(lab), end.design.start(seed=end.seed)
-    table.check_layout("cards-start")
-    table.click(*layout.PILES["draw_pile"].centre)
-    table.wait_for_colour((layout.HAND.x + 5, layout.HAND.centre[1]), PANEL)
+    view, fight = TablePage(lab), end.design.start(seed=end.seed)
+    view.check_layout("cards-start")
+    view.click(*layout.PILES["draw_pile"].centre)
+    view.wait_for_colour((layout.HAND.x + 5, layout.HAND.centre[1]), PANEL)
     lab.screenshot("cards-pile")
-    table.click(*layout.HAND.centre)
+    view.click(*layout.HAND.centre)
     for number, action in enumerate(end.history):
         if action.kind == "end":
-            table.press("End turn")
+            view.press("End turn")
         else:
             card = layout.card_areas(len(fight.hand))[fight.hand.index(action.card)]
-            table.click(card.x + 20, card.centre[1])
-            table.wait_for_colour((card.x - 2, card.centre[1]), GOLD)
+            view.click(card.x + 20, card.centre[1])
+            view.wait_for_colour((card.x - 2, card.centre[1]), GOLD)
             if number == len(end.history) // 2:
                 lab.screenshot("cards-selected")
-            table.click(*layout.ENEMY.centre)
+            view.click(*layout.ENEMY.centre)
         fight = fight.apply(action)
-        expect(table.log).to_have_count(len(fight.log))
-        expect(table.log.first).to_have_text(fight.log[-1])
-    table.wait_for_colour((layout.HAND.x, layout.HAND.centre[1]), GOLD)  # the banner's edge
-    table.check_layout("cards-victory")
-    table.press("Restart")
-    expect(table.log).to_have_count(0)
+        expect(view.log).to_have_count(len(fight.log))
+        expect(view.log.first).to_have_text(fight.log[-1])
+    view.wait_for_colour((layout.HAND.x, layout.HAND.centre[1]), GOLD)  # the banner's edge
+    view.check_layout("cards-victory")
+    view.press("Restart")
+    expect(view.log).to_have_count(0)
 
 
 def test_a_dungeon_is_edited_and_a_whole_cycle_is_played_by_clicking(lab):
@@ -53,37 +53,37 @@ def test_a_dungeon_is_edited_and_a_whole_cycle_is_played_by_clicking(lab):
     gold = studio.root.locator('[data-metric="gold"] b')
     expect(gold).to_have_text(str(steady.matches["gold"][0]))
     studio.press("Playtest")
-    table, camera = TablePage(lab), Camera.fitting(floor_plan.bounds(8), (0.5, 2.5))
-    top = table.root.locator(".bf-top")
-    table.check_layout("raid-start")
+    view, camera = TablePage(lab), Camera.fitting(floor_plan.bounds(8), (0.5, 2.5))
+    top = view.root.locator(".bf-top")
+    view.check_layout("raid-start")
 
-    table.press("Hall")
-    table.click(*in_view(camera, *floor_plan.spot_area(Spot("door", 3)).centre))
-    table.press("Monsters", "Troll")
-    table.click(*in_view(camera, *floor_plan.room_area(3).centre))
+    view.press("Hall")
+    view.click(*in_view(camera, *floor_plan.spot_area(Spot("door", 3)).centre))
+    view.press("Monsters", "Troll")
+    view.click(*in_view(camera, *floor_plan.room_area(3).centre))
     expect(top).to_contain_text(re.compile(r"Preparation\s+20 gold\s+Cycle 0"))
 
-    table.press("Start Raid")
-    expect(table.root.locator(".bf-percent")).not_to_have_text("0%")
-    table.press("Pause")
-    expect(table.button("Go on")).to_be_visible()
-    expect(table.button("Traps")).to_be_disabled()
-    percent = table.root.locator(".bf-percent").inner_text()
-    table.check_layout("raid-running")
-    assert table.root.locator(".bf-percent").inner_text() == percent
+    view.press("Start Raid")
+    expect(view.root.locator(".bf-percent")).not_to_have_text("0%")
+    view.press("Pause")
+    expect(view.button("Go on")).to_be_visible()
+    expect(view.button("Traps")).to_be_disabled()
+    percent = view.root.locator(".bf-percent").inner_text()
+    view.check_layout("raid-running")
+    assert view.root.locator(".bf-percent").inner_text() == percent
 
     bounds = floor_plan.bounds(8)
-    page.mouse.move(*table.point(500, 300))
+    page.mouse.move(*view.point(500, 300))
     page.mouse.down()
-    page.mouse.move(*table.point(400, 330), steps=3)
+    page.mouse.move(*view.point(400, 330), steps=3)
     page.mouse.up()
     page.keyboard.press("d")
     page.keyboard.press("ArrowUp")
     page.mouse.wheel(0, -250)
     camera = camera.panned(148, -78, bounds).zoomed(2**0.5, (400, 330), (0.5, 2.5), bounds)
 
-    table.press("4x", "Go on")
-    results = table.root.locator(".bf-results")
+    view.press("4x", "Go on")
+    results = view.root.locator(".bf-results")
     expect(results).to_contain_text("Raid repelled: 300 gold won")
     room = floor_plan.room_area(3)
     edge = in_view(camera, room.x, room.y + 60)
@@ -95,7 +95,7 @@ def test_a_dungeon_is_edited_and_a_whole_cycle_is_played_by_clicking(lab):
         }""",
         arg=[*edge, list(bytes.fromhex(GREEN[1:]))],
     )
-    table.check_layout("raid-results")
-    table.press("Continue")
+    view.check_layout("raid-results")
+    view.press("Continue")
     expect(top).to_contain_text(re.compile(r"Preparation\s+320 gold\s+Cycle 1"))
-    expect(table.button("Traps")).to_be_enabled()
+    expect(view.button("Traps")).to_be_enabled()

@@ -47,24 +47,24 @@ def test_a_double_click_or_a_held_key_acts_once_at_the_board(lab):
 
 def test_a_double_click_plays_one_card(lab):
     lab.run(START + 'bf.play(bf.load("sand-wraith"), seed=1)')
-    table = TablePage(lab)
+    view = TablePage(lab)
     card = layout.card_areas(len(bf.load("sand-wraith").start(seed=1).hand))[0]
-    lab.double_click(*table.point(card.x + 20, card.centre[1]))
-    lab.double_click(*table.point(*layout.ENEMY.centre))
-    assert table.log.count() == 1
-    expect(table.root.locator(".bf-refused")).to_have_count(0)
+    lab.double_click(*view.point(card.x + 20, card.centre[1]))
+    lab.double_click(*view.point(*layout.ENEMY.centre))
+    assert view.log.count() == 1
+    expect(view.root.locator(".bf-refused")).to_have_count(0)
 
 
 def test_a_double_click_builds_or_removes_one_room(lab):
     lab.run(START + 'bf.play(bf.load("starter-dungeon"))')
-    table, camera = TablePage(lab), Camera.fitting(floor_plan.bounds(8), (0.5, 2.5))
+    view, camera = TablePage(lab), Camera.fitting(floor_plan.bounds(8), (0.5, 2.5))
     door, room = floor_plan.spot_area(Spot("door", 1)), floor_plan.room_area(1)
-    table.press("Hall")
-    lab.double_click(*table.point(*in_view(camera, *door.centre)))
-    assert table.log.count() == 1
-    table.press("Remove")
-    lab.double_click(*table.point(*in_view(camera, room.centre[0], room.y + 10)))
-    assert table.log.count() == 2
+    view.press("Hall")
+    lab.double_click(*view.point(*in_view(camera, *door.centre)))
+    assert view.log.count() == 1
+    view.press("Remove")
+    lab.double_click(*view.point(*in_view(camera, room.centre[0], room.y + 10)))
+    assert view.log.count() == 2
 
 
 def test_a_double_click_on_the_map_is_one_edit_but_a_drag_may_follow_a_click(lab):
@@ -163,7 +163,7 @@ def test_no_control_of_a_replay_lets_keys_through_to_the_notebook(lab):
         lab.page.locator(".jp-InputPrompt").first.click()
         board.root.locator(part).click(force=True)  # the message lets clicks through
         assert_keys_stay_in_the_widget(lab)
-    board.root.locator(".bf-transport select").focus()
+    board.root.locator(".bf-replay select").focus()
     assert_keys_stay_in_the_widget(lab)
     board.root.locator(".noUi-base").click(position={"x": 0, "y": 1})
     expect(board.log).to_have_count(0)

@@ -1,4 +1,4 @@
-"""What the tables say and do, where only a page can show it."""
+"""What the match views say and do, where only a page can show it."""
 
 from playwright.sync_api import expect
 
@@ -42,7 +42,7 @@ def test_previews_are_whole_and_a_click_plays_them(lab):
     place = board.canvas.bounding_box()
     board.hover((5, 2))
     expect(board.status).to_contain_text("storm reaches 7 enemies.")
-    expect(board.root.locator(".bf-fate")).to_contain_text("b1, b4, b5, b6, b7, b8, b9: each")
+    expect(board.root.locator(".bf-outcome")).to_contain_text("b1, b4, b5, b6, b7, b8, b9: each")
     lab.screenshot("play-long-area")
     assert board.root.locator(".bf-side").evaluate(IS_WHOLE)
     assert board.canvas.bounding_box() == place
@@ -62,38 +62,38 @@ def test_a_double_click_on_save_answers_nothing(lab):
     worm = bf.load("jaw-worm").tweak({"enemies.jaw_worm": enemy, "rules.hand_size": 10})
     fight = played(worm.start(seed=1), "end", "play bash")
     path = open_saved(lab, fight, "v1.2.json")
-    table = TablePage(lab)
-    question = table.root.locator(".bf-file-question")
-    expect(table.root.locator("input[type=text]")).to_have_value("v1.2.json")
-    table.page.mouse.move(*table.point(*layout.INTENT.centre))
-    expect(table.status).to_contain_text("Gain 1 Strength. Deal 4 damage.")
+    view = TablePage(lab)
+    question = view.root.locator(".bf-file-question")
+    expect(view.root.locator("input[type=text]")).to_have_value("v1.2.json")
+    view.page.mouse.move(*view.point(*layout.INTENT.centre))
+    expect(view.status).to_contain_text("Gain 1 Strength. Deal 4 damage.")
     lab.screenshot("play-intent")
-    table.press("Restart")
-    place = table.button("Save").bounding_box()
-    table.button("Save").dblclick()
+    view.press("Restart")
+    place = view.button("Save").bounding_box()
+    view.button("Save").dblclick()
     expect(question).to_contain_text("v1.2.json holds another match")
     lab.screenshot("play-question")
     asked = question.bounding_box()
-    assert table.button("Save").bounding_box() == place
+    assert view.button("Save").bounding_box() == place
     assert asked["y"] + asked["height"] <= place["y"]
     lab.page.keyboard.press("Escape")
     expect(question).to_be_hidden()
-    table.button("Save").press("Enter")
+    view.button("Save").press("Enter")
     expect(question).to_be_visible()
     for key in ("Tab", "Tab", "Enter"):
         lab.page.keyboard.press(key)
-    expect(table.status).to_contain_text("Saved the match to v1.2-2.json")
+    expect(view.status).to_contain_text("Saved the match to v1.2-2.json")
     assert bf.load(path) == fight
 
 
 def test_a_finished_campaign_reopens_at_its_end(lab):
     open_saved(lab, bf.simulate(bf.load("starter-dungeon"), 1).replay(0), "campaign.json")
-    table = TablePage(lab)
-    expect(table.root.locator(".bf-results")).to_contain_text("Campaign complete")
-    table.check_layout("play-campaign")
-    table.press("Take over from here", "Play on")
-    expect(table.status).to_contain_text("Build and raid on")
-    table.check_layout("play-past-campaign")
-    table.press("Back to the replay")
-    expect(table.button("Back to my play")).to_be_visible()
-    table.check_layout("play-set-aside")
+    view = TablePage(lab)
+    expect(view.root.locator(".bf-results")).to_contain_text("Campaign complete")
+    view.check_layout("play-campaign")
+    view.press("Take over from here", "Play on")
+    expect(view.status).to_contain_text("Build and raid on")
+    view.check_layout("play-past-campaign")
+    view.press("Back to the replay")
+    expect(view.button("Back to my play")).to_be_visible()
+    view.check_layout("play-set-aside")

@@ -45,11 +45,11 @@ def test_end_turn_stays_beside_a_board_of_any_size(lab):
             assert is_cut == says_so == (name == "32" and lab.page.viewport_size["width"] == 1024)
 
 
-def test_the_other_tables_and_the_builder_keep_their_controls_in_view(lab):
+def test_the_other_games_and_the_builder_keep_their_controls_in_view(lab):
     for name, cell, parts in (
         ("cards", 'bf.play(bf.load("sand-wraith"))', ["canvas", "text=End turn"]),
         ("raid", 'bf.play(bf.load("starter-dungeon"))', ["canvas", ".bf-top", ".bf-shop"]),
-        ("builder", 'bf.edit(bf.load("red-company"))', [".bf-toolbar", ".bf-tabs", ".bf-flank"]),
+        ("builder", 'bf.edit(bf.load("red-company"))', [".bf-toolbar", ".bf-tabs", ".bf-sidebar"]),
     ):
         lab.run(START + cell, ROOM_TO_SCROLL)
         for widget in in_each_window(lab, name):

@@ -193,7 +193,7 @@ def test_a_typical_match_is_replayed_and_taken_over(lab):
     board.press("Next")
     board.canvas.press("ArrowRight")
     expect(board.log).to_have_count(2)
-    board.root.locator(".bf-transport select").select_option(label="4x")
+    board.root.locator(".bf-replay select").select_option(label="4x")
     studio.press("Play")
     expect(board.root.locator(".bf-lit")).to_contain_text(re.compile(r"wardens\s+won"))
     board.root.locator(".noUi-base").click(position={"x": 0, "y": 1})
@@ -217,10 +217,10 @@ def test_the_map_and_the_live_panel_are_in_view_and_nothing_overlaps(lab, width,
     left, top, right, bottom = edges(lab.page.locator(".jp-WindowedPanel-outer"))
     names = (
         ".bf-toolbar",
-        ".bf-desk > .bf-status",
+        ".bf-body > .bf-status",
         ".bf-overlays",
         "canvas",
-        ".bf-desk > .bf-tabs",
+        ".bf-body > .bf-tabs",
         ".bf-balance",
     )
     parts = [edges(studio.root.locator(name)) for name in names]

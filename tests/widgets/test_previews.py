@@ -1,4 +1,4 @@
-"""What a table says of a click is what the click does."""
+"""What a view says of a click is what the click does."""
 
 import re
 from random import Random
@@ -146,7 +146,7 @@ def check_a_click(playtest, tile):
     playtest.hover = tile
     hint, refusal = hints.hint(playtest), None
     said = " ".join(
-        [hint.text, *(f"{who} {each.words}" for each in hint.fates for who in each.units)]
+        [hint.text, *(f"{who} {each.words}" for each in hint.outcomes for who in each.units)]
     )
     try:
         playtest.click(tile)
@@ -169,8 +169,8 @@ def check_a_click(playtest, tile):
         elif action.kind == "face":
             assert said.startswith(f"Face {action.facing}.")
         elif not line.endswith("a miss."):
-            fates = line.split(": ", 1)[1].split(". ")[0].rstrip(".").split("; ")
-            assert all(fate in said for fate in fates)
+            outcomes = line.split(": ", 1)[1].split(". ")[0].rstrip(".").split("; ")
+            assert all(fate in said for fate in outcomes)
         if action.kind == "shoot":
             needed = int(re.search(r"needs (\d+)", line)[1])
             assert badge == [f"{min(6, max(0, 7 - needed)) / 6:.0%}"]

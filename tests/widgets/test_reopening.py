@@ -1,4 +1,4 @@
-"""Undo, Save, Resume and Restart, at each game's table."""
+"""Undo, Save, Resume and Restart, in each game's view."""
 
 import asyncio
 import json
@@ -22,7 +22,7 @@ GAMES = [
 ]
 
 
-class Sitter(Designer):
+class Tester(Designer):
     @property
     def match(self):
         return self.editor.match
@@ -54,12 +54,12 @@ def saved(request, folder):
 
 @pytest.fixture
 def me(folder):
-    return Sitter(bf.play(bf.load("clearing.toml"), first="red", seed=1))
+    return Tester(bf.play(bf.load("clearing.toml"), first="red", seed=1))
 
 
 def test_one_undo_leads_back_from_resume_and_one_redo_returns(saved):
     match, design = saved
-    me = Sitter(bf.play(design))
+    me = Tester(bf.play(design))
     left, name = me.match, me.name
     me.resume("old")
     assert (me.match, me.name) == (match, "old.json")
@@ -71,7 +71,7 @@ def test_one_undo_leads_back_from_resume_and_one_redo_returns(saved):
 
 def test_restart_after_resume_plays_the_cells_numbers_and_both_say_so(saved):
     match, design = saved
-    me = Sitter(bf.play(design))
+    me = Tester(bf.play(design))
     name = me.name
     me.resume("old")
     assert "the file's numbers, which differ from yours" in me.status
@@ -83,7 +83,7 @@ def test_restart_after_resume_plays_the_cells_numbers_and_both_say_so(saved):
 
 
 def test_a_loaded_match_is_saved_back_to_its_file(saved):
-    me = Sitter(bf.play(bf.load("old.json")))
+    me = Tester(bf.play(bf.load("old.json")))
     assert me.name == "old.json"
     me.press("Save")
     assert me.status == "Saved the match to old.json."
@@ -116,7 +116,7 @@ def test_undo_while_a_bot_moves_takes_back_only_the_end_of_the_turn(clearing, mo
     moved = clearing.start("red").apply("move r2 5,3")
 
     async def work():
-        me = Sitter(bf.play(moved, {"blue": lambda match, rng: match.legal_actions()[0]}))
+        me = Tester(bf.play(moved, {"blue": lambda match, rng: match.legal_actions()[0]}))
         me.press("End turn", "Undo")
         assert me.match == moved
         me.press("Redo")
@@ -133,7 +133,7 @@ def test_undo_while_a_bot_moves_takes_back_only_the_end_of_the_turn(clearing, mo
 
 def test_undo_in_a_raid_takes_back_only_its_start(dungeon):
     built = dungeon.start().apply("hire goblin 1")
-    me = Sitter(bf.play(built))
+    me = Tester(bf.play(built))
     me.press("Start Raid", "2x", "Pause")
     paused = me.match
     me.press("Undo")
@@ -142,47 +142,47 @@ def test_undo_in_a_raid_takes_back_only_its_start(dungeon):
     assert me.match == paused
 
 
-def seats(me):
+def players(me):
     return me.editor._opponents.label
 
 
 @pytest.mark.parametrize("bots", [{"blue": "random"}, {"red": "search:5"}, {}])
 def test_a_reopened_match_keeps_its_bot(clearing, folder, bots):
-    me = Sitter(bf.play(clearing, bots, seed=1))
+    me = Tester(bf.play(clearing, bots, seed=1))
     me.press("Save")
     assert json.loads((folder / me.name).read_text())["bots"] == bots
     bf.save(bf.load(bf.save(me.match, "copy.json")), "again.json")
     for match in (bf.load(me.name), bf.load("again.json"), me.match):
-        assert seats(Sitter(bf.play(match))) == seats(me)
-    other = Sitter(bf.play(clearing, "greedy", first="red"))
+        assert players(Tester(bf.play(match))) == players(me)
+    other = Tester(bf.play(clearing, "greedy", first="red"))
     other.press("Resume")
-    assert seats(other) == seats(me)
+    assert players(other) == players(me)
     other.press("Undo")
-    assert seats(other) == "Bot greedy v3 plays blue"
+    assert players(other) == "Bot greedy v3 plays blue"
 
 
-def test_the_argument_wins_over_the_file_and_an_old_file_keeps_the_tables_bot(clearing, folder):
+def test_the_argument_wins_over_the_file_and_an_old_file_keeps_the_views_bot(clearing, folder):
     match = bf.play(clearing, {"red": "random"}, first="blue").match
-    assert seats(Sitter(bf.play(match, "greedy"))) == "Bot greedy v3 plays red"
-    assert seats(Sitter(bf.play(match, {}))) == "Two people"
+    assert players(Tester(bf.play(match, "greedy"))) == "Bot greedy v3 plays red"
+    assert players(Tester(bf.play(match, {}))) == "Two people"
     assert "bots" not in json.loads(bf.save(clearing.start("blue"), "plain.json").read_text())
-    me = Sitter(bf.play(match))
+    me = Tester(bf.play(match))
     me.resume("plain")
-    assert seats(me) == "Bot random v1 plays red"
+    assert players(me) == "Bot random v1 plays red"
 
 
-def test_a_function_is_seated_again_where_it_is_at_hand_and_else_replaced(clearing, folder):
+def test_a_function_plays_again_where_it_is_at_hand_and_else_replaced(clearing, folder):
     def idle(match, rng):
         return "end"
 
-    me = Sitter(bf.play(clearing, idle, first="red"))
+    me = Tester(bf.play(clearing, idle, first="red"))
     me.press("Save")
     me.editor._opponents.label = "Two people"
     me.press("Resume")
-    assert seats(me) == "Bot idle plays blue"
-    other = Sitter(bf.play(bf.load(me.name)))
+    assert players(me) == "Bot idle plays blue"
+    other = Tester(bf.play(bf.load(me.name)))
     assert "The bot idle() is not at hand, so greedy plays blue" in other.status
-    assert seats(other) == "Bot greedy v3 plays blue"
+    assert players(other) == "Bot greedy v3 plays blue"
 
 
 @pytest.mark.parametrize(
@@ -193,7 +193,7 @@ def test_a_function_is_seated_again_where_it_is_at_hand_and_else_replaced(cleari
         ('"red": 3', r"bots\.red"),
     ],
 )
-def test_bad_seats_in_a_file_are_named(me, folder, bots, message):
+def test_bad_bots_in_a_file_are_named(me, folder, bots, message):
     me.press("Save")
     edit(folder / me.name, '"bots": {}', f'"bots": {{{bots}}}')
     with pytest.raises(bf.FileFormatError, match=message):
@@ -201,17 +201,17 @@ def test_bad_seats_in_a_file_are_named(me, folder, bots, message):
 
 
 def test_the_frozen_match_keeps_its_bot():
-    assert seats(Sitter(bf.play(bf.load(FROZEN / "match-with-bot-1.json")))).endswith("plays red")
+    assert players(Tester(bf.play(bf.load(FROZEN / "match-with-bot-1.json")))).endswith("plays red")
 
 
 def test_a_finished_campaign_says_so_and_reopens_at_its_end(dungeon, folder):
     raid = "start", "resolve"
     short = dungeon.tweak({"cycles": 2, "party.base_strength": 1, "party.spread": 0})
-    me = Sitter(bf.play(played(short.start(), *raid)))
+    me = Tester(bf.play(played(short.start(), *raid)))
     assert "Cycle 1 /2" in words(me.editor)
     assert "complete" not in words(me.editor)
     end = played(me.match, "continue", *raid)
-    me = Sitter(bf.play(bf.load(bf.save(end, "campaign.json"))))
+    me = Tester(bf.play(bf.load(bf.save(end, "campaign.json"))))
     assert me.match == end
     assert "Campaign complete: 1 of 2 raids repelled" in words(me.part("results"))
     me.press("Take over from here", "Play on")

@@ -50,7 +50,7 @@ class Dependents:
     def forecast(self) -> list[str]:
         return self._sentences("Changing it would break", "Changing it would also update")
 
-    def account(self) -> list[str]:
+    def report(self) -> list[str]:
         return self._sentences("Warning: that broke", "That also updated")
 
     def _sentences(self, breaks: str, updates: str) -> list[str]:
@@ -113,9 +113,9 @@ def dependents_of(
         if not isinstance(user, Scenario):
             continue
         with suppress(BattleForgeError):
-            met = load_file(path, pending())
-            if (changed := change_units(user, met)) != met:
-                if restored is None and len(changed.validate()) <= len(met.validate()):
+            reloaded = load_file(path, pending())
+            if (changed := change_units(user, reloaded)) != reloaded:
+                if restored is None and len(changed.validate()) <= len(reloaded.validate()):
                     update(path, changed)
                 else:
                     found.unmoved.append(path)
@@ -138,7 +138,7 @@ def write_with_dependents(
             dependents = dependents_of(target, decoded(content, target), (), change_units, restored)
     write_bytes(target, content)
     dependents.save()
-    return dependents.account()
+    return dependents.report()
 
 
 def _catalog(path: Path, pending: Pending) -> Document | None:

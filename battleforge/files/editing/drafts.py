@@ -28,7 +28,7 @@ FOLDER = ".battleforge-drafts"
 class SavedDraft(FileModel):
     kind: StrictStr  # the design's format
     opened: StrictStr  # what the editor was opened on
-    home: StrictStr  # and what it has saved to since, if anything
+    home: StrictStr  # the file that it has saved to since, if any; the format fixes this key
     base: Data  # the design as its file held it
     started: Data | None = None  # and as the editor was given it, tweaks included
     design: Data
@@ -126,8 +126,8 @@ class Drafts(Generic[D]):
         base = opened._as_loaded() or opened
         with suppress(BattleForgeError):
             if draft.home != name:
-                home = load(self._workspace / draft.home)
-                base = home if isinstance(home, type(opened)) else base
+                saved = load(self._workspace / draft.home)
+                base = saved if isinstance(saved, type(opened)) else base
         # Whatever has changed in the files since then stays, unless the draft changed it.
         merged = with_changes(base, begun_from, design)
         document = merged.document

@@ -9,7 +9,7 @@ from battleforge.core.model.fields import KeyPath, dotted
 from battleforge.core.model.file_model import Data, is_rows
 from battleforge.core.text.words import listed
 from battleforge.files.editing.new_names import NewNames
-from battleforge.files.editing.save_target import rehomed
+from battleforge.files.editing.save_target import with_sources_of
 from battleforge.tactics.editing.painting import areas, rectangle
 from battleforge.tactics.model.limits import MAX_BOARD_SIDE
 
@@ -39,9 +39,11 @@ def with_changes(present: D, before: D, after: D) -> Merged[D]:
         before, after = names.applied(before), names.applied(after)
     merge = _Merge(present.to_data(), before.to_data(), after.to_data(), brings_back=True)
     try:
-        return Merged(rehomed(type(after).from_data(merge.data, ""), present), merge.overruled)
+        return Merged(
+            with_sources_of(type(after).from_data(merge.data, ""), present), merge.overruled
+        )
     except BattleForgeError:
-        return Merged(rehomed(after, present), [()])
+        return Merged(with_sources_of(after, present), [()])
 
 
 class _Merge:

@@ -26,7 +26,7 @@ from battleforge.files.saving import document_text, shared_catalog
 D = TypeVar("D", bound=Document)
 
 
-def home_path(document: Document) -> Path | None:
+def save_path(document: Document) -> Path | None:
     """None for a document with no file of the designer's own. A bundled one is never replaced."""
     path = document.origin
     is_own = path and path.suffix.lower() == document.SUFFIX and not workspace.is_bundled(path)
@@ -35,7 +35,7 @@ def home_path(document: Document) -> Path | None:
 
 def suggested_path(document: Document) -> Path:
     """In the workspace's `data` folder if it has one, since `load` finds a name there."""
-    if path := home_path(document):
+    if path := save_path(document):
         return path
     data = workspace.workspace_folder() / "data"
     name = only_letters(document.id, "-")
@@ -77,20 +77,20 @@ def has_base(document: Document) -> bool:
     return (shared_catalog(catalog) if catalog else document._source.base) is not None
 
 
-def rehomed(document: D, home: Document) -> D:
-    """The document as if it had been loaded from the same files as `home`, and then edited."""
-    catalog, home_catalog = catalog_of(document), catalog_of(home)
-    if catalog is not None and home_catalog is not None:
-        own, theirs = (shared_catalog(each) for each in (catalog, home_catalog))
+def with_sources_of(document: D, loaded: Document) -> D:
+    """The document as if it had been loaded from the same files as `loaded`, and then edited."""
+    catalog, loaded_catalog = catalog_of(document), catalog_of(loaded)
+    if catalog is not None and loaded_catalog is not None:
+        own, theirs = (shared_catalog(each) for each in (catalog, loaded_catalog))
         if own is None or theirs is None or own.origin == theirs.origin:  # else it was swapped
-            document = with_catalog_source(document, home_catalog._source)
-    return document._with_source(home._source)
+            document = with_catalog_source(document, loaded_catalog._source)
+    return document._with_source(loaded._source)
 
 
-def taken_in(document: D, home: Document) -> D:
-    """`rehomed`, but remembering that it came from another file, if it did."""
-    other = document.origin if document.origin != home.origin else document._source.taken_from
-    return rehomed(document, home)._with_source(replace(home._source, taken_from=other))
+def in_place_of(document: D, loaded: Document) -> D:
+    """`with_sources_of`, but remembering that it came from another file, if it did."""
+    other = document.origin if document.origin != loaded.origin else document._source.taken_from
+    return with_sources_of(document, loaded)._with_source(replace(loaded._source, taken_from=other))
 
 
 def saved(document: D, path: Path, shared_patch: Document | None = None) -> D:

@@ -14,7 +14,7 @@ from battleforge.core.model.editing import Edits
 from battleforge.core.model.fields import value_at, walk
 from battleforge.files import workspace
 from battleforge.files.editing.merging import patched
-from battleforge.files.editing.save_target import home_path
+from battleforge.files.editing.save_target import save_path
 from battleforge.files.formats import CATALOG_KEYS, catalog_of
 from battleforge.files.loading import load_file
 from battleforge.files.neighbours import lists_for
@@ -23,7 +23,7 @@ from battleforge.tactics.model.catalog import Catalog
 
 D = TypeVar("D", bound=Document)
 
-MOST_FOLDERS = 300  # outside a workspace, the current folder may be a whole home
+MOST_FOLDERS = 300  # outside a workspace, the current folder may be the user's home directory
 
 
 def shared_file(document: Document) -> Document | None:
@@ -31,7 +31,7 @@ def shared_file(document: Document) -> Document | None:
     shared: Document | None = document._as_loaded() if isinstance(document, Catalog) else None
     if catalog := catalog_of(document):
         shared = shared_catalog(catalog)
-    return shared if shared is not None and home_path(shared) else None
+    return shared if shared is not None and save_path(shared) else None
 
 
 def shared_patch(document: Document) -> Document | None:
@@ -105,7 +105,7 @@ def lists_priced_by(catalog: ArmyCatalog) -> list[Document]:
     armies: list[Document] = []
     for path in lists_for(catalog, catalog.origin):
         with suppress(BattleForgeError):
-            if home_path(army := load_file(path)) and is_priced_by(army, catalog.origin):
+            if save_path(army := load_file(path)) and is_priced_by(army, catalog.origin):
                 armies.append(army)
     return armies
 

@@ -35,7 +35,7 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
     output = StringIO()
     # Quotes keep a cell whole where a spreadsheet also splits at semicolons.
     writer = csv.writer(output, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerows([_disarmed(cell) for cell in row] for row in _rows(table))
+    writer.writerows([_escaped(cell) for cell in row] for row in _rows(table))
     return output.getvalue().encode("utf-8-sig")
 
 
@@ -78,5 +78,5 @@ def _cell(value: Any) -> Any:
     return _UNWRITABLE.sub("\N{REPLACEMENT CHARACTER}", str(value))[:MAX_CELL_LETTERS]
 
 
-def _disarmed(cell: Any) -> Any:
+def _escaped(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell

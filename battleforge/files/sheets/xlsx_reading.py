@@ -106,7 +106,7 @@ class _Reader:
         rows = list(self._rows(values, formulas))
         for y, x, value in layout.merged_cells(rows):
             missing = max(0, x + 1 - len(rows[y]))
-            self._spend(max(1, missing))
+            self._count_cells(max(1, missing))
             rows[y] += [None] * missing
             rows[y][x] = value
         sheet = Sheet.of(values.title, rows)
@@ -120,10 +120,10 @@ class _Reader:
 
     def _rows(self, values: Any, formulas: Any) -> Iterator[list[object]]:
         for row, typed in islice(zip(values.rows, formulas.rows, strict=True), MAX_SHEET_ROWS):
-            self._spend(len(row))
+            self._count_cells(len(row))
             yield [self._value(*pair) for pair in zip(row, typed, strict=True)]
 
-    def _spend(self, cells: int) -> None:
+    def _count_cells(self, cells: int) -> None:
         self._cells_left -= cells
         if self._cells_left < 0:
             raise self._over(f"{MAX_CELLS:,} cells")

@@ -43,7 +43,7 @@ class Review:
         return [each.at(detachment, unit) for each in (self.problems, self.warnings)]
 
 
-class Drafting:
+class BuilderState:
     def __init__(self, army: ArmyList, catalog: ArmyCatalog) -> None:
         self.catalog = catalog
         self.session = EditSession(army, ListEdits(catalog))

@@ -7,7 +7,7 @@ from battleforge.armies.model.catalog import Option, name_of
 from battleforge.armies.model.limits import MAX_MODELS
 from battleforge.armies.model.selections import Selection
 from battleforge.armies.sheets import profiles
-from battleforge.widgets.armies.builder_state import Drafting
+from battleforge.widgets.armies.builder_state import BuilderState
 from battleforge.widgets.armies.pieces import NotesBox, Pool, Stepper, html
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import box, button, set_class, set_visible
@@ -20,8 +20,8 @@ class Choice(NamedTuple):
 
 
 class OptionRow:
-    def __init__(self, drafting: Drafting) -> None:
-        self._drafting, self._key = drafting, ""
+    def __init__(self, state: BuilderState) -> None:
+        self._state, self._key = state, ""
         self._heading, self._price = HTML().add_class("bf-heading"), HTML().add_class("bf-fill-out")
         self._toggle = button("", lambda: self._change(lambda n: int(not n))).add_class("bf-tick")
         self._stepper = Stepper(self._change, "Times taken")
@@ -30,11 +30,11 @@ class OptionRow:
         self.widget = box("bf-form", self._heading, line, self._details).add_class("bf-option")
 
     def _change(self, read: Callable[[int], int]) -> None:
-        self._drafting.set_option(self._key, read)
+        self._state.set_option(self._key, read)
 
     def show(self, choice: Choice, selection: Selection) -> None:
         self._key, option, self._heading.value = choice
-        times, catalog = selection.options.get(choice.key, 0), self._drafting.catalog
+        times, catalog = selection.options.get(choice.key, 0), self._state.catalog
         most = option.max if option else 1
         set_visible(self._heading, choice.heading)
         self._toggle.description = self._toggle.tooltip = name_of(choice.key, option)
@@ -46,12 +46,12 @@ class OptionRow:
 
 
 class Inspector:
-    def __init__(self, drafting: Drafting) -> None:
-        self._drafting = drafting
+    def __init__(self, state: BuilderState) -> None:
+        self._state = state
         self._card, self._range = HTML(), HTML().add_class("bf-fill-out")
         self._models = Stepper(self._set_models, "Models")
         self._size = box("bf-line-up", HTML("<b>Models</b>"), self._models.widget, self._range)
-        self._options = Pool("bf-options", lambda _: OptionRow(drafting))
+        self._options = Pool("bf-options", lambda _: OptionRow(state))
         self._copy = button("Add another like it", self._add_copy)
         self._notes = NotesBox(self._set_notes, "Notes on this unit")
         parts = self._size.add_class("bf-models"), self._options.widget, self._notes, self._copy
@@ -59,29 +59,29 @@ class Inspector:
         self.widget = box("bf-inspector", self._card, self._body).add_class("bf-form")
 
     def _set_models(self, read: Callable[[int], int]) -> None:
-        self._drafting.edit_picked(
+        self._state.edit_picked(
             lambda army, at, unit: army.set_models(at, unit, read(army._unit_at(at, unit).models))
         )
 
     def _set_notes(self, notes: str) -> None:
-        self._drafting.edit_picked(
+        self._state.edit_picked(
             lambda army, at, unit: army.replace_unit(
                 at, unit, {**dict(army._unit_at(at, unit)), "notes": notes}
             )
         )
 
     def _add_copy(self) -> None:
-        (at, _), selection = self._drafting.picked, self._drafting.selection
+        (at, _), selection = self._state.picked, self._state.selection
         if at is not None and selection is not None:
-            self._drafting.add_unit(at, selection)
+            self._state.add_unit(at, selection)
 
     def refresh(self) -> None:
-        drafting, selection = self._drafting, self._drafting.selection
+        state, selection = self._state, self._state.selection
         set_visible(self._body, selection)
         if selection is None:
-            self._card.value = html["nothing_picked"](drafting.catalog)
+            self._card.value = html["nothing_picked"](state.catalog)
             return
-        catalog, unit = drafting.catalog, drafting.catalog.units.get(selection.unit)
+        catalog, unit = state.catalog, state.catalog.units.get(selection.unit)
         self._card.value = html["unit_card"](selection.unit, unit, profiles(selection, catalog))
         least, most = unit.models if unit else (1, MAX_MODELS)
         self._models.show(selection.models, least, most)
@@ -93,7 +93,7 @@ class Inspector:
             row.show(choice, selection)
 
     def _choices(self, selection: Selection) -> list[Choice]:
-        catalog, choices = self._drafting.catalog, []
+        catalog, choices = self._state.catalog, []
         unit = catalog.units.get(selection.unit)
         for name, group in unit.groups.items() if unit else ():
             heading = html["group_heading"](name, group, group.chosen(selection.options))

@@ -10,7 +10,7 @@ from battleforge.armies.model.selections import Selection
 from battleforge.armies.rules.costing import unit_points
 from battleforge.armies.rules.validation import slots_filled
 from battleforge.armies.wording import TIMES, models_text, unit_name
-from battleforge.widgets.armies.builder_state import Drafting
+from battleforge.widgets.armies.builder_state import BuilderState
 from battleforge.widgets.armies.pieces import Entry, NotesBox, Pool, html
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Chip, Chips, Menu, box, button, set_class, set_visible
@@ -37,37 +37,37 @@ class Offers:
 
 
 class UnitRow:
-    def __init__(self, drafting: Drafting, at: int, position: int) -> None:
-        self._drafting, self._place = drafting, (at, position)
-        self._name = button("", partial(drafting.pick, at, position)).add_class("bf-unit-name")
+    def __init__(self, state: BuilderState, at: int, position: int) -> None:
+        self._state, self._place = state, (at, position)
+        self._name = button("", partial(state.pick, at, position)).add_class("bf-unit-name")
         self._text, self._faults = HTML().add_class("bf-fill-out"), HTML()
-        remove = partial(drafting.edit, lambda army: army.remove_unit(at, position))
+        remove = partial(state.edit, lambda army: army.remove_unit(at, position))
         cross = button(TIMES, remove, tooltip="Remove this unit").add_class("bf-remove")
         self.widget = box("bf-unit", box("bf-line-up", self._name, self._text, cross), self._faults)
 
     def show(self, selection: Selection) -> None:
-        drafting, (at, position) = self._drafting, self._place
-        catalog, review = drafting.catalog, drafting.review
+        state, (at, position) = self._state, self._place
+        catalog, review = state.catalog, state.review
         models = models_text(selection.models)
         self._name.description = self._name.tooltip = unit_name(selection.unit, catalog) + models
         self._text.value = html["unit_line"](selection, catalog, review.costs.units[at][position])
         self._faults.value = html["faults"](*review.at(at, position))
         set_visible(self._faults, self._faults.value)
-        set_class(self.widget, "bf-picked", drafting.picked == self._place)
+        set_class(self.widget, "bf-picked", state.picked == self._place)
 
 
 class DetachmentCard:
-    def __init__(self, drafting: Drafting, at: int) -> None:
-        self._drafting, self._at = drafting, at
+    def __init__(self, state: BuilderState, at: int) -> None:
+        self._state, self._at = state, at
         self._title, self._points, self._slots = HTML(), HTML().add_class("bf-cost"), HTML()
         self._type = Menu(partial(self._set, "type"), "The detachment's type")
         self._name = Entry(self._rename, "bf-text", "The detachment's name")
         self._name.placeholder = "name it, if you like"
-        self._unfold = button("", partial(drafting.pick, at))
-        remove = partial(drafting.edit, lambda army: army.remove_detachment(at))
+        self._unfold = button("", partial(state.pick, at))
+        remove = partial(state.edit, lambda army: army.remove_detachment(at))
         cross = button(TIMES, remove, tooltip="Remove this detachment").add_class("bf-remove")
-        self._units = Pool("bf-units", partial(UnitRow, drafting, at))
-        self._offers = Offers("unit", partial(drafting.add_unit, at))
+        self._units = Pool("bf-units", partial(UnitRow, state, at))
+        self._offers = Offers("unit", partial(state.add_unit, at))
         head = box("bf-line-up", self._title, self._type, self._name, self._points, cross)
         self._notes = NotesBox(partial(self._set, "notes"), "Notes on this detachment")
         parts = (
@@ -81,20 +81,20 @@ class DetachmentCard:
         self.widget = box("bf-detachment", *parts).add_class("bf-form")
 
     def _rename(self, name: str) -> None:
-        self._drafting.edit(lambda army: army.rename_detachment(self._at, name or None))
+        self._state.edit(lambda army: army.rename_detachment(self._at, name or None))
 
     def _set(self, key: str, text: str) -> None:
         at = self._at
-        self._drafting.edit(
+        self._state.edit(
             lambda army: army.replace_detachment(at, {**dict(army.detachments[at]), key: text})
         )
 
     def show(self, is_open: bool) -> None:
-        drafting, at = self._drafting, self._at
+        state, at = self._state, self._at
         catalog, review, detachment = (
-            drafting.catalog,
-            drafting.review,
-            drafting.army.detachments[at],
+            state.catalog,
+            state.review,
+            state.army.detachments[at],
         )
         types = {key: name_of(key, each) for key, each in catalog.detachment_types.items()}
         types.setdefault(detachment.type, f"{detachment.type} (not available)")
@@ -123,34 +123,34 @@ class DetachmentCard:
                 for key, unit in catalog.units.items()
                 if is_open and (slot := unit.slot_in(slots))
                 for points in [unit_points(recruit(key, catalog), catalog)]
-                for spent in ["bf-spent" * (filled[slot] >= slots[slot][1])]
+                for spent in ["bf-unavailable" * (filled[slot] >= slots[slot][1])]
             ]
         )
 
 
 class ListPage:
-    def __init__(self, drafting: Drafting) -> None:
-        self._drafting = drafting
+    def __init__(self, state: BuilderState) -> None:
+        self._state = state
         self._faults = HTML()
         self._update = button("", self._take_version).add_class("bf-update")
-        self._cards = Pool("bf-detachments", partial(DetachmentCard, drafting))
-        self._offers = Offers("detachment", drafting.add_detachment)
+        self._cards = Pool("bf-detachments", partial(DetachmentCard, state))
+        self._offers = Offers("detachment", state.add_detachment)
         footer = box("bf-line-up", HTML("Add a detachment:"), self._offers.widget)
         self._notes = NotesBox(self._set_notes, "Notes on this list")
         parts = self._faults, self._update, self._cards.widget, footer, self._notes
         self.widget = box("bf-page", *parts)
 
     def _set_notes(self, notes: str) -> None:
-        self._drafting.edit(lambda army: army._with(notes=notes))
+        self._state.edit(lambda army: army._with(notes=notes))
 
     def _take_version(self) -> None:
-        catalog = self._drafting.catalog
+        catalog = self._state.catalog
         edition = {"catalog": catalog.id, "catalog_version": catalog.version}
-        self._drafting.edit(lambda army: army._with(**edition))
+        self._state.edit(lambda army: army._with(**edition))
 
     def refresh(self) -> None:
-        drafting = self._drafting
-        army, catalog, (problems, warnings) = drafting.army, drafting.catalog, drafting.review.at()
+        state = self._state
+        army, catalog, (problems, warnings) = state.army, state.catalog, state.review.at()
         self._faults.value = html["faults"](problems, warnings)
         set_visible(self._faults, self._faults.value)
         self._notes.show(army.notes)
@@ -158,12 +158,14 @@ class ListPage:
         set_visible(self._update, any(each.rule.startswith("catalog") for each in problems))
         is_short = sum(len(each.units) for each in army.detachments) <= MOST_UNITS_OPEN
         for at, card in enumerate(self._cards.take(len(army.detachments))):
-            card.show(is_short or drafting.picked[0] == at)
+            card.show(is_short or state.picked[0] == at)
         taken = Counter(each.type for each in army.detachments)
         has_room = len(army.detachments) < catalog.detachments[1]
         self._offers.show(
             [
-                Chip(key, name_of(key, kind), ", ".join(kind.slots), "bf-spent" * (not is_free))
+                Chip(
+                    key, name_of(key, kind), ", ".join(kind.slots), "bf-unavailable" * (not is_free)
+                )
                 for key, kind in catalog.detachment_types.items()
                 for is_free in [has_room and (kind.max is None or taken[key] < kind.max)]
             ]

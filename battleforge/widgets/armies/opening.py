@@ -8,7 +8,7 @@ from battleforge.armies.model.catalog import ArmyCatalog
 from battleforge.armies.model.lists import ArmyList
 from battleforge.core.errors import BattleForgeError
 from battleforge.files.editing.new_names import NewNames
-from battleforge.files.editing.save_target import home_path
+from battleforge.files.editing.save_target import save_path
 from battleforge.files.editing.sharing import is_priced_by
 from battleforge.files.loading import load
 from battleforge.files.neighbours import lists_for
@@ -19,7 +19,7 @@ from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.editing import editor_for
 from battleforge.widgets.forms.groups import Forms
 from battleforge.widgets.parts import resource
-from battleforge.widgets.studio.editor_parts import Workbench, workbench_for
+from battleforge.widgets.studio.editor_parts import EditorParts, parts_for
 from battleforge.widgets.studio.pages import Pages, model_pages
 
 MOST_LISTS_SHOWN = 30
@@ -27,8 +27,8 @@ MOST_LISTS_SHOWN = 30
 editor_for.register(ArmyList, Builder)
 
 
-@workbench_for.register
-def _catalog_workbench(design: ArmyCatalog) -> Workbench:
+@parts_for.register
+def _catalog_parts(design: ArmyCatalog) -> EditorParts:
     session = EditSession(design, ArmyEdits())
     made = model_pages(Forms(session), ArmyCatalog, apart=["constraints"])
     pages: Pages = {"Prices": partial(PricesPage, session)} | {
@@ -46,11 +46,11 @@ def _catalog_workbench(design: ArmyCatalog) -> Workbench:
         saved_names, new_names = NewNames(first_loaded, loaded), NewNames(first_loaded, now)
         for name, army in armies:
             was = army
-            if home_path(army) and is_priced_by(army, loaded.origin):  # so Save carries renames in
+            if save_path(army) and is_priced_by(army, loaded.origin):  # so Save carries renames in
                 was, army = saved_names.applied(army), new_names.applied(army)
             problems = army.set_catalog_version(now.version).validate(now)
             costs = was.cost(loaded).total, army.cost(now).total
             rows.append((name, army, *costs, problems, army.warnings(now)))
         return str(html["list_totals"](rows))
 
-    return Workbench(session, pages, aside=totals, css=resource("armies/armies.css"))
+    return EditorParts(session, pages, aside=totals, css=resource("armies/armies.css"))

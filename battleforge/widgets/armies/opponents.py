@@ -13,7 +13,7 @@ from battleforge.widgets.parts import Menu, box
 
 
 class Opponents:
-    def __init__(self, home: Path | None, catalog: ArmyCatalog) -> None:
+    def __init__(self, origin: Path | None, catalog: ArmyCatalog) -> None:
         self._catalog = catalog
         self._chosen: dict[str, Path | None] = {}
         self._menus = {
@@ -22,18 +22,18 @@ class Opponents:
         }
         against, on = HTML("Playtest against"), HTML("on the map")
         self.widget = box("bf-opponents", against, self._menus["list"], on, self._menus["map"])
-        self._fill(home)
+        self._fill(origin)
 
-    def refresh(self, home: Path | None) -> None:
+    def refresh(self, origin: Path | None) -> None:
         """After Save as, the original is one more list to play against."""
-        if home != self._home:
-            self._fill(home)
+        if origin != self._origin:
+            self._fill(origin)
 
-    def _fill(self, home: Path | None) -> None:
-        self._home = home
-        others = [each for each in lists_for(self._catalog, home).items() if each[0] != home]
+    def _fill(self, origin: Path | None) -> None:
+        self._origin = origin
+        others = [each for each in lists_for(self._catalog, origin).items() if each[0] != origin]
         self._offer("list", [*others, (None, "a copy of this list")])
-        self._offer("map", [*maps_for(self._catalog, home).items()])
+        self._offer("map", [*maps_for(self._catalog, origin).items()])
 
     def _offer(self, name: str, options: list[tuple[Path | None, str]]) -> None:
         if name not in self._chosen or self._chosen[name] not in dict(options):

@@ -11,7 +11,7 @@ from battleforge.core.text.words import counted
 from battleforge.tactics.model.catalog import STATS
 from battleforge.widgets.controls import Text, Textarea
 from battleforge.widgets.forms.rows import parsed_number
-from battleforge.widgets.parts import Mute, box, button, macros, repeating
+from battleforge.widgets.parts import UserInput, box, button, macros, repeating
 
 html = macros("armies/builder.html", STATS=STATS, counted=counted, name_of=name_of, wording=wording)
 
@@ -43,11 +43,11 @@ class Entry(Text):
     def __init__(self, on_input: Callable[[str], object], kind: str, tooltip: str) -> None:
         super().__init__(continuous_update=False, tooltip=tooltip)
         self.add_class(kind)
-        self._mute = Mute()
-        self._mute.listen(self, lambda text: on_input(text.strip()))
+        self._input = UserInput()
+        self._input.listen(self, lambda text: on_input(text.strip()))
 
     def show(self, value: object) -> None:
-        with self._mute():
+        with self._input.ignored():
             self.value = str(value)
 
 
@@ -55,11 +55,11 @@ class NotesBox(Textarea):
     def __init__(self, on_input: Callable[[str], object], placeholder: str) -> None:
         super().__init__(continuous_update=False, rows=1, placeholder=placeholder)
         self.add_class("bf-notes")
-        self._mute = Mute()
-        self._mute.listen(self, lambda text: on_input(text.strip()))
+        self._input = UserInput()
+        self._input.listen(self, lambda text: on_input(text.strip()))
 
     def show(self, notes: str | None) -> None:
-        with self._mute():
+        with self._input.ignored():
             self.value = notes or ""
 
 

@@ -1,1 +1,1 @@
-"""The card table, and the studio for encounters."""
+"""The view of a fight, and the studio for encounters."""

@@ -1,4 +1,4 @@
-"""What clicks on the card table mean. It holds no widget, and asks the rules about everything."""
+"""What clicks in a fight mean. It holds no widget, and asks the rules about everything."""
 
 from random import Random
 from typing import NamedTuple
@@ -22,8 +22,8 @@ class Pointed(NamedTuple):
 
 
 class Playtest(PlaySession[Fight]):
-    def __init__(self, match: Fight, coin: Random) -> None:
-        super().__init__(match, coin)
+    def __init__(self, match: Fight, rng: Random) -> None:
+        super().__init__(match, rng)
         self.view, self.pointed = View(), Pointed()
 
     @property
@@ -37,7 +37,7 @@ class Playtest(PlaySession[Fight]):
         if self.view.is_enemy_acting:
             self.let_enemy_act()
 
-    def put_down(self) -> None:
+    def clear_selection(self) -> None:
         self.view, self.pointed = View(open_pile=self.view.open_pile), Pointed()
 
     def point(self, x: float, y: float) -> Pointed:
@@ -68,7 +68,7 @@ class Playtest(PlaySession[Fight]):
             if view.selected is None:
                 raise IllegalActionError("First click a card, and then the enemy to play it.")
             self.play(Play(self.match.hand[view.selected]))
-            self.put_down()
+            self.clear_selection()
 
     @property
     def can_cancel(self) -> bool:
@@ -84,7 +84,7 @@ class Playtest(PlaySession[Fight]):
 
     def let_enemy_act(self) -> str:
         self.play(End())
-        self.put_down()
+        self.clear_selection()
         return self.match.log[-1]
 
     def hint(self) -> str | None:

@@ -1,4 +1,4 @@
-"""The card table: it wires a `Playtest` to a canvas and buttons."""
+"""The view of a fight: it wires a `Playtest` to a canvas and buttons."""
 
 import asyncio
 from functools import partial
@@ -17,7 +17,9 @@ from battleforge.widgets.parts import Notice, box
 ENEMY_PAUSE_SECONDS = 0.7
 
 
-class CardTable(MatchView[Playtest]):
+class CardView(MatchView[Playtest]):
+    LABEL = "CardTable"
+
     def __init__(self, playtest: Playtest) -> None:
         super().__init__(playtest, PictureCanvas(fits_window=False))
         self._canvas.on_pointer(self._on_hover, self._on_click)
@@ -39,7 +41,7 @@ class CardTable(MatchView[Playtest]):
     def _on_click(self, x: float, y: float) -> None:
         self._do(partial(self._session.click, self._session.point(x, y)))
 
-    def _carry_on(self) -> None:
+    def _start_automatic(self) -> None:
         if self._session.view.is_enemy_acting and not self._start(self._show_enemy_turn):
             self._notice = Notice(self._session.let_enemy_act())
 

@@ -11,7 +11,7 @@ from battleforge.files.editing.sharing import other_users
 from battleforge.widgets.controls import HTML, Text
 from battleforge.widgets.edit_session import EditSession, Question
 from battleforge.widgets.forms.rows import Control
-from battleforge.widgets.parts import Chip, Chips, Mute, box, button, set_visible
+from battleforge.widgets.parts import Chip, Chips, UserInput, box, button, set_visible
 
 
 class Entries:
@@ -21,10 +21,10 @@ class Entries:
         self._key: str | None = None
         self._position = 0
         self._shown_key: str | None = None
-        self._mute = Mute()
+        self._input = UserInput()
         self._chips = Chips(lambda key: session.do(partial(self._pick, key)))
         self._id = Text(continuous_update=False, tooltip="Type another id to rename it")
-        self._mute.listen(self._id, lambda text: session.do(partial(self._rename, text.strip())))
+        self._input.listen(self._id, lambda text: session.do(partial(self._rename, text.strip())))
         copy = button("Copy", lambda: session.do(partial(self._add, like=self._key)))
         delete = button("Delete", lambda: session.do(self._ask_to_delete))
         inputs = box("bf-inputs", self._id.add_class("bf-text"), copy, delete)
@@ -52,7 +52,7 @@ class Entries:
         if self._key is not None:
             self._position = keys.index(self._key)
             if self._shown_key != self._key:
-                with self._mute():
+                with self._input.ignored():
                     self._id.value = self._shown_key = self._key
             self._form.show((*path, self._key))
             summary = self._session.edits.summary(self._session.document, (*path, self._key))

@@ -15,7 +15,7 @@ from battleforge.core.model.file_model import FileModel
 from battleforge.core.text.words import counted, listed, shortened, shown
 from battleforge.widgets.controls import HTML, Text
 from battleforge.widgets.edit_session import EditSession
-from battleforge.widgets.parts import Mute, box, button, set_class
+from battleforge.widgets.parts import UserInput, box, button, set_class
 
 
 class Control(Protocol):
@@ -65,7 +65,7 @@ class Row(ABC):
         self.session, self.field = session, field
         self.path: KeyPath = ()
         self.hint = field.hint
-        self.mute = Mute()
+        self.input = UserInput()
         self._shown: object = None
         self._unfinished_in: object = None
         self._label = HTML().add_class("bf-label")
@@ -103,7 +103,7 @@ class Row(ABC):
         self._label.value = f'<span title="{tip}">{escape(label)}</span>'
         set_class(self.widget, "bf-changed", change)
         self._reset.tooltip = f"Reset to {value_text(change.before)}" if change else None
-        with self.mute():
+        with self.input.ignored():
             self.display(self.value, is_another)
 
     def enter(self, read: Callable[[], object], gesture: Hashable = None) -> None:
@@ -122,7 +122,7 @@ class Row(ABC):
 
     def text_box(self, on_input: Callable[[str], object], kind: str, tooltip: str = "") -> Text:
         made = Text(continuous_update=False, tooltip=tooltip or None).add_class(kind)
-        return self.mute.listen(made, on_input)
+        return self.input.listen(made, on_input)
 
     def _on_reset(self) -> None:
         if change := self.session.change_at(self.path):

@@ -46,7 +46,7 @@ class OptionalRow(Row):
         if not can_be_unset or (hint.initial is None and not self._can_follow()):
             return []
         self._unset = Checkbox(description=self.field.hint.unset, indent=False)
-        return [self.mute.listen(self._unset, self._on_unset)]
+        return [self.input.listen(self._unset, self._on_unset)]
 
     def _can_follow(self) -> bool:
         return bool(self.field.hint.span or self.field.hint.refers_to)
@@ -69,7 +69,7 @@ class NumberRow(OptionalRow):
         self._slider = None
         if self.field.hint.span is None or self.field.annotation is not int:
             return [self._box, *self.unset_box()]
-        self._slider = self.mute.listen(Slider(), lambda n: self.enter(lambda: n, self.path))
+        self._slider = self.input.listen(Slider(), lambda n: self.enter(lambda: n, self.path))
         return [self._slider, self._box, *self.unset_box()]
 
     def _on_text(self, text: str) -> None:
@@ -131,7 +131,7 @@ class TextRow(Row):
 class NotesRow(Row):
     def build(self) -> list[Widget]:
         box = Textarea(continuous_update=False, rows=1, placeholder=self.field.hint.help)
-        self._box = self.mute.listen(box, lambda text: self.enter(lambda: text.strip() or None))
+        self._box = self.input.listen(box, lambda text: self.enter(lambda: text.strip() or None))
         return [self._box.add_class("bf-notes")]
 
     def display(self, value: Any, is_another: bool) -> None:
@@ -152,7 +152,7 @@ class ListRow(TextRow):
 
 class SwitchRow(Row):
     def build(self) -> list[Widget]:
-        self._box = self.mute.listen(Checkbox(indent=False), lambda on: self.enter(lambda: on))
+        self._box = self.input.listen(Checkbox(indent=False), lambda on: self.enter(lambda: on))
         return [self._box]
 
     def display(self, value: Any, is_another: bool) -> None:

@@ -37,21 +37,21 @@ class TopBar:
         if game.phase == "raid":
             self._progress.value = str(_macros["progress"](game))
         else:
-            self._progress.value = _prospects(game) if game.phase == "preparation" else ""
+            self._progress.value = _raid_preview(game) if game.phase == "preparation" else ""
         self._pause.description = "Go on" if game.is_paused else "Pause"
         self._speeds.show((Chip(speed, f"{speed}x") for speed in SPEEDS), [game.speed])
         set_visible(self._controls, game.phase == "raid" and not playtest.is_watching)
         set_visible(self._start, playtest.can_build)
 
 
-def _prospects(game: Game) -> str:
+def _raid_preview(game: Game) -> str:
     stock = game.design._stock
     try:
         weakest, *_, strongest = imagined_parties(stock, game.cycle + 1)
         defense = sum(map(stock.defense, game.path[:-1], rehearsal(game)))
     except RuleError:  # the raid itself will say so, if it comes to that
         return ""
-    return str(_macros["prospects"](defense, weakest.strength, strongest.strength))
+    return str(_macros["raid_preview"](defense, weakest.strength, strongest.strength))
 
 
 class Shop:
@@ -59,32 +59,32 @@ class Shop:
         self._playtest = playtest
         self._heading = HTML().add_class("bf-shop-heading")
         self._tools = Chips(lambda tool: press(partial(playtest.take_tool, tool)))
-        self._wares = Chips(lambda piece: press(partial(playtest.choose, piece)))
+        self._items = Chips(lambda piece: press(partial(playtest.choose, piece)))
         self._note = HTML().add_class("bf-quiet")
-        shelf = box("bf-shelf", self._wares.add_class("bf-wares"), self._note)
-        self.widget = box("bf-shop", self._heading, self._tools.add_class("bf-tools"), shelf)
+        listing = box("bf-shop-list", self._items.add_class("bf-shop-items"), self._note)
+        self.widget = box("bf-shop", self._heading, self._tools.add_class("bf-tools"), listing)
 
     def refresh(self) -> None:
         playtest, game = self._playtest, self._playtest.match
         is_open, chosen = playtest.can_build, playtest.chosen
         self._heading.value = str(_macros["shop_heading"](game))
         self._tools.show(map(Chip, TOOLS, TOOLS), [playtest.tool])
-        wares = [
+        for_sale = [
             Chip(
                 piece.id,
                 "\n".join([piece.name, ", ".join(filter(None, [f"{piece.cost:,} gold", facts]))]),
-                kind="bf-spent" if piece.cost > game.gold else "",
+                kind="bf-unavailable" if piece.cost > game.gold else "",
             )
-            for piece in playtest.wares
+            for piece in playtest.for_sale
             for facts in [piece_facts(piece)]
         ]
-        self._wares.show(wares, [chosen.id] if chosen else [])
+        self._items.show(for_sale, [chosen.id] if chosen else [])
         note = f"This dungeon offers no {playtest.tool.lower()}."
         self._note.value = (
             "Click what to remove, in the scene." if playtest.tool == REMOVE else note
         )
-        set_visible(self._note, not wares)
-        for each in (*self._tools.children, *self._wares.children):
+        set_visible(self._note, not for_sale)
+        for each in (*self._tools.children, *self._items.children):
             each.disabled = not is_open
         set_class(self.widget, "bf-locked", not is_open)
         set_visible(self.widget, not playtest.is_watching)

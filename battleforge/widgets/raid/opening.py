@@ -9,19 +9,19 @@ from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.groups import Forms
 from battleforge.widgets.raid.forecast_picture import forecast_picture
 from battleforge.widgets.raid.playtest import Playtest
-from battleforge.widgets.raid.view import RaidTable
+from battleforge.widgets.raid.view import RaidView
 from battleforge.widgets.single_player import plug_in
-from battleforge.widgets.studio.editor_parts import Workbench, workbench_for
+from battleforge.widgets.studio.editor_parts import EditorParts, parts_for
 from battleforge.widgets.studio.pages import Pages, Tabs, model_pages
 from battleforge.widgets.studio.picture_stage import PictureStage
 
 HINT = "Change a price or the parties, and the balance follows. A win is one in the last raid."
 
-plug_in(Dungeon, Game, Playtest, RaidTable)
+plug_in(Dungeon, Game, Playtest, RaidView)
 
 
-@workbench_for.register
-def _dungeon_workbench(design: Dungeon) -> Workbench:
+@parts_for.register
+def _dungeon_parts(design: Dungeon) -> EditorParts:
     session = EditSession(design, DungeonEdits())
     made = model_pages(Forms(session), Dungeon, apart=("path", "economy", "party"))
 
@@ -34,4 +34,4 @@ def _dungeon_workbench(design: Dungeon) -> Workbench:
         "Dungeon": tabs("General", "Targets"),
     }
     stage = PictureStage(session, forecast_picture, HINT)
-    return Workbench(session, pages, stage, metrics=("raids_repelled", "gold"))
+    return EditorParts(session, pages, stage, metrics=("raids_repelled", "gold"))

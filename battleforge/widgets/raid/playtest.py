@@ -13,24 +13,24 @@ from battleforge.raid.rules import refund
 from battleforge.widgets.play_session import PlaySession
 
 REMOVE = "Remove"
-SHELVES: dict[str, tuple[Kind, str]] = {  # what each sells: a kind, and a sort of that
+CATEGORIES: dict[str, tuple[Kind, str]] = {  # what each sells: a kind, and a sort of that
     "Rooms": ("room", ""),
     "Traps": ("trap", ""),
     "Monsters": ("monster", ""),
     "Decorations": ("fitting", "decoration"),
     "Utilities": ("fitting", "utility"),
 }
-TOOLS = (*SHELVES, REMOVE)
+TOOLS = (*CATEGORIES, REMOVE)
 
 
 class Playtest(PlaySession[Game]):
-    def __init__(self, match: Game, coin: Random) -> None:
-        super().__init__(match, coin)
+    def __init__(self, match: Game, rng: Random) -> None:
+        super().__init__(match, rng)
         self.tool = TOOLS[0]
         self._chosen: str | None = None
         self.pointed: Spot | None = None
 
-    def put_down(self) -> None:
+    def clear_selection(self) -> None:
         self._chosen = self.pointed = None
 
     def _is_persons_moment(self, match: Game) -> bool:
@@ -41,15 +41,15 @@ class Playtest(PlaySession[Game]):
         return self.match.phase == "preparation" and not self.is_watching
 
     @property
-    def wares(self) -> list[Piece]:
+    def for_sale(self) -> list[Piece]:
         if self.tool == REMOVE:
             return []
-        kind, sort = SHELVES[self.tool]
+        kind, sort = CATEGORIES[self.tool]
         return [piece for piece in self.match.design._stock.for_sale[kind] if piece.sort == sort]
 
     @property
     def chosen(self) -> Piece | None:
-        return next((piece for piece in self.wares if piece.id == self._chosen), None)
+        return next((piece for piece in self.for_sale if piece.id == self._chosen), None)
 
     def take_tool(self, tool: str) -> None:
         self.tool, self._chosen = tool, None
@@ -71,7 +71,7 @@ class Playtest(PlaySession[Game]):
             return Remove(position, None if part == "room" else part)
         if self.chosen is None:
             return None
-        kind = SHELVES[self.tool][0]
+        kind = CATEGORIES[self.tool][0]
         return Buy(kind, self.chosen.id, position) if (kind == "room") == (part == "door") else None
 
     def targets(self) -> list[Spot]:
@@ -141,7 +141,7 @@ class Playtest(PlaySession[Game]):
             return (
                 "Choose something to build, or press Start Raid. Drag to pan, and scroll to zoom."
             )
-        kind = SHELVES[self.tool][0]
+        kind = CATEGORIES[self.tool][0]
         if not self.targets():
             if kind == "room":
                 return str(refusal(game, Buy(kind, piece.id, 1)))

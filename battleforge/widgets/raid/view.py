@@ -1,4 +1,4 @@
-"""The raid's table: it wires a `Playtest` to the scene and its bars, and keeps the clock."""
+"""The view of a raid: it wires a `Playtest` to the scene and its bars, and keeps the clock."""
 
 import asyncio
 from functools import partial
@@ -19,7 +19,9 @@ LEAST_REST_SECONDS = 0.004  # for the buttons, however long a frame took
 LONGEST_STEP_SECONDS = 0.25  # while a cell runs, the raid waits and does not leap afterwards
 
 
-class RaidTable(MatchView[Playtest]):
+class RaidView(MatchView[Playtest]):
+    LABEL = "RaidTable"
+
     def __init__(self, playtest: Playtest) -> None:
         self._scene = Scene(playtest, self._on_scene_change, self._on_click)
         super().__init__(playtest, self._scene.canvas)
@@ -63,11 +65,11 @@ class RaidTable(MatchView[Playtest]):
         game = self._session.match
         return game.phase == "raid" and not game.is_paused
 
-    def _carry_on(self) -> None:
+    def _start_automatic(self) -> None:
         if self._is_running and not self._is_out_of_sight:
-            self._start(self._keep_time)
+            self._start(self._run_clock)
 
-    async def _keep_time(self) -> None:
+    async def _run_clock(self) -> None:
         last = monotonic()
         while self._is_running:
             await asyncio.sleep(max(LEAST_REST_SECONDS, last + FRAME_SECONDS - monotonic()))

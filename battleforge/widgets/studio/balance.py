@@ -15,7 +15,7 @@ from battleforge.core.protocols import Design
 from battleforge.core.text.words import counted
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Chip, Chips, Notice, box, macros, set_visible
-from battleforge.widgets.studio.live import Live
+from battleforge.widgets.studio.live import LiveSimulation
 
 MOST_PROBLEMS_SHOWN = 50
 DASH = "\N{EN DASH}"
@@ -80,7 +80,7 @@ class BalancePanel:
         self._html.value = str(_macros["problems"](problems, MOST_PROBLEMS_SHOWN, aside))
         set_visible(self._watch_row, False)
 
-    def show_balance(self, design: Design, live: Live) -> None:
+    def show_balance(self, design: Design, live: LiveSimulation) -> None:
         reading, note = live.reading, COMPILING if live.is_compiling else None
         if live.error is not None:
             reading, note = None, f"The simulation failed. {Notice.of(live.error).text}"
@@ -90,7 +90,7 @@ class BalancePanel:
         if "undecided" in self._metrics:
             outcomes[None] = "undecided"
         self._watch.show(
-            Chip(winner, label, kind="" if has_outcome(reading, winner) else "bf-spent")
+            Chip(winner, label, kind="" if has_outcome(reading, winner) else "bf-unavailable")
             for winner, label in outcomes.items()
         )
         set_visible(self._watch_row, True)

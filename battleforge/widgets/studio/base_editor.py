@@ -1,4 +1,4 @@
-"""What every editor has: undo, saving, drafts, a status line, and a table for a board."""
+"""What every editor has: undo, saving, drafts, a status line, and room for a match view."""
 
 import hashlib
 import json
@@ -34,8 +34,8 @@ from battleforge.widgets.studio.saving import Saver
 PLAYTEST, REPLAY = "playtest", "replay"
 
 
-class Shell(Root):
-    """A subclass builds its desk around `_status`, and then calls `_furnish`."""
+class BaseEditor(Root):
+    """A subclass builds its body around `_status`, and then calls `_lay_out`."""
 
     STALE_ADVICE = "Run the cell again, and it will offer any unsaved work back."
 
@@ -43,18 +43,18 @@ class Shell(Root):
         super().__init__()
         self._session = session
         self._recovery = Recovery(session)
-        self._boards: dict[str, Widget] = {}
-        self._showing: str | None = None  # which board, if not the desk
+        self._matches: dict[str, Widget] = {}
+        self._showing: str | None = None  # which match, if not the body
         self._status = HTML().add_class("bf-status")
 
-    def _show_desk(self) -> None:
+    def _show_body(self) -> None:
         raise NotImplementedError
 
     def _heading(self) -> str:
         raise NotImplementedError
 
     def _hint(self) -> str:
-        """What the status line says when there is no news."""
+        """What the status line says when there is no notice."""
         raise NotImplementedError
 
     def _still(self) -> Picture | None:
@@ -73,7 +73,7 @@ class Shell(Root):
             raise UsageError(f"This editor holds {kind}, so it cannot take {shown(design)}.")
         session.do(partial(session.take, design))
 
-    def _furnish(self, desk: Box, playtest: Act | None, css: str = "") -> None:
+    def _lay_out(self, body: Box, playtest: Act | None, css: str = "") -> None:
         session, saver = self._session, Saver(self._session)
 
         def tool(label: str, act: Act, kind: str, **options: str) -> Button:
@@ -83,7 +83,7 @@ class Shell(Root):
         self._undo = tool("Undo", partial(session.step, -1), "bf-undo", tooltip="Ctrl+Z")
         self._redo = tool("Redo", partial(session.step, 1), "bf-redo", tooltip="Ctrl+Shift+Z")
         self._resume = tool("Back to match", partial(self._show, PLAYTEST), "bf-resume")
-        self._back = tool("Back to editing", self._leave_board, "bf-go", button_style="primary")
+        self._back = tool("Back to editing", self._leave_match, "bf-go", button_style="primary")
         self._editing_tools = box(
             "bf-line-up",
             repeating(self._undo),
@@ -99,14 +99,14 @@ class Shell(Root):
                 tool("Playtest", start, "bf-go", button_style="primary"),
             )
         self._prompt = Prompt(session, lambda: self._recovery.offer)
-        self._desk, self._table = desk, box("bf-table")
+        self._body, self._match_box = body, box("bf-match")
         self._fill(
             resource("board.css") + resource("studio/studio.css") + css,
             button("", session.end_gesture).add_class("bf-new-gesture").add_class("bf-hidden"),
             box("bf-toolbar", self._title, self._editing_tools, self._back),
             self._prompt.widget,
-            self._desk,
-            self._table,
+            self._body,
+            self._match_box,
             script=resource("studio/studio.js"),
         )
         self.add_class("bf-studio")
@@ -126,7 +126,7 @@ class Shell(Root):
 
     def _refresh(self) -> None:
         try:
-            self._show_desk()
+            self._show_body()
             self._prompt.refresh()
             self._show_toolbar()
         finally:
@@ -138,25 +138,25 @@ class Shell(Root):
         self._show_title()
 
     def _show_title(self) -> None:
-        """A board hides the status line, so news then shows here."""
+        """A match hides the status line, so a notice then shows here."""
         session, title = self._session, self._heading()
-        path = save_target.home_path(session.loaded)
+        path = save_target.save_path(session.loaded)
         state = "no file yet" if path is None else path.name
         if session.document != session.loaded:
             state = f"unsaved changes, {state}"
         if self._showing is not None:
             title = self._showing.capitalize()
             state = session.notice.text if session.notice else "edits do not change this match"
-        set_class(self._title, "bf-news", self._showing and session.notice)
+        set_class(self._title, "bf-notice", self._showing and session.notice)
         self._title.value = f'<b class="bf-title">{escape(title)}</b> <span>{escape(state)}</span>'
 
     def _show_toolbar(self) -> None:
         session = self._session
         self._undo.disabled, self._redo.disabled = (not session.can_step(way) for way in (-1, 1))
-        set_visible(self._resume, PLAYTEST in self._boards)
-        for widget in (self._editing_tools, self._desk):
+        set_visible(self._resume, PLAYTEST in self._matches)
+        for widget in (self._editing_tools, self._body):
             set_visible(widget, self._showing is None)
-        for widget in (self._back, self._table):
+        for widget in (self._back, self._match_box):
             set_visible(widget, self._showing is not None)
 
     def _require_playable(self) -> None:
@@ -165,7 +165,7 @@ class Shell(Root):
 
     def _unfinished_playtest(self) -> str | None:
         """How far it has got, if there is play that replacing it would lose."""
-        match = self._boards[PLAYTEST].match if PLAYTEST in self._boards else None
+        match = self._matches[PLAYTEST].match if PLAYTEST in self._matches else None
         if match is None or not match.history or match.is_complete:
             return None
         return f"A playtest is in progress, with {counted(len(match.history), 'action')} played."
@@ -183,22 +183,22 @@ class Shell(Root):
         )
         return None
 
-    def _open(self, kind: str, board: Widget) -> None:
-        self._hold(kind, board)
+    def _open(self, kind: str, view: Widget) -> None:
+        self._hold(kind, view)
         self._show(kind)
 
-    def _hold(self, kind: str, board: Widget) -> None:
-        if kind in self._boards:
-            close_all(self._boards[kind])
-        self._boards[kind] = board
+    def _hold(self, kind: str, view: Widget) -> None:
+        if kind in self._matches:
+            close_all(self._matches[kind])
+        self._matches[kind] = view
 
     def _show(self, kind: str) -> None:
-        self._showing, self._table.children = kind, [self._boards[kind]]
+        self._showing, self._match_box.children = kind, [self._matches[kind]]
         self._session.question = None
 
-    def _leave_board(self) -> None:
+    def _leave_match(self) -> None:
         """A replay that was taken over becomes the match to come back to."""
-        is_taken_over = REPLAY in self._boards and not self._boards[REPLAY].is_replay
+        is_taken_over = REPLAY in self._matches and not self._matches[REPLAY].is_replay
         if is_taken_over and (progress := self._unfinished_playtest()):
             answers = {
                 "Keep the playtest": partial(self._show_editing, keeps_replay=False),
@@ -211,8 +211,8 @@ class Shell(Root):
             self._show_editing(keeps_replay=is_taken_over)
 
     def _show_editing(self, keeps_replay: bool) -> None:
-        self._showing, self._table.children = None, []
-        replay = self._boards.pop(REPLAY, None)
+        self._showing, self._match_box.children = None, []
+        replay = self._matches.pop(REPLAY, None)
         if replay is not None and keeps_replay:
             self._hold(PLAYTEST, replay)
         elif replay is not None:

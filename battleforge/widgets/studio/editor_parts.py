@@ -29,13 +29,13 @@ class Stage(Protocol):
     def widget(self) -> Widget: ...
     def refresh(self, reading: Reading | None) -> None: ...
     def hint(self) -> str:
-        """What the status line says when there is no news."""
+        """What the status line says when there is no notice."""
 
     def still(self) -> Picture: ...
 
 
 @dataclass
-class Workbench:
+class EditorParts:
     session: EditSession[Any]
     pages: Pages
     stage: Stage | None = None
@@ -50,13 +50,13 @@ class Workbench:
 
 
 @singledispatch
-def workbench_for(design: object) -> Workbench:
+def parts_for(design: object) -> EditorParts:
     raise UsageError(
         f'edit takes a design or a catalog, as in bf.edit(bf.load("ford")), not {shown(design)}.'
     )
 
 
-@workbench_for.register
-def _forms_alone(design: Document) -> Workbench:
+@parts_for.register
+def _forms_alone(design: Document) -> EditorParts:
     session = EditSession(design, Edits())
-    return Workbench(session, model_pages(Forms(session), type(design)))
+    return EditorParts(session, model_pages(Forms(session), type(design)))

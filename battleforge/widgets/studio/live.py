@@ -10,19 +10,19 @@ from battleforge.core.protocols import Design
 from battleforge.widgets.parts import start_task
 
 POLL_SECONDS = 0.015
-BREATH_SECONDS = 0.002  # between pieces of work on this thread, for the page's messages
+YIELD_SECONDS = 0.002  # between pieces of work on this thread, for the page's messages
 READING_SECONDS = 0.3  # between readings, once the first are shown
 FEWEST_MATCHES = 100  # fewer than this are shown only if they are slow to come
 
 
-class Live:
+class LiveSimulation:
     """`reading` is of the design last given to `follow`, or None. It uses only one thread."""
 
-    def __init__(self, opened: Design, on_news: Callable[[], None]) -> None:
+    def __init__(self, opened: Design, on_update: Callable[[], None]) -> None:
         self.reading: Reading | None = None
         self.opened_reading: Reading | None = None
         self.is_compiling = False
-        self._opened, self._on_news = opened, on_news
+        self._opened, self._on_update = opened, on_update
         self._design: Design | None = None
         self._forecast: Forecast | None = None
         self._opened_forecast: Forecast | None = None
@@ -60,24 +60,28 @@ class Live:
     async def _watch(self) -> None:
         forecast, opened = self._forecast, self._opened_forecast
         assert forecast is not None
-        last_news = started = monotonic()
+        last_update = started = monotonic()
         while True:
             is_over = forecast.is_finished and (opened is None or opened.is_finished)
-            if is_over or self._is_news(forecast) or monotonic() - last_news > READING_SECONDS:
+            if (
+                is_over
+                or self._has_passed_mark(forecast)
+                or monotonic() - last_update > READING_SECONDS
+            ):
                 is_slow = monotonic() - started > SLOW_LOAD_SECONDS
                 self.is_compiling = is_slow and not forecast.is_set_up
                 self.reading = forecast.reading()
                 self.opened_reading = opened.reading() if opened else None
-                self._on_news()
-                last_news = monotonic()
+                self._on_update()
+                last_update = monotonic()
             if is_over:
                 return
             # The opened design's figures are only for comparison, so they get less of the time.
             behind = opened is not None and 4 * opened.played < forecast.played
             turns = [opened, forecast] if behind else [forecast, opened]
             has_worked = any(each.work_here() for each in turns if each is not None)
-            await asyncio.sleep(BREATH_SECONDS if has_worked else POLL_SECONDS)
+            await asyncio.sleep(YIELD_SECONDS if has_worked else POLL_SECONDS)
 
-    def _is_news(self, forecast: Forecast) -> bool:
+    def _has_passed_mark(self, forecast: Forecast) -> bool:
         shown = len(self.reading.matches) if self.reading else 0
         return any(shown < mark <= forecast.played for mark in (FEWEST_MATCHES, FIRST_MATCHES))

@@ -16,7 +16,7 @@ class PictureStage:
     ) -> None:
         self._session, self._draw, self._hint = session, draw, hint
         self._canvas = PictureCanvas(fits_window=False)
-        self.widget = box("bf-map", box("bf-easel", self._canvas.add_class("bf-still")))
+        self.widget = box("bf-map", box("bf-canvas-box", self._canvas.add_class("bf-still")))
 
     def refresh(self, reading: Reading | None) -> None:
         self._canvas.show(self._draw(self._session.document, reading))

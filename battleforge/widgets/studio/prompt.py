@@ -6,7 +6,7 @@ from typing import Any
 
 from battleforge.widgets.controls import HTML, Text
 from battleforge.widgets.edit_session import EditSession, Question
-from battleforge.widgets.parts import Chip, Chips, Mute, box, set_visible
+from battleforge.widgets.parts import Chip, Chips, UserInput, box, set_visible
 
 
 class Prompt:
@@ -14,10 +14,10 @@ class Prompt:
         """The `standing` question shows whenever the session has no other."""
         self._session, self._standing = session, standing
         self._question: Question | None = None
-        self._mute = Mute()
+        self._input = UserInput()
         self._text = HTML()
         self._field = Text(continuous_update=False).add_class("bf-text")
-        self._mute.listen(self._field, self._on_typing)
+        self._input.listen(self._field, self._on_typing)
         self._answers = Chips(self._answer)
         self.widget = box("bf-prompt", self._text, self._field, self._answers)
         self.widget.add_class("bf-submits")
@@ -35,7 +35,7 @@ class Prompt:
             )
             set_visible(self._field, question.typed is not None)
             if question.typed is not None:
-                with self._mute():
+                with self._input.ignored():
                     self._field.value = question.typed
                 self._field.focus()
         self._question = question

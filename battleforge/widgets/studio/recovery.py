@@ -75,7 +75,7 @@ class Recovery:
     def _restore(self) -> str:
         session, draft = self._session, self._left[0]
         if draft.base.origin != session.opened.origin:
-            session.settle(draft.base)
+            session.set_loaded(draft.base)
         # What was done while the offer was showing stays too.
         merged = with_changes(session.document, session.opened, draft.document)
         session.edit(lambda _: merged.document)

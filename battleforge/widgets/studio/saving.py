@@ -26,12 +26,12 @@ class Saver:
     def __init__(self, session: EditSession[Any]) -> None:
         self._session = session
         self._checked_text: str | None = None  # what the file held when it was looked at
-        if save_target.home_path(session.loaded) and save_target.changed_on_disk(session.loaded):
+        if save_target.save_path(session.loaded) and save_target.changed_on_disk(session.loaded):
             text = f"{session.loaded.origin.name} has changed on disk since this was loaded."
             session.question = Question(text, {"Load it": self._reload, "Keep this": None})
 
     def save(self) -> str | None:
-        path = save_target.home_path(self._session.loaded)
+        path = save_target.save_path(self._session.loaded)
         return self.save_as() if path is None else self._check_file(path)
 
     def save_as(self) -> str | None:
@@ -129,7 +129,7 @@ class Saver:
     def _merge(self) -> str | None:
         session, theirs = self._session, self._on_disk()
         merged = with_changes(theirs, session.loaded, self._document)
-        session.settle(theirs)
+        session.set_loaded(theirs)
         session.edit(lambda _: merged.document)
         if merged.overruled:
             text = (
@@ -140,7 +140,7 @@ class Saver:
 
     def _reload(self) -> str:
         session, theirs = self._session, self._on_disk()
-        session.settle(theirs)
+        session.set_loaded(theirs)
         session.edit(lambda _: theirs)
         return f"Loaded {theirs.origin.name}. Undo brings back your version."
 
@@ -214,7 +214,7 @@ class Saver:
         saved = save_target.saved(document, path, patch)
         for dependents in affected:
             dependents.save()
-        session.settle(saved)
+        session.set_loaded(saved)
         sentences = [f"Saved {save_target.short_path(path)}.", *filter(None, [new_name])]
         if patch is not None and patch.origin is not None:
             sentences.append(f"Saved the catalog changes to {patch.origin.name}.")
@@ -223,7 +223,7 @@ class Saver:
         if saved != document:
             session.edit(lambda _: saved)
             sentences.append("Its catalog's file had changed, and those changes now show here.")
-        sentences += [each for dependents in affected for each in dependents.account()]
+        sentences += [each for dependents in affected for each in dependents.report()]
         return " ".join([*sentences, *session.edits.remarks(saved)])
 
 

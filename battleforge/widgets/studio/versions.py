@@ -23,7 +23,7 @@ class Versions:
         self._session, self._reload = session, reload
 
     def offer(self, start: int = 0) -> None:
-        path = save_target.home_path(self._session.loaded)
+        path = save_target.save_path(self._session.loaded)
         if path is None:
             raise UsageError("This has no file yet. Each save will keep the version it replaces.")
         versions = restoring.earlier_versions(path)

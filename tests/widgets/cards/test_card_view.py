@@ -7,7 +7,7 @@ from battleforge.cards.model.editing import EncounterEdits
 from battleforge.cards.picture import layout
 from battleforge.core.drawing.palette import FRAME
 from battleforge.core.drawing.shapes import Polygon, Text
-from battleforge.widgets.cards import view as card_table
+from battleforge.widgets.cards import view as card_view
 from tests.cards.support import card, encounter
 from tests.widgets.designer import Designer
 
@@ -82,7 +82,7 @@ def test_a_pile_shows_the_same_whatever_will_be_drawn(jaw_worm):
 
 
 def test_the_enemy_acts_after_a_pause_which_a_restart_calls_off(me, monkeypatch):
-    monkeypatch.setattr(card_table, "ENEMY_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(card_view, "ENEMY_PAUSE_SECONDS", 0)
 
     async def work():
         me.press("End turn")
@@ -98,7 +98,7 @@ def test_the_enemy_acts_after_a_pause_which_a_restart_calls_off(me, monkeypatch)
 
 
 @pytest.mark.parametrize("count", [1, 5, 6, 40])
-def test_every_card_of_any_hand_is_on_the_table_and_can_be_clicked(count):
+def test_every_card_of_any_hand_is_in_the_picture_and_can_be_clicked(count):
     areas = layout.card_areas(count)
     assert all(layout.HAND.grown(0.01).holds(a.x + end, a.y) for a in areas for end in (0, a.width))
     assert [layout.card_at(count, None, area.x + 1, area.y + 50) for area in areas] == [

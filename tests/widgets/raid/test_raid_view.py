@@ -22,8 +22,8 @@ class Keeper(Designer):
         self.pointer("mouse_down", *point)
         self.pointer("mouse_up", *point)
 
-    def take(self, shelf, name):
-        self.press(shelf)
+    def take(self, category, name):
+        self.press(category)
         next(each for each in self.find(Button) if each.description.startswith(f"{name}\n")).click()
 
     def wait(self, ms):
@@ -40,14 +40,14 @@ def me(dungeon):
 
 
 def test_every_shelf_of_the_shop_works(me):
-    for shelf, name, *spot in (
+    for category, name, *spot in (
         ("Rooms", "Hall", "door", 3),
         ("Traps", "Spikes", "trap", 3),
         ("Monsters", "Goblin", "room", 3),
         ("Decorations", "Banner", "fitting", 1),
         ("Utilities", "Strongbox", "fitting", 2),
     ):
-        me.take(shelf, name)
+        me.take(category, name)
         me.click(*spot)
     assert "300 gold" in words(me.part("top"))
     assert "Defense 22 , next party about 11\N{EN DASH}17" in words(me.part("top"))
@@ -134,18 +134,18 @@ def test_the_party_walks_without_a_jump_round_every_bend():
     assert all(1 < abs(x - a) + abs(y - b) < 8 for (x, y), (a, b) in pairwise(points))
 
 
-def test_the_clock_runs_only_while_the_raid_does_and_the_table_shows(dungeon):
+def test_the_clock_runs_only_while_the_raid_does_and_its_view_shows(dungeon):
     async def work():
         me = Keeper(bf.play(dungeon.tweak({"party.rooms_per_second": 20})))
-        table = me.editor
-        table._view_count = 1
+        view = me.editor
+        view._view_count = 1
         me.press("Start Raid", "Pause")
-        await table._task
+        await view._task
         me.press("Go on")
-        table._view_count = 0
-        assert (table._task, table.match.ticks) == (None, 0)
-        table._view_count = 1
-        await table._task
+        view._view_count = 0
+        assert (view._task, view.match.ticks) == (None, 0)
+        view._view_count = 1
+        await view._task
         assert me.done == ["start", "pause", "resume", "resolve"]
 
     asyncio.run(work())

@@ -66,7 +66,7 @@ async def test_no_burst_of_edits_shows_another_designs_result(studio, monkeypatc
         before, me.editor.value = me.value, me.value.tweak(change)
         if me.value != before:
             assert " matches" not in me.panel
-            assert me.editor._bench.stage._traffic is None
+            assert me.editor._parts.stage._traffic is None
         forecasts.add(live._forecast)
         await asyncio.sleep(rng.choice([0, 0, 0.02, 0.12]))
         if live.reading is not None:

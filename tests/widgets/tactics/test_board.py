@@ -195,7 +195,7 @@ def test_autoplay_runs_to_the_end_and_stops_when_nobody_is_looking(duel, monkeyp
 
     async def watch(leave):
         hands = Hands(bf.play(end))
-        controls = hands.board._transport
+        controls = hands.board._replay_controls
         controls._view_count = 1
         hands.press("Play")
         await asyncio.sleep(0)

@@ -85,12 +85,12 @@ def _flattened(layers: Sequence[Layer], groups: Sequence[Layer] = ()) -> Iterato
 
 
 class Layers:
-    """`read` runs from the bottom up. `hidden` and `passed` name the layers that were not."""
+    """`read` runs from the bottom up. `hidden` and `ignored` name the layers that were not."""
 
     def __init__(self, tiled: Map, path: Path, choices: Mapping[str, str]) -> None:
         self._map, self._path = tiled, path
         self.hidden: list[str] = []
-        self.passed: dict[str, list[str]] = {}
+        self.ignored: dict[str, list[str]] = {}
         lineages = list(_flattened(tiled.layers))
         self.names = [lineage[0].name for lineage in lineages]
         for name, choice in choices.items():
@@ -140,15 +140,15 @@ class Layers:
             if not self._counts(lineage[1:]) and not self._counts(lineage):
                 continue  # its group is named in the notes
             if chosen[0] == HIDE:
-                self._pass("the layers that you hid", layer)
+                self._ignore("the layers that you hid", layer)
             elif layer.type not in ("tilelayer", "group"):
-                self._pass("the layers of objects and images", layer)
+                self._ignore("the layers of objects and images", layer)
             elif not self._counts(lineage):
                 self.hidden.append(layer.name)
             elif layer.type == "tilelayer":
                 x, y = sum(e.offsetx for e in lineage), sum(e.offsety for e in lineage)
                 if 2 * abs(x) > self._map.tilewidth or 2 * abs(y) > self._map.tileheight:
-                    self._pass("the offset, so that tiles stay in their own cells, of", layer)
+                    self._ignore("the offset, so that tiles stay in their own cells, of", layer)
                 terrains = (each for each in chosen if each not in (None, SHOW, HIDE))
                 yield TileLayer(lineage, next(terrains, None))
 
@@ -161,8 +161,8 @@ class Layers:
                 return False
         return True
 
-    def _pass(self, what: str, layer: Layer) -> None:
-        self.passed.setdefault(what, []).append(layer.name)
+    def _ignore(self, what: str, layer: Layer) -> None:
+        self.ignored.setdefault(what, []).append(layer.name)
 
     def _chunks(self, layer: Layer) -> Sequence[Chunk]:
         if layer.chunks is not None:

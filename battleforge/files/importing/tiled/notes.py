@@ -9,21 +9,21 @@ from battleforge.core.text.words import counted, listed
 from battleforge.files.importing.imported import id_of
 from battleforge.files.importing.tiled.layers import EMPTY, SHOW, Layers, TileLayer
 from battleforge.files.importing.tiled.project import NO_PROJECT
-from battleforge.files.importing.tiled.stacks import Laid, Stacks
+from battleforge.files.importing.tiled.stacks import PlacedTile, Stacks
 from battleforge.files.importing.tiled.terrain import REST, Legend
 from battleforge.tactics.grid.board import Tile as Cell
 from battleforge.tactics.grid.board import reading_order, tile_text
 
 MOST_TILES_DESCRIBED = 12
 
-Tiles = Mapping[Laid, list[Cell]]
+Tiles = Mapping[PlacedTile, list[Cell]]
 
 
 def without_terrain(stacks: Stacks, layers: Layers) -> str:
     """The error for cells that nothing gives a terrain."""
     legend, cells = stacks.legend, defaultdict[int, set[Cell]](set)
-    for laid, each in stacks.bare.items():
-        cells[laid.number].update(each)
+    for placed, each in stacks.bare.items():
+        cells[placed.number].update(each)
     commonest = sorted(cells, key=lambda number: (-len(cells[number]), number))
     lines = [
         f"tile {legend.label(number)}: {counted(len(cells[number]), 'cell')}, "
@@ -52,12 +52,12 @@ def without_terrain(stacks: Stacks, layers: Layers) -> str:
 def tile_notes(stacks: Stacks, layers: Layers) -> Iterator[str]:
     legend = stacks.legend
     if stacks.bare:
-        tiles = _labels({laid.number for laid in stacks.bare}, legend)
+        tiles = _labels({placed.number for placed in stacks.bare}, legend)
         yield f"Made {_bare_cells(stacks)} {legend.rest}, as the rest: tiles {tiles}."
-    if stacks.passed:
-        tiles = _labels({laid.number for laid in stacks.passed}, legend)
+    if stacks.ignored:
+        tiles = _labels({placed.number for placed in stacks.ignored}, legend)
         yield f"These tiles have no terrain, so what is under them counts: {tiles}."
-    unread = {**stacks.bare, **stacks.passed}
+    unread = {**stacks.bare, **stacks.ignored}
     yield from _upper_layers(stacks, unread, layers)
     yield from _classes(unread, legend)
     yield from legend.layer_problems
@@ -73,7 +73,7 @@ def tile_notes(stacks: Stacks, layers: Layers) -> Iterator[str]:
 
 
 def layer_notes(layers: Layers, legend: Legend) -> Iterator[str]:
-    for what, each in layers.passed.items():
+    for what, each in layers.ignored.items():
         yield f"Ignored {what}: {listed(map(repr, each))}."
     if layers.hidden:
         names = listed(map(repr, layers.hidden))
@@ -94,16 +94,18 @@ def how_to_show(layers: Layers, legend: Legend) -> str:
 def _upper_layers(stacks: Stacks, tiles: Tiles, layers: Layers) -> Iterator[str]:
     """A tile over the ground may be a flower or a wall, and only its designer knows."""
     numbers = defaultdict[TileLayer, set[int]](set)
-    for laid, cells in tiles.items():
-        if laid.layer and any(stacks.stacks[cell][-1].layer is not laid.layer for cell in cells):
-            numbers[laid.layer].add(laid.number)
+    for placed, cells in tiles.items():
+        if placed.layer and any(
+            stacks.stacks[cell][-1].layer is not placed.layer for cell in cells
+        ):
+            numbers[placed.layer].add(placed.number)
     for layer in [each for each in stacks.layers if each in numbers][:MOST_TILES_DESCRIBED]:
-        name, laid_on = (
+        name, on_layer = (
             layer.lineage[0].name,
             {n for s in stacks.stacks.values() for n, on in s if on is layer},
         )
         terrain = stacks.legend.likely_obstacle(name)
-        if numbers[layer] == laid_on and _can_choose(name, layers):
+        if numbers[layer] == on_layer and _can_choose(name, layers):
             option = _option("--layer", name, terrain)
         else:
             option = f"--terrain {_numbers(numbers[layer], ',')}={terrain}"
@@ -121,7 +123,7 @@ def _is_over_obstacle(stacks: Stacks, cells: Collection[Cell]) -> bool:
 
 
 def _classes(tiles: Tiles, legend: Legend) -> Iterator[str]:
-    kinds = (legend.tilesets.entry(laid.number).tile.kind for laid in tiles)
+    kinds = (legend.tilesets.entry(placed.number).tile.kind for placed in tiles)
     if (kind := next(filter(_is_nameable, kinds), None)) and not legend.types.projects:
         yield (
             f"A terrain that tiles inherit from their class is kept in the Tiled project, but "
@@ -131,12 +133,12 @@ def _classes(tiles: Tiles, legend: Legend) -> Iterator[str]:
 
 def _idle_options(stacks: Stacks) -> Iterator[str]:
     legend = stacks.legend
-    laid = {each for stack in stacks.stacks.values() for each in stack or [Laid(EMPTY)]}
-    if idle := [each for each, _ in legend.given if not any(n in each for n, _ in laid)]:
+    placed = {each for stack in stacks.stacks.values() for each in stack or [PlacedTile(EMPTY)]}
+    if idle := [each for each, _ in legend.given if not any(n in each for n, _ in placed)]:
         yield f"--terrain names tiles that this board lacks: {', '.join(map(_span, idle))}."
     overruled = {
         number
-        for number, layer in laid
+        for number, layer in placed
         if layer and layer.terrain and legend.named_terrain(number) not in (None, layer.terrain)
     }
     if overruled:

@@ -139,9 +139,9 @@ def _stand_in_notes(scenario: Scenario) -> Iterator[str]:
     each = f", each with {listed(members)}" * bool(kinds)
     yield f"The two teams are stand-ins{each}. Set the zones, units and goal with bf.edit."
     archetypes = scenario.catalog.archetypes
-    if rooted := [kind for kind in kinds if archetypes[kind].bounds("speed").default == 0]:
+    if immobile := [kind for kind in kinds if archetypes[kind].bounds("speed").default == 0]:
         yield (
-            f"Both teams have {listed(rooted)}, which cannot move, so matches may go undecided. "
+            f"Both teams have {listed(immobile)}, which cannot move, so matches may go undecided. "
             "In one team, put other units in their place."
         )
     if absent := [name for name in own_archetypes(scenario.catalog) if name not in kinds]:

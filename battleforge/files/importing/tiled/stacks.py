@@ -15,7 +15,7 @@ from battleforge.tactics.model.limits import MAX_BOARD_SIDE
 Covering = tuple[Cell, int]  # a cell, and the number of a tile on it
 
 
-class Laid(NamedTuple):
+class PlacedTile(NamedTuple):
     """A tile on a cell."""
 
     number: int
@@ -28,33 +28,35 @@ class Stacks:
     def __init__(self, layers: Sequence[TileLayer], area: Area, legend: Legend) -> None:
         self.area, self.legend, self.layers = area, legend, layers
         self.terrain: dict[Cell, str] = {}
-        self.bare: dict[Laid, list[Cell]] = defaultdict(list)  # in the cells with no terrain
-        self.passed: dict[Laid, list[Cell]] = defaultdict(list)  # with none, over one that has
+        self.bare: dict[PlacedTile, list[Cell]] = defaultdict(list)  # in the cells with no terrain
+        self.ignored: dict[PlacedTile, list[Cell]] = defaultdict(
+            list
+        )  # with none, over one that has
         self.large: dict[int, Area] = {}  # those that gave a terrain beyond their own cell
-        self.stacks: dict[Cell, list[Laid]] = {cell: [] for cell in _cells(area)}
+        self.stacks: dict[Cell, list[PlacedTile]] = {cell: [] for cell in _cells(area)}
         self._of_tile = cache(legend.terrain_of)
         reach = min(legend.tilesets.reach(), MAX_BOARD_SIDE)
         for layer in reversed(layers):
             for cell, number in _covered(layer, area, reach, legend.tilesets):
-                self.stacks[cell].append(Laid(number, layer))
+                self.stacks[cell].append(PlacedTile(number, layer))
         for cell, stack in self.stacks.items():
-            self._settle(cell, stack or [Laid(EMPTY)])
+            self._resolve(cell, stack or [PlacedTile(EMPTY)])
 
-    def _settle(self, cell: Cell, stack: Sequence[Laid]) -> None:
-        for depth, laid in enumerate(stack):
-            if terrain := self._terrain_of(laid):
+    def _resolve(self, cell: Cell, stack: Sequence[PlacedTile]) -> None:
+        for depth, placed in enumerate(stack):
+            if terrain := self._terrain_of(placed):
                 self.terrain[cell] = terrain
-                footprint = self.legend.tilesets.footprint(laid.number, False)
+                footprint = self.legend.tilesets.footprint(placed.number, False)
                 if footprint != ONE_CELL:
-                    self.large[laid.number] = footprint
+                    self.large[placed.number] = footprint
                 for above in dict.fromkeys(stack[:depth]):
-                    self.passed[above].append(cell)
+                    self.ignored[above].append(cell)
                 return
-        for laid in dict.fromkeys(stack):
-            self.bare[laid].append(cell)
+        for placed in dict.fromkeys(stack):
+            self.bare[placed].append(cell)
 
-    def _terrain_of(self, laid: Laid) -> str | None:
-        number, layer = laid
+    def _terrain_of(self, placed: PlacedTile) -> str | None:
+        number, layer = placed
         if layer is None:
             return self._of_tile(number)
         return layer.terrain or self._of_tile(number) or self.legend.terrain_of_layer(layer.lineage)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from battleforge.core.text.cells import Problems, is_blank, letters
 from battleforge.core.text.words import listed, suggestion
-from battleforge.files.importing.units.headings import LISTS, Headings, squeezed
+from battleforge.files.importing.units.headings import LISTS, Headings, normalised
 from battleforge.tactics.model.catalog import STATS
 
 _EXAMPLES = {"health": 10, "attack": 3, "defense": 0, "speed": 3}
@@ -47,7 +47,7 @@ def _present(headings: Headings) -> list[str]:
 def _letter(headings: Headings, position: int) -> str:
     """As `--column` takes it. A heading such as `T` comes before the column of that letter."""
     letter = letters(position)
-    return f"{letter}:{letter}" if squeezed(letter) in map(squeezed, headings.cells) else letter
+    return f"{letter}:{letter}" if normalised(letter) in map(normalised, headings.cells) else letter
 
 
 def lacks(headings: Headings, fields: Sequence[str], whose: str = "") -> str:

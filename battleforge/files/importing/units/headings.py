@@ -77,7 +77,7 @@ class Headings:
         return any(not is_blank(cell) and not _is_words(cell) for cell in cells)
 
     def is_repeated_in(self, row: Row) -> bool:
-        return all(squeezed(a) == squeezed(b) for a, b in zip_longest(self.cells, row.cells))
+        return all(normalised(a) == normalised(b) for a, b in zip_longest(self.cells, row.cells))
 
     def all_of(self, field: str) -> Sequence[int]:
         return self.columns.get(Meaning(field), ())
@@ -96,7 +96,7 @@ def _is_words(cell: object) -> bool:
     return isinstance(cell, str) and any(map(str.isalpha, cell)) and not any(map(str.isdigit, cell))
 
 
-def squeezed(heading: object) -> str:
+def normalised(heading: object) -> str:
     """`HP (max.)` gives `hpmax`. A heading that is all symbols stays as it is."""
     text = "" if heading is None else unicodedata.normalize("NFKC", str(heading)).casefold()
     return re.sub(r"[\s_.:*()\[\]-]+", "", text) or text.strip()
@@ -106,20 +106,20 @@ def checked_choices(columns: Mapping[str, str] | None) -> dict[str, str]:
     """What the designer says of the columns: a heading or a letter for each key."""
     if not isinstance(columns, Mapping | None):
         raise UsageError(f'columns is a dict such as {{"health": "w"}}, not {shown(columns)}.')
-    keys = {squeezed(key): key for key in KEYS}
-    keys |= {squeezed(word): key for key, words in USUAL_HEADINGS.items() for word in words}
+    keys = {normalised(key): key for key in KEYS}
+    keys |= {normalised(word): key for key, words in USUAL_HEADINGS.items() for word in words}
     chosen: dict[str, str] = {}
     for key, heading in (columns or {}).items():
-        if squeezed(key) not in keys or is_blank(heading):
+        if normalised(key) not in keys or is_blank(heading):
             advice = "Give its heading." if is_blank(heading) else suggestion(key, KEYS)
             raise UsageError(f"--column {key}={heading}: write it as in health=w. {advice}")
-        chosen[keys[squeezed(key)]] = str(heading)
+        chosen[keys[normalised(key)]] = str(heading)
     return chosen
 
 
 def _spellings(key: str, heading: str) -> Iterator[tuple[str, Meaning]]:
     field, _, part = key.partition("_")
-    stem = squeezed(heading)
+    stem = normalised(heading)
     yield stem, Meaning(field, part)
     for part, words in PARTS.items() if key in STATS else ():
         for word in words:
@@ -127,7 +127,7 @@ def _spellings(key: str, heading: str) -> Iterator[tuple[str, Meaning]]:
 
 
 def _meanings(chosen: Mapping[str, str]) -> dict[str, list[Meaning]]:
-    """By squeezed heading. The designer's choice for a field displaces its usual headings."""
+    """By normalised heading. The designer's choice for a field displaces its usual headings."""
     whole = {key for key in chosen if key in USUAL_HEADINGS}
     named: dict[str, list[Meaning]] = defaultdict(list)
     for key, heading in chosen.items():
@@ -152,7 +152,7 @@ def find_headings(sheet: Sheet, chosen: Mapping[str, str]) -> Headings:
     def starting_at(start: int) -> Headings:
         cells, body = _joined(sheet.rows[start].cells, sheet.rows[start + 1 :])
         columns: dict[Meaning, list[int]] = defaultdict(list)
-        texts = [squeezed(cell) for cell in cells]
+        texts = [normalised(cell) for cell in cells]
         for position, text in enumerate(texts):
             numbered = meanings.get(text.rstrip("123456789"), ())
             for meaning in meanings.get(text) or [each for each in numbered if each.field in LISTS]:
@@ -160,7 +160,7 @@ def find_headings(sheet: Sheet, chosen: Mapping[str, str]) -> Headings:
         exact = {meaning.field for meaning in columns}
         for position, cell in enumerate(cells):  # as in `Move (tiles)`
             stem, bracket, _ = str(cell).partition("(")
-            for meaning in meanings.get(squeezed(stem), ()) if bracket else ():
+            for meaning in meanings.get(normalised(stem), ()) if bracket else ():
                 if meaning.field not in exact and texts[position] not in meanings:
                     columns[meaning].append(position)
         by_letter = {
@@ -192,19 +192,19 @@ def _breadth(headings: Headings) -> int:
     """Among rows with no known heading, a title is the narrow one."""
     if headings.fit and len(headings.by_letter) < len(headings.columns):
         return 0
-    return len({squeezed(cell) for cell in headings.cells if _is_heading(cell)})
+    return len({normalised(cell) for cell in headings.cells if _is_heading(cell)})
 
 
 def _joined(top: Sequence[object], rest: Sequence[Row]) -> tuple[Sequence[object], Sequence[Row]]:
     """`min` and `max` may stand in a second row, under a heading that spans them."""
     words = {word for each in PARTS.values() for word in each}
     below = rest[0].cells if rest else ()
-    if sum(squeezed(cell) in words for cell in below) < 2:
+    if sum(normalised(cell) in words for cell in below) < 2:
         return top, rest
     cells, spanning = list[object](), None
     for upper, lower in zip_longest(top, below):
         spanning = spanning if is_blank(upper) else upper
-        if squeezed(lower) in words:
+        if normalised(lower) in words:
             cells.append(f"{spanning} {lower}")
         else:
             cells.append(lower if is_blank(upper) else upper)
@@ -221,7 +221,7 @@ def narrowed(headings: Headings, chosen: Collection[str], defaults: Collection[s
     # Where a game has both, its speed says who acts first.
     speeds = {meaning: each for meaning, each in columns.items() if meaning.field == "speed"}
     moves = {
-        at for each in speeds.values() for at in each if _MOVE.search(squeezed(headings.at(at)))
+        at for each in speeds.values() for at in each if _MOVE.search(normalised(headings.at(at)))
     }
     if any(map(headings.has_numbers, moves)) and not any("speed" in key for key in chosen):
         columns |= {meaning: [at for at in each if at in moves] for meaning, each in speeds.items()}

@@ -54,7 +54,7 @@ def readings(rows: UnitRows) -> Iterator[str]:
     sources = {s: "/".join(map(headings.label, headings.of(s).values())) for s in STATS}
     if any(sources.values()):
         yield f"Read {listed(f'{stat} from {at}' for stat, at in sources.items() if at)}."
-    sound = {name: rows.first_rows[name] for name in rows.archetypes}
+    valid = {name: rows.first_rows[name] for name in rows.archetypes}
     for stat, reader in rows.stats.items():
         cells = rows.cells_of(stat)
         if percentage := next(filter(is_percentage, cells), None):
@@ -71,10 +71,10 @@ def readings(rows: UnitRows) -> Iterator[str]:
             )
         if stat in rows.choices.defaults:
             value = "-".join(map(str, rows.choices.defaults[stat]))
-            takers = [name for name, row in sound.items() if rows.takes_default(stat, row)]
-            whom = "every unit" if len(takers) == len(sound) else listed(takers)
+            takers = [name for name, row in valid.items() if rows.takes_default(stat, row)]
+            whom = "every unit" if len(takers) == len(valid) else listed(takers)
             yield f"Gave {whom or 'no unit'} the default {stat}, {value}."
-    yield from hidden_notes(headings.sheet, sound.values(), rows.columns_read)
+    yield from hidden_notes(headings.sheet, valid.values(), rows.columns_read)
 
 
 def omissions(rows: UnitRows) -> Iterator[str]:

@@ -43,7 +43,7 @@ class Choices(NamedTuple):
 
 
 class UnitRows:
-    """After `read`, the sound rows are in `archetypes`, and the others in `problems`."""
+    """After `read`, the valid rows are in `archetypes`, and the others in `problems`."""
 
     def __init__(self, headings: Headings, base: Catalog, choices: Choices) -> None:
         self.headings, self._base, self.choices = headings, base, choices

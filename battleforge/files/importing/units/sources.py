@@ -11,7 +11,7 @@ from battleforge.core.text.cells import Sheet, keyword
 from battleforge.core.text.words import listed, shown, suggestion
 from battleforge.files.disk import is_workbook
 from battleforge.files.formats import TEXT_TABLE_SUFFIXES
-from battleforge.files.importing.units.headings import Headings, find_headings, squeezed
+from battleforge.files.importing.units.headings import Headings, find_headings, normalised
 from battleforge.files.sheets.delimited import SEPARATORS, decoded, split
 from battleforge.files.sheets.xlsx_reading import read_workbook
 
@@ -54,10 +54,10 @@ def _require_one_table(found: Found) -> None:
             f"{found.place} has a column for each unit, and needs a row. In a spreadsheet, copy "
             "it and use Paste Special > Transpose."
         )
-    places = {squeezed(headings.at(at)): at for each in headings.columns.values() for at in each}
+    places = {normalised(headings.at(at)): at for each in headings.columns.values() for at in each}
     places = {text: at for text, at in places.items() if text and not text.isdigit()}
     for row in filterfalse(headings.is_repeated_in, headings.body):
-        again = {squeezed(c): at for at, c in enumerate(row.cells) if squeezed(c) in places}
+        again = {normalised(c): at for at, c in enumerate(row.cells) if normalised(c) in places}
         if len(again) > 2 and any(places[text] != at for text, at in again.items()):
             raise FileFormatError(
                 f"{found.place}: row {row.label} starts a second table, with its columns in "

@@ -17,7 +17,7 @@ from battleforge.core.text.cells import (
     whole,
 )
 from battleforge.core.text.words import shown, suggestion
-from battleforge.files.importing.units.headings import USUAL_HEADINGS, squeezed
+from battleforge.files.importing.units.headings import USUAL_HEADINGS, normalised
 from battleforge.tactics.model.catalog import STAT_FLOORS, STATS
 from battleforge.tactics.model.limits import MAX_NUMBER
 
@@ -144,11 +144,11 @@ def _by_stat(
 ) -> dict[str, T]:
     if not isinstance(given, Mapping | None):
         raise UsageError(f'{argument} is a dict such as {{"speed": 4}}, not {shown(given)}.')
-    stats = {squeezed(word): stat for stat in STATS for word in USUAL_HEADINGS[stat]}
+    stats = {normalised(word): stat for stat in STATS for word in USUAL_HEADINGS[stat]}
     found = {}
     for key, value in (given or {}).items():
         try:
-            if (stat := stats.get(squeezed(key))) is None:
+            if (stat := stats.get(normalised(key))) is None:
                 raise CellError(f"{shown(key)} is no stat. {suggestion(key, STATS)}")
             found[stat] = read(stat, value)
         except CellError as error:

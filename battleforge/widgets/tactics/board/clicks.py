@@ -61,13 +61,13 @@ def _plan_against(match: Match, unit: Unit, enemy: Unit, legal: list[Action]) ->
     if (attack := Attack(unit.id, enemy.id)) in legal:
         return (attack,)
     shots = [each for each in legal if isinstance(each, Shoot) and each.target == enemy.id]
-    shots.sort(key=lambda shot: _worth(match, shot), reverse=True)
+    shots.sort(key=lambda shot: _shot_value(match, shot), reverse=True)
     if shots and skirmish.odds(match, shots[0]).chance:
         return (shots[0],)
     return _closing_in(match, unit, enemy, legal) or tuple(shots[:1])
 
 
-def _worth(match: Match, shot: Shoot) -> tuple[float, float]:
+def _shot_value(match: Match, shot: Shoot) -> tuple[float, float]:
     """Its average damage, as far as the target can take it, and then its chance."""
     target, chance = match.unit(shot.target), skirmish.odds(match, shot).chance
     on_target = [each for each in impacts(match, shot) if each.unit.id == target.id]

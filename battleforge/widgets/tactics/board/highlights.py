@@ -53,7 +53,7 @@ def playtest_picture(playtest: Playtest) -> Picture:
     else:
         actions, order = unit_actions(match, unit), playtest.order
         if order is None or order.kind in ("shoot", "face"):
-            under += _shadow(grid, match, unit, plan)
+            under += _unseen_tiles(grid, match, unit, plan)
         plans = plans_by_enemy(match, unit, order, actions)
         under += _choices(grid, match, unit, order, actions)
         under += _targets(grid, match, plans)
@@ -76,7 +76,7 @@ def seen_tiles(match: Match, unit: Unit) -> set[Tile]:
     return {tile for tile in board if facing and in_view(board, unit.at, facing, tile)}
 
 
-def _shadow(grid: Grid, match: Match, unit: Unit, plan: Plan) -> Iterator[Shape]:
+def _unseen_tiles(grid: Grid, match: Match, unit: Unit, plan: Plan) -> Iterator[Shape]:
     """Over all that a unit cannot see, or could not after the turn that is pointed at."""
     if unit.facing is None:
         return

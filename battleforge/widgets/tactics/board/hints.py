@@ -31,7 +31,7 @@ _CLICK_WHAT = {
 }
 
 
-class Fate(NamedTuple):
+class Outcome(NamedTuple):
     """What would happen to each of some units of one team."""
 
     team: str
@@ -41,7 +41,7 @@ class Fate(NamedTuple):
 
 class Hint(NamedTuple):
     text: str
-    fates: tuple[Fate, ...] = ()  # to list beside the board
+    outcomes: tuple[Outcome, ...] = ()  # to list beside the board
 
 
 def hint(playtest: Playtest) -> Hint | None:
@@ -70,10 +70,10 @@ def _advice(playtest: Playtest) -> str:
 
 
 def _choices_text(match: Match, unit: Unit) -> str:
-    deed = "shoot or attack" if missiles(match, unit) else "attack"
+    verb = "shoot or attack" if missiles(match, unit) else "attack"
     sight = "" if unit.facing is None else " It sees the tiles that are lit."
     if unit.speed == 0:
-        return f"{unit.id} has speed 0, and cannot move. Click a marked enemy to {deed}.{sight}"
+        return f"{unit.id} has speed 0, and cannot move. Click a marked enemy to {verb}.{sight}"
     if unit.facing is None:
         return (
             f"Click a dot to move {unit.id}, or a marked enemy to attack. "
@@ -81,7 +81,7 @@ def _choices_text(match: Match, unit: Unit) -> str:
         )
     return (
         f"Click a dot to move {unit.id}, a ring to run or charge, "
-        f"or a marked enemy to {deed}.{sight}"
+        f"or a marked enemy to {verb}.{sight}"
     )
 
 
@@ -109,9 +109,9 @@ def _ground(match: Match, tile: Tile) -> str:
 def _forecast(match: Match, plan: Plan) -> str:
     match plan:
         case [Move() | Charge() as way, Attack() as attack]:
-            deed = f"Charge {way.target}," if isinstance(way, Charge) else "Move"
+            verb = f"Charge {way.target}," if isinstance(way, Charge) else "Move"
             result = impacts_text(impacts(match.apply(way), attack))
-            return f"{deed} to {tile_text(way.to)}, and attack: {result}."
+            return f"{verb} to {tile_text(way.to)}, and attack: {result}."
         case [Move() | Run() | Charge() as way]:
             return _travel_text(match, way)
         case [Face() as turn]:
@@ -126,13 +126,13 @@ def _forecast(match: Match, plan: Plan) -> str:
 def _travel_text(match: Match, way: Move | Run | Charge) -> str:
     unit = match.unit(way.unit)
     cost, budget = dash_routes(match, unit)[way.to].cost, unit.speed * DASH
-    deed, after = "Run", ""
+    verb, after = "Run", ""
     if isinstance(way, Move):
-        deed, budget, after = "Move", unit.speed, _view(match, way)
+        verb, budget, after = "Move", unit.speed, _view(match, way)
     elif isinstance(way, Charge):
-        deed = f"Charge {way.target},"
+        verb = f"Charge {way.target},"
         after = " It can then attack." if unit.actions_left > 1 else " No action is left to attack."
-    return f"{deed} to {_ground(match, way.to)}: the path costs {cost} of {budget}.{after}"
+    return f"{verb} to {_ground(match, way.to)}: the path costs {cost} of {budget}.{after}"
 
 
 def _shot_text(match: Match, shot: Shoot) -> str:
@@ -170,11 +170,11 @@ def _ability_hint(match: Match, use: Use) -> Hint:
     for unit, own in by_unit.items():
         words = impacts_text(own).removeprefix(f"{unit} ")
         alike.setdefault((own[0].unit.team, words), []).append(unit)
-    fates = tuple(Fate(*shared, units) for shared, units in alike.items())
+    outcomes = tuple(Outcome(*shared, units) for shared, units in alike.items())
     reached = _head_count(match, [own[0].unit for own in by_unit.values()])
     defeated = _head_count(match, [each.unit for each in results if each.defeats])
-    toll = f"; it defeats {defeated}" if defeated else ""
-    return Hint(f"{label} reaches {reached}{toll}. The side panel lists each.", fates)
+    defeats = f"; it defeats {defeated}" if defeated else ""
+    return Hint(f"{label} reaches {reached}{defeats}. The side panel lists each.", outcomes)
 
 
 def _head_count(match: Match, units: list[Unit]) -> str:

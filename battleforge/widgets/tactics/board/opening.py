@@ -10,21 +10,21 @@ from battleforge.core.protocols import Bot, Bots, require_valid
 from battleforge.tactics.bot_names import BOT_VERSIONS, kind_of
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.match import Match
-from battleforge.widgets.playing import require_own_start, table_for
+from battleforge.widgets.playing import require_own_start, view_for
 from battleforge.widgets.tactics.board.playtest import Playtest, toss
 from battleforge.widgets.tactics.board.view import BoardView
 
 
-@table_for.register
+@view_for.register
 def _new_match(game: Scenario, bots: Bots | None, first: str | None, seed: int | None) -> BoardView:
     require_valid(game)
-    coin = Random(None if seed is None else checked_seed(seed))
-    starter = toss(game, coin) if first is None else first
-    match = game.start(starter, new_seed(coin) if seed is None else seed)
-    return BoardView(Playtest(match, _opponent(match, bots), coin, keeps_first=first is not None))
+    rng = Random(None if seed is None else checked_seed(seed))
+    starter = toss(game, rng) if first is None else first
+    match = game.start(starter, new_seed(rng) if seed is None else seed)
+    return BoardView(Playtest(match, _opponent(match, bots), rng, keeps_first=first is not None))
 
 
-@table_for.register
+@view_for.register
 def _resumed_match(
     game: Match, bots: Bots | None, first: str | None, seed: int | None
 ) -> BoardView:

@@ -13,7 +13,7 @@ from battleforge.tactics.rules.narration import lasting_text
 from battleforge.tactics.rules.units import Unit
 from battleforge.tactics.text.effect_text import weapon_text
 from battleforge.widgets.parts import macros
-from battleforge.widgets.tactics.board.hints import Fate
+from battleforge.widgets.tactics.board.hints import Outcome
 from battleforge.widgets.tactics.board.orders import readiness
 from battleforge.widgets.tactics.board.playtest import Playtest
 
@@ -43,8 +43,8 @@ def _shown_unit(playtest: Playtest) -> Unit | None:
 def unit_html(playtest: Playtest) -> str:
     match, unit = playtest.match, _shown_unit(playtest)
     weapon = unit and match.design.catalog.best_melee(unit.weapons)
-    edge = weapon and match.design.catalog.weapons[weapon].attack_bonus
-    return str(_macros["unit_card"](match, unit, edge or 0))
+    bonus = weapon and match.design.catalog.weapons[weapon].attack_bonus
+    return str(_macros["unit_card"](match, unit, bonus or 0))
 
 
 def notes_html(playtest: Playtest) -> str:
@@ -65,5 +65,5 @@ def log_lines(match: Match) -> list[tuple[str, str, bool]]:
     return lines
 
 
-def fates_html(match: Match, fates: Iterable[Fate]) -> str:
-    return str(_macros["forecast"](match, fates))
+def outcomes_html(match: Match, outcomes: Iterable[Outcome]) -> str:
+    return str(_macros["forecast"](match, outcomes))

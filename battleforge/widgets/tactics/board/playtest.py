@@ -24,13 +24,13 @@ from battleforge.widgets.tactics.board.orders import Order, why_not
 
 class Playtest(PlaySession[Match]):
     def __init__(
-        self, match: Match, bots: Mapping[str, Bot] | None, coin: Random, keeps_first: bool
+        self, match: Match, bots: Mapping[str, Bot] | None, rng: Random, keeps_first: bool
     ) -> None:
         """With no `bots`, the match keeps its own.
 
-        A restart tosses the `coin` again for who begins, unless it `keeps_first`.
+        A restart draws again who begins, unless it `keeps_first`.
         """
-        super().__init__(match, coin)
+        super().__init__(match, rng)
         self._keeps_first = keeps_first
         self._functions = {_saved_name(bot): bot for bot in (bots or {}).values() if callable(bot)}
         self._players: tuple[object, Players] | None = None
@@ -38,10 +38,10 @@ class Playtest(PlaySession[Match]):
         self.order: Order | None = None  # the one being aimed
         self.hover: Tile | None = None
         if bots is not None:
-            self.seat(bots)
+            self.set_bots(bots)
         self._has_chosen_bots = self.setup.bots is not None
         if not self._has_chosen_bots and not match.is_over:
-            self.seat({})
+            self.set_bots({})
         self._first_bots = self.bots
 
     @property
@@ -66,14 +66,14 @@ class Playtest(PlaySession[Match]):
             if self._bot_called(name) is None
         )
 
-    def seatings(self) -> list[dict[str, Bot]]:
+    def bot_choices(self) -> list[dict[str, Bot]]:
         """The choices of who plays: two people, or any bot that is at hand for either team."""
         known = [*self._first_bots.values(), *self.bots.values()]
         own = {_saved_name(bot): bot for bot in known if _saved_name(bot) not in BOT_VERSIONS}
         bots: list[Bot] = [*own.values(), *sorted(BOT_VERSIONS)]
         return [{}, *({team: bot} for bot in bots for team in self.match.design.teams)]
 
-    def seat(self, bots: Mapping[str, Bot]) -> None:
+    def set_bots(self, bots: Mapping[str, Bot]) -> None:
         names = {team: _saved_name(bot) for team, bot in bots.items()}
         self.setup, self._has_chosen_bots = self.setup._replace(bots=names), True
         self.deselect()
@@ -90,13 +90,13 @@ class Playtest(PlaySession[Match]):
             others = (team for team in self.match.design.teams if team != self.match.active_team)
             self.setup = self.setup._replace(bots=dict.fromkeys(others, DEFAULT_BOT))
 
-    def put_down(self) -> None:
+    def clear_selection(self) -> None:
         self.deselect()
         self.hover = None  # the board may have changed size
 
     def _next_first(self) -> str:
         match = self._opened_with
-        return match.first if self._keeps_first else toss(match.design, self._coin)
+        return match.first if self._keeps_first else toss(match.design, self._rng)
 
     @property
     def players(self) -> Players:
@@ -156,7 +156,7 @@ class Playtest(PlaySession[Match]):
         return self._selected is not None
 
     def cancel(self) -> None:
-        """Stop aiming, or else put the selected unit down."""
+        """Stop aiming, or else deselect the unit."""
         if self.order is None:
             self._selected = None
         self.order = None
@@ -189,5 +189,5 @@ def _saved_name(bot: Bot) -> str:
     return bot if isinstance(bot, str) else f"{bot_name(bot)}()"
 
 
-def toss(scenario: Scenario, coin: Random) -> str:
-    return scenario.first or coin.choice(scenario.team_ids)
+def toss(scenario: Scenario, rng: Random) -> str:
+    return scenario.first or rng.choice(scenario.team_ids)

@@ -45,7 +45,7 @@ def preview(grid: Grid, match: Match, action: Action) -> tuple[list[Shape], list
         cost = str(ways[action.to].cost)
         text = cost if isinstance(action, Move) else f"{action.kind} {cost}"
         sign = badge(*grid.point(action.to), text, label_size(grid), palette.INK, palette.LIGHT)
-        return [*_cord(path, palette.LIGHT)], [*sign]
+        return [*_outlined_line(path, palette.LIGHT)], [*sign]
     if not isinstance(action, Attack | Shoot | Use):
         return [], []
     return [*trace(grid, match, action, opacity="55")], [*_results(grid, match, action)]
@@ -67,7 +67,7 @@ def chance_text(match: Match, shot: Shoot) -> str:
     return f"{odds(match, shot).chance:.0%}"
 
 
-def _cord(points: tuple[Point, ...], colour: str) -> Iterator[Shape]:
+def _outlined_line(points: tuple[Point, ...], colour: str) -> Iterator[Shape]:
     yield Line(points, Style(None, palette.INK, 6))
     yield Line(points, Style(None, colour, 3))
 
@@ -121,6 +121,6 @@ def _shove(grid: Grid, match: Match, impact: Impact) -> Iterator[Shape]:
         return point[0] + reach * math.cos(angle + turn), point[1] + reach * math.sin(angle + turn)
 
     yield Circle(*end, grid.size * 0.34, Style(colour + "55", colour, 2))
-    yield from _cord((near(start, 0, 0.35), end), palette.LIGHT)
+    yield from _outlined_line((near(start, 0, 0.35), end), palette.LIGHT)
     head = (near(end, 0, 0.14), near(end, 2.3, 0.2), near(end, -2.3, 0.2))
     yield Polygon(head, Style(palette.LIGHT, palette.INK, 1.5))

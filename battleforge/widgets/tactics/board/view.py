@@ -27,6 +27,8 @@ BOT_PAUSE_SECONDS = 0.4  # between a bot's actions, so that the eye can follow
 
 
 class BoardView(MatchView[Playtest]):
+    LABEL = "Board"
+
     def __init__(self, playtest: Playtest) -> None:
         super().__init__(playtest, PictureCanvas())
         self._canvas.on_pointer(self._on_hover, self._on_click)
@@ -69,7 +71,7 @@ class BoardView(MatchView[Playtest]):
                     self._notice = None
 
     def _on_opponent(self, bots: dict[str, Bot]) -> None:
-        self._do(partial(self._jump, partial(self._session.seat, bots)))
+        self._do(partial(self._jump, partial(self._session.set_bots, bots)))
 
     def _offered(self) -> list[orders.Order]:
         unit = self._session.selected
@@ -79,7 +81,7 @@ class BoardView(MatchView[Playtest]):
         if position < len(offered := self._offered()):
             self._session.give(offered[position])
 
-    def _carry_on(self) -> None:
+    def _start_automatic(self) -> None:
         if self._session.is_bots_turn and not self._start(self._show_bot_turn):
             for after in self._session.players.take_turn(self.match):
                 self._session.advance(after)
@@ -114,11 +116,11 @@ class BoardView(MatchView[Playtest]):
     def _show_forecast(self) -> None:
         """A preview that is too long for the status line takes the place of the notes and log."""
         self._hinted = hints.hint(self._session)
-        fates = self._hinted.fates if self._hinted else ()
-        self._forecast.value = panels.fates_html(self.match, fates)
-        set_visible(self._forecast, fates)
+        outcomes = self._hinted.outcomes if self._hinted else ()
+        self._forecast.value = panels.outcomes_html(self.match, outcomes)
+        set_visible(self._forecast, outcomes)
         for widget in (self._notes, self._log):
-            set_visible(widget, not fates)
+            set_visible(widget, not outcomes)
 
     def _show_orders(self) -> None:
         match, unit, buttons = self.match, self._session.selected, self._order_buttons
@@ -129,16 +131,16 @@ class BoardView(MatchView[Playtest]):
             assert unit is not None
             each.description = orders.order_label(match, unit, order)
             each.tooltip = orders.order_help(match, order)
-            set_class(each, "bf-spent", orders.why_not(match, unit, order))
+            set_class(each, "bf-unavailable", orders.why_not(match, unit, order))
             set_class(each, "bf-aiming", order == self._session.order)
         self._orders.children = buttons[: len(offered)]
 
     def _show_opponents(self) -> None:
         def label(bots: dict[str, Bot]) -> str:
-            seated = (f"Bot {bot_name(bot)} plays {team}" for team, bot in bots.items())
-            return next(seated, "Two people")
+            labels = (f"Bot {bot_name(bot)} plays {team}" for team, bot in bots.items())
+            return next(labels, "Two people")
 
-        choices = self._session.seatings()
+        choices = self._session.bot_choices()
         self._opponents.show(zip(choices, map(label, choices), strict=True), self._session.bots)
 
     def _hint(self) -> str:

@@ -15,7 +15,7 @@ from battleforge.widgets.forms.values import Slider
 
 class BoundsRow(Row):
     def build(self) -> list[Widget]:
-        self._slider = self.mute.listen(Slider(), lambda n: self._shift(lambda: n, self.path))
+        self._slider = self.input.listen(Slider(), lambda n: self._shift(lambda: n, self.path))
         self._default = self.text_box(self._on_default, "bf-number", "The default")
         self._ends = [
             self.text_box(

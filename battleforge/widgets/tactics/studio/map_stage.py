@@ -30,7 +30,7 @@ class MapStage:
         self._canvas.on_key_down(self._on_key)
         self._overlays = Chips(lambda kind: self._session.do(partial(self._toggle_overlay, kind)))
         overlays = box("bf-overlays", HTML("Show where units"), self._overlays)
-        self.widget = box("bf-map", overlays, box("bf-easel", self._canvas))
+        self.widget = box("bf-map", overlays, box("bf-canvas-box", self._canvas))
 
     def refresh(self, reading: Reading | None) -> None:
         kind = self._maker.overlay

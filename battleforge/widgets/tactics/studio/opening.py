@@ -11,7 +11,7 @@ from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.groups import Forms
-from battleforge.widgets.studio.editor_parts import Workbench, workbench_for
+from battleforge.widgets.studio.editor_parts import EditorParts, parts_for
 from battleforge.widgets.studio.pages import Pages, Tabs, model_pages
 from battleforge.widgets.tactics.studio.bounds_row import BoundsRow
 from battleforge.widgets.tactics.studio.map_page import MapPage
@@ -29,14 +29,14 @@ def _forms(design: Scenario | Catalog) -> Forms:
     return Forms(session, {"bounds": BoundsRow})
 
 
-@workbench_for.register
-def _catalog_workbench(design: Catalog) -> Workbench:
+@parts_for.register
+def _catalog_parts(design: Catalog) -> EditorParts:
     forms = _forms(design)
-    return Workbench(forms.session, model_pages(forms, Catalog))
+    return EditorParts(forms.session, model_pages(forms, Catalog))
 
 
-@workbench_for.register
-def _scenario_workbench(design: Scenario) -> Workbench:
+@parts_for.register
+def _scenario_parts(design: Scenario) -> EditorParts:
     forms = _forms(design)
     maker = Mapmaker(forms.session)
     generated = model_pages(forms, Scenario)
@@ -47,6 +47,6 @@ def _scenario_workbench(design: Scenario) -> Workbench:
         "Scenario": partial(Tabs, forms.session, settings),
         "Catalog": generated["Catalog"],
     }
-    bench = Workbench(forms.session, pages, MapStage(maker), DEFAULT_BOT)
-    maker.on_inspect = partial(bench.tabs.open, "Units")
-    return bench
+    parts = EditorParts(forms.session, pages, MapStage(maker), DEFAULT_BOT)
+    maker.on_inspect = partial(parts.tabs.open, "Units")
+    return parts
