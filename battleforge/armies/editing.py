@@ -6,8 +6,8 @@ from pathlib import Path
 from battleforge.armies.model.catalog import ArmyCatalog, Constraint, Group
 from battleforge.armies.model.limits import MAX_OPTIONS
 from battleforge.armies.model.lists import ArmyList
-from battleforge.armies.model.selections import Selection
-from battleforge.core.model.editing import Edits
+from battleforge.armies.model.selections import Selection, with_ids_changed
+from battleforge.core.model.editing import Edits, with_id_replaced
 from battleforge.core.model.fields import Hint, KeyPath, value_at
 from battleforge.core.model.file_model import Data, FileModel
 from battleforge.core.text.words import as_id, listed
@@ -39,21 +39,10 @@ def with_option(selection: Selection, key: str, times: int, catalog: ArmyCatalog
 
 def with_id_renamed(army: ArmyList, table: KeyPath, old: str, new: str) -> ArmyList:
     """After the same rename in a table of its catalog."""
-
-    def renamed(key: str, where: bool) -> str:
-        return new if where and key == old else key
-
-    def selection(each: Selection) -> Data:
-        is_its_option = table[:2] == ("units", each.unit) and table[-1] == "options"
-        options = {renamed(key, is_its_option): times for key, times in each.options.items()}
-        return dict(each) | {"unit": renamed(each.unit, table == ("units",)), "options": options}
-
-    detachments = [
-        dict(each)
-        | {"type": renamed(each.type, table == ("detachment_types",))}
-        | {"units": [*map(selection, each.units)]}
-        for each in army.detachments
-    ]
+    renamed = (*table[:2], "options") if table[-1] == "options" else table  # in whatever group
+    detachments = with_ids_changed(
+        army.detachments, lambda at, ids: with_id_replaced(ids, old, new) if at == renamed else ids
+    )
     return army._with(detachments=detachments)
 
 

@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator
 from textwrap import indent
-from typing import TYPE_CHECKING
 
 from battleforge.armies import sheets, wording
 from battleforge.armies.model.catalog import ArmyCatalog
+from battleforge.armies.model.lists import ArmyList
 from battleforge.armies.model.pieces import loadouts
 from battleforge.armies.rules.costing import Costing
 from battleforge.core.errors import Violation
+from battleforge.core.supplied import supplies
 from battleforge.core.text.markup import WebPage
 from battleforge.core.text.words import counted
 from battleforge.tactics.text.effect_text import ability_text, weapon_text
-
-if TYPE_CHECKING:
-    from battleforge.armies.model.lists import ArmyList
 
 
 class PlainText(str):
@@ -30,7 +28,9 @@ class Roster(WebPage):
     text: PlainText
 
 
-def roster(army: "ArmyList", catalog: ArmyCatalog) -> Roster:
+@supplies(ArmyList.roster)
+def roster(army: ArmyList, catalog: ArmyCatalog | None = None) -> Roster:
+    army, catalog = army._beside(catalog)
     costs, problems, warnings = army.cost(catalog), army.validate(catalog), army.warnings(catalog)
     status = [catalog.edition, counted(army._models, "model")]
     status += [wording.verdict(problems, warnings).lower()]
@@ -42,7 +42,7 @@ def roster(army: "ArmyList", catalog: ArmyCatalog) -> Roster:
     return written
 
 
-def _kit_rules(army: "ArmyList", catalog: ArmyCatalog) -> Iterator[tuple[str, str]]:
+def _kit_rules(army: ArmyList, catalog: ArmyCatalog) -> Iterator[tuple[str, str]]:
     tactics = catalog.tactics_catalog
     known = (unit for each in army.detachments for unit in each.units if unit.unit in catalog.units)
     pieces = [each.piece for unit in known for each in loadouts(unit, catalog)]
@@ -58,7 +58,7 @@ def _kit_rules(army: "ArmyList", catalog: ArmyCatalog) -> Iterator[tuple[str, st
 
 
 def _lines(
-    army: "ArmyList",
+    army: ArmyList,
     catalog: ArmyCatalog,
     costs: Costing,
     status: str,

@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from battleforge.armies import wording
 from battleforge.armies.model.catalog import ArmyCatalog, kit_of, name_of
 from battleforge.armies.model.pieces import loadouts
 from battleforge.armies.model.selections import Selection
-from battleforge.core.errors import Violation
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
 from battleforge.tactics.model.catalog import STATS
 
@@ -40,6 +38,8 @@ def profiles(selection: Selection, catalog: ArmyCatalog) -> list[Profile]:
 
 @cache
 def macros() -> Any:
+    from jinja2 import Environment, PackageLoader, StrictUndefined  # slow to load
+
     environment = Environment(
         loader=PackageLoader(__package__, ""), autoescape=True, undefined=StrictUndefined
     )
@@ -55,9 +55,6 @@ def macros() -> Any:
     return environment.get_template("sheets.html").module
 
 
+@supplies(ArmyCatalog._repr_html_)
 def catalog_html(catalog: ArmyCatalog) -> str:
     return str(macros().price_list(catalog))
-
-
-def violations_html(problems: Sequence[Violation]) -> str:
-    return str(macros().violations(problems))

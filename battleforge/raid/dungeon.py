@@ -1,26 +1,27 @@
 """The dungeon: its first rooms, what can be bought, and the parties that will come."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, PrivateAttr, field_validator
 
-from battleforge.core.drawing.shapes import Picture
-from battleforge.core.errors import Violation
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.designs import Solitaire
 from battleforge.core.model.fields import Hint, Notes, PartNotes
 from battleforge.core.model.file_model import FileModel, Id, Name, Number, Whole, numbers
 from battleforge.core.model.references import Ids, respelt
 from battleforge.core.model.targets import Targets, shared_metrics
+from battleforge.core.supplied import supplied
 from battleforge.core.text.words import counted, spelt_as
 from battleforge.raid.pieces import DUNGEON, KINDS, PARTY
-from battleforge.raid.registries import BUILT_IN, GENERATORS, PIECES, REWARD_RULES
-from battleforge.raid.stock import Captured, Stock, capture
+from battleforge.raid.registered import GENERATORS, PIECES, REWARD_RULES
 
 if TYPE_CHECKING:
     from battleforge.raid.match import Game
+    from battleforge.raid.stock import Stock
+
+Captured = FrozenDict[tuple[str, str], Any]  # by kind and id
 
 
 def _one_of(registry: Mapping[str, object]) -> AfterValidator:
@@ -121,7 +122,7 @@ class Dungeon(Solitaire):
         return tuple(respelt(ids, [key for kind in KINDS for key in PIECES[kind]]))
 
     def model_post_init(self, _: Any, /) -> None:
-        self._captured = capture(self, FrozenDict())
+        self._captured = self._capture(FrozenDict())
 
     @property
     def team_ids(self) -> tuple[str, ...]:
@@ -131,17 +132,15 @@ class Dungeon(Solitaire):
     def metrics(self) -> list[str]:
         return [*shared_metrics(self.team_ids), "raids_repelled", "gold"]
 
+    @supplied
     def start(self, first: str | None = None, seed: int = 0) -> "Game":
         """A new game, in preparation for its first raid."""
-        from battleforge.raid.match import Game
-
-        seed = self._checked_start(first, seed)
-        return Game(self, seed, self._stock.path, self.economy.starter_gold)
+        raise NotImplementedError
 
     def tweak(self, changes: Mapping[str, object]) -> Self:
         """A copy with changes made by path, such as `{"monsters.goblin.cost": 150}`."""
         tweaked = super().tweak(changes)
-        tweaked._captured = capture(tweaked, self._captured)  # on a worker, nothing is registered
+        tweaked._captured = tweaked._capture(self._captured)  # on a worker, nothing is registered
         return tweaked
 
     def _lasting(self, cycles: int) -> Self:
@@ -150,33 +149,32 @@ class Dungeon(Solitaire):
         longer._captured = self._captured
         return longer
 
-    @cached_property
-    def _stock(self) -> Stock:
-        return Stock(self)
+    def _capture(self, earlier: Captured) -> Captured:
+        found = {}
+        for kind, key, registry in self._registered_ids():
+            if (value := registry.get(key, earlier.get((kind, key)))) is not None:
+                found[kind, key] = value
+        return FrozenDict(found)
 
-    def _replay_figures(self, match: "Game") -> list[int]:
-        if all(each in BUILT_IN for each in self._captured.values()):
-            return []
-        ends = [figure for raid in match.raids for figure in (raid.strength, raid.reached)]
-        return [*ends, match.gold]
+    def _registered_ids(self) -> Iterator[tuple[str, str, Mapping[str, object]]]:
+        """What it names but does not define: the kind, the id, and where to look for it."""
+        yield "generator", self.party.generator, GENERATORS
+        yield "reward_rule", self.economy.reward_rule, REWARD_RULES
+        for kind in KINDS:
+            for key in (*(getattr(room, kind) for room in self.path), *self.registered):
+                if key is not None and key not in getattr(self, f"{kind}s"):
+                    yield kind, key, PIECES[kind]
+
+    @cached_property
+    def _stock(self) -> "Stock":
+        return self._build_ruleset()
+
+    @supplied
+    def _build_ruleset(self) -> "Stock":
+        raise NotImplementedError
 
     def _identity(self) -> Hashable:
         return super()._identity(), self._captured
-
-    def _find_violations(self) -> Iterable[Violation]:
-        from battleforge.raid.validation import dungeon_violations
-
-        return dungeon_violations(self)
-
-    def _find_warnings(self) -> Iterable[Violation]:
-        from battleforge.raid.warnings import dungeon_warnings
-
-        return dungeon_warnings(self)
-
-    def _picture(self) -> Picture:
-        from battleforge.raid.picture.scene import dungeon_picture
-
-        return dungeon_picture(self)
 
     def __repr__(self) -> str:
         size = f"{counted(len(self.path), 'room')}, {counted(self.cycles, 'cycle')}"

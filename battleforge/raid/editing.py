@@ -5,9 +5,9 @@ from dataclasses import replace
 from battleforge.core.model.editing import Edits
 from battleforge.core.model.fields import Hint, KeyPath
 from battleforge.core.model.file_model import FileModel
-from battleforge.raid import registries
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.pieces import KINDS
+from battleforge.raid.registered import PIECES
 
 
 class DungeonEdits(Edits[Dungeon]):
@@ -16,7 +16,7 @@ class DungeonEdits(Edits[Dungeon]):
         hint = super().hint(document, path, hint)
         for kind in KINDS:
             if path[0] == "path" and path[-1] == kind:
-                known = {**document._stock.pieces[kind], **registries.PIECES[kind]}
+                known = {**document._stock.pieces[kind], **PIECES[kind]}
                 return replace(hint, choices=tuple(known))
         return hint
 

@@ -1,10 +1,8 @@
 """Which actions the rules allow, and why they refuse the others."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import listed, suggestion
 from battleforge.raid.actions import (
     CONTINUE,
@@ -18,12 +16,10 @@ from battleforge.raid.actions import (
     Remove,
     Speed,
 )
+from battleforge.raid.match import Game, Phase
 from battleforge.raid.pieces import PLACES, Piece
-from battleforge.raid.registries import PIECES
+from battleforge.raid.registered import PIECES
 from battleforge.raid.validation import FEWEST_ROOMS
-
-if TYPE_CHECKING:
-    from battleforge.raid.match import Game, Phase
 
 _PHASES: dict[str, Phase] = {
     **dict.fromkeys(("build", "hire", "trap", "fit", "remove", "start"), "preparation"),
@@ -37,6 +33,7 @@ _WAY_ON = {
 }
 
 
+@supplies(Game.legal_actions)
 def legal_actions(game: Game) -> list[Action]:
     if game.phase == "preparation":
         return [*_purchases(game), *_removals(game), START]

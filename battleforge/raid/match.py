@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
+from battleforge.core.drawing.pictured import Pictured
 from battleforge.core.protocols import NO_SETUP, Setup
 from battleforge.core.states import State
-from battleforge.raid import legality, rules
+from battleforge.core.supplied import supplied
 from battleforge.raid.actions import Action
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.pieces import DUNGEON, Party, Raid, Room
@@ -15,7 +16,7 @@ Phase = Literal["preparation", "raid", "results"]
 
 
 @dataclass(frozen=True, repr=False)
-class Game(State):
+class Game(State, Pictured):
     """One moment of a dungeon's life. Immutable: `apply` and `advance` return the next."""
 
     design: Dungeon
@@ -64,25 +65,22 @@ class Game(State):
         ticks = self.ticks + self.spare_ms / self.design.tick_ms
         return min(float(ticks * self.design._stock.rooms_per_tick), len(self.path) - 1)
 
+    @supplied
     def legal_actions(self) -> list[Action]:
         """In preparation: what can be bought, what can be removed, and then `start`."""
-        return legality.legal_actions(self)
+        raise NotImplementedError
 
+    @supplied
     def apply(self, action: Action | str) -> "Game":
         """The game after an action or its notation, such as `"hire goblin 2"`."""
-        return rules.apply(self, action)
+        raise NotImplementedError
 
+    @supplied
     def advance(self, ms: float) -> "Game":
         """The game after that much real time. Only a raid that is not paused moves on."""
-        return rules.advance(self, ms)
+        raise NotImplementedError
 
     def __repr__(self) -> str:
         state = f"{self.phase}, cycle {self.cycle}, {self.gold:,} gold"
         rooms = " ".join("+".join(filter(None, room)) for room in self.path)
         return f"<Game of {self.design.id}: {state}; {rooms}>"
-
-    def _repr_mimebundle_(self, **_: object) -> object:
-        from battleforge.core.drawing.painter import mimebundle
-        from battleforge.raid.picture.scene import game_picture
-
-        return mimebundle(game_picture(self))

@@ -1,41 +1,46 @@
-"""Types and rules written in Python, by id. A design captures those that it names."""
+"""Registering types and rules written in Python. A design captures those that it names."""
 
 from collections.abc import Callable
 from random import Random
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import Any, Literal
 
 from battleforge.core.arguments import require_function, whole_number
 from battleforge.core.errors import UsageError
 from battleforge.core.model.file_model import checked_id
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import shown
-from battleforge.raid.pieces import KINDS, Defense, Kind, Piece
+from battleforge.raid.dungeon import Dungeon, PartySettings
+from battleforge.raid.match import Game
+from battleforge.raid.pieces import Defense, Kind, Piece
+from battleforge.raid.registered import GENERATORS, PIECES, REWARD_RULES
 
-if TYPE_CHECKING:
-    from battleforge.raid.dungeon import PartySettings
-    from battleforge.raid.match import Game
-
-T = TypeVar("T")
-Generator = Callable[["PartySettings", int, Random], int]
-RewardRule = Callable[["Game"], int]
+Generator = Callable[[PartySettings, int, Random], int]
+RewardRule = Callable[[Game], int]
 
 MAX_NUMBER = 1_000_000
 
 
-def growing(settings: "PartySettings", cycle: int, rng: Random) -> int:
+def growing(settings: PartySettings, cycle: int, rng: Random) -> int:
     luck = rng.getrandbits(64) % (2 * settings.spread + 1) - settings.spread
     return settings.base_strength + cycle * settings.increment + luck
 
 
-def flat(game: "Game") -> int:
+def flat(game: Game) -> int:
     fittings = game.design._stock.pieces["fitting"]
     bonus = sum(fittings[room.fitting].reward for room in game.path if room.fitting)
     return game.design.economy.base_reward + bonus
 
 
 BUILT_IN = growing, flat
-PIECES: dict[Kind, dict[str, Piece]] = {kind: {} for kind in KINDS}
-GENERATORS: dict[str, Generator] = {"growing": growing}
-REWARD_RULES: dict[str, RewardRule] = {"flat": flat}
+GENERATORS["growing"], REWARD_RULES["flat"] = growing, flat
+
+
+@supplies(Dungeon._replay_figures)
+def _replay_figures(dungeon: Dungeon, match: Game) -> list[int]:
+    if all(each in BUILT_IN for each in dungeon._captured.values()):
+        return []
+    ends = [figure for raid in match.raids for figure in (raid.strength, raid.reached)]
+    return [*ends, match.gold]
 
 
 def register_room(id: str, *, defense: Defense = 0, cost: int = 0, name: str | None = None) -> None:
@@ -94,7 +99,7 @@ def _register_piece(
     PIECES[kind][_id(key)] = Piece(key, str(name or key), cost, defense, **rest)
 
 
-def _register_rule(registry: dict[str, T], key: str, rule: T) -> None:
+def _register_rule(registry: dict[str, Any], key: str, rule: object) -> None:
     if registry.get(_id(key)) in BUILT_IN:
         raise UsageError(f"{key!r} is built in, and saved games rely on it. Choose another id.")
     registry[key] = rule

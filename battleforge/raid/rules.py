@@ -1,24 +1,20 @@
 """The definition of the game: what each action, and the passing of time, does to it."""
 
-from __future__ import annotations
-
 import math
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Real
-from typing import TYPE_CHECKING
 
 from battleforge.core.dice import Dice, splitmix64
 from battleforge.core.errors import IllegalActionError, UsageError
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, shown, spelt_as
 from battleforge.raid.actions import RESOLVE, Action, Buy, Remove, Speed, as_action
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.legality import refusal
+from battleforge.raid.match import Game
 from battleforge.raid.pieces import DUNGEON, PARTY, Party, Raid, Room
 from battleforge.raid.stock import MAX_ANSWER, Stock, answer, exactly
-
-if TYPE_CHECKING:
-    from battleforge.raid.match import Game
 
 Step = tuple[dict[str, object], str]  # the fields that an action changes, and its line in the log
 
@@ -26,8 +22,15 @@ IMAGINED_PARTIES = 32
 _NO_TIME = Fraction()
 
 
-def apply(game: Game, given: Action | str) -> Game:
-    action = as_action(given)
+@supplies(Dungeon.start)
+def start(dungeon: Dungeon, first: str | None = None, seed: int = 0) -> Game:
+    seed = dungeon._checked_start(first, seed)
+    return Game(dungeon, seed, dungeon._stock.path, dungeon.economy.starter_gold)
+
+
+@supplies(Game.apply)
+def apply(game: Game, action: Action | str) -> Game:
+    action = as_action(action)
     if isinstance(action, Buy):
         piece = spelt_as(action.piece, game.design._stock.pieces[action.place])
         action = Buy(action.place, piece, action.position)
@@ -38,6 +41,7 @@ def apply(game: Game, given: Action | str) -> Game:
     return game._with(**changes)
 
 
+@supplies(Game.advance)
 def advance(game: Game, ms: float) -> Game:
     if isinstance(ms, bool) or not isinstance(ms, Real) or not 0 <= ms < math.inf:
         raise UsageError(f"advance takes a number of milliseconds, 0 or more, not {shown(ms)}.")

@@ -1,20 +1,15 @@
 """All that one dungeon can look up: its file's tables, and what it took from the registries."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from fractions import Fraction
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from battleforge.core.errors import BattleForgeError
-from battleforge.core.frozen import FrozenDict
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import shown
-from battleforge.raid import registries
+from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.pieces import KINDS, Kind, Party, Piece, Room
-
-if TYPE_CHECKING:
-    from battleforge.raid.dungeon import Dungeon
-
-Captured = FrozenDict[tuple[str, str], Any]  # by kind and id
 
 MAX_ANSWER = 10**12  # from a function, so that a campaign's gold fits a table's column
 
@@ -23,30 +18,13 @@ class RuleError(BattleForgeError):
     """A function that a designer registered failed, or gave something that cannot be used."""
 
 
-def capture(dungeon: "Dungeon", earlier: Captured) -> Captured:
-    found = {}
-    for kind, key, registry in _named(dungeon):
-        if (value := registry.get(key, earlier.get((kind, key)))) is not None:
-            found[kind, key] = value
-    return FrozenDict(found)
-
-
-def _named(dungeon: "Dungeon") -> Iterator[tuple[str, str, Mapping[str, object]]]:
-    yield "generator", dungeon.party.generator, registries.GENERATORS
-    yield "reward_rule", dungeon.economy.reward_rule, registries.REWARD_RULES
-    for kind in KINDS:
-        for key in (*(getattr(room, kind) for room in dungeon.path), *dungeon.registered):
-            if key is not None and key not in getattr(dungeon, f"{kind}s"):
-                yield kind, key, registries.PIECES[kind]
-
-
 def exactly(number: float) -> Fraction:
     """The decimal that was written, so that 0.29 of 100 is 29."""
     return Fraction(str(number))
 
 
 class Stock:
-    def __init__(self, dungeon: "Dungeon") -> None:
+    def __init__(self, dungeon: Dungeon) -> None:
         self.dungeon, captured, economy = dungeon, dungeon._captured, dungeon.economy
         self.pieces: dict[Kind, dict[str, Piece]] = {
             kind: {key: _piece(key, entry) for key, entry in getattr(dungeon, f"{kind}s").items()}
@@ -74,6 +52,11 @@ class Stock:
             if not self.has_functions:
                 self._fixed_defenses[room] = total
         return total
+
+
+@supplies(Dungeon._build_ruleset)
+def _build(dungeon: Dungeon) -> Stock:
+    return Stock(dungeon)
 
 
 def defense_of(piece: Piece, party: Party, room: Room) -> int:

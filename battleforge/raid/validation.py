@@ -3,10 +3,12 @@
 from battleforge.core.errors import violation
 from battleforge.core.model.checks import Violations, known, within
 from battleforge.core.model.targets import target_violations
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.pieces import KINDS, PLACES
-from battleforge.raid.registries import GENERATORS, MAX_NUMBER, REWARD_RULES
+from battleforge.raid.registered import GENERATORS, REWARD_RULES
+from battleforge.raid.registries import MAX_NUMBER
 
 FEWEST_ROOMS, MOST_ROOMS = 3, 64
 MAX_CYCLES = 1_000
@@ -17,6 +19,7 @@ ZOOMS = 0.05, 20
 _REGISTER = "If it is written in Python, run the cell that registers it, and then load this again."
 
 
+@supplies(Dungeon._find_violations)
 def dungeon_violations(dungeon: Dungeon) -> Violations:
     yield from within("cycles", dungeon.cycles, 1, MAX_CYCLES)
     yield from within("max_rooms", dungeon.max_rooms, FEWEST_ROOMS, MOST_ROOMS)

@@ -2,6 +2,7 @@
 
 from battleforge.core.model.checks import Violations, lookalikes, slip
 from battleforge.core.model.targets import target_warnings
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.pieces import KINDS
@@ -9,6 +10,7 @@ from battleforge.raid.registries import flat
 from battleforge.raid.validation import FEWEST_ROOMS
 
 
+@supplies(Dungeon._find_warnings)
 def dungeon_warnings(dungeon: Dungeon) -> Violations:
     """Those about its rooms and prices wait until it is valid."""
     cycles = dungeon.cycles

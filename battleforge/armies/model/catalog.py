@@ -16,6 +16,7 @@ from battleforge.core.model.documents import Document, Source
 from battleforge.core.model.fields import Hint, Notes
 from battleforge.core.model.file_model import FileModel, Id, Name, Whole
 from battleforge.core.model.tweaks import checked_changes
+from battleforge.core.supplied import supplied
 from battleforge.core.text.words import counted
 from battleforge.tactics.model.catalog import Catalog, Limits
 
@@ -212,23 +213,18 @@ class ArmyCatalog(Document):
         same = {"version": self.version}
         return {path: each for path, each in found.items() if each.model_copy(update=same) != self}
 
+    @supplied
     def new_list(self, name: str, points_limit: int, *, id: str | None = None) -> "ArmyList":
         """An empty list at this version. By default, its id is made from its name."""
-        from battleforge.armies.model.lists import empty_list
-
-        return empty_list(self, name, points_limit, id)
+        raise NotImplementedError
 
     def validate(self) -> list[Violation]:  # type: ignore[override]  # pydantic's is deprecated
         """Every rule that this catalog, or its tactics catalog, breaks; empty if there is none."""
-        from battleforge.armies.rules.catalog_checks import catalog_violations
-
-        return list(catalog_violations(self))
+        return super().validate()
 
     def warnings(self) -> list[Violation]:
         """What is probably a slip here or in its tactics catalog, but breaks no rule."""
-        from battleforge.armies.rules.catalog_warnings import catalog_warnings
-
-        return list(catalog_warnings(self))
+        return super().warnings()
 
     def tweak(self, changes: Mapping[str, object]) -> Self:
         """A copy with changes made by path, such as `{"units.champion.points": 90}`.
@@ -252,10 +248,9 @@ class ArmyCatalog(Document):
         contents = f"{counted(len(self.units), 'unit')}, {types}"
         return f"<ArmyCatalog {self.id} {self.version}: {contents}{self._provenance()}>"
 
+    @supplied
     def _repr_html_(self) -> str:
-        from battleforge.armies.sheets import catalog_html
-
-        return catalog_html(self)
+        raise NotImplementedError
 
 
 def _raised(version: str) -> str:

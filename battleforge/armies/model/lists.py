@@ -7,29 +7,35 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar
 from battleforge.armies.model import list_text
 from battleforge.armies.model.catalog import ArmyCatalog
 from battleforge.armies.model.limits import MAX_DETACHMENTS, MAX_POINTS
-from battleforge.armies.model.selections import Detachment, Selection, at_most, up_to
-from battleforge.armies.model.spelling import respellings
-from battleforge.armies.rules import deployment
-from battleforge.armies.rules.constraints import Check
-from battleforge.armies.rules.costing import Costing, costing
-from battleforge.armies.rules.list_warnings import list_warnings
-from battleforge.armies.rules.validation import ListViolations, list_violations
+from battleforge.armies.model.selections import (
+    Detachment,
+    Selection,
+    at_most,
+    up_to,
+    with_ids_changed,
+)
 from battleforge.core.arguments import whole_number
 from battleforge.core.errors import FileFormatError, UnknownCatalogError, UsageError, Violation
 from battleforge.core.model.documents import UNTITLED, Document, Source
-from battleforge.core.model.fields import Notes
+from battleforge.core.model.fields import Notes, value_at
 from battleforge.core.model.file_model import Data, Name, Whole
 from battleforge.core.model.formats import pop_format
+from battleforge.core.model.references import respelt
 from battleforge.core.model.tweaks import plain
+from battleforge.core.supplied import supplied, supplies
 from battleforge.core.text.syntax import top_table
 from battleforge.core.text.words import as_id, counted, shown
 from battleforge.tactics.model.scenario import Scenario
 
 if TYPE_CHECKING:
     from battleforge.armies.rosters import Roster
+    from battleforge.armies.rules.costing import Costing
+    from battleforge.armies.rules.validation import ListViolations
 
 T = TypeVar("T")
 Lookup = Mapping[str, ArmyCatalog] | Callable[[str], ArmyCatalog | None]
+Complaint = str | Violation
+Check = Callable[["ArmyList", ArmyCatalog], Complaint | Iterable[Complaint] | None]
 UnitLike = str | Selection | Mapping[str, Any]
 DetachmentLike = str | Detachment | Mapping[str, Any]
 
@@ -64,49 +70,49 @@ class ArmyList(Document):
     detachments: Annotated[tuple[Detachment, ...], at_most(MAX_DETACHMENTS, "detachments")]
     notes: Notes = None
 
-    def cost(self, catalog: ArmyCatalog | None = None, *, lookup: Lookup | None = None) -> Costing:
+    @supplied
+    def cost(
+        self, catalog: ArmyCatalog | None = None, *, lookup: Lookup | None = None
+    ) -> "Costing":
         """The points of each unit, each detachment and, as `.total`, the list."""
-        army, catalog = self._beside(catalog, lookup)
-        return costing(army.detachments, catalog)
+        raise NotImplementedError
 
+    @supplied
     def validate(  # type: ignore[override]  # pydantic's is deprecated
         self,
         catalog: ArmyCatalog | None = None,
         *,
         constraints: Iterable[Check] = (),
         lookup: Lookup | None = None,
-    ) -> ListViolations:
+    ) -> "ListViolations":
         """Every rule that this list breaks; empty if it is valid. `.only(rule)` filters them.
 
         `constraints` are your own: functions `(army, catalog)` that return None, a sentence, or
         several. `lookup` is a dict or a function that gives the catalog with an id.
         """
-        return list_violations(*self._beside(catalog, lookup), constraints)
+        raise NotImplementedError
 
+    @supplied
     def warnings(self, catalog: ArmyCatalog | None = None) -> list[Violation]:
         """What breaks no rule of the catalog, but stops the list from fighting or wastes points."""
-        doubt = self._source.doubt if isinstance(self._source, ListSource) else None
-        army, catalog = self._beside(catalog)
-        found = list(list_warnings(army, catalog))
-        return [doubt, *found] if doubt and catalog == self._own_catalog else found
+        raise NotImplementedError
 
+    @supplied
     def roster(self, catalog: ArmyCatalog | None = None) -> "Roster":
         """A page to print, whose `.text` is for a chat. `bf.save` writes `.html` or `.txt`."""
-        from battleforge.armies.rosters import roster
+        raise NotImplementedError
 
-        return roster(*self._beside(catalog))
-
+    @supplied
     def deploy(self, scenario: Scenario, team: str, catalog: ArmyCatalog | None = None) -> Scenario:
         """The scenario with this list in place of one team: a piece for each model."""
-        return deployment.deploy(deployment.Force.of(self, catalog), scenario, team)
+        raise NotImplementedError
 
+    @supplied
     def against(
         self, other: "ArmyList", scenario: Scenario, catalog: ArmyCatalog | None = None
     ) -> Scenario:
         """A battle on the scenario's map, with this list on its first side and `other` opposite."""
-        if not isinstance(other, ArmyList):
-            raise UsageError(f"against takes another list and then a map, not {shown(other)}.")
-        return deployment.battle([deployment.Force.of(a, catalog) for a in (self, other)], scenario)
+        raise NotImplementedError
 
     def using(self, catalog: ArmyCatalog) -> Self:
         """The same list, which takes this catalog whenever it is given none."""
@@ -208,8 +214,13 @@ class ArmyList(Document):
         return self._spelt_as(catalog)._with_source(source)
 
     def _spelt_as(self, catalog: ArmyCatalog | None) -> Self:
-        changes = respellings(self, catalog) if catalog else {}
-        return self._with(**changes) if changes else self
+        """With the accents of its ids encoded as the catalog has them."""
+        if catalog is None or not catalog._has_accents:
+            return self
+        detachments = with_ids_changed(
+            self.detachments, lambda table, ids: respelt(ids, value_at(catalog, table) or ())
+        )
+        return self._with(catalog=respelt(self.catalog, [catalog.id]), detachments=detachments)
 
     def _beside(self, given: object, lookup: Lookup | None = None) -> tuple[Self, ArmyCatalog]:
         """The catalog to use, after the list in that catalog's spelling."""
@@ -284,9 +295,12 @@ class ArmyList(Document):
         return self.roster()._repr_html_() if self._own_catalog else None
 
 
-def empty_list(catalog: ArmyCatalog, name: str, points_limit: int, key: str | None) -> ArmyList:
+@supplies(ArmyCatalog.new_list)
+def _new_list(
+    catalog: ArmyCatalog, name: str, points_limit: int, *, id: str | None = None
+) -> ArmyList:
     data = {
-        "id": (as_id(str(name)) or UNTITLED) if key is None else key,
+        "id": (as_id(str(name)) or UNTITLED) if id is None else id,
         "name": name,
         "catalog": catalog.id,
         "catalog_version": catalog.version,

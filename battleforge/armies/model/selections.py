@@ -1,14 +1,14 @@
 """The parts of an army list. They hold any id: whether it exists is for the validator to say."""
 
-from collections.abc import Sized
-from typing import Annotated
+from collections.abc import Callable, Iterable, Sized
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator
 
 from battleforge.armies.model.limits import MAX_MODELS, MAX_OPTIONS, MAX_TIMES, MAX_UNITS
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.model.fields import Notes
-from battleforge.core.model.file_model import FileModel, Name, Whole
+from battleforge.core.model.fields import KeyPath, Notes
+from battleforge.core.model.file_model import Data, FileModel, Name, Whole
 
 
 def up_to(most: int) -> AfterValidator:
@@ -46,3 +46,21 @@ class Detachment(FileModel):
     name: Name | None = None
     units: Annotated[tuple[Selection, ...], at_most(MAX_UNITS, "units")] = ()
     notes: Notes = None
+
+
+def with_ids_changed(
+    detachments: Iterable[Detachment], change: Callable[[KeyPath, Any], Any]
+) -> list[Data]:
+    """`change` is given the path of a table in the catalog, and an id or a dict by id from it."""
+
+    def selection(each: Selection) -> Data:
+        unit = change(("units",), each.unit)
+        options = change(("units", unit, "options"), dict(each.options))
+        return dict(each) | {"unit": unit, "options": options}
+
+    return [
+        dict(
+            each, type=change(("detachment_types",), each.type), units=[*map(selection, each.units)]
+        )
+        for each in detachments
+    ]

@@ -13,11 +13,13 @@ from battleforge.armies.model.limits import (
 from battleforge.armies.model.prices import prices
 from battleforge.core.errors import violation
 from battleforge.core.model.checks import Violations, known, repeated, within
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import listed, nearest
 from battleforge.tactics.model.catalog import STATS, Archetype
 from battleforge.tactics.validation.catalog_checks import KIT
 
 
+@supplies(ArmyCatalog._find_violations)
 def catalog_violations(catalog: ArmyCatalog) -> Violations:
     yield from catalog.tactics_catalog.validate()
     yield from _range("detachments", catalog.detachments, 0, MAX_DETACHMENTS)

@@ -4,9 +4,11 @@ from battleforge.armies.model.catalog import ArmyCatalog, Option, Unit
 from battleforge.armies.wording import kit_names
 from battleforge.core.errors import violation
 from battleforge.core.model.checks import Violations, lookalikes, slip
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, listed
 
 
+@supplies(ArmyCatalog._find_warnings)
 def catalog_warnings(catalog: ArmyCatalog) -> Violations:
     tactics = catalog.tactics_catalog
     yield from tactics.warnings()

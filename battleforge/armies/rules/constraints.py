@@ -1,10 +1,11 @@
 """The last rule: a catalog's constraints, and then a caller's own."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from battleforge.armies.model.catalog import ArmyCatalog, Constraint
+from battleforge.armies.model.lists import ArmyList
 from battleforge.armies.rules.costing import Costing
 from battleforge.armies.wording import detachment_name, is_outside, range_text, selector_name
 from battleforge.core.arguments import require_function
@@ -12,14 +13,8 @@ from battleforge.core.errors import UsageError, Violation, violation
 from battleforge.core.model.checks import Violations
 from battleforge.core.text.words import counted, shown
 
-if TYPE_CHECKING:
-    from battleforge.armies.model.lists import ArmyList
 
-Complaint = str | Violation
-Check = Callable[["ArmyList", ArmyCatalog], Complaint | Iterable[Complaint] | None]
-
-
-def catalog_constraints(army: "ArmyList", catalog: ArmyCatalog, costs: Costing) -> Violations:
+def catalog_constraints(army: ArmyList, catalog: ArmyCatalog, costs: Costing) -> Violations:
     for constraint in catalog.constraints:
         if constraint.kind == "points_share":
             yield from _share(army, constraint, catalog, costs)
@@ -52,7 +47,7 @@ def _count(
 
 
 def _share(
-    army: "ArmyList", constraint: Constraint, catalog: ArmyCatalog, costs: Costing
+    army: ArmyList, constraint: Constraint, catalog: ArmyCatalog, costs: Costing
 ) -> Violations:
     points = costs.points(unit=constraint.unit, category=constraint.category)
     least, most = share_in_points(constraint, army.points_limit)
@@ -73,7 +68,7 @@ def _broken(constraint: Constraint, message: str, **values: object) -> Violation
     return violation("constraint", message, **{k: v for k, v in values.items() if v is not None})
 
 
-def own_constraints(army: "ArmyList", catalog: ArmyCatalog, checks: Any) -> Violations:
+def own_constraints(army: ArmyList, catalog: ArmyCatalog, checks: Any) -> Violations:
     is_many = isinstance(checks, Iterable) and not isinstance(checks, str)
     for check in checks if is_many else [checks]:
         require_function("constraints: each one", check, "army", "catalog")

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from battleforge.armies.model.catalog import ArmyCatalog
-from battleforge.armies.model.selections import Detachment, Selection
+from battleforge.armies.model.lists import ArmyList, Lookup
+from battleforge.armies.model.selections import Selection
 from battleforge.core.arguments import whole_number
 from battleforge.core.errors import UsageError
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
 
 
@@ -62,7 +64,12 @@ def _selected(tallies: Sequence[Counter[Selector]], selector: Selector, at: int 
     return tallies[whole_number("detachment", at, 0, len(tallies) - 1)][selector]
 
 
-def costing(detachments: Sequence[Detachment], catalog: ArmyCatalog) -> Costing:
+@supplies(ArmyList.cost)
+def costing(
+    army: ArmyList, catalog: ArmyCatalog | None = None, *, lookup: Lookup | None = None
+) -> Costing:
+    army, catalog = army._beside(catalog, lookup)
+    detachments = army.detachments
     units = tuple(tuple(unit_points(u, catalog) for u in each.units) for each in detachments)
     counts, points = ([Counter[Selector]() for _ in detachments] for _ in range(2))
     for at, detachment in enumerate(detachments):

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import count
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from battleforge.armies.model.catalog import ArmyCatalog
+from battleforge.armies.model.lists import ArmyList
 from battleforge.armies.model.pieces import loadouts
 from battleforge.armies.model.selections import Selection
 from battleforge.armies.rules.labels import labels, titles
@@ -14,23 +15,21 @@ from battleforge.core.errors import FileFormatError, InvalidDesignError, UsageEr
 from battleforge.core.model.checks import Violations
 from battleforge.core.model.file_model import Data
 from battleforge.core.protocols import require_valid
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, joined, listed, shown, suggestion
 from battleforge.tactics.grid.board import Tile, distance, reading_order
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.model.team_names import renamed_teams
 
-if TYPE_CHECKING:
-    from battleforge.armies.model.lists import ArmyList
-
 
 class Force(NamedTuple):
     """A valid list, with its catalog."""
 
-    army: "ArmyList"
+    army: ArmyList
     catalog: ArmyCatalog
 
     @classmethod
-    def of(cls, army: "ArmyList", catalog: ArmyCatalog | None = None) -> Self:
+    def of(cls, army: ArmyList, catalog: ArmyCatalog | None = None) -> Self:
         army, catalog = army._beside(catalog)
         if violations := army.validate(catalog):
             advice = f"To move it to this version, use set_catalog_version({catalog.version!r})."
@@ -47,7 +46,11 @@ class Force(NamedTuple):
         return self.army._models
 
 
-def deploy(force: Force, scenario: Scenario, team: str) -> Scenario:
+@supplies(ArmyList.deploy)
+def deploy(
+    army: ArmyList, scenario: Scenario, team: str, catalog: ArmyCatalog | None = None
+) -> Scenario:
+    force = Force.of(army, catalog)
     require_map(scenario)
     if team not in scenario.team_ids:
         raise UsageError(
@@ -55,6 +58,15 @@ def deploy(force: Force, scenario: Scenario, team: str) -> Scenario:
         )
     teams = _teams(scenario, {team: force})
     return _rebuilt(scenario, [force], teams=teams)._with_source(scenario._source)
+
+
+@supplies(ArmyList.against)
+def against(
+    army: ArmyList, other: ArmyList, scenario: Scenario, catalog: ArmyCatalog | None = None
+) -> Scenario:
+    if not isinstance(other, ArmyList):
+        raise UsageError(f"against takes another list and then a map, not {shown(other)}.")
+    return battle([Force.of(each, catalog) for each in (army, other)], scenario)
 
 
 def battle(forces: Sequence[Force], scenario: Scenario) -> Scenario:

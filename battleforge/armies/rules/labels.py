@@ -3,22 +3,19 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import count
-from typing import TYPE_CHECKING
 
+from battleforge.armies.model.lists import ArmyList
 from battleforge.core.text.words import as_id, joined
 
-if TYPE_CHECKING:
-    from battleforge.armies.model.lists import ArmyList
-
 # What may tell apart lists that share an id. Each gives a label from the one that they share.
-_CLUES: tuple[Callable[["ArmyList", str], str], ...] = (
+_CLUES: tuple[Callable[[ArmyList, str], str], ...] = (
     lambda army, shared: as_id(army.name) or shared,
     lambda army, shared: (army.origin and as_id(army.origin.stem)) or shared,
     lambda army, shared: f"{shared}-changed" if army.is_tweaked else shared,
 )
 
 
-def labels(armies: Sequence["ArmyList"], joint: str = "-") -> list[str]:
+def labels(armies: Sequence[ArmyList], joint: str = "-") -> list[str]:
     """Each list's id, unless a different list has it too. A repeat is numbered, after `joint`.
 
     A copy often has its original's id, which then says nothing of which is which. They go by their
@@ -41,7 +38,7 @@ def labels(armies: Sequence["ArmyList"], joint: str = "-") -> list[str]:
     return found
 
 
-def titles(armies: Sequence["ArmyList"], keys: Sequence[str]) -> list[str]:
+def titles(armies: Sequence[ArmyList], keys: Sequence[str]) -> list[str]:
     """Each list's name, with its label where another has that name too."""
     names = [army.name for army in armies]
     return [f"{n} ({k})" if names.count(n) > 1 else n for k, n in zip(keys, names, strict=True)]
@@ -52,7 +49,7 @@ def _spelling(label: str) -> str:
     return joined(label, "-")
 
 
-def _clashes(armies: Sequence["ArmyList"], found: list[str]) -> list[list[int]]:
+def _clashes(armies: Sequence[ArmyList], found: list[str]) -> list[list[int]]:
     """The positions that share a label, where their lists are not all the same."""
     groups = defaultdict(list)
     for at, label in enumerate(found):

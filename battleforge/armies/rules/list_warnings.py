@@ -1,37 +1,41 @@
 """What a valid list's player should still know: that it cannot fight, or pays for nothing."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from battleforge.armies.model.catalog import ArmyCatalog, name_of
+from battleforge.armies.model.lists import ArmyList, ListSource
 from battleforge.armies.model.pieces import Loadout, loadouts
 from battleforge.armies.model.selections import Selection
 from battleforge.armies.wording import kit_names, unit_name, unit_place
-from battleforge.core.errors import violation
+from battleforge.core.errors import Violation, violation
 from battleforge.core.model.checks import Violations
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, listed
 from battleforge.tactics.model.catalog import STATS
 
-if TYPE_CHECKING:
-    from battleforge.armies.model.lists import ArmyList
+
+@supplies(ArmyList.warnings)
+def list_warnings(army: ArmyList, catalog: ArmyCatalog | None = None) -> list[Violation]:
+    return list(_warnings(*army._beside(catalog)))
 
 
-def list_warnings(army: "ArmyList", catalog: ArmyCatalog) -> Violations:
+def _warnings(army: ArmyList, catalog: ArmyCatalog) -> Violations:
+    source = army._source
+    if isinstance(source, ListSource) and source.doubt and catalog == source.catalog:
+        yield source.doubt
     yield from team_size(army, catalog)
     for number, detachment in enumerate(army.detachments, 1):
         for position, selection in enumerate(detachment.units, 1):
             if selection.unit in catalog.units and selection.options:
                 place = unit_place(number, position, detachment, catalog)
-                name, found = (
-                    f"{unit_name(selection.unit, catalog)} ({place})",
-                    loadouts(selection, catalog),
-                )
+                name = f"{unit_name(selection.unit, catalog)} ({place})"
+                found = loadouts(selection, catalog)
                 at = {"detachment": number, "unit": position, "unit_id": selection.unit}
                 yield from _stats(name, found, catalog, at)
                 yield from _wasted(name, selection, found, catalog, at)
 
 
-def team_size(army: "ArmyList", catalog: ArmyCatalog, **values: object) -> Violations:
+def team_size(army: ArmyList, catalog: ArmyCatalog, **values: object) -> Violations:
     tactics, models = catalog.tactics_catalog, army._models
     least, most = tactics.rules.team_size
     if not least <= models <= most:

@@ -2,20 +2,19 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from battleforge.armies.model.catalog import ArmyCatalog, DetachmentType, Unit, name_of
+from battleforge.armies.model.lists import ArmyList, Check, Lookup
 from battleforge.armies.model.selections import Detachment, Selection
-from battleforge.armies.rules.constraints import Check, catalog_constraints, own_constraints
+from battleforge.armies.rules.constraints import catalog_constraints, own_constraints
 from battleforge.armies.rules.costing import costing
+from battleforge.armies.sheets import macros
 from battleforge.armies.wording import detachment_name, is_outside, range_text, unit_place
 from battleforge.core.collector import collector_paused
 from battleforge.core.errors import UsageError, Violation, violation
 from battleforge.core.model.checks import Violations
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, listed, nearest, suggestion
-
-if TYPE_CHECKING:
-    from battleforge.armies.model.lists import ArmyList
 
 RULES = (
     "catalog",
@@ -45,17 +44,21 @@ class ListViolations(list[Violation]):
         return ListViolations(each for each in self if each.rule in rules)
 
     def _repr_html_(self) -> str:
-        from battleforge.armies.sheets import violations_html
-
-        return violations_html(self)
+        return str(macros().violations(self))
 
 
+@supplies(ArmyList.validate)
 def list_violations(
-    army: "ArmyList", catalog: ArmyCatalog, checks: Iterable[Check] = ()
+    army: ArmyList,
+    catalog: ArmyCatalog | None = None,
+    *,
+    constraints: Iterable[Check] = (),
+    lookup: Lookup | None = None,
 ) -> ListViolations:
+    army, catalog = army._beside(catalog, lookup)
     with collector_paused():  # a list may have 400,000 violations
         found = list(_Validator(army, catalog).all())
-    return ListViolations([*found, *own_constraints(army, catalog, checks)])
+    return ListViolations([*found, *own_constraints(army, catalog, constraints)])
 
 
 def slots_filled(
@@ -71,7 +74,7 @@ def _bounded(rule: str, has: str, count: int, ends: Sequence[int], **values: obj
 
 
 class _Validator:
-    def __init__(self, army: "ArmyList", catalog: ArmyCatalog) -> None:
+    def __init__(self, army: ArmyList, catalog: ArmyCatalog) -> None:
         self._army, self._catalog = army, catalog
         self._guesses = 0
 
@@ -81,7 +84,7 @@ class _Validator:
         yield from self._detachment_counts()
         for number, detachment in enumerate(army.detachments, 1):
             yield from self._detachment(number, detachment)
-        costs, limit = costing(army.detachments, catalog), army.points_limit
+        costs, limit = costing(army, catalog), army.points_limit
         if costs.total > limit:
             message = (
                 f"{army.name} costs {costs.total:,} points, "

@@ -13,13 +13,13 @@ from math import comb
 from typing import NamedTuple
 
 from battleforge.cards.bots.turns import Turn, is_no_worse, plays
-from battleforge.cards.bots.value_graph import LOST, WON, ValueGraph
 from battleforge.cards.model.encounter import FACES, Encounter
 from battleforge.cards.rules.combat import REMEMBERED, Fighter, enemy_turn, unblocked
 from battleforge.cards.rules.kit import Pile, together
 from battleforge.core.arguments import whole_number
 from battleforge.core.errors import TooLargeError
 from battleforge.core.protocols import require_valid
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import listed
 
 WORK_PER_EFFORT = 1_500_000  # edges of the graph, and other steps of about that cost
@@ -45,7 +45,8 @@ class Solution:
         return f"<Solution of {self.design.id}: best play wins {self.win_probability:.4%}>"
 
 
-def solve(encounter: Encounter, effort: int) -> Solution:
+@supplies(Encounter.solve)
+def solve(encounter: Encounter, effort: int = 1) -> Solution:
     require_valid(encounter)
     solver = _Solver(encounter, whole_number("effort", effort, 1, MAX_EFFORT))
     return Solution(encounter, solver.chances())
@@ -89,6 +90,8 @@ class _Options(NamedTuple):
 
 class _Solver:
     def __init__(self, encounter: Encounter, effort: int) -> None:
+        from battleforge.cards.bots.value_graph import ValueGraph  # scipy is slow to load
+
         self._encounter, self._kit, self._effort = encounter, encounter._kit, effort
         self._graph, self._work, self._round = ValueGraph(), 0, 0
         self._openings: dict[_Opening, int] = {}
@@ -174,15 +177,15 @@ class _Solver:
         if turn not in self._options:
             self._options[turn] = self._find_options(turn)
         if (options := self._options[turn]) is None:
-            return WON
+            return self._graph.WON
         key = turn, pile, discards, intent, step
         if (node := self._choices.get(key)) is None:
             if (turn, intent) not in self._endings:
                 self._endings[turn, intent] = self._find_endings(options, intent)
             ends = [self._end(each, pile, discards, step) for each in self._endings[turn, intent]]
             draws = [self._draw(each, pile, discards, intent, step) for each in options.drawings]
-            node = self._connect(self._graph.new_node(), turn.played, ends + draws or [LOST])
-            self._choices[key] = node
+            children = ends + draws or [self._graph.LOST]
+            node = self._choices[key] = self._connect(self._graph.new_node(), turn.played, children)
         return node
 
     def _draw(self, drawing: _Drawing, pile: Pile, discards: Pile, intent: int, step: int) -> int:

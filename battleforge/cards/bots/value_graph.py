@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-LOST, WON = 0, 1  # the first two nodes
 ROUNDING = 1e-14  # what sums of chances may be off by
 
 Values = NDArray[np.float64]  # by node, and then by the hero's health
@@ -29,8 +28,10 @@ class ValueGraph:
     A wound leads on to the next round. A node that is never connected is worth nothing.
     """
 
+    LOST, WON = 0, 1  # the first two nodes
+
     def __init__(self) -> None:
-        self.nodes, self.edges = WON + 1, 0
+        self.nodes, self.edges = self.WON + 1, 0
         self._layers: defaultdict[tuple[int, bool], _Layer] = defaultdict(_Layer)
         self._wounds: dict[tuple[int, int], int] = {}
 
@@ -60,7 +61,7 @@ class ValueGraph:
     def sweeps(self, root: int, health: int) -> Iterator[float]:
         """The root's value with 1, 2, 3 and more rounds to go, until that can change no more."""
         values = np.zeros((self.nodes, health + 1))
-        values[WON, 1:] = 1
+        values[self.WON, 1:] = 1
         children, losses = np.array(list(self._wounds), np.intp).reshape(-1, 2).T[:, :, None]
         wounds, left = list(self._wounds.values()), np.maximum(0, np.arange(health + 1) - losses)
         layers = [self._layers[key] for key in sorted(self._layers, reverse=True)]

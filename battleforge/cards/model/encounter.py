@@ -1,19 +1,17 @@
 """The encounter: cards, heroes and enemies, and which two of those fight."""
 
-from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal
 
 from pydantic import StrictBool
 
-from battleforge.core.drawing.shapes import Picture
-from battleforge.core.errors import Violation
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.designs import Solitaire
 from battleforge.core.model.fields import Hint, Notes, PartNotes
 from battleforge.core.model.file_model import Data, FileModel, Id, Name, Whole
 from battleforge.core.model.targets import Targets, shared_metrics
 from battleforge.core.model.tweaks import as_table, respelt_path
+from battleforge.core.supplied import supplied
 from battleforge.core.text.words import counted, spelt_as
 
 if TYPE_CHECKING:
@@ -123,39 +121,27 @@ class Encounter(Solitaire):
     def metrics(self) -> list[str]:
         return [*shared_metrics(self.team_ids), "health_left", "damage_per_energy"]
 
+    @supplied
     def start(self, first: str | None = None, seed: int = 0) -> "Fight":
         """A new fight, with the first hand drawn. The hero always begins."""
-        from battleforge.cards.rules.match import Fight
-        from battleforge.cards.rules.play import next_round
+        raise NotImplementedError
 
-        seed, kit = self._checked_start(first, seed), self._kit
-        return next_round(Fight(self, seed, kit.hero, kit.enemy, kit.deck))
-
+    @supplied
     def solve(self, effort: int = 1) -> "Solution":
         """The hero's exact chance under best play, as `.win_probability`.
 
         It refuses an encounter that would take more than a few seconds. `effort=10` allows ten
         times the work, and the memory.
         """
-        from battleforge.cards.bots.solver import solve
-
-        return solve(self, effort)
+        raise NotImplementedError
 
     @cached_property
     def _kit(self) -> "Kit":
-        from battleforge.cards.rules.kit import Kit
+        return self._build_matchup()
 
-        return Kit(self)
-
-    def _find_violations(self) -> Iterable[Violation]:
-        from battleforge.cards.model.validation import encounter_violations
-
-        return encounter_violations(self)
-
-    def _find_warnings(self) -> Iterable[Violation]:
-        from battleforge.cards.model.warnings import encounter_warnings
-
-        return encounter_warnings(self)
+    @supplied
+    def _build_matchup(self) -> "Kit":
+        raise NotImplementedError
 
     def _assign(self, data: Data, steps: list[str], value: object) -> None:
         steps, cards = respelt_path(data, steps), as_table(data.get("cards"))
@@ -165,11 +151,6 @@ class Encounter(Solitaire):
                 deck = as_table(as_table(data.get("heroes")).get(hero)).get("deck")
                 as_table(deck).setdefault(spelt_as(card, cards), 0)
         super()._assign(data, steps, value)
-
-    def _picture(self) -> Picture:
-        from battleforge.cards.picture.overview import encounter_picture
-
-        return encounter_picture(self)
 
     def __repr__(self) -> str:
         deck = self.heroes[self.hero].deck if self.hero in self.heroes else FrozenDict()

@@ -6,6 +6,7 @@ from battleforge.cards.model.encounter import FACES, Effect, Encounter, Enemy, H
 from battleforge.core.errors import violation
 from battleforge.core.model.checks import Violations, known, within
 from battleforge.core.model.targets import target_violations
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, listed
 
 MAX_NUMBER = 10_000
@@ -14,6 +15,7 @@ MAX_TIMES = 100
 MAX_DECK = 200
 
 
+@supplies(Encounter._find_violations)
 def encounter_violations(encounter: Encounter) -> Violations:
     yield from known("hero", encounter.hero, encounter.heroes, "hero")
     yield from known("enemy", encounter.enemy, encounter.enemies, "enemy")

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from battleforge.cards.model.encounter import Effect, Encounter, Enemy, Hero, Rules
 from battleforge.core.model.checks import Violations, lookalikes, slip
 from battleforge.core.model.targets import target_warnings
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
 
 
+@supplies(Encounter._find_warnings)
 def encounter_warnings(encounter: Encounter) -> Violations:
     ceilings = {}
     if fighter := encounter.heroes.get(encounter.hero):

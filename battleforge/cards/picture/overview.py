@@ -11,12 +11,14 @@ from battleforge.cards.rules.descriptions import action_text, track_end_text, wh
 from battleforge.core.drawing.figures import Area, fitted, placed, rounded
 from battleforge.core.drawing.palette import FRAME, GOLD, LIGHT, MUTED, PANEL
 from battleforge.core.drawing.shapes import Picture, Rect, Shape, Style, Text
+from battleforge.core.supplied import supplies
 
 WIDTH, MARGIN, LINE = 600, 12, 22
 COLUMNS, SCALE = 5, 0.88
 MOST_ACTIONS, MOST_CARDS = 6, 15
 
 
+@supplies(Encounter._picture)
 def encounter_picture(encounter: Encounter) -> Picture:
     """A draft may name what is not there, which is then left out."""
     hero, enemy = encounter.heroes.get(encounter.hero), encounter.enemies.get(encounter.enemy)

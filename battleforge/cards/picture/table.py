@@ -34,10 +34,16 @@ from battleforge.cards.rules.match import Fight
 from battleforge.core.drawing.figures import Area, fitted, outline, placed, rounded, wrapped
 from battleforge.core.drawing.palette import EDGE, FRAME, GOLD, GREEN, INK, LIGHT, MUTED, PANEL, RED
 from battleforge.core.drawing.shapes import Circle, Picture, Rect, Shape, Style, Text
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import capitalised, counted
 
 LUNGE = 22
 _AT_REST = View()
+
+
+@supplies(Fight._picture)
+def _still_picture(fight: Fight) -> Picture:
+    return fight_picture(fight)
 
 
 def fight_picture(fight: Fight, view: View = _AT_REST) -> Picture:

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from battleforge.cards.model.encounter import HERO, Card, Effect, Enemy
 from battleforge.cards.rules.combat import REMEMBERED, Deed, Fighter, Outcome, enemy_turn, resolve
 from battleforge.cards.rules.kit import Kit
+from battleforge.cards.rules.match import Fight
 from battleforge.core.text.words import counted, listed
-
-if TYPE_CHECKING:
-    from battleforge.cards.rules.match import Fight
 
 PILE_NAMES = {
     "draw_pile": "Draw pile",
@@ -57,7 +54,7 @@ def track_end_text(enemy: Enemy) -> str:
     return f"Then it goes on as from round {enemy.loop_to + 1}."
 
 
-def outcome_text(fight: "Fight") -> str:
+def outcome_text(fight: Fight) -> str:
     kit = fight.design._kit
     if fight.winner is None:
         return f"Both still stand after {counted(fight.round, 'round')}."

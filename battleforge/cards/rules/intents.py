@@ -1,16 +1,11 @@
 """The numbers that a card or the enemy's action would have now, for the table to show."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from battleforge.cards.model.encounter import Card, Effect
 from battleforge.cards.rules.combat import Deed, Fighter, Outcome, resolve, unblocked
-
-if TYPE_CHECKING:
-    from battleforge.cards.rules.match import Fight
+from battleforge.cards.rules.match import Fight
 
 _PLENTY = 10**12
 

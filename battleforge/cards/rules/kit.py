@@ -2,6 +2,7 @@
 
 from battleforge.cards.model.encounter import FACES, Card, Encounter, Rules
 from battleforge.cards.rules.combat import Deed, Fighter
+from battleforge.core.supplied import supplies
 
 MAX_PLAYS = 100  # in a round, so that free cards that draw cannot go on for ever
 
@@ -49,6 +50,11 @@ class Kit:
     def intent(self, step: int, face: int) -> int:
         """The position of the enemy's action."""
         return self._by_face[face - 1] if self._by_face else step
+
+
+@supplies(Encounter._build_matchup)
+def _build(encounter: Encounter) -> Kit:
+    return Kit(encounter)
 
 
 def _card(key: str, card: Card, rules: Rules) -> Deed:

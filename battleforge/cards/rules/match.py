@@ -1,21 +1,22 @@
-"""The state of a fight. What may happen to it is in `rules`."""
+"""The state of a fight. What may happen to it is in `play`."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
 from battleforge.cards.model.encounter import HERO, Encounter, EnemyAction
-from battleforge.cards.rules import play
 from battleforge.cards.rules.actions import Action
 from battleforge.cards.rules.combat import Fighter
 from battleforge.cards.rules.kit import Pile
+from battleforge.core.drawing.pictured import Pictured
 from battleforge.core.protocols import NO_SETUP, Setup
 from battleforge.core.states import State
+from battleforge.core.supplied import supplied
 
 Reason = Literal["defeated", "round_limit"]
 
 
 @dataclass(frozen=True, repr=False)
-class Fight(State):
+class Fight(State, Pictured):
     """One moment of a fight. Immutable: `apply` returns the next.
 
     The hand and the piles hold card ids in alphabetical order. The seed decides each draw.
@@ -61,13 +62,15 @@ class Fight(State):
         kit = self.design._kit
         return kit.intent(kit.step(self.round), self.roll)
 
+    @supplied
     def legal_actions(self) -> list[Action]:
         """Each different card that can be played, and then `end`; none once it is over."""
-        return play.legal_actions(self)
+        raise NotImplementedError
 
+    @supplied
     def apply(self, action: Action | str) -> "Fight":
         """The fight after an action or its notation, such as `"play bash"`."""
-        return play.apply(self, action)
+        raise NotImplementedError
 
     def __repr__(self) -> str:
         state = f"round {self.round}"
@@ -75,9 +78,3 @@ class Fight(State):
             state = f"{f'{self.winner} won' if self.winner else 'undecided'} in {state}"
         health = f"health hero={self.hero.health} enemy={self.enemy.health}"
         return f"<Fight of {self.design.id}: {state}; {health}; hand {' '.join(self.hand) or '-'}>"
-
-    def _repr_mimebundle_(self, **_: object) -> object:
-        from battleforge.cards.picture.table import fight_picture
-        from battleforge.core.drawing.painter import mimebundle
-
-        return mimebundle(fight_picture(self))

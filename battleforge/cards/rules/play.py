@@ -1,25 +1,27 @@
 """The definition of the game: how a round starts, and what each action does to it."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
-from battleforge.cards.model.encounter import ENEMY, FACES, HERO
+from battleforge.cards.model.encounter import ENEMY, FACES, HERO, Encounter
 from battleforge.cards.rules.actions import Action, End, Play, as_action
 from battleforge.cards.rules.combat import enemy_turn, resolve, unblocked
 from battleforge.cards.rules.descriptions import card_report, enemy_report
 from battleforge.cards.rules.kit import MAX_PLAYS, together, without
+from battleforge.cards.rules.match import Fight
 from battleforge.core.dice import splitmix64
 from battleforge.core.errors import IllegalActionError
+from battleforge.core.supplied import supplies
 from battleforge.core.text.words import listed, spelt_as, suggestion
-
-if TYPE_CHECKING:
-    from battleforge.cards.rules.match import Fight
 
 # The die has a stream of its own, so that drawing more cards does not change what the enemy does.
 _DIE_STREAM = 0xD1E0D1E0D1E0D1E0
 
 
+@supplies(Encounter.start)
+def start(encounter: Encounter, first: str | None = None, seed: int = 0) -> Fight:
+    seed, kit = encounter._checked_start(first, seed), encounter._kit
+    return _next_round(Fight(encounter, seed, kit.hero, kit.enemy, kit.deck))
+
+
+@supplies(Fight.legal_actions)
 def legal_actions(fight: Fight) -> list[Action]:
     if fight.is_over:
         return []
@@ -48,8 +50,9 @@ def refusal(fight: Fight, action: Action) -> str | None:
     return None
 
 
-def apply(fight: Fight, given: Action | str) -> Fight:
-    action = as_action(given)
+@supplies(Fight.apply)
+def apply(fight: Fight, action: Action | str) -> Fight:
+    action = as_action(action)
     if isinstance(action, Play) and action.card not in fight.hand:
         action = Play(spelt_as(action.card, fight.design.cards))
     if reason := refusal(fight, action):
@@ -87,10 +90,10 @@ def _end(fight: Fight) -> tuple[Fight, str]:
         return after._with(winner=ENEMY, reason="defeated"), words
     if fight.round == fight.design.max_rounds:
         return after._with(reason="round_limit"), f"{words} That was the last round."
-    return next_round(after), words
+    return _next_round(after), words
 
 
-def next_round(fight: Fight) -> Fight:
+def _next_round(fight: Fight) -> Fight:
     kit = fight.design._kit
     roll = FACES[splitmix64(fight.seed ^ _DIE_STREAM, fight.round) % len(FACES)]
     fresh = fight._with(

@@ -12,6 +12,7 @@ from battleforge.core.model.fields import Hint
 from battleforge.core.model.file_model import Data, Name
 from battleforge.core.model.targets import tweak_target
 from battleforge.core.protocols import Match
+from battleforge.core.supplied import supplied
 from battleforge.core.text.words import suggestion
 
 
@@ -43,6 +44,7 @@ class Playable(Document, Pictured):
     @abstractmethod
     def start(self, first: str | None = None, seed: int = 0) -> Match: ...
 
+    @supplied
     def _replay_figures(self, match: Any) -> list[int]:
         """Figures that a saved match must come to again, if its file cannot hold all the rules."""
         return []

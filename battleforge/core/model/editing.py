@@ -114,11 +114,11 @@ class Edits(Generic[D]):
     def renaming(self, document: D, table: KeyPath, old: str, new: str) -> dict[KeyPath, object]:
         """The tweaks for a rename. The table comes last, since it may hold its own users."""
         values = {
-            path: _with_id_replaced(value, old, new)
+            path: with_id_replaced(value, old, new)
             for path, value in self._references(document, table, old)
         }
         entries = value_at(self.tweak(document, values), table)
-        return values | {table: _with_id_replaced(entries, old, new)}
+        return values | {table: with_id_replaced(entries, old, new)}
 
     def users(self, document: D, table: KeyPath, key: str) -> list[str]:
         """What names an entry."""
@@ -178,7 +178,10 @@ class Edits(Generic[D]):
                 yield path, value
 
 
-def _with_id_replaced(value: Any, old: str, new: str) -> object:
+def with_id_replaced(value: Any, old: str, new: str) -> object:
+    """In an id, a list of ids or a table by id."""
     if isinstance(value, Mapping):
         return {new if key == old else key: item for key, item in value.items()}
-    return new if isinstance(value, str) else [new if item == old else item for item in value]
+    if isinstance(value, str):
+        return new if value == old else value
+    return [new if item == old else item for item in value]

@@ -16,6 +16,7 @@ from battleforge.core.drawing.shapes import (
     Text,
     text_width,
 )
+from battleforge.core.supplied import supplies
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.match import Game
 from battleforge.raid.picture import floor_plan as plan
@@ -31,11 +32,13 @@ STRIDES_A_ROOM = 4
 FILE_STEP = 15
 
 
+@supplies(Dungeon._picture)
 def dungeon_picture(dungeon: Dungeon) -> Picture:
     path = dungeon._stock.path[:MOST_ROOMS]
     return _framed(len(path), room_shapes(dungeon._stock, path))
 
 
+@supplies(Game._picture)
 def game_picture(game: Game) -> Picture:
     return _framed(
         len(game.path), (*room_shapes(game.design._stock, game.path), *raid_shapes(game))
