@@ -1,7 +1,6 @@
 """A document under edit: its history, and what is being said or asked. It holds no widget."""
 
 from collections.abc import Callable, Hashable, Mapping
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -11,7 +10,7 @@ from battleforge.core.model.editing import Edits
 from battleforge.core.model.fields import KeyPath
 from battleforge.core.model.file_model import Data
 from battleforge.files.editing.save_target import in_place_of, with_sources_of
-from battleforge.widgets.parts import Act, Notice, reporting
+from battleforge.widgets.parts import Act, Notice, Reporter
 from battleforge.widgets.timeline import Timeline
 
 D = TypeVar("D", bound=Document)
@@ -25,15 +24,13 @@ class Question:
     escape: str = ""  # the answer that Esc gives, if none just dismisses it
 
 
-class EditSession(Generic[D]):
+class EditSession(Reporter, Generic[D]):
     def __init__(self, opened: D, edits: Edits[D]) -> None:
+        super().__init__()
         self.opened, self.edits = opened, edits
         self.loaded = opened._as_loaded() or opened  # as its file has it
-        self.notice: Notice | None = None
         self.question: Question | None = None
         self.is_drawing = False  # in the middle of a stroke, whose steps are not worth simulating
-        self.on_change: Callable[[], None] = lambda: None
-        self.on_failure: Callable[[], None] = lambda: None
         self._timeline = Timeline([opened])
         self._gesture: tuple[Hashable, Timeline[D]] | None = None
         self._changes: tuple[D, D, dict[KeyPath, Change], list[Change]] | None = None
@@ -41,12 +38,6 @@ class EditSession(Generic[D]):
     @property
     def document(self) -> D:
         return self._timeline.present
-
-    def reporting(self) -> AbstractContextManager[None]:
-        return reporting(self._tell, self.on_change, self.on_failure)
-
-    def _tell(self, notice: Notice) -> None:
-        self.notice = notice
 
     def do(self, act: Act) -> None:
         """Carry out what a person asked for, and show whatever it has to say."""

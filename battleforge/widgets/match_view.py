@@ -2,13 +2,11 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from contextlib import AbstractContextManager
 from functools import partial
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from ipywidgets import Widget
 
-from battleforge.core.drawing.shapes import Picture
 from battleforge.core.protocols import Match, with_setup
 from battleforge.widgets.canvas import PictureCanvas
 from battleforge.widgets.controls import HTML, Button
@@ -20,11 +18,9 @@ from battleforge.widgets.parts import (
     button,
     macros,
     repeating,
-    reporting,
     resource,
     set_visible,
     start_task,
-    still_beside,
 )
 from battleforge.widgets.play_session import PlaySession
 from battleforge.widgets.replay_controls import ReplayControls
@@ -37,7 +33,7 @@ MOST_LOG_LINES = 1_000
 _macros = macros("log.html")
 
 
-class MatchView(Root, Generic[S]):
+class MatchView(Root[S]):
     """A match to play by clicking. `match` is the match as it stands.
 
     A game lays out these parts with its own, and says how they look and what clicks mean.
@@ -46,13 +42,12 @@ class MatchView(Root, Generic[S]):
     LABEL: str  # starts its repr, which saved notebooks hold
 
     def __init__(self, session: S, canvas: PictureCanvas) -> None:
-        super().__init__()
-        self._session, self._canvas = session, canvas
-        self._notice: Notice | None = None
+        super().__init__(session)
+        self._canvas = canvas
         self._task: asyncio.Task[None] | None = None  # whatever goes on by itself
         self._logged: object = None
         canvas.on_key_down(self._on_key)
-        self._status, self._log = HTML().add_class("bf-status"), HTML().add_class("bf-log")
+        self._log = HTML().add_class("bf-log")
         self._undo = self._button("Undo", partial(self._jump, partial(session.step, -1)))
         self._redo = self._button("Redo", partial(self._jump, partial(session.step, 1)))
         repeating(self._undo).add_class("bf-undo")
@@ -60,7 +55,6 @@ class MatchView(Root, Generic[S]):
         restart = self._button("Restart", partial(self._jump, session.restart))
         self._playing = box("bf-buttons", self._undo, self._redo, restart)
         self._file = MatchFile(session, self._do, self._resume)
-        self._file_row = self._file.widget
         self._replay_controls = ReplayControls(self._on_seek)
         self._take_over = self._button("Take over from here", session.take_over)
         self._watch = self._button("Back to the replay", partial(self._jump, session.watch))
@@ -80,13 +74,6 @@ class MatchView(Root, Generic[S]):
         """Bring the game's own parts up to date."""
         raise NotImplementedError
 
-    def _hint(self) -> str:
-        """What the status line says when there is no notice."""
-        raise NotImplementedError
-
-    def _still(self) -> Picture:
-        raise NotImplementedError
-
     def _log_lines(self) -> list[tuple[str, str, bool]]:
         """For each action: the colour of whoever made it, its words, and whether it is minor."""
         raise NotImplementedError
@@ -94,30 +81,21 @@ class MatchView(Root, Generic[S]):
     def _start_automatic(self) -> None:
         """Start whatever now happens by itself, with `_start`."""
 
-    def _lay_out(self, *parts: Widget, sheet: str = "") -> None:
-        style = (
-            resource("board.css") + resource("match_view.css") + (resource(sheet) if sheet else "")
-        )
-        self._fill(style, *parts)
+    def _lay_out(self, *parts: Widget, css: str = "") -> None:
+        self._fill(resource("board.css") + resource("match_view.css") + css, *parts)
         self.add_class("bf-board")
         self._do(self._session.caveat)
 
     def _button(self, label: str, act: Act, **options: str) -> Button:
         return button(label, partial(self._do, act), **options)
 
-    def _reporting(self) -> AbstractContextManager[None]:
-        return reporting(self._tell, self._refresh, self._show_status)
-
-    def _tell(self, notice: Notice) -> None:
-        self._notice = notice
-
     def _do(self, act: Act) -> None:
         """Carry out what a person asked for, and show whatever it has to say."""
-        self._notice = None
+        self._session.notice = None
         self._file.drop_question()
-        with self._reporting():
+        with self._session.reporting():
             if said := act():
-                self._notice = Notice(said)
+                self._session.notice = Notice(said)
             if not self.is_replay and (self._task is None or self._task.done()):
                 self._start_automatic()
 
@@ -125,7 +103,7 @@ class MatchView(Root, Generic[S]):
         """False outside a notebook, where nothing can go on by itself."""
 
         async def reported() -> None:
-            with self._reporting():
+            with self._session.reporting():
                 await work()
 
         self._task = start_task(reported)
@@ -176,9 +154,6 @@ class MatchView(Root, Generic[S]):
             self._replay_controls.pause()
         self._show_status()
 
-    def _show_status(self) -> None:
-        self._status.value = (self._notice or Notice(self._hint())).html()
-
     def _replay_hint(self) -> str:
         log: tuple[str, ...] = self.match.log
         return log[-1] if log else "A replay. Press Play, step, or drag the slider."
@@ -191,6 +166,3 @@ class MatchView(Root, Generic[S]):
 
     def __repr__(self) -> str:
         return f"{self.LABEL}({self.match!r})"
-
-    def _repr_mimebundle_(self, **options: Any) -> object:
-        return still_beside(super()._repr_mimebundle_(**options), repr(self), self._still())

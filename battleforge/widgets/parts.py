@@ -11,8 +11,6 @@ from typing import Any, NamedTuple, TypeVar
 from ipywidgets import DOMWidget, Widget
 from jinja2 import Environment, StrictUndefined
 
-from battleforge.core.drawing import painter
-from battleforge.core.drawing.shapes import Picture
 from battleforge.core.errors import BattleForgeError
 from battleforge.widgets.controls import HTML, Box, Button, Dropdown
 
@@ -38,26 +36,26 @@ class Notice(NamedTuple):
         return f'<div class="{kind}" role="status" title="{text}"><span>{text}</span></div>'
 
 
-@contextmanager
-def reporting(
-    tell: Callable[[Notice], None], redraw: Callable[[], None], show_notice: Callable[[], None]
-) -> Iterator[None]:
-    """Redraw afterwards. An exception in a callback would show nowhere, so it is caught."""
-    try:
+class Reporter:
+    """Holds the notice for a status line. A widget sets the callbacks that show it."""
+
+    def __init__(self) -> None:
+        self.notice: Notice | None = None
+        self.on_change: Callable[[], None] = lambda: None
+        self.on_failure: Callable[[], None] = lambda: None  # if `on_change` itself raises
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Redraw afterwards. An exception in a callback would show nowhere, so it is caught."""
         try:
-            yield
+            try:
+                yield
+            except Exception as error:
+                self.notice = Notice.of(error)
+            self.on_change()
         except Exception as error:
-            tell(Notice.of(error))
-        redraw()
-    except Exception as error:
-        tell(Notice.of(error))
-        show_notice()
-
-
-def still_beside(bundle: dict[str, object], digest: str, picture: Picture | None) -> object:
-    """A widget's output with a still picture, since a saved notebook has no canvas."""
-    still, metadata = painter.mimebundle(picture) if picture else ({}, {})
-    return {**bundle, "text/plain": digest, **still}, metadata  # ipywidgets would cut the digest
+            self.notice = Notice.of(error)
+            self.on_failure()
 
 
 def resource(name: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any, Generic
 from battleforge.core.dice import new_seed
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.protocols import M, Match, Setup, moments
+from battleforge.widgets.parts import Reporter
 from battleforge.widgets.timeline import Timeline
 
 REPLAY_REFUSAL = "This is a replay. To play on, press Take over from here."
@@ -20,11 +21,12 @@ class Playthrough(Generic[M]):
     setup: Setup
 
 
-class PlaySession(Generic[M]):
+class PlaySession(Reporter, Generic[M]):
     """A game adds what clicks mean. A refusal raises `IllegalActionError`, with the reason."""
 
     def __init__(self, match: M, rng: Random) -> None:
         """The `rng` gives each restart its seed."""
+        super().__init__()
         self._opened_with, self._rng = match, rng
         self._first = Playthrough(Timeline(moments(match)), match._setup)
         self._first.timeline.present = match  # how far a raid has come is not in the history

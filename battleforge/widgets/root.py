@@ -1,21 +1,25 @@
-"""The outermost box of every widget: the page's script, and what shows once it is out of date."""
+"""The outermost box of every widget: the page's script, a status line and a still picture."""
 
 import atexit
 from html import escape
-from typing import Any
+from typing import Any, Generic, TypeVar
 from weakref import WeakSet
 
 from IPython.core.getipython import get_ipython
 from IPython.core.interactiveshell import ExecutionInfo
 from ipywidgets import Widget
 
+from battleforge.core.drawing import painter
+from battleforge.core.drawing.shapes import Picture
 from battleforge.widgets.controls import HTML, Box
-from battleforge.widgets.parts import STALE, resource
+from battleforge.widgets.parts import STALE, Notice, Reporter, resource
 
-_roots: "WeakSet[Root]" = WeakSet()
+R = TypeVar("R", bound=Reporter)
+
+_roots: "WeakSet[Root[Any]]" = WeakSet()
 
 
-class Root(Box):
+class Root(Box, Generic[R]):
     """It is stale once the cell that made it has run again, until a cell shows it again.
 
     A reload can bring such a widget back, from the outputs that the notebook last saved.
@@ -23,8 +27,10 @@ class Root(Box):
 
     STALE_ADVICE = "Run the cell again."
 
-    def __init__(self) -> None:
+    def __init__(self, session: R) -> None:
         super().__init__()
+        self._session, self._status = session, HTML().add_class("bf-status")
+        session.on_change, session.on_failure = self._refresh, self._show_status
         self.add_class("bf-widget")
         shell: Any = get_ipython()
         request = shell.get_parent() if hasattr(shell, "kernel") else {}
@@ -33,6 +39,19 @@ class Root(Box):
             _roots.add(self)
             shell.events.register("pre_run_cell", _before_cell)
 
+    def _refresh(self) -> None:
+        raise NotImplementedError
+
+    def _hint(self) -> str:
+        """What the status line says when there is no notice."""
+        raise NotImplementedError
+
+    def _still(self) -> Picture | None:
+        return None
+
+    def _show_status(self) -> None:
+        self._status.value = (self._session.notice or Notice(self._hint())).html()
+
     def _fill(self, css: str, *parts: Widget, script: str = "") -> None:
         onload = escape(resource("page.js") + script)
         sheet = f'<style onload="{onload}">{resource("page.css")}{css}</style>'
@@ -40,8 +59,11 @@ class Root(Box):
         self.children = [HTML(sheet + note).add_class("bf-stale-note"), *parts]
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
+        """With a still picture, since a saved notebook has no canvas."""
         self.remove_class(STALE)
-        return super()._repr_mimebundle_(**options)
+        bundle, picture = super()._repr_mimebundle_(**options), self._still()
+        still, metadata = painter.mimebundle(picture) if picture else ({}, {})
+        return {**bundle, "text/plain": repr(self), **still}, metadata  # ipywidgets would cut it
 
 
 def _before_cell(cell: ExecutionInfo) -> None:

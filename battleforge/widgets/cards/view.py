@@ -26,28 +26,28 @@ class CardView(MatchView[Playtest]):
         self._title = HTML()
         self._end = self._button("End turn", playtest.end_turn, button_style="primary")
         self._playing.children = [self._end, *self._playing.children]
-        side = self._title, self._playing, *self._replay_rows, self._log, self._file_row
+        side = self._title, self._playing, *self._replay_rows, self._log, self._file.widget
         self.add_class("bf-fluid").add_class("bf-cards")
         self._lay_out(box("bf-stage", self._status, self._canvas), box("bf-side", *side))
 
     def _on_hover(self, x: float, y: float) -> None:
         playtest = self._session
         if (pointed := playtest.point(x, y)) != playtest.pointed:
-            with self._reporting():
+            with self._session.reporting():
                 playtest.pointed = pointed
                 if pointed != type(pointed)():
-                    self._notice = None
+                    self._session.notice = None
 
     def _on_click(self, x: float, y: float) -> None:
         self._do(partial(self._session.click, self._session.point(x, y)))
 
     def _start_automatic(self) -> None:
         if self._session.view.is_enemy_acting and not self._start(self._show_enemy_turn):
-            self._notice = Notice(self._session.let_enemy_act())
+            self._session.notice = Notice(self._session.let_enemy_act())
 
     async def _show_enemy_turn(self) -> None:
         await asyncio.sleep(ENEMY_PAUSE_SECONDS)
-        self._notice = Notice(self._session.let_enemy_act())
+        self._session.notice = Notice(self._session.let_enemy_act())
 
     def _show(self) -> None:
         fight, view = self._session.match, self._session.view

@@ -9,7 +9,7 @@ from battleforge.core.drawing.shapes import Picture
 from battleforge.raid.picture.floor_plan import Spot
 from battleforge.raid.picture.scene import game_picture
 from battleforge.widgets.match_view import MatchView
-from battleforge.widgets.parts import box, set_visible, watch_views
+from battleforge.widgets.parts import box, resource, set_visible, watch_views
 from battleforge.widgets.raid.bars import ResultsPanel, Shop, TopBar
 from battleforge.widgets.raid.playtest import Playtest
 from battleforge.widgets.raid.scene import Scene
@@ -32,11 +32,11 @@ class RaidView(MatchView[Playtest]):
             "Fit", self._scene.fit, tooltip="Show as much of the dungeon as the zoom allows"
         )
         self._playing.children = [*self._playing.children, fit]
-        side = shop.widget, self._playing, *self._replay_rows, self._log, self._file_row
+        side = shop.widget, self._playing, *self._replay_rows, self._log, self._file.widget
         stage = box("bf-stage", self._status, results.widget, self._canvas)
         watch_views(self, self._on_views)
         self.add_class("bf-fluid").add_class("bf-raid")
-        self._lay_out(top.widget, stage, box("bf-side", *side), sheet="raid/raid.css")
+        self._lay_out(top.widget, stage, box("bf-side", *side), css=resource("raid/raid.css"))
 
     def _on_views(self, is_shown: bool) -> None:
         self._is_out_of_sight = not is_shown
@@ -46,10 +46,10 @@ class RaidView(MatchView[Playtest]):
             self._stop()
 
     def _on_scene_change(self, pointed: Spot | None) -> None:
-        with self._reporting():
+        with self._session.reporting():
             before, self._session.pointed = self._session.pointed, pointed
             if pointed is not None and before not in (None, pointed):
-                self._notice = None
+                self._session.notice = None
 
     def _on_click(self, spot: Spot) -> None:
         self._do(partial(self._session.click, spot))
@@ -85,7 +85,7 @@ class RaidView(MatchView[Playtest]):
     def _show_status(self) -> None:
         """The results take the status line's place, unless there is something to say."""
         super()._show_status()
-        set_visible(self._status, self.match.phase != "results" or self._notice)
+        set_visible(self._status, self.match.phase != "results" or self._session.notice)
 
     def _hint(self) -> str:
         return self._session.hint() or self._replay_hint()

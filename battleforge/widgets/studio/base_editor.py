@@ -8,7 +8,6 @@ from typing import Any
 
 from ipywidgets import Widget
 
-from battleforge.core.drawing.shapes import Picture
 from battleforge.core.errors import UsageError
 from battleforge.core.text.words import counted, shown, with_article
 from battleforge.files.editing import save_target
@@ -24,7 +23,6 @@ from battleforge.widgets.parts import (
     resource,
     set_class,
     set_visible,
-    still_beside,
 )
 from battleforge.widgets.root import Root
 from battleforge.widgets.studio.prompt import Prompt
@@ -34,31 +32,22 @@ from battleforge.widgets.studio.saving import Saver
 PLAYTEST, REPLAY = "playtest", "replay"
 
 
-class BaseEditor(Root):
+class BaseEditor(Root[EditSession[Any]]):
     """A subclass builds its body around `_status`, and then calls `_lay_out`."""
 
     STALE_ADVICE = "Run the cell again, and it will offer any unsaved work back."
 
     def __init__(self, session: EditSession[Any]) -> None:
-        super().__init__()
-        self._session = session
+        super().__init__(session)
         self._recovery = Recovery(session)
         self._matches: dict[str, Widget] = {}
         self._showing: str | None = None  # which match, if not the body
-        self._status = HTML().add_class("bf-status")
 
     def _show_body(self) -> None:
         raise NotImplementedError
 
     def _heading(self) -> str:
         raise NotImplementedError
-
-    def _hint(self) -> str:
-        """What the status line says when there is no notice."""
-        raise NotImplementedError
-
-    def _still(self) -> Picture | None:
-        return None
 
     @property
     def value(self) -> Any:
@@ -110,7 +99,6 @@ class BaseEditor(Root):
             script=resource("studio/studio.js"),
         )
         self.add_class("bf-studio")
-        session.on_change, session.on_failure = self._refresh, self._show_status
         self._refresh()
 
     def _save(self, saver: Saver) -> None:
@@ -134,7 +122,7 @@ class BaseEditor(Root):
         self._show_status()
 
     def _show_status(self) -> None:
-        self._status.value = (self._session.notice or Notice(self._hint())).html()
+        super()._show_status()
         self._show_title()
 
     def _show_title(self) -> None:
@@ -224,6 +212,3 @@ class BaseEditor(Root):
         digest = hashlib.sha256(json.dumps(document.to_data()).encode()).hexdigest()[:8]
         problems = counted(len(document.validate()), "problem")
         return f"{type(self).__name__}({document!r}, {problems}, {digest})"
-
-    def _repr_mimebundle_(self, **options: Any) -> object:
-        return still_beside(super()._repr_mimebundle_(**options), repr(self), self._still())

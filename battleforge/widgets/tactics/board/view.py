@@ -12,13 +12,7 @@ from battleforge.tactics.picture.layout import Grid
 from battleforge.widgets.canvas import PictureCanvas
 from battleforge.widgets.controls import HTML, Button
 from battleforge.widgets.match_view import MatchView
-from battleforge.widgets.parts import (
-    Menu,
-    Notice,
-    box,
-    set_class,
-    set_visible,
-)
+from battleforge.widgets.parts import Menu, Notice, box, set_class, set_visible
 from battleforge.widgets.tactics.board import hints, orders, panels
 from battleforge.widgets.tactics.board.highlights import playtest_picture
 from battleforge.widgets.tactics.board.playtest import Playtest
@@ -51,7 +45,7 @@ class BoardView(MatchView[Playtest]):
             self._log,
             self._forecast,
             self._opponents,
-            self._file_row,
+            self._file.widget,
         )
         if playtest.bots:
             load_with_notice(playtest.players.load)
@@ -65,10 +59,10 @@ class BoardView(MatchView[Playtest]):
     def _on_hover(self, x: float, y: float) -> None:
         tile = Grid.of(self.match.design.board).tile_at(x, y)
         if tile != self._session.hover:
-            with self._reporting():
+            with self._session.reporting():
                 self._session.hover = tile
                 if tile is not None and not self._session.is_bots_turn:
-                    self._notice = None
+                    self._session.notice = None
 
     def _on_opponent(self, bots: dict[str, Bot]) -> None:
         self._do(partial(self._jump, partial(self._session.set_bots, bots)))
@@ -91,13 +85,13 @@ class BoardView(MatchView[Playtest]):
         loading = asyncio.ensure_future(asyncio.to_thread(players.load))
         await asyncio.wait([loading], timeout=SLOW_LOAD_SECONDS)
         if not loading.done():
-            self._notice = Notice(COMPILING)
+            self._session.notice = Notice(COMPILING)
             self._show_status()
         await loading
         for shown, after in enumerate(players.take_turn(self.match)):
             await asyncio.sleep(BOT_PAUSE_SECONDS if shown else 0)
             self._session.advance(after)
-            self._notice = None
+            self._session.notice = None
             self._refresh()
 
     def _show(self) -> None:
