@@ -46,6 +46,11 @@ class EditSession(Reporter, Generic[D]):
             if said := act():
                 self.notice = Notice(said)
 
+    def ask(self, text: str, answers: Mapping[str, Act]) -> str | None:
+        """Open a question, with Cancel as its last answer. As an `Act`, it has nothing to say."""
+        self.question = Question(text, {**answers, "Cancel": None})
+        return None
+
     def edit(self, change: Callable[[D], D], gesture: Hashable = None) -> None:
         """Edits of one gesture make one step. Each starts from how things were before the first."""
         if gesture is None or self._gesture is None or self._gesture[0] != gesture:

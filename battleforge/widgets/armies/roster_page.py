@@ -9,7 +9,6 @@ from battleforge.files.saving import save
 from battleforge.widgets.armies.builder_state import BuilderState
 from battleforge.widgets.armies.pieces import html
 from battleforge.widgets.controls import HTML, Button
-from battleforge.widgets.edit_session import Question
 from battleforge.widgets.parts import box, button
 
 
@@ -48,10 +47,7 @@ def _saver(state: BuilderState, label: str, suffix: str) -> Button:
         path = save_target.suggested_path(state.army).with_suffix(suffix)
         if save_target.text_on_disk(path) is None:
             return write(path)
-        answers = {"Replace it": partial(write, path), "Cancel": None}
-        state.session.question = Question(
-            f"{save_target.short_path(path)} already exists.", answers
-        )
-        return None
+        text = f"{save_target.short_path(path)} already exists."
+        return state.session.ask(text, {"Replace it": partial(write, path)})
 
     return button(label, partial(state.session.do, ask_and_write))

@@ -12,7 +12,7 @@ from battleforge.core.errors import UsageError
 from battleforge.core.text.words import counted, shown, with_article
 from battleforge.files.editing import save_target
 from battleforge.widgets.controls import HTML, Box, Button
-from battleforge.widgets.edit_session import EditSession, Question
+from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.parts import (
     Act,
     Notice,
@@ -84,9 +84,8 @@ class BaseEditor(Root[EditSession[Any]]):
         )
         if playtest is not None:
             start = partial(self._ask_to_playtest, playtest)
-            self._editing_tools.children += (
-                tool("Playtest", start, "bf-go", button_style="primary"),
-            )
+            go = tool("Playtest", start, "bf-go", button_style="primary")
+            self._editing_tools.children += (go,)
         self._prompt = Prompt(session, lambda: self._recovery.offer)
         self._body, self._match_box = body, box("bf-match")
         self._fill(
@@ -162,14 +161,8 @@ class BaseEditor(Root[EditSession[Any]]):
         self._require_playable()
         if (progress := self._unfinished_playtest()) is None:
             return start()
-        answers: dict[str, Act] = {
-            "Go on with it": partial(self._show, PLAYTEST),
-            "Start a new one": start,
-        }
-        self._session.question = Question(
-            f"{progress} A new one would replace it.", {**answers, "Cancel": None}
-        )
-        return None
+        text, resume = f"{progress} A new one would replace it.", partial(self._show, PLAYTEST)
+        return self._session.ask(text, {"Go on with it": resume, "Start a new one": start})
 
     def _open(self, kind: str, view: Widget) -> None:
         self._hold(kind, view)
@@ -192,9 +185,7 @@ class BaseEditor(Root[EditSession[Any]]):
                 "Keep the playtest": partial(self._show_editing, keeps_replay=False),
                 "Keep this match": partial(self._show_editing, keeps_replay=True),
             }
-            self._session.question = Question(
-                f"{progress} Only one match can be kept.", {**answers, "Cancel": None}
-            )
+            self._session.ask(f"{progress} Only one match can be kept.", answers)
         else:
             self._show_editing(keeps_replay=is_taken_over)
 

@@ -55,10 +55,6 @@ class Saver:
         document: Document = self._session.document
         return document
 
-    def _ask(self, text: str, answers: dict[str, Act]) -> str | None:
-        self._session.question = Question(text, {**answers, "Cancel": None})
-        return None
-
     def _named(self, folder: Path, question: Question) -> str | None:
         path = folder / typed_path(question.typed or "", self._document.SUFFIX)
         if workspace.is_bundled(path.resolve()):
@@ -71,6 +67,8 @@ class Saver:
         text = document_text(self._document, path)  # refuses a wrong suffix, or another format
         self._checked_text = save_target.text_on_disk(path)
         go_on, losses = partial(self._choose_catalog, path), self._losses(path, text)
+        # The document's own catalog gets a question of its own about the files that use it.
+        dependents = Dependents(path) if self._is_own_catalog(path) else dependents_of(path, text)
         answers: dict[str, Act]
         if path.resolve() != loaded.origin:
             if self._checked_text is None:
@@ -82,15 +80,11 @@ class Saver:
             if not why_unreadable(path, self._document):
                 answers = {"Add my changes to it": self._merge, **answers}
         else:
-            answers = {"Save anyway": go_on}
-        if not self._is_own_catalog(path):  # which gets a question of its own
-            dependents = dependents_of(path, text)
-            if not losses and not dependents.broken:
-                answers = {"Save all": go_on}
-            losses += dependents.forecast()
-        if not losses:
-            return go_on()
-        return self._ask(" ".join(losses), {"Save elsewhere": self.save_as, **answers})
+            answers = {_save_label(dependents, losses): go_on}
+        if warnings := [*losses, *dependents.forecast()]:
+            answers = {"Save elsewhere": self.save_as, **answers}
+            return self._session.ask(" ".join(warnings), answers)
+        return go_on()
 
     def _losses(self, path: Path, text: str) -> list[str]:
         """Why saving over the file may not be what the designer wants."""
@@ -108,10 +102,8 @@ class Saver:
         elif held.id != document.id:
             losses.append(f"{name} holds {held.id}, and this is {document.id}.")
         try:  # as it would load, since its catalog's file may have changed
-            problems = [
-                v.message
-                for v in edits.handed_out(load_file(path, {path.resolve(): text})).validate()
-            ]
+            reloaded = edits.handed_out(load_file(path, {path.resolve(): text}))
+            problems = [each.message for each in reloaded.validate()]
         except BattleForgeError as error:
             problems = [str(error).removeprefix(f"{path}: ")]
         if problems and not edits.handed_out(held).validate():
@@ -132,10 +124,9 @@ class Saver:
         session.set_loaded(theirs)
         session.edit(lambda _: merged.document)
         if merged.overruled:
-            text = (
-                f"Both changed {merged.places}. Yours is on screen, and would replace the file's."
-            )
-            return self._ask(text, {"Save anyway": self.save})
+            clash = f"Both changed {merged.places}."
+            text = f"{clash} Yours is on screen, and would replace the file's."
+            return session.ask(text, {"Save anyway": self.save})
         return self.save()
 
     def _reload(self) -> str:
@@ -163,7 +154,8 @@ class Saver:
             f"For this {document.NOUN} only": partial(self._write, path),
             f"To the shared catalog ({reach})": partial(self._check_shared, path, patch),
         }
-        return self._ask(" ".join([text, *self._dependents(patch, path).forecast()]), answers)
+        forecast = self._dependents(patch, path).forecast()
+        return self._session.ask(" ".join([text, *forecast]), answers)
 
     def _check_shared(self, path: Path, patch: Document) -> str | None:
         write = partial(self._write, path, patch)
@@ -175,7 +167,7 @@ class Saver:
             "Overwrite it": write,
             f"For this {self._document.NOUN} only": partial(self._write, path),
         }
-        return self._ask(text, answers)
+        return self._session.ask(text, answers)
 
     def _merge_shared(self, path: Path, patch: Document) -> str | None:
         document, patch = sharing.with_disk_changes(self._document, patch)
@@ -192,8 +184,7 @@ class Saver:
 
         dependents = self._dependents(self._document, path)
         if forecast := dependents.forecast():
-            label = "Save anyway" if dependents.broken else "Save all"
-            return self._ask(" ".join([reach, *forecast]), {label: write})
+            return self._session.ask(" ".join([reach, *forecast]), {_save_label(dependents): write})
         return write()
 
     def _dependents(self, catalog: Document, path: Path) -> Dependents:
@@ -225,6 +216,10 @@ class Saver:
             sentences.append("Its catalog's file had changed, and those changes now show here.")
         sentences += [each for dependents in affected for each in dependents.report()]
         return " ".join([*sentences, *session.edits.remarks(saved)])
+
+
+def _save_label(dependents: Dependents, losses: Sequence[str] = ()) -> str:
+    return "Save anyway" if losses or dependents.broken else "Save all"
 
 
 def _counted(users: Sequence[Document]) -> str:

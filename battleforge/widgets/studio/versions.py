@@ -12,7 +12,7 @@ from battleforge.files import history
 from battleforge.files.disk import read_text
 from battleforge.files.editing import restoring, save_target, sharing
 from battleforge.files.loading import load_file
-from battleforge.widgets.edit_session import EditSession, Question
+from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.parts import Act
 
 MOST_SHOWN = 4
@@ -27,7 +27,7 @@ class Versions:
         if path is None:
             raise UsageError("This has no file yet. Each save will keep the version it replaces.")
         versions = restoring.earlier_versions(path)
-        answers: dict[str, Act | None] = {
+        answers: dict[str, Act] = {
             self._label(path, each): partial(self._check, path, each)
             for each in versions[start : start + MOST_SHOWN]
         }
@@ -37,7 +37,7 @@ class Versions:
         shared = sharing.shared_file(self._session.loaded)
         if shared and shared.origin and shared.origin != path and history.versions(shared.origin):
             text += f" {shared.origin.name} has a history of its own: open it to see that."
-        self._session.question = Question(text, {**answers, "Cancel": None})
+        self._session.ask(text, answers)
 
     def _label(self, path: Path, version: history.Version) -> str:
         session = self._session
@@ -66,10 +66,8 @@ class Versions:
             raise UsageError(f"That version does not load. It is kept as {kept}. {error}") from None
         if not (problems := restoring.problems_of(held)):
             return self._restore(path, version)
-        answers = {"Restore anyway": partial(self._restore, path, version), "Cancel": None}
         text = f"With today's files, that version has {problems}"
-        self._session.question = Question(text, answers)
-        return None
+        return self._session.ask(text, {"Restore anyway": partial(self._restore, path, version)})
 
     def _restore(self, path: Path, version: history.Version) -> str:
         said = restoring.restore(path, version.number)
