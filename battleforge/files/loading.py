@@ -4,25 +4,24 @@ import os
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from battleforge.armies import ArmyCatalog, ArmyList
 from battleforge.core.errors import FileFormatError, UnknownCatalogError
-from battleforge.core.model.documents import Document, Source
+from battleforge.core.model.documents import Source
 from battleforge.core.model.file_model import Data
 from battleforge.core.model.formats import pop_format
 from battleforge.core.text.words import listed, nearest, shown, suggestion
 from battleforge.files import workspace
 from battleforge.files.armies import with_its_catalog, with_its_editions
 from battleforge.files.disk import as_path, is_file, is_json, is_workbook, parse, read_text
-from battleforge.files.formats import CATALOG_KEYS, DOCUMENTS, FOREIGN_SUFFIXES
+from battleforge.files.formats import CATALOG_KEYS, DOCUMENTS, FOREIGN_SUFFIXES, D
 from battleforge.files.matches import MATCH_FORMAT, read_match
 from battleforge.files.overlays import merged
 from battleforge.files.sheets.catalogs import workbook_catalog
 from battleforge.files.sheets.xlsx_reading import read_workbook
 from battleforge.tactics.model.catalog import Catalog
 
-D = TypeVar("D", bound=Document)
 # What some files would hold after a save, by their real paths: a text, or a workbook's catalog.
 Pending = Mapping[Path, str | Catalog]
 

@@ -2,18 +2,15 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic
 
 from battleforge.core.model.changes import Change
-from battleforge.core.model.documents import Document
-from battleforge.core.model.editing import Edits
+from battleforge.core.model.editing import D, Edits
 from battleforge.core.model.fields import KeyPath
 from battleforge.core.model.file_model import Data
 from battleforge.files.editing.save_target import in_place_of, with_sources_of
 from battleforge.widgets.parts import Act, Notice, Reporter
 from battleforge.widgets.timeline import Timeline
-
-D = TypeVar("D", bound=Document)
 
 
 @dataclass

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from functools import partial
 from html import escape
 from importlib.resources import files
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from ipywidgets import DOMWidget, Widget
 from jinja2 import Environment, StrictUndefined
 
 from battleforge.core.errors import BattleForgeError
-from battleforge.widgets.controls import HTML, Box, Button, Dropdown
+from battleforge.widgets.controls import Box, Button, Dropdown
 
 W = TypeVar("W", bound=Widget)
 Act = Callable[[], str | None]  # it may return something to say
@@ -66,11 +66,6 @@ def macros(name: str, **helpers: object) -> dict[str, Any]:
     """The macros of a template, by name. They escape whatever a designer wrote."""
     environment = Environment(autoescape=True, undefined=StrictUndefined)
     return vars(environment.from_string(resource(name), helpers).module)
-
-
-def hidden_html(html: str = "") -> HTML:
-    """For style sheets."""
-    return HTML(html).add_class("bf-hidden")
 
 
 def box(kind: str, *children: Widget) -> Box:
@@ -142,6 +137,27 @@ class UserInput:
     def listen(self, widget: W, on_input: Callable[[Any], object], trait: str = "value") -> W:
         widget.observe(lambda change: self._is_ignored or on_input(change.new), trait)
         return widget
+
+
+class Part(Protocol):
+    @property
+    def widget(self) -> Widget: ...
+
+
+P = TypeVar("P", bound=Part)
+
+
+class Pool(Generic[P]):
+    """A box with a part for each position. They are reused, since closed widgets leak."""
+
+    def __init__(self, kind: str, make: Callable[[int], P]) -> None:
+        self._make, self._parts = make, list[P]()
+        self.widget = box(kind).add_class("bf-form")
+
+    def take(self, count: int) -> list[P]:
+        self._parts += map(self._make, range(len(self._parts), count))
+        self.widget.children = [part.widget for part in self._parts[:count]]
+        return self._parts[:count]
 
 
 class Chip(NamedTuple):

@@ -21,7 +21,7 @@ def changed_boxes(before: Picture, after: Picture) -> list[Box] | None:
     boxes: list[Box] = []
     for left, top, right, bottom in sorted(map(_extent, changed)):
         box: Box = math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
-        touching = next((each for each in boxes if _touch(each, box)), None)
+        touching = next((each for each in boxes if touch(each, box)), None)
         if touching:
             boxes.remove(touching)
             lefts, tops, rights, bottoms = zip(box, touching, strict=True)
@@ -34,8 +34,8 @@ def changed_boxes(before: Picture, after: Picture) -> list[Box] | None:
 
 def overlaps(shape: Shape, boxes: list[Box]) -> bool:
     own = _extent(shape)
-    return any(_touch(own, box) for box in boxes)
+    return any(touch(own, box) for box in boxes)
 
 
-def _touch(one: Box, other: Box) -> bool:
+def touch(one: Box, other: Box) -> bool:
     return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]

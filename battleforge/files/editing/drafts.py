@@ -5,7 +5,7 @@ import secrets
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, NamedTuple
 
 from pydantic import StrictStr
 
@@ -16,10 +16,9 @@ from battleforge.core.model.formats import pop_format
 from battleforge.files import workspace
 from battleforge.files.disk import not_saved, parse, read_text, write_bytes
 from battleforge.files.editing.merging import with_changes
+from battleforge.files.formats import D
 from battleforge.files.history import make_private_folder
 from battleforge.files.loading import load
-
-D = TypeVar("D", bound=Document)
 
 DRAFT_FORMAT = "battleforge.draft/1"
 FOLDER = ".battleforge-drafts"

@@ -1,19 +1,17 @@
 """Bringing together two sets of changes that began from the same data."""
 
 from contextlib import suppress
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple
 
 from battleforge.core.errors import BattleForgeError
-from battleforge.core.model.documents import Document
 from battleforge.core.model.fields import KeyPath, dotted
 from battleforge.core.model.file_model import Data, is_rows
 from battleforge.core.text.words import listed
 from battleforge.files.editing.new_names import NewNames
 from battleforge.files.editing.save_target import with_sources_of
+from battleforge.files.formats import D
 from battleforge.tactics.editing.painting import areas, rectangle
 from battleforge.tactics.model.limits import MAX_BOARD_SIDE
-
-D = TypeVar("D", bound=Document)
 
 _KIND_KEYS = ("unit", "type", "kind", "room")  # what a row without an id is
 

@@ -1,17 +1,15 @@
 """Carrying the renames between two versions of a document over to another document."""
 
-from typing import TypeVar, cast
+from typing import cast
 
 from battleforge.armies import ArmyList
 from battleforge.armies.editing import with_id_renamed
 from battleforge.core.model.documents import Document
 from battleforge.core.model.editing import Edits, table_path
 from battleforge.core.model.fields import KeyPath, value_at
-from battleforge.files.formats import catalog_of
+from battleforge.files.formats import D, catalog_of
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
-
-D = TypeVar("D", bound=Document)
 
 
 class NewNames:

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
-from typing import TypeVar
 
 from battleforge.core.errors import BattleForgeError
 from battleforge.core.model.documents import Document
@@ -19,11 +18,9 @@ from battleforge.files.disk import (
     write_bytes,
     write_text,
 )
-from battleforge.files.formats import catalog_of, with_catalog_source
+from battleforge.files.formats import D, catalog_of, with_catalog_source
 from battleforge.files.loading import load
 from battleforge.files.saving import document_text, shared_catalog
-
-D = TypeVar("D", bound=Document)
 
 
 def save_path(document: Document) -> Path | None:

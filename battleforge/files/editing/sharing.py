@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
-from typing import TypeVar
 
 from battleforge.armies import ArmyCatalog, ArmyList
 from battleforge.core.errors import BattleForgeError
@@ -15,13 +14,11 @@ from battleforge.core.model.fields import value_at, walk
 from battleforge.files import workspace
 from battleforge.files.editing.merging import patched
 from battleforge.files.editing.save_target import save_path
-from battleforge.files.formats import CATALOG_KEYS, catalog_of
+from battleforge.files.formats import CATALOG_KEYS, D, catalog_of
 from battleforge.files.loading import load_file
 from battleforge.files.neighbours import lists_for
 from battleforge.files.saving import lineage, shared_catalog
 from battleforge.tactics.model.catalog import Catalog
-
-D = TypeVar("D", bound=Document)
 
 MOST_FOLDERS = 300  # outside a workspace, the current folder may be the user's home directory
 

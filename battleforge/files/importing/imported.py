@@ -5,17 +5,16 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from typing import Generic
 
 from battleforge.core.errors import UsageError
-from battleforge.core.model.documents import Document
 from battleforge.core.text.cells import Row, Sheet, letters
 from battleforge.core.text.words import counted, listed, shown
+from battleforge.files.formats import D
 from battleforge.files.loading import load
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 
-D = TypeVar("D", bound=Document)
 Base = Catalog | Scenario | str | os.PathLike[str]
 
 

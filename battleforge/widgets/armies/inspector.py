@@ -8,9 +8,9 @@ from battleforge.armies.model.limits import MAX_MODELS
 from battleforge.armies.model.selections import Selection
 from battleforge.armies.sheets import profiles
 from battleforge.widgets.armies.builder_state import BuilderState
-from battleforge.widgets.armies.pieces import NotesBox, Pool, Stepper, html
+from battleforge.widgets.armies.pieces import NotesBox, Stepper, html
 from battleforge.widgets.controls import HTML
-from battleforge.widgets.parts import box, button, set_class, set_visible
+from battleforge.widgets.parts import Pool, box, button, set_class, set_visible
 
 
 class Choice(NamedTuple):

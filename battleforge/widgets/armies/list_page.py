@@ -11,9 +11,9 @@ from battleforge.armies.rules.costing import unit_points
 from battleforge.armies.rules.validation import slots_filled
 from battleforge.armies.wording import TIMES, models_text, unit_name
 from battleforge.widgets.armies.builder_state import BuilderState
-from battleforge.widgets.armies.pieces import Entry, NotesBox, Pool, html
+from battleforge.widgets.armies.pieces import Entry, NotesBox, html
 from battleforge.widgets.controls import HTML
-from battleforge.widgets.parts import Chip, Chips, Menu, box, button, set_class, set_visible
+from battleforge.widgets.parts import Chip, Chips, Menu, Pool, box, button, set_class, set_visible
 
 MOST_UNITS_OPEN = 40  # in a longer list, one detachment is open at a time
 MOST_CHIPS = 12

@@ -1,9 +1,6 @@
 """Small parts of the builder."""
 
 from collections.abc import Callable
-from typing import Generic, Protocol, TypeVar
-
-from ipywidgets import Widget
 
 from battleforge.armies import wording
 from battleforge.armies.model.catalog import name_of
@@ -14,27 +11,6 @@ from battleforge.widgets.forms.rows import parsed_number
 from battleforge.widgets.parts import UserInput, box, button, macros, repeating
 
 html = macros("armies/builder.html", STATS=STATS, counted=counted, name_of=name_of, wording=wording)
-
-
-class Part(Protocol):
-    @property
-    def widget(self) -> Widget: ...
-
-
-P = TypeVar("P", bound=Part)
-
-
-class Pool(Generic[P]):
-    """A box with a part for each position. They are reused, since closed widgets leak."""
-
-    def __init__(self, kind: str, make: Callable[[int], P]) -> None:
-        self._make, self._parts = make, list[P]()
-        self.widget = box(kind).add_class("bf-form")
-
-    def take(self, count: int) -> list[P]:
-        self._parts += map(self._make, range(len(self._parts), count))
-        self.widget.children = [part.widget for part in self._parts[:count]]
-        return self._parts[:count]
 
 
 class Entry(Text):

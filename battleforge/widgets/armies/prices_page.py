@@ -6,11 +6,11 @@ from battleforge.armies.model.catalog import ArmyCatalog
 from battleforge.armies.model.prices import Price, prices
 from battleforge.core.errors import Violation
 from battleforge.core.model.fields import Field, Hint, dotted
-from battleforge.widgets.armies.pieces import Pool, html
+from battleforge.widgets.armies.pieces import html
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.values import NumberRow
-from battleforge.widgets.parts import box, button, set_class, set_visible
+from battleforge.widgets.parts import Pool, box, button, set_class, set_visible
 
 POINTS = Field("points", int, Hint(), is_required=True, is_optional=False)
 

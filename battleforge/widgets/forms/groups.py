@@ -24,7 +24,7 @@ from battleforge.widgets.forms import values
 from battleforge.widgets.forms.entries import Entries
 from battleforge.widgets.forms.pictures import PictureRow
 from battleforge.widgets.forms.rows import Control
-from battleforge.widgets.parts import box, button, set_class, set_visible
+from battleforge.widgets.parts import Pool, box, button, set_class, set_visible
 
 ControlMaker = Callable[[EditSession[Any], Field], Control]
 
@@ -95,11 +95,8 @@ class Form:
         session = self._session
         for name, control in self._controls.items():
             control.show((*path, name))
-            set_class(
-                control.widget,
-                "bf-idle",
-                not session.edits.applies(session.document, (*path, name)),
-            )
+            applies = session.edits.applies(session.document, (*path, name))
+            set_class(control.widget, "bf-idle", not applies)
 
 
 class KeyedRows:
@@ -108,19 +105,16 @@ class KeyedRows:
     def __init__(self, forms: Forms, field: Field) -> None:
         self._forms, self._field = forms, field
         hint = replace(field.hint, label="", help="", refers_to="")
-        self._entry = Field("", entry_type(field.annotation), hint, False, is_optional=True)
-        self._rows: list[Control] = []
-        self.widget = box("bf-keyed")
+        entry = Field("", entry_type(field.annotation), hint, False, is_optional=True)
+        self._rows = Pool("bf-keyed", lambda _: forms.control(entry))
+        self.widget = self._rows.widget
 
     def show(self, path: KeyPath) -> None:
         session = self._forms.session
         hint = session.edits.hint(session.document, path, self._field.hint)
         keys = dict.fromkeys([*hint.choices, *value_at(session.document, path)])
-        while len(self._rows) < len(keys):
-            self._rows.append(self._forms.control(self._entry))
-        for row, key in zip(self._rows, keys, strict=False):
+        for row, key in zip(self._rows.take(len(keys)), keys, strict=True):
             row.show((*path, key))
-        self.widget.children = [row.widget for row in self._rows[: len(keys)]]
 
 
 class _Holder:

@@ -15,14 +15,12 @@ from battleforge.core.model.file_model import FileModel
 from battleforge.core.text.words import counted, listed, shortened, shown
 from battleforge.widgets.controls import HTML, Text
 from battleforge.widgets.edit_session import EditSession
-from battleforge.widgets.parts import UserInput, box, button, set_class
+from battleforge.widgets.parts import Part, UserInput, box, button, set_class
 
 
-class Control(Protocol):
+class Control(Part, Protocol):
     """Built once for a field, and then pointed at whichever value it is to show."""
 
-    @property
-    def widget(self) -> Widget: ...
     def show(self, path: KeyPath) -> None: ...
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from battleforge.core.drawing.figures import Area, placed
 from battleforge.core.drawing.shapes import Point, Shape, extent
+from battleforge.widgets.repaint import touch
 
 WIDTH, HEIGHT = 720, 440
 
@@ -18,9 +19,8 @@ class Camera(NamedTuple):
 
     @classmethod
     def fitting(cls, area: Area, limits: Sequence[float]) -> "Camera":
-        return cls(
-            *area.centre, _clamped(min(WIDTH / area.width, HEIGHT / area.height, 1), *limits)
-        )
+        zoom = min(WIDTH / area.width, HEIGHT / area.height, 1)
+        return cls(*area.centre, _clamped(zoom, *limits))
 
     def looks_at(self, x: float, y: float) -> Point:
         """The point of the dungeon that shows at a point of the view."""
@@ -41,14 +41,8 @@ class Camera(NamedTuple):
 
     def sees(self, shapes: Iterable[Shape]) -> tuple[Shape, ...]:
         (left, top), (right, bottom) = self.looks_at(0, 0), self.looks_at(WIDTH, HEIGHT)
-
-        def is_in_view(shape: Shape) -> bool:
-            box = extent(shape)
-            return box[0] < right and left < box[2] and box[1] < bottom and top < box[3]
-
-        return tuple(
-            placed(filter(is_in_view, shapes), -left * self.zoom, -top * self.zoom, self.zoom)
-        )
+        in_view = (each for each in shapes if touch(extent(each), (left, top, right, bottom)))
+        return tuple(placed(in_view, -left * self.zoom, -top * self.zoom, self.zoom))
 
 
 def _clamped(value: float, least: float, most: float) -> float:

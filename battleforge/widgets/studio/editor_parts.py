@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from functools import singledispatch
 from typing import Any, Protocol
 
-from ipywidgets import Widget
-
 from battleforge.analysis.running.forecast import Reading
 from battleforge.core.drawing.shapes import Picture
 from battleforge.core.errors import UsageError
@@ -16,17 +14,16 @@ from battleforge.core.protocols import Bots
 from battleforge.core.text.words import shown
 from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.groups import Forms
+from battleforge.widgets.parts import Part
 from battleforge.widgets.studio.changes_page import ChangesPage
 from battleforge.widgets.studio.pages import Pages, Tabs, model_pages
 
 CHANGES = "Changes"
 
 
-class Stage(Protocol):
+class Stage(Part, Protocol):
     """The picture of a design, beside its forms."""
 
-    @property
-    def widget(self) -> Widget: ...
     def refresh(self, reading: Reading | None) -> None: ...
     def hint(self) -> str:
         """What the status line says when there is no notice."""

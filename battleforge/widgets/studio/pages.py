@@ -5,20 +5,16 @@ from functools import partial
 from html import escape
 from typing import Any, Protocol, get_origin
 
-from ipywidgets import Widget
-
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.fields import KeyPath, fields_of
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.groups import Forms, is_document
 from battleforge.widgets.forms.rows import Control
-from battleforge.widgets.parts import Chip, Chips, box, set_visible
+from battleforge.widgets.parts import Chip, Chips, Part, box, set_visible
 
 
-class Page(Protocol):
-    @property
-    def widget(self) -> Widget: ...
+class Page(Part, Protocol):
     def refresh(self) -> None: ...
 
 

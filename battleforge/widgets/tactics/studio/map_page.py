@@ -10,7 +10,7 @@ from battleforge.tactics.editing.symmetry import Symmetry
 from battleforge.tactics.text.descriptions import terrain_text
 from battleforge.widgets.controls import HTML, Box, Text
 from battleforge.widgets.forms.rows import parsed_number
-from battleforge.widgets.parts import Chip, Chips, Menu, box, button, hidden_html
+from battleforge.widgets.parts import Chip, Chips, Menu, box, button
 from battleforge.widgets.tactics.studio.mapmaker import NO_ZONE, Mapmaker, StrokeShape, Tool
 from battleforge.widgets.tactics.studio.swatches import swatch
 
@@ -45,7 +45,7 @@ class MapPage:
         self._edges: Edges = "right and bottom"
         edges = Menu(partial(setattr, self, "_edges"), "Where rows and columns are added or cut")
         edges.show(((each, f"at {each}") for each in get_args(Edges)), self._edges)
-        self._style = hidden_html()
+        self._style = HTML().add_class("bf-hidden")
         self.widget = box(
             "bf-page",
             self._style,
