@@ -115,17 +115,13 @@ def entities_refused(path: Path) -> FileFormatError:
     )
 
 
-def require_folder(path: Path) -> None:
-    if not os.path.isdir(Path(os.path.realpath(path)).parent):  # noqa: PTH112 - as in `is_file`
-        raise SaveError(f"Cannot save {path}: there is no folder {path.parent}. Create it first.")
-
-
 def is_writable(file: Path) -> bool:
     return os.access(file, os.W_OK) and bool(file.stat().st_mode & stat.S_IWUSR)
 
 
 def require_writable(path: Path) -> None:
-    require_folder(path)
+    if not os.path.isdir(Path(os.path.realpath(path)).parent):  # noqa: PTH112 - as in `is_file`
+        raise SaveError(f"Cannot save {path}: there is no folder {path.parent}. Create it first.")
     # The system would allow it, since a save puts a new file in the old one's place.
     if is_file(path) and not is_writable(path):
         raise SaveError(

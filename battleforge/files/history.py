@@ -81,9 +81,8 @@ def rewrites_since(file: Path, number: int) -> Iterator[tuple[Path, Rewrite]]:
 
 
 def _rewrite_notes(file: Path) -> list[tuple[int, Path]]:
-    notes = {
-        path.name.removeprefix(_REWRITES): path for path in _folder_of(file).glob(f"{_REWRITES}*")
-    }
+    paths = _folder_of(file).glob(f"{_REWRITES}*")
+    notes = {path.name.removeprefix(_REWRITES): path for path in paths}
     return sorted(((int(n), path) for n, path in notes.items() if n.isdecimal()), reverse=True)
 
 

@@ -64,9 +64,8 @@ def load_file(path: Path, pending: Pending = _NOTHING, finds_army_catalog: bool 
     document = _with_source(model.from_data(data, str(path)), path.resolve(), text)
     if isinstance(document, ArmyList) and finds_army_catalog:
         # A list in a .toml file could name itself.
-        return with_its_catalog(
-            document, lambda at: load_file(at, pending, finds_army_catalog=False)
-        )
+        load_other = partial(load_file, pending=pending, finds_army_catalog=False)
+        return with_its_catalog(document, load_other)
     if isinstance(document, ArmyCatalog):
         return with_its_editions(document, partial(load_file, finds_army_catalog=False))
     return document

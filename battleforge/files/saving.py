@@ -99,9 +99,8 @@ def why_unreadable(target: Path, value: Document | Match) -> str:
         if isinstance(value, Document):  # a match may only fail to replay, under changed rules
             load_file(target, finds_army_catalog=False)
     except FileFormatError as error:
-        return (
-            str(error) if str(error).startswith(str(target)) else ""
-        )  # or its catalog is at fault
+        is_own_fault = str(error).startswith(str(target))  # and not its catalog's
+        return str(error) if is_own_fault else ""
     except UnknownCatalogError:
         pass
     return ""

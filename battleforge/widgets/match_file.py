@@ -44,14 +44,10 @@ class MatchFile:
             if (path := self._asked_about) is not None:
                 press(partial(act, path))
 
-        answers = box(
-            "bf-buttons",
-            button("Keep both", partial(answer, self._write_beside), button_style="primary"),
-            button("Replace it", partial(answer, self._write)),
-            button("Cancel", partial(answer, lambda _: "Nothing was saved.")).add_class(
-                "bf-dismiss"
-            ),
-        )
+        keep_both = button("Keep both", partial(answer, self._write_beside), button_style="primary")
+        replace = button("Replace it", partial(answer, self._write))
+        cancel = button("Cancel", partial(answer, lambda _: "Nothing was saved."))
+        answers = box("bf-buttons", keep_both, replace, cancel.add_class("bf-dismiss"))
         self._question = box("bf-file-question", self._words, answers)
         save_button = button("Save", partial(press, self._save))
         self.widget = box("bf-file", self._field, save_button, self._resume, self._question)

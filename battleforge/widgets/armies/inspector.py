@@ -101,7 +101,5 @@ class Inspector:
                 choices.append(Choice(key, option, "" if at else heading))
         lost = [key for key in selection.options if unit is None or key not in unit.options]
         heading = html["lost_heading"](catalog)
-        return [
-            *choices,
-            *(Choice(key, None, "" if at else heading) for at, key in enumerate(lost)),
-        ]
+        choices += (Choice(key, None, "" if at else heading) for at, key in enumerate(lost))
+        return choices

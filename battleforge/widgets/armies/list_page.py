@@ -70,15 +70,8 @@ class DetachmentCard:
         self._offers = Offers("unit", partial(state.add_unit, at))
         head = box("bf-line-up", self._title, self._type, self._name, self._points, cross)
         self._notes = NotesBox(partial(self._set, "notes"), "Notes on this detachment")
-        parts = (
-            head,
-            self._notes,
-            self._slots,
-            self._unfold,
-            self._units.widget,
-            self._offers.widget,
-        )
-        self.widget = box("bf-detachment", *parts).add_class("bf-form")
+        contents = self._slots, self._unfold, self._units.widget, self._offers.widget
+        self.widget = box("bf-detachment", head, self._notes, *contents).add_class("bf-form")
 
     def _rename(self, name: str) -> None:
         self._state.edit(lambda army: army.rename_detachment(self._at, name or None))
@@ -91,11 +84,7 @@ class DetachmentCard:
 
     def show(self, is_open: bool) -> None:
         state, at = self._state, self._at
-        catalog, review, detachment = (
-            state.catalog,
-            state.review,
-            state.army.detachments[at],
-        )
+        catalog, review, detachment = state.catalog, state.review, state.army.detachments[at]
         types = {key: name_of(key, each) for key, each in catalog.detachment_types.items()}
         types.setdefault(detachment.type, f"{detachment.type} (not available)")
         kind = catalog.detachment_types.get(detachment.type)

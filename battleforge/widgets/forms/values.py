@@ -96,10 +96,8 @@ class NumbersRow(Row):
         return self._boxes
 
     def _on_text(self, _: str) -> None:
-        texts, kind = (
-            [each.value.strip() for each in self._boxes],
-            entry_type(self.field.annotation),
-        )
+        texts = [each.value.strip() for each in self._boxes]
+        kind = entry_type(self.field.annotation)
         if all(texts) or not self.field.is_optional:
             self.enter(lambda: [parsed_number(text, kind, self.place) for text in texts])
         elif any(texts):

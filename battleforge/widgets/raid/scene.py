@@ -102,8 +102,6 @@ class Scene:
     def _on_wheel(self, pixels: float) -> None:
         if self._press is None:
             factor = 2 ** -max(-1, min(1, pixels / WHEEL_PIXELS_TO_DOUBLE))
-            about, limits = (
-                self._pointer or (WIDTH / 2, HEIGHT / 2),
-                self._playtest.match.design.zoom,
-            )
+            about = self._pointer or (WIDTH / 2, HEIGHT / 2)
+            limits = self._playtest.match.design.zoom
             self._move(self.camera.zoomed(factor, about, limits, self._bounds))

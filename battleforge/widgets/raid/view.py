@@ -17,6 +17,8 @@ from battleforge.widgets.raid.scene import Scene
 FRAME_SECONDS = 1 / 32
 LEAST_REST_SECONDS = 0.004  # for the buttons, however long a frame took
 LONGEST_STEP_SECONDS = 0.25  # while a cell runs, the raid waits and does not leap afterwards
+PARTY_ACTIONS = "start", "resolve"
+MINOR = "pause", "resume", "speed", "continue"
 
 
 class RaidView(MatchView[Playtest]):
@@ -91,13 +93,9 @@ class RaidView(MatchView[Playtest]):
         return self._session.hint() or self._replay_hint()
 
     def _log_lines(self) -> list[tuple[str, str, bool]]:
-        game, minor = self._session.match, ("pause", "resume", "speed", "continue")
+        game = self._session.match
         return [
-            (
-                (BLUE if each.kind in ("start", "resolve") else ORANGE).body,
-                words,
-                each.kind in minor,
-            )
+            ((BLUE if each.kind in PARTY_ACTIONS else ORANGE).body, words, each.kind in MINOR)
             for each, words in zip(game.history, game.log, strict=True)
         ]
 

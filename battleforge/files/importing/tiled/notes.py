@@ -100,10 +100,8 @@ def _upper_layers(stacks: Stacks, tiles: Tiles, layers: Layers) -> Iterator[str]
         ):
             numbers[placed.layer].add(placed.number)
     for layer in [each for each in stacks.layers if each in numbers][:MOST_TILES_DESCRIBED]:
-        name, on_layer = (
-            layer.lineage[0].name,
-            {n for s in stacks.stacks.values() for n, on in s if on is layer},
-        )
+        name = layer.lineage[0].name
+        on_layer = {n for stack in stacks.stacks.values() for n, on in stack if on is layer}
         terrain = stacks.legend.likely_obstacle(name)
         if numbers[layer] == on_layer and _can_choose(name, layers):
             option = _option("--layer", name, terrain)

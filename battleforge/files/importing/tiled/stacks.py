@@ -84,8 +84,7 @@ def _covered(layer: TileLayer, area: Area, reach: int, tilesets: Tilesets) -> li
         for x, y, number, is_turned in patch.tiles(wider):
             footprint = tilesets.footprint(number, is_turned)
             own = small if footprint == ONE_CELL else large
-            for cell in _cells(
-                footprint._replace(x=x + footprint.x, y=y + footprint.y).overlap(area)
-            ):
+            covered = footprint._replace(x=x + footprint.x, y=y + footprint.y).overlap(area)
+            for cell in _cells(covered):
                 (own if cell == (x, y) else spread).append((cell, number))
     return list(dict.fromkeys([*large, *reversed(spread), *small]))

@@ -48,7 +48,7 @@ class Legend:
     def plain(self) -> str:
         return plain_terrain(self.catalog.terrain)
 
-    def likely_obstacle(self, name: str = "") -> str:
+    def likely_obstacle(self, name: str) -> str:
         """For an example in advice: the terrain of that name, or else one like a wall."""
         terrain = self.catalog.terrain
         walls = sorted(terrain, key=lambda t: (terrain[t].is_passable, not terrain[t].blocks_sight))

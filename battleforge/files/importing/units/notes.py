@@ -62,13 +62,9 @@ def readings(rows: UnitRows) -> Iterator[str]:
             yield f"The {stat} has percentages, which count as shown: {figure}% is {figure}."
         if (factor := reader.factor) is not None:
             rounded = sum(n * factor != int(n * factor) for n in reader.all_written(cells))
-            done = (
-                f"Multiplied the {stat} by {factor}"
-                + f", and rounded {counted(rounded, 'number')}" * bool(rounded)
-            )
-            yield (
-                f"{done}." if cells else f"--scale changed nothing, as no column gives the {stat}."
-            )
+            done = f"Multiplied the {stat} by {factor}"
+            done += f", and rounded {counted(rounded, 'number')}." if rounded else "."
+            yield done if cells else f"--scale changed nothing, as no column gives the {stat}."
         if stat in rows.choices.defaults:
             value = "-".join(map(str, rows.choices.defaults[stat]))
             takers = [name for name, row in valid.items() if rows.takes_default(stat, row)]

@@ -116,11 +116,9 @@ class UnitRows:
             above = units[-1] if units else row
             filled = (at for at, cell in enumerate(row.cells) if not is_blank(cell))
             differs = {at for at in filled if row.at(at) != above.at(at)}
-            name_at = self._parts["name"][""]
-            is_same_unit = row.at(name_at) == above.at(name_at) and differs.isdisjoint(
-                self._stats_at
-            )
-            if is_same_unit and not is_blank(row.at(name_at)) and not differs.isdisjoint(kit_at):
+            name = row.at(self._parts["name"][""])
+            is_same_name = not is_blank(name) and name == above.at(self._parts["name"][""])
+            if is_same_name and differs.isdisjoint(self._stats_at) and differs.intersection(kit_at):
                 further[above.label].append(row)
             else:
                 units.append(row)

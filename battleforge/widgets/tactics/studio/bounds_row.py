@@ -45,9 +45,9 @@ class BoundsRow(Row):
             lowest, default, highest = Bounds.of(self.value)._replace(**{end: number})
             default = min(max(default, lowest), highest)
             is_midpoint = Bounds.of([lowest, highest]).default == default
-            return (
-                [lowest, highest] if is_midpoint or lowest > highest else [lowest, default, highest]
-            )
+            if is_midpoint or lowest > highest:
+                return [lowest, highest]
+            return [lowest, default, highest]
 
         self.enter(read)
 
