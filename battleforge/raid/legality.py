@@ -1,6 +1,7 @@
 """Which actions the rules allow, and why they refuse the others."""
 
 from collections.abc import Iterator
+from typing import assert_never
 
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import listed, suggestion
@@ -39,7 +40,9 @@ def legal_actions(game: Game) -> list[Action]:
         return [*_purchases(game), *_removals(game), START]
     if game.phase == "raid":
         return [RESUME if game.is_paused else PAUSE, *map(Speed, SPEEDS), RESOLVE]
-    return [CONTINUE]
+    if game.phase == "results":
+        return [CONTINUE]
+    assert_never(game.phase)
 
 
 def _purchases(game: Game) -> Iterator[Buy]:
@@ -64,13 +67,12 @@ def refusal(game: Game, action: Action) -> str | None:
     """Why an action cannot be played, or None if it can."""
     if _PHASES[action.kind] != game.phase:
         return _WAY_ON[game.phase]
-    match action:
-        case Buy():
-            return _why_cannot_buy(game, action)
-        case Remove():
-            return _why_cannot_remove(game, action)
-        case Speed(speed) if speed not in SPEEDS:
-            return f"The speeds are {listed(SPEEDS)}."
+    if isinstance(action, Buy):
+        return _why_cannot_buy(game, action)
+    if isinstance(action, Remove):
+        return _why_cannot_remove(game, action)
+    if isinstance(action, Speed) and action.speed not in SPEEDS:
+        return f"The speeds are {listed(SPEEDS)}."
     if action.kind == ("pause" if game.is_paused else "resume"):
         return f"The raid is already {'paused' if game.is_paused else 'running'}."
     return None

@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Real
+from typing import assert_never
 
 from battleforge.core.dice import Dice, splitmix64
 from battleforge.core.errors import IllegalActionError, UsageError
@@ -31,7 +32,7 @@ def start(dungeon: Dungeon, first: str | None = None, seed: int = 0) -> Game:
 @supplies(Game.apply)
 def apply(game: Game, action: Action | str) -> Game:
     action = as_action(action)
-    if isinstance(action, Buy):
+    if isinstance(action, Buy) and not action.piece.isascii():
         piece = spelt_as(action.piece, game.design._stock.pieces[action.place])
         action = Buy(action.place, piece, action.position)
     if reason := refusal(game, action):
@@ -105,24 +106,26 @@ def _adventurers(dungeon: Dungeon, strength: int) -> int:
 
 
 def _played(game: Game, action: Action) -> Step:
-    match action:
-        case Buy():
-            return _buy(game, action)
-        case Remove():
-            return _remove(game, action)
-        case Speed(speed):
-            return {"speed": speed}, f"Speed {speed}x."
-    if action.kind == "start":
-        party = party_for(game.design, game.seed, game.cycle + 1)
-        size = f"{counted(party.adventurers, 'adventurer')}, strength {party.strength:,}"
-        words = f"Raid {party.cycle}: {size}."
-        return {"phase": "raid", "cycle": party.cycle, "party": party}, words
-    if action.kind == "resolve":
-        return _settle(game)
-    if action.kind == "continue":
-        words = f"Preparing for raid {game.cycle + 1}."
-        return {"phase": "preparation", "party": None, "losses": ()}, words
-    return {"is_paused": not game.is_paused}, "Resumed." if game.is_paused else "Paused."
+    if isinstance(action, Buy):
+        return _buy(game, action)
+    if isinstance(action, Remove):
+        return _remove(game, action)
+    if isinstance(action, Speed):
+        return {"speed": action.speed}, f"Speed {action.speed}x."
+    match action.kind:
+        case "start":
+            party = party_for(game.design, game.seed, game.cycle + 1)
+            size = f"{counted(party.adventurers, 'adventurer')}, strength {party.strength:,}"
+            words = f"Raid {party.cycle}: {size}."
+            return {"phase": "raid", "cycle": party.cycle, "party": party}, words
+        case "resolve":
+            return _settle(game)
+        case "continue":
+            words = f"Preparing for raid {game.cycle + 1}."
+            return {"phase": "preparation", "party": None, "losses": ()}, words
+        case "pause" | "resume":
+            return {"is_paused": not game.is_paused}, "Resumed." if game.is_paused else "Paused."
+    assert_never(action.kind)
 
 
 def _buy(game: Game, action: Buy) -> Step:

@@ -7,6 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
+from battleforge.raid import legality
+from battleforge.raid.actions import Command
 from tests.support import played
 
 DEFENSE = 1 + 4 + 3 + 4  # of the starter dungeon
@@ -274,3 +276,9 @@ def test_validation(dungeon, path, value, rule):
     draft = dungeon.tweak({path: value})
     assert {problem.rule for problem in draft.validate()} == {rule}
     assert draft._picture().shapes
+
+
+def test_a_command_that_the_rules_forget_is_an_error(dungeon, monkeypatch):
+    monkeypatch.setitem(legality._PHASES, "retreat", "raid")
+    with pytest.raises(AssertionError, match="retreat"):
+        dungeon.start().apply("start").apply(Command("retreat"))

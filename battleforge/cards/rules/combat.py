@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, assert_never
 
 from battleforge.cards.model.encounter import Effect, Rules
 
@@ -60,6 +60,8 @@ def resolve(deed: Deed, user: Fighter, opponent: Fighter) -> Outcome:
                 opponent = opponent._replace(health=max(0, opponent.health - value))
             case "draw":
                 draws += value
+            case _:
+                assert_never(effect.type)
         if opponent.health == 0:
             break
     return Outcome(user, opponent, draws, damage)

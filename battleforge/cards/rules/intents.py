@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import groupby
+from typing import assert_never
 
 from battleforge.cards.model.encounter import Card, Effect
 from battleforge.cards.rules.combat import Deed, Fighter, Outcome, resolve, unblocked
@@ -56,3 +57,4 @@ def _values(effect: Effect, user: Fighter, opponent: Fighter, outcome: Outcome) 
             return [opponent.health - outcome.opponent.health]
         case "draw":
             return [outcome.draws]
+    assert_never(effect.type)

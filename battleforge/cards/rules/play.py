@@ -1,5 +1,7 @@
 """The definition of the game: how a round starts, and what each action does to it."""
 
+from typing import assert_never
+
 from battleforge.cards.model.encounter import ENEMY, FACES, HERO, Encounter
 from battleforge.cards.rules.actions import Action, End, Play, as_action
 from battleforge.cards.rules.combat import enemy_turn, resolve, unblocked
@@ -57,7 +59,12 @@ def apply(fight: Fight, action: Action | str) -> Fight:
         action = Play(spelt_as(action.card, fight.design.cards))
     if reason := refusal(fight, action):
         raise IllegalActionError(f"Cannot {action}. {reason}")
-    after, words = _play(fight, action.card) if isinstance(action, Play) else _end(fight)
+    if isinstance(action, Play):
+        after, words = _play(fight, action.card)
+    elif isinstance(action, End):
+        after, words = _end(fight)
+    else:
+        assert_never(action)
     return after._with(history=(*fight.history, action), log=(*fight.log, words))
 
 
@@ -65,15 +72,15 @@ def _play(fight: Fight, card_id: str) -> tuple[Fight, str]:
     kit = fight.design._kit
     card = kit.cards[card_id]
     hero, enemy, draws, _ = resolve(card, fight.hero, fight.enemy)
-    after = fight._with(
+    after = _draw(fight, draws)  # before the card is discarded, so that it cannot draw itself
+    after = after._with(
         hero=hero,
         enemy=enemy,
-        hand=without(fight.hand, fight.hand.index(card_id)),
+        hand=without(after.hand, after.hand.index(card_id)),
         energy=fight.energy - card.cost,
         played=fight.played + 1,
+        **{card.goes_to: together(getattr(after, card.goes_to), (card_id,))},
     )
-    after = _draw(after, draws)  # before the card is discarded, so that it cannot draw itself
-    after = after._with(**{card.goes_to: together(getattr(after, card.goes_to), (card_id,))})
     if enemy.health == 0:
         after = after._with(winner=HERO, reason="defeated")
     return after, card_report(kit, card, fight.hero, fight.enemy, after.drawn - fight.drawn)
@@ -104,9 +111,9 @@ def _next_round(fight: Fight) -> Fight:
 
 def _draw(fight: Fight, count: int) -> Fight:
     """A shuffle made one card at a time, so that the state holds no order to give away."""
-    count = min(count, len(fight.draw_pile) + len(fight.discard_pile))
     if count == 0:
         return fight
+    count = min(count, len(fight.draw_pile) + len(fight.discard_pile))
     hand, pile, discards = list(fight.hand), list(fight.draw_pile), fight.discard_pile
     for index in range(fight.drawn, fight.drawn + count):
         if not pile:

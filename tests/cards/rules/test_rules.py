@@ -1,11 +1,14 @@
 from collections import Counter
 from random import Random
+from typing import get_args
 
 import pytest
 from hypothesis import given, settings
 from scipy.stats import chisquare
 
 import battleforge as bf
+from battleforge.cards.model.encounter import Effect, EffectType, Rules
+from battleforge.cards.rules.combat import Deed, Fighter, resolve
 from tests.cards.support import card, encounter, small_encounters
 from tests.support import edit, played
 
@@ -258,3 +261,16 @@ def test_a_key_outside_its_table_is_sent_there(folder):
     path.write_text("hand_size = 3\n" + path.read_text())
     with pytest.raises(bf.FileFormatError, match=r"hand_size: this key belongs under \[rules\]"):
         bf.load(path)
+
+
+@pytest.mark.parametrize("kind", get_args(EffectType))
+def test_every_effect_type_is_played_and_drawn(kind):
+    fight = encounter({"a": f"{kind} 1"}, f"{kind} 1").start()
+    assert fight._picture().shapes
+    assert played(fight, "play a", "end").round == 2
+
+
+def test_an_effect_type_that_the_rules_forget_is_an_error():
+    move = Deed("Mend", (Effect.model_construct(type="heal", value=1),), Rules(), block_cap=9)
+    with pytest.raises(AssertionError, match="heal"):
+        resolve(move, Fighter(5), Fighter(5))
