@@ -4,4 +4,4 @@
 from battleforge.cards.bots import solver  # noqa: F401
 from battleforge.cards.model import validation, warnings  # noqa: F401
 from battleforge.cards.picture import overview, table  # noqa: F401
-from battleforge.cards.rules import kit, play  # noqa: F401
+from battleforge.cards.rules import matchup, play  # noqa: F401

@@ -10,8 +10,8 @@ from battleforge.cards.bots.turns import Turn, plays
 from battleforge.cards.model.encounter import HERO
 from battleforge.cards.rules.actions import Action, End, Play
 from battleforge.cards.rules.combat import REMEMBERED, enemy_turn
-from battleforge.cards.rules.kit import Kit
 from battleforge.cards.rules.match import Fight
+from battleforge.cards.rules.matchup import Kit
 from battleforge.core.dice import new_seed
 from battleforge.core.protocols import BuiltIn
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from battleforge.cards.model.encounter import FACES
 from battleforge.cards.rules.combat import Deed, Fighter
-from battleforge.cards.rules.kit import Kit
+from battleforge.cards.rules.matchup import Kit
 
 LEAST_PACE = 0.25  # damage a round, so that a side with no attack is slow and not unknown
 TOKEN_USE = 0.8  # of tokens, the share that is likely to be put to use

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from battleforge.cards.bots.turns import Turn, is_no_worse, plays
 from battleforge.cards.model.encounter import FACES, Encounter
 from battleforge.cards.rules.combat import REMEMBERED, Fighter, enemy_turn, unblocked
-from battleforge.cards.rules.kit import Pile, together
+from battleforge.cards.rules.matchup import Pile, together
 from battleforge.core.arguments import whole_number
 from battleforge.core.errors import TooLargeError
 from battleforge.core.protocols import require_valid

@@ -5,7 +5,7 @@ from operator import ge
 from typing import NamedTuple
 
 from battleforge.cards.rules.combat import Fighter, resolve
-from battleforge.cards.rules.kit import MAX_PLAYS, Kit, Pile, without
+from battleforge.cards.rules.matchup import MAX_PLAYS, Kit, Pile, without
 
 
 class Turn(NamedTuple):

@@ -16,8 +16,8 @@ from battleforge.core.text.words import counted, spelt_as
 
 if TYPE_CHECKING:
     from battleforge.cards.bots.solver import Solution
-    from battleforge.cards.rules.kit import Kit
     from battleforge.cards.rules.match import Fight
+    from battleforge.cards.rules.matchup import Kit
 
 HERO, ENEMY = "hero", "enemy"
 FACES = range(1, 7)

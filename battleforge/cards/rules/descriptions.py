@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from battleforge.cards.model.encounter import HERO, Card, Effect, Enemy
 from battleforge.cards.rules.combat import REMEMBERED, Deed, Fighter, Outcome, enemy_turn, resolve
-from battleforge.cards.rules.kit import Kit
 from battleforge.cards.rules.match import Fight
+from battleforge.cards.rules.matchup import Kit
 from battleforge.core.text.words import counted, listed
 
 PILE_NAMES = {

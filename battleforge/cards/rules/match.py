@@ -6,7 +6,7 @@ from typing import Literal
 from battleforge.cards.model.encounter import HERO, Encounter, EnemyAction
 from battleforge.cards.rules.actions import Action
 from battleforge.cards.rules.combat import Fighter
-from battleforge.cards.rules.kit import Pile
+from battleforge.cards.rules.matchup import Pile
 from battleforge.core.drawing.pictured import Pictured
 from battleforge.core.protocols import NO_SETUP, Setup
 from battleforge.core.states import State

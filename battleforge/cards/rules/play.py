@@ -6,8 +6,8 @@ from battleforge.cards.model.encounter import ENEMY, FACES, HERO, Encounter
 from battleforge.cards.rules.actions import Action, End, Play, as_action
 from battleforge.cards.rules.combat import enemy_turn, resolve, unblocked
 from battleforge.cards.rules.descriptions import card_report, enemy_report
-from battleforge.cards.rules.kit import MAX_PLAYS, together, without
 from battleforge.cards.rules.match import Fight
+from battleforge.cards.rules.matchup import MAX_PLAYS, together, without
 from battleforge.core.dice import splitmix64
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.supplied import supplies
