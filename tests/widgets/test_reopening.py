@@ -22,7 +22,7 @@ GAMES = [
 ]
 
 
-class Tester(Designer):
+class Person(Designer):
     @property
     def match(self):
         return self.editor.match
@@ -54,12 +54,12 @@ def saved(request, folder):
 
 @pytest.fixture
 def me(folder):
-    return Tester(bf.play(bf.load("clearing.toml"), first="red", seed=1))
+    return Person(bf.play(bf.load("clearing.toml"), first="red", seed=1))
 
 
 def test_one_undo_leads_back_from_resume_and_one_redo_returns(saved):
     match, design = saved
-    me = Tester(bf.play(design))
+    me = Person(bf.play(design))
     left, name = me.match, me.name
     me.resume("old")
     assert (me.match, me.name) == (match, "old.json")
@@ -71,7 +71,7 @@ def test_one_undo_leads_back_from_resume_and_one_redo_returns(saved):
 
 def test_restart_after_resume_plays_the_cells_numbers_and_both_say_so(saved):
     match, design = saved
-    me = Tester(bf.play(design))
+    me = Person(bf.play(design))
     name = me.name
     me.resume("old")
     assert "the file's numbers, which differ from yours" in me.status
@@ -83,7 +83,7 @@ def test_restart_after_resume_plays_the_cells_numbers_and_both_say_so(saved):
 
 
 def test_a_loaded_match_is_saved_back_to_its_file(saved):
-    me = Tester(bf.play(bf.load("old.json")))
+    me = Person(bf.play(bf.load("old.json")))
     assert me.name == "old.json"
     me.press("Save")
     assert me.status == "Saved the match to old.json."
@@ -116,7 +116,7 @@ def test_undo_while_a_bot_moves_takes_back_only_the_end_of_the_turn(clearing, mo
     moved = clearing.start("red").apply("move r2 5,3")
 
     async def work():
-        me = Tester(bf.play(moved, {"blue": lambda match, rng: match.legal_actions()[0]}))
+        me = Person(bf.play(moved, {"blue": lambda match, rng: match.legal_actions()[0]}))
         me.press("End turn", "Undo")
         assert me.match == moved
         me.press("Redo")
@@ -133,7 +133,7 @@ def test_undo_while_a_bot_moves_takes_back_only_the_end_of_the_turn(clearing, mo
 
 def test_undo_in_a_raid_takes_back_only_its_start(dungeon):
     built = dungeon.start().apply("hire goblin 1")
-    me = Tester(bf.play(built))
+    me = Person(bf.play(built))
     me.press("Start Raid", "2x", "Pause")
     paused = me.match
     me.press("Undo")
@@ -148,13 +148,13 @@ def players(me):
 
 @pytest.mark.parametrize("bots", [{"blue": "random"}, {"red": "search:5"}, {}])
 def test_a_reopened_match_keeps_its_bot(clearing, folder, bots):
-    me = Tester(bf.play(clearing, bots, seed=1))
+    me = Person(bf.play(clearing, bots, seed=1))
     me.press("Save")
     assert json.loads((folder / me.name).read_text())["bots"] == bots
     bf.save(bf.load(bf.save(me.match, "copy.json")), "again.json")
     for match in (bf.load(me.name), bf.load("again.json"), me.match):
-        assert players(Tester(bf.play(match))) == players(me)
-    other = Tester(bf.play(clearing, "greedy", first="red"))
+        assert players(Person(bf.play(match))) == players(me)
+    other = Person(bf.play(clearing, "greedy", first="red"))
     other.press("Resume")
     assert players(other) == players(me)
     other.press("Undo")
@@ -163,10 +163,10 @@ def test_a_reopened_match_keeps_its_bot(clearing, folder, bots):
 
 def test_the_argument_wins_over_the_file_and_an_old_file_keeps_the_views_bot(clearing, folder):
     match = bf.play(clearing, {"red": "random"}, first="blue").match
-    assert players(Tester(bf.play(match, "greedy"))) == "Bot greedy v3 plays red"
-    assert players(Tester(bf.play(match, {}))) == "Two people"
+    assert players(Person(bf.play(match, "greedy"))) == "Bot greedy v3 plays red"
+    assert players(Person(bf.play(match, {}))) == "Two people"
     assert "bots" not in json.loads(bf.save(clearing.start("blue"), "plain.json").read_text())
-    me = Tester(bf.play(match))
+    me = Person(bf.play(match))
     me.resume("plain")
     assert players(me) == "Bot random v1 plays red"
 
@@ -175,12 +175,12 @@ def test_a_function_plays_again_where_it_is_at_hand_and_else_replaced(clearing, 
     def idle(match, rng):
         return "end"
 
-    me = Tester(bf.play(clearing, idle, first="red"))
+    me = Person(bf.play(clearing, idle, first="red"))
     me.press("Save")
     me.editor._opponents.label = "Two people"
     me.press("Resume")
     assert players(me) == "Bot idle plays blue"
-    other = Tester(bf.play(bf.load(me.name)))
+    other = Person(bf.play(bf.load(me.name)))
     assert "The bot idle() is not at hand, so greedy plays blue" in other.status
     assert players(other) == "Bot greedy v3 plays blue"
 
@@ -201,17 +201,17 @@ def test_bad_bots_in_a_file_are_named(me, folder, bots, message):
 
 
 def test_the_frozen_match_keeps_its_bot():
-    assert players(Tester(bf.play(bf.load(FROZEN / "match-with-bot-1.json")))).endswith("plays red")
+    assert players(Person(bf.play(bf.load(FROZEN / "match-with-bot-1.json")))).endswith("plays red")
 
 
 def test_a_finished_campaign_says_so_and_reopens_at_its_end(dungeon, folder):
     raid = "start", "resolve"
     short = dungeon.tweak({"cycles": 2, "party.base_strength": 1, "party.spread": 0})
-    me = Tester(bf.play(played(short.start(), *raid)))
+    me = Person(bf.play(played(short.start(), *raid)))
     assert "Cycle 1 /2" in words(me.editor)
     assert "complete" not in words(me.editor)
     end = played(me.match, "continue", *raid)
-    me = Tester(bf.play(bf.load(bf.save(end, "campaign.json"))))
+    me = Person(bf.play(bf.load(bf.save(end, "campaign.json"))))
     assert me.match == end
     assert "Campaign complete: 1 of 2 raids repelled" in words(me.part("results"))
     me.press("Take over from here", "Play on")
