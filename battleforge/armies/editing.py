@@ -18,12 +18,12 @@ def recruit(key: str, catalog: ArmyCatalog) -> Selection:
     unit, options = catalog.units[key], dict[str, int]()
     fewest = unit.models[0]
     for group in unit.groups.values():
-        owed = group.choose[0] if group.choose else 0
+        required = group.choose[0] if group.choose else 0
         each = {k: o.points * o.times_paid(fewest) for k, o in group.options.items()}
         for name in sorted(each, key=each.__getitem__):
-            if owed and len(options) < MAX_OPTIONS:
-                options[name] = min(owed, group.options[name].max)
-                owed -= options[name]
+            if required and len(options) < MAX_OPTIONS:
+                options[name] = min(required, group.options[name].max)
+                required -= options[name]
     return Selection.model_validate({"unit": key, "models": fewest, "options": options})
 
 
@@ -32,8 +32,8 @@ def with_option(selection: Selection, key: str, times: int, catalog: ArmyCatalog
     unit = catalog.units.get(selection.unit)
     groups = unit.groups.values() if unit else ()
     group = next((each for each in groups if key in each.options), Group())
-    rivals = group.options if times and group.choose and group.choose[1] == 1 else ()
-    kept = {name: count for name, count in selection.options.items() if name not in rivals}
+    replaced = group.options if times and group.choose and group.choose[1] == 1 else ()
+    kept = {name: count for name, count in selection.options.items() if name not in replaced}
     return {name: count for name, count in (kept | {key: times}).items() if count}
 
 
@@ -55,8 +55,8 @@ class ListEdits(Edits[ArmyList]):
 
     def saved_as(self, document: ArmyList, path: Path) -> tuple[Data, str]:
         """A list's id names its side in a battle, so each file gets its own."""
-        key, home = as_id(path.stem), document.origin
-        if not key or key == document.id or (home and home.stem == path.stem):
+        key, origin = as_id(path.stem), document.origin
+        if not key or key == document.id or (origin and origin.stem == path.stem):
             return {}, ""
         return {"id": key}, f"Its id, which names its side in a battle, is now {key}."
 
@@ -71,16 +71,18 @@ class ListEdits(Edits[ArmyList]):
 class ArmyEdits(Edits[ArmyCatalog]):
     def saved_as(self, document: ArmyCatalog, path: Path) -> tuple[Data, str]:
         """Lists find their catalog by its version, so a copy that differs gets its own."""
-        rivals = [
+        clashes = [
             file.name
             for file, each in document._other_editions(path).items()
             if file.name != path.name and each.version == document.version
         ]
-        if not rivals or path.resolve() == document.origin:
+        if not clashes or path.resolve() == document.origin:
             return {}, ""
         version = document._next_version(path)
-        said = f"It is now version {version}, since {document.version} is that of {listed(rivals)}."
-        return {"version": version}, said
+        message = (
+            f"It is now version {version}, since {document.version} is that of {listed(clashes)}."
+        )
+        return {"version": version}, message
 
     def set(self, document: ArmyCatalog, path: KeyPath, value: object) -> ArmyCatalog:
         match path:

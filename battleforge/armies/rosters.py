@@ -4,22 +4,15 @@ from collections.abc import Iterator
 from textwrap import indent
 
 from battleforge.armies import sheets, wording
-from battleforge.armies.model.catalog import ArmyCatalog
+from battleforge.armies.model.catalog import ArmyCatalog, kit_of
 from battleforge.armies.model.lists import ArmyList
 from battleforge.armies.model.pieces import loadouts
 from battleforge.armies.rules.costing import Costing
 from battleforge.core.errors import Violation
 from battleforge.core.supplied import supplies
-from battleforge.core.text.markup import WebPage
+from battleforge.core.text.markup import PlainText, WebPage
 from battleforge.core.text.words import counted
 from battleforge.tactics.text.effect_text import ability_text, weapon_text
-
-
-class PlainText(str):
-    """A notebook shows it as it is, with no quotes."""
-
-    def __repr__(self) -> str:
-        return str(self)
 
 
 class Roster(WebPage):
@@ -30,7 +23,7 @@ class Roster(WebPage):
 
 @supplies(ArmyList.roster)
 def roster(army: ArmyList, catalog: ArmyCatalog | None = None) -> Roster:
-    army, catalog = army._beside(catalog)
+    army, catalog = army._with_catalog(catalog)
     costs, problems, warnings = army.cost(catalog), army.validate(catalog), army.warnings(catalog)
     status = [catalog.edition, counted(army._models, "model")]
     status += [wording.verdict(problems, warnings).lower()]
@@ -46,14 +39,12 @@ def _kit_rules(army: ArmyList, catalog: ArmyCatalog) -> Iterator[tuple[str, str]
     tactics = catalog.tactics_catalog
     known = (unit for each in army.detachments for unit in each.units if unit.unit in catalog.units)
     pieces = [each.piece for unit in known for each in loadouts(unit, catalog)]
-    weapons, abilities = (
-        {k for p in pieces for k in p[table]} for table in ("weapons", "abilities")
-    )
+    carried = {each for piece in pieces for each in kit_of(piece["weapons"], piece["abilities"])}
     for key, weapon in tactics.weapons.items():
-        if key in weapons:
+        if ("weapons", key) in carried:
             yield tactics.weapon_label(key), weapon_text(weapon)
     for key, ability in tactics.abilities.items():
-        if key in abilities:
+        if ("abilities", key) in carried:
             yield tactics.ability_label(key), ability_text(ability)
 
 

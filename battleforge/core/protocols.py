@@ -36,7 +36,7 @@ class Design(Protocol):
 
 
 class Setup(NamedTuple):
-    """What a table needs to reopen a match. The rules ignore it, and so does equality."""
+    """What `bf.play` needs to reopen a match. The rules ignore it, and so does equality."""
 
     file: Path | None = None
     bots: Mapping[str, str] | None = None  # by team: empty for two people, and None if unknown
@@ -88,6 +88,9 @@ class BuiltIn(NamedTuple):
 
     version: int
     plan: Callable[[Any, Random], Sequence[object]]
+
+
+RANDOM_BOT = BuiltIn(1, lambda match, rng: [rng.choice(match.legal_actions())])
 
 
 def moments(match: M) -> list[M]:

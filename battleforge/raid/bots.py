@@ -5,12 +5,12 @@ from functools import lru_cache
 from random import Random
 from typing import Literal, NamedTuple
 
-from battleforge.core.protocols import BuiltIn
+from battleforge.core.protocols import RANDOM_BOT, BuiltIn
 from battleforge.raid.actions import CONTINUE, RESOLVE, START, Action, Buy, Remove
 from battleforge.raid.match import Game
 from battleforge.raid.pieces import KINDS, PLACES, Kind, Party, Room
-from battleforge.raid.rules import IMAGINED_PARTIES, imagined_parties, refund, rehearsal, share_of
-from battleforge.raid.stock import Stock
+from battleforge.raid.rules import SAMPLED_PARTIES, imagined_parties, refund, rehearsal, share_of
+from battleforge.raid.stock import Ruleset
 from battleforge.raid.validation import FEWEST_ROOMS
 
 MOST_BUILD_ACTIONS = 100  # before each raid
@@ -26,10 +26,6 @@ class _Offer(NamedTuple):
     worth: float  # defense for each gold
     profit: float  # for each gold, if all the raids to come are repelled
     plan: Plan
-
-
-def random_plan(game: Game, rng: Random) -> Plan:
-    return (rng.choice(game.legal_actions()),)
 
 
 def greedy_plan(game: Game, rng: Random) -> Plan:
@@ -51,7 +47,7 @@ def _saving_plan(game: Game, rng: Random) -> Plan:
     return _best(offers, "profit" if is_safe else "gain", rng)
 
 
-def _sparing_plan(game: Game, rng: Random) -> Plan:
+def _minimal_plan(game: Game, rng: Random) -> Plan:
     """Buys only the defense that the next raid needs, which leaves more to invest."""
     offers, is_safe = _offers(game)
     return _best(offers, "profit" if is_safe else "worth", rng)
@@ -60,7 +56,7 @@ def _sparing_plan(game: Game, rng: Random) -> Plan:
 def search_plan(game: Game, rng: Random) -> Plan:
     """Tries each way of building over the raids to come, and prepares in the one that does best."""
     tried: dict[Strategy, tuple[int, int]] = {}
-    for strategy in (greedy_plan, _defending_plan, _sparing_plan, _saving_plan):
+    for strategy in (greedy_plan, _defending_plan, _minimal_plan, _saving_plan):
         tried[strategy] = _breaches(game, strategy, rng)
         if not any(tried[strategy]):
             break
@@ -69,7 +65,7 @@ def search_plan(game: Game, rng: Random) -> Plan:
 
 
 BOTS = {
-    "random": BuiltIn(1, random_plan),
+    "random": RANDOM_BOT,
     "greedy": BuiltIn(1, greedy_plan),
     "search": BuiltIn(1, search_plan),
 }
@@ -79,7 +75,7 @@ def _breaches(start: Game, strategy: Strategy, rng: Random) -> tuple[int, int]:
     """The raids lost to strong parties and to middling ones, and the strength that got through."""
     last = max(start.cycle + 1, min(start.design.cycles, start.cycle + RAIDS_AHEAD))
     lost = strength = 0
-    for rank in (-1, IMAGINED_PARTIES // 2):
+    for rank in (-1, SAMPLED_PARTIES // 2):
         game = start
         for cycle in range(start.cycle + 1, last + 1):
             party = imagined_parties(start.design._stock, cycle)[rank]
@@ -104,17 +100,17 @@ def _prepared(game: Game, strategy: Strategy, rng: Random) -> Game:
 
 def _offers(game: Game) -> tuple[list[_Offer], bool]:
     """Those that it can afford, and whether the next raid looks safe without any."""
-    stock, path, gold, parties = game.design._stock, game.path, game.gold, rehearsal(game)
+    ruleset, path, gold, parties = game.design._stock, game.path, game.gold, rehearsal(game)
     defense, offers = 0, []
     for position, room in enumerate(path[:-1]):
-        own, more = _survey(stock, room, parties[position], position)
+        own, more = _room_offers(ruleset, room, parties[position], position)
         defense += own
         offers += more
     if len(path) < game.design.max_rooms:
-        offers += _new_rooms(stock, parties[-1], len(path) - 1)
+        offers += _new_rooms(ruleset, parties[-1], len(path) - 1)
     is_safe = defense >= parties[0].strength
     if not is_safe and not any(offer.gain for offer in offers):
-        offers += _last_resorts(game, parties)
+        offers += _replacement_offers(game, parties)
     return [offer for offer in offers if offer.price <= gold], is_safe
 
 
@@ -126,16 +122,18 @@ def _best(offers: list[_Offer], by: Literal["gain", "worth", "profit"], rng: Ran
 
 
 @lru_cache(maxsize=20_000)
-def _survey(stock: Stock, room: Room, party: Party, position: int) -> tuple[int, list[_Offer]]:
+def _room_offers(
+    ruleset: Ruleset, room: Room, party: Party, position: int
+) -> tuple[int, list[_Offer]]:
     """A room's defense, and each way to fill or improve one of its places."""
-    defense, raids_left = stock.defense(room, party), stock.dungeon.cycles - party.cycle + 1
+    defense, raids_left = ruleset.defense(room, party), ruleset.dungeon.cycles - party.cycle + 1
     offers = []
     for place in PLACES if position else ():
-        held = stock.pieces[place].get(getattr(room, place))
+        held = ruleset.pieces[place].get(getattr(room, place))
         clearing = (Remove(position, place),) if held else ()
-        for piece in stock.for_sale[place]:
-            price = piece.cost - (share_of(stock.refund, held.cost) if held else 0)
-            gain = stock.defense(room.holding(place, piece.id), party) - defense
+        for piece in ruleset.for_sale[place]:
+            price = piece.cost - (share_of(ruleset.refund, held.cost) if held else 0)
+            gain = ruleset.defense(room.holding(place, piece.id), party) - defense
             income = piece.reward - (held.reward if held else 0)
             # Since it gives up neither defense nor income, it cannot go round in a circle.
             if gain >= 0 and income >= 0 and gain + income:
@@ -145,13 +143,13 @@ def _survey(stock: Stock, room: Room, party: Party, position: int) -> tuple[int,
     return defense, offers
 
 
-def _last_resorts(game: Game, parties: list[Party]) -> Iterator[_Offer]:
+def _replacement_offers(game: Game, parties: list[Party]) -> Iterator[_Offer]:
     """Where every place has its best: defense in place of income, or the same in a better room."""
-    stock = game.design._stock
+    ruleset = game.design._stock
     replaceable: list[Kind] = ["room", "fitting"] if len(game.path) > FEWEST_ROOMS else ["fitting"]
     for position, room in enumerate(game.path[1:-1], 1):
         for kind in replaceable:
-            for cost, gain, plan in _replacements(stock, room, parties[position], position, kind):
+            for cost, gain, plan in _replacements(ruleset, room, parties[position], position, kind):
                 price = cost - refund(game, _removal(position, kind))
                 yield _Offer(price, gain, gain / max(price, 1), 0, plan)
 
@@ -162,26 +160,26 @@ def _removal(position: int, kind: Kind) -> Remove:
 
 @lru_cache(maxsize=20_000)
 def _replacements(
-    stock: Stock, room: Room, party: Party, position: int, kind: Kind
+    ruleset: Ruleset, room: Room, party: Party, position: int, kind: Kind
 ) -> list[tuple[int, int, Plan]]:
     """The cost before any refund, the gain and the plan of each that adds defense."""
     found: list[tuple[int, int, Plan]] = []
-    for piece in stock.for_sale[kind] if getattr(room, kind) else ():
+    for piece in ruleset.for_sale[kind] if getattr(room, kind) else ():
         better = room.holding(kind, piece.id)
-        if (gain := stock.defense(better, party) - stock.defense(room, party)) > 0:
+        if (gain := ruleset.defense(better, party) - ruleset.defense(room, party)) > 0:
             kinds = [k for k in KINDS if getattr(better, k) and kind in ("room", k)]
             buys = [Buy(k, getattr(better, k), position) for k in kinds]
-            cost = sum(stock.pieces[buy.place][buy.piece].cost for buy in buys)
+            cost = sum(ruleset.pieces[buy.place][buy.piece].cost for buy in buys)
             found.append((cost, gain, (_removal(position, kind), *buys)))
     return found
 
 
 @lru_cache(maxsize=20_000)
-def _new_rooms(stock: Stock, party: Party, position: int) -> list[_Offer]:
+def _new_rooms(ruleset: Ruleset, party: Party, position: int) -> list[_Offer]:
     """A room is worth its own defense, or more together with the best that it could hold."""
     rooms = []
-    for piece in stock.for_sale["room"]:
-        defense, offers = _survey(stock, Room(piece.id), party, position)
+    for piece in ruleset.for_sale["room"]:
+        defense, offers = _room_offers(ruleset, Room(piece.id), party, position)
         gain, outlay, filled = defense, max(piece.cost, 1), set()
         for offer in sorted(offers, key=lambda each: -each.worth):
             if offer.plan[-1].kind not in filled and offer.worth > gain / outlay:

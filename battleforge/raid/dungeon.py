@@ -19,7 +19,7 @@ from battleforge.raid.registered import GENERATORS, PIECES, REWARD_RULES
 
 if TYPE_CHECKING:
     from battleforge.raid.match import Game
-    from battleforge.raid.stock import Stock
+    from battleforge.raid.stock import Ruleset
 
 Captured = FrozenDict[tuple[str, str], Any]  # by kind and id
 
@@ -166,11 +166,11 @@ class Dungeon(Solitaire):
                     yield kind, key, PIECES[kind]
 
     @cached_property
-    def _stock(self) -> "Stock":
+    def _stock(self) -> "Ruleset":
         return self._build_ruleset()
 
     @supplied
-    def _build_ruleset(self) -> "Stock":
+    def _build_ruleset(self) -> "Ruleset":
         raise NotImplementedError
 
     def _identity(self) -> Hashable:

@@ -27,7 +27,7 @@ _PHASES: dict[str, Phase] = {
     **dict.fromkeys(("pause", "resume", "speed", "resolve"), "raid"),
     "continue": "results",
 }
-_WAY_ON = {
+_WRONG_PHASE = {
     "preparation": "No raid has started. Start one first.",
     "raid": "A raid is under way, and building is locked. Let it end first.",
     "results": "The raid is over. Continue first.",
@@ -66,7 +66,7 @@ def _removals(game: Game) -> Iterator[Remove]:
 def refusal(game: Game, action: Action) -> str | None:
     """Why an action cannot be played, or None if it can."""
     if _PHASES[action.kind] != game.phase:
-        return _WAY_ON[game.phase]
+        return _WRONG_PHASE[game.phase]
     if isinstance(action, Buy):
         return _why_cannot_buy(game, action)
     if isinstance(action, Remove):

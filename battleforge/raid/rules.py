@@ -15,11 +15,11 @@ from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.legality import refusal
 from battleforge.raid.match import Game
 from battleforge.raid.pieces import DUNGEON, PARTY, Party, Raid, Room
-from battleforge.raid.stock import MAX_ANSWER, Stock, answer, exactly
+from battleforge.raid.stock import MAX_RESULT, Ruleset, as_fraction, checked_call
 
 Step = tuple[dict[str, object], str]  # the fields that an action changes, and its line in the log
 
-IMAGINED_PARTIES = 32
+SAMPLED_PARTIES = 32
 _NO_TIME = Fraction()
 
 
@@ -37,7 +37,7 @@ def apply(game: Game, action: Action | str) -> Game:
         action = Buy(action.place, piece, action.position)
     if reason := refusal(game, action):
         raise IllegalActionError(f"Cannot {action}. {reason}")
-    changes, words = _played(game, action)
+    changes, words = _step(game, action)
     changes["history"], changes["log"] = (*game.history, action), (*game.log, words)
     return game._with(**changes)
 
@@ -48,7 +48,7 @@ def advance(game: Game, ms: float) -> Game:
         raise UsageError(f"advance takes a number of milliseconds, 0 or more, not {shown(ms)}.")
     if game.phase != "raid" or game.is_paused:
         return game
-    ticks, spare_ms = divmod(game.spare_ms + exactly(ms) * game.speed, game.design.tick_ms)
+    ticks, spare_ms = divmod(game.spare_ms + as_fraction(ms) * game.speed, game.design.tick_ms)
     moved = game._with(ticks=game.ticks + ticks, spare_ms=spare_ms)
     if not ticks:
         return moved
@@ -60,41 +60,41 @@ def advance(game: Game, ms: float) -> Game:
 def party_for(dungeon: Dungeon, seed: int, cycle: int) -> Party:
     what = f"In cycle {cycle}, the strength from {dungeon.party.generator}"
     generator, dice = dungeon._stock.generator, Dice(splitmix64(seed, cycle))
-    strength = max(1, answer(what, generator, dungeon.party, cycle, dice, least=-MAX_ANSWER))
+    strength = max(1, checked_call(what, generator, dungeon.party, cycle, dice, least=-MAX_RESULT))
     return Party(strength, strength, _adventurers(dungeon, strength), cycle, 0)
 
 
 @lru_cache(maxsize=1_000)
-def imagined_parties(stock: Stock, cycle: int) -> list[Party]:
+def imagined_parties(ruleset: Ruleset, cycle: int) -> list[Party]:
     """Some that might come, weakest first: a registered generator says nothing of its range."""
-    return sorted(party_for(stock.dungeon, seed, cycle) for seed in range(IMAGINED_PARTIES))
+    return sorted(party_for(ruleset.dungeon, seed, cycle) for seed in range(SAMPLED_PARTIES))
 
 
-def worn(dungeon: Dungeon, party: Party, strength: int, position: int) -> Party:
+def weakened(dungeon: Dungeon, party: Party, strength: int, position: int) -> Party:
     adventurers = _adventurers(dungeon, strength)
     return Party(strength, party.full_strength, adventurers, party.cycle, position)
 
 
 def rehearsal(game: Game) -> list[Party]:
-    """The strongest party imagined for the next raid, as it would enter each room.
+    """The strongest party sampled for the next raid, as it would enter each room.
 
     It keeps a strength of 1, so that the rooms after its fall can be judged too.
     """
-    stock = game.design._stock
-    parties = [imagined_parties(stock, game.cycle + 1)[-1]]
-    if not stock.has_functions:
+    ruleset = game.design._stock
+    parties = [imagined_parties(ruleset, game.cycle + 1)[-1]]
+    if not ruleset.has_functions:
         return parties * len(game.path)
     for position, room in enumerate(game.path[:-1], 1):
-        strength = max(1, parties[-1].strength - stock.defense(room, parties[-1]))
-        parties.append(worn(game.design, parties[-1], strength, position))
+        strength = max(1, parties[-1].strength - ruleset.defense(room, parties[-1]))
+        parties.append(weakened(game.design, parties[-1], strength, position))
     return parties
 
 
 def refund(game: Game, action: Remove) -> int:
-    stock, room = game.design._stock, game.path[action.position]
+    ruleset, room = game.design._stock, game.path[action.position]
     if action.place is None:
-        return share_of(stock.refund, sum(piece.cost for piece in stock.contents(room)))
-    return share_of(stock.refund, stock.pieces[action.place][getattr(room, action.place)].cost)
+        return share_of(ruleset.refund, sum(piece.cost for piece in ruleset.contents(room)))
+    return share_of(ruleset.refund, ruleset.pieces[action.place][getattr(room, action.place)].cost)
 
 
 def share_of(fraction: Fraction, gold: int) -> int:
@@ -105,7 +105,7 @@ def _adventurers(dungeon: Dungeon, strength: int) -> int:
     return -(-strength // dungeon.party.strength_per_adventurer)
 
 
-def _played(game: Game, action: Action) -> Step:
+def _step(game: Game, action: Action) -> Step:
     if isinstance(action, Buy):
         return _buy(game, action)
     if isinstance(action, Remove):
@@ -119,7 +119,7 @@ def _played(game: Game, action: Action) -> Step:
             words = f"Raid {party.cycle}: {size}."
             return {"phase": "raid", "cycle": party.cycle, "party": party}, words
         case "resolve":
-            return _settle(game)
+            return _resolve(game)
         case "continue":
             words = f"Preparing for raid {game.cycle + 1}."
             return {"phase": "preparation", "party": None, "losses": ()}, words
@@ -157,29 +157,29 @@ def _walk(game: Game, farthest: int) -> tuple[Party, tuple[int, ...]]:
     """The party enters each new room up to a position, for as long as it has strength."""
     assert game.party is not None
     dungeon, losses, core = game.design, list(game.losses), len(game.path) - 1
-    stock, party = dungeon._stock, game.party
+    ruleset, party = dungeon._stock, game.party
     strength, reached = party.strength, party.position
     for position in range(len(losses), min(farthest, core) + 1):
         if strength == 0:
             break
-        if stock.has_functions:  # a plain number takes no notice of the party
-            party = worn(dungeon, party, strength, position)
-        losses.append(stock.defense(game.path[position], party) if position < core else 0)
+        if ruleset.has_functions:  # a plain number takes no notice of the party
+            party = weakened(dungeon, party, strength, position)
+        losses.append(ruleset.defense(game.path[position], party) if position < core else 0)
         strength, reached = max(0, strength - losses[-1]), position
-    return worn(dungeon, party, strength, reached), tuple(losses)
+    return weakened(dungeon, party, strength, reached), tuple(losses)
 
 
-def _settle(game: Game) -> Step:
+def _resolve(game: Game) -> Step:
     """The clock is cleared, so that the result is the same however the time went by."""
-    stock, (party, losses) = game.design._stock, _walk(game, len(game.path))
+    ruleset, (party, losses) = game.design._stock, _walk(game, len(game.path))
     game = game._with(party=party, losses=losses, ticks=0, spare_ms=_NO_TIME, is_paused=False)
     if party.strength == 0:
         what = f"The reward from {game.design.economy.reward_rule}"
-        winner, change = DUNGEON, answer(what, stock.reward_rule, game)
-        room = stock.pieces["room"][game.path[party.position].room].name
+        winner, change = DUNGEON, checked_call(what, ruleset.reward_rule, game)
+        room = ruleset.pieces["room"][game.path[party.position].room].name
         words = f"The party falls in room {party.position}, {room}: {change:,} gold won."
     else:
-        winner, change = PARTY, -share_of(stock.loss, game.gold)
+        winner, change = PARTY, -share_of(ruleset.loss, game.gold)
         words = f"The party reaches the core at strength {party.strength:,}: {-change:,} gold lost."
     raid = Raid(game.cycle, party.full_strength, winner, party.position, change, game.gold + change)
     return vars(game) | {"phase": "results", "gold": raid.gold, "raids": (*game.raids, raid)}, words

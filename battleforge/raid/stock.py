@@ -11,19 +11,19 @@ from battleforge.core.text.words import shown
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.pieces import KINDS, Kind, Party, Piece, Room
 
-MAX_ANSWER = 10**12  # from a function, so that a campaign's gold fits a table's column
+MAX_RESULT = 10**12  # from a function, so that a campaign's gold fits a table's column
 
 
 class RuleError(BattleForgeError):
     """A function that a designer registered failed, or gave something that cannot be used."""
 
 
-def exactly(number: float) -> Fraction:
+def as_fraction(number: float) -> Fraction:
     """The decimal that was written, so that 0.29 of 100 is 29."""
     return Fraction(str(number))
 
 
-class Stock:
+class Ruleset:
     def __init__(self, dungeon: Dungeon) -> None:
         self.dungeon, captured, economy = dungeon, dungeon._captured, dungeon.economy
         self.pieces: dict[Kind, dict[str, Piece]] = {
@@ -33,11 +33,12 @@ class Stock:
         }
         self.for_sale = {kind: [*pieces.values()] for kind, pieces in self.pieces.items()}
         self.for_sale["room"] = [piece for piece in self.for_sale["room"] if not piece.sort]
-        self.path = tuple(Room(r.room, r.monster, r.trap, r.fitting) for r in dungeon.path)
+        self.path = tuple(Room(*(getattr(room, kind) for kind in KINDS)) for room in dungeon.path)
         self.generator: Any = captured.get(("generator", dungeon.party.generator))
         self.reward_rule: Any = captured.get(("reward_rule", economy.reward_rule))
-        self.loss, self.refund = exactly(economy.loss_fraction), exactly(economy.refund_fraction)
-        self.rooms_per_tick = exactly(dungeon.party.rooms_per_second) * dungeon.tick_ms / 1000
+        self.loss = as_fraction(economy.loss_fraction)
+        self.refund = as_fraction(economy.refund_fraction)
+        self.rooms_per_tick = as_fraction(dungeon.party.rooms_per_second) * dungeon.tick_ms / 1000
         everything = (piece for pieces in self.pieces.values() for piece in pieces.values())
         self.has_functions = any(callable(piece.defense) for piece in everything)
         self._fixed_defenses: dict[Room, int] = {}
@@ -55,17 +56,19 @@ class Stock:
 
 
 @supplies(Dungeon._build_ruleset)
-def _build(dungeon: Dungeon) -> Stock:
-    return Stock(dungeon)
+def _build(dungeon: Dungeon) -> Ruleset:
+    return Ruleset(dungeon)
 
 
 def defense_of(piece: Piece, party: Party, room: Room) -> int:
     if isinstance(piece.defense, int):
         return piece.defense
-    return answer(f"The defense of {piece.id}", piece.defense, party, room)
+    return checked_call(f"The defense of {piece.id}", piece.defense, party, room)
 
 
-def answer(what: str, function: Callable[..., object], *arguments: object, least: int = 0) -> int:
+def checked_call(
+    what: str, function: Callable[..., object], *arguments: object, least: int = 0
+) -> int:
     try:
         given = function(*arguments)
     except Exception as error:
@@ -77,9 +80,9 @@ def answer(what: str, function: Callable[..., object], *arguments: object, least
         raise RuleError(
             f"{what} must be a whole number, but its function gave {shown(given)}. {advice}"
         )
-    if not least <= int(given) <= MAX_ANSWER:
+    if not least <= int(given) <= MAX_RESULT:
         raise RuleError(
-            f"{what} must be from {least:,} to {MAX_ANSWER:,}, but it was {shown(given)}."
+            f"{what} must be from {least:,} to {MAX_RESULT:,}, but it was {shown(given)}."
         )
     return int(given)
 

@@ -1,7 +1,8 @@
 """The rules that a dungeon must keep to be playable."""
 
-from battleforge.core.errors import violation
-from battleforge.core.model.checks import Violations, known, within
+from functools import partial
+
+from battleforge.core.model.checks import Violations, known, slip, within
 from battleforge.core.model.targets import target_violations
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
@@ -32,17 +33,16 @@ def dungeon_violations(dungeon: Dungeon) -> Violations:
     for kind in KINDS:
         for key, entry in getattr(dungeon, f"{kind}s").items():
             for number in ("cost", "defense", "reward"):
-                yield from within(
-                    f"{kind}s.{key}.{number}", getattr(entry, number, 0), 0, MAX_NUMBER
-                )
+                path = f"{kind}s.{key}.{number}"
+                yield from within(path, getattr(entry, number, 0), 0, MAX_NUMBER)
 
 
 def _zoom(zoom: tuple[float, ...]) -> Violations:
     for position, end in enumerate(zoom):
         yield from within(f"zoom.{position}", end, *ZOOMS)
     if zoom[0] > zoom[1]:
-        message = f"zoom is {list(zoom)}. Put the lower number first."
-        yield violation("inverted_bounds", message, path="zoom", value=zoom)
+        problem = f"is {list(zoom)}. Put the lower number first."
+        yield slip("inverted_bounds", "zoom", problem, value=zoom)
 
 
 def _settings(dungeon: Dungeon) -> Violations:
@@ -59,40 +59,38 @@ def _settings(dungeon: Dungeon) -> Violations:
 
 
 def _references(dungeon: Dungeon) -> Violations:
-    stock = dungeon._stock
+    ruleset = dungeon._stock
     for path, key, captured, registry in (
-        ("party.generator", dungeon.party.generator, stock.generator, GENERATORS),
-        ("economy.reward_rule", dungeon.economy.reward_rule, stock.reward_rule, REWARD_RULES),
+        ("party.generator", dungeon.party.generator, ruleset.generator, GENERATORS),
+        ("economy.reward_rule", dungeon.economy.reward_rule, ruleset.reward_rule, REWARD_RULES),
     ):
         if captured is None:
             yield from known(path, key, [k for k in registry if k != key], "rule", _REGISTER)
-    for position, room in enumerate(stock.path):
+    for position, room in enumerate(ruleset.path):
         for kind, piece in zip(KINDS, room, strict=True):
-            others = (f"It is a {other}." for other in KINDS if piece in stock.pieces[other])
+            others = (f"It is a {other}." for other in KINDS if piece in ruleset.pieces[other])
             path, advice = f"path.{position}.{kind}", next(others, _REGISTER)
-            yield from known(path, piece, stock.pieces[kind], kind, advice)
-    types = [key for pieces in stock.pieces.values() for key in pieces]
+            yield from known(path, piece, ruleset.pieces[kind], kind, advice)
+    types = [key for pieces in ruleset.pieces.values() for key in pieces]
     for key in dungeon.registered:
         yield from known("registered", key, types, "type", _REGISTER)
 
 
 def _shape(dungeon: Dungeon) -> Violations:
-    def misshapen(path: str, problem: str) -> Violations:
-        yield violation("path_shape", f"{path} {problem}", path=path)
-
+    misshapen = partial(slip, "path_shape")
     path, types = dungeon._stock.path, dungeon._stock.pieces["room"]
     size = f"has {counted(len(path), 'room')}"
     if len(path) < FEWEST_ROOMS:
-        yield from misshapen("path", f"{size}. It needs an entrance, a core and a room between.")
+        yield misshapen("path", f"{size}. It needs an entrance, a core and a room between.")
     elif len(path) > dungeon.max_rooms >= FEWEST_ROOMS:
-        yield from misshapen("path", f"{size}, but max_rooms is {dungeon.max_rooms}. Raise that.")
+        yield misshapen("path", f"{size}, but max_rooms is {dungeon.max_rooms}. Raise that.")
     for position, room in enumerate(path):
         role = {len(path) - 1: "core", 0: "entrance"}.get(position, "")
         if room.room in types and (found := types[room.room].sort) != role:
             wanted = (
                 f'a room with role = "{role}"' if role else f"an ordinary room, not the {found}"
             )
-            yield from misshapen(f"path.{position}.room", f"is {room.room}. Put {wanted} there.")
+            yield misshapen(f"path.{position}.room", f"is {room.room}. Put {wanted} there.")
         for place in (place for place in PLACES if role and getattr(room, place)):
             problem = f"is set, but the {role} holds nothing. Move it to a room between."
-            yield from misshapen(f"path.{position}.{place}", problem)
+            yield misshapen(f"path.{position}.{place}", problem)

@@ -38,13 +38,13 @@ def _rooms(dungeon: Dungeon) -> Violations:
 
 
 def _prices(dungeon: Dungeon) -> Violations:
-    stock = dungeon._stock
-    if stock.reward_rule is not flat:  # a designer's own may pay anything
+    ruleset = dungeon._stock
+    if ruleset.reward_rule is not flat:  # a designer's own may pay anything
         return
     most, campaign = _most_gold(dungeon), counted(dungeon.cycles, "cycle")
     for kind in KINDS:
-        owned = {getattr(room, kind) for room in stock.path}
-        for piece in stock.for_sale[kind]:
+        owned = {getattr(room, kind) for room in ruleset.path}
+        for piece in ruleset.for_sale[kind]:
             is_in_file = piece.id in getattr(dungeon, f"{kind}s")
             if is_in_file and piece.cost > most and piece.id not in owned:
                 problem = (
@@ -56,8 +56,8 @@ def _prices(dungeon: Dungeon) -> Violations:
 
 def _most_gold(dungeon: Dungeon) -> int:
     """With every raid but the last repelled, the best fitting in each room, and everything sold."""
-    stock, economy = dungeon._stock, dungeon.economy
-    best_fitting = max((each.reward for each in stock.pieces["fitting"].values()), default=0)
+    ruleset, economy = dungeon._stock, dungeon.economy
+    best_fitting = max((each.reward for each in ruleset.pieces["fitting"].values()), default=0)
     reward = economy.base_reward + (dungeon.max_rooms - 2) * best_fitting
-    worth = sum(piece.cost for room in stock.path[1:-1] for piece in stock.contents(room))
-    return economy.starter_gold + int(stock.refund * worth) + (dungeon.cycles - 1) * reward
+    worth = sum(piece.cost for room in ruleset.path[1:-1] for piece in ruleset.contents(room))
+    return economy.starter_gold + int(ruleset.refund * worth) + (dungeon.cycles - 1) * reward

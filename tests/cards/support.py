@@ -46,8 +46,10 @@ def small_encounters(draw):
             for kind in kinds
         )
 
-    fates = st.sampled_from([{}, {}, {"exhaust": True}, {"kind": "power"}])
-    cards = {key: card(some_effects(), draw(st.integers(1, 2)), **draw(fates)) for key in "ab"}
+    destinations = st.sampled_from([{}, {}, {"exhaust": True}, {"kind": "power"}])
+    cards = {
+        key: card(some_effects(), draw(st.integers(1, 2)), **draw(destinations)) for key in "ab"
+    }
     cards["c"] = card(some_effects(), 0, exhaust=True)
     cards["d"] = card("hit 1", 1)
     pattern = draw(st.sampled_from(["single", "die", "track"]))

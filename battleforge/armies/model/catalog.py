@@ -201,9 +201,9 @@ class ArmyCatalog(Document):
 
     def _next_version(self, near: Path | None) -> str:
         taken = {each.version for each in self._other_editions(near).values()}
-        version = _raised(self.version)
+        version = _incremented(self.version)
         while version in taken:
-            version = _raised(version)
+            version = _incremented(version)
         return version
 
     def _other_editions(self, near: Path | None) -> dict[Path, "ArmyCatalog"]:
@@ -223,7 +223,7 @@ class ArmyCatalog(Document):
         return super().validate()
 
     def warnings(self) -> list[Violation]:
-        """What is probably a slip here or in its tactics catalog, but breaks no rule."""
+        """What is probably a mistake here or in its tactics catalog, but breaks no rule."""
         return super().warnings()
 
     def tweak(self, changes: Mapping[str, object]) -> Self:
@@ -233,7 +233,7 @@ class ArmyCatalog(Document):
         """
         own, inner = checked_changes(changes), {}
         for path in list(own):
-            if _is_tactical(path):
+            if _is_tactics_path(path):
                 inner[path.removeprefix("tactics_catalog.")] = own.pop(path)
         own.pop("tactics_catalog", None)
         tactics = changes.get("tactics_catalog", self.tactics_catalog)
@@ -253,14 +253,14 @@ class ArmyCatalog(Document):
         raise NotImplementedError
 
 
-def _raised(version: str) -> str:
+def _incremented(version: str) -> str:
     raised, found = re.subn(
         r"[0-9]{1,9}(?=[^0-9]*$)", lambda n: f"{int(n[0]) + 1:0{len(n[0])}}", version
     )
     return raised if found else f"{version}.1"
 
 
-def _is_tactical(path: str) -> bool:
+def _is_tactics_path(path: str) -> bool:
     start = path.partition(".")[0]
     is_only_theirs = start in Catalog.model_fields and start not in ArmyCatalog.model_fields
     return is_only_theirs or path.startswith("tactics_catalog.")

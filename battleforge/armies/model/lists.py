@@ -34,8 +34,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Lookup = Mapping[str, ArmyCatalog] | Callable[[str], ArmyCatalog | None]
-Complaint = str | Violation
-Check = Callable[["ArmyList", ArmyCatalog], Complaint | Iterable[Complaint] | None]
+Problem = str | Violation
+Check = Callable[["ArmyList", ArmyCatalog], Problem | Iterable[Problem] | None]
 UnitLike = str | Selection | Mapping[str, Any]
 DetachmentLike = str | Detachment | Mapping[str, Any]
 
@@ -222,8 +222,10 @@ class ArmyList(Document):
         )
         return self._with(catalog=respelt(self.catalog, [catalog.id]), detachments=detachments)
 
-    def _beside(self, given: object, lookup: Lookup | None = None) -> tuple[Self, ArmyCatalog]:
-        """The catalog to use, after the list in that catalog's spelling."""
+    def _with_catalog(
+        self, given: object, lookup: Lookup | None = None
+    ) -> tuple[Self, ArmyCatalog]:
+        """The list in the spelling of the catalog to use, and that catalog."""
         catalog = self._catalog(given, lookup)
         return self._spelt_as(catalog), catalog
 

@@ -11,8 +11,7 @@ from battleforge.armies.model.limits import (
     MAX_UNITS,
 )
 from battleforge.armies.model.prices import prices
-from battleforge.core.errors import violation
-from battleforge.core.model.checks import Violations, known, repeated, within
+from battleforge.core.model.checks import Violations, known, repeated, slip, within
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import listed, nearest
 from battleforge.tactics.model.catalog import STATS, Archetype
@@ -46,8 +45,8 @@ def _range(
         yield from within(f"{path}.{key}", end, least, most)
     low, high = ends
     if low is not None and high is not None and low > high:
-        message = f"{path} runs from {low} down to {high}. Put the smaller number first."
-        yield violation("inverted_bounds", message, path=path)
+        problem = f"runs from {low} down to {high}. Put the smaller number first."
+        yield slip("inverted_bounds", path, problem)
 
 
 def _constraint(path: str, constraint: Constraint, catalog: ArmyCatalog) -> Violations:
@@ -56,7 +55,7 @@ def _constraint(path: str, constraint: Constraint, catalog: ArmyCatalog) -> Viol
     most = 100 if constraint.kind == "points_share" else MAX_DETACHMENTS * MAX_UNITS
     yield from _range(path, (constraint.min, constraint.max), 0, most, ("min", "max"))
     if constraint.min is None and constraint.max is None:
-        yield violation("no_bound", f"{path} bounds nothing. Give it a min or a max.", path=path)
+        yield slip("no_bound", path, "bounds nothing. Give it a min or a max.")
 
 
 def _unit(path: str, unit: Unit, catalog: ArmyCatalog) -> Violations:
@@ -65,8 +64,8 @@ def _unit(path: str, unit: Unit, catalog: ArmyCatalog) -> Violations:
     yield from _misspelt_slot(f"{path}.categories", unit, catalog)
     yield from _range(f"{path}.models", unit.models, 1, MAX_MODELS)
     for key in repeated(key for group in unit.groups.values() for key in group.options):
-        message = f"{path} has the option {key!r} in more than one group. Rename one."
-        yield violation("duplicate_option", message, path=path, option=key)
+        problem = f"has the option {key!r} in more than one group. Rename one."
+        yield slip("duplicate_option", path, problem, option=key)
     if archetype := archetypes.get(unit.archetype):
         yield from _kit(path, unit, unit.archetype, archetype)
     for key, group in unit.groups.items():
@@ -84,11 +83,11 @@ def _misspelt_slot(path: str, unit: Unit, catalog: ArmyCatalog) -> Violations:
     """A unit may be kept out of every list on purpose, so only a near miss is a fault."""
     for category in () if unit.slot_in(catalog.slots) else unit.categories:
         if close := nearest(category, catalog.slots):
-            message = (
-                f"{path} names {category!r}, but no detachment has such a slot, so no list can "
+            problem = (
+                f"names {category!r}, but no detachment has such a slot, so no list can "
                 f"take the unit. Did you mean {close!r}?"
             )
-            yield violation("unknown_reference", message, path=path, value=category)
+            yield slip("unknown_reference", path, problem, value=category)
 
 
 def _group(path: str, group: Group) -> Violations:
@@ -98,11 +97,11 @@ def _group(path: str, group: Group) -> Violations:
     if group.choose is not None:
         yield from _range(f"{path}.choose", group.choose, 0, MAX_TIMES)
         if (offered := sum(option.max for option in group.options.values())) < group.choose[0]:
-            message = (
-                f"{path} asks for {group.choose[0]}, but its options can be taken only {offered} "
+            problem = (
+                f"asks for {group.choose[0]}, but its options can be taken only {offered} "
                 "times in all. Add an option, or lower choose."
             )
-            yield violation("too_few_options", message, path=path)
+            yield slip("too_few_options", path, problem)
 
 
 def _kit(path: str, giver: Unit | Option, name: str, archetype: Archetype) -> Violations:
@@ -110,12 +109,12 @@ def _kit(path: str, giver: Unit | Option, name: str, archetype: Archetype) -> Vi
         allowed = getattr(archetype, table)
         for each in getattr(giver, table):
             if each not in allowed:
-                message = (
-                    f"{path} grants the {noun} {each!r}, but the {name} archetype allows "
+                problem = (
+                    f"grants the {noun} {each!r}, but the {name} archetype allows "
                     f"{listed(map(repr, allowed)) or 'none'}. "
                     f"Remove it, or add it to archetypes.{name}.{table}."
                 )
-                yield violation(f"{noun}_not_allowed", message, path=path, **{noun: each})
+                yield slip(f"{noun}_not_allowed", path, problem, **{noun: each})
 
 
 def _stats(path: str, option: Option, times: int, name: str, archetype: Archetype) -> Violations:
@@ -123,8 +122,8 @@ def _stats(path: str, option: Option, times: int, name: str, archetype: Archetyp
         lowest, default, highest = archetype.bounds(stat)
         step = getattr(option.stats, stat)
         if step and not lowest <= (value := default + step * times) <= highest:
-            message = (
-                f"{path} can take {stat} to {value}, but the {name} archetype allows {lowest} to "
+            problem = (
+                f"can take {stat} to {value}, but the {name} archetype allows {lowest} to "
                 f"{highest}. Change it, or archetypes.{name}.{stat}."
             )
-            yield violation("stat_bounds", message, path=path, stat=stat, value=value)
+            yield slip("stat_bounds", path, problem, stat=stat, value=value)

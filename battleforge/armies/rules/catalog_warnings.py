@@ -1,4 +1,4 @@
-"""What is probably a slip in an army catalog, though lists can be made from it."""
+"""What is probably a mistake in an army catalog, though lists can be made from it."""
 
 from battleforge.armies.model.catalog import ArmyCatalog, Option, Unit
 from battleforge.armies.wording import kit_names
@@ -18,11 +18,11 @@ def catalog_warnings(catalog: ArmyCatalog) -> Violations:
     for key, unit in catalog.units.items():
         if unit.models[0] > (most := tactics.rules.team_size[1]):
             path = f"units.{key}.models"
-            message = (
+            problem = (
                 f"starts at {unit.models[0]:,}, but a team takes at most {most}, so no list "
                 "with this unit can fight. Lower it, or raise rules.team_size."
             )
-            yield slip("team_size", path, message)
+            yield slip("team_size", path, problem)
         for group_key, group in unit.groups.items():
             for name, option in group.options.items():
                 if option.points > 0:
@@ -31,43 +31,44 @@ def catalog_warnings(catalog: ArmyCatalog) -> Violations:
 
 
 def _shared_version(catalog: ArmyCatalog) -> Violations:
-    home = catalog.origin
-    rivals = [
+    if (origin := catalog.origin) is None:
+        return
+    clashes = [
         path.name
-        for path, each in catalog._other_editions(home).items()
-        if home and path != home and (path.parent, each.version) == (home.parent, catalog.version)
+        for path, each in catalog._other_editions(origin).items()
+        if path != origin and (path.parent, each.version) == (origin.parent, catalog.version)
     ]
-    if rivals:
+    if clashes:
         message = (
-            f"Version {catalog.version} is also that of {listed(rivals)}, with other contents, so "
+            f"Version {catalog.version} is also that of {listed(clashes)}, with other contents, so "
             f"a list may get the wrong prices. Make this one {catalog.next_version}."
         )
-        yield violation("shared_version", message, path="version", files=tuple(rivals))
+        yield violation("shared_version", message, path="version", files=tuple(clashes))
 
 
 def _option(path: str, option: Option, unit: Unit, catalog: ArmyCatalog) -> Violations:
     most = max(1, unit.models[1])
     if included := [each for each in option.kit if each in unit.kit]:
-        message = (
+        problem = (
             f"charges for {listed(kit_names(included, catalog.tactics_catalog))}, which "
             "every model of the unit has already. Take it out of the option, or out of the unit."
         )
-        yield slip("included_kit", path, message)
+        yield slip("included_kit", path, problem)
     elif (
         most > 1
         and option.equips is None
         and not option.per_model
         and (option.kit or option.changes_stats)
     ):
-        message = (
+        problem = (
             f"equips all of up to {most:,} models for one price of "
             f"{counted(option.points, 'point')}. Set equips = 1 if it is for one model, or "
             f"per_model = true to charge for each, or equips = {most} if that is meant."
         )
-        yield slip("one_price_for_all", path, message)
+        yield slip("one_price_for_all", path, problem)
     elif option.is_kit_alone and option.max > (useful := -(-most // option.equipped(most))):
-        message = (
+        problem = (
             f"may be taken {option.max:,} times, but every model has it once it is taken "
             f"{counted(useful, 'time')}. Lower max, or set equips to fewer models."
         )
-        yield slip("wasted_option", path, message)
+        yield slip("wasted_option", path, problem)

@@ -69,11 +69,10 @@ def _broken(constraint: Constraint, message: str, **values: object) -> Violation
 
 
 def own_constraints(army: ArmyList, catalog: ArmyCatalog, checks: Any) -> Violations:
-    is_many = isinstance(checks, Iterable) and not isinstance(checks, str)
-    for check in checks if is_many else [checks]:
+    for check in _one_or_many(checks):
         require_function("constraints: each one", check, "army", "catalog")
-        name, said = getattr(check, "__name__", "a function"), check(army, catalog)
-        for each in said if isinstance(said, Iterable) and not isinstance(said, str) else [said]:
+        name = getattr(check, "__name__", "a function")
+        for each in _one_or_many(check(army, catalog)):
             if isinstance(each, Violation):
                 yield replace(each, rule="constraint")
             elif isinstance(each, str) and each.strip():
@@ -83,3 +82,7 @@ def own_constraints(army: ArmyList, catalog: ArmyCatalog, checks: Any) -> Violat
                     f"constraints: {name} returned {shown(each)}. Return None if the list is "
                     "fine, or else a sentence that says what is wrong."
                 )
+
+
+def _one_or_many(value: object) -> Iterable[Any]:
+    return value if isinstance(value, Iterable) and not isinstance(value, str) else [value]

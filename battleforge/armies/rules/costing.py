@@ -68,7 +68,7 @@ def _selected(tallies: Sequence[Counter[Selector]], selector: Selector, at: int 
 def costing(
     army: ArmyList, catalog: ArmyCatalog | None = None, *, lookup: Lookup | None = None
 ) -> Costing:
-    army, catalog = army._beside(catalog, lookup)
+    army, catalog = army._with_catalog(catalog, lookup)
     detachments = army.detachments
     units = tuple(tuple(unit_points(u, catalog) for u in each.units) for each in detachments)
     counts, points = ([Counter[Selector]() for _ in detachments] for _ in range(2))

@@ -30,7 +30,7 @@ class Force(NamedTuple):
 
     @classmethod
     def of(cls, army: ArmyList, catalog: ArmyCatalog | None = None) -> Self:
-        army, catalog = army._beside(catalog)
+        army, catalog = army._with_catalog(catalog)
         if violations := army.validate(catalog):
             advice = f"To move it to this version, use set_catalog_version({catalog.version!r})."
             is_stale = bool(violations.only("catalog_version"))
@@ -98,35 +98,35 @@ def require_map(scenario: object) -> None:
 
 
 def room(scenario: Scenario, team: str) -> int:
-    return len(_places(scenario, team))
+    return len(_deployment_tiles(scenario, team))
 
 
 @lru_cache(maxsize=64)
-def _places(scenario: Scenario, team: str) -> list[Tile]:
+def _deployment_tiles(scenario: Scenario, team: str) -> list[Tile]:
     """The zone from the tiles nearest the enemy's, and along each rank from the middle outwards."""
     zones = {key: each.zone_tiles(scenario.board) for key, each in scenario.teams.items()}
     own, (enemy,) = zones.pop(team), zones.values()
 
-    def remoteness(tile: Tile) -> tuple[object, ...]:
+    def distance_to_enemy(tile: Tile) -> tuple[object, ...]:
         distances = [distance(tile, other) for other in enemy]
         return min(distances, default=0), sum(distances), reading_order(tile)
 
-    return sorted(own, key=remoteness)
+    return sorted(own, key=distance_to_enemy)
 
 
 def _teams(scenario: Scenario, forces: Mapping[str, Force]) -> Data:
     taken = {unit.id for team, unit in scenario.placements() if team not in forces}
     teams: Data = dict(scenario.teams)
     for team, force in forces.items():
-        if misfits := list(_misfits(force, scenario, team)):
-            raise InvalidDesignError(f"{force.army.name} on {scenario.title}", misfits)
-        placed = zip(_pieces(force, taken), _places(scenario, team), strict=False)
+        if violations := list(_size_violations(force, scenario, team)):
+            raise InvalidDesignError(f"{force.army.name} on {scenario.title}", violations)
+        placed = zip(_pieces(force, taken), _deployment_tiles(scenario, team), strict=False)
         units = [piece | {"at": tile} for piece, tile in placed]
         teams[team] = {"zone": scenario.teams[team].zone, "units": units}
     return teams
 
 
-def _misfits(force: Force, scenario: Scenario, team: str) -> Violations:
+def _size_violations(force: Force, scenario: Scenario, team: str) -> Violations:
     yield from team_size(force.army, force.catalog, team=team)
     if (models := force.models) > (tiles := room(scenario, team)):
         message = (

@@ -8,7 +8,7 @@ from battleforge.armies.model.lists import ArmyList
 from battleforge.core.text.words import as_id, joined
 
 # What may tell apart lists that share an id. Each gives a label from the one that they share.
-_CLUES: tuple[Callable[[ArmyList, str], str], ...] = (
+_TIEBREAKS: tuple[Callable[[ArmyList, str], str], ...] = (
     lambda army, shared: as_id(army.name) or shared,
     lambda army, shared: (army.origin and as_id(army.origin.stem)) or shared,
     lambda army, shared: f"{shared}-changed" if army.is_tweaked else shared,
@@ -22,9 +22,9 @@ def labels(armies: Sequence[ArmyList], joint: str = "-") -> list[str]:
     names, or else their files, or else by which was changed, or else by numbers alone.
     """
     found = [army.id for army in armies]
-    for clue in _CLUES:
+    for tiebreak in _TIEBREAKS:
         for group in _clashes(armies, found):
-            better = {at: clue(armies[at], found[at]) for at in group}
+            better = {at: tiebreak(armies[at], found[at]) for at in group}
             others = {_spelling(label) for at, label in enumerate(found) if at not in group}
             if len({*better.values()}) > 1 and others.isdisjoint(better.values()):
                 found = [better.get(at, label) for at, label in enumerate(found)]

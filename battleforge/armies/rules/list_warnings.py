@@ -16,7 +16,7 @@ from battleforge.tactics.model.catalog import STATS
 
 @supplies(ArmyList.warnings)
 def list_warnings(army: ArmyList, catalog: ArmyCatalog | None = None) -> list[Violation]:
-    return list(_warnings(*army._beside(catalog)))
+    return list(_warnings(*army._with_catalog(catalog)))
 
 
 def _warnings(army: ArmyList, catalog: ArmyCatalog) -> Violations:
@@ -87,15 +87,12 @@ def _wasted(
             held.update(unit.options[key].kit)
     for key, models in helped.items():
         option = unit.options[key]
-        spare = selection.options[key] - -(-models // option.equipped(selection.models))
+        needed = -(-models // option.equipped(selection.models))
+        spare = selection.options[key] - needed
         points = spare * option.points * option.times_paid(selection.models)
         if option.is_kit_alone and points > 0:
             kit = listed(kit_names(option.kit, catalog.tactics_catalog))
-            advice = (
-                f"Take it {counted(selection.options[key] - spare, 'time')}."
-                if models
-                else "Drop it."
-            )
+            advice = f"Take it {counted(needed, 'time')}." if models else "Drop it."
             message = (
                 f"{name} pays {counted(points, 'point')} for {name_of(key, option)} on models "
                 f"that have {kit} already. {advice}"

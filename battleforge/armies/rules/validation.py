@@ -32,7 +32,7 @@ RULES = (
     "points_limit",
     "constraint",
 )
-MOST_GUESSES = 50  # each is slow, and a list may hold 400,000 unknown ids
+MOST_SUGGESTIONS = 50  # each is slow, and a list may hold 400,000 unknown ids
 
 
 class ListViolations(list[Violation]):
@@ -55,7 +55,7 @@ def list_violations(
     constraints: Iterable[Check] = (),
     lookup: Lookup | None = None,
 ) -> ListViolations:
-    army, catalog = army._beside(catalog, lookup)
+    army, catalog = army._with_catalog(catalog, lookup)
     with collector_paused():  # a list may have 400,000 violations
         found = list(_Validator(army, catalog).all())
     return ListViolations([*found, *own_constraints(army, catalog, constraints)])
@@ -76,7 +76,7 @@ def _bounded(rule: str, has: str, count: int, ends: Sequence[int], **values: obj
 class _Validator:
     def __init__(self, army: ArmyList, catalog: ArmyCatalog) -> None:
         self._army, self._catalog = army, catalog
-        self._guesses = 0
+        self._suggestions = 0
 
     def all(self) -> Violations:
         army, catalog = self._army, self._catalog
@@ -129,7 +129,7 @@ class _Validator:
         catalog, name = self._catalog, detachment_name(number, detachment, self._catalog)
         if (kind := catalog.detachment_types.get(detachment.type)) is None:
             message = f"{name} is of a type that {catalog.edition} does not have."
-            message += self._guess(detachment.type, catalog.detachment_types)
+            message += self._suggestion(detachment.type, catalog.detachment_types)
             yield violation("unknown_detachment", message, detachment=number, type=detachment.type)
         for position, selection in enumerate(detachment.units, 1):
             place = unit_place(number, position, detachment, catalog)
@@ -147,7 +147,7 @@ class _Validator:
         at = at | {"unit_id": key}
         if (unit := catalog.units.get(key)) is None:
             message = f"The unit {key!r} ({place}) is not in {catalog.edition}."
-            yield violation("unknown_unit", message + self._guess(key, catalog.units), **at)
+            yield violation("unknown_unit", message + self._suggestion(key, catalog.units), **at)
             return
         name = f"{name_of(key, unit)} ({place})"
         if is_outside(selection.models, *unit.models):
@@ -166,7 +166,7 @@ class _Validator:
         for key, times in selection.options.items():
             if (option := unit.options.get(key)) is None:
                 message = f"{name} has the option {key!r}, which it cannot take."
-                message += self._guess(key, unit.options)
+                message += self._suggestion(key, unit.options)
                 yield violation("unknown_option", message, **at, option=key, count=times)
             elif times > option.max:
                 message = (
@@ -183,7 +183,7 @@ class _Validator:
                 has = f"{name} has {counted(chosen, 'choice')} from {name_of(key, group)}"
                 yield _bounded("option_group", has, chosen, group.choose, **at, group=key)
 
-    def _guess(self, key: str, known: Collection[str]) -> str:
-        self._guesses += 1
-        close = nearest(key, known) if self._guesses <= MOST_GUESSES else None
+    def _suggestion(self, key: str, known: Collection[str]) -> str:
+        self._suggestions += 1
+        close = nearest(key, known) if self._suggestions <= MOST_SUGGESTIONS else None
         return f" Did you mean {close!r}?" if close else ""

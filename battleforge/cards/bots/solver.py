@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from battleforge.cards.bots.turns import Turn, is_no_worse, plays
 from battleforge.cards.model.encounter import FACES, Encounter
-from battleforge.cards.rules.combat import REMEMBERED, Fighter, enemy_turn, unblocked
-from battleforge.cards.rules.matchup import Pile, together
+from battleforge.cards.rules.combat import CACHE_SIZE, Fighter, enemy_turn, unblocked
+from battleforge.cards.rules.matchup import Pile, merged
 from battleforge.core.arguments import whole_number
 from battleforge.core.errors import TooLargeError
 from battleforge.core.protocols import require_valid
@@ -28,6 +28,8 @@ MAX_EFFORT = 100
 FAIR_SAMPLE, FAIR_SAMPLE_WORK = 100, 100_000
 WORK_PER_HAND = 20
 VALUES_HELD_PER_WORK, VALUES_SWEPT_PER_WORK = 15, 1_000
+
+_merged = lru_cache(maxsize=CACHE_SIZE)(merged)
 
 
 @dataclass(frozen=True, repr=False)
@@ -82,9 +84,9 @@ class _Drawing(NamedTuple):
 
 
 class _Options(NamedTuple):
-    """Where each run of plays can stop. `rests` are a hero, an enemy and the cards discarded."""
+    """Where each run of plays can stop. `stops` are a hero, an enemy and the cards discarded."""
 
-    rests: list[tuple[Fighter, Fighter, Pile]]
+    stops: list[tuple[Fighter, Fighter, Pile]]
     drawings: list[_Drawing]
 
 
@@ -92,7 +94,7 @@ class _Solver:
     def __init__(self, encounter: Encounter, effort: int) -> None:
         from battleforge.cards.bots.value_graph import ValueGraph  # scipy is slow to load
 
-        self._encounter, self._kit, self._effort = encounter, encounter._kit, effort
+        self._encounter, self._matchup, self._effort = encounter, encounter._kit, effort
         self._graph, self._work, self._round = ValueGraph(), 0, 0
         self._openings: dict[_Opening, int] = {}
         self._unexplored: list[_Opening] = []
@@ -100,13 +102,15 @@ class _Solver:
         self._options: dict[Turn, _Options | None] = {}
         self._endings: dict[tuple[Turn, int], list[_Ending]] = {}
         self._deals: dict[object, list[tuple[Pile, Pile, Pile, float]]] = {}
-        kit = self._kit
-        self._root = self._opening(_Opening(kit.hero, kit.enemy, kit.deck, (), 0, kit.step(1)))
+        matchup = self._matchup
+        self._root = self._opening(
+            _Opening(matchup.hero, matchup.enemy, matchup.deck, (), 0, matchup.step(1))
+        )
         while self._unexplored and self._round < encounter.max_rounds:
             self._explore_round()
 
     def chances(self) -> tuple[float, ...]:
-        graph, health, rounds = self._graph, self._kit.hero.health, self._encounter.max_rounds
+        graph, health, rounds = self._graph, self._matchup.hero.health, self._encounter.max_rounds
         self._refuse_beyond(graph.nodes * health // VALUES_HELD_PER_WORK)
         chances = [0.0]
         for chance in islice(graph.sweeps(self._root, health), rounds):
@@ -161,13 +165,13 @@ class _Solver:
         return node
 
     def _explore(self, opening: _Opening) -> None:
-        kit, children, weights = self._kit, [], []
+        matchup, children, weights = self._matchup, [], []
         hero, enemy, pile, discards, extra_draws, step = opening
-        intents = Counter(kit.intent(step, face) for face in FACES)
-        deals, work_before = self._deal(pile, discards, kit.hand_size + extra_draws), self._work
+        intents = Counter(matchup.intent(step, face) for face in FACES)
+        deals, work_before = self._deal(pile, discards, matchup.hand_size + extra_draws), self._work
         for done, (hand, pile_left, discards_left, chance) in enumerate(deals):
             self._look_ahead(work_before, done, len(deals) - done)
-            turn = Turn(hero, enemy, hand, kit.energy, 0)
+            turn = Turn(hero, enemy, hand, matchup.energy, 0)
             for intent, faces in intents.items():
                 children.append(self._choice(turn, pile_left, discards_left, intent, step))
                 weights.append(chance * faces / len(FACES))
@@ -192,50 +196,50 @@ class _Solver:
         before, discarded, count, in_play = drawing
         children, weights = [], []
         for cards, pile_left, discards_left, chance in self._deal(
-            pile, _joined(discards, discarded), count
+            pile, _merged(discards, discarded), count
         ):
-            turn = before._replace(hand=_joined(before.hand, cards))
-            after = _joined(discards_left, in_play)
+            turn = before._replace(hand=_merged(before.hand, cards))
+            after = _merged(discards_left, in_play)
             children.append(self._choice(turn, pile_left, after, intent, step))
             weights.append(chance)
         return self._connect(self._graph.new_node(), before.played, children, weights)
 
     def _end(self, ending: _Ending, pile: Pile, discards: Pile, step: int) -> int:
         hero, enemy, discarded, draws = ending
-        discards = _joined(discards, discarded)
+        discards = _merged(discards, discarded)
         if not pile:  # the same position, and so only one node for both
             pile, discards = discards, ()
-        full, next_step = self._kit.hero.health, self._kit.step(step + 2)
+        full, next_step = self._matchup.hero.health, self._matchup.step(step + 2)
         opening = _Opening(hero._replace(health=full), enemy, pile, discards, draws, next_step)
-        return self._graph.wound(self._opening(opening), full - hero.health)
+        return self._graph.damage_node(self._opening(opening), full - hero.health)
 
     def _find_options(self, start: Turn) -> _Options | None:
         """None if the hand holds a win."""
         reached: list[tuple[Turn, Pile]] = [(start, ())]
-        seen, rests, drawings = set(reached), [], []
+        seen, stops, drawings = set(reached), [], []
         for turn, discarded in reached:
             self._spend(2 + len(turn.hand))
-            rests.append((turn.hero, turn.enemy, _joined(discarded, turn.hand)))
-            for card, after, draws in plays(self._kit, turn):
+            stops.append((turn.hero, turn.enemy, _merged(discarded, turn.hand)))
+            for card, after, draws in plays(self._matchup, turn):
                 if after.enemy.health == 0:
                     return None
-                in_play = (card,) if self._kit.cards[card].goes_to == "discard_pile" else ()
+                in_play = (card,) if self._matchup.cards[card].goes_to == "discard_pile" else ()
                 if draws:
                     drawings.append(_Drawing(after, discarded, draws, in_play))
-                elif (found := (after, _joined(discarded, in_play))) not in seen:
+                elif (found := (after, _merged(discarded, in_play))) not in seen:
                     seen.add(found)
                     reached.append(found)
-        return _Options(rests, [*dict.fromkeys(drawings)])
+        return _Options(stops, [*dict.fromkeys(drawings)])
 
     def _find_endings(self, options: _Options, intent: int) -> list[_Ending]:
         """Those that the hero survives, without any that another is sure to beat."""
         kept: list[_Ending] = []
-        for hero, enemy, discarded in reversed(options.rests):  # the longest tend to be the best
+        for hero, enemy, discarded in reversed(options.stops):  # the longest tend to be the best
             self._spend(2 + len(kept))
-            enemy, hero, draws, _ = enemy_turn(self._kit.actions[intent], hero, enemy)
+            enemy, hero, draws, _ = enemy_turn(self._matchup.actions[intent], hero, enemy)
             ending = _Ending(unblocked(hero), enemy, discarded, draws)
-            if hero.health and not any(_outdoes(each, ending) for each in kept):
-                kept = [*(each for each in kept if not _outdoes(ending, each)), ending]
+            if hero.health and not any(_dominates(each, ending) for each in kept):
+                kept = [*(each for each in kept if not _dominates(ending, each)), ending]
         return kept
 
     def _deal(self, pile: Pile, discards: Pile, count: int) -> list[tuple[Pile, Pile, Pile, float]]:
@@ -250,18 +254,13 @@ class _Solver:
             self._spend(WORK_PER_HAND * _count_selections(pile, count))
             for cards, rest, ways in _selections(list(Counter(pile).items()), count):
                 deals.append(
-                    (together(certain, cards), rest, discards, ways / comb(len(pile), count))
+                    (merged(certain, cards), rest, discards, ways / comb(len(pile), count))
                 )
         return self._deals[key]
 
 
-def _outdoes(one: _Ending, other: _Ending) -> bool:
+def _dominates(one: _Ending, other: _Ending) -> bool:
     return one.discarded == other.discarded and is_no_worse(one[:2], other[:2])
-
-
-@lru_cache(maxsize=REMEMBERED)
-def _joined(one: Pile, other: Pile) -> Pile:
-    return together(one, other)
 
 
 def _count_selections(pile: Pile, count: int) -> int:

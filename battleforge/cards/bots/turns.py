@@ -5,7 +5,7 @@ from operator import ge
 from typing import NamedTuple
 
 from battleforge.cards.rules.combat import Fighter, resolve
-from battleforge.cards.rules.matchup import MAX_PLAYS, Kit, Pile, without
+from battleforge.cards.rules.matchup import MAX_PLAYS, Matchup, Pile, without
 
 
 class Turn(NamedTuple):
@@ -18,11 +18,11 @@ class Turn(NamedTuple):
     played: int
 
 
-def plays(kit: Kit, turn: Turn) -> Iterator[tuple[str, Turn, int]]:
+def plays(matchup: Matchup, turn: Turn) -> Iterator[tuple[str, Turn, int]]:
     """Each card that can be played, the turn after it, and how many cards it would draw."""
     hero, enemy, hand, energy, played = turn
     for card_id in dict.fromkeys(hand) if played < MAX_PLAYS else ():
-        if (card := kit.cards[card_id]).cost <= energy:
+        if (card := matchup.cards[card_id]).cost <= energy:
             user, opponent, draws, _ = resolve(card, hero, enemy)
             rest = without(hand, hand.index(card_id))
             yield card_id, Turn(user, opponent, rest, energy - card.cost, played + 1), draws

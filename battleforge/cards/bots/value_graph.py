@@ -23,9 +23,9 @@ class _Layer:
 
 
 class ValueGraph:
-    """Within a round, a node leads only to those at a greater depth, and to wounds.
+    """Within a round, a node leads only to those at a greater depth, and to damage nodes.
 
-    A wound leads on to the next round. A node that is never connected is worth nothing.
+    A damage node leads on to the next round. A node that is never connected is worth nothing.
     """
 
     LOST, WON = 0, 1  # the first two nodes
@@ -33,17 +33,17 @@ class ValueGraph:
     def __init__(self) -> None:
         self.nodes, self.edges = self.WON + 1, 0
         self._layers: defaultdict[tuple[int, bool], _Layer] = defaultdict(_Layer)
-        self._wounds: dict[tuple[int, int], int] = {}
+        self._damage_nodes: dict[tuple[int, int], int] = {}
 
     def new_node(self) -> int:
         self.nodes += 1
         return self.nodes - 1
 
-    def wound(self, child: int, loss: int) -> int:
+    def damage_node(self, child: int, loss: int) -> int:
         """A node that is worth what `child` is with that much less health."""
-        if (child, loss) not in self._wounds:
-            self._wounds[child, loss] = self.new_node()
-        return self._wounds[child, loss]
+        if (child, loss) not in self._damage_nodes:
+            self._damage_nodes[child, loss] = self.new_node()
+        return self._damage_nodes[child, loss]
 
     def connect(
         self, node: int, depth: int, children: list[int], weights: list[float] | None
@@ -62,8 +62,11 @@ class ValueGraph:
         """The root's value with 1, 2, 3 and more rounds to go, until that can change no more."""
         values = np.zeros((self.nodes, health + 1))
         values[self.WON, 1:] = 1
-        children, losses = np.array(list(self._wounds), np.intp).reshape(-1, 2).T[:, :, None]
-        wounds, left = list(self._wounds.values()), np.maximum(0, np.arange(health + 1) - losses)
+        children, losses = np.array(list(self._damage_nodes), np.intp).reshape(-1, 2).T[:, :, None]
+        damage_nodes, left = (
+            list(self._damage_nodes.values()),
+            np.maximum(0, np.arange(health + 1) - losses),
+        )
         layers = [self._layers[key] for key in sorted(self._layers, reverse=True)]
         steps = [(np.asarray(layer.nodes), self._rule(layer)) for layer in layers]
         while True:
@@ -72,9 +75,9 @@ class ValueGraph:
             is_certain = values[root, health] > 1 - ROUNDING
             yield 1.0 if is_certain else float(values[root, health])
             next_round = values[children, left]
-            if is_certain or np.array_equal(values[wounds], next_round):
+            if is_certain or np.array_equal(values[damage_nodes], next_round):
                 return
-            values[wounds] = next_round
+            values[damage_nodes] = next_round
 
     def _rule(self, layer: _Layer) -> Callable[[Values], Values]:
         children, bounds = np.asarray(layer.children), np.asarray(layer.bounds)

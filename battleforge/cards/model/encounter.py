@@ -17,7 +17,7 @@ from battleforge.core.text.words import counted, spelt_as
 if TYPE_CHECKING:
     from battleforge.cards.bots.solver import Solution
     from battleforge.cards.rules.match import Fight
-    from battleforge.cards.rules.matchup import Kit
+    from battleforge.cards.rules.matchup import Matchup
 
 HERO, ENEMY = "hero", "enemy"
 FACES = range(1, 7)
@@ -136,18 +136,18 @@ class Encounter(Solitaire):
         raise NotImplementedError
 
     @cached_property
-    def _kit(self) -> "Kit":
+    def _kit(self) -> "Matchup":
         return self._build_matchup()
 
     @supplied
-    def _build_matchup(self) -> "Kit":
+    def _build_matchup(self) -> "Matchup":
         raise NotImplementedError
 
     def _assign(self, data: Data, steps: list[str], value: object) -> None:
         steps, cards = respelt_path(data, steps), as_table(data.get("cards"))
         match steps:
             case ["heroes", hero, "deck", card] if spelt_as(card, cards) in cards:
-                # Any card may join a deck, though a new key is otherwise taken for a slip.
+                # Any card may join a deck, though a new key is otherwise taken for a typo.
                 deck = as_table(as_table(data.get("heroes")).get(hero)).get("deck")
                 as_table(deck).setdefault(spelt_as(card, cards), 0)
         super()._assign(data, steps, value)

@@ -3,8 +3,8 @@
 from collections import Counter
 
 from battleforge.cards.model.encounter import FACES, Effect, Encounter, Enemy, Hero, Rules
-from battleforge.core.errors import violation
-from battleforge.core.model.checks import Violations, known, within
+from battleforge.core.errors import Violation
+from battleforge.core.model.checks import Violations, known, slip, within
 from battleforge.core.model.targets import target_violations
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, listed
@@ -42,8 +42,8 @@ def _effects(owner: str, effects: tuple[Effect, ...]) -> Violations:
         yield from within(f"{path}.value", effect.value, 0, MAX_NUMBER)
         yield from within(f"{path}.times", effect.times, 1, MAX_TIMES)
         if effect.type != "hit" and effect.times > 1:
-            message = f"{path}.times is {effect.times}, but only a hit repeats. Raise its value."
-            yield violation("out_of_range", message, path=f"{path}.times", value=effect.times)
+            problem = f"is {effect.times}, but only a hit repeats. Raise its value."
+            yield slip("out_of_range", f"{path}.times", problem, value=effect.times)
 
 
 def _hero(path: str, hero: Hero, encounter: Encounter) -> Violations:
@@ -54,36 +54,35 @@ def _hero(path: str, hero: Hero, encounter: Encounter) -> Violations:
         yield from within(f"{path}.deck.{card}", copies, 0, MAX_DECK)
     size = sum(max(0, copies) for copies in hero.deck.values())
     if size == 0:
-        message = f"{path}.deck is empty. Give it at least one copy of a card."
-        yield violation("empty_deck", message, path=f"{path}.deck")
+        yield slip("empty_deck", f"{path}.deck", "is empty. Give it at least one copy of a card.")
     elif size > MAX_DECK:
-        message = f"{path}.deck has {size:,} cards, but the most is {MAX_DECK}."
-        yield violation("out_of_range", message, path=f"{path}.deck", value=size)
+        problem = f"has {size:,} cards, but the most is {MAX_DECK}."
+        yield slip("out_of_range", f"{path}.deck", problem, value=size)
 
 
 def _pattern(path: str, enemy: Enemy) -> Violations:
-    def misfit(key: str, problem: str) -> Violations:
-        yield violation("pattern_mismatch", f"{path}.{key} {problem}", path=f"{path}.{key}")
+    def mismatch(key: str, problem: str) -> Violation:
+        return slip("pattern_mismatch", f"{path}.{key}", problem)
 
     count = len(enemy.actions)
     if count == 0:
-        yield from misfit("actions", "is empty. Add an action.")
+        yield mismatch("actions", "is empty. Add an action.")
         return
     if enemy.pattern == "single" and count > 1:
         problem = f"has {counted(count, 'action')}, but the pattern is single."
-        yield from misfit("actions", f"{problem} Keep one, or make the pattern track or die.")
+        yield mismatch("actions", f"{problem} Keep one, or make the pattern track or die.")
     if enemy.pattern != "track" and enemy.loop_to is not None:
-        yield from misfit("loop_to", "is set, but only a track loops. Remove it.")
+        yield mismatch("loop_to", "is set, but only a track loops. Remove it.")
     elif enemy.loop_to is not None and not 0 <= enemy.loop_to < count:
-        yield from misfit("loop_to", f"is {enemy.loop_to}. Give a position from 0 to {count - 1}.")
+        yield mismatch("loop_to", f"is {enemy.loop_to}. Give a position from 0 to {count - 1}.")
     for position, action in enumerate(enemy.actions):
         key = f"actions.{position}.rolls"
         if enemy.pattern != "die" and action.rolls:
-            yield from misfit(key, f"is set, but the pattern is {enemy.pattern}. Remove it.")
+            yield mismatch(key, f"is set, but the pattern is {enemy.pattern}. Remove it.")
         elif enemy.pattern == "die" and not action.rolls:
-            yield from misfit(key, "is missing. Give the faces that lead to it, as in [1, 2].")
+            yield mismatch(key, "is missing. Give the faces that lead to it, as in [1, 2].")
     if enemy.pattern == "die" and (faults := _die_faults(enemy)):
-        yield from misfit("actions", f"must hold each face from 1 to 6 once, but {faults}.")
+        yield mismatch("actions", f"must hold each face from 1 to 6 once, but {faults}.")
 
 
 def _die_faults(enemy: Enemy) -> str:

@@ -1,4 +1,4 @@
-"""Where things are on the table, for both drawing and clicking."""
+"""Where things are in a fight's picture, for both drawing and clicking."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -22,7 +22,7 @@ PILES = {
 
 
 class View(NamedTuple):
-    """What the person at the table is doing."""
+    """What the player is doing."""
 
     selected: int | None = None  # a position in the hand
     open_pile: str | None = None

@@ -1,4 +1,4 @@
-"""A fight, as it lies on the table."""
+"""A fight in progress: the fighters, the enemy's intent, the hand and the piles."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -38,7 +38,7 @@ from battleforge.core.supplied import supplies
 from battleforge.core.text.words import capitalised, counted
 
 LUNGE = 22
-_AT_REST = View()
+_DEFAULT_VIEW = View()
 
 
 @supplies(Fight._picture)
@@ -46,8 +46,8 @@ def _still_picture(fight: Fight) -> Picture:
     return fight_picture(fight)
 
 
-def fight_picture(fight: Fight, view: View = _AT_REST) -> Picture:
-    kit = fight.design._kit
+def fight_picture(fight: Fight, view: View = _DEFAULT_VIEW) -> Picture:
+    matchup = fight.design._kit
     shapes: list[Shape] = [
         Rect(0, 0, WIDTH, HEIGHT, Style(FRAME)),
         Rect(0, 256, WIDTH, HEIGHT - 256, Style("#1a202b")),
@@ -55,12 +55,12 @@ def fight_picture(fight: Fight, view: View = _AT_REST) -> Picture:
     ]
     if view.selected is not None:
         shapes.append(rounded(ENEMY, 12, Style("#ffd84d14", GOLD, 2)))
-    shapes += fighter_shapes(HERO, HERO_FIGURE, kit.hero_name, fight.hero, kit.hero.health)
+    shapes += fighter_shapes(HERO, HERO_FIGURE, matchup.hero_name, fight.hero, matchup.hero.health)
     lunge = -LUNGE * view.is_enemy_acting
     shapes += fighter_shapes(
-        ENEMY, ENEMY_FIGURE, kit.enemy_name, fight.enemy, kit.enemy.health, lunge
+        ENEMY, ENEMY_FIGURE, matchup.enemy_name, fight.enemy, matchup.enemy.health, lunge
     )
-    shapes += energy_shapes(HERO, f"{fight.energy}/{kit.energy}")
+    shapes += energy_shapes(HERO, f"{fight.energy}/{matchup.energy}")
     if not fight.is_over:
         shapes += _intent(fight, view.is_enemy_acting)
     if view.open_pile is not None:
@@ -125,8 +125,8 @@ def _intent(fight: Fight, is_acting: bool) -> Iterator[Shape]:
     lines = wrapped([action_text(intent_effects(fight))], 13, INTENT.width - 14, 3)
     for position, line in enumerate(lines):
         yield Text(middle, INTENT.y + 90 + 17 * (position - (len(lines) - 1) / 2), line, 13, LIGHT)
-    deed = fight.design._kit.actions[fight._intent_position]
-    outcome = enemy_turn(deed, fight.hero, fight.enemy)
+    move = fight.design._kit.actions[fight._intent_position]
+    outcome = enemy_turn(move, fight.hero, fight.enemy)
     loss = fight.hero.health - outcome.opponent.health
     if loss or outcome.damage:
         words = f"You would lose {loss} health" if loss else "Your block stops it"

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, assert_never
 
 from battleforge.cards.model.encounter import Effect, Rules
 
-REMEMBERED = 50_000  # answers: a run meets the same few positions again and again
+CACHE_SIZE = 50_000  # a run meets the same few positions again and again
 
 
 class Fighter(NamedTuple):
@@ -18,7 +18,7 @@ class Fighter(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, slots=True)  # hashed by identity, which is quick
-class Deed:
+class Move:
     """A card or an enemy's action, with all that is needed to resolve it."""
 
     name: str
@@ -38,17 +38,17 @@ class Outcome(NamedTuple):
     damage: int  # of its hits, before block
 
 
-@lru_cache(maxsize=REMEMBERED)
-def resolve(deed: Deed, user: Fighter, opponent: Fighter) -> Outcome:
-    rules, draws, damage = deed.rules, 0, 0
-    for effect in deed.effects:
+@lru_cache(maxsize=CACHE_SIZE)
+def resolve(move: Move, user: Fighter, opponent: Fighter) -> Outcome:
+    rules, draws, damage = move.rules, 0, 0
+    for effect in move.effects:
         value = effect.value
         match effect.type:
             case "hit":
                 user, opponent, dealt = _attack(effect, user, opponent, rules.tokens == "per_hit")
                 damage += dealt
             case "block":
-                user = user._replace(block=min(deed.block_cap, user.block + value))
+                user = user._replace(block=min(move.block_cap, user.block + value))
             case "strength":
                 user = user._replace(strength=min(rules.strength_cap, user.strength + value))
             case "vulnerable":
@@ -67,7 +67,7 @@ def resolve(deed: Deed, user: Fighter, opponent: Fighter) -> Outcome:
     return Outcome(user, opponent, draws, damage)
 
 
-def enemy_turn(action: Deed, hero: Fighter, enemy: Fighter) -> Outcome:
+def enemy_turn(action: Move, hero: Fighter, enemy: Fighter) -> Outcome:
     return resolve(action, unblocked(enemy), hero)
 
 

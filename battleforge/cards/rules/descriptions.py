@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from battleforge.cards.model.encounter import HERO, Card, Effect, Enemy
-from battleforge.cards.rules.combat import REMEMBERED, Deed, Fighter, Outcome, enemy_turn, resolve
+from battleforge.cards.rules.combat import CACHE_SIZE, Fighter, Move, Outcome, enemy_turn, resolve
 from battleforge.cards.rules.match import Fight
-from battleforge.cards.rules.matchup import Kit
+from battleforge.cards.rules.matchup import Matchup
 from battleforge.core.text.words import counted, listed
 
 PILE_NAMES = {
@@ -55,32 +55,34 @@ def track_end_text(enemy: Enemy) -> str:
 
 
 def outcome_text(fight: Fight) -> str:
-    kit = fight.design._kit
+    matchup = fight.design._kit
     if fight.winner is None:
         return f"Both still stand after {counted(fight.round, 'round')}."
-    name, health = (kit.hero_name, fight.hero.health)
+    name, health = (matchup.hero_name, fight.hero.health)
     if fight.winner != HERO:
-        name, health = kit.enemy_name, fight.enemy.health
+        name, health = matchup.enemy_name, fight.enemy.health
     return f"{name} wins in round {fight.round}, with {health} health left."
 
 
-@lru_cache(maxsize=REMEMBERED)
-def card_report(kit: Kit, card: Deed, hero: Fighter, enemy: Fighter, drawn: int) -> str:
+@lru_cache(maxsize=CACHE_SIZE)
+def card_log(matchup: Matchup, card: Move, hero: Fighter, enemy: Fighter, drawn: int) -> str:
     outcome = resolve(card, hero, enemy)
     own = [*_gains(hero, outcome.user), *_draws(drawn)]
-    return _report(card.name, (kit.enemy_name, [*_harm(enemy, outcome)]), (kit.hero_name, own))
+    harm = [*_harm(enemy, outcome)]
+    return _log_line(card.name, (matchup.enemy_name, harm), (matchup.hero_name, own))
 
 
-@lru_cache(maxsize=REMEMBERED)
-def enemy_report(kit: Kit, action: Deed, hero: Fighter, enemy: Fighter, drawn: int) -> str:
+@lru_cache(maxsize=CACHE_SIZE)
+def enemy_log(matchup: Matchup, action: Move, hero: Fighter, enemy: Fighter, drawn: int) -> str:
     outcome = enemy_turn(action, hero, enemy)
     own = [*_gains(enemy._replace(block=0), outcome.user)]
     harm = [*_harm(hero, outcome), *_draws(drawn)]
-    return _report(f"{kit.enemy_name}'s turn", (kit.hero_name, harm), (kit.enemy_name, own))
+    title = f"{matchup.enemy_name}'s turn"
+    return _log_line(title, (matchup.hero_name, harm), (matchup.enemy_name, own))
 
 
-def _report(title: str, *deeds: tuple[str, list[str]]) -> str:
-    parts = [f"{who} {listed(what)}" for who, what in deeds if what]
+def _log_line(title: str, *changes: tuple[str, list[str]]) -> str:
+    parts = [f"{who} {listed(what)}" for who, what in changes if what]
     return f"{title}: {'; '.join(parts) or 'nothing changes'}."
 
 

@@ -1,14 +1,14 @@
-"""The numbers that a card or the enemy's action would have now, for the table to show."""
+"""The numbers that a card or the enemy's action would have now, for a picture to show."""
 
 from dataclasses import replace
 from itertools import groupby
 from typing import assert_never
 
 from battleforge.cards.model.encounter import Card, Effect
-from battleforge.cards.rules.combat import Deed, Fighter, Outcome, resolve, unblocked
+from battleforge.cards.rules.combat import Fighter, Move, Outcome, resolve, unblocked
 from battleforge.cards.rules.match import Fight
 
-_PLENTY = 10**12
+_UNLIMITED = 10**12
 
 
 def intent_effects(fight: Fight) -> tuple[Effect, ...]:
@@ -20,21 +20,21 @@ def intent_effects(fight: Fight) -> tuple[Effect, ...]:
 
 def card_as_it_stands(fight: Fight, card: str) -> Card:
     """With the effects that it would have if it were played next. Its draws are as written."""
-    effects = _actual(fight.design._kit.cards[card], fight.hero, fight.enemy, _PLENTY)
+    effects = _actual(fight.design._kit.cards[card], fight.hero, fight.enemy, _UNLIMITED)
     return fight.design.cards[card].model_copy(update={"effects": effects})
 
 
-def _actual(deed: Deed, user: Fighter, opponent: Fighter, drawable: int) -> tuple[Effect, ...]:
+def _actual(move: Move, user: Fighter, opponent: Fighter, drawable: int) -> tuple[Effect, ...]:
     """Damage is before block. Hits that differ in damage become separate effects."""
-    opponent = opponent._replace(health=_PLENTY)  # so that hits after a fatal one have numbers too
+    opponent = opponent._replace(health=_UNLIMITED)  # so that hits after a fatal one have numbers
     effects = []
-    for effect in deed.effects:
-        is_split = effect.type == "hit" and deed.rules.tokens == "per_hit"
+    for effect in move.effects:
+        is_split = effect.type == "hit" and move.rules.tokens == "per_hit"
         steps = [effect.model_copy(update={"times": 1})] * effect.times if is_split else [effect]
         values = []
         for step in steps:
-            # Past the cache, which knows a deed by its identity.
-            outcome = resolve.__wrapped__(replace(deed, effects=(step,)), user, opponent)
+            # Past the cache, which knows a move by its identity.
+            outcome = resolve.__wrapped__(replace(move, effects=(step,)), user, opponent)
             outcome = outcome._replace(draws=min(outcome.draws, drawable))
             values += _values(step, user, opponent, outcome)
             user, opponent, drawable = outcome.user, outcome.opponent, drawable - outcome.draws

@@ -59,8 +59,8 @@ class Fight(State, Pictured):
 
     @property
     def _intent_position(self) -> int:
-        kit = self.design._kit
-        return kit.intent(kit.step(self.round), self.roll)
+        matchup = self.design._kit
+        return matchup.intent(matchup.step(self.round), self.roll)
 
     @supplied
     def legal_actions(self) -> list[Action]:

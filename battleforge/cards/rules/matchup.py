@@ -1,7 +1,7 @@
-"""A valid encounter, laid out for play."""
+"""The hero and the enemy of a valid encounter, with their moves ready to resolve."""
 
 from battleforge.cards.model.encounter import FACES, Card, Encounter, Rules
-from battleforge.cards.rules.combat import Deed, Fighter
+from battleforge.cards.rules.combat import Fighter, Move
 from battleforge.core.supplied import supplies
 
 MAX_PLAYS = 100  # in a round, so that free cards that draw cannot go on for ever
@@ -13,21 +13,21 @@ def without(pile: Pile, position: int) -> Pile:
     return pile[:position] + pile[position + 1 :]
 
 
-def together(*piles: Pile) -> Pile:
+def merged(*piles: Pile) -> Pile:
     return tuple(sorted(sum(piles, ())))
 
 
-class Kit:
+class Matchup:
     def __init__(self, encounter: Encounter) -> None:
         hero, enemy = encounter.heroes[encounter.hero], encounter.enemies[encounter.enemy]
         rules = encounter.rules
         self.hero_name, self.enemy_name = hero.name or encounter.hero, enemy.name or encounter.enemy
         self.hero, self.enemy = Fighter(hero.health), Fighter(enemy.health)
         self.energy, self.hand_size = hero.energy, rules.hand_size
-        self.deck = together(*((card,) * copies for card, copies in hero.deck.items()))
+        self.deck = merged(*((card,) * copies for card, copies in hero.deck.items()))
         self.cards = {key: _card(key, card, rules) for key, card in encounter.cards.items()}
         self.actions = [
-            Deed(action.intent or "", action.effects, rules, rules.enemy_block_cap)
+            Move(action.intent or "", action.effects, rules, rules.enemy_block_cap)
             for action in enemy.actions
         ]
         self._by_face = [
@@ -53,12 +53,12 @@ class Kit:
 
 
 @supplies(Encounter._build_matchup)
-def _build(encounter: Encounter) -> Kit:
-    return Kit(encounter)
+def _build(encounter: Encounter) -> Matchup:
+    return Matchup(encounter)
 
 
-def _card(key: str, card: Card, rules: Rules) -> Deed:
-    deed = card.name or key, card.effects, rules, rules.hero_block_cap, card.cost
+def _card(key: str, card: Card, rules: Rules) -> Move:
+    fields = card.name or key, card.effects, rules, rules.hero_block_cap, card.cost
     if card.exhaust:
-        return Deed(*deed, "exhaust_pile")
-    return Deed(*deed, "powers" if card.kind == "power" else "discard_pile")
+        return Move(*fields, "exhaust_pile")
+    return Move(*fields, "powers" if card.kind == "power" else "discard_pile")

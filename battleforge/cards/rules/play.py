@@ -5,9 +5,9 @@ from typing import assert_never
 from battleforge.cards.model.encounter import ENEMY, FACES, HERO, Encounter
 from battleforge.cards.rules.actions import Action, End, Play, as_action
 from battleforge.cards.rules.combat import enemy_turn, resolve, unblocked
-from battleforge.cards.rules.descriptions import card_report, enemy_report
+from battleforge.cards.rules.descriptions import card_log, enemy_log
 from battleforge.cards.rules.match import Fight
-from battleforge.cards.rules.matchup import MAX_PLAYS, together, without
+from battleforge.cards.rules.matchup import MAX_PLAYS, merged, without
 from battleforge.core.dice import splitmix64
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.supplied import supplies
@@ -19,8 +19,8 @@ _DIE_STREAM = 0xD1E0D1E0D1E0D1E0
 
 @supplies(Encounter.start)
 def start(encounter: Encounter, first: str | None = None, seed: int = 0) -> Fight:
-    seed, kit = encounter._checked_start(first, seed), encounter._kit
-    return _next_round(Fight(encounter, seed, kit.hero, kit.enemy, kit.deck))
+    seed, matchup = encounter._checked_start(first, seed), encounter._kit
+    return _next_round(Fight(encounter, seed, matchup.hero, matchup.enemy, matchup.deck))
 
 
 @supplies(Fight.legal_actions)
@@ -69,8 +69,8 @@ def apply(fight: Fight, action: Action | str) -> Fight:
 
 
 def _play(fight: Fight, card_id: str) -> tuple[Fight, str]:
-    kit = fight.design._kit
-    card = kit.cards[card_id]
+    matchup = fight.design._kit
+    card = matchup.cards[card_id]
     hero, enemy, draws, _ = resolve(card, fight.hero, fight.enemy)
     after = _draw(fight, draws)  # before the card is discarded, so that it cannot draw itself
     after = after._with(
@@ -79,20 +79,20 @@ def _play(fight: Fight, card_id: str) -> tuple[Fight, str]:
         hand=without(after.hand, after.hand.index(card_id)),
         energy=fight.energy - card.cost,
         played=fight.played + 1,
-        **{card.goes_to: together(getattr(after, card.goes_to), (card_id,))},
+        **{card.goes_to: merged(getattr(after, card.goes_to), (card_id,))},
     )
     if enemy.health == 0:
         after = after._with(winner=HERO, reason="defeated")
-    return after, card_report(kit, card, fight.hero, fight.enemy, after.drawn - fight.drawn)
+    return after, card_log(matchup, card, fight.hero, fight.enemy, after.drawn - fight.drawn)
 
 
 def _end(fight: Fight) -> tuple[Fight, str]:
-    kit = fight.design._kit
-    action = kit.actions[fight._intent_position]
+    matchup = fight.design._kit
+    action = matchup.actions[fight._intent_position]
     enemy, hero, draws, _ = enemy_turn(action, fight.hero, fight.enemy)
-    discards = together(fight.discard_pile, fight.hand)
+    discards = merged(fight.discard_pile, fight.hand)
     after = _draw(fight._with(hero=hero, enemy=enemy, hand=(), discard_pile=discards), draws)
-    words = enemy_report(kit, action, fight.hero, fight.enemy, len(after.hand))
+    words = enemy_log(matchup, action, fight.hero, fight.enemy, len(after.hand))
     if hero.health == 0:
         return after._with(winner=ENEMY, reason="defeated"), words
     if fight.round == fight.design.max_rounds:
@@ -101,12 +101,16 @@ def _end(fight: Fight) -> tuple[Fight, str]:
 
 
 def _next_round(fight: Fight) -> Fight:
-    kit = fight.design._kit
+    matchup = fight.design._kit
     roll = FACES[splitmix64(fight.seed ^ _DIE_STREAM, fight.round) % len(FACES)]
     fresh = fight._with(
-        hero=unblocked(fight.hero), energy=kit.energy, round=fight.round + 1, roll=roll, played=0
+        hero=unblocked(fight.hero),
+        energy=matchup.energy,
+        round=fight.round + 1,
+        roll=roll,
+        played=0,
     )
-    return _draw(fresh, kit.hand_size)
+    return _draw(fresh, matchup.hand_size)
 
 
 def _draw(fight: Fight, count: int) -> Fight:

@@ -11,13 +11,13 @@ Violations = Iterator[Violation]
 
 def within(path: str, value: float | None, least: float, most: float) -> Violations:
     if value is not None and not least <= value <= most:
-        message = f"{path} is {value}, but it must be from {least:,} to {most:,}."
-        yield violation("out_of_range", message, path=path, value=value, least=least, most=most)
+        problem = f"is {value}, but it must be from {least:,} to {most:,}."
+        yield slip("out_of_range", path, problem, value=value, least=least, most=most)
 
 
-def slip(rule: str, path: str, problem: str) -> Violation:
-    """A warning, whose message begins with its place."""
-    return violation(rule, f"{path} {problem}", path=path)
+def slip(rule: str, path: str, problem: str, **values: object) -> Violation:
+    """A violation or a warning whose message begins with its place."""
+    return violation(rule, f"{path} {problem}", path=path, **values)
 
 
 def lookalikes(table: str, ids: Iterable[str]) -> Violations:

@@ -46,7 +46,7 @@ class Edits(Generic[D]):
     def set(self, document: D, path: KeyPath, value: object) -> D:
         parent = value_at(document, path[:-1])
         if isinstance(parent, Mapping) and path[-1] not in parent:
-            # `tweak` takes a new key for a slip.
+            # `tweak` takes a new key for a typo.
             return self.tweak(document, {path[:-1]: {**parent, path[-1]: value}})
         return self.tweak(document, {path: value})
 
@@ -95,7 +95,7 @@ class Edits(Generic[D]):
     def add(self, document: D, table: KeyPath, key: str, like: str | None = None) -> D:
         """With a new entry: a blank one, or a copy of the one called `like`."""
         entry = self.new_entry(document, table, like)
-        return self.set(document, (*table, self._free(document, table, key)), entry)
+        return self.set(document, (*table, self._checked_new_id(document, table, key)), entry)
 
     def append(self, document: D, rows: KeyPath, model: type[FileModel]) -> D:
         """With one more table in a list of them."""
@@ -108,7 +108,7 @@ class Edits(Generic[D]):
         return blank(entry_type(field.annotation))
 
     def rename(self, document: D, table: KeyPath, old: str, new: str) -> D:
-        self._free(document, table, new)
+        self._checked_new_id(document, table, new)
         return self.tweak(document, self.renaming(document, table, old, new))
 
     def renaming(self, document: D, table: KeyPath, old: str, new: str) -> dict[KeyPath, object]:
@@ -161,7 +161,7 @@ class Edits(Generic[D]):
         restored = sorted([*entries.items(), (key, change.before)], key=lambda e: order.index(e[0]))
         return self.set(document, table, dict(restored))
 
-    def _free(self, document: D, table: KeyPath, key: str) -> str:
+    def _checked_new_id(self, document: D, table: KeyPath, key: str) -> str:
         place = self.label(document, table)
         try:
             checked_id(key)

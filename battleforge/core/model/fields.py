@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 from pydantic import AfterValidator, StrictStr
 
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.model.file_model import Data, FileModel, bare, checked_text, fixed_keys
+from battleforge.core.model.file_model import Data, FileModel, bare, checked_unicode, fixed_keys
 
 KeyPath = tuple[str | int, ...]
 
@@ -33,7 +33,7 @@ class Hint:
 
 
 def _checked_notes(text: str | None) -> str | None:
-    return checked_text(text) if text and text.strip() else None
+    return checked_unicode(text) if text and text.strip() else None
 
 
 # A table's last field is `notes: Notes = None`. The small parts of an entry have no row in a form.

@@ -45,7 +45,7 @@ def _whole(value: object) -> object:
     return value
 
 
-def checked_text(text: str) -> str:
+def checked_unicode(text: str) -> str:
     if re.search("[\ud800-\udfff]", text):
         raise ValueError("holds half of a Unicode character. Type it again")
     return text
@@ -54,7 +54,7 @@ def checked_text(text: str) -> str:
 def _checked_name(text: str) -> str:
     if not text.strip():
         raise ValueError("may not be empty. Give it some text")
-    return checked_text(text)
+    return checked_unicode(text)
 
 
 def checked_id(text: str) -> str:
@@ -184,7 +184,7 @@ def _explain(
         if error["type"] == "extra_forbidden"
     }
     tables = {name: bare(type_at(model, name)) for name in model.model_fields}
-    homes = {
+    table_of = {
         key: name
         for name, table in tables.items()
         if not hasattr(table, "FORMAT")  # an inner document usually has a file of its own
@@ -198,8 +198,8 @@ def _explain(
         complaint = _complaint(error, keys_beside(error))
         if error["type"] == "extra_forbidden" and error["loc"][-1] in model.model_fields:
             complaint = "this key belongs at the top. Move it above the first [table] heading."
-        elif error["type"] == "extra_forbidden" and (home := homes.get(str(error["loc"][-1]))):
-            complaint = f"this key belongs under [{home}]. Move it there."
+        elif error["type"] == "extra_forbidden" and (owner := table_of.get(str(error["loc"][-1]))):
+            complaint = f"this key belongs under [{owner}]. Move it there."
         problems.append(f"{place}: {complaint}" if place else complaint)
     return problems
 

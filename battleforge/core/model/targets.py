@@ -85,13 +85,12 @@ def target_violations(targets: Targets, metrics: Sequence[str]) -> Iterator[Viol
             message = f"There is no metric {metric!r} to set a target for. "
             yield violation("unknown_reference", message + suggestion(metric, metrics), path=place)
         if low > high:
-            message = f"{place} is [{low:g}, {high:g}]. Put the lower number first."
-            yield violation("inverted_bounds", message, path=place)
+            problem = f"is [{low:g}, {high:g}]. Put the lower number first."
+            yield slip("inverted_bounds", place, problem)
         if min(low, high) < 0:
-            yield violation("out_of_range", f"{place} may not be negative.", path=place)
+            yield slip("out_of_range", place, "may not be negative.")
         elif is_share(metric) and max(low, high) > 1:
-            message = f"{place} is a share, from 0 to 1. Write 55% as 0.55."
-            yield violation("out_of_range", message, path=place)
+            yield slip("out_of_range", place, "is a share, from 0 to 1. Write 55% as 0.55.")
 
 
 def target_warnings(

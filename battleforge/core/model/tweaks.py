@@ -64,7 +64,7 @@ def missing_start(table: str, steps: list[str]) -> UnknownPathError:
 
 
 def check_start(steps: list[str], data: Data, keys: Container[str]) -> None:
-    """`striker.attack` is a natural slip for `archetypes.striker.attack`."""
+    """`striker.attack` is a natural mistake for `archetypes.striker.attack`."""
     for table, entries in data.items():
         if steps[0] not in keys and steps[0] in as_table(entries):
             raise missing_start(table, steps)

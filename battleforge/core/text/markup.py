@@ -4,11 +4,15 @@ import re
 from html import unescape
 
 
-class Markdown(str):
-    """Text that a notebook shows formatted."""
+class PlainText(str):
+    """A notebook shows it as it is, with no quotes."""
 
     def __repr__(self) -> str:
         return str(self)
+
+
+class Markdown(PlainText):
+    """Text that a notebook shows formatted."""
 
     def _repr_markdown_(self) -> str:
         return self.replace(r"\$", r"\\$")  # a notebook looks for mathematics after the Markdown

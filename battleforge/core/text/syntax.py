@@ -13,7 +13,7 @@ LONGEST_LINE_SHOWN = 120
 
 # tomllib's time and memory grow with the square of a dotted key's length.
 _LONG_KEY = re.compile(r"""(?:\.[ \t]*+[\w"'-]++[ \t]*+){500}""")
-_USUAL_SLIPS = (
+_COMMON_MISTAKES = (
     ("[\\u2018-\\u201f]", 'Use straight quotes, as in "text".'),
     ("\\xa0", "Replace its non-breaking space with a plain one."),
     (r"[=:]\s*(True|False|TRUE|FALSE)", "Write true and false in small letters."),
@@ -67,7 +67,7 @@ def too_deep(source: str) -> FileFormatError:
 def _syntax_advice(text: str, complaint: str) -> str:
     found = re.search(r"line (\d+),? column", complaint)
     line = text.split("\n")[int(found[1]) - 1] if found else ""
-    advice = next(advice for pattern, advice in _USUAL_SLIPS if re.search(pattern, line))
+    advice = next(advice for pattern, advice in _COMMON_MISTAKES if re.search(pattern, line))
     return (
         f"The line is {shortened(line, LONGEST_LINE_SHOWN)!r}. {advice}" if line.strip() else advice
     )

@@ -11,7 +11,7 @@ from battleforge.raid.pieces import PLACES, Kind
 COLUMNS = 4
 ROOM_WIDTH, ROOM_HEIGHT = 136, 146
 GAP, MARGIN = 30, 43
-HEADER, SHELF, LANE = 28, 24, 40  # a room's name, each thing in it, and where the party walks
+HEADER, SLOT_HEIGHT, LANE = 28, 24, 40  # a room's name, each thing in it, and where the party walks
 BEND = 22  # how far a corridor reaches out to turn down to the next row
 DOOR_REACH = 15
 
@@ -64,14 +64,14 @@ def spot_area(spot: Spot) -> Area:
         return room
     if spot.part == "door":
         return Area(*point_along(spot.position - 0.5), 0, 0).grown(DOOR_REACH)
-    top = room.y + HEADER + 3 + SHELF * PLACES.index(spot.part)
-    return Area(room.x + 4, top, room.width - 8, SHELF)
+    top = room.y + HEADER + 3 + SLOT_HEIGHT * PLACES.index(spot.part)
+    return Area(room.x + 4, top, room.width - 8, SLOT_HEIGHT)
 
 
 def spot_at(rooms: int, x: float, y: float) -> Spot | None:
     for position in range(rooms):
-        shelves = [Spot(place, position) for place in PLACES if 0 < position < rooms - 1]
-        for spot in (*[Spot("door", position)][:position], *shelves, Spot("room", position)):
+        slots = [Spot(place, position) for place in PLACES if 0 < position < rooms - 1]
+        for spot in (*[Spot("door", position)][:position], *slots, Spot("room", position)):
             if spot_area(spot).holds(x, y):
                 return spot
     return None

@@ -23,7 +23,7 @@ from battleforge.raid.picture import floor_plan as plan
 from battleforge.raid.picture.figures import ADVENTURER, CRYSTAL, GATE, ICONS
 from battleforge.raid.picture.floor_plan import Spot
 from battleforge.raid.pieces import PLACES, Piece, Room
-from battleforge.raid.stock import Stock
+from battleforge.raid.stock import Ruleset
 from battleforge.raid.validation import MOST_ROOMS
 
 FLOOR = "#4a4540"
@@ -51,12 +51,12 @@ def _framed(rooms: int, shapes: Iterable[Shape]) -> Picture:
     return Picture(int(width), int(height), (ground, *placed(shapes, -x, -y)))
 
 
-def room_shapes(stock: Stock, path: tuple[Room, ...], capacity: int = 0) -> Iterator[Shape]:
+def room_shapes(ruleset: Ruleset, path: tuple[Room, ...], capacity: int = 0) -> Iterator[Shape]:
     """Faint plots show how many more rooms there could be."""
     for position in range(len(path), capacity):
         yield rounded(plan.room_area(position), 8, Style(None, PANEL, 1.5))
     for position, room in enumerate(path):
-        yield from _room(stock, room, position, is_between=0 < position < len(path) - 1)
+        yield from _room(ruleset, room, position, is_between=0 < position < len(path) - 1)
     for position in range(1, len(path)):
         yield Line(plan.corridor(position), Style(None, FLOOR, plan.LANE - 12))
     for position in range(1, len(path)):
@@ -66,8 +66,8 @@ def room_shapes(stock: Stock, path: tuple[Room, ...], capacity: int = 0) -> Iter
         yield Line(arrow, Style(None, "#8d857a", 2))
 
 
-def _room(stock: Stock, room: Room, position: int, is_between: bool) -> Iterator[Shape]:
-    area, kind = plan.room_area(position), stock.pieces["room"].get(room.room)
+def _room(ruleset: Ruleset, room: Room, position: int, is_between: bool) -> Iterator[Shape]:
+    area, kind = plan.room_area(position), ruleset.pieces["room"].get(room.room)
     yield rounded(area, 8, Style(PANEL, EDGE if kind else RED, 2))
     yield Rect(area.x + 1, area.y + plan.HEADER, area.width - 2, 1, Style(EDGE))
     yield Text(area.x + 13, area.y + 15, str(position), 12, MUTED)
@@ -76,14 +76,14 @@ def _room(stock: Stock, room: Room, position: int, is_between: bool) -> Iterator
     if not is_between:
         yield from placed(CRYSTAL if position else GATE, area.centre[0], area.y + 69)
     for place in PLACES if is_between else ():
-        shelf, key = plan.spot_area(Spot(place, position)), getattr(room, place)
+        slot, key = plan.spot_area(Spot(place, position)), getattr(room, place)
         if key is None:
-            yield Text(shelf.x + 24, shelf.centre[1] + 1, f"no {place}", 12, "#7a879b", "left")
+            yield Text(slot.x + 24, slot.centre[1] + 1, f"no {place}", 12, "#7a879b", "left")
             continue
-        piece = stock.pieces[place].get(key)
+        piece = ruleset.pieces[place].get(key)
         if piece is not None:
-            yield from placed(ICONS[piece.sort or place], shelf.x + 11, shelf.centre[1], 0.9)
-        yield from _label(shelf, key, piece)
+            yield from placed(ICONS[piece.sort or place], slot.x + 11, slot.centre[1], 0.9)
+        yield from _label(slot, key, piece)
 
 
 def _label(area: Area, key: str, piece: Piece | None, is_title: bool = False) -> Iterator[Shape]:

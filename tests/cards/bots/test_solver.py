@@ -19,7 +19,7 @@ ODDS = [(2, 0.531746, 0.011946), (3, 0.941676, 0.061295), (4, 0.996905, 0.145126
 
 def plain_odds(design, choose):
     """Card by card and round by round. `choose` is `max` for best play, or `mean` for random."""
-    kit = design._kit
+    matchup = design._kit
 
     def added(pile, *cards):
         return tuple(sorted(pile + cards))
@@ -41,28 +41,30 @@ def plain_odds(design, choose):
         )
 
     def opening(hero, enemy, number, pile, discards, extra):
-        intents = [kit.intent(kit.step(number), face) for face in range(1, 7)]
-        positions = [(hero._replace(block=0), enemy, kit.energy, number, i) for i in intents]
-        return mean(drawing(kit.hand_size + extra, at, (), pile, discards, ()) for at in positions)
+        intents = [matchup.intent(matchup.step(number), face) for face in range(1, 7)]
+        positions = [(hero._replace(block=0), enemy, matchup.energy, number, i) for i in intents]
+        return mean(
+            drawing(matchup.hand_size + extra, at, (), pile, discards, ()) for at in positions
+        )
 
     def turn(position, hand, pile, discards):
         hero, enemy, energy, number, intent = position
-        foe, me, draws, _ = resolve(kit.actions[intent], enemy._replace(block=0), hero)
+        foe, me, draws, _ = resolve(matchup.actions[intent], enemy._replace(block=0), hero)
         goes_on = me.health and number < design.max_rounds
         values = [
             opening(me, foe, number + 1, pile, added(discards, *hand), draws) if goes_on else 0
         ]
-        for each in {each for each in hand if kit.cards[each].cost <= energy}:
-            deed = kit.cards[each]
-            me, foe, draws, _ = resolve(deed, hero, enemy)
-            then = me, foe, energy - deed.cost, number, intent
-            in_play = (each,) * (deed.goes_to == "discard_pile")
+        for each in {each for each in hand if matchup.cards[each].cost <= energy}:
+            move = matchup.cards[each]
+            me, foe, draws, _ = resolve(move, hero, enemy)
+            then = me, foe, energy - move.cost, number, intent
+            in_play = (each,) * (move.goes_to == "discard_pile")
             values.append(
                 drawing(draws, then, less(hand, each), pile, discards, in_play) if foe.health else 1
             )
         return choose(values)
 
-    return opening(kit.hero, kit.enemy, 1, kit.deck, (), 0)
+    return opening(matchup.hero, matchup.enemy, 1, matchup.deck, (), 0)
 
 
 def hero_wins(design, n, bot):

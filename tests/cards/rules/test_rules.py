@@ -8,7 +8,7 @@ from scipy.stats import chisquare
 
 import battleforge as bf
 from battleforge.cards.model.encounter import Effect, EffectType, Rules
-from battleforge.cards.rules.combat import Deed, Fighter, resolve
+from battleforge.cards.rules.combat import Fighter, Move, resolve
 from tests.cards.support import card, encounter, small_encounters
 from tests.support import edit, played
 
@@ -271,6 +271,6 @@ def test_every_effect_type_is_played_and_drawn(kind):
 
 
 def test_an_effect_type_that_the_rules_forget_is_an_error():
-    move = Deed("Mend", (Effect.model_construct(type="heal", value=1),), Rules(), block_cap=9)
+    move = Move("Mend", (Effect.model_construct(type="heal", value=1),), Rules(), block_cap=9)
     with pytest.raises(AssertionError, match="heal"):
         resolve(move, Fighter(5), Fighter(5))
