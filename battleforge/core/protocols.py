@@ -90,7 +90,7 @@ class BuiltIn(NamedTuple):
     plan: Callable[[Any, Random], Sequence[object]]
 
 
-RANDOM_BOT = BuiltIn(1, lambda match, rng: [rng.choice(match.legal_actions())])
+RANDOM_BOT = BuiltIn(1, lambda match, rng: (rng.choice(match.legal_actions()),))
 
 
 def moments(match: M) -> list[M]:

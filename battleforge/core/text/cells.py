@@ -98,7 +98,7 @@ def letters(position: int) -> str:
 
 
 class Problems(list[str]):
-    """All that is wrong with a table, so that a designer can mend it in one go."""
+    """All that is wrong with a table, so that a designer can fix it in one go."""
 
     def read(self, place: str, reader: Callable[[object], T], cell: object) -> T | None:
         try:

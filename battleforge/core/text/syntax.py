@@ -1,4 +1,4 @@
-"""From TOML or JSON text to data, with errors that say how to mend the line."""
+"""From TOML or JSON text to data, with errors that say how to fix the line."""
 
 import json
 import re
