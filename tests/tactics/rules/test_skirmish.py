@@ -100,7 +100,7 @@ def test_the_dice_are_splitmix64_and_a_hopeless_shot_rolls_one():
         match = match.apply("shoot r1 bow b1")
         roll = splitmix64(12345, index) % 6 + 1
         assert match._steps[-1].events == (Rolled(7, roll),)
-        assert match.log[-1] == f"r1 shoots Bow at b1, needs 7 and rolls {roll}: a miss."
+        assert match.log[-1] == f"r1 shoots bow at b1, needs 7 and rolls {roll}: a miss."
         match = played(match, "end", "end")
 
 
