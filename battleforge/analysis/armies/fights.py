@@ -8,7 +8,7 @@ import numpy as np
 from battleforge.analysis.arguments import one_or_many
 from battleforge.analysis.engines.engine import Engine, Run
 from battleforge.analysis.results.summary_text import bots_text
-from battleforge.analysis.running.dispatch import play_apart
+from battleforge.analysis.running.scheduler import play_apart
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.intervals import Array
 from battleforge.analysis.studies.contests import tally_of

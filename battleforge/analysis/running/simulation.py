@@ -3,9 +3,9 @@
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.engines.engine import Run, engine_for
 from battleforge.analysis.results.results import Results
-from battleforge.analysis.running.dispatch import play_all
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.progress import load_with_notice, progress_bar
+from battleforge.analysis.running.scheduler import play_all
 from battleforge.analysis.running.threads import core_count, play_here, play_on_threads
 from battleforge.analysis.statistics.intervals import matches_for
 from battleforge.core.arguments import whole_number

@@ -10,9 +10,9 @@ from battleforge.analysis.engines.engine import Engine, Run, engine_for
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import bots_text
-from battleforge.analysis.running.dispatch import play_all
 from battleforge.analysis.running.executors import Workers, require_workers
 from battleforge.analysis.running.progress import progress_bar
+from battleforge.analysis.running.scheduler import play_all
 from battleforge.analysis.running.simulation import checked_matches
 from battleforge.analysis.running.workload import examples, seconds_for
 from battleforge.core.dice import checked_seed

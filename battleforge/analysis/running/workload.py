@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.engines.engine import Run, engine_for
-from battleforge.analysis.running.dispatch import play_all
+from battleforge.analysis.running.scheduler import play_all
 from battleforge.core.protocols import Bots, Design
 
 T = TypeVar("T")
