@@ -7,7 +7,7 @@ import threading
 from contextlib import suppress
 from typing import Protocol
 
-from battleforge.analysis.running.threads import core_count
+from battleforge.analysis.running.scheduler import core_count
 
 NICENESS = 10  # so that the page, and a designer's own cells, come first
 EXIT_PATIENCE_SECONDS = 2.0

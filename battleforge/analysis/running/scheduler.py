@@ -1,26 +1,30 @@
-"""Playing the same run on many designs, in pieces, on this machine's cores or on an executor."""
+"""Playing a run on one design or many, in pieces, on this machine's cores or on an executor."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import chain, islice
+from time import perf_counter
 from typing import Any, TypeVar
 
 import numpy as np
 
-from battleforge.analysis.engines.engine import Engine, Run, engine_for
+from battleforge.analysis.engines.engine import Effort, Engine, Run, engine_for
 from battleforge.analysis.running.executors import RemoteExecutor, Workers
 from battleforge.analysis.running.interrupts import interrupts_held
 from battleforge.analysis.running.progress import POLL_SECONDS, load_with_notice, progress_bar
-from battleforge.analysis.running.threads import core_count, play_here
 from battleforge.core.protocols import Design
 
 T = TypeVar("T")
+Keep = Callable[[Design, Run, Engine], T]
 
-LOCAL_PIECE_SECONDS, REMOTE_PIECE_SECONDS = 0.2, 1.0
-FEWEST_PIECES = 16  # so that even a short run is shared out
-LOCAL_PIECES_PER_CORE, REMOTE_PIECES = 4, 256  # under way at once
+PIECE_SECONDS = 0.1  # long enough to hide Python's share, short enough to move the progress bar
+FIRST_PIECE_SECONDS = 0.01  # until one is timed, since the engine's estimate may be far too low
+LARGEST_PIECE, MOST_GROWTH = 2_048, 16
+REMOTE_PIECE_SECONDS = 1.0
+FEWEST_REMOTE_PIECES = 16  # so that even a short run is shared out
+PIECES_PER_THREAD, MOST_REMOTE_PIECES = 4, 256  # under way at once
 
 
 @dataclass
@@ -32,12 +36,21 @@ class _Job:
     unplayed: int
 
 
+def core_count() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def play_one(
+    design: Design, run: Run, executor: Workers | None, doing: str, threads: int | None = None
+) -> Engine:
+    """An engine that has played the whole run."""
+    return _play([(design, run)], 1, executor, doing, lambda *played: played[-1], threads)[0]
+
+
 def play_all(
-    designs: Sequence[Design],
-    run: Run,
-    executor: Workers | None,
-    doing: str,
-    keep: Callable[[Design, Run, Engine], T],
+    designs: Sequence[Design], run: Run, executor: Workers | None, doing: str, keep: Keep[T]
 ) -> list[T]:
     """What `keep` makes of each design's matches. The designs are all of one game.
 
@@ -52,7 +65,7 @@ def play_apart(
     run: Run,
     executor: Workers | None,
     doing: str,
-    keep: Callable[[Design, Run, Engine], T],
+    keep: Keep[T],
 ) -> list[T]:
     """As `play_all`, but each of `count` designs has seeds of its own, so that they share no luck.
 
@@ -67,9 +80,10 @@ def _play(
     count: int,
     executor: Workers | None,
     doing: str,
-    keep: Callable[[Design, Run, Engine], T],
+    keep: Keep[T],
+    threads: int | None = None,
 ) -> list[T]:
-    courier = None if executor is None else RemoteExecutor(executor)
+    remote = None if executor is None else RemoteExecutor(executor)
     jobs: Iterator[_Job] = (
         _Job(position, design, run, engine_for(design, run), run.n)
         for position, (design, run) in enumerate(runs)
@@ -77,73 +91,90 @@ def _play(
     if (first := next(jobs, None)) is None:
         return []
     load_with_notice(first.engine.load)  # workers on this machine then find it compiled
-    jobs, kept, n = chain([first], jobs), dict[int, T](), first.run.n
+    jobs, kept, total = chain([first], jobs), dict[int, T](), first.run.n * count
 
     def finish(job: _Job) -> None:
         kept[job.position] = keep(job.design, job.run, job.engine)
 
-    with progress_bar(n * count, doing) as bar:
-        if courier is None and not first.engine.is_compiled:
+    with progress_bar(total, doing) as bar:
+        if remote is None and not first.engine.is_compiled:  # threads would not help
+            never = np.zeros(1, np.bool_)
             for job in jobs:
-                play_here(job.engine, n, bar.update)
+                for index in range(job.run.n):
+                    job.engine.play(range(index, index + 1), never)
+                    bar.update()
                 finish(job)
         else:
-            seconds = LOCAL_PIECE_SECONDS if courier is None else REMOTE_PIECE_SECONDS
-            most = min(seconds / first.engine.effort.seconds, n * count / FEWEST_PIECES)
-            _share_out(_pieces(jobs, n, max(1, int(most))), courier, bar.update, finish)
+            scheduler = _Scheduler(remote, threads or core_count(), total, first.engine.effort)
+            scheduler.play(jobs, bar.update, finish)
     return [kept[position] for position in range(count)]
 
 
-def _pieces(jobs: Iterator[_Job], n: int, size: int) -> Iterator[tuple[_Job, range]]:
-    for job in jobs:
-        for start in range(0, n, size):
-            yield job, range(start, min(n, start + size))
+class _Scheduler:
+    """Cuts jobs into pieces, and keeps the executor, or else some threads, supplied with them."""
 
+    def __init__(self, remote: RemoteExecutor | None, threads: int, total: int, effort: Effort):
+        self._remote, self._threads, self._unsent = remote, threads, total
+        self._pool, self._stop = ThreadPoolExecutor(threads), np.zeros(1, np.bool_)
+        if remote is None:
+            self._most_running = PIECES_PER_THREAD * threads
+            self._size = FIRST_PIECE_SECONDS / effort.seconds
+        else:
+            self._most_running = MOST_REMOTE_PIECES
+            self._size = min(REMOTE_PIECE_SECONDS / effort.seconds, total / FEWEST_REMOTE_PIECES)
 
-def _share_out(
-    pieces: Iterator[tuple[_Job, range]],
-    courier: RemoteExecutor | None,
-    advance: Callable[[int], object],
-    finish: Callable[[_Job], None],
-) -> None:
-    stop = np.zeros(1, np.bool_)
-    running: dict[Future[Any], tuple[_Job, range]] = {}
-    room = LOCAL_PIECES_PER_CORE * core_count() if courier is None else REMOTE_PIECES
+    def play(
+        self, jobs: Iterator[_Job], advance: Callable[[int], object], finish: Callable[[_Job], None]
+    ) -> None:
+        pieces, running = self._pieces(jobs), dict[Future[Any], tuple[_Job, range]]()
+        # This thread plays nothing, so an interrupt reaches it, and then the simulator, at once.
+        with interrupts_held(lambda: self._stop.fill(True)), self._pool:
+            try:
+                while not self._stop[0]:
+                    for job, piece in islice(pieces, self._most_running - len(running)):
+                        running[self._send(job, piece)] = job, piece
+                    if not running:
+                        return
+                    wait(running, POLL_SECONDS, FIRST_COMPLETED)
+                    advance(0)
+                    # `wait` passes over a future that was cancelled before it began.
+                    for future in [future for future in running if future.done()]:
+                        job, piece = running.pop(future)
+                        self._receive(future, job, piece)
+                        advance(len(piece))
+                        if not job.unplayed and not self._stop[0]:  # else it may be cut short
+                            finish(job)
+            finally:
+                self._stop[0] = True
+                for future in running:
+                    future.cancel()
+        raise KeyboardInterrupt  # the program's own handler let the interrupt pass
 
-    def send(job: _Job, piece: range) -> Future[Any]:
-        if courier is None:
-            return pool.submit(job.engine.play, piece, stop)
+    def _pieces(self, jobs: Iterator[_Job]) -> Iterator[tuple[_Job, range]]:
+        for job in jobs:
+            rest = range(job.run.n)
+            while rest:
+                size = max(1, int(self._size))
+                if self._remote is None:  # smaller towards the end, so that threads finish together
+                    size = min(size, LARGEST_PIECE, -(-self._unsent // self._threads))
+                piece, rest = rest[:size], rest[size:]
+                self._unsent -= len(piece)
+                yield job, piece
+
+    def _send(self, job: _Job, piece: range) -> Future[Any]:
+        if self._remote is None:
+            return self._pool.submit(self._play_timed, job.engine, piece)
         start = job.run.start + piece.start
-        return courier.send(job.design, replace(job.run, n=len(piece), start=start))
+        return self._remote.send(job.design, replace(job.run, n=len(piece), start=start))
 
-    def receive(future: Future[Any]) -> None:
-        job, piece = running.pop(future)
-        if courier is None:
+    def _play_timed(self, engine: Engine, piece: range) -> None:
+        began = perf_counter()
+        engine.play(piece, self._stop)
+        self._size = len(piece) * min(MOST_GROWTH, PIECE_SECONDS / (perf_counter() - began + 1e-6))
+
+    def _receive(self, future: Future[Any], job: _Job, piece: range) -> None:
+        if self._remote is None:
             future.result()
         else:
-            job.engine.recording.take_in(courier.receive(future), piece.start)
+            job.engine.recording.take_in(self._remote.receive(future), piece.start)
         job.unplayed -= len(piece)
-        advance(len(piece))
-        if not job.unplayed and not stop[0]:  # an interrupt may have cut the piece short
-            finish(job)
-
-    def abandon() -> None:
-        stop[0] = True
-        for future in running:
-            future.cancel()
-
-    with ExitStack() as stack:
-        stack.enter_context(interrupts_held(lambda: stop.fill(True)))
-        pool = stack.enter_context(ThreadPoolExecutor(core_count()))
-        stack.callback(abandon)
-        while not stop[0]:
-            for job, piece in islice(pieces, room - len(running)):
-                running[send(job, piece)] = job, piece
-            if not running:
-                return
-            wait(running, POLL_SECONDS, FIRST_COMPLETED)
-            advance(0)
-            # `wait` passes over a future that was cancelled before it began.
-            for future in [future for future in running if future.done()]:
-                receive(future)
-    raise KeyboardInterrupt  # the program's own handler let the interrupt pass

@@ -1,12 +1,10 @@
 """`simulate`: many matches of one design."""
 
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
-from battleforge.analysis.engines.engine import Run, engine_for
+from battleforge.analysis.engines.engine import Run
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.running.executors import Workers
-from battleforge.analysis.running.progress import load_with_notice, progress_bar
-from battleforge.analysis.running.scheduler import play_all
-from battleforge.analysis.running.threads import core_count, play_here, play_on_threads
+from battleforge.analysis.running.scheduler import play_one
 from battleforge.analysis.statistics.intervals import matches_for
 from battleforge.core.arguments import whole_number
 from battleforge.core.dice import checked_seed
@@ -46,17 +44,8 @@ def simulate(
     most of the memory, and `progress=False` hides the progress bar.
     """
     run = Run(_match_count(n, precision), checked_seed(seed), bots, bool(units))
-    threads = core_count() if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
-    doing = "Simulating" if progress else ""
-    if executor is not None:
-        return play_all([design], run, executor, doing, Results)[0]
-    engine = engine_for(design, run)
-    load_with_notice(engine.load)
-    if engine.is_compiled:
-        play_on_threads(engine, run.n, threads, doing)
-    else:
-        with progress_bar(run.n, doing) as bar:
-            play_here(engine, run.n, bar.update)
+    threads = None if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
+    engine = play_one(design, run, executor, "Simulating" if progress else "", threads)
     return Results(design, run, engine)
 
 

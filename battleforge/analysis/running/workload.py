@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.engines.engine import Run, engine_for
-from battleforge.analysis.running.scheduler import play_all
+from battleforge.analysis.running.scheduler import play_one
 from battleforge.core.protocols import Bots, Design
 
 T = TypeVar("T")
@@ -44,8 +44,7 @@ def _match_length(design: Design, bot: str, share: float) -> float:
     """In actions. Rules and numbers combine in too many ways to tell it without playing."""
 
     def lengths(n: int) -> list[int]:
-        (matches,) = play_all([design], _run(n, bot), None, "", lambda *kept: kept[-1].matches())
-        return list(matches["actions"])
+        return list(play_one(design, _run(n, bot), None, "").matches()["actions"])
 
     (first,) = lengths(1)
     seconds = engine_for(design, _run(1, bot)).effort.seconds_for(max(1, first))

@@ -9,7 +9,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import battleforge as bf
-from battleforge.analysis.running import progress, threads
+from battleforge.analysis.running import progress, scheduler
 from battleforge.analysis.tactics.engines import CompiledEngine
 from tests.support import MARKUP, plain_bot
 
@@ -23,6 +23,22 @@ def test_threads_change_nothing(clearing, results):
     alone = bf.simulate(clearing, n=600, seed=1, threads=1)
     assert_frame_equal(alone.matches, results.matches)
     assert_frame_equal(alone.units, results.units)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_short_run_is_shared_among_the_threads_asked_for(clearing, monkeypatch, threads):
+    play, together, sizes = CompiledEngine.play, threading.Barrier(threads, timeout=30), {}
+
+    def noting(self, matches, stop):
+        if threading.get_ident() not in sizes:
+            together.wait()
+        sizes.setdefault(threading.get_ident(), []).append(len(matches))
+        play(self, matches, stop)
+
+    monkeypatch.setattr(CompiledEngine, "play", noting)
+    bf.simulate(clearing, 7, threads=threads)
+    assert len(sizes) == threads
+    assert sum(map(sum, sizes.values())) == 7
 
 
 def test_a_longer_run_begins_with_the_shorter_and_another_seed_differs(clearing, results):
@@ -174,7 +190,7 @@ def test_bad_arguments(clearing, options, message):
         bf.simulate(**{"design": clearing, **options})
 
 
-def test_an_interrupt_reaches_the_kernel(clearing, monkeypatch):
+def test_an_interrupt_reaches_the_simulator(clearing, monkeypatch):
     play, flags = CompiledEngine.play, []
 
     def interrupting(self, matches, stop):
@@ -190,7 +206,7 @@ def test_an_interrupt_reaches_the_kernel(clearing, monkeypatch):
         if thread.name.startswith("ThreadPool"):
             thread.join()
     assert flags[0][0]
-    assert len(flags) < 1_000  # of about 4,000 chunks
+    assert len(flags) < 100  # of 500 pieces or more
 
 
 @pytest.mark.parametrize("bots", ["greedy", plain_bot])
@@ -208,7 +224,7 @@ def test_an_interrupt_never_cuts_into_waiting_or_showing_progress(clearing, monk
         return whole
 
     monkeypatch.setattr(progress, "QUIET_SECONDS", 1e-9)
-    monkeypatch.setattr(threads, "wait", interrupted(threads.wait))
+    monkeypatch.setattr(scheduler, "wait", interrupted(scheduler.wait))
     monkeypatch.setattr(progress.tqdm, "display", interrupted(progress.tqdm.display))
     with pytest.raises(KeyboardInterrupt):
         bf.simulate(clearing, 100_000, bots=bots, units=False)
