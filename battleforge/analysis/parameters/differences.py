@@ -1,15 +1,16 @@
 """What differs between two designs, in the words of a patch note."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from battleforge.analysis.parameters.counterparts import counterparts
-from battleforge.analysis.parameters.parameters import Parameters, Steps, parameters_of
-from battleforge.core.model.file_model import is_rows
+from battleforge.analysis.parameters.parameters import Parameters, parameters_of
+from battleforge.core.model.changes import Change, changes
+from battleforge.core.model.fields import KeyPath, dotted
 from battleforge.core.text.words import grid_change
 
 ARROW = "->"
-_NOT_RULES = (("id",), ("name",), ("map_origin",))
+_NOT_RULES = ("id", "name", "map_origin")
 
 
 class Difference(NamedTuple):
@@ -24,7 +25,8 @@ def differences(before: Any, after: Any) -> list[Difference]:
     before, after, set_aside = counterparts(before, after)
     old, new = parameters_of(before), parameters_of(after)
     found = [Difference(*row) for row in set_aside]
-    found += _differing(old, new, (), old.tree, new.tree)
+    # Equal values too, since a stat's bounds can differ where its default does not.
+    found += _worded(old, new, changes(old.tree, new.tree, with_equal=True))
     for table in ("teams", "units"):  # their order bears on who begins, and on who faces whom
         was, now = (list(each.tree.get(table, ())) for each in (old, new))
         if was != now and sorted(was) == sorted(now):
@@ -32,31 +34,27 @@ def differences(before: Any, after: Any) -> list[Difference]:
     return found
 
 
-def _differing(
-    old: Parameters[Any], new: Parameters[Any], steps: Steps, was: Any, now: Any
+def _worded(
+    old: Parameters[Any], new: Parameters[Any], found: Iterable[Change]
 ) -> Iterator[Difference]:
-    if steps[:1] == ("targets",) and isinstance(was or now, dict):  # "added" would hide the range
-        was, now = was or {}, now or {}
-    if isinstance(was, dict) and isinstance(now, dict):
-        for key in was | now:
-            yield from _differing(old, new, (*steps, key), was.get(key), now.get(key))
-    elif is_rows(was) and is_rows(now) and len(was) == len(now):
-        for position, pair in enumerate(zip(was, now, strict=True)):
-            yield from _differing(old, new, (*steps, str(position)), *pair)
-    elif steps not in _NOT_RULES:
-        path = ".".join(steps)
-        if None not in (old.value(path), new.value(path)):
-            was, now = old.written(path, new), new.written(path, old)
-        if was != now:
-            label = (old if now is None else new).label(path)
-            words = f"{label} {_change(steps, was, now)}"
-            yield Difference(path, was, now, words, old.follows(path, new))
+    for _, keys, was, now in found:
+        path = dotted(keys)
+        if keys[0] == "targets" and None in (was, now) and isinstance(was or now, dict):
+            # "added" would hide the range.
+            yield from _worded(old, new, changes(was or {}, now or {}, keys))
+        elif path not in _NOT_RULES:
+            if None not in (old.value(path), new.value(path)):
+                was, now = old.written(path, new), new.written(path, old)
+            if was != now:
+                label = (old if now is None else new).label(path)
+                words = f"{label} {_change_text(keys, was, now)}"
+                yield Difference(path, was, now, words, old.follows(path, new))
 
 
-def _change(steps: Steps, was: Any, now: Any) -> str:
-    if steps == ("map",):
+def _change_text(keys: KeyPath, was: Any, now: Any) -> str:
+    if keys == ("map",):
         return grid_change(was, now, ARROW)
-    if steps[-1] == "token":
+    if keys[-1] == "token":
         return "picture changed"
     if None in (was, now) and isinstance(was or now, dict):
         return "added" if was is None else "removed"

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.fields import KeyPath, fields_of, holds_entries, value_at, walk
-from battleforge.core.model.file_model import FileModel
+from battleforge.core.model.file_model import FileModel, is_rows
 
 
 class Change(NamedTuple):
@@ -48,40 +48,43 @@ def _likeness(one: FileModel, other: FileModel) -> float:
     return sum(getattr(one, name) == getattr(other, name) for name in names) / len(names)
 
 
-def changes(before: Any, after: Any, path: KeyPath = ()) -> Iterator[Change]:
-    if before == after:
+def changes(
+    before: Any, after: Any, path: KeyPath = (), *, with_equal: bool = False
+) -> Iterator[Change]:
+    """Between two models, or their plain data. `with_equal` lists unchanged values too."""
+    if before == after and not with_equal:
         return
-    if isinstance(before, FileModel) and isinstance(after, FileModel):
-        for field in fields_of(type(after)):
-            name = field.name
-            yield from changes(getattr(before, name), getattr(after, name), (*path, name))
-    elif isinstance(before, Mapping) and isinstance(after, Mapping):
-        for key in {**before, **after}:
-            yield from _entry(before.get(key), after.get(key), (*path, key))
-    elif (old := _rows_by_id(before)) is not None and (new := _rows_by_id(after)) is not None:
-        for position, (row_id, row) in enumerate(old.items()):
-            if row_id not in new:
-                yield Change("removed", (*path, position), row, None)
-        for position, (row_id, row) in enumerate(new.items()):
-            yield from _entry(old.get(row_id), row, (*path, position))
-    elif _is_rows(before) and _is_rows(after) and len(before) == len(after):
-        for position, row in enumerate(after):
-            yield from changes(before[position], row, (*path, position))
-    else:
+    if (parts := _paired_parts(before, after)) is None:
         yield Change("changed", path, before, after)
+        return
+    has_entries = not isinstance(after, FileModel)  # a model's own fields never come or go
+    for key, old, new in parts:
+        if has_entries and old is None and isinstance(new, FileModel):
+            yield Change("added", (*path, key), None, new)
+        elif has_entries and new is None and isinstance(old, FileModel):
+            yield Change("removed", (*path, key), old, None)
+        else:
+            yield from changes(old, new, (*path, key), with_equal=with_equal)
 
 
-def _entry(before: Any, after: Any, path: KeyPath) -> Iterator[Change]:
-    if before is None and isinstance(after, FileModel):
-        yield Change("added", path, None, after)
-    elif after is None and isinstance(before, FileModel):
-        yield Change("removed", path, before, None)
-    else:
-        yield from changes(before, after, path)
+def _paired_parts(before: Any, after: Any) -> list[tuple[str | int, Any, Any]] | None:
+    """Each part's key, old value and new value. None if the two can only be compared whole."""
+    if isinstance(before, FileModel) and isinstance(after, FileModel):
+        names = (field.name for field in fields_of(type(after)))
+        return [(name, getattr(before, name), getattr(after, name)) for name in names]
+    if isinstance(before, Mapping) and isinstance(after, Mapping):
+        return [(key, before.get(key), after.get(key)) for key in {**before, **after}]
+    if (old := _rows_by_id(before)) is not None and (new := _rows_by_id(after)) is not None:
+        removed = [(at, row, None) for at, (key, row) in enumerate(old.items()) if key not in new]
+        return [*removed, *((at, old.get(key), row) for at, (key, row) in enumerate(new.items()))]
+    if _is_rows(before) and _is_rows(after) and len(before) == len(after):
+        return [(at, before[at], row) for at, row in enumerate(after)]
+    return None
 
 
 def _is_rows(value: Any) -> bool:
-    return isinstance(value, tuple) and all(isinstance(row, FileModel) for row in value)
+    is_models = isinstance(value, tuple) and all(isinstance(row, FileModel) for row in value)
+    return is_models or is_rows(value)
 
 
 def _rows_by_id(rows: Any) -> dict[str, FileModel] | None:
