@@ -6,12 +6,14 @@ from typing import Any
 import pandas as pd
 
 from battleforge.analysis.engines.engine import Engine, Run
-from battleforge.analysis.results.summary_text import overview, run_text
+from battleforge.analysis.results.match_rows import starter_groups
+from battleforge.analysis.results.summary_text import INTERVALS, bots_text, estimate_text
 from battleforge.analysis.statistics.intervals import estimates
 from battleforge.core.arguments import whole_number
 from battleforge.core.errors import UsageError
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.protocols import Design
+from battleforge.core.text.words import counted
 
 _UNIT_KEYS = ["team", "unit", "archetype"]
 
@@ -73,11 +75,30 @@ class Results:
         )
         raise UsageError(f"This run of {self.design.id} has no table of {name}. {advice}")
 
+    def _caption(self) -> str:
+        title = self.design.title + (" (tweaked)" if self.design.is_tweaked else "")
+        matches = counted(len(self.matches), "match", "matches")
+        return f"{title}: {matches}, seed {self.seed}, {bots_text(self.bots)}. {INTERVALS}"
+
     def __repr__(self) -> str:
-        return f"{run_text(self)}\n{overview(self).to_string()}"
+        return f"{self._caption()}\n{overview(self).to_string()}"
 
     def _repr_html_(self) -> str:
         return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(run_text(self))}</p>'
+            f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(self._caption())}</p>'
             f"{overview(self).to_html(border=0)}</div>"
         )
+
+
+def overview(results: Results) -> pd.DataFrame:
+    """Each metric as text, for all matches and for each team that began."""
+    by_first = results.summary(by="first")
+    tables = {"all matches": results.summary()} | {
+        f"{team} first": by_first.xs(team) for team in starter_groups(results.matches)
+    }
+    return pd.DataFrame(
+        {
+            heading: {row[0]: estimate_text(*row) for row in table.itertuples()}
+            for heading, table in tables.items()
+        }
+    )

@@ -3,17 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
-import pandas as pd
-
-from battleforge.analysis.results.match_rows import starter_groups
 from battleforge.core.model.targets import is_share
 from battleforge.core.protocols import Design
-from battleforge.core.text.words import counted, listed
-
-if TYPE_CHECKING:
-    from battleforge.analysis.results.results import Results
+from battleforge.core.text.words import listed
 
 INTERVALS = "95% intervals are in brackets."
 _LABELS = {
@@ -87,25 +80,3 @@ def distinct_titles(designs: Sequence[Design]) -> list[str]:
         f"{title} ({titles[: at + 1].count(title)})" if titles.count(title) > 1 else title
         for at, title in enumerate(titles)
     ]
-
-
-def run_text(results: "Results") -> str:
-    title = results.design.title + (" (tweaked)" if results.design.is_tweaked else "")
-    return (
-        f"{title}: {counted(len(results.matches), 'match', 'matches')}, "
-        f"seed {results.seed}, {bots_text(results.bots)}. {INTERVALS}"
-    )
-
-
-def overview(results: "Results") -> pd.DataFrame:
-    """Each metric as text, for all matches and for each team that began."""
-    by_first = results.summary(by="first")
-    tables = {"all matches": results.summary()} | {
-        f"{team} first": by_first.xs(team) for team in starter_groups(results.matches)
-    }
-    return pd.DataFrame(
-        {
-            heading: {row[0]: estimate_text(*row) for row in table.itertuples()}
-            for heading, table in tables.items()
-        }
-    )

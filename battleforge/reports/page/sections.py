@@ -5,8 +5,8 @@ import pandas as pd
 from battleforge.analysis.findings.findings import Question
 from battleforge.analysis.findings.questions import lever_questions
 from battleforge.analysis.parameters.parameters import parameters_of
-from battleforge.analysis.results.results import Results
-from battleforge.analysis.results.summary_text import metric_label, number_text, overview
+from battleforge.analysis.results.results import Results, overview
+from battleforge.analysis.results.summary_text import metric_label, number_text
 from battleforge.analysis.studies.comparison import Comparison
 from battleforge.analysis.studies.sensitivity import quirk_note, ranked
 from battleforge.core.text.words import counted
