@@ -6,8 +6,7 @@ from itertools import product
 
 import pandas as pd
 
-from battleforge.analysis.tactics.exact import damage as exact
-from battleforge.analysis.tactics.exact import shooting
+from battleforge.analysis.tactics.exact import damage, shooting
 from battleforge.analysis.tactics.parameters import TacticsParameters
 from battleforge.core.text.words import counted, listed
 from battleforge.reports.page.blocks import Block, Section, TableBlock, chart
@@ -60,7 +59,7 @@ def _left_out(whole: Catalog, fielded: Catalog) -> str:
 
 
 def _stats(catalog: Catalog, left_out: str) -> Section:
-    bounds = exact.stat_bounds(catalog)
+    bounds = damage.stat_bounds(catalog)
     blocks: list[Block] = [
         "From here on nothing is simulated: the figures follow exactly from the catalog. They use "
         "each archetype's own numbers, which a unit of this scenario may override." + left_out,
@@ -71,8 +70,8 @@ def _stats(catalog: Catalog, left_out: str) -> Section:
 
 
 def _damage(catalog: Catalog) -> Section:
-    curves, areas = exact.damage_curves(catalog), exact.area_damage(catalog)
-    healing = exact.healing(catalog)
+    curves, areas = damage.damage_curves(catalog), damage.area_damage(catalog)
+    healing = damage.healing(catalog)
     tall = (WHOLE[0], max(WHOLE[1], 1 + 0.3 * curves["source"].nunique()))  # room for the legend
     by_source = (
         chart(exact_plots.damage_curves, curves, source, size=HALF)
@@ -124,8 +123,8 @@ def _weapons(catalog: Catalog) -> list[Section]:
     blocks: list[Block] = [
         TableBlock(pd.DataFrame(weapons, columns=["weapon", "label", "what it does"]))
     ]
-    damage, defeat = shooting.expected_damage(catalog), shooting.chance_to_defeat(catalog)
-    if not damage.empty:
+    expected, defeat = shooting.expected_damage(catalog), shooting.chance_to_defeat(catalog)
+    if not expected.empty:
         blocks.append(
             "A shot is one step harder past half its range, against cover, and after a move. For "
             "each target, the first chart is the damage of an average shot. The second is how "
@@ -133,7 +132,7 @@ def _weapons(catalog: Catalog) -> list[Section]:
         )
         blocks += [
             [
-                chart(shooting_plots.expected_damage, damage, target, size=HALF),
+                chart(shooting_plots.expected_damage, expected, target, size=HALF),
                 chart(shooting_plots.chance_to_defeat, defeat, target, size=HALF),
             ]
             for target in catalog.archetypes
@@ -142,7 +141,7 @@ def _weapons(catalog: Catalog) -> list[Section]:
 
 
 def _hits(catalog: Catalog) -> Section:
-    hits, stuck = exact.hits_to_defeat(catalog), exact.minimum_damage(catalog)
+    hits, stuck = damage.hits_to_defeat(catalog), damage.minimum_damage(catalog)
     at_default = hits.loc[hits["stats"] == "default", "at_minimum"]
     side = max(3.15, 1.2 + 0.4 * len(catalog.archetypes))
     size = (side, side - 0.2)

@@ -10,8 +10,7 @@ import pytest
 import battleforge as bf
 from battleforge.analysis.results.summary_text import estimate_text, number_text
 from battleforge.reports.cards import sections as card_sections
-from battleforge.reports.page import blocks
-from battleforge.reports.page import context as inquiry
+from battleforge.reports.page import blocks, context
 from tests.reports.page.test_report import Page
 
 N = 250
@@ -37,9 +36,9 @@ def patched(game):
 def case(request):
     design, before, path = patched(request.param)
     with pytest.MonkeyPatch.context() as patch:  # so that a short run has every section
-        patch.setattr(inquiry, "FEWEST_FOR_A_STUDY", 10)
-        patch.setattr(inquiry, "STEPS_SECONDS", 200)
-        patch.setattr(inquiry, "STEPS_SHARE", 1 / 8)
+        patch.setattr(context, "FEWEST_FOR_A_STUDY", 10)
+        patch.setattr(context, "STEPS_SECONDS", 200)
+        patch.setattr(context, "STEPS_SHARE", 1 / 8)
         patch.setattr("battleforge.analysis.findings.remedies.ENOUGH_MATCHES", N)
         patch.setattr(card_sections, "ACTIONS_FOR_A_BOT", 300)
         patch.setattr(card_sections, "ACTIONS_FOR_DECKS", 10_000)
