@@ -1,12 +1,13 @@
 """Designs in, DataFrames out."""
 
-from battleforge.analysis.cards import engine as _cards  # noqa: F401
-from battleforge.analysis.cards import parameters as _card_dials  # noqa: F401 - plugs a game in
-from battleforge.analysis.raid import engine as _raid  # noqa: F401
-from battleforge.analysis.raid import parameters as _raid_dials  # noqa: F401
+# Importing these registers each game's engine and parameters.
+import battleforge.analysis.cards.engine
+import battleforge.analysis.cards.parameters
+import battleforge.analysis.raid.engine
+import battleforge.analysis.raid.parameters
+import battleforge.analysis.tactics.counterparts
+import battleforge.analysis.tactics.engines
+import battleforge.analysis.tactics.parameters  # noqa: F401
 from battleforge.analysis.running.simulation import simulate
-from battleforge.analysis.tactics import counterparts as _tactics_counterparts  # noqa: F401
-from battleforge.analysis.tactics import engines as _tactics  # noqa: F401
-from battleforge.analysis.tactics import parameters as _tactics_dials  # noqa: F401
 
 __all__ = ["simulate"]

@@ -1,8 +1,9 @@
 """Plots and the HTML report: DataFrames in, figures out."""
 
-from battleforge.reports.cards import sections as _cards  # noqa: F401 - plugs a game in
+# Importing these registers each game's pages.
+import battleforge.reports.cards.sections
+import battleforge.reports.raid.sections
+import battleforge.reports.tactics.sections  # noqa: F401
 from battleforge.reports.page.reporting import report
-from battleforge.reports.raid import sections as _raid  # noqa: F401
-from battleforge.reports.tactics import sections as _tactics  # noqa: F401
 
 __all__ = ["report"]

@@ -7,7 +7,7 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.engines.engine import Effort, Engine, Run, engine_for, named
+from battleforge.analysis.engines.engine import Effort, Run, engine_for, named
 from battleforge.analysis.engines.solitaire import SolitaireEngine
 from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.cards.bots.built_in import BOTS
@@ -17,11 +17,7 @@ from battleforge.cards.rules.match import Fight, Reason
 from battleforge.core.frozen import FrozenDict
 
 
-@engine_for.register
-def _encounter_engine(design: Encounter, run: Run) -> Engine:
-    return EncounterEngine(design, run)
-
-
+@engine_for.register(Encounter)
 class EncounterEngine(SolitaireEngine[Fight]):
     BOTS = BOTS
     REASONS = get_args(Reason)

@@ -6,11 +6,7 @@ from battleforge.analysis.parameters.parameters import Parameters, Steps, parame
 from battleforge.cards.model.encounter import Encounter, Rules
 
 
-@parameters_of.register
-def _encounter_dials(design: Encounter) -> Parameters[Any]:
-    return EncounterParameters(design)
-
-
+@parameters_of.register(Encounter)
 class EncounterParameters(Parameters[Encounter]):
     ENTRY_TABLES = ("cards", "heroes", "enemies")
 

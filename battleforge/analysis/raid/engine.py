@@ -6,7 +6,7 @@ from random import Random
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.engines.engine import Effort, Engine, Run, engine_for, named
+from battleforge.analysis.engines.engine import Effort, Run, engine_for, named
 from battleforge.analysis.engines.solitaire import SolitaireEngine
 from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.core.frozen import FrozenDict
@@ -19,11 +19,7 @@ from battleforge.raid.pieces import DUNGEON
 _RAID_COLUMNS = ("cycle", "strength", "winner", "reached", "rooms", "gold_change", "gold")
 
 
-@engine_for.register
-def _dungeon_engine(design: Dungeon, run: Run) -> Engine:
-    return DungeonEngine(design, run)
-
-
+@engine_for.register(Dungeon)
 class DungeonEngine(SolitaireEngine[Game]):
     BOTS = BOTS
     REASONS = ("repelled", "core_reached")

@@ -18,11 +18,7 @@ MOST_SPARE = 3
 _FOR_SHOW = ("strength_per_adventurer", "rooms_per_second")
 
 
-@parameters_of.register
-def _dungeon_dials(design: Dungeon) -> Parameters[Any]:
-    return DungeonParameters(design)
-
-
+@parameters_of.register(Dungeon)
 class DungeonParameters(Parameters[Dungeon]):
     ENTRY_TABLES = ("rooms", "monsters", "traps", "fittings", "python")
 

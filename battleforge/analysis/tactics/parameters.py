@@ -14,10 +14,6 @@ from battleforge.tactics.model.scenario import Placement, Scenario
 
 @parameters_of.register(Catalog)
 @parameters_of.register(Scenario)
-def _tactics_dials(design: Scenario | Catalog) -> Parameters[Any]:
-    return TacticsParameters(design)
-
-
 class TacticsParameters(Parameters[Scenario | Catalog]):
     ENTRY_TABLES = ("archetypes", "abilities", "weapons", "terrain", "units")
     LABELS = FrozenDict(
