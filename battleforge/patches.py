@@ -53,10 +53,8 @@ def catalog_patch(
             f"catalog_patch starts from a catalog as its file holds it. Load {catalog.id} again, "
             "and give every change in the second argument."
         )
-    lab, patch = (
-        StudyRunner(seed, bots, executor, progress, allow_large),
-        _patched(catalog, changes),
-    )
+    lab = StudyRunner(seed, bots, executor, progress, allow_large)
+    patch = _patched(catalog, changes)
     if violations := patch.validate():
         raise InvalidDesignError(f"The patched catalog {patch.id}", violations)
     users, left_out = (

@@ -5,13 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from battleforge.analysis.armies.fights import (
-    Fight,
-    checked_maps,
-    fought,
-    require_one_bot,
-    seed_and_bots,
-)
+from battleforge.analysis.armies.fights import Fight, checked_maps, play_fights, require_one_bot
 from battleforge.analysis.armies.price_fit import Record
 from battleforge.analysis.armies.price_table import FairPoints, price_table
 from battleforge.analysis.armies.random_lists import Recruiter
@@ -59,7 +53,8 @@ def fair_points(
         raise UsageError(f"fair_points takes an army catalog, as {example}, not {shown(catalog)}.")
     if violations := catalog.validate():
         raise InvalidDesignError(catalog.id, violations)
-    scenarios, lab = checked_maps(maps), StudyRunner(seed, bots, executor, progress, allow_large)
+    scenarios = checked_maps(maps)
+    lab = StudyRunner(seed, bots, executor, progress, allow_large)
     require_one_bot(lab)
     leagues = -(-whole_number("n_lists", n_lists, FEWEST_LISTS, MOST_LISTS) // LEAGUE)
     recruiter = Recruiter(catalog, scenarios, points_limit, lab.seed)
@@ -72,11 +67,11 @@ def fair_points(
         rest = lab.tracked(range(leagues * LEAGUE - 1), "Drawing lists", "list")
         forces = [first, *(recruiter.draw() for _ in rest)]
         fights = [Fight(forces[one], forces[other], scenarios[at]) for one, other, at, _ in plan]
-        results = fought(fights, MATCHES, lab, "Fighting").sum(axis=1)
+        results = play_fights(fights, MATCHES, lab, "Fighting").sum(axis=1)
         record = Record(purchases(forces, catalog), plan[:, :2], plan[:, 2], plan[:, 3], results)
         method = (
             f"{len(forces):,} random lists, {len(fights) * MATCHES:,} matches, "
-            + seed_and_bots(fights[0], lab)
+            + lab.seed_and_bots(fights[0].scenario())
         )
         where = listed(each.title for each in scenarios)
         caption = f"{catalog.edition} at {counted(points_limit, 'point')}, on {where}. {method}"

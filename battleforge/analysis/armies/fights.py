@@ -7,7 +7,6 @@ import numpy as np
 
 from battleforge.analysis.arguments import one_or_many
 from battleforge.analysis.engines.engine import Engine, Run
-from battleforge.analysis.results.summary_text import bots_text
 from battleforge.analysis.running.scheduler import play_apart
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.intervals import Array
@@ -41,7 +40,7 @@ def require_one_bot(lab: StudyRunner) -> None:
         raise UsageError("bots: give one bot, since the lists change sides.")
 
 
-def fought(fights: Sequence[Fight], n: int, lab: StudyRunner, doing: str) -> Array:
+def play_fights(fights: Sequence[Fight], n: int, lab: StudyRunner, doing: str) -> Array:
     """`[fight, (one began, other began), (one won, undecided, one lost)]`, of `n` matches each."""
 
     def keep(_design: object, _run: Run, engine: Engine) -> Array:
@@ -49,7 +48,3 @@ def fought(fights: Sequence[Fight], n: int, lab: StudyRunner, doing: str) -> Arr
 
     run, designs = Run(n, lab.seed, lab.bots, details=False), map(Fight.scenario, fights)
     return np.array(play_apart(designs, len(fights), run, lab.executor, doing * lab.progress, keep))
-
-
-def seed_and_bots(fight: Fight, lab: StudyRunner) -> str:
-    return f"seed {lab.seed}, {bots_text(lab.engine(fight.scenario()).bot_names)}."

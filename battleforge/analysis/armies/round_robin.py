@@ -7,13 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.armies.fights import (
-    Fight,
-    checked_maps,
-    fought,
-    require_one_bot,
-    seed_and_bots,
-)
+from battleforge.analysis.armies.fights import Fight, checked_maps, play_fights, require_one_bot
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.results.study_table import StudyTable, cells, readable
 from battleforge.analysis.results.summary_text import INTERVALS
@@ -92,10 +86,12 @@ def round_robin(
         for pair, scenario in product(pairs, scenarios)
         for one, other in (pair, pair[::-1])
     ]
-    tallies = fought(fights, per_side, lab, "Round robin").reshape(len(pairs), -1, 2, 2, 3).sum(1)
+    tallies = (
+        play_fights(fights, per_side, lab, "Round robin").reshape(len(pairs), -1, 2, 2, 3).sum(1)
+    )
     by_first = np.zeros((len(forces), len(forces), 2, 3))
     by_first[*zip(*pairs, strict=True)] = tallies[:, 0] + tallies[:, 1, ::-1, ::-1]
-    method = f"{matches_text(per_side, len(scenarios))}, {seed_and_bots(fights[0], lab)}"
+    method = f"{matches_text(per_side, len(scenarios))}, {lab.seed_and_bots(fights[0].scenario())}"
     caption = f"{listed(each.title for each in scenarios)}: {len(forces):,} lists. {method}"
     return _table(forces, by_first, caption, method)
 

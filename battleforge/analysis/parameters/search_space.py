@@ -56,9 +56,12 @@ class SearchSpace:
         """With every knob at its lowest, and at its highest."""
         return [tuple(k.value(at * (k.size - 1)) for k in self.each) for at in (0, 1)]
 
+    def by_path(self, point: Point) -> dict[str, float]:
+        return {each.path: value for each, value in zip(self.each, point, strict=True)}
+
     def changes(self, point: Point) -> dict[str, float]:
         """A knob at its present value is named only if another would drag it along."""
-        wanted = {knob.path: value for knob, value in zip(self.each, point, strict=True)}
+        wanted = self.by_path(point)
         moved = {k.path: wanted[k.path] for k in self.each if wanted[k.path] != k.current}
         try:
             dials = parameters_of(self._design.tweak(moved))

@@ -32,10 +32,8 @@ class DungeonEngine(SolitaireEngine[Game]):
         if self._bot == "search":  # it looks further ahead, and more often in vain
             self.effort = self.effort._replace(slowness=max(1, dungeon.cycles / 20))
         self._raids = self._detail_array(dungeon.cycles, len(_RAID_COLUMNS))
-        self._repelled, self._campaigns = (
-            self.recording.total(dungeon.cycles),
-            self.recording.total(()),
-        )
+        self._repelled = self.recording.total(dungeon.cycles)
+        self._campaigns = self.recording.total(())
 
     def _play_out(self, match: Game, rng: Random, index: int | None) -> Game:
         rows = []

@@ -59,10 +59,8 @@ def outgrown_at(
     require("outgrown_at", dungeon, Dungeon, _EXAMPLE)
     require_valid(dungeon)
     # The estimate plays no longer campaign, since a designer's function need not work for one.
-    lab, times = (
-        StudyRunner(seed, bots, allow_large=allow_large),
-        sum(_lengths(dungeon)) / dungeon.cycles,
-    )
+    lab = StudyRunner(seed, bots, allow_large=allow_large)
+    times = sum(_lengths(dungeon)) / dungeon.cycles
     further = 0 if allow_large else lab.seconds_for(dungeon, checked_matches(n)) * (times - 1)
     lab.require_sensible("With longer campaigns to follow, this study", dungeon, 1, n, further)
     curves = long_curves(dungeon, n, seed, bots, executor, progress)
@@ -81,11 +79,8 @@ def long_curves(
     require_valid(dungeon)
     for cycles in _lengths(dungeon):
         try:
-            curves = by_cycle(
-                simulate(
-                    dungeon._lasting(cycles), n, seed, bots, executor=executor, progress=progress
-                )
-            )
+            longer = dungeon._lasting(cycles)
+            curves = by_cycle(simulate(longer, n, seed, bots, executor=executor, progress=progress))
         except RuleError:
             if cycles == dungeon.cycles:
                 raise

@@ -2,6 +2,7 @@
 
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
 from functools import cache
+from importlib.metadata import version
 from typing import Any, Protocol
 
 import numpy as np
@@ -73,8 +74,6 @@ def _stopped(error: Exception) -> WorkerError:
 
 @cache
 def release() -> str:
-    from importlib.metadata import version
-
     return version("battleforge")
 
 

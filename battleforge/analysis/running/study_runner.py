@@ -133,6 +133,9 @@ class StudyRunner:
         matches = counted(len(sample), "match", "matches") + (each and f" {each}")
         return f"{matches}, seed {self.seed}, {bots_text(sample.bots)}."
 
+    def seed_and_bots(self, design: Design) -> str:
+        return f"seed {self.seed}, {bots_text(self.engine(design).bot_names)}."
+
     def _keep(self, sample: Sample) -> None:
         self._played[self._key(sample.design, sample.usage is not None)] = sample, self.bots
 

@@ -27,13 +27,7 @@ from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.analysis.studies.checks import Check, judged, opposed, target_texts, worst
 from battleforge.analysis.studies.second_bot import matches_within, second_lab
 from battleforge.analysis.studies.starters import COIN_TOSS, coin_toss_note
-from battleforge.analysis.studies.tuning_search import (
-    CLOSER_LOOK,
-    FRESH_SEEDS,
-    Search,
-    Targets,
-    Trial,
-)
+from battleforge.analysis.studies.tuning_search import CLOSER_LOOK, FRESH_SEEDS, Search, Trial
 from battleforge.core.arguments import whole_number
 from battleforge.core.dice import MASK_64
 from battleforge.core.errors import UsageError
@@ -93,18 +87,16 @@ def tune(
     """
     require_design("tune", design)
     require_valid(design)
-    lab, space = (
-        StudyRunner(seed, bots, executor, progress, allow_large),
-        SearchSpace(design, knobs),
-    )
+    lab = StudyRunner(seed, bots, executor, progress, allow_large)
+    space = SearchSpace(design, knobs)
     budget = min(space.count, whole_number("trials", trials, 1, MAX_TRIALS))
     ends = (variant(design, space.changes(point)).design for point in space.ends())
     like = [design, *filter(None, ends)]  # a knob such as health changes the pace
     lab.require_sensible("This tuning", like, budget + CLOSER_LOOK + CONFIRMING, checked_matches(n))
     targets = design.targets or {f"win_share.{team}": EVEN for team in design.team_ids}
-    search = Search(design, space, targets, lab, n, budget)
     with progress_bar(budget, "Tuning" if progress else "", "variants") as bar:
-        search.run(bar.update)
+        search = Search(design, space, targets, lab, n, budget, bar.update)
+        search.run()
     best = search.best
     if best.variant.design is None:
         raise UsageError(
@@ -118,17 +110,14 @@ def tune(
     (second,) = other.play([sample.design], matches, "Asking a second bot")
     second_check, verdict = judged(second, other, targets), worst(check["verdict"])
     differing = opposed(check, second_check)
-    words = (
-        _headline(search, design, sample, verdict),
-        _second_opinion(second, second_check, differing),
-    )
-    table = _trial_table(search, space, targets, f"{design.title}: the search.", lab)
+    words = _headline(search, sample, verdict), _second_opinion(second, second_check, differing)
+    table = _trial_table(search)
     changes = dict(best.variant.changes)
     return Tuning(sample.design, changes, verdict, check, second_check, not differing, table, words)
 
 
-def _headline(search: Search, start: Design, sample: Sample, verdict: Verdict) -> str:
-    made = [each for each in differences(start, sample.design) if not each.follows]
+def _headline(search: Search, sample: Sample, verdict: Verdict) -> str:
+    made = [each for each in differences(search.design, sample.design) if not each.follows]
     change = "; ".join(each.text for each in made) or "no change"
     tried = counted(search.played, "variant")
     if verdict == "met":
@@ -152,13 +141,13 @@ def _second_opinion(sample: Sample, check: Check, differing: list[str]) -> str:
     return f"{stance}. In {matches} with {bot_text(sample.bots)}: {figures}."
 
 
-def _trial_table(
-    search: Search, knobs: SearchSpace, targets: Targets, title: str, lab: StudyRunner
-) -> StudyTable:
+def _trial_table(search: Search) -> StudyTable:
+    lab, targets, best = search.runner, search.targets, search.best
+
     def row(trial: Trial) -> dict[str, Any]:
         found = {each["metric"]: estimate_in(each, "value") for each in trial.rows}
         return {
-            **{knob.path: value for knob, value in zip(knobs.each, trial.point, strict=True)},
+            **search.space.by_path(trial.point),
             "size": trial.size,
             **{k: v for m in targets for k, v in cells(m, found.get(m, Estimate())).items()},
             "matches": trial.matches,
@@ -167,8 +156,8 @@ def _trial_table(
             "problem": trial.variant.problem,
         }
 
-    best = search.best
     (sample,) = lab.play([best.variant.design], best.matches, "")
     method = f"Seed {lab.seed}, {bots_text(sample.bots)}."
     rows, figures = map(row, search.trials.values()), {each: Figure(each) for each in targets}
-    return StudyTable.of(rows, f"{title} {method}", figures, targets=dict(targets), method=method)
+    caption = f"{search.design.title}: the search. {method}"
+    return StudyTable.of(rows, caption, figures, targets=dict(targets), method=method)

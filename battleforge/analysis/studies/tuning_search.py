@@ -3,9 +3,10 @@
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from battleforge.analysis.parameters.search_space import Point, SearchSpace
+from battleforge.analysis.parameters.search_space import Point, SearchRange, SearchSpace
 from battleforge.analysis.parameters.variants import Variant, variant
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.studies.checks import target_rows, worst
@@ -46,20 +47,16 @@ class Trial(NamedTuple):
         return total
 
 
+@dataclass
 class Search:
-    def __init__(
-        self,
-        design: Design,
-        knobs: SearchSpace,
-        targets: Targets,
-        lab: StudyRunner,
-        n: int,
-        budget: int,
-    ) -> None:
-        self._design, self._knobs, self._targets = design, knobs, targets
-        self._lab, self._n, self._budget = lab, n, budget
-        self._advance: Callable[[int], object] = int
-        self.trials: dict[Point, Trial] = {}
+    design: Design
+    space: SearchSpace
+    targets: Targets
+    runner: StudyRunner
+    n: int
+    budget: int  # how many variants it may play
+    advance: Callable[[int], object]  # the progress bar
+    trials: dict[Point, Trial] = field(default_factory=dict)
 
     @property
     def best(self) -> Trial:
@@ -70,55 +67,54 @@ class Search:
     def played(self) -> int:
         return sum(trial.matches > 0 for trial in self.trials.values())
 
-    def run(self, advance: Callable[[int], object]) -> None:
-        self._advance = advance
-        if self._try(self._knobs.nearest).verdict == "met":
+    def run(self) -> None:
+        if self._try(self.space.nearest).verdict == "met":
             return
         with _quiet_optuna():
             self._explore()
-        while self.played < self._budget and self._shrink():
+        while self.played < self.budget and self._shrink():
             pass
 
     def _explore(self) -> None:
         import optuna
 
-        knobs = self._knobs
+        space = self.space
         # Optuna's defaults change between releases, so every setting that it supports is named.
         sampler = optuna.samplers.TPESampler(
-            seed=self._lab.seed % 2**32,
+            seed=self.runner.seed % 2**32,
             n_startup_trials=10,
             n_ei_candidates=24,
             multivariate=True,
             group=False,
             constant_liar=False,
         )
-        study = optuna.create_study(
+        optimizer = optuna.create_study(
             sampler=sampler, pruner=optuna.pruners.NopPruner(), direction="minimize"
         )
-        space = {
-            knob.path: optuna.distributions.IntDistribution(0, knob.size - 1) for knob in knobs.each
+        distributions = {
+            each.path: optuna.distributions.IntDistribution(0, each.size - 1) for each in space.each
         }
         # Where the trials can cover every variant, the first to meet the targets is the smallest.
-        is_whole = knobs.count <= self._budget
+        is_whole = space.count <= self.budget
         first = (
-            knobs.everything() if is_whole else [knobs.nearest, *knobs.neighbours(knobs.nearest)]
+            space.everything() if is_whole else [space.nearest, *space.neighbours(space.nearest)]
         )
         for point in first:
-            positions = map(lambda knob, value: knob.position(value), knobs.each, point)
-            study.enqueue_trial(dict(zip(space, positions, strict=True)))
-        for _ in range(len(first) if is_whole else SUGGESTIONS_PER_TRIAL * self._budget):
+            positions = map(SearchRange.position, space.each, point)
+            optimizer.enqueue_trial(dict(zip(distributions, positions, strict=True)))
+        for _ in range(len(first) if is_whole else SUGGESTIONS_PER_TRIAL * self.budget):
             has_met = self.best.verdict == "met"
-            if self.played >= self._budget * (1 - KEPT_FOR_SHRINKING * has_met):
+            if self.played >= self.budget * (1 - KEPT_FOR_SHRINKING * has_met):
                 return
             if is_whole and has_met:
                 return
-            asked = study.ask(dict(space))
-            point = tuple(knob.value(asked.params[knob.path]) for knob in knobs.each)
-            study.tell(asked, self._cost(point))
+            asked = optimizer.ask(dict(distributions))
+            point = tuple(each.value(asked.params[each.path]) for each in space.each)
+            optimizer.tell(asked, self._cost(point))
 
     def _cost(self, point: Point) -> float:
         """Below 0 for what meets the targets, and least for the smallest such change."""
-        size, best = self._knobs.size(point), self.best
+        size, best = self.space.size(point), self.best
         if point not in self.trials and best.verdict == "met" and size >= best.size:
             return size - best.size  # it cannot win, so it is not played
         trial = self._try(point)
@@ -126,21 +122,21 @@ class Search:
 
     def _shrink(self) -> bool:
         best = self.best
-        for point in self._knobs.milder(best.point) if best.verdict == "met" else ():
-            if self.played < self._budget and self._try(point).verdict == "met":
+        for point in self.space.milder(best.point) if best.verdict == "met" else ():
+            if self.played < self.budget and self._try(point).verdict == "met":
                 break
         return self.best is not best
 
     def _try(self, point: Point) -> Trial:
         if point not in self.trials:
-            tried = variant(self._design, self._knobs.changes(point))
-            trial = Trial(point, self._knobs.size(point), tried)
-            for n in (self._n, CLOSER_LOOK * self._n) if tried.design is not None else ():
+            tried = variant(self.design, self.space.changes(point))
+            trial = Trial(point, self.space.size(point), tried)
+            for n in (self.n, CLOSER_LOOK * self.n) if tried.design is not None else ():
                 if trial.verdict in ("invalid", "unclear"):
-                    (sample,) = self._lab.play([tried.design], n, "")
-                    trial = trial._replace(rows=target_rows(sample, self._targets), matches=n)
+                    (sample,) = self.runner.play([tried.design], n, "")
+                    trial = trial._replace(rows=target_rows(sample, self.targets), matches=n)
             self.trials[point] = trial
-            self._advance(trial.matches > 0)
+            self.advance(trial.matches > 0)
         return self.trials[point]
 
 

@@ -13,7 +13,6 @@ import pandas as pd
 from battleforge.analysis.arguments import one_or_many, require
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.results.study_table import Figure, StudyTable, readable
-from battleforge.analysis.results.summary_text import bots_text
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.progress import long_job
 from battleforge.analysis.running.study_runner import StudyRunner
@@ -89,10 +88,8 @@ def matchups(
         require_valid(scenario)
     if isinstance(bots, Mapping):
         raise UsageError("bots: matchups takes one bot, since the teams change sides.")
-    lab, names = (
-        StudyRunner(seed, bots, executor, progress, allow_large),
-        _names(scenarios, archetypes),
-    )
+    lab = StudyRunner(seed, bots, executor, progress, allow_large)
+    names = _names(scenarios, archetypes)
     size = whole_number("size", size, 1, MAX_TEAM_SIZE)
     count, per_side = math.comb(len(names) + size - 1, size), matches_per_side(n)
     study = f"With {counted(count, 'team')}, this study"
@@ -108,10 +105,7 @@ def matchups(
         scores_of(tallies), pd.Index(labels, name="team"), pd.Index(labels, name="against")
     )
     order = matrix.mean(axis=1).sort_values(ascending=False, kind="stable").index
-    method = (
-        f"{matches_text(per_side, len(scenarios))}, "
-        f"seed {lab.seed}, {bots_text(lab.engine(scenarios[0]).bot_names)}."
-    )
+    method = f"{matches_text(per_side, len(scenarios))}, {lab.seed_and_bots(scenarios[0])}"
     caption = f"{listed(each.title for each in scenarios)}: {count:,} teams of {size}. {method}"
     judged = verdicts(names, teams, tallies, lab)
     table = Matchups.of(

@@ -67,10 +67,9 @@ class Report:
 
 def report_path(path: str | os.PathLike[str]) -> Path:
     target = as_path(path)
-    if target.suffix.lower() not in (".html", ".htm"):  # a slip must not overwrite a design
-        advice = " For its tables, use .export(path)." * (
-            target.suffix.lower() in (".xlsx", ".csv")
-        )
+    suffix = target.suffix.lower()
+    if suffix not in (".html", ".htm"):  # a typing mistake must not overwrite a design
+        advice = " For its tables, use .export(path)." * (suffix in (".xlsx", ".csv"))
         raise UsageError(f"Cannot save the report as {target}: the name must end in .html.{advice}")
     require_writable(target)
     return target
@@ -96,10 +95,8 @@ def report(
     The other arguments are as for `simulate`.
     """
     designs, commentary = design_list("report", design), checked_text("commentary", commentary)
-    earlier, asked = (
-        _baselines(designs, baseline),
-        StudyRunner(seed, bots, executor, progress, allow_large),
-    )
+    earlier = _baselines(designs, baseline)
+    asked = StudyRunner(seed, bots, executor, progress, allow_large)
     _require_sensible(asked, designs, earlier, checked_matches(n))
     # No section may refuse once the work has begun.
     lab = PageRunner(seed, _one_if_alike(asked, designs), executor, progress, allow_large=True)
