@@ -53,7 +53,7 @@ def catalog_patch(
             f"catalog_patch starts from a catalog as its file holds it. Load {catalog.id} again, "
             "and give every change in the second argument."
         )
-    lab = StudyRunner(seed, bots, executor, progress, allow_large)
+    runner = StudyRunner(seed, bots, executor, progress, allow_large)
     patch = _patched(catalog, changes)
     if violations := patch.validate():
         raise InvalidDesignError(f"The patched catalog {patch.id}", violations)
@@ -70,10 +70,11 @@ def catalog_patch(
             call = f"catalog_patch(bf.load({catalog.id!r}), bf.load({catalog.origin.name!r}))"
             advice = f"If it is an edited copy, put the original first: {call}"
         raise UsageError(f"There is nothing to try the patch on. {why} {advice}")
-    lab.require_sensible("This patch", [d for pair in playable for d in pair], 2 * len(playable), n)
-    samples = lab.play([design for each in playable for design in each], n, "Trying the patch")
+    designs = [design for pair in playable for design in pair]
+    runner.require_sensible("This patch", designs, len(designs), n)
+    samples = runner.play(designs, n, "Trying the patch")
     pairs = [Pair(*samples[at : at + 2]) for at in range(0, len(samples), 2)]
-    table = CatalogPatch.between(pairs, lab, is_list=True)
+    table = CatalogPatch.between(pairs, runner, is_list=True)
     table.attrs["title"] = f"the {catalog.id} catalog"
     table.attrs["headlines"] = [each.text for each in differences(catalog, patch)]
     table.attrs["left_out"] = left_out

@@ -54,29 +54,29 @@ def fair_points(
     if violations := catalog.validate():
         raise InvalidDesignError(catalog.id, violations)
     scenarios = checked_maps(maps)
-    lab = StudyRunner(seed, bots, executor, progress, allow_large)
-    require_one_bot(lab)
+    runner = StudyRunner(seed, bots, executor, progress, allow_large)
+    require_one_bot(runner)
     leagues = -(-whole_number("n_lists", n_lists, FEWEST_LISTS, MOST_LISTS) // LEAGUE)
-    recruiter = Recruiter(catalog, scenarios, points_limit, lab.seed)
-    first = recruiter.draw()
+    sampler = Recruiter(catalog, scenarios, points_limit, runner.seed)
+    first = sampler.draw()
     trials = [Fight(first, first, each).scenario() for each in scenarios]  # misfits show at once
     study = f"With n_lists={n_lists:,}, this study"
-    lab.require_sensible(study, trials, leagues * len(PAIRINGS), MATCHES)
+    runner.require_sensible(study, trials, leagues * len(PAIRINGS), MATCHES)
     plan = np.array(list(schedule(leagues, len(scenarios))))
     with long_job(DOING * progress):
-        rest = lab.tracked(range(leagues * LEAGUE - 1), "Drawing lists", "list")
-        forces = [first, *(recruiter.draw() for _ in rest)]
+        rest = runner.tracked(range(leagues * LEAGUE - 1), "Drawing lists", "list")
+        forces = [first, *(sampler.draw() for _ in rest)]
         fights = [Fight(forces[one], forces[other], scenarios[at]) for one, other, at, _ in plan]
-        results = play_fights(fights, MATCHES, lab, "Fighting").sum(axis=1)
+        results = play_fights(fights, MATCHES, runner, "Fighting").sum(axis=1)
         record = Record(purchases(forces, catalog), plan[:, :2], plan[:, 2], plan[:, 3], results)
         method = (
             f"{len(forces):,} random lists, {len(fights) * MATCHES:,} matches, "
-            + lab.seed_and_bots(fights[0].scenario())
+            + runner.seed_and_bots(fights[0].scenario())
         )
         where = listed(each.title for each in scenarios)
         caption = f"{catalog.edition} at {counted(points_limit, 'point')}, on {where}. {method}"
-        restrictions = list(recruiter.restrictions(forces))
-        return price_table(catalog, record, lab.seed, caption, method, restrictions)
+        restrictions = list(sampler.restrictions(forces))
+        return price_table(catalog, record, runner.seed, caption, method, restrictions)
 
 
 def schedule(leagues: int, maps: int) -> Iterator[tuple[int, int, int, int]]:

@@ -35,16 +35,17 @@ def checked_maps(given: object) -> list[Scenario]:
     return [each.tweak({"first": None}) for each in maps]
 
 
-def require_one_bot(lab: StudyRunner) -> None:
-    if isinstance(lab.bots, Mapping):
+def require_one_bot(runner: StudyRunner) -> None:
+    if isinstance(runner.bots, Mapping):
         raise UsageError("bots: give one bot, since the lists change sides.")
 
 
-def play_fights(fights: Sequence[Fight], n: int, lab: StudyRunner, doing: str) -> Array:
+def play_fights(fights: Sequence[Fight], n: int, runner: StudyRunner, doing: str) -> Array:
     """`[fight, (one began, other began), (one won, undecided, one lost)]`, of `n` matches each."""
 
     def keep(_design: object, _run: Run, engine: Engine) -> Array:
         return tally_of(engine.matches())
 
-    run, designs = Run(n, lab.seed, lab.bots, details=False), map(Fight.scenario, fights)
-    return np.array(play_apart(designs, len(fights), run, lab.executor, doing * lab.progress, keep))
+    run, designs = Run(n, runner.seed, runner.bots, details=False), map(Fight.scenario, fights)
+    doing = doing if runner.progress else ""
+    return np.array(play_apart(designs, len(fights), run, runner.executor, doing, keep))

@@ -100,13 +100,13 @@ def price_table(
     method: str,
     restrictions: Sequence[str] = (),
 ) -> FairPoints:
-    appraisal = _Appraisal(list(prices(catalog)), record, seed, restrictions)
-    units, rows = appraisal.unit_rows(), appraisal.entry_rows()
+    estimates = _PriceEstimates(list(prices(catalog)), record, seed, restrictions)
+    units, rows = estimates.unit_rows(), estimates.entry_rows()
     order = [unit["unit"] for unit in units]
     rows.sort(key=lambda row: order.index(row["unit"]))
-    accuracy = appraisal.accuracy
-    notes = [*restrictions, *appraisal.limits(), _accuracy_note(*accuracy), _SCALE_NOTE]
-    notes[:0] = _unmended_notes(units, rows)
+    accuracy = estimates.accuracy
+    notes = [*restrictions, *estimates.limits(), _accuracy_note(*accuracy), _SCALE_NOTE]
+    notes[:0] = _uncorrected_notes(units, rows)
     if any(map(_is_near_miss, [*units, *rows])):
         notes.insert(0, _NEAR_MISS_NOTE)
     figures = {"suggested": POINTS, "odds": Figure("odds_per_purchase")}
@@ -141,15 +141,15 @@ def _is_near_miss(row: dict[str, Any]) -> bool:
     return row["verdict"] == UNCLEAR and not is_inside
 
 
-def _unmended_notes(units: list[dict[str, Any]], rows: list[dict[str, Any]]) -> list[str]:
+def _uncorrected_notes(units: list[dict[str, Any]], rows: list[dict[str, Any]]) -> list[str]:
     """For each unit that is clearly mispriced, though no one of its prices is."""
-    mended = {row["unit"] for row in rows if row["verdict"] in (CHEAP, DEAR)}
+    corrected = {row["unit"] for row in rows if row["verdict"] in (CHEAP, DEAR)}
     return [
         f"{unit['name']} is {unit['verdict']} as a whole, but it is unclear which of its prices is "
         f"wrong, so repriced() leaves them. Raise n_lists, or use repriced([{unit['unit']!r}], "
         "unclear=True)."
         for unit in units
-        if unit["verdict"] in (CHEAP, DEAR) and unit["unit"] not in mended
+        if unit["verdict"] in (CHEAP, DEAR) and unit["unit"] not in corrected
     ]
 
 
@@ -164,7 +164,7 @@ def _accuracy_note(current: Estimate, suggested: Estimate, gain: Estimate) -> st
     )
 
 
-class _Appraisal:
+class _PriceEstimates:
     def __init__(
         self, entries: list[Price], record: Record, seed: int, restrictions: Sequence[str]
     ) -> None:

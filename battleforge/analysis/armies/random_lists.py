@@ -96,21 +96,22 @@ class Recruiter:
         rng, catalog = self._rng, self._catalog
         budget = rng.uniform(LEAST_SPENT, 1) * self._blank.points_limit
         detachments = self._detachments()
-        thrift = rng.choice((0, 0, rng.random()))  # a tight limit may leave room for no extras
+        # The chance of taking the least of each thing: a tight limit may leave room for no extras.
+        min_chance = rng.choice((0, 0, rng.random()))
         for each in detachments:
             for slot, (least, _) in each.kind.slots.items():
                 fitting = [
                     k for k, u in catalog.units.items() if u.slot_in(each.kind.slots) == slot
                 ]
                 for _ in range(least if fitting else 0):
-                    each.units.append(self._selection(rng.choice(fitting), thrift))
+                    each.units.append(self._selection(rng.choice(fitting), min_chance))
                     each.filled[slot] += 1
         bought = [unit for each in detachments for unit in each.units]
         budget -= sum(unit_points(unit, catalog) for unit in bought)
         spare_models, misses = self._most_models - sum(unit.models for unit in bought), 0
         while misses < MOST_MISSES and (offers := self._offers(detachments)):
             holder, slot, key = rng.choice(offers)
-            unit = self._selection(key, thrift)
+            unit = self._selection(key, min_chance)
             if (points := unit_points(unit, catalog)) > budget or unit.models > spare_models:
                 misses += 1
                 continue
@@ -159,22 +160,23 @@ class Recruiter:
                     full |= keys
         return full
 
-    def _selection(self, key: str, thrift: float) -> Selection:
+    def _selection(self, key: str, min_chance: float) -> Selection:
         unit = self._catalog.units[key]
         least, most = unit.models
-        models = self._between(least, max(least, min(most, self._most_models)), thrift)
+        models = self._between(least, max(least, min(most, self._most_models)), min_chance)
         options: Data = {}
         for group in unit.groups.values():
-            options |= self._options(group, thrift)
+            options |= self._options(group, min_chance)
         return Selection.model_validate({"unit": key, "models": models, "options": options})
 
-    def _options(self, group: Group, thrift: float) -> Counter[str]:
+    def _options(self, group: Group, min_chance: float) -> Counter[str]:
         stock = [key for key, option in group.options.items() for _ in range(option.max)]
         least, most = group.choose or (0, len(stock))
-        return Counter(self._rng.sample(stock, self._between(least, min(most, len(stock)), thrift)))
+        count = self._between(least, min(most, len(stock)), min_chance)
+        return Counter(self._rng.sample(stock, count))
 
-    def _between(self, least: int, most: int, thrift: float) -> int:
-        return least if self._rng.random() < thrift else self._rng.randint(least, most)
+    def _between(self, least: int, most: int, min_chance: float) -> int:
+        return least if self._rng.random() < min_chance else self._rng.randint(least, most)
 
     def _fault(self, army: ArmyList) -> tuple[str, str] | None:
         """The kind of trouble that a list has, if any, and a sentence on it."""

@@ -74,24 +74,24 @@ def round_robin(
     own catalog, unless you give one.
     """
     forces, scenarios = _forces(lists, catalog), checked_maps(maps)
-    lab = StudyRunner(seed, bots, executor, progress, allow_large)
-    require_one_bot(lab)
+    runner = StudyRunner(seed, bots, executor, progress, allow_large)
+    require_one_bot(runner)
     per_side, pairs = matches_per_side(n), list(combinations(range(len(forces)), 2))
     # A misfit shows here, before any match is played.
     trials = [Fight(force, force, each).scenario() for force, each in product(forces, scenarios)]
     study = f"With {counted(len(forces), 'list')}, this study"
-    lab.require_sensible(study, trials, 2 * len(pairs) * len(scenarios), per_side)
+    runner.require_sensible(study, trials, 2 * len(pairs) * len(scenarios), per_side)
     fights = [
         Fight(forces[one], forces[other], scenario)
         for pair, scenario in product(pairs, scenarios)
         for one, other in (pair, pair[::-1])
     ]
-    tallies = (
-        play_fights(fights, per_side, lab, "Round robin").reshape(len(pairs), -1, 2, 2, 3).sum(1)
-    )
+    played = play_fights(fights, per_side, runner, "Round robin")
+    tallies = played.reshape(len(pairs), -1, 2, 2, 3).sum(1)
     by_first = np.zeros((len(forces), len(forces), 2, 3))
     by_first[*zip(*pairs, strict=True)] = tallies[:, 0] + tallies[:, 1, ::-1, ::-1]
-    method = f"{matches_text(per_side, len(scenarios))}, {lab.seed_and_bots(fights[0].scenario())}"
+    seed_and_bots = runner.seed_and_bots(fights[0].scenario())
+    method = f"{matches_text(per_side, len(scenarios))}, {seed_and_bots}"
     caption = f"{listed(each.title for each in scenarios)}: {len(forces):,} lists. {method}"
     return _table(forces, by_first, caption, method)
 

@@ -55,17 +55,18 @@ def deck_changes(
     """
     require("deck_changes", encounter, Encounter, _EXAMPLE)
     require_valid(encounter)
-    lab = StudyRunner(seed, bots, executor, progress, allow_large)
-    lab.require_sensible("This study of decks", encounter, 1 + len([*near_decks(encounter)]), n)
-    return deck_table(encounter, lab, n)
+    runner = StudyRunner(seed, bots, executor, progress, allow_large)
+    runner.require_sensible("This study of decks", encounter, 1 + len([*near_decks(encounter)]), n)
+    return deck_table(encounter, runner, n)
 
 
 def deck_table(
-    encounter: Encounter, lab: StudyRunner, n: int, cards: Iterable[str] | None = None
+    encounter: Encounter, runner: StudyRunner, n: int, cards: Iterable[str] | None = None
 ) -> pd.DataFrame:
     require_valid(encounter)
     decks, rows = list(near_decks(encounter, cards)), []
-    before, *afters = lab.play([encounter, *(deck for *_, deck in decks)], n, "Trying other decks")
+    designs = [encounter, *(deck for *_, deck in decks)]
+    before, *afters = runner.play(designs, n, "Trying other decks")
     for (card, step, _), after in zip(decks, afters, strict=True):
         for metric in (f"win_share.{HERO}", "health_left"):
             means = (each.outcomes[metric].mean() for each in (before, after))
@@ -99,16 +100,16 @@ def bot_gaps(
     A row has the bot's win share as `value`, `low` and `high`, and its `gap` below best play.
     """
     require("bot_gaps", solution, Solution, f"{_EXAMPLE}.solve()")
-    lab, n = StudyRunner(seed, DEFAULT_BOT, executor, progress, allow_large), checked_matches(n)
+    runner, n = StudyRunner(seed, DEFAULT_BOT, executor, progress, allow_large), checked_matches(n)
     bots = [bots] if isinstance(bots, str) or callable(bots) else list(bots)
-    lab.require_sensible_runs("This study of bots", [(bot, solution.design, n) for bot in bots])
-    return gap_table(solution, lab, n, bots)
+    runner.require_sensible_runs("This study of bots", [(bot, solution.design, n) for bot in bots])
+    return gap_table(solution, runner, n, bots)
 
 
-def gap_table(solution: Solution, lab: StudyRunner, n: int, bots: Sequence[Bot]) -> pd.DataFrame:
+def gap_table(solution: Solution, runner: StudyRunner, n: int, bots: Sequence[Bot]) -> pd.DataFrame:
     best, rows = solution.win_probability, []
     for bot in bots:
-        (sample,) = lab.using(bot).play([solution.design], n, "Trying each bot")
+        (sample,) = runner.using(bot).play([solution.design], n, "Trying each bot")
         rows.append((sample.bots[HERO], *sample.estimate(f"win_share.{HERO}")))
     rows.append(("best play", *Estimate(best, best, best)))
     table = pd.DataFrame(rows, columns=["bot", *Estimate._fields]).set_index("bot")

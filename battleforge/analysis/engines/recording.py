@@ -30,8 +30,8 @@ class Recording:
     def keep_history(self, index: int, actions: Iterable[object]) -> None:
         self.histories[index] = tuple(sys.intern(str(action)) for action in actions)
 
-    def take_in(self, piece: "Recording", start: int) -> None:
-        """Add the ledger of an engine that played the matches from `start` on."""
+    def merge(self, piece: "Recording", start: int) -> None:
+        """Add the recording of an engine that played the matches from `start` on."""
         for column, rows in zip(self._columns, piece._columns, strict=True):
             column[start : start + len(rows)] = rows
         for total, part in zip(self._totals, piece._totals, strict=True):

@@ -13,11 +13,11 @@ from battleforge.analysis.statistics.claims import Claim, Region, holm, region_o
 from battleforge.analysis.statistics.intervals import RISK, Estimate
 from battleforge.core.protocols import Design
 
-Stance = Literal["agrees", "disagrees", "cannot tell", ""]
+Agreement = Literal["agrees", "disagrees", "cannot tell", ""]
 
 MOST_FINDINGS = 7  # for one design
 ANY: Region = (-math.inf, math.inf)
-DWARFED = 0.25  # a change this much smaller tells another story, though it goes the same way
+MUCH_SMALLER = 0.25  # a change this much smaller tells another story, though it goes the same way
 
 
 class Question(NamedTuple):
@@ -33,17 +33,17 @@ class Question(NamedTuple):
     usage: bool = False  # whether `measure` reads it
     is_sided: bool = False  # whether it is a share that `words` give from the leader's side
     rank: int = 0  # within its topic, before the size of the figure
-    room: Callable[[Sequence[Sample]], Region] = lambda _: ANY  # the figures that a bot could show
+    possible: Callable[[Sequence[Sample]], Region] = lambda _: ANY  # what a bot could show
 
-    def claim(self, lab: StudyRunner) -> Claim:
-        samples = lab.play(self.designs, self.n, "Weighing the findings", self.usage)
+    def claim(self, runner: StudyRunner) -> Claim:
+        samples = runner.play(self.designs, self.n, "Weighing the findings", self.usage)
         return Claim(partial(self.measure, samples), self.regions)
 
 
 class Finding(NamedTuple):
     text: str
     figure: Estimate  # as the text gives it
-    second_bot: Stance = ""
+    second_bot: Agreement = ""
     remark: str = ""  # what the second bot found
     tweak: str = ""  # the Python that makes the change which it names
 
@@ -71,10 +71,10 @@ def leader(teams: Sequence[str], share: Estimate) -> tuple[str, str]:
     return teams[not is_first], estimate_text("win_share", *(share if is_first else share.opposite))
 
 
-def answers(asked: Sequence[Sequence[Question]], lab: StudyRunner) -> list[list[Answer]]:
+def answers(asked: Sequence[Sequence[Question]], runner: StudyRunner) -> list[list[Answer]]:
     """For each design's questions, the headlines. They all share one Holm correction."""
     every = [(group, question) for group, questions in enumerate(asked) for question in questions]
-    claims = [question.claim(lab) for _, question in every]
+    claims = [question.claim(runner) for _, question in every]
     topics: list[dict[str, Answer]] = [{} for _ in asked]
     for (group, question), claim, holds in zip(every, claims, holm(claims), strict=True):
         if holds:
@@ -98,18 +98,18 @@ def checked(answer: Answer, second: StudyRunner, n: int) -> Finding:
         str(metric), *(other.opposite if is_turned else other)
     )
     remark = f"{bot_text(samples[0].bots)}: {figure}"
-    verdict = stance(answer, other, question.room(samples))
+    verdict = agreement(answer, other, question.possible(samples))
     return Finding(text, found.opposite if is_turned else found, verdict, remark)
 
 
-def stance(answer: Answer, other: Estimate, room: Region = ANY) -> Stance:
+def agreement(answer: Answer, other: Estimate, possible: Region = ANY) -> Agreement:
     """A bot that already wins 90% cannot gain 30 points, so it is held to the 10 that it can."""
     least, most = answer.region
-    expected = Estimate(*(min(max(end, room[0]), room[1]) for end in answer.found))
+    expected = Estimate(*(min(max(end, possible[0]), possible[1]) for end in answer.found))
     is_apart = other.is_apart(expected)
     if region_of(other, [answer.region]):
         is_size = answer.question.figure.is_change and 0 in answer.region
-        is_dwarfed = is_size and is_apart and abs(other.value) < DWARFED * abs(expected.value)
-        return "disagrees" if is_dwarfed else "agrees"
+        is_smaller = abs(other.value) < MUCH_SMALLER * abs(expected.value)
+        return "disagrees" if is_size and is_apart and is_smaller else "agrees"
     is_outside = other.high <= least or other.low >= most
     return "disagrees" if is_outside or is_apart else "cannot tell"

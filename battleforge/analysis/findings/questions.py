@@ -16,7 +16,7 @@ from battleforge.analysis.results.summary_text import (
 )
 from battleforge.analysis.statistics.claims import Region, above, beyond
 from battleforge.analysis.statistics.intervals import Estimate
-from battleforge.analysis.studies.sensitivity import Nudge
+from battleforge.analysis.studies.sensitivity import SingleStep
 from battleforge.core.model.targets import is_share
 from battleforge.core.protocols import Design
 
@@ -34,7 +34,7 @@ def change_in(metric: str) -> Measure:
     return lambda samples, risk: samples[0].change_to(samples[1], metric, risk)
 
 
-def room_to_change(metric: str, samples: Sequence[Sample]) -> Region:
+def possible_change(metric: str, samples: Sequence[Sample]) -> Region:
     before = samples[0].estimate(metric).value
     return (-before, 1 - before) if is_share(metric) else ANY
 
@@ -55,8 +55,8 @@ def change_question(
 def _change_question(
     topic: str, pair: Sequence[Design], n: int, metric: str, words: Callable[[Estimate], str]
 ) -> Question:
-    figure, room = Figure(metric, is_change=True), partial(room_to_change, metric)
-    return Question(topic, pair, n, change_in(metric), beyond(0), words, figure, room=room)
+    figure, possible = Figure(metric, is_change=True), partial(possible_change, metric)
+    return Question(topic, pair, n, change_in(metric), beyond(0), words, figure, possible=possible)
 
 
 def patch_questions(before: Sample, after: Sample) -> Iterator[Question]:
@@ -87,12 +87,13 @@ def undecided_question(sample: Sample) -> Question:
     return Question("undecided", [sample.design], len(sample), measure, regions, words)
 
 
-def lever_questions(
-    design: Design, nudges: Iterable[Nudge], n: int, metric: str
+def step_questions(
+    design: Design, steps: Iterable[SingleStep], n: int, metric: str
 ) -> Iterator[Question]:
-    dials = parameters_of(design)
-    for dial, _, tried in nudges:
+    parameters = parameters_of(design)
+    for parameter, _, tried in steps:
         if tried.design is not None:
-            was, now = value_text(dial.value), value_text(tried.changes[dial.path])
-            cause = f"The strongest single step is {dials.label(dial.path)} {was} {ARROW} {now}"
+            was, now = value_text(parameter.value), value_text(tried.changes[parameter.path])
+            label = parameters.label(parameter.path)
+            cause = f"The strongest single step is {label} {was} {ARROW} {now}"
             yield change_question("steps", [design, tried.design], n, metric, cause)

@@ -14,7 +14,7 @@ from battleforge.core.text.words import shown
 
 FRACTION_STEP = 0.01
 MAX_VALUES = 10**9
-Point = tuple[float, ...]  # a value for each knob
+Point = tuple[float, ...]  # a value for each range
 
 _EXAMPLE = '{"archetypes.scout.speed": (3, 6)}'
 
@@ -44,58 +44,58 @@ class SearchSpace:
         if not isinstance(given, Mapping) or not given or not all(type(k) is str for k in given):
             raise UsageError(f"knobs must be a dict of paths and ranges, such as {_EXAMPLE}.")
         self._design = design
-        self.each = [_knob(design, path, span) for path, span in given.items()]
-        self.count = math.prod(knob.size for knob in self.each)
+        self.ranges = [_search_range(design, path, span) for path, span in given.items()]
+        self.count = math.prod(each.size for each in self.ranges)
 
     @property
     def nearest(self) -> Point:
         """The design as it is, as far as the ranges allow."""
-        return tuple(knob.value(knob.position(knob.current)) for knob in self.each)
+        return tuple(each.value(each.position(each.current)) for each in self.ranges)
 
     def ends(self) -> list[Point]:
-        """With every knob at its lowest, and at its highest."""
-        return [tuple(k.value(at * (k.size - 1)) for k in self.each) for at in (0, 1)]
+        """With every number at its lowest, and at its highest."""
+        return [tuple(each.value(at * (each.size - 1)) for each in self.ranges) for at in (0, 1)]
 
     def by_path(self, point: Point) -> dict[str, float]:
-        return {each.path: value for each, value in zip(self.each, point, strict=True)}
+        return {each.path: value for each, value in zip(self.ranges, point, strict=True)}
 
     def changes(self, point: Point) -> dict[str, float]:
-        """A knob at its present value is named only if another would drag it along."""
+        """A number at its present value is named only if another would drag it along."""
         wanted = self.by_path(point)
-        moved = {k.path: wanted[k.path] for k in self.each if wanted[k.path] != k.current}
+        moved = {r.path: wanted[r.path] for r in self.ranges if wanted[r.path] != r.current}
         try:
-            dials = parameters_of(self._design.tweak(moved))
+            tweaked = parameters_of(self._design.tweak(moved))
         except FileFormatError:
             return moved
-        return {path: v for path, v in wanted.items() if path in moved or dials.value(path) != v}
+        return {path: v for path, v in wanted.items() if path in moved or tweaked.value(path) != v}
 
     def size(self, point: Point) -> float:
-        return size_of_change(zip((knob.current for knob in self.each), point, strict=True))
+        return size_of_change(zip((each.current for each in self.ranges), point, strict=True))
 
     def everything(self) -> list[Point]:
         """Smallest change first."""
-        values = ([knob.value(at) for at in range(knob.size)] for knob in self.each)
+        values = ([each.value(at) for at in range(each.size)] for each in self.ranges)
         return sorted(product(*values), key=self.size)
 
     def neighbours(self, point: Point) -> Iterator[Point]:
-        for at, knob in enumerate(self.each):
-            here = knob.position(point[at])
+        for at, each in enumerate(self.ranges):
+            here = each.position(point[at])
             for there in (here - 1, here + 1):
-                if 0 <= there < knob.size:
-                    yield (*point[:at], knob.value(there), *point[at + 1 :])
+                if 0 <= there < each.size:
+                    yield (*point[:at], each.value(there), *point[at + 1 :])
 
     def milder(self, point: Point) -> list[Point]:
-        """With one knob turned back: all the way, half of it, or a step. Smallest first."""
+        """With one number moved back: all the way, half of it, or a step. Smallest first."""
         found = set()
-        for at, knob in enumerate(self.each):
-            here, home = knob.position(point[at]), knob.position(knob.current)
-            backs = (home, (here + home) // 2, here + (1 if home > here else -1))
-            for there in backs if here != home else ():
-                found.add((*point[:at], knob.value(there), *point[at + 1 :]))
+        for at, each in enumerate(self.ranges):
+            here, current = each.position(point[at]), each.position(each.current)
+            backs = (current, (here + current) // 2, here + (1 if current > here else -1))
+            for there in backs if here != current else ():
+                found.add((*point[:at], each.value(there), *point[at + 1 :]))
         return sorted(found - {point}, key=lambda each: (self.size(each), each))
 
 
-def _knob(design: Design, path: str, span: Any) -> SearchRange:
+def _search_range(design: Design, path: str, span: Any) -> SearchRange:
     if isinstance(span, range) and span:
         low, high, step = min(span[0], span[-1]), max(span[0], span[-1]), float(abs(span.step))
     elif isinstance(span, tuple | list) and len(span) == 2 and all(map(is_number, span)):

@@ -54,7 +54,7 @@ class DungeonParameters(Parameters[Dungeon]):
         ]
         spare.sort(key=itemgetter(0), reverse=True)
         left_out = {f"{kind}s.{key}" for _, kind, key in spare[MOST_SPARE:]}
-        return [dial for dial in self.in_play() if dial.path.rpartition(".")[0] not in left_out]
+        return [each for each in self.in_play() if each.path.rpartition(".")[0] not in left_out]
 
     def label(self, path: str) -> str:
         return super().label(path.removeprefix("economy."))

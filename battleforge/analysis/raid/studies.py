@@ -59,10 +59,10 @@ def outgrown_at(
     require("outgrown_at", dungeon, Dungeon, _EXAMPLE)
     require_valid(dungeon)
     # The estimate plays no longer campaign, since a designer's function need not work for one.
-    lab = StudyRunner(seed, bots, allow_large=allow_large)
+    runner = StudyRunner(seed, bots, allow_large=allow_large)
     times = sum(_lengths(dungeon)) / dungeon.cycles
-    further = 0 if allow_large else lab.seconds_for(dungeon, checked_matches(n)) * (times - 1)
-    lab.require_sensible("With longer campaigns to follow, this study", dungeon, 1, n, further)
+    further = 0 if allow_large else runner.seconds_for(dungeon, checked_matches(n)) * (times - 1)
+    runner.require_sensible("With longer campaigns to follow, this study", dungeon, 1, n, further)
     curves = long_curves(dungeon, n, seed, bots, executor, progress)
     row = {**outgrown(curves)._asdict(), "cycles": len(curves.index.unique("cycle"))}
     return pd.DataFrame([row], index=pd.Index(["outgrown_at"], name="metric"))

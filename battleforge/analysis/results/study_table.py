@@ -60,7 +60,7 @@ def _unbroken(cell: object) -> object:
     return str(cell).replace(" ", "\N{NO-BREAK SPACE}") if is_short else cell
 
 
-class Shown:
+class TextDisplay:
     """Shows paragraphs and tables of text, in a notebook or a terminal."""
 
     def _shown(self) -> list[str | pd.DataFrame]:
@@ -82,7 +82,7 @@ class Shown:
         return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
-class StudyTable(Shown, pd.DataFrame):
+class StudyTable(TextDisplay, pd.DataFrame):
     """Anything made from it, such as a selection of its rows, is a plain DataFrame."""
 
     _metadata: ClassVar[list[str]] = []  # pandas lets a subclass have only these attributes

@@ -67,7 +67,7 @@ def bots_text(bots: Mapping[str, str]) -> str:
 
 
 def bot_text(bots: Mapping[str, str]) -> str:
-    """Of one bot in every seat."""
+    """Of one bot that plays every team."""
     return next(iter(bots.values()))
 
 

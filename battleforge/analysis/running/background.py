@@ -10,7 +10,7 @@ from typing import Protocol
 from battleforge.analysis.running.scheduler import core_count
 
 NICENESS = 10  # so that the page, and a designer's own cells, come first
-EXIT_PATIENCE_SECONDS = 2.0
+EXIT_TIMEOUT_SECONDS = 2.0
 
 
 class Job(Protocol):
@@ -69,7 +69,7 @@ class SharedThreads:
             for job in self._jobs:
                 job.cancel()
         for thread in threads:
-            thread.join(EXIT_PATIENCE_SECONDS)
+            thread.join(EXIT_TIMEOUT_SECONDS)
 
 
 THREADS = SharedThreads()

@@ -46,7 +46,7 @@ def play_one(
     design: Design, run: Run, executor: Workers | None, doing: str, threads: int | None = None
 ) -> Engine:
     """An engine that has played the whole run."""
-    return _play([(design, run)], 1, executor, doing, lambda *played: played[-1], threads)[0]
+    return _play([(design, run)], 1, executor, doing, lambda _, __, engine: engine, threads)[0]
 
 
 def play_all(
@@ -176,5 +176,5 @@ class _Scheduler:
         if self._remote is None:
             future.result()
         else:
-            job.engine.recording.take_in(self._remote.receive(future), piece.start)
+            job.engine.recording.merge(self._remote.receive(future), piece.start)
         job.unplayed -= len(piece)

@@ -145,6 +145,6 @@ class StudyRunner:
         return len(sample)
 
     def _key(self, design: Design, usage: bool) -> object:
-        seats = self.bots.items() if isinstance(self.bots, Mapping) else [(None, self.bots)]
-        bots = tuple((team, bot if isinstance(bot, str) else id(bot)) for team, bot in seats)
+        by_team = self.bots.items() if isinstance(self.bots, Mapping) else [(None, self.bots)]
+        bots = tuple((team, bot if isinstance(bot, str) else id(bot)) for team, bot in by_team)
         return design, self.seed, bots, usage

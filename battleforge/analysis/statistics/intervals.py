@@ -72,23 +72,23 @@ def _mean(outcomes: NDArray[Any], risk: float = RISK) -> Estimate:
     if count == 1:
         return Estimate(mean)
     t, error = _t(count, risk), float(outcomes.std(ddof=1)) / math.sqrt(count)
-    return _stretched(mean, t * error, t**2 * _lean((outcomes - mean) / count))
+    return _stretched(mean, t * error, t**2 * _skew((outcomes - mean) / count))
 
 
-def _lean(pulls: Array) -> float:
+def _skew(influences: Array) -> float:
     """The skewness of a mean times its standard error, from how far each match pulls it."""
-    squares = pulls * pulls
-    return float((squares * pulls).sum() / squares.sum()) if squares.any() else 0.0
+    squares = influences * influences
+    return float((squares * influences).sum() / squares.sum()) if squares.any() else 0.0
 
 
-def _stretched(value: float, margin: float, lean: float) -> Estimate:
+def _stretched(value: float, margin: float, skew: float) -> Estimate:
     """Student's interval, reaching further on the side of a long tail.
 
     A run with too few of the rare long matches understates both the mean and the scatter. So, as
     in Wilson's interval, the far end is judged by the scatter that there would be at that end.
     """
-    far = abs(lean) + math.hypot(lean, margin)
-    below, above = (margin, far) if lean > 0 else (far, margin)
+    far = abs(skew) + math.hypot(skew, margin)
+    below, above = (margin, far) if skew > 0 else (far, margin)
     return Estimate(value, value - below, value + above)
 
 
@@ -135,7 +135,7 @@ def _paired_means(before: pd.Series, after: pd.Series, risk: float) -> Estimate:
     margin = t * math.sqrt(variance + allowance)
     if is_share:
         return Estimate(change, max(-1, change - margin), min(1, change + margin))
-    return _stretched(change, margin, t**2 * _lean(now - was))
+    return _stretched(change, margin, t**2 * _skew(now - was))
 
 
 def tango(gained: int, lost: int, pairs: int, risk: float = RISK) -> Estimate:

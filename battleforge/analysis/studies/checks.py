@@ -19,7 +19,7 @@ from battleforge.analysis.results.summary_text import distinct_titles, range_tex
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import checked_matches
 from battleforge.analysis.running.study_runner import StudyRunner
-from battleforge.analysis.studies.starters import coin_toss_note, starter_text
+from battleforge.analysis.studies.starters import decisive_start_note, starter_text
 from battleforge.core.model.targets import Verdict, verdict
 from battleforge.core.protocols import Bots, Design
 
@@ -61,16 +61,17 @@ def check(
     would let luck meet it.
     """
     chosen = design_list("studies.check", designs)
-    lab = StudyRunner(seed, bots, executor, progress, allow_large)
+    runner = StudyRunner(seed, bots, executor, progress, allow_large)
     for design in chosen:  # bad input is refused at once, even where there is nothing to play
-        lab.engine(design)
+        runner.engine(design)
     n = checked_matches(n)
-    lab.require_sensible_runs("This check", [(bots, each, n) for each in chosen if each.targets])
+    runner.require_sensible_runs("This check", [(bots, each, n) for each in chosen if each.targets])
     samples = [
-        lab.play([each], n, f"Checking {each.id}")[0] if each.targets else None for each in chosen
+        runner.play([each], n, f"Checking {each.id}")[0] if each.targets else None
+        for each in chosen
     ]
     if isinstance(designs, Design) and samples[0] is not None:
-        return judged(samples[0], lab)
+        return judged(samples[0], runner)
     titles, rows, notes = distinct_titles(chosen), [], []
     for title, sample in zip(titles, samples, strict=True):
         if sample is None:
@@ -78,16 +79,16 @@ def check(
         else:
             rows += [{"design": title} | row for row in target_rows(sample)]
             notes += [f"{title}: {note}" for note in _starter_notes(sample)]
-    methods = dict.fromkeys(lab.method(each, "for each") for each in samples if each is not None)
+    methods = dict.fromkeys(runner.method(each, "for each") for each in samples if each is not None)
     method = " ".join(methods)
     index = ["metric"] if isinstance(designs, Design) else ["design", "metric"]
     table = pd.DataFrame(rows, columns=[*index[:-1], *_COLUMNS])
     return Check.of(table, method, {"value": Figure()}, index, notes, method=method)
 
 
-def judged(sample: Sample, lab: StudyRunner, targets: Any = None) -> Check:
+def judged(sample: Sample, runner: StudyRunner, targets: Any = None) -> Check:
     table = pd.DataFrame(target_rows(sample, targets), columns=_COLUMNS)
-    method = lab.method(sample)
+    method = runner.method(sample)
     caption = f"{sample.design.title}: {method}"
     notes = _starter_notes(sample)
     return Check.of(table, caption, {"value": Figure()}, ["metric"], notes, method=method)
@@ -122,4 +123,4 @@ def worst(verdicts: Iterable[str]) -> Verdict:
 
 
 def _starter_notes(sample: Sample) -> list[str]:
-    return [note for note in (starter_text(sample), coin_toss_note(sample)) if note]
+    return [note for note in (starter_text(sample), decisive_start_note(sample)) if note]

@@ -23,7 +23,7 @@ from battleforge.analysis.running.simulation import DEFAULT_MATCHES
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.claims import Claim, beyond, caution_note, holm
 from battleforge.analysis.studies.patch_notes import change_lines, patch_notes
-from battleforge.analysis.studies.starters import coin_toss_note
+from battleforge.analysis.studies.starters import decisive_start_note
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design, require_valid
 from battleforge.core.text.markup import Markdown
@@ -76,7 +76,7 @@ class Comparison(StudyTable):
     by_first: pd.DataFrame
 
     @classmethod
-    def between(cls, pairs: Sequence[Pair], lab: StudyRunner, is_list: bool) -> Self:
+    def between(cls, pairs: Sequence[Pair], runner: StudyRunner, is_list: bool) -> Self:
         """For a list of designs, each table has a further first level, `design`."""
         titles = distinct_titles([pair.after.design for pair in pairs])
         overall, parts, changes, notes = [], [], [], []
@@ -88,12 +88,12 @@ class Comparison(StudyTable):
                 parts += [(key | {"first": team}, part, metric) for metric in shares]
             found = differences(pair.before.design, pair.after.design)
             changes += [key | each._asdict() for each in found]
-            if note := coin_toss_note(pair.after):
+            if note := decisive_start_note(pair.after):
                 notes.append(f"{title}, after the change: {note[0].lower()}{note[1:]}")
         rows, by_first = _rows(overall), _rows(parts)
         doubted = (estimate_in(r, "change") for r in rows + by_first if r["verdict"] == UNCLEAR)
         caution = caution_note(UNCLEAR, doubted)
-        method, level = lab.method(pairs[0].after, "for each version"), ["design"] * is_list
+        method, level = runner.method(pairs[0].after, "for each version"), ["design"] * is_list
         caption = f"{listed(titles)}, before and after: {method}"
         table = cls.of(rows, caption, FIGURES, [*level, "metric"], notes, method=method)
         table.attrs |= {"title": listed(titles), "caution": caution}
@@ -143,9 +143,9 @@ def compare(
     """
     require_comparable("compare", before, after)
     before = named_like(before, after)
-    lab = StudyRunner(seed, bots, executor, progress, allow_large)
-    lab.require_sensible("This comparison", [before, after], 2, n)
-    return Comparison.between([Pair(*lab.play([before, after], n, "Comparing"))], lab, False)
+    runner = StudyRunner(seed, bots, executor, progress, allow_large)
+    runner.require_sensible("This comparison", [before, after], 2, n)
+    return Comparison.between([Pair(*runner.play([before, after], n, "Comparing"))], runner, False)
 
 
 def require_comparable(function: str, before: Design, after: Design) -> None:

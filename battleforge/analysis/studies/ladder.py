@@ -33,7 +33,7 @@ class Rung(NamedTuple):
     matches: int
 
 
-class _Leaning(NamedTuple):
+class _WinSplit(NamedTuple):
     """How one bot's decided matches split between two sides, such as the teams."""
 
     bot: str
@@ -42,7 +42,7 @@ class _Leaning(NamedTuple):
     def share(self, risk: float = RISK) -> Estimate:
         return estimate(self.is_first_side, risk)
 
-    def lead_over(self, other: "_Leaning", risk: float) -> Estimate:
+    def lead_over(self, other: "_WinSplit", risk: float) -> Estimate:
         return difference(self.share(risk), other.share(risk))
 
     @property
@@ -64,36 +64,36 @@ def skill_ladder(
 
     `bots` lists the levels, weakest first; by default they are the game's built-in bots. Each plays
     `n` matches on its own, and `n` against the level below, half of them as each team. In that
-    score a win counts 1 and an undecided match a half. Where a game has one seat, the two play the
+    score a win counts 1 and an undecided match a half. In a game for one player, the two play the
     same seeds, and the same result counts a half. `note` warns where the favoured team changes,
     and says only what luck is unlikely to explain in a table of this size.
     """
     require_design("studies.skill_ladder", design)
-    n, lab = checked_matches(n), StudyRunner(seed, DEFAULT_BOT, executor, progress, allow_large)
+    n, runner = checked_matches(n), StudyRunner(seed, DEFAULT_BOT, executor, progress, allow_large)
     if bots is None:
-        bots = lab.engine(design).levels
+        bots = runner.engine(design).levels
     if isinstance(bots, str) or not isinstance(bots, Sequence) or len(bots) < 2:
         raise UsageError(
             f'bots: list two or more, weakest first, as in ["greedy", "search"], not {shown(bots)}.'
         )
-    rungs = [Rung(bot, n) for bot in bots]
-    _names(design, rungs, lab)
+    levels = [Rung(bot, n) for bot in bots]
+    _names(design, levels, runner)
     runs: list[Work] = [(bot, design, n) for bot in bots]
-    if len(seats := lab.engine(design).bot_names) == 2:
-        runs += [(dict(zip(seats, pair, strict=True)), design, n) for pair in pairwise(bots)]
-    lab.require_sensible_runs("This skill ladder", runs)
-    return climb(design, rungs, lab)
+    if len(teams := runner.engine(design).bot_names) == 2:
+        runs += [(dict(zip(teams, pair, strict=True)), design, n) for pair in pairwise(bots)]
+    runner.require_sensible_runs("This skill ladder", runs)
+    return climb(design, levels, runner)
 
 
-def climb(design: Design, rungs: Sequence[Rung], lab: StudyRunner) -> pd.DataFrame:
-    names = _names(design, rungs, lab)
+def climb(design: Design, levels: Sequence[Rung], runner: StudyRunner) -> pd.DataFrame:
+    names = _names(design, levels, runner)
     runs = [
-        _play(design, rung.matches, lab, rung.bot, name)
-        for name, rung in zip(names, rungs, strict=True)
+        _play(design, each.matches, runner, each.bot, name)
+        for name, each in zip(names, levels, strict=True)
     ]
     duels = {
-        name: points_against(design, upper, lower, lab)
-        for name, (lower, upper) in zip(names[1:], pairwise(rungs), strict=True)
+        name: points_against(design, upper, lower, runner)
+        for name, (lower, upper) in zip(names[1:], pairwise(levels), strict=True)
     }
     notes, rows = _notes(design, dict(zip(names, runs, strict=True)), duels), []
     for name, results in zip(names, runs, strict=True):
@@ -105,32 +105,32 @@ def climb(design: Design, rungs: Sequence[Rung], lab: StudyRunner) -> pd.DataFra
     return pd.DataFrame(rows, columns=columns).fillna({"note": ""}).set_index(["bot", "metric"])
 
 
-def _play(design: Design, n: int, lab: StudyRunner, bots: Bots, who: str) -> Sample:
-    return lab.using(bots).play([design], n, f"Skill ladder, {who}")[0]
+def _play(design: Design, n: int, runner: StudyRunner, bots: Bots, who: str) -> Sample:
+    return runner.using(bots).play([design], n, f"Skill ladder, {who}")[0]
 
 
-def _names(design: Design, rungs: Sequence[Rung], lab: StudyRunner) -> list[str]:
+def _names(design: Design, levels: Sequence[Rung], runner: StudyRunner) -> list[str]:
     """Asking for them also refuses a bad bot before any match is played."""
     names: list[str] = []
-    for level, rung in enumerate(rungs, 1):
-        if not (isinstance(rung.bot, str) or callable(rung.bot)):
-            raise UsageError(f"bots: level {level} must be one bot, not {shown(rung.bot)}.")
-        name, *_ = lab.using(rung.bot).engine(design).bot_names.values()
+    for level, each in enumerate(levels, 1):
+        if not (isinstance(each.bot, str) or callable(each.bot)):
+            raise UsageError(f"bots: level {level} must be one bot, not {shown(each.bot)}.")
+        name, *_ = runner.using(each.bot).engine(design).bot_names.values()
         names.append(f"{name} (level {level})" if name in names else name)
     return names
 
 
-def points_against(design: Design, upper: Rung, lower: Rung, lab: StudyRunner) -> pd.Series:
+def points_against(design: Design, upper: Rung, lower: Rung, runner: StudyRunner) -> pd.Series:
     """The upper bot's, in each match between the two."""
-    names = lab.using(upper.bot).engine(design).bot_names
+    names = runner.using(upper.bot).engine(design).bot_names
     if len(names) == 1:
-        (seat,) = names
-        own, theirs = (_play(design, n, lab, bot, "").points(seat) for bot, n in (upper, lower))
+        (team,) = names
+        own, theirs = (_play(design, n, runner, bot, "").points(team) for bot, n in (upper, lower))
         return ((own - theirs).dropna() + 1) / 2
     points = []
     for team, rival in permutations(names):
         bots, who = {team: upper.bot, rival: lower.bot}, f"{names[team]} as {team}"
-        points.append(_play(design, -(-upper.matches // 2), lab, bots, who).points(team))
+        points.append(_play(design, -(-upper.matches // 2), runner, bots, who).points(team))
     return pd.Series(pd.concat(points))
 
 
@@ -138,11 +138,11 @@ def _notes(
     design: Design, runs: dict[str, Sample], duels: dict[str, pd.Series]
 ) -> dict[tuple[str, str], str]:
     """By bot and metric. They all share one Holm correction."""
-    leanings, notes = _leanings(design, runs), {}
+    splits, notes = _win_splits(design, runs), {}
     every: dict[tuple[str, ...], Claim] = {
         (SCORE, bot): Claim(partial(score, points), beyond(0.5)) for bot, points in duels.items()
     }
-    for topic, group in leanings.items():
+    for topic, group in splits.items():
         every |= {(topic, each.bot): Claim(each.share, beyond(0.5)) for each in group}
         for one, other in combinations(group, 2):
             every[topic, one.bot, other.bot] = Claim(partial(one.lead_over, other), beyond(0))
@@ -150,28 +150,28 @@ def _notes(
     for below, bot in pairwise(runs):
         verb = BEATS if duels[bot].mean() > 0.5 else LOSES
         notes[bot, SCORE] = f"{verb if (SCORE, bot) in held else 'is close to'} {below}"
-    # With one seat, a better bot is bound to win more.
-    has_two_seats = all(len(results.bots) == 2 for results in runs.values())
-    for topic, group in leanings.items():
+    # With one player, a better bot is bound to win more.
+    has_two_players = all(len(results.bots) == 2 for results in runs.values())
+    for topic, group in splits.items():
         found = {frozenset(bots) for about, *bots in held if about == topic}
-        for bot, side, note in _remarks(group, found, WORDS[topic], has_two_seats):
+        for bot, side, note in _remarks(group, found, WORDS[topic], has_two_players):
             notes[bot, topic if topic == FIRST_MOVER else f"{topic}.{design.team_ids[side]}"] = note
     return notes
 
 
-def _leanings(design: Design, runs: dict[str, Sample]) -> dict[str, list[_Leaning]]:
-    found: dict[str, list[_Leaning]] = {topic: [] for topic in WORDS}
+def _win_splits(design: Design, runs: dict[str, Sample]) -> dict[str, list[_WinSplit]]:
+    found: dict[str, list[_WinSplit]] = {topic: [] for topic in WORDS}
     for bot, results in runs.items():
         rows = results.matches.dropna(subset="winner")
         if len(rows) >= FEWEST_DECIDED * len(results):
-            found["win_share"].append(_Leaning(bot, rows["winner"] == design.team_ids[0]))
+            found["win_share"].append(_WinSplit(bot, rows["winner"] == design.team_ids[0]))
             if len(design.starters) > 1:
-                found[FIRST_MOVER].append(_Leaning(bot, rows["winner"] == rows["first"]))
+                found[FIRST_MOVER].append(_WinSplit(bot, rows["winner"] == rows["first"]))
     return found
 
 
 def _remarks(
-    leanings: list[_Leaning], clear: set[frozenset[str]], words: tuple[str, str], minds_degree: bool
+    splits: list[_WinSplit], clear: set[frozenset[str]], words: tuple[str, str], warns_of_size: bool
 ) -> Iterator[tuple[str, int, str]]:
     """For each bot that favours a side: that side, and what there is to say about it.
 
@@ -179,16 +179,16 @@ def _remarks(
     """
     sides = {
         each.bot: int(each.share().value < 0.5)
-        for each in leanings
+        for each in splits
         if {each.bot} in clear and each.edge >= SMALLEST_EDGE
     }
-    for leaning in (each for each in leanings if each.bot in sides):
-        side = sides[leaning.bot]
+    for split in (each for each in splits if each.bot in sides):
+        side = sides[split.bot]
         note = words[side]
-        others = [each for each in leanings if each is not leaning]
-        others = [each for each in others if {leaning.bot, each.bot} in clear]
+        others = [each for each in splits if each is not split]
+        others = [each for each in others if {split.bot, each.bot} in clear]
         if opposed := [each.bot for each in others if sides.get(each.bot) != side]:
             note = f"{WARNING}{note}{OPPOSED}{opposed[-1]}"
-        elif milder := [each.bot for each in others if leaning.edge - each.edge >= WIDE_GAP]:
-            note = f"{WARNING}{note}, far less with {milder[-1]}" if minds_degree else note
-        yield leaning.bot, side, note
+        elif milder := [each.bot for each in others if split.edge - each.edge >= WIDE_GAP]:
+            note = f"{WARNING}{note}, far less with {milder[-1]}" if warns_of_size else note
+        yield split.bot, side, note

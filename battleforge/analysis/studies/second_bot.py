@@ -10,16 +10,16 @@ PREFERRED = ("greedy", "search", "random")
 FEWEST_MATCHES = 20
 
 
-def second_lab(lab: StudyRunner, sample: Sample) -> StudyRunner:
+def second_runner(runner: StudyRunner, sample: Sample) -> StudyRunner:
     """With the best built-in bot that played no part in the sample."""
-    levels = lab.engine(sample.design).levels
-    given = lab.bots if isinstance(lab.bots, Mapping) else dict.fromkeys(sample.bots, lab.bots)
-    seats = (given.get(team, DEFAULT_BOT) for team in sample.bots)
-    used = {bot.partition(":")[0] for bot in seats if isinstance(bot, str)}
-    return lab.using(next(bot for bot in PREFERRED if bot in levels and bot not in used))
+    bots, levels = runner.bots, runner.engine(sample.design).levels
+    given = bots if isinstance(bots, Mapping) else dict.fromkeys(sample.bots, bots)
+    playing = (given.get(team, DEFAULT_BOT) for team in sample.bots)
+    used = {bot.partition(":")[0] for bot in playing if isinstance(bot, str)}
+    return runner.using(next(bot for bot in PREFERRED if bot in levels and bot not in used))
 
 
-def matches_within(lab: StudyRunner, sample: Sample, seconds: float, most: float) -> int:
+def matches_within(runner: StudyRunner, sample: Sample, seconds: float, most: float) -> int:
     """A round number of matches that take about that long, and never more than the sample has."""
-    fitting = min(most, lab.affordable(sample, seconds))
+    fitting = min(most, runner.affordable(sample, seconds))
     return min(len(sample), max(FEWEST_MATCHES, FEWEST_MATCHES * round(fitting / FEWEST_MATCHES)))

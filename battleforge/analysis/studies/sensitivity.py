@@ -23,11 +23,11 @@ from battleforge.core.protocols import Bots, Design, require_valid
 from battleforge.core.text.words import listed, suggestion
 
 WAYS = {"down": -1, "up": 1}
-FOREGONE = 0.99  # a win share from which the win counts as certain
+CERTAIN_WIN = 0.99  # a win share from which the win counts as certain
 
 
-class Nudge(NamedTuple):
-    dial: Parameter
+class SingleStep(NamedTuple):
+    parameter: Parameter
     way: str
     variant: Variant
 
@@ -54,22 +54,22 @@ def sensitivity(
     require_valid(design)
     if metric is not None and metric not in design.metrics:
         raise UsageError(f"There is no metric {metric!r}. {suggestion(metric, design.metrics)}")
-    lab = StudyRunner(seed, bots, executor, progress, allow_large)
-    return ranked(design, nudges(design, parameters_of(design).in_play()), lab, n, metric)
+    runner = StudyRunner(seed, bots, executor, progress, allow_large)
+    return ranked(design, single_steps(design, parameters_of(design).in_play()), runner, n, metric)
 
 
-def nudges(design: Design, dials: Sequence[Parameter]) -> list[Nudge]:
+def single_steps(design: Design, parameters: Sequence[Parameter]) -> list[SingleStep]:
     return [
-        Nudge(dial, way, variant(design, {dial.path: dial.moved(steps)}))
-        for dial in dials
+        SingleStep(parameter, way, variant(design, {parameter.path: parameter.moved(steps)}))
+        for parameter in parameters
         for way, steps in WAYS.items()
     ]
 
 
-def telling_metric(sample: Sample) -> str:
+def default_metric(sample: Sample) -> str:
     """A win that is certain would hide every change, so then it is the game's next best."""
     wins = f"win_share.{sample.design.team_ids[0]}"
-    if sample.estimate(wins).value < FOREGONE:
+    if sample.estimate(wins).value < CERTAIN_WIN:
         return wins
     return next((each for each in ("health_left", "gold") if each in sample.outcomes), wins)
 
@@ -88,24 +88,25 @@ def _quirk_text(metric: str, down: Estimate, up: Estimate) -> str:
 
 
 def ranked(
-    design: Design, every: list[Nudge], lab: StudyRunner, n: int, metric: str | None
+    design: Design, every: list[SingleStep], runner: StudyRunner, n: int, metric: str | None
 ) -> StudyTable:
     playable = [each for each in every if each.variant.design is not None]
-    lab.require_sensible("This sensitivity study", design, len(playable) + 1, n)
+    runner.require_sensible("This sensitivity study", design, len(playable) + 1, n)
     designs = [design, *(each.variant.design for each in playable)]
-    base, *samples = lab.play(designs, n, "Moving each number")
-    metric, dials = metric or telling_metric(base), parameters_of(design)
+    base, *samples = runner.play(designs, n, "Moving each number")
+    metric, parameters = metric or default_metric(base), parameters_of(design)
     rows: dict[str, dict[str, Any]] = {}
-    for dial, way, tried in every:
-        head = {"label": dials.label(dial.path), "current": dial.value, "step": dial.step}
-        row = rows.setdefault(dial.path, {"path": dial.path, **head, "clear": [], "problem": ""})
+    for parameter, way, tried in every:
+        path = parameter.path
+        head = {"label": parameters.label(path), "current": parameter.value, "step": parameter.step}
+        row = rows.setdefault(path, {"path": path, **head, "clear": [], "problem": ""})
         row |= cells(way, Estimate())
         row["problem"] = f"{row['problem']} {tried.problem}".strip()
     changes = [partial(base.change_to, sample, metric) for sample in samples]
     verdicts = holm([Claim(change, beyond(0)) for change in changes])
-    for (dial, way, _), change, is_clear in zip(playable, changes, verdicts, strict=True):
-        rows[dial.path] |= cells(way, change())
-        rows[dial.path]["clear"] += [way] * is_clear
+    for (parameter, way, _), change, is_clear in zip(playable, changes, verdicts, strict=True):
+        rows[parameter.path] |= cells(way, change())
+        rows[parameter.path]["clear"] += [way] * is_clear
     for row in rows.values():
         row["quirk"] = _quirk_text(metric, *(estimate_in(row, way) for way in WAYS))
     table = pd.DataFrame(rows.values(), dtype=object).set_index("path")
@@ -115,7 +116,7 @@ def ranked(
     swing = table[list(WAYS)].abs().max(axis=1).fillna(-1).where(table["quirk"] == "", -2)
     order = swing.sort_values(ascending=False, kind="stable").index
     table = table.loc[order, ["label", "current", "step", *figures, "clear", "problem", "quirk"]]
-    method = lab.method(min([base, *samples], key=len), "for each step")
+    method = runner.method(min([base, *samples], key=len), "for each step")
     caption = (
         f"{design.title}: the change in the {metric_label(metric)}, from "
         f"{estimate_text(metric, *base.estimate(metric))}. {method}"

@@ -8,10 +8,10 @@ from battleforge.core.text.words import listed
 FIRST_MOVER = "first_mover_share"
 DECISIVE_START = beyond(0.5, 0.3)
 SETTLES = "begins all but settles the match"
-COIN_TOSS = f" But who {SETTLES}, and that is not balance."
+DECISIVE_START_WARNING = f" But who {SETTLES}, and that is not balance."
 
 
-def coin_toss_note(sample: Sample) -> str:
+def decisive_start_note(sample: Sample) -> str:
     if not sample.has_both_starters:
         return ""
     share = sample.estimate(FIRST_MOVER)

@@ -17,7 +17,7 @@ from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import DEFAULT_MATCHES
 from battleforge.analysis.running.study_runner import MAX_DESIGNS, StudyRunner
 from battleforge.analysis.running.workload import MOST_EXAMPLES, examples
-from battleforge.analysis.studies.starters import FIRST_MOVER, coin_toss_note
+from battleforge.analysis.studies.starters import FIRST_MOVER, decisive_start_note
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design
 from battleforge.core.text.words import shown
@@ -51,35 +51,35 @@ def sweep(
     `allow_large`.
     """
     require_design("sweep", design)
-    lab, choices = StudyRunner(seed, bots, executor, progress, allow_large), _choices(values)
+    runner, choices = StudyRunner(seed, bots, executor, progress, allow_large), _choices(values)
     points = math.prod(map(len, choices.values()))
     # A variant may be far slower than the design, as with more rounds or a larger map.
     diagonal = zip(*map(_spread, choices.values()), strict=True)
     tried = (variant(design, dict(zip(choices, point, strict=True))) for point in diagonal)
     like = [each.design for each in tried if each.design is not None]
-    lab.require_sensible("This sweep", like or design, points, n)
+    runner.require_sensible("This sweep", like or design, points, n)
     grid = [dict(zip(choices, point, strict=True)) for point in product(*choices.values())]
-    variants = [variant(design, changes) for changes in lab.tracked(grid, "Preparing", "variants")]
+    variants = [variant(design, each) for each in runner.tracked(grid, "Preparing", "variants")]
     playable = [each.design for each in variants if each.design is not None]
     if playable and not like:  # their pace is known only now
-        lab.require_sensible("This sweep", playable, len(playable), n)
-    samples = dict(zip(playable, lab.play(playable, n, "Sweeping"), strict=True))
+        runner.require_sensible("This sweep", playable, len(playable), n)
+    samples = dict(zip(playable, runner.play(playable, n, "Sweeping"), strict=True))
     metrics = [*dict.fromkeys(m for each in (design, *playable) for m in each.metrics)]
-    method = next((lab.method(each, "for each") for each in samples.values()), "none is playable.")
-    dials, figures = parameters_of(design), {metric: Figure(metric) for metric in metrics}
+    method = runner.method(samples[playable[0]], "for each") if playable else "none is playable."
+    parameters, figures = parameters_of(design), {metric: Figure(metric) for metric in metrics}
     rows = pd.DataFrame([_row(each, samples.get(each.design), metrics) for each in variants])
     for path in (path for path in choices if any(each is None for each in choices[path])):
         rows[path] = pd.Series([changes[path] for changes in grid], dtype=object)  # and not NaN
-    tossed = sum(bool(coin_toss_note(samples[each])) for each in playable)
-    toss = f"In {tossed} of these, who begins all but settles the match: see {FIRST_MOVER}."
+    decisive = sum(bool(decisive_start_note(samples[each])) for each in playable)
+    start_note = f"In {decisive} of these, who begins all but settles the match: see {FIRST_MOVER}."
     table = Sweep.of(
         rows,
         f"{design.title}: {method}",
         figures,
-        notes=[toss] * bool(tossed),
+        notes=[start_note] * bool(decisive),
         method=method,
-        labels={path: dials.label(path) for path in choices},
-        current={path: dials.value(path) for path in choices},
+        labels={path: parameters.label(path) for path in choices},
+        current={path: parameters.value(path) for path in choices},
         targets=dict(design.targets),
     )
     shares = [metric for metric in metrics if metric.startswith("win_share.")]

@@ -12,7 +12,13 @@ from battleforge.analysis.parameters.differences import differences
 from battleforge.analysis.parameters.search_space import SearchSpace
 from battleforge.analysis.parameters.variants import variant
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.results.study_table import Figure, Shown, StudyTable, cells, estimate_in
+from battleforge.analysis.results.study_table import (
+    Figure,
+    StudyTable,
+    TextDisplay,
+    cells,
+    estimate_in,
+)
 from battleforge.analysis.results.summary_text import (
     bot_text,
     bots_text,
@@ -25,8 +31,8 @@ from battleforge.analysis.running.simulation import DEFAULT_MATCHES, checked_mat
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.analysis.studies.checks import Check, judged, opposed, target_texts, worst
-from battleforge.analysis.studies.second_bot import matches_within, second_lab
-from battleforge.analysis.studies.starters import COIN_TOSS, coin_toss_note
+from battleforge.analysis.studies.second_bot import matches_within, second_runner
+from battleforge.analysis.studies.starters import DECISIVE_START_WARNING, decisive_start_note
 from battleforge.analysis.studies.tuning_search import CLOSER_LOOK, FRESH_SEEDS, Search, Trial
 from battleforge.core.arguments import whole_number
 from battleforge.core.dice import MASK_64
@@ -42,7 +48,7 @@ SECOND_BOT_SECONDS = 10
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Tuning(Shown):
+class Tuning(TextDisplay):
     """What `tune` found."""
 
     design: Any  # with the changes made
@@ -87,15 +93,16 @@ def tune(
     """
     require_design("tune", design)
     require_valid(design)
-    lab = StudyRunner(seed, bots, executor, progress, allow_large)
+    runner = StudyRunner(seed, bots, executor, progress, allow_large)
     space = SearchSpace(design, knobs)
     budget = min(space.count, whole_number("trials", trials, 1, MAX_TRIALS))
     ends = (variant(design, space.changes(point)).design for point in space.ends())
-    like = [design, *filter(None, ends)]  # a knob such as health changes the pace
-    lab.require_sensible("This tuning", like, budget + CLOSER_LOOK + CONFIRMING, checked_matches(n))
+    like = [design, *filter(None, ends)]  # a number such as health changes the pace
+    runs = budget + CLOSER_LOOK + CONFIRMING
+    runner.require_sensible("This tuning", like, runs, checked_matches(n))
     targets = design.targets or {f"win_share.{team}": EVEN for team in design.team_ids}
     with progress_bar(budget, "Tuning" if progress else "", "variants") as bar:
-        search = Search(design, space, targets, lab, n, budget, bar.update)
+        search = Search(design, space, targets, runner, n, budget, bar.update)
         search.run()
     best = search.best
     if best.variant.design is None:
@@ -103,9 +110,9 @@ def tune(
             f"knobs: no variant that was tried can be played. {best.variant.problem} "
             "Choose ranges that hold the design's present values."
         )
-    fresh = replace(lab, seed=(lab.seed + FRESH_SEEDS) & MASK_64)
+    fresh = replace(runner, seed=(runner.seed + FRESH_SEEDS) & MASK_64)
     (sample,) = fresh.play([best.variant.design], CONFIRMING * n, "Confirming")
-    check, other = judged(sample, fresh, targets), second_lab(fresh, sample)
+    check, other = judged(sample, fresh, targets), second_runner(fresh, sample)
     matches = matches_within(other, sample, SECOND_BOT_SECONDS * n / DEFAULT_MATCHES, n)
     (second,) = other.play([sample.design], matches, "Asking a second bot")
     second_check, verdict = judged(second, other, targets), worst(check["verdict"])
@@ -121,7 +128,7 @@ def _headline(search: Search, sample: Sample, verdict: Verdict) -> str:
     change = "; ".join(each.text for each in made) or "no change"
     tried = counted(search.played, "variant")
     if verdict == "met":
-        warning = COIN_TOSS * bool(coin_toss_note(sample))
+        warning = DECISIVE_START_WARNING * bool(decisive_start_note(sample))
         return f"Targets met.{warning} The smallest change found among {tried}: {change}."
     if search.best.verdict == "met":
         return f"Targets {verdict} on fresh seeds, though they were met in the search: {change}."
@@ -136,13 +143,13 @@ def _second_opinion(sample: Sample, check: Check, differing: list[str]) -> str:
         f"{metric_label(metric)} {estimate_text(metric, *sample.estimate(metric))}"
         for metric in differing or map(str, check.index)
     )
-    stance = "The bots disagree" if differing else "A second bot does not contradict this"
+    agreement = "The bots disagree" if differing else "A second bot does not contradict this"
     matches = counted(len(sample), "match", "matches")
-    return f"{stance}. In {matches} with {bot_text(sample.bots)}: {figures}."
+    return f"{agreement}. In {matches} with {bot_text(sample.bots)}: {figures}."
 
 
 def _trial_table(search: Search) -> StudyTable:
-    lab, targets, best = search.runner, search.targets, search.best
+    runner, targets, best = search.runner, search.targets, search.best
 
     def row(trial: Trial) -> dict[str, Any]:
         found = {each["metric"]: estimate_in(each, "value") for each in trial.rows}
@@ -156,8 +163,8 @@ def _trial_table(search: Search) -> StudyTable:
             "problem": trial.variant.problem,
         }
 
-    (sample,) = lab.play([best.variant.design], best.matches, "")
-    method = f"Seed {lab.seed}, {bots_text(sample.bots)}."
+    (sample,) = runner.play([best.variant.design], best.matches, "")
+    method = f"Seed {runner.seed}, {bots_text(sample.bots)}."
     rows, figures = map(row, search.trials.values()), {each: Figure(each) for each in targets}
     caption = f"{search.design.title}: the search. {method}"
     return StudyTable.of(rows, caption, figures, targets=dict(targets), method=method)

@@ -92,7 +92,8 @@ class Search:
             sampler=sampler, pruner=optuna.pruners.NopPruner(), direction="minimize"
         )
         distributions = {
-            each.path: optuna.distributions.IntDistribution(0, each.size - 1) for each in space.each
+            each.path: optuna.distributions.IntDistribution(0, each.size - 1)
+            for each in space.ranges
         }
         # Where the trials can cover every variant, the first to meet the targets is the smallest.
         is_whole = space.count <= self.budget
@@ -100,7 +101,7 @@ class Search:
             space.everything() if is_whole else [space.nearest, *space.neighbours(space.nearest)]
         )
         for point in first:
-            positions = map(SearchRange.position, space.each, point)
+            positions = map(SearchRange.position, space.ranges, point)
             optimizer.enqueue_trial(dict(zip(distributions, positions, strict=True)))
         for _ in range(len(first) if is_whole else SUGGESTIONS_PER_TRIAL * self.budget):
             has_met = self.best.verdict == "met"
@@ -109,7 +110,7 @@ class Search:
             if is_whole and has_met:
                 return
             asked = optimizer.ask(dict(distributions))
-            point = tuple(each.value(asked.params[each.path]) for each in space.each)
+            point = tuple(each.value(asked.params[each.path]) for each in space.ranges)
             optimizer.tell(asked, self._cost(point))
 
     def _cost(self, point: Point) -> float:

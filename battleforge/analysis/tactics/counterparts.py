@@ -112,13 +112,13 @@ def _paired(old: Units, new: Units) -> dict[str, Placement]:
         return by_id
     pairs, free = {}, list(new)
     for unit in old:
-        if twin := next((each for each in free if _kit(each) == _kit(unit)), None):
-            pairs[unit.id] = twin
-            free.remove(twin)
+        if alike := next((each for each in free if _loadout(each) == _loadout(unit)), None):
+            pairs[unit.id] = alike
+            free.remove(alike)
     return pairs | dict(zip([u.id for u in old if u.id not in pairs], free, strict=False))
 
 
-def _kit(unit: Placement) -> object:
+def _loadout(unit: Placement) -> object:
     return unit.model_dump(exclude={"id", "at"})
 
 

@@ -55,9 +55,9 @@ def _places(scenario: Scenario, team: str, army: Army) -> dict[int, Data]:
     """A unit stands where its like stood, or else in the next free place, or else near those."""
     stood = scenario.teams[team].units
     free, places = list(stood), {}
-    for is_choosy in (True, False):
+    for must_match in (True, False):
         for at, unit in enumerate(army):
-            fitting = [old for old in free if not is_choosy or old.archetype == unit["archetype"]]
+            fitting = [old for old in free if not must_match or old.archetype == unit["archetype"]]
             if at not in places and fitting:
                 free.remove(fitting[0])
                 places[at] = {"at": fitting[0].at, "facing": fitting[0].facing}

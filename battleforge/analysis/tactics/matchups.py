@@ -88,7 +88,7 @@ def matchups(
         require_valid(scenario)
     if isinstance(bots, Mapping):
         raise UsageError("bots: matchups takes one bot, since the teams change sides.")
-    lab = StudyRunner(seed, bots, executor, progress, allow_large)
+    runner = StudyRunner(seed, bots, executor, progress, allow_large)
     names = _names(scenarios, archetypes)
     size = whole_number("size", size, 1, MAX_TEAM_SIZE)
     count, per_side = math.comb(len(names) + size - 1, size), matches_per_side(n)
@@ -96,18 +96,18 @@ def matchups(
     # Teams of this size may take far longer than those that the maps have.
     mixed = tuple(islice(cycle(names), size))
     trials = [lined_up(each, [_army(each, mixed)] * 2).design or each for each in scenarios]
-    lab.require_sensible(study, trials, count * (count - 1) * len(scenarios), per_side)
+    runner.require_sensible(study, trials, count * (count - 1) * len(scenarios), per_side)
     teams = list(combinations_with_replacement(names, size))
     with long_job("Matchups" if progress else ""):
-        by_first = _tallies(scenarios, teams, lab, per_side)
+        by_first = _tallies(scenarios, teams, runner, per_side)
     tallies, labels = by_first.sum(axis=2), [*map(_label, teams)]
     matrix = pd.DataFrame(
         scores_of(tallies), pd.Index(labels, name="team"), pd.Index(labels, name="against")
     )
     order = matrix.mean(axis=1).sort_values(ascending=False, kind="stable").index
-    method = f"{matches_text(per_side, len(scenarios))}, {lab.seed_and_bots(scenarios[0])}"
+    method = f"{matches_text(per_side, len(scenarios))}, {runner.seed_and_bots(scenarios[0])}"
     caption = f"{listed(each.title for each in scenarios)}: {count:,} teams of {size}. {method}"
-    judged = verdicts(names, teams, tallies, lab)
+    judged = verdicts(names, teams, tallies, runner)
     table = Matchups.of(
         matrix.loc[order, order.rename("against")],
         caption,
@@ -159,7 +159,9 @@ def _army(scenario: Scenario, team: Composition) -> Army:
     return [{"archetype": name, "weapons": allowed[name].weapons} for name in team]
 
 
-def _tallies(scenarios: Sequence[Any], teams: list[Composition], lab: StudyRunner, n: int) -> Array:
+def _tallies(
+    scenarios: Sequence[Any], teams: list[Composition], runner: StudyRunner, n: int
+) -> Array:
     tallies = np.zeros((len(teams), len(teams), 2, 3))
     pairs = list(combinations(range(len(teams)), 2))
     rounds = [(scenario, side) for scenario in scenarios for side in (0, 1)]
@@ -170,10 +172,10 @@ def _tallies(scenarios: Sequence[Any], teams: list[Composition], lab: StudyRunne
         armies = [_army(scenario, team) for team in teams]
         designs = [
             lined_up(scenario, [armies[at] for at in pair][:: -1 if side else 1]).design
-            for pair in lab.tracked(pairs, "Preparing", "pairs")
+            for pair in runner.tracked(pairs, "Preparing", "pairs")
         ]
         # Seeds of their own, so that the matches that are added up share no luck.
-        own = replace(lab, seed=(lab.seed + number) & MASK_64, _played={})
+        own = replace(runner, seed=(runner.seed + number) & MASK_64, _played={})
         samples = own.play(designs, n, f"Matchups, part {number + 1} of {len(rounds)}")
         for pair, sample in zip(pairs, samples, strict=True):
             tallies[pair] += tally_of(sample.matches, side)
@@ -181,12 +183,12 @@ def _tallies(scenarios: Sequence[Any], teams: list[Composition], lab: StudyRunne
 
 
 def verdicts(
-    names: list[str], teams: list[Composition], tallies: Array, lab: StudyRunner
+    names: list[str], teams: list[Composition], tallies: Array, runner: StudyRunner
 ) -> pd.DataFrame:
     """A verdict other than viable must survive the sample's luck, for all archetypes at once."""
     copies = np.array([[team.count(name) for name in names] for team in teams])
-    mix, rng = best_mix(scores_of(tallies)), np.random.default_rng(lab.seed)
-    redraws = lab.tracked(range(REDRAWS), "Allowing for luck", "redraws")
+    mix, rng = best_mix(scores_of(tallies)), np.random.default_rng(runner.seed)
+    redraws = runner.tracked(range(REDRAWS), "Allowing for luck", "redraws")
     redrawn = np.array([best_mix(redrawn_scores(tallies, rng)) for _ in redraws]) @ (copies > 0)
     rows = []
     for taken, others, held in zip(mix @ (copies > 0), redrawn.T, mix @ copies, strict=True):

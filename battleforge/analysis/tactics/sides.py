@@ -49,14 +49,14 @@ def sides(
     """
     require("sides", scenario, Scenario, 'bf.load("ford")')
     require_valid(scenario)
-    lab = StudyRunner(seed, bots, executor, progress, allow_large)
-    if not lab.is_one_bot(scenario):
+    runner = StudyRunner(seed, bots, executor, progress, allow_large)
+    if not runner.is_one_bot(scenario):
         raise UsageError(
             "bots: sides takes one bot, or the better one's lead would seem the map's."
         )
     playable = [*{each.design: None for each in setups(scenario) if each.design is not None}]
-    lab.require_sensible("This study of sides", playable, len(playable), n)
-    return side_table(scenario, lab, n)
+    runner.require_sensible("This study of sides", playable, len(playable), n)
+    return side_table(scenario, runner, n)
 
 
 def setups(scenario: Scenario) -> Setups:
@@ -69,14 +69,14 @@ def setups(scenario: Scenario) -> Setups:
 
 
 def side_table(
-    scenario: Scenario, lab: StudyRunner, n: int, own: Sample | None = None
+    scenario: Scenario, runner: StudyRunner, n: int, own: Sample | None = None
 ) -> StudyTable:
     """`own` is the scenario's own run, if the table is to be shown beside it."""
     (one, other), every = scenario.team_ids, setups(scenario)
     labels = ["as designed", "units swapped"]
     labels += [f"both with the units of {team}" for team in scenario.teams]
     playable = [each.design for each in every if each.design is not None]
-    samples = dict(zip(playable, lab.play(playable, n, "Swapping sides"), strict=True))
+    samples = dict(zip(playable, runner.play(playable, n, "Swapping sides"), strict=True))
     rows = []
     for label, setup in zip(labels, every, strict=True):
         sample = samples.get(setup.design)
@@ -92,10 +92,10 @@ def side_table(
             row |= cells(name, score(points[first]) if first in points else Estimate())
         rows.append(row | {"problem": setup.problem})
     asked = side_questions(scenario, n)
-    claims = [question.claim(lab) for question in asked]
+    claims = [question.claim(runner) for question in asked]
     held = zip(asked, claims, holm(claims), strict=True)
     notes = [each.words(claim.evidence(RISK)) for each, claim, holds in held if holds]
-    method = lab.method(min(samples.values(), key=len), "for each")
+    method = runner.method(min(samples.values(), key=len), "for each")
     return StudyTable.of(
         rows,
         f"{scenario.title}: the score of the side of {one}, where an undecided match counts a "

@@ -32,7 +32,7 @@ SHARE, UNCLEAR = "win_share", "unclear"
 FIGURES = {"worth": Figure(SHARE, is_change=True), "used": Figure(SHARE), "uses": Figure("uses")}
 
 
-class Denial(NamedTuple):
+class Removal(NamedTuple):
     team: str
     kind: str
     name: str
@@ -78,7 +78,7 @@ def worth(
     return worth_table(scenario, StudyRunner(seed, bots, executor, progress, allow_large), n)
 
 
-def denials(scenario: Scenario) -> Iterator[Denial]:
+def removals(scenario: Scenario) -> Iterator[Removal]:
     for team in scenario.teams:
         units = [unit for unit in scenario.start().units if unit.team == team]
         for name in dict.fromkeys(name for unit in units for name in unit.abilities):
@@ -88,24 +88,24 @@ def denials(scenario: Scenario) -> Iterator[Denial]:
                 for unit in users
             }
             label, columns = scenario.catalog.ability_label(name), [(u.id, name) for u in users]
-            yield Denial(team, "ability", name, label, columns, variant(scenario, changes))
+            yield Removal(team, "ability", name, label, columns, variant(scenario, changes))
         for unit in units:
             without = Variant({}, None, "It is the team's only unit.")
             if len(units) > 1:
                 without = variant(scenario, {f"units.{unit.id}": None, **ANY_TEAM_SIZE})
             label = f"{unit.id} ({unit.archetype})"
-            yield Denial(team, "unit", unit.id, label, [(unit.id, "")], without)
+            yield Removal(team, "unit", unit.id, label, [(unit.id, "")], without)
 
 
-def worth_table(scenario: Scenario, lab: StudyRunner, n: int) -> StudyTable:
-    every = list(denials(scenario))
-    lab.require_sensible("This study of worth", scenario, len(every) + 1 + FOR_USES, n)
-    (counted,) = lab.play([scenario], FOR_USES * n, "Counting uses", usage=True)
-    (base,) = lab.play([scenario], n, "Simulating")
+def worth_table(scenario: Scenario, runner: StudyRunner, n: int) -> StudyTable:
+    every = list(removals(scenario))
+    runner.require_sensible("This study of worth", scenario, len(every) + 1 + FOR_USES, n)
+    (counted,) = runner.play([scenario], FOR_USES * n, "Counting uses", usage=True)
+    (base,) = runner.play([scenario], n, "Simulating")
     playable = [each.variant.design for each in every if each.variant.design is not None]
-    samples = dict(zip(playable, lab.play(playable, n, "Denying each in turn"), strict=True))
+    samples = dict(zip(playable, runner.play(playable, n, "Denying each in turn"), strict=True))
     asked = [(at, *pair) for at, each in enumerate(every) for pair in _tests(each, base, n).items()]
-    held = holm([question.claim(lab) for *_, question in asked])
+    held = holm([question.claim(runner) for *_, question in asked])
     verdicts: dict[int, str] = {}
     for (at, verdict, _), holds in zip(asked, held, strict=True):
         if holds:
@@ -123,7 +123,7 @@ def worth_table(scenario: Scenario, lab: StudyRunner, n: int) -> StudyTable:
                 "problem": each.variant.problem,
             }
         )
-    method = lab.method(min([base, *samples.values()], key=len), "for each")
+    method = runner.method(min([base, *samples.values()], key=len), "for each")
     caption = f"{scenario.title}: what a team's win share loses without each of these. {method}"
     doubted = (estimate_in(row, "worth") for row in rows if row["verdict"] == UNCLEAR)
     notes = [starter_text(base), *_ceiling_notes(base), caution_note(UNCLEAR, doubted)]
@@ -133,17 +133,17 @@ def worth_table(scenario: Scenario, lab: StudyRunner, n: int) -> StudyTable:
     )
 
 
-def worth_questions(scenario: Scenario, lab: StudyRunner, n: int) -> list[Question]:
+def worth_questions(scenario: Scenario, runner: StudyRunner, n: int) -> list[Question]:
     """About abilities. That a unit helps its team is no news."""
-    (base,) = lab.play([scenario], n, "Simulating")
-    abilities = [each for each in denials(scenario) if each.kind == "ability"]
+    (base,) = runner.play([scenario], n, "Simulating")
+    abilities = [each for each in removals(scenario) if each.kind == "ability"]
     asked = [question for each in abilities for question in _tests(each, base, n).values()]
     return sorted(asked, key=lambda question: question.topic == "best ability")
 
 
-def _tests(denial: Denial, base: Sample, n: int) -> dict[str, Question]:
+def _tests(removal: Removal, base: Sample, n: int) -> dict[str, Question]:
     """By the verdict that each would give. The first to hold is the one given."""
-    team, label = denial.team, denial.label
+    team, label = removal.team, removal.label
 
     def rarely(found: Estimate) -> str:
         return f"Team {team} hardly uses {label}: in {estimate_text(SHARE, *found)} of matches."
@@ -161,21 +161,23 @@ def _tests(denial: Denial, base: Sample, n: int) -> dict[str, Question]:
             f"to the win share of {team}."
         )
 
-    idle, alone = f"idle {denial.name}", [base.design]
+    idle, alone = f"idle {removal.name}", [base.design]
     tests = {
         "hardly used": Question(
-            idle, alone, FOR_USES * n, denial.used, below(RARELY), rarely, usage=True, rank=1
+            idle, alone, FOR_USES * n, removal.used, below(RARELY), rarely, usage=True, rank=1
         )
     }
-    if denial.variant.design is None:
+    if removal.variant.design is None:
         return tests
-    pair = [base.design, denial.variant.design]
-    figure, room = FIGURES["worth"], denial.possible_worth
-    ask = partial(Question, designs=pair, n=n, measure=denial.worth, figure=figure, room=room)
+    pair = [base.design, removal.variant.design]
+    figure, possible = FIGURES["worth"], removal.possible_worth
+    ask = partial(
+        Question, designs=pair, n=n, measure=removal.worth, figure=figure, possible=possible
+    )
     if _is_contested(base, team):
         tests["makes little difference"] = ask(topic=idle, regions=LITTLE, words=little)
     tests["helps"] = ask(topic="best ability", regions=above(0), words=helps)
-    tests["hurts"] = ask(topic=f"harmful {denial.name}", regions=below(0), words=hurts)
+    tests["hurts"] = ask(topic=f"harmful {removal.name}", regions=below(0), words=hurts)
     return tests
 
 

@@ -17,7 +17,7 @@ from battleforge.analysis.results.summary_text import (
 )
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.claims import above
-from battleforge.analysis.studies.sensitivity import FOREGONE
+from battleforge.analysis.studies.sensitivity import CERTAIN_WIN
 from battleforge.cards.bots.built_in import BOTS
 from battleforge.cards.bots.solver import Solution
 from battleforge.cards.model.encounter import ENEMY, HERO, Encounter
@@ -38,8 +38,8 @@ WIDE_GAP = 0.1
 
 
 @game_pages.register
-def _encounter_pages(design: Encounter, inquiry: ReportContext) -> GamePages:
-    kit, results, n = design._kit, inquiry.results, len(inquiry.sample)
+def _encounter_pages(design: Encounter, context: ReportContext) -> GamePages:
+    kit, results, n = design._kit, context.results, len(context.sample)
     premise = (
         f"{kit.hero_name}, with {counted(len(kit.deck), 'card')}, must defeat {kit.enemy_name} "
         f"within {counted(design.max_rounds, 'round')}."
@@ -49,8 +49,8 @@ def _encounter_pages(design: Encounter, inquiry: ReportContext) -> GamePages:
     cards = [card for card in design.cards if card not in spare[MOST_SPARE_CARDS:]]
     per_deck = min(n, _affordable(ACTIONS_FOR_DECKS / (2 * len(cards) * length), 1_000))
     per_bot = min(n, _affordable(ACTIONS_FOR_A_BOT / length, 200))
-    changes = studies.deck_table(design, inquiry.lab, per_deck, cards)
-    steps, levers = steps_section(inquiry)
+    changes = studies.deck_table(design, context.runner, per_deck, cards)
+    steps, step_questions = steps_section(context)
     try:
         solution = design.solve()
     except TooLargeError:
@@ -58,14 +58,14 @@ def _encounter_pages(design: Encounter, inquiry: ReportContext) -> GamePages:
     sections = [
         outcome_section(results),
         *steps,
-        _best_play(solution, inquiry.lab, per_bot),
+        _best_play(solution, context.runner, per_bot),
         _health(results),
         length_section(results, defeated="one side defeated"),
         _cards(design, results),
         _deck(changes, per_deck, len(design.cards) - len(cards)),
     ]
     decks = _deck_questions(design, cards, per_deck)
-    questions = [undecided_question(inquiry.sample), *levers, *decks]
+    questions = [undecided_question(context.sample), *step_questions, *decks]
     method = "Damage per energy is the average over the fights in which energy was spent."
     return GamePages(premise, questions, _facts(results, solution), sections, fight_picture, method)
 
@@ -89,7 +89,7 @@ def _facts(results: Results, solution: Solution | None) -> list[str]:
         for metric in (wins, f"win_share.{ENEMY}", "rounds", "health_left")
     )
     sentences = [f"The hero wins {won} of fights, and the enemy {lost}."]
-    if summary["low"][wins] > FOREGONE:
+    if summary["low"][wins] > CERTAIN_WIN:
         sentences[0] += (
             " The win is a foregone conclusion, so judge it by the health that it costs."
         )
@@ -104,13 +104,13 @@ def _facts(results: Results, solution: Solution | None) -> list[str]:
     return sentences
 
 
-def _best_play(solution: Solution | None, lab: StudyRunner, n: int) -> Section:
+def _best_play(solution: Solution | None, runner: StudyRunner, n: int) -> Section:
     if solution is None:
         return Section(
             "Best play", ["This encounter has too many positions to solve exactly here."]
         )
-    gaps = studies.gap_table(solution, lab, n, tuple(BOTS))
-    fights = [f"{len(lab.using(bot).play([solution.design], n, '')[0]):,}" for bot in BOTS]
+    gaps = studies.gap_table(solution, runner, n, tuple(BOTS))
+    fights = [f"{len(runner.using(bot).play([solution.design], n, '')[0]):,}" for bot in BOTS]
     rows = [
         (bot, estimate_text("win_share", value, low, high), f"{max(0, 100 * gap):.1f}", count)
         for (bot, value, low, high, gap), count in zip(gaps.itertuples(), fights, strict=False)

@@ -105,13 +105,13 @@ def _printed(canvas: Any) -> bytes:
     return with_dark_style(re.sub(r"\n +", " ", output.getvalue())).encode()
 
 
-def still(picture: Picture, alt: str, width: int | None = None) -> Image:
+def still_image(picture: Picture, alt: str, width: int | None = None) -> Image:
     return Image(svg(picture).encode(), width or picture.width, alt)
 
 
-def legible(picture: Picture, alt: str, width: int) -> Image:
+def scrollable(picture: Picture, alt: str, width: int) -> Image:
     """A still with figures on it. It scrolls before they get too small to read."""
-    return replace(still(picture, alt, width), least_width=round(LEAST_SCALE * picture.width))
+    return replace(still_image(picture, alt, width), least_width=round(LEAST_SCALE * picture.width))
 
 
 def in_words(table: pd.DataFrame) -> pd.DataFrame:
@@ -123,7 +123,7 @@ def in_words(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def study_table(
-    study: pd.DataFrame, fold: str = "", name: str = "", hide: Sequence[str] = ()
+    table: pd.DataFrame, fold: str = "", name: str = "", hide: Sequence[str] = ()
 ) -> TableBlock:
-    rows = in_words(readable(study)).drop(columns=list(hide), errors="ignore")
-    return TableBlock(rows, fold, study, name)
+    rows = in_words(readable(table)).drop(columns=list(hide), errors="ignore")
+    return TableBlock(rows, fold, table, name)

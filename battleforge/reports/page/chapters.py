@@ -10,22 +10,22 @@ from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import bot_text, distinct_titles
 from battleforge.analysis.studies.comparison import Comparison, Pair
-from battleforge.analysis.studies.starters import COIN_TOSS, SETTLES
+from battleforge.analysis.studies.starters import DECISIVE_START_WARNING, SETTLES
 from battleforge.core.drawing.shapes import Picture
 from battleforge.core.text.words import listed
-from battleforge.reports.page.blocks import Image, Section, still
+from battleforge.reports.page.blocks import Image, Section, still_image
 from battleforge.reports.page.context import GamePages, ReportContext, game_pages
 from battleforge.reports.page.replay import typical_section
 from battleforge.reports.page.sections import comparison_section
 from battleforge.reports.page.verdicts import Targets, advice, targets
 
-PORTRAIT_PIXELS = 340
+THUMBNAIL_PIXELS = 340
 
 
 @dataclass(frozen=True)
 class Chapter:
     title: str
-    inquiry: ReportContext
+    context: ReportContext
     game: GamePages
     picture: Image
     targets: Targets
@@ -44,7 +44,7 @@ class Chapter:
         if not (told := self.advice or self.findings):
             return verdict
         if SETTLES in told[0].text:
-            verdict = verdict.removesuffix(COIN_TOSS)
+            verdict = verdict.removesuffix(DECISIVE_START_WARNING)
         doubt = " The second bot disagrees." * (told[0].second_bot == "disagrees")
         return f"{verdict} {told[0].text}{doubt}"
 
@@ -53,48 +53,48 @@ class Chapter:
         """Its name, if there was anything to ask it."""
         if self.targets.table is None and not any(each.second_bot for each in self.findings):
             return ""
-        return bot_text(self.inquiry.second.engine(self.inquiry.sample.design).bot_names)
+        return bot_text(self.context.second.engine(self.context.sample.design).bot_names)
 
 
 def chapters(
-    inquiries: Sequence[ReportContext], baselines: Sequence[Sample | None]
+    contexts: Sequence[ReportContext], baselines: Sequence[Sample | None]
 ) -> list[Chapter]:
-    advised = [advice(each) for each in inquiries]
-    games = [game_pages(each.sample.design, each) for each in inquiries]
+    advised = [advice(each) for each in contexts]
+    games = [game_pages(each.sample.design, each) for each in contexts]
     asked = [
-        [*(() if baseline is None else patch_questions(baseline, inquiry.sample)), *game.questions]
-        for inquiry, baseline, game in zip(inquiries, baselines, games, strict=True)
+        [*(() if baseline is None else patch_questions(baseline, context.sample)), *game.questions]
+        for context, baseline, game in zip(contexts, baselines, games, strict=True)
     ]
-    titles = distinct_titles([each.sample.design for each in inquiries])
-    told = answers(asked, inquiries[0].lab)
-    parts = zip(titles, inquiries, baselines, games, advised, told, strict=True)
+    titles = distinct_titles([each.sample.design for each in contexts])
+    told = answers(asked, contexts[0].runner)
+    parts = zip(titles, contexts, baselines, games, advised, told, strict=True)
     return [_chapter(position, *each) for position, each in enumerate(parts)]
 
 
 def _chapter(
     position: int,
     title: str,
-    inquiry: ReportContext,
+    context: ReportContext,
     baseline: Sample | None,
     game: GamePages,
     advised: list[Finding],
     told: list[Answer],
 ) -> Chapter:
-    design = inquiry.sample.design
-    sections = [*game.sections, typical_section(inquiry.results, game.draw, f"match{position}")]
+    design = context.sample.design
+    sections = [*game.sections, typical_section(context.results, game.draw, f"match{position}")]
     if baseline is not None:
-        table = Comparison.between([Pair(baseline, inquiry.sample)], inquiry.lab, is_list=False)
+        table = Comparison.between([Pair(baseline, context.sample)], context.runner, is_list=False)
         sections.insert(0, comparison_section(table))
     topics = {answer.question.topic for answer in told}
     versions = [design] if baseline is None else [design, baseline.design]
     return Chapter(
         title=title + " (tweaked)" * design.is_tweaked,
-        inquiry=inquiry,
+        context=context,
         game=game,
-        picture=_portrait(design._picture(), title),
-        targets=targets(inquiry),
+        picture=_thumbnail(design._picture(), title),
+        targets=targets(context),
         advice=advised,
-        findings=_findings(inquiry, told),
+        findings=_findings(context, told),
         facts=[*(text for key, text in game.otherwise.items() if key not in topics), *game.facts],
         warnings=[each.message for each in design.warnings()],
         sections=[each for each in sections if each.blocks],
@@ -103,19 +103,20 @@ def _chapter(
     )
 
 
-def _findings(inquiry: ReportContext, told: list[Answer]) -> list[Finding]:
+def _findings(context: ReportContext, told: list[Answer]) -> list[Finding]:
     """What a patch did comes first, and what the second bot disputes last."""
     ranked = []
     if any(answer.question.designs for answer in told):
-        inquiry.second_sample()
+        context.second_sample()
     for answer in told:
-        n = len(inquiry.second_sample()) if answer.question.usage else inquiry.second_matches
-        finding = checked(answer, inquiry.second, n)
+        n = len(context.second_sample()) if answer.question.usage else context.second_matches
+        finding = checked(answer, context.second, n)
         is_patch = answer.question.topic.startswith(PATCH)
         ranked.append((0 if is_patch else 1 + (finding.second_bot == "disagrees"), finding))
     return [finding for _, finding in sorted(ranked, key=itemgetter(0))]
 
 
-def _portrait(picture: Picture, title: str) -> Image:
+def _thumbnail(picture: Picture, title: str) -> Image:
     """Small enough to sit beside the findings, unless it is a long strip."""
-    return still(picture, title, PORTRAIT_PIXELS if picture.width < 2 * picture.height else None)
+    is_strip = picture.width >= 2 * picture.height
+    return still_image(picture, title, None if is_strip else THUMBNAIL_PIXELS)

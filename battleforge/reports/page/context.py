@@ -11,8 +11,8 @@ from battleforge.analysis.parameters.parameters import Parameter, parameters_of
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.running.study_runner import StudyRunner
-from battleforge.analysis.studies.second_bot import matches_within, second_lab
-from battleforge.analysis.studies.sensitivity import Nudge, nudges
+from battleforge.analysis.studies.second_bot import matches_within, second_runner
+from battleforge.analysis.studies.sensitivity import SingleStep, single_steps
 from battleforge.core.drawing.shapes import Picture
 from battleforge.core.protocols import Design
 from battleforge.reports.page.blocks import Section
@@ -32,32 +32,32 @@ class ReportContext:
 
     results: Results
     sample: Sample
-    lab: PageRunner
-    company: Sequence[Design]  # all the designs of the report
+    runner: PageRunner
+    all_designs: Sequence[Design]  # all the designs of the report
 
     def matches_for(self, variants: int, seconds: float, share: float) -> int:
         """For each variant of a study: at most a share of `n`, and 0 if that would be too few."""
-        affordable = self.lab.affordable(self.sample, seconds * self._scale) / max(1, variants)
+        affordable = self.runner.affordable(self.sample, seconds * self._scale) / max(1, variants)
         n = 10 * int(min(share * len(self.sample), affordable) / 10)
         return n if n >= FEWEST_FOR_A_STUDY else 0
 
     @cached_property
-    def dials(self) -> list[Parameter]:
+    def parameters(self) -> list[Parameter]:
         matches = map(self.results.replay, range(min(len(self.sample), REPLAYED)))
         return parameters_of(self.sample.design).in_use(matches)
 
     @cached_property
-    def nudges(self) -> list[Nudge]:
-        return nudges(self.sample.design, self.dials)
+    def single_steps(self) -> list[SingleStep]:
+        return single_steps(self.sample.design, self.parameters)
 
     @property
     def step_matches(self) -> int:
-        playable = sum(each.variant.design is not None for each in self.nudges)
+        playable = sum(each.variant.design is not None for each in self.single_steps)
         return self.matches_for(playable, STEPS_SECONDS, STEPS_SHARE)
 
     @cached_property
     def second(self) -> StudyRunner:
-        return second_lab(self.lab, self.sample)
+        return second_runner(self.runner, self.sample)
 
     @cached_property
     def second_matches(self) -> int:
@@ -69,12 +69,11 @@ class ReportContext:
         n = self.matches_of(self.second, OWN_SHARES)
         return self.second.play([self.sample.design], n, "Asking a second bot")[0]
 
-    def matches_of(self, lab: StudyRunner, shares: int) -> int:
+    def matches_of(self, runner: StudyRunner, shares: int) -> int:
         """For another bot. A slow one gets a small part of `n`, even where matches are short."""
-        design = self.sample.design
-        is_slow = lab.engine(design).effort.seconds > 10 * self.lab.engine(design).effort.seconds
-        most = shares * len(self.sample) / (120 if is_slow else 15)
-        return matches_within(lab, self.sample, shares * SECOND_BOT_SECONDS * self._scale, most)
+        theirs, own = (each.engine(self.sample.design).effort for each in (runner, self.runner))
+        most = shares * len(self.sample) / (120 if theirs.seconds > 10 * own.seconds else 15)
+        return matches_within(runner, self.sample, shares * SECOND_BOT_SECONDS * self._scale, most)
 
     @property
     def _scale(self) -> float:
@@ -96,5 +95,5 @@ class GamePages:
 
 
 @singledispatch
-def game_pages(design: object, inquiry: ReportContext) -> GamePages:
+def game_pages(design: object, context: ReportContext) -> GamePages:
     raise not_a_design("report", design)

@@ -48,7 +48,7 @@ class Page:
         if self._is_list:
             yield "Overview", self._overview
         for chapter in self._chapters:
-            owner = f"{chapter.inquiry.sample.design.id} " * self._is_list
+            owner = f"{chapter.context.sample.design.id} " * self._is_list
             yield f"{owner}Findings", TableBlock(_finding_rows(chapter))
             if chapter.targets.table is not None:
                 yield f"{owner}Targets", chapter.targets.table
@@ -90,7 +90,7 @@ def _finding_rows(chapter: Chapter) -> pd.DataFrame:
 
 
 def _overview_row(chapter: Chapter) -> dict[str, Any]:
-    sample = chapter.inquiry.sample
+    sample = chapter.context.sample
     team, _ = sample.design.team_ids
 
     def text(part: Sample | None, metric: str) -> str:

@@ -17,7 +17,7 @@ def _unlabelled(design: Any) -> Any:
     return design.model_copy(update=dict.fromkeys(("id", "name", "notes", "targets")))
 
 
-class _Shown(Sample):
+class _PageSample(Sample):
     def change_to(self, after: Sample, metric: str, risk: float = RISK) -> Estimate:
         """A reader adds a change to the figure beside it, and so each end of its interval too."""
         change = super().change_to(after, metric, risk)
@@ -41,7 +41,7 @@ class PageRunner(StudyRunner):
         keys = [self._key(_unlabelled(design), usage) for design in designs]
         new = {key: each for key, each in zip(keys, designs, strict=True) if key not in self._shown}
         for key, sample in zip(new, super().play([*new.values()], n, doing, usage), strict=True):
-            self._shown[key] = _Shown(**vars(sample))
+            self._shown[key] = _PageSample(**vars(sample))
         return [replace(self._shown[k], design=d) for k, d in zip(keys, designs, strict=True)]
 
     def remember(self, results: Results) -> Sample:

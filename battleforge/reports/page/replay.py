@@ -22,7 +22,7 @@ def typical_section(results: Results, draw: Callable[[Any], Picture], name: str)
     winner = counts.index[0] if isinstance(counts.index[0], str) else None
     number = typical_match(results.matches, winner)
     match = results.replay(number)
-    pictures, captions = zip(*((draw(at), words) for at, words in _stops(match)), strict=True)
+    pictures, captions = zip(*((draw(at), words) for at, words in _moments(match)), strict=True)
     parts, frames = _shared_parts(pictures, name)
     words = (
         f"Match {number:,} has the most common result and a middling length: it "
@@ -33,7 +33,7 @@ def typical_section(results: Results, draw: Callable[[Any], Picture], name: str)
     return Section("A typical match", [words, Replay(name, parts, [*steps])])
 
 
-def _stops(match: Any) -> Iterator[tuple[Any, str]]:
+def _moments(match: Any) -> Iterator[tuple[Any, str]]:
     """Each moment to show, with what led to it. A long match goes several actions at a time."""
     at, stride = match.design.start(match.first, match.seed), -(-len(match.history) // MOST_FRAMES)
     yield at, "The start."

@@ -99,41 +99,44 @@ def report(
     asked = StudyRunner(seed, bots, executor, progress, allow_large)
     _require_sensible(asked, designs, earlier, checked_matches(n))
     # No section may refuse once the work has begun.
-    lab = PageRunner(seed, _one_if_alike(asked, designs), executor, progress, allow_large=True)
+    runner = PageRunner(seed, _one_if_alike(asked, designs), executor, progress, allow_large=True)
     with long_job("Writing the report" if progress else ""):
         runs = [simulate(d, n, seed, bots, executor=executor, progress=progress) for d in designs]
-        written = _written(runs, earlier, lab, commentary)
+        written = _written(runs, earlier, runner, commentary)
     return replace(written, results=runs[0]) if isinstance(design, Design) else written
 
 
-def _require_sensible(lab: StudyRunner, designs: list[Any], earlier: list[Any], n: int) -> None:
+def _require_sensible(runner: StudyRunner, designs: list[Any], earlier: list[Any], n: int) -> None:
     every = [*designs, *earlier]
-    slowest = [lab.using(lab.engine(each).levels[-1]) for each in every]  # refuses a bad one too
-    if lab.allow_large:
+    # Making an engine refuses a bad design or bot too.
+    slowest = [runner.using(runner.engine(each).levels[-1]) for each in every]
+    if runner.allow_large:
         return
     besides = len(designs) * STUDY_SECONDS * n / DEFAULT_MATCHES
     for slow, design in zip(slowest, designs, strict=False):
         besides += slow.seconds_for(design, SLOW_RUNS * min(n, FEWEST_MATCHES))
-    lab.require_sensible("This report", every, len(every), n, besides)
+    runner.require_sensible("This report", every, len(every), n, besides)
 
 
-def _one_if_alike(lab: StudyRunner, designs: list[Any]) -> Bots:
-    """A dict that seats one bot everywhere is that bot, and shares its matches with the ladder."""
-    if not isinstance(lab.bots, Mapping):
-        return lab.bots
-    teams = (team for design in designs for team in lab.engine(design).bot_names)
-    first, *others = (lab.bots.get(team, DEFAULT_BOT) for team in teams)
-    return first if all(each == first for each in others) else lab.bots
+def _one_if_alike(runner: StudyRunner, designs: list[Any]) -> Bots:
+    """A dict that gives every team one bot is that bot, and shares the ladder's matches."""
+    if not isinstance(runner.bots, Mapping):
+        return runner.bots
+    teams = (team for design in designs for team in runner.engine(design).bot_names)
+    first, *others = (runner.bots.get(team, DEFAULT_BOT) for team in teams)
+    return first if all(each == first for each in others) else runner.bots
 
 
-def _written(runs: list[Results], earlier: list[Any], lab: PageRunner, commentary: str) -> Report:
+def _written(
+    runs: list[Results], earlier: list[Any], runner: PageRunner, commentary: str
+) -> Report:
     designs, n = [each.design for each in runs], len(runs[0].matches)
-    inquiries = [ReportContext(each, lab.remember(each), lab, designs) for each in runs]
-    before = [lab.play([each], n, "Simulating the baseline")[0] for each in earlier]
-    page, changes, notes = Page(chapters(inquiries, before or [None] * len(runs))), None, None
+    contexts = [ReportContext(each, runner.remember(each), runner, designs) for each in runs]
+    before = [runner.play([each], n, "Simulating the baseline")[0] for each in earlier]
+    page, changes, notes = Page(chapters(contexts, before or [None] * len(runs))), None, None
     if before:
-        pairs = [Pair(was, now.sample) for was, now in zip(before, inquiries, strict=True)]
-        table = Comparison.between(pairs, lab, is_list=len(pairs) > 1)
+        pairs = [Pair(was, now.sample) for was, now in zip(before, contexts, strict=True)]
+        table = Comparison.between(pairs, runner, is_list=len(pairs) > 1)
         changes, notes = change_lines(table, table.differences), table.patch_notes(commentary)
     return Report(page.html(commentary, changes), runs, page.tables, notes)
 

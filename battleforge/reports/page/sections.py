@@ -3,7 +3,7 @@
 import pandas as pd
 
 from battleforge.analysis.findings.findings import Question
-from battleforge.analysis.findings.questions import lever_questions
+from battleforge.analysis.findings.questions import step_questions
 from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.results.results import Results, overview
 from battleforge.analysis.results.summary_text import metric_label, number_text
@@ -60,19 +60,19 @@ def _by_starter(results: Results) -> pd.DataFrame:
     )
 
 
-def steps_section(inquiry: ReportContext) -> tuple[list[Section], list[Question]]:
+def steps_section(context: ReportContext) -> tuple[list[Section], list[Question]]:
     """Sensitivity, if the report has the matches for it."""
-    design, every, title = inquiry.sample.design, inquiry.nudges, "Which numbers matter"
-    if not (n := inquiry.step_matches):
+    design, every, title = context.sample.design, context.single_steps, "Which numbers matter"
+    if not (n := context.step_matches):
         return [Section(title)], []
-    table = ranked(design, every, inquiry.lab, n, None)
+    table = ranked(design, every, context.runner, n, None)
     metric, quirks = table.attrs["metric"], table.index[table["quirk"] != ""]
     bars = min(len(table) - len(quirks), change_plots.MOST_BARS)
     left_out = len(parameters_of(design).in_play()) - len(table)
     blocks: list[Block] = [
         f"Each of the {len(table)} numbers in play was moved one step down and one step up, with "
         f"all else as it is. The longer its bars, the more it moves the {metric_label(metric)} "
-        f"from {number_text(metric, inquiry.sample.estimate(metric).value)}. A missing bar is a "
+        f"from {number_text(metric, context.sample.estimate(metric).value)}. A missing bar is a "
         "step that the rules do not allow."
         + f" Another {left_out:,} belong to things that the bot did not use."
         * bool(left_out),
@@ -80,8 +80,8 @@ def steps_section(inquiry: ReportContext) -> tuple[list[Section], list[Question]
         *filter(None, [quirk_note(table)]),
         study_table(table, "All the numbers", hide=("path", "problem")),
     ]
-    levers = (each for each in every if each.dial.path not in quirks)
-    return [Section(title, blocks)], [*lever_questions(design, levers, n, metric)]
+    ranked_steps = (each for each in every if each.parameter.path not in quirks)
+    return [Section(title, blocks)], [*step_questions(design, ranked_steps, n, metric)]
 
 
 def comparison_section(table: Comparison) -> Section:

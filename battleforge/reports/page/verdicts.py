@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from battleforge.analysis.findings.findings import Finding, Stance
+from battleforge.analysis.findings.findings import Agreement, Finding
 from battleforge.analysis.findings.remedies import MOST_CHANGED, Remedy, remedies
 from battleforge.analysis.parameters.differences import ARROW, value_text
 from battleforge.analysis.parameters.parameters import parameters_of
@@ -14,12 +14,16 @@ from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import bot_text, estimate_text, metric_label
 from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.analysis.studies.checks import judged, opposed, target_rows, target_texts, worst
-from battleforge.analysis.studies.starters import COIN_TOSS, coin_toss_note
+from battleforge.analysis.studies.starters import DECISIVE_START_WARNING, decisive_start_note
 from battleforge.core.text.words import capitalised, counted, listed
 from battleforge.reports.page.blocks import TableBlock, in_words
 from battleforge.reports.page.context import FEWEST_FOR_A_STUDY, ReportContext
 
-_STANCES: dict[str, Stance] = {"met": "agrees", "missed": "disagrees", "unclear": "cannot tell"}
+_AGREEMENTS: dict[str, Agreement] = {
+    "met": "agrees",
+    "missed": "disagrees",
+    "unclear": "cannot tell",
+}
 _ALL_MET = {1: "The target is met.", 2: "Both targets are met."}
 
 
@@ -30,12 +34,12 @@ class Targets:
     table: TableBlock | None = None
 
 
-def targets(inquiry: ReportContext) -> Targets:
-    design, second = inquiry.sample.design, inquiry.second
+def targets(context: ReportContext) -> Targets:
+    design, second = context.sample.design, context.second
     if not design.targets:
         return Targets("none", "This design sets no targets, so there is none to meet or miss.")
-    check = judged(inquiry.sample, inquiry.lab)
-    sample = inquiry.second_sample()
+    check = judged(context.sample, context.runner)
+    sample = context.second_sample()
     other, verdict = judged(sample, second), worst(check["verdict"])
     named = listed(map(metric_label, check.index[check["verdict"] == verdict]))
     words = {
@@ -46,8 +50,8 @@ def targets(inquiry: ReportContext) -> Targets:
     if differing := opposed(check, other):
         which = listed(map(metric_label, differing))
         words += f" The second bot disagrees{f' on the {which}' * (which != named)}."
-    if verdict != "missed" and coin_toss_note(inquiry.sample):
-        words += COIN_TOSS
+    if verdict != "missed" and decisive_start_note(context.sample):
+        words += DECISIVE_START_WARNING
     rows = target_texts(check).rename(columns={"value": "measured"})
     rows["second bot"] = target_texts(other).get("value", "")
     data = check.join(pd.DataFrame(other).loc[:, "value":].add_prefix("second_bot_"))
@@ -61,16 +65,16 @@ def _count(check: pd.DataFrame, verdict: str) -> str:
     return f"{count} of {len(check)} targets {'is' if count == 1 else 'are'}"
 
 
-def advice(inquiry: ReportContext) -> list[Finding]:
+def advice(context: ReportContext) -> list[Finding]:
     """For each missed target. Ask before the sections: a change that it names is played in full."""
-    if worst(row["verdict"] for row in target_rows(inquiry.sample)) != "missed":
+    if worst(row["verdict"] for row in target_rows(context.sample)) != "missed":
         return []
-    n = inquiry.step_matches or FEWEST_FOR_A_STUDY
-    found = remedies(inquiry.sample, inquiry.dials, inquiry.lab.off_page, n)
-    return [_change(each, inquiry) if each.changes else _no_change(each, inquiry) for each in found]
+    n = context.step_matches or FEWEST_FOR_A_STUDY
+    found = remedies(context.sample, context.parameters, context.runner.off_page, n)
+    return [_change(each, context) if each.changes else _no_change(each, context) for each in found]
 
 
-def _no_change(remedy: Remedy, inquiry: ReportContext) -> Finding:
+def _no_change(remedy: Remedy, context: ReportContext) -> Finding:
     outcome = (
         f"of {counted(remedy.tried, 'variant')} with up to {MOST_CHANGED} numbers changed, none "
         "was confirmed"
@@ -78,7 +82,7 @@ def _no_change(remedy: Remedy, inquiry: ReportContext) -> Finding:
         else "there are too few matches to look for one"
     )
     further = "Try bf.tune with wider ranges, or change what is not a number."
-    if any(each.rule == "impossible_target" for each in inquiry.sample.design.warnings()):
+    if any(each.rule == "impossible_target" for each in context.sample.design.warnings()):
         further = "See first to the warning about the targets."
     elif remedy.needs_matches:
         further = "A larger n may find one."
@@ -86,18 +90,18 @@ def _no_change(remedy: Remedy, inquiry: ReportContext) -> Finding:
     return Finding(f"{headline}: {outcome}. {further}", Estimate())
 
 
-def _change(remedy: Remedy, inquiry: ReportContext) -> Finding:
+def _change(remedy: Remedy, context: ReportContext) -> Finding:
     assert remedy.design is not None
-    (sample,) = inquiry.lab.play([remedy.design], len(inquiry.sample), "Playing the change")
-    (other,) = inquiry.second.play([remedy.design], inquiry.second_matches, "Asking a second bot")
-    dials = parameters_of(inquiry.sample.design)
-    levers = listed(
-        f"{dials.label(path)} {value_text(dials.value(path))} {ARROW} {value_text(value)}"
+    (sample,) = context.runner.play([remedy.design], len(context.sample), "Playing the change")
+    (other,) = context.second.play([remedy.design], context.second_matches, "Asking a second bot")
+    parameters = parameters_of(context.sample.design)
+    changes = listed(
+        f"{parameters.label(path)} {value_text(parameters.value(path))} {ARROW} {value_text(value)}"
         for path, value in remedy.changes.items()
     )
     verdicts = {row["metric"]: row["verdict"] for row in target_rows(sample)}
     text = (
-        f"The smallest change found is {levers}: it brings {_figures(sample, remedy.missed)}. "
+        f"The smallest change found is {changes}: it brings {_figures(sample, remedy.missed)}. "
         f"It was confirmed in {counted(remedy.fresh_matches, 'match', 'matches')} on fresh seeds "
         f"(seed {remedy.fresh_seed}), after {counted(remedy.tried, 'variant')} had been tried."
     )
@@ -105,13 +109,13 @@ def _change(remedy: Remedy, inquiry: ReportContext) -> Finding:
         text += f" A run of only {len(sample):,}, like this one, will find it too close to call."
     if broken := [metric for metric, verdict in verdicts.items() if verdict == "missed"]:
         text += f" But with it, the target for the {_named(broken)} is missed."
-    text += COIN_TOSS * bool(coin_toss_note(sample))
+    text += DECISIVE_START_WARNING * bool(decisive_start_note(sample))
     theirs = worst(row["verdict"] for row in target_rows(other) if row["metric"] in remedy.missed)
     figures = listed(estimate_text(metric, *other.estimate(metric)) for metric in remedy.missed)
     return Finding(
         text,
         sample.estimate(remedy.missed[0]),
-        _STANCES[theirs],
+        _AGREEMENTS[theirs],
         f"{bot_text(other.bots)}: {figures}",
         f"design.tweak({json.dumps(dict(remedy.changes), ensure_ascii=False)})",
     )

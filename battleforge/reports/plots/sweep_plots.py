@@ -12,7 +12,7 @@ from battleforge.analysis.parameters.differences import value_text
 from battleforge.analysis.results.study_table import estimate_in, interval_columns
 from battleforge.analysis.results.summary_text import metric_label, number_text
 from battleforge.analysis.statistics.claims import region_of
-from battleforge.analysis.studies.starters import DECISIVE_START, FIRST_MOVER
+from battleforge.analysis.studies.starters import DECISIVE_START, FIRST_MOVER, SETTLES
 from battleforge.core.model.file_model import is_number
 from battleforge.core.model.targets import is_share
 from battleforge.core.text.words import capitalised
@@ -127,11 +127,11 @@ def _map(ax: Axes, table: pd.DataFrame, paths: list[str], metric: str) -> Axes:
             corner = columns[at] + 0.06, rows[at] + 0.06
             ax.add_patch(Rectangle(corner, 0.88, 0.88, fill=False, color=INK, lw=1.6))
         notes.append("A frame: the target is met.")
-    toss = ""
+    start_note = ""
     if metric.startswith("win_share.") and FIRST_MOVER in table:
         shares = (estimate_in(row, FIRST_MOVER) for row in table.to_dict("records"))
-        if any(is_toss := [region_of(share, DECISIVE_START) is not None for share in shares]):
-            ax.plot(columns[is_toss] + 0.82, rows[is_toss] + 0.8, "o", color=INK, mec="white", ms=5)
-            toss = "A dot: who begins all but settles the match, so an even share is not balance."
-    footnote(ax, table, _label(table, paths[0]), " ".join(notes), toss)
+        if any(marked := [region_of(share, DECISIVE_START) is not None for share in shares]):
+            ax.plot(columns[marked] + 0.82, rows[marked] + 0.8, "o", color=INK, mec="white", ms=5)
+            start_note = f"A dot: who {SETTLES}, so an even share is not balance."
+    footnote(ax, table, _label(table, paths[0]), " ".join(notes), start_note)
     return ax

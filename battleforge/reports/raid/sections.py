@@ -22,8 +22,9 @@ WIDE = (9, 3)
 
 
 @game_pages.register
-def _dungeon_pages(design: Dungeon, inquiry: ReportContext) -> GamePages:
-    results, lab, (steps, levers) = inquiry.results, inquiry.lab, steps_section(inquiry)
+def _dungeon_pages(design: Dungeon, context: ReportContext) -> GamePages:
+    results, runner = context.results, context.runner
+    steps, step_questions = steps_section(context)
     premise = (
         f"A match is a campaign of {counted(design.cycles, 'raid')}, with building between them. "
         "Its winner is that of the last raid."
@@ -32,17 +33,19 @@ def _dungeon_pages(design: Dungeon, inquiry: ReportContext) -> GamePages:
     curves = studies.by_cycle(results)
     sections = [_cycles(curves)]
     if math.isnan(studies.outgrown(curves).value):  # then it takes longer campaigns to tell
-        longer = studies.long_curves(design, n, lab.seed, lab.bots, lab.executor, lab.progress)
+        longer = studies.long_curves(
+            design, n, runner.seed, runner.bots, runner.executor, runner.progress
+        )
         if len(longer) > len(curves):
             curves = longer
             sections.append(_long_run(longer, n))
-    sections += [*steps, _buys(buys, inquiry), outcome_section(results)]
+    sections += [*steps, _buys(buys, context), outcome_section(results)]
     method = (
         "The dungeon is outgrown at the cycle from which it repels under half of the raids, "
         "and goes on doing so."
     )
     facts = _facts(design, results, curves, buys)
-    return GamePages(premise, levers, facts, sections, game_picture, method)
+    return GamePages(premise, step_questions, facts, sections, game_picture, method)
 
 
 def _facts(
@@ -101,9 +104,9 @@ def _long_run(curves: pd.DataFrame, n: int) -> Section:
     return Section("The long run", [words, [chart(plots.by_cycle, curves, size=WIDE)]])
 
 
-def _buys(buys: pd.DataFrame, inquiry: ReportContext) -> Section:
-    in_file = {dial.path for dial in parameters_of(inquiry.sample.design).in_play()}
-    spare = in_file - {dial.path for dial in inquiry.dials}
+def _buys(buys: pd.DataFrame, context: ReportContext) -> Section:
+    in_file = {parameter.path for parameter in parameters_of(context.sample.design).in_play()}
+    spare = in_file - {parameter.path for parameter in context.parameters}
     shown = buys[~(buys["kind"] + "s." + buys["entry"] + ".cost").isin(spare)]
     blocks: list[Block] = [
         "These figures follow from the file. A poor buy can still be needed: a room also gives "

@@ -14,7 +14,14 @@ from battleforge.analysis.tactics import sides, worth
 from battleforge.analysis.tactics.lineups import is_mirror
 from battleforge.analysis.tactics.questions import lead_question, skill_question, start_questions
 from battleforge.core.text.words import counted, listed
-from battleforge.reports.page.blocks import Block, Section, TableBlock, chart, legible, study_table
+from battleforge.reports.page.blocks import (
+    Block,
+    Section,
+    TableBlock,
+    chart,
+    scrollable,
+    study_table,
+)
 from battleforge.reports.page.context import OWN_SHARES, GamePages, ReportContext, game_pages
 from battleforge.reports.page.ladder import ladder_section
 from battleforge.reports.page.sections import length_section, outcome_section, steps_section
@@ -43,15 +50,15 @@ Part = tuple[list[Section], list[Question]]
 
 
 @game_pages.register
-def _scenario_pages(design: Scenario, inquiry: ReportContext) -> GamePages:
-    catalog, results, sample = design.catalog, inquiry.results, inquiry.sample
+def _scenario_pages(design: Scenario, context: ReportContext) -> GamePages:
+    catalog, results, sample = design.catalog, context.results, context.sample
     goal = f"{goal_text(design)}, within {counted(design.max_rounds, 'round')}."
-    fellows = [e for e in inquiry.company if isinstance(e, Scenario) and e.catalog == catalog]
+    sharing = [e for e in context.all_designs if isinstance(e, Scenario) and e.catalog == catalog]
     parts = (
-        _sides(design, inquiry),
-        _worth(design, inquiry),
-        steps_section(inquiry),
-        _ladder(inquiry),
+        _sides(design, context),
+        _worth(design, context),
+        steps_section(context),
+        _ladder(context),
     )
     questions = [lead_question(sample), *start_questions(sample), undecided_question(sample)]
     length = (
@@ -69,7 +76,7 @@ def _scenario_pages(design: Scenario, inquiry: ReportContext) -> GamePages:
             _units(design, results),
             _heat_maps(design, results),
         ],
-        reference=reference_sections(catalog, fielded_part(catalog, fellows)),
+        reference=reference_sections(catalog, fielded_part(catalog, sharing)),
         draw=match_picture,
         method="The win share of whoever begins counts only decided matches. In a score, an "
         "undecided match counts a half.",
@@ -86,13 +93,13 @@ def _even_text(sample: Sample) -> str:
     return f"Neither team is clearly favoured: {listed(shares)}."
 
 
-def _sides(scenario: Scenario, inquiry: ReportContext) -> Part:
+def _sides(scenario: Scenario, context: ReportContext) -> Part:
     title = "The map, or the units?"
-    if not inquiry.lab.is_one_bot(scenario):
+    if not context.runner.is_one_bot(scenario):
         return [], []
-    if not (n := inquiry.matches_for(3, SIDES_SECONDS, SIDES_SHARE)):
+    if not (n := context.matches_for(3, SIDES_SECONDS, SIDES_SHARE)):
         return [Section(title)], []
-    table = sides.side_table(scenario, inquiry.lab, n, inquiry.sample)
+    table = sides.side_table(scenario, context.runner, n, context.sample)
     blocks: list[Block] = [
         f"Each row is the score of whoever stands where team {scenario.team_ids[0]} starts. With "
         "the same units on both sides, a fair map gives 50%. If the lead goes with the units when "
@@ -105,11 +112,11 @@ def _sides(scenario: Scenario, inquiry: ReportContext) -> Part:
     return [Section(title, blocks)], sides.side_questions(scenario, n)
 
 
-def _worth(scenario: Scenario, inquiry: ReportContext) -> Part:
+def _worth(scenario: Scenario, context: ReportContext) -> Part:
     title = "Worth of abilities and units"
-    if not (n := inquiry.matches_for(len([*worth.denials(scenario)]), WORTH_SECONDS, WORTH_SHARE)):
+    if not (n := context.matches_for(len([*worth.removals(scenario)]), WORTH_SECONDS, WORTH_SHARE)):
         return [Section(title)], []
-    table = worth.worth_table(scenario, inquiry.lab, n)
+    table = worth.worth_table(scenario, context.runner, n)
     blocks: list[Block] = [
         "Each team was denied each of its abilities and units in turn. What its win share lost is "
         "that thing's worth. A bar to the left means that the bot did better without it. "
@@ -117,21 +124,17 @@ def _worth(scenario: Scenario, inquiry: ReportContext) -> Part:
         [chart(balance_plots.worth, table, size=balance_plots.worth_size(len(table)))],
         study_table(table, "The numbers", hide=("name",)),
     ]
-    return [Section(title, blocks)], worth.worth_questions(scenario, inquiry.lab, n)
+    return [Section(title, blocks)], worth.worth_questions(scenario, context.runner, n)
 
 
-def _ladder(inquiry: ReportContext) -> Part:
-    lab, design = inquiry.lab, inquiry.sample.design
-    searched = inquiry.matches_of(lab.using("search"), OWN_SHARES)
-    quick = min(len(inquiry.sample), 5 * searched)
-    _, greedy, search = rungs = (
-        Rung("random", quick),
-        Rung("greedy", quick),
-        Rung("search", searched),
-    )
-    table = climb(design, rungs, lab)
+def _ladder(context: ReportContext) -> Part:
+    runner, design = context.runner, context.sample.design
+    searched = context.matches_of(runner.using("search"), OWN_SHARES)
+    quick = min(len(context.sample), 5 * searched)
+    greedy, search = Rung("greedy", quick), Rung("search", searched)
+    table = climb(design, [Rung("random", quick), greedy, search], runner)
     *_, lower, upper = table.index.unique("bot")
-    question = skill_question(points_against(design, search, greedy, lab), upper, lower)
+    question = skill_question(points_against(design, search, greedy, runner), upper, lower)
     return [ladder_section(table, LEVELS)], [question]
 
 
@@ -144,7 +147,7 @@ def _heat_maps(scenario: Scenario, results: Results) -> Section:
     maps["Where damage is taken"] = engine.traffic("fight").sum(axis=0)
     maps["Where units fall"] = engine.traffic("fall").sum(axis=0)
     pictures = [
-        legible(heat_picture(scenario, amounts.tolist(), title), title, HEAT_MAP_PIXELS)
+        scrollable(heat_picture(scenario, amounts.tolist(), title), title, HEAT_MAP_PIXELS)
         for title, amounts in maps.items()
     ]
     words = (

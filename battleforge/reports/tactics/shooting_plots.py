@@ -31,7 +31,7 @@ def expected_damage(
 ) -> Axes:
     """Each weapon's average damage to a `target` by distance, in the open and in cover."""
     require_columns(table, ["weapon", "distance", "expected_damage"], "bf.exact.expected_damage")
-    rows = _steadiest(rows_where(table, "target", target))
+    rows = _unmoved_if_any(rows_where(table, "target", target))
     if rows.empty:
         return nothing_to_show(axes(ax, "Damage by distance"), NO_SHOTS)
     ax = axes(ax, f"Shots at {literal(rows['target'].iloc[0], 18)}")
@@ -51,7 +51,7 @@ def chance_to_defeat(
 ) -> Axes:
     """How soon each weapon defeats a `target`: at its best odds, and at its worst."""
     require_columns(table, ["weapon", "shots", "chance"], "bf.exact.chance_to_defeat")
-    rows = _steadiest(rows_where(table, "target", target))
+    rows = _unmoved_if_any(rows_where(table, "target", target))
     if rows.empty:
         return nothing_to_show(axes(ax, "Chance to defeat"), NO_SHOTS)
     ax = axes(ax, f"Defeating {literal(rows['target'].iloc[0], 18)}")
@@ -73,7 +73,7 @@ def chance_to_defeat(
     return ax
 
 
-def _steadiest(rows: pd.DataFrame) -> pd.DataFrame:
+def _unmoved_if_any(rows: pd.DataFrame) -> pd.DataFrame:
     return rows_where(rows.sort_values("moved", kind="stable"), "moved", None)
 
 

@@ -19,8 +19,8 @@ MEDICINE, ORATORY = 13, 14
 
 @pytest.fixture(scope="module")
 def forces(borderlands, ruins):
-    recruiter = Recruiter(borderlands, [ruins], 300, 0)
-    return [recruiter.draw() for _ in range(400)]
+    sampler = Recruiter(borderlands, [ruins], 300, 0)
+    return [sampler.draw() for _ in range(400)]
 
 
 @pytest.fixture(scope="module")
@@ -222,8 +222,8 @@ def test_bad_input_names_the_fix(borderlands, watch, ruins):
 
 def test_what_kept_lists_from_buying_is_named(borderlands, ruins, forces):
     catalog = borderlands.tweak({"units.healer.categories": []})
-    recruiter = Recruiter(catalog, [ruins, bf.load("ambush")], 300, 0)
-    zone, slot = recruiter.restrictions([recruiter.draw() for _ in range(20)])
+    sampler = Recruiter(catalog, [ruins, bf.load("ambush")], 300, 0)
+    zone, slot = sampler.restrictions([sampler.draw() for _ in range(20)])
     assert "more than 5 models" in zone
     assert "in ambush" in zone
     assert "No detachment has a slot for Healer" in slot

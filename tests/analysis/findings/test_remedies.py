@@ -6,9 +6,9 @@ from battleforge.reports.page import verdicts
 
 
 def found(design, paths, n=100):
-    lab = StudyRunner(0, "greedy", progress=False)
-    dials = [dial for dial in parameters_of(design).in_play() if dial.path in paths]
-    return remedies(lab.play([design], n, "")[0], dials, lab, 20)
+    runner = StudyRunner(0, "greedy", progress=False)
+    parameters = [each for each in parameters_of(design).in_play() if each.path in paths]
+    return remedies(runner.play([design], n, "")[0], parameters, runner, 20)
 
 
 def one_raid(dungeon, **targets):

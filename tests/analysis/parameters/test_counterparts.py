@@ -56,7 +56,7 @@ def test_a_designers_own_numbering_is_kept(watch, foe, ruins):
 
 def test_each_side_is_compared_with_itself(watch, ruins, monkeypatch):
     monkeypatch.setattr(
-        "battleforge.reports.page.chapters.advice", lambda inquiry: []
+        "battleforge.reports.page.chapters.advice", lambda context: []
     )  # a long search
     lean = watch.remove_unit(0, 3).rename("Lean")
     before, after = watch.against(watch, ruins), lean.against(watch, ruins)

@@ -173,7 +173,7 @@ def test_the_simulator_is_compiled_here_with_a_notice_before_any_worker_starts(
     ford, monkeypatch, capsys
 ):
     cold, told = numba.njit(lambda: 0), []
-    monkeypatch.setattr(Simulator, "load", lambda machine: cold())
+    monkeypatch.setattr(Simulator, "load", lambda simulator: cold())
     executor = Failing(lambda future: told.append(capsys.readouterr().err) or future.cancel())
     with pytest.raises(bf.BattleForgeError):
         bf.simulate(ford, 1, executor=executor)

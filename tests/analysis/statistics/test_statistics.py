@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from battleforge.analysis.findings.findings import Answer, stance
+from battleforge.analysis.findings.findings import Answer, agreement
 from battleforge.analysis.findings.questions import change_question
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.statistics.claims import Claim, above, beyond, holm
@@ -119,7 +119,7 @@ def test_identical_designs_on_independent_seeds_seldom_give_a_finding(ford):
 )
 def test_what_a_second_bot_makes_of_a_change(other, expected):
     answer = Answer(change_question("", [], 1, "gold", ""), Estimate(40, 35, 45))
-    assert stance(answer, Estimate(*other)) == expected
+    assert agreement(answer, Estimate(*other)) == expected
 
 
 def test_a_second_bot_is_not_asked_to_gain_more_than_is_left():
@@ -129,4 +129,4 @@ def test_a_second_bot_is_not_asked_to_gain_more_than_is_left():
         before = Sample(
             None, {}, pd.DataFrame(), {"win_share.red": pd.Series(np.arange(100) < wins)}
         )
-        assert stance(answer, other, question.room([before])) == expected
+        assert agreement(answer, other, question.room([before])) == expected

@@ -94,11 +94,11 @@ def test_worth_finds_a_useless_ability_beside_a_useful_one(ford):
     table = bf.studies.worth(planted, n=200)
     assert list(table.loc["wardens", "ability", "dud"][["verdict", "used"]]) == ["hardly used", 0]
     assert table.loc["wardens", "ability", "heal"]["verdict"] == "helps"
-    for kind, name, denial in (
+    for kind, name, removal in (
         ("ability", "heal", {"units.w3.abilities": []}),
         ("unit", "w1", {"units.w1": None}),
     ):
-        change = bf.compare(planted, planted.tweak(denial), n=200)["change"]["win_share.wardens"]
+        change = bf.compare(planted, planted.tweak(removal), n=200)["change"]["win_share.wardens"]
         assert table.loc["wardens", kind, name]["worth"] == -change
 
 

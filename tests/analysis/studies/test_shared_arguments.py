@@ -114,7 +114,7 @@ def test_the_estimate_follows_the_length_of_a_match_in_any_game_and_repeats(ford
 
 def test_a_report_can_afford_fewer_matches_of_a_slow_design(ford):
     def actions_in_a_minute(design):
-        (sample,) = (lab := StudyRunner(0, "greedy")).play([design], 1, "")
-        return lab.affordable(sample, 60) * sample.matches["actions"].mean()
+        (sample,) = (runner := StudyRunner(0, "greedy")).play([design], 1, "")
+        return runner.affordable(sample, 60) * sample.matches["actions"].mean()
 
     assert actions_in_a_minute(crowded(32, 16)) < actions_in_a_minute(ford) / 2

@@ -84,7 +84,7 @@ def test_a_study_too_large_to_be_sensible_gives_its_size_and_plays_nothing(ford)
 
 def test_only_numbers_that_can_bear_on_a_match_are_in_play(ford, ruins, jaw_worm, dungeon):
     def paths(design):
-        return {dial.path for dial in parameters_of(design).in_play()}
+        return {parameter.path for parameter in parameters_of(design).in_play()}
 
     assert paths(ford) >= {"archetypes.scout.speed", "units.w1.speed", "victory.rounds"}
     assert not paths(ford) & {"units.w2.speed", "terrain.water.defense", "victory.objective.0"}

@@ -117,10 +117,10 @@ def test_a_missed_target_comes_with_a_tweak_that_meets_it_on_fresh_seeds(case):
     (row,) = report.tables["Findings"].query("tweak != ''").to_dict("records")
     assert row["tweak"] in Page(report.html).text
     changes = ast.literal_eval(row["tweak"].removeprefix("design.tweak"))
-    mended = design.tweak(changes)
-    assert bf.simulate(mended, N, 1).summary()["value"][wins] == row["value"]
+    corrected = design.tweak(changes)
+    assert bf.simulate(corrected, N, 1).summary()["value"][wins] == row["value"]
     n, seed = re.search(r"in ([\d,]+) matches on fresh seeds \(seed (\d+)", row["finding"]).groups()
-    fresh = bf.studies.check(mended, int(n.replace(",", "")), int(seed))
+    fresh = bf.studies.check(corrected, int(n.replace(",", "")), int(seed))
     assert int(seed) != 1
     assert set(fresh["verdict"]) == {"met"}
     steps = report.tables["Which numbers matter"].loc[list(changes)]
