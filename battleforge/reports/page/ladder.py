@@ -4,7 +4,6 @@ import textwrap
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 
 from battleforge.analysis.results.summary_text import estimate_text, metric_label
 from battleforge.analysis.statistics.intervals import Estimate
@@ -19,12 +18,11 @@ from battleforge.analysis.studies.ladder import (
 from battleforge.analysis.studies.starters import FIRST_MOVER
 from battleforge.core.text.words import listed
 from battleforge.reports.page.blocks import Block, Section, TableBlock, chart
-from battleforge.reports.plots.outcome_plots import share_bar, winner_legend
+from battleforge.reports.plots.outcome_plots import share_bar, share_bar_axes, winner_legend
 from battleforge.reports.plots.style import (
     ALARM,
     INK,
     axes,
-    even_line,
     in_any_script,
     literal,
     nothing_to_show,
@@ -103,10 +101,7 @@ def skill_ladder(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
             score = estimate_text("win_share", row["value"], row["low"], row["high"])
             text = f"{literal(row['note'])},\nscoring {score}"
             ax.text(1.07, y, text, va="center", color=INK, fontsize=9)
-    even_line(ax)
-    ax.set_yticks(range(len(bots)), [literal(bot, 24) for bot in reversed(bots)])
-    ax.set(xlim=(0, 1), ylim=(len(bots) - 0.35, -0.5))
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    share_bar_axes(ax, [literal(bot, 24) for bot in reversed(bots)])
     ax.set_xlabel(
         "Each bar is a bot playing on its own. The lines under the bars are 95% intervals.\n"
         f"Its score is against the level below, and {SCORE_RULE}.",

@@ -5,7 +5,6 @@ from typing import Any
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
-from matplotlib.ticker import PercentFormatter
 
 from battleforge.analysis.results.study_table import estimate_in
 from battleforge.analysis.results.summary_text import change_text, metric_label, number_text
@@ -20,7 +19,6 @@ from battleforge.reports.plots.style import (
     SERIES,
     axes,
     dot,
-    even_line,
     footnote,
     in_any_script,
     label_rows,
@@ -29,6 +27,7 @@ from battleforge.reports.plots.style import (
     nothing_to_show,
     require_columns,
     rows_where,
+    share_axis,
     top_legend,
 )
 
@@ -51,9 +50,7 @@ def compare(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None =
         margin_note(ax, y, change, INK if is_clear(row) else QUIET, is_clear(row))
     label_rows(ax, [label for label, _ in rows])
     if is_share(rows[0][1]["metric"]):
-        ax.set_xlim(0, 1)
-        even_line(ax)
-        ax.xaxis.set_major_formatter(PercentFormatter(1))
+        share_axis(ax)
     top_legend(ax, [was, now], ["before", "after"])
     footnote(ax, table, "Lines are 95% intervals. A change in bold is too large to be luck.")
     return ax

@@ -16,13 +16,13 @@ from battleforge.reports.plots.style import (
     FAINT,
     INK,
     axes,
-    even_line,
     in_any_script,
     interval_bars,
     literal,
     nothing_to_show,
     require_columns,
     rows_where,
+    share_axis,
     side_legend,
 )
 
@@ -43,10 +43,7 @@ def outcomes(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     ]
     for y, (_, rows) in enumerate(groups):
         share_bar(ax, y, teams, *(estimate(_won_by(rows, team)) for team in teams))
-    even_line(ax)
-    ax.set_yticks(range(len(groups)), [label for label, _ in groups])
-    ax.set(xlim=(0, 1), ylim=(len(groups) - 0.35, -0.5))
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    share_bar_axes(ax, [label for label, _ in groups])
     ax.set_xlabel(f"{_run_note(matches)}\nThe lines under the bars are 95% intervals.", fontsize=9)
     winner_legend(ax, teams)
     return ax
@@ -64,6 +61,12 @@ def share_bar(ax: Axes, y: int, teams: list[str], first: Estimate, second: Estim
         left += share
     for ends, below in (((first.low, first.high), 0.41), ((1 - second.low, 1 - second.high), 0.48)):
         ax.plot(ends, [y + below] * 2, "|-", color=INK, lw=1, ms=4, clip_on=False)
+
+
+def share_bar_axes(ax: Axes, labels: list[str]) -> None:
+    ax.set_yticks(range(len(labels)), labels)
+    ax.set_ylim(len(labels) - 0.35, -0.5)
+    share_axis(ax)
 
 
 @in_any_script

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
+from matplotlib.ticker import PercentFormatter
 
 from battleforge.core.drawing.fonts import find_fonts
 from battleforge.core.errors import UsageError
@@ -50,10 +51,8 @@ def series_colours(names: Iterable[str]) -> dict[str, str]:
 
 
 def require_columns(table: object, columns: Sequence[str], source: str) -> None:
-    if not isinstance(table, pd.DataFrame) or not {*columns} <= {
-        *table.columns,
-        *table.index.names,
-    }:
+    present = {*table.columns, *table.index.names} if isinstance(table, pd.DataFrame) else set()
+    if not {*columns} <= present:
         raise UsageError(f"This plot takes the table from {source}. It needs {listed(columns)}.")
 
 
@@ -115,8 +114,10 @@ def dot(ax: Axes, found: Sequence[float], y: float, colour: str, is_filled: bool
     return ax.plot([value], [y], "o", color=colour, mfc=face, ms=6, clip_on=False)[0]
 
 
-def even_line(ax: Axes) -> None:
-    """At a share of one half."""
+def share_axis(ax: Axes) -> None:
+    """The x axis from 0% to 100%, with a line at one half."""
+    ax.set_xlim(0, 1)
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.axvline(0.5, color=QUIET, lw=0.8, ls=":", zorder=0)
 
 

@@ -62,22 +62,16 @@ def _curve(ax: Axes, table: pd.DataFrame, path: str, metric: str) -> Axes:
     x = rows[path].to_numpy(float) if is_numeric else np.arange(len(rows), dtype=float)
     value, low, high = rows[list(interval_columns(metric))].to_numpy(float).T
     key: dict[str, Any] = {}
-    (key["all matches"],) = ax.plot(
-        x, value, "o", color=SERIES[0], ms=5, ls="-" if is_numeric else ""
-    )
+    solid, dashed = ("-", "--") if is_numeric else ("", "")
+    (key["all matches"],) = ax.plot(x, value, "o", color=SERIES[0], ms=5, ls=solid)
     ax.fill_between(x, low, high, color=SERIES[0], alpha=0.2 * is_numeric, lw=0)
     ax.vlines(x, low, high, color=SERIES[0], lw=1)
     parts = getattr(table, "by_first", pd.DataFrame())
     starters = parts.index.unique("starter") if metric in parts else ()
     for starter, colour, mark in zip(starters, SERIES[1:], "^v", strict=False):
         shares = parts.xs(starter, level="starter")[metric].reindex(rows.index)
-        style: dict[str, Any] = {
-            "color": colour,
-            "lw": 1,
-            "ms": 4,
-            "ls": "--" if is_numeric else "",
-        }
-        (key[f"{literal(starter, 20)} first"],) = ax.plot(x, shares, mark, **style)
+        (line,) = ax.plot(x, shares, mark, color=colour, lw=1, ms=4, ls=dashed)
+        key[f"{literal(starter, 20)} first"] = line
     if target := table.attrs.get("targets", {}).get(metric):
         key["target"] = target_band(ax, target)
     current = table.attrs.get("current", {}).get(path)
@@ -97,12 +91,8 @@ def _curve(ax: Axes, table: pd.DataFrame, path: str, metric: str) -> Axes:
         ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.grid(axis="y", color=FAINT)
     side_legend(ax, list(key.values()), list(key))
-    footnote(
-        ax,
-        table,
-        _label(table, path),
-        f"The {'band' if is_numeric else 'line'} is the 95% interval.",
-    )
+    interval = f"The {'band' if is_numeric else 'line'} is the 95% interval."
+    footnote(ax, table, _label(table, path), interval)
     return ax
 
 

@@ -3,7 +3,6 @@
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
-from matplotlib.ticker import PercentFormatter
 
 from battleforge.analysis.results.study_table import estimate_in, interval_columns
 from battleforge.core.drawing.colours import team_colours
@@ -15,7 +14,6 @@ from battleforge.reports.plots.style import (
     SERIES,
     axes,
     dot,
-    even_line,
     footnote,
     in_any_script,
     interval_bars,
@@ -24,6 +22,7 @@ from battleforge.reports.plots.style import (
     margin_note,
     nothing_to_show,
     require_columns,
+    share_axis,
     top_legend,
 )
 
@@ -76,9 +75,7 @@ def sides(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         ]
         margin_note(ax, y, "cannot be set up" if row["problem"] else f"{row['value']:.0%}")
     label_rows(ax, [literal(row["setup"], 40) for row in rows])
-    even_line(ax)
-    ax.set_xlim(0, 1)
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    share_axis(ax)
     top_legend(ax, marks, ["all matches", "when it begins", "when it does not"])
     team, *_ = table.attrs.get("teams", ["the first team"])
     footnote(ax, table, f"score of the side of {literal(team, 20)}, with 95% intervals")
@@ -90,11 +87,8 @@ def matchups(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each team's score against each other, for the best 35. Takes `bf.studies.matchups`."""
     require_columns(table, ["team"], "bf.studies.matchups")
     teams = [team for team in table.index if team in table.columns][:MOST_TEAMS]
-    ax = axes(
-        ax,
-        "Each team's score against each other",
-        (4.5 + 0.22 * len(teams), 2.6 + 0.19 * len(teams)),
-    )
+    size = 4.5 + 0.22 * len(teams), 2.6 + 0.19 * len(teams)
+    ax = axes(ax, "Each team's score against each other", size)
     if not teams:
         return nothing_to_show(ax, "This needs the same teams as rows and as columns.")
     mix = getattr(table, "mix", pd.DataFrame({"share": []}))["share"]

@@ -91,13 +91,8 @@ def _damage(catalog: Catalog) -> Section:
         abilities = [
             (n, catalog.ability_label(n), ability_text(a)) for n, a in catalog.abilities.items()
         ]
-        blocks.insert(
-            1,
-            TableBlock(
-                pd.DataFrame(abilities, columns=["ability", "label", "what it does"]),
-                name="Abilities",
-            ),
-        )
+        table = pd.DataFrame(abilities, columns=["ability", "label", "what it does"])
+        blocks.insert(1, TableBlock(table, name="Abilities"))
     if not healing.empty:
         blocks += [
             "A target whose bar stays under the line can be healed faster than that attacker "
