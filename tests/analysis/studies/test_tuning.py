@@ -90,7 +90,7 @@ def test_a_design_that_meets_its_targets_is_left_alone(ford):
 
 def test_a_knob_starts_from_the_value_in_force(ford, jaw_worm, dungeon):
     def current(design, path):
-        return SearchSpace(design, {path: (0, 1)}).each[0].current
+        return SearchSpace(design, {path: (0, 1)}).ranges[0].current
 
     assert (
         current(ford, "units.w2.health") == current(ford, "catalog.archetypes.striker.health") == 8
