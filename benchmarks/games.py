@@ -12,8 +12,8 @@ import battleforge as bf
 from battleforge.cards.model.encounter import Encounter
 from benchmarks.speed import REPEATS, seconds
 from tests.browser.lab import Lab
+from tests.browser.match_page import TablePage
 from tests.browser.server import running_browser, running_server
-from tests.browser.tables import TablePage
 
 WATCHED_MS = 6_000
 PRESSES = 10

@@ -1,7 +1,7 @@
 """The dungeon raid. Register types and rules written in Python here, and name them in a design."""
 
 # These supply the methods of `Dungeon` and `Game`.
-from battleforge.raid import legality, rules, stock, validation, warnings  # noqa: F401
+from battleforge.raid import legality, rules, ruleset, validation, warnings  # noqa: F401
 from battleforge.raid.picture import scene  # noqa: F401
 from battleforge.raid.registries import (
     register_fitting,

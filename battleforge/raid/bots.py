@@ -10,7 +10,7 @@ from battleforge.raid.actions import CONTINUE, RESOLVE, START, Action, Buy, Remo
 from battleforge.raid.match import Game
 from battleforge.raid.pieces import KINDS, PLACES, Kind, Party, Room
 from battleforge.raid.rules import SAMPLED_PARTIES, imagined_parties, refund, rehearsal, share_of
-from battleforge.raid.stock import Ruleset
+from battleforge.raid.ruleset import Ruleset
 from battleforge.raid.validation import FEWEST_ROOMS
 
 MOST_BUILD_ACTIONS = 100  # before each raid

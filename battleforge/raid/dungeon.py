@@ -19,7 +19,7 @@ from battleforge.raid.registered import GENERATORS, PIECES, REWARD_RULES
 
 if TYPE_CHECKING:
     from battleforge.raid.match import Game
-    from battleforge.raid.stock import Ruleset
+    from battleforge.raid.ruleset import Ruleset
 
 Captured = FrozenDict[tuple[str, str], Any]  # by kind and id
 

@@ -15,7 +15,7 @@ from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.legality import refusal
 from battleforge.raid.match import Game
 from battleforge.raid.pieces import DUNGEON, PARTY, Party, Raid, Room
-from battleforge.raid.stock import MAX_RESULT, Ruleset, as_fraction, checked_call
+from battleforge.raid.ruleset import MAX_RESULT, Ruleset, as_fraction, checked_call
 
 Step = tuple[dict[str, object], str]  # the fields that an action changes, and its line in the log
 

@@ -9,8 +9,8 @@ from battleforge.raid.picture import floor_plan
 from battleforge.raid.picture.floor_plan import Spot
 from battleforge.widgets.raid.camera import Camera
 from tests.browser.lab import ROOM_TO_SCROLL, START
+from tests.browser.match_page import TablePage, in_view
 from tests.browser.studio import StudioPage
-from tests.browser.tables import TablePage, in_view
 
 
 def test_a_fight_is_played_to_its_end_by_clicking(lab):

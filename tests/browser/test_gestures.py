@@ -10,8 +10,8 @@ from battleforge.raid.picture import floor_plan
 from battleforge.raid.picture.floor_plan import Spot
 from battleforge.widgets.raid.camera import Camera
 from tests.browser.lab import ROOM_TO_SCROLL, START, BoardPage
+from tests.browser.match_page import TablePage, in_view
 from tests.browser.studio import StudioPage, opened
-from tests.browser.tables import TablePage, in_view
 
 CELL_COUNT = "jupyterapp.shell.currentWidget.content.model.cells.length"
 TWO_PEOPLE = START + 'bf.play(bf.load("clearing"), first="red")'

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 import battleforge as bf
 from battleforge.cards.picture import layout
 from tests.browser.lab import BoardPage
-from tests.browser.tables import TablePage
+from tests.browser.match_page import TablePage
 from tests.support import ability, effect, played, scouts_with, skirmish, unit
 
 START = "import battleforge as bf\n"

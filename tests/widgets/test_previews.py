@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import battleforge as bf
 from battleforge.cards.picture import layout
-from battleforge.cards.picture.table import fight_picture
+from battleforge.cards.picture.fight import fight_picture
 from battleforge.core.drawing import shapes
 from battleforge.tactics.grid.board import distance, tile_text
 from battleforge.tactics.picture.layout import Grid

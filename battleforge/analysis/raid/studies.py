@@ -16,7 +16,7 @@ from battleforge.core.protocols import Bots, require_valid
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.pieces import DUNGEON, PLACES, Room
 from battleforge.raid.rules import imagined_parties
-from battleforge.raid.stock import RuleError, defense_of
+from battleforge.raid.ruleset import RuleError, defense_of
 from battleforge.raid.validation import MAX_CYCLES
 
 LONGER_CAMPAIGNS = (1, 2, 4, 8)  # times the dungeon's own cycles

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from battleforge.cards.model.encounter import Encounter, Enemy
+from battleforge.cards.picture.fight import energy_shapes, fighter_shapes
 from battleforge.cards.picture.figures import CARD, ENEMY_FIGURE, HERO_FIGURE, card_face
 from battleforge.cards.picture.layout import ENEMY, HERO
-from battleforge.cards.picture.table import energy_shapes, fighter_shapes
 from battleforge.cards.rules.combat import Fighter
 from battleforge.cards.rules.descriptions import action_text, track_end_text, when_text
 from battleforge.core.drawing.figures import Area, fitted, placed, rounded

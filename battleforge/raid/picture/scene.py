@@ -23,7 +23,7 @@ from battleforge.raid.picture import floor_plan as plan
 from battleforge.raid.picture.figures import ADVENTURER, CRYSTAL, GATE, ICONS
 from battleforge.raid.picture.floor_plan import Spot
 from battleforge.raid.pieces import PLACES, Piece, Room
-from battleforge.raid.stock import Ruleset
+from battleforge.raid.ruleset import Ruleset
 from battleforge.raid.validation import MOST_ROOMS
 
 FLOOR = "#4a4540"

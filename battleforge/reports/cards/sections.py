@@ -21,7 +21,7 @@ from battleforge.analysis.studies.sensitivity import CERTAIN_WIN
 from battleforge.cards.bots.built_in import BOTS
 from battleforge.cards.bots.solver import Solution
 from battleforge.cards.model.encounter import ENEMY, HERO, Encounter
-from battleforge.cards.picture.table import fight_picture
+from battleforge.cards.picture.fight import fight_picture
 from battleforge.cards.rules.descriptions import card_lines
 from battleforge.core.errors import TooLargeError
 from battleforge.core.text.words import counted

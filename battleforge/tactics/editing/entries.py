@@ -9,7 +9,7 @@ from battleforge.core.model.editing import Edits
 from battleforge.core.model.fields import Hint, KeyPath, blank, dotted, value_at
 from battleforge.core.model.file_model import Data, FileModel
 from battleforge.core.text.words import counted, listed
-from battleforge.tactics.editing import kit
+from battleforge.tactics.editing import dependent_fields
 from battleforge.tactics.editing.painting import plain_terrain
 from battleforge.tactics.editing.stats import shifting
 from battleforge.tactics.editing.units import with_objective
@@ -31,7 +31,7 @@ class TacticsEdits(Edits[Editable]):
                 return self._with_symbol(document, path, name, str(value))
             case ("victory", "condition") if isinstance(document, Scenario):
                 return _with_condition(document, value)
-        if following := kit.following(document, path, value):
+        if following := dependent_fields.following(document, path, value):
             return self.tweak(document, following)
         return super().set(document, path, value)
 
@@ -45,7 +45,7 @@ class TacticsEdits(Edits[Editable]):
             case (*_, "closest_target" | "weapons" | "facing" as key):
                 is_set = key != "closest_target" and value_at(document, path)
                 return bool(is_set or _catalog(document).rules.skirmish)
-        return kit.applies(value_at(document, path[:-1]), path[-1])
+        return dependent_fields.applies(value_at(document, path[:-1]), path[-1])
 
     def _with_symbol(self, document: Editable, path: KeyPath, name: str, symbol: str) -> Editable:
         catalog = _catalog(document)
@@ -56,7 +56,9 @@ class TacticsEdits(Edits[Editable]):
         return self.tweak(document, {path: symbol} | _repainted(document, name, symbol))
 
     def hint(self, document: Editable, path: KeyPath, hint: Hint) -> Hint:
-        hint = kit.hint(value_at(document, path[:-1]), path[-1], super().hint(document, path, hint))
+        hint = dependent_fields.hint(
+            value_at(document, path[:-1]), path[-1], super().hint(document, path, hint)
+        )
         if not isinstance(document, Scenario):
             return hint
         match path:
@@ -72,7 +74,7 @@ class TacticsEdits(Edits[Editable]):
         return hint
 
     def summary(self, document: Editable, path: KeyPath) -> str:
-        return kit.summary(value_at(document, path))
+        return dependent_fields.summary(value_at(document, path))
 
     def label(self, document: Editable, path: KeyPath) -> str:
         match path:
@@ -85,7 +87,7 @@ class TacticsEdits(Edits[Editable]):
         if table[-1] == "abilities" and like is None:
             return entry | {"effects": [blank(Effect)]}
         if table[-1] == "weapons" and like is None:
-            return entry | kit.NEW_WEAPON[entry["kind"]]
+            return entry | dependent_fields.NEW_WEAPON[entry["kind"]]
         if table[-1] == "terrain":
             taken = {terrain.symbol for terrain in _catalog(document).terrain.values()}
             symbol = next((each for each in ascii_letters + digits if each not in taken), "?")
@@ -145,7 +147,7 @@ class TacticsEdits(Edits[Editable]):
 
 def _companions(before: Editable, after: Editable, path: KeyPath) -> tuple[str, ...]:
     entries = (value_at(each, path[:-1]) for each in (before, after))
-    return kit.companions(*entries).get(str(path[-1]), ())
+    return dependent_fields.companions(*entries).get(str(path[-1]), ())
 
 
 def _heir(document: Editable, terrain: str) -> str:

@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 from html import escape
 
-from battleforge.cards.picture.table import fight_picture
+from battleforge.cards.picture.fight import fight_picture
 from battleforge.cards.rules.actions import End
 from battleforge.core.drawing.colours import BLUE, ORANGE
 from battleforge.core.drawing.shapes import Picture

@@ -8,7 +8,7 @@ from battleforge.raid.actions import CONTINUE, PAUSE, RESUME, SPEEDS, START, Act
 from battleforge.raid.match import Game
 from battleforge.raid.pieces import DUNGEON
 from battleforge.raid.rules import imagined_parties, rehearsal
-from battleforge.raid.stock import RuleError
+from battleforge.raid.ruleset import RuleError
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Act, Chip, Chips, box, button, macros, set_class, set_visible
 from battleforge.widgets.raid.playtest import REMOVE, TOOLS, Playtest, campaign_text, piece_facts
