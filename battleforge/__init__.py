@@ -50,7 +50,7 @@ __all__ = [
 
 # Loaded on first use: numba, pandas, matplotlib and the widgets take seconds to import.
 _SUBMODULES = ("armies", "exact", "imports", "plots", "raid", "studies")
-_HOMES = {
+_MODULE_OF = {
     "load": "files.loading",
     "save": "files.saving",
     "simulate": "analysis",
@@ -67,8 +67,8 @@ _HOMES = {
 def __getattr__(name: str) -> object:
     if name in _SUBMODULES:
         return import_module(f"{__name__}.{name}")
-    if name in _HOMES:
-        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    if name in _MODULE_OF:
+        return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -11,7 +11,7 @@ import battleforge as bf
 from battleforge.analysis.armies.fair_points import LEAGUE, MATCHES, purchases, schedule
 from battleforge.analysis.armies.price_fit import Record
 from battleforge.analysis.armies.price_table import CHEAP, DEAR, price_table
-from battleforge.analysis.armies.random_lists import Recruiter
+from battleforge.analysis.armies.random_lists import ListSampler
 from battleforge.analysis.statistics.intervals import Array
 from battleforge.armies import ArmyCatalog, ArmyList
 from battleforge.armies.model.limits import MAX_DETACHMENTS, MAX_OPTIONS, MAX_POINTS, MAX_UNITS
@@ -88,7 +88,7 @@ def fair_points() -> None:
 def soundness() -> None:
     """With every price right, any verdict is false."""
     catalog, maps = bf.load("borderlands"), [bf.load(name) for name in MAPS]
-    recruiter = Recruiter(catalog, maps, LIMIT, 0)
+    recruiter = ListSampler(catalog, maps, LIMIT, 0)
     paid = purchases([recruiter.draw() for _ in range(LISTS)], catalog)
     worth, covered, false = np.array([each.points for each in prices(catalog)]), [], 0
     for seed in range(REPLICATIONS):

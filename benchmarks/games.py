@@ -12,7 +12,7 @@ import battleforge as bf
 from battleforge.cards.model.encounter import Encounter
 from benchmarks.speed import REPEATS, seconds
 from tests.browser.lab import Lab
-from tests.browser.match_page import TablePage
+from tests.browser.match_page import MatchPage
 from tests.browser.server import running_browser, running_server
 
 WATCHED_MS = 6_000
@@ -73,9 +73,9 @@ def scene() -> None:
     ):
         lab = Lab(context.new_page(), server, "scene")
         lab.run(FULL_DUNGEON, "\n" * 60)
-        table = TablePage(lab)
-        table.press("Start Raid")
-        expect(table.button("Pause")).to_be_visible()
+        view = MatchPage(lab)
+        view.press("Start Raid")
+        expect(view.button("Pause")).to_be_visible()
         rate = lab.page.evaluate(FRAME_COUNTER, WATCHED_MS)
         waits = [lab.page.evaluate(PRESS_TIMER, f"{2 - press % 2}x") for press in range(PRESSES)]
     print(f"The scene: {rate:.0f} frames/s; a press: {median(waits):.0f} ms")

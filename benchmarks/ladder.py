@@ -12,7 +12,7 @@ from battleforge.analysis.engines.engine import named
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.intervals import shared_outcomes
-from battleforge.analysis.studies.ladder import Rung, climb
+from battleforge.analysis.studies.ladder import Level, play_ladder
 
 TABLES, MATCHES = 2_000, 400
 
@@ -30,9 +30,9 @@ class _CoinTosses(StudyRunner):
 
 
 def false_note_rate(tables: int = TABLES) -> float:
-    ford, lab = bf.load("ford"), _CoinTosses(0, "greedy")
-    rungs = [Rung(bot, MATCHES) for bot in lab.engine(ford).levels]
-    notes = (climb(ford, rungs, lab)["note"] for _ in range(tables))
+    ford, runner = bf.load("ford"), _CoinTosses(0, "greedy")
+    levels = [Level(bot, MATCHES) for bot in runner.engine(ford).levels]
+    notes = (play_ladder(ford, levels, runner)["note"] for _ in range(tables))
     return float(np.mean([not each.str.fullmatch("|is close to .*").all() for each in notes]))
 
 

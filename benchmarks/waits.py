@@ -76,9 +76,9 @@ def after_a_tweak() -> None:
 def slowest_turn(scenario: Scenario, most_turns: int) -> float:
     """From the board's call to the bot's first action, while it plays both teams in turn."""
     match, waits = scenario.start(seed=1), []
-    seats = {team: Players(scenario, {team: "search"}) for team in scenario.teams}
+    slots = {team: Players(scenario, {team: "search"}) for team in scenario.teams}
     while not match.is_over and len(waits) < most_turns:
-        turn, start = seats[match.active_team].take_turn(match), perf_counter()
+        turn, start = slots[match.active_team].take_turn(match), perf_counter()
         first = next(turn)
         waits.append(perf_counter() - start)
         *_, match = first, *turn

@@ -190,15 +190,15 @@ def test_the_command_simulates_it(game):
 
 def test_a_replay_can_be_stepped_taken_over_saved_and_resumed(design):
     end = bf.simulate(design.tweak({"name": MARKUP}), 1).replay(0)
-    table = bf.play(end)
-    me = Designer(table)
-    assert (table.is_replay, table.match.history) == (True, ())
+    view = bf.play(end)
+    me = Designer(view)
+    assert (view.is_replay, view.match.history) == (True, ())
     me.press("Next", "Save", "Take over from here")
-    assert (table.is_replay, table.match.history) == (False, end.history[:1])
+    assert (view.is_replay, view.match.history) == (False, end.history[:1])
     me.press("Resume")
-    assert table.match == end
-    assert MARKUP in words(table)
-    assert table._repr_mimebundle_()[0]["text/plain"] == repr(table)
+    assert view.match == end
+    assert MARKUP in words(view)
+    assert view._repr_mimebundle_()[0]["text/plain"] == repr(view)
 
 
 def test_the_live_panel_follows_an_edit_and_opens_its_matches(game, design, monkeypatch):

@@ -13,7 +13,7 @@ from battleforge.core.model.file_model import Data, FileModel
 from battleforge.core.text.words import as_id, listed
 
 
-def recruit(key: str, catalog: ArmyCatalog) -> Selection:
+def default_selection(key: str, catalog: ArmyCatalog) -> Selection:
     """A unit with its fewest models, and the cheapest of the options that it must take."""
     unit, options = catalog.units[key], dict[str, int]()
     fewest = unit.models[0]
@@ -50,7 +50,7 @@ class ListEdits(Edits[ArmyList]):
     def __init__(self, catalog: ArmyCatalog) -> None:
         self._catalog = catalog
 
-    def handed_out(self, document: ArmyList) -> ArmyList:
+    def as_value(self, document: ArmyList) -> ArmyList:
         return document.using(self._catalog)
 
     def saved_as(self, document: ArmyList, path: Path) -> tuple[Data, str]:

@@ -93,7 +93,7 @@ class BuiltIn(NamedTuple):
 RANDOM_BOT = BuiltIn(1, lambda match, rng: (rng.choice(match.legal_actions()),))
 
 
-def moments(match: M) -> list[M]:
+def states(match: M) -> list[M]:
     """The match at its start, and after each of its actions."""
     opening: Any = match.design.start(match.first, match.seed)
     return list(accumulate(match.history, lambda at, action: at.apply(action), initial=opening))

@@ -22,12 +22,12 @@ def with_its_catalog(army: ArmyList, load: Loader) -> ArmyList:
     beside = _catalogs(folder.glob("*.toml"), load)
     try:
         if catalog := _catalog_for(army, beside, load):
-            return army._found(catalog, doubt=_ambiguity(army, catalog, beside))
+            return army._with_found_catalog(catalog, ambiguity=_ambiguity(army, catalog, beside))
     except BattleForgeError as error:
-        return army._found(None, f"That cannot be used: {error}")
+        return army._with_found_catalog(None, f"That cannot be used: {error}")
     close = nearest(army.catalog, (each.id for each in beside.values()))
     advice = f"Did you mean {close!r}?" if close else "Save it beside the list."
-    return army._found(
+    return army._with_found_catalog(
         None, f"It is not beside the list, in the workspace or in the bundle. {advice}"
     )
 

@@ -212,7 +212,7 @@ def _catalog_table(catalog: Catalog, base: Document | None, target: Path, earlie
 def _reference(catalog: Document, target: Path, earlier: object) -> str | None:
     """A name or a path that finds `catalog` from `target`, if one does."""
     path = catalog.origin
-    if path is None or target.resolve() in lineage(catalog):
+    if path is None or target.resolve() in catalog_chain(catalog):
         return None
     candidates = [earlier] if isinstance(earlier, str) else []
     if workspace.is_bundled(path):
@@ -231,6 +231,6 @@ def _reference(catalog: Document, target: Path, earlier: object) -> str | None:
     return None
 
 
-def lineage(catalog: Document | None) -> list[Path | None]:
+def catalog_chain(catalog: Document | None) -> list[Path | None]:
     """A catalog's file, and those that it extends."""
-    return [] if catalog is None else [catalog.origin, *lineage(catalog._source.base)]
+    return [] if catalog is None else [catalog.origin, *catalog_chain(catalog._source.base)]

@@ -9,7 +9,13 @@ from battleforge.core.protocols import RANDOM_BOT, BuiltIn
 from battleforge.raid.actions import CONTINUE, RESOLVE, START, Action, Buy, Remove
 from battleforge.raid.match import Game
 from battleforge.raid.pieces import KINDS, PLACES, Kind, Party, Room
-from battleforge.raid.rules import SAMPLED_PARTIES, imagined_parties, refund, rehearsal, share_of
+from battleforge.raid.rules import (
+    SAMPLED_PARTIES,
+    expected_parties,
+    refund,
+    sampled_parties,
+    share_of,
+)
 from battleforge.raid.ruleset import Ruleset
 from battleforge.raid.validation import FEWEST_ROOMS
 
@@ -78,7 +84,7 @@ def _breaches(start: Game, strategy: Strategy, rng: Random) -> tuple[int, int]:
     for rank in (-1, SAMPLED_PARTIES // 2):
         game = start
         for cycle in range(start.cycle + 1, last + 1):
-            party = imagined_parties(start.design._stock, cycle)[rank]
+            party = sampled_parties(start.design._ruleset, cycle)[rank]
             game = _prepared(game, strategy, rng)._with(phase="raid", cycle=cycle, party=party)
             game = game.apply(RESOLVE)
             assert game.party is not None
@@ -100,7 +106,12 @@ def _prepared(game: Game, strategy: Strategy, rng: Random) -> Game:
 
 def _offers(game: Game) -> tuple[list[_Offer], bool]:
     """Those that it can afford, and whether the next raid looks safe without any."""
-    ruleset, path, gold, parties = game.design._stock, game.path, game.gold, rehearsal(game)
+    ruleset, path, gold, parties = (
+        game.design._ruleset,
+        game.path,
+        game.gold,
+        expected_parties(game),
+    )
     defense, offers = 0, []
     for position, room in enumerate(path[:-1]):
         own, more = _room_offers(ruleset, room, parties[position], position)
@@ -145,7 +156,7 @@ def _room_offers(
 
 def _replacement_offers(game: Game, parties: list[Party]) -> Iterator[_Offer]:
     """Where every place has its best: defense in place of income, or the same in a better room."""
-    ruleset = game.design._stock
+    ruleset = game.design._ruleset
     replaceable: list[Kind] = ["room", "fitting"] if len(game.path) > FEWEST_ROOMS else ["fitting"]
     for position, room in enumerate(game.path[1:-1], 1):
         for kind in replaceable:

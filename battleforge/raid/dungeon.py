@@ -143,7 +143,7 @@ class Dungeon(Solitaire):
         tweaked._captured = tweaked._capture(self._captured)  # on a worker, nothing is registered
         return tweaked
 
-    def _lasting(self, cycles: int) -> Self:
+    def _with_cycles(self, cycles: int) -> Self:
         """Unlike a tweak, it keeps functions that have been registered anew since."""
         longer = super().tweak({"cycles": cycles})
         longer._captured = self._captured
@@ -166,7 +166,7 @@ class Dungeon(Solitaire):
                     yield kind, key, PIECES[kind]
 
     @cached_property
-    def _stock(self) -> "Ruleset":
+    def _ruleset(self) -> "Ruleset":
         return self._build_ruleset()
 
     @supplied

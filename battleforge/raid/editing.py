@@ -16,13 +16,13 @@ class DungeonEdits(Edits[Dungeon]):
         hint = super().hint(document, path, hint)
         for kind in KINDS:
             if path[0] == "path" and path[-1] == kind:
-                known = {**document._stock.pieces[kind], **PIECES[kind]}
+                known = {**document._ruleset.pieces[kind], **PIECES[kind]}
                 return replace(hint, choices=tuple(known))
         return hint
 
     def append(self, document: Dungeon, rows: KeyPath, model: type[FileModel]) -> Dungeon:
         """A new room goes before the core."""
-        if rows != ("path",) or not (rooms := document._stock.for_sale["room"]):
+        if rows != ("path",) or not (rooms := document._ruleset.for_sale["room"]):
             return super().append(document, rows, model)
         return self.set(
             document, rows, [*document.path[:-1], {"room": rooms[0].id}, *document.path[-1:]]

@@ -47,7 +47,7 @@ def legal_actions(game: Game) -> list[Action]:
 
 def _purchases(game: Game) -> Iterator[Buy]:
     path = game.path
-    for kind, pieces in game.design._stock.for_sale.items():
+    for kind, pieces in game.design._ruleset.for_sale.items():
         if kind != "room":
             free = [at for at in range(1, len(path) - 1) if getattr(path[at], kind) is None]
         else:
@@ -79,9 +79,13 @@ def refusal(game: Game, action: Action) -> str | None:
 
 
 def _why_cannot_buy(game: Game, action: Buy) -> str | None:
-    kind, position, pieces = action.place, action.position, game.design._stock.pieces[action.place]
+    kind, position, pieces = (
+        action.place,
+        action.position,
+        game.design._ruleset.pieces[action.place],
+    )
     if action.piece not in pieces:
-        advice = suggestion(action.piece, (each.id for each in game.design._stock.for_sale[kind]))
+        advice = suggestion(action.piece, (each.id for each in game.design._ruleset.for_sale[kind]))
         if action.piece in PIECES[kind]:
             advice = f'To offer it, tweak the design with {{"registered": ["{action.piece}"]}}.'
         return f"This dungeon has no {kind} {action.piece!r}. {advice}"

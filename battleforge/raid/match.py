@@ -54,7 +54,7 @@ class Game(State, Pictured):
         """How far the party has come, from 0 in the entrance to 1 in the core."""
         if self.party is None:
             return 0.0
-        walked = self.ticks * self.design._stock.rooms_per_tick
+        walked = self.ticks * self.design._ruleset.rooms_per_tick
         return float(walked if self.phase == "raid" else self.party.position) / (len(self.path) - 1)
 
     @property
@@ -63,7 +63,7 @@ class Game(State, Pictured):
         if self.phase != "raid":
             return self.party.position if self.party else 0
         ticks = self.ticks + self.spare_ms / self.design.tick_ms
-        return min(float(ticks * self.design._stock.rooms_per_tick), len(self.path) - 1)
+        return min(float(ticks * self.design._ruleset.rooms_per_tick), len(self.path) - 1)
 
     @supplied
     def legal_actions(self) -> list[Action]:

@@ -26,7 +26,7 @@ def growing(settings: PartySettings, cycle: int, rng: Random) -> int:
 
 
 def flat(game: Game) -> int:
-    fittings = game.design._stock.pieces["fitting"]
+    fittings = game.design._ruleset.pieces["fitting"]
     bonus = sum(fittings[room.fitting].reward for room in game.path if room.fitting)
     return game.design.economy.base_reward + bonus
 

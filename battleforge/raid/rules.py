@@ -26,14 +26,14 @@ _NO_TIME = Fraction()
 @supplies(Dungeon.start)
 def start(dungeon: Dungeon, first: str | None = None, seed: int = 0) -> Game:
     seed = dungeon._checked_start(first, seed)
-    return Game(dungeon, seed, dungeon._stock.path, dungeon.economy.starter_gold)
+    return Game(dungeon, seed, dungeon._ruleset.path, dungeon.economy.starter_gold)
 
 
 @supplies(Game.apply)
 def apply(game: Game, action: Action | str) -> Game:
     action = as_action(action)
     if isinstance(action, Buy) and not action.piece.isascii():
-        piece = spelt_as(action.piece, game.design._stock.pieces[action.place])
+        piece = spelt_as(action.piece, game.design._ruleset.pieces[action.place])
         action = Buy(action.place, piece, action.position)
     if reason := refusal(game, action):
         raise IllegalActionError(f"Cannot {action}. {reason}")
@@ -52,20 +52,20 @@ def advance(game: Game, ms: float) -> Game:
     moved = game._with(ticks=game.ticks + ticks, spare_ms=spare_ms)
     if not ticks:
         return moved
-    party, losses = _walk(moved, math.floor(moved.ticks * game.design._stock.rooms_per_tick))
+    party, losses = _walk(moved, math.floor(moved.ticks * game.design._ruleset.rooms_per_tick))
     moved = moved._with(party=party, losses=losses)
     return apply(moved, RESOLVE) if party.strength == 0 or len(losses) == len(game.path) else moved
 
 
 def party_for(dungeon: Dungeon, seed: int, cycle: int) -> Party:
     what = f"In cycle {cycle}, the strength from {dungeon.party.generator}"
-    generator, dice = dungeon._stock.generator, Dice(splitmix64(seed, cycle))
+    generator, dice = dungeon._ruleset.generator, Dice(splitmix64(seed, cycle))
     strength = max(1, checked_call(what, generator, dungeon.party, cycle, dice, least=-MAX_RESULT))
     return Party(strength, strength, _adventurers(dungeon, strength), cycle, 0)
 
 
 @lru_cache(maxsize=1_000)
-def imagined_parties(ruleset: Ruleset, cycle: int) -> list[Party]:
+def sampled_parties(ruleset: Ruleset, cycle: int) -> list[Party]:
     """Some that might come, weakest first: a registered generator says nothing of its range."""
     return sorted(party_for(ruleset.dungeon, seed, cycle) for seed in range(SAMPLED_PARTIES))
 
@@ -75,13 +75,13 @@ def weakened(dungeon: Dungeon, party: Party, strength: int, position: int) -> Pa
     return Party(strength, party.full_strength, adventurers, party.cycle, position)
 
 
-def rehearsal(game: Game) -> list[Party]:
+def expected_parties(game: Game) -> list[Party]:
     """The strongest party sampled for the next raid, as it would enter each room.
 
     It keeps a strength of 1, so that the rooms after its fall can be judged too.
     """
-    ruleset = game.design._stock
-    parties = [imagined_parties(ruleset, game.cycle + 1)[-1]]
+    ruleset = game.design._ruleset
+    parties = [sampled_parties(ruleset, game.cycle + 1)[-1]]
     if not ruleset.has_functions:
         return parties * len(game.path)
     for position, room in enumerate(game.path[:-1], 1):
@@ -91,7 +91,7 @@ def rehearsal(game: Game) -> list[Party]:
 
 
 def refund(game: Game, action: Remove) -> int:
-    ruleset, room = game.design._stock, game.path[action.position]
+    ruleset, room = game.design._ruleset, game.path[action.position]
     if action.place is None:
         return share_of(ruleset.refund, sum(piece.cost for piece in ruleset.contents(room)))
     return share_of(ruleset.refund, ruleset.pieces[action.place][getattr(room, action.place)].cost)
@@ -130,7 +130,7 @@ def _step(game: Game, action: Action) -> Step:
 
 def _buy(game: Game, action: Buy) -> Step:
     path, at = list(game.path), action.position
-    piece = game.design._stock.pieces[action.place][action.piece]
+    piece = game.design._ruleset.pieces[action.place][action.piece]
     if action.place == "room":
         path.insert(at, Room(piece.id))
         words = f"Built {piece.name} as room {at}, for {piece.cost:,} gold."
@@ -143,7 +143,7 @@ def _buy(game: Game, action: Buy) -> Step:
 def _remove(game: Game, action: Remove) -> Step:
     path, at, gold = list(game.path), action.position, refund(game, action)
     kind = action.place or "room"
-    name = game.design._stock.pieces[kind][getattr(path[at], kind)].name
+    name = game.design._ruleset.pieces[kind][getattr(path[at], kind)].name
     if action.place is None:
         del path[at]
         words = f"Removed room {at}, {name}: {gold:,} gold back."
@@ -157,7 +157,7 @@ def _walk(game: Game, farthest: int) -> tuple[Party, tuple[int, ...]]:
     """The party enters each new room up to a position, for as long as it has strength."""
     assert game.party is not None
     dungeon, losses, core = game.design, list(game.losses), len(game.path) - 1
-    ruleset, party = dungeon._stock, game.party
+    ruleset, party = dungeon._ruleset, game.party
     strength, reached = party.strength, party.position
     for position in range(len(losses), min(farthest, core) + 1):
         if strength == 0:
@@ -171,7 +171,7 @@ def _walk(game: Game, farthest: int) -> tuple[Party, tuple[int, ...]]:
 
 def _resolve(game: Game) -> Step:
     """The clock is cleared, so that the result is the same however the time went by."""
-    ruleset, (party, losses) = game.design._stock, _walk(game, len(game.path))
+    ruleset, (party, losses) = game.design._ruleset, _walk(game, len(game.path))
     game = game._with(party=party, losses=losses, ticks=0, spare_ms=_NO_TIME, is_paused=False)
     if party.strength == 0:
         what = f"The reward from {game.design.economy.reward_rule}"

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from battleforge.core.model.checks import Violations, known, slip, within
+from battleforge.core.model.checks import Violations, fault_at, known, within
 from battleforge.core.model.targets import target_violations
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
@@ -42,7 +42,7 @@ def _zoom(zoom: tuple[float, ...]) -> Violations:
         yield from within(f"zoom.{position}", end, *ZOOMS)
     if zoom[0] > zoom[1]:
         problem = f"is {list(zoom)}. Put the lower number first."
-        yield slip("inverted_bounds", "zoom", problem, value=zoom)
+        yield fault_at("inverted_bounds", "zoom", problem, value=zoom)
 
 
 def _settings(dungeon: Dungeon) -> Violations:
@@ -59,7 +59,7 @@ def _settings(dungeon: Dungeon) -> Violations:
 
 
 def _references(dungeon: Dungeon) -> Violations:
-    ruleset = dungeon._stock
+    ruleset = dungeon._ruleset
     for path, key, captured, registry in (
         ("party.generator", dungeon.party.generator, ruleset.generator, GENERATORS),
         ("economy.reward_rule", dungeon.economy.reward_rule, ruleset.reward_rule, REWARD_RULES),
@@ -77,8 +77,8 @@ def _references(dungeon: Dungeon) -> Violations:
 
 
 def _shape(dungeon: Dungeon) -> Violations:
-    misshapen = partial(slip, "path_shape")
-    path, types = dungeon._stock.path, dungeon._stock.pieces["room"]
+    misshapen = partial(fault_at, "path_shape")
+    path, types = dungeon._ruleset.path, dungeon._ruleset.pieces["room"]
     size = f"has {counted(len(path), 'room')}"
     if len(path) < FEWEST_ROOMS:
         yield misshapen("path", f"{size}. It needs an entrance, a core and a room between.")

@@ -1,6 +1,6 @@
 """Warnings: what a dungeon allows, but can never happen or be used."""
 
-from battleforge.core.model.checks import Violations, lookalikes, slip
+from battleforge.core.model.checks import Violations, fault_at, lookalikes
 from battleforge.core.model.targets import target_warnings
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
@@ -28,17 +28,17 @@ def _rooms(dungeon: Dungeon) -> Violations:
     for name, room in dungeon.rooms.items():
         if name not in built and room.role:
             problem = f"is not in the path, and no {room.role} can be built. Use it, or remove it."
-            yield slip("never_used", f"rooms.{name}", problem)
+            yield fault_at("never_used", f"rooms.{name}", problem)
         elif name not in built and dungeon.max_rooms == FEWEST_ROOMS:
             problem = f"can never be built, since max_rooms is {FEWEST_ROOMS}. Raise that."
-            yield slip("never_used", f"rooms.{name}", problem)
+            yield fault_at("never_used", f"rooms.{name}", problem)
         elif room.role == "core" and room.defense:
             problem = "never counts: a party that enters the core has won. Give it to another room."
-            yield slip("no_effect", f"rooms.{name}.defense", problem)
+            yield fault_at("no_effect", f"rooms.{name}.defense", problem)
 
 
 def _prices(dungeon: Dungeon) -> Violations:
-    ruleset = dungeon._stock
+    ruleset = dungeon._ruleset
     if ruleset.reward_rule is not flat:  # a designer's own may pay anything
         return
     most, campaign = _most_gold(dungeon), counted(dungeon.cycles, "cycle")
@@ -51,12 +51,12 @@ def _prices(dungeon: Dungeon) -> Violations:
                     f"is {piece.cost:,}, but a campaign of {campaign} never has more than {most:,} "
                     "gold to spend. Lower it, or raise economy.starter_gold or base_reward."
                 )
-                yield slip("never_used", f"{kind}s.{piece.id}.cost", problem)
+                yield fault_at("never_used", f"{kind}s.{piece.id}.cost", problem)
 
 
 def _most_gold(dungeon: Dungeon) -> int:
     """With every raid but the last repelled, the best fitting in each room, and everything sold."""
-    ruleset, economy = dungeon._stock, dungeon.economy
+    ruleset, economy = dungeon._ruleset, dungeon.economy
     best_fitting = max((each.reward for each in ruleset.pieces["fitting"].values()), default=0)
     reward = economy.base_reward + (dungeon.max_rooms - 2) * best_fitting
     worth = sum(piece.cost for room in ruleset.path[1:-1] for piece in ruleset.contents(room))

@@ -6,7 +6,7 @@ from typing import Any, Generic
 
 from battleforge.core.dice import new_seed
 from battleforge.core.errors import IllegalActionError, UsageError
-from battleforge.core.protocols import M, Match, Setup, moments
+from battleforge.core.protocols import M, Match, Setup, states
 from battleforge.widgets.parts import Reporter
 from battleforge.widgets.timeline import Timeline
 
@@ -28,7 +28,7 @@ class PlaySession(Reporter, Generic[M]):
         """The `rng` gives each restart its seed."""
         super().__init__()
         self._opened_with, self._rng = match, rng
-        self._first = Playthrough(Timeline(moments(match)), match._setup)
+        self._first = Playthrough(Timeline(states(match)), match._setup)
         self._first.timeline.present = match  # how far a raid has come is not in the history
         self._playthroughs = Timeline([self._first])
         self.recording: list[M] = []  # every moment of the match that was opened as a replay
@@ -87,7 +87,7 @@ class PlaySession(Reporter, Generic[M]):
         if self.recording:
             self._play_pending()
             self._set_aside = self._playthroughs
-        self.recording = self.recording or moments(self.match)
+        self.recording = self.recording or states(self.match)
         self.is_watching = True
         self.seek(self._watched)
 

@@ -20,7 +20,7 @@ PARTS = """root => [...root.querySelectorAll(
     }))"""
 
 
-class TablePage:
+class MatchPage:
     def __init__(self, lab):
         self.lab, self.page = lab, lab.page
         self.root = lab.page.locator(".bf-board")

@@ -9,7 +9,7 @@ from battleforge.raid.picture import floor_plan
 from battleforge.raid.picture.floor_plan import Spot
 from battleforge.widgets.raid.camera import Camera
 from tests.browser.lab import ROOM_TO_SCROLL, START
-from tests.browser.match_page import TablePage, in_view
+from tests.browser.match_page import MatchPage, in_view
 from tests.browser.studio import StudioPage
 
 
@@ -17,7 +17,7 @@ def test_a_fight_is_played_to_its_end_by_clicking(lab):
     end = bf.simulate(bf.load("sand-wraith"), 1, seed=2, bots="search").replay(0)
     assert end.winner == "hero"
     lab.run(START + f'bf.play(bf.load("sand-wraith"), seed={end.seed})', ROOM_TO_SCROLL)
-    view, fight = TablePage(lab), end.design.start(seed=end.seed)
+    view, fight = MatchPage(lab), end.design.start(seed=end.seed)
     view.check_layout("cards-start")
     view.click(*layout.PILES["draw_pile"].centre)
     view.wait_for_colour((layout.HAND.x + 5, layout.HAND.centre[1]), PANEL)
@@ -53,7 +53,7 @@ def test_a_dungeon_is_edited_and_a_whole_cycle_is_played_by_clicking(lab):
     gold = studio.root.locator('[data-metric="gold"] b')
     expect(gold).to_have_text(str(steady.matches["gold"][0]))
     studio.press("Playtest")
-    view, camera = TablePage(lab), Camera.fitting(floor_plan.bounds(8), (0.5, 2.5))
+    view, camera = MatchPage(lab), Camera.fitting(floor_plan.bounds(8), (0.5, 2.5))
     top = view.root.locator(".bf-top")
     view.check_layout("raid-start")
 

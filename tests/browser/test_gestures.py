@@ -10,7 +10,7 @@ from battleforge.raid.picture import floor_plan
 from battleforge.raid.picture.floor_plan import Spot
 from battleforge.widgets.raid.camera import Camera
 from tests.browser.lab import ROOM_TO_SCROLL, START, BoardPage
-from tests.browser.match_page import TablePage, in_view
+from tests.browser.match_page import MatchPage, in_view
 from tests.browser.studio import StudioPage, opened
 
 CELL_COUNT = "jupyterapp.shell.currentWidget.content.model.cells.length"
@@ -47,7 +47,7 @@ def test_a_double_click_or_a_held_key_acts_once_at_the_board(lab):
 
 def test_a_double_click_plays_one_card(lab):
     lab.run(START + 'bf.play(bf.load("sand-wraith"), seed=1)')
-    view = TablePage(lab)
+    view = MatchPage(lab)
     card = layout.card_areas(len(bf.load("sand-wraith").start(seed=1).hand))[0]
     lab.double_click(*view.point(card.x + 20, card.centre[1]))
     lab.double_click(*view.point(*layout.ENEMY.centre))
@@ -57,7 +57,7 @@ def test_a_double_click_plays_one_card(lab):
 
 def test_a_double_click_builds_or_removes_one_room(lab):
     lab.run(START + 'bf.play(bf.load("starter-dungeon"))')
-    view, camera = TablePage(lab), Camera.fitting(floor_plan.bounds(8), (0.5, 2.5))
+    view, camera = MatchPage(lab), Camera.fitting(floor_plan.bounds(8), (0.5, 2.5))
     door, room = floor_plan.spot_area(Spot("door", 1)), floor_plan.room_area(1)
     view.press("Hall")
     lab.double_click(*view.point(*in_view(camera, *door.centre)))

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 import battleforge as bf
 from battleforge.cards.picture import layout
 from tests.browser.lab import BoardPage
-from tests.browser.match_page import TablePage
+from tests.browser.match_page import MatchPage
 from tests.support import ability, effect, played, scouts_with, skirmish, unit
 
 START = "import battleforge as bf\n"
@@ -62,7 +62,7 @@ def test_a_double_click_on_save_answers_nothing(lab):
     worm = bf.load("jaw-worm").tweak({"enemies.jaw_worm": enemy, "rules.hand_size": 10})
     fight = played(worm.start(seed=1), "end", "play bash")
     path = open_saved(lab, fight, "v1.2.json")
-    view = TablePage(lab)
+    view = MatchPage(lab)
     question = view.root.locator(".bf-file-question")
     expect(view.root.locator("input[type=text]")).to_have_value("v1.2.json")
     view.page.mouse.move(*view.point(*layout.INTENT.centre))
@@ -88,7 +88,7 @@ def test_a_double_click_on_save_answers_nothing(lab):
 
 def test_a_finished_campaign_reopens_at_its_end(lab):
     open_saved(lab, bf.simulate(bf.load("starter-dungeon"), 1).replay(0), "campaign.json")
-    view = TablePage(lab)
+    view = MatchPage(lab)
     expect(view.root.locator(".bf-results")).to_contain_text("Campaign complete")
     view.check_layout("play-campaign")
     view.press("Take over from here", "Play on")

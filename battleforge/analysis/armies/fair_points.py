@@ -8,7 +8,7 @@ import numpy as np
 from battleforge.analysis.armies.fights import Fight, checked_maps, play_fights, require_one_bot
 from battleforge.analysis.armies.price_fit import Record
 from battleforge.analysis.armies.price_table import FairPoints, price_table
-from battleforge.analysis.armies.random_lists import Recruiter
+from battleforge.analysis.armies.random_lists import ListSampler
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.progress import long_job
@@ -57,7 +57,7 @@ def fair_points(
     runner = StudyRunner(seed, bots, executor, progress, allow_large)
     require_one_bot(runner)
     leagues = -(-whole_number("n_lists", n_lists, FEWEST_LISTS, MOST_LISTS) // LEAGUE)
-    sampler = Recruiter(catalog, scenarios, points_limit, runner.seed)
+    sampler = ListSampler(catalog, scenarios, points_limit, runner.seed)
     first = sampler.draw()
     trials = [Fight(first, first, each).scenario() for each in scenarios]  # misfits show at once
     study = f"With n_lists={n_lists:,}, this study"

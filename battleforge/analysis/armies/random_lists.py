@@ -9,7 +9,7 @@ from battleforge.armies.model.catalog import ArmyCatalog, DetachmentType, Group,
 from battleforge.armies.model.lists import ArmyList
 from battleforge.armies.model.selections import Selection
 from battleforge.armies.rules.costing import unit_points
-from battleforge.armies.rules.deployment import Force, room
+from battleforge.armies.rules.deployment import Force, zone_size
 from battleforge.armies.wording import CANNOT_FIGHT
 from battleforge.core.errors import UsageError
 from battleforge.core.model.file_model import Data
@@ -31,7 +31,7 @@ class _Detachment:
     filled: Counter[str] = field(default_factory=Counter)
 
 
-class Recruiter:
+class ListSampler:
     """It buys what a list must have, and then whatever fits a budget. The validator judges it."""
 
     def __init__(
@@ -41,7 +41,7 @@ class Recruiter:
         self._blank = catalog.new_list("A random list", points_limit)
         team_size = catalog.tactics_catalog.rules.team_size[1]
         tiles, self._tightest = min(
-            (room(each, team), f"the zone of team {team} in {each.id}")
+            (zone_size(each, team), f"the zone of team {team} in {each.id}")
             for each in maps
             for team in each.teams
         )
@@ -170,10 +170,10 @@ class Recruiter:
         return Selection.model_validate({"unit": key, "models": models, "options": options})
 
     def _options(self, group: Group, min_chance: float) -> Counter[str]:
-        stock = [key for key, option in group.options.items() for _ in range(option.max)]
-        least, most = group.choose or (0, len(stock))
-        count = self._between(least, min(most, len(stock)), min_chance)
-        return Counter(self._rng.sample(stock, count))
+        offered = [key for key, option in group.options.items() for _ in range(option.max)]
+        least, most = group.choose or (0, len(offered))
+        count = self._between(least, min(most, len(offered)), min_chance)
+        return Counter(self._rng.sample(offered, count))
 
     def _between(self, least: int, most: int, min_chance: float) -> int:
         return least if self._rng.random() < min_chance else self._rng.randint(least, most)

@@ -27,8 +27,8 @@ class EncounterEngine(SolitaireEngine[Fight]):
 
     def __init__(self, encounter: Encounter, run: Run) -> None:
         super().__init__(encounter, run)
-        self._kit = encounter._kit
-        in_deck = (card for card in encounter.cards if card in self._kit.deck)
+        self._matchup = encounter._matchup
+        in_deck = (card for card in encounter.cards if card in self._matchup.deck)
         self._positions = {card: position for position, card in enumerate(in_deck)}
         self._cards = self._detail_array(len(self._positions), 2)  # plays and damage
 
@@ -46,9 +46,9 @@ class EncounterEngine(SolitaireEngine[Fight]):
         return match
 
     def _row(self, match: Fight) -> tuple[str, int, Sequence[int]]:
-        cards = self._kit.cards
+        cards = self._matchup.cards
         energy = sum(cards[each.card].cost for each in match.history if isinstance(each, Play))
-        damage = self._kit.enemy.health - match.enemy.health
+        damage = self._matchup.enemy.health - match.enemy.health
         return str(match.reason), match.round, (match.hero.health, damage, energy)
 
     def _when(self, match: Fight) -> str:
@@ -59,7 +59,7 @@ class EncounterEngine(SolitaireEngine[Fight]):
             return {}
         n, kinds, _ = self._cards.shape
         plays, damage = self._cards.reshape(-1, 2).T
-        costs = [self._kit.cards[card].cost for card in self._positions]
+        costs = [self._matchup.cards[card].cost for card in self._positions]
         columns = {
             "match": np.repeat(np.arange(n), kinds),
             "card": named(np.tile(np.arange(kinds), n), list(self._positions)),

@@ -66,8 +66,8 @@ def deck_table(
     require_valid(encounter)
     decks, rows = list(near_decks(encounter, cards)), []
     designs = [encounter, *(deck for *_, deck in decks)]
-    before, *afters = runner.play(designs, n, "Trying other decks")
-    for (card, step, _), after in zip(decks, afters, strict=True):
+    before, *results_after = runner.play(designs, n, "Trying other decks")
+    for (card, step, _), after in zip(decks, results_after, strict=True):
         for metric in (f"win_share.{HERO}", "health_left"):
             means = (each.outcomes[metric].mean() for each in (before, after))
             rows.append((card, step, metric, *means, *before.change_to(after, metric)))

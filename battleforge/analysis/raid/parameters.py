@@ -43,12 +43,12 @@ class DungeonParameters(Parameters[Dungeon]):
 
     def in_use(self, matches: Iterable[Any]) -> list[Parameter]:
         """Of what is for sale and never built, only the best few buys."""
-        stock = self.design._stock
-        used = {(kind, key) for room in stock.path for kind, key in zip(KINDS, room, strict=True)}
+        ruleset = self.design._ruleset
+        used = {(kind, key) for room in ruleset.path for kind, key in zip(KINDS, room, strict=True)}
         used |= {(a.place, a.piece) for each in matches for a in each.history if isinstance(a, Buy)}
         spare = [
             ((piece.defense + piece.reward) / max(1, piece.cost), kind, piece.id)
-            for kind, pieces in stock.for_sale.items()
+            for kind, pieces in ruleset.for_sale.items()
             for piece in pieces
             if (kind, piece.id) not in used and not callable(piece.defense)
         ]

@@ -15,7 +15,7 @@ from battleforge.analysis.statistics.intervals import Estimate, estimates
 from battleforge.core.protocols import Bots, require_valid
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.pieces import DUNGEON, PLACES, Room
-from battleforge.raid.rules import imagined_parties
+from battleforge.raid.rules import sampled_parties
 from battleforge.raid.ruleset import RuleError, defense_of
 from battleforge.raid.validation import MAX_CYCLES
 
@@ -79,7 +79,7 @@ def long_curves(
     require_valid(dungeon)
     for cycles in _lengths(dungeon):
         try:
-            longer = dungeon._lasting(cycles)
+            longer = dungeon._with_cycles(cycles)
             curves = by_cycle(simulate(longer, n, seed, bots, executor=executor, progress=progress))
         except RuleError:
             if cycles == dungeon.cycles:
@@ -109,15 +109,15 @@ def defense_per_gold(dungeon: Dungeon) -> pd.DataFrame:
     """
     require("defense_per_gold", dungeon, Dungeon, _EXAMPLE)
     require_valid(dungeon)
-    stock, rows = dungeon._stock, []
+    ruleset, rows = dungeon._ruleset, []
     parties = [
         party._replace(position=1)
         for cycle in range(dungeon.cycles)
-        for party in imagined_parties(stock, cycle + 1)
+        for party in sampled_parties(ruleset, cycle + 1)
     ]
-    bare = Room(stock.path[1].room)
-    full = Room(bare.room, *(next(iter(stock.pieces[place]), None) for place in PLACES))
-    for kind, pieces in stock.for_sale.items():
+    bare = Room(ruleset.path[1].room)
+    full = Room(bare.room, *(next(iter(ruleset.pieces[place]), None) for place in PLACES))
+    for kind, pieces in ruleset.for_sale.items():
         for piece in pieces:
             rooms = [room.holding(kind, piece.id) for room in (bare, full)]
             defense = max(fmean(defense_of(piece, p, room) for p in parties) for room in rooms)

@@ -28,7 +28,7 @@ FEWEST_DECIDED = 0.5  # a bot that decides a smaller share of its matches says l
 WIDE_GAP = 0.15  # between two bots that favour the same side
 
 
-class Rung(NamedTuple):
+class Level(NamedTuple):
     bot: Bot
     matches: int
 
@@ -76,16 +76,16 @@ def skill_ladder(
         raise UsageError(
             f'bots: list two or more, weakest first, as in ["greedy", "search"], not {shown(bots)}.'
         )
-    levels = [Rung(bot, n) for bot in bots]
+    levels = [Level(bot, n) for bot in bots]
     _names(design, levels, runner)
     runs: list[Work] = [(bot, design, n) for bot in bots]
     if len(teams := runner.engine(design).bot_names) == 2:
         runs += [(dict(zip(teams, pair, strict=True)), design, n) for pair in pairwise(bots)]
     runner.require_sensible_runs("This skill ladder", runs)
-    return climb(design, levels, runner)
+    return play_ladder(design, levels, runner)
 
 
-def climb(design: Design, levels: Sequence[Rung], runner: StudyRunner) -> pd.DataFrame:
+def play_ladder(design: Design, levels: Sequence[Level], runner: StudyRunner) -> pd.DataFrame:
     names = _names(design, levels, runner)
     runs = [
         _play(design, each.matches, runner, each.bot, name)
@@ -109,7 +109,7 @@ def _play(design: Design, n: int, runner: StudyRunner, bots: Bots, who: str) -> 
     return runner.using(bots).play([design], n, f"Skill ladder, {who}")[0]
 
 
-def _names(design: Design, levels: Sequence[Rung], runner: StudyRunner) -> list[str]:
+def _names(design: Design, levels: Sequence[Level], runner: StudyRunner) -> list[str]:
     """Asking for them also refuses a bad bot before any match is played."""
     names: list[str] = []
     for level, each in enumerate(levels, 1):
@@ -120,7 +120,7 @@ def _names(design: Design, levels: Sequence[Rung], runner: StudyRunner) -> list[
     return names
 
 
-def points_against(design: Design, upper: Rung, lower: Rung, runner: StudyRunner) -> pd.Series:
+def points_against(design: Design, upper: Level, lower: Level, runner: StudyRunner) -> pd.Series:
     """The upper bot's, in each match between the two."""
     names = runner.using(upper.bot).engine(design).bot_names
     if len(names) == 1:

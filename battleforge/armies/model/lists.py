@@ -44,7 +44,7 @@ DetachmentLike = str | Detachment | Mapping[str, Any]
 class ListSource(Source):
     catalog: ArmyCatalog | None = None
     problem: str = ""  # why `load` found none
-    doubt: Violation | None = None  # if it had to choose between catalogs of one version
+    ambiguity: Violation | None = None  # if it had to choose between catalogs of one version
 
 
 class ArmyList(Document):
@@ -116,7 +116,7 @@ class ArmyList(Document):
 
     def using(self, catalog: ArmyCatalog) -> Self:
         """The same list, which takes this catalog whenever it is given none."""
-        return self._found(_checked_catalog(catalog))
+        return self._with_found_catalog(_checked_catalog(catalog))
 
     def rename(self, name: str) -> Self:
         return self._with(name=name)
@@ -205,12 +205,12 @@ class ArmyList(Document):
             raise UsageError(f"from_json takes text, not {shown(text)}. For a file, use bf.load.")
         return cls.from_dict(top_table(text.lstrip("\ufeff"), "The army list", is_json=True))
 
-    def _found(
-        self, catalog: ArmyCatalog | None, problem: str = "", doubt: Violation | None = None
+    def _with_found_catalog(
+        self, catalog: ArmyCatalog | None, problem: str = "", ambiguity: Violation | None = None
     ) -> Self:
         was = self._source
         loaded = was.loaded._spelt_as(catalog) if isinstance(was.loaded, ArmyList) else None
-        source = ListSource(was.path, was.text, loaded, None, catalog, problem, doubt)
+        source = ListSource(was.path, was.text, loaded, None, catalog, problem, ambiguity)
         return self._spelt_as(catalog)._with_source(source)
 
     def _spelt_as(self, catalog: ArmyCatalog | None) -> Self:

@@ -11,7 +11,7 @@ from battleforge.armies.model.limits import (
     MAX_UNITS,
 )
 from battleforge.armies.model.prices import prices
-from battleforge.core.model.checks import Violations, known, repeated, slip, within
+from battleforge.core.model.checks import Violations, fault_at, known, repeated, within
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import listed, nearest
 from battleforge.tactics.model.catalog import STATS, Archetype
@@ -46,7 +46,7 @@ def _range(
     low, high = ends
     if low is not None and high is not None and low > high:
         problem = f"runs from {low} down to {high}. Put the smaller number first."
-        yield slip("inverted_bounds", path, problem)
+        yield fault_at("inverted_bounds", path, problem)
 
 
 def _constraint(path: str, constraint: Constraint, catalog: ArmyCatalog) -> Violations:
@@ -55,7 +55,7 @@ def _constraint(path: str, constraint: Constraint, catalog: ArmyCatalog) -> Viol
     most = 100 if constraint.kind == "points_share" else MAX_DETACHMENTS * MAX_UNITS
     yield from _range(path, (constraint.min, constraint.max), 0, most, ("min", "max"))
     if constraint.min is None and constraint.max is None:
-        yield slip("no_bound", path, "bounds nothing. Give it a min or a max.")
+        yield fault_at("no_bound", path, "bounds nothing. Give it a min or a max.")
 
 
 def _unit(path: str, unit: Unit, catalog: ArmyCatalog) -> Violations:
@@ -65,7 +65,7 @@ def _unit(path: str, unit: Unit, catalog: ArmyCatalog) -> Violations:
     yield from _range(f"{path}.models", unit.models, 1, MAX_MODELS)
     for key in repeated(key for group in unit.groups.values() for key in group.options):
         problem = f"has the option {key!r} in more than one group. Rename one."
-        yield slip("duplicate_option", path, problem, option=key)
+        yield fault_at("duplicate_option", path, problem, option=key)
     if archetype := archetypes.get(unit.archetype):
         yield from _kit(path, unit, unit.archetype, archetype)
     for key, group in unit.groups.items():
@@ -87,7 +87,7 @@ def _misspelt_slot(path: str, unit: Unit, catalog: ArmyCatalog) -> Violations:
                 f"names {category!r}, but no detachment has such a slot, so no list can "
                 f"take the unit. Did you mean {close!r}?"
             )
-            yield slip("unknown_reference", path, problem, value=category)
+            yield fault_at("unknown_reference", path, problem, value=category)
 
 
 def _group(path: str, group: Group) -> Violations:
@@ -101,7 +101,7 @@ def _group(path: str, group: Group) -> Violations:
                 f"asks for {group.choose[0]}, but its options can be taken only {offered} "
                 "times in all. Add an option, or lower choose."
             )
-            yield slip("too_few_options", path, problem)
+            yield fault_at("too_few_options", path, problem)
 
 
 def _kit(path: str, giver: Unit | Option, name: str, archetype: Archetype) -> Violations:
@@ -114,7 +114,7 @@ def _kit(path: str, giver: Unit | Option, name: str, archetype: Archetype) -> Vi
                     f"{listed(map(repr, allowed)) or 'none'}. "
                     f"Remove it, or add it to archetypes.{name}.{table}."
                 )
-                yield slip(f"{noun}_not_allowed", path, problem, **{noun: each})
+                yield fault_at(f"{noun}_not_allowed", path, problem, **{noun: each})
 
 
 def _stats(path: str, option: Option, times: int, name: str, archetype: Archetype) -> Violations:
@@ -126,4 +126,4 @@ def _stats(path: str, option: Option, times: int, name: str, archetype: Archetyp
                 f"can take {stat} to {value}, but the {name} archetype allows {lowest} to "
                 f"{highest}. Change it, or archetypes.{name}.{stat}."
             )
-            yield slip("stat_bounds", path, problem, stat=stat, value=value)
+            yield fault_at("stat_bounds", path, problem, stat=stat, value=value)

@@ -3,7 +3,7 @@
 from battleforge.armies.model.catalog import ArmyCatalog, Option, Unit
 from battleforge.armies.wording import kit_names
 from battleforge.core.errors import violation
-from battleforge.core.model.checks import Violations, lookalikes, slip
+from battleforge.core.model.checks import Violations, fault_at, lookalikes
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, listed
 
@@ -22,7 +22,7 @@ def catalog_warnings(catalog: ArmyCatalog) -> Violations:
                 f"starts at {unit.models[0]:,}, but a team takes at most {most}, so no list "
                 "with this unit can fight. Lower it, or raise rules.team_size."
             )
-            yield slip("team_size", path, problem)
+            yield fault_at("team_size", path, problem)
         for group_key, group in unit.groups.items():
             for name, option in group.options.items():
                 if option.points > 0:
@@ -53,7 +53,7 @@ def _option(path: str, option: Option, unit: Unit, catalog: ArmyCatalog) -> Viol
             f"charges for {listed(kit_names(included, catalog.tactics_catalog))}, which "
             "every model of the unit has already. Take it out of the option, or out of the unit."
         )
-        yield slip("included_kit", path, problem)
+        yield fault_at("included_kit", path, problem)
     elif (
         most > 1
         and option.equips is None
@@ -65,10 +65,10 @@ def _option(path: str, option: Option, unit: Unit, catalog: ArmyCatalog) -> Viol
             f"{counted(option.points, 'point')}. Set equips = 1 if it is for one model, or "
             f"per_model = true to charge for each, or equips = {most} if that is meant."
         )
-        yield slip("one_price_for_all", path, problem)
+        yield fault_at("one_price_for_all", path, problem)
     elif option.is_kit_alone and option.max > (useful := -(-most // option.equipped(most))):
         problem = (
             f"may be taken {option.max:,} times, but every model has it once it is taken "
             f"{counted(useful, 'time')}. Lower max, or set equips to fewer models."
         )
-        yield slip("wasted_option", path, problem)
+        yield fault_at("wasted_option", path, problem)

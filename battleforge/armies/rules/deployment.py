@@ -97,7 +97,7 @@ def require_map(scenario: object) -> None:
         require_valid(scenario)
 
 
-def room(scenario: Scenario, team: str) -> int:
+def zone_size(scenario: Scenario, team: str) -> int:
     return len(_deployment_tiles(scenario, team))
 
 
@@ -128,7 +128,7 @@ def _teams(scenario: Scenario, forces: Mapping[str, Force]) -> Data:
 
 def _size_violations(force: Force, scenario: Scenario, team: str) -> Violations:
     yield from team_size(force.army, force.catalog, team=team)
-    if (models := force.models) > (tiles := room(scenario, team)):
+    if (models := force.models) > (tiles := zone_size(scenario, team)):
         message = (
             f"{force.army.name} has {counted(models, 'model')}, but the zone of team {team} has "
             f"only {counted(tiles, 'tile')}. Take fewer models, or widen the zone."

@@ -21,8 +21,8 @@ def list_warnings(army: ArmyList, catalog: ArmyCatalog | None = None) -> list[Vi
 
 def _warnings(army: ArmyList, catalog: ArmyCatalog) -> Violations:
     source = army._source
-    if isinstance(source, ListSource) and source.doubt and catalog == source.catalog:
-        yield source.doubt
+    if isinstance(source, ListSource) and source.ambiguity and catalog == source.catalog:
+        yield source.ambiguity
     yield from team_size(army, catalog)
     for number, detachment in enumerate(army.detachments, 1):
         for position, selection in enumerate(detachment.units, 1):

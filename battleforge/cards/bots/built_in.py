@@ -72,7 +72,7 @@ def _best_plans_in(fight: Fight) -> tuple[ScoredPlan, ...]:
     """From what a player can see, and nothing else."""
     turn = Turn(fight.hero, fight.enemy, fight.hand, fight.energy, fight.played)
     rounds_left = min(LIMIT_HORIZON, fight.design.max_rounds - fight.round)
-    return _best_plans(fight.design._kit, turn, fight._intent_position, rounds_left)
+    return _best_plans(fight.design._matchup, turn, fight._intent_position, rounds_left)
 
 
 @lru_cache(maxsize=CACHE_SIZE // 5)

@@ -94,7 +94,7 @@ class _Solver:
     def __init__(self, encounter: Encounter, effort: int) -> None:
         from battleforge.cards.bots.value_graph import ValueGraph  # scipy is slow to load
 
-        self._encounter, self._matchup, self._effort = encounter, encounter._kit, effort
+        self._encounter, self._matchup, self._effort = encounter, encounter._matchup, effort
         self._graph, self._work, self._round = ValueGraph(), 0, 0
         self._openings: dict[_Opening, int] = {}
         self._unexplored: list[_Opening] = []

@@ -136,7 +136,7 @@ class Encounter(Solitaire):
         raise NotImplementedError
 
     @cached_property
-    def _kit(self) -> "Matchup":
+    def _matchup(self) -> "Matchup":
         return self._build_matchup()
 
     @supplied

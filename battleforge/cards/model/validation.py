@@ -4,7 +4,7 @@ from collections import Counter
 
 from battleforge.cards.model.encounter import FACES, Effect, Encounter, Enemy, Hero, Rules
 from battleforge.core.errors import Violation
-from battleforge.core.model.checks import Violations, known, slip, within
+from battleforge.core.model.checks import Violations, fault_at, known, within
 from battleforge.core.model.targets import target_violations
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, listed
@@ -43,7 +43,7 @@ def _effects(owner: str, effects: tuple[Effect, ...]) -> Violations:
         yield from within(f"{path}.times", effect.times, 1, MAX_TIMES)
         if effect.type != "hit" and effect.times > 1:
             problem = f"is {effect.times}, but only a hit repeats. Raise its value."
-            yield slip("out_of_range", f"{path}.times", problem, value=effect.times)
+            yield fault_at("out_of_range", f"{path}.times", problem, value=effect.times)
 
 
 def _hero(path: str, hero: Hero, encounter: Encounter) -> Violations:
@@ -54,15 +54,17 @@ def _hero(path: str, hero: Hero, encounter: Encounter) -> Violations:
         yield from within(f"{path}.deck.{card}", copies, 0, MAX_DECK)
     size = sum(max(0, copies) for copies in hero.deck.values())
     if size == 0:
-        yield slip("empty_deck", f"{path}.deck", "is empty. Give it at least one copy of a card.")
+        yield fault_at(
+            "empty_deck", f"{path}.deck", "is empty. Give it at least one copy of a card."
+        )
     elif size > MAX_DECK:
         problem = f"has {size:,} cards, but the most is {MAX_DECK}."
-        yield slip("out_of_range", f"{path}.deck", problem, value=size)
+        yield fault_at("out_of_range", f"{path}.deck", problem, value=size)
 
 
 def _pattern(path: str, enemy: Enemy) -> Violations:
     def mismatch(key: str, problem: str) -> Violation:
-        return slip("pattern_mismatch", f"{path}.{key}", problem)
+        return fault_at("pattern_mismatch", f"{path}.{key}", problem)
 
     count = len(enemy.actions)
     if count == 0:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from battleforge.cards.model.encounter import Effect, Encounter, Enemy, Hero, Rules
-from battleforge.core.model.checks import Violations, lookalikes, slip
+from battleforge.core.model.checks import Violations, fault_at, lookalikes
 from battleforge.core.model.targets import target_warnings
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
@@ -32,12 +32,12 @@ def _effects(owner: str, effects: Sequence[Effect], rules: Rules, side: str) -> 
         cap = f"{side}_block_cap" if effect.type == "block" else f"{effect.type}_cap"
         if effect.value == 0 and effect.type != "hit":  # Strength adds to a hit
             problem = f"is 0, so this {effect.type} does nothing. Raise it, or remove the effect."
-            yield slip("no_effect", f"{path}.value", problem)
+            yield fault_at("no_effect", f"{path}.value", problem)
         elif getattr(rules, cap, None) == 0:
             problem = (
                 f"gives {effect.type}, but rules.{cap} is 0. Raise that, or remove the effect."
             )
-            yield slip("no_effect", path, problem)
+            yield fault_at("no_effect", path, problem)
 
 
 def _can_harm(effects: Sequence[Effect]) -> bool:
@@ -57,11 +57,11 @@ def _hero(name: str, hero: Hero, encounter: Encounter) -> Violations:
                 f"is {card.cost}, but {name} has {hero.energy} energy, and can never play it. "
                 f"Lower it, or raise heroes.{name}.energy."
             )
-            yield slip("never_used", f"cards.{key}.cost", problem)
+            yield fault_at("never_used", f"cards.{key}.cost", problem)
     playable = [each for card in deck.values() if card.cost <= hero.energy for each in card.effects]
     if deck and not _can_harm(playable):
         problem = "has no card that can be played and does harm, so it never wins. Add an attack."
-        yield slip("cannot_win", f"heroes.{name}.deck", problem)
+        yield fault_at("cannot_win", f"heroes.{name}.deck", problem)
 
 
 def _enemy(path: str, enemy: Enemy, encounter: Encounter) -> Violations:
@@ -72,6 +72,6 @@ def _enemy(path: str, enemy: Enemy, encounter: Encounter) -> Violations:
             f"is never reached, since a fight ends after {counted(encounter.max_rounds, 'round')}. "
             "Shorten the track, or raise max_rounds."
         )
-        yield slip("never_used", f"{path}.actions.{encounter.max_rounds}", problem)
+        yield fault_at("never_used", f"{path}.actions.{encounter.max_rounds}", problem)
     if enemy.actions and not _can_harm([each for a in enemy.actions for each in a.effects]):
-        yield slip("cannot_win", f"{path}.actions", "do no harm, so it never wins. Add a hit.")
+        yield fault_at("cannot_win", f"{path}.actions", "do no harm, so it never wins. Add a hit.")

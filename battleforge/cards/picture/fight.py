@@ -29,7 +29,7 @@ from battleforge.cards.picture.layout import (
 )
 from battleforge.cards.rules.combat import Fighter, enemy_turn
 from battleforge.cards.rules.descriptions import PILE_NAMES, action_text, card_lines, outcome_text
-from battleforge.cards.rules.intents import card_as_it_stands, intent_effects
+from battleforge.cards.rules.intents import card_if_played, intent_effects
 from battleforge.cards.rules.match import Fight
 from battleforge.core.drawing.figures import Area, fitted, outline, placed, rounded, wrapped
 from battleforge.core.drawing.palette import EDGE, FRAME, GOLD, GREEN, INK, LIGHT, MUTED, PANEL, RED
@@ -47,7 +47,7 @@ def _still_picture(fight: Fight) -> Picture:
 
 
 def fight_picture(fight: Fight, view: View = _DEFAULT_VIEW) -> Picture:
-    matchup = fight.design._kit
+    matchup = fight.design._matchup
     shapes: list[Shape] = [
         Rect(0, 0, WIDTH, HEIGHT, Style(FRAME)),
         Rect(0, 256, WIDTH, HEIGHT - 256, Style("#1a202b")),
@@ -125,7 +125,7 @@ def _intent(fight: Fight, is_acting: bool) -> Iterator[Shape]:
     lines = wrapped([action_text(intent_effects(fight))], 13, INTENT.width - 14, 3)
     for position, line in enumerate(lines):
         yield Text(middle, INTENT.y + 90 + 17 * (position - (len(lines) - 1) / 2), line, 13, LIGHT)
-    move = fight.design._kit.actions[fight._intent_position]
+    move = fight.design._matchup.actions[fight._intent_position]
     outcome = enemy_turn(move, fight.hero, fight.enemy)
     loss = fight.hero.health - outcome.opponent.health
     if loss or outcome.damage:
@@ -142,7 +142,7 @@ def _hand(fight: Fight, view: View) -> Iterator[Shape]:
         if position == view.selected:
             yield rounded(area.grown(4), 12, Style(GOLD))
         is_dim = view.is_enemy_acting or card not in legal
-        now = card_as_it_stands(fight, card)
+        now = card_if_played(fight, card)
         is_altered = card_lines(now) != card_lines(fight.design.cards[card])
         yield from placed(card_face(card, now, is_dim, is_altered), area.x, area.y)
     if not areas:

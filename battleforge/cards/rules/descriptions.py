@@ -55,7 +55,7 @@ def track_end_text(enemy: Enemy) -> str:
 
 
 def outcome_text(fight: Fight) -> str:
-    matchup = fight.design._kit
+    matchup = fight.design._matchup
     if fight.winner is None:
         return f"Both still stand after {counted(fight.round, 'round')}."
     name, health = (matchup.hero_name, fight.hero.health)

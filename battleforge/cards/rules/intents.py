@@ -13,14 +13,14 @@ _UNLIMITED = 10**12
 
 def intent_effects(fight: Fight) -> tuple[Effect, ...]:
     """What the enemy would do if the turn ended now."""
-    action = fight.design._kit.actions[fight._intent_position]
+    action = fight.design._matchup.actions[fight._intent_position]
     drawable = len(fight.draw_pile) + len(fight.discard_pile) + len(fight.hand)
     return _actual(action, unblocked(fight.enemy), fight.hero, drawable)
 
 
-def card_as_it_stands(fight: Fight, card: str) -> Card:
+def card_if_played(fight: Fight, card: str) -> Card:
     """With the effects that it would have if it were played next. Its draws are as written."""
-    effects = _actual(fight.design._kit.cards[card], fight.hero, fight.enemy, _UNLIMITED)
+    effects = _actual(fight.design._matchup.cards[card], fight.hero, fight.enemy, _UNLIMITED)
     return fight.design.cards[card].model_copy(update={"effects": effects})
 
 

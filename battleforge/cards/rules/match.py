@@ -59,7 +59,7 @@ class Fight(State, Pictured):
 
     @property
     def _intent_position(self) -> int:
-        matchup = self.design._kit
+        matchup = self.design._matchup
         return matchup.intent(matchup.step(self.round), self.roll)
 
     @supplied

@@ -19,7 +19,7 @@ _DIE_STREAM = 0xD1E0D1E0D1E0D1E0
 
 @supplies(Encounter.start)
 def start(encounter: Encounter, first: str | None = None, seed: int = 0) -> Fight:
-    seed, matchup = encounter._checked_start(first, seed), encounter._kit
+    seed, matchup = encounter._checked_start(first, seed), encounter._matchup
     return _next_round(Fight(encounter, seed, matchup.hero, matchup.enemy, matchup.deck))
 
 
@@ -27,7 +27,7 @@ def start(encounter: Encounter, first: str | None = None, seed: int = 0) -> Figh
 def legal_actions(fight: Fight) -> list[Action]:
     if fight.is_over:
         return []
-    cards = fight.design._kit.cards
+    cards = fight.design._matchup.cards
     hand = dict.fromkeys(fight.hand) if fight.played < MAX_PLAYS else {}
     return [*(Play(card) for card in hand if cards[card].cost <= fight.energy), End()]
 
@@ -38,7 +38,7 @@ def refusal(fight: Fight, action: Action) -> str | None:
         return "The fight is over."
     if isinstance(action, End):
         return None
-    cards = fight.design._kit.cards
+    cards = fight.design._matchup.cards
     if action.card not in cards:
         return f"There is no card {action.card!r}. {suggestion(action.card, cards)}"
     card = cards[action.card]
@@ -69,7 +69,7 @@ def apply(fight: Fight, action: Action | str) -> Fight:
 
 
 def _play(fight: Fight, card_id: str) -> tuple[Fight, str]:
-    matchup = fight.design._kit
+    matchup = fight.design._matchup
     card = matchup.cards[card_id]
     hero, enemy, draws, _ = resolve(card, fight.hero, fight.enemy)
     after = _draw(fight, draws)  # before the card is discarded, so that it cannot draw itself
@@ -87,7 +87,7 @@ def _play(fight: Fight, card_id: str) -> tuple[Fight, str]:
 
 
 def _end(fight: Fight) -> tuple[Fight, str]:
-    matchup = fight.design._kit
+    matchup = fight.design._matchup
     action = matchup.actions[fight._intent_position]
     enemy, hero, draws, _ = enemy_turn(action, fight.hero, fight.enemy)
     discards = merged(fight.discard_pile, fight.hand)
@@ -101,7 +101,7 @@ def _end(fight: Fight) -> tuple[Fight, str]:
 
 
 def _next_round(fight: Fight) -> Fight:
-    matchup = fight.design._kit
+    matchup = fight.design._matchup
     roll = FACES[splitmix64(fight.seed ^ _DIE_STREAM, fight.round) % len(FACES)]
     fresh = fight._with(
         hero=unblocked(fight.hero),

@@ -12,10 +12,10 @@ Violations = Iterator[Violation]
 def within(path: str, value: float | None, least: float, most: float) -> Violations:
     if value is not None and not least <= value <= most:
         problem = f"is {value}, but it must be from {least:,} to {most:,}."
-        yield slip("out_of_range", path, problem, value=value, least=least, most=most)
+        yield fault_at("out_of_range", path, problem, value=value, least=least, most=most)
 
 
-def slip(rule: str, path: str, problem: str, **values: object) -> Violation:
+def fault_at(rule: str, path: str, problem: str, **values: object) -> Violation:
     """A violation or a warning whose message begins with its place."""
     return violation(rule, f"{path} {problem}", path=path, **values)
 
@@ -23,7 +23,7 @@ def slip(rule: str, path: str, problem: str, **values: object) -> Violation:
 def lookalikes(table: str, ids: Iterable[str]) -> Violations:
     for each in repeated(map(composed, dict.fromkeys(ids))):
         problem = "is there twice, with its accents encoded in two ways. Rename or remove one."
-        yield slip("lookalike_ids", f"{table}.{each}", problem)
+        yield fault_at("lookalike_ids", f"{table}.{each}", problem)
 
 
 def repeated(items: Iterable[str]) -> list[str]:

@@ -74,7 +74,7 @@ class Edits(Generic[D]):
         """An entry in a sentence or two, to show above its fields."""
         return ""
 
-    def handed_out(self, document: D) -> D:
+    def as_value(self, document: D) -> D:
         """As an editor's `value`."""
         return document
 
@@ -84,7 +84,7 @@ class Edits(Generic[D]):
 
     def remarks(self, saved: D) -> list[str]:
         """What to say of a document that has been saved and read back."""
-        problems = self.handed_out(saved).validate()
+        problems = self.as_value(saved).validate()
         return [f"It has {counted(len(problems), 'problem')} still to fix."] if problems else []
 
     def label(self, document: D, path: KeyPath) -> str:

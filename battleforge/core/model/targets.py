@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, PlainSerializer
 
 from battleforge.core.errors import Violation, violation
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.model.checks import Violations, slip
+from battleforge.core.model.checks import Violations, fault_at
 from battleforge.core.model.fields import Hint
 from battleforge.core.model.file_model import Data, Number, numbers
 from battleforge.core.model.tweaks import UnknownPathError, as_table, assign
@@ -86,11 +86,11 @@ def target_violations(targets: Targets, metrics: Sequence[str]) -> Iterator[Viol
             yield violation("unknown_reference", message + suggestion(metric, metrics), path=place)
         if low > high:
             problem = f"is [{low:g}, {high:g}]. Put the lower number first."
-            yield slip("inverted_bounds", place, problem)
+            yield fault_at("inverted_bounds", place, problem)
         if min(low, high) < 0:
-            yield slip("out_of_range", place, "may not be negative.")
+            yield fault_at("out_of_range", place, "may not be negative.")
         elif is_share(metric) and max(low, high) > 1:
-            yield slip("out_of_range", place, "is a share, from 0 to 1. Write 55% as 0.55.")
+            yield fault_at("out_of_range", place, "is a share, from 0 to 1. Write 55% as 0.55.")
 
 
 def target_warnings(
@@ -101,7 +101,7 @@ def target_warnings(
     for metric, (ceiling, cause) in ceilings.items():
         if metric in targets and (start := targets[metric][0]) > ceiling:
             problem = f"starts at {start:g}, but {cause}. Lower it, or raise that limit."
-            yield slip("impossible_target", f"targets.{metric}", problem)
+            yield fault_at("impossible_target", f"targets.{metric}", problem)
     outcomes = [metric for metric in shared_metrics(teams) if is_share(metric)]
     ranges = [targets.get(metric, (0, 1)) for metric in outcomes]
     least, most = (round(sum(ends), 9) for ends in zip(*ranges, strict=True))
@@ -111,7 +111,7 @@ def target_warnings(
             f"cannot all be met: those for {listed(each for each in outcomes if each in targets)} "
             f"add up to {total}, but the shares of all matches make 1. Widen one."
         )
-        yield slip("impossible_target", "targets", problem)
+        yield fault_at("impossible_target", "targets", problem)
 
 
 def verdict(target: Sequence[float], low: float, high: float) -> Verdict:

@@ -109,7 +109,7 @@ class Problems(list[str]):
             self.append(f"{place}: {error}")
             return None
 
-    def refuse(self, source: str, advice: str = "") -> None:
+    def raise_if_any(self, source: str, advice: str = "") -> None:
         if len(self) == 1:
             raise FileFormatError(f"{source}: {self[0]}\n{advice}".strip())
         if self:

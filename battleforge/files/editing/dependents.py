@@ -20,7 +20,7 @@ from battleforge.files.editing.new_names import NewNames
 from battleforge.files.editing.sharing import is_priced_by, lists_priced_by, users_of_file
 from battleforge.files.formats import catalog_of, with_catalog_source
 from battleforge.files.loading import Pending, load_file
-from battleforge.files.saving import document_text, lineage
+from battleforge.files.saving import catalog_chain, document_text
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.model.tweaks import with_edited_catalog
@@ -160,7 +160,7 @@ def _renamed(user: Document, names: NewNames, file: Path) -> Document:
 
     def source_of(catalog: Document) -> Source:
         base = catalog._source.base
-        if base is not None and file in lineage(base):
+        if base is not None and file in catalog_chain(base):
             base = _renamed(base, names, file)
         return replace(catalog._source, loaded=names.applied(catalog), base=base)
 

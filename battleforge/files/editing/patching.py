@@ -13,7 +13,7 @@ from battleforge.files.disk import is_workbook, read_text
 from battleforge.files.editing.dependents import UnitChange, with_units_moved
 from battleforge.files.editing.sharing import users_of_file
 from battleforge.files.loading import Pending, load_file
-from battleforge.files.saving import document_text, lineage
+from battleforge.files.saving import catalog_chain, document_text
 from battleforge.tactics.model.catalog import STATS, Catalog
 from battleforge.tactics.model.scenario import Scenario
 
@@ -55,7 +55,7 @@ def checked_users(catalog: Catalog, scenarios: object) -> list[Scenario]:
             raise UsageError(
                 f"scenarios: {each.id} has unsaved changes. Save it and load it again."
             )
-        if catalog.origin not in lineage(each.catalog):
+        if catalog.origin not in catalog_chain(each.catalog):
             raise UsageError(f"scenarios: {each.id} does not use {catalog.origin}. Leave it out.")
     return list(given)
 

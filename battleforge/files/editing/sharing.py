@@ -17,7 +17,7 @@ from battleforge.files.editing.save_target import save_path
 from battleforge.files.formats import CATALOG_KEYS, D, catalog_of
 from battleforge.files.loading import load_file
 from battleforge.files.neighbours import lists_for
-from battleforge.files.saving import lineage, shared_catalog
+from battleforge.files.saving import catalog_chain, shared_catalog
 from battleforge.tactics.model.catalog import Catalog
 
 MOST_FOLDERS = 300  # outside a workspace, the current folder may be the user's home directory
@@ -93,7 +93,9 @@ def users_of_file(
             failures[path] = error
         else:
             if isinstance(other, Document):
-                users += [other] * (catalog in lineage(catalog_of(other) or other._source.base))
+                users += [other] * (
+                    catalog in catalog_chain(catalog_of(other) or other._source.base)
+                )
     return users, failures
 
 

@@ -12,7 +12,7 @@ from battleforge.files.editing.restoring import restore_command
 from battleforge.files.importing.imported import Imported, id_of, loaded_base
 from battleforge.files.importing.kinds import imported_file
 from battleforge.files.saving import saved_bytes
-from battleforge.tactics.editing.units import seats
+from battleforge.tactics.editing.units import slots
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 
@@ -45,10 +45,10 @@ def convert(source: Path, target: Path, **options: Any) -> Imported[Document]:
 def _with_units_armed(before: Scenario, after: Scenario) -> Scenario:
     """A unit table lists what units carry, so one that carried its row's weapons still does."""
     changes = {}
-    for seat, unit in seats(before):
+    for slot, unit in slots(before):
         old, new = (each.catalog.archetypes.get(unit.archetype) for each in (before, after))
         if old and new and {*unit.weapons} == {*old.weapons} != {*new.weapons}:
-            changes[f"{seat.key}.weapons"] = new.weapons
+            changes[f"{slot.key}.weapons"] = new.weapons
     return with_units_moved(before, after).tweak(changes)
 
 

@@ -19,7 +19,7 @@ from battleforge.files.sheets.xlsx_writing import (
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.sheets.layout import KEY_AND_VALUE, NOTES, SHEETS, Column, notes_cell
 from battleforge.tactics.sheets.reading import SheetReader, catalog_from
-from battleforge.tactics.sheets.writing import Grid, catalog_grids
+from battleforge.tactics.sheets.writing import SheetRows, catalog_sheets
 
 ABOUT = "about"  # the sheet that says what the workbook is
 _ABOUT_KEYS = [
@@ -63,12 +63,12 @@ def workbook_catalog(book: Workbook, path: Path) -> Catalog:
         if name not in sheets and (name != "tokens" or close):
             advice = f"Rename {sheets[close].name!r}." if close else "Put it back, even if empty."
             reader.problems.append(f"the sheet {name!r} is missing. {advice}")
-    reader.problems.refuse(str(path))
+    reader.problems.raise_if_any(str(path))
     return catalog_from(sheets, about["id"], str(path), about.get("notes"))
 
 
 def catalog_workbook_bytes(catalog: Catalog, target: Path) -> bytes:
-    about = Grid(
+    about = SheetRows(
         KEY_AND_VALUE,
         [
             ["format", Catalog.FORMAT],
@@ -77,7 +77,7 @@ def catalog_workbook_bytes(catalog: Catalog, target: Path) -> bytes:
         ],
     )
     book = empty_workbook()
-    for name, grid in {**catalog_grids(catalog), ABOUT: about}.items():
+    for name, grid in {**catalog_sheets(catalog), ABOUT: about}.items():
         for number, row in enumerate(grid.rows, 2):
             if any(len(str(cell)) > MAX_CELL_LETTERS for cell in row):
                 raise UsageError(
@@ -88,7 +88,7 @@ def catalog_workbook_bytes(catalog: Catalog, target: Path) -> bytes:
     return require_loadable(undated_bytes(book), target)
 
 
-def _rows(grid: Grid) -> Iterator[Sequence[object]]:
+def _rows(grid: SheetRows) -> Iterator[Sequence[object]]:
     yield [column.name for column in grid.columns]
     for row in grid.rows:
         yield [_FLAGS[cell] if isinstance(cell, bool) else cell for cell in row]

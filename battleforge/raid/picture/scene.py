@@ -34,14 +34,14 @@ FILE_STEP = 15
 
 @supplies(Dungeon._picture)
 def dungeon_picture(dungeon: Dungeon) -> Picture:
-    path = dungeon._stock.path[:MOST_ROOMS]
-    return _framed(len(path), room_shapes(dungeon._stock, path))
+    path = dungeon._ruleset.path[:MOST_ROOMS]
+    return _framed(len(path), room_shapes(dungeon._ruleset, path))
 
 
 @supplies(Game._picture)
 def game_picture(game: Game) -> Picture:
     return _framed(
-        len(game.path), (*room_shapes(game.design._stock, game.path), *raid_shapes(game))
+        len(game.path), (*room_shapes(game.design._ruleset, game.path), *raid_shapes(game))
     )
 
 

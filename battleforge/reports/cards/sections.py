@@ -39,13 +39,13 @@ WIDE_GAP = 0.1
 
 @game_pages.register
 def _encounter_pages(design: Encounter, context: ReportContext) -> GamePages:
-    kit, results, n = design._kit, context.results, len(context.sample)
+    matchup, results, n = design._matchup, context.results, len(context.sample)
     premise = (
-        f"{kit.hero_name}, with {counted(len(kit.deck), 'card')}, must defeat {kit.enemy_name} "
-        f"within {counted(design.max_rounds, 'round')}."
+        f"{matchup.hero_name}, with {counted(len(matchup.deck), 'card')}, must defeat "
+        f"{matchup.enemy_name} within {counted(design.max_rounds, 'round')}."
     )
     length = results.matches["actions"].mean()
-    spare = [card for card in design.cards if card not in kit.deck]
+    spare = [card for card in design.cards if card not in matchup.deck]
     cards = [card for card in design.cards if card not in spare[MOST_SPARE_CARDS:]]
     per_deck = min(n, _affordable(ACTIONS_FOR_DECKS / (2 * len(cards) * length), 1_000))
     per_bot = min(n, _affordable(ACTIONS_FOR_A_BOT / length, 200))

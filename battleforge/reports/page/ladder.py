@@ -20,8 +20,8 @@ from battleforge.core.text.words import listed
 from battleforge.reports.page.blocks import Block, Section, TableBlock, chart
 from battleforge.reports.plots.outcome_plots import share_bar, share_bar_axes, winner_legend
 from battleforge.reports.plots.style import (
-    ALARM,
     INK,
+    WARNING_COLOUR,
     axes,
     in_any_script,
     literal,
@@ -108,8 +108,8 @@ def skill_ladder(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         fontsize=9,
     )
     winner_legend(ax, teams).set_bbox_to_anchor((1.05, 0.2))  # beside the level with no score
-    if alarms := warnings(table):
-        text = "\n".join(textwrap.fill(literal(each, 300), 100) for each in alarms)
+    if cautions := warnings(table):
+        text = "\n".join(textwrap.fill(literal(each, 300), 100) for each in cautions)
         ax.annotate(
             text,
             (0.5, 0),
@@ -118,7 +118,7 @@ def skill_ladder(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
             textcoords="offset points",
             ha="center",
             va="top",
-            color=ALARM,
+            color=WARNING_COLOUR,
             fontsize=9,
         )
     return ax

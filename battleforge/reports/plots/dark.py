@@ -1,7 +1,15 @@
 """A chart's colours on a dark page. One SVG has both, and follows the page that shows it."""
 
 from battleforge.core.drawing.colours import BLUE
-from battleforge.reports.plots.style import ALARM, FAINT, INK, OVERLAP, QUIET, SERIES, TARGET_BAND
+from battleforge.reports.plots.style import (
+    FAINT,
+    INK,
+    OVERLAP,
+    QUIET,
+    SERIES,
+    TARGET_BAND,
+    WARNING_COLOUR,
+)
 
 PAPER, DARK_PAPER = "#ffffff", "#171c24"  # as in report.css
 DARK = {
@@ -9,7 +17,7 @@ DARK = {
     INK: "#e4e9f0",
     QUIET: "#a3aebd",
     FAINT: "#333c4a",
-    ALARM: "#ff8fa8",
+    WARNING_COLOUR: "#ff8fa8",
     TARGET_BAND: "#24406a",
     OVERLAP: "#453d26",
     SERIES[0]: "#1f8ad1",

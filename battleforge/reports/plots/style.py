@@ -21,7 +21,7 @@ P = ParamSpec("P")
 INK = "#1f2733"
 QUIET = "#5d6878"
 FAINT = "#e3e7ec"
-ALARM = "#a3123f"
+WARNING_COLOUR = "#a3123f"
 TARGET_BAND = "#cfe3fb"
 OVERLAP = "#fdeec2"
 # The first seven follow Okabe and Ito, and stay apart under the common kinds of colour blindness.

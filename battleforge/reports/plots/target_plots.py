@@ -11,12 +11,12 @@ from battleforge.analysis.results.study_table import estimate_in, interval_colum
 from battleforge.analysis.results.summary_text import estimate_text, metric_label, range_text
 from battleforge.core.model.targets import is_share
 from battleforge.reports.plots.style import (
-    ALARM,
     FAINT,
     INK,
     QUIET,
     SERIES,
     TARGET_BAND,
+    WARNING_COLOUR,
     axes,
     chosen_metric,
     dot,
@@ -31,7 +31,7 @@ from battleforge.reports.plots.style import (
     target_band,
 )
 
-VERDICTS = {"met": (SERIES[0], "o"), "unclear": (QUIET, "s"), "missed": (ALARM, "X")}
+VERDICTS = {"met": (SERIES[0], "o"), "unclear": (QUIET, "s"), "missed": (WARNING_COLOUR, "X")}
 
 
 @in_any_script

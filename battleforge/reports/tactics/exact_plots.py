@@ -65,8 +65,8 @@ def stat_bounds(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     ax.spines["bottom"].set_visible(False)
     outclassed = table[table["outclassed_by"] != ""].drop_duplicates("archetype")
     notes = [
-        f"* {literal(name, 24)} is matched or beaten on every default stat by {literal(betters)}."
-        for name, betters in zip(outclassed["archetype"], outclassed["outclassed_by"], strict=True)
+        f"* {literal(name, 24)} is matched or beaten on every default stat by {literal(stronger)}."
+        for name, stronger in zip(outclassed["archetype"], outclassed["outclassed_by"], strict=True)
     ] or ["No archetype is matched or beaten on every default stat."]
     key = "A dot is the default. Shading marks values that two or more archetypes share."
     ax.set_xlabel(

@@ -9,7 +9,7 @@ from battleforge.analysis.findings.questions import undecided_question
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import estimate_text, number_text
-from battleforge.analysis.studies.ladder import Rung, climb, points_against
+from battleforge.analysis.studies.ladder import Level, play_ladder, points_against
 from battleforge.analysis.tactics import sides, worth
 from battleforge.analysis.tactics.lineups import is_mirror
 from battleforge.analysis.tactics.questions import lead_question, skill_question, start_questions
@@ -131,8 +131,8 @@ def _ladder(context: ReportContext) -> Part:
     runner, design = context.runner, context.sample.design
     searched = context.matches_of(runner.using("search"), OWN_SHARES)
     quick = min(len(context.sample), 5 * searched)
-    greedy, search = Rung("greedy", quick), Rung("search", searched)
-    table = climb(design, [Rung("random", quick), greedy, search], runner)
+    greedy, search = Level("greedy", quick), Level("search", searched)
+    table = play_ladder(design, [Level("random", quick), greedy, search], runner)
     *_, lower, upper = table.index.unique("bot")
     question = skill_question(points_against(design, search, greedy, runner), upper, lower)
     return [ladder_section(table, LEVELS)], [question]

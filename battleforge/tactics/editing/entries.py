@@ -111,7 +111,8 @@ class TacticsEdits(Edits[Editable]):
 
     def deletion_warning(self, document: Editable, table: KeyPath, key: str) -> str | None:
         if table[-1] == "terrain" and (users := self.users(document, table, key)):
-            return f"{key} is still used by {users[0]}, which will become {_heir(document, key)}."
+            replacement = _replacement(document, key)
+            return f"{key} is still used by {users[0]}, which will become {replacement}."
         if table == ("teams",) and (units := value_at(document, (*table, key)).units):
             return f"Team {key} still has {listed(unit.id for unit in units)}, which go with it."
         return super().deletion_warning(document, table, key)
@@ -119,8 +120,8 @@ class TacticsEdits(Edits[Editable]):
     def delete(self, document: Editable, table: KeyPath, key: str) -> Editable:
         values: dict[KeyPath, object] = {(*table, key): None}
         if table[-1] == "terrain" and self.users(document, table, key):
-            heir = _catalog(document).terrain[_heir(document, key)]
-            values |= _repainted(document, key, heir.symbol)
+            replacement = _catalog(document).terrain[_replacement(document, key)]
+            values |= _repainted(document, key, replacement.symbol)
         return self.tweak(document, values)
 
     def changes(self, loaded: Editable, document: Editable) -> list[Change]:
@@ -150,7 +151,7 @@ def _companions(before: Editable, after: Editable, path: KeyPath) -> tuple[str, 
     return dependent_fields.companions(*entries).get(str(path[-1]), ())
 
 
-def _heir(document: Editable, terrain: str) -> str:
+def _replacement(document: Editable, terrain: str) -> str:
     """The terrain that takes over a deleted one's tiles."""
     others = {name: each for name, each in _catalog(document).terrain.items() if name != terrain}
     if not others:

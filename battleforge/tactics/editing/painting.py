@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 
-from battleforge.tactics.editing.symmetry import Symmetry, twin, twin_team
+from battleforge.tactics.editing.symmetry import Symmetry, mirrored, mirrored_team
 from battleforge.tactics.grid.board import Board, Tile, reading_order
 from battleforge.tactics.grid.terrain import Terrain
 from battleforge.tactics.model.scenario import Scenario
@@ -46,7 +46,7 @@ def with_terrain(
     scenario: Scenario, tiles: Collection[Tile], terrain: str, symmetry: Symmetry = "none"
 ) -> Scenario:
     board, rows = scenario.board, [list(row) for row in scenario.map.splitlines()]
-    for x, y in {*tiles, *(twin(board, tile, symmetry) for tile in tiles)}:
+    for x, y in {*tiles, *(mirrored(board, tile, symmetry) for tile in tiles)}:
         if (x, y) in board:
             rows[y][x] = scenario.catalog.terrain[terrain].symbol
     return scenario.tweak({"map": "\n".join(map("".join, rows))})
@@ -57,8 +57,8 @@ def with_zone(
 ) -> Scenario:
     """Give tiles to one team's zone, or with None to nobody's."""
     board = scenario.board
-    other = team and twin_team(scenario, team, symmetry)
-    owners = {twin(board, tile, symmetry): other for tile in tiles} | dict.fromkeys(tiles, team)
+    other = team and mirrored_team(scenario, team, symmetry)
+    owners = {mirrored(board, tile, symmetry): other for tile in tiles} | dict.fromkeys(tiles, team)
     changes = {}
     for name, each in scenario.teams.items():
         before = each.zone_tiles(board)

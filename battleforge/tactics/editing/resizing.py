@@ -5,7 +5,7 @@ from typing import Literal
 from battleforge.core.arguments import whole_number
 from battleforge.core.text.words import counted, listed
 from battleforge.tactics.editing.painting import areas, plain_terrain
-from battleforge.tactics.editing.units import seats
+from battleforge.tactics.editing.units import slots
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.limits import MAX_BOARD_SIDE
 from battleforge.tactics.model.scenario import Scenario
@@ -30,7 +30,7 @@ def resized(scenario: Scenario, width: int, height: int, edges: Edges) -> Scenar
     for tile, (x, y) in kept.items():
         rows[y][x] = board.terrain(tile).symbol
     changes: dict[str, object] = {"map": "\n".join(map("".join, rows))}
-    changes |= {f"{seat.key}.at": moved(unit.at) for seat, unit in seats(scenario)}
+    changes |= {f"{slot.key}.at": moved(unit.at) for slot, unit in slots(scenario)}
     for name, team in scenario.teams.items():
         zone = team.zone_tiles(board)
         if (left := {kept[tile] for tile in zone if tile in kept}) != zone:

@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from battleforge.core.model.fields import KeyPath, value_at
-from battleforge.tactics.editing.units import seats
+from battleforge.tactics.editing.units import slots
 from battleforge.tactics.model.catalog import Bounds
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.model.shifts import shifted, shifted_bounds
@@ -66,6 +66,6 @@ def _version(document: object, path: KeyPath) -> Version:
 
 def _own_values(document: object, path: KeyPath) -> Iterable[tuple[KeyPath, str, int]]:
     *_, archetype, stat = path
-    for seat, unit in seats(document) if isinstance(document, Scenario) else ():
+    for slot, unit in slots(document) if isinstance(document, Scenario) else ():
         if unit.archetype == archetype and (value := getattr(unit, str(stat))) is not None:
-            yield (*seat.path, stat), unit.id, value
+            yield (*slot.path, stat), unit.id, value

@@ -10,7 +10,7 @@ from battleforge.tactics.model.scenario import Scenario
 Symmetry = Literal["none", "left and right", "top and bottom", "half turn"]
 
 
-def twin(board: Board, tile: Tile, symmetry: Symmetry) -> Tile:
+def mirrored(board: Board, tile: Tile, symmetry: Symmetry) -> Tile:
     x, y = tile
     if symmetry in ("left and right", "half turn"):
         x = board.width - 1 - x
@@ -19,16 +19,16 @@ def twin(board: Board, tile: Tile, symmetry: Symmetry) -> Tile:
     return x, y
 
 
-def twin_team(scenario: Scenario, team: str, symmetry: Symmetry) -> str:
+def mirrored_team(scenario: Scenario, team: str, symmetry: Symmetry) -> str:
     """Whose side mirrors a team's own: the enemy's, unless the mirror runs through both."""
     board = scenario.board
     enemy = next((other for other in scenario.teams if other != team), team)
     own, theirs = (scenario.teams[each].zone_tiles(board) for each in (team, enemy))
-    mirrored = {twin(board, tile, symmetry) for tile in own}
+    images = {mirrored(board, tile, symmetry) for tile in own}
     if not theirs or not own:
         known = own or theirs
-        return team if any(twin(board, tile, symmetry) in known for tile in known) else enemy
-    image = _centre(mirrored)
+        return team if any(mirrored(board, tile, symmetry) in known for tile in known) else enemy
+    image = _centre(images)
     return team if dist(image, _centre(own)) < dist(image, _centre(theirs)) else enemy
 
 

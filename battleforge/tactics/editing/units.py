@@ -5,14 +5,14 @@ from itertools import count
 from typing import NamedTuple
 
 from battleforge.core.errors import UsageError
-from battleforge.tactics.editing.symmetry import Symmetry, twin, twin_team
+from battleforge.tactics.editing.symmetry import Symmetry, mirrored, mirrored_team
 from battleforge.tactics.grid.board import Tile, distance
 from battleforge.tactics.model.scenario import Placement, Scenario
 
 USUAL_HOLD_ROUNDS = 3
 
 
-class Seat(NamedTuple):
+class UnitSlot(NamedTuple):
     """A unit's place in the file. Its id would not do, since a draft may repeat one."""
 
     team: str
@@ -27,18 +27,18 @@ class Seat(NamedTuple):
         return f"teams.{self.team}.units.{self.position}"
 
 
-def seats(scenario: Scenario) -> Iterator[tuple[Seat, Placement]]:
+def slots(scenario: Scenario) -> Iterator[tuple[UnitSlot, Placement]]:
     for name, team in scenario.teams.items():
-        yield from ((Seat(name, position), unit) for position, unit in enumerate(team.units))
+        yield from ((UnitSlot(name, position), unit) for position, unit in enumerate(team.units))
 
 
-def seat_at(scenario: Scenario, tile: Tile) -> Seat | None:
+def slot_at(scenario: Scenario, tile: Tile) -> UnitSlot | None:
     """Of several units on a tile, the one that is drawn on top."""
-    return next((seat for seat, unit in reversed([*seats(scenario)]) if unit.at == tile), None)
+    return next((slot for slot, unit in reversed([*slots(scenario)]) if unit.at == tile), None)
 
 
-def unit_in(scenario: Scenario, seat: Seat) -> Placement:
-    return scenario.teams[seat.team].units[seat.position]
+def unit_in(scenario: Scenario, slot: UnitSlot) -> Placement:
+    return scenario.teams[slot.team].units[slot.position]
 
 
 def team_for(scenario: Scenario, tile: Tile) -> str:
@@ -56,10 +56,10 @@ def team_for(scenario: Scenario, tile: Tile) -> str:
 def with_unit(
     scenario: Scenario, archetype: str, tile: Tile, symmetry: Symmetry = "none"
 ) -> Scenario:
-    team, opposite = team_for(scenario, tile), twin(scenario.board, tile, symmetry)
+    team, opposite = team_for(scenario, tile), mirrored(scenario.board, tile, symmetry)
     scenario = _joined(scenario, team, archetype, tile)
-    if seat_at(scenario, opposite) is None:
-        scenario = _joined(scenario, twin_team(scenario, team, symmetry), archetype, opposite)
+    if slot_at(scenario, opposite) is None:
+        scenario = _joined(scenario, mirrored_team(scenario, team, symmetry), archetype, opposite)
     return scenario
 
 
@@ -70,37 +70,37 @@ def _joined(scenario: Scenario, team: str, archetype: str, tile: Tile) -> Scenar
     stem = units[-1].id.rstrip("0123456789") if units and units[-1].id[-1].isdigit() else team[0]
     unit_id = next(each for number in count(1) if (each := f"{stem}{number}") not in taken)
     unit = {"id": unit_id, "archetype": archetype, "at": tile}
-    return scenario.tweak({Seat(team, len(units)).key: unit})
+    return scenario.tweak({UnitSlot(team, len(units)).key: unit})
 
 
-def _with_twin(scenario: Scenario, seat: Seat, symmetry: Symmetry) -> list[Seat]:
+def _with_mirrored(scenario: Scenario, slot: UnitSlot, symmetry: Symmetry) -> list[UnitSlot]:
     """This unit, and then the one of its kind that mirrors it, if there is one."""
-    unit = unit_in(scenario, seat)
-    other = seat_at(scenario, twin(scenario.board, unit.at, symmetry))
+    unit = unit_in(scenario, slot)
+    other = slot_at(scenario, mirrored(scenario.board, unit.at, symmetry))
     if other is None or unit_in(scenario, other).at == unit.at:
-        return [seat]
-    return [seat, other] if unit_in(scenario, other).archetype == unit.archetype else [seat]
+        return [slot]
+    return [slot, other] if unit_in(scenario, other).archetype == unit.archetype else [slot]
 
 
 def with_unit_moved(
-    scenario: Scenario, seat: Seat, tile: Tile, symmetry: Symmetry = "none"
+    scenario: Scenario, slot: UnitSlot, tile: Tile, symmetry: Symmetry = "none"
 ) -> Scenario:
     goals = zip(
-        _with_twin(scenario, seat, symmetry),
-        (tile, twin(scenario.board, tile, symmetry)),
+        _with_mirrored(scenario, slot, symmetry),
+        (tile, mirrored(scenario.board, tile, symmetry)),
         strict=False,
     )
     return scenario.tweak({f"{each.key}.at": goal for each, goal in goals})
 
 
-def without_unit(scenario: Scenario, seat: Seat, symmetry: Symmetry = "none") -> Scenario:
-    return scenario.tweak({each.key: None for each in _with_twin(scenario, seat, symmetry)})
+def without_unit(scenario: Scenario, slot: UnitSlot, symmetry: Symmetry = "none") -> Scenario:
+    return scenario.tweak({each.key: None for each in _with_mirrored(scenario, slot, symmetry)})
 
 
-def with_unit_in_team(scenario: Scenario, seat: Seat, team: str) -> Scenario:
+def with_unit_in_team(scenario: Scenario, slot: UnitSlot, team: str) -> Scenario:
     """The unit becomes the last of that team."""
-    goal = Seat(team, len(scenario.teams[team].units))
-    return scenario.tweak({goal.key: unit_in(scenario, seat), seat.key: None})
+    goal = UnitSlot(team, len(scenario.teams[team].units))
+    return scenario.tweak({goal.key: unit_in(scenario, slot), slot.key: None})
 
 
 def with_objective(scenario: Scenario, tile: Tile | None) -> Scenario:

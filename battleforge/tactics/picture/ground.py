@@ -59,7 +59,7 @@ class Look(NamedTuple):
 
 
 PLAIN = Look(("#dde3c3", "#d3dab6"), _nothing)
-SHELTER = Look(("#9fc48b", "#98bd84"), _trees)
+COVER = Look(("#9fc48b", "#98bd84"), _trees)
 SLOW = Look(("#d6c298", "#cfbb90"), _rocks)
 WATER = Look(("#6db3c6", "#68aec2"), _waves)
 WALL = Look(("#747b87", "#6f7682"), _bricks)
@@ -69,7 +69,7 @@ def _look(terrain: Terrain) -> Look:
     if not terrain.is_passable:
         return WALL if terrain.blocks_sight else WATER
     if terrain.defense > 0 or terrain.cover:
-        return SHELTER
+        return COVER
     return PLAIN if terrain.move_cost == 1 else SLOW
 
 

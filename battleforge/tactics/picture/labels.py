@@ -14,12 +14,14 @@ def token_labels(*ids: str) -> Mapping[str, str]:
     stems, short = list(dict.fromkeys(stem for stem, _ in parts.values())), dict[str, str]()
     for stem in stems:
         rivals = [other for other in stems if other != stem and other[0] == stem[0]]
-        telling = [
+        distinguishing = [
             stem[0] + letter
             for at, letter in enumerate(stem[1:], 1)
             if letter.isalnum() and all(other[at : at + 1] != letter for other in rivals)
         ]
-        short[stem] = next((each for each in telling if each not in short.values()), stem[:2])
+        short[stem] = next(
+            (each for each in distinguishing if each not in short.values()), stem[:2]
+        )
     return {key: short[parts[key][0]] + parts[key][1] if key in parts else key for key in ids}
 
 

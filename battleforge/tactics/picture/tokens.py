@@ -20,7 +20,7 @@ from battleforge.tactics.rules.units import Unit, opening_facing
 Outline = tuple[Point, ...]
 
 MOST_MARKS = 3  # on one token; its card lists them all
-VEIL = "#2f5d3aa8"
+HIDDEN_TINT = "#2f5d3aa8"
 
 
 def _mirrored(*right_half: Point) -> Outline:
@@ -129,7 +129,7 @@ def _body(grid: Grid, scenario: Scenario, team: str, unit: Placement | Unit) -> 
 def unit_token(grid: Grid, match: Match, unit: Unit) -> Iterator[Shape]:
     yield from _body(grid, match.design, unit.team, unit)
     if unit.is_hidden:
-        yield from _thicket(grid, unit.at)
+        yield from _hidden_mark(grid, unit.at)
     yield from _health(grid, unit)
     if unit.facing is not None:
         yield _pointer(grid, unit.at, unit.facing)
@@ -144,9 +144,9 @@ def unit_token(grid: Grid, match: Match, unit: Unit) -> Iterator[Shape]:
         yield from badge(x, y, f"+{unit.bonus}", _small(grid), palette.GOLD, palette.INK)
 
 
-def _thicket(grid: Grid, tile: Tile) -> Iterator[Shape]:
+def _hidden_mark(grid: Grid, tile: Tile) -> Iterator[Shape]:
     """Leaves over the lower part of a hidden unit, and shade over the rest."""
-    yield grid.square(tile, Style(VEIL), inset=1)
+    yield grid.square(tile, Style(HIDDEN_TINT), inset=1)
     for across, down in ((0.2, 0.68), (0.8, 0.68), (0.4, 0.72), (0.6, 0.72)):
         yield Circle(*grid.point(tile, across, down), grid.size * 0.15, Style("#4c8050", "#24492d"))
 

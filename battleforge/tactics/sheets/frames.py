@@ -10,17 +10,17 @@ from battleforge.core.text.words import shown, suggestion
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.sheets.layout import NOTES, SHEETS
 from battleforge.tactics.sheets.reading import catalog_from
-from battleforge.tactics.sheets.writing import Grid, catalog_grids
+from battleforge.tactics.sheets.writing import SheetRows, catalog_sheets
 
 _TYPES: dict[type, str] = {int: "Int64", bool: "boolean", str: "string"}
 
 
 @supplies(Catalog.tables)
 def catalog_frames(catalog: Catalog) -> dict[str, Any]:
-    return {name: _frame(grid) for name, grid in catalog_grids(catalog).items()}
+    return {name: _frame(grid) for name, grid in catalog_sheets(catalog).items()}
 
 
-def _frame(grid: Grid) -> Any:
+def _frame(grid: SheetRows) -> Any:
     import pandas as pd
 
     frame = pd.DataFrame(grid.rows, columns=[column.name for column in grid.columns], dtype=object)

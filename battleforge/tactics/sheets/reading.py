@@ -29,7 +29,7 @@ from battleforge.tactics.sheets.layout import (
 )
 
 
-class Record(NamedTuple):
+class ReadRow(NamedTuple):
     place: str
     values: Data  # by column, without the empty cells
     is_sound: bool  # whether every cell could be read
@@ -53,7 +53,7 @@ def catalog_from(
     for name, model in ENTRIES.items():
         checked = (key for key, record in tables[name].items() if reader.checked(model, record))
         data[name] = {key: tables[name][key].values for key in checked}
-    reader.problems.refuse(source)
+    reader.problems.raise_if_any(source)
     return Catalog.from_data(data, source)
 
 
@@ -80,8 +80,8 @@ class SheetReader:
         self.problems = Problems()
         self._unread: set[str] = set()  # sheets with wrong headings, whose rows nothing can name
 
-    def entries(self, table: str, sheet: Sheet) -> dict[str, Record]:
-        columns, found = columns_of(table), dict[str, Record]()
+    def entries(self, table: str, sheet: Sheet) -> dict[str, ReadRow]:
+        columns, found = columns_of(table), dict[str, ReadRow]()
         for place, values, is_sound in self._records(sheet, columns):
             if (name := values.get("id")) is None:
                 continue
@@ -93,13 +93,13 @@ class SheetReader:
                 earlier = found[name].place
                 self.problems.append(f"{place}: {name!r} is also in {earlier}. Rename one.")
             else:
-                found[name] = Record(place, _fields(values, columns), is_sound)
+                found[name] = ReadRow(place, _fields(values, columns), is_sound)
         return found
 
-    def attach_effects(self, sheet: Sheet, tables: Mapping[str, Mapping[str, Record]]) -> None:
+    def attach_effects(self, sheet: Sheet, tables: Mapping[str, Mapping[str, ReadRow]]) -> None:
         columns = columns_of("effects")
         for place, values, is_sound in self._records(sheet, columns):
-            effect = self.checked(Effect, Record(place, _fields(values, columns), is_sound))
+            effect = self.checked(Effect, ReadRow(place, _fields(values, columns), is_sound))
             named = [column for column in OWNERS if column in values]
             if len(named) != 1:
                 self.problems.append(f"{place}: fill in ability or weapon, and not both.")
@@ -116,7 +116,7 @@ class SheetReader:
                 del ability["effect"]
                 ability.setdefault("effects", [])
 
-    def attach_tokens(self, sheet: Sheet, archetypes: Mapping[str, Record]) -> None:
+    def attach_tokens(self, sheet: Sheet, archetypes: Mapping[str, ReadRow]) -> None:
         parts = [each for each in self._records(sheet, columns_of("tokens")) if each.is_sound]
         for place, part, _ in sorted(parts, key=lambda each: each.values["part"]):
             if owner := self._owner(place, part["archetype"], "archetypes", archetypes):
@@ -139,7 +139,7 @@ class SheetReader:
             self.problems.append(f"{sheet.name} has no row for {listed(missing)}. Add it.")
         return {name: value for name, value in found.items() if value is not None}
 
-    def checked(self, model: type[FileModel], record: Record) -> FileModel | None:
+    def checked(self, model: type[FileModel], record: ReadRow) -> FileModel | None:
         try:
             return model.from_data(record.values, record.place) if record.is_sound else None
         except FileFormatError as error:
@@ -148,8 +148,8 @@ class SheetReader:
             return None
 
     def _owner(
-        self, place: str, name: str, table: str, entries: Mapping[str, Record]
-    ) -> Record | None:
+        self, place: str, name: str, table: str, entries: Mapping[str, ReadRow]
+    ) -> ReadRow | None:
         name = spelt_as(name, entries)
         if name not in entries and table not in self._unread:
             advice = f"{suggestion(name, entries)} If it is gone, delete this row too."
@@ -165,7 +165,7 @@ class SheetReader:
             self.problems.append(f"{place}: this is empty. Fill it in.")
         return None
 
-    def _records(self, sheet: Sheet, columns: Sequence[Column]) -> Iterator[Record]:
+    def _records(self, sheet: Sheet, columns: Sequence[Column]) -> Iterator[ReadRow]:
         names = {column.name for column in columns if column != NOTES}
         # A title may stand above the headings.
         start = next(
@@ -189,7 +189,7 @@ class SheetReader:
                 where = f"{place}, column {sheet.column(at, column.name)}"
                 if (value := self._value(where, column, row.at(at))) is not None:
                     values[column.name] = value
-            yield Record(place, values, len(self.problems) == before)
+            yield ReadRow(place, values, len(self.problems) == before)
 
     def _positions(
         self, sheet: Sheet, header: Row, rows: Sequence[Row], columns: Sequence[Column]

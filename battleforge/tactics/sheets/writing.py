@@ -21,23 +21,25 @@ from battleforge.tactics.sheets.layout import (
 )
 
 
-class Grid(NamedTuple):
+class SheetRows(NamedTuple):
     columns: Sequence[Column]
     rows: list[list[object]]
 
 
-def catalog_grids(catalog: Catalog) -> dict[str, Grid]:
+def catalog_sheets(catalog: Catalog) -> dict[str, SheetRows]:
     data = catalog.to_data()
     grids = {name: _grid(name, data) for name in SHEETS}
     return {name: grid for name, grid in grids.items() if grid.rows or name != "tokens"}
 
 
-def _grid(sheet: str, data: Data) -> Grid:
+def _grid(sheet: str, data: Data) -> SheetRows:
     columns = columns_of(sheet)
     if sheet == "rules":
         keys = (each for each in columns if each.key in data["rules"])
-        return Grid(KEY_AND_VALUE, [[each.name, _cell(each, data["rules"])] for each in keys])
-    return Grid(columns, [[_cell(each, row) for each in columns] for row in _records(sheet, data)])
+        return SheetRows(KEY_AND_VALUE, [[each.name, _cell(each, data["rules"])] for each in keys])
+    return SheetRows(
+        columns, [[_cell(each, row) for each in columns] for row in _records(sheet, data)]
+    )
 
 
 def _records(sheet: str, data: Data) -> Iterator[Data]:

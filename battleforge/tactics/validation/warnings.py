@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from battleforge.core.model.checks import Violations, lookalikes, slip
+from battleforge.core.model.checks import Violations, fault_at, lookalikes
 from battleforge.core.model.targets import target_warnings
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
@@ -24,12 +24,12 @@ def catalog_warnings(catalog: Catalog) -> Violations:
         yield from _weapon(f"weapons.{name}", weapon)
     if catalog.weapons and not catalog.rules.skirmish:
         problem = "is false, so no weapon is ever used. Set it to true, or remove the weapons."
-        yield slip("never_used", "rules.skirmish", problem)
+        yield fault_at("never_used", "rules.skirmish", problem)
     for table in KIT:
         allowed = {key for each in catalog.archetypes.values() for key in getattr(each, table)}
         for name in (name for name in getattr(catalog, table) if name not in allowed):
             problem = f"is allowed to no archetype, so no unit has it. Add it to one's {table}."
-            yield slip("never_used", f"{table}.{name}", problem)
+            yield fault_at("never_used", f"{table}.{name}", problem)
     for name, terrain in catalog.terrain.items():
         for key in ("defense", "cover"):
             if getattr(terrain, key) and not terrain.is_passable:
@@ -37,7 +37,7 @@ def catalog_warnings(catalog: Catalog) -> Violations:
                     f"helps only a unit that stands there, but {name} is impassable. "
                     f"Give it a move_cost, or remove `{key}`."
                 )
-                yield slip("never_used", f"terrain.{name}.{key}", problem)
+                yield fault_at("never_used", f"terrain.{name}.{key}", problem)
     for table in ("terrain", *KIT, "archetypes"):
         yield from lookalikes(table, getattr(catalog, table))
 
@@ -45,18 +45,20 @@ def catalog_warnings(catalog: Catalog) -> Violations:
 def _ability(path: str, ability: Ability) -> Violations:
     if ability.charges == 0:
         problem = "is 0, so it can never be used. Raise it, or remove it for no limit."
-        yield slip("never_used", f"{path}.charges", problem)
+        yield fault_at("never_used", f"{path}.charges", problem)
     if ability.target == "enemy" and ability.range == 0:
         problem = "is 0, so it can never be aimed at an enemy. Make it 1 or more."
-        yield slip("never_used", f"{path}.range", problem)
+        yield fault_at("never_used", f"{path}.range", problem)
         return
     if not ability.all_effects:
-        yield slip("no_effect", f"{path}.effects", "is empty, so it does nothing. Add an effect.")
+        yield fault_at(
+            "no_effect", f"{path}.effects", "is empty, so it does nothing. Add an effect."
+        )
     for position, effect in enumerate(ability.all_effects):
         place = path if ability.effects is None else f"{path}.effects.{position}"
         yield from _effect(place, effect)
         if cause := _why_wasted(ability, effect, ability.all_effects[:position]):
-            yield slip("no_effect", place, cause)
+            yield fault_at("no_effect", place, cause)
 
 
 def _why_wasted(ability: Ability, effect: Effect, earlier: Sequence[Effect]) -> str | None:
@@ -92,7 +94,7 @@ def _weapon(path: str, weapon: Weapon) -> Violations:
         place, earlier = f"{path}.effects.{position}", weapon.effects[:position]
         yield from _effect(place, effect)
         if weapon.kind == "melee" and (problem := _why_pull_is_wasted(effect, earlier)):
-            yield slip("no_effect", place, problem)
+            yield fault_at("no_effect", place, problem)
 
 
 def _missile(path: str, reach: int, to_hit: int) -> Violations:
@@ -105,26 +107,26 @@ def _missile(path: str, reach: int, to_hit: int) -> Violations:
             f"is {reach}, but a unit beside an enemy cannot shoot, so it can never fire. "
             f"Make it {NEAREST_SHOT} or more, or make it a melee weapon."
         )
-        yield slip("never_used", f"{path}.range", problem)
+        yield fault_at("never_used", f"{path}.range", problem)
     if to_hit > faces:
         problem = f"is {to_hit}, which no die can roll, so it never hits. Make it {faces} or less."
-        yield slip("never_hits", f"{path}.to_hit", problem)
+        yield fault_at("never_hits", f"{path}.to_hit", problem)
     elif easiest > faces and reach >= NEAREST_SHOT:
         problem = (
             f"is {to_hit}, and at range {reach} every shot is a long one that needs {easiest}, so "
             f"it never hits. Lower it, or make the range {2 * NEAREST_SHOT} or more."
         )
-        yield slip("never_hits", f"{path}.to_hit", problem)
+        yield fault_at("never_hits", f"{path}.to_hit", problem)
 
 
 def _effect(path: str, effect: Effect) -> Violations:
     # Damage is at least 1, and a bonus of 0 replaces a greater one.
     if effect.value == 0 and effect.type not in ("deal_damage", "apply_buff"):
         problem = f"is 0, so this {effect.type} does nothing. Raise it, or remove the effect."
-        yield slip("no_effect", f"{path}.value", problem)
+        yield fault_at("no_effect", f"{path}.value", problem)
     if effect.type == "apply_buff" and effect.side == "enemies":
         problem = "is 'enemies', who lose a bonus before they can attack. Use change_attack."
-        yield slip("no_effect", f"{path}.affects", problem)
+        yield fault_at("no_effect", f"{path}.affects", problem)
 
 
 @supplies(Scenario._find_warnings)
@@ -160,19 +162,19 @@ def _victory(scenario: Scenario, units: Sequence[Unit]) -> Violations:
     victory = scenario.victory
     if victory.rounds is not None and victory.objective is None:
         problem = "is set, but eliminate_all has nothing to hold. Remove it, or use hold_objective."
-        yield slip("never_used", "victory.rounds", problem)
+        yield fault_at("never_used", "victory.rounds", problem)
     elif victory.rounds is not None and victory.rounds > scenario.max_rounds:
         problem = (
             f"is {victory.rounds}, but a match ends after {counted(scenario.max_rounds, 'round')}, "
             "so the objective never wins. Lower it, or raise max_rounds."
         )
-        yield slip("cannot_win", "victory.rounds", problem)
+        yield fault_at("cannot_win", "victory.rounds", problem)
     if victory.objective is None or _has_other_ways_to_move(scenario.catalog, units):
         return
     for team in scenario.teams:
         if not any(u.speed or u.at == victory.objective for u in units if u.team == team):
             problem = "has only units of speed 0, so it can never hold the objective. Let one move."
-            yield slip("cannot_win", f"teams.{team}", problem)
+            yield fault_at("cannot_win", f"teams.{team}", problem)
 
 
 def _weapons_carried(catalog: Catalog, units: Sequence[Unit]) -> Violations:
@@ -182,13 +184,13 @@ def _weapons_carried(catalog: Catalog, units: Sequence[Unit]) -> Violations:
             "is empty, like every other unit's. An archetype's weapons are only those allowed: "
             "list the ones that each unit carries."
         )
-        yield slip("never_used", f"units.{could_carry[0].id}.weapons", problem)
+        yield fault_at("never_used", f"units.{could_carry[0].id}.weapons", problem)
     for unit in units:
         best = catalog.best_melee(unit.weapons)
         for name in unit.weapons:
             if name != best and catalog.weapons[name].kind == "melee":
                 problem = f"has {name}, but it always attacks with {best}. Remove one."
-                yield slip("never_used", f"units.{unit.id}.weapons", problem)
+                yield fault_at("never_used", f"units.{unit.id}.weapons", problem)
 
 
 def _ground(scenario: Scenario, units: Sequence[Unit]) -> Violations:
@@ -196,7 +198,7 @@ def _ground(scenario: Scenario, units: Sequence[Unit]) -> Violations:
     if _has_other_ways_to_move(catalog, units):
         return
     if fastest == 0:
-        yield slip(
+        yield fault_at(
             "never_used", "units", "all have speed 0, so nobody ever moves. Give one a speed."
         )
         return
@@ -207,4 +209,4 @@ def _ground(scenario: Scenario, units: Sequence[Unit]) -> Violations:
                 f"is {terrain.move_cost}, but no unit here can pay more than {longest_move} in one "
                 "move, so none can enter it. Lower it, or raise a unit's speed."
             )
-            yield slip("never_used", f"terrain.{name}.move_cost", problem)
+            yield fault_at("never_used", f"terrain.{name}.move_cost", problem)

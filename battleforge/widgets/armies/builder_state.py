@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from battleforge.armies.editing import ListEdits, recruit, with_option
+from battleforge.armies.editing import ListEdits, default_selection, with_option
 from battleforge.armies.model.catalog import ArmyCatalog
 from battleforge.armies.model.lists import ArmyList
 from battleforge.armies.model.selections import Selection
@@ -100,7 +100,7 @@ class BuilderState:
 
     def add_unit(self, detachment: int, unit: str | Selection) -> None:
         def add(army: ArmyList) -> ArmyList:
-            new = recruit(unit, self.catalog) if isinstance(unit, str) else unit
+            new = default_selection(unit, self.catalog) if isinstance(unit, str) else unit
             grown = army.add_unit(detachment, new)
             self._picked = detachment, len(army.detachments[detachment].units)
             return grown

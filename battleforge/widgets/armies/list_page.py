@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from battleforge.armies.editing import recruit
+from battleforge.armies.editing import default_selection
 from battleforge.armies.model.catalog import name_of
 from battleforge.armies.model.selections import Selection
 from battleforge.armies.rules.costing import unit_points
@@ -111,7 +111,7 @@ class DetachmentCard:
                 Chip(key, f"{name_of(key, unit)} ({points:,})", slot, spent)
                 for key, unit in catalog.units.items()
                 if is_open and (slot := unit.slot_in(slots))
-                for points in [unit_points(recruit(key, catalog), catalog)]
+                for points in [unit_points(default_selection(key, catalog), catalog)]
                 for spent in ["bf-unavailable" * (filled[slot] >= slots[slot][1])]
             ]
         )

@@ -7,7 +7,7 @@ from battleforge.cards.picture import layout
 from battleforge.cards.picture.layout import View
 from battleforge.cards.rules.actions import End, Play
 from battleforge.cards.rules.descriptions import PILE_NAMES, action_text, card_lines, outcome_text
-from battleforge.cards.rules.intents import card_as_it_stands, intent_effects
+from battleforge.cards.rules.intents import card_if_played, intent_effects
 from battleforge.cards.rules.match import Fight
 from battleforge.cards.rules.play import refusal
 from battleforge.core.errors import IllegalActionError
@@ -90,9 +90,9 @@ class Playtest(PlaySession[Fight]):
     def hint(self) -> str | None:
         """None if there is nothing to say but how a replay stands."""
         fight, view, pointed = self.match, self.view, self.pointed
-        kit = fight.design._kit
+        matchup = fight.design._matchup
         if view.is_enemy_acting:
-            return f"{kit.enemy_name} acts…"
+            return f"{matchup.enemy_name} acts…"
         if pointed.pile is not None:
             return f"{PILE_NAMES[pointed.pile]}: click to see what is there, and again to close it."
         if pointed.is_intent:
@@ -125,7 +125,7 @@ def _intent_text(fight: Fight) -> str:
 
 def _card_text(fight: Fight, key: str) -> str:
     card = fight.design.cards[key]
-    now, written = (" ".join(card_lines(each)) for each in (card_as_it_stands(fight, key), card))
+    now, written = (" ".join(card_lines(each)) for each in (card_if_played(fight, key), card))
     return f"{card.name or key}, {card.cost} energy: {now}{_difference(now, written)}"
 
 

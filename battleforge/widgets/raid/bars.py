@@ -7,7 +7,7 @@ from battleforge.core.text.words import counted
 from battleforge.raid.actions import CONTINUE, PAUSE, RESUME, SPEEDS, START, Action, Speed
 from battleforge.raid.match import Game
 from battleforge.raid.pieces import DUNGEON
-from battleforge.raid.rules import imagined_parties, rehearsal
+from battleforge.raid.rules import expected_parties, sampled_parties
 from battleforge.raid.ruleset import RuleError
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Act, Chip, Chips, box, button, macros, set_class, set_visible
@@ -45,10 +45,10 @@ class TopBar:
 
 
 def _raid_preview(game: Game) -> str:
-    stock = game.design._stock
+    ruleset = game.design._ruleset
     try:
-        weakest, *_, strongest = imagined_parties(stock, game.cycle + 1)
-        defense = sum(map(stock.defense, game.path[:-1], rehearsal(game)))
+        weakest, *_, strongest = sampled_parties(ruleset, game.cycle + 1)
+        defense = sum(map(ruleset.defense, game.path[:-1], expected_parties(game)))
     except RuleError:  # the raid itself will say so, if it comes to that
         return ""
     return str(_macros["raid_preview"](defense, weakest.strength, strongest.strength))

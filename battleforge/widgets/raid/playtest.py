@@ -45,7 +45,7 @@ class Playtest(PlaySession[Game]):
         if self.tool == REMOVE:
             return []
         kind, sort = CATEGORIES[self.tool]
-        return [piece for piece in self.match.design._stock.for_sale[kind] if piece.sort == sort]
+        return [piece for piece in self.match.design._ruleset.for_sale[kind] if piece.sort == sort]
 
     @property
     def chosen(self) -> Piece | None:
@@ -113,7 +113,7 @@ class Playtest(PlaySession[Game]):
         if spot and self.can_build and (action := self.action_at(spot)):
             return refusal(game, action) or self._offer(action)
         if spot and spot.part != "door" and spot.position < len(game.path):
-            pieces = game.design._stock.contents(game.path[spot.position])
+            pieces = game.design._ruleset.contents(game.path[spot.position])
             return f"Room {spot.position}: {listed(map(piece_text, pieces))}."
         return None if self.is_watching else self._advice()
 

@@ -55,9 +55,9 @@ class Scene:
 
     def show(self) -> None:
         playtest, game = self._playtest, self._playtest.match
-        stock = game.design._stock
-        if self._backdrop[0] != (key := (stock, game.path, self.camera)):
-            rooms = self.camera.sees(room_shapes(stock, game.path, game.design.max_rooms))
+        ruleset = game.design._ruleset
+        if self._backdrop[0] != (key := (ruleset, game.path, self.camera)):
+            rooms = self.camera.sees(room_shapes(ruleset, game.path, game.design.max_rooms))
             self._backdrop = key, (Rect(0, 0, WIDTH, HEIGHT, Style(FRAME)), *rooms)
         marks = mark_shapes(playtest.targets(), playtest.aim, playtest.tool == REMOVE)
         shapes = self._backdrop[1] + self.camera.sees((*marks, *raid_shapes(game)))

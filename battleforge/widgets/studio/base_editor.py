@@ -52,7 +52,7 @@ class BaseEditor(Root[EditSession[Any]]):
     @property
     def value(self) -> Any:
         """Setting it is an edit like any other, and can be undone."""
-        return self._session.edits.handed_out(self._session.document)
+        return self._session.edits.as_value(self._session.document)
 
     @value.setter
     def value(self, design: object) -> None:

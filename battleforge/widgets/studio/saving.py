@@ -102,11 +102,11 @@ class Saver:
         elif held.id != document.id:
             losses.append(f"{name} holds {held.id}, and this is {document.id}.")
         try:  # as it would load, since its catalog's file may have changed
-            reloaded = edits.handed_out(load_file(path, {path.resolve(): text}))
+            reloaded = edits.as_value(load_file(path, {path.resolve(): text}))
             problems = [each.message for each in reloaded.validate()]
         except BattleForgeError as error:
             problems = [str(error).removeprefix(f"{path}: ")]
-        if problems and not edits.handed_out(held).validate():
+        if problems and not edits.as_value(held).validate():
             losses.append(
                 f"{name} is valid as saved, but your version has {problems_text(problems)}"
             )
@@ -199,7 +199,7 @@ class Saver:
             session.tweak_every_step({"id": joined(path.stem, "-") or UNTITLED})
         differences, new_name = session.edits.saved_as(self._document, path)
         session.tweak_every_step(differences)
-        document = session.edits.handed_out(self._document)  # a list needs the builder's catalog
+        document = session.edits.as_value(self._document)  # a list needs the builder's catalog
         affected = [dependents_of(path, document_text(document, path))]
         affected += [self._dependents(patch, path)] if patch else []
         saved = save_target.saved(document, path, patch)

@@ -8,7 +8,7 @@ import pytest
 import battleforge as bf
 from battleforge.analysis.armies.fair_points import purchases, schedule
 from battleforge.analysis.armies.price_table import price_table
-from battleforge.analysis.armies.random_lists import Recruiter
+from battleforge.analysis.armies.random_lists import ListSampler
 from battleforge.armies.model.prices import prices
 from benchmarks.armies import scaled, synthetic_record
 from tests.support import MARKUP
@@ -19,7 +19,7 @@ MEDICINE, ORATORY = 13, 14
 
 @pytest.fixture(scope="module")
 def forces(borderlands, ruins):
-    sampler = Recruiter(borderlands, [ruins], 300, 0)
+    sampler = ListSampler(borderlands, [ruins], 300, 0)
     return [sampler.draw() for _ in range(400)]
 
 
@@ -222,12 +222,12 @@ def test_bad_input_names_the_fix(borderlands, watch, ruins):
 
 def test_what_kept_lists_from_buying_is_named(borderlands, ruins, forces):
     catalog = borderlands.tweak({"units.healer.categories": []})
-    sampler = Recruiter(catalog, [ruins, bf.load("ambush")], 300, 0)
+    sampler = ListSampler(catalog, [ruins, bf.load("ambush")], 300, 0)
     zone, slot = sampler.restrictions([sampler.draw() for _ in range(20)])
     assert "more than 5 models" in zone
     assert "in ambush" in zone
     assert "No detachment has a slot for Healer" in slot
-    assert list(Recruiter(borderlands, [ruins], 300, 0).restrictions(forces)) == []
+    assert list(ListSampler(borderlands, [ruins], 300, 0).restrictions(forces)) == []
 
 
 def test_an_unclear_price_outside_its_interval_is_explained(borderlands, paid, worth):

@@ -16,8 +16,8 @@ def test_where_units_stand_fight_and_fall(ford, bots):
     results = bf.simulate(ford, MATCHES, seed=3, bots=bots, threads=2)
     expected = {kind: np.zeros((2, 12, 12)) for kind in ("stand", "fight", "fall")}
     for end in map(results.replay, range(MATCHES)):
-        moments = accumulate(end.history, Match.apply, initial=ford.start(end.first, end.seed))
-        for before, after in pairwise(moments):
+        states = accumulate(end.history, Match.apply, initial=ford.start(end.first, end.seed))
+        for before, after in pairwise(states):
             ends_turn = after.is_over or after.active_team != before.active_team
             for was, unit in zip(before.units, after.units, strict=True):
                 place = ford.team_ids.index(unit.team), unit.at[1], unit.at[0]

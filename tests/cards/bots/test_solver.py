@@ -19,7 +19,7 @@ ODDS = [(2, 0.531746, 0.011946), (3, 0.941676, 0.061295), (4, 0.996905, 0.145126
 
 def plain_odds(design, choose):
     """Card by card and round by round. `choose` is `max` for best play, or `mean` for random."""
-    matchup = design._kit
+    matchup = design._matchup
 
     def added(pile, *cards):
         return tuple(sorted(pile + cards))

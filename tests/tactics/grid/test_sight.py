@@ -48,7 +48,7 @@ def test_a_corner_blocks_only_between_two_walls():
 
 @settings(max_examples=30)
 @given(scenarios(sides=(2, 7)))
-def test_sight_is_symmetric_and_the_kernel_has_the_same(scenario):
+def test_sight_is_symmetric_and_the_simulator_has_the_same(scenario):
     board = scenario.board
     lines = [[has_line(board, one, other) for other in board] for one in board]
     assert lines == [list(column) for column in zip(*lines, strict=True)]

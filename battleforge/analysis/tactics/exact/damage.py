@@ -31,7 +31,7 @@ def stat_bounds(design: Catalog | Scenario) -> pd.DataFrame:
     rows = []
     for name, own in bounds.items():
         others = {other: theirs for other, theirs in bounds.items() if other != name}
-        betters = ", ".join(
+        stronger = ", ".join(
             other
             for other, theirs in others.items()
             if all(theirs[stat].default >= own[stat].default for stat in STATS)
@@ -42,7 +42,7 @@ def stat_bounds(design: Catalog | Scenario) -> pd.DataFrame:
                 for other, theirs in others.items()
                 if theirs[stat].lowest <= highest and lowest <= theirs[stat].highest
             )
-            rows.append((name, stat, lowest, default, highest, overlaps, betters))
+            rows.append((name, stat, lowest, default, highest, overlaps, stronger))
     return pd.DataFrame(
         rows, columns=["archetype", "stat", *Bounds._fields, "overlaps", "outclassed_by"]
     )
@@ -60,10 +60,12 @@ def damage_curves(design: Catalog | Scenario) -> pd.DataFrame:
     bonuses = sorted({0, *(each.value for each in boosts if each.value > 0)})
     damage_of = cache(full_damage)
     rows = [
-        (source, kind, terrain, bonus, defense, damage_of(defense, shelter, boosted, after))
+        (source, kind, terrain, bonus, defense, damage_of(defense, terrain_defense, boosted, after))
         for (source, kind, power, after), bonus in product(_sources(catalog), bonuses)
         for boosted in [None if power is None else power + bonus]  # no bonus for an ability
-        for (terrain, shelter), defense in product(_shelters(catalog).items(), _defenses(catalog))
+        for (terrain, terrain_defense), defense in product(
+            _terrain_defenses(catalog).items(), _defenses(catalog)
+        )
     ]
     return pd.DataFrame(rows, columns=["source", "kind", "terrain", "bonus", "defense", "damage"])
 
@@ -137,7 +139,7 @@ def hits_to_defeat(design: Catalog | Scenario) -> pd.DataFrame:
     `stats` says whether both have their "lowest", "default" or "highest" values. `at_minimum`
     marks a `damage` of just 1, the least that a hit can do.
     """
-    return _pairings(checked_catalog(design), shelter=0)
+    return _pairings(checked_catalog(design), terrain_defense=0)
 
 
 def minimum_damage(design: Catalog | Scenario) -> pd.DataFrame:
@@ -148,20 +150,22 @@ def minimum_damage(design: Catalog | Scenario) -> pd.DataFrame:
     catalog = checked_catalog(design)
     rows = [
         (terrain, stats, len(stuck), int(stuck.sum()), float(stuck.mean()))
-        for terrain, shelter in _shelters(catalog).items()
-        for stats, stuck in _pairings(catalog, shelter).groupby("stats", sort=False)["at_minimum"]
+        for terrain, terrain_defense in _terrain_defenses(catalog).items()
+        for stats, stuck in _pairings(catalog, terrain_defense).groupby("stats", sort=False)[
+            "at_minimum"
+        ]
     ]
     return pd.DataFrame(rows, columns=["terrain", "stats", "pairings", "stuck", "share"])
 
 
-def _pairings(catalog: Catalog, shelter: int) -> pd.DataFrame:
+def _pairings(catalog: Catalog, terrain_defense: int) -> pd.DataFrame:
     rows = []
     for stats, (attacker, one), (target, other) in product(
         Bounds._fields, catalog.archetypes.items(), catalog.archetypes.items()
     ):
         attack = getattr(one.bounds("attack"), stats)
         defense, health = (getattr(other.bounds(stat), stats) for stat in ("defense", "health"))
-        damage = arithmetic.damage(attack, defense, shelter)
+        damage = arithmetic.damage(attack, defense, terrain_defense)
         hits = -(-health // damage)
         rows.append((stats, attacker, target, damage, hits, damage == arithmetic.MINIMUM_DAMAGE))
     return pd.DataFrame(
@@ -189,7 +193,7 @@ def _healing_a_turn(ability: Ability, health: int) -> float:
     return amount if period == 1 else amount / period
 
 
-def _shelters(catalog: Catalog) -> dict[str, int]:
+def _terrain_defenses(catalog: Catalog) -> dict[str, int]:
     return {name: entry.defense for name, entry in catalog.terrain.items() if entry.is_passable}
 
 

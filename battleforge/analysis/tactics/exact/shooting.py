@@ -28,7 +28,7 @@ class _Shot(NamedTuple):
     chance: float
     weapon: Weapon
     target: Unit
-    shelter: int
+    terrain_defense: int
 
 
 def _shots(catalog: Catalog) -> Iterator[_Shot]:
@@ -58,7 +58,9 @@ def expected_damage(design: Catalog | Scenario) -> pd.DataFrame:
     damage_of, rows = cache(full_damage), []
     for shot in _shots(checked_catalog(design)):
         weapon = shot.weapon
-        damage = damage_of(shot.target.defense, shot.shelter, weapon.strength, weapon.effects)
+        damage = damage_of(
+            shot.target.defense, shot.terrain_defense, weapon.strength, weapon.effects
+        )
         rows.append((*shot.columns, damage, shot.chance * damage))
     return pd.DataFrame(rows, columns=[*_SITUATION, "damage", "expected_damage"])
 
@@ -74,20 +76,20 @@ def chance_to_defeat(design: Catalog | Scenario, shots: int = 10) -> pd.DataFram
         (*shot.columns, count, chance)
         for shot in _shots(checked_catalog(design))
         for count, chance in enumerate(
-            chances(shot.weapon, shot.target, shot.shelter, shot.chance), 1
+            chances(shot.weapon, shot.target, shot.terrain_defense, shot.chance), 1
         )
     ]
     return pd.DataFrame(rows, columns=[*_SITUATION, "shots", "chance"])
 
 
 def _defeat_chances(
-    shots: int, weapon: Weapon, target: Unit, shelter: int, hit_chance: float
+    shots: int, weapon: Weapon, target: Unit, terrain_defense: int, hit_chance: float
 ) -> list[float]:
     standing, fallen, chances = {target: 1.0}, 0.0, []
     for _ in range(shots):
         before, standing = standing, defaultdict(float)
         for unit, chance in before.items():
-            hit = after_hit(unit, shelter, weapon.strength, weapon.effects)
+            hit = after_hit(unit, terrain_defense, weapon.strength, weapon.effects)
             for outcome, share in ((hit, hit_chance), (unit, 1 - hit_chance)):
                 if (later := a_round_later(outcome)).is_alive:
                     standing[replace(later, damage_taken=0)] += chance * share

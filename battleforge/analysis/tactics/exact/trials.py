@@ -18,14 +18,16 @@ def dummy(defense: int, health: int = ENDLESS) -> Unit:
 _ATTACKER = replace(dummy(0), id="attacker", team="attackers")
 
 
-def after_hit(target: Unit, shelter: int, power: int | None, effects: Sequence[Effect]) -> Unit:
+def after_hit(
+    target: Unit, terrain_defense: int, power: int | None, effects: Sequence[Effect]
+) -> Unit:
     """`power` is that of the blow before the effects; an ability has none."""
     if power is not None:
-        target, _ = struck(target, power, shelter, _ATTACKER.id)
+        target, _ = struck(target, power, terrain_defense, _ATTACKER.id)
     for position, effect in enumerate(effects):
         if target.is_alive and effect.side in ("enemies", "all") and effect.type not in SHOVES:
             source = Source("weapons", "", position)
-            target, _ = affected(target, effect, shelter, source, _ATTACKER)
+            target, _ = affected(target, effect, terrain_defense, source, _ATTACKER)
     return target
 
 
@@ -35,8 +37,10 @@ def a_round_later(target: Unit) -> Unit:
     return target
 
 
-def full_damage(defense: int, shelter: int, power: int | None, effects: Sequence[Effect]) -> int:
+def full_damage(
+    defense: int, terrain_defense: int, power: int | None, effects: Sequence[Effect]
+) -> int:
     """Of one hit or use, with any poison left to run its course."""
-    target = after_hit(dummy(defense), shelter, power, effects)
+    target = after_hit(dummy(defense), terrain_defense, power, effects)
     poison = (each.value * (each.turns or 0) for each in target.lasting if each.type == "poison")
     return target.damage_taken + sum(poison)

@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from battleforge.files.importing.tiled.layers import Area
-from battleforge.tactics.editing.units import seats
+from battleforge.tactics.editing.units import slots
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.scenario import Scenario
 
@@ -50,7 +50,7 @@ def moves(scenario: Scenario, shift: Tile) -> dict[str, object]:
     def moved(numbers: Sequence[int]) -> list[int]:
         return [number + shift[at % 2] for at, number in enumerate(numbers)]
 
-    changes: dict[str, object] = {f"{seat.key}.at": moved(u.at) for seat, u in seats(scenario)}
+    changes: dict[str, object] = {f"{slot.key}.at": moved(u.at) for slot, u in slots(scenario)}
     changes |= {f"teams.{n}.zone": [*map(moved, team.zone)] for n, team in scenario.teams.items()}
     if scenario.victory.objective is not None:
         changes["victory.objective"] = moved(scenario.victory.objective)

@@ -57,10 +57,10 @@ def unit_table(
     problems, rows = heading_problems(headings, chosen), UnitRows(headings, parent, choices)
     if missing := [field for field in rows.missing_columns() if field not in chosen]:
         problems.append(lacks(headings, missing))
-    problems.refuse(place)
+    problems.raise_if_any(place)
     rows.read()
     if rows.problems and not (skip_bad_rows and rows.archetypes):
-        rows.main_problems().refuse(place, advice(rows))
+        rows.main_problems().raise_if_any(place, advice(rows))
     if not rows.archetypes:
         raise FileFormatError(f"{place} has headings but no unit. Give each a row below them.")
 

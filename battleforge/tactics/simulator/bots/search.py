@@ -52,7 +52,7 @@ def _add_candidate(bot: Bot, search: Search, count: int) -> int:
     candidate = search.candidates[count]
     if count > 0:
         perturb(bot.weights, bot.stream)
-    _imagine(bot, search)
+    _restore_actual(bot, search)
     candidate.script, candidate.score = count, 0.0
     candidate.length = _greedy_turn(bot, search.scripts[count])
     candidate.outcome, bot.weights_row[0] = _fingerprint(bot.state), search.weights[0]
@@ -63,7 +63,7 @@ def _add_candidate(bot: Bot, search: Search, count: int) -> int:
 
 
 @inlined
-def _imagine(bot: Bot, search: Search) -> None:
+def _restore_actual(bot: Bot, search: Search) -> None:
     """Go back to the actual match, with other dice to come."""
     copy_state(bot.state, search.actual)
     bot.state.status[0].seed = draw(bot.stream)
@@ -108,7 +108,7 @@ def can_follow(bot: Bot, search: Search, step: Record) -> bool:
 @inlined
 def _play_forward(bot: Bot, search: Search, candidate: Record) -> float:
     team = acting_team(search.actual)
-    _imagine(bot, search)
+    _restore_actual(bot, search)
     for step in search.scripts[candidate.script, : candidate.length]:
         if not can_follow(bot, search, step):
             break

@@ -9,7 +9,7 @@ from battleforge.core.drawing import palette
 from battleforge.core.drawing.colours import team_colours
 from battleforge.core.drawing.shapes import Picture, Polygon, Rect, Shape, Style
 from battleforge.core.errors import Violation
-from battleforge.tactics.editing.symmetry import twin
+from battleforge.tactics.editing.symmetry import mirrored
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.limits import MAX_BOARD_SIDE
 from battleforge.tactics.model.scenario import Scenario
@@ -82,7 +82,7 @@ def map_picture(maker: Mapmaker, traffic: Array | None) -> Picture:
     shapes += _problems(frame, scenario)
     if maker.hover is not None and maker.hover in scenario.board:
         symmetry = maker.symmetry if maker.tool.kind not in ("select", "objective") else "none"
-        for tile in sorted({maker.hover, twin(scenario.board, maker.hover, symmetry)}):
+        for tile in sorted({maker.hover, mirrored(scenario.board, maker.hover, symmetry)}):
             shapes.append(grid.square(tile, Style("#ffffff20", palette.INK, 1.5), inset=1))
     return Picture(*frame.size, tuple(shapes))
 

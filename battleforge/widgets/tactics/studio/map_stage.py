@@ -6,7 +6,7 @@ from battleforge.analysis.running.forecast import Reading
 from battleforge.analysis.tactics.engines import CompiledEngine
 from battleforge.core.drawing.shapes import Picture
 from battleforge.core.text.words import listed
-from battleforge.tactics.editing.units import seat_at, unit_in
+from battleforge.tactics.editing.units import slot_at, unit_in
 from battleforge.tactics.grid.board import Tile, tile_text
 from battleforge.tactics.picture import scenario_picture
 from battleforge.tactics.simulator.encoding.layout import Array
@@ -40,7 +40,7 @@ class MapStage:
             self._traffic = reading, kind, reading.engine.traffic(kind)
         self._canvas.show(map_picture(self._maker, self._traffic[2] if self._traffic else None))
         maker = self._maker
-        self._canvas.keep_escape(maker.stroke or maker.seat or maker.tool != SELECT)
+        self._canvas.keep_escape(maker.stroke or maker.slot or maker.tool != SELECT)
         chips = (Chip(each, each, f"Discs show the {what}") for each, what in OVERLAYS.items())
         self._overlays.show(chips, [kind])
 
@@ -62,10 +62,10 @@ class MapStage:
 
     def _tile_text(self, tile: Tile) -> str:
         scenario, board = self._maker.scenario, self._maker.scenario.board
-        if seat := seat_at(scenario, tile):
-            unit = unit_in(scenario, seat)
+        if slot := slot_at(scenario, tile):
+            unit = unit_in(scenario, slot)
             arms = f", with {listed(unit.weapons)}" if unit.weapons else ""
-            return f"{tile_text(tile)}: {unit.id}, {unit.archetype} of {seat.team}{arms}."
+            return f"{tile_text(tile)}: {unit.id}, {unit.archetype} of {slot.team}{arms}."
         facts = terrain_text(scenario.catalog, board.terrain(tile))
         return f"{tile_text(tile)}: {board.terrain_id(tile)}, {facts}."
 

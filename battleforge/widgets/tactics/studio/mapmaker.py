@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from battleforge.core.errors import UsageError
 from battleforge.tactics.editing import painting, units
 from battleforge.tactics.editing.symmetry import Symmetry
-from battleforge.tactics.editing.units import Seat
+from battleforge.tactics.editing.units import UnitSlot
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.scenario import Placement, Scenario
 from battleforge.widgets.edit_session import EditSession
@@ -36,7 +36,7 @@ class Stroke:
     start: Tile
     last: Tile
     trail: set[Tile]
-    held: Seat | None
+    held: UnitSlot | None
 
 
 class Mapmaker:
@@ -48,7 +48,7 @@ class Mapmaker:
         self.hover: Tile | None = None
         self.on_inspect: Callable[[], None] = lambda: None  # a unit was clicked
         self._tool = SELECT
-        self._seat: Seat | None = None
+        self._slot: UnitSlot | None = None
         self._stroke: Stroke | None = None
 
     @property
@@ -73,16 +73,16 @@ class Mapmaker:
         self._tool = tool
 
     @property
-    def seat(self) -> Seat | None:
+    def slot(self) -> UnitSlot | None:
         """Where the selected unit is listed."""
-        return self._seat if self._seat in dict(units.seats(self.scenario)) else None
+        return self._slot if self._slot in dict(units.slots(self.scenario)) else None
 
     @property
     def selected(self) -> Placement | None:
-        return None if (seat := self.seat) is None else units.unit_in(self.scenario, seat)
+        return None if (slot := self.slot) is None else units.unit_in(self.scenario, slot)
 
-    def select(self, seat: Seat | None) -> None:
-        self._seat = seat
+    def select(self, slot: UnitSlot | None) -> None:
+        self._slot = slot
 
     @property
     def stroke(self) -> Stroke | None:
@@ -92,9 +92,9 @@ class Mapmaker:
     def press(self, tile: Tile) -> None:
         scenario, tool = self.scenario, self.tool
         self.session.end_gesture()
-        held = units.seat_at(scenario, tile) if tool.kind in ("select", "unit") else None
+        held = units.slot_at(scenario, tile) if tool.kind in ("select", "unit") else None
         if tool.kind in ("select", "unit", "remove"):
-            self._seat = held
+            self._slot = held
         if held is None and tool == SELECT:
             if tile != scenario.victory.objective:
                 return
@@ -125,25 +125,25 @@ class Mapmaker:
             self.session.edit(lambda base: base, stroke)
             self.session.end_gesture()
         else:
-            self._tool, self._seat = SELECT, None
+            self._tool, self._slot = SELECT, None
 
     def remove_selected(self) -> str:
-        if (seat := self.seat) is None:
+        if (slot := self.slot) is None:
             raise UsageError("First click the unit to remove.")
-        name, self._seat = units.unit_in(self.scenario, seat).id, None
-        self.session.edit(lambda scenario: units.without_unit(scenario, seat))
+        name, self._slot = units.unit_in(self.scenario, slot).id, None
+        self.session.edit(lambda scenario: units.without_unit(scenario, slot))
         return f"Removed {name}."
 
     def change_team(self, team: str) -> None:
-        if (seat := self.seat) is not None and team != seat.team:
-            self.session.edit(lambda scenario: units.with_unit_in_team(scenario, seat, team))
-            self._seat = Seat(team, len(self.scenario.teams[team].units) - 1)
+        if (slot := self.slot) is not None and team != slot.team:
+            self.session.edit(lambda scenario: units.with_unit_in_team(scenario, slot, team))
+            self._slot = UnitSlot(team, len(self.scenario.teams[team].units) - 1)
 
     def _apply(self, stroke: Stroke) -> None:
         self.session.edit(lambda base: self._stroked(base, stroke), stroke)
         self.session.is_drawing = True
         if stroke.tool.kind == "unit" and stroke.held is None:
-            self._seat = units.seat_at(self.scenario, stroke.last)
+            self._slot = units.slot_at(self.scenario, stroke.last)
 
     def _stroked(self, base: Scenario, stroke: Stroke) -> Scenario:
         (kind, name), symmetry = stroke.tool, self.symmetry
@@ -159,11 +159,11 @@ class Mapmaker:
             return units.with_objective(base, stroke.last)
         # A tile loses its unit before its objective, so that one click takes one thing.
         objective = base.victory.objective
-        if objective and objective in stroke.trail and units.seat_at(base, objective) is None:
+        if objective and objective in stroke.trail and units.slot_at(base, objective) is None:
             base = units.with_objective(base, None)
         for tile in sorted(stroke.trail):
-            if seat := units.seat_at(base, tile):
-                base = units.without_unit(base, seat, symmetry)
+            if slot := units.slot_at(base, tile):
+                base = units.without_unit(base, slot, symmetry)
         return base
 
     def _covered(self, stroke: Stroke) -> set[Tile]:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from battleforge.core.drawing.colours import ORANGE, team_colours
-from battleforge.tactics.editing.units import seats
+from battleforge.tactics.editing.units import slots
 from battleforge.tactics.model.scenario import Placement
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.forms.groups import Forms
@@ -15,7 +15,7 @@ from battleforge.widgets.tactics.studio.mapmaker import Mapmaker
 class UnitPage:
     def __init__(self, maker: Mapmaker, forms: Forms) -> None:
         self._maker, do = maker, maker.session.do
-        self._units = Chips(lambda seat: do(partial(maker.select, seat))).add_class("bf-entries")
+        self._units = Chips(lambda slot: do(partial(maker.select, slot))).add_class("bf-entries")
         self._team = Menu(lambda team: do(partial(maker.change_team, team)))
         self._form = forms.form(Placement)
         remove = button("Remove", partial(do, maker.remove_selected))
@@ -24,17 +24,17 @@ class UnitPage:
         self.widget = box("bf-page", self._units, self._nobody, self._details)
 
     def refresh(self) -> None:
-        scenario, seat = self._maker.scenario, self._maker.seat
+        scenario, slot = self._maker.scenario, self._maker.slot
         orange = [
             team for team in scenario.teams if team_colours(scenario.team_ids, team) == ORANGE
         ]
         chips = (
             Chip(each, unit.id, unit.archetype, "bf-orange" if each.team in orange else "bf-blue")
-            for each, unit in seats(scenario)
+            for each, unit in slots(scenario)
         )
-        self._units.show(chips, [seat])
-        set_visible(self._nobody, seat is None)
-        set_visible(self._details, seat is not None)
-        if seat is not None:
-            self._team.show(((team, team) for team in scenario.teams), seat.team)
-            self._form.show(seat.path)
+        self._units.show(chips, [slot])
+        set_visible(self._nobody, slot is None)
+        set_visible(self._details, slot is not None)
+        if slot is not None:
+            self._team.show(((team, team) for team in scenario.teams), slot.team)
+            self._form.show(slot.path)

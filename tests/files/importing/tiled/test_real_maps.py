@@ -53,8 +53,10 @@ def test_a_layers_class_or_property_counts_for_tiles_without_their_own():
         assert rows(tmx(xml_layer(GRASS), layer)) == [".##~", "...."]
     for properties in ([{"name": "terrain", "value": "blocking"}], {"terrain": "blocking"}):
         assert rows(tmj(json_layer(GRASS), json_layer(TOP, properties=properties))) == WALLED
-    slip = tmj(json_layer(GRASS), json_layer(TOP, properties={"terrain": "blockin"}))
-    assert "layer 'ground': standard has no terrain 'blockin'" in repr(bf.imports.tiled_map(slip))
+    fault_at = tmj(json_layer(GRASS), json_layer(TOP, properties={"terrain": "blockin"}))
+    assert "layer 'ground': standard has no terrain 'blockin'" in repr(
+        bf.imports.tiled_map(fault_at)
+    )
 
 
 def test_a_terrain_chosen_for_a_layer_or_group_covers_all_its_tiles():
