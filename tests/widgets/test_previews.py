@@ -13,6 +13,9 @@ from battleforge.cards.picture.fight import fight_picture
 from battleforge.core.drawing import shapes
 from battleforge.tactics.grid.board import distance, tile_text
 from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.rules.events import Rolled
+from battleforge.tactics.rules.impacts import Impact
+from battleforge.tactics.rules.narration import impacts_text
 from battleforge.widgets.tactics.board import hints, orders
 from battleforge.widgets.tactics.board.highlights import HIT, playtest_picture
 from battleforge.widgets.tactics.board.playtest import Playtest
@@ -134,7 +137,7 @@ def can_be_hit(match, fighter, enemy):
 
 
 def check_a_click(playtest, tile):
-    """The words and marks before a click, against the log after it."""
+    """The words and marks before a click, against what it did."""
     before, grid = playtest.match, Grid.of(playtest.match.design.board)
     fighter, order, other = playtest.selected, playtest.order, before.unit_at(tile)
     playtest.hover = None
@@ -153,7 +156,7 @@ def check_a_click(playtest, tile):
     except bf.IllegalActionError as error:
         refusal = str(error)
     after, done = playtest.match, len(before.history)
-    played = [*zip(after.history[done:], after.log[done:], strict=True)]
+    played = [(step.action, step) for step in after._steps[done:]]
     if refusal is not None:
         assert (said, played) == (refusal, [])
     if order is None and other and other.team != fighter.team:
@@ -162,17 +165,18 @@ def check_a_click(playtest, tile):
             before, fighter, other
         )
     assert bool(badge) == any(action.kind == "shoot" for action, _ in played)
-    for action, line in played:
+    for action, step in played:
         if action.kind in ("move", "run", "charge"):
             assert said.lower().startswith(action.kind)
             assert f"to {tile_text(action.to)}," in said
         elif action.kind == "face":
             assert said.startswith(f"Face {action.facing}.")
-        elif not line.endswith("a miss."):
-            outcomes = line.split(": ", 1)[1].split(". ")[0].rstrip(".").split("; ")
-            assert all(fate in said for fate in outcomes)
+        elif all(die.hits for die in step.all_of(Rolled)):
+            impacts = step.all_of(Impact)
+            for unit_id in {each.unit.id for each in impacts} or [None]:
+                assert impacts_text(each for each in impacts if each.unit.id == unit_id) in said
         if action.kind == "shoot":
-            needed = int(re.search(r"needs (\d+)", line)[1])
+            needed = step.all_of(Rolled)[0].needed
             assert badge == [f"{min(6, max(0, 7 - needed)) / 6:.0%}"]
             assert said.startswith(f"{badge[0]} to hit: {action.weapon} needs {needed}")
 

@@ -2,125 +2,113 @@
 
 import re
 from dataclasses import dataclass
-from typing import cast
+from typing import ClassVar, cast, get_args
 
 from battleforge.core.text.notation import unreadable
 from battleforge.tactics.grid.board import Tile, tile_text
 from battleforge.tactics.grid.sight import Facing
 
+_TILE_FIELDS = ("to", "at")
+
+
+class _Notated:
+    """An action is written as its kind and then its fields. A tile must be the last of those."""
+
+    __slots__ = ()
+    __match_args__: ClassVar[tuple[str, ...]]  # a dataclass lists its fields here
+    kind: ClassVar[str]
+
+    def __str__(self) -> str:
+        words = (
+            (tile_text if name in _TILE_FIELDS else str)(getattr(self, name))
+            for name in self.__match_args__
+        )
+        return " ".join((self.kind, *words))
+
 
 @dataclass(frozen=True, slots=True)
-class Move:
+class Move(_Notated):
     unit: str
     to: Tile
 
     kind = "move"
 
-    def __str__(self) -> str:
-        return f"move {self.unit} {tile_text(self.to)}"
-
 
 @dataclass(frozen=True, slots=True)
-class Attack:
+class Attack(_Notated):
     unit: str
     target: str
 
     kind = "attack"
 
-    def __str__(self) -> str:
-        return f"attack {self.unit} {self.target}"
-
 
 @dataclass(frozen=True, slots=True)
-class Use:
+class Use(_Notated):
     unit: str
     ability: str
     at: Tile
 
     kind = "use"
 
-    def __str__(self) -> str:
-        return f"use {self.unit} {self.ability} {tile_text(self.at)}"
-
 
 @dataclass(frozen=True, slots=True)
-class Run:
+class Run(_Notated):
     unit: str
     to: Tile
 
     kind = "run"
 
-    def __str__(self) -> str:
-        return f"run {self.unit} {tile_text(self.to)}"
-
 
 @dataclass(frozen=True, slots=True)
-class Charge:
+class Charge(_Notated):
     unit: str
     target: str
     to: Tile
 
     kind = "charge"
 
-    def __str__(self) -> str:
-        return f"charge {self.unit} {self.target} {tile_text(self.to)}"
-
 
 @dataclass(frozen=True, slots=True)
-class Face:
+class Face(_Notated):
     unit: str
     facing: Facing
 
     kind = "face"
 
-    def __str__(self) -> str:
-        return f"face {self.unit} {self.facing}"
-
 
 @dataclass(frozen=True, slots=True)
-class Hide:
+class Hide(_Notated):
     unit: str
 
     kind = "hide"
 
-    def __str__(self) -> str:
-        return f"hide {self.unit}"
-
 
 @dataclass(frozen=True, slots=True)
-class Reveal:
+class Reveal(_Notated):
     unit: str
 
     kind = "reveal"
 
-    def __str__(self) -> str:
-        return f"reveal {self.unit}"
-
 
 @dataclass(frozen=True, slots=True)
-class Shoot:
+class Shoot(_Notated):
     unit: str
     weapon: str
     target: str
 
     kind = "shoot"
 
-    def __str__(self) -> str:
-        return f"shoot {self.unit} {self.weapon} {self.target}"
-
 
 @dataclass(frozen=True, slots=True)
-class End:
+class End(_Notated):
     kind = "end"
-
-    def __str__(self) -> str:
-        return "end"
 
 
 SkirmishAction = Run | Charge | Face | Hide | Reveal | Shoot
 Strike = Attack | Shoot | Use
 Action = Move | Attack | Use | End | SkirmishAction
 
+_KINDS = {each.kind: each for each in get_args(Action)}
 _EXAMPLES = {
     "move": "move r1 3,4",
     "attack": "attack r1 b2",
@@ -139,30 +127,18 @@ def as_action(action: object) -> Action:
     """An action from itself or from its notation."""
     if isinstance(action, Action):
         return action
-    match action.split() if isinstance(action, str) else []:
-        case ["move", unit, *words] if tile := _tile(words):
-            return Move(unit, tile)
-        case ["attack", unit, target]:
-            return Attack(unit, target)
-        case ["use", unit, ability, *words] if tile := _tile(words):
-            return Use(unit, ability, tile)
-        case ["end"]:
-            return End()
-        case ["run", unit, *words] if tile := _tile(words):
-            return Run(unit, tile)
-        case ["charge", unit, target, *words] if tile := _tile(words):
-            return Charge(unit, target, tile)
-        case ["face", unit, facing]:
-            return Face(unit, cast(Facing, facing.upper()))  # the rules refuse an unknown one
-        case ["hide", unit]:
-            return Hide(unit)
-        case ["reveal", unit]:
-            return Reveal(unit)
-        case ["shoot", unit, weapon, target]:
-            return Shoot(unit, weapon, target)
+    verb, *words = (action.split() if isinstance(action, str) else []) or [""]
+    if kind := _KINDS.get(verb):
+        values = [_take_field(name, words) for name in kind.__match_args__]
+        if all(values) and not words:
+            return cast(Action, kind(*values))
     raise unreadable(action, _EXAMPLES)
 
 
-def _tile(words: list[str]) -> Tile | None:
+def _take_field(name: str, words: list[str]) -> str | Tile | None:
+    if name not in _TILE_FIELDS:
+        word = words.pop(0) if words else ""
+        return word.upper() if name == "facing" else word  # the rules refuse an unknown one
     found = re.fullmatch(r"(-?\d{1,9}) ?, ?(-?\d{1,9})", " ".join(words))
+    words.clear()
     return (int(found[1]), int(found[2])) if found else None

@@ -56,13 +56,10 @@ def notes_html(playtest: Playtest) -> str:
 
 
 def log_lines(match: Match) -> list[tuple[str, str, bool]]:
-    teams = [match.first, *(team for team in match.design.teams if team != match.first)]
-    lines, turns = [], 0
-    for action, words in zip(match.history, match.log, strict=True):
-        colour = team_colours(match.design.team_ids, teams[turns % 2]).body
-        lines.append((colour, words, isinstance(action, End)))
-        turns += isinstance(action, End)
-    return lines
+    return [
+        (team_colours(match.design.team_ids, step.team).body, words, isinstance(step.action, End))
+        for step, words in zip(match._steps, match.log, strict=True)
+    ]
 
 
 def outcomes_html(match: Match, outcomes: Iterable[Outcome]) -> str:

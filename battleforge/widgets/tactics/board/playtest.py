@@ -83,12 +83,13 @@ class Playtest(PlaySession[Match]):
         if not self._has_chosen_bots:
             self.setup = self.setup._replace(bots=None)
 
-    def take_over(self) -> None:
+    def take_over(self) -> str | None:
         """A person plays on for the team whose turn it is, unless the bots have been chosen."""
-        super().take_over()
+        message = super().take_over()
         if self.setup.bots is None:
             others = (team for team in self.match.design.teams if team != self.match.active_team)
             self.setup = self.setup._replace(bots=dict.fromkeys(others, DEFAULT_BOT))
+        return message
 
     def clear_selection(self) -> None:
         self.deselect()
