@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 from pydantic import StrictBool, model_validator
 
 from battleforge.armies.model.limits import MAX_DETACHMENTS
-from battleforge.core.errors import UsageError, Violation
+from battleforge.core.errors import UsageError
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.documents import Document, Source
 from battleforge.core.model.fields import Hint, Notes
@@ -217,14 +217,6 @@ class ArmyCatalog(Document):
     def new_list(self, name: str, points_limit: int, *, id: str | None = None) -> "ArmyList":
         """An empty list at this version. By default, its id is made from its name."""
         raise NotImplementedError
-
-    def validate(self) -> list[Violation]:  # type: ignore[override]  # pydantic's is deprecated
-        """Every rule that this catalog, or its tactics catalog, breaks; empty if there is none."""
-        return super().validate()
-
-    def warnings(self) -> list[Violation]:
-        """What is probably a mistake here or in its tactics catalog, but breaks no rule."""
-        return super().warnings()
 
     def tweak(self, changes: Mapping[str, object]) -> Self:
         """A copy with changes made by path, such as `{"units.champion.points": 90}`.

@@ -14,12 +14,11 @@ from battleforge.reports.plots.style import (
     axes,
     dot,
     footnote,
-    in_any_script,
     label_rows,
     literal,
     margin_note,
     nothing_to_show,
-    require_columns,
+    plot_of,
     top_legend,
 )
 
@@ -27,13 +26,12 @@ MOST_PRICES, MOST_LISTS = 80, 35
 COLOURS = {CHEAP: SERIES[1], DEAR: SERIES[0]}
 
 
-@in_any_script
+@plot_of("bf.studies.fair_points", "unit", "current", "suggested", "verdict")
 def fair_points(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each price beside its suggestion, for the first 80. Takes `bf.studies.fair_points`.
 
     It takes that table's `units` too.
     """
-    require_columns(table, ["unit", "current", "suggested", "verdict"], "bf.studies.fair_points")
     rows = pd.DataFrame(table).reset_index().to_dict("records")[:MOST_PRICES]
     ax = axes(ax, "Current and fair points", (8.5, 1.7 + 0.27 * len(rows)))
     if not rows:
@@ -57,10 +55,9 @@ def fair_points(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-@in_any_script
+@plot_of("bf.studies.round_robin", "list")
 def round_robin(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each list's score against each other, for the best 35. Takes `bf.studies.round_robin`."""
-    require_columns(table, ["list"], "bf.studies.round_robin")
     keys = [key for key in table.index if key in table.columns][:MOST_LISTS]
     size = 5.5 + 0.25 * len(keys), 2.6 + 0.25 * len(keys)
     ax = axes(ax, "Each list's score against each other", size)

@@ -11,29 +11,26 @@ from battleforge.reports.plots.style import (
     QUIET,
     SERIES,
     axes,
-    in_any_script,
     interval_bars,
     literal,
     nothing_to_show,
-    require_columns,
+    plot_of,
     rows_where,
 )
 
 _WHISKERS = "The lines are 95% intervals."
 
 
-@in_any_script
+@plot_of("results.matches of an encounter", "health_left", "winner")
 def health_left(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """The hero's health at the end of each fight. Takes `results.matches`."""
-    require_columns(matches, ["health_left", "winner"], "results.matches of an encounter")
     ax = axes(ax, "The hero's health at the end", (7, 3))
     return stacked_by_winner(ax, matches, "health_left", lowest=0)
 
 
-@in_any_script
+@plot_of("bf.studies.card_use", "card", "plays", "value")
 def card_use(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """The damage that each card does for its energy. Takes `bf.studies.card_use`."""
-    require_columns(table, ["card", "plays", "value"], "bf.studies.card_use")
     rows = table.dropna(subset="value").sort_values("value", ascending=False)
     ax = axes(ax, "Damage for each energy", (7, 1.4 + 0.3 * len(rows)))
     if rows.empty:
@@ -46,10 +43,9 @@ def card_use(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-@in_any_script
+@plot_of("bf.studies.deck_changes", "card", "copies", "metric", "change")
 def deck_changes(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None = None) -> Axes:
     """What one copy more or fewer of each card does. Takes `bf.studies.deck_changes`."""
-    require_columns(table, ["card", "copies", "metric", "change"], "bf.studies.deck_changes")
     rows = rows_where(table, "metric", metric).sort_values("change", ascending=False)
     ax = axes(ax, "One card more, or fewer", (7, 1.4 + 0.26 * len(rows)))
     if rows.empty:
@@ -67,10 +63,9 @@ def deck_changes(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | N
     return ax
 
 
-@in_any_script
+@plot_of("bf.studies.bot_gaps", "bot", "value", "gap")
 def bot_gaps(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each bot's win share against that of best play. Takes `bf.studies.bot_gaps`."""
-    require_columns(table, ["bot", "value", "gap"], "bf.studies.bot_gaps")
     ax = axes(ax, "The bots and best play", (7, 1.4 + 0.3 * len(table)))
     colours = [ORANGE.body] * (len(table) - 1) + [SERIES[2]]
     interval_bars(

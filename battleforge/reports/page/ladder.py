@@ -23,10 +23,9 @@ from battleforge.reports.plots.style import (
     INK,
     WARNING_COLOUR,
     axes,
-    in_any_script,
     literal,
     nothing_to_show,
-    require_columns,
+    plot_of,
 )
 
 SCORE_RULE = "an undecided match counts as half"
@@ -81,13 +80,12 @@ def _stalled(rows: pd.DataFrame) -> pd.Series:
     return rows.loc[(rows["metric"] == "undecided") & (rows["value"] > 1 - FEWEST_DECIDED), "bot"]
 
 
-@in_any_script
+@plot_of("bf.studies.skill_ladder", "bot", "metric", *Estimate._fields, "note")
 def skill_ladder(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Who wins at each level of play, and how it fares against the level below.
 
     Takes `bf.studies.skill_ladder`.
     """
-    require_columns(table, ["bot", "metric", *Estimate._fields, "note"], "bf.studies.skill_ladder")
     rows = table.reset_index()
     shares, bots = _win_shares(rows), list(rows["bot"].unique())
     ax = axes(ax, "Who wins at each level of play", chart_size(table))

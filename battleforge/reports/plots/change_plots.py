@@ -20,12 +20,11 @@ from battleforge.reports.plots.style import (
     axes,
     dot,
     footnote,
-    in_any_script,
     label_rows,
     literal,
     margin_note,
     nothing_to_show,
-    require_columns,
+    plot_of,
     rows_where,
     share_axis,
     top_legend,
@@ -35,10 +34,9 @@ MOST_BARS = 15
 WAY_COLOURS = {"down": SERIES[4], "up": SERIES[0]}
 
 
-@in_any_script
+@plot_of("bf.compare", "metric", "before", "after", "change")
 def compare(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None = None) -> Axes:
     """Before and after, with the change. Takes `bf.compare`. By default it shows the shares."""
-    require_columns(table, ["metric", "before", "after", "change"], "bf.compare")
     rows = compared_rows(table, metric)
     ax = axes(ax, "Before and after", (8.5, 1.7 + 0.36 * len(rows)))
     if not rows:
@@ -56,12 +54,11 @@ def compare(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None =
     return ax
 
 
-@in_any_script
+@plot_of("bf.studies.catalog_patch", "design", "metric", "change")
 def catalog_patch(
     table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None = None
 ) -> Axes:
     """Each scenario before and after. Takes `bf.studies.catalog_patch`."""
-    require_columns(table, ["design", "metric", "change"], "bf.studies.catalog_patch")
     return compare(table, metric, ax=ax)
 
 
@@ -89,10 +86,9 @@ def compared_rows(table: pd.DataFrame, metric: str | None) -> list[tuple[str, An
     return found
 
 
-@in_any_script
+@plot_of("bf.studies.sensitivity", "label", "current", "step", "clear", *WAYS)
 def sensitivity(table: pd.DataFrame, most: int = MOST_BARS, *, ax: Axes | None = None) -> Axes:
     """A tornado chart of the `most` numbers that matter most. Takes `bf.studies.sensitivity`."""
-    require_columns(table, ["label", "current", "step", "clear", *WAYS], "bf.studies.sensitivity")
     is_quirk = table.get("quirk", pd.Series("", table.index)).fillna("") != ""
     rows = table[~is_quirk].head(whole_number("most", most, 1, 1_000)).to_dict("records")
     ax = axes(ax, "Which numbers matter most", tornado_size(len(rows)))

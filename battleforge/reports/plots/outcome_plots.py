@@ -16,11 +16,10 @@ from battleforge.reports.plots.style import (
     FAINT,
     INK,
     axes,
-    in_any_script,
     interval_bars,
     literal,
     nothing_to_show,
-    require_columns,
+    plot_of,
     rows_where,
     share_axis,
     side_legend,
@@ -30,10 +29,9 @@ MOST_BARS = 60
 NARROWEST_LABELLED_SHARE = 0.09
 
 
-@in_any_script
+@plot_of("results.matches", "first", "winner")
 def outcomes(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Who won, in all matches and for each team that began. Takes `results.matches`."""
-    require_columns(matches, ["first", "winner"], "results.matches")
     ax = axes(ax, "Who wins", (7, 2.6))
     if matches.empty:
         return nothing_to_show(ax, "There are no matches.")
@@ -69,10 +67,9 @@ def share_bar_axes(ax: Axes, labels: list[str]) -> None:
     share_axis(ax)
 
 
-@in_any_script
+@plot_of("results.matches", "rounds", "winner")
 def match_length(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """How many rounds the matches took, by winner. Takes `results.matches`."""
-    require_columns(matches, ["rounds", "winner"], "results.matches")
     return stacked_by_winner(axes(ax, "How long matches last", (7, 3)), matches, "rounds", lowest=1)
 
 
@@ -99,10 +96,9 @@ def stacked_by_winner(ax: Axes, matches: pd.DataFrame, column: str, lowest: int)
     return ax
 
 
-@in_any_script
+@plot_of("results.unit_summary()", "team", "unit", "metric", "value")
 def units(table: pd.DataFrame, metric: str = "damage_dealt", *, ax: Axes | None = None) -> Axes:
     """One metric for each unit, with 95% intervals. Takes `results.unit_summary()`."""
-    require_columns(table, ["team", "unit", "metric", "value"], "results.unit_summary()")
     rows = rows_where(table.reset_index(), "metric", metric)
     is_share = metric == "survived"
     title = "Survives the match" if is_share else f"{metric.replace('_', ' ')} in a match"

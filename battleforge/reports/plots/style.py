@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import wraps
+from inspect import signature
 from itertools import cycle
 from typing import Any, ParamSpec
 
@@ -29,16 +30,22 @@ SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#44
 MARKERS = "osD^vPX"  # one fewer than the colours, so that a pair seldom repeats
 
 
-def in_any_script(plot: Callable[P, Axes]) -> Callable[P, Axes]:
-    """For every plot, since it may show a designer's names."""
+def plot_of(source: str, *columns: str) -> Callable[[Callable[P, Axes]], Callable[P, Axes]]:
+    """For every plot. It checks the table, and finds fonts for a designer's names in any script."""
 
-    @wraps(plot)
-    def with_fonts(*arguments: P.args, **options: P.kwargs) -> Axes:
-        ax = plot(*arguments, **options)
-        find_fonts(ax.figure)
-        return ax
+    def decorate(plot: Callable[P, Axes]) -> Callable[P, Axes]:
+        @wraps(plot)
+        def checked(*arguments: P.args, **options: P.kwargs) -> Axes:
+            table, *_ = signature(plot).bind(*arguments, **options).args
+            if columns:
+                require_columns(table, columns, source)
+            ax = plot(*arguments, **options)
+            find_fonts(ax.figure)
+            return ax
 
-    return with_fonts
+        return checked
+
+    return decorate
 
 
 def literal(text: object, length: int = 40) -> str:

@@ -25,23 +25,21 @@ from battleforge.reports.plots.style import (
     axes,
     chosen_metric,
     footnote,
-    in_any_script,
     literal,
     metric_columns,
     nothing_to_show,
-    require_columns,
+    plot_of,
     side_legend,
     target_band,
 )
 
 
-@in_any_script
+@plot_of("bf.sweep", "problem", "rounds", "rounds_low")
 def sweep(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None = None) -> Axes:
     """One metric, by default the first team's win share. Takes `bf.sweep`.
 
     One path gives a curve with its 95% band, and two a heat map.
     """
-    require_columns(table, ["problem", "rounds", "rounds_low"], "bf.sweep")
     metric, columns = chosen_metric(table, metric), list(table.columns)
     paths = columns[: columns.index(metric_columns(table)[0])]
     ax = axes(ax, literal(capitalised(metric_label(metric)), 60), (7.5, 4))

@@ -21,11 +21,11 @@ from battleforge.reports.plots.style import (
     chosen_metric,
     dot,
     footnote,
-    in_any_script,
     label_rows,
     literal,
     margin_note,
     nothing_to_show,
+    plot_of,
     require_columns,
     side_legend,
     target_band,
@@ -34,10 +34,9 @@ from battleforge.reports.plots.style import (
 VERDICTS = {"met": (SERIES[0], "o"), "unclear": (QUIET, "s"), "missed": (WARNING_COLOUR, "X")}
 
 
-@in_any_script
+@plot_of("bf.studies.check", "metric", "target_low", "value", "verdict")
 def check(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each figure beside its target. Takes `bf.studies.check`."""
-    require_columns(table, ["metric", "target_low", "value", "verdict"], "bf.studies.check")
     rows = pd.DataFrame(table).reset_index().to_dict("records")
     ax = axes(ax, "The targets", (8.5, 1.3 + 0.5 * len(rows)))
     if not rows:
@@ -63,7 +62,7 @@ def check(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-@in_any_script
+@plot_of("bf.tune")
 def tune(table: Any, metric: str | None = None, *, ax: Axes | None = None) -> Axes:
     """Each variant tried: the size of its change, and one metric. Takes `bf.tune`, or `.trials`."""
     trials = getattr(table, "trials", table)

@@ -17,10 +17,9 @@ from battleforge.reports.plots.style import (
     QUIET,
     SERIES,
     axes,
-    in_any_script,
     literal,
     nothing_to_show,
-    require_columns,
+    plot_of,
     rows_where,
     series_colours,
     side_legend,
@@ -29,10 +28,9 @@ from battleforge.reports.plots.style import (
 MOST_MARKED = 40
 
 
-@in_any_script
+@plot_of("bf.studies.by_cycle", "cycle", "metric", "value", "usual_low")
 def by_cycle(table: pd.DataFrame, metric: str = "defense_rate", *, ax: Axes | None = None) -> Axes:
     """The defense rate, or the `"gold"`, in each cycle. Takes `bf.studies.by_cycle`."""
-    require_columns(table, ["cycle", "metric", "value", "usual_low"], "bf.studies.by_cycle")
     rows, is_rate = rows_where(table.reset_index(), "metric", metric), metric == "defense_rate"
     ax = axes(ax, "Raids repelled" if is_rate else "Gold after each raid", (7, 3.2))
     cycles, colour = rows["cycle"], SERIES[1 if is_rate else 0]
@@ -66,10 +64,9 @@ def _mark_outgrown(ax: Axes, cycle: float, cycles: int) -> None:
         ax.text(cycle, 0.75, f"  outgrown at {cycle:.0f}  ", ha=side, color=INK, fontsize=9)
 
 
-@in_any_script
+@plot_of("bf.studies.defense_per_gold", "entry", "kind", "per_100_gold")
 def defense_per_gold(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """What 100 gold buys, for each entry. Takes `bf.studies.defense_per_gold`."""
-    require_columns(table, ["entry", "kind", "per_100_gold"], "bf.studies.defense_per_gold")
     ax = axes(ax, "Defense for 100 gold", (7, 1.2 + 0.3 * len(table)))
     if table.empty:
         return nothing_to_show(ax, "There is nothing to build.")

@@ -15,13 +15,12 @@ from battleforge.reports.plots.style import (
     axes,
     dot,
     footnote,
-    in_any_script,
     interval_bars,
     label_rows,
     literal,
     margin_note,
     nothing_to_show,
-    require_columns,
+    plot_of,
     share_axis,
     top_legend,
 )
@@ -29,10 +28,9 @@ from battleforge.reports.plots.style import (
 MOST_TEAMS = 35
 
 
-@in_any_script
+@plot_of("bf.studies.worth", "team", "kind", "label", "worth", "used")
 def worth(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """What each ability and unit adds to its team's win share. Takes `bf.studies.worth`."""
-    require_columns(table, ["team", "kind", "label", "worth", "used"], "bf.studies.worth")
     rows = pd.DataFrame(table).reset_index()
     ax = axes(ax, "What each ability and unit is worth", worth_size(len(rows)))
     if rows.empty:
@@ -59,10 +57,9 @@ def worth_size(rows: int) -> tuple[float, float]:
     return 8.5, 1.6 + 0.26 * rows
 
 
-@in_any_script
+@plot_of("bf.studies.sides", "setup", "value", "if_first", "if_second")
 def sides(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """The score of one side of the map, with other units on it. Takes `bf.studies.sides`."""
-    require_columns(table, ["setup", "value", "if_first", "if_second"], "bf.studies.sides")
     rows = pd.DataFrame(table).reset_index().to_dict("records")
     ax = axes(ax, "The map, or the units?", (8.5, 3.4))
     if not rows:
@@ -82,10 +79,9 @@ def sides(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     return ax
 
 
-@in_any_script
+@plot_of("bf.studies.matchups", "team")
 def matchups(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each team's score against each other, for the best 35. Takes `bf.studies.matchups`."""
-    require_columns(table, ["team"], "bf.studies.matchups")
     teams = [team for team in table.index if team in table.columns][:MOST_TEAMS]
     size = 4.5 + 0.22 * len(teams), 2.6 + 0.19 * len(teams)
     ax = axes(ax, "Each team's score against each other", size)

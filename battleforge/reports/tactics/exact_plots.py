@@ -19,10 +19,9 @@ from battleforge.reports.plots.style import (
     QUIET,
     SERIES,
     axes,
-    in_any_script,
     literal,
     nothing_to_show,
-    require_columns,
+    plot_of,
     rows_where,
     series_colours,
     side_legend,
@@ -34,10 +33,9 @@ MOST_AREA_CURVES = 7
 HATCHES = ("", "////", "....")  # once the colours run out
 
 
-@in_any_script
+@plot_of("bf.exact.stat_bounds", "archetype", "stat", "lowest", "outclassed_by")
 def stat_bounds(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each archetype's range and default for each stat, with the overlaps shaded."""
-    require_columns(table, ["archetype", "stat", "lowest", "outclassed_by"], "bf.exact.stat_bounds")
     ax = axes(ax, "Stat bounds", (7, 1.4 + 0.25 * len(table)))
     if table.empty:
         return nothing_to_show(ax, "The catalog has no archetypes.")
@@ -81,12 +79,11 @@ def _shared_spans(rows: pd.DataFrame) -> list[tuple[int, int]]:
     return [(a, b) for a, b in spans if ((rows["lowest"] <= a) & (b <= rows["highest"])).sum() > 1]
 
 
-@in_any_script
+@plot_of("bf.exact.damage_curves", "source", "kind", "terrain", "bonus")
 def damage_curves(
     table: pd.DataFrame, source: str | None = None, *, ax: Axes | None = None
 ) -> Axes:
     """Damage against defense: of every source, or of one `source` by terrain and bonus."""
-    require_columns(table, ["source", "kind", "terrain", "bonus"], "bf.exact.damage_curves")
     title = "Damage against defense" if source is None else f"Damage by {literal(source, 22)}"
     ax = axes(ax, title)
     if table.empty:
@@ -142,10 +139,9 @@ def _draw_curves(ax: Axes, curves: Mapping[str, pd.DataFrame], x: str, heading: 
     side_legend(ax, lines, [fill(literal(name, 104), 26) for name in curves], heading)
 
 
-@in_any_script
+@plot_of("bf.exact.area_damage", "ability", "defense", "targets")
 def area_damage(table: pd.DataFrame, ability: str | None = None, *, ax: Axes | None = None) -> Axes:
     """An ability's total damage by the number of targets; by default, the first ability's."""
-    require_columns(table, ["ability", "defense", "targets"], "bf.exact.area_damage")
     rows = rows_where(table, "ability", ability)
     if rows.empty:
         return nothing_to_show(axes(ax, "Damage by targets"), "No ability deals damage.")
@@ -163,10 +159,9 @@ def area_damage(table: pd.DataFrame, ability: str | None = None, *, ax: Axes | N
     return ax
 
 
-@in_any_script
+@plot_of("bf.exact.healing", "ability", "target", "incoming", "healed")
 def healing(table: pd.DataFrame, ability: str | None = None, *, ax: Axes | None = None) -> Axes:
     """One heal against one attack, for each target; by default, of the first ability."""
-    require_columns(table, ["ability", "target", "incoming", "healed"], "bf.exact.healing")
     rows = rows_where(table, "ability", ability)
     if rows.empty:
         return nothing_to_show(axes(ax, "Healing against damage"), "No ability heals.")
@@ -182,10 +177,9 @@ def healing(table: pd.DataFrame, ability: str | None = None, *, ax: Axes | None 
     return ax
 
 
-@in_any_script
+@plot_of("bf.exact.minimum_damage", "terrain", "stats", "share")
 def minimum_damage(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """The share of pairings that do only the minimum damage, by terrain and level of stats."""
-    require_columns(table, ["terrain", "stats", "share"], "bf.exact.minimum_damage")
     ax = axes(ax, "Pairings stuck at 1 damage", (7, 3))
     if table.empty:
         return nothing_to_show(ax, "There are no pairings.")
@@ -221,10 +215,9 @@ def _name_columns(ax: Axes, names: list[str]) -> None:
     )
 
 
-@in_any_script
+@plot_of("bf.exact.hits_to_defeat", "stats", "attacker", "target", "hits")
 def hits_to_defeat(table: pd.DataFrame, stats: str = "default", *, ax: Axes | None = None) -> Axes:
     """The hits that each archetype needs to defeat each other, at one level of `stats`."""
-    require_columns(table, ["stats", "attacker", "target", "hits"], "bf.exact.hits_to_defeat")
     ax = axes(ax, f"Hits at {literal(stats)} stats", (4.6, 3.8))
     if table.empty:
         return nothing_to_show(ax, "The catalog has no archetypes.")

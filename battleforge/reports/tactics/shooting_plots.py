@@ -14,10 +14,9 @@ from battleforge.reports.plots.style import (
     MARKERS,
     SERIES,
     axes,
-    in_any_script,
     literal,
     nothing_to_show,
-    require_columns,
+    plot_of,
     rows_where,
 )
 
@@ -25,12 +24,11 @@ NO_SHOTS = "No missile weapon can shoot."
 LEGEND_DROP_INCHES = 0.42
 
 
-@in_any_script
+@plot_of("bf.exact.expected_damage", "weapon", "distance", "expected_damage")
 def expected_damage(
     table: pd.DataFrame, target: str | None = None, *, ax: Axes | None = None
 ) -> Axes:
     """Each weapon's average damage to a `target` by distance, in the open and in cover."""
-    require_columns(table, ["weapon", "distance", "expected_damage"], "bf.exact.expected_damage")
     rows = _unmoved_if_any(rows_where(table, "target", target))
     if rows.empty:
         return nothing_to_show(axes(ax, "Damage by distance"), NO_SHOTS)
@@ -45,12 +43,11 @@ def expected_damage(
     return ax
 
 
-@in_any_script
+@plot_of("bf.exact.chance_to_defeat", "weapon", "shots", "chance")
 def chance_to_defeat(
     table: pd.DataFrame, target: str | None = None, *, ax: Axes | None = None
 ) -> Axes:
     """How soon each weapon defeats a `target`: at its best odds, and at its worst."""
-    require_columns(table, ["weapon", "shots", "chance"], "bf.exact.chance_to_defeat")
     rows = _unmoved_if_any(rows_where(table, "target", target))
     if rows.empty:
         return nothing_to_show(axes(ax, "Chance to defeat"), NO_SHOTS)
