@@ -6,16 +6,7 @@ from typing import Annotated
 
 import typer
 
-from battleforge.cli.shared import (
-    DesignName,
-    DesignNames,
-    as_design,
-    for_each,
-    kind_of,
-    load_design,
-    load_named,
-    plain_errors,
-)
+from battleforge.cli import shared
 from battleforge.core.errors import InvalidDesignError, UsageError, bulleted
 from battleforge.core.model.documents import Document
 from battleforge.core.protocols import Bots, Design
@@ -46,15 +37,15 @@ def _bots(text: str) -> Bots:
 
 
 def simulate(
-    design: DesignName,
+    design: shared.DesignName,
     n: Matches = 10_000,
     seed: Seed = 0,
     bots: BotNames = "greedy",
     threads: Annotated[int | None, typer.Option(help="By default, all cores.")] = None,
 ) -> None:
     """Let bots play a design, and print who wins."""
-    with plain_errors():
-        loaded = load_design(design)
+    with shared.plain_errors():
+        loaded = shared.load_design(design)
         _warn(design, loaded)
         from battleforge import analysis
 
@@ -62,7 +53,7 @@ def simulate(
 
 
 def check(
-    designs: DesignNames,
+    designs: shared.DesignNames,
     strict: Annotated[
         bool, typer.Option("--strict", help="Fail on an unclear target too.")
     ] = False,
@@ -75,14 +66,14 @@ def check(
     failing = ("missed", "unclear") if strict else ("missed",)
 
     def check_one(name: str) -> bool:
-        design = load_named(name)
+        design = shared.load_named(name)
         _warn(name, design)
         if isinstance(design, Document) and not isinstance(design, Design):  # as from data/*.toml
             if violations := design.validate():
                 raise InvalidDesignError(name, violations)
-            typer.echo(f"{name}: passes ({kind_of(design)} has no targets)")
+            typer.echo(f"{name}: passes ({shared.kind_of(design)} has no targets)")
             return True
-        design = as_design(name, design)
+        design = shared.as_design(name, design)
         from battleforge.analysis.studies import checks
 
         table = checks.check(design, n, seed, _bots(bots), allow_large=allow_large)
@@ -93,11 +84,11 @@ def check(
             typer.echo(indent(repr(table), "  "))
         return passes
 
-    for_each(designs, check_one)
+    shared.for_each(designs, check_one)
 
 
 def report(
-    designs: DesignNames,
+    designs: shared.DesignNames,
     output: Annotated[
         Path | None,
         typer.Option("-o", "--output", help="By default, the first design's name with .html."),
@@ -115,8 +106,11 @@ def report(
     allow_large: AllowLarge = False,
 ) -> None:
     """Write a balance report as one HTML page."""
-    with plain_errors():
-        loaded, earlier = [*map(load_design, designs)], [*map(load_design, baseline or ())] or None
+    with shared.plain_errors():
+        loaded, earlier = (
+            [*map(shared.load_design, designs)],
+            [*map(shared.load_design, baseline or ())] or None,
+        )
         for name, design in zip(designs, loaded, strict=True):
             _warn(name, design)
         from battleforge.files.disk import as_path

@@ -17,20 +17,8 @@ from battleforge.core.model.documents import Document
 from battleforge.core.model.file_model import Data
 from battleforge.core.protocols import Match
 from battleforge.core.text.words import shown
-from battleforge.files import workspace
+from battleforge.files import disk, workspace
 from battleforge.files.armies import naming_its_catalog
-from battleforge.files.disk import (
-    as_path,
-    encoded_like,
-    is_file,
-    is_json,
-    is_workbook,
-    parse,
-    read_text,
-    require_loadable,
-    require_writable,
-    write_bytes,
-)
 from battleforge.files.exports import export, is_export
 from battleforge.files.formats import CATALOG_KEYS, catalog_of
 from battleforge.files.loading import find_catalog, load_file
@@ -54,7 +42,7 @@ def save(value: object, path: str | os.PathLike[str]) -> Path:
     lists those versions, and brings one back. Returns the path.
     """
     if is_export(value, path):
-        return export(value, as_path(path))
+        return export(value, disk.as_path(path))
     if not isinstance(value, Match | Document):
         advice = "Use its own .save(path)." if hasattr(value, "save") else "The path comes second."
         if hasattr(value, "design") and not hasattr(value, "save"):
@@ -64,15 +52,15 @@ def save(value: object, path: str | os.PathLike[str]) -> Path:
         raise UsageError(
             f"save takes a design, a catalog, a match or a table, not {shown(value)}. {advice}"
         )
-    target = as_path(path)
-    write_bytes(target, saved_bytes(value, target))
+    target = disk.as_path(path)
+    disk.write_bytes(target, saved_bytes(value, target))
     return target
 
 
 def saved_bytes(value: Document | Match, target: Path) -> bytes:
     """What saving would write. It refuses a target that must not be replaced."""
-    require_writable(target)
-    if isinstance(value, Catalog) and is_workbook(target):
+    disk.require_writable(target)
+    if isinstance(value, Catalog) and disk.is_workbook(target):
         require_replaceable_by_catalog(target, value)
         return catalog_workbook_bytes(value, target)
     if isinstance(value, Document):
@@ -85,16 +73,16 @@ def saved_bytes(value: Document | Match, target: Path) -> bytes:
             f"Cannot save {target}: what it holds now does not load, and would be lost. "
             f"Mend that, choose another name, or delete the file first.\n{problem}"
         )
-    return require_loadable(encoded_like(text, target, origin), target)
+    return disk.require_loadable(disk.encoded_like(text, target, origin), target)
 
 
 def why_unreadable(target: Path, value: Document | Match) -> str:
     """A file with a typo in it holds work that cannot be in what is being saved."""
     try:
-        text = read_text(target) if is_file(target) else ""
+        text = disk.read_text(target) if disk.is_file(target) else ""
         if not text.strip() or (isinstance(value, Document) and text == value._source.text):
             return ""
-        if not parse(text, target):
+        if not disk.parse(text, target):
             return f"{target} is not a BattleForge file."
         if isinstance(value, Document):  # a match may only fail to replay, under changed rules
             load_file(target, finds_army_catalog=False)
@@ -116,13 +104,13 @@ class Earlier(NamedTuple):
 def _replaceable_file(path: Path, suffix: str, kind: str) -> Earlier | None:
     """What the path holds now, if anything readable. A file of another kind is refused."""
     if path.suffix.lower() != suffix:
-        advice = " Only a tactics catalog can be a workbook." * is_workbook(path)
+        advice = " Only a tactics catalog can be a workbook." * disk.is_workbook(path)
         raise UsageError(
             f"Cannot save {path}: the name must end in {suffix}, as in my{suffix}.{advice}"
         )
     try:
-        text = read_text(path) if is_file(path) else ""
-        data = parse(text, path)
+        text = disk.read_text(path) if disk.is_file(path) else ""
+        data = disk.parse(text, path)
     except FileFormatError:
         return None
     if data and (held := data.get("format")) != kind:
@@ -135,9 +123,9 @@ def _replaceable_file(path: Path, suffix: str, kind: str) -> Earlier | None:
 
 def _loaded_file(document: Document) -> Earlier:
     source = document._source
-    if source.path is None or is_json(source.path) or is_workbook(source.path):
+    if source.path is None or disk.is_json(source.path) or disk.is_workbook(source.path):
         return Earlier("", {})
-    return Earlier(source.text, parse(source.text, source.path))
+    return Earlier(source.text, disk.parse(source.text, source.path))
 
 
 class Written(NamedTuple):
@@ -149,7 +137,7 @@ class Written(NamedTuple):
 
 def document_text(document: Document, target: Path) -> str:
     text = _text(document, target)
-    require_loadable(text.encode(), target)
+    disk.require_loadable(text.encode(), target)
     return text
 
 
@@ -171,7 +159,7 @@ def _text(document: Document, target: Path) -> str:
 
 def _base(catalog: Catalog, target: Path) -> Document | None:
     """A workbook holds every number. Saved back over its file, it extends what that did."""
-    if catalog.origin is not None and is_workbook(catalog.origin) and is_file(target):
+    if catalog.origin is not None and disk.is_workbook(catalog.origin) and disk.is_file(target):
         with suppress(BattleForgeError):
             base: Document | None = load_file(target)._source.base
             return base

@@ -5,17 +5,9 @@ from typing import assert_never
 
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import listed, suggestion
+from battleforge.raid import actions
 from battleforge.raid.actions import (
-    CONTINUE,
-    PAUSE,
-    RESOLVE,
-    RESUME,
-    SPEEDS,
-    START,
     Action,
-    Buy,
-    Remove,
-    Speed,
 )
 from battleforge.raid.match import Game, Phase
 from battleforge.raid.pieces import PLACES, Piece
@@ -37,15 +29,19 @@ _WRONG_PHASE = {
 @supplies(Game.legal_actions)
 def legal_actions(game: Game) -> list[Action]:
     if game.phase == "preparation":
-        return [*_purchases(game), *_removals(game), START]
+        return [*_purchases(game), *_removals(game), actions.START]
     if game.phase == "raid":
-        return [RESUME if game.is_paused else PAUSE, *map(Speed, SPEEDS), RESOLVE]
+        return [
+            actions.RESUME if game.is_paused else actions.PAUSE,
+            *map(actions.Speed, actions.SPEEDS),
+            actions.RESOLVE,
+        ]
     if game.phase == "results":
-        return [CONTINUE]
+        return [actions.CONTINUE]
     assert_never(game.phase)
 
 
-def _purchases(game: Game) -> Iterator[Buy]:
+def _purchases(game: Game) -> Iterator[actions.Buy]:
     path = game.path
     for kind, pieces in game.design._ruleset.for_sale.items():
         if kind != "room":
@@ -53,32 +49,32 @@ def _purchases(game: Game) -> Iterator[Buy]:
         else:
             free = list(range(1, len(path))) if len(path) < game.design.max_rooms else []
         for key in sorted(piece.id for piece in pieces if piece.cost <= game.gold):
-            yield from (Buy(kind, key, position) for position in free)
+            yield from (actions.Buy(kind, key, position) for position in free)
 
 
-def _removals(game: Game) -> Iterator[Remove]:
+def _removals(game: Game) -> Iterator[actions.Remove]:
     for position, room in enumerate(game.path[1:-1], 1):
         if len(game.path) > FEWEST_ROOMS:
-            yield Remove(position)
-        yield from (Remove(position, place) for place in PLACES if getattr(room, place))
+            yield actions.Remove(position)
+        yield from (actions.Remove(position, place) for place in PLACES if getattr(room, place))
 
 
 def refusal(game: Game, action: Action) -> str | None:
     """Why an action cannot be played, or None if it can."""
     if _PHASES[action.kind] != game.phase:
         return _WRONG_PHASE[game.phase]
-    if isinstance(action, Buy):
+    if isinstance(action, actions.Buy):
         return _why_cannot_buy(game, action)
-    if isinstance(action, Remove):
+    if isinstance(action, actions.Remove):
         return _why_cannot_remove(game, action)
-    if isinstance(action, Speed) and action.speed not in SPEEDS:
-        return f"The speeds are {listed(SPEEDS)}."
+    if isinstance(action, actions.Speed) and action.speed not in actions.SPEEDS:
+        return f"The speeds are {listed(actions.SPEEDS)}."
     if action.kind == ("pause" if game.is_paused else "resume"):
         return f"The raid is already {'paused' if game.is_paused else 'running'}."
     return None
 
 
-def _why_cannot_buy(game: Game, action: Buy) -> str | None:
+def _why_cannot_buy(game: Game, action: actions.Buy) -> str | None:
     kind, position, pieces = (
         action.place,
         action.position,
@@ -110,7 +106,7 @@ def why_cannot_afford(game: Game, piece: Piece) -> str | None:
     return None
 
 
-def _why_cannot_remove(game: Game, action: Remove) -> str | None:
+def _why_cannot_remove(game: Game, action: actions.Remove) -> str | None:
     if reason := _why_not_between(game, action.position, "always stays as it is"):
         return reason
     if action.place is None and len(game.path) <= FEWEST_ROOMS:

@@ -13,17 +13,7 @@ from battleforge.analysis.results.study_table import StudyTable, cells, readable
 from battleforge.analysis.results.summary_text import INTERVALS
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.study_runner import StudyRunner
-from battleforge.analysis.studies.contests import (
-    PAIR_FIGURES,
-    SHARE,
-    both_ways,
-    matches_per_side,
-    matches_text,
-    pair_rows,
-    score_of,
-    scores_of,
-    starter_note,
-)
+from battleforge.analysis.studies import contests
 from battleforge.armies.model.catalog import ArmyCatalog
 from battleforge.armies.model.lists import ArmyList
 from battleforge.armies.rules.deployment import Force
@@ -76,7 +66,7 @@ def round_robin(
     forces, scenarios = _forces(lists, catalog), checked_maps(maps)
     runner = StudyRunner(seed, bots, executor, progress, allow_large)
     require_one_bot(runner)
-    per_side, pairs = matches_per_side(n), list(combinations(range(len(forces)), 2))
+    per_side, pairs = contests.matches_per_side(n), list(combinations(range(len(forces)), 2))
     # A misfit shows here, before any match is played.
     trials = [Fight(force, force, each).scenario() for force, each in product(forces, scenarios)]
     study = f"With {counted(len(forces), 'list')}, this study"
@@ -91,7 +81,7 @@ def round_robin(
     by_first = np.zeros((len(forces), len(forces), 2, 3))
     by_first[*zip(*pairs, strict=True)] = tallies[:, 0] + tallies[:, 1, ::-1, ::-1]
     seed_and_bots = runner.seed_and_bots(fights[0].scenario())
-    method = f"{matches_text(per_side, len(scenarios))}, {seed_and_bots}"
+    method = f"{contests.matches_text(per_side, len(scenarios))}, {seed_and_bots}"
     caption = f"{listed(each.title for each in scenarios)}: {len(forces):,} lists. {method}"
     return _table(forces, by_first, caption, method)
 
@@ -112,25 +102,28 @@ def _table(forces: list[Force], by_first: np.ndarray, caption: str, method: str)
     ids = labels(armies, "_")
     rows: list[dict[str, Any]] = [
         {"list": key, "name": army.name, "points": army.cost(catalog).total}
-        | cells("score", score_of(tally))
+        | cells("score", contests.score_of(tally))
         for key, (army, catalog), tally in zip(
-            ids, forces, both_ways(by_first).sum(axis=(1, 2)), strict=True
+            ids, forces, contests.both_ways(by_first).sum(axis=(1, 2)), strict=True
         )
     ]
     rows.sort(key=lambda row: -row["score"])
     order = [row["list"] for row in rows]
-    scores = pd.DataFrame(scores_of(by_first.sum(axis=2)), ids, ids)
+    scores = pd.DataFrame(contests.scores_of(by_first.sum(axis=2)), ids, ids)
     matrix = scores.loc[order, order].rename_axis(index="list", columns="against")
     table = RoundRobin.of(
         matrix,
         caption,
-        dict.fromkeys(ids, SHARE),
-        notes=[starter_note(by_first)],
+        dict.fromkeys(ids, contests.SHARE),
+        notes=[contests.starter_note(by_first)],
         method=method,
         names=dict(zip(ids, titles(armies, ids), strict=True)),
     )
-    table.standings = StudyTable.of(rows, caption, {"score": SHARE}, ["list"])
+    table.standings = StudyTable.of(rows, caption, {"score": contests.SHARE}, ["list"])
     table.pairs = StudyTable.of(
-        pair_rows(ids, by_first, "list"), caption, PAIR_FIGURES, ["list", "against"]
+        contests.pair_rows(ids, by_first, "list"),
+        caption,
+        contests.PAIR_FIGURES,
+        ["list", "against"],
     )
     return table

@@ -8,12 +8,9 @@ import pandas as pd
 
 from battleforge.analysis.engines.engine import Engine, Run
 from battleforge.analysis.results.match_rows import starter_groups
+from battleforge.analysis.statistics import intervals
 from battleforge.analysis.statistics.intervals import (
-    RISK,
     Estimate,
-    estimate,
-    estimates,
-    paired_change,
 )
 from battleforge.analysis.statistics.unequal_runs import change_from_longer, reversed_change
 
@@ -53,19 +50,19 @@ class Sample:
         return {team: self.only(rows.index) for team, rows in starter_groups(self.matches).items()}
 
     def summary(self) -> pd.DataFrame:
-        return estimates(self.outcomes)
+        return intervals.estimates(self.outcomes)
 
-    def estimate(self, metric: str, risk: float = RISK) -> Estimate:
-        return estimate(self.outcomes[metric], risk)
+    def estimate(self, metric: str, risk: float = intervals.RISK) -> Estimate:
+        return intervals.estimate(self.outcomes[metric], risk)
 
-    def change_to(self, after: "Sample", metric: str, risk: float = RISK) -> Estimate:
+    def change_to(self, after: "Sample", metric: str, risk: float = intervals.RISK) -> Estimate:
         """Either run may be the longer. The change then starts or ends at that run's figure."""
         was, now = self.outcomes[metric], after.outcomes[metric]
         if len(self) > len(after):
             return change_from_longer(was, now, len(after), risk)
         if len(self) < len(after):
             return reversed_change(change_from_longer(now, was, len(self), risk))
-        return paired_change(was, now, risk)
+        return intervals.paired_change(was, now, risk)
 
     def points(self, team: str) -> pd.Series:
         """In each match: 1 for a win, and a half if it is undecided."""

@@ -9,28 +9,25 @@ import math
 import numpy as np
 import pandas as pd
 
+from battleforge.analysis.statistics import intervals
 from battleforge.analysis.statistics.intervals import (
-    RISK,
     Estimate,
-    estimate,
-    paired_change,
-    wilson,
 )
 
 
 def change_from_longer(
-    before: pd.Series, after: pd.Series, played: int, risk: float = RISK
+    before: pd.Series, after: pd.Series, played: int, risk: float = intervals.RISK
 ) -> Estimate:
     """`after` is from the first `played` matches."""
     shared = before[before.index < played]
     if shared.empty or after.empty:
         return Estimate()
     if before.dtype == bool and shared.index.equals(after.index):
-        found = _turned_results(estimate(before, risk), shared, after, risk)
+        found = _turned_results(intervals.estimate(before, risk), shared, after, risk)
     else:
         # What the variant does not share of the design's luck must not be taken away from it.
         luck = (1 - _slope(shared, after)) * float(shared.mean() - before.mean())
-        found = Estimate(*(each + luck for each in paired_change(shared, after, risk)))
+        found = Estimate(*(each + luck for each in intervals.paired_change(shared, after, risk)))
     return within_reach(found, before, after)
 
 
@@ -51,7 +48,7 @@ def _turned_results(share: Estimate, before: pd.Series, after: pd.Series, risk: 
     """The part of the losses that turn to wins and the reverse, each weighed by the long run."""
     was, now = before.to_numpy(), after.to_numpy()
     gained, lost = (
-        wilson(int(turned.sum()), len(turned), risk) if len(turned) else Estimate(0, 0, 1)
+        intervals.wilson(int(turned.sum()), len(turned), risk) if len(turned) else Estimate(0, 0, 1)
         for turned in (now[~was], ~now[was])
     )
     wins, losses, turning = share.value, 1 - share.value, gained.value + lost.value

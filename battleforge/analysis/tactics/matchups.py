@@ -18,17 +18,7 @@ from battleforge.analysis.running.progress import long_job
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.equilibrium import NEGLIGIBLE, best_mix
 from battleforge.analysis.statistics.intervals import RISK, Array
-from battleforge.analysis.studies.contests import (
-    PAIR_FIGURES,
-    SHARE,
-    matches_per_side,
-    matches_text,
-    pair_rows,
-    redrawn_scores,
-    scores_of,
-    starter_note,
-    tally_of,
-)
+from battleforge.analysis.studies import contests
 from battleforge.analysis.tactics.lineups import Army, lined_up
 from battleforge.core.arguments import whole_number
 from battleforge.core.dice import MASK_64
@@ -91,7 +81,7 @@ def matchups(
     runner = StudyRunner(seed, bots, executor, progress, allow_large)
     names = _names(scenarios, archetypes)
     size = whole_number("size", size, 1, MAX_TEAM_SIZE)
-    count, per_side = math.comb(len(names) + size - 1, size), matches_per_side(n)
+    count, per_side = math.comb(len(names) + size - 1, size), contests.matches_per_side(n)
     study = f"With {counted(count, 'team')}, this study"
     # Teams of this size may take far longer than those that the maps have.
     mixed = tuple(islice(cycle(names), size))
@@ -102,31 +92,33 @@ def matchups(
         by_first = _tallies(scenarios, teams, runner, per_side)
     tallies, labels = by_first.sum(axis=2), [*map(_label, teams)]
     matrix = pd.DataFrame(
-        scores_of(tallies), pd.Index(labels, name="team"), pd.Index(labels, name="against")
+        contests.scores_of(tallies), pd.Index(labels, name="team"), pd.Index(labels, name="against")
     )
     order = matrix.mean(axis=1).sort_values(ascending=False, kind="stable").index
-    method = f"{matches_text(per_side, len(scenarios))}, {runner.seed_and_bots(scenarios[0])}"
+    method = (
+        f"{contests.matches_text(per_side, len(scenarios))}, {runner.seed_and_bots(scenarios[0])}"
+    )
     caption = f"{listed(each.title for each in scenarios)}: {count:,} teams of {size}. {method}"
     judged = verdicts(names, teams, tallies, runner)
     table = Matchups.of(
         matrix.loc[order, order.rename("against")],
         caption,
-        dict.fromkeys(labels, SHARE),
-        notes=[_close_calls(judged), starter_note(by_first)],
+        dict.fromkeys(labels, contests.SHARE),
+        notes=[_close_calls(judged), contests.starter_note(by_first)],
         method=method,
     )
     mix = best_mix(matrix.to_numpy())
     picks = pd.DataFrame({"share": mix}, matrix.index)[mix > 0]
     table.mix = StudyTable.of(
-        picks.sort_values("share", ascending=False), caption, {"share": SHARE}
+        picks.sort_values("share", ascending=False), caption, {"share": contests.SHARE}
     )
     table.archetypes = StudyTable.of(
         judged,
         caption,
-        {"taken": SHARE, "copies": Figure("copies"), "steadiness": SHARE},
+        {"taken": contests.SHARE, "copies": Figure("copies"), "steadiness": contests.SHARE},
     )
-    pairs = pair_rows(labels, by_first, "team")
-    table.pairs = StudyTable.of(pairs, caption, PAIR_FIGURES, ["team", "against"])
+    pairs = contests.pair_rows(labels, by_first, "team")
+    table.pairs = StudyTable.of(pairs, caption, contests.PAIR_FIGURES, ["team", "against"])
     return table
 
 
@@ -178,7 +170,7 @@ def _tallies(
         own = replace(runner, seed=(runner.seed + number) & MASK_64, _played={})
         samples = own.play(designs, n, f"Matchups, part {number + 1} of {len(rounds)}")
         for pair, sample in zip(pairs, samples, strict=True):
-            tallies[pair] += tally_of(sample.matches, side)
+            tallies[pair] += contests.tally_of(sample.matches, side)
     return tallies
 
 
@@ -187,9 +179,11 @@ def verdicts(
 ) -> pd.DataFrame:
     """A verdict other than viable must survive the sample's luck, for all archetypes at once."""
     copies = np.array([[team.count(name) for name in names] for team in teams])
-    mix, rng = best_mix(scores_of(tallies)), np.random.default_rng(runner.seed)
+    mix, rng = best_mix(contests.scores_of(tallies)), np.random.default_rng(runner.seed)
     redraws = runner.tracked(range(REDRAWS), "Allowing for luck", "redraws")
-    redrawn = np.array([best_mix(redrawn_scores(tallies, rng)) for _ in redraws]) @ (copies > 0)
+    redrawn = np.array([best_mix(contests.redrawn_scores(tallies, rng)) for _ in redraws]) @ (
+        copies > 0
+    )
     rows = []
     for taken, others, held in zip(mix @ (copies > 0), redrawn.T, mix @ copies, strict=True):
         verdict = _by_share(taken)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from battleforge.cards.model import encounter
 from battleforge.cards.model.encounter import EffectType
+from battleforge.cards.picture import layout
 from battleforge.cards.picture.figures import (
     EFFECT_COLOURS,
     ENEMY_FIGURE,
@@ -12,20 +13,6 @@ from battleforge.cards.picture.figures import (
     KIND_COLOURS,
     card_face,
     icon,
-)
-from battleforge.cards.picture.layout import (
-    ENEMY,
-    HAND,
-    HEIGHT,
-    HERO,
-    INTENT,
-    KINDS_ON_A_PAGE,
-    PILES,
-    WIDTH,
-    View,
-    card_areas,
-    has_more_pages,
-    stacking,
 )
 from battleforge.cards.rules.combat import Fighter, enemy_turn
 from battleforge.cards.rules.descriptions import PILE_NAMES, action_text, card_lines, outcome_text
@@ -38,7 +25,7 @@ from battleforge.core.supplied import supplies
 from battleforge.core.text.words import capitalised, counted
 
 LUNGE = 22
-_DEFAULT_VIEW = View()
+_DEFAULT_VIEW = layout.View()
 
 
 @supplies(Fight._picture)
@@ -46,21 +33,23 @@ def _still_picture(fight: Fight) -> Picture:
     return fight_picture(fight)
 
 
-def fight_picture(fight: Fight, view: View = _DEFAULT_VIEW) -> Picture:
+def fight_picture(fight: Fight, view: layout.View = _DEFAULT_VIEW) -> Picture:
     matchup = fight.design._matchup
     shapes: list[Shape] = [
-        Rect(0, 0, WIDTH, HEIGHT, Style(FRAME)),
-        Rect(0, 256, WIDTH, HEIGHT - 256, Style("#1a202b")),
-        Text(WIDTH / 2, 30, f"Round {fight.round} of {fight.design.max_rounds}", 14, MUTED),
+        Rect(0, 0, layout.WIDTH, layout.HEIGHT, Style(FRAME)),
+        Rect(0, 256, layout.WIDTH, layout.HEIGHT - 256, Style("#1a202b")),
+        Text(layout.WIDTH / 2, 30, f"Round {fight.round} of {fight.design.max_rounds}", 14, MUTED),
     ]
     if view.selected is not None:
-        shapes.append(rounded(ENEMY, 12, Style("#ffd84d14", GOLD, 2)))
-    shapes += fighter_shapes(HERO, HERO_FIGURE, matchup.hero_name, fight.hero, matchup.hero.health)
+        shapes.append(rounded(layout.ENEMY, 12, Style("#ffd84d14", GOLD, 2)))
+    shapes += fighter_shapes(
+        layout.HERO, HERO_FIGURE, matchup.hero_name, fight.hero, matchup.hero.health
+    )
     lunge = -LUNGE * view.is_enemy_acting
     shapes += fighter_shapes(
-        ENEMY, ENEMY_FIGURE, matchup.enemy_name, fight.enemy, matchup.enemy.health, lunge
+        layout.ENEMY, ENEMY_FIGURE, matchup.enemy_name, fight.enemy, matchup.enemy.health, lunge
     )
-    shapes += energy_shapes(HERO, f"{fight.energy}/{matchup.energy}")
+    shapes += energy_shapes(layout.HERO, f"{fight.energy}/{matchup.energy}")
     if not fight.is_over:
         shapes += _intent(fight, view.is_enemy_acting)
     if view.open_pile is not None:
@@ -69,7 +58,7 @@ def fight_picture(fight: Fight, view: View = _DEFAULT_VIEW) -> Picture:
         shapes += _banner(fight)
     else:
         shapes += _hand(fight, view)
-    return Picture(WIDTH, HEIGHT, (*shapes, *_piles(fight, view.open_pile)))
+    return Picture(layout.WIDTH, layout.HEIGHT, (*shapes, *_piles(fight, view.open_pile)))
 
 
 def fighter_shapes(
@@ -110,34 +99,36 @@ def _tokens(area: Area, fighter: Fighter) -> Iterator[Shape]:
 
 
 def _intent(fight: Fight, is_acting: bool) -> Iterator[Shape]:
-    action, (middle, level) = fight.intent, INTENT.centre
-    right, edge = INTENT.x + INTENT.width, RED if is_acting else EDGE
+    action, (middle, level) = fight.intent, layout.INTENT.centre
+    right, edge = layout.INTENT.x + layout.INTENT.width, RED if is_acting else EDGE
     yield outline(edge, right, level - 9, right + 11, level, right, level + 9)
-    yield rounded(INTENT, 10, Style(PANEL, edge, 2))
+    yield rounded(layout.INTENT, 10, Style(PANEL, edge, 2))
     caption = "Intent" + (f", from a roll of {fight.roll}" if action.rolls else "")
-    yield Text(middle, INTENT.y + 16, "The enemy acts" if is_acting else caption, 12, MUTED)
-    word = fitted(action.intent or "", 19, INTENT.width - 60)
+    yield Text(middle, layout.INTENT.y + 16, "The enemy acts" if is_acting else caption, 12, MUTED)
+    word = fitted(action.intent or "", 19, layout.INTENT.width - 60)
     kinds = list(dict.fromkeys(effect.type for effect in action.effects))[: 1 if word else 5]
     for position, kind in enumerate(kinds):
-        x = INTENT.x + 26 if word else middle + 30 * (position - (len(kinds) - 1) / 2)
-        yield from icon(kind, x, INTENT.y + 43, 24)
-    yield Text(middle + 8, INTENT.y + 44, capitalised(word), 17, LIGHT, bold=True)
-    lines = wrapped([action_text(intent_effects(fight))], 13, INTENT.width - 14, 3)
+        x = layout.INTENT.x + 26 if word else middle + 30 * (position - (len(kinds) - 1) / 2)
+        yield from icon(kind, x, layout.INTENT.y + 43, 24)
+    yield Text(middle + 8, layout.INTENT.y + 44, capitalised(word), 17, LIGHT, bold=True)
+    lines = wrapped([action_text(intent_effects(fight))], 13, layout.INTENT.width - 14, 3)
     for position, line in enumerate(lines):
-        yield Text(middle, INTENT.y + 90 + 17 * (position - (len(lines) - 1) / 2), line, 13, LIGHT)
+        yield Text(
+            middle, layout.INTENT.y + 90 + 17 * (position - (len(lines) - 1) / 2), line, 13, LIGHT
+        )
     move = fight.design._matchup.actions[fight._intent_position]
     outcome = enemy_turn(move, fight.hero, fight.enemy)
     loss = fight.hero.health - outcome.opponent.health
     if loss or outcome.damage:
         words = f"You would lose {loss} health" if loss else "Your block stops it"
         words = words if outcome.opponent.health else "It would defeat you"
-        yield Text(middle, INTENT.y + 132, words, 12, RED if loss else GREEN, bold=True)
+        yield Text(middle, layout.INTENT.y + 132, words, 12, RED if loss else GREEN, bold=True)
 
 
-def _hand(fight: Fight, view: View) -> Iterator[Shape]:
-    areas = card_areas(len(fight.hand), view.selected)
+def _hand(fight: Fight, view: layout.View) -> Iterator[Shape]:
+    areas = layout.card_areas(len(fight.hand), view.selected)
     legal = {getattr(action, "card", None) for action in fight.legal_actions()}
-    for position in stacking(len(areas), view.selected):
+    for position in layout.stacking(len(areas), view.selected):
         card, area = fight.hand[position], areas[position]
         if position == view.selected:
             yield rounded(area.grown(4), 12, Style(GOLD))
@@ -146,7 +137,7 @@ def _hand(fight: Fight, view: View) -> Iterator[Shape]:
         is_altered = card_lines(now) != card_lines(fight.design.cards[card])
         yield from placed(card_face(card, now, is_dim, is_altered), area.x, area.y)
     if not areas:
-        yield Text(*HAND.centre, "No cards in hand", 15, MUTED)
+        yield Text(*layout.HAND.centre, "No cards in hand", 15, MUTED)
 
 
 def _banner(fight: Fight) -> Iterator[Shape]:
@@ -155,14 +146,16 @@ def _banner(fight: Fight) -> Iterator[Shape]:
         encounter.ENEMY: ("Defeat", RED),
         None: ("Undecided", MUTED),
     }[fight.winner]
-    middle, level = HAND.centre
-    yield rounded(HAND, 12, Style(PANEL, colour, 2))
+    middle, level = layout.HAND.centre
+    yield rounded(layout.HAND, 12, Style(PANEL, colour, 2))
     yield Text(middle, level - 18, word, 46, colour, bold=True)
-    yield Text(middle, level + 34, fitted(outcome_text(fight), 16, HAND.width - 20), 16, LIGHT)
+    yield Text(
+        middle, level + 34, fitted(outcome_text(fight), 16, layout.HAND.width - 20), 16, LIGHT
+    )
 
 
 def _piles(fight: Fight, open_pile: str | None) -> Iterator[Shape]:
-    for pile, area in PILES.items():
+    for pile, area in layout.PILES.items():
         count, level = len(getattr(fight, pile)), area.centre[1]
         yield rounded(area, 8, Style(PANEL, GOLD if pile == open_pile else EDGE, 1.5))
         yield from icon("draw", area.x + 20, level, 17, MUTED if count else EDGE)
@@ -174,14 +167,16 @@ def _contents(fight: Fight, pile: str, page: int) -> Iterator[Shape]:
     cards = getattr(fight, pile)
     note = ", in no particular order" if pile == "draw_pile" and cards else ""
     title = f"{PILE_NAMES[pile]}: {counted(len(cards), 'card')}{note}"
-    yield rounded(HAND, 12, Style(PANEL, GOLD, 1.5))
-    yield Text(HAND.x + 14, HAND.y + 19, title, 14, LIGHT, "left", bold=True)
-    prompt = "Click for more" if has_more_pages(cards, page) else "Click to close"
-    yield Text(HAND.x + HAND.width - 14, HAND.y + 19, prompt, 12, MUTED, "right")
-    kinds = list(Counter(cards).items())[page * KINDS_ON_A_PAGE :]
-    for position, (card_id, copies) in enumerate(kinds[:KINDS_ON_A_PAGE]):
+    yield rounded(layout.HAND, 12, Style(PANEL, GOLD, 1.5))
+    yield Text(layout.HAND.x + 14, layout.HAND.y + 19, title, 14, LIGHT, "left", bold=True)
+    prompt = "Click for more" if layout.has_more_pages(cards, page) else "Click to close"
+    yield Text(
+        layout.HAND.x + layout.HAND.width - 14, layout.HAND.y + 19, prompt, 12, MUTED, "right"
+    )
+    kinds = list(Counter(cards).items())[page * layout.KINDS_ON_A_PAGE :]
+    for position, (card_id, copies) in enumerate(kinds[: layout.KINDS_ON_A_PAGE]):
         card, (row, column) = fight.design.cards[card_id], divmod(position, 4)
-        area = Area(HAND.x + 12 + 168 * column, HAND.y + 38 + 30 * row, 162, 26)
+        area = Area(layout.HAND.x + 12 + 168 * column, layout.HAND.y + 38 + 30 * row, 162, 26)
         level = area.centre[1] + 1
         yield rounded(area, 6, Style(KIND_COLOURS[card.kind]))
         yield Text(area.x + 9, level, fitted(card.name or card_id, 13, 112), 13, LIGHT, "left")

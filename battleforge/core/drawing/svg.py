@@ -4,16 +4,11 @@ from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
 
+from battleforge.core.drawing import shapes
 from battleforge.core.drawing.shapes import (
-    Circle,
-    Image,
-    Line,
     Picture,
-    Polygon,
-    Rect,
     Shape,
     Style,
-    Text,
 )
 from battleforge.core.text.words import printable
 
@@ -37,20 +32,20 @@ def framed(picture: Picture, elements: Iterable[str]) -> str:
 
 def element(shape: Shape) -> str:
     match shape:
-        case Text(x, y, text, size, colour, align, bold):
+        case shapes.Text(x, y, text, size, colour, align, bold):
             place = _numbers(x=x, y=y + 0.35 * size)  # from the middle to the baseline
             look = f'font-size="{size:g}" fill="{colour}" text-anchor="{_ANCHORS[align]}"'
             look += ' font-weight="bold"' * bold
             return f"<text {place} {look}>{escape(printable(text))}</text>"
-        case Image(x, y, size, png):
+        case shapes.Image(x, y, size, png):
             place = _numbers(x=x - size / 2, y=y - size / 2, width=size, height=size)
             return f'<image {place} href="data:image/png;base64,{b64encode(png).decode()}"/>'
-        case Rect(x, y, width, height, style):
+        case shapes.Rect(x, y, width, height, style):
             return f"<rect {_numbers(x=x, y=y, width=width, height=height)} {_paint(style)}/>"
-        case Circle(x, y, radius, style):
+        case shapes.Circle(x, y, radius, style):
             return f"<circle {_numbers(cx=x, cy=y, r=radius)} {_paint(style)}/>"
-        case Polygon(points, style) | Line(points, style):
-            tag = "polygon" if isinstance(shape, Polygon) else "polyline"
+        case shapes.Polygon(points, style) | shapes.Line(points, style):
+            tag = "polygon" if isinstance(shape, shapes.Polygon) else "polyline"
             corners = " ".join(f"{round(x, 1):g},{round(y, 1):g}" for x, y in points)
             return f'<{tag} points="{corners}" {_paint(style)}/>'
 

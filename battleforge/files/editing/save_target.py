@@ -9,15 +9,7 @@ from pathlib import Path
 from battleforge.core.errors import BattleForgeError
 from battleforge.core.model.documents import Document
 from battleforge.core.text.words import only_letters
-from battleforge.files import workspace
-from battleforge.files.disk import (
-    encoded_like,
-    is_file,
-    read_text,
-    require_writable,
-    write_bytes,
-    write_text,
-)
+from battleforge.files import disk, workspace
 from battleforge.files.formats import D, catalog_of, with_catalog_source
 from battleforge.files.loading import load
 from battleforge.files.saving import document_text, shared_catalog
@@ -45,7 +37,7 @@ def free_path(path: Path) -> Path:
     stem, _, number = path.stem.rpartition("-")
     stem, last = (stem, int(number)) if stem and number.isdecimal() else (path.stem, 1)
     paths = chain([path], (path.with_stem(f"{stem}-{each}") for each in count(last + 1)))
-    return next(each for each in paths if not is_file(each))
+    return next(each for each in paths if not disk.is_file(each))
 
 
 def short_path(path: Path) -> str:
@@ -57,7 +49,7 @@ def short_path(path: Path) -> str:
 def text_on_disk(path: Path) -> str | None:
     """None if there is no such file, and empty if it cannot be read."""
     try:
-        return read_text(path) if is_file(path) else None
+        return disk.read_text(path) if disk.is_file(path) else None
     except BattleForgeError:
         return ""
 
@@ -95,12 +87,12 @@ def saved(document: D, path: Path, shared_patch: Document | None = None) -> D:
 
     Unlike `save`, it replaces a file that does not load, so the designer must have agreed to that.
     """
-    require_writable(path)
+    disk.require_writable(path)
     text = document_text(document, path)  # any refusal comes before either file is touched
     if shared_patch is not None and (shared := shared_patch.origin) is not None:
-        write_text(shared, document_text(shared_patch, shared))
+        disk.write_text(shared, document_text(shared_patch, shared))
         document = with_catalog_source(document, load(shared)._source)
         text = document_text(document, path)
-    write_bytes(path, encoded_like(text, path, document.origin))
+    disk.write_bytes(path, disk.encoded_like(text, path, document.origin))
     result: D = load(path)
     return result

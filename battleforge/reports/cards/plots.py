@@ -6,17 +6,10 @@ from matplotlib.ticker import PercentFormatter
 
 from battleforge.core.drawing.colours import ORANGE
 from battleforge.core.model.targets import is_share
+from battleforge.reports.plots.colours import QUIET, SERIES
+from battleforge.reports.plots.inputs import literal, plot_of, rows_where
 from battleforge.reports.plots.outcome_plots import stacked_by_winner
-from battleforge.reports.plots.style import (
-    QUIET,
-    SERIES,
-    axes,
-    interval_bars,
-    literal,
-    nothing_to_show,
-    plot_of,
-    rows_where,
-)
+from battleforge.reports.plots.style import axes, interval_bars, nothing_to_show
 
 _WHISKERS = "The lines are 95% intervals."
 

@@ -18,15 +18,10 @@ from battleforge.analysis.studies.ladder import (
 from battleforge.analysis.studies.starters import FIRST_MOVER
 from battleforge.core.text.words import listed
 from battleforge.reports.page.blocks import Block, Section, TableBlock, chart
+from battleforge.reports.plots.colours import INK, WARNING_COLOUR
+from battleforge.reports.plots.inputs import literal, plot_of
 from battleforge.reports.plots.outcome_plots import share_bar, share_bar_axes, winner_legend
-from battleforge.reports.plots.style import (
-    INK,
-    WARNING_COLOUR,
-    axes,
-    literal,
-    nothing_to_show,
-    plot_of,
-)
+from battleforge.reports.plots.style import axes, nothing_to_show
 
 SCORE_RULE = "an undecided match counts as half"
 

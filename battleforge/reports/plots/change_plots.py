@@ -13,22 +13,9 @@ from battleforge.analysis.studies.sensitivity import WAYS
 from battleforge.core.arguments import whole_number
 from battleforge.core.model.targets import is_share
 from battleforge.core.text.words import counted
-from battleforge.reports.plots.style import (
-    INK,
-    QUIET,
-    SERIES,
-    axes,
-    dot,
-    footnote,
-    label_rows,
-    literal,
-    margin_note,
-    nothing_to_show,
-    plot_of,
-    rows_where,
-    share_axis,
-    top_legend,
-)
+from battleforge.reports.plots import style
+from battleforge.reports.plots.colours import INK, QUIET, SERIES
+from battleforge.reports.plots.inputs import literal, plot_of, rows_where
 
 MOST_BARS = 15
 WAY_COLOURS = {"down": SERIES[4], "up": SERIES[0]}
@@ -38,19 +25,19 @@ WAY_COLOURS = {"down": SERIES[4], "up": SERIES[0]}
 def compare(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None = None) -> Axes:
     """Before and after, with the change. Takes `bf.compare`. By default it shows the shares."""
     rows = compared_rows(table, metric)
-    ax = axes(ax, "Before and after", (8.5, 1.7 + 0.36 * len(rows)))
+    ax = style.axes(ax, "Before and after", (8.5, 1.7 + 0.36 * len(rows)))
     if not rows:
-        return nothing_to_show(ax, "The table has no such rows.")
+        return style.nothing_to_show(ax, "The table has no such rows.")
     for y, (_, row) in enumerate(rows):
-        was = dot(ax, estimate_in(row, "before"), y - 0.13, QUIET, is_filled=False)
-        now = dot(ax, estimate_in(row, "after"), y + 0.13, SERIES[0])
+        was = style.dot(ax, estimate_in(row, "before"), y - 0.13, QUIET, is_filled=False)
+        now = style.dot(ax, estimate_in(row, "after"), y + 0.13, SERIES[0])
         change = change_text(row["metric"], *estimate_in(row, "change"))
-        margin_note(ax, y, change, INK if is_clear(row) else QUIET, is_clear(row))
-    label_rows(ax, [label for label, _ in rows])
+        style.margin_note(ax, y, change, INK if is_clear(row) else QUIET, is_clear(row))
+    style.label_rows(ax, [label for label, _ in rows])
     if is_share(rows[0][1]["metric"]):
-        share_axis(ax)
-    top_legend(ax, [was, now], ["before", "after"])
-    footnote(ax, table, "Lines are 95% intervals. A change in bold is too large to be luck.")
+        style.share_axis(ax)
+    style.top_legend(ax, [was, now], ["before", "after"])
+    style.footnote(ax, table, "Lines are 95% intervals. A change in bold is too large to be luck.")
     return ax
 
 
@@ -91,9 +78,9 @@ def sensitivity(table: pd.DataFrame, most: int = MOST_BARS, *, ax: Axes | None =
     """A tornado chart of the `most` numbers that matter most. Takes `bf.studies.sensitivity`."""
     is_quirk = table.get("quirk", pd.Series("", table.index)).fillna("") != ""
     rows = table[~is_quirk].head(whole_number("most", most, 1, 1_000)).to_dict("records")
-    ax = axes(ax, "Which numbers matter most", tornado_size(len(rows)))
+    ax = style.axes(ax, "Which numbers matter most", tornado_size(len(rows)))
     if not rows:
-        return nothing_to_show(ax, "The table has no rows to rank.")
+        return style.nothing_to_show(ax, "The table has no rows to rank.")
     metric = table.attrs.get("metric", "metric")
     start = f" from {number_text(metric, table.attrs['start'])}" if "start" in table.attrs else ""
     scale = 100 if is_share(metric) else 1
@@ -104,11 +91,13 @@ def sensitivity(table: pd.DataFrame, most: int = MOST_BARS, *, ax: Axes | None =
         ax.barh(places, [scale * row[way] for _, row in drawn], 0.38, color=colours)
         lows, highs = ([scale * row[f"{way}_{end}"] for _, row in drawn] for end in ("low", "high"))
         ax.hlines(places, lows, highs, color=INK, lw=0.8)
-    label_rows(ax, [f"{literal(r['label'], 34)}: {r['current']:,g}±{r['step']:,g}" for r in rows])
+    style.label_rows(
+        ax, [f"{literal(r['label'], 34)}: {r['current']:,g}±{r['step']:,g}" for r in rows]
+    )
     ax.axvline(0, color=QUIET, lw=1)
     swatches = [Patch(color=colour) for colour in WAY_COLOURS.values()]
-    top_legend(ax, swatches, ["one step down", "one step up"])
-    footnote(
+    style.top_legend(ax, swatches, ["one step down", "one step up"])
+    style.footnote(
         ax,
         table,
         f"change in the {literal(metric_label(metric))}{start}{', in points' * is_share(metric)}",

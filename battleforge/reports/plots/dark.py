@@ -1,7 +1,7 @@
 """A chart's colours on a dark page. One SVG has both, and follows the page that shows it."""
 
 from battleforge.core.drawing.colours import BLUE
-from battleforge.reports.plots.style import (
+from battleforge.reports.plots.colours import (
     FAINT,
     INK,
     OVERLAP,

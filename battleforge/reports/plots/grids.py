@@ -10,7 +10,8 @@ from matplotlib.colors import Normalize
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import NDArray
 
-from battleforge.reports.plots.style import INK, literal
+from battleforge.reports.plots.colours import INK
+from battleforge.reports.plots.inputs import literal
 
 MOST_LABELLED = 144  # cells
 MOST_TICKS = 40

@@ -12,18 +12,9 @@ from battleforge.analysis.results.summary_text import bots_text
 from battleforge.analysis.statistics.intervals import Estimate, estimate
 from battleforge.core.drawing.colours import team_colours
 from battleforge.core.text.words import counted
-from battleforge.reports.plots.style import (
-    FAINT,
-    INK,
-    axes,
-    interval_bars,
-    literal,
-    nothing_to_show,
-    plot_of,
-    rows_where,
-    share_axis,
-    side_legend,
-)
+from battleforge.reports.plots import style
+from battleforge.reports.plots.colours import FAINT, INK
+from battleforge.reports.plots.inputs import literal, plot_of, rows_where
 
 MOST_BARS = 60
 NARROWEST_LABELLED_SHARE = 0.09
@@ -32,9 +23,9 @@ NARROWEST_LABELLED_SHARE = 0.09
 @plot_of("results.matches", "first", "winner")
 def outcomes(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Who won, in all matches and for each team that began. Takes `results.matches`."""
-    ax = axes(ax, "Who wins", (7, 2.6))
+    ax = style.axes(ax, "Who wins", (7, 2.6))
     if matches.empty:
-        return nothing_to_show(ax, "There are no matches.")
+        return style.nothing_to_show(ax, "There are no matches.")
     teams = list(matches["winner"].cat.categories)
     groups = [("all matches", matches)] + [
         (f"{literal(team, 20)} first", rows) for team, rows in starter_groups(matches).items()
@@ -64,19 +55,21 @@ def share_bar(ax: Axes, y: int, teams: list[str], first: Estimate, second: Estim
 def share_bar_axes(ax: Axes, labels: list[str]) -> None:
     ax.set_yticks(range(len(labels)), labels)
     ax.set_ylim(len(labels) - 0.35, -0.5)
-    share_axis(ax)
+    style.share_axis(ax)
 
 
 @plot_of("results.matches", "rounds", "winner")
 def match_length(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """How many rounds the matches took, by winner. Takes `results.matches`."""
-    return stacked_by_winner(axes(ax, "How long matches last", (7, 3)), matches, "rounds", lowest=1)
+    return stacked_by_winner(
+        style.axes(ax, "How long matches last", (7, 3)), matches, "rounds", lowest=1
+    )
 
 
 def stacked_by_winner(ax: Axes, matches: pd.DataFrame, column: str, lowest: int) -> Axes:
     """How often a column holds each whole number."""
     if matches.empty:
-        return nothing_to_show(ax, "There are no matches.")
+        return style.nothing_to_show(ax, "There are no matches.")
     teams, highest = list(matches["winner"].cat.categories), int(matches[column].max())
     step = -(-(highest - lowest + 1) // MOST_BARS)
     edges = np.arange(lowest - 1, highest + step, step) + 0.5
@@ -102,16 +95,16 @@ def units(table: pd.DataFrame, metric: str = "damage_dealt", *, ax: Axes | None 
     rows = rows_where(table.reset_index(), "metric", metric)
     is_share = metric == "survived"
     title = "Survives the match" if is_share else f"{metric.replace('_', ' ')} in a match"
-    ax = axes(ax, title.capitalize(), (7, 1.2 + 0.28 * len(rows)))
+    ax = style.axes(ax, title.capitalize(), (7, 1.2 + 0.28 * len(rows)))
     teams = list(rows["team"].unique())
     names = [literal(f"{row.unit} {row.archetype}", 26) for row in rows.itertuples()]
     colours = [team_colours(teams, team).body for team in rows["team"]]
-    interval_bars(ax, rows[["value", "low", "high"]], names, colours)
+    style.interval_bars(ax, rows[["value", "low", "high"]], names, colours)
     ax.set_xlim(0, 1 if is_share else None)
     if is_share:
         ax.xaxis.set_major_formatter(PercentFormatter(1))
     swatches = [Patch(color=team_colours(teams, team).body) for team in teams]
-    side_legend(ax, swatches, [literal(team, 20) for team in teams])
+    style.side_legend(ax, swatches, [literal(team, 20) for team in teams])
     return ax
 
 
@@ -121,7 +114,7 @@ def _won_by(matches: pd.DataFrame, team: str | None) -> pd.Series:
 
 def winner_legend(ax: Axes, teams: list[str]) -> Legend:
     swatches = [Patch(color=team_colours(teams, team).body) for team in (*teams, None)]
-    return side_legend(
+    return style.side_legend(
         ax, swatches, [*(literal(team, 20) for team in teams), "undecided"], "won by"
     )
 

@@ -1,10 +1,7 @@
-"""What the plots have in common."""
+"""The axes, marks, notes and legends that the plots have in common."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import wraps
-from inspect import signature
-from itertools import cycle
-from typing import Any, ParamSpec
+from collections.abc import Sequence
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -13,78 +10,10 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
-from battleforge.core.drawing.fonts import find_fonts
 from battleforge.core.errors import UsageError
-from battleforge.core.text.words import listed, printable, shortened, shown, suggestion
-
-P = ParamSpec("P")
-
-INK = "#1f2733"
-QUIET = "#5d6878"
-FAINT = "#e3e7ec"
-WARNING_COLOUR = "#a3123f"
-TARGET_BAND = "#cfe3fb"
-OVERLAP = "#fdeec2"
-# The first seven follow Okabe and Ito, and stay apart under the common kinds of colour blindness.
-SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#444444", "#8f7ad6")
-MARKERS = "osD^vPX"  # one fewer than the colours, so that a pair seldom repeats
-
-
-def plot_of(source: str, *columns: str) -> Callable[[Callable[P, Axes]], Callable[P, Axes]]:
-    """For every plot. It checks the table, and finds fonts for a designer's names in any script."""
-
-    def decorate(plot: Callable[P, Axes]) -> Callable[P, Axes]:
-        @wraps(plot)
-        def checked(*arguments: P.args, **options: P.kwargs) -> Axes:
-            table, *_ = signature(plot).bind(*arguments, **options).args
-            if columns:
-                require_columns(table, columns, source)
-            ax = plot(*arguments, **options)
-            find_fonts(ax.figure)
-            return ax
-
-        return checked
-
-    return decorate
-
-
-def literal(text: object, length: int = 40) -> str:
-    """A designer's text, which matplotlib would otherwise read as mathematics between $ signs."""
-    return shortened(printable(str(text)), length).replace("$", r"\$")
-
-
-def series_colours(names: Iterable[str]) -> dict[str, str]:
-    return dict(zip(dict.fromkeys(names), cycle(SERIES)))
-
-
-def require_columns(table: object, columns: Sequence[str], source: str) -> None:
-    present = {*table.columns, *table.index.names} if isinstance(table, pd.DataFrame) else set()
-    if not {*columns} <= present:
-        raise UsageError(f"This plot takes the table from {source}. It needs {listed(columns)}.")
-
-
-def rows_where(table: pd.DataFrame, column: str, value: object | None) -> pd.DataFrame:
-    """The rows with one value in a column; by default, the first value there."""
-    choices = list(table[column].unique())
-    if value is not None and value not in choices:
-        raise UsageError(
-            f"There is no {column} {value!r} in the table. {suggestion(value, choices)}"
-        )
-    return table[table[column] == (choices[0] if value is None else value)] if choices else table
-
-
-def metric_columns(table: pd.DataFrame) -> list[str]:
-    return [name for name in table.columns if f"{name}_low" in table]
-
-
-def chosen_metric(table: pd.DataFrame, metric: str | None) -> str:
-    """Of a table with a column for each; by default, the first."""
-    metrics = metric_columns(table)
-    if metric and metric not in metrics:
-        raise UsageError(
-            f"There is no metric {metric!r} in the table. {suggestion(metric, metrics)}"
-        )
-    return metric or metrics[0]
+from battleforge.core.text.words import shown
+from battleforge.reports.plots.colours import FAINT, INK, QUIET, TARGET_BAND
+from battleforge.reports.plots.inputs import literal
 
 
 def axes(ax: Axes | None, title: str, size: tuple[float, float] = (7, 3.6)) -> Axes:

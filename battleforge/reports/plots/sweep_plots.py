@@ -16,22 +16,10 @@ from battleforge.analysis.studies.starters import DECISIVE_START, FIRST_MOVER, S
 from battleforge.core.model.file_model import is_number
 from battleforge.core.model.targets import is_share
 from battleforge.core.text.words import capitalised
+from battleforge.reports.plots import style
+from battleforge.reports.plots.colours import FAINT, INK, QUIET, SERIES
 from battleforge.reports.plots.grids import MOST_LABELLED, coloured_grid
-from battleforge.reports.plots.style import (
-    FAINT,
-    INK,
-    QUIET,
-    SERIES,
-    axes,
-    chosen_metric,
-    footnote,
-    literal,
-    metric_columns,
-    nothing_to_show,
-    plot_of,
-    side_legend,
-    target_band,
-)
+from battleforge.reports.plots.inputs import chosen_metric, literal, metric_columns, plot_of
 
 
 @plot_of("bf.sweep", "problem", "rounds", "rounds_low")
@@ -42,9 +30,11 @@ def sweep(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None = N
     """
     metric, columns = chosen_metric(table, metric), list(table.columns)
     paths = columns[: columns.index(metric_columns(table)[0])]
-    ax = axes(ax, literal(capitalised(metric_label(metric)), 60), (7.5, 4))
+    ax = style.axes(ax, literal(capitalised(metric_label(metric)), 60), (7.5, 4))
     if not paths or table[metric].isna().all():
-        return nothing_to_show(ax, "No variant has a figure for this. See the table's problems.")
+        return style.nothing_to_show(
+            ax, "No variant has a figure for this. See the table's problems."
+        )
     return (
         _curve(ax, table, paths[0], metric) if len(paths) == 1 else _map(ax, table, paths, metric)
     )
@@ -71,7 +61,7 @@ def _curve(ax: Axes, table: pd.DataFrame, path: str, metric: str) -> Axes:
         (line,) = ax.plot(x, shares, mark, color=colour, lw=1, ms=4, ls=dashed)
         key[f"{literal(starter, 20)} first"] = line
     if target := table.attrs.get("targets", {}).get(metric):
-        key["target"] = target_band(ax, target)
+        key["target"] = style.target_band(ax, target)
     current = table.attrs.get("current", {}).get(path)
     if is_numeric and is_number(current) and x[0] <= current <= x[-1]:
         key["as it is now"] = ax.axvline(current, color=QUIET, lw=1, ls=":")
@@ -88,9 +78,9 @@ def _curve(ax: Axes, table: pd.DataFrame, path: str, metric: str) -> Axes:
         ax.set_ylim(-0.03, 1.03)
         ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.grid(axis="y", color=FAINT)
-    side_legend(ax, list(key.values()), list(key))
+    style.side_legend(ax, list(key.values()), list(key))
     interval = f"The {'band' if is_numeric else 'line'} is the 95% interval."
-    footnote(ax, table, _label(table, path), interval)
+    style.footnote(ax, table, _label(table, path), interval)
     return ax
 
 
@@ -121,5 +111,5 @@ def _map(ax: Axes, table: pd.DataFrame, paths: list[str], metric: str) -> Axes:
         if any(marked := [region_of(share, DECISIVE_START) is not None for share in shares]):
             ax.plot(columns[marked] + 0.82, rows[marked] + 0.8, "o", color=INK, mec="white", ms=5)
             start_note = f"A dot: who {SETTLES}, so an even share is not balance."
-    footnote(ax, table, _label(table, paths[0]), " ".join(notes), start_note)
+    style.footnote(ax, table, _label(table, paths[0]), " ".join(notes), start_note)
     return ax

@@ -10,26 +10,9 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from battleforge.analysis.results.study_table import estimate_in, interval_columns
 from battleforge.analysis.results.summary_text import estimate_text, metric_label, range_text
 from battleforge.core.model.targets import is_share
-from battleforge.reports.plots.style import (
-    FAINT,
-    INK,
-    QUIET,
-    SERIES,
-    TARGET_BAND,
-    WARNING_COLOUR,
-    axes,
-    chosen_metric,
-    dot,
-    footnote,
-    label_rows,
-    literal,
-    margin_note,
-    nothing_to_show,
-    plot_of,
-    require_columns,
-    side_legend,
-    target_band,
-)
+from battleforge.reports.plots import style
+from battleforge.reports.plots.colours import FAINT, INK, QUIET, SERIES, TARGET_BAND, WARNING_COLOUR
+from battleforge.reports.plots.inputs import chosen_metric, literal, plot_of, require_columns
 
 VERDICTS = {"met": (SERIES[0], "o"), "unclear": (QUIET, "s"), "missed": (WARNING_COLOUR, "X")}
 
@@ -38,27 +21,27 @@ VERDICTS = {"met": (SERIES[0], "o"), "unclear": (QUIET, "s"), "missed": (WARNING
 def check(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each figure beside its target. Takes `bf.studies.check`."""
     rows = pd.DataFrame(table).reset_index().to_dict("records")
-    ax = axes(ax, "The targets", (8.5, 1.3 + 0.5 * len(rows)))
+    ax = style.axes(ax, "The targets", (8.5, 1.3 + 0.5 * len(rows)))
     if not rows:
-        return nothing_to_show(ax, "There are no targets.")
+        return style.nothing_to_show(ax, "There are no targets.")
     labels = []
     for y, row in enumerate(rows):
         metric, found = row["metric"], estimate_in(row, "value")
         least, most = row["target_low"], row["target_high"]
         colour, _ = VERDICTS[row["verdict"]]
         placed = np.clip((np.array(found) - least) / max(most - least, 1e-9), -1, 2)
-        dot(ax, list(placed), y, colour)
-        margin_note(ax, y, f"{row['verdict']}: {estimate_text(metric, *found)}", colour)
+        style.dot(ax, list(placed), y, colour)
+        style.margin_note(ax, y, f"{row['verdict']}: {estimate_text(metric, *found)}", colour)
         design = f"{literal(row['design'], 22)}: " if "design" in row else ""
         labels.append(
             f"{design}{literal(metric_label(metric))}\n{range_text(metric, (least, most))}"
         )
     ax.axvspan(0, 1, color=TARGET_BAND, lw=0, zorder=0)
-    label_rows(ax, labels)
+    style.label_rows(ax, labels)
     ax.grid(visible=False)
     ax.set_xticks([-0.5, 0.5, 1.5], ["too low", "on target", "too high"])
     ax.set_xlim(-1, 2)
-    footnote(ax, table, "Lines are 95% intervals. Each row has its own scale.")
+    style.footnote(ax, table, "Lines are 95% intervals. Each row has its own scale.")
     return ax
 
 
@@ -68,7 +51,7 @@ def tune(table: Any, metric: str | None = None, *, ax: Axes | None = None) -> Ax
     trials = getattr(table, "trials", table)
     require_columns(trials, ["size", "verdict", "chosen"], "bf.tune")
     metric = chosen_metric(trials, metric)
-    ax = axes(ax, "The search for the smallest change", (7.5, 3.8))
+    ax = style.axes(ax, "The search for the smallest change", (7.5, 3.8))
     key: dict[str, Any] = {}
     for verdict, (colour, mark) in VERDICTS.items():
         if len(rows := trials[trials["verdict"] == verdict]):
@@ -78,13 +61,13 @@ def tune(table: Any, metric: str | None = None, *, ax: Axes | None = None) -> Ax
     chosen = trials[trials["chosen"]]
     (key["chosen"],) = ax.plot(chosen["size"], chosen[metric], "o", color=INK, mfc="none", ms=14)
     if target := trials.attrs.get("targets", {}).get(metric):
-        key["this metric's target"] = target_band(ax, target)
+        key["this metric's target"] = style.target_band(ax, target)
     if is_share(metric):
         ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.xaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.set_ylabel(literal(metric_label(metric)), fontsize=9)
     ax.grid(axis="y", color=FAINT)
-    side_legend(ax, list(key.values()), list(key))
-    footnote(ax, trials, "size of the change: each number's, against its old value, added up")
+    style.side_legend(ax, list(key.values()), list(key))
+    style.footnote(ax, trials, "size of the change: each number's, against its old value, added up")
     return ax

@@ -11,19 +11,9 @@ from battleforge.analysis.raid.studies import outgrown
 from battleforge.analysis.results.summary_text import bots_text
 from battleforge.core.text.words import counted
 from battleforge.raid.pieces import KINDS
-from battleforge.reports.plots.style import (
-    FAINT,
-    INK,
-    QUIET,
-    SERIES,
-    axes,
-    literal,
-    nothing_to_show,
-    plot_of,
-    rows_where,
-    series_colours,
-    side_legend,
-)
+from battleforge.reports.plots.colours import FAINT, INK, QUIET, SERIES, series_colours
+from battleforge.reports.plots.inputs import literal, plot_of, rows_where
+from battleforge.reports.plots.style import axes, nothing_to_show, side_legend
 
 MOST_MARKED = 40
 

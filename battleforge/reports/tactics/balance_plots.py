@@ -7,23 +7,10 @@ from matplotlib.patches import Patch
 from battleforge.analysis.results.study_table import estimate_in, interval_columns
 from battleforge.core.drawing.colours import team_colours
 from battleforge.core.text.words import capitalised, listed
+from battleforge.reports.plots import style
+from battleforge.reports.plots.colours import INK, QUIET, SERIES
 from battleforge.reports.plots.grids import coloured_grid
-from battleforge.reports.plots.style import (
-    INK,
-    QUIET,
-    SERIES,
-    axes,
-    dot,
-    footnote,
-    interval_bars,
-    label_rows,
-    literal,
-    margin_note,
-    nothing_to_show,
-    plot_of,
-    share_axis,
-    top_legend,
-)
+from battleforge.reports.plots.inputs import literal, plot_of
 
 MOST_TEAMS = 35
 
@@ -32,24 +19,24 @@ MOST_TEAMS = 35
 def worth(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """What each ability and unit adds to its team's win share. Takes `bf.studies.worth`."""
     rows = pd.DataFrame(table).reset_index()
-    ax = axes(ax, "What each ability and unit is worth", worth_size(len(rows)))
+    ax = style.axes(ax, "What each ability and unit is worth", worth_size(len(rows)))
     if rows.empty:
-        return nothing_to_show(ax, "The table has no rows.")
+        return style.nothing_to_show(ax, "The table has no rows.")
     teams = list(table.attrs.get("teams", rows["team"].unique()))
     rows = rows.sort_values(["kind", "worth"], ascending=[True, False], ignore_index=True)
     colours = [team_colours(teams, team).body for team in rows["team"]]
     labels = [literal(label, 28) for label in rows["label"]]
-    interval_bars(ax, 100 * rows[list(interval_columns("worth"))], labels, colours)
+    style.interval_bars(ax, 100 * rows[list(interval_columns("worth"))], labels, colours)
     for y, row in enumerate(rows.to_dict("records")):
         use = f"{row['uses']:.1f} {'actions' if row['kind'] == 'unit' else 'uses'} a match"
         note = "; ".join(filter(None, (row["verdict"], use)))
-        margin_note(ax, y, note, QUIET if row["verdict"] == "unclear" else INK)
+        style.margin_note(ax, y, note, QUIET if row["verdict"] == "unclear" else INK)
     if 0 < (abilities := (rows["kind"] == "ability").sum()) < len(rows):
         ax.axhline(abilities - 0.5, color=QUIET, lw=0.8, ls=":")
     ax.axvline(0, color=QUIET, lw=1)
     swatches = [Patch(color=team_colours(teams, team).body) for team in teams]
-    top_legend(ax, swatches, [literal(team, 20) for team in teams])
-    footnote(ax, table, "points of win share lost without it, with 95% intervals")
+    style.top_legend(ax, swatches, [literal(team, 20) for team in teams])
+    style.footnote(ax, table, "points of win share lost without it, with 95% intervals")
     return ax
 
 
@@ -61,21 +48,21 @@ def worth_size(rows: int) -> tuple[float, float]:
 def sides(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """The score of one side of the map, with other units on it. Takes `bf.studies.sides`."""
     rows = pd.DataFrame(table).reset_index().to_dict("records")
-    ax = axes(ax, "The map, or the units?", (8.5, 3.4))
+    ax = style.axes(ax, "The map, or the units?", (8.5, 3.4))
     if not rows:
-        return nothing_to_show(ax, "The table has no rows.")
+        return style.nothing_to_show(ax, "The table has no rows.")
     for y, row in enumerate(rows):
         marks = [
-            dot(ax, estimate_in(row, "value"), y, SERIES[0]),
-            dot(ax, estimate_in(row, "if_first"), y - 0.22, SERIES[1], is_filled=False),
-            dot(ax, estimate_in(row, "if_second"), y + 0.22, SERIES[2], is_filled=False),
+            style.dot(ax, estimate_in(row, "value"), y, SERIES[0]),
+            style.dot(ax, estimate_in(row, "if_first"), y - 0.22, SERIES[1], is_filled=False),
+            style.dot(ax, estimate_in(row, "if_second"), y + 0.22, SERIES[2], is_filled=False),
         ]
-        margin_note(ax, y, "cannot be set up" if row["problem"] else f"{row['value']:.0%}")
-    label_rows(ax, [literal(row["setup"], 40) for row in rows])
-    share_axis(ax)
-    top_legend(ax, marks, ["all matches", "when it begins", "when it does not"])
+        style.margin_note(ax, y, "cannot be set up" if row["problem"] else f"{row['value']:.0%}")
+    style.label_rows(ax, [literal(row["setup"], 40) for row in rows])
+    style.share_axis(ax)
+    style.top_legend(ax, marks, ["all matches", "when it begins", "when it does not"])
     team, *_ = table.attrs.get("teams", ["the first team"])
-    footnote(ax, table, f"score of the side of {literal(team, 20)}, with 95% intervals")
+    style.footnote(ax, table, f"score of the side of {literal(team, 20)}, with 95% intervals")
     return ax
 
 
@@ -84,9 +71,9 @@ def matchups(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each team's score against each other, for the best 35. Takes `bf.studies.matchups`."""
     teams = [team for team in table.index if team in table.columns][:MOST_TEAMS]
     size = 4.5 + 0.22 * len(teams), 2.6 + 0.19 * len(teams)
-    ax = axes(ax, "Each team's score against each other", size)
+    ax = style.axes(ax, "Each team's score against each other", size)
     if not teams:
-        return nothing_to_show(ax, "This needs the same teams as rows and as columns.")
+        return style.nothing_to_show(ax, "This needs the same teams as rows and as columns.")
     mix = getattr(table, "mix", pd.DataFrame({"share": []}))["share"]
     numbers = [str(number) for number in range(1, len(teams) + 1)]
     labels = [f"{team}  {number:>2}" for team, number in zip(teams, numbers, strict=True)]
@@ -100,5 +87,5 @@ def matchups(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         by_verdict = judged.groupby("verdict").groups.items()
         text = "; ".join(f"{verdict}: {listed(names)}" for verdict, names in by_verdict)
         lines.append(literal(capitalised(text), 90) + ".")
-    footnote(ax, table, *lines)
+    style.footnote(ax, table, *lines)
     return ax

@@ -11,21 +11,17 @@ from matplotlib.colors import LinearSegmentedColormap, LogNorm
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from battleforge.reports.plots.style import (
+from battleforge.reports.plots.colours import (
     FAINT,
     INK,
     MARKERS,
     OVERLAP,
     QUIET,
     SERIES,
-    axes,
-    literal,
-    nothing_to_show,
-    plot_of,
-    rows_where,
     series_colours,
-    side_legend,
 )
+from battleforge.reports.plots.inputs import literal, plot_of, rows_where
+from battleforge.reports.plots.style import axes, nothing_to_show, side_legend
 
 # It is see-through, so that the numbers on it can be read on a light page and on a dark one.
 PURPLE = LinearSegmentedColormap.from_list("purple", ["#6a3fc010", "#6a3fc0ff"])

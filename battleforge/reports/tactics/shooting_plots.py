@@ -9,16 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import ScaledTranslation
 
-from battleforge.reports.plots.style import (
-    FAINT,
-    MARKERS,
-    SERIES,
-    axes,
-    literal,
-    nothing_to_show,
-    plot_of,
-    rows_where,
-)
+from battleforge.reports.plots.colours import FAINT, MARKERS, SERIES
+from battleforge.reports.plots.inputs import literal, plot_of, rows_where
+from battleforge.reports.plots.style import axes, nothing_to_show
 
 NO_SHOTS = "No missile weapon can shoot."
 LEGEND_DROP_INCHES = 0.42

@@ -11,18 +11,12 @@ from ipywidgets import Widget
 from battleforge.core.errors import UsageError
 from battleforge.core.text.words import counted, shown, with_article
 from battleforge.files.editing import save_target
+from battleforge.widgets import parts
 from battleforge.widgets.controls import HTML, Box, Button
 from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.parts import (
-    Act,
-    Notice,
     box,
     button,
-    close_all,
-    repeating,
-    resource,
-    set_class,
-    set_visible,
 )
 from battleforge.widgets.root import Root
 from battleforge.widgets.studio.prompt import Prompt
@@ -62,10 +56,10 @@ class BaseEditor(Root[EditSession[Any]]):
             raise UsageError(f"This editor holds {kind}, so it cannot take {shown(design)}.")
         session.do(partial(session.take, design))
 
-    def _lay_out(self, body: Box, playtest: Act | None, css: str = "") -> None:
+    def _lay_out(self, body: Box, playtest: parts.Act | None, css: str = "") -> None:
         session, saver = self._session, Saver(self._session)
 
-        def tool(label: str, act: Act, kind: str, **options: str) -> Button:
+        def tool(label: str, act: parts.Act, kind: str, **options: str) -> Button:
             return button(label, partial(session.do, act), **options).add_class(kind)
 
         self._title = HTML().add_class("bf-grow")
@@ -75,8 +69,8 @@ class BaseEditor(Root[EditSession[Any]]):
         self._back = tool("Back to editing", self._leave_match, "bf-go", button_style="primary")
         self._editing_tools = box(
             "bf-line-up",
-            repeating(self._undo),
-            repeating(self._redo),
+            parts.repeating(self._undo),
+            parts.repeating(self._redo),
             button("Save", partial(self._save, saver), tooltip="Ctrl+S").add_class("bf-save"),
             tool("Save as", saver.save_as, "bf-save-as"),
             tool("History", saver.history, "bf-history", tooltip="Earlier versions of the file"),
@@ -89,13 +83,13 @@ class BaseEditor(Root[EditSession[Any]]):
         self._prompt = Prompt(session, lambda: self._recovery.offer)
         self._body, self._match_box = body, box("bf-match")
         self._fill(
-            resource("board.css") + resource("studio/studio.css") + css,
+            parts.resource("board.css") + parts.resource("studio/studio.css") + css,
             button("", session.end_gesture).add_class("bf-new-gesture").add_class("bf-hidden"),
             box("bf-toolbar", self._title, self._editing_tools, self._back),
             self._prompt.widget,
             self._body,
             self._match_box,
-            script=resource("studio/studio.js"),
+            script=parts.resource("studio/studio.js"),
         )
         self.add_class("bf-studio")
         self._refresh()
@@ -108,7 +102,9 @@ class BaseEditor(Root[EditSession[Any]]):
         elif question.typed is not None:
             self._prompt.submit()
         else:
-            self._session.notice = Notice("Not saved yet. First answer the question above.", True)
+            self._session.notice = parts.Notice(
+                "Not saved yet. First answer the question above.", True
+            )
             self._show_status()
 
     def _refresh(self) -> None:
@@ -134,17 +130,17 @@ class BaseEditor(Root[EditSession[Any]]):
         if self._showing is not None:
             title = self._showing.capitalize()
             state = session.notice.text if session.notice else "edits do not change this match"
-        set_class(self._title, "bf-notice", self._showing and session.notice)
+        parts.set_class(self._title, "bf-notice", self._showing and session.notice)
         self._title.value = f'<b class="bf-title">{escape(title)}</b> <span>{escape(state)}</span>'
 
     def _show_toolbar(self) -> None:
         session = self._session
         self._undo.disabled, self._redo.disabled = (not session.can_step(way) for way in (-1, 1))
-        set_visible(self._resume, PLAYTEST in self._matches)
+        parts.set_visible(self._resume, PLAYTEST in self._matches)
         for widget in (self._editing_tools, self._body):
-            set_visible(widget, self._showing is None)
+            parts.set_visible(widget, self._showing is None)
         for widget in (self._back, self._match_box):
-            set_visible(widget, self._showing is not None)
+            parts.set_visible(widget, self._showing is not None)
 
     def _require_playable(self) -> None:
         if self.value.validate():
@@ -157,7 +153,7 @@ class BaseEditor(Root[EditSession[Any]]):
             return None
         return f"A playtest is in progress, with {counted(len(match.history), 'action')} played."
 
-    def _ask_to_playtest(self, start: Act) -> str | None:
+    def _ask_to_playtest(self, start: parts.Act) -> str | None:
         self._require_playable()
         if (progress := self._unfinished_playtest()) is None:
             return start()
@@ -170,7 +166,7 @@ class BaseEditor(Root[EditSession[Any]]):
 
     def _hold(self, kind: str, view: Widget) -> None:
         if kind in self._matches:
-            close_all(self._matches[kind])
+            parts.close_all(self._matches[kind])
         self._matches[kind] = view
 
     def _show(self, kind: str) -> None:
@@ -195,7 +191,7 @@ class BaseEditor(Root[EditSession[Any]]):
         if replay is not None and keeps_replay:
             self._hold(PLAYTEST, replay)
         elif replay is not None:
-            close_all(replay)
+            parts.close_all(replay)
 
     def __repr__(self) -> str:
         """With a digest of the design, so that a notebook's test notices any change to it."""

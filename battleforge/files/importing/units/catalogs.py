@@ -8,13 +8,9 @@ from typing import TYPE_CHECKING
 from battleforge.core.errors import FileFormatError
 from battleforge.core.model.documents import UNTITLED, Source
 from battleforge.files.disk import as_path
+from battleforge.files.importing import imported
 from battleforge.files.importing.imported import (
-    Base,
     Imported,
-    catalog_in,
-    id_of,
-    loaded_base,
-    with_warnings,
 )
 from battleforge.files.importing.units.heading_checks import heading_problems, lacks
 from battleforge.files.importing.units.headings import checked_choices, narrowed
@@ -32,7 +28,7 @@ if TYPE_CHECKING:
 
 def unit_table(
     source: "str | os.PathLike[str] | DataFrame",
-    base: Base = "standard",
+    base: imported.Base = "standard",
     *,
     columns: Mapping[str, str] | None = None,
     defaults: Mapping[str, int | str] | None = None,
@@ -49,7 +45,7 @@ def unit_table(
     `scale={"speed": 10}` multiplies a stat and rounds it. Every bad row is reported at once,
     unless you `skip_bad_rows`.
     """
-    parent, chosen = catalog_in(loaded_base(base)), checked_choices(columns)
+    parent, chosen = imported.catalog_in(imported.loaded_base(base)), checked_choices(columns)
     choices = Choices(chosen, checked_defaults(defaults), checked_factors(scale))
     table = source if hasattr(source, "columns") else as_path(source)
     place, headings, notes = find_table(table, chosen, sheet, encoding)
@@ -64,8 +60,8 @@ def unit_table(
     if not rows.archetypes:
         raise FileFormatError(f"{place} has headings but no unit. Give each a row below them.")
 
-    name = id_of(table.stem) if isinstance(table, Path) else ""
+    name = imported.id_of(table.stem) if isinstance(table, Path) else ""
     data = merged(parent.to_data(), {"id": name or UNTITLED, "archetypes": rows.archetypes})
     catalog = Catalog.from_data(data, place)._with_source(Source(base=shared_catalog(parent)))
     notes = [*summary(rows, parent), *notes, *readings(rows), *omissions(rows)]
-    return with_warnings(catalog, notes)
+    return imported.with_warnings(catalog, notes)

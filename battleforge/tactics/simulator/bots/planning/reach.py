@@ -9,24 +9,9 @@ from battleforge.tactics.simulator.bots.values.threats import ability_damage, sh
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NEIGHBOURS, NONE, Design, State
 from battleforge.tactics.simulator.encoding.packing import pack
+from battleforge.tactics.simulator.rules import movement, queries
 from battleforge.tactics.simulator.rules.combat import exchange
 from battleforge.tactics.simulator.rules.dice import uniform
-from battleforge.tactics.simulator.rules.movement import (
-    all_occupied,
-    around,
-    distance,
-    move_origins,
-    reachable,
-    tiles_of,
-    within,
-)
-from battleforge.tactics.simulator.rules.queries import (
-    can_attack,
-    has_dashed,
-    has_missiles,
-    nth_tile,
-    visible,
-)
 from battleforge.tactics.simulator.rules.skirmish import enemy_beside, is_free, longest_move
 from battleforge.tactics.simulator.rules.turns import acting_team
 
@@ -34,7 +19,7 @@ from battleforge.tactics.simulator.rules.turns import acting_team
 @inlined
 def notice_changes(bot: Bot) -> None:
     """What a unit can reach stays the same until some unit moves or falls."""
-    before, now = load_set(bot.occupied), all_occupied(bot.state)
+    before, now = load_set(bot.occupied), movement.all_occupied(bot.state)
     if before - now | now - before:
         store_set(bot.occupied, now)
         for index in each_bit(bot.state.living[acting_team(bot.state)]):
@@ -44,32 +29,33 @@ def notice_changes(bot: Bot) -> None:
 @compiled
 def find_reach(bot: Bot, index: int) -> None:
     design, state, unit, view = bot.design, bot.state, bot.state.units[index], bot.views[index]
-    here, speed = one_tile(unit.tile), 0 if has_dashed(unit) else unit.speed
+    here, speed = one_tile(unit.tile), 0 if queries.has_dashed(unit) else unit.speed
     if view.reach_actions and speed:  # it has spent an action, and nobody has moved
         near = far = load_set(bot.near[index])
     else:
-        near = far = reachable(design, state, bot.frontiers, here, speed)
+        near = far = movement.reachable(design, state, bot.frontiers, here, speed)
     view.can_dash = design.is_skirmish and not unit.has_moved and is_free(design, state, unit)
     if view.can_dash:  # a dash goes wherever two moves do, and leaves an action over
-        by_hidden = around(design, tiles_of(state, 1 - unit.team))
-        by_hidden -= around(design, visible(design, state, 1 - unit.team))
+        by_hidden = movement.around(design, movement.tiles_of(state, 1 - unit.team))
+        by_hidden -= movement.around(design, queries.visible(design, state, 1 - unit.team))
         far |= (
-            reachable(design, state, bot.frontiers, here, longest_move(design, speed)) - by_hidden
+            movement.reachable(design, state, bot.frontiers, here, longest_move(design, speed))
+            - by_hidden
         )
     elif unit.actions_left > 1:
-        far = reachable(design, state, bot.frontiers, near, speed)
+        far = movement.reachable(design, state, bot.frontiers, near, speed)
     stands = here if unit.actions_left == 1 else far if view.can_dash else near
     store_set(bot.near[index], near)
     store_set(bot.far[index], far)
     store_set(bot.stands[index], stands)
     view.reach_actions = unit.actions_left
-    beside = around(design, stands)
+    beside = movement.around(design, stands)
     for other in each_bit(state.living[1 - unit.team]):
         pair = bot.pairs[index, other]
         pair.can_strike, pair.ability_damage = beside[state.units[other].tile], 0
     for position in range(0 if unit.has_used_ability else view.damage_abilities):
         ability = bot.damage_abilities[index, position]
-        hit = within(design, stands, ability.reach)
+        hit = movement.within(design, stands, ability.reach)
         for other in each_bit(state.living[1 - unit.team]):
             enemy, pair = state.units[other], bot.pairs[index, other]
             damage = ability_damage(design, ability, enemy, enemy.tile)
@@ -80,14 +66,16 @@ def find_reach(bot: Bot, index: int) -> None:
 def note_damage(bot: Bot, index: int) -> None:
     """The most that a unit could do to each enemy in what is left of the turn."""
     design, unit = bot.design, bot.state.units[index]
-    can_shoot = has_missiles(unit) and not (unit.has_attacked or has_dashed(unit))
+    can_shoot = queries.has_missiles(unit) and not (unit.has_attacked or queries.has_dashed(unit))
     for other in each_bit(bot.state.living[1 - unit.team]):
         enemy, pair = bot.state.units[other], bot.pairs[index, other]
         hit = exchange(design, unit, NONE, unit.tile, enemy, enemy.tile, unit.bonus).dealt
-        hit *= can_attack(unit) & pair.can_strike
+        hit *= queries.can_attack(unit) & pair.can_strike
         if can_shoot and not enemy.is_hidden:
             hit = max(hit, int(shot_threat(design, unit, unit.tile, enemy, enemy.tile)))
-        can_do_both = (unit.actions_left > 1) & (distance(design, unit.tile, enemy.tile) == 1)
+        can_do_both = (unit.actions_left > 1) & (
+            movement.distance(design, unit.tile, enemy.tile) == 1
+        )
         pair.damage = where(can_do_both, hit + pair.ability_damage, max(hit, pair.ability_damage))
 
 
@@ -111,6 +99,10 @@ def _dash_to(design: Design, state: State, index: int, tile: int) -> int:
 @inlined
 def halfway(bot: Bot, index: int, goal: int) -> int:
     """The first of two moves to a tile."""
-    stops = move_origins(bot.design, bot.state, bot.frontiers, goal, bot.state.units[index].speed)
+    stops = movement.move_origins(
+        bot.design, bot.state, bot.frontiers, goal, bot.state.units[index].speed
+    )
     stops &= load_set(bot.near[index])
-    return pack(codes.MOVE, index, 0, nth_tile(stops, int(uniform(bot.stream) * len(stops))))
+    return pack(
+        codes.MOVE, index, 0, queries.nth_tile(stops, int(uniform(bot.stream) * len(stops)))
+    )

@@ -13,15 +13,7 @@ from battleforge.tactics.simulator.bots.values.unit_value import (
 from battleforge.tactics.simulator.bots.weights import FRIENDLY_FIRE, LOSING_FRIENDLY_FIRE
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Record
-from battleforge.tactics.simulator.rules import goals
-from battleforge.tactics.simulator.rules.combat import (
-    Exchange,
-    damage_to_defeat,
-    effect_damage,
-    exchange,
-    further_defense_change,
-    weapon_used,
-)
+from battleforge.tactics.simulator.rules import combat, goals
 from battleforge.tactics.simulator.rules.queries import falls_on, restored
 from battleforge.tactics.simulator.rules.turns import is_acting, may_act
 
@@ -39,7 +31,9 @@ def effect_value(bot: Bot, source: Record, index: int, roles: int, damage: int) 
         if not roles & role or effect.type in (codes.PUSH, codes.PULL):
             continue
         if effect.type == codes.DEAL_DAMAGE:
-            damage += effect_damage(bot.design, effect.value, unit, unit.tile, defense_change)
+            damage += combat.effect_damage(
+                bot.design, effect.value, unit, unit.tile, defense_change
+            )
         elif effect.type == codes.PIERCE:
             damage += effect.value
         elif effect.type == codes.RESTORE_HEALTH:
@@ -53,9 +47,9 @@ def effect_value(bot: Bot, source: Record, index: int, roles: int, damage: int) 
         else:
             good += lasting_value(bot, position, index, damage)
             if effect.type == codes.CHANGE_DEFENSE:
-                defense_change = further_defense_change(unit, defense_change, effect.value)
+                defense_change = combat.further_defense_change(unit, defense_change, effect.value)
     if damage > 0:
-        is_fatal, cost = damage >= damage_to_defeat(unit), damage_value(bot, index, damage)
+        is_fatal, cost = damage >= combat.damage_to_defeat(unit), damage_value(bot, index, damage)
         if is_friend:
             loses = is_fatal and goals.defeat_loses(state, index)
             cost *= LOSING_FRIENDLY_FIRE if loses else FRIENDLY_FIRE
@@ -67,8 +61,8 @@ def effect_value(bot: Bot, source: Record, index: int, roles: int, damage: int) 
 def hit_value(bot: Bot, index: int, missile: int, tile: int, other: int) -> float:
     """Of a hit made from `tile`, with a missile weapon or with NONE."""
     unit, enemy, weapons = bot.state.units[index], bot.state.units[other], bot.design.weapons
-    hit = exchange(bot.design, unit, missile, tile, enemy, enemy.tile, unit.bonus)
-    slot = weapon_used(unit, missile)
+    hit = combat.exchange(bot.design, unit, missile, tile, enemy, enemy.tile, unit.bonus)
+    slot = combat.weapon_used(unit, missile)
     if slot == NONE or weapons[slot].first_effect == weapons[slot].end_effect:
         return exchange_value(bot, index, other, hit)
     return _armed_hit_value(bot, index, weapons[slot], tile, other, hit)
@@ -76,7 +70,7 @@ def hit_value(bot: Bot, index: int, missile: int, tile: int, other: int) -> floa
 
 @compiled
 def _armed_hit_value(
-    bot: Bot, index: int, weapon: Record, tile: int, other: int, hit: Exchange
+    bot: Bot, index: int, weapon: Record, tile: int, other: int, hit: combat.Exchange
 ) -> float:
     value = effect_value(bot, weapon, other, IN_AREA, hit.dealt)
     value += effect_value(bot, weapon, index, IN_AREA | AS_CASTER, hit.taken)

@@ -6,13 +6,9 @@
 from battleforge.compiler.bits import bit_count, each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.values import unit_value
 from battleforge.tactics.simulator.bots.values.output import discounted_turns
 from battleforge.tactics.simulator.bots.values.threats import threat_from, total_threat
-from battleforge.tactics.simulator.bots.values.unit_value import (
-    best_attack_value,
-    damage_value,
-    healing_value,
-)
 from battleforge.tactics.simulator.bots.weights import LIKELY, UNLIKELY
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.rules.combat import (
@@ -41,13 +37,13 @@ def lasting_value(bot: Bot, source: int, index: int, damage: int) -> float:
     later = (turns - is_new) * (LIKELY if incoming > 0 else UNLIKELY)
     if effect.type == codes.REGENERATE:
         need = unit.max_health - unit.health + incoming + per_turn(state, index, codes.POISON)
-        value = healing_value(bot, index, min(effect.value * turns, need), unit.health)
+        value = unit_value.healing_value(bot, index, min(effect.value * turns, need), unit.health)
         return float(value * bot.weights.protection)
     if effect.type == codes.SHIELD:
         added = min(effect.value - held, unit.max_health)
         needed = min(added, max(0.0, incoming - unit.shield))
         spare = (added - needed) * (UNLIKELY if effect.turns != 1 else 0.0)
-        value = healing_value(bot, index, 2 * needed + spare, damage_to_defeat(unit))
+        value = unit_value.healing_value(bot, index, 2 * needed + spare, damage_to_defeat(unit))
         return float(value * bot.weights.protection)
     if effect.type == codes.CHANGE_ATTACK:
         return _attack_change(bot, index, effect.value, is_new, later)
@@ -66,7 +62,7 @@ def _poisoning(bot: Bot, index: int, damage: int, next_turn: int, in_all: float)
     if left <= 0:
         return 0.0
     if next_turn >= left:  # it falls before it acts again
-        return damage_value(bot, index, damage_to_defeat(unit))
+        return unit_value.damage_value(bot, index, damage_to_defeat(unit))
     share = min(1.0, in_all / health)
     return float(bot.weights.poison * bot.views[index].value * share / bot.turn.typical_hit)
 
@@ -91,7 +87,7 @@ def next_attack_value(bot: Bot, index: int, tile: int, speed: int) -> float:
     best = 0.0
     for other in each_bit(bot.state.living[1 - bot.state.units[index].team]):
         damage = threat_from(bot, index, tile, speed, other, bot.state.units[other].tile)
-        best = max(best, damage_value(bot, other, damage))
+        best = max(best, unit_value.damage_value(bot, other, damage))
     return LIKELY * best
 
 
@@ -102,16 +98,16 @@ def _attack_change(bot: Bot, index: int, change: int, is_new: bool, later: float
     for other in each_bit(state.living[1 - unit.team]):
         after = exchange(bot.design, unit, missile, None, state.units[other], None, bonus)
         before = exchange(bot.design, unit, missile, None, state.units[other], None, bonus - change)
-        each_turn += damage_value(bot, other, view.accuracy * after.dealt)
-        each_turn -= damage_value(bot, other, view.accuracy * before.dealt)
+        each_turn += unit_value.damage_value(bot, other, view.accuracy * after.dealt)
+        each_turn -= unit_value.damage_value(bot, other, view.accuracy * before.dealt)
     each_turn /= bit_count(state.living[1 - unit.team])
     value = later * each_turn
     if is_new and not is_acting(state, unit):
         is_near = next_attack_value(bot, index, unit.tile, unit.speed) > 0
         value += each_turn * (1.0 if is_near else UNLIKELY)
     elif is_new and may_act(state, unit) and view.will_attack:
-        value += best_attack_value(bot, index, unit.bonus + change)
-        value -= best_attack_value(bot, index, unit.bonus)
+        value += unit_value.best_attack_value(bot, index, unit.bonus + change)
+        value -= unit_value.best_attack_value(bot, index, unit.bonus)
     return float(value * bot.weights.attack_change)
 
 
@@ -129,5 +125,5 @@ def _defense_change(bot: Bot, index: int, change: int, held: int, later: float) 
         less = exchange(design, enemy, missile, enemy.tile, unit, unit.tile, 0, before).dealt
         less -= exchange(design, enemy, missile, enemy.tile, unit, unit.tile, 0, after).dealt
         saved += blows * bot.views[other].accuracy * less
-    value = damage_value(bot, index, min(abs(saved), damage_to_defeat(unit) - 0.5))
+    value = unit_value.damage_value(bot, index, min(abs(saved), damage_to_defeat(unit) - 0.5))
     return float((value if saved > 0 else -value) * bot.weights.defense_change)

@@ -6,12 +6,7 @@ from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.weights import DISCOUNT
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Record
-from battleforge.tactics.simulator.rules.combat import (
-    best_chance_to_hit,
-    damage_stats,
-    effect_damage,
-    exchange,
-)
+from battleforge.tactics.simulator.rules import combat
 from battleforge.tactics.simulator.rules.queries import everyone
 
 
@@ -34,7 +29,7 @@ def note_outputs(bot: Bot) -> None:
         unit, view, exhausted = state.units[index], bot.views[index], 0
         for slot in range(unit.first_ability, unit.end_ability):
             exhausted = exhausted << 1 | (state.readiness[slot].charges == 0)
-        stats = damage_stats(unit) << 1 | (unit.health > 0)
+        stats = combat.damage_stats(unit) << 1 | (unit.health > 0)
         has_changed |= (view.stats != stats) | (view.exhausted != exhausted)
         view.stats, view.exhausted = stats, exhausted
     if has_changed:
@@ -53,7 +48,7 @@ def _output(bot: Bot, index: int) -> float:
     view.best_missile, view.accuracy = NONE, 1.0
     hit = _hit_share(bot, unit, NONE, unit.melee_piercing_damage)
     for slot in range(unit.first_missile, unit.end_missile):
-        chance = best_chance_to_hit(bot.design.weapons[slot])
+        chance = combat.best_chance_to_hit(bot.design.weapons[slot])
         shot = chance * _hit_share(bot, unit, slot, bot.design.weapons[slot].piercing_damage)
         if shot > hit:
             hit, view.best_missile, view.accuracy = shot, slot, chance
@@ -98,7 +93,7 @@ def _hit_share(bot: Bot, unit: Record, missile: int, bonus: int) -> float:
     enemies, total = bot.state.living[1 - unit.team], 0.0
     for other in each_bit(enemies):
         enemy = bot.state.units[other]
-        hit = exchange(bot.design, unit, missile, None, enemy, None, bonus)
+        hit = combat.exchange(bot.design, unit, missile, None, enemy, None, bonus)
         total += min(1.0, hit.dealt / enemy.max_health)
     return float(total / bit_count(enemies))
 
@@ -108,6 +103,6 @@ def _effect_share(bot: Bot, team: int, is_resisted: bool, value: float) -> float
     total = 0.0
     for index in each_bit(bot.state.living[team]):
         unit = bot.state.units[index]
-        amount = effect_damage(bot.design, int(value), unit, None) if is_resisted else value
+        amount = combat.effect_damage(bot.design, int(value), unit, None) if is_resisted else value
         total += min(1.0, amount / unit.max_health)
     return float(total / bit_count(bot.state.living[team]))

@@ -17,13 +17,7 @@ from battleforge.tactics.simulator.bots.weights import (
 )
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE
-from battleforge.tactics.simulator.rules import goals
-from battleforge.tactics.simulator.rules.combat import (
-    Exchange,
-    chance_to_hit,
-    damage_to_defeat,
-    exchange,
-)
+from battleforge.tactics.simulator.rules import combat, goals
 from battleforge.tactics.simulator.rules.dice import random_factor
 from battleforge.tactics.simulator.rules.movement import distance
 from battleforge.tactics.simulator.rules.queries import everyone, has_missiles, is_clear, per_turn
@@ -114,7 +108,7 @@ def weigh_damage(bot: Bot, able: int) -> None:
         for index in each_bit(able):
             total += bot.pairs[index, other].damage
         weight = weights.finishing_damage
-        if total < damage_to_defeat(enemy):
+        if total < combat.damage_to_defeat(enemy):
             undone = min(1.0, bot.turn.enemy_heal / max(1, enemy.max_health - enemy.health + total))
             weight = weights.damage * (1 - undone + undone * weights.healed_damage)
         bot.views[other].damage_weight = weight
@@ -123,7 +117,10 @@ def weigh_damage(bot: Bot, able: int) -> None:
 @inlined
 def damage_value(bot: Bot, index: int, damage: float) -> float:
     """It counts as a share of the health left, so the wounded come first."""
-    view, share = bot.views[index], min(1.0, damage / damage_to_defeat(bot.state.units[index]))
+    view, share = (
+        bot.views[index],
+        min(1.0, damage / combat.damage_to_defeat(bot.state.units[index])),
+    )
     weight = bot.weights.finishing_damage if share == 1 else view.damage_weight
     kill = bot.weights.kill if share == 1 else 0.0
     return float(view.value * (weight * share / bot.turn.typical_hit + kill))
@@ -136,7 +133,7 @@ def healing_value(bot: Bot, index: int, amount: float, health: int) -> float:
 
 
 @inlined
-def exchange_value(bot: Bot, index: int, other: int, hit: Exchange) -> float:
+def exchange_value(bot: Bot, index: int, other: int, hit: combat.Exchange) -> float:
     """What a unit does to another, less what comes back."""
     value = damage_value(bot, other, hit.dealt)
     return value - damage_value(bot, index, hit.taken) if hit.taken > 0 else value
@@ -145,7 +142,7 @@ def exchange_value(bot: Bot, index: int, other: int, hit: Exchange) -> float:
 @inlined
 def _plain_hit_value(bot: Bot, index: int, missile: int, other: int, bonus: int) -> float:
     unit, enemy = bot.state.units[index], bot.state.units[other]
-    hit = exchange(bot.design, unit, missile, unit.tile, enemy, enemy.tile, bonus)
+    hit = combat.exchange(bot.design, unit, missile, unit.tile, enemy, enemy.tile, bonus)
     return exchange_value(bot, index, other, hit)
 
 
@@ -159,7 +156,7 @@ def best_attack_value(bot: Bot, index: int, bonus: int) -> float:
             best = max(best, _plain_hit_value(bot, index, NONE, other, bonus))
         for slot in range(unit.first_missile, unit.end_missile):
             gap, is_seen = distance(design, unit.tile, goal), is_clear(design, unit.tile, goal)
-            chance = is_seen * chance_to_hit(design, design.weapons[slot], gap, goal, False)
+            chance = is_seen * combat.chance_to_hit(design, design.weapons[slot], gap, goal, False)
             best = max(best, chance * _plain_hit_value(bot, index, slot, other, bonus))
     return best
 
