@@ -288,7 +288,7 @@ def test_the_public_errors():
         assert issubclass(getattr(bf, f"{name}Error"), bf.BattleForgeError)
 
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

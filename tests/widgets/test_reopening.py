@@ -228,6 +228,13 @@ def test_a_finished_campaign_says_so_and_reopens_at_its_end(dungeon, folder):
     assert me.match == played_on
 
 
+def test_taking_over_again_says_where_the_earlier_play_went(clearing):
+    me = Person(bf.play(bf.simulate(clearing, n=1).replay(0)))
+    me.press("Back", "Take over from here", "End turn")
+    me.press("Back to the replay", "Back", "Take over from here")
+    assert "Undo leads back to your earlier play" in me.status
+
+
 @pytest.mark.parametrize(("typed", "file"), [("v1.2", "v1.2.json"), (" a.JSON ", "a.JSON")])
 def test_a_name_may_hold_a_dot(me, typed, file):
     me.call_it(typed)
