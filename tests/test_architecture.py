@@ -14,7 +14,10 @@ PACKAGE = ROOT / "battleforge"
 SLOW = (
     *("cloudpickle", "importlib.metadata", "IPython", "jinja2", "matplotlib", "openpyxl"),
     *("optuna", "pandas", "PIL", "pydantic_core", "scipy"),
-    *("battleforge.core.drawing.painter", "battleforge.files.sheets.frames"),  # they load those
+    # These load one of those.
+    "battleforge.cards.bots.value_graph",
+    "battleforge.core.drawing.painter",
+    "battleforge.files.sheets.frames",
 )
 # The fields of the simulator's arrays that only the rules may read.
 COMBAT = {
@@ -103,7 +106,7 @@ def test_the_files_that_the_architecture_names_exist():
     paths = [
         each.as_posix()
         for top in ("battleforge", "tests", "benchmarks")
-        for each in (ROOT / top).rglob("*")
+        for each in [ROOT / top, *(ROOT / top).rglob("*")]
     ]
     named = {name.rstrip("/") for name in re.findall(r"`([\w/]+(?:\.py|/))`", page)}
     assert len(named) > 50

@@ -230,8 +230,8 @@ def test_a_finished_campaign_says_so_and_reopens_at_its_end(dungeon, folder):
 
 def test_taking_over_again_says_where_the_earlier_play_went(clearing):
     me = Person(bf.play(bf.simulate(clearing, n=1).replay(0)))
-    me.press("Back", "Take over from here", "End turn")
-    me.press("Back to the replay", "Back", "Take over from here")
+    me.press("Take over from here", "End turn")
+    me.press("Back to the replay", "Next", "Take over from here")
     assert "Undo leads back to your earlier play" in me.status
 
 

@@ -129,4 +129,4 @@ def test_a_second_bot_is_not_asked_to_gain_more_than_is_left():
         before = Sample(
             None, {}, pd.DataFrame(), {"win_share.red": pd.Series(np.arange(100) < wins)}
         )
-        assert agreement(answer, other, question.room([before])) == expected
+        assert agreement(answer, other, question.possible([before])) == expected

@@ -82,6 +82,7 @@ class Design(NamedTuple):
     terrain_defense: Array  # by tile
     tiles: Array
     neighbours: Array  # [tile, side]: the tile itself where the board ends
+    attack_tiles: Array  # likewise: those from which a unit there can be hit in melee
     distances: Array  # [tile, tile]
     sight: Array  # by tile: the set of those with a clear line to it
     aims: Array  # [row, tile]: the set of tiles that an ability can be aimed at from there

@@ -66,6 +66,7 @@ class Encoding:
             terrain_defense=terrain_defense,
             tiles=np.array(tiles, layout.TILE_RECORD),
             neighbours=neighbour_table(board.width, board.height),
+            attack_tiles=neighbour_table(board.width, board.height),
             distances=distances,
             sight=sight,
             aims=aim_table(tables.ranges, distances, sight),

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from battleforge.compiler.jit import inlined
 from battleforge.compiler.lanes import Lanes, Place, filled, where
+from battleforge.compiler.tile_sets import Tiles
 from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.simulator.encoding.layout import NONE, Design, Record
+from battleforge.tactics.simulator.rules.movement import around
 from battleforge.tactics.simulator.rules.queries import changed_stat, has_cover
 
 _damage = inlined(arithmetic.damage)
@@ -22,6 +24,17 @@ class Exchange(NamedTuple):
 
     dealt: Lanes
     taken: Lanes  # by the attacker
+
+
+@inlined
+def in_reach(attacker: Record, gap: Lanes) -> Lanes:
+    """Of a melee attack. `reached_from`, `Design.attack_tiles` and `strike_cost` must agree."""
+    return gap == 1
+
+
+@inlined
+def reached_from(design: Design, attacker: Record, starts: Tiles) -> Tiles:
+    return around(design, starts)
 
 
 @inlined

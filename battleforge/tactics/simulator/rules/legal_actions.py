@@ -13,6 +13,7 @@ from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import Array, Design, State
 from battleforge.tactics.simulator.encoding.packing import pack, unpack
 from battleforge.tactics.simulator.rules import goals
+from battleforge.tactics.simulator.rules.combat import in_reach
 from battleforge.tactics.simulator.rules.movement import around, distance, reachable, tiles_of
 from battleforge.tactics.simulator.rules.queries import (
     aims_from,
@@ -60,7 +61,7 @@ def list_actions(design: Design, state: State, frontiers: Array, listing: Action
         if can_attack(unit):
             for other in each_bit(state.living[1 - unit.team]):
                 enemy = state.units[other]
-                if distance(design, unit.tile, enemy.tile) == 1:
+                if in_reach(unit, distance(design, unit.tile, enemy.tile)):
                     row = _add(listing, row, pack(codes.ATTACK, index, 0, 0), one_tile(enemy.tile))
         for slot in range(unit.first_ability, unit.end_ability):
             if not unit.has_used_ability and is_ready(state, slot):

@@ -87,6 +87,8 @@ def _hit(design: Design, state: State, index: int, missile: int, other: int) -> 
         unit.facing = facing_towards(design, unit.tile, target.tile)
     hit = exchange(design, unit, missile, unit.tile, target, target.tile, unit.bonus)
     hurt(state, unit, other, hit.dealt)
+    if hit.taken > 0:
+        hurt(state, target, index, hit.taken)
     slot, both = weapon_used(unit, missile), 1 << index | 1 << other
     if slot != NONE:
         apply_effects(design, state, index, design.weapons[slot], both, target.tile, unit.tile)

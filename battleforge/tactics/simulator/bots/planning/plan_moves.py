@@ -10,9 +10,9 @@ from battleforge.tactics.simulator.bots.values.effect_value import hit_value
 from battleforge.tactics.simulator.bots.values.tile_value import best_of, hiding_value, value_tiles
 from battleforge.tactics.simulator.bots.weights import TIE_BREAK
 from battleforge.tactics.simulator.encoding import codes
-from battleforge.tactics.simulator.encoding.layout import NEIGHBOURS, NONE
+from battleforge.tactics.simulator.encoding.layout import NONE
 from battleforge.tactics.simulator.encoding.packing import pack
-from battleforge.tactics.simulator.rules.combat import melee_depends_on_tile
+from battleforge.tactics.simulator.rules.combat import in_reach, melee_depends_on_tile
 from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.movement import distance
 from battleforge.tactics.simulator.rules.queries import can_attack
@@ -56,11 +56,10 @@ def _plan_attack(bot: Bot, index: int, other: int) -> None:
     stands, goal = load_set(bot.stands[index]), bot.state.units[other].tile
     attack = pack(codes.ATTACK, index, 0, goal)
     hit = hit_value(bot, index, NONE, unit.tile, other) + TIE_BREAK * uniform(bot.stream)
-    if distance(design, unit.tile, goal) == 1 and hit > plan.hit:
+    if in_reach(unit, distance(design, unit.tile, goal)) and hit > plan.hit:
         plan.hit, plan.attack = hit, attack
     best, stand = 0.0, NONE
-    for side in range(NEIGHBOURS):
-        tile = design.neighbours[goal, side]
+    for tile in design.attack_tiles[goal]:
         is_open = stands[tile] & (tile != unit.tile)
         if melee_depends_on_tile(design, unit) and is_open:
             hit = hit_value(bot, index, NONE, tile, other)

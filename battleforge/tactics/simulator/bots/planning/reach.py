@@ -10,7 +10,7 @@ from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NEIGHBOURS, NONE, Design, State
 from battleforge.tactics.simulator.encoding.packing import pack
 from battleforge.tactics.simulator.rules import movement, queries
-from battleforge.tactics.simulator.rules.combat import exchange
+from battleforge.tactics.simulator.rules.combat import exchange, in_reach, reached_from
 from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.skirmish import enemy_beside, is_free, longest_move
 from battleforge.tactics.simulator.rules.turns import acting_team
@@ -49,10 +49,10 @@ def find_reach(bot: Bot, index: int) -> None:
     store_set(bot.far[index], far)
     store_set(bot.stands[index], stands)
     view.reach_actions = unit.actions_left
-    beside = movement.around(design, stands)
+    reached = reached_from(design, unit, stands)
     for other in each_bit(state.living[1 - unit.team]):
         pair = bot.pairs[index, other]
-        pair.can_strike, pair.ability_damage = beside[state.units[other].tile], 0
+        pair.can_strike, pair.ability_damage = reached[state.units[other].tile], 0
     for position in range(0 if unit.has_used_ability else view.damage_abilities):
         ability = bot.damage_abilities[index, position]
         hit = movement.within(design, stands, ability.reach)
@@ -73,9 +73,8 @@ def note_damage(bot: Bot, index: int) -> None:
         hit *= queries.can_attack(unit) & pair.can_strike
         if can_shoot and not enemy.is_hidden:
             hit = max(hit, int(shot_threat(design, unit, unit.tile, enemy, enemy.tile)))
-        can_do_both = (unit.actions_left > 1) & (
-            movement.distance(design, unit.tile, enemy.tile) == 1
-        )
+        gap = movement.distance(design, unit.tile, enemy.tile)
+        can_do_both = (unit.actions_left > 1) & in_reach(unit, gap)
         pair.damage = where(can_do_both, hit + pair.ability_damage, max(hit, pair.ability_damage))
 
 

@@ -10,7 +10,7 @@ from battleforge.tactics.simulator.bots.weights import CENTRES_PER_SHOVE, LIKELY
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Record
 from battleforge.tactics.simulator.rules import goals
-from battleforge.tactics.simulator.rules.combat import exchange
+from battleforge.tactics.simulator.rules.combat import exchange, in_reach
 from battleforge.tactics.simulator.rules.movement import distance
 from battleforge.tactics.simulator.rules.queries import can_attack, falls_on
 from battleforge.tactics.simulator.rules.shoving import next_tile
@@ -45,7 +45,8 @@ def shove_value(
     if is_friend:
         return float(good - weights.shove_cost)
     can_follow_up = stand == giver.tile and giver.actions_left > 1 and can_attack(giver)
-    if can_follow_up and distance(design, stand, tile) == 1 != distance(design, stand, unit.tile):
+    was_in_reach = in_reach(giver, distance(design, stand, unit.tile))
+    if can_follow_up and not was_in_reach and in_reach(giver, distance(design, stand, tile)):
         hit = exchange(design, giver, NONE, stand, unit, tile)
         good -= weights.shove_follow_up * exchange_value(bot, caster, index, hit)
     return float(-good - weights.shove_cost)
@@ -60,7 +61,7 @@ def _own_landing(bot: Bot, index: int, tile: int) -> float:
         enemy = bot.state.units[other]
         gap = distance(design, tile, enemy.tile)
         nearest = min(nearest, gap)
-        if gap == 1 and unit.actions_left > 1 and can_attack(unit):
+        if in_reach(unit, gap) and unit.actions_left > 1 and can_attack(unit):
             hit = exchange(design, unit, NONE, tile, enemy, enemy.tile, unit.bonus)
             blow = max(blow, exchange_value(bot, index, other, hit))
     return float(blow - bot.weights.approach * nearest / unit.usual_speed)

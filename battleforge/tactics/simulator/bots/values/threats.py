@@ -7,7 +7,12 @@ from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.weights import SHOT_AFTER_A_MOVE
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Design, Record
-from battleforge.tactics.simulator.rules.combat import chance_to_hit, effect_damage, exchange
+from battleforge.tactics.simulator.rules.combat import (
+    chance_to_hit,
+    effect_damage,
+    exchange,
+    in_reach,
+)
 from battleforge.tactics.simulator.rules.queries import is_clear
 from battleforge.tactics.simulator.rules.skirmish import longest_move
 from battleforge.tactics.simulator.rules.turns import will_be_ready
@@ -43,7 +48,7 @@ def close_threat(bot: Bot, other: int, start: int, moves: int, index: int, at: P
         ability = bot.damage_abilities[other, position]
         damage = ability_damage(design, ability, unit, at)
         most = max(most, where(gap <= moves + ability.reach, damage, 0.0))
-    return where(gap == 1, hit + most, max(hit, most))
+    return where(in_reach(enemy, gap), hit + most, max(hit, most))
 
 
 @inlined
