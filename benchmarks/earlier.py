@@ -2,22 +2,26 @@
 
     python -m benchmarks.earlier COMMIT
 
-Each version runs in a process of its own, on its own bundled scenarios. They take turns, and each
+Each version runs in processes of its own, on its own bundled scenarios. They take turns, and each
 figure is a median.
 """
 
 import subprocess
 import sys
 import tarfile
+from collections import defaultdict
+from collections.abc import Iterator
 from io import BytesIO
+from itertools import product
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import quantiles
 from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).parents[1]
 SCENARIOS = ("clearing", "ford", "old-keep", "ruins", "frost-gate")
 MATCHES = {"random": 300, "greedy": 600}
-REPEATS = 41
+REPEATS = 11
+PROCESS_PAIRS = 7  # two processes of the same code can differ by 4% for as long as they run
 
 # For each line that it reads, it prints the actions played in a second of processor time.
 WORKER = """
@@ -42,15 +46,23 @@ def rate(worker: "subprocess.Popen[str]", name: str, bots: str) -> float:
     return float(worker.stdout.readline())
 
 
-def compare(earlier: Path | str) -> None:
+def ratios(earlier: Path | str) -> Iterator[tuple[str, float]]:
     with started_in(earlier) as old, started_in(ROOT) as new:
-        for bots in MATCHES:
-            for name in SCENARIOS:
-                orders = [(old, new), (new, old)] * (1 + REPEATS // 2)
-                rounds = [{each: rate(each, name, bots) for each in order} for order in orders]
-                ratios = [each[new] / each[old] for each in rounds[1:]]  # the first may compile
-                low, _, high = quantiles(ratios)
-                print(f"{bots} on {name}: {median(ratios):.3f} (quartiles {low:.3f} to {high:.3f})")
+        for bots, name in product(MATCHES, SCENARIOS):
+            orders = [(old, new), (new, old)] * (1 + REPEATS // 2)
+            rounds = [{each: rate(each, name, bots) for each in order} for order in orders]
+            for each in rounds[1:]:  # the first may compile
+                yield f"{bots} on {name}", each[new] / each[old]
+
+
+def compare(earlier: Path | str) -> None:
+    found = defaultdict(list)
+    for _ in range(PROCESS_PAIRS):
+        for case, ratio in ratios(earlier):
+            found[case].append(ratio)
+    for case, values in found.items():
+        low, middle, high = quantiles(values)
+        print(f"{case}: {middle:.3f} (quartiles {low:.3f} to {high:.3f})")
 
 
 if __name__ == "__main__":

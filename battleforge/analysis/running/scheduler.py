@@ -117,7 +117,7 @@ class _Scheduler:
         self._remote, self._threads, self._unsent = remote, threads, total
         self._pool, self._stop = ThreadPoolExecutor(threads), np.zeros(1, np.bool_)
         if remote is None:
-            self._most_running = PIECES_PER_THREAD * threads
+            self._most_running = threads  # until the first piece shows what size they should be
             self._size = FIRST_PIECE_SECONDS / effort.seconds
         else:
             self._most_running = MOST_REMOTE_PIECES
@@ -171,6 +171,7 @@ class _Scheduler:
         began = perf_counter()
         engine.play(piece, self._stop)
         self._size = len(piece) * min(MOST_GROWTH, PIECE_SECONDS / (perf_counter() - began + 1e-6))
+        self._most_running = PIECES_PER_THREAD * self._threads
 
     def _receive(self, future: Future[Any], job: _Job, piece: range) -> None:
         if self._remote is None:
