@@ -107,10 +107,8 @@ def report(
 ) -> None:
     """Write a balance report as one HTML page."""
     with shared.plain_errors():
-        loaded, earlier = (
-            [*map(shared.load_design, designs)],
-            [*map(shared.load_design, baseline or ())] or None,
-        )
+        loaded = [*map(shared.load_design, designs)]
+        earlier = [*map(shared.load_design, baseline or ())] or None
         for name, design in zip(designs, loaded, strict=True):
             _warn(name, design)
         from battleforge.files.disk import as_path

@@ -137,10 +137,13 @@ _binary([operator.truediv], NUMBERS, NUMBERS, ir.IRBuilder.fdiv)
 _binary([max], NUMBERS, NUMBERS, _extreme(">"))
 _binary([min], NUMBERS, NUMBERS, _extreme("<"))
 _binary([operator.eq], TRUTHS, NUMBERS, _comparison("=="))
+_binary([operator.ne], TRUTHS, NUMBERS, _comparison("!="))
+_binary([operator.lt], TRUTHS, NUMBERS, _comparison("<"))
 _binary([operator.le], TRUTHS, NUMBERS, _comparison("<="))
 _binary([operator.gt], TRUTHS, NUMBERS, _comparison(">"))
 _binary([operator.ge], TRUTHS, NUMBERS, _comparison(">="))
 _binary([operator.and_], TRUTHS, TRUTHS, ir.IRBuilder.and_)
+_binary([operator.or_], TRUTHS, TRUTHS, ir.IRBuilder.or_)
 
 
 def _address(context: Any, builder: Any, kind: Any, row: Any, number: Any) -> Any:

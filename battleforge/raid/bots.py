@@ -106,12 +106,10 @@ def _prepared(game: Game, strategy: Strategy, rng: Random) -> Game:
 
 def _offers(game: Game) -> tuple[list[_Offer], bool]:
     """Those that it can afford, and whether the next raid looks safe without any."""
-    ruleset, path, gold, parties = (
-        game.design._ruleset,
-        game.path,
-        game.gold,
-        expected_parties(game),
-    )
+    ruleset = game.design._ruleset
+    path = game.path
+    gold = game.gold
+    parties = expected_parties(game)
     defense, offers = 0, []
     for position, room in enumerate(path[:-1]):
         own, more = _room_offers(ruleset, room, parties[position], position)

@@ -75,11 +75,9 @@ def refusal(game: Game, action: Action) -> str | None:
 
 
 def _why_cannot_buy(game: Game, action: actions.Buy) -> str | None:
-    kind, position, pieces = (
-        action.place,
-        action.position,
-        game.design._ruleset.pieces[action.place],
-    )
+    kind = action.place
+    position = action.position
+    pieces = game.design._ruleset.pieces[action.place]
     if action.piece not in pieces:
         advice = suggestion(action.piece, (each.id for each in game.design._ruleset.for_sale[kind]))
         if action.piece in PIECES[kind]:

@@ -63,10 +63,8 @@ class ValueGraph:
         values = np.zeros((self.nodes, health + 1))
         values[self.WON, 1:] = 1
         children, losses = np.array(list(self._damage_nodes), np.intp).reshape(-1, 2).T[:, :, None]
-        damage_nodes, left = (
-            list(self._damage_nodes.values()),
-            np.maximum(0, np.arange(health + 1) - losses),
-        )
+        damage_nodes = list(self._damage_nodes.values())
+        left = np.maximum(0, np.arange(health + 1) - losses)
         layers = [self._layers[key] for key in sorted(self._layers, reverse=True)]
         steps = [(np.asarray(layer.nodes), self._rule(layer)) for layer in layers]
         while True:

@@ -30,10 +30,8 @@ class Version(NamedTuple):
 
 def shifting(history: Sequence[object], path: KeyPath, default: int) -> dict[KeyPath, object]:
     """The changes to the last document of `history` that give the stat at `path` this default."""
-    stat, versions = (
-        str(path[-1]),
-        [_version(each, path) for each in history if value_at(each, path)],
-    )
+    stat = str(path[-1])
+    versions = [_version(each, path) for each in history if value_at(each, path)]
 
     def bounds_at(old: Version, new_default: int) -> list[int]:
         return shifted_bounds(stat, old.bounds, new_default)

@@ -30,14 +30,10 @@ def _action_text(step: Step, scenario: Scenario) -> str:
                 line += f" {held.unit} holds the objective for {held.team}: {tally}."
             return f"{line} Then {impacts_text(impacts)}." if impacts else line
         case actions.Move() | actions.Run() | actions.Charge():
-            verb = (
-                f"charges {action.target}"
-                if isinstance(action, actions.Charge)
-                else f"{action.kind}s"
-            )
+            whom = f" {action.target}" if isinstance(action, actions.Charge) else ""
             way = f"from {tile_text(step.all_of(Moved)[0].start)} to {tile_text(action.to)}"
             found = "".join(f" It finds {each.unit} hiding." for each in step.all_of(Found))
-            return f"{action.unit} {verb} {way}.{found}"
+            return f"{action.unit} {action.kind}s{whom} {way}.{found}"
         case actions.Attack():
             return f"{action.unit} attacks: {impacts_text(impacts)}."
         case actions.Use():

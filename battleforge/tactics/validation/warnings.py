@@ -98,10 +98,8 @@ def _weapon(path: str, weapon: Weapon) -> Violations:
 
 
 def _missile(path: str, reach: int, to_hit: int) -> Violations:
-    faces, easiest = (
-        arithmetic.DIE_FACES,
-        arithmetic.roll_needed(to_hit, False, NEAREST_SHOT, reach, False),
-    )
+    faces = arithmetic.DIE_FACES
+    easiest = arithmetic.roll_needed(to_hit, False, NEAREST_SHOT, reach, False)
     if 0 <= reach < NEAREST_SHOT:
         problem = (
             f"is {reach}, but a unit beside an enemy cannot shoot, so it can never fire. "

@@ -47,9 +47,8 @@ def evaluate(design: Design, state: State, strengths: Array, team: int) -> float
         fitness = max(0.0, min(1.5, health / unit.max_health))
         strength = strengths[index] * (LEAST_STRENGTH + (1 - LEAST_STRENGTH) * fitness)
         if goals.has_goal(design, unit):
-            weight += NEARNESS / (
-                1 + goals.cost_to_goal(design, unit, unit.tile) / unit.usual_speed
-            )
+            moves = goals.cost_to_goal(design, unit, unit.tile) / unit.usual_speed
+            weight += NEARNESS / (1 + moves)
         odds += weight * strength * (1 if unit.team == team else -1)
         total += strength
     odds /= total

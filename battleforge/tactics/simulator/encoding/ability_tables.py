@@ -29,24 +29,24 @@ class AbilityTables:
         self._effects: list[Effect] = []
         self.ability_ids: list[str] = []
         self.weapon_ids: list[str] = []
-        self.kits = [self._kit(unit) for unit in units]
+        self.unit_fields = [self._unit_fields(unit) for unit in units]
         self.abilities = table(layout.ABILITY_RECORD, map(cache(self._ability), self.ability_ids))
         self.weapons = table(layout.WEAPON_RECORD, map(self._weapon, self.weapon_ids))
         self.effects = table(layout.EFFECT_RECORD, map(_effect, self._effects))
         self.most_lasting = sum(effect.lasts for effect in self._effects)
 
-    def _kit(self, unit: Unit) -> dict[str, int]:
+    def _unit_fields(self, unit: Unit) -> dict[str, int]:
         """The fields of a unit's record that lead into the tables."""
         weapons, melee = self._catalog.weapons, self._catalog.best_melee(unit.weapons)
-        kit = {"first_ability": len(self.ability_ids), "first_missile": len(self.weapon_ids)}
+        fields = {"first_ability": len(self.ability_ids), "first_missile": len(self.weapon_ids)}
         self.ability_ids += unit.abilities
         self.weapon_ids += [name for name in unit.weapons if weapons[name].kind == "missile"]
-        kit |= {"end_ability": len(self.ability_ids), "end_missile": len(self.weapon_ids)}
+        fields |= {"end_ability": len(self.ability_ids), "end_missile": len(self.weapon_ids)}
         if melee is None:
-            return kit | {"melee": NONE, "melee_bonus": 0, "melee_piercing_damage": 0}
+            return fields | {"melee": NONE, "melee_bonus": 0, "melee_piercing_damage": 0}
         self.weapon_ids.append(melee)
-        return kit | {
-            "melee": kit["end_missile"],
+        return fields | {
+            "melee": fields["end_missile"],
             "melee_bonus": weapons[melee].attack_bonus or 0,
             "melee_piercing_damage": _piercing_damage(weapons[melee].effects),
         }

@@ -46,6 +46,7 @@ class Encoding:
         terrain_defense = padded(np.array([terrain.defense for terrain in ground], np.int32))
         uses_sight, distances = catalog.uses_sight, distance_table(board.width, board.height)
         sight = sight_table(board.width, tuple(t.blocks_sight and uses_sight for t in ground))
+        neighbours = neighbour_table(board.width, board.height)
         objective = scenario.victory.objective
         self.design = Design(
             width=board.width,
@@ -65,8 +66,8 @@ class Encoding:
             cover=as_words(np.array([terrain.cover for terrain in ground])),
             terrain_defense=terrain_defense,
             tiles=np.array(tiles, layout.TILE_RECORD),
-            neighbours=neighbour_table(board.width, board.height),
-            attack_tiles=neighbour_table(board.width, board.height),
+            neighbours=neighbours,
+            attack_tiles=neighbours,
             distances=distances,
             sight=sight,
             aims=aim_table(tables.ranges, distances, sight),
@@ -121,7 +122,7 @@ class Encoding:
         return {
             **{name: getattr(unit, name) for name in layout.UNIT_FIELDS},
             **{f"base_{stat}": value for stat, value in unit.base._asdict().items()},
-            **self._tables.kits[index],
+            **self._tables.unit_fields[index],
             "team": self.scenario.team_ids.index(unit.team),
             "tile": self._number(unit.at),
             "facing": NONE if unit.facing is None else FACINGS.index(unit.facing),

@@ -54,9 +54,8 @@ def list_actions(design: Design, state: State, frontiers: Array, listing: Action
     for index in each_bit(able_units(state)):
         unit = state.units[index]
         if not has_dashed(unit):
-            moves = reachable(design, state, frontiers, one_tile(unit.tile), unit.speed) - one_tile(
-                unit.tile
-            )
+            here = one_tile(unit.tile)
+            moves = reachable(design, state, frontiers, here, unit.speed) - here
             row = _add(listing, row, pack(codes.MOVE, index, 0, 0), moves)
         if can_attack(unit):
             for other in each_bit(state.living[1 - unit.team]):

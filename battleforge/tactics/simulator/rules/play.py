@@ -57,15 +57,13 @@ def apply(design: Design, state: State, action: int) -> None:
 def _travel(design: Design, state: State, kind: int, index: int, charged: int, tile: int) -> None:
     unit = state.units[index]
     if design.is_skirmish:
-        start, goal = (
-            (tile, state.units[charged].tile) if kind == codes.CHARGE else (unit.tile, tile)
-        )
-        unit.facing = facing_towards(design, start, goal)
-        unit.has_moved, unit.has_run, unit.has_charged = (
-            kind == codes.MOVE,
-            kind == codes.RUN,
-            kind == codes.CHARGE,
-        )
+        if kind == codes.CHARGE:
+            unit.facing = facing_towards(design, tile, state.units[charged].tile)
+        else:
+            unit.facing = facing_towards(design, unit.tile, tile)
+        unit.has_moved = kind == codes.MOVE
+        unit.has_run = kind == codes.RUN
+        unit.has_charged = kind == codes.CHARGE
         for side in range(NEIGHBOURS):
             other = enemy_beside(design, state, unit, tile, side)
             if other != NONE:
@@ -79,9 +77,8 @@ def _hit(design: Design, state: State, index: int, missile: int, other: int) -> 
     unit.has_attacked = 1
     if missile != NONE:
         weapon, gap = design.weapons[missile], distance(design, unit.tile, target.tile)
-        if roll(state.status[0]) < roll_needed(
-            design, weapon, gap, target.tile, unit.has_moved != 0
-        ):
+        needed = roll_needed(design, weapon, gap, target.tile, unit.has_moved != 0)
+        if roll(state.status[0]) < needed:
             return
     elif design.is_skirmish:
         unit.facing = facing_towards(design, unit.tile, target.tile)

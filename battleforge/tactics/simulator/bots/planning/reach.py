@@ -38,10 +38,8 @@ def find_reach(bot: Bot, index: int) -> None:
     if view.can_dash:  # a dash goes wherever two moves do, and leaves an action over
         by_hidden = movement.around(design, movement.tiles_of(state, 1 - unit.team))
         by_hidden -= movement.around(design, queries.visible(design, state, 1 - unit.team))
-        far |= (
-            movement.reachable(design, state, bot.frontiers, here, longest_move(design, speed))
-            - by_hidden
-        )
+        dashed = movement.reachable(design, state, bot.frontiers, here, longest_move(design, speed))
+        far |= dashed - by_hidden
     elif unit.actions_left > 1:
         far = movement.reachable(design, state, bot.frontiers, near, speed)
     stands = here if unit.actions_left == 1 else far if view.can_dash else near
@@ -98,10 +96,8 @@ def _dash_to(design: Design, state: State, index: int, tile: int) -> int:
 @inlined
 def halfway(bot: Bot, index: int, goal: int) -> int:
     """The first of two moves to a tile."""
-    stops = movement.move_origins(
-        bot.design, bot.state, bot.frontiers, goal, bot.state.units[index].speed
-    )
+    speed = bot.state.units[index].speed
+    stops = movement.move_origins(bot.design, bot.state, bot.frontiers, goal, speed)
     stops &= load_set(bot.near[index])
-    return pack(
-        codes.MOVE, index, 0, queries.nth_tile(stops, int(uniform(bot.stream) * len(stops)))
-    )
+    stop = queries.nth_tile(stops, int(uniform(bot.stream) * len(stops)))
+    return pack(codes.MOVE, index, 0, stop)

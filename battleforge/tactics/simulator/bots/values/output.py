@@ -19,11 +19,9 @@ def discounted_turns(turns: int) -> float:
 @inlined
 def note_outputs(bot: Bot) -> None:
     """Set each unit's `output`, and the typical hit. Most turns leave them as they were."""
-    state, turn, weights = (
-        bot.state,
-        bot.turn,
-        (bot.weights.damage_ability, bot.weights.healing_ability),
-    )
+    state = bot.state
+    turn = bot.turn
+    weights = (bot.weights.damage_ability, bot.weights.healing_ability)
     has_changed = (turn.damage_ability, turn.healing_ability) != weights
     for index in range(len(state.units)):
         unit, view, exhausted = state.units[index], bot.views[index], 0

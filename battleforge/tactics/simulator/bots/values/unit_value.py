@@ -117,10 +117,8 @@ def weigh_damage(bot: Bot, able: int) -> None:
 @inlined
 def damage_value(bot: Bot, index: int, damage: float) -> float:
     """It counts as a share of the health left, so the wounded come first."""
-    view, share = (
-        bot.views[index],
-        min(1.0, damage / combat.damage_to_defeat(bot.state.units[index])),
-    )
+    view = bot.views[index]
+    share = min(1.0, damage / combat.damage_to_defeat(bot.state.units[index]))
     weight = bot.weights.finishing_damage if share == 1 else view.damage_weight
     kill = bot.weights.kill if share == 1 else 0.0
     return float(view.value * (weight * share / bot.turn.typical_hit + kill))
