@@ -15,7 +15,7 @@ from battleforge.core.model.targets import Targets, shared_metrics
 from battleforge.core.supplied import supplied
 from battleforge.core.text.words import counted, spelt_as
 from battleforge.raid.pieces import DUNGEON, KINDS, PARTY
-from battleforge.raid.registered import GENERATORS, PIECES, REWARD_RULES
+from battleforge.raid.registry_tables import GENERATORS, PIECES, REWARD_RULES
 
 if TYPE_CHECKING:
     from battleforge.raid.match import Game

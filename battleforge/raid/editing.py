@@ -7,7 +7,7 @@ from battleforge.core.model.fields import Hint, KeyPath
 from battleforge.core.model.file_model import FileModel
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.pieces import KINDS
-from battleforge.raid.registered import PIECES
+from battleforge.raid.registry_tables import PIECES
 
 
 class DungeonEdits(Edits[Dungeon]):

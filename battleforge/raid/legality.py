@@ -11,7 +11,7 @@ from battleforge.raid.actions import (
 )
 from battleforge.raid.match import Game, Phase
 from battleforge.raid.pieces import PLACES, Piece
-from battleforge.raid.registered import PIECES
+from battleforge.raid.registry_tables import PIECES
 from battleforge.raid.validation import FEWEST_ROOMS
 
 _PHASES: dict[str, Phase] = {

@@ -12,7 +12,7 @@ from battleforge.core.text.words import shown
 from battleforge.raid.dungeon import Dungeon, PartySettings
 from battleforge.raid.match import Game
 from battleforge.raid.pieces import Defense, Kind, Piece
-from battleforge.raid.registered import GENERATORS, PIECES, REWARD_RULES
+from battleforge.raid.registry_tables import GENERATORS, PIECES, REWARD_RULES
 
 Generator = Callable[[PartySettings, int, Random], int]
 RewardRule = Callable[[Game], int]

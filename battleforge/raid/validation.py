@@ -8,8 +8,8 @@ from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.pieces import KINDS, PLACES
-from battleforge.raid.registered import GENERATORS, REWARD_RULES
 from battleforge.raid.registries import MAX_NUMBER
+from battleforge.raid.registry_tables import GENERATORS, REWARD_RULES
 
 FEWEST_ROOMS, MOST_ROOMS = 3, 64
 MAX_CYCLES = 1_000

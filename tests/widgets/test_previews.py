@@ -13,8 +13,8 @@ from battleforge.cards.picture.fight import fight_picture
 from battleforge.core.drawing import shapes
 from battleforge.tactics.grid.board import distance, tile_text
 from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.rules.effects import Impact
 from battleforge.tactics.rules.events import Rolled
-from battleforge.tactics.rules.impacts import Impact
 from battleforge.tactics.rules.narration import impacts_text
 from battleforge.widgets.tactics.board import hints, orders
 from battleforge.widgets.tactics.board.highlights import HIT, playtest_picture

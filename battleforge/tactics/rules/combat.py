@@ -6,7 +6,7 @@ from battleforge.tactics.grid.board import Tile, distance
 from battleforge.tactics.grid.shoving import landings
 from battleforge.tactics.model.effects import SHOVES, Effect
 from battleforge.tactics.rules.actions import Attack, Shoot, Strike
-from battleforge.tactics.rules.impacts import Impact, affected, as_turn_starts, struck
+from battleforge.tactics.rules.effects import Impact, affected, as_turn_starts, struck
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.units import Source, Unit
 

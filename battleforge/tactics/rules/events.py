@@ -4,7 +4,7 @@ from typing import NamedTuple, TypeVar
 
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.rules.actions import Action
-from battleforge.tactics.rules.impacts import Impact
+from battleforge.tactics.rules.effects import Impact
 
 E = TypeVar("E")
 

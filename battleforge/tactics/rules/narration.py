@@ -7,9 +7,9 @@ from battleforge.tactics.grid.board import tile_text
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules import actions
+from battleforge.tactics.rules.effects import Impact
 from battleforge.tactics.rules.events import Found, Held, Moved, Rolled, Step
 from battleforge.tactics.rules.goals import outcome_text
-from battleforge.tactics.rules.impacts import Impact
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.units import Lasting
 

@@ -16,8 +16,8 @@ from battleforge.tactics.simulator.bots.buffers import new_bot
 from battleforge.tactics.simulator.bots.search_buffers import new_search
 from battleforge.tactics.simulator.bots.weights import WEIGHTS, Weights
 from battleforge.tactics.simulator.encoding import codes, layout
+from battleforge.tactics.simulator.encoding.encoder import Encoding
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, State, blank_like
-from battleforge.tactics.simulator.encoding.matches import Encoding
 from battleforge.tactics.simulator.playout import Batch, Players, Workspace, play
 from battleforge.tactics.simulator.rules.turns import longest_turn
 

@@ -8,7 +8,7 @@ from battleforge.compiler.jit import compiled
 from battleforge.compiler.pipeline import Pipeline
 from battleforge.compiler.references import by_reference
 from battleforge.tactics.model.effects import Effect
-from battleforge.tactics.rules.impacts import Impact, affected
+from battleforge.tactics.rules.effects import Impact, affected
 from battleforge.tactics.rules.narration import impacts_text
 from battleforge.tactics.rules.units import Source
 from battleforge.tactics.simulator import runner

@@ -15,8 +15,8 @@ from battleforge.tactics.grid.board import distance
 from battleforge.tactics.model.limits import MAX_EFFECTS, MAX_NUMBER, MAX_ROUNDS, MAX_TEAM_SIZE
 from battleforge.tactics.rules.actions import Attack, End, Hide, Move, Reveal, Shoot, Use
 from battleforge.tactics.rules.combat import impacts
+from battleforge.tactics.rules.effects import Impact
 from battleforge.tactics.rules.events import Rolled
-from battleforge.tactics.rules.impacts import Impact
 from battleforge.tactics.simulator import playout
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE

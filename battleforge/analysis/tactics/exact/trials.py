@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from battleforge.tactics.model.effects import SHOVES, Effect
-from battleforge.tactics.rules.impacts import affected, as_turn_starts, struck
+from battleforge.tactics.rules.effects import affected, as_turn_starts, struck
 from battleforge.tactics.rules.units import Base, Source, Unit
 
 ENDLESS = 2**62  # health that nothing uses up

@@ -5,7 +5,7 @@ import numpy as np
 from battleforge.compiler.bits import bit_count, each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.tactics.simulator.bots.buffers import Bot
-from battleforge.tactics.simulator.bots.values.output import note_outputs
+from battleforge.tactics.simulator.bots.values.turn_output import note_outputs
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import Array, Design, State
 from battleforge.tactics.simulator.rules import goals

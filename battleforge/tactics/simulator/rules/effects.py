@@ -1,4 +1,4 @@
-"""What each type of effect does, at once and as turns pass. Its twin is `impacts`."""
+"""What each type of effect does, at once and as turns pass. Its twin has the same name."""
 
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import compiled, inlined

@@ -8,8 +8,8 @@ from battleforge.tactics.grid.board import Tile, tile_text
 from battleforge.tactics.rules.actions import Attack, Charge, Face, Move, Run, Shoot, Use
 from battleforge.tactics.rules.arithmetic import DASH
 from battleforge.tactics.rules.combat import impacts
+from battleforge.tactics.rules.effects import Impact
 from battleforge.tactics.rules.goals import outcome_text
-from battleforge.tactics.rules.impacts import Impact
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.narration import impacts_text
 from battleforge.tactics.rules.skirmish import dash_routes, missiles, odds, seen_enemies

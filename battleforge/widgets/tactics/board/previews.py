@@ -13,7 +13,7 @@ from battleforge.tactics.picture.marks import MARKS, mark_of
 from battleforge.tactics.picture.tokens import badge
 from battleforge.tactics.rules.actions import Action, Attack, Charge, Move, Run, Shoot, Strike, Use
 from battleforge.tactics.rules.combat import impacts
-from battleforge.tactics.rules.impacts import Impact
+from battleforge.tactics.rules.effects import Impact
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.movement import routes
 from battleforge.tactics.rules.skirmish import odds

@@ -7,8 +7,8 @@ from battleforge.compiler.bits import bit_count, each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values import unit_value
-from battleforge.tactics.simulator.bots.values.output import discounted_turns
 from battleforge.tactics.simulator.bots.values.threats import threat_from, total_threat
+from battleforge.tactics.simulator.bots.values.turn_output import discounted_turns
 from battleforge.tactics.simulator.bots.weights import LIKELY, UNLIKELY
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.rules.combat import (

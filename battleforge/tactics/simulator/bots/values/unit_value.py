@@ -7,8 +7,8 @@ typical hit, so that the same weights suit a catalog with 10 health and one with
 from battleforge.compiler.bits import bit_count, each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.tactics.simulator.bots.buffers import Bot
-from battleforge.tactics.simulator.bots.values.output import ability_output, note_outputs
 from battleforge.tactics.simulator.bots.values.threats import note_damage_abilities
+from battleforge.tactics.simulator.bots.values.turn_output import ability_output, note_outputs
 from battleforge.tactics.simulator.bots.weights import (
     DYING,
     LAST_CAUTIOUS_ROUND,
