@@ -3,7 +3,7 @@
 from typing import Self
 
 
-class State:
+class Immutable:
     """For a frozen dataclass without slots."""
 
     def _with(self, **changes: object) -> Self:

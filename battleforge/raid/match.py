@@ -6,7 +6,7 @@ from typing import Literal
 
 from battleforge.core.drawing.pictured import Pictured
 from battleforge.core.protocols import NO_SETUP, Setup
-from battleforge.core.states import State
+from battleforge.core.states import Immutable
 from battleforge.core.supplied import supplied
 from battleforge.raid.actions import Action
 from battleforge.raid.dungeon import Dungeon
@@ -16,7 +16,7 @@ Phase = Literal["preparation", "raid", "results"]
 
 
 @dataclass(frozen=True, repr=False)
-class Game(State, Pictured):
+class Game(Immutable, Pictured):
     """One moment of a dungeon's life. Immutable: `apply` and `advance` return the next."""
 
     design: Dungeon

@@ -9,14 +9,14 @@ from battleforge.cards.rules.combat import Fighter
 from battleforge.cards.rules.matchup import Pile
 from battleforge.core.drawing.pictured import Pictured
 from battleforge.core.protocols import NO_SETUP, Setup
-from battleforge.core.states import State
+from battleforge.core.states import Immutable
 from battleforge.core.supplied import supplied
 
 Reason = Literal["defeated", "round_limit"]
 
 
 @dataclass(frozen=True, repr=False)
-class Fight(State, Pictured):
+class Fight(Immutable, Pictured):
     """One moment of a fight. Immutable: `apply` returns the next.
 
     The hand and the piles hold card ids in alphabetical order. The seed decides each draw.

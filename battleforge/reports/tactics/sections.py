@@ -29,6 +29,7 @@ from battleforge.reports.plots import outcome_plots
 from battleforge.reports.tactics import balance_plots
 from battleforge.reports.tactics.provenance import catalog_text
 from battleforge.reports.tactics.reference import HALF, fielded_part, reference_sections
+from battleforge.tactics.model.catalog import STATS
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture import heat_picture, match_picture
 from battleforge.tactics.rules.goals import goal_text
@@ -166,10 +167,7 @@ def _roster(scenario: Scenario) -> list[Block]:
             "archetype": unit.archetype,
             "weapons": ", ".join(map(catalog.weapon_label, unit.weapons)) or "none",
             "abilities": ", ".join(map(catalog.ability_label, unit.abilities)) or "none",
-            "health": unit.max_health,
-            "attack": unit.attack,
-            "defense": unit.defense,
-            "speed": unit.speed,
+            **{stat: getattr(unit, stat) for stat in STATS},
         }
         for unit in units
     )

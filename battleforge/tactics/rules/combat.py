@@ -6,9 +6,9 @@ from battleforge.tactics.grid.board import Tile, distance
 from battleforge.tactics.grid.shoving import landings
 from battleforge.tactics.model.effects import SHOVES, Effect
 from battleforge.tactics.rules.actions import Attack, Shoot, Strike
-from battleforge.tactics.rules.effects import Impact, affected, as_turn_starts, struck
+from battleforge.tactics.rules.effects import Impact, apply_effect, apply_hit, as_turn_starts
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.units import Source, Unit
+from battleforge.tactics.rules.units import EffectSource, Unit
 
 
 class Resolution:
@@ -20,10 +20,10 @@ class Resolution:
         self.impacts: list[Impact] = []
 
     def hit(self, attacker: Unit, target: Unit, power: int) -> None:
-        self._record(*struck(target, power, self._terrain_defense(target), attacker.id))
+        self._record(*apply_hit(target, power, self._terrain_defense(target), attacker.id))
 
     def cast(
-        self, giver: Unit, effect: Effect, source: Source, area: Sequence[Unit], origin: Tile
+        self, giver: Unit, effect: Effect, source: EffectSource, area: Sequence[Unit], origin: Tile
     ) -> None:
         chosen = [giver] if effect.side == "self" else _on_side(area, giver, effect)
         reached = [unit for each in chosen if (unit := self.units[each.id]).is_alive]
@@ -32,7 +32,7 @@ class Resolution:
             return
         for each in reached:
             unit = self.units[each.id]  # the giver's tallies change as this goes on
-            self._record(*affected(unit, effect, self._terrain_defense(unit), source, giver))
+            self._record(*apply_effect(unit, effect, self._terrain_defense(unit), source, giver))
 
     def start_turn(self, team: str) -> None:
         for unit_id in [unit.id for unit in self.units.values() if unit.lasting]:
@@ -76,7 +76,7 @@ def _on_side(area: Iterable[Unit], giver: Unit, effect: Effect) -> list[Unit]:
     ]
 
 
-def resolved(match: Match, action: Strike) -> Resolution:
+def resolve(match: Match, action: Strike) -> Resolution:
     """For a legal action. A shot is taken to hit: this rolls no die."""
     catalog, actor, result = match.design.catalog, match.unit(action.unit), Resolution(match)
     if isinstance(action, Attack | Shoot):
@@ -87,18 +87,20 @@ def resolved(match: Match, action: Strike) -> Resolution:
             area = [unit for unit in match.units if unit.id in (actor.id, target.id)]
             for position, effect in enumerate(catalog.weapons[name].effects):
                 origin = target.at if effect.side == "self" else actor.at
-                result.cast(actor, effect, Source("weapons", name, position), area, origin)
+                result.cast(actor, effect, EffectSource("weapons", name, position), area, origin)
         return result
     ability = catalog.abilities[action.ability]
     area = [unit for unit in match.units if distance(unit.at, action.at) <= ability.radius]
     for position, effect in enumerate(ability.all_effects):
         origin = action.at if ability.shoves_from_centre or effect.side == "self" else actor.at
-        result.cast(actor, effect, Source("abilities", action.ability, position), area, origin)
+        result.cast(
+            actor, effect, EffectSource("abilities", action.ability, position), area, origin
+        )
     return result
 
 
 def impacts(match: Match, action: Strike) -> list[Impact]:
-    return resolved(match, action).impacts
+    return resolve(match, action).impacts
 
 
 def power_of(match: Match, unit: Unit, weapon_id: str | None) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.effects import Effect, EffectType
 from battleforge.tactics.rules import arithmetic
-from battleforge.tactics.rules.units import Lasting, Source, Unit
+from battleforge.tactics.rules.units import EffectSource, Lasting, Unit
 
 EACH_TURN = ("regenerate", "poison")  # in the order in which they work
 
@@ -37,20 +37,20 @@ class Impact(NamedTuple):
         return self.is_damage and self.amount >= self.unit.health
 
 
-def struck(unit: Unit, power: int, terrain_defense: int, by: str) -> tuple[Unit, Impact]:
+def apply_hit(unit: Unit, power: int, terrain_defense: int, by: str) -> tuple[Unit, Impact]:
     return _damaged(
         unit, "deal_damage", arithmetic.damage(power, unit.defense, terrain_defense), by
     )
 
 
-def affected(
-    unit: Unit, effect: Effect, terrain_defense: int, source: Source, giver: Unit
+def apply_effect(
+    unit: Unit, effect: Effect, terrain_defense: int, source: EffectSource, giver: Unit
 ) -> tuple[Unit, Impact]:
     """For any effect but a push or pull, which moves several units together."""
     impact = Impact(unit, effect.type, effect.value, giver.id, effect.turns)
     match effect.type:
         case "deal_damage":
-            return struck(unit, effect.value, terrain_defense, giver.id)
+            return apply_hit(unit, effect.value, terrain_defense, giver.id)
         case "pierce":
             return _damaged(unit, effect.type, effect.value, giver.id)
         case "restore_health":
@@ -64,7 +64,7 @@ def affected(
     raise NotImplementedError(f"The rules do not say what the effect {effect.type} does to a unit.")
 
 
-def _given(unit: Unit, effect: Effect, source: Source, giver: Unit) -> Unit:
+def _given(unit: Unit, effect: Effect, source: EffectSource, giver: Unit) -> Unit:
     # On the giver's clock, a change spans as many turns of one team as of the other.
     clock = unit.team if effect.type in EACH_TURN else giver.team
     fresh = Lasting(effect.type, effect.value, effect.turns, source, giver.id, clock)
@@ -82,7 +82,7 @@ def as_turn_starts(unit: Unit, team: str) -> tuple[Unit, list[Impact]]:
                 if impact.is_healing:
                     unit, impact = _healed(impact)
                 else:
-                    unit = _wounded(unit, each.value)
+                    unit = _wounded(unit, each.value)  # no shield stops poison
                 impacts.append(impact)
     older = (
         each._replace(turns=each.turns - 1) if each.turns and each.clock == team else each

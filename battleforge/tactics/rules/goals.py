@@ -35,10 +35,12 @@ def score_round(match: Match) -> tuple[Match, list[Event]]:
 
 def goal_text(scenario: Scenario) -> str:
     victory = scenario.victory
-    if victory.condition == "eliminate_all":
-        return "Defeat every enemy"
-    where = tile_text(victory.objective) if victory.objective else "the objective"
-    return f"Hold {where} for {counted(victory.rounds or 0, 'round')}"
+    match victory.condition:
+        case "eliminate_all":
+            return "Defeat every enemy"
+        case "hold_objective":
+            where = tile_text(victory.objective) if victory.objective else "the objective"
+            return f"Hold {where} for {counted(victory.rounds or 0, 'round')}"
 
 
 def outcome_text(match: Match) -> str:

@@ -13,7 +13,7 @@ from battleforge.tactics.grid.sight import facing_towards
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules import actions, arithmetic, goals, turns
 from battleforge.tactics.rules.actions import Action, Charge, Move, Run, Shoot, Strike, Use
-from battleforge.tactics.rules.combat import resolved
+from battleforge.tactics.rules.combat import resolve
 from battleforge.tactics.rules.events import Event, Found, Moved, Rolled, Step
 from battleforge.tactics.rules.legality import refusal
 from battleforge.tactics.rules.match import Match
@@ -118,5 +118,5 @@ def _shoot(match: Match, unit: Unit, shot: Shoot) -> Outcome:
 
 
 def _strike(match: Match, unit: Unit, action: Strike) -> Outcome:
-    result = resolved(match._with_units([unit]), action)
+    result = resolve(match._with_units([unit]), action)
     return goals.check_defeats(match._with_units(result.units.values())), [*result.impacts]

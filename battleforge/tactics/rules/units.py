@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.states import State
+from battleforge.core.states import Immutable
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.grid.sight import Facing, facing_towards
 from battleforge.tactics.model.catalog import STATS
@@ -14,7 +14,7 @@ from battleforge.tactics.model.scenario import Placement, Scenario
 from battleforge.tactics.rules import arithmetic
 
 
-class Source(NamedTuple):
+class EffectSource(NamedTuple):
     """Where in the catalog an effect is written."""
 
     table: Literal["abilities", "weapons"]
@@ -26,7 +26,7 @@ class Lasting(NamedTuple):
     type: EffectType
     value: int  # of a shield, what is left
     turns: int | None
-    source: Source
+    source: EffectSource
     by: str  # the unit that gave it
     clock: str  # the team at the start of whose turn it counts down
 
@@ -38,7 +38,7 @@ class Base(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Unit(State):
+class Unit(Immutable):
     """`attack`, `defense` and `speed` include lasting changes; `base` has them without."""
 
     id: str

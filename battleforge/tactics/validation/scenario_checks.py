@@ -35,10 +35,8 @@ def scenario_violations(scenario: Scenario) -> Violations:
         return
     zones = {name: team.zone_tiles(scenario.board) for name, team in scenario.teams.items()}
     yield from _zones(scenario, zones)
-    if scenario.victory.condition == "hold_objective":
-        yield from _hold_objective(scenario, zones)
-    else:
-        yield from _eliminate_all(scenario, zones)
+    by_condition = {"hold_objective": _hold_objective, "eliminate_all": _eliminate_all}
+    yield from by_condition[scenario.victory.condition](scenario, zones)
 
 
 def _board_size(scenario: Scenario) -> Violations:

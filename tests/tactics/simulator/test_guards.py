@@ -8,9 +8,9 @@ from battleforge.compiler.jit import compiled
 from battleforge.compiler.pipeline import Pipeline
 from battleforge.compiler.references import by_reference
 from battleforge.tactics.model.effects import Effect
-from battleforge.tactics.rules.effects import Impact, affected
+from battleforge.tactics.rules.effects import Impact, apply_effect
 from battleforge.tactics.rules.narration import impacts_text
-from battleforge.tactics.rules.units import Source
+from battleforge.tactics.rules.units import EffectSource
 from battleforge.tactics.simulator import runner
 from battleforge.tactics.simulator.bots import greedy, search_buffers
 from battleforge.tactics.simulator.bots.buffers import new_bot
@@ -56,7 +56,7 @@ def test_the_simulator_refuses_an_effect_that_it_does_not_know(bot, is_useful, m
 def test_the_python_rules_and_the_encoding_refuse_one_too():
     caster, stun = DUEL.start().unit("r1"), Effect.model_construct(type="unheard_of", value=1)
     with pytest.raises(NotImplementedError, match="unheard_of"):
-        affected(caster, stun, 0, Source("abilities", "a", 0), caster)
+        apply_effect(caster, stun, 0, EffectSource("abilities", "a", 0), caster)
     with pytest.raises(NotImplementedError, match="unheard_of"):
         impacts_text([Impact(caster, stun.type, 1, caster.id)])
     with pytest.raises(KeyError, match="UNHEARD_OF"):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from battleforge.tactics.model.effects import SHOVES, Effect
-from battleforge.tactics.rules.effects import affected, as_turn_starts, struck
-from battleforge.tactics.rules.units import Base, Source, Unit
+from battleforge.tactics.rules.effects import apply_effect, apply_hit, as_turn_starts
+from battleforge.tactics.rules.units import Base, EffectSource, Unit
 
 ENDLESS = 2**62  # health that nothing uses up
 
@@ -23,11 +23,11 @@ def after_hit(
 ) -> Unit:
     """`power` is that of the blow before the effects; an ability has none."""
     if power is not None:
-        target, _ = struck(target, power, terrain_defense, _ATTACKER.id)
+        target, _ = apply_hit(target, power, terrain_defense, _ATTACKER.id)
     for position, effect in enumerate(effects):
         if target.is_alive and effect.side in ("enemies", "all") and effect.type not in SHOVES:
-            source = Source("weapons", "", position)
-            target, _ = affected(target, effect, terrain_defense, source, _ATTACKER)
+            source = EffectSource("weapons", "", position)
+            target, _ = apply_effect(target, effect, terrain_defense, source, _ATTACKER)
     return target
 
 

@@ -12,8 +12,8 @@ from battleforge.files.importing import imported
 from battleforge.files.importing.imported import (
     Imported,
 )
-from battleforge.files.importing.units.heading_checks import heading_problems, lacks
-from battleforge.files.importing.units.headings import checked_choices, narrowed
+from battleforge.files.importing.units.heading_checks import heading_problems, missing_columns_text
+from battleforge.files.importing.units.headings import checked_choices, without_false_stats
 from battleforge.files.importing.units.notes import advice, omissions, readings, summary
 from battleforge.files.importing.units.rows import Choices, UnitRows
 from battleforge.files.importing.units.sources import find_table
@@ -49,10 +49,10 @@ def unit_table(
     choices = Choices(chosen, checked_defaults(defaults), checked_factors(scale))
     table = source if hasattr(source, "columns") else as_path(source)
     place, headings, notes = find_table(table, chosen, sheet, encoding)
-    headings = narrowed(headings, chosen, choices.defaults)
+    headings = without_false_stats(headings, chosen, choices.defaults)
     problems, rows = heading_problems(headings, chosen), UnitRows(headings, parent, choices)
     if missing := [field for field in rows.missing_columns() if field not in chosen]:
-        problems.append(lacks(headings, missing))
+        problems.append(missing_columns_text(headings, missing))
     problems.raise_if_any(place)
     rows.read()
     if rows.problems and not (skip_bad_rows and rows.archetypes):

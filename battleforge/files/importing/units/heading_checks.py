@@ -50,7 +50,7 @@ def _letter(headings: Headings, position: int) -> str:
     return f"{letter}:{letter}" if normalised(letter) in map(normalised, headings.cells) else letter
 
 
-def lacks(headings: Headings, fields: Sequence[str], whose: str = "") -> str:
+def missing_columns_text(headings: Headings, fields: Sequence[str], whose: str = "") -> str:
     """One problem for all the columns that are missing."""
     named = " ".join(f"--column {field}=HEADING" for field in fields)
     stats = [field for field in fields if field in STATS]

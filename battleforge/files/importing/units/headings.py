@@ -211,7 +211,9 @@ def _joined(top: Sequence[object], rest: Sequence[Row]) -> tuple[Sequence[object
     return cells, rest[1:]
 
 
-def narrowed(headings: Headings, chosen: Collection[str], defaults: Collection[str]) -> Headings:
+def without_false_stats(
+    headings: Headings, chosen: Collection[str], defaults: Collection[str]
+) -> Headings:
     """Without the columns that are headed like a stat, but plainly hold something else."""
     columns = {}
     for meaning, positions in headings.columns.items():

@@ -24,13 +24,13 @@ class Kit:
 
     def read(self, cell: object) -> list[str]:
         if unknown := self.unknown(cell):
-            raise CellError(self.lacks(unknown))
+            raise CellError(self.unknown_text(unknown))
         return [self._ids[id_of(item)] for item in _items(cell) if id_of(item) in self._ids]
 
     def unknown(self, cell: object) -> list[str]:
         return [i for i in _items(cell) if id_of(i) not in self._ids and i.lower() not in _NOTHING]
 
-    def lacks(self, unknown: list[str]) -> str:
+    def unknown_text(self, unknown: list[str]) -> str:
         names = list(dict.fromkeys(unknown))
         problem = f"{self._base.id} has no {KIT[self._table]} {listed(map(shown, names), 'or')}."
         if self._base.id == "standard" and (other := _bundled_with(self._table, names)):

@@ -21,7 +21,7 @@ from battleforge.core.text.cells import (
 )
 from battleforge.core.text.words import counted, listed, shown, spelt_as
 from battleforge.files.importing.imported import id_of
-from battleforge.files.importing.units.heading_checks import lacks
+from battleforge.files.importing.units.heading_checks import missing_columns_text
 from battleforge.files.importing.units.headings import Headings
 from battleforge.files.importing.units.kit import Kit
 from battleforge.files.importing.units.stats import Stat
@@ -105,7 +105,7 @@ class UnitRows:
         self.bad_rows = len(self.rows) - len(self.archetypes)
         if incomplete:
             whose = f" of {listed(incomplete)}, which {self._base.id} does not have"
-            self.problems.insert(0, lacks(self.headings, self._lacking, whose))
+            self.problems.insert(0, missing_columns_text(self.headings, self._lacking, whose))
 
     def _further_rows(self) -> dict[str, list[Row]]:
         """Takes out the rows that only add to the kit of the unit above, as under a merged name."""
@@ -144,7 +144,7 @@ class UnitRows:
             if unknown := problems.read(self._place(row, at), kit.unknown, row.at(at)):
                 texts = [each.at(at) for each in self.rows if isinstance(each.at(at), str)]
                 others = (item for text in texts for item in kit.unknown(text))
-                problems.append(f"{self._place(row, at)}: {kit.lacks([*unknown, *others])}")
+                problems.append(f"{self._place(row, at)}: {kit.unknown_text([*unknown, *others])}")
             if problems:
                 self.notes.append(f"Imported no {table}, because of {problems[0]}")
                 return False

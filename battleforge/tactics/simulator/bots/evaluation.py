@@ -52,7 +52,7 @@ def evaluate(design: Design, state: State, strengths: Array, team: int) -> float
         odds += weight * strength * (1 if unit.team == team else -1)
         total += strength
     odds /= total
-    if goals.is_race(design):
+    if goals.scores_rounds(design):
         odds += RACE * np.log(_to_go(design, state, 1 - team) / _to_go(design, state, team))
     # It flattens slowly, so that a team far ahead or behind still tries to do better.
     return float(0.5 + 0.5 * odds / (1 + abs(odds)))

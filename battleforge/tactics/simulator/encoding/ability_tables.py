@@ -8,7 +8,7 @@ import numpy as np
 
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.effects import SHOVES, Effect
-from battleforge.tactics.rules.units import Source, Unit
+from battleforge.tactics.rules.units import EffectSource, Unit
 from battleforge.tactics.simulator.encoding import codes, layout
 from battleforge.tactics.simulator.encoding.layout import NONE, Array
 
@@ -24,7 +24,7 @@ class AbilityTables:
 
     def __init__(self, catalog: Catalog, units: Sequence[Unit]) -> None:
         self._catalog = catalog
-        self.sources: dict[Source, int] = {}
+        self.sources: dict[EffectSource, int] = {}
         self.ranges: dict[tuple[int, bool], int] = {}  # with whether they need sight, numbered
         self._effects: list[Effect] = []
         self.ability_ids: list[str] = []
@@ -51,7 +51,7 @@ class AbilityTables:
             "melee_piercing_damage": _piercing_damage(weapons[melee].effects),
         }
 
-    def _span(self, first: Source, effects: Sequence[Effect]) -> dict[str, int]:
+    def _span(self, first: EffectSource, effects: Sequence[Effect]) -> dict[str, int]:
         if first not in self.sources:
             for position, effect in enumerate(effects):
                 self.sources[first._replace(position=position)] = len(self._effects)
@@ -70,7 +70,7 @@ class AbilityTables:
             "cooldown": ability.cooldown,
             "is_limited": ability.cooldown > 0 or ability.charges is not None,
             "shoves_from_centre": ability.shoves_from_centre,
-            **self._span(Source("abilities", name, 0), effects),
+            **self._span(EffectSource("abilities", name, 0), effects),
             **_profile(effects),
         }
 
@@ -78,7 +78,7 @@ class AbilityTables:
         weapon = self._catalog.weapons[name]
         return {
             **{key: getattr(weapon, key) or 0 for key in ("range", "strength", "to_hit")},
-            **self._span(Source("weapons", name, 0), weapon.effects),
+            **self._span(EffectSource("weapons", name, 0), weapon.effects),
             "piercing_damage": _piercing_damage(weapon.effects),
             "shoves": any(effect.type in SHOVES for effect in weapon.effects),
             "outdates_plans": any(

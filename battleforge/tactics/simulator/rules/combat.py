@@ -71,7 +71,7 @@ def further_defense_change(target: Record, so_far: int, change: int) -> int:
 
 
 @inlined
-def damage_stats(unit: Record) -> int:
+def damage_stats_key(unit: Record) -> int:
     """A number that changes with any stat that bears on the damage that a unit deals or takes."""
     return int(unit.attack_change << 16 | unit.defense)
 

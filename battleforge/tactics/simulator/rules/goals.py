@@ -9,7 +9,7 @@ from battleforge.tactics.simulator.rules.queries import everyone
 
 
 @inlined
-def check_defeats(state: State) -> None:
+def check_defeats(design: Design, state: State) -> None:
     """Call this whenever a unit may have fallen."""
     status = state.status[0]
     if not everyone(state):
@@ -48,13 +48,13 @@ def result(state: State, team: int) -> float:
 
 
 @inlined
-def defeat_loses(state: State, index: int) -> bool:
+def defeat_loses(design: Design, state: State, index: int) -> bool:
     """Whether this unit's team loses if it falls."""
     return bool(state.living[state.units[index].team] == 1 << index)
 
 
 @inlined
-def is_race(design: Design) -> bool:
+def scores_rounds(design: Design) -> bool:
     """Whether the teams can win by scoring rounds. Only then do they have `rounds_to_win`."""
     return design.objective != NONE
 
@@ -67,7 +67,7 @@ def rounds_to_win(design: Design, state: State, team: int) -> int:
 @inlined
 def scorers(design: Design, state: State) -> int:
     """A bit for each unit that would score if the round ended now."""
-    holder = state.occupant[design.objective] if is_race(design) else NONE
+    holder = state.occupant[design.objective] if scores_rounds(design) else NONE
     return 0 if holder == NONE else int(1 << holder)
 
 

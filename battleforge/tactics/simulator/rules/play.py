@@ -89,7 +89,7 @@ def _hit(design: Design, state: State, index: int, missile: int, other: int) -> 
     slot, both = weapon_used(unit, missile), 1 << index | 1 << other
     if slot != NONE:
         apply_effects(design, state, index, design.weapons[slot], both, target.tile, unit.tile)
-    goals.check_defeats(state)
+    goals.check_defeats(design, state)
 
 
 @inlined
@@ -103,4 +103,4 @@ def _use(design: Design, state: State, index: int, slot: int, tile: int) -> None
         area |= int(distance(design, state.units[other].tile, tile) <= ability.radius) << other
     origin = tile if ability.shoves_from_centre else unit.tile
     apply_effects(design, state, index, ability, area, tile, origin)
-    goals.check_defeats(state)
+    goals.check_defeats(design, state)

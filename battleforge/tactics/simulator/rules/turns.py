@@ -62,7 +62,7 @@ def end_turn(design: Design, state: State) -> None:
     for index in each_bit(everyone(state)):
         if state.units[index].lasting > 0:
             tick(state, index, next_team)
-    goals.check_defeats(state)
+    goals.check_defeats(design, state)
     if goals.is_over(state):
         return
     status.round += completes_round

@@ -51,7 +51,7 @@ def effect_value(bot: Bot, source: Record, index: int, roles: int, damage: int) 
     if damage > 0:
         is_fatal, cost = damage >= combat.damage_to_defeat(unit), damage_value(bot, index, damage)
         if is_friend:
-            loses = is_fatal and goals.defeat_loses(state, index)
+            loses = is_fatal and goals.defeat_loses(bot.design, state, index)
             cost *= LOSING_FRIENDLY_FIRE if loses else FRIENDLY_FIRE
         good = -cost if is_fatal else good - cost
     return good if is_friend else -good

@@ -27,7 +27,7 @@ def note_outputs(bot: Bot) -> None:
         unit, view, exhausted = state.units[index], bot.views[index], 0
         for slot in range(unit.first_ability, unit.end_ability):
             exhausted = exhausted << 1 | (state.readiness[slot].charges == 0)
-        stats = combat.damage_stats(unit) << 1 | (unit.health > 0)
+        stats = combat.damage_stats_key(unit) << 1 | (unit.health > 0)
         has_changed |= (view.stats != stats) | (view.exhausted != exhausted)
         view.stats, view.exhausted = stats, exhausted
     if has_changed:

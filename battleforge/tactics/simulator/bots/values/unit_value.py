@@ -55,7 +55,7 @@ def value_units(bot: Bot) -> None:
     turn.approach, turn.skirmish_caution, turn.on_goal = weights.approach, 1.0, weights.on_goal
     if bot.design.is_skirmish:
         _weigh_skirmish(bot)
-    if goals.is_race(bot.design):
+    if goals.scores_rounds(bot.design):
         _weigh_race(bot)
     for index in each_bit(state.living[team]):
         for other in each_bit(state.living[1 - team]):
