@@ -181,9 +181,8 @@ def verdicts(
     copies = np.array([[team.count(name) for name in names] for team in teams])
     mix, rng = best_mix(contests.scores_of(tallies)), np.random.default_rng(runner.seed)
     redraws = runner.tracked(range(REDRAWS), "Allowing for luck", "redraws")
-    redrawn = np.array([best_mix(contests.redrawn_scores(tallies, rng)) for _ in redraws]) @ (
-        copies > 0
-    )
+    mixes = np.array([best_mix(contests.redrawn_scores(tallies, rng)) for _ in redraws])
+    redrawn = mixes @ (copies > 0)
     rows = []
     for taken, others, held in zip(mix @ (copies > 0), redrawn.T, mix @ copies, strict=True):
         verdict = _by_share(taken)

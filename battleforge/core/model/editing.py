@@ -7,12 +7,18 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from battleforge.core.errors import FileFormatError, UsageError
-from battleforge.core.model import fields
 from battleforge.core.model.changes import Change, changes, renames
 from battleforge.core.model.designs import Playable
 from battleforge.core.model.documents import Document
 from battleforge.core.model.fields import (
+    Hint,
     KeyPath,
+    blank,
+    dotted,
+    entry_type,
+    fields_of,
+    value_at,
+    walk,
 )
 from battleforge.core.model.file_model import Data, FileModel, checked_id
 from battleforge.core.text.words import counted, listed, spelt_as
@@ -27,7 +33,7 @@ def unused_id(wanted: str, taken: Container[str]) -> str:
 
 def table_path(document: Document, name: str) -> KeyPath:
     """Where the table with this name is: in the document, or in one inside it."""
-    for field in fields.fields_of(type(document)):
+    for field in fields_of(type(document)):
         inner = getattr(document, field.name)
         if isinstance(inner, Document) and name in type(inner).model_fields:
             return field.name, name
@@ -38,7 +44,7 @@ class Edits(Generic[D]):
     """Each edit returns a new document, or raises an error that says why it cannot be made."""
 
     def set(self, document: D, path: KeyPath, value: object) -> D:
-        parent = fields.value_at(document, path[:-1])
+        parent = value_at(document, path[:-1])
         if isinstance(parent, Mapping) and path[-1] not in parent:
             # `tweak` takes a new key for a typo.
             return self.tweak(document, {path[:-1]: {**parent, path[-1]: value}})
@@ -46,18 +52,18 @@ class Edits(Generic[D]):
 
     def tweak(self, document: D, values: Mapping[KeyPath, object]) -> D:
         try:
-            return document.tweak({fields.dotted(path): value for path, value in values.items()})
+            return document.tweak({dotted(path): value for path, value in values.items()})
         except FileFormatError as error:
             _, _, problem = str(error).partition(", as tweaked: ")
             raise FileFormatError(problem or str(error)) from None
 
-    def hint(self, document: D, path: KeyPath, hint: fields.Hint) -> fields.Hint:
+    def hint(self, document: D, path: KeyPath, hint: Hint) -> Hint:
         """A field's hint, with whatever depends on the rest of the document filled in."""
         if path == ("targets",) and isinstance(document, Playable):
             return replace(hint, choices=tuple(document.metrics))
         if not hint.refers_to:
             return hint
-        table = fields.value_at(document, table_path(document, hint.refers_to))
+        table = value_at(document, table_path(document, hint.refers_to))
         return replace(hint, choices=tuple(table))
 
     def applies(self, document: D, path: KeyPath) -> bool:
@@ -84,7 +90,7 @@ class Edits(Generic[D]):
     def label(self, document: D, path: KeyPath) -> str:
         """The path that a designer would give to `tweak`."""
         is_inside = len(path) > 1 and table_path(document, str(path[1])) == path[:2]
-        return fields.dotted(path[1:] if is_inside else path)
+        return dotted(path[1:] if is_inside else path)
 
     def add(self, document: D, table: KeyPath, key: str, like: str | None = None) -> D:
         """With a new entry: a blank one, or a copy of the one called `like`."""
@@ -93,15 +99,13 @@ class Edits(Generic[D]):
 
     def append(self, document: D, rows: KeyPath, model: type[FileModel]) -> D:
         """With one more table in a list of them."""
-        return self.set(
-            document, rows, [*(fields.value_at(document, rows) or ()), fields.blank(model)]
-        )
+        return self.set(document, rows, [*(value_at(document, rows) or ()), blank(model)])
 
     def new_entry(self, document: D, table: KeyPath, like: str | None) -> Data:
         if like is not None:
-            return dict(fields.value_at(document, (*table, like)).to_data())
-        field = next(field for path, field, _ in fields.walk(document) if path == table)
-        return fields.blank(fields.entry_type(field.annotation))
+            return dict(value_at(document, (*table, like)).to_data())
+        field = next(field for path, field, _ in walk(document) if path == table)
+        return blank(entry_type(field.annotation))
 
     def rename(self, document: D, table: KeyPath, old: str, new: str) -> D:
         self._checked_new_id(document, table, new)
@@ -113,7 +117,7 @@ class Edits(Generic[D]):
             path: with_id_replaced(value, old, new)
             for path, value in self._references(document, table, old)
         }
-        entries = fields.value_at(self.tweak(document, values), table)
+        entries = value_at(self.tweak(document, values), table)
         return values | {table: with_id_replaced(entries, old, new)}
 
     def users(self, document: D, table: KeyPath, key: str) -> list[str]:
@@ -150,10 +154,10 @@ class Edits(Generic[D]):
             return self.delete(document, table, str(key))
         if change.kind == "renamed":
             return self.rename(document, table, change.after, change.before)
-        entries = fields.value_at(document, table)
+        entries = value_at(document, table)
         if isinstance(key, int):
             return self.set(document, table, [*entries[:key], change.before, *entries[key:]])
-        order = [*fields.value_at(self.comparable(loaded, document)[0], table), *entries]
+        order = [*value_at(self.comparable(loaded, document)[0], table), *entries]
         restored = sorted([*entries.items(), (key, change.before)], key=lambda e: order.index(e[0]))
         return self.set(document, table, dict(restored))
 
@@ -163,12 +167,12 @@ class Edits(Generic[D]):
             checked_id(key)
         except ValueError as error:
             raise UsageError(f"{place}: the id {key!r} will not do: {error}.") from None
-        if spelt_as(key, taken := fields.value_at(document, table)) in taken:
+        if spelt_as(key, taken := value_at(document, table)) in taken:
             raise UsageError(f"{place} already has {key!r}. Choose another id.")
         return key
 
     def _references(self, document: D, table: KeyPath, key: str) -> Iterator[tuple[KeyPath, Any]]:
-        for path, field, value in fields.walk(document):
+        for path, field, value in walk(document):
             ids = [value] if isinstance(value, str) else value or ()
             if field.hint.refers_to == table[-1] and key in ids:
                 yield path, value

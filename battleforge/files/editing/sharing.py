@@ -91,11 +91,11 @@ def users_of_file(
             other = load_file(path)
         except BattleForgeError as error:
             failures[path] = error
-        else:
-            if isinstance(other, Document):
-                users += [other] * (
-                    catalog in catalog_chain(catalog_of(other) or other._source.base)
-                )
+            continue
+        if isinstance(other, Document):
+            chain = catalog_chain(catalog_of(other) or other._source.base)
+            if catalog in chain:
+                users.append(other)
     return users, failures
 
 

@@ -14,7 +14,16 @@ import pandas as pd
 from battleforge.core.errors import UsageError
 from battleforge.core.text.cells import has_labels
 from battleforge.core.text.words import only_letters
-from battleforge.files.sheets import xlsx_writing
+from battleforge.files.sheets.xlsx_writing import (
+    FORMULA,
+    MAX_CELL_LETTERS,
+    MAX_SHEET_COLUMNS,
+    MAX_SHEET_NAME,
+    MAX_SHEET_ROWS,
+    add_sheet,
+    empty_workbook,
+    undated_bytes,
+)
 
 LONGEST_FILE_NAME = 60
 
@@ -31,17 +40,12 @@ def csv_bytes(table: pd.DataFrame) -> bytes:
 
 
 def workbook_bytes(tables: Mapping[str, pd.DataFrame]) -> bytes:
-    book = xlsx_writing.empty_workbook()
-    for name, table in zip(
-        distinct_names(tables, xlsx_writing.MAX_SHEET_NAME), tables.values(), strict=True
-    ):
-        if (
-            len(table) >= xlsx_writing.MAX_SHEET_ROWS
-            or len(next(_rows(table))) > xlsx_writing.MAX_SHEET_COLUMNS
-        ):
+    book = empty_workbook()
+    for name, table in zip(distinct_names(tables, MAX_SHEET_NAME), tables.values(), strict=True):
+        if len(table) >= MAX_SHEET_ROWS or len(next(_rows(table))) > MAX_SHEET_COLUMNS:
             raise UsageError(f"The table {name} is too large for an Excel sheet. Save it as .csv.")
-        xlsx_writing.add_sheet(book, name, _rows(table))
-    return xlsx_writing.undated_bytes(book)
+        add_sheet(book, name, _rows(table))
+    return undated_bytes(book)
 
 
 def distinct_names(names: Iterable[str], length: int) -> list[str]:
@@ -71,8 +75,8 @@ def _cell(value: Any) -> Any:
         return None
     if isinstance(value, Real) and math.isfinite(value):
         return value
-    return _UNWRITABLE.sub("\N{REPLACEMENT CHARACTER}", str(value))[: xlsx_writing.MAX_CELL_LETTERS]
+    return _UNWRITABLE.sub("\N{REPLACEMENT CHARACTER}", str(value))[:MAX_CELL_LETTERS]
 
 
 def _escaped(cell: Any) -> Any:
-    return f"'{cell}" if isinstance(cell, str) and xlsx_writing.FORMULA.match(cell) else cell
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell

@@ -22,8 +22,7 @@ def plot_of(source: str, *columns: str) -> Callable[[Callable[P, Axes]], Callabl
         @wraps(plot)
         def checked(*arguments: P.args, **options: P.kwargs) -> Axes:
             table, *_ = signature(plot).bind(*arguments, **options).args
-            if columns:
-                require_columns(table, columns, source)
+            require_columns(table, columns, source)
             ax = plot(*arguments, **options)
             find_fonts(ax.figure)
             return ax

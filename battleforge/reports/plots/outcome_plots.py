@@ -61,9 +61,8 @@ def share_bar_axes(ax: Axes, labels: list[str]) -> None:
 @plot_of("results.matches", "rounds", "winner")
 def match_length(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """How many rounds the matches took, by winner. Takes `results.matches`."""
-    return stacked_by_winner(
-        style.axes(ax, "How long matches last", (7, 3)), matches, "rounds", lowest=1
-    )
+    ax = style.axes(ax, "How long matches last", (7, 3))
+    return stacked_by_winner(ax, matches, "rounds", lowest=1)
 
 
 def stacked_by_winner(ax: Axes, matches: pd.DataFrame, column: str, lowest: int) -> Axes:

@@ -56,9 +56,8 @@ class TacticsEdits(Edits[Editable]):
         return self.tweak(document, {path: symbol} | _repainted(document, name, symbol))
 
     def hint(self, document: Editable, path: KeyPath, hint: Hint) -> Hint:
-        hint = dependent_fields.hint(
-            value_at(document, path[:-1]), path[-1], super().hint(document, path, hint)
-        )
+        hint = super().hint(document, path, hint)
+        hint = dependent_fields.hint(value_at(document, path[:-1]), path[-1], hint)
         if not isinstance(document, Scenario):
             return hint
         match path:

@@ -4,10 +4,18 @@ from collections.abc import Iterator, Mapping
 from typing import TypeGuard
 
 from battleforge.core.errors import UsageError
-from battleforge.core.model import tweaks
 from battleforge.core.model.file_model import Data
 from battleforge.core.model.references import respelt
 from battleforge.core.model.targets import tweak_target
+from battleforge.core.model.tweaks import (
+    UnknownPathError,
+    as_table,
+    assign,
+    check_start,
+    checked_changes,
+    missing_start,
+    respelt_path,
+)
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import spelt_as
 from battleforge.tactics.model.catalog import STAT_FLOORS, Bounds, Catalog, displaced_keys
@@ -22,9 +30,7 @@ def tweaked_scenario(scenario: Scenario, changes: Mapping[str, object]) -> Scena
     data = scenario.to_data()
     catalog_data = data.pop("catalog")
     # Catalog changes go first, so that a unit's value given beside them is not moved by them.
-    ordered = sorted(
-        tweaks.checked_changes(changes).items(), key=lambda c: not _catalog_steps(c[0])
-    )
+    ordered = sorted(checked_changes(changes).items(), key=lambda c: not _catalog_steps(c[0]))
     catalog = _replacement_catalog(scenario, changes) if "catalog" in changes else None
     if catalog is not None and is_edited_copy(catalog, scenario.catalog):
         _follow_edits(data, scenario.catalog, catalog)
@@ -33,9 +39,9 @@ def tweaked_scenario(scenario: Scenario, changes: Mapping[str, object]) -> Scena
             if steps := _catalog_steps(path):
                 tweak_catalog(catalog_data, steps, value, [unit for *_, unit in _units(data)])
             else:
-                tweaks.check_start(path.split("."), catalog_data, [*Scenario.model_fields, "units"])
+                check_start(path.split("."), catalog_data, [*Scenario.model_fields, "units"])
                 _tweak_scenario(data, path.split("."), value)
-        except tweaks.UnknownPathError as unknown:
+        except UnknownPathError as unknown:
             raise unknown.explained(scenario.id, path) from None
     source = f"{scenario.id}, as tweaked"
     if catalog is None:
@@ -83,45 +89,45 @@ def _tweak_scenario(data: Data, steps: list[str], value: object) -> None:
     if head == "units":
         _tweak_unit(data, steps, value)
     elif head == "targets" and rest:
-        tweak_target(data, rest, value, metric_names(tweaks.as_table(data.get("teams"))))
+        tweak_target(data, rest, value, metric_names(as_table(data.get("teams"))))
     elif head in Scenario.model_fields:
-        tweaks.assign(data, Scenario, steps, value)
+        assign(data, Scenario, steps, value)
     elif head in [unit.get("id") for *_, unit in _units(data)]:
-        raise tweaks.missing_start("units", steps)
+        raise missing_start("units", steps)
     else:
-        raise tweaks.UnknownPathError(steps, [*Scenario.model_fields, "units", *_CATALOG_KEYS])
+        raise UnknownPathError(steps, [*Scenario.model_fields, "units", *_CATALOG_KEYS])
 
 
 def _units(data: Data) -> Iterator[tuple[str, int, Data]]:
     """Each unit's team, position and table, past whatever an earlier change left misshapen."""
-    for name, team in tweaks.as_table(data.get("teams")).items():
-        units = tweaks.as_table(team).get("units")
+    for name, team in as_table(data.get("teams")).items():
+        units = as_table(team).get("units")
         for position, unit in enumerate(units if isinstance(units, list) else []):
-            yield name, position, tweaks.as_table(unit)
+            yield name, position, as_table(unit)
 
 
 def _tweak_unit(data: Data, steps: list[str], value: object) -> None:
     if len(steps) == 1:
-        raise tweaks.UnknownPathError(steps, (), "Name a unit, as in 'units.r1.health'.")
+        raise UnknownPathError(steps, (), "Name a unit, as in 'units.r1.health'.")
     _, unit_id, *rest = steps
     places = {str(unit.get("id")): (team, at) for team, at, unit in reversed([*_units(data)])}
     unit_id = spelt_as(unit_id, places)
     team, position = places.get(unit_id, (None, None))
-    teams = tweaks.as_table(data.get("teams"))
+    teams = as_table(data.get("teams"))
     if isinstance(value, dict) and not rest:
         value = {"id": unit_id, **value}
         new_team = respelt(value.pop("team", team), teams)
         if new_team not in list(teams):
             advice = f'To add it, put a "team" in its table: one of {list(teams)}.'
-            raise tweaks.UnknownPathError([unit_id], (), advice)
+            raise UnknownPathError([unit_id], (), advice)
         if new_team != team:
             if team is not None:
-                tweaks.assign(teams[team], Team, ["units", str(position)], None)
+                assign(teams[team], Team, ["units", str(position)], None)
             team = new_team
             position = sum(owner == team for owner, *_ in _units(data))
     if team is None:
-        raise tweaks.UnknownPathError([unit_id, *rest], list(reversed(places)))
-    tweaks.assign(teams[team], Team, ["units", str(position), *rest], value)
+        raise UnknownPathError([unit_id, *rest], list(reversed(places)))
+    assign(teams[team], Team, ["units", str(position), *rest], value)
 
 
 @supplies(Catalog._assign)
@@ -130,21 +136,21 @@ def _tweak_lone_catalog(_: Catalog, data: Data, steps: list[str], value: object)
 
 
 def tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data]) -> None:
-    tweaks.check_start(steps, data, Catalog.model_fields)
-    steps = tweaks.respelt_path(data, steps)
+    check_start(steps, data, Catalog.model_fields)
+    steps = respelt_path(data, steps)
     match steps:
         case ["archetypes", name, stat] if stat in STAT_FLOORS and type(value) is int:
-            written = tweaks.as_table(tweaks.as_table(data.get("archetypes")).get(name)).get(stat)
+            written = as_table(as_table(data.get("archetypes")).get(name)).get(stat)
             written = [written] if type(written) is int else written
             if _is_bounds(written):
                 followers = [unit for unit in units if unit.get("archetype") == name]
                 value = _move_stat(stat, written, value, followers)
         case ["abilities", name, "effects", _, *_]:
-            _list_effects(tweaks.as_table(tweaks.as_table(data.get("abilities")).get(name)))
+            _list_effects(as_table(as_table(data.get("abilities")).get(name)))
         case [table, name, key]:
             for displaced in displaced_keys(table, {key: value}):
-                tweaks.as_table(tweaks.as_table(data.get(table)).get(name)).pop(displaced, None)
-    tweaks.assign(data, Catalog, steps, value)
+                as_table(as_table(data.get(table)).get(name)).pop(displaced, None)
+    assign(data, Catalog, steps, value)
 
 
 def _list_effects(ability: Data) -> None:

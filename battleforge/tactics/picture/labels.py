@@ -19,9 +19,8 @@ def token_labels(*ids: str) -> Mapping[str, str]:
             for at, letter in enumerate(stem[1:], 1)
             if letter.isalnum() and all(other[at : at + 1] != letter for other in rivals)
         ]
-        short[stem] = next(
-            (each for each in distinguishing if each not in short.values()), stem[:2]
-        )
+        unused = (each for each in distinguishing if each not in short.values())
+        short[stem] = next(unused, stem[:2])
     return {key: short[parts[key][0]] + parts[key][1] if key in parts else key for key in ids}
 
 

@@ -93,9 +93,8 @@ def resolve(match: Match, action: Strike) -> Resolution:
     area = [unit for unit in match.units if distance(unit.at, action.at) <= ability.radius]
     for position, effect in enumerate(ability.all_effects):
         origin = action.at if ability.shoves_from_centre or effect.side == "self" else actor.at
-        result.cast(
-            actor, effect, EffectSource("abilities", action.ability, position), area, origin
-        )
+        source = EffectSource("abilities", action.ability, position)
+        result.cast(actor, effect, source, area, origin)
     return result
 
 

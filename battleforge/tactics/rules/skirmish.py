@@ -56,7 +56,7 @@ def skirmish_actions(match: Match, unit: Unit) -> Iterator[SkirmishAction]:
         yield Reveal(unit.id)
     elif not why_cannot_hide(match, unit):
         yield Hide(unit.id)
-    if missiles(match, unit) and not any(_obstacles_to_shooting(match, unit)):
+    if missiles(match, unit) and not any(_shot_obstacles(match, unit)):
         seen = seen_enemies(match, unit)
         for name, reach in missiles(match, unit).items():
             for enemy in _open_targets(match, unit, seen):
@@ -146,10 +146,8 @@ def _charge_refusal(match: Match, unit: Unit, enemy: Unit, tile: Tile) -> str | 
 def shooting_faults(match: Match, unit: Unit) -> list[str]:
     """Every condition for shooting that a living unit fails, apart from being able to act."""
     reaches, seen = missiles(match, unit).values(), seen_enemies(match, unit)
-    faults = [
-        None if reaches else f"{unit.id} has no missile weapon.",
-        *_obstacles_to_shooting(match, unit),
-    ]
+    faults = [None if reaches else f"{unit.id} has no missile weapon."]
+    faults += _shot_obstacles(match, unit)
     if not seen:
         faults.append(f"{unit.id} sees no enemy.")
     elif reaches and (gap := min(distance(unit.at, each.at) for each in seen)) > max(reaches):
@@ -160,7 +158,7 @@ def shooting_faults(match: Match, unit: Unit) -> list[str]:
     return [fault for fault in faults if fault]
 
 
-def _obstacles_to_shooting(match: Match, unit: Unit) -> list[str | None]:
+def _shot_obstacles(match: Match, unit: Unit) -> list[str | None]:
     found = [_why_engaged(match, unit), why_hidden(unit)]
     if unit.team == match.active_team:  # another team's flags are of a turn that is past
         found += [why_rushed(unit), why_has_attacked(unit)]
@@ -180,7 +178,7 @@ def _shot_refusal(match: Match, unit: Unit, shot: Shoot) -> str | None:
         return (
             f"{unit.id} has no missile weapon {shot.weapon!r}. It has {listed(reaches) or 'none'}."
         )
-    if obstacles := [each for each in _obstacles_to_shooting(match, unit) if each]:
+    if obstacles := [each for each in _shot_obstacles(match, unit) if each]:
         return " ".join(obstacles)
     if reason := why_not_a_foe(unit, target, "a shot") or why_hidden(target):
         return reason

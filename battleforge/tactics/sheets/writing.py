@@ -24,12 +24,10 @@ def _grid(sheet: str, data: Data) -> SheetRows:
     columns = layout.columns_of(sheet)
     if sheet == "rules":
         keys = (each for each in columns if each.key in data["rules"])
-        return SheetRows(
-            layout.KEY_AND_VALUE, [[each.name, _cell(each, data["rules"])] for each in keys]
-        )
-    return SheetRows(
-        columns, [[_cell(each, row) for each in columns] for row in _records(sheet, data)]
-    )
+        rows = [[each.name, _cell(each, data["rules"])] for each in keys]
+        return SheetRows(layout.KEY_AND_VALUE, rows)
+    rows = [[_cell(each, row) for each in columns] for row in _records(sheet, data)]
+    return SheetRows(columns, rows)
 
 
 def _records(sheet: str, data: Data) -> Iterator[Data]:

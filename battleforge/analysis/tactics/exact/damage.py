@@ -63,9 +63,8 @@ def damage_curves(design: Catalog | Scenario) -> pd.DataFrame:
         (source, kind, terrain, bonus, defense, damage_of(defense, terrain_defense, boosted, after))
         for (source, kind, power, after), bonus in product(_sources(catalog), bonuses)
         for boosted in [None if power is None else power + bonus]  # no bonus for an ability
-        for (terrain, terrain_defense), defense in product(
-            _terrain_defenses(catalog).items(), _defenses(catalog)
-        )
+        for terrain, terrain_defense in _terrain_defenses(catalog).items()
+        for defense in _defenses(catalog)
     ]
     return pd.DataFrame(rows, columns=["source", "kind", "terrain", "bonus", "defense", "damage"])
 
@@ -150,10 +149,8 @@ def minimum_damage(design: Catalog | Scenario) -> pd.DataFrame:
     catalog = checked_catalog(design)
     rows = [
         (terrain, stats, len(stuck), int(stuck.sum()), float(stuck.mean()))
-        for terrain, terrain_defense in _terrain_defenses(catalog).items()
-        for stats, stuck in _pairings(catalog, terrain_defense).groupby("stats", sort=False)[
-            "at_minimum"
-        ]
+        for terrain, defense in _terrain_defenses(catalog).items()
+        for stats, stuck in _pairings(catalog, defense).groupby("stats", sort=False)["at_minimum"]
     ]
     return pd.DataFrame(rows, columns=["terrain", "stats", "pairings", "stuck", "share"])
 

@@ -5,10 +5,15 @@ from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import where
 from battleforge.compiler.tile_sets import load_set, one_tile, store_set
 from battleforge.tactics.simulator.bots.buffers import HALFWAY, Bot
-from battleforge.tactics.simulator.bots.planning import reach
 from battleforge.tactics.simulator.bots.planning.plan_ability import plan_ability
 from battleforge.tactics.simulator.bots.planning.plan_moves import plan_moves
 from battleforge.tactics.simulator.bots.planning.plan_skirmish import plan_skirmish
+from battleforge.tactics.simulator.bots.planning.reach import (
+    find_reach,
+    halfway,
+    note_damage,
+    notice_changes,
+)
 from battleforge.tactics.simulator.bots.values.tile_value import note_finished_units
 from battleforge.tactics.simulator.bots.values.unit_value import value_units, weigh_damage
 from battleforge.tactics.simulator.bots.weights import TIE_BREAK
@@ -55,9 +60,7 @@ def _begin_a_plan(bot: Bot) -> int:
     plan, tiles = bot.plans[index], all_occupied(bot.state)
     if _outdates_plans(bot, plan.first) or _outdates_plans(bot, plan.second):
         forget_plans(bot)
-    first = (
-        reach.halfway(bot, index, unpack(plan.second)[3]) if plan.first == HALFWAY else plan.first
-    )
+    first = halfway(bot, index, unpack(plan.second)[3]) if plan.first == HALFWAY else plan.first
     if _is_move(first):
         tiles = tiles - one_tile(bot.state.units[index].tile) | one_tile(unpack(first)[3])
     store_set(bot.expected, tiles)
@@ -73,7 +76,7 @@ def _best_planned(bot: Bot) -> int:
         return NONE
     if turn.valued_with != everyone(bot.state):
         value_units(bot)
-    reach.notice_changes(bot)
+    notice_changes(bot)
     note_finished_units(bot)
     # Once all have a plan, only the most urgent is made again, until a fresh one is in the lead.
     stale, chosen = able, NONE
@@ -82,8 +85,8 @@ def _best_planned(bot: Bot) -> int:
     while wanted & stale:
         for index in each_bit(wanted):
             if bot.views[index].reach_actions != bot.state.units[index].actions_left:
-                reach.find_reach(bot, index)
-            reach.note_damage(bot, index)
+                find_reach(bot, index)
+            note_damage(bot, index)
         if stale == able:
             weigh_damage(bot, able)
         _plan(bot, wanted)
