@@ -63,7 +63,7 @@ def inventions(seed: int) -> Iterator[Scenario]:
 
 
 def _ability(rng: Random) -> dict[str, object]:
-    kind = rng.choice([*list(NATURES)[3:], "push", "pull"])
+    kind = rng.choice([*list(NATURES)[3:-1], "push", "pull"])
     nature, value = NATURES[kind], rng.randint(2, 5)
     is_hostile = rng.random() < 0.6 if nature.is_signed else nature.is_hostile
     effect = {"type": kind, "value": -value if nature.is_signed and is_hostile else value}

@@ -12,7 +12,8 @@ from battleforge.tactics.model.limits import MAX_BOARD_SIDE, MAX_NUMBER, MAX_ROU
 from battleforge.tactics.model.scenario import Scenario
 from tests.support import ability, arena, effect, scouts_with, unit
 
-EFFECTS, SIDES, TARGETS = map(get_args, (EffectType, Side, Target))
+EFFECTS = tuple(kind for kind in get_args(EffectType) if kind != "script")
+SIDES, TARGETS = map(get_args, (Side, Target))
 SYMBOLS = '.f#~"\\'
 
 

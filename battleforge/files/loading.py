@@ -9,7 +9,7 @@ from typing import Any
 from battleforge.armies import ArmyCatalog, ArmyList
 from battleforge.core.errors import FileFormatError, UnknownCatalogError
 from battleforge.core.model.documents import Source
-from battleforge.core.model.file_model import Data
+from battleforge.core.model.file_model import Data, fields_by_key
 from battleforge.core.model.formats import pop_format
 from battleforge.core.text.words import listed, nearest, shown, suggestion
 from battleforge.files import workspace
@@ -160,8 +160,8 @@ def _extended(
     """A catalog table laid over whatever it extends, and that base."""
     if "extends" not in data:
         # Without its base, all the rest would seem wrong too.
-        for key in data.keys() - Catalog.model_fields.keys():
-            if nearest(key, [*Catalog.model_fields, "extends"]) == "extends":
+        for key in data.keys() - fields_by_key(Catalog).keys():
+            if nearest(key, [*fields_by_key(Catalog), "extends"]) == "extends":
                 place = ".".join([*within, key])
                 raise FileFormatError(f"{path}: {place}: unknown key. Did you mean 'extends'?")
         return Catalog.from_data(data, str(path), within), None

@@ -4,19 +4,22 @@ from battleforge.core.model.file_model import Data
 from battleforge.core.model.references import respelt
 
 
+def _are_tables(one: object, other: object) -> bool:
+    return isinstance(one, dict) and isinstance(other, dict)
+
+
 def merged(base: Data, overlay: Data) -> Data:
     """Tables merge key by key, and other values replace."""
     result = dict(base)
     for key, value in respelt(overlay, base).items():
-        both_tables = isinstance(value, dict) and isinstance(base.get(key), dict)
-        result[key] = merged(base[key], value) if both_tables else value
+        result[key] = merged(base[key], value) if _are_tables(value, base.get(key)) else value
     return result
 
 
 def can_extend(base: Data, wanted: Data) -> bool:
     """An overlay can add and replace, but it cannot take a key away."""
     return all(
-        key in wanted and (not isinstance(value, dict) or can_extend(value, wanted[key]))
+        key in wanted and (not _are_tables(value, wanted[key]) or can_extend(value, wanted[key]))
         for key, value in base.items()
     )
 
@@ -28,7 +31,7 @@ def differences(base: Data, wanted: Data, terse: Data) -> Data:
         if key not in base:
             overlay[key] = terse.get(key, value)
         elif value != base[key]:
-            is_table = isinstance(value, dict)
+            is_table = _are_tables(value, base[key])
             overlay[key] = differences(base[key], value, terse.get(key, {})) if is_table else value
     return overlay
 
@@ -37,7 +40,7 @@ def still_true(overlay: Data, wanted: Data) -> Data:
     """The part of an earlier overlay that agrees with `wanted`."""
     kept = {}
     for key, value in respelt(overlay, wanted).items():
-        if isinstance(value, dict) and isinstance(wanted.get(key), dict):
+        if _are_tables(value, wanted.get(key)):
             if inner := still_true(value, wanted[key]):
                 kept[key] = inner
         elif key in wanted and value == wanted[key]:

@@ -18,6 +18,7 @@ from hypothesis import strategies as st
 
 import battleforge as bf
 from battleforge.core.model.documents import Document
+from battleforge.core.model.fields import dotted, value_at, walk
 from battleforge.files import workspace
 from battleforge.files.importing.imported import Imported
 from tests.files.importing.tiled.maps import json_layer, tmj, tmx, xml_layer
@@ -53,7 +54,15 @@ def frozen(folder):
 def test_other_editors_habits_change_no_bundled_file(resave):
     for path in BUNDLED:
         Path(path.name).write_bytes(resave(path.read_text(encoding="utf-8")))
-    assert [bf.load(path.name) for path in BUNDLED] == [bf.load(path) for path in BUNDLED]
+    for path in BUNDLED:
+        again, original = bf.load(path.name), bf.load(path)
+        # The spaces land inside scripts too, which are kept as they are typed.
+        for place, field, script in walk(again):
+            if field.hint.control == "formula" and "\n" in str(script):
+                assert again.validate() == []
+                assert script.split() == (typed := value_at(original, place)).split()
+                again = again.tweak({dotted(place): typed})
+        assert again == original
 
 
 def places(data):

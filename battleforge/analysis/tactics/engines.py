@@ -20,6 +20,7 @@ from battleforge.tactics.bot_names import BOT_VERSIONS, kind_and_budget, kind_of
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.actions import End, Use
 from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.units import deployment
 from battleforge.tactics.simulator.encoding.codes import FALL, FIGHT, REASONS, STAND, TRAFFIC
 from battleforge.tactics.simulator.encoding.layout import NONE, Array
 from battleforge.tactics.simulator.runner import Simulator
@@ -58,7 +59,7 @@ class _Rows:
 
     def __init__(self, scenario: Scenario, run: Run, bots: Mapping[str, Bot]) -> None:
         self._scenario, self._run = scenario, run
-        self._roster = scenario.start().units
+        self._roster = deployment(scenario)
         usual = [_action_seconds(bot) for bot in bots.values()]
         slower = [slowness(scenario, self._roster, bot) for bot in bots.values()]
         self.effort = Effort(fmean(usual), USUAL_ACTIONS, fmean(slower, usual))

@@ -8,6 +8,7 @@ from battleforge.core.text.words import counted
 from battleforge.tactics.grid.board import Tile, distance, reading_order
 from battleforge.tactics.model.limits import MAX_TEAM_SIZE
 from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.rules.units import deployment
 
 Army = Sequence[Data]  # its units, without ids or places
 ANY_TEAM_SIZE = {"rules.team_size": [1, MAX_TEAM_SIZE]}
@@ -23,7 +24,7 @@ def army_of(scenario: Scenario, team: str) -> Army:
             "abilities": list(unit.abilities),
             "weapons": list(unit.weapons),
         }
-        for unit in scenario.start().units
+        for unit in deployment(scenario)
         if unit.team == team
     ]
 

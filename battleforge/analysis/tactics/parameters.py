@@ -10,6 +10,7 @@ from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.file_model import Data
 from battleforge.tactics.model.catalog import STATS, Bounds, Catalog
 from battleforge.tactics.model.scenario import Placement, Scenario
+from battleforge.tactics.rules.units import deployment
 
 
 @parameters_of.register(Catalog)
@@ -47,7 +48,7 @@ class TacticsParameters(Parameters[Scenario | Catalog]):
     @cached_property
     def fielded(self) -> dict[str, set[str]]:
         assert isinstance(self.design, Scenario)
-        units, symbols = self.design.start().units, set(self.design.map)
+        units, symbols = deployment(self.design), set(self.design.map)
         return {
             "archetypes": {unit.archetype for unit in units},
             "abilities": {name for unit in units for name in unit.abilities},

@@ -23,6 +23,7 @@ from battleforge.analysis.studies.starters import starter_text
 from battleforge.analysis.tactics.lineups import ANY_TEAM_SIZE
 from battleforge.core.protocols import Bots, require_valid
 from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.rules.units import deployment
 
 RARELY = 0.05  # of matches
 FOR_USES = 4  # times `n`: showing that a thing is rare takes many matches, but of one design only
@@ -80,7 +81,7 @@ def worth(
 
 def removals(scenario: Scenario) -> Iterator[Removal]:
     for team in scenario.teams:
-        units = [unit for unit in scenario.start().units if unit.team == team]
+        units = [unit for unit in deployment(scenario) if unit.team == team]
         for name in dict.fromkeys(name for unit in units for name in unit.abilities):
             users = [unit for unit in units if name in unit.abilities]
             changes = {

@@ -14,7 +14,7 @@ from battleforge.core.errors import UsageError
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.documents import Document, Source
 from battleforge.core.model.fields import Hint, Notes
-from battleforge.core.model.file_model import FileModel, Id, Name, Whole
+from battleforge.core.model.file_model import FileModel, Id, Name, Whole, fields_by_key
 from battleforge.core.model.tweaks import checked_changes
 from battleforge.core.supplied import supplied
 from battleforge.core.text.words import counted
@@ -254,5 +254,5 @@ def _incremented(version: str) -> str:
 
 def _is_tactics_path(path: str) -> bool:
     start = path.partition(".")[0]
-    is_only_theirs = start in Catalog.model_fields and start not in ArmyCatalog.model_fields
+    is_only_theirs = start in fields_by_key(Catalog) and start not in ArmyCatalog.model_fields
     return is_only_theirs or path.startswith("tactics_catalog.")

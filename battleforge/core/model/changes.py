@@ -44,8 +44,9 @@ def renames(before: FileModel, after: FileModel) -> Iterator[Change]:
 
 
 def _likeness(one: FileModel, other: FileModel) -> float:
-    names = type(one).model_fields.keys() - {"notes"}
-    return sum(getattr(one, name) == getattr(other, name) for name in names) / len(names)
+    own, theirs = one._by_key(), other._by_key()
+    names = (own.keys() | theirs.keys()) - {"notes"}
+    return sum(own.get(name) == theirs.get(name) for name in names) / len(names)
 
 
 def changes(
@@ -70,8 +71,9 @@ def changes(
 def _paired_parts(before: Any, after: Any) -> list[tuple[str | int, Any, Any]] | None:
     """Each part's key, old value and new value. None if the two can only be compared whole."""
     if isinstance(before, FileModel) and isinstance(after, FileModel):
-        names = (field.name for field in fields_of(type(after)))
-        return [(name, getattr(before, name), getattr(after, name)) for name in names]
+        had, has = before._by_key(), after._by_key()
+        names = dict.fromkeys([*(field.name for field in fields_of(type(after))), *had, *has])
+        return [(name, had.get(name), has.get(name)) for name in names]
     if isinstance(before, Mapping) and isinstance(after, Mapping):
         return [(key, before.get(key), after.get(key)) for key in {**before, **after}]
     if (old := _rows_by_id(before)) is not None and (new := _rows_by_id(after)) is not None:

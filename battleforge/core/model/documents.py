@@ -8,7 +8,7 @@ from typing import ClassVar, Self
 from pydantic import PrivateAttr, model_validator
 
 from battleforge.core.errors import Violation
-from battleforge.core.model.file_model import Data, FileModel, Id
+from battleforge.core.model.file_model import Data, FileModel, Id, fields_by_key
 from battleforge.core.model.references import Ids, accented_ids, with_references_respelt
 from battleforge.core.model.tweaks import UnknownPathError, assign, check_start, checked_changes
 from battleforge.core.supplied import supplied
@@ -77,7 +77,7 @@ class Document(FileModel):
         return self.from_data(data, f"{self.id}, as tweaked")._with_source(self._source)
 
     def _assign(self, data: Data, steps: list[str], value: object) -> None:
-        check_start(steps, data, type(self).model_fields)
+        check_start(steps, data, fields_by_key(type(self)))
         assign(data, type(self), steps, value)
 
     @property

@@ -16,7 +16,6 @@ from battleforge.core.model.fields import (
     blank,
     dotted,
     entry_type,
-    fields_of,
     value_at,
     walk,
 )
@@ -33,10 +32,9 @@ def unused_id(wanted: str, taken: Container[str]) -> str:
 
 def table_path(document: Document, name: str) -> KeyPath:
     """Where the table with this name is: in the document, or in one inside it."""
-    for field in fields_of(type(document)):
-        inner = getattr(document, field.name)
-        if isinstance(inner, Document) and name in type(inner).model_fields:
-            return field.name, name
+    for key, inner in document._by_key().items():
+        if isinstance(inner, Document) and name in inner._by_key():
+            return key, name
     return (name,)
 
 

@@ -8,7 +8,14 @@ from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 from pydantic import AfterValidator, StrictStr
 
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.model.file_model import Data, FileModel, bare, checked_unicode, fixed_keys
+from battleforge.core.model.file_model import (
+    Data,
+    FileModel,
+    bare,
+    checked_unicode,
+    fields_by_key,
+    fixed_keys,
+)
 
 KeyPath = tuple[str | int, ...]
 
@@ -69,7 +76,7 @@ class Field(NamedTuple):
 @cache
 def fields_of(model: type[FileModel]) -> tuple[Field, ...]:
     found = []
-    for name, info in model.model_fields.items():
+    for name, info in fields_by_key(model).items():
         hint = next((each for each in reversed(info.metadata) if isinstance(each, Hint)), Hint())
         hint = replace(hint, label=hint.label or name.replace("_", " "))
         found.append(
@@ -119,7 +126,9 @@ def value_at(value: Any, path: KeyPath) -> Any:
     """What a path leads to in a model, or None if it leads nowhere."""
     for step in path:
         if isinstance(value, FileModel):
-            value = getattr(value, str(step))
+            values = value._by_key()  # an entry may leave out an own stat
+            is_key = step in values or value.model_extra is not None
+            value = values.get(str(step)) if is_key else getattr(value, str(step))
         elif isinstance(value, Mapping):
             value = value.get(step)
         elif isinstance(value, tuple) and isinstance(step, int) and step < len(value):
@@ -132,8 +141,9 @@ def value_at(value: Any, path: KeyPath) -> Any:
 def walk(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Field, Any]]:
     """Every field in a model, however deep, with its path and value."""
     if isinstance(value, FileModel):
+        values = value._by_key()
         for field in fields_of(type(value)):
-            inner = getattr(value, field.name)
+            inner = values[field.name]
             yield (*path, field.name), field, inner
             if not isinstance(inner, int | str | None):
                 yield from walk(inner, (*path, field.name))

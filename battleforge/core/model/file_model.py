@@ -18,6 +18,7 @@ from pydantic import (
     StrictStr,
     ValidationError,
 )
+from pydantic.fields import FieldInfo
 from pydantic_core import ErrorDetails
 
 from battleforge.core.errors import FileFormatError, bulleted
@@ -38,7 +39,7 @@ MOST_PROBLEMS_SHOWN = 20
 MOST_ERRORS_EXPLAINED = 1_000  # finding the nearest key is slow
 
 
-def _whole(value: object) -> object:
+def whole(value: object) -> object:
     value = int(value) if isinstance(value, float) and value.is_integer() else value
     if isinstance(value, int) and abs(value) >= TOO_LARGE:
         raise ValueError(f"this number has over {MAX_DIGITS} digits. Make it smaller")
@@ -66,7 +67,7 @@ def checked_id(text: str) -> str:
     return text
 
 
-Whole = Annotated[StrictInt, BeforeValidator(_whole)]
+Whole = Annotated[StrictInt, BeforeValidator(whole)]
 Number = Annotated[StrictFloat, AllowInfNan(False)]
 Name = Annotated[StrictStr, AfterValidator(_checked_name)]
 Id = Annotated[StrictStr, AfterValidator(checked_id)]
@@ -86,7 +87,10 @@ def numbers(*counts: int, like: str) -> BeforeValidator:
 class FileModel(BaseModel):
     """One table of a file: immutable, with no keys but its own."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    # A field has an alias where its key is also the name of a released method or property.
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", defer_build=True, serialize_by_alias=True
+    )
 
     HOW_TO_CHANGE: ClassVar[str] = "The tweak method of the whole design returns a changed copy."
 
@@ -104,6 +108,12 @@ class FileModel(BaseModel):
     def to_data(self, *, defaults: bool = True) -> Data:
         """The keys and values as a file holds them, with or without those left at a default."""
         return self.model_dump(mode="json", exclude_none=True, exclude_defaults=not defaults)
+
+    def _by_key(self) -> Data:
+        """Its values as they are kept, under the file's keys."""
+        fields = type(self).model_fields.items()
+        values = {field.alias or name: getattr(self, name) for name, field in fields}
+        return values | (self.__pydantic_extra__ or {})
 
     def __setattr__(self, name: str, value: object) -> None:
         try:
@@ -131,14 +141,18 @@ def fixed_keys(annotation: Any) -> list[str] | None:
     """The keys that a table of this type may have, or None if it is no such table."""
     model = bare(annotation)
     is_table = isinstance(model, type) and issubclass(model, FileModel)
-    return list(model.model_fields) if is_table else None
+    return list(fields_by_key(model)) if is_table else None
+
+
+def fields_by_key(model: type[FileModel]) -> dict[str, FieldInfo]:
+    return {field.alias or name: field for name, field in model.model_fields.items()}
 
 
 def type_at(annotation: Any, key: str | int) -> Any:
     """The type of what a table or list holds under `key`."""
     container = bare(annotation)
     if key in (fixed_keys(container) or ()):
-        return container.model_fields[key].annotation
+        return fields_by_key(container)[str(key)].annotation
     if get_origin(container) is FrozenDict:
         return get_args(container)[1]
     if get_origin(container) is tuple:
@@ -172,6 +186,8 @@ def _explain(
     model: type[FileModel], errors: list[ErrorDetails], within: Sequence[str]
 ) -> list[str]:
     def keys_beside(error: ErrorDetails) -> list[str]:
+        if "keys" in error.get("ctx", {}):  # with the entry's own stats
+            return list(error["ctx"]["keys"])
         annotation: Any = model
         for key in error["loc"][:-1]:
             annotation = type_at(annotation, key)
@@ -183,7 +199,7 @@ def _explain(
         for error in errors
         if error["type"] == "extra_forbidden"
     }
-    tables = {name: bare(type_at(model, name)) for name in model.model_fields}
+    tables = {name: bare(type_at(model, name)) for name in fields_by_key(model)}
     table_of = {
         key: name
         for name, table in tables.items()
@@ -196,7 +212,9 @@ def _explain(
             continue
         place = ".".join(str(key) for key in (*within, *error["loc"]) if key != "[key]")
         complaint = _complaint(error, keys_beside(error))
-        if error["type"] == "extra_forbidden" and error["loc"][-1] in model.model_fields:
+        if error["type"] == "extra_forbidden" and error.get("ctx", {}).get("declared_in"):
+            complaint += f" To add a stat, declare it under [stats.{error['ctx']['declared_in']}]."
+        elif error["type"] == "extra_forbidden" and error["loc"][-1] in tables:
             complaint = "this key belongs at the top. Move it above the first [table] heading."
         elif error["type"] == "extra_forbidden" and (owner := table_of.get(str(error["loc"][-1]))):
             complaint = f"this key belongs under [{owner}]. Move it there."

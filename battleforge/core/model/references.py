@@ -18,7 +18,7 @@ Ids = Mapping[str, Collection[str]]  # by the name of their table
 def accented_ids(model: type[FileModel], data: object) -> dict[str, list[str]]:
     """Those that a document defines, or one inside it. Either may be unchecked data or a model."""
     found: dict[str, list[str]] = {}
-    values = vars(data) if isinstance(data, FileModel) else as_table(data)
+    values = data._by_key() if isinstance(data, FileModel) else as_table(data)
     for field in fields_of(model):
         inner = values.get(field.name)
         if is_table(field.annotation):

@@ -107,7 +107,7 @@ def _key(data: object, annotation: Any, steps: Sequence[str], adds_entry: bool) 
     if not isinstance(data, dict):
         state = "not set" if data is None else "a single value"
         raise UnknownPathError(steps, (), f"It is {state}, so end the path there.")
-    choices = fixed_keys(annotation) or list(data)
+    choices = [*dict.fromkeys([*(fixed_keys(annotation) or ()), *data])]
     step = spelt_as(step, choices)
     if step in choices or (adds_entry and get_origin(bare(annotation)) is FrozenDict):
         return step

@@ -33,6 +33,7 @@ from battleforge.tactics.model.catalog import STATS
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture import heat_picture, match_picture
 from battleforge.tactics.rules.goals import goal_text
+from battleforge.tactics.rules.units import deployment
 
 SIDES_SECONDS, SIDES_SHARE = 5, 1 / 5
 WORTH_SECONDS, WORTH_SHARE = 10, 1 / 10
@@ -159,7 +160,7 @@ def _heat_maps(scenario: Scenario, results: Results) -> Section:
 
 
 def _roster(scenario: Scenario) -> list[Block]:
-    catalog, units = scenario.catalog, scenario.start().units
+    catalog, units = scenario.catalog, deployment(scenario)
     roster = pd.DataFrame(
         {
             "unit": unit.id,
@@ -179,7 +180,7 @@ def _roster(scenario: Scenario) -> list[Block]:
 
 
 def _units(scenario: Scenario, results: Results) -> Section:
-    summary, units = results.unit_summary(), scenario.start().units
+    summary, units = results.unit_summary(), deployment(scenario)
     record = {unit.id: {"unit": f"{unit.id} {unit.archetype}"} for unit in units}
     for row in summary.reset_index().to_dict("records"):
         text = estimate_text(row["metric"], row["value"], row["low"], row["high"])

@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import AfterValidator, StrictBool, StrictStr
 
 from battleforge.core.model.fields import Hint, Notes
-from battleforge.core.model.file_model import FileModel, Whole
+from battleforge.core.model.file_model import Whole
+from battleforge.core.model.own_stats import WithOwnStats
 from battleforge.core.text.words import composed
 
 
@@ -16,7 +17,7 @@ def _checked_symbol(symbol: str) -> str:
     return symbol
 
 
-class Terrain(FileModel):
+class Terrain(WithOwnStats):
     symbol: Annotated[
         StrictStr, AfterValidator(_checked_symbol), Hint(help="Its letter in a file's map")
     ]

@@ -1,13 +1,19 @@
 """The catalog: the terrain, abilities, weapons and archetypes that scenarios are made of."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, NamedTuple, Self
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from itertools import chain
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import (
     BeforeValidator,
+    Field,
     PlainSerializer,
     StrictBool,
+    TypeAdapter,
+    ValidationInfo,
+    field_validator,
+    model_serializer,
     model_validator,
 )
 
@@ -15,19 +21,47 @@ from battleforge.core.drawing.artwork import Artwork
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.documents import Document
 from battleforge.core.model.fields import Hint, Notes, PartNotes
-from battleforge.core.model.file_model import Data, FileModel, Id, Name, Whole, numbers
+from battleforge.core.model.file_model import (
+    Data,
+    FileModel,
+    Id,
+    Name,
+    Whole,
+    fields_by_key,
+    numbers,
+)
+from battleforge.core.model.own_stats import (
+    Checks,
+    Declared,
+    NumberTable,
+    OwnValue,
+    WithOwnStats,
+    is_number_stat,
+)
 from battleforge.core.model.references import respelt
-from battleforge.core.model.tweaks import as_table
+from battleforge.core.model.tweaks import as_table, plain
 from battleforge.core.supplied import supplied
 from battleforge.core.text.words import counted
 from battleforge.tactics.grid.terrain import Terrain
 from battleforge.tactics.model.effects import NATURES, USUAL_TURNS, Effect, EffectType, Side
+from battleforge.tactics.model.limits import MAX_NUMBER
+from battleforge.tactics.model.own_rules import TABLE_OF, Combat, StatKind, Stats, Trigger
+from battleforge.tactics.model.programs import (
+    BUILT_IN_STATS,
+    NO_WEAPON,
+    Entries,
+    Programs,
+    vocabulary,
+)
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 STAT_FLOORS = {"health": 1, "attack": 0, "defense": 0, "speed": 0}
 STATS = tuple(STAT_FLOORS)
+IDLE_STATS = {"attack": 0, "defense": 0}  # what they default to in a catalog with `[combat]`
+OWN_TABLES = ("stats", "tables", "triggers")
+UNIT_KEYS = ("archetype", "at", "facing", "starting_health", "team")  # beside an archetype's
 
 WEAPON_KEYS = {"melee": ("attack_bonus",), "missile": ("range", "strength", "to_hit")}
 
@@ -43,6 +77,11 @@ StatNumbers = Annotated[
     BeforeValidator(lambda stat: [stat] if type(stat) in (int, float) else stat),
     PlainSerializer(lambda stat: stat[0] if len(stat) == 1 else list(stat)),
 ]
+
+
+def floor_of(stat: str) -> int:
+    """Of an archetype's number, built-in or own."""
+    return STAT_FLOORS.get(stat, -MAX_NUMBER)
 
 
 class Bounds(NamedTuple):
@@ -89,7 +128,7 @@ class Ability(FileModel):
     @model_validator(mode="before")
     @classmethod
     def _check_stray_keys(cls, data: object) -> object:
-        for key in ("turns", "affects"):
+        for key in ("turns", "affects", "script"):
             if key in as_table(data):
                 example = '{ type = "poison", value = 2, turns = 3, affects = "all" }'
                 raise ValueError(f"`{key}` goes inside an effect, as in `effects = [{example}]`")
@@ -97,6 +136,9 @@ class Ability(FileModel):
 
     @model_validator(mode="after")
     def _check_form(self) -> Self:
+        if self.effect == "script":
+            listed = '{ type = "script", script = "damage = 2d6" }'
+            raise ValueError(f"a script goes in a list, so write `effects = [{listed}]`")
         if self.effects is not None:
             if self.effect is not None or self.value is not None:
                 raise ValueError(
@@ -137,7 +179,9 @@ class Ability(FileModel):
         return self.radius > 0 and self.target != "enemy"
 
 
-class Weapon(FileModel):
+class Weapon(WithOwnStats):
+    """One of the skirmish rules."""
+
     label: Label = None
     kind: Literal["melee", "missile"]
     attack_bonus: Annotated[Whole | None, Hint(help="Added to an attack", span=(0, 6))] = None
@@ -158,20 +202,27 @@ class Weapon(FileModel):
         return self
 
 
-def displaced_keys(table: str, change: Data) -> tuple[str, ...]:
+class OwnWeapon(WithOwnStats):
+    """One of a catalog with `[combat]`."""
+
+    label: Label = None
+    notes: Notes = None
+
+
+def displaced_keys(catalog: Data, table: str, change: Data) -> tuple[str, ...]:
     """The keys of an entry that a change leaves no room for, as `effects` does `effect`."""
     if table == "abilities" and change.get("effects") is not None:
         return "effect", "value"
     if table == "abilities" and change.get("effect") is not None:
         return ("effects",)
-    if table == "weapons" and "kind" in change:
+    if table == "weapons" and "kind" in change and not catalog.get("combat"):
         return tuple(
             k for kind, keys in WEAPON_KEYS.items() if kind != change["kind"] for k in keys
         )
     return ()
 
 
-class Archetype(FileModel):
+class Archetype(WithOwnStats):
     health: Annotated[StatNumbers, Hint(control="bounds", span=(1, 20), initial=(6, 10))]
     attack: Annotated[StatNumbers, Hint(control="bounds", span=(0, 10), initial=(2, 4))]
     defense: Annotated[StatNumbers, Hint(control="bounds", span=(0, 10), initial=(1, 3))]
@@ -182,7 +233,31 @@ class Archetype(FileModel):
     notes: Notes = None
 
     def bounds(self, stat: str) -> Bounds:
+        """Of a built-in stat. `Catalog.bounds` knows own stats too."""
         return Bounds.of(getattr(self, stat))
+
+
+ENTRY_MODELS: dict[StatKind, type[WithOwnStats]] = {
+    "unit": Archetype,
+    "weapon": Weapon,
+    "terrain": Terrain,
+}
+
+
+@cache
+def _table_of(model: Any) -> TypeAdapter[object]:
+    return TypeAdapter(FrozenDict[Id, model])
+
+
+def _with_defaults(entry: object, defaults: Mapping[str, int]) -> object:
+    return {**defaults, **entry} if isinstance(entry, dict) else entry
+
+
+def _are_for_skirmish(weapons: object, read: Data) -> bool:
+    """In a draft that has `[combat]` too, which `validate` refuses."""
+    is_on = "rules" in read and read["rules"].skirmish
+    entries = weapons.values() if is_on and isinstance(weapons, Mapping) else [None]
+    return all(as_table(plain(each)).get("kind") in [*WEAPON_KEYS] for each in entries)
 
 
 class Catalog(Document):
@@ -192,22 +267,141 @@ class Catalog(Document):
     NOUN: ClassVar[str] = "catalog"
 
     rules: Rules = Rules()
+    stats: Annotated[Stats, Hint(is_hidden=True)] = Stats()
+    own_tables: Annotated[
+        FrozenDict[Id, NumberTable], Field(alias="tables"), Hint(noun="table", is_hidden=True)
+    ] = FrozenDict()
+    combat: Annotated[Combat | None, Hint(is_hidden=True)] = None
+    triggers: Annotated[FrozenDict[Id, Trigger], Hint(noun="trigger", is_hidden=True)] = (
+        FrozenDict()
+    )
     terrain: Annotated[FrozenDict[Id, Terrain], Hint(noun="terrain")]
     abilities: Annotated[FrozenDict[Id, Ability], Hint(noun="ability")] = FrozenDict()
     weapons: Annotated[
-        FrozenDict[Id, Weapon], Hint(noun="weapon", help="They work if skirmish is on, in General.")
+        FrozenDict[Id, Weapon | OwnWeapon],
+        Hint(noun="weapon", help="They work if skirmish is on, in General."),
     ] = FrozenDict()
     archetypes: Annotated[FrozenDict[Id, Archetype], Hint(noun="archetype")]
     notes: Notes = None
 
+    @field_validator("terrain", "weapons", "archetypes", mode="wrap")
+    @classmethod
+    def _checked_entries(cls, table: object, _: object, info: ValidationInfo) -> object:
+        """What an entry may hold depends on `stats` and `combat`, which are read first."""
+        kind = next(kind for kind, name in TABLE_OF.items() if name == info.field_name)
+        declared = getattr(info.data.get("stats"), kind, None)
+        has_combat = info.data.get("combat", True) is not None
+        model = ENTRY_MODELS[kind]
+        if kind == "weapon" and has_combat and not _are_for_skirmish(table, info.data):
+            model = OwnWeapon
+        checks, keys = Checks(kind, declared), fields_by_key(model)
+        if isinstance(table, Mapping):
+            idle = IDLE_STATS if kind == "unit" and has_combat else {}
+            table = {
+                name: checks.entry((name,), _with_defaults(entry, idle), keys, kind == "unit")
+                for name, entry in table.items()
+            }
+        return checks.validated(lambda: _table_of(model).validate_python(table))
+
+    @model_serializer(mode="wrap")
+    def _without_unused_tables(self, dumped: Callable[[Self], Data]) -> Data:
+        """So that a catalog with no rules of its own keeps its fingerprint."""
+        data = dumped(self)
+        data["stats"] = {kind: own for kind, own in data.get("stats", {}).items() if own}
+        return {key: value for key, value in data.items() if value or key not in OWN_TABLES}
+
+    def to_data(self, *, defaults: bool = True) -> Data:
+        data = super().to_data(defaults=defaults)
+        for archetype in data["archetypes"].values() if self.combat and not defaults else ():
+            for stat in (stat for stat, idle in IDLE_STATS.items() if archetype[stat] == idle):
+                del archetype[stat]
+        return data
+
+    def _identity(self) -> Hashable:
+        return super()._identity(), tuple(self.triggers)  # they run in that order
+
+    def declared(self, kind: StatKind) -> Declared:
+        """The own stats of one kind, with their defaults. A reserved name declares nothing."""
+        taken = self.reserved_stats(kind)
+        return {name: each for name, each in getattr(self.stats, kind).items() if name not in taken}
+
+    def reserved_stats(self, kind: StatKind) -> set[str]:
+        model = OwnWeapon if kind == "weapon" and self.combat else ENTRY_MODELS[kind]
+        return {"id", *fields_by_key(model), *BUILT_IN_STATS[kind], *UNIT_KEYS * (kind == "unit")}
+
+    @cached_property
+    def number_stats(self) -> tuple[str, ...]:
+        """Of an archetype: the built-in ones, and then its own."""
+        own = self.declared("unit")
+        return *STATS, *(name for name in own if is_number_stat(own[name]))
+
+    def bounds(self, archetype: str, stat: str) -> Bounds:
+        """For any of `number_stats`."""
+        return Bounds.of(self.written_bounds(archetype, stat))
+
+    def written_bounds(self, archetype: str, stat: str) -> tuple[int, ...]:
+        written: Any = self.archetypes[archetype]._by_key().get(stat, self.stats.unit.get(stat))
+        return written if isinstance(written, tuple) else (written,)
+
+    def own_stats(self, kind: StatKind, entry_id: str | None) -> dict[str, OwnValue]:
+        """Every own stat of an archetype, weapon or terrain, or with None of a blank one."""
+        given = getattr(self, TABLE_OF[kind])[entry_id].own if entry_id else {}
+        return {
+            name: Bounds.of(given.get(name, default)).default
+            if is_number_stat(default)
+            else given.get(name, default)
+            for name, default in self.declared(kind).items()
+        }
+
+    @cached_property
+    def _programs(self) -> Programs:
+        return self.programs_for({}, has_unarmed=False)
+
+    def programs_for(self, units: Mapping[str, Declared], has_unarmed: bool) -> Programs:
+        """Its formulas, checked with the words that these units' own stats add."""
+        known = {
+            kind: {name: self.own_stats(kind, name) for name in getattr(self, table)}
+            for kind, table in TABLE_OF.items()
+        }
+        known["weapon"][NO_WEAPON] = self.own_stats("weapon", None)
+        allowed = [each.weapons or (NO_WEAPON,) for each in self.archetypes.values()]
+        carried = {*chain(*allowed), *[NO_WEAPON] * has_unarmed} & known["weapon"].keys()
+        passable = [name for name, each in self.terrain.items() if each.is_passable]
+        entries: dict[StatKind, Entries] = {
+            "unit": Entries(known["unit"], known["unit"]),
+            "weapon": Entries(known["weapon"], carried),
+            "terrain": Entries(known["terrain"], passable),
+        }
+        declared = {kind: self.declared(kind) for kind in TABLE_OF}
+        effects = {("abilities", name): each.all_effects for name, each in self.abilities.items()}
+        effects |= {("weapons", name): each.effects for name, each in self.skirmish_weapons.items()}
+        scripts = {
+            (*entry, position): effect.script
+            for entry, listed in effects.items()
+            for position, effect in enumerate(listed)
+            if effect.script is not None
+        }
+        words = vocabulary(declared, self.own_tables, entries, units)
+        return Programs(words, self.combat, self.triggers, scripts)
+
+    @cached_property
+    def skirmish_weapons(self) -> Mapping[str, Weapon]:
+        """All of `weapons`, unless the catalog has its own combat."""
+        return {name: each for name, each in self.weapons.items() if isinstance(each, Weapon)}
+
+    @property
+    def uses_weapons(self) -> bool:
+        return self.rules.skirmish or self.combat is not None
+
     @property
     def uses_sight(self) -> bool:
-        return self.rules.skirmish or any(each.needs_sight for each in self.abilities.values())
+        is_needed = any(each.needs_sight for each in self.abilities.values())
+        return self.rules.skirmish or is_needed or self._programs.asks_sight
 
     def effects_in_use(self) -> Iterator[Effect]:
         for ability in self.abilities.values():
             yield from ability.working_effects
-        for weapon in self.weapons.values() if self.rules.skirmish else ():
+        for weapon in self.skirmish_weapons.values() if self.rules.skirmish else ():
             yield from weapon.effects
 
     def ability_label(self, ability_id: str) -> str:
@@ -220,8 +414,9 @@ class Catalog(Document):
 
     def best_melee(self, weapon_ids: Iterable[str]) -> str | None:
         """Of these, the first melee weapon with the highest bonus."""
-        melee = (name for name in weapon_ids if self.weapons[name].kind == "melee")
-        return max(melee, key=lambda name: self.weapons[name].attack_bonus or 0, default=None)
+        weapons = self.skirmish_weapons
+        melee = (name for name in weapon_ids if name in weapons and weapons[name].kind == "melee")
+        return max(melee, key=lambda name: weapons[name].attack_bonus or 0, default=None)
 
     def data_under(self, overlay: Data) -> Data:
         """This catalog's data, without the keys that `overlay` displaces."""
@@ -230,7 +425,7 @@ class Catalog(Document):
             changes = respelt(as_table(overlay.get(table)), data[table])
             for name, entry in data[table].items():
                 change = as_table(changes.get(name))
-                for key in displaced_keys(table, change):
+                for key in displaced_keys(data, table, change):
                     entry.pop(key, None)
         return data
 

@@ -1,11 +1,13 @@
 """The effects that abilities and weapons are made of, as a file gives them."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal, NamedTuple, Self
 
-from pydantic import model_validator
+from pydantic import model_serializer, model_validator
 
 from battleforge.core.model.fields import Hint, PartNotes
-from battleforge.core.model.file_model import FileModel, Whole
+from battleforge.core.model.file_model import Data, FileModel, Whole
+from battleforge.core.model.own_stats import Formula
 
 EffectType = Literal[
     "restore_health",
@@ -20,6 +22,7 @@ EffectType = Literal[
     "regenerate",
     "push",
     "pull",
+    "script",
 ]
 Side = Literal["friends", "enemies", "all", "self"]
 
@@ -43,6 +46,7 @@ NATURES: dict[EffectType, Nature] = {
     "regenerate": Nature(False, "needed"),
     "push": Nature(True),
     "pull": Nature(True),
+    "script": Nature(True),
 }
 SHOVES = ("push", "pull")
 USUAL_TURNS = 2
@@ -54,6 +58,9 @@ class Effect(FileModel):
     turns: Annotated[
         Whole | None, Hint(help="How long it lasts", span=(1, 6), initial=USUAL_TURNS)
     ] = None
+    script: Annotated[
+        Formula | None, Hint(help="What it does", control="formula", initial="damage = d6")
+    ] = None
     affects: Annotated[Side | None, Hint(help="Whom it falls on")] = None
     notes: PartNotes = None
 
@@ -62,10 +69,22 @@ class Effect(FileModel):
     def _check_stray_keys(cls, data: object) -> object:
         if isinstance(data, dict) and "effect" in data:
             raise ValueError("in a list of effects, `effect` is called `type`. Rename it")
+        if isinstance(data, dict) and data.get("type") == "script":
+            if data.get("value") is not None:
+                raise ValueError("a script takes no `value`. Remove it, and set `damage` in there")
+            return data | {"value": 0}
         return data
 
+    @model_serializer(mode="wrap")
+    def _without_idle_value(self, dumped: Callable[[Self], Data]) -> Data:
+        return {k: v for k, v in dumped(self).items() if k != "value" or self.type != "script"}
+
     @model_validator(mode="after")
-    def _check_turns(self) -> Self:
+    def _check_keys_of_type(self) -> Self:
+        if self.type == "script" and self.script is None:
+            raise ValueError('`script` is missing. Add it, as in `script = "damage = 2d6"`')
+        if self.type != "script" and self.script is not None:
+            raise ValueError(f'{self.type} takes no `script`. Remove it, or write type = "script"')
         wanted = NATURES[self.type].turns
         if wanted == "needed" and self.turns is None:
             raise ValueError(f"{self.type} lasts. Say how long, as in `turns = {USUAL_TURNS}`")

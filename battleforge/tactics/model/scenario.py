@@ -1,13 +1,14 @@
 """The scenario: a map, two teams and a way to win, with its catalog attached."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
     AfterValidator,
     BeforeValidator,
+    Field,
     StrictStr,
     ValidationInfo,
     field_validator,
@@ -16,8 +17,9 @@ from pydantic import (
 
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.designs import Playable
-from battleforge.core.model.fields import Hint, Notes, PartNotes
-from battleforge.core.model.file_model import FileModel, Id, Whole, numbers
+from battleforge.core.model.fields import Hint, KeyPath, Notes, PartNotes
+from battleforge.core.model.file_model import Data, FileModel, Id, Whole, fields_by_key, numbers
+from battleforge.core.model.own_stats import Checks, OwnValue, WithOwnStats
 from battleforge.core.model.references import respelt
 from battleforge.core.model.targets import Targets, flattened, shared_metrics
 from battleforge.core.model.tweaks import as_table
@@ -25,7 +27,8 @@ from battleforge.core.supplied import supplied
 from battleforge.core.text.words import composed, listed
 from battleforge.tactics.grid.board import Board, Tile
 from battleforge.tactics.grid.sight import Facing
-from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.catalog import STATS, Catalog
+from battleforge.tactics.model.programs import Programs
 
 if TYPE_CHECKING:
     from battleforge.tactics.rules.match import Match
@@ -54,7 +57,7 @@ Area = Annotated[
 ]
 
 
-class Placement(FileModel):
+class Placement(WithOwnStats):
     """A unit as the scenario lists it. What it leaves out follows its archetype."""
 
     id: Id
@@ -67,9 +70,22 @@ class Placement(FileModel):
     abilities: Annotated[
         tuple[Id, ...] | None, Hint(refers_to="abilities", unset="follow archetype")
     ] = None
-    weapons: Annotated[tuple[Id, ...], Hint(refers_to="weapons")] = ()
+    named_weapons: Annotated[
+        tuple[Id, ...] | None,
+        Field(alias="weapons"),
+        Hint(refers_to="weapons", unset="follow archetype"),
+    ] = None
     facing: Annotated[Facing | None, Hint(unset="the first enemy")] = None
+    starting_health: Annotated[Whole | None, Hint(span=(1, 20), unset="full")] = None
     notes: Notes = None
+
+    @property
+    def weapons(self) -> tuple[str, ...]:
+        return self.named_weapons or ()
+
+    def named(self, stat: str) -> Any:
+        """The value that it gives to a stat, built-in or own, or else None."""
+        return getattr(self, stat) if stat in STATS else self.own.get(stat)
 
 
 class Team(FileModel):
@@ -140,6 +156,53 @@ class Scenario(Playable):
         if catalog:
             _check_symbols(rows, catalog)
         return "\n".join(rows) + "\n"
+
+    @field_validator("teams", mode="wrap")
+    @classmethod
+    def _checked_units(
+        cls, teams: object, validate: Callable[[object], object], info: ValidationInfo
+    ) -> object:
+        catalog, keys = info.data.get("catalog"), fields_by_key(Placement)
+        checks = Checks("unit", catalog and catalog.stats.unit)
+
+        def unit(path: KeyPath, data: object) -> object:
+            data = checks.entry(path, data, keys)
+            # Only under `[combat]` does an empty list mean anything else than none at all.
+            if isinstance(data, dict) and data.get("weapons") in ([], ()):
+                return data if catalog and catalog.combat else data | {"weapons": None}
+            return data
+
+        def team(name: str, data: object) -> object:
+            data = data._by_key() if isinstance(data, Team) else data
+            if not isinstance(units := as_table(data).get("units"), list | tuple):
+                return data
+            checked = [unit((name, "units", at), each) for at, each in enumerate(units)]
+            return as_table(data) | {"units": checked}
+
+        if isinstance(teams, Mapping):
+            teams = {name: team(name, each) for name, each in teams.items()}
+        return checks.validated(lambda: validate(teams))
+
+    def to_data(self, *, defaults: bool = True) -> Data:
+        data = super().to_data(defaults=defaults)
+        for team in data["teams"].values() if defaults and not self.catalog.combat else ():
+            for unit in team["units"]:
+                unit.setdefault("weapons", [])
+        return data
+
+    @cached_property
+    def _programs(self) -> Programs:
+        catalog = self.catalog
+        units = [unit for _, unit in self.placements() if unit.archetype in catalog.archetypes]
+        return catalog.programs_for(
+            {unit.id: self.own_stats(unit) for unit in units},
+            has_unarmed=any(unit.named_weapons == () for unit in units),
+        )
+
+    def own_stats(self, unit: Placement) -> dict[str, OwnValue]:
+        """Every own stat that a unit starts with."""
+        usual = self.catalog.own_stats("unit", unit.archetype)
+        return {name: unit.own.get(name, value) for name, value in usual.items()}
 
     @property
     def metrics(self) -> list[str]:

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from battleforge.tactics.model.catalog import STAT_FLOORS, Bounds, Catalog
+from battleforge.tactics.model.catalog import STAT_FLOORS, Bounds, Catalog, floor_of
 
-# A nerf slows a unit, and does not root it: speed reaches 0 only where the default does.
-_STOPS = STAT_FLOORS | {"speed": 1}
+
+def _stop(stat: str) -> int:
+    """A nerf slows a unit, and does not root it: speed reaches 0 only where the default does."""
+    return 1 if stat == "speed" else floor_of(stat)
 
 
 def shifted(stat: str, number: int, old_default: int, default: int) -> int:
     """A default below the floor is kept as asked, for `validate` to report."""
-    stop = min(_STOPS[stat], default, max(number, STAT_FLOORS[stat]))
+    stop = min(_stop(stat), default, max(number, floor_of(stat)))
     return max(stop, number + default - old_default)
 
 
@@ -44,7 +46,7 @@ def _is_shift(stat: str, before: Sequence[int], after: Sequence[int]) -> bool:
         return True
     if new.default > old.default:
         return new.lowest > old.lowest and new.highest > old.highest
-    is_stopped = new.lowest == old.lowest <= _STOPS[stat]
+    is_stopped = new.lowest == old.lowest <= _stop(stat)
     return (new.lowest < old.lowest or is_stopped) and new.highest < old.highest
 
 

@@ -1,10 +1,12 @@
 """Tweak paths for scenarios and catalogs, and what one number for a stat means."""
 
 from collections.abc import Iterator, Mapping
-from typing import TypeGuard
+from copy import deepcopy
+from typing import Any
 
 from battleforge.core.errors import UsageError
-from battleforge.core.model.file_model import Data
+from battleforge.core.model.file_model import Data, FileModel, fields_by_key
+from battleforge.core.model.own_stats import is_number_stat
 from battleforge.core.model.references import respelt
 from battleforge.core.model.targets import tweak_target
 from battleforge.core.model.tweaks import (
@@ -18,16 +20,25 @@ from battleforge.core.model.tweaks import (
 )
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import spelt_as
-from battleforge.tactics.model.catalog import STAT_FLOORS, Bounds, Catalog, displaced_keys
-from battleforge.tactics.model.scenario import Scenario, Team, metric_names
+from battleforge.formulas.vocabulary import DEFAULT
+from battleforge.tactics.model.catalog import (
+    OWN_TABLES,
+    STAT_FLOORS,
+    Bounds,
+    Catalog,
+    OwnWeapon,
+    displaced_keys,
+)
+from battleforge.tactics.model.own_rules import TABLE_OF, StatKind
+from battleforge.tactics.model.scenario import Placement, Scenario, Team, metric_names
 from battleforge.tactics.model.shifts import following_edit, is_edited_copy, shifted, shifted_bounds
 
-_CATALOG_KEYS = [key for key in Catalog.model_fields if key not in Scenario.model_fields]
+_CATALOG_KEYS = [key for key in fields_by_key(Catalog) if key not in Scenario.model_fields]
 
 
 @supplies(Scenario.tweak)
 def tweaked_scenario(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
-    data = scenario.to_data()
+    data = _as_written(scenario)
     catalog_data = data.pop("catalog")
     # Catalog changes go first, so that a unit's value given beside them is not moved by them.
     ordered = sorted(checked_changes(changes).items(), key=lambda c: not _catalog_steps(c[0]))
@@ -40,6 +51,8 @@ def tweaked_scenario(scenario: Scenario, changes: Mapping[str, object]) -> Scena
                 tweak_catalog(catalog_data, steps, value, [unit for *_, unit in _units(data)])
             else:
                 check_start(path.split("."), catalog_data, [*Scenario.model_fields, "units"])
+                for *_, unit in _units(data):
+                    _offer_own_stats(unit, catalog.to_data() if catalog else catalog_data, "unit")
                 _tweak_scenario(data, path.split("."), value)
         except UnknownPathError as unknown:
             raise unknown.explained(scenario.id, path) from None
@@ -50,9 +63,14 @@ def tweaked_scenario(scenario: Scenario, changes: Mapping[str, object]) -> Scena
     return tweaked._with_source(scenario._source)
 
 
+def _as_written(scenario: Scenario) -> Data:
+    """Without the empty lists of weapons, which would disarm its units if `[combat]` came in."""
+    return FileModel.to_data(scenario)
+
+
 def with_edited_catalog(scenario: Scenario, catalog: Catalog) -> Scenario:
     """With a new version of its catalog. Where a stat was shifted, units' own values follow."""
-    data = scenario.to_data() | {"catalog": catalog}
+    data = _as_written(scenario) | {"catalog": catalog}
     _follow_edits(data, scenario.catalog, catalog)
     edited = type(scenario).from_data(data, f"{scenario.id}, with the catalog {catalog.id}")
     return edited._with_source(scenario._source)
@@ -60,10 +78,16 @@ def with_edited_catalog(scenario: Scenario, catalog: Catalog) -> Scenario:
 
 def _follow_edits(data: Data, before: Catalog, after: Catalog) -> None:
     for *_, unit in _units(data):
-        tables = before.archetypes, after.archetypes
-        old, new = (each.get(spelt_as(unit["archetype"], each)) for each in tables)
-        for stat in unit.keys() & STAT_FLOORS.keys() if old and new else ():
-            unit[stat] = following_edit(stat, unit[stat], getattr(old, stat), getattr(new, stat))
+        old, new = (
+            each.archetypes.get(spelt_as(unit["archetype"], each.archetypes))
+            for each in (before, after)
+        )
+        if old is None or new is None:
+            continue
+        for stat in {*unit} & {*before.number_stats} & {*after.number_stats}:
+            written = [_as_bounds(each._by_key().get(stat)) for each in (old, new)]
+            if all(written):
+                unit[stat] = following_edit(stat, unit[stat], *written)
 
 
 def _replacement_catalog(scenario: Scenario, changes: Mapping[str, object]) -> Catalog:
@@ -136,19 +160,26 @@ def _tweak_lone_catalog(_: Catalog, data: Data, steps: list[str], value: object)
 
 
 def tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data]) -> None:
-    check_start(steps, data, Catalog.model_fields)
+    check_start(steps, data, fields_by_key(Catalog))
+    if steps[0] in OWN_TABLES:
+        data.setdefault(steps[0], {})
+    for kind, table in TABLE_OF.items():
+        if steps[:2] == ["stats", kind]:
+            as_table(data["stats"]).setdefault(kind, {})
+        for name in steps[1:2] if steps[0] == table else ():
+            entries = as_table(data.get(table))
+            _offer_own_stats(as_table(entries.get(spelt_as(name, entries))), data, kind)
     steps = respelt_path(data, steps)
     match steps:
-        case ["archetypes", name, stat] if stat in STAT_FLOORS and type(value) is int:
-            written = as_table(as_table(data.get("archetypes")).get(name)).get(stat)
-            written = [written] if type(written) is int else written
-            if _is_bounds(written):
-                followers = [unit for unit in units if unit.get("archetype") == name]
-                value = _move_stat(stat, written, value, followers)
+        case ["archetypes", name, stat] if type(value) is int:
+            followers = [unit for unit in units if unit.get("archetype") == name]
+            value = _move_stat(data, name, stat, value, followers) or value
+        case ["tables", _, _, *_] if value is not None:
+            _write_out_cell(data, steps[1:])
         case ["abilities", name, "effects", _, *_]:
             _list_effects(as_table(as_table(data.get("abilities")).get(name)))
         case [table, name, key]:
-            for displaced in displaced_keys(table, {key: value}):
+            for displaced in displaced_keys(data, table, {key: value}):
                 as_table(as_table(data.get(table)).get(name)).pop(displaced, None)
     assign(data, Catalog, steps, value)
 
@@ -159,17 +190,59 @@ def _list_effects(ability: Data) -> None:
         ability["effects"] = [{"type": ability.pop("effect"), "value": ability.pop("value")}]
 
 
-def _is_bounds(written: object) -> TypeGuard[list[int]]:
-    return (
-        isinstance(written, list)
-        and len(written) in (1, 2, 3)
-        and all(type(number) is int for number in written)
-    )
+def _declared(catalog: Data, kind: StatKind) -> Data:
+    return as_table(as_table(catalog.get("stats")).get(kind))
 
 
-def _move_stat(stat: str, written: list[int], default: int, units: list[Data]) -> list[int]:
+def _offer_own_stats(entry: Data, catalog: Data, kind: StatKind) -> None:
+    """So that a path may lead to those that it leaves out. None stands for a key that is absent."""
+    keys = fields_by_key(Placement if kind == "unit" else OwnWeapon).keys()
+    for name in _declared(catalog, kind).keys() - keys - STAT_FLOORS.keys():
+        entry.setdefault(name, None)
+
+
+def _write_out_cell(catalog: Data, steps: list[str]) -> None:
+    """A cell that a `default` stands for can be tweaked too, if some entry has its word."""
+    table = as_table(catalog.get("tables")).get(steps[0])
+    for step in steps[1:]:
+        if isinstance(table, list):
+            table = table[int(step)] if step in map(str, range(len(table))) else None
+            continue
+        table = as_table(table)
+        if step not in table and (
+            step == DEFAULT or (DEFAULT in table and step in _words(catalog))
+        ):
+            table[step] = deepcopy(table.get(DEFAULT, 0))
+        table = table.get(step)
+
+
+def _words(catalog: Data) -> set[str]:
+    words = set()
+    for kind, table in TABLE_OF.items():
+        entries, declared = as_table(catalog.get(table)), _declared(catalog, kind)
+        holders = [declared, *map(as_table, entries.values())]
+        values = [each.get(stat) for each in holders for stat in declared]
+        words |= {*entries, *(value for value in values if isinstance(value, str))}
+    return words
+
+
+def _as_bounds(written: object) -> list[int]:
+    """Empty if it is no such thing."""
+    numbers: list[Any] = [*written] if isinstance(written, list | tuple) else [written]
+    return numbers if len(numbers) <= 3 and all(map(is_number_stat, numbers)) else []
+
+
+def _move_stat(catalog: Data, name: str, stat: str, default: int, units: list[Data]) -> list[int]:
     """The bounds moved to a new default. The units' named values move with them, in place."""
-    for unit in units:
-        if stat in unit:
-            unit[stat] = shifted(stat, unit[stat], Bounds.of(written).default, default)
+    usual = 0 if stat in STAT_FLOORS else _declared(catalog, "unit").get(stat)
+    given = as_table(as_table(catalog.get("archetypes")).get(name)).get(stat)
+    written = _as_bounds(usual if given is None else given)
+    if not is_number_stat(usual) or not written:
+        return []
+    followers = [unit for unit in units if is_number_stat(unit.get(stat))]
+    for unit in followers:
+        unit[stat] = shifted(stat, unit[stat], Bounds.of(written).default, default)
+    if given is None and followers:  # it had no bounds, so its new ones must hold them all
+        values = [default, *(unit[stat] for unit in followers)]
+        return [min(values), default, max(values)]
     return shifted_bounds(stat, written, default)

@@ -22,6 +22,7 @@ class _Notated:
         words = (
             (tile_text if name in _TILE_FIELDS else str)(getattr(self, name))
             for name in self.__match_args__
+            if getattr(self, name) is not None
         )
         return " ".join((self.kind, *words))
 
@@ -38,6 +39,7 @@ class Move(_Notated):
 class Attack(_Notated):
     unit: str
     target: str
+    weapon: str | None = None  # named only under a designer's own combat
 
     kind = "attack"
 
@@ -129,7 +131,8 @@ def as_action(action: object) -> Action:
         return action
     verb, *words = (action.split() if isinstance(action, str) else []) or [""]
     if kind := _KINDS.get(verb):
-        values = [_take_field(name, words) for name in kind.__match_args__]
+        fields = kind.__match_args__[: max(2, len(words)) if kind is Attack else None]
+        values = [_take_field(name, words) for name in fields]
         if all(values) and not words:
             return cast(Action, kind(*values))
     raise unreadable(action, _EXAMPLES)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from battleforge.core.frozen import FrozenDict
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.effects import Effect, EffectType
 from battleforge.tactics.rules import arithmetic
@@ -22,11 +23,13 @@ class Impact(NamedTuple):
     absorbed: int = 0
     to: Tile | None = None  # where a push or pull left it
     is_tick: bool = False  # poison or regeneration at work, and not being given
+    stat: str | None = None  # one that a script set to `amount`
 
     @property
     def is_damage(self) -> bool:
         is_poisoning = self.is_tick and self.effect == "poison"
-        return is_poisoning or self.effect in ("deal_damage", "pierce")
+        is_by_script = self.effect == "script" and self.stat is None
+        return is_poisoning or is_by_script or self.effect in ("deal_damage", "pierce")
 
     @property
     def is_healing(self) -> bool:
@@ -38,15 +41,35 @@ class Impact(NamedTuple):
 
 
 def apply_hit(unit: Unit, power: int, terrain_defense: int, by: str) -> tuple[Unit, Impact]:
-    return _damaged(
-        unit, "deal_damage", arithmetic.damage(power, unit.defense, terrain_defense), by
-    )
+    return apply_damage(unit, arithmetic.damage(power, unit.defense, terrain_defense), by)
+
+
+def apply_damage(unit: Unit, amount: int, by: str) -> tuple[Unit, Impact]:
+    return _damaged(unit, "deal_damage", amount, by)
+
+
+def set_stat(unit: Unit, stat: str, value: int, by: str) -> tuple[Unit, Impact]:
+    """As a script has set it. Lasting changes and a bonus still wear off from there."""
+    if stat == "health" and value > unit.health:
+        return _healed(Impact(unit, "restore_health", value - unit.health, by))
+    if stat == "health":
+        lost = unit.health - value
+        return _wounded(unit, lost), Impact(unit, "script", lost, by)
+    impact = Impact(unit, "script", value, by, stat=stat)
+    if stat in unit.stats:
+        value = bool(value) if isinstance(unit.stats[stat], bool) else value
+        return unit._with(stats=FrozenDict({**unit.stats, stat: value})), impact
+    if stat == "attack":
+        unit = unit._with(bonus=min(unit.bonus, value))
+        value -= unit.bonus
+    base = unit.base._replace(**{stat: value - unit.total(f"change_{stat}")})
+    return _with_lasting(unit._with(base=base), unit.lasting), impact
 
 
 def apply_effect(
     unit: Unit, effect: Effect, terrain_defense: int, source: EffectSource, giver: Unit
 ) -> tuple[Unit, Impact]:
-    """For any effect but a push or pull, which moves several units together."""
+    """For any effect but a script, or a push or pull, which need the other units."""
     impact = Impact(unit, effect.type, effect.value, giver.id, effect.turns)
     match effect.type:
         case "deal_damage":

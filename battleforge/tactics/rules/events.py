@@ -36,7 +36,23 @@ class Held(NamedTuple):
     rounds: int
 
 
-Event = Moved | Found | Rolled | Held | Impact
+class Struck(NamedTuple):
+    """One strike of a designer's own combat. What it did follows."""
+
+    unit: str
+    target: str
+    weapon: str | None
+    is_free: bool = False
+
+
+class Triggered(NamedTuple):
+    """A trigger has run. What it did follows."""
+
+    name: str
+    unit: str
+
+
+Event = Moved | Found | Rolled | Held | Struck | Triggered | Impact
 
 
 class Step(NamedTuple):

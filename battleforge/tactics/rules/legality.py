@@ -1,15 +1,20 @@
 """Which actions the rules allow, and why they refuse the others."""
 
+from itertools import product
+
 from battleforge.core.errors import UsageError
 from battleforge.core.supplied import supplies
-from battleforge.core.text.words import counted, listed, suggestion
+from battleforge.core.text.words import counted, listed, shortened, suggestion
+from battleforge.formulas.scripts import as_text
 from battleforge.tactics.grid.board import Tile, distance, reading_order, tile_text
 from battleforge.tactics.grid.sight import has_line
 from battleforge.tactics.model.catalog import Ability
 from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.actions import Action, Attack, End, Move, SkirmishAction, Use
+from battleforge.tactics.rules.exchange import reaches, weapons_of
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.movement import routes, why_off_board, why_unreachable
+from battleforge.tactics.rules.resolution import Resolution
 from battleforge.tactics.rules.turns import why_cannot_act
 from battleforge.tactics.rules.units import Unit
 
@@ -35,7 +40,7 @@ def unit_actions(match: Match, unit: Unit) -> list[Action]:
         destinations = sorted(routes(match, unit).keys() - {unit.at}, key=reading_order)
         actions += [Move(unit.id, tile) for tile in destinations]
     if not (unit.has_attacked or unit.has_run):
-        actions += [Attack(unit.id, e.id) for e in skirmish.adjacent_enemies(match, unit, unit.at)]
+        actions += attacks_in_reach(match, unit)
     for name in () if unit.has_used_ability else unit.abilities:
         if name not in unit.cooldowns and unit.charges.get(name) != 0:
             ability = match.design.catalog.abilities[name]
@@ -43,6 +48,17 @@ def unit_actions(match: Match, unit: Unit) -> list[Action]:
     if match.design.catalog.rules.skirmish:
         actions += skirmish.skirmish_actions(match, unit)
     return actions
+
+
+def attacks_in_reach(match: Match, unit: Unit) -> list[Attack]:
+    """From where this copy of the unit stands, whether or not it may act."""
+    if not match.design.catalog.combat:
+        return [Attack(unit.id, e.id) for e in skirmish.adjacent_enemies(match, unit, unit.at)]
+    state = Resolution(match)
+    state.units[unit.id] = unit
+    pairs = product(match.enemies_of(unit), weapons_of(unit))
+    attacks = (Attack(unit.id, enemy.id, weapon) for enemy, weapon in pairs)
+    return [attack for attack in attacks if reaches(state, attack)]
 
 
 def ability_reach(match: Match, unit: Unit, ability: Ability) -> list[Tile]:
@@ -78,7 +94,7 @@ def refusal(match: Match, action: Action) -> str | None:
             case Move():
                 return skirmish.why_rushed(unit) or why_unreachable(match, unit, action.to)
             case Attack():
-                return _attack_refusal(unit, match.unit(action.target))
+                return _attack_refusal(match, unit, action)
             case Use():
                 reason = why_cannot_use(match, unit, action.ability)
                 return reason or why_off_board(match, action.at) or _aim_refusal(match, action)
@@ -114,13 +130,27 @@ def why_cannot_use(match: Match, unit: Unit, ability: str) -> str | None:
     return None
 
 
-def _attack_refusal(unit: Unit, target: Unit) -> str | None:
+def _attack_refusal(match: Match, unit: Unit, attack: Attack) -> str | None:
+    target = match.unit(attack.target)
     if unit.has_run:
         return skirmish.why_rushed(unit)
     if why := skirmish.why_has_attacked(unit) or skirmish.why_not_a_foe(unit, target, "an attack"):
         return why
-    if (gap := distance(unit.at, target.at)) != 1:
+    gap, catalog = distance(unit.at, target.at), match.design.catalog
+    weapons = weapons_of(unit) if catalog.combat else (None,)
+    if attack.weapon not in weapons:
+        ways = listed((f"'{Attack(unit.id, target.id, each)}'" for each in weapons), "or")
+        lacks = f"cannot attack with {attack.weapon!r}" if attack.weapon else "must name its weapon"
+        return f"{unit.id} {lacks}. Write {ways}."
+    if not catalog.combat and gap != 1:
         return f"{target.id} is out of range: it is {gap} tiles away, and an attack reaches 1."
+    if catalog.combat and not reaches(Resolution(match), attack):
+        weapon = f" for {catalog.weapon_label(attack.weapon)}" if attack.weapon else ""
+        rule = " ".join(as_text(catalog.combat.reach).split())
+        return (
+            f"{target.id} is out of range{weapon}: it is {counted(gap, 'tile')} away, "
+            f"and an attack needs {shortened(rule, 200)}."
+        )
     return None
 
 

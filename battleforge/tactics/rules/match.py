@@ -18,6 +18,25 @@ from battleforge.tactics.rules.units import Unit
 Reason = Literal["eliminated", "objective", "round_limit", "mutual_defeat"]
 
 
+@dataclass(frozen=True, repr=False)
+class Odds:
+    """How an attack can end. `kill` triggers are left out."""
+
+    outcomes: dict[tuple[int, int], float]  # by the attacker's health and the target's, afterwards
+    kill: float
+    death: float
+    dealt: float  # the mean health that the target loses, which is negative for a gain
+    taken: float
+    is_exact: bool  # false if there were too many outcomes to count, and they were sampled
+
+    def __repr__(self) -> str:
+        return (
+            f"<Odds{'' if self.is_exact else ', sampled'}: {self.kill:.1%} to kill, "
+            f"{self.death:.1%} to die; on average it deals {self.dealt:.1f} "
+            f"and takes {self.taken:.1f}>"
+        )
+
+
 @dataclass(frozen=True, slots=True, repr=False)
 class Match(Pictured):
     """One moment of a battle. Immutable: `apply` returns the next."""
@@ -77,6 +96,11 @@ class Match(Pictured):
     @supplied
     def apply(self, action: Action | str) -> "Match":
         """The match after an action or its notation, such as `"move r1 3,4"`."""
+        raise NotImplementedError
+
+    @supplied
+    def odds(self, action: Action | str) -> Odds:
+        """Every way that a legal attack or shot can end, with its chance. It rolls no die."""
         raise NotImplementedError
 
     @supplied

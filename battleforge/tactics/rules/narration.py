@@ -1,63 +1,142 @@
 """What happened, in the words of the log and of previews."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain, groupby
 
-from battleforge.core.text.words import counted, listed
+from battleforge.core.text.words import capitalised, counted, listed
 from battleforge.tactics.grid.board import tile_text
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules import actions
 from battleforge.tactics.rules.effects import Impact
-from battleforge.tactics.rules.events import Found, Held, Moved, Rolled, Step
+from battleforge.tactics.rules.events import (
+    Event,
+    Found,
+    Held,
+    Moved,
+    Rolled,
+    Step,
+    Struck,
+    Triggered,
+)
 from battleforge.tactics.rules.goals import outcome_text
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.units import Lasting
 
+Called = Callable[[str], str]  # from a unit's id to what the text calls it
+Passage = tuple[Event | None, list[Impact]]  # a strike or a trigger, and what it did
 
-def step_text(step: Step, after: Match) -> str:
+
+def step_text(step: Step, after: Match, called: Called = str) -> str:
     """A line of the log."""
-    line = _action_text(step, after.design)
+    line = " ".join(_sentences(step, after.design, called))
     return f"{line} {outcome_text(after)}." if after.is_over else line
 
 
-def _action_text(step: Step, scenario: Scenario) -> str:
-    action, impacts = step.action, step.all_of(Impact)
+def _sentences(step: Step, scenario: Scenario, called: Called) -> Iterator[str]:
+    (_, own), *passages = _passages(step.events)
+    if line := _action_text(step, own, scenario, called):
+        yield line
+    for cause, group in groupby(passages, key=lambda passage: passage[0]):
+        results = [impacts for _, impacts in group]
+        told = impacts_text(chain(*results), called)
+        match cause:
+            case Struck():
+                yield _strikes_text(cause, results, scenario.catalog, called)
+            case Triggered():
+                yield f"{capitalised(cause.name.replace('_', ' '))}: {told}."
+            case Moved():
+                yield _move_text(step, called)
+            case Held():
+                tally = f"{cause.rounds} of {scenario.victory.rounds}"
+                yield f"{called(cause.unit)} holds the objective for {cause.team}: {tally}."
+            case _:
+                yield f"Then {told}."
+
+
+def _passages(events: Iterable[Event]) -> list[Passage]:
+    """The first is what the action itself did. Poison and regeneration have no cause either."""
+    passages: list[Passage] = [(None, [])]
+    was_tick = False
+    for event in events:
+        if isinstance(event, Impact):
+            if event.is_tick and not was_tick:
+                passages.append((None, []))
+            passages[-1][1].append(event)
+            was_tick = event.is_tick
+        elif not isinstance(event, Rolled | Found):
+            passages.append((event, []))
+    return passages
+
+
+def _action_text(step: Step, impacts: list[Impact], scenario: Scenario, called: Called) -> str:
+    action, catalog = step.action, scenario.catalog
+    if isinstance(action, actions.End):
+        return f"Team {step.team} ends its turn."
+    unit, told = called(action.unit), impacts_text(impacts, called)
     match action:
-        case actions.End():
-            line = f"Team {step.team} ends its turn."
-            for held in step.all_of(Held):
-                tally = f"{held.rounds} of {scenario.victory.rounds}"
-                line += f" {held.unit} holds the objective for {held.team}: {tally}."
-            return f"{line} Then {impacts_text(impacts)}." if impacts else line
         case actions.Move() | actions.Run() | actions.Charge():
-            whom = f" {action.target}" if isinstance(action, actions.Charge) else ""
-            way = f"from {tile_text(step.all_of(Moved)[0].start)} to {tile_text(action.to)}"
-            found = "".join(f" It finds {each.unit} hiding." for each in step.all_of(Found))
-            return f"{action.unit} {action.kind}s{whom} {way}.{found}"
+            is_struck = step.all_of(Struck)
+            return f"{unit} sets out for {tile_text(action.to)}." if is_struck else ""
+        case actions.Attack() if catalog.combat:
+            return f"{unit} attacks {called(action.target)}."
         case actions.Attack():
-            return f"{action.unit} attacks: {impacts_text(impacts)}."
+            return f"{unit} attacks: {told}."
         case actions.Use():
-            label = scenario.catalog.ability_label(action.ability)
-            return f"{action.unit} uses {label} on {tile_text(action.at)}: {impacts_text(impacts)}."
+            if not impacts and any(
+                each.script for each in catalog.abilities[action.ability].all_effects
+            ):
+                told = "nothing changes"
+            label = catalog.ability_label(action.ability)
+            return f"{unit} uses {label} on {tile_text(action.at)}: {told}."
         case actions.Shoot():
-            label, (die,) = scenario.catalog.weapon_label(action.weapon), step.all_of(Rolled)
-            shot = f"shoots {label} at {action.target}, needs {die.needed} and rolls {die.roll}"
-            return f"{action.unit} {shot}: {impacts_text(impacts) if die.hits else 'a miss'}."
+            label, (die,) = catalog.weapon_label(action.weapon), step.all_of(Rolled)
+            shot = f"shoots {label} at {called(action.target)}"
+            shot += f", needs {die.needed} and rolls {die.roll}"
+            return f"{unit} {shot}: {told if die.hits else 'a miss'}."
         case actions.Face():
-            return f"{action.unit} turns to face {action.facing}."
+            return f"{unit} turns to face {action.facing}."
         case actions.Hide():
-            return f"{action.unit} hides."
+            return f"{unit} hides."
         case actions.Reveal():
-            return f"{action.unit} comes out of hiding."
+            return f"{unit} comes out of hiding."
 
 
-def impacts_text(results: Iterable[Impact]) -> str:
+def _move_text(step: Step, called: Called) -> str:
+    action = step.action
+    assert isinstance(action, actions.Move | actions.Run | actions.Charge)
+    whom = f" {called(action.target)}" if isinstance(action, actions.Charge) else ""
+    way = f"from {tile_text(step.all_of(Moved)[0].start)} to {tile_text(action.to)}"
+    found = "".join(f" It finds {called(each.unit)} hiding." for each in step.all_of(Found))
+    return f"{called(action.unit)} {action.kind}s{whom} {way}.{found}"
+
+
+def _strikes_text(
+    strike: Struck, results: list[list[Impact]], catalog: Catalog, called: Called
+) -> str:
+    """Of one unit's strikes in a row."""
+    verb = "makes a free strike" if strike.is_free else "strikes"
+    times = f" {len(results)} times" if len(results) > 1 else ""
+    weapon = f" with {catalog.weapon_label(strike.weapon)}" if strike.weapon else ""
+    start, impacts = f"{called(strike.unit)} {verb}{times}{weapon}", [*chain(*results)]
+    if not impacts:
+        return f"{start}: no damage."
+    hits = [each for each in impacts if each.effect == "deal_damage"]
+    if len(results) > 1 and hits:
+        each_hit = (sum(i.amount + i.absorbed for i in own if i in hits) for own in results)
+        start += f", for {', '.join(map(str, each_hit))}"
+    if len(hits) == len(impacts):
+        amount, absorbed = sum(each.amount for each in hits), sum(each.absorbed for each in hits)
+        impacts = [hits[0]._replace(amount=amount, absorbed=absorbed)]
+    return f"{start}: {impacts_text(impacts, called)}."
+
+
+def impacts_text(results: Iterable[Impact], called: Called = str) -> str:
     by_unit: dict[str, list[str]] = {}
     for each in results:
         by_unit.setdefault(each.unit.id, []).append(_impact_text(each))
-    return (
-        "; ".join(f"{unit} {listed(own)}" for unit, own in by_unit.items()) or "it reaches nobody"
-    )
+    told = (f"{called(unit)} {listed(own)}" for unit, own in by_unit.items())
+    return "; ".join(told) or "it reaches nobody"
 
 
 def lasting_text(catalog: Catalog, lasting: Lasting) -> str:
@@ -86,6 +165,11 @@ def _impact_text(impact: Impact) -> str:
         case "push" | "pull" if impact.to is not None:
             moved = f"is {impact.effect}ed to {tile_text(impact.to)}"
             return "does not budge" if impact.to == impact.unit.at else moved
+        case "script" if impact.stat:
+            name = impact.stat.replace("_", " ")
+            if isinstance(impact.unit.stats.get(impact.stat), bool):
+                return f"gains '{name}'" if amount else f"loses '{name}'"
+            return f"now has {name} {amount}"
         case "apply_buff":
             return f"gets +{amount} attack"
         case "shield":

@@ -15,17 +15,26 @@ from battleforge.tactics.rules import actions, arithmetic, goals, turns
 from battleforge.tactics.rules.actions import Action, Charge, Move, Run, Shoot, Strike, Use
 from battleforge.tactics.rules.combat import resolve
 from battleforge.tactics.rules.events import Event, Found, Moved, Rolled, Step
+from battleforge.tactics.rules.exchange import play_free_strikes
 from battleforge.tactics.rules.legality import refusal
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.narration import step_text
+from battleforge.tactics.rules.resolution import Resolution
+from battleforge.tactics.rules.scenes import Roles
 from battleforge.tactics.rules.skirmish import adjacent_enemies, odds
-from battleforge.tactics.rules.units import Unit, deployed
+from battleforge.tactics.rules.triggers import run_kill_triggers, run_triggers
+from battleforge.tactics.rules.units import Unit, deployment
 
 Outcome = tuple[Match, list[Event]]
 
 
 @supplies(Scenario.start)
 def start(scenario: Scenario, first: str | None = None, seed: int = 0) -> Match:
+    return turns.begin_turn(deployed_match(scenario, first, seed))[0]
+
+
+def deployed_match(scenario: Scenario, first: str | None = None, seed: int = 0) -> Match:
+    """Before the triggers of the first turn have run."""
     require_valid(scenario)
     if first is None:
         first = scenario.first or scenario.team_ids[0]
@@ -34,20 +43,24 @@ def start(scenario: Scenario, first: str | None = None, seed: int = 0) -> Match:
         raise UsageError(
             f"There is no team {first!r} to begin. {suggestion(first, scenario.teams)}"
         )
-    units = tuple(deployed(scenario, *placed) for placed in scenario.placements())
     tally = FrozenDict(dict.fromkeys(scenario.teams, 0))
-    return Match(scenario, checked_seed(seed), first, units, first, tally)
+    return Match(scenario, checked_seed(seed), first, deployment(scenario), first, tally)
 
 
 @supplies(Match.apply)
 def apply(match: Match, action: Action | str) -> Match:
-    action = _respelt(match, actions.as_action(action))
-    if reason := refusal(match, action):
-        raise IllegalActionError(f"Cannot play '{action}'. {reason}")
+    action = checked_action(match, action)
     after, events = _act(match, action)
     step = Step(match.active_team, action, tuple(events))
     history, log = (*match.history, action), (*match.log, step_text(step, after))
     return replace(after, history=history, log=log, _steps=(*match._steps, step))
+
+
+def checked_action(match: Match, action: Action | str) -> Action:
+    action = _respelt(match, actions.as_action(action))
+    if reason := refusal(match, action):
+        raise IllegalActionError(f"Cannot play '{action}'. {reason}")
+    return action
 
 
 def _respelt(match: Match, action: Action) -> Action:
@@ -83,18 +96,25 @@ def _act(match: Match, action: Action) -> Outcome:
 
 
 def _travel(match: Match, unit: Unit, action: Move | Run | Charge) -> Outcome:
-    moved = Moved(unit.at)
-    if not match.design.catalog.rules.skirmish:
-        return match._with_units([unit._with(at=action.to)]), [moved]
+    result = Resolution(match)
+    result.units[unit.id] = unit
+    play_free_strikes(result, unit.id, action.to)
+    if (unit := result.units[unit.id]).is_alive:
+        result.units[unit.id] = _arrived(match, unit, action)
+        result.events.append(Moved(unit.at))
+        for enemy in (each for each in adjacent_enemies(match, unit, action.to) if each.is_hidden):
+            result.units[enemy.id] = enemy._with(is_hidden=False)
+            result.events.append(Found(enemy.id))
+        run_triggers(result, "move", [Roles(unit.id)])
+    return goals.check_defeats(result.match), result.events
+
+
+def _arrived(match: Match, unit: Unit, action: Move | Run | Charge) -> Unit:
     if isinstance(action, Charge):
         facing = facing_towards(action.to, match.unit(action.target).at)
-        unit = unit._with(at=action.to, facing=facing, has_charged=True)
-    else:
-        facing, is_run = facing_towards(unit.at, action.to), isinstance(action, Run)
-        unit = unit._with(at=action.to, facing=facing, has_run=is_run, has_moved=not is_run)
-    found = [enemy for enemy in adjacent_enemies(match, unit, unit.at) if enemy.is_hidden]
-    match = match._with_units([unit, *(enemy._with(is_hidden=False) for enemy in found)])
-    return match, [moved, *(Found(enemy.id) for enemy in found)]
+        return unit._with(at=action.to, facing=facing, has_charged=True)
+    turned, is_run = unit.facing and facing_towards(unit.at, action.to), isinstance(action, Run)
+    return unit._with(at=action.to, facing=turned, has_run=is_run, has_moved=not is_run)
 
 
 def _use(match: Match, unit: Unit, use: Use) -> Outcome:
@@ -119,4 +139,5 @@ def _shoot(match: Match, unit: Unit, shot: Shoot) -> Outcome:
 
 def _strike(match: Match, unit: Unit, action: Strike) -> Outcome:
     result = resolve(match._with_units([unit]), action)
-    return goals.check_defeats(match._with_units(result.units.values())), [*result.impacts]
+    run_kill_triggers(result, first_event=0)
+    return goals.check_defeats(result.match), result.events

@@ -30,7 +30,7 @@ def seen_enemies(match: Match, unit: Unit) -> list[Unit]:
 
 def missiles(match: Match, unit: Unit) -> dict[str, int]:
     """The range of each missile weapon that a unit carries."""
-    weapons = match.design.catalog.weapons
+    weapons = match.design.catalog.skirmish_weapons
     return {name: reach for name in unit.weapons if (reach := weapons[name].range) is not None}
 
 
@@ -206,7 +206,7 @@ class Odds(NamedTuple):
 
 def odds(match: Match, shot: Shoot) -> Odds:
     unit, target = match.unit(shot.unit), match.unit(shot.target)
-    weapon, gap = match.design.catalog.weapons[shot.weapon], distance(unit.at, target.at)
+    weapon, gap = match.design.catalog.skirmish_weapons[shot.weapon], distance(unit.at, target.at)
     assert weapon.to_hit is not None
     assert weapon.range is not None
     in_cover = match.design.board.terrain(target.at).cover

@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from battleforge.core.frozen import FrozenDict
+from battleforge.tactics.model.own_rules import Moment
 from battleforge.tactics.rules import arithmetic, goals
-from battleforge.tactics.rules.combat import Resolution
 from battleforge.tactics.rules.events import Event
 from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.resolution import Resolution
+from battleforge.tactics.rules.triggers import run_team_triggers
 from battleforge.tactics.rules.units import Unit
 
 
@@ -23,19 +25,40 @@ def why_cannot_act(match: Match, unit: Unit) -> str | None:
 
 
 def end_turn(match: Match) -> tuple[Match, list[Event]]:
+    match, events = _triggered(match, "turn_end")
     completes_round = match.active_team != match.first
-    match, events = goals.score_round(match) if completes_round else (match, [])
+    if completes_round and not match.is_over:
+        match, scored = goals.score_round(match)
+        events += scored
     next_team = next(team for team in match.design.teams if team != match.active_team)
     if not match.is_over and any(unit.lasting for unit in match.units):
         result = Resolution(match)
         result.start_turn(next_team)
-        match = goals.check_defeats(match._with_units(result.units.values()))
-        events += result.impacts
+        match = goals.check_defeats(result.match)
+        events += result.events
     if match.is_over:
         return match, events
     acting = (unit for unit in match.units if unit.team == next_team and unit.is_alive)
-    match = match._with_units(map(_ready_for_turn, acting))
-    return replace(match, active_team=next_team, round=match.round + completes_round), events
+    ready = match._with_units(map(_ready_for_turn, acting))
+    after, begun = begin_turn(
+        replace(ready, active_team=next_team, round=match.round + completes_round)
+    )
+    if after.is_over:
+        after = replace(after, active_team=match.active_team, round=match.round)
+    return after, events + begun
+
+
+def begin_turn(match: Match) -> tuple[Match, list[Event]]:
+    """Once the active team has its actions."""
+    return _triggered(match, "turn_start")
+
+
+def _triggered(match: Match, on: Moment) -> tuple[Match, list[Event]]:
+    if not match.design.catalog.triggers:
+        return match, []
+    result = Resolution(match)
+    run_team_triggers(result, on, match.active_team)
+    return goals.check_defeats(result.match), result.events
 
 
 def _ready_for_turn(unit: Unit) -> Unit:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from battleforge.core.frozen import FrozenDict
+from battleforge.core.model.own_stats import OwnValue
 from battleforge.core.states import Immutable
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.grid.sight import Facing, facing_towards
@@ -63,13 +64,13 @@ class Unit(Immutable):
     lasting: tuple[Lasting, ...] = ()  # oldest first
     cooldowns: Mapping[str, int] = FrozenDict()  # turns until each waiting ability is ready
     charges: Mapping[str, int] = FrozenDict()  # uses left, of the abilities that have a limit
-    # These change only under the skirmish rules.
     weapons: tuple[str, ...] = ()
-    facing: Facing | None = None
+    facing: Facing | None = None  # only under the skirmish rules, like hiding, runs and charges
     is_hidden: bool = False
     has_moved: bool = False
     has_run: bool = False
     has_charged: bool = False
+    stats: Mapping[str, OwnValue] = FrozenDict()  # its own ones, as they are now
 
     @property
     def is_alive(self) -> bool:
@@ -84,6 +85,11 @@ class Unit(Immutable):
         return sum(each.value for each in self.lasting if each.type == effect_type)
 
 
+def deployment(scenario: Scenario) -> tuple[Unit, ...]:
+    """The units as the file gives them, before any trigger has run."""
+    return tuple(deployed(scenario, *placed) for placed in scenario.placements())
+
+
 def deployed(scenario: Scenario, team: str, unit: Placement) -> Unit:
     catalog = scenario.catalog
     archetype = catalog.archetypes[unit.archetype]
@@ -92,13 +98,14 @@ def deployed(scenario: Scenario, team: str, unit: Placement) -> Unit:
         for stat in STATS
     )
     abilities = archetype.abilities if unit.abilities is None else unit.abilities
+    weapons = archetype.weapons if catalog.combat and unit.named_weapons is None else unit.weapons
     limits = ((name, catalog.abilities[name].charges) for name in abilities)
     return Unit(
         id=unit.id,
         team=team,
         archetype=unit.archetype,
         at=unit.at,
-        health=health,
+        health=unit.starting_health or health,
         max_health=health,
         attack=attack,
         defense=defense,
@@ -107,8 +114,9 @@ def deployed(scenario: Scenario, team: str, unit: Placement) -> Unit:
         abilities=abilities,
         actions_left=arithmetic.ACTIONS_PER_TURN,
         charges=FrozenDict({name: limit for name, limit in limits if limit is not None}),
-        weapons=unit.weapons if catalog.rules.skirmish else (),
+        weapons=weapons if catalog.uses_weapons else (),
         facing=opening_facing(scenario, team, unit),
+        stats=FrozenDict(scenario.own_stats(unit)),
     )
 
 

@@ -105,6 +105,8 @@ def _column(field: Field) -> Column:
     kind, hint = field.annotation, field.hint
     help = ". ".join(filter(None, (hint.help, hint.unset and f"If empty: {hint.unset}")))
     column = Column(field.name, str, cells.exact_text_in, field.is_required, help, key=field.name)
+    if field.name == "script":
+        return column._replace(may_be_absent=True)
     if kind in (int, bool):
         return column._replace(kind=kind, read=cells.whole_in if kind is int else cells.flag_in)
     if get_origin(kind) is Literal:

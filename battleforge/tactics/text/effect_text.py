@@ -1,10 +1,12 @@
 """Abilities and weapons in words, made from their data."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import assert_never
 
-from battleforge.core.text.words import capitalised, counted
-from battleforge.tactics.model.catalog import Ability, Weapon
+from battleforge.core.model.own_stats import OwnValue
+from battleforge.core.text.words import capitalised, counted, listed
+from battleforge.formulas.scripts import as_text
+from battleforge.tactics.model.catalog import Ability, OwnWeapon, Weapon
 from battleforge.tactics.model.effects import Effect, Side
 from battleforge.tactics.rules.narration import for_turns
 
@@ -33,7 +35,22 @@ def ability_text(ability: Ability) -> str:
     return " ".join([f"{capitalised(does)}.", *notes])
 
 
-def weapon_text(weapon: Weapon) -> str:
+def own_stats_text(stats: Mapping[str, OwnValue]) -> str:
+    """Such as "power 7, ranged, type pierce". What is false or empty is left out."""
+    told = []
+    for key, value in stats.items():
+        name = key.replace("_", " ")
+        if isinstance(value, bool):
+            told += [name] * value
+        elif value not in ("", ()):
+            told.append(f"{name} {listed(value) if isinstance(value, tuple) else value}")
+    return ", ".join(told)
+
+
+def weapon_text(weapon: Weapon | OwnWeapon) -> str:
+    if isinstance(weapon, OwnWeapon):
+        return f"{capitalised(own_stats_text(weapon.own)) or 'Every stat is at its default'}."
+
     def whom(side: Side, earlier: Sequence[Side]) -> str:
         return {"enemies": "the target", "all": "both"}.get(side, "the wielder")
 
@@ -105,4 +122,7 @@ def _effect_text(effect: Effect, whom: str, origin: str) -> str:
             return f"pulls {whom} by {counted(value, 'tile')}, towards {origin}"
         case "change_attack" | "change_defense" | "change_speed":
             return f"gives {value:+} {effect.type.removeprefix('change_')}{duration} to {whom}"
+        case "script":
+            lines = as_text(effect.script or "").strip().splitlines()
+            return f"runs `{'; '.join(line.strip() for line in lines)}` on {whom}"
     assert_never(effect.type)

@@ -6,7 +6,7 @@ from battleforge.core.errors import violation
 from battleforge.core.model.checks import Violations, repeated, within
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import suggestion
-from battleforge.tactics.model.catalog import STAT_FLOORS, Catalog
+from battleforge.tactics.model.catalog import Catalog, floor_of
 from battleforge.tactics.model.effects import NATURES, Effect
 from battleforge.tactics.model.limits import (
     MAX_ABILITIES,
@@ -17,13 +17,20 @@ from battleforge.tactics.model.limits import (
     MAX_TEAM_SIZE,
     MAX_WEAPONS,
 )
+from battleforge.tactics.model.programs import Programs
+from battleforge.tactics.validation.own_rule_checks import own_rule_violations
 
 # The lists that an archetype allows and a unit picks from, and one item of each.
 KIT = {"abilities": "ability", "weapons": "weapon"}
 
 
 @supplies(Catalog._find_violations)
-def catalog_violations(catalog: Catalog) -> Violations:
+def _lone_catalog_violations(catalog: Catalog) -> Violations:
+    return catalog_violations(catalog, catalog._programs)
+
+
+def catalog_violations(catalog: Catalog, programs: Programs) -> Violations:
+    """A scenario has its own `programs`, since its units may add words."""
     yield from _bounds("rules.board_size", catalog.rules.board_size, 0, MAX_BOARD_SIDE)
     yield from _bounds("rules.team_size", catalog.rules.team_size, 1, MAX_TEAM_SIZE)
     yield from _terrain(catalog)
@@ -31,15 +38,17 @@ def catalog_violations(catalog: Catalog) -> Violations:
         for key in ("range", "radius", "value", "cooldown", "charges"):
             yield from _number(f"abilities.{name}.{key}", getattr(ability, key), 0)
         yield from _effects(f"abilities.{name}.effects", ability.effects or ())
-    for name, weapon in catalog.weapons.items():
+    for name, weapon in catalog.skirmish_weapons.items():
         for key in ("attack_bonus", "range", "strength", "to_hit"):
             yield from _number(f"weapons.{name}.{key}", getattr(weapon, key), 0)
         yield from _effects(f"weapons.{name}.effects", weapon.effects)
     for name, archetype in catalog.archetypes.items():
-        for stat, floor in STAT_FLOORS.items():
-            yield from _bounds(f"archetypes.{name}.{stat}", getattr(archetype, stat), floor)
+        for stat in (stat for stat in catalog.number_stats if stat in archetype._by_key()):
+            written = catalog.written_bounds(name, stat)
+            yield from _bounds(f"archetypes.{name}.{stat}", written, floor_of(stat))
         yield from _allowed(catalog, name, "abilities", MAX_ABILITIES)
         yield from _allowed(catalog, name, "weapons", MAX_WEAPONS)
+    yield from own_rule_violations(catalog, programs)
 
 
 def _number(path: str, value: int | None, least: int, most: int = MAX_NUMBER) -> Violations:

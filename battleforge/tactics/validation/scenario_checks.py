@@ -10,7 +10,7 @@ from battleforge.core.model.targets import target_violations
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, listed, suggestion
 from battleforge.tactics.grid.board import Tile, reading_order, tile_text
-from battleforge.tactics.model.catalog import STAT_FLOORS, STATS, Catalog
+from battleforge.tactics.model.catalog import Catalog, floor_of
 from battleforge.tactics.model.limits import MAX_BOARD_SIDE, MAX_NUMBER, MAX_ROUNDS
 from battleforge.tactics.model.scenario import Placement, Scenario
 from battleforge.tactics.validation.catalog_checks import KIT, catalog_violations, no_repeats
@@ -21,7 +21,7 @@ LONGEST_SIDE_SEARCHED, MOST_ZONES_COMPARED = 4 * MAX_BOARD_SIDE, 16
 
 @supplies(Scenario._find_violations)
 def scenario_violations(scenario: Scenario) -> Violations:
-    yield from catalog_violations(scenario.catalog)
+    yield from catalog_violations(scenario.catalog, scenario._programs)
     yield from within("max_rounds", scenario.max_rounds, 1, MAX_ROUNDS)
     if scenario.first is not None and scenario.first not in scenario.teams:
         message = f"first is {scenario.first!r}, but there is no such team. "
@@ -101,10 +101,12 @@ def _unit(catalog: Catalog, unit: Placement) -> Violations:
             "unknown_archetype", message + advice, unit=unit.id, archetype=unit.archetype
         )
         return
-    for stat in STATS:
-        value, (lowest, _, highest) = getattr(unit, stat), archetype.bounds(stat)
-        yield from within(f"units.{unit.id}.{stat}", value, STAT_FLOORS[stat], MAX_NUMBER)
-        if value is not None and not lowest <= value <= highest:
+    full_health = archetype.bounds("health").default if unit.health is None else unit.health
+    yield from within(f"units.{unit.id}.starting_health", unit.starting_health, 1, full_health)
+    for stat in catalog.number_stats:
+        value, (lowest, _, highest) = unit.named(stat), catalog.bounds(unit.archetype, stat)
+        yield from within(f"units.{unit.id}.{stat}", value, floor_of(stat), MAX_NUMBER)
+        if value is not None and stat in archetype._by_key() and not lowest <= value <= highest:
             allows = f"only {lowest}" if lowest == highest else f"{lowest} to {highest}"
             message = (
                 f"Unit {unit.id} has {stat} {value}, but the {unit.archetype} archetype allows "

@@ -8,21 +8,28 @@ from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
 from battleforge.tactics.model.catalog import Ability, Catalog, Weapon
 from battleforge.tactics.model.effects import SHOVES, Effect
+from battleforge.tactics.model.programs import Programs
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules import arithmetic
-from battleforge.tactics.rules.units import Unit, deployed
+from battleforge.tactics.rules.units import Unit, deployment
 from battleforge.tactics.validation.catalog_checks import KIT
+from battleforge.tactics.validation.own_rule_checks import own_rule_warnings
 
 NEAREST_SHOT = 2  # a unit beside an enemy is engaged, and cannot shoot
 
 
 @supplies(Catalog._find_warnings)
-def catalog_warnings(catalog: Catalog) -> Violations:
+def _lone_catalog_warnings(catalog: Catalog) -> Violations:
+    return catalog_warnings(catalog, catalog._programs)
+
+
+def catalog_warnings(catalog: Catalog, programs: Programs) -> Violations:
+    yield from own_rule_warnings(programs)
     for name, ability in catalog.abilities.items():
         yield from _ability(f"abilities.{name}", ability)
-    for name, weapon in catalog.weapons.items():
+    for name, weapon in catalog.skirmish_weapons.items():
         yield from _weapon(f"weapons.{name}", weapon)
-    if catalog.weapons and not catalog.rules.skirmish:
+    if catalog.weapons and not catalog.uses_weapons:
         problem = "is false, so no weapon is ever used. Set it to true, or remove the weapons."
         yield fault_at("never_used", "rules.skirmish", problem)
     for table in KIT:
@@ -119,7 +126,7 @@ def _missile(path: str, reach: int, to_hit: int) -> Violations:
 
 def _effect(path: str, effect: Effect) -> Violations:
     # Damage is at least 1, and a bonus of 0 replaces a greater one.
-    if effect.value == 0 and effect.type not in ("deal_damage", "apply_buff"):
+    if effect.value == 0 and effect.type not in ("deal_damage", "apply_buff", "script"):
         problem = f"is 0, so this {effect.type} does nothing. Raise it, or remove the effect."
         yield fault_at("no_effect", f"{path}.value", problem)
     if effect.type == "apply_buff" and effect.side == "enemies":
@@ -130,12 +137,12 @@ def _effect(path: str, effect: Effect) -> Violations:
 @supplies(Scenario._find_warnings)
 def scenario_warnings(scenario: Scenario) -> Violations:
     """Those about its units wait until it is valid."""
-    yield from catalog_warnings(scenario.catalog)
+    yield from catalog_warnings(scenario.catalog, scenario._programs)
     yield from target_warnings(scenario.targets, scenario.team_ids, scenario.max_rounds)
     yield from lookalikes("teams", scenario.teams)
     yield from lookalikes("units", [unit.id for _, unit in scenario.placements()])
     if not scenario.validate():
-        units = [deployed(scenario, *placed) for placed in scenario.placements()]
+        units = deployment(scenario)
         yield from _victory(scenario, units)
         yield from _weapons_carried(scenario.catalog, units)
         yield from _ground(scenario, units)
@@ -145,12 +152,12 @@ def _effects_of(catalog: Catalog, units: Sequence[Unit]) -> Iterator[Effect]:
     for unit in units:
         for name in unit.abilities:
             yield from catalog.abilities[name].working_effects
-        for name in unit.weapons:
-            yield from catalog.weapons[name].effects
+        for name in unit.weapons if catalog.rules.skirmish else ():
+            yield from catalog.skirmish_weapons[name].effects
 
 
 def _has_other_ways_to_move(catalog: Catalog, units: Sequence[Unit]) -> bool:
-    return any(
+    return "speed" in catalog._programs.sets() or any(
         each.value > 0 and each.type in (*SHOVES, "change_speed")
         for each in _effects_of(catalog, units)
     )
@@ -176,8 +183,10 @@ def _victory(scenario: Scenario, units: Sequence[Unit]) -> Violations:
 
 
 def _weapons_carried(catalog: Catalog, units: Sequence[Unit]) -> Violations:
+    if not catalog.rules.skirmish:
+        return
     could_carry = [unit for unit in units if catalog.archetypes[unit.archetype].weapons]
-    if catalog.rules.skirmish and could_carry and not any(unit.weapons for unit in units):
+    if could_carry and not any(unit.weapons for unit in units):
         problem = (
             "is empty, like every other unit's. An archetype's weapons are only those allowed: "
             "list the ones that each unit carries."
@@ -186,7 +195,7 @@ def _weapons_carried(catalog: Catalog, units: Sequence[Unit]) -> Violations:
     for unit in units:
         best = catalog.best_melee(unit.weapons)
         for name in unit.weapons:
-            if name != best and catalog.weapons[name].kind == "melee":
+            if name != best and catalog.skirmish_weapons[name].kind == "melee":
                 problem = f"has {name}, but it always attacks with {best}. Remove one."
                 yield fault_at("never_used", f"units.{unit.id}.weapons", problem)
 

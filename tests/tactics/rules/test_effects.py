@@ -222,7 +222,8 @@ def test_the_text_follows_from_the_data():
         return ability_text(Ability.from_data(ability(*effects, **keys), ""))
 
     for kind, nature in NATURES.items():
-        assert "47" in text(effect(kind, 47, None if nature.turns == "none" else 2))
+        made = effect(kind, 47, None if nature.turns == "none" else 2)
+        assert "47" in text({"type": kind, "script": "damage = 47"} if kind == "script" else made)
     assert text(effect("pierce", 2), effect("shield", 1, 2), radius=1, cooldown=2, charges=1) == (
         "Deals 2 damage, ignoring defense, to enemies up to 1 from a tile within 9, then gives a "
         "shield of 1 for 2 turns to friends in that area. Cooldown 2 turns. 1 use a match."

@@ -71,7 +71,7 @@ def damage_curves(design: Catalog | Scenario) -> pd.DataFrame:
 
 def _sources(catalog: Catalog) -> Iterator[tuple[str, str, int | None, tuple[Effect, ...]]]:
     """The name and kind of each, the power of its blow, and the effects that follow."""
-    weapons = catalog.weapons if catalog.rules.skirmish else {}
+    weapons = catalog.skirmish_weapons if catalog.rules.skirmish else {}
     for name, archetype in catalog.archetypes.items():
         attack = archetype.bounds("attack").default
         yield name, "attack", attack, ()

@@ -35,7 +35,7 @@ def _shots(catalog: Catalog) -> Iterator[_Shot]:
     across_the_board = 2 * (catalog.rules.board_size[1] - 1)
     ground = {name: entry for name, entry in catalog.terrain.items() if entry.is_passable}
     for (name, weapon), (target, kind), (place, terrain), moved in product(
-        catalog.weapons.items(), catalog.archetypes.items(), ground.items(), (False, True)
+        catalog.skirmish_weapons.items(), catalog.archetypes.items(), ground.items(), (False, True)
     ):
         if weapon.range is None or weapon.to_hit is None:
             continue

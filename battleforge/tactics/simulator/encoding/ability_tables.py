@@ -37,7 +37,7 @@ class AbilityTables:
 
     def _unit_fields(self, unit: Unit) -> dict[str, int]:
         """The fields of a unit's record that lead into the tables."""
-        weapons, melee = self._catalog.weapons, self._catalog.best_melee(unit.weapons)
+        weapons, melee = self._catalog.skirmish_weapons, self._catalog.best_melee(unit.weapons)
         fields = {"first_ability": len(self.ability_ids), "first_missile": len(self.weapon_ids)}
         self.ability_ids += unit.abilities
         self.weapon_ids += [name for name in unit.weapons if weapons[name].kind == "missile"]
@@ -75,7 +75,7 @@ class AbilityTables:
         }
 
     def _weapon(self, name: str) -> dict[str, int]:
-        weapon = self._catalog.weapons[name]
+        weapon = self._catalog.skirmish_weapons[name]
         return {
             **{key: getattr(weapon, key) or 0 for key in ("range", "strength", "to_hit")},
             **self._span(EffectSource("weapons", name, 0), weapon.effects),

@@ -5,6 +5,7 @@ SELF, ALLY, ENEMY, TILE = range(4)  # what an ability is aimed at
 FRIENDS, ENEMIES, ALL = range(1, 4)  # whom an effect falls on, if not on SELF
 RESTORE_HEALTH, DEAL_DAMAGE, APPLY_BUFF, PIERCE = range(4)
 CHANGE_ATTACK, CHANGE_DEFENSE, CHANGE_SPEED, SHIELD, POISON, REGENERATE, PUSH, PULL = range(4, 12)
+SCRIPT = 12
 RANDOM, GREEDY, SEARCH = range(3)
 LATE, ANY_TIME, EARLY = range(3)  # when in its turn a bot wants to play something
 

@@ -61,13 +61,13 @@ def _travel(design: Design, state: State, kind: int, index: int, charged: int, t
             unit.facing = facing_towards(design, tile, state.units[charged].tile)
         else:
             unit.facing = facing_towards(design, unit.tile, tile)
-        unit.has_moved = kind == codes.MOVE
         unit.has_run = kind == codes.RUN
         unit.has_charged = kind == codes.CHARGE
         for side in range(NEIGHBOURS):
             other = enemy_beside(design, state, unit, tile, side)
             if other != NONE:
                 state.units[other].is_hidden = 0
+    unit.has_moved = kind == codes.MOVE
     relocate(state, index, tile)
 
 

@@ -43,7 +43,7 @@ def _shown_unit(playtest: Playtest) -> Unit | None:
 def unit_html(playtest: Playtest) -> str:
     match, unit = playtest.match, _shown_unit(playtest)
     weapon = unit and match.design.catalog.best_melee(unit.weapons)
-    bonus = weapon and match.design.catalog.weapons[weapon].attack_bonus
+    bonus = weapon and match.design.catalog.skirmish_weapons[weapon].attack_bonus
     return str(_macros["unit_card"](match, unit, bonus or 0))
 
 

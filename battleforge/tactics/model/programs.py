@@ -1,0 +1,193 @@
+"""What tactics offers to formulas at each place, and a catalog's formulas once they are checked."""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from battleforge.core.errors import Violation
+from battleforge.core.frozen import FrozenDict
+from battleforge.core.model.own_stats import Declared
+from battleforge.formulas.scripts import Written, as_text, checked
+from battleforge.formulas.tree import OnBoard, Program
+from battleforge.formulas.vocabulary import (
+    Entry,
+    Group,
+    Kind,
+    Number,
+    Place,
+    Table,
+    Type,
+    Vocabulary,
+    Word,
+    Words,
+)
+from battleforge.tactics.model.limits import MAX_NUMBER
+from battleforge.tactics.model.own_rules import Combat, Moment, StatKind, Trigger
+
+DAMAGE = "damage"
+NO_WEAPON = ""  # the id of the blank one
+
+_OF_ONE: dict[str, Type] = {
+    "unit": Entry("unit"),
+    "round": Number(),
+    **dict.fromkeys(("friends", "enemies"), Group("unit")),
+}
+_OF_TWO: dict[str, Type] = {"unit": Entry("unit"), "target": Entry("unit"), "distance": Number()}
+_OF_TWO |= _OF_ONE
+_ARMED: dict[str, Type] = {"weapon": Entry("weapon"), "attacking": Number(), "free": Number()}
+_ARMED = _OF_TWO | _ARMED
+_BOTH_ARMED = FrozenDict(_ARMED | {"target_weapon": Entry("weapon")})
+
+COMBAT_PLACES = {
+    "reach": Place(FrozenDict(_ARMED)),
+    "counter": Place(_BOTH_ARMED),
+    "strikes": Place(_BOTH_ARMED, has_dice=True),
+    "priority": Place(_BOTH_ARMED),
+    "burst": Place(_BOTH_ARMED),
+    "strike": Place(_BOTH_ARMED, has_dice=True, is_script=True, results=(DAMAGE,)),
+    "free_strike": Place(_BOTH_ARMED),
+}
+EFFECT_PLACE = Place(FrozenDict(_OF_TWO), has_dice=True, is_script=True, results=(DAMAGE,))
+
+_STAT = Number(can_be_set=True, least=0, most=MAX_NUMBER)
+# What formulas call the parts of each kind of entry, but for `id` and a unit's `archetype`.
+BUILT_IN_STATS: dict[StatKind, dict[str, Type]] = {
+    "unit": {
+        "health": Number(can_be_set=True, least=0, most="full_health"),
+        "full_health": Number(),
+        **dict.fromkeys(("attack", "defense", "speed"), _STAT),
+        "moved": Number(),
+        "terrain": Entry("terrain"),
+    },
+    "weapon": {},
+    "terrain": dict.fromkeys(("defense", "cover"), Number()),
+}
+
+
+def trigger_place(on: Moment) -> Place:
+    return Place(FrozenDict(_OF_TWO if on == "kill" else _OF_ONE), has_dice=True, is_script=True)
+
+
+class Entries(NamedTuple):
+    """Of one kind, the own stats of each by its id."""
+
+    known: Mapping[str, Mapping[str, Any]]
+    in_play: Collection[str]  # the ids of those that can come up
+
+
+def vocabulary(
+    stats: Mapping[StatKind, Declared],
+    tables: Mapping[str, Table],
+    entries: Mapping[StatKind, Entries],
+    units: Mapping[str, Mapping[str, Any]],
+) -> Vocabulary:
+    """`entries` has the archetypes as its units, and `units` are those of a scenario."""
+    kinds = {}
+    for kind, (known, in_play) in entries.items():
+        declared, is_unit = stats[kind], kind == "unit"
+        more = [*units.values()] if is_unit else []
+        given = [*known.values(), *more], [*(known[each] for each in in_play), *more]
+        ids: dict[str, Type] = {"id": Word(frozenset([*known]), frozenset(in_play))}
+        if is_unit:  # scenarios share a catalog, so any id may be meant
+            ids = {"id": Word(None, frozenset(units)), "archetype": ids["id"]}
+        built_in = BUILT_IN_STATS[kind] | ids
+        own = {name: _type(name, declared, *given) for name in declared}
+        kinds[str(kind)] = Kind(
+            FrozenDict(built_in | own), is_word=not is_unit, is_on_board=is_unit
+        )
+    return Vocabulary(FrozenDict(kinds), tables, frozenset(_BOTH_ARMED))
+
+
+def _type(
+    name: str,
+    declared: Declared,
+    known: Iterable[Mapping[str, Any]],
+    in_play: Iterable[Mapping[str, Any]],
+) -> Type:
+    default: Any = declared[name]
+    if isinstance(default, int):
+        return Number(True, -MAX_NUMBER, MAX_NUMBER, is_truth=isinstance(default, bool))
+    values = frozenset([default, *(each[name] for each in known)])
+    if isinstance(default, str):
+        return Word(values, frozenset(each[name] for each in in_play))
+    return Words(frozenset(word for words in values for word in words))
+
+
+class CombatPrograms(NamedTuple):
+    reach: Program
+    counter: Program
+    strikes: Program
+    priority: Program
+    burst: Program
+    strike: Program
+    free_strike: Program
+
+
+class TriggerProgram(NamedTuple):
+    name: str
+    on: Moment
+    program: Program
+
+
+_checked = lru_cache(maxsize=256)(checked)  # most tweaks leave the formulas and words alone
+
+
+class Programs:
+    """One that has a mistake does nothing."""
+
+    def __init__(
+        self,
+        words: Vocabulary,
+        combat: Combat | None,
+        triggers: Mapping[str, Trigger],
+        scripts: Mapping[tuple[str, str, int], Written],
+    ) -> None:
+        self.words = words
+        self.violations: list[Violation] = []
+        self.warnings: list[Violation] = []
+        self.places: dict[str, Place] = {}  # by tweak path, like the next
+        self.by_path: dict[str, Program] = {}
+        self.combat = (
+            None
+            if combat is None
+            else CombatPrograms(
+                **{
+                    key: self._add(f"combat.{key}", getattr(combat, key), place)
+                    for key, place in COMBAT_PLACES.items()
+                }
+            )
+        )
+        self.triggers = [
+            TriggerProgram(
+                name,
+                each.on,
+                self._add(f"triggers.{name}.script", each.script, trigger_place(each.on)),
+            )
+            for name, each in triggers.items()
+        ]
+        # By table, id and position.
+        self.scripts = {
+            source: self._add("{}.{}.effects.{}.script".format(*source), script, EFFECT_PLACE)
+            for source, script in scripts.items()
+        }
+
+    def _add(self, path: str, written: Written, place: Place) -> Program:
+        program, mistakes, warnings = _checked(as_text(written), place, self.words)
+        self.violations += [each.at(path) for each in mistakes]
+        self.warnings += [each.at(path) for each in warnings]
+        self.places[path], self.by_path[path] = place, program
+        return program
+
+    @cached_property
+    def asks_sight(self) -> bool:
+        asked = (each for program in self.by_path.values() for each in program.all_of(OnBoard))
+        return any(each.question == "sees" for each in asked)
+
+    def reads(self, kind: str) -> set[str]:
+        """The stats of this kind of entry that any formula reads."""
+        read = (each for program in self.by_path.values() for each in program.stats_read)
+        return {key for owner, key in read if owner == kind}
+
+    def sets(self) -> set[str]:
+        """The stats of units that any script sets."""
+        return {key for program in self.by_path.values() for _, key in program.stats_set}

@@ -1,0 +1,61 @@
+"""The violations and warnings of a designer's own stats, tables and formulas."""
+
+from battleforge.core.model.checks import Violations, fault_at, within
+from battleforge.core.model.fields import dotted
+from battleforge.core.model.own_stats import WithOwnStats, is_number_stat
+from battleforge.formulas.arithmetic import LARGEST
+from battleforge.formulas.tables import cells
+from battleforge.formulas.tree import SetName
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.limits import MAX_NUMBER, MAX_OWN_STATS, MAX_TRIGGERS
+from battleforge.tactics.model.own_rules import STAT_KINDS
+from battleforge.tactics.model.programs import DAMAGE, Programs
+
+
+def own_rule_violations(catalog: Catalog, programs: Programs) -> Violations:
+    if catalog.combat and catalog.rules.skirmish:
+        problem = "is true, but [combat] replaces those rules. Remove one of the two."
+        yield fault_at("conflicting_rules", "rules.skirmish", problem)
+    for kind in STAT_KINDS:
+        declared = getattr(catalog.stats, kind)
+        yield from _few_enough(f"stats.{kind}", len(declared), MAX_OWN_STATS)
+        for name, default in declared.items():
+            if name in catalog.reserved_stats(kind):
+                problem = f"takes a name that every {kind} has already. Rename it."
+                yield fault_at("reserved_name", f"stats.{kind}.{name}", problem)
+            yield from _own_number(f"stats.{kind}.{name}", default)
+    for table in ("weapons", "terrain"):
+        for name, entry in getattr(catalog, table).items():
+            yield from own_numbers(f"{table}.{name}", entry)
+    for name, numbers in catalog.own_tables.items():
+        if programs.words.is_reserved(name) or name == DAMAGE:
+            problem = "takes a name that already means something in formulas. Rename it."
+            yield fault_at("reserved_name", f"tables.{name}", problem)
+        for path, number in cells(numbers, ("tables", name)):
+            yield from within(dotted(path), number, -LARGEST, LARGEST)
+    yield from _few_enough("triggers", len(catalog.triggers), MAX_TRIGGERS)
+    yield from programs.violations
+
+
+def own_numbers(path: str, entry: WithOwnStats) -> Violations:
+    for name, value in entry.own.items():
+        yield from _own_number(f"{path}.{name}", value)
+
+
+def _own_number(path: str, value: object) -> Violations:
+    if isinstance(value, int) and is_number_stat(value):
+        yield from within(path, value, -MAX_NUMBER, MAX_NUMBER)
+
+
+def _few_enough(path: str, count: int, most: int) -> Violations:
+    if count > most:
+        yield fault_at("out_of_range", path, f"has {count}, but the most is {most}.", value=count)
+
+
+def own_rule_warnings(programs: Programs) -> Violations:
+    yield from programs.warnings
+    if programs.combat and not programs.violations:
+        strike = programs.combat.strike
+        if not strike.stats_set and all(each.name != DAMAGE for each in strike.all_of(SetName)):
+            problem = "never sets `damage`, so no attack does anything. Add `damage = ...`."
+            yield fault_at("no_effect", "combat.strike", problem)
