@@ -6,6 +6,7 @@ import battleforge as bf
 from battleforge.tactics.grid.board import distance
 from battleforge.tactics.rules.actions import Attack, Move
 from battleforge.tactics.rules.events import Rolled
+from benchmarks.examples import example_battle
 
 ROOT = Path(__file__).parents[1]
 # Frozen copies, so that a balance change in data/ breaks no test of the rules.
@@ -40,6 +41,11 @@ def skirmish(red, blue, rows=("........",) * 8, **changes):
     weapons = dict(catalog.weapons) | changes.pop("weapons", {})
     armed = {"weapons": weapons, "archetypes__scout__weapons": [*weapons], "rules__skirmish": True}
     return arena(red, blue, rows, **armed | changes)
+
+
+def own_battle(name):
+    """Five a side, on the frozen copy of one of the five catalogs with their own combat."""
+    return example_battle(bf.load(FIXTURES / f"{name}.toml"))
 
 
 def effect(kind, value, turns=None, affects=None):

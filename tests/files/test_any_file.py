@@ -60,7 +60,8 @@ def test_other_editors_habits_change_no_bundled_file(resave):
         for place, field, script in walk(again):
             if field.hint.control == "formula" and "\n" in str(script):
                 assert again.validate() == []
-                assert script.split() == (typed := value_at(original, place)).split()
+                typed = value_at(original, place)
+                assert script.split() == typed.split()
                 again = again.tweak({dotted(place): typed})
         assert again == original
 

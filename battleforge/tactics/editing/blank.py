@@ -74,8 +74,8 @@ def _scenario(catalog: Catalog, rows: Sequence[str], sides: Sequence[Side]) -> S
     own = own_archetypes(catalog)
     kinds = [*own, *(name for name in catalog.archetypes if name not in own)]
 
-    def weapons(kind: str) -> Sequence[str]:
-        return catalog.archetypes[kind].weapons if catalog.rules.skirmish else ()
+    def weapons(kind: str) -> Sequence[str] | None:
+        return catalog.archetypes[kind].weapons if catalog.rules.skirmish else None
 
     def team(name: str, zone: Sequence[Tile], places: Sequence[Tile]) -> Data:
         units = [

@@ -1,0 +1,50 @@
+"""A battle between even teams for each example catalog that has its own combat."""
+
+import battleforge as bf
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.scenario import Scenario
+
+# The top half of a map, which is turned round to make the other, and the team on its first row.
+_BATTLES = {
+    "marches": (
+        ("...f....h.", "..........", ".v..f...f.", "..h....v..", "~~=..f..=."),
+        ("ranger", "pikeman", "marshal", "ogre", "stalker"),
+    ),
+    "armour": (
+        ("..f..=..^.", ".T...=....", "...f.=.T..", ".^...=...f", "~~...=..f."),
+        ("rifles", "rockets", "tank", "howitzer", "gunship"),
+    ),
+    "oath": (
+        ("##......##", "..........", "..f....F..", ".F...f....", "...#....f."),
+        ("poacher", "duellist", "heir", "lancer", "scholar"),
+    ),
+    "delve": (
+        ("##......##", "#........#", "..r...#...", "..##....r.", "....r....."),
+        ("hunter", "champion", "priest", "sorcerer", "hound"),
+    ),
+    "squads": (
+        ("..........", "..o...#...", ".....o...o", "..#.......", ".o....o..#"),
+        ("militia", "veterans", "walker", "swarm", "militia"),
+    ),
+}
+EXAMPLES = tuple(_BATTLES)
+
+
+def example_battle(catalog: Catalog | str) -> Scenario:
+    """Of five a side, on ten tiles by ten."""
+    found: Catalog = bf.load(catalog) if isinstance(catalog, str) else catalog
+    half, kinds = _BATTLES[found.id]
+    rows = [*half, *(row[::-1] for row in reversed(half))]
+    starts = {"north": [(x, 0) for x in range(2, 7)], "south": [(9 - x, 9) for x in range(2, 7)]}
+    teams = {
+        team: {
+            "zone": tiles,
+            "units": [
+                {"id": f"{team[0]}{number}", "archetype": kind, "at": tile}
+                for number, (kind, tile) in enumerate(zip(kinds, tiles, strict=True), 1)
+            ],
+        }
+        for team, tiles in starts.items()
+    }
+    data = {"id": f"{found.id}-battle", "catalog": found, "map": "\n".join(rows), "teams": teams}
+    return Scenario.from_data(data | {"victory": {"condition": "eliminate_all"}}, found.id)
