@@ -44,9 +44,13 @@ class Parameters(Generic[D]):
         self.design = design
         self.tree = without_notes(self._tree())
 
+    def _data(self) -> Data:
+        """The design, less anything but notes that changes nothing in play."""
+        return self.design.to_data()
+
     def _tree(self) -> Data:
         """The values, nested as the paths are."""
-        return self.design.to_data()
+        return self._data()
 
     def _is_in_play(self, steps: Steps) -> bool:
         raise NotImplementedError
@@ -102,7 +106,7 @@ class Parameters(Generic[D]):
 
     def fingerprint(self) -> str:
         """The same for equal designs, whatever their files' comments and layout."""
-        data = without_notes(self.design.to_data())
+        data = without_notes(self._data())
         contents = data, self.tree, getattr(self.design, "team_ids", ())
         return hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()[:12]
 

@@ -30,10 +30,15 @@ class TacticsParameters(Parameters[Scenario | Catalog]):
         placed = self.design.placements() if isinstance(self.design, Scenario) else ()
         return {unit.id: (team, unit) for team, unit in placed}
 
+    def _data(self) -> Data:
+        data = self.design.to_data()
+        data.get("catalog", data).pop("checks", None)
+        return data
+
     def _tree(self) -> Data:
         """A stat is its default, and a unit has the values that it starts a match with."""
-        tree = self._catalog.to_data() | self.design.to_data()
-        tree.pop("catalog", None)
+        data = self._data()
+        tree: Data = data.pop("catalog", {}) | data
         for archetype in tree["archetypes"].values():
             archetype |= {stat: Bounds.of(archetype[stat]).default for stat in STATS}
         for team in tree.get("teams", {}).values():

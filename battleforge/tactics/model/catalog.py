@@ -53,6 +53,7 @@ from battleforge.tactics.model.programs import (
     Programs,
     vocabulary,
 )
+from battleforge.tactics.model.worked_examples import Check
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -60,7 +61,7 @@ if TYPE_CHECKING:
 STAT_FLOORS = {"health": 1, "attack": 0, "defense": 0, "speed": 0}
 STATS = tuple(STAT_FLOORS)
 IDLE_STATS = {"attack": 0, "defense": 0}  # what they default to in a catalog with `[combat]`
-OWN_TABLES = ("stats", "tables", "triggers")
+OWN_TABLES = ("stats", "tables", "triggers", "checks")
 UNIT_KEYS = ("archetype", "at", "facing", "starting_health", "team")  # beside an archetype's
 
 WEAPON_KEYS = {"melee": ("attack_bonus",), "missile": ("range", "strength", "to_hit")}
@@ -282,6 +283,7 @@ class Catalog(Document):
         Hint(noun="weapon", help="They work if skirmish is on, in General."),
     ] = FrozenDict()
     archetypes: Annotated[FrozenDict[Id, Archetype], Hint(noun="archetype")]
+    checks: Annotated[tuple[Check, ...], Hint(noun="check", is_hidden=True)] = ()
     notes: Notes = None
 
     @field_validator("terrain", "weapons", "archetypes", mode="wrap")

@@ -162,7 +162,7 @@ def _tweak_lone_catalog(_: Catalog, data: Data, steps: list[str], value: object)
 def tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data]) -> None:
     check_start(steps, data, fields_by_key(Catalog))
     if steps[0] in OWN_TABLES:
-        data.setdefault(steps[0], {})
+        data.setdefault(steps[0], [] if steps[0] == "checks" else {})
     for kind, table in TABLE_OF.items():
         if steps[:2] == ["stats", kind]:
             as_table(data["stats"]).setdefault(kind, {})
