@@ -400,6 +400,14 @@ class Catalog(Document):
         is_needed = any(each.needs_sight for each in self.abilities.values())
         return self.rules.skirmish or is_needed or self._programs.asks_sight
 
+    @cached_property
+    def unread_stats(self) -> frozenset[str]:
+        """Of a unit, those that bear on nothing: under `[combat]`, often attack and defense."""
+        read = self._programs.reads("unit")
+        if any(effect.type == "deal_damage" for effect in self.effects_in_use()):
+            read.add("defense")
+        return frozenset([*(IDLE_STATS if self.combat else ()), *self.declared("unit")]) - read
+
     def effects_in_use(self) -> Iterator[Effect]:
         for ability in self.abilities.values():
             yield from ability.working_effects

@@ -7,7 +7,17 @@ from hypothesis import strategies as st
 import battleforge as bf
 from battleforge.tactics.model.catalog import STAT_FLOORS
 from battleforge.tactics.model.tweaks import with_edited_catalog
-from tests.support import ability, arena, edit, effect, played, scouts_with, skirmish, unit
+from tests.support import (
+    ability,
+    arena,
+    edit,
+    effect,
+    own_battle,
+    played,
+    scouts_with,
+    skirmish,
+    unit,
+)
 
 TOWER = """
 [archetypes.tower]
@@ -136,3 +146,12 @@ def test_a_renamed_copy_moves_units_and_an_unrelated_catalog_does_not(ford, stan
 def test_a_value_given_beside_a_swap_is_not_moved(ford, standard):
     nerfed = standard.tweak({"archetypes.striker.attack": 4})
     assert ford.tweak({"units.r1.attack": 4, "catalog": nerfed}).start().unit("r1").attack == 4
+
+
+def test_the_stats_that_no_rule_reads_are_known(standard):
+    marches, oath = (own_battle(name).catalog for name in ("marches", "oath"))
+    assert standard.unread_stats == set()
+    assert marches.unread_stats == {"attack", "defense", "skirmisher"}
+    assert oath.unread_stats == {"attack"}
+    bolt = {"range": 2, "target": "enemy", "effect": "deal_damage", "value": 3}
+    assert "defense" not in marches.tweak({"abilities.bolt": bolt}).unread_stats
