@@ -110,6 +110,9 @@ class ArmyEdits(Edits[ArmyCatalog]):
         match path:
             case ("units", str(unit), *_, "options", _, "equips"):
                 return document.units[unit].models[1] > 1 or value_at(document, path) is not None
+            case ("units", *_, "options", _, "stats", str(stat)):
+                is_read = stat not in document.tactics_catalog.unread_stats
+                return is_read or bool(value_at(document, path))
             case ("constraints", int(at), "scope"):
                 return document.constraints[at].kind == "count"
         return True
@@ -119,6 +122,9 @@ class ArmyEdits(Edits[ArmyCatalog]):
             case ("detachment_types", _, "slots") | ("constraints", int(), "category"):
                 return replace(hint, choices=tuple(document.categories))
             case ("units", str(unit), *_, "weapons" | "abilities" as table) if hint.refers_to:
-                kind = document.tactics_catalog.archetypes.get(document.units[unit].archetype)
+                tactics, entry = document.tactics_catalog, document.units[unit]
+                if path[2:] == ("weapons",):
+                    hint = replace(hint, initial=entry.weapons_in(tactics))
+                kind = tactics.archetypes.get(entry.archetype)
                 return replace(hint, choices=getattr(kind, table, ()))
         return super().hint(document, path, hint)

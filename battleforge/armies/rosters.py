@@ -12,7 +12,6 @@ from battleforge.core.errors import Violation
 from battleforge.core.supplied import supplies
 from battleforge.core.text.markup import PlainText, WebPage
 from battleforge.core.text.words import counted
-from battleforge.tactics.text.effect_text import ability_text, weapon_text
 
 
 class Roster(WebPage):
@@ -40,12 +39,9 @@ def _kit_rules(army: ArmyList, catalog: ArmyCatalog) -> Iterator[tuple[str, str]
     known = (unit for each in army.detachments for unit in each.units if unit.unit in catalog.units)
     pieces = [each.piece for unit in known for each in loadouts(unit, catalog)]
     carried = {each for piece in pieces for each in kit_of(piece["weapons"], piece["abilities"])}
-    for key, weapon in tactics.weapons.items():
-        if ("weapons", key) in carried:
-            yield tactics.weapon_label(key), weapon_text(weapon)
-    for key, ability in tactics.abilities.items():
-        if ("abilities", key) in carried:
-            yield tactics.ability_label(key), ability_text(ability)
+    kit = [each for each in kit_of(tactics.weapons, tactics.abilities) if each in carried]
+    for name, each in zip(wording.kit_names(kit, tactics), kit, strict=True):
+        yield name, wording.kit_rule(*each, tactics)
 
 
 def _lines(

@@ -7,33 +7,54 @@ from typing import Any, NamedTuple
 
 from battleforge.armies import wording
 from battleforge.armies.model.catalog import ArmyCatalog, kit_of, name_of
-from battleforge.armies.model.pieces import loadouts
+from battleforge.armies.model.pieces import loadouts, usual_stats
 from battleforge.armies.model.selections import Selection
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
 from battleforge.tactics.model.catalog import STATS
+from battleforge.tactics.text.effect_text import own_stats_text
 
 MOST_PROBLEMS_SHOWN = 100
+MOST_COLUMNS = 8  # of stats; any more are told in words
 
 
 class Profile(NamedTuple):
     """Models of a unit that are alike: their numbers, and their weapons and abilities by name."""
 
     models: int
-    stats: Sequence[object] = ("",) * len(STATS)
+    stats: Sequence[object]  # under the catalog's `stat_columns`
     kit: Sequence[str] = ()
+    traits: str = ""  # their other stats, in words
 
 
-def profiles(selection: Selection, catalog: ArmyCatalog) -> list[Profile]:
+def stat_columns(catalog: ArmyCatalog) -> list[str]:
+    """Not attack or defense if no rule reads them, nor an own number that is 0 for every model."""
+    tactics, units = catalog.tactics_catalog, catalog.units.values()
+    archetypes = {unit.archetype for unit in units} & tactics.archetypes.keys()
+
+    def is_shown(stat: str) -> bool:
+        if stat in STATS:
+            return stat not in tactics.unread_stats
+        options = (option for unit in units for option in unit.options.values())
+        is_given = any(tactics.bounds(each, stat).default for each in archetypes)
+        return is_given or any(stat in each.stat_changes for each in options)
+
+    return [*filter(is_shown, tactics.number_stats)][:MOST_COLUMNS]
+
+
+def profiles(selection: Selection, catalog: ArmyCatalog, columns: Sequence[str]) -> list[Profile]:
     tactics, unit = catalog.tactics_catalog, catalog.units.get(selection.unit)
-    if unit is None or (archetype := tactics.archetypes.get(unit.archetype)) is None:
-        return [Profile(selection.models)]
-    alike = Counter[tuple[tuple[int, ...], tuple[str, ...]]]()
+    if unit is None or unit.archetype not in tactics.archetypes:
+        return [Profile(selection.models, [""] * len(columns))]
+    usual = usual_stats(unit.archetype, tactics)
+    others = [stat for stat in tactics.declared("unit") if stat not in columns]
+    alike = Counter[tuple[tuple[object, ...], tuple[str, ...], str]]()
     for models, _, piece in loadouts(selection, catalog):
-        stats = tuple(piece.get(stat, archetype.bounds(stat).default) for stat in STATS)
+        stats = usual | piece
         kit = wording.kit_names(kit_of(piece["weapons"], piece["abilities"]), tactics)
-        alike[stats, tuple(kit)] += models
-    return [Profile(models, stats, kit) for (stats, kit), models in alike.items()]
+        traits = own_stats_text({stat: stats[stat] for stat in others if stats[stat]})
+        alike[tuple(stats[stat] for stat in columns), tuple(kit), traits] += models
+    return [Profile(models, *profile) for profile, models in alike.items()]
 
 
 @cache
@@ -44,12 +65,12 @@ def macros() -> Any:
         loader=PackageLoader(__package__, ""), autoescape=True, undefined=StrictUndefined
     )
     environment.globals |= {
-        "STATS": STATS,
         "MOST_PROBLEMS_SHOWN": MOST_PROBLEMS_SHOWN,
         "Selection": Selection,
         "counted": counted,
         "name_of": name_of,
         "profiles": profiles,
+        "stat_columns": stat_columns,
         "wording": wording,
     }
     return environment.get_template("sheets.html").module

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from battleforge.armies.model.catalog import ArmyCatalog, Constraint, Kit, Option, Unit, name_of
 from battleforge.armies.model.selections import Detachment, Selection
 from battleforge.core.errors import Violation
-from battleforge.core.text.words import counted
-from battleforge.tactics.model.catalog import STATS, Catalog
-from battleforge.tactics.text.effect_text import ability_text, weapon_text
+from battleforge.core.model.own_stats import OwnValue
+from battleforge.core.text.words import capitalised, counted, listed
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.text.effect_text import ability_text, own_stats_text, weapon_text
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 CANNOT_FIGHT = ("team_size", "stat_bounds")  # of a list's warnings
@@ -88,15 +89,33 @@ def reach_text(option: Option, models: int, times: int) -> str:
     return f"Equips {equipped:,} of {models:,} models."
 
 
+def kit_rule(table: str, key: str, tactics: Catalog) -> str:
+    """What a weapon or an ability does. A player has no catalog in which to look up a default."""
+    if table == "abilities":
+        return ability_text(tactics.abilities[key])
+    if tactics.combat and (stats := own_stats_text(tactics.own_stats("weapon", key))):
+        return f"{capitalised(stats)}."
+    return weapon_text(tactics.weapons[key])
+
+
 def grants_text(option: Option, tactics: Catalog) -> str:
-    stats = ((stat, getattr(option.stats, stat)) for stat in STATS)
-    return " ".join(
-        [
-            *(f"{step:+} {stat}." for stat, step in stats if step),
-            *(weapon_text(tactics.weapons[key]) for key in option.weapons),
-            *(ability_text(tactics.abilities[key]) for key in option.abilities),
-        ]
-    )
+    stats = (_change_text(*pair) for pair in option.stat_changes.items())
+    return " ".join([*stats, *(kit_rule(*each, tactics) for each in option.kit)])
+
+
+def _change_text(stat: str, change: OwnValue) -> str:
+    name = stat_name(stat)
+    if isinstance(change, bool):
+        return f"{capitalised(name)}: {'yes' if change else 'no'}."
+    if isinstance(change, int):
+        return f"{change:+} {name}."
+    if isinstance(change, tuple):
+        return f"Adds {listed(change)} to {name}."
+    return f"{capitalised(name)}: {change or 'none'}."
+
+
+def stat_name(stat: str) -> str:
+    return stat.replace("_", " ")
 
 
 def price_text(option: Option) -> str:

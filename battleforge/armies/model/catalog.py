@@ -1,24 +1,25 @@
 """The army catalog: what units cost, and how they may be combined."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, ClassVar, Literal, Self
 
-from pydantic import StrictBool, model_validator
+from pydantic import Field, StrictBool, ValidationInfo, field_validator, model_validator
 
 from battleforge.armies.model.limits import MAX_DETACHMENTS
 from battleforge.core.errors import UsageError
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.documents import Document, Source
-from battleforge.core.model.fields import Hint, Notes
-from battleforge.core.model.file_model import FileModel, Id, Name, Whole, fields_by_key
-from battleforge.core.model.tweaks import checked_changes
+from battleforge.core.model.fields import Hint, KeyPath, Notes
+from battleforge.core.model.file_model import Data, FileModel, Id, Name, Whole, fields_by_key
+from battleforge.core.model.own_stats import Checks, OwnValue, WithOwnStats, is_number_stat
+from battleforge.core.model.tweaks import as_table, checked_changes, plain, respelt_path
 from battleforge.core.supplied import supplied
 from battleforge.core.text.words import counted
-from battleforge.tactics.model.catalog import Catalog, Limits
+from battleforge.tactics.model.catalog import STATS, Catalog, Limits
 
 if TYPE_CHECKING:
     from battleforge.armies.model.lists import ArmyList
@@ -34,7 +35,9 @@ def kit_of(weapons: Iterable[str], abilities: Iterable[str]) -> Kit:
     return [*(("weapons", key) for key in weapons), *(("abilities", key) for key in abilities)]
 
 
-class Stats(FileModel):
+class Stats(WithOwnStats):
+    """A number or a list is added to a model's. A word, or true or false, takes its place."""
+
     health: Whole = 0
     attack: Whole = 0
     defense: Whole = 0
@@ -60,13 +63,21 @@ class Option(FileModel):
         return kit_of(self.weapons, self.abilities)
 
     @cached_property
-    def changes_stats(self) -> bool:
-        return self.stats != Stats()
+    def stat_changes(self) -> Mapping[str, OwnValue]:
+        given = self.stats._by_key().items()
+        return {stat: each for stat, each in given if each or isinstance(each, bool | str)}
+
+    @property
+    def adds_numbers(self) -> bool:
+        return any(map(is_number_stat, self.stat_changes.values()))
+
+    @property
+    def changes_models(self) -> bool:
+        return bool(self.kit or self.stat_changes)
 
     @property
     def is_kit_alone(self) -> bool:
-        """Whether a model gains nothing from having it twice."""
-        return bool(self.kit) and not self.changes_stats
+        return bool(self.kit) and not self.stat_changes
 
     def equipped(self, models: int) -> int:
         """How many get it from taking it once, in a unit of this size."""
@@ -95,7 +106,11 @@ class Unit(FileModel):
     points: Annotated[Whole, Hint(help="For the fewest models", initial=50)]
     points_per_model: Annotated[Whole, Hint(label="extra model", help="Points for each")] = 0
     abilities: Abilities = ()
-    weapons: Weapons = ()
+    named_weapons: Annotated[
+        tuple[Id, ...] | None,
+        Field(alias="weapons"),
+        Hint(help="What a model gets", refers_to="weapons"),
+    ] = None
     groups: Annotated[FrozenDict[Id, Group], Hint(noun="group", help="of options")] = FrozenDict()
     notes: Notes = None
 
@@ -105,8 +120,19 @@ class Unit(FileModel):
         return {key: each for group in self.groups.values() for key, each in group.options.items()}
 
     @property
-    def kit(self) -> Kit:
-        return kit_of(self.weapons, self.abilities)
+    def weapons(self) -> tuple[str, ...]:
+        return self.named_weapons or ()
+
+    def weapons_in(self, tactics: Catalog) -> tuple[str, ...]:
+        """Those that every model has. Under `[combat]`, by default, all that are not for sale."""
+        archetype = tactics.archetypes.get(self.archetype)
+        if self.named_weapons is not None or tactics.combat is None or archetype is None:
+            return self.weapons
+        for_sale = {each for option in self.options.values() for each in option.weapons}
+        return tuple(each for each in archetype.weapons if each not in for_sale)
+
+    def kit_in(self, tactics: Catalog) -> Kit:
+        return kit_of(self.weapons_in(tactics), self.abilities)
 
     def extra_models(self, models: int) -> int:
         """How many of these models its base price does not cover."""
@@ -167,6 +193,29 @@ class ArmyCatalog(Document):
     detachment_types: Annotated[FrozenDict[Id, DetachmentType], Hint(noun="detachment type")]
     units: Annotated[FrozenDict[Id, Unit], Hint(noun="unit")]
     notes: Notes = None
+
+    @field_validator("units", mode="wrap")
+    @classmethod
+    def _checked_units(
+        cls, units: object, validate: Callable[[object], object], info: ValidationInfo
+    ) -> object:
+        """What an option's `stats` may hold depends on the tactics catalog, which is read first."""
+        tactics, units = info.data.get("tactics_catalog"), plain(units)
+        checks = Checks("unit", tactics and tactics.declared("unit"))
+        for path, option in _written_options(units):
+            if "stats" in option:
+                option["stats"] = checks.entry((*path, "stats"), option["stats"], STATS)
+        # Only under `[combat]` does an empty list mean anything else than none at all.
+        for unit in map(as_table, as_table(units).values()):
+            if unit.get("weapons") == [] and not (tactics and tactics.combat):
+                del unit["weapons"]
+        return checks.validated(lambda: validate(units))
+
+    def to_data(self, *, defaults: bool = True) -> Data:
+        data = super().to_data(defaults=defaults)
+        for unit in data["units"].values() if defaults and not self.tactics_catalog.combat else ():
+            unit.setdefault("weapons", [])
+        return data
 
     @property
     def title(self) -> str:
@@ -235,6 +284,14 @@ class ArmyCatalog(Document):
         data = self.model_dump(mode="json", exclude_none=True, exclude={"tactics_catalog"})
         return self._tweaked(data | {"tactics_catalog": tactics.tweak(inner)}, own)
 
+    def _assign(self, data: Data, steps: list[str], value: object) -> None:
+        """A path may lead to an own stat that an option leaves out."""
+        wanted = tuple(respelt_path(data, steps)[1:-2])
+        for path, option in _written_options(data.get("units")) if "stats" in steps else ():
+            for stat in data["tactics_catalog"].declared("unit") if path == wanted else ():
+                as_table(option.setdefault("stats", {})).setdefault(stat, None)
+        super()._assign(data, steps, value)
+
     def __repr__(self) -> str:
         types = counted(len(self.detachment_types), "detachment type")
         contents = f"{counted(len(self.units), 'unit')}, {types}"
@@ -243,6 +300,14 @@ class ArmyCatalog(Document):
     @supplied
     def _repr_html_(self) -> str:
         raise NotImplementedError
+
+
+def _written_options(units: object) -> Iterator[tuple[KeyPath, Data]]:
+    """In unchecked data, each option with its path within `units`."""
+    for unit_key, unit in as_table(units).items():
+        for group_key, group in as_table(as_table(unit).get("groups")).items():
+            for key, option in as_table(as_table(group).get("options")).items():
+                yield (unit_key, "groups", group_key, "options", key), as_table(option)
 
 
 def _incremented(version: str) -> str:

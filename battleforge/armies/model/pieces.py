@@ -1,13 +1,15 @@
 """What a unit's models are on the board."""
 
 from collections.abc import Mapping
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
 from battleforge.armies.model.catalog import ArmyCatalog, Unit
 from battleforge.armies.model.selections import Selection
 from battleforge.core.model.file_model import Data
-from battleforge.tactics.model.catalog import STATS
+from battleforge.core.model.own_stats import OwnValue, is_number_stat
+from battleforge.tactics.model.catalog import STATS, Catalog
+from battleforge.tactics.model.limits import MAX_NUMBER
 from battleforge.tactics.validation.catalog_checks import KIT
 
 
@@ -43,15 +45,40 @@ def loadouts(selection: Selection, catalog: ArmyCatalog) -> list[Loadout]:
 
 
 def _piece(unit: Unit, taken: Mapping[str, int], catalog: ArmyCatalog) -> Data:
-    offered = unit.options
-    options = {key: each for key in taken if (each := offered[key]).kit or each.changes_stats}
-    piece: Data = {"archetype": unit.archetype}
-    for table in KIT:
-        granted = (each for giver in (unit, *options.values()) for each in getattr(giver, table))
-        piece[table] = list(dict.fromkeys(granted))
-    archetype = catalog.tactics_catalog.archetypes.get(unit.archetype)
-    for stat in STATS:
-        step = sum(getattr(option.stats, stat) * taken[key] for key, option in options.items())
-        if step and archetype is not None:
-            piece[stat] = archetype.bounds(stat).default + step
-    return piece
+    offered, tactics = unit.options, catalog.tactics_catalog
+    options = {key: each for key in taken if (each := offered[key]).changes_models}
+    kit = dict.fromkeys(chain(unit.kit_in(tactics), *(each.kit for each in options.values())))
+    piece: Data = {table: [key for kind, key in kit if kind == table] for table in KIT}
+    if (archetype := tactics.archetypes.get(unit.archetype)) is None:
+        return {"archetype": unit.archetype, **piece}
+    if tactics.combat:  # a defender takes the first that will do, so the order is a rule
+        allowed = (each for each in archetype.weapons if ("weapons", each) in kit)
+        piece["weapons"] = [*dict.fromkeys([*allowed, *piece["weapons"]])]
+    changes = [(*pair, taken[key]) for key in options for pair in options[key].stat_changes.items()]
+    usual = usual_stats(unit.archetype, tactics) if changes else {}
+    stats = dict(usual)
+    for stat, change, times in changes:
+        stats[stat] = changed(stats[stat], change, times)
+    piece |= {stat: value for stat, value in stats.items() if value != usual[stat]}
+    return {"archetype": unit.archetype, **piece}
+
+
+def usual_stats(archetype: str, tactics: Catalog) -> dict[str, OwnValue]:
+    """Built-in and own."""
+    built_in = {stat: tactics.bounds(archetype, stat).default for stat in STATS}
+    return {**built_in, **tactics.own_stats("unit", archetype)}
+
+
+def changed(value: Any, change: Any, times: int = 1) -> Any:
+    """A model's stat, once it has an option this many times."""
+    if isinstance(change, tuple):
+        return *value, *(word for word in dict.fromkeys(change) if word not in value)
+    return value + change * times if is_number_stat(change) else change
+
+
+def allowed_range(archetype: str, stat: str, tactics: Catalog) -> tuple[int, int]:
+    """An own number that the archetype leaves out may be anything."""
+    if stat not in tactics.archetypes[archetype]._by_key():
+        return -MAX_NUMBER, MAX_NUMBER
+    lowest, _, highest = tactics.bounds(archetype, stat)
+    return lowest, highest

@@ -10,17 +10,18 @@ from battleforge.armies.model.limits import (
     MAX_TIMES,
     MAX_UNITS,
 )
+from battleforge.armies.model.pieces import allowed_range, changed
 from battleforge.armies.model.prices import prices
 from battleforge.core.model.checks import Violations, fault_at, known, repeated, within
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import listed, nearest
-from battleforge.tactics.model.catalog import STATS, Archetype
+from battleforge.tactics.model.catalog import Archetype, Catalog
 from battleforge.tactics.validation.catalog_checks import KIT
 
 
 @supplies(ArmyCatalog._find_violations)
 def catalog_violations(catalog: ArmyCatalog) -> Violations:
-    yield from catalog.tactics_catalog.validate()
+    yield from catalog.tactics_catalog.validate() or _formulas(catalog)
     yield from _range("detachments", catalog.detachments, 0, MAX_DETACHMENTS)
     in_use = {category for unit in catalog.units.values() for category in unit.categories}
     for position, constraint in enumerate(catalog.constraints):
@@ -36,6 +37,23 @@ def catalog_violations(catalog: ArmyCatalog) -> Violations:
         yield from _unit(f"units.{key}", unit, catalog)
     for price in prices(catalog):  # an option may be a drawback, which gives points back
         yield from within(price.key, price.points, -MAX_POINTS if price.option else 0, MAX_POINTS)
+
+
+def _formulas(catalog: ArmyCatalog) -> Violations:
+    """Options can bring words, and a unit the blank weapon, that the tables must have too."""
+    tactics, models = catalog.tactics_catalog, {}
+    units = {k: unit for k, unit in catalog.units.items() if unit.archetype in tactics.archetypes}
+    for key, unit in units.items():
+        usual = tactics.own_stats("unit", unit.archetype)
+        for name, option in unit.options.items():
+            if words := {k: each for k, each in option.stats.own.items() if isinstance(each, str)}:
+                models[f"{key} with {name}"] = usual | words
+    has_unarmed = any(
+        not unit.weapons_in(tactics) and not any(each.weapons for each in unit.options.values())
+        for unit in units.values()
+    )
+    if models or has_unarmed:
+        yield from tactics.programs_for(models, has_unarmed).violations
 
 
 def _range(
@@ -76,7 +94,7 @@ def _unit(path: str, unit: Unit, catalog: ArmyCatalog) -> Violations:
             times = min(option.max, group.choose[1]) if group.choose else option.max
             if (fewest := unit.models[0]) > 0:  # the most that one model can get
                 times = -(-times * option.equipped(fewest) // fewest)
-            yield from _stats(place, option, times, unit.archetype, archetypes[unit.archetype])
+            yield from _stats(place, option, times, unit.archetype, catalog.tactics_catalog)
 
 
 def _misspelt_slot(path: str, unit: Unit, catalog: ArmyCatalog) -> Violations:
@@ -117,13 +135,19 @@ def _kit(path: str, giver: Unit | Option, name: str, archetype: Archetype) -> Vi
                 yield fault_at(f"{noun}_not_allowed", path, problem, **{noun: each})
 
 
-def _stats(path: str, option: Option, times: int, name: str, archetype: Archetype) -> Violations:
-    for stat in STATS:
-        lowest, default, highest = archetype.bounds(stat)
-        step = getattr(option.stats, stat)
-        if step and not lowest <= (value := default + step * times) <= highest:
+def _stats(path: str, option: Option, times: int, name: str, tactics: Catalog) -> Violations:
+    for stat in (stat for stat in tactics.number_stats if stat in option.stat_changes):
+        lowest, highest = allowed_range(name, stat, tactics)
+        value = changed(tactics.bounds(name, stat).default, option.stat_changes[stat], times)
+        if not lowest <= value <= highest:
             problem = (
                 f"can take {stat} to {value}, but the {name} archetype allows {lowest} to "
                 f"{highest}. Change it, or archetypes.{name}.{stat}."
             )
+            if lowest == highest:
+                bounds = [min(lowest, value), lowest, max(lowest, value)]
+                problem = (
+                    f"can take {stat} to {value}, but the {name} archetype allows only {lowest}. "
+                    f"Make archetypes.{name}.{stat} {bounds}: its lowest, default and highest."
+                )
             yield fault_at("stat_bounds", path, problem, stat=stat, value=value)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from battleforge.armies.model.catalog import Option, name_of
 from battleforge.armies.model.limits import MAX_MODELS
 from battleforge.armies.model.selections import Selection
-from battleforge.armies.sheets import profiles
+from battleforge.armies.sheets import profiles, stat_columns
 from battleforge.widgets.armies.builder_state import BuilderState
 from battleforge.widgets.armies.pieces import NotesBox, Stepper, html
 from battleforge.widgets.controls import HTML
@@ -47,7 +47,7 @@ class OptionRow:
 
 class Inspector:
     def __init__(self, state: BuilderState) -> None:
-        self._state = state
+        self._state, self._columns = state, stat_columns(state.catalog)
         self._card, self._range = HTML(), HTML().add_class("bf-fill-out")
         self._models = Stepper(self._set_models, "Models")
         self._size = box("bf-line-up", HTML("<b>Models</b>"), self._models.widget, self._range)
@@ -82,7 +82,8 @@ class Inspector:
             self._card.value = html["nothing_picked"](state.catalog)
             return
         catalog, unit = state.catalog, state.catalog.units.get(selection.unit)
-        self._card.value = html["unit_card"](selection.unit, unit, profiles(selection, catalog))
+        alike = profiles(selection, catalog, self._columns)
+        self._card.value = html["unit_card"](selection.unit, unit, self._columns, alike)
         least, most = unit.models if unit else (1, MAX_MODELS)
         self._models.show(selection.models, least, most)
         set_visible(self._size, not least == most == selection.models)

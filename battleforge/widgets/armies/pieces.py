@@ -5,12 +5,11 @@ from collections.abc import Callable
 from battleforge.armies import wording
 from battleforge.armies.model.catalog import name_of
 from battleforge.core.text.words import counted
-from battleforge.tactics.model.catalog import STATS
 from battleforge.widgets.controls import Text, Textarea
 from battleforge.widgets.forms.rows import parsed_number
 from battleforge.widgets.parts import UserInput, box, button, macros, repeating
 
-html = macros("armies/builder.html", STATS=STATS, counted=counted, name_of=name_of, wording=wording)
+html = macros("armies/builder.html", counted=counted, name_of=name_of, wording=wording)
 
 
 class Entry(Text):
