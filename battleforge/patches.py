@@ -76,7 +76,9 @@ def catalog_patch(
     pairs = [Pair(*samples[at : at + 2]) for at in range(0, len(samples), 2)]
     table = CatalogPatch.between(pairs, runner, is_list=True)
     table.attrs["title"] = f"the {catalog.id} catalog"
-    table.attrs["headlines"] = [each.text for each in differences(catalog, patch)]
+    table.attrs["headlines"] = [
+        each.text for each in differences(catalog, patch) if not each.follows
+    ]
     table.attrs["left_out"] = left_out
     table.catalog, table.scenarios = patch, [each.after for each in every if each.after is not None]
     return table

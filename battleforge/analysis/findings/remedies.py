@@ -8,7 +8,7 @@ from typing import NamedTuple
 from battleforge.analysis.findings.questions import NOTABLY_UNDECIDED
 from battleforge.analysis.parameters.parameters import Parameter
 from battleforge.analysis.parameters.search_space import FRACTION_STEP, size_of_change
-from battleforge.analysis.parameters.variants import variant
+from battleforge.analysis.parameters.variants import moved_variant
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import estimate_in
 from battleforge.analysis.running.study_runner import StudyRunner
@@ -121,9 +121,9 @@ class _Search:
         """With `n` matches; by default, those that it has had, or the usual number."""
         key = frozenset(changes.items())
         if (trial := self._trials.get(key)) is None:
-            moves = ((self._parameters[path].value, to) for path, to in changes.items())
-            size = size_of_change(moves)
-            trial = Trial(tuple(changes.values()), size, variant(self._sample.design, changes))
+            moves = {self._parameters[path]: to for path, to in changes.items()}
+            size = size_of_change((parameter.value, to) for parameter, to in moves.items())
+            trial = Trial(tuple(changes.values()), size, moved_variant(self._sample.design, moves))
         if (design := trial.variant.design) is not None and (n or not trial.matches):
             n = n or self._n
             if (is_new := self._runner.count(design) < n) and self._matches_left <= 0:

@@ -27,7 +27,8 @@ def differences(before: Any, after: Any) -> list[Difference]:
     found = [Difference(*row) for row in set_aside]
     # Equal values too, since a stat's bounds can differ where its default does not.
     found += _worded(old, new, changes(old.tree, new.tree, with_equal=True))
-    for table in ("teams", "units"):  # their order bears on who begins, and on who faces whom
+    # Their order bears on who begins, who faces whom, and which runs first.
+    for table in ("teams", "units", "triggers"):
         was, now = (list(each.tree.get(table, ())) for each in (old, new))
         if was != now and sorted(was) == sorted(now):
             found.append(Difference(table, was, now, f"The {table} are listed in another order"))
@@ -39,16 +40,27 @@ def _worded(
 ) -> Iterator[Difference]:
     for _, keys, was, now in found:
         path = dotted(keys)
-        if keys[0] == "targets" and None in (was, now) and isinstance(was or now, dict):
-            # "added" would hide the range.
-            yield from _worded(old, new, changes(was or {}, now or {}, keys))
-        elif path not in _NOT_RULES:
-            if None not in (old.value(path), new.value(path)):
-                was, now = old.written(path, new), new.written(path, old)
-            if was != now:
-                label = (old if now is None else new).label(path)
-                words = f"{label} {_change_text(keys, was, now)}"
-                yield Difference(path, was, now, words, old.follows(path, new))
+        if path in _NOT_RULES:
+            continue
+        if None not in (old.value(path), new.value(path)):
+            was, now = old.written(path, new), new.written(path, old)
+        if was == now:
+            continue
+        if new.is_told_in_parts(keys, was, now) and (parts := _parts(was, now)):
+            yield from _worded(old, new, changes(*parts, keys))
+        elif (told := new.change_text(keys, was, now)) != "":
+            label, follows = (old if now is None else new).label(path), old.follows(path, new)
+            if not (follows and None in (was, now)):  # a new stat is news only once
+                words = f"{label} {told or _change_text(keys, was, now)}"
+                yield Difference(path, was, now, words, follows)
+
+
+def _parts(was: Any, now: Any) -> tuple[Any, Any] | None:
+    if all(isinstance(each, dict | None) for each in (was, now)):
+        return was or {}, now or {}
+    if isinstance(was, list) and isinstance(now, list) and len(was) == len(now):
+        return dict(enumerate(was)), dict(enumerate(now))
+    return None
 
 
 def _change_text(keys: KeyPath, was: Any, now: Any) -> str:

@@ -2,13 +2,14 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from functools import singledispatch
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from battleforge.core.errors import UsageError
 from battleforge.core.model.documents import Document
-from battleforge.core.model.fields import without_notes
+from battleforge.core.model.fields import KeyPath, without_notes
 from battleforge.core.model.file_model import Data, is_number
 from battleforge.core.text.words import capitalised, shown, spelt_as
 
@@ -22,16 +23,37 @@ FRACTION_STEP = 0.05
 class Parameter(NamedTuple):
     path: str
     value: float
+    shared_step: int = 0  # that of all the numbers of its kind, if they have one
+    least: float = -math.inf  # below it, a value can be played but means nothing
 
     @property
     def step(self) -> float:
         """1, or a tenth of a large number, to one figure."""
+        if self.shared_step:
+            return self.shared_step
         if isinstance(self.value, float):
             return FRACTION_STEP
         return 1 if abs(self.value) < LARGE_NUMBER else int(float(f"{abs(self.value) / 10:.0e}"))
 
     def moved(self, steps: int) -> float:
         return round(self.value + steps * self.step, 9)
+
+
+def among(path: str, value: int, alike: Iterable[int]) -> Parameter:
+    """For a number whose meaning is the designer's, which only those like it can hint at.
+
+    The step is a round tenth of their usual size, and 5 or more if they all go in fives. It
+    goes below 0 only if one of them does.
+    """
+    numbers = [value, *alike]
+    sizes = sorted({abs(each) for each in numbers} - {0}) or [1]
+    usual, step = sizes[len(sizes) // 2], 1
+    if usual >= LARGE_NUMBER:
+        rounds = (each * 10**power for power in range(len(str(usual))) for each in (1, 2, 5))
+        step = min(rounds, key=lambda each: abs(math.log(10 * each / usual)))
+    if math.gcd(*sizes) % 5 == 0 and (len(sizes) > 1 or usual >= LARGE_NUMBER):
+        step = max(step, 5)
+    return Parameter(path, value, step, 0 if min(numbers) >= 0 else -math.inf)
 
 
 class Parameters(Generic[D]):
@@ -59,10 +81,13 @@ class Parameters(Generic[D]):
         """Every number that can bear on a match."""
         found = _leaves(self.tree, ())
         return [
-            Parameter(".".join(steps), value)
+            self._parameter(steps, value)
             for steps, value in found
             if is_number(value) and self._is_in_play(steps)
         ]
+
+    def _parameter(self, steps: Steps, value: Any) -> Parameter:
+        return Parameter(".".join(steps), value)
 
     def in_use(self, matches: Iterable[Any]) -> list[Parameter]:
         """Those in play, less any that these finished matches show to be far from mattering."""
@@ -89,7 +114,7 @@ class Parameters(Generic[D]):
                 words[-1] = entry.get("type", f"effect {step}").replace("_", " ")
             elif step.isdecimal() and steps[at - 1 : at] == ["actions"]:
                 words[-1] = f"action {int(step) + 1}"
-            elif step != "value" or "effects" not in steps:
+            elif step not in ("value", "script") or "effects" not in steps:
                 words.append(step.replace("_", " "))
         return " ".join(words) if steps[0] == "units" else capitalised(" ".join(words))
 
@@ -100,6 +125,14 @@ class Parameters(Generic[D]):
         """The value to show where it differs in another design."""
         return self.value(path)
 
+    def is_told_in_parts(self, keys: KeyPath, was: Any, now: Any) -> bool:
+        """Of a table or list of which "added" or "changed" would say too little."""
+        return keys[0] == "targets" and isinstance(was or now, dict)
+
+    def change_text(self, keys: KeyPath, was: Any, now: Any) -> str | None:
+        """For what needs a wording of its own. Empty if the change bears on nothing."""
+        return None
+
     def follows(self, path: str, other: "Parameters[D]") -> bool:
         """Whether a difference from another design merely follows from one elsewhere."""
         return False
@@ -107,8 +140,12 @@ class Parameters(Generic[D]):
     def fingerprint(self) -> str:
         """The same for equal designs, whatever their files' comments and layout."""
         data = without_notes(self._data())
-        contents = data, self.tree, getattr(self.design, "team_ids", ())
+        contents = data, self.tree, self._order()
         return hashlib.sha256(json.dumps(contents, sort_keys=True).encode()).hexdigest()[:12]
+
+    def _order(self) -> tuple[str, ...]:
+        """The ids whose order bears on play."""
+        return getattr(self.design, "team_ids", ())
 
 
 @singledispatch

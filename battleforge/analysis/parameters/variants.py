@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from battleforge.analysis.parameters.parameters import Parameter
 from battleforge.core.errors import FileFormatError, TweakPathError
 from battleforge.core.protocols import Design
 
@@ -24,3 +25,14 @@ def variant(design: Design, changes: Mapping[str, Any]) -> Variant:
     if violations := tweaked.validate():
         return Variant(changes, None, " ".join(each.message for each in violations))
     return Variant(changes, tweaked)
+
+
+def moved_variant(design: Design, moves: Mapping[Parameter, float]) -> Variant:
+    changes = {parameter.path: value for parameter, value in moves.items()}
+    for parameter, value in moves.items():
+        if value < parameter.least:
+            problem = (
+                f"{parameter.path} would be {value}, but none like it is below {parameter.least}."
+            )
+            return Variant(changes, None, problem)
+    return variant(design, changes)

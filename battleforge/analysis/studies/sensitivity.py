@@ -9,7 +9,7 @@ import pandas as pd
 from battleforge.analysis.arguments import require_design
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.parameters.parameters import Parameter, parameters_of
-from battleforge.analysis.parameters.variants import Variant, variant
+from battleforge.analysis.parameters.variants import Variant, moved_variant
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import Figure, StudyTable, cells, estimate_in
 from battleforge.analysis.results.summary_text import estimate_text, metric_label
@@ -60,7 +60,7 @@ def sensitivity(
 
 def single_steps(design: Design, parameters: Sequence[Parameter]) -> list[SingleStep]:
     return [
-        SingleStep(parameter, way, variant(design, {parameter.path: parameter.moved(steps)}))
+        SingleStep(parameter, way, moved_variant(design, {parameter: parameter.moved(steps)}))
         for parameter in parameters
         for way, steps in WAYS.items()
     ]

@@ -14,7 +14,7 @@ from battleforge.files.editing.dependents import UnitChange, with_units_moved
 from battleforge.files.editing.sharing import users_of_file
 from battleforge.files.loading import Pending, load_file
 from battleforge.files.saving import catalog_chain, document_text
-from battleforge.tactics.model.catalog import STATS, Catalog
+from battleforge.tactics.model.catalog import Bounds, Catalog
 from battleforge.tactics.model.scenario import Scenario
 
 
@@ -97,8 +97,13 @@ def _with_units_tweaked(
     reaching = {}
     for path, value in changes.items():
         match path.split("."):
-            case ["archetypes", name, stat] if stat in STATS and name in before.catalog.archetypes:
-                was, now = (each.catalog.archetypes.get(name) for each in (before, after))
-                if was and now and was.bounds(stat) != now.bounds(stat):
+            case ["archetypes", name, stat]:
+                was, now = (_bounds(each.catalog, name, stat) for each in (before, after))
+                if was and now and was != now:
                     reaching[path] = value
     return after.tweak({"teams": before.tweak(reaching).teams})
+
+
+def _bounds(catalog: Catalog, archetype: str, stat: str) -> Bounds | None:
+    is_there = archetype in catalog.archetypes and stat in catalog.number_stats
+    return catalog.bounds(archetype, stat) if is_there else None

@@ -175,7 +175,7 @@ def tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data]
             followers = [unit for unit in units if unit.get("archetype") == name]
             value = _move_stat(data, name, stat, value, followers) or value
         case ["tables", _, _, *_] if value is not None:
-            _write_out_cell(data, steps[1:])
+            _write_out_cell(data, steps[1:], adds_row=isinstance(value, dict))
         case ["abilities", name, "effects", _, *_]:
             _list_effects(as_table(as_table(data.get("abilities")).get(name)))
         case [table, name, key]:
@@ -201,17 +201,16 @@ def _offer_own_stats(entry: Data, catalog: Data, kind: StatKind) -> None:
         entry.setdefault(name, None)
 
 
-def _write_out_cell(catalog: Data, steps: list[str]) -> None:
+def _write_out_cell(catalog: Data, steps: list[str], adds_row: bool) -> None:
     """A cell that a `default` stands for can be tweaked too, if some entry has its word."""
     table = as_table(catalog.get("tables")).get(steps[0])
-    for step in steps[1:]:
+    for at, step in enumerate(steps[1:], 2):
         if isinstance(table, list):
             table = table[int(step)] if step in map(str, range(len(table))) else None
             continue
         table = as_table(table)
-        if step not in table and (
-            step == DEFAULT or (DEFAULT in table and step in _words(catalog))
-        ):
+        may_be_new = step == DEFAULT or (adds_row and at == len(steps))
+        if step not in table and (may_be_new or (DEFAULT in table and step in _words(catalog))):
             table[step] = deepcopy(table.get(DEFAULT, 0))
         table = table.get(step)
 
