@@ -2,7 +2,8 @@
 
 import threading
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+from itertools import chain
 from statistics import fmean
 
 import numpy as np
@@ -172,7 +173,8 @@ class CompiledEngine(_Rows):
 
     def replay(self, index: int) -> Match:
         match = self._start(index)
-        return _last(self._simulator.play_on(match, match.seed))
+        later = () if match.is_over else self._simulator.play_on(match, match.seed)
+        return deque(chain([match], later), maxlen=1)[0]
 
 
 class PythonEngine(_Rows):
@@ -234,7 +236,3 @@ class PythonEngine(_Rows):
         for action in self.recording.histories[index]:
             match = match.apply(action)
         return match
-
-
-def _last(matches: Iterable[Match]) -> Match:
-    return deque(matches, maxlen=1)[0]

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from battleforge.analysis.parameters.variants import Variant, variant
 from battleforge.core.model.file_model import Data
 from battleforge.core.text.words import counted
+from battleforge.formulas.tables import cells
+from battleforge.formulas.tree import Constant, Lookup
 from battleforge.tactics.grid.board import Tile, distance, reading_order
 from battleforge.tactics.model.limits import MAX_TEAM_SIZE
 from battleforge.tactics.model.scenario import Scenario
@@ -23,10 +25,23 @@ def army_of(scenario: Scenario, team: str) -> Army:
             **unit.base._asdict(),
             "abilities": list(unit.abilities),
             "weapons": list(unit.weapons),
+            "starting_health": unit.health if unit.health < unit.max_health else None,
+            **unit.stats,
         }
         for unit in deployment(scenario)
         if unit.team == team
     ]
+
+
+def units_in_formulas(scenario: Scenario) -> list[str]:
+    """Those that a formula tells by their ids, which a line-up does not keep."""
+    words: set[object] = set()
+    for program in scenario._programs.by_path.values():
+        if ("unit", "id") in program.stats_read:
+            words |= {each.value for each in program.all_of(Constant)}
+            paths = (path for each in program.all_of(Lookup) for path, _ in cells(each.table))
+            words |= {key for path in paths for key in path}
+    return [unit.id for _, unit in scenario.placements() if unit.id in words]
 
 
 def is_mirror(scenario: Scenario) -> bool:

@@ -53,7 +53,9 @@ class Players:
 
 
 def _with_other_dice(match: Match, seed: int) -> Match:
-    """So that a bot cannot learn a roll by trying the shot first."""
-    if not match.design.catalog.rules.skirmish:
+    """So that a bot cannot learn a roll by trying the action first."""
+    design = match.design
+    programs = design._programs.by_path.values()
+    if not design.catalog.rules.skirmish and not any(each.has_dice for each in programs):
         return match
     return replace(match, seed=match_seed(seed, len(match.history)))

@@ -16,9 +16,10 @@ from battleforge.analysis.running.simulation import DEFAULT_MATCHES
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.claims import SMALLEST_EDGE, beyond, holm
 from battleforge.analysis.statistics.intervals import RISK, Estimate, score, wilson
-from battleforge.analysis.tactics.lineups import army_of, lined_up
+from battleforge.analysis.tactics.lineups import army_of, lined_up, units_in_formulas
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, require_valid
+from battleforge.core.text.words import listed
 from battleforge.tactics.model.scenario import Scenario
 
 SCORE = "win_share"
@@ -62,6 +63,9 @@ def sides(
 def setups(scenario: Scenario) -> Setups:
     one, other = (army_of(scenario, team) for team in scenario.teams)
     designed = Variant({}, scenario.tweak({"first": None}))
+    if named := units_in_formulas(scenario):
+        problem = f"A formula names {listed(named)} by id. Use a stat, which can change sides."
+        return Setups(designed, *[Variant({}, None, problem)] * 3)
     if sorted(map(repr, one)) == sorted(map(repr, other)):
         return Setups(designed, designed, designed, designed)
     pairs = (other, one), (one, one), (other, other)
@@ -102,7 +106,7 @@ def side_table(
         f"half. {method}",
         dict.fromkeys(("value", "if_first", "if_second"), Figure(SCORE)),
         ["setup"],
-        notes or ["Neither the map nor the units clearly favour a team."],
+        notes or ["Neither the map nor the units clearly favour a team."] * bool(asked),
         method=method,
         teams=scenario.team_ids,
     )

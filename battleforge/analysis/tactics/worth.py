@@ -1,4 +1,4 @@
-"""What each ability and unit is worth to its team."""
+"""What each ability, spare weapon and unit is worth to its team."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -29,7 +29,7 @@ RARELY = 0.05  # of matches
 FOR_USES = 4  # times `n`: showing that a thing is rare takes many matches, but of one design only
 LITTLE: tuple[Region, ...] = ((-0.05, 0.05),)
 CONTESTED = 0.1, 0.9  # outside these win shares, even a useful thing may change few results
-SHARE, UNCLEAR = "win_share", "unclear"
+SHARE, UNCLEAR, HARDLY_USED = "win_share", "unclear", "hardly used"
 FIGURES = {"worth": Figure(SHARE, is_change=True), "used": Figure(SHARE), "uses": Figure("uses")}
 
 
@@ -38,7 +38,7 @@ class Removal(NamedTuple):
     kind: str
     name: str
     label: str
-    users: list[tuple[str, str]]  # columns of a sample's usage
+    users: list[tuple[str, str]]  # columns of a sample's usage, which has none for a weapon
     variant: Variant
 
     def uses(self, sample: Sample) -> pd.Series:
@@ -72,7 +72,8 @@ def worth(
 
     A row has that loss as `worth`, the share of matches in which the thing is `used`, and its
     `uses` in a match, each with a 95% interval. A unit's uses are its actions. The `verdict` is
-    "hardly used", "makes little difference", "helps", "hurts" or "unclear".
+    "hardly used", "makes little difference", "helps", "hurts" or "unclear". Under `[combat]`, each
+    weapon is denied to the units that have another, and its uses are not counted.
     """
     require("worth", scenario, Scenario, 'bf.load("ford")')
     require_valid(scenario)
@@ -90,6 +91,16 @@ def removals(scenario: Scenario) -> Iterator[Removal]:
             }
             label, columns = scenario.catalog.ability_label(name), [(u.id, name) for u in users]
             yield Removal(team, "ability", name, label, columns, variant(scenario, changes))
+        armed = [unit for unit in units if len(unit.weapons) > 1 and scenario.catalog.combat]
+        for name in dict.fromkeys(name for unit in armed for name in unit.weapons):
+            changes = {
+                f"units.{unit.id}.weapons": [each for each in unit.weapons if each != name]
+                for unit in armed
+                if name in unit.weapons
+            }
+            holders = dict.fromkeys(unit.archetype for unit in armed if name in unit.weapons)
+            label = f"{scenario.catalog.weapon_label(name)} ({', '.join(holders)})"
+            yield Removal(team, "weapon", name, label, [], variant(scenario, changes))
         for unit in units:
             without = Variant({}, None, "It is the team's only unit.")
             if len(units) > 1:
@@ -117,8 +128,8 @@ def worth_table(scenario: Scenario, runner: StudyRunner, n: int) -> StudyTable:
         rows.append(
             {"team": each.team, "kind": each.kind, "name": each.name, "label": each.label}
             | cells("worth", Estimate() if without is None else each.worth([base, without], RISK))
-            | cells("used", each.used([counted], RISK))
-            | cells("uses", estimate(each.uses(counted)))
+            | cells("used", each.used([counted], RISK) if each.users else Estimate())
+            | cells("uses", estimate(each.uses(counted)) if each.users else Estimate())
             | {
                 "verdict": verdicts.get(at, "" if without is None else UNCLEAR),
                 "problem": each.variant.problem,
@@ -163,11 +174,11 @@ def _tests(removal: Removal, base: Sample, n: int) -> dict[str, Question]:
         )
 
     idle, alone = f"idle {removal.name}", [base.design]
-    tests = {
-        "hardly used": Question(
+    tests = {}
+    if removal.users:
+        tests[HARDLY_USED] = Question(
             idle, alone, FOR_USES * n, removal.used, below(RARELY), rarely, usage=True, rank=1
         )
-    }
     if removal.variant.design is None:
         return tests
     pair = [base.design, removal.variant.design]
@@ -179,6 +190,8 @@ def _tests(removal: Removal, base: Sample, n: int) -> dict[str, Question]:
         tests["makes little difference"] = ask(topic=idle, regions=LITTLE, words=little)
     tests["helps"] = ask(topic="best ability", regions=above(0), words=helps)
     tests["hurts"] = ask(topic=f"harmful {removal.name}", regions=below(0), words=hurts)
+    if removal.kind == "unit" and base.design._programs.by_path:
+        tests[HARDLY_USED] = tests.pop(HARDLY_USED)  # last: it may strike back, or lend a bonus
     return tests
 
 
