@@ -15,6 +15,7 @@ from battleforge.tactics.model.catalog import STATS
 from battleforge.tactics.text.effect_text import own_stats_text
 
 MOST_PROBLEMS_SHOWN = 100
+FEW_COLUMNS = len(STATS)  # with more, a model's weapons go beneath its numbers
 MOST_COLUMNS = 8  # of stats; any more are told in words
 
 
@@ -65,6 +66,7 @@ def macros() -> Any:
         loader=PackageLoader(__package__, ""), autoescape=True, undefined=StrictUndefined
     )
     environment.globals |= {
+        "FEW_COLUMNS": FEW_COLUMNS,
         "MOST_PROBLEMS_SHOWN": MOST_PROBLEMS_SHOWN,
         "Selection": Selection,
         "counted": counted,

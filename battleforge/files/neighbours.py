@@ -26,12 +26,15 @@ def catalog_files(key: str, near: Path | None) -> list[Path]:
 
 
 def maps_for(catalog: ArmyCatalog, near: Path | None) -> dict[Path, str]:
-    """Each with its name. Those that were made for its tactics catalog come first."""
+    """With names. First come those made for its tactics catalog, then those that it can draw."""
+    tactics = catalog.tactics_catalog
+    symbols = {terrain.symbol for terrain in tactics.terrain.values()}
 
-    def is_foreign(file: tuple[Path, Data]) -> bool:
-        return Path(str(file[1].get("catalog"))).stem != catalog.tactics_catalog.id
+    def misfit(file: tuple[Path, Data]) -> tuple[bool, bool]:
+        is_foreign = Path(str(file[1].get("catalog"))).stem != tactics.id
+        return is_foreign, not symbols.issuperset("".join(str(file[1].get("map")).split()))
 
-    return _named(sorted(_files_of(Scenario, near), key=is_foreign))
+    return _named(sorted(_files_of(Scenario, near), key=misfit))
 
 
 def _files_of(kind: type[Document], near: Path | None) -> Iterator[tuple[Path, Data]]:

@@ -4,12 +4,19 @@ from collections.abc import Callable
 
 from battleforge.armies import wording
 from battleforge.armies.model.catalog import name_of
+from battleforge.armies.sheets import FEW_COLUMNS
 from battleforge.core.text.words import counted
 from battleforge.widgets.controls import Text, Textarea
 from battleforge.widgets.forms.rows import parsed_number
 from battleforge.widgets.parts import UserInput, box, button, macros, repeating
 
-html = macros("armies/builder.html", counted=counted, name_of=name_of, wording=wording)
+html = macros(
+    "armies/builder.html",
+    FEW_COLUMNS=FEW_COLUMNS,
+    counted=counted,
+    name_of=name_of,
+    wording=wording,
+)
 
 
 class Entry(Text):

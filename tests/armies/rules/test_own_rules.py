@@ -154,6 +154,6 @@ def test_numbers_beyond_the_columns_and_any_word_are_told_as_text(levy):
     many = dict(levy.tactics_catalog.stats.unit) | {f"n{at}": at for at in range(8)}
     catalog = levy.tweak({"stats.unit": many, f"{OPTIONS}.flag.stats.tags": [MARKUP]})
     roster = band(catalog, {"flag": 1}).roster()
-    assert "health speed skill n1 n2 n3 n4 n5 weapons" in text_of(roster)
+    assert "health speed skill n1 n2 n3 n4 n5 points" in text_of(roster)
     assert "n6 6, n7 7" in text_of(roster)
     assert "<img" not in roster
