@@ -1,5 +1,8 @@
 """A sweep as a curve with its band, or as a heat map."""
 
+from collections.abc import Iterable
+from itertools import takewhile
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -20,6 +23,9 @@ from battleforge.reports.plots import style
 from battleforge.reports.plots.colours import FAINT, INK, QUIET, SERIES
 from battleforge.reports.plots.grids import MOST_LABELLED, coloured_grid
 from battleforge.reports.plots.inputs import chosen_metric, literal, metric_columns, plot_of
+
+LONGEST_TICK, LONGEST_LINE = 14, 80  # letters
+MOST_LETTERS = 8
 
 
 @plot_of("bf.sweep", "problem", "rounds", "rounds_low")
@@ -42,6 +48,18 @@ def sweep(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None = N
 
 def _label(table: pd.DataFrame, path: str) -> str:
     return literal(table.attrs.get("labels", {}).get(path, path), 50)
+
+
+def _ticks(texts: Iterable[str], skipping: int = 0) -> tuple[list[str], list[str]]:
+    """Long values, such as formulas, get letters, and a line each that spells out what differs."""
+    ticks = [*texts]
+    if not 1 < len(ticks) <= MOST_LETTERS or max(map(len, ticks)) <= LONGEST_TICK:
+        return ticks, []
+    letters, words = [*ascii_uppercase[skipping:][: len(ticks)]], [each.split() for each in ticks]
+    shared = len([*takewhile(lambda alike: len({*alike}) == 1, zip(*words, strict=False))])
+    start = max(0, shared - 2) if max(map(len, ticks)) > LONGEST_LINE else 0
+    told = ("… " * bool(start) + " ".join(each[start:]) for each in words)
+    return letters, [literal(f"{a}: {b}", LONGEST_LINE) for a, b in zip(letters, told, strict=True)]
 
 
 def _curve(ax: Axes, table: pd.DataFrame, path: str, metric: str) -> Axes:
@@ -70,8 +88,10 @@ def _curve(ax: Axes, table: pd.DataFrame, path: str, metric: str) -> Axes:
         (key["cannot be played"],) = ax.plot(
             broken, [0.04] * len(broken), "x", color=INK, transform=place
         )
+    ticks, spelt_out = _ticks(() if is_numeric else map(value_text, rows[path]))
     if not is_numeric:
-        ax.set_xticks(x, [literal(value_text(each), 14) for each in rows[path]])
+        ax.set_xticks(x, [literal(each, LONGEST_TICK) for each in ticks])
+        ax.set_xlim(-0.5, len(x) - 0.5)
     elif not (x % 1).any():
         ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     if is_share(metric):
@@ -80,7 +100,7 @@ def _curve(ax: Axes, table: pd.DataFrame, path: str, metric: str) -> Axes:
     ax.grid(axis="y", color=FAINT)
     style.side_legend(ax, list(key.values()), list(key))
     interval = f"The {'band' if is_numeric else 'line'} is the 95% interval."
-    style.footnote(ax, table, _label(table, path), interval)
+    style.footnote(ax, table, _label(table, path), *spelt_out, interval)
     return ax
 
 
@@ -89,8 +109,16 @@ def _map(ax: Axes, table: pd.DataFrame, paths: list[str], metric: str) -> Axes:
     values = np.full((len(down), len(across)), np.nan)
     values[rows, columns] = table[metric]
     is_win = is_share(metric) and metric != "undecided"
+    across_ticks, spelt_out = _ticks(across)
+    down_ticks, more = _ticks(down, skipping=len(spelt_out))
     coloured_grid(
-        ax, values, across, down, is_share(metric), is_win, lambda v: number_text(metric, v)
+        ax,
+        values,
+        across_ticks,
+        down_ticks,
+        is_share(metric),
+        is_win,
+        lambda v: number_text(metric, v),
     )
     ax.invert_yaxis()
     ax.set_ylabel(_label(table, paths[1]), fontsize=9)
@@ -111,5 +139,7 @@ def _map(ax: Axes, table: pd.DataFrame, paths: list[str], metric: str) -> Axes:
         if any(marked := [region_of(share, DECISIVE_START) is not None for share in shares]):
             ax.plot(columns[marked] + 0.82, rows[marked] + 0.8, "o", color=INK, mec="white", ms=5)
             start_note = f"A dot: who {SETTLES}, so an even share is not balance."
-    style.footnote(ax, table, _label(table, paths[0]), " ".join(notes), start_note)
+    style.footnote(
+        ax, table, _label(table, paths[0]), *spelt_out, *more, " ".join(notes), start_note
+    )
     return ax

@@ -19,7 +19,8 @@ MOST_TEAMS = 35
 def worth(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """What each ability and unit adds to its team's win share. Takes `bf.studies.worth`."""
     rows = pd.DataFrame(table).reset_index()
-    ax = style.axes(ax, "What each ability and unit is worth", worth_size(len(rows)))
+    things = "ability, weapon" if (rows["kind"] == "weapon").any() else "ability"
+    ax = style.axes(ax, f"What each {things} and unit is worth", worth_size(len(rows)))
     if rows.empty:
         return style.nothing_to_show(ax, "The table has no rows.")
     teams = list(table.attrs.get("teams", rows["team"].unique()))
@@ -29,10 +30,10 @@ def worth(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     style.interval_bars(ax, 100 * rows[list(interval_columns("worth"))], labels, colours)
     for y, row in enumerate(rows.to_dict("records")):
         use = f"{row['uses']:.1f} {'actions' if row['kind'] == 'unit' else 'uses'} a match"
-        note = "; ".join(filter(None, (row["verdict"], use)))
+        note = "; ".join(filter(None, (row["verdict"], use * pd.notna(row["uses"]))))
         style.margin_note(ax, y, note, QUIET if row["verdict"] == "unclear" else INK)
-    if 0 < (abilities := (rows["kind"] == "ability").sum()) < len(rows):
-        ax.axhline(abilities - 0.5, color=QUIET, lw=0.8, ls=":")
+    for first in rows.drop_duplicates("kind").index[1:]:
+        ax.axhline(first - 0.5, color=QUIET, lw=0.8, ls=":")
     ax.axvline(0, color=QUIET, lw=1)
     swatches = [Patch(color=team_colours(teams, team).body) for team in teams]
     style.top_legend(ax, swatches, [literal(team, 20) for team in teams])
