@@ -29,6 +29,14 @@ def lowest_bit(_: Any, word: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
+def highest_bit(_: Any, word: Any) -> Any:
+    def write(_: Any, builder: Any, __: Any, values: Any) -> Any:
+        return builder.sub(WORD(63), builder.ctlz(values[0], cgutils.false_bit))
+
+    return types.int64(types.int64), write
+
+
+@intrinsic  # type: ignore[untyped-decorator]
 def bit_count(_: Any, word: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, values: builder.ctpop(values[0])
 

@@ -53,13 +53,15 @@ class Resolution:
         return run(formula, self.scene(formula, roles))
 
     def run_script(self, script: Program, roles: Roles) -> None:
-        """With the stats that it sets, and then its `damage`. The defeated stay as they are."""
+        """With the stats that it sets, and then its `damage`. It cannot revive the defeated."""
         scene = self.scene(script, roles)
         owners = {each: scene.names[role] for role in OWNERS if (each := getattr(roles, role))}
-        before = {unit_id: dict(entry) for unit_id, entry in owners.items() if entry["health"]}
+        before = {unit_id: dict(entry) for unit_id, entry in owners.items()}
         damage = run(script, scene)
         for unit_id, old in before.items():
             changed = [key for key, value in owners[unit_id].items() if value != old[key]]
+            if not old["health"]:
+                changed = [key for key in changed if key in self.units[unit_id].stats]
             for key in sorted(changed, key=lambda key: key == "health"):  # which may be its end
                 self._record(*set_stat(self.units[unit_id], key, owners[unit_id][key], roles.unit))
         if damage > 0 and roles.target and self.units[roles.target].is_alive:

@@ -16,7 +16,7 @@ from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.legal_actions import list_actions, nth_action
 from battleforge.tactics.simulator.rules.play import apply, copy_state
 from battleforge.tactics.simulator.rules.queries import everyone
-from battleforge.tactics.simulator.rules.turns import acting_team, is_turn_of
+from battleforge.tactics.simulator.rules.turns import acting_team, begin_turn, is_turn_of
 
 
 class Workspace(NamedTuple):
@@ -42,6 +42,7 @@ class Batch(NamedTuple):
     units: Array  # [match, unit]
     uses: Array  # [match, :]: each unit's actions, and then the uses of each of `Design.abilities`
     traffic: Array  # [kind, team, tile], summed over the matches
+    are_new: bool  # whether the triggers of the first turn are still to run
 
 
 @entry_point
@@ -58,6 +59,8 @@ def _play(start: State, players: Players, work: Workspace, batch: Batch, stop: A
         state.status[0], work.bot.stream[0] = batch.status[match], batch.seeds[match]
         for index in range(len(state.units)):
             work.counted_damage[index] = start.units[index].damage_taken
+        if batch.are_new:
+            begin_turn(work.bot.design, state)
         while not goals.is_over(state) and players.bots[acting_team(state)] != NONE:
             team = acting_team(state)
             _take_turn(players, work, batch, stop)
@@ -103,7 +106,8 @@ def _carry_out(work: Workspace, batch: Batch, action: int) -> None:
         raise IndexError("A match has more actions than `longest_turn` allows for.")
     work.trace[state.status[0].actions] = action
     apply(work.bot.design, state, action)
-    for index in each_bit(0 if unpack(action)[0] == codes.MOVE else living):
+    is_harmless = unpack(action)[0] == codes.MOVE and not work.bot.design.own.has_scripts
+    for index in each_bit(0 if is_harmless else living):
         unit = state.units[index]
         damage = unit.damage_taken - work.counted_damage[index]
         batch.traffic[codes.FIGHT, unit.team, unit.tile] += damage

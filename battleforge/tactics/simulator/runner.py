@@ -1,6 +1,7 @@
 """The Python side of the simulator: it allocates, and the compiled code fills the arrays."""
 
 from collections.abc import Iterator, Sequence
+from queue import Empty, SimpleQueue
 from typing import Any, cast
 
 import numpy as np
@@ -12,12 +13,14 @@ from battleforge.core.dice import bot_seed
 from battleforge.tactics.bot_names import kind_and_budget
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.play import deployed_match
 from battleforge.tactics.simulator.bots.buffers import new_bot
 from battleforge.tactics.simulator.bots.search_buffers import new_search
 from battleforge.tactics.simulator.bots.weights import WEIGHTS, Weights
 from battleforge.tactics.simulator.encoding import codes, layout
 from battleforge.tactics.simulator.encoding.encoder import Encoding
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, State, blank_like
+from battleforge.tactics.simulator.forecasts.buffers import Forecaster, new_forecaster
 from battleforge.tactics.simulator.playout import Batch, Players, Workspace, play
 from battleforge.tactics.simulator.rules.turns import longest_turn
 
@@ -31,9 +34,10 @@ class Simulator:
         bots: Sequence[str | None],
         weights: Sequence[Weights] = (Weights(), Weights()),
     ) -> None:
-        opening = scenario.start()
+        opening = deployed_match(scenario)
         self.encoding = Encoding(opening)
         self._opening = self.encoding.state(opening)
+        self._idle_forecasters = SimpleQueue[Forecaster]()  # each keeps what it has worked out
         kinds = [(None, 0) if bot is None else kind_and_budget(bot) for bot in bots]
         self._players = Players(
             np.array([NONE if kind is None else codes.of(kind) for kind, _ in kinds]),
@@ -49,7 +53,7 @@ class Simulator:
 
     def play_matches(self, seeds: Array, firsts: Array, stop: Array | None = None) -> Batch:
         """Play a whole match for each seed, begun by the team with that number."""
-        batch = self._batch(self._opening, seeds)
+        batch = self._batch(self._opening, seeds, are_new=True)
         batch.status["seed"] = seeds
         batch.status["first"] = batch.status["active"] = firsts
         self._play(self._opening, batch, stop)
@@ -61,28 +65,35 @@ class Simulator:
         `seed` is the bots'. The dice are the match's own.
         """
         start = self.encoding.state(match)
-        batch = self._batch(start, np.array([seed], np.uint64))
+        batch = self._batch(start, np.array([seed], np.uint64), are_new=False)
         trace = self._play(start, batch, None).trace
         for packed in trace[: batch.status["actions"][0]]:
             match = match.apply(self.encoding.action(match, packed))
             yield match
 
-    def _batch(self, start: State, seeds: Array) -> Batch:
+    def _batch(self, start: State, seeds: Array, are_new: bool) -> Batch:
         units = np.zeros((len(seeds), len(start.units)), layout.UNIT_RECORD)
         traffic = np.zeros((len(codes.TRAFFIC), 2, len(start.occupant)), np.int64)
         uses = np.zeros((len(seeds), len(start.units) + len(start.readiness)), np.int32)
-        return Batch(bot_seed(seeds), np.repeat(start.status, len(seeds)), units, uses, traffic)
+        return Batch(
+            bot_seed(seeds), np.repeat(start.status, len(seeds)), units, uses, traffic, are_new
+        )
 
     def _play(self, start: State, batch: Batch, stop: Array | None) -> Workspace:
         work = self.new_workspace()
         play(start, self._players, work, batch, np.zeros(1, np.bool_) if stop is None else stop)
+        self._idle_forecasters.put(work.bot.forecaster)
         return work
 
     def new_workspace(self) -> Workspace:
         design, units = self.encoding.design, len(self._opening.units)
         longest_round = longest_turn(units) + 1  # the teams share the units, and each ends its turn
+        try:
+            forecaster = self._idle_forecasters.get_nowait()
+        except Empty:
+            forecaster = new_forecaster(design, self.encoding.own.opening)
         return Workspace(
-            bot=new_bot(design, blank_like(self._opening)),
+            bot=new_bot(design, blank_like(self._opening), forecaster),
             search=new_search(design, self._opening, int(self._players.budgets.max())),
             trace=np.empty(design.max_rounds * longest_round, np.int64),
             counted_damage=aligned_zeros(units, np.int32),

@@ -12,20 +12,27 @@ from battleforge.compiler.jit import compiled
 from battleforge.compiler.pipeline import Pipeline
 from battleforge.compiler.references import by_reference
 from battleforge.tactics.grid.board import distance
-from battleforge.tactics.model.limits import MAX_EFFECTS, MAX_NUMBER, MAX_ROUNDS, MAX_TEAM_SIZE
+from battleforge.tactics.model.limits import (
+    MAX_BOARD_SIDE,
+    MAX_EFFECTS,
+    MAX_NUMBER,
+    MAX_ROUNDS,
+    MAX_TEAM_SIZE,
+)
 from battleforge.tactics.rules.actions import Attack, End, Hide, Move, Reveal, Shoot, Use
 from battleforge.tactics.rules.combat import impacts
 from battleforge.tactics.rules.effects import Impact
-from battleforge.tactics.rules.events import Rolled
+from battleforge.tactics.rules.events import Moved, Rolled, Struck, Triggered
 from battleforge.tactics.simulator import playout
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE
 from battleforge.tactics.simulator.encoding.packing import unpack
 from battleforge.tactics.simulator.rules import legal_actions, play
-from battleforge.tactics.simulator.rules.combat import exchange
+from battleforge.tactics.simulator.rules.combat import hit_damage
 from battleforge.tactics.simulator.runner import Simulator
+from tests.own_rules import own_scenarios
 from tests.strategies import EFFECTS, crowds, largest_scenarios, scenarios
-from tests.support import ability, arena, effect, scouts_with, skirmish, unit
+from tests.support import ability, arena, effect, own_battle, scouts_with, skirmish, unit
 
 SEEDS = st.integers(0, 2**64 - 1)
 DOOM = ability(effect("pierce", 9, affects="all"), radius=99)
@@ -47,6 +54,9 @@ EVENTS = {
     "shield breaks",
 }
 EVENTS |= {*EFFECTS, "push moves", "pull moves", "does not budge"}
+OWN_EVENTS = {*codes.MOMENTS, "free strike", "fatal free strike", "counter", "counter first"}
+OWN_EVENTS |= {"health", "attack", "defense", "speed", "skill", "flies", "script defeats"}
+OWN_EVENTS |= {"script in use", "script in attack", "script in move", "script in end"}
 
 
 @numba.njit(pipeline_class=Pipeline)
@@ -63,11 +73,11 @@ def compiled_apply(design, state, action):
 
 
 @numba.njit(pipeline_class=Pipeline)
-def compiled_exchange(design, state, action):
+def compiled_hit_damage(design, state, action):
     kind, index, slot, tile = unpack(action)
     unit, target = state.units[index], state.units[state.occupant[tile]]
     missile = slot if kind == codes.SHOOT else NONE
-    return exchange(by_reference(design), unit, missile, unit.tile, target, tile, unit.bonus)
+    return hit_damage(by_reference(design), unit, missile, target, tile, unit.bonus)
 
 
 def kinds_of(event):
@@ -86,11 +96,22 @@ def kinds_of(event):
     return {name for name, holds in facts.items() if holds}
 
 
+def own_kinds_of(step, scenario):
+    for event in step.events:
+        if isinstance(event, Triggered):
+            yield scenario.catalog.triggers[event.name].on
+        elif isinstance(event, Struck) and event.is_free:
+            yield "free strike" if step.all_of(Moved) else "fatal free strike"
+        elif isinstance(event, Struck) and event.unit != step.action.unit:
+            yield "counter" if event != step.events[0] else "counter first"
+        elif isinstance(event, Impact) and event.effect == "script":
+            yield event.stat or ("script defeats" if event.defeats else "health")
+            yield f"script in {step.action.kind}"
+
+
 def assert_the_bots_foresaw(step, foreseen):
     if impacts := step.all_of(Impact):
-        returned = [each for each in impacts if each.by == step.action.target and each.is_damage]
-        assert impacts[0].amount + impacts[0].absorbed == foreseen.dealt
-        assert sum(each.amount + each.absorbed for each in returned) == foreseen.taken
+        assert impacts[0].amount + impacts[0].absorbed == foreseen
 
 
 def aggressive_choice(match, legal, rng):
@@ -116,6 +137,8 @@ def assert_same_state(state, expected, actions):
     assert state.occupied.tolist() == expected.occupied.tolist()
     assert state.living.tolist() == expected.living.tolist()
     assert (state.status == expected.status).all()
+    own = slice(len(state.units)), slice(codes.FIRST_OWN_STAT, state.machine.end_set)
+    assert state.machine.cells[own].tolist() == expected.machine.cells[own].tolist()
     assert state.readiness.tolist() == expected.readiness.tolist()
     for own, wanted, count in zip(
         state.lasting, expected.lasting, state.units["lasting"], strict=True
@@ -136,8 +159,8 @@ def play_in_step(scenario, seed, most_actions):
             break
         action = aggressive_choice(match, legal, rng)
         match, code = match.apply(action), packed[legal.index(action)]
-        if isinstance(action, Attack | Shoot):
-            assert_the_bots_foresaw(match._steps[-1], compiled_exchange(design, state, code))
+        if isinstance(action, Attack | Shoot) and not scenario.catalog.combat:
+            assert_the_bots_foresaw(match._steps[-1], compiled_hit_damage(design, state, code))
         compiled_apply(design, state, code)
         assert_same_state(state, encoding.state(match), len(match.history))
     return match
@@ -164,6 +187,32 @@ def test_twins_agree_after_every_action_and_every_ending_is_reached():
     assert EVENTS - events == set()
 
 
+def test_twins_agree_on_rules_that_use_every_feature():
+    seen = set()
+
+    @settings(max_examples=150)
+    @given(own_scenarios((2, 7)), SEEDS)
+    def check(scenario, seed):
+        assert scenario.validate() == []
+        for step in play_in_step(scenario, seed, most_actions=60)._steps:
+            seen.update(own_kinds_of(step, scenario))
+
+    check()
+    assert OWN_EVENTS - seen == set()
+
+
+@settings(max_examples=150)
+@given(own_scenarios(), SEEDS, st.sampled_from(["greedy", "greedy", "random", "search:12"]))
+def test_the_bots_play_legally_under_any_rules(scenario, seed, other):
+    assert_bots_replay(scenario, seed, ["greedy", other])
+
+
+@settings(max_examples=3)
+@given(own_scenarios((MAX_BOARD_SIDE,) * 2, (MAX_TEAM_SIZE,) * 2, most_rounds=2), SEEDS)
+def test_the_bots_play_legally_under_any_rules_on_the_largest_boards(scenario, seed):
+    assert_bots_replay(scenario, seed, ["greedy", "greedy"])
+
+
 @settings(max_examples=40)
 @given(crowds(), SEEDS)
 def test_twins_agree_where_a_crowd_is_pushed_and_pulled(scenario, seed):
@@ -180,7 +229,7 @@ def assert_bots_replay(scenario, seed, bots):
     simulator, start = Simulator(scenario, bots), scenario.start(seed=seed)
     # It is the second of its batch, so nothing may carry over from one match to the next.
     batch = simulator.play_matches(np.array([seed ^ 1, seed], np.uint64), np.zeros(2, np.int8))
-    *_, end = simulator.play_on(start, seed)  # the Python rules judge every action
+    *_, end = start, *simulator.play_on(start, seed)  # the Python rules judge every action
     expected = simulator.encoding.state(end)
     assert end.is_over
     state = expected._replace(status=batch.status[1:], units=batch.units[1])
@@ -234,18 +283,21 @@ def test_a_tweak_never_recompiles(ford, clearing):
     bare = clearing.tweak(
         {f"archetypes.{name}.abilities": [] for name in clearing.catalog.archetypes}
     )
-    for design in (ford, ford.tweak({"archetypes.striker.attack": 9}), bare):
+    rewritten = own_battle("oath").tweak({"combat.strike": "damage = 2d6", "stats.unit.luck": 1})
+    for design in (ford, ford.tweak({"archetypes.striker.attack": 9}), bare, rewritten):
         bf.simulate(design, n=3, bots={design.team_ids[0]: "random"}).replay(2)
     assert len(playout.play.signatures) == 1
 
 
-def test_a_thread_works_in_cache_lines_of_its_own(ruins):
+def test_a_thread_works_in_cache_lines_of_its_own():
     def arrays(part):
         if isinstance(part, tuple):
             return [array for each in part for array in arrays(each)]
+        if isinstance(part, int):
+            return []
         return [part.base if isinstance(part, np.void) else part]
 
-    work = Simulator(ruins, ["search", "search"]).new_workspace()
+    work = Simulator(own_battle("marches"), ["search", "search"]).new_workspace()
     for array in arrays((work.bot._replace(design=()), work.search, work.counted_damage)):
         room = array.base.ctypes.data + array.base.nbytes - array.ctypes.data
         assert (array.ctypes.data % 64, room >= array.nbytes + 63) == (0, True)

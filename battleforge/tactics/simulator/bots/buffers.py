@@ -10,6 +10,7 @@ from battleforge.compiler.tile_sets import empty_sets
 from battleforge.tactics.model.limits import MAX_ABILITIES
 from battleforge.tactics.simulator.bots.weights import WEIGHTS
 from battleforge.tactics.simulator.encoding.layout import Array, Design, Record, State, record
+from battleforge.tactics.simulator.forecasts.buffers import BLOW, Forecaster
 from battleforge.tactics.simulator.rules.movement import new_frontiers
 
 HALFWAY = -2  # stands for the first of two moves, until the plan is played
@@ -29,6 +30,7 @@ _VIEW = record(
     will_attack=np.bool_,
     will_move=np.bool_,
     is_finished=np.bool_,  # whether it is counted in the enemies' `targets`
+    valued_from=np.int32,  # where it stood when its tiles were valued
     # Of an enemy.
     damage_weight=np.float64,  # what damage to it counts for
     is_unengaged=np.bool_,  # whether it will be free to run, charge and shoot
@@ -36,12 +38,16 @@ _VIEW = record(
 )
 _PAIR = record(
     attack_value=np.float64,
-    damage=np.int32,  # the most that the unit could do to the enemy in what is left of the turn
+    damage=np.float64,  # the most that the unit could do to the enemy in what is left of the turn
     ability_damage=np.int32,  # and by an ability alone
+    slot=np.int32,  # under a designer's own combat: its best weapon against the enemy
+    farthest=np.int32,  # and how far any reaches
     can_strike=np.bool_,  # whether the unit can get beside it with an action to spare
 )
 _TURN = record(
     *("enemy_heal", "enemy_bonus"),
+    "planner",  # the unit whose plan is being made
+    stats=np.int64,  # a mark of all units' stats at the last `value_units`, if scripts can set any
     valued_with=np.int64,  # who was alive at the last `value_units`, or NONE if another is due
     has_plans=np.bool_,
     second_action=np.int64,  # of the plan that is under way, or NONE
@@ -82,7 +88,7 @@ class Bot(NamedTuple):
     stream: Array  # its random numbers
     turn: Record
     views: Array  # by unit: what the bot makes of it
-    pairs: Array  # [friend, enemy]
+    pairs: Array  # [unit, enemy]
     plans: Array  # by unit
     damage_abilities: Array  # [unit, :]: those that will be ready
     tile_values: Array  # [unit, tile]: of ending the turn there
@@ -95,9 +101,12 @@ class Bot(NamedTuple):
     occupied: Array  # the set of tiles that had a unit when those were found
     expected: Array  # and that should have one before `turn.second_action`
     frontiers: Array  # for `reachable`
+    forecaster: Forecaster
+    blows: Array  # [slot, enemy]
+    untried: Array  # the set of tiles that an attack has not been weighed from
 
 
-def new_bot(design: Design, state: State) -> Bot:
+def new_bot(design: Design, state: State, forecaster: Forecaster) -> Bot:
     units, tiles, weights = len(state.units), design.blocks * WIDTH, aligned_zeros(1, WEIGHTS)
     return Bot(
         design=design,
@@ -120,6 +129,9 @@ def new_bot(design: Design, state: State) -> Bot:
         occupied=empty_sets(),
         expected=empty_sets(),
         frontiers=new_frontiers(design),
+        forecaster=forecaster,
+        blows=aligned_zeros((len(design.own.weapon_rows), units), BLOW),
+        untried=empty_sets(),
     )
 
 

@@ -5,14 +5,16 @@ import numpy as np
 from battleforge.compiler.bits import bit_count, each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.values.blows import usual_damage
 from battleforge.tactics.simulator.bots.values.turn_output import note_outputs
 from battleforge.tactics.simulator.encoding import codes
-from battleforge.tactics.simulator.encoding.layout import Array, Design, State
+from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, State
+from battleforge.tactics.simulator.forecasts.trials import catch_up
 from battleforge.tactics.simulator.rules import goals
-from battleforge.tactics.simulator.rules.combat import exchange
 from battleforge.tactics.simulator.rules.queries import everyone, per_turn
 
 LEAST_STRENGTH = 0.33  # the share of its strength that a unit has on its last point of health
+LEAST_DAMAGE = 0.1  # that a unit is taken to suffer, even if nobody can harm it
 # What each adds to the odds.
 LEAD = 7.5  # having all the strength on the board
 NEARNESS = 0.75  # having it beside the goal
@@ -23,15 +25,16 @@ SCORING = 0.6  # the part of a round that being about to score counts for
 @inlined
 def note_strengths(bot: Bot, strengths: Array) -> None:
     """By Lanchester's law: the root of what a unit does in a turn times the hits that it lasts."""
+    if bot.design.own.has_scripts:
+        catch_up(bot.forecaster, bot.design, bot.state)
     note_outputs(bot)
     for index in each_bit(everyone(bot.state)):
         unit, damage = bot.state.units[index], 0.0
         enemies = bot.state.living[1 - unit.team]
         for other in each_bit(enemies):
-            enemy, missile = bot.state.units[other], bot.views[other].best_missile
-            hit = exchange(bot.design, enemy, missile, None, unit, None)
-            damage += min(unit.max_health, hit.dealt)
-        hits = unit.max_health * bit_count(enemies) / damage
+            hit = usual_damage(bot, other, bot.views[other].best_missile, index, NONE, 0, 0)
+            damage += min(unit.max_health, hit)
+        hits = unit.max_health * bit_count(enemies) / max(damage, LEAST_DAMAGE)
         strengths[index] = np.sqrt(bot.views[index].output * hits)
 
 

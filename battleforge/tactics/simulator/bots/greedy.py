@@ -20,7 +20,9 @@ from battleforge.tactics.simulator.bots.weights import TIE_BREAK
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE
 from battleforge.tactics.simulator.encoding.packing import unpack
+from battleforge.tactics.simulator.forecasts.trials import catch_up
 from battleforge.tactics.simulator.rules.dice import uniform
+from battleforge.tactics.simulator.rules.exchange import reaches
 from battleforge.tactics.simulator.rules.movement import all_occupied
 from battleforge.tactics.simulator.rules.queries import everyone, is_ready
 from battleforge.tactics.simulator.rules.turns import able_units, may_act
@@ -49,7 +51,18 @@ def went_as_planned(bot: Bot, second: int) -> bool:
     """Whether a plan's first action left every unit where its second expects, and its own able."""
     expected, now = load_set(bot.expected), all_occupied(bot.state)
     is_able = may_act(bot.state, bot.state.units[unpack(second)[1]])
-    return is_able and not bool(expected - now | now - expected)
+    is_in_place = is_able and not bool(expected - now | now - expected)
+    return is_in_place and (not bot.design.own.has_scripts or _still_holds(bot, second))
+
+
+@compiled
+def _still_holds(bot: Bot, second: int) -> bool:
+    """Scripts may have set stats since the plan was made, and reach may turn on anything."""
+    (kind, index, slot, tile), design, state = unpack(second), bot.design, bot.state
+    if catch_up(bot.forecaster, design, state) != bot.turn.stats:
+        return False
+    is_own_attack = kind == codes.ATTACK and design.own.has_combat
+    return not is_own_attack or reaches(design, state, index, slot, state.occupant[tile])
 
 
 @compiled
@@ -74,7 +87,9 @@ def _best_planned(bot: Bot) -> int:
     turn, able = bot.turn, able_units(bot.state)
     if not able:
         return NONE
-    if turn.valued_with != everyone(bot.state):
+    stats = catch_up(bot.forecaster, bot.design, bot.state) if bot.design.own.has_scripts else 0
+    if turn.valued_with != everyone(bot.state) or turn.stats != stats:
+        turn.stats = stats
         value_units(bot)
     notice_changes(bot)
     note_finished_units(bot)
@@ -138,7 +153,7 @@ def _plan(bot: Bot, units: int) -> None:
     for sets_up in (False, True):
         for index in each_bit(units):
             unit, plan, view = bot.state.units[index], bot.plans[index], bot.views[index]
-            bot.turn.plan += 1
+            bot.turn.plan, bot.turn.planner = bot.turn.plan + 1, index
             if not sets_up:
                 plan_moves(bot, index)
                 if bot.design.is_skirmish:

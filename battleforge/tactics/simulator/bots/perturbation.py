@@ -10,6 +10,7 @@ def perturb(weights: Record, stream: Array) -> None:
     caution = 1.4 * random_factor(stream, 1.7)
     weights.caution *= caution
     weights.fatal_danger *= caution
+    weights.counter *= min(1.5, caution)
     weights.approach *= random_factor(stream, 2.4)
     weights.shared_danger *= random_factor(stream, 1.7)
     weights.heal *= random_factor(stream, 1.7)

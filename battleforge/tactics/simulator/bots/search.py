@@ -13,6 +13,7 @@ from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.evaluation import evaluate, note_strengths
 from battleforge.tactics.simulator.bots.perturbation import perturb
 from battleforge.tactics.simulator.bots.search_buffers import DEPTH, Search, candidates_for
+from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import Array, Record, State
 from battleforge.tactics.simulator.rules import goals
 from battleforge.tactics.simulator.rules.dice import draw
@@ -91,6 +92,8 @@ def _fingerprint(state: State) -> int:
         unit = state.units[index]
         for number in (unit.tile, unit.health, unit.lasting, unit.is_hidden):
             mark = mark * 1_000_003 + number
+        for column in range(codes.FIRST_OWN_STAT, state.machine.end_set):
+            mark = mark * 1_000_003 + state.machine.cells[index, column]
     return mark
 
 

@@ -48,6 +48,11 @@ class Weights(NamedTuple):
     shove_follow_up: float = 0.6  # for a blow that one gains or loses this turn
     shove_cost: float = 0.15  # against shoving a unit at all
     shove_from_goal: float = 0.7  # for each move that a shoved unit is from its goal
+    # Under a designer's own rules.
+    counter: float = 0.8  # what the harm that comes back counts for
+    late_counter: float = 0.2  # and once all caution is gone
+    set_output: float = 0.8  # for a share of health that a stat set by a script will deal
+    set_safety: float = 0.5  # and that it will save
     # How much is left to chance, which varies the play from seed to seed. `search` raises these.
     tile_noise: float = 0.08  # tiles this close in value are taken by chance
     unit_noise: float = 0.0  # how far a unit's value varies
@@ -77,5 +82,10 @@ SPARE_ACTION = 0.01  # for keeping one, or for turning to the enemy with it
 # is every way unless an area or a range spans much of a large board.
 MOST_SHOVES = 1_024
 CENTRES_PER_SHOVE = 32  # that can be compared in the time of trying one
+
+MOST_STANDS = 4  # that one attack is weighed from, under a designer's own combat
+ROUGHNESS = 1.3  # how many times its usual damage a weapon may do from a good tile
+OUT_OF_REACH = 8.0  # how many moves farther an enemy counts as, if the unit cannot harm it
+LEAST_OUTPUT = 1e-3  # even of a unit that can harm nobody
 
 TIE_BREAK = 1e-7  # a random share of this is added to a value, so that equals are equally likely

@@ -1,13 +1,13 @@
 """The abilities and weapons of a match's units, as the simulator's tables."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from operator import itemgetter
 
 import numpy as np
 
-from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.effects import SHOVES, Effect
+from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.units import EffectSource, Unit
 from battleforge.tactics.simulator.encoding import codes, layout
 from battleforge.tactics.simulator.encoding.layout import NONE, Array
@@ -22,8 +22,11 @@ def table(kind: "np.dtype[np.void]", rows: Iterable[dict[str, int]]) -> Array:
 class AbilityTables:
     """Each unit has its own rows of abilities and weapons. They share the rows of effects."""
 
-    def __init__(self, catalog: Catalog, units: Sequence[Unit]) -> None:
-        self._catalog = catalog
+    def __init__(
+        self, scenario: Scenario, units: Sequence[Unit], scripts: Mapping[tuple[str, str, int], int]
+    ) -> None:
+        """`scripts` gives the program of each script, which its row holds as its `value`."""
+        self._catalog, self._scripts = scenario.catalog, scenario._programs.scripts
         self.sources: dict[EffectSource, int] = {}
         self.ranges: dict[tuple[int, bool], int] = {}  # with whether they need sight, numbered
         self._effects: list[Effect] = []
@@ -33,14 +36,17 @@ class AbilityTables:
         self.abilities = table(layout.ABILITY_RECORD, map(cache(self._ability), self.ability_ids))
         self.weapons = table(layout.WEAPON_RECORD, map(self._weapon, self.weapon_ids))
         self.effects = table(layout.EFFECT_RECORD, map(_effect, self._effects))
+        for source in self.sources.keys() & scripts.keys():
+            self.effects["value"][self.sources[EffectSource(*source)]] = scripts[source]
         self.most_lasting = sum(effect.lasts for effect in self._effects)
 
     def _unit_fields(self, unit: Unit) -> dict[str, int]:
         """The fields of a unit's record that lead into the tables."""
         weapons, melee = self._catalog.skirmish_weapons, self._catalog.best_melee(unit.weapons)
+        carried = unit.weapons if self._catalog.rules.skirmish else ()
         fields = {"first_ability": len(self.ability_ids), "first_missile": len(self.weapon_ids)}
         self.ability_ids += unit.abilities
-        self.weapon_ids += [name for name in unit.weapons if weapons[name].kind == "missile"]
+        self.weapon_ids += [name for name in carried if weapons[name].kind == "missile"]
         fields |= {"end_ability": len(self.ability_ids), "end_missile": len(self.weapon_ids)}
         if melee is None:
             return fields | {"melee": NONE, "melee_bonus": 0, "melee_piercing_damage": 0}
@@ -62,6 +68,10 @@ class AbilityTables:
     def _ability(self, name: str) -> dict[str, int]:
         ability = self._catalog.abilities[name]
         effects = ability.all_effects
+        scripts = (
+            each for source, each in self._scripts.items() if source[:2] == ("abilities", name)
+        )
+        set_by_scripts = {key for script in scripts for _, key in script.stats_set}
         return {
             "range": ability.range,
             "radius": ability.radius,
@@ -71,7 +81,7 @@ class AbilityTables:
             "is_limited": ability.cooldown > 0 or ability.charges is not None,
             "shoves_from_centre": ability.shoves_from_centre,
             **self._span(EffectSource("abilities", name, 0), effects),
-            **_profile(effects),
+            **_profile(effects, sets_stats=bool(set_by_scripts - {"health"})),
         }
 
     def _weapon(self, name: str) -> dict[str, int]:
@@ -98,6 +108,8 @@ def _effect(effect: Effect) -> dict[str, int]:
 
 
 def _is_useful(effect: Effect) -> bool:
+    if effect.type == "script":  # which is judged by what it does
+        return True
     return effect.side == "all" or (effect.side == "enemies") == effect.is_hostile
 
 
@@ -130,7 +142,7 @@ def _timing(effects: Sequence[Effect]) -> int:
     return codes.LATE if all(defends) else codes.ANY_TIME
 
 
-def _profile(effects: Sequence[Effect]) -> dict[str, int]:
+def _profile(effects: Sequence[Effect], sets_stats: bool) -> dict[str, int]:
     """What `greedy` wants to know of an ability at a glance."""
     power = max(_values(effects, "deal_damage"), default=NONE)
     sides, shoves = {each.side for each in effects}, any(each.type in SHOVES for each in effects)
@@ -143,7 +155,10 @@ def _profile(effects: Sequence[Effect]) -> dict[str, int]:
             each.value for each in effects if each.type == "pierce" and each.side == "self"
         ),
         "moves_caster": any(each.type in SHOVES and each.side == "self" for each in effects),
-        "timing": _timing([each for each in effects if _is_useful(each)]),
+        "timing": codes.EARLY
+        if sets_stats
+        else _timing([each for each in effects if _is_useful(each)]),
+        "has_script": any(each.type == "script" for each in effects),
         "shoves": shoves,
         "outdates_plans": shoves or any(each.lasts for each in effects),
         "on_caster": "self" in sides,

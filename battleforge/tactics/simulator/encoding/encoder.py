@@ -14,6 +14,7 @@ from battleforge.tactics.rules.units import Unit
 from battleforge.tactics.simulator.encoding import codes, layout
 from battleforge.tactics.simulator.encoding.ability_tables import AbilityTables, table
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, State
+from battleforge.tactics.simulator.encoding.own_tables import OwnTables
 from battleforge.tactics.simulator.encoding.packing import unpack_action
 from battleforge.tactics.simulator.encoding.sight_tables import aim_table, sight_table
 from battleforge.tactics.simulator.encoding.travel_tables import (
@@ -30,7 +31,9 @@ class Encoding:
         self.scenario = scenario = match.design
         self.board = board = scenario.board
         catalog, ground = scenario.catalog, [board.terrain(tile) for tile in board]
-        self._tables = tables = AbilityTables(catalog, match.units)
+        terrain_ids = [board.terrain_id(tile) for tile in board]
+        self.own = OwnTables(catalog, scenario._programs, match.units, terrain_ids)
+        self._tables = tables = AbilityTables(scenario, match.units, self.own.script_numbers)
         costs = tuple(terrain.move_cost or layout.IMPASSABLE for terrain in ground)
         # Units that can pay for the same kinds of step have one mobility, and share a travel table.
         steps = {0, *costs}
@@ -44,7 +47,10 @@ class Encoding:
         cost_unit, columns = math.gcd(*passable), np.arange(len(costs)) % board.width
         tiles = [(*tile, cost) for tile, cost in zip(board, costs, strict=True)]
         terrain_defense = padded(np.array([terrain.defense for terrain in ground], np.int32))
-        uses_sight, distances = catalog.uses_sight, distance_table(board.width, board.height)
+        uses_sight, distances = (
+            catalog.uses_sight or scenario._programs.asks_sight,
+            distance_table(board.width, board.height),
+        )
         sight = sight_table(board.width, tuple(t.blocks_sight and uses_sight for t in ground))
         neighbours = neighbour_table(board.width, board.height)
         objective = scenario.victory.objective
@@ -76,6 +82,7 @@ class Encoding:
             effects=tables.effects,
             travel_cost=travel_cost,
             strike_cost=strike_cost,
+            own=self.own.rules,
         )
 
     def _number(self, tile: Tile) -> int:
@@ -116,6 +123,7 @@ class Encoding:
             occupied=as_words(occupied),
             readiness=np.array(readiness, layout.READINESS_RECORD),
             lasting=self._lasting(match),
+            machine=self.own.machine(match.units, self.design.distances, self.design.sight),
         )
 
     def _unit(self, index: int, unit: Unit) -> dict[str, int]:
@@ -173,4 +181,5 @@ class Encoding:
         assert target is not None, "the simulator aimed at an empty tile"
         if kind == codes.SHOOT:
             return actions.Shoot(unit, self._tables.weapon_ids[detail], target.id)
-        return actions.Attack(unit, target.id)
+        weapon = self.own.weapon_ids[detail] if self.design.own.has_combat else None
+        return actions.Attack(unit, target.id, weapon)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from battleforge.compiler.lanes import aligned_zeros
+from battleforge.formulas.machine.layout import Machine, own_copy
 
 Array = NDArray[Any]
 Record = Any  # one row of a structured array, whose fields read as attributes when compiled
@@ -29,7 +30,7 @@ ABILITY_RECORD = record(
     # The rest are for the bots.
     *("power", "piercing_damage", "heal", "bonus"),
     "health_cost",  # to the caster
-    *("is_limited", "moves_caster", "timing", "shoves", "outdates_plans"),
+    *("is_limited", "moves_caster", "timing", "shoves", "outdates_plans", "has_script"),
     *("on_caster", "on_friends", "on_enemies"),
 )
 WEAPON_RECORD = record(
@@ -53,12 +54,36 @@ UNIT_RECORD = record(
     "usual_speed",  # `base_speed`, but at least 1, to count a distance in moves
 )
 STATUS_RECORD = record(
-    *("first", "active", "round", "winner", "reason", "actions", "dice_rolled"),
+    *("first", "active", "round", "winner", "reason", "actions"),
+    dice_rolled=np.int64,
     seed=np.uint64,
     tally=(np.int32, (2,)),
 )
 READINESS_RECORD = record("wait", "charges")  # NONE charges have no limit
 LASTING_RECORD = record("type", "value", "turns", "source", "by", "clock")
+PROGRAM_RECORD = record(
+    "start",
+    "start_alone",  # of a copy that assumes its `sum`, `any` and `all`
+    *("first_part", "end_part"),  # which `OwnRules.parts` work out
+    "sets_stats",
+)
+MOST_TERRAIN_KINDS = 12  # that bots tell apart when they judge danger
+
+
+class OwnRules(NamedTuple):
+    has_scripts: bool  # or any formula at all
+    has_combat: bool
+    has_free_strikes: bool
+    uses_groups: bool
+    moments: int  # a bit for each that has a trigger
+    programs: Array
+    parts: Array
+    triggers: Array  # the moment of each
+    first_slots: Array  # by unit, and one more. A slot is a weapon of one unit
+    weapon_rows: Array  # of the machine's cells, by slot
+    terrain_rows: Array  # likewise, by tile
+    terrain_kinds: Array  # by tile
+    kind_rows: Array
 
 
 class Design(NamedTuple):
@@ -91,6 +116,7 @@ class Design(NamedTuple):
     effects: Array
     travel_cost: Array  # [mobility, goal, tile]: the cost of getting beside the goal, units aside
     strike_cost: Array  # the same as [mobility, tile, goal], and infinite where there is no way
+    own: OwnRules
 
 
 class State(NamedTuple):
@@ -101,7 +127,9 @@ class State(NamedTuple):
     occupied: Array  # by team: the set of tiles that it occupies
     readiness: Array  # like `Design.abilities`
     lasting: Array  # [unit, :]: as many as its record's `lasting`, oldest first
+    machine: Machine
 
 
 def blank_like(state: State) -> State:
-    return State(*(aligned_zeros(array.shape, array.dtype) for array in state))
+    arrays = (aligned_zeros(array.shape, array.dtype) for array in state[:-1])
+    return State._make([*arrays, own_copy(state.machine)])

@@ -1,10 +1,8 @@
-"""What an attack would do. The rules carry out these answers, and the bots only read them.
+"""What a standard attack would do. The rules carry out these answers, and the bots only read them.
 
-`start` and `at` are where the attacker and the target would stand. Each is a tile, a `Block` of
-tiles, or None for anywhere: that leaves terrain out. `missile` is a weapon's row, or NONE in melee.
+`at` is where the target would stand. It is a tile, a `Block` of tiles, or None for anywhere: that
+leaves terrain out. `missile` is a weapon's row, or NONE in melee.
 """
-
-from typing import NamedTuple
 
 from battleforge.compiler.jit import inlined
 from battleforge.compiler.lanes import Lanes, Place, filled, where
@@ -19,13 +17,6 @@ _roll_needed = inlined(arithmetic.roll_needed)
 _hit_chance = inlined(arithmetic.hit_chance)
 
 
-class Exchange(NamedTuple):
-    """The damage of an attack that hits, before shields and the weapon's effects."""
-
-    dealt: Lanes
-    taken: Lanes  # by the attacker
-
-
 @inlined
 def in_reach(attacker: Record, gap: Lanes) -> Lanes:
     """Of a melee attack. `reached_from`, `Design.attack_tiles` and `strike_cost` must agree."""
@@ -38,22 +29,20 @@ def reached_from(design: Design, attacker: Record, starts: Tiles) -> Tiles:
 
 
 @inlined
-def exchange(
+def hit_damage(
     design: Design,
     attacker: Record,
     missile: int,
-    start: Place,
     target: Record,
     at: Place,
     bonus: int = 0,
     defense_change: int = 0,
-) -> Exchange:
+) -> Lanes:
     """`bonus` adds to the attack. Pass the unit's own for an attack that it makes in this turn."""
     power = attacker.attack + attacker.melee_bonus
     if missile != NONE:
         power = design.weapons[missile].strength + attacker.attack_change
-    dealt = effect_damage(design, power + bonus, target, at, defense_change)
-    return Exchange(dealt, 0)  # nobody strikes back
+    return effect_damage(design, power + bonus, target, at, defense_change)
 
 
 @inlined
@@ -89,7 +78,7 @@ def weapon_used(unit: Record, missile: int) -> int:
 
 @inlined
 def melee_depends_on_tile(design: Design, unit: Record) -> bool:
-    """Whether it matters from which side a unit attacks. If not, one `exchange` serves for all."""
+    """Whether it matters from which side a unit attacks."""
     return bool(unit.melee != NONE and design.weapons[unit.melee].shoves)
 
 

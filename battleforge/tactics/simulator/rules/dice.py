@@ -3,24 +3,15 @@
 import numpy as np
 
 from battleforge.compiler.jit import inlined
-from battleforge.core.dice import GOLDEN_GAMMA, MIX_FIRST, MIX_SECOND
+from battleforge.compiler.splitmix import GAMMA, output, scrambled
 from battleforge.tactics.rules.arithmetic import DIE_FACES
 from battleforge.tactics.simulator.encoding.layout import Array, Record
-
-_GAMMA, _FIRST, _SECOND = map(np.uint64, (GOLDEN_GAMMA, MIX_FIRST, MIX_SECOND))
-
-
-@inlined
-def _mixed(bits: np.uint64) -> np.uint64:
-    bits = (bits ^ (bits >> np.uint64(30))) * _FIRST
-    bits = (bits ^ (bits >> np.uint64(27))) * _SECOND
-    return bits ^ bits >> np.uint64(31)
 
 
 @inlined
 def draw(stream: Array) -> np.uint64:
-    stream[0] += _GAMMA
-    return _mixed(stream[0])
+    stream[0] += GAMMA
+    return scrambled(stream[0])
 
 
 @inlined
@@ -37,6 +28,6 @@ def random_factor(stream: Array, spread: float) -> float:
 
 @inlined
 def roll(status: Record) -> int:
+    bits = output(status.seed, status.dice_rolled)
     status.dice_rolled += 1
-    bits = _mixed(status.seed + np.uint64(status.dice_rolled) * _GAMMA)
     return int(np.int64(bits % np.uint64(DIE_FACES))) + 1

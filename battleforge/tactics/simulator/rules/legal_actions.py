@@ -14,16 +14,19 @@ from battleforge.tactics.simulator.encoding.layout import Array, Design, State
 from battleforge.tactics.simulator.encoding.packing import pack, unpack
 from battleforge.tactics.simulator.rules import goals
 from battleforge.tactics.simulator.rules.combat import in_reach
+from battleforge.tactics.simulator.rules.exchange import reaches, slots_of
 from battleforge.tactics.simulator.rules.movement import around, distance, reachable, tiles_of
 from battleforge.tactics.simulator.rules.queries import (
     aims_from,
     can_attack,
+    everyone,
     has_cover,
     has_dashed,
     is_ready,
     nth_tile,
     targets,
 )
+from battleforge.tactics.simulator.rules.scripts import load_units
 from battleforge.tactics.simulator.rules.skirmish import DIRECTIONS, farthest_shot, is_free, sees
 from battleforge.tactics.simulator.rules.turns import able_units
 
@@ -39,7 +42,7 @@ class ActionList(NamedTuple):
 def new_action_list(design: Design, units: int) -> ActionList:
     # For each unit: attacks and charges, and then moving, running, turning and hiding.
     rows = units * (2 * units + DIRECTIONS + 3) + len(design.weapons) * units
-    rows += len(design.abilities) + 2
+    rows += len(design.own.weapon_rows) * units + len(design.abilities) + 2
     return ActionList(
         aligned_zeros(rows, np.int64), empty_sets(rows), aligned_zeros(rows, np.int64)
     )
@@ -51,13 +54,17 @@ def list_actions(design: Design, state: State, frontiers: Array, listing: Action
     if goals.is_over(state):
         return 0
     row = 0
+    if design.own.has_combat:
+        load_units(design, state, everyone(state))
     for index in each_bit(able_units(state)):
         unit = state.units[index]
         if not has_dashed(unit):
             here = one_tile(unit.tile)
             moves = reachable(design, state, frontiers, here, unit.speed) - here
             row = _add(listing, row, pack(codes.MOVE, index, 0, 0), moves)
-        if can_attack(unit):
+        if can_attack(unit) and design.own.has_combat:
+            row = _add_own_attacks(design, state, listing, row, index)
+        elif can_attack(unit):
             for other in each_bit(state.living[1 - unit.team]):
                 enemy = state.units[other]
                 if in_reach(unit, distance(design, unit.tile, enemy.tile)):
@@ -107,6 +114,18 @@ def _add(listing: ActionList, row: int, action: int, tiles: Tiles) -> int:
 @inlined
 def _add_one(listing: ActionList, row: int, action: int) -> int:
     return _add(listing, row, action, one_tile(0))
+
+
+@compiled
+def _add_own_attacks(
+    design: Design, state: State, listing: ActionList, row: int, index: int
+) -> int:
+    for other in each_bit(state.living[1 - state.units[index].team]):
+        for slot in slots_of(design, index):
+            if reaches(design, state, index, slot, other):
+                attack = pack(codes.ATTACK, index, slot, 0)
+                row = _add(listing, row, attack, one_tile(state.units[other].tile))
+    return row
 
 
 @compiled

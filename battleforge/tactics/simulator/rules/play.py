@@ -7,11 +7,14 @@ from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NEIGHBOURS, NONE, Design, State
 from battleforge.tactics.simulator.encoding.packing import unpack
 from battleforge.tactics.simulator.rules import goals, turns
-from battleforge.tactics.simulator.rules.combat import exchange, roll_needed, weapon_used
+from battleforge.tactics.simulator.rules.combat import hit_damage, roll_needed, weapon_used
 from battleforge.tactics.simulator.rules.dice import roll
-from battleforge.tactics.simulator.rules.effects import apply_effects, hurt
+from battleforge.tactics.simulator.rules.effects import apply_effects
+from battleforge.tactics.simulator.rules.exchange import play_exchange, play_free_strikes
+from battleforge.tactics.simulator.rules.health import hurt
 from battleforge.tactics.simulator.rules.movement import distance, relocate, tiles_of
 from battleforge.tactics.simulator.rules.queries import everyone
+from battleforge.tactics.simulator.rules.scripts import run_triggers
 from battleforge.tactics.simulator.rules.skirmish import enemy_beside, facing_towards
 
 
@@ -29,6 +32,9 @@ def copy_state(state: State, original: State) -> None:
         store_set(state.occupied[team], tiles_of(original, team))
     for slot in range(len(state.readiness)):
         state.readiness[slot] = original.readiness[slot]
+    for column in range(codes.FIRST_OWN_STAT, state.machine.end_set):
+        for index in range(len(state.units)):
+            state.machine.cells[index, column] = original.machine.cells[index, column]
 
 
 @compiled
@@ -46,11 +52,33 @@ def apply(design: Design, state: State, action: int) -> None:
         return
     unit.is_hidden = kind == codes.HIDE
     if kind in (codes.MOVE, codes.RUN, codes.CHARGE):
-        _travel(design, state, kind, index, detail, tile)
-    elif kind in (codes.ATTACK, codes.SHOOT):
-        _hit(design, state, index, detail if kind == codes.SHOOT else NONE, state.occupant[tile])
-    elif kind == codes.USE:
-        _use(design, state, index, detail, tile)
+        if design.own.has_free_strikes:
+            play_free_strikes(design, state, index, tile)
+        if unit.health > 0:
+            _travel(design, state, kind, index, detail, tile)
+        if design.own.has_scripts:
+            run_triggers(design, state, codes.ON_MOVE, 1 << index, 0)
+            goals.check_defeats(design, state)
+    elif kind in (codes.ATTACK, codes.SHOOT, codes.USE):
+        _strike(design, state, kind, index, detail, tile)
+
+
+@inlined
+def _strike(design: Design, state: State, kind: int, index: int, slot: int, tile: int) -> None:
+    unit, other = state.units[index], index if kind == codes.USE else state.occupant[tile]
+    enemies, kills, its_kills = state.living[1 - unit.team], unit.kills, state.units[other].kills
+    if kind == codes.USE:
+        _use(design, state, index, slot, tile)
+    elif design.own.has_combat:
+        unit.has_attacked = 1
+        play_exchange(design, state, index, slot, other)
+    else:
+        _hit(design, state, index, slot if kind == codes.SHOOT else NONE, other)
+    if unit.kills > kills:
+        run_triggers(design, state, codes.ON_KILL, 1 << index, enemies & ~everyone(state))
+    elif state.units[other].kills > its_kills:
+        run_triggers(design, state, codes.ON_KILL, 1 << other, 1 << index)
+    goals.check_defeats(design, state)
 
 
 @inlined
@@ -82,14 +110,10 @@ def _hit(design: Design, state: State, index: int, missile: int, other: int) -> 
             return
     elif design.is_skirmish:
         unit.facing = facing_towards(design, unit.tile, target.tile)
-    hit = exchange(design, unit, missile, unit.tile, target, target.tile, unit.bonus)
-    hurt(state, unit, other, hit.dealt)
-    if hit.taken > 0:
-        hurt(state, target, index, hit.taken)
+    hurt(state, unit, other, hit_damage(design, unit, missile, target, target.tile, unit.bonus))
     slot, both = weapon_used(unit, missile), 1 << index | 1 << other
     if slot != NONE:
         apply_effects(design, state, index, design.weapons[slot], both, target.tile, unit.tile)
-    goals.check_defeats(design, state)
 
 
 @inlined
@@ -103,4 +127,3 @@ def _use(design: Design, state: State, index: int, slot: int, tile: int) -> None
         area |= int(distance(design, state.units[other].tile, tile) <= ability.radius) << other
     origin = tile if ability.shoves_from_centre else unit.tile
     apply_effects(design, state, index, ability, area, tile, origin)
-    goals.check_defeats(design, state)

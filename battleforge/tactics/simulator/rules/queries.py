@@ -28,7 +28,7 @@ def has_missiles(unit: Record) -> bool:
 
 @inlined
 def per_turn(state: State, index: int, kind: int) -> int:
-    """All of a unit's poison, or all of its regeneration."""
+    """The sum of a unit's lasting effects of one type, such as all its poison."""
     total = 0
     for position in range(state.units[index].lasting):
         entry = state.lasting[index, position]

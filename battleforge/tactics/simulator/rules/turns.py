@@ -3,10 +3,12 @@
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import inlined
 from battleforge.tactics.rules.arithmetic import ACTIONS_PER_TURN
+from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import Design, Record, State
 from battleforge.tactics.simulator.rules import goals
 from battleforge.tactics.simulator.rules.effects import tick
 from battleforge.tactics.simulator.rules.queries import everyone
+from battleforge.tactics.simulator.rules.scripts import run_triggers
 
 
 def longest_turn(units: int) -> int:
@@ -55,7 +57,8 @@ def will_be_ready(state: State, unit: Record, slot: int) -> bool:
 def end_turn(design: Design, state: State) -> None:
     status = state.status[0]
     completes_round, next_team = status.active != status.first, 1 - status.active
-    if completes_round:
+    _run_triggers(design, state, codes.ON_TURN_END)
+    if completes_round and not goals.is_over(state):
         goals.score_round(design, state)
     if goals.is_over(state):
         return
@@ -74,3 +77,19 @@ def end_turn(design: Design, state: State) -> None:
         unit.has_moved = unit.has_run = unit.has_charged = 0
         for slot in range(unit.first_ability, unit.end_ability):
             state.readiness[slot].wait -= state.readiness[slot].wait > 0
+    begin_turn(design, state)
+    if goals.is_over(state):
+        status.round, status.active = status.round - completes_round, 1 - next_team
+
+
+@inlined
+def begin_turn(design: Design, state: State) -> None:
+    """Once the active team has its actions."""
+    _run_triggers(design, state, codes.ON_TURN_START)
+
+
+@inlined
+def _run_triggers(design: Design, state: State, moment: int) -> None:
+    if design.own.moments:
+        run_triggers(design, state, moment, state.living[acting_team(state)], 0)
+        goals.check_defeats(design, state)

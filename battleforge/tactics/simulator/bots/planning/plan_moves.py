@@ -5,6 +5,7 @@ from battleforge.compiler.jit import inlined
 from battleforge.compiler.lanes import where
 from battleforge.compiler.tile_sets import load_set, one_tile
 from battleforge.tactics.simulator.bots.buffers import HALFWAY, Bot, offer
+from battleforge.tactics.simulator.bots.planning.plan_exchange import plan_exchanges
 from battleforge.tactics.simulator.bots.planning.reach import move_to
 from battleforge.tactics.simulator.bots.values.effect_value import hit_value
 from battleforge.tactics.simulator.bots.values.tile_value import best_of, hiding_value, value_tiles
@@ -42,6 +43,10 @@ def plan_moves(bot: Bot, index: int) -> None:
     elif tile != NONE:
         offer(plan, gain, move_to(bot, index, tile), NONE, codes.ANY_TIME)
     plan.hit, plan.attack = 0.0, NONE
+    if bot.design.own.has_combat:
+        if can_attack(unit):
+            plan_exchanges(bot, index)
+        return
     for other in each_bit(bot.state.living[1 - unit.team]):
         if can_attack(unit) & bot.pairs[index, other].can_strike:
             _plan_attack(bot, index, other)

@@ -5,12 +5,13 @@ from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import where
 from battleforge.compiler.tile_sets import load_set, one_tile, store_set
 from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.values.blows import usual_damage
 from battleforge.tactics.simulator.bots.values.threats import ability_damage, shot_threat
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NEIGHBOURS, NONE, Design, State
 from battleforge.tactics.simulator.encoding.packing import pack
 from battleforge.tactics.simulator.rules import movement, queries
-from battleforge.tactics.simulator.rules.combat import exchange, in_reach, reached_from
+from battleforge.tactics.simulator.rules.combat import in_reach, reached_from
 from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.skirmish import enemy_beside, is_free, longest_move
 from battleforge.tactics.simulator.rules.turns import acting_team
@@ -51,6 +52,9 @@ def find_reach(bot: Bot, index: int) -> None:
     for other in each_bit(state.living[1 - unit.team]):
         pair = bot.pairs[index, other]
         pair.can_strike, pair.ability_damage = reached[state.units[other].tile], 0
+        if design.own.has_combat and pair.farthest > 1:
+            gap = movement.distance(design, unit.tile, state.units[other].tile)
+            pair.can_strike = gap <= pair.farthest + speed * (unit.actions_left > 1)
     for position in range(0 if unit.has_used_ability else view.damage_abilities):
         ability = bot.damage_abilities[index, position]
         hit = movement.within(design, stands, ability.reach)
@@ -67,7 +71,7 @@ def note_damage(bot: Bot, index: int) -> None:
     can_shoot = queries.has_missiles(unit) and not (unit.has_attacked or queries.has_dashed(unit))
     for other in each_bit(bot.state.living[1 - unit.team]):
         enemy, pair = bot.state.units[other], bot.pairs[index, other]
-        hit = exchange(design, unit, NONE, unit.tile, enemy, enemy.tile, unit.bonus).dealt
+        hit = usual_damage(bot, index, NONE, other, enemy.tile, unit.bonus, 0)
         hit *= queries.can_attack(unit) & pair.can_strike
         if can_shoot and not enemy.is_hidden:
             hit = max(hit, int(shot_threat(design, unit, unit.tile, enemy, enemy.tile)))
@@ -99,5 +103,10 @@ def halfway(bot: Bot, index: int, goal: int) -> int:
     speed = bot.state.units[index].speed
     stops = movement.move_origins(bot.design, bot.state, bot.frontiers, goal, speed)
     stops &= load_set(bot.near[index])
+    if bot.design.own.has_free_strikes:
+        clear = stops - movement.around(
+            bot.design, movement.tiles_of(bot.state, 1 - bot.state.units[index].team)
+        )
+        stops = clear if clear else stops
     stop = queries.nth_tile(stops, int(uniform(bot.stream) * len(stops)))
     return pack(codes.MOVE, index, 0, stop)

@@ -2,12 +2,12 @@
 
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.values.fate_value import script_value
 from battleforge.tactics.simulator.bots.values.lasting_value import lasting_value
 from battleforge.tactics.simulator.bots.values.shove_value import shove_value
 from battleforge.tactics.simulator.bots.values.unit_value import (
     best_attack_value,
     damage_value,
-    exchange_value,
     healing_value,
 )
 from battleforge.tactics.simulator.bots.weights import FRIENDLY_FIRE, LOSING_FRIENDLY_FIRE
@@ -44,6 +44,8 @@ def effect_value(bot: Bot, source: Record, index: int, roles: int, damage: int) 
             if may_act(state, unit) and bot.views[index].will_attack:
                 after = best_attack_value(bot, index, effect.value)
                 good += after - best_attack_value(bot, index, unit.bonus)
+        elif effect.type == codes.SCRIPT:
+            good += script_value(bot, effect.value, source.range, index) * (1 if is_friend else -1)
         else:
             good += lasting_value(bot, position, index, damage)
             if effect.type == codes.CHANGE_DEFENSE:
@@ -61,19 +63,19 @@ def effect_value(bot: Bot, source: Record, index: int, roles: int, damage: int) 
 def hit_value(bot: Bot, index: int, missile: int, tile: int, other: int) -> float:
     """Of a hit made from `tile`, with a missile weapon or with NONE."""
     unit, enemy, weapons = bot.state.units[index], bot.state.units[other], bot.design.weapons
-    hit = combat.exchange(bot.design, unit, missile, tile, enemy, enemy.tile, unit.bonus)
+    hit = combat.hit_damage(bot.design, unit, missile, enemy, enemy.tile, unit.bonus)
     slot = combat.weapon_used(unit, missile)
     if slot == NONE or weapons[slot].first_effect == weapons[slot].end_effect:
-        return exchange_value(bot, index, other, hit)
+        return damage_value(bot, other, hit)
     return _armed_hit_value(bot, index, weapons[slot], tile, other, hit)
 
 
 @compiled
 def _armed_hit_value(
-    bot: Bot, index: int, weapon: Record, tile: int, other: int, hit: combat.Exchange
+    bot: Bot, index: int, weapon: Record, tile: int, other: int, hit: int
 ) -> float:
-    value = effect_value(bot, weapon, other, IN_AREA, hit.dealt)
-    value += effect_value(bot, weapon, index, IN_AREA | AS_CASTER, hit.taken)
-    if weapon.shoves and hit.dealt < bot.state.units[other].health:
+    value = effect_value(bot, weapon, other, IN_AREA, hit)
+    value += effect_value(bot, weapon, index, IN_AREA | AS_CASTER, 0)
+    if weapon.shoves and hit < bot.state.units[other].health:
         value += shove_value(bot, weapon, other, tile, index, tile)
     return value

@@ -7,13 +7,14 @@ from battleforge.compiler.bits import bit_count, each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values import unit_value
+from battleforge.tactics.simulator.bots.values.blows import usual_damage
 from battleforge.tactics.simulator.bots.values.threats import threat_from, total_threat
 from battleforge.tactics.simulator.bots.values.turn_output import discounted_turns
 from battleforge.tactics.simulator.bots.weights import LIKELY, UNLIKELY
 from battleforge.tactics.simulator.encoding import codes
+from battleforge.tactics.simulator.encoding.layout import NONE
 from battleforge.tactics.simulator.rules.combat import (
     damage_to_defeat,
-    exchange,
     further_defense_change,
 )
 from battleforge.tactics.simulator.rules.queries import can_attack, changed_stat, per_turn
@@ -96,10 +97,10 @@ def _attack_change(bot: Bot, index: int, change: int, is_new: bool, later: float
     state, unit, view, each_turn = bot.state, bot.state.units[index], bot.views[index], 0.0
     bonus, missile = change * is_new, view.best_missile  # an old change is in its stats already
     for other in each_bit(state.living[1 - unit.team]):
-        after = exchange(bot.design, unit, missile, None, state.units[other], None, bonus)
-        before = exchange(bot.design, unit, missile, None, state.units[other], None, bonus - change)
-        each_turn += unit_value.damage_value(bot, other, view.accuracy * after.dealt)
-        each_turn -= unit_value.damage_value(bot, other, view.accuracy * before.dealt)
+        after = usual_damage(bot, index, missile, other, NONE, bonus, 0)
+        before = usual_damage(bot, index, missile, other, NONE, bonus - change, 0)
+        each_turn += unit_value.damage_value(bot, other, view.accuracy * after)
+        each_turn -= unit_value.damage_value(bot, other, view.accuracy * before)
     each_turn /= bit_count(state.living[1 - unit.team])
     value = later * each_turn
     if is_new and not is_acting(state, unit):
@@ -113,7 +114,7 @@ def _attack_change(bot: Bot, index: int, change: int, is_new: bool, later: float
 
 @inlined
 def _defense_change(bot: Bot, index: int, change: int, held: int, later: float) -> float:
-    design, state, unit, saved = bot.design, bot.state, bot.state.units[index], 0.0
+    state, unit, saved = bot.state, bot.state.units[index], 0.0
     before = further_defense_change(unit, 0, -held)
     after = further_defense_change(unit, before, change)
     for other in each_bit(state.living[1 - unit.team]):
@@ -122,8 +123,8 @@ def _defense_change(bot: Bot, index: int, change: int, held: int, later: float) 
         if is_acting(state, enemy):
             is_near = is_near and may_act(state, enemy) and can_attack(enemy)
         blows = LIKELY * (is_near * (held == 0) + later)
-        less = exchange(design, enemy, missile, enemy.tile, unit, unit.tile, 0, before).dealt
-        less -= exchange(design, enemy, missile, enemy.tile, unit, unit.tile, 0, after).dealt
+        less = usual_damage(bot, other, missile, index, unit.tile, 0, before)
+        less -= usual_damage(bot, other, missile, index, unit.tile, 0, after)
         saved += blows * bot.views[other].accuracy * less
     value = unit_value.damage_value(bot, index, min(abs(saved), damage_to_defeat(unit) - 0.5))
     return float((value if saved > 0 else -value) * bot.weights.defense_change)

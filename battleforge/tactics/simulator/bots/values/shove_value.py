@@ -3,14 +3,15 @@
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.values.blows import usual_damage
 from battleforge.tactics.simulator.bots.values.lasting_value import next_attack_value
 from battleforge.tactics.simulator.bots.values.threats import total_threat
-from battleforge.tactics.simulator.bots.values.unit_value import damage_value, exchange_value
+from battleforge.tactics.simulator.bots.values.unit_value import damage_value
 from battleforge.tactics.simulator.bots.weights import CENTRES_PER_SHOVE, LIKELY, UNLIKELY
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Record
 from battleforge.tactics.simulator.rules import goals
-from battleforge.tactics.simulator.rules.combat import exchange, in_reach
+from battleforge.tactics.simulator.rules.combat import in_reach
 from battleforge.tactics.simulator.rules.movement import distance
 from battleforge.tactics.simulator.rules.queries import can_attack, falls_on
 from battleforge.tactics.simulator.rules.shoving import next_tile
@@ -47,8 +48,8 @@ def shove_value(
     can_follow_up = stand == giver.tile and giver.actions_left > 1 and can_attack(giver)
     was_in_reach = in_reach(giver, distance(design, stand, unit.tile))
     if can_follow_up and not was_in_reach and in_reach(giver, distance(design, stand, tile)):
-        hit = exchange(design, giver, NONE, stand, unit, tile)
-        good -= weights.shove_follow_up * exchange_value(bot, caster, index, hit)
+        hit = usual_damage(bot, caster, NONE, index, tile, 0, 0)
+        good -= weights.shove_follow_up * damage_value(bot, index, hit)
     return float(-good - weights.shove_cost)
 
 
@@ -62,8 +63,8 @@ def _own_landing(bot: Bot, index: int, tile: int) -> float:
         gap = distance(design, tile, enemy.tile)
         nearest = min(nearest, gap)
         if in_reach(unit, gap) and unit.actions_left > 1 and can_attack(unit):
-            hit = exchange(design, unit, NONE, tile, enemy, enemy.tile, unit.bonus)
-            blow = max(blow, exchange_value(bot, index, other, hit))
+            hit = usual_damage(bot, index, NONE, other, enemy.tile, unit.bonus, 0)
+            blow = max(blow, damage_value(bot, other, hit))
     return float(blow - bot.weights.approach * nearest / unit.usual_speed)
 
 
@@ -98,7 +99,7 @@ def _value_landing(bot: Bot, index: int, tile: int, caster: int) -> float:
 def _blows_to_come(bot: Bot, other: int, tile: int, caster: int) -> float:
     """What the caster's friends could still gain this turn by hitting this enemy and no other."""
     design, state, enemy = bot.design, bot.state, bot.state.units[other]
-    best, damage, forgone = 0.0, 0, 0.0
+    best, damage, forgone = 0.0, 0.0, 0.0
     for index in each_bit(able_units(state) & ~(1 << caster)):
         unit, elsewhere = state.units[index], 0.0
         moves = longest_move(design, unit.speed) if unit.actions_left > 1 else 0
@@ -107,9 +108,9 @@ def _blows_to_come(bot: Bot, other: int, tile: int, caster: int) -> float:
         for rival in each_bit(state.living[enemy.team]):
             if rival != other and bot.pairs[index, rival].can_strike:
                 target = state.units[rival]
-                hit = exchange(design, unit, NONE, unit.tile, target, target.tile, unit.bonus)
-                elsewhere = max(elsewhere, exchange_value(bot, index, rival, hit))
-        hit = exchange(design, unit, NONE, unit.tile, enemy, tile, unit.bonus)
-        damage, forgone = damage + hit.dealt, forgone + elsewhere
-        best = max(best, exchange_value(bot, index, other, hit) - elsewhere)
+                hit = usual_damage(bot, index, NONE, rival, target.tile, unit.bonus, 0)
+                elsewhere = max(elsewhere, damage_value(bot, rival, hit))
+        hit = usual_damage(bot, index, NONE, other, tile, unit.bonus, 0)
+        damage, forgone = damage + hit, forgone + elsewhere
+        best = max(best, damage_value(bot, other, hit) - elsewhere)
     return max(best, damage_value(bot, other, damage) - forgone)

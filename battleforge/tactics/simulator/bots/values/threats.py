@@ -4,13 +4,15 @@ from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import Lanes, Place, filled, where
 from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.values.blows import own_threat
+from battleforge.tactics.simulator.bots.values.script_output import mean_script_damage
 from battleforge.tactics.simulator.bots.weights import SHOT_AFTER_A_MOVE
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Design, Record
 from battleforge.tactics.simulator.rules.combat import (
     chance_to_hit,
     effect_damage,
-    exchange,
+    hit_damage,
     in_reach,
 )
 from battleforge.tactics.simulator.rules.queries import is_clear
@@ -24,10 +26,15 @@ def note_damage_abilities(bot: Bot, index: int) -> None:
     view.damage_abilities = 0
     for slot in range(unit.first_ability, unit.end_ability):
         ability = bot.design.abilities[slot]
-        if will_be_ready(bot.state, unit, slot) and ability.power + ability.piercing_damage > NONE:
+        if not will_be_ready(bot.state, unit, slot):
+            continue
+        piercing_damage = ability.piercing_damage
+        if ability.has_script:
+            piercing_damage += int(mean_script_damage(bot, index, ability) + 0.5)
+        if ability.power + piercing_damage > NONE:
             row = bot.damage_abilities[index, view.damage_abilities]
             row.reach = ability.radius + (0 if ability.target == codes.SELF else ability.range)
-            row.power, row.piercing_damage = ability.power, ability.piercing_damage
+            row.power, row.piercing_damage = ability.power, piercing_damage
             view.damage_abilities += 1
 
 
@@ -41,8 +48,11 @@ def ability_damage(design: Design, ability: Record, target: Record, at: Place) -
 def close_threat(bot: Bot, other: int, start: int, moves: int, index: int, at: Place) -> Lanes:
     """The most that an enemy could do to a unit there, after going so far, and shots aside."""
     design, enemy, unit = bot.design, bot.state.units[other], bot.state.units[index]
-    blow = exchange(design, enemy, NONE, start, unit, at).dealt + enemy.melee_piercing_damage
-    hit = where(design.strike_cost[enemy.mobility, start][at] <= moves, blow, 0.0)
+    if design.own.has_combat:
+        hit = own_threat(bot, other, start, moves, index, at)
+    else:
+        blow = hit_damage(design, enemy, NONE, unit, at) + enemy.melee_piercing_damage
+        hit = where(design.strike_cost[enemy.mobility, start][at] <= moves, blow, 0.0)
     gap, most = design.distances[start][at], filled(at, 0.0)
     for position in range(bot.views[other].damage_abilities):
         ability = bot.damage_abilities[other, position]
@@ -63,7 +73,7 @@ def shot_threat(design: Design, archer: Record, start: int, unit: Record, at: Pl
             chance_to_hit(design, weapon, gap, at, gap == 1),
             where(gap <= weapon.range + archer.speed, after_a_move, 0.0),
         )
-        damage = exchange(design, archer, slot, start, unit, at).dealt + weapon.piercing_damage
+        damage = hit_damage(design, archer, slot, unit, at) + weapon.piercing_damage
         best = max(best, chance * damage)
     return best
 

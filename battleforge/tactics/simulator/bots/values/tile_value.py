@@ -16,10 +16,13 @@ from battleforge.compiler.lanes import (
 )
 from battleforge.compiler.tile_sets import Tiles, bits
 from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.values.blows import cost_to_strike
+from battleforge.tactics.simulator.bots.values.fate_value import cost_of_leaving
 from battleforge.tactics.simulator.bots.values.threats import close_threat, threat
+from battleforge.tactics.simulator.bots.weights import OUT_OF_REACH
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, Record
 from battleforge.tactics.simulator.rules import goals
-from battleforge.tactics.simulator.rules.combat import chance_to_hit, damage_to_defeat, exchange
+from battleforge.tactics.simulator.rules.combat import chance_to_hit, damage_to_defeat, hit_damage
 from battleforge.tactics.simulator.rules.dice import draw
 from battleforge.tactics.simulator.rules.movement import distance
 from battleforge.tactics.simulator.rules.queries import has_missiles, is_clear
@@ -47,6 +50,11 @@ def note_finished_units(bot: Bot) -> None:
 @inlined
 def value_tiles(bot: Bot, index: int, tiles: Tiles) -> None:
     """Bring a unit's `tile_values` up to date for these tiles."""
+    view, tile = bot.views[index], bot.state.units[index].tile
+    if bot.design.own.has_free_strikes and view.valued_from != tile:
+        view.valued_from = tile
+        for number in range(bot.design.blocks):
+            bot.tile_versions[index, number] = NONE
     for number in range(bot.design.blocks):
         if bits(tiles[block(number)]) and bot.tile_versions[index, number] != bot.turn.tile_version:
             bot.tile_versions[index, number] = bot.turn.tile_version
@@ -77,7 +85,11 @@ def _value_block(bot: Bot, index: int, at: Block) -> None:
     for other in each_bit(bot.state.living[1 - unit.team]):
         enemy = bot.state.units[other]
         preference = weights.better_target * bot.pairs[index, other].attack_value
-        moves_away = design.travel_cost[unit.mobility, enemy.tile][at] * moves_a_step
+        if design.own.has_combat:
+            moves_away = cost_to_strike(bot, index, other, at) * moves_a_step
+            moves_away += OUT_OF_REACH * (bot.pairs[index, other].attack_value <= 0)
+        else:
+            moves_away = design.travel_cost[unit.mobility, enemy.tile][at] * moves_a_step
         nearness = max(nearness, preference - moves_away)
         if has_missiles(unit) and not enemy.is_hidden:
             nearness = max(nearness, preference + _shooting_position(bot, unit, enemy, at))
@@ -93,6 +105,8 @@ def _value_block(bot: Bot, index: int, at: Block) -> None:
         cost = (weights.approach + weights.goal_approach) * max(0, moves_away - 1)
         cost += weights.goal_last_move * min(1, moves_away)
         value += where(goals.is_goal(design, unit, at), turn.on_goal, 0 - cost)
+    if design.own.has_free_strikes:
+        value -= cost_of_leaving(bot, index, at)
     bot.tile_values[index][at] = value + weights.tile_noise * scattered(draw(bot.stream))
 
 
@@ -106,12 +120,12 @@ def _share_of_blows(bot: Bot, other: int) -> float:
 def _shooting_position(bot: Bot, unit: Record, enemy: Record, at: Block) -> Lanes:
     """An archer goes for a clear shot at short range, unless it is far better up close."""
     design, weights, goal = bot.design, bot.weights, enemy.tile
-    blow = exchange(design, unit, NONE, unit.tile, enemy, goal).dealt + unit.melee_piercing_damage
+    blow = hit_damage(design, unit, NONE, enemy, goal) + unit.melee_piercing_damage
     gap, best = design.distances[goal][at], filled(at, -np.inf)
     has_shot = (gap > 1) & is_clear(design, goal, at)
     for slot in range(unit.first_missile, unit.end_missile):
         weapon = design.weapons[slot]
-        damage = exchange(design, unit, slot, at, enemy, goal).dealt + weapon.piercing_damage
+        damage = hit_damage(design, unit, slot, enemy, goal) + weapon.piercing_damage
         chance = chance_to_hit(design, weapon, gap, goal, False)
         too_far = max(0, gap - weapon.range // 2) * (0.5 / unit.usual_speed)
         is_worthwhile = has_shot & (weights.prefers_shooting * damage * chance >= blow)

@@ -3,7 +3,9 @@
 from battleforge.compiler.bits import bit_count, each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.tactics.simulator.bots.buffers import Bot
-from battleforge.tactics.simulator.bots.weights import DISCOUNT
+from battleforge.tactics.simulator.bots.values.blows import note_blows, usual_damage
+from battleforge.tactics.simulator.bots.values.script_output import script_output
+from battleforge.tactics.simulator.bots.weights import DISCOUNT, LEAST_OUTPUT
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Record
 from battleforge.tactics.simulator.rules import combat
@@ -23,6 +25,9 @@ def note_outputs(bot: Bot) -> None:
     turn = bot.turn
     weights = (bot.weights.damage_ability, bot.weights.healing_ability)
     has_changed = (turn.damage_ability, turn.healing_ability) != weights
+    has_changed |= bot.design.own.has_scripts  # which may turn on anything
+    if bot.design.own.has_combat:
+        note_blows(bot)
     for index in range(len(state.units)):
         unit, view, exhausted = state.units[index], bot.views[index], 0
         for slot in range(unit.first_ability, unit.end_ability):
@@ -44,32 +49,34 @@ def _output(bot: Bot, index: int) -> float:
     """What a unit can take away, or give back, in a turn. It also notes its best weapon."""
     unit, view = bot.state.units[index], bot.views[index]
     view.best_missile, view.accuracy = NONE, 1.0
-    hit = _hit_share(bot, unit, NONE, unit.melee_piercing_damage)
+    hit = _hit_share(bot, index, NONE, unit.melee_piercing_damage)
     for slot in range(unit.first_missile, unit.end_missile):
         chance = combat.best_chance_to_hit(bot.design.weapons[slot])
-        shot = chance * _hit_share(bot, unit, slot, bot.design.weapons[slot].piercing_damage)
+        shot = chance * _hit_share(bot, index, slot, bot.design.weapons[slot].piercing_damage)
         if shot > hit:
             hit, view.best_missile, view.accuracy = shot, slot, chance
     best = 0.0
     for slot in range(unit.first_ability, unit.end_ability):
         if bot.state.readiness[slot].charges != 0:
-            share = ability_output(bot, unit, slot)
+            share = ability_output(bot, index, slot)
             best = max(best, share / (1 + bot.design.abilities[slot].cooldown / 2))
-    return hit + best
+    return hit + best if hit + best > 0 else LEAST_OUTPUT
 
 
 @inlined
-def ability_output(bot: Bot, unit: Record, slot: int) -> float:
+def ability_output(bot: Bot, index: int, slot: int) -> float:
     ability, total = bot.design.abilities[slot], 0.0
     for position in range(ability.first_effect, ability.end_effect):
         if bot.design.effects[position].is_useful:
-            total += _effect_output(bot, unit, bot.design.effects[position])
+            total += _effect_output(bot, index, bot.design.effects[position])
     return float(total * (1 + 0.25 * min(ability.radius, 4)))
 
 
 @inlined
-def _effect_output(bot: Bot, unit: Record, effect: Record) -> float:
-    amount = float(abs(effect.value))
+def _effect_output(bot: Bot, index: int, effect: Record) -> float:
+    unit, amount = bot.state.units[index], float(abs(effect.value))
+    if effect.type == codes.SCRIPT:
+        return script_output(bot, index, effect)
     if effect.type in (codes.POISON, codes.REGENERATE):
         amount *= discounted_turns(effect.turns)
     if effect.type in (codes.DEAL_DAMAGE, codes.PIERCE, codes.POISON):
@@ -77,22 +84,21 @@ def _effect_output(bot: Bot, unit: Record, effect: Record) -> float:
         return float(share * bot.weights.damage_ability)
     if effect.type in (codes.RESTORE_HEALTH, codes.REGENERATE, codes.SHIELD):
         return float(_effect_share(bot, unit.team, False, amount) * bot.weights.healing_ability)
-    hit = _hit_share(bot, unit, NONE, 0)
+    hit = _hit_share(bot, index, NONE, 0)
     if effect.type in (codes.APPLY_BUFF, codes.CHANGE_ATTACK, codes.CHANGE_DEFENSE):
-        return (_hit_share(bot, unit, NONE, int(amount)) - hit) / 2
+        return (_hit_share(bot, index, NONE, int(amount)) - hit) / 2
     if effect.type in (codes.CHANGE_SPEED, codes.PUSH, codes.PULL):
         return hit * min(1.0, amount / unit.usual_speed) / 2  # it gains or costs somebody a move
     raise NotImplementedError("greedy has no output for a type of effect.")
 
 
 @compiled
-def _hit_share(bot: Bot, unit: Record, missile: int, bonus: int) -> float:
+def _hit_share(bot: Bot, index: int, missile: int, bonus: int) -> float:
     """The mean over its enemies."""
-    enemies, total = bot.state.living[1 - unit.team], 0.0
+    enemies, total = bot.state.living[1 - bot.state.units[index].team], 0.0
     for other in each_bit(enemies):
-        enemy = bot.state.units[other]
-        hit = combat.exchange(bot.design, unit, missile, None, enemy, None, bonus)
-        total += min(1.0, hit.dealt / enemy.max_health)
+        hit = usual_damage(bot, index, missile, other, NONE, bonus, 0)
+        total += min(1.0, hit / bot.state.units[other].max_health)
     return float(total / bit_count(enemies))
 
 

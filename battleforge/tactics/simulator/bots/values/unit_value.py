@@ -7,6 +7,7 @@ typical hit, so that the same weights suit a catalog with 10 health and one with
 from battleforge.compiler.bits import bit_count, each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.values.blows import usual_damage
 from battleforge.tactics.simulator.bots.values.threats import note_damage_abilities
 from battleforge.tactics.simulator.bots.values.turn_output import ability_output, note_outputs
 from battleforge.tactics.simulator.bots.weights import (
@@ -104,7 +105,7 @@ def _note_abilities(bot: Bot) -> None:
 def weigh_damage(bot: Bot, able: int) -> None:
     """What damage to each enemy counts for, given all that these units can still do to it."""
     for other in each_bit(bot.state.living[1 - acting_team(bot.state)]):
-        enemy, weights, total = bot.state.units[other], bot.weights, 0
+        enemy, weights, total = bot.state.units[other], bot.weights, 0.0
         for index in each_bit(able):
             total += bot.pairs[index, other].damage
         weight = weights.finishing_damage
@@ -131,17 +132,9 @@ def healing_value(bot: Bot, index: int, amount: float, health: int) -> float:
 
 
 @inlined
-def exchange_value(bot: Bot, index: int, other: int, hit: combat.Exchange) -> float:
-    """What a unit does to another, less what comes back."""
-    value = damage_value(bot, other, hit.dealt)
-    return value - damage_value(bot, index, hit.taken) if hit.taken > 0 else value
-
-
-@inlined
 def _plain_hit_value(bot: Bot, index: int, missile: int, other: int, bonus: int) -> float:
-    unit, enemy = bot.state.units[index], bot.state.units[other]
-    hit = combat.exchange(bot.design, unit, missile, unit.tile, enemy, enemy.tile, bonus)
-    return exchange_value(bot, index, other, hit)
+    hit = usual_damage(bot, index, missile, other, bot.state.units[other].tile, bonus, 0)
+    return damage_value(bot, other, hit)
 
 
 @compiled
@@ -166,6 +159,6 @@ def cost_of_a_use(bot: Bot, index: int, slot: int) -> float:
     scarcity = min(bot.design.abilities[slot].cooldown, 4) / 10
     if charges != NONE:
         scarcity = max(scarcity, 1 / (1 + charges))
-    usual = ability_output(bot, unit, slot) / bot.turn.typical_hit
+    usual = ability_output(bot, index, slot) / bot.turn.typical_hit
     time_left = bot.turn.caution_left * unit.health / unit.max_health
     return float(bot.weights.saving_uses * time_left * scarcity * min(1.0, usual))

@@ -1,0 +1,58 @@
+"""Remembering answers by just what the programs read to get them.
+
+An answer that never read the terrain serves for any terrain. It depends on nothing but its key, so
+what happens to be remembered changes no result.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from battleforge.compiler.bits import each_bit
+from battleforge.compiler.jit import inlined
+from battleforge.formulas.machine.layout import READ_BITS, Array, Machine
+
+_ONE_ENTRY, _LAST_BIT = (1 << READ_BITS) - 1, READ_BITS - 1
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+
+@inlined
+def mixed(key: int, number: int) -> int:
+    bits = (np.uint64(key) ^ np.uint64(number)) * _ODD
+    return int(np.int64(bits ^ bits >> np.uint64(32)))
+
+
+@inlined
+def _with_cells(machine: Machine, key: int, row: int, reads: int) -> int:
+    for column in each_bit(reads):
+        key = mixed(key, machine.cells[row, column])
+    for column in range(READ_BITS, machine.end_set if reads >> _LAST_BIT else 0):
+        key = mixed(key, machine.cells[row, column])
+    return key
+
+
+@inlined
+def key_of(machine: Machine, read_by: Array, question: int) -> int:
+    """`read_by` has all that the answers to each question have read so far. A key is never 0."""
+    status, reads = machine.status[0], read_by[question & len(read_by) - 1]
+    key = _with_cells(machine, mixed(question, reads), status.one, reads & _ONE_ENTRY)
+    key = _with_cells(machine, key, status.other, reads >> READ_BITS & _ONE_ENTRY)
+    for register in each_bit(reads >> 2 * READ_BITS):
+        key = mixed(key, machine.registers[register])
+    return key | 1 << 62
+
+
+@inlined
+def entry_for(table: Array, key: int) -> Any:
+    """It holds the answer if it has this key. The table's length is a power of two."""
+    return table[key & len(table) - 1]
+
+
+@inlined
+def new_entry(machine: Machine, read_by: Array, table: Array, question: int, reads: int) -> Any:
+    """To be filled with the answer for the cells as they stand."""
+    read_by[question & len(read_by) - 1] |= reads
+    key = key_of(machine, read_by, question)
+    entry = entry_for(table, key)
+    entry.key, entry.reads = key, reads
+    return entry

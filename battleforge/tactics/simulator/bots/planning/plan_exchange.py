@@ -1,0 +1,99 @@
+"""Attacks under a designer's own combat: which enemy, with which weapon, and from where."""
+
+import numpy as np
+
+from battleforge.compiler.bits import each_bit
+from battleforge.compiler.jit import compiled, inlined
+from battleforge.compiler.lanes import WIDTH, block
+from battleforge.compiler.tile_sets import bits, load_set, one_tile
+from battleforge.tactics.simulator.bots.buffers import Bot, offer
+from battleforge.tactics.simulator.bots.planning.reach import move_to
+from battleforge.tactics.simulator.bots.values.blows import strikes_from
+from battleforge.tactics.simulator.bots.values.fate_value import exchange_value
+from battleforge.tactics.simulator.bots.values.tile_value import best_of
+from battleforge.tactics.simulator.bots.values.unit_value import damage_value
+from battleforge.tactics.simulator.bots.weights import MOST_STANDS, ROUGHNESS, TIE_BREAK
+from battleforge.tactics.simulator.encoding import codes
+from battleforge.tactics.simulator.encoding.layout import NONE, Record
+from battleforge.tactics.simulator.encoding.packing import pack
+from battleforge.tactics.simulator.forecasts import exchanges, trials
+from battleforge.tactics.simulator.rules.combat import damage_to_defeat
+from battleforge.tactics.simulator.rules.dice import uniform
+from battleforge.tactics.simulator.rules.exchange import slots_of
+from battleforge.tactics.simulator.rules.scripts import load_units
+
+
+@compiled
+def plan_exchanges(bot: Bot, index: int) -> None:
+    """Improve a unit's plan, if it can, by attacking from where it stands or after a move."""
+    design, unit, plan = bot.design, bot.state.units[index], bot.plans[index]
+    for other in each_bit(bot.state.living[1 - unit.team]):
+        for slot in slots_of(design, index):
+            if _at_best(bot, other, bot.blows[slot, other]) > plan.hit:
+                value, _ = _attack_value(bot, index, slot, unit.tile, other)
+                if value > plan.hit:
+                    plan.hit, plan.attack = value, _attack(bot, index, slot, other)
+    if plan.hit > 0:
+        offer(plan, plan.hit + plan.best_step, plan.attack, NONE, codes.ANY_TIME)
+    for other in each_bit(bot.state.living[1 - unit.team] if unit.actions_left > 1 else 0):
+        for slot in slots_of(design, index):
+            if bot.pairs[index, other].can_strike and bot.blows[slot, other].moved:
+                _plan_after_a_move(bot, index, slot, other)
+    load_units(design, bot.state, 1 << index)
+
+
+@inlined
+def _attack(bot: Bot, index: int, slot: int, other: int) -> int:
+    return pack(codes.ATTACK, index, slot, bot.state.units[other].tile)
+
+
+@inlined
+def _at_best(bot: Bot, other: int, blow: Record) -> float:
+    """As if all its damage went into kills, and nothing came back. It saves most forecasts."""
+    enemy = bot.state.units[other]
+    damage = blow.damage[bot.design.own.terrain_kinds[enemy.tile]]
+    if blow.sets_stats or damage <= 0:
+        return np.inf
+    share = min(1.0, damage * (ROUGHNESS if blow.is_rough else 1.0) / damage_to_defeat(enemy))
+    return float(share * damage_value(bot, other, float(damage_to_defeat(enemy))) + TIE_BREAK)
+
+
+@compiled
+def _attack_value(bot: Bot, index: int, slot: int, tile: int, other: int) -> tuple[float, int]:
+    """With what it turned on."""
+    if not exchanges.can_attack_from(bot.design, bot.state, index, slot, tile, other):
+        return 0.0, trials.OWN_TERRAIN | trials.OWN_PLACE
+    forecast = exchanges.attack_forecast(bot.forecaster, bot.design, bot.state, index, slot, other)
+    value = exchange_value(bot, index, other, forecast)
+    return value * (1 + TIE_BREAK * uniform(bot.stream)), forecast.reads
+
+
+@inlined
+def _plan_after_a_move(bot: Bot, index: int, slot: int, other: int) -> None:
+    """It tries the best tile, and then the best of those that differ in a way that matters."""
+    design, unit, plan = bot.design, bot.state.units[index], bot.plans[index]
+    blow, goal, left = bot.blows[slot, other], bot.state.units[other].tile, bot.untried
+    stands, at_best = load_set(bot.stands[index]) - one_tile(unit.tile), _at_best(bot, other, blow)
+    for number in range(design.blocks):
+        at = block(number)
+        left[number] = bits(stands[at] & strikes_from(design, blow, blow.moved, goal, at))
+    for _ in range(MOST_STANDS):
+        tile_value, tile = best_of(design, bot.tile_values[index], load_set(left))
+        if tile == NONE or at_best + tile_value - plan.here <= plan.gain:
+            return
+        value, reads = _attack_value(bot, index, slot, tile, other)
+        if value > 0:
+            attack = _attack(bot, index, slot, other)
+            offer(
+                plan,
+                value + tile_value - plan.here,
+                move_to(bot, index, tile),
+                attack,
+                codes.ANY_TIME,
+            )
+        left[tile // WIDTH] &= ~(1 << tile % WIDTH)
+        for number in range(0 if reads & trials.GROUPS else design.blocks):
+            at, kinds, gaps = block(number), design.own.terrain_kinds, design.distances[goal]
+            differs = (kinds[at] != kinds[tile]) & (reads & trials.OWN_TERRAIN != 0)
+            differs = differs | (gaps[at] != gaps[tile]) & (reads & trials.OWN_PLACE != 0)
+            left[number] &= bits(differs)

@@ -1,0 +1,98 @@
+"""What one unit would do to another, under the standard rules or a designer's own."""
+
+from battleforge.compiler.bits import each_bit, highest_bit, lowest_bit
+from battleforge.compiler.jit import compiled, inlined
+from battleforge.compiler.lanes import Lanes, Place, filled, where
+from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.weights import SHOT_AFTER_A_MOVE
+from battleforge.tactics.simulator.encoding.layout import NONE, Design, Record
+from battleforge.tactics.simulator.forecasts.blows import blow_if_changed, blow_of
+from battleforge.tactics.simulator.rules.combat import hit_damage
+from battleforge.tactics.simulator.rules.exchange import slots_of
+from battleforge.tactics.simulator.rules.queries import everyone, is_clear
+
+
+@compiled
+def note_blows(bot: Bot) -> None:
+    """Of every weapon on every enemy, with the best of them for each pair."""
+    for index in each_bit(everyone(bot.state)):
+        for other in each_bit(bot.state.living[1 - bot.state.units[index].team]):
+            best, pair = -1.0, bot.pairs[index, other]
+            pair.farthest = 0
+            for slot in slots_of(bot.design, index):
+                bot.blows[slot, other] = blow_of(bot.forecaster, bot.design, index, slot, other)
+                blow = bot.blows[slot, other]
+                pair.farthest = max(pair.farthest, highest_bit(blow.still | blow.moved | 1))
+                if blow.most > best:
+                    best, pair.slot = blow.most, slot
+
+
+@inlined
+def usual_damage(
+    bot: Bot, index: int, missile: int, other: int, tile: int, bonus: int, defense_change: int
+) -> float:
+    """Of one attack on an enemy on this tile, or with NONE anywhere. It counts no reply."""
+    if bot.design.own.has_combat:
+        return _own_damage(bot, index, other, tile, bonus, defense_change)
+    unit, enemy = bot.state.units[index], bot.state.units[other]
+    if tile == NONE:
+        return float(hit_damage(bot.design, unit, missile, enemy, None, bonus, defense_change))
+    return float(hit_damage(bot.design, unit, missile, enemy, tile, bonus, defense_change))
+
+
+@compiled
+def _own_damage(
+    bot: Bot, index: int, other: int, tile: int, bonus: int, defense_change: int
+) -> float:
+    slot, more = bot.pairs[index, other].slot, bonus - bot.state.units[index].bonus
+    blow = bot.blows[slot, other]
+    if more or defense_change:
+        blow = blow_if_changed(bot.forecaster, bot.design, index, slot, other, more, defense_change)
+    return float(blow.most if tile == NONE else blow.damage[bot.design.own.terrain_kinds[tile]])
+
+
+@inlined
+def _is_within(distances: int, gap: Lanes) -> Lanes:
+    return (gap >= lowest_bit(distances)) & (gap <= highest_bit(distances | 1))
+
+
+@inlined
+def strikes_from(design: Design, blow: Record, distances: int, goal: int, at: Place) -> Lanes:
+    """Where a weapon may reach `goal` from, or the other way round. Only the rules can be sure."""
+    is_open = is_clear(design, goal, at) | (not blow.needs_sight)
+    return _is_within(distances, design.distances[goal][at]) & is_open
+
+
+@compiled
+def own_threat(bot: Bot, other: int, start: int, moves: int, index: int, at: Place) -> Lanes:
+    """The damage to expect there from an enemy's best weapon, after it has gone so far."""
+    design, most = bot.design, filled(at, 0.0)
+    cost, gap = (
+        design.strike_cost[bot.state.units[other].mobility, start][at],
+        design.distances[start][at],
+    )
+    for slot in slots_of(design, other):
+        blow = bot.blows[slot, index]
+        damage, farthest = filled(at, float(blow.damage[0])), highest_bit(blow.moved | 1)
+        for kind in range(1, len(design.own.kind_rows) if blow.varies else 0):
+            damage = where(design.own.terrain_kinds[at] == kind, float(blow.damage[kind]), damage)
+        is_near = (cost <= moves + farthest - 1) | (gap < farthest)
+        is_sure = is_clear(design, start, at) | (cost <= moves) | (not blow.needs_sight)
+        chance = where(is_near & (farthest > 0), where(is_sure, 1.0, SHOT_AFTER_A_MOVE), 0.0)
+        chance = where(strikes_from(design, blow, blow.still, start, at), 1.0, chance)
+        most = max(most, chance * damage)
+    return most
+
+
+@compiled
+def cost_to_strike(bot: Bot, index: int, other: int, at: Place) -> Lanes:
+    """Of the moves that would bring an enemy in reach of the unit's best weapon against it."""
+    design, goal = bot.design, bot.state.units[other].tile
+    blow = bot.blows[bot.pairs[index, other].slot, other]
+    reach, cost = (
+        blow.still | blow.moved,
+        design.travel_cost[bot.state.units[index].mobility, goal][at],
+    )
+    is_open = is_clear(design, goal, at) | (not blow.needs_sight)
+    nearer = where(is_open, max(0, highest_bit(reach | 1) - 1), 0)
+    return where(strikes_from(design, blow, reach, goal, at), 0.0, max(1.0, cost - nearer))

@@ -1,0 +1,85 @@
+"""What a forecast of a designer's own rules is worth."""
+
+from battleforge.compiler.bits import each_bit, highest_bit
+from battleforge.compiler.jit import compiled, inlined
+from battleforge.compiler.lanes import Block, Lanes, filled, where
+from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.values.unit_value import damage_value, healing_value
+from battleforge.tactics.simulator.bots.weights import FRIENDLY_FIRE, LOSING_FRIENDLY_FIRE
+from battleforge.tactics.simulator.forecasts import exchanges
+from battleforge.tactics.simulator.forecasts.exchanges import Fate
+from battleforge.tactics.simulator.rules import goals
+from battleforge.tactics.simulator.rules.combat import damage_to_defeat
+from battleforge.tactics.simulator.rules.exchange import may_strike_freely, slots_of
+from battleforge.tactics.simulator.rules.movement import distance
+from battleforge.tactics.simulator.rules.turns import is_acting
+
+
+@compiled
+def fate_value(bot: Bot, index: int, fate: Fate, harm_weight: float) -> float:
+    """For the unit's own team."""
+    unit, weights = bot.state.units[index], bot.weights
+    health, harm = damage_to_defeat(unit), 0.0
+    value = weights.set_output * fate.output + weights.set_safety * fate.safety
+    value *= bot.views[index].own_value / bot.turn.typical_hit
+    if fate.fatal > 0:
+        harm = fate.fatal * damage_value(bot, index, float(health))
+    if fate.fatal < 1:
+        rest = min(health - 0.5, (fate.loss - fate.fatal * health) / (1 - fate.fatal))
+        if rest >= 0:
+            harm += (1 - fate.fatal) * damage_value(bot, index, rest)
+        else:
+            value += (1 - fate.fatal) * healing_value(bot, index, -rest, unit.health)
+    return float(value - harm_weight * harm)
+
+
+@inlined
+def exchange_value(bot: Bot, index: int, other: int, forecast: exchanges.Forecast) -> float:
+    """What comes back counts for less as a fight drags on, or else neither side would begin."""
+    weights = bot.weights
+    wariness = (
+        weights.late_counter + (weights.counter - weights.late_counter) * bot.turn.caution_left
+    )
+    return fate_value(bot, index, forecast.own, wariness) - fate_value(
+        bot, other, forecast.its, 1.0
+    )
+
+
+@compiled
+def script_value(bot: Bot, program: int, reach: int, other: int) -> float:
+    """For the acting team, of a script that the unit in hand would run on another, or on itself."""
+    index, design, state = bot.turn.planner, bot.design, bot.state
+    unit, target = state.units[index], state.units[other]
+    gap = min(distance(design, unit.tile, target.tile), max(1, reach))
+    own, its, _ = exchanges.script_forecast(
+        bot.forecaster, design, state, program, (index, other), gap, target.health
+    )
+    value = fate_value(bot, index, own, _friendly_fire(bot, index, own))
+    if is_acting(state, target):
+        return value + fate_value(bot, other, its, _friendly_fire(bot, other, its))
+    return value - fate_value(bot, other, its, 1.0)
+
+
+@inlined
+def _friendly_fire(bot: Bot, index: int, fate: Fate) -> float:
+    loses = fate.fatal > 0 and goals.defeat_loses(bot.design, bot.state, index)
+    return LOSING_FRIENDLY_FIRE if loses else FRIENDLY_FIRE
+
+
+@compiled
+def cost_of_leaving(bot: Bot, index: int, at: Block) -> Lanes:
+    """The free strikes that a move there would draw."""
+    design, state, unit, cost = bot.design, bot.state, bot.state.units[index], filled(at, 0.0)
+    for other in each_bit(state.living[1 - unit.team]):
+        start = state.units[other].tile
+        for slot in slots_of(design, other):
+            reach = bot.blows[slot, index].still | bot.blows[slot, index].moved
+            is_near = reach >> distance(design, start, unit.tile) & 1
+            if is_near and may_strike_freely(design, state, other, slot, index):
+                fate = exchanges.free_strike_forecast(
+                    bot.forecaster, design, state, other, slot, index
+                )
+                harm = -fate_value(bot, index, fate, bot.weights.counter)
+                cost += where(design.distances[start][at] > highest_bit(reach), harm, 0.0)
+                break
+    return cost

@@ -1,0 +1,128 @@
+"""A designer's own stats and formulas, as a machine and the tables that lead into it."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import accumulate
+
+import numpy as np
+
+from battleforge.compiler.lanes import aligned_zeros, padded
+from battleforge.compiler.tile_sets import as_words
+from battleforge.formulas.machine.assembler import Arrangement, Assembler
+from battleforge.formulas.machine.layout import MOST_ASSUMED, Machine, own_copy
+from battleforge.formulas.tree import RESULT, Over, Program, SetStat, Value
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.programs import NO_WEAPON, CombatPrograms, Programs
+from battleforge.tactics.rules.exchange import weapons_of
+from battleforge.tactics.rules.units import Unit
+from battleforge.tactics.simulator.encoding import codes, layout
+from battleforge.tactics.simulator.encoding.layout import Array, OwnRules
+
+_NOTHING = Program((), RESULT)
+
+
+class OwnTables:
+    """The machine's rows are the units, then each weapon that any carries, then the terrains."""
+
+    def __init__(
+        self, catalog: Catalog, programs: Programs, units: Sequence[Unit], ground: Sequence[str]
+    ) -> None:
+        """`ground` has the terrain of each tile."""
+        self._catalog, self._programs = catalog, programs
+        own, read = catalog.declared("unit"), programs.reads("unit")
+        self._changing = [name for name in own if name in programs.sets()]
+        fixed = [name for name in own if name in read and name not in self._changing]
+        self._columns = {
+            "unit": [*codes.COLUMNS, *self._changing, "full_health", "archetype", *fixed],
+            **{
+                kind: ["id", *sorted(programs.reads(kind) - {"id"})]
+                for kind in ("weapon", "terrain")
+            },
+        }
+        end_set = len(codes.COLUMNS) + len(self._changing)
+        self._assembler = Assembler(
+            Arrangement(codes.NAMES, codes.NAMES[:3], self._columns, "unit", codes.HEALTH, end_set)
+        )
+        carried = [weapons_of(unit) if catalog.combat else () for unit in units]
+        self.weapon_ids = [name for own in carried for name in own]  # by slot
+        weapons, terrains = [*dict.fromkeys(self.weapon_ids)], [*dict.fromkeys(ground)]
+        self._cells = [*map(self._unit_row, units), *map(self._weapon_row, weapons)]
+        terrain_rows = {name: len(self._cells) + at for at, name in enumerate(terrains)}
+        self._cells += map(self._terrain_row, terrains)
+        passable = [name for name in terrains if catalog.terrain[name].is_passable]
+        kinds = passable[: layout.MOST_TERRAIN_KINDS] if programs.reads("terrain") else passable[:1]
+        kind_of = {name: at for at, name in enumerate(kinds)}
+        combat = programs.combat or CombatPrograms(*[_NOTHING] * len(CombatPrograms._fields))
+        triggers = [each.program for each in programs.triggers]
+        self.script_numbers = {
+            source: len(combat) + len(triggers) + at for at, source in enumerate(programs.scripts)
+        }
+        self._parts: list[int] = []
+        listed = [*combat, *triggers, *programs.scripts.values()]
+        rows = np.array([*map(self._program, listed)], layout.PROGRAM_RECORD)
+        moments = [codes.MOMENTS.index(each.on) for each in programs.triggers]
+        self.rules = OwnRules(
+            has_scripts=bool(programs.by_path),
+            has_combat=catalog.combat is not None,
+            has_free_strikes=catalog.combat is not None and bool(catalog.combat.free_strike),
+            uses_groups=bool(self._parts),
+            moments=sum({1 << moment for moment in moments}),
+            programs=rows,
+            parts=np.array(self._parts, np.int64),
+            triggers=np.array(moments, np.int64),
+            first_slots=np.array([0, *accumulate(map(len, carried))], np.int64),
+            weapon_rows=np.array(
+                [len(units) + weapons.index(w) for w in self.weapon_ids], np.int64
+            ),
+            terrain_rows=np.array([terrain_rows[name] for name in ground], np.int64),
+            terrain_kinds=padded(np.array([kind_of.get(name, 0) for name in ground], np.int16)),
+            kind_rows=np.array([terrain_rows[name] for name in kinds], np.int64),
+        )
+        self.opening = self._assembler.machine(self._cells, *_line())
+
+    def machine(self, units: Sequence[Unit], distances: Array, sight: Array) -> Machine:
+        """On a board, and with the own stats that the units have now."""
+        machine = own_copy(self.opening)._replace(distances=distances, sight=sight)
+        for row, unit in zip(machine.cells, units, strict=False):
+            row[len(codes.COLUMNS) : machine.end_set] = [unit.stats[key] for key in self._changing]
+        return machine
+
+    def _row(self, kind: str, stats: dict[str, Value]) -> list[int]:
+        return [self._assembler.encoded(stats[key]) for key in self._columns[kind]]
+
+    def _unit_row(self, unit: Unit) -> list[int]:
+        fixed: dict[str, Value] = {
+            "id": unit.id,
+            "archetype": unit.archetype,
+            "at": 0,
+            "terrain": 0,
+            "moved": 0,
+        }
+        healths = dict.fromkeys(("health", "full_health"), unit.max_health)
+        return self._row("unit", {**unit.stats, **fixed, **healths, **unit.base._asdict()})
+
+    def _weapon_row(self, name: str | None) -> list[int]:
+        stats = self._catalog.own_stats("weapon", name)
+        return self._row("weapon", {**stats, "id": name or NO_WEAPON})
+
+    def _terrain_row(self, name: str) -> list[int]:
+        stats, terrain = self._catalog.own_stats("terrain", name), self._catalog.terrain[name]
+        built_in = {"defense": terrain.defense, "cover": terrain.cover}
+        return self._row("terrain", {**stats, **built_in, "id": name})
+
+    def _program(self, program: Program) -> tuple[int, ...]:
+        start, parts = self._assembler.add(program), program.all_of(Over)[:MOST_ASSUMED]
+        alone = self._assembler.add(program, parts) if parts else start
+        first = len(self._parts)
+        self._parts += [self._assembler.add_part(part, program) for part in parts]
+        return start, alone, first, len(self._parts), bool(program.all_of(SetStat))
+
+
+@cache
+def _line() -> tuple[Array, Array]:
+    """Distances and sight on a row of tiles. The last place is the first, but out of sight."""
+    places = np.arange(codes.UNSEEN + 1)
+    along, is_open = places % codes.UNSEEN, places != codes.UNSEEN
+    distances = aligned_zeros((len(places),) * 2, np.int16)
+    distances[:] = abs(along[:, None] - along)
+    return distances, as_words(is_open[:, None] & is_open | np.eye(len(places), dtype=np.bool_))

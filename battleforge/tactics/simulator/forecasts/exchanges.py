@@ -1,0 +1,277 @@
+"""What an attack or a script would do from a given tile, and what would come back."""
+
+from typing import NamedTuple
+
+from battleforge.compiler.jit import compiled, inlined
+from battleforge.formulas.machine import memo
+from battleforge.formulas.machine.interpreter import run
+from battleforge.formulas.machine.layout import PLACE, READ_BITS, Machine
+from battleforge.tactics.simulator.encoding import codes
+from battleforge.tactics.simulator.encoding.layout import NONE, Design, Record, State
+from battleforge.tactics.simulator.forecasts import trials
+from battleforge.tactics.simulator.forecasts.blows import mean_strikes
+from battleforge.tactics.simulator.forecasts.buffers import Forecaster
+from battleforge.tactics.simulator.forecasts.losses import Loss, Strike, loss_from
+from battleforge.tactics.simulator.forecasts.shifts import shift_of
+from battleforge.tactics.simulator.rules import scripts
+from battleforge.tactics.simulator.rules.combat import damage_to_defeat
+from battleforge.tactics.simulator.rules.exchange import reaches, slots_of
+from battleforge.tactics.simulator.rules.movement import distance
+from battleforge.tactics.simulator.rules.queries import is_clear
+
+_ONE_UNIT = (1 << READ_BITS) - 1
+
+
+class Fate(NamedTuple):
+    """Of one unit. The last two are what the stats that it gets will come to, as in `shifts`."""
+
+    loss: float  # the mean, in health. It is negative for a gain
+    fatal: float  # the chance
+    output: float
+    safety: float
+
+
+class Forecast(NamedTuple):
+    own: Fate
+    its: Fate
+    reads: int  # as in `trials`: what would have to differ for another tile to do better
+
+
+class _Attack(NamedTuple):
+    """One side's strike."""
+
+    strike: Strike
+    gain: float  # of its target
+    own_loss: float
+    sets_stats: float
+    own_shift: tuple[float, float]
+    its_shift: tuple[float, float]
+    reads: int
+
+
+@inlined
+def _take_places(
+    forecaster: Forecaster, design: Design, state: State, index: int, other: int, gap: int
+) -> None:
+    """As the loaded units stand, but so far apart."""
+    machine, cells = forecaster.machine, state.machine.cells
+    start, goal = cells[index, PLACE], cells[other, PLACE]
+    for each, place in (
+        (index, 0 if is_clear(design, start, goal) else codes.UNSEEN),
+        (other, gap),
+    ):
+        terrain, moved = cells[each, codes.TERRAIN], cells[each, codes.MOVED]
+        trials.stand(machine, each, place, terrain, moved, forecaster.healths[each])
+
+
+@inlined
+def _take_roles(
+    machine: Machine, design: Design, index: int, slot: int, other: int, its_slot: int, began: bool
+) -> None:
+    machine.registers[codes.UNIT], machine.registers[codes.TARGET] = index, other
+    scripts.set_weapons(design, machine, slot, its_slot, began, False)
+
+
+@compiled
+def can_attack_from(
+    design: Design, state: State, index: int, slot: int, tile: int, other: int
+) -> bool:
+    """By the rules themselves. The unit is left on that tile for formulas, until it is loaded."""
+    unit = state.units[index]
+    scripts.put_on_tile(design, state, index, tile)
+    state.machine.cells[index, codes.MOVED] = unit.has_moved | (tile != unit.tile)
+    return reaches(design, state, index, slot, other)
+
+
+@compiled
+def attack_forecast(
+    forecaster: Forecaster, design: Design, state: State, index: int, slot: int, other: int
+) -> Forecast:
+    """From where `can_attack_from` has put the unit."""
+    machine, unit, enemy = forecaster.machine, state.units[index], state.units[other]
+    gap = distance(design, state.machine.cells[index, PLACE], enemy.tile)
+    _take_places(forecaster, design, state, index, other, gap)
+    terms = _terms(forecaster, design, state, index, slot, other)
+    strikes, burst, its_strikes, its_burst = (
+        terms.strikes,
+        terms.burst,
+        terms.its_strikes,
+        terms.its_burst,
+    )
+    its_slot, is_first, reads = terms.its_slot, terms.is_first, terms.reads
+    _take_roles(machine, design, index, slot, other, its_slot, True)
+    ours = _attack(forecaster, design, state, codes.STRIKE, slot, its_slot)
+    dealt = loss_from(ours.strike, strikes, damage_to_defeat(enemy))
+    if its_strikes <= 0:
+        return _one_sided(ours, strikes, dealt, unit, enemy, reads)
+    opening = min(burst, strikes) * is_first
+    early = (
+        dealt if opening >= strikes else loss_from(ours.strike, opening, damage_to_defeat(enemy))
+    )
+    if early.fatal < 1:  # it strikes back with the health that it has left
+        wound = (early.mean - early.fatal * damage_to_defeat(enemy)) / (1 - early.fatal)
+        left = max(1, enemy.health - max(0, int(wound) - enemy.shield))
+        machine.cells[other, codes.HEALTH] = trials.health_level(left, enemy.max_health)
+    _take_roles(machine, design, other, its_slot, index, slot, False)
+    theirs = _attack(forecaster, design, state, codes.STRIKE, its_slot, slot)
+    taken = loss_from(theirs.strike, its_strikes, damage_to_defeat(unit))
+    # Whoever falls on the way misses about half of the strikes that come after the first burst.
+    its_share = 1 - early.fatal - (dealt.fatal - early.fatal) * _later(its_strikes, its_burst) / 2
+    share = 1 - its_share * taken.fatal * (_later(strikes, burst) / 2 if is_first else 0.5)
+    if not is_first and its_burst >= its_strikes:
+        share = 1 - taken.fatal
+    own = _fate(ours, strikes * share, theirs, its_strikes * its_share, taken, its_share, unit)
+    its = _fate(theirs, its_strikes * its_share, ours, strikes * share, dealt, share, enemy)
+    its_reads = theirs.reads >> READ_BITS & _ONE_UNIT | theirs.reads & trials.GROUPS
+    return Forecast(own, its, reads | ours.reads | its_reads)
+
+
+@inlined
+def _later(strikes: float, burst: float) -> float:
+    return max(0.0, 1 - burst / strikes) if strikes > 0 else 0.0
+
+
+@inlined
+def _fate(
+    made: _Attack,
+    strikes: float,
+    borne: _Attack,
+    its_strikes: float,
+    loss: Loss,
+    share: float,
+    unit: Record,
+) -> Fate:
+    """Of a unit that makes some strikes, and bears this share of a loss from others."""
+    cost = strikes * made.own_loss - its_strikes * borne.gain
+    mean = max(share * loss.mean + cost, float(unit.health - unit.max_health))
+    fatal = 1.0 if cost >= unit.health else share * loss.fatal
+    by_own, by_its = min(1.0, strikes * made.sets_stats), min(1.0, its_strikes * borne.sets_stats)
+    output = by_own * made.own_shift[0] + by_its * borne.its_shift[0]
+    safety = by_own * made.own_shift[1] + by_its * borne.its_shift[1]
+    return Fate(mean, fatal, (1 - fatal) * output, (1 - fatal) * safety)
+
+
+@inlined
+def _one_sided(
+    ours: _Attack, strikes: float, dealt: Loss, unit: Record, enemy: Record, reads: int
+) -> Forecast:
+    own = _fate(ours, strikes, ours, 0.0, dealt, 0.0, unit)
+    return Forecast(own, _fate(ours, 0.0, ours, strikes, dealt, 1.0, enemy), reads | ours.reads)
+
+
+@compiled
+def _attack(
+    forecaster: Forecaster, design: Design, state: State, program: int, slot: int, its_slot: int
+) -> _Attack:
+    """For the roles that are set."""
+    machine, own, its = forecaster.machine, (0.0, 0.0), (0.0, 0.0)
+    trials.pair_up(machine, machine.registers[codes.UNIT], machine.registers[codes.TARGET])
+    trials.assume_as_on_board(machine, design, state, program)
+    found = trials.one_run(forecaster, design, program, slot, its_slot)
+    strike = Strike(float(found.harms), float(found.loss), float(found.squared_loss))
+    gain, own_loss, sets_stats, reads = found.gain, found.own_loss, found.sets_stats, found.reads
+    if sets_stats > 0:
+        shift = shift_of(forecaster, design, state, program, slot, its_slot)
+        own = float(shift.own_output), float(shift.own_safety)
+        its = float(shift.output), float(shift.safety)
+    return _Attack(strike, float(gain), float(own_loss), float(sets_stats), own, its, reads)
+
+
+@compiled
+def script_forecast(
+    forecaster: Forecaster,
+    design: Design,
+    state: State,
+    program: int,
+    pair: tuple[int, int],
+    gap: int,
+    health: int,
+) -> Forecast:
+    """Of an ability's script, run by the first unit on the second, were that at this health."""
+    (index, other), machine = pair, forecaster.machine
+    _take_places(forecaster, design, state, index, other, gap)
+    machine.cells[other, codes.HEALTH] = health
+    machine.registers[codes.UNIT], machine.registers[codes.TARGET] = index, other
+    made, unit, target = (
+        _attack(forecaster, design, state, program, 0, 0),
+        state.units[index],
+        state.units[other],
+    )
+    dealt = loss_from(made.strike, 1.0, health + target.shield)
+    forecast = _one_sided(made, 1.0, dealt, unit, target, 0)
+    its = forecast.its
+    return Forecast(
+        forecast.own, Fate(dealt.mean - made.gain, its.fatal, its.output, its.safety), 0
+    )
+
+
+@compiled
+def free_strike_forecast(
+    forecaster: Forecaster, design: Design, state: State, index: int, slot: int, mover: int
+) -> Fate:
+    """The mover's."""
+    enemy, unit, its_slot = state.units[index], state.units[mover], design.own.first_slots[mover]
+    _take_places(forecaster, design, state, index, mover, distance(design, enemy.tile, unit.tile))
+    _take_roles(forecaster.machine, design, index, slot, mover, its_slot, True)
+    forecaster.machine.registers[codes.FREE] = 1
+    made = _attack(forecaster, design, state, codes.STRIKE, slot, its_slot)
+    dealt = loss_from(made.strike, 1.0, damage_to_defeat(unit))
+    return _fate(made, 0.0, made, 1.0, dealt, 1.0, unit)
+
+
+@inlined
+def _terms(
+    forecaster: Forecaster, design: Design, state: State, index: int, slot: int, other: int
+) -> Record:
+    trials.pair_up(forecaster.machine, index, other)
+    question = trials.question_of(trials.TERMS, index, other, slot, 0)
+    key = memo.key_of(forecaster.machine, forecaster.read_by, question)
+    found = memo.entry_for(forecaster.terms, key)
+    if found.key == key and not found.reads & trials.GROUPS:  # each formula has its own of those
+        return found
+    return _new_terms(forecaster, design, state, question, slot)
+
+
+@compiled
+def _value(machine: Machine, design: Design, state: State, program: int) -> int:
+    trials.assume_as_on_board(machine, design, state, program)
+    return run(machine, design.own.programs[program].start_alone)
+
+
+@compiled
+def _side(machine: Machine, design: Design, state: State) -> tuple[float, int, int]:
+    trials.assume_as_on_board(machine, design, state, codes.STRIKES)
+    strikes, priority = (
+        mean_strikes(machine, design),
+        _value(machine, design, state, codes.PRIORITY),
+    )
+    return strikes, priority, max(1, _value(machine, design, state, codes.BURST))
+
+
+@compiled
+def _new_terms(
+    forecaster: Forecaster, design: Design, state: State, question: int, slot: int
+) -> Record:
+    machine, status = forecaster.machine, forecaster.machine.status[0]
+    index, other, its_slot = status.one, status.other, design.own.first_slots[status.other]
+    status.reads, its_strikes, its_priority, its_burst = 0, 0.0, NONE, 1
+    for each in slots_of(design, other):
+        _take_roles(machine, design, other, each, index, slot, False)
+        if _value(machine, design, state, codes.COUNTER) and _value(
+            machine, design, state, codes.REACH
+        ):
+            its_slot = each
+            its_strikes, its_priority, its_burst = _side(machine, design, state)
+            break
+    _take_roles(machine, design, index, slot, other, its_slot, True)
+    strikes, priority, burst = _side(machine, design, state)
+    reads = status.reads & ~trials.ROLES
+    found = memo.new_entry(machine, forecaster.read_by, forecaster.terms, question, reads)
+    found.strikes, found.burst, found.its_strikes, found.its_burst = (
+        strikes,
+        burst,
+        its_strikes,
+        its_burst,
+    )
+    found.its_slot, found.is_first = its_slot, priority >= its_priority
+    return found

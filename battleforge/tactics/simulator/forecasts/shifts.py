@@ -1,0 +1,153 @@
+"""What the stats that a script sets will come to: a poison, a curse or a blessing, say.
+
+A unit is followed through its next turns, triggers and all, with the change and without it.
+"""
+
+from battleforge.compiler.jit import compiled, inlined
+from battleforge.formulas.machine import memo
+from battleforge.formulas.machine.counting import change_to_one, change_to_other
+from battleforge.formulas.machine.interpreter import run
+from battleforge.formulas.machine.layout import READ_BITS, Array, Machine
+from battleforge.tactics.rules import arithmetic
+from battleforge.tactics.simulator.encoding import codes
+from battleforge.tactics.simulator.encoding.layout import Design, Record, State
+from battleforge.tactics.simulator.forecasts import trials
+from battleforge.tactics.simulator.forecasts.blows import blow_of
+from battleforge.tactics.simulator.forecasts.buffers import Forecaster
+from battleforge.tactics.simulator.rules.exchange import slots_of
+from battleforge.tactics.simulator.rules.turns import is_acting
+
+TURNS, DISCOUNT = 3, 0.7
+STILL_TO_COME = 0.5  # the part of this turn that is taken to lie ahead
+OUTPUT_FROM_SPEED = 0.4  # the share that a unit loses if it cannot move
+
+_damage = inlined(arithmetic.damage)
+
+
+@compiled
+def shift_of(
+    forecaster: Forecaster, design: Design, state: State, program: int, slot: int, its_slot: int
+) -> Record:
+    """For the pair as it stands, if the script sets any. Read it before the next question."""
+    machine, status = forecaster.machine, forecaster.machine.status[0]
+    index, other = status.one, status.other
+    kind = trials.SHIFT | is_acting(state, state.units[index]) << 59 | program
+    question = trials.question_of(kind, index, other, slot, its_slot)
+    key = memo.key_of(machine, forecaster.read_by, question)
+    found = memo.entry_for(forecaster.shifts, key)
+    if found.key == key:
+        return found
+    status.reads = 0
+    _note_mean_changes(machine, trials.outcomes_of(machine, design, program), forecaster.changes)
+    stats = (1 << min(READ_BITS, machine.end_set)) - (1 << codes.HEALTH + 1)
+    reads = status.reads | stats | stats << READ_BITS
+    found = memo.new_entry(machine, forecaster.read_by, forecaster.shifts, question, reads)
+    _copy_cells(forecaster.kept, machine.cells, len(state.units))
+    found.own_output, found.own_safety = _difference(forecaster, design, state, index, 0)
+    found.output, found.safety = _difference(forecaster, design, state, other, 1)
+    trials.catch_up(forecaster, design, state)
+    _copy_cells(machine.cells, forecaster.kept, len(state.units))
+    return found
+
+
+@inlined
+def _note_mean_changes(machine: Machine, count: int, changes: Array) -> None:
+    total = 0.0
+    for column in range(changes.shape[1]):
+        changes[0, column] = changes[1, column] = 0.0
+    for outcome in range(count):
+        chance = machine.chances[outcome] * trials.sets_stats(machine, outcome)
+        total += chance
+        for column in range(1, changes.shape[1]):
+            changes[0, column] += chance * change_to_one(machine, outcome, codes.HEALTH + column)
+            changes[1, column] += chance * change_to_other(machine, outcome, codes.HEALTH + column)
+    for column in range(changes.shape[1] if total > 0 else 0):
+        changes[0, column], changes[1, column] = (
+            changes[0, column] / total,
+            changes[1, column] / total,
+        )
+
+
+@compiled
+def _copy_cells(cells: Array, original: Array, units: int) -> None:
+    for index in range(units):
+        for column in range(cells.shape[1]):
+            cells[index, column] = original[index, column]
+
+
+@compiled
+def _difference(
+    forecaster: Forecaster, design: Design, state: State, index: int, role: int
+) -> tuple[float, float]:
+    machine, output, safety = forecaster.machine, 0.0, 0.0
+    for is_changed in range(2):
+        _copy_cells(machine.cells, forecaster.opening, len(state.units))
+        for column in range(1, forecaster.changes.shape[1]):
+            change = is_changed * round(forecaster.changes[role, column])
+            machine.cells[index, codes.HEALTH + column] = (
+                forecaster.kept[index, codes.HEALTH + column] + change
+            )
+        dealt, spared = _next_turns(forecaster, design, state, index)
+        output, safety = dealt - output, spared - safety
+    return output, safety
+
+
+@compiled
+def _next_turns(
+    forecaster: Forecaster, design: Design, state: State, index: int
+) -> tuple[float, float]:
+    """What it deals, and the health that it keeps, among all its enemies as they were deployed."""
+    unit, machine = state.units[index], forecaster.machine
+    for each in range(len(state.units)):
+        forecaster.healths[each] = state.units[each].max_health
+    forecaster.healths[index] -= unit.max_health // 3  # so that healing counts too
+    machine.registers[codes.ROUND] = 1
+    output, safety, weight = 0.0, 0.0, STILL_TO_COME
+    for turn in range(TURNS + 1):
+        if turn > 0:
+            safety += weight * _triggered(forecaster, design, unit, index, codes.ON_TURN_START)
+        if (turn > 0 or is_acting(state, unit)) and forecaster.healths[index] > 0:
+            usual = max(1, forecaster.opening[index, codes.SPEED])
+            pace = min(2.0, machine.cells[index, codes.SPEED] / usual)
+            dealt = _mean_share(forecaster, design, state, index, True)
+            output += weight * dealt * (1 + OUTPUT_FROM_SPEED * (pace - 1))
+            safety += weight * _triggered(forecaster, design, unit, index, codes.ON_TURN_END)
+            weight = DISCOUNT ** max(0, turn - 1)
+        safety -= weight * _mean_share(forecaster, design, state, index, False)
+        weight = DISCOUNT**turn
+    return output, safety
+
+
+@compiled
+def _triggered(
+    forecaster: Forecaster, design: Design, unit: Record, index: int, moment: int
+) -> float:
+    """The share of its health that the unit gains."""
+    machine, health = forecaster.machine, forecaster.healths[index]
+    trials.stand(machine, index, 0, design.own.kind_rows[0], 0, health)
+    trials.pair_up(machine, index, index)
+    trials.assume_nothing(machine)
+    machine.status[0].seed, machine.status[0].rolled = health, 0
+    for trigger in range(len(design.own.triggers)):
+        if design.own.triggers[trigger] == moment and machine.cells[index, codes.HEALTH] > 0:
+            run(machine, design.own.programs[codes.FIRST_TRIGGER + trigger].start_alone)
+    forecaster.healths[index] = machine.cells[index, codes.HEALTH]
+    return float((forecaster.healths[index] - health) / unit.max_health)
+
+
+@compiled
+def _mean_share(
+    forecaster: Forecaster, design: Design, state: State, index: int, is_dealt: bool
+) -> float:
+    """Of the target's health, in one attack by the unit or on it."""
+    cells, total, enemies = forecaster.machine.cells, 0.0, 0
+    for other in range(len(state.units)):
+        if state.units[other].team != state.units[index].team:
+            attacker, target = (index, other) if is_dealt else (other, index)
+            most = 0.0
+            for slot in slots_of(design, attacker):
+                most = max(most, blow_of(forecaster, design, attacker, slot, target).most)
+            if not design.own.has_combat:
+                most = _damage(cells[attacker, codes.ATTACK_STAT], cells[target, codes.DEFENSE], 0)
+            total, enemies = total + min(1.0, most / state.units[target].max_health), enemies + 1
+    return total / enemies

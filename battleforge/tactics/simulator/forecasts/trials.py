@@ -1,0 +1,133 @@
+"""Setting two units up on the spare machine, and trying one program there."""
+
+from battleforge.compiler.bits import each_bit
+from battleforge.compiler.jit import compiled, inlined
+from battleforge.formulas.machine import memo
+from battleforge.formulas.machine.counting import change_to_one, change_to_other, count_outcomes
+from battleforge.formulas.machine.interpreter import run
+from battleforge.formulas.machine.layout import MOST_ASSUMED, PLACE, READ_BITS, Machine
+from battleforge.tactics.model.limits import MAX_NUMBER
+from battleforge.tactics.simulator.encoding import codes
+from battleforge.tactics.simulator.encoding.layout import Design, Record, State
+from battleforge.tactics.simulator.forecasts.buffers import HEALTH_LEVELS, MOST_RUNS, Forecaster
+from battleforge.tactics.simulator.rules import scripts
+from battleforge.tactics.simulator.rules.queries import everyone
+
+# What an answer may have read: of the first unit, of the second, and of the others.
+OWN_TERRAIN, OWN_PLACE, OWN_MOVE = 1 << codes.TERRAIN, 1 << PLACE, 1 << codes.MOVED
+ITS_TERRAIN = OWN_TERRAIN << READ_BITS
+GROUPS = (1 << MOST_ASSUMED) - 1 << 2 * READ_BITS
+ROLES = (1 << codes.ATTACKING | 1 << codes.FREE) << 2 * READ_BITS  # which a question may fix
+POSITIONS = (OWN_TERRAIN | OWN_PLACE | OWN_MOVE) * (1 | 1 << READ_BITS) | GROUPS
+# The kinds of question, beside a program's own number.
+TERMS, BLOW, SHIFT = 1 << 60, 2 << 60, 3 << 60
+
+
+@compiled
+def catch_up(forecaster: Forecaster, design: Design, state: State) -> int:
+    """Call this once the state has changed. The result changes with any unit's stats."""
+    machine, mark = forecaster.machine, 0
+    scripts.load_units(design, state, everyone(state))
+    machine.registers[codes.ROUND] = state.status[0].round
+    for index in each_bit(everyone(state)):
+        unit = state.units[index]
+        forecaster.healths[index] = health_level(unit.health, unit.max_health)
+        for column in range(codes.HEALTH + 1, machine.end_set):
+            machine.cells[index, column] = state.machine.cells[index, column]
+            mark = mark * 1_000_003 + machine.cells[index, column]
+    return mark
+
+
+@inlined
+def health_level(health: int, full_health: int) -> int:
+    if full_health <= HEALTH_LEVELS:
+        return health
+    return (health * HEALTH_LEVELS + full_health - 1) // full_health * full_health // HEALTH_LEVELS
+
+
+@inlined
+def stand(machine: Machine, index: int, place: int, terrain: int, moved: int, health: int) -> None:
+    cells = machine.cells[index]
+    cells[PLACE], cells[codes.TERRAIN] = place, terrain
+    cells[codes.MOVED], cells[codes.HEALTH] = moved, health
+
+
+@inlined
+def pair_up(machine: Machine, index: int, other: int) -> None:
+    machine.status[0].one, machine.status[0].other = index, other
+    machine.registers[codes.UNIT], machine.registers[codes.TARGET] = index, other
+
+
+@inlined
+def question_of(kind: int, index: int, other: int, slot: int, its_slot: int) -> int:
+    return memo.mixed(kind, index << 16 | other << 24 | slot << 32 | its_slot << 44)
+
+
+@inlined
+def assume_nothing(machine: Machine) -> None:
+    for register in range(MOST_ASSUMED):
+        machine.registers[register] = 0
+
+
+@inlined
+def assume_as_on_board(machine: Machine, design: Design, state: State, program: int) -> None:
+    """Work out a program's `sum`, `any` and `all` among the loaded units, for the same roles."""
+    row = design.own.programs[program]
+    if row.end_part > row.first_part:
+        _assume(machine, design, state, row)
+
+
+@compiled
+def _assume(machine: Machine, design: Design, state: State, program: Record) -> None:
+    for register in range(codes.ROUND, codes.TARGET_WEAPON + 1):
+        state.machine.registers[register] = machine.registers[register]
+    scripts.set_roles(state, machine.registers[codes.UNIT], machine.registers[codes.TARGET])
+    for part in range(program.first_part, program.end_part):
+        machine.registers[part - program.first_part] = run(state.machine, design.own.parts[part])
+
+
+@inlined
+def outcomes_of(machine: Machine, design: Design, program: int) -> int:
+    return count_outcomes(machine, design.own.programs[program].start_alone, MOST_RUNS)
+
+
+@inlined
+def sets_stats(machine: Machine, outcome: int) -> bool:
+    """Other than health."""
+    changes = 0
+    for column in range(codes.HEALTH + 1, machine.end_set):
+        changes |= change_to_one(machine, outcome, column) | change_to_other(
+            machine, outcome, column
+        )
+    return changes != 0
+
+
+@compiled
+def one_run(
+    forecaster: Forecaster, design: Design, program: int, slot: int, its_slot: int
+) -> Record:
+    """Of a script, for the pair as it stands. Read it before the next question."""
+    machine, status = forecaster.machine, forecaster.machine.status[0]
+    question = question_of(program, status.one, status.other, slot, its_slot)
+    key = memo.key_of(machine, forecaster.read_by, question)
+    found = memo.entry_for(forecaster.runs, key)
+    if found.key == key:
+        return found
+    status.reads = 0
+    count = outcomes_of(machine, design, program)
+    found = memo.new_entry(machine, forecaster.read_by, forecaster.runs, question, status.reads)
+    harms = loss = squared_loss = gain = own_loss = sets = 0.0
+    for outcome in range(count):
+        chance = machine.chances[outcome]
+        lost = max(0, machine.outcomes[outcome, 0]) - change_to_other(
+            machine, outcome, codes.HEALTH
+        )
+        lost = min(lost, MAX_NUMBER)
+        harms += chance * (lost > 0)
+        loss, squared_loss = loss + chance * max(0, lost), squared_loss + chance * max(0, lost) ** 2
+        gain += chance * max(0, -lost)
+        own_loss -= chance * change_to_one(machine, outcome, codes.HEALTH)
+        sets += chance * sets_stats(machine, outcome)
+    found.harms, found.loss, found.squared_loss = harms, loss, squared_loss
+    found.gain, found.own_loss, found.sets_stats = gain, own_loss, sets
+    return found
