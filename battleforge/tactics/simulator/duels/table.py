@@ -1,0 +1,122 @@
+"""The Python side of duels: it lists them, and the compiled code fills the rows."""
+
+import os
+from concurrent.futures import ThreadPoolExecutor
+from itertools import product
+from threading import local
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+
+from battleforge.compiler.jit import compiling
+from battleforge.core.collector import collector_paused
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.limits import MAX_STRIKES
+from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.rules.staging import Fighter, staged
+from battleforge.tactics.simulator.duels.buffers import DUEL, new_duelling
+from battleforge.tactics.simulator.duels.fights import count_duels
+from battleforge.tactics.simulator.encoding.layout import Array
+from battleforge.tactics.simulator.encoding.own_tables import OwnTables
+
+PIECE = 32  # duels that a thread counts at a time. An interrupt waits for no more
+
+
+class Duel(NamedTuple):
+    attacker: str
+    weapon: str | None
+    defender: str
+    terrain: str
+    distance: int | None  # None if the weapon never reaches
+    dealt: float
+    taken: float
+    kill: float
+    death: float
+    win: float
+    lose: float
+    undecided: float
+    is_exact: bool
+
+
+def own_duels(design: Catalog | Scenario) -> list[Duel]:
+    """For a valid design with `[combat]`, as `bf.exact.duels` describes them."""
+    catalog = design.catalog if isinstance(design, Scenario) else design
+    terrains = [name for name, each in catalog.terrain.items() if each.is_passable]
+    if not terrains or not catalog.archetypes:
+        return []
+    fighters = [Fighter(name, terrains[0]) for name in catalog.archetypes]
+    pairs = [staged(design, each, each).units for each in fighters]
+    units = [*pairs[0], *(attacker for attacker, _ in pairs)]  # after the two that fight
+    tables, rows = OwnTables(catalog, design._programs, units, terrains), range(2, len(units))
+    slots = tables.rules.first_slots.tolist()
+    arms = [(row, slot) for row in rows for slot in range(slots[row], slots[row + 1])]
+    listed = [(*arm, *rest) for arm in arms for rest in product(rows, range(len(terrains)))]
+    exchanges = np.zeros(len(listed), DUEL)
+    for key, column in zip(
+        ("attacker", "slot", "defender", "terrain"), np.array(listed).T, strict=True
+    ):
+        exchanges[key] = column
+    exchanges["is_exact"] = True
+    counter = _Counter(tables)
+    counter.fill(exchanges)
+    fights = _with_replies(exchanges, np.array([unit.max_health for unit in units]))
+    counter.fill(fights)
+    wins, losses = (fights[key] - fights["both_fall"] for key in ("kill", "death"))
+    figures = [*(exchanges[key] for key in ("dealt", "taken", "kill", "death")), wins, losses]
+    numbers = np.column_stack([*figures, np.maximum(0, 1 - wins - losses)]).round(12) + 0.0
+    return [
+        Duel(
+            units[attacker].archetype,
+            tables.weapon_ids[slot],
+            units[defender].archetype,
+            terrains[terrain],
+            distance or None,
+            *figures_of_row,
+            is_exact,
+        )
+        for (attacker, slot, defender, terrain), distance, figures_of_row, is_exact in zip(
+            listed,
+            exchanges["distance"].tolist(),
+            numbers.tolist(),
+            (exchanges["is_exact"] & fights["is_exact"]).tolist(),
+            strict=True,
+        )
+    ]
+
+
+def _with_replies(exchanges: Array, healths: Array) -> Array:
+    """The same duels to the death. The defender answers with its own best attack."""
+    gains = exchanges["dealt"] / healths[exchanges["defender"]]
+    gains -= exchanges["taken"] / healths[exchanges["attacker"]]
+    ranked = np.argsort(
+        -np.where(exchanges["distance"] > 0, gains.round(9), -np.inf), kind="stable"
+    )
+    pairings = exchanges[["attacker", "defender", "terrain"]].tolist()
+    best = {pairings[at]: at for at in ranked[::-1].tolist()}
+    replies = exchanges[[best[other, one, terrain] for one, other, terrain in pairings]]
+    fights = exchanges.copy()
+    fights["reply_slot"], fights["reply_distance"] = replies["slot"], replies["distance"]
+    fights["is_to_death"] = True
+    return fights
+
+
+class _Counter(local):
+    """Each thread has memory of its own."""
+
+    def __init__(self, tables: OwnTables) -> None:
+        self._work = new_duelling(tables.rules, tables.opening, MAX_STRIKES)
+
+    def fill(self, duels: Array) -> None:
+        if not cast(Any, count_duels).signatures:
+            with compiling(), collector_paused():
+                self._fill_piece(duels[:0])
+        pool = ThreadPoolExecutor(os.cpu_count())
+        try:
+            pieces = (duels[start : start + PIECE] for start in range(0, len(duels), PIECE))
+            for _ in pool.map(self._fill_piece, pieces):
+                pass
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _fill_piece(self, duels: Array) -> None:
+        count_duels(self._work, duels)
