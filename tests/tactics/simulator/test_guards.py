@@ -16,6 +16,7 @@ from battleforge.tactics.simulator.bots import greedy, search_buffers
 from battleforge.tactics.simulator.bots.buffers import new_bot
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.packing import pack_action
+from battleforge.tactics.simulator.forecasts.buffers import new_forecaster
 from battleforge.tactics.simulator.runner import Simulator
 from tests.support import ability, arena, effect, played, scouts_with, unit
 
@@ -78,7 +79,11 @@ def test_greedy_drops_a_plan_whose_first_action_went_another_way():
     meant = start.apply("move r1 2,0")
 
     def goes_on_after(match):
-        bot = new_bot(encoding.design, encoding.state(match))
+        bot = new_bot(
+            encoding.design,
+            encoding.state(match),
+            new_forecaster(encoding.design, encoding.own.opening),
+        )
         bot.expected[:] = np.bitwise_or(*encoding.state(meant).occupied)
         return went_as_planned(bot, pack_action(codes.ATTACK, 0, 0, 3))
 

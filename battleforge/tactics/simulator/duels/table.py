@@ -64,22 +64,16 @@ def own_duels(design: Catalog | Scenario) -> list[Duel]:
     wins, losses = (fights[key] - fights["both_fall"] for key in ("kill", "death"))
     figures = [*(exchanges[key] for key in ("dealt", "taken", "kill", "death")), wins, losses]
     numbers = np.column_stack([*figures, np.maximum(0, 1 - wins - losses)]).round(12) + 0.0
+    names = [
+        (units[one].archetype, tables.weapon_ids[slot], units[other].archetype, terrains[terrain])
+        for one, slot, other, terrain in listed
+    ]
+    distances = [distance or None for distance in exchanges["distance"].tolist()]
+    are_exact = (exchanges["is_exact"] & fights["is_exact"]).tolist()
     return [
-        Duel(
-            units[attacker].archetype,
-            tables.weapon_ids[slot],
-            units[defender].archetype,
-            terrains[terrain],
-            distance or None,
-            *figures_of_row,
-            is_exact,
-        )
-        for (attacker, slot, defender, terrain), distance, figures_of_row, is_exact in zip(
-            listed,
-            exchanges["distance"].tolist(),
-            numbers.tolist(),
-            (exchanges["is_exact"] & fights["is_exact"]).tolist(),
-            strict=True,
+        Duel._make((*name, distance, *row, is_exact))
+        for name, distance, row, is_exact in zip(
+            names, distances, numbers.tolist(), are_exact, strict=True
         )
     ]
 
