@@ -194,9 +194,26 @@ def keyword(cell: object) -> str:
     return "" if is_blank(cell) else re.sub(r"[\s_-]+", "_", str(cell).strip().casefold())
 
 
+def is_fragile(text: str) -> bool:
+    return _FRAGILE.search(text) is not None
+
+
+def quoted(value: object) -> str:
+    """As JSON, which any spreadsheet leaves alone."""
+    text = json.dumps(value, ensure_ascii=False)
+    return _json(value) if is_fragile(text) else text
+
+
+def within_quotes(text: str) -> str | None:
+    """What `quoted` made this text from, if it did."""
+    with suppress(ValueError):
+        return str(json.loads(text)) if text.startswith('"') else None
+    return None
+
+
 def exact_text(text: str) -> str:
     """Text that would not read back as it is goes in quotes, with JSON's escapes."""
-    if not _FRAGILE.search(text) and not is_summary(text) and _unquoted(text) == text:
+    if not is_fragile(text) and not is_summary(text) and _unquoted(text) == text:
         return text
     return _json(text)
 
@@ -206,11 +223,9 @@ def exact_text_in(cell: object) -> str:
 
 
 def _unquoted(text: str) -> str:
-    with suppress(ValueError):
-        # Quotes around ordinary text are the designer's own.
-        if text.startswith('"') and exact_text(inner := json.loads(text)) != inner:
-            return str(inner)
-    return text
+    inner = within_quotes(text)
+    # Quotes around ordinary text are the designer's own.
+    return text if inner is None or exact_text(inner) == inner else inner
 
 
 def _json(value: object) -> str:
@@ -221,7 +236,7 @@ def _json(value: object) -> str:
 def list_text(items: Sequence[str]) -> str:
     """With commas between, or as a JSON list where that would not read back."""
     text = ", ".join(items)
-    return text if not _FRAGILE.search(text) and list_in(text) == list(items) else _json(items)
+    return text if not is_fragile(text) and list_in(text) == list(items) else _json(items)
 
 
 def list_in(cell: object) -> list[str]:

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Any
 
 from battleforge.core.errors import UsageError
-from battleforge.core.text.cells import keyword
 from battleforge.core.text.words import listed, with_article
 from battleforge.files.disk import is_workbook
 from battleforge.files.formats import MAP_SUFFIXES, TEXT_TABLE_SUFFIXES
@@ -12,9 +11,8 @@ from battleforge.files.importing.imported import Imported, hidden_notes, with_wa
 from battleforge.files.importing.tiled.scenarios import tiled_map
 from battleforge.files.importing.units.catalogs import unit_table
 from battleforge.files.loading import load
-from battleforge.files.sheets.catalogs import holds_catalog
+from battleforge.files.sheets.catalogs import CatalogSheets, holds_catalog
 from battleforge.files.sheets.xlsx_reading import read_workbook
-from battleforge.tactics.sheets.layout import SHEETS
 
 _FLAGS = {
     "columns": "--column",
@@ -30,7 +28,7 @@ def imported_file(source: Path, name: str, options: dict[str, Any]) -> Imported[
     book = read_workbook(source) if is_workbook(source) and "sheet" not in options else None
     if book and holds_catalog(book):
         _require_only(options, (), source, "whole catalog")
-        sheets = (sheet for sheet in book.sheets if keyword(sheet.name) in SHEETS)
+        sheets = CatalogSheets.of(book).every
         hidden = (note for sheet in sheets for note in hidden_notes(sheet, sheet.rows, ()))
         return with_warnings(load(source), ["Imported a whole catalog.", *hidden])
     if suffix in (*MAP_SUFFIXES, ".json"):

@@ -3,9 +3,8 @@
 import csv
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from io import StringIO
-from itertools import count
 from numbers import Real
 from typing import Any
 
@@ -13,7 +12,6 @@ import pandas as pd
 
 from battleforge.core.errors import UsageError
 from battleforge.core.text.cells import has_labels
-from battleforge.core.text.words import only_letters
 from battleforge.files.sheets.xlsx_writing import (
     FORMULA,
     MAX_CELL_LETTERS,
@@ -21,6 +19,7 @@ from battleforge.files.sheets.xlsx_writing import (
     MAX_SHEET_NAME,
     MAX_SHEET_ROWS,
     add_sheet,
+    distinct_names,
     empty_workbook,
     undated_bytes,
 )
@@ -46,18 +45,6 @@ def workbook_bytes(tables: Mapping[str, pd.DataFrame]) -> bytes:
             raise UsageError(f"The table {name} is too large for an Excel sheet. Save it as .csv.")
         add_sheet(book, name, _rows(table))
     return undated_bytes(book)
-
-
-def distinct_names(names: Iterable[str], length: int) -> list[str]:
-    """Each fit to name a sheet or a file, and no two alike in any letter case."""
-    found: dict[str, str] = {}
-    for name in names:
-        plain = " ".join(only_letters(str(name), " ", also="_,()-").split()) or "table"
-        tails = ("" if number == 1 else f" {number}" for number in count(1))
-        choices = (plain[: length - len(tail)].rstrip() + tail for tail in tails)
-        free = next(each for each in choices if each.casefold() not in found)
-        found[free.casefold()] = free
-    return list(found.values())
 
 
 def _rows(table: pd.DataFrame) -> Iterator[list[Any]]:

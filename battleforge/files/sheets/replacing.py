@@ -1,20 +1,24 @@
 """Whether a workbook may be replaced. A save writes values alone, and a workbook may hold more."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
 from battleforge.core.errors import FileFormatError, UsageError
-from battleforge.core.text.cells import Sheet, filled_columns, keyword
+from battleforge.core.text.cells import filled_columns, keyword
 from battleforge.core.text.words import listed
 from battleforge.files.disk import is_file, read_bytes
-from battleforge.files.sheets.catalogs import ABOUT, holds_catalog, workbook_catalog
+from battleforge.files.sheets.catalogs import ABOUT, CatalogSheets, holds_catalog, workbook_catalog
 from battleforge.files.sheets.xlsx_reading import Workbook, read_workbook
 from battleforge.files.sheets.xlsx_writing import NO_DATE
 from battleforge.tactics.model.catalog import Catalog
-from battleforge.tactics.sheets.layout import KEY_AND_VALUE, SHEETS, columns_of
+from battleforge.tactics.sheets.grids import has_more_than_grids
+from battleforge.tactics.sheets.layout import KEY_AND_VALUE, OWN_SHEETS, Layout
+from battleforge.tactics.sheets.reading import CatalogReader
+from battleforge.tactics.sheets.records import ByHeading, RecordReader
 
 _ADVICE = "Choose another name, or delete that file first."
 _SHAPE = re.compile(rb"<(\w+:)?(sp|cxnSp)[ >]")
@@ -28,11 +32,7 @@ def require_replaceable_by_catalog(target: Path, catalog: Catalog) -> None:
     if not holds_catalog(book):
         raise UsageError(f"Cannot save {target}: it is not a BattleForge catalog. {_ADVICE}")
     lost = [*book.extras, *["text boxes or shapes"] * _has_shapes(target)]
-    for sheet in book.sheets:
-        if keyword(sheet.name) not in (*SHEETS, ABOUT):
-            lost += [f"sheet {sheet.name!r}"] * bool(sheet.rows)
-        elif _has_notes(sheet):
-            lost.append(f"notes in {sheet.name}")
+    lost += _own_work(book)
     if lost:
         raise UsageError(f"Cannot save {target}: that would lose its {listed(lost)}. {_ADVICE}")
     if not _is_as_written(target) and not _was_read(catalog, book, target):
@@ -98,9 +98,18 @@ def _has_shapes(target: Path) -> bool:
         return any(_SHAPE.search(archive.read(name)) for name in drawings)
 
 
-def _has_notes(sheet: Sheet) -> bool:
-    """Anything that is not under one of our headings, such as a title or a further column."""
-    name = keyword(sheet.name)
-    ours = {each.name for each in (KEY_AND_VALUE if name in ("rules", ABOUT) else columns_of(name))}
-    headings = [keyword(sheet.rows[0].at(at)) for at in filled_columns(sheet.rows)]
-    return not ours.issuperset(headings)
+def _own_work(book: Workbook) -> Iterator[str]:
+    """Sheets, and anything that is not under one of our headings, such as a title."""
+    ours = CatalogSheets.of(book)
+    layout = Layout(has_own_rules=not ours.by_name.keys().isdisjoint(OWN_SHEETS))
+    if ours.by_name.keys() >= {*layout.sheets} - {"tokens"}:
+        layout = CatalogReader(ours.by_name, RecordReader()).layout
+    for sheet in (sheet for sheet in book.sheets if sheet.rows):
+        if (name := keyword(sheet.name)) in ours.by_name:
+            columns = ByHeading(KEY_AND_VALUE if name == ABOUT else layout.columns(name))
+            if not all(columns.get(sheet.rows[0].at(at)) for at in filled_columns(sheet.rows)):
+                yield f"notes in {sheet.name}"
+        elif sheet not in ours.with_grids:
+            yield f"sheet {sheet.name!r}"
+        elif has_more_than_grids(sheet):
+            yield f"notes in {sheet.name}"

@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from io import BytesIO
+from itertools import count
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
+from battleforge.core.text.words import only_letters
 from battleforge.files.disk import not_saved
 
 MAX_SHEET_ROWS, MAX_SHEET_COLUMNS = 1_048_576, 16_384
@@ -26,6 +28,18 @@ def empty_workbook() -> Any:
     return book
 
 
+def distinct_names(names: Iterable[str], length: int) -> list[str]:
+    """Each fit to name a sheet or a file, and no two alike in any letter case."""
+    found: dict[str, str] = {}
+    for name in names:
+        plain = " ".join(only_letters(str(name), " ", also="_,()-").split()) or "table"
+        tails = ("" if number == 1 else f" {number}" for number in count(1))
+        choices = (plain[: length - len(tail)].rstrip() + tail for tail in tails)
+        free = next(each for each in choices if each.casefold() not in found)
+        found[free.casefold()] = free
+    return list(found.values())
+
+
 def add_sheet(book: Any, name: str, rows: Iterable[Sequence[Any]]) -> Any:
     """The first row is the headings."""
     from openpyxl.styles import Font
@@ -37,7 +51,8 @@ def add_sheet(book: Any, name: str, rows: Iterable[Sequence[Any]]) -> Any:
             cell = sheet.cell(y, x, str(value) if is_long else value)
             if isinstance(value, str):
                 cell.data_type = "s"  # openpyxl takes "=1+1" for a formula and "#N/A" for an error
-                cell.quotePrefix = bool(FORMULA.match(value))
+                # Excel takes a first ' for this mark, and drops it when the cell is edited.
+                cell.quotePrefix = bool(FORMULA.match(value)) or value.startswith("'")
             if y == 1:
                 cell.font = Font(cell.font.name, cell.font.size, bold=True)
             letters = len(value) if isinstance(value, str) else 8

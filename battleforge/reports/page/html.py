@@ -15,9 +15,9 @@ from battleforge.analysis.running.executors import release
 from battleforge.files.sheets.frames import (
     LONGEST_FILE_NAME,
     csv_bytes,
-    distinct_names,
     workbook_bytes,
 )
+from battleforge.files.sheets.xlsx_writing import distinct_names
 from battleforge.reports.page.blocks import Section, TableBlock, data_uri
 from battleforge.reports.page.chapters import Chapter
 

@@ -445,7 +445,10 @@ class Catalog(Document):
 
     @supplied
     def tables(self) -> "dict[str, DataFrame]":
-        """Its archetypes, abilities, weapons, effects, terrain and rules, as DataFrames."""
+        """Its archetypes, abilities, weapons, effects, terrain and rules, as DataFrames.
+
+        With rules of its own, it has stats, combat, triggers, constants, checks and each table too.
+        """
         raise NotImplementedError
 
     @supplied

@@ -1,117 +1,126 @@
-"""The columns of each sheet. They follow the catalog's models, so a new field gets one."""
+"""The sheets of a catalog and their columns. They follow its models, so a new field gets one."""
 
-from collections.abc import Callable, Iterator
-from functools import cache, partial
-from typing import Any, Literal, NamedTuple, get_args, get_origin
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
-from battleforge.core.model.fields import Field, entry_type, fields_of
-from battleforge.core.model.file_model import FileModel
+from battleforge.core.model.file_model import FileModel, fields_by_key
 from battleforge.core.text import cells
 from battleforge.tactics.grid.terrain import Terrain
-from battleforge.tactics.model.catalog import Ability, Archetype, Rules, Weapon
+from battleforge.tactics.model.catalog import (
+    IDLE_STATS,
+    Ability,
+    Archetype,
+    Catalog,
+    OwnWeapon,
+    Rules,
+    Weapon,
+)
 from battleforge.tactics.model.effects import Effect
+from battleforge.tactics.model.own_rules import STAT_KINDS, TABLE_OF, Combat, Stats, Trigger
+from battleforge.tactics.model.worked_examples import Check
+from battleforge.tactics.sheets import own_cells
+from battleforge.tactics.sheets.columns import (
+    ID,
+    NOTES,
+    Column,
+    choice_column,
+    model_columns,
+    own_columns,
+    text_column,
+)
 
-ENTRIES: dict[str, type[FileModel]] = {
-    "archetypes": Archetype,
-    "abilities": Ability,
-    "weapons": Weapon,
-    "terrain": Terrain,
-}
 # A catalog without pictures has no `tokens` sheet.
 SHEETS = ("archetypes", "abilities", "weapons", "effects", "terrain", "rules", "tokens")
+# One with any rules of its own has all of these too, and a sheet for each of its tables.
+OWN_SHEETS = ("stats", "combat", "triggers", "constants", "checks")
 # The columns of the `effects` sheet that say whose effect a row is.
 OWNERS = {"ability": "abilities", "weapon": "weapons"}
-# In an ability's `effect` cell, these stand for a list of effects and for an empty one.
-LISTED, NO_EFFECT = "see effects", "none"
+KIND_IN = {table: kind for kind, table in TABLE_OF.items()}  # the sheets with own stats
 PICTURE_PART = 30_000  # letters; a cell holds 32,767
 
-_PARTS = {
-    "min": "The lowest allowed",
-    "default": "If empty, the midpoint, rounded up. If alone, the only value allowed",
-    "max": "The highest allowed",
+# Each row says how its value is read and written.
+_ANY = Column("value", object, lambda cell: cell, write=lambda cell: cell)
+KEY_AND_VALUE = (text_column("key", ""), _ANY)
+# The sheets with a row for each key.
+KEYED = {"rules": model_columns(Rules), "combat": model_columns(Combat)}
+_FIXED = {
+    "rules": KEY_AND_VALUE,
+    "combat": (KEY_AND_VALUE[0], _ANY._replace(name="formula")),
+    "tokens": (
+        text_column("archetype", "Whose picture it is"),
+        Column("part", int, cells.whole_in, True, "A long picture takes several rows"),
+        text_column("picture", "Leave as it is"),
+    ),
+    "stats": (
+        ID._replace(name="stat", help="Its name in formulas. Give it a column too"),
+        choice_column("of", "Whose stat it is", STAT_KINDS),
+        choice_column("type", "What it holds", [*own_cells.STAT_TYPES]),
+        _ANY._replace(name="default", help="What an empty cell of its column means"),
+    ),
+    "constants": (ID, Column("value", int, cells.whole_in, True, "A whole number")),
 }
+_SPAN = (own_cells.span_in, own_cells.span_cell, "A whole number, or a range such as 3 to 8")
+_FIGURE = (own_cells.figure_in, own_cells.figure_cell, "A number. A chance is 0.35 or 35%")
+_EXPECTED: dict[str, tuple[Any, Any, str]] = dict.fromkeys(
+    ("damage", "strikes", "strikes_back"), _SPAN
+)
+_EXPECTED |= dict.fromkeys(("hit", "dealt", "taken", "kill", "death"), _FIGURE)
 
 
-class Column(NamedTuple):
-    name: str
-    kind: type  # of a cell: int, bool or str
-    read: Callable[[object], Any]
-    is_required: bool = False
-    help: str = ""
-    choices: tuple[str, ...] = ()
-    key: str = ""  # the field that it holds, or holds one number of
-    may_be_absent: bool = False  # as in a workbook from before the column came
+class Layout(NamedTuple):
+    """What the columns depend on."""
+
+    has_own_rules: bool = False
+    stats: Stats = Stats()
+    has_combat: bool = False
+    weapon: type[FileModel] = Weapon
+
+    @classmethod
+    def of(cls, catalog: Catalog) -> "Layout":
+        own = (catalog.combat, catalog.own_tables, catalog.triggers, catalog.checks)
+        has_own_rules = any(own) or catalog.stats != Stats() or bool(catalog._programs.scripts)
+        weapon = OwnWeapon if catalog.combat and not catalog.skirmish_weapons else Weapon
+        return cls(has_own_rules, catalog.stats, catalog.combat is not None, weapon)
+
+    @property
+    def sheets(self) -> tuple[str, ...]:
+        return SHEETS + OWN_SHEETS * self.has_own_rules
+
+    @property
+    def entries(self) -> dict[str, type[FileModel]]:
+        """The sheets with a row for each id."""
+        models: dict[str, type[FileModel]] = {"archetypes": Archetype, "abilities": Ability}
+        models |= {"weapons": self.weapon, "terrain": Terrain, "triggers": Trigger}
+        return {name: model for name, model in models.items() if name in self.sheets}
+
+    def columns(self, sheet: str) -> tuple[Column, ...]:
+        if sheet in _FIXED:
+            return _FIXED[sheet]
+        if sheet == "checks":
+            return tuple(_check_columns())
+        if sheet == "effects":
+            owners = (text_column(owner, "Fill in ability or weapon", False) for owner in OWNERS)
+            return *owners, *map(self._suited, model_columns(Effect))
+        model = self.entries[sheet]
+        given = [ID, *map(self._suited, model_columns(model))]
+        declared = getattr(self.stats, KIND_IN[sheet]) if sheet in KIND_IN else {}
+        stats = {name: declared[name] for name in declared if name not in fields_by_key(model)}
+        return *given[:-1], *own_columns(stats, given, model is Archetype), NOTES
+
+    def _suited(self, column: Column) -> Column:
+        if column.key in IDLE_STATS and column.part and self.has_combat:
+            return column._replace(is_required=False)
+        if column.is_formula and not column.is_required:
+            return column._replace(may_be_absent=True)
+        if column.key == "effect" or not self.has_own_rules:  # a script goes in a list of effects
+            return column._replace(choices=tuple(c for c in column.choices if c != "script"))
+        return column
 
 
-def _text(name: str, help: str, is_required: bool = True) -> Column:
-    return Column(name, str, cells.exact_text_in, is_required, help)
-
-
-def _id_in(cell: object) -> str:
-    if cells.is_summary(cell):
-        raise cells.CellError(
-            f"this row seems to sum up the others. Move it to a sheet of your own, or write "
-            f'"{cell}", with the quotes, if that is an id.'
-        )
-    return cells.exact_text_in(cell)
-
-
-def _notes_in(cell: object) -> str:
-    """Whatever a designer has put there is a note, even a date."""
-    if cells.is_date(cell):
-        return str(cell).removesuffix(" 00:00:00")
-    return cells.exact_text_in(cell)
-
-
-def notes_cell(notes: str) -> str:
-    """A cell can hold line breaks, so they alone are no reason for quotes."""
-    one_line = notes.replace("\n", " ")
-    return notes if cells.exact_text(one_line) == one_line else cells.exact_text(notes)
-
-
-NOTES = Column("notes", str, _notes_in, help="Your own words", key="notes", may_be_absent=True)
-KEY_AND_VALUE = (_text("key", ""), Column("value", object, lambda cell: cell))
-
-
-@cache
-def columns_of(sheet: str) -> tuple[Column, ...]:
-    """For `rules`, which has a row for each key, these are its rows."""
-    if sheet in ENTRIES:
-        name = Column("id", str, _id_in, True, "Its name, with no spaces or dots")
-        return name, *_columns(ENTRIES[sheet])
-    if sheet == "effects":
-        owners = (_text(owner, "Fill in ability or weapon", False) for owner in OWNERS)
-        return *owners, *_columns(Effect)
-    if sheet == "tokens":
-        part = Column("part", int, cells.whole_in, True, "A long picture takes several rows")
-        return _text("archetype", "Whose picture it is"), part, _text("picture", "Leave as it is")
-    return tuple(_columns(Rules))
-
-
-def _columns(model: type[FileModel]) -> Iterator[Column]:
-    for field in fields_of(model):
-        if field.name in ("effects", "token"):  # they have sheets of their own
-            continue
-        if entry_type(field.annotation) is not int:
-            yield NOTES if field.name == NOTES.key else _column(field)
-            continue
-        for part, help in _PARTS.items():
-            if part != "default" or field.hint.control == "bounds":
-                name, is_required = f"{field.name}_{part}", part != "default"
-                yield Column(name, int, cells.whole_in, is_required, help, key=field.name)
-
-
-def _column(field: Field) -> Column:
-    kind, hint = field.annotation, field.hint
-    help = ". ".join(filter(None, (hint.help, hint.unset and f"If empty: {hint.unset}")))
-    column = Column(field.name, str, cells.exact_text_in, field.is_required, help, key=field.name)
-    if field.name == "script":
-        return column._replace(may_be_absent=True)
-    if kind in (int, bool):
-        return column._replace(kind=kind, read=cells.whole_in if kind is int else cells.flag_in)
-    if get_origin(kind) is Literal:
-        choices = (*get_args(kind), *((LISTED, NO_EFFECT) if field.name == "effect" else ()))
-        return column._replace(read=partial(cells.choice_in, choices), choices=choices)
-    if get_origin(kind) is tuple:
-        return column._replace(read=cells.list_in, help=f"{help}, with commas between")
-    return column
+def _check_columns() -> Iterator[Column]:
+    for column in model_columns(Check):
+        if expected := _EXPECTED.get(column.key):
+            read, write, help = expected
+            yield column._replace(kind=object, read=read, write=write, help=help)
+        else:
+            yield column

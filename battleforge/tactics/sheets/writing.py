@@ -1,61 +1,111 @@
 """From a catalog to rows."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from battleforge.core.model.file_model import Data
-from battleforge.core.text.cells import exact_text, list_text
 from battleforge.tactics.model.catalog import Catalog
-from battleforge.tactics.sheets import layout
+from battleforge.tactics.model.own_rules import STAT_KINDS
+from battleforge.tactics.sheets.columns import BOUNDS, LISTED, NO_EFFECT, Column
+from battleforge.tactics.sheets.grids import grid_of
+from battleforge.tactics.sheets.layout import KEYED, OWNERS, PICTURE_PART, Layout
+from battleforge.tactics.sheets.own_cells import type_of
 
 
 class SheetRows(NamedTuple):
-    columns: Sequence[layout.Column]
+    columns: Sequence[Column]
     rows: list[list[object]]
+    headings: Sequence[Any]
+    keys: Sequence[Column] = ()  # if it has a row for each
+
+
+class Record(NamedTuple):
+    """They are apart because an own stat may have any name."""
+
+    names: Data  # by column, for those that hold no key
+    values: Data  # by key
 
 
 def catalog_sheets(catalog: Catalog) -> dict[str, SheetRows]:
-    data = catalog.to_data()
-    grids = {name: _grid(name, data) for name in layout.SHEETS}
-    return {name: grid for name, grid in grids.items() if grid.rows or name != "tokens"}
+    data, layout = catalog.to_data(), Layout.of(catalog)
+    sheets = {name: _sheet(name, data, layout) for name in layout.sheets}
+    return {name: sheet for name, sheet in sheets.items() if sheet.rows or name != "tokens"}
 
 
-def _grid(sheet: str, data: Data) -> SheetRows:
-    columns = layout.columns_of(sheet)
-    if sheet == "rules":
-        keys = (each for each in columns if each.key in data["rules"])
-        rows = [[each.name, _cell(each, data["rules"])] for each in keys]
-        return SheetRows(layout.KEY_AND_VALUE, rows)
-    rows = [[_cell(each, row) for each in columns] for row in _records(sheet, data)]
-    return SheetRows(columns, rows)
+def table_sheets(catalog: Catalog) -> dict[str, SheetRows]:
+    """The designer's own tables, but for the constants."""
+    tables = {name: each for name, each in catalog.own_tables.items() if not isinstance(each, int)}
+    grids = {name: grid_of(name, table) for name, table in tables.items()}
+    return {name: SheetRows(columns, rows[1:], rows[0]) for name, (columns, rows) in grids.items()}
 
 
-def _records(sheet: str, data: Data) -> Iterator[Data]:
-    if sheet in layout.ENTRIES:
-        for name, entry in data[sheet].items():
-            marker = {"effect": layout.LISTED if entry.get("effects") else layout.NO_EFFECT}
-            yield marker | entry | {"id": name}
-    elif sheet == "effects":
-        for owner, table in layout.OWNERS.items():
-            for name, entry in data[table].items():
-                yield from (effect | {owner: name} for effect in entry.get("effects", ()))
+def keyed_sheet(columns: Sequence[Column], keys: Sequence[Column], values: Data) -> SheetRows:
+    rows = [[key.name, _cell(key, Record(values, values))] for key in keys]
+    return SheetRows(columns, rows, [column.name for column in columns], keys)
+
+
+def _sheet(name: str, data: Data, layout: Layout) -> SheetRows:
+    columns = layout.columns(name)
+    if name in KEYED:
+        values = data.get(name, {})
+        keys = [key for key in KEYED[name] if key.key in values or not key.may_be_absent]
+        return keyed_sheet(columns, keys, values)
+    records = list(_records(name, data))
+    if layout.has_own_rules:
+        columns = tuple(_without_idle_bounds(columns, records))
     else:
+        columns = tuple(column for column in columns if not column.is_formula)
+    rows = [[_cell(column, record) for column in columns] for record in records]
+    return SheetRows(columns, rows, [column.name for column in columns])
+
+
+def _without_idle_bounds(columns: Sequence[Column], records: Sequence[Record]) -> Iterator[Column]:
+    for column in columns:
+        if not column.part or any(isinstance(r.values.get(column.key), list) for r in records):
+            yield column
+        elif column.part not in BOUNDS:
+            name = column.short_name
+            yield column._replace(
+                name=name, help=f"For bounds, add {name}_min and {name}_max"[:250]
+            )
+
+
+def _records(sheet: str, data: Data) -> Iterator[Record]:
+    if sheet == "effects":
+        for owner, table in OWNERS.items():
+            for name, entry in data[table].items():
+                effects = [each for each in entry.get("effects", ()) if isinstance(each, dict)]
+                yield from (Record({owner: name}, effect) for effect in effects)
+    elif sheet == "tokens":
         for name, entry in data["archetypes"].items():
             picture = entry.get("token", "")
-            for part, start in enumerate(range(0, len(picture), layout.PICTURE_PART), 1):
-                piece = picture[start : start + layout.PICTURE_PART]
-                yield {"archetype": name, "part": part, "picture": piece}
+            for part, start in enumerate(range(0, len(picture), PICTURE_PART), 1):
+                piece = picture[start : start + PICTURE_PART]
+                yield Record({"archetype": name, "part": part, "picture": piece}, {})
+    elif sheet == "stats":
+        for kind in STAT_KINDS:
+            for name, default in data.get("stats", {}).get(kind, {}).items():
+                stat = type_of(default)
+                cell = stat.write(default) if default not in ("", []) else None
+                yield Record({"stat": name, "of": kind, "type": stat.name, "default": cell}, {})
+    elif sheet == "constants":
+        tables = data.get("tables", {}).items()
+        yield from (Record({"id": n, "value": t}, {}) for n, t in tables if isinstance(t, int))
+    elif sheet == "checks":
+        yield from (Record({}, check) for check in data.get("checks", ()))
+    else:
+        for name, entry in data.get(sheet, {}).items():
+            marker = {"effect": LISTED if entry.get("effects") else NO_EFFECT}
+            yield Record({"id": name}, marker | entry if sheet == "abilities" else entry)
 
 
-def _cell(column: layout.Column, record: Data) -> object:
-    value = record.get(column.key or column.name)
-    if isinstance(value, int) and column.key != column.name and column.key:  # a stat of one number
-        return None if column.is_required else value
-    if isinstance(value, list) and column.kind is int:
-        bounds = {"min": value[0], "max": value[-1], "default": value[1] if value[2:] else None}
-        return bounds[column.name.rpartition("_")[2]]
-    if isinstance(value, list):
-        return list_text(value) or None
-    if isinstance(value, str):
-        return layout.notes_cell(value) if column == layout.NOTES else exact_text(value)
-    return value
+def _cell(column: Column, record: Record) -> object:
+    value = record.values.get(column.key) if column.key else record.names.get(column.name)
+    if value is None:
+        return None
+    if not column.part:
+        return column.write(value)
+    if isinstance(value, int):  # a stat of one number
+        return None if column.part in BOUNDS else value
+    bounds = {"min": value[0], "max": value[-1], "default": value[1] if value[2:] else None}
+    return bounds[column.part]

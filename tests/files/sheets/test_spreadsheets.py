@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import battleforge as bf
-from battleforge.files.sheets.frames import distinct_names
+from battleforge.files.sheets.xlsx_writing import distinct_names
 
 TRAPS = ["=1+1", "+1", "-1", "@SUM(A1)", " =1", "\t=1"]
 PLAIN = ["#N/A", "a;=1", 'two\n"lines"', "竜", "1-2"]
