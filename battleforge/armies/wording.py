@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from battleforge.armies.model.catalog import ArmyCatalog, Constraint, Kit, Option, Unit, name_of
 from battleforge.armies.model.selections import Detachment, Selection
-from battleforge.core.errors import Violation
+from battleforge.core.errors import Violation, headline
 from battleforge.core.model.own_stats import OwnValue
 from battleforge.core.text.words import capitalised, counted, listed
 from battleforge.tactics.model.catalog import Catalog
@@ -20,6 +20,10 @@ def verdict(problems: Sequence[Violation], warnings: Sequence[Violation]) -> str
     if any(each.rule in CANNOT_FIGHT for each in warnings):
         return "Cannot fight"
     return f"Valid, with {counted(len(warnings), 'warning')}" if warnings else "Valid"
+
+
+def message_text(found: Violation) -> str:
+    return headline(found) if "line" in found.values else found.message
 
 
 def is_outside(number: int, least: int | None, most: int | None) -> bool:

@@ -28,6 +28,11 @@ def violation(rule: str, message: str, **values: object) -> Violation:
     return Violation(rule, message, FrozenDict(values))
 
 
+def headline(found: Violation) -> str:
+    """Its message without the lines that point into a formula, for a place that has one line."""
+    return found.message.partition("\n")[0]
+
+
 class BattleForgeError(Exception):
     """The base of every error that BattleForge raises on purpose."""
 

@@ -1,6 +1,7 @@
 """What differs between two designs, in the words of a patch note."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from battleforge.analysis.parameters.counterparts import counterparts
@@ -84,3 +85,14 @@ def value_text(value: Any) -> str:
         items = ", ".join(map(value_text, value))
         return items if all(isinstance(each, str) for each in value) else f"[{items}]"
     return f"{value:.10g}" if isinstance(value, float) else str(value)
+
+
+def excerpts(texts: Sequence[str], length: int) -> list[str]:
+    """Each on one short line. Of long ones, such as scripts, it starts near where they differ."""
+    lines = [" ".join(each.split()) for each in texts]
+    shared = len([*takewhile(lambda alike: len({*alike}) == 1, zip(*lines, strict=False))])
+    is_cut = len({*lines}) > 1 and max(map(len, lines)) > length
+    start = lines[0].rfind(" ", 0, max(0, shared - length // 6)) + 1 if is_cut else 0
+    start = max(start, (shared - length // 2) * is_cut)
+    rests = ("…" * bool(start) + line[start:] for line in lines)
+    return [rest if len(rest) <= length else f"{rest[: length - 1]}…" for rest in rests]

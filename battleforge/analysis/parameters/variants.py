@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from battleforge.analysis.parameters.parameters import Parameter
-from battleforge.core.errors import FileFormatError, TweakPathError
+from battleforge.core.errors import FileFormatError, TweakPathError, headline
 from battleforge.core.protocols import Design
 
 
@@ -23,7 +23,7 @@ def variant(design: Design, changes: Mapping[str, Any]) -> Variant:
     except FileFormatError as error:
         return Variant(changes, None, str(error).removeprefix(f"{design.id}, as tweaked: "))
     if violations := tweaked.validate():
-        return Variant(changes, None, " ".join(each.message for each in violations))
+        return Variant(changes, None, " ".join(map(headline, violations)))
     return Variant(changes, tweaked)
 
 

@@ -24,6 +24,7 @@ from battleforge.core.text.words import listed, suggestion
 
 WAYS = {"down": -1, "up": 1}
 CERTAIN_WIN = 0.99  # a win share from which the win counts as certain
+STALLED = 0.25  # a rise in the share of undecided matches
 
 
 class SingleStep(NamedTuple):
@@ -121,11 +122,19 @@ def ranked(
         f"{design.title}: the change in the {metric_label(metric)}, from "
         f"{estimate_text(metric, *base.estimate(metric))}. {method}"
     )
+    stalling = [
+        f"{parameters.label(each.parameter.path)} {each.way}"
+        for each, sample in zip(playable, samples, strict=True)
+        if len(design.starters) > 1 and base.change_to(sample, "undecided").low > STALLED
+    ]
+    stall_note = (
+        f"Far more matches go undecided, so that neither team gains, with {listed(stalling)}."
+    )
     return Sensitivity.of(
         table,
         caption,
         dict.fromkeys(WAYS, Figure(metric, is_change=True)),
-        notes=[quirk_note(table), starter_text(base)],
+        notes=[quirk_note(table), stall_note * bool(stalling), starter_text(base)],
         metric=metric,
         start=base.estimate(metric).value,
         method=method,

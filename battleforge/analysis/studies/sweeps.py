@@ -9,6 +9,7 @@ import pandas as pd
 
 from battleforge.analysis.arguments import require_design
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.parameters.differences import excerpts
 from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.parameters.variants import Variant, variant
 from battleforge.analysis.results.samples import Sample
@@ -22,6 +23,7 @@ from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design
 from battleforge.core.text.words import shown
 
+LONGEST_SHOWN = 48  # letters of a value, such as a script
 _EXAMPLE = '{"abilities.heal.value": range(1, 8)}'
 
 
@@ -30,6 +32,14 @@ class Sweep(StudyTable):
 
     _metadata: ClassVar[list[str]] = ["by_first"]
     by_first: pd.DataFrame
+
+    def _shown(self) -> list[str | pd.DataFrame]:
+        caption, table, *notes = super()._shown()
+        assert isinstance(table, pd.DataFrame)
+        for path in (path for path in self.attrs.get("labels", ()) if path in table):
+            if all(isinstance(each, str) for each in table[path]):
+                table = table.assign(**{path: excerpts([*table[path]], LONGEST_SHOWN)})
+        return [caption, table, *notes]
 
 
 def sweep(

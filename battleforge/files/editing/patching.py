@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from battleforge.core.errors import BattleForgeError, UsageError
+from battleforge.core.errors import BattleForgeError, UsageError, headline
 from battleforge.core.model.tweaks import checked_changes
 from battleforge.core.text.words import shown
 from battleforge.files.disk import is_workbook, read_text
@@ -86,7 +86,7 @@ def _patched(user: Scenario, pending: Pending, moved: UnitChange) -> Patched:
         (after, "The patch breaks {}"),
     ):
         if violations := version.validate():
-            return Patched(user, after, f"{words.format(user.title)}: {violations[0].message}")
+            return Patched(user, after, f"{words.format(user.title)}: {headline(violations[0])}")
     return Patched(user, after, "")
 
 

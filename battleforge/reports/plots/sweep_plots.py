@@ -1,7 +1,6 @@
 """A sweep as a curve with its band, or as a heat map."""
 
 from collections.abc import Iterable
-from itertools import takewhile
 from string import ascii_uppercase
 from typing import Any
 
@@ -11,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from battleforge.analysis.parameters.differences import value_text
+from battleforge.analysis.parameters.differences import excerpts, value_text
 from battleforge.analysis.results.study_table import estimate_in, interval_columns
 from battleforge.analysis.results.summary_text import metric_label, number_text
 from battleforge.analysis.statistics.claims import region_of
@@ -24,7 +23,7 @@ from battleforge.reports.plots.colours import FAINT, INK, QUIET, SERIES
 from battleforge.reports.plots.grids import MOST_LABELLED, coloured_grid
 from battleforge.reports.plots.inputs import chosen_metric, literal, metric_columns, plot_of
 
-LONGEST_TICK, LONGEST_LINE = 14, 80  # letters
+LONGEST_TICK, LONGEST_LINE = 14, 70  # letters
 MOST_LETTERS = 8
 
 
@@ -55,11 +54,9 @@ def _ticks(texts: Iterable[str], skipping: int = 0) -> tuple[list[str], list[str
     ticks = [*texts]
     if not 1 < len(ticks) <= MOST_LETTERS or max(map(len, ticks)) <= LONGEST_TICK:
         return ticks, []
-    letters, words = [*ascii_uppercase[skipping:][: len(ticks)]], [each.split() for each in ticks]
-    shared = len([*takewhile(lambda alike: len({*alike}) == 1, zip(*words, strict=False))])
-    start = max(0, shared - 2) if max(map(len, ticks)) > LONGEST_LINE else 0
-    told = ("… " * bool(start) + " ".join(each[start:]) for each in words)
-    return letters, [literal(f"{a}: {b}", LONGEST_LINE) for a, b in zip(letters, told, strict=True)]
+    letters = [*ascii_uppercase[skipping:][: len(ticks)]]
+    lines = map(": ".join, zip(letters, excerpts(ticks, LONGEST_LINE), strict=True))
+    return letters, [literal(line, len(line)) for line in lines]
 
 
 def _curve(ax: Axes, table: pd.DataFrame, path: str, metric: str) -> Axes:

@@ -150,6 +150,12 @@ def test_sheets_show_own_stats_and_no_idle_ones(levy):
     assert told[1:] == ["+1 skill.", "-1 speed. Armour: mail.", "Leads: yes. Adds sworn to tags."]
 
 
+def test_a_price_list_tells_a_formulas_warning_in_one_line(levy):
+    page = levy.tweak({"combat.strike": "spare = 1\ndamage = unit.skill"})._repr_html_()
+    assert "`spare` is set but never read" in page
+    assert "^" not in page
+
+
 def test_numbers_beyond_the_columns_and_any_word_are_told_as_text(levy):
     many = dict(levy.tactics_catalog.stats.unit) | {f"n{at}": at for at in range(8)}
     catalog = levy.tweak({"stats.unit": many, f"{OPTIONS}.flag.stats.tags": [MARKUP]})
