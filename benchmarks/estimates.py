@@ -13,6 +13,7 @@ import battleforge as bf
 from battleforge.analysis.running.workload import seconds_for
 from battleforge.core.protocols import Bots, Design
 from benchmarks.designs import BUNDLED, crowded, inventions, skirmishes, with_missiles
+from benchmarks.examples import EXAMPLES, example_battle
 
 MANY = 1_000_000
 TIMED_SECONDS = 0.15
@@ -41,6 +42,10 @@ def cases() -> Iterator[tuple[str, Design, Bots]]:
         yield "search", design, "search:20"
     for design in [*bundled[:2], *sized[::2]]:
         yield "a function", design.tweak({"max_rounds": 3}), by_chance
+    for design in map(example_battle, EXAMPLES):
+        for bot in ("greedy", "random", "search:20"):
+            yield "own combat", design, bot
+        yield "own combat", design.tweak({"max_rounds": 3}), by_chance
     dungeon, golem = bf.load("starter-dungeon"), bf.load("bog-golem")
     others = [bf.load("jaw-worm"), golem, dungeon, dungeon.tweak({"cycles": 100})]
     others.append(golem.tweak({f"heroes.{golem.hero}.health": 5_000}))

@@ -14,8 +14,25 @@ from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.units import Unit
 from battleforge.tactics.simulator.bots.weights import MOST_SHOVES
 
+# How many parts of a designer's formulas cost as much as the rest of an action.
+PARTS_IN_PLAY, PARTS_IN_PYTHON, PARTS_IN_PLANS = 120, 35, 11
+
 
 def slowness(scenario: Scenario, units: Sequence[Unit], bot: Bot) -> float:
+    return _without_formulas(scenario, units, bot) * (1 + _formulas(scenario, bot))
+
+
+def _formulas(scenario: Scenario, bot: Bot) -> float:
+    """A bot that plans weighs combat and abilities many times over, but not triggers."""
+    cost = 0.0
+    for path, program in scenario._programs.by_path.items():
+        is_weighed = bot != "random" and not path.startswith("triggers.")
+        usual = PARTS_IN_PLANS if is_weighed else PARTS_IN_PLAY
+        cost += sum(1 for _ in program.parts()) / (PARTS_IN_PYTHON if callable(bot) else usual)
+    return cost
+
+
+def _without_formulas(scenario: Scenario, units: Sequence[Unit], bot: Bot) -> float:
     if bot == "random":
         return 0.1 + 0.03 * len(units)
     board, catalog, enemies = scenario.board, scenario.catalog, len(units) / 2

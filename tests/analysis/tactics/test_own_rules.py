@@ -9,6 +9,7 @@ import battleforge as bf
 from battleforge.analysis.findings.remedies import remedies
 from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.running.study_runner import StudyRunner
+from battleforge.analysis.tactics.pace import slowness
 from battleforge.analysis.tactics.players import Players
 from battleforge.analysis.tactics.sides import setups
 from battleforge.analysis.tactics.worth import removals
@@ -71,6 +72,13 @@ def test_a_function_cannot_learn_a_roll_by_trying_it():
         played = next(Players(design, {"red": peek}).take_turn(design.start(seed=seed)))
         agreed.append(played.units == foreseen[0])
     assert sum(agreed) < 3
+
+
+def test_the_estimate_of_time_grows_with_the_formulas():
+    short, long = (duel({"combat.strike": "damage = 1" + " + d2" * dice}) for dice in (1, 40))
+    for bot in ("random", "greedy", plain_bot):
+        quick, slow = (slowness(each, deployment(each), bot) for each in (short, long))
+        assert slow > 1.5 * quick
 
 
 def test_a_patch_moves_the_own_value_that_a_unit_names(folder):
