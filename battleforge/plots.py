@@ -9,6 +9,7 @@ from battleforge.reports.plots.sweep_plots import sweep
 from battleforge.reports.plots.target_plots import check, tune
 from battleforge.reports.raid.plots import by_cycle, defense_per_gold
 from battleforge.reports.tactics.balance_plots import matchups, sides, worth
+from battleforge.reports.tactics.duel_plots import duels
 from battleforge.reports.tactics.exact_plots import (
     area_damage,
     damage_curves,
@@ -31,6 +32,7 @@ __all__ = [
     "damage_curves",
     "deck_changes",
     "defense_per_gold",
+    "duels",
     "expected_damage",
     "fair_points",
     "healing",

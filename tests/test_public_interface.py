@@ -39,7 +39,9 @@ SIGNATURES = {
     ),
     "exact.area_damage": "design",
     "exact.chance_to_defeat": "design, shots=10",
-    "exact.damage_curves": "design",
+    "exact.checks": "design",
+    "exact.damage_curves": "design, *, stat=None, target=None",
+    "exact.duels": "design",
     "exact.expected_damage": "design",
     "exact.healing": "design",
     "exact.hits_to_defeat": "design",
@@ -63,6 +65,7 @@ SIGNATURES = {
     "plots.damage_curves": "table, source=None, *, ax=None",
     "plots.deck_changes": "table, metric=None, *, ax=None",
     "plots.defense_per_gold": "table, *, ax=None",
+    "plots.duels": "table, terrain=None, *, ax=None",
     "plots.expected_damage": "table, target=None, *, ax=None",
     "plots.healing": "table, ability=None, *, ax=None",
     "plots.health_left": "matches, *, ax=None",
@@ -230,6 +233,7 @@ MEMBERS = {
     "analysis.studies.tuning.Tuning": [
         *("bots_agree", "changes", "check", "design", "second_check", "trials", "verdict"),
     ],
+    "analysis.tactics.exact.duels.Duels": ["beaten"],
     "analysis.armies.price_table.FairPoints": [
         *("accuracy", "units", "repriced(entries=None, version=None, *, unclear=False)"),
     ],

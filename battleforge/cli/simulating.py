@@ -2,7 +2,7 @@
 
 from pathlib import Path
 from textwrap import indent
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import typer
 
@@ -52,6 +52,28 @@ def simulate(
         typer.echo(analysis.simulate(loaded, n, seed, _bots(bots), threads=threads, units=False))
 
 
+class _Part(NamedTuple):
+    passes: bool
+    verdict: str
+    details: str = ""
+
+
+def _checks(design: object) -> list[_Part]:
+    """Empty unless it has a tactics catalog with `[[checks]]`."""
+    from battleforge.tactics.model.catalog import Catalog
+    from battleforge.tactics.model.scenario import Scenario
+
+    if not isinstance(design, Catalog | Scenario):
+        return []
+    if not (design.catalog if isinstance(design, Scenario) else design).checks:
+        return []
+    from battleforge.analysis.tactics.exact import checks
+
+    table = checks.checks(design)
+    passes = bool((table["verdict"] == "passes").all())
+    return [_Part(passes, checks.tally(table), checks.checks_lines(table))]
+
+
 def check(
     designs: shared.DesignNames,
     strict: Annotated[
@@ -62,7 +84,7 @@ def check(
     bots: BotNames = "greedy",
     allow_large: AllowLarge = False,
 ) -> None:
-    """Test designs against their [targets]. Exits with 1 if one is missed."""
+    """Test designs against their [targets] and [[checks]]. Exits with 1 if one fails."""
     failing = ("missed", "unclear") if strict else ("missed",)
 
     def check_one(name: str) -> bool:
@@ -71,17 +93,19 @@ def check(
         if isinstance(design, Document) and not isinstance(design, Design):  # as from data/*.toml
             if violations := design.validate():
                 raise InvalidDesignError(name, violations)
-            typer.echo(f"{name}: passes ({shared.kind_of(design)} has no targets)")
-            return True
-        design = shared.as_design(name, design)
-        from battleforge.analysis.studies import checks
+            parts = _checks(design) or [_Part(True, f"{shared.kind_of(design)} has no targets")]
+        else:
+            design = shared.as_design(name, design)
+            from battleforge.analysis.studies import checks
 
-        table = checks.check(design, n, seed, _bots(bots), allow_large=allow_large)
-        verdict = checks.worst(table["verdict"]) if len(table) else "no targets"
-        passes = verdict not in failing
-        typer.echo(f"{name}: {'passes' if passes else 'FAILS'} ({verdict})")
-        if len(table):
-            typer.echo(indent(repr(table), "  "))
+            table = checks.check(design, n, seed, _bots(bots), allow_large=allow_large)
+            verdict = checks.worst(table["verdict"]) if len(table) else "no targets"
+            targets = _Part(verdict not in failing, verdict, repr(table) if len(table) else "")
+            parts = [targets, *_checks(design)]
+        passes, verdicts = all(p.passes for p in parts), "; ".join(p.verdict for p in parts)
+        typer.echo(f"{name}: {'passes' if passes else 'FAILS'} ({verdicts})")
+        for part in (part for part in parts if part.details):
+            typer.echo(indent(part.details, "  "))
         return passes
 
     shared.for_each(designs, check_one)

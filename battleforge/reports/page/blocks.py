@@ -55,6 +55,13 @@ class TableBlock:
     fold: str = ""
     data: pd.DataFrame | None = None  # the numbers behind the text, to export in its place
     name: str = ""  # of the export; by default, the section's title
+    heading: str = ""
+
+
+@dataclass(frozen=True)
+class Formulas:
+    heading: str
+    formulas: Sequence[tuple[str, str, str]]  # the name of each, what it is for, and its text
 
 
 @dataclass(frozen=True)
@@ -72,7 +79,7 @@ class Replay:
     frames: Sequence[Frame]
 
 
-Block = str | TableBlock | Replay | list[Image]
+Block = str | TableBlock | Formulas | Replay | list[Image]
 
 
 @dataclass(frozen=True, eq=False)

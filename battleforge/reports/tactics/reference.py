@@ -6,12 +6,20 @@ from itertools import product
 
 import pandas as pd
 
-from battleforge.analysis.tactics.exact import damage, shooting
+from battleforge.analysis.tactics.exact import checks, damage, duels, own_damage, shooting
+from battleforge.analysis.tactics.exact.fights import ROUNDS
+from battleforge.analysis.tactics.exact.pairs import passable, with_words_of
 from battleforge.analysis.tactics.parameters import TacticsParameters
 from battleforge.core.text.words import counted, listed
-from battleforge.reports.page.blocks import Block, Section, TableBlock, chart
-from battleforge.reports.tactics import exact_plots, shooting_plots
+from battleforge.reports.page.blocks import Block, Image, Section, TableBlock, chart
+from battleforge.reports.tactics import duel_plots, exact_plots, shooting_plots
+from battleforge.reports.tactics.own_rule_sections import (
+    checks_sections,
+    rules_sections,
+    stats_section,
+)
 from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.own_rules import STAT_KINDS
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.text.effect_text import ability_text, weapon_text
 
@@ -35,13 +43,22 @@ def fielded_part(catalog: Catalog, scenarios: Sequence[Scenario]) -> Catalog:
         data[table] = {name: entry for name, entry in data[table].items() if name in used}
     for archetype, table in product(data["archetypes"].values(), ("abilities", "weapons")):
         archetype[table] = [name for name in archetype[table] if name in data[table]]
-    return Catalog.from_data(data, catalog.id)
+    # A formula may name what is left out.
+    return with_words_of(scenarios[0], Catalog.from_data(data | {"checks": []}, catalog.id))
 
 
 @lru_cache(maxsize=32)  # scenarios on one catalog get the very same sections
-def reference_sections(whole: Catalog, fielded: Catalog) -> tuple[Section, ...]:
-    stats = _stats(fielded, _left_out(whole, fielded))
-    return stats, _damage(fielded), *_weapons(fielded), _hits(fielded)
+def reference_sections(first_user: Scenario, fielded: Catalog) -> tuple[Section, ...]:
+    whole = first_user.catalog
+    return (
+        *rules_sections(whole),
+        *checks_sections(checks.checks(first_user)),
+        _stats(fielded, _left_out(whole, fielded)),
+        _duels(fielded),
+        _damage(fielded),
+        *_weapons(fielded),
+        _own_hits(fielded) if fielded.combat else _hits(fielded),
+    )
 
 
 def _left_out(whole: Catalog, fielded: Catalog) -> str:
@@ -60,33 +77,81 @@ def _left_out(whole: Catalog, fielded: Catalog) -> str:
 
 def _stats(catalog: Catalog, left_out: str) -> Section:
     bounds = damage.stat_bounds(catalog)
+    opening = (
+        "From here on no bot plays: the figures follow from the catalog. They use each "
+        "archetype's own numbers, which a unit of this scenario may override." + left_out
+    )
+    if catalog.combat or any(map(catalog.declared, STAT_KINDS)):
+        return stats_section(catalog, opening)
     blocks: list[Block] = [
-        "From here on nothing is simulated: the figures follow exactly from the catalog. They use "
-        "each archetype's own numbers, which a unit of this scenario may override." + left_out,
+        opening,
         [chart(exact_plots.stat_bounds, bounds, size=(WHOLE[0], 1.4 + 0.24 * len(bounds)))],
         TableBlock(bounds, fold="The numbers"),
     ]
     return Section("Stat bounds", blocks)
 
 
+def _duels(catalog: Catalog) -> Section:
+    table, size = duels.duels(catalog), duel_plots.duels_size(len(catalog.archetypes))
+    beaten = table.beaten.query("beaten_by != ''")
+    blocks: list[Block] = [
+        "Two units start at full health on the same terrain, and take turns to attack until one "
+        f"falls, for up to {ROUNDS} rounds. Each attacks with its best weapon, from the distance "
+        "that suits it. The strongest archetypes come first."
+        + " Some fights have too many outcomes to count, so their chances come from a sample."
+        * (not table["is_exact"].all()),
+        [
+            chart(duel_plots.duels, table, terrain, size=size)
+            for terrain, *_ in duel_plots.alike_terrains(table)
+        ],
+        duels.beaten_text(beaten),
+        *[TableBlock(beaten.reset_index(), name="Beaten archetypes")] * (not beaten.empty),
+        TableBlock(duels.duels_text(table), "Every duel, with the odds of one exchange", table),
+    ]
+    return Section("Duels", blocks)
+
+
+def _curves(catalog: Catalog) -> tuple[list[Block], list[Image]]:
+    """What opens the section on damage, and the small charts that follow."""
+    if catalog.combat:
+        words = (
+            "An average attack is all its strikes, misses included, as if nobody struck back or "
+            "fell. It is made in round 1, at full health, and not from beside the target if the "
+            "weapon reaches farther."
+        )
+        expected, small = shooting.expected_damage(catalog), []
+        for _, rows in expected.groupby("target", sort=False):
+            size = HALF[0], shooting_plots.damage_grid_height(rows)
+            small.append(chart(shooting_plots.expected_damage, rows, size=size))
+    else:
+        words = (
+            "A hit does its power less the target's defense and terrain, and never less than 1. "
+            "Where a curve is flat, more defense makes no difference."
+            + " A script counts by its mean."
+            * damage.has_own_damage(catalog)
+        )
+    if not own_damage.curve_stats(catalog):
+        return [words], small
+    curves = damage.damage_curves(catalog)
+    sources = curves["source"].unique()
+    if not catalog.combat:
+        small = [chart(exact_plots.damage_curves, curves, each, size=HALF) for each in sources]
+    overview = chart(exact_plots.damage_curves, curves, size=_with_legend(len(sources)))
+    return [words + _poison_note(catalog), [overview]], small
+
+
+def _with_legend(lines: int) -> tuple[float, float]:
+    return WHOLE[0], max(WHOLE[1], 1 + 0.3 * lines)
+
+
 def _damage(catalog: Catalog) -> Section:
-    curves, areas = damage.damage_curves(catalog), damage.area_damage(catalog)
-    healing = damage.healing(catalog)
-    tall = (WHOLE[0], max(WHOLE[1], 1 + 0.3 * curves["source"].nunique()))  # room for the legend
-    by_source = (
-        chart(exact_plots.damage_curves, curves, source, size=HALF)
-        for source in curves["source"].unique()
-    )
+    areas, healing = damage.area_damage(catalog), damage.healing(catalog)
+    opening, small = _curves(catalog)
     by_targets = (
         chart(exact_plots.area_damage, areas, ability, size=HALF)
         for ability in areas.loc[areas["targets"] > 1, "ability"].unique()
     )
-    blocks: list[Block] = [
-        "A hit does its power less the target's defense and terrain, and never less than 1. Where "
-        "a curve is flat, more defense makes no difference." + _poison_note(catalog),
-        [chart(exact_plots.damage_curves, curves, size=tall)],
-        [*by_source, *by_targets],
-    ]
+    blocks: list[Block] = [*opening, [*small, *by_targets]]
     if catalog.abilities:
         abilities = [
             (n, catalog.ability_label(n), ability_text(a)) for n, a in catalog.abilities.items()
@@ -98,12 +163,18 @@ def _damage(catalog: Catalog) -> Section:
             "A target whose bar stays under the line can be healed faster than that attacker "
             "can hurt it.",
             [
-                chart(exact_plots.healing, healing, a, size=tall)
+                chart(
+                    exact_plots.healing, healing, a, size=_with_legend(len(catalog.archetypes) + 1)
+                )
                 for a in healing["ability"].unique()
             ],
-            TableBlock(healing, fold="The numbers", name="Healing"),
+            TableBlock(_rounded(healing), "The numbers", healing, "Healing"),
         ]
-    return Section("Damage and healing", blocks)
+    return Section("Damage" if catalog.combat and healing.empty else "Damage and healing", blocks)
+
+
+def _rounded(table: pd.DataFrame) -> pd.DataFrame:
+    return table.round(2).astype(object).fillna("")
 
 
 def _poison_note(catalog: Catalog) -> str:
@@ -149,3 +220,25 @@ def _hits(catalog: Catalog) -> Section:
         TableBlock(hits, fold="The numbers"),
     ]
     return Section("Hits to defeat", blocks)
+
+
+def _own_hits(catalog: Catalog) -> Section:
+    hits, stuck = damage.hits_to_defeat(catalog), damage.minimum_damage(catalog)
+    side = max(HALF[0], 1.4 + 0.3 * len(catalog.archetypes))
+    usual = hits[hits["stats"] == "default"]
+    levels = [
+        level
+        for level, rows in hits.groupby("stats", sort=False)
+        if level == "default" or [*rows["hits"].fillna(0)] != [*usual["hits"].fillna(0)]
+    ]
+    size = side, 1.6 + 0.3 * len(catalog.archetypes)
+    blocks: list[Block] = [
+        f"How many attacks it takes, on {passable(catalog)[0]}, if the target never strikes back "
+        f"and no trigger runs. In {usual['at_minimum'].sum()} of {counted(len(usual), 'pairing')}, "
+        "an average attack does 1 damage or less.",
+        [chart(exact_plots.hits_to_defeat, hits, level, size=size) for level in levels],
+    ]
+    if stuck["stuck"].nunique() > 1:
+        blocks.append([chart(exact_plots.minimum_damage, stuck, size=(WHOLE[0], 2.6))])
+    rows = _rounded(hits).rename(columns={"hits": "attacks", "at_minimum": "1 or less"})
+    return Section("Attacks to defeat", [*blocks, TableBlock(rows, "The numbers", hits)])

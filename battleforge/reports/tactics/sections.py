@@ -11,6 +11,8 @@ from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import estimate_text, number_text
 from battleforge.analysis.studies.ladder import Level, play_ladder, points_against
 from battleforge.analysis.tactics import sides, worth
+from battleforge.analysis.tactics.exact import checks
+from battleforge.analysis.tactics.exact.damage import stats_in_use
 from battleforge.analysis.tactics.lineups import is_mirror
 from battleforge.analysis.tactics.questions import lead_question, skill_question, start_questions
 from battleforge.core.text.words import counted, listed
@@ -27,6 +29,7 @@ from battleforge.reports.page.ladder import ladder_section
 from battleforge.reports.page.sections import length_section, outcome_section, steps_section
 from battleforge.reports.plots import outcome_plots
 from battleforge.reports.tactics import balance_plots
+from battleforge.reports.tactics.own_rule_sections import telling_stats, value_text
 from battleforge.reports.tactics.provenance import catalog_text
 from battleforge.reports.tactics.reference import HALF, fielded_part, reference_sections
 from battleforge.tactics.model.catalog import STATS
@@ -66,11 +69,15 @@ def _scenario_pages(design: Scenario, context: ReportContext) -> GamePages:
     length = (
         f"A match lasts {number_text('rounds', sample.estimate('rounds').value)} rounds on average."
     )
+    checked = checks.checks(sharing[0])
+    failing = [f"{checks.tally(checked)}: see “Checks”, below."] * any(
+        checked["verdict"] != "passes"
+    )
     return GamePages(
         premise=f"{goal} {catalog_text(catalog)}",
         questions=questions + [question for _, asked in parts for question in asked],
         otherwise={"lead": _even_text(sample)},
-        facts=[*[MIRROR] * is_mirror(design), length],
+        facts=[*failing, *[MIRROR] * is_mirror(design), length],
         sections=[
             outcome_section(results),
             *(section for sections, _ in parts for section in sections),
@@ -78,7 +85,7 @@ def _scenario_pages(design: Scenario, context: ReportContext) -> GamePages:
             _units(design, results),
             _heat_maps(design, results),
         ],
-        reference=reference_sections(catalog, fielded_part(catalog, sharing)),
+        reference=reference_sections(sharing[0], fielded_part(catalog, sharing)),
         draw=match_picture,
         method="The win share of whoever begins counts only decided matches. In a score, an "
         "undecided match counts a half.",
@@ -161,6 +168,7 @@ def _heat_maps(scenario: Scenario, results: Results) -> Section:
 
 def _roster(scenario: Scenario) -> list[Block]:
     catalog, units = scenario.catalog, deployment(scenario)
+    own = telling_stats(catalog, "unit", [unit.stats for unit in units])
     roster = pd.DataFrame(
         {
             "unit": unit.id,
@@ -168,10 +176,15 @@ def _roster(scenario: Scenario) -> list[Block]:
             "archetype": unit.archetype,
             "weapons": ", ".join(map(catalog.weapon_label, unit.weapons)) or "none",
             "abilities": ", ".join(map(catalog.ability_label, unit.abilities)) or "none",
-            **{stat: getattr(unit, stat) for stat in STATS},
+            **{stat: getattr(unit, stat) for stat in STATS if stat in stats_in_use(catalog)},
+            **{stat + " " * (stat == "unit"): value_text(unit.stats[stat]) for stat in own},
         }
         for unit in units
     )
+    if any(unit.health < unit.max_health for unit in units):
+        roster["health"] = [f"{unit.health} of {unit.max_health}" for unit in units]
+    if catalog.combat and not any(unit.abilities for unit in units):
+        roster = roster.drop(columns="abilities")
     words = "The units on the map, with what each carries."
     if not any(unit.weapons for unit in units):
         words += " No unit has a weapon, so all fight bare-handed." * bool(catalog.weapons)

@@ -67,12 +67,12 @@ def play_exchange(state: Resolution, attack: Attack) -> None:
     sides = sides_of(state, attack)
     strikes = [state.value(combat_of(state).strikes, side.roles) for side in sides]
     for roles in in_turn(sides, strikes):
-        _strike(state, roles)
+        play_strike(state, roles)
         if not (state.units[attack.unit].is_alive and state.units[attack.target].is_alive):
             return
 
 
-def _strike(state: Resolution, roles: Roles) -> None:
+def play_strike(state: Resolution, roles: Roles) -> None:
     state.events.append(Struck(roles.unit, str(roles.target), roles.weapon, roles.is_free))
     state.run_script(combat_of(state).strike, roles)
 
@@ -81,7 +81,7 @@ def play_free_strikes(state: Resolution, mover: str, to: Tile) -> None:
     for enemy in [*state.units] if state.design.catalog.combat else ():
         if roles := free_strike_by(state, enemy, mover, to):
             start = len(state.events)
-            _strike(state, roles)
+            play_strike(state, roles)
             run_kill_triggers(state, start)
 
 

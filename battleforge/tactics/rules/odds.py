@@ -1,8 +1,10 @@
 """The exact odds of an attack, a shot, or one run of a script."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import replace
-from itertools import product
+from functools import cache
+from itertools import chain, product
 from math import prod
 from typing import NamedTuple, TypeVar
 
@@ -10,15 +12,16 @@ from battleforge.core.dice import splitmix64
 from battleforge.core.errors import UsageError
 from battleforge.core.supplied import supplies
 from battleforge.formulas.arithmetic import held
-from battleforge.formulas.evaluation import Rolls, run
+from battleforge.formulas.evaluation import Rolls, Scene, run
 from battleforge.formulas.odds import Chances, Outcome, TooManyOutcomesError, Work, merged, outcomes
 from battleforge.formulas.scripts import OWNERS
 from battleforge.formulas.tree import Program
+from battleforge.tactics.model.limits import MAX_STRIKES
 from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.actions import Action, Attack, Shoot
 from battleforge.tactics.rules.combat import resolve
 from battleforge.tactics.rules.events import Struck
-from battleforge.tactics.rules.exchange import combat_of, in_turn, sides_of
+from battleforge.tactics.rules.exchange import combat_of, in_turn, play_strike, sides_of
 from battleforge.tactics.rules.match import Match, Odds
 from battleforge.tactics.rules.play import checked_action
 from battleforge.tactics.rules.resolution import Resolution
@@ -79,14 +82,22 @@ def _exact_ends(match: Match, action: Attack | Shoot) -> Chances[Healths]:
 
 
 def _hit_ends(match: Match, action: Attack | Shoot) -> Chances[Healths]:
-    """The only dice are those of a weapon's scripts, so it plays each way that they can fall."""
-    ends, waiting, work = [], [_FixedRolls()], Work()
+    """The only dice are those of a weapon's scripts."""
+
+    def healths(rolls: Rolls) -> Healths:
+        units = resolve(match, action, rolls).units
+        return units[action.unit].health, units[action.target].health
+
+    return each_way(healths, Work())
+
+
+def each_way(play: Callable[[Rolls], K], work: Work) -> Chances[K]:
+    """It plays every way in which the dice can fall, so it suits only a few."""
+    ends, waiting = [], [_FixedRolls()]
     while waiting:
         work.spend(HIT_WORK)
         rolls = waiting.pop()
-        result = resolve(match, action, rolls)
-        healths = result.units[action.unit].health, result.units[action.target].health
-        ends.append((healths, 1 / prod(rolls.sides)))
+        ends.append((play(rolls), 1 / prod(rolls.sides)))
         for at in range(len(rolls.faces), len(rolls.sides)):
             work.spend(rolls.sides[at] * at)
             start = rolls.faces + (1,) * (at - len(rolls.faces))
@@ -171,10 +182,64 @@ class _Script:
     def _counted(self, own: Condition, other: Condition) -> Chances[Outcome]:
         healths = (own[0], other[0]) if self._reads_health else ()
         if (key := (healths, own[2:], other[2:])) not in self._outcomes:
-            for entry, (health, _, *stats) in zip(self._entries, (own, other), strict=True):
-                entry.update(zip(self._keys, stats, strict=True), health=health)
-            self._outcomes[key] = outcomes(self._script, self._scene, self._work)
+            self._outcomes[key] = outcomes(self._script, self.scene(own, other), self._work)
         return self._outcomes[key]
+
+    def scene(self, own: Condition, other: Condition) -> Scene:
+        for entry, (health, _, *stats) in zip(self._entries, (own, other), strict=True):
+            entry.update(zip(self._keys, stats, strict=True), health=health)
+        return self._scene
+
+
+def attacks_needed(match: Match, attack: Attack, most: int, enough: float = 1) -> Chances[int]:
+    """How many defeat a target that never strikes back, under `[combat]`. No trigger runs.
+
+    It stops after the `most`, or once the chances add up to `enough`.
+    """
+    state = Resolution(match)
+    combat, roles = combat_of(state), sides_of(state, attack)[0].roles
+
+    def played(seed: int) -> tuple[int, Resolution]:
+        again = Resolution(replace(match, seed=seed))
+        for count in range(1, most + 1):
+            strikes = again.value(combat.reach, roles) and again.value(combat.strikes, roles)
+            for _ in range(held(strikes, 0, MAX_STRIKES)):
+                if again.units[attack.unit].is_alive:
+                    play_strike(again, roles)
+                if not again.units[attack.target].is_alive:
+                    return count, again
+        return 0, again
+
+    try:
+        return _attacks_counted(state, roles, most, enough)
+    except TooManyOutcomesError:
+        return {count: chance for count, chance in _sampled(played).items() if count}
+
+
+def _attacks_counted(state: Resolution, roles: Roles, most: int, enough: float) -> Chances[int]:
+    combat, work = combat_of(state), Work()
+    script = _Script(state, combat.strike, roles, work)
+    names = state.scene(combat.reach, roles).names | state.scene(combat.strikes, roles).names
+
+    @cache
+    def strikes(pair: Pair) -> Chances[int]:
+        scene = script.scene(*pair)
+        scene = Scene(names | scene.names, scene.board)
+        counts = outcomes(combat.strikes, scene, work) if run(combat.reach, scene) else {}
+        return merged((held(e.result, 0, MAX_STRIKES), p) for e, p in counts.items()) or {0: 1.0}
+
+    standing, needed = {script.start: 1.0}, dict[int, float]()
+    while standing and len(needed) < most and sum(needed.values()) < enough:
+        waiting: dict[int, list[tuple[Pair, float]]] = defaultdict(list)  # by their strikes
+        for pair, chance in standing.items():
+            for count, share in strikes(pair).items():
+                waiting[count].append((pair, chance * share))
+        ways: Chances[Pair] = {}
+        for left in range(max(waiting), -1, -1):
+            ways = merged(chain(_after_strike(script, ways, True, work), waiting[left]))
+        needed[len(needed) + 1] = sum(p for (_, other), p in ways.items() if not other[0])
+        standing = {pair: p for pair, p in ways.items() if pair[0][0] and pair[1][0]}
+    return needed
 
 
 class ScriptOdds(NamedTuple):

@@ -46,6 +46,7 @@ def test_the_page_is_whole_and_stands_alone(ford, tmp_path):
         "Heat maps",
         "A typical match",
         "Stat bounds",
+        "Duels",
         "Damage and healing",
         "Hits to defeat",
         "Method",

@@ -4,8 +4,10 @@ from matplotlib import pyplot
 import battleforge as bf
 from tests.support import MARKUP
 
+PLOTTED = [name for name in bf.exact.__all__ if name != "checks"]
 
-@pytest.mark.parametrize("name", bf.exact.__all__)
+
+@pytest.mark.parametrize("name", PLOTTED)
 def test_each_exact_table_has_a_plot_that_takes_ax_and_any_name(ruins, name):
     catalog = ruins.catalog
     odd = catalog.tweak(
@@ -21,7 +23,7 @@ def test_each_exact_table_has_a_plot_that_takes_ax_and_any_name(ruins, name):
     assert pyplot.get_fignums() == [figure.number]
 
 
-@pytest.mark.parametrize("name", bf.exact.__all__)
+@pytest.mark.parametrize("name", PLOTTED)
 def test_an_empty_catalog_says_that_there_is_nothing_to_plot(standard, name):
     empty = standard.tweak({"archetypes": {}, "abilities": {}})
     ax = getattr(bf.plots, name)(getattr(bf.exact, name)(empty))

@@ -7,34 +7,41 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from battleforge.analysis.tactics.exact import own_damage
+from battleforge.analysis.tactics.exact.pairs import Pair, checked_catalog, passable
 from battleforge.analysis.tactics.exact.trials import full_damage
-from battleforge.core.errors import InvalidDesignError, UsageError
-from battleforge.core.text.words import shown
-from battleforge.tactics.model.catalog import STATS, Ability, Bounds, Catalog
+from battleforge.tactics.model.catalog import IDLE_STATS, STATS, Ability, Bounds, Catalog
 from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules import arithmetic
+from battleforge.tactics.rules.staging import Fighter
 
 MOST_CURVE_POINTS = 41
 
 
 def stat_bounds(design: Catalog | Scenario) -> pd.DataFrame:
-    """A row for each archetype and stat: its `lowest`, `default` and `highest` value.
+    """A row for each archetype and number stat: its `lowest`, `default` and `highest` value.
 
     `overlaps` names the archetypes whose range for that stat shares a value with this one's.
-    `outclassed_by` names those that match or beat the archetype on every default stat.
+    `outclassed_by` names those that match or beat the archetype on every default stat, and have
+    the same own stats. It is missing under `[combat]`, where more is not always better: `duels`
+    answers that question.
     """
-    archetypes = checked_catalog(design).archetypes
-    bounds = {
-        name: {s: archetype.bounds(s) for s in STATS} for name, archetype in archetypes.items()
-    }
+    catalog = checked_catalog(design)
+    stats = stats_in_use(catalog)
+    bounds = {name: {s: catalog.bounds(name, s) for s in stats} for name in catalog.archetypes}
     rows = []
     for name, own in bounds.items():
         others = {other: theirs for other, theirs in bounds.items() if other != name}
-        stronger = ", ".join(
-            other
-            for other, theirs in others.items()
-            if all(theirs[stat].default >= own[stat].default for stat in STATS)
+        stronger = (
+            None
+            if catalog.combat
+            else ", ".join(
+                other
+                for other, theirs in others.items()
+                if all(theirs[stat].default >= own[stat].default for stat in STATS)
+                and catalog.own_stats("unit", other) == catalog.own_stats("unit", name)
+            )
         )
         for stat, (lowest, default, highest) in own.items():
             overlaps = ", ".join(
@@ -48,16 +55,31 @@ def stat_bounds(design: Catalog | Scenario) -> pd.DataFrame:
     )
 
 
-def damage_curves(design: Catalog | Scenario) -> pd.DataFrame:
+def stats_in_use(catalog: Catalog) -> list[str]:
+    """The number stats, less an `attack` or `defense` that `[combat]` has left with no part."""
+    idle = IDLE_STATS.keys() & catalog.unread_stats
+    return [stat for stat in catalog.number_stats if stat not in idle]
+
+
+def damage_curves(
+    design: Catalog | Scenario, *, stat: str | None = None, target: str | None = None
+) -> pd.DataFrame:
     """The `damage` of one hit, for each `source`, `terrain`, attack `bonus` and `defense`.
 
     A source of `kind` "attack" is an archetype with its default attack, bare-handed or with a melee
     weapon. A "shot" is a missile weapon that hits, and an "ability" is one that deals damage.
     Poison counts in full. The bonuses are 0 and those that the catalog's effects give.
+
+    Under `[combat]`, `damage` is that of an average attack: all its strikes, misses included. It is
+    against one `target` archetype, by default the first. In place of `defense` is a `stat` that the
+    formulas read, such as "target.armour", "unit.health" or "round"; by default, the first that
+    changes most of the curves.
     """
     catalog = checked_catalog(design)
     boosts = _for_friends(catalog.effects_in_use(), "apply_buff", "change_attack")
     bonuses = sorted({0, *(each.value for each in boosts if each.value > 0)})
+    if has_own_damage(catalog) or stat is not None or target is not None:
+        return _marked(own_damage.curves(catalog, stat, target, bonuses), catalog)
     damage_of = cache(full_damage)
     rows = [
         (source, kind, terrain, bonus, defense, damage_of(defense, terrain_defense, boosted, after))
@@ -67,6 +89,10 @@ def damage_curves(design: Catalog | Scenario) -> pd.DataFrame:
         for defense in _defenses(catalog)
     ]
     return pd.DataFrame(rows, columns=["source", "kind", "terrain", "bonus", "defense", "damage"])
+
+
+def has_own_damage(catalog: Catalog) -> bool:
+    return bool(catalog.combat) or any(each.type == "script" for each in catalog.effects_in_use())
 
 
 def _sources(catalog: Catalog) -> Iterator[tuple[str, str, int | None, tuple[Effect, ...]]]:
@@ -90,18 +116,41 @@ def area_damage(design: Catalog | Scenario) -> pd.DataFrame:
     """The total `damage` of each damaging `ability`, by number of `targets` and their `defense`.
 
     The targets stand on ground with no defense. There are at most as many as fit in the area and
-    in a team.
+    in a team. With `[combat]` or scripts, `damage` is a mean, and in place of `defense` is a
+    `target` archetype, on the first terrain. The `caster` is the first that has the ability.
     """
     catalog = checked_catalog(design)
+    if has_own_damage(catalog):
+        return _own_area_damage(catalog)
     rows = []
     for name, ability in _damaging(catalog).items():
-        tiles = 2 * ability.radius * (ability.radius + 1) + 1
-        room = tiles - (ability.target in ("self", "ally"))  # a friend is on the middle tile
         for defense in _defenses(catalog):
             each = full_damage(defense, 0, None, ability.working_effects)
-            counts = range(1, min(room, catalog.rules.team_size[1]) + 1)
-            rows += [(name, defense, targets, targets * each) for targets in counts]
+            rows += [(name, defense, count, count * each) for count in _crowds(catalog, ability)]
     return pd.DataFrame(rows, columns=["ability", "defense", "targets", "damage"])
+
+
+def _own_area_damage(catalog: Catalog) -> pd.DataFrame:
+    rows = []
+    for (name, ability), terrain in product(catalog.abilities.items(), passable(catalog)[:1]):
+        for caster in own_damage.owners(catalog, "abilities", name)[:1]:
+            pairs = (
+                Pair(catalog, Fighter(caster, terrain), None, Fighter(target, terrain))
+                for target in catalog.archetypes
+            )
+            means = {p.defender.archetype: own_damage.ability_damage(p, name) for p in pairs}
+            rows += [
+                (name, caster, target, count, round(count * float(each), 9))
+                for (target, each), count in product(means.items(), _crowds(catalog, ability))
+                if any(means.values())
+            ]
+    return pd.DataFrame(rows, columns=["ability", "caster", "target", "targets", "damage"])
+
+
+def _crowds(catalog: Catalog, ability: Ability) -> range:
+    tiles = 2 * ability.radius * (ability.radius + 1) + 1
+    room = tiles - (ability.target in ("self", "ally"))  # a friend is on the middle tile
+    return range(1, min(room, catalog.rules.team_size[1]) + 1)
 
 
 def healing(design: Catalog | Scenario) -> pd.DataFrame:
@@ -110,26 +159,32 @@ def healing(design: Catalog | Scenario) -> pd.DataFrame:
     `incoming` is what the `attacker` does to the `target` on ground with no defense, `healed` the
     most that the target can regain in an average turn, and `net` the difference.
     `attackers_needed` is how many such attackers it takes for the target to lose health at all.
+
+    A script counts by its mean, cast by the first archetype that has it. Under `[combat]`,
+    `incoming` is an average attack with the best weapon, on the first terrain.
     """
-    catalog = checked_catalog(design)
-    rows = []
-    heals = [
-        (name, ability)
-        for name, ability in catalog.abilities.items()
-        if _for_friends(ability.working_effects, "restore_health", "regenerate")
-    ]
-    for (name, ability), (target, victim), (attacker, enemy) in product(
-        heals,
-        catalog.archetypes.items(),
-        catalog.archetypes.items(),
-    ):
-        attack, defense = enemy.bounds("attack").default, victim.bounds("defense").default
-        incoming = arithmetic.damage(attack, defense, 0)
-        healed = _healing_a_turn(ability, victim.bounds("health").default)
-        needed = int(healed // incoming) + 1
-        rows.append((name, target, attacker, incoming, healed, incoming - healed, needed))
+    catalog, rows = checked_catalog(design), []
+    ground = passable(catalog)[:1]
+
+    @cache
+    def incoming_damage(attacker: str, target: str) -> float:
+        if catalog.combat:
+            fighters = (Fighter(name, ground[0]) for name in (attacker, target))
+            return own_damage.best_attack(catalog, *fighters)[1]
+        attack, defense = catalog.bounds(attacker, "attack"), catalog.bounds(target, "defense")
+        return arithmetic.damage(attack.default, defense.default, 0)
+
+    for name, ability in catalog.abilities.items() if ground or not catalog.combat else ():
+        amounts = {each: _healing_a_turn(catalog, name, each) for each in catalog.archetypes}
+        is_heal = _for_friends(ability.working_effects, "restore_health", "regenerate")
+        for (target, healed), attacker in product(amounts.items(), catalog.archetypes):
+            if is_heal or any(amounts.values()):
+                incoming = incoming_damage(attacker, target)
+                needed = int(healed // incoming) + 1 if incoming else None
+                rows.append((name, target, attacker, incoming, healed, incoming - healed, needed))
     columns = ["ability", "target", "attacker", "incoming", "healed", "net", "attackers_needed"]
-    return pd.DataFrame(rows, columns=columns)
+    table = pd.DataFrame(rows, columns=columns)
+    return table.astype({"attackers_needed": "Int64"}) if catalog.combat else table
 
 
 def hits_to_defeat(design: Catalog | Scenario) -> pd.DataFrame:
@@ -137,22 +192,39 @@ def hits_to_defeat(design: Catalog | Scenario) -> pd.DataFrame:
 
     `stats` says whether both have their "lowest", "default" or "highest" values. `at_minimum`
     marks a `damage` of just 1, the least that a hit can do.
+
+    Under `[combat]`, `damage` is that of an average attack with the best `weapon`, on the first
+    terrain, and `at_minimum` marks 1 or less. `hits` is how many attacks defeat the target at
+    least half the time, if it never strikes back or heals. Past 50, it is missing.
     """
-    return _pairings(checked_catalog(design), terrain_defense=0)
+    catalog = checked_catalog(design)
+    if catalog.combat:
+        return own_damage.pairings(catalog, passable(catalog)[:1], counts_hits=True)
+    return _pairings(catalog, terrain_defense=0)
 
 
 def minimum_damage(design: Catalog | Scenario) -> pd.DataFrame:
     """The `share` of attacker and target `pairings` that are `stuck` at the minimum of 1 damage.
 
-    There is a row for each `terrain` under the target, and each level of `stats`.
+    There is a row for each `terrain` under the target, and each level of `stats`. Under `[combat]`,
+    a pairing is stuck if an average attack with the best weapon does 1 damage or less.
     """
-    catalog = checked_catalog(design)
-    rows = [
-        (terrain, stats, len(stuck), int(stuck.sum()), float(stuck.mean()))
-        for terrain, defense in _terrain_defenses(catalog).items()
-        for stats, stuck in _pairings(catalog, defense).groupby("stats", sort=False)["at_minimum"]
-    ]
-    return pd.DataFrame(rows, columns=["terrain", "stats", "pairings", "stuck", "share"])
+    catalog, rows = checked_catalog(design), []
+    for terrain, defense in _terrain_defenses(catalog).items():
+        if catalog.combat:
+            pairings = own_damage.pairings(catalog, [terrain], counts_hits=False)
+        else:
+            pairings = _pairings(catalog, defense)
+        for stats, stuck in pairings.groupby("stats", sort=False)["at_minimum"]:
+            rows.append((terrain, stats, len(stuck), int(stuck.sum()), float(stuck.mean())))
+    columns = ["terrain", "stats", "pairings", "stuck", "share"]
+    return _marked(pd.DataFrame(rows, columns=columns), catalog)
+
+
+def _marked(table: pd.DataFrame, catalog: Catalog) -> pd.DataFrame:
+    """So that its plot speaks of an average attack, and not of a hit."""
+    table.attrs = {"has_own_combat": True} if catalog.combat else {}
+    return table
 
 
 def _pairings(catalog: Catalog, terrain_defense: int) -> pd.DataFrame:
@@ -182,9 +254,10 @@ def _for_friends(effects: Iterable[Effect], *types: str) -> list[Effect]:
     return [each for each in effects if each.type in types and each.side != "enemies"]
 
 
-def _healing_a_turn(ability: Ability, health: int) -> float:
+def _healing_a_turn(catalog: Catalog, name: str, target: str) -> float:
     """If it is used whenever its cooldown allows."""
-    period, amount = ability.cooldown + 1, 0
+    ability, health = catalog.abilities[name], catalog.bounds(target, "health").default
+    period, amount = ability.cooldown + 1, own_damage.script_healing(catalog, name, target)
     for effect in _for_friends(ability.working_effects, "restore_health", "regenerate"):
         amount += arithmetic.restored(effect.value, 1, health) * min(effect.turns or 1, period)
     return amount if period == 1 else amount / period
@@ -200,14 +273,3 @@ def _defenses(catalog: Catalog) -> list[int]:
     top = max((each.highest for each in bounds), default=0) + 1
     spaced = np.linspace(0, top, min(top + 1, MOST_CURVE_POINTS)).round().astype(int).tolist()
     return sorted({*spaced, *(each.default for each in bounds)})
-
-
-def checked_catalog(design: object) -> Catalog:
-    catalog = design.catalog if isinstance(design, Scenario) else design
-    if not isinstance(catalog, Catalog):
-        raise UsageError(
-            f'Expected a catalog or a scenario, such as bf.load("standard"), not {shown(design)}.'
-        )
-    if violations := catalog.validate():
-        raise InvalidDesignError(f"The catalog {catalog.id}", violations)
-    return catalog

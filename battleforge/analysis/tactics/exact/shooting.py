@@ -1,7 +1,7 @@
 """Exact odds for missile weapons, against each archetype at its default stats."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from itertools import product
@@ -9,15 +9,26 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from battleforge.analysis.tactics.exact.damage import checked_catalog
+from battleforge.analysis.tactics.exact import own_damage
+from battleforge.analysis.tactics.exact.pairs import (
+    NEAREST,
+    Pair,
+    checked_catalog,
+    effects_damage,
+    ways_of,
+)
 from battleforge.analysis.tactics.exact.trials import a_round_later, after_hit, dummy, full_damage
 from battleforge.core.arguments import whole_number
+from battleforge.formulas.odds import Chances
 from battleforge.tactics.model.catalog import Catalog, Weapon
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules import arithmetic
+from battleforge.tactics.rules.actions import Strike
+from battleforge.tactics.rules.combat import resolve
+from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.staging import DEFENDER, Fighter
 from battleforge.tactics.rules.units import Unit
 
-NEAREST = 2  # an enemy next to the shooter engages it
 MOST_SHOTS = 50
 
 _SITUATION = ["weapon", "target", "terrain", "cover", "moved", "distance", "needs", "hit_chance"]
@@ -29,6 +40,7 @@ class _Shot(NamedTuple):
     weapon: Weapon
     target: Unit
     terrain_defense: int
+    scripted: tuple[Pair, int] | None  # with its distance, if the weapon has a script
 
 
 def _shots(catalog: Catalog) -> Iterator[_Shot]:
@@ -46,7 +58,11 @@ def _shots(catalog: Catalog) -> Iterator[_Shot]:
             )
             chance = arithmetic.hit_chance(needs)
             columns = name, target, place, terrain.cover, moved, distance, needs, chance
-            yield _Shot(columns, chance, weapon, victim, terrain.defense)
+            scripted = None
+            if own_damage.scripts_of(catalog, "weapons", name):
+                shooter = Fighter(own_damage.owners(catalog, "weapons", name)[0], place, {}, moved)
+                scripted = Pair(catalog, shooter, name, Fighter(target, place)), distance
+            yield _Shot(columns, chance, weapon, victim, terrain.defense, scripted)
 
 
 def expected_damage(design: Catalog | Scenario) -> pd.DataFrame:
@@ -54,13 +70,21 @@ def expected_damage(design: Catalog | Scenario) -> pd.DataFrame:
 
     `moved` says whether the shooter has, `needs` is the least roll that hits, and `damage` is what
     a hit does, with the weapon's effects. `expected_damage` is the average over hits and misses.
+
+    Under `[combat]` it is one attack, of each `attacker` with each of its weapons: the mean number
+    of `strikes`, the `hit_chance` and mean `damage` of the first, and the product of those three.
     """
+    catalog = checked_catalog(design)
+    if catalog.combat:
+        return own_damage.expected_damage(catalog)
     damage_of, rows = cache(full_damage), []
-    for shot in _shots(checked_catalog(design)):
-        weapon = shot.weapon
-        damage = damage_of(
-            shot.target.defense, shot.terrain_defense, weapon.strength, weapon.effects
-        )
+    for shot in _shots(catalog):
+        power, effects = shot.weapon.strength, shot.weapon.effects
+        damage: float = damage_of(shot.target.defense, shot.terrain_defense, power, effects)
+        if shot.scripted:
+            pair, distance = shot.scripted
+            source = "weapons", str(pair.weapon)
+            damage = effects_damage(pair.match(distance), power, effects, source)
         rows.append((*shot.columns, damage, shot.chance * damage))
     return pd.DataFrame(rows, columns=[*_SITUATION, "damage", "expected_damage"])
 
@@ -69,28 +93,51 @@ def chance_to_defeat(design: Catalog | Scenario, shots: int = 10) -> pd.DataFram
     """The `chance` that a `target` has fallen within each number of `shots`, up to the one given.
 
     The other columns are those of `expected_damage`. It is one shot a turn, at a target that stays
-    put and is not healed. Poison counts up to the shooter's next turn.
+    put and is not healed. Poison counts up to the shooter's next turn. Under `[combat]`, a shot is
+    a whole attack, the target never strikes back, and no trigger runs.
     """
-    chances = cache(partial(_defeat_chances, whole_number("shots", shots, 1, MOST_SHOTS)))
+    most, catalog = whole_number("shots", shots, 1, MOST_SHOTS), checked_catalog(design)
+    if catalog.combat:
+        return own_damage.chance_to_defeat(catalog, most)
+
+    @cache
+    def plain_chances(weapon: Weapon, target: Unit, ground: int, chance: float) -> list[float]:
+        def hit(unit: Unit) -> Chances[Unit]:
+            return {after_hit(unit, ground, weapon.strength, weapon.effects): 1.0}
+
+        return _defeat_chances(most, target, hit, chance)
+
+    def chances(shot: _Shot) -> list[float]:
+        if not shot.scripted:
+            return plain_chances(shot.weapon, shot.target, shot.terrain_defense, shot.chance)
+        pair, distance = shot.scripted
+        match = pair.match(distance)
+        hit = cache(partial(_after_scripted_hit, match, pair.action))
+        return _defeat_chances(most, match.unit(DEFENDER), hit, shot.chance)
+
     rows = [
         (*shot.columns, count, chance)
-        for shot in _shots(checked_catalog(design))
-        for count, chance in enumerate(
-            chances(shot.weapon, shot.target, shot.terrain_defense, shot.chance), 1
-        )
+        for shot in _shots(catalog)
+        for count, chance in enumerate(chances(shot), 1)
     ]
     return pd.DataFrame(rows, columns=[*_SITUATION, "shots", "chance"])
 
 
+def _after_scripted_hit(match: Match, shot: Strike, target: Unit) -> Chances[Unit]:
+    match = match._with_units([target])
+    ends, _ = ways_of(lambda rolls: resolve(match, shot, rolls).units[DEFENDER]._with(at=target.at))
+    return ends
+
+
 def _defeat_chances(
-    shots: int, weapon: Weapon, target: Unit, terrain_defense: int, hit_chance: float
+    shots: int, target: Unit, hit: Callable[[Unit], Chances[Unit]], hit_chance: float
 ) -> list[float]:
     standing, fallen, chances = {target: 1.0}, 0.0, []
     for _ in range(shots):
         before, standing = standing, defaultdict(float)
         for unit, chance in before.items():
-            hit = after_hit(unit, terrain_defense, weapon.strength, weapon.effects)
-            for outcome, share in ((hit, hit_chance), (unit, 1 - hit_chance)):
+            hits = ((each, hit_chance * share) for each, share in hit(unit).items())
+            for outcome, share in (*hits, (unit, 1 - hit_chance)):
                 if (later := a_round_later(outcome)).is_alive:
                     standing[replace(later, damage_taken=0)] += chance * share
                 else:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from battleforge.tactics.model.effects import SHOVES, Effect
 from battleforge.tactics.rules.effects import apply_effect, apply_hit, as_turn_starts
+from battleforge.tactics.rules.staging import ATTACKER
 from battleforge.tactics.rules.units import Base, EffectSource, Unit
 
 ENDLESS = 2**62  # health that nothing uses up
@@ -15,17 +16,18 @@ def dummy(defense: int, health: int = ENDLESS) -> Unit:
     return Unit("dummy", "targets", "", (0, 0), health, health, *stats, stats, (), 0)
 
 
-_ATTACKER = replace(dummy(0), id="attacker", team="attackers")
+_ATTACKER = replace(dummy(0), id=ATTACKER, team=ATTACKER)
 
 
 def after_hit(
     target: Unit, terrain_defense: int, power: int | None, effects: Sequence[Effect]
 ) -> Unit:
-    """`power` is that of the blow before the effects; an ability has none."""
+    """`power` is that of the blow before the effects; an ability has none. No script runs."""
     if power is not None:
         target, _ = apply_hit(target, power, terrain_defense, _ATTACKER.id)
     for position, effect in enumerate(effects):
-        if target.is_alive and effect.side in ("enemies", "all") and effect.type not in SHOVES:
+        is_plain = effect.type != "script" and effect.type not in SHOVES
+        if target.is_alive and effect.side in ("enemies", "all") and is_plain:
             source = EffectSource("weapons", "", position)
             target, _ = apply_effect(target, effect, terrain_defense, source, _ATTACKER)
     return target

@@ -1,0 +1,180 @@
+"""The pages of a report that set out a designer's own rules, stats and checks."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from textwrap import dedent
+from typing import Any
+
+import pandas as pd
+
+from battleforge.analysis.tactics.exact import checks
+from battleforge.analysis.tactics.exact.damage import stats_in_use
+from battleforge.core.model.fields import fields_of
+from battleforge.core.model.own_stats import OwnValue
+from battleforge.formulas.scripts import as_text
+from battleforge.formulas.tables import inner, looked_up
+from battleforge.formulas.vocabulary import DEFAULT, Table
+from battleforge.reports.page.blocks import Block, Formulas, Section, TableBlock
+from battleforge.tactics.model.catalog import Bounds, Catalog
+from battleforge.tactics.model.own_rules import TABLE_OF, Combat, StatKind
+
+MOST_ROWS_UNFOLDED, MOST_IN_A_ROW = 32, 12
+EXCHANGE = (
+    "This catalog has its own combat. In an exchange, the defender strikes back with the first of "
+    "its weapons for which reach and counter hold. The two then take turns to make a burst of "
+    "strikes, until both have run out or one falls. In a formula, unit is whoever strikes, and "
+    "target is whom it strikes."
+)
+_MOMENTS = {
+    "turn_start": "As a unit's turn starts",
+    "turn_end": "As a unit's turn ends",
+    "move": "After a unit has moved",
+    "kill": "After a unit has defeated its target",
+}
+
+
+def rules_sections(catalog: Catalog) -> list[Section]:
+    blocks: list[Block] = []
+    if combat := catalog.combat:
+        keys = (each for each in fields_of(Combat) if each.hint.control == "formula")
+        written = combat.to_data(defaults=False) | {"reach": combat.reach}
+        formulas = [
+            (k.name, k.hint.help, _text(written[k.name])) for k in keys if k.name in written
+        ]
+        blocks += [EXCHANGE, Formulas("Combat", formulas)]
+    if triggers := catalog.triggers.items():
+        scripts = [(name, _MOMENTS[each.on], _text(each.script)) for name, each in triggers]
+        blocks.append(Formulas("Triggers", scripts))
+    blocks += _tables(catalog.own_tables)
+    return [Section("Rules", blocks)] if blocks else []
+
+
+def _text(formula: Any) -> str:
+    return dedent(as_text(formula)).strip("\n")
+
+
+def _tables(tables: Mapping[str, Table]) -> Iterator[TableBlock]:
+    if constants := [(name, each) for name, each in tables.items() if isinstance(each, int)]:
+        rows = pd.DataFrame(constants, columns=["name", "value"])
+        yield TableBlock(rows, name="Constants", heading="Constants")
+    for name, table in tables.items():
+        if not isinstance(table, int):
+            rows, title = _grid(name, table), f"The table {name}"
+            is_long = len(rows) > MOST_ROWS_UNFOLDED
+            yield TableBlock(rows, title * is_long, name=title, heading=title * (not is_long))
+
+
+def _grid(name: str, table: Table) -> pd.DataFrame:
+    """Its last keys go across. A cell that a default stands for shows that value."""
+    rows = dict(_rows(table, ()))
+    keys = sorted(dict.fromkeys(k for row in rows.values() for k, _ in inner(row)), key=_is_default)
+    if () in rows and len(keys) > MOST_IN_A_ROW:
+        return pd.DataFrame([(_key_text(key), n) for key, n in inner(table)], columns=["key", name])
+    cells = [
+        [", ".join(map(_key_text, path)) or name, *(_cell(row, key) for key in keys)]
+        for path, row in rows.items()
+    ]
+    return pd.DataFrame(cells, columns=[" ", *map(_key_text, keys)], dtype=object)
+
+
+def _rows(table: Table, path: tuple[str | int, ...]) -> Iterator[tuple[tuple[Any, ...], Table]]:
+    if all(isinstance(each, int) for _, each in inner(table)):
+        yield path, table
+    else:
+        for key, each in inner(table):
+            yield from _rows(each, (*path, key))
+
+
+def _cell(row: Table, key: str | int) -> int | str:
+    is_list = isinstance(row, tuple)
+    is_given = isinstance(row, int) or (
+        isinstance(key, int) if is_list else bool({str(key), DEFAULT} & {k for k, _ in inner(row)})
+    )
+    return looked_up(row, [key]) if is_given else ""
+
+
+def _is_default(key: object) -> bool:
+    return key == DEFAULT
+
+
+def _key_text(key: object) -> str:
+    return "any other" if _is_default(key) else str(key)
+
+
+def value_text(value: OwnValue) -> object:
+    return ", ".join(value) or "none" if isinstance(value, tuple) else value
+
+
+def telling_stats(
+    catalog: Catalog, kind: StatKind, entries: Sequence[Mapping[str, OwnValue]]
+) -> list[str]:
+    """The own stats that any of these entries has at another value than the default."""
+    declared = catalog.declared(kind)
+    return [stat for stat in declared if any(each[stat] != declared[stat] for each in entries)]
+
+
+def stats_section(catalog: Catalog, opening: str) -> Section:
+    """Its archetypes, weapons and terrain, as the formulas see them."""
+    blocks: list[Block] = [opening]
+    for kind, table in TABLE_OF.items():
+        if kind == "weapon" and not (catalog.uses_weapons and catalog.declared(kind)):
+            continue
+        names = [n for n, e in getattr(catalog, table).items() if getattr(e, "is_passable", True)]
+        own = {name: _own_stats(catalog, kind, name) for name in names}
+        shown = telling_stats(catalog, kind, [*own.values()])
+        rows = [
+            _built_in(catalog, kind, name) | {stat: value_text(own[name][stat]) for stat in shown}
+            for name in names
+        ]
+        rest = {s: v for s, v in catalog.declared(kind).items() if s not in shown}
+        if rows:
+            title = table.capitalize()
+            blocks.append(TableBlock(pd.DataFrame(rows), name=title, heading=title))
+            told = (f"{stat} = {_written(value)}" for stat, value in rest.items())
+            blocks += [f"All of these have {', '.join(told)}."] * bool(rest)
+    return Section("Stats", blocks)
+
+
+def _written(value: OwnValue) -> str:
+    return as_text(value) if isinstance(value, int) else str(value_text(value))
+
+
+def _own_stats(catalog: Catalog, kind: StatKind, name: str) -> dict[str, OwnValue]:
+    own = catalog.own_stats(kind, name)
+    numbers = [stat for stat in own if kind == "unit" and stat in catalog.number_stats]
+    return own | {stat: _bounds_text(catalog.bounds(name, stat)) for stat in numbers}
+
+
+def _bounds_text(bounds: Bounds) -> int | str:
+    lowest, default, highest = bounds
+    return default if lowest == highest else f"{default} ({lowest} to {highest})"
+
+
+def _built_in(catalog: Catalog, kind: StatKind, name: str) -> dict[str, object]:
+    """Under headings that no own stat can have."""
+    if kind == "weapon":
+        return {"id": name}
+    if kind == "terrain":
+        terrain, every = catalog.terrain[name], catalog.terrain.values()
+        keys = (key for key in ("defense", "cover") if any(getattr(each, key) for each in every))
+        return {"id": name} | {key: getattr(terrain, key) for key in ("move_cost", *keys)}
+    stats = [stat for stat in stats_in_use(catalog) if stat not in catalog.declared(kind)]
+    kit = {
+        key: value_text(getattr(catalog.archetypes[name], key))
+        for key in ("weapons", "abilities")
+        if getattr(catalog, key) and (key == "abilities" or catalog.uses_weapons)
+    }
+    return {"id": name, **kit} | {stat: _bounds_text(catalog.bounds(name, stat)) for stat in stats}
+
+
+def checks_sections(table: pd.DataFrame) -> list[Section]:
+    if table.empty:
+        return []
+    rows = checks.checks_text(table)
+    rows.loc[rows["check"].duplicated(), "name"] = ""
+    rows = rows.drop(columns="check").rename(columns={"name": "check"})
+    rows["key"] = rows["key"].str.replace("_", " ")
+    words = (
+        "The catalog's checks are worked examples, which its rules should reproduce. "
+        f"{checks.tally(table)}."
+    )
+    return [Section("Checks", [words, TableBlock(rows, data=checks.checks_text(table))])]
