@@ -67,7 +67,7 @@ def _parts(was: Any, now: Any) -> tuple[Any, Any] | None:
 def _change_text(keys: KeyPath, was: Any, now: Any) -> str:
     if keys == ("map",):
         return grid_change(was, now, ARROW)
-    if keys[-1] == "token":
+    if keys[::2] == ("archetypes", "token"):
         return "picture changed"
     if None in (was, now) and isinstance(was or now, dict):
         return "added" if was is None else "removed"

@@ -40,12 +40,12 @@ class Parameter(NamedTuple):
 
 
 def among(path: str, value: int, alike: Iterable[int]) -> Parameter:
-    """For a number whose meaning is the designer's, which only those like it can hint at.
+    """For a number whose meaning is the designer's, which only all of its kind can hint at.
 
     The step is a round tenth of their usual size, and 5 or more if they all go in fives. It
-    goes below 0 only if one of them does.
+    goes to 0, or below, only if one of them does: a unit with 0 attacks is no answer.
     """
-    numbers = [value, *alike]
+    numbers = [*alike]
     sizes = sorted({abs(each) for each in numbers} - {0}) or [1]
     usual, step = sizes[len(sizes) // 2], 1
     if usual >= LARGE_NUMBER:
@@ -53,7 +53,8 @@ def among(path: str, value: int, alike: Iterable[int]) -> Parameter:
         step = min(rounds, key=lambda each: abs(math.log(10 * each / usual)))
     if math.gcd(*sizes) % 5 == 0 and (len(sizes) > 1 or usual >= LARGE_NUMBER):
         step = max(step, 5)
-    return Parameter(path, value, step, 0 if min(numbers) >= 0 else -math.inf)
+    least = min(*numbers, int(len(numbers) > 1))  # a lone constant may be switched off
+    return Parameter(path, value, step, least if least >= 0 else -math.inf)
 
 
 class Parameters(Generic[D]):

@@ -101,7 +101,7 @@ class StudyRunner:
         """How many matches of a sample's length these bots play in about that time, on one core."""
         effort = self.engine(sample.design).effort
         pace = effort.seconds_per_action * max(1, effort.slowness / BEARABLE_OVERRUN)
-        return float(seconds / (pace * sample.matches["actions"].mean()))
+        return float(seconds / (pace * max(1, sample.matches["actions"].mean())))
 
     def play(
         self, designs: Sequence[Design], n: int, doing: str, usage: bool = False

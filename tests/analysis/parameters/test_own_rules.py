@@ -111,6 +111,8 @@ def test_a_number_steps_below_zero_only_where_one_like_it_is():
     signed, _, unsigned, _ = (each.variant for each in single_steps(design, chosen))
     assert signed.design.catalog.stats.unit["alignment"] == -1
     assert unsigned.problem == "stats.unit.regenerates would be -1, but none like it is below 0."
+    squads, oath = (in_play(own_battle(name)) for name in ("squads", "oath"))
+    assert (squads["stats.unit.wounds"].least, oath["tables.lead_to_double"].least) == (1, 0)
 
 
 @pytest.mark.parametrize(

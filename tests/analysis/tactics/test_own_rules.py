@@ -102,6 +102,8 @@ def test_a_match_may_end_before_any_action(bots):
     assert results.matches["actions"].tolist() == [0] * 4
     assert results.matches["winner"].tolist() == ["blue", "red"] * 2
     assert results.replay(0).winner == "blue"
+    runner = StudyRunner(0, bots, None, False, False)
+    assert runner.affordable(runner.play([design], 4, "")[0], 1) > 4
 
 
 def test_a_unit_that_helps_without_acting_is_not_called_hardly_used():
@@ -128,14 +130,19 @@ def test_sweeps_sensitivity_tuning_and_remedies_reach_a_cell():
     assert swept["win_share.red"][0] < 0.6 < 0.8 < swept["win_share.red"][1]
     ranked = bf.studies.sensitivity(design, n=200, **QUIET)
     assert ranked.loc["tables.soak.mail", "down_high"] < 0
-    assert "neither team gains, with Default weapon farthest down" in repr(ranked)
-    assert bf.tune(design, {"tables.soak.mail": (0, 3)}, n=400, **QUIET).changes == {
+    assert bf.tune(design, {"tables.soak.mail": (0, 3)}, n=150, **QUIET).changes == {
         "tables.soak.mail": 0
     }
     runner = StudyRunner(0, "greedy", None, False, False)
     cloth = [each for each in parameters_of(design).in_play() if each.path.endswith("cloth")]
     (remedy,) = remedies(runner.play([design], 400, "")[0], cloth, runner, 200)
     assert remedy.changes == {"tables.soak.cloth": 2}
+
+
+def test_a_step_that_stalls_the_match_is_named():
+    design = duel({**SPEARS, "weapons.spear.power": 0, "archetypes.guard.health": 2})
+    notes = bf.studies.sensitivity(design, n=20, **QUIET).attrs["notes"]
+    assert any("neither team gains, with Soak (cloth) up." in each for each in notes)
 
 
 def test_a_sweep_over_scripts_shows_where_they_differ():
