@@ -48,6 +48,17 @@ def own_battle(name):
     return example_battle(bf.load(FIXTURES / f"{name}.toml"))
 
 
+def own_clash(name, changes=None, **tiles):
+    """That battle, with these units moved to these tiles."""
+    battle = own_battle(name)
+    moved = {f"units.{key}.at": [*tile] for key, tile in tiles.items()}
+    zones = {
+        f"teams.{team}.zone": [[*tiles.get(each.id, each.at)] for each in side.units]
+        for team, side in battle.teams.items()
+    }
+    return battle.tweak(zones | moved | (changes or {}))
+
+
 def effect(kind, value, turns=None, affects=None):
     return {"type": kind, "value": value, "turns": turns, "affects": affects}
 

@@ -138,9 +138,10 @@ class MatchView(Root[S]):
         session = self._session
         self._show()
         self._canvas.keep_escape(session.can_cancel)
-        if self.match.log is not self._logged:
+        match = session.match  # its opening may be told too, and so a log alone is not enough
+        if (logged := (match.log, match.seed, match.first, match.design)) != self._logged:
             lines = self._log_lines()[: -MOST_LOG_LINES - 1 : -1]
-            self._log.value, self._logged = str(_macros["log"](lines)), self.match.log
+            self._log.value, self._logged = str(_macros["log"](lines)), logged
         self._undo.disabled, self._redo.disabled = (not session.can_step(way) for way in (-1, 1))
         for widget in (self._replay_controls, self._take_over):
             set_visible(widget, self.is_replay)
@@ -155,8 +156,12 @@ class MatchView(Root[S]):
         self._show_status()
 
     def _replay_hint(self) -> str:
-        log: tuple[str, ...] = self.match.log
-        return log[-1] if log else "A replay. Press Play, step, or drag the slider."
+        if self.match.log:
+            return self._last_words()
+        return "A replay. Press Play, step, or drag the slider."
+
+    def _last_words(self) -> str:
+        return str(self.match.log[-1])
 
     def close(self) -> None:
         if hasattr(self, "_replay_controls"):

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from battleforge.tactics.picture.layout import Grid
 from battleforge.tactics.rules.actions import Attack, End, Move
+from battleforge.tactics.text.story import told_log
 from tests.support import ROOT
 
 SCREENSHOTS = ROOT / "build" / "screenshots"
@@ -238,5 +239,5 @@ class BoardPage:
                 self.click(action.at)
         match = match.apply(action)
         expect(self.log).to_have_count(len(match.log))
-        expect(self.log.first).to_have_text(match.log[-1])
+        expect(self.log.first).to_have_text(told_log(match)[-1])
         return match

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import battleforge as bf
 from battleforge.core.drawing.colours import BLUE, ORANGE
+from battleforge.tactics.text.story import told_log
 from tests.browser.lab import ROOM_TO_SCROLL, START, BoardPage
 from tests.support import MARKUP
 
@@ -63,7 +64,7 @@ def test_previews_refusals_a_bot_and_both_themes(lab):
     board.press("Area Damage")
     expect(board.root.locator(".bf-aiming")).to_be_visible()
     board.hover((4, 5))
-    expect(board.status).to_contain_text("b1 takes 1 damage")
+    expect(board.status).to_contain_text("Blue Defender takes 1 damage")
     lab.screenshot("aiming-dark")
     lab.set_theme("Light")
 
@@ -83,7 +84,7 @@ def test_save_and_resume_a_match_of_another_size(lab):
     board, unit = BoardPage(lab, keep), keep.start().units[-1]
     board.expect_colour(unit.at, BLUE.body)
     board.click(unit.at)
-    expect(board.root.locator(".bf-card")).to_contain_text(unit.id)
+    expect(board.root.locator(".bf-card")).to_contain_text("Rebels Scout")
     lab.screenshot("large")
 
 
@@ -102,7 +103,10 @@ def test_a_click_on_a_half_hidden_board_hits_its_tile_and_scrolls_nothing(lab, h
     lab.page.set_viewport_size({"width": 1280, "height": 720})
     lab.run(START + 'bf.play(bf.load("clearing"), first="red")', ROOM_TO_SCROLL)
     board = BoardPage(lab, bf.load("clearing"))
-    offset, tile, name = {"top": (330, (4, 6), "b1"), "bottom": (0, (4, 1), "r2")}[hidden_edge]
+    offset, tile, name = {
+        "top": (330, (4, 6), "Blue Defender"),
+        "bottom": (0, (4, 1), "Red Striker"),
+    }[hidden_edge]
     lab.page.locator(".jp-WindowedPanel-outer").evaluate(f"pane => pane.scrollTop = {offset}")
     box = board.canvas.bounding_box()
     lab.page.mouse.click(*board.point(tile))
@@ -118,7 +122,7 @@ def test_the_wheel_scrolls_the_notebook_and_a_right_click_plays_nothing(lab):
     board.canvas.click(position=board.position((4, 2)), button="right")
     lab.page.keyboard.press("Escape")  # closes the menu that Lab opened
     board.click((5, 1))
-    expect(board.log).to_have_text(["r2 moves from 4,1 to 5,1."])
+    expect(board.log).to_have_text(["Red Striker moves from 4,1 to 5,1."])
     lab.page.mouse.wheel(0, 200)
     lab.page.wait_for_function("document.querySelector('.jp-WindowedPanel-outer').scrollTop > 100")
 
@@ -132,7 +136,7 @@ def test_the_board_fits_a_small_window(lab):
     board.root.evaluate("board => board.scrollIntoView()")
     board.click((6, 14))
     board.click((6, 12))
-    expect(board.log).to_have_text(["r6 moves from 6,14 to 6,12."])
+    expect(board.log).to_have_text(["Rebels Scout moves from 6,14 to 6,12."])
     lab.screenshot("small-window")
 
 
@@ -141,14 +145,14 @@ def test_a_shot_is_aimed_and_fired_by_clicking(lab):
     lab.run(START + 'bf.play(bf.load("ruins"), first="cult", seed=2)')
     board, match = BoardPage(lab, ruins), ruins.start("cult", 2)
     board.click((5, 9))
-    expect(board.root.locator(".bf-faults")).to_contain_text("c5 has no missile weapon.")
+    expect(board.root.locator(".bf-faults")).to_contain_text("Cult Support has no missile weapon.")
     board.click((6, 8))
     board.hover((7, 1))
     expect(board.status).to_contain_text("33% to hit: bow needs 5")
     lab.screenshot("skirmish", board.root)
     board.click((7, 1))
-    expect(board.log.first).to_have_text(match.apply("shoot c4 bow w4").log[-1])
-    expect(board.root.locator(".bf-faults")).to_contain_text("c4 has already attacked")
+    expect(board.log.first).to_have_text(told_log(match.apply("shoot c4 bow w4"))[-1])
+    expect(board.root.locator(".bf-faults")).to_contain_text("Cult Scout 2 has already attacked")
 
 
 def test_an_invented_ability_is_previewed_and_used_by_clicking(lab):
@@ -161,11 +165,11 @@ def test_an_invented_ability_is_previewed_and_used_by_clicking(lab):
     board.press("Venom")
     expect(board.root.locator(".bf-aiming")).to_be_visible()
     board.hover((5, 1))
-    expect(board.status).to_contain_text("w1 will take 2 poison damage a turn for 3 turns")
+    expect(board.status).to_contain_text("Winter Shield bearer will take 2 poison damage a turn")
     board.click((5, 1))
     expect(board.root.get_by_role("button", name="Venom")).to_contain_text("ready in 2 turns")
     board.press("End turn")
-    expect(board.log.first).to_contain_text("w1 takes 2 poison damage")
+    expect(board.log.first).to_contain_text("Winter Shield bearer takes 2 poison damage")
     board.hover((5, 1))
     expect(board.root.locator(".bf-notes")).to_contain_text("loses 2 health a turn, 2 turns left")
     lab.screenshot("poisoned", board.root)

@@ -70,7 +70,7 @@ def test_a_valid_list_is_built_by_clicking_and_played(lab):
     expect(board.root.get_by_role("button", name="End turn")).to_be_enabled()
     board.click(captain.at)
     board.click((captain.at[0], captain.at[1] - 1))
-    expect(board.log.first).to_contain_text("captain-1 moves")
+    expect(board.log.first).to_contain_text("Captain moves")
     lines = board.log.count()
     board.press("End turn")
     board.log.nth(lines + 2).wait_for()

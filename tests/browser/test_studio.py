@@ -76,7 +76,7 @@ def test_a_scenario_is_designed_saved_reloaded_and_playtested(lab):
     expect(board.root.locator(".bf-lit")).to_contain_text(re.compile(r"orange\s+to play"))
     board.click((0, 0))
     board.click((0, 2))
-    expect(board.log.first).to_have_text("o4 moves from 0,0 to 0,2.")
+    expect(board.log.first).to_have_text("Orange Scout moves from 0,0 to 0,2.")
     lab.screenshot("studio-playtest")
     studio.press("Back to editing")
     studio.open("Map")
@@ -84,7 +84,7 @@ def test_a_scenario_is_designed_saved_reloaded_and_playtested(lab):
     studio.drag((0, 5))
     expect(studio.button("Changes")).to_have_text("Changes (1)")
     studio.press("Back to match")
-    expect(board.log.first).to_have_text("o4 moves from 0,0 to 0,2.")
+    expect(board.log.first).to_have_text("Orange Scout moves from 0,0 to 0,2.")
 
 
 def test_each_grab_or_entry_is_one_step_of_undo_and_looking_is_none(lab):

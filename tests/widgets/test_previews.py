@@ -16,6 +16,7 @@ from battleforge.tactics.picture.layout import Grid
 from battleforge.tactics.rules.effects import Impact
 from battleforge.tactics.rules.events import Rolled
 from battleforge.tactics.rules.narration import impacts_text
+from battleforge.tactics.text.names import called
 from battleforge.widgets.tactics.board import hints, orders
 from battleforge.widgets.tactics.board.highlights import HIT, playtest_picture
 from battleforge.widgets.tactics.board.playtest import Playtest
@@ -43,7 +44,7 @@ def badges(hands):
 def test_an_archer_charges_an_enemy_that_it_cannot_shoot():
     hands = archer((0, 4))
     hands.hover((0, 4))
-    assert "Charge b1, to 0,3, and attack: b1 takes" in hands.status
+    assert "Charge Blue Scout, to 0,3, and attack: Blue Scout takes" in hands.status
     hands.click((0, 4))
     assert hands.history == ["charge r1 b1 0,3", "attack r1 b1"]
     hands.press("Undo")
@@ -91,7 +92,7 @@ def test_an_enemy_one_move_away_is_reached_and_attacked_from_the_better_ground()
         hands = Hands(bf.play(arena(red, blue, rows, **hill), first="red"))
         hands.click((0, 0))
         hands.hover((2, 2))
-        assert f"Move to {tile}, and attack: b1 takes 4 damage" in hands.status
+        assert f"Move to {tile}, and attack: Scout takes 4 damage" in hands.status
         hands.click((2, 2))
         assert hands.history == [f"move r1 {tile}", "attack r1 b1"]
 
@@ -99,14 +100,17 @@ def test_an_enemy_one_move_away_is_reached_and_attacked_from_the_better_ground()
 def test_a_refusal_names_what_stands_in_the_way():
     hands = archer((11, 5))
     hands.click((11, 5))
-    assert "No shot: b1 is out of range" in hands.status
-    assert "No attack: b1 is out of range: the way to it costs 15" in hands.status
+    assert "No shot: Blue Scout is out of range" in hands.status
+    assert "No attack: Blue Scout is out of range: the way to it costs 15" in hands.status
     hands = archer((0, 5), weapons=())
     hands.click((0, 1), (0, 5))
-    assert "r1 has one action left, and needs two to reach b1 and attack." in hands.status
+    assert (
+        "Red Scout has one action left, and needs two to reach Blue Scout and attack."
+        in hands.status
+    )
     hands = archer((1, 0), (9, 0), weapons=())
     hands.click((9, 0))
-    assert "Only a charge would reach b2, and r1 is engaged with b1." in hands.status
+    assert "Only a charge would reach Blue Scout 2, and Red Scout is engaged with" in hands.status
     hands = archer((2, 0), weapons=(), rows=[".#..", "...."], archetypes__scout__speed=0)
     assert "cannot move" in hands.status
 
@@ -119,9 +123,10 @@ def test_a_long_area_preview_is_summed_up_and_listed_whole():
     assert "storm reaches 5 enemies and 1 friend; it defeats 4 enemies and 1 friend" in hands.status
     assert {each.text for each in hands.drawn(shapes.Text) if "KO" in each.text} == {"KO"}
     listed = words(hands.board)
-    assert "r1 takes 6 piercing damage and is defeated." in listed
-    assert "b1 takes 6 piercing damage (1 left)." in listed
-    assert "b2, b3, b4, b5 : each takes 6 piercing damage and is defeated." in listed
+    assert "Red Scout takes 6 piercing damage and is defeated." in listed
+    assert "Blue Scout 1 takes 6 piercing damage (1 left)." in listed
+    alike = ", ".join(f"Blue Scout {number}" for number in (2, 3, 4, 5))
+    assert f"{alike} : each takes 6 piercing damage and is defeated." in listed
     hands.click((1, 1))
     assert "bf-hidden" not in hands.board._log._dom_classes
 
@@ -174,7 +179,8 @@ def check_a_click(playtest, tile):
         elif all(die.hits for die in step.all_of(Rolled)):
             impacts = step.all_of(Impact)
             for unit_id in {each.unit.id for each in impacts} or [None]:
-                assert impacts_text(each for each in impacts if each.unit.id == unit_id) in said
+                own = (each for each in impacts if each.unit.id == unit_id)
+                assert impacts_text(own, called(before.design).get) in said
         if action.kind == "shoot":
             needed = step.all_of(Rolled)[0].needed
             assert badge == [f"{min(6, max(0, 7 - needed)) / 6:.0%}"]

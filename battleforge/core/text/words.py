@@ -38,6 +38,13 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def chance_in_words(chance: float, is_certain: bool) -> str:
+    """In whole percent, but 0% and 100% only for what `is_certain` one way or the other."""
+    if is_certain or 0.01 <= chance <= 0.99:
+        return f"{chance:.0%}"
+    return "<1%" if chance < 0.5 else ">99%"
+
+
 def with_article(noun: str) -> str:
     return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 

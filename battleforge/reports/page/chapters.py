@@ -81,7 +81,7 @@ def _chapter(
     told: list[Answer],
 ) -> Chapter:
     design = context.sample.design
-    sections = [*game.sections, typical_section(context.results, game.draw, f"match{position}")]
+    sections = [*game.sections, typical_section(context.results, game, f"match{position}")]
     if baseline is not None:
         table = Comparison.between([Pair(baseline, context.sample)], context.runner, is_list=False)
         sections.insert(0, comparison_section(table))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, singledispatch
+from operator import attrgetter
 from typing import Any
 
 from battleforge.analysis.arguments import not_a_design
@@ -92,6 +93,7 @@ class GamePages:
     method: str  # of its own figures
     otherwise: Mapping[str, str] = field(default_factory=dict)  # for a topic with no answer
     reference: Sequence[Section] = ()  # designs that share these have them only once
+    tell: Callable[[Any], Sequence[str]] = attrgetter("log")  # a match's log, for its replay
 
 
 @singledispatch

@@ -1,7 +1,7 @@
 """A typical match, as frames that a page can step through without a script."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -11,18 +11,20 @@ from battleforge.core.drawing.shapes import Picture
 from battleforge.core.drawing.svg import element, framed
 from battleforge.core.text.words import counted
 from battleforge.reports.page.blocks import Frame, Replay, Section
+from battleforge.reports.page.context import GamePages
 
 MOST_FRAMES = 160
 MOST_LINES = 6  # in a caption
 
 
-def typical_section(results: Results, draw: Callable[[Any], Picture], name: str) -> Section:
+def typical_section(results: Results, game: GamePages, name: str) -> Section:
     """`name` keeps this match's parts apart from another's on the page."""
     counts = results.matches["winner"].value_counts(dropna=False)
     winner = counts.index[0] if isinstance(counts.index[0], str) else None
     number = typical_match(results.matches, winner)
     match = results.replay(number)
-    pictures, captions = zip(*((draw(at), words) for at, words in _moments(match)), strict=True)
+    moments = _moments(match, game.tell(match))
+    pictures, captions = zip(*((game.draw(at), words) for at, words in moments), strict=True)
     parts, frames = _shared_parts(pictures, name)
     words = (
         f"Match {number:,} has the most common result and a middling length: it "
@@ -33,14 +35,14 @@ def typical_section(results: Results, draw: Callable[[Any], Picture], name: str)
     return Section("A typical match", [words, Replay(name, parts, [*steps])])
 
 
-def _moments(match: Any) -> Iterator[tuple[Any, str]]:
+def _moments(match: Any, log: Sequence[str]) -> Iterator[tuple[Any, str]]:
     """Each moment to show, with what led to it. A long match goes several actions at a time."""
     at, stride = match.design.start(match.first, match.seed), -(-len(match.history) // MOST_FRAMES)
     yield at, "The start."
     for start in range(0, len(match.history), max(1, stride)):
         for action in match.history[start : start + stride]:
             at = at.apply(action)
-        lines = match.log[start : start + stride]
+        lines = [entry.replace("\n", " ") for entry in log[start : start + stride]]
         yield at, "\n".join([*["…"] * (len(lines) > MOST_LINES), *lines[-MOST_LINES:]])
 
 

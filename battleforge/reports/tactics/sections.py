@@ -37,6 +37,7 @@ from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture import heat_picture, match_picture
 from battleforge.tactics.rules.goals import goal_text
 from battleforge.tactics.rules.units import deployment
+from battleforge.tactics.text.story import told_log
 
 SIDES_SECONDS, SIDES_SHARE = 5, 1 / 5
 WORTH_SECONDS, WORTH_SHARE = 10, 1 / 10
@@ -87,6 +88,7 @@ def _scenario_pages(design: Scenario, context: ReportContext) -> GamePages:
         ],
         reference=reference_sections(sharing[0], fielded_part(catalog, sharing)),
         draw=match_picture,
+        tell=told_log,
         method="The win share of whoever begins counts only decided matches. In a score, an "
         "undecided match counts a half.",
     )

@@ -1,8 +1,9 @@
-"""Terrain, zones and the objective. A terrain's look follows from what it does, not from its id."""
+"""Terrain, zones and the objective. A terrain's look never follows from its id."""
 
 import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from itertools import cycle
 from typing import NamedTuple
 
 from battleforge.core.drawing import palette
@@ -13,6 +14,8 @@ from battleforge.tactics.grid.terrain import Terrain
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture.layout import Grid
+
+FAINT = palette.INK + "38"
 
 
 def _nothing(grid: Grid, tile: Tile) -> Iterator[Shape]:
@@ -53,9 +56,25 @@ def _bricks(grid: Grid, tile: Tile) -> Iterator[Shape]:
         yield Line(grid.points(tile, joint), Style(None, "#4b515c", 1))
 
 
+def _peaks(grid: Grid, tile: Tile) -> Iterator[Shape]:
+    for x, y, size, colour in ((0.66, 0.2, 0.27, "#8d8578"), (0.38, 0.34, 0.3, "#756d61")):
+        corners = ((x, y), (x + size, y + 1.6 * size), (x - size, y + 1.6 * size))
+        yield Polygon(grid.points(tile, corners), Style(colour))
+
+
+def _stripes(grid: Grid, tile: Tile) -> Iterator[Shape]:
+    for y in (0.38, 0.62):
+        yield Line(grid.points(tile, ((0.2, y), (0.8, y))), Style(None, FAINT, grid.size / 12))
+
+
+def _frame(grid: Grid, tile: Tile) -> Iterator[Shape]:
+    yield grid.square(tile, Style(None, FAINT, max(1, grid.size / 20)), inset=grid.size * 0.07)
+
+
 class Look(NamedTuple):
     colours: tuple[str, str]  # for the two colours of a chessboard
     decoration: Callable[[Grid, Tile], Iterator[Shape]]
+    lettering: str = ""
 
 
 PLAIN = Look(("#dde3c3", "#d3dab6"), _nothing)
@@ -65,7 +84,20 @@ WATER = Look(("#6db3c6", "#68aec2"), _waves)
 WALL = Look(("#747b87", "#6f7682"), _bricks)
 
 
-def _look(terrain: Terrain) -> Look:
+# What a terrain does under a designer's formulas is not known, but its symbol may be a picture.
+BY_SYMBOL = {
+    ".": PLAIN,
+    "f": COVER,
+    "^": Look(("#c4bdae", "#beb7a8"), _peaks),
+    "=": Look(("#cdd8dc", "#c7d2d6"), _stripes),
+}
+SPARE = tuple(
+    Look((colour, colour), _frame)
+    for colour in ("#ecc9b0", "#cfc6e8", "#efe3a0", "#aedbcb", "#ecc0d0", "#b9cdee")
+)
+
+
+def _usual_look(terrain: Terrain) -> Look:
     if not terrain.is_passable:
         return WALL if terrain.blocks_sight else WATER
     if terrain.defense > 0 or terrain.cover:
@@ -73,32 +105,44 @@ def _look(terrain: Terrain) -> Look:
     return PLAIN if terrain.move_cost == 1 else SLOW
 
 
-def _lettering(catalog: Catalog, terrain: Terrain) -> str:
-    """Terrains that look alike are told apart by their symbols."""
-    first = next(each for each in catalog.terrain.values() if _look(each) is _look(terrain))
-    return "" if first == terrain else terrain.symbol
+def _looks(catalog: Catalog) -> dict[str, Look]:
+    """By symbol. A terrain that no look of its own explains shows that symbol."""
+    has_own_rules = bool(catalog.combat or catalog.stats.terrain)
+    symbols = {each.symbol for each in catalog.terrain.values() if each.is_passable}
+    looks = {key: look for key, look in BY_SYMBOL.items() if has_own_rules and key in symbols}
+    spare = cycle(SPARE)
+    for terrain in (each for each in catalog.terrain.values() if each.symbol not in looks):
+        look = _usual_look(terrain)
+        if has_own_rules and terrain.is_passable:
+            look = PLAIN if terrain.move_cost == 1 else SLOW
+            look = next(spare) if terrain.own or look in looks.values() else look
+        is_clear = look not in (*SPARE, *looks.values())
+        looks[terrain.symbol] = look if is_clear else look._replace(lettering=terrain.symbol)
+    return looks
 
 
 @lru_cache(maxsize=4096)  # each frame asks for every tile again
-def _tile(grid: Grid, tile: Tile, look: Look, lettering: str) -> tuple[Shape, ...]:
+def _tile(grid: Grid, tile: Tile, look: Look) -> tuple[Shape, ...]:
     shapes = [grid.square(tile, Style(look.colours[sum(tile) % 2])), *look.decoration(grid, tile)]
-    if lettering:
+    if look.lettering and look.decoration is _frame:
+        size = max(10, grid.size * 0.5)
+        shapes.append(Text(*grid.point(tile), look.lettering, size, palette.INK + "90", bold=True))
+    elif look.lettering:
         x, y = grid.point(tile, 0.2, 0.22)
-        shapes.append(Text(x, y, lettering, max(9, grid.size * 0.3), palette.INK, bold=True))
+        shapes.append(Text(x, y, look.lettering, max(9, grid.size * 0.3), palette.INK, bold=True))
     return tuple(shapes)
 
 
 def terrain_tile(grid: Grid, tile: Tile, catalog: Catalog, terrain: Terrain) -> Iterable[Shape]:
-    return _tile(grid, tile, _look(terrain), _lettering(catalog, terrain))
+    return _tile(grid, tile, _looks(catalog)[terrain.symbol])
 
 
 def ground(grid: Grid, scenario: Scenario) -> Iterator[Shape]:
-    catalog = scenario.catalog
-    looks = {name: (_look(t), _lettering(catalog, t)) for name, t in catalog.terrain.items()}
+    looks = _looks(scenario.catalog)
     for y in range(grid.rows):
         yield Text(grid.left - 10, grid.point((0, y))[1], str(y), 10, palette.MUTED)
         for x in range(grid.columns):
-            yield from _tile(grid, (x, y), *looks[scenario.board.terrain_id((x, y))])
+            yield from _tile(grid, (x, y), looks[scenario.board.terrain((x, y)).symbol])
     for x in range(grid.columns):
         yield Text(grid.point((x, 0))[0], grid.top - 9, str(x), 10, palette.MUTED)
 

@@ -1,4 +1,4 @@
-"""The key under a board: its teams, archetypes, terrain and lasting effects."""
+"""The key under a board: its teams, archetypes, terrain and marks."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -10,13 +10,13 @@ from battleforge.core.text.words import shortened
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture.ground import objective_tile, terrain_tile
 from battleforge.tactics.picture.layout import MARGIN, RIGHT_MARGIN, Grid
-from battleforge.tactics.picture.marks import MARKS, Mark
+from battleforge.tactics.picture.marks import MARKS, Mark, own_marks
 from battleforge.tactics.picture.tokens import ROUND, archetype_icon, badge, scaled
 from battleforge.tactics.text.descriptions import terrain_text
 
 ICON, ROW, GAP = 16, 22, 12
 TEXT_SIZE = 11
-LONGEST_NAME = 24
+LONGEST_NAME, LONGEST_FACTS = 24, 48
 
 Entry = tuple[str, Callable[[Grid], Iterable[Shape]]]
 
@@ -51,25 +51,28 @@ def _unit_entries(scenario: Scenario) -> Iterator[Entry]:
     in_play = {unit.archetype for _, unit in scenario.placements()}
     for name in scenario.catalog.archetypes:
         if name in in_play:
-            yield shortened(name, LONGEST_NAME), partial(archetype_icon, scenario.catalog, name)
+            words = shortened(name.replace("_", " "), LONGEST_NAME)
+            yield words, partial(archetype_icon, scenario.catalog, name)
 
 
 def _terrain_entries(scenario: Scenario) -> Iterator[Entry]:
     for name, terrain in scenario.catalog.terrain.items():
         if terrain.symbol in scenario.map:
             icon = partial(terrain_tile, tile=(0, 0), catalog=scenario.catalog, terrain=terrain)
-            facts = terrain_text(scenario.catalog, terrain)
+            facts = shortened(terrain_text(scenario.catalog, terrain), LONGEST_FACTS)
             yield f"{shortened(name, LONGEST_NAME)}: {facts}", icon
     if scenario.victory.objective is not None:
         yield "objective", partial(objective_tile, tile=(0, 0))
 
 
 def _mark_icon(mark: Mark, grid: Grid) -> Iterator[Shape]:
-    return badge(*grid.point((0, 0)), mark.letter, TEXT_SIZE, mark.fill, mark.lettering)
+    size = TEXT_SIZE if len(mark.letter) == 1 else TEXT_SIZE - 1
+    return badge(*grid.point((0, 0)), mark.letter, size, mark.fill, mark.lettering)
 
 
 def _mark_entries(scenario: Scenario) -> Iterator[Entry]:
     types = {effect.type for effect in scenario.catalog.effects_in_use()}
-    for kind, mark in MARKS.items():
-        if kind in types:
-            yield mark.meaning, partial(_mark_icon, mark)
+    changes = {f"change_{stat}" for stat in scenario._programs.sets()}
+    marks = [mark for kind, mark in MARKS.items() if kind in types or kind in changes]
+    for mark in (*marks, *own_marks(scenario).values()):
+        yield shortened(mark.meaning, LONGEST_NAME), partial(_mark_icon, mark)

@@ -11,15 +11,18 @@ from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.grid.sight import Facing, step_of
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Placement, Scenario
-from battleforge.tactics.picture.labels import token_labels
+from battleforge.tactics.picture.labels import name_labels, token_labels
 from battleforge.tactics.picture.layout import Grid
-from battleforge.tactics.picture.marks import MARKS, mark_of
+from battleforge.tactics.picture.marks import Label, unit_marks
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.units import Unit, opening_facing
+from battleforge.tactics.text.names import unit_names
 
 Outline = tuple[Point, ...]
 
-MOST_MARKS = 3  # on one token; its card lists them all
+# Up the right-hand side. The middle row covers part of the label, so it is filled last.
+MARK_ROWS = (0, 2, 1)
+SHORTEST_BAR = 0.35  # of a tile
 HIDDEN_TINT = "#2f5d3aa8"
 
 
@@ -41,9 +44,9 @@ _OUTLINES = (
     _mirrored((0.45, -1), (0.45, -0.45), (1, -0.45), (1, 0.45), (0.45, 0.45), (0.45, 1)),  # cross
     _mirrored((0, -1.15), (0.7, -0.25), (1.02, 0.98), (0, 0.55)),  # arrowhead
     _mirrored((0.52, -0.9), (1.04, 0), (0.52, 0.9)),  # hexagon
-    _star(5, 0.62),
+    _star(5, 0.72),
     _mirrored((0.82, -0.82), (0.82, 0.82)),  # square
-    _mirrored((0.95, -0.9), (0.58, 0), (0.95, 0.9)),  # hourglass
+    _mirrored((0.95, -0.9), (0.7, 0), (0.95, 0.9)),  # hourglass
     _mirrored((0, -1.05), (0.45, -0.5), (0.98, -0.9), (0.8, 0.8)),  # crown
     _mirrored((1.08, -0.8), (0, 1.15)),  # wedge
     _mirrored((0, -0.5), (0.5, -1), (1, -0.5), (0.55, 0), (1, 0.5), (0.5, 1), (0, 0.5)),  # saltire
@@ -75,7 +78,7 @@ def badge(x: float, y: float, text: str, size: float, fill: str, lettering: str)
     """Short text on a small plate, centred on a point."""
     width, height = _badge_width(text, size), size * 1.15
     yield Rect(x - width / 2, y - height / 2, width, height, Style(fill, fill, 2))
-    yield Text(x, y + 0.5, text, size, lettering, bold=True)
+    yield Text(x, y + 0.5, text.strip(), size, lettering, bold=True)
 
 
 def _picture_of(catalog: Catalog, archetype: str) -> bytes | None:
@@ -93,7 +96,9 @@ def archetype_icon(catalog: Catalog, archetype: str, grid: Grid) -> list[Shape]:
 
 
 def placed_token(grid: Grid, scenario: Scenario, team: str, unit: Placement) -> Iterator[Shape]:
-    yield from _body(grid, scenario, team, unit)
+    """It shows the id, by which a design's file and its tweaks know the unit."""
+    label = token_labels(*(each.id for _, each in scenario.placements()), unit.id)[unit.id]
+    yield from _body(grid, scenario, team, unit, label)
     if (facing := opening_facing(scenario, team, unit)) is not None:
         yield _pointer(grid, unit.at, facing)
 
@@ -108,11 +113,12 @@ def _pointer(grid: Grid, tile: Tile, facing: Facing) -> Shape:
     return Polygon(grid.points(tile, corners), Style(palette.GOLD, palette.INK, 1.2))
 
 
-def _body(grid: Grid, scenario: Scenario, team: str, unit: Placement | Unit) -> Iterator[Shape]:
+def _body(
+    grid: Grid, scenario: Scenario, team: str, unit: Placement | Unit, label: str
+) -> Iterator[Shape]:
     colours = team_colours(scenario.team_ids, team)
     (x, y), radius = grid.point(unit.at, 0.5, 0.44), grid.size * 0.36
     edge = max(1, grid.size / 30)
-    label = token_labels(*(each.id for _, each in scenario.placements()), unit.id)[unit.id]
     if picture := _picture_of(scenario.catalog, unit.archetype):
         yield Circle(x, y, radius * 1.12, Style(colours.body, colours.edge, edge))
         yield Image(x, y, radius * 1.8, picture)
@@ -122,25 +128,28 @@ def _body(grid: Grid, scenario: Scenario, team: str, unit: Placement | Unit) -> 
     outline = outline_of(scenario.catalog, unit.archetype)
     yield Polygon(scaled(outline, x, y + edge, radius), Style("#00000040", "#00000040", edge * 2))
     yield Polygon(scaled(outline, x, y, radius), Style(colours.body, colours.edge, edge))
-    size = max(9, grid.size * 0.27) * min(1, 2.6 / len(label))
+    size = max(9, grid.size * 0.27) * min(1, 2.4 / len(label))
     yield Text(x, y, label, size, colours.lettering, bold=True)
 
 
 def unit_token(grid: Grid, match: Match, unit: Unit) -> Iterator[Shape]:
-    yield from _body(grid, match.design, unit.team, unit)
+    names = unit_names(match.design)
+    label = name_labels(*names.values())[names[unit.id]]
+    yield from _body(grid, match.design, unit.team, unit, label)
     if unit.is_hidden:
         yield from _hidden_mark(grid, unit.at)
     yield from _health(grid, unit)
     if unit.facing is not None:
         yield _pointer(grid, unit.at, unit.facing)
-    yield from _marks(grid, unit)
+    marks = unit_marks(match.design, unit)
+    yield from _marks(grid, unit.at, marks)
     if unit.team != match.active_team or match.is_over:
         return
     for pip in range(unit.actions_left):
         x, y = grid.point(unit.at, 0.11, 0.12 + pip * 0.17)
         yield Circle(x, y, grid.size * 0.065, Style(palette.LIGHT, palette.INK, 1))
     if unit.bonus:
-        x, y = grid.point(unit.at, 0.45 if unit.lasting else 0.8, 0.15)
+        x, y = grid.point(unit.at, 0.45 if marks else 0.8, 0.15)
         yield from badge(x, y, f"+{unit.bonus}", _small(grid), palette.GOLD, palette.INK)
 
 
@@ -151,14 +160,15 @@ def _hidden_mark(grid: Grid, tile: Tile) -> Iterator[Shape]:
         yield Circle(*grid.point(tile, across, down), grid.size * 0.15, Style("#4c8050", "#24492d"))
 
 
-def _marks(grid: Grid, unit: Unit) -> Iterator[Shape]:
-    """Up the right-hand side."""
+def _marks(grid: Grid, tile: Tile, marks: list[Label]) -> Iterator[Shape]:
     size = _small(grid) * 0.9
-    marks = [mark_of(kind, total) for kind in MARKS if unit.lasting and (total := unit.total(kind))]
-    if len(marks) > MOST_MARKS:
-        marks[MOST_MARKS - 1 :] = [("\N{HORIZONTAL ELLIPSIS}", palette.INK, palette.LIGHT)]
-    for row, (text, fill, lettering) in enumerate(marks):
-        x, y = grid.point(unit.at, 1.04, 0.62)
+    if len(marks) > len(MARK_ROWS):
+        marks = [
+            *marks[: len(MARK_ROWS) - 1],
+            ("\N{HORIZONTAL ELLIPSIS}", palette.INK, palette.LIGHT),
+        ]
+    for row, (text, fill, lettering) in zip(MARK_ROWS, marks, strict=False):
+        x, y = grid.point(tile, 1.04, 0.62)
         x, y = x - _badge_width(text, size) / 2, y - row * (size * 1.15 + 2)
         yield from badge(x, y, text, size, fill, lettering)
 
@@ -168,14 +178,17 @@ def _small(grid: Grid) -> float:
 
 
 def _health(grid: Grid, unit: Unit) -> Iterator[Shape]:
+    """The bar keeps its length as the number gets shorter."""
     x, y = grid.point(unit.at, 0.08, 0.84)
-    text, size = str(unit.health), _small(grid)
+    size, room, height = _small(grid), grid.size * 0.87, grid.size * 0.09
+    text = str(unit.health).center(len(str(unit.max_health)))
     plate = _badge_width(text, size)
-    width, height = max(0, grid.size * 0.87 - plate), grid.size * 0.09
-    share = unit.health / unit.max_health
-    plate_x = x + width
-    if unit.facing == "SE":  # the arrow takes that corner
+    width, plate_x, plate_y = room - plate, x + room - plate, y
+    if width < grid.size * SHORTEST_BAR:  # so the number goes above it
+        width, plate_x, plate_y, y = room, x, y - size / 2, y + height
+    elif unit.facing == "SE":  # the arrow takes that corner
         plate_x, x = x, x + plate
+    share = unit.health / unit.max_health
     yield Rect(x, y, width, height, Style("#4a5262", palette.INK, 2))
     yield Rect(x, y, width * share, height, Style("#7fe6b8" if share > 0.34 else "#ff8f8f"))
-    yield from badge(plate_x + plate / 2, y, text, size, palette.INK, palette.LIGHT)
+    yield from badge(plate_x + plate / 2, plate_y, text, size, palette.INK, palette.LIGHT)

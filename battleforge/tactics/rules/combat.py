@@ -12,10 +12,17 @@ from battleforge.tactics.rules.units import EffectSource, Unit
 
 def resolve(match: Match, action: Strike, rolls: Rolls | None = None) -> Resolution:
     """For a legal action, and without its triggers. A shot is taken to hit."""
-    catalog, actor, result = match.design.catalog, match.unit(action.unit), Resolution(match, rolls)
+    result = Resolution(match, rolls)
+    play_strike(result, action)
+    return result
+
+
+def play_strike(result: Resolution, action: Strike) -> None:
+    match = result.match
+    catalog, actor = match.design.catalog, match.unit(action.unit)
     if isinstance(action, Attack) and catalog.combat:
         play_exchange(result, action)
-        return result
+        return
     if isinstance(action, Attack | Shoot):
         target = match.unit(action.target)
         name = action.weapon if isinstance(action, Shoot) else catalog.best_melee(actor.weapons)
@@ -25,14 +32,13 @@ def resolve(match: Match, action: Strike, rolls: Rolls | None = None) -> Resolut
             for position, effect in enumerate(catalog.skirmish_weapons[name].effects):
                 origin = target.at if effect.side == "self" else actor.at
                 result.cast(actor, effect, EffectSource("weapons", name, position), area, origin)
-        return result
+        return
     ability = catalog.abilities[action.ability]
     area = units_in_area(match, action)
     for position, effect in enumerate(ability.all_effects):
         origin = action.at if ability.shoves_from_centre or effect.side == "self" else actor.at
         source = EffectSource("abilities", action.ability, position)
         result.cast(actor, effect, source, area, origin)
-    return result
 
 
 def units_in_area(match: Match, use: Use) -> list[Unit]:

@@ -109,7 +109,7 @@ def why_cannot_shoot(match: Match, unit_id: str) -> list[str]:
     if not match.design.catalog.rules.skirmish:
         return [skirmish.SWITCHED_OFF]
     if not unit.is_alive:
-        return [f"{unit.id} is defeated."]
+        return [f"{unit._called} is defeated."]
     idle, faults = why_cannot_act(match, unit), skirmish.shooting_faults(match, unit)
     return [idle, *faults] if idle else faults
 
@@ -119,14 +119,17 @@ def why_cannot_use(match: Match, unit: Unit, ability: str) -> str | None:
     if ability not in catalog.abilities:
         return f"There is no such ability as {ability!r}. {suggestion(ability, catalog.abilities)}"
     if ability not in unit.abilities:
-        return f"{unit.id} lacks the ability {ability}. It has {listed(unit.abilities) or 'none'}."
+        owned = listed(unit.abilities) or "none"
+        return f"{unit._called} lacks the ability {ability}. It has {owned}."
     if unit.has_used_ability:
-        return f"{unit.id} has already used an ability this turn."
+        return f"{unit._called} has already used an ability this turn."
     label = catalog.ability_label(ability)
     if unit.charges.get(ability) == 0:
-        return f"{unit.id} has no charges of {label} left."
+        return f"{unit._called} has no charges of {label} left."
     if wait := unit.cooldowns.get(ability):
-        return f"{label} is cooling down: {unit.id} can use it again in {counted(wait, 'turn')}."
+        return (
+            f"{label} is cooling down: {unit._called} can use it again in {counted(wait, 'turn')}."
+        )
     return None
 
 
@@ -141,14 +144,14 @@ def _attack_refusal(match: Match, unit: Unit, attack: Attack) -> str | None:
     if attack.weapon not in weapons:
         ways = listed((f"'{Attack(unit.id, target.id, each)}'" for each in weapons), "or")
         lacks = f"cannot attack with {attack.weapon!r}" if attack.weapon else "must name its weapon"
-        return f"{unit.id} {lacks}. Write {ways}."
+        return f"{unit._called} {lacks}. Write {ways}."
     if not catalog.combat and gap != 1:
-        return f"{target.id} is out of range: it is {gap} tiles away, and an attack reaches 1."
+        return f"{target._called} is out of range: it is {gap} tiles away, and an attack reaches 1."
     if catalog.combat and not reaches(Resolution(match), attack):
         weapon = f" for {catalog.weapon_label(attack.weapon)}" if attack.weapon else ""
         rule = " ".join(as_text(catalog.combat.reach).split())
         return (
-            f"{target.id} is out of range{weapon}: it is {counted(gap, 'tile')} away, "
+            f"{target._called} is out of range{weapon}: it is {counted(gap, 'tile')} away, "
             f"and an attack needs {shortened(rule, 200)}."
         )
     return None
@@ -166,7 +169,7 @@ def _aim_refusal(match: Match, use: Use) -> str | None:
         needs = _TARGET_WORDS[ability.target]
         return f"{where} is the wrong kind of target: {label} needs {needs}."
     if ability.needs_sight and not has_line(match.design.board, unit.at, use.at):
-        return f"{where} is out of sight: {label} needs a clear line from {unit.id}."
+        return f"{where} is out of sight: {label} needs a clear line from {unit._called}."
     return None
 
 

@@ -24,15 +24,15 @@ def why_unreachable(match: Match, unit: Unit, tile: Tile, times_speed: int = 1) 
     if reason := why_off_board(match, tile):
         return reason
     if occupant := match.unit_at(tile):
-        cause = f"{occupant.id} {'is already' if occupant is unit else 'stands'} there"
+        cause = f"{occupant._called} {'is already' if occupant is unit else 'stands'} there"
     elif not board.terrain(tile).is_passable:
         cause = f"{board.terrain_id(tile)} is impassable"
     elif tile in routes(match, unit, budget):
         return None
     elif unit.speed == 0:
-        cause = f"{unit.id} has speed 0, and cannot move"
+        cause = f"{unit._called} has speed 0, and cannot move"
     elif route := routes(match, unit, float("inf")).get(tile):
-        cause = f"the way costs {route.cost}, and {unit.id} has speed {unit.speed}"
+        cause = f"the way costs {route.cost}, and {unit._called} has speed {unit.speed}"
         cause += f", or {budget} at a run" if times_speed > 1 else ""
     else:
         cause = "every way there is blocked"

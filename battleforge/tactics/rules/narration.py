@@ -1,7 +1,8 @@
 """What happened, in the words of the log and of previews."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, groupby
+from itertools import chain, groupby, takewhile
 
 from battleforge.core.text.words import capitalised, counted, listed
 from battleforge.tactics.grid.board import tile_text
@@ -23,35 +24,65 @@ from battleforge.tactics.rules.goals import outcome_text
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.units import Lasting
 
+MOST_STRIKES_LISTED = 6  # in a row; more are counted by their damage
+MOST_TURNS_TOLD = 12  # in one exchange
+
 Called = Callable[[str], str]  # from a unit's id to what the text calls it
 Passage = tuple[Event | None, list[Impact]]  # a strike or a trigger, and what it did
 
 
-def step_text(step: Step, after: Match, called: Called = str) -> str:
-    """A line of the log."""
-    line = " ".join(_sentences(step, after.design, called))
-    return f"{line} {outcome_text(after)}." if after.is_over else line
-
-
-def _sentences(step: Step, scenario: Scenario, called: Called) -> Iterator[str]:
+def step_text(step: Step, after: Match, called: Called = str, gap: str = " ") -> str:
+    """An entry of the log. `gap` goes before each strike, each trigger and the outcome."""
     (_, own), *passages = _passages(step.events)
-    if line := _action_text(step, own, scenario, called):
-        yield line
-    for cause, group in groupby(passages, key=lambda passage: passage[0]):
-        results = [impacts for _, impacts in group]
-        told = impacts_text(chain(*results), called)
-        match cause:
+    text = _action_text(step, own, after.design, called)
+    for cause, sentence in _sentences(passages, step, after.design, called):
+        text += (gap if isinstance(cause, Struck | Triggered) else " ") + sentence
+    return (f"{text}{gap}{outcome_text(after)}." if after.is_over else text).strip()
+
+
+def opening_text(events: Iterable[Event], called: Called = str, gap: str = " ") -> str:
+    """Of the triggers that run before the first action."""
+    runs = groupby(_passages(events)[1:], key=_topic)
+    return gap.join(["The match begins.", *(_trigger_text([*run], called) for _, run in runs)])
+
+
+def _sentences(
+    passages: list[Passage], step: Step, scenario: Scenario, called: Called
+) -> Iterator[tuple[Event | None, str]]:
+    for _, group in groupby(_in_telling_order(passages), key=_topic):
+        run = [*group]
+        results = [impacts for _, impacts in run]
+        match cause := run[0][0]:
             case Struck():
-                yield _strikes_text(cause, results, scenario.catalog, called)
+                yield cause, _strikes_text(cause, results, scenario.catalog, called)
             case Triggered():
-                yield f"{capitalised(cause.name.replace('_', ' '))}: {told}."
+                yield cause, _trigger_text(run, called)
             case Moved():
-                yield _move_text(step, called)
+                yield cause, _move_text(step, called)
             case Held():
-                tally = f"{cause.rounds} of {scenario.victory.rounds}"
-                yield f"{called(cause.unit)} holds the objective for {cause.team}: {tally}."
+                tally = f"{cause.team}: {cause.rounds} of {scenario.victory.rounds}"
+                yield cause, f"{called(cause.unit)} holds the objective for {tally}."
             case _:
-                yield f"Then {told}."
+                yield cause, f"Then {impacts_text(chain(*results), called)}."
+
+
+def _topic(passage: Passage) -> object:
+    """Passages in a row that share it make one sentence."""
+    return cause.name if isinstance(cause := passage[0], Triggered) else cause
+
+
+def _in_telling_order(passages: list[Passage]) -> list[Passage]:
+    """Where two sides trade too many blows to follow, each side's are told together."""
+    blows = [*takewhile(lambda each: isinstance(each[0], Struck), passages)]
+    if len([*groupby(blows, key=_topic)]) <= MOST_TURNS_TOLD:
+        return passages
+    last = blows[-1][0]
+    return sorted(blows, key=lambda each: each[0] == last) + passages[len(blows) :]
+
+
+def _trigger_text(run: list[Passage], called: Called) -> str:
+    name = capitalised(str(_topic(run[0])).replace("_", " "))
+    return f"{name}: {impacts_text(chain(*(impacts for _, impacts in run)), called)}."
 
 
 def _passages(events: Iterable[Event]) -> list[Passage]:
@@ -79,7 +110,7 @@ def _action_text(step: Step, impacts: list[Impact], scenario: Scenario, called: 
             is_struck = step.all_of(Struck)
             return f"{unit} sets out for {tile_text(action.to)}." if is_struck else ""
         case actions.Attack() if catalog.combat:
-            return f"{unit} attacks {called(action.target)}."
+            return _exchange_text(step, action, catalog, called)
         case actions.Attack():
             return f"{unit} attacks: {told}."
         case actions.Use():
@@ -111,24 +142,72 @@ def _move_text(step: Step, called: Called) -> str:
     return f"{called(action.unit)} {action.kind}s{whom} {way}.{found}"
 
 
+def weapon_words(weapon: str, catalog: Catalog) -> str:
+    return catalog.weapons[weapon].label or weapon.replace("_", " ")
+
+
+def with_weapon(weapon: str | None, catalog: Catalog) -> str:
+    return f" with {weapon_words(weapon, catalog)}" if weapon else ""
+
+
+def _exchange_text(step: Step, attack: actions.Attack, catalog: Catalog, called: Called) -> str:
+    text = f"{called(attack.unit)} attacks {called(attack.target)}"
+    text += with_weapon(attack.weapon, catalog)
+    reply = next((each for each in step.all_of(Struck) if each.unit == attack.target), None)
+    if reply and reply.weapon:
+        text += f", and meets its {weapon_words(reply.weapon, catalog)}"
+    return f"{text}."
+
+
 def _strikes_text(
     strike: Struck, results: list[list[Impact]], catalog: Catalog, called: Called
 ) -> str:
-    """Of one unit's strikes in a row."""
-    verb = "makes a free strike" if strike.is_free else "strikes"
-    times = f" {len(results)} times" if len(results) > 1 else ""
-    weapon = f" with {catalog.weapon_label(strike.weapon)}" if strike.weapon else ""
-    start, impacts = f"{called(strike.unit)} {verb}{times}{weapon}", [*chain(*results)]
-    if not impacts:
-        return f"{start}: no damage."
-    hits = [each for each in impacts if each.effect == "deal_damage"]
-    if len(results) > 1 and hits:
-        each_hit = (sum(i.amount + i.absorbed for i in own if i in hits) for own in results)
-        start += f", for {', '.join(map(str, each_hit))}"
-    if len(hits) == len(impacts):
-        amount, absorbed = sum(each.amount for each in hits), sum(each.absorbed for each in hits)
-        impacts = [hits[0]._replace(amount=amount, absorbed=absorbed)]
-    return f"{start}: {impacts_text(impacts, called)}."
+    """Of one unit's strikes in a row: their damage, and then whatever else they did."""
+    by_strike = [[each for each in own if each.effect == "deal_damage"] for own in results]
+    hits = [*chain(*by_strike)]
+    amounts = [sum(each.amount + each.absorbed for each in own) for own in by_strike]
+    text = called(strike.unit)
+    if strike.is_free:
+        text += f" makes a free strike{with_weapon(strike.weapon, catalog)} and"
+    elif len(results) > 1:
+        text += f" strikes {len(results)} times and"
+    text += f" deals {_amounts_text(amounts)}"
+    if absorbed := sum(each.absorbed for each in hits):
+        text += f", {absorbed} of it to a shield"
+    if hits and hits[-1].defeats:
+        text += f", which defeats {called(strike.target)}"
+    elif hits:
+        text += f" ({hits[-1].unit.health - hits[-1].amount} left)"
+    others = _summed(each for each in chain(*results) if each.effect != "deal_damage")
+    return f"{text}; {impacts_text(others, called)}." if others else f"{text}."
+
+
+def _amounts_text(amounts: list[int]) -> str:
+    if not any(amounts):
+        return "no damage"
+    if len(amounts) <= MOST_STRIKES_LISTED:
+        return listed(amounts)
+    counts = sorted(Counter(filter(None, amounts)).items(), reverse=True)
+    if max(amounts) == sum(amounts):
+        hits = "one hit"
+    elif len(counts) > MOST_STRIKES_LISTED:
+        hits = f"{sum(n for _, n in counts)} hits of {counts[-1][0]} to {counts[0][0]}"
+    else:
+        hits = listed(f"{counted(n, 'hit')} of {amount}" for amount, n in counts)
+    return f"{sum(amounts)}, in {hits}"
+
+
+def _summed(impacts: Iterable[Impact]) -> list[Impact]:
+    """For each unit, the health that scripts gave, that which they took, and each stat's end."""
+    totals: dict[object, Impact] = {}
+    for each in impacts:
+        earlier = totals.get(key := (each.unit.id, each.effect, each.stat))
+        if earlier and not each.stat:
+            before = each.unit._with(health=each.unit.health + earlier.amount)
+            totals[key] = each._replace(unit=before, amount=earlier.amount + each.amount)
+        else:
+            totals[key] = each
+    return [*totals.values()]
 
 
 def impacts_text(results: Iterable[Impact], called: Called = str) -> str:

@@ -33,6 +33,13 @@ def start(scenario: Scenario, first: str | None = None, seed: int = 0) -> Match:
     return turns.begin_turn(deployed_match(scenario, first, seed))[0]
 
 
+def opening_events(match: Match) -> list[Event]:
+    """What the triggers of its first turn did, which belongs to no action."""
+    if not match.design.catalog.triggers:
+        return []
+    return turns.begin_turn(deployed_match(match.design, match.first, match.seed))[1]
+
+
 def deployed_match(scenario: Scenario, first: str | None = None, seed: int = 0) -> Match:
     """Before the triggers of the first turn have run."""
     require_valid(scenario)
@@ -99,14 +106,19 @@ def _travel(match: Match, unit: Unit, action: Move | Run | Charge) -> Outcome:
     result = Resolution(match)
     result.units[unit.id] = unit
     play_free_strikes(result, unit.id, action.to)
-    if (unit := result.units[unit.id]).is_alive:
-        result.units[unit.id] = _arrived(match, unit, action)
-        result.events.append(Moved(unit.at))
-        for enemy in (each for each in adjacent_enemies(match, unit, action.to) if each.is_hidden):
-            result.units[enemy.id] = enemy._with(is_hidden=False)
-            result.events.append(Found(enemy.id))
-        run_triggers(result, "move", [Roles(unit.id)])
+    if result.units[unit.id].is_alive:
+        arrive(result, action)
     return goals.check_defeats(result.match), result.events
+
+
+def arrive(result: Resolution, action: Move | Run | Charge) -> None:
+    match, unit = result.match, result.units[action.unit]
+    result.units[unit.id] = _arrived(match, unit, action)
+    result.events.append(Moved(unit.at))
+    for enemy in (each for each in adjacent_enemies(match, unit, action.to) if each.is_hidden):
+        result.units[enemy.id] = enemy._with(is_hidden=False)
+        result.events.append(Found(enemy.id))
+    run_triggers(result, "move", [Roles(unit.id)])
 
 
 def _arrived(match: Match, unit: Unit, action: Move | Run | Charge) -> Unit:

@@ -31,7 +31,8 @@ def seen_enemies(match: Match, unit: Unit) -> list[Unit]:
 def missiles(match: Match, unit: Unit) -> dict[str, int]:
     """The range of each missile weapon that a unit carries."""
     weapons = match.design.catalog.skirmish_weapons
-    return {name: reach for name in unit.weapons if (reach := weapons[name].range) is not None}
+    carried = (name for name in unit.weapons if name in weapons)  # none, under `[combat]`
+    return {name: reach for name in carried if (reach := weapons[name].range) is not None}
 
 
 def dash_routes(match: Match, unit: Unit) -> dict[Tile, Route]:
@@ -75,18 +76,18 @@ def skirmish_refusal(match: Match, unit: Unit, action: SkirmishAction) -> str | 
         case Face(facing=facing) if facing not in FACINGS:
             return f"There is no such direction as {facing!r}. {suggestion(facing, FACINGS)}"
         case Face(facing=facing):
-            return f"{unit.id} already faces {facing}." if facing == unit.facing else None
+            return f"{unit._called} already faces {facing}." if facing == unit.facing else None
         case Hide():
             return why_cannot_hide(match, unit)
         case Reveal():
-            return None if unit.is_hidden else f"{unit.id} is not hidden."
+            return None if unit.is_hidden else f"{unit._called} is not hidden."
         case Shoot():
             return _shot_refusal(match, unit, action)
 
 
 def why_rushed(unit: Unit) -> str | None:
     if unit.has_run or unit.has_charged:
-        return f"{unit.id} has {'run' if unit.has_run else 'charged'} this turn."
+        return f"{unit._called} has {'run' if unit.has_run else 'charged'} this turn."
     return None
 
 
@@ -94,36 +95,36 @@ def why_cannot_dash(match: Match, unit: Unit) -> str | None:
     """Running and charging have the same conditions."""
     if unit.has_moved or unit.has_attacked:
         verb = "moved" if unit.has_moved else "attacked"
-        return f"{unit.id} has already {verb} this turn, so it cannot run or charge."
+        return f"{unit._called} has already {verb} this turn, so it cannot run or charge."
     return why_rushed(unit) or _why_engaged(match, unit)
 
 
 def why_cannot_hide(match: Match, unit: Unit) -> str | None:
     board = match.design.board
     if unit.is_hidden:
-        return f"{unit.id} is already hidden."
+        return f"{unit._called} is already hidden."
     if not board.terrain(unit.at).cover:
-        return f"{unit.id} is on {board.terrain_id(unit.at)}, which gives no cover to hide in."
+        return f"{unit._called} is on {board.terrain_id(unit.at)}, which gives no cover to hide in."
     return why_rushed(unit) or why_has_attacked(unit) or _why_engaged(match, unit)
 
 
 def why_has_attacked(unit: Unit) -> str | None:
-    return f"{unit.id} has already attacked this turn." if unit.has_attacked else None
+    return f"{unit._called} has already attacked this turn." if unit.has_attacked else None
 
 
 def why_not_a_foe(unit: Unit, target: Unit, action_name: str) -> str | None:
     if target.team == unit.team:
-        return f"{target.id} is the wrong kind of target: {action_name} needs an enemy."
-    return None if target.is_alive else f"{target.id} is defeated."
+        return f"{target._called} is the wrong kind of target: {action_name} needs an enemy."
+    return None if target.is_alive else f"{target._called} is defeated."
 
 
 def why_hidden(unit: Unit) -> str | None:
-    return f"{unit.id} is hidden." if unit.is_hidden else None
+    return f"{unit._called} is hidden." if unit.is_hidden else None
 
 
 def _why_engaged(match: Match, unit: Unit) -> str | None:
     if enemies := adjacent_enemies(match, unit, unit.at):
-        return f"{unit.id} is engaged with {listed(enemy.id for enemy in enemies)}."
+        return f"{unit._called} is engaged with {listed(enemy._called for enemy in enemies)}."
     return None
 
 
@@ -131,7 +132,7 @@ def _run_refusal(match: Match, unit: Unit, tile: Tile) -> str | None:
     if reason := why_unreachable(match, unit, tile, arithmetic.DASH):
         return reason
     if enemies := adjacent_enemies(match, unit, tile):
-        return f"A run cannot end next to an enemy, and {enemies[0].id} is. Charge instead."
+        return f"A run cannot end next to an enemy, and {enemies[0]._called} is. Charge instead."
     return None
 
 
@@ -139,20 +140,20 @@ def _charge_refusal(match: Match, unit: Unit, enemy: Unit, tile: Tile) -> str | 
     if reason := why_not_a_foe(unit, enemy, "a charge") or why_hidden(enemy):
         return reason
     if distance(tile, enemy.at) != 1:
-        return f"{tile_text(tile)} is not next to {enemy.id}, where a charge must end."
+        return f"{tile_text(tile)} is not next to {enemy._called}, where a charge must end."
     return why_unreachable(match, unit, tile, arithmetic.DASH)
 
 
 def shooting_faults(match: Match, unit: Unit) -> list[str]:
     """Every condition for shooting that a living unit fails, apart from being able to act."""
     reaches, seen = missiles(match, unit).values(), seen_enemies(match, unit)
-    faults = [None if reaches else f"{unit.id} has no missile weapon."]
+    faults = [None if reaches else f"{unit._called} has no missile weapon."]
     faults += _shot_obstacles(match, unit)
     if not seen:
-        faults.append(f"{unit.id} sees no enemy.")
+        faults.append(f"{unit._called} sees no enemy.")
     elif reaches and (gap := min(distance(unit.at, each.at) for each in seen)) > max(reaches):
         faults.append(
-            f"Nothing is in range: the nearest enemy that {unit.id} sees is {gap} away, "
+            f"Nothing is in range: the nearest enemy that {unit._called} sees is {gap} away, "
             f"and it reaches {max(reaches)}."
         )
     return [fault for fault in faults if fault]
@@ -175,23 +176,23 @@ def _open_targets(match: Match, unit: Unit, seen: list[Unit]) -> list[Unit]:
 def _shot_refusal(match: Match, unit: Unit, shot: Shoot) -> str | None:
     reaches, target = missiles(match, unit), match.unit(shot.target)
     if shot.weapon not in reaches:
-        return (
-            f"{unit.id} has no missile weapon {shot.weapon!r}. It has {listed(reaches) or 'none'}."
-        )
+        carried = listed(reaches) or "none"
+        return f"{unit._called} has no missile weapon {shot.weapon!r}. It has {carried}."
     if obstacles := [each for each in _shot_obstacles(match, unit) if each]:
         return " ".join(obstacles)
     if reason := why_not_a_foe(unit, target, "a shot") or why_hidden(target):
         return reason
     if unit.facing and not is_ahead(unit.at, unit.facing, target.at):
-        return f"{target.id} is outside the arc ahead of {unit.id}, which faces {unit.facing}."
+        arc = f"the arc ahead of {unit._called}, which faces {unit.facing}"
+        return f"{target._called} is outside {arc}."
     if not has_line(match.design.board, unit.at, target.at):
-        return f"{target.id} is out of sight: the line from {unit.id} is blocked."
+        return f"{target._called} is out of sight: the line from {unit._called} is blocked."
     if (gap := distance(unit.at, target.at)) > (reach := reaches[shot.weapon]):
         label = match.design.catalog.weapon_label(shot.weapon)
-        return f"{target.id} is out of range: it is {gap} away, and {label} reaches {reach}."
+        return f"{target._called} is out of range: it is {gap} away, and {label} reaches {reach}."
     if target not in (allowed := _open_targets(match, unit, seen_enemies(match, unit))):
-        nearer = listed((enemy.id for enemy in allowed), "or")
-        return f"{unit.id} must shoot the closest enemy that it sees: {nearer}."
+        nearer = listed((enemy._called for enemy in allowed), "or")
+        return f"{unit._called} must shoot the closest enemy that it sees: {nearer}."
     return None
 
 

@@ -16,11 +16,11 @@ def why_cannot_act(match: Match, unit: Unit) -> str | None:
     if match.is_over:
         return "The match is over."
     if unit.team != match.active_team:
-        return f"{unit.id} is in team {unit.team}, and it is not this team's turn."
+        return f"{unit._called} is in team {unit.team}, and it is not this team's turn."
     if not unit.is_alive:
-        return f"{unit.id} is defeated."
+        return f"{unit._called} is defeated."
     if unit.actions_left == 0:
-        return f"{unit.id} has no actions left this turn."
+        return f"{unit._called} has no actions left this turn."
     return None
 
 

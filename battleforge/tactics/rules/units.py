@@ -1,7 +1,7 @@
 """A unit in a match, and how it starts."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from battleforge.core.frozen import FrozenDict
@@ -71,6 +71,12 @@ class Unit(Immutable):
     has_run: bool = False
     has_charged: bool = False
     stats: Mapping[str, OwnValue] = FrozenDict()  # its own ones, as they are now
+    _name: str = field(default="", compare=False, repr=False)  # only in a board's own copy
+
+    @property
+    def _called(self) -> str:
+        """In a refusal."""
+        return self._name or self.id
 
     @property
     def is_alive(self) -> bool:
@@ -118,6 +124,18 @@ def deployed(scenario: Scenario, team: str, unit: Placement) -> Unit:
         facing=opening_facing(scenario, team, unit),
         stats=FrozenDict(scenario.own_stats(unit)),
     )
+
+
+def changed_stats(scenario: Scenario, unit: Unit) -> dict[str, int]:
+    """Those that scripts have changed, each as it was when the unit was deployed."""
+    if not scenario._programs.sets() - {"health"}:
+        return {}
+    placed = next(each for _, each in scenario.placements() if each.id == unit.id)
+    was, now = (
+        {**each.base._asdict(), **each.stats}
+        for each in (deployed(scenario, unit.team, placed), unit)
+    )
+    return {stat: value for stat, value in was.items() if value != now[stat]}
 
 
 def opening_facing(scenario: Scenario, team: str, unit: Placement) -> Facing | None:

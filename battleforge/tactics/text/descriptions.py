@@ -1,26 +1,47 @@
 """Catalog entries and states of play in words, made from their data."""
 
-from collections.abc import Iterable, Sequence
-from html import escape
+from itertools import starmap
 
+from battleforge.core.model.own_stats import OwnValue
 from battleforge.core.supplied import supplies
 from battleforge.tactics.grid.terrain import Terrain
-from battleforge.tactics.model.catalog import STATS, Bounds, Catalog
+from battleforge.tactics.model.catalog import IDLE_STATS, Catalog
 from battleforge.tactics.rules.goals import outcome_text
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.text.effect_text import ability_text, weapon_text
+from battleforge.tactics.text.effect_text import own_stats_text
+
+
+def shown_stats(catalog: Catalog) -> list[str]:
+    """A unit's numbers, but for an attack or defense that nothing reads."""
+    idle = catalog.unread_stats & IDLE_STATS.keys()
+    return [stat for stat in catalog.number_stats if stat not in idle]
+
+
+def _has_use(catalog: Catalog, terrain_stat: str) -> bool:
+    if terrain_stat in catalog._programs.reads("terrain"):
+        return True
+    if terrain_stat == "cover":
+        return catalog.rules.skirmish
+    return not catalog.combat or any(e.type == "deal_damage" for e in catalog.effects_in_use())
 
 
 def terrain_text(catalog: Catalog, terrain: Terrain) -> str:
-    """Cover and sight are named only where the catalog gives them a use."""
-    is_skirmish = catalog.rules.skirmish
+    """It names what has a use, and the own stats that are not at their defaults."""
+    is_open, usual = terrain.is_passable, catalog.declared("terrain")
+    own = {key: value for key, value in terrain.own.items() if value != usual.get(key)}
     facts = {
-        f"cost {terrain.move_cost}" if terrain.is_passable else "impassable": True,
-        f"+{terrain.defense} defense": terrain.is_passable and terrain.defense,
-        "cover": terrain.is_passable and terrain.cover and is_skirmish,
+        f"cost {terrain.move_cost}" if is_open else "impassable": True,
+        f"+{terrain.defense} defense": is_open and terrain.defense and _has_use(catalog, "defense"),
+        "cover": is_open and terrain.cover and _has_use(catalog, "cover"),
         "blocks sight": terrain.blocks_sight and catalog.uses_sight,
+        **dict.fromkeys(starmap(stat_text, own.items()), True),
     }
     return ", ".join(fact for fact, holds in facts.items() if holds)
+
+
+def stat_text(stat: str, value: OwnValue) -> str:
+    """Unlike in a list of own stats, one that is false or empty is said to be so."""
+    return own_stats_text({stat: value}) or f"no {stat.replace('_', ' ')}"
 
 
 def state_text(match: Match) -> str:
@@ -35,53 +56,3 @@ def state_text(match: Match) -> str:
 def _match_repr(match: Match) -> str:
     health = " ".join(f"{unit.id}={unit.health}" for unit in match.units)
     return f"<Match of {match.design.id}: {state_text(match)}; health {health}>"
-
-
-@supplies(Catalog._repr_html_)
-def catalog_html(catalog: Catalog) -> str:
-    archetypes = (
-        [
-            name,
-            *(_bounds_text(archetype.bounds(stat)) for stat in STATS),
-            ", ".join(map(catalog.ability_label, archetype.abilities)),
-            *([", ".join(map(catalog.weapon_label, archetype.weapons))] if catalog.weapons else []),
-        ]
-        for name, archetype in catalog.archetypes.items()
-    )
-    abilities = (
-        [name, catalog.ability_label(name), ability_text(ability)]
-        for name, ability in catalog.abilities.items()
-    )
-    weapons = [
-        [name, catalog.weapon_label(name), weapon_text(weapon)]
-        for name, weapon in catalog.weapons.items()
-    ]
-    terrain = (
-        [name, entry.symbol, terrain_text(catalog, entry)]
-        for name, entry in catalog.terrain.items()
-    )
-    return (
-        _table(["archetype", *STATS, "abilities", *["weapons"] * bool(weapons)], archetypes)
-        + _table(["ability", "label", "what it does"], abilities)
-        + (_table(["weapon", "label", "what it does"], weapons) if weapons else "")
-        + _table(["terrain", "symbol", "what it does"], terrain)
-    )
-
-
-def _bounds_text(bounds: Bounds) -> str:
-    if bounds.lowest == bounds.highest:
-        return str(bounds.default)
-    return f"{bounds.default} ({bounds.lowest} to {bounds.highest})"
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    def line(tag: str, cells: Sequence[str]) -> str:
-        inside = "".join(f'<{tag} style="text-align:left">{escape(c)}</{tag}>' for c in cells)
-        return f"<tr>{inside}</tr>"
-
-    body = "".join(line("td", row) for row in rows)
-    # The classes keep a notebook from reading a designer's $ signs as mathematics.
-    return (
-        '<table class="tex2jax_ignore mathjax_ignore" style="margin-left:0">'
-        f"<thead>{line('th', header)}</thead><tbody>{body}</tbody></table>"
-    )

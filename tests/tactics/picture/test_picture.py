@@ -7,12 +7,14 @@ from matplotlib.transforms import Bbox
 from PIL import Image
 
 from battleforge.core.drawing.colours import BLUE, ORANGE, team_colours
-from battleforge.core.drawing.shapes import Polygon, Text
+from battleforge.core.drawing.shapes import Polygon, Rect, Text
 from battleforge.tactics.grid.sight import FACINGS
 from battleforge.tactics.picture import match_picture, scenario_picture
-from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.picture.ground import terrain_tile
+from battleforge.tactics.picture.layout import LARGEST_TILE, SMALLEST_TILE, Grid
 from battleforge.tactics.picture.tokens import outline_of, unit_token
-from tests.support import MARKUP
+from benchmarks.examples import EXAMPLES
+from tests.support import MARKUP, own_battle
 
 
 def texts(picture):
@@ -27,7 +29,7 @@ def test_scenarios_and_matches_draw_themselves_at_twice_the_density(ford):
 
 def test_a_match_shows_health_bonus_and_state(ford):
     shown = texts(match_picture(ford.start().apply("use w1 buff 5,1")))
-    assert {"w1", "12", "+2", "forest: cost 2, +1 defense"} <= set(shown)
+    assert {"Def", "12", "+2", "forest: cost 2, +1 defense"} <= set(shown)
     assert "Round 1, wardens to play. Rounds held: wardens 0, raiders 0" in shown
 
 
@@ -71,3 +73,25 @@ def test_the_facing_arrow_leaves_the_health_readable(ruins, facing):
     *_, arrow = (each for each in shapes if isinstance(each, Polygon))
     digits = Bbox([[health.x, health.y]] * 2).padded(0.35 * health.size)
     assert not Path(arrow.points).intersects_bbox(digits)
+
+
+def test_a_scenario_shows_the_ids_that_tweaks_use(ford):
+    assert {"w1", "r4"} <= set(texts(scenario_picture(ford)))
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_every_terrain_of_an_example_has_its_own_colour(name):
+    catalog, grid = own_battle(name).catalog, Grid(0, 0, 40)
+    squares = (next(iter(terrain_tile(grid, (0, 0), catalog, t))) for t in catalog.terrain.values())
+    assert len({square.style.fill for square in squares}) == len(catalog.terrain)
+
+
+@pytest.mark.parametrize("size", [SMALLEST_TILE, LARGEST_TILE])
+def test_a_health_bar_is_long_enough_to_read_and_shows_the_share_that_is_left(size):
+    match = own_battle("armour").tweak({"units.n2.starting_health": 25}).start()
+    whole, hurt = (
+        [s.width for s in unit_token(Grid(0, 0, size), match, unit) if isinstance(s, Rect)]
+        for unit in match.units[:2]
+    )
+    assert whole[0] == whole[1] == hurt[0] == pytest.approx(4 * hurt[1])
+    assert whole[0] > size / 3

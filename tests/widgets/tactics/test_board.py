@@ -34,7 +34,7 @@ def test_clicks_move_attack_and_use_abilities(hands):
     hands.click((1, 1), (0, 0), (1, 1), (2, 1))
     hands.press("End turn")
     assert hands.history == ["use r2 buff 1,1", "move r2 0,0", "attack r1 b1", "end"]
-    assert "b1 takes 6 damage and is defeated" in hands.board._log.value
+    assert "Scout 1 takes 6 damage and is defeated" in hands.board._log.value
 
 
 def test_a_selected_unit_shows_exactly_its_moves_and_targets(hands):
@@ -55,11 +55,11 @@ def test_hovering_previews_cost_and_damage_and_changes_nothing(hands):
     hands.hover((0, 2))
     assert "costs 3 of 3" in hands.status
     hands.hover((2, 1))
-    assert "b1 takes 4 damage (2 left)" in hands.status
+    assert "Scout 1 takes 4 damage (2 left)" in hands.status
     assert "-4" in [text.text for text in hands.drawn(shapes.Text)]
     hands.press("Area Damage · range 3 · radius 1")
     hands.hover((3, 1))
-    assert "b1 takes 2 damage (4 left); b2 takes 2 damage (4 left)" in hands.status
+    assert "Scout 1 takes 2 damage (4 left); Scout 2 takes 2 damage (4 left)" in hands.status
     assert hands.history == []
 
 

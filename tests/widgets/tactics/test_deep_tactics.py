@@ -43,9 +43,8 @@ def test_the_board_shows_sight_and_odds_and_a_preview_rolls_nothing(hands):
     assert shaded(hands) == 32 - 1 - len(highlights.seen_tiles(match, match.unit("r1"))) > 0
     assert "33%" in texts(hands)
     hands.hover((5, 1))
-    assert (
-        "33% to hit: bow needs 5 (3, +1 long range, +1 cover). On a hit, b1 takes 2" in hands.status
-    )
+    assert "33% to hit: bow needs 5 (3, +1 long range, +1 cover)." in hands.status
+    assert "On a hit, Blue Scout 1 takes 2" in hands.status
     assert hands.board.match.dice_rolled == 0
     hands.click((5, 1))
     assert hands.history == ["shoot r1 bow b1"]
@@ -54,16 +53,16 @@ def test_the_board_shows_sight_and_odds_and_a_preview_rolls_nothing(hands):
 def test_the_board_gives_every_reason_why_a_unit_cannot_shoot(hands):
     hands.press("Face")
     hands.hover((0, 2))
-    assert "Face S. It would see b2." in hands.status
+    assert "Face S. It would see Blue Scout 2." in hands.status
     hands.click((0, 0))
     assert "another tile" in hands.status
     hands.press("Face", "Charge")
     hands.click((0, 3))
     assert hands.history == ["charge r1 b2 0,2"]
     reasons = hands.board.match.why_cannot_shoot("r1")
-    assert len(reasons) == 2
+    assert reasons == ["r1 is engaged with b2.", "r1 has charged this turn."]
     hands.press("Shoot")
-    for reason in reasons:
+    for reason in ("Red Scout is engaged with Blue Scout 2.", "Red Scout has charged this turn."):
         assert reason in unescape(hands.board._notes.value)
         assert reason in hands.status
 

@@ -1,32 +1,36 @@
 """What a click on a tile plays. The marks, the preview and the click all ask here."""
 
 from battleforge.core.errors import IllegalActionError
+from battleforge.core.text.words import listed
 from battleforge.tactics.grid.board import Tile, distance
 from battleforge.tactics.grid.sight import facing_towards
 from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.actions import Action, Attack, Charge, Face, Move, Run, Shoot, Use
 from battleforge.tactics.rules.arithmetic import DASH
-from battleforge.tactics.rules.combat import impacts
+from battleforge.tactics.rules.foresight import foreseen
 from battleforge.tactics.rules.legality import refusal, unit_actions
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.movement import routes
+from battleforge.tactics.rules.narration import weapon_words
 from battleforge.tactics.rules.turns import why_cannot_act
 from battleforge.tactics.rules.units import Unit
+from battleforge.widgets.tactics.board.choices import Approach, Choices, Plan
 from battleforge.widgets.tactics.board.orders import Order
 
-Plan = tuple[Action, ...]  # one legal action, or a move or charge and then an attack
 
-
-def plan_at(match: Match, unit: Unit, order: Order | None, tile: Tile) -> Plan:
+def plan_at(choices: Choices, order: Order | None, tile: Tile) -> Plan:
     """Empty if the click only selects. One that is refused raises, with the reason."""
+    match, unit = choices.match, choices.unit
     occupant = match.unit_at(tile)
-    if order is not None:
+    if order is not None and order.is_aimed:
         action = _ordered_action(match, unit, order, tile)
     elif occupant is None:
         action = _way_to(match, unit, tile)
     elif match.is_over or not unit.team == match.active_team != occupant.team:
         return ()
-    elif plan := _plan_against(match, unit, occupant, unit_actions(match, unit)):
+    elif match.design.catalog.combat:
+        return chosen_approach(choices, order, occupant).plan
+    elif plan := _plan_against(match, unit, occupant, choices.legal):
         return plan
     else:
         raise IllegalActionError(_why_no_plan(match, unit, occupant))
@@ -35,15 +39,37 @@ def plan_at(match: Match, unit: Unit, order: Order | None, tile: Tile) -> Plan:
     return (action,)
 
 
-def plans_by_enemy(
-    match: Match, unit: Unit, order: Order | None, legal: list[Action]
-) -> dict[str, Plan]:
-    """The enemies to mark, each with its `plan_at`. `legal` holds the unit's actions."""
-    if order is None:
+def first_steps(choices: Choices, order: Order | None) -> dict[str, Action]:
+    """The enemies to mark, each with the kind of action that its `plan_at` begins with."""
+    match, unit, legal = choices.match, choices.unit, choices.legal
+    if order is not None and order.is_aimed:
+        shots = (action for action in legal if isinstance(action, Shoot))
+        return {shot.target: shot for shot in shots if order == Order("shoot", shot.weapon)}
+    if not match.design.catalog.combat:
         plans = {e.id: _plan_against(match, unit, e, legal) for e in match.enemies_of(unit)}
-        return {enemy: plan for enemy, plan in plans.items() if plan}
-    shots = (action for action in legal if isinstance(action, Shoot))
-    return {shot.target: (shot,) for shot in shots if order == Order("shoot", shot.weapon)}
+        return {enemy: plan[0] for enemy, plan in plans.items() if plan}
+    steps: dict[Attack, Action] = {a: next(iter(by)) for a, by in choices.moves_into_reach.items()}
+    direct = [(action, action) for action in legal if isinstance(action, Attack)]
+    pairs = (*steps.items(), *direct)
+    return {a.target: step for a, step in pairs if order is None or a.weapon == order.name}
+
+
+def chosen_approach(choices: Choices, order: Order | None, enemy: Unit) -> Approach:
+    """With the weapon that was picked, or else the usual one. If there is none, it raises."""
+    match, unit, attacks = choices.match, choices.unit, choices.attacks_on(enemy)
+    if order is not None:
+        attacks = [Attack(unit.id, enemy.id, order.name)]
+    if found := choices.approach(attacks[0]) if order else choices.usual_approach(enemy):
+        return found
+    if reason := why_cannot_act(match, unit) or skirmish.why_has_attacked(unit):
+        raise IllegalActionError(reason)
+    reason = refusal(match, attacks[0])
+    if len(attacks) > 1:
+        weapons = listed(weapon_words(each, match.design.catalog) for each in unit.weapons)
+        reason = f"{enemy._called} is out of range for {weapons}."
+    if unit.actions_left > 1:
+        raise IllegalActionError(f"{reason} No move brings it into range.")
+    raise IllegalActionError(f"{reason} With one action left, {unit._called} cannot move first.")
 
 
 def other_orders(match: Match, shot: Shoot) -> list[Order]:
@@ -70,9 +96,7 @@ def _plan_against(match: Match, unit: Unit, enemy: Unit, legal: list[Action]) ->
 def _shot_value(match: Match, shot: Shoot) -> tuple[float, float]:
     """Its average damage, as far as the target can take it, and then its chance."""
     target, chance = match.unit(shot.target), skirmish.odds(match, shot).chance
-    on_target = [each for each in impacts(match, shot) if each.unit.id == target.id]
-    damage = sum(each.amount + each.absorbed for each in on_target if each.is_damage)
-    damage += sum(each.amount * (each.turns or 0) for each in on_target if each.effect == "poison")
+    damage = foreseen(match, shot).mean_harm(target.id)
     return chance * min(damage, target.health + target.shield), chance
 
 
@@ -112,16 +136,18 @@ def _why_cannot_close_in(match: Match, unit: Unit, enemy: Unit) -> str:
         if distance(tile, enemy.at) == 1
     ]
     if not costs:
-        return f"{enemy.id} is out of reach: every way to a tile beside it is blocked."
+        return f"{enemy._called} is out of reach: every way to a tile beside it is blocked."
     if (cost := min(costs)) <= unit.speed:
-        return f"{unit.id} has one action left, and needs two to reach {enemy.id} and attack."
+        need = f"needs two to reach {enemy._called} and attack"
+        return f"{unit._called} has one action left, and {need}."
     budget = f"speed {unit.speed}"
     if match.design.catalog.rules.skirmish:
         if cost <= DASH * unit.speed:
             reason = skirmish.why_cannot_dash(match, unit) or skirmish.why_hidden(enemy)
-            return f"Only a charge would reach {enemy.id}, and {reason}"
+            return f"Only a charge would reach {enemy._called}, and {reason}"
         budget += f", or {DASH * unit.speed} at a charge"
-    return f"{enemy.id} is out of range: the way to it costs {cost}, and {unit.id} has {budget}."
+    way = f"the way to it costs {cost}, and {unit._called} has {budget}"
+    return f"{enemy._called} is out of range: {way}."
 
 
 def _ordered_action(match: Match, unit: Unit, order: Order, tile: Tile) -> Action:

@@ -22,16 +22,20 @@ from battleforge.tactics.rules.actions import (
     Shoot,
     Use,
 )
-from battleforge.tactics.rules.legality import ability_reach, unit_actions
+from battleforge.tactics.rules.foresight import after_travel, free_strikes
+from battleforge.tactics.rules.legality import ability_reach
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.movement import routes
 from battleforge.tactics.rules.units import Unit
-from battleforge.widgets.tactics.board.clicks import Plan, plans_by_enemy
+from battleforge.widgets.tactics.board.choices import Choices, Plan
+from battleforge.widgets.tactics.board.clicks import first_steps
 from battleforge.widgets.tactics.board.orders import Order
 from battleforge.widgets.tactics.board.playtest import Playtest
 from battleforge.widgets.tactics.board.previews import (
     HIT,
     chance_text,
+    exchange_labels,
+    free_strike_mark,
     label_size,
     preview,
     region,
@@ -44,31 +48,46 @@ UNSEEN = palette.INK + "55"
 
 
 def playtest_picture(playtest: Playtest) -> Picture:
-    match, unit, plan = playtest.match, playtest.selected, playtest.pointed_plan()
+    match, choices, plan = playtest.named, playtest.choices, playtest.pointed_plan()
     grid = Grid.of(match.design.board)
     under: list[Shape] = []
     over: list[Shape] = []
-    if unit is None:
+    if choices is None:
         under += _last_action(grid, match)
     else:
-        actions, order = unit_actions(match, unit), playtest.order
+        unit, order = choices.unit, playtest.order
         if order is None or order.kind in ("shoot", "face"):
             under += _unseen_tiles(grid, match, unit, plan)
-        plans = plans_by_enemy(match, unit, order, actions)
-        under += _choices(grid, match, unit, order, actions)
-        under += _targets(grid, match, plans)
+        steps = first_steps(choices, order)
+        under += _choices(grid, choices, order)
+        under += _targets(grid, match, steps)
         under.append(selection_mark(grid, unit.at))
         if not (plan and isinstance(plan[0], Shoot | Face)):
-            over += _chances(grid, match, plans)
-    for position, action in enumerate(plan):
-        beneath, above = preview(grid, match.apply(plan[0]) if position else match, action)
-        under += beneath
-        over += above
+            over += _chances(grid, match, steps)
+        for beneath, above in _previews(grid, choices, plan):
+            under += beneath
+            over += above
     if playtest.hover is not None:
         under.append(grid.square(playtest.hover, Style(None, palette.INK + "80", 1.5), inset=1))
     if match.is_over:
         over += _banner(grid, match)
     return board_picture(grid, match, under, over)
+
+
+def _previews(
+    grid: Grid, choices: Choices, plan: Plan
+) -> Iterator[tuple[list[Shape], list[Shape]]]:
+    match = choices.match
+    for action in plan:
+        if isinstance(action, Attack) and match.design.catalog.combat:
+            approach = choices.approach(action)
+            yield [], [*exchange_labels(grid, approach)] if approach else []
+        else:
+            yield preview(grid, match, action)
+        if isinstance(action, Move | Charge):
+            for roles in free_strikes(match, action):
+                yield [], [*free_strike_mark(grid, match.unit(roles.unit).at)]
+            match = after_travel(match, action)
 
 
 def seen_tiles(match: Match, unit: Unit) -> set[Tile]:
@@ -86,11 +105,10 @@ def _unseen_tiles(grid: Grid, match: Match, unit: Unit, plan: Plan) -> Iterator[
     yield from (grid.square(tile, Style(UNSEEN)) for tile in match.design.board if tile not in seen)
 
 
-def _choices(
-    grid: Grid, match: Match, unit: Unit, order: Order | None, actions: list[Action]
-) -> Iterator[Shape]:
-    if order is None:
-        yield from _reach(grid, match, unit, actions)
+def _choices(grid: Grid, choices: Choices, order: Order | None) -> Iterator[Shape]:
+    match, unit, actions = choices.match, choices.unit, choices.legal
+    if order is None or not order.is_aimed:
+        yield from _reach(grid, choices)
     elif order.kind == "use":
         ability = match.design.catalog.abilities[order.name]
         yield from region(grid, set(ability_reach(match, unit, ability)), AIM + "2e", AIM)
@@ -102,23 +120,25 @@ def _choices(
         yield from region(grid, ends, AIM + "2e", AIM)
 
 
-def _targets(grid: Grid, match: Match, plans: Mapping[str, Plan]) -> Iterator[Shape]:
+def _targets(grid: Grid, match: Match, steps: Mapping[str, Action]) -> Iterator[Shape]:
     """Filled if a click hits from where the unit stands, and outlined if it goes there first."""
-    for target, plan in plans.items():
-        is_direct = isinstance(plan[0], Attack | Shoot)
+    for target, action in steps.items():
+        is_direct = isinstance(action, Attack | Shoot)
         style = Style(HIT + "90", HIT, 3) if is_direct else Style(None, HIT, 2)
         yield grid.square(match.unit(target).at, style, inset=2)
 
 
-def _chances(grid: Grid, match: Match, plans: Mapping[str, Plan]) -> Iterator[Shape]:
-    for target, (action, *_) in plans.items():
+def _chances(grid: Grid, match: Match, steps: Mapping[str, Action]) -> Iterator[Shape]:
+    for target, action in steps.items():
         if isinstance(action, Shoot):
             x, y = grid.point(match.unit(target).at, 0.5, 0.1)
             yield from badge(x, y, chance_text(match, action), label_size(grid), HIT, palette.LIGHT)
 
 
-def _reach(grid: Grid, match: Match, unit: Unit, actions: list[Action]) -> Iterator[Shape]:
+def _reach(grid: Grid, choices: Choices) -> Iterator[Shape]:
     """For a unit that is not to play, this is where it could go in one move."""
+    match, unit, actions = choices.match, choices.unit, choices.legal
+    risky = {move.to for move, strikes in choices.free_strikes.items() if strikes}
     colour, dot = team_colours(match.design.team_ids, unit.team).body, grid.size * 0.08
     tiles = {unit.at, *(action.to for action in actions if isinstance(action, Move))}
     if unit.team != match.active_team:
@@ -126,7 +146,10 @@ def _reach(grid: Grid, match: Match, unit: Unit, actions: list[Action]) -> Itera
     if len(tiles) > 1:
         yield from region(grid, tiles, "#ffffff66" if unit.facing is None else "#ffffff00", colour)
     for tile in sorted(tiles - {unit.at}):
-        yield Circle(*grid.point(tile), dot, Style(colour, palette.INK, 1))
+        if tile in risky:
+            yield Text(*grid.point(tile), "!", max(12, grid.size * 0.36), HIT, bold=True)
+        else:
+            yield Circle(*grid.point(tile), dot, Style(colour, palette.INK, 1))
     for tile in sorted({each.to for each in actions if isinstance(each, Run | Charge)} - tiles):
         yield Circle(*grid.point(tile), dot, Style(palette.LIGHT, colour, 2))
 

@@ -1,23 +1,33 @@
 """What the line above the board says: what a click would do, or else what to do next."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.text.words import counted, listed
 from battleforge.tactics.grid.board import Tile, tile_text
-from battleforge.tactics.rules.actions import Attack, Charge, Face, Move, Run, Shoot, Use
+from battleforge.tactics.rules.actions import Action, Attack, Charge, Face, Move, Run, Shoot, Use
 from battleforge.tactics.rules.arithmetic import DASH
-from battleforge.tactics.rules.combat import impacts
-from battleforge.tactics.rules.effects import Impact
+from battleforge.tactics.rules.foresight import Foreseen, after_travel, foreseen, free_strikes
 from battleforge.tactics.rules.goals import outcome_text
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.narration import impacts_text
+from battleforge.tactics.rules.narration import impacts_text, weapon_words, with_weapon
 from battleforge.tactics.rules.skirmish import dash_routes, missiles, odds, seen_enemies
 from battleforge.tactics.rules.turns import why_cannot_act
 from battleforge.tactics.rules.units import Unit
 from battleforge.tactics.text.descriptions import terrain_text
-from battleforge.widgets.tactics.board.clicks import Plan, other_orders
-from battleforge.widgets.tactics.board.orders import order_help, order_label
+from battleforge.widgets.tactics.board.choices import Choices, Plan
+from battleforge.widgets.tactics.board.clicks import other_orders
+from battleforge.widgets.tactics.board.odds_display import (
+    Chart,
+    WeaponRow,
+    chart_of,
+    free_strikes_text,
+    move_dice_text,
+    prospect_text,
+    weapon_row,
+)
+from battleforge.widgets.tactics.board.orders import WEAPON_KEYS, order_help, order_label
 from battleforge.widgets.tactics.board.playtest import Playtest
 
 LONGEST_AREA_TEXT = 110  # letters: about two lines above the narrowest board
@@ -36,17 +46,19 @@ class Outcome(NamedTuple):
 
     team: str
     words: str
-    units: list[str]
+    units: list[str]  # their names
+    chart: Chart | None = None
 
 
 class Hint(NamedTuple):
     text: str
     outcomes: tuple[Outcome, ...] = ()  # to list beside the board
+    weapons: tuple[WeaponRow, ...] = ()  # likewise
 
 
 def hint(playtest: Playtest) -> Hint | None:
     """None if there is nothing to say but how a replay stands."""
-    match = playtest.match
+    match = playtest.named
     if playtest.is_bots_turn:
         return Hint(f"The bot is playing team {match.active_team}.")
     if playtest.hover is not None and (pointed := _hover_hint(playtest, playtest.hover)):
@@ -57,47 +69,89 @@ def hint(playtest: Playtest) -> Hint | None:
 
 
 def _advice(playtest: Playtest) -> str:
-    match, unit = playtest.match, playtest.selected
+    match, unit = playtest.named, playtest.selected
     if unit is None:
         if all(why_cannot_act(match, each) for each in match.units):
             return "Every unit has acted. Press End turn."
         return f"Team {match.active_team}: click a unit. Its dots are the actions that it has left."
     if unit.team != match.active_team:
-        return f"The dots show where {unit.id} could go in one move, when it is its team's turn."
-    if (order := playtest.order) is not None:
+        return (
+            f"The dots show where {unit._called} could go in one move, when it is its team's turn."
+        )
+    if (order := playtest.order) is not None and not order.is_aimed:
+        weapon = weapon_words(order.name, match.design.catalog)
+        return f"Click a marked enemy to attack with {weapon}, or a dot to move. Esc puts it away."
+    if order is not None:
         return f"Click {_CLICK_WHAT[order.kind]}, or press Esc. {order_help(match, order)}"
-    return why_cannot_act(match, unit) or _choices_text(match, unit)
+    is_risky = playtest.choices and any(playtest.choices.free_strikes.values())
+    warning = " A move to a ! draws a free strike." if is_risky else ""
+    return why_cannot_act(match, unit) or _choices_text(match, unit) + warning
 
 
 def _choices_text(match: Match, unit: Unit) -> str:
     verb = "shoot or attack" if missiles(match, unit) else "attack"
     sight = "" if unit.facing is None else " It sees the tiles that are lit."
     if unit.speed == 0:
-        return f"{unit.id} has speed 0, and cannot move. Click a marked enemy to {verb}.{sight}"
+        return (
+            f"{unit._called} has speed 0, and cannot move. Click a marked enemy to {verb}.{sight}"
+        )
+    if unit.has_attacked and unit.facing is None:
+        return f"{unit._called} has attacked. Click a dot to move it, or click another unit."
+    if match.design.catalog.combat:
+        return f"Click a dot to move {unit._called}, or point at a marked enemy for the odds."
     if unit.facing is None:
         return (
-            f"Click a dot to move {unit.id}, or a marked enemy to attack. "
+            f"Click a dot to move {unit._called}, or a marked enemy to attack. "
             "If it is only outlined, the click moves there first."
         )
     return (
-        f"Click a dot to move {unit.id}, a ring to run or charge, "
+        f"Click a dot to move {unit._called}, a ring to run or charge, "
         f"or a marked enemy to {verb}.{sight}"
     )
 
 
 def _hover_hint(playtest: Playtest, tile: Tile) -> Hint | None:
-    match = playtest.match
+    match, choices, order = playtest.named, playtest.choices, playtest.order
     try:
         plan = playtest.plan_at(tile)
     except IllegalActionError as error:
-        return Hint(str(error))
-    if not plan:
+        is_armed = choices and order and not order.is_aimed
+        return Hint(str(error), weapons=_weapon_rows(playtest, tile, None) if is_armed else ())
+    if not (plan and choices):
         is_quiet = match.unit_at(tile) or match.is_over
         return None if is_quiet else Hint(f"Tile {_ground(match, tile)}.")
     if isinstance(plan[0], Use):
         return _ability_hint(match, plan[0])
-    offer = _offer(match, plan[0]) if isinstance(plan[0], Shoot) and not playtest.order else ""
+    if isinstance(attack := plan[-1], Attack) and match.design.catalog.combat:
+        rows = _weapon_rows(playtest, tile, attack)
+        return Hint(_exchange_text(choices, plan[0], attack, rows), weapons=rows)
+    offer = _offer(match, plan[0]) if isinstance(plan[0], Shoot) and not order else ""
     return Hint(_forecast(match, plan) + offer)
+
+
+def _weapon_rows(playtest: Playtest, tile: Tile, chosen: Attack | None) -> tuple[WeaponRow, ...]:
+    """None unless some weapon reaches an enemy there."""
+    choices, enemy = playtest.choices, playtest.named.unit_at(tile)
+    attacks = choices.attacks_on(enemy) if choices and enemy else []
+    rows = tuple(weapon_row(choices, each, each == chosen) for each in attacks if choices)
+    return rows if any(row.charts for row in rows) else ()
+
+
+def _exchange_text(
+    choices: Choices, first: Action, attack: Attack, rows: Sequence[WeaponRow]
+) -> str:
+    match, chosen = choices.match, next(row for row in rows if row.is_chosen)
+    start, warning = "Attack", ""
+    if isinstance(first, Move):
+        start = f"Move to {tile_text(first.to)}, and attack"
+        warning = free_strikes_text(match, choices.free_strikes[first])
+    whom = match.unit(attack.target)._called + with_weapon(attack.weapon, match.design.catalog)
+    other, own = chosen.charts
+    sampled = "" if own.prospect.is_exact else ", in a sample"
+    keyed = zip(WEAPON_KEYS, rows, strict=False)
+    others = [f"{key} for {row.weapon}" for key, row in keyed if row.charts and not row.is_chosen]
+    offer = f" Press {listed(others, 'or')}." if others else ""
+    return f"{start} {whom}: {other.defeat} to kill, {own.defeat} to die{sampled}.{warning}{offer}"
 
 
 def _ground(match: Match, tile: Tile) -> str:
@@ -109,18 +163,23 @@ def _ground(match: Match, tile: Tile) -> str:
 def _forecast(match: Match, plan: Plan) -> str:
     match plan:
         case [Move() | Charge() as way, Attack() as attack]:
-            verb = f"Charge {way.target}," if isinstance(way, Charge) else "Move"
-            result = impacts_text(impacts(match.apply(way), attack))
-            return f"{verb} to {tile_text(way.to)}, and attack: {result}."
+            verb = _charge_words(match, way) if isinstance(way, Charge) else "Move"
+            note = move_dice_text(match.design)
+            result = _results_text(match, foreseen(after_travel(match, way), attack))
+            return f"{verb} to {tile_text(way.to)}, and attack: {result}. {note}".strip()
         case [Move() | Run() | Charge() as way]:
             return _travel_text(match, way)
         case [Face() as turn]:
             return f"Face {turn.facing}.{_view(match, turn)}"
         case [Attack() as attack]:
-            return f"Attack: {impacts_text(impacts(match, attack))}."
+            return f"Attack: {_results_text(match, foreseen(match, attack))}."
         case [Shoot() as shot]:
             return _shot_text(match, shot)
     raise AssertionError(f"no click plays {plan}")
+
+
+def _charge_words(match: Match, charge: Charge) -> str:
+    return f"Charge {match.unit(charge.target)._called},"
 
 
 def _travel_text(match: Match, way: Move | Run | Charge) -> str:
@@ -129,8 +188,9 @@ def _travel_text(match: Match, way: Move | Run | Charge) -> str:
     verb, after = "Run", ""
     if isinstance(way, Move):
         verb, budget, after = "Move", unit.speed, _view(match, way)
+        after += free_strikes_text(match, free_strikes(match, way))
     elif isinstance(way, Charge):
-        verb = f"Charge {way.target},"
+        verb = _charge_words(match, way)
         after = " It can then attack." if unit.actions_left > 1 else " No action is left to attack."
     return f"{verb} to {_ground(match, way.to)}: the path costs {cost} of {budget}.{after}"
 
@@ -140,7 +200,7 @@ def _shot_text(match: Match, shot: Shoot) -> str:
     why = "".join(f", +1 {each}" for each in roll.penalties)
     needed = f"{roll.needed} ({roll.needed - len(roll.penalties)}{why})" if why else roll.needed
     weapon = match.design.catalog.weapon_label(shot.weapon)
-    result = impacts_text(impacts(match, shot))
+    result = _results_text(match, foreseen(match, shot))
     return f"{roll.chance:.0%} to hit: {weapon} needs {needed}. On a hit, {result}."
 
 
@@ -153,28 +213,46 @@ def _view(match: Match, action: Move | Face) -> str:
     """For an archer, whom it would see afterwards."""
     if not missiles(match, match.unit(action.unit)):
         return ""
-    after = match.apply(action)
-    seen = listed(enemy.id for enemy in seen_enemies(after, after.unit(action.unit)))
+    after = after_travel(match, action) if isinstance(action, Move) else match.apply(action)
+    seen = listed(enemy._called for enemy in seen_enemies(after, after.unit(action.unit)))
     return f" It would see {seen or 'no enemy'}."
 
 
+def _words_by_unit(results: Foreseen) -> dict[str, str]:
+    """What follows the name of each unit that is reached, by its id."""
+    parts = {each.unit.id: [prospect_text(each)] for each in results.prospects}
+    for unit_id in dict.fromkeys(each.unit.id for each in results.certain):
+        own = (each for each in results.certain if each.unit.id == unit_id)
+        parts.setdefault(unit_id, []).append(impacts_text(own, lambda _: "").lstrip())
+    return {unit_id: ", and ".join(words) for unit_id, words in parts.items()}
+
+
+def _results_text(match: Match, results: Foreseen) -> str:
+    told = (f"{match.unit(key)._called} {words}" for key, words in _words_by_unit(results).items())
+    return "; ".join(told) or "it reaches nobody"
+
+
 def _ability_hint(match: Match, use: Use) -> Hint:
-    label, results = match.design.catalog.ability_label(use.ability), impacts(match, use)
-    by_unit: dict[str, list[Impact]] = {}
-    for each in results:
-        by_unit.setdefault(each.unit.id, []).append(each)
-    text = f"{label}: {impacts_text(results)}."
-    if len(text) <= LONGEST_AREA_TEXT or len(by_unit) < 2:
+    catalog, results = match.design.catalog, foreseen(match, use)
+    label, by_unit = catalog.ability_label(use.ability), _words_by_unit(results)
+    if not by_unit and any(each.script for each in catalog.abilities[use.ability].all_effects):
+        return Hint(f"{label}: nothing would change.")
+    text = f"{label}: {_results_text(match, results)}."
+    is_short = len(text) <= LONGEST_AREA_TEXT or len(by_unit) < 2
+    if is_short and not results.prospects:
         return Hint(text)
-    alike: dict[tuple[str, str], list[str]] = {}
-    for unit, own in by_unit.items():
-        words = impacts_text(own).removeprefix(f"{unit} ")
-        alike.setdefault((own[0].unit.team, words), []).append(unit)
-    outcomes = tuple(Outcome(*shared, units) for shared, units in alike.items())
-    reached = _head_count(match, [own[0].unit for own in by_unit.values()])
-    defeated = _head_count(match, [each.unit for each in results if each.defeats])
-    defeats = f"; it defeats {defeated}" if defeated else ""
-    return Hint(f"{label} reaches {reached}{defeats}. The side panel lists each.", outcomes)
+    charts = {each.unit.id: chart_of(each) for each in results.prospects}
+    alike: dict[object, Outcome] = {}
+    for unit in map(match.unit, by_unit):
+        words, chart = by_unit[unit.id], charts.get(unit.id)
+        shared = unit.id if chart else (unit.team, words)
+        alike.setdefault(shared, Outcome(unit.team, words, [], chart)).units.append(unit._called)
+    if not is_short:
+        reached = _head_count(match, [*map(match.unit, by_unit)])
+        defeated = _head_count(match, [each.unit for each in results.certain if each.defeats])
+        defeats = f"; it defeats {defeated}" if defeated else ""
+        text = f"{label} reaches {reached}{defeats}. The side panel lists each."
+    return Hint(text, tuple(alike.values()))
 
 
 def _head_count(match: Match, units: list[Unit]) -> str:

@@ -6,9 +6,12 @@ from battleforge.core.text.words import counted
 from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.legality import why_cannot_use
 from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.narration import weapon_words
 from battleforge.tactics.rules.turns import why_cannot_act
 from battleforge.tactics.rules.units import Unit
 from battleforge.tactics.text.effect_text import ability_text, weapon_text
+
+WEAPON_KEYS = tuple("123456789")
 
 _HELP = {
     "run": "Goes at twice the speed, to a tile next to no enemy. It cannot attack afterwards.",
@@ -20,16 +23,27 @@ _HELP = {
 
 
 class Order(NamedTuple):
-    kind: Literal["use", "shoot", "run", "charge", "face", "hide", "reveal"]
+    kind: Literal["attack", "use", "shoot", "run", "charge", "face", "hide", "reveal"]
     name: str = ""  # of the ability or weapon
 
     @property
     def needs_tile(self) -> bool:
         return self.kind not in ("hide", "reveal")
 
+    @property
+    def is_aimed(self) -> bool:
+        """A weapon of a designer's own combat is only held: clicks move and select as usual."""
+        return self.kind != "attack"
+
+
+def weapon_orders(match: Match, unit: Unit) -> list[Order]:
+    """None where there is nothing to pick between."""
+    has_choice = match.design.catalog.combat and len(unit.weapons) > 1
+    return [Order("attack", name) for name in unit.weapons if has_choice]
+
 
 def orders_for(match: Match, unit: Unit) -> list[Order]:
-    orders = [Order("use", name) for name in unit.abilities]
+    orders = [*weapon_orders(match, unit), *(Order("use", name) for name in unit.abilities)]
     if match.design.catalog.rules.skirmish:
         orders += [Order("shoot", name) for name in skirmish.missiles(match, unit)]
         orders += [Order("run"), Order("charge"), Order("face")]
@@ -39,6 +53,8 @@ def orders_for(match: Match, unit: Unit) -> list[Order]:
 
 def order_label(match: Match, unit: Unit, order: Order) -> str:
     catalog = match.design.catalog
+    if order.kind == "attack":
+        return f"{unit.weapons.index(order.name) + 1} · {weapon_words(order.name, catalog)}"
     if order.kind == "shoot":
         return f"Shoot {catalog.weapon_label(order.name)}"
     if order.kind != "use":
@@ -59,7 +75,7 @@ def readiness(unit: Unit, ability: str) -> list[str]:
 def order_help(match: Match, order: Order) -> str:
     if order.kind == "use":
         return ability_text(match.design.catalog.abilities[order.name])
-    if order.kind == "shoot":
+    if order.kind in ("attack", "shoot"):
         return weapon_text(match.design.catalog.weapons[order.name])
     return _HELP[order.kind]
 
@@ -71,6 +87,8 @@ def why_not(match: Match, unit: Unit, order: Order) -> str | None:
         return reason
     if order.kind == "use":
         return why_cannot_use(match, unit, order.name)
+    if order.kind == "attack":
+        return skirmish.why_has_attacked(unit)
     if order.kind == "hide":
         return skirmish.why_cannot_hide(match, unit)
     return skirmish.why_cannot_dash(match, unit) if order.kind in ("run", "charge") else None

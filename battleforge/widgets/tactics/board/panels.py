@@ -1,19 +1,24 @@
 """The text beside the board. Jinja escapes whatever a designer wrote."""
 
-from collections.abc import Iterable
+from typing import NamedTuple
 
 from battleforge.analysis.tactics.players import bot_name
 from battleforge.core.drawing.colours import team_colours
+from battleforge.core.model.own_stats import is_number_stat
 from battleforge.core.text.words import counted
 from battleforge.tactics.picture.marks import mark_of
 from battleforge.tactics.rules.actions import End
+from battleforge.tactics.rules.events import Triggered
 from battleforge.tactics.rules.goals import goal_text, outcome_text
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.narration import lasting_text
-from battleforge.tactics.rules.units import Unit
+from battleforge.tactics.rules.narration import lasting_text, weapon_words
+from battleforge.tactics.rules.units import Unit, changed_stats
+from battleforge.tactics.text.descriptions import shown_stats, stat_text
 from battleforge.tactics.text.effect_text import weapon_text
+from battleforge.tactics.text.names import in_words
+from battleforge.tactics.text.story import told_log, told_opening
 from battleforge.widgets.parts import macros
-from battleforge.widgets.tactics.board.hints import Outcome
+from battleforge.widgets.tactics.board.hints import Hint
 from battleforge.widgets.tactics.board.orders import readiness
 from battleforge.widgets.tactics.board.playtest import Playtest
 
@@ -23,6 +28,8 @@ _macros = macros(
     counted=counted,
     goal_text=goal_text,
     lasting_text=lasting_text,
+    in_words=in_words,
+    weapon_words=weapon_words,
     mark_of=mark_of,
     readiness=readiness,
     weapon_text=weapon_text,
@@ -37,30 +44,76 @@ def scoreboard_html(playtest: Playtest) -> str:
 
 def _shown_unit(playtest: Playtest) -> Unit | None:
     """The one under the pointer, or else the selected one."""
-    return (playtest.hover and playtest.match.unit_at(playtest.hover)) or playtest.selected
+    return (playtest.hover and playtest.named.unit_at(playtest.hover)) or playtest.selected
+
+
+class Figure(NamedTuple):
+    """A stat on a card."""
+
+    text: str
+    stat: str = ""
+    is_changed: bool = False
+    was: int | None = None
 
 
 def unit_html(playtest: Playtest) -> str:
-    match, unit = playtest.match, _shown_unit(playtest)
-    weapon = unit and match.design.catalog.best_melee(unit.weapons)
-    bonus = weapon and match.design.catalog.skirmish_weapons[weapon].attack_bonus
-    return str(_macros["unit_card"](match, unit, bonus or 0))
+    match, unit = playtest.named, _shown_unit(playtest)
+    catalog = match.design.catalog
+    stats = shown_stats(catalog)
+    has_traits = not all(map(is_number_stat, catalog.declared("unit").values()))
+    if unit is None:
+        return str(_macros["empty_card"](len(stats), has_traits))
+    changed = changed_stats(match.design, unit)
+    figures = [
+        Figure(_number_text(match, unit, stat), stat, stat in changed, changed.get(stat))
+        for stat in stats
+    ]
+    traits = [
+        Figure(stat_text(stat, value), stat, stat in changed)
+        for stat, value in unit.stats.items()
+        if not is_number_stat(value) and (value or stat in changed)
+    ]
+    return str(_macros["unit_card"](match, unit, figures, traits, has_traits))
+
+
+def _number_text(match: Match, unit: Unit, stat: str) -> str:
+    """With what shields, a weapon, a bonus or the ground add to it."""
+    catalog, extra = match.design.catalog, 0
+    if stat == "health":
+        return f"{unit.health}/{unit.max_health}" + f" +{unit.shield}" * bool(unit.shield)
+    if stat == "attack":
+        weapon = catalog.best_melee(unit.weapons)
+        extra = (catalog.skirmish_weapons[weapon].attack_bonus or 0) if weapon else 0
+        extra += unit.bonus if unit.team == match.active_team and not match.is_over else 0
+    elif stat == "defense" and catalog.combat is None:
+        extra = match.design.board.terrain(unit.at).defense
+    value = unit.stats[stat] if stat in unit.stats else getattr(unit, stat)
+    return f"{value} +{extra}" if extra else str(value)
 
 
 def notes_html(playtest: Playtest) -> str:
     """What the card has no room for. Why a unit cannot shoot is always about the selected one."""
-    match, unit = playtest.match, _shown_unit(playtest)
+    match, unit = playtest.named, _shown_unit(playtest)
     shooter = playtest.selected or unit
     faults = match.why_cannot_shoot(shooter.id) if shooter and shooter.facing else []
     return str(_macros["notes"](match, unit, shooter, faults)) if unit else ""
 
 
-def log_lines(match: Match) -> list[tuple[str, str, bool]]:
-    return [
-        (team_colours(match.design.team_ids, step.team).body, words, isinstance(step.action, End))
-        for step, words in zip(match._steps, match.log, strict=True)
+def log_lines(match: Match, most: int) -> list[tuple[str, str, bool]]:
+    def colour(team: str) -> str:
+        return team_colours(match.design.team_ids, team).body
+
+    start = max(0, len(match.history) - most)
+    lines = [
+        (colour(step.team), words, isinstance(step.action, End) and not step.all_of(Triggered))
+        for step, words in zip(match._steps[start:], told_log(match, start), strict=True)
     ]
+    opening = told_opening(match)
+    return [(colour(match.first), opening, False), *lines] if opening else lines
 
 
-def outcomes_html(match: Match, outcomes: Iterable[Outcome]) -> str:
-    return str(_macros["forecast"](match, outcomes))
+def forecast_html(match: Match, hint: Hint | None) -> str:
+    """Empty unless the hint has more to say than the status line does."""
+    if hint and hint.weapons:
+        return str(_macros["weapons"](match, hint.weapons))
+    return str(_macros["forecast"](match, hint.outcomes)) if hint and hint.outcomes else ""

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import reduce
 from random import Random
 
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
@@ -17,9 +16,12 @@ from battleforge.tactics.rules.legality import refusal
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.turns import why_cannot_act
 from battleforge.tactics.rules.units import Unit
+from battleforge.tactics.text.names import with_names
+from battleforge.widgets.parts import Notice
 from battleforge.widgets.play_session import REPLAY_REFUSAL, PlaySession
-from battleforge.widgets.tactics.board.clicks import Plan, plan_at
-from battleforge.widgets.tactics.board.orders import Order, why_not
+from battleforge.widgets.tactics.board.choices import Choices, Plan
+from battleforge.widgets.tactics.board.clicks import plan_at
+from battleforge.widgets.tactics.board.orders import Order, weapon_orders, why_not
 
 
 class Playtest(PlaySession[Match]):
@@ -35,7 +37,9 @@ class Playtest(PlaySession[Match]):
         self._functions = {_saved_name(bot): bot for bot in (bots or {}).values() if callable(bot)}
         self._players: tuple[object, Players] | None = None
         self._selected: str | None = None
-        self.order: Order | None = None  # the one being aimed
+        self._named = match, with_names(match)
+        self._choices: Choices | None = None
+        self.order: Order | None = None  # the one being aimed, or the weapon that was picked
         self.hover: Tile | None = None
         if bots is not None:
             self.set_bots(bots)
@@ -45,8 +49,24 @@ class Playtest(PlaySession[Match]):
         self._first_bots = self.bots
 
     @property
+    def named(self) -> Match:
+        """The match to ask about whatever a person will read. Actions go to `match`."""
+        if self._named[0] is not self.match:
+            self._named = self.match, with_names(self.match)
+        return self._named[1]
+
+    @property
     def selected(self) -> Unit | None:
-        return None if self._selected is None else self.match.unit(self._selected)
+        return None if self._selected is None else self.named.unit(self._selected)
+
+    @property
+    def choices(self) -> Choices | None:
+        """Those of the selected unit."""
+        if (unit := self.selected) is None:
+            return None
+        if not (self._choices and self._choices.match is self.named and self._choices.unit is unit):
+            self._choices = Choices(self.named, unit)
+        return self._choices
 
     @property
     def bots(self) -> dict[str, Bot]:
@@ -115,10 +135,9 @@ class Playtest(PlaySession[Match]):
 
     def plan_at(self, tile: Tile) -> Plan:
         """What a click on this tile would play: nothing if it only selects. A refusal raises."""
-        unit = self.selected
-        if unit is None or self.is_watching:
+        if self.choices is None or self.is_watching:
             return ()
-        return plan_at(self.match, unit, self.order, tile)
+        return plan_at(self.choices, self.order, tile)
 
     def pointed_plan(self) -> Plan:
         """What a click would play where the pointer is."""
@@ -129,9 +148,10 @@ class Playtest(PlaySession[Match]):
     def click(self, tile: Tile) -> None:
         self._require_persons_turn()
         if plan := self.plan_at(tile):
-            self.advance(reduce(Match.apply, plan, self.match))
+            self._follow(plan)
         elif occupant := self.match.unit_at(tile):
             self._selected = None if occupant.id == self._selected else occupant.id
+            self.order = None
         elif self.is_watching:
             raise IllegalActionError(REPLAY_REFUSAL)
         elif self.match.is_over:
@@ -139,12 +159,28 @@ class Playtest(PlaySession[Match]):
         else:
             raise IllegalActionError(f"First click a unit of team {self.match.active_team}.")
 
+    def _follow(self, plan: Plan) -> None:
+        """A free strike or a trigger may rule out the attack that was to follow a move."""
+        after = self.match.apply(plan[0])
+        for attack in plan[1:]:
+            if reason := refusal(with_names(after), attack):
+                self.notice = Notice(f"The attack is off. {reason}")
+            else:
+                after = after.apply(attack)
+        self.advance(after)
+
+    def pick_weapon(self, position: int) -> None:
+        """Unlike its button, a key never puts a weapon down again, so it may be held."""
+        weapons = weapon_orders(self.named, self.selected) if self.selected else []
+        if position < len(weapons) and self.order != weapons[position] and not self.is_watching:
+            self.give(weapons[position])
+
     def give(self, order: Order) -> None:
         """Start aiming an order, or stop if it is being aimed. One that needs no tile is played."""
         unit = self.selected
         if unit is None or order == self.order:
             self.order = None
-        elif reason := why_not(self.match, unit, order):
+        elif reason := why_not(self.named, unit, order):
             raise IllegalActionError(reason)
         elif order.needs_tile:
             self.order = order
@@ -171,16 +207,18 @@ class Playtest(PlaySession[Match]):
 
     def advance(self, after: Match) -> None:
         self._go_on_to(after)
-        self.order = None
-        if (unit := self.selected) and why_cannot_act(after, unit):
+        unit = self.selected
+        if unit and why_cannot_act(after, unit):
             self.deselect()
+        elif self.order and (self.order.is_aimed or unit is None or unit.has_attacked):
+            self.order = None
 
     def _require_persons_turn(self) -> None:
         if self.is_bots_turn:
             raise IllegalActionError(f"Wait: the bot is playing team {self.match.active_team}.")
 
     def _play(self, action: Action) -> None:
-        if reason := refusal(self.match, action):
+        if reason := refusal(self.named, action):
             raise IllegalActionError(reason)
         self.advance(self.match.apply(action))
 

@@ -9,19 +9,19 @@ from battleforge.core.drawing.colours import team_colours
 from battleforge.core.drawing.shapes import Circle, Line, Point, Polygon, Shape, Style, text_width
 from battleforge.tactics.grid.board import Tile, path_to
 from battleforge.tactics.picture.layout import Grid
-from battleforge.tactics.picture.marks import MARKS, mark_of
+from battleforge.tactics.picture.marks import MARKS, Label, mark_of, own_mark_of
 from battleforge.tactics.picture.tokens import badge
 from battleforge.tactics.rules.actions import Action, Attack, Charge, Move, Run, Shoot, Strike, Use
-from battleforge.tactics.rules.combat import impacts
 from battleforge.tactics.rules.effects import Impact
+from battleforge.tactics.rules.foresight import Prospect, foreseen, mean
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.movement import routes
 from battleforge.tactics.rules.skirmish import odds
+from battleforge.widgets.tactics.board.choices import Approach
+from battleforge.widgets.tactics.board.odds_display import prospects_of
 
 HIT = "#d6195e"
 HEAL = "#0b7a5c"
-
-Label = tuple[str, str, str]  # text, fill and lettering
 
 
 def region(grid: Grid, tiles: set[Tile], fill: str, edge: str) -> Iterator[Shape]:
@@ -72,25 +72,52 @@ def _outlined_line(points: tuple[Point, ...], colour: str) -> Iterator[Shape]:
     yield Line(points, Style(None, colour, 3))
 
 
+def free_strike_mark(grid: Grid, striker: Tile) -> Iterator[Shape]:
+    return badge(*grid.point(striker, 0.14, 0.42), "!", label_size(grid), HIT, palette.LIGHT)
+
+
+def exchange_labels(grid: Grid, approach: Approach) -> Iterator[Shape]:
+    for prospect in prospects_of(approach):
+        yield from _stacked(grid, prospect.unit.at, [*_prospect_labels(prospect)])
+
+
 def _results(grid: Grid, match: Match, action: Strike) -> Iterator[Shape]:
+    certain, prospects = foreseen(match, action)
+    labels: dict[str, list[Label]] = defaultdict(list)
+    for prospect in prospects:
+        labels[prospect.unit.id] += _prospect_labels(prospect)
     by_unit: dict[str, list[Impact]] = defaultdict(list)
-    for impact in impacts(match, action):
+    for impact in certain:
         by_unit[impact.unit.id].append(impact)
         if impact.to not in (None, impact.unit.at):
             yield from _shove(grid, match, impact)
-    size = label_size(grid)
     for unit_id, own in by_unit.items():
-        labels = list(_labels(own, is_crowded=len(by_unit) > 1))
-        if isinstance(action, Shoot) and unit_id == action.target:
-            labels[0] = f"{chance_text(match, action)}: {labels[0][0]}", *labels[0][1:]
-        x, y = grid.point(match.unit(unit_id).at, 0.5, 0.1)
-        margin = max((text_width(text, size) for text, *_ in labels), default=0) / 2 + size / 2
-        x = min(max(x, margin), grid.picture_width - margin)
-        for row, (text, fill, lettering) in enumerate(labels):
-            yield from badge(x, y + row * (size * 1.15 + 2), text, size, fill, lettering)
+        labels[unit_id] += _labels(match, own, is_crowded=len(by_unit) > 1)
+    if isinstance(action, Shoot):
+        (text, fill, lettering), *rest = labels[action.target] or [("-0", HIT, palette.LIGHT)]
+        labels[action.target] = [(f"{chance_text(match, action)}: {text}", fill, lettering), *rest]
+    for unit_id, stack in labels.items():
+        yield from _stacked(grid, match.unit(unit_id).at, stack)
 
 
-def _labels(own: Sequence[Impact], is_crowded: bool) -> Iterator[Label]:
+def _stacked(grid: Grid, tile: Tile, labels: Sequence[Label]) -> Iterator[Shape]:
+    size, (x, y) = label_size(grid), grid.point(tile, 0.5, 0.1)
+    margin = max((text_width(text, size) for text, *_ in labels), default=0) / 2 + size / 2
+    x = min(max(x, margin), grid.picture_width - margin)
+    for row, (text, fill, lettering) in enumerate(labels):
+        yield from badge(x, y + row * (size * 1.15 + 2), text, size, fill, lettering)
+
+
+def _prospect_labels(prospect: Prospect) -> Iterator[Label]:
+    """The mean change of health. The panel has the rest."""
+    if {*prospect.health} != {prospect.unit.health}:
+        change = mean(prospect.health) - prospect.unit.health
+        text = f"{change:+.0f}" if len(prospect.health) == 1 else f"{change:+.1f}"
+        is_defeated = {*prospect.health} == {0} and prospect.is_exact
+        yield "KO" if is_defeated else text, HEAL if change > 0 else HIT, palette.LIGHT
+
+
+def _labels(match: Match, own: Sequence[Impact], is_crowded: bool) -> Iterator[Label]:
     if blows := [each for each in own if each.is_damage]:
         damage, absorbed = sum(each.amount for each in blows), sum(each.absorbed for each in blows)
         defeats = any(each.defeats for each in blows)
@@ -105,6 +132,8 @@ def _labels(own: Sequence[Impact], is_crowded: bool) -> Iterator[Label]:
             yield f"+{impact.amount}", HEAL, palette.LIGHT
         elif impact.effect == "apply_buff":
             yield f"+{impact.amount}", palette.GOLD, palette.INK
+        elif impact.stat and impact.stat in impact.unit.stats:
+            yield own_mark_of(match.design, impact.stat, impact.amount)
         elif impact.effect in MARKS:
             yield mark_of(impact.effect, impact.amount)
 

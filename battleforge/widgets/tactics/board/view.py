@@ -9,9 +9,10 @@ from battleforge.core.drawing.shapes import Picture
 from battleforge.core.protocols import Bot
 from battleforge.tactics.picture import match_picture
 from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.text.story import told_log
 from battleforge.widgets.canvas import PictureCanvas
 from battleforge.widgets.controls import HTML, Button
-from battleforge.widgets.match_view import MatchView
+from battleforge.widgets.match_view import MOST_LOG_LINES, MatchView
 from battleforge.widgets.parts import Menu, Notice, box, set_class, set_visible
 from battleforge.widgets.tactics.board import hints, orders, panels
 from battleforge.widgets.tactics.board.highlights import playtest_picture
@@ -27,6 +28,7 @@ class BoardView(MatchView[Playtest]):
         super().__init__(playtest, PictureCanvas())
         self._canvas.on_pointer(self._on_hover, self._on_click)
         self._scoreboard, self._card, self._notes = HTML(), HTML(), HTML()
+        self._scoreboard.add_class("bf-scoreboard")
         self._forecast = HTML().add_class("bf-forecast")
         self._hinted: hints.Hint | None = None
         self._orders = box("bf-orders")
@@ -63,6 +65,12 @@ class BoardView(MatchView[Playtest]):
                 self._session.hover = tile
                 if tile is not None and not self._session.is_bots_turn:
                     self._session.notice = None
+
+    def _on_key(self, key: str, *modifiers: bool) -> None:
+        if key in orders.WEAPON_KEYS:
+            self._do(partial(self._session.pick_weapon, orders.WEAPON_KEYS.index(key)))
+        else:
+            super()._on_key(key, *modifiers)
 
     def _on_opponent(self, bots: dict[str, Bot]) -> None:
         self._do(partial(self._jump, partial(self._session.set_bots, bots)))
@@ -110,14 +118,13 @@ class BoardView(MatchView[Playtest]):
     def _show_forecast(self) -> None:
         """A preview that is too long for the status line takes the place of the notes and log."""
         self._hinted = hints.hint(self._session)
-        outcomes = self._hinted.outcomes if self._hinted else ()
-        self._forecast.value = panels.outcomes_html(self.match, outcomes)
-        set_visible(self._forecast, outcomes)
+        self._forecast.value = forecast = panels.forecast_html(self.match, self._hinted)
+        set_visible(self._forecast, forecast)
         for widget in (self._notes, self._log):
-            set_visible(widget, not outcomes)
+            set_visible(widget, not forecast)
 
     def _show_orders(self) -> None:
-        match, unit, buttons = self.match, self._session.selected, self._order_buttons
+        match, unit, buttons = self._session.named, self._session.selected, self._order_buttons
         offered = self._offered()
         while len(buttons) < len(offered):  # they are reused, since closed widgets leak
             buttons.append(self._button("", partial(self._on_order, len(buttons))))
@@ -140,8 +147,11 @@ class BoardView(MatchView[Playtest]):
     def _hint(self) -> str:
         return self._hinted.text if self._hinted else self._replay_hint()
 
+    def _last_words(self) -> str:
+        return told_log(self.match, start=-1)[0]
+
     def _log_lines(self) -> list[tuple[str, str, bool]]:
-        return panels.log_lines(self.match)
+        return panels.log_lines(self.match, MOST_LOG_LINES)
 
     def _still(self) -> Picture:
         return match_picture(self.match)
