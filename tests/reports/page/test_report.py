@@ -35,6 +35,7 @@ def test_the_page_is_whole_and_stands_alone(ford, tmp_path):
     report = bf.report(ford, n=1_250, seed=5)
     html = report.save(tmp_path / "ford.html").read_text(encoding="utf-8")
     page = Page(html)
+    assert "Wardens Striker moves from" in page.text  # the replay goes by names
     assert re.findall("<h2>(.*)</h2>", html) == [
         "Outcomes",
         "The map, or the units?",
