@@ -12,8 +12,9 @@ from battleforge.analysis.tactics.exact.duels import with_best_weapons
 from battleforge.core.text.words import listed, shortened
 from battleforge.reports.plots.inputs import literal, plot_of, rows_where
 from battleforge.reports.plots.style import axes, nothing_to_show
-from battleforge.reports.tactics.shaded_grids import RED_TO_BLUE, shaded_grid
+from battleforge.reports.tactics.shaded_grids import DASH, RED_TO_BLUE, alike_terrains, shaded_grid
 
+CHARTED = ["win", "lose"]
 OFTEN_UNDECIDED = 0.1
 
 
@@ -24,7 +25,7 @@ def duels(table: pd.DataFrame, terrain: str | None = None, *, ax: Axes | None = 
     if rows.empty:
         return nothing_to_show(axes(ax, "Duels"), "The catalog has no archetypes, or no ground.")
     terrain = rows["terrain"].iloc[0]
-    alike = next(group for group in alike_terrains(table) if terrain in group)
+    alike = next(group for group in alike_terrains(table, CHARTED) if terrain in group)
     size = duels_size(rows["attacker"].nunique())
     ax = axes(ax, f"Chance to win a duel on {literal(listed(alike), 36)}", size)
     best = with_best_weapons(rows)
@@ -53,15 +54,6 @@ def duels_size(archetypes: int) -> tuple[float, float]:
     return max(4.7, 1.7 + side), max(3.6, 1.7 + 0.8 * side)
 
 
-def alike_terrains(table: pd.DataFrame) -> list[list[str]]:
-    """In groups that have the same chances."""
-    groups: dict[bytes, list[str]] = {}
-    for terrain, rows in table.groupby("terrain", sort=False):
-        chances = rows[["win", "lose"]].round(6).to_numpy(float) + 0
-        groups.setdefault(chances.tobytes(), []).append(str(terrain))
-    return [*groups.values()]
-
-
 def _strongest_first(table: pd.DataFrame) -> list[str]:
     """Over every terrain, so that all the maps of one table have the same order."""
     best = with_best_weapons(table)
@@ -75,6 +67,6 @@ def _strongest_first(table: pd.DataFrame) -> list[str]:
 
 def _cell(row: dict[Hashable, Any]) -> str:
     if pd.isna(row["distance"]):
-        return "\N{EN DASH}"
+        return DASH
     mark = "*" if 1 - row["win"] - row["lose"] >= OFTEN_UNDECIDED else ""
     return f"{100 * row['win']:.0f}{mark}"

@@ -24,7 +24,7 @@ from battleforge.reports.plots.colours import (
 )
 from battleforge.reports.plots.inputs import literal, plot_of, rows_where
 from battleforge.reports.plots.style import axes, nothing_to_show, side_legend
-from battleforge.reports.tactics.shaded_grids import name_columns, shaded_grid
+from battleforge.reports.tactics.shaded_grids import DASH, name_columns, shaded_grid
 
 MOST_AREA_CURVES = 7
 HATCHES = ("", "////", "....")  # once the colours run out
@@ -253,7 +253,7 @@ def hits_to_defeat(table: pd.DataFrame, stats: str = "default", *, ax: Axes | No
         return nothing_to_show(ax, "The catalog has no archetypes.")
     rows = rows_where(table, "stats", stats).drop_duplicates(["attacker", "target"])
     texts = [
-        "\N{EN DASH}" if pd.isna(hits) else f"{hits}{'*' * is_stuck}"
+        DASH if pd.isna(hits) else f"{hits}{'*' * is_stuck}"
         for hits, is_stuck in zip(rows["hits"], rows["at_minimum"], strict=True)
     ]
     down, across = list(rows["attacker"].unique()), list(rows["target"].unique())

@@ -11,18 +11,20 @@ from battleforge.analysis.tactics.exact.damage import stats_in_use
 from battleforge.core.model.fields import fields_of
 from battleforge.core.model.own_stats import OwnValue
 from battleforge.formulas.scripts import as_text
-from battleforge.formulas.tables import inner, looked_up
+from battleforge.formulas.tables import inner
 from battleforge.formulas.vocabulary import DEFAULT, Table
 from battleforge.reports.page.blocks import Block, Formulas, Section, TableBlock
 from battleforge.tactics.model.catalog import Bounds, Catalog
 from battleforge.tactics.model.own_rules import TABLE_OF, Combat, StatKind
 
 MOST_ROWS_UNFOLDED, MOST_IN_A_ROW = 32, 12
-EXCHANGE = (
-    "This catalog has its own combat. In an exchange, the defender strikes back with the first of "
-    "its weapons for which reach and counter hold. The two then take turns to make a burst of "
-    "strikes, until both have run out or one falls. In a formula, unit is whoever strikes, and "
-    "target is whom it strikes."
+OWN_COMBAT = (
+    "This catalog has its own combat. In a formula, unit is whoever strikes, and target is whom it "
+    "strikes. "
+)
+COUNTER = (
+    "The defender strikes back with the first of its weapons for which reach and counter hold. The "
+    "two take turns to strike, until both have run out or one falls."
 )
 _MOMENTS = {
     "turn_start": "As a unit's turn starts",
@@ -40,10 +42,18 @@ def rules_sections(catalog: Catalog) -> list[Section]:
         formulas = [
             (k.name, k.hint.help, _text(written[k.name])) for k in keys if k.name in written
         ]
-        blocks += [EXCHANGE, Formulas("Combat", formulas)]
+        reply = COUNTER if "counter" in written else "The defender never strikes back."
+        blocks += [OWN_COMBAT + reply, Formulas("Combat", formulas)]
     if triggers := catalog.triggers.items():
         scripts = [(name, _MOMENTS[each.on], _text(each.script)) for name, each in triggers]
         blocks.append(Formulas("Triggers", scripts))
+    effects = [
+        *((name, each.all_effects) for name, each in catalog.abilities.items()),
+        *((name, each.effects) for name, each in catalog.skirmish_weapons.items()),
+    ]
+    if scripted := [(n, e) for n, listed in effects for e in listed if e.script is not None]:
+        scripts = [(name, f"Affects {each.side}", _text(each.script)) for name, each in scripted]
+        blocks.append(Formulas("Script effects", scripts))
     blocks += _tables(catalog.own_tables)
     return [Section("Rules", blocks)] if blocks else []
 
@@ -66,7 +76,9 @@ def _tables(tables: Mapping[str, Table]) -> Iterator[TableBlock]:
 def _grid(name: str, table: Table) -> pd.DataFrame:
     """Its last keys go across. A cell that a default stands for shows that value."""
     rows = dict(_rows(table, ()))
-    keys = sorted(dict.fromkeys(k for row in rows.values() for k, _ in inner(row)), key=_is_default)
+    across = dict.fromkeys(str(key) for row in rows.values() for key, _ in inner(row))
+    down = dict.fromkeys(str(key) for path in rows for key in path[-1:] if str(key) in across)
+    keys = sorted(down if len(down) == len(across) else across, key=_is_default)
     if () in rows and len(keys) > MOST_IN_A_ROW:
         return pd.DataFrame([(_key_text(key), n) for key, n in inner(table)], columns=["key", name])
     cells = [
@@ -84,12 +96,11 @@ def _rows(table: Table, path: tuple[str | int, ...]) -> Iterator[tuple[tuple[Any
             yield from _rows(each, (*path, key))
 
 
-def _cell(row: Table, key: str | int) -> int | str:
-    is_list = isinstance(row, tuple)
-    is_given = isinstance(row, int) or (
-        isinstance(key, int) if is_list else bool({str(key), DEFAULT} & {k for k, _ in inner(row)})
-    )
-    return looked_up(row, [key]) if is_given else ""
+def _cell(row: Table, key: str) -> Table | str:
+    if isinstance(row, int):
+        return row
+    cells = {str(each): number for each, number in inner(row)}
+    return cells.get(key, cells.get(DEFAULT, ""))
 
 
 def _is_default(key: object) -> bool:

@@ -18,6 +18,7 @@ from battleforge.reports.tactics.own_rule_sections import (
     rules_sections,
     stats_section,
 )
+from battleforge.reports.tactics.shaded_grids import alike_terrains
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.own_rules import STAT_KINDS
 from battleforge.tactics.model.scenario import Scenario
@@ -25,6 +26,8 @@ from battleforge.tactics.text.effect_text import ability_text, weapon_text
 
 HALF = (4.7, 3.0)  # inches: two such charts fit side by side
 WHOLE = (8.0, 3.2)
+MOST_CHARTED = 16  # archetypes, in the charts of damage under `[combat]`
+MOST_UNFOLDED = 10  # archetypes that are beaten
 _NOUNS = {
     "archetypes": ("archetype",),
     "abilities": ("ability", "abilities"),
@@ -94,6 +97,7 @@ def _stats(catalog: Catalog, left_out: str) -> Section:
 def _duels(catalog: Catalog) -> Section:
     table, size = duels.duels(catalog), duel_plots.duels_size(len(catalog.archetypes))
     beaten = table.beaten.query("beaten_by != ''")
+    fold = "Who beats whom" * (len(beaten) > MOST_UNFOLDED)
     blocks: list[Block] = [
         "Two units start at full health on the same terrain, and take turns to attack until one "
         f"falls, for up to {ROUNDS} rounds. Each attacks with its best weapon, from the distance "
@@ -102,10 +106,10 @@ def _duels(catalog: Catalog) -> Section:
         * (not table["is_exact"].all()),
         [
             chart(duel_plots.duels, table, terrain, size=size)
-            for terrain, *_ in duel_plots.alike_terrains(table)
+            for terrain, *_ in alike_terrains(table, duel_plots.CHARTED)
         ],
         duels.beaten_text(beaten),
-        *[TableBlock(beaten.reset_index(), name="Beaten archetypes")] * (not beaten.empty),
+        *[TableBlock(beaten.reset_index(), fold, name="Beaten archetypes")] * (not beaten.empty),
         TableBlock(duels.duels_text(table), "Every duel, with the odds of one exchange", table),
     ]
     return Section("Duels", blocks)
@@ -113,31 +117,41 @@ def _duels(catalog: Catalog) -> Section:
 
 def _curves(catalog: Catalog) -> tuple[list[Block], list[Image]]:
     """What opens the section on damage, and the small charts that follow."""
-    if catalog.combat:
-        words = (
-            "An average attack is all its strikes, misses included, as if nobody struck back or "
-            "fell. It is made in round 1, at full health, and not from beside the target if the "
-            "weapon reaches farther."
-        )
-        expected, small = shooting.expected_damage(catalog), []
-        for _, rows in expected.groupby("target", sort=False):
-            size = HALF[0], shooting_plots.damage_grid_height(rows)
-            small.append(chart(shooting_plots.expected_damage, rows, size=size))
-    else:
-        words = (
-            "A hit does its power less the target's defense and terrain, and never less than 1. "
-            "Where a curve is flat, more defense makes no difference."
-            + " A script counts by its mean."
-            * damage.has_own_damage(catalog)
-        )
-    if not own_damage.curve_stats(catalog):
-        return [words], small
+    words = (
+        "A hit does its power less the target's defense and terrain, and never less than 1. Where "
+        "a curve is flat, more defense makes no difference."
+        + _poison_note(catalog)
+        + " A script counts by its mean." * damage.has_own_damage(catalog)
+    )
     curves = damage.damage_curves(catalog)
     sources = curves["source"].unique()
-    if not catalog.combat:
-        small = [chart(exact_plots.damage_curves, curves, each, size=HALF) for each in sources]
     overview = chart(exact_plots.damage_curves, curves, size=_with_legend(len(sources)))
-    return [words + _poison_note(catalog), [overview]], small
+    return [words, [overview]], [
+        chart(exact_plots.damage_curves, curves, each, size=HALF) for each in sources
+    ]
+
+
+def _own_curves(catalog: Catalog) -> tuple[list[Block], list[Image]]:
+    words = (
+        "An average attack is all its strikes, misses included, as if nobody struck back or fell. "
+        "Unless a chart says otherwise, it is made in round 1, at full health, and not from "
+        "beside the target if the weapon reaches farther."
+    )
+    if len(catalog.archetypes) > MOST_CHARTED:
+        advice = "With so many archetypes, chart a few with bf.exact.expected_damage."
+        return [f"{words} {advice}"], []
+    blocks: list[Block] = [words]
+    if own_damage.curve_stats(catalog):
+        curves = damage.damage_curves(catalog)
+        size = _with_legend(curves["source"].nunique())
+        blocks.append([chart(exact_plots.damage_curves, curves, size=size)])
+    table = shooting.expected_damage(catalog)
+    table = table[~table["moved"].astype(bool)]
+    parts = (table[table["terrain"].isin(e)] for e in alike_terrains(table, ["expected_damage"]))
+    return blocks, [
+        chart(shooting_plots.expected_damage, each, size=shooting_plots.damage_grid_size(each))
+        for each in parts
+    ]
 
 
 def _with_legend(lines: int) -> tuple[float, float]:
@@ -146,7 +160,7 @@ def _with_legend(lines: int) -> tuple[float, float]:
 
 def _damage(catalog: Catalog) -> Section:
     areas, healing = damage.area_damage(catalog), damage.healing(catalog)
-    opening, small = _curves(catalog)
+    opening, small = _own_curves(catalog) if catalog.combat else _curves(catalog)
     by_targets = (
         chart(exact_plots.area_damage, areas, ability, size=HALF)
         for ability in areas.loc[areas["targets"] > 1, "ability"].unique()
@@ -231,13 +245,16 @@ def _own_hits(catalog: Catalog) -> Section:
         for level, rows in hits.groupby("stats", sort=False)
         if level == "default" or [*rows["hits"].fillna(0)] != [*usual["hits"].fillna(0)]
     ]
+    weak = usual["at_minimum"].sum()
     size = side, 1.6 + 0.3 * len(catalog.archetypes)
     blocks: list[Block] = [
         f"How many attacks it takes, on {passable(catalog)[0]}, if the target never strikes back "
-        f"and no trigger runs. In {usual['at_minimum'].sum()} of {counted(len(usual), 'pairing')}, "
-        "an average attack does 1 damage or less.",
+        "and no trigger runs."
+        + f" In {weak} of the {len(usual)} pairings, an average attack does 1 damage or less."
+        * bool(weak),
         [chart(exact_plots.hits_to_defeat, hits, level, size=size) for level in levels],
     ]
+    stuck = stuck[stuck["stats"].isin(levels)]
     if stuck["stuck"].nunique() > 1:
         blocks.append([chart(exact_plots.minimum_damage, stuck, size=(WHOLE[0], 2.6))])
     rows = _rounded(hits).rename(columns={"hits": "attacks", "at_minimum": "1 or less"})

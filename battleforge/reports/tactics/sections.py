@@ -124,12 +124,13 @@ def _sides(scenario: Scenario, context: ReportContext) -> Part:
 
 
 def _worth(scenario: Scenario, context: ReportContext) -> Part:
-    title = "Worth of abilities and units"
+    things = f"abilities{', spare weapons' * bool(scenario.catalog.combat)} and units"
+    title = f"Worth of {things}"
     if not (n := context.matches_for(len([*worth.removals(scenario)]), WORTH_SECONDS, WORTH_SHARE)):
         return [Section(title)], []
     table = worth.worth_table(scenario, context.runner, n)
     blocks: list[Block] = [
-        "Each team was denied each of its abilities and units in turn. What its win share lost is "
+        f"Each team was denied each of its {things} in turn. What its win share lost is "
         "that thing's worth. A bar to the left means that the bot did better without it. "
         + " ".join(table.attrs["notes"]),
         [chart(balance_plots.worth, table, size=balance_plots.worth_size(len(table)))],

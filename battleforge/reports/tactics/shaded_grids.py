@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import Colormap, LinearSegmentedColormap, Normalize
 from matplotlib.text import Text
@@ -17,6 +18,7 @@ PURPLE = LinearSegmentedColormap.from_list("purple", ["#6a3fc010", "#6a3fc0ff"])
 RED_TO_BLUE = LinearSegmentedColormap.from_list(
     "red to blue", [(0, "#b8431aff"), (0.5, "#b8431a0c"), (0.5, "#1565b00c"), (1, "#1565b0ff")]
 )
+DASH = "\N{EN DASH}"  # in a cell that has no figure
 DARK_ENOUGH = 0.72  # the opacity from which a figure is white
 MOST_SLANTED = 12  # names of columns. More stand upright, to fit on a phone
 # In points.
@@ -61,7 +63,8 @@ def shaded_grid(
     ax.set_yticks(range(len(down)), [literal(name, 40) for name in down])
     ax.spines[:].set_visible(False)
     ax.tick_params(length=0)
-    ax.tick_params(labelsize=max(6, min(9, 190 / len(across))))
+    ax.tick_params("x", labelsize=max(6, min(9, 190 / len(across))))
+    ax.tick_params("y", labelsize=9 if len(down) <= 20 else 8)
 
 
 def name_columns(ax: Axes, names: Sequence[str]) -> None:
@@ -73,3 +76,12 @@ def name_columns(ax: Axes, names: Sequence[str]) -> None:
         ax.set_xticks(range(len(labels)), labels, rotation=40, ha="right", rotation_mode="anchor")
     else:
         ax.set_xticks(range(len(labels)), labels)
+
+
+def alike_terrains(table: pd.DataFrame, columns: list[str]) -> list[list[str]]:
+    """In groups that have the same figures, and so can share a grid."""
+    groups: dict[bytes, list[str]] = {}
+    for terrain, rows in table.groupby("terrain", sort=False):
+        figures = rows[columns].round(6).to_numpy(float) + 0
+        groups.setdefault(figures.tobytes(), []).append(str(terrain))
+    return [*groups.values()]

@@ -11,11 +11,11 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from matplotlib.transforms import ScaledTranslation
 
 from battleforge.analysis.tactics.exact.pairs import armed_name
-from battleforge.core.text.words import shortened
+from battleforge.core.text.words import listed, shortened
 from battleforge.reports.plots.colours import FAINT, MARKERS, SERIES
 from battleforge.reports.plots.inputs import literal, plot_of, rows_where
 from battleforge.reports.plots.style import axes, nothing_to_show
-from battleforge.reports.tactics.shaded_grids import shaded_grid
+from battleforge.reports.tactics.shaded_grids import DASH, alike_terrains, shaded_grid
 
 NO_SHOTS = "No missile weapon can shoot."
 LEGEND_DROP_INCHES = 0.42
@@ -25,12 +25,15 @@ LEGEND_DROP_INCHES = 0.42
 def expected_damage(
     table: pd.DataFrame, target: str | None = None, *, ax: Axes | None = None
 ) -> Axes:
-    """Each weapon's average damage to a `target` by distance, in the open and in cover."""
+    """Each weapon's average damage to a `target` by distance, in the open and in cover.
+
+    Under `[combat]` it is a grid: by terrain, or with no `target`, for all on the first terrain.
+    """
+    if "attacker" in table and not table.empty:
+        return _damage_grid(table, target, ax)
     rows = _unmoved_if_any(rows_where(table, "target", target))
     if rows.empty:
         return nothing_to_show(axes(ax, "Damage by distance"), NO_SHOTS)
-    if "attacker" in rows:
-        return _damage_grid(rows, ax)
     ax = axes(ax, f"Shots at {literal(rows['target'].iloc[0], 18)}")
     curves = {
         (str(weapon), str(terrain)): curve
@@ -71,15 +74,22 @@ def chance_to_defeat(
     return ax
 
 
-def _damage_grid(rows: pd.DataFrame, ax: Axes | None) -> Axes:
+def _damage_grid(table: pd.DataFrame, target: str | None, ax: Axes | None) -> Axes:
     """Under `[combat]` there are too many cases for a line each."""
-    grid = _cases(rows, "terrain", "expected_damage")
-    title = f"An average attack on {literal(rows['target'].iloc[0], 18)}"
-    ax = axes(ax, title, _grid_size(len(grid)))
-    texts = grid.map(lambda damage: "" if pd.isna(damage) else f"{damage:.1f}").to_numpy()
-    scale = Normalize(0, float(rows["expected_damage"].max()) or 1)
+    table = _unmoved_if_any(table)
+    if target is None:
+        rows, across = rows_where(table, "terrain", None), "target"
+        subject = listed(alike_terrains(table, ["expected_damage"])[0])
+    else:
+        rows, across, subject = rows_where(table, "target", target), "terrain", target
+    grid = _cases(rows, across, "expected_damage")
+    ax = axes(ax, f"An average attack on {literal(subject, 36)}", _grid_size(grid))
+    texts = grid.map(lambda damage: DASH if pd.isna(damage) else f"{damage:.1f}").to_numpy()
+    scale = Normalize(0, float(table["expected_damage"].max()) or 1)
     shaded_grid(ax, grid, texts, [*grid.index], [*grid.columns], scale)
-    ax.set_xlabel(f"the terrain under both\nDamage, misses included, {_shooter(rows)}.", fontsize=9)
+    notes = [across, f"Damage, misses included, {_shooter(rows)}."]
+    notes += ["A dash: out of reach."] * bool(grid.isna().any(axis=None))
+    ax.set_xlabel("\n".join(notes), fontsize=9)
     return ax
 
 
@@ -87,7 +97,7 @@ def _defeat_grid(rows: pd.DataFrame, ax: Axes | None) -> Axes:
     rows = rows_where(rows, "terrain", None)
     grid = _cases(rows, "shots", "chance")
     target, terrain = (literal(rows[key].iloc[0], 18) for key in ("target", "terrain"))
-    ax = axes(ax, f"Defeating {target} on {terrain}", _grid_size(len(grid)))
+    ax = axes(ax, f"Defeating {target} on {terrain}", _grid_size(grid))
     texts = grid.map(lambda chance: "" if pd.isna(chance) else f"{100 * chance:.0f}").to_numpy()
     shaded_grid(ax, grid, texts, [*grid.index], [*map(str, grid.columns)], Normalize(0, 1))
     note = f"The chance in percent that it has fallen, {_shooter(rows)}."
@@ -95,12 +105,15 @@ def _defeat_grid(rows: pd.DataFrame, ax: Axes | None) -> Axes:
     return ax
 
 
-def damage_grid_height(rows: pd.DataFrame) -> float:
-    return _grid_size(len(_cases(_unmoved_if_any(rows), "terrain", "expected_damage")))[1]
+def damage_grid_size(table: pd.DataFrame) -> tuple[float, float]:
+    rows = rows_where(_unmoved_if_any(table), "terrain", None)
+    return _grid_size(_cases(rows, "target", "expected_damage"))
 
 
-def _grid_size(cases: int) -> tuple[float, float]:
-    return 7, 1.6 + 0.26 * cases
+def _grid_size(grid: pd.DataFrame) -> tuple[float, float]:
+    down, across = grid.shape
+    width = 1.2 + 0.075 * max(map(len, grid.index)) + 0.45 * across
+    return max(4.7, min(width, 10)), 1.7 + 0.25 * down
 
 
 def _cases(rows: pd.DataFrame, across: str, value: str) -> pd.DataFrame:

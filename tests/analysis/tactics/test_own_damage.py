@@ -79,6 +79,7 @@ def test_expected_damage_is_what_the_board_shows_where_nobody_falls():
     assert [*bow["hit_chance"][:2]] == pytest.approx([0.75**2, 0.75])
     assert bow["expected_damage"].iloc[1] == pytest.approx(0.75 * 7.5 + 0.05 * 4.5)
     labels = bf.plots.expected_damage(table, "giant").get_yticklabels()
+    assert bf.plots.expected_damage(table).get_title() == "An average attack on floor and rubble"
     assert [each.get_text() for each in labels[:2]] == [
         "hunter with bow at 1",
         "hunter with bow at 2 to 12",

@@ -68,3 +68,15 @@ def test_the_outcome_plots_draw_the_summarys_numbers(clearing):
     assert [
         bar.get_width() for bar in bf.plots.units(results.unit_summary(), "kills").patches
     ] == pytest.approx(kills)
+
+
+def test_the_duel_map_has_the_strongest_first_and_each_best_weapon(ruins):
+    table = bf.exact.duels(ruins)
+    ax = bf.plots.duels(table, "rough")
+    names = [label.get_text() for label in ax.get_yticklabels()]
+    assert names == ["defender", "striker", "support", "scout"]
+    assert ax.get_title() == "Chance to win a duel on open and rough"
+    best = table.query("terrain == 'rough'").groupby(["attacker", "defender"])["win"].max()
+    expected = [f"{100 * best[one, other]:.0f}" for one in names for other in names]
+    assert [text.get_text() for text in ax.texts] == expected
+    assert bf.plots.duels(table[table["attacker"] == "scout"]).has_data()
