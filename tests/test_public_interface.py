@@ -52,7 +52,8 @@ SIGNATURES = {
     ),
     "imports.unit_table": (
         "source, base='standard', *, columns=None, defaults=None, scale=None, "
-        "sheet=None, encoding=None, skip_bad_rows=False"
+        "sheet=None, encoding=None, skip_bad_rows=False, "
+        "own_stats=False, own_combat=False, weapons=None"
     ),
     "plots.area_damage": "table, ability=None, *, ax=None",
     "plots.bot_gaps": "table, *, ax=None",
@@ -263,7 +264,7 @@ FLAGS = {
     ),
     "import": (
         "-o --output --base --column --default --scale --sheet --encoding --skip-bad-rows "
-        "--terrain --layer --crop --shift"
+        "--own-stats --own-combat --weapons --terrain --layer --crop --shift"
     ),
     "history": "--restore",
 }

@@ -41,6 +41,19 @@ def import_file(
     skip_bad_rows: Annotated[
         bool, typer.Option("--skip-bad-rows", help="Tables: import the sound rows, list the rest.")
     ] = False,
+    own_stats: Annotated[
+        bool, typer.Option("--own-stats", help="Tables: keep the other columns as your own stats.")
+    ] = False,
+    own_combat: Annotated[
+        bool,
+        typer.Option(
+            "--own-combat", help="Tables: that, and start combat rules for you to fill in."
+        ),
+    ] = False,
+    weapons: Annotated[
+        str | None,
+        typer.Option(metavar="FILE|SHEET", help="Tables: another, with a row for each weapon."),
+    ] = None,
     terrain: Annotated[
         list[str] | None,
         typer.Option(
@@ -79,6 +92,9 @@ def import_file(
             sheet=sheet,
             encoding=encoding,
             skip_bad_rows=skip_bad_rows,
+            own_stats=own_stats,
+            own_combat=own_combat,
+            weapons=weapons,
             terrain=_pairs("--terrain", terrain, "30=forest"),
             layers=_pairs("--layer", layer, "walls=blocking"),
             crop=_numbers("--crop", crop, "x, y, width and height, as in 0,0,12,12"),

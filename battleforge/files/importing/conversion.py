@@ -19,7 +19,7 @@ from battleforge.tactics.model.scenario import Scenario
 
 def convert(source: Path, target: Path, **options: Any) -> Imported[Document]:
     """`options` are the importers' own. The notes end with what was written."""
-    if source.resolve() == target.resolve():
+    if target.resolve() in (source.resolve(), Path(options.get("weapons") or source).resolve()):
         raise UsageError(f"{target} is the file to import. Give -o another name.")
     given = {name: value for name, value in options.items() if value}
     name = id_of(target.stem)

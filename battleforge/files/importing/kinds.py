@@ -14,12 +14,11 @@ from battleforge.files.loading import load
 from battleforge.files.sheets.catalogs import CatalogSheets, holds_catalog
 from battleforge.files.sheets.xlsx_reading import read_workbook
 
-_FLAGS = {
-    "columns": "--column",
-    "defaults": "--default",
-    "layers": "--layer",
-    "skip_bad_rows": "--skip-bad-rows",
-}
+_FLAGS = {"columns": "column", "defaults": "default", "layers": "layer"}
+_FOR_TABLES = (
+    *("base", "columns", "defaults", "scale", "sheet", "encoding", "skip_bad_rows"),
+    *("own_stats", "own_combat", "weapons"),
+)
 
 
 def imported_file(source: Path, name: str, options: dict[str, Any]) -> Imported[Any]:
@@ -35,8 +34,7 @@ def imported_file(source: Path, name: str, options: dict[str, Any]) -> Imported[
         _require_only(options, ("base", "terrain", "layers", "crop", "shift"), source, "map")
         found = tiled_map(source, **options)
     elif suffix in (*TEXT_TABLE_SUFFIXES, ".xlsx"):
-        allowed = ("base", "columns", "defaults", "scale", "sheet", "encoding", "skip_bad_rows")
-        _require_only(options, allowed, source, "unit table")
+        _require_only(options, _FOR_TABLES, source, "unit table")
         found = unit_table(source, **options)
     else:
         raise UsageError(
@@ -47,5 +45,6 @@ def imported_file(source: Path, name: str, options: dict[str, Any]) -> Imported[
 
 
 def _require_only(options: dict[str, Any], allowed: tuple[str, ...], path: Path, kind: str) -> None:
-    if stray := [_FLAGS.get(name, f"--{name}") for name in options if name not in allowed]:
+    flags = (_FLAGS.get(name, name) for name in options if name not in allowed)
+    if stray := [f"--{flag}".replace("_", "-") for flag in flags]:
         raise UsageError(f"{path} is {with_article(kind)}, so leave out {listed(stray)}.")

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from battleforge.core.text.cells import Problems, is_blank, letters
 from battleforge.core.text.words import listed, suggestion
 from battleforge.files.importing.units.headings import LISTS, Headings, normalised
-from battleforge.tactics.model.catalog import STATS
+from battleforge.tactics.model.catalog import IDLE_STATS, STATS
 
 _EXAMPLES = {"health": 10, "attack": 3, "defense": 0, "speed": 3}
 
@@ -58,8 +58,9 @@ def missing_columns_text(headings: Headings, fields: Sequence[str], whose: str =
         f"no column gives the {listed(fields, 'or')}{whose}. "
         f"Add {'them' if fields[1:] else 'one'}, or name yours with {named}. "
         f"The headings found are {listed(map(repr, _present(headings)))}."
-        + f" To give all units one value, use {default_options(stats)}."
-        * bool(stats)
+        + f" To give all units one value, use {default_options(stats)}." * bool(stats)
+        + " If your game has other rules for a fight, use --own-combat."
+        * any(stat in IDLE_STATS for stat in stats)
     )
 
 

@@ -27,6 +27,8 @@ USUAL_HEADINGS = {
     ),
     "notes": ("notes", "note", "comments", "comment", "description", "remarks"),
 }
+# A designer's formulas will call these by their own names.
+OWN_UNDER_COMBAT = ("armor", "armour")
 LISTS = ("abilities", "weapons", "notes")  # these may take many columns, such as `Weapon 2`
 PARTS = {
     "min": ("min", "minimum", "low", "lowest"),
@@ -126,7 +128,7 @@ def _spellings(key: str, heading: str) -> Iterator[tuple[str, Meaning]]:
             yield from ((text, Meaning(field, part)) for text in (stem + word, word + stem))
 
 
-def _meanings(chosen: Mapping[str, str]) -> dict[str, list[Meaning]]:
+def _meanings(chosen: Mapping[str, str], unusual: Collection[str]) -> dict[str, list[Meaning]]:
     """By normalised heading. The designer's choice for a field displaces its usual headings."""
     whole = {key for key in chosen if key in USUAL_HEADINGS}
     named: dict[str, list[Meaning]] = defaultdict(list)
@@ -138,15 +140,18 @@ def _meanings(chosen: Mapping[str, str]) -> dict[str, list[Meaning]]:
         text: [meaning]
         for field, headings in USUAL_HEADINGS.items()
         for heading in headings
+        if heading not in unusual
         for text, meaning in _spellings(field, heading)
         if field not in whole and meaning.key not in chosen
     }
     return usual | named
 
 
-def find_headings(sheet: Sheet, chosen: Mapping[str, str]) -> Headings:
+def find_headings(
+    sheet: Sheet, chosen: Mapping[str, str], unusual: Collection[str] = ()
+) -> Headings:
     """The first of the rows that look most like headings. What is above them is a title."""
-    meanings = _meanings(chosen)
+    meanings = _meanings(chosen, unusual)
     lettered = _lettered(sheet, chosen)
 
     def starting_at(start: int) -> Headings:

@@ -2,25 +2,17 @@
 
 from collections.abc import Iterator
 
-from battleforge.core.errors import bulleted
-from battleforge.core.text.cells import Row, filled_columns, is_blank, is_percentage
+from battleforge.core.text.cells import is_blank, is_percentage
 from battleforge.core.text.words import counted, listed
 from battleforge.files.importing.imported import hidden_notes
 from battleforge.files.importing.units.heading_checks import default_options
 from battleforge.files.importing.units.rows import UnitRows
 from battleforge.tactics.model.catalog import STATS, Catalog
+from battleforge.tactics.validation.catalog_checks import KIT
 
 
-def advice(rows: UnitRows) -> str:
+def advice(rows: UnitRows) -> Iterator[str]:
     """The options that would bring in a table that was refused."""
-    lines = list(_column_advice(rows))
-    if rows.archetypes:
-        others = counted(len(rows.archetypes), "sound row")
-        lines.append(f"Mend the table, or use --skip-bad-rows to import its {others}.")
-    return "\n".join(lines)
-
-
-def _column_advice(rows: UnitRows) -> Iterator[str]:
     for stat, reader in rows.stats.items():
         columns, cells = list(rows.headings.of(stat).values()), rows.cells_of(stat)
         if scaling := reader.scaling_advice(cells):
@@ -37,14 +29,14 @@ def _column_advice(rows: UnitRows) -> Iterator[str]:
             yield f"To fill the empty cells of column {label}, use {default}."
 
 
-def summary(rows: UnitRows, base: Catalog) -> Iterator[str]:
-    yield f"Imported {counted(len(rows.archetypes), 'unit')}: {listed(rows.archetypes)}."
-    kept = [name for name in base.archetypes if name not in rows.archetypes]
-    taken = ["terrain", "rules", *(t for t in ("abilities", "weapons") if getattr(base, t))]
+def summary(rows: UnitRows, base: Catalog, catalog: Catalog) -> Iterator[str]:
+    yield f"Imported {counted(len(rows.entries), 'unit')}: {listed(rows.entries)}."
+    kept = [name for name in base.archetypes if name not in rows.entries]
+    taken = ["terrain", "rules", *(t for t in KIT if getattr(base, t).keys() & getattr(catalog, t))]
     yield f"The {listed(taken)} come from {base.id}" + (
         f", and so {'do' if kept[1:] else 'does'} {listed(kept)}." if kept else "."
     )
-    if changed := [name for name in rows.archetypes if name in base.archetypes]:
+    if changed := [name for name in rows.entries if name in base.archetypes]:
         yield f"{base.id} has {listed(changed)} too, and gives what the table does not."
 
 
@@ -54,7 +46,7 @@ def readings(rows: UnitRows) -> Iterator[str]:
     sources = {s: "/".join(map(headings.label, headings.of(s).values())) for s in STATS}
     if any(sources.values()):
         yield f"Read {listed(f'{stat} from {at}' for stat, at in sources.items() if at)}."
-    valid = {name: rows.first_rows[name] for name in rows.archetypes}
+    valid = {name: rows.first_rows[name] for name in rows.entries}
     for stat, reader in rows.stats.items():
         cells = rows.cells_of(stat)
         if percentage := next(filter(is_percentage, cells), None):
@@ -70,14 +62,5 @@ def readings(rows: UnitRows) -> Iterator[str]:
             takers = [name for name, row in valid.items() if rows.takes_default(stat, row)]
             whom = "every unit" if len(takers) == len(valid) else listed(takers)
             yield f"Gave {whom or 'no unit'} the default {stat}, {value}."
+    yield from rows.own.notes()
     yield from hidden_notes(headings.sheet, valid.values(), rows.columns_read)
-
-
-def omissions(rows: UnitRows) -> Iterator[str]:
-    yield from rows.notes
-    headings = rows.headings
-    filled = filled_columns([Row("", headings.cells), *headings.body])
-    if ignored := [headings.label(at) for at in sorted(filled - rows.columns_read)]:
-        yield f"Ignored {counted(len(ignored), 'column')}: {', '.join(ignored)}."
-    if rows.problems:
-        yield f"Left out {counted(rows.bad_rows, 'row')}:{bulleted(rows.problems)}"

@@ -1,7 +1,7 @@
 """Where a unit table is: on which sheet of a workbook, or between which separators."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable
 from itertools import filterfalse
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,6 +18,9 @@ from battleforge.files.sheets.xlsx_reading import read_workbook
 _SAMPLE_LETTERS = 100_000  # hold the headings, and are too few to pass the csv module's limit
 
 
+Finder = Callable[[Sheet], Headings]
+
+
 class Found(NamedTuple):
     place: str  # for messages
     headings: Headings
@@ -25,8 +28,14 @@ class Found(NamedTuple):
 
 
 def find_table(
-    source: Any, chosen: Mapping[str, str], sheet: str | None, encoding: str | None
+    source: Any,
+    find: Finder,
+    sheet: str | None,
+    encoding: str | None,
+    noun: str = "unit",
+    taken: str | None = None,
 ) -> Found:
+    """`taken` is a sheet that holds another table."""
     is_path = isinstance(source, Path)
     is_text = is_path and source.suffix.lower() in TEXT_TABLE_SUFFIXES
     if is_path and not is_text and not is_workbook(source):
@@ -36,11 +45,17 @@ def find_table(
     if encoding is not None and not is_text:
         raise UsageError("--encoding is for a CSV or TSV file. Leave it out.")
     if not is_path:
-        found = Found("The table", find_headings(Sheet.of_frame("", source), chosen), [])
+        found = Found(
+            "The table" + " of weapons" * (noun != "unit"), find(Sheet.of_frame("", source)), []
+        )
+    elif is_text:
+        found = _in_text(source, find, encoding)
     else:
-        found = _in_text(source, chosen, encoding) if is_text else _in_book(source, chosen, sheet)
+        found = _in_book(source, find, sheet, noun, taken)
     if not found.headings.cells:
-        raise FileFormatError(f"{found.place} is empty. Give it headings, and a row for each unit.")
+        raise FileFormatError(
+            f"{found.place} is empty. Give it headings, and a row for each {noun}."
+        )
     _require_one_table(found)
     return found
 
@@ -69,15 +84,15 @@ def _likeness(headings: Headings) -> tuple[int, int]:
     return headings.fit, 0 if headings.fit else len(headings.cells)
 
 
-def _in_text(path: Path, chosen: Mapping[str, str], encoding: str | None) -> Found:
+def _in_text(path: Path, find: Finder, encoding: str | None) -> Found:
     text, used = decoded(path, encoding)
 
     def likeness(separator: str) -> tuple[int, int]:
         sample = split(text[:_SAMPLE_LETTERS], separator, path, is_strict=False)
-        return _likeness(find_headings(sample, chosen))
+        return _likeness(find(sample))
 
     separator, notes = max(SEPARATORS, key=likeness), []
-    headings = find_headings(split(text, separator, path), chosen)
+    headings = find(split(text, separator, path))
     word = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)
     if word and encoding is None and not used.lower().startswith("utf"):
         notes.append(
@@ -95,20 +110,24 @@ def _in_text(path: Path, chosen: Mapping[str, str], encoding: str | None) -> Fou
     return Found(str(path), headings, notes)
 
 
-def _in_book(path: Path, chosen: Mapping[str, str], name: str | None) -> Found:
+def _in_book(path: Path, find: Finder, name: str | None, noun: str, taken: str | None) -> Found:
     sheets = read_workbook(path).sheets
     wanted = [sheet for sheet in sheets if name is None or keyword(sheet.name) == keyword(name)]
     if name is not None and not wanted:
         advice = suggestion(name, (sheet.name for sheet in sheets))
         raise UsageError(f"{path} has no sheet {name!r}. {advice}")
-    tables = (find_headings(sheet, chosen) for sheet in wanted or [Sheet("", [])])
+    wanted = [sheet for sheet in wanted if name or keyword(sheet.name) != keyword(taken)]
+    armouries = [sheet for sheet in wanted if "weapon" in keyword(sheet.name)]
+    tables = map(find, (noun == "weapon" and armouries) or wanted or [Sheet("", [])])
     headings = max(tables, key=lambda each: (not each.sheet.is_hidden, _likeness(each)))
     notes = []
-    others = [repr(each.name) for each in wanted if each.rows and each is not headings.sheet]
+    others = [each for each in wanted if each.rows and each is not headings.sheet]
     if others:
-        notes.append(
-            f"Read the sheet {headings.sheet.name!r}, and not {listed(others, 'or')}. "
-            "--sheet names another."
-        )
+        unread = listed((repr(each.name) for each in others), "or")
+        advice = " --sheet names another." * (noun == "unit")
+        notes.append(f"Read the sheet {headings.sheet.name!r}, and not {unread}.{advice}")
+    if noun == "unit" and taken is None:
+        options = (f'--weapons "{each.name}"' for each in armouries if each in others)
+        notes += [f"To import a table of weapons too, use {each}." for each in options][:1]
     place = f"{path}, sheet {headings.sheet.name!r}" if len(sheets) > 1 else str(path)
     return Found(place, headings, notes)

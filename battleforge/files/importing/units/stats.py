@@ -24,6 +24,7 @@ from battleforge.tactics.model.limits import MAX_NUMBER
 T = TypeVar("T")
 
 DASHES = ("-", "--", "\N{EN DASH}", "\N{EM DASH}", "\N{MINUS SIGN}")
+NOTHING = ("none", "n/a", *DASHES)
 _RANGE = re.compile(r"([\d.,]*?\d)\s*(?:[-~\u2010-\u2015\u2212\u301c\uff5e]|\.\.|to)\s*(\d[\d.,]*)")
 # The first letters of the months, in the languages of western Europe.
 _MONTH = (
@@ -40,12 +41,25 @@ _RETYPE = "Format the column as text and type the range again, as in 10-14."
 _FACTORS = [Decimal(each) for each in ("2", "4", "5", "10", "20", "100", "0.1", "0.01", "0.001")]
 
 
+def is_range(text: str) -> bool:
+    return _RANGE.fullmatch(text) is not None
+
+
+def is_date_text(text: str) -> bool:
+    return _DATE.fullmatch(text) is not None
+
+
 @dataclass(frozen=True)
 class Stat:
     """How the cells of one stat are read."""
 
     name: str
     factor: Decimal | None = None
+    floor: int | None = None  # of an own stat
+
+    @property
+    def _least(self) -> int:
+        return STAT_FLOORS[self.name] if self.floor is None else self.floor
 
     def numbers(self, cell: object) -> list[int]:
         """One number, or the two ends of a range."""
@@ -69,7 +83,7 @@ class Stat:
                 f"the {self.name} is missing. Write a number such as 12, or a range: 10-14."
             )
         text = str(cell).strip()
-        if is_date(cell) or _DATE.fullmatch(text):
+        if is_date(cell) or is_date_text(text):
             date = text.removesuffix(" 00:00:00")
             raise CellError(f"{date} is a date: the spreadsheet took a range for one. {_RETYPE}")
         if text in DASHES and self._allows(0):
@@ -85,16 +99,16 @@ class Stat:
                 found += self.written(cell)
         return found
 
-    def scaling_advice(self, cells: Iterable[object]) -> str:
+    def scaling_advice(self, cells: Iterable[object], factors: Iterable[Decimal] = _FACTORS) -> str:
         """For a column with decimals or large numbers, the factors that would bring it in."""
-        numbers = [each for each in self.all_written(cells) if each >= 0]
+        numbers = [each for each in self.all_written(cells) if each >= min(0, self._least)]
         has_decimals = any(each != int(each) for each in numbers)
         is_large = any(n > MAX_NUMBER and int(n) not in _DATES_AS_NUMBERS for n in numbers)
         if self.factor is not None or not (has_decimals or is_large):
             return ""
         fitting = [
             factor
-            for factor in (Decimal(1), *_FACTORS)
+            for factor in (Decimal(1), *factors)
             if all(self._allows(_rounded(each * factor)) for each in numbers if each)
         ]
         exact = [f for f in fitting if all(each * f == int(each * f) for each in numbers)]
@@ -109,16 +123,16 @@ class Stat:
         number = written if self.factor is None else Decimal(_rounded(written * self.factor))
         if self.factor is None and number == int(number) and int(number) in _DATES_AS_NUMBERS:
             raise CellError(f"{int(number)} is over {MAX_NUMBER:,}, and may be a date. {_RETYPE}")
-        floor = STAT_FLOORS[self.name]
-        if not (floor - 1 < number <= MAX_NUMBER and written >= 0):
+        floor = self._least
+        if not (floor - 1 < number <= MAX_NUMBER and written >= min(0, floor)):
             scaled = f" ({written} times {self.factor})" * (self.factor is not None)
             raise CellError(
-                f"{self.name} must be from {floor} to {MAX_NUMBER:,}, not {number}{scaled}."
+                f"{self.name} must be from {floor:,} to {MAX_NUMBER:,}, not {number}{scaled}."
             )
         return whole(number, self._allows)
 
     def _allows(self, number: int) -> bool:
-        return STAT_FLOORS[self.name] <= number <= MAX_NUMBER
+        return self._least <= number <= MAX_NUMBER
 
 
 def _rounded(number: Decimal) -> int:
@@ -129,14 +143,15 @@ def checked_defaults(defaults: Mapping[str, object] | None) -> dict[str, list[in
     return _by_stat(defaults, "defaults", "--default", lambda stat, cell: Stat(stat).numbers(cell))
 
 
-def checked_factors(scale: Mapping[str, object] | None) -> dict[str, Decimal]:
-    def factor(stat: str, value: object) -> Decimal:
-        with suppress(CellError):
-            if (number := number_in(value)) > 0:
-                return number
-        raise CellError("multiply by a number above 0, such as 10 or 0.5.")
+def checked_factor(value: object) -> Decimal:
+    with suppress(CellError):
+        if (number := number_in(value)) > 0:
+            return number
+    raise CellError("multiply by a number above 0, such as 10 or 0.5.")
 
-    return _by_stat(scale, "scale", "--scale", factor)
+
+def checked_factors(scale: Mapping[str, object] | None) -> dict[str, Decimal]:
+    return _by_stat(scale, "scale", "--scale", lambda _, value: checked_factor(value))
 
 
 def _by_stat(

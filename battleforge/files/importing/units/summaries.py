@@ -18,7 +18,7 @@ Measure = Callable[[list[Decimal]], Decimal | int]
 
 
 def without_summaries(
-    rows: Sequence[Row], name_at: int, stats_at: Sequence[int]
+    rows: Sequence[Row], name_at: int, stats_at: Sequence[int], noun: str
 ) -> tuple[list[Row], list[str]]:
     """A row is left out if its name and its numbers agree that it is one. A doubt gets a note."""
     units, notes = list[Row](), list[str]()
@@ -34,7 +34,7 @@ def without_summaries(
         is_sum = any(_is_plain_sum(numbers, each) for each in (group, everyone))
         if is_sum or _says(_TOTAL, name):
             doubt = "is the sum of those above it" if is_sum else "is named like a total"
-            notes.append(f"Took {subject} for a unit, but it {doubt}. If it is none, delete it.")
+            notes.append(f"Took {subject} for a {noun}, but it {doubt}. If it is none, delete it.")
         if is_sum or all(number is None for number in numbers):  # the latter heads a group
             group_is_over = True
         else:
