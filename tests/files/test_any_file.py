@@ -9,8 +9,10 @@ import subprocess
 import sys
 import tomllib
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import tomlkit
 from hypothesis import given, settings
@@ -22,6 +24,7 @@ from battleforge.core.model.fields import dotted, value_at, walk
 from battleforge.files import workspace
 from battleforge.files.importing.imported import Imported
 from tests.files.importing.tiled.maps import json_layer, tmj, tmx, xml_layer
+from tests.files.importing.units.test_own_stats import UNITS, WEAPONS, cells_of
 from tests.files.importing.units.test_unit_tables import TABLE, workbook
 from tests.files.sheets.test_workbooks import repacked
 from tests.strategies import awkward_ids, awkward_names
@@ -31,7 +34,7 @@ pytestmark = pytest.mark.usefixtures("folder")
 
 BUNDLED = sorted((workspace.BUNDLED / "data").iterdir())
 DOCUMENTS = [*(p.name for p in sorted(FROZEN.glob("*.toml"))), "army-list-1.json"]
-TEXTS = [*DOCUMENTS, "match-1.json", "fight-1.json", "campaign-1.json"]
+TEXTS = [*DOCUMENTS, "match-1.json", "fight-1.json", "campaign-1.json", "match-own-rules.json"]
 ODD_VALUES = [0, -1, 2.5, 10**29, -(10**29), 10**400, 1e300, "", "x", "1", True, [], [[]], [1], {}]
 EXAMPLES = int(os.environ.get("BATTLEFORGE_EXAMPLES", 40))  # for each format
 
@@ -141,6 +144,11 @@ def csv():
 CHUNKS = {(-2, 0): [[1, 2], [3, 4]], (0, 0): [[1, 1], [1, 2]]}
 OTHERS = {
     "catalog": (bf.load, lambda: bf.save(bf.load("standard"), "mine.xlsx")),
+    "own rules": (bf.load, lambda: shutil.copy(FROZEN / "catalog-own-rules.xlsx", "mine.xlsx")),
+    "weapons": (
+        lambda path: bf.imports.unit_table(UNITS, own_combat=True, weapons=path),
+        lambda: shutil.copy(WEAPONS, "weapons.csv"),
+    ),
     "csv": (bf.imports.unit_table, csv),
     "xlsx": (
         bf.imports.unit_table,
@@ -170,6 +178,74 @@ def test_so_does_a_damaged_spreadsheet_or_map(kind):
             path.write_bytes(content)
             repacked(path, damage_a_sheet)
         assert_opens_or_is_refused(read, path)
+
+
+ODD_CELLS = [
+    *(None, None, 0, -1, 2.5, 10**29, 1e300, float("inf"), True, date(2026, 1, 2), "9" * 5000),
+    *("-", "x", "yes", "5%", "1,000", "2-1", "1-2", "0d0", "2d6", "4+", "1e99", "\u00b2", "\u0663"),
+    *('"', '""', '"0"', '"\\ud800"', '["a"]', "[]", "{", "a = [", "a, b", "=1", "total", "notes"),
+    *(
+        "value",
+        "row",
+        "default",
+        "tables.",
+        "tables.tide",
+        "id",
+        "kind",
+        "range",
+        "skill",
+        "health",
+    ),
+    *(
+        "unit",
+        "number",
+        "word",
+        "script",
+        "melee",
+        "Name",
+        "Weapons",
+        "HP min",
+        "To hit",
+        "(",
+        "a.b",
+    ),
+]
+
+
+def with_odd_cells(rows, rng):
+    """The first row is the headings."""
+    rows = [[*row] for row in rows]
+    for _ in range(rng.choice([1, 1, 3])):
+        row = rng.choice(rows)
+        row[rng.randrange(len(row))] = rng.choice(ODD_CELLS)
+    return pd.DataFrame(rows[1:], columns=rows[0], dtype=object)
+
+
+def test_so_does_any_cell_in_the_tables_of_own_rules():
+    rng, catalog = random.Random(0), bf.load(FROZEN / "catalog-own-rules.toml")
+    tables = catalog.tables()
+
+    def changed(name):
+        flat = tables[name].reset_index(drop=not any(tables[name].index.names))
+        rows = [flat.columns, *flat.astype(object).values]
+        return catalog.with_tables(**{name: with_odd_cells(rows, rng)})
+
+    for _ in range(EXAMPLES):
+        assert_opens_or_is_refused(changed, rng.choice([*tables]))
+
+
+def test_so_does_any_cell_of_a_unit_table_or_its_weapons():
+    rng, standard = random.Random(0), bf.load("standard")
+    mine = bf.imports.unit_table(UNITS, own_combat=True, weapons=WEAPONS).design
+    skirmish = {"base": standard, "own_stats": True, "defaults": {"attack": 1}}
+
+    def read(options):
+        units, weapons = (with_odd_cells(cells_of(path), rng) for path in (UNITS, WEAPONS))
+        return bf.imports.unit_table(units, weapons=weapons, skip_bad_rows=True, **options)
+
+    for _ in range(EXAMPLES):
+        options = rng.choice([{"base": standard, "own_combat": True}, {"base": mine}, skirmish])
+        assert_opens_or_is_refused(read, options)
 
 
 @pytest.mark.parametrize("name", TEXTS)

@@ -15,6 +15,7 @@ from battleforge.core.model.documents import Document
 from battleforge.files.editing import drafts
 from battleforge.files.formats import DESIGNS
 from battleforge.files.loading import FORMATS
+from battleforge.tactics.rules.events import Struck
 from tests.support import FROZEN
 
 # What each file meant when it was frozen, with the defaults of that day filled in.
@@ -65,6 +66,21 @@ def test_the_matches_end_as_they_did():
     assert ([raid.strength for raid in game.raids], game.gold) == ([18, 24, 38, 43, 52, 64], 98)
     match = bf.load(FROZEN / "match-1.json")
     assert (match.winner, match.round, match.seed) == ("raiders", 10, 1)
+
+
+def test_the_match_with_own_rules_ends_as_it_did():
+    match = bf.load(FROZEN / "match-own-rules.json")
+    assert (match.winner, match.round) == ("trolls", 7)
+    ends = [(unit.health, unit.stats["trophies"]) for unit in match.units]
+    assert ends == [(0, 0), (0, 1), (0, 1), (8, 3)]
+    strikes = [(step.action.unit, each) for step in match._steps for each in step.all_of(Struck)]
+    free = [each for _, each in strikes if each.is_free]
+    counters = [each for actor, each in strikes if each.unit != actor and not each.is_free]
+    assert (len(strikes), len(free), len(counters)) == (19, 4, 6)
+
+
+def test_own_rules_mean_the_same_in_a_workbook():
+    assert bf.load(FROZEN / "catalog-own-rules.xlsx") == bf.load(FROZEN / "catalog-own-rules.toml")
 
 
 def test_the_draft_is_recovered(folder):

@@ -67,7 +67,9 @@ def test_from_two_sheets_to_a_match_and_back_for_more():
     assert {each.weapons for each in match.units} >= {("lance", "short_sword"), ("longbow",)}
     pair = [unit("a", "archer", 0, 0)], [unit("p", "pyromancer", 0, 3)]
     duel = arena(*pair, catalog=mine.tweak({"rules.team_size": [1, 1]})).start()
-    assert duel.odds("attack a p longbow").dealt == pytest.approx(0.7 * 5)  # 70% to hit with 2d4, on no armour
+    assert duel.odds("attack a p longbow").dealt == pytest.approx(
+        0.7 * 5
+    )  # 70% to hit with 2d4, on no armour
 
     shutil.copy(WEAPONS, "weapons.csv")
     edit(Path("weapons.csv"), "70%,2d4,2-4", "60%,3d4,2")
