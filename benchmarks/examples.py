@@ -1,5 +1,7 @@
 """A battle between even teams for each example catalog that has its own combat."""
 
+from random import Random
+
 import battleforge as bf
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
@@ -48,3 +50,32 @@ def example_battle(catalog: Catalog | str) -> Scenario:
     }
     data = {"id": f"{found.id}-battle", "catalog": found, "map": "\n".join(rows), "teams": teams}
     return Scenario.from_data(data | {"victory": {"condition": "eliminate_all"}}, found.id)
+
+
+def with_other_teams(battle: Scenario, seed: int) -> Scenario:
+    """Both teams get the same archetypes, drawn from all that can move."""
+    rng, catalog = Random(seed), battle.catalog
+    kinds = [name for name in catalog.archetypes if catalog.bounds(name, "speed").default]
+    changes = {}
+    for pair in zip(*(team.units for team in battle.teams.values()), strict=True):
+        changes |= dict.fromkeys((f"units.{unit.id}.archetype" for unit in pair), rng.choice(kinds))
+    return battle.tweak(changes)
+
+
+def enlarged(catalog: Catalog, size: int) -> Catalog:
+    """With more archetypes: copies of its own, each a little tougher than the last."""
+    data, names = catalog.to_data(), [*catalog.archetypes]
+    originals = {name: name for name in names}
+    for number in range(len(names), size):
+        rank, name = number // len(names), names[number % len(names)]
+        originals[f"{name}_{rank}"] = name
+        health = catalog.bounds(name, "health").default + rank
+        data["archetypes"][f"{name}_{rank}"] = data["archetypes"][name] | {"health": health}
+
+    def with_copies(table: object) -> object:
+        if not isinstance(table, dict):
+            return table
+        copies = {copy: table[name] for copy, name in originals.items() if name in table}
+        return {key: with_copies(each) for key, each in (table | copies).items()}
+
+    return Catalog.from_data(data | {"tables": with_copies(data.get("tables", {}))}, catalog.id)

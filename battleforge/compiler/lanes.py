@@ -52,6 +52,11 @@ def block(_: Any, number: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
+def number_of(_: Any, at: Any) -> Any:
+    return types.int64(BLOCK), lambda _, __, ___, values: values[0]
+
+
+@intrinsic  # type: ignore[untyped-decorator]
 def where(context: Any, condition: Any, chosen: Any, otherwise: Any) -> Any:
     """A choice with no branch, which the processor might guess wrong."""
     if {condition, chosen, otherwise} & {TRUTHS, NUMBERS}:

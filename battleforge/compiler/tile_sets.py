@@ -117,13 +117,18 @@ def _count(builder: Any, tiles: Any) -> Any:
     return built_in(builder, f"vector.reduce.add.v{WORDS}i64", WORD, counts)
 
 
+def _word(builder: Any, tiles: Any, number: Any) -> Any:
+    """Once it knows that the number is in range, LLVM loads this word alone."""
+    return builder.extract_element(tiles, builder.and_(number, WORD(WORDS - 1)))
+
+
 def _has(builder: Any, tiles: Any, tile: Any) -> Any:
     number, bit = _position(builder, tile)
-    return builder.trunc(builder.lshr(builder.extract_element(tiles, number), bit), ir.IntType(1))
+    return builder.trunc(builder.lshr(_word(builder, tiles, number), bit), ir.IntType(1))
 
 
 def _in_block(builder: Any, tiles: Any, number: Any) -> Any:
-    return builder.bitcast(builder.extract_element(tiles, number), TRUTHS.held_as)
+    return builder.bitcast(_word(builder, tiles, number), TRUTHS.held_as)
 
 
 def _without(builder: Any, tiles: Any, others: Any) -> Any:

@@ -10,9 +10,11 @@ import numpy as np
 
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import inlined
+from battleforge.compiler.splitmix import scrambled
 from battleforge.formulas.machine.layout import READ_BITS, Array, Machine
 
 _ONE_ENTRY, _LAST_BIT = (1 << READ_BITS) - 1, READ_BITS - 1
+_NEIGHBOURS = 4  # entries that a key may take, so that two busy ones seldom keep ousting each other
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -20,6 +22,11 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 def mixed(key: int, number: int) -> int:
     bits = (np.uint64(key) ^ np.uint64(number)) * _ODD
     return int(np.int64(bits ^ bits >> np.uint64(32)))
+
+
+@inlined
+def question_of(kind: int, details: int) -> int:
+    return int(np.int64(scrambled(np.uint64(mixed(kind, 0) ^ details))))
 
 
 @inlined
@@ -45,7 +52,11 @@ def key_of(machine: Machine, read_by: Array, question: int) -> int:
 @inlined
 def entry_for(table: Array, key: int) -> Any:
     """It holds the answer if it has this key. The table's length is a power of two."""
-    return table[key & len(table) - 1]
+    position = key & len(table) - 1
+    for step in range(min(len(table), _NEIGHBOURS)):
+        if table[position ^ step].key in (key, 0):
+            return table[position ^ step]
+    return table[position ^ key >> 32 & min(len(table), _NEIGHBOURS) - 1]
 
 
 @inlined

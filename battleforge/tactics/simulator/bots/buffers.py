@@ -30,6 +30,7 @@ _VIEW = record(
     will_attack=np.bool_,
     will_move=np.bool_,
     is_finished=np.bool_,  # whether it is counted in the enemies' `targets`
+    blocks_noted=np.int32,  # a bit for each that its `threat_rows` are up to date in
     valued_from=np.int32,  # where it stood when its tiles were valued
     # Of an enemy.
     damage_weight=np.float64,  # what damage to it counts for
@@ -42,6 +43,7 @@ _PAIR = record(
     ability_damage=np.int32,  # and by an ability alone
     slot=np.int32,  # under a designer's own combat: its best weapon against the enemy
     farthest=np.int32,  # and how far any reaches
+    reads=np.int64,  # and what all their blows turn on
     can_strike=np.bool_,  # whether the unit can get beside it with an action to spare
 )
 _TURN = record(
@@ -49,6 +51,7 @@ _TURN = record(
     "planner",  # the unit whose plan is being made
     stats=np.int64,  # a mark of all units' stats at the last `value_units`, if scripts can set any
     valued_with=np.int64,  # who was alive at the last `value_units`, or NONE if another is due
+    with_blows=np.int64,  # and at the last `note_blows`
     has_plans=np.bool_,
     second_action=np.int64,  # of the plan that is under way, or NONE
     typical_hit=np.float64,
@@ -103,6 +106,7 @@ class Bot(NamedTuple):
     frontiers: Array  # for `reachable`
     forecaster: Forecaster
     blows: Array  # [slot, enemy]
+    threat_rows: Array  # [friend, enemy, tile], with its nearness to them as its own row
     untried: Array  # the set of tiles that an attack has not been weighed from
 
 
@@ -131,6 +135,7 @@ def new_bot(design: Design, state: State, forecaster: Forecaster) -> Bot:
         frontiers=new_frontiers(design),
         forecaster=forecaster,
         blows=aligned_zeros((len(design.own.weapon_rows), units), BLOW),
+        threat_rows=aligned_zeros((units, units, tiles * design.own.has_combat), np.float32),
         untried=empty_sets(),
     )
 

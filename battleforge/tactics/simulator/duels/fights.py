@@ -7,21 +7,26 @@ from battleforge.formulas.machine.layout import PLACE
 from battleforge.tactics.simulator.duels import steps
 from battleforge.tactics.simulator.duels.buffers import (
     BETWEEN,
-    NEXT,
+    COUNTER_SLOT,
+    FIELD,
+    SIDE,
     STATS,
     STRIKING,
     Duelling,
     add_way,
     clear_ways,
+    field,
+    group_of,
 )
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, Record
 
 MOST_ROUNDS = 50
-NEGLIGIBLE = 1e-10  # a way with less chance is dropped between exchanges
+# Between exchanges, a way with less chance is dropped, and so are all once they have less together.
+NEGLIGIBLE, NEGLIGIBLE_IN_ALL = 1e-7, 1e-4
 NEAREST_TRIED = 3  # of the distances in reach, beside the farthest
-MOST_STEPS = 4_000_000  # for one duel. Past them, it is sampled
-MOST_SAMPLES, LEAST_SAMPLES, STEPS_OF_A_SAMPLED_STEP = 4_000, 100, 10
+MOST_STEPS = 12_000_000  # for one duel. Past them, it is sampled
+MOST_SAMPLES, LEAST_SAMPLES, STEPS_OF_A_SAMPLED_STEP = 4_000, 100, 5
 
 
 @entry_point
@@ -71,16 +76,17 @@ def _line_up(work: Duelling, duel: Record) -> None:
     cells, progress, key = work.machine.cells, work.progress, 0
     for which in range(STATS + 1):
         clear_ways(work, which)
+    progress.duel += 1
     progress.archetypes[0], progress.archetypes[1] = duel.attacker, duel.defender
     for unit in range(2):
         for column in range(PLACE, cells.shape[1]):
             cells[unit, column] = cells[progress.archetypes[unit], column]
         cells[unit, codes.TERRAIN] = work.own.terrain_rows[duel.terrain]
         progress.loaded[unit] = steps.number_of_stats(work, unit, NONE, 0)
-        key |= cells[unit, codes.HEALTH] << steps.FIELD * unit
-        key |= progress.loaded[unit] << steps.FIELD * (2 + unit)
-    work.machine.registers[codes.ROUND] = 1
-    add_way(work, BETWEEN, key, 0, 1.0)
+        key |= cells[unit, codes.HEALTH] << FIELD * unit
+        key |= progress.loaded[unit] << FIELD * (2 + unit)
+    work.machine.registers[codes.ROUND], progress.stride = 1, cells[0, codes.HEALTH] + 1
+    add_way(work, BETWEEN, 0, key, 0, 1.0)
 
 
 @compiled
@@ -116,7 +122,7 @@ def _play(work: Duelling, duel: Record) -> None:
     _line_up(work, duel)
     for turn in range(2 * MOST_ROUNDS if duel.is_to_death else 1):
         unit = turn & 1
-        work.machine.registers[codes.ROUND] = turn // 2 + 1
+        work.machine.registers[codes.ROUND] = work.own.like_rounds[turn // 2 + 1]
         distance = duel.reply_distance if unit else duel.distance
         if duel.is_to_death:
             _run_triggers(work, unit, codes.ON_TURN_START)
@@ -134,47 +140,55 @@ def _play(work: Duelling, duel: Record) -> None:
 
 @inlined
 def _set_aside(work: Duelling) -> int:
-    """Move the ways from BETWEEN to the rows of NEXT, and say how many there are."""
-    count = 0
+    """Move the ways from BETWEEN to `set_aside`, and say how many there are."""
+    count, kept, dropped = 0, 0.0, 0.0
     for way in work.ways[BETWEEN, : work.progress.counts[BETWEEN]]:
         is_kept = way.chance >= NEGLIGIBLE
-        work.progress.dropped += way.chance * (not is_kept)
-        work.ways[NEXT, count], count = way, count + is_kept
+        kept, dropped = kept + way.chance * is_kept, dropped + way.chance * (not is_kept)
+        work.set_aside[count], count = way, count + is_kept
     clear_ways(work, BETWEEN)
-    return count
+    work.progress.stage += 1
+    work.progress.dropped += dropped + kept * (kept < NEGLIGIBLE_IN_ALL)
+    return count * (kept >= NEGLIGIBLE_IN_ALL)
 
 
 @compiled
 def _run_triggers(work: Duelling, unit: int, moment: int) -> None:
-    work.machine.cells[1, PLACE] = max(1, work.machine.cells[1, PLACE])
     for trigger in range(len(work.own.triggers)):
-        for number in range(_set_aside(work) if work.own.triggers[trigger] == moment else 0):
-            way = work.ways[NEXT, number]
-            steps.load(work, way.key)
-            steps.take_roles(work, unit, 0, 0, False)
-            span = steps.outcomes(work, codes.FIRST_TRIGGER + trigger, unit, 0, 0)
-            steps.spread(work, span, unit, way, BETWEEN, 0)
+        for way in work.set_aside[
+            : _set_aside(work) if work.own.triggers[trigger] == moment else 0
+        ]:
+            span = steps.outcomes(work, way.key, codes.FIRST_TRIGGER + trigger, unit, 0, 0, False)
+            steps.spread(work, span, unit, way, 0)
 
 
 @compiled
-def _exchange(work: Duelling, unit: int, slot: int) -> None:
-    progress, now, then = work.progress, STRIKING, NEXT
-    for number in range(_set_aside(work)):
-        way = work.ways[NEXT, number]
-        steps.load(work, way.key)
-        span = steps.outcomes(work, steps.TERMS, unit, slot, 0)
+def _exchange(work: Duelling, attacker: int, slot: int) -> None:
+    """The ways with most strikes left go first, so that all that can merge have done so."""
+    progress = work.progress
+    work.latest[:] = NONE
+    for way in work.set_aside[: _set_aside(work)]:
+        span = steps.outcomes(work, way.key, steps.TERMS, attacker, slot, 0, True)
         for kept in work.kept[span.first : span.end]:
-            which = STRIKING if kept.result else BETWEEN
-            add_way(work, which, way.key, kept.result, way.chance * kept.chance)
-    first_slot = work.own.first_slots[progress.archetypes[1 - unit]]
-    while progress.counts[now] > 0:
-        for way in work.ways[now, : progress.counts[now] if progress.steps_left > 0 else 0]:
-            side = steps.field(way.exchange, steps.SIDE)
-            its_slot = first_slot + steps.field(way.exchange, steps.COUNTER_SLOT)
+            which, group = (
+                STRIKING if kept.result else BETWEEN,
+                group_of(way.key >> 2 * FIELD, kept.result),
+            )
+            add_way(work, which, group, way.key, kept.result, way.chance * kept.chance)
+    first_slot = work.own.first_slots[progress.archetypes[1 - attacker]]
+    progress.stage += 1
+    for strikes in range(len(work.latest) - 1, 0, -1):
+        number = work.latest[strikes]
+        while number != NONE and progress.steps_left > 0:
+            way = work.ways[STRIKING, number]
+            side, its_slot = (
+                field(way.exchange, SIDE),
+                first_slot + field(way.exchange, COUNTER_SLOT),
+            )
             own, other = (its_slot, slot) if side else (slot, its_slot)
-            steps.load(work, way.key)
-            steps.take_roles(work, unit ^ side, own, other, side == 0)
-            span = steps.outcomes(work, codes.STRIKE, unit ^ side, own, other)
-            steps.spread(work, span, unit ^ side, way, then, steps.after_a_strike(way.exchange))
-        clear_ways(work, now)
-        now, then = then, now
+            span = steps.outcomes(
+                work, way.key, codes.STRIKE, attacker ^ side, own, other, side == 0
+            )
+            steps.spread(work, span, attacker ^ side, way, steps.after_a_strike(way.exchange))
+            number = way.previous
+    clear_ways(work, STRIKING)

@@ -15,7 +15,7 @@ from battleforge.tactics.model.limits import MAX_STRIKES
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.staging import Fighter, staged
 from battleforge.tactics.simulator.duels.buffers import DUEL, new_duelling
-from battleforge.tactics.simulator.duels.fights import count_duels
+from battleforge.tactics.simulator.duels.fights import MOST_ROUNDS, count_duels
 from battleforge.tactics.simulator.encoding.layout import Array
 from battleforge.tactics.simulator.encoding.own_tables import OwnTables
 
@@ -47,7 +47,10 @@ def own_duels(design: Catalog | Scenario) -> list[Duel]:
     fighters = [Fighter(name, terrains[0]) for name in catalog.archetypes]
     pairs = [staged(design, each, each).units for each in fighters]
     units = [*pairs[0], *(attacker for attacker, _ in pairs)]  # after the two that fight
-    tables, rows = OwnTables(catalog, design._programs, units, terrains), range(2, len(units))
+    tables, rows = (
+        OwnTables(catalog, design._programs, units, terrains, MOST_ROUNDS),
+        range(2, len(units)),
+    )
     slots = tables.rules.first_slots.tolist()
     arms = [(row, slot) for row in rows for slot in range(slots[row], slots[row + 1])]
     listed = [(*arm, *rest) for arm in arms for rest in product(rows, range(len(terrains)))]
@@ -99,18 +102,28 @@ class _Counter(local):
 
     def __init__(self, tables: OwnTables) -> None:
         self._work = new_duelling(tables.rules, tables.opening, MAX_STRIKES)
+        rows = [tuple(row) for row in tables.opening.cells[tables.rules.terrain_rows]]
+        rows = rows if tables.reads_terrain_id else [row[1:] for row in rows]
+        self._first_alike = np.array([*map(rows.index, rows)])
 
     def fill(self, duels: Array) -> None:
         if not cast(Any, count_duels).signatures:
             with compiling(), collector_paused():
                 self._fill_piece(duels[:0])
+        # Terrains that no formula tells apart are counted once.
+        alike = duels.copy()
+        alike["terrain"] = self._first_alike[duels["terrain"]]
+        new, positions = np.unique(alike, return_inverse=True)
         pool = ThreadPoolExecutor(os.cpu_count())
         try:
-            pieces = (duels[start : start + PIECE] for start in range(0, len(duels), PIECE))
+            pieces = (new[start : start + PIECE] for start in range(0, len(new), PIECE))
             for _ in pool.map(self._fill_piece, pieces):
                 pass
         finally:
             pool.shutdown(cancel_futures=True)
+        terrains = duels["terrain"].copy()
+        duels[:] = new[positions]
+        duels["terrain"] = terrains
 
     def _fill_piece(self, duels: Array) -> None:
         count_duels(self._work, duels)

@@ -32,7 +32,9 @@ class Encoding:
         self.board = board = scenario.board
         catalog, ground = scenario.catalog, [board.terrain(tile) for tile in board]
         terrain_ids = [board.terrain_id(tile) for tile in board]
-        self.own = OwnTables(catalog, scenario._programs, match.units, terrain_ids)
+        self.own = OwnTables(
+            catalog, scenario._programs, match.units, terrain_ids, scenario.max_rounds
+        )
         self._tables = tables = AbilityTables(scenario, match.units, self.own.script_numbers)
         costs = tuple(terrain.move_cost or layout.IMPASSABLE for terrain in ground)
         # Units that can pay for the same kinds of step have one mobility, and share a travel table.

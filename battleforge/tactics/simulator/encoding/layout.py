@@ -67,7 +67,7 @@ PROGRAM_RECORD = record(
     *("first_part", "end_part"),  # which `OwnRules.parts` work out
     "sets_stats",
 )
-MOST_TERRAIN_KINDS = 12  # that bots tell apart when they judge danger
+MOST_TERRAIN_KINDS = 8  # that bots tell apart as they judge danger: the commonest
 
 
 class OwnRules(NamedTuple):
@@ -79,10 +79,12 @@ class OwnRules(NamedTuple):
     programs: Array
     parts: Array
     triggers: Array  # the moment of each
+    like_rounds: Array  # by round: the first that no formula can tell from it
     first_slots: Array  # by unit, and one more. A slot is a weapon of one unit
     weapon_rows: Array  # of the machine's cells, by slot
     terrain_rows: Array  # likewise, by tile
     terrain_kinds: Array  # by tile
+    kind_tiles: Array  # by kind: a set
     kind_rows: Array
 
 

@@ -1,5 +1,6 @@
 """A designer's own stats and formulas, as a machine and the tables that lead into it."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from itertools import accumulate
@@ -8,6 +9,7 @@ import numpy as np
 
 from battleforge.compiler.lanes import aligned_zeros, padded
 from battleforge.compiler.tile_sets import as_words
+from battleforge.formulas.likeness import first_alike
 from battleforge.formulas.machine.assembler import Arrangement, Assembler
 from battleforge.formulas.machine.layout import MOST_ASSUMED, Machine, own_copy
 from battleforge.formulas.tree import RESULT, Over, Program, SetStat, Value
@@ -25,7 +27,12 @@ class OwnTables:
     """The machine's rows are the units, then each weapon that any carries, then the terrains."""
 
     def __init__(
-        self, catalog: Catalog, programs: Programs, units: Sequence[Unit], ground: Sequence[str]
+        self,
+        catalog: Catalog,
+        programs: Programs,
+        units: Sequence[Unit],
+        ground: Sequence[str],
+        rounds: int,
     ) -> None:
         """`ground` has the terrain of each tile."""
         self._catalog, self._programs = catalog, programs
@@ -39,6 +46,7 @@ class OwnTables:
                 for kind in ("weapon", "terrain")
             },
         }
+        self.reads_terrain_id = "id" in programs.reads("terrain")
         end_set = len(codes.COLUMNS) + len(self._changing)
         self._assembler = Assembler(
             Arrangement(codes.NAMES, codes.NAMES[:3], self._columns, "unit", codes.HEALTH, end_set)
@@ -49,9 +57,12 @@ class OwnTables:
         self._cells = [*map(self._unit_row, units), *map(self._weapon_row, weapons)]
         terrain_rows = {name: len(self._cells) + at for at, name in enumerate(terrains)}
         self._cells += map(self._terrain_row, terrains)
-        passable = [name for name in terrains if catalog.terrain[name].is_passable]
+        passable = [
+            name for name, _ in Counter(ground).most_common() if catalog.terrain[name].is_passable
+        ]
         kinds = passable[: layout.MOST_TERRAIN_KINDS] if programs.reads("terrain") else passable[:1]
         kind_of = {name: at for at, name in enumerate(kinds)}
+        tile_kinds = np.array([kind_of.get(name, 0) for name in ground], np.int16)
         combat = programs.combat or CombatPrograms(*[_NOTHING] * len(CombatPrograms._fields))
         triggers = [each.program for each in programs.triggers]
         self.script_numbers = {
@@ -70,12 +81,14 @@ class OwnTables:
             programs=rows,
             parts=np.array(self._parts, np.int64),
             triggers=np.array(moments, np.int64),
+            like_rounds=np.array(first_alike(listed, "round", rounds + 1), np.int64),
             first_slots=np.array([0, *accumulate(map(len, carried))], np.int64),
             weapon_rows=np.array(
                 [len(units) + weapons.index(w) for w in self.weapon_ids], np.int64
             ),
             terrain_rows=np.array([terrain_rows[name] for name in ground], np.int64),
-            terrain_kinds=padded(np.array([kind_of.get(name, 0) for name in ground], np.int16)),
+            terrain_kinds=padded(tile_kinds),
+            kind_tiles=as_words(np.equal.outer(np.arange(len(kinds)), tile_kinds)),
             kind_rows=np.array([terrain_rows[name] for name in kinds], np.int64),
         )
         self.opening = self._assembler.machine(self._cells, *_line())

@@ -26,7 +26,7 @@ def blow_of(forecaster: Forecaster, design: Design, index: int, slot: int, other
     return found if found.key == key else _new_blow(forecaster, design, question, slot)
 
 
-@inlined
+@compiled
 def blow_if_changed(
     forecaster: Forecaster,
     design: Design,
@@ -57,30 +57,57 @@ def mean_strikes(machine: Machine, design: Design) -> float:
 @compiled
 def _new_blow(forecaster: Forecaster, design: Design, question: int, slot: int) -> Record:
     machine, status = forecaster.machine, forecaster.machine.status[0]
-    its_slot, spare = design.own.first_slots[status.other], forecaster.spare_blow[0]
+    its_slot, damage = design.own.first_slots[status.other], forecaster.damage
     set_weapons(design, machine, slot, its_slot, True, False)
-    status.reads = 0
-    spare.still, spare.moved = _distances(machine, design, 0, 0), _distances(machine, design, 0, 1)
-    spare.needs_sight = _distances(machine, design, codes.UNSEEN, 0) != spare.still
-    reach, of_reach, reads = spare.still | spare.moved, status.reads, 0
+    known = _reach_of(forecaster, design, slot)
+    still, moved, needs_sight, is_bound = (
+        known.still,
+        known.moved,
+        known.needs_sight,
+        known.is_bound,
+    )
+    reach, of_reach, reads = still | moved, known.reads, 0
     trials.assume_nothing(machine)
-    spare.most, spare.sets_stats = 0.0, False
+    most, sets_stats = 0.0, False
     for kind in range(len(design.own.kind_rows)):
         terrain = design.own.kind_rows[kind]
-        _stand(machine, 0, lowest_bit(reach) if reach else 1, terrain, terrain, spare.still == 0)
+        _stand(machine, 0, lowest_bit(reach) if reach else 1, terrain, terrain, still == 0)
         status.reads = 0
         strikes = mean_strikes(machine, design) if reach else 0.0
         reads |= status.reads
         strike = trials.one_run(forecaster, design, codes.STRIKE, slot, its_slot)
-        spare.damage[kind], reads = strikes * strike.loss, reads | strike.reads
-        spare.most = max(spare.most, spare.damage[kind])
-        spare.sets_stats |= strike.sets_stats > 0
-    spare.varies = reads & (trials.OWN_TERRAIN | trials.ITS_TERRAIN) != 0
-    spare.is_rough = reads & trials.POSITIONS & ~trials.ITS_TERRAIN != 0
+        damage[kind], reads = strikes * strike.loss, reads | strike.reads
+        most = max(most, damage[kind])
+        sets_stats |= strike.sets_stats > 0
+    is_rough = reads & trials.POSITIONS & ~trials.ITS_TERRAIN != 0
     reads = (reads | of_reach) & ~trials.POSITIONS & ~trials.ROLES
     found = memo.new_entry(machine, forecaster.read_by, forecaster.blows, question, reads)
-    spare.key, spare.reads = found.key, reads
-    forecaster.blows[found.key & len(forecaster.blows) - 1] = spare
+    found.still, found.moved, found.needs_sight = still, moved, needs_sight
+    found.most, found.sets_stats, found.is_rough, found.is_bound = (
+        most,
+        sets_stats,
+        is_rough,
+        is_bound,
+    )
+    for kind in range(len(damage)):
+        found.damage[kind] = damage[kind]
+    return found
+
+
+@inlined
+def _reach_of(forecaster: Forecaster, design: Design, slot: int) -> Record:
+    machine, status = forecaster.machine, forecaster.machine.status[0]
+    question = trials.question_of(trials.REACH, status.one, status.other, slot, 0)
+    key = memo.key_of(machine, forecaster.read_by, question)
+    found = memo.entry_for(forecaster.reaches, key)
+    if found.key != key:
+        status.reads = 0
+        still, moved = _distances(machine, design, 0, 0), _distances(machine, design, 0, 1)
+        needs_sight = _distances(machine, design, codes.UNSEEN, 0) != still
+        reads = status.reads & ~trials.POSITIONS & ~trials.ROLES
+        found = memo.new_entry(machine, forecaster.read_by, forecaster.reaches, question, reads)
+        found.still, found.moved, found.needs_sight = still, moved, needs_sight
+        found.is_bound = not status.reads & (trials.GROUPS | trials.HEALTHS)
     return found
 
 

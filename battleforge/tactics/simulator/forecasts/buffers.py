@@ -27,13 +27,13 @@ _RUN = _answer(
 _TERMS = _answer(
     *("strikes", "burst", "its_strikes", "its_burst"), its_slot=np.int32, is_first=np.bool_
 )
+# A bit for each distance that a weapon reaches, before a move and after one.
+_DISTANCES: dict[str, type] = {"still": np.int64, "moved": np.int64, "needs_sight": np.bool_}
+_DISTANCES["is_bound"] = np.bool_  # whether it surely reaches no other
 # A weapon against an enemy, wherever the two stand and with no others about.
 BLOW = _answer(
     "most",  # of `damage`
-    still=np.int64,  # a bit for each distance that it reaches
-    moved=np.int64,  # and after a move
-    needs_sight=np.bool_,
-    varies=np.bool_,  # whether `damage` changes with the terrain
+    **_DISTANCES,
     is_rough=np.bool_,  # whether the distance, a move or other units change it too
     sets_stats=np.bool_,
     damage=(np.float32, (MOST_TERRAIN_KINDS,)),  # of a whole attack, by kind of terrain
@@ -48,11 +48,14 @@ class Forecaster(NamedTuple):
     kept: Array  # and as they were before a trial that changes them
     changes: Array  # [unit or target, column], in that trial
     healths: Array  # by unit, to the nearest level
+    kept_healths: Array
+    unnoticed: Array  # by unit: what has changed, as it would be read. The caller clears it
     read_by: Array
+    reaches: Array
     runs: Array
     terms: Array
     blows: Array
-    spare_blow: Array  # one row, to work an answer out in
+    damage: Array  # of the blow that is being worked out
     shifts: Array
 
 
@@ -66,9 +69,12 @@ def new_forecaster(design: Design, opening: Machine) -> Forecaster:
         changes=aligned_zeros((2, machine.end_set - machine.first_set), np.float64),
         healths=aligned_zeros(units, np.int64),
         read_by=aligned_zeros(size, np.int64),
-        runs=aligned_zeros(size, _RUN),
+        kept_healths=aligned_zeros(units, np.int64),
+        unnoticed=aligned_zeros(units, np.int64),
+        reaches=aligned_zeros(max(1, size // 4), _answer(**_DISTANCES)),
+        runs=aligned_zeros(4 * size, _RUN),
         terms=aligned_zeros(max(1, size // 4), _TERMS),
         blows=aligned_zeros(size, BLOW),
-        spare_blow=aligned_zeros(1, BLOW),
+        damage=aligned_zeros(MOST_TERRAIN_KINDS, np.float32),
         shifts=aligned_zeros(max(1, size // 4), _SHIFT),
     )

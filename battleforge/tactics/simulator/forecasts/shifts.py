@@ -31,7 +31,7 @@ def shift_of(
     """For the pair as it stands, if the script sets any. Read it before the next question."""
     machine, status = forecaster.machine, forecaster.machine.status[0]
     index, other = status.one, status.other
-    kind = trials.SHIFT | is_acting(state, state.units[index]) << 59 | program
+    kind = trials.SHIFT | is_acting(state, state.units[index]) * trials.IS_ACTING | program
     question = trials.question_of(kind, index, other, slot, its_slot)
     key = memo.key_of(machine, forecaster.read_by, question)
     found = memo.entry_for(forecaster.shifts, key)
@@ -43,10 +43,15 @@ def shift_of(
     reads = status.reads | stats | stats << READ_BITS
     found = memo.new_entry(machine, forecaster.read_by, forecaster.shifts, question, reads)
     _copy_cells(forecaster.kept, machine.cells, len(state.units))
+    round_number = machine.registers[codes.ROUND]
+    for each in range(len(state.units)):
+        forecaster.kept_healths[each] = forecaster.healths[each]
     found.own_output, found.own_safety = _difference(forecaster, design, state, index, 0)
     found.output, found.safety = _difference(forecaster, design, state, other, 1)
-    trials.catch_up(forecaster, design, state)
     _copy_cells(machine.cells, forecaster.kept, len(state.units))
+    machine.registers[codes.ROUND] = round_number
+    for each in range(len(state.units)):
+        forecaster.healths[each] = forecaster.kept_healths[each]
     return found
 
 

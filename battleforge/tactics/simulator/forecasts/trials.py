@@ -18,9 +18,11 @@ OWN_TERRAIN, OWN_PLACE, OWN_MOVE = 1 << codes.TERRAIN, 1 << PLACE, 1 << codes.MO
 ITS_TERRAIN = OWN_TERRAIN << READ_BITS
 GROUPS = (1 << MOST_ASSUMED) - 1 << 2 * READ_BITS
 ROLES = (1 << codes.ATTACKING | 1 << codes.FREE) << 2 * READ_BITS  # which a question may fix
+HEALTHS = (1 << codes.HEALTH) * (1 | 1 << READ_BITS)
+ROUND = 1 << codes.ROUND + 2 * READ_BITS
 POSITIONS = (OWN_TERRAIN | OWN_PLACE | OWN_MOVE) * (1 | 1 << READ_BITS) | GROUPS
 # The kinds of question, beside a program's own number.
-TERMS, BLOW, SHIFT = 1 << 60, 2 << 60, 3 << 60
+TERMS, REACH, BLOW, SHIFT, IS_ACTING = (1 << bit for bit in range(20, 25))
 
 
 @compiled
@@ -28,13 +30,20 @@ def catch_up(forecaster: Forecaster, design: Design, state: State) -> int:
     """Call this once the state has changed. The result changes with any unit's stats."""
     machine, mark = forecaster.machine, 0
     scripts.load_units(design, state, everyone(state))
-    machine.registers[codes.ROUND] = state.status[0].round
+    like_round = design.own.like_rounds[state.status[0].round]
+    is_new_round, machine.registers[codes.ROUND] = (
+        machine.registers[codes.ROUND] != like_round,
+        like_round,
+    )
     for index in each_bit(everyone(state)):
-        unit = state.units[index]
-        forecaster.healths[index] = health_level(unit.health, unit.max_health)
+        health = health_level(state.units[index].health, state.units[index].max_health)
+        changes = (health != forecaster.healths[index]) << codes.HEALTH | is_new_round * ROUND
+        forecaster.healths[index] = health
         for column in range(codes.HEALTH + 1, machine.end_set):
-            machine.cells[index, column] = state.machine.cells[index, column]
-            mark = mark * 1_000_003 + machine.cells[index, column]
+            cell = state.machine.cells[index, column]
+            changes |= (machine.cells[index, column] != cell) << min(column, READ_BITS - 1)
+            machine.cells[index, column], mark = cell, mark * 1_000_003 + cell
+        forecaster.unnoticed[index] |= changes
     return mark
 
 
@@ -60,7 +69,7 @@ def pair_up(machine: Machine, index: int, other: int) -> None:
 
 @inlined
 def question_of(kind: int, index: int, other: int, slot: int, its_slot: int) -> int:
-    return memo.mixed(kind, index << 16 | other << 24 | slot << 32 | its_slot << 44)
+    return memo.question_of(kind, index | other << 8 | slot << 16 | its_slot << 32)
 
 
 @inlined

@@ -20,6 +20,7 @@ from battleforge.tactics.simulator.forecasts import exchanges, trials
 from battleforge.tactics.simulator.rules.combat import damage_to_defeat
 from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.exchange import slots_of
+from battleforge.tactics.simulator.rules.movement import distance
 from battleforge.tactics.simulator.rules.scripts import load_units
 
 
@@ -28,8 +29,13 @@ def plan_exchanges(bot: Bot, index: int) -> None:
     """Improve a unit's plan, if it can, by attacking from where it stands or after a move."""
     design, unit, plan = bot.design, bot.state.units[index], bot.plans[index]
     for other in each_bit(bot.state.living[1 - unit.team]):
+        gap = distance(design, unit.tile, bot.state.units[other].tile)
         for slot in slots_of(design, index):
-            if _at_best(bot, other, bot.blows[slot, other]) > plan.hit:
+            blow = bot.blows[slot, other]
+            may_reach = (
+                blow.moved if unit.has_moved else blow.still
+            ) >> gap & 1 or not blow.is_bound
+            if may_reach and _at_best(bot, other, blow) > plan.hit:
                 value, _ = _attack_value(bot, index, slot, unit.tile, other)
                 if value > plan.hit:
                     plan.hit, plan.attack = value, _attack(bot, index, slot, other)

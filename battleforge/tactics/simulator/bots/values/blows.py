@@ -3,10 +3,13 @@
 from battleforge.compiler.bits import each_bit, highest_bit, lowest_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import Lanes, Place, filled, where
+from battleforge.compiler.tile_sets import load_set
+from battleforge.formulas.machine.layout import READ_BITS
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.weights import SHOT_AFTER_A_MOVE
 from battleforge.tactics.simulator.encoding.layout import NONE, Design, Record
 from battleforge.tactics.simulator.forecasts.blows import blow_if_changed, blow_of
+from battleforge.tactics.simulator.forecasts.trials import ROUND
 from battleforge.tactics.simulator.rules.combat import hit_damage
 from battleforge.tactics.simulator.rules.exchange import slots_of
 from battleforge.tactics.simulator.rules.queries import everyone, is_clear
@@ -15,16 +18,29 @@ from battleforge.tactics.simulator.rules.queries import everyone, is_clear
 @compiled
 def note_blows(bot: Bot) -> None:
     """Of every weapon on every enemy, with the best of them for each pair."""
-    for index in each_bit(everyone(bot.state)):
+    living, unnoticed = everyone(bot.state), bot.forecaster.unnoticed
+    for index in each_bit(living):
         for other in each_bit(bot.state.living[1 - bot.state.units[index].team]):
-            best, pair = -1.0, bot.pairs[index, other]
-            pair.farthest = 0
-            for slot in slots_of(bot.design, index):
-                bot.blows[slot, other] = blow_of(bot.forecaster, bot.design, index, slot, other)
-                blow = bot.blows[slot, other]
-                pair.farthest = max(pair.farthest, highest_bit(blow.still | blow.moved | 1))
-                if blow.most > best:
-                    best, pair.slot = blow.most, slot
+            changes = unnoticed[index] | (unnoticed[other] & ~ROUND) << READ_BITS
+            is_new = (1 << index | 1 << other) & ~bot.turn.with_blows
+            if is_new or changes & bot.pairs[index, other].reads:
+                _note_pair(bot, index, other)
+    for index in each_bit(living):
+        unnoticed[index] = 0
+    bot.turn.with_blows = living
+
+
+@inlined
+def _note_pair(bot: Bot, index: int, other: int) -> None:
+    best, pair = -1.0, bot.pairs[index, other]
+    pair.farthest = pair.reads = 0
+    for slot in slots_of(bot.design, index):
+        bot.blows[slot, other] = blow_of(bot.forecaster, bot.design, index, slot, other)
+        blow = bot.blows[slot, other]
+        pair.farthest = max(pair.farthest, highest_bit(blow.still | blow.moved | 1))
+        pair.reads |= blow.reads
+        if blow.most > best:
+            best, pair.slot = blow.most, slot
 
 
 @inlined
@@ -40,7 +56,7 @@ def usual_damage(
     return float(hit_damage(bot.design, unit, missile, enemy, tile, bonus, defense_change))
 
 
-@compiled
+@inlined
 def _own_damage(
     bot: Bot, index: int, other: int, tile: int, bonus: int, defense_change: int
 ) -> float:
@@ -74,8 +90,10 @@ def own_threat(bot: Bot, other: int, start: int, moves: int, index: int, at: Pla
     for slot in slots_of(design, other):
         blow = bot.blows[slot, index]
         damage, farthest = filled(at, float(blow.damage[0])), highest_bit(blow.moved | 1)
-        for kind in range(1, len(design.own.kind_rows) if blow.varies else 0):
-            damage = where(design.own.terrain_kinds[at] == kind, float(blow.damage[kind]), damage)
+        for kind in range(1, len(design.own.kind_rows)):
+            damage = where(
+                load_set(design.own.kind_tiles[kind])[at], float(blow.damage[kind]), damage
+            )
         is_near = (cost <= moves + farthest - 1) | (gap < farthest)
         is_sure = is_clear(design, start, at) | (cost <= moves) | (not blow.needs_sight)
         chance = where(is_near & (farthest > 0), where(is_sure, 1.0, SHOT_AFTER_A_MOVE), 0.0)
@@ -84,7 +102,7 @@ def own_threat(bot: Bot, other: int, start: int, moves: int, index: int, at: Pla
     return most
 
 
-@compiled
+@inlined
 def cost_to_strike(bot: Bot, index: int, other: int, at: Place) -> Lanes:
     """Of the moves that would bring an enemy in reach of the unit's best weapon against it."""
     design, goal = bot.design, bot.state.units[other].tile

@@ -11,6 +11,7 @@ from battleforge.compiler.lanes import (
     block,
     filled,
     greatest,
+    number_of,
     scattered,
     where,
 )
@@ -82,14 +83,17 @@ def _value_block(bot: Bot, index: int, at: Block) -> None:
     nearness = filled(at, -np.inf)  # to the best enemy to go for
     incoming = filled(at, 0.0)  # the damage if they all chose this unit
     expected = filled(at, 0.0)  # and given that they have other targets too
-    for other in each_bit(bot.state.living[1 - unit.team]):
+    enemies = bot.state.living[1 - unit.team]
+    if design.own.has_combat:
+        _note_own_rows(bot, index, at)
+        nearness, enemies = bot.threat_rows[index, index][at], 0
+        for other in each_bit(bot.state.living[1 - unit.team]):
+            incoming += bot.threat_rows[index, other][at]
+            expected += bot.threat_rows[index, other][at] * _share_of_blows(bot, other)
+    for other in each_bit(enemies):
         enemy = bot.state.units[other]
         preference = weights.better_target * bot.pairs[index, other].attack_value
-        if design.own.has_combat:
-            moves_away = cost_to_strike(bot, index, other, at) * moves_a_step
-            moves_away += OUT_OF_REACH * (bot.pairs[index, other].attack_value <= 0)
-        else:
-            moves_away = design.travel_cost[unit.mobility, enemy.tile][at] * moves_a_step
+        moves_away = design.travel_cost[unit.mobility, enemy.tile][at] * moves_a_step
         nearness = max(nearness, preference - moves_away)
         if has_missiles(unit) and not enemy.is_hidden:
             nearness = max(nearness, preference + _shooting_position(bot, unit, enemy, at))
@@ -108,6 +112,22 @@ def _value_block(bot: Bot, index: int, at: Block) -> None:
     if design.own.has_free_strikes:
         value -= cost_of_leaving(bot, index, at)
     bot.tile_values[index][at] = value + weights.tile_noise * scattered(draw(bot.stream))
+
+
+@compiled
+def _note_own_rows(bot: Bot, index: int, at: Block) -> None:
+    """These take long under a designer's own combat, so they last until the next `value_units`."""
+    unit, view, nearness = bot.state.units[index], bot.views[index], filled(at, -np.inf)
+    if view.blocks_noted >> number_of(at) & 1:
+        return
+    view.blocks_noted |= 1 << number_of(at)
+    for other in each_bit(bot.state.living[1 - unit.team]):
+        value = bot.pairs[index, other].attack_value
+        preference = bot.weights.better_target * value if value > 0 else -OUT_OF_REACH
+        moves_away = cost_to_strike(bot, index, other, at) * (1 / unit.usual_speed)
+        nearness = max(nearness, preference - moves_away)
+        bot.threat_rows[index, other][at] = threat(bot, other, index, at)
+    bot.threat_rows[index, index][at] = nearness
 
 
 @inlined

@@ -37,7 +37,7 @@ def value_units(bot: Bot) -> None:
     for index in range(len(state.units)):
         unit, view = state.units[index], bot.views[index]
         health_lost += unit.damage_taken / unit.max_health
-        view.reach_actions = view.targets = 0
+        view.reach_actions = view.targets = view.blocks_noted = 0
         view.will_attack = view.will_move = view.is_finished = False
         view.damage_weight, view.is_unengaged = weights.damage, bot.design.is_skirmish
     lateness = min(1.0, rounds / LAST_CAUTIOUS_ROUND)
