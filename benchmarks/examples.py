@@ -3,40 +3,17 @@
 from random import Random
 
 import battleforge as bf
+from battleforge.tactics.editing.starting_points import STARTING_POINTS
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 
-# The top half of a map, which is turned round to make the other, and the team on its first row.
-_BATTLES = {
-    "marches": (
-        ("...f....h.", "..........", ".v..f...f.", "..h....v..", "~~=..f..=."),
-        ("ranger", "pikeman", "marshal", "ogre", "stalker"),
-    ),
-    "armour": (
-        ("..f..=..^.", ".T...=....", "...f.=.T..", ".^...=...f", "~~...=..f."),
-        ("rifles", "rockets", "tank", "howitzer", "gunship"),
-    ),
-    "oath": (
-        ("##......##", "..........", "..f....F..", ".F...f....", "...#....f."),
-        ("poacher", "duellist", "heir", "lancer", "scholar"),
-    ),
-    "delve": (
-        ("##......##", "#........#", "..r...#...", "..##....r.", "....r....."),
-        ("hunter", "champion", "priest", "sorcerer", "hound"),
-    ),
-    "squads": (
-        ("..........", "..o...#...", ".....o...o", "..#.......", ".o....o..#"),
-        ("militia", "veterans", "walker", "swarm", "militia"),
-    ),
-}
-EXAMPLES = tuple(_BATTLES)
+EXAMPLES = tuple(STARTING_POINTS)
 
 
 def example_battle(catalog: Catalog | str) -> Scenario:
     """Of five a side, on ten tiles by ten."""
     found: Catalog = bf.load(catalog) if isinstance(catalog, str) else catalog
-    half, kinds = _BATTLES[found.id]
-    rows = [*half, *(row[::-1] for row in reversed(half))]
+    rows, kinds = STARTING_POINTS[found.id].rows, STARTING_POINTS[found.id].team
     starts = {"north": [(x, 0) for x in range(2, 7)], "south": [(9 - x, 9) for x in range(2, 7)]}
     teams = {
         team: {

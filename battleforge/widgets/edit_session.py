@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Generic
 
+from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.changes import Change
 from battleforge.core.model.editing import D, Edits
 from battleforge.core.model.fields import KeyPath
@@ -19,12 +20,18 @@ class Question:
     answers: Mapping[str, Act | None]  # by label; None just dismisses it
     typed: str | None = None  # the contents of its text field, if it has one
     escape: str = ""  # the answer that Esc gives, if none just dismisses it
+    lines: Mapping[str, str] = FrozenDict()  # what is said under some of the answers
 
 
 class EditSession(Reporter, Generic[D]):
     def __init__(self, opened: D, edits: Edits[D]) -> None:
         super().__init__()
-        self.opened, self.edits = opened, edits
+        self.edits = edits
+        self.start_from(opened)
+
+    def start_from(self, opened: D) -> None:
+        """As if the editor had been opened on this."""
+        self.opened = opened
         self.loaded = opened._as_loaded() or opened  # as its file has it
         self.question: Question | None = None
         self.is_drawing = False  # in the middle of a stroke, whose steps are not worth simulating

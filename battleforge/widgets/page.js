@@ -102,6 +102,7 @@ if (!window.battleforgePage) {
   const escape = (event, widget) => {
     const {target} = event, dismiss = shown(widget.closest(".bf-studio") ?? widget, ".bf-dismiss");
     if (dismiss) return press(event, widget, dismiss);
+    if (target.matches(".bf-formula textarea")) return press(event, widget); // it has sent every key
     if (beforeTyping.has(target)) {
       target.value = beforeTyping.get(target);
       return press(event, widget);

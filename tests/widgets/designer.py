@@ -73,6 +73,10 @@ class Designer:
         self.find(Text, self.part("prompt"))[0].value = name
         self.press("Save here")
 
+    def changes(self):
+        self.press("Changes")
+        return [words(row) for row in visible(self.editor) if "bf-change" in row._dom_classes]
+
     @property
     def canvas(self):
         return self.find(PictureCanvas)[0]

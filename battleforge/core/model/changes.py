@@ -8,6 +8,8 @@ from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.fields import KeyPath, fields_of, holds_entries, value_at, walk
 from battleforge.core.model.file_model import FileModel, is_rows
 
+Values = Mapping[Any, object]  # of one entry, by key
+
 
 class Change(NamedTuple):
     """`path` is in the newer version. For what was removed, it is where that would go back."""
@@ -19,34 +21,39 @@ class Change(NamedTuple):
 
 
 def renames(before: FileModel, after: FileModel) -> Iterator[Change]:
-    """A renamed entry keeps all its values, or else its place in its table and half of them."""
     for path, field, table in walk(after):
         if not isinstance(table, FrozenDict) or not holds_entries(field.annotation):
             continue
-        if not (earlier := value_at(before, path)):
-            continue
-        old, new = list(earlier), list(table)
-        added = [key for key in new if key not in earlier]
-        removed = [key for key in old if key not in table]
-        for key in added:  # a spreadsheet's rows may have been sorted since
-            same = [each for each in removed if earlier[each] == table[key]]
-            if len(same) == 1 == sum(table[each] == table[key] for each in added):
-                old.remove(same[0])
-                new.remove(key)
-                yield Change("renamed", (*path, key), same[0], key)
-        for _, start, stop, new_start, new_stop in SequenceMatcher(a=old, b=new).get_opcodes():
-            gone = [key for key in old[start:stop] if key not in table]
-            for key in (key for key in new[new_start:new_stop] if key not in earlier):
-                likeness = {each: _likeness(earlier[each], table[key]) for each in gone}
-                if gone and likeness[best := max(gone, key=likeness.__getitem__)] >= 0.5:
-                    gone.remove(best)
-                    yield Change("renamed", (*path, key), best, key)
+        if (earlier := value_at(before, path)) and earlier.keys() != table.keys():
+            values = ({key: e._by_key() for key, e in each.items()} for each in (earlier, table))
+            yield from renamed_keys(path, *values)
 
 
-def _likeness(one: FileModel, other: FileModel) -> float:
-    own, theirs = one._by_key(), other._by_key()
+def renamed_keys(
+    path: KeyPath, earlier: Mapping[str, Values], table: Mapping[str, Values]
+) -> Iterator[Change]:
+    """A renamed entry keeps all its values, or else its place in its table and half of them."""
+    old, new = list(earlier), list(table)
+    added = [key for key in new if key not in earlier]
+    removed = [key for key in old if key not in table]
+    for key in added:  # a spreadsheet's rows may have been sorted since
+        same = [each for each in removed if earlier[each] == table[key]]
+        if len(same) == 1 == sum(table[each] == table[key] for each in added):
+            old.remove(same[0])
+            new.remove(key)
+            yield Change("renamed", (*path, key), same[0], key)
+    for _, start, stop, new_start, new_stop in SequenceMatcher(a=old, b=new).get_opcodes():
+        gone = [key for key in old[start:stop] if key not in table]
+        for key in (key for key in new[new_start:new_stop] if key not in earlier):
+            likeness = {each: _likeness(earlier[each], table[key]) for each in gone}
+            if gone and likeness[best := max(gone, key=likeness.__getitem__)] >= 0.5:
+                gone.remove(best)
+                yield Change("renamed", (*path, key), best, key)
+
+
+def _likeness(own: Values, theirs: Values) -> float:
     names = (own.keys() | theirs.keys()) - {"notes"}
-    return sum(own.get(name) == theirs.get(name) for name in names) / len(names)
+    return sum(own.get(name) == theirs.get(name) for name in names) / max(1, len(names))
 
 
 def changes(

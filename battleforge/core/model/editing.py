@@ -11,6 +11,7 @@ from battleforge.core.model.changes import Change, changes, renames
 from battleforge.core.model.designs import Playable
 from battleforge.core.model.documents import Document
 from battleforge.core.model.fields import (
+    Field,
     Hint,
     KeyPath,
     blank,
@@ -68,6 +69,18 @@ class Edits(Generic[D]):
         """Whether a field means anything, given those beside it. A form hides it if not."""
         return True
 
+    def own_fields(self, document: D, path: KeyPath) -> list[Field]:
+        """The stats that the designer has declared for the entry at `path`."""
+        return []
+
+    def table_words(self, document: D, path: KeyPath, level: int) -> list[str]:
+        """Those that may be looked up at one level of a designer's table."""
+        return []
+
+    def loss_warning(self, document: D, path: KeyPath, value: object) -> str | None:
+        """What adding or removing the optional table at `path` would take with it."""
+        return None
+
     def summary(self, document: D, path: KeyPath) -> str:
         """An entry in a sentence or two, to show above its fields."""
         return ""
@@ -93,7 +106,7 @@ class Edits(Generic[D]):
     def add(self, document: D, table: KeyPath, key: str, like: str | None = None) -> D:
         """With a new entry: a blank one, or a copy of the one called `like`."""
         entry = self.new_entry(document, table, like)
-        return self.set(document, (*table, self._checked_new_id(document, table, key)), entry)
+        return self.set(document, (*table, self.checked_new_id(document, table, key)), entry)
 
     def append(self, document: D, rows: KeyPath, model: type[FileModel]) -> D:
         """With one more table in a list of them."""
@@ -106,7 +119,10 @@ class Edits(Generic[D]):
         return blank(entry_type(field.annotation))
 
     def rename(self, document: D, table: KeyPath, old: str, new: str) -> D:
-        self._checked_new_id(document, table, new)
+        return self.renamed(document, table, old, self.checked_new_id(document, table, new))
+
+    def renamed(self, document: D, table: KeyPath, old: str, new: str) -> D:
+        """Whatever the new id is, as for one that a file has already."""
         return self.tweak(document, self.renaming(document, table, old, new))
 
     def renaming(self, document: D, table: KeyPath, old: str, new: str) -> dict[KeyPath, object]:
@@ -135,14 +151,21 @@ class Edits(Generic[D]):
         """`loaded` with the renames made since, so that each counts as one change; and those."""
         made = []
         # One rename changes the values that name it, which may have hidden another.
-        while change := next(renames(loaded, document), None):
-            loaded = self.rename(loaded, change.path[:-1], change.before, change.after)
+        while change := next(self.renames(loaded, document), None):
+            loaded = self.renamed(loaded, change.path[:-1], change.before, change.after)
             made.append(change)
         return loaded, made
 
+    def renames(self, loaded: D, document: D) -> Iterator[Change]:
+        return renames(loaded, document)
+
     def changes(self, loaded: D, document: D) -> list[Change]:
-        loaded, renamed = self.comparable(loaded, document)
-        return [*renamed, *changes(loaded, document)]
+        earlier, renamed = self.comparable(loaded, document)
+        return [*renamed, *self.differences(earlier, document)]
+
+    def differences(self, earlier: D, document: D) -> Iterator[Change]:
+        """Between two that have the same ids."""
+        return changes(earlier, document)
 
     def reset(self, loaded: D, document: D, change: Change) -> D:
         table, key = change.path[:-1], change.path[-1]
@@ -151,7 +174,7 @@ class Edits(Generic[D]):
         if change.kind == "added":
             return self.delete(document, table, str(key))
         if change.kind == "renamed":
-            return self.rename(document, table, change.after, change.before)
+            return self.renamed(document, table, change.after, change.before)
         entries = value_at(document, table)
         if isinstance(key, int):
             return self.set(document, table, [*entries[:key], change.before, *entries[key:]])
@@ -159,7 +182,7 @@ class Edits(Generic[D]):
         restored = sorted([*entries.items(), (key, change.before)], key=lambda e: order.index(e[0]))
         return self.set(document, table, dict(restored))
 
-    def _checked_new_id(self, document: D, table: KeyPath, key: str) -> str:
+    def checked_new_id(self, document: D, table: KeyPath, key: str) -> str:
         place = self.label(document, table)
         try:
             checked_id(key)

@@ -37,6 +37,7 @@ class Hint:
     control: str = ""  # the name of a special control
     is_brief: bool = False  # for a list of small tables: each on one line
     is_hidden: bool = False
+    is_own: bool = False  # a stat that a designer declared: `initial` is its default, of any sign
 
 
 def _checked_notes(text: str | None) -> str | None:

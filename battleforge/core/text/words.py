@@ -23,7 +23,7 @@ def listed(items: Iterable[object], conjunction: str = "and") -> str:
 
 def problems_text(problems: Sequence[str]) -> str:
     """How many there are, and the first."""
-    return f"{counted(len(problems), 'problem')}: {shortened(problems[0], 160)}"
+    return f"{counted(len(problems), 'problem')}: {shortened(problems[0].splitlines()[0], 160)}"
 
 
 def shown(value: object) -> str:
@@ -46,7 +46,7 @@ def chance_in_words(chance: float, is_certain: bool) -> str:
 
 
 def with_article(noun: str) -> str:
-    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+    return f"{'an' if noun[0] in 'aeiou' and not noun.startswith('unit') else 'a'} {noun}"
 
 
 def as_id(name: str) -> str:

@@ -16,7 +16,7 @@ from battleforge.core.model.formats import pop_format
 from battleforge.files import workspace
 from battleforge.files.disk import not_saved, parse, read_text, write_bytes
 from battleforge.files.editing.merging import with_changes
-from battleforge.files.formats import D
+from battleforge.files.formats import D, catalog_of, with_catalog_source
 from battleforge.files.history import make_private_folder
 from battleforge.files.loading import load
 
@@ -40,6 +40,7 @@ class Recovered(NamedTuple, Generic[D]):
     undoes: str  # the places where restoring would undo such a change
     time: datetime
     file: Path
+    is_other_start: bool  # whether it is of a new design too, but on another catalog
 
 
 class Damaged(NamedTuple):
@@ -123,6 +124,9 @@ class Drafts(Generic[D]):
             for each in (draft.base, draft.started or opened.to_data(), draft.design)
         )
         base = opened._as_loaded() or opened
+        is_other_start = opened.origin is None and _catalog_id(started) != _catalog_id(opened)
+        if is_other_start:
+            base = _with_bundled_catalog(started)
         with suppress(BattleForgeError):
             if draft.home != name:
                 saved = load(self._workspace / draft.home)
@@ -133,13 +137,14 @@ class Drafts(Generic[D]):
         if document == base and design != begun_from:
             self.forget(file)  # all of it has been saved since
             return None
-        if base.origin == opened.origin:
+        if base.origin == opened.origin and not is_other_start:
             # So does a new tweak in the cell. A value that was set back to the file's differs
             # only from `started`.
             on_cell = with_changes(opened, base, document).document
             started = with_changes(base, begun_from, started).document
             document = with_changes(on_cell, started, document).document
-        return Recovered(document, base, base != begun_from, merged.places, time, file)
+        is_outdated = base != begun_from
+        return Recovered(document, base, is_outdated, merged.places, time, file, is_other_start)
 
     def _name(self, document: Document) -> str:
         """Paths start from the workspace, so that drafts can move with it."""
@@ -148,3 +153,15 @@ class Drafts(Generic[D]):
             return document.id
         is_inside = path.is_relative_to(self._workspace)
         return (path.relative_to(self._workspace) if is_inside else path).as_posix()
+
+
+def _catalog_id(document: Document) -> str | None:
+    return catalog.id if (catalog := catalog_of(document)) else None
+
+
+def _with_bundled_catalog(document: D) -> D:
+    """A draft does not say where its catalog came from. Without that, a save would copy it all."""
+    with suppress(BattleForgeError):
+        if (catalog := load(_catalog_id(document) or "")) == catalog_of(document):
+            return with_catalog_source(document, catalog._source)
+    return document

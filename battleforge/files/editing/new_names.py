@@ -1,6 +1,6 @@
 """Carrying the renames between two versions of a document over to another document."""
 
-from typing import cast
+from typing import Any, cast
 
 from battleforge.armies import ArmyList
 from battleforge.armies.editing import with_id_renamed
@@ -8,6 +8,7 @@ from battleforge.core.model.documents import Document
 from battleforge.core.model.editing import Edits, table_path
 from battleforge.core.model.fields import KeyPath, value_at
 from battleforge.files.formats import D, catalog_of
+from battleforge.tactics.editing.own_rules import CatalogEdits
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 
@@ -17,20 +18,22 @@ class NewNames:
 
     def __init__(self, before: Document, after: Document) -> None:
         self._kind = type(before)
-        renamed, self._renames = Edits[Document]().comparable(before, after)
+        is_tactics = isinstance(before, Catalog | Scenario)
+        self._edits: Edits[Any] = CatalogEdits() if is_tactics else Edits()
+        renamed, self._renames = self._edits.comparable(before, after)
         old, new = _symbols(renamed), _symbols(after)
         self._symbols = {name: (old[name], new[name]) for name in old.keys() & new.keys()}
 
     def applied(self, document: D) -> D:
         """To a third version, or where the two are catalogs, to a document that uses one."""
-        edits = Edits[D]()
+        edits: Edits[D] = self._edits
         for change in self._renames:
             table = change.path[:-1]
             if isinstance(document, ArmyList):
                 document = cast(D, with_id_renamed(document, table, change.before, change.after))
                 continue
             if not isinstance(document, self._kind):
-                table = table_path(document, str(table[0]))
+                table = (*table_path(document, str(table[0])), *table[1:])
             if value_at(document, (*table, change.before)) is not None:
                 document = edits.rename(document, table, change.before, change.after)
         own = _symbols(document)

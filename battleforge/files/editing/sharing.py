@@ -18,6 +18,7 @@ from battleforge.files.formats import CATALOG_KEYS, D, catalog_of
 from battleforge.files.loading import load_file
 from battleforge.files.neighbours import lists_for
 from battleforge.files.saving import catalog_chain, shared_catalog
+from battleforge.tactics.editing.own_rules import CatalogEdits
 from battleforge.tactics.model.catalog import Catalog
 
 MOST_FOLDERS = 300  # outside a workspace, the current folder may be the user's home directory
@@ -36,10 +37,10 @@ def shared_patch(document: Document) -> Document | None:
     catalog, shared = catalog_of(document), shared_file(document)
     if catalog is None or shared is None or (loaded := catalog._as_loaded()) is None:
         return None
-    edits, renamed = Edits[Document](), shared
+    edits, renamed = CatalogEdits[Document](), shared
     earlier, renames = edits.comparable(loaded, catalog)
     for change in renames:
-        if value_at(renamed, (*change.path[:-1], change.before)):
+        if value_at(renamed, (*change.path[:-1], change.before)) is not None:
             renamed = edits.rename(renamed, change.path[:-1], change.before, change.after)
     data = patched(renamed.to_data(), earlier.to_data(), catalog.to_data())
     patch = _with_entries_named(Catalog.from_data(data, str(shared.origin)), catalog)

@@ -6,16 +6,18 @@ from typing import Any, NamedTuple, get_origin
 
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.fields import KeyPath, dotted
-from battleforge.core.model.file_model import bare, type_at
+from battleforge.core.model.file_model import bare, fixed_keys, type_at
+from battleforge.core.model.own_stats import WithOwnStats
 from battleforge.core.text.words import composed
 from battleforge.files.formats import CATALOG_KEYS, DOCUMENTS
 from battleforge.files.toml_text.layout import Key
 
-_CATALOG_TABLES = [
-    (*start, table)
-    for start in [(), *((key,) for key in CATALOG_KEYS.values())]
-    for table in ("terrain", "abilities", "archetypes")
-]
+_CATALOG_TABLES = [("terrain",), ("abilities",), ("archetypes",), ("triggers",)]
+
+
+def in_catalog(path: KeyPath) -> KeyPath:
+    """From the start of the catalog, whether that is a file or a table of one."""
+    return path[1:] if path and path[0] in CATALOG_KEYS.values() else path
 
 
 def members(value: object) -> dict[Any, Any]:
@@ -47,7 +49,7 @@ class Wanted(NamedTuple):
     @property
     def is_ordered(self) -> bool:
         """The first team begins, and the order of archetypes gives them their shapes."""
-        if self.path in _CATALOG_TABLES:
+        if in_catalog(self.path) in _CATALOG_TABLES:
             return self.has_whole_catalog
         return self.path == ("teams",) or isinstance(self.allowed, list)
 
@@ -64,6 +66,8 @@ class Wanted(NamedTuple):
             )
         if self.path == ("map",) and isinstance(read, str):
             return bool(read.split() == self.allowed.split())  # a map may be indented
+        if in_catalog(self.path)[:1] == ("stats",):  # where 0 and false declare different types
+            return read == self.allowed and isinstance(read, bool) == isinstance(self.allowed, bool)
         return bool(read == self.allowed)
 
 
@@ -103,7 +107,7 @@ class Matcher:
     ) -> Iterator[tuple[bool, int, int, Key, Key]]:
         """Each way that a new member could be a gone one, ranked so that the likeliest is least."""
         gone = list(self._unmatched(olds, wanted.path, list(kept.values())))
-        needs_likeness = self._has_overlay and wanted.path in _CATALOG_TABLES
+        needs_likeness = self._has_overlay and in_catalog(wanted.path) in _CATALOG_TABLES
         for key, slot, rank in self._unmatched(members(wanted.allowed), wanted.path, list(kept)):
             new = wanted.inside(key)
             for source, old_slot, old_rank in gone:
@@ -131,8 +135,11 @@ class Matcher:
         """The designer chooses ids, but not the format's own keys: `name` never becomes `first`."""
         if table[:1] == ("targets",) and isinstance(key, str):
             return dotted((*table, key)).startswith("targets.win_share.")
-        kind: Any = reduce(type_at, table, self._model)
-        return isinstance(key, int) or get_origin(bare(kind)) is FrozenDict
+        kind = bare(reduce(type_at, table, self._model))
+        if (keys := fixed_keys(kind)) is not None:
+            return issubclass(kind, WithOwnStats) and key not in keys
+        is_table = in_catalog(table)[:1] == ("tables",)
+        return isinstance(key, int) or is_table or get_origin(kind) is FrozenDict
 
     def _find_moves(self, old_teams: object, teams: Wanted) -> None:
         team_sources = self.sources(old_teams, teams)

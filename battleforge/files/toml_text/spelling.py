@@ -8,8 +8,10 @@ import tomlkit
 
 from battleforge.core.model.fields import KeyPath
 from battleforge.files.toml_text.layout import Key, Line, read_value
+from battleforge.files.toml_text.matching import in_catalog
 
 ALWAYS_DOTTED = ("targets", "win_share")  # a metric's name has a dot in it
+_CONTROLS = r"[\x00-\x08\x0b-\x1f\x7f]"
 
 
 def key_text(*path: Key) -> str:
@@ -18,16 +20,32 @@ def key_text(*path: Key) -> str:
 
 def value_text(path: KeyPath, value: Any, earlier: str = "") -> str:
     if isinstance(value, dict):
-        pairs = ", ".join(f"{key_text(k)} = {value_text((), v)}" for k, v in value.items())
+        pairs = ", ".join(f"{key_text(k)} = {value_text((*path, k), v)}" for k, v in value.items())
         return f"{{ {pairs} }}" if value else "{}"
     if isinstance(value, list):
-        items = [value_text((), item) for item in value]
+        items = [value_text((*path, at), item) for at, item in enumerate(value)]
         if value and isinstance(value[0], dict):
             return "[\n" + "".join(f"  {item},\n" for item in items) + "]"
         return f"[{', '.join(items)}]"
     if path == ("map",):
         return _map_text(value, earlier)
+    if isinstance(value, str) and "\n" in value and path[-1] != "notes":
+        return _script_text(value, earlier)
     return str(tomlkit.item(value).as_string())
+
+
+def _script_text(script: str, earlier: str) -> str:
+    """A line on each line, with the earlier one's quotes and start if they will do."""
+    found = re.match(r"""("{3}|'{3})(\n?)""", earlier)
+    quotes, start = found.groups() if found else ('"""', "\n")
+    if quotes == '"""' or re.search(f"{quotes}|'$|{_CONTROLS}", script):
+        quotes = '"""'
+        script = re.sub(rf'\\|"(?=""|"?\Z)|{_CONTROLS}', _escaped, script)
+    return quotes + ("\n" if script.startswith("\n") else start) + script + quotes
+
+
+def _escaped(found: re.Match[str]) -> str:
+    return f"\\{found[0]}" if found[0] in '\\"' else f"\\u{ord(found[0]):04x}"
 
 
 def _map_text(rows: str, earlier: str) -> str:
@@ -67,4 +85,6 @@ def sections(path: KeyPath, table: dict[str, Any]) -> Iterator[Line]:
 
 
 def takes_heading(path: KeyPath, value: object) -> bool:
-    return isinstance(value, dict) and path != ALWAYS_DOTTED
+    """The rows of a designer's table each have one line."""
+    is_row = in_catalog(path)[:1] == ("tables",) and len(in_catalog(path)) > 2
+    return isinstance(value, dict) and path != ALWAYS_DOTTED and not is_row

@@ -7,6 +7,7 @@ from battleforge.core.errors import UsageError
 from battleforge.core.model.documents import UNTITLED
 from battleforge.core.model.file_model import Data
 from battleforge.tactics.editing.painting import areas, plain_terrain, rectangle
+from battleforge.tactics.editing.starting_points import StartingPoint
 from battleforge.tactics.grid.board import Board, Tile, reading_order
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.limits import MAX_BOARD_SIDE, MAX_TEAM_SIZE
@@ -32,9 +33,22 @@ def blank_scenario(catalog: Catalog) -> Scenario:
     depth, indent = min(max(2, -(-size // side)), side // 2), max(0, side - size) // 2
     places = [(indent + number % side, depth - 1 - number // side) for number in range(size)]
     near = list(rectangle((0, 0), (last, depth - 1))), places
-    far_zone, far_places = ([(last - x, last - y) for x, y in tiles] for tiles in near)
     rows = [catalog.terrain[plain_terrain(catalog.terrain)].symbol * side] * side
-    return _scenario(catalog, rows, [near, (far_zone, far_places)])
+    return _scenario(catalog, rows, [near, _turned(near, side)])
+
+
+def starting_scenario(catalog: Catalog, start: StartingPoint) -> Scenario:
+    """Two like teams on its map, a half turn apart."""
+    board = Board(start.rows, catalog.terrain)
+    zone = [t for t in rectangle((0, 0), (board.width - 1, 1)) if board.terrain(t).is_passable]
+    indent = (board.width - len(start.team)) // 2
+    near = zone, [(indent + number, 0) for number in range(len(start.team))]
+    return _scenario(catalog, start.rows, [near, _turned(near, board.width)], start.team)
+
+
+def _turned(side: Side, board_side: int) -> Side:
+    zone, places = ([(board_side - 1 - x, board_side - 1 - y) for x, y in tiles] for tiles in side)
+    return zone, places
 
 
 def scenario_on(catalog: Catalog, rows: Sequence[str]) -> Scenario:
@@ -70,9 +84,11 @@ def passable_regions(board: Board) -> list[set[Tile]]:
     return regions
 
 
-def _scenario(catalog: Catalog, rows: Sequence[str], sides: Sequence[Side]) -> Scenario:
+def _scenario(
+    catalog: Catalog, rows: Sequence[str], sides: Sequence[Side], kinds: Sequence[str] = ()
+) -> Scenario:
     own = own_archetypes(catalog)
-    kinds = [*own, *(name for name in catalog.archetypes if name not in own)]
+    kinds = kinds or [*own, *(name for name in catalog.archetypes if name not in own)]
 
     def weapons(kind: str) -> Sequence[str] | None:
         return catalog.archetypes[kind].weapons if catalog.rules.skirmish else None

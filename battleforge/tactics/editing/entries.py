@@ -1,21 +1,22 @@
 """What has to follow an edit in a form: the map after its terrain, targets after their team."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from string import ascii_letters, digits
 
 from battleforge.core.errors import UsageError
 from battleforge.core.model.changes import Change
-from battleforge.core.model.editing import Edits
 from battleforge.core.model.fields import Hint, KeyPath, blank, dotted, value_at
 from battleforge.core.model.file_model import Data, FileModel
 from battleforge.core.text.words import counted, listed
-from battleforge.tactics.editing import dependent_fields
+from battleforge.tactics.editing import combat_switch, dependent_fields
+from battleforge.tactics.editing.own_rules import CatalogEdits
 from battleforge.tactics.editing.painting import plain_terrain
 from battleforge.tactics.editing.stats import shifting
 from battleforge.tactics.editing.units import with_objective
-from battleforge.tactics.model.catalog import STATS, Ability, Bounds, Catalog
+from battleforge.tactics.model.catalog import Ability, Bounds, Catalog
 from battleforge.tactics.model.effects import Effect
-from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.model.scenario import Placement, Scenario
 
 Editable = Scenario | Catalog
 
@@ -24,13 +25,15 @@ def _catalog(document: Editable) -> Catalog:
     return document.catalog if isinstance(document, Scenario) else document
 
 
-class TacticsEdits(Edits[Editable]):
+class TacticsEdits(CatalogEdits[Editable]):
     def set(self, document: Editable, path: KeyPath, value: object) -> Editable:
-        match path:
-            case (*_, "terrain", str(name), "symbol"):
+        match self.inside(document, path):
+            case ("terrain", str(name), "symbol"):
                 return self._with_symbol(document, path, name, str(value))
-            case ("victory", "condition") if isinstance(document, Scenario):
-                return _with_condition(document, value)
+            case ("combat",) if (value is None) != (_catalog(document).combat is None):
+                return _with_combat(document, value)
+        if path == ("victory", "condition") and isinstance(document, Scenario):
+            return _with_condition(document, value)
         if following := dependent_fields.following(document, path, value):
             return self.tweak(document, following)
         return super().set(document, path, value)
@@ -41,11 +44,25 @@ class TacticsEdits(Edits[Editable]):
         return super().append(document, rows, model)
 
     def applies(self, document: Editable, path: KeyPath) -> bool:
-        match path:
-            case (*_, "closest_target" | "weapons" | "facing" as key):
-                is_set = key != "closest_target" and value_at(document, path)
-                return bool(is_set or _catalog(document).rules.skirmish)
-        return dependent_fields.applies(value_at(document, path[:-1]), path[-1])
+        """What is set by mistake stays in reach."""
+        catalog, entry = _catalog(document), value_at(document, path[:-1])
+        value, kind = value_at(document, path), self.stat_kind(entry)
+        match path[-1]:
+            case "closest_target":
+                return catalog.rules.skirmish
+            case "skirmish":
+                return value or catalog.combat is None
+            case "facing":
+                return bool(value or catalog.rules.skirmish)
+            case "weapons":
+                return bool(value or catalog.uses_weapons)
+            case "attack" | "defense" | "cover" as stat if kind and catalog.combat:
+                is_set = isinstance(entry, Placement) and value is not None
+                return is_set or combat_switch.is_read(catalog, self.programs(document), kind, stat)
+        return dependent_fields.applies(entry, path[-1])
+
+    def loss_warning(self, document: Editable, path: KeyPath, value: object) -> str | None:
+        return combat_switch.switch_warning(_catalog(document), turns_on=value is not None)
 
     def _with_symbol(self, document: Editable, path: KeyPath, name: str, symbol: str) -> Editable:
         catalog = _catalog(document)
@@ -62,14 +79,7 @@ class TacticsEdits(Edits[Editable]):
             return hint
         match path:
             case ("teams", _, "units", _, str(key)):
-                kind = document.catalog.archetypes.get(value_at(document, path[:-1]).archetype)
-                if kind and key in STATS:
-                    lowest, default, highest = kind.bounds(key)
-                    return replace(hint, span=(lowest, highest), is_bounded=True, initial=default)
-                if kind and key == "abilities":
-                    return replace(hint, choices=kind.abilities, initial=kind.abilities)
-                if kind and key == "weapons":
-                    return replace(hint, choices=kind.weapons)
+                return _unit_hint(document.catalog, value_at(document, path[:-1]), key, hint)
         return hint
 
     def summary(self, document: Editable, path: KeyPath) -> str:
@@ -82,12 +92,14 @@ class TacticsEdits(Edits[Editable]):
         return super().label(document, path)
 
     def new_entry(self, document: Editable, table: KeyPath, like: str | None) -> Data:
-        entry = super().new_entry(document, table, like)
+        entry: Data = super().new_entry(document, table, like)
         if table[-1] == "abilities" and like is None:
             return entry | {"effects": [blank(Effect)]}
+        if table[-1] == "weapons" and like is None and _catalog(document).combat:
+            return {}
         if table[-1] == "weapons" and like is None:
             return entry | dependent_fields.NEW_WEAPON[entry["kind"]]
-        if table[-1] == "terrain":
+        if self._is_terrain(document, table):
             taken = {terrain.symbol for terrain in _catalog(document).terrain.values()}
             symbol = next((each for each in ascii_letters + digits if each not in taken), "?")
             return entry | {"symbol": symbol} | ({} if like else {"move_cost": 1})
@@ -102,14 +114,17 @@ class TacticsEdits(Edits[Editable]):
             values["targets",] = {names.get(m, m): ends for m, ends in document.targets.items()}
         return values
 
+    def _is_terrain(self, document: Editable, table: KeyPath) -> bool:
+        return self.inside(document, table) == ("terrain",)
+
     def users(self, document: Editable, table: KeyPath, key: str) -> list[str]:
-        if table[-1] == "terrain" and isinstance(document, Scenario):
+        if self._is_terrain(document, table) and isinstance(document, Scenario):
             tiles = sum(document.board.terrain_id(tile) == key for tile in document.board)
             return [f"{counted(tiles, 'tile')} of the map"] if tiles else []
         return super().users(document, table, key)
 
     def deletion_warning(self, document: Editable, table: KeyPath, key: str) -> str | None:
-        if table[-1] == "terrain" and (users := self.users(document, table, key)):
+        if self._is_terrain(document, table) and (users := self.users(document, table, key)):
             replacement = _replacement(document, key)
             return f"{key} is still used by {users[0]}, which will become {replacement}."
         if table == ("teams",) and (units := value_at(document, (*table, key)).units):
@@ -117,32 +132,75 @@ class TacticsEdits(Edits[Editable]):
         return super().deletion_warning(document, table, key)
 
     def delete(self, document: Editable, table: KeyPath, key: str) -> Editable:
-        values: dict[KeyPath, object] = {(*table, key): None}
-        if table[-1] == "terrain" and self.users(document, table, key):
+        if self._is_terrain(document, table) and self.users(document, table, key):
             replacement = _catalog(document).terrain[_replacement(document, key)]
-            values |= _repainted(document, key, replacement.symbol)
-        return self.tweak(document, values)
+            document = self.tweak(document, _repainted(document, key, replacement.symbol))
+        return super().delete(document, table, key)
 
-    def changes(self, loaded: Editable, document: Editable) -> list[Change]:
-        found, earlier = super().changes(loaded, document), self.comparable(loaded, document)[0]
+    def differences(self, earlier: Editable, document: Editable) -> Iterator[Change]:
+        was, combat = _catalog(earlier).combat, _catalog(document).combat
+        if (was is None) != (combat is None):
+            yield Change("changed", (*self.root(document), "combat"), was, combat)
+            earlier = _with_combat(earlier, combat)
+        found = list(super().differences(earlier, document))
         implied = {
             (*change.path[:-1], key)
             for change in found
             for key in _companions(earlier, document, change.path)
         }
-        return [change for change in found if change.path not in implied]
+        yield from (change for change in found if change.path not in implied)
+
+    def basis(self, loaded: Editable, document: Editable) -> Editable:
+        earlier, combat = super().basis(loaded, document), _catalog(document).combat
+        return self.set(earlier, (*self.root(document), "combat"), combat)
 
     def reset(self, loaded: Editable, document: Editable, change: Change) -> Editable:
         earlier = self.comparable(loaded, document)[0]
         if keys := _companions(earlier, document, change.path):
-            paths = [change.path, *((*change.path[:-1], key) for key in keys)]
-            return self.tweak(document, {path: value_at(earlier, path) for path in paths})
-        match change.path:
-            case (*_, "archetypes", _, stat) if stat in STATS and change.kind == "changed":
+            *entry, key = change.path
+            data = value_at(earlier, tuple(entry)).to_data()
+            return self.tweak(document, {(*entry, k): data.get(str(k)) for k in (key, *keys)})
+        match self.inside(document, change.path):
+            case ("combat",):
+                switched = _with_combat(earlier, change.after)
+                return self.taken_back(_with_combat(document, change.before), earlier, switched)
+            case ("archetypes", str(name), str(stat)) if stat in _catalog(document).number_stats:
                 # Units' own values moved with the default, so they move back with it.
-                default = Bounds.of(change.before).default
+                written = change.before
+                if written is None:
+                    default = _catalog(document).stats.unit[stat]
+                    assert isinstance(default, int)
+                else:
+                    written = list(_catalog(earlier).written_bounds(name, stat))
+                    default = Bounds.of(written).default
                 document = self.tweak(document, shifting([earlier, document], change.path, default))
+                return self.set(document, change.path, written)
         return super().reset(loaded, document, change)
+
+
+def _with_combat(document: Editable, combat: object) -> Editable:
+    if combat is None:
+        return document.tweak(combat_switch.without_combat(_catalog(document)))
+    return document.tweak(combat_switch.with_combat(_catalog(document), combat))
+
+
+def _unit_hint(catalog: Catalog, unit: Placement, key: str, hint: Hint) -> Hint:
+    if (kind := catalog.archetypes.get(unit.archetype)) is None:
+        return hint
+    if hint.is_own:
+        usual = catalog.own_stats("unit", unit.archetype)[key]
+        hint = replace(hint, initial=usual, unset="follow archetype")
+    if key in catalog.number_stats and key in kind._by_key():
+        lowest, default, highest = catalog.bounds(unit.archetype, key)
+        return replace(hint, span=(lowest, highest), is_bounded=True, initial=default)
+    if key == "starting_health":
+        full = kind.bounds("health").default if unit.health is None else unit.health
+        return replace(hint, span=(1, full), is_bounded=True, initial=full)
+    if key == "abilities":
+        return replace(hint, choices=kind.abilities, initial=kind.abilities)
+    if key == "weapons" and catalog.combat:
+        return replace(hint, choices=kind.weapons, initial=kind.weapons)
+    return replace(hint, choices=kind.weapons, unset="") if key == "weapons" else hint
 
 
 def _companions(before: Editable, after: Editable, path: KeyPath) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from functools import partial
 from typing import NamedTuple, TypeVar
 
 from battleforge.core.model.fields import KeyPath, value_at
+from battleforge.core.model.own_stats import is_number_stat
 from battleforge.tactics.editing.units import slots
 from battleforge.tactics.model.catalog import Bounds
 from battleforge.tactics.model.scenario import Scenario
@@ -31,7 +32,9 @@ class Version(NamedTuple):
 def shifting(history: Sequence[object], path: KeyPath, default: int) -> dict[KeyPath, object]:
     """The changes to the last document of `history` that give the stat at `path` this default."""
     stat = str(path[-1])
-    versions = [_version(each, path) for each in history if value_at(each, path)]
+    if value_at(history[-1], path) is None:  # an own stat that has no bounds yet
+        return {path: default}
+    versions = [_version(each, path) for each in history if _bounds(each, path)]
 
     def bounds_at(old: Version, new_default: int) -> list[int]:
         return shifted_bounds(stat, old.bounds, new_default)
@@ -59,11 +62,18 @@ def _from_origin(
 
 def _version(document: object, path: KeyPath) -> Version:
     own = {unit: value for _, unit, value in _own_values(document, path)}
-    return Version(list(value_at(document, path)), own)
+    return Version(_bounds(document, path), own)
+
+
+def _bounds(document: object, path: KeyPath) -> list[int]:
+    """Empty where the stat was left out, or was no number."""
+    written = value_at(document, path)
+    numbers = list(written) if isinstance(written, tuple) else [written]
+    return numbers if all(map(is_number_stat, numbers)) else []
 
 
 def _own_values(document: object, path: KeyPath) -> Iterable[tuple[KeyPath, str, int]]:
     *_, archetype, stat = path
     for slot, unit in slots(document) if isinstance(document, Scenario) else ():
-        if unit.archetype == archetype and (value := getattr(unit, str(stat))) is not None:
+        if unit.archetype == archetype and (value := unit.named(str(stat))) is not None:
             yield (*slot.path, stat), unit.id, value

@@ -268,19 +268,24 @@ class Catalog(Document):
     NOUN: ClassVar[str] = "catalog"
 
     rules: Rules = Rules()
-    stats: Annotated[Stats, Hint(is_hidden=True)] = Stats()
+    stats: Annotated[Stats, Hint(help="Each becomes a row in its entries' forms.")] = Stats()
     own_tables: Annotated[
-        FrozenDict[Id, NumberTable], Field(alias="tables"), Hint(noun="table", is_hidden=True)
+        FrozenDict[Id, NumberTable],
+        Field(alias="tables"),
+        Hint(noun="table", control="tables", help="Numbers that formulas look up by name."),
     ] = FrozenDict()
-    combat: Annotated[Combat | None, Hint(is_hidden=True)] = None
-    triggers: Annotated[FrozenDict[Id, Trigger], Hint(noun="trigger", is_hidden=True)] = (
-        FrozenDict()
-    )
+    combat: Annotated[
+        Combat | None, Hint(help="Formulas that take the place of attack less defense.")
+    ] = None
+    triggers: Annotated[
+        FrozenDict[Id, Trigger],
+        Hint(noun="trigger", help="Scripts that run for each unit, in this order."),
+    ] = FrozenDict()
     terrain: Annotated[FrozenDict[Id, Terrain], Hint(noun="terrain")]
     abilities: Annotated[FrozenDict[Id, Ability], Hint(noun="ability")] = FrozenDict()
     weapons: Annotated[
         FrozenDict[Id, Weapon | OwnWeapon],
-        Hint(noun="weapon", help="They work if skirmish is on, in General."),
+        Hint(noun="weapon", help="They work with your own combat, or if skirmish is on."),
     ] = FrozenDict()
     archetypes: Annotated[FrozenDict[Id, Archetype], Hint(noun="archetype")]
     checks: Annotated[tuple[Check, ...], Hint(noun="check", is_hidden=True)] = ()

@@ -12,14 +12,17 @@ STAT_KINDS: tuple[StatKind, ...] = ("unit", "weapon", "terrain")
 TABLE_OF: dict[StatKind, str] = {"unit": "archetypes", "weapon": "weapons", "terrain": "terrain"}
 
 Moment = Literal["turn_start", "turn_end", "move", "kill"]
+Declarations = Annotated[FrozenDict[Id, StatDefault], Hint(control="stats")]
+
+USUAL_STRIKE = "damage = max(1, unit.attack - target.defense - target.terrain.defense)"
 
 
 class Stats(FileModel):
     """Each stat's default, which gives its type too."""
 
-    unit: FrozenDict[Id, StatDefault] = FrozenDict()
-    weapon: FrozenDict[Id, StatDefault] = FrozenDict()
-    terrain: FrozenDict[Id, StatDefault] = FrozenDict()
+    unit: Declarations = FrozenDict()
+    weapon: Declarations = FrozenDict()
+    terrain: Declarations = FrozenDict()
     notes: PartNotes = None
 
 
@@ -28,15 +31,12 @@ def _formula(says: str, initial: object = None) -> Hint:
 
 
 class Combat(FileModel):
+    strike: Annotated[Formula, _formula("One strike. It sets damage", USUAL_STRIKE)]
     reach: Annotated[Formula, _formula("May unit attack target with weapon?")] = "distance == 1"
     counter: Annotated[Formula, _formula("May unit, when attacked, strike back?")] = False
     strikes: Annotated[Formula, _formula("How many strikes unit has")] = 1
     priority: Annotated[Formula, _formula("The higher strikes first")] = 0
     burst: Annotated[Formula, _formula("How many strikes unit makes in a row")] = 1
-    strike: Annotated[
-        Formula,
-        _formula("One strike. It sets damage", "damage = max(1, unit.attack - target.defense)"),
-    ]
     free_strike: Annotated[Formula, _formula("May unit strike at one who leaves?")] = False
     notes: PartNotes = None
 

@@ -1,6 +1,7 @@
 """A table of entries by id: pick one to edit, and add, copy, rename and delete."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 from html import escape
 from typing import Any
 
@@ -15,8 +16,12 @@ from battleforge.widgets.parts import Chip, Chips, UserInput, box, button, set_v
 
 
 class Entries:
-    def __init__(self, session: EditSession[Any], field: Field, form: Control) -> None:
-        self._session, self._noun, self._form = session, field.hint.noun, form
+    def __init__(
+        self, session: EditSession[Any], field: Field, form_for: Callable[[Any], Control]
+    ) -> None:
+        """`form_for` is given the type of an entry, since one table may hold several."""
+        self._session, self._noun = session, field.hint.noun
+        self._form_for: Callable[[Any], Control] = cache(form_for)
         self._path: KeyPath = ()
         self._key: str | None = None
         self._position = 0
@@ -24,13 +29,13 @@ class Entries:
         self._input = UserInput()
         self._chips = Chips(lambda key: session.do(partial(self._pick, key)))
         self._id = Text(continuous_update=False, tooltip="Type another id to rename it")
-        self._input.listen(self._id, lambda text: session.do(partial(self._rename, text.strip())))
+        self._input.listen(self._id, lambda text: session.do(partial(self._rename, text)))
         copy = button("Copy", lambda: session.do(partial(self._add, like=self._key)))
         delete = button("Delete", lambda: session.do(self._ask_to_delete))
         inputs = box("bf-inputs", self._id.add_class("bf-text"), copy, delete)
         header = box("bf-row", HTML("id").add_class("bf-label"), inputs).add_class("bf-entry-id")
         self._summary = HTML().add_class("bf-summary")
-        self._entry = box("bf-form", self._summary, header, form.widget)
+        self._entry = box("bf-form", self._summary, header)
         self.widget = box("bf-form", self._chips.add_class("bf-entries"), self._entry)
 
     @property
@@ -54,7 +59,9 @@ class Entries:
             if self._shown_key != self._key:
                 with self._input.ignored():
                     self._id.value = self._shown_key = self._key
-            self._form.show((*path, self._key))
+            form = self._form_for(type(value_at(self._session.document, (*path, self._key))))
+            form.show((*path, self._key))
+            self._entry.children = [*self._entry.children[:2], form.widget]
             summary = self._session.edits.summary(self._session.document, (*path, self._key))
             self._summary.value = escape(summary)
             set_visible(self._summary, summary)
@@ -73,16 +80,21 @@ class Entries:
         return f"Added {key}. To rename it, type over its id."
 
     def _rename(self, new: str) -> str | None:
-        session, old, self._shown_key = self._session, self._key, None
-        if old is None or new == old:
-            return None
-        users = session.edits.users(session.document, self._path, old)
-        session.edit(lambda document: session.edits.rename(document, self._path, old, new))
-        self._key = new
-        return f"Renamed {old} to {new}" + (f", also in {listed(users)}." if users else ".")
+        self._shown_key = None
+        said = None if self._key is None else rename(self._session, self._path, self._key, new)
+        self._key = new.strip()
+        return said
 
     def _ask_to_delete(self) -> str | None:
         return None if self._key is None else ask_to_delete(self._session, self._path, self._key)
+
+
+def rename(session: EditSession[Any], table: KeyPath, old: str, typed: str) -> str | None:
+    if (new := typed.strip()) == old:
+        return None
+    users = session.edits.users(session.document, table, old)
+    session.edit(lambda document: session.edits.rename(document, table, old, new))
+    return f"Renamed {old} to {new}" + (f", also in {listed(users)}." if users else ".")
 
 
 def ask_to_delete(session: EditSession[Any], table: KeyPath, key: str) -> str | None:
@@ -94,12 +106,13 @@ def ask_to_delete(session: EditSession[Any], table: KeyPath, key: str) -> str | 
         return f"Deleted {key}."
 
     warnings = [edits.deletion_warning(document, table, key)]
+    name, *inner = edits.label(document, table).split(".")
     files = [
         other.origin.name
         for other in other_users(document)
-        if len(theirs := table_path(other, str(table[-1]))) > 1  # in its catalog
+        if len(theirs := table_path(other, name)) > 1  # in its catalog
         and other.origin is not None
-        and edits.users(other, theirs, key)
+        and edits.users(other, (*theirs, *inner), key)
     ]
     if files:
         warnings.append(f"Other files that use {key} from this catalog: {listed(files)}.")

@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from html import escape
-from typing import Any, Literal, get_origin
+from typing import Any, Literal, cast, get_origin
+
+from ipywidgets import Widget
 
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.documents import Document
@@ -18,12 +20,14 @@ from battleforge.core.model.fields import (
     is_table,
     value_at,
 )
+from battleforge.core.model.own_stats import WithOwnStats
 from battleforge.widgets.controls import HTML, Box
 from battleforge.widgets.edit_session import EditSession
-from battleforge.widgets.forms import values
+from battleforge.widgets.forms import own_stats, values
 from battleforge.widgets.forms.entries import Entries
 from battleforge.widgets.forms.pictures import PictureRow
-from battleforge.widgets.forms.rows import Control
+from battleforge.widgets.forms.rows import Control, Row
+from battleforge.widgets.forms.table_grid import TableGrid
 from battleforge.widgets.parts import Pool, box, button, set_class, set_visible
 
 ControlMaker = Callable[[EditSession[Any], Field], Control]
@@ -50,12 +54,17 @@ class Forms:
         self._special: dict[str, ControlMaker] = {
             "picture": PictureRow,
             "notes": values.NotesRow,
+            "truth": own_stats.TruthRow,
+            "word": own_stats.WordRow,
+            "words": own_stats.WordsRow,
+            "stats": own_stats.Declarations,
+            "tables": _tables,
             **special,
         }
 
     def form(self, model: Any, wanted: Callable[[Field], bool] = lambda field: True) -> Control:
         fields = [field for field in fields_of(model) if not field.hint.is_hidden and wanted(field)]
-        return Form(self, fields)
+        return Form(self, fields, issubclass(model, WithOwnStats))
 
     def control(self, field: Field) -> Control:
         kind, hint, session = field.annotation, field.hint, self.session
@@ -64,7 +73,7 @@ class Forms:
         if is_table(kind):
             return OptionalTable(self, field) if field.is_optional else self.form(kind)
         if holds_entries(kind):
-            return Entries(session, field, self.form(entry_type(kind)))
+            return Entries(session, field, self.form)
         if get_origin(kind) is FrozenDict:
             return KeyedRows(self, field)
         if get_origin(kind) is tuple:
@@ -78,12 +87,45 @@ class Forms:
         return _PLAIN[kind](session, field)
 
 
+def _tables(session: EditSession[Any], field: Field) -> Control:
+    grid = TableGrid(session, field)
+    return Entries(session, field, lambda _: grid)
+
+
+class OwnRows:
+    """A row for each own stat of an entry. They are reused, since closed widgets leak."""
+
+    def __init__(self, forms: Forms) -> None:
+        self._forms, self.widget = forms, box("bf-form").add_class("bf-own")
+        self._made: dict[str, list[Row]] = {}  # by the name of their control
+
+    def show(self, path: KeyPath) -> None:
+        session, rows = self._forms.session, list[Row]()
+        for field in session.edits.own_fields(session.document, path):
+            made = self._made.setdefault(field.hint.control, [])
+            if (row := next((each for each in made if each not in rows), None)) is None:
+                made.append(row := cast(Row, self._forms.control(field)))
+            if row.field.name != field.name:
+                row.widget.remove_class(f"bf-field-{row.field.name}")
+            row.field = field
+            row.widget.add_class(f"bf-field-{field.name}")
+            row.show((*path, field.name))
+            rows.append(row)
+        self.widget.children = [row.widget for row in rows]
+        set_visible(self.widget, rows)
+
+
 class Form:
-    def __init__(self, forms: Forms, fields: list[Field]) -> None:
+    def __init__(self, forms: Forms, fields: list[Field], has_own_stats: bool) -> None:
         self._session = forms.session
+        self._own = [OwnRows(forms)] if has_own_stats else []
         self._controls = {field.name: forms.control(field) for field in fields}
-        children = []
+        children: list[Widget] = []
+        # Own stats go after the built-in ones, which come before the first list or the notes.
+        ends = (f for f in fields if entry_type(f.annotation) and f.hint.refers_to)
+        after_stats = next(ends, fields[-1]) if has_own_stats else None
         for field in fields:
+            children += [each.widget for each in self._own if field is after_stats]
             widget = self._controls[field.name].widget.add_class(f"bf-field-{field.name}")
             if "bf-row" not in widget._dom_classes:
                 label, note = escape(field.hint.label), escape(field.hint.help)
@@ -97,6 +139,8 @@ class Form:
             control.show((*path, name))
             applies = session.edits.applies(session.document, (*path, name))
             set_class(control.widget, "bf-idle", not applies)
+        for rows in self._own:
+            rows.show(path)
 
 
 class KeyedRows:
@@ -135,9 +179,7 @@ class OptionalTable(_Holder):
     def __init__(self, forms: Forms, field: Field) -> None:
         super().__init__(forms, field)
         self._form = forms.form(field.annotation)
-        self._switch = button(
-            "", lambda: self._enter(None if self._value else blank(field.annotation))
-        )
+        self._switch = button("", partial(forms.session.do, self._ask_to_switch))
         self.widget = box("bf-form", self._form.widget, box("bf-line-up", self._switch))
 
     def show(self, path: KeyPath) -> None:
@@ -146,6 +188,17 @@ class OptionalTable(_Holder):
         set_visible(self._form.widget, self._value)
         if self._value:
             self._form.show(path)
+
+    def _ask_to_switch(self) -> str | None:
+        session, path = self._forms.session, self._path
+        value = None if self._value else blank(self._field.annotation)
+
+        def switch() -> str:
+            session.edit(lambda document: session.edits.set(document, path, value))
+            return f"{'Removed' if value is None else 'Added'} {self._field.hint.label}."
+
+        warning = session.edits.loss_warning(session.document, path, value)
+        return session.ask(warning, {"Go on": switch}) if warning else switch()
 
 
 class TableList(_Holder):

@@ -7,7 +7,7 @@ from ipywidgets import Widget
 from battleforge.core.model.fields import Hint, entry_type, initial
 from battleforge.widgets.controls import Checkbox, IntSlider, Textarea
 from battleforge.widgets.forms.rows import Row, parsed_number
-from battleforge.widgets.parts import Chip, Chips, Menu, set_class
+from battleforge.widgets.parts import Chip, Chips, Menu, set_class, set_visible
 
 
 def typed(value: object) -> str:
@@ -60,7 +60,8 @@ class OptionalRow(Row):
     def display_unset(self, value: object) -> None:
         set_class(self.widget, "bf-unset", value is None)
         if self._unset is not None:
-            self._unset.value = value is None
+            self._unset.value, self._unset.description = value is None, self.hint.unset
+            set_visible(self._unset, self.hint.unset)
 
 
 class NumberRow(OptionalRow):
@@ -80,7 +81,8 @@ class NumberRow(OptionalRow):
 
     def display(self, value: Any, is_another: bool) -> None:
         self._box.value = typed(value)
-        self._box.placeholder = typed(self.hint.initial) if self.hint.is_bounded else "\N{EN DASH}"
+        has_usual = self.hint.is_bounded or self.hint.is_own
+        self._box.placeholder = typed(self.hint.initial) if has_usual else "\N{EN DASH}"
         if self._slider is not None:
             self._slider.show(self.hint, self.effective(value), is_another)
         self.display_unset(value)
@@ -206,6 +208,14 @@ def _slider_span(hint: Hint, value: int, current: tuple[int, int] | None) -> tup
     least, most = sorted(hint.span)
     if hint.is_bounded:
         return least, most
+    if hint.is_own:
+        least = (
+            current[0] if current and current[0] <= value else -_most(most, -value) * (value < 0)
+        )
     if current is not None and value <= current[1] and current[0] == least:
         return current
-    return least, most if value <= most * 0.8 else max(most, 2 * value)
+    return least, _most(most, value)
+
+
+def _most(usual: int, value: int) -> int:
+    return usual if value <= usual * 0.8 else max(usual, 2 * value)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from textwrap import dedent
 from typing import NamedTuple
 
 from battleforge.analysis.results.summary_text import bots_text, number_text
@@ -21,7 +22,11 @@ MOST_PROBLEMS_SHOWN = 50
 DASH = "\N{EN DASH}"
 
 _macros = macros(
-    "studio/balance.html", counted=counted, number_text=number_text, bots_text=bots_text
+    "studio/balance.html",
+    counted=counted,
+    number_text=number_text,
+    bots_text=bots_text,
+    dedent=dedent,
 )
 
 

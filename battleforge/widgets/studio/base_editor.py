@@ -13,7 +13,7 @@ from battleforge.core.text.words import counted, shown, with_article
 from battleforge.files.editing import save_target
 from battleforge.widgets import parts
 from battleforge.widgets.controls import HTML, Box, Button
-from battleforge.widgets.edit_session import EditSession
+from battleforge.widgets.edit_session import EditSession, Question
 from battleforge.widgets.parts import (
     box,
     button,
@@ -56,7 +56,12 @@ class BaseEditor(Root[EditSession[Any]]):
             raise UsageError(f"This editor holds {kind}, so it cannot take {shown(design)}.")
         session.do(partial(session.take, design))
 
-    def _lay_out(self, body: Box, playtest: parts.Act | None, css: str = "") -> None:
+    def _standing_question(self) -> Question | None:
+        return self._recovery.offer
+
+    def _lay_out(
+        self, body: Box, playtest: parts.Act | None, css: str = "", new: parts.Act | None = None
+    ) -> None:
         session, saver = self._session, Saver(self._session)
 
         def tool(label: str, act: parts.Act, kind: str, **options: str) -> Button:
@@ -71,6 +76,7 @@ class BaseEditor(Root[EditSession[Any]]):
             "bf-line-up",
             parts.repeating(self._undo),
             parts.repeating(self._redo),
+            *([tool("New", new, "bf-new", tooltip="Start another design")] if new else []),
             button("Save", partial(self._save, saver), tooltip="Ctrl+S").add_class("bf-save"),
             tool("Save as", saver.save_as, "bf-save-as"),
             tool("History", saver.history, "bf-history", tooltip="Earlier versions of the file"),
@@ -80,10 +86,13 @@ class BaseEditor(Root[EditSession[Any]]):
             start = partial(self._ask_to_playtest, playtest)
             go = tool("Playtest", start, "bf-go", button_style="primary")
             self._editing_tools.children += (go,)
-        self._prompt = Prompt(session, lambda: self._recovery.offer)
+        self._prompt = Prompt(session, self._standing_question)
         self._body, self._match_box = body, box("bf-match")
         self._fill(
-            parts.resource("board.css") + parts.resource("studio/studio.css") + css,
+            parts.resource("board.css")
+            + parts.resource("studio/studio.css")
+            + parts.resource("studio/rules.css")
+            + css,
             button("", session.end_gesture).add_class("bf-new-gesture").add_class("bf-hidden"),
             box("bf-toolbar", self._title, self._editing_tools, self._back),
             self._prompt.widget,
@@ -109,6 +118,7 @@ class BaseEditor(Root[EditSession[Any]]):
 
     def _refresh(self) -> None:
         try:
+            self._recovery.follow()
             self._show_body()
             self._prompt.refresh()
             self._show_toolbar()

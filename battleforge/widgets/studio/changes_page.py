@@ -1,12 +1,15 @@
 """The list of what differs from the loaded file, each with its reset."""
 
+from difflib import SequenceMatcher
 from functools import partial
 from html import escape
 from typing import Any
 
 from battleforge.core.model.changes import Change
-from battleforge.core.model.fields import dotted
+from battleforge.core.model.fields import dotted, fields_of, value_at
+from battleforge.core.model.file_model import FileModel
 from battleforge.core.text.words import grid_change
+from battleforge.formulas.scripts import as_text
 from battleforge.widgets.controls import HTML, Box
 from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.entries import ask_to_delete
@@ -35,9 +38,15 @@ class ChangesPage:
             reset = button("Reset", partial(session.do, partial(self._reset, position)))
             self._rows.append(box("bf-change", HTML(), reset))
         for row, change in zip(self._rows, changes, strict=False):
-            place, words = escape(self._place(change)), escape(_words(change))
+            place = escape(self._place(change))
+            words = _lines_html(change) if self._is_formula(change) else escape(_words(change))
             row.children[0].value = f"<b>{place}</b> {words}"
         self.widget.children = [self._note, *self._rows[: len(changes)]]
+
+    def _is_formula(self, change: Change) -> bool:
+        table = value_at(self._session.document, change.path[:-1])
+        fields = fields_of(type(table)) if isinstance(table, FileModel) else ()
+        return any(f.name == change.path[-1] and f.hint.control == "formula" for f in fields)
 
     def _place(self, change: Change) -> str:
         session, path = self._session, change.path
@@ -53,12 +62,25 @@ class ChangesPage:
         return None
 
 
+def _lines_html(change: Change) -> str:
+    """Only the lines that differ."""
+    before, after = (as_text(each).splitlines() for each in (change.before, change.after))
+    lines = []
+    for kind, start, stop, new_start, new_stop in SequenceMatcher(a=before, b=after).get_opcodes():
+        if kind != "equal":
+            lines += [f"<del>{escape(line)}</del>" for line in before[start:stop]]
+            lines += [f"<ins>{escape(line)}</ins>" for line in after[new_start:new_stop]]
+    return f'<div class="bf-diff">{"".join(lines)}</div>'
+
+
 def _words(change: Change) -> str:
     before, after = change.before, change.after
     if change.kind == "renamed":
         return f"renamed from {before}"
     if change.kind != "changed":
         return change.kind
+    if isinstance(before, FileModel) != isinstance(after, FileModel):
+        return "added" if before is None else "removed"
     if change.path == ("map",):
         return grid_change(before, after, "\N{RIGHTWARDS ARROW}")
     return f"{value_text(before)} \N{RIGHTWARDS ARROW} {value_text(after)}"

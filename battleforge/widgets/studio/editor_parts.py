@@ -1,9 +1,9 @@
 """What a game gives the editor. A game that gives nothing gets forms made from its file model."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import singledispatch
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from battleforge.analysis.running.forecast import Reading
 from battleforge.core.drawing.shapes import Picture
@@ -18,7 +18,7 @@ from battleforge.widgets.parts import Part
 from battleforge.widgets.studio.changes_page import ChangesPage
 from battleforge.widgets.studio.pages import Pages, Tabs, model_pages
 
-CHANGES = "Changes"
+CHANGES, RULES = "Changes", "Rules"
 
 
 class Stage(Part, Protocol):
@@ -31,6 +31,19 @@ class Stage(Part, Protocol):
     def still(self) -> Picture: ...
 
 
+class Example(Part, Protocol):
+    """A design's rules at work. It takes the stage's place beside the pages that hold formulas."""
+
+    def show(self, page: str) -> None: ...
+
+
+class Start(NamedTuple):
+    """Something that a new design may begin as."""
+
+    summary: str
+    make: Callable[[], Document]
+
+
 @dataclass
 class EditorParts:
     session: EditSession[Any]
@@ -40,6 +53,8 @@ class EditorParts:
     metrics: Sequence[str] = ("undecided", "rounds")  # in the live panel, after the win shares
     aside: Callable[[], str] = str  # HTML for the panel of a catalog that has no problems
     css: str = ""
+    example: Callable[[Sequence[str]], Example | None] = lambda titles: None  # for the open tabs
+    starts: Mapping[str, Start] = field(default_factory=dict)  # what New offers
     tabs: Tabs = field(init=False)
 
     def __post_init__(self) -> None:

@@ -32,6 +32,11 @@ class LiveSimulation:
     def error(self) -> Exception | None:
         return self._forecast.error if self._forecast else None
 
+    def compare_with(self, opened: Design) -> None:
+        if opened is not self._opened:
+            self.stop()
+            self._opened, self._opened_forecast, self.opened_reading = opened, None, None
+
     def follow(self, design: Design, is_settled: bool = True) -> None:
         """A design that is invalid, or not settled yet, only stops the run of the one before."""
         if design is self._design or design == self._design:

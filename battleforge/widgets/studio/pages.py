@@ -36,6 +36,12 @@ class Tabs:
     def open(self, title: str) -> None:
         self.title = title
 
+    @property
+    def open_titles(self) -> list[str]:
+        """Its own, and those of the tabs inside that."""
+        page = self._pages.get(self.title)
+        return [self.title, *(page.open_titles if isinstance(page, Tabs) else ())]
+
     def refresh(self) -> None:
         if self.title not in self._pages:
             self._pages[self.title] = self._makers[self.title]()

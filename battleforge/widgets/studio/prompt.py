@@ -30,7 +30,13 @@ class Prompt:
         if question is not None and question is not self._question:
             self._text.value = f'<span role="alert">{escape(question.text)}</span>'
             self._answers.show(  # Esc presses the answer that decides nothing
-                Chip(label, label, kind="bf-dismiss" * (not act or label == question.escape))
+                Chip(
+                    label,
+                    label,
+                    question.lines.get(label, ""),
+                    "bf-dismiss " * (not act or label == question.escape)
+                    + "bf-explained" * (label in question.lines),
+                )
                 for label, act in question.answers.items()
             )
             set_visible(self._field, question.typed is not None)

@@ -7,19 +7,29 @@ from battleforge.core.text.words import counted
 from battleforge.files.editing import save_target
 from battleforge.files.editing.drafts import Drafts
 from battleforge.files.editing.merging import with_changes
+from battleforge.files.formats import catalog_of
 from battleforge.widgets.edit_session import EditSession, Question
 from battleforge.widgets.parts import Notice
 
 
 class Recovery:
     def __init__(self, session: EditSession[Any]) -> None:
-        self._session = session
-        self._drafts = Drafts(session.opened)
+        self._session, self._has_warned = session, False
+        self._begin()
         self._left = self._drafts.recovered()
-        self._first_loaded = session.loaded
-        self._kept = session.document, session.loaded
-        self._has_warned = False
         self.offer = self._next_offer()
+
+    def _begin(self) -> None:
+        session = self._session
+        self._opened, self._first_loaded = session.opened, session.loaded
+        self._drafts = Drafts(session.opened)
+        self._kept = session.document, session.loaded
+
+    def follow(self) -> None:
+        """When another design is started, the last one's draft stays, and this gets its own."""
+        if self._session.opened is not self._opened:
+            self._begin()
+            self._put_off()
 
     def keep(self) -> None:
         """Bring the draft on disk up to date."""
@@ -44,9 +54,11 @@ class Recovery:
             return self._damage_notice()
         session, draft = self._session, self._left[0]
         is_same_file = draft.base.origin == session.opened.origin
-        earlier = session.opened if is_same_file else draft.base
+        earlier = session.opened if is_same_file and not draft.is_other_start else draft.base
         changes = counted(len(session.edits.changes(earlier, draft.document)), "change")
         name = draft.base.origin.name if draft.base.origin else "a design with no file"
+        if draft.is_other_start and (catalog := catalog_of(draft.base)):
+            name += f", begun from {catalog.id},"
         text = f"There is unsaved work on {name} from {draft.time:%d %b, %H:%M}, with {changes}."
         if draft.undoes:
             text += f" Its files have changed since, and restoring undoes that for {draft.undoes}."
@@ -74,7 +86,10 @@ class Recovery:
 
     def _restore(self) -> str:
         session, draft = self._session, self._left[0]
-        if draft.base.origin != session.opened.origin:
+        if draft.is_other_start:
+            session.start_from(draft.base)
+            self._begin()
+        elif draft.base.origin != session.opened.origin:
             session.set_loaded(draft.base)
         # What was done while the offer was showing stays too.
         merged = with_changes(session.document, session.opened, draft.document)

@@ -13,6 +13,30 @@ if (!window.battleforgeStudio) {
     });
   }
 
+  // Likewise, all that is typed in one visit to a formula's box is one step.
+  const FORMULA = ".bf-formula textarea";
+  listen("focusin", ({target}, studio) => {
+    if (!target.matches(FORMULA)) return;
+    target.spellcheck = false;
+    studio.querySelector(".bf-new-gesture").click();
+  });
+  // Unlike setting the value, `insertText` keeps the box's own undo.
+  listen("keydown", event => {
+    const {target} = event, isPlain = !(event.ctrlKey || event.metaKey || event.shiftKey || event.isComposing);
+    if (event.key !== "Enter" || !isPlain || !target.matches(FORMULA)) return;
+    const line = target.value.slice(0, target.selectionStart).split("\n").at(-1);
+    event.preventDefault();
+    document.execCommand("insertText", false, `\n${line.match(/^ */)[0]}${/:\s*$/.test(line) ? "    " : ""}`);
+  });
+  listen("mousedown", event => {
+    const name = event.target.dataset.types;
+    if (!name) return;
+    event.preventDefault();
+    if (event.detail > 1) return;
+    event.target.closest(".bf-formula").querySelector("textarea").focus({preventScroll: true});
+    document.execCommand("insertText", false, name);
+  });
+
   // From a frame of its own, so that the roster is printed without the notebook around it.
   listen("click", (event, studio) => {
     if (!event.target.closest(".bf-print")) return;

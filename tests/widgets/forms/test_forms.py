@@ -15,7 +15,6 @@ from battleforge.core.model.tweaks import assign, checked_changes
 from battleforge.widgets.forms.values import Slider
 from tests.core.drawing.test_artwork import picture_file
 from tests.support import MARKUP
-from tests.widgets.designer import words
 
 
 @pytest.fixture
@@ -23,11 +22,6 @@ def me(studio):
     me = studio("ford.toml")
     me.press("Catalog")
     return me
-
-
-def changes(me):
-    me.press("Changes")
-    return [words(row) for row in me.part("pages").children[-1].children[1:]]
 
 
 def test_one_slider_drag_is_one_step_and_loses_nothing_at_the_floor(me):
@@ -109,7 +103,7 @@ def test_a_rename_follows_through_keeps_its_place_and_is_one_change(me):
     assert me.value.teams["guards"].units[2].abilities == ("mend",)
     assert (me.value.first, me.value.team_ids) == ("guards", ("guards", "raiders"))
     assert me.value.targets["win_share.guards"] == (0.45, 0.55)
-    assert changes(me) == [
+    assert me.changes() == [
         "abilities.mend renamed from heal",
         "archetypes.brute renamed from striker",
         "teams.guards renamed from wardens",
@@ -157,7 +151,7 @@ def test_every_kind_of_change_is_listed_and_can_be_reset(studio, ford):
     edits |= {"units.r9": {"team": "raiders", "archetype": "scout", "at": [3, 10]}}
     edits |= {"terrain.mud": {"symbol": "m"}, "targets.undecided": None, "targets.rounds": [3, 9]}
     me = studio(ford.tweak(edits | {"map": ford.map.replace("r", "f", 2)}))
-    listed = changes(me)
+    listed = me.changes()
     assert sorted(listed) == [
         "archetypes.defender removed",
         "map 2 tiles changed",

@@ -3,12 +3,12 @@
 from random import Random
 
 import pytest
-from ipywidgets import Button, Checkbox, Dropdown, IntSlider, Text
+from ipywidgets import Button, Checkbox, Dropdown, IntSlider, Text, Textarea
 
 import battleforge as bf
 from battleforge.widgets.canvas import PictureCanvas
 from battleforge.widgets.parts import Notice
-from tests.support import MARKUP
+from tests.support import FIXTURES, MARKUP
 from tests.widgets.designer import visible
 
 STEPS = 150
@@ -29,15 +29,17 @@ TEXTS = [
     "兵",
     MARKUP,
 ]
-LEFT_ALONE = ("Playtest", "Save", "Save as", "Upload", "")
+LEFT_ALONE = ("Playtest", "Save", "Save as", "Upload", "New", "")
 
 
 def act_at_random(me, rng):
     if me.find(PictureCanvas) and rng.random() < 0.25:
         me.drag(*((rng.randint(-1, 10), rng.randint(-1, 10)) for _ in range(rng.randint(1, 3))))
         return
-    kinds = Button, Checkbox, Dropdown, IntSlider, Text
-    control = rng.choice([each for each in visible(me.editor) if isinstance(each, kinds)])
+    kinds = Button, Checkbox, Dropdown, IntSlider, Text, Textarea
+    control = rng.choice(
+        [each for each in visible(me.editor) if isinstance(each, kinds) and not each.disabled]
+    )
     if isinstance(control, Button):
         if control.description not in LEFT_ALONE or control.icon:
             control.click()
@@ -58,11 +60,19 @@ def test_random_use(studio, monkeypatch, seed):
     )
 
 
-def use_at_random(studio, monkeypatch, name, seed):
+@pytest.mark.parametrize(("name", "page"), [("marches", "Tables"), ("oath", "Stats")])
+def test_random_use_of_own_rules(studio, monkeypatch, name, page):
+    use_at_random(studio, monkeypatch, bf.load(FIXTURES / f"{name}.toml"), 0, "Rules", page)
+
+
+def use_at_random(studio, monkeypatch, name, seed, *pages):
     errors, notice_of = [], Notice.of
     monkeypatch.setattr(Notice, "of", lambda error: errors.append(error) or notice_of(error))
     me, rng = studio(name), Random(seed)
     opened = me.value
+    if me.question:
+        me.press("Close")
+    me.press(*pages)
     for _ in range(STEPS):
         act_at_random(me, rng)
     for error in errors:

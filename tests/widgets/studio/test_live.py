@@ -5,12 +5,14 @@ import threading
 from random import Random
 
 import pytest
+from ipywidgets import Textarea
 
 import battleforge as bf
 from battleforge.analysis.running import forecast
 from battleforge.analysis.tactics.engines import CompiledEngine
 from battleforge.core.drawing import shapes
 from battleforge.widgets.tactics.board.view import BoardView
+from tests.support import own_battle
 
 MATCHES = 300
 
@@ -200,3 +202,20 @@ def test_a_playtest_is_of_the_draft_and_later_edits_leave_it_alone(studio):
     assert "cannot be played until" in me.status
     me.press("Back to match")
     assert me.find(BoardView)[0].match is match
+
+
+@in_notebook
+async def test_the_panel_follows_a_formula_and_an_own_stat(studio, monkeypatch):
+    me = studio(own_battle("armour"))
+    me.press("Rules")
+    shown = {share_text(me.value, "north")[0]}
+    me.control("counter", Textarea).value = "distance =="
+    assert "1 problem" in me.panel
+    me.control("counter", Textarea).value = "false"
+    shown.add(share := share_text(me.value, "north")[0])
+    assert share in await me.settled()
+    me.press("Units", "n3")
+    me.type("most_range", 4)
+    shown.add(share := share_text(me.value, "north")[0])
+    assert share in await me.settled()
+    assert len(shown) == 3

@@ -360,7 +360,8 @@ def test_unsaved_work_is_offered_back_until_it_is_saved(studio, folder, name):
     if again.question:
         again.press("For this scenario only")
     assert draft_files(folder) == []
-    assert studio(name).question == studio("clearing.toml").question == ""
+    assert studio(name).question == ("" if name else "Go on with this one, or start from")
+    assert studio("clearing.toml").question == ""
 
 
 def test_a_draft_outlives_new_edits_and_goes_only_when_discarded(studio, folder):

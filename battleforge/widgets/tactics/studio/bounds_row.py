@@ -9,11 +9,11 @@ from ipywidgets import Widget
 from battleforge.tactics.editing.stats import shifting
 from battleforge.tactics.model.catalog import Bounds
 from battleforge.widgets.controls import HTML
-from battleforge.widgets.forms.rows import Row, parsed_number
-from battleforge.widgets.forms.values import Slider
+from battleforge.widgets.forms.rows import parsed_number
+from battleforge.widgets.forms.values import OptionalRow, Slider
 
 
-class BoundsRow(Row):
+class BoundsRow(OptionalRow):
     def build(self) -> list[Widget]:
         self._slider = self.input.listen(Slider(), lambda n: self._shift(lambda: n, self.path))
         self._default = self.text_box(self._on_default, "bf-number", "The default")
@@ -24,10 +24,14 @@ class BoundsRow(Row):
             for end in ("lowest", "highest")
         ]
         words = [HTML(word).add_class("bf-quiet") for word in ("from", "to")]
-        return [self._slider, self._default, words[0], self._ends[0], words[1], self._ends[1]]
+        ends = words[0], self._ends[0], words[1], self._ends[1]
+        return [self._slider, self._default, *ends, *self.unset_box()]
 
     def _on_default(self, text: str) -> None:
-        self._shift(lambda: int(parsed_number(text, int, self.place)))
+        if self.field.is_optional and not text.strip():
+            self.enter(lambda: None)
+        else:
+            self._shift(lambda: int(parsed_number(text, int, self.place)))
 
     def _shift(self, read: Callable[[], int], gesture: Hashable = None) -> None:
         session, path = self.session, self.path
@@ -42,7 +46,9 @@ class BoundsRow(Row):
         def read() -> list[int]:
             """The default stays, unless the new bounds leave it out."""
             number = int(parsed_number(text, int, self.place))
-            lowest, default, highest = Bounds.of(self.value)._replace(**{end: number})
+            lowest, default, highest = Bounds.of(self.effective(self.value))._replace(
+                **{end: number}
+            )
             default = min(max(default, lowest), highest)
             is_midpoint = Bounds.of([lowest, highest]).default == default
             if is_midpoint or lowest > highest:
@@ -52,7 +58,8 @@ class BoundsRow(Row):
         self.enter(read)
 
     def display(self, value: Any, is_another: bool) -> None:
-        lowest, default, highest = Bounds.of(value)
+        lowest, default, highest = Bounds.of(self.effective(value))
+        self.display_unset(value)
         self._slider.show(self.hint, default, is_another)
         self._default.value = str(default)
         self._ends[0].value, self._ends[1].value = str(lowest), str(highest)

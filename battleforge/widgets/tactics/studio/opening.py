@@ -1,19 +1,25 @@
 """What `edit` does with a scenario or a catalog."""
 
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Any
 
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.core.model.fields import KeyPath, dotted
 from battleforge.files.loading import load
-from battleforge.tactics.editing.blank import blank_scenario
+from battleforge.formulas.vocabulary import Place, Vocabulary
+from battleforge.tactics.editing.blank import blank_scenario, starting_scenario
 from battleforge.tactics.editing.entries import TacticsEdits
+from battleforge.tactics.editing.starting_points import STARTING_POINTS
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.widgets.edit_session import EditSession
+from battleforge.widgets.forms.formula_row import FormulaRow
 from battleforge.widgets.forms.groups import Forms
-from battleforge.widgets.studio.editor_parts import EditorParts, parts_for
+from battleforge.widgets.studio.editor_parts import RULES, EditorParts, Example, Start, parts_for
 from battleforge.widgets.studio.pages import Pages, Tabs, model_pages
 from battleforge.widgets.tactics.studio.bounds_row import BoundsRow
+from battleforge.widgets.tactics.studio.duel_panel import DuelPanel, has_duel
 from battleforge.widgets.tactics.studio.map_page import MapPage
 from battleforge.widgets.tactics.studio.map_stage import MapStage
 from battleforge.widgets.tactics.studio.mapmaker import Mapmaker
@@ -24,15 +30,42 @@ def new_scenario() -> Scenario:
     return blank_scenario(load("standard"))
 
 
+def _starts() -> dict[str, Start]:
+    def scenario(name: str) -> Scenario:
+        return starting_scenario(load(name), STARTING_POINTS[name])
+
+    own = {name: Start(s.summary, partial(scenario, name)) for name, s in STARTING_POINTS.items()}
+    return {"standard": Start("Plain ground: a hit deals attack less defense", new_scenario)} | own
+
+
+def _offers(design: Scenario | Catalog, path: KeyPath) -> tuple[Place, Vocabulary] | None:
+    programs = design._programs
+    place = programs.places.get(dotted(path).removeprefix("catalog."))
+    return None if place is None else (place, programs.words)
+
+
+def _catalog_pages(forms: Forms, path: KeyPath = ()) -> tuple[Pages, Pages]:
+    """Those of its entries, and those of its own rules."""
+    pages = model_pages(forms, Catalog, path, apart=("combat", "stats"))
+    rules = {title: pages.pop(title) for title in ("Combat", "Triggers", "Stats", "Tables")}
+    return pages, {RULES: partial(Tabs, forms.session, rules)}
+
+
+def _duel(session: EditSession[Any]) -> Callable[[Sequence[str]], Example | None]:
+    panel = cache(partial(DuelPanel, session))  # built when it is first wanted, like a page
+    return lambda titles: panel() if has_duel(session, titles) else None
+
+
 def _forms(design: Scenario | Catalog) -> Forms:
     session: EditSession[Any] = EditSession(design, TacticsEdits())
-    return Forms(session, {"bounds": BoundsRow})
+    return Forms(session, {"bounds": BoundsRow, "formula": partial(FormulaRow, offers=_offers)})
 
 
 @parts_for.register
 def _catalog_parts(design: Catalog) -> EditorParts:
     forms = _forms(design)
-    return EditorParts(forms.session, model_pages(forms, Catalog))
+    entries, rules = _catalog_pages(forms)
+    return EditorParts(forms.session, {**entries, **rules}, example=_duel(forms.session))
 
 
 @parts_for.register
@@ -41,12 +74,15 @@ def _scenario_parts(design: Scenario) -> EditorParts:
     maker = Mapmaker(forms.session)
     generated = model_pages(forms, Scenario)
     settings = {title: generated[title] for title in ("General", "Teams", "Targets")}
+    entries, rules = _catalog_pages(forms, ("catalog",))
     pages: Pages = {
         "Map": partial(MapPage, maker),
         "Units": partial(UnitPage, maker, forms),
         "Scenario": partial(Tabs, forms.session, settings),
-        "Catalog": generated["Catalog"],
+        "Catalog": partial(Tabs, forms.session, entries),
+        **rules,
     }
     parts = EditorParts(forms.session, pages, MapStage(maker), DEFAULT_BOT)
+    parts.example, parts.starts = _duel(forms.session), _starts()
     maker.on_inspect = partial(parts.tabs.open, "Units")
     return parts

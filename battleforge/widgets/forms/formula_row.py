@@ -1,0 +1,80 @@
+"""The text box for a formula or a script, with its mistakes and the names that it may use."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from ipywidgets import Widget
+from traitlets import Unicode
+
+from battleforge.core.model.fields import Field, KeyPath
+from battleforge.formulas.scripts import Written, as_text, checked
+from battleforge.formulas.vocabulary import Place, Vocabulary
+from battleforge.widgets.controls import HTML, Textarea
+from battleforge.widgets.edit_session import EditSession
+from battleforge.widgets.forms.rows import Row
+from battleforge.widgets.parts import macros, set_class
+
+# What a game offers at a path of a document, or None if no formula is there.
+Offers = Callable[[Any, KeyPath], tuple[Place, Vocabulary] | None]
+
+_macros = macros("forms/formula.html")
+
+
+class _Code(Textarea):
+    # An echo of one key could arrive after the next was typed, and take it back.
+    value = Unicode().tag(sync=True, echo_update=False)
+
+
+class FormulaRow(Row):
+    """Every key is an edit, and those from one visit to the box are one step of Undo."""
+
+    def __init__(self, session: EditSession[Any], field: Field, offers: Offers) -> None:
+        self._offers = offers
+        self._checked: object = None
+        super().__init__(session, field)
+        self.widget.add_class("bf-formula")
+
+    def build(self) -> list[Widget]:
+        self._box = self.input.listen(_Code(rows=1), self._on_typing)
+        self._names = HTML().add_class("bf-names")
+        self._mistakes = HTML().add_class("bf-mistakes")
+        return [self._box, self._mistakes, self._names]
+
+    def _on_typing(self, text: str) -> None:
+        value = self._read(text)
+        self.enter(lambda: value, (self.path, "typing"))
+
+    def _read(self, text: str) -> Written:
+        """In the form that its file had, so that typing a formula back leaves no change."""
+        change = self.session.change_at(self.path)
+        had: Written | None = change.before if change else self.value
+        if had is not None and text == _shown(had):
+            return had
+        if text in ("true", "false"):
+            return text == "true"
+        if re.fullmatch(r"0|-?[1-9][0-9]{0,8}", text):
+            return int(text)
+        is_block = "\n" in text and (as_text(had or "").endswith("\n") or "\n" not in str(had))
+        return text + "\n" * is_block
+
+    def show(self, path: KeyPath) -> None:
+        super().show(path)  # which does nothing when only another key has changed
+        offered = self._offers(self.session.document, path)
+        if offered is None or (self.value, offered) == self._checked:
+            return
+        self._checked = self.value, offered
+        place, words = offered
+        _, mistakes, warnings = checked(self.value, place, words)
+        self._mistakes.value = str(_macros["mistakes"](mistakes, warnings))
+        self._names.value = str(_macros["names"](words.on_offer(place), place, self.hint.help))
+        set_class(self.widget, "bf-broken", mistakes)
+
+    def display(self, value: Any, is_another: bool) -> None:
+        # Writing to the box moves its cursor, so what was typed there is left alone.
+        if value is not None and (is_another or self._read(self._box.value) != value):
+            self._box.value = _shown(value)
+
+
+def _shown(formula: Written) -> str:
+    return as_text(formula).removesuffix("\n")

@@ -1,0 +1,68 @@
+"""Writing one's own rules in the studio, in a real JupyterLab."""
+
+import re
+
+from playwright.sync_api import expect
+
+import battleforge as bf
+from tests.browser.lab import ROOM_TO_SCROLL, START
+from tests.browser.studio import StudioPage
+
+
+def test_rules_are_written_from_a_starting_point_and_outlive_a_reload(lab):
+    lab.run(START + "editor = bf.edit()\neditor", ROOM_TO_SCROLL)
+    studio, keyboard = StudioPage(lab), lab.page.keyboard
+    studio.scroll_into_view()
+    lab.screenshot("studio-starting-points", studio.root)
+    lab.double_press(studio.prompt.get_by_role("button", name="marches"))
+    studio.open("Rules")
+    strike, duel = studio.field("strike"), studio.root.locator(".bf-example")
+    box, script = strike.locator("textarea"), bf.load("marches").combat.strike.strip()
+    expect(duel).to_contain_text("Marshal has 4 strikes with sabre. 60% hit, for 6.")
+
+    # Typed fast, and in front of other text, so that a lost key or a moved cursor would show.
+    box.click()
+    keyboard.press("Control+Home")
+    keyboard.type("if attacking:\nedge = unit.helth\n")
+    for _ in "    ":
+        keyboard.press("Backspace")
+    expect(strike.locator(".bf-mistake")).to_contain_text("Line 2: a unit has no helth")
+    expect(studio.problems.locator("pre")).to_have_text(re.compile(r"helth\n {12}\^{5}$"))
+    keyboard.press("Escape")
+    lab.settle()
+    expect(box).to_have_value(f"if attacking:\n    edge = unit.helth\n{script}")
+    lab.screenshot("studio-mistake", studio.root)
+    keyboard.press("Control+z")
+    expect(box).to_have_value(script)
+    expect(studio.button("Undo")).to_be_disabled()
+
+    box.click()
+    keyboard.press("Control+End")
+    keyboard.type("\ndamage += ")
+    strike.locator("summary").click()
+    lab.double_press(strike.locator('[data-types="weapon.power"]'))
+    expect(box).to_have_value(f"{script}\n    damage += weapon.power")
+    expect(duel).to_contain_text("60% hit, for 12.")
+    strike.locator("summary").click()
+    expect(studio.metrics).not_to_have_attribute("data-matches", "0")
+    lab.screenshot("studio-combat", studio.root)
+
+    studio.open("Tables")
+    studio.press("exposure")
+    studio.root.get_by_title("tables.exposure.foot.grass").click()
+    keyboard.type("90\t65\n")
+    expect(duel).to_contain_text("90% hit, for 12.")
+    expect(studio.root.locator(".bf-cell.bf-changed")).to_have_count(2)
+    lab.screenshot("studio-table", studio.root)
+
+    lab.save_and_reload()
+    studio = StudioPage(lab)
+    studio.open("Combat")
+    expect(box).to_have_value(f"{script}\n    damage += weapon.power")
+    studio.open("Changes")
+    expect(studio.root.locator(".bf-change")).to_have_count(3)
+    expect(studio.root.locator("ins")).to_have_text("damage += weapon.power")
+    lab.screenshot("studio-changed-rules", studio.root)
+    for left in (2, 1, 0):  # which also leaves no draft for the next test
+        studio.button("Reset").first.click()
+        expect(studio.root.locator(".bf-change")).to_have_count(left)
