@@ -26,7 +26,7 @@ def test_rules_are_written_from_a_starting_point_and_outlive_a_reload(lab):
     keyboard.type("if attacking:\nedge = unit.helth\n")
     for _ in "    ":
         keyboard.press("Backspace")
-    expect(strike.locator(".bf-mistake")).to_contain_text("Line 2: a unit has no helth")
+    expect(strike.locator(".bf-mistakes")).to_contain_text("Line 2: a unit has no helth")
     expect(studio.problems.locator("pre")).to_have_text(re.compile(r"helth\n {12}\^{5}$"))
     keyboard.press("Escape")
     lab.settle()
