@@ -96,7 +96,7 @@ def _rows(table: Table, path: tuple[str | int, ...]) -> Iterator[tuple[tuple[Any
             yield from _rows(each, (*path, key))
 
 
-def _cell(row: Table, key: str) -> Table | str:
+def _cell(row: Table, key: str) -> object:
     if isinstance(row, int):
         return row
     cells = {str(each): number for each, number in inner(row)}
