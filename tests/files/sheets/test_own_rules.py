@@ -215,7 +215,7 @@ def test_what_a_designer_does_in_excel():
         for row in [["Tables.luck", "row", "value"], ["day", 1, 6], [None, 0, 5]]:
             chart.append(row)
         book["constants"].append(["armistice", 9])
-        book["combat"]["B3"], book["combat"]["B4"] = None, "2"
+        book["combat"]["B4"], book["combat"]["B5"] = None, "2"
         book["triggers"].append(["refuel", "Turn start", "unit.fuel += 1"])
         book["checks"].append([None, "tank", None, "jeep", None, None, "health = 50\nfuel = 1"])
         book["checks"]["L2"], book["checks"]["M2"] = "3-8", "35%"
@@ -250,7 +250,7 @@ def test_what_a_designer_does_in_excel():
         ("stats", "A3", "my armour", "stats, row 3, column stat: .*'my_armour'"),
         ("stats", "C2", "number", "stats, row 2, column default: 'foot' is not a number"),
         ("stats", "B2", "hero", "stats, row 2, column B .* unit, weapon or terrain"),
-        ("combat", "B7", None, r"combat, row 7 \(strike\): this is empty"),
+        ("combat", "B2", None, r"combat, row 2 \(strike\): this is empty"),
         ("triggers", "B2", "dawn", "triggers, row 2, column B .*'dawn' is not known"),
         ("resist", "B3", "60%", r"resist, row 3, column B \(blade\): 60% is a percentage"),
         ("resist", "A3", "cloth", "row 3, column E .*tables.resist.cloth.default has its number"),
@@ -281,7 +281,7 @@ def test_a_mistake_names_its_cell(sheet, cell, value, message):
             lambda book: setattr(book["archetypes"]["J2"], "value", None),
             "power_max.: this is empty",
         ),
-        (lambda book: book["combat"].delete_rows(3), "combat has no row for counter"),
+        (lambda book: book["combat"].delete_rows(4), "combat has no row for counter"),
     ],
 )
 def test_what_is_deleted_is_not_taken_for_its_default(delete, message):
