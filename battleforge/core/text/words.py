@@ -81,6 +81,11 @@ def composed(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def plain_letters(text: str) -> str:
+    """Composed, and without the full-width forms that East Asian keyboards type."""
+    return unicodedata.normalize("NFKC", text)
+
+
 def spelt_as(word: str, choices: Collection[str]) -> str:
     """The choice that is this word, however its accents are encoded; or else the word itself."""
     if word.isascii() or word in choices:

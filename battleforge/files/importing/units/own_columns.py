@@ -11,7 +11,14 @@ from battleforge.core.errors import UsageError, bulleted
 from battleforge.core.model.file_model import Data
 from battleforge.core.model.own_stats import Declared, OwnValue, is_number_stat
 from battleforge.core.text.cells import CellError, Problems, Row, Unreadable, is_blank, letters
-from battleforge.core.text.words import composed, counted, listed, only_letters, shown, suggestion
+from battleforge.core.text.words import (
+    counted,
+    listed,
+    only_letters,
+    plain_letters,
+    shown,
+    suggestion,
+)
 from battleforge.files.importing.units.headings import PARTS, Headings, Meaning, normalised
 from battleforge.files.importing.units.own_values import (
     DICE_ENDS,
@@ -49,12 +56,12 @@ class OwnColumn(NamedTuple):
 
 def stat_name(heading: object) -> str:
     """`Fire res. %` gives `fire_res`."""
-    return "_".join(only_letters(composed(str(heading or "")).lower(), " ", also="").split())
+    return "_".join(only_letters(plain_letters(str(heading or "")).lower(), " ", also="").split())
 
 
 def _stem(heading: object) -> str:
     """Without a unit in brackets, as in `Cost (pts)`."""
-    return stat_name(re.sub(r"[(\[].*", "", str(heading or ""), flags=re.DOTALL))
+    return stat_name(re.sub(r"[(\[\uff08\uff3b\u3010].*", "", str(heading or ""), flags=re.DOTALL))
 
 
 def _numbered(name: str) -> Iterator[str]:

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from battleforge.core.model.own_stats import Declared, OwnValue
 from battleforge.core.text.cells import CellError, is_date, keyword, list_in, text_in
-from battleforge.core.text.words import shown
+from battleforge.core.text.words import plain_letters, shown
 from battleforge.files.importing.imported import id_of
 from battleforge.files.importing.units.stats import NOTHING, Stat, is_date_text, is_range
 from battleforge.tactics.model.limits import MAX_NUMBER
@@ -28,7 +28,7 @@ _MEASURE = re.compile(
     r"""(?P<before>[$£€x\u00d7]?)(?P<figure>[-+\u2212]?\d(?:.{0,40}\d)?)\s*"""
     r"""(?P<after>[%+"'\u201d\u2033\u00d7$£€]?|[^\W\d_]{1,7}\.?)"""
 )
-_FIGURE = re.compile(r"[-+\u2212]?[\d.,]+(e[-+]?\d+)?")
+_FIGURE = re.compile(r"[-+\u2212]?[\d.,]+(e[-+]?\d+)?", re.IGNORECASE)
 _LIST_HEADINGS = ("tags", "traits", "keywords", "special", "properties", "abilities")
 _MOST_WORDS = 4  # in a cell that is no prose
 
@@ -71,9 +71,10 @@ class ColumnValues:
     ) -> None:
         """`option` is its name in `--scale`, `cells` are filled, and `words` are the base's."""
         self._cells = [cell for cell in cells if sort_of(cell) != "nothing"]
+        self._nothing = next((cell for cell in cells if sort_of(cell) == "nothing"), "")
         self._sorts = Counter(map(sort_of, self._cells))
         self._stat = Stat(option, factor, floor=-MAX_NUMBER)
-        self._spellings = {keyword(word): word for word in sorted(words)}
+        self._spellings = {keyword(plain_letters(word)): word for word in sorted(words)}
         with_units = [cell for cell in self._cells if sort_of(cell) in ("number", "range")]
         units = Counter(filter(None, (_measured(cell)[1] for cell in with_units)))
         self._unit = max(units, key=units.__getitem__, default="")
@@ -146,6 +147,7 @@ class ColumnValues:
 
     def _remark(self) -> str:
         said = [f"{str(self._sample).strip()} is {_measured(self._sample)[0]}"] * bool(self._unit)
+        said += [f"{str(self._nothing).strip()} is 0"] * bool(self._nothing)
         return ", ".join(said + [f"times {self._stat.factor}"] * bool(self._stat.factor))
 
     def _numbers(self, cell: object) -> list[int]:
@@ -179,7 +181,8 @@ class ColumnValues:
 
     def _words(self, cell: object) -> list[str]:
         """As ids are spelt, so that a table's keys and formulas can name them."""
-        words = (self._spellings.get(keyword(item)) or id_of(item) for item in _items(cell))
+        items = map(plain_letters, _items(cell))
+        words = (self._spellings.get(keyword(item)) or id_of(item) for item in items)
         return [*dict.fromkeys(filter(None, words))]
 
 

@@ -66,10 +66,9 @@ def test_from_two_sheets_to_a_match_and_back_for_more():
     assert battle.validate() == []
     assert {each.weapons for each in match.units} >= {("lance", "short_sword"), ("longbow",)}
     pair = [unit("a", "archer", 0, 0)], [unit("p", "pyromancer", 0, 3)]
-    duel = arena(*pair, catalog=mine.tweak({"rules.team_size": [1, 1]})).start()
-    assert duel.odds("attack a p longbow").dealt == pytest.approx(
-        0.7 * 5
-    )  # 70% to hit with 2d4, on no armour
+    duel = arena(*pair).tweak({"catalog": mine.tweak({"rules.team_size": [1, 1]})}).start()
+    # 70% to hit with 2d4, on no armour.
+    assert duel.odds("attack a p longbow").dealt == pytest.approx(0.7 * 5)
 
     shutil.copy(WEAPONS, "weapons.csv")
     edit(Path("weapons.csv"), "70%,2d4,2-4", "60%,3d4,2")
@@ -285,3 +284,11 @@ def test_weapons_that_lead_nowhere():
         assert message in run_import(book, "--own-combat", "--weapons", weapons).output
     assert "lost.csv" in run_import(book, "--own-combat", "--weapons", "lost.csv").output
     assert "leave out --own-stats" in run_import(tmx(xml_layer([[1]])), "--own-stats").output
+
+
+def test_full_width_letters_and_exponents_mean_what_plain_ones_do():
+    result = with_column("Cost\uff08gold\uff09", ["1.2E+02", "8E+01", "n/a"])
+    assert own(result) == {"cost": [120, 80, 0]}
+    assert "unit.cost, a number (n/a is 0)" in "\n".join(result.notes)
+    result = with_column("Gait", ["Foot", "\uff26\uff4f\uff4f\uff54"])
+    assert own(result) == {"gait": ["foot", "foot"]}
