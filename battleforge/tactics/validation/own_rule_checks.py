@@ -1,15 +1,22 @@
 """The violations and warnings of a designer's own stats, tables and formulas."""
 
+from collections.abc import Iterator
+
 from battleforge.core.model.checks import Violations, fault_at, within
 from battleforge.core.model.fields import dotted
 from battleforge.core.model.own_stats import WithOwnStats, is_number_stat
+from battleforge.core.text.cells import keyword
+from battleforge.core.text.words import composed, plain_letters
 from battleforge.formulas.arithmetic import LARGEST
 from battleforge.formulas.tables import cells
 from battleforge.formulas.tree import SetName
+from battleforge.formulas.vocabulary import DEFAULT, Vocabulary, Word, Words
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.limits import MAX_NUMBER, MAX_OWN_STATS, MAX_TRIGGERS
 from battleforge.tactics.model.own_rules import STAT_KINDS
 from battleforge.tactics.model.programs import DAMAGE, Programs
+
+_IDS = ("id", "archetype")
 
 
 def own_rule_violations(catalog: Catalog, programs: Programs) -> Violations:
@@ -54,8 +61,41 @@ def _few_enough(path: str, count: int, most: int) -> Violations:
 
 def own_rule_warnings(programs: Programs) -> Violations:
     yield from programs.warnings
+    yield from _two_spellings(programs.words)
     if programs.combat and not programs.violations:
         strike = programs.combat.strike
         if not strike.stats_set and all(each.name != DAMAGE for each in strike.all_of(SetName)):
             problem = "never sets `damage`, so no attack does anything. Add `damage = ...`."
             yield fault_at("no_effect", "combat.strike", problem)
+
+
+def _two_spellings(words: Vocabulary) -> Violations:
+    """'Fire' is not 'fire', and a table would give its `default` for it with no complaint."""
+    first = {DEFAULT: (DEFAULT, "the key for any other word")}
+    told = set()
+    for word, path, owner in _spellings(words):
+        other, whose = first.setdefault(keyword(plain_letters(word)).rstrip("."), (word, owner))
+        if path and composed(word) != composed(other) and word not in told:
+            told.add(word)
+            problem = (
+                f"has {word!r}, but {whose} is {other!r}. To a formula or a table these are two "
+                "words. Spell them alike."
+            )
+            yield fault_at("lookalike_words", path, problem)
+
+
+def _spellings(words: Vocabulary) -> Iterator[tuple[str, str, str]]:
+    """Each word, with its path and how to speak of it. Ids come first, and have no path."""
+    stats = [
+        (kind, name, sorted(stat.known or (), reverse=True))
+        for kind, each in words.kinds.items()
+        for name, stat in each.stats.items()
+        if isinstance(stat, Word | Words)
+    ]
+    for kind, name, known in sorted(stats, key=lambda each: each[1] not in _IDS):
+        path = "" if name in _IDS else f"stats.{kind}.{name}"
+        yield from ((word, path, f"one {kind}'s `{name}`") for word in known)
+    for name, table in words.tables.items():
+        keys = (key for path, _ in cells(table) for key in path if isinstance(key, str))
+        path = f"tables.{name}"
+        yield from ((key, path, f"a key of {path}") for key in dict.fromkeys(keys))

@@ -1,7 +1,7 @@
 import pytest
 
 import battleforge as bf
-from tests.support import effect, unit
+from tests.support import effect, own_battle, unit
 
 WALLED = "\n".join(["........"] * 3 + ["########"] + ["........"] * 4)
 HOLD = {"victory": {"condition": "hold_objective", "objective": [4, 3], "rounds": 3}}
@@ -118,3 +118,21 @@ def test_a_draft_far_past_the_limits_is_refused_without_a_search(clearing, monke
 def test_a_default_outside_its_bounds_is_not_told_to_swap_places(standard):
     (problem,) = standard.tweak({"archetypes.scout.health": [4, 50, 7]}).validate()
     assert "Put the default, in the middle" in problem.message
+
+
+@pytest.mark.parametrize(
+    ("changes", "path", "word"),
+    [
+        ({"weapons.pike.type": "Pierce"}, "stats.weapon.type", "Pierce"),
+        ({"weapons.pike.type": "\uff50ierce"}, "stats.weapon.type", "\uff50ierce"),
+        ({"weapons.maul.special": ["first strike"]}, "stats.weapon.special", "first strike"),
+        ({"tables.exposure.foot": {"Forest": 50, "default": 60}}, "tables.exposure", "Forest"),
+        ({"tables.resist.hide": {"Default": 80, "default": 60}}, "tables.resist", "Default"),
+    ],
+)
+def test_a_word_that_is_spelt_in_two_ways_is_a_warning(changes, path, word):
+    catalog = own_battle("marches").catalog
+    assert catalog.warnings() == []
+    (warning,) = catalog.tweak(changes).warnings()
+    assert (warning.rule, warning.values["path"]) == ("lookalike_words", path)
+    assert repr(word) in warning.message
