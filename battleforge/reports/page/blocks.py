@@ -22,6 +22,7 @@ from battleforge.reports.plots import narrow
 from battleforge.reports.plots.dark import with_dark_style
 
 PIXELS_PER_INCH = 96
+PAIRED_PIXELS = 460  # the widest chart of which two fit side by side
 LEAST_SCALE = 0.65
 HALF_PAGE, HALF_PAGE_PIXELS = 4.7, 420  # inches as asked for, and pixels as shown
 
@@ -95,6 +96,8 @@ def chart(draw: Callable[..., Axes], *arguments: object, size: tuple[float, floa
     canvas = FigureCanvasSVG(figure)
     ax = draw(*arguments, ax=figure.add_subplot())
     title, width = ax.get_title(), round(size[0] * PIXELS_PER_INCH)
+    if PAIRED_PIXELS < width < 1.2 * PAIRED_PIXELS:
+        width = PAIRED_PIXELS
     if size[0] <= narrow.WIDTH:
         return Image(_printed(canvas), width, title)
     wide = _printed(canvas) if size[0] > HALF_PAGE else None

@@ -74,8 +74,9 @@ def steps_section(context: ReportContext) -> tuple[list[Section], list[Question]
         f"all else as it is. The longer its bars, the more it moves the {metric_label(metric)} "
         f"from {number_text(metric, context.sample.estimate(metric).value)}. A missing bar is a "
         "step that the rules do not allow."
-        + f" Another {left_out:,} belong to things that the bot did not use."
-        * bool(left_out),
+        + f" Another {left_out:,} belong to things that the bot did not use." * bool(left_out)
+        + " No step has a clear effect in so few matches, so the order may be luck."
+        * (not table["clear"].any()),
         [chart(change_plots.sensitivity, table, size=change_plots.tornado_size(bars))],
         *filter(None, [quirk_note(table)]),
         study_table(table, "All the numbers", hide=("path", "problem")),

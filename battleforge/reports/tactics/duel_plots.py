@@ -8,13 +8,12 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import Normalize
 
-from battleforge.analysis.tactics.exact.duels import with_best_weapons
+from battleforge.analysis.tactics.exact.duels import chance_text, with_best_weapons
 from battleforge.core.text.words import listed, shortened
 from battleforge.reports.plots.inputs import literal, plot_of, rows_where
 from battleforge.reports.plots.style import axes, nothing_to_show
 from battleforge.reports.tactics.shaded_grids import DASH, RED_TO_BLUE, alike_terrains, shaded_grid
 
-CHARTED = ["win", "lose"]
 OFTEN_UNDECIDED = 0.1
 
 
@@ -25,11 +24,10 @@ def duels(table: pd.DataFrame, terrain: str | None = None, *, ax: Axes | None = 
     if rows.empty:
         return nothing_to_show(axes(ax, "Duels"), "The catalog has no archetypes, or no ground.")
     terrain = rows["terrain"].iloc[0]
-    alike = next(group for group in alike_terrains(table, CHARTED) if terrain in group)
+    alike = next(group for group in sharing_a_map(table) if terrain in group)
     size = duels_size(rows["attacker"].nunique())
     ax = axes(ax, f"Chance to win a duel on {literal(listed(alike), 36)}", size)
-    best = with_best_weapons(rows)
-    best = best.assign(lead=best["win"] - best["lose"], text=[*map(_cell, best.to_dict("records"))])
+    best = _cells(rows)
     order = _strongest_first(table)
     down, across = ([n for n in order if n in {*best[key]}] for key in ("attacker", "defender"))
     leads, texts = (
@@ -47,6 +45,16 @@ def duels(table: pd.DataFrame, terrain: str | None = None, *, ax: Axes | None = 
     ax.set_xlabel("\n".join(["defender", *lines]), fontsize=9)
     ax.set_ylabel("attacker, who begins", fontsize=9)
     return ax
+
+
+def _cells(table: pd.DataFrame) -> pd.DataFrame:
+    best = with_best_weapons(table)
+    return best.assign(lead=best["win"] - best["lose"], text=[*map(_cell, best.to_dict("records"))])
+
+
+def sharing_a_map(table: pd.DataFrame) -> list[list[str]]:
+    """The terrains, in groups whose maps a reader could not tell apart."""
+    return alike_terrains(_cells(table).round({"lose": 2}), ["text", "lose"])
 
 
 def duels_size(archetypes: int) -> tuple[float, float]:
@@ -69,4 +77,4 @@ def _cell(row: dict[Hashable, Any]) -> str:
     if pd.isna(row["distance"]):
         return DASH
     mark = "*" if 1 - row["win"] - row["lose"] >= OFTEN_UNDECIDED else ""
-    return f"{100 * row['win']:.0f}{mark}"
+    return chance_text(row["win"]).removesuffix("%") + mark

@@ -106,7 +106,7 @@ def _duels(catalog: Catalog) -> Section:
         * (not table["is_exact"].all()),
         [
             chart(duel_plots.duels, table, terrain, size=size)
-            for terrain, *_ in alike_terrains(table, duel_plots.CHARTED)
+            for terrain, *_ in duel_plots.sharing_a_map(table)
         ],
         duels.beaten_text(beaten),
         *[TableBlock(beaten.reset_index(), fold, name="Beaten archetypes")] * (not beaten.empty),

@@ -80,8 +80,7 @@ def name_columns(ax: Axes, names: Sequence[str]) -> None:
 
 def alike_terrains(table: pd.DataFrame, columns: list[str]) -> list[list[str]]:
     """In groups that have the same figures, and so can share a grid."""
-    groups: dict[bytes, list[str]] = {}
+    groups: dict[str, list[str]] = {}
     for terrain, rows in table.groupby("terrain", sort=False):
-        figures = rows[columns].round(6).to_numpy(float) + 0
-        groups.setdefault(figures.tobytes(), []).append(str(terrain))
+        groups.setdefault(rows[columns].round(6).to_csv(index=False), []).append(str(terrain))
     return [*groups.values()]

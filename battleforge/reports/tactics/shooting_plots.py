@@ -113,7 +113,7 @@ def damage_grid_size(table: pd.DataFrame) -> tuple[float, float]:
 def _grid_size(grid: pd.DataFrame) -> tuple[float, float]:
     down, across = grid.shape
     width = 1.2 + 0.075 * max(map(len, grid.index)) + 0.45 * across
-    return max(4.7, min(width, 10)), 1.7 + 0.25 * down
+    return max(4.8, min(width, 10)), 1.7 + 0.25 * down
 
 
 def _cases(rows: pd.DataFrame, across: str, value: str) -> pd.DataFrame:

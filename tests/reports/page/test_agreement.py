@@ -135,6 +135,7 @@ def test_a_quirk_is_named_and_not_ranked(case):
     alike |= (steps[["down_high", "up_high"]] < 0).all(axis=1)
     assert alike.tolist() == (steps["quirk"] != "").tolist() == sorted(alike)
     assert ("a quirk of the bot" in text) == alike.any()
+    assert ("No step has a clear effect" in text) == (steps["clear"] == "").all()
     for label in steps["label"][alike]:
         assert f"strongest single step is {label}" not in text
 

@@ -2,6 +2,7 @@ import pytest
 from matplotlib import pyplot
 
 import battleforge as bf
+from battleforge.analysis.tactics.exact.duels import chance_text
 from tests.support import MARKUP
 
 PLOTTED = [name for name in bf.exact.__all__ if name != "checks"]
@@ -77,6 +78,16 @@ def test_the_duel_map_has_the_strongest_first_and_each_best_weapon(ruins):
     assert names == ["defender", "striker", "support", "scout"]
     assert ax.get_title() == "Chance to win a duel on open and rough"
     best = table.query("terrain == 'rough'").groupby(["attacker", "defender"])["win"].max()
-    expected = [f"{100 * best[one, other]:.0f}" for one in names for other in names]
+    expected = [chance_text(best[one, other])[:-1] for one in names for other in names]
     assert [text.get_text() for text in ax.texts] == expected
     assert bf.plots.duels(table[table["attacker"] == "scout"]).has_data()
+
+
+def test_the_duel_map_keeps_100_for_what_is_certain_and_joins_maps_that_look_alike(ruins):
+    table = (
+        bf.exact.duels(ruins).query("terrain in ('open', 'forest')").assign(win=0.998, lose=0.002)
+    )
+    table.loc[table["terrain"] == "forest", "win"] += 1e-5
+    ax = bf.plots.duels(table)
+    assert {text.get_text() for text in ax.texts} == {">99"}
+    assert ax.get_title() == "Chance to win a duel on open and forest"
