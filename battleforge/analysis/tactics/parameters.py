@@ -17,7 +17,7 @@ from battleforge.analysis.tactics.counterparts import model_kind
 from battleforge.analysis.tactics.formula_changes import formula_change, script_text
 from battleforge.analysis.tactics.in_play import InPlay
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.model.fields import KeyPath
+from battleforge.core.model.fields import KeyPath, without_notes
 from battleforge.core.model.file_model import Data
 from battleforge.core.model.tweaks import plain
 from battleforge.core.text.words import capitalised, spelt_as
@@ -53,12 +53,25 @@ class TacticsParameters(Parameters[Scenario | Catalog]):
         weapons = ("weapons",) if self._catalog.combat else ()
         return *STATS, *self._catalog.declared("unit"), "abilities", *weapons
 
+    def _data(self) -> Data:
+        catalog = self._catalog_data()
+        if isinstance(self.design, Catalog):
+            return catalog
+        return self.design.to_data() | {"catalog": catalog}
+
+    def _catalog_data(self) -> Data:
+        """Without its checks, or a `[stats]` that holds only notes."""
+        data = self._catalog.to_data()
+        data.pop("checks", None)
+        if not without_notes(data.get("stats")):
+            data.pop("stats", None)
+        return data
+
     def _tree(self) -> Data:
         """A stat is its default, and a unit has the values that it starts a match with."""
         catalog = self._catalog
-        tree = catalog.to_data() | self.design.to_data()
-        for key in ("catalog", "checks"):
-            tree.pop(key, None)
+        data = self._data()
+        tree: Data = data.pop("catalog", {}) | data
         for kind, table in TABLE_OF.items():
             for name, entry in tree[table].items():
                 entry |= plain(catalog.own_stats(kind, name))

@@ -2,6 +2,7 @@ import pytest
 from typer.testing import CliRunner
 
 import battleforge as bf
+from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.cli import app
 from benchmarks.examples import EXAMPLES
 from tests.support import FIXTURES, FROZEN, MARKUP, own_battle
@@ -104,3 +105,10 @@ def test_the_command_prints_expected_against_found(clearing, tmp_path):
 def test_the_table_shows_a_name_as_text(standard):
     assert MARKUP not in run(**PIKE, damage=7, name=MARKUP)._repr_html_()
     assert repr(bf.exact.checks(standard)) == "The catalog has no [[checks]]."
+
+
+def test_checks_are_no_part_of_a_fingerprint(ruins):
+    check = {"attacker": "striker", "defender": "scout", "damage": 1}
+    for design in (ruins, ruins.catalog):
+        checked = design.tweak({"checks": [check]})
+        assert parameters_of(checked).fingerprint() == parameters_of(design).fingerprint()
