@@ -1,6 +1,7 @@
 """Small pieces that every widget uses."""
 
 import asyncio
+import re
 from collections.abc import Callable, Collection, Coroutine, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -65,7 +66,13 @@ def resource(name: str) -> str:
 def macros(name: str, **helpers: object) -> dict[str, Any]:
     """The macros of a template, by name. They escape whatever a designer wrote."""
     environment = Environment(autoescape=True, undefined=StrictUndefined)
+    environment.filters["with_code"] = with_code
     return vars(environment.from_string(resource(name), helpers).module)
+
+
+def with_code(text: str) -> str:
+    """As HTML. A message puts code between backticks."""
+    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
 
 
 def box(kind: str, *children: Widget) -> Box:

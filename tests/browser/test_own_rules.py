@@ -46,6 +46,10 @@ def test_rules_are_written_from_a_starting_point_and_outlive_a_reload(lab):
     strike.locator("summary").click()
     expect(studio.metrics).not_to_have_attribute("data-matches", "0")
     lab.screenshot("studio-combat", studio.root)
+    expect(box).to_have_css("white-space", "pre")
+    expect(studio.root.locator(".bf-warnings summary")).to_contain_text("A check fails")
+    studio.open("Checks")
+    expect(studio.root.locator(".bf-check").first).to_contain_text("damage 7, but finds 14")
 
     studio.open("Tables")
     studio.press("exposure")

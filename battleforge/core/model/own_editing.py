@@ -153,7 +153,7 @@ class OwnRuleEdits(Edits[D]):
         sentences = []
         if givers := [self.label(document, path) for path in self._givers(document, table, key)]:
             sentences.append(f"The values of {key} in {listed(givers)} go with it.")
-        if readers := self._readers(document, table, key):
+        if readers := [each for each in self.users(document, table, key) if each not in givers]:
             sentences.append(f"{key} is used by {listed(readers)}, which will be kept and flagged.")
         return " ".join(sentences) or None
 

@@ -6,10 +6,11 @@ from typing import Any, cast
 
 from battleforge.core.errors import Violation
 from battleforge.core.model.editing import D, with_id_replaced
-from battleforge.core.model.fields import Field, KeyPath, value_at, walk
+from battleforge.core.model.fields import Field, KeyPath, dotted, value_at
 from battleforge.core.model.own_editing import OwnRuleEdits
 from battleforge.core.model.own_stats import WithOwnStats
 from battleforge.core.model.own_tables import depth_of, keys_at, with_key_renamed
+from battleforge.core.text.words import counted
 from battleforge.formulas.tree import Lookup, Stat
 from battleforge.formulas.vocabulary import Table, Word
 from battleforge.tactics.grid.terrain import Terrain
@@ -65,13 +66,29 @@ class CatalogEdits(OwnRuleEdits[D]):
 
     def renaming(self, document: D, table: KeyPath, old: str, new: str) -> dict[KeyPath, object]:
         following = dict(self._following_tables(document, table, old, new, keeps_old=False))
-        if self.inside(document, table) == ("stats", "unit"):
-            following = {
-                path: with_id_replaced(stats, old, new)
-                for path, field, stats in walk(document)
-                if field.name in ("attacker_stats", "defender_stats") and stats
-            }
+        for path, value in self._in_checks(document, table, old):
+            following[path] = with_id_replaced(value, old, new)
         return super().renaming(document, table, old, new) | following
+
+    def _in_checks(self, document: D, table: KeyPath, key: str) -> Iterator[tuple[KeyPath, Any]]:
+        """Where the stats that a check gives a side name this stat or weapon."""
+        for at, check in enumerate(self.catalog(document).checks):
+            for side in ("attacker_stats", "defender_stats"):
+                path, stats = (*self.root(document), "checks", at, side), getattr(check, side) or {}
+                match self.inside(document, table), stats.get("weapons"):
+                    case ("stats", "unit"), _ if key in stats:
+                        yield path, stats
+                    case ("weapons",), tuple(weapons) if key in weapons:
+                        yield (*path, "weapons"), weapons
+
+    def users(self, document: D, table: KeyPath, key: str) -> list[str]:
+        """Checks have no ids to be called by, so they are counted."""
+        users = super().users(document, table, key)
+        checks = {each for each in users if each.startswith("checks.")}
+        others = [each for each in users if each not in checks]
+        paths = (path for path, _ in self._in_checks(document, table, key))
+        checks |= {dotted(self.inside(document, path)[:2]) for path in paths}
+        return others + [counted(len(checks), "check")] * bool(checks)
 
     def add(self, document: D, table: KeyPath, key: str, like: str | None = None) -> D:
         """A copy gets its original's rows and columns."""

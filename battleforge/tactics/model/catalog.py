@@ -268,7 +268,9 @@ class Catalog(Document):
     NOUN: ClassVar[str] = "catalog"
 
     rules: Rules = Rules()
-    stats: Annotated[Stats, Hint(help="Each becomes a row in its entries' forms.")] = Stats()
+    stats: Annotated[Stats, Hint(help="Stats of your own, each with its type and its default.")] = (
+        Stats()
+    )
     own_tables: Annotated[
         FrozenDict[Id, NumberTable],
         Field(alias="tables"),

@@ -45,7 +45,7 @@ EXPECTED_KEYS = (
 class Check(FileModel):
     """What it names is looked up only when it runs, so it never stops a design from playing."""
 
-    name: Name | None = None
+    name: Annotated[Name | None, Hint(unset="Name this check")] = None
     attacker: Annotated[Id, Hint(refers_to="archetypes")]
     weapon: Annotated[Id | None, Hint(refers_to="weapons")] = None
     defender: Annotated[Id, Hint(refers_to="archetypes")]

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cache, partial
-from html import escape
 from typing import Any
 
 from battleforge.core.model.editing import table_path, unused_id
@@ -12,7 +11,7 @@ from battleforge.files.editing.sharing import other_users
 from battleforge.widgets.controls import HTML, Text
 from battleforge.widgets.edit_session import EditSession, Question
 from battleforge.widgets.forms.rows import Control
-from battleforge.widgets.parts import Chip, Chips, UserInput, box, button, set_visible
+from battleforge.widgets.parts import Chip, Chips, UserInput, box, button, set_visible, with_code
 
 
 class Entries:
@@ -63,7 +62,7 @@ class Entries:
             form.show((*path, self._key))
             self._entry.children = [*self._entry.children[:2], form.widget]
             summary = self._session.edits.summary(self._session.document, (*path, self._key))
-            self._summary.value = escape(summary)
+            self._summary.value = with_code(summary)
             set_visible(self._summary, summary)
 
     def _pick(self, key: str | None) -> str | None:

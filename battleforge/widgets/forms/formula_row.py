@@ -69,6 +69,7 @@ class FormulaRow(Row):
         self._mistakes.value = str(_macros["mistakes"](mistakes, warnings))
         self._names.value = str(_macros["names"](words.on_offer(place), place, self.hint.help))
         set_class(self.widget, "bf-broken", mistakes)
+        set_class(self.widget, "bf-script", "\n" in _shown(self.value))
 
     def display(self, value: Any, is_another: bool) -> None:
         # Writing to the box moves its cursor, so what was typed there is left alone.

@@ -115,7 +115,7 @@ class Editor(BaseEditor):
         document, live = self._session.document, self._live
         if self._parts.stage is not None:
             self._parts.stage.refresh(live.reading if live else None)
-        self._balance.show_warnings(document.warnings())
+        self._balance.show_warnings([*document.warnings(), *self._parts.warnings()])
         if (problems := document.validate()) or live is None:
             self._balance.show_problems(problems, self._parts.aside())
         else:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 from battleforge.analysis.running.forecast import Reading
 from battleforge.core.drawing.shapes import Picture
-from battleforge.core.errors import UsageError
+from battleforge.core.errors import UsageError, Violation
 from battleforge.core.model.documents import Document
 from battleforge.core.model.editing import Edits
 from battleforge.core.protocols import Bots
@@ -54,6 +54,7 @@ class EditorParts:
     aside: Callable[[], str] = str  # HTML for the panel of a catalog that has no problems
     css: str = ""
     example: Callable[[Sequence[str]], Example | None] = lambda titles: None  # for the open tabs
+    warnings: Callable[[], Sequence[Violation]] = tuple  # besides the document's own
     starts: Mapping[str, Start] = field(default_factory=dict)  # what New offers
     tabs: Tabs = field(init=False)
 

@@ -358,11 +358,23 @@ def test_the_duel_finds_a_distance_and_says_what_is_out_of_reach(catalog):
     assert "At distance 1, howitzer cannot attack rockets." in words(me.part("example"))
 
 
+def test_the_duel_says_when_a_strike_back_will_be_weakened_by_wounds(catalog):
+    caveat = "That is before it is hit."
+    assert f"(mean 64.5). {caveat}" in words(catalog("armour", "Rules").part("example"))
+    assert caveat not in words(catalog("marches", "Rules").part("example"))
+
+
+def test_an_archetype_called_defender_defends_in_the_first_duel(studio):
+    me = studio("ford.toml")
+    me.press("Rules")
+    assert "Striker: defender takes" in words(me.part("example"))
+
+
 def test_own_combat_starts_as_the_usual_attack(studio):
     me = studio("ford.toml")
     ford = me.value
     me.press("Rules")
-    usual = words(me.part("example")).partition("health after")[2]
+    usual = words(me.part("example")).partition("health left")[2]
     me.press("Add combat")
     assert (me.question, me.value.validate()) == ("", [])
     assert "takes" in usual

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from battleforge.core.dice import splitmix64
+from battleforge.core.model.file_model import Data
 from battleforge.core.text.words import capitalised, counted, listed
 from battleforge.formulas.odds import Chances, TooManyOutcomesError, Work, merged, outcomes
 from battleforge.formulas.tree import Program
@@ -84,7 +85,10 @@ class Duel:
 
     def _fighter(self, side: str) -> Fighter:
         catalog, pick = self.catalog, self._choices.sides[side]
-        usual = [*catalog.archetypes][: 1 if side == ATTACKER else 2][-1]
+        first_two = [*catalog.archetypes][:2]
+        if first_two[0] == DEFENDER:  # an archetype of that name would read oddly as the attacker
+            first_two.reverse()
+        usual = first_two[0 if side == ATTACKER else -1]
         kind = pick.archetype if pick.archetype in catalog.archetypes else usual
         stats, full = catalog.own_stats("unit", kind), catalog.bounds(kind, "health").default
         turned = pick.statuses & {*self.statuses}
@@ -127,6 +131,25 @@ class Duel:
         kinds = {each.archetype for each in self.fighters.values()}
         return self.fighters[side].archetype if len(kinds) > 1 else side
 
+    def as_setting(self) -> Data:
+        """The keys by which one of a catalog's `[[checks]]` would stage it."""
+        attacker, defender = self.fighters.values()
+        keys: Data = {
+            "attacker": attacker.archetype,
+            "weapon": self.weapon,
+            "defender": defender.archetype,
+            "terrain": defender.terrain,
+            "attacker_terrain": attacker.terrain if attacker.terrain != defender.terrain else None,
+            "distance": self._choices.distance,
+            "round": self._choices.round,
+        }
+        for side, fighter in self.fighters.items():
+            unit, stats = self.match.unit(side), dict(fighter.keys)
+            del stats["starting_health"]
+            stats |= {"health": unit.health} if unit.health < unit.max_health else {}
+            keys[f"{side}_stats"] = stats | ({MOVED: True} if unit.has_moved else {})
+        return {key: value for key, value in keys.items() if value}
+
     def odds(self) -> Odds:
         return odds_of(self.match, self._action)
 
@@ -136,16 +159,22 @@ class Duel:
             return
         state = Resolution(self.match)
         sides = sides_of(state, action)
-        for side in sorted(sides, key=lambda side: -side.priority):
+        for position, side in enumerate(sorted(sides, key=lambda side: -side.priority)):
             odds = script_odds(self.match, combat_of(state).strike, side.roles)
             weapon = side.roles.weapon and f" with {self.catalog.weapon_label(side.roles.weapon)}"
             start = f"{self.called(side.roles.unit)} has {_strike_count(state, side)}{weapon or ''}"
             changes = listed(self._stat_changes(odds, str(side.roles.target)))
-            yield f"{capitalised(start)}. {_hit_text(odds)}" + f" Its target {changes}." * bool(
-                changes
-            )
+            said = f"{capitalised(start)}. {_hit_text(odds)}"
+            if position and self._depends_on_wounds(side.roles, odds):
+                said += " That is before it is hit."
+            yield said + f" Its target {changes}." * bool(changes)
         if len(sides) == 1:
             yield f"{capitalised(self.called(DEFENDER))} does not strike back."
+
+    def _depends_on_wounds(self, roles: Roles, odds: ScriptOdds) -> bool:
+        units = (replace(u, health=1) if u.id == roles.unit else u for u in self.match.units)
+        hurt = replace(self.match, units=tuple(units))
+        return script_odds(hurt, combat_of(Resolution(hurt)).strike, roles).damage != odds.damage
 
     def sample(self) -> list[str]:
         """A line for each strike. A shot is taken to hit."""

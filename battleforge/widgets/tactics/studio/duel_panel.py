@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from battleforge.core.errors import UsageError
+from battleforge.core.model.file_model import Data
 from battleforge.formulas.odds import merged
 from battleforge.tactics.model.limits import MAX_NUMBER, MAX_ROUNDS
 from battleforge.tactics.model.scenario import Scenario
@@ -88,6 +89,17 @@ class DuelPanel:
     def _roll(self) -> None:
         self._choices.roll += 1
 
+    def _is_ready(self) -> bool:
+        design = self._session.document
+        catalog = design.catalog if isinstance(design, Scenario) else design
+        has_parts = bool(catalog.archetypes and catalog.terrain)
+        return has_parts and not any(catalog_violations(catalog, design._programs))
+
+    def setting(self) -> Data:
+        if not self._is_ready():
+            raise UsageError("The duel cannot be pinned until the catalog's problems are fixed.")
+        return Duel(self._session.document, self._choices).as_setting()
+
     def show(self, page: str) -> None:
         design = self._session.document
         with self._input.ignored():
@@ -96,9 +108,7 @@ class DuelPanel:
         if (state := (design, page, self._choices)) == self._shown:
             return
         self._shown = design, page, deepcopy(state[2])
-        catalog = design.catalog if isinstance(design, Scenario) else design
-        is_ready = catalog.archetypes and catalog.terrain
-        is_ready = is_ready and not any(catalog_violations(catalog, design._programs))
+        is_ready = self._is_ready()
         # The last figures stay, faded, so that the panel holds still while a formula is typed.
         set_class(self.widget, "bf-waiting", not is_ready)
         self._title.value = str(_macros["title"](is_ready))

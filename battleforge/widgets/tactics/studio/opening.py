@@ -1,6 +1,6 @@
 """What `edit` does with a scenario or a catalog."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -19,6 +19,7 @@ from battleforge.widgets.forms.groups import Forms
 from battleforge.widgets.studio.editor_parts import RULES, EditorParts, Example, Start, parts_for
 from battleforge.widgets.studio.pages import Pages, Tabs, model_pages
 from battleforge.widgets.tactics.studio.bounds_row import BoundsRow
+from battleforge.widgets.tactics.studio.checks_page import ChecksPage, Verdicts
 from battleforge.widgets.tactics.studio.duel_panel import DuelPanel, has_duel
 from battleforge.widgets.tactics.studio.map_page import MapPage
 from battleforge.widgets.tactics.studio.map_stage import MapStage
@@ -44,16 +45,19 @@ def _offers(design: Scenario | Catalog, path: KeyPath) -> tuple[Place, Vocabular
     return None if place is None else (place, programs.words)
 
 
-def _catalog_pages(forms: Forms, path: KeyPath = ()) -> tuple[Pages, Pages]:
-    """Those of its entries, and those of its own rules."""
-    pages = model_pages(forms, Catalog, path, apart=("combat", "stats"))
-    rules = {title: pages.pop(title) for title in ("Combat", "Triggers", "Stats", "Tables")}
-    return pages, {RULES: partial(Tabs, forms.session, rules)}
+class _CatalogParts:
+    """The pages of a catalog's entries and of its own rules, and what goes beside them."""
 
+    def __init__(self, forms: Forms, path: KeyPath = ()) -> None:
+        self._session, self.verdicts = forms.session, Verdicts(forms.session)
+        self._duel = cache(partial(DuelPanel, forms.session))  # built when first wanted
+        self.entries = pages = model_pages(forms, Catalog, path, apart=("combat", "stats"))
+        rules = {title: pages.pop(title) for title in ("Combat", "Triggers", "Stats", "Tables")}
+        rules["Checks"] = partial(ChecksPage, forms, self.verdicts, lambda: self._duel().setting())
+        self.rules = {RULES: partial(Tabs, forms.session, rules)}
 
-def _duel(session: EditSession[Any]) -> Callable[[Sequence[str]], Example | None]:
-    panel = cache(partial(DuelPanel, session))  # built when it is first wanted, like a page
-    return lambda titles: panel() if has_duel(session, titles) else None
+    def example(self, titles: Sequence[str]) -> Example | None:
+        return self._duel() if has_duel(self._session, titles) else None
 
 
 def _forms(design: Scenario | Catalog) -> Forms:
@@ -64,8 +68,9 @@ def _forms(design: Scenario | Catalog) -> Forms:
 @parts_for.register
 def _catalog_parts(design: Catalog) -> EditorParts:
     forms = _forms(design)
-    entries, rules = _catalog_pages(forms)
-    return EditorParts(forms.session, {**entries, **rules}, example=_duel(forms.session))
+    own = _CatalogParts(forms)
+    pages: Pages = {**own.entries, **own.rules}
+    return EditorParts(forms.session, pages, example=own.example, warnings=own.verdicts.warnings)
 
 
 @parts_for.register
@@ -74,15 +79,15 @@ def _scenario_parts(design: Scenario) -> EditorParts:
     maker = Mapmaker(forms.session)
     generated = model_pages(forms, Scenario)
     settings = {title: generated[title] for title in ("General", "Teams", "Targets")}
-    entries, rules = _catalog_pages(forms, ("catalog",))
+    own = _CatalogParts(forms, ("catalog",))
     pages: Pages = {
         "Map": partial(MapPage, maker),
         "Units": partial(UnitPage, maker, forms),
         "Scenario": partial(Tabs, forms.session, settings),
-        "Catalog": partial(Tabs, forms.session, entries),
-        **rules,
+        "Catalog": partial(Tabs, forms.session, own.entries),
+        **own.rules,
     }
     parts = EditorParts(forms.session, pages, MapStage(maker), DEFAULT_BOT)
-    parts.example, parts.starts = _duel(forms.session), _starts()
+    parts.example, parts.warnings, parts.starts = own.example, own.verdicts.warnings, _starts()
     maker.on_inspect = partial(parts.tabs.open, "Units")
     return parts
