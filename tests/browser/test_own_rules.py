@@ -1,15 +1,19 @@
 """Writing one's own rules in the studio, in a real JupyterLab."""
 
 import re
+import shutil
 
 from playwright.sync_api import expect
 
 import battleforge as bf
+from battleforge.files.editing.drafts import FOLDER
 from tests.browser.lab import ROOM_TO_SCROLL, START
 from tests.browser.studio import StudioPage
 
 
 def test_rules_are_written_from_a_starting_point_and_outlive_a_reload(lab):
+    for drafts in [*lab.workspace.rglob(FOLDER)]:  # another test's draft would be offered first
+        shutil.rmtree(drafts)
     lab.run(START + "editor = bf.edit()\neditor", ROOM_TO_SCROLL)
     studio, keyboard = StudioPage(lab), lab.page.keyboard
     studio.scroll_into_view()
