@@ -58,7 +58,8 @@ def test_rules_are_written_from_a_starting_point_and_outlive_a_reload(lab):
     studio.open("Tables")
     studio.press("exposure")
     studio.root.get_by_title("tables.exposure.foot.grass").click()
-    keyboard.type("90\t65\n")
+    for key in ("9", "0", "Tab", "6", "5", "Enter"):
+        keyboard.press(key)
     expect(duel).to_contain_text("90% hit, for 12.")
     expect(studio.root.locator(".bf-cell.bf-changed")).to_have_count(2)
     lab.screenshot("studio-table", studio.root)
