@@ -3,6 +3,8 @@
 from hypothesis import strategies as st
 
 from battleforge.tactics.model.programs import COMBAT_PLACES, EFFECT_PLACE, trigger_place
+from battleforge.tactics.model.scenario import Scenario
+from tests import support
 from tests.strategies import scenarios
 
 WORDS = ("foot", "horse", "wing")
@@ -208,3 +210,45 @@ def with_own_rules(scenario, rng):
 
 def own_scenarios(*sizes, **more):
     return st.builds(with_own_rules, scenarios(*sizes, **more), st.randoms(use_true_random=True))
+
+
+PLAIN_COMBAT = {"reach": "distance <= 3", "strike": "damage = 1"}
+
+
+def own_arena(combat=None, red=None, blue=None, changes=None):
+    """Knights of 20 health with a sword and a bow, on one row. Unless given, `r` is beside `b`."""
+    catalog = {
+        "id": "own",
+        "rules": {"board_size": [1, 32], "square_board": False, "team_size": [1, 16]},
+        "stats": STATS,
+        "tables": TABLES,
+        "combat": PLAIN_COMBAT | (combat or {}),
+        "terrain": {
+            "grass": {"symbol": ".", "move_cost": 1},
+            "hill": {"symbol": "h", "move_cost": 1, "height": 2, "going": "horse"},
+        },
+        "weapons": {"sword": {"might": 5}, "bow": {"is_long": True, "slays": ["wing"]}},
+        "archetypes": {
+            "knight": {"health": 20, "speed": 3, "weapons": ["sword", "bow"]},
+            "drake": {"health": 20, "speed": 3, "gait": "wing", "tags": ["wing"], "weapons": []},
+        },
+    }
+    teams = {
+        name: {"zone": [each["at"] for each in units], "units": units}
+        for name, units in (("red", red or [knight("r", 3)]), ("blue", blue or [knight("b", 4)]))
+    }
+    data = {"id": "own", "catalog": catalog, "map": "h.......", "teams": teams}
+    scenario = Scenario.from_data(data | {"victory": {"condition": "eliminate_all"}}, "own")
+    return scenario.tweak(changes or {})
+
+
+def knight(unit_id, x, **keys):
+    return support.unit(unit_id, "knight", x, 0, **keys)
+
+
+def script_ability(script, target="enemy", affects=None, **keys):
+    """The changes that give every knight this `spell`."""
+    spell = support.ability(
+        {"type": "script", "script": script, "affects": affects}, target=target, **keys
+    )
+    return {"abilities.spell": spell, "archetypes.knight.abilities": ["spell"]}

@@ -63,6 +63,7 @@ def count_outcomes(machine: Machine, start: int, most_runs: int) -> int:
 def _note_outcome(machine: Machine, result: int, count: int) -> int:
     status, room = machine.status[0], len(machine.chances)
     found, before = machine.outcomes[room], machine.outcomes[room + 1]
+    status.runs += 1
     found[0], width = result, machine.end_set - machine.first_set
     for row, first in ((status.other, 1 + width), (status.one, 1)):  # which may be one entry
         for column in range(width):

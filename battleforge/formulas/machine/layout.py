@@ -36,6 +36,7 @@ STATUS = np.dtype(
         *((name, np.int64) for name in ("one", "other")),  # the rows whose reads are noted
         # While it counts outcomes: the rolls of this run, and those that have a face to show.
         *((name, np.int64) for name in ("depth", "planned")),
+        ("runs", np.int64),  # that counting has made
         ("chance", np.float64),
         *((name, np.bool_) for name in ("is_counting", "is_exact")),
     ],

@@ -4,26 +4,24 @@ from battleforge.compiler.bits import bit_count, each_bit
 from battleforge.compiler.jit import compiled, entry_point, inlined
 from battleforge.compiler.references import by_reference
 from battleforge.formulas.machine.layout import PLACE
-from battleforge.tactics.simulator.duels import steps
+from battleforge.tactics.simulator.duels import rows, steps
 from battleforge.tactics.simulator.duels.buffers import (
     BETWEEN,
     COUNTER_SLOT,
     FIELD,
+    SET_ASIDE,
     SIDE,
     STATS,
     STRIKING,
     Duelling,
-    add_way,
-    clear_ways,
     field,
-    group_of,
+    health_in,
 )
+from battleforge.tactics.simulator.duels.steps import Step
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, Record
 
 MOST_ROUNDS = 50
-# Between exchanges, a way with less chance is dropped, and so are all once they have less together.
-NEGLIGIBLE, NEGLIGIBLE_IN_ALL = 1e-7, 1e-4
 NEAREST_TRIED = 3  # of the distances in reach, beside the farthest
 MOST_STEPS = 12_000_000  # for one duel. Past them, it is sampled
 MOST_SAMPLES, LEAST_SAMPLES, STEPS_OF_A_SAMPLED_STEP = 4_000, 100, 5
@@ -74,9 +72,10 @@ def _full_health(work: Duelling, archetype: int) -> int:
 @compiled
 def _line_up(work: Duelling, duel: Record) -> None:
     cells, progress, key = work.machine.cells, work.progress, 0
-    for which in range(STATS + 1):
-        clear_ways(work, which)
-    progress.duel += 1
+    for which in (BETWEEN, STRIKING, STATS):
+        rows.clear(work, which)
+    progress.duel, progress.stage = progress.duel + 1, progress.stage + 1
+    work.tellings[:] = 0
     progress.archetypes[0], progress.archetypes[1] = duel.attacker, duel.defender
     for unit in range(2):
         for column in range(PLACE, cells.shape[1]):
@@ -85,8 +84,8 @@ def _line_up(work: Duelling, duel: Record) -> None:
         progress.loaded[unit] = steps.number_of_stats(work, unit, NONE, 0)
         key |= cells[unit, codes.HEALTH] << FIELD * unit
         key |= progress.loaded[unit] << FIELD * (2 + unit)
-    work.machine.registers[codes.ROUND], progress.stride = 1, cells[0, codes.HEALTH] + 1
-    add_way(work, BETWEEN, 0, key, 0, 1.0)
+    work.machine.registers[codes.ROUND], work.chances[SET_ASIDE, 0, 0] = 1, 1.0
+    rows.add_ways(work, key, 0, work.chances[SET_ASIDE, 0, :1], 1.0)
 
 
 @compiled
@@ -133,62 +132,40 @@ def _play(work: Duelling, duel: Record) -> None:
             _run_triggers(work, unit, codes.ON_TURN_END)
         if work.progress.counts[BETWEEN] == 0 or work.progress.steps_left <= 0:
             break
-    for way in work.ways[BETWEEN, : work.progress.counts[BETWEEN]]:
-        work.progress.health += way.chance * steps.health_in(way.key, 0)
-        work.progress.its_health += way.chance * steps.health_in(way.key, 1)
-
-
-@inlined
-def _set_aside(work: Duelling) -> int:
-    """Move the ways from BETWEEN to `set_aside`, and say how many there are."""
-    count, kept, dropped = 0, 0.0, 0.0
-    for way in work.ways[BETWEEN, : work.progress.counts[BETWEEN]]:
-        is_kept = way.chance >= NEGLIGIBLE
-        kept, dropped = kept + way.chance * is_kept, dropped + way.chance * (not is_kept)
-        work.set_aside[count], count = way, count + is_kept
-    clear_ways(work, BETWEEN)
-    work.progress.stage += 1
-    work.progress.dropped += dropped + kept * (kept < NEGLIGIBLE_IN_ALL)
-    return count * (kept >= NEGLIGIBLE_IN_ALL)
+    for number in range(work.progress.counts[BETWEEN]):
+        row = work.rows[BETWEEN, number]
+        for way in range(row.low, row.high):
+            chance = work.chances[BETWEEN, number, way]
+            work.progress.health += chance * health_in(row.key, 0)
+            work.progress.its_health += chance * (health_in(row.key, 1) + way)
 
 
 @compiled
+def _advance_all(work: Duelling, step: Step) -> None:
+    for number in range(rows.set_aside(work)):
+        steps.advance(work, SET_ASIDE, number, step, 0)
+
+
+@inlined
 def _run_triggers(work: Duelling, unit: int, moment: int) -> None:
     for trigger in range(len(work.own.triggers)):
-        for way in work.set_aside[
-            : _set_aside(work) if work.own.triggers[trigger] == moment else 0
-        ]:
-            span = steps.outcomes(work, way.key, codes.FIRST_TRIGGER + trigger, unit, 0, 0, False)
-            steps.spread(work, span, unit, way, 0)
+        if work.own.triggers[trigger] == moment:
+            _advance_all(work, Step(codes.FIRST_TRIGGER + trigger, unit, 0, 0, False))
 
 
 @compiled
 def _exchange(work: Duelling, attacker: int, slot: int) -> None:
     """The ways with most strikes left go first, so that all that can merge have done so."""
-    progress = work.progress
     work.latest[:] = NONE
-    for way in work.set_aside[: _set_aside(work)]:
-        span = steps.outcomes(work, way.key, steps.TERMS, attacker, slot, 0, True)
-        for kept in work.kept[span.first : span.end]:
-            which, group = (
-                STRIKING if kept.result else BETWEEN,
-                group_of(way.key >> 2 * FIELD, kept.result),
-            )
-            add_way(work, which, group, way.key, kept.result, way.chance * kept.chance)
-    first_slot = work.own.first_slots[progress.archetypes[1 - attacker]]
-    progress.stage += 1
+    _advance_all(work, Step(steps.TERMS, attacker, slot, 0, True))
+    first_slot = work.own.first_slots[work.progress.archetypes[1 - attacker]]
     for strikes in range(len(work.latest) - 1, 0, -1):
         number = work.latest[strikes]
-        while number != NONE and progress.steps_left > 0:
-            way = work.ways[STRIKING, number]
-            side, its_slot = (
-                field(way.exchange, SIDE),
-                first_slot + field(way.exchange, COUNTER_SLOT),
-            )
+        while number != NONE and work.progress.steps_left > 0:
+            exchange = work.rows[STRIKING, number].exchange
+            side, its_slot = field(exchange, SIDE), first_slot + field(exchange, COUNTER_SLOT)
             own, other = (its_slot, slot) if side else (slot, its_slot)
-            span = steps.outcomes(
-                work, way.key, codes.STRIKE, attacker ^ side, own, other, side == 0
-            )
-            steps.spread(work, span, attacker ^ side, way, steps.after_a_strike(way.exchange))
-            number = way.previous
-    clear_ways(work, STRIKING)
+            step = Step(codes.STRIKE, attacker ^ side, own, other, side == 0)
+            steps.advance(work, STRIKING, number, step, steps.after_a_strike(exchange))
+            number = work.rows[STRIKING, number].previous
+    rows.clear(work, STRIKING)

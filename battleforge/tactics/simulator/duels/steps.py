@@ -1,4 +1,6 @@
-"""One step of a duel from one way: a strike, a trigger, or the start of an exchange."""
+"""One step of a duel: a strike, a trigger, or the start of an exchange."""
+
+from typing import NamedTuple
 
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.formulas.machine import counting, memo
@@ -6,7 +8,6 @@ from battleforge.formulas.machine.interpreter import run
 from battleforge.formulas.machine.layout import READ_BITS
 from battleforge.tactics.model.limits import MAX_STRIKES
 from battleforge.tactics.simulator.duels.buffers import (
-    BETWEEN,
     BITS,
     BURST,
     COUNTER_SLOT,
@@ -17,23 +18,25 @@ from battleforge.tactics.simulator.duels.buffers import (
     MOST_OUTCOMES,
     SIDE,
     STATS,
-    STRIKING,
     Duelling,
-    add_way,
     field,
-    group_of,
+    health_in,
 )
+from battleforge.tactics.simulator.duels.rows import add_ways, row_for
 from battleforge.tactics.simulator.encoding import codes
-from battleforge.tactics.simulator.encoding.layout import NONE, Record
+from battleforge.tactics.simulator.encoding.layout import NONE, Array, Record
 from battleforge.tactics.simulator.forecasts.trials import ROLES, sets_stats
 
 MOST_RUNS = 50_000  # of one script, to count its outcomes
-TERMS = 1 << 20  # the question, beside the programs' numbers
+TERMS = (1 << 20) - 1  # the question, beside the programs' numbers
 
 
-@inlined
-def health_in(key: int, unit: int) -> int:
-    return key >> FIELD * unit & MASK
+class Step(NamedTuple):
+    program: int
+    unit: int
+    slot: int
+    its_slot: int
+    began: bool
 
 
 @inlined
@@ -75,7 +78,7 @@ def number_of_stats(work: Duelling, unit: int, outcome: int, first_change: int) 
         spare[column] = work.machine.cells[unit, codes.HEALTH + column]
         spare[column] += 0 if outcome == NONE else work.kept_changes[outcome, first_change + column]
         mark = memo.mixed(mark + 1, spare[column])
-    number = add_way(work, STATS, 0, mark, 0, 0.0)
+    number = row_for(work, STATS, mark, 0)
     if number >= MASK // 2:  # its number would not fit in a key
         work.progress.steps_left = number = 0
     for column in range(1, len(spare)):
@@ -101,32 +104,30 @@ def value_of(work: Duelling, program: int) -> int:
 
 
 @inlined
-def outcomes(
-    work: Duelling, key: int, program: int, unit: int, slot: int, its_slot: int, began: bool
-) -> Record:
-    """Of a unit's program, from the way with this key: a span of `kept`.
+def _outcomes(work: Duelling, key: int, step: Step) -> Record:
+    """From the way with this key: a span of `kept`.
 
-    The latest spans are at hand until `progress.stage` moves on, which it must with the program.
+    It serves any way whose key has the same `telling` bits, and stays at hand for the duel.
     """
-    progress = work.progress
-    roles = progress.stage << 40 ^ slot << 20 ^ its_slot << 1 ^ unit
-    found = work.at_hand[memo.mixed(key & progress.telling, roles) >> 32 & len(work.at_hand) - 1]
-    if found.roles != roles or (found.key ^ key) & found.telling:
-        span = _remembered(work, key, program, unit, slot, its_slot, began)
+    program, unit, slot, its_slot, began = step
+    progress, kind = work.progress, 2 * program + began & len(work.tellings) - 1
+    roles = memo.mixed(work.machine.registers[codes.ROUND], 0)
+    roles ^= program << 42 | slot << 22 | its_slot << 2 | unit << 1 | began
+    position = memo.mixed(key & work.tellings[kind, unit], roles) & len(work.at_hand) - 1
+    found = work.at_hand[position]
+    if found.stage != progress.stage or found.roles != roles or (found.key ^ key) & found.telling:
+        span = _remembered(work, key, step)
         healths = MASK * (span.reads >> codes.HEALTH & 1) << FIELD * unit
         healths |= MASK * (span.reads >> codes.HEALTH + READ_BITS & 1) << FIELD * (1 - unit)
-        progress.telling = found.telling = healths | -1 << 2 * FIELD
-        found.key, found.first, found.end = key, span.first, span.end
-        found.roles = NONE if progress.is_sampling else roles
-    progress.steps_left -= 1 + found.end - found.first
+        work.tellings[kind, unit] = found.telling = healths | -1 << 2 * FIELD
+        found.key, found.first, found.end, found.mark = key, span.first, span.end, span.mark
+        found.roles, found.stage = roles, NONE if progress.is_sampling else progress.stage
     return found
 
 
 @compiled
-def _remembered(
-    work: Duelling, key: int, program: int, unit: int, slot: int, its_slot: int, began: bool
-) -> Record:
-    machine, progress = work.machine, work.progress
+def _remembered(work: Duelling, key: int, step: Step) -> Record:
+    (program, unit, slot, its_slot, began), machine, progress = step, work.machine, work.progress
     _load(work, key)
     take_roles(work, unit, slot, its_slot, began)
     machine.status[0].one, machine.status[0].other = unit, 1 - unit
@@ -136,7 +137,7 @@ def _remembered(
     span = memo.entry_for(work.spans, key)
     if span.key != key or progress.is_sampling:
         span = _new_span(work, question, program, slot)
-    progress.steps_left -= 4
+    progress.steps_left -= 4 + span.runs  # even if remembered, so that other duels play no part
     progress.is_exact &= span.is_exact
     return span
 
@@ -149,21 +150,45 @@ def _count(work: Duelling, program: int) -> int:
     return counting.count_outcomes(work.machine, start, MOST_RUNS)
 
 
+@inlined
+def _has_room(work: Duelling) -> bool:
+    """For one more span."""
+    most = max(MOST_OUTCOMES, work.strikes.shape[1] ** 2)
+    return bool(work.progress.kept + most <= len(work.kept))
+
+
+@compiled
+def _forget_spans(work: Duelling) -> None:
+    work.progress.kept, work.progress.stage = 0, work.progress.stage + 1
+    for position in range(len(work.spans)):
+        work.spans[position].key = 0
+
+
 @compiled
 def _new_span(work: Duelling, question: int, program: int, slot: int) -> Record:
     machine, progress, status = work.machine, work.progress, work.machine.status[0]
-    if progress.kept + max(MOST_OUTCOMES, work.strikes.shape[1] ** 2) > len(work.kept):
-        progress.kept, progress.stage = 0, progress.stage + 1
-        for position in range(len(work.spans)):
-            work.spans[position].key = 0
-    first, status.reads = progress.kept, 0
+    first, status.reads, status.runs = progress.kept, 0, 0
     is_exact = _keep_exchanges(work, slot) if program == TERMS else _keep_outcomes(work, program)
     reads = status.reads & ~ROLES if program == TERMS else status.reads
     span = memo.new_entry(machine, work.read_by, work.spans, question, reads)
     span.first, span.end, span.is_exact = first, progress.kept, is_exact
+    span.mark, span.runs = _mark_of(work, first, program), status.runs
     if progress.is_sampling:
         span.key, progress.kept = 0, first
     return span
+
+
+@inlined
+def _mark_of(work: Duelling, first: int, program: int) -> int:
+    mark = 1
+    for outcome in range(first, work.progress.kept):
+        kept = work.kept[outcome]
+        mark = memo.mixed(memo.mixed(mark, kept.result), int(kept.chance * 2**52))
+        if program != TERMS:
+            mark = memo.mixed(memo.mixed(mark, kept.own), kept.its)
+            for position in range(1, work.kept_changes.shape[1] if kept.sets_stats else 0):
+                mark = memo.mixed(mark, work.kept_changes[outcome, position])
+    return mark
 
 
 @inlined
@@ -225,30 +250,62 @@ def _terms(work: Duelling, side: int) -> tuple[int, int, bool]:
     return value_of(work, codes.PRIORITY), burst, bool(work.machine.status[0].is_exact)
 
 
+@compiled
+def advance(work: Duelling, which: int, number: int, step: Step, exchange: int) -> None:
+    """Add what a step makes of a row's ways. `exchange` is what is left after a script."""
+    row, chances = work.rows[which, number], work.chances[which, number]
+    way, high = row.low, row.high
+    while way < high and work.progress.steps_left > 0:
+        if chances[way] == 0:
+            way += 1
+            continue
+        if not _has_room(work):
+            _forget_spans(work)
+        key = row.key + (way << FIELD)
+        span, end = _outcomes(work, key, step), way + 1
+        first, last, mark = span.first, span.end, span.mark
+        if not span.telling >> FIELD & 1:
+            end = high
+        while (
+            end < high
+            and _has_room(work)
+            and (chances[end] == 0 or _outcomes(work, row.key + (end << FIELD), step).mark == mark)
+        ):
+            end += 1
+        work.progress.steps_left -= (1 + last - first) * (1 + (end - way) // 16)
+        for outcome in range(first, last):
+            kept = work.kept[outcome]
+            if step.program == TERMS:
+                add_ways(work, key, kept.result, chances[way:end], kept.chance)
+            else:
+                _after_script(work, key, step.unit, outcome, exchange, chances[way:end])
+        way = end
+
+
 @inlined
-def spread(work: Duelling, span: Record, unit: int, way: Record, exchange: int) -> None:
-    """Add a way for each outcome of a unit's script, or add to the totals if it ends the duel."""
-    key, progress, which = way.key, work.progress, STRIKING if exchange else BETWEEN
-    health, its_health, stats = health_in(key, unit), health_in(key, 1 - unit), key >> 2 * FIELD
-    group, so_far = group_of(stats, exchange), way.chance
-    for outcome in range(span.first, span.end):
-        kept = work.kept[outcome]
-        own, its = health + kept.own, max(0, its_health + kept.its - kept.result)
-        after, chance = own << FIELD * unit | its << FIELD * (1 - unit), so_far * kept.chance
-        if own == 0 or its == 0:
-            progress.kill += chance * (health_in(after, 1) == 0)
-            progress.death += chance * (health_in(after, 0) == 0)
-            progress.both_fall += chance * (after == 0)
-            progress.health += chance * health_in(after, 0)
-            progress.its_health += chance * health_in(after, 1)
-        elif kept.sets_stats:
+def _after_script(
+    work: Duelling, key: int, unit: int, outcome: int, exchange: int, chances: Array
+) -> None:
+    """The ways in which a unit falls go to the totals."""
+    kept, progress, stats = work.kept[outcome], work.progress, key >> 2 * FIELD
+    own, its = health_in(key, unit) + kept.own, health_in(key, 1 - unit) + kept.its - kept.result
+    health, lowest = (max(0, its), own) if unit else (own, its)
+    ended = len(chances) if health == 0 else min(len(chances), max(0, 1 - lowest))
+    for way in range(ended):
+        chance, other = kept.chance * chances[way], max(0, lowest + way)
+        progress.kill += chance * (other == 0)
+        progress.death += chance * (health == 0)
+        progress.both_fall += chance * (health + other == 0)
+        progress.health += chance * health
+        progress.its_health += chance * other
+    if ended < len(chances):
+        if kept.sets_stats:
             if (kept.duel, kept.before) != (progress.duel, stats << 1 | unit):
                 kept.duel, kept.before = progress.duel, stats << 1 | unit
                 kept.after = _changed_stats(work, key, unit, outcome)
-            after |= kept.after << 2 * FIELD
-            add_way(work, which, group_of(kept.after, exchange), after, exchange, chance)
-        else:
-            add_way(work, which, group, after | stats << 2 * FIELD, exchange, chance)
+            stats = kept.after
+        after = health | lowest + ended << FIELD | stats << 2 * FIELD
+        add_ways(work, after, exchange, chances[ended:], kept.chance)
 
 
 @compiled
