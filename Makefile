@@ -17,7 +17,7 @@ test-install: $(UV)
 
 # The simulator checks no index, so a wrong one goes unseen unless it is compiled with checks.
 test-bounds: $(UV)
-	NUMBA_BOUNDSCHECK=1 $(RUN) pytest tests/compiler tests/tactics $(ARGS)
+	NUMBA_BOUNDSCHECK=1 $(RUN) pytest tests/compiler tests/formulas tests/tactics tests/analysis/tactics $(ARGS)
 
 lint: $(UV)
 	$(RUN) ruff check . .ci
@@ -36,6 +36,7 @@ bench: $(UV)
 	$(RUN) --group bench python -m benchmarks.speed
 	$(RUN) python -m benchmarks.studio
 	$(RUN) python -m benchmarks.strength
+	$(RUN) python -m benchmarks.own_rules
 	$(RUN) python -m benchmarks.games
 	$(RUN) python -m benchmarks.balance
 	$(RUN) python -m benchmarks.armies

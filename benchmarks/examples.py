@@ -1,5 +1,7 @@
 """A battle between even teams for each example catalog that has its own combat."""
 
+from collections.abc import Iterator
+from itertools import cycle
 from random import Random
 
 import battleforge as bf
@@ -37,6 +39,14 @@ def with_other_teams(battle: Scenario, seed: int) -> Scenario:
     for pair in zip(*(team.units for team in battle.teams.values()), strict=True):
         changes |= dict.fromkeys((f"units.{unit.id}.archetype" for unit in pair), rng.choice(kinds))
     return battle.tweak(changes)
+
+
+def drawn_battles(seed: int) -> Iterator[Scenario]:
+    """On each catalog in turn, with other teams. Every third is for a tile near the middle."""
+    goal = {"victory": {"condition": "hold_objective", "objective": [5, 4], "rounds": 3}}
+    for number, battle in enumerate(cycle(map(example_battle, EXAMPLES))):
+        drawn = with_other_teams(battle, 1_000_000 * (seed + 1) + number)
+        yield drawn if number % 3 else drawn.tweak(goal)
 
 
 def enlarged(catalog: Catalog, size: int) -> Catalog:

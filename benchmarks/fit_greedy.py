@@ -1,9 +1,10 @@
 """Search for `greedy`'s weights by self-play, with the cross-entropy method.
 
-    python -m benchmarks.fit_greedy [plain | skirmish | effects] [GENERATIONS]
+    python -m benchmarks.fit_greedy [plain | skirmish | effects | own] [GENERATIONS]
 
 It starts from the present weights and prints better ones, to be copied into `Weights`. Each
-group of weights is fitted on designs that use it, while the others stay as they are.
+group of weights is fitted on designs that use it, while the others stay as they are. `own`
+fits them all, as `OWN_COMBAT`.
 """
 
 import sys
@@ -16,10 +17,11 @@ import numpy as np
 import battleforge as bf
 from battleforge.core.dice import match_seed
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.simulator.bots.weights import Weights
+from battleforge.tactics.simulator.bots.weights import OWN_COMBAT, Weights
 from battleforge.tactics.simulator.encoding.layout import NONE, Array
 from battleforge.tactics.simulator.runner import Simulator
 from benchmarks.designs import generated, inventions, skirmishes, with_missiles
+from benchmarks.examples import drawn_battles
 
 POPULATION, ELITE = 28, 7
 MATCHES = 32  # for each design and side
@@ -38,6 +40,7 @@ GROUPS = {
     "plain": ("damage_ability", "late_noise", generated, ("clearing", "ford")),
     "skirmish": ("skirmish_caution", "archer_hiding_cost", skirmishes, ("ruins",)),
     "effects": ("saving_uses", "shove_from_goal", inventions, ("frost-gate",)),
+    "own": ("presence", "set_safety", drawn_battles, ()),
 }
 
 
@@ -85,14 +88,18 @@ def main(group: str = "plain", generations: str = "25") -> None:
     rng, fresh = np.random.default_rng(0), source(0)
     bundled, held_out = [*map(bf.load, names)], list(islice(source(1), 100))
     free = Weights._fields[Weights._fields.index(first) : Weights._fields.index(last) + 1]
-    mean, spread = np.log([getattr(Weights(), name) for name in free]), np.full(len(free), 0.3)
-    floor = np.log([FLOORS.get(name, 0.01) for name in free])
+    present = OWN_COMBAT if group == "own" else Weights()
+    mean, spread = np.log([getattr(present, name) for name in free]), np.full(len(free), 0.3)
+    floor = np.minimum(mean, np.log([FLOORS.get(name, 0.01) for name in free]))
     ceiling = np.log([CEILINGS.get(name, 100) for name in free])
 
     def weights(logs: Array) -> Weights:
-        return Weights(**{n: float(f"{w:.2g}") for n, w in zip(free, np.exp(logs), strict=True)})
+        found = present._replace(
+            **{n: float(f"{w:.2g}") for n, w in zip(free, np.exp(logs), strict=True)}
+        )
+        return found._replace(finishing_damage=max(found.finishing_damage, found.damage))
 
-    history = [Weights()]
+    history = [present]
     with ThreadPoolExecutor(2) as pool:
         for generation in range(int(generations)):
             designs = [*bundled * 3, *islice(fresh, 30)]

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 import battleforge as bf
 from battleforge.cards.model.encounter import Encounter
-from benchmarks.speed import REPEATS, seconds
+from benchmarks.waits import REPEATS, seconds
 from tests.browser.lab import Lab
 from tests.browser.match_page import MatchPage
 from tests.browser.server import running_browser, running_server

@@ -9,11 +9,12 @@ from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.rules.legality import attacks_in_reach
 from battleforge.tactics.rules.staging import ATTACKER, Fighter, staged
 from benchmarks.examples import EXAMPLES, enlarged, example_battle, with_other_teams
-from benchmarks.speed import rate, side_by_side
+from benchmarks.rates import rate, side_by_side
 from benchmarks.waits import seconds
 from tests.support import plain_bot
 
-TEAMS, MATCHES = 10, 40  # for each catalog, and for each of those on each side
+TEAMS, MATCHES = 20, 50  # for each catalog, and for each of those on each side
+FIRST_TEAM = 100  # the bot's weights were fitted on lower seeds
 
 
 def greedy_speed() -> None:
@@ -49,7 +50,7 @@ def exact_speed() -> None:
 def against_the_plain_bot() -> None:
     for battle in map(example_battle, EXAMPLES):
         shares, wins, decided = [], 0, 0
-        for design in (battle, *(with_other_teams(battle, seed) for seed in range(1, TEAMS))):
+        for design in (with_other_teams(battle, FIRST_TEAM + each) for each in range(TEAMS)):
             won = [
                 winner != plain
                 for seed, plain in enumerate(design.teams)

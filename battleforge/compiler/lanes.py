@@ -137,8 +137,8 @@ def _extreme(sign: str) -> Any:
 
 _binary([operator.add, operator.iadd], NUMBERS, NUMBERS, ir.IRBuilder.fadd)
 _binary([operator.sub, operator.isub], NUMBERS, NUMBERS, ir.IRBuilder.fsub)
-_binary([operator.mul], NUMBERS, NUMBERS, ir.IRBuilder.fmul)
-_binary([operator.truediv], NUMBERS, NUMBERS, ir.IRBuilder.fdiv)
+_binary([operator.mul, operator.imul], NUMBERS, NUMBERS, ir.IRBuilder.fmul)
+_binary([operator.truediv, operator.itruediv], NUMBERS, NUMBERS, ir.IRBuilder.fdiv)
 _binary([max], NUMBERS, NUMBERS, _extreme(">"))
 _binary([min], NUMBERS, NUMBERS, _extreme("<"))
 _binary([operator.eq], TRUTHS, NUMBERS, _comparison("=="))
@@ -147,8 +147,8 @@ _binary([operator.lt], TRUTHS, NUMBERS, _comparison("<"))
 _binary([operator.le], TRUTHS, NUMBERS, _comparison("<="))
 _binary([operator.gt], TRUTHS, NUMBERS, _comparison(">"))
 _binary([operator.ge], TRUTHS, NUMBERS, _comparison(">="))
-_binary([operator.and_], TRUTHS, TRUTHS, ir.IRBuilder.and_)
-_binary([operator.or_], TRUTHS, TRUTHS, ir.IRBuilder.or_)
+_binary([operator.and_, operator.iand], TRUTHS, TRUTHS, ir.IRBuilder.and_)
+_binary([operator.or_, operator.ior], TRUTHS, TRUTHS, ir.IRBuilder.or_)
 
 
 def _address(context: Any, builder: Any, kind: Any, row: Any, number: Any) -> Any:

@@ -39,9 +39,15 @@ def _with_cells(machine: Machine, key: int, row: int, reads: int) -> int:
 
 
 @inlined
+def reads_of(read_by: Array, question: int) -> int:
+    """All that its answers have read so far, and perhaps more."""
+    return int(read_by[question & len(read_by) - 1])
+
+
+@inlined
 def key_of(machine: Machine, read_by: Array, question: int) -> int:
-    """`read_by` has all that the answers to each question have read so far. A key is never 0."""
-    status, reads = machine.status[0], read_by[question & len(read_by) - 1]
+    """It is never 0."""
+    status, reads = machine.status[0], reads_of(read_by, question)
     key = _with_cells(machine, mixed(question, reads), status.one, reads & _ONE_ENTRY)
     key = _with_cells(machine, key, status.other, reads >> READ_BITS & _ONE_ENTRY)
     for register in each_bit(reads >> 2 * READ_BITS):
@@ -50,13 +56,19 @@ def key_of(machine: Machine, read_by: Array, question: int) -> int:
 
 
 @inlined
-def entry_for(table: Array, key: int) -> Any:
-    """It holds the answer if it has this key. The table's length is a power of two."""
+def position_for(table: Array, key: int) -> int:
+    """The table's length is a power of two."""
     position = key & len(table) - 1
     for step in range(min(len(table), _NEIGHBOURS)):
         if table[position ^ step].key in (key, 0):
-            return table[position ^ step]
-    return table[position ^ key >> 32 & min(len(table), _NEIGHBOURS) - 1]
+            return position ^ step
+    return position ^ key >> 32 & min(len(table), _NEIGHBOURS) - 1
+
+
+@inlined
+def entry_for(table: Array, key: int) -> Any:
+    """It holds the answer if it has this key."""
+    return table[position_for(table, key)]
 
 
 @inlined

@@ -16,7 +16,7 @@ from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.play import deployed_match
 from battleforge.tactics.simulator.bots.buffers import new_bot
 from battleforge.tactics.simulator.bots.search_buffers import new_search
-from battleforge.tactics.simulator.bots.weights import WEIGHTS, Weights
+from battleforge.tactics.simulator.bots.weights import OWN_COMBAT, WEIGHTS, Weights
 from battleforge.tactics.simulator.encoding import codes, layout
 from battleforge.tactics.simulator.encoding.encoder import Encoding
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, State, blank_like
@@ -32,12 +32,13 @@ class Simulator:
         self,
         scenario: Scenario,
         bots: Sequence[str | None],
-        weights: Sequence[Weights] = (Weights(), Weights()),
+        weights: Sequence[Weights] = (),
     ) -> None:
         opening = deployed_match(scenario)
         self.encoding = Encoding(opening)
         self._opening = self.encoding.state(opening)
         self._idle_forecasters = SimpleQueue[Forecaster]()  # each keeps what it has worked out
+        weights = weights or [OWN_COMBAT if scenario.catalog.combat else Weights()] * 2
         kinds = [(None, 0) if bot is None else kind_and_budget(bot) for bot in bots]
         self._players = Players(
             np.array([NONE if kind is None else codes.of(kind) for kind, _ in kinds]),

@@ -52,6 +52,7 @@ _TURN = record(
     stats=np.int64,  # a mark of all units' stats at the last `value_units`, if scripts can set any
     valued_with=np.int64,  # who was alive at the last `value_units`, or NONE if another is due
     with_blows=np.int64,  # and at the last `note_blows`
+    attackers=np.int64,  # the friends that have attacked in this turn, or can
     has_plans=np.bool_,
     second_action=np.int64,  # of the plan that is under way, or NONE
     typical_hit=np.float64,

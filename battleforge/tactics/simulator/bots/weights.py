@@ -6,13 +6,14 @@ import numpy as np
 
 
 class Weights(NamedTuple):
-    # A unit's value: 1, plus what it can do in a turn.
+    # A unit's value: this, plus what it can do in a turn.
+    presence: float = 1.0
     damage_ability: float = 0.3
     healing_ability: float = 0.85
     scorer: float = 2.2
     # Damage and healing, for each share of a unit's health.
     damage: float = 1.3  # to an enemy that will survive the turn
-    finishing_damage: float = 1.5  # to one that the team can defeat this turn
+    finishing_damage: float = 1.5  # to one that the team can defeat this turn. Never less
     healed_damage: float = 0.46  # what is left of `damage` where a healer will undo it
     kill: float = 0.6
     heal: float = 0.7
@@ -49,15 +50,39 @@ class Weights(NamedTuple):
     shove_cost: float = 0.15  # against shoving a unit at all
     shove_from_goal: float = 0.7  # for each move that a shoved unit is from its goal
     # Under a designer's own rules.
-    counter: float = 0.8  # what the harm that comes back counts for
+    joint_danger: float = 0.82  # how far danger is shared with each friend that can attack
+    lost_turn: float = 0.86  # how many moves it counts as, to be too far to attack next turn
+    counter: float = 0.82  # what the harm that comes back counts for
     late_counter: float = 0.2  # and once all caution is gone
-    set_output: float = 0.8  # for a share of health that a stat set by a script will deal
-    set_safety: float = 0.5  # and that it will save
+    set_output: float = 1.0  # for a share of health that a stat set by a script will deal
+    set_safety: float = 0.56  # and that it will save
     # How much is left to chance, which varies the play from seed to seed. `search` raises these.
     tile_noise: float = 0.08  # tiles this close in value are taken by chance
     unit_noise: float = 0.0  # how far a unit's value varies
     order_noise: float = 0.0  # how far the order of the units' plans does
 
+
+# Under a designer's own combat, units differ more, and attacks miss and are answered.
+OWN_COMBAT = Weights(
+    presence=0.24,
+    damage_ability=0.14,
+    healing_ability=0.39,
+    scorer=2.7,
+    damage=1.5,
+    finishing_damage=1.5,
+    healed_damage=0.39,
+    kill=0.31,
+    heal=0.63,
+    caution=0.8,
+    shared_danger=2.1,
+    fatal_danger=0.38,
+    approach=0.38,
+    better_target=0.15,
+    goal_approach=1.7,
+    goal_last_move=1.8,
+    on_goal=2.6,
+    saving_uses=0.92,
+)
 
 WEIGHTS = np.dtype([(name, np.float64) for name in Weights._fields])
 
@@ -84,7 +109,6 @@ MOST_SHOVES = 1_024
 CENTRES_PER_SHOVE = 32  # that can be compared in the time of trying one
 
 MOST_STANDS = 4  # that one attack is weighed from, under a designer's own combat
-ROUGHNESS = 1.3  # how many times its usual damage a weapon may do from a good tile
 OUT_OF_REACH = 8.0  # how many moves farther an enemy counts as, if the unit cannot harm it
 LEAST_OUTPUT = 1e-3  # even of a unit that can harm nobody
 

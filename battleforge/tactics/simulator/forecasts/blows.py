@@ -1,16 +1,18 @@
 """How far a weapon reaches, and what it does to an enemy, wherever the two stand."""
 
-from battleforge.compiler.bits import lowest_bit
+from battleforge.compiler.bits import highest_bit, lowest_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.formulas.machine import memo
 from battleforge.formulas.machine.interpreter import run
-from battleforge.formulas.machine.layout import MOST_ASSUMED, Machine
+from battleforge.formulas.machine.layout import Machine
 from battleforge.tactics.model.limits import MAX_STRIKES
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import Design, Record
 from battleforge.tactics.simulator.forecasts import trials
 from battleforge.tactics.simulator.forecasts.buffers import Forecaster
 from battleforge.tactics.simulator.rules.scripts import set_weapons
+
+HELPERS = (0, 1, 3)  # what a `sum`, `any` or `all` over other units is tried as
 
 
 @inlined
@@ -56,42 +58,63 @@ def mean_strikes(machine: Machine, design: Design) -> float:
 
 @compiled
 def _new_blow(forecaster: Forecaster, design: Design, question: int, slot: int) -> Record:
-    machine, status = forecaster.machine, forecaster.machine.status[0]
-    its_slot, damage = design.own.first_slots[status.other], forecaster.damage
-    set_weapons(design, machine, slot, its_slot, True, False)
+    machine, blow = forecaster.machine, forecaster.new_blow
+    set_weapons(design, machine, slot, design.own.first_slots[machine.status[0].other], True, False)
     known = _reach_of(forecaster, design, slot)
-    still, moved, needs_sight, is_bound = (
-        known.still,
-        known.moved,
-        known.needs_sight,
-        known.is_bound,
-    )
-    reach, of_reach, reads = still | moved, known.reads, 0
-    trials.assume_nothing(machine)
-    most, sets_stats = 0.0, False
+    blow.still, blow.moved, blow.needs_sight = known.still, known.moved, known.needs_sight
+    blow.is_bound, of_reach = known.is_bound, known.reads
+    blow.most, blow.sets_stats, blow.reads, reach = 0.0, False, 0, blow.still | blow.moved
+    # Cover and the like often count only from afar, so a weapon that can is tried from there.
+    gap = lowest_bit(reach & ~0b11) if reach > 0b11 else 1
     for kind in range(len(design.own.kind_rows)):
-        terrain = design.own.kind_rows[kind]
-        _stand(machine, 0, lowest_bit(reach) if reach else 1, terrain, terrain, still == 0)
-        status.reads = 0
-        strikes = mean_strikes(machine, design) if reach else 0.0
-        reads |= status.reads
-        strike = trials.one_run(forecaster, design, codes.STRIKE, slot, its_slot)
-        damage[kind], reads = strikes * strike.loss, reads | strike.reads
-        most = max(most, damage[kind])
-        sets_stats |= strike.sets_stats > 0
-    is_rough = reads & trials.POSITIONS & ~trials.ITS_TERRAIN != 0
-    reads = (reads | of_reach) & ~trials.POSITIONS & ~trials.ROLES
-    found = memo.new_entry(machine, forecaster.read_by, forecaster.blows, question, reads)
-    found.still, found.moved, found.needs_sight = still, moved, needs_sight
-    found.most, found.sets_stats, found.is_rough, found.is_bound = (
-        most,
-        sets_stats,
-        is_rough,
-        is_bound,
-    )
-    for kind in range(len(damage)):
-        found.damage[kind] = damage[kind]
+        terrain, damage, peak = design.own.kind_rows[kind], 0.0, 0.0
+        if reach:
+            trials.assume(machine, 0)
+            _stand(machine, 0, gap, terrain, terrain, blow.still == 0)
+            damage = _damage(forecaster, design, slot)
+            peak = _peak(forecaster, design, slot, terrain, gap)
+        blow.damage[kind], blow.peak[kind], blow.most = damage, peak, max(blow.most, damage)
+    blow.reads = (blow.reads | of_reach) & ~trials.POSITIONS & ~trials.ROLES
+    found = memo.new_entry(machine, forecaster.read_by, forecaster.blows, question, blow.reads)
+    blow.key = found.key
+    forecaster.blows[memo.position_for(forecaster.blows, blow.key)] = blow
     return found
+
+
+@compiled
+def _damage(forecaster: Forecaster, design: Design, slot: int) -> float:
+    """Of a whole attack, as the two stand. The new blow notes what it read and set."""
+    machine, status, blow = forecaster.machine, forecaster.machine.status[0], forecaster.new_blow
+    status.reads, its_slot = 0, design.own.first_slots[status.other]
+    strikes = mean_strikes(machine, design)
+    blow.reads |= status.reads
+    strike = trials.one_run(forecaster, design, None, codes.STRIKE, slot, its_slot)
+    blow.reads |= strike.reads
+    blow.sets_stats |= strike.sets_stats > 0
+    return float(strikes * strike.loss)
+
+
+@inlined
+def _peak(forecaster: Forecaster, design: Design, slot: int, its: int, usual_gap: int) -> float:
+    """The most that it does from any stand. Each loop ends if nothing has read what it varies."""
+    blow, peak = forecaster.new_blow, 0.0
+    reach = blow.still | blow.moved
+    for own in design.own.kind_rows:
+        for gap in (usual_gap, lowest_bit(reach), highest_bit(reach)):
+            for moved in range(2):
+                for helpers in HELPERS:
+                    trials.assume(forecaster.machine, helpers)
+                    _stand(forecaster.machine, 0, gap, own, its, moved)
+                    peak = max(peak, _damage(forecaster, design, slot))
+                    if not blow.reads & trials.GROUPS:
+                        break
+                if not blow.reads & trials.OWN_MOVE:
+                    break
+            if not blow.reads & trials.OWN_PLACE:
+                break
+        if not blow.reads & trials.OWN_TERRAIN:
+            break
+    return peak
 
 
 @inlined
@@ -123,8 +146,7 @@ def _distances(machine: Machine, design: Design, place: int, moved: int) -> int:
     """A bit for each at which the weapon may reach: on some terrain, and with or without help."""
     reach, program, kinds = 0, design.own.programs[codes.REACH], design.own.kind_rows
     for help_given in range(1 + (program.end_part > program.first_part)):
-        for register in range(MOST_ASSUMED):
-            machine.registers[register] = help_given
+        trials.assume(machine, help_given)
         for pair in range(len(kinds) ** 2):
             for gap in range(1, design.width + design.height - 1):
                 _stand(

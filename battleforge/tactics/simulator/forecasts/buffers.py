@@ -6,7 +6,13 @@ import numpy as np
 
 from battleforge.compiler.lanes import aligned_zeros
 from battleforge.formulas.machine.layout import Machine, own_copy
-from battleforge.tactics.simulator.encoding.layout import MOST_TERRAIN_KINDS, Array, Design, record
+from battleforge.tactics.simulator.encoding.layout import (
+    MOST_TERRAIN_KINDS,
+    Array,
+    Design,
+    Record,
+    record,
+)
 
 MOST_RUNS, MOST_OUTCOMES = 1_024, 256  # of one script. Past those, it is sampled
 HEALTH_LEVELS = 10  # that are told apart where a formula reads health
@@ -34,9 +40,9 @@ _DISTANCES["is_bound"] = np.bool_  # whether it surely reaches no other
 BLOW = _answer(
     "most",  # of `damage`
     **_DISTANCES,
-    is_rough=np.bool_,  # whether the distance, a move or other units change it too
     sets_stats=np.bool_,
     damage=(np.float32, (MOST_TERRAIN_KINDS,)),  # of a whole attack, by kind of terrain
+    peak=(np.float32, (MOST_TERRAIN_KINDS,)),  # the same from the best stand, and with help
 )
 # What the stats that a script sets will do over the next turns, in shares of health.
 _SHIFT = _answer("own_output", "own_safety", "output", "safety")
@@ -55,7 +61,7 @@ class Forecaster(NamedTuple):
     runs: Array
     terms: Array
     blows: Array
-    damage: Array  # of the blow that is being worked out
+    new_blow: Record  # the one that is being worked out
     shifts: Array
 
 
@@ -75,6 +81,6 @@ def new_forecaster(design: Design, opening: Machine) -> Forecaster:
         runs=aligned_zeros(4 * size, _RUN),
         terms=aligned_zeros(max(1, size // 4), _TERMS),
         blows=aligned_zeros(size, BLOW),
-        damage=aligned_zeros(MOST_TERRAIN_KINDS, np.float32),
+        new_blow=aligned_zeros(1, BLOW)[0],
         shifts=aligned_zeros(max(1, size // 4), _SHIFT),
     )

@@ -166,8 +166,7 @@ def _attack(
     """For the roles that are set."""
     machine, own, its = forecaster.machine, (0.0, 0.0), (0.0, 0.0)
     trials.pair_up(machine, machine.registers[codes.UNIT], machine.registers[codes.TARGET])
-    trials.assume_as_on_board(machine, design, state, program)
-    found = trials.one_run(forecaster, design, program, slot, its_slot)
+    found = trials.one_run(forecaster, design, state, program, slot, its_slot)
     strike = Strike(float(found.harms), float(found.loss), float(found.squared_loss))
     gain, own_loss, sets_stats, reads = found.gain, found.own_loss, found.sets_stats, found.reads
     if sets_stats > 0:
@@ -234,13 +233,13 @@ def _terms(
 
 @compiled
 def _value(machine: Machine, design: Design, state: State, program: int) -> int:
-    trials.assume_as_on_board(machine, design, state, program)
+    trials.assume_as_on_board(machine, design, state, program, trials.GROUPS)
     return run(machine, design.own.programs[program].start_alone)
 
 
 @compiled
 def _side(machine: Machine, design: Design, state: State) -> tuple[float, int, int]:
-    trials.assume_as_on_board(machine, design, state, codes.STRIKES)
+    trials.assume_as_on_board(machine, design, state, codes.STRIKES, trials.GROUPS)
     strikes, priority = (
         mean_strikes(machine, design),
         _value(machine, design, state, codes.PRIORITY),

@@ -35,6 +35,9 @@ def loss_from(strike: Strike, strikes: float, health: int) -> Loss:
     count = max(1, int(strikes + 0.5))
     chance, each = min(1.0, strike.harms * strikes / count), strike.loss / strike.harms
     variance = strike.squared_loss / strike.harms - each * each
+    if count == 1:
+        loss = _beyond(each, variance, float(health))
+        return Loss(chance * loss.mean, chance * loss.fatal)
     if count > MOST_COUNTED or chance > 0.999:
         spread = count * chance * (variance + (1 - chance) * each * each)
         return _beyond(count * chance * each, spread, float(health))

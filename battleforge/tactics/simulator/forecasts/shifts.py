@@ -131,7 +131,7 @@ def _triggered(
     machine, health = forecaster.machine, forecaster.healths[index]
     trials.stand(machine, index, 0, design.own.kind_rows[0], 0, health)
     trials.pair_up(machine, index, index)
-    trials.assume_nothing(machine)
+    trials.assume(machine, 0)
     machine.status[0].seed, machine.status[0].rolled = health, 0
     for trigger in range(len(design.own.triggers)):
         if design.own.triggers[trigger] == moment and machine.cells[index, codes.HEALTH] > 0:

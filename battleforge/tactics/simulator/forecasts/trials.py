@@ -73,26 +73,33 @@ def question_of(kind: int, index: int, other: int, slot: int, its_slot: int) -> 
 
 
 @inlined
-def assume_nothing(machine: Machine) -> None:
+def assume(machine: Machine, value: int) -> None:
+    """For every `sum`, `any` and `all`."""
     for register in range(MOST_ASSUMED):
-        machine.registers[register] = 0
+        machine.registers[register] = value
 
 
 @inlined
-def assume_as_on_board(machine: Machine, design: Design, state: State, program: int) -> None:
-    """Work out a program's `sum`, `any` and `all` among the loaded units, for the same roles."""
+def assume_as_on_board(
+    machine: Machine, design: Design, state: State, program: int, wanted: int
+) -> None:
+    """Work out a program's `sum`, `any` and `all` among the loaded units, for the same roles.
+
+    `wanted` says which, by its bits of GROUPS.
+    """
     row = design.own.programs[program]
-    if row.end_part > row.first_part:
-        _assume(machine, design, state, row)
+    parts = wanted >> 2 * READ_BITS & (1 << row.end_part - row.first_part) - 1
+    if parts:
+        _assume(machine, design, state, row.first_part, parts)
 
 
 @compiled
-def _assume(machine: Machine, design: Design, state: State, program: Record) -> None:
+def _assume(machine: Machine, design: Design, state: State, first: int, parts: int) -> None:
     for register in range(codes.ROUND, codes.TARGET_WEAPON + 1):
         state.machine.registers[register] = machine.registers[register]
     scripts.set_roles(state, machine.registers[codes.UNIT], machine.registers[codes.TARGET])
-    for part in range(program.first_part, program.end_part):
-        machine.registers[part - program.first_part] = run(state.machine, design.own.parts[part])
+    for part in each_bit(parts):
+        machine.registers[part] = run(state.machine, design.own.parts[first + part])
 
 
 @inlined
@@ -111,17 +118,36 @@ def sets_stats(machine: Machine, outcome: int) -> bool:
     return changes != 0
 
 
-@compiled
+@inlined
 def one_run(
-    forecaster: Forecaster, design: Design, program: int, slot: int, its_slot: int
+    forecaster: Forecaster,
+    design: Design,
+    state: State | None,
+    program: int,
+    slot: int,
+    its_slot: int,
 ) -> Record:
-    """Of a script, for the pair as it stands. Read it before the next question."""
+    """Of a script, for the pair as it stands. Read it before the next question.
+
+    With no state, nobody else is about.
+    """
     machine, status = forecaster.machine, forecaster.machine.status[0]
     question = question_of(program, status.one, status.other, slot, its_slot)
+    reads = memo.reads_of(forecaster.read_by, question)
+    if state is not None:
+        assume_as_on_board(machine, design, state, program, reads)
     key = memo.key_of(machine, forecaster.read_by, question)
     found = memo.entry_for(forecaster.runs, key)
     if found.key == key:
         return found
+    if state is not None:
+        assume_as_on_board(machine, design, state, program, ~reads)
+    return _new_run(forecaster, design, program, question)
+
+
+@compiled
+def _new_run(forecaster: Forecaster, design: Design, program: int, question: int) -> Record:
+    machine, status = forecaster.machine, forecaster.machine.status[0]
     status.reads = 0
     count = outcomes_of(machine, design, program)
     found = memo.new_entry(machine, forecaster.read_by, forecaster.runs, question, status.reads)

@@ -12,7 +12,7 @@ from battleforge.tactics.simulator.bots.values.blows import strikes_from
 from battleforge.tactics.simulator.bots.values.fate_value import exchange_value
 from battleforge.tactics.simulator.bots.values.tile_value import best_of
 from battleforge.tactics.simulator.bots.values.unit_value import damage_value
-from battleforge.tactics.simulator.bots.weights import MOST_STANDS, ROUGHNESS, TIE_BREAK
+from battleforge.tactics.simulator.bots.weights import MOST_STANDS, TIE_BREAK
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Record
 from battleforge.tactics.simulator.encoding.packing import pack
@@ -32,9 +32,8 @@ def plan_exchanges(bot: Bot, index: int) -> None:
         gap = distance(design, unit.tile, bot.state.units[other].tile)
         for slot in slots_of(design, index):
             blow = bot.blows[slot, other]
-            may_reach = (
-                blow.moved if unit.has_moved else blow.still
-            ) >> gap & 1 or not blow.is_bound
+            distances = blow.moved if unit.has_moved else blow.still
+            may_reach = distances >> gap & 1 or not blow.is_bound
             if may_reach and _at_best(bot, other, blow) > plan.hit:
                 value, _ = _attack_value(bot, index, slot, unit.tile, other)
                 if value > plan.hit:
@@ -44,7 +43,9 @@ def plan_exchanges(bot: Bot, index: int) -> None:
     for other in each_bit(bot.state.living[1 - unit.team] if unit.actions_left > 1 else 0):
         for slot in slots_of(design, index):
             if bot.pairs[index, other].can_strike and bot.blows[slot, other].moved:
-                _plan_after_a_move(bot, index, slot, other)
+                at_best = _at_best(bot, other, bot.blows[slot, other])
+                if at_best + plan.best_step > plan.gain:
+                    _plan_after_a_move(bot, index, slot, other, at_best)
     load_units(design, bot.state, 1 << index)
 
 
@@ -57,10 +58,10 @@ def _attack(bot: Bot, index: int, slot: int, other: int) -> int:
 def _at_best(bot: Bot, other: int, blow: Record) -> float:
     """As if all its damage went into kills, and nothing came back. It saves most forecasts."""
     enemy = bot.state.units[other]
-    damage = blow.damage[bot.design.own.terrain_kinds[enemy.tile]]
+    damage = blow.peak[bot.design.own.terrain_kinds[enemy.tile]]
     if blow.sets_stats or damage <= 0:
         return np.inf
-    share = min(1.0, damage * (ROUGHNESS if blow.is_rough else 1.0) / damage_to_defeat(enemy))
+    share = min(1.0, damage / damage_to_defeat(enemy))
     return float(share * damage_value(bot, other, float(damage_to_defeat(enemy))) + TIE_BREAK)
 
 
@@ -75,11 +76,11 @@ def _attack_value(bot: Bot, index: int, slot: int, tile: int, other: int) -> tup
 
 
 @inlined
-def _plan_after_a_move(bot: Bot, index: int, slot: int, other: int) -> None:
+def _plan_after_a_move(bot: Bot, index: int, slot: int, other: int, at_best: float) -> None:
     """It tries the best tile, and then the best of those that differ in a way that matters."""
     design, unit, plan = bot.design, bot.state.units[index], bot.plans[index]
     blow, goal, left = bot.blows[slot, other], bot.state.units[other].tile, bot.untried
-    stands, at_best = load_set(bot.stands[index]) - one_tile(unit.tile), _at_best(bot, other, blow)
+    stands = load_set(bot.stands[index]) - one_tile(unit.tile)
     for number in range(design.blocks):
         at = block(number)
         left[number] = bits(stands[at] & strikes_from(design, blow, blow.moved, goal, at))
@@ -90,13 +91,8 @@ def _plan_after_a_move(bot: Bot, index: int, slot: int, other: int) -> None:
         value, reads = _attack_value(bot, index, slot, tile, other)
         if value > 0:
             attack = _attack(bot, index, slot, other)
-            offer(
-                plan,
-                value + tile_value - plan.here,
-                move_to(bot, index, tile),
-                attack,
-                codes.ANY_TIME,
-            )
+            gain = value + tile_value - plan.here
+            offer(plan, gain, move_to(bot, index, tile), attack, codes.ANY_TIME)
         left[tile // WIDTH] &= ~(1 << tile % WIDTH)
         for number in range(0 if reads & trials.GROUPS else design.blocks):
             at, kinds, gaps = block(number), design.own.terrain_kinds, design.distances[goal]

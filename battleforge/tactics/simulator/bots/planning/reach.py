@@ -73,6 +73,7 @@ def note_damage(bot: Bot, index: int) -> None:
         enemy, pair = bot.state.units[other], bot.pairs[index, other]
         hit = usual_damage(bot, index, NONE, other, enemy.tile, unit.bonus, 0)
         hit *= queries.can_attack(unit) & pair.can_strike
+        bot.turn.attackers |= (hit > 0) << index
         if can_shoot and not enemy.is_hidden:
             hit = max(hit, int(shot_threat(design, unit, unit.tile, enemy, enemy.tile)))
         gap = movement.distance(design, unit.tile, enemy.tile)

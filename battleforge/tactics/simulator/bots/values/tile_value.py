@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from battleforge.compiler.bits import each_bit, lowest_bit
+from battleforge.compiler.bits import bit_count, each_bit, lowest_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import (
     WIDTH,
@@ -40,7 +40,10 @@ def note_finished_units(bot: Bot) -> None:
             continue
         view.is_finished, has_changed = True, False
         for other in each_bit(state.living[1 - team]):
-            is_exposed = threat(bot, other, index, unit.tile) > 0
+            if view.blocks_noted >> unit.tile // WIDTH & 1:
+                is_exposed = bot.threat_rows[index, other, unit.tile] > 0
+            else:
+                is_exposed = threat(bot, other, index, unit.tile) > 0
             gap = distance(bot.design, state.units[other].tile, unit.tile)
             bot.views[other].targets += is_exposed
             bot.views[other].is_unengaged &= gap != 1
@@ -90,6 +93,8 @@ def _value_block(bot: Bot, index: int, at: Block) -> None:
         for other in each_bit(bot.state.living[1 - unit.team]):
             incoming += bot.threat_rows[index, other][at]
             expected += bot.threat_rows[index, other][at] * _share_of_blows(bot, other)
+        others = bit_count(turn.attackers & ~(1 << index))
+        expected *= 1 / (1 + weights.joint_danger * others)
     for other in each_bit(enemies):
         enemy = bot.state.units[other]
         preference = weights.better_target * bot.pairs[index, other].attack_value
@@ -124,7 +129,9 @@ def _note_own_rows(bot: Bot, index: int, at: Block) -> None:
     for other in each_bit(bot.state.living[1 - unit.team]):
         value = bot.pairs[index, other].attack_value
         preference = bot.weights.better_target * value if value > 0 else -OUT_OF_REACH
-        moves_away = cost_to_strike(bot, index, other, at) * (1 / unit.usual_speed)
+        cost = cost_to_strike(bot, index, other, at)
+        moves_away = cost * (1 / unit.usual_speed)
+        moves_away += where(cost > unit.usual_speed, bot.weights.lost_turn, 0.0)
         nearness = max(nearness, preference - moves_away)
         bot.threat_rows[index, other][at] = threat(bot, other, index, at)
     bot.threat_rows[index, index][at] = nearness

@@ -38,6 +38,7 @@ def value_units(bot: Bot) -> None:
         unit, view = state.units[index], bot.views[index]
         health_lost += unit.damage_taken / unit.max_health
         view.reach_actions = view.targets = view.blocks_noted = 0
+        turn.attackers &= ~((not unit.has_attacked or unit.team != team) << index)
         view.will_attack = view.will_move = view.is_finished = False
         view.damage_weight, view.is_unengaged = weights.damage, bot.design.is_skirmish
     lateness = min(1.0, rounds / LAST_CAUTIOUS_ROUND)
@@ -45,7 +46,7 @@ def value_units(bot: Bot) -> None:
     turn.caution_left = max(0.0, 1 - max(lateness, quietness**2))
     for index in each_bit(everyone(state)):
         unit, view = state.units[index], bot.views[index]
-        view.value = 1 + view.output / turn.typical_hit
+        view.value = weights.presence + view.output / turn.typical_hit
         view.value *= random_factor(
             bot.stream, weights.unit_noise + weights.late_noise * lateness**2
         )
