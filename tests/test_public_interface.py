@@ -208,8 +208,9 @@ MEMBERS = {
     "armies.model.catalog.ArmyCatalog": DOCUMENT,
     "tactics.rules.match.Match": [
         *(*MATCH, "dice_rolled", "objective_tally", "reason", "round", "units"),
-        *("unit(unit_id)", "unit_at(tile)", "why_cannot_shoot(unit_id)"),
+        *("unit(unit_id)", "unit_at(tile)", "odds(action)", "why_cannot_shoot(unit_id)"),
     ],
+    "tactics.rules.match.Odds": ["outcomes", "kill", "death", "dealt", "taken", "is_exact"],
     "cards.rules.match.Fight": [
         *(*MATCH, "discard_pile", "draw_pile", "enemy", "energy", "exhaust_pile", "hand"),
         *("hero", "intent", "powers", "reason", "roll", "round"),

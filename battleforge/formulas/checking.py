@@ -12,6 +12,7 @@ from battleforge.formulas.syntax import MOST_DEPTH, MOST_PARTS, TOO_DEEP, TOO_LO
 from battleforge.formulas.tables import Row, cells
 from battleforge.formulas.tree import Constant, Node
 from battleforge.formulas.vocabulary import (
+    DEFAULT,
     DICE,
     FUNCTIONS,
     TRUTHS,
@@ -321,7 +322,7 @@ class Checker:
             heads = {head for row in tables if isinstance(row.table, Mapping) for head in row.table}
             word = spelt_as(str(node.value), heads)
             if word not in heads and word not in self.words.words():
-                problem = advice.unknown_word(word, f"a key of `{rows[0].path}`", heads)
+                problem = advice.unknown_word(word, f"a key of `{rows[0].path}`", heads - {DEFAULT})
                 raise self.source.mistake(written, problem)
             node, words = Constant(word), frozenset([word])
         for row in tables:

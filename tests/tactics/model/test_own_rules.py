@@ -1,0 +1,91 @@
+import pytest
+
+import battleforge as bf
+from benchmarks.examples import EXAMPLES
+from tests.own_rules import STATS, knight, own_arena, script_ability
+from tests.support import FIXTURES
+
+
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_an_example_survives_a_save_and_is_bundled(name, tmp_path):
+    catalog = bf.load(FIXTURES / f"{name}.toml")
+    bf.save(catalog.tweak({"id": "copy"}), tmp_path / "copy.toml")
+    assert bf.load(tmp_path / "copy.toml").tweak({"id": name}) == catalog
+    assert bf.load(name).validate() == bf.load(name).warnings() == []
+
+
+def test_tweaks_reach_own_stats_defaults_and_cells():
+    strike = "damage = unit.skill + weapon.might + chart.foot.wing + day[1] + target.mark"
+    changes = {
+        "archetypes.knight.skill": [0, 1, 9],
+        "weapons.bow.might": 2,
+        "tables.chart.foot.wing": 3,
+        "tables.day.1": 4,
+        "stats.unit.mark": 5,
+    }
+    scenario = own_arena({"strike": strike}, changes=changes)
+    assert scenario.start("red").odds("attack r b bow").dealt == 15
+    assert scenario.tweak({"units.r.skill": 3}).start("red").odds("attack r b bow").dealt == 17
+
+
+@pytest.mark.parametrize(
+    ("changes", "rule", "place"),
+    [
+        ({"rules.skirmish": True}, "conflicting_rules", "rules.skirmish"),
+        ({"stats.unit": STATS["unit"] | {"speed": 1}}, "reserved_name", "stats.unit.speed"),
+        ({"stats.unit": STATS["unit"] | {"moved": 1}}, "reserved_name", "stats.unit.moved"),
+        ({"tables": {"d6": 1}}, "reserved_name", "tables.d6"),
+        ({"tables": {"target": 1}}, "reserved_name", "tables.target"),
+        ({"weapons.bow.might": 10_001}, "out_of_range", "weapons.bow.might"),
+        ({"combat.reach": "d6 > 3"}, "bad_formula", "combat.reach, line 1, column 1"),
+        ({"combat.reach": "target_weapon.is_long"}, "bad_formula", "combat.reach"),
+        (script_ability("damage = weapon.might"), "bad_formula", "spell.effects.0.script"),
+        (
+            {"triggers.t": {"on": "move", "script": "target.mark = 1"}},
+            "bad_formula",
+            "triggers.t.script",
+        ),
+        (
+            {"tables.gap": {"foot": 1}, "combat.priority": "gap[unit.gait]"},
+            "missing_table_entry",
+            "'wing'",
+        ),
+        ({"units.r.starting_health": 21}, "out_of_range", "starting_health"),
+    ],
+)
+def test_a_draft_holds_a_mistake_and_names_it(changes, rule, place):
+    draft = own_arena(changes=changes)
+    (violation,) = draft.validate()
+    assert violation.rule == rule
+    assert place in violation.message
+    with pytest.raises(bf.BattleForgeError):
+        draft.start()
+
+
+def test_a_word_that_only_a_scenario_gives_must_be_in_the_table_too():
+    changes = {"tables.gap": {"foot": 1, "wing": 2}, "combat.priority": "gap[unit.gait]"}
+    scenario = own_arena(red=[knight("r", 3, gait="horse")], changes=changes)
+    assert scenario.catalog.validate() == []
+    assert [each.rule for each in scenario.validate()] == ["missing_table_entry"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"archetypes.knight.skil": 1}, "skill"),
+        ({"weapons.bow.might": "lots"}, r"weapons\.bow\.might"),
+        ({"terrain.hill.going": 3}, r"terrain\.hill\.going"),
+        ({"tables.deep": {"a": {"b": {"c": {"d": 1}}}}}, r"tables\.deep"),
+        ({"tables.bonus": 1.5}, r"tables\.bonus"),
+    ],
+)
+def test_an_undeclared_key_or_a_wrong_type_is_refused(changes, message):
+    with pytest.raises(bf.BattleForgeError, match=message):
+        own_arena(changes=changes)
+
+
+def test_skirmish_keys_are_free_names_under_combat():
+    changes = {"stats.weapon": STATS["weapon"] | {"range": 1}, "weapons.bow.range": 4}
+    changes |= {"combat.reach": "distance <= weapon.range"}
+    scenario = own_arena(blue=[knight("b", 7)], changes=changes)
+    assert scenario.start("red").odds("attack r b bow").dealt == 1
