@@ -51,17 +51,12 @@ def test_the_standard_rules_can_be_checked_too(standard):
 
 @pytest.mark.parametrize(
     ("written", "verdict"),
-    [("0.2", "passes"), ("0.20", "fails"), ("0.22", "passes"), ("0.217", "fails"), ("0", "fails")],
+    [(0.2, "fails"), (0.22, "passes"), (0.216, "passes"), (0.217, "fails"), (0, "fails")],
 )
-@pytest.mark.parametrize("is_inherited", [False, True])
-def test_a_decimal_matches_to_the_places_written(tmp_path, written, verdict, is_inherited):
-    text = (FIXTURES / "marches.toml").read_text(encoding="utf-8")
-    text += '[[checks]]\nattacker = "pikeman"\ndefender = "ranger"\n'
-    text += f"defender_stats = {{ health = 21 }}\nkill = {written}\n"  # all three hit: 0.216
-    (tmp_path / "base.toml").write_text(text, encoding="utf-8")
-    more = 'format = "battleforge.tactics-catalog/1"\nid = "more"\nextends = "base.toml"\n'
-    (tmp_path / "more.toml").write_text(more, encoding="utf-8")
-    catalog = bf.load(tmp_path / ("more.toml" if is_inherited else "base.toml"))
+def test_a_chance_matches_to_its_places_and_at_least_to_a_percent(written, verdict):
+    check = {"attacker": "pikeman", "defender": "ranger", "defender_stats": {"health": 21}}
+    checks = [check | {"kill": written}]  # all three hit: 0.216
+    catalog = bf.load(FIXTURES / "marches.toml").tweak({"checks": checks})
     assert bf.exact.checks(catalog)["verdict"].item() == verdict
 
 

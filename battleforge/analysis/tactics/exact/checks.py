@@ -1,8 +1,6 @@
 """Running a catalog's `[[checks]]`."""
 
-import tomllib
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import suppress
 from decimal import Decimal
 from typing import Any, ClassVar, NamedTuple
 
@@ -12,10 +10,8 @@ from battleforge.analysis.results.study_table import TextDisplay
 from battleforge.analysis.tactics.exact.pairs import Pair, armed_name, checked_catalog, passable
 from battleforge.core.errors import UsageError
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.model.documents import Document
 from battleforge.core.model.own_stats import OwnValue
 from battleforge.core.model.references import respelt
-from battleforge.core.model.tweaks import as_table
 from battleforge.core.text.words import counted, listed, shown, suggestion, with_article
 from battleforge.formulas.odds import Chances
 from battleforge.formulas.vocabulary import Word, Words
@@ -66,13 +62,10 @@ def checks(design: Catalog | Scenario) -> CheckTable:
     something unknown, has one row, which is "broken". `note` says why.
     """
     catalog, rows = checked_catalog(design), list[Row]()
-    written = _as_written(design)
     for number, check in enumerate(catalog.checks, 1):
         name = check.name or _description(check)
         try:
-            rows += [
-                Row(number, name, *row) for row in _run(catalog, check, written.get(check, {}))
-            ]
+            rows += [Row(number, name, *row) for row in _run(catalog, check)]
         except UsageError as problem:
             rows.append(Row(number, name, "", None, None, "broken", str(problem)))
     table = pd.DataFrame(rows, columns=[*Row._fields], dtype=object)
@@ -122,24 +115,12 @@ def _description(check: Check) -> str:
     return f"{armed_name(check.attacker, check.weapon)} on {check.defender}{where}"
 
 
-def _as_written(design: Document) -> dict[Check, Mapping[str, Any]]:
-    """The checks in its files, with their decimals as typed: to TOML, 0.50 is just 0.5."""
-    found: dict[Check, Mapping[str, Any]] = {}
-    inner = design.catalog if isinstance(design, Scenario) else design._source.base
-    with suppress(ValueError, TypeError):  # the text is no TOML, if it came from a workbook
-        data = tomllib.loads(design._source.text, parse_float=Decimal)
-        for each in (as_table(data.get("catalog")) or data).get("checks", ()):
-            floats = {key: float(v) for key, v in each.items() if isinstance(v, Decimal)}
-            found[Check.model_validate(each | floats)] = each
-    return found if inner is None else _as_written(inner) | found
-
-
 def _places(number: object) -> int:
-    is_decimal = isinstance(number, float | Decimal)
+    is_decimal = isinstance(number, float)
     return max(0, -int(Decimal(str(number)).as_tuple().exponent)) if is_decimal else 0
 
 
-def _run(catalog: Catalog, check: Check, written: Mapping[str, Any]) -> Iterator[tuple[Any, ...]]:
+def _run(catalog: Catalog, check: Check) -> Iterator[tuple[Any, ...]]:
     expected = {key: value for key in EXPECTED_KEYS if (value := getattr(check, key)) is not None}
     if not expected:
         raise UsageError(f"It expects nothing. Give {listed(EXPECTED_KEYS, 'or')}.")
@@ -149,7 +130,9 @@ def _run(catalog: Catalog, check: Check, written: Mapping[str, Any]) -> Iterator
     for key, value in expected.items():
         result = found.get(key)
         if isinstance(result, float):
-            places = _places(written.get(key, value))
+            places = _places(value)
+            if places and key in CHANCE_KEYS:  # to TOML, 0.50 is just 0.5
+                places = max(places, 2)
             passes = abs(result - value) <= SLACK + (places and 10**-places / 2)
         else:
             passes = result == (_span(value) if isinstance(value, tuple) else value)

@@ -12,7 +12,7 @@ import pandas as pd
 from battleforge.analysis.results.study_table import TextDisplay
 from battleforge.analysis.tactics.exact.fights import ROUNDS, Armed, Fights, distance_for
 from battleforge.analysis.tactics.exact.pairs import arms, checked_catalog, passable
-from battleforge.core.text.words import listed
+from battleforge.core.text.words import chance_in_words, listed
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.simulator.duels.table import own_duels
@@ -129,11 +129,7 @@ def best_chances(table: pd.DataFrame, names: list[str], column: str) -> np.ndarr
 
 
 def chance_text(chance: float) -> str:
-    """Only what is certain shows as 0% or 100%."""
-    text = f"{chance:.0%}"
-    if min(chance, 1 - chance) > 1e-9 and text in ("0%", "100%"):
-        return "<1%" if text == "0%" else ">99%"
-    return text
+    return chance_in_words(chance, is_certain=min(chance, 1 - chance) <= 1e-9)
 
 
 def duels_text(table: pd.DataFrame) -> pd.DataFrame:
