@@ -1,0 +1,47 @@
+"""The catalog and the recipes of the manual's page on a designer's own rules."""
+
+import re
+
+import pytest
+
+import battleforge as bf
+from battleforge.tactics.rules.staging import Fighter, staged
+from tests.support import ROOT
+
+PAGE = (ROOT / "docs" / "own-rules.md").read_text(encoding="utf-8")
+CATALOG = re.search(r"```toml\n(.*?)```", PAGE, re.DOTALL)[1]
+RECIPES = dict(re.findall(r"### ([^\n]*)\n\n```toml\n(.*?)```", PAGE, re.DOTALL))
+# The mean damage of a spear on a slinger in forest, by hand, where a recipe changes it from 4.
+DEALT = {
+    "A percent chance to hit, with cover": 0.5 * 6,
+    "A d20 against armour, with damage dice": 0.65 * 5.5,
+    "Critical hits": 0.05 * 9 + 0.55 * 6,
+    "A pool of dice, with saves": 3,
+    "Damage types and resistances": 6,
+    "A bonus against some kinds": 6,
+    "Squads that weaken as they lose models": 8 / 81 * 6 + 72 / 81 * 9,
+    "Charging, flanking and leaders": 6,
+    "Ammunition": 6,
+    "A status that wears off": 6,
+    "Draining life, and healing on terrain": 6 - 2,
+    "Growing stronger with each kill": 6,
+    "Day and night": 7,
+}
+
+
+@pytest.mark.parametrize("title", RECIPES)
+def test_a_recipe_works_on_the_opening_catalog(title, tmp_path):
+    (tmp_path / "mine.toml").write_text(CATALOG, encoding="utf-8")
+    heading = 'format = "battleforge.tactics-catalog/1"\nid = "new"\nextends = "mine.toml"\n'
+    (tmp_path / "new.toml").write_text(heading + RECIPES[title], encoding="utf-8")
+    catalog = bf.load(tmp_path / "new.toml")
+    assert catalog.validate() == catalog.warnings() == []
+    match = staged(catalog, Fighter("guard", "grass"), Fighter("slinger", "forest"))
+    assert match.odds("attack attacker defender spear").dealt == pytest.approx(DEALT.get(title, 4))
+
+
+def test_the_mistake_is_shown_as_it_reads(tmp_path):
+    assert DEALT.keys() < RECIPES.keys()
+    path = tmp_path / "mine.toml"
+    path.write_text(CATALOG.replace("target.armour", "target.armor"), encoding="utf-8")
+    assert f"```text\n{bf.load(path).validate()[0].message}\n```" in PAGE
