@@ -6,8 +6,8 @@ from statistics import median
 
 import battleforge as bf
 from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.odds.staging import ATTACKER, Fighter, staged
 from battleforge.tactics.rules.legality import attacks_in_reach
-from battleforge.tactics.rules.staging import ATTACKER, Fighter, staged
 from benchmarks.examples import EXAMPLES, enlarged, example_battle, with_other_teams
 from benchmarks.rates import rate, side_by_side
 from benchmarks.waits import seconds

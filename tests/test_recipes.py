@@ -5,7 +5,7 @@ import re
 import pytest
 
 import battleforge as bf
-from battleforge.tactics.rules.staging import Fighter, staged
+from battleforge.tactics.odds.staging import Fighter, staged
 from tests.support import ROOT
 
 PAGE = (ROOT / "docs" / "own-rules.md").read_text(encoding="utf-8")

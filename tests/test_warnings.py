@@ -10,7 +10,7 @@ import battleforge as bf
 from battleforge.cli import app
 from battleforge.files.workspace import known_names
 from battleforge.tactics.rules.actions import Shoot, Use
-from battleforge.tactics.rules.combat import impacts
+from battleforge.tactics.rules.resolving.combat import impacts
 from battleforge.tactics.rules.skirmish import odds
 from tests.strategies import scenarios
 from tests.support import ability, effect

@@ -3,7 +3,8 @@
 # These supply the models' methods.
 from battleforge.tactics import picture  # noqa: F401
 from battleforge.tactics.model import tweaks  # noqa: F401
-from battleforge.tactics.rules import odds, play  # noqa: F401
+from battleforge.tactics.odds import attacks  # noqa: F401
+from battleforge.tactics.rules import play  # noqa: F401
 from battleforge.tactics.sheets import frames  # noqa: F401
 from battleforge.tactics.text import catalog_html, descriptions  # noqa: F401
 from battleforge.tactics.validation import scenario_checks, warnings  # noqa: F401

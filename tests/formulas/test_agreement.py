@@ -16,8 +16,8 @@ from battleforge.formulas.machine.layout import own_copy
 from battleforge.formulas.odds import Outcome, Work, outcomes
 from battleforge.formulas.tree import Roll
 from battleforge.tactics.model.programs import COMBAT_PLACES
-from battleforge.tactics.rules.resolution import Resolution
-from battleforge.tactics.rules.scenes import Roles
+from battleforge.tactics.rules.resolving.resolution import Resolution
+from battleforge.tactics.rules.resolving.scenes import Roles
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.encoder import Encoding
 from battleforge.tactics.simulator.rules import scripts

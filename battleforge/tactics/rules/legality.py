@@ -11,10 +11,10 @@ from battleforge.tactics.grid.sight import has_line
 from battleforge.tactics.model.catalog import Ability
 from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.actions import Action, Attack, End, Move, SkirmishAction, Use
-from battleforge.tactics.rules.exchange import reaches, weapons_of
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.movement import routes, why_off_board, why_unreachable
-from battleforge.tactics.rules.resolution import Resolution
+from battleforge.tactics.rules.resolving.exchange import reaches, weapons_of
+from battleforge.tactics.rules.resolving.resolution import Resolution
 from battleforge.tactics.rules.turns import why_cannot_act
 from battleforge.tactics.rules.units import Unit
 

@@ -13,16 +13,16 @@ from battleforge.tactics.grid.sight import facing_towards
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules import actions, arithmetic, goals, turns
 from battleforge.tactics.rules.actions import Action, Charge, Move, Run, Shoot, Strike, Use
-from battleforge.tactics.rules.combat import resolve
 from battleforge.tactics.rules.events import Event, Found, Moved, Rolled, Step
-from battleforge.tactics.rules.exchange import play_free_strikes
 from battleforge.tactics.rules.legality import refusal
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.narration import step_text
-from battleforge.tactics.rules.resolution import Resolution
-from battleforge.tactics.rules.scenes import Roles
+from battleforge.tactics.rules.resolving.combat import resolve
+from battleforge.tactics.rules.resolving.exchange import play_free_strikes
+from battleforge.tactics.rules.resolving.resolution import Resolution
+from battleforge.tactics.rules.resolving.scenes import Roles
+from battleforge.tactics.rules.resolving.triggers import run_kill_triggers, run_triggers
 from battleforge.tactics.rules.skirmish import adjacent_enemies, odds
-from battleforge.tactics.rules.triggers import run_kill_triggers, run_triggers
 from battleforge.tactics.rules.units import Unit, deployment
 
 Outcome = tuple[Match, list[Event]]

@@ -7,8 +7,8 @@ from battleforge.tactics.model.own_rules import Moment
 from battleforge.tactics.rules import arithmetic, goals
 from battleforge.tactics.rules.events import Event
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.resolution import Resolution
-from battleforge.tactics.rules.triggers import run_team_triggers
+from battleforge.tactics.rules.resolving.resolution import Resolution
+from battleforge.tactics.rules.resolving.triggers import run_team_triggers
 from battleforge.tactics.rules.units import Unit
 
 

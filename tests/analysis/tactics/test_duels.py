@@ -6,9 +6,9 @@ import pytest
 import battleforge as bf
 from battleforge.analysis.tactics.exact.duels import CHANCES, COLUMNS, MEANS, Duels
 from battleforge.analysis.tactics.exact.pairs import attack_with
+from battleforge.tactics.odds.attacks import odds_of
+from battleforge.tactics.odds.staging import ATTACKER, DEFENDER, Fighter, staged
 from battleforge.tactics.rules import turns
-from battleforge.tactics.rules.odds import odds_of
-from battleforge.tactics.rules.staging import ATTACKER, DEFENDER, Fighter, staged
 from tests.support import effect
 
 KEYS = ["attacker", "weapon", "defender", "terrain"]

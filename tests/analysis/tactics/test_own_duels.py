@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 
 import battleforge as bf
+from battleforge.tactics.odds.attacks import odds_of
+from battleforge.tactics.odds.staging import ATTACKER, DEFENDER, Fighter, staged
 from battleforge.tactics.rules import turns
 from battleforge.tactics.rules.actions import Attack
-from battleforge.tactics.rules.odds import odds_of
-from battleforge.tactics.rules.staging import ATTACKER, DEFENDER, Fighter, staged
 from benchmarks.examples import EXAMPLES
 from tests.own_rules import own_arena, own_scenarios
 from tests.support import FIXTURES

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pytest
 
 import battleforge as bf
+from battleforge.tactics.odds.staging import ATTACKER, DEFENDER, Fighter, staged
 from battleforge.tactics.rules.actions import Attack
 from battleforge.tactics.rules.events import Struck
-from battleforge.tactics.rules.staging import ATTACKER, DEFENDER, Fighter, staged
 from tests.own_rules import knight, own_arena, script_ability
 from tests.support import FIXTURES, ability, effect, own_battle, played, skirmish, unit
 

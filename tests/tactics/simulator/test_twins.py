@@ -20,9 +20,9 @@ from battleforge.tactics.model.limits import (
     MAX_TEAM_SIZE,
 )
 from battleforge.tactics.rules.actions import Attack, End, Hide, Move, Reveal, Shoot, Use
-from battleforge.tactics.rules.combat import impacts
 from battleforge.tactics.rules.effects import Impact
 from battleforge.tactics.rules.events import Moved, Rolled, Struck, Triggered
+from battleforge.tactics.rules.resolving.combat import impacts
 from battleforge.tactics.simulator import playout
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE

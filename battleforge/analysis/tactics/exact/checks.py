@@ -19,8 +19,8 @@ from battleforge.tactics.model.catalog import Catalog, floor_of
 from battleforge.tactics.model.limits import MAX_NUMBER, MAX_ROUNDS
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.model.worked_examples import EXPECTED_KEYS, Check
-from battleforge.tactics.rules.odds import odds_of
-from battleforge.tactics.rules.staging import LONGEST_DISTANCE, Fighter
+from battleforge.tactics.odds.attacks import odds_of
+from battleforge.tactics.odds.staging import LONGEST_DISTANCE, Fighter
 
 CHANCE_KEYS = ("hit", "kill", "death")
 SLACK = 1e-9  # for the rounding of floats

@@ -13,8 +13,8 @@ from battleforge.analysis.tactics.exact.trials import full_damage
 from battleforge.tactics.model.catalog import IDLE_STATS, STATS, Ability, Bounds, Catalog
 from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.odds.staging import Fighter
 from battleforge.tactics.rules import arithmetic
-from battleforge.tactics.rules.staging import Fighter
 
 MOST_CURVE_POINTS = 41
 

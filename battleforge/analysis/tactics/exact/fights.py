@@ -19,13 +19,13 @@ from battleforge.formulas.evaluation import Rolls
 from battleforge.formulas.odds import Chances
 from battleforge.formulas.tree import Name, Program, Stat
 from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.odds.staging import Fighter, staged
 from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.actions import Attack, Shoot
-from battleforge.tactics.rules.combat import power_of, resolve
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.resolution import Resolution
-from battleforge.tactics.rules.staging import Fighter, staged
-from battleforge.tactics.rules.triggers import run_team_triggers
+from battleforge.tactics.rules.resolving.combat import power_of, resolve
+from battleforge.tactics.rules.resolving.resolution import Resolution
+from battleforge.tactics.rules.resolving.triggers import run_team_triggers
 from battleforge.tactics.rules.units import Unit
 
 ROUNDS = 50

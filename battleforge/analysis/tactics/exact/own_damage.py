@@ -25,9 +25,9 @@ from battleforge.core.frozen import FrozenDict
 from battleforge.core.text.words import shown, spelt_as, suggestion
 from battleforge.formulas.tree import Lookup, Name, Program, Stat
 from battleforge.tactics.model.catalog import Bounds, Catalog, floor_of
-from battleforge.tactics.rules.odds import attacks_needed, script_odds
-from battleforge.tactics.rules.scenes import Roles
-from battleforge.tactics.rules.staging import ATTACKER, DEFENDER, Fighter, staged
+from battleforge.tactics.odds.attacks import attacks_needed, script_odds
+from battleforge.tactics.odds.staging import ATTACKER, DEFENDER, Fighter, staged
+from battleforge.tactics.rules.resolving.scenes import Roles
 
 MOST_ATTACKS = 50
 MOST_POINTS = 21  # of a curve

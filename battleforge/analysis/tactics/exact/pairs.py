@@ -15,15 +15,15 @@ from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.model.limits import MAX_STRIKES
 from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.odds.attacks import each_way, script_odds
+from battleforge.tactics.odds.staging import ATTACKER, DEFENDER, LONGEST_DISTANCE, Fighter, staged
 from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.actions import Attack, Shoot
-from battleforge.tactics.rules.combat import power_of, resolve
-from battleforge.tactics.rules.exchange import combat_of, sides_of
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.odds import each_way, script_odds
-from battleforge.tactics.rules.resolution import Resolution
-from battleforge.tactics.rules.scenes import Roles
-from battleforge.tactics.rules.staging import ATTACKER, DEFENDER, LONGEST_DISTANCE, Fighter, staged
+from battleforge.tactics.rules.resolving.combat import power_of, resolve
+from battleforge.tactics.rules.resolving.exchange import combat_of, sides_of
+from battleforge.tactics.rules.resolving.resolution import Resolution
+from battleforge.tactics.rules.resolving.scenes import Roles
 
 K = TypeVar("K", bound=Hashable)
 

@@ -22,11 +22,11 @@ from battleforge.core.arguments import whole_number
 from battleforge.formulas.odds import Chances
 from battleforge.tactics.model.catalog import Catalog, Weapon
 from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.odds.staging import DEFENDER, Fighter
 from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.rules.actions import Strike
-from battleforge.tactics.rules.combat import resolve
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.staging import DEFENDER, Fighter
+from battleforge.tactics.rules.resolving.combat import resolve
 from battleforge.tactics.rules.units import Unit
 
 MOST_SHOTS = 50

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from battleforge.tactics.model.effects import SHOVES, Effect
+from battleforge.tactics.odds.staging import ATTACKER
 from battleforge.tactics.rules.effects import apply_effect, apply_hit, as_turn_starts
-from battleforge.tactics.rules.staging import ATTACKER
 from battleforge.tactics.rules.units import Base, EffectSource, Unit
 
 ENDLESS = 2**62  # health that nothing uses up

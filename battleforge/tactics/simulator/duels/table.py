@@ -13,7 +13,7 @@ from battleforge.core.collector import collector_paused
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.limits import MAX_STRIKES
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.rules.staging import Fighter, staged
+from battleforge.tactics.odds.staging import Fighter, staged
 from battleforge.tactics.simulator.duels.buffers import DUEL, new_duelling
 from battleforge.tactics.simulator.duels.fights import MOST_ROUNDS, count_duels
 from battleforge.tactics.simulator.encoding.layout import Array

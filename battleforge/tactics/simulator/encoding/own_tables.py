@@ -15,7 +15,7 @@ from battleforge.formulas.machine.layout import MOST_ASSUMED, Machine, own_copy
 from battleforge.formulas.tree import RESULT, Over, Program, SetStat, Value
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.programs import NO_WEAPON, CombatPrograms, Programs
-from battleforge.tactics.rules.exchange import weapons_of
+from battleforge.tactics.rules.resolving.exchange import weapons_of
 from battleforge.tactics.rules.units import Unit
 from battleforge.tactics.simulator.encoding import codes, layout
 from battleforge.tactics.simulator.encoding.layout import Array, OwnRules

@@ -5,15 +5,15 @@ from itertools import islice
 from typing import NamedTuple
 
 from battleforge.tactics.grid.board import distance
+from battleforge.tactics.odds.attacks import odds_of
+from battleforge.tactics.odds.foresight import after_travel, free_strikes
 from battleforge.tactics.rules.actions import Action, Attack, Move
-from battleforge.tactics.rules.exchange import sides_of, weapons_of
-from battleforge.tactics.rules.foresight import after_travel, free_strikes
 from battleforge.tactics.rules.legality import attacks_in_reach, unit_actions
 from battleforge.tactics.rules.match import Match, Odds
 from battleforge.tactics.rules.movement import routes
-from battleforge.tactics.rules.odds import odds_of
-from battleforge.tactics.rules.resolution import Resolution
-from battleforge.tactics.rules.scenes import Roles
+from battleforge.tactics.rules.resolving.exchange import sides_of, weapons_of
+from battleforge.tactics.rules.resolving.resolution import Resolution
+from battleforge.tactics.rules.resolving.scenes import Roles
 from battleforge.tactics.rules.units import Unit
 
 MOST_TILES_WEIGHED = 4  # for one weapon, since each takes its own odds

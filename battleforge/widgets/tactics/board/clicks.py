@@ -4,10 +4,10 @@ from battleforge.core.errors import IllegalActionError
 from battleforge.core.text.words import listed
 from battleforge.tactics.grid.board import Tile, distance
 from battleforge.tactics.grid.sight import facing_towards
+from battleforge.tactics.odds.foresight import foreseen
 from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.actions import Action, Attack, Charge, Face, Move, Run, Shoot, Use
 from battleforge.tactics.rules.arithmetic import DASH
-from battleforge.tactics.rules.foresight import foreseen
 from battleforge.tactics.rules.legality import refusal, unit_actions
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.movement import routes

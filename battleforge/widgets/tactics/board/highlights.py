@@ -8,6 +8,7 @@ from battleforge.core.drawing.shapes import Circle, Picture, Rect, Shape, Style,
 from battleforge.core.text.words import shortened
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.grid.sight import in_view
+from battleforge.tactics.odds.foresight import after_travel, free_strikes
 from battleforge.tactics.picture import board_picture
 from battleforge.tactics.picture.layout import Grid
 from battleforge.tactics.picture.tokens import badge
@@ -22,7 +23,6 @@ from battleforge.tactics.rules.actions import (
     Shoot,
     Use,
 )
-from battleforge.tactics.rules.foresight import after_travel, free_strikes
 from battleforge.tactics.rules.legality import ability_reach
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.movement import routes

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.text.words import counted, listed
 from battleforge.tactics.grid.board import Tile, tile_text
+from battleforge.tactics.odds.foresight import Foreseen, after_travel, foreseen, free_strikes
 from battleforge.tactics.rules.actions import Action, Attack, Charge, Face, Move, Run, Shoot, Use
 from battleforge.tactics.rules.arithmetic import DASH
-from battleforge.tactics.rules.foresight import Foreseen, after_travel, foreseen, free_strikes
 from battleforge.tactics.rules.goals import outcome_text
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.narration import impacts_text, weapon_words, with_weapon

@@ -7,18 +7,13 @@ from battleforge.core.text.words import chance_in_words, counted, listed
 from battleforge.formulas.odds import Chances, merged
 from battleforge.tactics.grid.board import tile_text
 from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.odds.foresight import Prospect, free_strike_prospect, mean, strike_counts
 from battleforge.tactics.rules.actions import Attack
-from battleforge.tactics.rules.exchange import sides_of
-from battleforge.tactics.rules.foresight import (
-    Prospect,
-    free_strike_prospect,
-    mean,
-    strike_counts,
-)
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.narration import weapon_words, with_weapon
-from battleforge.tactics.rules.resolution import Resolution
-from battleforge.tactics.rules.scenes import Roles
+from battleforge.tactics.rules.resolving.exchange import sides_of
+from battleforge.tactics.rules.resolving.resolution import Resolution
+from battleforge.tactics.rules.resolving.scenes import Roles
 from battleforge.widgets.tactics.board.choices import Approach, Choices
 
 MOST_BARS = 56  # beside the one for defeat

@@ -8,12 +8,12 @@ from battleforge.core.drawing import palette
 from battleforge.core.drawing.colours import team_colours
 from battleforge.core.drawing.shapes import Circle, Line, Point, Polygon, Shape, Style, text_width
 from battleforge.tactics.grid.board import Tile, path_to
+from battleforge.tactics.odds.foresight import Prospect, foreseen, mean
 from battleforge.tactics.picture.layout import Grid
 from battleforge.tactics.picture.marks import MARKS, Label, mark_of, own_mark_of
 from battleforge.tactics.picture.tokens import badge
 from battleforge.tactics.rules.actions import Action, Attack, Charge, Move, Run, Shoot, Strike, Use
 from battleforge.tactics.rules.effects import Impact
-from battleforge.tactics.rules.foresight import Prospect, foreseen, mean
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.movement import routes
 from battleforge.tactics.rules.skirmish import odds

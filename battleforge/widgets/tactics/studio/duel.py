@@ -13,17 +13,17 @@ from battleforge.tactics.editing.painting import plain_terrain
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.limits import MAX_STRIKES
 from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.odds.attacks import ScriptOdds, odds_of, script_odds
+from battleforge.tactics.odds.staging import ATTACKER, DEFENDER, Fighter, staged
 from battleforge.tactics.rules.actions import Attack, Shoot
-from battleforge.tactics.rules.combat import resolve
 from battleforge.tactics.rules.effects import Impact
 from battleforge.tactics.rules.events import Struck
-from battleforge.tactics.rules.exchange import Side, combat_of, reaches, sides_of
 from battleforge.tactics.rules.match import Match, Odds
 from battleforge.tactics.rules.narration import impacts_text
-from battleforge.tactics.rules.odds import ScriptOdds, odds_of, script_odds
-from battleforge.tactics.rules.resolution import Resolution
-from battleforge.tactics.rules.scenes import Roles, unit_entry
-from battleforge.tactics.rules.staging import ATTACKER, DEFENDER, Fighter, staged
+from battleforge.tactics.rules.resolving.combat import resolve
+from battleforge.tactics.rules.resolving.exchange import Side, combat_of, reaches, sides_of
+from battleforge.tactics.rules.resolving.resolution import Resolution
+from battleforge.tactics.rules.resolving.scenes import Roles, unit_entry
 
 MOVED = "moved"
 FARTHEST_TRIED = 16  # for a distance that is left to the weapon

@@ -10,7 +10,7 @@ from battleforge.core.model.file_model import Data
 from battleforge.formulas.odds import merged
 from battleforge.tactics.model.limits import MAX_NUMBER, MAX_ROUNDS
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.rules.staging import ATTACKER, DEFENDER, LONGEST_DISTANCE
+from battleforge.tactics.odds.staging import ATTACKER, DEFENDER, LONGEST_DISTANCE
 from battleforge.tactics.validation.catalog_checks import catalog_violations
 from battleforge.widgets.controls import HTML, Text
 from battleforge.widgets.edit_session import EditSession

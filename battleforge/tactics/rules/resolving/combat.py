@@ -4,9 +4,9 @@ from battleforge.formulas.evaluation import Rolls
 from battleforge.tactics.grid.board import distance
 from battleforge.tactics.rules.actions import Attack, Shoot, Strike, Use
 from battleforge.tactics.rules.effects import Impact
-from battleforge.tactics.rules.exchange import play_exchange
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.resolution import Resolution
+from battleforge.tactics.rules.resolving.exchange import play_exchange
+from battleforge.tactics.rules.resolving.resolution import Resolution
 from battleforge.tactics.rules.units import EffectSource, Unit
 
 

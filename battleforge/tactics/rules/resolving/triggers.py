@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from battleforge.tactics.model.own_rules import Moment
 from battleforge.tactics.rules.effects import Impact
 from battleforge.tactics.rules.events import Triggered
-from battleforge.tactics.rules.resolution import Resolution
-from battleforge.tactics.rules.scenes import Roles
+from battleforge.tactics.rules.resolving.resolution import Resolution
+from battleforge.tactics.rules.resolving.scenes import Roles
 
 
 def run_team_triggers(state: Resolution, on: Moment, team: str) -> None:

@@ -19,13 +19,13 @@ from battleforge.formulas.tree import Program
 from battleforge.tactics.model.limits import MAX_STRIKES
 from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.actions import Action, Attack, Shoot
-from battleforge.tactics.rules.combat import resolve
 from battleforge.tactics.rules.events import Struck
-from battleforge.tactics.rules.exchange import combat_of, in_turn, play_strike, sides_of
 from battleforge.tactics.rules.match import Match, Odds
 from battleforge.tactics.rules.play import checked_action
-from battleforge.tactics.rules.resolution import Resolution
-from battleforge.tactics.rules.scenes import Roles, unit_entry
+from battleforge.tactics.rules.resolving.combat import resolve
+from battleforge.tactics.rules.resolving.exchange import combat_of, in_turn, play_strike, sides_of
+from battleforge.tactics.rules.resolving.resolution import Resolution
+from battleforge.tactics.rules.resolving.scenes import Roles, unit_entry
 
 K = TypeVar("K", bound=Hashable)
 Healths = tuple[int, int]

@@ -9,9 +9,9 @@ from battleforge.tactics.model.limits import MAX_STRIKES
 from battleforge.tactics.model.programs import CombatPrograms
 from battleforge.tactics.rules.actions import Attack
 from battleforge.tactics.rules.events import Struck
-from battleforge.tactics.rules.resolution import Resolution
-from battleforge.tactics.rules.scenes import Roles
-from battleforge.tactics.rules.triggers import run_kill_triggers
+from battleforge.tactics.rules.resolving.resolution import Resolution
+from battleforge.tactics.rules.resolving.scenes import Roles
+from battleforge.tactics.rules.resolving.triggers import run_kill_triggers
 from battleforge.tactics.rules.units import Unit
 
 

@@ -8,15 +8,15 @@ from battleforge.formulas.evaluation import Rolls
 from battleforge.formulas.odds import Chances, TooManyOutcomesError, Work, merged, outcomes
 from battleforge.formulas.tree import Program
 from battleforge.tactics.model.limits import MAX_STRIKES
+from battleforge.tactics.odds.attacks import script_odds
 from battleforge.tactics.rules.actions import Charge, Move, Run, Strike
-from battleforge.tactics.rules.combat import play_strike, resolve
 from battleforge.tactics.rules.effects import Impact
-from battleforge.tactics.rules.exchange import combat_of, free_strike_by
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.odds import script_odds
 from battleforge.tactics.rules.play import arrive
-from battleforge.tactics.rules.resolution import Resolution
-from battleforge.tactics.rules.scenes import Roles, unit_entry
+from battleforge.tactics.rules.resolving.combat import play_strike, resolve
+from battleforge.tactics.rules.resolving.exchange import combat_of, free_strike_by
+from battleforge.tactics.rules.resolving.resolution import Resolution
+from battleforge.tactics.rules.resolving.scenes import Roles, unit_entry
 from battleforge.tactics.rules.units import Unit
 
 SAMPLES = 200  # few enough to follow the pointer

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from battleforge.tactics.odds.foresight import foreseen, mean
 from battleforge.tactics.rules.actions import Use
-from battleforge.tactics.rules.foresight import foreseen, mean
 from tests.support import ability, arena, effect, scouts_with, unit
 
 USE = Use("r1", "spell", (1, 0))

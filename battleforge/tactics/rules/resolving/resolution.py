@@ -19,7 +19,7 @@ from battleforge.tactics.rules.effects import (
 )
 from battleforge.tactics.rules.events import Event
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.scenes import Roles, scene_for
+from battleforge.tactics.rules.resolving.scenes import Roles, scene_for
 from battleforge.tactics.rules.units import EffectSource, Unit
 
 

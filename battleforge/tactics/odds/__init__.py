@@ -1,0 +1,1 @@
+"""What an action may do, worked out without the dice of the match."""

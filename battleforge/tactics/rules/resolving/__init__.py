@@ -1,0 +1,1 @@
+"""What an attack, an ability or a trigger does to the units, die by die."""
