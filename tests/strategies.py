@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from battleforge.tactics.grid.board import Board
 from battleforge.tactics.grid.sight import FACINGS
-from battleforge.tactics.model.catalog import STAT_FLOORS, Catalog, Target
+from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.effects import NATURES, EffectType, Side
+from battleforge.tactics.model.entries import STAT_FLOORS, Target
 from battleforge.tactics.model.limits import MAX_BOARD_SIDE, MAX_NUMBER, MAX_ROUNDS, MAX_TEAM_SIZE
 from battleforge.tactics.model.scenario import Scenario
 from tests.support import ability, arena, effect, scouts_with, unit

@@ -11,7 +11,7 @@ from battleforge.armies.model.pieces import loadouts, usual_stats
 from battleforge.armies.model.selections import Selection
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
-from battleforge.tactics.model.catalog import STATS
+from battleforge.tactics.model.entries import STATS
 from battleforge.tactics.text.effect_text import own_stats_text
 
 MOST_PROBLEMS_SHOWN = 100

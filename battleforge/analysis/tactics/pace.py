@@ -8,8 +8,8 @@ from statistics import fmean
 
 from battleforge.compiler.lanes import WIDTH
 from battleforge.core.protocols import Bot
-from battleforge.tactics.model.catalog import Ability
 from battleforge.tactics.model.effects import SHOVES
+from battleforge.tactics.model.entries import Ability
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.units import Unit
 from battleforge.tactics.simulator.bots.weights import MOST_SHOVES

@@ -8,7 +8,8 @@ from battleforge.armies.model.catalog import ArmyCatalog, Unit
 from battleforge.armies.model.selections import Selection
 from battleforge.core.model.file_model import Data
 from battleforge.core.model.own_stats import OwnValue, is_number_stat
-from battleforge.tactics.model.catalog import STATS, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import STATS
 from battleforge.tactics.model.limits import MAX_NUMBER
 from battleforge.tactics.validation.catalog_checks import KIT
 

@@ -15,7 +15,8 @@ from battleforge.armies.model.prices import prices
 from battleforge.core.model.checks import Violations, fault_at, known, repeated, within
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import listed, nearest
-from battleforge.tactics.model.catalog import Archetype, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import Archetype
 from battleforge.tactics.validation.catalog_checks import KIT
 
 

@@ -14,7 +14,8 @@ from battleforge.files.editing.dependents import UnitChange, with_units_moved
 from battleforge.files.editing.sharing import users_of_file
 from battleforge.files.loading import Pending, load_file
 from battleforge.files.saving import catalog_chain, document_text
-from battleforge.tactics.model.catalog import Bounds, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import Bounds
 from battleforge.tactics.model.scenario import Scenario
 
 

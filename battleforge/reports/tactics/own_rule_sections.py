@@ -14,7 +14,8 @@ from battleforge.formulas.scripts import as_text
 from battleforge.formulas.tables import inner
 from battleforge.formulas.vocabulary import DEFAULT, Table
 from battleforge.reports.page.blocks import Block, Formulas, Section, TableBlock
-from battleforge.tactics.model.catalog import Bounds, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import Bounds
 from battleforge.tactics.model.own_rules import TABLE_OF, Combat, StatKind
 
 MOST_ROWS_UNFOLDED, MOST_IN_A_ROW = 32, 12

@@ -32,7 +32,7 @@ from battleforge.reports.tactics import balance_plots
 from battleforge.reports.tactics.own_rule_sections import telling_stats, value_text
 from battleforge.reports.tactics.provenance import catalog_text
 from battleforge.reports.tactics.reference import HALF, fielded_part, reference_sections
-from battleforge.tactics.model.catalog import STATS
+from battleforge.tactics.model.entries import STATS
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture import heat_picture, match_picture
 from battleforge.tactics.rules.goals import goal_text

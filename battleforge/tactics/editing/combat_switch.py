@@ -6,7 +6,8 @@ from battleforge.core.model.fields import value_at, walk
 from battleforge.core.model.file_model import Data, fields_by_key
 from battleforge.core.model.own_stats import is_number_stat
 from battleforge.core.text.words import listed
-from battleforge.tactics.model.catalog import WEAPON_KEYS, Catalog, OwnWeapon, Weapon
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import WEAPON_KEYS, OwnWeapon, Weapon
 from battleforge.tactics.model.programs import Programs
 
 _SKIRMISH_KEYS = [key for key in fields_by_key(Weapon) if key not in fields_by_key(OwnWeapon)]

@@ -4,8 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from battleforge.core.model.fields import Hint, KeyPath, fields_of, value_at
-from battleforge.tactics.model.catalog import WEAPON_KEYS, Ability, Weapon
 from battleforge.tactics.model.effects import NATURES, USUAL_TURNS, Effect
+from battleforge.tactics.model.entries import WEAPON_KEYS, Ability, Weapon
 from battleforge.tactics.text.effect_text import ability_text, weapon_text
 
 NEW_WEAPON = {

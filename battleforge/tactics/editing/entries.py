@@ -14,8 +14,9 @@ from battleforge.tactics.editing.own_rules import CatalogEdits
 from battleforge.tactics.editing.painting import plain_terrain
 from battleforge.tactics.editing.stats import shifting
 from battleforge.tactics.editing.units import with_objective
-from battleforge.tactics.model.catalog import Ability, Bounds, Catalog
+from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.effects import Effect
+from battleforge.tactics.model.entries import Ability, Bounds
 from battleforge.tactics.model.scenario import Placement, Scenario
 
 Editable = Scenario | Catalog

@@ -14,7 +14,8 @@ from battleforge.core.text.words import counted
 from battleforge.formulas.tree import Lookup, Stat
 from battleforge.formulas.vocabulary import Table, Word
 from battleforge.tactics.grid.terrain import Terrain
-from battleforge.tactics.model.catalog import Archetype, Catalog, OwnWeapon, Weapon
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import Archetype, OwnWeapon, Weapon
 from battleforge.tactics.model.own_rules import StatKind
 from battleforge.tactics.model.programs import DAMAGE, Programs
 from battleforge.tactics.model.scenario import Scenario

@@ -27,7 +27,8 @@ from battleforge.core.supplied import supplied
 from battleforge.core.text.words import composed, listed
 from battleforge.tactics.grid.board import Board, Tile
 from battleforge.tactics.grid.sight import Facing
-from battleforge.tactics.model.catalog import STATS, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import STATS
 from battleforge.tactics.model.programs import Programs
 
 if TYPE_CHECKING:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from battleforge.tactics.model.catalog import STAT_FLOORS, Bounds, Catalog, floor_of
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import STAT_FLOORS, Bounds, floor_of
 
 
 def _stop(stat: str) -> int:

@@ -21,14 +21,8 @@ from battleforge.core.model.tweaks import (
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import spelt_as
 from battleforge.formulas.vocabulary import DEFAULT
-from battleforge.tactics.model.catalog import (
-    OWN_TABLES,
-    STAT_FLOORS,
-    Bounds,
-    Catalog,
-    OwnWeapon,
-    displaced_keys,
-)
+from battleforge.tactics.model.catalog import OWN_TABLES, Catalog
+from battleforge.tactics.model.entries import STAT_FLOORS, Bounds, OwnWeapon, displaced_keys
 from battleforge.tactics.model.own_rules import TABLE_OF, StatKind
 from battleforge.tactics.model.scenario import Placement, Scenario, Team, metric_names
 from battleforge.tactics.model.shifts import following_edit, is_edited_copy, shifted, shifted_bounds

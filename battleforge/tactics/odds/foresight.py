@@ -8,7 +8,7 @@ from battleforge.formulas.evaluation import Rolls
 from battleforge.formulas.odds import Chances, TooManyOutcomesError, Work, merged, outcomes
 from battleforge.formulas.tree import Program
 from battleforge.tactics.model.limits import MAX_STRIKES
-from battleforge.tactics.odds.attacks import script_odds
+from battleforge.tactics.odds.scripts import script_odds
 from battleforge.tactics.rules.actions import Charge, Move, Run, Strike
 from battleforge.tactics.rules.effects import Impact
 from battleforge.tactics.rules.match import Match

@@ -8,7 +8,7 @@ from battleforge.core.text.words import counted, listed, shortened, suggestion
 from battleforge.formulas.scripts import as_text
 from battleforge.tactics.grid.board import Tile, distance, reading_order, tile_text
 from battleforge.tactics.grid.sight import has_line
-from battleforge.tactics.model.catalog import Ability
+from battleforge.tactics.model.entries import Ability
 from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.actions import Action, Attack, End, Move, SkirmishAction, Use
 from battleforge.tactics.rules.match import Match

@@ -9,8 +9,8 @@ from battleforge.core.model.own_stats import OwnValue
 from battleforge.core.states import Immutable
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.grid.sight import Facing, facing_towards
-from battleforge.tactics.model.catalog import STATS
 from battleforge.tactics.model.effects import EffectType
+from battleforge.tactics.model.entries import STATS
 from battleforge.tactics.model.scenario import Placement, Scenario
 from battleforge.tactics.rules import arithmetic
 

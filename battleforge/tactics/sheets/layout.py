@@ -6,16 +6,9 @@ from typing import Any, NamedTuple
 from battleforge.core.model.file_model import FileModel, fields_by_key
 from battleforge.core.text import cells
 from battleforge.tactics.grid.terrain import Terrain
-from battleforge.tactics.model.catalog import (
-    IDLE_STATS,
-    Ability,
-    Archetype,
-    Catalog,
-    OwnWeapon,
-    Rules,
-    Weapon,
-)
+from battleforge.tactics.model.catalog import IDLE_STATS, Catalog, Rules
 from battleforge.tactics.model.effects import Effect
+from battleforge.tactics.model.entries import Ability, Archetype, OwnWeapon, Weapon
 from battleforge.tactics.model.own_rules import STAT_KINDS, TABLE_OF, Combat, Stats, Trigger
 from battleforge.tactics.model.worked_examples import Check
 from battleforge.tactics.sheets import own_cells

@@ -9,7 +9,8 @@ from battleforge.core.supplied import supplies
 from battleforge.formulas.scripts import as_text
 from battleforge.formulas.tables import inner, looked_up
 from battleforge.formulas.vocabulary import DEFAULT, Table
-from battleforge.tactics.model.catalog import Bounds, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import Bounds
 from battleforge.tactics.model.programs import COMBAT_PLACES
 from battleforge.tactics.text.descriptions import shown_stats, terrain_text
 from battleforge.tactics.text.effect_text import ability_text, weapon_text

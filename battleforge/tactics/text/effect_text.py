@@ -6,8 +6,8 @@ from typing import assert_never
 from battleforge.core.model.own_stats import OwnValue
 from battleforge.core.text.words import capitalised, counted, listed
 from battleforge.formulas.scripts import as_text
-from battleforge.tactics.model.catalog import Ability, OwnWeapon, Weapon
 from battleforge.tactics.model.effects import Effect, Side
+from battleforge.tactics.model.entries import Ability, OwnWeapon, Weapon
 from battleforge.tactics.rules.narration import for_turns
 
 _AIMED_AT = {"ally": "a friend", "enemy": "an enemy", "tile": "a tile"}

@@ -6,8 +6,9 @@ from battleforge.core.errors import violation
 from battleforge.core.model.checks import Violations, repeated, within
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import suggestion
-from battleforge.tactics.model.catalog import Catalog, floor_of
+from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.effects import NATURES, Effect
+from battleforge.tactics.model.entries import floor_of
 from battleforge.tactics.model.limits import (
     MAX_ABILITIES,
     MAX_BOARD_SIDE,

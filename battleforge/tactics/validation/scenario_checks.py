@@ -10,7 +10,8 @@ from battleforge.core.model.targets import target_violations
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, listed, suggestion
 from battleforge.tactics.grid.board import Tile, reading_order, tile_text
-from battleforge.tactics.model.catalog import Catalog, floor_of
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import floor_of
 from battleforge.tactics.model.limits import MAX_BOARD_SIDE, MAX_NUMBER, MAX_ROUNDS
 from battleforge.tactics.model.scenario import Placement, Scenario
 from battleforge.tactics.validation.catalog_checks import KIT, catalog_violations, no_repeats

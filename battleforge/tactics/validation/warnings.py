@@ -6,8 +6,9 @@ from battleforge.core.model.checks import Violations, fault_at, lookalikes
 from battleforge.core.model.targets import target_warnings
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
-from battleforge.tactics.model.catalog import Ability, Catalog, Weapon
+from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.effects import SHOVES, Effect
+from battleforge.tactics.model.entries import Ability, Weapon
 from battleforge.tactics.model.programs import Programs
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules import arithmetic

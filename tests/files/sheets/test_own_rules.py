@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 import battleforge as bf
 from battleforge.core.model.file_model import fields_by_key
 from battleforge.files.overlays import merged
-from battleforge.tactics.model.catalog import ENTRY_MODELS, Catalog, OwnWeapon
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import ENTRY_MODELS, OwnWeapon
 from battleforge.tactics.model.own_rules import TABLE_OF
 from tests.files.sheets.test_workbooks import in_excel
 from tests.strategies import awkward_ids, awkward_names

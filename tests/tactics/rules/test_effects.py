@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
-from battleforge.tactics.model.catalog import Ability, Weapon
 from battleforge.tactics.model.effects import NATURES
+from battleforge.tactics.model.entries import Ability, Weapon
 from battleforge.tactics.text.effect_text import ability_text, weapon_text
 from tests.strategies import crowds
 from tests.support import ability, arena, effect, played, scouts_with, skirmish, unit

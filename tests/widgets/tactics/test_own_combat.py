@@ -83,7 +83,7 @@ def test_pointing_at_an_enemy_shows_each_weapon_with_the_rules_odds():
     ],
 )
 def test_only_what_is_certain_is_said_to_be(strike, said, monkeypatch):
-    monkeypatch.setattr("battleforge.tactics.rules.odds.SAMPLING_WORK", 0)
+    monkeypatch.setattr("battleforge.tactics.odds.counting.SAMPLING_WORK", 0)
     hands = ranger({"combat.strike": strike, "combat.strikes": 1})
     shown = panel(hands, (3, 4))
     assert said in hands.status
@@ -301,9 +301,9 @@ def test_previews_see_no_dice_and_a_click_plays_what_they_showed(name):
 @given(own_scenarios(sides=(3, 5), team_sizes=(1, 3)), st.integers(0, 999))
 def test_the_same_holds_under_any_rules(scenario, seed):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("battleforge.tactics.rules.odds.SAMPLING_WORK", 0)
-        patch.setattr("battleforge.tactics.rules.odds.Work", partial(Work, 10_000))
-        patch.setattr("battleforge.tactics.rules.foresight.SAMPLES", 4)
+        patch.setattr("battleforge.tactics.odds.counting.SAMPLING_WORK", 0)
+        patch.setattr("battleforge.tactics.odds.attacks.Work", partial(Work, 10_000))
+        patch.setattr("battleforge.tactics.odds.foresight.SAMPLES", 4)
         check_clicks(scenario, seed, 6)
 
 

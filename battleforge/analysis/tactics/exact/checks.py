@@ -15,7 +15,8 @@ from battleforge.core.model.references import respelt
 from battleforge.core.text.words import counted, listed, shown, suggestion, with_article
 from battleforge.formulas.odds import Chances
 from battleforge.formulas.vocabulary import Word, Words
-from battleforge.tactics.model.catalog import Catalog, floor_of
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import floor_of
 from battleforge.tactics.model.limits import MAX_NUMBER, MAX_ROUNDS
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.model.worked_examples import EXPECTED_KEYS, Check

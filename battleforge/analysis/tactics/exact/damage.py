@@ -10,8 +10,9 @@ import pandas as pd
 from battleforge.analysis.tactics.exact import own_damage
 from battleforge.analysis.tactics.exact.pairs import Pair, checked_catalog, passable
 from battleforge.analysis.tactics.exact.trials import full_damage
-from battleforge.tactics.model.catalog import IDLE_STATS, STATS, Ability, Bounds, Catalog
+from battleforge.tactics.model.catalog import IDLE_STATS, Catalog
 from battleforge.tactics.model.effects import Effect
+from battleforge.tactics.model.entries import STATS, Ability, Bounds
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.odds.staging import Fighter
 from battleforge.tactics.rules import arithmetic

@@ -24,8 +24,9 @@ from battleforge.core.errors import UsageError
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.text.words import shown, spelt_as, suggestion
 from battleforge.formulas.tree import Lookup, Name, Program, Stat
-from battleforge.tactics.model.catalog import Bounds, Catalog, floor_of
-from battleforge.tactics.odds.attacks import attacks_needed, script_odds
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import Bounds, floor_of
+from battleforge.tactics.odds.scripts import attacks_needed, script_odds
 from battleforge.tactics.odds.staging import ATTACKER, DEFENDER, Fighter, staged
 from battleforge.tactics.rules.resolving.scenes import Roles
 

@@ -15,7 +15,8 @@ from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.model.limits import MAX_STRIKES
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.odds.attacks import each_way, script_odds
+from battleforge.tactics.odds.counting import each_way
+from battleforge.tactics.odds.scripts import script_odds
 from battleforge.tactics.odds.staging import ATTACKER, DEFENDER, LONGEST_DISTANCE, Fighter, staged
 from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.actions import Attack, Shoot

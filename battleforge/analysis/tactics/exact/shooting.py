@@ -20,7 +20,8 @@ from battleforge.analysis.tactics.exact.pairs import (
 from battleforge.analysis.tactics.exact.trials import a_round_later, after_hit, dummy, full_damage
 from battleforge.core.arguments import whole_number
 from battleforge.formulas.odds import Chances
-from battleforge.tactics.model.catalog import Catalog, Weapon
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import Weapon
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.odds.staging import DEFENDER, Fighter
 from battleforge.tactics.rules import arithmetic

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from battleforge.core.errors import UsageError
 from battleforge.core.text.cells import Row, Sheet, filled_columns, is_blank, letters
 from battleforge.core.text.words import shown, suggestion
-from battleforge.tactics.model.catalog import STATS
+from battleforge.tactics.model.entries import STATS
 
 MOST_TITLE_ROWS = 50
 USUAL_HEADINGS = {

@@ -7,7 +7,8 @@ from battleforge.core.text.words import counted, listed
 from battleforge.files.importing.imported import hidden_notes
 from battleforge.files.importing.units.heading_checks import default_options
 from battleforge.files.importing.units.rows import UnitRows
-from battleforge.tactics.model.catalog import STATS, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import STATS
 from battleforge.tactics.validation.catalog_checks import KIT
 
 

@@ -5,7 +5,8 @@ from textwrap import wrap
 
 from battleforge.core.model.file_model import Data
 from battleforge.core.text.words import listed
-from battleforge.tactics.model.catalog import STATS, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import STATS
 from battleforge.tactics.model.own_rules import Combat
 
 _STRIKE = "damage = 1"

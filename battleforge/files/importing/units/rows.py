@@ -19,7 +19,8 @@ from battleforge.files.importing.units.kit import Kit
 from battleforge.files.importing.units.options import Choices
 from battleforge.files.importing.units.own_columns import OwnColumns
 from battleforge.files.importing.units.stats import Stat
-from battleforge.tactics.model.catalog import STATS, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import STATS
 from battleforge.tactics.validation.catalog_checks import KIT
 
 

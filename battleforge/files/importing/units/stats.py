@@ -18,7 +18,7 @@ from battleforge.core.text.cells import (
 )
 from battleforge.core.text.words import shown, suggestion
 from battleforge.files.importing.units.headings import USUAL_HEADINGS, normalised
-from battleforge.tactics.model.catalog import STAT_FLOORS, STATS
+from battleforge.tactics.model.entries import STAT_FLOORS, STATS
 from battleforge.tactics.model.limits import MAX_NUMBER
 
 T = TypeVar("T")

@@ -20,7 +20,8 @@ from battleforge.files.importing.units.headings import (
 from battleforge.files.importing.units.own_columns import WEAPON, OwnColumns, OwnOptions
 from battleforge.files.importing.units.own_values import NO_WORD
 from battleforge.files.importing.units.sources import Found, find_table
-from battleforge.tactics.model.catalog import WEAPON_KEYS, Catalog, Weapon
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.entries import WEAPON_KEYS, Weapon
 
 _NAMES = ("weapon name", "name", "weapon", "weapons", "id")  # the first that it has
 _SKIRMISH_KEYS: Data = {"kind": ""} | {key: 0 for keys in WEAPON_KEYS.values() for key in keys}

@@ -4,7 +4,7 @@ from battleforge.compiler.bits import bit_count, each_bit
 from battleforge.compiler.jit import compiled, entry_point, inlined
 from battleforge.compiler.references import by_reference
 from battleforge.formulas.machine.layout import PLACE
-from battleforge.tactics.simulator.duels import rows, steps
+from battleforge.tactics.simulator.duels import rows, spans, steps
 from battleforge.tactics.simulator.duels.buffers import (
     BETWEEN,
     COUNTER_SLOT,
@@ -17,7 +17,7 @@ from battleforge.tactics.simulator.duels.buffers import (
     field,
     health_in,
 )
-from battleforge.tactics.simulator.duels.steps import Step
+from battleforge.tactics.simulator.duels.spans import Step
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, Record
 
@@ -48,8 +48,8 @@ def _find_best_distance(work: Duelling, duel: Record) -> None:
     reach = 0
     for distance in range(1, codes.UNSEEN):
         work.machine.cells[1, PLACE] = distance
-        steps.take_roles(work, 0, duel.slot, duel.slot, True)
-        reach |= (steps.value_of(work, codes.REACH) != 0) << distance
+        spans.take_roles(work, 0, duel.slot, duel.slot, True)
+        reach |= (spans.value_of(work, codes.REACH) != 0) << distance
     best, most = 0, -3.0
     for distance in each_bit(reach):
         if bit_count(reach & (1 << distance) - 1) < NEAREST_TRIED or reach >> distance == 1:
@@ -81,7 +81,7 @@ def _line_up(work: Duelling, duel: Record) -> None:
         for column in range(PLACE, cells.shape[1]):
             cells[unit, column] = cells[progress.archetypes[unit], column]
         cells[unit, codes.TERRAIN] = work.own.terrain_rows[duel.terrain]
-        progress.loaded[unit] = steps.number_of_stats(work, unit, NONE, 0)
+        progress.loaded[unit] = spans.number_of_stats(work, unit, NONE, 0)
         key |= cells[unit, codes.HEALTH] << FIELD * unit
         key |= progress.loaded[unit] << FIELD * (2 + unit)
     work.machine.registers[codes.ROUND], work.chances[SET_ASIDE, 0, 0] = 1, 1.0
@@ -157,7 +157,7 @@ def _run_triggers(work: Duelling, unit: int, moment: int) -> None:
 def _exchange(work: Duelling, attacker: int, slot: int) -> None:
     """The ways with most strikes left go first, so that all that can merge have done so."""
     work.latest[:] = NONE
-    _advance_all(work, Step(steps.TERMS, attacker, slot, 0, True))
+    _advance_all(work, Step(spans.TERMS, attacker, slot, 0, True))
     first_slot = work.own.first_slots[work.progress.archetypes[1 - attacker]]
     for strikes in range(len(work.latest) - 1, 0, -1):
         number = work.latest[strikes]

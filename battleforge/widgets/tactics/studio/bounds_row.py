@@ -7,7 +7,7 @@ from typing import Any
 from ipywidgets import Widget
 
 from battleforge.tactics.editing.stats import shifting
-from battleforge.tactics.model.catalog import Bounds
+from battleforge.tactics.model.entries import Bounds
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.forms.rows import parsed_number
 from battleforge.widgets.forms.values import OptionalRow, Slider

@@ -13,7 +13,8 @@ from battleforge.tactics.editing.painting import plain_terrain
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.limits import MAX_STRIKES
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.odds.attacks import ScriptOdds, odds_of, script_odds
+from battleforge.tactics.odds.attacks import odds_of
+from battleforge.tactics.odds.scripts import ScriptOdds, script_odds
 from battleforge.tactics.odds.staging import ATTACKER, DEFENDER, Fighter, staged
 from battleforge.tactics.rules.actions import Attack, Shoot
 from battleforge.tactics.rules.effects import Impact
