@@ -28,6 +28,7 @@ COMBAT = {
     "terrain_defense",
     "strength",
     "to_hit",
+    "programs",
 }
 GOALS = {"objective", "hold_rounds", "max_rounds", "tally", "winner", "reason"}
 TURNS = {"active", "first"}

@@ -31,6 +31,7 @@ _VIEW = record(
     will_move=np.bool_,
     is_finished=np.bool_,  # whether it is counted in the enemies' `targets`
     blocks_noted=np.int32,  # a bit for each that its `threat_rows` are up to date in
+    has_ground_values=np.bool_,
     valued_from=np.int32,  # where it stood when its tiles were valued
     # Of an enemy.
     damage_weight=np.float64,  # what damage to it counts for
@@ -108,6 +109,7 @@ class Bot(NamedTuple):
     forecaster: Forecaster
     blows: Array  # [slot, enemy]
     threat_rows: Array  # [friend, enemy, tile], with its nearness to them as its own row
+    ground_values: Array  # [friend, kind of terrain]
     untried: Array  # the set of tiles that an attack has not been weighed from
 
 
@@ -137,6 +139,7 @@ def new_bot(design: Design, state: State, forecaster: Forecaster) -> Bot:
         forecaster=forecaster,
         blows=aligned_zeros((len(design.own.weapon_rows), units), BLOW),
         threat_rows=aligned_zeros((units, units, tiles * design.own.has_combat), np.float32),
+        ground_values=aligned_zeros((units, len(design.own.kind_rows)), np.float32),
         untried=empty_sets(),
     )
 

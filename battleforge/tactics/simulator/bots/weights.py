@@ -50,12 +50,12 @@ class Weights(NamedTuple):
     shove_cost: float = 0.15  # against shoving a unit at all
     shove_from_goal: float = 0.7  # for each move that a shoved unit is from its goal
     # Under a designer's own rules.
-    joint_danger: float = 0.82  # how far danger is shared with each friend that can attack
-    lost_turn: float = 0.86  # how many moves it counts as, to be too far to attack next turn
-    counter: float = 0.82  # what the harm that comes back counts for
+    joint_danger: float = 1.0  # how far danger is shared with each friend that can attack
+    lost_turn: float = 0.78  # how many moves it counts as, to be too far to attack next turn
+    counter: float = 1.0  # what the harm that comes back counts for
     late_counter: float = 0.2  # and once all caution is gone
-    set_output: float = 1.0  # for a share of health that a stat set by a script will deal
-    set_safety: float = 0.56  # and that it will save
+    set_output: float = 1.1  # for a share of health that a stat set by a script will deal
+    set_safety: float = 0.36  # and that it will save
     # How much is left to chance, which varies the play from seed to seed. `search` raises these.
     tile_noise: float = 0.08  # tiles this close in value are taken by chance
     unit_noise: float = 0.0  # how far a unit's value varies
@@ -64,24 +64,25 @@ class Weights(NamedTuple):
 
 # Under a designer's own combat, units differ more, and attacks miss and are answered.
 OWN_COMBAT = Weights(
-    presence=0.24,
-    damage_ability=0.14,
-    healing_ability=0.39,
-    scorer=2.7,
-    damage=1.5,
-    finishing_damage=1.5,
-    healed_damage=0.39,
-    kill=0.31,
-    heal=0.63,
-    caution=0.8,
-    shared_danger=2.1,
-    fatal_danger=0.38,
-    approach=0.38,
-    better_target=0.15,
-    goal_approach=1.7,
-    goal_last_move=1.8,
-    on_goal=2.6,
-    saving_uses=0.92,
+    presence=0.11,
+    damage_ability=0.15,
+    healing_ability=0.23,
+    scorer=4.0,
+    damage=1.8,
+    finishing_damage=1.8,
+    healed_damage=0.37,
+    kill=0.25,
+    heal=0.7,
+    caution=1.1,
+    shared_danger=1.7,
+    fatal_danger=0.39,
+    approach=0.29,
+    better_target=0.11,
+    goal_approach=1.5,
+    goal_last_move=2.7,
+    on_goal=3.3,
+    saving_uses=1.3,
+    tile_noise=0.052,
 )
 
 WEIGHTS = np.dtype([(name, np.float64) for name in Weights._fields])

@@ -81,6 +81,11 @@ class OwnTables:
             programs=rows,
             parts=np.array(self._parts, np.int64),
             triggers=np.array(moments, np.int64),
+            ground_triggers=sum(
+                1 << number
+                for number, each in enumerate(programs.triggers)
+                if each.on != "kill" and ("unit", "terrain") in each.program.stats_read
+            ),
             like_rounds=np.array(first_alike(listed, "round", rounds + 1), np.int64),
             first_slots=np.array([0, *accumulate(map(len, carried))], np.int64),
             weapon_rows=np.array(

@@ -204,6 +204,19 @@ def script_forecast(
     )
 
 
+@inlined
+def trigger_forecast(
+    forecaster: Forecaster, design: Design, state: State, trigger: int, index: int, kind: int
+) -> Fate:
+    """For a loaded unit, were it on this kind of terrain."""
+    cells, program = state.machine.cells[index], codes.FIRST_TRIGGER + trigger
+    terrain, cells[codes.TERRAIN] = cells[codes.TERRAIN], design.own.kind_rows[kind]
+    health = forecaster.healths[index]
+    fate = script_forecast(forecaster, design, state, program, (index, index), 0, health).its
+    cells[codes.TERRAIN] = terrain
+    return fate
+
+
 @compiled
 def free_strike_forecast(
     forecaster: Forecaster, design: Design, state: State, index: int, slot: int, mover: int

@@ -7,7 +7,7 @@ import battleforge as bf
 from battleforge.tactics.simulator.runner import Simulator
 from benchmarks.examples import EXAMPLES
 from tests.own_rules import knight, own_arena, script_ability
-from tests.support import own_battle, plain_bot, unit
+from tests.support import own_battle, plain_bot, played, unit
 
 MELEE = {"reach": "distance == 1"}
 
@@ -68,6 +68,27 @@ def test_it_would_rather_defeat_one_enemy_than_nearly_defeat_another():
 def test_it_avoids_a_losing_exchange():
     combat = MELEE | {"counter": True, "strike": "damage = 2 if attacking else 15"}
     assert not any("attack" in action for turn in first_turns(own_arena(combat)) for action in turn)
+
+
+@pytest.mark.parametrize("has_combat", [True, False])
+@pytest.mark.parametrize(
+    ("start", "script", "ends_there"),
+    [
+        (0, "unit.health -= 4 * unit.terrain.height", False),
+        (1, "unit.health += 4 * unit.terrain.height", True),
+    ],
+)
+def test_it_weighs_what_a_trigger_does_on_a_terrain(has_combat, start, script, ends_there):
+    changes = {"triggers.ground": {"on": "turn_start", "script": script}}
+    changes |= {"map": "h.\n..", "archetypes.drake.speed": 0}
+    red, blue = [knight("r", start, starting_health=11)], [unit("b", "drake", 0, 1)]
+    scenario = own_arena(MELEE, red, blue, changes)
+    if not has_combat:
+        unarmed = {"weapons": {}, "archetypes.knight.weapons": []}
+        scenario = scenario.tweak({"combat": None} | unarmed)
+    for turn in first_turns(scenario):
+        match = played(scenario.start("red"), *turn)
+        assert (match.unit("r").at == (0, 0)) == ends_there
 
 
 def test_it_does_not_walk_into_a_fatal_free_strike():

@@ -7,7 +7,7 @@ from battleforge.compiler.tile_sets import load_set
 from battleforge.formulas.machine.layout import READ_BITS
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.weights import SHOT_AFTER_A_MOVE
-from battleforge.tactics.simulator.encoding.layout import NONE, Design, Record
+from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, Record
 from battleforge.tactics.simulator.forecasts.blows import blow_if_changed, blow_of
 from battleforge.tactics.simulator.forecasts.trials import ROUND
 from battleforge.tactics.simulator.rules.combat import hit_damage
@@ -79,6 +79,14 @@ def strikes_from(design: Design, blow: Record, distances: int, goal: int, at: Pl
     return _is_within(distances, design.distances[goal][at]) & is_open
 
 
+@inlined
+def by_terrain(design: Design, by_kind: Array, at: Place) -> Lanes:
+    found = filled(at, float(by_kind[0]))
+    for kind in range(1, len(design.own.kind_rows)):
+        found = where(load_set(design.own.kind_tiles[kind])[at], float(by_kind[kind]), found)
+    return found
+
+
 @compiled
 def own_threat(bot: Bot, other: int, start: int, moves: int, index: int, at: Place) -> Lanes:
     """The damage to expect there from an enemy's best weapon, after it has gone so far."""
@@ -89,11 +97,7 @@ def own_threat(bot: Bot, other: int, start: int, moves: int, index: int, at: Pla
     )
     for slot in slots_of(design, other):
         blow = bot.blows[slot, index]
-        damage, farthest = filled(at, float(blow.damage[0])), highest_bit(blow.moved | 1)
-        for kind in range(1, len(design.own.kind_rows)):
-            damage = where(
-                load_set(design.own.kind_tiles[kind])[at], float(blow.damage[kind]), damage
-            )
+        damage, farthest = by_terrain(design, blow.damage, at), highest_bit(blow.moved | 1)
         is_near = (cost <= moves + farthest - 1) | (gap < farthest)
         is_sure = is_clear(design, start, at) | (cost <= moves) | (not blow.needs_sight)
         chance = where(is_near & (farthest > 0), where(is_sure, 1.0, SHOT_AFTER_A_MOVE), 0.0)

@@ -4,6 +4,7 @@ from battleforge.compiler.bits import each_bit, highest_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import Block, Lanes, filled, where
 from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.values.blows import by_terrain
 from battleforge.tactics.simulator.bots.values.unit_value import damage_value, healing_value
 from battleforge.tactics.simulator.bots.weights import FRIENDLY_FIRE, LOSING_FRIENDLY_FIRE
 from battleforge.tactics.simulator.forecasts import exchanges
@@ -34,15 +35,32 @@ def fate_value(bot: Bot, index: int, fate: Fate, harm_weight: float) -> float:
 
 
 @inlined
+def _wariness(bot: Bot) -> float:
+    """Harm to itself counts for less as a fight drags on, or else neither side would begin."""
+    early, late = bot.weights.counter, bot.weights.late_counter
+    return float(late + (early - late) * bot.turn.caution_left)
+
+
+@inlined
 def exchange_value(bot: Bot, index: int, other: int, forecast: exchanges.Forecast) -> float:
-    """What comes back counts for less as a fight drags on, or else neither side would begin."""
-    weights = bot.weights
-    wariness = (
-        weights.late_counter + (weights.counter - weights.late_counter) * bot.turn.caution_left
-    )
-    return fate_value(bot, index, forecast.own, wariness) - fate_value(
-        bot, other, forecast.its, 1.0
-    )
+    own = fate_value(bot, index, forecast.own, _wariness(bot))
+    return own - fate_value(bot, other, forecast.its, 1.0)
+
+
+@compiled
+def ground_value(bot: Bot, index: int, at: Block) -> Lanes:
+    """Of what triggers would do to a unit on that terrain, such as heal it or burn it."""
+    design, view, values = bot.design, bot.views[index], bot.ground_values[index]
+    for kind in range(0 if view.has_ground_values else len(design.own.kind_rows)):
+        values[kind] = 0.0
+        for trigger in each_bit(design.own.ground_triggers):
+            fate = exchanges.trigger_forecast(
+                bot.forecaster, design, bot.state, trigger, index, kind
+            )
+            value = fate_value(bot, index, fate, 1.0)
+            values[kind] += value * (bot.turn.caution_left if value > 0 else _wariness(bot))
+    view.has_ground_values = True
+    return by_terrain(design, values, at)
 
 
 @compiled

@@ -18,7 +18,7 @@ from battleforge.compiler.lanes import (
 from battleforge.compiler.tile_sets import Tiles, bits
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.blows import cost_to_strike
-from battleforge.tactics.simulator.bots.values.fate_value import cost_of_leaving
+from battleforge.tactics.simulator.bots.values.fate_value import cost_of_leaving, ground_value
 from battleforge.tactics.simulator.bots.values.threats import close_threat, threat
 from battleforge.tactics.simulator.bots.weights import OUT_OF_REACH
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, Record
@@ -116,6 +116,8 @@ def _value_block(bot: Bot, index: int, at: Block) -> None:
         value += where(goals.is_goal(design, unit, at), turn.on_goal, 0 - cost)
     if design.own.has_free_strikes:
         value -= cost_of_leaving(bot, index, at)
+    if design.own.ground_triggers:
+        value += ground_value(bot, index, at)
     bot.tile_values[index][at] = value + weights.tile_noise * scattered(draw(bot.stream))
 
 

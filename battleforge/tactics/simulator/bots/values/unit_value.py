@@ -39,7 +39,7 @@ def value_units(bot: Bot) -> None:
         health_lost += unit.damage_taken / unit.max_health
         view.reach_actions = view.targets = view.blocks_noted = 0
         turn.attackers &= ~((not unit.has_attacked or unit.team != team) << index)
-        view.will_attack = view.will_move = view.is_finished = False
+        view.will_attack = view.will_move = view.is_finished = view.has_ground_values = False
         view.damage_weight, view.is_unengaged = weights.damage, bot.design.is_skirmish
     lateness = min(1.0, rounds / LAST_CAUTIOUS_ROUND)
     quietness = max(0.0, rounds - health_lost / turn.typical_hit) / MOST_QUIET_ROUNDS
