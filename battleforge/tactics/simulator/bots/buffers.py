@@ -80,6 +80,7 @@ _PLAN = record(
     attack=np.int64,  # the best attack or shot from where it stands
 )
 _DAMAGE_ABILITY = record("reach", "power", "piercing_damage")
+_OPTION = record("slot", "enemy", at_best=np.float64)
 _SHOVED = record(value=np.float64, plan=np.int64)  # with the `plan` that it was found for
 
 
@@ -110,6 +111,7 @@ class Bot(NamedTuple):
     blows: Array  # [slot, enemy]
     threat_rows: Array  # [friend, enemy, tile], with its nearness to them as its own row
     ground_values: Array  # [friend, kind of terrain]
+    options: Array  # the attacks of the unit in hand
     untried: Array  # the set of tiles that an attack has not been weighed from
 
 
@@ -140,6 +142,7 @@ def new_bot(design: Design, state: State, forecaster: Forecaster) -> Bot:
         blows=aligned_zeros((len(design.own.weapon_rows), units), BLOW),
         threat_rows=aligned_zeros((units, units, tiles * design.own.has_combat), np.float32),
         ground_values=aligned_zeros((units, len(design.own.kind_rows)), np.float32),
+        options=aligned_zeros(len(design.own.weapon_rows) * units, _OPTION),
         untried=empty_sets(),
     )
 

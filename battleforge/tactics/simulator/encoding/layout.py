@@ -87,6 +87,7 @@ class OwnRules(NamedTuple):
     terrain_kinds: Array  # by tile
     kind_tiles: Array  # by kind: a set
     kind_rows: Array
+    like_kinds: Array  # by kind: the first that no ground trigger can tell from it
 
 
 class Design(NamedTuple):

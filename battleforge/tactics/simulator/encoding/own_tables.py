@@ -1,9 +1,9 @@
 """A designer's own stats and formulas, as a machine and the tables that lead into it."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, compress
 
 import numpy as np
 
@@ -72,6 +72,11 @@ class OwnTables:
         listed = [*combat, *triggers, *programs.scripts.values()]
         rows = np.array([*map(self._program, listed)], layout.PROGRAM_RECORD)
         moments = [codes.MOMENTS.index(each.on) for each in programs.triggers]
+        on_ground = {
+            number: each.program
+            for number, each in enumerate(programs.triggers)
+            if each.on != "kill" and ("unit", "terrain") in each.program.stats_read
+        }
         self.rules = OwnRules(
             has_scripts=bool(programs.by_path),
             has_combat=catalog.combat is not None,
@@ -81,11 +86,7 @@ class OwnTables:
             programs=rows,
             parts=np.array(self._parts, np.int64),
             triggers=np.array(moments, np.int64),
-            ground_triggers=sum(
-                1 << number
-                for number, each in enumerate(programs.triggers)
-                if each.on != "kill" and ("unit", "terrain") in each.program.stats_read
-            ),
+            ground_triggers=sum(1 << number for number in on_ground),
             like_rounds=np.array(first_alike(listed, "round", rounds + 1), np.int64),
             first_slots=np.array([0, *accumulate(map(len, carried))], np.int64),
             weapon_rows=np.array(
@@ -95,6 +96,7 @@ class OwnTables:
             terrain_kinds=padded(tile_kinds),
             kind_tiles=as_words(np.equal.outer(np.arange(len(kinds)), tile_kinds)),
             kind_rows=np.array([terrain_rows[name] for name in kinds], np.int64),
+            like_kinds=np.array(self._like_terrains(kinds, on_ground.values()), np.int64),
         )
         self.opening = self._assembler.machine(self._cells, *_line())
 
@@ -127,6 +129,12 @@ class OwnTables:
         stats, terrain = self._catalog.own_stats("terrain", name), self._catalog.terrain[name]
         built_in = {"defense": terrain.defense, "cover": terrain.cover}
         return self._row("terrain", {**stats, **built_in, "id": name})
+
+    def _like_terrains(self, names: list[str], programs: Iterable[Program]) -> list[int]:
+        read = {key for each in programs for kind, key in each.stats_read if kind == "terrain"}
+        is_read = [key in read for key in self._columns["terrain"]]
+        rows = [[*compress(self._terrain_row(name), is_read)] for name in names]
+        return [*map(rows.index, rows)]
 
     def _program(self, program: Program) -> tuple[int, ...]:
         start, parts = self._assembler.add(program), program.all_of(Over)[:MOST_ASSUMED]

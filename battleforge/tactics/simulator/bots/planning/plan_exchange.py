@@ -28,25 +28,38 @@ from battleforge.tactics.simulator.rules.scripts import load_units
 def plan_exchanges(bot: Bot, index: int) -> None:
     """Improve a unit's plan, if it can, by attacking from where it stands or after a move."""
     design, unit, plan = bot.design, bot.state.units[index], bot.plans[index]
-    for other in each_bit(bot.state.living[1 - unit.team]):
-        gap = distance(design, unit.tile, bot.state.units[other].tile)
-        for slot in slots_of(design, index):
-            blow = bot.blows[slot, other]
-            distances = blow.moved if unit.has_moved else blow.still
-            may_reach = distances >> gap & 1 or not blow.is_bound
-            if may_reach and _at_best(bot, other, blow) > plan.hit:
-                value, _ = _attack_value(bot, index, slot, unit.tile, other)
-                if value > plan.hit:
-                    plan.hit, plan.attack = value, _attack(bot, index, slot, other)
+    options = bot.options[: _list_options(bot, index)]
+    for option in options:
+        blow, enemy = bot.blows[option.slot, option.enemy], bot.state.units[option.enemy]
+        distances = blow.moved if unit.has_moved else blow.still
+        may_reach = distances >> distance(design, unit.tile, enemy.tile) & 1 or not blow.is_bound
+        if may_reach and option.at_best > plan.hit:
+            value, _ = _attack_value(bot, index, option.slot, unit.tile, option.enemy)
+            if value > plan.hit:
+                plan.hit, plan.attack = value, _attack(bot, index, option.slot, option.enemy)
     if plan.hit > 0:
         offer(plan, plan.hit + plan.best_step, plan.attack, NONE, codes.ANY_TIME)
-    for other in each_bit(bot.state.living[1 - unit.team] if unit.actions_left > 1 else 0):
-        for slot in slots_of(design, index):
-            if bot.pairs[index, other].can_strike and bot.blows[slot, other].moved:
-                at_best = _at_best(bot, other, bot.blows[slot, other])
-                if at_best + plan.best_step > plan.gain:
-                    _plan_after_a_move(bot, index, slot, other, at_best)
+    for option in options[: len(options) * (unit.actions_left > 1)]:
+        if option.at_best + plan.best_step > plan.gain:
+            _plan_after_a_move(bot, index, option.slot, option.enemy, option.at_best)
     load_units(design, bot.state, 1 << index)
+
+
+@inlined
+def _list_options(bot: Bot, index: int) -> int:
+    """The most promising come first, so that most of the rest need no forecast."""
+    options, count = bot.options, 0
+    for other in each_bit(bot.state.living[1 - bot.state.units[index].team]):
+        for slot in slots_of(bot.design, index):
+            blow = bot.blows[slot, other]
+            if bot.pairs[index, other].can_strike or not blow.is_bound:
+                at_best, position = _at_best(bot, other, blow), count
+                while position > 0 and options[position - 1].at_best < at_best:
+                    options[position] = options[position - 1]
+                    position -= 1
+                option, count = options[position], count + 1
+                option.slot, option.enemy, option.at_best = slot, other, at_best
+    return count
 
 
 @inlined

@@ -19,6 +19,8 @@ from battleforge.tactics.simulator.rules.turns import is_acting
 @compiled
 def fate_value(bot: Bot, index: int, fate: Fate, harm_weight: float) -> float:
     """For the unit's own team."""
+    if fate.loss == fate.fatal == fate.output == fate.safety == 0:
+        return 0.0
     unit, weights = bot.state.units[index], bot.weights
     health, harm = damage_to_defeat(unit), 0.0
     value = weights.set_output * fate.output + weights.set_safety * fate.safety
@@ -52,8 +54,9 @@ def ground_value(bot: Bot, index: int, at: Block) -> Lanes:
     """Of what triggers would do to a unit on that terrain, such as heal it or burn it."""
     design, view, values = bot.design, bot.views[index], bot.ground_values[index]
     for kind in range(0 if view.has_ground_values else len(design.own.kind_rows)):
-        values[kind] = 0.0
-        for trigger in each_bit(design.own.ground_triggers):
+        like = design.own.like_kinds[kind]
+        values[kind] = values[like] if like < kind else 0.0
+        for trigger in each_bit(design.own.ground_triggers * (like == kind)):
             fate = exchanges.trigger_forecast(
                 bot.forecaster, design, bot.state, trigger, index, kind
             )
