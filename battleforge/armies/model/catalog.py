@@ -14,7 +14,15 @@ from battleforge.core.errors import UsageError
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.documents import Document, Source
 from battleforge.core.model.fields import Hint, KeyPath, Notes
-from battleforge.core.model.file_model import Data, FileModel, Id, Name, Whole, fields_by_key
+from battleforge.core.model.file_model import (
+    Data,
+    FileModel,
+    Id,
+    Name,
+    Whole,
+    fields_by_key,
+    in_key_order,
+)
 from battleforge.core.model.own_stats import Checks, OwnValue, WithOwnStats, is_number_stat
 from battleforge.core.model.tweaks import as_table, checked_changes, plain, respelt_path
 from battleforge.core.supplied import supplied
@@ -214,8 +222,10 @@ class ArmyCatalog(Document):
 
     def to_data(self, *, defaults: bool = True) -> Data:
         data = super().to_data(defaults=defaults)
-        for unit in data["units"].values() if defaults and not self.tactics_catalog.combat else ():
-            unit.setdefault("weapons", [])
+        for key, unit in (
+            data["units"].items() if defaults and not self.tactics_catalog.combat else ()
+        ):
+            data["units"][key] = in_key_order(Unit, {"weapons": []} | unit)
         return data
 
     @property

@@ -148,6 +148,11 @@ def fields_by_key(model: type[FileModel]) -> dict[str, FieldInfo]:
     return {field.alias or name: field for name, field in model.model_fields.items()}
 
 
+def in_key_order(model: type[FileModel], data: Data) -> Data:
+    """As the model writes its keys, with any others last."""
+    return {key: data[key] for key in fields_by_key(model) if key in data} | data
+
+
 def type_at(annotation: Any, key: str | int) -> Any:
     """The type of what a table or list holds under `key`."""
     container = bare(annotation)

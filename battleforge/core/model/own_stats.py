@@ -11,7 +11,7 @@ from pydantic import (
     TypeAdapter,
     ValidationError,
 )
-from pydantic_core import InitErrorDetails, PydanticCustomError
+from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError
 
 from battleforge.core.frozen import MAX_ENTRIES, FrozenDict
 from battleforge.core.model.fields import KeyPath
@@ -119,6 +119,7 @@ class Checks:
         """`declared` is None if it could not be read, and then any key passes."""
         self._kind, self._declared = kind, declared
         self._faults: list[InitErrorDetails] = []
+        self._taken: dict[KeyPath, list[str]] = {}  # by entry, its keys that are declared too
 
     def entry(
         self, path: KeyPath, data: object, keys: Collection[str], takes_bounds: bool = False
@@ -130,6 +131,7 @@ class Checks:
             data = data.to_data()
         if not isinstance(data, dict):
             return data
+        self._taken[path] = [key for key in self._declared or () if key in keys]
         kept = {key: value for key, value in data.items() if key in keys}
         for key, value in data.items() if self._declared is not None else ():
             if key not in keys:
@@ -155,16 +157,24 @@ class Checks:
         try:
             result = validate()
         except ValidationError as error:
-            if not self._faults:
+            if not self._faults and not any(self._taken.values()):
                 raise
-            self._faults[:0] = [
-                {
-                    "type": PydanticCustomError(each["type"], each["msg"], each.get("ctx")),
-                    "loc": each["loc"],
-                    "input": each["input"],
-                }
-                for each in error.errors(include_url=False)
-            ]
+            self._faults[:0] = map(self._explained, error.errors(include_url=False))
         if self._faults:
             raise ValidationError.from_exception_data("own stats", self._faults)
         return result
+
+    def _explained(self, error: ErrorDetails) -> InitErrorDetails:
+        """A fault in a built-in key most likely comes of taking it for a stat of one's own."""
+        place, found = error["loc"], error["input"]
+        for size in range(len(place) + 1):
+            for key in self._taken.get(place[:size], ()):
+                is_named = size == len(place) and f"`{key}`" in error["msg"]
+                if is_named or place[size : size + 1] == (key,):
+                    problem = (
+                        f"`{key}` is built in, so it cannot be declared under "
+                        f"[stats.{self._kind}]. Give your own stat another name"
+                    )
+                    return _fault((*place[:size], key), problem, found)
+        kind = PydanticCustomError(error["type"], error["msg"], error.get("ctx"))
+        return {"type": kind, "loc": place, "input": found}

@@ -18,7 +18,15 @@ from pydantic import (
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.designs import Playable
 from battleforge.core.model.fields import Hint, KeyPath, Notes, PartNotes
-from battleforge.core.model.file_model import Data, FileModel, Id, Whole, fields_by_key, numbers
+from battleforge.core.model.file_model import (
+    Data,
+    FileModel,
+    Id,
+    Whole,
+    fields_by_key,
+    in_key_order,
+    numbers,
+)
 from battleforge.core.model.own_stats import Checks, OwnValue, WithOwnStats
 from battleforge.core.model.references import respelt
 from battleforge.core.model.targets import Targets, flattened, shared_metrics
@@ -187,8 +195,7 @@ class Scenario(Playable):
     def to_data(self, *, defaults: bool = True) -> Data:
         data = super().to_data(defaults=defaults)
         for team in data["teams"].values() if defaults and not self.catalog.combat else ():
-            for unit in team["units"]:
-                unit.setdefault("weapons", [])
+            team["units"] = [in_key_order(Placement, {"weapons": []} | u) for u in team["units"]]
         return data
 
     @cached_property

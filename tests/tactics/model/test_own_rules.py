@@ -89,3 +89,26 @@ def test_skirmish_keys_are_free_names_under_combat():
     changes |= {"combat.reach": "distance <= weapon.range"}
     scenario = own_arena(blue=[knight("b", 7)], changes=changes)
     assert scenario.start("red").odds("attack r b bow").dealt == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "stat", "changes"),
+    [
+        ("terrain", "cover", {"terrain.hill.cover": 20}),
+        ("unit", "token", {"archetypes.knight.token": 2}),
+        ("unit", "facing", {"units.r.facing": 2}),
+        ("weapon", "label", {"weapons.bow.label": 2}),
+    ],
+)
+def test_a_built_in_key_that_is_taken_for_an_own_stat_is_named_as_built_in(kind, stat, changes):
+    with pytest.raises(bf.BattleForgeError, match=rf"`{stat}` is built in.*\[stats.{kind}\]"):
+        own_arena(changes={f"stats.{kind}": STATS[kind] | {stat: 0}} | changes)
+
+
+def test_a_design_with_no_own_rules_keeps_the_order_of_its_keys():
+    """An editor's digest, which notebooks store, is made from it."""
+    unit = bf.load("ruins").tweak({"units.w1.weapons": [], "units.w1.facing": "N"}).to_data()
+    keys = [*next(u for t in unit["teams"].values() for u in t["units"] if u["id"] == "w1")]
+    assert keys.index("weapons") < keys.index("facing")
+    for entry in bf.load("borderlands").to_data()["units"].values():
+        assert [*entry].index("weapons") < [*entry].index("groups")
