@@ -84,15 +84,8 @@ class ScriptOdds(NamedTuple):
     is_exact: bool
 
 
-def script_odds(match: Match, script: Program, roles: Roles) -> ScriptOdds:
-    """Of a strike, with the roles of one of `sides_of`, or of an ability's script on one unit."""
-    state, target = Resolution(match), match.unit(str(roles.target))
-    before = unit_entry(match.design, target)
-    slots = [
-        (at, key)
-        for at, (owner, key) in enumerate(script.stats_set)
-        if owner == "target" or roles.unit == roles.target
-    ]
+def script_outcomes(match: Match, script: Program, roles: Roles) -> tuple[Chances[Outcome], bool]:
+    """And whether they are exact, or a sample."""
 
     def played(seed: int) -> tuple[Outcome, Resolution]:
         again = Resolution(replace(match, seed=seed))
@@ -101,9 +94,21 @@ def script_odds(match: Match, script: Program, roles: Roles) -> ScriptOdds:
         return Outcome(result, tuple(scene.names[o][k] for o, k in script.stats_set)), again
 
     try:
-        ends, is_exact = outcomes(script, state.scene(script, roles), Work()), True
+        return outcomes(script, Resolution(match).scene(script, roles), Work()), True
     except TooManyOutcomesError:
-        ends, is_exact = sampled(played), False
+        return sampled(played), False
+
+
+def script_odds(match: Match, script: Program, roles: Roles) -> ScriptOdds:
+    """Of a strike, with the roles of one of `sides_of`, or of an ability's script on one unit."""
+    target = match.unit(str(roles.target))
+    before = unit_entry(match.design, target)
+    slots = [
+        (at, key)
+        for at, (owner, key) in enumerate(script.stats_set)
+        if owner == "target" or roles.unit == roles.target
+    ]
+    ends, is_exact = script_outcomes(match, script, roles)
     lost = []
     for (damage, stats), chance in ends.items():
         health = next((stats[at] for at, key in slots if key == "health"), target.health)

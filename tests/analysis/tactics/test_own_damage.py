@@ -7,7 +7,8 @@ import pytest
 
 import battleforge as bf
 from battleforge.analysis.tactics.exact.pairs import with_words_of
-from tests.support import effect, own_battle
+from tests.own_rules import STATS, own_arena
+from tests.support import ability, effect, own_battle
 
 
 @cache
@@ -142,3 +143,61 @@ def test_a_scenario_brings_the_words_of_its_units():
     assert len(bf.exact.stat_bounds(battle))
     with pytest.raises(bf.InvalidDesignError):
         bf.exact.stat_bounds(battle.catalog)
+
+
+PAY = "unit.paid = unit.mana >= 4\nunit.mana -= 4 * unit.paid"
+
+
+def caster(*effects, mana=6, target="tile"):
+    """Effects are given as they are, or as a script and whom it affects."""
+    listed = [
+        each
+        if isinstance(each, dict)
+        else {"type": "script", "script": each[0], "affects": each[1]}
+        for each in effects
+    ]
+    changes = {
+        "stats.unit": STATS["unit"] | {"mana": mana, "paid": False},
+        "abilities.spell": ability(*listed, target=target, radius=1),
+        "archetypes.knight.abilities": ["spell"],
+    }
+    return own_arena(changes=changes)
+
+
+@pytest.mark.parametrize(
+    ("effects", "mana", "totals"),
+    [
+        ([("if unit.mana >= 3:\n  unit.mana -= 3\n  damage = 30", None)], 6, [30, 60, 60]),
+        ([(PAY, "self"), ("if unit.paid: damage = 2d6", None)], 6, [7, 14, 21]),
+        ([(PAY, "self"), ("if unit.paid: damage = 2d6", None)], 3, []),
+        ([("if unit.mana:\n  damage = 4\n  unit.mana = d2 - 1", None)], 1, [4, 6, 7]),
+        ([("target.mark = d3", None), ("damage = target.mark", None)], 0, [2, 4, 6]),
+        ([("unit.mana += 1", None), ("damage = unit.mana", None)], 0, [1, 4, 9]),
+        ([("target.defense = 2", None), effect("deal_damage", 5)], 0, [3, 6, 9]),
+        ([("damage = 4", None), ("damage = target.health", None)], 0, [20, 40, 60]),
+    ],
+)
+def test_what_a_script_sets_holds_for_the_next_target_and_effect(effects, mana, totals):
+    design = caster(*effects, mana=mana)
+    areas = bf.exact.area_damage(design).query("target == 'knight'")
+    assert [*areas["damage"][:3]] == pytest.approx(totals)
+
+
+def test_too_many_ways_are_sampled():
+    design = caster(
+        ("target.mark = d12\nunit.mana += 1", None),
+        ("damage = target.mark + unit.mana", None),
+        mana=0,
+    )
+    areas = bf.exact.area_damage(design).query("target == 'knight'")
+    assert [*areas["damage"]] == pytest.approx([n * (6.5 + n) for n in range(1, 6)], rel=0.05)
+
+
+def test_curves_and_healing_follow_a_cost_that_is_paid_first():
+    bolt = caster((PAY, "self"), ("if unit.paid: damage = 2d6", None), mana=4)
+    curve = bf.exact.damage_curves(bolt, stat="mana").query("kind == 'ability'")
+    assert dict(zip(curve["unit.mana"], curve["damage"], strict=True)) == {3: 0, 4: 7, 5: 7}
+    for side, target in (("friends", "ally"), ("self", "self")):
+        cure = (PAY, "self"), ("if unit.paid: target.health += 2d6", side)
+        assert {*bf.exact.healing(caster(*cure, target=target))["healed"]} == {7}
+        assert bf.exact.healing(caster(*cure, mana=3, target=target)).empty

@@ -119,6 +119,7 @@ def area_damage(design: Catalog | Scenario) -> pd.DataFrame:
     The targets stand on ground with no defense. There are at most as many as fit in the area and
     in a team. With `[combat]` or scripts, `damage` is a mean, and in place of `defense` is a
     `target` archetype, on the first terrain. The `caster` is the first that has the ability.
+    What a script sets, such as the caster's mana, holds for the next target and the next effect.
     """
     catalog = checked_catalog(design)
     if has_own_damage(catalog):
@@ -139,11 +140,15 @@ def _own_area_damage(catalog: Catalog) -> pd.DataFrame:
                 Pair(catalog, Fighter(caster, terrain), None, Fighter(target, terrain))
                 for target in catalog.archetypes
             )
-            means = {p.defender.archetype: own_damage.ability_damage(p, name) for p in pairs}
+            crowds = _crowds(catalog, ability)
+            means = {
+                p.defender.archetype: own_damage.ability_damage(p, name, crowds) for p in pairs
+            }
             rows += [
-                (name, caster, target, count, round(count * float(each), 9))
-                for (target, each), count in product(means.items(), _crowds(catalog, ability))
-                if any(means.values())
+                (name, caster, target, count, total)
+                for target, totals in means.items()
+                for count, total in zip(crowds, totals, strict=True)
+                if any(map(any, means.values()))
             ]
     return pd.DataFrame(rows, columns=["ability", "caster", "target", "targets", "damage"])
 

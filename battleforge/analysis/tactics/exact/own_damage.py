@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from battleforge.analysis.tactics.exact.casts import Cast
 from battleforge.analysis.tactics.exact.pairs import (
     Pair,
     armed_name,
     arms,
-    effects_damage,
     mean,
     missile_range,
     passable,
@@ -26,9 +26,9 @@ from battleforge.core.text.words import shown, spelt_as, suggestion
 from battleforge.formulas.tree import Lookup, Name, Program, Stat
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.entries import Bounds, floor_of
-from battleforge.tactics.odds.scripts import attacks_needed, script_odds
+from battleforge.tactics.odds.scripts import attacks_needed
 from battleforge.tactics.odds.staging import ATTACKER, DEFENDER, Fighter, staged
-from battleforge.tactics.rules.resolving.scenes import Roles
+from battleforge.tactics.rules.match import Match
 
 MOST_ATTACKS = 50
 MOST_POINTS = 21  # of a curve
@@ -54,30 +54,44 @@ def owners(catalog: Catalog, table: str, entry: str) -> list[str]:
     return allowed or [*catalog.archetypes][:1]
 
 
-def ability_damage(pair: Pair, name: str) -> float:
-    """To the defender, on average."""
+def _cast(match: Match, caster: str, name: str, is_patient_aimed_at: bool = False) -> Cast:
+    """Where an ability must be aimed at a friend, that is the caster or else the patient."""
+    ability = match.design.catalog.abilities[name]
+    holds_caster = ability.target == "self" or (
+        ability.target == "ally" and not is_patient_aimed_at
+    )
+    return Cast(match, caster, ("abilities", name), ability.all_effects, holds_caster)
+
+
+def ability_damage(pair: Pair, name: str, counts: Sequence[int] = (1,)) -> list[float]:
+    """The mean in all, to each of these numbers of units like the defender."""
     ability = pair.catalog.abilities[name]
     if ability.charges == 0 or not ability.can_reach("enemies"):
-        return 0.0
-    return effects_damage(pair.match(1), None, ability.all_effects, ("abilities", name))
+        return [0.0] * len(counts)
+    cast = _cast(pair.match(1), ATTACKER, name)
+    return [round(float(cast.damage(count=count)), 9) for count in counts]
 
 
 def script_healing(catalog: Catalog, name: str, target: str) -> float:
-    """What an ability's scripts restore on average, to a friend that has 1 health left."""
-    ability = catalog.abilities[name]
-    healed: float = 0
-    scripts = scripts_of(catalog, "abilities", name)
-    for (position, script), terrain in product(scripts.items(), passable(catalog)[:1]):
-        if (side := ability.all_effects[position].side) != "enemies":
-            caster = Fighter(owners(catalog, "abilities", name)[0], terrain)
-            match = staged(catalog, caster, Fighter(target, terrain, {"starting_health": 1}))
-            match = match._with_units([match.unit(DEFENDER)._with(team=ATTACKER)])
-            is_own = side == "self" or (ability.target == "self" and not ability.radius)
-            lost = script_odds(
-                match, script, Roles(DEFENDER if is_own else ATTACKER, DEFENDER)
-            ).lost
-            healed += round(sum(-each * chance for each, chance in lost.items() if each < 0), 9)
-    return healed
+    """What an ability's scripts restore on average, to a friend that has 1 health left.
+
+    For those that fall only on the caster, that friend casts it.
+    """
+    ability, healed = catalog.abilities[name], 0.0
+    if not (positions := scripts_of(catalog, "abilities", name)) or not passable(catalog):
+        return 0
+    terrain = passable(catalog)[0]
+    owner = Fighter(owners(catalog, "abilities", name)[0], terrain)
+    match = staged(catalog, owner, Fighter(target, terrain, {"starting_health": 1}))
+    friends = match._with_units([match.unit(DEFENDER)._with(team=ATTACKER)])
+    for position in positions:
+        side = ability.all_effects[position].side
+        if side == "self" or (ability.target == "self" and not ability.radius):
+            is_alone = not ability.can_reach("enemies")
+            healed += _cast(match, DEFENDER, name).results(is_alone)[position].own_healing
+        elif side != "enemies":
+            healed += _cast(friends, ATTACKER, name, True).results()[position].healing
+    return round(healed, 9)
 
 
 class Source(NamedTuple):
@@ -177,7 +191,7 @@ def _curve_rows(
             defender = Fighter(target, terrain, keys.get("target", {}))
             pair = Pair(catalog, attacker, None, defender, 1 if owner else value, bonus)
             if source.kind == "ability":
-                damage = ability_damage(pair, str(source.entry))
+                (damage,) = ability_damage(pair, str(source.entry))
             else:
                 damage = pair._replace(weapon=source.entry).damage()
             curve.append((*source[:2], target, terrain, bonus, value, round(float(damage), 9)))

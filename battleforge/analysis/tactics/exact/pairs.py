@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from battleforge.analysis.tactics.exact.trials import after_hit, full_damage
+from battleforge.analysis.tactics.exact.casts import Cast
 from battleforge.core.dice import splitmix64
 from battleforge.core.errors import InvalidDesignError, UsageError
 from battleforge.core.text.words import shown
@@ -164,7 +164,7 @@ class Pair(NamedTuple):
             match = self.match(NEAREST if isinstance(self.action, Shoot) else 1)
             power = power_of(match, match.unit(ATTACKER), self.weapon)
             effects = self.catalog.skirmish_weapons[self.weapon].effects if self.weapon else ()
-            return effects_damage(match, power, effects, ("weapons", self.weapon or ""))
+            return effects_damage(match, power, effects, self.weapon or "")
         if (distance := self.usual_distance()) is None:
             return 0.0
         blows = self.blows(distance)
@@ -190,16 +190,7 @@ def harm(match: Match, script: Program, roles: Roles) -> tuple[Chances[int], boo
 
 
 def effects_damage(
-    match: Match, power: int | None, effects: Sequence[Effect], entry: tuple[str, str]
+    match: Match, power: int | None, effects: Sequence[Effect], weapon: str
 ) -> float:
-    """The mean, to the defender. `entry` is the table and id of the ability or weapon."""
-    target = match.unit(DEFENDER)
-    ground = match.design.board.terrain(target.at).defense
-    total: float = full_damage(target.defense, ground, power, effects)
-    for position, effect in enumerate(effects):
-        if effect.type == "script" and effect.side in ("enemies", "all"):
-            changed = after_hit(target, ground, power, effects[:position])
-            scene = match._with_units([changed._with(health=max(1, changed.health))])
-            script = match.design._programs.scripts[*entry, position]
-            total += mean(harm(scene, script, Roles(ATTACKER, DEFENDER))[0])
-    return total
+    """Of a hit on the defender, on average."""
+    return Cast(match, ATTACKER, ("weapons", weapon), effects, holds_caster=True).damage(power)

@@ -84,8 +84,7 @@ def expected_damage(design: Catalog | Scenario) -> pd.DataFrame:
         damage: float = damage_of(shot.target.defense, shot.terrain_defense, power, effects)
         if shot.scripted:
             pair, distance = shot.scripted
-            source = "weapons", str(pair.weapon)
-            damage = effects_damage(pair.match(distance), power, effects, source)
+            damage = effects_damage(pair.match(distance), power, effects, str(pair.weapon))
         rows.append((*shot.columns, damage, shot.chance * damage))
     return pd.DataFrame(rows, columns=[*_SITUATION, "damage", "expected_damage"])
 
