@@ -12,6 +12,7 @@ from battleforge.core.errors import Violation
 from battleforge.core.supplied import supplies
 from battleforge.core.text.markup import PlainText, WebPage
 from battleforge.core.text.words import counted
+from battleforge.tactics.text.effect_text import scripts_code
 
 
 class Roster(WebPage):
@@ -34,14 +35,15 @@ def roster(army: ArmyList, catalog: ArmyCatalog | None = None) -> Roster:
     return written
 
 
-def _kit_rules(army: ArmyList, catalog: ArmyCatalog) -> Iterator[tuple[str, str]]:
+def _kit_rules(army: ArmyList, catalog: ArmyCatalog) -> Iterator[tuple[str, str, str]]:
     tactics = catalog.tactics_catalog
     known = (unit for each in army.detachments for unit in each.units if unit.unit in catalog.units)
     pieces = [each.piece for unit in known for each in loadouts(unit, catalog)]
     carried = {each for piece in pieces for each in kit_of(piece["weapons"], piece["abilities"])}
     kit = [each for each in kit_of(tactics.weapons, tactics.abilities) if each in carried]
     for name, each in zip(wording.kit_names(kit, tactics), kit, strict=True):
-        yield name, wording.kit_rule(*each, tactics)
+        code = scripts_code(getattr(tactics, each[0])[each[1]])
+        yield name, wording.kit_rule(*each, tactics), code
 
 
 def _lines(

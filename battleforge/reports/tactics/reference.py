@@ -22,7 +22,7 @@ from battleforge.reports.tactics.shaded_grids import alike_terrains
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.own_rules import STAT_KINDS
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.text.effect_text import ability_text, weapon_text
+from battleforge.tactics.text.effect_text import ability_text, scripts_code, weapon_text
 
 HALF = (4.7, 3.0)  # inches: two such charts fit side by side
 WHOLE = (8.0, 3.2)
@@ -168,10 +168,10 @@ def _damage(catalog: Catalog) -> Section:
     blocks: list[Block] = [*opening, [*small, *by_targets]]
     if catalog.abilities:
         abilities = [
-            (n, catalog.ability_label(n), ability_text(a)) for n, a in catalog.abilities.items()
+            (n, catalog.ability_label(n), ability_text(a), scripts_code(a))
+            for n, a in catalog.abilities.items()
         ]
-        table = pd.DataFrame(abilities, columns=["ability", "label", "what it does"])
-        blocks.insert(1, TableBlock(table, name="Abilities"))
+        blocks.insert(1, TableBlock(_kit_table("ability", abilities), name="Abilities"))
     if not healing.empty:
         blocks += [
             "A target whose bar stays under the line can be healed faster than that attacker "
@@ -191,6 +191,11 @@ def _rounded(table: pd.DataFrame) -> pd.DataFrame:
     return table.round(2).astype(object).fillna("")
 
 
+def _kit_table(noun: str, rows: list[tuple[str, str, str, str]]) -> pd.DataFrame:
+    table = pd.DataFrame(rows, columns=[noun, "label", "what it does", "script"])
+    return table if table["script"].any() else table.drop(columns="script")
+
+
 def _poison_note(catalog: Catalog) -> str:
     has_poison = any(effect.type == "poison" for effect in catalog.effects_in_use())
     return " Poison is counted in full, over all its turns." * has_poison
@@ -199,10 +204,11 @@ def _poison_note(catalog: Catalog) -> str:
 def _weapons(catalog: Catalog) -> list[Section]:
     if not (catalog.rules.skirmish and catalog.weapons):
         return []
-    weapons = [(n, catalog.weapon_label(n), weapon_text(w)) for n, w in catalog.weapons.items()]
-    blocks: list[Block] = [
-        TableBlock(pd.DataFrame(weapons, columns=["weapon", "label", "what it does"]))
+    weapons = [
+        (n, catalog.weapon_label(n), weapon_text(w), scripts_code(w))
+        for n, w in catalog.weapons.items()
     ]
+    blocks: list[Block] = [TableBlock(_kit_table("weapon", weapons))]
     expected, defeat = shooting.expected_damage(catalog), shooting.chance_to_defeat(catalog)
     if not expected.empty:
         blocks.append(

@@ -8,7 +8,7 @@ from battleforge.core.errors import Violation
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.own_stats import Declared
 from battleforge.formulas.scripts import Written, as_text, checked
-from battleforge.formulas.tree import OnBoard, Program
+from battleforge.formulas.tree import Name, OnBoard, Program, SetStat, Stat, Statement
 from battleforge.formulas.vocabulary import (
     Entry,
     Group,
@@ -191,3 +191,25 @@ class Programs:
     def sets(self) -> set[str]:
         """The stats of units that any script sets."""
         return {key for program in self.by_path.values() for _, key in program.stats_set}
+
+    @cached_property
+    def working_stats(self) -> frozenset[str]:
+        """Those that only pass a value from one effect to the next. Players are not shown them.
+
+        Whatever reads one has first set it afresh, for its own caster, in the same use.
+        """
+        runs: dict[object, list[Statement]] = {}
+        for source, script in self.scripts.items():
+            runs.setdefault(source[:2], []).extend(script.statements)
+        lasting = {"health", "attack", "defense", "speed"}
+        for program in (*(self.combat or ()), *(each.program for each in self.triggers)):
+            lasting |= {key for _, key in (*program.stats_read, *program.stats_set)}
+        for statements in runs.values():
+            fresh = set[str]()
+            for statement in statements:
+                for read in statement.all_of(Stat):
+                    is_own = isinstance(read.owner, Name) and read.owner.name == "unit"
+                    lasting |= set() if is_own and read.key in fresh else {read.key}
+                if isinstance(statement, SetStat) and statement.owner == "unit":
+                    fresh.add(statement.key)
+        return frozenset((self.sets() & self.reads("unit")) - lasting)

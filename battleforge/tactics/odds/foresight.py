@@ -12,6 +12,7 @@ from battleforge.tactics.odds.scripts import script_odds
 from battleforge.tactics.rules.actions import Charge, Move, Run, Strike
 from battleforge.tactics.rules.effects import Impact
 from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.narration import worth_telling
 from battleforge.tactics.rules.play import arrive
 from battleforge.tactics.rules.resolving.combat import play_strike, resolve
 from battleforge.tactics.rules.resolving.exchange import combat_of, free_strike_by
@@ -104,8 +105,10 @@ def foreseen(match: Match, action: Strike) -> Foreseen:
     """Of an ability, or of a standard attack or a shot that hits. For an exchange, ask its odds."""
     state = _WithoutDice(match)
     play_strike(state, action)
+    hidden = match.design._programs.working_stats
+    impacts = worth_telling(state.impacts, hidden)
     if not state.skipped:
-        return Foreseen(state.impacts, [])
+        return Foreseen(impacts, [])
     if state.depends_on_skipped or _affect_each_other(state.skipped):
         prospects = _sampled(match, action)
     else:
@@ -113,7 +116,7 @@ def foreseen(match: Match, action: Strike) -> Foreseen:
     unsure = {(each.unit.id, stat) for each in prospects for stat in ("health", *each.stats)}
     certain = [
         each
-        for each in state.impacts
+        for each in impacts
         if (each.unit.id, "health" if _is_of_health(each) else each.stat) not in unsure
     ]
     return Foreseen(certain, prospects)
@@ -138,12 +141,15 @@ def _affect_each_other(runs: list[tuple[Match, Program, Roles]]) -> bool:
 def _counted(before: Match, match: Match, script: Program, roles: Roles) -> Prospect:
     odds, target = script_odds(match, script, roles), match.unit(str(roles.target))
     health = {target.health - lost: chance for lost, chance in odds.lost.items()}
-    return Prospect(before.unit(target.id), health, odds.stats, odds.is_exact)
+    hidden = match.design._programs.working_stats
+    stats = {key: values for key, values in odds.stats.items() if key not in hidden}
+    return Prospect(before.unit(target.id), health, stats, odds.is_exact)
 
 
 def _sampled(match: Match, action: Strike) -> list[Prospect]:
     runs = [resolve(match, action, Rolls(splitmix64(0, number))) for number in range(SAMPLES)]
-    impacts = [each for run in runs for each in run.impacts if each.stat or _is_of_health(each)]
+    told = (worth_telling(run.impacts, match.design._programs.working_stats) for run in runs)
+    impacts = [each for own in told for each in own if each.stat or _is_of_health(each)]
     prospects = []
     for unit in match.units:
         if own := [each for each in impacts if each.unit.id == unit.id]:

@@ -7,6 +7,8 @@ from functools import lru_cache
 from battleforge.tactics.text.names import UnitName
 
 LONGEST = 4
+# What "assault", "titan" or "nightblade" would otherwise be cut to, and the like.
+RUDE = frozenset({"ass", "cum", "fag", "jap", "nig", "poo", "sex", "tit"})
 
 
 @lru_cache(maxsize=16)
@@ -37,6 +39,7 @@ def abbreviations(words: Iterable[str], length: int) -> dict[str, str]:
         later = [(at, letter) for at, letter in enumerate(word) if at >= len(start)]
         later.sort(key=lambda each: any(other[each[0] :][:1] == each[1] for other in rivals))
         choices = [start + letter for _, letter in later if letter.isalnum()] or [word[:length]]
+        choices.sort(key=lambda each: each.lower() in RUDE)
         unused = (each for each in choices if each not in short.values())
         short[word] = next(unused, f"{start}{len(short)}")
     return short

@@ -41,7 +41,7 @@ def mark_of(kind: EffectType, value: int) -> Label:
 
 def own_marks(scenario: Scenario) -> dict[str, Mark]:
     """For each own stat that a script may change."""
-    changing = scenario._programs.sets()
+    changing = scenario._programs.sets() - scenario._programs.working_stats
     names = {key: in_words(key) for key in scenario.catalog.declared("unit") if key in changing}
     letters = abbreviations(names.values(), 2)
     return {
@@ -64,5 +64,6 @@ def unit_marks(scenario: Scenario, unit: Unit) -> list[Label]:
     for stat in changed.keys() - unit.stats.keys():
         totals[f"change_{stat}"] += getattr(unit.base, stat) - changed[stat]
     marks = [mark_of(kind, totals[kind]) for kind in MARKS if totals[kind]]
-    now = ((stat, value) for stat, value in unit.stats.items() if stat in changed)
+    shown = changed.keys() - scenario._programs.working_stats
+    now = ((stat, value) for stat, value in unit.stats.items() if stat in shown)
     return marks + [own_mark_of(scenario, stat, v) for stat, v in now if isinstance(v, int)]

@@ -1,7 +1,7 @@
 """What happened, in the words of the log and of previews."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import chain, groupby, takewhile
 
 from battleforge.core.text.words import capitalised, counted, listed
@@ -54,7 +54,7 @@ def _sentences(
         results = [impacts for _, impacts in run]
         match cause := run[0][0]:
             case Struck():
-                yield cause, _strikes_text(cause, results, scenario.catalog, called)
+                yield cause, strikes_text(cause, results, scenario.catalog, called)
             case Triggered():
                 yield cause, _trigger_text(run, called)
             case Moved():
@@ -82,7 +82,8 @@ def _in_telling_order(passages: list[Passage]) -> list[Passage]:
 
 def _trigger_text(run: list[Passage], called: Called) -> str:
     name = capitalised(str(_topic(run[0])).replace("_", " "))
-    return f"{name}: {impacts_text(chain(*(impacts for _, impacts in run)), called)}."
+    impacts = worth_telling(chain(*(impacts for _, impacts in run)))
+    return f"{name}: {impacts_text(impacts, called) if impacts else 'nothing changes'}."
 
 
 def _passages(events: Iterable[Event]) -> list[Passage]:
@@ -104,6 +105,7 @@ def _action_text(step: Step, impacts: list[Impact], scenario: Scenario, called: 
     action, catalog = step.action, scenario.catalog
     if isinstance(action, actions.End):
         return f"Team {step.team} ends its turn."
+    impacts = worth_telling(impacts, scenario._programs.working_stats)
     unit, told = called(action.unit), impacts_text(impacts, called)
     match action:
         case actions.Move() | actions.Run() | actions.Charge():
@@ -159,8 +161,12 @@ def _exchange_text(step: Step, attack: actions.Attack, catalog: Catalog, called:
     return f"{text}."
 
 
-def _strikes_text(
-    strike: Struck, results: list[list[Impact]], catalog: Catalog, called: Called
+def strikes_text(
+    strike: Struck,
+    results: list[list[Impact]],
+    catalog: Catalog,
+    called: Called,
+    names_target: bool = False,
 ) -> str:
     """Of one unit's strikes in a row: their damage, and then whatever else they did."""
     by_strike = [[each for each in own if each.effect == "deal_damage"] for own in results]
@@ -172,13 +178,17 @@ def _strikes_text(
     elif len(results) > 1:
         text += f" strikes {len(results)} times and"
     text += f" deals {_amounts_text(amounts)}"
+    if names_target:
+        text += f" to {called(strike.target)}"
     if absorbed := sum(each.absorbed for each in hits):
         text += f", {absorbed} of it to a shield"
     if hits and hits[-1].defeats:
-        text += f", which defeats {called(strike.target)}"
+        text += f", which defeats {'it' if names_target else called(strike.target)}"
     elif hits:
         text += f" ({hits[-1].unit.health - hits[-1].amount} left)"
-    others = _summed(each for each in chain(*results) if each.effect != "deal_damage")
+    others = _summed(
+        each for each in worth_telling(chain(*results)) if each.effect != "deal_damage"
+    )
     return f"{text}; {impacts_text(others, called)}." if others else f"{text}."
 
 
@@ -198,11 +208,11 @@ def _amounts_text(amounts: list[int]) -> str:
 
 
 def _summed(impacts: Iterable[Impact]) -> list[Impact]:
-    """For each unit, the health that scripts gave, that which they took, and each stat's end."""
+    """For each unit, the health that scripts gave, and that which they took."""
     totals: dict[object, Impact] = {}
     for each in impacts:
         earlier = totals.get(key := (each.unit.id, each.effect, each.stat))
-        if earlier and not each.stat:
+        if earlier:
             before = each.unit._with(health=each.unit.health + earlier.amount)
             totals[key] = each._replace(unit=before, amount=earlier.amount + each.amount)
         else:
@@ -210,9 +220,29 @@ def _summed(impacts: Iterable[Impact]) -> list[Impact]:
     return [*totals.values()]
 
 
+def worth_telling(results: Iterable[Impact], hidden: Container[str] = ()) -> list[Impact]:
+    """Each stat that scripts set is there once, as it ends, if it changed and its unit lives."""
+    impacts = [*results]
+    fallen = {each.unit.id for each in impacts if each.defeats}
+    told: dict[object, Impact] = {}
+    for position, each in enumerate(impacts):
+        if not each.stat:
+            told[position] = each
+        elif each.unit.id not in fallen and each.stat not in hidden:
+            first = told.get(key := (each.unit.id, each.stat), each)
+            told[key] = first._replace(amount=each.amount)
+    return [each for each in told.values() if not each.stat or each.amount != _was(each, each.stat)]
+
+
+def _was(impact: Impact, stat: str) -> object:
+    unit = impact.unit
+    built_in = {"attack": unit.attack + unit.bonus, "defense": unit.defense, "speed": unit.speed}
+    return {**built_in, **unit.stats}[stat]
+
+
 def impacts_text(results: Iterable[Impact], called: Called = str) -> str:
     by_unit: dict[str, list[str]] = {}
-    for each in results:
+    for each in worth_telling(results):
         by_unit.setdefault(each.unit.id, []).append(_impact_text(each))
     told = (f"{called(unit)} {listed(own)}" for unit, own in by_unit.items())
     return "; ".join(told) or "it reaches nobody"
@@ -248,7 +278,7 @@ def _impact_text(impact: Impact) -> str:
             name = impact.stat.replace("_", " ")
             if isinstance(impact.unit.stats.get(impact.stat), bool):
                 return f"gains '{name}'" if amount else f"loses '{name}'"
-            return f"now has {name} {amount}"
+            return f"now has {name} {amount:d}"
         case "apply_buff":
             return f"gets +{amount} attack"
         case "shield":
@@ -270,4 +300,4 @@ def _damage_text(impact: Impact) -> str:
     shield = f"loses its shield of {impact.absorbed}, " if impact.absorbed else ""
     kind = {"pierce": "piercing ", "poison": "poison "}.get(impact.effect, "")
     rest = "and is defeated" if impact.defeats else f"({impact.unit.health - impact.amount} left)"
-    return f"{shield}takes {impact.amount} {kind}damage {rest}"
+    return f"{shield}takes {impact.amount:d} {kind}damage {rest}"

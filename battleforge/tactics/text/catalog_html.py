@@ -13,7 +13,7 @@ from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.entries import Bounds
 from battleforge.tactics.model.programs import COMBAT_PLACES
 from battleforge.tactics.text.descriptions import shown_stats, terrain_text
-from battleforge.tactics.text.effect_text import ability_text, weapon_text
+from battleforge.tactics.text.effect_text import ability_text, scripts_code, weapon_text
 
 _PLAIN, _CODE = "text-align:left", ";font-family:monospace;white-space:pre-wrap"
 
@@ -100,8 +100,12 @@ def _formulas(catalog: Catalog) -> str:
 
     combat = [[key, code(getattr(catalog.combat, key))] for key in COMBAT_PLACES if catalog.combat]
     triggers = [[name, each.on, code(each.script)] for name, each in catalog.triggers.items()]
-    return _table(["combat", "formula"], combat, ends_in_code=True) + _table(
-        ["trigger", "on", "script"], triggers, ends_in_code=True
+    entries = (*catalog.abilities.items(), *catalog.weapons.items())
+    scripts = [[name, lines] for name, entry in entries if (lines := scripts_code(entry))]
+    return (
+        _table(["combat", "formula"], combat, ends_in_code=True)
+        + _table(["trigger", "on", "script"], triggers, ends_in_code=True)
+        + _table(["effect of", "script"], scripts, ends_in_code=True)
     )
 
 

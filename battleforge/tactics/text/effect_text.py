@@ -1,6 +1,7 @@
 """Abilities and weapons in words, made from their data."""
 
 from collections.abc import Callable, Mapping, Sequence
+from textwrap import dedent
 from typing import assert_never
 
 from battleforge.core.model.own_stats import OwnValue
@@ -91,15 +92,38 @@ def _in_order(
     effects: Sequence[Effect], whom: Callable[[Side, Sequence[Side]], str], origin: str, named: str
 ) -> str:
     sides = [effect.side for effect in effects]
+    scripts = _script_names(effects)
     return ", then ".join(
         _effect_text(
-            effect, whom(effect.side, sides[:position]), named if effect.side == "self" else origin
+            effect,
+            whom(effect.side, sides[:position]),
+            named if effect.side == "self" else origin,
+            scripts.get(position),
         )
         for position, effect in enumerate(effects)
     )
 
 
-def _effect_text(effect: Effect, whom: str, origin: str) -> str:
+def _script_names(effects: Sequence[Effect]) -> dict[int, str]:
+    """By position."""
+    positions = [at for at, effect in enumerate(effects) if effect.script is not None]
+    is_alone = len(positions) == 1
+    return {at: "a script" if is_alone else f"script {n}" for n, at in enumerate(positions, 1)}
+
+
+def scripts_code(entry: Ability | Weapon | OwnWeapon) -> str:
+    """The scripts that its text speaks of, with their lines. Show it as code."""
+    if isinstance(entry, OwnWeapon):
+        return ""
+    effects = entry.all_effects if isinstance(entry, Ability) else entry.effects
+    names = _script_names(effects)
+    return "\n".join(
+        f"# {name}\n" * (len(names) > 1) + dedent(as_text(effects[at].script or 0)).strip()
+        for at, name in names.items()
+    )
+
+
+def _effect_text(effect: Effect, whom: str, origin: str, script: str | None) -> str:
     value, duration = effect.value, for_turns(effect.turns)
     match effect.type:
         case "restore_health":
@@ -123,6 +147,5 @@ def _effect_text(effect: Effect, whom: str, origin: str) -> str:
         case "change_attack" | "change_defense" | "change_speed":
             return f"gives {value:+} {effect.type.removeprefix('change_')}{duration} to {whom}"
         case "script":
-            lines = as_text(effect.script or "").strip().splitlines()
-            return f"runs `{'; '.join(line.strip() for line in lines)}` on {whom}"
+            return f"runs {script} on {whom}"
     assert_never(effect.type)

@@ -6,10 +6,11 @@ from battleforge.core.model.checks import Violations, fault_at, lookalikes
 from battleforge.core.model.targets import target_warnings
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
+from battleforge.formulas.tree import Arithmetic, Program, SetName, SetStat, Stat
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.effects import SHOVES, Effect
 from battleforge.tactics.model.entries import Ability, Weapon
-from battleforge.tactics.model.programs import Programs
+from battleforge.tactics.model.programs import DAMAGE, Programs
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.rules.units import Unit, deployment
@@ -27,7 +28,7 @@ def _lone_catalog_warnings(catalog: Catalog) -> Violations:
 def catalog_warnings(catalog: Catalog, programs: Programs) -> Violations:
     yield from own_rule_warnings(programs)
     for name, ability in catalog.abilities.items():
-        yield from _ability(f"abilities.{name}", ability)
+        yield from _ability(name, ability, programs)
     for name, weapon in catalog.skirmish_weapons.items():
         yield from _weapon(f"weapons.{name}", weapon)
     if catalog.weapons and not catalog.uses_weapons:
@@ -50,7 +51,8 @@ def catalog_warnings(catalog: Catalog, programs: Programs) -> Violations:
         yield from lookalikes(table, getattr(catalog, table))
 
 
-def _ability(path: str, ability: Ability) -> Violations:
+def _ability(name: str, ability: Ability, programs: Programs) -> Violations:
+    path = f"abilities.{name}"
     if ability.charges == 0:
         problem = "is 0, so it can never be used. Raise it, or remove it for no limit."
         yield fault_at("never_used", f"{path}.charges", problem)
@@ -65,8 +67,37 @@ def _ability(path: str, ability: Ability) -> Violations:
     for position, effect in enumerate(ability.all_effects):
         place = path if ability.effects is None else f"{path}.effects.{position}"
         yield from _effect(place, effect)
-        if cause := _why_wasted(ability, effect, ability.all_effects[:position]):
+        script = programs.scripts.get(("abilities", name, position))
+        cause = _why_misses_side(ability, effect, script) if script else None
+        if cause := cause or _why_wasted(ability, effect, ability.all_effects[:position]):
             yield fault_at("no_effect", place, cause)
+
+
+def _why_misses_side(ability: Ability, effect: Effect, script: Program) -> str | None:
+    """For a script that is left to fall on enemies, though it seems meant for the other side."""
+    is_on_own_tile = ability.range == 0 or ability.target == "self"
+    if effect.affects or not (is_on_own_tile or ability.target == "ally"):
+        return None
+    changes = [each for each in script.all_of(SetStat) if each.owner == "target"]
+    deals_damage = any(each.name == DAMAGE for each in script.all_of(SetName))
+    is_for_caster = not (changes or deals_damage) and bool(script.stats_set)
+    start = "is a script with no `affects`, so it runs only on enemies"
+    if ability.radius == 0:
+        side = "self" if is_on_own_tile or is_for_caster else "friends"
+        return f'{start}, and it reaches none. Add `affects = "{side}"`.'
+    meant = 'or `affects = "enemies"` if you mean that'
+    if is_for_caster:
+        return f'{start}, yet it changes only the caster. Add `affects = "self"`, {meant}.'
+    if changes and not deals_damage and all(map(_heals, changes)):
+        return f'{start}, and heals them. Add `affects = "friends"`, {meant}.'
+    return None
+
+
+def _heals(change: SetStat) -> bool:
+    value = change.value
+    is_sum = isinstance(value, Arithmetic) and all(sign == "+" for sign, _ in value.steps)
+    adds_to_it = is_sum and any(each.key == "health" for each in value.all_of(Stat))
+    return change.key == "health" and adds_to_it
 
 
 def _why_wasted(ability: Ability, effect: Effect, earlier: Sequence[Effect]) -> str | None:

@@ -6,6 +6,7 @@ import pytest
 import battleforge as bf
 from battleforge.reports.tactics.own_rule_sections import rules_sections
 from battleforge.reports.tactics.reference import fielded_part, reference_sections
+from tests.own_rules import own_arena, script_ability
 from tests.support import MARKUP, own_battle
 
 TWO_A_SIDE = {f"units.{team}{number}": None for team in "ns" for number in (3, 4, 5)}
@@ -73,3 +74,10 @@ def test_triggers_beside_the_standard_combat_keep_its_pages(clearing):
     sections = reference_sections(design, fielded_part(design.catalog, [design]))
     titles = ["Rules", "Stat bounds", "Duels", "Damage and healing", "Hits to defeat"]
     assert [each.title for each in sections] == titles
+
+
+def test_the_table_of_abilities_keeps_a_scripts_lines():
+    design = own_arena(changes=script_ability("if unit.skill < 3:\n  damage = 2"))
+    html = bf.report(design, n=2, progress=False).html
+    assert "<td><pre>if unit.skill &lt; 3:\n  damage = 2</pre></td>" in html
+    assert "<td>Runs a script on an enemy within" in html

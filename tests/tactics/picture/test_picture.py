@@ -11,6 +11,7 @@ from battleforge.core.drawing.shapes import Polygon, Rect, Text
 from battleforge.tactics.grid.sight import FACINGS
 from battleforge.tactics.picture import match_picture, scenario_picture
 from battleforge.tactics.picture.ground import terrain_tile
+from battleforge.tactics.picture.labels import abbreviations
 from battleforge.tactics.picture.layout import LARGEST_TILE, SMALLEST_TILE, Grid
 from battleforge.tactics.picture.tokens import outline_of, unit_token
 from benchmarks.examples import EXAMPLES
@@ -95,3 +96,8 @@ def test_a_health_bar_is_long_enough_to_read_and_shows_the_share_that_is_left(si
     )
     assert whole[0] == whole[1] == hurt[0] == pytest.approx(4 * hurt[1])
     assert whole[0] > size / 3
+
+
+def test_no_name_is_cut_to_a_rude_word():
+    short = abbreviations(["Assault", "Titan", "Gunner"], 3)
+    assert [*short.values()] == ["Asa", "Tia", "Gun"]

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import battleforge as bf
 from battleforge.tactics.model.effects import NATURES
 from battleforge.tactics.model.entries import Ability, Weapon
-from battleforge.tactics.text.effect_text import ability_text, weapon_text
+from battleforge.tactics.text.effect_text import ability_text, scripts_code, weapon_text
 from tests.strategies import crowds
 from tests.support import ability, arena, effect, played, scouts_with, skirmish, unit
 
@@ -219,7 +219,8 @@ def test_a_change_to_attack_counts_for_shots():
 
 def test_the_text_follows_from_the_data():
     def text(*effects, **keys):
-        return ability_text(Ability.from_data(ability(*effects, **keys), ""))
+        entry = Ability.from_data(ability(*effects, **keys), "")
+        return ability_text(entry) + scripts_code(entry)
 
     for kind, nature in NATURES.items():
         made = effect(kind, 47, None if nature.turns == "none" else 2)

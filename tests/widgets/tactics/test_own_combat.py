@@ -63,8 +63,8 @@ def test_pointing_at_an_enemy_shows_each_weapon_with_the_rules_odds():
     shown, odds = panel(hands, (3, 4)), hands.board.match.odds("attack n1 s5 longbow")
     assert "1 knife , 2 strikes back: knife, 2 strikes 0% to kill" in shown
     assert f"2 longbow , 4 strikes back: dart, 3 strikes {odds.kill:.0%} to kill" in shown
-    assert f"left, mean {14 - odds.dealt:.1f} 0% to die" in shown
-    assert "with longbow: 48% to kill, 0% to die. Press 1 for knife." in hands.status
+    assert f"left, mean {14 - odds.dealt:.1f} 97% to hurt 0% to die" in shown
+    assert "with longbow: 97% to hurt, 48% to kill, 0% to die. Press 1 for knife." in hands.status
     target, _ = hints.hint(hands.board._session).weapons[1].charts
     by_health = [sum(p for (_, h), p in odds.outcomes.items() if h == at) for at in (0, 4, 9, 14)]
     bars = sorted(target.bars)
@@ -323,3 +323,12 @@ def test_a_match_is_played_against_a_bot_undone_saved_and_replayed(name, folder)
     replay.press("Next")
     assert re.search("North|South|Team", replay.status)
     assert not re.search(r"\b[ns][1-5]\b", words(hands.board._log) + replay.status)
+
+
+@pytest.mark.parametrize(
+    ("strike", "told"), [("damage = chance(65)", "65% to hurt"), ("damage = d2", "")]
+)
+def test_the_chance_to_hurt_is_shown_unless_it_is_certain(strike, told):
+    hands = ranger({"combat.strike": strike, "combat.strikes": 1})
+    for shown in (panel(hands, (3, 4)), hands.status):
+        assert {*re.findall(r"\d+% to hurt", shown)} == {told} - {""}

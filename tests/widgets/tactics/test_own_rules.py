@@ -9,7 +9,9 @@ from ipywidgets import Button, Dropdown, IntSlider, Text, Textarea
 
 import battleforge as bf
 from battleforge.tactics.editing.starting_points import STARTING_POINTS
-from tests.support import FIXTURES, MARKUP, own_battle
+from battleforge.widgets.tactics.studio.duel import Choices, Duel
+from tests.own_rules import own_arena
+from tests.support import FIXTURES, MARKUP, ability, own_battle
 from tests.widgets.designer import visible, words
 
 
@@ -337,7 +339,7 @@ def test_the_duel_gives_the_odds_of_the_rules(catalog):
     duel = words(me.part("example"))
     assert "Pikeman has 3 strikes with pike. 50% hit, for 7." in duel
     assert "Reaver has 2 strikes with cleaver. 60% hit, for 10." in duel
-    assert "pikeman 12.0 0% reaver 10.5 0%" in duel
+    assert "Pikeman 12.0 0% Reaver 10.5 0%" in duel
     me.type("defender", 7)
     assert " 88% One way" in words(me.part("example"))
     samples = set()
@@ -346,7 +348,7 @@ def test_the_duel_gives_the_odds_of_the_rules(catalog):
         samples.add(words(me.part("example")))
     assert len(samples) > 1
     me.press("Triggers", "poisoned")
-    assert "recover: pikeman, on turn start Pikeman takes 6 damage" in words(me.part("example"))
+    assert "recover: Pikeman, on turn start Pikeman takes 6 damage" in words(me.part("example"))
     assert me.undo_steps == 0
 
 
@@ -355,7 +357,7 @@ def test_the_duel_finds_a_distance_and_says_what_is_out_of_reach(catalog):
     me.choose("attacker", "howitzer")
     assert "Rockets does not strike back" in words(me.part("example"))
     me.press("moved")
-    assert "At distance 1, howitzer cannot attack rockets." in words(me.part("example"))
+    assert "At distance 1, Howitzer cannot attack Rockets." in words(me.part("example"))
 
 
 def test_the_duel_says_when_a_strike_back_will_be_weakened_by_wounds(catalog):
@@ -367,7 +369,7 @@ def test_the_duel_says_when_a_strike_back_will_be_weakened_by_wounds(catalog):
 def test_an_archetype_called_defender_defends_in_the_first_duel(studio):
     me = studio("ford.toml")
     me.press("Rules")
-    assert "Striker: defender takes" in words(me.part("example"))
+    assert "Striker deals 1 to Defender" in words(me.part("example"))
 
 
 def test_own_combat_starts_as_the_usual_attack(studio):
@@ -377,7 +379,7 @@ def test_own_combat_starts_as_the_usual_attack(studio):
     usual = words(me.part("example")).partition("health left")[2]
     me.press("Add combat")
     assert (me.question, me.value.validate()) == ("", [])
-    assert "takes" in usual
+    assert "deals" in usual
     assert words(me.part("example")).endswith(usual)
     assert me.changes() == ["combat added"]
     me.press("Reset")
@@ -511,3 +513,15 @@ def test_the_offer_of_starting_points_goes_at_the_first_edit(studio):
     assert "start from" in me.question
     me.editor.value = me.value.tweak({"max_rounds": 7})
     assert me.question == ""
+
+
+def test_the_duel_calls_units_as_the_board_does_and_runs_scripts_in_order():
+    spell = [{"type": "script", "script": "unit.mark = 3", "affects": "self"}]
+    spell += [{"type": "script", "script": "damage = unit.mark"}]
+    mage = {"archetypes.black_mage": {"health": 9, "speed": 1}, "abilities.spell": ability(*spell)}
+    choices = Choices()
+    choices.sides["defender"].archetype = "black_mage"
+    duel = Duel(own_arena(changes=mage), choices)
+    assert [*duel.strikes()][-1] == "Black mage does not strike back."
+    assert duel.sample() == ["Knight deals 1 to Black mage (8 left)."]
+    assert [*duel.scripts()][-1].sample == "Black mage takes 3 damage (6 left)."

@@ -151,7 +151,8 @@ def _exchange_text(
     keyed = zip(WEAPON_KEYS, rows, strict=False)
     others = [f"{key} for {row.weapon}" for key, row in keyed if row.charts and not row.is_chosen]
     offer = f" Press {listed(others, 'or')}." if others else ""
-    return f"{start} {whom}: {other.defeat} to kill, {own.defeat} to die{sampled}.{warning}{offer}"
+    chances = filter(None, [other.hurt, f"{other.defeat} to kill", f"{own.defeat} to die"])
+    return f"{start} {whom}: {', '.join(chances)}{sampled}.{warning}{offer}"
 
 
 def _ground(match: Match, tile: Tile) -> str:

@@ -28,6 +28,13 @@ def defeat_chance(prospect: Prospect) -> str:
     return chance_of(prospect.health, lambda health: health == 0, prospect.is_exact)
 
 
+def hurt_chance(prospect: Prospect) -> str:
+    """That it loses any health, such as "65% to hurt". Nothing if that is certain."""
+    now = prospect.unit.health
+    chance = chance_of(prospect.health, lambda health: health < now, prospect.is_exact)
+    return f"{chance} to hurt" if max(prospect.health) >= now else ""
+
+
 def span_text(least: int, most: int, joint: str = " to ") -> str:
     return str(least) if least == most else f"{least}{joint}{most}"
 
@@ -40,12 +47,14 @@ def prospect_text(prospect: Prospect) -> str:
     if least < now < most:
         facts.append(f"ends with {least} to {most} health ({mean(health):.1f} on average)")
     elif least < now:
+        if hurt := hurt_chance(prospect):
+            average = f" ({hurt}, {-change:.1f} on average)"
         facts.append(f"loses {span_text(now - most, now - least)} health{average}")
     elif most > now:
         facts.append(f"regains {span_text(least - now, most - now)} health{average}")
     if least == 0:
         facts.append(f"is defeated ({defeat_chance(prospect)})")
-    for stat, values in prospect.stats.items():
+    for stat, values in prospect.stats.items() if most else ():
         name, was = stat.replace("_", " "), prospect.unit.stats.get(stat)
         if isinstance(was, bool):
             chance = chance_of(values, was.__ne__, prospect.is_exact)
@@ -103,6 +112,7 @@ class Chart(NamedTuple):
     bars: list[Bar]
     now: float  # how far along its present health is, in percent
     defeat: str
+    hurt: str
     caption: str
     likeliest: str
 
@@ -123,7 +133,9 @@ def chart_of(prospect: Prospect) -> Chart:
         mode = max(health, key=health.__getitem__)
         likeliest = f"likeliest {mode} ({chance_of(health, mode.__eq__, prospect.is_exact)})"
     now = (place(unit.health) + 1) * width
-    return Chart(prospect, bars, now, defeat_chance(prospect), caption, likeliest)
+    return Chart(
+        prospect, bars, now, defeat_chance(prospect), hurt_chance(prospect), caption, likeliest
+    )
 
 
 class WeaponRow(NamedTuple):

@@ -9,7 +9,7 @@ from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.narration import weapon_words
 from battleforge.tactics.rules.turns import why_cannot_act
 from battleforge.tactics.rules.units import Unit
-from battleforge.tactics.text.effect_text import ability_text, weapon_text
+from battleforge.tactics.text.effect_text import ability_text, scripts_code, weapon_text
 
 WEAPON_KEYS = tuple("123456789")
 
@@ -78,6 +78,13 @@ def order_help(match: Match, order: Order) -> str:
     if order.kind in ("attack", "shoot"):
         return weapon_text(match.design.catalog.weapons[order.name])
     return _HELP[order.kind]
+
+
+def order_tooltip(match: Match, order: Order) -> str:
+    """Its help, and the lines of any scripts."""
+    catalog = match.design.catalog
+    entry = (catalog.abilities if order.kind == "use" else catalog.weapons).get(order.name)
+    return f"{order_help(match, order)}\n{scripts_code(entry) if entry else ''}".strip()
 
 
 def why_not(match: Match, unit: Unit, order: Order) -> str | None:

@@ -71,7 +71,9 @@ def unit_html(playtest: Playtest) -> str:
     traits = [
         Figure(stat_text(stat, value), stat, stat in changed)
         for stat, value in unit.stats.items()
-        if not is_number_stat(value) and (value or stat in changed)
+        if not is_number_stat(value)
+        and (value or stat in changed)
+        and stat not in match.design._programs.working_stats
     ]
     return str(_macros["unit_card"](match, unit, figures, traits, has_traits))
 

@@ -131,7 +131,7 @@ class BoardView(MatchView[Playtest]):
         for each, order in zip(buttons, offered, strict=False):
             assert unit is not None
             each.description = orders.order_label(match, unit, order)
-            each.tooltip = orders.order_help(match, order)
+            each.tooltip = orders.order_tooltip(match, order)
             set_class(each, "bf-unavailable", orders.why_not(match, unit, order))
             set_class(each, "bf-aiming", order == self._session.order)
         self._orders.children = buttons[: len(offered)]

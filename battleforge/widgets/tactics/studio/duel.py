@@ -20,11 +20,17 @@ from battleforge.tactics.rules.actions import Attack, Shoot
 from battleforge.tactics.rules.effects import Impact
 from battleforge.tactics.rules.events import Struck
 from battleforge.tactics.rules.match import Match, Odds
-from battleforge.tactics.rules.narration import impacts_text
+from battleforge.tactics.rules.narration import (
+    impacts_text,
+    strikes_text,
+    with_weapon,
+    worth_telling,
+)
 from battleforge.tactics.rules.resolving.combat import resolve
 from battleforge.tactics.rules.resolving.exchange import Side, combat_of, reaches, sides_of
 from battleforge.tactics.rules.resolving.resolution import Resolution
 from battleforge.tactics.rules.resolving.scenes import Roles, unit_entry
+from battleforge.tactics.text.names import in_words
 
 MOVED = "moved"
 FARTHEST_TRIED = 16  # for a distance that is left to the weapon
@@ -130,7 +136,7 @@ class Duel:
     def called(self, side: str) -> str:
         """By its archetype, unless the two have the same."""
         kinds = {each.archetype for each in self.fighters.values()}
-        return self.fighters[side].archetype if len(kinds) > 1 else side
+        return in_words(self.fighters[side].archetype if len(kinds) > 1 else side)
 
     def as_setting(self) -> Data:
         """The keys by which one of a catalog's `[[checks]]` would stage it."""
@@ -162,15 +168,15 @@ class Duel:
         sides = sides_of(state, action)
         for position, side in enumerate(sorted(sides, key=lambda side: -side.priority)):
             odds = script_odds(self.match, combat_of(state).strike, side.roles)
-            weapon = side.roles.weapon and f" with {self.catalog.weapon_label(side.roles.weapon)}"
-            start = f"{self.called(side.roles.unit)} has {_strike_count(state, side)}{weapon or ''}"
-            changes = listed(self._stat_changes(odds, str(side.roles.target)))
-            said = f"{capitalised(start)}. {_hit_text(odds)}"
+            weapon = with_weapon(side.roles.weapon, self.catalog)
+            start = f"{self.called(side.roles.unit)} has {_strike_count(state, side)}{weapon}"
+            changes = listed(_stat_changes(self.match, odds, str(side.roles.target)))
+            said = f"{start}. {_hit_text(odds)}"
             if position and self._depends_on_wounds(side.roles, odds):
                 said += " That is before it is hit."
             yield said + f" Its target {changes}." * bool(changes)
         if len(sides) == 1:
-            yield f"{capitalised(self.called(DEFENDER))} does not strike back."
+            yield f"{self.called(DEFENDER)} does not strike back."
 
     def _depends_on_wounds(self, roles: Roles, odds: ScriptOdds) -> bool:
         units = (replace(u, health=1) if u.id == roles.unit else u for u in self.match.units)
@@ -179,51 +185,61 @@ class Duel:
 
     def sample(self) -> list[str]:
         """A line for each strike. A shot is taken to hit."""
-        strikes: list[tuple[str, list[Impact]]] = []
-        for event in resolve(self.match, self._action).events:
-            if isinstance(event, Struck) or not strikes:
-                strikes.append((event.unit if isinstance(event, Struck) else ATTACKER, []))
-            if isinstance(event, Impact):
+        result = resolve(self.match, self._action)
+        strikes: list[tuple[Struck, list[Impact]]] = []
+        if self.catalog.combat is None:
+            if len(result.impacts) > 1:  # its weapon has effects
+                return [f"{self.called(ATTACKER)} hits: {self._told(result.impacts)}."]
+            strikes.append((Struck(ATTACKER, DEFENDER, self.weapon), []))
+        for event in result.events:
+            if isinstance(event, Struck):
+                strikes.append((event, []))
+            elif isinstance(event, Impact):
                 strikes[-1][1].append(event)
         return [
-            f"{capitalised(self.called(unit))}: {self._told(impacts, 'no damage')}."
-            for unit, impacts in strikes
+            strikes_text(strike, [impacts], self.catalog, self.called, names_target=True)
+            for strike, impacts in strikes
         ]
 
     def triggers(self) -> Iterator[Trial]:
         for name, on, program in self._design._programs.triggers:
             whom = f"{self.called(ATTACKER)}, on {on.replace('_', ' ')}"
-            yield self._trial(f"{name}: {whom}", program, DEFENDER if on == "kill" else ATTACKER)
+            target = DEFENDER if on == "kill" else ATTACKER
+            yield self._trial(f"{name}: {whom}", program, target, Resolution(self.match))
 
     def scripts(self) -> Iterator[Trial]:
+        """Each starts from what the earlier ones of its ability or weapon have left."""
+        states: dict[tuple[str, str], Resolution] = {}
         for (table, name, position), program in self._design._programs.scripts.items():
             entry = getattr(self.catalog, table)[name]
             effect = (entry.all_effects if table == "abilities" else entry.effects)[position]
             target = ATTACKER if effect.side == "self" else DEFENDER
             title = f"{name}: {self.called(ATTACKER)} on {self.called(target)}"
-            yield self._trial(title, program, target)
+            state = states.setdefault((table, name), Resolution(self.match))
+            yield self._trial(title, program, target, state)
 
-    def _trial(self, title: str, script: Program, target: str) -> Trial:
-        roles, state = Roles(ATTACKER, target), Resolution(self.match)
+    def _trial(self, title: str, script: Program, target: str, state: Resolution) -> Trial:
+        roles, before, told = Roles(ATTACKER, target), state.match, len(state.impacts)
         state.run_script(script, roles)
-        odds = script_odds(self.match, script, roles)
-        changes = [*_health_changes(odds.lost), *self._stat_changes(odds, target)]
-        said = f"{capitalised(self.called(target))} {listed(changes)}." if changes else ""
+        odds = script_odds(before, script, roles)
+        changes = [*_health_changes(odds.lost), *_stat_changes(before, odds, target)]
+        said = f"{self.called(target)} {listed(changes)}." if changes else ""
         is_certain = not script.has_dice
-        sample = f"{capitalised(self._told(state.impacts, 'nothing changes'))}."
+        sample = f"{capitalised(self._told(state.impacts[told:]))}."
         return Trial(title, "" if is_certain else said, sample)
 
-    def _stat_changes(self, odds: ScriptOdds, target: str) -> Iterator[str]:
-        before = unit_entry(self.match.design, self.match.unit(target))
-        for name, values in odds.stats.items():
-            new = {value: p for value, p in values.items() if value != before[name] and p}
-            if isinstance(before[name], bool):
-                yield f"{'loses' if before[name] else 'gains'} '{name}'{_how_often(new)}"
-            else:
-                yield f"is left with {name} {_span(new)}{_how_often(new)}"
+    def _told(self, impacts: list[Impact]) -> str:
+        return impacts_text(impacts, self.called) if worth_telling(impacts) else "nothing changes"
 
-    def _told(self, impacts: list[Impact], otherwise: str) -> str:
-        return impacts_text(impacts, self.called) if impacts else otherwise
+
+def _stat_changes(match: Match, odds: ScriptOdds, target: str) -> Iterator[str]:
+    before = unit_entry(match.design, match.unit(target))
+    for name, values in odds.stats.items():
+        new = {value: p for value, p in values.items() if value != before[name] and p}
+        if isinstance(before[name], bool):
+            yield f"{'loses' if before[name] else 'gains'} '{name}'{_how_often(new)}"
+        else:
+            yield f"is left with {name} {_span(new)}{_how_often(new)}"
 
 
 def percent(chance: float) -> str:
