@@ -16,6 +16,7 @@ from numba.core.dispatcher import Dispatcher
 from battleforge.compiler.jit import compiling, entry_point
 from battleforge.compiler.sources import source_files
 from battleforge.tactics.simulator import playout
+from battleforge.tactics.simulator.duels import fights
 from tests.support import ROOT
 
 PACKAGE = {
@@ -78,8 +79,11 @@ def test_the_simulators_cache_watches_every_file_with_code_that_it_compiles():
     modules = [each for name, each in [*sys.modules.items()] if name.startswith("battleforge.")]
     values = (value for module in modules for value in vars(module).values())
     functions = (value.py_func for value in values if isinstance(value, Dispatcher))
+    files = {each.__code__.co_filename for each in functions}
     watched = {str(file) for file in source_files(playout.__name__)}
-    assert {each.__code__.co_filename for each in functions} < watched
+    of_duels = {file for file in files if Path(file).parent.name == "duels"}
+    assert files - of_duels < watched
+    assert set() < of_duels < {str(file) for file in source_files(fights.__name__)}
     names = {Path(file).stem for file in watched}
     assert {"arithmetic", "directions", "limits", "codes", "weights", "pipeline"} < names
     assert "catalog" not in names  # or most edits would cost a compile

@@ -107,6 +107,22 @@ def test_triggers_statuses_and_rounds_count_as_in_real_matches(one, weapon, othe
     assert wins / n == pytest.approx(found, abs=0.08)
 
 
+@pytest.mark.parametrize(
+    ("reach", "strike", "win", "undecided"),
+    [
+        ("unit.skill > 0", "unit.skill -= 1; damage = 7", 0, 1),
+        ("unit.skill > 0", "target.skill = 0; damage = d6", 1, 0),
+        ("round < 3", "damage = 7", 0, 1),
+        ("unit.health > 10", "damage = 10", 1, 0),
+    ],
+    ids=["ammunition", "disarming", "nightfall", "morale"],
+)
+def test_a_unit_passes_once_it_no_longer_reaches(reach, strike, win, undecided):
+    catalog = own_arena({"reach": reach, "strike": strike}).catalog
+    found = duel_of(catalog, "knight", "sword", "knight", "grass")
+    assert [found["win"], found["undecided"]] == pytest.approx([win, undecided])
+
+
 def test_a_formula_that_is_slow_to_count_is_sampled():
     strike = "damage = (d100 * d100 + unit.health * target.health) % 99"
     kinds = {"knight": {"health": 900, "speed": 1, "weapons": []}}

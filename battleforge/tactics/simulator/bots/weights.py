@@ -55,7 +55,7 @@ class Weights(NamedTuple):
     counter: float = 1.0  # what the harm that comes back counts for
     late_counter: float = 0.2  # and once all caution is gone
     set_output: float = 1.1  # for a share of health that a stat set by a script will deal
-    set_safety: float = 0.36  # and that it will save
+    set_safety: float = 1.0  # and that it will save
     # How much is left to chance, which varies the play from seed to seed. `search` raises these.
     tile_noise: float = 0.08  # tiles this close in value are taken by chance
     unit_noise: float = 0.0  # how far a unit's value varies

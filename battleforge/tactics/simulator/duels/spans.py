@@ -202,8 +202,13 @@ def _keep_outcomes(work: Duelling, program: int) -> bool:
 
 @inlined
 def _keep_exchanges(work: Duelling, slot: int) -> bool:
-    """One for each pair of counts of strikes."""
+    """One for each pair of counts of strikes, or an empty one if the weapon no longer reaches."""
     unit = work.machine.status[0].one
+    take_roles(work, unit, slot, slot, True)
+    if not value_of(work, codes.REACH):
+        kept = work.kept[work.progress.kept]
+        kept.chance, kept.result, work.progress.kept = 1.0, 0, work.progress.kept + 1
+        return True
     first_slot = work.own.first_slots[work.progress.archetypes[1 - unit]]
     its_slot, its_terms = first_slot, (0, 1, True)
     work.strikes[1, :], work.strikes[1, 0] = 0.0, 1.0

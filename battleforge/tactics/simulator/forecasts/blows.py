@@ -56,6 +56,19 @@ def mean_strikes(machine: Machine, design: Design) -> float:
     return mean
 
 
+@inlined
+def _usual_gap(reach: int) -> int:
+    """Cover and the like often count only from afar, so a weapon that can is tried from there."""
+    return lowest_bit(reach & ~0b11) if reach > 0b11 else 1
+
+
+@inlined
+def stand_for(machine: Machine, blow: Record, terrain: int) -> None:
+    """Put the pair where that blow is usually struck, with nobody else about."""
+    trials.assume(machine, 0)
+    _stand(machine, 0, _usual_gap(blow.still | blow.moved), terrain, terrain, blow.still == 0)
+
+
 @compiled
 def _new_blow(forecaster: Forecaster, design: Design, question: int, slot: int) -> Record:
     machine, blow = forecaster.machine, forecaster.new_blow
@@ -64,15 +77,12 @@ def _new_blow(forecaster: Forecaster, design: Design, question: int, slot: int) 
     blow.still, blow.moved, blow.needs_sight = known.still, known.moved, known.needs_sight
     blow.is_bound, of_reach = known.is_bound, known.reads
     blow.most, blow.sets_stats, blow.reads, reach = 0.0, False, 0, blow.still | blow.moved
-    # Cover and the like often count only from afar, so a weapon that can is tried from there.
-    gap = lowest_bit(reach & ~0b11) if reach > 0b11 else 1
     for kind in range(len(design.own.kind_rows)):
         terrain, damage, peak = design.own.kind_rows[kind], 0.0, 0.0
         if reach:
-            trials.assume(machine, 0)
-            _stand(machine, 0, gap, terrain, terrain, blow.still == 0)
+            stand_for(machine, blow, terrain)
             damage = _damage(forecaster, design, slot)
-            peak = _peak(forecaster, design, slot, terrain, gap)
+            peak = _peak(forecaster, design, slot, terrain)
         blow.damage[kind], blow.peak[kind], blow.most = damage, peak, max(blow.most, damage)
     blow.reads = (blow.reads | of_reach) & ~trials.POSITIONS & ~trials.ROLES
     found = memo.new_entry(machine, forecaster.read_by, forecaster.blows, question, blow.reads)
@@ -95,12 +105,12 @@ def _damage(forecaster: Forecaster, design: Design, slot: int) -> float:
 
 
 @inlined
-def _peak(forecaster: Forecaster, design: Design, slot: int, its: int, usual_gap: int) -> float:
+def _peak(forecaster: Forecaster, design: Design, slot: int, its: int) -> float:
     """The most that it does from any stand. Each loop ends if nothing has read what it varies."""
     blow, peak = forecaster.new_blow, 0.0
     reach = blow.still | blow.moved
     for own in design.own.kind_rows:
-        for gap in (usual_gap, lowest_bit(reach), highest_bit(reach)):
+        for gap in (_usual_gap(reach), lowest_bit(reach), highest_bit(reach)):
             for moved in range(2):
                 for helpers in HELPERS:
                     trials.assume(forecaster.machine, helpers)

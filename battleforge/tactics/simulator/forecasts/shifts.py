@@ -12,13 +12,15 @@ from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import Design, Record, State
 from battleforge.tactics.simulator.forecasts import trials
-from battleforge.tactics.simulator.forecasts.blows import blow_of
+from battleforge.tactics.simulator.forecasts.blows import blow_of, stand_for
 from battleforge.tactics.simulator.forecasts.buffers import Forecaster
 from battleforge.tactics.simulator.rules.exchange import slots_of
+from battleforge.tactics.simulator.rules.scripts import set_weapons
 from battleforge.tactics.simulator.rules.turns import is_acting
 
 TURNS, DISCOUNT = 3, 0.7
 STILL_TO_COME = 0.5  # the part of this turn that is taken to lie ahead
+WANTED_LATER = 0.5  # the chance that what a strike uses up, such as a bullet, would be
 OUTPUT_FROM_SPEED = 0.4  # the share that a unit loses if it cannot move
 
 _damage = inlined(arithmetic.damage)
@@ -46,8 +48,11 @@ def shift_of(
     round_number = machine.registers[codes.ROUND]
     for each in range(len(state.units)):
         forecaster.kept_healths[each] = forecaster.healths[each]
-    found.own_output, found.own_safety = _difference(forecaster, design, state, index, 0)
-    found.output, found.safety = _difference(forecaster, design, state, other, 1)
+    is_strike = program == codes.STRIKE
+    found.own_output, found.own_safety = _difference(forecaster, design, state, index, 0, is_strike)
+    found.output, found.safety = _difference(forecaster, design, state, other, 1, is_strike)
+    if is_strike and found.own_output < 0:
+        found.own_output *= WANTED_LATER
     _copy_cells(machine.cells, forecaster.kept, len(state.units))
     machine.registers[codes.ROUND] = round_number
     for each in range(len(state.units)):
@@ -82,7 +87,7 @@ def _copy_cells(cells: Array, original: Array, units: int) -> None:
 
 @compiled
 def _difference(
-    forecaster: Forecaster, design: Design, state: State, index: int, role: int
+    forecaster: Forecaster, design: Design, state: State, index: int, role: int, has_attacked: bool
 ) -> tuple[float, float]:
     machine, output, safety = forecaster.machine, 0.0, 0.0
     for is_changed in range(2):
@@ -92,14 +97,14 @@ def _difference(
             machine.cells[index, codes.HEALTH + column] = (
                 forecaster.kept[index, codes.HEALTH + column] + change
             )
-        dealt, spared = _next_turns(forecaster, design, state, index)
+        dealt, spared = _next_turns(forecaster, design, state, index, has_attacked)
         output, safety = dealt - output, spared - safety
     return output, safety
 
 
 @compiled
 def _next_turns(
-    forecaster: Forecaster, design: Design, state: State, index: int
+    forecaster: Forecaster, design: Design, state: State, index: int, has_attacked: bool
 ) -> tuple[float, float]:
     """What it deals, and the health that it keeps, among all its enemies as they were deployed."""
     unit, machine = state.units[index], forecaster.machine
@@ -114,13 +119,36 @@ def _next_turns(
         if (turn > 0 or is_acting(state, unit)) and forecaster.healths[index] > 0:
             usual = max(1, forecaster.opening[index, codes.SPEED])
             pace = min(2.0, machine.cells[index, codes.SPEED] / usual)
-            dealt = _mean_share(forecaster, design, state, index, True)
-            output += weight * dealt * (1 + OUTPUT_FROM_SPEED * (pace - 1))
+            if turn > 0 or not has_attacked:
+                dealt = _mean_share(forecaster, design, state, index, True)
+                output += weight * dealt * (1 + OUTPUT_FROM_SPEED * (pace - 1))
+                if design.own.programs[codes.STRIKE].sets_stats:
+                    _strike_once(forecaster, design, state, index)
             safety += weight * _triggered(forecaster, design, unit, index, codes.ON_TURN_END)
             weight = DISCOUNT ** max(0, turn - 1)
         safety -= weight * _mean_share(forecaster, design, state, index, False)
         weight = DISCOUNT**turn
     return output, safety
+
+
+@compiled
+def _strike_once(forecaster: Forecaster, design: Design, state: State, index: int) -> None:
+    """With its best weapon, for what that does to its own stats, such as its ammunition."""
+    machine, most, best, target = forecaster.machine, 0.0, 0, 0
+    for other in range(len(state.units)):
+        is_enemy = state.units[other].team != state.units[index].team
+        for slot in slots_of(design, index) if is_enemy else range(0):
+            damage = blow_of(forecaster, design, index, slot, other).most
+            if damage > most:
+                most, best, target = damage, slot, other
+    if most > 0:
+        blow = blow_of(forecaster, design, index, best, target)
+        stand_for(machine, blow, design.own.kind_rows[0])
+        set_weapons(design, machine, best, design.own.first_slots[target], True, False)
+        machine.status[0].seed, machine.status[0].rolled = index, 0
+        run(machine, design.own.programs[codes.STRIKE].start_alone)
+        for column in range(machine.end_set):
+            machine.cells[target, column] = forecaster.opening[target, column]
 
 
 @compiled

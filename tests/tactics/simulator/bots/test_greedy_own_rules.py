@@ -65,6 +65,19 @@ def test_it_would_rather_defeat_one_enemy_than_nearly_defeat_another():
     assert all(any("attack r c" in each for each in turn) for turn in first_turns(scenario))
 
 
+@pytest.mark.parametrize("bullets", [1, 2, 5])
+def test_it_fires_its_ammunition_down_to_the_last(bullets):
+    combat = {"reach": "distance < 4 and unit.skill > 0", "strike": "unit.skill -= 1; damage = d6"}
+    assert always(
+        own_arena(combat, [knight("r", 3, skill=bullets, weapons=["bow"])]), "attack r b bow"
+    )
+
+
+def test_it_wears_armour_away_for_later_blows():
+    strike = "damage = weapon.might - target.skill; target.skill -= 4 * weapon.is_long"
+    assert always(own_arena({"strike": strike}, blue=[knight("b", 4, skill=4)]), "attack r b bow")
+
+
 def test_it_avoids_a_losing_exchange():
     combat = MELEE | {"counter": True, "strike": "damage = 2 if attacking else 15"}
     assert not any("attack" in action for turn in first_turns(own_arena(combat)) for action in turn)
