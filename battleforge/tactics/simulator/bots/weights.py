@@ -50,8 +50,9 @@ class Weights(NamedTuple):
     shove_cost: float = 0.15  # against shoving a unit at all
     shove_from_goal: float = 0.7  # for each move that a shoved unit is from its goal
     # Under a designer's own rules.
-    joint_danger: float = 1.0  # how far danger is shared with each friend that can attack
-    lost_turn: float = 0.78  # how many moves it counts as, to be too far to attack next turn
+    joint_danger: float = 1.4  # how far danger is shared with each friend that can attack
+    lost_turn: float = 1.2  # how many moves it counts as, to be too far to attack next turn
+    unseen_threat: float = 0.9  # the chance that an enemy with no clear line finds one by moving
     counter: float = 1.0  # what the harm that comes back counts for
     late_counter: float = 0.2  # and once all caution is gone
     set_output: float = 1.1  # for a share of health that a stat set by a script will deal
@@ -64,7 +65,7 @@ class Weights(NamedTuple):
 
 # Under a designer's own combat, units differ more, and attacks miss and are answered.
 OWN_COMBAT = Weights(
-    presence=0.11,
+    presence=0.06,
     damage_ability=0.15,
     healing_ability=0.23,
     scorer=4.0,
@@ -73,16 +74,17 @@ OWN_COMBAT = Weights(
     healed_damage=0.37,
     kill=0.25,
     heal=0.7,
-    caution=1.1,
+    caution=1.25,
     shared_danger=1.7,
     fatal_danger=0.39,
-    approach=0.29,
-    better_target=0.11,
+    approach=0.22,
+    better_target=0.14,
     goal_approach=1.5,
     goal_last_move=2.7,
     on_goal=3.3,
+    late_noise=1.0,
     saving_uses=1.3,
-    tile_noise=0.052,
+    tile_noise=0.04,
 )
 
 WEIGHTS = np.dtype([(name, np.float64) for name in Weights._fields])

@@ -65,6 +65,7 @@ PROGRAM_RECORD = record(
     "start",
     "start_alone",  # of a copy that assumes its `sum`, `any` and `all`
     *("first_part", "end_part"),  # which `OwnRules.parts` work out
+    "preparations",  # a bit for each of the MAX_EFFECTS programs before it that set up its caster
     "sets_stats",
 )
 MOST_TERRAIN_KINDS = 8  # that bots tell apart as they judge danger: the commonest

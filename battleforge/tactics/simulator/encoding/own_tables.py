@@ -1,7 +1,7 @@
 """A designer's own stats and formulas, as a machine and the tables that lead into it."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate, compress
 
@@ -14,6 +14,7 @@ from battleforge.formulas.machine.assembler import Arrangement, Assembler
 from battleforge.formulas.machine.layout import MOST_ASSUMED, Machine, own_copy
 from battleforge.formulas.tree import RESULT, Over, Program, SetStat, Value
 from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.limits import MAX_EFFECTS
 from battleforge.tactics.model.programs import NO_WEAPON, CombatPrograms, Programs
 from battleforge.tactics.rules.resolving.exchange import weapons_of
 from battleforge.tactics.rules.units import Unit
@@ -71,6 +72,11 @@ class OwnTables:
         self._parts: list[int] = []
         listed = [*combat, *triggers, *programs.scripts.values()]
         rows = np.array([*map(self._program, listed)], layout.PROGRAM_RECORD)
+        for source, number in self.script_numbers.items():
+            earlier = (self.script_numbers[each] for each in self._preparations(*source))
+            rows["preparations"][number] = sum(
+                1 << MAX_EFFECTS - (number - each) for each in earlier
+            )
         moments = [codes.MOMENTS.index(each.on) for each in programs.triggers]
         on_ground = {
             number: each.program
@@ -130,6 +136,14 @@ class OwnTables:
         built_in = {"defense": terrain.defense, "cover": terrain.cover}
         return self._row("terrain", {**stats, **built_in, "id": name})
 
+    def _preparations(self, table: str, name: str, position: int) -> Iterator[tuple[str, str, int]]:
+        """The scripts of the same ability that have set its caster's stats before this one runs."""
+        effects = self._catalog.abilities[name].all_effects if table == "abilities" else ()
+        for earlier, effect in enumerate(effects[:position]):
+            script = self._programs.scripts.get((table, name, earlier))
+            if script and script.stats_set and effect.side == "self":
+                yield table, name, earlier
+
     def _like_terrains(self, names: list[str], programs: Iterable[Program]) -> list[int]:
         read = {key for each in programs for kind, key in each.stats_read if kind == "terrain"}
         is_read = [key in read for key in self._columns["terrain"]]
@@ -141,7 +155,7 @@ class OwnTables:
         alone = self._assembler.add(program, parts) if parts else start
         first = len(self._parts)
         self._parts += [self._assembler.add_part(part, program) for part in parts]
-        return start, alone, first, len(self._parts), bool(program.all_of(SetStat))
+        return start, alone, first, len(self._parts), 0, bool(program.all_of(SetStat))
 
 
 @cache

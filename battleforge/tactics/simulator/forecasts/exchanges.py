@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.formulas.machine import memo
 from battleforge.formulas.machine.interpreter import run
 from battleforge.formulas.machine.layout import PLACE, READ_BITS, Machine
+from battleforge.tactics.model.limits import MAX_EFFECTS
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Design, Record, State
 from battleforge.tactics.simulator.forecasts import trials
@@ -190,12 +192,14 @@ def script_forecast(
     (index, other), machine = pair, forecaster.machine
     _take_places(forecaster, design, state, index, other, gap)
     machine.cells[other, codes.HEALTH] = health
+    preparations = design.own.programs[program].preparations
+    for bit in each_bit(preparations):
+        trials.take_likeliest_changes(machine, design, program - MAX_EFFECTS + bit, index)
     machine.registers[codes.UNIT], machine.registers[codes.TARGET] = index, other
-    made, unit, target = (
-        _attack(forecaster, design, state, program, 0, 0),
-        state.units[index],
-        state.units[other],
-    )
+    made = _attack(forecaster, design, state, program, 0, 0)
+    for column in range(codes.HEALTH + 1, machine.end_set if preparations else 0):
+        machine.cells[index, column] = state.machine.cells[index, column]
+    unit, target = state.units[index], state.units[other]
     dealt = loss_from(made.strike, 1.0, health + target.shield)
     forecast = _one_sided(made, 1.0, dealt, unit, target, 0)
     its = forecast.its

@@ -118,6 +118,18 @@ def sets_stats(machine: Machine, outcome: int) -> bool:
     return changes != 0
 
 
+@compiled
+def take_likeliest_changes(machine: Machine, design: Design, program: int, index: int) -> None:
+    """Of a script that a unit runs on itself. Its health is left alone."""
+    pair_up(machine, index, index)
+    assume(machine, 0)
+    likeliest = 0
+    for outcome in range(outcomes_of(machine, design, program)):
+        likeliest = outcome if machine.chances[outcome] > machine.chances[likeliest] else likeliest
+    for column in range(codes.HEALTH + 1, machine.end_set):
+        machine.cells[index, column] += change_to_other(machine, likeliest, column)
+
+
 @inlined
 def one_run(
     forecaster: Forecaster,

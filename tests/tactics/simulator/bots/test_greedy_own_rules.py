@@ -130,6 +130,15 @@ def test_it_aims_a_script_by_what_it_does(script, tile):
         assert all(re.fullmatch(tile, aim) for aim in aims)
 
 
+@pytest.mark.parametrize("mana", [0, 4])
+def test_it_casts_a_spell_that_an_earlier_effect_pays_for_only_while_it_can_pay(mana):
+    pay = "unit.flies = unit.mark >= 4\nif unit.flies: unit.mark -= 4"
+    changes = script_ability(pay, affects="self")
+    changes["abilities.spell.effects.1"] = {"type": "script", "script": "damage = 9 * unit.flies"}
+    scenario = own_arena(red=[knight("r", 3, mark=mana, flies=not mana)], changes=changes)
+    assert {"use r spell 4,0" in turn for turn in first_turns(scenario)} == {mana > 0}
+
+
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_it_beats_the_plain_bot(name):
     """A quick guard. `benchmarks.own_rules` measures the share, on many teams."""

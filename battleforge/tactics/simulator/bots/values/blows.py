@@ -6,7 +6,6 @@ from battleforge.compiler.lanes import Lanes, Place, filled, where
 from battleforge.compiler.tile_sets import load_set
 from battleforge.formulas.machine.layout import READ_BITS
 from battleforge.tactics.simulator.bots.buffers import Bot
-from battleforge.tactics.simulator.bots.weights import SHOT_AFTER_A_MOVE
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, Record
 from battleforge.tactics.simulator.forecasts.blows import blow_if_changed, blow_of
 from battleforge.tactics.simulator.forecasts.trials import ROUND
@@ -90,7 +89,7 @@ def by_terrain(design: Design, by_kind: Array, at: Place) -> Lanes:
 @compiled
 def own_threat(bot: Bot, other: int, start: int, moves: int, index: int, at: Place) -> Lanes:
     """The damage to expect there from an enemy's best weapon, after it has gone so far."""
-    design, most = bot.design, filled(at, 0.0)
+    design, most, unseen = bot.design, filled(at, 0.0), bot.weights.unseen_threat * (moves > 0)
     cost, gap = (
         design.strike_cost[bot.state.units[other].mobility, start][at],
         design.distances[start][at],
@@ -100,7 +99,7 @@ def own_threat(bot: Bot, other: int, start: int, moves: int, index: int, at: Pla
         damage, farthest = by_terrain(design, blow.damage, at), highest_bit(blow.moved | 1)
         is_near = (cost <= moves + farthest - 1) | (gap < farthest)
         is_sure = is_clear(design, start, at) | (cost <= moves) | (not blow.needs_sight)
-        chance = where(is_near & (farthest > 0), where(is_sure, 1.0, SHOT_AFTER_A_MOVE), 0.0)
+        chance = where(is_near & (farthest > 0), where(is_sure, 1.0, unseen), 0.0)
         chance = where(strikes_from(design, blow, blow.still, start, at), 1.0, chance)
         most = max(most, chance * damage)
     return most
