@@ -79,6 +79,7 @@ def _run_block(statements: Iterable[Statement], scene: Scene) -> None:
 
 
 def assign(statement: tree.SetName | tree.SetStat, value: int, scene: Scene) -> None:
+    value = int(value)  # it may be a stat that is True or False
     if isinstance(statement, tree.SetName):
         scene.names[statement.name] = value
         return

@@ -109,7 +109,7 @@ def test_a_match_may_end_before_any_action(bots):
 def test_a_unit_that_helps_without_acting_is_not_called_hardly_used():
     design = duel(
         {
-            "archetypes.idol": {"health": 1, "speed": 0, "leads": True},
+            "archetypes.idol": {"health": 20, "speed": 0, "leads": True},
             "teams.red.zone": [[3, 3], [0, 0]],
             "units.r2": {"team": "red", "archetype": "idol", "at": [0, 0]},
             "combat.strike": "damage = d4 + 4 * any(u.leads for u in friends)",

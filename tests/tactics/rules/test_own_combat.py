@@ -84,6 +84,12 @@ def test_the_defender_takes_its_first_weapon_that_reaches_and_may_counter():
         after(far, "attack r b sword")
 
 
+def test_a_truth_that_is_stored_in_a_number_leaves_it_a_number():
+    strike = "if unit.skill == 2: unit.skill = unit.flies\nelse: unit.skill += 4"
+    scenario = own_arena({"strike": strike, "strikes": 2}, [knight("r", 3, flies=True)])
+    assert repr(after(scenario, "attack r b bow").unit("r").stats["skill"]) == "5"
+
+
 def test_a_unit_with_no_weapon_uses_a_blank_one():
     scenario = own_arena({"strike": "damage = weapon.might"}, [unit("r", "drake", 3, 0)])
     assert healths(after(scenario, "attack r b")) == [20, 17]

@@ -50,6 +50,7 @@ class Weights(NamedTuple):
     shove_cost: float = 0.15  # against shoving a unit at all
     shove_from_goal: float = 0.7  # for each move that a shoved unit is from its goal
     # Under a designer's own rules.
+    impatience: float = 0.0  # how much sooner caution goes while the enemy does the more harm
     joint_danger: float = 1.4  # how far danger is shared with each friend that can attack
     lost_turn: float = 1.2  # how many moves it counts as, to be too far to attack next turn
     unseen_threat: float = 0.9  # the chance that an enemy with no clear line finds one by moving
@@ -84,6 +85,7 @@ OWN_COMBAT = Weights(
     on_goal=3.3,
     late_noise=1.0,
     saving_uses=1.3,
+    impatience=1.5,
     tile_noise=0.04,
 )
 

@@ -104,6 +104,16 @@ def test_it_weighs_what_a_trigger_does_on_a_terrain(has_combat, start, script, e
         assert (match.unit("r").at == (0, 0)) == ends_there
 
 
+def test_it_does_not_stand_by_while_a_friend_is_worn_down():
+    combat = {"reach": "distance == 1 and unit.speed", "strike": "damage = d4 + 1"}
+    red = [knight("r", 7), unit("s", "drake", 0, 0)]
+    scenario = own_arena(combat, red, [knight("b", 1)], {"archetypes.drake.speed": 0})
+    results = bf.simulate(scenario, 6, progress=False)
+    for number in range(6):
+        attacks = [each.unit for each in results.replay(number).history if each.kind == "attack"]
+        assert "r" in attacks[:7]
+
+
 def test_it_does_not_walk_into_a_fatal_free_strike():
     combat = MELEE | {"free_strike": True, "strike": "damage = 20 if free else 6"}
     assert not any("move" in action for turn in first_turns(own_arena(combat)) for action in turn)

@@ -36,7 +36,8 @@ def value_units(bot: Bot) -> None:
     health_lost, rounds = 0.0, state.status[0].round
     for index in range(len(state.units)):
         unit, view = state.units[index], bot.views[index]
-        health_lost += unit.damage_taken / unit.max_health
+        counts = 1 - weights.impatience if unit.team == team else 1 + weights.impatience
+        health_lost += counts * unit.damage_taken / unit.max_health
         view.reach_actions = view.targets = view.blocks_noted = 0
         turn.attackers &= ~((not unit.has_attacked or unit.team != team) << index)
         view.will_attack = view.will_move = view.is_finished = view.has_ground_values = False
