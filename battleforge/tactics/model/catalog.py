@@ -166,8 +166,9 @@ class Catalog(Document):
 
     def declared(self, kind: StatKind) -> Declared:
         """The own stats of one kind, with their defaults. A reserved name declares nothing."""
-        taken = self.reserved_stats(kind)
-        return {name: each for name, each in getattr(self.stats, kind).items() if name not in taken}
+        given = getattr(self.stats, kind)
+        taken = self.reserved_stats(kind) if given else ()
+        return {name: each for name, each in given.items() if name not in taken}
 
     def reserved_stats(self, kind: StatKind) -> set[str]:
         model = OwnWeapon if kind == "weapon" and self.combat else ENTRY_MODELS[kind]

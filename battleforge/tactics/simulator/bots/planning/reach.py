@@ -11,7 +11,7 @@ from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NEIGHBOURS, NONE, Design, State
 from battleforge.tactics.simulator.encoding.packing import pack
 from battleforge.tactics.simulator.rules import movement, queries
-from battleforge.tactics.simulator.rules.combat import in_reach, reached_from
+from battleforge.tactics.simulator.rules.combat import hit_damage, in_reach, reached_from
 from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.skirmish import enemy_beside, is_free, longest_move
 from battleforge.tactics.simulator.rules.turns import acting_team
@@ -67,18 +67,31 @@ def find_reach(bot: Bot, index: int) -> None:
 @inlined
 def note_damage(bot: Bot, index: int) -> None:
     """The most that a unit could do to each enemy in what is left of the turn."""
+    if bot.design.own.has_combat:
+        _note_own_damage(bot, index)
+        return
     design, unit = bot.design, bot.state.units[index]
     can_shoot = queries.has_missiles(unit) and not (unit.has_attacked or queries.has_dashed(unit))
     for other in each_bit(bot.state.living[1 - unit.team]):
         enemy, pair = bot.state.units[other], bot.pairs[index, other]
-        hit = usual_damage(bot, index, NONE, other, enemy.tile, unit.bonus, 0)
+        hit = hit_damage(design, unit, NONE, enemy, enemy.tile, unit.bonus)
         hit *= queries.can_attack(unit) & pair.can_strike
-        bot.turn.attackers |= (hit > 0) << index
         if can_shoot and not enemy.is_hidden:
             hit = max(hit, int(shot_threat(design, unit, unit.tile, enemy, enemy.tile)))
         gap = movement.distance(design, unit.tile, enemy.tile)
         can_do_both = (unit.actions_left > 1) & in_reach(unit, gap)
         pair.damage = where(can_do_both, hit + pair.ability_damage, max(hit, pair.ability_damage))
+
+
+@compiled
+def _note_own_damage(bot: Bot, index: int) -> None:
+    unit = bot.state.units[index]
+    for other in each_bit(bot.state.living[1 - unit.team]):
+        tile, pair = bot.state.units[other].tile, bot.pairs[index, other]
+        hit = usual_damage(bot, index, NONE, other, tile, unit.bonus, 0)
+        hit *= queries.can_attack(unit) & pair.can_strike
+        bot.turn.attackers |= (hit > 0) << index
+        pair.damage = max(hit, pair.ability_damage)
 
 
 @inlined

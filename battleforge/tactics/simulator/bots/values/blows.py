@@ -86,7 +86,7 @@ def by_terrain(design: Design, by_kind: Array, at: Place) -> Lanes:
     return found
 
 
-@compiled
+@inlined
 def own_threat(bot: Bot, other: int, start: int, moves: int, index: int, at: Place) -> Lanes:
     """The damage to expect there from an enemy's best weapon, after it has gone so far."""
     design, most, unseen = bot.design, filled(at, 0.0), bot.weights.unseen_threat * (moves > 0)

@@ -50,8 +50,8 @@ def exchange_value(bot: Bot, index: int, other: int, forecast: exchanges.Forecas
 
 
 @compiled
-def ground_value(bot: Bot, index: int, at: Block) -> Lanes:
-    """Of what triggers would do to a unit on that terrain, such as heal it or burn it."""
+def add_ground_values(bot: Bot, index: int, at: Block) -> None:
+    """For what triggers would do to a unit on that terrain, such as heal it or burn it."""
     design, view, values = bot.design, bot.views[index], bot.ground_values[index]
     for kind in range(0 if view.has_ground_values else len(design.own.kind_rows)):
         like = design.own.like_kinds[kind]
@@ -63,7 +63,7 @@ def ground_value(bot: Bot, index: int, at: Block) -> Lanes:
             value = fate_value(bot, index, fate, 1.0)
             values[kind] += value * (bot.turn.caution_left if value > 0 else _wariness(bot))
     view.has_ground_values = True
-    return by_terrain(design, values, at)
+    bot.tile_values[index][at] = bot.tile_values[index][at] + by_terrain(design, values, at)
 
 
 @compiled

@@ -47,12 +47,32 @@ def ability_damage(design: Design, ability: Record, target: Record, at: Place) -
 @inlined
 def close_threat(bot: Bot, other: int, start: int, moves: int, index: int, at: Place) -> Lanes:
     """The most that an enemy could do to a unit there, after going so far, and shots aside."""
+    if bot.design.own.has_combat:
+        return _own_close_threat(bot, other, start, moves, index, at)
+    return _standard_close_threat(bot, other, start, moves, index, at)
+
+
+@compiled
+def _own_close_threat(bot: Bot, other: int, start: int, moves: int, index: int, at: Place) -> Lanes:
+    hit = own_threat(bot, other, start, moves, index, at)
+    return _with_abilities(bot, other, start, moves, index, at, hit)
+
+
+@inlined
+def _standard_close_threat(
+    bot: Bot, other: int, start: int, moves: int, index: int, at: Place
+) -> Lanes:
     design, enemy, unit = bot.design, bot.state.units[other], bot.state.units[index]
-    if design.own.has_combat:
-        hit = own_threat(bot, other, start, moves, index, at)
-    else:
-        blow = hit_damage(design, enemy, NONE, unit, at) + enemy.melee_piercing_damage
-        hit = where(design.strike_cost[enemy.mobility, start][at] <= moves, blow, 0.0)
+    blow = hit_damage(design, enemy, NONE, unit, at) + enemy.melee_piercing_damage
+    hit = where(design.strike_cost[enemy.mobility, start][at] <= moves, blow, 0.0)
+    return _with_abilities(bot, other, start, moves, index, at, hit)
+
+
+@inlined
+def _with_abilities(
+    bot: Bot, other: int, start: int, moves: int, index: int, at: Place, hit: Lanes
+) -> Lanes:
+    design, enemy, unit = bot.design, bot.state.units[other], bot.state.units[index]
     gap, most = design.distances[start][at], filled(at, 0.0)
     for position in range(bot.views[other].damage_abilities):
         ability = bot.damage_abilities[other, position]
@@ -81,10 +101,19 @@ def shot_threat(design: Design, archer: Record, start: int, unit: Record, at: Pl
 @inlined
 def threat(bot: Bot, other: int, index: int, at: Place) -> Lanes:
     """The most that an enemy could do in its next turn to a unit there."""
+    if bot.design.own.has_combat:
+        enemy = bot.state.units[other]
+        return _own_close_threat(bot, other, enemy.tile, enemy.speed, index, at)
+    return standard_threat(bot, other, index, at)
+
+
+@inlined
+def standard_threat(bot: Bot, other: int, index: int, at: Place) -> Lanes:
+    """`threat` without `[combat]`, for loops that the other branch would slow."""
     enemy = bot.state.units[other]
     if bot.views[other].is_unengaged:
         return threat_from(bot, other, enemy.tile, enemy.speed, index, at)
-    return close_threat(bot, other, enemy.tile, enemy.speed, index, at)
+    return _standard_close_threat(bot, other, enemy.tile, enemy.speed, index, at)
 
 
 @compiled

@@ -18,8 +18,8 @@ from battleforge.compiler.lanes import (
 from battleforge.compiler.tile_sets import Tiles, bits
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.blows import cost_to_strike
-from battleforge.tactics.simulator.bots.values.fate_value import cost_of_leaving, ground_value
-from battleforge.tactics.simulator.bots.values.threats import close_threat, threat
+from battleforge.tactics.simulator.bots.values.fate_value import add_ground_values, cost_of_leaving
+from battleforge.tactics.simulator.bots.values.threats import close_threat, standard_threat, threat
 from battleforge.tactics.simulator.bots.weights import OUT_OF_REACH
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, Record
 from battleforge.tactics.simulator.rules import goals
@@ -40,7 +40,9 @@ def note_finished_units(bot: Bot) -> None:
             continue
         view.is_finished, has_changed = True, False
         for other in each_bit(state.living[1 - team]):
-            if view.blocks_noted >> unit.tile // WIDTH & 1:
+            if not bot.design.own.has_combat:
+                is_exposed = standard_threat(bot, other, index, unit.tile) > 0
+            elif view.blocks_noted >> unit.tile // WIDTH & 1:
                 is_exposed = bot.threat_rows[index, other, unit.tile] > 0
             else:
                 is_exposed = threat(bot, other, index, unit.tile) > 0
@@ -62,7 +64,10 @@ def value_tiles(bot: Bot, index: int, tiles: Tiles) -> None:
     for number in range(bot.design.blocks):
         if bits(tiles[block(number)]) and bot.tile_versions[index, number] != bot.turn.tile_version:
             bot.tile_versions[index, number] = bot.turn.tile_version
-            _value_block(bot, index, block(number))
+            if bot.design.own.has_combat:
+                _value_own_block(bot, index, block(number))
+            else:
+                _value_block(bot, index, block(number))
 
 
 @inlined
@@ -81,47 +86,60 @@ def best_of(design: Design, row: Array, tiles: Tiles) -> tuple[float, int]:
 
 @compiled
 def _value_block(bot: Bot, index: int, at: Block) -> None:
-    design, turn, weights, unit = bot.design, bot.turn, bot.weights, bot.state.units[index]
+    design, weights, unit = bot.design, bot.weights, bot.state.units[index]
     moves_a_step = 1 / unit.usual_speed
     nearness = filled(at, -np.inf)  # to the best enemy to go for
     incoming = filled(at, 0.0)  # the damage if they all chose this unit
     expected = filled(at, 0.0)  # and given that they have other targets too
-    enemies = bot.state.living[1 - unit.team]
-    if design.own.has_combat:
-        _note_own_rows(bot, index, at)
-        nearness, enemies = bot.threat_rows[index, index][at], 0
-        for other in each_bit(bot.state.living[1 - unit.team]):
-            incoming += bot.threat_rows[index, other][at]
-            expected += bot.threat_rows[index, other][at] * _share_of_blows(bot, other)
-        others = bit_count(turn.attackers & ~(1 << index))
-        expected *= 1 / (1 + weights.joint_danger * others)
-    for other in each_bit(enemies):
+    for other in each_bit(bot.state.living[1 - unit.team]):
         enemy = bot.state.units[other]
         preference = weights.better_target * bot.pairs[index, other].attack_value
         moves_away = design.travel_cost[unit.mobility, enemy.tile][at] * moves_a_step
         nearness = max(nearness, preference - moves_away)
         if has_missiles(unit) and not enemy.is_hidden:
             nearness = max(nearness, preference + _shooting_position(bot, unit, enemy, at))
-        damage = threat(bot, other, index, at)
+        damage = standard_threat(bot, other, index, at)
         incoming += damage
         expected += damage * _share_of_blows(bot, other)
+    _store_values(bot, index, at, nearness, incoming, expected)
+
+
+@compiled
+def _value_own_block(bot: Bot, index: int, at: Block) -> None:
+    """The same under a designer's own combat."""
+    _note_own_rows(bot, index, at)
+    rows, incoming, expected = bot.threat_rows[index], filled(at, 0.0), filled(at, 0.0)
+    for other in each_bit(bot.state.living[1 - bot.state.units[index].team]):
+        incoming += rows[other][at]
+        expected += rows[other][at] * _share_of_blows(bot, other)
+    others = bit_count(bot.turn.attackers & ~(1 << index))
+    expected *= 1 / (1 + bot.weights.joint_danger * others)
+    _store_values(bot, index, at, rows[index][at], incoming, expected)
+    if bot.design.own.has_free_strikes:
+        cost = cost_of_leaving(bot, index, at)
+        bot.tile_values[index][at] = bot.tile_values[index][at] - cost
+
+
+@inlined
+def _store_values(
+    bot: Bot, index: int, at: Block, nearness: Lanes, incoming: Lanes, expected: Lanes
+) -> None:
+    design, turn, weights, unit = bot.design, bot.turn, bot.weights, bot.state.units[index]
     caution = turn.skirmish_caution * turn.caution_left * bot.views[index].own_value
     approach = weights.approach if has_missiles(unit) else turn.approach
     value = approach * nearness - caution * _danger(bot, unit, incoming, expected)
     if goals.has_goal(design, unit):
-        moves_away = goals.cost_to_goal(design, unit, at) * moves_a_step
+        moves_away = goals.cost_to_goal(design, unit, at) * (1 / unit.usual_speed)
         # Always more than `approach`, so that no far-off enemy can draw a unit away for good.
         cost = (weights.approach + weights.goal_approach) * max(0, moves_away - 1)
         cost += weights.goal_last_move * min(1, moves_away)
         value += where(goals.is_goal(design, unit, at), turn.on_goal, 0 - cost)
-    if design.own.has_free_strikes:
-        value -= cost_of_leaving(bot, index, at)
-    if design.own.ground_triggers:
-        value += ground_value(bot, index, at)
     bot.tile_values[index][at] = value + weights.tile_noise * scattered(draw(bot.stream))
+    if design.own.ground_triggers:
+        add_ground_values(bot, index, at)
 
 
-@compiled
+@inlined
 def _note_own_rows(bot: Bot, index: int, at: Block) -> None:
     """These take long under a designer's own combat, so they last until the next `value_units`."""
     unit, view, nearness = bot.state.units[index], bot.views[index], filled(at, -np.inf)
