@@ -20,7 +20,7 @@ from battleforge.tactics.simulator.bots.weights import OWN_COMBAT, WEIGHTS, Weig
 from battleforge.tactics.simulator.encoding import codes, layout
 from battleforge.tactics.simulator.encoding.encoder import Encoding
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, State, blank_like
-from battleforge.tactics.simulator.forecasts.buffers import Forecaster, new_forecaster
+from battleforge.tactics.simulator.forecasts.buffers import new_forecaster
 from battleforge.tactics.simulator.playout import Batch, Players, Workspace, play
 from battleforge.tactics.simulator.rules.turns import longest_turn
 
@@ -37,7 +37,7 @@ class Simulator:
         opening = deployed_match(scenario)
         self.encoding = Encoding(opening)
         self._opening = self.encoding.state(opening)
-        self._idle_forecasters = SimpleQueue[Forecaster]()  # each keeps what it has worked out
+        self._idle = SimpleQueue[Workspace]()  # each keeps the forecasts that it has made
         weights = weights or [OWN_COMBAT if scenario.catalog.combat else Weights()] * 2
         kinds = [(None, 0) if bot is None else kind_and_budget(bot) for bot in bots]
         self._players = Players(
@@ -67,8 +67,7 @@ class Simulator:
         """
         start = self.encoding.state(match)
         batch = self._batch(start, np.array([seed], np.uint64), are_new=False)
-        trace = self._play(start, batch, None).trace
-        for packed in trace[: batch.status["actions"][0]]:
+        for packed in self._play(start, batch, None):
             match = match.apply(self.encoding.action(match, packed))
             yield match
 
@@ -80,19 +79,21 @@ class Simulator:
             bot_seed(seeds), np.repeat(start.status, len(seeds)), units, uses, traffic, are_new
         )
 
-    def _play(self, start: State, batch: Batch, stop: Array | None) -> Workspace:
-        work = self.new_workspace()
+    def _play(self, start: State, batch: Batch, stop: Array | None) -> Array:
+        """Returns the actions of the last match."""
+        try:
+            work = self._idle.get_nowait()
+        except Empty:
+            work = self.new_workspace()
         play(start, self._players, work, batch, np.zeros(1, np.bool_) if stop is None else stop)
-        self._idle_forecasters.put(work.bot.forecaster)
-        return work
+        actions = work.trace[: work.bot.state.status["actions"][0]].copy()
+        self._idle.put(work)
+        return actions
 
     def new_workspace(self) -> Workspace:
         design, units = self.encoding.design, len(self._opening.units)
         longest_round = longest_turn(units) + 1  # the teams share the units, and each ends its turn
-        try:
-            forecaster = self._idle_forecasters.get_nowait()
-        except Empty:
-            forecaster = new_forecaster(design, self.encoding.own.opening)
+        forecaster = new_forecaster(design, self.encoding.own.opening)
         return Workspace(
             bot=new_bot(design, blank_like(self._opening), forecaster),
             search=new_search(design, self._opening, int(self._players.budgets.max())),

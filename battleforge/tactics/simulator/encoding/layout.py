@@ -82,6 +82,7 @@ class OwnRules(NamedTuple):
     triggers: Array  # the moment of each
     ground_triggers: int  # a bit for each that reads the terrain, but for those on a kill
     like_rounds: Array  # by round: the first that no formula can tell from it
+    like_units: Array  # and by unit, given the same values for the stats that can change
     first_slots: Array  # by unit, and one more. A slot is a weapon of one unit
     weapon_rows: Array  # of the machine's cells, by slot
     terrain_rows: Array  # likewise, by tile

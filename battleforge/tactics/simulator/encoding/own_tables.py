@@ -71,7 +71,7 @@ class OwnTables:
         }
         self._parts: list[int] = []
         listed = [*combat, *triggers, *programs.scripts.values()]
-        rows = np.array([*map(self._program, listed)], layout.PROGRAM_RECORD)
+        rows = np.array([*map(cache(self._program), listed)], layout.PROGRAM_RECORD)
         for source, number in self.script_numbers.items():
             earlier = (self.script_numbers[each] for each in self._preparations(*source))
             rows["preparations"][number] = sum(
@@ -83,6 +83,10 @@ class OwnTables:
             for number, each in enumerate(programs.triggers)
             if each.on != "kill" and ("unit", "terrain") in each.program.stats_read
         }
+        alike = [
+            (unit.id if "id" in read else None, row[end_set:], own)
+            for unit, row, own in zip(units, self._cells, carried, strict=False)
+        ]
         self.rules = OwnRules(
             has_scripts=bool(programs.by_path),
             has_combat=catalog.combat is not None,
@@ -94,6 +98,7 @@ class OwnTables:
             triggers=np.array(moments, np.int64),
             ground_triggers=sum(1 << number for number in on_ground),
             like_rounds=np.array(first_alike(listed, "round", rounds + 1), np.int64),
+            like_units=np.array([*map(alike.index, alike)], np.int64),
             first_slots=np.array([0, *accumulate(map(len, carried))], np.int64),
             weapon_rows=np.array(
                 [len(units) + weapons.index(w) for w in self.weapon_ids], np.int64

@@ -22,7 +22,7 @@ def blow_of(forecaster: Forecaster, design: Design, index: int, slot: int, other
     machine.cells[index, codes.HEALTH] = forecaster.healths[index]
     machine.cells[other, codes.HEALTH] = forecaster.healths[other]
     trials.pair_up(machine, index, other)
-    question = trials.question_of(trials.BLOW, index, other, slot, 0)
+    question = trials.shared_question(design, trials.BLOW, index, other, slot, 0)
     key = memo.key_of(machine, forecaster.read_by, question)
     found = memo.entry_for(forecaster.blows, key)
     return found if found.key == key else _new_blow(forecaster, design, question, slot)
@@ -130,7 +130,7 @@ def _peak(forecaster: Forecaster, design: Design, slot: int, its: int) -> float:
 @inlined
 def _reach_of(forecaster: Forecaster, design: Design, slot: int) -> Record:
     machine, status = forecaster.machine, forecaster.machine.status[0]
-    question = trials.question_of(trials.REACH, status.one, status.other, slot, 0)
+    question = trials.shared_question(design, trials.REACH, status.one, status.other, slot, 0)
     key = memo.key_of(machine, forecaster.read_by, question)
     found = memo.entry_for(forecaster.reaches, key)
     if found.key != key:

@@ -31,7 +31,7 @@ _RUN = _answer(
 )
 # An exchange before its first strike.
 _TERMS = _answer(
-    *("strikes", "burst", "its_strikes", "its_burst"), its_slot=np.int32, is_first=np.bool_
+    *("strikes", "burst", "its_strikes", "its_burst"), its_weapon=np.int32, is_first=np.bool_
 )
 # A bit for each distance that a weapon reaches, before a move and after one.
 _DISTANCES: dict[str, type] = {"still": np.int64, "moved": np.int64, "needs_sight": np.bool_}

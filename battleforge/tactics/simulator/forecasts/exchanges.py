@@ -94,13 +94,10 @@ def attack_forecast(
     gap = distance(design, state.machine.cells[index, PLACE], enemy.tile)
     _take_places(forecaster, design, state, index, other, gap)
     terms = _terms(forecaster, design, state, index, slot, other)
-    strikes, burst, its_strikes, its_burst = (
-        terms.strikes,
-        terms.burst,
-        terms.its_strikes,
-        terms.its_burst,
-    )
-    its_slot, is_first, reads = terms.its_slot, terms.is_first, terms.reads
+    strikes, burst = terms.strikes, terms.burst
+    its_strikes, its_burst = terms.its_strikes, terms.its_burst
+    its_slot = design.own.first_slots[other] + terms.its_weapon
+    is_first, reads = terms.is_first, terms.reads
     _take_roles(machine, design, index, slot, other, its_slot, True)
     ours = _attack(forecaster, design, state, codes.STRIKE, slot, its_slot)
     dealt = loss_from(ours.strike, strikes, damage_to_defeat(enemy))
@@ -240,7 +237,7 @@ def _terms(
     forecaster: Forecaster, design: Design, state: State, index: int, slot: int, other: int
 ) -> Record:
     trials.pair_up(forecaster.machine, index, other)
-    question = trials.question_of(trials.TERMS, index, other, slot, 0)
+    question = trials.shared_question(design, trials.TERMS, index, other, slot, 0)
     key = memo.key_of(forecaster.machine, forecaster.read_by, question)
     found = memo.entry_for(forecaster.terms, key)
     if found.key == key and not found.reads & trials.GROUPS:  # each formula has its own of those
@@ -283,11 +280,8 @@ def _new_terms(
     strikes, priority, burst = _side(machine, design, state)
     reads = status.reads & ~trials.ROLES
     found = memo.new_entry(machine, forecaster.read_by, forecaster.terms, question, reads)
-    found.strikes, found.burst, found.its_strikes, found.its_burst = (
-        strikes,
-        burst,
-        its_strikes,
-        its_burst,
-    )
-    found.its_slot, found.is_first = its_slot, priority >= its_priority
+    found.strikes, found.burst = strikes, burst
+    found.its_strikes, found.its_burst = its_strikes, its_burst
+    found.its_weapon = its_slot - design.own.first_slots[other]
+    found.is_first = priority >= its_priority
     return found

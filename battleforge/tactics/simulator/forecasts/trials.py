@@ -22,7 +22,7 @@ HEALTHS = (1 << codes.HEALTH) * (1 | 1 << READ_BITS)
 ROUND = 1 << codes.ROUND + 2 * READ_BITS
 POSITIONS = (OWN_TERRAIN | OWN_PLACE | OWN_MOVE) * (1 | 1 << READ_BITS) | GROUPS
 # The kinds of question, beside a program's own number.
-TERMS, REACH, BLOW, SHIFT, IS_ACTING = (1 << bit for bit in range(20, 25))
+TERMS, REACH, BLOW, SHIFT, IS_ACTING, IS_ALONE = (1 << bit for bit in range(20, 26))
 
 
 @compiled
@@ -70,6 +70,18 @@ def pair_up(machine: Machine, index: int, other: int) -> None:
 @inlined
 def question_of(kind: int, index: int, other: int, slot: int, its_slot: int) -> int:
     return memo.question_of(kind, index | other << 8 | slot << 16 | its_slot << 32)
+
+
+@inlined
+def shared_question(
+    design: Design, kind: int, index: int, other: int, slot: int, its_slot: int
+) -> int:
+    """The same for any pair that is alike, for an answer that turns on those two alone."""
+    own, weapon, its_weapon = design.own, 0, 0
+    if own.has_combat:
+        weapon, its_weapon = own.weapon_rows[slot], own.weapon_rows[its_slot]
+    kind |= IS_ALONE * (index == other)
+    return question_of(kind, own.like_units[index], own.like_units[other], weapon, its_weapon)
 
 
 @inlined
@@ -144,7 +156,7 @@ def one_run(
     With no state, nobody else is about.
     """
     machine, status = forecaster.machine, forecaster.machine.status[0]
-    question = question_of(program, status.one, status.other, slot, its_slot)
+    question = shared_question(design, program, status.one, status.other, slot, its_slot)
     reads = memo.reads_of(forecaster.read_by, question)
     if state is not None:
         assume_as_on_board(machine, design, state, program, reads)

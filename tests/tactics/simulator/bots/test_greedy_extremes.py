@@ -17,8 +17,8 @@ def work_of_a_plan(scenario):
     """In shoves tried, on average over the first turn."""
     simulator = Simulator(scenario, ["greedy", None])
     start = simulator.encoding.state(scenario.start())
-    work = simulator._play(start, simulator._batch(start, np.zeros(1, np.uint64), False), None)
-    counts = work.bot.turn
+    simulator._play(start, simulator._batch(start, np.zeros(1, np.uint64), False), None)
+    counts = simulator._idle.get().bot.turn
     return counts["work"] / CENTRES_PER_SHOVE / (counts["plan"] / 2)  # a plan has two passes
 
 
