@@ -1,8 +1,8 @@
 """The Python evaluator, the compiled one and both ways of counting agree on generated scripts."""
 
-from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
-from math import prod
+from functools import partial
 from random import Random
 
 import numba
@@ -13,9 +13,10 @@ from battleforge.compiler.references import by_reference
 from battleforge.formulas.evaluation import Rolls, run
 from battleforge.formulas.machine import counting, interpreter
 from battleforge.formulas.machine.layout import own_copy
-from battleforge.formulas.odds import Outcome, Work, outcomes
+from battleforge.formulas.odds import Outcome, TooManyOutcomesError, Work, outcomes
 from battleforge.formulas.tree import Roll
 from battleforge.tactics.model.programs import COMBAT_PLACES
+from battleforge.tactics.odds.counting import HIT_WORK, each_way
 from battleforge.tactics.rules.resolving.resolution import Resolution
 from battleforge.tactics.rules.resolving.scenes import Roles
 from battleforge.tactics.simulator.encoding import codes
@@ -47,19 +48,6 @@ def compiled_strike(design, state, spare):
     return count, interpreter.run(by_reference(machine), start)
 
 
-class ChosenRolls(Rolls):
-    """The given faces, and after those the lowest."""
-
-    def __init__(self, faces):
-        super().__init__()
-        self.faces, self.sides = [*faces], []
-
-    def roll(self, sides):
-        self.sides.append(sides)
-        self.faces += [1] * (len(self.sides) - len(self.faces))
-        return self.faces[len(self.sides) - 1]
-
-
 def played(match, script, rolls):
     scene = replace(Resolution(match).scene(script, ROLES), rolls=rolls)
     result = run(script, scene)
@@ -68,17 +56,8 @@ def played(match, script, rolls):
 
 def by_every_roll(match, script):
     """None if there are too many ways."""
-    chances, faces = defaultdict(float), []
-    for _ in range(MOST_WAYS):
-        rolls = ChosenRolls(faces)
-        outcome = played(match, script, rolls)
-        chances[outcome] += 1 / prod(rolls.sides)
-        faces = rolls.faces
-        while faces and faces[-1] == rolls.sides[len(faces) - 1]:
-            faces.pop()
-        if not faces:
-            return chances
-        faces[-1] += 1
+    with suppress(TooManyOutcomesError):
+        return each_way(partial(played, match, script), Work(2 * MOST_WAYS * HIT_WORK))
     return None
 
 

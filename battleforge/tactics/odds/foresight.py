@@ -90,15 +90,15 @@ def free_strike_prospect(match: Match, roles: Roles) -> Prospect:
     return _counted(match, match, combat_of(Resolution(match)).strike, roles)
 
 
-def strike_counts(match: Match, roles: Roles) -> set[int]:
+def strike_counts(match: Match, roles: Roles) -> Chances[int]:
     """How many strikes one side of an exchange may have. Empty if that is too much to count."""
     state = Resolution(match, Rolls())
     strikes = combat_of(state).strikes
     try:
         counts = outcomes(strikes, state.scene(strikes, roles), Work())
     except TooManyOutcomesError:
-        return set()
-    return {held(each.result, 0, MAX_STRIKES) for each in counts}
+        return {}
+    return merged((held(each.result, 0, MAX_STRIKES), p) for each, p in counts.items())
 
 
 def foreseen(match: Match, action: Strike) -> Foreseen:

@@ -47,10 +47,8 @@ def own_duels(design: Catalog | Scenario) -> list[Duel]:
     fighters = [Fighter(name, terrains[0]) for name in catalog.archetypes]
     pairs = [staged(design, each, each).units for each in fighters]
     units = [*pairs[0], *(attacker for attacker, _ in pairs)]  # after the two that fight
-    tables, rows = (
-        OwnTables(catalog, design._programs, units, terrains, MOST_ROUNDS),
-        range(2, len(units)),
-    )
+    tables = OwnTables(catalog, design._programs, units, terrains, MOST_ROUNDS)
+    rows = range(2, len(units))
     slots = tables.rules.first_slots.tolist()
     arms = [(row, slot) for row in rows for slot in range(slots[row], slots[row + 1])]
     listed = [(*arm, *rest) for arm in arms for rest in product(rows, range(len(terrains)))]
@@ -60,7 +58,7 @@ def own_duels(design: Catalog | Scenario) -> list[Duel]:
     ):
         exchanges[key] = column
     exchanges["is_exact"] = True
-    counter = _Counter(tables)
+    counter = _Counter(tables, tables.like_terrains(terrains, design._programs.by_path.values()))
     counter.fill(exchanges)
     fights = _with_replies(exchanges, np.array([unit.max_health for unit in units]))
     counter.fill(fights)
@@ -100,11 +98,9 @@ def _with_replies(exchanges: Array, healths: Array) -> Array:
 class _Counter(local):
     """Each thread has memory of its own."""
 
-    def __init__(self, tables: OwnTables) -> None:
+    def __init__(self, tables: OwnTables, like_terrains: list[int]) -> None:
         self._work = new_duelling(tables.rules, tables.opening, MAX_STRIKES)
-        rows = [tuple(row) for row in tables.opening.cells[tables.rules.terrain_rows]]
-        rows = rows if tables.reads_terrain_id else [row[1:] for row in rows]
-        self._first_alike = np.array([*map(rows.index, rows)])
+        self._first_alike = np.array(like_terrains)
 
     def fill(self, duels: Array) -> None:
         if not cast(Any, count_duels).signatures:

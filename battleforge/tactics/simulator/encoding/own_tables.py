@@ -47,7 +47,6 @@ class OwnTables:
                 for kind in ("weapon", "terrain")
             },
         }
-        self.reads_terrain_id = "id" in programs.reads("terrain")
         end_set = len(codes.COLUMNS) + len(self._changing)
         self._assembler = Assembler(
             Arrangement(codes.NAMES, codes.NAMES[:3], self._columns, "unit", codes.HEALTH, end_set)
@@ -107,7 +106,7 @@ class OwnTables:
             terrain_kinds=padded(tile_kinds),
             kind_tiles=as_words(np.equal.outer(np.arange(len(kinds)), tile_kinds)),
             kind_rows=np.array([terrain_rows[name] for name in kinds], np.int64),
-            like_kinds=np.array(self._like_terrains(kinds, on_ground.values()), np.int64),
+            like_kinds=np.array(self.like_terrains(kinds, on_ground.values()), np.int64),
         )
         self.opening = self._assembler.machine(self._cells, *_line())
 
@@ -149,7 +148,8 @@ class OwnTables:
             if script and script.stats_set and effect.side == "self":
                 yield table, name, earlier
 
-    def _like_terrains(self, names: list[str], programs: Iterable[Program]) -> list[int]:
+    def like_terrains(self, names: list[str], programs: Iterable[Program]) -> list[int]:
+        """For each, the position of the first that these programs cannot tell from it."""
         read = {key for each in programs for kind, key in each.stats_read if kind == "terrain"}
         is_read = [key in read for key in self._columns["terrain"]]
         rows = [[*compress(self._terrain_row(name), is_read)] for name in names]

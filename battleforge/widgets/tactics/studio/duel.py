@@ -7,13 +7,13 @@ from typing import NamedTuple
 from battleforge.core.dice import splitmix64
 from battleforge.core.model.file_model import Data
 from battleforge.core.text.words import capitalised, counted, listed
-from battleforge.formulas.odds import Chances, TooManyOutcomesError, Work, merged, outcomes
+from battleforge.formulas.odds import Chances
 from battleforge.formulas.tree import Program
 from battleforge.tactics.editing.painting import plain_terrain
 from battleforge.tactics.model.catalog import Catalog
-from battleforge.tactics.model.limits import MAX_STRIKES
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.odds.attacks import odds_of
+from battleforge.tactics.odds.foresight import strike_counts
 from battleforge.tactics.odds.scripts import ScriptOdds, script_odds
 from battleforge.tactics.odds.staging import ATTACKER, DEFENDER, Fighter, staged
 from battleforge.tactics.rules.actions import Attack, Shoot
@@ -27,7 +27,7 @@ from battleforge.tactics.rules.narration import (
     worth_telling,
 )
 from battleforge.tactics.rules.resolving.combat import resolve
-from battleforge.tactics.rules.resolving.exchange import Side, combat_of, reaches, sides_of
+from battleforge.tactics.rules.resolving.exchange import combat_of, reaches, sides_of
 from battleforge.tactics.rules.resolving.resolution import Resolution
 from battleforge.tactics.rules.resolving.scenes import Roles, unit_entry
 from battleforge.tactics.text.names import in_words
@@ -169,7 +169,8 @@ class Duel:
         for position, side in enumerate(sorted(sides, key=lambda side: -side.priority)):
             odds = script_odds(self.match, combat_of(state).strike, side.roles)
             weapon = with_weapon(side.roles.weapon, self.catalog)
-            start = f"{self.called(side.roles.unit)} has {_strike_count(state, side)}{weapon}"
+            count = _strike_count(self.match, side.roles)
+            start = f"{self.called(side.roles.unit)} has {count}{weapon}"
             changes = listed(_stat_changes(self.match, odds, str(side.roles.target)))
             said = f"{start}. {_hit_text(odds)}"
             if position and self._depends_on_wounds(side.roles, odds):
@@ -263,13 +264,9 @@ def _how_often(chances: Mapping[int, float]) -> str:
     return "" if often == "100%" else f" {often} of the time"
 
 
-def _strike_count(state: Resolution, side: Side) -> str:
-    formula = combat_of(state).strikes
-    try:
-        ends = outcomes(formula, state.scene(formula, side.roles), Work())
-    except TooManyOutcomesError:
+def _strike_count(match: Match, roles: Roles) -> str:
+    if not (counts := strike_counts(match, roles)):
         return "a rolled number of strikes"
-    counts = merged((min(max(end.result, 0), MAX_STRIKES), p) for end, p in ends.items())
     return counted(min(counts), "strike") if len(counts) == 1 else f"{_span(counts)} strikes"
 
 
