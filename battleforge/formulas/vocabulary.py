@@ -32,7 +32,6 @@ FUNCTIONS = {
     "sees": "sees(unit, target)",
 }
 DICE_FUNCTIONS = ("d", "chance", "successes")
-BOARD_FUNCTIONS = ("distance", "sees")
 
 
 @dataclass(frozen=True)

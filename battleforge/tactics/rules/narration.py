@@ -278,7 +278,7 @@ def _impact_text(impact: Impact) -> str:
             name = impact.stat.replace("_", " ")
             if isinstance(impact.unit.stats.get(impact.stat), bool):
                 return f"gains '{name}'" if amount else f"loses '{name}'"
-            return f"now has {name} {amount:d}"
+            return f"now has {name} {amount}"
         case "apply_buff":
             return f"gets +{amount} attack"
         case "shield":
@@ -300,4 +300,4 @@ def _damage_text(impact: Impact) -> str:
     shield = f"loses its shield of {impact.absorbed}, " if impact.absorbed else ""
     kind = {"pierce": "piercing ", "poison": "poison "}.get(impact.effect, "")
     rest = "and is defeated" if impact.defeats else f"({impact.unit.health - impact.amount} left)"
-    return f"{shield}takes {impact.amount:d} {kind}damage {rest}"
+    return f"{shield}takes {impact.amount} {kind}damage {rest}"

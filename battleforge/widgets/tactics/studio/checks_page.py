@@ -39,7 +39,7 @@ class Verdicts:
     def found(self) -> tuple[str, dict[int, list[Data]]]:
         """The tally, and each check's rows by position. A catalog with a problem has neither."""
         design = self._session.document
-        state = value_at(design, self.path[:-1]), design._programs.words, design._source.text
+        state = value_at(design, self.path[:-1]), design._programs.words
         if state != self._judged:
             self._found, self._judged = _judged(design), state
         return self._found
