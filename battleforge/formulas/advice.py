@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 
 from battleforge.core.text.words import listed, nearest, with_article
 from battleforge.formulas import vocabulary
+from battleforge.formulas.tables import Row
 from battleforge.formulas.vocabulary import FUNCTIONS, TRUTHS, Place, Type, Vocabulary
 
 DIVISION = (
@@ -131,3 +132,23 @@ def not_a_number(written: str, kind: Type, words: Vocabulary) -> str:
         case _:
             advice = f"Count it, as in `sum(1 for u in {written})`."
     return f"`{written}` is {noun(kind)}, but a number is needed here. {advice}"
+
+
+def unlike(one: str, its_type: Type, other: str, other_type: Type) -> str:
+    problem = f"`{one}` is {noun(its_type)}, and `{other}` is {noun(other_type)}."
+    if isinstance(its_type, vocabulary.Words):
+        return f"{problem} Write `'word' in {one}`, or `overlap(a, b)`."
+    if isinstance(its_type, vocabulary.Entry):
+        return f"{problem} Compare one of its stats, such as `{one}.id`."
+    return f"{problem} Compare a word with a word in quotes, and a number with a number."
+
+
+def wrong_key(row: Row, found: Type) -> str:
+    if isinstance(row.table, tuple):
+        return f"`{row.path}` is a list, so its key is a number from 0, not {noun(found)}."
+    advice_for = {
+        vocabulary.Number: "To look up by number, write the table as a list.",
+        vocabulary.Words: "Use a stat that is one word.",
+    }
+    fix = advice_for.get(type(found), "Name one of its stats that is a word.")
+    return f"the keys of `{row.path}` are words, and this is {noun(found)}. {fix}"

@@ -230,7 +230,9 @@ class Checker:
                 self._check_word(written, value, whose, first)
                 self._check_word(operands[0], first, spelling, value)
             elif not isinstance(first.type, Number) or not isinstance(value.type, Number):
-                raise self.source.mistake(written, _unlike(whose, first.type, spelling, value.type))
+                raise self.source.mistake(
+                    written, advice.unlike(whose, first.type, spelling, value.type)
+                )
         return [each.node for each in values]
 
     def _check_word(self, written: ast.expr, word: Typed, whose: str, other: Typed) -> None:
@@ -314,7 +316,7 @@ class Checker:
         for row in tables:
             wanted = Number if isinstance(row.table, tuple) else Word
             if not isinstance(key.type, wanted):
-                raise self.source.mistake(written, _wrong_key(row, key.type))
+                raise self.source.mistake(written, advice.wrong_key(row, key.type))
         if not isinstance(key.type, Word):
             return key.node, [each for row in rows for each in row.next_rows(None, False)]
         node, words = key.node, key.type.possible
@@ -439,23 +441,3 @@ def _whole(digits: str) -> Constant:
 
 def _negated(test: Node) -> Node:
     return tree.Compare(test, (("==", ZERO),))
-
-
-def _unlike(one: str, its_type: Type, other: str, other_type: Type) -> str:
-    problem = f"`{one}` is {advice.noun(its_type)}, and `{other}` is {advice.noun(other_type)}."
-    if isinstance(its_type, Words):
-        return f"{problem} Write `'word' in {one}`, or `overlap(a, b)`."
-    if isinstance(its_type, Entry):
-        return f"{problem} Compare one of its stats, such as `{one}.id`."
-    return f"{problem} Compare a word with a word in quotes, and a number with a number."
-
-
-def _wrong_key(row: Row, found: Type) -> str:
-    if isinstance(row.table, tuple):
-        return f"`{row.path}` is a list, so its key is a number from 0, not {advice.noun(found)}."
-    advice_for = {
-        Number: "To look up by number, write the table as a list.",
-        Words: "Use a stat that is one word.",
-    }
-    fix = advice_for.get(type(found), "Name one of its stats that is a word.")
-    return f"the keys of `{row.path}` are words, and this is {advice.noun(found)}. {fix}"
