@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import battleforge as bf
-from battleforge.tactics.grid.board import distance
+from battleforge.tactics.grid.grids import SQUARE
 from battleforge.tactics.rules.actions import Attack, Move
 from battleforge.tactics.rules.events import Rolled
 from benchmarks.examples import example_battle
@@ -98,7 +98,7 @@ def plain_bot(match, rng):
     enemies = [each.at for each in match.units if each.is_alive and each.team != match.active_team]
 
     def gap(tile):
-        return min(distance(tile, goal) for goal in ([objective] if objective else enemies))
+        return min(SQUARE.distance(tile, goal) for goal in ([objective] if objective else enemies))
 
     gaps = {each.id: gap(each.at) for each in match.units}
     moves = [a for a in actions if isinstance(a, Move) and gap(a.to) < gaps[a.unit]]

@@ -11,7 +11,8 @@ import battleforge as bf
 from battleforge.cards.picture import layout
 from battleforge.cards.picture.fight import fight_picture
 from battleforge.core.drawing import shapes
-from battleforge.tactics.grid.board import distance, tile_text
+from battleforge.tactics.grid.board import tile_text
+from battleforge.tactics.grid.grids import SQUARE
 from battleforge.tactics.picture.layout import Grid
 from battleforge.tactics.rules.effects import Impact
 from battleforge.tactics.rules.events import Rolled
@@ -136,7 +137,11 @@ def can_be_hit(match, fighter, enemy):
     own = [each for each in match.legal_actions() if getattr(each, "unit", None) == fighter.id]
     if any(each.kind in ("attack", "shoot") and each.target == enemy.id for each in own):
         return True
-    ways = (a for a in own if a.kind in ("move", "run", "charge") and distance(a.to, enemy.at) == 1)
+    ways = (
+        a
+        for a in own
+        if a.kind in ("move", "run", "charge") and SQUARE.distance(a.to, enemy.at) == 1
+    )
     attack = f"attack {fighter.id} {enemy.id}"
     return any(attack in map(str, match.apply(way).legal_actions()) for way in ways)
 

@@ -7,7 +7,7 @@ from battleforge.core.model.file_model import Data
 from battleforge.core.text.words import counted
 from battleforge.formulas.tables import cells
 from battleforge.formulas.tree import Constant, Lookup
-from battleforge.tactics.grid.board import Tile, distance, reading_order
+from battleforge.tactics.grid.board import Tile, reading_order
 from battleforge.tactics.model.limits import MAX_TEAM_SIZE
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.units import deployment
@@ -79,7 +79,7 @@ def _places(scenario: Scenario, team: str, army: Army) -> dict[int, Data]:
                 places[at] = {"at": fitting[0].at, "facing": fitting[0].facing}
 
     def remoteness(tile: Tile) -> tuple[object, ...]:
-        return [distance(tile, unit.at) for unit in stood], reading_order(tile)
+        return [scenario.board.distance(tile, unit.at) for unit in stood], reading_order(tile)
 
     spare = scenario.teams[team].zone_tiles(scenario.board) - {unit.at for unit in stood}
     waiting = [at for at in range(len(army)) if at not in places]

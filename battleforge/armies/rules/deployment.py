@@ -17,7 +17,7 @@ from battleforge.core.model.file_model import Data
 from battleforge.core.protocols import require_valid
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, joined, listed, shown, suggestion
-from battleforge.tactics.grid.board import Tile, distance, reading_order
+from battleforge.tactics.grid.board import Tile, reading_order
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.model.team_names import renamed_teams
 
@@ -108,7 +108,7 @@ def _deployment_tiles(scenario: Scenario, team: str) -> list[Tile]:
     own, (enemy,) = zones.pop(team), zones.values()
 
     def distance_to_enemy(tile: Tile) -> tuple[object, ...]:
-        distances = [distance(tile, other) for other in enemy]
+        distances = [scenario.board.distance(tile, other) for other in enemy]
         return min(distances, default=0), sum(distances), reading_order(tile)
 
     return sorted(own, key=distance_to_enemy)

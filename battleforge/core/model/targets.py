@@ -75,7 +75,8 @@ def tweak_target(data: Data, steps: list[str], value: object, metrics: Iterable[
 
 def is_share(metric: str) -> bool:
     named = metric in ("undecided", "survived", "defense_rate")
-    return named or metric.partition(".")[0].endswith("_share")
+    group = metric.partition(".")[0]
+    return named or group == "survival" or group.endswith("_share")
 
 
 def target_violations(targets: Targets, metrics: Sequence[str]) -> Iterator[Violation]:

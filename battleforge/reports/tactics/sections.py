@@ -35,7 +35,7 @@ from battleforge.reports.tactics.reference import HALF, fielded_part, reference_
 from battleforge.tactics.model.entries import STATS
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture import heat_picture, match_picture
-from battleforge.tactics.rules.goals import goal_text
+from battleforge.tactics.rules.goal_text import goal_text
 from battleforge.tactics.rules.units import deployment
 from battleforge.tactics.text.story import told_log
 

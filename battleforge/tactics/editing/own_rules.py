@@ -17,7 +17,7 @@ from battleforge.tactics.grid.terrain import Terrain
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.entries import Archetype, OwnWeapon, Weapon
 from battleforge.tactics.model.own_rules import StatKind
-from battleforge.tactics.model.programs import DAMAGE, Programs
+from battleforge.tactics.model.programs import LOCAL_NAMES, Programs
 from battleforge.tactics.model.scenario import Scenario
 
 WordStat = tuple[str, str]  # a kind of entry, and one of its stats that is a word
@@ -43,7 +43,7 @@ class CatalogEdits(OwnRuleEdits[D]):
 
     def is_reserved(self, document: D, table: KeyPath, name: str) -> bool:
         if table[-1] == "tables":
-            return name == DAMAGE or self.programs(document).words.is_reserved(name)
+            return name in LOCAL_NAMES or self.programs(document).words.is_reserved(name)
         return name in self.catalog(document).reserved_stats(cast(StatKind, table[-1]))
 
     def formula_problems(self, document: D) -> Sequence[Violation]:

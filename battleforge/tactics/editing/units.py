@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from battleforge.core.errors import UsageError
 from battleforge.tactics.editing.symmetry import Symmetry, mirrored, mirrored_team
-from battleforge.tactics.grid.board import Tile, distance
+from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.scenario import Placement, Scenario
 
 USUAL_HOLD_ROUNDS = 3
@@ -48,7 +48,7 @@ def team_for(scenario: Scenario, tile: Tile) -> str:
 
     def gap(team: str) -> float:
         zone = scenario.teams[team].zone_tiles(scenario.board)
-        return min((distance(tile, each) for each in zone), default=float("inf"))
+        return min((scenario.board.distance(tile, each) for each in zone), default=float("inf"))
 
     return min(scenario.teams, key=gap)
 

@@ -1,17 +1,15 @@
-"""The grid: tiles, their terrain, and the cheapest ways across them."""
+"""The board: tiles, their terrain, and the cheapest ways across them."""
 
 import heapq
 import math
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from battleforge.tactics.grid.grids import SQUARE, Grid
+from battleforge.tactics.grid.grids import Tile as Tile
 from battleforge.tactics.grid.terrain import Terrain
 
-Tile = tuple[int, int]
-
-
-def distance(a: Tile, b: Tile) -> int:
-    return abs(a[0] - b[0]) + abs(a[1] - b[1])
+Costs = Mapping[str, int]  # to enter each terrain, by id. One that cannot be entered is left out
 
 
 def tile_text(tile: Sequence[int]) -> str:
@@ -30,12 +28,20 @@ class Route(NamedTuple):
 
 
 class Board:
-    def __init__(self, rows: Sequence[str], terrain: Mapping[str, Terrain]) -> None:
-        self.width, self.height = len(rows[0]), len(rows)
+    def __init__(
+        self, rows: Sequence[str], terrain: Mapping[str, Terrain], grid: Grid = SQUARE
+    ) -> None:
+        self.width, self.height, self.grid = len(rows[0]), len(rows), grid
+        self.distance = grid.distance
         self._rows = rows
         self._id_by_symbol = {entry.symbol: name for name, entry in reversed([*terrain.items()])}
         self._by_symbol = {symbol: terrain[name] for symbol, name in self._id_by_symbol.items()}
-        self._steps: dict[Tile, list[tuple[Tile, int]]] = {}
+        used = set().union(*rows)
+        self.terrain_ids = [name for each, name in self._id_by_symbol.items() if each in used][::-1]
+        self.listed_costs: Costs = {
+            name: each.move_cost for name, each in terrain.items() if each.move_cost is not None
+        }
+        self._steps: dict[frozenset[str], dict[Tile, list[tuple[Tile, str]]]] = {}
 
     def __contains__(self, tile: Tile) -> bool:
         return 0 <= tile[0] < self.width and 0 <= tile[1] < self.height
@@ -49,40 +55,53 @@ class Board:
     def terrain_id(self, tile: Tile) -> str:
         return self._id_by_symbol[self._rows[tile[1]][tile[0]]]
 
+    def neighbours(self, tile: Tile) -> list[Tile]:
+        return [each for each in self.grid.neighbours(tile) if each in self]
+
     def within(self, centre: Tile, radius: int) -> list[Tile]:
         """The tiles at most `radius` from `centre`, in reading order."""
-        centre_x, centre_y = centre
-        tiles: list[Tile] = []
-        for y in range(max(0, centre_y - radius), min(self.height, centre_y + radius + 1)):
-            spare = radius - abs(y - centre_y)
-            columns = range(max(0, centre_x - spare), min(self.width, centre_x + spare + 1))
-            tiles += [(x, y) for x in columns]
-        return tiles
+        columns = range(max(0, centre[0] - radius), min(self.width, centre[0] + radius + 1))
+        rows = range(max(0, centre[1] - radius), min(self.height, centre[1] + radius + 1))
+        return [(x, y) for y in rows for x in columns if self.distance(centre, (x, y)) <= radius]
+
+    def can_step(self, tile: Tile, step: Tile, costs: Container[str]) -> bool:
+        """Whether the ground allows it, whatever the speed."""
+        goal, flanks = self.grid.moved(tile, step), self.grid.flanks(tile, step)
+        if goal not in self or self.terrain_id(goal) not in costs:
+            return False
+        return not flanks or any(self.terrain_id(each) in costs for each in flanks)
 
     def routes(
-        self, starts: Iterable[Tile], budget: float = math.inf, blocked: Container[Tile] = ()
+        self,
+        starts: Iterable[Tile],
+        budget: float = math.inf,
+        blocked: Container[Tile] = (),
+        costs: Costs | None = None,
+        stops: Container[Tile] = (),
+        dearest_step: float = math.inf,
     ) -> dict[Tile, Route]:
-        """Every tile that orthogonal steps reach within `budget`, the starts included."""
+        """Every tile within `budget`, the starts included. A way that enters a stop ends there."""
+        costs = self.listed_costs if costs is None else costs
+        steps = self._steps.setdefault(frozenset(costs), {})  # kept, since every move asks again
         found = dict.fromkeys(starts, Route(0, None))
         frontier = sorted((0, tile) for tile in found)
         while frontier:
             cost, tile = heapq.heappop(frontier)
-            for step, entry_cost in self._steps.get(tile) or self._find_steps(tile):
+            if tile not in steps:
+                steps[tile] = self._steps_from(tile, costs)
+            for step, terrain in steps[tile]:
                 # A cost is paid on entering, so the first way found to a tile is its cheapest.
-                if step not in found and cost + entry_cost <= budget and step not in blocked:
-                    found[step] = Route(cost + entry_cost, tile)
-                    heapq.heappush(frontier, (cost + entry_cost, step))
+                if step in found or step in blocked or costs[terrain] > dearest_step:
+                    continue
+                if (total := cost + costs[terrain]) <= budget:
+                    found[step] = Route(total, tile)
+                    if step not in stops:
+                        heapq.heappush(frontier, (total, step))
         return found
 
-    def _find_steps(self, tile: Tile) -> list[tuple[Tile, int]]:
-        """The passable neighbours with their costs, which are kept: every move asks again."""
-        x, y = tile
-        steps = self._steps[tile] = [
-            (step, cost)
-            for step in ((x, y - 1), (x - 1, y), (x + 1, y), (x, y + 1))
-            if step in self and (cost := self.terrain(step).move_cost) is not None
-        ]
-        return steps
+    def _steps_from(self, tile: Tile, costs: Costs) -> list[tuple[Tile, str]]:
+        allowed = (step for step in self.grid.steps if self.can_step(tile, step, costs))
+        return [(to := self.grid.moved(tile, step), self.terrain_id(to)) for step in allowed]
 
 
 def path_to(routes: Mapping[Tile, Route], goal: Tile) -> list[Tile]:

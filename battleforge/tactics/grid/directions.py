@@ -1,4 +1,4 @@
-"""The eight directions, and the arc ahead. The simulator compiles these same functions."""
+"""The nearest direction, and the arc ahead. The simulator compiles these same functions."""
 
 STEPS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 
@@ -10,6 +10,11 @@ def heading(across: int, down: int) -> tuple[int, int]:
     step_x = (1 if across > 0 else -1) if span > 2 * down * down else 0
     step_y = (1 if down > 0 else -1) if span > 2 * across * across else 0
     return step_x, step_y
+
+
+def hex_lean(across: int, down: int, step_x: int, step_y: int) -> int:
+    """How nearly a step goes the way of an offset, as their dot product. Both are axial."""
+    return across * step_x + down * step_y + (across + down) * (step_x + step_y)
 
 
 def in_arc(across: int, down: int, step_x: int, step_y: int) -> bool:

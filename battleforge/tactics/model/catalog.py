@@ -1,6 +1,6 @@
 """The catalog: the terrain, abilities, weapons and archetypes that scenarios are made of."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from functools import cache, cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
@@ -36,6 +36,10 @@ from battleforge.core.model.references import respelt
 from battleforge.core.model.tweaks import as_table, plain
 from battleforge.core.supplied import supplied
 from battleforge.core.text.words import counted
+from battleforge.formulas.evaluation import Entry
+from battleforge.formulas.scripts import Written
+from battleforge.tactics.grid.board import Costs
+from battleforge.tactics.grid.grids import GRIDS, Grid, GridName
 from battleforge.tactics.grid.terrain import Terrain
 from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.model.entries import (
@@ -49,10 +53,22 @@ from battleforge.tactics.model.entries import (
     Weapon,
     displaced_keys,
 )
-from battleforge.tactics.model.own_rules import TABLE_OF, Combat, StatKind, Stats, Trigger
+from battleforge.tactics.model.entry_costs import EntryCosts
+from battleforge.tactics.model.own_rules import (
+    TABLE_OF,
+    Combat,
+    Movement,
+    StatKind,
+    Stats,
+    Trigger,
+    Turn,
+)
 from battleforge.tactics.model.programs import (
     BUILT_IN_STATS,
+    COST,
+    INITIATIVE,
     NO_WEAPON,
+    ZONE_OF_CONTROL,
     Entries,
     Programs,
     vocabulary,
@@ -63,7 +79,8 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 IDLE_STATS = {"attack": 0, "defense": 0}  # what they default to in a catalog with `[combat]`
 OWN_TABLES = ("stats", "tables", "triggers", "checks")
-UNIT_KEYS = ("archetype", "at", "facing", "starting_health", "team")  # beside an archetype's
+# Beside an archetype's.
+UNIT_KEYS = ("archetype", "at", "facing", "starting_health", "behaviour", "team")
 
 
 Limits = Annotated[
@@ -77,7 +94,11 @@ class Rules(FileModel):
     team_size: Limits = (3, 6)
     skirmish: Annotated[StrictBool, Hint(help="Weapons, facing, charging and hiding")] = False
     closest_target: Annotated[StrictBool, Hint(help="Shots go to the nearest in sight")] = True
+    grid: Annotated[GridName, Hint(help="The shape of the tiles")] = "square"
     notes: PartNotes = None
+
+
+USUAL_TABLES = {"movement": Movement(), "turn": Turn()}
 
 
 @cache
@@ -114,6 +135,10 @@ class Catalog(Document):
     combat: Annotated[
         Combat | None, Hint(help="Formulas that take the place of attack less defense.")
     ] = None
+    movement: Annotated[Movement, Hint(help="What a step costs, and what stops a move.")] = (
+        Movement()
+    )
+    turn: Annotated[Turn, Hint(help="What a unit may do, and who goes when.")] = Turn()
     triggers: Annotated[
         FrozenDict[Id, Trigger],
         Hint(noun="trigger", help="Scripts that run for each unit, in this order."),
@@ -152,7 +177,11 @@ class Catalog(Document):
         """So that a catalog with no rules of its own keeps its fingerprint."""
         data = dumped(self)
         data["stats"] = {kind: own for kind, own in data.get("stats", {}).items() if own}
-        return {key: value for key, value in data.items() if value or key not in OWN_TABLES}
+        if self.rules.grid == "square":
+            data.get("rules", {}).pop("grid", None)
+        unused = [key for key, usual in USUAL_TABLES.items() if getattr(self, key) == usual]
+        unused += [key for key in OWN_TABLES if not data.get(key)]
+        return {key: value for key, value in data.items() if key not in unused}
 
     def to_data(self, *, defaults: bool = True) -> Data:
         data = super().to_data(defaults=defaults)
@@ -198,12 +227,56 @@ class Catalog(Document):
             for name, default in self.declared(kind).items()
         }
 
+    @property
+    def grid(self) -> Grid:
+        return GRIDS[self.rules.grid]
+
+    def terrain_entry(self, name: str) -> Entry:
+        """As formulas see it."""
+        each = self.terrain[name]
+        built_in = {"defense": each.defense, "cover": each.cover, "move_cost": each.move_cost or 0}
+        return {**self.own_stats("terrain", name), **built_in, "id": name}
+
+    def entry_costs(self, archetype: str, keys: Mapping[str, Any] = FrozenDict()) -> Costs:
+        """Of each terrain that a unit with these keys of its own can ever enter."""
+        if self._entry_costs is None:
+            terrain = self.terrain.items()
+            return {name: each.move_cost for name, each in terrain if each.move_cost is not None}
+        stats = {stat: self.bounds(archetype, stat).default for stat in STATS}
+        unit = {**self.own_stats("unit", archetype), **stats, "id": archetype, **keys}
+        fixed = {"archetype": archetype, "full_health": unit["health"], "moved": 0}
+        return self._entry_costs.ever(unit | fixed)
+
+    @cached_property
+    def _entry_costs(self) -> EntryCosts | None:
+        """None where each terrain's own `move_cost` decides, or the formula has a mistake."""
+        if self.movement.cost is None or not self.terrain:
+            return None
+        programs = self.programs_for({}, has_unarmed=False, passable=())
+        if programs.cost is None or not programs.cost.statements:
+            return None
+        return EntryCosts(programs.cost, [*map(self.terrain_entry, self.terrain)], programs.sets())
+
+    @cached_property
+    def passable(self) -> tuple[str, ...]:
+        """The terrains that a unit of some archetype can stand on."""
+        if self._entry_costs is None:
+            return tuple(name for name, each in self.terrain.items() if each.move_cost is not None)
+        entered = {*chain(*map(self.entry_costs, self.archetypes))}
+        return tuple(name for name in self.terrain if name in entered)
+
     @cached_property
     def _programs(self) -> Programs:
         return self.programs_for({}, has_unarmed=False)
 
-    def programs_for(self, units: Mapping[str, Declared], has_unarmed: bool) -> Programs:
-        """Its formulas, checked with the words that these units' own stats add."""
+    def programs_for(
+        self,
+        units: Mapping[str, Declared],
+        has_unarmed: bool,
+        passable: Collection[str] | None = None,
+        preferences: Mapping[str, Written] = FrozenDict(),
+    ) -> Programs:
+        """Its formulas and a scenario's, checked with the words that these units' stats add."""
         known = {
             kind: {name: self.own_stats(kind, name) for name in getattr(self, table)}
             for kind, table in TABLE_OF.items()
@@ -211,23 +284,34 @@ class Catalog(Document):
         known["weapon"][NO_WEAPON] = self.own_stats("weapon", None)
         allowed = [each.weapons or (NO_WEAPON,) for each in self.archetypes.values()]
         carried = {*chain(*allowed), *[NO_WEAPON] * has_unarmed} & known["weapon"].keys()
-        passable = [name for name, each in self.terrain.items() if each.is_passable]
         entries: dict[StatKind, Entries] = {
             "unit": Entries(known["unit"], known["unit"]),
             "weapon": Entries(known["weapon"], carried),
-            "terrain": Entries(known["terrain"], passable),
+            "terrain": Entries(known["terrain"], self.passable if passable is None else passable),
         }
         declared = {kind: self.declared(kind) for kind in TABLE_OF}
+        words = cost_words = vocabulary(declared, self.own_tables, entries, units)
+        if self.movement.cost is not None:
+            entries["terrain"] = Entries(known["terrain"], self.terrain)
+            cost_words = vocabulary(declared, self.own_tables, entries, units)
+        formulas = {**self._field_formulas(), **preferences}
+        return Programs(words, self.combat, self.triggers, self._scripts(), formulas, cost_words)
+
+    def _scripts(self) -> dict[tuple[str, str, int], Written]:
         effects = {("abilities", name): each.all_effects for name, each in self.abilities.items()}
         effects |= {("weapons", name): each.effects for name, each in self.skirmish_weapons.items()}
-        scripts = {
+        return {
             (*entry, position): effect.script
             for entry, listed in effects.items()
             for position, effect in enumerate(listed)
             if effect.script is not None
         }
-        words = vocabulary(declared, self.own_tables, entries, units)
-        return Programs(words, self.combat, self.triggers, scripts)
+
+    def _field_formulas(self) -> dict[str, Written]:
+        stops = self.movement.zone_of_control
+        given = {COST: self.movement.cost, INITIATIVE: self.turn.initiative}
+        given[ZONE_OF_CONTROL] = None if stops is False else stops
+        return {path: written for path, written in given.items() if written is not None}
 
     @cached_property
     def skirmish_weapons(self) -> Mapping[str, Weapon]:

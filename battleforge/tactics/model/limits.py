@@ -10,3 +10,4 @@ MAX_OWN_STATS = 100  # of one kind
 MAX_TRIGGERS = 32
 MAX_STRIKES = 100  # of one side in an exchange
 MAX_EFFECTS = 8  # of one ability or weapon
+MAX_GOALS = 16  # of one team

@@ -2,6 +2,8 @@
 
 from typing import Annotated, Literal
 
+from pydantic import StrictBool
+
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.fields import Hint, Notes, PartNotes
 from battleforge.core.model.file_model import FileModel, Id
@@ -12,9 +14,13 @@ STAT_KINDS: tuple[StatKind, ...] = ("unit", "weapon", "terrain")
 TABLE_OF: dict[StatKind, str] = {"unit": "archetypes", "weapon": "weapons", "terrain": "terrain"}
 
 Moment = Literal["turn_start", "turn_end", "move", "kill"]
+Actions = Literal["any_two", "move_then_act", "move_and_act"]
+Order = Literal["sides", "alternate", "initiative"]
+Behaviour = Literal["rush", "guard", "hold"]
 Declarations = Annotated[FrozenDict[Id, StatDefault], Hint(control="stats")]
 
 USUAL_STRIKE = "damage = max(1, unit.attack - target.defense - target.terrain.defense)"
+USUAL_PREFERENCE = "1000 * (kill >= 50) + 2 * dealt - taken"
 
 
 class Stats(FileModel):
@@ -26,22 +32,41 @@ class Stats(FileModel):
     notes: PartNotes = None
 
 
-def _formula(says: str, initial: object = None) -> Hint:
-    return Hint(help=says, control="formula", initial=initial)
+def formula_hint(says: str, initial: object = None, unset: str = "") -> Hint:
+    return Hint(help=says, control="formula", initial=initial, unset=unset)
 
 
 class Combat(FileModel):
-    strike: Annotated[Formula, _formula("One strike. It sets damage", USUAL_STRIKE)]
-    reach: Annotated[Formula, _formula("May unit attack target with weapon?")] = "distance == 1"
-    counter: Annotated[Formula, _formula("May unit, when attacked, strike back?")] = False
-    strikes: Annotated[Formula, _formula("How many strikes unit has")] = 1
-    priority: Annotated[Formula, _formula("The higher strikes first")] = 0
-    burst: Annotated[Formula, _formula("How many strikes unit makes in a row")] = 1
-    free_strike: Annotated[Formula, _formula("May unit strike at one who leaves?")] = False
+    strike: Annotated[Formula, formula_hint("One strike. It sets damage", USUAL_STRIKE)]
+    reach: Annotated[Formula, formula_hint("May unit attack target with weapon?")] = "distance == 1"
+    counter: Annotated[Formula, formula_hint("May unit, when attacked, strike back?")] = False
+    strikes: Annotated[Formula, formula_hint("How many strikes unit has")] = 1
+    priority: Annotated[Formula, formula_hint("The higher strikes first")] = 0
+    burst: Annotated[Formula, formula_hint("How many strikes unit makes in a row")] = 1
+    free_strike: Annotated[Formula, formula_hint("May unit strike at one who leaves?")] = False
     notes: PartNotes = None
 
 
 class Trigger(FileModel):
     on: Annotated[Moment, Hint(help="When it runs")]
-    script: Annotated[Formula, _formula("What it does", "unit.health += 1")]
+    script: Annotated[Formula, formula_hint("What it does", "unit.health += 1")]
     notes: Notes = None
+
+
+class Movement(FileModel):
+    cost: Annotated[
+        Formula | None,
+        formula_hint("For unit to enter terrain. At 0 it cannot", "terrain.move_cost", "as listed"),
+    ] = None
+    through_friends: Annotated[StrictBool, Hint(help="May a unit pass through friends?")] = False
+    zone_of_control: Annotated[Formula, formula_hint("Must unit stop beside target?")] = False
+    notes: PartNotes = None
+
+
+class Turn(FileModel):
+    actions: Annotated[Actions, Hint(help="What a unit may do in its turn")] = "any_two"
+    order: Annotated[Order, Hint(help="Whole teams, one unit each, or by initiative")] = "sides"
+    initiative: Annotated[
+        Formula | None, formula_hint("The highest goes first", "d20 + unit.speed", "by lot")
+    ] = None
+    notes: PartNotes = None

@@ -48,6 +48,16 @@ COMBAT_PLACES = {
     "free_strike": Place(_BOTH_ARMED),
 }
 EFFECT_PLACE = Place(FrozenDict(_OF_TWO), has_dice=True, is_script=True, results=(DAMAGE,))
+COST, ZONE_OF_CONTROL, INITIATIVE = "movement.cost", "movement.zone_of_control", "turn.initiative"
+ODDS_NAMES = ("dealt", "taken", "kill", "death")
+PREFER_PLACE = Place(FrozenDict({**_BOTH_ARMED, **dict.fromkeys(ODDS_NAMES, Number())}))
+FIELD_PLACES = {
+    COST: Place(FrozenDict(_OF_ONE | {"terrain": Entry("terrain")})),
+    ZONE_OF_CONTROL: Place(FrozenDict(_OF_TWO)),
+    INITIATIVE: Place(FrozenDict(_OF_ONE), has_dice=True),
+}
+# No table may take these. A script may, since they are offered only to formulas.
+LOCAL_NAMES = (DAMAGE, "terrain", *ODDS_NAMES)
 
 _STAT = Number(can_be_set=True, least=0, most=MAX_NUMBER)
 # What formulas call the parts of each kind of entry, but for `id` and a unit's `archetype`.
@@ -60,8 +70,12 @@ BUILT_IN_STATS: dict[StatKind, dict[str, Type]] = {
         "terrain": Entry("terrain"),
     },
     "weapon": {},
-    "terrain": dict.fromkeys(("defense", "cover"), Number()),
+    "terrain": dict.fromkeys(("defense", "cover", "move_cost"), Number()),
 }
+
+
+def prefer_path(team: str) -> str:
+    return f"teams.{team}.prefer"
 
 
 def trigger_place(on: Moment) -> Place:
@@ -141,7 +155,10 @@ class Programs:
         combat: Combat | None,
         triggers: Mapping[str, Trigger],
         scripts: Mapping[tuple[str, str, int], Written],
+        formulas: Mapping[str, Written],
+        cost_words: Vocabulary,
     ) -> None:
+        """`formulas` are the rest, by path. A cost is asked of terrain where nobody stands, too."""
         self.words = words
         self.violations: list[Violation] = []
         self.warnings: list[Violation] = []
@@ -170,9 +187,15 @@ class Programs:
             source: self._add("{}.{}.effects.{}.script".format(*source), script, EFFECT_PLACE)
             for source, script in scripts.items()
         }
+        for path, written in formulas.items():
+            place = FIELD_PLACES.get(path, PREFER_PLACE)
+            self._add(path, written, place, cost_words if path == COST else None)
+        self.cost, self.zone_of_control, self.initiative = map(self.by_path.get, FIELD_PLACES)
 
-    def _add(self, path: str, written: Written, place: Place) -> Program:
-        program, mistakes, warnings = _checked(as_text(written), place, self.words)
+    def _add(
+        self, path: str, written: Written, place: Place, words: Vocabulary | None = None
+    ) -> Program:
+        program, mistakes, warnings = _checked(as_text(written), place, words or self.words)
         self.violations += [each.at(path) for each in mistakes]
         self.warnings += [each.at(path) for each in warnings]
         self.places[path], self.by_path[path] = place, program
@@ -202,7 +225,7 @@ class Programs:
         for source, script in self.scripts.items():
             runs.setdefault(source[:2], []).extend(script.statements)
         lasting = {"health", "attack", "defense", "speed"}
-        for program in (*(self.combat or ()), *(each.program for each in self.triggers)):
+        for program in (each for at, each in self.by_path.items() if ".effects." not in at):
             lasting |= {key for _, key in (*program.stats_read, *program.stats_set)}
         for statements in runs.values():
             fresh = set[str]()

@@ -6,12 +6,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import (
-    AfterValidator,
-    BeforeValidator,
     Field,
     StrictStr,
     ValidationInfo,
     field_validator,
+    model_serializer,
     model_validator,
 )
 
@@ -25,45 +24,29 @@ from battleforge.core.model.file_model import (
     Whole,
     fields_by_key,
     in_key_order,
-    numbers,
 )
-from battleforge.core.model.own_stats import Checks, OwnValue, WithOwnStats
-from battleforge.core.model.references import respelt
+from battleforge.core.model.own_stats import Checks, Formula, OwnValue, WithOwnStats
+from battleforge.core.model.references import respelt, with_references_respelt
 from battleforge.core.model.targets import Targets, flattened, shared_metrics
 from battleforge.core.model.tweaks import as_table
 from battleforge.core.supplied import supplied
 from battleforge.core.text.words import composed, listed
-from battleforge.tactics.grid.board import Board, Tile
+from battleforge.tactics.grid.board import Board, Costs, Tile
 from battleforge.tactics.grid.sight import Facing
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.entries import STATS
-from battleforge.tactics.model.programs import Programs
+from battleforge.tactics.model.goals import Goal
+from battleforge.tactics.model.own_rules import USUAL_PREFERENCE, Behaviour, formula_hint
+from battleforge.tactics.model.programs import Programs, prefer_path
+from battleforge.tactics.model.zones import Position, Zone, is_in, tiles_of
 
 if TYPE_CHECKING:
     from battleforge.tactics.rules.match import Match
 
 
-def _checked_rectangle(area: tuple[int, ...]) -> tuple[int, ...]:
-    (left, top), (right, bottom) = area[:2], area[-2:]
-    if left > right or top > bottom:
-        better = [min(left, right), min(top, bottom), max(left, right), max(top, bottom)]
-        raise ValueError(f"the rectangle {list(area)} is inverted. Write {better}")
-    return area
+SURVIVAL = "survival"
 
-
-def _checked_zone(zone: object) -> object:
-    if isinstance(zone, list) and zone and all(isinstance(item, int) for item in zone):
-        raise ValueError(f"a zone is a list of tiles and rectangles. Write {[zone]}")
-    return zone
-
-
-Position = Annotated[tuple[Whole, Whole], numbers(2, like="a tile [x, y]")]
 OwnStat = Annotated[Whole | None, Hint(span=(0, 10), unset="follow archetype")]
-Area = Annotated[
-    tuple[Whole, ...],
-    numbers(2, 4, like="a tile [x, y] or a rectangle [x0, y0, x1, y1]"),
-    AfterValidator(_checked_rectangle),
-]
 
 
 class Placement(WithOwnStats):
@@ -86,6 +69,7 @@ class Placement(WithOwnStats):
     ] = None
     facing: Annotated[Facing | None, Hint(unset="the first enemy")] = None
     starting_health: Annotated[Whole | None, Hint(span=(1, 20), unset="full")] = None
+    behaviour: Annotated[Behaviour | None, Hint(unset="follow team")] = None
     notes: Notes = None
 
     @property
@@ -96,24 +80,35 @@ class Placement(WithOwnStats):
         """The value that it gives to a stat, built-in or own, or else None."""
         return getattr(self, stat) if stat in STATS else self.own.get(stat)
 
+    def named_stats(self) -> dict[str, Any]:
+        """With its id, which formulas read like a stat."""
+        stats = {stat: self.named(stat) for stat in (*STATS, *self.own)}
+        return {"id": self.id} | {stat: each for stat, each in stats.items() if each is not None}
+
 
 class Team(FileModel):
-    zone: Annotated[tuple[Area, ...], BeforeValidator(_checked_zone), Hint(is_hidden=True)]
+    zone: Annotated[Zone, Hint(is_hidden=True)]
+    goals: Annotated[tuple[Goal, ...], Hint(noun="goal", is_hidden=True)] = ()
+    behaviour: Annotated[
+        Behaviour | None, Hint(help="For the game's own enemies", unset="a player")
+    ] = None
+    prefer: Annotated[
+        Formula | None, formula_hint("How its behaviour rates an attack", USUAL_PREFERENCE, "usual")
+    ] = None
     units: Annotated[tuple[Placement, ...], Hint(is_hidden=True)]
     notes: Notes = None
 
+    @model_serializer(mode="wrap")
+    def _without_empty_goals(self, dumped: Callable[[Self], Data]) -> Data:
+        """So that a scenario with none keeps its fingerprint."""
+        return {key: value for key, value in dumped(self).items() if value or key != "goals"}
+
     def zone_tiles(self, board: Board) -> set[Tile]:
         """The part of the zone that is on the board."""
-        return {
-            (x, y)
-            for area in set(self.zone)
-            for y in range(max(area[1], 0), min(area[-1] + 1, board.height))
-            for x in range(max(area[0], 0), min(area[-2] + 1, board.width))
-        }
+        return tiles_of(self.zone, board)
 
     def in_zone(self, tile: Tile) -> bool:
-        x, y = tile
-        return any(area[0] <= x <= area[-2] and area[1] <= y <= area[-1] for area in self.zone)
+        return is_in(self.zone, tile)
 
 
 class Victory(FileModel):
@@ -140,7 +135,7 @@ class Scenario(Playable):
     map: Annotated[StrictStr, Hint(is_hidden=True)]
     # Where tile 0,0 is in the Tiled map that this came from, so that units follow a redrawn map.
     map_origin: Annotated[Position | None, Hint(is_hidden=True)] = None
-    victory: Victory
+    victory: Victory = Victory(condition="eliminate_all")
     targets: Targets = FrozenDict()
     teams: Annotated[FrozenDict[Id, Team], Hint(noun="team")]
     notes: Notes = None
@@ -150,8 +145,7 @@ class Scenario(Playable):
     def _respelt_targets(cls, data: object) -> object:
         if isinstance(data, dict) and "targets" in data:
             with suppress(ValueError):  # the field reports that, with its place
-                metrics = metric_names(as_table(data.get("teams")))
-                return data | {"targets": respelt(flattened(data["targets"]), metrics)}
+                return data | {"targets": respelt(flattened(data["targets"]), metrics_in(data))}
         return data
 
     @field_validator("map")
@@ -186,8 +180,10 @@ class Scenario(Playable):
             if not isinstance(units := as_table(data).get("units"), list | tuple):
                 return data
             checked = [unit((name, "units", at), each) for at, each in enumerate(units)]
-            return as_table(data) | {"units": checked}
+            data = as_table(data) | {"units": checked}
+            return with_references_respelt(Team, data, {"units": accented} if accented else {})
 
+        accented = [each for each in _unit_ids(teams) if not each.isascii()]
         if isinstance(teams, Mapping):
             teams = {name: team(name, each) for name, each in teams.items()}
         return checks.validated(lambda: validate(teams))
@@ -205,7 +201,30 @@ class Scenario(Playable):
         return catalog.programs_for(
             {unit.id: self.own_stats(unit) for unit in units},
             has_unarmed=any(unit.named_weapons == () for unit in units),
+            passable=self.passable,
+            preferences={
+                prefer_path(name): USUAL_PREFERENCE if team.prefer is None else team.prefer
+                for name, team in self.teams.items()
+                if team.behaviour or team.prefer is not None
+            },
         )
+
+    @cached_property
+    def entry_costs(self) -> dict[str, Costs]:
+        """By unit: of each terrain that it can ever enter."""
+        catalog, listed_costs = self.catalog, self.board.listed_costs
+        return {
+            unit.id: catalog.entry_costs(unit.archetype, unit.named_stats())
+            if catalog.movement.cost is not None and unit.archetype in catalog.archetypes
+            else listed_costs
+            for _, unit in self.placements()
+        }
+
+    @cached_property
+    def passable(self) -> tuple[str, ...]:
+        """The terrains that one of its units, or of its catalog's archetypes, can stand on."""
+        entered = set(self.catalog.passable).union(*self.entry_costs.values())
+        return tuple(name for name in self.catalog.terrain if name in entered)
 
     def own_stats(self, unit: Placement) -> dict[str, OwnValue]:
         """Every own stat that a unit starts with."""
@@ -214,7 +233,32 @@ class Scenario(Playable):
 
     @property
     def metrics(self) -> list[str]:
-        return metric_names(self.teams)
+        """With the survival of the units that a target or a goal names."""
+        named = {f"{SURVIVAL}.{unit}" for _, goal in self.goals() for unit in goal.unit_ids}
+        return [
+            metric
+            for metric in self.possible_metrics
+            if not metric.startswith(SURVIVAL) or metric in named or metric in self.targets
+        ]
+
+    @property
+    def possible_metrics(self) -> list[str]:
+        """All that a target or a study may name."""
+        units = (unit.id for _, unit in self.placements())
+        return metric_names(self.teams, units, self.has_starter)
+
+    @property
+    def has_starter(self) -> bool:
+        """Whether a team is chosen to begin."""
+        return self.catalog.turn.order != "initiative"
+
+    def goals(self) -> Iterator[tuple[str, Goal]]:
+        """Each with its team, in the order of the file."""
+        return ((name, goal) for name, team in self.teams.items() for goal in team.goals)
+
+    def behaviour_of(self, team: str, unit: Placement) -> Behaviour | None:
+        usual = self.teams[team].behaviour
+        return usual and (unit.behaviour or usual)
 
     @property
     def team_ids(self) -> tuple[str, ...]:
@@ -222,7 +266,7 @@ class Scenario(Playable):
 
     @cached_property
     def board(self) -> Board:
-        return Board(self.map.splitlines(), self.catalog.terrain)
+        return Board(self.map.splitlines(), self.catalog.terrain, self.catalog.grid)
 
     def placements(self) -> Iterator[tuple[str, Placement]]:
         """Each unit with its team, in the order of the file."""
@@ -247,8 +291,23 @@ class Scenario(Playable):
         return f"<Scenario {self.id}: {size}, {teams}{self._provenance()}>"
 
 
-def metric_names(teams: Iterable[str]) -> list[str]:
-    return [*shared_metrics(teams), "first_mover_share"]
+def metric_names(teams: Iterable[str], units: Iterable[str], has_starter: bool = True) -> list[str]:
+    survivals = (f"{SURVIVAL}.{unit}" for unit in dict.fromkeys(units))
+    return [*shared_metrics(teams), *["first_mover_share"] * has_starter, *survivals]
+
+
+def metrics_in(data: Data) -> list[str]:
+    """Those that a scenario's unchecked data may have."""
+    return metric_names(as_table(data.get("teams")), _unit_ids(data.get("teams")))
+
+
+def _unit_ids(teams: object) -> Iterator[str]:
+    for team in teams.values() if isinstance(teams, Mapping) else ():
+        units = team.units if isinstance(team, Team) else as_table(team).get("units")
+        for unit in units if isinstance(units, list | tuple) else ():
+            name = unit.id if isinstance(unit, Placement) else as_table(unit).get("id")
+            if isinstance(name, str):
+                yield name
 
 
 def _check_rectangular(rows: list[str]) -> None:

@@ -21,10 +21,10 @@ from battleforge.core.model.tweaks import (
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import spelt_as
 from battleforge.formulas.vocabulary import DEFAULT
-from battleforge.tactics.model.catalog import OWN_TABLES, Catalog
+from battleforge.tactics.model.catalog import OWN_TABLES, USUAL_TABLES, Catalog
 from battleforge.tactics.model.entries import STAT_FLOORS, Bounds, OwnWeapon, displaced_keys
 from battleforge.tactics.model.own_rules import TABLE_OF, StatKind
-from battleforge.tactics.model.scenario import Placement, Scenario, Team, metric_names
+from battleforge.tactics.model.scenario import Placement, Scenario, Team, metrics_in
 from battleforge.tactics.model.shifts import following_edit, is_edited_copy, shifted, shifted_bounds
 
 _CATALOG_KEYS = [key for key in fields_by_key(Catalog) if key not in Scenario.model_fields]
@@ -107,7 +107,7 @@ def _tweak_scenario(data: Data, steps: list[str], value: object) -> None:
     if head == "units":
         _tweak_unit(data, steps, value)
     elif head == "targets" and rest:
-        tweak_target(data, rest, value, metric_names(as_table(data.get("teams"))))
+        tweak_target(data, rest, value, metrics_in(data))
     elif head in Scenario.model_fields:
         assign(data, Scenario, steps, value)
     elif head in [unit.get("id") for *_, unit in _units(data)]:
@@ -155,7 +155,7 @@ def _tweak_lone_catalog(_: Catalog, data: Data, steps: list[str], value: object)
 
 def tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data]) -> None:
     check_start(steps, data, fields_by_key(Catalog))
-    if steps[0] in OWN_TABLES:
+    if steps[0] in (*OWN_TABLES, *USUAL_TABLES):
         data.setdefault(steps[0], [] if steps[0] == "checks" else {})
     for kind, table in TABLE_OF.items():
         if steps[:2] == ["stats", kind]:

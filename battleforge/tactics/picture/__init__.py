@@ -12,7 +12,7 @@ from battleforge.tactics.picture.heat import heat
 from battleforge.tactics.picture.layout import MARGIN, Grid
 from battleforge.tactics.picture.legend import legend
 from battleforge.tactics.picture.tokens import placed_token, unit_token
-from battleforge.tactics.rules.goals import goal_text
+from battleforge.tactics.rules.goal_text import goal_text
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.text.descriptions import state_text
 

@@ -1,6 +1,6 @@
 """What one effect does to one unit, at once and as turns pass. It needs no match."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import NamedTuple
 
 from battleforge.core.frozen import FrozenDict
@@ -89,18 +89,18 @@ def apply_effect(
 
 def _given(unit: Unit, effect: Effect, source: EffectSource, giver: Unit) -> Unit:
     # On the giver's clock, a change spans as many turns of one team as of the other.
-    clock = unit.team if effect.type in EACH_TURN else giver.team
+    clock = unit.id if effect.type in EACH_TURN else giver.id
     fresh = Lasting(effect.type, effect.value, effect.turns, source, giver.id, clock)
     others = (each for each in unit.lasting if each.source != source)
     return _with_lasting(unit, [*others, fresh])
 
 
-def as_turn_starts(unit: Unit, team: str) -> tuple[Unit, list[Impact]]:
-    """A unit of either team, once its lasting effects have worked and counted down."""
+def as_turn_starts(unit: Unit, clocks: Container[str]) -> tuple[Unit, list[Impact]]:
+    """Any unit, once its lasting effects that go by these units have worked and counted down."""
     impacts = []
     for kind in EACH_TURN:
         for each in unit.lasting:
-            if each.type == kind and each.clock == team and unit.is_alive:
+            if each.type == kind and each.clock in clocks and unit.is_alive:
                 impact = Impact(unit, each.type, each.value, each.by, is_tick=True)
                 if impact.is_healing:
                     unit, impact = _healed(impact)
@@ -108,7 +108,7 @@ def as_turn_starts(unit: Unit, team: str) -> tuple[Unit, list[Impact]]:
                     unit = _wounded(unit, each.value)  # no shield stops poison
                 impacts.append(impact)
     older = (
-        each._replace(turns=each.turns - 1) if each.turns and each.clock == team else each
+        each._replace(turns=each.turns - 1) if each.turns and each.clock in clocks else each
         for each in unit.lasting
     )
     return _with_lasting(unit, older), impacts

@@ -36,6 +36,14 @@ class Held(NamedTuple):
     rounds: int
 
 
+class Scored(NamedTuple):
+    """Points gained as a round ends, which make `total` for the team."""
+
+    team: str
+    gained: int
+    total: int
+
+
 class Struck(NamedTuple):
     """One strike of a designer's own combat. What it did follows."""
 
@@ -52,13 +60,14 @@ class Triggered(NamedTuple):
     unit: str
 
 
-Event = Moved | Found | Rolled | Held | Struck | Triggered | Impact
+Event = Moved | Found | Rolled | Held | Scored | Struck | Triggered | Impact
 
 
 class Step(NamedTuple):
     team: str
     action: Action
     events: tuple[Event, ...]
+    turn_of: str | None = None  # of an `end`: the unit whose turn it ends, unless it is a team's
 
     def all_of(self, kind: type[E]) -> list[E]:
         return [event for event in self.events if isinstance(event, kind)]

@@ -6,16 +6,16 @@ from battleforge.core.errors import UsageError
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, listed, shortened, suggestion
 from battleforge.formulas.scripts import as_text
-from battleforge.tactics.grid.board import Tile, distance, reading_order, tile_text
+from battleforge.tactics.grid.board import Tile, tile_text
 from battleforge.tactics.grid.sight import has_line
 from battleforge.tactics.model.entries import Ability
 from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.actions import Action, Attack, End, Move, SkirmishAction, Use
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.movement import routes, why_off_board, why_unreachable
+from battleforge.tactics.rules.movement import destinations, why_off_board, why_unreachable
 from battleforge.tactics.rules.resolving.exchange import reaches, weapons_of
 from battleforge.tactics.rules.resolving.resolution import Resolution
-from battleforge.tactics.rules.turns import why_cannot_act
+from battleforge.tactics.rules.turns import why_cannot_act, why_has_acted, why_has_moved
 from battleforge.tactics.rules.units import Unit
 
 _TARGET_WORDS = {
@@ -36,9 +36,10 @@ def unit_actions(match: Match, unit: Unit) -> list[Action]:
     if why_cannot_act(match, unit):
         return []
     actions: list[Action] = []
-    if not (unit.has_run or unit.has_charged):
-        destinations = sorted(routes(match, unit).keys() - {unit.at}, key=reading_order)
-        actions += [Move(unit.id, tile) for tile in destinations]
+    if not (unit.has_run or unit.has_charged or why_has_moved(match, unit)):
+        actions += [Move(unit.id, tile) for tile in destinations(match, unit)]
+    if why_has_acted(match, unit):
+        return actions
     if not (unit.has_attacked or unit.has_run):
         actions += attacks_in_reach(match, unit)
     for name in () if unit.has_used_ability else unit.abilities:
@@ -92,7 +93,8 @@ def refusal(match: Match, action: Action) -> str | None:
             return reason
         match action:
             case Move():
-                return skirmish.why_rushed(unit) or why_unreachable(match, unit, action.to)
+                reason = skirmish.why_rushed(unit) or why_has_moved(match, unit)
+                return reason or why_unreachable(match, unit, action.to)
             case Attack():
                 return _attack_refusal(match, unit, action)
             case Use():
@@ -123,6 +125,8 @@ def why_cannot_use(match: Match, unit: Unit, ability: str) -> str | None:
         return f"{unit._called} lacks the ability {ability}. It has {owned}."
     if unit.has_used_ability:
         return f"{unit._called} has already used an ability this turn."
+    if reason := why_has_acted(match, unit):
+        return reason
     label = catalog.ability_label(ability)
     if unit.charges.get(ability) == 0:
         return f"{unit._called} has no charges of {label} left."
@@ -137,9 +141,10 @@ def _attack_refusal(match: Match, unit: Unit, attack: Attack) -> str | None:
     target = match.unit(attack.target)
     if unit.has_run:
         return skirmish.why_rushed(unit)
-    if why := skirmish.why_has_attacked(unit) or skirmish.why_not_a_foe(unit, target, "an attack"):
+    why = skirmish.why_has_attacked(unit) or why_has_acted(match, unit)
+    if why := why or skirmish.why_not_a_foe(unit, target, "an attack"):
         return why
-    gap, catalog = distance(unit.at, target.at), match.design.catalog
+    gap, catalog = match.design.board.distance(unit.at, target.at), match.design.catalog
     weapons = weapons_of(unit) if catalog.combat else (None,)
     if attack.weapon not in weapons:
         ways = listed((f"'{Attack(unit.id, target.id, each)}'" for each in weapons), "or")
@@ -160,7 +165,7 @@ def _attack_refusal(match: Match, unit: Unit, attack: Attack) -> str | None:
 def _aim_refusal(match: Match, use: Use) -> str | None:
     catalog, unit, where = match.design.catalog, match.unit(use.unit), tile_text(use.at)
     ability, label = catalog.abilities[use.ability], catalog.ability_label(use.ability)
-    if (gap := distance(unit.at, use.at)) > ability.range:
+    if (gap := match.design.board.distance(unit.at, use.at)) > ability.range:
         return f"{where} is out of range: it is {gap} away, and {label} reaches {ability.range}."
     if not _suits_target(match, unit, ability, use.at):
         occupant = match.unit_at(use.at)

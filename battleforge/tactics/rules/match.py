@@ -6,16 +6,18 @@ from typing import Literal
 
 from battleforge.core.drawing.pictured import Pictured
 from battleforge.core.errors import UsageError
+from battleforge.core.frozen import FrozenDict
 from battleforge.core.protocols import NO_SETUP, Setup
 from battleforge.core.supplied import supplied
 from battleforge.core.text.words import spelt_as, suggestion
 from battleforge.tactics.grid.board import Tile
+from battleforge.tactics.model.goals import GoalKind
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.actions import Action
 from battleforge.tactics.rules.events import Step
 from battleforge.tactics.rules.units import Unit
 
-Reason = Literal["eliminated", "objective", "round_limit", "mutual_defeat"]
+Reason = Literal["eliminated", "objective", "round_limit", "mutual_defeat", GoalKind]
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,6 +55,9 @@ class Match(Pictured):
     history: tuple[Action, ...] = ()
     log: tuple[str, ...] = ()
     dice_rolled: int = 0
+    points: Mapping[str, int] = FrozenDict()  # by team, towards a `score` goal
+    _order: tuple[str, ...] = ()  # the units, by initiative
+    _turn_of: str | None = None  # the unit, where a turn is one unit's and it has been picked
     _setup: Setup = field(default=NO_SETUP, compare=False)
     _steps: tuple[Step, ...] = field(default=(), compare=False)  # the log, for code to read
 
@@ -63,6 +68,16 @@ class Match(Pictured):
     @property
     def is_complete(self) -> bool:
         return self.is_over
+
+    @property
+    def active_units(self) -> tuple[str, ...]:
+        """The ids of those who may still act in this turn."""
+        return tuple(
+            unit.id
+            for unit in (() if self.is_over else self.units)
+            if unit.team == self.active_team and self._turn_of in (None, unit.id)
+            if unit.is_alive and unit.actions_left > 0
+        )
 
     def unit(self, unit_id: str) -> Unit:
         """The unit with this id, living or defeated."""

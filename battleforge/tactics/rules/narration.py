@@ -16,11 +16,12 @@ from battleforge.tactics.rules.events import (
     Held,
     Moved,
     Rolled,
+    Scored,
     Step,
     Struck,
     Triggered,
 )
-from battleforge.tactics.rules.goals import outcome_text
+from battleforge.tactics.rules.goal_text import outcome_text
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.units import Lasting
 
@@ -37,7 +38,7 @@ def step_text(step: Step, after: Match, called: Called = str, gap: str = " ") ->
     text = _action_text(step, own, after.design, called)
     for cause, sentence in _sentences(passages, step, after.design, called):
         text += (gap if isinstance(cause, Struck | Triggered) else " ") + sentence
-    return (f"{text}{gap}{outcome_text(after)}." if after.is_over else text).strip()
+    return (f"{text}{gap}{outcome_text(after, called)}." if after.is_over else text).strip()
 
 
 def opening_text(events: Iterable[Event], called: Called = str, gap: str = " ") -> str:
@@ -62,6 +63,10 @@ def _sentences(
             case Held():
                 tally = f"{cause.team}: {cause.rounds} of {scenario.victory.rounds}"
                 yield cause, f"{called(cause.unit)} holds the objective for {tally}."
+            case Scored():
+                needed = next(g.score for g in scenario.teams[cause.team].goals if g.score)
+                gain = counted(cause.gained, "point")
+                yield cause, f"Team {cause.team} gains {gain}: {cause.total} of {needed}."
             case _:
                 yield cause, f"Then {impacts_text(chain(*results), called)}."
 
@@ -104,7 +109,7 @@ def _passages(events: Iterable[Event]) -> list[Passage]:
 def _action_text(step: Step, impacts: list[Impact], scenario: Scenario, called: Called) -> str:
     action, catalog = step.action, scenario.catalog
     if isinstance(action, actions.End):
-        return f"Team {step.team} ends its turn."
+        return f"{called(step.turn_of) if step.turn_of else f'Team {step.team}'} ends its turn."
     impacts = worth_telling(impacts, scenario._programs.working_stats)
     unit, told = called(action.unit), impacts_text(impacts, called)
     match action:

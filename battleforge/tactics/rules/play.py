@@ -30,18 +30,18 @@ Outcome = tuple[Match, list[Event]]
 
 @supplies(Scenario.start)
 def start(scenario: Scenario, first: str | None = None, seed: int = 0) -> Match:
-    return turns.begin_turn(deployed_match(scenario, first, seed))[0]
+    return turns.begin_match(deployed_match(scenario, first, seed))[0]
 
 
 def opening_events(match: Match) -> list[Event]:
     """What the triggers of its first turn did, which belongs to no action."""
     if not match.design.catalog.triggers:
         return []
-    return turns.begin_turn(deployed_match(match.design, match.first, match.seed))[1]
+    return turns.begin_match(deployed_match(match.design, match.first, match.seed))[1]
 
 
 def deployed_match(scenario: Scenario, first: str | None = None, seed: int = 0) -> Match:
-    """Before the triggers of the first turn have run."""
+    """Before initiative is rolled, and before the triggers of the first turn have run."""
     require_valid(scenario)
     if first is None:
         first = scenario.first or scenario.team_ids[0]
@@ -51,14 +51,16 @@ def deployed_match(scenario: Scenario, first: str | None = None, seed: int = 0) 
             f"There is no team {first!r} to begin. {suggestion(first, scenario.teams)}"
         )
     tally = FrozenDict(dict.fromkeys(scenario.teams, 0))
-    return Match(scenario, checked_seed(seed), first, deployment(scenario), first, tally)
+    return Match(
+        scenario, checked_seed(seed), first, deployment(scenario), first, tally, points=tally
+    )
 
 
 @supplies(Match.apply)
 def apply(match: Match, action: Action | str) -> Match:
     action = checked_action(match, action)
     after, events = _act(match, action)
-    step = Step(match.active_team, action, tuple(events))
+    step = Step(match.active_team, action, tuple(events), turns.turn_owner(match))
     history, log = (*match.history, action), (*match.log, step_text(step, after))
     return replace(after, history=history, log=log, _steps=(*match._steps, step))
 
@@ -85,7 +87,7 @@ def _act(match: Match, action: Action) -> Outcome:
         return turns.end_turn(match)
     unit = match.unit(action.unit)
     stays_hidden = unit.is_hidden and isinstance(action, actions.Face)
-    unit = unit._with(actions_left=unit.actions_left - 1, is_hidden=stays_hidden)
+    match, unit = turns.spend_action(match, unit._with(is_hidden=stays_hidden), action)
     match action:
         case Move() | Run() | Charge():
             return _travel(match, unit, action)
@@ -108,7 +110,7 @@ def _travel(match: Match, unit: Unit, action: Move | Run | Charge) -> Outcome:
     play_free_strikes(result, unit.id, action.to)
     if result.units[unit.id].is_alive:
         arrive(result, action)
-    return goals.check_defeats(result.match), result.events
+    return goals.judged(result.match), result.events
 
 
 def arrive(result: Resolution, action: Move | Run | Charge) -> None:
@@ -152,4 +154,4 @@ def _shoot(match: Match, unit: Unit, shot: Shoot) -> Outcome:
 def _strike(match: Match, unit: Unit, action: Strike) -> Outcome:
     result = resolve(match._with_units([unit]), action)
     run_kill_triggers(result, first_event=0)
-    return goals.check_defeats(result.match), result.events
+    return goals.judged(result.match), result.events

@@ -4,19 +4,23 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from battleforge.core.text.words import listed, suggestion
-from battleforge.tactics.grid.board import Route, Tile, distance, reading_order, tile_text
+from battleforge.tactics.grid.board import Route, Tile, tile_text
 from battleforge.tactics.grid.sight import FACINGS, has_line, in_view, is_ahead
 from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.rules.actions import Charge, Face, Hide, Reveal, Run, Shoot, SkirmishAction
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.movement import routes, why_unreachable
+from battleforge.tactics.rules.movement import destinations, routes, why_unreachable
 from battleforge.tactics.rules.units import Unit
 
 SWITCHED_OFF = "That needs the skirmish rules. Set rules.skirmish to true in the catalog."
 
 
 def adjacent_enemies(match: Match, unit: Unit, tile: Tile) -> list[Unit]:
-    return [enemy for enemy in match.enemies_of(unit) if distance(tile, enemy.at) == 1]
+    return [
+        enemy
+        for enemy in match.enemies_of(unit)
+        if match.design.board.distance(tile, enemy.at) == 1
+    ]
 
 
 def seen_enemies(match: Match, unit: Unit) -> list[Unit]:
@@ -42,7 +46,7 @@ def dash_routes(match: Match, unit: Unit) -> dict[Tile, Route]:
 def skirmish_actions(match: Match, unit: Unit) -> Iterator[SkirmishAction]:
     """For a unit that can act."""
     if not why_cannot_dash(match, unit):
-        tiles = sorted(dash_routes(match, unit).keys() - {unit.at}, key=reading_order)
+        tiles = destinations(match, unit, arithmetic.DASH * unit.speed)
         beside = {
             enemy.id: set(match.design.board.within(enemy.at, 1))
             for enemy in match.enemies_of(unit)
@@ -61,7 +65,7 @@ def skirmish_actions(match: Match, unit: Unit) -> Iterator[SkirmishAction]:
         seen = seen_enemies(match, unit)
         for name, reach in missiles(match, unit).items():
             for enemy in _open_targets(match, unit, seen):
-                if distance(unit.at, enemy.at) <= reach:
+                if match.design.board.distance(unit.at, enemy.at) <= reach:
                     yield Shoot(unit.id, name, enemy.id)
 
 
@@ -139,7 +143,7 @@ def _run_refusal(match: Match, unit: Unit, tile: Tile) -> str | None:
 def _charge_refusal(match: Match, unit: Unit, enemy: Unit, tile: Tile) -> str | None:
     if reason := why_not_a_foe(unit, enemy, "a charge") or why_hidden(enemy):
         return reason
-    if distance(tile, enemy.at) != 1:
+    if match.design.board.distance(tile, enemy.at) != 1:
         return f"{tile_text(tile)} is not next to {enemy._called}, where a charge must end."
     return why_unreachable(match, unit, tile, arithmetic.DASH)
 
@@ -151,7 +155,9 @@ def shooting_faults(match: Match, unit: Unit) -> list[str]:
     faults += _shot_obstacles(match, unit)
     if not seen:
         faults.append(f"{unit._called} sees no enemy.")
-    elif reaches and (gap := min(distance(unit.at, each.at) for each in seen)) > max(reaches):
+    elif reaches and (
+        gap := min(match.design.board.distance(unit.at, each.at) for each in seen)
+    ) > max(reaches):
         faults.append(
             f"Nothing is in range: the nearest enemy that {unit._called} sees is {gap} away, "
             f"and it reaches {max(reaches)}."
@@ -169,8 +175,8 @@ def _shot_obstacles(match: Match, unit: Unit) -> list[str | None]:
 def _open_targets(match: Match, unit: Unit, seen: list[Unit]) -> list[Unit]:
     if not seen or not match.design.catalog.rules.closest_target:
         return seen
-    nearest = min(distance(unit.at, enemy.at) for enemy in seen)
-    return [enemy for enemy in seen if distance(unit.at, enemy.at) == nearest]
+    nearest = min(match.design.board.distance(unit.at, enemy.at) for enemy in seen)
+    return [enemy for enemy in seen if match.design.board.distance(unit.at, enemy.at) == nearest]
 
 
 def _shot_refusal(match: Match, unit: Unit, shot: Shoot) -> str | None:
@@ -187,7 +193,7 @@ def _shot_refusal(match: Match, unit: Unit, shot: Shoot) -> str | None:
         return f"{target._called} is outside {arc}."
     if not has_line(match.design.board, unit.at, target.at):
         return f"{target._called} is out of sight: the line from {unit._called} is blocked."
-    if (gap := distance(unit.at, target.at)) > (reach := reaches[shot.weapon]):
+    if (gap := match.design.board.distance(unit.at, target.at)) > (reach := reaches[shot.weapon]):
         label = match.design.catalog.weapon_label(shot.weapon)
         return f"{target._called} is out of range: it is {gap} away, and {label} reaches {reach}."
     if target not in (allowed := _open_targets(match, unit, seen_enemies(match, unit))):
@@ -207,7 +213,10 @@ class Odds(NamedTuple):
 
 def odds(match: Match, shot: Shoot) -> Odds:
     unit, target = match.unit(shot.unit), match.unit(shot.target)
-    weapon, gap = match.design.catalog.skirmish_weapons[shot.weapon], distance(unit.at, target.at)
+    weapon, gap = (
+        match.design.catalog.skirmish_weapons[shot.weapon],
+        match.design.board.distance(unit.at, target.at),
+    )
     assert weapon.to_hit is not None
     assert weapon.range is not None
     in_cover = match.design.board.terrain(target.at).cover

@@ -29,7 +29,7 @@ class Lasting(NamedTuple):
     turns: int | None
     source: EffectSource
     by: str  # the unit that gave it
-    clock: str  # the team at the start of whose turn it counts down
+    clock: str  # the unit: it counts down as that gets its actions, or would if it lived
 
 
 class Base(NamedTuple):

@@ -35,7 +35,11 @@ PICTURE_PART = 30_000  # letters; a cell holds 32,767
 _ANY = Column("value", object, lambda cell: cell, write=lambda cell: cell)
 KEY_AND_VALUE = (text_column("key", ""), _ANY)
 # The sheets with a row for each key.
-KEYED = {"rules": model_columns(Rules), "combat": model_columns(Combat)}
+_RULES = [
+    each._replace(may_be_absent=True) if each.key == "grid" else each
+    for each in model_columns(Rules)
+]
+KEYED = {"rules": _RULES, "combat": model_columns(Combat)}
 _FIXED = {
     "rules": KEY_AND_VALUE,
     "combat": (KEY_AND_VALUE[0], _ANY._replace(name="formula")),

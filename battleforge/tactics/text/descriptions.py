@@ -6,7 +6,7 @@ from battleforge.core.model.own_stats import OwnValue
 from battleforge.core.supplied import supplies
 from battleforge.tactics.grid.terrain import Terrain
 from battleforge.tactics.model.catalog import IDLE_STATS, Catalog
-from battleforge.tactics.rules.goals import outcome_text
+from battleforge.tactics.rules.goal_text import outcome_text
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.text.effect_text import own_stats_text
 

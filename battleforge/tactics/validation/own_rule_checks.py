@@ -14,7 +14,7 @@ from battleforge.formulas.vocabulary import DEFAULT, Vocabulary, Word, Words
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.limits import MAX_NUMBER, MAX_OWN_STATS, MAX_TRIGGERS
 from battleforge.tactics.model.own_rules import STAT_KINDS
-from battleforge.tactics.model.programs import DAMAGE, Programs
+from battleforge.tactics.model.programs import DAMAGE, LOCAL_NAMES, Programs
 
 _IDS = ("id", "archetype")
 
@@ -23,6 +23,17 @@ def own_rule_violations(catalog: Catalog, programs: Programs) -> Violations:
     if catalog.combat and catalog.rules.skirmish:
         problem = "is true, but [combat] replaces those rules. Remove one of the two."
         yield fault_at("conflicting_rules", "rules.skirmish", problem)
+    for key, value, usual in (
+        ("rules.grid", catalog.rules.grid, "square"),
+        ("turn.actions", catalog.turn.actions, "any_two"),
+        ("turn.order", catalog.turn.order, "sides"),
+    ):
+        if catalog.rules.skirmish and value != usual:
+            problem = (
+                f"is {value!r}, but the skirmish rules need {usual!r}. Change it back, or set "
+                "rules.skirmish to false."
+            )
+            yield fault_at("conflicting_rules", key, problem)
     for kind in STAT_KINDS:
         declared = getattr(catalog.stats, kind)
         yield from _few_enough(f"stats.{kind}", len(declared), MAX_OWN_STATS)
@@ -35,7 +46,7 @@ def own_rule_violations(catalog: Catalog, programs: Programs) -> Violations:
         for name, entry in getattr(catalog, table).items():
             yield from own_numbers(f"{table}.{name}", entry)
     for name, numbers in catalog.own_tables.items():
-        if programs.words.is_reserved(name) or name == DAMAGE:
+        if programs.words.is_reserved(name) or name in LOCAL_NAMES:
             problem = "takes a name that already means something in formulas. Rename it."
             yield fault_at("reserved_name", f"tables.{name}", problem)
         for path, number in cells(numbers, ("tables", name)):

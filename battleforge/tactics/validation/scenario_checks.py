@@ -1,23 +1,24 @@
 """The rules that a scenario must keep to be playable."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from itertools import combinations, islice
 
 from battleforge.core.errors import violation
 from battleforge.core.model.checks import Violations, repeated, within
 from battleforge.core.model.targets import target_violations
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, listed, suggestion
-from battleforge.tactics.grid.board import Tile, reading_order, tile_text
+from battleforge.tactics.grid.board import Tile, tile_text
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.entries import floor_of
 from battleforge.tactics.model.limits import MAX_BOARD_SIDE, MAX_NUMBER, MAX_ROUNDS
 from battleforge.tactics.model.scenario import Placement, Scenario
+from battleforge.tactics.validation.access import Access
 from battleforge.tactics.validation.catalog_checks import KIT, catalog_violations, no_repeats
+from battleforge.tactics.validation.goal_checks import behaviour_violations, goal_violations
+from battleforge.tactics.validation.ground_checks import ground_violations
 
 # A draft this far past the limits has been told so, and the checks that it is spared are slow.
-LONGEST_SIDE_SEARCHED, MOST_ZONES_COMPARED = 4 * MAX_BOARD_SIDE, 16
+LONGEST_SIDE_SEARCHED = 4 * MAX_BOARD_SIDE
 
 
 @supplies(Scenario._find_violations)
@@ -28,16 +29,16 @@ def scenario_violations(scenario: Scenario) -> Violations:
         message = f"first is {scenario.first!r}, but there is no such team. "
         advice = suggestion(scenario.first, scenario.teams)
         yield violation("unknown_reference", message + advice, path="first")
-    yield from target_violations(scenario.targets, scenario.metrics)
+    yield from target_violations(scenario.targets, scenario.possible_metrics)
     yield from _board_size(scenario)
     yield from _teams(scenario)
     yield from _units(scenario)
+    yield from behaviour_violations(scenario)
     if max(scenario.board.width, scenario.board.height) > LONGEST_SIDE_SEARCHED:
         return
-    zones = {name: team.zone_tiles(scenario.board) for name, team in scenario.teams.items()}
-    yield from _zones(scenario, zones)
-    by_condition = {"hold_objective": _hold_objective, "eliminate_all": _eliminate_all}
-    yield from by_condition[scenario.victory.condition](scenario, zones)
+    access = Access(scenario)
+    yield from ground_violations(scenario, access)
+    yield from goal_violations(scenario, access)
 
 
 def _board_size(scenario: Scenario) -> Violations:
@@ -125,78 +126,3 @@ def _unit(catalog: Catalog, unit: Placement) -> Violations:
                     f"Remove it, or add it to archetypes.{unit.archetype}.{table}."
                 )
                 yield violation(f"{noun}_not_allowed", message, unit=unit.id, **{noun: each})
-
-
-def _in_order(tiles: Iterable[Tile]) -> tuple[tuple[Tile, ...], str]:
-    ordered = tuple(sorted(tiles, key=reading_order))
-    return ordered, listed(f"({tile_text(tile)})" for tile in ordered)
-
-
-def _zones(scenario: Scenario, zones: dict[str, set[Tile]]) -> Violations:
-    board = scenario.board
-    for name, team in scenario.teams.items():
-        if not team.zone:
-            message = f"The zone of team {name} has no tile. Add one, or a rectangle."
-            yield violation("zone_empty", message, team=name)
-        corners = {corner for a in team.zone for corner in ((a[0], a[1]), (a[-2], a[-1]))}
-        tiles, where = _in_order(corner for corner in corners if corner not in board)
-        if tiles:
-            message = (
-                f"The zone of team {name} leaves the board at {where}. "
-                f"The last tile is {board.width - 1},{board.height - 1}."
-            )
-            yield violation("zone_off_board", message, team=name, tiles=tiles)
-        tiles, where = _in_order(t for t in zones[name] if not board.terrain(t).is_passable)
-        if tiles:
-            message = (
-                f"The zone of team {name} covers impassable terrain at {where}. "
-                "Change the map or the zone."
-            )
-            yield violation("zone_impassable", message, team=name, tiles=tiles)
-    for one, other in combinations(islice(zones, MOST_ZONES_COMPARED), 2):
-        tiles, where = _in_order(zones[one] & zones[other])
-        if tiles:
-            message = f"The zones of {one} and {other} share {where}. Move them apart."
-            yield violation("zone_overlap", message, teams=(one, other), tiles=tiles)
-
-
-def _hold_objective(scenario: Scenario, zones: dict[str, set[Tile]]) -> Violations:
-    board, objective, rounds = scenario.board, scenario.victory.objective, scenario.victory.rounds
-    if rounds is None or rounds < 1:
-        found = "not set" if rounds is None else rounds
-        message = f"victory.rounds is {found}, but hold_objective needs at least 1."
-        yield violation("hold_rounds", message, path="victory.rounds", value=rounds)
-    else:
-        yield from within("victory.rounds", rounds, 1, MAX_ROUNDS)
-    if objective is None:
-        message = "hold_objective needs an objective. Add `objective = [x, y]` to [victory]."
-        yield violation("objective_count", message, path="victory.objective")
-        return
-    subject = f"The objective at {tile_text(objective)}"
-    if objective not in board:
-        message = f"{subject} is off the {board.width}x{board.height} board. Move it."
-        yield violation("objective_off_board", message, tiles=(objective,))
-    elif not board.terrain(objective).is_passable:
-        message = f"{subject} is on {board.terrain_id(objective)}, which is impassable. Move it."
-        yield violation("objective_impassable", message, tiles=(objective,))
-    else:
-        connected = board.routes([objective])
-        for name, zone in zones.items():
-            if zone and zone.isdisjoint(connected):
-                message = f"{subject} cannot be reached from the zone of team {name}. Open a path."
-                yield violation("objective_unreachable", message, team=name, tiles=(objective,))
-
-
-def _eliminate_all(scenario: Scenario, zones: dict[str, set[Tile]]) -> Violations:
-    board, victory = scenario.board, scenario.victory
-    if victory.objective is not None:
-        message = "eliminate_all has no objective. Remove victory.objective, or use hold_objective."
-        yield violation("objective_count", message, tiles=(victory.objective,))
-    if victory.rounds is not None and victory.rounds < 1:
-        message = f"victory.rounds is {victory.rounds}. Remove it: eliminate_all does not use it."
-        yield violation("hold_rounds", message, path="victory.rounds", value=victory.rounds)
-    if len(zones) == 2 and all(zones.values()):
-        (one, start), (other, goal) = zones.items()
-        if goal.isdisjoint(board.routes(t for t in start if board.terrain(t).is_passable)):
-            message = f"No passable path joins the zones of {one} and {other}. Open one."
-            yield violation("teams_disconnected", message, teams=(one, other))

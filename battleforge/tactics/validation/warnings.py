@@ -1,20 +1,22 @@
 """Warnings: what a catalog or a scenario allows, but can never happen or be used."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from battleforge.core.model.checks import Violations, fault_at, lookalikes
 from battleforge.core.model.targets import target_warnings
 from battleforge.core.supplied import supplies
-from battleforge.core.text.words import counted
 from battleforge.formulas.tree import Arithmetic, Program, SetName, SetStat, Stat
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.effects import SHOVES, Effect
 from battleforge.tactics.model.entries import Ability, Weapon
-from battleforge.tactics.model.programs import DAMAGE, Programs
+from battleforge.tactics.model.programs import COST, DAMAGE, INITIATIVE, Programs
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.rules.units import Unit, deployment
+from battleforge.tactics.validation.access import Access
 from battleforge.tactics.validation.catalog_checks import KIT
+from battleforge.tactics.validation.goal_checks import behaviour_warnings, goal_warnings
+from battleforge.tactics.validation.ground_checks import ground_warnings
 from battleforge.tactics.validation.own_rule_checks import own_rule_warnings
 
 NEAREST_SHOT = 2  # a unit beside an enemy is engaged, and cannot shoot
@@ -22,11 +24,16 @@ NEAREST_SHOT = 2  # a unit beside an enemy is engaged, and cannot shoot
 
 @supplies(Catalog._find_warnings)
 def _lone_catalog_warnings(catalog: Catalog) -> Violations:
-    return catalog_warnings(catalog, catalog._programs)
+    return catalog_warnings(catalog, catalog._programs, catalog.passable)
 
 
-def catalog_warnings(catalog: Catalog, programs: Programs) -> Violations:
+def catalog_warnings(catalog: Catalog, programs: Programs, passable: Sequence[str]) -> Violations:
     yield from own_rule_warnings(programs)
+    if catalog.turn.initiative is not None and catalog.turn.order != "initiative":
+        problem = (
+            f"is unused: the order is {catalog.turn.order!r}. Change turn.order, or remove it."
+        )
+        yield fault_at("never_used", INITIATIVE, problem)
     for name, ability in catalog.abilities.items():
         yield from _ability(name, ability, programs)
     for name, weapon in catalog.skirmish_weapons.items():
@@ -41,7 +48,7 @@ def catalog_warnings(catalog: Catalog, programs: Programs) -> Violations:
             yield fault_at("never_used", f"{table}.{name}", problem)
     for name, terrain in catalog.terrain.items():
         for key in ("defense", "cover"):
-            if getattr(terrain, key) and not terrain.is_passable:
+            if getattr(terrain, key) and name not in passable:
                 problem = (
                     f"helps only a unit that stands there, but {name} is impassable. "
                     f"Give it a move_cost, or remove `{key}`."
@@ -169,49 +176,20 @@ def _effect(path: str, effect: Effect) -> Violations:
 @supplies(Scenario._find_warnings)
 def scenario_warnings(scenario: Scenario) -> Violations:
     """Those about its units wait until it is valid."""
-    yield from catalog_warnings(scenario.catalog, scenario._programs)
+    yield from catalog_warnings(scenario.catalog, scenario._programs, scenario.passable)
     yield from target_warnings(scenario.targets, scenario.team_ids, scenario.max_rounds)
     yield from lookalikes("teams", scenario.teams)
     yield from lookalikes("units", [unit.id for _, unit in scenario.placements()])
+    yield from behaviour_warnings(scenario)
+    if scenario.first is not None and not scenario.has_starter:
+        problem = "is set, but initiative decides who begins. Remove it."
+        yield fault_at("never_used", "first", problem)
     if not scenario.validate():
-        units = deployment(scenario)
-        yield from _victory(scenario, units)
+        units, access = deployment(scenario), Access(scenario, heeds_speed=True)
+        yield from ground_warnings(scenario, access)
+        yield from goal_warnings(scenario, access)
         yield from _weapons_carried(scenario.catalog, units)
-        yield from _ground(scenario, units)
-
-
-def _effects_of(catalog: Catalog, units: Sequence[Unit]) -> Iterator[Effect]:
-    for unit in units:
-        for name in unit.abilities:
-            yield from catalog.abilities[name].working_effects
-        for name in unit.weapons if catalog.rules.skirmish else ():
-            yield from catalog.skirmish_weapons[name].effects
-
-
-def _has_other_ways_to_move(catalog: Catalog, units: Sequence[Unit]) -> bool:
-    return "speed" in catalog._programs.sets() or any(
-        each.value > 0 and each.type in (*SHOVES, "change_speed")
-        for each in _effects_of(catalog, units)
-    )
-
-
-def _victory(scenario: Scenario, units: Sequence[Unit]) -> Violations:
-    victory = scenario.victory
-    if victory.rounds is not None and victory.objective is None:
-        problem = "is set, but eliminate_all has nothing to hold. Remove it, or use hold_objective."
-        yield fault_at("never_used", "victory.rounds", problem)
-    elif victory.rounds is not None and victory.rounds > scenario.max_rounds:
-        problem = (
-            f"is {victory.rounds}, but a match ends after {counted(scenario.max_rounds, 'round')}, "
-            "so the objective never wins. Lower it, or raise max_rounds."
-        )
-        yield fault_at("cannot_win", "victory.rounds", problem)
-    if victory.objective is None or _has_other_ways_to_move(scenario.catalog, units):
-        return
-    for team in scenario.teams:
-        if not any(u.speed or u.at == victory.objective for u in units if u.team == team):
-            problem = "has only units of speed 0, so it can never hold the objective. Let one move."
-            yield fault_at("cannot_win", f"teams.{team}", problem)
+        yield from _dear_terrain(scenario, units, access)
 
 
 def _weapons_carried(catalog: Catalog, units: Sequence[Unit]) -> Violations:
@@ -232,20 +210,25 @@ def _weapons_carried(catalog: Catalog, units: Sequence[Unit]) -> Violations:
                 yield fault_at("never_used", f"units.{unit.id}.weapons", problem)
 
 
-def _ground(scenario: Scenario, units: Sequence[Unit]) -> Violations:
-    catalog, fastest = scenario.catalog, max(unit.speed for unit in units)
-    if _has_other_ways_to_move(catalog, units):
-        return
-    if fastest == 0:
+def _dear_terrain(scenario: Scenario, units: Sequence[Unit], access: Access) -> Violations:
+    if not any(map(access.longest_move, units)):
         yield fault_at(
             "never_used", "units", "all have speed 0, so nobody ever moves. Give one a speed."
         )
         return
-    longest_move = fastest * (arithmetic.DASH if catalog.rules.skirmish else 1)
-    for name, terrain in catalog.terrain.items():
-        if terrain.symbol in scenario.map and (terrain.move_cost or 0) > longest_move:
-            problem = (
-                f"is {terrain.move_cost}, but no unit here can pay more than {longest_move} in one "
-                "move, so none can enter it. Lower it, or raise a unit's speed."
+    for name in scenario.board.terrain_ids:
+        prices = [
+            (costs[name], access.longest_move(unit))
+            for unit in units
+            if name in (costs := scenario.entry_costs[unit.id])
+        ]
+        if prices and all(cost > budget for cost, budget in prices):
+            cost, budget = min(prices, key=lambda each: each[0] - each[1])
+            path, problem = f"terrain.{name}.move_cost", f"is {cost}, but no unit here"
+            if scenario.catalog.movement.cost is not None:
+                path, problem = COST, f"is {cost} or more for {name}, but no unit with that cost"
+            problem += (
+                f" can pay more than {budget} in one move, so none can enter it. Lower it, or "
+                "raise a unit's speed."
             )
-            yield fault_at("never_used", f"terrain.{name}.move_cost", problem)
+            yield fault_at("never_used", path, problem)

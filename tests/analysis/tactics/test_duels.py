@@ -58,7 +58,7 @@ def played_out(catalog, attacker, weapon, defender, reply, terrain, distance, se
         for name, held in ((attacker, weapon), (defender, reply))
     ]
     start = staged(catalog, *fighters, distance)
-    match, _ = turns.begin_turn(replace(start, seed=seed))
+    match, _ = turns.begin_match(replace(start, seed=seed))
     while not match.is_over:
         own, other = sorted(match.units, key=lambda unit: unit.team != match.active_team)
         action = attack_with(catalog, own.weapons[0], own.id, other.id)

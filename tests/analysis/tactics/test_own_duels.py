@@ -97,7 +97,7 @@ def test_triggers_statuses_and_rounds_count_as_in_real_matches(one, weapon, othe
     attacks = {ATTACKER: Attack(ATTACKER, DEFENDER, weapon)}
     attacks[DEFENDER] = Attack(DEFENDER, ATTACKER, reply)
     for seed in range(n):
-        match, _ = turns.begin_turn(replace(start, seed=seed))
+        match, _ = turns.begin_match(replace(start, seed=seed))
         while not match.is_over:
             match = match.apply(attacks[match.active_team])
             match = match if match.is_over else match.apply("end")

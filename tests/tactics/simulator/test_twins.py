@@ -11,7 +11,7 @@ import battleforge as bf
 from battleforge.compiler.jit import compiled
 from battleforge.compiler.pipeline import Pipeline
 from battleforge.compiler.references import by_reference
-from battleforge.tactics.grid.board import distance
+from battleforge.tactics.grid.grids import SQUARE
 from battleforge.tactics.model.limits import (
     MAX_BOARD_SIDE,
     MAX_EFFECTS,
@@ -127,7 +127,7 @@ def aggressive_choice(match, legal, rng):
     goals = [each.at for each in match.units if each.is_alive and each.team != match.active_team]
     goal = match.design.victory.objective or rng.choice(goals)
     moves = [action for action in sample if isinstance(action, Move)]
-    return min(moves, key=lambda move: distance(move.to, goal), default=End())
+    return min(moves, key=lambda move: SQUARE.distance(move.to, goal), default=End())
 
 
 def assert_same_state(state, expected, actions):

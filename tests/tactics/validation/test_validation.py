@@ -70,7 +70,7 @@ BROKEN = [
     ("objective_off_board", {**HOLD, "victory.objective": [8, 0]}, "8,0"),
     ("objective_impassable", {**HOLD, "victory.objective": [3, 3]}, "3,3"),
     ("objective_unreachable", {**HOLD, "map": WALLED, "victory.objective": [0, 2]}, "blue"),
-    ("teams_disconnected", {"map": WALLED}, "red and blue"),
+    ("teams_disconnected", {"map": WALLED, "archetypes.striker.abilities": []}, "red and blue"),
 ]
 
 

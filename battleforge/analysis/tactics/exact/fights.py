@@ -118,7 +118,7 @@ class Fights:
     def _begin(self, ways: Ways, number: int) -> Ways:
         def begun(match: Match, rolls: Rolls) -> Resolution:
             state, team = Resolution(match, rolls), match.active_team
-            state.start_turn(team)
+            state.count_down([team])
             state.units[team] = state.units[team]._with(bonus=0)
             run_team_triggers(state, "turn_start", team)
             return state

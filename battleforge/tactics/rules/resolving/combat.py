@@ -1,7 +1,6 @@
 """What an attack, a hit or an ability does to every unit. Previews and the rules both use it."""
 
 from battleforge.formulas.evaluation import Rolls
-from battleforge.tactics.grid.board import distance
 from battleforge.tactics.rules.actions import Attack, Shoot, Strike, Use
 from battleforge.tactics.rules.effects import Impact
 from battleforge.tactics.rules.match import Match
@@ -43,7 +42,7 @@ def play_strike(result: Resolution, action: Strike) -> None:
 
 def units_in_area(match: Match, use: Use) -> list[Unit]:
     radius = match.design.catalog.abilities[use.ability].radius
-    return [unit for unit in match.units if distance(unit.at, use.at) <= radius]
+    return [unit for unit in match.units if match.design.board.distance(unit.at, use.at) <= radius]
 
 
 def impacts(match: Match, action: Strike) -> list[Impact]:

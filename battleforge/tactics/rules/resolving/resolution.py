@@ -1,6 +1,6 @@
 """The units of a match as hits, effects and scripts fall on them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 
 from battleforge.formulas.evaluation import Rolls, Scene, run
@@ -19,7 +19,7 @@ from battleforge.tactics.rules.effects import (
 )
 from battleforge.tactics.rules.events import Event
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.resolving.scenes import Roles, scene_for
+from battleforge.tactics.rules.resolving.scenes import Roles, costs_now, scene_for
 from battleforge.tactics.rules.units import EffectSource, Unit
 
 
@@ -89,16 +89,19 @@ class Resolution:
             elif unit.is_alive:  # the giver may have fallen by its own script
                 self.run_script(self.design._programs.scripts[source], Roles(giver.id, unit.id))
 
-    def start_turn(self, team: str) -> None:
+    def count_down(self, clocks: Container[str]) -> None:
+        """The lasting effects that go by these units."""
         for unit_id in [unit.id for unit in self.units.values() if unit.lasting]:
-            self.units[unit_id], impacts = as_turn_starts(self.units[unit_id], team)
+            self.units[unit_id], impacts = as_turn_starts(self.units[unit_id], clocks)
             for impact in impacts:
                 self._credit(impact)
 
     def _shove(self, giver: Unit, effect: Effect, reached: Sequence[Unit], origin: Tile) -> None:
         occupied = [unit.at for unit in self.units.values() if unit.is_alive]
         tiles = effect.value if effect.type == "push" else -effect.value
-        ends = landings(self._board, (unit.at for unit in reached), occupied, origin, tiles)
+        units, number = self.units.values(), self._match.round
+        movers = {unit.at: costs_now(self.design, units, unit.id, number) for unit in reached}
+        ends = landings(self._board, movers, occupied, origin, tiles)
         for unit in reached:
             end = ends[unit.at]
             moved = unit._with(at=end, is_hidden=unit.is_hidden and end == unit.at)

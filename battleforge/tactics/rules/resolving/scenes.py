@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from battleforge.formulas.evaluation import Entry, Rolls, Scene
 from battleforge.formulas.tree import Program
-from battleforge.tactics.grid.board import Board, distance
+from battleforge.tactics.grid.board import Board, Costs
 from battleforge.tactics.grid.sight import has_line
+from battleforge.tactics.model.entry_costs import costs_in
 from battleforge.tactics.model.programs import NO_WEAPON
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.units import Unit
@@ -31,7 +32,7 @@ class _Distances(NamedTuple):
     board: Board
 
     def distance(self, one: Entry, other: Entry) -> int:
-        return distance(one["at"], other["at"])
+        return self.board.distance(one["at"], other["at"])
 
     def sees(self, one: Entry, other: Entry) -> bool:
         return has_line(self.board, one["at"], other["at"])
@@ -65,8 +66,6 @@ def scene_for(
 
 
 def unit_entry(design: Scenario, unit: Unit) -> Entry:
-    name, ground = design.board.terrain_id(unit.at), design.board.terrain(unit.at)
-    terrain = {"id": name, "defense": ground.defense, "cover": ground.cover}
     return {
         **unit.stats,
         "id": unit.id,
@@ -78,5 +77,13 @@ def unit_entry(design: Scenario, unit: Unit) -> Entry:
         "defense": unit.defense,
         "speed": unit.speed,
         "moved": unit.has_moved or unit.has_run or unit.has_charged,
-        "terrain": design.catalog.own_stats("terrain", name) | terrain,
+        "terrain": design.catalog.terrain_entry(design.board.terrain_id(unit.at)),
     }
+
+
+def costs_now(design: Scenario, units: Iterable[Unit], unit_id: str, round_number: int) -> Costs:
+    """What this unit would pay for each terrain of the map, in a move that began now."""
+    if (cost := design._programs.cost) is None:
+        return design.board.listed_costs
+    scene = scene_for(cost, Roles(unit_id), design, units, round_number)
+    return costs_in(scene, cost, map(design.catalog.terrain_entry, design.board.terrain_ids))

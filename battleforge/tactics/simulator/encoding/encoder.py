@@ -154,7 +154,7 @@ class Encoding:
                     each.turns or NONE,
                     self._tables.sources[each.source],
                     ids.index(each.by),
-                    self.scenario.team_ids.index(each.clock),
+                    self.scenario.team_ids.index(match.unit(each.clock).team),
                 )
         return rows
 

@@ -4,7 +4,6 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from battleforge.tactics.grid.board import distance
 from battleforge.tactics.odds.attacks import odds_of
 from battleforge.tactics.odds.foresight import after_travel, free_strikes
 from battleforge.tactics.rules.actions import Action, Attack, Move
@@ -111,6 +110,8 @@ class Choices:
     def _situation(self, move: Move, attack: Attack) -> object:
         """Tiles that share it are likely to give the same odds."""
         others = (each for each in self.match.units if each.is_alive and each.id != move.unit)
-        beside = tuple(each.id for each in others if distance(each.at, move.to) == 1)
-        gap = distance(move.to, self.match.unit(attack.target).at)
+        beside = tuple(
+            each.id for each in others if self.match.design.board.distance(each.at, move.to) == 1
+        )
+        gap = self.match.design.board.distance(move.to, self.match.unit(attack.target).at)
         return self.match.design.board.terrain_id(move.to), gap, beside

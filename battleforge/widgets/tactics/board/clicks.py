@@ -2,7 +2,7 @@
 
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.text.words import listed
-from battleforge.tactics.grid.board import Tile, distance
+from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.grid.sight import facing_towards
 from battleforge.tactics.odds.foresight import foreseen
 from battleforge.tactics.rules import skirmish
@@ -102,7 +102,11 @@ def _shot_value(match: Match, shot: Shoot) -> tuple[float, float]:
 
 def _closing_in(match: Match, unit: Unit, enemy: Unit, legal: list[Action]) -> Plan:
     """With one action left, only a charge at that enemy is worth making without the attack."""
-    ways = [a for a in legal if isinstance(a, Move | Charge) and distance(a.to, enemy.at) == 1]
+    ways = [
+        a
+        for a in legal
+        if isinstance(a, Move | Charge) and match.design.board.distance(a.to, enemy.at) == 1
+    ]
     charges = [way for way in ways if isinstance(way, Charge) and way.target == enemy.id]
     if not ways or unit.has_attacked:
         return ()
@@ -133,7 +137,7 @@ def _why_cannot_close_in(match: Match, unit: Unit, enemy: Unit) -> str:
     costs = [
         route.cost
         for tile, route in routes(match, unit, float("inf")).items()
-        if distance(tile, enemy.at) == 1
+        if match.design.board.distance(tile, enemy.at) == 1
     ]
     if not costs:
         return f"{enemy._called} is out of reach: every way to a tile beside it is blocked."

@@ -9,7 +9,7 @@ from battleforge.tactics.grid.board import Tile, tile_text
 from battleforge.tactics.odds.foresight import Foreseen, after_travel, foreseen, free_strikes
 from battleforge.tactics.rules.actions import Action, Attack, Charge, Face, Move, Run, Shoot, Use
 from battleforge.tactics.rules.arithmetic import DASH
-from battleforge.tactics.rules.goals import outcome_text
+from battleforge.tactics.rules.goal_text import outcome_text
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.narration import impacts_text, weapon_words, with_weapon
 from battleforge.tactics.rules.skirmish import dash_routes, missiles, odds, seen_enemies

@@ -9,7 +9,7 @@ from battleforge.core.text.words import counted
 from battleforge.tactics.picture.marks import mark_of
 from battleforge.tactics.rules.actions import End
 from battleforge.tactics.rules.events import Triggered
-from battleforge.tactics.rules.goals import goal_text, outcome_text
+from battleforge.tactics.rules.goal_text import goal_text, outcome_text
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.narration import lasting_text, weapon_words
 from battleforge.tactics.rules.units import Unit, changed_stats
