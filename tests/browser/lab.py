@@ -8,7 +8,7 @@ import nbformat
 from PIL import Image
 from playwright.sync_api import expect
 
-from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.picture.layout import Layout
 from battleforge.tactics.rules.actions import Attack, End, Move
 from battleforge.tactics.text.story import told_log
 from tests.support import ROOT
@@ -174,7 +174,7 @@ class Lab:
 
 class BoardPage:
     def __init__(self, lab, scenario):
-        self.page, self.grid = lab.page, Grid.of(scenario.board)
+        self.page, self.layout = lab.page, Layout.of(scenario.board)
         self.root = lab.page.locator(".bf-board")
         self.canvas = self.root.locator("canvas")
         self.status = self.root.locator(".bf-message")
@@ -193,8 +193,8 @@ class BoardPage:
         )
 
     def position(self, tile):
-        scale = self.canvas.bounding_box()["width"] / self.grid.picture_width
-        return {axis: at * scale for axis, at in zip("xy", self.grid.point(tile), strict=True)}
+        scale = self.canvas.bounding_box()["width"] / self.layout.picture_width
+        return {axis: at * scale for axis, at in zip("xy", self.layout.point(tile), strict=True)}
 
     def point(self, tile):
         box, position = self.canvas.bounding_box(), self.position(tile)
@@ -217,7 +217,7 @@ class BoardPage:
         wanted = tuple(bytes.fromhex(colour[1:]))
         for _ in range(100):
             image = Image.open(BytesIO(self.canvas.screenshot())).convert("RGB")
-            if (found := image.getpixel(self.grid.point(tile, 0.5, 0.22))) == wanted:
+            if (found := image.getpixel(self.layout.point(tile, 0.5, 0.22))) == wanted:
                 return
             self.page.wait_for_timeout(100)
         raise AssertionError(f"tile {tile} is {found}, not {wanted}")

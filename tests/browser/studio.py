@@ -44,7 +44,7 @@ class StudioPage:
     def point(self, tile):
         box = self.canvas.bounding_box()
         scale = box["width"] / self.frame.size[0]
-        x, y = self.frame.grid.point(tile)
+        x, y = self.frame.layout.point(tile)
         return box["x"] + x * scale, box["y"] + y * scale
 
     def drag(self, start, *through):
@@ -97,7 +97,7 @@ class StudioPage:
 
     def wait_for_colour(self, tile, colour):
         """Just above the middle of a tile."""
-        x, y = (round(2 * at) for at in self.frame.grid.point(tile, 0.5, 0.3))
+        x, y = (round(2 * at) for at in self.frame.layout.point(tile, 0.5, 0.3))
         self.page.wait_for_function(
             """([x, y, wanted]) => {
                 const context = document.querySelector('.bf-map canvas').getContext('2d');

@@ -4,7 +4,7 @@ from html import unescape
 
 from ipywidgets import Button
 
-from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.picture.layout import Layout
 from battleforge.widgets.canvas import DENSITY
 
 
@@ -17,7 +17,7 @@ class Hands:
             yield from [child] if isinstance(child, kind) else self.widgets(kind, child)
 
     def send(self, event, tile):
-        x, y = Grid.of(self.board.match.design.board).point(tile)
+        x, y = Layout.of(self.board.match.design.board).point(tile)
         content = {"event": event, "x": x * DENSITY, "y": y * DENSITY}
         self.board._canvas._handle_frontend_event(None, content, [])
 

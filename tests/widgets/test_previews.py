@@ -13,7 +13,7 @@ from battleforge.cards.picture.fight import fight_picture
 from battleforge.core.drawing import shapes
 from battleforge.tactics.grid.board import tile_text
 from battleforge.tactics.grid.grids import SQUARE
-from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.picture.layout import Layout
 from battleforge.tactics.rules.effects import Impact
 from battleforge.tactics.rules.events import Rolled
 from battleforge.tactics.rules.narration import impacts_text
@@ -148,14 +148,14 @@ def can_be_hit(match, fighter, enemy):
 
 def check_a_click(playtest, tile):
     """The words and marks before a click, against what it did."""
-    before, grid = playtest.match, Grid.of(playtest.match.design.board)
+    before, layout = playtest.match, Layout.of(playtest.match.design.board)
     fighter, order, other = playtest.selected, playtest.order, before.unit_at(tile)
     playtest.hover = None
     drawn = playtest_picture(playtest).shapes
     marks = [s for s in drawn if isinstance(s, shapes.Rect) and s.style.stroke == HIT]
-    is_marked = tile in {grid.tile_at(mark.x, mark.y) for mark in marks}
+    is_marked = tile in {layout.tile_at(mark.x, mark.y) for mark in marks}
     chances = [s for s in drawn if isinstance(s, shapes.Text) and s.text.endswith("%")]
-    badge = [each.text for each in chances if grid.tile_at(each.x, each.y + 2) == tile]
+    badge = [each.text for each in chances if layout.tile_at(each.x, each.y + 2) == tile]
     playtest.hover = tile
     hint, refusal = hints.hint(playtest), None
     said = " ".join(

@@ -13,23 +13,23 @@ from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.grid.terrain import Terrain
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.picture.layout import Layout
 
 FAINT = palette.INK + "38"
 
 
-def _nothing(grid: Grid, tile: Tile) -> Iterator[Shape]:
+def _nothing(layout: Layout, tile: Tile) -> Iterator[Shape]:
     return iter(())
 
 
-def _trees(grid: Grid, tile: Tile) -> Iterator[Shape]:
+def _trees(layout: Layout, tile: Tile) -> Iterator[Shape]:
     for x, y, colour in ((0.66, 0.1, "#4c8050"), (0.34, 0.26, "#356b42")):
         half = [(0.13, 0.26), (0.07, 0.26), (0.2, 0.52), (0.035, 0.52), (0.035, 0.63)]
         outline = [(0.0, 0.0), *half, *((-across, down) for across, down in reversed(half))]
-        yield Polygon(grid.points(tile, ((x + a, y + d) for a, d in outline)), Style(colour))
+        yield Polygon(layout.points(tile, ((x + a, y + d) for a, d in outline)), Style(colour))
 
 
-def _rocks(grid: Grid, tile: Tile) -> Iterator[Shape]:
+def _rocks(layout: Layout, tile: Tile) -> Iterator[Shape]:
     rock = ((-1, 0.6), (-0.7, -0.4), (0.1, -0.8), (0.8, -0.2), (1, 0.6))
     for x, y, size, colour in (
         (0.32, 0.66, 0.2, "#94805c"),
@@ -37,43 +37,45 @@ def _rocks(grid: Grid, tile: Tile) -> Iterator[Shape]:
         (0.74, 0.76, 0.09, "#a38f69"),
     ):
         corners = ((x + across * size, y + down * size) for across, down in rock)
-        yield Polygon(grid.points(tile, corners), Style(colour))
+        yield Polygon(layout.points(tile, corners), Style(colour))
 
 
-def _waves(grid: Grid, tile: Tile) -> Iterator[Shape]:
+def _waves(layout: Layout, tile: Tile) -> Iterator[Shape]:
     for x, y in ((0.14, 0.34), (0.4, 0.68)):
         wave = ((x + step * 0.058, y + 0.035 * math.sin(step * math.pi / 2.7)) for step in range(9))
-        yield Line(grid.points(tile, wave), Style(None, "#c9e9ee", max(1, grid.size / 32)))
+        yield Line(layout.points(tile, wave), Style(None, "#c9e9ee", max(1, layout.size / 32)))
 
 
-def _bricks(grid: Grid, tile: Tile) -> Iterator[Shape]:
+def _bricks(layout: Layout, tile: Tile) -> Iterator[Shape]:
     third = 1 / 3
     joints = [((0.02, row * third), (0.98, row * third)) for row in (1, 2)] + [
         ((x, row * third + 0.02), (x, (row + 1) * third - 0.02))
         for x, row in ((0.5, 0), (0.25, 1), (0.75, 1), (0.5, 2))
     ]
     for joint in joints:
-        yield Line(grid.points(tile, joint), Style(None, "#4b515c", 1))
+        yield Line(layout.points(tile, joint), Style(None, "#4b515c", 1))
 
 
-def _peaks(grid: Grid, tile: Tile) -> Iterator[Shape]:
+def _peaks(layout: Layout, tile: Tile) -> Iterator[Shape]:
     for x, y, size, colour in ((0.66, 0.2, 0.27, "#8d8578"), (0.38, 0.34, 0.3, "#756d61")):
         corners = ((x, y), (x + size, y + 1.6 * size), (x - size, y + 1.6 * size))
-        yield Polygon(grid.points(tile, corners), Style(colour))
+        yield Polygon(layout.points(tile, corners), Style(colour))
 
 
-def _stripes(grid: Grid, tile: Tile) -> Iterator[Shape]:
+def _stripes(layout: Layout, tile: Tile) -> Iterator[Shape]:
     for y in (0.38, 0.62):
-        yield Line(grid.points(tile, ((0.2, y), (0.8, y))), Style(None, FAINT, grid.size / 12))
+        yield Line(layout.points(tile, ((0.2, y), (0.8, y))), Style(None, FAINT, layout.size / 12))
 
 
-def _frame(grid: Grid, tile: Tile) -> Iterator[Shape]:
-    yield grid.square(tile, Style(None, FAINT, max(1, grid.size / 20)), inset=grid.size * 0.07)
+def _frame(layout: Layout, tile: Tile) -> Iterator[Shape]:
+    yield layout.tile_shape(
+        tile, Style(None, FAINT, max(1, layout.size / 20)), inset=layout.size * 0.07
+    )
 
 
 class Look(NamedTuple):
     colours: tuple[str, str]  # for the two colours of a chessboard
-    decoration: Callable[[Grid, Tile], Iterator[Shape]]
+    decoration: Callable[[Layout, Tile], Iterator[Shape]]
     lettering: str = ""
 
 
@@ -122,50 +124,55 @@ def _looks(catalog: Catalog) -> dict[str, Look]:
 
 
 @lru_cache(maxsize=4096)  # each frame asks for every tile again
-def _tile(grid: Grid, tile: Tile, look: Look) -> tuple[Shape, ...]:
-    shapes = [grid.square(tile, Style(look.colours[sum(tile) % 2])), *look.decoration(grid, tile)]
+def _tile(layout: Layout, tile: Tile, look: Look) -> tuple[Shape, ...]:
+    shapes = [
+        layout.tile_shape(tile, Style(look.colours[sum(tile) % 2])),
+        *look.decoration(layout, tile),
+    ]
     if look.lettering and look.decoration is _frame:
-        size = max(10, grid.size * 0.5)
-        shapes.append(Text(*grid.point(tile), look.lettering, size, palette.INK + "90", bold=True))
+        size = max(10, layout.size * 0.5)
+        shapes.append(
+            Text(*layout.point(tile), look.lettering, size, palette.INK + "90", bold=True)
+        )
     elif look.lettering:
-        x, y = grid.point(tile, 0.2, 0.22)
-        shapes.append(Text(x, y, look.lettering, max(9, grid.size * 0.3), palette.INK, bold=True))
+        x, y = layout.point(tile, 0.2, 0.22)
+        shapes.append(Text(x, y, look.lettering, max(9, layout.size * 0.3), palette.INK, bold=True))
     return tuple(shapes)
 
 
-def terrain_tile(grid: Grid, tile: Tile, catalog: Catalog, terrain: Terrain) -> Iterable[Shape]:
-    return _tile(grid, tile, _looks(catalog)[terrain.symbol])
+def terrain_tile(layout: Layout, tile: Tile, catalog: Catalog, terrain: Terrain) -> Iterable[Shape]:
+    return _tile(layout, tile, _looks(catalog)[terrain.symbol])
 
 
-def ground(grid: Grid, scenario: Scenario) -> Iterator[Shape]:
+def ground(layout: Layout, scenario: Scenario) -> Iterator[Shape]:
     looks = _looks(scenario.catalog)
-    for y in range(grid.rows):
-        yield Text(grid.left - 10, grid.point((0, y))[1], str(y), 10, palette.MUTED)
-        for x in range(grid.columns):
-            yield from _tile(grid, (x, y), looks[scenario.board.terrain((x, y)).symbol])
-    for x in range(grid.columns):
-        yield Text(grid.point((x, 0))[0], grid.top - 9, str(x), 10, palette.MUTED)
+    for y in range(layout.rows):
+        yield Text(layout.left - 10, layout.point((0, y))[1], str(y), 10, palette.MUTED)
+        for x in range(layout.columns):
+            yield from _tile(layout, (x, y), looks[scenario.board.terrain((x, y)).symbol])
+    for x in range(layout.columns):
+        yield Text(layout.point((x, 0))[0], layout.top - 9, str(x), 10, palette.MUTED)
 
 
-def zone(grid: Grid, scenario: Scenario, team: str) -> Iterator[Shape]:
+def zone(layout: Layout, scenario: Scenario, team: str) -> Iterator[Shape]:
     colour = team_colours(scenario.team_ids, team).body
     tiles = scenario.teams[team].zone_tiles(scenario.board)
-    tiles = {(x, y) for x, y in tiles if x < grid.columns and y < grid.rows}
-    yield from (grid.square(tile, Style(colour + "26")) for tile in sorted(tiles))
-    yield from grid.outline(tiles, Style(None, colour, 1.5))
+    tiles = {tile for tile in tiles if tile in layout}
+    yield from (layout.tile_shape(tile, Style(colour + "26")) for tile in sorted(tiles))
+    yield from layout.outline(tiles, Style(None, colour, 1.5))
 
 
-def objective_marker(grid: Grid, scenario: Scenario) -> Iterator[Shape]:
+def objective_marker(layout: Layout, scenario: Scenario) -> Iterator[Shape]:
     tile = scenario.victory.objective
     if tile is not None and tile in scenario.board:
-        yield from objective_tile(grid, tile)
+        yield from objective_tile(layout, tile)
 
 
-def objective_tile(grid: Grid, tile: Tile) -> Iterator[Shape]:
+def objective_tile(layout: Layout, tile: Tile) -> Iterator[Shape]:
     """A flag on a gold tile, whose corners still show when a unit stands there."""
-    yield grid.square(tile, Style(palette.GOLD, "#8a6400", max(1, grid.size / 24)), inset=1)
-    yield Circle(*grid.point(tile), grid.size * 0.38, Style("#fff1b0"))
+    yield layout.tile_shape(tile, Style(palette.GOLD, "#8a6400", max(1, layout.size / 24)), inset=1)
+    yield Circle(*layout.point(tile), layout.size * 0.38, Style("#fff1b0"))
     pennant = ((0.38, 0.22), (0.76, 0.37), (0.38, 0.52))
-    yield Polygon(grid.points(tile, pennant), Style("#7a3bb0"))
+    yield Polygon(layout.points(tile, pennant), Style("#7a3bb0"))
     pole = ((0.38, 0.22), (0.38, 0.78))
-    yield Line(grid.points(tile, pole), Style(None, palette.INK, max(1, grid.size / 22)))
+    yield Line(layout.points(tile, pole), Style(None, palette.INK, max(1, layout.size / 22)))

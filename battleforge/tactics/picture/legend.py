@@ -9,7 +9,7 @@ from battleforge.core.drawing.shapes import Polygon, Shape, Style, Text, text_wi
 from battleforge.core.text.words import shortened
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture.ground import objective_tile, terrain_tile
-from battleforge.tactics.picture.layout import MARGIN, RIGHT_MARGIN, Grid
+from battleforge.tactics.picture.layout import MARGIN, RIGHT_MARGIN, Layout
 from battleforge.tactics.picture.marks import MARKS, Mark, own_marks
 from battleforge.tactics.picture.tokens import ROUND, archetype_icon, badge, scaled
 from battleforge.tactics.text.descriptions import terrain_text
@@ -18,7 +18,7 @@ ICON, ROW, GAP = 16, 22, 12
 TEXT_SIZE = 11
 LONGEST_NAME, LONGEST_FACTS = 24, 48
 
-Entry = tuple[str, Callable[[Grid], Iterable[Shape]]]
+Entry = tuple[str, Callable[[Layout], Iterable[Shape]]]
 
 
 def legend(scenario: Scenario, top: float, width: int) -> tuple[list[Shape], int]:
@@ -31,7 +31,7 @@ def legend(scenario: Scenario, top: float, width: int) -> tuple[list[Shape], int
             needed = ICON + 5 + text_width(text, TEXT_SIZE)
             if x > MARGIN and x + needed > width - RIGHT_MARGIN:
                 x, top = MARGIN, top + ROW
-            shapes += icon(Grid(x, top, ICON))
+            shapes += icon(Layout(x, top, ICON))
             shapes.append(
                 Text(x + ICON + 5, top + ICON / 2, text, TEXT_SIZE, palette.MUTED, "left")
             )
@@ -40,8 +40,8 @@ def legend(scenario: Scenario, top: float, width: int) -> tuple[list[Shape], int
     return shapes, int(top) + 2
 
 
-def _team_icon(style: Style, grid: Grid) -> list[Shape]:
-    return [Polygon(scaled(ROUND, *grid.point((0, 0)), grid.size * 0.43), style)]
+def _team_icon(style: Style, layout: Layout) -> list[Shape]:
+    return [Polygon(scaled(ROUND, *layout.point((0, 0)), layout.size * 0.43), style)]
 
 
 def _unit_entries(scenario: Scenario) -> Iterator[Entry]:
@@ -65,9 +65,9 @@ def _terrain_entries(scenario: Scenario) -> Iterator[Entry]:
         yield "objective", partial(objective_tile, tile=(0, 0))
 
 
-def _mark_icon(mark: Mark, grid: Grid) -> Iterator[Shape]:
+def _mark_icon(mark: Mark, layout: Layout) -> Iterator[Shape]:
     size = TEXT_SIZE if len(mark.letter) == 1 else TEXT_SIZE - 1
-    return badge(*grid.point((0, 0)), mark.letter, size, mark.fill, mark.lettering)
+    return badge(*layout.point((0, 0)), mark.letter, size, mark.fill, mark.lettering)
 
 
 def _mark_entries(scenario: Scenario) -> Iterator[Entry]:

@@ -12,7 +12,7 @@ from battleforge.tactics.grid.sight import Facing, step_of
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Placement, Scenario
 from battleforge.tactics.picture.labels import name_labels, token_labels
-from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.picture.layout import Layout
 from battleforge.tactics.picture.marks import Label, unit_marks
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.units import Unit, opening_facing
@@ -86,105 +86,107 @@ def _picture_of(catalog: Catalog, archetype: str) -> bytes | None:
     return png_of(entry.token) if entry and entry.token else None
 
 
-def archetype_icon(catalog: Catalog, archetype: str, grid: Grid) -> list[Shape]:
+def archetype_icon(catalog: Catalog, archetype: str, layout: Layout) -> list[Shape]:
     """An archetype's token in no team's colour, on the first tile."""
-    x, y = grid.point((0, 0))
+    x, y = layout.point((0, 0))
     if picture := _picture_of(catalog, archetype):
-        return [Image(x, y, grid.size, picture)]
-    outline = scaled(outline_of(catalog, archetype), x, y, grid.size * 0.43)
+        return [Image(x, y, layout.size, picture)]
+    outline = scaled(outline_of(catalog, archetype), x, y, layout.size * 0.43)
     return [Polygon(outline, Style(palette.MUTED))]
 
 
-def placed_token(grid: Grid, scenario: Scenario, team: str, unit: Placement) -> Iterator[Shape]:
+def placed_token(layout: Layout, scenario: Scenario, team: str, unit: Placement) -> Iterator[Shape]:
     """It shows the id, by which a design's file and its tweaks know the unit."""
     label = token_labels(*(each.id for _, each in scenario.placements()), unit.id)[unit.id]
-    yield from _body(grid, scenario, team, unit, label)
+    yield from _body(layout, scenario, team, unit, label)
     if (facing := opening_facing(scenario, team, unit)) is not None:
-        yield _pointer(grid, unit.at, facing)
+        yield _pointer(layout, unit.at, facing)
 
 
-def _pointer(grid: Grid, tile: Tile, facing: Facing) -> Shape:
+def _pointer(layout: Layout, tile: Tile, facing: Facing) -> Shape:
     step_x, step_y = step_of(facing)
     angle = math.atan2(step_y, step_x)
     corners = (
         (0.5 + reach * math.cos(angle + turn), 0.44 + reach * math.sin(angle + turn))
         for reach, turn in ((0.6, 0), (0.36, 0.5), (0.37, 0), (0.36, -0.5))
     )
-    return Polygon(grid.points(tile, corners), Style(palette.GOLD, palette.INK, 1.2))
+    return Polygon(layout.points(tile, corners), Style(palette.GOLD, palette.INK, 1.2))
 
 
 def _body(
-    grid: Grid, scenario: Scenario, team: str, unit: Placement | Unit, label: str
+    layout: Layout, scenario: Scenario, team: str, unit: Placement | Unit, label: str
 ) -> Iterator[Shape]:
     colours = team_colours(scenario.team_ids, team)
-    (x, y), radius = grid.point(unit.at, 0.5, 0.44), grid.size * 0.36
-    edge = max(1, grid.size / 30)
+    (x, y), radius = layout.point(unit.at, 0.5, 0.44), layout.size * 0.36
+    edge = max(1, layout.size / 30)
     if picture := _picture_of(scenario.catalog, unit.archetype):
         yield Circle(x, y, radius * 1.12, Style(colours.body, colours.edge, edge))
         yield Image(x, y, radius * 1.8, picture)
         y += radius * 0.72
-        yield from badge(x, y, label, _small(grid) * 0.9, colours.body, colours.lettering)
+        yield from badge(x, y, label, _small(layout) * 0.9, colours.body, colours.lettering)
         return
     outline = outline_of(scenario.catalog, unit.archetype)
     yield Polygon(scaled(outline, x, y + edge, radius), Style("#00000040", "#00000040", edge * 2))
     yield Polygon(scaled(outline, x, y, radius), Style(colours.body, colours.edge, edge))
-    size = max(9, grid.size * 0.27) * min(1, 2.4 / len(label))
+    size = max(9, layout.size * 0.27) * min(1, 2.4 / len(label))
     yield Text(x, y, label, size, colours.lettering, bold=True)
 
 
-def unit_token(grid: Grid, match: Match, unit: Unit) -> Iterator[Shape]:
+def unit_token(layout: Layout, match: Match, unit: Unit) -> Iterator[Shape]:
     names = unit_names(match.design)
     label = name_labels(*names.values())[names[unit.id]]
-    yield from _body(grid, match.design, unit.team, unit, label)
+    yield from _body(layout, match.design, unit.team, unit, label)
     if unit.is_hidden:
-        yield from _hidden_mark(grid, unit.at)
-    yield from _health(grid, unit)
+        yield from _hidden_mark(layout, unit.at)
+    yield from _health(layout, unit)
     if unit.facing is not None:
-        yield _pointer(grid, unit.at, unit.facing)
+        yield _pointer(layout, unit.at, unit.facing)
     marks = unit_marks(match.design, unit)
-    yield from _marks(grid, unit.at, marks)
+    yield from _marks(layout, unit.at, marks)
     if unit.team != match.active_team or match.is_over:
         return
     for pip in range(unit.actions_left):
-        x, y = grid.point(unit.at, 0.11, 0.12 + pip * 0.17)
-        yield Circle(x, y, grid.size * 0.065, Style(palette.LIGHT, palette.INK, 1))
+        x, y = layout.point(unit.at, 0.11, 0.12 + pip * 0.17)
+        yield Circle(x, y, layout.size * 0.065, Style(palette.LIGHT, palette.INK, 1))
     if unit.bonus:
-        x, y = grid.point(unit.at, 0.45 if marks else 0.8, 0.15)
-        yield from badge(x, y, f"+{unit.bonus}", _small(grid), palette.GOLD, palette.INK)
+        x, y = layout.point(unit.at, 0.45 if marks else 0.8, 0.15)
+        yield from badge(x, y, f"+{unit.bonus}", _small(layout), palette.GOLD, palette.INK)
 
 
-def _hidden_mark(grid: Grid, tile: Tile) -> Iterator[Shape]:
+def _hidden_mark(layout: Layout, tile: Tile) -> Iterator[Shape]:
     """Leaves over the lower part of a hidden unit, and shade over the rest."""
-    yield grid.square(tile, Style(HIDDEN_TINT), inset=1)
+    yield layout.tile_shape(tile, Style(HIDDEN_TINT), inset=1)
     for across, down in ((0.2, 0.68), (0.8, 0.68), (0.4, 0.72), (0.6, 0.72)):
-        yield Circle(*grid.point(tile, across, down), grid.size * 0.15, Style("#4c8050", "#24492d"))
+        yield Circle(
+            *layout.point(tile, across, down), layout.size * 0.15, Style("#4c8050", "#24492d")
+        )
 
 
-def _marks(grid: Grid, tile: Tile, marks: list[Label]) -> Iterator[Shape]:
-    size = _small(grid) * 0.9
+def _marks(layout: Layout, tile: Tile, marks: list[Label]) -> Iterator[Shape]:
+    size = _small(layout) * 0.9
     if len(marks) > len(MARK_ROWS):
         marks = [
             *marks[: len(MARK_ROWS) - 1],
             ("\N{HORIZONTAL ELLIPSIS}", palette.INK, palette.LIGHT),
         ]
     for row, (text, fill, lettering) in zip(MARK_ROWS, marks, strict=False):
-        x, y = grid.point(tile, 1.04, 0.62)
+        x, y = layout.point(tile, 1.04, 0.62)
         x, y = x - _badge_width(text, size) / 2, y - row * (size * 1.15 + 2)
         yield from badge(x, y, text, size, fill, lettering)
 
 
-def _small(grid: Grid) -> float:
-    return max(8, grid.size * 0.2)
+def _small(layout: Layout) -> float:
+    return max(8, layout.size * 0.2)
 
 
-def _health(grid: Grid, unit: Unit) -> Iterator[Shape]:
+def _health(layout: Layout, unit: Unit) -> Iterator[Shape]:
     """The bar keeps its length as the number gets shorter."""
-    x, y = grid.point(unit.at, 0.08, 0.84)
-    size, room, height = _small(grid), grid.size * 0.87, grid.size * 0.09
+    x, y = layout.point(unit.at, 0.08, 0.84)
+    size, room, height = _small(layout), layout.size * 0.87, layout.size * 0.09
     text = str(unit.health).center(len(str(unit.max_health)))
     plate = _badge_width(text, size)
     width, plate_x, plate_y = room - plate, x + room - plate, y
-    if width < grid.size * SHORTEST_BAR:  # so the number goes above it
+    if width < layout.size * SHORTEST_BAR:  # so the number goes above it
         width, plate_x, plate_y, y = room, x, y - size / 2, y + height
     elif unit.facing == "SE":  # the arrow takes that corner
         plate_x, x = x, x + plate

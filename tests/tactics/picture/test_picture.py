@@ -12,7 +12,7 @@ from battleforge.tactics.grid.sight import FACINGS
 from battleforge.tactics.picture import match_picture, scenario_picture
 from battleforge.tactics.picture.ground import terrain_tile
 from battleforge.tactics.picture.labels import abbreviations
-from battleforge.tactics.picture.layout import LARGEST_TILE, SMALLEST_TILE, Grid
+from battleforge.tactics.picture.layout import LARGEST_TILE, SMALLEST_TILE, Layout
 from battleforge.tactics.picture.tokens import outline_of, unit_token
 from benchmarks.examples import EXAMPLES
 from tests.support import MARKUP, own_battle
@@ -69,7 +69,7 @@ def test_a_catalog_shows_as_tables_with_its_text_escaped(standard):
 def test_the_facing_arrow_leaves_the_health_readable(ruins, facing):
     match = ruins.start()
     unit = replace(match.units[0], facing=facing)
-    shapes = list(unit_token(Grid.of(ruins.board), match, unit))
+    shapes = list(unit_token(Layout.of(ruins.board), match, unit))
     [health] = [each for each in shapes if isinstance(each, Text) and each.text == str(unit.health)]
     *_, arrow = (each for each in shapes if isinstance(each, Polygon))
     digits = Bbox([[health.x, health.y]] * 2).padded(0.35 * health.size)
@@ -82,8 +82,10 @@ def test_a_scenario_shows_the_ids_that_tweaks_use(ford):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_terrain_of_an_example_has_its_own_colour(name):
-    catalog, grid = own_battle(name).catalog, Grid(0, 0, 40)
-    squares = (next(iter(terrain_tile(grid, (0, 0), catalog, t))) for t in catalog.terrain.values())
+    catalog, layout = own_battle(name).catalog, Layout(0, 0, 40)
+    squares = (
+        next(iter(terrain_tile(layout, (0, 0), catalog, t))) for t in catalog.terrain.values()
+    )
     assert len({square.style.fill for square in squares}) == len(catalog.terrain)
 
 
@@ -91,7 +93,7 @@ def test_every_terrain_of_an_example_has_its_own_colour(name):
 def test_a_health_bar_is_long_enough_to_read_and_shows_the_share_that_is_left(size):
     match = own_battle("armour").tweak({"units.n2.starting_health": 25}).start()
     whole, hurt = (
-        [s.width for s in unit_token(Grid(0, 0, size), match, unit) if isinstance(s, Rect)]
+        [s.width for s in unit_token(Layout(0, 0, size), match, unit) if isinstance(s, Rect)]
         for unit in match.units[:2]
     )
     assert whole[0] == whole[1] == hurt[0] == pytest.approx(4 * hurt[1])

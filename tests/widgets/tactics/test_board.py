@@ -8,7 +8,7 @@ from ipywidgets import IntSlider, Text
 
 import battleforge as bf
 from battleforge.core.drawing import shapes
-from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.picture.layout import Layout
 from battleforge.widgets import replay_controls
 from battleforge.widgets.tactics.board import highlights
 from battleforge.widgets.tactics.board import view as board_module
@@ -40,11 +40,11 @@ def test_clicks_move_attack_and_use_abilities(hands):
 def test_a_selected_unit_shows_exactly_its_moves_and_targets(hands):
     before = set(hands.drawn(shapes.Circle))
     hands.click((1, 1))
-    grid, match = Grid.of(hands.board.match.design.board), hands.board.match
-    dots = {grid.tile_at(dot.x, dot.y) for dot in set(hands.drawn(shapes.Circle)) - before}
+    layout, match = Layout.of(hands.board.match.design.board), hands.board.match
+    dots = {layout.tile_at(dot.x, dot.y) for dot in set(hands.drawn(shapes.Circle)) - before}
     assert dots == {a.to for a in match.legal_actions() if a.kind == "move" and a.unit == "r1"}
     marks = [r for r in hands.drawn(shapes.Rect) if r.style.stroke == highlights.HIT]
-    assert {grid.tile_at(r.x, r.y): bool(r.style.fill) for r in marks} == {
+    assert {layout.tile_at(r.x, r.y): bool(r.style.fill) for r in marks} == {
         (2, 1): True,
         (3, 2): False,
     }

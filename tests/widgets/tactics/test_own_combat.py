@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import battleforge as bf
 from battleforge.core.drawing import shapes
 from battleforge.formulas.odds import Work
-from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.picture.layout import Layout
 from battleforge.tactics.rules.actions import Attack
 from battleforge.tactics.rules.events import Struck
 from battleforge.tactics.rules.turns import why_cannot_act
@@ -49,9 +49,11 @@ def panel(hands, tile):
 
 def marked(hands):
     """The tiles of the enemies that are marked, and whether each is filled."""
-    grid = Grid.of(hands.board.match.design.board)
+    layout = Layout.of(hands.board.match.design.board)
     marks = (each for each in hands.drawn(shapes.Rect) if each.style.stroke == highlights.HIT)
-    return {grid.tile_at(m.x, m.y): bool(m.style.fill) for m in marks if m.width == grid.size - 4}
+    return {
+        layout.tile_at(m.x, m.y): bool(m.style.fill) for m in marks if m.width == layout.size - 4
+    }
 
 
 def texts(hands):
@@ -159,8 +161,8 @@ def test_a_gun_that_cannot_fire_after_moving_marks_only_what_is_in_range():
 
 def test_a_move_that_draws_a_free_strike_says_so():
     hands = board("delve", n1=(5, 5), s5=(6, 5))
-    grid = Grid.of(hands.board.match.design.board)
-    warned = {grid.tile_at(t.x, t.y) for t in hands.drawn(shapes.Text) if t.text == "!"}
+    layout = Layout.of(hands.board.match.design.board)
+    warned = {layout.tile_at(t.x, t.y) for t in hands.drawn(shapes.Text) if t.text == "!"}
     match = hands.board.match
     moves = [each for each in match.legal_actions() if each.kind == "move" and each.unit == "n1"]
     assert warned == {move.to for move in moves if match.apply(move)._steps[0].all_of(Struck)}

@@ -10,7 +10,7 @@ from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.grid.sight import in_view
 from battleforge.tactics.odds.foresight import after_travel, free_strikes
 from battleforge.tactics.picture import board_picture
-from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.picture.layout import Layout
 from battleforge.tactics.picture.tokens import badge
 from battleforge.tactics.rules.actions import (
     Action,
@@ -49,44 +49,46 @@ UNSEEN = palette.INK + "55"
 
 def playtest_picture(playtest: Playtest) -> Picture:
     match, choices, plan = playtest.named, playtest.choices, playtest.pointed_plan()
-    grid = Grid.of(match.design.board)
+    layout = Layout.of(match.design.board)
     under: list[Shape] = []
     over: list[Shape] = []
     if choices is None:
-        under += _last_action(grid, match)
+        under += _last_action(layout, match)
     else:
         unit, order = choices.unit, playtest.order
         if order is None or order.kind in ("shoot", "face"):
-            under += _unseen_tiles(grid, match, unit, plan)
+            under += _unseen_tiles(layout, match, unit, plan)
         steps = first_steps(choices, order)
-        under += _choices(grid, choices, order)
-        under += _targets(grid, match, steps)
-        under.append(selection_mark(grid, unit.at))
+        under += _choices(layout, choices, order)
+        under += _targets(layout, match, steps)
+        under.append(selection_mark(layout, unit.at))
         if not (plan and isinstance(plan[0], Shoot | Face)):
-            over += _chances(grid, match, steps)
-        for beneath, above in _previews(grid, choices, plan):
+            over += _chances(layout, match, steps)
+        for beneath, above in _previews(layout, choices, plan):
             under += beneath
             over += above
     if playtest.hover is not None:
-        under.append(grid.square(playtest.hover, Style(None, palette.INK + "80", 1.5), inset=1))
+        under.append(
+            layout.tile_shape(playtest.hover, Style(None, palette.INK + "80", 1.5), inset=1)
+        )
     if match.is_over:
-        over += _banner(grid, match)
-    return board_picture(grid, match, under, over)
+        over += _banner(layout, match)
+    return board_picture(layout, match, under, over)
 
 
 def _previews(
-    grid: Grid, choices: Choices, plan: Plan
+    layout: Layout, choices: Choices, plan: Plan
 ) -> Iterator[tuple[list[Shape], list[Shape]]]:
     match = choices.match
     for action in plan:
         if isinstance(action, Attack) and match.design.catalog.combat:
             approach = choices.approach(action)
-            yield [], [*exchange_labels(grid, approach)] if approach else []
+            yield [], [*exchange_labels(layout, approach)] if approach else []
         else:
-            yield preview(grid, match, action)
+            yield preview(layout, match, action)
         if isinstance(action, Move | Charge):
             for roles in free_strikes(match, action):
-                yield [], [*free_strike_mark(grid, match.unit(roles.unit).at)]
+                yield [], [*free_strike_mark(layout, match.unit(roles.unit).at)]
             match = after_travel(match, action)
 
 
@@ -95,84 +97,90 @@ def seen_tiles(match: Match, unit: Unit) -> set[Tile]:
     return {tile for tile in board if facing and in_view(board, unit.at, facing, tile)}
 
 
-def _unseen_tiles(grid: Grid, match: Match, unit: Unit, plan: Plan) -> Iterator[Shape]:
+def _unseen_tiles(layout: Layout, match: Match, unit: Unit, plan: Plan) -> Iterator[Shape]:
     """Over all that a unit cannot see, or could not after the turn that is pointed at."""
     if unit.facing is None:
         return
     if plan and isinstance(plan[0], Face):
         unit = match.apply(plan[0]).unit(unit.id)
     seen = seen_tiles(match, unit) | {unit.at}
-    yield from (grid.square(tile, Style(UNSEEN)) for tile in match.design.board if tile not in seen)
+    yield from (
+        layout.tile_shape(tile, Style(UNSEEN)) for tile in match.design.board if tile not in seen
+    )
 
 
-def _choices(grid: Grid, choices: Choices, order: Order | None) -> Iterator[Shape]:
+def _choices(layout: Layout, choices: Choices, order: Order | None) -> Iterator[Shape]:
     match, unit, actions = choices.match, choices.unit, choices.legal
     if order is None or not order.is_aimed:
-        yield from _reach(grid, choices)
+        yield from _reach(layout, choices)
     elif order.kind == "use":
         ability = match.design.catalog.abilities[order.name]
-        yield from region(grid, set(ability_reach(match, unit, ability)), AIM + "2e", AIM)
+        yield from region(layout, set(ability_reach(match, unit, ability)), AIM + "2e", AIM)
         for action in () if ability.target == "tile" else actions:
             if isinstance(action, Use) and action.ability == order.name:
-                yield grid.square(action.at, Style(AIM + "70", AIM, 2), inset=2)
+                yield layout.tile_shape(action.at, Style(AIM + "70", AIM, 2), inset=2)
     else:
         ends = {a.to for a in actions if isinstance(a, Run | Charge) and a.kind == order.kind}
-        yield from region(grid, ends, AIM + "2e", AIM)
+        yield from region(layout, ends, AIM + "2e", AIM)
 
 
-def _targets(grid: Grid, match: Match, steps: Mapping[str, Action]) -> Iterator[Shape]:
+def _targets(layout: Layout, match: Match, steps: Mapping[str, Action]) -> Iterator[Shape]:
     """Filled if a click hits from where the unit stands, and outlined if it goes there first."""
     for target, action in steps.items():
         is_direct = isinstance(action, Attack | Shoot)
         style = Style(HIT + "90", HIT, 3) if is_direct else Style(None, HIT, 2)
-        yield grid.square(match.unit(target).at, style, inset=2)
+        yield layout.tile_shape(match.unit(target).at, style, inset=2)
 
 
-def _chances(grid: Grid, match: Match, steps: Mapping[str, Action]) -> Iterator[Shape]:
+def _chances(layout: Layout, match: Match, steps: Mapping[str, Action]) -> Iterator[Shape]:
     for target, action in steps.items():
         if isinstance(action, Shoot):
-            x, y = grid.point(match.unit(target).at, 0.5, 0.1)
-            yield from badge(x, y, chance_text(match, action), label_size(grid), HIT, palette.LIGHT)
+            x, y = layout.point(match.unit(target).at, 0.5, 0.1)
+            yield from badge(
+                x, y, chance_text(match, action), label_size(layout), HIT, palette.LIGHT
+            )
 
 
-def _reach(grid: Grid, choices: Choices) -> Iterator[Shape]:
+def _reach(layout: Layout, choices: Choices) -> Iterator[Shape]:
     """For a unit that is not to play, this is where it could go in one move."""
     match, unit, actions = choices.match, choices.unit, choices.legal
     risky = {move.to for move, strikes in choices.free_strikes.items() if strikes}
-    colour, dot = team_colours(match.design.team_ids, unit.team).body, grid.size * 0.08
+    colour, dot = team_colours(match.design.team_ids, unit.team).body, layout.size * 0.08
     tiles = {unit.at, *(action.to for action in actions if isinstance(action, Move))}
     if unit.team != match.active_team:
         tiles = set(routes(match, unit))
     if len(tiles) > 1:
-        yield from region(grid, tiles, "#ffffff66" if unit.facing is None else "#ffffff00", colour)
+        yield from region(
+            layout, tiles, "#ffffff66" if unit.facing is None else "#ffffff00", colour
+        )
     for tile in sorted(tiles - {unit.at}):
         if tile in risky:
-            yield Text(*grid.point(tile), "!", max(12, grid.size * 0.36), HIT, bold=True)
+            yield Text(*layout.point(tile), "!", max(12, layout.size * 0.36), HIT, bold=True)
         else:
-            yield Circle(*grid.point(tile), dot, Style(colour, palette.INK, 1))
+            yield Circle(*layout.point(tile), dot, Style(colour, palette.INK, 1))
     for tile in sorted({each.to for each in actions if isinstance(each, Run | Charge)} - tiles):
-        yield Circle(*grid.point(tile), dot, Style(palette.LIGHT, colour, 2))
+        yield Circle(*layout.point(tile), dot, Style(palette.LIGHT, colour, 2))
 
 
-def _last_action(grid: Grid, match: Match) -> Iterator[Shape]:
+def _last_action(layout: Layout, match: Match) -> Iterator[Shape]:
     """A trace of the latest action, so that a bot's turn can be followed."""
     action = match.history[-1] if match.history else End()
     if isinstance(action, End):
         return
-    yield grid.square(match.unit(action.unit).at, Style("#ffffffb0"), inset=1.5)
+    yield layout.tile_shape(match.unit(action.unit).at, Style("#ffffffb0"), inset=1.5)
     if isinstance(action, Attack | Shoot):
-        yield grid.square(match.unit(action.target).at, Style(HIT + "70"), inset=1.5)
+        yield layout.tile_shape(match.unit(action.target).at, Style(HIT + "70"), inset=1.5)
     if isinstance(action, Shoot | Use):
-        yield from trace(grid, match, action, opacity="28")
+        yield from trace(layout, match, action, opacity="28")
 
 
-def _banner(grid: Grid, match: Match) -> Iterator[Shape]:
+def _banner(layout: Layout, match: Match) -> Iterator[Shape]:
     """Across the half of the board with fewer units, so that the end position stays in view."""
     colours = team_colours(match.design.team_ids, match.winner)
     rows = [unit.at[1] for unit in match.units if unit.is_alive] or [0]
-    is_top_busier = sum(rows) / len(rows) < (grid.rows - 1) / 2
-    y = grid.top + (grid.bottom - grid.top) * (0.82 if is_top_busier else 0.18)
-    middle = grid.picture_width / 2
-    yield Rect(0, y - 28, grid.picture_width, 56, Style(colours.body + "f0"))
+    is_top_busier = sum(rows) / len(rows) < (layout.rows - 1) / 2
+    y = layout.top + (layout.bottom - layout.top) * (0.82 if is_top_busier else 0.18)
+    middle = layout.picture_width / 2
+    yield Rect(0, y - 28, layout.picture_width, 56, Style(colours.body + "f0"))
     text = f"Victory for {shortened(match.winner, 18)}" if match.winner else "Undecided"
     yield Text(middle, y, text, 24, colours.lettering, bold=True)

@@ -8,7 +8,7 @@ from battleforge.analysis.tactics.players import bot_name
 from battleforge.core.drawing.shapes import Picture
 from battleforge.core.protocols import Bot
 from battleforge.tactics.picture import match_picture
-from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.picture.layout import Layout
 from battleforge.tactics.text.story import told_log
 from battleforge.widgets.canvas import PictureCanvas
 from battleforge.widgets.controls import HTML, Button
@@ -54,12 +54,12 @@ class BoardView(MatchView[Playtest]):
         self._lay_out(box("bf-stage", self._status, self._canvas), box("bf-side", *side))
 
     def _on_click(self, x: float, y: float) -> None:
-        if tile := Grid.of(self.match.design.board).tile_at(x, y):
+        if tile := Layout.of(self.match.design.board).tile_at(x, y):
             self._session.hover = tile
             self._do(partial(self._session.click, tile))
 
     def _on_hover(self, x: float, y: float) -> None:
-        tile = Grid.of(self.match.design.board).tile_at(x, y)
+        tile = Layout.of(self.match.design.board).tile_at(x, y)
         if tile != self._session.hover:
             with self._session.reporting():
                 self._session.hover = tile

@@ -14,7 +14,7 @@ from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.limits import MAX_BOARD_SIDE
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture.ground import ground, objective_tile, zone
-from battleforge.tactics.picture.layout import MARGIN, RIGHT_MARGIN, Grid
+from battleforge.tactics.picture.layout import MARGIN, RIGHT_MARGIN, Layout
 from battleforge.tactics.picture.tokens import badge, placed_token
 from battleforge.tactics.simulator.encoding.layout import Array
 from battleforge.widgets.tactics.board.previews import HIT, selection_mark
@@ -25,26 +25,27 @@ PIE_STEPS = 24
 
 @dataclass(frozen=True)
 class Frame:
-    """The board's grid, in a picture with room for what a resize cut off."""
+    """The board's layout, in a picture with room for what a resize cut off."""
 
-    grid: Grid
+    layout: Layout
     columns: range
     rows: range
 
     @classmethod
     def of(cls, scenario: Scenario) -> "Frame":
-        grid = Grid.of(scenario.board)
-        tiles = [(0, 0), (grid.columns - 1, grid.rows - 1)]
+        layout = Layout.of(scenario.board)
+        tiles = [(0, 0), (layout.columns - 1, layout.rows - 1)]
         things = [unit.at for _, unit in scenario.placements()] + [scenario.victory.objective]
         tiles += [tile for tile in things if tile and max(map(abs, tile)) <= MAX_BOARD_SIDE]
         columns, rows = (range(min(each), max(each) + 1) for each in zip(*tiles, strict=True))
-        left, top = (MARGIN - each.start * grid.size for each in (columns, rows))
-        return cls(replace(grid, left=left, top=top), columns, rows)
+        area = layout.area_of(columns, rows)
+        left, top = MARGIN + layout.left - area.x, MARGIN + layout.top - area.y
+        return cls(replace(layout, left=left, top=top), columns, rows)
 
     @property
     def size(self) -> tuple[int, int]:
-        edges = MARGIN + RIGHT_MARGIN
-        return edges + len(self.columns) * self.grid.size, edges + len(self.rows) * self.grid.size
+        edges, area = MARGIN + RIGHT_MARGIN, self.layout.area_of(self.columns, self.rows)
+        return edges + math.ceil(area.width), edges + math.ceil(area.height)
 
     def __contains__(self, tile: Tile) -> bool:
         return tile[0] in self.columns and tile[1] in self.rows
@@ -68,44 +69,40 @@ def marked_tiles(scenario: Scenario, problem: Violation) -> list[Tile]:
 
 def map_picture(maker: Mapmaker, traffic: Array | None) -> Picture:
     scenario, frame = maker.scenario, frame_of(maker)
-    grid = frame.grid
+    layout = frame.layout
     shapes = [Rect(0, 0, *frame.size, Style(palette.FRAME)), *_floor(frame, scenario)]
     if (selected := maker.selected) and selected.at in frame:
-        shapes.append(selection_mark(grid, selected.at))
+        shapes.append(selection_mark(layout, selected.at))
     for team, unit in scenario.placements():
         if unit.at in frame:
-            shapes += placed_token(grid, scenario, team, unit)
+            shapes += placed_token(layout, scenario, team, unit)
     if maker.overlay is not None and not scenario.validate():
-        shapes.append(Rect(grid.left, grid.top, *_board_size(grid), Style(palette.FRAME + "a0")))
+        shapes.append(Rect(*layout.area, Style(palette.FRAME + "a0")))
     if traffic is not None:
-        shapes += _pies(grid, scenario, traffic)
+        shapes += _pies(layout, scenario, traffic)
     shapes += _problems(frame, scenario)
     if maker.hover is not None and maker.hover in scenario.board:
         symmetry = maker.symmetry if maker.tool.kind not in ("select", "objective") else "none"
         for tile in sorted({maker.hover, mirrored(scenario.board, maker.hover, symmetry)}):
-            shapes.append(grid.square(tile, Style("#ffffff20", palette.INK, 1.5), inset=1))
+            shapes.append(layout.tile_shape(tile, Style("#ffffff20", palette.INK, 1.5), inset=1))
     return Picture(*frame.size, tuple(shapes))
-
-
-def _board_size(grid: Grid) -> tuple[int, int]:
-    return grid.columns * grid.size, grid.rows * grid.size
 
 
 @lru_cache(maxsize=2)  # the pointer moves far more often than the design changes
 def _floor(frame: Frame, scenario: Scenario) -> tuple[Shape, ...]:
-    grid = frame.grid
+    layout = frame.layout
     outside = ((x, y) for y in frame.rows for x in frame.columns if (x, y) not in scenario.board)
-    shapes: list[Shape] = [grid.square(tile, Style("#2c3544"), inset=2) for tile in outside]
-    shapes += ground(grid, scenario)
-    shapes += (shape for team in scenario.teams for shape in zone(grid, scenario, team))
+    shapes: list[Shape] = [layout.tile_shape(tile, Style("#2c3544"), inset=2) for tile in outside]
+    shapes += ground(layout, scenario)
+    shapes += (shape for team in scenario.teams for shape in zone(layout, scenario, team))
     if (objective := scenario.victory.objective) and objective in frame:
-        shapes += objective_tile(grid, objective)
+        shapes += objective_tile(layout, objective)
     return tuple(shapes)
 
 
 def _problems(frame: Frame, scenario: Scenario) -> Iterator[Shape]:
     """Each has the number that it has in the list."""
-    grid, size = frame.grid, max(10, frame.grid.size * 0.24)
+    layout, size = frame.layout, max(10, frame.layout.size * 0.24)
     numbers: dict[Tile, int] = {}
     marked: set[Tile] = set()
     for number, problem in enumerate(scenario.validate(), 1):
@@ -113,19 +110,19 @@ def _problems(frame: Frame, scenario: Scenario) -> Iterator[Shape]:
             numbers.setdefault(next((t for t in tiles if t not in numbers), tiles[0]), number)
             marked.update(tiles)
     for tile in sorted(marked):
-        yield grid.square(tile, Style(HIT + "30", HIT, 2.5), inset=2)
+        yield layout.tile_shape(tile, Style(HIT + "30", HIT, 2.5), inset=2)
     for tile, number in numbers.items():
-        yield from badge(*grid.point(tile, 0.82, 0.2), str(number), size, HIT, palette.LIGHT)
+        yield from badge(*layout.point(tile, 0.82, 0.2), str(number), size, HIT, palette.LIGHT)
 
 
-def _pies(grid: Grid, scenario: Scenario, traffic: Array) -> Iterator[Shape]:
+def _pies(layout: Layout, scenario: Scenario, traffic: Array) -> Iterator[Shape]:
     """A disc's area is the tile's amount against the busiest tile's, shared out by team."""
     totals = traffic.sum(axis=0)
     for y, x in zip(*totals.nonzero(), strict=True):
-        radius = round(grid.size * 0.48 * math.sqrt(totals[y, x] / totals.max()))
+        radius = round(layout.size * 0.48 * math.sqrt(totals[y, x] / totals.max()))
         if radius < 2:
             continue
-        centre, start = grid.point((int(x), int(y))), 0
+        centre, start = layout.point((int(x), int(y))), 0
         for team, so_far in zip(scenario.teams, traffic[:, y, x].cumsum(), strict=True):
             stop = round(PIE_STEPS * so_far / totals[y, x])
             angles = [math.tau * step / PIE_STEPS for step in range(start, stop + 1)]

@@ -82,13 +82,13 @@ class MapStage:
 
     def _on_press(self, x: float, y: float) -> None:
         frame = frame_of(self._maker)
-        if (tile := frame.grid.any_tile_at(x, y)) in frame:
+        if (tile := frame.layout.any_tile_at(x, y)) in frame:
             self._maker.hover = tile
             self._session.do(partial(self._maker.press, tile))
 
     def _on_hover(self, x: float, y: float) -> None:
         maker, frame = self._maker, frame_of(self._maker)
-        tile = frame.grid.any_tile_at(x, y)
+        tile = frame.layout.any_tile_at(x, y)
         hover = tile if tile in frame else None
         if hover != maker.hover or (maker.stroke and hover is None):
             with self._session.reporting():

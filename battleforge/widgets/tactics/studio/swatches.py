@@ -9,7 +9,7 @@ from battleforge.core.drawing.colours import team_colours
 from battleforge.core.drawing.shapes import Picture, Rect, Shape, Style
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture.ground import objective_tile, terrain_tile
-from battleforge.tactics.picture.layout import Grid
+from battleforge.tactics.picture.layout import Layout
 from battleforge.tactics.picture.tokens import archetype_icon
 from battleforge.widgets.tactics.studio.mapmaker import Tool
 
@@ -18,16 +18,16 @@ SIZE = 18
 
 def swatch(scenario: Scenario, tool: Tool) -> tuple[str, str]:
     """The CSS classes for a tool's button, and the rule that gives them their picture."""
-    grid, catalog, (kind, name) = Grid(0, 0, SIZE), scenario.catalog, tool
+    layout, catalog, (kind, name) = Layout(0, 0, SIZE), scenario.catalog, tool
     shapes: list[Shape]
     if kind == "terrain" and name:
-        shapes = [*terrain_tile(grid, (0, 0), catalog, catalog.terrain[name])]
+        shapes = [*terrain_tile(layout, (0, 0), catalog, catalog.terrain[name])]
     elif kind == "zone" and name:
-        shapes = [grid.square((0, 0), Style(team_colours(scenario.team_ids, name).body))]
+        shapes = [layout.tile_shape((0, 0), Style(team_colours(scenario.team_ids, name).body))]
     elif kind == "unit" and name:
-        shapes = archetype_icon(catalog, name, grid)
+        shapes = archetype_icon(catalog, name, layout)
     elif kind == "objective":
-        shapes = [*objective_tile(grid, (0, 0))]
+        shapes = [*objective_tile(layout, (0, 0))]
     else:
         return "", ""
     return _painted(tuple(shapes))
