@@ -17,6 +17,17 @@ from battleforge.tactics.text.effect_text import ability_text, scripts_code, wea
 
 _PLAIN, _CODE = "text-align:left", ";font-family:monospace;white-space:pre-wrap"
 
+# The rules of the battlefield that a catalog may choose in place of the usual ones.
+_CHOICES = {
+    "diagonal": "squares with 8 neighbours",
+    "hex": "hexes with flat tops",
+    "hex_rows": "hexes with pointed tops",
+    "move_then_act": "one move, and then one attack or ability",
+    "move_and_act": "one move and one attack or ability, in either order",
+    "alternate": "the teams take turns, with one unit each",
+    "initiative": "one unit at a time, by initiative",
+}
+
 
 @supplies(Catalog._repr_html_)
 def catalog_html(catalog: Catalog) -> str:
@@ -34,6 +45,8 @@ def catalog_html(catalog: Catalog) -> str:
             _table(["ability", "label", "what it does"], abilities),
             _weapons(catalog),
             _table(["terrain", "symbol", "what it does"], terrain),
+            _entry_costs(catalog),
+            _battlefield(catalog),
             *_own_tables(catalog),
             _formulas(catalog),
         ]
@@ -68,6 +81,27 @@ def _weapons(catalog: Catalog) -> str:
     return _keyed_table("weapon", {name: row(name) for name in catalog.weapons})
 
 
+def _entry_costs(catalog: Catalog) -> str:
+    """Nothing, if all archetypes pay alike."""
+    costs = {name: catalog.entry_costs(name) for name in catalog.archetypes}
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for name, own in costs.items():
+        row = tuple(str(own.get(terrain, "impassable")) for terrain in catalog.terrain)
+        alike.setdefault(row, []).append(name)
+    rows = [[", ".join(names), *row] for row, names in alike.items()]
+    return _table(["cost to enter", *catalog.terrain], rows) if len(rows) > 1 else ""
+
+
+def _battlefield(catalog: Catalog) -> str:
+    rows = {
+        "grid": _CHOICES.get(catalog.rules.grid),
+        "a unit has": _CHOICES.get(catalog.turn.actions),
+        "order of play": _CHOICES.get(catalog.turn.order),
+        "a move": "may pass through friends" if catalog.movement.through_friends else None,
+    }
+    return _table(["battlefield", "rule"], [[key, text] for key, text in rows.items() if text])
+
+
 def _own_tables(catalog: Catalog) -> Iterator[str]:
     tables = catalog.own_tables.items()
     yield _table(["constant", "value"], [[k, str(v)] for k, v in tables if isinstance(v, int)])
@@ -99,11 +133,13 @@ def _formulas(catalog: Catalog) -> str:
         return dedent(as_text(written)).strip()
 
     combat = [[key, code(getattr(catalog.combat, key))] for key in COMBAT_PLACES if catalog.combat]
+    field = [[path, code(written)] for path, written in catalog._field_formulas().items()]
     triggers = [[name, each.on, code(each.script)] for name, each in catalog.triggers.items()]
     entries = (*catalog.abilities.items(), *catalog.weapons.items())
     scripts = [[name, lines] for name, entry in entries if (lines := scripts_code(entry))]
     return (
         _table(["combat", "formula"], combat, ends_in_code=True)
+        + _table(["battlefield", "formula"], field, ends_in_code=True)
         + _table(["trigger", "on", "script"], triggers, ends_in_code=True)
         + _table(["effect of", "script"], scripts, ends_in_code=True)
     )

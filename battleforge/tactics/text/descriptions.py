@@ -4,11 +4,14 @@ from itertools import starmap
 
 from battleforge.core.model.own_stats import OwnValue
 from battleforge.core.supplied import supplies
+from battleforge.core.text.words import listed
 from battleforge.tactics.grid.terrain import Terrain
 from battleforge.tactics.model.catalog import IDLE_STATS, Catalog
 from battleforge.tactics.rules.goal_text import outcome_text
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.text.effect_text import own_stats_text
+
+MOST_ARCHETYPES_NAMED = 2
 
 
 def shown_stats(catalog: Catalog) -> list[str]:
@@ -27,10 +30,11 @@ def _has_use(catalog: Catalog, terrain_stat: str) -> bool:
 
 def terrain_text(catalog: Catalog, terrain: Terrain) -> str:
     """It names what has a use, and the own stats that are not at their defaults."""
-    is_open, usual = terrain.is_passable, catalog.declared("terrain")
+    cost, usual = _cost_text(catalog, terrain), catalog.declared("terrain")
+    is_open = cost is not None
     own = {key: value for key, value in terrain.own.items() if value != usual.get(key)}
     facts = {
-        f"cost {terrain.move_cost}" if is_open else "impassable": True,
+        cost or "impassable": True,
         f"+{terrain.defense} defense": is_open and terrain.defense and _has_use(catalog, "defense"),
         "cover": is_open and terrain.cover and _has_use(catalog, "cover"),
         "blocks sight": terrain.blocks_sight and catalog.uses_sight,
@@ -39,17 +43,39 @@ def terrain_text(catalog: Catalog, terrain: Terrain) -> str:
     return ", ".join(fact for fact, holds in facts.items() if holds)
 
 
+def _cost_text(catalog: Catalog, terrain: Terrain) -> str | None:
+    """None if no unit can enter it."""
+    name = next((name for name, each in catalog.terrain.items() if each == terrain), None)
+    if catalog.movement.cost is None or name is None or not catalog.archetypes:
+        return f"cost {terrain.move_cost}" if terrain.is_passable else None
+    costs = {kind: catalog.entry_costs(kind).get(name) for kind in catalog.archetypes}
+    able = {kind: cost for kind, cost in costs.items() if cost is not None}
+    if not able:
+        return None
+    least, most = min(able.values()), max(able.values())
+    text = f"cost {least}" if least == most else f"cost {least} to {most} by unit"
+    barred = [kind for kind in costs if kind not in able]
+    if not barred:
+        return text
+    if min(len(able), len(barred)) > MOST_ARCHETYPES_NAMED:
+        return f"{text}, impassable to some"
+    if len(able) < len(barred):
+        return f"{text}, only for {listed(able)}"
+    return f"{text}, impassable to {listed(barred)}"
+
+
 def stat_text(stat: str, value: OwnValue) -> str:
     """Unlike in a list of own stats, one that is false or empty is said to be so."""
     return own_stats_text({stat: value}) or f"no {stat.replace('_', ' ')}"
 
 
 def state_text(match: Match) -> str:
-    if match.is_over and match.winner is None:
+    if match.is_over and (match.winner is None or match.reason == "survive"):
         return outcome_text(match)
     if match.is_over:
         return f"{outcome_text(match)} in round {match.round}"
-    return f"Round {match.round}, {match.active_team} to play"
+    whose = f"{match._turn_of} of {match.active_team}" if match._turn_of else match.active_team
+    return f"Round {match.round}, {whose} to play"
 
 
 @supplies(Match.__repr__)
