@@ -1,7 +1,22 @@
 """`extends`: laying one table over another, and finding the table that would do it."""
 
-from battleforge.core.model.file_model import Data
+from battleforge.core.model.documents import Document
+from battleforge.core.model.file_model import Data, in_key_order
 from battleforge.core.model.references import respelt
+from battleforge.tactics.model.catalog import USUAL_TABLES, Catalog
+from battleforge.tactics.model.scenario import Scenario, Team
+
+
+def in_full(document: Document, data: Data | None = None) -> Data:
+    """Its data, with the defaults that `to_data` leaves out, since a file may spell them out."""
+    data = document.to_data() if data is None else data
+    if isinstance(document, Catalog):
+        tables = {key: getattr(document, key).to_data() for key in ("rules", *USUAL_TABLES)}
+        return in_key_order(Catalog, data | tables)
+    if isinstance(document, Scenario):
+        teams = {k: in_key_order(Team, {"goals": []} | each) for k, each in data["teams"].items()}
+        return data | {"catalog": in_full(document.catalog, data["catalog"]), "teams": teams}
+    return data
 
 
 def _are_tables(one: object, other: object) -> bool:

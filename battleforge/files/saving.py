@@ -14,7 +14,7 @@ from battleforge.core.errors import (
     UsageError,
 )
 from battleforge.core.model.documents import Document
-from battleforge.core.model.file_model import Data
+from battleforge.core.model.file_model import Data, in_key_order
 from battleforge.core.protocols import Match
 from battleforge.core.text.words import shown
 from battleforge.files import disk, workspace
@@ -23,11 +23,12 @@ from battleforge.files.exports import export, is_export
 from battleforge.files.formats import CATALOG_KEYS, catalog_of
 from battleforge.files.loading import find_catalog, load_file
 from battleforge.files.matches import MATCH_FORMAT, match_text
-from battleforge.files.overlays import can_extend, differences, merged, still_true
+from battleforge.files.overlays import can_extend, differences, in_full, merged, still_true
 from battleforge.files.sheets.catalogs import catalog_workbook_bytes
 from battleforge.files.sheets.replacing import require_replaceable_by_catalog
 from battleforge.files.toml_text.writer import toml_text
 from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.scenario import Scenario
 
 
 def save(value: object, path: str | os.PathLike[str]) -> Path:
@@ -149,7 +150,10 @@ def _text(document: Document, target: Path) -> str:
     if isinstance(document, Catalog):
         needed, allowed = _catalog_table(document, _base(document, target), target, earlier.data)
     else:
-        needed, allowed = document.to_data(defaults=False), document.to_data()
+        needed, allowed = document.to_data(defaults=False), in_full(document)
+    if isinstance(document, Scenario) and not earlier.text and not any(document.goals()):
+        # A new file says how it is won.
+        needed = in_key_order(Scenario, {"victory": allowed["victory"]} | needed)
     if catalog := catalog_of(document):
         key = CATALOG_KEYS[type(document)]
         needed[key], allowed[key] = _catalog_key(catalog, target, earlier.data.get(key))
@@ -183,10 +187,12 @@ def _catalog_key(catalog: Catalog, target: Path, earlier: object) -> tuple[objec
 
 def _catalog_table(catalog: Catalog, base: Document | None, target: Path, earlier: Data) -> Written:
     """The differences from `base` where the file can reach it, or else the whole catalog."""
-    whole, terse = catalog.to_data(), catalog.to_data(defaults=False)
+    whole, terse = in_full(catalog), catalog.to_data(defaults=False)
     if base is not None and base.origin == target.resolve():
         base = base._source.base  # it takes the place of its base
-    if isinstance(base, Catalog) and can_extend(inherited := base.data_under(whole), whole):
+    if isinstance(base, Catalog) and can_extend(
+        inherited := in_full(base, base.data_under(whole)), whole
+    ):
         reference = _reference(base, target, earlier.get("extends"))
         if reference is not None:
             needed = {"extends": reference} | differences(inherited, whole, terse)

@@ -10,6 +10,7 @@ from battleforge.core.text.words import listed
 from battleforge.files.editing.new_names import NewNames
 from battleforge.files.editing.save_target import with_sources_of
 from battleforge.files.formats import D
+from battleforge.files.overlays import in_full
 from battleforge.tactics.editing.painting import areas, rectangle
 from battleforge.tactics.model.limits import MAX_BOARD_SIDE
 
@@ -35,7 +36,7 @@ def with_changes(present: D, before: D, after: D) -> Merged[D]:
     with suppress(BattleForgeError):
         names = NewNames(before, present)
         before, after = names.applied(before), names.applied(after)
-    merge = _Merge(present.to_data(), before.to_data(), after.to_data(), brings_back=True)
+    merge = _Merge(in_full(present), in_full(before), in_full(after), brings_back=True)
     try:
         return Merged(
             with_sources_of(type(after).from_data(merge.data, ""), present), merge.overruled

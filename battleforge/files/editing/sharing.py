@@ -17,6 +17,7 @@ from battleforge.files.editing.save_target import save_path
 from battleforge.files.formats import CATALOG_KEYS, D, catalog_of
 from battleforge.files.loading import load_file
 from battleforge.files.neighbours import lists_for
+from battleforge.files.overlays import in_full
 from battleforge.files.saving import catalog_chain, shared_catalog
 from battleforge.tactics.editing.own_rules import CatalogEdits
 from battleforge.tactics.model.catalog import Catalog
@@ -42,7 +43,7 @@ def shared_patch(document: Document) -> Document | None:
     for change in renames:
         if value_at(renamed, (*change.path[:-1], change.before)) is not None:
             renamed = edits.rename(renamed, change.path[:-1], change.before, change.after)
-    data = patched(renamed.to_data(), earlier.to_data(), catalog.to_data())
+    data = patched(in_full(renamed), in_full(earlier), in_full(catalog))
     patch = _with_entries_named(Catalog.from_data(data, str(shared.origin)), catalog)
     return None if patch == shared else patch._with_source(shared._source)
 
@@ -64,8 +65,8 @@ def with_disk_changes(document: D, patch: Document) -> tuple[D, Document]:
     if catalog is None or shared is None or patch.origin is None:
         return document, patch
     on_disk, place = load_file(patch.origin), str(patch.origin)
-    both = patched(on_disk.to_data(), shared.to_data(), patch.to_data())
-    own = Catalog.from_data(patched(both, patch.to_data(), catalog.to_data()), place)
+    both = patched(in_full(on_disk), in_full(shared), in_full(patch))
+    own = Catalog.from_data(patched(both, in_full(patch), in_full(catalog)), place)
     return (
         document.tweak({CATALOG_KEYS[type(document)]: own._with_source(catalog._source)}),
         Catalog.from_data(both, place)._with_source(on_disk._source),

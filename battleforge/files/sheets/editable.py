@@ -1,5 +1,6 @@
 """A sheet that is made to be edited: menus, help, and text cells that stay text."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from battleforge.core.text.cells import letters
@@ -17,7 +18,6 @@ _FORMULA_WIDTHS = (60, 140)  # least and most
 
 def add_editable_sheet(book: Any, name: str, content: SheetRows) -> None:
     from openpyxl.styles import Alignment, PatternFill
-    from openpyxl.worksheet.datavalidation import DataValidation
 
     rows = ([_FLAGS[c] if isinstance(c, bool) else c for c in row] for row in content.rows)
     sheet = add_sheet(book, name, [content.headings, *rows])
@@ -33,18 +33,26 @@ def add_editable_sheet(book: Any, name: str, content: SheetRows) -> None:
             for each in (sheet.column_dimensions[letter], *cells):
                 each.number_format = _TEXT
         _add_help(sheet, column, f"{letter}1")
-        if words := _FLAGS.values() if column.kind is bool else column.choices:
-            span = f"{letter}2:{letter}{len(cells) + _ROWS_PREPARED}"
-            choices = f'"{",".join(words)}"'
-            sheet.add_data_validation(
-                DataValidation(type="list", formula1=choices, allow_blank=True, sqref=span)
-            )
-        if column.is_formula or (position and any(key.is_formula for key in content.keys)):
-            _show_as_code(sheet, letter)
-    for row, key in enumerate(content.keys, 2):
-        if key.is_formula:
-            _add_help(sheet, key, f"A{row}")
+        _add_menu(sheet, column, f"{letter}2:{letter}{len(cells) + _ROWS_PREPARED}")
+        if column.is_formula:
+            _show_as_code(sheet, cells, sheet.column_dimensions[letter])
+    keys = dict(enumerate(content.keys, 2))
+    for row, key in keys.items():
+        _add_help(sheet, key, f"A{row}")
+        _add_menu(sheet, key, f"B{row}")
+    if formulas := [sheet[f"B{row}"] for row, key in keys.items() if key.is_formula]:
+        _show_as_code(sheet, formulas, sheet.column_dimensions["B"], styles_all=False)
     sheet.freeze_panes = "B2"
+
+
+def _add_menu(sheet: Any, column: Column, span: str) -> None:
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    if words := _FLAGS.values() if column.kind is bool else column.choices:
+        choices = f'"{",".join(words)}"'
+        sheet.add_data_validation(
+            DataValidation(type="list", formula1=choices, allow_blank=True, sqref=span)
+        )
 
 
 def _add_help(sheet: Any, column: Column, cell: str) -> None:
@@ -55,16 +63,15 @@ def _add_help(sheet: Any, column: Column, cell: str) -> None:
         sheet.add_data_validation(tip)
 
 
-def _show_as_code(sheet: Any, letter: str) -> None:
+def _show_as_code(sheet: Any, cells: Sequence[Any], whole: Any, styles_all: bool = True) -> None:
     """Each line of a script on a line of its own, with its indent to be seen."""
     from openpyxl.styles import Alignment, Font
 
-    whole, cells = sheet.column_dimensions[letter], sheet[letter][1:]
     lines = {cell.row: str(cell.value or "").split("\n") for cell in cells}
     longest = max((len(line) for each in lines.values() for line in each), default=0)
     least, most = _FORMULA_WIDTHS
     whole.width = min(most, max(least, 1.1 * longest + 2))
-    for each in (whole, *cells):
+    for each in (*[whole] * styles_all, *cells):
         each.number_format, each.font = _TEXT, Font("Consolas", 10, family=3)
         each.alignment = Alignment(horizontal="left", vertical="top", wrap_text=True)
     for row in (row for row, each in lines.items() if each[1:]):

@@ -12,6 +12,7 @@ from battleforge.core.text.words import composed
 from battleforge.files.formats import CATALOG_KEYS, DOCUMENTS
 from battleforge.files.toml_text.layout import Key
 
+DOTTED_METRICS = [("targets", "win_share"), ("targets", "survival")]  # each is followed by an id
 _CATALOG_TABLES = [("terrain",), ("abilities",), ("archetypes",), ("triggers",)]
 
 
@@ -134,7 +135,7 @@ class Matcher:
     def _can_be_renamed(self, table: KeyPath, key: Key) -> bool:
         """The designer chooses ids, but not the format's own keys: `name` never becomes `first`."""
         if table[:1] == ("targets",) and isinstance(key, str):
-            return dotted((*table, key)).startswith("targets.win_share.")
+            return dotted((*table, key)).startswith(tuple(f"{dotted(m)}." for m in DOTTED_METRICS))
         kind = bare(reduce(type_at, table, self._model))
         if (keys := fixed_keys(kind)) is not None:
             return issubclass(kind, WithOwnStats) and key not in keys

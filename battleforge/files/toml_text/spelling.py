@@ -8,9 +8,8 @@ import tomlkit
 
 from battleforge.core.model.fields import KeyPath
 from battleforge.files.toml_text.layout import Key, Line, read_value
-from battleforge.files.toml_text.matching import in_catalog
+from battleforge.files.toml_text.matching import DOTTED_METRICS, in_catalog
 
-ALWAYS_DOTTED = ("targets", "win_share")  # a metric's name has a dot in it
 _CONTROLS = r"[\x00-\x08\x0b-\x1f\x7f]"
 
 
@@ -59,7 +58,7 @@ def _map_text(rows: str, earlier: str) -> str:
 
 def pairs(path: KeyPath, value: Any, section: KeyPath, dotted: bool) -> Iterator[Line]:
     """`key = value` to stand under the heading `section`: one line, or one for each dotted key."""
-    if isinstance(value, dict) and value and (dotted or path == ALWAYS_DOTTED):
+    if isinstance(value, dict) and value and (dotted or path in DOTTED_METRICS):
         for key, inner in value.items():
             yield from pairs((*path, key), inner, section, dotted)
     else:
@@ -87,4 +86,4 @@ def sections(path: KeyPath, table: dict[str, Any]) -> Iterator[Line]:
 def takes_heading(path: KeyPath, value: object) -> bool:
     """The rows of a designer's table each have one line."""
     is_row = in_catalog(path)[:1] == ("tables",) and len(in_catalog(path)) > 2
-    return isinstance(value, dict) and path != ALWAYS_DOTTED and not is_row
+    return isinstance(value, dict) and path not in DOTTED_METRICS and not is_row

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from battleforge.core.model.file_model import FileModel, fields_by_key
 from battleforge.core.text import cells
 from battleforge.tactics.grid.terrain import Terrain
-from battleforge.tactics.model.catalog import IDLE_STATS, Catalog, Rules
+from battleforge.tactics.model.catalog import IDLE_STATS, USUAL_TABLES, Catalog, Rules
 from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.model.entries import Ability, Archetype, OwnWeapon, Weapon
 from battleforge.tactics.model.own_rules import STAT_KINDS, TABLE_OF, Combat, Stats, Trigger
@@ -34,12 +34,20 @@ PICTURE_PART = 30_000  # letters; a cell holds 32,767
 # Each row says how its value is read and written.
 _ANY = Column("value", object, lambda cell: cell, write=lambda cell: cell)
 KEY_AND_VALUE = (text_column("key", ""), _ANY)
+
+
+def _rule_keys() -> Iterator[Column]:
+    """`[movement]` and `[turn]` are here by their paths, where any workbook shows them."""
+    for column in model_columns(Rules):
+        yield column._replace(may_be_absent=True) if column.key == "grid" else column
+    for table, usual in USUAL_TABLES.items():
+        for column in model_columns(type(usual)):
+            path = f"{table}.{column.key}"
+            yield column._replace(name=path, key=path, may_be_absent=True)
+
+
 # The sheets with a row for each key.
-_RULES = [
-    each._replace(may_be_absent=True) if each.key == "grid" else each
-    for each in model_columns(Rules)
-]
-KEYED = {"rules": _RULES, "combat": model_columns(Combat)}
+KEYED = {"rules": tuple(_rule_keys()), "combat": model_columns(Combat)}
 _FIXED = {
     "rules": KEY_AND_VALUE,
     "combat": (KEY_AND_VALUE[0], _ANY._replace(name="formula")),

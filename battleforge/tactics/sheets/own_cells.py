@@ -12,7 +12,8 @@ from battleforge.core.text.cells import CellError, quoted, within_quotes
 from battleforge.core.text.words import shown
 
 _NO_WORDS = "[]"  # an empty cell stands for the default, which may have some
-_TRUTHS = dict.fromkeys(("yes", "Yes", "TRUE"), True) | dict.fromkeys(("no", "No", "FALSE"), False)
+_TRUTHS = dict.fromkeys(("yes", "Yes", "TRUE", "True"), True)
+_TRUTHS |= dict.fromkeys(("no", "No", "FALSE", "False"), False)
 _LONG_NUMBER = re.compile(r"-?[1-9][0-9]{15,29}")  # a workbook holds it as text
 _SPAN = re.compile(r"(-?\d+)\s*(?:to|[-\u2013])\s*(-?\d+)")
 

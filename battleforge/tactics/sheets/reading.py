@@ -24,7 +24,10 @@ class CatalogReader:
     def __init__(self, sheets: Mapping[str, Sheet], reader: RecordReader) -> None:
         self._sheets, self._reader, self._problems = sheets, reader, reader.problems
         self.layout = Layout(has_own_rules="stats" in sheets)
-        self._data: Data = {"rules": self._keyed("rules")}
+        self._data: Data = {"rules": {}}
+        for path, value in self._keyed("rules").items():
+            table, _, key = path.rpartition(".")
+            self._data.setdefault(table or "rules", {})[key] = value
         self._is_layout_known = True
         if self.layout.has_own_rules:
             reader.has_stats_sheet, before = True, len(self._problems)

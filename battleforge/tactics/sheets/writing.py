@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from battleforge.core.model.file_model import Data
-from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.catalog import USUAL_TABLES, Catalog
 from battleforge.tactics.model.own_rules import STAT_KINDS
-from battleforge.tactics.sheets.columns import BOUNDS, LISTED, NO_EFFECT, Column
+from battleforge.tactics.sheets.columns import BOUNDS, LISTED, NO_EFFECT, NOTES, Column
 from battleforge.tactics.sheets.grids import grid_of
 from battleforge.tactics.sheets.layout import KEYED, OWNERS, PICTURE_PART, Layout
 from battleforge.tactics.sheets.own_cells import type_of
@@ -27,7 +27,7 @@ class Record(NamedTuple):
 
 
 def catalog_sheets(catalog: Catalog) -> dict[str, SheetRows]:
-    data, layout = catalog.to_data(), Layout.of(catalog)
+    data, layout = catalog.to_data() | {"rules": _rules(catalog)}, Layout.of(catalog)
     sheets = {name: _sheet(name, data, layout) for name in layout.sheets}
     return {name: sheet for name, sheet in sheets.items() if sheet.rows or name != "tokens"}
 
@@ -44,11 +44,17 @@ def keyed_sheet(columns: Sequence[Column], keys: Sequence[Column], values: Data)
     return SheetRows(columns, rows, [column.name for column in columns], keys)
 
 
+def _rules(catalog: Catalog) -> Data:
+    tables = {table: getattr(catalog, table).to_data() for table in USUAL_TABLES}
+    by_path = {f"{name}.{key}": each[key] for name, each in tables.items() for key in each}
+    return catalog.rules.to_data() | by_path
+
+
 def _sheet(name: str, data: Data, layout: Layout) -> SheetRows:
     columns = layout.columns(name)
     if name in KEYED:
         values = data.get(name, {})
-        keys = [key for key in KEYED[name] if key.key in values or not key.may_be_absent]
+        keys = [key for key in KEYED[name] if key.key in values or key.read is not NOTES.read]
         return keyed_sheet(columns, keys, values)
     records = list(_records(name, data))
     if layout.has_own_rules:
