@@ -24,7 +24,11 @@ class Design(Protocol):
     def team_ids(self) -> tuple[str, ...]: ...
     @property
     def starters(self) -> tuple[str, ...]:
-        """The teams that may begin."""
+        """The teams that may be chosen to begin. There are none where the dice decide."""
+
+    @property
+    def fixed_teams(self) -> tuple[str, ...]:
+        """The teams that play by a behaviour in the design, whichever bot is asked for."""
 
     @property
     def metrics(self) -> Sequence[str]: ...
@@ -103,6 +107,17 @@ def with_setup(match: M, setup: Setup) -> M:
     if match._setup == setup:
         return match
     return replace(match, _setup=setup)  # type: ignore[type-var]  # every game's is a dataclass
+
+
+def level_player(design: Design) -> str | None:
+    """In a level, the team that faces the game's own enemies. Any other design has none."""
+    free = [team for team in design.team_ids if team not in design.fixed_teams]
+    return free[0] if design.fixed_teams and free else None
+
+
+def main_team(design: Design) -> str:
+    """The one whose win share is given where there is room for only one."""
+    return level_player(design) or design.team_ids[0]
 
 
 def require_valid(design: Design) -> None:

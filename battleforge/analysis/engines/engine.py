@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from battleforge.analysis.arguments import not_a_design
 from battleforge.analysis.engines.recording import Recording
+from battleforge.analysis.engines.survivors import Survivors
 from battleforge.core.dice import match_seed
 from battleforge.core.protocols import Bots, Match
 
@@ -60,6 +61,8 @@ class Engine(Protocol):
     def effort(self) -> Effort: ...
     @property
     def recording(self) -> Recording: ...
+    @property
+    def survivors(self) -> Survivors: ...
     @property
     def bot_names(self) -> Mapping[str, str]: ...
     def load(self) -> None: ...

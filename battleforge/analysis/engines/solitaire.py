@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT, bad_choice, bot_name, bots_by_team
 from battleforge.analysis.engines.engine import Effort, Run, named
 from battleforge.analysis.engines.recording import Recording
+from battleforge.analysis.engines.survivors import NO_UNITS
 from battleforge.core.dice import bot_seed, new_seed
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.protocols import BuiltIn, Design, M, require_valid
@@ -29,6 +30,7 @@ class SolitaireEngine(ABC, Generic[M]):
     SLOW_BOTS: ClassVar[Mapping[str, float]] = {}  # by how many times
 
     is_compiled = False
+    survivors = NO_UNITS
 
     def __init__(self, design: Design, run: Run) -> None:
         require_valid(design)

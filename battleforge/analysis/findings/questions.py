@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
 from battleforge.analysis.findings.findings import ANY, Question
+from battleforge.analysis.parameters.counterparts import same_units
 from battleforge.analysis.parameters.differences import ARROW, value_text
 from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.results.samples import Sample
@@ -18,7 +19,7 @@ from battleforge.analysis.statistics.claims import Region, above, beyond
 from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.analysis.studies.sensitivity import SingleStep
 from battleforge.core.model.targets import is_share
-from battleforge.core.protocols import Design
+from battleforge.core.protocols import Design, main_team
 
 NOTABLY_UNDECIDED = 0.05
 PATCH = "patch "  # how those topics begin
@@ -39,15 +40,15 @@ def possible_change(metric: str, samples: Sequence[Sample]) -> Region:
     return (-before, 1 - before) if is_share(metric) else ANY
 
 
-def moves(metric: str, found: Estimate) -> str:
-    return f"{'raises' if found.value > 0 else 'lowers'} the {metric_label(metric)}"
+def moves(metric: str, found: Estimate, design: Design) -> str:
+    return f"{'raises' if found.value > 0 else 'lowers'} the {metric_label(metric, design)}"
 
 
 def change_question(
     topic: str, pair: Sequence[Design], n: int, metric: str, headline: str
 ) -> Question:
     def words(found: Estimate) -> str:
-        return f"{headline}: it {moves(metric, found)} by {amount_text(metric, *found)}."
+        return f"{headline}: it {moves(metric, found, pair[0])} by {amount_text(metric, *found)}."
 
     return _change_question(topic, pair, n, metric, words)
 
@@ -61,14 +62,14 @@ def _change_question(
 
 def patch_questions(before: Sample, after: Sample) -> Iterator[Question]:
     """The win shares are one topic, since what one team gains the other mostly loses."""
-    pair, first_share = [before.design, after.design], f"win_share.{after.design.team_ids[0]}"
-    for metric in (each for each in after.outcomes if each in before.outcomes):
+    pair, first_share = [before.design, after.design], f"win_share.{main_team(after.design)}"
+    kept = before.with_ids({old: new for old, new in same_units(*pair).items() if old == new})
+    for metric in filter(kept.has, after.outcomes):
         was, now = (number_text(metric, each.estimate(metric).value) for each in (before, after))
 
         def words(found: Estimate, metric: str = metric, ends: str = f"{was} to {now}") -> str:
-            return (
-                f"The patch {moves(metric, found)}: from {ends}, by {amount_text(metric, *found)}."
-            )
+            effect = moves(metric, found, after.design)
+            return f"The patch {effect}: from {ends}, by {amount_text(metric, *found)}."
 
         asked = _change_question(PATCH + metric.partition(".")[0], pair, len(after), metric, words)
         yield asked._replace(rank=metric == first_share)

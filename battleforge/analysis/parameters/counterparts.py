@@ -19,5 +19,11 @@ def named_like(before: Any, after: Any) -> Any:
 
 
 @singledispatch
+def same_units(before: Any, after: Any) -> dict[str, str]:
+    """For each unit that is in both versions, from its id in `before` to that in `after`."""
+    return {}
+
+
+@singledispatch
 def counterparts(before: Any, after: Any) -> Counterparts:
     return Counterparts(before, after)

@@ -2,10 +2,12 @@
 
 import pandas as pd
 
+NO_STARTER = "no_starter"  # in a table's `attrs`, where its `first` is only how the dice fell
+
 
 def starter_groups(matches: pd.DataFrame) -> dict[str, pd.DataFrame]:
-    """The matches that each team began; none in a game where only one team can."""
-    if len(matches["first"].cat.categories) < 2:
+    """The matches that each team began; none where only one team can, or nobody is chosen to."""
+    if len(matches["first"].cat.categories) < 2 or matches.attrs.get(NO_STARTER):
         return {}
     return {str(team): rows for team, rows in matches.groupby("first", observed=True)}
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from battleforge.analysis.engines.engine import Engine, Run
 from battleforge.analysis.results.match_rows import starter_groups
+from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import INTERVALS, bots_text, estimate_text
 from battleforge.analysis.statistics.intervals import estimates
 from battleforge.core.arguments import whole_number
@@ -43,7 +44,8 @@ class Results:
     def summary(self, by: str | None = None) -> pd.DataFrame:
         """A row for each metric: its `value`, and `low` and `high`, the ends of its 95% interval.
 
-        `by="first"` gives those rows for each team that began.
+        `by="first"` gives those rows for each team that began. Under initiative, that is the team
+        whose unit rolled highest.
         """
         if by is None:
             return estimates(self._engine.outcomes(self.matches))
@@ -66,6 +68,10 @@ class Results:
     def replay(self, index: int) -> Any:
         """Match number `index`, finished, as the Python rules play it."""
         return self._engine.replay(whole_number("The match's number", index, 0, self._n - 1))
+
+    def _sample(self) -> Sample:
+        outcomes = self._engine.outcomes(self.matches)
+        return Sample(self.design, self.bots, self.matches, outcomes, self._engine.survivors)
 
     def _detail(self, name: str) -> pd.DataFrame:
         if (table := getattr(self, name)) is not None:

@@ -7,6 +7,7 @@ from typing import Any, Self
 import pandas as pd
 
 from battleforge.analysis.engines.engine import Engine, Run
+from battleforge.analysis.engines.survivors import NO_UNITS, Survivors
 from battleforge.analysis.results.match_rows import starter_groups
 from battleforge.analysis.statistics import intervals
 from battleforge.analysis.statistics.intervals import (
@@ -21,13 +22,16 @@ class Sample:
     bots: Mapping[str, str]
     matches: pd.DataFrame
     outcomes: Mapping[str, pd.Series]  # by metric, for the matches in which it counts
+    survivors: Survivors = NO_UNITS
     usage: pd.DataFrame | None = None
 
     @classmethod
     def of(cls, design: Any, run: Run, engine: Engine) -> Self:
         matches = engine.matches()
         usage = engine.details()["usage"] if run.usage else None
-        return cls(design, engine.bot_names, matches, engine.outcomes(matches), usage)
+        return cls(
+            design, engine.bot_names, matches, engine.outcomes(matches), engine.survivors, usage
+        )
 
     def __len__(self) -> int:
         return len(self.matches)
@@ -41,23 +45,42 @@ class Sample:
             usage=None if self.usage is None else self.usage.loc[numbers],
         )
 
+    def with_ids(self, ids: Mapping[str, str]) -> Self:
+        """With each unit's survival under its new id, and without that of any other unit."""
+        renamed = {f"survival.{old}": f"survival.{new}" for old, new in ids.items()}
+        metrics = [renamed.get(each, "") for each in self.survivors.metrics]
+        outcomes = {
+            renamed.get(metric, metric): each
+            for metric, each in self.outcomes.items()
+            if metric in renamed or metric not in self.survivors.metrics
+        }
+        return replace(self, outcomes=outcomes, survivors=self.survivors._replace(metrics=metrics))
+
     @property
     def has_both_starters(self) -> bool:
-        return self.matches["first"].nunique() > 1
+        return bool(self.design.starters) and self.matches["first"].nunique() > 1
+
+    def has(self, metric: str) -> bool:
+        return metric in self.outcomes or metric in self.survivors.metrics
+
+    def outcome(self, metric: str) -> pd.Series:
+        if metric in self.outcomes:
+            return self.outcomes[metric]
+        return self.survivors.outcome(metric, self.matches.index)
 
     def by_first(self) -> dict[str, Self]:
-        """The matches that each team began; none in a game where only one team can."""
+        """The matches that each team began; none where only one can, or nobody is chosen to."""
         return {team: self.only(rows.index) for team, rows in starter_groups(self.matches).items()}
 
     def summary(self) -> pd.DataFrame:
         return intervals.estimates(self.outcomes)
 
     def estimate(self, metric: str, risk: float = intervals.RISK) -> Estimate:
-        return intervals.estimate(self.outcomes[metric], risk)
+        return intervals.estimate(self.outcome(metric), risk)
 
     def change_to(self, after: "Sample", metric: str, risk: float = intervals.RISK) -> Estimate:
         """Either run may be the longer. The change then starts or ends at that run's figure."""
-        was, now = self.outcomes[metric], after.outcomes[metric]
+        was, now = self.outcome(metric), after.outcome(metric)
         if len(self) > len(after):
             return change_from_longer(was, now, len(after), risk)
         if len(self) < len(after):

@@ -2,7 +2,10 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import singledispatch
+
+import pandas as pd
 
 from battleforge.core.model.targets import is_share
 from battleforge.core.protocols import Design
@@ -53,8 +56,23 @@ def range_text(metric: str, ends: Sequence[float]) -> str:
     return " to ".join(number_text(metric, end) for end in ends)
 
 
-def metric_label(metric: str) -> str:
-    """For a reader who has not met the metric's name."""
+@singledispatch
+def names_of_units(about: object) -> Mapping[str, str]:
+    """By id: those of a design, or of the designs that a study's table is about."""
+    return dict(about.attrs.get("units", {})) if isinstance(about, pd.DataFrame) else {}
+
+
+def shared_names(designs: Iterable[Design]) -> dict[str, str]:
+    """Without any id that means differently named units in two of them."""
+    found = dict.fromkeys(pair for each in designs for pair in names_of_units(each).items())
+    uses = Counter(unit for unit, _ in found)
+    return {unit: name for unit, name in found if uses[unit] == 1}
+
+
+def metric_label(metric: str, about: object = None) -> str:
+    """For a reader who has not met the metric's name. `about` is as for `names_of_units`."""
+    if (unit := metric.removeprefix("survival.")) != metric:
+        return f"survival of {names_of_units(about).get(unit, unit)}"
     if metric.startswith("win_share."):
         return f"win share of {metric.removeprefix('win_share.')}"
     return _LABELS.get(metric, metric.replace("_", " "))

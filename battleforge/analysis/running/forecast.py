@@ -55,7 +55,8 @@ class Forecast:
         self._claimed = self._done = 0  # `_done` counts only matches with no gap before them
         self._early: dict[int, int] = {}  # pieces that came in ahead of their turn
         self._goal = MATCHES
-        self._piece_size = len(design.starters)  # or a multiple, so that each begins equally often
+        self._starters = max(1, len(design.starters))
+        self._piece_size = self._starters  # or a multiple, so that each begins equally often
         self._work_seconds = 0.0
         self._reading: Reading | None = None
         THREADS.submit(self)
@@ -132,8 +133,7 @@ class Forecast:
             while self._done in self._early:
                 self._done = self._early.pop(self._done)
             fitting = min(4 * len(piece), len(piece) * PIECE_SECONDS / max(seconds, 1e-6))
-            starters = len(self.design.starters)
-            self._piece_size = starters * max(1, int(fitting) // starters)
+            self._piece_size = self._starters * max(1, int(fitting) // self._starters)
             self._work_seconds += seconds
             if self._work_seconds > MOST_WORK_SECONDS:
                 self._goal = self._claimed

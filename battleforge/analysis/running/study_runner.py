@@ -123,8 +123,7 @@ class StudyRunner:
 
     def remember(self, results: Results) -> Sample:
         """Take over a run with this seed and these bots."""
-        matches = results.matches
-        sample = Sample(results.design, results.bots, matches, results._engine.outcomes(matches))
+        sample = results._sample()
         self._keep(sample)
         return sample
 

@@ -15,7 +15,7 @@ from battleforge.analysis.results.study_table import (
     estimate_in,
     readable,
 )
-from battleforge.analysis.results.summary_text import distinct_titles, range_text
+from battleforge.analysis.results.summary_text import distinct_titles, range_text, shared_names
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import checked_matches
 from battleforge.analysis.running.study_runner import StudyRunner
@@ -83,15 +83,16 @@ def check(
     method = " ".join(methods)
     index = ["metric"] if isinstance(designs, Design) else ["design", "metric"]
     table = pd.DataFrame(rows, columns=[*index[:-1], *_COLUMNS])
-    return Check.of(table, method, {"value": Figure()}, index, notes, method=method)
+    units = shared_names(chosen)
+    return Check.of(table, method, {"value": Figure()}, index, notes, method=method, units=units)
 
 
 def judged(sample: Sample, runner: StudyRunner, targets: Any = None) -> Check:
     table = pd.DataFrame(target_rows(sample, targets), columns=_COLUMNS)
     method = runner.method(sample)
     caption = f"{sample.design.title}: {method}"
-    notes = _starter_notes(sample)
-    return Check.of(table, caption, {"value": Figure()}, ["metric"], notes, method=method)
+    notes, more = _starter_notes(sample), {"method": method, "units": shared_names([sample.design])}
+    return Check.of(table, caption, {"value": Figure()}, ["metric"], notes, **more)
 
 
 def target_rows(sample: Sample, targets: Any = None) -> list[dict[str, Any]]:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import pandas as pd
 
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
-from battleforge.analysis.parameters.counterparts import named_like
+from battleforge.analysis.parameters.counterparts import named_like, same_units
 from battleforge.analysis.parameters.differences import Difference, differences
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import (
@@ -17,7 +17,7 @@ from battleforge.analysis.results.study_table import (
     estimate_in,
     readable,
 )
-from battleforge.analysis.results.summary_text import distinct_titles
+from battleforge.analysis.results.summary_text import distinct_titles, shared_names
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import DEFAULT_MATCHES
 from battleforge.analysis.running.study_runner import StudyRunner
@@ -39,7 +39,13 @@ class Pair(NamedTuple):
 
     @property
     def metrics(self) -> list[str]:
-        return [metric for metric in self.before.outcomes if metric in self.after.outcomes]
+        """Those that either version asks for, and both have."""
+        asked = dict.fromkeys([*self.before.outcomes, *self.after.outcomes])
+        return [metric for metric in asked if self.before.has(metric) and self.after.has(metric)]
+
+    @property
+    def survivals(self) -> list[str]:
+        return [metric for metric in self.after.survivors.metrics if self.before.has(metric)]
 
     def by_first(self) -> dict[str, "Pair"]:
         was, now = self.before.by_first(), self.after.by_first()
@@ -68,21 +74,25 @@ def _rows(wanted: Sequence[tuple[dict[str, str], Pair, str]]) -> list[dict[str, 
 class Comparison(StudyTable):
     """A row for each metric: `before`, `after` and `change`, each with `_low` and `_high`.
 
-    `differences` lists what was changed, and `by_first` has the win shares for each starter.
+    `differences` lists what was changed, `by_first` has the win shares for each starter, and
+    `survival` has a row for every unit that is in both versions.
     """
 
-    _metadata: ClassVar[list[str]] = ["differences", "by_first"]
+    _metadata: ClassVar[list[str]] = ["differences", "by_first", "survival"]
     differences: pd.DataFrame
     by_first: pd.DataFrame
+    survival: pd.DataFrame
 
     @classmethod
     def between(cls, pairs: Sequence[Pair], runner: StudyRunner, is_list: bool) -> Self:
         """For a list of designs, each table has a further first level, `design`."""
         titles = distinct_titles([pair.after.design for pair in pairs])
-        overall, parts, changes, notes = [], [], [], []
-        for title, pair in zip(titles, pairs, strict=True):
+        overall, parts, units, changes, notes = [], [], [], [], []
+        for title, (before, after) in zip(titles, pairs, strict=True):
+            pair = Pair(before.with_ids(same_units(before.design, after.design)), after)
             key = {"design": title} if is_list else {}
             overall += [(key, pair, metric) for metric in pair.metrics]
+            units += [(key, pair, metric) for metric in pair.survivals]
             shares = [metric for metric in pair.metrics if metric.startswith("win_share.")]
             for team, part in pair.by_first().items():
                 parts += [(key | {"first": team}, part, metric) for metric in shares]
@@ -95,12 +105,17 @@ class Comparison(StudyTable):
         caution = caution_note(UNCLEAR, doubted)
         method, level = runner.method(pairs[0].after, "for each version"), ["design"] * is_list
         caption = f"{listed(titles)}, before and after: {method}"
-        table = cls.of(rows, caption, FIGURES, [*level, "metric"], notes, method=method)
+        more = {"method": method, "units": shared_names(pair.after.design for pair in pairs)}
+        table = cls.of(rows, caption, FIGURES, [*level, "metric"], notes, **more)
+        told = {(row.get("design"), row["metric"]): row for row in rows}  # with the same verdict
+        lives = [told.get((row.get("design"), row["metric"]), row) for row in _rows(units)]
+        index = [*level, "metric"] if lives else []
+        table.survival = StudyTable.of(lives, caption, FIGURES, index, (), **more)
         table.attrs |= {"title": listed(titles), "caution": caution}
         table.differences = pd.DataFrame(
             changes, columns=[*level, *Difference._fields], dtype=object
         ).astype({"follows": bool})
-        index = [*level, "first", "metric"] if by_first else ()
+        index = [*level, "first", "metric"] if by_first else []
         table.by_first = StudyTable.of(by_first, caption, FIGURES, index)
         return table
 
@@ -137,8 +152,8 @@ def compare(
     """Play two versions of a design on the same seeds, and say what changed.
 
     A row for each metric has `before`, `after` and `change`, each with a 95% interval such as
-    `change_low` to `change_high`, and a `verdict`. The table also has `.differences`, `.by_first`
-    and `.patch_notes(reason)`. A very long comparison gives its size and stops, unless
+    `change_low` to `change_high`, and a `verdict`. The table also has `.differences`, `.by_first`,
+    `.survival` and `.patch_notes(reason)`. A very long comparison gives its size and stops, unless
     `allow_large`. The other arguments are as for `simulate`.
     """
     require_comparable("compare", before, after)

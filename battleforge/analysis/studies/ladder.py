@@ -10,6 +10,7 @@ import pandas as pd
 from battleforge.analysis.arguments import require_design
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.results.summary_text import shared_names
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import checked_matches
 from battleforge.analysis.running.study_runner import StudyRunner, Work
@@ -17,7 +18,7 @@ from battleforge.analysis.statistics.claims import SMALLEST_EDGE, Claim, beyond,
 from battleforge.analysis.statistics.intervals import RISK, Estimate, difference, estimate, score
 from battleforge.analysis.studies.starters import FIRST_MOVER
 from battleforge.core.errors import UsageError
-from battleforge.core.protocols import Bot, Bots, Design
+from battleforge.core.protocols import Bot, Bots, Design, level_player
 from battleforge.core.text.words import shown
 
 SCORE = "score_undecided_as_half"
@@ -102,7 +103,9 @@ def play_ladder(design: Design, levels: Sequence[Level], runner: StudyRunner) ->
         if name in duels:
             rows.append((name, SCORE, *score(duels[name]), len(duels[name]), notes[name, SCORE]))
     columns = ["bot", "metric", *Estimate._fields, "matches", "note"]
-    return pd.DataFrame(rows, columns=columns).fillna({"note": ""}).set_index(["bot", "metric"])
+    table = pd.DataFrame(rows, columns=columns).fillna({"note": ""}).set_index(["bot", "metric"])
+    table.attrs |= {"units": shared_names([design]), "player": level_player(design)}
+    return table
 
 
 def _play(design: Design, n: int, runner: StudyRunner, bots: Bots, who: str) -> Sample:

@@ -31,7 +31,7 @@ def patch_notes(
     for title in table.index.unique("design") if "design" in table.index.names else [None]:
         lines += [f"### {escaped(title)}", ""] if title else []
         lines += ["| | Before | After | Change |", "|---|---|---|---|"]
-        lines += [*_effects(_part(table, title), _part(by_first, title)), ""]
+        lines += [*_effects(table, by_first, title), ""]
     lines += [line for note in table.attrs["notes"] for line in (escaped(note), "")]
     lines.append(
         f"Simulated: {escaped(table.attrs['method'])} {INTERVALS} A change in bold is too large "
@@ -59,12 +59,13 @@ def _part(table: pd.DataFrame, title: str | None) -> pd.DataFrame:
     return rows[rows["design"] == title] if "design" in rows else rows
 
 
-def _effects(overall: pd.DataFrame, by_first: pd.DataFrame) -> Iterator[str]:
+def _effects(table: pd.DataFrame, starters: pd.DataFrame, title: str | None) -> Iterator[str]:
     """The win shares, and whatever else clearly changed."""
+    overall, by_first = _part(table, title), _part(starters, title)
     for row in overall.to_dict("records"):
         metric = row["metric"]
         if is_clear(row) or metric.startswith("win_share."):
-            yield _line(metric_label(metric), row)
+            yield _line(metric_label(metric, table), row)
         for part in by_first.to_dict("records") if metric == overall["metric"].iloc[0] else ():
             if part["metric"] == metric:
                 yield _line(f"… with {part['first']} first", part)

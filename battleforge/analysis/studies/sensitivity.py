@@ -12,14 +12,15 @@ from battleforge.analysis.parameters.parameters import Parameter, parameters_of
 from battleforge.analysis.parameters.variants import Variant, moved_variant
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import Figure, StudyTable, cells, estimate_in
-from battleforge.analysis.results.summary_text import estimate_text, metric_label
+from battleforge.analysis.results.summary_text import estimate_text, metric_label, shared_names
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.claims import Claim, beyond, holm
 from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.analysis.studies.starters import starter_text
 from battleforge.core.errors import UsageError
-from battleforge.core.protocols import Bots, Design, require_valid
+from battleforge.core.model.references import respelt
+from battleforge.core.protocols import Bots, Design, main_team, require_valid
 from battleforge.core.text.words import listed, suggestion
 
 WAYS = {"down": -1, "up": 1}
@@ -49,13 +50,15 @@ def sensitivity(
     A row has the number's `label`, `current` value and `step`, and the changes `down` and `up`,
     each with its 95% interval. `clear` names the ways in which the change is too large to be luck.
     Where both ways push alike, `quirk` says so, and the row is not ranked but comes last.
-    By default the `metric` is the first team's win share, unless a lone player always wins.
+    By default the `metric` is the win share of the player or the first team, unless that is
+    certain. It may be any unit's survival, such as `"survival.heir"`.
     """
     require_design("studies.sensitivity", design)
     require_valid(design)
-    if metric is not None and metric not in design.metrics:
-        raise UsageError(f"There is no metric {metric!r}. {suggestion(metric, design.metrics)}")
     runner = StudyRunner(seed, bots, executor, progress, allow_large)
+    metrics = [*dict.fromkeys([*design.metrics, *runner.engine(design).survivors.metrics])]
+    if metric is not None and (metric := respelt(metric, metrics)) not in metrics:
+        raise UsageError(f"There is no metric {metric!r}. {suggestion(metric, metrics)}")
     return ranked(design, single_steps(design, parameters_of(design).in_play()), runner, n, metric)
 
 
@@ -69,10 +72,16 @@ def single_steps(design: Design, parameters: Sequence[Parameter]) -> list[Single
 
 def default_metric(sample: Sample) -> str:
     """A win that is certain would hide every change, so then it is the game's next best."""
-    wins = f"win_share.{sample.design.team_ids[0]}"
+    wins = f"win_share.{main_team(sample.design)}"
     if sample.estimate(wins).value < CERTAIN_WIN:
         return wins
-    return next((each for each in ("health_left", "gold") if each in sample.outcomes), wins)
+    at_risk = (
+        each
+        for each in sample.survivors.metrics
+        if each in sample.outcomes and 1 - CERTAIN_WIN < sample.estimate(each).value < CERTAIN_WIN
+    )
+    others = ("health_left", "gold", *at_risk)
+    return next((each for each in others if each in sample.outcomes), wins)
 
 
 def is_quirk(down: Estimate, up: Estimate) -> bool:
@@ -80,12 +89,12 @@ def is_quirk(down: Estimate, up: Estimate) -> bool:
     return (down.low > 0 and up.low > 0) or (down.high < 0 and up.high < 0)
 
 
-def _quirk_text(metric: str, down: Estimate, up: Estimate) -> str:
+def _quirk_text(design: Design, metric: str, down: Estimate, up: Estimate) -> str:
     if not is_quirk(down, up):
         return ""
     if (team := metric.removeprefix("win_share.")) != metric:
         return f"both ways {'help' if up.value > 0 else 'hurt'} {team}"
-    return f"both ways {'raise' if up.value > 0 else 'lower'} the {metric_label(metric)}"
+    return f"both ways {'raise' if up.value > 0 else 'lower'} the {metric_label(metric, design)}"
 
 
 def ranked(
@@ -109,7 +118,7 @@ def ranked(
         rows[parameter.path] |= cells(way, change())
         rows[parameter.path]["clear"] += [way] * is_clear
     for row in rows.values():
-        row["quirk"] = _quirk_text(metric, *(estimate_in(row, way) for way in WAYS))
+        row["quirk"] = _quirk_text(design, metric, *(estimate_in(row, way) for way in WAYS))
     table = pd.DataFrame(rows.values(), dtype=object).set_index("path")
     figures = [column for way in WAYS for column in cells(way, Estimate())]
     table = table.astype(dict.fromkeys(figures, float))
@@ -119,13 +128,13 @@ def ranked(
     table = table.loc[order, ["label", "current", "step", *figures, "clear", "problem", "quirk"]]
     method = runner.method(min([base, *samples], key=len), "for each step")
     caption = (
-        f"{design.title}: the change in the {metric_label(metric)}, from "
+        f"{design.title}: the change in the {metric_label(metric, design)}, from "
         f"{estimate_text(metric, *base.estimate(metric))}. {method}"
     )
     stalling = [
         f"{parameters.label(each.parameter.path)} {each.way}"
         for each, sample in zip(playable, samples, strict=True)
-        if len(design.starters) > 1 and base.change_to(sample, "undecided").low > STALLED
+        if len(base.bots) > 1 and base.change_to(sample, "undecided").low > STALLED
     ]
     stall_note = (
         f"Far more matches go undecided, so that neither team gains, with {listed(stalling)}."
@@ -138,6 +147,7 @@ def ranked(
         metric=metric,
         start=base.estimate(metric).value,
         method=method,
+        units=shared_names([design]),
     )
 
 

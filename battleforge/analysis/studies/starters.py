@@ -3,6 +3,7 @@
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import number_text
 from battleforge.analysis.statistics.claims import beyond, region_of
+from battleforge.core.protocols import main_team
 from battleforge.core.text.words import listed
 
 FIRST_MOVER = "first_mover_share"
@@ -24,8 +25,8 @@ def decisive_start_note(sample: Sample) -> str:
 
 
 def starter_text(sample: Sample) -> str:
-    """The first team's win share for each starter; nothing in a game where only one can begin."""
-    team = sample.design.team_ids[0]
+    """One team's win share for each starter, if there are two."""
+    team = main_team(sample.design)
     metric = f"win_share.{team}"
     shares = [
         f"{number_text(metric, part.estimate(metric).value)} with {first} first"

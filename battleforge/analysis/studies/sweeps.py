@@ -14,13 +14,14 @@ from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.parameters.variants import Variant, variant
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import Figure, StudyTable, cells, interval_columns
+from battleforge.analysis.results.summary_text import shared_names
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import DEFAULT_MATCHES
 from battleforge.analysis.running.study_runner import MAX_DESIGNS, StudyRunner
 from battleforge.analysis.running.workload import MOST_EXAMPLES, examples
 from battleforge.analysis.studies.starters import FIRST_MOVER, decisive_start_note
 from battleforge.core.errors import UsageError
-from battleforge.core.protocols import Bots, Design
+from battleforge.core.protocols import Bots, Design, level_player
 from battleforge.core.text.words import shown
 
 LONGEST_SHOWN = 48  # letters of a value, such as a script
@@ -28,10 +29,14 @@ _EXAMPLE = '{"abilities.heal.value": range(1, 8)}'
 
 
 class Sweep(StudyTable):
-    """A row for each variant. `by_first` has the win shares for each starter."""
+    """A row for each variant.
 
-    _metadata: ClassVar[list[str]] = ["by_first"]
+    `by_first` has the win shares for each starter, and `survival` that of every unit.
+    """
+
+    _metadata: ClassVar[list[str]] = ["by_first", "survival"]
     by_first: pd.DataFrame
+    survival: pd.DataFrame
 
     def _shown(self) -> list[str | pd.DataFrame]:
         caption, table, *notes = super()._shown()
@@ -76,22 +81,30 @@ def sweep(
     samples = dict(zip(playable, runner.play(playable, n, "Sweeping"), strict=True))
     metrics = [*dict.fromkeys(m for each in (design, *playable) for m in each.metrics)]
     method = runner.method(samples[playable[0]], "for each") if playable else "none is playable."
-    parameters, figures = parameters_of(design), {metric: Figure(metric) for metric in metrics}
-    rows = pd.DataFrame([_row(each, samples.get(each.design), metrics) for each in variants])
-    for path in (path for path in choices if any(each is None for each in choices[path])):
-        rows[path] = pd.Series([changes[path] for changes in grid], dtype=object)  # and not NaN
+    parameters, caption = parameters_of(design), f"{design.title}: {method}"
     decisive = sum(bool(decisive_start_note(samples[each])) for each in playable)
     start_note = f"In {decisive} of these, who begins all but settles the match: see {FIRST_MOVER}."
-    table = Sweep.of(
-        rows,
-        f"{design.title}: {method}",
-        figures,
-        notes=[start_note] * bool(decisive),
-        method=method,
-        labels={path: parameters.label(path) for path in choices},
-        current={path: parameters.value(path) for path in choices},
-        targets=dict(design.targets),
-    )
+
+    def table_of(measured: list[str], notes: list[str]) -> Sweep:
+        rows = pd.DataFrame([_row(each, samples.get(each.design), measured) for each in variants])
+        for path in (path for path in choices if any(each is None for each in choices[path])):
+            rows[path] = pd.Series([changes[path] for changes in grid], dtype=object)  # and not NaN
+        return Sweep.of(
+            rows,
+            caption,
+            {metric: Figure(metric) for metric in measured},
+            notes=notes,
+            method=method,
+            labels={path: parameters.label(path) for path in choices},
+            current={path: parameters.value(path) for path in choices},
+            targets=dict(design.targets),
+            units=shared_names([design]),
+            player=level_player(design),
+        )
+
+    table = table_of(metrics, [start_note] * bool(decisive))
+    lives = dict.fromkeys(m for each in samples.values() for m in each.survivors.metrics)
+    table.survival = table_of([*lives], [])
     shares = [metric for metric in metrics if metric.startswith("win_share.")]
     by_first = [
         {"variant": position, "starter": team} | _row(each, part, shares)
@@ -100,7 +113,7 @@ def sweep(
         for team, part in samples[each.design].by_first().items()
     ]
     index = ["variant", "starter"] if by_first else ()
-    table.by_first = StudyTable.of(by_first, table.attrs["caption"], figures, index)
+    table.by_first = StudyTable.of(by_first, caption, table.attrs["figures"], index)
     return table
 
 
@@ -134,7 +147,7 @@ def _values_of(path: str, given: object) -> list[object]:
 def _row(tried: Variant, sample: Sample | None, metrics: list[str]) -> dict[str, Any]:
     row = dict(tried.changes)
     for metric in metrics:
-        if sample is not None and metric in sample.outcomes:
+        if sample is not None and sample.has(metric):
             row |= cells(metric, sample.estimate(metric))
         else:
             row |= dict.fromkeys(interval_columns(metric), math.nan)

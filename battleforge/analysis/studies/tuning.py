@@ -24,6 +24,7 @@ from battleforge.analysis.results.summary_text import (
     bots_text,
     estimate_text,
     metric_label,
+    shared_names,
 )
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.progress import progress_bar
@@ -140,7 +141,7 @@ def _headline(search: Search, sample: Sample, verdict: Verdict) -> str:
 
 def _second_opinion(sample: Sample, check: Check, differing: list[str]) -> str:
     figures = listed(
-        f"{metric_label(metric)} {estimate_text(metric, *sample.estimate(metric))}"
+        f"{metric_label(metric, sample.design)} {estimate_text(metric, *sample.estimate(metric))}"
         for metric in differing or map(str, check.index)
     )
     agreement = "The bots disagree" if differing else "A second bot does not contradict this"
@@ -167,4 +168,5 @@ def _trial_table(search: Search) -> StudyTable:
     method = f"Seed {runner.seed}, {bots_text(sample.bots)}."
     rows, figures = map(row, search.trials.values()), {each: Figure(each) for each in targets}
     caption = f"{search.design.title}: the search. {method}"
-    return StudyTable.of(rows, caption, figures, targets=dict(targets), method=method)
+    units = shared_names([search.design])
+    return StudyTable.of(rows, caption, figures, targets=dict(targets), method=method, units=units)

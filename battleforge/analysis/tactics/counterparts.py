@@ -10,7 +10,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from battleforge.analysis.parameters.counterparts import Counterparts, counterparts, named_like
+from battleforge.analysis.parameters.counterparts import (
+    Counterparts,
+    counterparts,
+    named_like,
+    same_units,
+)
 from battleforge.core.model.documents import Source
 from battleforge.core.model.file_model import Data
 from battleforge.core.text.words import counted
@@ -34,6 +39,23 @@ def _named_like(before: Scenario, after: Any) -> Scenario:
         return before
     renamed = _with(before, renamed_teams(before, after.team_ids))
     return renamed._with_source(_Renamed(old_names=before.team_ids))
+
+
+@same_units.register
+def _same_units(before: Scenario, after: Scenario) -> dict[str, str]:
+    before, kinds = _named_like(before, after), _renumbered_kinds(before, after)
+    old, new = ({unit.id for _, unit in each.placements()} for each in (before, after))
+    found = {each: each for each in old & new if model_kind(each) not in kinds}
+    for team in before.teams.keys() & after.teams.keys():
+        was, now = before.teams[team].units, after.teams[team].units
+        for kind in kinds:
+            pairs = _paired(_of_kind(was, kind), _of_kind(now, kind))
+            found |= {key: unit.id for key, unit in pairs.items()}
+        # One that stands where it did, with the same archetype, has only been given a new id.
+        added = {(u.at, u.archetype): u.id for u in now if u.id not in found.values()}
+        gone = (u for u in was if u.id not in found and (u.at, u.archetype) in added)
+        found |= {unit.id: added[unit.at, unit.archetype] for unit in gone}
+    return found
 
 
 @counterparts.register

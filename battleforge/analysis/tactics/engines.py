@@ -12,25 +12,35 @@ import pandas as pd
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT, bots_by_team
 from battleforge.analysis.engines.engine import Effort, Engine, Run, engine_for, named
 from battleforge.analysis.engines.recording import Recording
+from battleforge.analysis.engines.survivors import Survivors
+from battleforge.analysis.results.match_rows import NO_STARTER
+from battleforge.analysis.results.summary_text import names_of_units
 from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.analysis.tactics.pace import slowness
 from battleforge.analysis.tactics.players import Players, bot_name
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bot
 from battleforge.tactics.bot_names import BOT_VERSIONS, kind_and_budget, kind_of
-from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.model.scenario import SURVIVAL, Scenario
 from battleforge.tactics.rules.actions import End, Use
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.units import deployment
 from battleforge.tactics.simulator.encoding.codes import FALL, FIGHT, REASONS, STAND, TRAFFIC
 from battleforge.tactics.simulator.encoding.layout import NONE, Array
 from battleforge.tactics.simulator.runner import Simulator
+from battleforge.tactics.text.names import called
 
 MAX_UNIT_ROWS = 100_000_000
 USUAL_ACTIONS = 150
 COMPILED_ACTION_SECONDS, PYTHON_ACTION_SECONDS = 3e-6, 300e-6
 
-_MATCH_COLUMNS = {"winner": np.int8, "reason": np.int8, "round": np.int16, "actions": np.int32}
+_MATCH_COLUMNS = {
+    "first": np.int8,  # under initiative, this is known only once the match has begun
+    "winner": np.int8,
+    "reason": np.int8,
+    "round": np.int16,
+    "actions": np.int32,
+}
 _UNIT_COLUMNS = {
     "damage_dealt": np.int32,
     "damage_taken": np.int32,
@@ -45,6 +55,9 @@ def _scenario_engine(design: Scenario, run: Run) -> Engine:
     bots |= bots_by_team(run.bots, design.teams, BOT_VERSIONS, kind_of)
     kind = PythonEngine if any(map(callable, bots.values())) else CompiledEngine
     return kind(design, run, bots)
+
+
+names_of_units.register(Scenario, called)
 
 
 def _action_seconds(bot: Bot) -> float:
@@ -82,7 +95,10 @@ class _Rows:
             name: recording.column(run.n, kind) for name, kind in _MATCH_COLUMNS.items()
         }
         self._units = {name: recording.column(shape, kind) for name, kind in _UNIT_COLUMNS.items()}
-        self._survived = recording.column(shape, np.bool_)
+        self.survivors = Survivors(
+            [f"{SURVIVAL}.{unit.id}" for unit in self._roster],
+            recording.column((run.n, -(-len(self._roster) // 8)), np.uint8),
+        )
         # In the simulator's order: a unit's actions of any kind, and then each ability's uses.
         self._usables = [(unit.id, "") for unit in self._roster]
         self._usables += [(unit.id, name) for unit in self._roster for name in unit.abilities]
@@ -107,13 +123,15 @@ class _Rows:
         matches = pd.DataFrame(
             {
                 "seed": self._seeds.astype(np.int64),
-                "first": named(self._firsts, teams),
+                "first": named(self._matches["first"], teams),
                 "winner": named(self._matches["winner"], teams),
                 "reason": named(self._matches["reason"], REASONS),
                 "rounds": self._matches["round"],
                 "actions": self._matches["actions"],
             }
         )
+        if not self._scenario.has_starter:
+            matches.attrs[NO_STARTER] = True
         return matches.rename_axis("match")
 
     def details(self) -> dict[str, pd.DataFrame]:
@@ -123,7 +141,7 @@ class _Rows:
         return tables
 
     def _unit_table(self) -> pd.DataFrame:
-        n, size = self._survived.shape
+        n, size = self._run.n, len(self._roster)
 
         def repeated(names: list[str]) -> "pd.Categorical[str]":
             kinds = list(dict.fromkeys(names))
@@ -137,13 +155,17 @@ class _Rows:
             "team": repeated([unit.team for unit in self._roster]),
             "archetype": repeated([unit.archetype for unit in self._roster]),
             **{name: column.ravel() for name, column in self._units.items()},
-            "survived": self._survived.ravel(),
+            "survived": self.survivors.unpacked().ravel(),
         }
         return pd.DataFrame(columns, copy=False)
 
     def outcomes(self, matches: pd.DataFrame) -> dict[str, pd.Series]:
         began_and_won = (matches["winner"] == matches["first"])[matches["winner"].notna()]
-        return shared_outcomes(matches) | {"first_mover_share": began_and_won}
+        known = shared_outcomes(matches) | {"first_mover_share": began_and_won}
+        return {
+            each: known[each] if each in known else self.survivors.outcome(each, matches.index)
+            for each in self._scenario.metrics
+        }
 
 
 class CompiledEngine(_Rows):
@@ -166,7 +188,7 @@ class CompiledEngine(_Rows):
         if self._run.details:
             for name in _UNIT_COLUMNS:
                 self._units[name][rows] = batch.units[name]
-            self._survived[rows] = batch.units["health"] > 0
+        self.survivors.record(rows, batch.units["health"] > 0)
         with self._traffic_lock:
             self._traffic += batch.traffic.reshape(self._traffic.shape)
             self._traffic_matches += len(matches)
@@ -217,6 +239,7 @@ class PythonEngine(_Rows):
         teams = self._scenario.team_ids
         self.recording.keep_history(index, match.history)
         self._traffic_matches += 1
+        self._matches["first"][index] = teams.index(match.first)
         self._matches["winner"][index] = teams.index(match.winner) if match.winner else NONE
         self._matches["reason"][index] = REASONS.index(match.reason)
         self._matches["round"][index] = match.round
@@ -229,7 +252,7 @@ class PythonEngine(_Rows):
         if self._run.details:
             for name in _UNIT_COLUMNS:
                 self._units[name][index] = [getattr(unit, name) for unit in match.units]
-            self._survived[index] = [unit.is_alive for unit in match.units]
+        self.survivors.record(index, [unit.is_alive for unit in match.units])
 
     def replay(self, index: int) -> Match:
         match = self._start(index)

@@ -37,6 +37,10 @@ class Playable(Document, Pictured):
         return self.team_ids
 
     @property
+    def fixed_teams(self) -> tuple[str, ...]:
+        return ()
+
+    @property
     @abstractmethod
     def metrics(self) -> list[str]:
         """What a simulation measures, and so what a target may name."""

@@ -124,16 +124,16 @@ def scrollable(picture: Picture, alt: str, width: int) -> Image:
     return replace(still_image(picture, alt, width), least_width=round(LEAST_SCALE * picture.width))
 
 
-def in_words(table: pd.DataFrame) -> pd.DataFrame:
+def in_words(table: pd.DataFrame, about: object = None) -> pd.DataFrame:
     """A table of text with its index as columns, and its metrics named for a reader."""
     rows = table.reset_index(drop=not any(table.index.names))
     if "metric" in rows:
-        rows["metric"] = rows["metric"].map(metric_label)
+        rows["metric"] = [metric_label(metric, about) for metric in rows["metric"]]
     return rows.rename(columns={"metric": "measure"})
 
 
 def study_table(
     table: pd.DataFrame, fold: str = "", name: str = "", hide: Sequence[str] = ()
 ) -> TableBlock:
-    rows = in_words(readable(table)).drop(columns=list(hide), errors="ignore")
+    rows = in_words(readable(table), table).drop(columns=list(hide), errors="ignore")
     return TableBlock(rows, fold, table, name)

@@ -12,6 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import bots_text, estimate_text
 from battleforge.analysis.running.executors import release
+from battleforge.core.protocols import main_team
 from battleforge.files.sheets.frames import (
     LONGEST_FILE_NAME,
     csv_bytes,
@@ -91,7 +92,7 @@ def _finding_rows(chapter: Chapter) -> pd.DataFrame:
 
 def _overview_row(chapter: Chapter) -> dict[str, Any]:
     sample = chapter.context.sample
-    team, _ = sample.design.team_ids
+    team = main_team(sample.design)
 
     def text(part: Sample | None, metric: str) -> str:
         return "" if part is None else estimate_text(metric, *part.estimate(metric))

@@ -130,7 +130,7 @@ def ladder_section(table: pd.DataFrame, introduction: str) -> Section:
             label = f"score against the level below ({SCORE_RULE})"
             column[label] = estimate_text("win_share", *figures)
         else:
-            column[metric_label(metric)] = estimate_text(metric, *figures)
+            column[metric_label(metric, table)] = estimate_text(metric, *figures)
     numbers = pd.DataFrame(columns).fillna("").rename_axis("").reset_index()
     blocks: list[Block] = [
         f"{introduction} {reward_finding(table)}",

@@ -17,13 +17,19 @@ def _unlabelled(design: Any) -> Any:
     return design.model_copy(update=dict.fromkeys(("id", "name", "notes", "targets")))
 
 
+def _seen_by(sample: Sample, design: Design) -> Sample:
+    """Other targets may ask for other metrics."""
+    outcomes = {metric: sample.outcome(metric) for metric in design.metrics}
+    return replace(sample, design=design, outcomes=outcomes)
+
+
 class _PageSample(Sample):
     def change_to(self, after: Sample, metric: str, risk: float = RISK) -> Estimate:
         """A reader adds a change to the figure beside it, and so each end of its interval too."""
         change = super().change_to(after, metric, risk)
         if len(self) != len(after):  # then it is cut already, to the longer run's figure
             return change
-        return within_reach(change, self.outcomes[metric], after.outcomes[metric])
+        return within_reach(change, self.outcome(metric), after.outcome(metric))
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,7 @@ class PageRunner(StudyRunner):
         new = {key: each for key, each in zip(keys, designs, strict=True) if key not in self._shown}
         for key, sample in zip(new, super().play([*new.values()], n, doing, usage), strict=True):
             self._shown[key] = _PageSample(**vars(sample))
-        return [replace(self._shown[k], design=d) for k, d in zip(keys, designs, strict=True)]
+        return [_seen_by(self._shown[k], d) for k, d in zip(keys, designs, strict=True)]
 
     def remember(self, results: Results) -> Sample:
         return self.play([results.design], len(super().remember(results)), "")[0]

@@ -25,10 +25,11 @@ def outcome_section(results: Results) -> Section:
             "Who begins can matter as much as any number, so each figure is also given for each "
             f"starter. {words}"
         )
+    rows = in_words(overview(results).rename_axis("metric"), results.design)
     blocks: list[Block] = [
         words,
         [chart(outcome_plots.outcomes, results.matches, size=(9, 2.7 if has_starters else 1.8))],
-        TableBlock(in_words(overview(results).rename_axis("metric")), data=_by_starter(results)),
+        TableBlock(rows, data=_by_starter(results)),
     ]
     return Section("Outcomes", blocks)
 
@@ -53,7 +54,7 @@ def length_section(results: Results, **reasons: str) -> Section:
 
 
 def _by_starter(results: Results) -> pd.DataFrame:
-    if len(results.design.starters) == 1:
+    if len(results.design.starters) < 2:
         return results.summary()
     return pd.concat(
         [pd.concat({"either": results.summary()}, names=["first"]), results.summary("first")]
@@ -71,8 +72,9 @@ def steps_section(context: ReportContext) -> tuple[list[Section], list[Question]
     left_out = len(parameters_of(design).in_play()) - len(table)
     blocks: list[Block] = [
         f"Each of the {len(table)} numbers in play was moved one step down and one step up, with "
-        f"all else as it is. The longer its bars, the more it moves the {metric_label(metric)} "
-        f"from {number_text(metric, context.sample.estimate(metric).value)}. A missing bar is a "
+        f"all else as it is. The longer its bars, the more it moves the "
+        f"{metric_label(metric, design)} from "
+        f"{number_text(metric, context.sample.estimate(metric).value)}. A missing bar is a "
         "step that the rules do not allow."
         + f" Another {left_out:,} belong to things that the bot did not use." * bool(left_out)
         + " No step has a clear effect in so few matches, so the order may be luck."

@@ -1,7 +1,7 @@
 """A design against its targets, and what to change where it misses one."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -41,21 +41,21 @@ def targets(context: ReportContext) -> Targets:
     check = judged(context.sample, context.runner)
     sample = context.second_sample()
     other, verdict = judged(sample, second), worst(check["verdict"])
-    named = listed(map(metric_label, check.index[check["verdict"] == verdict]))
+    named = _named(check.index[check["verdict"] == verdict], context)
     words = {
         "met": _ALL_MET.get(len(check), f"All {len(check)} targets are met."),
         "missed": f"{capitalised(_count(check, verdict))} missed: {named}.",
         "unclear": f"Nothing is missed, but {_count(check, verdict)} too close to call: {named}.",
     }[verdict]
     if differing := opposed(check, other):
-        which = listed(map(metric_label, differing))
+        which = _named(differing, context)
         words += f" The second bot disagrees{f' on the {which}' * (which != named)}."
     if verdict != "missed" and decisive_start_note(context.sample):
         words += DECISIVE_START_WARNING
     rows = target_texts(check).rename(columns={"value": "measured"})
     rows["second bot"] = target_texts(other).get("value", "")
     data = check.join(pd.DataFrame(other).loc[:, "value":].add_prefix("second_bot_"))
-    return Targets(verdict, words, TableBlock(in_words(rows), data=data, name="Targets"))
+    return Targets(verdict, words, TableBlock(in_words(rows, design), data=data, name="Targets"))
 
 
 def _count(check: pd.DataFrame, verdict: str) -> str:
@@ -86,7 +86,8 @@ def _no_change(remedy: Remedy, context: ReportContext) -> Finding:
         further = "See first to the warning about the targets."
     elif remedy.needs_matches:
         further = "A larger n may find one."
-    headline = f"No change was found that meets the target for the {_named(remedy.missed)}"
+    missed = _named(remedy.missed, context)
+    headline = f"No change was found that meets the target for the {missed}"
     return Finding(f"{headline}: {outcome}. {further}", Estimate())
 
 
@@ -108,7 +109,7 @@ def _change(remedy: Remedy, context: ReportContext) -> Finding:
     if any(verdicts[metric] == "unclear" for metric in remedy.missed):
         text += f" A run of only {len(sample):,}, like this one, will find it too close to call."
     if broken := [metric for metric, verdict in verdicts.items() if verdict == "missed"]:
-        text += f" But with it, the target for the {_named(broken)} is missed."
+        text += f" But with it, the target for the {_named(broken, context)} is missed."
     text += DECISIVE_START_WARNING * bool(decisive_start_note(sample))
     theirs = worst(row["verdict"] for row in target_rows(other) if row["metric"] in remedy.missed)
     figures = listed(estimate_text(metric, *other.estimate(metric)) for metric in remedy.missed)
@@ -121,12 +122,13 @@ def _change(remedy: Remedy, context: ReportContext) -> Finding:
     )
 
 
-def _named(metrics: Sequence[str]) -> str:
-    return listed(map(metric_label, metrics))
+def _named(metrics: Iterable[str], context: ReportContext) -> str:
+    return listed(metric_label(metric, context.sample.design) for metric in metrics)
 
 
 def _figures(sample: Sample, metrics: Sequence[str]) -> str:
     return listed(
-        f"the {metric_label(metric)} to {estimate_text(metric, *sample.estimate(metric))}"
+        f"the {metric_label(metric, sample.design)} to "
+        f"{estimate_text(metric, *sample.estimate(metric))}"
         for metric in metrics
     )

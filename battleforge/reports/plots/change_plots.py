@@ -15,7 +15,7 @@ from battleforge.core.model.targets import is_share
 from battleforge.core.text.words import counted
 from battleforge.reports.plots import style
 from battleforge.reports.plots.colours import INK, QUIET, SERIES
-from battleforge.reports.plots.inputs import literal, plot_of, rows_where
+from battleforge.reports.plots.inputs import literal, plot_of, rows_where, table_with
 
 MOST_BARS = 15
 WAY_COLOURS = {"down": SERIES[4], "up": SERIES[0]}
@@ -51,7 +51,7 @@ def catalog_patch(
 
 def compared_rows(table: pd.DataFrame, metric: str | None) -> list[tuple[str, Any]]:
     """With its label, each row to draw. A win share is followed by its parts, by starter."""
-    rows = pd.DataFrame(table).reset_index()
+    rows = pd.DataFrame(table_with(table, metric)).reset_index()
     parts = pd.DataFrame(getattr(table, "by_first", None)).reset_index().to_dict("records")
     if metric is not None:
         rows = rows_where(rows, "metric", metric)
@@ -61,7 +61,7 @@ def compared_rows(table: pd.DataFrame, metric: str | None) -> list[tuple[str, An
         rows = rows[rows["metric"].map(is_share)]
     found, is_split = [], False
     for row in rows.to_dict("records"):
-        label = literal(metric_label(row["metric"]), 32)
+        label = literal(metric_label(row["metric"], table), 32)
         if "design" in row:
             label = f"{literal(row['design'], 26)}: {label.removeprefix('win share of ')}"
         found.append((label, row))
@@ -83,7 +83,7 @@ def sensitivity(table: pd.DataFrame, most: int = MOST_BARS, *, ax: Axes | None =
         return style.nothing_to_show(ax, "The table has no rows to rank.")
     metric = table.attrs.get("metric", "metric")
     start = f" from {number_text(metric, table.attrs['start'])}" if "start" in table.attrs else ""
-    scale = 100 if is_share(metric) else 1
+    scale, label = 100 if is_share(metric) else 1, literal(metric_label(metric, table))
     for way, steps in WAYS.items():
         drawn = [(y, row) for y, row in enumerate(rows) if pd.notna(row[way])]
         places = [y + 0.19 * steps for y, _ in drawn]
@@ -100,7 +100,7 @@ def sensitivity(table: pd.DataFrame, most: int = MOST_BARS, *, ax: Axes | None =
     style.footnote(
         ax,
         table,
-        f"change in the {literal(metric_label(metric))}{start}{', in points' * is_share(metric)}",
+        f"change in the {label}{start}{', in points' * is_share(metric)}",
         "Lines are 95% intervals. A faint bar may be luck.",
         f"Left out as quirks of the bot: {counted(int(is_quirk.sum()), 'number')}." * any(is_quirk),
     )

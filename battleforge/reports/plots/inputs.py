@@ -57,11 +57,21 @@ def metric_columns(table: pd.DataFrame) -> list[str]:
     return [name for name in table.columns if f"{name}_low" in table]
 
 
+def table_with(table: pd.DataFrame, metric: str | None) -> pd.DataFrame:
+    """A study keeps every unit's survival beside its own table."""
+    beside = getattr(table, "survival", None)
+    is_survival = str(metric).startswith("survival.")
+    return (
+        beside if is_survival and isinstance(beside, pd.DataFrame) and not beside.empty else table
+    )
+
+
 def chosen_metric(table: pd.DataFrame, metric: str | None) -> str:
-    """Of a table with a column for each; by default, the first."""
+    """Of a table with a column for each; by default, the player's win share or the first."""
     metrics = metric_columns(table)
     if metric and metric not in metrics:
         raise UsageError(
             f"There is no metric {metric!r} in the table. {suggestion(metric, metrics)}"
         )
-    return metric or metrics[0]
+    wins = f"win_share.{table.attrs.get('player')}"
+    return metric or (wins if wins in metrics else metrics[0])

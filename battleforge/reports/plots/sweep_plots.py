@@ -21,7 +21,13 @@ from battleforge.core.text.words import capitalised
 from battleforge.reports.plots import style
 from battleforge.reports.plots.colours import FAINT, INK, QUIET, SERIES
 from battleforge.reports.plots.grids import MOST_LABELLED, coloured_grid
-from battleforge.reports.plots.inputs import chosen_metric, literal, metric_columns, plot_of
+from battleforge.reports.plots.inputs import (
+    chosen_metric,
+    literal,
+    metric_columns,
+    plot_of,
+    table_with,
+)
 
 LONGEST_TICK, LONGEST_LINE = 14, 70  # letters
 MOST_LETTERS = 8
@@ -29,13 +35,14 @@ MOST_LETTERS = 8
 
 @plot_of("bf.sweep", "problem", "rounds", "rounds_low")
 def sweep(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None = None) -> Axes:
-    """One metric, by default the first team's win share. Takes `bf.sweep`.
+    """One metric, by default the win share of the player or the first team. Takes `bf.sweep`.
 
     One path gives a curve with its 95% band, and two a heat map.
     """
+    table = table_with(table, metric)
     metric, columns = chosen_metric(table, metric), list(table.columns)
     paths = columns[: columns.index(metric_columns(table)[0])]
-    ax = style.axes(ax, literal(capitalised(metric_label(metric)), 60), (7.5, 4))
+    ax = style.axes(ax, literal(capitalised(metric_label(metric, table)), 60), (7.5, 4))
     if not paths or table[metric].isna().all():
         return style.nothing_to_show(
             ax, "No variant has a figure for this. See the table's problems."
@@ -105,7 +112,7 @@ def _map(ax: Axes, table: pd.DataFrame, paths: list[str], metric: str) -> Axes:
     (columns, across), (rows, down) = (pd.factorize(table[p].map(value_text)) for p in paths[:2])
     values = np.full((len(down), len(across)), np.nan)
     values[rows, columns] = table[metric]
-    is_win = is_share(metric) and metric != "undecided"
+    is_win = is_share(metric) and metric.partition(".")[0] not in ("undecided", "survival")
     across_ticks, spelt_out = _ticks(across)
     down_ticks, more = _ticks(down, skipping=len(spelt_out))
     coloured_grid(
@@ -131,7 +138,7 @@ def _map(ax: Axes, table: pd.DataFrame, paths: list[str], metric: str) -> Axes:
             ax.add_patch(Rectangle(corner, 0.88, 0.88, fill=False, color=INK, lw=1.6))
         notes.append("A frame: the target is met.")
     start_note = ""
-    if metric.startswith("win_share.") and FIRST_MOVER in table:
+    if metric.startswith("win_share.") and FIRST_MOVER in table and not table.attrs.get("player"):
         shares = (estimate_in(row, FIRST_MOVER) for row in table.to_dict("records"))
         if any(marked := [region_of(share, DECISIVE_START) is not None for share in shares]):
             ax.plot(columns[marked] + 0.82, rows[marked] + 0.8, "o", color=INK, mec="white", ms=5)

@@ -33,9 +33,8 @@ def check(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         style.dot(ax, list(placed), y, colour)
         style.margin_note(ax, y, f"{row['verdict']}: {estimate_text(metric, *found)}", colour)
         design = f"{literal(row['design'], 22)}: " if "design" in row else ""
-        labels.append(
-            f"{design}{literal(metric_label(metric))}\n{range_text(metric, (least, most))}"
-        )
+        label = literal(metric_label(metric, table))
+        labels.append(f"{design}{label}\n{range_text(metric, (least, most))}")
     ax.axvspan(0, 1, color=TARGET_BAND, lw=0, zorder=0)
     style.label_rows(ax, labels)
     ax.grid(visible=False)
@@ -66,7 +65,7 @@ def tune(table: Any, metric: str | None = None, *, ax: Axes | None = None) -> Ax
         ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.xaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
-    ax.set_ylabel(literal(metric_label(metric)), fontsize=9)
+    ax.set_ylabel(literal(metric_label(metric, trials)), fontsize=9)
     ax.grid(axis="y", color=FAINT)
     style.side_legend(ax, list(key.values()), list(key))
     style.footnote(ax, trials, "size of the change: each number's, against its old value, added up")

@@ -252,6 +252,14 @@ class Scenario(Playable):
         """Whether a team is chosen to begin."""
         return self.catalog.turn.order != "initiative"
 
+    @property
+    def starters(self) -> tuple[str, ...]:
+        return self.team_ids if self.has_starter else ()
+
+    @property
+    def fixed_teams(self) -> tuple[str, ...]:
+        return tuple(name for name, team in self.teams.items() if team.behaviour)
+
     def goals(self) -> Iterator[tuple[str, Goal]]:
         """Each with its team, in the order of the file."""
         return ((name, goal) for name, team in self.teams.items() for goal in team.goals)
