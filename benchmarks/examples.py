@@ -5,17 +5,40 @@ from itertools import cycle
 from random import Random
 
 import battleforge as bf
-from battleforge.tactics.editing.starting_points import STARTING_POINTS
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 
-EXAMPLES = tuple(STARTING_POINTS)
+# By catalog: half of a map, which is turned round to make the other, and a team.
+_BATTLES = {
+    "marches": (
+        ("...f....h.", "..........", ".v..f...f.", "..h....v..", "~~=..f..=."),
+        ("ranger", "pikeman", "marshal", "ogre", "stalker"),
+    ),
+    "armour": (
+        ("..f..=..^.", ".T...=....", "...f.=.T..", ".^...=...f", "~~...=..f."),
+        ("rifles", "rockets", "tank", "howitzer", "gunship"),
+    ),
+    "oath": (
+        ("##......##", "..........", "..f....F..", ".F...f....", "...#....f."),
+        ("poacher", "duellist", "heir", "lancer", "scholar"),
+    ),
+    "delve": (
+        ("##......##", "#........#", "..r...#...", "..##....r.", "....r....."),
+        ("hunter", "champion", "priest", "sorcerer", "hound"),
+    ),
+    "squads": (
+        ("..........", "..o...#...", ".....o...o", "..#.......", ".o....o..#"),
+        ("militia", "veterans", "walker", "swarm", "militia"),
+    ),
+}
+EXAMPLES = tuple(_BATTLES)
 
 
 def example_battle(catalog: Catalog | str) -> Scenario:
     """Of five a side, on ten tiles by ten."""
     found: Catalog = bf.load(catalog) if isinstance(catalog, str) else catalog
-    rows, kinds = STARTING_POINTS[found.id].rows, STARTING_POINTS[found.id].team
+    top, kinds = _BATTLES[found.id]
+    rows = [*top, *(row[::-1] for row in reversed(top))]
     starts = {"north": [(x, 0) for x in range(2, 7)], "south": [(9 - x, 9) for x in range(2, 7)]}
     teams = {
         team: {

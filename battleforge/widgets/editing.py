@@ -15,7 +15,7 @@ def edit(design: object = None) -> Any:
     design as it stands. No file changes until you press Save, and unsaved work is offered back
     if the cell is run again or the kernel restarts.
 
-    A blank scenario comes with an offer of five more starting points, each with its own combat.
+    A blank scenario comes with an offer of five more starting points, each with its own rules.
     An army list opens in the list builder, and an army catalog at its prices.
     """
     return Editor(parts_for(new_scenario()), is_new=True) if design is None else editor_for(design)

@@ -18,7 +18,7 @@ def test_rules_are_written_from_a_starting_point_and_outlive_a_reload(lab):
     studio, keyboard = StudioPage(lab), lab.page.keyboard
     studio.scroll_into_view()
     lab.screenshot("studio-starting-points", studio.root)
-    lab.double_press(studio.prompt.get_by_role("button", name="marches"))
+    lab.double_press(studio.prompt.get_by_role("button", name="twin-fords"))
     studio.open("Rules")
     strike, duel = studio.field("strike"), studio.root.locator(".bf-example")
     box, script = strike.locator("textarea"), bf.load("marches").combat.strike.strip()

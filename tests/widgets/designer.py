@@ -82,7 +82,7 @@ class Designer:
         return self.find(PictureCanvas)[0]
 
     def send(self, event, tile, frame=None):
-        self.pointer(event, *(frame or Frame.of(self.value)).grid.point(tile))
+        self.pointer(event, *(frame or Frame.of(self.value)).layout.point(tile))
 
     def pointer(self, event, x, y):
         content = {"event": event, "x": x * DENSITY, "y": y * DENSITY}

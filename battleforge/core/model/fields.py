@@ -32,6 +32,7 @@ class Hint:
     unset: str = ""  # what leaving an optional value out means
     refers_to: str = ""  # the table whose ids this value, its items or its keys are
     choices: tuple[str, ...] = ()
+    words: Mapping[str, str] = FrozenDict()  # for a fixed set of choices: each in plain words
     parts: tuple[str, ...] = ()  # the names of the numbers in a list
     noun: str = "entry"  # one entry of a table or list
     control: str = ""  # the name of a special control

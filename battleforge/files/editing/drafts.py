@@ -10,7 +10,7 @@ from typing import Generic, NamedTuple
 from pydantic import StrictStr
 
 from battleforge.core.errors import BattleForgeError, NewerFormatError, SaveError
-from battleforge.core.model.documents import Document
+from battleforge.core.model.documents import Document, Source
 from battleforge.core.model.file_model import Data, FileModel
 from battleforge.core.model.formats import pop_format
 from battleforge.files import workspace
@@ -162,6 +162,7 @@ def _catalog_id(document: Document) -> str | None:
 def _with_bundled_catalog(document: D) -> D:
     """A draft does not say where its catalog came from. Without that, a save would copy it all."""
     with suppress(BattleForgeError):
-        if (catalog := load(_catalog_id(document) or "")) == catalog_of(document):
-            return with_catalog_source(document, catalog._source)
+        catalog, own = load(_catalog_id(document) or ""), catalog_of(document)
+        extending = Source(loaded=own, base=catalog)
+        return with_catalog_source(document, catalog._source if catalog == own else extending)
     return document

@@ -211,12 +211,11 @@ def _companions(before: Editable, after: Editable, path: KeyPath) -> tuple[str, 
 
 def _replacement(document: Editable, terrain: str) -> str:
     """The terrain that takes over a deleted one's tiles."""
-    others = {name: each for name, each in _catalog(document).terrain.items() if name != terrain}
-    if not others:
+    if len(_catalog(document).terrain) == 1:
         raise UsageError(
             f"{terrain} is the only terrain, and the map needs one. Add another first."
         )
-    return plain_terrain(others)
+    return plain_terrain(_catalog(document), but=terrain)
 
 
 def _repainted(document: Editable, terrain: str, symbol: str) -> dict[KeyPath, object]:

@@ -1,21 +1,27 @@
 """Painting terrain and zones, and the sets of tiles that strokes cover."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 
 from battleforge.tactics.editing.symmetry import Symmetry, mirrored, mirrored_team
 from battleforge.tactics.grid.board import Board, Tile, reading_order
-from battleforge.tactics.grid.terrain import Terrain
+from battleforge.tactics.grid.grids import GRIDS, SQUARE, Grid
+from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 
 
-def line(start: Tile, end: Tile) -> set[Tile]:
+def line(grid: Grid, start: Tile, end: Tile) -> set[Tile]:
     """A quick drag skips tiles, so a brush joins up the ones that it was seen on."""
-    across, down = end[0] - start[0], end[1] - start[1]
-    steps = max(abs(across), abs(down), 1)
-    return {
-        (start[0] + round(across * step / steps), start[1] + round(down * step / steps))
-        for step in range(steps + 1)
-    }
+    grid = grid if grid.is_hex else GRIDS["diagonal"]
+    across, down = grid.offset(start, end)
+
+    def detour(tile: Tile) -> tuple[int, int]:
+        x, y = grid.offset(start, tile)
+        return grid.distance(tile, end), abs(x * down - y * across)
+
+    tiles = [start]
+    while tiles[-1] != end:
+        tiles.append(min(grid.neighbours(tiles[-1]), key=detour))
+    return set(tiles)
 
 
 def rectangle(corner: Tile, opposite: Tile) -> set[Tile]:
@@ -24,22 +30,27 @@ def rectangle(corner: Tile, opposite: Tile) -> set[Tile]:
 
 
 def flood(board: Board, start: Tile, look: Callable[[Tile], object]) -> set[Tile]:
-    """The tiles that look like `start`, and that orthogonal steps over such tiles reach."""
+    """The tiles that look like `start`, and are joined to it by their sides."""
+    grid = board.grid if board.grid.is_hex else SQUARE
     found, frontier = {start}, [start]
     while frontier:
-        for tile in board.within(frontier.pop(), 1):
-            if tile not in found and look(tile) == look(start):
+        for tile in grid.neighbours(frontier.pop()):
+            if tile in board and tile not in found and look(tile) == look(start):
                 found.add(tile)
                 frontier.append(tile)
     return found
 
 
-def plain_terrain(terrain: Mapping[str, Terrain]) -> str:
-    """The cheapest and least sheltered ground."""
-    return min(
-        terrain,
-        key=lambda t: (not terrain[t].is_passable, terrain[t].move_cost or 0, terrain[t].defense),
-    )
+def plain_terrain(catalog: Catalog, but: str | None = None) -> str:
+    """Of the ground that most archetypes can enter, the cheapest and least sheltered."""
+    terrain = catalog.terrain
+    costs = [catalog.entry_costs(name) for name in catalog.archetypes]
+
+    def roughness(name: str) -> tuple[int, ...]:
+        paid = [each[name] for each in costs if name in each]
+        return name not in catalog.passable, -len(paid), sum(paid), terrain[name].defense
+
+    return min((name for name in terrain if name != but), key=roughness)
 
 
 def with_terrain(

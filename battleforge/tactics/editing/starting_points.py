@@ -1,42 +1,17 @@
-"""The bundled catalogs that have their own combat, each with a battle to start a design from."""
+"""The bundled scenarios that have their own rules, from which a new design may start."""
 
-from typing import NamedTuple
-
-
-class StartingPoint(NamedTuple):
-    summary: str
-    top_rows: tuple[str, ...]  # half of a map, which is turned round to make the other
-    team: tuple[str, ...]
-
-    @property
-    def rows(self) -> list[str]:
-        return [*self.top_rows, *(row[::-1] for row in reversed(self.top_rows))]
-
+from battleforge.core.model.documents import UNTITLED, Source
+from battleforge.tactics.model.scenario import Scenario
 
 STARTING_POINTS = {
-    "marches": StartingPoint(
-        "Fantasy: retaliation, resistances, day and night",
-        ("...f....h.", "..........", ".v..f...f.", "..h....v..", "~~=..f..=."),
-        ("ranger", "pikeman", "marshal", "ogre", "stalker"),
-    ),
-    "armour": StartingPoint(
-        "Modern war: a damage chart, and artillery",
-        ("..f..=..^.", ".T...=....", "...f.=.T..", ".^...=...f", "~~...=..f."),
-        ("rifles", "rockets", "tank", "howitzer", "gunship"),
-    ),
-    "oath": StartingPoint(
-        "Heroes: hit and critical chances, a weapon triangle",
-        ("##......##", "..........", "..f....F..", ".F...f....", "...#....f."),
-        ("poacher", "duellist", "heir", "lancer", "scholar"),
-    ),
-    "delve": StartingPoint(
-        "Role-playing: a d20 against armour, free strikes",
-        ("##......##", "#........#", "..r...#...", "..##....r.", "....r....."),
-        ("hunter", "champion", "priest", "sorcerer", "hound"),
-    ),
-    "squads": StartingPoint(
-        "Miniatures: squads that roll to hit, to wound and to save",
-        ("..........", "..o...#...", ".....o...o", "..#.......", ".o....o..#"),
-        ("militia", "veterans", "walker", "swarm", "militia"),
-    ),
+    "twin-fords": "Fantasy on hexes: retaliation, zones of control",
+    "bridgehead": "Modern war: a damage chart, and bases to take",
+    "the-gate": "Heroes: critical hits, and guards to get past",
+    "ogre-den": "Role-playing: a d20, initiative and monsters",
+    "relay": "Miniatures: squads take turns, and score points",
 }
+
+
+def as_new(scenario: Scenario) -> Scenario:
+    """With no name and no file. Its catalog still extends what it did."""
+    return scenario.tweak({"id": UNTITLED, "name": None})._with_source(Source())

@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple
 
 from battleforge.core.errors import UsageError
-from battleforge.tactics.editing.symmetry import Symmetry, mirrored, mirrored_team
+from battleforge.tactics.editing.symmetry import Symmetry, images, mirrored, mirrored_team
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.scenario import Placement, Scenario
 
@@ -58,7 +58,7 @@ def with_unit(
 ) -> Scenario:
     team, opposite = team_for(scenario, tile), mirrored(scenario.board, tile, symmetry)
     scenario = _joined(scenario, team, archetype, tile)
-    if slot_at(scenario, opposite) is None:
+    if opposite in scenario.board and slot_at(scenario, opposite) is None:
         scenario = _joined(scenario, mirrored_team(scenario, team, symmetry), archetype, opposite)
     return scenario
 
@@ -85,11 +85,9 @@ def _with_mirrored(scenario: Scenario, slot: UnitSlot, symmetry: Symmetry) -> li
 def with_unit_moved(
     scenario: Scenario, slot: UnitSlot, tile: Tile, symmetry: Symmetry = "none"
 ) -> Scenario:
-    goals = zip(
-        _with_mirrored(scenario, slot, symmetry),
-        (tile, mirrored(scenario.board, tile, symmetry)),
-        strict=False,
-    )
+    """The unit that mirrors it stays where it is, if the tile has no image."""
+    tiles = tile, *images(scenario.board, [tile], symmetry)
+    goals = zip(_with_mirrored(scenario, slot, symmetry), tiles, strict=False)
     return scenario.tweak({f"{each.key}.at": goal for each, goal in goals})
 
 

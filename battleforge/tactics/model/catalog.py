@@ -88,13 +88,23 @@ Limits = Annotated[
 ]
 
 
+GRID_WORDS = FrozenDict(
+    {
+        "square": "squares, 4 neighbours",
+        "diagonal": "squares, 8 neighbours",
+        "hex": "hexes with flat tops",
+        "hex_rows": "hexes with pointed tops",
+    }
+)
+
+
 class Rules(FileModel):
     board_size: Limits = (8, 16)
     square_board: StrictBool = False
     team_size: Limits = (3, 6)
     skirmish: Annotated[StrictBool, Hint(help="Weapons, facing, charging and hiding")] = False
     closest_target: Annotated[StrictBool, Hint(help="Shots go to the nearest in sight")] = True
-    grid: Annotated[GridName, Hint(help="The shape of the tiles")] = "square"
+    grid: Annotated[GridName, Hint(help="The shape of the tiles", words=GRID_WORDS)] = "square"
     notes: PartNotes = None
 
 

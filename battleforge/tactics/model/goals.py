@@ -21,12 +21,16 @@ _GOES_WITH: dict[str, GoalKind] = {"units": "reach", "tiles": "score"}
 
 
 class Goal(FileModel):
-    defeat: Annotated[tuple[Id, ...] | None, Hint(refers_to="units")] = None
+    defeat: Annotated[
+        tuple[Id, ...] | None, Hint(help="All of these must fall", refers_to="units")
+    ] = None
     reach: Zone | None = None
-    units: Annotated[tuple[Id, ...] | None, Hint(refers_to="units", unset="any")] = None
-    score: Annotated[Whole | None, Hint(label="points to win", span=(1, 20))] = None
+    units: Annotated[
+        tuple[Id, ...] | None, Hint(help="Any one will do", refers_to="units", unset="any")
+    ] = None
+    score: Annotated[Whole | None, Hint(label="points", span=(1, 20))] = None
     tiles: Zone | None = None
-    survive: Annotated[Whole | None, Hint(label="rounds to survive", span=(1, 30))] = None
+    survive: Annotated[Whole | None, Hint(label="rounds", span=(1, 30))] = None
     notes: PartNotes = None
 
     @model_validator(mode="after")
@@ -54,6 +58,11 @@ class Goal(FileModel):
     def zone(self) -> Zone:
         """Where on the map it is, if anywhere."""
         return self.reach or self.tiles or ()
+
+    @property
+    def zone_key(self) -> str | None:
+        """The key that holds its zone, if it has one."""
+        return {"reach": "reach", "score": "tiles"}.get(self.kind)
 
     @property
     def unit_ids(self) -> tuple[str, ...]:

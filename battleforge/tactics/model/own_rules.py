@@ -19,6 +19,28 @@ Order = Literal["sides", "alternate", "initiative"]
 Behaviour = Literal["rush", "guard", "hold"]
 Declarations = Annotated[FrozenDict[Id, StatDefault], Hint(control="stats")]
 
+ACTIONS_WORDS = FrozenDict(
+    {
+        "any_two": "any two actions",
+        "move_then_act": "move, then act",
+        "move_and_act": "move and act, in either order",
+    }
+)
+ORDER_WORDS = FrozenDict(
+    {
+        "sides": "a whole team at a time",
+        "alternate": "one unit of each team in turn",
+        "initiative": "one unit at a time, by initiative",
+    }
+)
+BEHAVIOUR_WORDS = FrozenDict(
+    {
+        "rush": "rush: seeks out the enemy",
+        "guard": "guard: moves only to attack",
+        "hold": "hold: never moves",
+    }
+)
+
 USUAL_STRIKE = "damage = max(1, unit.attack - target.defense - target.terrain.defense)"
 USUAL_PREFERENCE = "1000 * (kill >= 50) + 2 * dealt - taken"
 
@@ -56,7 +78,7 @@ class Trigger(FileModel):
 class Movement(FileModel):
     cost: Annotated[
         Formula | None,
-        formula_hint("For unit to enter terrain. At 0 it cannot", "terrain.move_cost", "as listed"),
+        formula_hint("For unit to enter terrain. At 0 it cannot", unset="terrain.move_cost"),
     ] = None
     through_friends: Annotated[StrictBool, Hint(help="May a unit pass through friends?")] = False
     zone_of_control: Annotated[Formula, formula_hint("Must unit stop beside target?")] = False
@@ -64,9 +86,12 @@ class Movement(FileModel):
 
 
 class Turn(FileModel):
-    actions: Annotated[Actions, Hint(help="What a unit may do in its turn")] = "any_two"
-    order: Annotated[Order, Hint(help="Whole teams, one unit each, or by initiative")] = "sides"
+    actions: Annotated[
+        Actions, Hint(help="What a unit may do in its turn", words=ACTIONS_WORDS)
+    ] = "any_two"
+    order: Annotated[Order, Hint(help="Who has a turn", words=ORDER_WORDS)] = "sides"
     initiative: Annotated[
-        Formula | None, formula_hint("The highest goes first", "d20 + unit.speed", "by lot")
+        Formula | None,
+        formula_hint("The highest goes first", unset="by lot; or try d20 + unit.speed"),
     ] = None
     notes: PartNotes = None

@@ -159,7 +159,7 @@ class Programs:
         cost_words: Vocabulary,
     ) -> None:
         """`formulas` are the rest, by path. A cost is asked of terrain where nobody stands, too."""
-        self.words = words
+        self.words, self.cost_words = words, cost_words
         self.violations: list[Violation] = []
         self.warnings: list[Violation] = []
         self.places: dict[str, Place] = {}  # by tweak path, like the next

@@ -36,7 +36,12 @@ from battleforge.tactics.grid.sight import Facing
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.entries import STATS
 from battleforge.tactics.model.goals import Goal
-from battleforge.tactics.model.own_rules import USUAL_PREFERENCE, Behaviour, formula_hint
+from battleforge.tactics.model.own_rules import (
+    BEHAVIOUR_WORDS,
+    USUAL_PREFERENCE,
+    Behaviour,
+    formula_hint,
+)
 from battleforge.tactics.model.programs import Programs, prefer_path
 from battleforge.tactics.model.zones import Position, Zone, is_in, tiles_of
 
@@ -69,7 +74,7 @@ class Placement(WithOwnStats):
     ] = None
     facing: Annotated[Facing | None, Hint(unset="the first enemy")] = None
     starting_health: Annotated[Whole | None, Hint(span=(1, 20), unset="full")] = None
-    behaviour: Annotated[Behaviour | None, Hint(unset="follow team")] = None
+    behaviour: Annotated[Behaviour | None, Hint(unset="follow team", words=BEHAVIOUR_WORDS)] = None
     notes: Notes = None
 
     @property
@@ -90,10 +95,16 @@ class Team(FileModel):
     zone: Annotated[Zone, Hint(is_hidden=True)]
     goals: Annotated[tuple[Goal, ...], Hint(noun="goal", is_hidden=True)] = ()
     behaviour: Annotated[
-        Behaviour | None, Hint(help="For the game's own enemies", unset="a player")
+        Behaviour | None,
+        Hint(
+            help="For the game's own enemies",
+            unset="none: a player plays it",
+            words=BEHAVIOUR_WORDS,
+        ),
     ] = None
     prefer: Annotated[
-        Formula | None, formula_hint("How its behaviour rates an attack", USUAL_PREFERENCE, "usual")
+        Formula | None,
+        formula_hint("It makes the attack that rates highest", unset=USUAL_PREFERENCE),
     ] = None
     units: Annotated[tuple[Placement, ...], Hint(is_hidden=True)]
     notes: Notes = None

@@ -178,7 +178,8 @@ class ChoiceRow(Row):
             ids = [*self.hint.choices, *([value] if value else [])]
             options |= {key: _id_label(key, self.hint) for key in ids}
         else:
-            options |= {w: str(w).replace("_", " ") for w in get_args(self.field.annotation)}
+            keys = get_args(self.field.annotation)
+            options |= {key: self.hint.words.get(key, str(key).replace("_", " ")) for key in keys}
         self._menu.show(options.items(), value)
 
 

@@ -55,7 +55,7 @@ class Editor(BaseEditor):
 
         def start() -> str:
             session.start_from(self._parts.starts[name].make())
-            return f"A new design on {name}. Your changes to its rules are saved in its own file."
+            return f"A new design from {name}. Your changes to its rules are saved in its own file."
 
         self._welcome = None
         if session.document == session.loaded:

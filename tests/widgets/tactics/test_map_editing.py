@@ -23,7 +23,7 @@ def units_of(scenario):
 
 
 def marked(me):
-    grid, drawn = Frame.of(me.value).grid, me.canvas._picture.shapes
+    grid, drawn = Frame.of(me.value).layout, me.canvas._picture.shapes
     marks = [
         each
         for each in drawn

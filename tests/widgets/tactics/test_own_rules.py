@@ -10,6 +10,7 @@ from ipywidgets import Button, Dropdown, IntSlider, Text, Textarea
 import battleforge as bf
 from battleforge.tactics.editing.starting_points import STARTING_POINTS
 from battleforge.widgets.tactics.studio.duel import Choices, Duel
+from benchmarks.examples import EXAMPLES
 from tests.own_rules import own_arena
 from tests.support import FIXTURES, MARKUP, ability, own_battle
 from tests.widgets.designer import visible, words
@@ -404,7 +405,7 @@ def test_skirmish_weapons_keep_their_numbers_through_own_combat(studio):
     assert me.value == ruins
 
 
-@pytest.mark.parametrize("name", STARTING_POINTS)
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_removing_own_combat_asks_and_can_be_reset(catalog, name):
     me = catalog(name, "Rules", "Remove combat")
     loaded = me.value
@@ -482,26 +483,29 @@ def test_other_scenarios_follow_a_renamed_stat(catalog):
 def test_a_starting_point_is_a_playable_design_of_its_own(studio, name):
     me = studio()
     me.press(name)
-    assert (me.question, me.value.validate(), me.value.catalog.id) == ("", [], name)
-    assert [len(team.units) for team in me.value.teams.values()] == [5, 5]
+    bundled = bf.load(name)
+    assert (me.question, me.value.validate(), me.value.origin) == ("", [], None)
+    assert me.value == bundled.tweak({"id": "untitled", "name": None})
     me.press("Rules")
     keys(me, "priority", " + 1")
     assert len(me.changes()) == 1
     edited, again = me.value, studio()
-    assert f"begun from {name}, from" in again.question
+    assert f"begun from {bundled.catalog.id}, from" in again.question
     again.press("Restore it")
     assert (again.value, len(again.changes())) == (edited, 1)
     again.save_as("mine")
-    assert bf.load("mine.toml").catalog == edited.catalog != bf.load(name)
-    assert f'extends = "{name}"' in Path("mine.toml").read_text()
+    assert bf.load("mine.toml").catalog == edited.catalog != bundled.catalog
+    text = Path("mine.toml").read_text()
+    assert f'extends = "{bundled.catalog.id}' in text
+    assert "archetypes" not in text
 
 
 def test_new_asks_first_and_keeps_unsaved_work_as_a_draft(studio):
     me = studio("ford.toml")
     me.editor.value = edited = me.value.tweak({"max_rounds": 7})
-    me.press("New", "oath")
+    me.press("New", "the-gate")
     assert me.value == edited
-    me.press("Start from oath", "Save")
+    me.press("Start from the-gate", "Save")
     assert (me.value.origin, me.undo_steps, me.question[:4]) == (None, 0, "Save")
     again = studio("ford.toml")
     again.press("Restore it")

@@ -130,7 +130,7 @@ def _redrawn(
 
 
 def _stand_in_notes(scenario: Scenario) -> Iterator[str]:
-    regions = passable_regions(scenario.board)
+    regions = passable_regions(scenario.board, scenario.passable)
     if not regions:
         yield "No tile is passable, so the teams have no units. Give some tiles another terrain."
         return

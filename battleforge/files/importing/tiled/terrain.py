@@ -46,7 +46,7 @@ class Legend:
 
     @property
     def plain(self) -> str:
-        return plain_terrain(self.catalog.terrain)
+        return plain_terrain(self.catalog)
 
     def likely_obstacle(self, name: str) -> str:
         """For an example in advice: the terrain of that name, or else one like a wall."""

@@ -103,9 +103,7 @@ class Duel:
         keys["starting_health"] = min(
             pick.health or ((full + 1) // 2 if self._are_hurt else full), full
         )
-        terrain = (
-            pick.terrain if pick.terrain in catalog.terrain else plain_terrain(catalog.terrain)
-        )
+        terrain = pick.terrain if pick.terrain in catalog.terrain else plain_terrain(catalog)
         return Fighter(kind, terrain, keys, MOVED in turned)
 
     def _staged(self, distance: int) -> Match:

@@ -82,4 +82,4 @@ class MapPage:
         width, height = (int(parsed_number(side.value, int, side.tooltip)) for side in self._sides)
         before = self._maker.scenario
         self._maker.session.edit(lambda scenario: resized(scenario, width, height, self._edges))
-        return resize_text(before, self._maker.scenario)
+        return resize_text(before, self._maker.scenario, (width, height))

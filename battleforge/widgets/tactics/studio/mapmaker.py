@@ -109,7 +109,7 @@ class Mapmaker:
             return
         board = stroke.base.board
         inside = min(max(tile[0], 0), board.width - 1), min(max(tile[1], 0), board.height - 1)
-        stroke.trail |= painting.line(stroke.last, tile)
+        stroke.trail |= painting.line(board.grid, stroke.last, tile)
         stroke.last = tile if stroke.tool.paints or stroke.tool == REMOVE else inside
         self._apply(stroke)
 

@@ -8,9 +8,9 @@ from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.core.model.fields import KeyPath, dotted
 from battleforge.files.loading import load
 from battleforge.formulas.vocabulary import Place, Vocabulary
-from battleforge.tactics.editing.blank import blank_scenario, starting_scenario
+from battleforge.tactics.editing.blank import blank_scenario
 from battleforge.tactics.editing.entries import TacticsEdits
-from battleforge.tactics.editing.starting_points import STARTING_POINTS
+from battleforge.tactics.editing.starting_points import STARTING_POINTS, as_new
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.widgets.edit_session import EditSession
@@ -33,9 +33,9 @@ def new_scenario() -> Scenario:
 
 def _starts() -> dict[str, Start]:
     def scenario(name: str) -> Scenario:
-        return starting_scenario(load(name), STARTING_POINTS[name])
+        return as_new(load(name))
 
-    own = {name: Start(s.summary, partial(scenario, name)) for name, s in STARTING_POINTS.items()}
+    own = {name: Start(text, partial(scenario, name)) for name, text in STARTING_POINTS.items()}
     return {"standard": Start("Plain ground: a hit deals attack less defense", new_scenario)} | own
 
 
