@@ -18,9 +18,9 @@ from battleforge.cards.rules.combat import Fighter, enemy_turn
 from battleforge.cards.rules.descriptions import PILE_NAMES, action_text, card_lines, outcome_text
 from battleforge.cards.rules.intents import card_if_played, intent_effects
 from battleforge.cards.rules.match import Fight
-from battleforge.core.drawing.figures import Area, fitted, outline, placed, rounded, wrapped
+from battleforge.core.drawing.figures import Area, fitted, placed, rounded, wrapped
 from battleforge.core.drawing.palette import EDGE, FRAME, GOLD, GREEN, INK, LIGHT, MUTED, PANEL, RED
-from battleforge.core.drawing.shapes import Circle, Picture, Rect, Shape, Style, Text
+from battleforge.core.drawing.shapes import Circle, Picture, Polygon, Rect, Shape, Style, Text
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import capitalised, counted
 
@@ -101,7 +101,7 @@ def _tokens(area: Area, fighter: Fighter) -> Iterator[Shape]:
 def _intent(fight: Fight, is_acting: bool) -> Iterator[Shape]:
     action, (middle, level) = fight.intent, layout.INTENT.centre
     right, edge = layout.INTENT.x + layout.INTENT.width, RED if is_acting else EDGE
-    yield outline(edge, right, level - 9, right + 11, level, right, level + 9)
+    yield Polygon(((right, level - 9), (right + 11, level), (right, level + 9)), Style(edge))
     yield rounded(layout.INTENT, 10, Style(PANEL, edge, 2))
     caption = "Intent" + (f", from a roll of {fight.roll}" if action.rolls else "")
     yield Text(middle, layout.INTENT.y + 16, "The enemy acts" if is_acting else caption, 12, MUTED)

@@ -24,3 +24,9 @@ def team_colours(teams: Sequence[str], team: str | None) -> TeamColours:
         return NEUTRAL
     swapped = "blue" in teams[0].lower()  # a team called blue would be confusing in orange
     return BLUE if (team != teams[0]) != swapped else ORANGE
+
+
+def mixed(colour: str, other: str, share: float) -> str:
+    """`colour` with a `share` of `other` in it."""
+    pairs = zip(bytes.fromhex(colour[1:]), bytes.fromhex(other[1:]), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()

@@ -1,7 +1,8 @@
 """Figures made of shapes, and text that must fit a space."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from itertools import starmap
 from typing import NamedTuple
 
 from battleforge.core.drawing.shapes import (
@@ -55,15 +56,47 @@ def _on_circle(centre: Point, radius: float, turn: float) -> Point:
     return centre[0] + radius * math.cos(angle), centre[1] + radius * math.sin(angle)
 
 
-def outline(fill: str, *coordinates: float) -> Polygon:
-    """A filled polygon from x, y, x, y and so on."""
-    return Polygon(tuple(zip(coordinates[::2], coordinates[1::2], strict=True)), Style(fill))
+def _points(text: str) -> tuple[Point, ...]:
+    return tuple((float(x), float(y)) for x, y in (each.split(",") for each in text.split()))
 
 
-def symmetric(fill: str, *coordinates: float) -> Polygon:
+def outline(fill: str, points: str) -> Polygon:
+    """A filled polygon from "x,y x,y" and so on."""
+    return Polygon(_points(points), Style(fill))
+
+
+def symmetric(fill: str, points: str) -> Polygon:
     """A filled polygon from its right half, top to bottom."""
-    half = outline(fill, *coordinates).points
+    half = _points(points)
     return Polygon((*half, *((-x, y) for x, y in reversed(half))), Style(fill))
+
+
+def stroke(colour: str, width: float, points: str) -> Line:
+    return Line(_points(points), Style(None, colour, width))
+
+
+def disc(fill: str, x: float, y: float, radius: float) -> Circle:
+    return Circle(x, y, radius, Style(fill))
+
+
+def _mapped(shapes: Iterable[Shape], move: Callable[[float, float], Point]) -> Iterator[Shape]:
+    for shape in shapes:
+        if isinstance(shape, Polygon | Line):
+            yield shape._replace(points=tuple(starmap(move, shape.points)))
+        else:
+            x, y = move(shape.x, shape.y)
+            yield shape._replace(x=x, y=y)
+
+
+def turned(degrees: float, *shapes: Shape) -> tuple[Shape, ...]:
+    """Polygons, lines and circles, clockwise about their origin."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return tuple(_mapped(shapes, lambda x, y: (x * cos - y * sin, x * sin + y * cos)))
+
+
+def paired(*shapes: Shape) -> tuple[Shape, ...]:
+    """Polygons, lines and circles, and their mirror images to the other side of the origin."""
+    return (*shapes, *_mapped(shapes, lambda x, y: (-x, y)))
 
 
 def placed(shapes: Iterable[Shape], x: float, y: float, scale: float = 1) -> Iterator[Shape]:

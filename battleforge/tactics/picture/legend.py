@@ -1,17 +1,29 @@
-"""The key under a board: its teams, archetypes, terrain and marks."""
+"""The key under a board: its teams, archetypes, terrain, goals and marks."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import chain
 
 from battleforge.core.drawing import palette
 from battleforge.core.drawing.colours import team_colours
-from battleforge.core.drawing.shapes import Polygon, Shape, Style, Text, text_width
+from battleforge.core.drawing.shapes import Line, Polygon, Shape, Style, Text, text_width
 from battleforge.core.text.words import shortened
 from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.picture.caching import kept_by_design
+from battleforge.tactics.picture.goals import Sign, sign_shapes, tile_signs, unit_signs
 from battleforge.tactics.picture.ground import objective_tile, terrain_tile
 from battleforge.tactics.picture.layout import MARGIN, RIGHT_MARGIN, Layout
 from battleforge.tactics.picture.marks import MARKS, Mark, own_marks
-from battleforge.tactics.picture.tokens import ROUND, archetype_icon, badge, scaled
+from battleforge.tactics.picture.tokens import (
+    ROUND,
+    Pip,
+    archetype_icon,
+    badge,
+    faded,
+    halo,
+    pip,
+    scaled,
+)
 from battleforge.tactics.text.descriptions import terrain_text
 
 ICON, ROW, GAP = 16, 22, 12
@@ -21,10 +33,15 @@ LONGEST_NAME, LONGEST_FACTS = 24, 48
 Entry = tuple[str, Callable[[Layout], Iterable[Shape]]]
 
 
-def legend(scenario: Scenario, top: float, width: int) -> tuple[list[Shape], int]:
+@kept_by_design
+def legend(scenario: Scenario, top: float, width: int, is_in_play: bool) -> tuple[list[Shape], int]:
     """The shapes, and where they end."""
     shapes: list[Shape] = []
-    groups = ([*each(scenario)] for each in (_unit_entries, _terrain_entries, _mark_entries))
+    groups = (
+        [*_unit_entries(scenario)],
+        [*_terrain_entries(scenario)],
+        [*_goal_entries(scenario), *_rule_entries(scenario, is_in_play), *_mark_entries(scenario)],
+    )
     for entries in filter(None, groups):
         x: float = MARGIN
         for text, icon in entries:
@@ -63,6 +80,42 @@ def _terrain_entries(scenario: Scenario) -> Iterator[Entry]:
             yield f"{shortened(name, LONGEST_NAME)}: {facts}", icon
     if scenario.victory.objective is not None:
         yield "objective", partial(objective_tile, tile=(0, 0))
+
+
+def _eight_ways(layout: Layout) -> Iterator[Shape]:
+    for across, down in ((0.1, 0.1), (0.5, 0), (0.9, 0.1), (0, 0.5)):
+        ends = layout.points((0, 0), ((across, down), (1 - across, 1 - down)))
+        yield Line(ends, Style(None, palette.MUTED, 1.3))
+
+
+def _sign_icon(sign: Sign, layout: Layout) -> Iterator[Shape]:
+    return sign_shapes(sign, *layout.point((0, 0)), layout.size / 2)
+
+
+def _goal_entries(scenario: Scenario) -> Iterator[Entry]:
+    on_units = (unit_signs(scenario, team, unit.id) for team, unit in scenario.placements())
+    for sign in dict.fromkeys(chain(*tile_signs(scenario).values(), *on_units)):
+        yield shortened(sign.meaning, LONGEST_FACTS), partial(_sign_icon, sign)
+
+
+def _pip_icon(kind: Pip, layout: Layout) -> list[Shape]:
+    return [pip(kind, *layout.point((0, 0)), layout.size / 4)]
+
+
+def _rule_entries(scenario: Scenario, is_in_play: bool) -> Iterator[Entry]:
+    if scenario.board.grid.name == "diagonal":
+        yield "8 directions", _eight_ways
+    if not is_in_play:
+        return
+    turn = scenario.catalog.turn
+    if turn.order != "sides":
+        yield "may act", partial(halo, tile=(0, 0))
+    if turn.order == "alternate":
+        colours = faded(team_colours(scenario.team_ids, scenario.team_ids[0]))
+        yield "had its turn", partial(_team_icon, Style(*colours[:2]))
+    if turn.actions != "any_two":
+        yield "move left", partial(_pip_icon, "move")
+        yield "action left", partial(_pip_icon, "act")
 
 
 def _mark_icon(mark: Mark, layout: Layout) -> Iterator[Shape]:

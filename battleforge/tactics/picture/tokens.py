@@ -1,29 +1,42 @@
-"""Units. Colour gives the team, and shape the archetype, by its place in the catalog."""
+"""Units. Colour gives the team, and a picture, a glyph or a plain shape the archetype."""
 
 import math
 from collections.abc import Iterator
+from itertools import chain
+from typing import Literal
 
 from battleforge.core.drawing import palette
 from battleforge.core.drawing.artwork import png_of
-from battleforge.core.drawing.colours import team_colours
+from battleforge.core.drawing.colours import TeamColours, mixed, team_colours
+from battleforge.core.drawing.figures import Area, placed, rounded
 from battleforge.core.drawing.shapes import Circle, Image, Point, Polygon, Rect, Shape, Style, Text
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.grid.sight import Facing, step_of
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Placement, Scenario
+from battleforge.tactics.picture.caching import kept_by_design
+from battleforge.tactics.picture.goals import Sign, sign_shapes, unit_signs
 from battleforge.tactics.picture.labels import name_labels, token_labels
 from battleforge.tactics.picture.layout import Layout
+from battleforge.tactics.picture.library.glyphs import RADIUS, SQUARE_GLYPHS, glyph
+from battleforge.tactics.picture.library.words import UNIT_WORDS, suggested
 from battleforge.tactics.picture.marks import Label, unit_marks
+from battleforge.tactics.picture.terrain_looks import has_own_rules
 from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.turns import why_has_acted, why_has_moved
 from battleforge.tactics.rules.units import Unit, opening_facing
-from battleforge.tactics.text.names import unit_names
+from battleforge.tactics.text.names import in_words, unit_names
 
 Outline = tuple[Point, ...]
+Pip = Literal["move", "act"]
 
 # Up the right-hand side. The middle row covers part of the label, so it is filled last.
 MARK_ROWS = (0, 2, 1)
 SHORTEST_BAR = 0.35  # of a tile
 HIDDEN_TINT = "#2f5d3aa8"
+READY = "#7dffb8"
+SHADOW = "#00000040"
+SIGN_PLACES = ((0.13, 0.62), (0.87, 0.14))
 
 
 def _mirrored(*right_half: Point) -> Outline:
@@ -66,6 +79,19 @@ def outline_of(catalog: Catalog, archetype: str) -> Outline:
     return _star(position - len(_OUTLINES) + 6, 0.72)
 
 
+@kept_by_design
+def glyph_names(catalog: Catalog) -> dict[str, str]:
+    """By archetype, from its id or else its weapons'. No two share one, so some may have none."""
+    names = dict[str, str]()
+    entries = catalog.archetypes if has_own_rules(catalog) else {}
+    by_id = [(key, [key]) for key in entries]
+    for key, ids in (*by_id, *((key, entry.weapons) for key, entry in entries.items())):
+        choices = chain(*(suggested(each, UNIT_WORDS) for each in ids))
+        if name := next((each for each in choices if each not in names.values()), None):
+            names.setdefault(key, name)
+    return names
+
+
 def scaled(outline: Outline, x: float, y: float, radius: float) -> Outline:
     return tuple((x + across * radius, y + down * radius) for across, down in outline)
 
@@ -91,6 +117,10 @@ def archetype_icon(catalog: Catalog, archetype: str, layout: Layout) -> list[Sha
     x, y = layout.point((0, 0))
     if picture := _picture_of(catalog, archetype):
         return [Image(x, y, layout.size, picture)]
+    if name := glyph_names(catalog).get(archetype):
+        return [
+            *placed(glyph(name, palette.LIGHT, palette.FRAME), x, y, layout.size * 0.6 / RADIUS)
+        ]
     outline = scaled(outline_of(catalog, archetype), x, y, layout.size * 0.43)
     return [Polygon(outline, Style(palette.MUTED))]
 
@@ -98,7 +128,9 @@ def archetype_icon(catalog: Catalog, archetype: str, layout: Layout) -> list[Sha
 def placed_token(layout: Layout, scenario: Scenario, team: str, unit: Placement) -> Iterator[Shape]:
     """It shows the id, by which a design's file and its tweaks know the unit."""
     label = token_labels(*(each.id for _, each in scenario.placements()), unit.id)[unit.id]
-    yield from _body(layout, scenario, team, unit, label)
+    yield from _body(layout, scenario, unit, team_colours(scenario.team_ids, team))
+    yield from _label(layout, scenario, unit, team_colours(scenario.team_ids, team), label, 0.88)
+    yield from _signs(layout, unit.at, unit_signs(scenario, team, unit.id))
     if (facing := opening_facing(scenario, team, unit)) is not None:
         yield _pointer(layout, unit.at, facing)
 
@@ -114,43 +146,125 @@ def _pointer(layout: Layout, tile: Tile, facing: Facing) -> Shape:
 
 
 def _body(
-    layout: Layout, scenario: Scenario, team: str, unit: Placement | Unit, label: str
+    layout: Layout, scenario: Scenario, unit: Placement | Unit, colours: TeamColours
 ) -> Iterator[Shape]:
-    colours = team_colours(scenario.team_ids, team)
     (x, y), radius = layout.point(unit.at, 0.5, 0.44), layout.size * 0.36
     edge = max(1, layout.size / 30)
+    plate, shadow = Style(colours.body, colours.edge, edge), Style(SHADOW, SHADOW, edge * 2)
     if picture := _picture_of(scenario.catalog, unit.archetype):
-        yield Circle(x, y, radius * 1.12, Style(colours.body, colours.edge, edge))
+        yield Circle(x, y, radius * 1.12, plate)
         yield Image(x, y, radius * 1.8, picture)
-        y += radius * 0.72
-        yield from badge(x, y, label, _small(layout) * 0.9, colours.body, colours.lettering)
-        return
-    outline = outline_of(scenario.catalog, unit.archetype)
-    yield Polygon(scaled(outline, x, y + edge, radius), Style("#00000040", "#00000040", edge * 2))
-    yield Polygon(scaled(outline, x, y, radius), Style(colours.body, colours.edge, edge))
-    size = max(9, layout.size * 0.27) * min(1, 2.4 / len(label))
-    yield Text(x, y, label, size, colours.lettering, bold=True)
+    elif name := glyph_names(scenario.catalog).get(unit.archetype):
+        for drop, style in ((edge, shadow), (0, plate)):
+            square = Area(x, y + drop, 0, 0).grown(radius * 1.02)
+            is_square = name in SQUARE_GLYPHS
+            yield (
+                rounded(square, radius / 3, style)
+                if is_square
+                else Circle(x, y + drop, radius * 1.1, style)
+            )
+        yield from placed(
+            glyph(name, colours.lettering, colours.body), x, y, radius * 1.05 / RADIUS
+        )
+    else:
+        outline = outline_of(scenario.catalog, unit.archetype)
+        yield Polygon(scaled(outline, x, y + edge, radius), shadow)
+        yield Polygon(scaled(outline, x, y, radius), plate)
+
+
+def _label(
+    layout: Layout,
+    scenario: Scenario,
+    unit: Placement | Unit,
+    colours: TeamColours,
+    text: str,
+    down: float,
+) -> Iterator[Shape]:
+    """In the middle of a plain shape, and that far down the tile on a picture or a glyph."""
+    catalog = scenario.catalog
+    if _picture_of(catalog, unit.archetype) or unit.archetype in glyph_names(catalog):
+        x, y = layout.point(unit.at, 0.5, down)
+        yield from badge(x, y, text, _small(layout), colours.edge, colours.body)
+    else:
+        size = max(9, layout.size * 0.27) * min(1, 2.4 / len(text))
+        yield Text(*layout.point(unit.at, 0.5, 0.44), text, size, colours.lettering, bold=True)
+
+
+def _signs(layout: Layout, tile: Tile, signs: list[Sign]) -> Iterator[Shape]:
+    for sign, place in zip(signs, SIGN_PLACES, strict=False):
+        yield from sign_shapes(sign, *layout.point(tile, *place), max(5, layout.size * 0.16))
 
 
 def unit_token(layout: Layout, match: Match, unit: Unit) -> Iterator[Shape]:
-    names = unit_names(match.design)
-    label = name_labels(*names.values())[names[unit.id]]
-    yield from _body(layout, match.design, unit.team, unit, label)
+    scenario, is_active = match.design, unit.id in match.active_units
+    colours = team_colours(scenario.team_ids, unit.team)
+    if _has_had_turn(match, unit):
+        colours = faded(colours)
+    elif is_active and scenario.catalog.turn.order != "sides":
+        yield from halo(layout, unit.at)
+    yield from _body(layout, scenario, unit, colours)
+    marks, signs = unit_marks(scenario, unit), unit_signs(scenario, unit.team, unit.id)
+    is_crowded = len(marks) > 1 or len(signs) > 1 or unit.bonus > 0
+    yield from _name(layout, scenario, unit, colours, 0.26 if is_crowded else 0.86)
     if unit.is_hidden:
         yield from _hidden_mark(layout, unit.at)
     yield from _health(layout, unit)
     if unit.facing is not None:
         yield _pointer(layout, unit.at, unit.facing)
-    marks = unit_marks(match.design, unit)
+    yield from _signs(layout, unit.at, signs)
     yield from _marks(layout, unit.at, marks)
-    if unit.team != match.active_team or match.is_over:
-        return
-    for pip in range(unit.actions_left):
-        x, y = layout.point(unit.at, 0.11, 0.12 + pip * 0.17)
-        yield Circle(x, y, layout.size * 0.065, Style(palette.LIGHT, palette.INK, 1))
-    if unit.bonus:
+    for position, kind in enumerate(_actions_left(match, unit) if is_active else ()):
+        yield pip(kind, *layout.point(unit.at, 0.11, 0.12 + position * 0.17), layout.size * 0.065)
+    # Where a turn is one unit's, a bonus waits for it.
+    is_kept = unit.team == match.active_team or scenario.catalog.turn.order != "sides"
+    if unit.bonus and is_kept and not match.is_over:
         x, y = layout.point(unit.at, 0.45 if marks else 0.8, 0.15)
         yield from badge(x, y, f"+{unit.bonus}", _small(layout), palette.GOLD, palette.INK)
+
+
+def _name(
+    layout: Layout, scenario: Scenario, unit: Unit, colours: TeamColours, across: float
+) -> Iterator[Shape]:
+    """A glyph says what the archetype's name would, and needs at most a number."""
+    names = unit_names(scenario)
+    name = names[unit.id]
+    if unit.archetype not in glyph_names(scenario.catalog) or name.word != in_words(unit.archetype):
+        yield from _label(layout, scenario, unit, colours, name_labels(*names.values())[name], 0.7)
+    elif name.number:
+        x, y = layout.point(unit.at, across, 0.1)
+        yield from badge(x, y, name.number, _small(layout), colours.edge, colours.body)
+
+
+def _has_had_turn(match: Match, unit: Unit) -> bool:
+    is_alternate = match.design.catalog.turn.order == "alternate"
+    return is_alternate and unit.actions_left == 0 and not match.is_over
+
+
+def faded(colours: TeamColours) -> TeamColours:
+    return TeamColours(*(mixed(each, "#70747c", 0.5) for each in colours))
+
+
+def halo(layout: Layout, tile: Tile) -> Iterator[Shape]:
+    """Behind a unit that may act, where that is not simply all of a team."""
+    yield Circle(*layout.point(tile, 0.5, 0.45), layout.size * 0.52, Style(READY, "#0b5c3a", 1))
+
+
+def _actions_left(match: Match, unit: Unit) -> list[Pip]:
+    if match.design.catalog.turn.actions == "any_two":
+        return ["act"] * unit.actions_left
+    barred: dict[Pip, str | None] = {
+        "move": why_has_moved(match, unit),
+        "act": why_has_acted(match, unit),
+    }
+    return [kind for kind, why in barred.items() if why is None]
+
+
+def pip(kind: Pip, x: float, y: float, radius: float) -> Shape:
+    """An arrowhead for a move, and a dot for any other action."""
+    style = Style(palette.LIGHT, palette.INK, 1)
+    if kind == "move":
+        return Polygon(scaled(((-1.1, -1.5), (1.7, 0), (-1.1, 1.5)), x, y, radius), style)
+    return Circle(x, y, radius, style)
 
 
 def _hidden_mark(layout: Layout, tile: Tile) -> Iterator[Shape]:

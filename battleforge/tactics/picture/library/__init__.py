@@ -1,0 +1,1 @@
+"""The named pictures of terrain and units, and the words that choose them."""
