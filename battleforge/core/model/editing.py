@@ -125,6 +125,10 @@ class Edits(Generic[D]):
         """Whatever the new id is, as for one that a file has already."""
         return self.tweak(document, self.renaming(document, table, old, new))
 
+    def respelt(self, document: D, after: D, old: str, new: str) -> D:
+        """`after`, in which something has a new name, with that name in its formulas too."""
+        return after
+
     def renaming(self, document: D, table: KeyPath, old: str, new: str) -> dict[KeyPath, object]:
         """The tweaks for a rename. The table comes last, since it may hold its own users."""
         values = {

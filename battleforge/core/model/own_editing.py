@@ -99,8 +99,10 @@ class OwnRuleEdits(Edits[D]):
         return {path: entry for path, entry in entries.items() if stat in entry.own}
 
     def renamed(self, document: D, table: KeyPath, old: str, new: str) -> D:
-        """In formulas, the old name is replaced just where it has become a mistake."""
-        after = super().renamed(document, table, old, new)
+        return self.respelt(document, super().renamed(document, table, old, new), old, new)
+
+    def respelt(self, document: D, after: D, old: str, new: str) -> D:
+        """The old name is replaced just where it has become a mistake."""
         if not self.formula_problems(after):
             return after
         earlier = {_problem(each) for each in self.formula_problems(document)}
@@ -114,9 +116,8 @@ class OwnRuleEdits(Edits[D]):
                 if _problem(each) not in earlier
             ]
             for path in texts:
-                own = (
-                    each for each in found if each["path"] == dotted(path[len(self.root(after)) :])
-                )
+                place = dotted(self.inside(after, path) or path)
+                own = (each for each in found if each["path"] == place)
                 for line, column in sorted({(m["line"], m["column"]) for m in own}, reverse=True):
                     mended[path] = _replaced_at(mended[path], line, column, old, new)
             if mended == texts:
@@ -141,7 +142,8 @@ class OwnRuleEdits(Edits[D]):
         return super().users(document, table, key)
 
     def _readers(self, document: D, table: KeyPath, key: str) -> list[str]:
-        if value_at(document, (*table, key)) is None:
+        is_spelt = any(key in text for text in self._formulas(document).values())
+        if not is_spelt or value_at(document, (*table, key)) is None:
             return []
         earlier = {_problem(each) for each in self.formula_problems(document)}
         problems = self.formula_problems(self.delete(document, table, key))

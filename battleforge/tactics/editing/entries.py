@@ -8,8 +8,9 @@ from battleforge.core.errors import UsageError
 from battleforge.core.model.changes import Change
 from battleforge.core.model.fields import Hint, KeyPath, blank, dotted, value_at
 from battleforge.core.model.file_model import Data, FileModel
-from battleforge.core.text.words import counted, listed
-from battleforge.tactics.editing import combat_switch, dependent_fields
+from battleforge.core.text.words import counted, listed, spelt_as
+from battleforge.tactics.editing import combat_switch, dependent_fields, unit_ids
+from battleforge.tactics.editing.goals import goal_changes
 from battleforge.tactics.editing.own_rules import CatalogEdits
 from battleforge.tactics.editing.painting import plain_terrain
 from battleforge.tactics.editing.stats import shifting
@@ -33,11 +34,38 @@ class TacticsEdits(CatalogEdits[Editable]):
                 return self._with_symbol(document, path, name, str(value))
             case ("combat",) if (value is None) != (_catalog(document).combat is None):
                 return _with_combat(document, value)
-        if path == ("victory", "condition") and isinstance(document, Scenario):
-            return _with_condition(document, value)
+        if isinstance(document, Scenario):
+            match path:
+                case ("victory", "condition"):
+                    return _with_condition(document, value)
+                case ("teams", _, "units", int(), "id"):
+                    return self._with_unit_id(document, path[:-1], value)
+                case ("teams", _) | ("teams", _, "units", int()) if value is None:
+                    after = self.tweak(document, {path: None})
+                    assert isinstance(after, Scenario)
+                    return unit_ids.without_lost_names(document, after)
         if following := dependent_fields.following(document, path, value):
             return self.tweak(document, following)
         return super().set(document, path, value)
+
+    def _with_unit_id(self, scenario: Scenario, unit: KeyPath, new: object) -> Scenario:
+        self.tweak(scenario, {(*unit, "id"): new})  # for its message, if that is no id
+        old, taken = value_at(scenario, unit).id, [each.id for _, each in scenario.placements()]
+        if new != old and spelt_as(str(new), taken) in taken:
+            raise UsageError(f"There is already a unit {new}. Choose another id.")
+        return unit_ids.with_unit_renamed(scenario, unit, old, str(new))
+
+    def renamed(self, document: Editable, table: KeyPath, old: str, new: str) -> Editable:
+        match table:
+            case ("teams", str(team), "units") if isinstance(document, Scenario):
+                at = [unit.id for unit in document.teams[team].units].index(old)
+                return unit_ids.with_unit_renamed(document, (*table, at), old, new)
+        return super().renamed(document, table, old, new)
+
+    def renames(self, loaded: Editable, document: Editable) -> Iterator[Change]:
+        yield from super().renames(loaded, document)
+        if isinstance(loaded, Scenario) and isinstance(document, Scenario):
+            yield from unit_ids.unit_renames(loaded, document)
 
     def append(self, document: Editable, rows: KeyPath, model: type[FileModel]) -> Editable:
         if isinstance(ability := value_at(document, rows[:-1]), Ability):
@@ -53,6 +81,18 @@ class TacticsEdits(CatalogEdits[Editable]):
                 return catalog.rules.skirmish
             case "skirmish":
                 return value or catalog.combat is None
+            case "first" if isinstance(document, Scenario):
+                return bool(value or document.has_starter)
+            case "initiative":
+                return value is not None or entry.order == "initiative"
+            case "prefer":
+                return value is not None or bool(entry.behaviour)
+            case "behaviour" if isinstance(entry, Placement):
+                return bool(value or value_at(document, path[:2]).behaviour)
+            case "move_cost" if catalog.movement.cost is not None:
+                return combat_switch.is_read(
+                    catalog, self.programs(document), "terrain", "move_cost"
+                )
             case "facing":
                 return bool(value or catalog.rules.skirmish)
             case "weapons":
@@ -74,11 +114,19 @@ class TacticsEdits(CatalogEdits[Editable]):
         return self.tweak(document, {path: symbol} | _repainted(document, name, symbol))
 
     def hint(self, document: Editable, path: KeyPath, hint: Hint) -> Hint:
+        if hint.refers_to == "units" and isinstance(document, Scenario):
+            is_own = path[-1] != "defeat"
+            units = (unit for team, unit in document.placements() if (team == path[1]) == is_own)
+            return replace(hint, choices=tuple(unit.id for unit in units))
         hint = super().hint(document, path, hint)
+        if path[-1] == "move_cost" and _catalog(document).movement.cost is not None:
+            return replace(hint, help="For the cost formula to read", unset="0")
         hint = dependent_fields.hint(value_at(document, path[:-1]), path[-1], hint)
         if not isinstance(document, Scenario):
             return hint
         match path:
+            case ("targets",):
+                return replace(hint, choices=tuple(document.possible_metrics))
             case ("teams", _, "units", _, str(key)):
                 return _unit_hint(document.catalog, value_at(document, path[:-1]), key, hint)
         return hint
@@ -100,6 +148,8 @@ class TacticsEdits(CatalogEdits[Editable]):
             return {}
         if table[-1] == "weapons" and like is None:
             return entry | dependent_fields.NEW_WEAPON[entry["kind"]]
+        if table == ("teams",) and isinstance(document, Scenario):
+            return unit_ids.with_fresh_ids(document, entry)
         if self._is_terrain(document, table):
             taken = {terrain.symbol for terrain in _catalog(document).terrain.values()}
             symbol = next((each for each in ascii_letters + digits if each not in taken), "?")
@@ -118,22 +168,33 @@ class TacticsEdits(CatalogEdits[Editable]):
     def _is_terrain(self, document: Editable, table: KeyPath) -> bool:
         return self.inside(document, table) == ("terrain",)
 
+    def _tiles_of(self, document: Editable, table: KeyPath, key: str) -> list[str]:
+        """If this is a terrain that the map has."""
+        if not self._is_terrain(document, table) or not isinstance(document, Scenario):
+            return []
+        tiles = sum(document.board.terrain_id(tile) == key for tile in document.board)
+        return [f"{counted(tiles, 'tile')} of the map"] if tiles else []
+
     def users(self, document: Editable, table: KeyPath, key: str) -> list[str]:
-        if self._is_terrain(document, table) and isinstance(document, Scenario):
-            tiles = sum(document.board.terrain_id(tile) == key for tile in document.board)
-            return [f"{counted(tiles, 'tile')} of the map"] if tiles else []
-        return super().users(document, table, key)
+        return [*self._tiles_of(document, table, key), *super().users(document, table, key)]
 
     def deletion_warning(self, document: Editable, table: KeyPath, key: str) -> str | None:
-        if self._is_terrain(document, table) and (users := self.users(document, table, key)):
-            replacement = _replacement(document, key)
-            return f"{key} is still used by {users[0]}, which will become {replacement}."
+        for tiles in self._tiles_of(document, table, key):
+            warning = (
+                f"{key} is still used by {tiles}, which will become {_replacement(document, key)}."
+            )
+            if others := super().users(document, table, key):
+                warning += f" It is also named by {listed(others)}, which will be kept and flagged."
+            return warning
         if table == ("teams",) and (units := value_at(document, (*table, key)).units):
-            return f"Team {key} still has {listed(unit.id for unit in units)}, which go with it."
+            return (
+                f"Team {key} still has {listed(unit.id for unit in units)}, which go with it, "
+                "and leave any goal or target that names them."
+            )
         return super().deletion_warning(document, table, key)
 
     def delete(self, document: Editable, table: KeyPath, key: str) -> Editable:
-        if self._is_terrain(document, table) and self.users(document, table, key):
+        if self._tiles_of(document, table, key):
             replacement = _catalog(document).terrain[_replacement(document, key)]
             document = self.tweak(document, _repainted(document, key, replacement.symbol))
         return super().delete(document, table, key)
@@ -143,7 +204,11 @@ class TacticsEdits(CatalogEdits[Editable]):
         if (was is None) != (combat is None):
             yield Change("changed", (*self.root(document), "combat"), was, combat)
             earlier = _with_combat(earlier, combat)
-        found = list(super().differences(earlier, document))
+        found = [each for each in super().differences(earlier, document) if not _is_of_goals(each)]
+        if isinstance(earlier, Scenario) and isinstance(document, Scenario):
+            for name in (name for name in document.teams if name in earlier.teams):
+                before, after = (each.teams[name].goals for each in (earlier, document))
+                found += goal_changes(before, after, ("teams", name, "goals"))
         implied = {
             (*change.path[:-1], key)
             for change in found
@@ -177,6 +242,10 @@ class TacticsEdits(CatalogEdits[Editable]):
                 document = self.tweak(document, shifting([earlier, document], change.path, default))
                 return self.set(document, change.path, written)
         return super().reset(loaded, document, change)
+
+
+def _is_of_goals(change: Change) -> bool:
+    return change.path[:3:2] == ("teams", "goals")
 
 
 def _with_combat(document: Editable, combat: object) -> Editable:

@@ -12,7 +12,7 @@ from battleforge.core.model.own_stats import WithOwnStats
 from battleforge.core.model.own_tables import depth_of, keys_at, with_key_renamed
 from battleforge.core.text.words import counted
 from battleforge.formulas.tree import Lookup, Stat
-from battleforge.formulas.vocabulary import Table, Word
+from battleforge.formulas.vocabulary import Table, Vocabulary, Word
 from battleforge.tactics.grid.terrain import Terrain
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.entries import Archetype, OwnWeapon, Weapon
@@ -62,7 +62,15 @@ class CatalogEdits(OwnRuleEdits[D]):
 
     def table_words(self, document: D, path: KeyPath, level: int) -> list[str]:
         programs = self.programs(document)
-        stats, words = _looked_up_by(programs, value_at(document, path), level), _words(programs)
+        table, costs = (
+            value_at(document, path),
+            programs.cost.all_of(Lookup) if programs.cost else (),
+        )
+        # A cost is asked of terrain where nobody can stand, too.
+        words = _words(
+            programs.cost_words if any(each.table == table for each in costs) else programs.words
+        )
+        stats = _looked_up_by(programs, table, level)
         return sorted({word for stat in stats for word in words[stat].possible if word})
 
     def renaming(self, document: D, table: KeyPath, old: str, new: str) -> dict[KeyPath, object]:
@@ -89,6 +97,8 @@ class CatalogEdits(OwnRuleEdits[D]):
         others = [each for each in users if each not in checks]
         paths = (path for path, _ in self._in_checks(document, table, key))
         checks |= {dotted(self.inside(document, path)[:2]) for path in paths}
+        if self.inside(document, table) in _IDS:
+            others += self._readers(document, table, key)
         return others + [counted(len(checks), "check")] * bool(checks)
 
     def add(self, document: D, table: KeyPath, key: str, like: str | None = None) -> D:
@@ -115,10 +125,10 @@ class CatalogEdits(OwnRuleEdits[D]):
                 yield (*self.root(document), "tables", name), changed
 
 
-def _words(programs: Programs) -> dict[WordStat, Word]:
+def _words(vocabulary: Vocabulary) -> dict[WordStat, Word]:
     return {
         (kind, key): stat
-        for kind, entry in programs.words.kinds.items()
+        for kind, entry in vocabulary.kinds.items()
         for key, stat in entry.stats.items()
         if isinstance(stat, Word) and stat.known is not None
     }
@@ -126,7 +136,7 @@ def _words(programs: Programs) -> dict[WordStat, Word]:
 
 def _looked_up_by(programs: Programs, table: Table, level: int) -> set[WordStat]:
     """What a level's keys stand for: as formulas use it, or else whatever has most of them."""
-    words, keys = _words(programs), set(keys_at(table, level))
+    words, keys = _words(programs.words), set(keys_at(table, level))
     used = {
         (stat.kind, stat.key)
         for program in programs.by_path.values()

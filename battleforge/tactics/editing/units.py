@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from battleforge.core.errors import UsageError
 from battleforge.tactics.editing.symmetry import Symmetry, images, mirrored, mirrored_team
+from battleforge.tactics.editing.unit_ids import without_lost_names
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.scenario import Placement, Scenario
 
@@ -92,13 +93,15 @@ def with_unit_moved(
 
 
 def without_unit(scenario: Scenario, slot: UnitSlot, symmetry: Symmetry = "none") -> Scenario:
-    return scenario.tweak({each.key: None for each in _with_mirrored(scenario, slot, symmetry)})
+    removals = {each.key: None for each in _with_mirrored(scenario, slot, symmetry)}
+    return without_lost_names(scenario, scenario.tweak(removals))
 
 
 def with_unit_in_team(scenario: Scenario, slot: UnitSlot, team: str) -> Scenario:
     """The unit becomes the last of that team."""
     goal = UnitSlot(team, len(scenario.teams[team].units))
-    return scenario.tweak({goal.key: unit_in(scenario, slot), slot.key: None})
+    moved = scenario.tweak({goal.key: unit_in(scenario, slot), slot.key: None})
+    return without_lost_names(scenario, moved)
 
 
 def with_objective(scenario: Scenario, tile: Tile | None) -> Scenario:

@@ -37,6 +37,7 @@ class FormulaRow(Row):
 
     def build(self) -> list[Widget]:
         self._box = self.input.listen(_Code(rows=1), self._on_typing)
+        self._box.placeholder = self.field.hint.unset or self._box.placeholder
         self._names = HTML().add_class("bf-names")
         self._mistakes = HTML().add_class("bf-mistakes")
         return [self._box, self._mistakes, self._names]
@@ -45,8 +46,10 @@ class FormulaRow(Row):
         value = self._read(text)
         self.enter(lambda: value, (self.path, "typing"))
 
-    def _read(self, text: str) -> Written:
+    def _read(self, text: str) -> Written | None:
         """In the form that its file had, so that typing a formula back leaves no change."""
+        if self.field.hint.unset and not text.strip():
+            return None
         change = self.session.change_at(self.path)
         had: Written | None = change.before if change else self.value
         if had is not None and text == _shown(had):
@@ -65,7 +68,7 @@ class FormulaRow(Row):
             return
         self._checked = self.value, offered
         place, words = offered
-        _, mistakes, warnings = checked(self.value, place, words)
+        _, mistakes, warnings = checked(0 if self.value is None else self.value, place, words)
         self._mistakes.value = str(_macros["mistakes"](mistakes, warnings))
         self._names.value = str(_macros["names"](words.on_offer(place), place, self.hint.help))
         set_class(self.widget, "bf-broken", mistakes)
@@ -73,9 +76,10 @@ class FormulaRow(Row):
 
     def display(self, value: Any, is_another: bool) -> None:
         # Writing to the box moves its cursor, so what was typed there is left alone.
-        if value is not None and (is_another or self._read(self._box.value) != value):
+        may_show = value is not None or self.hint.unset
+        if may_show and (is_another or self._read(self._box.value) != value):
             self._box.value = _shown(value)
 
 
-def _shown(formula: Written) -> str:
-    return as_text(formula).removesuffix("\n")
+def _shown(formula: Written | None) -> str:
+    return "" if formula is None else as_text(formula).removesuffix("\n")

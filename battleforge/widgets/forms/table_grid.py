@@ -61,11 +61,15 @@ class TableGrid:
     def table(self) -> Any:
         return value_at(self.session.document, self.path)
 
-    def edit(self, change: Callable[[Any], Any]) -> None:
+    def edit(self, change: Callable[[Any], Any], renames: tuple[str, str] | None = None) -> None:
+        """Formulas follow the key that it `renames`."""
         session = self.session
-        session.do(
-            lambda: session.edit(lambda d: session.edits.set(d, self.path, change(self.table)))
-        )
+
+        def edited(document: Any) -> Any:
+            after = session.edits.set(document, self.path, change(self.table))
+            return session.edits.respelt(document, after, *renames) if renames else after
+
+        session.do(partial(session.edit, edited))
 
     def _deepen(self, is_by_word: bool) -> None:
         self.edit(lambda table: table_cells.with_level(table, is_by_word))
@@ -164,7 +168,8 @@ class _Heading:
         self._axis.grid.edit(
             lambda table: (
                 table if new == old else table_cells.with_word_renamed(table, level, old, new)
-            )
+            ),
+            renames=(old, new),
         )
 
     def _on_remove(self) -> None:

@@ -50,7 +50,7 @@ class ChangesPage:
 
     def _place(self, change: Change) -> str:
         session, path = self._session, change.path
-        if change.kind == "removed" and isinstance(path[-1], int):
+        if change.kind == "removed" and isinstance(path[-1], int) and hasattr(change.before, "id"):
             return dotted((path[-2], change.before.id))
         return session.edits.label(session.document, path)
 
@@ -64,7 +64,9 @@ class ChangesPage:
 
 def _lines_html(change: Change) -> str:
     """Only the lines that differ."""
-    before, after = (as_text(each).splitlines() for each in (change.before, change.after))
+    before, after = (
+        [] if each is None else as_text(each).splitlines() for each in (change.before, change.after)
+    )
     lines = []
     for kind, start, stop, new_start, new_stop in SequenceMatcher(a=before, b=after).get_opcodes():
         if kind != "equal":

@@ -9,7 +9,8 @@ from battleforge.core.drawing import palette
 from battleforge.core.drawing.colours import team_colours
 from battleforge.core.drawing.shapes import Picture, Polygon, Rect, Shape, Style
 from battleforge.core.errors import Violation
-from battleforge.tactics.editing.symmetry import mirrored
+from battleforge.tactics.editing.goals import goal_tiles
+from battleforge.tactics.editing.symmetry import images, unmirrored
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.limits import MAX_BOARD_SIDE
 from battleforge.tactics.model.scenario import Scenario
@@ -80,12 +81,21 @@ def map_picture(maker: Mapmaker, traffic: Array | None) -> Picture:
         shapes.append(Rect(*layout.area, Style(palette.FRAME + "a0")))
     if traffic is not None:
         shapes += _pies(layout, scenario, traffic)
+    shapes += _tool_marks(layout, maker)
     shapes += _problems(frame, scenario)
     if maker.hover is not None and maker.hover in scenario.board:
         symmetry = maker.symmetry if maker.tool.kind not in ("select", "objective") else "none"
-        for tile in sorted({maker.hover, mirrored(scenario.board, maker.hover, symmetry)}):
+        for tile in sorted({maker.hover, *images(scenario.board, [maker.hover], symmetry)}):
             shapes.append(layout.tile_shape(tile, Style("#ffffff20", palette.INK, 1.5), inset=1))
     return Picture(*frame.size, tuple(shapes))
+
+
+def _tool_marks(layout: Layout, maker: Mapmaker) -> Iterator[Shape]:
+    """The tiles that the mirror leaves out are dimmed, and the goal being painted is outlined."""
+    for tile in unmirrored(maker.scenario.board, maker.symmetry):
+        yield layout.tile_shape(tile, Style(palette.FRAME + "60"))
+    if slot := maker.tool.goal:
+        yield from layout.outline(goal_tiles(maker.scenario, slot), Style(None, palette.LIGHT, 3))
 
 
 @lru_cache(maxsize=2)  # the pointer moves far more often than the design changes

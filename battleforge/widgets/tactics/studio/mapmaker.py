@@ -5,23 +5,32 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from battleforge.core.errors import UsageError
-from battleforge.tactics.editing import painting, units
+from battleforge.tactics.editing import goals, painting, units
+from battleforge.tactics.editing.goals import GoalSlot
 from battleforge.tactics.editing.symmetry import Symmetry
+from battleforge.tactics.editing.unit_ids import lost_names_text
 from battleforge.tactics.editing.units import UnitSlot
 from battleforge.tactics.grid.board import Tile
+from battleforge.tactics.model.goals import GoalKind
 from battleforge.tactics.model.scenario import Placement, Scenario
+from battleforge.tactics.model.zones import is_in
 from battleforge.widgets.edit_session import EditSession
 
 StrokeShape = Literal["brush", "rectangle", "fill"]
 
 
 class Tool(NamedTuple):
-    kind: Literal["select", "terrain", "zone", "unit", "objective", "remove"]
+    kind: Literal["select", "terrain", "zone", "unit", "objective", "goal", "remove"]
     name: str | None = None  # which terrain, team or archetype
+    position: int = 0  # which of the team's goals
 
     @property
     def paints(self) -> bool:
-        return self.kind in ("terrain", "zone")
+        return self.kind in ("terrain", "zone", "goal")
+
+    @property
+    def goal(self) -> GoalSlot | None:
+        return GoalSlot(self.name, self.position) if self.kind == "goal" and self.name else None
 
 
 SELECT, OBJECTIVE, REMOVE, NO_ZONE = Tool("select"), Tool("objective"), Tool("remove"), Tool("zone")
@@ -61,6 +70,11 @@ class Mapmaker:
             *(Tool("terrain", name) for name in catalog.terrain),
             *(Tool("zone", name) for name in self.scenario.teams),
             NO_ZONE,
+            *(
+                Tool("goal", *at)
+                for at, goal in goals.goals_by_slot(self.scenario).items()
+                if goal.zone_key
+            ),
             *(Tool("unit", name) for name in catalog.archetypes),
             *(SELECT, OBJECTIVE, REMOVE),
         ]
@@ -113,11 +127,13 @@ class Mapmaker:
         stroke.last = tile if stroke.tool.paints or stroke.tool == REMOVE else inside
         self._apply(stroke)
 
-    def release(self) -> None:
-        if (stroke := self.stroke) is not None:
-            self.session.end_gesture()
-            if stroke.held is not None and stroke.trail == {stroke.start}:
-                self.on_inspect()
+    def release(self) -> str | None:
+        if (stroke := self.stroke) is None:
+            return None
+        self.session.end_gesture()
+        if stroke.held is not None and stroke.trail == {stroke.start}:
+            self.on_inspect()
+        return lost_names_text(stroke.base, self.scenario)
 
     def cancel(self) -> None:
         """Give up the stroke, or else go back to selecting."""
@@ -130,14 +146,28 @@ class Mapmaker:
     def remove_selected(self) -> str:
         if (slot := self.slot) is None:
             raise UsageError("First click the unit to remove.")
-        name, self._slot = units.unit_in(self.scenario, slot).id, None
+        before, self._slot = self.scenario, None
         self.session.edit(lambda scenario: units.without_unit(scenario, slot))
-        return f"Removed {name}."
+        losses = lost_names_text(before, self.scenario)
+        return f"Removed {units.unit_in(before, slot).id}. {losses}".strip()
 
-    def change_team(self, team: str) -> None:
-        if (slot := self.slot) is not None and team != slot.team:
-            self.session.edit(lambda scenario: units.with_unit_in_team(scenario, slot, team))
-            self._slot = UnitSlot(team, len(self.scenario.teams[team].units) - 1)
+    def change_team(self, team: str) -> str | None:
+        if (slot := self.slot) is None or team == slot.team:
+            return None
+        before = self.scenario
+        self.session.edit(lambda scenario: units.with_unit_in_team(scenario, slot, team))
+        self._slot = UnitSlot(team, len(self.scenario.teams[team].units) - 1)
+        return lost_names_text(before, self.scenario)
+
+    def add_goal(self, team: str, kind: GoalKind) -> None:
+        """If it has tiles, the next stroke paints them."""
+        self.session.edit(lambda scenario: goals.with_goal(scenario, team, kind))
+        self._tool = Tool("goal", team, len(self.scenario.teams[team].goals) - 1)
+
+    def remove_goal(self, slot: GoalSlot) -> None:
+        self.session.edit(lambda scenario: goals.without_goal(scenario, slot))
+        if self._tool.goal:  # another may have taken its place
+            self._tool = SELECT
 
     def _apply(self, stroke: Stroke) -> None:
         self.session.edit(lambda base: self._stroked(base, stroke), stroke)
@@ -146,13 +176,16 @@ class Mapmaker:
             self._slot = units.slot_at(self.scenario, stroke.last)
 
     def _stroked(self, base: Scenario, stroke: Stroke) -> Scenario:
-        (kind, name), symmetry = stroke.tool, self.symmetry
+        (kind, name, _), symmetry = stroke.tool, self.symmetry
         if stroke.held is not None:
             return units.with_unit_moved(base, stroke.held, stroke.last, symmetry)
         if kind == "terrain" and name:
             return painting.with_terrain(base, self._covered(stroke), name, symmetry)
         if kind == "zone":
             return painting.with_zone(base, self._covered(stroke), name, symmetry)
+        if goal := stroke.tool.goal:
+            adds = stroke.start not in goals.goal_tiles(base, goal)
+            return goals.with_goal_tiles(base, goal, self._covered(stroke), adds, symmetry)
         if kind == "unit" and name:
             return units.with_unit(base, name, stroke.last, symmetry)
         if kind == "objective":
@@ -169,12 +202,13 @@ class Mapmaker:
     def _covered(self, stroke: Stroke) -> set[Tile]:
         base, board = stroke.base, stroke.base.board
 
+        zones = [team.zone for team in base.teams.values() if stroke.tool.kind == "zone"]
+        if slot := stroke.tool.goal:
+            zones = [goals.goals_by_slot(base)[slot].zone]
+
         def look(tile: Tile) -> object:
-            """A fill of terrain stops at other terrain, and one of zone at other zones too."""
-            zones = [
-                team.in_zone(tile) for team in base.teams.values() if stroke.tool.kind == "zone"
-            ]
-            return board.terrain_id(tile), zones
+            """A fill stops at other terrain, and at the edge of any zone that it paints."""
+            return board.terrain_id(tile), [is_in(zone, tile) for zone in zones]
 
         if self.shape == "fill":
             return painting.flood(board, stroke.start, look)
@@ -184,7 +218,7 @@ class Mapmaker:
 
     def advice(self) -> str:
         """What the tool in hand does."""
-        kind, name = self.tool
+        kind, name, _ = self.tool
         how = {"brush": "Click or drag", "rectangle": "Drag a rectangle", "fill": "Click an area"}
         return {
             "select": "Drag a unit to move it, or click it to edit it. Pick a tool to paint.",
@@ -193,5 +227,7 @@ class Mapmaker:
             + (f"paint where {name} may start." if name else "take tiles out of the zones."),
             "unit": f"Click to place a {name}. It joins the team whose zone is nearest.",
             "objective": "Click the tile that the teams fight to hold.",
+            "goal": f"{how[self.shape]} to mark tiles for this goal of {name}. "
+            "Start on a marked tile to clear them.",
             "remove": "Click a unit, or the objective, to remove it.",
         }[kind]

@@ -12,6 +12,7 @@ from battleforge.tactics.editing.blank import blank_scenario
 from battleforge.tactics.editing.entries import TacticsEdits
 from battleforge.tactics.editing.starting_points import STARTING_POINTS, as_new
 from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.programs import COST, FIELD_PLACES, PREFER_PLACE
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.formula_row import FormulaRow
@@ -20,11 +21,15 @@ from battleforge.widgets.studio.editor_parts import RULES, EditorParts, Example,
 from battleforge.widgets.studio.pages import Pages, Tabs, model_pages
 from battleforge.widgets.tactics.studio.bounds_row import BoundsRow
 from battleforge.widgets.tactics.studio.checks_page import ChecksPage, Verdicts
+from battleforge.widgets.tactics.studio.costs_panel import CostsPanel
 from battleforge.widgets.tactics.studio.duel_panel import DuelPanel, has_duel
+from battleforge.widgets.tactics.studio.goals_page import GoalsPage
 from battleforge.widgets.tactics.studio.map_page import MapPage
 from battleforge.widgets.tactics.studio.map_stage import MapStage
 from battleforge.widgets.tactics.studio.mapmaker import Mapmaker
 from battleforge.widgets.tactics.studio.unit_page import UnitPage
+
+RULE_TABLES = ("combat", "movement", "turn", "triggers", "stats", "tables")
 
 
 def new_scenario() -> Scenario:
@@ -40,9 +45,12 @@ def _starts() -> dict[str, Start]:
 
 
 def _offers(design: Scenario | Catalog, path: KeyPath) -> tuple[Place, Vocabulary] | None:
-    programs = design._programs
-    place = programs.places.get(dotted(path).removeprefix("catalog."))
-    return None if place is None else (place, programs.words)
+    """Also for a formula that is left out, and may be written."""
+    programs, key = design._programs, dotted(path).removeprefix("catalog.")
+    place = PREFER_PLACE if path[-1] == "prefer" else (FIELD_PLACES | programs.places).get(key)
+    return (
+        None if place is None else (place, programs.cost_words if key == COST else programs.words)
+    )
 
 
 class _CatalogParts:
@@ -51,12 +59,15 @@ class _CatalogParts:
     def __init__(self, forms: Forms, path: KeyPath = ()) -> None:
         self._session, self.verdicts = forms.session, Verdicts(forms.session)
         self._duel = cache(partial(DuelPanel, forms.session))  # built when first wanted
-        self.entries = pages = model_pages(forms, Catalog, path, apart=("combat", "stats"))
-        rules = {title: pages.pop(title) for title in ("Combat", "Triggers", "Stats", "Tables")}
+        self._costs = cache(partial(CostsPanel, forms.session))
+        self.entries = pages = model_pages(forms, Catalog, path, apart=RULE_TABLES)
+        rules = {key.capitalize(): pages.pop(key.capitalize()) for key in RULE_TABLES}
         rules["Checks"] = partial(ChecksPage, forms, self.verdicts, lambda: self._duel().setting())
         self.rules = {RULES: partial(Tabs, forms.session, rules)}
 
     def example(self, titles: Sequence[str]) -> Example | None:
+        if titles[-1] == "Movement":
+            return self._costs()
         return self._duel() if has_duel(self._session, titles) else None
 
 
@@ -81,8 +92,9 @@ def _scenario_parts(design: Scenario) -> EditorParts:
     settings = {title: generated[title] for title in ("General", "Teams", "Targets")}
     own = _CatalogParts(forms, ("catalog",))
     pages: Pages = {
-        "Map": partial(MapPage, maker),
+        "Map": partial(MapPage, maker, forms),
         "Units": partial(UnitPage, maker, forms),
+        "Goals": partial(GoalsPage, maker, forms),
         "Scenario": partial(Tabs, forms.session, settings),
         "Catalog": partial(Tabs, forms.session, own.entries),
         **own.rules,

@@ -18,7 +18,7 @@ SIZE = 18
 
 def swatch(scenario: Scenario, tool: Tool) -> tuple[str, str]:
     """The CSS classes for a tool's button, and the rule that gives them their picture."""
-    layout, catalog, (kind, name) = Layout(0, 0, SIZE), scenario.catalog, tool
+    layout, catalog, (kind, name, _) = Layout(0, 0, SIZE), scenario.catalog, tool
     shapes: list[Shape]
     if kind == "terrain" and name:
         shapes = [*terrain_tile(layout, (0, 0), catalog, catalog.terrain[name])]
