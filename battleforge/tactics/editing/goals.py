@@ -33,7 +33,7 @@ def goals_by_slot(scenario: Scenario) -> dict[GoalSlot, Goal]:
     return {GoalSlot(name, at): goal for name, team in teams for at, goal in enumerate(team.goals)}
 
 
-def goal_tiles(scenario: Scenario, slot: GoalSlot) -> set[Tile]:
+def tiles_of_goal(scenario: Scenario, slot: GoalSlot) -> set[Tile]:
     return tiles_of(goals_by_slot(scenario)[slot].zone, scenario.board)
 
 
@@ -75,7 +75,7 @@ def with_goal_tiles(
     if adds and opposite and _counterpart(scenario, slot, team) is None:
         scenario = _appended(scenario, team, _mirrored_goal(scenario, slot, team, symmetry))
     alike = [each for name in scenario.teams if (each := _counterpart(scenario, slot, name))]
-    is_shared = len({frozenset(goal_tiles(scenario, each)) for each in alike}) == 1
+    is_shared = len({frozenset(tiles_of_goal(scenario, each)) for each in alike}) == 1
     if goal.kind == "score" and is_shared:
         strokes = [(each, {*tiles, *opposite}) for each in alike]
     else:
@@ -86,7 +86,7 @@ def with_goal_tiles(
 
 
 def _painted(scenario: Scenario, slot: GoalSlot, tiles: Collection[Tile], adds: bool) -> Scenario:
-    before, key = goal_tiles(scenario, slot), goals_by_slot(scenario)[slot].zone_key
+    before, key = tiles_of_goal(scenario, slot), goals_by_slot(scenario)[slot].zone_key
     after = before.union(tiles) if adds else before.difference(tiles)
     return scenario.tweak({} if after == before else {f"{dotted(slot.path)}.{key}": areas(after)})
 
@@ -115,7 +115,7 @@ def _mirrored_goal(scenario: Scenario, slot: GoalSlot, team: str, symmetry: Symm
     named = (unit for unit in scenario.teams[slot.team].units if unit.id in goal.unit_ids)
     starts = {mirrored(board, unit.at, symmetry) for unit in named}
     twins = [unit.id for unit in scenario.teams[team].units if unit.at in starts]
-    zone = images(board, goal_tiles(scenario, slot), symmetry)
+    zone = images(board, tiles_of_goal(scenario, slot), symmetry)
     return {"reach": areas(zone), "units": twins or None}
 
 

@@ -29,7 +29,7 @@ class Sign(NamedTuple):
     meaning: str
 
 
-def _sign(scenario: Scenario, goal: Goal, teams: list[str]) -> Sign:
+def tile_sign(scenario: Scenario, goal: Goal, teams: list[str]) -> Sign:
     """For the tiles of a goal that one team has, or both."""
     is_shared = len(teams) > 1
     colours = SHARED if is_shared else team_colours(scenario.team_ids, teams[0])
@@ -47,7 +47,7 @@ def tile_signs(scenario: Scenario) -> dict[Tile, list[Sign]]:
             wanted.setdefault((tile, goal.kind), {})[team] = goal
     signs: dict[Tile, list[Sign]] = {}
     for (tile, _), goals in wanted.items():
-        signs.setdefault(tile, []).append(_sign(scenario, next(iter(goals.values())), [*goals]))
+        signs.setdefault(tile, []).append(tile_sign(scenario, next(iter(goals.values())), [*goals]))
     return signs
 
 

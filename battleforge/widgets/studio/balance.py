@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from textwrap import dedent
 from typing import NamedTuple
 
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.results.summary_text import bots_text, number_text
 from battleforge.analysis.running.forecast import Reading
 from battleforge.analysis.running.progress import COMPILING
@@ -12,18 +13,20 @@ from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.core.drawing.colours import team_colours
 from battleforge.core.errors import Violation
 from battleforge.core.model.targets import is_share, verdict
-from battleforge.core.protocols import Design
+from battleforge.core.protocols import Design, level_player
 from battleforge.core.text.words import counted
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Chip, Chips, Notice, box, macros, set_visible
 from battleforge.widgets.studio.live import LiveSimulation
 
 MOST_PROBLEMS_SHOWN = 50
+SURVIVAL = "survival."
 DASH = "\N{EN DASH}"
 
 _macros = macros(
     "studio/balance.html",
     counted=counted,
+    DEFAULT_BOT=DEFAULT_BOT,
     number_text=number_text,
     bots_text=bots_text,
     dedent=dedent,
@@ -90,7 +93,8 @@ class BalancePanel:
         if live.error is not None:
             reading, note = None, f"The simulation failed. {Notice.of(live.error).text}"
         lines = _lines(design, self._metrics, reading, live.opened_reading)
-        self._html.value = str(_macros["balance"](reading, lines, _starters(design, reading), note))
+        starters, player = _starters(design, reading), level_player(design)
+        self._html.value = str(_macros["balance"](reading, lines, starters, note, design, player))
         outcomes: dict[str | None, str] = {team: f"{team} win" for team in design.team_ids}
         if "undecided" in self._metrics:
             outcomes[None] = "undecided"
@@ -118,7 +122,14 @@ def _known(estimate: Estimate | None) -> Estimate | None:
 
 def _team_line(design: Design, team: str, estimates: dict[str, Estimate]) -> Line:
     metric, colour = f"win_share.{team}", team_colours(design.team_ids, team).body
-    return Line(metric, f"{team} won", colour, _known(estimates.get(metric)))
+    label = "the player won" if team == level_player(design) else f"{team} won"
+    return Line(metric, label, colour, _known(estimates.get(metric)))
+
+
+def _label(metric: str) -> str:
+    if metric.startswith(SURVIVAL):
+        return f"{metric.removeprefix(SURVIVAL)} survived"
+    return metric.removesuffix("_share").replace("_", " ")
 
 
 def _lines(
@@ -128,10 +139,15 @@ def _lines(
     if opened and set(opened.design.team_ids) != set(design.team_ids):  # a team was renamed
         for old, new in zip(opened.design.team_ids, design.team_ids, strict=False):
             before[f"win_share.{new}"] = opened.overall[f"win_share.{old}"]
-    lines = {f"win_share.{team}": _team_line(design, team, now) for team in design.team_ids}
-    for metric in (*metrics, *design.targets):
-        label = metric.removesuffix("_share").replace("_", " ")
-        lines.setdefault(metric, Line(metric, label, "#8b95a5", _known(now.get(metric))))
+    player = level_player(design)
+    teams = [player] if player else []
+    teams += [
+        team for team in design.team_ids if not player or f"win_share.{team}" in design.targets
+    ]
+    lines = {f"win_share.{team}": _team_line(design, team, now) for team in teams}
+    survivals = [each for each in design.metrics if player and each.startswith(SURVIVAL)]
+    for metric in (*survivals, *metrics, *design.targets):
+        lines.setdefault(metric, Line(metric, _label(metric), "#8b95a5", _known(now.get(metric))))
     found = []
     for metric, line in lines.items():
         target, judged = design.targets.get(metric), None
@@ -145,9 +161,10 @@ def _lines(
 
 
 def _starters(design: Design, reading: Reading | None) -> dict[str, list[Line]]:
-    by_first = reading.by_first if reading else {team: {} for team in design.starters}
-    if len(design.starters) < 2:
+    """They show whether a contest is fair, which a level need not be."""
+    if len(design.starters) < 2 or level_player(design):
         return {}
+    by_first = reading.by_first if reading else {team: {} for team in design.starters}
     return {
         first: [_team_line(design, team, estimates) for team in design.team_ids]
         for first, estimates in by_first.items()

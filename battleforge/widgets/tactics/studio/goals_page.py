@@ -5,7 +5,7 @@ from html import escape
 
 from battleforge.core.model.fields import dotted
 from battleforge.core.text.words import capitalised, counted
-from battleforge.tactics.editing.goals import GoalSlot, goal_tiles
+from battleforge.tactics.editing.goals import GoalSlot, tiles_of_goal
 from battleforge.tactics.model.goals import Goal, GoalKind
 from battleforge.tactics.rules.goal_text import way_text, ways_to_win
 from battleforge.widgets.controls import HTML
@@ -87,7 +87,7 @@ class _GoalForm:
         self.widget.children = [self._heading, form.widget, self._tiles, self._problems]
         tool = Tool("goal", *slot)
         self._paint.show([Chip(tool, "Paint", "Mark its tiles on the map")], [self._maker.tool])
-        self._count.value = counted(len(goal_tiles(scenario, slot)), "tile")
+        self._count.value = counted(len(tiles_of_goal(scenario, slot)), "tile")
         set_visible(self._tiles, goal.zone_key)
         self._show_problems(dotted(slot.path))
 

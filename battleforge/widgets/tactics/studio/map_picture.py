@@ -9,11 +9,12 @@ from battleforge.core.drawing import palette
 from battleforge.core.drawing.colours import team_colours
 from battleforge.core.drawing.shapes import Picture, Polygon, Rect, Shape, Style
 from battleforge.core.errors import Violation
-from battleforge.tactics.editing.goals import goal_tiles
+from battleforge.tactics.editing.goals import tiles_of_goal
 from battleforge.tactics.editing.symmetry import images, unmirrored
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.limits import MAX_BOARD_SIDE
 from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.picture.goals import goal_tiles
 from battleforge.tactics.picture.ground import ground, objective_tile, zone
 from battleforge.tactics.picture.layout import MARGIN, RIGHT_MARGIN, Layout
 from battleforge.tactics.picture.tokens import badge, placed_token
@@ -95,7 +96,9 @@ def _tool_marks(layout: Layout, maker: Mapmaker) -> Iterator[Shape]:
     for tile in unmirrored(maker.scenario.board, maker.symmetry):
         yield layout.tile_shape(tile, Style(palette.FRAME + "60"))
     if slot := maker.tool.goal:
-        yield from layout.outline(goal_tiles(maker.scenario, slot), Style(None, palette.LIGHT, 3))
+        yield from layout.outline(
+            tiles_of_goal(maker.scenario, slot), Style(None, palette.LIGHT, 3)
+        )
 
 
 @lru_cache(maxsize=2)  # the pointer moves far more often than the design changes
@@ -105,6 +108,7 @@ def _floor(frame: Frame, scenario: Scenario) -> tuple[Shape, ...]:
     shapes: list[Shape] = [layout.tile_shape(tile, Style("#2c3544"), inset=2) for tile in outside]
     shapes += ground(layout, scenario)
     shapes += (shape for team in scenario.teams for shape in zone(layout, scenario, team))
+    shapes += goal_tiles(layout, scenario)
     if (objective := scenario.victory.objective) and objective in frame:
         shapes += objective_tile(layout, objective)
     return tuple(shapes)

@@ -184,7 +184,7 @@ class Mapmaker:
         if kind == "zone":
             return painting.with_zone(base, self._covered(stroke), name, symmetry)
         if goal := stroke.tool.goal:
-            adds = stroke.start not in goals.goal_tiles(base, goal)
+            adds = stroke.start not in goals.tiles_of_goal(base, goal)
             return goals.with_goal_tiles(base, goal, self._covered(stroke), adds, symmetry)
         if kind == "unit" and name:
             return units.with_unit(base, name, stroke.last, symmetry)

@@ -7,7 +7,9 @@ from functools import lru_cache
 from battleforge.core.drawing import painter, palette
 from battleforge.core.drawing.colours import team_colours
 from battleforge.core.drawing.shapes import Picture, Rect, Shape, Style
+from battleforge.tactics.editing.goals import goals_by_slot
 from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.picture.goals import sign_shapes, tile_sign
 from battleforge.tactics.picture.ground import objective_tile, terrain_tile
 from battleforge.tactics.picture.layout import Layout
 from battleforge.tactics.picture.tokens import archetype_icon
@@ -26,6 +28,9 @@ def swatch(scenario: Scenario, tool: Tool) -> tuple[str, str]:
         shapes = [layout.tile_shape((0, 0), Style(team_colours(scenario.team_ids, name).body))]
     elif kind == "unit" and name:
         shapes = archetype_icon(catalog, name, layout)
+    elif tool.goal:
+        sign = tile_sign(scenario, goals_by_slot(scenario)[tool.goal], [tool.goal.team])
+        shapes = [*sign_shapes(sign, SIZE / 2, SIZE / 2, SIZE / 2 - 1)]
     elif kind == "objective":
         shapes = [*objective_tile(layout, (0, 0))]
     else:
