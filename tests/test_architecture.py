@@ -30,8 +30,8 @@ COMBAT = {
     "to_hit",
     "programs",
 }
-GOALS = {"objective", "hold_rounds", "max_rounds", "tally", "winner", "reason"}
-TURNS = {"active", "first"}
+GOALS = {"objective", "hold_rounds", "max_rounds", "tally", "points", "listed", "winner", "reason"}
+TURNS = {"active", "first", "turn_of", "turn_order", "turn_actions", "order"}
 
 
 def nodes(folder, kind):

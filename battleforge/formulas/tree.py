@@ -185,3 +185,7 @@ class Program(Node):
     def names_read(self) -> frozenset[str]:
         groups = (each.group for each in self.all_of(Over))
         return frozenset([*groups, *(each.name for each in self.all_of(Name))])
+
+    @cached_property
+    def asks_board(self) -> bool:
+        return bool(self.all_of(OnBoard))

@@ -7,6 +7,9 @@ from battleforge.core.errors import UsageError
 # Weakest first. Results name their bot's version, so raise it with any change to how that bot
 # plays. `search` changes whenever `greedy` does.
 BOT_VERSIONS = {"random": 1, "greedy": 3, "search": 2}
+# It plays only a team that has one, and is no level of skill.
+BEHAVIOUR = "behaviour"
+NAMED_BOTS = BOT_VERSIONS | {BEHAVIOUR: 1}
 # In turns imagined for each one played. "search:600" names another.
 DEFAULT_BUDGET = 150
 MAX_BUDGET = 100_000

@@ -9,7 +9,6 @@ from statistics import fmean
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.engines.bot_choice import DEFAULT_BOT, bots_by_team
 from battleforge.analysis.engines.engine import Effort, Engine, Run, engine_for, named
 from battleforge.analysis.engines.recording import Recording
 from battleforge.analysis.engines.survivors import Survivors
@@ -17,13 +16,14 @@ from battleforge.analysis.results.match_rows import NO_STARTER
 from battleforge.analysis.results.summary_text import names_of_units
 from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.analysis.tactics.pace import slowness
-from battleforge.analysis.tactics.players import Players, bot_name
+from battleforge.analysis.tactics.players import Players, bot_name, bots_for
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bot
-from battleforge.tactics.bot_names import BOT_VERSIONS, kind_and_budget, kind_of
+from battleforge.tactics.bot_names import BOT_VERSIONS, kind_and_budget
 from battleforge.tactics.model.scenario import SURVIVAL, Scenario
 from battleforge.tactics.rules.actions import End, Use
 from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.turns import units_in_turn
 from battleforge.tactics.rules.units import deployment
 from battleforge.tactics.simulator.encoding.codes import FALL, FIGHT, REASONS, STAND, TRAFFIC
 from battleforge.tactics.simulator.encoding.layout import NONE, Array
@@ -51,8 +51,7 @@ _UNIT_COLUMNS = {
 
 @engine_for.register
 def _scenario_engine(design: Scenario, run: Run) -> Engine:
-    bots: dict[str, Bot] = dict.fromkeys(design.teams, DEFAULT_BOT)
-    bots |= bots_by_team(run.bots, design.teams, BOT_VERSIONS, kind_of)
+    bots = bots_for(design, run.bots)
     kind = PythonEngine if any(map(callable, bots.values())) else CompiledEngine
     return kind(design, run, bots)
 
@@ -222,17 +221,18 @@ class PythonEngine(_Rows):
             self._record(index, match)
 
     def _take_turn(self, match: Match) -> Match:
-        teams, active = self._scenario.team_ids, match.active_team
+        teams = self._scenario.team_ids
         for later in self._players.take_turn(match):
             for was, unit in zip(match.units, later.units, strict=True):
                 if wounds := unit.damage_taken - was.damage_taken:
                     place = teams.index(unit.team), *unit.at[::-1]
                     self._traffic[FIGHT][place] += wounds
                     self._traffic[FALL][place] += not unit.is_alive
+            if later.is_over or isinstance(later.history[-1], End):
+                ending = units_in_turn(match if isinstance(later.history[-1], End) else later)
+                for unit in (each for each in map(later.unit, ending) if each.is_alive):
+                    self._traffic[STAND, teams.index(unit.team), *unit.at[::-1]] += 1
             match = later
-        for unit in match.units:
-            if unit.team == active and unit.is_alive:
-                self._traffic[STAND, teams.index(active), *unit.at[::-1]] += 1
         return match
 
     def _record(self, index: int, match: Match) -> None:

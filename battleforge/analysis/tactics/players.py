@@ -7,16 +7,31 @@ from typing import Any
 
 from battleforge.analysis.engines import bot_choice
 from battleforge.core.dice import bot_seed, match_seed, splitmix64
-from battleforge.core.errors import IllegalActionError
-from battleforge.core.protocols import Bot
-from battleforge.tactics.bot_names import BOT_VERSIONS, kind_of
+from battleforge.core.errors import IllegalActionError, UsageError
+from battleforge.core.protocols import Bot, Bots
+from battleforge.tactics.bot_names import BEHAVIOUR, BOT_VERSIONS, NAMED_BOTS, kind_of
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.simulator.runner import Simulator
 
 
 def bot_name(bot: Bot) -> str:
-    return bot_choice.bot_name(bot, BOT_VERSIONS, kind_of)
+    return bot_choice.bot_name(bot, NAMED_BOTS, kind_of)
+
+
+def bots_for(scenario: Scenario, bots: Bots) -> dict[str, Bot]:
+    """For every team. One that has a behaviour plays by it, unless a dict names that team."""
+    teams = scenario.teams
+    scripted = dict.fromkeys((name for name in teams if teams[name].behaviour), BEHAVIOUR)
+    given = bot_choice.bots_by_team(bots, teams, NAMED_BOTS if scripted else BOT_VERSIONS, kind_of)
+    chosen: dict[str, Bot] = dict.fromkeys(teams, bot_choice.DEFAULT_BOT)
+    chosen |= {**scripted, **given} if isinstance(bots, Mapping) else {**given, **scripted}
+    for name, bot in chosen.items():
+        if bot == BEHAVIOUR and name not in scripted:
+            raise UsageError(
+                f"bots: team {name} has no behaviour to play by. Give it one, or name another bot."
+            )
+    return chosen
 
 
 class Players:
@@ -32,7 +47,7 @@ class Players:
             self._simulator.load()
 
     def take_turn(self, match: Match) -> Iterator[Match]:
-        """The match after each action of the active team's bot, up to the end of its turn."""
+        """The match after each action of the active team's bot, until the other team is to play."""
         team, bot = match.active_team, self.bots[match.active_team]
         # A seed for each turn makes a bot's play depend on the match alone, undo or no undo.
         seed = splitmix64(bot_seed(match.seed), len(match.history))

@@ -50,4 +50,4 @@ def staged(
     vars(scenario)["_programs"] = design._programs  # which are checked already
     units = (u._with(has_moved=fighters[u.id][0].has_moved) for u in deployment(scenario))
     tally = FrozenDict(dict.fromkeys(teams, 0))
-    return Match(scenario, 0, ATTACKER, tuple(units), ATTACKER, tally, round_number)
+    return Match(scenario, 0, ATTACKER, tuple(units), ATTACKER, tally, round_number, points=tally)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import compiled, entry_point, inlined
 from battleforge.compiler.references import by_reference
-from battleforge.tactics.simulator.bots import greedy, search
+from battleforge.tactics.simulator.bots import behaviour, greedy, search
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.search_buffers import Search
 from battleforge.tactics.simulator.encoding import codes
@@ -16,7 +16,7 @@ from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.legal_actions import list_actions, nth_action
 from battleforge.tactics.simulator.rules.play import apply, copy_state
 from battleforge.tactics.simulator.rules.queries import everyone
-from battleforge.tactics.simulator.rules.turns import acting_team, begin_turn, is_turn_of
+from battleforge.tactics.simulator.rules.turns import acting_team, begin_match, units_in_turn
 
 
 class Workspace(NamedTuple):
@@ -26,6 +26,7 @@ class Workspace(NamedTuple):
     search: Search
     trace: Array  # the actions of the latest match
     counted_damage: Array  # by unit: how much of its `damage_taken` is in the batch's traffic
+    fell_in: Array  # by unit
 
 
 class Players(NamedTuple):
@@ -42,7 +43,7 @@ class Batch(NamedTuple):
     units: Array  # [match, unit]
     uses: Array  # [match, :]: each unit's actions, and then the uses of each of `Design.abilities`
     traffic: Array  # [kind, team, tile], summed over the matches
-    are_new: bool  # whether the triggers of the first turn are still to run
+    are_new: bool  # whether initiative and the triggers of the first turn are still to come
 
 
 @entry_point
@@ -54,23 +55,25 @@ def play(start: State, players: Players, work: Workspace, batch: Batch, stop: Ar
 @compiled
 def _play(start: State, players: Players, work: Workspace, batch: Batch, stop: Array) -> None:
     state = work.bot.state
+    work.bot.turn.by_behaviour = 0
+    for team in range(2):
+        work.bot.turn.by_behaviour |= (players.bots[team] == codes.BEHAVIOUR) << team
     for match in range(len(batch.seeds)):
         copy_state(state, start)
         state.status[0], work.bot.stream[0] = batch.status[match], batch.seeds[match]
+        if batch.are_new:
+            begin_match(work.bot.design, state)
         for index in range(len(state.units)):
             work.counted_damage[index] = start.units[index].damage_taken
-        if batch.are_new:
-            begin_turn(work.bot.design, state)
+            work.fell_in[index] = state.units[index].health == 0
         while not goals.is_over(state) and players.bots[acting_team(state)] != NONE:
-            team = acting_team(state)
             _take_turn(players, work, batch, stop)
             if stop[0]:
                 return
-            for index in each_bit(state.living[team]):
-                batch.traffic[codes.STAND, team, state.units[index].tile] += 1
         batch.status[match] = state.status[0]
         for index in range(len(state.units)):
             batch.units[match, index] = state.units[index]
+            batch.units[match, index].fell_in = work.fell_in[index]
         for step in range(state.status[0].actions):
             kind, index, slot, _ = unpack(work.trace[step])
             if kind != codes.END:
@@ -83,33 +86,45 @@ def _play(start: State, players: Players, work: Workspace, batch: Batch, stop: A
 def _take_turn(players: Players, work: Workspace, batch: Batch, stop: Array) -> None:
     bot, team = work.bot, acting_team(work.bot.state)
     bot.weights_row[0] = players.weights[team]
-    greedy.forget_plans(bot)
-    while is_turn_of(bot.state, team) and not stop[0]:
+    greedy.begin_turn(bot)
+    goes_on = True
+    while goes_on and not stop[0]:
         if players.bots[team] == codes.GREEDY:
-            _carry_out(work, batch, greedy.next_action(bot))
+            goes_on = _carry_out(work, batch, greedy.next_action(bot))
         elif players.bots[team] == codes.SEARCH:
             search.plan_turn(bot, work.search, players.budgets[team], stop)
             best = work.search.candidates[0]
             for step in work.search.scripts[best.script, : 0 if stop[0] else best.length]:
                 if not search.can_follow(bot, work.search, step):
                     break
-                _carry_out(work, batch, step.action)
+                goes_on = _carry_out(work, batch, step.action)
+        elif players.bots[team] == codes.BEHAVIOUR:
+            goes_on = _carry_out(work, batch, behaviour.next_action(bot))
         else:
             count = list_actions(bot.design, bot.state, bot.frontiers, work.search.legal)
-            _carry_out(work, batch, nth_action(work.search.legal, int(uniform(bot.stream) * count)))
+            action = nth_action(work.search.legal, int(uniform(bot.stream) * count))
+            goes_on = _carry_out(work, batch, action)
 
 
 @compiled
-def _carry_out(work: Workspace, batch: Batch, action: int) -> None:
-    state, living = work.bot.state, everyone(work.bot.state)
+def _carry_out(work: Workspace, batch: Batch, action: int) -> bool:
+    """Returns whether the turn goes on."""
+    design, state, living = work.bot.design, work.bot.state, everyone(work.bot.state)
     if state.status[0].actions >= len(work.trace):
         raise IndexError("A match has more actions than `longest_turn` allows for.")
     work.trace[state.status[0].actions] = action
-    apply(work.bot.design, state, action)
-    is_harmless = unpack(action)[0] == codes.MOVE and not work.bot.design.own.has_scripts
+    ending = units_in_turn(design, state) if action == codes.END else 0
+    apply(design, state, action)
+    is_harmless = unpack(action)[0] == codes.MOVE and not design.own.has_scripts
     for index in each_bit(0 if is_harmless else living):
         unit = state.units[index]
         damage = unit.damage_taken - work.counted_damage[index]
         batch.traffic[codes.FIGHT, unit.team, unit.tile] += damage
         batch.traffic[codes.FALL, unit.team, unit.tile] += unit.health == 0
         work.counted_damage[index] = unit.damage_taken
+        work.fell_in[index] = state.status[0].round * (unit.health == 0)
+    if goals.is_over(state) and not ending:
+        ending = units_in_turn(design, state)
+    for index in each_bit(ending & everyone(state)):
+        batch.traffic[codes.STAND, state.units[index].team, state.units[index].tile] += 1
+    return not ending

@@ -92,11 +92,13 @@ class Simulator:
 
     def new_workspace(self) -> Workspace:
         design, units = self.encoding.design, len(self._opening.units)
-        longest_round = longest_turn(units) + 1  # the teams share the units, and each ends its turn
-        forecaster = new_forecaster(design, self.encoding.own.opening)
+        longest_round = max(longest_turn(units) + 1, units * longest_turn(1))
+        has_behaviour = codes.BEHAVIOUR in self._players.bots
+        forecaster = new_forecaster(design, self.encoding.own.opening, has_behaviour)
         return Workspace(
             bot=new_bot(design, blank_like(self._opening), forecaster),
             search=new_search(design, self._opening, int(self._players.budgets.max())),
-            trace=np.empty(design.max_rounds * longest_round, np.int64),
+            trace=np.empty(design.goals.max_rounds * longest_round, np.int64),
             counted_damage=aligned_zeros(units, np.int32),
+            fell_in=aligned_zeros(units, np.int32),
         )

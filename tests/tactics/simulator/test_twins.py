@@ -8,10 +8,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
+from battleforge.analysis.tactics.players import bots_for
 from battleforge.compiler.jit import compiled
 from battleforge.compiler.pipeline import Pipeline
 from battleforge.compiler.references import by_reference
-from battleforge.tactics.grid.grids import SQUARE
+from battleforge.tactics.grid.grids import GRIDS
+from battleforge.tactics.model.goals import GOAL_KINDS
 from battleforge.tactics.model.limits import (
     MAX_BOARD_SIDE,
     MAX_EFFECTS,
@@ -30,6 +32,7 @@ from battleforge.tactics.simulator.encoding.packing import unpack
 from battleforge.tactics.simulator.rules import legal_actions, play
 from battleforge.tactics.simulator.rules.combat import hit_damage
 from battleforge.tactics.simulator.runner import Simulator
+from tests.battlefields import battlefields
 from tests.own_rules import own_scenarios
 from tests.strategies import EFFECTS, crowds, largest_scenarios, scenarios
 from tests.support import ability, arena, effect, own_battle, scouts_with, skirmish, unit
@@ -125,9 +128,10 @@ def aggressive_choice(match, legal, rng):
     if strikes:
         return rng.choice(strikes)
     goals = [each.at for each in match.units if each.is_alive and each.team != match.active_team]
+    goals += [area[:2] for _, each in match.design.goals() for area in each.zone]
     goal = match.design.victory.objective or rng.choice(goals)
     moves = [action for action in sample if isinstance(action, Move)]
-    return min(moves, key=lambda move: SQUARE.distance(move.to, goal), default=End())
+    return min(moves, key=lambda move: match.design.board.distance(move.to, goal), default=End())
 
 
 def assert_same_state(state, expected, actions):
@@ -136,6 +140,7 @@ def assert_same_state(state, expected, actions):
     assert state.occupant.tolist() == expected.occupant.tolist()
     assert state.occupied.tolist() == expected.occupied.tolist()
     assert state.living.tolist() == expected.living.tolist()
+    assert state.order["unit"].tolist() == expected.order["unit"].tolist()
     assert (state.status == expected.status).all()
     own = slice(len(state.units)), slice(codes.FIRST_OWN_STAT, state.machine.end_set)
     assert state.machine.cells[own].tolist() == expected.machine.cells[own].tolist()
@@ -182,7 +187,7 @@ def test_twins_agree_after_every_action_and_every_ending_is_reached():
         events.update(*(kinds_of(event) for step in match._steps for event in step.events))
 
     check()
-    assert endings >= set(codes.REASONS)
+    assert endings >= set(codes.REASONS) - set(GOAL_KINDS)
     assert len(kinds) == 10
     assert EVENTS - events == set()
 
@@ -201,6 +206,35 @@ def test_twins_agree_on_rules_that_use_every_feature():
     assert OWN_EVENTS - seen == set()
 
 
+def test_twins_agree_on_every_grid_movement_turn_and_goal():
+    endings, mixes = set(), set()
+
+    @settings(max_examples=200)
+    @given(battlefields((2, 7)), SEEDS)
+    def check(scenario, seed):
+        endings.add(play_in_step(scenario, seed, most_actions=60).reason)
+        catalog = scenario.catalog
+        mixes.add((catalog.rules.grid, catalog.turn.order))
+        mixes.add((catalog.turn.actions, catalog.turn.order))
+
+    check()
+    assert endings >= set(GOAL_KINDS)
+    assert len(mixes) == (4 + 3) * 3
+
+
+@settings(max_examples=200)
+@given(battlefields(), SEEDS, st.sampled_from(["greedy", "greedy", "random", "search:12"]))
+def test_the_bots_play_legally_on_any_battlefield(scenario, seed, other):
+    assert_bots_replay(scenario, seed, [*bots_for(scenario, "greedy").values()][:1] + [other])
+    assert_bots_replay(scenario, seed, [*bots_for(scenario, "greedy").values()])
+
+
+@settings(max_examples=4)
+@given(battlefields((MAX_BOARD_SIDE,) * 2, (MAX_TEAM_SIZE,) * 2, most_rounds=2), SEEDS)
+def test_the_bots_play_legally_on_the_largest_battlefields(scenario, seed):
+    assert_bots_replay(scenario, seed, [*bots_for(scenario, "greedy").values()])
+
+
 @settings(max_examples=150)
 @given(own_scenarios(), SEEDS, st.sampled_from(["greedy", "greedy", "random", "search:12"]))
 def test_the_bots_play_legally_under_any_rules(scenario, seed, other):
@@ -213,9 +247,10 @@ def test_the_bots_play_legally_under_any_rules_on_the_largest_boards(scenario, s
     assert_bots_replay(scenario, seed, ["greedy", "greedy"])
 
 
-@settings(max_examples=40)
-@given(crowds(), SEEDS)
-def test_twins_agree_where_a_crowd_is_pushed_and_pulled(scenario, seed):
+@settings(max_examples=60)
+@given(crowds(), st.sampled_from([*GRIDS]), SEEDS)
+def test_twins_agree_where_a_crowd_is_pushed_and_pulled(scenario, grid, seed):
+    scenario = scenario.tweak({"rules.grid": grid})
     assert play_in_step(scenario, seed, most_actions=20).history
 
 
@@ -232,6 +267,8 @@ def assert_bots_replay(scenario, seed, bots):
     *_, end = start, *simulator.play_on(start, seed)  # the Python rules judge every action
     expected = simulator.encoding.state(end)
     assert end.is_over
+    assert (batch.units[1]["fell_in"] > 0).tolist() == [not each.is_alive for each in end.units]
+    batch.units["fell_in"] = 0
     state = expected._replace(status=batch.status[1:], units=batch.units[1])
     assert_same_state(state, simulator.encoding.state(end), len(end.history))
 

@@ -9,9 +9,16 @@ from battleforge.compiler.lanes import WIDTH, aligned_zeros
 from battleforge.compiler.tile_sets import empty_sets
 from battleforge.tactics.model.limits import MAX_ABILITIES
 from battleforge.tactics.simulator.bots.weights import WEIGHTS
-from battleforge.tactics.simulator.encoding.layout import Array, Design, Record, State, record
+from battleforge.tactics.simulator.encoding.layout import (
+    Array,
+    Design,
+    Record,
+    State,
+    blank_like,
+    record,
+)
 from battleforge.tactics.simulator.forecasts.buffers import BLOW, Forecaster
-from battleforge.tactics.simulator.rules.movement import new_frontiers
+from battleforge.tactics.simulator.rules.paths import new_frontiers
 
 HALFWAY = -2  # stands for the first of two moves, until the plan is played
 
@@ -24,6 +31,11 @@ _VIEW = record(
     damage_abilities=np.int32,  # how many rows it has in `Bot.damage_abilities`
     best_missile=np.int32,  # NONE if it does more in melee
     accuracy=np.float64,  # the chance that this hits
+    stake=np.float64,  # how much of a lost match its fall would be
+    post=np.int32,  # the tile that it makes for, or NONE
+    prize=np.float64,  # the value of standing on one of its `Bot.prizes`
+    pull=np.float64,  # for each move nearer to the post
+    last_pull=np.float64,  # and within the last
     # Of a friend.
     reach_actions=np.int32,  # how many actions its reach was found for, or 0 once out of date
     can_dash=np.bool_,
@@ -49,19 +61,20 @@ _PAIR = record(
 )
 _TURN = record(
     *("enemy_heal", "enemy_bonus"),
+    "by_behaviour",  # a bit for each team that plays so
     "planner",  # the unit whose plan is being made
     stats=np.int64,  # a mark of all units' stats at the last `value_units`, if scripts can set any
     valued_with=np.int64,  # who was alive at the last `value_units`, or NONE if another is due
     with_blows=np.int64,  # and at the last `note_blows`
     attackers=np.int64,  # the friends that have attacked in this turn, or can
+    passed=np.int64,  # under a behaviour: those that have done all they will in this turn
     has_plans=np.bool_,
     second_action=np.int64,  # of the plan that is under way, or NONE
     typical_hit=np.float64,
     damage_ability=np.float64,  # the weights that the outputs were found with
     healing_ability=np.float64,
     caution_left=np.float64,  # from 1 down to 0
-    on_goal=np.float64,  # this and the next two are weights, as they apply in this turn
-    approach=np.float64,
+    approach=np.float64,  # this and the next are weights, as they apply in this turn
     skirmish_caution=np.float64,
     tile_version=np.int64,  # it grows whenever the tiles' values go out of date
     plan=np.int64,  # and this whenever the bot turns to another unit's plan
@@ -75,12 +88,14 @@ _PLAN = record(
     priority=np.float64,  # what the gain is multiplied by, to settle who acts first
     here=np.float64,  # the value of the tile where the unit stands
     hiding=np.float64,  # the part of that which it loses by coming out of hiding
-    best_step=np.float64,  # the gain from a move that follows another action
+    best_step=np.float64,  # the gain from a move that leaves an action over
+    step_after=np.float64,  # the same, if the move may follow that action, and otherwise 0
     hit=np.float64,  # the value of `attack`
     attack=np.int64,  # the best attack or shot from where it stands
 )
 _DAMAGE_ABILITY = record("reach", "power", "piercing_damage")
 _OPTION = record("slot", "enemy", at_best=np.float64)
+_PREFERRED = record("slot", "enemy", "tile", action=np.int64, rating=np.float64, chance=np.float64)
 _SHOVED = record(value=np.float64, plan=np.int64)  # with the `plan` that it was found for
 
 
@@ -113,6 +128,9 @@ class Bot(NamedTuple):
     ground_values: Array  # [friend, kind of terrain]
     options: Array  # the attacks of the unit in hand
     untried: Array  # the set of tiles that an attack has not been weighed from
+    prizes: Array  # by unit: a set of tiles
+    preferred: Record  # the best attack of a unit with a behaviour
+    spare: State  # for trying one
 
 
 def new_bot(design: Design, state: State, forecaster: Forecaster) -> Bot:
@@ -137,13 +155,16 @@ def new_bot(design: Design, state: State, forecaster: Forecaster) -> Bot:
         stands=empty_sets(units),
         occupied=empty_sets(),
         expected=empty_sets(),
-        frontiers=new_frontiers(design),
+        frontiers=new_frontiers(design, state),
         forecaster=forecaster,
         blows=aligned_zeros((len(design.own.weapon_rows), units), BLOW),
         threat_rows=aligned_zeros((units, units, tiles * design.own.has_combat), np.float32),
         ground_values=aligned_zeros((units, len(design.own.kind_rows)), np.float32),
         options=aligned_zeros(len(design.own.weapon_rows) * units, _OPTION),
         untried=empty_sets(),
+        prizes=empty_sets(units),
+        preferred=aligned_zeros(1, _PREFERRED)[0],
+        spare=blank_like(state),
     )
 
 

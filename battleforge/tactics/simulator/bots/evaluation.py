@@ -4,11 +4,12 @@ import numpy as np
 
 from battleforge.compiler.bits import bit_count, each_bit
 from battleforge.compiler.jit import compiled, inlined
+from battleforge.compiler.tile_sets import Tiles
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.blows import usual_damage
 from battleforge.tactics.simulator.bots.values.turn_output import note_outputs
 from battleforge.tactics.simulator.encoding import codes
-from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, State
+from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, Record, State
 from battleforge.tactics.simulator.forecasts.trials import catch_up
 from battleforge.tactics.simulator.rules import goals
 from battleforge.tactics.simulator.rules.queries import everyone, per_turn
@@ -20,6 +21,9 @@ LEAD = 7.5  # having all the strength on the board
 NEARNESS = 0.75  # having it beside the goal
 RACE = 1.7  # the logarithm of how many times as many rounds the enemy still needs to score
 SCORING = 0.6  # the part of a round that being about to score counts for
+WOUNDS = 2.0  # having a unit whose fall loses the match on its last point of health
+ARRIVAL = 6.0  # twice what it adds to have a unit beside a tile that wins
+USUAL_ROUNDS = 10.0  # that a team needs, if it does not score
 
 
 @inlined
@@ -49,19 +53,42 @@ def evaluate(design: Design, state: State, strengths: Array, team: int) -> float
         health += per_turn(state, index, codes.REGENERATE) - per_turn(state, index, codes.POISON)
         fitness = max(0.0, min(1.5, health / unit.max_health))
         strength = strengths[index] * (LEAST_STRENGTH + (1 - LEAST_STRENGTH) * fitness)
-        if goals.has_goal(design, unit):
-            moves = goals.cost_to_goal(design, unit, unit.tile) / unit.usual_speed
-            weight += NEARNESS / (1 + moves)
+        if goals.scores_rounds(design):
+            weight += NEARNESS / (
+                1 + _moves_to(design, unit, goals.scoring_tiles(design, unit.team))
+            )
         odds += weight * strength * (1 if unit.team == team else -1)
         total += strength
     odds /= total
     if goals.scores_rounds(design):
         odds += RACE * np.log(_to_go(design, state, 1 - team) / _to_go(design, state, team))
+    if goals.has_goals(design):
+        odds += _progress(design, state, team) - _progress(design, state, 1 - team)
     # It flattens slowly, so that a team far ahead or behind still tries to do better.
     return float(0.5 + 0.5 * odds / (1 + abs(odds)))
 
 
 @inlined
 def _to_go(design: Design, state: State, team: int) -> float:
-    is_scoring = goals.scorers(design, state) & state.living[team] != 0
-    return float(goals.rounds_to_win(design, state, team) - SCORING * is_scoring)
+    rounds = goals.rounds_to_score(design, state, team, SCORING)
+    return rounds if rounds < goals.NEVER else USUAL_ROUNDS
+
+
+@inlined
+def _moves_to(design: Design, unit: Record, tiles: Tiles) -> float:
+    """To beside the nearest."""
+    least = np.inf
+    for tile in tiles:
+        least = min(least, design.travel_cost[unit.mobility, tile, unit.tile] / unit.usual_speed)
+    return least
+
+
+@compiled
+def _progress(design: Design, state: State, team: int) -> float:
+    """What a team's runners add to its odds, less what its wounded leaders take away."""
+    moves, odds = np.inf, 0.0
+    for index in each_bit(state.living[team]):
+        unit = state.units[index]
+        moves = min(moves, _moves_to(design, unit, goals.winning_tiles(design, index)))
+        odds -= WOUNDS * goals.stake_in(design, state, index) * (1 - unit.health / unit.max_health)
+    return odds + ARRIVAL / (2 + moves / design.moves_a_turn)

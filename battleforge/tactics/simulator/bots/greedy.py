@@ -15,7 +15,11 @@ from battleforge.tactics.simulator.bots.planning.reach import (
     notice_changes,
 )
 from battleforge.tactics.simulator.bots.values.tile_value import note_finished_units
-from battleforge.tactics.simulator.bots.values.unit_value import value_units, weigh_damage
+from battleforge.tactics.simulator.bots.values.unit_value import (
+    damage_value,
+    value_units,
+    weigh_damage,
+)
 from battleforge.tactics.simulator.bots.weights import TIE_BREAK
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE
@@ -24,16 +28,23 @@ from battleforge.tactics.simulator.forecasts.trials import catch_up
 from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.exchange import reaches
 from battleforge.tactics.simulator.rules.movement import all_occupied
-from battleforge.tactics.simulator.rules.queries import everyone, is_ready
-from battleforge.tactics.simulator.rules.turns import able_units, may_act
+from battleforge.tactics.simulator.rules.paths import reachable
+from battleforge.tactics.simulator.rules.queries import can_use_ability, everyone, is_ready
+from battleforge.tactics.simulator.rules.turns import able_units, is_one_unit_a_turn, may_act
 
 PRECEDENCE = 1e6
 
 
 @inlined
 def forget_plans(bot: Bot) -> None:
-    """Call this as a turn begins, and whenever the bot has not made the last move itself."""
+    """Call this whenever the bot has not made the last move itself."""
     bot.turn.valued_with = bot.turn.second_action = NONE
+
+
+@inlined
+def begin_turn(bot: Bot) -> None:
+    forget_plans(bot)
+    bot.turn.passed = 0
 
 
 @inlined
@@ -61,13 +72,18 @@ def _still_holds(bot: Bot, second: int) -> bool:
     (kind, index, slot, tile), design, state = unpack(second), bot.design, bot.state
     if catch_up(bot.forecaster, design, state) != bot.turn.stats:
         return False
+    if kind == codes.MOVE and design.reach_changes:
+        unit = state.units[index]
+        return bool(
+            reachable(design, state, bot.frontiers, index, one_tile(unit.tile), unit.speed)[tile]
+        )
     is_own_attack = kind == codes.ATTACK and design.own.has_combat
     return not is_own_attack or reaches(design, state, index, slot, state.occupant[tile])
 
 
 @compiled
 def _begin_a_plan(bot: Bot) -> int:
-    index = _best_planned(bot)
+    index = _best_planned(bot, is_one_unit_a_turn(bot.design))
     if index == NONE:
         return codes.END
     plan, tiles = bot.plans[index], all_occupied(bot.state)
@@ -82,7 +98,14 @@ def _begin_a_plan(bot: Bot) -> int:
 
 
 @inlined
-def _best_planned(bot: Bot) -> int:
+def plan_afresh(bot: Bot) -> None:
+    """For every unit that may act."""
+    forget_plans(bot)
+    _best_planned(bot, False)
+
+
+@compiled
+def _best_planned(bot: Bot, picks_one: bool) -> int:
     """The unit whose plan should be played now, or NONE."""
     turn, able = bot.turn, able_units(bot.state)
     if not able:
@@ -104,6 +127,8 @@ def _best_planned(bot: Bot) -> int:
             note_damage(bot, index)
         if stale == able:
             weigh_damage(bot, able)
+            if picks_one and wanted & wanted - 1:
+                wanted = 1 << _likeliest(bot, able)
         _plan(bot, wanted)
         stale ^= wanted
         chosen = _most_urgent(bot, able, stale)
@@ -111,6 +136,28 @@ def _best_planned(bot: Bot) -> int:
             return NONE
         wanted = 1 << chosen
     return chosen
+
+
+@compiled
+def _likeliest(bot: Bot, able: int) -> int:
+    """Where only one unit acts, it plans for the one with the best blow in sight, if that acts."""
+    best, chosen = 0.0, NONE
+    for index in each_bit(able):
+        plan, view, promise = bot.plans[index], bot.views[index], 0.0
+        for other in each_bit(bot.state.living[1 - bot.state.units[index].team]):
+            promise = max(promise, damage_value(bot, other, bot.pairs[index, other].damage))
+        if view.post != NONE and not load_set(bot.prizes[index])[bot.state.units[index].tile]:
+            promise += view.prize * bool(load_set(bot.far[index]) & load_set(bot.prizes[index]))
+        promise = (promise + bot.weights.tile_noise) * _priority(bot)
+        plan.gain, plan.timing = 0.0, codes.ANY_TIME
+        plan.priority = promise / (1 + promise)  # so that any plan comes before one yet to be made
+        best, chosen = max(best, promise), where(promise > best, index, chosen)
+    return chosen
+
+
+@inlined
+def _priority(bot: Bot) -> float:
+    return float(1 + (TIE_BREAK + bot.weights.order_noise) * uniform(bot.stream) ** 2)
 
 
 @inlined
@@ -160,10 +207,10 @@ def _plan(bot: Bot, units: int) -> None:
                     plan_skirmish(bot, index)
             for slot in range(unit.first_ability, unit.end_ability):
                 is_turn = (bot.design.abilities[slot].timing == codes.EARLY) == sets_up
-                if is_turn and not unit.has_used_ability and is_ready(bot.state, slot):
+                if is_turn and can_use_ability(unit) and is_ready(bot.state, slot):
                     plan_ability(bot, index, slot)
             if not sets_up:
                 kinds = unpack(plan.first)[0], unpack(plan.second)[0]
-                plan.priority = 1 + (TIE_BREAK + bot.weights.order_noise) * uniform(bot.stream) ** 2
+                plan.priority = _priority(bot)
                 view.will_attack = codes.ATTACK in kinds or codes.SHOOT in kinds
                 view.will_move = plan.first == HALFWAY or _is_move(plan.first)

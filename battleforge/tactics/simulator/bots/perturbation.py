@@ -6,7 +6,7 @@ from battleforge.tactics.simulator.rules.dice import random_factor
 
 
 @inlined
-def perturb(weights: Record, stream: Array) -> None:
+def perturb(weights: Record, stream: Array, has_goals: bool) -> None:
     caution = 1.4 * random_factor(stream, 1.7)
     weights.caution *= caution
     weights.fatal_danger *= caution
@@ -19,5 +19,9 @@ def perturb(weights: Record, stream: Array) -> None:
     weights.goal_approach *= random_factor(stream, 1.7)
     weights.goal_last_move *= random_factor(stream, 1.7)
     weights.on_goal *= random_factor(stream, 1.7)
+    if has_goals:
+        weights.run_approach *= random_factor(stream, 1.7)
+        weights.keeping_safe *= random_factor(stream, 1.7)
+        weights.leader *= random_factor(stream, 1.7)
     weights.tile_noise *= 3 * random_factor(stream, 0.9)
     weights.unit_noise, weights.order_noise = 1.2, 6.5

@@ -8,19 +8,19 @@ import numpy as np
 
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import compiled, inlined
-from battleforge.tactics.simulator.bots import greedy
+from battleforge.tactics.simulator.bots import behaviour, greedy
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.evaluation import evaluate, note_strengths
 from battleforge.tactics.simulator.bots.perturbation import perturb
 from battleforge.tactics.simulator.bots.search_buffers import DEPTH, Search, candidates_for
 from battleforge.tactics.simulator.encoding import codes
-from battleforge.tactics.simulator.encoding.layout import Array, Record, State
+from battleforge.tactics.simulator.encoding.layout import NONE, Array, Record, State
 from battleforge.tactics.simulator.rules import goals
 from battleforge.tactics.simulator.rules.dice import draw
 from battleforge.tactics.simulator.rules.legal_actions import is_legal
 from battleforge.tactics.simulator.rules.play import apply, copy_state
 from battleforge.tactics.simulator.rules.queries import everyone
-from battleforge.tactics.simulator.rules.turns import acting_team, is_turn_of
+from battleforge.tactics.simulator.rules.turns import acting_team, turns_for_a_team
 
 _candidates_for = inlined(candidates_for)
 
@@ -52,7 +52,7 @@ def _add_candidate(bot: Bot, search: Search, count: int) -> int:
     """Returns the new count, which is the same if it has thought of this turn before."""
     candidate = search.candidates[count]
     if count > 0:
-        perturb(bot.weights, bot.stream)
+        perturb(bot.weights, bot.stream, goals.has_goals(bot.design))
     _restore_actual(bot, search)
     candidate.script, candidate.score = count, 0.0
     candidate.length = _greedy_turn(bot, search.scripts[count])
@@ -73,13 +73,14 @@ def _restore_actual(bot: Bot, search: Search) -> None:
 @compiled
 def _greedy_turn(bot: Bot, script: Array) -> int:
     """Play the rest of the imagined turn, and write it down. Returns the number of steps."""
-    team, length = acting_team(bot.state), 0
-    greedy.forget_plans(bot)
-    while is_turn_of(bot.state, team):
+    by_behaviour, length, action = bot.turn.by_behaviour >> acting_team(bot.state) & 1, 0, NONE
+    greedy.begin_turn(bot)
+    while action != codes.END and not goals.is_over(bot.state):
         if length == len(script):
             raise IndexError("A turn has more actions than `longest_turn` allows for.")
-        script[length].action, script[length].living = greedy.next_action(bot), everyone(bot.state)
-        apply(bot.design, bot.state, script[length].action)
+        action = behaviour.next_action(bot) if by_behaviour else greedy.next_action(bot)
+        script[length].action, script[length].living = action, everyone(bot.state)
+        apply(bot.design, bot.state, action)
         length += 1
     return length
 
@@ -110,13 +111,14 @@ def can_follow(bot: Bot, search: Search, step: Record) -> bool:
 
 @inlined
 def _play_forward(bot: Bot, search: Search, candidate: Record) -> float:
-    team = acting_team(search.actual)
+    team, is_ended = acting_team(search.actual), False
     _restore_actual(bot, search)
     for step in search.scripts[candidate.script, : candidate.length]:
         if not can_follow(bot, search, step):
             break
         apply(bot.design, bot.state, step.action)
-    for _ in range(DEPTH + (acting_team(bot.state) == team)):
+        is_ended = step.action == codes.END
+    for _ in range(DEPTH * turns_for_a_team(bot.design, search.actual) + (not is_ended)):
         _greedy_turn(bot, search.scripts[len(search.scripts) - 1])
     return evaluate(bot.design, bot.state, search.strengths, team)
 

@@ -1,6 +1,6 @@
 """The abilities and weapons of a match's units, as the simulator's tables."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from operator import itemgetter
 
@@ -11,6 +11,7 @@ from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.units import EffectSource, Unit
 from battleforge.tactics.simulator.encoding import codes, layout
 from battleforge.tactics.simulator.encoding.layout import NONE, Array
+from battleforge.tactics.simulator.encoding.own_tables import OwnTables
 
 COUNTED_POISON_TURNS = 2
 
@@ -22,10 +23,9 @@ def table(kind: "np.dtype[np.void]", rows: Iterable[dict[str, int]]) -> Array:
 class AbilityTables:
     """Each unit has its own rows of abilities and weapons. They share the rows of effects."""
 
-    def __init__(
-        self, scenario: Scenario, units: Sequence[Unit], scripts: Mapping[tuple[str, str, int], int]
-    ) -> None:
-        """`scripts` gives the program of each script, which its row holds as its `value`."""
+    def __init__(self, scenario: Scenario, units: Sequence[Unit], own: OwnTables) -> None:
+        """The row of a script has the number of its program as its `value`."""
+        scripts, self._weapon_rows = own.script_numbers, own.weapon_rows
         self._catalog, self._scripts = scenario.catalog, scenario._programs.scripts
         self.sources: dict[EffectSource, int] = {}
         self.ranges: dict[tuple[int, bool], int] = {}  # with whether they need sight, numbered
@@ -89,6 +89,7 @@ class AbilityTables:
         return {
             **{key: getattr(weapon, key) or 0 for key in ("range", "strength", "to_hit")},
             **self._span(EffectSource("weapons", name, 0), weapon.effects),
+            "row": self._weapon_rows[name],
             "piercing_damage": _piercing_damage(weapon.effects),
             "shoves": any(effect.type in SHOVES for effect in weapon.effects),
             "outdates_plans": any(

@@ -1,25 +1,28 @@
 """From matches to the simulator's arrays, and from its actions back."""
 
-import math
-
 import numpy as np
 
 from battleforge.compiler.lanes import WIDTH, padded
 from battleforge.compiler.tile_sets import as_words
 from battleforge.tactics.grid.board import Tile
+from battleforge.tactics.grid.grids import SQUARE
 from battleforge.tactics.grid.sight import FACINGS
 from battleforge.tactics.rules import actions
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.units import Unit
 from battleforge.tactics.simulator.encoding import codes, layout
 from battleforge.tactics.simulator.encoding.ability_tables import AbilityTables, table
+from battleforge.tactics.simulator.encoding.cost_tables import CostTables, can_change
+from battleforge.tactics.simulator.encoding.goal_tables import goal_tables
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, State
 from battleforge.tactics.simulator.encoding.own_tables import OwnTables
 from battleforge.tactics.simulator.encoding.packing import unpack_action
 from battleforge.tactics.simulator.encoding.sight_tables import aim_table, sight_table
 from battleforge.tactics.simulator.encoding.travel_tables import (
+    Extent,
     distance_table,
     neighbour_table,
+    slant_table,
     travel_tables,
 )
 
@@ -30,50 +33,57 @@ class Encoding:
     def __init__(self, match: Match) -> None:
         self.scenario = scenario = match.design
         self.board = board = scenario.board
-        catalog, ground = scenario.catalog, [board.terrain(tile) for tile in board]
-        terrain_ids = [board.terrain_id(tile) for tile in board]
-        self.own = OwnTables(
-            catalog, scenario._programs, match.units, terrain_ids, scenario.max_rounds
+        catalog, programs, teams = scenario.catalog, scenario._programs, scenario.team_ids
+        ground, terrain_ids = [*map(board.terrain, board)], [*map(board.terrain_id, board)]
+        self.own = own = OwnTables(
+            catalog,
+            programs,
+            match.units,
+            terrain_ids,
+            scenario.max_rounds,
+            teams,
+            scenario.passable,
         )
-        self._tables = tables = AbilityTables(scenario, match.units, self.own.script_numbers)
-        costs = tuple(terrain.move_cost or layout.IMPASSABLE for terrain in ground)
-        # Units that can pay for the same kinds of step have one mobility, and share a travel table.
-        steps = {0, *costs}
-        highest_costs = [
-            max(cost for cost in steps if cost <= unit.base.speed) for unit in match.units
-        ]
-        mobilities = sorted(set(highest_costs))
-        self._mobility_of_unit = [mobilities.index(step) for step in highest_costs]
-        travel_cost, strike_cost = travel_tables(board.width, costs, tuple(mobilities))
-        passable = sorted(set(costs) - {layout.IMPASSABLE})
-        cost_unit, columns = math.gcd(*passable), np.arange(len(costs)) % board.width
-        tiles = [(*tile, cost) for tile, cost in zip(board, costs, strict=True)]
+        self._tables = tables = AbilityTables(scenario, match.units, own)
+        self._costs = costs = CostTables(scenario, match.units, terrain_ids)
+        extent = Extent(board.grid, board.width, board.height)
+        travel_cost, strike_cost = travel_tables(extent, costs.mobilities)
         terrain_defense = padded(np.array([terrain.defense for terrain in ground], np.int32))
-        uses_sight, distances = (
-            catalog.uses_sight or scenario._programs.asks_sight,
-            distance_table(board.width, board.height),
-        )
-        sight = sight_table(board.width, tuple(t.blocks_sight and uses_sight for t in ground))
-        neighbours = neighbour_table(board.width, board.height)
-        objective = scenario.victory.objective
+        uses_sight, distances = catalog.uses_sight or programs.asks_sight, distance_table(extent)
+        sight = sight_table(extent, tuple(t.blocks_sight and uses_sight for t in ground))
+        columns, neighbours = extent.tiles[0], neighbour_table(extent)
+        tiles = zip(*extent.axial_tiles, costs.tile_kinds, strict=True)
+        has_slants, has_control = board.grid != SQUARE, programs.zone_of_control is not None
+        through_friends = catalog.movement.through_friends
+        members = [[unit.team == team for unit in match.units] for team in teams]
         self.design = Design(
             width=board.width,
             height=board.height,
             blocks=len(terrain_defense) // WIDTH,
-            objective=NONE if objective is None else self._number(objective),
-            hold_rounds=0 if objective is None else scenario.victory.rounds or 0,
-            max_rounds=scenario.max_rounds,
             is_skirmish=catalog.rules.skirmish,
             closest_target=catalog.rules.closest_target,
-            cost_unit=cost_unit,
-            move_costs=np.array(passable, np.int64) // cost_unit,
-            tiles_by_cost=as_words(np.equal.outer(passable, costs)),
+            turn_order=codes.of(catalog.turn.order),
+            moves_a_turn=2 if catalog.turn.actions == "any_two" else 1,
+            members=np.array(members) @ (1 << np.arange(len(match.units))),
+            goals=goal_tables(scenario),
+            is_hex=board.grid.is_hex,
+            has_slants=has_slants,
+            slants=as_words(slant_table(extent)),
+            steps=np.array(board.grid.steps, np.int64),
+            has_plain_moves=not (has_slants or has_control or through_friends or costs.can_change),
+            through_friends=through_friends,
+            has_zone_of_control=has_control,
+            costs_change=costs.can_change,
+            reach_changes=costs.can_change or can_change(programs.zone_of_control, programs.sets()),
+            cost_unit=costs.unit,
+            ground_tiles=as_words(np.equal.outer(range(len(costs.terrains)), costs.tile_kinds)),
+            ground_rows=np.array([own.terrain_rows[name] for name in costs.terrains], np.int64),
             all_tiles=as_words(columns >= 0),
             has_left=as_words(columns > 0),
             has_right=as_words(columns < board.width - 1),
             cover=as_words(np.array([terrain.cover for terrain in ground])),
             terrain_defense=terrain_defense,
-            tiles=np.array(tiles, layout.TILE_RECORD),
+            tiles=np.array([*tiles], layout.TILE_RECORD),
             neighbours=neighbours,
             attack_tiles=neighbours,
             distances=distances,
@@ -84,15 +94,16 @@ class Encoding:
             effects=tables.effects,
             travel_cost=travel_cost,
             strike_cost=strike_cost,
-            own=self.own.rules,
+            own=own.rules,
         )
+        self._behaviours = [scenario.behaviour_of(*placed) for placed in scenario.placements()]
 
     def _number(self, tile: Tile) -> int:
         return tile[1] * self.board.width + tile[0]
 
     def state(self, match: Match) -> State:
         """A match of this scenario as arrays, with its count of actions at 0."""
-        teams = self.scenario.team_ids
+        teams, ids = self.scenario.team_ids, [unit.id for unit in match.units]
         occupant = np.full(len(self.design.tiles), NONE, np.int32)
         living = np.zeros(len(teams), np.int64)
         occupied = np.zeros((len(teams), len(occupant)), np.bool_)
@@ -108,10 +119,14 @@ class Encoding:
             NONE if match.winner is None else teams.index(match.winner),
             NONE if match.reason is None else codes.REASONS.index(match.reason),
             0,
+            NONE if match._turn_of is None else ids.index(match._turn_of),
             match.dice_rolled,
             match.seed,
             [match.objective_tally[team] for team in teams],
+            [match.points[team] for team in teams],
         )
+        order = np.zeros(len(ids) * (not self.scenario.has_starter), layout.ORDER_RECORD)
+        order["unit"][: len(match._order)] = [*map(ids.index, match._order)]
         readiness = [
             (unit.cooldowns.get(name, 0), unit.charges.get(name, NONE))
             for unit in match.units
@@ -125,6 +140,9 @@ class Encoding:
             occupied=as_words(occupied),
             readiness=np.array(readiness, layout.READINESS_RECORD),
             lasting=self._lasting(match),
+            order=order,
+            landings=np.zeros(len(ids), np.int32),
+            costs=np.array(self._costs.costs, np.int64, order="C"),
             machine=self.own.machine(match.units, self.design.distances, self.design.sight),
         )
 
@@ -139,7 +157,10 @@ class Encoding:
             "lasting": len(unit.lasting),
             "attack_change": unit.total("change_attack"),
             "usual_speed": max(1, unit.base.speed),
-            "mobility": self._mobility_of_unit[index],
+            "mobility": self._costs.mobility_of_unit[index],
+            "turn_actions": codes.of(self.scenario.catalog.turn.actions),
+            "behaviour": codes.of(name) if (name := self._behaviours[index]) else NONE,
+            "fell_in": 0,
         }
 
     def _lasting(self, match: Match) -> Array:
@@ -154,7 +175,7 @@ class Encoding:
                     each.turns or NONE,
                     self._tables.sources[each.source],
                     ids.index(each.by),
-                    self.scenario.team_ids.index(match.unit(each.clock).team),
+                    ids.index(each.clock),
                 )
         return rows
 

@@ -13,7 +13,7 @@ Record = Any  # one row of a structured array, whose fields read as attributes w
 
 NONE = -1  # no tile, unit, team or action
 IMPASSABLE = 2**30  # a move cost that no speed can pay
-NEIGHBOURS = 4  # of a tile
+NEIGHBOURS = 4  # of a tile, under the skirmish rules
 
 
 def record(*whole_numbers: str, **others: Any) -> np.dtype[Any]:
@@ -21,7 +21,7 @@ def record(*whole_numbers: str, **others: Any) -> np.dtype[Any]:
     return np.dtype(fields, align=True)
 
 
-TILE_RECORD = record("x", "y", "cost")
+TILE_RECORD = record("x", "y", "ground")  # in axial coordinates, with its column of `State.costs`
 EFFECT_RECORD = record("type", "value", "turns", "side", "is_useful")
 ABILITY_RECORD = record(
     *("range", "radius", "target", "cooldown", "shoves_from_centre"),
@@ -35,6 +35,7 @@ ABILITY_RECORD = record(
 )
 WEAPON_RECORD = record(
     *("range", "strength", "to_hit", "first_effect", "end_effect"),
+    "row",  # of the machine's cells
     *("piercing_damage", "shoves", "outdates_plans"),  # for the bots
 )
 
@@ -47,18 +48,24 @@ UNIT_FIELDS = (
 )
 UNIT_RECORD = record(
     *UNIT_FIELDS,
-    *("team", "tile", "facing", "mobility"),
+    *("team", "tile", "facing", "mobility", "turn_actions", "behaviour"),
     *("lasting", "attack_change", "base_attack", "base_defense", "base_speed"),
     *("first_ability", "end_ability", "first_missile", "end_missile"),
     *("melee", "melee_bonus", "melee_piercing_damage"),
     "usual_speed",  # `base_speed`, but at least 1, to count a distance in moves
+    "fell_in",  # the round, or 0. Only a batch's results have it
 )
 STATUS_RECORD = record(
     *("first", "active", "round", "winner", "reason", "actions"),
+    "turn_of",  # the unit, where a turn is one unit's and it has been picked
     dice_rolled=np.int64,
     seed=np.uint64,
     tally=(np.int32, (2,)),
+    points=(np.int32, (2,)),
 )
+# The row for each place in the order has its unit, and the row for each unit what it rolled.
+ORDER_RECORD = record("unit", "initiative", lot=np.uint64)
+GOAL_RECORD = record("team", "kind", "amount", units=np.int64)  # a bit for each that counts
 READINESS_RECORD = record("wait", "charges")  # NONE charges have no limit
 LASTING_RECORD = record("type", "value", "turns", "source", "by", "clock")
 PROGRAM_RECORD = record(
@@ -85,11 +92,24 @@ class OwnRules(NamedTuple):
     like_units: Array  # and by unit, given the same values for the stats that can change
     first_slots: Array  # by unit, and one more. A slot is a weapon of one unit
     weapon_rows: Array  # of the machine's cells, by slot
+    blank_weapon_row: int
     terrain_rows: Array  # likewise, by tile
+    has_all_kinds: bool  # whether each terrain that a unit can stand on is a kind of its own
     terrain_kinds: Array  # by tile
     kind_tiles: Array  # by kind: a set
     kind_rows: Array
     like_kinds: Array  # by kind: the first that no ground trigger can tell from it
+
+
+class Goals(NamedTuple):
+    objective: int
+    hold_rounds: int
+    max_rounds: int
+    scores_rounds: bool
+    listed: Array  # the teams' own
+    zones: Array  # a set for each of those
+    winning_tiles: Array  # a set for each unit
+    scoring_tiles: Array  # and for each team, with the objective
 
 
 class Design(NamedTuple):
@@ -98,14 +118,25 @@ class Design(NamedTuple):
     width: int
     height: int
     blocks: int  # of 64 tiles, as in `lanes`
-    objective: int
-    hold_rounds: int
-    max_rounds: int
     is_skirmish: bool
     closest_target: bool
+    turn_order: int
+    moves_a_turn: int
+    members: Array  # by team: a bit for each of its units
+    goals: Goals
+    # Every grid is the square one with some slanting steps added.
+    is_hex: bool
+    has_slants: bool
+    slants: Array  # the sets of tiles that have a neighbour below to the left, and to the right
+    steps: Array  # [side, :], in axial coordinates
+    has_plain_moves: bool  # on a square grid, with fixed costs, and with nothing of the next two
+    through_friends: bool
+    has_zone_of_control: bool
+    costs_change: bool
+    reach_changes: bool  # whether a unit's can, although nobody has moved
     cost_unit: int  # every move cost is a multiple of it
-    move_costs: Array  # the different move costs, in that unit
-    tiles_by_cost: Array  # for each of those: the set of tiles that cost it
+    ground_tiles: Array  # by kind of ground: a set
+    ground_rows: Array  # and a row of the machine's cells
     all_tiles: Array  # a set, like the next three
     has_left: Array
     has_right: Array
@@ -133,9 +164,15 @@ class State(NamedTuple):
     occupied: Array  # by team: the set of tiles that it occupies
     readiness: Array  # like `Design.abilities`
     lasting: Array  # [unit, :]: as many as its record's `lasting`, oldest first
+    order: Array  # by initiative
+    # The next two are only room to work in, and no part of a position.
+    landings: Array  # by unit
+    costs: Array  # [unit, kind of ground], in `Design.cost_unit`
     machine: Machine
 
 
 def blank_like(state: State) -> State:
     arrays = (aligned_zeros(array.shape, array.dtype) for array in state[:-1])
-    return State._make([*arrays, own_copy(state.machine)])
+    blank = State._make([*arrays, own_copy(state.machine)])
+    blank.costs[:] = state.costs
+    return blank

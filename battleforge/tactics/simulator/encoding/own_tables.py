@@ -1,7 +1,7 @@
 """A designer's own stats and formulas, as a machine and the tables that lead into it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate, compress
 
@@ -15,7 +15,14 @@ from battleforge.formulas.machine.layout import MOST_ASSUMED, Machine, own_copy
 from battleforge.formulas.tree import RESULT, Over, Program, SetStat, Value
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.limits import MAX_EFFECTS
-from battleforge.tactics.model.programs import NO_WEAPON, CombatPrograms, Programs
+from battleforge.tactics.model.programs import (
+    COST,
+    FIELD_PLACES,
+    NO_WEAPON,
+    CombatPrograms,
+    Programs,
+    prefer_path,
+)
 from battleforge.tactics.rules.resolving.exchange import weapons_of
 from battleforge.tactics.rules.units import Unit
 from battleforge.tactics.simulator.encoding import codes, layout
@@ -34,8 +41,10 @@ class OwnTables:
         units: Sequence[Unit],
         ground: Sequence[str],
         rounds: int,
+        teams: Sequence[str] = ("", ""),
+        passable: Container[str] | None = None,
     ) -> None:
-        """`ground` has the terrain of each tile."""
+        """`ground` has the terrain of each tile, and units can stand on all that is `passable`."""
         self._catalog, self._programs = catalog, programs
         own, read = catalog.declared("unit"), programs.reads("unit")
         self._changing = [name for name in own if name in programs.sets()]
@@ -53,23 +62,30 @@ class OwnTables:
         )
         carried = [weapons_of(unit) if catalog.combat else () for unit in units]
         self.weapon_ids = [name for own in carried for name in own]  # by slot
-        weapons, terrains = [*dict.fromkeys(self.weapon_ids)], [*dict.fromkeys(ground)]
+        weapons = [*dict.fromkeys([None, *(name for unit in units for name in unit.weapons)])]
+        self.weapon_rows = {name: len(units) + at for at, name in enumerate(weapons)}
+        terrains = [*dict.fromkeys(ground)]
         self._cells = [*map(self._unit_row, units), *map(self._weapon_row, weapons)]
-        terrain_rows = {name: len(self._cells) + at for at, name in enumerate(terrains)}
+        self.terrain_rows = terrain_rows = {
+            name: len(self._cells) + at for at, name in enumerate(terrains)
+        }
         self._cells += map(self._terrain_row, terrains)
-        passable = [
-            name for name, _ in Counter(ground).most_common() if catalog.terrain[name].is_passable
-        ]
-        kinds = passable[: layout.MOST_TERRAIN_KINDS] if programs.reads("terrain") else passable[:1]
+        common = [name for name, _ in Counter(ground).most_common() if name in (passable or ground)]
+        on_field = programs.by_path.get(COST)
+        in_combat = (each for each in programs.by_path.values() if each is not on_field)
+        reads_terrain = any(kind == "terrain" for each in in_combat for kind, _ in each.stats_read)
+        kinds = common[: layout.MOST_TERRAIN_KINDS if reads_terrain else 1]
         kind_of = {name: at for at, name in enumerate(kinds)}
         tile_kinds = np.array([kind_of.get(name, 0) for name in ground], np.int16)
         combat = programs.combat or CombatPrograms(*[_NOTHING] * len(CombatPrograms._fields))
         triggers = [each.program for each in programs.triggers]
+        paths = (*FIELD_PLACES, *map(prefer_path, teams))
+        formulas = [*combat, *(programs.by_path.get(path, _NOTHING) for path in paths)]
         self.script_numbers = {
-            source: len(combat) + len(triggers) + at for at, source in enumerate(programs.scripts)
+            source: len(formulas) + len(triggers) + at for at, source in enumerate(programs.scripts)
         }
         self._parts: list[int] = []
-        listed = [*combat, *triggers, *programs.scripts.values()]
+        listed = [*formulas, *triggers, *programs.scripts.values()]
         rows = np.array([*map(cache(self._program), listed)], layout.PROGRAM_RECORD)
         for source, number in self.script_numbers.items():
             earlier = (self.script_numbers[each] for each in self._preparations(*source))
@@ -99,10 +115,10 @@ class OwnTables:
             like_rounds=np.array(first_alike(listed, "round", rounds + 1), np.int64),
             like_units=np.array([*map(alike.index, alike)], np.int64),
             first_slots=np.array([0, *accumulate(map(len, carried))], np.int64),
-            weapon_rows=np.array(
-                [len(units) + weapons.index(w) for w in self.weapon_ids], np.int64
-            ),
+            weapon_rows=np.array([self.weapon_rows[name] for name in self.weapon_ids], np.int64),
+            blank_weapon_row=self.weapon_rows[None],
             terrain_rows=np.array([terrain_rows[name] for name in ground], np.int64),
+            has_all_kinds=len(common) <= layout.MOST_TERRAIN_KINDS,
             terrain_kinds=padded(tile_kinds),
             kind_tiles=as_words(np.equal.outer(np.arange(len(kinds)), tile_kinds)),
             kind_rows=np.array([terrain_rows[name] for name in kinds], np.int64),
@@ -136,9 +152,7 @@ class OwnTables:
         return self._row("weapon", {**stats, "id": name or NO_WEAPON})
 
     def _terrain_row(self, name: str) -> list[int]:
-        stats, terrain = self._catalog.own_stats("terrain", name), self._catalog.terrain[name]
-        built_in = {"defense": terrain.defense, "cover": terrain.cover}
-        return self._row("terrain", {**stats, **built_in, "id": name})
+        return self._row("terrain", self._catalog.terrain_entry(name))
 
     def _preparations(self, table: str, name: str, position: int) -> Iterator[tuple[str, str, int]]:
         """The scripts of the same ability that have set its caster's stats before this one runs."""

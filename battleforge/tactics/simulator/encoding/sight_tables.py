@@ -8,22 +8,29 @@ import numpy as np
 from battleforge.compiler.tile_sets import as_words, empty_sets
 from battleforge.tactics.grid.sight import crossings
 from battleforge.tactics.simulator.encoding.layout import Array
+from battleforge.tactics.simulator.encoding.travel_tables import Extent
 
 
 @lru_cache(maxsize=8)  # most tweaks leave the map alone
-def sight_table(width: int, blocks: tuple[bool, ...]) -> Array:
+def sight_table(extent: Extent, blocks: tuple[bool, ...]) -> Array:
     """A set for each tile. Every pair of tiles with the same offset is judged at once."""
-    walls, height = np.array(blocks), len(blocks) // width
-    numbers = np.arange(len(blocks)).reshape(height, width)
-    table = np.ones((len(blocks), len(blocks)), np.bool_)
-    for down in range(height if walls.any() else 0):
-        for across in range(1 - width if down else 1, width):
-            if between := crossings(across, down):
-                starts = numbers[: height - down, max(0, -across) : width - max(0, across)].ravel()
-                steps = np.array(between) @ (1, width)
-                is_clear = ~walls[starts[:, None, None] + steps].all(axis=2).any(axis=1)
-                goals = starts + across + down * width
-                table[starts, goals] = table[goals, starts] = is_clear
+    walls, table = np.array(blocks), np.ones((len(blocks), len(blocks)), np.bool_)
+    if not walls.any():
+        return as_words(table)
+    # In axial coordinates, with a frame of open tiles, an offset is the same step from any tile.
+    x, y = (each - each.min() + 1 for each in extent.axial_tiles)
+    width = int(x.max()) + 2
+    places, framed = y * width + x, np.zeros((y.max() + 2) * width, np.bool_)
+    framed[places] = walls
+    starts, goals = np.triu_indices(len(blocks), 1)
+    across, down = x[goals] - x[starts], y[goals] - y[starts]
+    offsets = down * 2 * width + across
+    order = np.argsort(offsets, kind="stable")
+    for pairs in np.split(order, np.flatnonzero(np.diff(offsets[order])) + 1) if len(order) else ():
+        if between := crossings(int(across[pairs[0]]), int(down[pairs[0]]), extent.grid.is_hex):
+            crossed = places[starts[pairs], None, None] + np.array(between) @ (1, width)
+            is_clear = ~framed[crossed].all(axis=2).any(axis=1)
+            table[starts[pairs], goals[pairs]] = table[goals[pairs], starts[pairs]] = is_clear
     return as_words(table)
 
 

@@ -128,6 +128,15 @@ def _peak(forecaster: Forecaster, design: Design, slot: int, its: int) -> float:
 
 
 @inlined
+def reach_between(
+    forecaster: Forecaster, design: Design, index: int, slot: int, other: int
+) -> Record:
+    trials.pair_up(forecaster.machine, index, other)
+    set_weapons(design, forecaster.machine, slot, design.own.first_slots[other], True, False)
+    return _reach_of(forecaster, design, slot)
+
+
+@compiled
 def _reach_of(forecaster: Forecaster, design: Design, slot: int) -> Record:
     machine, status = forecaster.machine, forecaster.machine.status[0]
     question = trials.shared_question(design, trials.REACH, status.one, status.other, slot, 0)
@@ -136,11 +145,13 @@ def _reach_of(forecaster: Forecaster, design: Design, slot: int) -> Record:
     if found.key != key:
         status.reads = 0
         still, moved = _distances(machine, design, 0, 0), _distances(machine, design, 0, 1)
-        needs_sight = _distances(machine, design, codes.UNSEEN, 0) != still
+        unseen = _distances(machine, design, codes.UNSEEN, 0)
         reads = status.reads & ~trials.POSITIONS & ~trials.ROLES
         found = memo.new_entry(machine, forecaster.read_by, forecaster.reaches, question, reads)
-        found.still, found.moved, found.needs_sight = still, moved, needs_sight
-        found.is_bound = not status.reads & (trials.GROUPS | trials.HEALTHS)
+        found.still, found.moved, found.needs_sight = still, moved, unseen != still
+        untried = trials.GROUPS | trials.HEALTHS | trials.ITS_MOVE
+        untried |= (trials.OWN_TERRAIN | trials.ITS_TERRAIN) * (not design.own.has_all_kinds)
+        found.is_bound = not (status.reads & untried or unseen & ~still)
     return found
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from battleforge.compiler.lanes import aligned_zeros
 from battleforge.formulas.machine.layout import Machine, own_copy
+from battleforge.tactics.model.limits import MAX_STRIKES
 from battleforge.tactics.simulator.encoding.layout import (
     MOST_TERRAIN_KINDS,
     Array,
@@ -48,6 +49,58 @@ BLOW = _answer(
 _SHIFT = _answer("own_output", "own_safety", "output", "safety")
 
 
+# The columns of a way, as `odds` counts them. The first two and STATS are for each side in turn.
+LEFT, SHIELD, SIDE, IN_BURST, STATS = 0, 2, 4, 5, 6
+MOST_WAYS = 2_048
+_ODDS = record(
+    "its_slot",  # among the target's own
+    **dict.fromkeys(("key", "reads"), np.int64),
+    **dict.fromkeys(("dealt", "taken", "kill", "death"), np.float64),
+)
+_SPAN = record("first", "end", key=np.int64, reads=np.int64)
+_KNOWN = record("number", key=np.int64, generation=np.int64)
+
+
+class Counter(NamedTuple):
+    """What `odds` works in. Only a design with a behaviour has room here."""
+
+    odds: Array
+    totals: Record  # those that are being counted
+    progress: Record
+    spans: Array  # of the next two, for one strike
+    outcomes: Array  # like the machine's
+    shares: Array
+    strikes: Array  # [side, count]: the chance
+    bursts: Array
+    start: Array  # a way
+    way: Array  # the one in hand
+    ways: Array  # [generation, number], for the last generation and the next
+    chances: Array
+    known: Array  # a hash table of the next
+
+
+def _new_counter(machine: Machine, is_needed: bool) -> Counter:
+    def room(size: int) -> int:
+        return size if is_needed else 1
+
+    columns = STATS + machine.outcomes.shape[1] - 1
+    return Counter(
+        odds=aligned_zeros(room(2**15), _ODDS),
+        totals=aligned_zeros(1, _ODDS)[0],
+        progress=aligned_zeros(1, record("count", "kept", generation=np.int64))[0],
+        spans=aligned_zeros(room(2**12), _SPAN),
+        outcomes=aligned_zeros((room(2**15), machine.outcomes.shape[1]), np.int32),
+        shares=aligned_zeros(room(2**15), np.float64),
+        strikes=aligned_zeros((2, MAX_STRIKES + 1), np.float64),
+        bursts=aligned_zeros(2, np.int64),
+        start=aligned_zeros(columns, np.int32),
+        way=aligned_zeros(columns, np.int32),
+        ways=aligned_zeros((2, room(MOST_WAYS), columns), np.int32),
+        chances=aligned_zeros((2, room(MOST_WAYS)), np.float64),
+        known=aligned_zeros(room(2 * MOST_WAYS), _KNOWN),
+    )
+
+
 class Forecaster(NamedTuple):
     machine: Machine
     opening: Array  # the cells as the units were deployed
@@ -63,9 +116,10 @@ class Forecaster(NamedTuple):
     blows: Array
     new_blow: Record  # the one that is being worked out
     shifts: Array
+    counter: Counter
 
 
-def new_forecaster(design: Design, opening: Machine) -> Forecaster:
+def new_forecaster(design: Design, opening: Machine, counts_odds: bool) -> Forecaster:
     size, units = 2**14 if design.own.has_scripts else 1, len(design.own.first_slots) - 1
     machine = own_copy(opening, MOST_OUTCOMES * design.own.has_scripts)
     return Forecaster(
@@ -83,4 +137,5 @@ def new_forecaster(design: Design, opening: Machine) -> Forecaster:
         blows=aligned_zeros(size, BLOW),
         new_blow=aligned_zeros(1, BLOW)[0],
         shifts=aligned_zeros(max(1, size // 4), _SHIFT),
+        counter=_new_counter(machine, counts_odds and design.own.has_combat),
     )

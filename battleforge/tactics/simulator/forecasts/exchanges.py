@@ -52,7 +52,7 @@ class _Attack(NamedTuple):
 
 
 @inlined
-def _take_places(
+def take_places(
     forecaster: Forecaster, design: Design, state: State, index: int, other: int, gap: int
 ) -> None:
     """As the loaded units stand, but so far apart."""
@@ -67,7 +67,7 @@ def _take_places(
 
 
 @inlined
-def _take_roles(
+def take_roles(
     machine: Machine, design: Design, index: int, slot: int, other: int, its_slot: int, began: bool
 ) -> None:
     machine.registers[codes.UNIT], machine.registers[codes.TARGET] = index, other
@@ -92,13 +92,13 @@ def attack_forecast(
     """From where `can_attack_from` has put the unit."""
     machine, unit, enemy = forecaster.machine, state.units[index], state.units[other]
     gap = distance(design, state.machine.cells[index, PLACE], enemy.tile)
-    _take_places(forecaster, design, state, index, other, gap)
+    take_places(forecaster, design, state, index, other, gap)
     terms = _terms(forecaster, design, state, index, slot, other)
     strikes, burst = terms.strikes, terms.burst
     its_strikes, its_burst = terms.its_strikes, terms.its_burst
     its_slot = design.own.first_slots[other] + terms.its_weapon
     is_first, reads = terms.is_first, terms.reads
-    _take_roles(machine, design, index, slot, other, its_slot, True)
+    take_roles(machine, design, index, slot, other, its_slot, True)
     ours = _attack(forecaster, design, state, codes.STRIKE, slot, its_slot)
     dealt = loss_from(ours.strike, strikes, damage_to_defeat(enemy))
     if its_strikes <= 0:
@@ -111,7 +111,7 @@ def attack_forecast(
         wound = (early.mean - early.fatal * damage_to_defeat(enemy)) / (1 - early.fatal)
         left = max(1, enemy.health - max(0, int(wound) - enemy.shield))
         machine.cells[other, codes.HEALTH] = trials.health_level(left, enemy.max_health)
-    _take_roles(machine, design, other, its_slot, index, slot, False)
+    take_roles(machine, design, other, its_slot, index, slot, False)
     theirs = _attack(forecaster, design, state, codes.STRIKE, its_slot, slot)
     taken = loss_from(theirs.strike, its_strikes, damage_to_defeat(unit))
     # Whoever falls on the way misses about half of the strikes that come after the first burst.
@@ -187,7 +187,7 @@ def script_forecast(
 ) -> Forecast:
     """Of an ability's script, run by the first unit on the second, were that at this health."""
     (index, other), machine = pair, forecaster.machine
-    _take_places(forecaster, design, state, index, other, gap)
+    take_places(forecaster, design, state, index, other, gap)
     machine.cells[other, codes.HEALTH] = health
     preparations = design.own.programs[program].preparations
     for bit in each_bit(preparations):
@@ -224,8 +224,8 @@ def free_strike_forecast(
 ) -> Fate:
     """The mover's."""
     enemy, unit, its_slot = state.units[index], state.units[mover], design.own.first_slots[mover]
-    _take_places(forecaster, design, state, index, mover, distance(design, enemy.tile, unit.tile))
-    _take_roles(forecaster.machine, design, index, slot, mover, its_slot, True)
+    take_places(forecaster, design, state, index, mover, distance(design, enemy.tile, unit.tile))
+    take_roles(forecaster.machine, design, index, slot, mover, its_slot, True)
     forecaster.machine.registers[codes.FREE] = 1
     made = _attack(forecaster, design, state, codes.STRIKE, slot, its_slot)
     dealt = loss_from(made.strike, 1.0, damage_to_defeat(unit))
@@ -246,9 +246,22 @@ def _terms(
 
 
 @compiled
-def _value(machine: Machine, design: Design, state: State, program: int) -> int:
+def formula_value(machine: Machine, design: Design, state: State, program: int) -> int:
     trials.assume_as_on_board(machine, design, state, program, trials.GROUPS)
     return run(machine, design.own.programs[program].start_alone)
+
+
+@compiled
+def counter_slot(
+    machine: Machine, design: Design, state: State, index: int, slot: int, other: int
+) -> int:
+    """The weapon that strikes back, or NONE. If there is one, its roles are left set."""
+    for each in slots_of(design, other):
+        take_roles(machine, design, other, each, index, slot, False)
+        is_willing = formula_value(machine, design, state, codes.COUNTER)
+        if is_willing and formula_value(machine, design, state, codes.REACH):
+            return each
+    return NONE
 
 
 @compiled
@@ -256,9 +269,9 @@ def _side(machine: Machine, design: Design, state: State) -> tuple[float, int, i
     trials.assume_as_on_board(machine, design, state, codes.STRIKES, trials.GROUPS)
     strikes, priority = (
         mean_strikes(machine, design),
-        _value(machine, design, state, codes.PRIORITY),
+        formula_value(machine, design, state, codes.PRIORITY),
     )
-    return strikes, priority, max(1, _value(machine, design, state, codes.BURST))
+    return strikes, priority, max(1, formula_value(machine, design, state, codes.BURST))
 
 
 @compiled
@@ -268,15 +281,11 @@ def _new_terms(
     machine, status = forecaster.machine, forecaster.machine.status[0]
     index, other, its_slot = status.one, status.other, design.own.first_slots[status.other]
     status.reads, its_strikes, its_priority, its_burst = 0, 0.0, NONE, 1
-    for each in slots_of(design, other):
-        _take_roles(machine, design, other, each, index, slot, False)
-        if _value(machine, design, state, codes.COUNTER) and _value(
-            machine, design, state, codes.REACH
-        ):
-            its_slot = each
-            its_strikes, its_priority, its_burst = _side(machine, design, state)
-            break
-    _take_roles(machine, design, index, slot, other, its_slot, True)
+    answer = counter_slot(machine, design, state, index, slot, other)
+    if answer != NONE:
+        its_slot = answer
+        its_strikes, its_priority, its_burst = _side(machine, design, state)
+    take_roles(machine, design, index, slot, other, its_slot, True)
     strikes, priority, burst = _side(machine, design, state)
     reads = status.reads & ~trials.ROLES
     found = memo.new_entry(machine, forecaster.read_by, forecaster.terms, question, reads)

@@ -15,14 +15,14 @@ from battleforge.tactics.simulator.rules.queries import everyone
 
 # What an answer may have read: of the first unit, of the second, and of the others.
 OWN_TERRAIN, OWN_PLACE, OWN_MOVE = 1 << codes.TERRAIN, 1 << PLACE, 1 << codes.MOVED
-ITS_TERRAIN = OWN_TERRAIN << READ_BITS
+ITS_TERRAIN, ITS_MOVE = OWN_TERRAIN << READ_BITS, OWN_MOVE << READ_BITS
 GROUPS = (1 << MOST_ASSUMED) - 1 << 2 * READ_BITS
 ROLES = (1 << codes.ATTACKING | 1 << codes.FREE) << 2 * READ_BITS  # which a question may fix
 HEALTHS = (1 << codes.HEALTH) * (1 | 1 << READ_BITS)
 ROUND = 1 << codes.ROUND + 2 * READ_BITS
 POSITIONS = (OWN_TERRAIN | OWN_PLACE | OWN_MOVE) * (1 | 1 << READ_BITS) | GROUPS
 # The kinds of question, beside a program's own number.
-TERMS, REACH, BLOW, SHIFT, IS_ACTING, IS_ALONE = (1 << bit for bit in range(20, 26))
+TERMS, REACH, BLOW, SHIFT, IS_ACTING, IS_ALONE, ODDS = (1 << bit for bit in range(20, 27))
 
 
 @compiled
@@ -45,6 +45,13 @@ def catch_up(forecaster: Forecaster, design: Design, state: State) -> int:
             machine.cells[index, column], mark = cell, mark * 1_000_003 + cell
         forecaster.unnoticed[index] |= changes
     return mark
+
+
+@inlined
+def reversed_reads(reads: int) -> int:
+    """The same, with the second unit as the first."""
+    own, its = reads & (1 << READ_BITS) - 1, reads >> READ_BITS & (1 << READ_BITS) - 1
+    return reads >> 2 * READ_BITS << 2 * READ_BITS | own << READ_BITS | its
 
 
 @inlined

@@ -60,26 +60,24 @@ def _give(state: State, by: int, index: int, effect: Record, source: int) -> Non
     entry = state.lasting[index, unit.lasting]
     entry.type, entry.value, entry.turns = effect.type, effect.value, effect.turns
     entry.source, entry.by = source, by
-    entry.clock = (
-        unit.team if effect.type in (codes.REGENERATE, codes.POISON) else state.units[by].team
-    )
+    entry.clock = index if effect.type in (codes.REGENERATE, codes.POISON) else by
     unit.lasting += 1
     refresh_stats(state, index)
 
 
 @compiled
-def tick(state: State, index: int, team: int) -> None:
-    """What the start of a team's turn does to the lasting effects of any unit."""
+def tick(state: State, index: int, clocks: int) -> None:
+    """What becomes of any unit's lasting effects, as those with a bit get their actions."""
     unit = state.units[index]
     for kind in (codes.REGENERATE, codes.POISON):
         for position in range(unit.lasting):
             entry = state.lasting[index, position]
-            if entry.type == kind and entry.clock == team and unit.health > 0:
+            if entry.type == kind and clocks >> entry.clock & 1 != 0 and unit.health > 0:
                 if kind == codes.REGENERATE:
                     heal(state.units[entry.by], unit, entry.value)
                 else:
                     wound(state, state.units[entry.by], index, entry.value)
     for position in range(unit.lasting):
         entry = state.lasting[index, position]
-        entry.turns -= entry.turns > 0 and entry.clock == team
+        entry.turns -= entry.turns > 0 and clocks >> entry.clock & 1 != 0
     refresh_stats(state, index)

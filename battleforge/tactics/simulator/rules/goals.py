@@ -1,35 +1,83 @@
 """Who has won, and who is nearer to it."""
 
-from battleforge.compiler.bits import each_bit
-from battleforge.compiler.jit import inlined
-from battleforge.compiler.lanes import Lanes, Place
+from battleforge.compiler.bits import bit_count, each_bit
+from battleforge.compiler.jit import compiled, inlined
+from battleforge.compiler.tile_sets import Tiles, load_set
 from battleforge.tactics.simulator.encoding import codes
-from battleforge.tactics.simulator.encoding.layout import NONE, Design, Record, State
+from battleforge.tactics.simulator.encoding.layout import NONE, Design, State
 from battleforge.tactics.simulator.rules.queries import everyone
+
+NEVER = 10_000  # rounds
 
 
 @inlined
-def check_defeats(design: Design, state: State) -> None:
-    """Call this whenever a unit may have fallen."""
+def judge(design: Design, state: State) -> None:
+    """Call this whenever a unit may have fallen or moved."""
     status = state.status[0]
     if not everyone(state):
         status.reason = codes.MUTUAL_DEFEAT
     elif not (state.living[0] and state.living[1]):
         status.winner, status.reason = int(state.living[1] != 0), codes.ELIMINATED
+    elif has_goals(design):
+        _judge_goals(design, state, 1 << codes.DEFEAT | 1 << codes.ARRIVAL)
+
+
+@compiled
+def _judge_goals(design: Design, state: State, kinds: int) -> None:
+    status = state.status[0]
+    for turn in range(2):
+        team = status.active ^ turn
+        for number in range(len(design.goals.listed)):
+            goal = design.goals.listed[number]
+            is_due = goal.team == team and kinds >> goal.kind & 1 and not is_over(state)
+            if is_due and _is_met(design, state, number):
+                status.winner, status.reason = team, goal.kind
+
+
+@inlined
+def _is_met(design: Design, state: State, number: int) -> bool:
+    goal, status = design.goals.listed[number], state.status[0]
+    if goal.kind == codes.DEFEAT:
+        return not goal.units & everyone(state)
+    if goal.kind == codes.ARRIVAL:
+        return _standing_in(state, goal.units, load_set(design.goals.zones[number])) != 0
+    if goal.kind == codes.SCORE:
+        return bool(status.points[goal.team] >= max(goal.amount, status.points[1 - goal.team] + 1))
+    return bool(status.round >= goal.amount)
+
+
+@inlined
+def _standing_in(state: State, units: int, zone: Tiles) -> int:
+    found = 0
+    for index in each_bit(units & everyone(state)):
+        found |= zone[state.units[index].tile] << index
+    return found
 
 
 @inlined
 def score_round(design: Design, state: State) -> None:
     """Call this as each round ends."""
-    status = state.status[0]
-    for index in each_bit(scorers(design, state)):
-        team = state.units[index].team
+    status, goals = state.status[0], design.goals
+    if goals.objective != NONE and state.occupant[goals.objective] != NONE:
+        team = state.units[state.occupant[goals.objective]].team
         status.tally[team] += 1
-        if rounds_to_win(design, state, team) == 0:
+        if status.tally[team] == goals.hold_rounds:
             status.winner, status.reason = team, codes.OBJECTIVE
             return
-    if status.round == design.max_rounds:
+    if has_goals(design):
+        for number in range(len(goals.listed)):
+            status.points[goals.listed[number].team] += _gain(design, state, number)
+        _judge_goals(design, state, 1 << codes.SCORE)
+        _judge_goals(design, state, 1 << codes.SURVIVE)
+    if status.round == goals.max_rounds and not is_over(state):
         status.reason = codes.ROUND_LIMIT
+
+
+@inlined
+def _gain(design: Design, state: State, number: int) -> int:
+    """The points that a goal would give if the round ended now."""
+    goal, zone = design.goals.listed[number], load_set(design.goals.zones[number])
+    return int(bit_count(_standing_in(state, goal.units, zone))) if goal.kind == codes.SCORE else 0
 
 
 # The rest is all that the bots know of winning.
@@ -48,41 +96,72 @@ def result(state: State, team: int) -> float:
 
 
 @inlined
+def has_goals(design: Design) -> bool:
+    """Whether any team lists its own."""
+    return len(design.goals.listed) > 0
+
+
+@inlined
+def stake_in(design: Design, state: State, index: int) -> float:
+    """How much of a lost match this unit's fall would be, while it has friends: 1 if all."""
+    most = 0.0
+    for goal in design.goals.listed:
+        if goal.kind == codes.DEFEAT and goal.units >> index & 1:
+            most = max(most, 1 / bit_count(goal.units & everyone(state)))
+    return most
+
+
+@inlined
 def defeat_loses(design: Design, state: State, index: int) -> bool:
     """Whether this unit's team loses if it falls."""
-    return bool(state.living[state.units[index].team] == 1 << index)
+    is_last = state.living[state.units[index].team] == 1 << index
+    return bool(is_last or stake_in(design, state, index) == 1)
+
+
+@inlined
+def winning_tiles(design: Design, index: int) -> Tiles:
+    """Those on which a unit wins at once."""
+    return load_set(design.goals.winning_tiles[index])
 
 
 @inlined
 def scores_rounds(design: Design) -> bool:
-    """Whether the teams can win by scoring rounds. Only then do they have `rounds_to_win`."""
-    return design.objective != NONE
+    """Whether a team can win by standing somewhere as rounds end."""
+    return design.goals.scores_rounds
 
 
 @inlined
-def rounds_to_win(design: Design, state: State, team: int) -> int:
-    return int(design.hold_rounds - state.status[0].tally[team])
+def scoring_tiles(design: Design, team: int) -> Tiles:
+    return load_set(design.goals.scoring_tiles[team])
 
 
 @inlined
 def scorers(design: Design, state: State) -> int:
     """A bit for each unit that would score if the round ended now."""
-    holder = state.occupant[design.objective] if scores_rounds(design) else NONE
-    return 0 if holder == NONE else int(1 << holder)
+    own = _standing_in(state, state.living[0], scoring_tiles(design, 0))
+    return own | _standing_in(state, state.living[1], scoring_tiles(design, 1))
+
+
+@compiled
+def rounds_to_score(design: Design, state: State, team: int, head_start: float) -> float:
+    """Until it wins so, if it kept its tiles or took one. If it has any, less `head_start`."""
+    status, goals, rounds = state.status[0], design.goals, float(NEVER)
+    if goals.objective != NONE:
+        holder = state.occupant[goals.objective]
+        is_scoring = holder != NONE and state.units[holder].team == team
+        rounds = goals.hold_rounds - status.tally[team] - head_start * is_scoring
+    for number in range(len(goals.listed)):
+        goal, gain = goals.listed[number], _gain(design, state, number)
+        if goal.kind == codes.SCORE and goal.team == team:
+            needed = max(goal.amount, status.points[1 - team] + 1) - status.points[team]
+            rounds = min(rounds, max(1.0, needed / max(1, gain)) - head_start * (gain > 0))
+    return rounds
 
 
 @inlined
-def has_goal(design: Design, unit: Record) -> bool:
-    """Whether there is a place for the unit to get to. The next two are only for one that has."""
-    return design.objective != NONE
-
-
-@inlined
-def is_goal(design: Design, unit: Record, at: Place) -> Lanes:
-    return design.distances[design.objective][at] == 0
-
-
-@inlined
-def cost_to_goal(design: Design, unit: Record, at: Place) -> Lanes:
-    """Of the moves that would bring the unit beside it."""
-    return design.travel_cost[unit.mobility, design.objective][at]
+def waits_until(design: Design, team: int) -> int:
+    """The round that a team wins by living through, or NEVER."""
+    for goal in design.goals.listed:
+        if goal.kind == codes.SURVIVE and goal.team == team:
+            return int(goal.amount)
+    return NEVER

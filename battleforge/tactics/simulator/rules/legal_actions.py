@@ -15,13 +15,15 @@ from battleforge.tactics.simulator.encoding.packing import pack, unpack
 from battleforge.tactics.simulator.rules import goals
 from battleforge.tactics.simulator.rules.combat import in_reach
 from battleforge.tactics.simulator.rules.exchange import reaches, slots_of
-from battleforge.tactics.simulator.rules.movement import around, distance, reachable, tiles_of
+from battleforge.tactics.simulator.rules.movement import around, distance, tiles_of
+from battleforge.tactics.simulator.rules.paths import reachable
 from battleforge.tactics.simulator.rules.queries import (
     aims_from,
     can_attack,
+    can_move,
+    can_use_ability,
     everyone,
     has_cover,
-    has_dashed,
     is_ready,
     nth_tile,
     targets,
@@ -58,9 +60,9 @@ def list_actions(design: Design, state: State, frontiers: Array, listing: Action
         load_units(design, state, everyone(state))
     for index in each_bit(able_units(state)):
         unit = state.units[index]
-        if not has_dashed(unit):
+        if can_move(unit):
             here = one_tile(unit.tile)
-            moves = reachable(design, state, frontiers, here, unit.speed) - here
+            moves = reachable(design, state, frontiers, index, here, unit.speed) - here
             row = _add(listing, row, pack(codes.MOVE, index, 0, 0), moves)
         if can_attack(unit) and design.own.has_combat:
             row = _add_own_attacks(design, state, listing, row, index)
@@ -70,7 +72,7 @@ def list_actions(design: Design, state: State, frontiers: Array, listing: Action
                 if in_reach(unit, distance(design, unit.tile, enemy.tile)):
                     row = _add(listing, row, pack(codes.ATTACK, index, 0, 0), one_tile(enemy.tile))
         for slot in range(unit.first_ability, unit.end_ability):
-            if not unit.has_used_ability and is_ready(state, slot):
+            if can_use_ability(unit) and is_ready(state, slot):
                 ability = design.abilities[slot]
                 aims = targets(design, state, unit, ability) & aims_from(design, ability, unit.tile)
                 row = _add(listing, row, pack(codes.USE, index, slot, 0), aims)
@@ -136,7 +138,7 @@ def _add_skirmish_actions(
     free = is_free(design, state, unit)
     if free and not unit.has_moved:
         dash = reachable(
-            design, state, frontiers, one_tile(unit.tile), DASH * unit.speed
+            design, state, frontiers, index, one_tile(unit.tile), DASH * unit.speed
         ) - one_tile(unit.tile)
         runs = dash - around(design, tiles_of(state, 1 - unit.team))
         row = _add(listing, row, pack(codes.RUN, index, 0, 0), runs)

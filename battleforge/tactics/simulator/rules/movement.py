@@ -1,13 +1,8 @@
-"""Distances and reach."""
+"""Distances, neighbours, and where the units stand."""
 
-from battleforge.compiler.jit import compiled, inlined
-from battleforge.compiler.tile_sets import Tiles, empty_sets, load_set, one_tile, store_set
-from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, State
-
-
-def new_frontiers(design: Design) -> Array:
-    """Room for `reachable` to look back by the costliest step. Its length is a power of two."""
-    return empty_sets(2 ** int(design.move_costs.max()).bit_length())
+from battleforge.compiler.jit import inlined
+from battleforge.compiler.tile_sets import Tiles, load_set, one_tile, store_set
+from battleforge.tactics.simulator.encoding.layout import NONE, Design, State
 
 
 @inlined
@@ -16,10 +11,31 @@ def distance(design: Design, a: int, b: int) -> int:
 
 
 @inlined
-def around(design: Design, tiles: Tiles) -> Tiles:
-    """These tiles and those beside them. Some may lie below the board."""
+def across_sides(design: Design, tiles: Tiles) -> Tiles:
+    """These tiles, and those beside them on a square grid. Some may lie below the board."""
     sideways = (tiles & load_set(design.has_right)) << 1 | (tiles & load_set(design.has_left)) >> 1
     return tiles | sideways | tiles << design.width | tiles >> design.width
+
+
+@inlined
+def across_corners(design: Design, tiles: Tiles, left: Tiles, right: Tiles) -> Tiles:
+    """Those a slanting step away, where `left` and `right` are as in `Design.slants`."""
+    short, long = design.width - 1, design.width + 1
+    return (
+        (tiles & left) << short
+        | tiles >> short & left
+        | (tiles & right) << long
+        | tiles >> long & right
+    )
+
+
+@inlined
+def around(design: Design, tiles: Tiles) -> Tiles:
+    """These tiles and those beside them. Some may lie below the board."""
+    if not design.has_slants:
+        return across_sides(design, tiles)
+    left, right = load_set(design.slants[0]), load_set(design.slants[1])
+    return across_sides(design, tiles) | across_corners(design, tiles, left, right)
 
 
 @inlined
@@ -56,32 +72,3 @@ def relocate(state: State, index: int, tile: int) -> None:
     )
     state.occupant[unit.tile], state.occupant[tile] = NONE, index
     unit.tile = tile
-
-
-@compiled
-def reachable(design: Design, state: State, frontiers: Array, reached: Tiles, speed: int) -> Tiles:
-    """These tiles, and all that are one move from any of them.
-
-    It spends the speed a point at a time. Ground that costs 2 is entered from the edge of what had
-    been reached two points earlier.
-    """
-    occupied, wrap, idle = all_occupied(state), len(frontiers) - 1, 0
-    for spent in range(1, (speed // design.cost_unit if design.cost_unit > 1 else speed) + 1):
-        frontier, before = around(design, reached) - occupied, reached
-        store_set(frontiers[spent & wrap], frontier)
-        for kind in range(len(design.move_costs)):
-            if design.move_costs[kind] <= spent:
-                origin = frontiers[(spent + 1 - design.move_costs[kind]) & wrap]
-                reached |= load_set(origin) & load_set(design.tiles_by_cost[kind])
-        if spent > wrap:  # a great speed runs out of board long before it is spent
-            idle = 0 if reached - before else idle + 1
-            if idle > wrap:
-                break
-    return reached
-
-
-@inlined
-def move_origins(design: Design, state: State, frontiers: Array, goal: int, speed: int) -> Tiles:
-    """Where a move to a tile could begin. The tiles between cost the same in either direction."""
-    spare = speed - design.tiles[goal].cost
-    return around(design, reachable(design, state, frontiers, one_tile(goal), spare))

@@ -30,6 +30,8 @@ def copy_state(state: State, original: State) -> None:
     for team in range(2):
         state.living[team] = original.living[team]
         store_set(state.occupied[team], tiles_of(original, team))
+    for position in range(len(state.order)):
+        state.order[position] = original.order[position]
     for slot in range(len(state.readiness)):
         state.readiness[slot] = original.readiness[slot]
     for column in range(codes.FIRST_OWN_STAT, state.machine.end_set):
@@ -46,7 +48,7 @@ def apply(design: Design, state: State, action: int) -> None:
         turns.end_turn(design, state)
         return
     unit = state.units[index]
-    unit.actions_left -= 1
+    turns.spend_action(design, state, index, kind)
     if kind == codes.FACE:
         unit.facing = detail
         return
@@ -56,9 +58,9 @@ def apply(design: Design, state: State, action: int) -> None:
             play_free_strikes(design, state, index, tile)
         if unit.health > 0:
             _travel(design, state, kind, index, detail, tile)
-        if design.own.has_scripts:
+        if design.own.has_scripts or goals.has_goals(design):
             run_triggers(design, state, codes.ON_MOVE, 1 << index, 0)
-            goals.check_defeats(design, state)
+            goals.judge(design, state)
     elif kind in (codes.ATTACK, codes.SHOOT, codes.USE):
         _strike(design, state, kind, index, detail, tile)
 
@@ -78,7 +80,7 @@ def _strike(design: Design, state: State, kind: int, index: int, slot: int, tile
         run_triggers(design, state, codes.ON_KILL, 1 << index, enemies & ~everyone(state))
     elif state.units[other].kills > its_kills:
         run_triggers(design, state, codes.ON_KILL, 1 << other, 1 << index)
-    goals.check_defeats(design, state)
+    goals.judge(design, state)
 
 
 @inlined
@@ -110,6 +112,12 @@ def _hit(design: Design, state: State, index: int, missile: int, other: int) -> 
             return
     elif design.is_skirmish:
         unit.facing = facing_towards(design, unit.tile, target.tile)
+    land_hit(design, state, index, missile, other)
+
+
+@inlined
+def land_hit(design: Design, state: State, index: int, missile: int, other: int) -> None:
+    unit, target = state.units[index], state.units[other]
     hurt(state, unit, other, hit_damage(design, unit, missile, target, target.tile, unit.bonus))
     slot, both = weapon_used(unit, missile), 1 << index | 1 << other
     if slot != NONE:

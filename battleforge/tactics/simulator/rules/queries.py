@@ -12,7 +12,7 @@ from battleforge.tactics.simulator.rules.movement import tiles_of
 
 restored = inlined(arithmetic.restored)
 changed_stat = inlined(arithmetic.changed_stat)
-heading = inlined(directions.heading)
+heading, hex_lean = inlined(directions.heading), inlined(directions.hex_lean)
 
 
 @inlined
@@ -42,8 +42,30 @@ def has_dashed(unit: Record) -> bool:
 
 
 @inlined
+def has_any_two(unit: Record) -> bool:
+    """Whether it may move twice in a turn, or both attack and use an ability."""
+    return bool(unit.turn_actions == codes.ANY_TWO)
+
+
+@inlined
+def moves_after_acting(unit: Record) -> bool:
+    return bool(unit.turn_actions != codes.MOVE_THEN_ACT)
+
+
+@inlined
+def can_move(unit: Record) -> bool:
+    """This and the next two are for a unit that has an action left."""
+    return not (unit.has_run | unit.has_charged | unit.has_moved & (not has_any_two(unit)))
+
+
+@inlined
 def can_attack(unit: Record) -> bool:
-    return not (unit.has_attacked | unit.has_run)
+    return not (unit.has_attacked | unit.has_run | unit.has_used_ability & (not has_any_two(unit)))
+
+
+@inlined
+def can_use_ability(unit: Record) -> bool:
+    return not (unit.has_used_ability | unit.has_attacked & (not has_any_two(unit)))
 
 
 @inlined

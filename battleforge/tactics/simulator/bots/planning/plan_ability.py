@@ -20,10 +20,10 @@ from battleforge.tactics.simulator.encoding.packing import pack
 from battleforge.tactics.simulator.rules.combat import damage_to_defeat
 from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.movement import distance, within
-from battleforge.tactics.simulator.rules.queries import aims_from, everyone, targets
+from battleforge.tactics.simulator.rules.queries import aims_from, everyone, has_any_two, targets
 
 
-@inlined
+@compiled
 def plan_ability(bot: Bot, index: int, slot: int) -> None:
     """Improve a unit's plan, if it can, by using this ability here or after a move."""
     design, unit, plan = bot.design, bot.state.units[index], bot.plans[index]
@@ -45,11 +45,12 @@ def plan_ability(bot: Bot, index: int, slot: int) -> None:
     if has_two and idle[0] <= 0 and idle[1] <= 0:
         stands &= within(design, centres, ability.range) | covered
     # Where it stands, and then the other tiles, best first, while any could improve the plan.
-    tile, rest = unit.tile, max(plan.best_step, plan.hit - plan.hiding) if has_two else -plan.hiding
+    hit = plan.hit if has_any_two(unit) else 0.0  # that it could make as well
+    tile, rest = unit.tile, max(plan.step_after, hit - plan.hiding) if has_two else -plan.hiding
     most_work = bot.turn.work + MOST_SHOVES * CENTRES_PER_SHOVE
     while tile != NONE:
         # To gain from its own bonus, a unit needs its other action for the attack.
-        can_attack_too = tile == unit.tile and has_two and plan.hit > 0
+        can_attack_too = tile == unit.tile and has_two and hit > 0
         for_self, always = (own, anyway) if can_attack_too else idle
         if is_sacrifice:
             rest = 0.0  # where it stands will not matter
@@ -71,9 +72,10 @@ def plan_ability(bot: Bot, index: int, slot: int) -> None:
 @inlined
 def _offer_use(bot: Bot, index: int, timing: int, tile: int, use: int, gain: float) -> None:
     unit, plan = bot.state.units[index], bot.plans[index]
+    has_both = unit.actions_left > 1 and has_any_two(unit)
     if tile != unit.tile:
         offer(plan, gain, move_to(bot, index, tile), use, timing)
-    elif unit.actions_left > 1 and plan.hit > plan.best_step and timing != codes.EARLY:
+    elif has_both and plan.hit > plan.best_step and timing != codes.EARLY:
         offer(plan, gain, plan.attack, NONE, codes.ANY_TIME)  # the ability is aimed afterwards
     else:
         offer(plan, gain, use, NONE, timing)

@@ -34,11 +34,11 @@ def plan_exchanges(bot: Bot, index: int) -> None:
         distances = blow.moved if unit.has_moved else blow.still
         may_reach = distances >> distance(design, unit.tile, enemy.tile) & 1 or not blow.is_bound
         if may_reach and option.at_best > plan.hit:
-            value, _ = _attack_value(bot, index, option.slot, unit.tile, option.enemy)
+            value, _ = attack_value(bot, index, option.slot, unit.tile, option.enemy)
             if value > plan.hit:
                 plan.hit, plan.attack = value, _attack(bot, index, option.slot, option.enemy)
     if plan.hit > 0:
-        offer(plan, plan.hit + plan.best_step, plan.attack, NONE, codes.ANY_TIME)
+        offer(plan, plan.hit + plan.step_after, plan.attack, NONE, codes.ANY_TIME)
     for option in options[: len(options) * (unit.actions_left > 1)]:
         if option.at_best + plan.best_step > plan.gain:
             _plan_after_a_move(bot, index, option.slot, option.enemy, option.at_best)
@@ -72,14 +72,14 @@ def _at_best(bot: Bot, other: int, blow: Record) -> float:
     """As if all its damage went into kills, and nothing came back. It saves most forecasts."""
     enemy = bot.state.units[other]
     damage = blow.peak[bot.design.own.terrain_kinds[enemy.tile]]
-    if blow.sets_stats or damage <= 0:
+    if blow.sets_stats or damage <= 0 or bot.views[other].stake > 0:
         return np.inf
     share = min(1.0, damage / damage_to_defeat(enemy))
     return float(share * damage_value(bot, other, float(damage_to_defeat(enemy))) + TIE_BREAK)
 
 
 @compiled
-def _attack_value(bot: Bot, index: int, slot: int, tile: int, other: int) -> tuple[float, int]:
+def attack_value(bot: Bot, index: int, slot: int, tile: int, other: int) -> tuple[float, int]:
     """With what it turned on."""
     if not exchanges.can_attack_from(bot.design, bot.state, index, slot, tile, other):
         return 0.0, trials.OWN_TERRAIN | trials.OWN_PLACE
@@ -101,7 +101,7 @@ def _plan_after_a_move(bot: Bot, index: int, slot: int, other: int, at_best: flo
         tile_value, tile = best_of(design, bot.tile_values[index], load_set(left))
         if tile == NONE or at_best + tile_value - plan.here <= plan.gain:
             return
-        value, reads = _attack_value(bot, index, slot, tile, other)
+        value, reads = attack_value(bot, index, slot, tile, other)
         if value > 0:
             attack = _attack(bot, index, slot, other)
             gain = value + tile_value - plan.here

@@ -16,7 +16,7 @@ from battleforge.tactics.simulator.encoding.packing import pack
 from battleforge.tactics.simulator.rules.combat import in_reach, melee_depends_on_tile
 from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.movement import distance
-from battleforge.tactics.simulator.rules.queries import can_attack
+from battleforge.tactics.simulator.rules.queries import can_attack, moves_after_acting
 
 
 @inlined
@@ -24,7 +24,7 @@ def plan_moves(bot: Bot, index: int) -> None:
     """Begin a unit's plan with the best that it can do by moving and attacking."""
     unit, plan, values = bot.state.units[index], bot.plans[index], bot.tile_values[index]
     plan.gain, plan.first, plan.second, plan.timing = 0.0, NONE, NONE, codes.ANY_TIME
-    plan.best_step = plan.hiding = 0.0
+    plan.best_step = plan.step_after = plan.hiding = 0.0
     near, far = load_set(bot.near[index]), load_set(bot.far[index])
     value_tiles(bot, index, far)
     # Staying put gets the most noise, so that noise alone moves nobody.
@@ -35,7 +35,7 @@ def plan_moves(bot: Bot, index: int) -> None:
     value, tile = best_of(bot.design, values, near - one_tile(unit.tile))
     offer(plan, value - plan.here, pack(codes.MOVE, index, 0, tile), NONE, codes.ANY_TIME)
     if unit.actions_left > 1:
-        plan.best_step = plan.gain
+        plan.best_step, plan.step_after = plan.gain, plan.gain * moves_after_acting(unit)
     value, tile = best_of(bot.design, values, far - near)
     gain = value - plan.here - bot.weights.tile_noise
     if not bot.views[index].can_dash:
@@ -51,7 +51,7 @@ def plan_moves(bot: Bot, index: int) -> None:
         if can_attack(unit) & bot.pairs[index, other].can_strike:
             _plan_attack(bot, index, other)
     if plan.hit > 0:
-        offer(plan, plan.hit + plan.best_step, plan.attack, NONE, codes.ANY_TIME)
+        offer(plan, plan.hit + plan.step_after, plan.attack, NONE, codes.ANY_TIME)
 
 
 @inlined

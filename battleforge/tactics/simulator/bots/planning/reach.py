@@ -13,15 +13,16 @@ from battleforge.tactics.simulator.encoding.packing import pack
 from battleforge.tactics.simulator.rules import movement, queries
 from battleforge.tactics.simulator.rules.combat import hit_damage, in_reach, reached_from
 from battleforge.tactics.simulator.rules.dice import uniform
+from battleforge.tactics.simulator.rules.paths import move_origins, reachable
 from battleforge.tactics.simulator.rules.skirmish import enemy_beside, is_free, longest_move
 from battleforge.tactics.simulator.rules.turns import acting_team
 
 
 @inlined
 def notice_changes(bot: Bot) -> None:
-    """What a unit can reach stays the same until some unit moves or falls."""
+    """What a unit can reach mostly stays the same until some unit moves or falls."""
     before, now = load_set(bot.occupied), movement.all_occupied(bot.state)
-    if before - now | now - before:
+    if before - now | now - before or bot.design.reach_changes:
         store_set(bot.occupied, now)
         for index in each_bit(bot.state.living[acting_team(bot.state)]):
             bot.views[index].reach_actions = 0
@@ -30,19 +31,19 @@ def notice_changes(bot: Bot) -> None:
 @compiled
 def find_reach(bot: Bot, index: int) -> None:
     design, state, unit, view = bot.design, bot.state, bot.state.units[index], bot.views[index]
-    here, speed = one_tile(unit.tile), 0 if queries.has_dashed(unit) else unit.speed
+    here, speed = one_tile(unit.tile), unit.speed if queries.can_move(unit) else 0
     if view.reach_actions and speed:  # it has spent an action, and nobody has moved
         near = far = load_set(bot.near[index])
     else:
-        near = far = movement.reachable(design, state, bot.frontiers, here, speed)
+        near = far = reachable(design, state, bot.frontiers, index, here, speed)
     view.can_dash = design.is_skirmish and not unit.has_moved and is_free(design, state, unit)
     if view.can_dash:  # a dash goes wherever two moves do, and leaves an action over
         by_hidden = movement.around(design, movement.tiles_of(state, 1 - unit.team))
         by_hidden -= movement.around(design, queries.visible(design, state, 1 - unit.team))
-        dashed = movement.reachable(design, state, bot.frontiers, here, longest_move(design, speed))
+        dashed = reachable(design, state, bot.frontiers, index, here, longest_move(design, speed))
         far |= dashed - by_hidden
-    elif unit.actions_left > 1:
-        far = movement.reachable(design, state, bot.frontiers, near, speed)
+    elif unit.actions_left > 1 and queries.has_any_two(unit):
+        far = reachable(design, state, bot.frontiers, index, near, speed)
     stands = here if unit.actions_left == 1 else far if view.can_dash else near
     store_set(bot.near[index], near)
     store_set(bot.far[index], far)
@@ -55,7 +56,7 @@ def find_reach(bot: Bot, index: int) -> None:
         if design.own.has_combat and pair.farthest > 1:
             gap = movement.distance(design, unit.tile, state.units[other].tile)
             pair.can_strike = gap <= pair.farthest + speed * (unit.actions_left > 1)
-    for position in range(0 if unit.has_used_ability else view.damage_abilities):
+    for position in range(view.damage_abilities * queries.can_use_ability(unit)):
         ability = bot.damage_abilities[index, position]
         hit = movement.within(design, stands, ability.reach)
         for other in each_bit(state.living[1 - unit.team]):
@@ -79,7 +80,7 @@ def note_damage(bot: Bot, index: int) -> None:
         if can_shoot and not enemy.is_hidden:
             hit = max(hit, int(shot_threat(design, unit, unit.tile, enemy, enemy.tile)))
         gap = movement.distance(design, unit.tile, enemy.tile)
-        can_do_both = (unit.actions_left > 1) & in_reach(unit, gap)
+        can_do_both = (unit.actions_left > 1) & queries.has_any_two(unit) & in_reach(unit, gap)
         pair.damage = where(can_do_both, hit + pair.ability_damage, max(hit, pair.ability_damage))
 
 
@@ -114,8 +115,7 @@ def _dash_to(design: Design, state: State, index: int, tile: int) -> int:
 @inlined
 def halfway(bot: Bot, index: int, goal: int) -> int:
     """The first of two moves to a tile."""
-    speed = bot.state.units[index].speed
-    stops = movement.move_origins(bot.design, bot.state, bot.frontiers, goal, speed)
+    stops = move_origins(bot.design, bot.state, bot.frontiers, index, goal)
     stops &= load_set(bot.near[index])
     if bot.design.own.has_free_strikes:
         clear = stops - movement.around(

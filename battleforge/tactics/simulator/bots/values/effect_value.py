@@ -3,7 +3,7 @@
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.fate_value import script_value
-from battleforge.tactics.simulator.bots.values.lasting_value import lasting_value
+from battleforge.tactics.simulator.bots.values.lasting_value import kept_bonus_value, lasting_value
 from battleforge.tactics.simulator.bots.values.shove_value import shove_value
 from battleforge.tactics.simulator.bots.values.unit_value import (
     best_attack_value,
@@ -15,7 +15,7 @@ from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Record
 from battleforge.tactics.simulator.rules import combat, goals
 from battleforge.tactics.simulator.rules.queries import falls_on, restored
-from battleforge.tactics.simulator.rules.turns import is_acting, may_act
+from battleforge.tactics.simulator.rules.turns import is_acting, is_one_unit_a_turn, may_act
 
 IN_AREA, AS_CASTER = 1, 2  # the ways in which effects can reach a unit, as bits
 
@@ -41,7 +41,9 @@ def effect_value(bot: Bot, source: Record, index: int, roles: int, damage: int) 
             good += healing_value(bot, index, amount, unit.health)
         elif effect.type == codes.APPLY_BUFF:
             # A bonus is gone by the next turn, so it is worth what it adds to an attack to come.
-            if may_act(state, unit) and bot.views[index].will_attack:
+            if is_one_unit_a_turn(bot.design) and index != bot.turn.planner:
+                good += kept_bonus_value(bot, index, effect.value)
+            elif may_act(state, unit) and bot.views[index].will_attack:
                 after = best_attack_value(bot, index, effect.value)
                 good += after - best_attack_value(bot, index, unit.bonus)
         elif effect.type == codes.SCRIPT:

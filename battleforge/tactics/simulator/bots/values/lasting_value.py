@@ -92,16 +92,31 @@ def next_attack_value(bot: Bot, index: int, tile: int, speed: int) -> float:
     return LIKELY * best
 
 
+@compiled
+def _gain_in_a_turn(bot: Bot, index: int, bonus: int, instead_of: int) -> float:
+    """The mean over a unit's enemies."""
+    view, enemies, gain = bot.views[index], bot.state.living[1 - bot.state.units[index].team], 0.0
+    for other in each_bit(enemies):
+        after = usual_damage(bot, index, view.best_missile, other, NONE, bonus, 0)
+        before = usual_damage(bot, index, view.best_missile, other, NONE, instead_of, 0)
+        gain += unit_value.damage_value(bot, other, view.accuracy * after)
+        gain -= unit_value.damage_value(bot, other, view.accuracy * before)
+    return float(gain / bit_count(enemies))
+
+
+@compiled
+def kept_bonus_value(bot: Bot, index: int, bonus: int) -> float:
+    """Of a bonus that a unit keeps until it has had its next turn."""
+    unit = bot.state.units[index]
+    is_near = next_attack_value(bot, index, unit.tile, unit.speed) > 0
+    return _gain_in_a_turn(bot, index, bonus, unit.bonus) * is_near
+
+
 @inlined
 def _attack_change(bot: Bot, index: int, change: int, is_new: bool, later: float) -> float:
-    state, unit, view, each_turn = bot.state, bot.state.units[index], bot.views[index], 0.0
-    bonus, missile = change * is_new, view.best_missile  # an old change is in its stats already
-    for other in each_bit(state.living[1 - unit.team]):
-        after = usual_damage(bot, index, missile, other, NONE, bonus, 0)
-        before = usual_damage(bot, index, missile, other, NONE, bonus - change, 0)
-        each_turn += unit_value.damage_value(bot, other, view.accuracy * after)
-        each_turn -= unit_value.damage_value(bot, other, view.accuracy * before)
-    each_turn /= bit_count(state.living[1 - unit.team])
+    state, unit, view = bot.state, bot.state.units[index], bot.views[index]
+    bonus = change * is_new  # an old change is in its stats already
+    each_turn = _gain_in_a_turn(bot, index, bonus, bonus - change)
     value = later * each_turn
     if is_new and not is_acting(state, unit):
         is_near = next_attack_value(bot, index, unit.tile, unit.speed) > 0

@@ -2,6 +2,7 @@
 
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import compiled, inlined
+from battleforge.compiler.tile_sets import load_set
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.blows import usual_damage
 from battleforge.tactics.simulator.bots.values.lasting_value import next_attack_value
@@ -10,10 +11,10 @@ from battleforge.tactics.simulator.bots.values.unit_value import damage_value
 from battleforge.tactics.simulator.bots.weights import CENTRES_PER_SHOVE, LIKELY, UNLIKELY
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Record
-from battleforge.tactics.simulator.rules import goals
 from battleforge.tactics.simulator.rules.combat import in_reach
 from battleforge.tactics.simulator.rules.movement import distance
-from battleforge.tactics.simulator.rules.queries import can_attack, falls_on
+from battleforge.tactics.simulator.rules.paths import note_costs
+from battleforge.tactics.simulator.rules.queries import can_attack, falls_on, has_any_two
 from battleforge.tactics.simulator.rules.shoving import next_tile
 from battleforge.tactics.simulator.rules.skirmish import longest_move
 from battleforge.tactics.simulator.rules.turns import able_units, is_acting
@@ -28,12 +29,14 @@ def shove_value(
     unit, giver = state.units[index], state.units[caster]
     is_friend, tile = unit.team == giver.team, int(unit.tile)
     bot.turn.work += CENTRES_PER_SHOVE
+    note_costs(design, state, index)
     for position in range(source.first_effect, source.end_effect):
         effect = design.effects[position]
         is_reached = effect.side == codes.SELF if index == caster else falls_on(effect, is_friend)
         if effect.type in (codes.PUSH, codes.PULL) and is_reached:
             for _ in range(effect.value):
-                goal = next_tile(design, tile, origin, 1 if effect.type == codes.PUSH else -1)
+                way = 1 if effect.type == codes.PUSH else -1
+                goal = next_tile(design, state, index, tile, origin, way)
                 if goal in (tile, stand) or state.occupant[goal] not in (NONE, caster, index):
                     break
                 tile = goal
@@ -45,12 +48,17 @@ def shove_value(
         good -= _own_landing(bot, index, unit.tile)
     if is_friend:
         return float(good - weights.shove_cost)
-    can_follow_up = stand == giver.tile and giver.actions_left > 1 and can_attack(giver)
+    can_follow_up = stand == giver.tile and _can_attack_too(giver)
     was_in_reach = in_reach(giver, distance(design, stand, unit.tile))
     if can_follow_up and not was_in_reach and in_reach(giver, distance(design, stand, tile)):
         hit = usual_damage(bot, caster, NONE, index, tile, 0, 0)
         good -= weights.shove_follow_up * damage_value(bot, index, hit)
     return float(-good - weights.shove_cost)
+
+
+@inlined
+def _can_attack_too(unit: Record) -> bool:
+    return bool(unit.actions_left > 1 and has_any_two(unit) and can_attack(unit))
 
 
 @compiled
@@ -62,7 +70,7 @@ def _own_landing(bot: Bot, index: int, tile: int) -> float:
         enemy = bot.state.units[other]
         gap = distance(design, tile, enemy.tile)
         nearest = min(nearest, gap)
-        if in_reach(unit, gap) and unit.actions_left > 1 and can_attack(unit):
+        if in_reach(unit, gap) and _can_attack_too(unit):
             hit = usual_damage(bot, index, NONE, other, enemy.tile, unit.bonus, 0)
             blow = max(blow, damage_value(bot, other, hit))
     return float(blow - bot.weights.approach * nearest / unit.usual_speed)
@@ -87,11 +95,11 @@ def _value_landing(bot: Bot, index: int, tile: int, caster: int) -> float:
         value = UNLIKELY * value - weights.shove_threat * damage_value(bot, index, incoming)
     else:
         value -= weights.shove_follow_up * _blows_to_come(bot, index, tile, caster)
-    if not goals.has_goal(design, unit):
+    if bot.views[index].post == NONE:
         return float(value)
-    if goals.is_goal(design, unit, tile):
-        return float(value + bot.turn.on_goal)
-    moves_away = goals.cost_to_goal(design, unit, tile) / unit.usual_speed
+    if load_set(bot.prizes[index])[tile]:
+        return float(value + bot.views[index].prize)
+    moves_away = design.travel_cost[unit.mobility, bot.views[index].post, tile] / unit.usual_speed
     return float(value - weights.shove_from_goal * min(2.0, moves_away))
 
 

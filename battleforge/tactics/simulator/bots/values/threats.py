@@ -15,7 +15,7 @@ from battleforge.tactics.simulator.rules.combat import (
     hit_damage,
     in_reach,
 )
-from battleforge.tactics.simulator.rules.queries import is_clear
+from battleforge.tactics.simulator.rules.queries import has_any_two, is_clear
 from battleforge.tactics.simulator.rules.skirmish import longest_move
 from battleforge.tactics.simulator.rules.turns import will_be_ready
 
@@ -78,7 +78,7 @@ def _with_abilities(
         ability = bot.damage_abilities[other, position]
         damage = ability_damage(design, ability, unit, at)
         most = max(most, where(gap <= moves + ability.reach, damage, 0.0))
-    return where(in_reach(enemy, gap), hit + most, max(hit, most))
+    return where(in_reach(enemy, gap) & has_any_two(enemy), hit + most, max(hit, most))
 
 
 @inlined

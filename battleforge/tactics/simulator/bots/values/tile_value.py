@@ -19,10 +19,10 @@ from battleforge.compiler.tile_sets import Tiles, bits
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.blows import cost_to_strike
 from battleforge.tactics.simulator.bots.values.fate_value import add_ground_values, cost_of_leaving
+from battleforge.tactics.simulator.bots.values.goal_value import cost_of_falling, post_value
 from battleforge.tactics.simulator.bots.values.threats import close_threat, standard_threat, threat
 from battleforge.tactics.simulator.bots.weights import OUT_OF_REACH
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, Record
-from battleforge.tactics.simulator.rules import goals
 from battleforge.tactics.simulator.rules.combat import chance_to_hit, damage_to_defeat, hit_damage
 from battleforge.tactics.simulator.rules.dice import draw
 from battleforge.tactics.simulator.rules.movement import distance
@@ -128,12 +128,11 @@ def _store_values(
     caution = turn.skirmish_caution * turn.caution_left * bot.views[index].own_value
     approach = weights.approach if has_missiles(unit) else turn.approach
     value = approach * nearness - caution * _danger(bot, unit, incoming, expected)
-    if goals.has_goal(design, unit):
-        moves_away = goals.cost_to_goal(design, unit, at) * (1 / unit.usual_speed)
-        # Always more than `approach`, so that no far-off enemy can draw a unit away for good.
-        cost = (weights.approach + weights.goal_approach) * max(0, moves_away - 1)
-        cost += weights.goal_last_move * min(1, moves_away)
-        value += where(goals.is_goal(design, unit, at), turn.on_goal, 0 - cost)
+    if bot.views[index].post != NONE:
+        value += post_value(bot, index, at)
+    if bot.views[index].stake > 0:
+        risk = min(1.5, incoming * (1 / damage_to_defeat(unit)))
+        value -= cost_of_falling(bot, index) * risk * risk * risk
     bot.tile_values[index][at] = value + weights.tile_noise * scattered(draw(bot.stream))
     if design.own.ground_triggers:
         add_ground_values(bot, index, at)

@@ -8,12 +8,12 @@ from battleforge.compiler.bits import bit_count, each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.blows import usual_damage
+from battleforge.tactics.simulator.bots.values.goal_value import weigh_goals
 from battleforge.tactics.simulator.bots.values.threats import note_damage_abilities
 from battleforge.tactics.simulator.bots.values.turn_output import ability_output, note_outputs
 from battleforge.tactics.simulator.bots.weights import (
     DYING,
     LAST_CAUTIOUS_ROUND,
-    MATCH_POINT,
     MOST_QUIET_ROUNDS,
 )
 from battleforge.tactics.simulator.encoding import codes
@@ -22,7 +22,7 @@ from battleforge.tactics.simulator.rules import combat, goals
 from battleforge.tactics.simulator.rules.dice import random_factor
 from battleforge.tactics.simulator.rules.movement import distance
 from battleforge.tactics.simulator.rules.queries import everyone, has_missiles, is_clear, per_turn
-from battleforge.tactics.simulator.rules.turns import acting_team, is_acting
+from battleforge.tactics.simulator.rules.turns import acting_team, is_acting, is_one_unit_a_turn
 
 
 @compiled
@@ -40,9 +40,12 @@ def value_units(bot: Bot) -> None:
         health_lost += counts * unit.damage_taken / unit.max_health
         view.reach_actions = view.targets = view.blocks_noted = 0
         turn.attackers &= ~((not unit.has_attacked or unit.team != team) << index)
+        if is_one_unit_a_turn(bot.design):  # it attacked in a turn of its own
+            turn.attackers |= (unit.has_attacked & (unit.team == team) & (unit.health > 0)) << index
+        view.post, view.stake, view.prize = NONE, 0.0, 0.0
         view.will_attack = view.will_move = view.is_finished = view.has_ground_values = False
         view.damage_weight, view.is_unengaged = weights.damage, bot.design.is_skirmish
-    lateness = min(1.0, rounds / LAST_CAUTIOUS_ROUND)
+    lateness = min(1.0, rounds / min(LAST_CAUTIOUS_ROUND, goals.waits_until(bot.design, 1 - team)))
     quietness = max(0.0, rounds - health_lost / turn.typical_hit) / MOST_QUIET_ROUNDS
     turn.caution_left = max(0.0, 1 - max(lateness, quietness**2))
     for index in each_bit(everyone(state)):
@@ -55,11 +58,11 @@ def value_units(bot: Bot) -> None:
         decline = per_turn(state, index, codes.POISON) - per_turn(state, index, codes.REGENERATE)
         if decline >= unit.health and unit.team != team:
             view.value *= DYING
-    turn.approach, turn.skirmish_caution, turn.on_goal = weights.approach, 1.0, weights.on_goal
+    turn.approach, turn.skirmish_caution = weights.approach, 1.0
     if bot.design.is_skirmish:
         _weigh_skirmish(bot)
-    if goals.scores_rounds(bot.design):
-        _weigh_race(bot)
+    if goals.scores_rounds(bot.design) or goals.has_goals(bot.design):
+        weigh_goals(bot)
     for index in each_bit(state.living[team]):
         for other in each_bit(state.living[1 - team]):
             bot.pairs[index, other].attack_value = _plain_hit_value(bot, index, NONE, other, 0)
@@ -75,19 +78,6 @@ def _weigh_skirmish(bot: Bot) -> None:
     turn.skirmish_caution = weights.skirmish_caution
     turn.skirmish_caution *= random_factor(bot.stream, weights.caution_noise)
     turn.approach /= 1 + weights.holding_back * turn.caution_left * max(0, more_archers) / friends
-
-
-@inlined
-def _weigh_race(bot: Bot) -> None:
-    design, state = bot.design, bot.state
-    if min(goals.rounds_to_win(design, state, 0), goals.rounds_to_win(design, state, 1)) == 1:
-        bot.turn.on_goal *= MATCH_POINT
-    for index in each_bit(goals.scorers(design, state)):
-        rounds = goals.rounds_to_win(design, state, state.units[index].team)
-        importance = MATCH_POINT if rounds == 1 else 0.5 + 1 / rounds
-        bot.views[index].value += bot.weights.scorer * importance
-        if not is_acting(state, state.units[index]):
-            bot.turn.caution_left /= 1 + bot.weights.losing_urgency / rounds
 
 
 @inlined

@@ -1,0 +1,175 @@
+"""What the ways of winning make units and tiles worth.
+
+Each unit may have a post, which it makes for, and prizes: the tiles on which it is worth standing.
+"""
+
+import numpy as np
+
+from battleforge.compiler.bits import each_bit
+from battleforge.compiler.jit import compiled, inlined
+from battleforge.compiler.lanes import Lanes, Place, where
+from battleforge.compiler.tile_sets import Tiles, load_set, no_tiles, one_tile, store_set
+from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.weights import MATCH_POINT, TIE_BREAK, WINNING
+from battleforge.tactics.simulator.encoding.layout import NONE, Design, Record
+from battleforge.tactics.simulator.rules import goals
+from battleforge.tactics.simulator.rules.dice import uniform
+from battleforge.tactics.simulator.rules.queries import everyone, nth_tile
+from battleforge.tactics.simulator.rules.turns import acting_team, is_acting
+
+
+@inlined
+def moves_to(design: Design, unit: Record, tile: int, at: Place) -> Lanes:
+    """How many would bring a unit from there to beside a tile."""
+    return design.travel_cost[unit.mobility, tile][at] * (1 / unit.usual_speed)
+
+
+@inlined
+def moves_onto(design: Design, unit: Record, tile: int) -> float:
+    if unit.tile == tile:
+        return 0.0
+    return float(moves_to(design, unit, tile, unit.tile) + 1 / unit.usual_speed)
+
+
+@inlined
+def post_value(bot: Bot, index: int, at: Place) -> Lanes:
+    """For a unit that has a post."""
+    view, weights = bot.views[index], bot.weights
+    moves_away = moves_to(bot.design, bot.state.units[index], view.post, at)
+    # Always more than `approach`, so that no far-off enemy can draw a unit away for good.
+    cost = (weights.approach + view.pull) * max(0, moves_away - 1)
+    cost += view.last_pull * min(1, moves_away)
+    return where(load_set(bot.prizes[index])[at], view.prize, 0 - cost)
+
+
+@inlined
+def cost_of_falling(bot: Bot, index: int) -> float:
+    """Beyond a unit's value. Unlike other caution, some of it lasts to the end."""
+    late = bot.weights.late_safety
+    care = late + (1 - late) * bot.turn.caution_left
+    return float(bot.weights.keeping_safe * bot.views[index].stake * care)
+
+
+@compiled
+def weigh_goals(bot: Bot) -> None:
+    """Once the units have their values as fighters."""
+    design, state, team = bot.design, bot.state, acting_team(bot.state)
+    if goals.scores_rounds(design):
+        _weigh_race(bot)
+    if not goals.has_goals(design):
+        return
+    for index in each_bit(everyone(state)):
+        view = bot.views[index]
+        view.stake = goals.stake_in(design, state, index)
+        view.value += bot.weights.leader * view.stake
+        if goals.winning_tiles(design, index):
+            _send_to_win(bot, index)
+    for index in each_bit(state.living[1 - team]):
+        if goals.winning_tiles(design, index):
+            _stop_runner(bot, index)
+    if goals.waits_until(design, team) != goals.NEVER:
+        bot.turn.caution_left, bot.turn.approach = 1.0, bot.turn.approach * bot.weights.waiting
+
+
+@inlined
+def _give_post(bot: Bot, index: int, tile: int, prizes: Tiles, prize: float) -> None:
+    view = bot.views[index]
+    view.post, view.prize = tile, prize
+    view.pull, view.last_pull = bot.weights.goal_approach, bot.weights.goal_last_move
+    store_set(bot.prizes[index], prizes)
+
+
+@inlined
+def _weigh_race(bot: Bot) -> None:
+    design, state, prize = bot.design, bot.state, bot.weights.on_goal
+    needed = (
+        goals.rounds_to_score(design, state, 0, 0.0),
+        goals.rounds_to_score(design, state, 1, 0.0),
+    )
+    if min(needed) == 1:
+        prize *= MATCH_POINT
+    for index in each_bit(goals.scorers(design, state)):
+        rounds = needed[state.units[index].team]
+        importance = MATCH_POINT if rounds == 1 else 0.5 + 1 / rounds
+        bot.views[index].value += bot.weights.scorer * importance
+        if not is_acting(state, state.units[index]):
+            bot.turn.caution_left /= 1 + bot.weights.losing_urgency / rounds
+    for team in range(2):
+        # To stand on the enemy's tile keeps it from scoring there.
+        tiles = goals.scoring_tiles(design, team) or goals.scoring_tiles(design, 1 - team)
+        if len(tiles) > 1:
+            _share_out(bot, state.living[team], tiles, prize)
+        else:
+            for index in each_bit(state.living[team]):
+                _give_post(bot, index, nth_tile(tiles, 0), tiles, prize)
+
+
+@compiled
+def _share_out(bot: Bot, units: int, tiles: Tiles, prize: float) -> None:
+    """The nearest unit takes each tile. Any left over go to help where no friend stands yet."""
+    free, wanted = tiles, no_tiles()
+    while units and (free or wanted):
+        least, chosen, post = np.inf, NONE, NONE
+        for index in each_bit(units):
+            moves, tile = _nearest(bot, index, free or wanted)
+            if moves < least:
+                least, chosen, post = moves, index, tile
+        _give_post(bot, chosen, post, tiles, prize)
+        units, free = units ^ 1 << chosen, free - one_tile(post)
+        if post != bot.state.units[chosen].tile:
+            wanted |= one_tile(post)
+
+
+@compiled
+def _nearest(bot: Bot, index: int, tiles: Tiles) -> tuple[float, int]:
+    """In moves, with more for a tile that another unit stands on."""
+    unit, least, nearest = bot.state.units[index], np.inf, NONE
+    for tile in tiles:
+        moves = moves_onto(bot.design, unit, tile) + TIE_BREAK * uniform(bot.stream)
+        moves += bot.weights.taken_tile * (bot.state.occupant[tile] not in (NONE, index))
+        least, nearest = min(least, moves), where(moves < least, tile, nearest)
+    return least, nearest
+
+
+@inlined
+def _send_to_win(bot: Bot, index: int) -> None:
+    design, state, weights, view = bot.design, bot.state, bot.weights, bot.views[index]
+    tiles, team = goals.winning_tiles(design, index), state.units[index].team
+    moves, post = _nearest(bot, index, tiles)
+    if view.post != NONE and moves > goals.rounds_to_score(design, state, team, 0.0):
+        return
+    _give_post(bot, index, post, tiles, WINNING)
+    time_left = max(1, goals.waits_until(design, 1 - team) + 1 - state.status[0].round)
+    view.pull = view.last_pull = weights.run_approach + weights.hurry * (moves / time_left) ** 2
+    blocker = state.occupant[post]
+    if (
+        is_acting(state, state.units[index])
+        and blocker != NONE
+        and state.units[blocker].team != team
+    ):
+        bot.views[blocker].value += weights.blocker
+
+
+@inlined
+def _stop_runner(bot: Bot, runner: int) -> None:
+    """An enemy counts for more as it nears a win, and the nearest friend goes to block it."""
+    design, state, weights = bot.design, bot.state, bot.weights
+    tiles, least, guard = goals.winning_tiles(design, runner), np.inf, NONE
+    post = _nearest(bot, runner, tiles)[1]
+    moves = moves_onto(design, state.units[runner], post) / design.moves_a_turn
+    importance = MATCH_POINT if moves <= 1 else 1 / (moves - 0.5)
+    bot.views[runner].value += weights.runner * importance
+    for index in each_bit(state.living[acting_team(state)]):
+        own = moves_onto(design, state.units[index], post) / design.moves_a_turn
+        own += TIE_BREAK * uniform(bot.stream) + bot.views[index].stake
+        view = bot.views[index]
+        is_winning = view.prize == WINNING and view.post != NONE
+        if (
+            is_winning
+            and moves_onto(design, state.units[index], view.post) <= moves * design.moves_a_turn
+        ):
+            continue
+        if own < least:
+            least, guard = own, index
+    if guard != NONE and least <= moves + 1 and moves <= least + weights.guard_lead:
+        _give_post(bot, guard, post, tiles, weights.on_goal * max(1.0, importance))
