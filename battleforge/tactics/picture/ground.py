@@ -7,6 +7,7 @@ from itertools import product
 from battleforge.core.drawing import palette
 from battleforge.core.drawing.colours import mixed, team_colours
 from battleforge.core.drawing.figures import placed
+from battleforge.core.drawing.library.looks import SIDE, Look
 from battleforge.core.drawing.shapes import Circle, Line, Point, Polygon, Shape, Style, Text
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.grid.terrain import Terrain
@@ -14,7 +15,6 @@ from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.picture.caching import kept_by_design
 from battleforge.tactics.picture.layout import Layout
-from battleforge.tactics.picture.library.looks import SIDE, Look
 from battleforge.tactics.picture.terrain_looks import FAINT, PLAIN, SPARE, Chosen, terrain_looks
 
 PARAPET = (("#3a3340", 57),)

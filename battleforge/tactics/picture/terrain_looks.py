@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from battleforge.core.drawing import palette
 from battleforge.core.drawing.figures import outline, placed, stroke, symmetric
+from battleforge.core.drawing.library.looks import LANDS, PLAIN_LAND, Look, looks_on
+from battleforge.core.drawing.library.words import TERRAIN_WORDS, suggested
 from battleforge.core.drawing.shapes import Line, Style
 from battleforge.tactics.grid.terrain import Terrain
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.picture.caching import kept_by_design
-from battleforge.tactics.picture.library.looks import LANDS, PLAIN_LAND, Look, looks_on
-from battleforge.tactics.picture.library.words import TERRAIN_WORDS, suggested
 
 FAINT = palette.INK + "38"
 

@@ -9,6 +9,8 @@ from battleforge.core.drawing import palette
 from battleforge.core.drawing.artwork import png_of
 from battleforge.core.drawing.colours import TeamColours, mixed, team_colours
 from battleforge.core.drawing.figures import Area, placed, rounded
+from battleforge.core.drawing.library.glyphs import RADIUS, SQUARE_GLYPHS, glyph
+from battleforge.core.drawing.library.words import UNIT_WORDS, suggested
 from battleforge.core.drawing.shapes import Circle, Image, Point, Polygon, Rect, Shape, Style, Text
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.grid.sight import Facing, step_of
@@ -18,8 +20,6 @@ from battleforge.tactics.picture.caching import kept_by_design
 from battleforge.tactics.picture.goals import Sign, sign_shapes, unit_signs
 from battleforge.tactics.picture.labels import name_labels, token_labels
 from battleforge.tactics.picture.layout import Layout
-from battleforge.tactics.picture.library.glyphs import RADIUS, SQUARE_GLYPHS, glyph
-from battleforge.tactics.picture.library.words import UNIT_WORDS, suggested
 from battleforge.tactics.picture.marks import Label, unit_marks
 from battleforge.tactics.picture.terrain_looks import has_own_rules
 from battleforge.tactics.rules.match import Match

@@ -7,15 +7,15 @@ import pytest
 
 import battleforge as bf
 from battleforge.core.drawing.colours import BLUE, ORANGE
+from battleforge.core.drawing.library.glyphs import GLYPHS
+from battleforge.core.drawing.library.looks import LANDS, PLAIN_LAND, looks_on
+from battleforge.core.drawing.library.words import TERRAIN_WORDS, UNIT_WORDS, suggested
 from battleforge.core.drawing.shapes import Circle, Polygon, Rect, extent
 from battleforge.tactics.grid.grids import GRIDS
 from battleforge.tactics.picture import heat_picture, match_picture, scenario_picture
 from battleforge.tactics.picture.goals import SHARED, tile_signs, unit_signs
 from battleforge.tactics.picture.ground import ground
 from battleforge.tactics.picture.layout import Layout
-from battleforge.tactics.picture.library.glyphs import GLYPHS
-from battleforge.tactics.picture.library.looks import LANDS, PLAIN_LAND, looks_on
-from battleforge.tactics.picture.library.words import TERRAIN_WORDS, UNIT_WORDS, suggested
 from battleforge.tactics.picture.terrain_looks import WALL, terrain_looks
 from battleforge.tactics.picture.tokens import glyph_names, halo, pip, unit_token
 from battleforge.tactics.rules.actions import Move
