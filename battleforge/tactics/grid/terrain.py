@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, StrictBool, StrictStr
 
+from battleforge.core.drawing.library.words import LookName
 from battleforge.core.model.fields import Hint, Notes
 from battleforge.core.model.file_model import Whole
 from battleforge.core.model.own_stats import WithOwnStats
@@ -27,6 +28,7 @@ class Terrain(WithOwnStats):
     defense: Annotated[Whole, Hint(help="Added to that of a unit on it", span=(0, 6))] = 0
     cover: Annotated[StrictBool, Hint(help="In a skirmish: hinders shots, allows hiding")] = False
     blocks_sight: Annotated[StrictBool, Hint(help="Stops shots, and what needs sight")] = False
+    drawn_as: Annotated[LookName | None, Hint(help="Its picture", unset="automatic")] = None
     notes: Notes = None
 
     @property

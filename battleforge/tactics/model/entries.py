@@ -12,6 +12,7 @@ from pydantic import (
 )
 
 from battleforge.core.drawing.artwork import Artwork
+from battleforge.core.drawing.library.words import GlyphName
 from battleforge.core.model.fields import Hint, Notes
 from battleforge.core.model.file_model import (
     Data,
@@ -185,6 +186,7 @@ class Archetype(WithOwnStats):
     speed: Annotated[StatNumbers, Hint(control="bounds", span=(0, 10), initial=(2, 4))]
     abilities: Annotated[tuple[Id, ...], Hint(help="Those allowed", refers_to="abilities")] = ()
     weapons: Annotated[tuple[Id, ...], Hint(help="Those allowed", refers_to="weapons")] = ()
+    drawn_as: Annotated[GlyphName | None, Hint(help="Its figure", unset="automatic")] = None
     token: Annotated[Artwork | None, Hint(control="picture", help="A PNG or JPEG")] = None
     notes: Notes = None
 

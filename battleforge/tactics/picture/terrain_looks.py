@@ -1,4 +1,4 @@
-"""Which look each terrain of a catalog has: by its name, or else by what it does."""
+"""Which look each terrain of a catalog has: the one it names, or by its id, or by what it does."""
 
 import math
 from itertools import cycle
@@ -68,7 +68,7 @@ class Chosen(NamedTuple):
 
 
 def has_own_rules(catalog: Catalog) -> bool:
-    """Only then do names choose pictures: under the built-in rules, a look says what it does."""
+    """Only then do ids choose pictures: under the built-in rules, a look says what it does."""
     return bool(catalog.combat or catalog.stats.terrain or catalog.movement.cost is not None)
 
 
@@ -76,7 +76,7 @@ def has_own_rules(catalog: Catalog) -> bool:
 def terrain_looks(catalog: Catalog) -> dict[str, Chosen]:
     """By symbol."""
     is_own = has_own_rules(catalog)
-    chosen = _by_name(catalog) if is_own else {}
+    chosen = _from_library(catalog)
     entered = {catalog.terrain[name].symbol for name in catalog.passable}
     for symbol in (entered - chosen.keys()) & BY_SYMBOL.keys() if is_own else ():
         chosen[symbol] = Chosen(BY_SYMBOL[symbol])
@@ -91,13 +91,19 @@ def terrain_looks(catalog: Catalog) -> dict[str, Chosen]:
     return chosen
 
 
-def _by_name(catalog: Catalog) -> dict[str, Chosen]:
-    names = {key: [*suggested(key, TERRAIN_WORDS)] for key in catalog.terrain}
+def _from_library(catalog: Catalog) -> dict[str, Chosen]:
+    """Those that name a look have the first choice."""
+    names = {key: [each.drawn_as] for key, each in catalog.terrain.items() if each.drawn_as}
+    for key in catalog.terrain if has_own_rules(catalog) else ():
+        names.setdefault(key, [*suggested(key, TERRAIN_WORDS)])
     lands = (LANDS[each[0]] for each in names.values() if each and each[0] in LANDS)
     library, chosen = looks_on(next(lands, PLAIN_LAND)), dict[str, Chosen]()
-    for key, terrain in catalog.terrain.items():
-        looks = [library[name] for name in names[key]]
-        if looks := [each for each in looks if not (each.is_solid and key in catalog.passable)]:
+    for key, choices in names.items():
+        terrain = catalog.terrain[key]
+        may_be_solid = terrain.drawn_as or key not in catalog.passable
+        if looks := [
+            library[name] for name in choices if may_be_solid or not library[name].is_solid
+        ]:
             unused = (Chosen(look) for look in looks if Chosen(look) not in chosen.values())
             chosen.setdefault(terrain.symbol, next(unused, Chosen(looks[0], terrain.symbol)))
     return chosen

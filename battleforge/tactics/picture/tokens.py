@@ -81,8 +81,8 @@ def outline_of(catalog: Catalog, archetype: str) -> Outline:
 
 @kept_by_design
 def glyph_names(catalog: Catalog) -> dict[str, str]:
-    """By archetype, from its id or else its weapons'. No two share one, so some may have none."""
-    names = dict[str, str]()
+    """By archetype: the one that it names, or else a free one that its id or weapons suggest."""
+    names = {key: each.drawn_as for key, each in catalog.archetypes.items() if each.drawn_as}
     entries = catalog.archetypes if has_own_rules(catalog) else {}
     by_id = [(key, [key]) for key in entries]
     for key, ids in (*by_id, *((key, entry.weapons) for key, entry in entries.items())):
@@ -228,7 +228,9 @@ def _name(
     """A glyph says what the archetype's name would, and needs at most a number."""
     names = unit_names(scenario)
     name = names[unit.id]
-    if unit.archetype not in glyph_names(scenario.catalog) or name.word != in_words(unit.archetype):
+    glyphs = glyph_names(scenario.catalog)
+    is_known = [*glyphs.values()].count(glyphs.get(unit.archetype, "")) == 1
+    if not is_known or name.word != in_words(unit.archetype):
         yield from _label(layout, scenario, unit, colours, name_labels(*names.values())[name], 0.7)
     elif name.number:
         x, y = layout.point(unit.at, across, 0.1)

@@ -150,3 +150,21 @@ def test_tokens_show_who_may_act_with_what_and_who_has_had_a_turn():
     )
     assert (shown(match, "g1"), shown(match, "g2")) == ((True, [Circle], True), (False, [], True))
     assert shown(match.apply("end"), "g1") == (False, [], False)
+
+
+def test_a_designer_may_name_a_picture_under_any_rules(standard):
+    assert not glyph_names(standard.tweak({"archetypes.tank": standard.archetypes["scout"]}))
+    named = standard.tweak(
+        {"terrain.rough.drawn_as": "hills", "archetypes.scout.drawn_as": "horse"}
+    )
+    assert terrain_looks(named)["r"].look is looks_on(PLAIN_LAND)["hills"]
+    assert glyph_names(named) == {"scout": "horse"}
+    with pytest.raises(bf.BattleForgeError, match=r"(?s)terrain\.rough\.drawn_as.*hills"):
+        standard.tweak({"terrain.rough.drawn_as": "hils"})
+
+
+def test_archetypes_that_name_one_glyph_keep_their_labels():
+    scenario = fixture("ogre-den")
+    shared = scenario.tweak({f"archetypes.{key}.drawn_as": "hat" for key in ("priest", "hunter")})
+    shown = [{"Pri", "Hun"} & {*texts(match_picture(each.start()))} for each in (scenario, shared)]
+    assert shown == [set(), {"Pri", "Hun"}]

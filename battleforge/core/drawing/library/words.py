@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Literal
 
 # A word that is listed twice suggests the earlier picture first. Each picture's name is a word too.
 TERRAIN_WORDS = {
@@ -70,6 +71,12 @@ UNIT_WORDS = {
     "tank": "",
     "walker": "mech robot",
 }
+
+if TYPE_CHECKING:
+    LookName = str
+    GlyphName = str
+else:
+    LookName, GlyphName = Literal[*sorted(TERRAIN_WORDS)], Literal[*sorted(UNIT_WORDS)]
 
 
 def suggested(key: str, table: Mapping[str, str]) -> Iterator[str]:
