@@ -87,6 +87,7 @@ def _notes_cell(notes: str) -> str:
 
 
 ID = Column("id", str, _id_in, True, "Its name, with no spaces or dots")
+DRAWN_AS = "drawn_as"  # a column that is written only where it is in use
 NOTES = Column(
     "notes", str, _notes_in, False, "Your own words", (), "notes", True, write=_notes_cell
 )
@@ -101,6 +102,8 @@ def model_columns(model: type[FileModel]) -> tuple[Column, ...]:
 def _field_columns(field: Field) -> Iterator[Column]:
     if field.name == NOTES.key:
         yield NOTES
+    elif field.name == DRAWN_AS:
+        yield _column(field)._replace(may_be_absent=True)
     elif entry_type(field.annotation) is int:
         parts = _stat_columns(field.name, field.name, is_required=True)
         yield from (each for each in parts if each.part in BOUNDS or field.hint.control == "bounds")

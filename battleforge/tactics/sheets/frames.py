@@ -9,7 +9,7 @@ from battleforge.core.text.cells import Sheet, has_labels, keyword
 from battleforge.core.text.words import shown, suggestion
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.sheets import grids
-from battleforge.tactics.sheets.columns import NOTES
+from battleforge.tactics.sheets.columns import DRAWN_AS, NOTES
 from battleforge.tactics.sheets.layout import OWN_SHEETS, SHEETS
 from battleforge.tactics.sheets.reading import CatalogReader
 from battleforge.tactics.sheets.records import RecordReader
@@ -75,11 +75,13 @@ def _checked(name: str, frame: object, in_use: dict[str, Any]) -> tuple[str, Any
             f"{name} must be a DataFrame, not {shown(frame)}. "
             f'Start from catalog.tables()["{name}"].'
         )
-    headings = map(keyword, (*frame.columns, *frame.index.names))
-    if NOTES.name in in_use.get(name, ()) and NOTES.name not in headings:
-        raise UsageError(
-            f"{name} has no column notes, so its notes would be lost. Add it, even if empty."
-        )
+    headings = {*map(keyword, (*frame.columns, *frame.index.names))}
+    for column, held in ((NOTES.name, "notes"), (DRAWN_AS, "pictures")):
+        if column in in_use.get(name, ()) and column not in headings:
+            raise UsageError(
+                f"{name} has no column {column}, so its {held} would be lost. "
+                "Add it, even if empty."
+            )
     return name, frame
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from battleforge.core.model.file_model import Data
 from battleforge.tactics.model.catalog import USUAL_TABLES, Catalog
 from battleforge.tactics.model.own_rules import STAT_KINDS
-from battleforge.tactics.sheets.columns import BOUNDS, LISTED, NO_EFFECT, NOTES, Column
+from battleforge.tactics.sheets.columns import BOUNDS, DRAWN_AS, LISTED, NO_EFFECT, NOTES, Column
 from battleforge.tactics.sheets.grids import grid_of
 from battleforge.tactics.sheets.layout import KEYED, OWNERS, PICTURE_PART, Layout
 from battleforge.tactics.sheets.own_cells import type_of
@@ -57,6 +57,8 @@ def _sheet(name: str, data: Data, layout: Layout) -> SheetRows:
         keys = [key for key in KEYED[name] if key.key in values or key.read is not NOTES.read]
         return keyed_sheet(columns, keys, values)
     records = list(_records(name, data))
+    if not any(DRAWN_AS in record.values for record in records):
+        columns = tuple(column for column in columns if column.key != DRAWN_AS)
     if layout.has_own_rules:
         columns = tuple(_without_idle_bounds(columns, records))
     else:

@@ -168,3 +168,11 @@ def test_archetypes_that_name_one_glyph_keep_their_labels():
     shared = scenario.tweak({f"archetypes.{key}.drawn_as": "hat" for key in ("priest", "hunter")})
     shown = [{"Pri", "Hun"} & {*texts(match_picture(each.start()))} for each in (scenario, shared)]
     assert shown == [set(), {"Pri", "Hun"}]
+
+
+def test_named_pictures_pass_through_workbooks_and_tables(standard, tmp_path):
+    named = standard.tweak({"terrain.rough.drawn_as": "hills", "archetypes.scout.drawn_as": "bow"})
+    assert bf.load(bf.save(named, tmp_path / "named.xlsx")) == named
+    assert standard.with_tables(**named.tables()) == named
+    with pytest.raises(bf.BattleForgeError, match="no column drawn_as"):
+        named.with_tables(terrain=standard.tables()["terrain"])
