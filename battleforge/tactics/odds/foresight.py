@@ -1,5 +1,7 @@
 """What an action would do, for previews. Nothing here sees the dice that the match will roll."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from battleforge.core.dice import splitmix64
@@ -18,6 +20,7 @@ from battleforge.tactics.rules.resolving.combat import play_strike, resolve
 from battleforge.tactics.rules.resolving.exchange import combat_of, free_strike_by
 from battleforge.tactics.rules.resolving.resolution import Resolution
 from battleforge.tactics.rules.resolving.scenes import Roles, unit_entry
+from battleforge.tactics.rules.turns import end_turn
 from battleforge.tactics.rules.units import Unit
 
 SAMPLES = 200  # few enough to follow the pointer
@@ -76,6 +79,14 @@ def after_travel(match: Match, way: Move | Run | Charge) -> Match:
     state = _WithoutDice(match)
     arrive(state, way)
     return state.match
+
+
+def turns_ahead(match: Match) -> Iterator[Match]:
+    """The start of each later turn, and then the end, were nobody to act. It has other dice."""
+    match = replace(match, seed=0, dice_rolled=0)
+    while not match.is_over:
+        match = end_turn(match)[0]
+        yield match
 
 
 def free_strikes(match: Match, way: Move | Run | Charge) -> list[Roles]:

@@ -179,7 +179,7 @@ def _give_actions(match: Match, units: Sequence[str]) -> Outcome:
         return match, events
     keeps_bonus = _order(match) != "sides"
     living = (unit for unit in match.units if unit.id in units and unit.is_alive)
-    ready = match._with_units(_ready_for_turn(unit, keeps_bonus) for unit in living)
+    ready = match._with_units(ready_for_turn(unit, keeps_bonus) for unit in living)
     match, begun = _triggered(ready, "turn_start", units)
     return match, events + begun
 
@@ -192,7 +192,7 @@ def _triggered(match: Match, on: Moment, units: Sequence[str]) -> Outcome:
     return goals.judged(result.match), result.events
 
 
-def _ready_for_turn(unit: Unit, keeps_bonus: bool) -> Unit:
+def ready_for_turn(unit: Unit, keeps_bonus: bool) -> Unit:
     cooldowns = unit.cooldowns and FrozenDict(
         {name: wait - 1 for name, wait in unit.cooldowns.items() if wait > 1}
     )
