@@ -1,5 +1,6 @@
 """The state behind one match view: undo, restart, resume and replays. It holds no widget."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
 from typing import Any, Generic
@@ -152,11 +153,13 @@ class PlaySession(Reporter, Generic[M]):
         if not isinstance(match, type(self.match)):
             raise UsageError("That is a match of another game. Open it with bf.play(bf.load(...)).")
         file, bots = match._setup
-        if bots is None and self.setup.bots is not None:
-            teams = match.design.team_ids
-            bots = {team: bot for team, bot in self.setup.bots.items() if team in teams}
-        self._begin(match, Setup(file, bots))
+        self._begin(match, Setup(file, self._resumed_bots(match) if bots is None else bots))
         return f"{self._resumed_text()} {self.caveat()}".strip()
+
+    def _resumed_bots(self, match: M) -> Mapping[str, str] | None:
+        if self.setup.bots is None:
+            return None
+        return {team: bot for team, bot in self.setup.bots.items() if team in match.design.team_ids}
 
     def _resumed_text(self) -> str:
         own, saved = self._opened_with.design, self.match.design

@@ -21,8 +21,9 @@ def play(
 
     In tactics, two people share the board, unless `bots` gives one team to a bot: `"greedy"`, or
     the stronger `"search"`, plays the second team, and `{"wardens": "greedy"}` the one named. A
-    coin decides who begins, unless `first` or the scenario does. `seed` fixes the coin, the dice
-    and the bot's choices. The board's `match` is always the match as it stands.
+    team with a `behaviour` plays by it, and you get the other, unless `bots` is such a dict. A
+    coin decides who begins, unless `first`, the scenario or initiative does. `seed` fixes the
+    coin, the dice and the bot's choices. The board's `match` is always the match as it stands.
 
     An encounter or a dungeon has one seat. With `bots`, you watch the bot's match as a replay.
     """

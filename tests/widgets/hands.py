@@ -28,6 +28,12 @@ class Hands:
     def hover(self, tile):
         self.send("mouse_move", tile)
 
+    def key(self, *keys):
+        for key in keys:
+            held = dict.fromkeys(["shift_key", "ctrl_key", "meta_key"], False)
+            content = {"event": "key_down", "key": key, **held}
+            self.board._canvas._handle_frontend_event(None, content, [])
+
     def button(self, label):
         buttons = [each for each in self.widgets(Button) if each.description.startswith(label)]
         return min(buttons, key=lambda each: len(each.description))

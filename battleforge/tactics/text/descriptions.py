@@ -28,13 +28,13 @@ def _has_use(catalog: Catalog, terrain_stat: str) -> bool:
     return not catalog.combat or any(e.type == "deal_damage" for e in catalog.effects_in_use())
 
 
-def terrain_text(catalog: Catalog, terrain: Terrain) -> str:
+def terrain_text(catalog: Catalog, terrain: Terrain, unit_cost: str | None = None) -> str:
     """It names what has a use, and the own stats that are not at their defaults."""
     cost, usual = _cost_text(catalog, terrain), catalog.declared("terrain")
     is_open = cost is not None
     own = {key: value for key, value in terrain.own.items() if value != usual.get(key)}
     facts = {
-        cost or "impassable": True,
+        unit_cost or cost or "impassable": True,
         f"+{terrain.defense} defense": is_open and terrain.defense and _has_use(catalog, "defense"),
         "cover": is_open and terrain.cover and _has_use(catalog, "cover"),
         "blocks sight": terrain.blocks_sight and catalog.uses_sight,

@@ -4,12 +4,13 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from battleforge.tactics.grid.board import Route, Tile, path_to
 from battleforge.tactics.odds.attacks import odds_of
 from battleforge.tactics.odds.foresight import after_travel, free_strikes
 from battleforge.tactics.rules.actions import Action, Attack, Move
 from battleforge.tactics.rules.legality import attacks_in_reach, unit_actions
 from battleforge.tactics.rules.match import Match, Odds
-from battleforge.tactics.rules.movement import routes
+from battleforge.tactics.rules.movement import controlled_tiles, routes
 from battleforge.tactics.rules.resolving.exchange import sides_of, weapons_of
 from battleforge.tactics.rules.resolving.resolution import Resolution
 from battleforge.tactics.rules.resolving.scenes import Roles
@@ -49,12 +50,33 @@ class Choices:
     def legal(self) -> list[Action]:
         return unit_actions(self.match, self.unit)
 
+    @property
+    def can_move(self) -> bool:
+        return any(isinstance(action, Move) for action in self.legal)
+
+    @cached_property
+    def routes(self) -> dict[Tile, Route]:
+        return routes(self.match, self.unit)
+
+    @cached_property
+    def controlled(self) -> dict[Tile, list[Unit]]:
+        """The tiles that would end its move, with the enemies that end it."""
+        return controlled_tiles(self.match, self.unit)
+
+    def stopped_path(self, tile: Tile) -> list[Tile]:
+        """Towards a tile that only a zone of control keeps it from, as far as it would get."""
+        if not self.controlled or tile in self.routes or not self.can_move:
+            return []
+        ways = routes(self.match, self.unit, heeds_control=False)
+        path = path_to(ways, tile) if tile in ways else []
+        stops = (at for at, step in enumerate(path) if at and step in self.controlled)
+        return path[: next(stops, -1) + 1]
+
     @cached_property
     def free_strikes(self) -> dict[Move, list[Roles]]:
         """Those that each legal move would draw, with the cheapest move first."""
-        paths = routes(self.match, self.unit)
         moves = (action for action in self.legal if isinstance(action, Move))
-        in_order = sorted(moves, key=lambda move: paths[move.to].cost)
+        in_order = sorted(moves, key=lambda move: self.routes[move.to].cost)
         return {move: free_strikes(self.match, move) for move in in_order}
 
     @cached_property

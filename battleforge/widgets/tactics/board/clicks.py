@@ -1,5 +1,7 @@
 """What a click on a tile plays. The marks, the preview and the click all ask here."""
 
+import math
+
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.text.words import listed
 from battleforge.tactics.grid.board import Tile
@@ -12,10 +14,11 @@ from battleforge.tactics.rules.legality import refusal, unit_actions
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.movement import routes
 from battleforge.tactics.rules.narration import weapon_words
-from battleforge.tactics.rules.turns import why_cannot_act
+from battleforge.tactics.rules.turns import why_has_moved
 from battleforge.tactics.rules.units import Unit
+from battleforge.tactics.text.turn_text import has_unit_turns
 from battleforge.widgets.tactics.board.choices import Approach, Choices, Plan
-from battleforge.widgets.tactics.board.orders import Order
+from battleforge.widgets.tactics.board.orders import Order, why_cannot_attack
 
 
 def plan_at(choices: Choices, order: Order | None, tile: Tile) -> Plan:
@@ -26,7 +29,11 @@ def plan_at(choices: Choices, order: Order | None, tile: Tile) -> Plan:
         action = _ordered_action(match, unit, order, tile)
     elif occupant is None:
         action = _way_to(match, unit, tile)
-    elif match.is_over or not unit.team == match.active_team != occupant.team:
+    elif (
+        match.is_over
+        or not unit.team == match.active_team != occupant.team
+        or (has_unit_turns(match) and unit.id not in match.active_units)
+    ):
         return ()
     elif match.design.catalog.combat:
         return chosen_approach(choices, order, occupant).plan
@@ -37,6 +44,13 @@ def plan_at(choices: Choices, order: Order | None, tile: Tile) -> Plan:
     if reason := refusal(match, action):
         raise IllegalActionError(reason)
     return (action,)
+
+
+def _is_to_play(match: Match, unit: Unit) -> bool:
+    """If not, it was selected only to be looked at."""
+    if has_unit_turns(match):
+        return unit.id in match.active_units
+    return unit.team == match.active_team and not match.is_over
 
 
 def first_steps(choices: Choices, order: Order | None) -> dict[str, Action]:
@@ -61,7 +75,7 @@ def chosen_approach(choices: Choices, order: Order | None, enemy: Unit) -> Appro
         attacks = [Attack(unit.id, enemy.id, order.name)]
     if found := choices.approach(attacks[0]) if order else choices.usual_approach(enemy):
         return found
-    if reason := why_cannot_act(match, unit) or skirmish.why_has_attacked(unit):
+    if reason := why_cannot_attack(match, unit):
         raise IllegalActionError(reason)
     reason = refusal(match, attacks[0])
     if len(attacks) > 1:
@@ -69,7 +83,8 @@ def chosen_approach(choices: Choices, order: Order | None, enemy: Unit) -> Appro
         reason = f"{enemy._called} is out of range for {weapons}."
     if unit.actions_left > 1:
         raise IllegalActionError(f"{reason} No move brings it into range.")
-    raise IllegalActionError(f"{reason} With one action left, {unit._called} cannot move first.")
+    late = why_has_moved(match, unit) or f"With one action left, {unit._called} cannot move first."
+    raise IllegalActionError(f"{reason} {late}")
 
 
 def other_orders(match: Match, shot: Shoot) -> list[Order]:
@@ -122,9 +137,7 @@ def _cheapest(match: Match, unit: Unit, ways: list[Charge] | list[Move | Charge]
 
 
 def _why_no_plan(match: Match, unit: Unit, enemy: Unit) -> str:
-    if reason := why_cannot_act(match, unit) or skirmish.why_has_attacked(unit):
-        return reason
-    if reason := skirmish.why_rushed(unit):
+    if reason := why_cannot_attack(match, unit) or skirmish.why_rushed(unit):
         return reason
     melee = _why_cannot_close_in(match, unit, enemy)
     if not (reaches := skirmish.missiles(match, unit)):
@@ -134,11 +147,10 @@ def _why_no_plan(match: Match, unit: Unit, enemy: Unit) -> str:
 
 
 def _why_cannot_close_in(match: Match, unit: Unit, enemy: Unit) -> str:
-    costs = [
-        route.cost
-        for tile, route in routes(match, unit, float("inf")).items()
-        if match.design.board.distance(tile, enemy.at) == 1
-    ]
+    if reason := why_has_moved(match, unit):
+        return f"{enemy._called} is out of range. {reason}"
+    ways, beside = routes(match, unit, math.inf), match.design.board.neighbours(enemy.at)
+    costs = [ways[t].cost for t in beside if t in ways and match.unit_at(t) in (None, unit)]
     if not costs:
         return f"{enemy._called} is out of reach: every way to a tile beside it is blocked."
     if (cost := min(costs)) <= unit.speed:

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from battleforge.core.drawing import palette
 from battleforge.core.drawing.colours import team_colours
-from battleforge.core.drawing.shapes import Circle, Picture, Rect, Shape, Style, Text
+from battleforge.core.drawing.shapes import Circle, Line, Picture, Rect, Shape, Style, Text
 from battleforge.core.text.words import shortened
-from battleforge.tactics.grid.board import Tile
+from battleforge.tactics.grid.board import Tile, path_to
 from battleforge.tactics.grid.sight import in_view
 from battleforge.tactics.odds.foresight import after_travel, free_strikes
 from battleforge.tactics.picture import board_picture
@@ -25,8 +25,9 @@ from battleforge.tactics.rules.actions import (
 )
 from battleforge.tactics.rules.legality import ability_reach
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.movement import routes
+from battleforge.tactics.rules.movement import destinations
 from battleforge.tactics.rules.units import Unit
+from battleforge.tactics.text.turn_text import has_unit_turns
 from battleforge.widgets.tactics.board.choices import Choices, Plan
 from battleforge.widgets.tactics.board.clicks import first_steps
 from battleforge.widgets.tactics.board.orders import Order
@@ -40,11 +41,15 @@ from battleforge.widgets.tactics.board.previews import (
     preview,
     region,
     selection_mark,
+    stopped_way,
     trace,
 )
 
 AIM = "#7a3bb0"
 UNSEEN = palette.INK + "55"
+THREAT_STRIPE = HIT + "90"
+# In fractions of a tile, and within a hex of either kind.
+STRIPES = (((0.16, 0.56), (0.56, 0.16)), ((0.2, 0.8), (0.8, 0.2)), ((0.44, 0.84), (0.84, 0.44)))
 
 
 def playtest_picture(playtest: Playtest) -> Picture:
@@ -53,13 +58,23 @@ def playtest_picture(playtest: Playtest) -> Picture:
     under: list[Shape] = []
     over: list[Shape] = []
     if choices is None:
+        under += _threatened(layout, playtest)
         under += _last_action(layout, match)
     else:
         unit, order = choices.unit, playtest.order
         if order is None or order.kind in ("shoot", "face"):
             under += _unseen_tiles(layout, match, unit, plan)
         steps = first_steps(choices, order)
-        under += _choices(layout, choices, order)
+        if order is None or not order.is_aimed:
+            ends = _move_ends(playtest, choices)
+            under += _reach(layout, choices, ends)
+            under += _threatened(layout, playtest)
+            under += _move_marks(layout, choices, ends)
+            if playtest.hover and not plan and not match.unit_at(playtest.hover):
+                under += stopped_way(layout, choices.stopped_path(playtest.hover))
+        else:
+            under += _threatened(layout, playtest)
+            under += _aims(layout, choices, order)
         under += _targets(layout, match, steps)
         under.append(selection_mark(layout, unit.at))
         if not (plan and isinstance(plan[0], Shoot | Face)):
@@ -109,11 +124,9 @@ def _unseen_tiles(layout: Layout, match: Match, unit: Unit, plan: Plan) -> Itera
     )
 
 
-def _choices(layout: Layout, choices: Choices, order: Order | None) -> Iterator[Shape]:
+def _aims(layout: Layout, choices: Choices, order: Order) -> Iterator[Shape]:
     match, unit, actions = choices.match, choices.unit, choices.legal
-    if order is None or not order.is_aimed:
-        yield from _reach(layout, choices)
-    elif order.kind == "use":
+    if order.kind == "use":
         ability = match.design.catalog.abilities[order.name]
         yield from region(layout, set(ability_reach(match, unit, ability)), AIM + "2e", AIM)
         for action in () if ability.target == "tile" else actions:
@@ -141,25 +154,58 @@ def _chances(layout: Layout, match: Match, steps: Mapping[str, Action]) -> Itera
             )
 
 
-def _reach(layout: Layout, choices: Choices) -> Iterator[Shape]:
+def _reach(layout: Layout, choices: Choices, ends: set[Tile]) -> Iterator[Shape]:
+    """The tiles that a move may end on, and the friends that it may pass on the way."""
+    match, unit, ways = choices.match, choices.unit, choices.routes
+    passed = (tile for end in ends & ways.keys() for tile in path_to(ways, end))
+    fill = "#ffffff66" if unit.facing is None else "#ffffff00"
+    if ends:
+        colour = team_colours(match.design.team_ids, unit.team).body
+        yield from region(layout, {unit.at, *ends, *passed}, fill, colour)
+
+
+def _move_ends(playtest: Playtest, choices: Choices) -> set[Tile]:
     """For a unit that is not to play, this is where it could go in one move."""
-    match, unit, actions = choices.match, choices.unit, choices.legal
+    match, unit = choices.match, choices.unit
+    if unit.team != match.active_team and not (match.is_over or playtest.is_bots_turn):
+        return playtest.threats.moves(unit.id) - {unit.at}
+    if unit.team != match.active_team or (has_unit_turns(match) and match._turn_of != unit.id):
+        return set(destinations(match, unit))
+    return {action.to for action in choices.legal if isinstance(action, Move)}
+
+
+def _move_marks(layout: Layout, choices: Choices, ends: set[Tile]) -> Iterator[Shape]:
+    """A dot, or a square where a zone of control ends the move, or a ! for a free strike."""
+    match, unit = choices.match, choices.unit
     risky = {move.to for move, strikes in choices.free_strikes.items() if strikes}
     colour, dot = team_colours(match.design.team_ids, unit.team).body, layout.size * 0.08
-    tiles = {unit.at, *(action.to for action in actions if isinstance(action, Move))}
-    if unit.team != match.active_team:
-        tiles = set(routes(match, unit))
-    if len(tiles) > 1:
-        yield from region(
-            layout, tiles, "#ffffff66" if unit.facing is None else "#ffffff00", colour
-        )
-    for tile in sorted(tiles - {unit.at}):
+    for tile in sorted(ends):
+        x, y = layout.point(tile)
+        if tile in choices.controlled:
+            side = layout.size * (0.44 if tile in risky else 0.28)
+            fill = palette.LIGHT if tile in risky else colour
+            yield Rect(x - side / 2, y - side / 2, side, side, Style(fill, palette.INK, 2.5))
         if tile in risky:
-            yield Text(*layout.point(tile), "!", max(12, layout.size * 0.36), HIT, bold=True)
-        else:
-            yield Circle(*layout.point(tile), dot, Style(colour, palette.INK, 1))
-    for tile in sorted({each.to for each in actions if isinstance(each, Run | Charge)} - tiles):
+            yield Text(x, y, "!", max(12, layout.size * 0.36), HIT, bold=True)
+        elif tile not in choices.controlled:
+            yield Circle(x, y, dot, Style(colour, palette.INK, 1))
+    dashes = {each.to for each in choices.legal if isinstance(each, Run | Charge)}
+    for tile in sorted(dashes - ends):
         yield Circle(*layout.point(tile), dot, Style(palette.LIGHT, colour, 2))
+
+
+def _threatened(layout: Layout, playtest: Playtest) -> Iterator[Shape]:
+    """In stripes, which show over any terrain and beside any other mark."""
+    if (shown := playtest.threat_filter) is None:
+        return
+    match, tiles = playtest.match, playtest.threats.tiles(*shown)
+    for tile in sorted(tiles):
+        yield layout.tile_shape(tile, Style(HIT + "30"))
+        for stripe in STRIPES:
+            yield Line(layout.points(tile, stripe), Style(None, THREAT_STRIPE, 1.5))
+    enemies = {u.at for u in match.units if u.is_alive and u.team != match.active_team}
+    among = {at for at in enemies if not tiles.isdisjoint(match.design.board.neighbours(at))}
+    yield from layout.outline(tiles | among, Style(None, HIT, 2))
 
 
 def _last_action(layout: Layout, match: Match) -> Iterator[Shape]:

@@ -1,21 +1,23 @@
-"""What the line above the board says: what a click would do, or else what to do next."""
+"""What the line above the board says, above all of what a click would do."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.text.words import counted, listed
-from battleforge.tactics.grid.board import Tile, tile_text
+from battleforge.tactics.grid.board import Tile, path_to, tile_text
 from battleforge.tactics.odds.foresight import Foreseen, after_travel, foreseen, free_strikes
 from battleforge.tactics.rules.actions import Action, Attack, Charge, Face, Move, Run, Shoot, Use
 from battleforge.tactics.rules.arithmetic import DASH
 from battleforge.tactics.rules.goal_text import outcome_text
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.narration import impacts_text, weapon_words, with_weapon
+from battleforge.tactics.rules.movement import entry_costs
+from battleforge.tactics.rules.narration import impacts_text, with_weapon
 from battleforge.tactics.rules.skirmish import dash_routes, missiles, odds, seen_enemies
-from battleforge.tactics.rules.turns import why_cannot_act
 from battleforge.tactics.rules.units import Unit
 from battleforge.tactics.text.descriptions import terrain_text
+from battleforge.widgets.tactics.board import stakes
+from battleforge.widgets.tactics.board.advice import advice, gives_up_move, waiting_text
 from battleforge.widgets.tactics.board.choices import Choices, Plan
 from battleforge.widgets.tactics.board.clicks import other_orders
 from battleforge.widgets.tactics.board.odds_display import (
@@ -27,18 +29,10 @@ from battleforge.widgets.tactics.board.odds_display import (
     prospect_text,
     weapon_row,
 )
-from battleforge.widgets.tactics.board.orders import WEAPON_KEYS, order_help, order_label
+from battleforge.widgets.tactics.board.orders import WEAPON_KEYS, order_label
 from battleforge.widgets.tactics.board.playtest import Playtest
 
 LONGEST_AREA_TEXT = 110  # letters: about two lines above the narrowest board
-
-_CLICK_WHAT = {
-    "use": "where to use it",
-    "shoot": "an enemy",
-    "run": "a tile",
-    "charge": "an enemy or a tile",
-    "face": "a tile",
-}
 
 
 class Outcome(NamedTuple):
@@ -60,54 +54,12 @@ def hint(playtest: Playtest) -> Hint | None:
     """None if there is nothing to say but how a replay stands."""
     match = playtest.named
     if playtest.is_bots_turn:
-        return Hint(f"The bot is playing team {match.active_team}.")
+        return Hint(waiting_text(playtest))
     if playtest.hover is not None and (pointed := _hover_hint(playtest, playtest.hover)):
         return pointed
     if match.is_over:
-        return Hint(f"{outcome_text(match)}.")
-    return None if playtest.is_watching else Hint(_advice(playtest))
-
-
-def _advice(playtest: Playtest) -> str:
-    match, unit = playtest.named, playtest.selected
-    if unit is None:
-        if all(why_cannot_act(match, each) for each in match.units):
-            return "Every unit has acted. Press End turn."
-        return f"Team {match.active_team}: click a unit. Its dots are the actions that it has left."
-    if unit.team != match.active_team:
-        return (
-            f"The dots show where {unit._called} could go in one move, when it is its team's turn."
-        )
-    if (order := playtest.order) is not None and not order.is_aimed:
-        weapon = weapon_words(order.name, match.design.catalog)
-        return f"Click a marked enemy to attack with {weapon}, or a dot to move. Esc puts it away."
-    if order is not None:
-        return f"Click {_CLICK_WHAT[order.kind]}, or press Esc. {order_help(match, order)}"
-    is_risky = playtest.choices and any(playtest.choices.free_strikes.values())
-    warning = " A move to a ! draws a free strike." if is_risky else ""
-    return why_cannot_act(match, unit) or _choices_text(match, unit) + warning
-
-
-def _choices_text(match: Match, unit: Unit) -> str:
-    verb = "shoot or attack" if missiles(match, unit) else "attack"
-    sight = "" if unit.facing is None else " It sees the tiles that are lit."
-    if unit.speed == 0:
-        return (
-            f"{unit._called} has speed 0, and cannot move. Click a marked enemy to {verb}.{sight}"
-        )
-    if unit.has_attacked and unit.facing is None:
-        return f"{unit._called} has attacked. Click a dot to move it, or click another unit."
-    if match.design.catalog.combat:
-        return f"Click a dot to move {unit._called}, or point at a marked enemy for the odds."
-    if unit.facing is None:
-        return (
-            f"Click a dot to move {unit._called}, or a marked enemy to attack. "
-            "If it is only outlined, the click moves there first."
-        )
-    return (
-        f"Click a dot to move {unit._called}, a ring to run or charge, "
-        f"or a marked enemy to {verb}.{sight}"
-    )
+        return Hint(f"{outcome_text(match, lambda each: match.unit(each)._called)}.")
+    return None if playtest.is_watching else Hint(advice(playtest))
 
 
 def _hover_hint(playtest: Playtest, tile: Tile) -> Hint | None:
@@ -115,18 +67,48 @@ def _hover_hint(playtest: Playtest, tile: Tile) -> Hint | None:
     try:
         plan = playtest.plan_at(tile)
     except IllegalActionError as error:
+        if choices and choices.unit.team != match.active_team and not match.unit_at(tile):
+            return _tile_hint(playtest, tile)
         is_armed = choices and order and not order.is_aimed
         return Hint(str(error), weapons=_weapon_rows(playtest, tile, None) if is_armed else ())
     if not (plan and choices):
-        is_quiet = match.unit_at(tile) or match.is_over
-        return None if is_quiet else Hint(f"Tile {_ground(match, tile)}.")
+        return None if match.unit_at(tile) or match.is_over else _tile_hint(playtest, tile)
     if isinstance(plan[0], Use):
-        return _ability_hint(match, plan[0])
-    if isinstance(attack := plan[-1], Attack) and match.design.catalog.combat:
+        told = _ability_hint(match, plan[0])
+    elif isinstance(attack := plan[-1], Attack) and match.design.catalog.combat:
         rows = _weapon_rows(playtest, tile, attack)
-        return Hint(_exchange_text(choices, plan[0], attack, rows), weapons=rows)
-    offer = _offer(match, plan[0]) if isinstance(plan[0], Shoot) and not order else ""
-    return Hint(_forecast(match, plan) + offer)
+        told = Hint(_exchange_text(choices, plan[0], attack, rows), weapons=rows)
+    else:
+        offer = _offer(match, plan[0]) if isinstance(plan[0], Shoot) and not order else ""
+        told = Hint(_forecast(choices, plan) + offer)
+    return told._replace(text=told.text + _consequences(playtest, choices, plan))
+
+
+def _tile_hint(playtest: Playtest, tile: Tile) -> Hint:
+    ground = _ground(playtest.named, tile, playtest.selected)
+    return Hint(f"Tile {ground}.{_threat_text(playtest, tile)}")
+
+
+def _threat_text(playtest: Playtest, tile: Tile) -> str:
+    if (shown := playtest.threat_filter) is None:
+        return ""
+    enemy, victim = shown
+    able = playtest.threats.threatening(tile, victim)
+    names = listed(each._called for each in able if enemy in (None, each.id))
+    return f" Threatened by {names}." if names else ""
+
+
+def _consequences(playtest: Playtest, choices: Choices, plan: Plan) -> str:
+    """For the rest of the unit's turn, and for who wins."""
+    match, first, last, text = choices.match, plan[0], plan[-1], ""
+    if isinstance(last, Attack | Shoot):
+        text += stakes.attack_stakes(match, match.unit(last.target))
+    if isinstance(first, Move | Run | Charge):
+        at_stake = stakes.travel_stakes(playtest.threats, first)
+        return text + (at_stake or _threat_text(playtest, first.to))
+    if gives_up_move(choices):
+        text += " Acting gives up its move."
+    return text + stakes.present_danger(playtest.threats, choices.unit)
 
 
 def _weapon_rows(playtest: Playtest, tile: Tile, chosen: Attack | None) -> tuple[WeaponRow, ...]:
@@ -155,13 +137,17 @@ def _exchange_text(
     return f"{start} {whom}: {', '.join(chances)}{sampled}.{warning}{offer}"
 
 
-def _ground(match: Match, tile: Tile) -> str:
-    board = match.design.board
-    facts = terrain_text(match.design.catalog, board.terrain(tile))
+def _ground(match: Match, tile: Tile, unit: Unit | None) -> str:
+    board, catalog, own = match.design.board, match.design.catalog, None
+    if unit and catalog.movement.cost is not None:
+        cost = entry_costs(match, unit).get(board.terrain_id(tile))
+        own = f"cost {cost} for {unit._called}" if cost else f"impassable to {unit._called}"
+    facts = terrain_text(catalog, board.terrain(tile), own)
     return f"{tile_text(tile)}, {board.terrain_id(tile)} ({facts})"
 
 
-def _forecast(match: Match, plan: Plan) -> str:
+def _forecast(choices: Choices, plan: Plan) -> str:
+    match = choices.match
     match plan:
         case [Move() | Charge() as way, Attack() as attack]:
             verb = _charge_words(match, way) if isinstance(way, Charge) else "Move"
@@ -169,7 +155,7 @@ def _forecast(match: Match, plan: Plan) -> str:
             result = _results_text(match, foreseen(after_travel(match, way), attack))
             return f"{verb} to {tile_text(way.to)}, and attack: {result}. {note}".strip()
         case [Move() | Run() | Charge() as way]:
-            return _travel_text(match, way)
+            return _travel_text(choices, way)
         case [Face() as turn]:
             return f"Face {turn.facing}.{_view(match, turn)}"
         case [Attack() as attack]:
@@ -183,9 +169,10 @@ def _charge_words(match: Match, charge: Charge) -> str:
     return f"Charge {match.unit(charge.target)._called},"
 
 
-def _travel_text(match: Match, way: Move | Run | Charge) -> str:
-    unit = match.unit(way.unit)
-    cost, budget = dash_routes(match, unit)[way.to].cost, unit.speed * DASH
+def _travel_text(choices: Choices, way: Move | Run | Charge) -> str:
+    match, unit = choices.match, choices.unit
+    ways = dash_routes(match, unit)
+    cost, budget = ways[way.to].cost, unit.speed * DASH
     verb, after = "Run", ""
     if isinstance(way, Move):
         verb, budget, after = "Move", unit.speed, _view(match, way)
@@ -193,7 +180,11 @@ def _travel_text(match: Match, way: Move | Run | Charge) -> str:
     elif isinstance(way, Charge):
         verb = _charge_words(match, way)
         after = " It can then attack." if unit.actions_left > 1 else " No action is left to attack."
-    return f"{verb} to {_ground(match, way.to)}: the path costs {cost} of {budget}.{after}"
+    passed = listed(u._called for u in map(match.unit_at, path_to(ways, way.to)[1:]) if u)
+    path = f"the path through {passed}" if passed else "the path"
+    if enemies := listed(each._called for each in choices.controlled.get(way.to, ())):
+        after = f" It ends there, in the zone of control of {enemies}.{after}"
+    return f"{verb} to {_ground(match, way.to, unit)}: {path} costs {cost} of {budget}.{after}"
 
 
 def _shot_text(match: Match, shot: Shoot) -> str:

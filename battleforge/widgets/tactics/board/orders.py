@@ -7,7 +7,7 @@ from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.legality import why_cannot_use
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.narration import weapon_words
-from battleforge.tactics.rules.turns import why_cannot_act
+from battleforge.tactics.rules.turns import why_cannot_act, why_has_acted
 from battleforge.tactics.rules.units import Unit
 from battleforge.tactics.text.effect_text import ability_text, scripts_code, weapon_text
 
@@ -87,6 +87,12 @@ def order_tooltip(match: Match, order: Order) -> str:
     return f"{order_help(match, order)}\n{scripts_code(entry) if entry else ''}".strip()
 
 
+def why_cannot_attack(match: Match, unit: Unit) -> str | None:
+    """Whatever the target."""
+    reason = why_cannot_act(match, unit) or skirmish.why_has_attacked(unit)
+    return reason or why_has_acted(match, unit)
+
+
 def why_not(match: Match, unit: Unit, order: Order) -> str | None:
     if order.kind == "shoot":
         return " ".join(match.why_cannot_shoot(unit.id)) or None
@@ -95,7 +101,7 @@ def why_not(match: Match, unit: Unit, order: Order) -> str | None:
     if order.kind == "use":
         return why_cannot_use(match, unit, order.name)
     if order.kind == "attack":
-        return skirmish.why_has_attacked(unit)
+        return why_cannot_attack(match, unit)
     if order.kind == "hide":
         return skirmish.why_cannot_hide(match, unit)
     return skirmish.why_cannot_dash(match, unit) if order.kind in ("run", "charge") else None

@@ -2,29 +2,42 @@
 
 from typing import NamedTuple
 
-from battleforge.analysis.tactics.players import bot_name
 from battleforge.core.drawing.colours import team_colours
 from battleforge.core.model.own_stats import is_number_stat
-from battleforge.core.text.words import counted
+from battleforge.core.text.words import counted, listed
 from battleforge.tactics.picture.marks import mark_of
 from battleforge.tactics.rules.actions import End
 from battleforge.tactics.rules.events import Triggered
 from battleforge.tactics.rules.goal_text import goal_text, outcome_text
 from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.movement import entry_costs
 from battleforge.tactics.rules.narration import lasting_text, weapon_words
 from battleforge.tactics.rules.units import Unit, changed_stats
 from battleforge.tactics.text.descriptions import shown_stats, stat_text
 from battleforge.tactics.text.effect_text import weapon_text
 from battleforge.tactics.text.names import in_words
 from battleforge.tactics.text.story import told_log, told_opening
+from battleforge.tactics.text.turn_text import (
+    STANDINGS,
+    actions_text,
+    has_unit_turns,
+    places,
+    teams_to_come,
+)
 from battleforge.widgets.parts import macros
+from battleforge.widgets.tactics.board import seats, stakes
 from battleforge.widgets.tactics.board.hints import Hint
 from battleforge.widgets.tactics.board.orders import readiness
 from battleforge.widgets.tactics.board.playtest import Playtest
 
 _macros = macros(
     "tactics/board/panels.html",
-    bot_name=bot_name,
+    actions_text=actions_text,
+    behaviour_help=seats.BEHAVIOUR_HELP,
+    goal_sentence=stakes.goal_sentence,
+    player_name=seats.player_name,
+    progress=stakes.progress,
+    standings=STANDINGS,
     counted=counted,
     goal_text=goal_text,
     lasting_text=lasting_text,
@@ -39,7 +52,19 @@ _macros = macros(
 
 
 def scoreboard_html(playtest: Playtest) -> str:
-    return str(_macros["scoreboard"](playtest.match, {} if playtest.is_watching else playtest.bots))
+    match, bots = playtest.named, {} if playtest.is_watching else playtest.bots
+    groups: dict[str, dict[str, list[Unit]]] = {team: {} for team in match.design.teams}
+    for unit_id, behaviour in playtest.behaviours.items():
+        unit = match.unit(unit_id)
+        groups[unit.team].setdefault(behaviour, []).append(unit)
+    return str(_macros["scoreboard"](match, bots, any(match.design.goals()), groups))
+
+
+def turns_html(match: Match) -> str:
+    """Empty where a turn is a whole team's."""
+    if not (shown := places(match)):
+        return ""
+    return str(_macros["turns"](match, shown, None if match._order else teams_to_come(match)))
 
 
 def _shown_unit(playtest: Playtest) -> Unit | None:
@@ -86,7 +111,8 @@ def _number_text(match: Match, unit: Unit, stat: str) -> str:
     if stat == "attack":
         weapon = catalog.best_melee(unit.weapons)
         extra = (catalog.skirmish_weapons[weapon].attack_bonus or 0) if weapon else 0
-        extra += unit.bonus if unit.team == match.active_team and not match.is_over else 0
+        is_kept = unit.team == match.active_team or has_unit_turns(match)
+        extra += unit.bonus if is_kept and not match.is_over else 0
     elif stat == "defense" and catalog.combat is None:
         extra = match.design.board.terrain(unit.at).defense
     value = unit.stats[stat] if stat in unit.stats else getattr(unit, stat)
@@ -98,7 +124,20 @@ def notes_html(playtest: Playtest) -> str:
     match, unit = playtest.named, _shown_unit(playtest)
     shooter = playtest.selected or unit
     faults = match.why_cannot_shoot(shooter.id) if shooter and shooter.facing else []
-    return str(_macros["notes"](match, unit, shooter, faults)) if unit else ""
+    if unit is None:
+        return ""
+    behaviour, costs = playtest.behaviours.get(unit.id), _costs_text(match, unit)
+    return str(_macros["notes"](match, unit, shooter, faults, behaviour, costs))
+
+
+def _costs_text(match: Match, unit: Unit) -> str:
+    """Empty unless units pay differently, since the key under the board then says it all."""
+    if match.design.catalog.movement.cost is None:
+        return ""
+    costs, terrains = entry_costs(match, unit), match.design.board.terrain_ids
+    paid = ", ".join(f"{each} {costs[each]}" for each in terrains if each in costs)
+    barred = listed((each for each in terrains if each not in costs), "or")
+    return ". ".join(filter(None, [paid, barred and f"It cannot enter {barred}"]))
 
 
 def log_lines(match: Match, most: int) -> list[tuple[str, str, bool]]:

@@ -8,9 +8,11 @@ from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.tactics.players import Players, bot_name
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.protocols import Bot
-from battleforge.tactics.bot_names import BOT_VERSIONS, kind_of
+from battleforge.tactics.bot_names import BEHAVIOUR, BOT_VERSIONS, kind_of
 from battleforge.tactics.grid.board import Tile
+from battleforge.tactics.model.own_rules import Behaviour
 from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.odds.threats import Threats
 from battleforge.tactics.rules.actions import Action, End, Hide, Reveal
 from battleforge.tactics.rules.legality import refusal
 from battleforge.tactics.rules.match import Match
@@ -22,13 +24,14 @@ from battleforge.widgets.play_session import REPLAY_REFUSAL, PlaySession
 from battleforge.widgets.tactics.board.choices import Choices, Plan
 from battleforge.widgets.tactics.board.clicks import plan_at
 from battleforge.widgets.tactics.board.orders import Order, weapon_orders, why_not
+from battleforge.widgets.tactics.board.seats import behaviours, can_play, own_enemy
 
 
 class Playtest(PlaySession[Match]):
     def __init__(
         self, match: Match, bots: Mapping[str, Bot] | None, rng: Random, keeps_first: bool
     ) -> None:
-        """With no `bots`, the match keeps its own.
+        """With no `bots`, the match keeps its own, or else the design's own enemy plays.
 
         A restart draws again who begins, unless it `keeps_first`.
         """
@@ -37,6 +40,9 @@ class Playtest(PlaySession[Match]):
         self._functions = {_saved_name(bot): bot for bot in (bots or {}).values() if callable(bot)}
         self._players: tuple[object, Players] | None = None
         self._selected: str | None = None
+        self._is_preselected = False  # by the board, since the turn is that unit's
+        self._threats: Threats | None = None
+        self.shows_threats = False
         self._named = match, with_names(match)
         self._choices: Choices | None = None
         self.order: Order | None = None  # the one being aimed, or the weapon that was picked
@@ -45,8 +51,9 @@ class Playtest(PlaySession[Match]):
             self.set_bots(bots)
         self._has_chosen_bots = self.setup.bots is not None
         if not self._has_chosen_bots and not match.is_over:
-            self.set_bots({})
+            self.set_bots(own_enemy(match.design))
         self._first_bots = self.bots
+        self._preselect()
 
     @property
     def named(self) -> Match:
@@ -69,11 +76,40 @@ class Playtest(PlaySession[Match]):
         return self._choices
 
     @property
+    def threats(self) -> Threats:
+        holding = {unit for unit, behaviour in self.behaviours.items() if behaviour == "hold"}
+        kept = self._threats
+        if kept is None or kept.match is not self.named or kept.holding != holding:
+            kept = self._threats = Threats(self.named, holding)
+        return kept
+
+    @property
+    def threat_filter(self) -> tuple[str | None, str | None] | None:
+        """The enemy whose threats are shown, and the unit that they are to, each None for any."""
+        unit = self.selected
+        if self.match.is_over or self.is_bots_turn:
+            return None
+        if unit and unit.team != self.match.active_team:
+            return unit.id, None
+        return (None, self._selected) if self.shows_threats else None
+
+    def toggle_threats(self) -> None:
+        self.shows_threats = not self.shows_threats
+
+    @property
+    def behaviours(self) -> dict[str, Behaviour]:
+        """By unit. A replay that does not say who played is taken to follow the design."""
+        design = self.match.design
+        return behaviours(design, own_enemy(design) if self.setup.bots is None else self.bots)
+
+    @property
     def bots(self) -> dict[str, Bot]:
         names = self.setup.bots or {}
-        return {team: self._bot_called(name) or DEFAULT_BOT for team, name in names.items()}
+        return {team: self._bot_called(team, name) or DEFAULT_BOT for team, name in names.items()}
 
-    def _bot_called(self, name: str) -> Bot | None:
+    def _bot_called(self, team: str, name: str) -> Bot | None:
+        if name == BEHAVIOUR:
+            return name if can_play(self.match.design, team, name) else None
         with suppress(UsageError):  # a budget that is out of bounds
             return name if kind_of(name) in BOT_VERSIONS else self._functions.get(name)
         return None
@@ -83,20 +119,23 @@ class Playtest(PlaySession[Match]):
             f"The bot {name} is not at hand, so {DEFAULT_BOT} plays {team}. "
             "To seat your own, use bf.play(match, bot)."
             for team, name in (self.setup.bots or {}).items()
-            if self._bot_called(name) is None
+            if self._bot_called(team, name) is None
         )
 
     def bot_choices(self) -> list[dict[str, Bot]]:
         """The choices of who plays: two people, or any bot that is at hand for either team."""
         known = [*self._first_bots.values(), *self.bots.values()]
-        own = {_saved_name(bot): bot for bot in known if _saved_name(bot) not in BOT_VERSIONS}
-        bots: list[Bot] = [*own.values(), *sorted(BOT_VERSIONS)]
-        return [{}, *({team: bot} for bot in bots for team in self.match.design.teams)]
+        built_in = dict.fromkeys([BEHAVIOUR, *sorted(BOT_VERSIONS)])
+        own = {_saved_name(bot): bot for bot in known if _saved_name(bot) not in built_in}
+        design, bots = self.match.design, [*own.values(), *built_in]
+        seats = ((team, bot) for bot in bots for team in design.teams)
+        return [{}, *({team: bot} for team, bot in seats if can_play(design, team, bot))]
 
     def set_bots(self, bots: Mapping[str, Bot]) -> None:
         names = {team: _saved_name(bot) for team, bot in bots.items()}
         self.setup, self._has_chosen_bots = self.setup._replace(bots=names), True
         self.deselect()
+        self._preselect()
 
     def watch(self) -> None:
         super().watch()
@@ -104,16 +143,34 @@ class Playtest(PlaySession[Match]):
             self.setup = self.setup._replace(bots=None)
 
     def take_over(self) -> str | None:
-        """A person plays on for the team whose turn it is, unless the bots have been chosen."""
-        message = super().take_over()
+        """With no bots chosen, a person faces the design's own enemy, or else is to play."""
+        message, design = super().take_over(), self.match.design
         if self.setup.bots is None:
-            others = (team for team in self.match.design.teams if team != self.match.active_team)
-            self.setup = self.setup._replace(bots=dict.fromkeys(others, DEFAULT_BOT))
+            others = (team for team in design.teams if team != self.match.active_team)
+            bots = own_enemy(design) or dict.fromkeys(others, DEFAULT_BOT)
+            self.setup = self.setup._replace(bots=bots)
+        self._preselect()
         return message
+
+    def _resumed_bots(self, match: Match) -> Mapping[str, str] | None:
+        """Another design's own enemy comes with it, and this one's does not go there."""
+        present = super()._resumed_bots(match)
+        if match.design.id == self.match.design.id:
+            return present
+        kept = {team: bot for team, bot in (present or {}).items() if bot != BEHAVIOUR}
+        return own_enemy(match.design) or kept
 
     def clear_selection(self) -> None:
         self.deselect()
         self.hover = None  # the board may have changed size
+        self._preselect()
+
+    def _preselect(self) -> None:
+        """Select the unit whose turn it is, if there is no other to pick."""
+        owner = self.match._turn_of
+        is_open = owner in self.match.active_units and not (self.is_watching or self.is_bots_turn)
+        if is_open and self._selected != owner:
+            self._selected, self.order, self._is_preselected = owner, None, True
 
     def _next_first(self) -> str:
         match = self._opened_with
@@ -141,21 +198,33 @@ class Playtest(PlaySession[Match]):
 
     def pointed_plan(self) -> Plan:
         """What a click would play where the pointer is."""
+        return () if self.hover is None else self._plan_if_any(self.hover)
+
+    def _plan_if_any(self, tile: Tile) -> Plan:
         with suppress(IllegalActionError):
-            return () if self.hover is None else self.plan_at(self.hover)
+            return self.plan_at(tile)
         return ()
 
     def click(self, tile: Tile) -> None:
         self._require_persons_turn()
-        if plan := self.plan_at(tile):
+        occupant = self.match.unit_at(tile)
+        # A selection that the person did not make must not keep them from looking at an enemy.
+        may_select = occupant and self._is_preselected and self.order is None
+        if plan := self._plan_if_any(tile) if may_select else self.plan_at(tile):
             self._follow(plan)
-        elif occupant := self.match.unit_at(tile):
-            self._selected = None if occupant.id == self._selected else occupant.id
-            self.order = None
+        elif occupant:
+            # Out of habit, people click a unit before they move it.
+            is_second_click = occupant.id == self._selected and not self._is_preselected
+            self.deselect()
+            self._selected = None if is_second_click else occupant.id
         elif self.is_watching:
             raise IllegalActionError(REPLAY_REFUSAL)
         elif self.match.is_over:
             raise IllegalActionError("The match is over. Restart, or undo to try something else.")
+        elif owner := self.match._turn_of:
+            unit = self.named.unit(owner)
+            reason = why_cannot_act(self.named, unit)
+            raise IllegalActionError(reason or f"First click {unit._called}, whose turn it is.")
         else:
             raise IllegalActionError(f"First click a unit of team {self.match.active_team}.")
 
@@ -195,11 +264,19 @@ class Playtest(PlaySession[Match]):
     def cancel(self) -> None:
         """Stop aiming, or else deselect the unit."""
         if self.order is None:
-            self._selected = None
+            self.deselect()
         self.order = None
 
     def deselect(self) -> None:
-        self._selected = self.order = None
+        self._selected, self.order, self._is_preselected = None, None, False
+
+    def step_cursor(self, across: int, down: int) -> None:
+        """For the keyboard: point at the next column or row, from the selected unit at first."""
+        match = self.match
+        unit = self.selected or match.unit(next(iter(match.active_units), match.units[0].id))
+        tile = (self.hover[0] + across, self.hover[1] + down) if self.hover else unit.at
+        if tile in match.design.board:
+            self.hover = tile
 
     def end_turn(self) -> None:
         self._require_persons_turn()
@@ -212,6 +289,7 @@ class Playtest(PlaySession[Match]):
             self.deselect()
         elif self.order and (self.order.is_aimed or unit is None or unit.has_attacked):
             self.order = None
+        self._preselect()
 
     def _require_persons_turn(self) -> None:
         if self.is_bots_turn:

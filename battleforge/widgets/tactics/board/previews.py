@@ -51,6 +51,13 @@ def preview(layout: Layout, match: Match, action: Action) -> tuple[list[Shape], 
     return [*trace(layout, match, action, opacity="55")], [*_results(layout, match, action)]
 
 
+def stopped_way(layout: Layout, path: Sequence[Tile]) -> Iterator[Shape]:
+    """A path that a zone of control cuts short."""
+    if path:
+        yield from _outlined_line(tuple(map(layout.point, path)), palette.LIGHT)
+        yield from badge(*layout.point(path[-1]), "stop", label_size(layout), HIT, palette.LIGHT)
+
+
 def trace(layout: Layout, match: Match, action: Strike, opacity: str) -> Iterator[Shape]:
     """An ability's area, or a shot's line."""
     if isinstance(action, Use):

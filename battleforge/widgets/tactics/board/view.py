@@ -4,21 +4,23 @@ import asyncio
 from functools import partial
 
 from battleforge.analysis.running.progress import COMPILING, SLOW_LOAD_SECONDS, load_with_notice
-from battleforge.analysis.tactics.players import bot_name
 from battleforge.core.drawing.shapes import Picture
 from battleforge.core.protocols import Bot
 from battleforge.tactics.picture import match_picture
 from battleforge.tactics.picture.layout import Layout
 from battleforge.tactics.text.story import told_log
+from battleforge.tactics.text.turn_text import end_label
 from battleforge.widgets.canvas import PictureCanvas
 from battleforge.widgets.controls import HTML, Button
 from battleforge.widgets.match_view import MOST_LOG_LINES, MatchView
 from battleforge.widgets.parts import Menu, Notice, box, set_class, set_visible
-from battleforge.widgets.tactics.board import hints, orders, panels
+from battleforge.widgets.tactics.board import hints, orders, panels, seats
 from battleforge.widgets.tactics.board.highlights import playtest_picture
 from battleforge.widgets.tactics.board.playtest import Playtest
 
 BOT_PAUSE_SECONDS = 0.4  # between a bot's actions, so that the eye can follow
+THREATS_KEY = "t"
+ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
 
 
 class BoardView(MatchView[Playtest]):
@@ -34,10 +36,17 @@ class BoardView(MatchView[Playtest]):
         self._orders = box("bf-orders")
         self._order_buttons: list[Button] = []
         self._end = self._button("End turn", playtest.end_turn, button_style="primary")
-        self._playing.children = [self._end, *self._playing.children]
+        self._threats = self._button(
+            "Threats",
+            playtest.toggle_threats,
+            tooltip=f"Show the tiles that the enemy threatens ({THREATS_KEY.upper()})",
+        )
+        self._turns = HTML().add_class("bf-turns")
+        self._turns_shown: object = None
         self._opponents = Menu(self._on_opponent, tooltip="Who plays")
         side = (
             self._scoreboard,
+            box("bf-buttons", self._end, self._threats).add_class("bf-turn-buttons"),
             self._playing,
             *self._replay_rows,
             # These change height with the unit, and the log gives way.
@@ -51,7 +60,8 @@ class BoardView(MatchView[Playtest]):
         )
         if playtest.bots:
             load_with_notice(playtest.players.load)
-        self._lay_out(box("bf-stage", self._status, self._canvas), box("bf-side", *side))
+        stage = box("bf-stage", self._turns, self._status, self._canvas)
+        self._lay_out(stage, box("bf-side", *side))
 
     def _on_click(self, x: float, y: float) -> None:
         if tile := Layout.of(self.match.design.board).tile_at(x, y):
@@ -69,6 +79,12 @@ class BoardView(MatchView[Playtest]):
     def _on_key(self, key: str, *modifiers: bool) -> None:
         if key in orders.WEAPON_KEYS:
             self._do(partial(self._session.pick_weapon, orders.WEAPON_KEYS.index(key)))
+        elif key.lower() == THREATS_KEY:
+            self._do(self._session.toggle_threats)
+        elif key in ARROWS and not self.is_replay:
+            self._do(partial(self._session.step_cursor, *ARROWS[key]))
+        elif key == " " and not self.is_replay and (tile := self._session.hover):
+            self._do(partial(self._session.click, tile))
         else:
             super()._on_key(key, *modifiers)
 
@@ -109,11 +125,20 @@ class BoardView(MatchView[Playtest]):
         self._card.value = panels.unit_html(playtest)
         self._notes.value = panels.notes_html(playtest)
         self._end.disabled = match.is_over or playtest.is_bots_turn
+        self._threats.disabled = match.is_over
+        set_class(self._threats, "bf-threats-on", playtest.shows_threats)
+        self._show_turns()
         self._show_forecast()
         self._show_orders()
         self._show_opponents()
-        for widget in (self._orders, self._opponents):
+        for widget in (self._end, self._orders, self._opponents):
             set_visible(widget, not playtest.is_watching)
+
+    def _show_turns(self) -> None:
+        if (match := self._session.named) is not self._turns_shown:
+            self._turns.value, self._turns_shown = panels.turns_html(match), match
+            self._end.description = self._end.tooltip = end_label(match)
+            set_visible(self._turns, self._turns.value)
 
     def _show_forecast(self) -> None:
         """A preview that is too long for the status line takes the place of the notes and log."""
@@ -137,10 +162,7 @@ class BoardView(MatchView[Playtest]):
         self._orders.children = buttons[: len(offered)]
 
     def _show_opponents(self) -> None:
-        def label(bots: dict[str, Bot]) -> str:
-            labels = (f"Bot {bot_name(bot)} plays {team}" for team, bot in bots.items())
-            return next(labels, "Two people")
-
+        label = partial(seats.seats_label, self.match.design)
         choices = self._session.bot_choices()
         self._opponents.show(zip(choices, map(label, choices), strict=True), self._session.bots)
 
