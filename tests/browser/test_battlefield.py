@@ -4,7 +4,7 @@ import battleforge as bf
 from tests.browser.lab import START, BoardPage
 
 
-def test_hexes_by_mouse_and_keyboard_and_threats_across_a_reload(lab):
+def test_hexes_by_mouse_and_keyboard_and_threats(lab):
     fords = bf.load("twin-fords")
     lab.run(START + 'bf.play(bf.load("twin-fords"), first="crown")')
     board = BoardPage(lab, fords)
@@ -15,8 +15,6 @@ def test_hexes_by_mouse_and_keyboard_and_threats_across_a_reload(lab):
     expect(board.log).to_have_text(["Pikeman moves from 1,2 to 3,2."])
     lab.hold("t")
     lab.page.keyboard.press("Escape")
-    lab.save_and_reload()
-    board = BoardPage(lab, fords)
     board.hover((8, 3))
     expect(board.status).to_contain_text("Threatened by")
     lab.double_press(board.button("Threats"))

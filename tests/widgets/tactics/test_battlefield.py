@@ -243,6 +243,7 @@ def test_undo_restart_and_saving_with_a_bot_that_begins_and_has_turns_in_a_row(n
 def test_goals_are_stated_by_name_with_their_progress():
     hands = Hands(bf.play(played(example("the-gate").start(), "end", "end"), {}))
     told = text_of(hands.board._scoreboard)
+    assert "Round 2 of 12" in told
     assert "Wins by getting Heir to 5,0." in told
     assert "Wins by defeating Heir, or by surviving 12 rounds. 11 rounds left to survive" in told
     hands = placed(example("relay").start("garrison"), g1=(1, 3))

@@ -35,6 +35,7 @@ _macros = macros(
     actions_text=actions_text,
     behaviour_help=seats.BEHAVIOUR_HELP,
     goal_sentence=stakes.goal_sentence,
+    last_round=stakes.last_round,
     player_name=seats.player_name,
     progress=stakes.progress,
     standings=STANDINGS,

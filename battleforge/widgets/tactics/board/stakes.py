@@ -18,6 +18,12 @@ def goal_sentence(match: Match, team: str) -> str:
     return f"Wins by {ways_to_win(match.design, team, lambda each: match.unit(each)._called)}."
 
 
+def last_round(match: Match) -> int:
+    """No match goes on past the rounds that a team must survive."""
+    goals = (goal for _, goal in match.design.goals() if goal.kind == "survive")
+    return next((goal.amount for goal in goals), match.design.max_rounds)
+
+
 def progress(match: Match, team: str) -> Iterator[str]:
     for goal in match.design.teams[team].goals:
         if goal.kind == "score":
