@@ -17,6 +17,7 @@ from battleforge.tactics.picture.tokens import placed_token, unit_token
 from battleforge.tactics.rules.goal_text import goal_text
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.text.descriptions import state_text
+from battleforge.tactics.text.names import called
 
 TITLE_HEIGHT, NOTE_LINE, NOTE_SIZE = 26, 16, 12
 MOST_NOTE_LINES = 6
@@ -39,7 +40,7 @@ def scenario_picture(scenario: Scenario) -> Picture:
 
 @supplies(Match._picture)
 def match_picture(match: Match) -> Picture:
-    notes = [state_text(match)]
+    notes = [state_text(match, called(match.design).__getitem__)]
     if match.design.victory.objective and not match.is_over:
         notes[0] += f". Rounds held: {_by_team(match.objective_tally)}"
     if any(goal.kind == "score" for _, goal in match.design.goals()):
@@ -79,7 +80,7 @@ def board_picture(
 ) -> Picture:
     """A match, with further shapes under its units and over them."""
     tokens = (s for unit in match.units if unit.is_alive for s in unit_token(layout, match, unit))
-    shapes = [*goal_tiles(layout, match.design), *under, *tokens, *over]
+    shapes = [*under, *goal_tiles(layout, match.design), *tokens, *over]
     return _framed(layout, match.design, shapes, is_in_play=True)
 
 

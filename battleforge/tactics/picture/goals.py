@@ -1,6 +1,7 @@
 """Goals on the map: the tiles that they concern, and marks on the units that they name."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from battleforge.core.drawing import palette
@@ -15,10 +16,12 @@ from battleforge.tactics.picture.caching import kept_by_design
 from battleforge.tactics.picture.layout import Layout
 
 SHARED = TeamColours("#ffffff", palette.INK, palette.INK)
+SENT = TeamColours("#ffffff", "#6a2c91", "#ffffff")
 KEPT_ALIVE = TeamColours("#d6284b", "#ffffff", "#ffffff")
 
 # For a disc of radius 10.
 FLAG = outline("", "-4.5,-6.5 7,-2.5 -2,1.5 -2,7 -4.5,7")
+ARROW = symmetric("", "0,-7.5 6.5,0.5 2.5,0.5 2.5,6.5")
 STAR = symmetric("", "0,-8 2.3,-2.8 7.6,-2.3 3.6,1.4 4.8,6.8 0,4")
 HEART = symmetric("", "0,-3 2,-5.5 5,-5.5 7,-2.5 6,1.5 0,7")
 
@@ -54,7 +57,7 @@ def tile_signs(scenario: Scenario) -> dict[Tile, list[Sign]]:
 def unit_signs(scenario: Scenario, team: str, unit_id: str) -> list[Sign]:
     """A unit's own team needs it somewhere. The other team needs it defeated."""
     signs = (
-        Sign(FLAG, team_colours(scenario.team_ids, team), f"goal for {team}")
+        Sign(ARROW, SENT, "wins by reaching the goal")
         if owner == team
         else Sign(
             HEART, KEPT_ALIVE, "must survive" if len(goal.unit_ids) == 1 else "one must survive"
@@ -71,17 +74,24 @@ def sign_shapes(sign: Sign, x: float, y: float, radius: float) -> Iterator[Shape
     yield from placed([sign.figure._replace(style=Style(body))], x, y, radius / 10)
 
 
-def goal_tiles(layout: Layout, scenario: Scenario) -> Iterator[Shape]:
+@kept_by_design
+def goal_tiles(layout: Layout, scenario: Scenario) -> tuple[Shape, ...]:
     """A frame and a sign at its corner leave the terrain in view, and still show round a unit."""
-    for tile, signs in tile_signs(scenario).items():
-        for position, sign in enumerate(signs if tile in layout else ()):
-            yield from goal_tile(layout, tile, sign, position)
+    signs = {tile: each for tile, each in tile_signs(scenario).items() if tile in layout}
+    frames, corners = list[Shape](), list[Shape]()
+    for sign in dict.fromkeys(chain(*signs.values())):
+        tiles = {tile for tile in signs if sign in signs[tile]}
+        depth = max(signs[tile].index(sign) for tile in tiles)  # inside the frames that it meets
+        frames += _frame(layout, tiles, sign.colours, depth)
+        for tile in sorted(tiles):
+            if not any(other < tile for other in layout.sides(tile).keys() & tiles):
+                corner = layout.point(tile, 0.14 + 0.36 * depth, 0.14)
+                corners += sign_shapes(sign, *corner, layout.size * 0.19)
+    return (*frames, *corners)
 
 
-def goal_tile(layout: Layout, tile: Tile, sign: Sign, position: int = 0) -> Iterator[Shape]:
-    (body, edge, _), width = sign.colours, max(2, layout.size / 14)
-    inset = width * (0.5 + 1.3 * position)
-    yield layout.tile_shape(tile, Style(body + "30", edge, width + 2), inset)
-    yield layout.tile_shape(tile, Style(None, body, width), inset)
-    corner = layout.point(tile, 0.14 + 0.36 * position, 0.14)
-    yield from sign_shapes(sign, *corner, layout.size * 0.19)
+def _frame(layout: Layout, tiles: set[Tile], colours: TeamColours, depth: int) -> Iterator[Shape]:
+    width = max(2, layout.size / 14)
+    yield from (layout.tile_shape(tile, Style(colours.body + "38")) for tile in sorted(tiles))
+    for style in (Style(None, colours.edge, width + 2), Style(None, colours.body, width)):
+        yield from layout.outline(tiles, style, inset=width * 1.3 * depth)

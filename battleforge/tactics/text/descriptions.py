@@ -7,7 +7,7 @@ from battleforge.core.supplied import supplies
 from battleforge.core.text.words import listed
 from battleforge.tactics.grid.terrain import Terrain
 from battleforge.tactics.model.catalog import IDLE_STATS, Catalog
-from battleforge.tactics.rules.goal_text import outcome_text
+from battleforge.tactics.rules.goal_text import Called, outcome_text
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.text.effect_text import own_stats_text
 
@@ -69,12 +69,13 @@ def stat_text(stat: str, value: OwnValue) -> str:
     return own_stats_text({stat: value}) or f"no {stat.replace('_', ' ')}"
 
 
-def state_text(match: Match) -> str:
+def state_text(match: Match, called: Called = str) -> str:
     if match.is_over and (match.winner is None or match.reason == "survive"):
-        return outcome_text(match)
+        return outcome_text(match, called)
     if match.is_over:
-        return f"{outcome_text(match)} in round {match.round}"
-    whose = f"{match._turn_of} of {match.active_team}" if match._turn_of else match.active_team
+        return f"{outcome_text(match, called)} in round {match.round}"
+    team = match.active_team
+    whose = f"{called(match._turn_of)} of {team}" if match._turn_of else team
     return f"Round {match.round}, {whose} to play"
 
 

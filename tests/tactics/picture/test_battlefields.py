@@ -10,16 +10,17 @@ from battleforge.core.drawing.colours import BLUE, ORANGE
 from battleforge.core.drawing.library.glyphs import GLYPHS
 from battleforge.core.drawing.library.looks import LANDS, PLAIN_LAND, looks_on
 from battleforge.core.drawing.library.words import TERRAIN_WORDS, UNIT_WORDS, suggested
-from battleforge.core.drawing.shapes import Circle, Polygon, Rect, extent
+from battleforge.core.drawing.shapes import Circle, Line, Polygon, Rect, extent
 from battleforge.tactics.grid.grids import GRIDS
 from battleforge.tactics.picture import heat_picture, match_picture, scenario_picture
-from battleforge.tactics.picture.goals import SHARED, tile_signs, unit_signs
+from battleforge.tactics.picture.goals import SHARED, goal_tiles, tile_signs, unit_signs
 from battleforge.tactics.picture.ground import ground
 from battleforge.tactics.picture.layout import Layout
 from battleforge.tactics.picture.terrain_looks import WALL, terrain_looks
 from battleforge.tactics.picture.tokens import glyph_names, halo, pip, unit_token
 from battleforge.tactics.rules.actions import Move
 from battleforge.tactics.rules.goal_text import goal_text
+from battleforge.tactics.text.names import called
 from tests.support import FIXTURES
 from tests.tactics.picture.test_picture import texts
 
@@ -112,7 +113,7 @@ def test_a_goal_has_the_colour_of_its_team_or_none_if_both_have_it():
 def test_units_that_goals_name_are_marked_and_the_legend_says_why():
     gate = fixture("the-gate")
     meanings = [sign.meaning for sign in unit_signs(gate, "company", "heir")]
-    assert meanings == ["goal for company", "must survive"]
+    assert meanings == ["wins by reaching the goal", "must survive"]
     assert not unit_signs(gate, "company", "c2")
     for picture in (scenario_picture(gate), match_picture(gate.start())):
         assert set(meanings) <= set(texts(picture))
@@ -127,6 +128,19 @@ def test_swapping_the_order_of_the_teams_swaps_the_colours_of_their_goals():
 @pytest.mark.parametrize("name", FIVE)
 def test_the_heading_states_the_goals_in_full(name):
     assert goal_text(fixture(name)) in " ".join(texts(scenario_picture(fixture(name))))
+
+
+def test_the_heading_calls_a_unit_what_its_token_does():
+    match = fixture("ogre-den").start(seed=1)
+    name = called(match.design)[match.active_units[0]]
+    assert f"Round 1, {name} of {match.active_team} to play" in texts(match_picture(match))
+
+
+def test_a_goal_of_many_tiles_has_one_frame_and_one_sign():
+    scenario = fixture("bridgehead").tweak({"teams.west.goals": [{"reach": [[11, 0, 12, 2]]}]})
+    shapes = goal_tiles(Layout.of(scenario.board), scenario)
+    ours = [type(each) for each in shapes if each.style.stroke == ORANGE.body]
+    assert ours == [Line] * 10 + [Circle]
 
 
 def test_a_match_for_points_shows_them():
