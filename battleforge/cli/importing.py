@@ -71,10 +71,10 @@ def import_file(
     ] = None,
     shift: Annotated[
         str | None,
-        typer.Option(metavar="X,Y", help="Maps: how far to move the base's units, zones and goal."),
+        typer.Option(metavar="X,Y", help="Maps: how far to move the base's units and zones."),
     ] = None,
 ) -> None:
-    """Make a catalog from a unit table, or a scenario draft from a Tiled map.
+    """Make a catalog from a unit table, or a scenario from a Tiled map.
 
     It also brings back a catalog that was saved as .xlsx. A file that the output replaces is
     kept: see `battleforge history`.

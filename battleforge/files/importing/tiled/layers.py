@@ -37,6 +37,13 @@ class Area(NamedTuple):
     def __str__(self) -> str:
         return ",".join(map(str, self))
 
+    def cells(self) -> Iterator[tuple[int, int]]:
+        xs, ys = range(self.x, self.x + self.width), range(self.y, self.y + self.height)
+        return ((x, y) for y in ys for x in xs)
+
+    def holds(self, cell: tuple[int, int]) -> bool:
+        return 0 <= cell[0] - self.x < self.width and 0 <= cell[1] - self.y < self.height
+
     def overlap(self, other: "Area") -> "Area":
         x, y = max(self.x, other.x), max(self.y, other.y)
         right = min(self.x + self.width, other.x + other.width)
@@ -77,6 +84,10 @@ def _is_visible(layer: Layer) -> bool:
     return layer.visible and layer.opacity > 0
 
 
+def offset_of(lineage: Sequence[Layer]) -> tuple[float, float]:
+    return sum(each.offsetx for each in lineage), sum(each.offsety for each in lineage)
+
+
 def _flattened(layers: Sequence[Layer], groups: Sequence[Layer] = ()) -> Iterator[list[Layer]]:
     """The lineage of every layer and group, from the bottom up."""
     for layer in layers:
@@ -90,6 +101,7 @@ class Layers:
     def __init__(self, tiled: Map, path: Path, choices: Mapping[str, str]) -> None:
         self._map, self._path = tiled, path
         self.hidden: list[str] = []
+        self.with_objects: list[Sequence[Layer]] = []  # the lineage of each that counts
         self.ignored: dict[str, list[str]] = {}
         lineages = list(_flattened(tiled.layers))
         self.names = [lineage[0].name for lineage in lineages]
@@ -128,10 +140,11 @@ class Layers:
         if not kinds:
             advice = suggestion(name, filter(None, self.names))
             raise UsageError(f"--layer {name}={choice}: no layer has that name. {advice}")
-        if choice != HIDE and not kinds & {"tilelayer", "group"}:
+        can_show = choice == SHOW and "objectgroup" in kinds
+        if choice != HIDE and not can_show and not kinds & {"tilelayer", "group"}:
             raise UsageError(
                 f"--layer {name}={choice}: that is a layer of objects or an image, and only tiles "
-                "are read. Paint its cells on a tile layer."
+                "give a terrain. Paint its cells on a tile layer."
             )
 
     def _tile_layers(self, lineages: Sequence[Sequence[Layer]]) -> Iterator[TileLayer]:
@@ -141,12 +154,18 @@ class Layers:
                 continue  # its group is named in the notes
             if chosen[0] == HIDE:
                 self._ignore("the layers that you hid", layer)
+            elif layer.type == "objectgroup" and self._counts(lineage):
+                self.with_objects.append(lineage)
+            elif layer.type == "objectgroup":
+                self._ignore(
+                    f"the hidden layers of objects, which --layer NAME={SHOW} reads", layer
+                )
             elif layer.type not in ("tilelayer", "group"):
-                self._ignore("the layers of objects and images", layer)
+                self._ignore("the layers of images", layer)
             elif not self._counts(lineage):
                 self.hidden.append(layer.name)
             elif layer.type == "tilelayer":
-                x, y = sum(e.offsetx for e in lineage), sum(e.offsety for e in lineage)
+                x, y = offset_of(lineage)
                 if 2 * abs(x) > self._map.tilewidth or 2 * abs(y) > self._map.tileheight:
                     self._ignore("the offset, so that tiles stay in their own cells, of", layer)
                 terrains = (each for each in chosen if each not in (None, SHOW, HIDE))

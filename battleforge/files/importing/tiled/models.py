@@ -1,6 +1,6 @@
-"""The parts of a Tiled map that bear on terrain, under the names of its JSON format."""
+"""The parts of a Tiled map that bear on a scenario, under the names of its JSON format."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import AliasChoices, AllowInfNan, BeforeValidator, ConfigDict, Field
 
@@ -8,7 +8,7 @@ from battleforge.core.model.file_model import FileModel
 
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 Place = Annotated[int, Field(gt=-(2**31), lt=2**31)]
-Pixels = Annotated[float, AllowInfNan(False)]
+Pixels = Annotated[float, AllowInfNan(False), Field(gt=-(2**53), lt=2**53)]
 
 
 class Part(FileModel):
@@ -40,17 +40,20 @@ class Described(Part):
         return self.class_
 
 
-class Tile(Described):
-    id: Count
+class Typed(Described):
     type: str = ""  # Tiled 1.9 alone called it `class`
-    imagewidth: Count = 0  # in a collection of images
-    imageheight: Count = 0
-    width: Count = 0  # of the part of that image that it takes
-    height: Count = 0
 
     @property
     def kind(self) -> str:
         return self.type or self.class_
+
+
+class Tile(Typed):
+    id: Count
+    imagewidth: Count = 0  # in a collection of images
+    imageheight: Count = 0
+    width: Count = 0  # of the part of that image that it takes
+    height: Count = 0
 
 
 class Colour(Described):
@@ -81,9 +84,32 @@ class Tileset(Part):
     tilewidth: Count = 0
     tileheight: Count = 0
     tilerendersize: str = "tile"
+    objectalignment: str = "unspecified"
     tileoffset: Offset = Offset()
     tiles: tuple[Tile, ...] = ()
     wangsets: tuple[WangSet, ...] = ()
+
+
+class Corner(Part):
+    x: Pixels = 0
+    y: Pixels = 0
+
+
+class MapObject(Corner, Typed):
+    """A point is one with no size."""
+
+    id: Count = 0
+    name: str = ""
+    template: str = ""  # the file that gives whatever this leaves out
+    gid: Annotated[int, Field(ge=0)] = 0  # the tile that is its picture
+    width: Pixels = 0
+    height: Pixels = 0
+    rotation: Pixels = 0  # in degrees
+    visible: bool = True
+    ellipse: bool = False
+    polygon: tuple[Corner, ...] = ()
+    polyline: tuple[Corner, ...] = ()
+    text: Any = None
 
 
 class Chunk(Part):
@@ -105,9 +131,14 @@ class Layer(Chunk, Described):
     compression: str = ""
     chunks: tuple[Chunk, ...] | None = None  # in an infinite map
     layers: tuple["Layer", ...] = ()  # of a group, from the bottom up
+    objects: tuple[Any, ...] = ()  # each is checked alone, so that a damaged one stops nothing
 
 
-class Map(Part):
+class Map(Described):
+    orientation: Literal["orthogonal", "isometric", "staggered", "hexagonal"] = "orthogonal"
+    staggeraxis: Literal["x", "y"] = "y"
+    staggerindex: Literal["odd", "even"] = "odd"
+    hexsidelength: Count = 0
     width: Count = 0
     height: Count = 0
     tilewidth: Count = 0
@@ -115,6 +146,14 @@ class Map(Part):
     infinite: bool = False
     layers: tuple[Layer, ...] = ()
     tilesets: tuple[Tileset, ...] = ()
+
+
+class Template(Part):
+    object: MapObject
+    tileset: Tileset = Tileset()
+
+    def as_map(self) -> Map:
+        return Map(tilesets=(self.tileset,))
 
 
 class CustomType(Part):

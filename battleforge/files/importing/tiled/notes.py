@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from battleforge.core.errors import bulleted
 from battleforge.core.text.words import counted, listed
 from battleforge.files.importing.imported import id_of
+from battleforge.files.importing.tiled.frames import Frame
 from battleforge.files.importing.tiled.layers import EMPTY, SHOW, Layers, TileLayer
 from battleforge.files.importing.tiled.project import NO_PROJECT
 from battleforge.files.importing.tiled.stacks import PlacedTile, Stacks
@@ -47,6 +48,22 @@ def without_terrain(stacks: Stacks, layers: Layers) -> str:
     ]
     summary = f"{legend.path}: no tile gives a terrain in {_bare_cells(stacks)}:{bulleted(lines)}"
     return "\n".join([summary, *advice])
+
+
+def frame_note(frame: Frame, filling: str) -> str:
+    corner = frame.area.x, frame.area.y
+    note = f"Imported a map of {frame.width}x{frame.height} tiles."
+    if not frame.added:
+        return note + f" Its tile 0,0 is {tile_text(corner)} in Tiled." * any(corner)
+    cause = (
+        "To keep the hexes in their places"
+        if frame.orientation.grid.is_hex
+        else "Turned by 45 degrees"
+    )
+    return (
+        f"{note} {cause}, it needs {counted(frame.added, 'more tile')} at its edges, made "
+        f"{filling}. Its tile {tile_text(frame.tile(corner))} is {tile_text(corner)} in Tiled."
+    )
 
 
 def tile_notes(stacks: Stacks, layers: Layers) -> Iterator[str]:
@@ -117,7 +134,7 @@ def _upper_layers(stacks: Stacks, tiles: Tiles, layers: Layers) -> Iterator[str]
 
 def _is_over_obstacle(stacks: Stacks, cells: Collection[Cell]) -> bool:
     under = (stacks.terrain[cell] for cell in cells if cell in stacks.terrain)
-    return any(not stacks.legend.catalog.terrain[name].is_passable for name in under)
+    return any(name not in stacks.legend.catalog.passable for name in under)
 
 
 def _classes(tiles: Tiles, legend: Legend) -> Iterator[str]:

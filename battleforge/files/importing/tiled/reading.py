@@ -1,4 +1,4 @@
-"""Opening a map or a tileset, in Tiled's XML or its JSON."""
+"""Opening a map, a tileset or a template, in Tiled's XML or its JSON."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,9 +10,10 @@ from defusedxml import DefusedXmlException, ElementTree
 from battleforge.core.errors import FileFormatError
 from battleforge.core.model.file_model import Data
 from battleforge.core.text.syntax import MAX_NESTING, too_deep, top_table
-from battleforge.core.text.words import shown
+from battleforge.core.text.words import listed, shown
 from battleforge.files.disk import entities_refused, is_file, read_text
-from battleforge.files.importing.tiled.models import Map, Part, Project, Tileset
+from battleforge.files.importing.tiled.models import Map, Part, Project, Template, Tileset
+from battleforge.files.importing.tiled.orientations import ORIENTATIONS
 
 P = TypeVar("P", bound=Part)
 
@@ -22,11 +23,6 @@ _LAYER_TYPES = {
     "layer": "tilelayer",
     **{tag: tag for tag in ("group", "objectgroup", "imagelayer")},
 }
-_SHAPES = {
-    "hexagonal": "a hexagonal",
-    "isometric": "an isometric",
-    "staggered": "a staggered isometric",
-}
 
 
 def read_map(path: Path) -> Map:
@@ -35,11 +31,10 @@ def read_map(path: Path) -> Map:
         raise FileFormatError(f"{path} is a BattleForge file already. Open it with bf.load.")
     if "layers" not in data:
         raise FileFormatError(f"{path} is not a Tiled map: it has no layers. Name a map's file.")
-    if (orientation := data.get("orientation", "orthogonal")) != "orthogonal":
-        shape = _SHAPES.get(str(orientation), f"a {shown(orientation)}")
+    if (orientation := str(data.get("orientation", "orthogonal"))) not in ORIENTATIONS:
         raise FileFormatError(
-            f"{path} is {shape} map, but a board has square tiles. In Tiled, set Orientation to "
-            "Orthogonal, under Map > Map Properties."
+            f"{path} has the orientation {shown(orientation)}. In Tiled, under Map > Map "
+            f"Properties, set it to {listed(ORIENTATIONS, 'or')}."
         )
     return _checked(Map, data, path)
 
@@ -54,6 +49,16 @@ def read_tileset(reference: Tileset, map_path: Path) -> Tileset:
             "Put it there, or give each of its tiles a terrain with --terrain."
         )
     return _checked(Tileset, _data(path, "tileset", _tileset), path)
+
+
+def read_template(reference: str, map_path: Path) -> tuple[Template, Path]:
+    path = map_path.parent / reference.replace("\\", "/")
+    if not is_file(path):
+        raise FileFormatError(
+            f"it is made from the template {reference}, but there is no file {path}. Put it "
+            "there, or use Detach on the object in Tiled."
+        )
+    return _checked(Template, _data(path, "template", _template), path), path
 
 
 def read_project(path: Path) -> Project:
@@ -91,12 +96,36 @@ def _data(path: Path, tag: str, from_xml: Callable[[Element], Data]) -> Data:
 
 def _map(root: Element) -> Data:
     tilesets = [_tileset(each) for each in root.iterfind("tileset")]
-    return {**root.attrib, "layers": _layers(root), "tilesets": tilesets}
+    return _described(root) | {"layers": _layers(root), "tilesets": tilesets}
 
 
 def _described(element: Element) -> Data:
     found = element.iterfind("properties/property")
-    return {**element.attrib, "properties": [{"value": e.text or "", **e.attrib} for e in found]}
+    return {**element.attrib, "properties": [{"value": _value(e), **e.attrib} for e in found]}
+
+
+def _value(element: Element) -> object:
+    """Of a property without that attribute: several lines, or the members of a class."""
+    if element.get("type") != "class":
+        return element.text or ""
+    members = element.iterfind("properties/property")
+    return {each.get("name", ""): each.get("value", each.text or "") for each in members}
+
+
+def _template(root: Element) -> Data:
+    readers = {"object": _object, "tileset": _tileset}
+    return {each.tag: readers[each.tag](each) for each in root if each.tag in readers}
+
+
+def _object(element: Element) -> Data:
+    data = _described(element)
+    for shape in element:
+        if shape.tag in ("polygon", "polyline"):
+            corners = (each.partition(",") for each in shape.get("points", "").split())
+            data[shape.tag] = [{"x": x, "y": y} for x, _, y in corners]
+        elif shape.tag in ("ellipse", "text"):
+            data[shape.tag] = True
+    return data
 
 
 def _tileset(element: Element) -> Data:
@@ -125,6 +154,7 @@ def _layers(parent: Element) -> list[Data]:
     return [
         _described(each)
         | {"type": _LAYER_TYPES[each.tag], "layers": _layers(each)}
+        | {"objects": [*map(_object, each.iterfind("object"))]}
         | _content(each)
         for each in parent
         if each.tag in _LAYER_TYPES

@@ -2,8 +2,6 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
-from numbers import Integral
-from pathlib import Path
 
 from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.core.model.documents import UNTITLED
@@ -17,15 +15,29 @@ from battleforge.files.importing.imported import (
     loaded_base,
     with_warnings,
 )
-from battleforge.files.importing.tiled.layers import Area, Layers
+from battleforge.files.importing.tiled.frames import Frame, frame_of, is_numbers
+from battleforge.files.importing.tiled.layers import Layers
 from battleforge.files.importing.tiled.notes import (
+    frame_note,
     how_to_show,
     layer_notes,
     tile_notes,
     without_terrain,
 )
+from battleforge.files.importing.tiled.objects.level import Level
+from battleforge.files.importing.tiled.objects.markers import Markers
+from battleforge.files.importing.tiled.objects.meanings import Reader
+from battleforge.files.importing.tiled.objects.teams import with_level
+from battleforge.files.importing.tiled.orientations import ORIENTATIONS
+from battleforge.files.importing.tiled.project import CustomTypes
 from battleforge.files.importing.tiled.reading import read_map
-from battleforge.files.importing.tiled.redrawing import ground_shift, moves, shift_note
+from battleforge.files.importing.tiled.redrawing import ground_shift, redrawn
+from battleforge.files.importing.tiled.settings import (
+    with_filling,
+    with_room,
+    with_rules,
+    with_settings,
+)
 from battleforge.files.importing.tiled.stacks import Stacks
 from battleforge.files.importing.tiled.terrain import Legend
 from battleforge.files.importing.tiled.tilesets import Tilesets
@@ -36,10 +48,9 @@ from battleforge.tactics.editing.blank import (
     scenario_on,
 )
 from battleforge.tactics.model.catalog import Catalog
-from battleforge.tactics.model.limits import MAX_BOARD_SIDE
 from battleforge.tactics.model.scenario import Scenario
 
-_USUAL_CROP = 16
+_MOST_OBJECT_NOTES = 30
 
 
 def tiled_map(
@@ -51,47 +62,65 @@ def tiled_map(
     crop: Sequence[int] | None = None,
     shift: Sequence[int] | None = None,
 ) -> Imported[Scenario]:
-    """Read an orthogonal map from Tiled: a .tmx, .tmj or .json file.
+    """Read a map from Tiled: a .tmx, .tmj or .json file.
 
-    The result's `.design` is a scenario on the catalog `base`, with two stand-in teams, and its
-    `.notes` say what was left out. A class, a `terrain` property or a terrain set names a tile's
-    terrain, or else `terrain={30: "forest", "1-14": "open"}` does. `layers` gives a layer a
-    terrain, or "show" or "hide". `crop=(x, y, width, height)` takes a part.
+    The result's `.design` is a scenario on the catalog `base`, and its `.notes` say what was left
+    out. Objects place units, zones and goals. Without them, it has two stand-in teams.
 
-    If `base` is a scenario, the result is that scenario with this map. Its units, zones and goal
+    A class, a `terrain` property or a terrain set names a tile's terrain, or else
+    `terrain={30: "forest", "1-14": "open"}` does. `layers` gives a layer a terrain, or "show"
+    or "hide". `crop=(x, y, width, height)` takes a part.
+
+    If `base` is a scenario, the result is that scenario with this map. Its units, zones and goals
     move with the ground, or else by `shift=(x, y)`.
     """
     path, start = as_path(source), loaded_base(base)
-    catalog = catalog_in(start)
-    require_pieces(catalog)
+    require_pieces(catalog_in(start))
     _require_options(start, terrain, layers, shift)
     tiled = read_map(path)
-    legend = Legend(terrain or {}, Tilesets(tiled, path), catalog, path)
+    orientation, types = ORIENTATIONS[tiled.orientation](tiled), CustomTypes(path)
+    properties, notes = types.properties(tiled.kind, tiled), list[str]()
+    ruled = with_rules(start, orientation.grid, properties, notes)
+    legend = Legend(terrain or {}, Tilesets(tiled, path), catalog_in(ruled), types, path)
     found = Layers(tiled, path, legend.layer_choices(layers or {}))
     if not found.has_tiles:
         advice = how_to_show(found, legend) if found.hidden else "Paint a tile layer."
         raise FileFormatError(f"{path} shows no tile. {advice}")
-    area = _board_area(found.extent(), crop, path)
-    stacks = Stacks(found.read, area, legend)
+    frame = frame_of(found.extent(), crop, orientation, path)
+    stacks = Stacks(found.read, frame.area, legend)
     if stacks.bare and legend.rest is None:
         raise FileFormatError(without_terrain(stacks, found))
-    if isinstance(start, Scenario):
-        scenario, team_notes = _redrawn(start, stacks.rows(), area, shift)
+
+    ruled, filling = with_filling(ruled, notes) if frame.added else (ruled, "")
+    catalog = catalog_in(ruled)
+    symbol = catalog.terrain[filling].symbol if filling else ""
+    rows = frame.rows(stacks.symbols(), symbol)
+    known = start.team_ids if isinstance(start, Scenario) else ()
+    level = Level(catalog, frame, Reader(catalog, types), known)
+    level.read(Markers(found, legend, orientation, level.notes), found.with_objects, properties)
+
+    if isinstance(start, Scenario) and isinstance(ruled, Scenario):
+        usual = (0, 0) if tiled.infinite else Frame.around(found.extent(), orientation).origin
+        offset = ground_shift(start, rows, frame, usual, symbol)
+        draft, team_notes = redrawn(ruled, rows, frame, offset, shift)
+        team_notes = [*team_notes * (not level.has_two_teams), f"All else is as in {start.id}."]
     else:
-        scenario = scenario_on(catalog, stacks.rows()).tweak({"id": id_of(path.stem) or UNTITLED})
-        team_notes = list(_stand_in_notes(scenario))
-    changes = _rules_allowing(catalog, area)
-    said = " and ".join(f"{key} = {shown(value)}" for key, value in changes.items())
-    corner = f" Its tile 0,0 is {area.x},{area.y} in Tiled." * bool(area.x or area.y)
-    notes = (
-        f"Imported a map of {area.width}x{area.height} tiles.{corner}",
-        *tile_notes(stacks, found),
-        *layer_notes(found, legend),
-        *[f"To allow a board of this size, this scenario alone has {said}."] * bool(changes),
-        *team_notes,
-    )
-    origin = [area.x, area.y] if tiled.infinite or crop is not None else None
-    return with_warnings(scenario.tweak(changes | {"map_origin": origin}), notes)
+        draft = scenario_on(catalog, rows).tweak({"id": id_of(path.stem) or UNTITLED})
+        team_notes = [] if level.teams else [*_stand_in_notes(draft)]
+    if not level.teams:
+        properties.pop("name", None)  # of a map that is only ground, it is seldom a title
+    scenario = with_settings(with_level(draft, level, has_stand_ins=not known), properties, notes)
+    scenario = with_room(scenario, bool(level.teams), notes)
+    origin = frame.origin if tiled.infinite or crop is not None else None
+    on_ground = frame_note(frame, filling), *tile_notes(stacks, found), *layer_notes(found, legend)
+    every = (*on_ground, *notes, *_fewer(level.notes), *team_notes)
+    return with_warnings(scenario.tweak({"map_origin": origin}), every)
+
+
+def _fewer(notes: Sequence[str]) -> list[str]:
+    once = [*dict.fromkeys(notes)]
+    more = len(once) - _MOST_OBJECT_NOTES
+    return [*once[:_MOST_OBJECT_NOTES], *[f"There are {more} more notes on objects."] * (more > 0)]
 
 
 def _require_options(
@@ -101,32 +130,10 @@ def _require_options(
         raise UsageError(f'terrain is a dict such as {{30: "forest"}}, not {shown(terrain)}.')
     if not isinstance(layers, Mapping | None):
         raise UsageError(f'layers is a dict such as {{"walls": "blocking"}}, not {shown(layers)}.')
-    if shift is not None and not _is_numbers(shift, 2):
+    if shift is not None and not is_numbers(shift, 2):
         raise UsageError(f"The shift {shown(shift)} is not two whole numbers, as in --shift 0,4.")
     if shift is not None and not isinstance(base, Scenario):
         raise UsageError("--shift moves the units of a scenario. Name one with --base.")
-
-
-def _is_numbers(value: object, count: int) -> bool:
-    items = value if isinstance(value, Sequence) else ()
-    return len(items) == count and all(isinstance(each, Integral) for each in items)
-
-
-def _redrawn(
-    before: Scenario, rows: Sequence[str], area: Area, given: Sequence[int] | None
-) -> tuple[Scenario, list[str]]:
-    shift = ground_shift(before, rows, area) if given is None else (int(given[0]), int(given[1]))
-    scenario = before.tweak({"map": "\n".join(rows)})
-    if shift == (0, 0):
-        notes = [f"All but the map is as in {before.id}."]
-        if given is None and area[2:] != (before.board.width, before.board.height):
-            notes.append(
-                "The map's size has changed. If the ground moved too, import it again with a "
-                "shift for the units, as in --shift 0,4 for 4 down."
-            )
-        return scenario, notes
-    notes = [shift_note(shift, given is not None), f"All else is as in {before.id}."]
-    return scenario.tweak(moves(scenario, shift)), notes
 
 
 def _stand_in_notes(scenario: Scenario) -> Iterator[str]:
@@ -151,36 +158,3 @@ def _stand_in_notes(scenario: Scenario) -> Iterator[str]:
             f"No path joins the map's {len(regions)} stretches of ground. "
             "Both teams are on the largest."
         )
-
-
-def _board_area(extent: Area, crop: Sequence[int] | None, path: Path) -> Area:
-    example = extent._replace(
-        width=min(extent.width, _USUAL_CROP), height=min(extent.height, _USUAL_CROP)
-    )
-    size = f"{extent.width}x{extent.height} tiles from {extent.x},{extent.y}"
-    advice = f"Give x, y, width and height, as in --crop {example}."
-    if crop is None:
-        if not 0 < min(extent[2:]) <= max(extent[2:]) <= MAX_BOARD_SIDE:
-            raise UsageError(
-                f"{path} has {size}, but each side of a board is from 1 to {MAX_BOARD_SIDE}. "
-                f"Take a part of it. {advice}"
-            )
-        return extent
-    if not _is_numbers(crop, 4):
-        raise UsageError(f"The crop {shown(crop)} is not four whole numbers. {advice}")
-    area = Area(*map(int, crop))
-    if not 0 < min(area[2:]) <= max(area[2:]) <= MAX_BOARD_SIDE:
-        raise UsageError(f"--crop {area}: each side is from 1 to {MAX_BOARD_SIDE}. {advice}")
-    if area.overlap(extent) != area:
-        raise UsageError(f"--crop {area} leaves {path}, which has {size}. {advice}")
-    return area
-
-
-def _rules_allowing(catalog: Catalog, area: Area) -> dict[str, object]:
-    rules, changes = catalog.rules, dict[str, object]()
-    sizes = (*rules.board_size, area.width, area.height)
-    if (min(sizes), max(sizes)) != rules.board_size:
-        changes["rules.board_size"] = [min(sizes), max(sizes)]
-    if rules.square_board and area.width != area.height:
-        changes["rules.square_board"] = False
-    return changes

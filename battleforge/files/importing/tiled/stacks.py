@@ -1,9 +1,8 @@
 """The tiles that lie on each cell of a board, and the terrain that they give it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import product
 from typing import NamedTuple
 
 from battleforge.files.importing.tiled.layers import EMPTY, Area, TileLayer
@@ -33,7 +32,7 @@ class Stacks:
             list
         )  # with none, over one that has
         self.large: dict[int, Area] = {}  # those that gave a terrain beyond their own cell
-        self.stacks: dict[Cell, list[PlacedTile]] = {cell: [] for cell in _cells(area)}
+        self.stacks: dict[Cell, list[PlacedTile]] = {cell: [] for cell in area.cells()}
         self._of_tile = cache(legend.terrain_of)
         reach = min(legend.tilesets.reach(), MAX_BOARD_SIDE)
         for layer in reversed(layers):
@@ -61,15 +60,9 @@ class Stacks:
             return self._of_tile(number)
         return layer.terrain or self._of_tile(number) or self.legend.terrain_of_layer(layer.lineage)
 
-    def rows(self) -> list[str]:
-        terrain, rest, width = self.legend.catalog.terrain, str(self.legend.rest), self.area.width
-        symbols = [terrain[self.terrain.get(cell, rest)].symbol for cell in self.stacks]
-        return ["".join(symbols[at : at + width]) for at in range(0, len(symbols), width)]
-
-
-def _cells(area: Area) -> Iterator[Cell]:
-    places = product(range(area.y, area.y + area.height), range(area.x, area.x + area.width))
-    return ((x, y) for y, x in places)
+    def symbols(self) -> dict[Cell, str]:
+        terrain, rest = self.legend.catalog.terrain, str(self.legend.rest)
+        return {cell: terrain[self.terrain.get(cell, rest)].symbol for cell in self.stacks}
 
 
 def _covered(layer: TileLayer, area: Area, reach: int, tilesets: Tilesets) -> list[Covering]:
@@ -85,6 +78,6 @@ def _covered(layer: TileLayer, area: Area, reach: int, tilesets: Tilesets) -> li
             footprint = tilesets.footprint(number, is_turned)
             own = small if footprint == ONE_CELL else large
             covered = footprint._replace(x=x + footprint.x, y=y + footprint.y).overlap(area)
-            for cell in _cells(covered):
+            for cell in covered.cells():
                 (own if cell == (x, y) else spread).append((cell, number))
     return list(dict.fromkeys([*large, *reversed(spread), *small]))

@@ -24,10 +24,15 @@ class Legend:
     """The designer's word comes first, then a `terrain` property, a class and a terrain set."""
 
     def __init__(
-        self, given: Mapping[int | str, str], tilesets: Tilesets, catalog: Catalog, path: Path
+        self,
+        given: Mapping[int | str, str],
+        tilesets: Tilesets,
+        catalog: Catalog,
+        types: CustomTypes,
+        path: Path,
     ) -> None:
         self.catalog, self.path, self.tilesets = catalog, path, tilesets
-        self.types = CustomTypes(path)
+        self.types = types
         self._ids = {id_of(name): name for name in catalog.terrain}
         self.rest: str | None = None
         self.given: list[tuple[range, str]] = []
@@ -51,7 +56,9 @@ class Legend:
     def likely_obstacle(self, name: str) -> str:
         """For an example in advice: the terrain of that name, or else one like a wall."""
         terrain = self.catalog.terrain
-        walls = sorted(terrain, key=lambda t: (terrain[t].is_passable, not terrain[t].blocks_sight))
+        walls = sorted(
+            terrain, key=lambda t: (t in self.catalog.passable, not terrain[t].blocks_sight)
+        )
         return self._known(name) or walls[0]
 
     def layer_choices(self, layers: Mapping[str, str]) -> dict[str, str]:
@@ -122,7 +129,8 @@ class Legend:
             return None
         if len(known) > 1:
             self.evenly_split.add(number)
-        return min(known, key=lambda name: self.catalog.terrain[name].move_cost or inf)
+        costs = [*map(self.catalog.entry_costs, self.catalog.archetypes)]
+        return min(known, key=lambda name: sorted((c.get(name, inf) for c in costs), reverse=True))
 
     def _checked_name(self, name: str, terrain: str) -> str:
         names = set(self._names()) - {""}

@@ -81,7 +81,9 @@ class Tilesets:
         if is_turned:
             width, height = height, width
         is_large = across and down and (width > across or height > down)
-        if not is_large or tileset.tilerendersize == "grid":
+        # In other orientations, a picture is tall because it stands up from its cell.
+        is_flat = self._map.orientation == "orthogonal"
+        if not is_large or not is_flat or tileset.tilerendersize == "grid":
             return ONE_CELL
         left, bottom = tileset.tileoffset.x, down + tileset.tileoffset.y
         xs, ys = _centres(left, left + width, across), _centres(bottom - height, bottom, down)

@@ -115,10 +115,9 @@ def test_a_bad_option(options, message):
         rows(tmx(xml_layer([[1] * 40] * 40), size=(40, 40)), **options)
 
 
-@pytest.mark.parametrize("shape", ["hexagonal", "isometric", "staggered"])
-def test_other_shapes_are_refused_by_name(shape):
-    for path in (tmx(orientation=shape), tmj(orientation=shape)):
-        with pytest.raises(bf.FileFormatError, match=f"is an? {shape}"):
+def test_an_unknown_orientation_is_refused_by_name():
+    for path in (tmx(orientation="oblique"), tmj(orientation="oblique")):
+        with pytest.raises(bf.FileFormatError, match=r"orientation 'oblique'.*or hexagonal"):
             rows(path)
 
 

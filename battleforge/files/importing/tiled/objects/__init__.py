@@ -1,0 +1,1 @@
+"""Object layers, as units, zones and goals."""
