@@ -190,9 +190,8 @@ def _catalog_table(catalog: Catalog, base: Document | None, target: Path, earlie
     whole, terse = in_full(catalog), catalog.to_data(defaults=False)
     if base is not None and base.origin == target.resolve():
         base = base._source.base  # it takes the place of its base
-    if isinstance(base, Catalog) and can_extend(
-        inherited := in_full(base, base.data_under(whole)), whole
-    ):
+    inherited = in_full(base, base.data_under(whole)) if isinstance(base, Catalog) else {}
+    if isinstance(base, Catalog) and can_extend(inherited, whole):
         reference = _reference(base, target, earlier.get("extends"))
         if reference is not None:
             needed = {"extends": reference} | differences(inherited, whole, terse)

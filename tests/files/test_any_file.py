@@ -23,12 +23,14 @@ from battleforge.core.model.documents import Document
 from battleforge.core.model.fields import dotted, value_at, walk
 from battleforge.files import workspace
 from battleforge.files.importing.imported import Imported
+from tests.files.importing.tiled.levels import Layout
 from tests.files.importing.tiled.maps import json_layer, tmj, tmx, xml_layer
+from tests.files.importing.tiled.test_objects import the_gate
 from tests.files.importing.units.test_own_stats import UNITS, WEAPONS, cells_of
 from tests.files.importing.units.test_unit_tables import TABLE, workbook
 from tests.files.sheets.test_workbooks import repacked
 from tests.strategies import awkward_ids, awkward_names
-from tests.support import FROZEN
+from tests.support import FIXTURES, FROZEN
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -156,6 +158,10 @@ OTHERS = {
     ),
     "tmx": (bf.imports.tiled_map, lambda: tmx(xml_layer([[1, 2, 3, 4]] * 2, "zlib"))),
     "tmj": (bf.imports.tiled_map, lambda: tmj(json_layer(CHUNKS, "zstd"), infinite=True)),
+    "level": (
+        lambda path: bf.imports.tiled_map(path, FIXTURES / "oath.toml"),
+        lambda: the_gate(Layout("hexagonal", "x", "even")),
+    ),
 }
 
 

@@ -97,8 +97,7 @@ def _moves(scenario: Scenario, grid: Grid, shift: Tile) -> dict[str, object]:
     for name, team in scenario.teams.items():
         changes[f"teams.{name}.zone"] = moved(team.zone)
         for position, goal in enumerate(team.goals):
-            if goal.zone:
-                key = "reach" if goal.kind == "reach" else "tiles"
+            if key := goal.zone_key:
                 changes[f"teams.{name}.goals.{position}.{key}"] = moved(goal.zone)
     if scenario.victory.objective is not None:
         changes["victory.objective"] = grid.moved(scenario.victory.objective, shift)

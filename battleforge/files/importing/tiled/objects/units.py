@@ -40,7 +40,9 @@ def unit_keys(marker: Marker, archetype: str, catalog: Catalog, notes: list[str]
         elif name not in _READ_ELSEWHERE:
             close = nearest(name, [*readers, *PROTECTED, "team"])
             advice = f"Did you mean {close!r}?" if close else "No unit has such a stat."
-            notes.append(f"Ignored the property {shown(name)} of {marker}. {advice}")
+            start = f"Ignored the property {shown(name)} of "
+            if not any(note.startswith(start) for note in notes):  # a game may give it to all
+                notes.append(f"{start}{marker}, and of any other unit. {advice}")
     return keys
 
 
