@@ -1,4 +1,4 @@
-"""Writing one's own rules in the studio, in a real JupyterLab."""
+"""Writing one's own rules and goals in the studio, in a real JupyterLab."""
 
 import re
 import shutil
@@ -7,16 +7,22 @@ from playwright.sync_api import expect
 
 import battleforge as bf
 from battleforge.files.editing.drafts import FOLDER
+from battleforge.widgets.tactics.studio.opening import new_scenario
 from tests.browser.lab import ROOM_TO_SCROLL, START
 from tests.browser.studio import StudioPage
 
 
-def test_rules_are_written_from_a_starting_point_and_outlive_a_reload(lab):
+def blank_studio(lab):
     for drafts in [*lab.workspace.rglob(FOLDER)]:  # another test's draft would be offered first
         shutil.rmtree(drafts)
     lab.run(START + "editor = bf.edit()\neditor", ROOM_TO_SCROLL)
-    studio, keyboard = StudioPage(lab), lab.page.keyboard
+    studio = StudioPage(lab)
     studio.scroll_into_view()
+    return studio
+
+
+def test_rules_are_written_from_a_starting_point_and_outlive_a_reload(lab):
+    studio, keyboard = blank_studio(lab), lab.page.keyboard
     lab.screenshot("studio-starting-points", studio.root)
     lab.double_press(studio.prompt.get_by_role("button", name="twin-fords"))
     studio.open("Rules")
@@ -75,3 +81,43 @@ def test_rules_are_written_from_a_starting_point_and_outlive_a_reload(lab):
     for left in (2, 1, 0):  # which also leaves no draft for the next test
         studio.button("Reset").first.click()
         expect(studio.root.locator(".bf-change")).to_have_count(left)
+
+
+def test_a_hex_level_with_goals_is_built_by_mouse_and_keyboard_and_saved(lab):
+    studio, keyboard = blank_studio(lab), lab.page.keyboard
+    studio.field("grid").locator("select").press("h")
+    studio.shows(new_scenario().tweak({"rules.grid": "hex"}))
+    studio.field("mirror").locator("select").select_option(label="half turn")
+    studio.press("forest")
+    studio.drag((1, 3), (3, 4))
+
+    studio.open("Goals")
+    orange, blue = (studio.root.locator(".bf-team-goals").nth(at) for at in (0, 1))
+    lab.double_press(studio.button("reach", orange))
+    expect(orange.locator(".bf-mistake")).to_contain_text("This goal has no tile")
+    lab.double_click(*studio.point((0, 9)))
+    expect(blue).to_contain_text("blue wins by getting a unit to 9,0.")
+    studio.button("o2", orange).press("Enter")
+    studio.button("survive", blue).press("Enter")
+    studio.type("survive", 12)
+    expect(blue).to_contain_text("or by surviving 12 rounds")
+    lab.screenshot("studio-goals", studio.root)
+
+    studio.button("Remove", blue).first.click()
+    studio.open("Scenario", "Teams")
+    studio.press("blue")
+    studio.field("behaviour").locator("select").press("g")
+    expect(studio.root.locator(".bf-balance")).to_contain_text("the player won")
+    keyboard.press("Control+s")
+    studio.prompt.locator("input").fill("hexes")
+    keyboard.press("Enter")
+    studio.prompt.get_by_role("button", name="this scenario only").click()
+    expect(studio.status).to_contain_text("Saved")
+    saved = bf.load(path := lab.workspace / "data/hexes.toml")
+    path.unlink()
+    assert [goal.to_data() for _, goal in saved.goals()] == [
+        {"reach": [[0, 9]], "units": ["o2"]},
+        {"survive": 12},
+    ]
+    assert (saved.teams["blue"].behaviour, saved.validate()) == ("guard", [])
+    assert [saved.board.terrain_id(tile) for tile in [(1, 3), (8, 6)]] == ["forest"] * 2

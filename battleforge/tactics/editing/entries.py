@@ -117,7 +117,7 @@ class TacticsEdits(CatalogEdits[Editable]):
         if hint.refers_to == "units" and isinstance(document, Scenario):
             is_own = path[-1] != "defeat"
             units = (unit for team, unit in document.placements() if (team == path[1]) == is_own)
-            return replace(hint, choices=tuple(unit.id for unit in units))
+            return replace(hint, label="units", choices=tuple(unit.id for unit in units))
         hint = super().hint(document, path, hint)
         if path[-1] == "move_cost" and _catalog(document).movement.cost is not None:
             return replace(hint, help="For the cost formula to read", unset="0")

@@ -6,6 +6,7 @@ import pytest
 from ipywidgets import Button, Checkbox, Dropdown, IntSlider, Text, Textarea
 
 import battleforge as bf
+from battleforge.tactics.editing.starting_points import as_new
 from battleforge.widgets.canvas import PictureCanvas
 from battleforge.widgets.parts import Notice
 from tests.support import FIXTURES, MARKUP
@@ -63,6 +64,10 @@ def test_random_use(studio, monkeypatch, seed):
 @pytest.mark.parametrize(("name", "page"), [("marches", "Tables"), ("oath", "Stats")])
 def test_random_use_of_own_rules(studio, monkeypatch, name, page):
     use_at_random(studio, monkeypatch, bf.load(FIXTURES / f"{name}.toml"), 0, "Rules", page)
+
+
+def test_random_use_of_goals(studio, monkeypatch):
+    use_at_random(studio, monkeypatch, as_new(bf.load(FIXTURES / "twin-fords.toml")), 0, "Goals")
 
 
 def use_at_random(studio, monkeypatch, name, seed, *pages):

@@ -12,7 +12,7 @@ from battleforge.analysis.running import forecast
 from battleforge.analysis.tactics.engines import CompiledEngine
 from battleforge.core.drawing import shapes
 from battleforge.widgets.tactics.board.view import BoardView
-from tests.support import own_battle
+from tests.support import FIXTURES, own_battle
 
 MATCHES = 300
 
@@ -219,3 +219,22 @@ async def test_the_panel_follows_a_formula_and_an_own_stat(studio, monkeypatch):
     shown.add(share := share_text(me.value, "north")[0])
     assert share in await me.settled()
     assert len(shown) == 3
+
+
+@in_notebook
+async def test_a_level_shows_its_difficulty_and_who_survives(studio, monkeypatch):
+    me = studio(bf.load(FIXTURES / "the-gate.toml").tweak({"first": None}))
+    panel, summary = await me.settled(), bf.simulate(me.value, MATCHES).summary()
+    assert panel.startswith("Difficulty")
+    assert share_text(me.value, "company")[0].replace("company", "the player") in panel
+    assert f"heir survived {summary.loc['survival.heir'].iloc[0]:.1%}" in panel
+    assert "first" not in panel
+
+
+@in_notebook
+async def test_under_initiative_no_team_is_said_to_begin(studio, monkeypatch):
+    me = studio("ford.toml")
+    assert "with wardens first" in await me.settled()
+    me.editor.value = me.value.tweak({"turn.order": "initiative", "targets": {}})
+    panel = await me.settled()
+    assert (share_text(me.value)[0] in panel, "first" in panel) == (True, False)

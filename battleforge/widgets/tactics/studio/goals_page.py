@@ -4,10 +4,10 @@ from functools import cache, partial
 from html import escape
 
 from battleforge.core.model.fields import dotted
-from battleforge.core.text.words import capitalised, counted
+from battleforge.core.text.words import counted
 from battleforge.tactics.editing.goals import GoalSlot, tiles_of_goal
 from battleforge.tactics.model.goals import Goal, GoalKind
-from battleforge.tactics.rules.goal_text import way_text, ways_to_win
+from battleforge.tactics.rules.goal_text import ways_to_win
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.forms.groups import Forms
 from battleforge.widgets.forms.rows import Control
@@ -24,10 +24,10 @@ from battleforge.widgets.tactics.studio.map_page import StrokeSettings, labelled
 from battleforge.widgets.tactics.studio.mapmaker import SELECT, Mapmaker, Tool
 
 MEANINGS: dict[GoalKind, str] = {
-    "defeat": "Defeat certain enemies. To protect a unit, give its enemy this goal",
-    "reach": "Get a unit to a place",
-    "score": "Gain a point a round for each marked tile that the team stands on",
-    "survive": "Last a number of rounds",
+    "defeat": "These enemies must all fall",
+    "reach": "One of these units gets to a marked tile",
+    "score": "A point a round for each marked tile held",
+    "survive": "The team lasts this many rounds",
 }
 
 
@@ -70,7 +70,10 @@ class _GoalForm:
     def __init__(self, maker: Mapmaker, forms: Forms) -> None:
         self._maker, self._slot, do = maker, GoalSlot("", 0), maker.session.do
         self._form = cache(partial(_form_for, forms))
-        self._title, self._problems = HTML().add_class("bf-label"), HTML().add_class("bf-mistakes")
+        self._title, self._problems = (
+            HTML().add_class("bf-heading"),
+            HTML().add_class("bf-mistakes"),
+        )
         self._paint = Chips(
             lambda tool: do(partial(maker.pick, SELECT if tool == maker.tool else tool))
         )
@@ -82,7 +85,7 @@ class _GoalForm:
 
     def show(self, slot: GoalSlot, goal: Goal) -> None:
         scenario, self._slot = self._maker.scenario, slot
-        self._title.value = escape(capitalised(way_text(scenario, goal)))
+        self._title.value = f"<b>{goal.kind}</b> {MEANINGS[goal.kind]}"
         (form := self._form(goal.kind)).show(slot.path)
         self.widget.children = [self._heading, form.widget, self._tiles, self._problems]
         tool = Tool("goal", *slot)
