@@ -19,7 +19,7 @@ from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, joined, listed, shown, suggestion
 from battleforge.tactics.grid.board import Tile, reading_order
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.model.team_names import renamed_teams
+from battleforge.tactics.model.team_changes import renamed_teams
 
 
 class Force(NamedTuple):
