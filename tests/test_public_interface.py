@@ -230,8 +230,12 @@ MEMBERS = {
     "files.importing.imported.Imported": ["design", "notes"],
     "analysis.results.results.Results": [
         *("cards", "raids", "units", "replay(index)", "summary(by=None)", "unit_summary()"),
+        *("reasons()", "survival()"),
     ],
-    "analysis.studies.comparison.Comparison": ["by_first", "differences", "patch_notes(reason='')"],
+    "analysis.studies.comparison.Comparison": [
+        *("by_first", "differences", "survival", "patch_notes(reason='')"),
+    ],
+    "analysis.studies.sweeps.Sweep": ["by_first", "survival"],
     "analysis.studies.tuning.Tuning": [
         *("bots_agree", "changes", "check", "design", "second_check", "trials", "verdict"),
     ],

@@ -109,6 +109,11 @@ def with_setup(match: M, setup: Setup) -> M:
     return replace(match, _setup=setup)  # type: ignore[type-var]  # every game's is a dataclass
 
 
+def has_player(design: Design) -> bool:
+    """If not, every bot plays the same matches."""
+    return len(design.fixed_teams) < len(design.team_ids)
+
+
 def level_player(design: Design) -> str | None:
     """In a level, the team that faces the game's own enemies. Any other design has none."""
     free = [team for team in design.team_ids if team not in design.fixed_teams]

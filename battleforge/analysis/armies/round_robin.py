@@ -83,7 +83,7 @@ def round_robin(
     seed_and_bots = runner.seed_and_bots(fights[0].scenario())
     method = f"{contests.matches_text(per_side, len(scenarios))}, {seed_and_bots}"
     caption = f"{listed(each.title for each in scenarios)}: {len(forces):,} lists. {method}"
-    return _table(forces, by_first, caption, method)
+    return _table(forces, by_first, caption, method, scenarios, trials)
 
 
 def _forces(lists: object, catalog: ArmyCatalog | None) -> list[Force]:
@@ -97,7 +97,14 @@ def _forces(lists: object, catalog: ArmyCatalog | None) -> list[Force]:
     return [Force.of(each, catalog) for each in given]
 
 
-def _table(forces: list[Force], by_first: np.ndarray, caption: str, method: str) -> RoundRobin:
+def _table(
+    forces: list[Force],
+    by_first: np.ndarray,
+    caption: str,
+    method: str,
+    maps: list[Scenario],
+    battles: list[Scenario],
+) -> RoundRobin:
     armies = [force.army for force in forces]
     ids = labels(armies, "_")
     rows: list[dict[str, Any]] = [
@@ -115,13 +122,13 @@ def _table(forces: list[Force], by_first: np.ndarray, caption: str, method: str)
         matrix,
         caption,
         dict.fromkeys(ids, contests.SHARE),
-        notes=[contests.starter_note(by_first)],
+        notes=[contests.behaviour_note(maps), contests.starter_note(by_first, battles)],
         method=method,
         names=dict(zip(ids, titles(armies, ids), strict=True)),
     )
     table.standings = StudyTable.of(rows, caption, {"score": contests.SHARE}, ["list"])
     table.pairs = StudyTable.of(
-        contests.pair_rows(ids, by_first, "list"),
+        contests.pair_rows(ids, by_first, "list", battles),
         caption,
         contests.PAIR_FIGURES,
         ["list", "against"],

@@ -11,7 +11,7 @@ from battleforge.analysis.results.summary_text import bot_text, change_text, est
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.claims import Claim, Region, holm, region_of
 from battleforge.analysis.statistics.intervals import RISK, Estimate
-from battleforge.core.protocols import Design
+from battleforge.core.protocols import Design, has_player
 
 Agreement = Literal["agrees", "disagrees", "cannot tell", ""]
 
@@ -88,7 +88,7 @@ def checked(answer: Answer, second: StudyRunner, n: int) -> Finding:
     """With what a second bot makes of the same question, in `n` matches."""
     question, found = answer
     text = question.words(found)
-    if not question.designs:  # it is about the bots themselves
+    if not (question.designs and has_player(question.designs[0])):  # none, if it is about the bots
         return Finding(text, found)
     samples = second.play(question.designs, n, "Asking a second bot", question.usage)
     other = question.measure(samples, RISK)
@@ -97,7 +97,7 @@ def checked(answer: Answer, second: StudyRunner, n: int) -> Finding:
     figure = (change_text if is_change else estimate_text)(
         str(metric), *(other.opposite if is_turned else other)
     )
-    remark = f"{bot_text(samples[0].bots)}: {figure}"
+    remark = f"{bot_text(samples[0].bots, samples[0].design)}: {figure}"
     verdict = agreement(answer, other, question.possible(samples))
     return Finding(text, found.opposite if is_turned else found, verdict, remark)
 

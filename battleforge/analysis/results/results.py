@@ -1,19 +1,28 @@
 """The results of a simulation."""
 
+from collections.abc import Iterator
 from html import escape
 from typing import Any
 
 import pandas as pd
 
 from battleforge.analysis.engines.engine import Engine, Run
+from battleforge.analysis.results.endings import (
+    FELL_IN,
+    difficulty_text,
+    reason_table,
+    survival_table,
+    units_at_stake,
+)
 from battleforge.analysis.results.match_rows import starter_groups
 from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.results.study_table import readable
 from battleforge.analysis.results.summary_text import INTERVALS, bots_text, estimate_text
 from battleforge.analysis.statistics.intervals import estimates
 from battleforge.core.arguments import whole_number
 from battleforge.core.errors import UsageError
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.protocols import Design
+from battleforge.core.protocols import Design, level_player
 from battleforge.core.text.words import counted
 
 _UNIT_KEYS = ["team", "unit", "archetype"]
@@ -58,12 +67,28 @@ class Results:
     def unit_summary(self) -> pd.DataFrame:
         """A row for each unit and metric: its mean in a match, with a 95% interval."""
         units = self._detail("units")
-        metrics = units.columns.drop(["match", *_UNIT_KEYS])
+        metrics = units.columns.drop(["match", *_UNIT_KEYS, FELL_IN])
         tables = {
             key: estimates({metric: rows[metric] for metric in metrics})
             for key, rows in units.groupby(_UNIT_KEYS, observed=True)
         }
         return pd.concat(tables, names=_UNIT_KEYS)
+
+    def reasons(self) -> pd.DataFrame:
+        """A row for each `winner` and `reason`: its share of all matches, with a 95% interval.
+
+        `how` puts the reason in words. A way to win that was never used has a row too.
+        """
+        return reason_table(self._sample(), f"How matches end. {self._method()}")
+
+    def survival(self) -> pd.DataFrame:
+        """A row for each unit: the share of matches that it lives through, with a 95% interval.
+
+        `fell_in` is the mean round in which it falls, when it does. `units=False` leaves that out.
+        """
+        if not self._engine.survivors.metrics:
+            raise UsageError(f"{self.design.id} has no units. Only a tactics scenario has them.")
+        return survival_table(self._sample(), self.units, f"Who survives. {self._method()}")
 
     def replay(self, index: int) -> Any:
         """Match number `index`, finished, as the Python rules play it."""
@@ -81,19 +106,32 @@ class Results:
         )
         raise UsageError(f"This run of {self.design.id} has no table of {name}. {advice}")
 
-    def _caption(self) -> str:
+    def _method(self) -> str:
         title = self.design.title + (" (tweaked)" if self.design.is_tweaked else "")
         matches = counted(len(self.matches), "match", "matches")
-        return f"{title}: {matches}, seed {self.seed}, {bots_text(self.bots)}. {INTERVALS}"
+        return f"{title}: {matches}, seed {self.seed}, {bots_text(self.bots)}."
+
+    def _shown(self) -> Iterator[str | pd.DataFrame]:
+        yield f"{self._method()} {INTERVALS}"
+        yield from filter(None, [difficulty_text(self._sample())])
+        yield overview(self)
+        if teams := units_at_stake(self.design):
+            yield "How matches end:"
+            yield readable(self.reasons()).rename(columns={"value": "share"})
+        if player := level_player(self.design):
+            lives = readable(self.survival()).loc[[u for u in teams if teams[u] == player]]
+            yield f"Who falls in team {player}:"
+            yield lives.rename(columns={"value": "survives", FELL_IN: "or falls in round"})
 
     def __repr__(self) -> str:
-        return f"{self._caption()}\n{overview(self).to_string()}"
+        return "\n".join(p if isinstance(p, str) else p.to_string() for p in self._shown())
 
     def _repr_html_(self) -> str:
-        return (
-            f'<div class="tex2jax_ignore mathjax_ignore"><p>{escape(self._caption())}</p>'
-            f"{overview(self).to_html(border=0)}</div>"
+        parts = (
+            f"<p>{escape(part)}</p>" if isinstance(part, str) else part.to_html(border=0)
+            for part in self._shown()
         )
+        return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
 def overview(results: Results) -> pd.DataFrame:

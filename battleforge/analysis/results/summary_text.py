@@ -8,7 +8,7 @@ from functools import singledispatch
 import pandas as pd
 
 from battleforge.core.model.targets import is_share
-from battleforge.core.protocols import Design
+from battleforge.core.protocols import Design, main_team
 from battleforge.core.text.words import listed
 
 INTERVALS = "95% intervals are in brackets."
@@ -84,9 +84,9 @@ def bots_text(bots: Mapping[str, str]) -> str:
     return listed(f"{bot} for {team}" for team, bot in bots.items())
 
 
-def bot_text(bots: Mapping[str, str]) -> str:
-    """Of one bot that plays every team."""
-    return next(iter(bots.values()))
+def bot_text(bots: Mapping[str, str], design: Design) -> str:
+    """Of one bot that plays every team without a behaviour."""
+    return bots[main_team(design)]
 
 
 def distinct_titles(designs: Sequence[Design]) -> list[str]:

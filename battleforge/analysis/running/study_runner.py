@@ -52,8 +52,8 @@ class StudyRunner:
         return engine_for(design, Run(1, 0, self.bots, details=False))
 
     def is_one_bot(self, design: Design) -> bool:
-        """Whether both teams have the same, so that a lead cannot be the bot's."""
-        if not isinstance(self.bots, Mapping):
+        """Whether the players have the same, so that a lead cannot be the bot's."""
+        if not isinstance(self.bots, Mapping) or design.fixed_teams:
             return True
         one, other = (self.bots.get(team, DEFAULT_BOT) for team in design.team_ids)
         return one == other

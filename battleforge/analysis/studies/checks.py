@@ -7,6 +7,7 @@ import pandas as pd
 
 from battleforge.analysis.arguments import design_list
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.results.endings import difficulty_text
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import (
     Figure,
@@ -78,7 +79,7 @@ def check(
             notes.append(f"{title} has no targets. Add a [targets] table to its file.")
         else:
             rows += [{"design": title} | row for row in target_rows(sample)]
-            notes += [f"{title}: {note}" for note in _starter_notes(sample)]
+            notes += [f"{title}: {note}" for note in _notes(sample)]
     methods = dict.fromkeys(runner.method(each, "for each") for each in samples if each is not None)
     method = " ".join(methods)
     index = ["metric"] if isinstance(designs, Design) else ["design", "metric"]
@@ -91,7 +92,7 @@ def judged(sample: Sample, runner: StudyRunner, targets: Any = None) -> Check:
     table = pd.DataFrame(target_rows(sample, targets), columns=_COLUMNS)
     method = runner.method(sample)
     caption = f"{sample.design.title}: {method}"
-    notes, more = _starter_notes(sample), {"method": method, "units": shared_names([sample.design])}
+    notes, more = _notes(sample), {"method": method, "units": shared_names([sample.design])}
     return Check.of(table, caption, {"value": Figure()}, ["metric"], notes, **more)
 
 
@@ -123,5 +124,9 @@ def worst(verdicts: Iterable[str]) -> Verdict:
     return "missed" if "missed" in found else "unclear" if "unclear" in found else "met"
 
 
-def _starter_notes(sample: Sample) -> list[str]:
-    return [note for note in (starter_text(sample), decisive_start_note(sample)) if note]
+def _notes(sample: Sample) -> list[str]:
+    return [
+        *filter(
+            None, (each(sample) for each in (difficulty_text, starter_text, decisive_start_note))
+        )
+    ]

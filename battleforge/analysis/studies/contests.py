@@ -4,6 +4,7 @@ Their results are tallied as `[row, column, (row began, column began), (won, und
 where row < column.
 """
 
+from collections.abc import Sequence
 from itertools import permutations
 from typing import Any
 
@@ -14,6 +15,8 @@ from battleforge.analysis.results.study_table import Figure, cells
 from battleforge.analysis.results.summary_text import number_text
 from battleforge.analysis.running.simulation import checked_matches
 from battleforge.analysis.statistics.intervals import Array, Estimate, wilson
+from battleforge.core.protocols import Design
+from battleforge.core.text.words import listed
 
 SHARE = Figure("win_share")
 PAIR_FIGURES = dict.fromkeys(("value", "if_first", "if_second", "undecided"), SHARE)
@@ -46,22 +49,36 @@ def both_ways(by_first: Array) -> Array:
     return np.asarray(by_first + by_first.transpose(1, 0, 2, 3)[..., ::-1, ::-1])
 
 
-def pair_rows(labels: list[str], by_first: Array, noun: str) -> list[dict[str, Any]]:
+def pair_rows(
+    labels: list[str], by_first: Array, noun: str, designs: Sequence[Design]
+) -> list[dict[str, Any]]:
+    """`designs` has one that was played for each map."""
     rows, whole = [], both_ways(by_first)
     for row, column in permutations(range(len(labels)), 2):
         began, replied = whole[row, column]
         both = began + replied
+        split = cells("if_first", score_of(began)) | cells("if_second", score_of(replied))
         rows.append(
             {noun: labels[row], "against": labels[column]}
             | cells("value", score_of(both))
-            | cells("if_first", score_of(began))
-            | cells("if_second", score_of(replied))
+            | (split if all(each.starters for each in designs) else {})
             | cells("undecided", wilson(both[1], int(both.sum())))
         )
     return rows
 
 
-def starter_note(by_first: Array) -> str:
+def behaviour_note(maps: Sequence[Design]) -> str:
+    if not (fixed := [each.title for each in maps if each.fixed_teams]):
+        return ""
+    return (
+        f"On {listed(fixed)}, a side plays by its behaviour. Each pair takes turns at that side, "
+        "so the scores are not those of two players."
+    )
+
+
+def starter_note(by_first: Array, designs: Sequence[Design]) -> str:
+    if not all(each.starters for each in designs):
+        return ""
     began, replied = by_first.sum(axis=(0, 1))
     won, undecided, lost = (began + replied[::-1]) / by_first.sum()
     won, undecided, lost = (number_text("win_share", each) for each in (won, undecided, lost))

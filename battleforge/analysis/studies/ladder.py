@@ -18,7 +18,7 @@ from battleforge.analysis.statistics.claims import SMALLEST_EDGE, Claim, beyond,
 from battleforge.analysis.statistics.intervals import RISK, Estimate, difference, estimate, score
 from battleforge.analysis.studies.starters import FIRST_MOVER
 from battleforge.core.errors import UsageError
-from battleforge.core.protocols import Bot, Bots, Design, level_player
+from battleforge.core.protocols import Bot, Bots, Design, has_player, level_player
 from battleforge.core.text.words import shown
 
 SCORE = "score_undecided_as_half"
@@ -65,12 +65,18 @@ def skill_ladder(
 
     `bots` lists the levels, weakest first; by default they are the game's built-in bots. Each plays
     `n` matches on its own, and `n` against the level below, half of them as each team. In that
-    score a win counts 1 and an undecided match a half. In a game for one player, the two play the
-    same seeds, and the same result counts a half. `note` warns where the favoured team changes,
-    and says only what luck is unlikely to explain in a table of this size.
+    score a win counts 1 and an undecided match a half. In a game for one player, and against a
+    team with a behaviour, the two play the same seeds, and the same result counts a half. `note`
+    warns where the favoured team changes, and says only what luck is unlikely to explain in a
+    table of this size.
     """
     require_design("studies.skill_ladder", design)
     n, runner = checked_matches(n), StudyRunner(seed, DEFAULT_BOT, executor, progress, allow_large)
+    if not has_player(design):
+        raise UsageError(
+            f"Both teams of {design.title} play by their behaviour, so skill has no part in it. "
+            "Remove the behaviour of the team that a player would have."
+        )
     if bots is None:
         bots = runner.engine(design).levels
     if isinstance(bots, str) or not isinstance(bots, Sequence) or len(bots) < 2:
@@ -80,7 +86,7 @@ def skill_ladder(
     levels = [Level(bot, n) for bot in bots]
     _names(design, levels, runner)
     runs: list[Work] = [(bot, design, n) for bot in bots]
-    if len(teams := runner.engine(design).bot_names) == 2:
+    if len(teams := _players(design, runner)) == 2:
         runs += [(dict(zip(teams, pair, strict=True)), design, n) for pair in pairwise(bots)]
     runner.require_sensible_runs("This skill ladder", runs)
     return play_ladder(design, levels, runner)
@@ -112,20 +118,26 @@ def _play(design: Design, n: int, runner: StudyRunner, bots: Bots, who: str) -> 
     return runner.using(bots).play([design], n, f"Skill ladder, {who}")[0]
 
 
+def _players(design: Design, runner: StudyRunner) -> dict[str, str]:
+    """The name of each team's bot, but for those that play by a behaviour."""
+    names = runner.engine(design).bot_names
+    return {team: name for team, name in names.items() if team not in design.fixed_teams}
+
+
 def _names(design: Design, levels: Sequence[Level], runner: StudyRunner) -> list[str]:
     """Asking for them also refuses a bad bot before any match is played."""
     names: list[str] = []
     for level, each in enumerate(levels, 1):
         if not (isinstance(each.bot, str) or callable(each.bot)):
             raise UsageError(f"bots: level {level} must be one bot, not {shown(each.bot)}.")
-        name, *_ = runner.using(each.bot).engine(design).bot_names.values()
+        name, *_ = _players(design, runner.using(each.bot)).values()
         names.append(f"{name} (level {level})" if name in names else name)
     return names
 
 
 def points_against(design: Design, upper: Level, lower: Level, runner: StudyRunner) -> pd.Series:
     """The upper bot's, in each match between the two."""
-    names = runner.using(upper.bot).engine(design).bot_names
+    names = _players(design, runner.using(upper.bot))
     if len(names) == 1:
         (team,) = names
         own, theirs = (_play(design, n, runner, bot, "").points(team) for bot, n in (upper, lower))
@@ -164,7 +176,7 @@ def _notes(
 
 def _win_splits(design: Design, runs: dict[str, Sample]) -> dict[str, list[_WinSplit]]:
     found: dict[str, list[_WinSplit]] = {topic: [] for topic in WORDS}
-    for bot, results in runs.items():
+    for bot, results in () if design.fixed_teams else runs.items():  # a level favours nobody
         rows = results.matches.dropna(subset="winner")
         if len(rows) >= FEWEST_DECIDED * len(results):
             found["win_share"].append(_WinSplit(bot, rows["winner"] == design.team_ids[0]))

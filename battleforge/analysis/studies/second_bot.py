@@ -11,12 +11,18 @@ FEWEST_MATCHES = 20
 
 
 def second_runner(runner: StudyRunner, sample: Sample) -> StudyRunner:
-    """With the best built-in bot that played no part in the sample."""
+    """With the best built-in bot that no player had in the sample. A level keeps its enemy."""
     bots, levels = runner.bots, runner.engine(sample.design).levels
     given = bots if isinstance(bots, Mapping) else dict.fromkeys(sample.bots, bots)
-    playing = (given.get(team, DEFAULT_BOT) for team in sample.bots)
+    players = [team for team in sample.bots if team not in sample.design.fixed_teams]
+    playing = (given.get(team, DEFAULT_BOT) for team in players)
     used = {bot.partition(":")[0] for bot in playing if isinstance(bot, str)}
-    return runner.using(next(bot for bot in PREFERRED if bot in levels and bot not in used))
+    if not players:
+        return runner
+    second = next(bot for bot in PREFERRED if bot in levels and bot not in used)
+    if isinstance(bots, Mapping) and any(team in bots for team in sample.design.fixed_teams):
+        return runner.using({**bots, **dict.fromkeys(players, second)})
+    return runner.using(second)
 
 
 def matches_within(runner: StudyRunner, sample: Sample, seconds: float, most: float) -> int:

@@ -3,7 +3,7 @@
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import number_text
 from battleforge.analysis.statistics.claims import beyond, region_of
-from battleforge.core.protocols import main_team
+from battleforge.core.protocols import level_player, main_team
 from battleforge.core.text.words import listed
 
 FIRST_MOVER = "first_mover_share"
@@ -13,7 +13,8 @@ DECISIVE_START_WARNING = f" But who {SETTLES}, and that is not balance."
 
 
 def decisive_start_note(sample: Sample) -> str:
-    if not sample.has_both_starters:
+    """Nothing for a level, which is not meant to be even."""
+    if not sample.has_both_starters or level_player(sample.design):
         return ""
     share = sample.estimate(FIRST_MOVER)
     if region_of(share, DECISIVE_START) is None:

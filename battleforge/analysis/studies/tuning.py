@@ -39,7 +39,7 @@ from battleforge.core.arguments import whole_number
 from battleforge.core.dice import MASK_64
 from battleforge.core.errors import UsageError
 from battleforge.core.model.targets import Verdict
-from battleforge.core.protocols import Bots, Design, require_valid
+from battleforge.core.protocols import Bots, Design, has_player, level_player, require_valid
 from battleforge.core.text.words import counted, listed
 
 EVEN = (0.45, 0.55)
@@ -88,12 +88,18 @@ def tune(
     """Search for the smallest change to some numbers that meets a design's targets.
 
     `knobs` gives each path its lowest and highest value, or a `range`. With no targets, it aims
-    for a win share of 45% to 55% for each team. It plays up to `trials` variants, `n` matches each,
-    and then one candidate, once, on fresh seeds. The result has that `.design`, its `.changes` and
-    the `.verdict`: "met", "missed" or "unclear". If nothing meets the targets, it is the nearest.
+    for a win share of 45% to 55% for each team, but a level needs its own. It plays up to `trials`
+    variants, `n` matches each, and then one candidate, once, on fresh seeds. The result has that
+    `.design`, its `.changes` and the `.verdict`: "met", "missed" or "unclear". If nothing meets the
+    targets, it is the nearest.
     """
     require_design("tune", design)
     require_valid(design)
+    if (player := level_player(design)) and not design.targets:
+        raise UsageError(
+            f"{design.title} is a level, so an even match is not the aim. Say how hard it should "
+            f'be, as in design.tweak({{"targets.win_share.{player}": [0.6, 0.9]}}).'
+        )
     runner = StudyRunner(seed, bots, executor, progress, allow_large)
     space = SearchSpace(design, knobs)
     budget = min(space.count, whole_number("trials", trials, 1, MAX_TRIALS))
@@ -140,13 +146,15 @@ def _headline(search: Search, sample: Sample, verdict: Verdict) -> str:
 
 
 def _second_opinion(sample: Sample, check: Check, differing: list[str]) -> str:
+    if not has_player(sample.design):
+        return "Both teams play by their behaviour, so there is no second bot to ask."
     figures = listed(
         f"{metric_label(metric, sample.design)} {estimate_text(metric, *sample.estimate(metric))}"
         for metric in differing or map(str, check.index)
     )
     agreement = "The bots disagree" if differing else "A second bot does not contradict this"
     matches = counted(len(sample), "match", "matches")
-    return f"{agreement}. In {matches} with {bot_text(sample.bots)}: {figures}."
+    return f"{agreement}. In {matches} with {bot_text(sample.bots, sample.design)}: {figures}."
 
 
 def _trial_table(search: Search) -> StudyTable:

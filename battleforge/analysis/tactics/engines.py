@@ -12,8 +12,8 @@ import pandas as pd
 from battleforge.analysis.engines.engine import Effort, Engine, Run, engine_for, named
 from battleforge.analysis.engines.recording import Recording
 from battleforge.analysis.engines.survivors import Survivors
+from battleforge.analysis.results.endings import FELL_IN
 from battleforge.analysis.results.match_rows import NO_STARTER
-from battleforge.analysis.results.summary_text import names_of_units
 from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.analysis.tactics.pace import slowness
 from battleforge.analysis.tactics.players import Players, bot_name, bots_for
@@ -28,7 +28,6 @@ from battleforge.tactics.rules.units import deployment
 from battleforge.tactics.simulator.encoding.codes import FALL, FIGHT, REASONS, STAND, TRAFFIC
 from battleforge.tactics.simulator.encoding.layout import NONE, Array
 from battleforge.tactics.simulator.runner import Simulator
-from battleforge.tactics.text.names import called
 
 MAX_UNIT_ROWS = 100_000_000
 USUAL_ACTIONS = 150
@@ -54,9 +53,6 @@ def _scenario_engine(design: Scenario, run: Run) -> Engine:
     bots = bots_for(design, run.bots)
     kind = PythonEngine if any(map(callable, bots.values())) else CompiledEngine
     return kind(design, run, bots)
-
-
-names_of_units.register(Scenario, called)
 
 
 def _action_seconds(bot: Bot) -> float:
@@ -94,6 +90,7 @@ class _Rows:
             name: recording.column(run.n, kind) for name, kind in _MATCH_COLUMNS.items()
         }
         self._units = {name: recording.column(shape, kind) for name, kind in _UNIT_COLUMNS.items()}
+        self._fell_in = recording.column(shape, np.int16)
         self.survivors = Survivors(
             [f"{SURVIVAL}.{unit.id}" for unit in self._roster],
             recording.column((run.n, -(-len(self._roster) // 8)), np.uint8),
@@ -155,6 +152,7 @@ class _Rows:
             "archetype": repeated([unit.archetype for unit in self._roster]),
             **{name: column.ravel() for name, column in self._units.items()},
             "survived": self.survivors.unpacked().ravel(),
+            FELL_IN: self._fell_in.ravel(),
         }
         return pd.DataFrame(columns, copy=False)
 
@@ -187,6 +185,7 @@ class CompiledEngine(_Rows):
         if self._run.details:
             for name in _UNIT_COLUMNS:
                 self._units[name][rows] = batch.units[name]
+            self._fell_in[rows] = batch.units[FELL_IN]
         self.survivors.record(rows, batch.units["health"] > 0)
         with self._traffic_lock:
             self._traffic += batch.traffic.reshape(self._traffic.shape)
@@ -211,19 +210,22 @@ class PythonEngine(_Rows):
     def play(self, matches: range, stop: Array) -> None:
         for index in matches:
             match = self._start(index)
+            fell_in = {unit.id: match.round for unit in match.units if not unit.is_alive}
             try:
                 while not match.is_over:
-                    match = self._take_turn(match)
+                    match = self._take_turn(match, fell_in)
             except Exception as error:
                 number = self._run.start + index
                 error.add_note(f"In match {number}: first={match.first!r}, seed={match.seed}.")
                 raise
-            self._record(index, match)
+            self._record(index, match, fell_in)
 
-    def _take_turn(self, match: Match) -> Match:
+    def _take_turn(self, match: Match, fell_in: dict[str, int]) -> Match:
         teams = self._scenario.team_ids
         for later in self._players.take_turn(match):
             for was, unit in zip(match.units, later.units, strict=True):
+                if not unit.is_alive:
+                    fell_in.setdefault(unit.id, later.round)
                 if wounds := unit.damage_taken - was.damage_taken:
                     place = teams.index(unit.team), *unit.at[::-1]
                     self._traffic[FIGHT][place] += wounds
@@ -235,7 +237,7 @@ class PythonEngine(_Rows):
             match = later
         return match
 
-    def _record(self, index: int, match: Match) -> None:
+    def _record(self, index: int, match: Match, fell_in: Mapping[str, int]) -> None:
         teams = self._scenario.team_ids
         self.recording.keep_history(index, match.history)
         self._traffic_matches += 1
@@ -252,6 +254,7 @@ class PythonEngine(_Rows):
         if self._run.details:
             for name in _UNIT_COLUMNS:
                 self._units[name][index] = [getattr(unit, name) for unit in match.units]
+            self._fell_in[index] = [fell_in.get(unit.id, 0) for unit in match.units]
         self.survivors.record(index, [unit.is_alive for unit in match.units])
 
     def replay(self, index: int) -> Match:

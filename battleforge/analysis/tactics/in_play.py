@@ -15,7 +15,7 @@ from battleforge.formulas.vocabulary import DEFAULT, Table
 from battleforge.tactics.model.catalog import IDLE_STATS
 from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.model.own_rules import StatKind
-from battleforge.tactics.model.programs import NO_WEAPON
+from battleforge.tactics.model.programs import COST, NO_WEAPON, prefer_path
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.units import Unit, deployment
 
@@ -29,15 +29,13 @@ class InPlay:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario, self._catalog = scenario, scenario.catalog
         self._units = units = deployment(scenario)
+        terrains = self._catalog.terrain.items()
+        self._on_map = {name for name, terrain in terrains if terrain.symbol in scenario.map}
         self.entries = {
             "archetypes": {unit.archetype for unit in units},
             "abilities": {name for unit in units for name in unit.abilities},
             "weapons": {name for unit in units for name in unit.weapons},
-            "terrain": {
-                name
-                for name, terrain in self._catalog.terrain.items()
-                if terrain.is_passable and terrain.symbol in scenario.map
-            },
+            "terrain": self._on_map.intersection(scenario.passable),
         }
 
     @cached_property
@@ -59,12 +57,19 @@ class InPlay:
             read.add(("unit", "attack"))
         if self._catalog.combat is None or "deal_damage" in effects:
             read |= {("unit", "defense"), ("terrain", "defense")}
+        if self._catalog.movement.cost is None:
+            read.add(("terrain", "move_cost"))
         return read
 
     def is_read(self, kind: StatKind, key: str) -> bool:
-        """Of an entry's key. The rules themselves use all but own stats, attack and defense."""
-        may_be_idle = key in self._catalog.declared(kind) or key in IDLE_STATS
+        """Of an entry's key. The rules themselves use all but own stats and a few others."""
+        may_be_idle = key in self._catalog.declared(kind) or key in (*IDLE_STATS, "move_cost")
         return not may_be_idle or (kind, key) in self._stats_read
+
+    def decides_cost(self, terrain: str, key: str) -> bool:
+        """If so, it matters even where no unit can enter as things are."""
+        cost = self._programs.get(COST)
+        return cost is not None and terrain in self._on_map and ("terrain", key) in cost.stats_read
 
     def has_effect(self, effect: Effect) -> bool:
         return self.is_read("unit", _STAT_CHANGED.get(effect.type, "health"))
@@ -108,7 +113,8 @@ class InPlay:
     def _tables_named(self, path: str) -> Iterator[str]:
         """A checked formula keeps no table's name, so this asks which it cannot do without."""
         programs, tables = self._scenario._programs, self._catalog.own_tables
-        text = str(value_at(self._catalog, _key_path(path)))
+        owner = self._scenario if path.startswith("teams.") else self._catalog
+        text = str(value_at(owner, _key_path(path)))
         for name in tables:
             others = FrozenDict({key: each for key, each in tables.items() if key != name})
             if name in text or not name.isascii():
@@ -117,12 +123,14 @@ class InPlay:
                     yield name
 
     def _roles(self, path: str) -> Iterator[Roles]:
-        """In combat, `unit` and `target` are of opposite teams."""
-        for team in self._scenario.teams if path.startswith("combat.") else ():
+        """In combat and in a `prefer`, `unit` and `target` are of opposite teams."""
+        every = self._scenario.teams
+        teams = [each for each in every if path.startswith("combat.") or path == prefer_path(each)]
+        for team in teams:
             own = [unit for unit in self._units if unit.team == team]
             foes = [unit for unit in self._units if unit.team != team]
             yield {"unit": own, "weapon": own, "target": foes, "target_weapon": foes}
-        if not path.startswith("combat."):
+        if not teams:
             yield {}
 
     def _keys(self, node: Node, roles: Roles) -> Keys:
@@ -134,20 +142,20 @@ class InPlay:
                 return None if one is None or other is None else one | other
             case Stat():
                 name = node.owner.name if isinstance(node.owner, Name) else ""
-                entries = self._stats(node.kind, roles.get(name, self._units))
+                entries = self._stats(node.kind, roles.get(name, self._units), name)
                 values = {each.get(node.key) for each in entries}
                 is_fixed = node.key not in self._scenario._programs.sets()
                 return values if is_fixed and None not in values else None
         return None
 
-    def _stats(self, kind: str, units: Sequence[Unit]) -> list[dict[str, Any]]:
+    def _stats(self, kind: str, units: Sequence[Unit], role: str) -> list[dict[str, Any]]:
         """The ids and own stats of these units, of their weapons, or of the map's terrain."""
         if kind == "unit":
             return [{**each.stats, "id": each.id, "archetype": each.archetype} for each in units]
         if kind == "weapon":
             names = self._weapons_of(units)
             return [self._catalog.own_stats("weapon", name) | {"id": name} for name in names]
-        names = self.entries["terrain"]
+        names = self._on_map if role == "terrain" else self.entries["terrain"]  # as in a cost
         return [self._catalog.own_stats("terrain", name) | {"id": name} for name in names]
 
     @staticmethod

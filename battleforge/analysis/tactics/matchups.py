@@ -104,7 +104,12 @@ def matchups(
         matrix.loc[order, order.rename("against")],
         caption,
         dict.fromkeys(labels, contests.SHARE),
-        notes=[_close_calls(judged), contests.starter_note(by_first)],
+        notes=[
+            _close_calls(judged),
+            _goal_note(scenarios),
+            contests.behaviour_note(scenarios),
+            contests.starter_note(by_first, scenarios),
+        ],
         method=method,
     )
     mix = best_mix(matrix.to_numpy())
@@ -117,7 +122,7 @@ def matchups(
         caption,
         {"taken": contests.SHARE, "copies": Figure("copies"), "steadiness": contests.SHARE},
     )
-    pairs = contests.pair_rows(labels, by_first, "team")
+    pairs = contests.pair_rows(labels, by_first, "team", scenarios)
     table.pairs = StudyTable.of(pairs, caption, contests.PAIR_FIGURES, ["team", "against"])
     return table
 
@@ -151,6 +156,21 @@ def _army(scenario: Scenario, team: Composition) -> Army:
     return [{"archetype": name, "weapons": allowed[name].weapons} for name in team]
 
 
+def _battle(scenario: Scenario, teams: Sequence[Composition]) -> Any:
+    _, design, problem = lined_up(scenario, [_army(scenario, team) for team in teams])
+    if design is None:
+        raise UsageError(
+            f"matchups: {' against '.join(map(_label, teams))} cannot be played on "
+            f"{scenario.title}. {problem} Or leave an archetype out, with archetypes=."
+        )
+    return design
+
+
+def _goal_note(scenarios: Sequence[Scenario]) -> str:
+    note = "Where a goal names a unit, the one that stands in its place has that part."
+    return note * any(goal.unit_ids for each in scenarios for _, goal in each.goals())
+
+
 def _tallies(
     scenarios: Sequence[Any], teams: list[Composition], runner: StudyRunner, n: int
 ) -> Array:
@@ -158,12 +178,11 @@ def _tallies(
     pairs = list(combinations(range(len(teams)), 2))
     rounds = [(scenario, side) for scenario in scenarios for side in (0, 1)]
     for scenario in scenarios:  # before any match is played
-        if problem := lined_up(scenario, [_army(scenario, teams[0])] * 2).problem:
-            raise UsageError(f"matchups: {problem}")
+        for team in (each for each in teams if len({*each}) == 1):
+            _battle(scenario, [team, team])
     for number, (scenario, side) in enumerate(rounds):
-        armies = [_army(scenario, team) for team in teams]
         designs = [
-            lined_up(scenario, [armies[at] for at in pair][:: -1 if side else 1]).design
+            _battle(scenario, [teams[at] for at in pair][:: -1 if side else 1])
             for pair in runner.tracked(pairs, "Preparing", "pairs")
         ]
         # Seeds of their own, so that the matches that are added up share no luck.

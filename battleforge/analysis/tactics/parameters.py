@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, cast
 
-from battleforge.analysis.parameters.differences import value_text
+from battleforge.analysis.parameters.differences import ARROW, value_text
 from battleforge.analysis.parameters.parameters import (
     Parameter,
     Parameters,
@@ -23,12 +23,22 @@ from battleforge.core.model.tweaks import plain
 from battleforge.core.text.words import capitalised, spelt_as
 from battleforge.formulas.tables import cells
 from battleforge.formulas.vocabulary import DEFAULT, TRUTHS
-from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.catalog import USUAL_TABLES, Catalog
 from battleforge.tactics.model.entries import STATS, Bounds
 from battleforge.tactics.model.own_rules import TABLE_OF, StatKind
 from battleforge.tactics.model.scenario import Placement, Scenario
+from battleforge.tactics.rules.goal_text import way_text
+from battleforge.tactics.text.names import called
 
 KIND_OF: dict[str, StatKind] = {table: kind for kind, table in TABLE_OF.items()} | {"units": "unit"}
+_GOAL_LABELS = {
+    "defeat": "Units to defeat",
+    "reach": "Tiles to reach",
+    "units": "Units to reach the goal",
+    "score": "Points to win",
+    "tiles": "Tiles that score",
+    "survive": "Rounds to survive",
+}
 
 
 @parameters_of.register(Catalog)
@@ -36,7 +46,14 @@ KIND_OF: dict[str, StatKind] = {table: kind for kind, table in TABLE_OF.items()}
 class TacticsParameters(Parameters[Scenario | Catalog]):
     ENTRY_TABLES = ("archetypes", "abilities", "weapons", "terrain", "triggers", "units")
     LABELS = FrozenDict(
-        {**Parameters.LABELS, "victory.rounds": "rounds to hold", "first": "who begins"}
+        {
+            **Parameters.LABELS,
+            "victory.rounds": "rounds to hold",
+            "first": "who begins",
+            "rules.grid": "grid",
+            "movement.zone_of_control": "zone of control",
+            "turn.initiative": "initiative",
+        }
     )
 
     @property
@@ -105,6 +122,10 @@ class TacticsParameters(Parameters[Scenario | Catalog]):
         match steps:
             case ("victory", "rounds"):
                 return bool(self.tree["victory"]["condition"] == "hold_objective")
+            case ("teams", _, "goals", _, "score" | "survive") | ("movement", "cost"):
+                return True
+            case ("terrain", name, key) if self._in_play.decides_cost(name, key):
+                return self._is_named("terrain", name, key)
             case ("combat", key):
                 return key == "strikes" or (key == "burst" and self._in_play.has_bursts)
             case ("tables", *cell):  # no path leads to a key with a dot
@@ -135,7 +156,7 @@ class TacticsParameters(Parameters[Scenario | Catalog]):
     def _parameter(self, steps: Steps, value: Any) -> Parameter:
         path = ".".join(steps)
         match steps:
-            case ("combat", _):
+            case ("combat", _) | ("movement", _):
                 return Parameter(path, value, least=1)
             case ("tables", name, *_):
                 return among(path, value, (n for _, n in cells(self._catalog.own_tables[name])))
@@ -165,6 +186,13 @@ class TacticsParameters(Parameters[Scenario | Catalog]):
                 return super().value(path) if short_form is None else short_form
             case ["tables", name, *keys]:
                 return _cell(super().value(f"tables.{name}"), keys)
+            # These are left out of a design's data while they are as usual.
+            case ["rules", "grid"]:
+                return catalog.rules.grid
+            case [table, key] if table in USUAL_TABLES:
+                return _unquoted(getattr(catalog, table).to_data().get(key))
+            case ["teams", _, "goals"]:
+                return super().value(path) or []
         return super().value(path.removeprefix("catalog."))
 
     def label(self, path: str) -> str:
@@ -179,6 +207,10 @@ class TacticsParameters(Parameters[Scenario | Catalog]):
                 return f"{self.label(f'triggers.{name}')} runs on"
             case ["stats", kind, stat]:
                 return f"Default {kind} {stat.replace('_', ' ')}"
+            case ["teams", team, "goals", _, key] if key in _GOAL_LABELS:
+                return f"{_GOAL_LABELS[key]} for {team}"
+            case ["teams", team, "goals" | "behaviour" | "prefer" as key]:
+                return f"{capitalised(key.replace('prefer', 'preference'))} of {team}"
         return super().label(path.removeprefix("catalog."))
 
     def _key_label(self, row: list[str], key: str) -> str:
@@ -204,11 +236,15 @@ class TacticsParameters(Parameters[Scenario | Catalog]):
                     own, theirs = (each._catalog.bounds(name, stat) for each in (self, other))
                     if own.default == theirs.default and own != theirs:
                         return [own.lowest, own.highest]
+            case ["teams", team, "goals"] if isinstance(self.design, Scenario):
+                scenario, names = self.design, called(self.design)
+                goals = (goal for name, goal in scenario.goals() if name == team)
+                return [way_text(scenario, goal, lambda u: names.get(u, u)) for goal in goals]
         return self.value(path)
 
     def is_told_in_parts(self, keys: KeyPath, was: Any, now: Any) -> bool:
         match keys:
-            case ("stats" | "tables" | "triggers",) | ("stats", _):
+            case ("stats" | "tables" | "triggers" | "movement" | "turn",) | ("stats", _):
                 return True
             case ("tables", *_):
                 return None not in (was, now)
@@ -224,6 +260,15 @@ class TacticsParameters(Parameters[Scenario | Catalog]):
             case ("combat", _) | ("triggers", _, "script") | (_, _, "effects", _, "script"):
                 is_text = isinstance(was, str) or isinstance(now, str)
                 return formula_change(was, now) if is_text and None not in (was, now) else None
+            case (
+                ("movement", "cost" | "zone_of_control")
+                | ("turn", "initiative")
+                | ("teams", _, "prefer")
+            ):
+                if isinstance(was, str) and isinstance(now, str):
+                    return formula_change(was, now)
+                ends = (script_text(v) if isinstance(v, str) else value_text(v) for v in (was, now))
+                return f" {ARROW} ".join(ends)
         return None
 
     def follows(self, path: str, other: Parameters[Any]) -> bool:

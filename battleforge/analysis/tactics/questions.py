@@ -1,4 +1,4 @@
-"""What a report asks of a scenario: who is favoured, and whether it pays to begin."""
+"""What a report asks of a scenario: who is favoured, who falls, and whether it pays to begin."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,12 +7,17 @@ import pandas as pd
 from battleforge.analysis.findings.findings import Question, leader
 from battleforge.analysis.findings.questions import level_of
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.results.summary_text import estimate_text
-from battleforge.analysis.statistics.claims import beyond
-from battleforge.analysis.statistics.intervals import Estimate, estimate, score
+from battleforge.analysis.results.study_table import Figure
+from battleforge.analysis.results.summary_text import change_text, estimate_text
+from battleforge.analysis.statistics.claims import above, below, beyond
+from battleforge.analysis.statistics.intervals import Estimate, difference, estimate, score
 from battleforge.analysis.studies.starters import DECISIVE_START, FIRST_MOVER, SETTLES
+from battleforge.core.protocols import level_player
+from battleforge.tactics.model.scenario import SURVIVAL
+from battleforge.tactics.text.names import called
 
 SLIGHT_LEAD = 0.05
+NOTABLY_COSTLY = 0.05  # of wins
 
 
 def lead_question(sample: Sample) -> Question:
@@ -33,13 +38,16 @@ def lead_question(sample: Sample) -> Question:
     )
 
 
-def skill_question(points: pd.Series, upper: str, lower: str) -> Question:
+def skill_question(points: pd.Series, upper: str, lower: str, is_level: bool) -> Question:
     """`points` are those of the upper bot against the lower."""
 
     def words(found: Estimate) -> str:
         verdict = "Skill is rewarded" if found.value > 0.5 else "More thought does not pay here"
         figure = estimate_text("win_share", *found)
-        return f"{verdict}: the more careful bot, {upper}, scores {figure} against {lower}."
+        setting = "on the same seeds, " * is_level
+        return (
+            f"{verdict}: {setting}the more careful bot, {upper}, scores {figure} against {lower}."
+        )
 
     return Question(
         "skill", [], len(points), lambda _, risk: score(points, risk), beyond(0.5), words
@@ -59,7 +67,62 @@ def start_questions(sample: Sample) -> Iterator[Question]:
             f"team that begins wins {estimate_text(FIRST_MOVER, *found)} of the decided matches."
         )
 
-    if sample.has_both_starters:
+    if sample.has_both_starters and (player := level_player(sample.design)):
+        yield _head_start_question(sample, player)
+    elif sample.has_both_starters:
         asked = "start", [sample.design], len(sample), level_of(FIRST_MOVER)
         yield Question(*asked, beyond(0.5), pays)
         yield Question(*asked, DECISIVE_START, decides, rank=1)
+
+
+def _head_start_question(sample: Sample, player: str) -> Question:
+    wins = f"win_share.{player}"
+
+    def measure(samples: Sequence[Sample], risk: float) -> Estimate:
+        won, began = samples[0].outcome(wins), samples[0].matches["first"] == player
+        return difference(estimate(won[began], risk), estimate(won[~began], risk))
+
+    def words(found: Estimate) -> str:
+        return (
+            f"It is {'easier' if found.value > 0 else 'harder'} when the player begins: the win "
+            f"share of {player} differs by {change_text(wins, *found)}."
+        )
+
+    figure = Figure(wins, is_change=True)
+    return Question("start", [sample.design], len(sample), measure, beyond(0), words, figure)
+
+
+def fall_questions(sample: Sample) -> Iterator[Question]:
+    """Whether wins hide the fall of a unit that should live, and whom a player usually loses."""
+    player, names = level_player(sample.design), called(sample.design)
+    for team, unit in sample.design.placements():
+        if sample.design.targets.get(f"{SURVIVAL}.{unit.id}", (0,))[0] > 0:
+            yield _costly_win_question(sample, team, unit.id, names[unit.id])
+        if team == player:
+            yield _frailty_question(sample, unit.id, names[unit.id])
+
+
+def _costly_win_question(sample: Sample, team: str, unit: str, name: str) -> Question:
+    def measure(samples: Sequence[Sample], risk: float) -> Estimate:
+        lived, won = map(samples[0].outcome, (f"{SURVIVAL}.{unit}", f"win_share.{team}"))
+        return estimate(~lived[won], risk)
+
+    def words(found: Estimate) -> str:
+        return (
+            f"Team {team} can win without {name}: that unit falls in "
+            f"{estimate_text(SURVIVAL, *found)} of its wins. If that should be a loss, give the "
+            "enemy the goal of defeating it."
+        )
+
+    regions = above(NOTABLY_COSTLY)
+    return Question(f"cost {unit}", [sample.design], len(sample), measure, regions, words)
+
+
+def _frailty_question(sample: Sample, unit: str, name: str) -> Question:
+    def words(found: Estimate) -> str:
+        return (
+            f"{name} usually falls: it survives {estimate_text(SURVIVAL, *found)} of the matches."
+        )
+
+    measure = level_of(f"{SURVIVAL}.{unit}")
+    return Question("falls", [sample.design], len(sample), measure, below(0.5), words)

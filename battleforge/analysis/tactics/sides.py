@@ -18,7 +18,7 @@ from battleforge.analysis.statistics.claims import SMALLEST_EDGE, beyond, holm
 from battleforge.analysis.statistics.intervals import RISK, Estimate, score, wilson
 from battleforge.analysis.tactics.lineups import army_of, lined_up, units_in_formulas
 from battleforge.core.errors import UsageError
-from battleforge.core.protocols import Bots, require_valid
+from battleforge.core.protocols import Bots, main_team, require_valid
 from battleforge.core.text.words import listed
 from battleforge.tactics.model.scenario import Scenario
 
@@ -47,6 +47,7 @@ def sides(
     A row has the score of the first team's side as `value`, `low` and `high`, where an undecided
     match counts a half, and that score `if_first` and `if_second`. With the same units on both
     sides, a fair map gives 50%. The teams take turns to begin, even if the scenario fixes who does.
+    Goals and behaviours stay with their side. In a level, the score is that of the player's.
     """
     require("sides", scenario, Scenario, 'bf.load("ford")')
     require_valid(scenario)
@@ -76,7 +77,9 @@ def side_table(
     scenario: Scenario, runner: StudyRunner, n: int, own: Sample | None = None
 ) -> StudyTable:
     """`own` is the scenario's own run, if the table is to be shown beside it."""
-    (one, other), every = scenario.team_ids, setups(scenario)
+    one, every = main_team(scenario), setups(scenario)
+    (other,) = (team for team in scenario.teams if team != one)
+    starters = {"if_first": one, "if_second": other} if scenario.has_starter else {}
     labels = ["as designed", "units swapped"]
     labels += [f"both with the units of {team}" for team in scenario.teams]
     playable = [each.design for each in every if each.design is not None]
@@ -92,23 +95,28 @@ def side_table(
             points[scenario.first] = own.points(one)
             value = _mean_score(points[one], points[other], RISK)
         row: dict[str, Any] = {"setup": label} | cells("value", value)
-        for name, first in (("if_first", one), ("if_second", other)):
+        for name, first in starters.items():
             row |= cells(name, score(points[first]) if first in points else Estimate())
         rows.append(row | {"problem": setup.problem})
     asked = side_questions(scenario, n)
     claims = [question.claim(runner) for question in asked]
     held = zip(asked, claims, holm(claims), strict=True)
     notes = [each.words(claim.evidence(RISK)) for each, claim, holds in held if holds]
+    if fixed := scenario.fixed_teams:
+        notes = [
+            f"The side of {listed(fixed)} plays by its behaviour, whichever units it has, so 50% "
+            "is no mark of a fair map."
+        ]
     method = runner.method(min(samples.values(), key=len), "for each")
     return StudyTable.of(
         rows,
         f"{scenario.title}: the score of the side of {one}, where an undecided match counts a "
         f"half. {method}",
-        dict.fromkeys(("value", "if_first", "if_second"), Figure(SCORE)),
+        dict.fromkeys(("value", *starters), Figure(SCORE)),
         ["setup"],
         notes or ["Neither the map nor the units clearly favour a team."] * bool(asked),
         method=method,
-        teams=scenario.team_ids,
+        teams=(one, other),
     )
 
 
@@ -119,7 +127,11 @@ def _mean_score(one: pd.Series, other: pd.Series, risk: float) -> Estimate:
 
 
 def side_questions(scenario: Scenario, n: int) -> list[Question]:
+    """None where a behaviour plays, since the sides are then not meant to be equal."""
+    if scenario.fixed_teams:
+        return []
     teams, every = scenario.team_ids, setups(scenario)
+    cause = "The map and its goals favour" if any(scenario.goals()) else "The map favours"
 
     def by_map(samples: Sequence[Sample], risk: float) -> Estimate:
         first, second = samples[0], samples[-1]
@@ -132,7 +144,7 @@ def side_questions(scenario: Scenario, n: int) -> list[Question]:
     def map_words(found: Estimate) -> str:
         team, figure = leader(teams, found)
         return (
-            f"The map favours the side of {team}: with the same units on both sides, that side "
+            f"{cause} the side of {team}: with the same units on both sides, that side "
             f"scores {figure}."
         )
 

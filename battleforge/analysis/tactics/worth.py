@@ -20,7 +20,7 @@ from battleforge.analysis.statistics.claims import Region, above, below, caution
 from battleforge.analysis.statistics.intervals import RISK, Estimate, estimate
 from battleforge.analysis.statistics.unequal_runs import reversed_change
 from battleforge.analysis.studies.starters import starter_text
-from battleforge.analysis.tactics.lineups import ANY_TEAM_SIZE
+from battleforge.analysis.tactics.lineups import without_unit
 from battleforge.core.protocols import Bots, require_valid
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.units import deployment
@@ -102,10 +102,7 @@ def removals(scenario: Scenario) -> Iterator[Removal]:
             label = f"{scenario.catalog.weapon_label(name)} ({', '.join(holders)})"
             yield Removal(team, "weapon", name, label, [], variant(scenario, changes))
         for unit in units:
-            without = Variant({}, None, "It is the team's only unit.")
-            if len(units) > 1:
-                without = variant(scenario, {f"units.{unit.id}": None, **ANY_TEAM_SIZE})
-            label = f"{unit.id} ({unit.archetype})"
+            label, without = f"{unit.id} ({unit.archetype})", without_unit(scenario, team, unit.id)
             yield Removal(team, "unit", unit.id, label, [(unit.id, "")], without)
 
 

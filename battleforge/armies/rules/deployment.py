@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import count
+from itertools import count, product
 from typing import NamedTuple, Self
 
 from battleforge.armies.model.catalog import ArmyCatalog
@@ -18,8 +18,16 @@ from battleforge.core.protocols import require_valid
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, joined, listed, shown, suggestion
 from battleforge.tactics.grid.board import Tile, reading_order
+from battleforge.tactics.model.catalog import USUAL_TABLES, Catalog
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.model.team_changes import renamed_teams
+from battleforge.tactics.model.team_changes import (
+    goal_naming,
+    named_units,
+    open_tiles,
+    renamed_teams,
+    targets_following,
+    zone_within,
+)
 
 
 class Force(NamedTuple):
@@ -56,8 +64,9 @@ def deploy(
         raise UsageError(
             f"{scenario.id} has no team {shown(team)}. {suggestion(team, scenario.teams)}"
         )
-    teams = _teams(scenario, {team: force})
-    return _rebuilt(scenario, [force], teams=teams)._with_source(scenario._source)
+    teams, ids = _teams(scenario, {team: force})
+    targets = targets_following(scenario.targets, ids)
+    return _rebuilt(scenario, [force], teams=teams, targets=targets)._with_source(scenario._source)
 
 
 @supplies(ArmyList.against)
@@ -81,8 +90,10 @@ def battle(forces: Sequence[Force], scenario: Scenario) -> Scenario:
     armies = [one.army, other.army]
     ids = [joined(label, "-") for label in labels(armies)]
     names = [army.name for army in armies] if one.army == other.army else titles(armies, ids)
-    teams = _teams(scenario, dict(zip(scenario.teams, forces, strict=True)))
-    changes = renamed_teams(scenario, ids) | {
+    teams, unit_ids = _teams(scenario, dict(zip(scenario.teams, forces, strict=True)))
+    changes = renamed_teams(scenario, ids)
+    changes |= {
+        "targets": targets_following(changes["targets"], unit_ids),
         "id": "-vs-".join(ids),
         "name": " against ".join(names),
         "teams": dict(zip(ids, teams.values(), strict=True)),
@@ -114,16 +125,64 @@ def _deployment_tiles(scenario: Scenario, team: str) -> list[Tile]:
     return sorted(own, key=distance_to_enemy)
 
 
-def _teams(scenario: Scenario, forces: Mapping[str, Force]) -> Data:
+def _teams(scenario: Scenario, forces: Mapping[str, Force]) -> tuple[Data, dict[str, str]]:
+    """Also the piece that takes the part of each unit that a goal or a target names."""
     taken = {unit.id for team, unit in scenario.placements() if team not in forces}
-    teams: Data = dict(scenario.teams)
+    teams: Data = {name: team._by_key() for name, team in scenario.teams.items()}
+    ids: dict[str, str] = {}
     for team, force in forces.items():
         if violations := list(_size_violations(force, scenario, team)):
             raise InvalidDesignError(f"{force.army.name} on {scenario.title}", violations)
-        placed = zip(_pieces(force, taken), _deployment_tiles(scenario, team), strict=False)
-        units = [piece | {"at": tile} for piece, tile in placed]
-        teams[team] = {"zone": scenario.teams[team].zone, "units": units}
-    return teams
+        pieces = [*_pieces(force, taken)]
+        teams[team] |= _placed(force, pieces, scenario, team) | {"notes": None}
+        ids |= _stand_ins(scenario, team, pieces)
+    for team in teams.values():
+        goals = team["goals"]
+        team["goals"] = [goal_naming(g, (ids.get(u, u) for u in g.unit_ids)) for g in goals]
+    return teams, ids
+
+
+def _placed(force: Force, pieces: Sequence[Data], scenario: Scenario, team: str) -> Data:
+    """The team's units and zone. A piece with fewer tiles to stand on picks first."""
+    catalog = _catalog_for(force.catalog.tactics_catalog, scenario.catalog)
+    tiles = [open_tiles(scenario, team, catalog, piece) for piece in pieces]
+    free, places = [*_deployment_tiles(scenario, team)], {}
+    for at in sorted(range(len(pieces)), key=lambda at: len(tiles[at])):
+        # With no tile that suits it, validation will say what it cannot enter.
+        places[at] = next((tile for tile in free if tile in tiles[at]), free[0])
+        free.remove(places[at])
+    return {
+        "zone": zone_within(scenario, team, {*places.values()}.union(*tiles)),
+        "units": [piece | {"at": places[at]} for at, piece in enumerate(pieces)],
+    }
+
+
+def _stand_ins(scenario: Scenario, team: str, pieces: Sequence[Data]) -> dict[str, str]:
+    """For each named unit, a piece of its archetype, or else the first that has no part yet."""
+    kinds = {unit.id: unit.archetype for unit in scenario.teams[team].units}
+    named, found = [each for each in named_units(scenario) if each in kinds], dict[str, str]()
+    for must_match, unit in product((True, False), named):
+        fitting = (p["id"] for p in pieces if not must_match or p["archetype"] == kinds[unit])
+        if free := [each for each in fitting if each not in found.values()]:
+            found.setdefault(unit, free[0])
+    return {unit: str(piece["id"]) for unit in named for piece in pieces[:1]} | found
+
+
+def _catalog_for(tactics: Catalog, of_map: Catalog) -> Catalog:
+    """A list's catalog, with any grid, movement or turns that the map was made for."""
+    is_usual = all(getattr(of_map, key) == usual for key, usual in USUAL_TABLES.items())
+    return tactics if is_usual and of_map.rules.grid == "square" else _merged(tactics, of_map)
+
+
+@lru_cache(maxsize=16)
+def _merged(tactics: Catalog, of_map: Catalog) -> Catalog:
+    own, usual = of_map.to_data(), tactics.to_data()
+    changes = {key: own[key] for key in USUAL_TABLES if own.get(key) not in (None, usual.get(key))}
+    if changes and (tables := own.get("tables", {}) | usual.get("tables", {})):
+        changes["tables"] = tables  # their formulas may read the map's own
+    if of_map.rules.grid not in ("square", tactics.rules.grid):
+        changes["rules.grid"] = of_map.rules.grid
+    return tactics.tweak(changes) if changes else tactics
 
 
 def _size_violations(force: Force, scenario: Scenario, team: str) -> Violations:
@@ -147,9 +206,9 @@ def _pieces(force: Force, taken: set[str]) -> Iterator[Data]:
 
 
 def _rebuilt(scenario: Scenario, forces: Sequence[Force], **changes: object) -> Scenario:
-    tactics = forces[0].catalog.tactics_catalog
+    tactics = _catalog_for(forces[0].catalog.tactics_catalog, scenario.catalog)
     kept = {name: getattr(scenario, name) for name in Scenario.model_fields}
-    data = kept | {"catalog": tactics, "targets": dict(scenario.targets)} | changes
+    data = kept | {"catalog": tactics} | changes
     try:
         rebuilt = Scenario.from_data(data, scenario.id)
     except FileFormatError as error:  # the map has terrain that this catalog lacks

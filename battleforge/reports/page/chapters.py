@@ -7,11 +7,13 @@ from operator import itemgetter
 from battleforge.analysis.findings.findings import Answer, Finding, answers, checked
 from battleforge.analysis.findings.questions import PATCH, patch_questions
 from battleforge.analysis.parameters.parameters import parameters_of
+from battleforge.analysis.results.endings import difficulty_text
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import bot_text, distinct_titles
 from battleforge.analysis.studies.comparison import Comparison, Pair
 from battleforge.analysis.studies.starters import DECISIVE_START_WARNING, SETTLES
 from battleforge.core.drawing.shapes import Picture
+from battleforge.core.protocols import has_player
 from battleforge.core.text.words import listed
 from battleforge.reports.page.blocks import Image, Section, still_image
 from battleforge.reports.page.context import GamePages, ReportContext, game_pages
@@ -38,9 +40,13 @@ class Chapter:
     fingerprints: Sequence[str]  # the design's, and then its baseline's
 
     @property
+    def difficulty(self) -> str:
+        return difficulty_text(self.context.sample)
+
+    @property
     def in_short(self) -> str:
         """The verdict, and then the advice or else the first finding."""
-        verdict = self.targets.words
+        verdict = f"{self.difficulty} {self.targets.words}".lstrip()
         if not (told := self.advice or self.findings):
             return verdict
         if SETTLES in told[0].text:
@@ -51,9 +57,11 @@ class Chapter:
     @property
     def second_bot(self) -> str:
         """Its name, if there was anything to ask it."""
-        if self.targets.table is None and not any(each.second_bot for each in self.findings):
+        design = self.context.sample.design
+        is_asked = self.targets.table is not None or any(each.second_bot for each in self.findings)
+        if not (is_asked and has_player(design)):
             return ""
-        return bot_text(self.context.second.engine(self.context.sample.design).bot_names)
+        return bot_text(self.context.second.engine(design).bot_names, design)
 
 
 def chapters(

@@ -24,6 +24,7 @@ from battleforge.reports.plots.outcome_plots import share_bar, share_bar_axes, w
 from battleforge.reports.plots.style import axes, nothing_to_show
 
 SCORE_RULE = "an undecided match counts as half"
+SEED_RULE = "the same result on a seed counts as half"
 
 
 def _win_shares(rows: pd.DataFrame) -> pd.DataFrame:
@@ -43,7 +44,8 @@ def reward_finding(table: pd.DataFrame) -> str:
         else "Skill makes no clear difference"
     )
     score = estimate_text("win_share", top["value"], top["low"], top["high"])
-    return f"{verdict}: {top['bot']} scores {score} against {below}, where {SCORE_RULE}."
+    rule = SEED_RULE if table.attrs.get("player") else SCORE_RULE
+    return f"{verdict}: {top['bot']} scores {score} against {below}, where {rule}."
 
 
 def warnings(table: pd.DataFrame) -> list[str]:
@@ -83,21 +85,25 @@ def skill_ladder(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """
     rows = table.reset_index()
     shares, bots = _win_shares(rows), list(rows["bot"].unique())
-    ax = axes(ax, "Who wins at each level of play", chart_size(table))
+    player, scores = table.attrs.get("player"), rows[rows["metric"] == SCORE]
+    title = "How hard it is for each bot" if player else "Who wins at each level of play"
+    ax = axes(ax, title, chart_size(table))
     teams = [metric.removeprefix("win_share.") for metric in shares["metric"].unique()]
     if len(teams) != 2 or len(shares) != 2 * len(bots):
         return nothing_to_show(ax, "This needs both teams' win shares at each level.")
     for y, bot in enumerate(reversed(bots)):
         first, second = shares.loc[shares["bot"] == bot, list(Estimate._fields)].to_numpy()
         share_bar(ax, y, teams, Estimate(*first), Estimate(*second))
-        for row in rows[(rows["bot"] == bot) & (rows["metric"] == SCORE)].to_dict("records"):
+        for row in scores[scores["bot"] == bot].to_dict("records"):
             score = estimate_text("win_share", row["value"], row["low"], row["high"])
             text = f"{literal(row['note'])},\nscoring {score}"
             ax.text(1.07, y, text, va="center", color=INK, fontsize=9)
     share_bar_axes(ax, [literal(bot, 24) for bot in reversed(bots)])
+    role, rule = "on its own", f"Its score is against the level below, and {SCORE_RULE}."
+    if player:
+        role, rule = literal(player, 20), f"Its score is against the bot below: {SEED_RULE}."
     ax.set_xlabel(
-        "Each bar is a bot playing on its own. The lines under the bars are 95% intervals.\n"
-        f"Its score is against the level below, and {SCORE_RULE}.",
+        f"Each bar is a bot playing {role}. The lines under the bars are 95% intervals.\n{rule}",
         fontsize=9,
     )
     winner_legend(ax, teams).set_bbox_to_anchor((1.05, 0.2))  # beside the level with no score
@@ -128,6 +134,8 @@ def ladder_section(table: pd.DataFrame, introduction: str) -> Section:
         column = columns.setdefault(row["bot"], {"matches": f"{row['matches']:,}"})
         if metric == SCORE:
             label = f"score against the level below ({SCORE_RULE})"
+            if table.attrs.get("player"):
+                label = f"score against the bot below ({SEED_RULE})"
             column[label] = estimate_text("win_share", *figures)
         else:
             column[metric_label(metric, table)] = estimate_text(metric, *figures)

@@ -23,6 +23,7 @@ from battleforge.analysis.studies.patch_notes import change_lines
 from battleforge.analysis.studies.second_bot import FEWEST_MATCHES
 from battleforge.core.arguments import checked_text
 from battleforge.core.errors import UsageError
+from battleforge.core.model.references import respelt
 from battleforge.core.protocols import Bots, Design
 from battleforge.core.text.markup import Markdown
 from battleforge.core.text.words import counted, listed
@@ -120,10 +121,11 @@ def _require_sensible(runner: StudyRunner, designs: list[Any], earlier: list[Any
 
 def _one_if_alike(runner: StudyRunner, designs: list[Any]) -> Bots:
     """A dict that gives every team one bot is that bot, and shares the ladder's matches."""
-    if not isinstance(runner.bots, Mapping):
+    fixed = {team for design in designs for team in design.fixed_teams}
+    if not isinstance(runner.bots, Mapping) or fixed & {*respelt(dict(runner.bots), fixed)}:
         return runner.bots
-    teams = (team for design in designs for team in runner.engine(design).bot_names)
-    first, *others = (runner.bots.get(team, DEFAULT_BOT) for team in teams)
+    teams = (t for d in designs for t in runner.engine(d).bot_names if t not in d.fixed_teams)
+    first, *others = [runner.bots.get(team, DEFAULT_BOT) for team in teams] or [DEFAULT_BOT]
     return first if all(each == first for each in others) else runner.bots
 
 

@@ -34,7 +34,7 @@ def outcome_section(results: Results) -> Section:
     return Section("Outcomes", blocks)
 
 
-def length_section(results: Results, **reasons: str) -> Section:
+def length_section(results: Results, *, tells_endings: bool = True, **reasons: str) -> Section:
     """`reasons` word those whose names would not do."""
     matches = results.matches
     low, middle, high = matches["rounds"].quantile([0.1, 0.5, 0.9], interpolation="nearest")
@@ -44,10 +44,8 @@ def length_section(results: Results, **reasons: str) -> Section:
         if share
     )
     usual = f"from {low} to {high}" if low < high else "just that long"
-    words = (
-        f"The middle match lasts {counted(int(middle), 'round')}, and most last {usual}. "
-        f"How they end: {endings}."
-    )
+    words = f"The middle match lasts {counted(int(middle), 'round')}, and most last {usual}."
+    words += f" How they end: {endings}." * tells_endings
     return Section(
         "Match length", [words, [chart(outcome_plots.match_length, matches, size=(9, 3))]]
     )

@@ -15,6 +15,7 @@ from battleforge.analysis.results.summary_text import bot_text, estimate_text, m
 from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.analysis.studies.checks import judged, opposed, target_rows, target_texts, worst
 from battleforge.analysis.studies.starters import DECISIVE_START_WARNING, decisive_start_note
+from battleforge.core.protocols import has_player
 from battleforge.core.text.words import capitalised, counted, listed
 from battleforge.reports.page.blocks import TableBlock, in_words
 from battleforge.reports.page.context import FEWEST_FOR_A_STUDY, ReportContext
@@ -53,6 +54,10 @@ def targets(context: ReportContext) -> Targets:
     if verdict != "missed" and decisive_start_note(context.sample):
         words += DECISIVE_START_WARNING
     rows = target_texts(check).rename(columns={"value": "measured"})
+    if not has_player(design):
+        return Targets(
+            verdict, words, TableBlock(in_words(rows, design), data=check, name="Targets")
+        )
     rows["second bot"] = target_texts(other).get("value", "")
     data = check.join(pd.DataFrame(other).loc[:, "value":].add_prefix("second_bot_"))
     return Targets(verdict, words, TableBlock(in_words(rows, design), data=data, name="Targets"))
@@ -113,11 +118,12 @@ def _change(remedy: Remedy, context: ReportContext) -> Finding:
     text += DECISIVE_START_WARNING * bool(decisive_start_note(sample))
     theirs = worst(row["verdict"] for row in target_rows(other) if row["metric"] in remedy.missed)
     figures = listed(estimate_text(metric, *other.estimate(metric)) for metric in remedy.missed)
+    is_asked = has_player(sample.design)
     return Finding(
         text,
         sample.estimate(remedy.missed[0]),
-        _AGREEMENTS[theirs],
-        f"{bot_text(other.bots)}: {figures}",
+        _AGREEMENTS[theirs] if is_asked else "",
+        f"{bot_text(other.bots, other.design)}: {figures}" * is_asked,
         f"design.tweak({json.dumps(dict(remedy.changes), ensure_ascii=False)})",
     )
 

@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from battleforge.analysis.results.study_table import estimate_in, interval_columns
+from battleforge.analysis.tactics.lineups import NEEDED_BY_GOAL
 from battleforge.core.drawing.colours import team_colours
 from battleforge.core.text.words import capitalised, listed
 from battleforge.reports.plots import style
@@ -13,6 +14,7 @@ from battleforge.reports.plots.grids import coloured_grid
 from battleforge.reports.plots.inputs import literal, plot_of
 
 MOST_TEAMS = 35
+_SHIFTS = {"value": 0, "if_first": -0.22, "if_second": 0.22}  # of each dot from its row
 
 
 @plot_of("bf.studies.worth", "team", "kind", "label", "worth", "used")
@@ -30,7 +32,8 @@ def worth(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     style.interval_bars(ax, 100 * rows[list(interval_columns("worth"))], labels, colours)
     for y, row in enumerate(rows.to_dict("records")):
         use = f"{row['uses']:.1f} {'actions' if row['kind'] == 'unit' else 'uses'} a match"
-        note = "; ".join(filter(None, (row["verdict"], use * pd.notna(row["uses"]))))
+        verdict = "a goal needs it" if row.get("problem") == NEEDED_BY_GOAL else row["verdict"]
+        note = "; ".join(filter(None, (verdict, use * pd.notna(row["uses"]))))
         style.margin_note(ax, y, note, QUIET if row["verdict"] == "unclear" else INK)
     for first in rows.drop_duplicates("kind").index[1:]:
         ax.axhline(first - 0.5, color=QUIET, lw=0.8, ls=":")
@@ -45,7 +48,7 @@ def worth_size(rows: int) -> tuple[float, float]:
     return 8.5, 1.6 + 0.26 * rows
 
 
-@plot_of("bf.studies.sides", "setup", "value", "if_first", "if_second")
+@plot_of("bf.studies.sides", "setup", "value")
 def sides(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """The score of one side of the map, with other units on it. Takes `bf.studies.sides`."""
     rows = pd.DataFrame(table).reset_index().to_dict("records")
@@ -54,14 +57,15 @@ def sides(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         return style.nothing_to_show(ax, "The table has no rows.")
     for y, row in enumerate(rows):
         marks = [
-            style.dot(ax, estimate_in(row, "value"), y, SERIES[0]),
-            style.dot(ax, estimate_in(row, "if_first"), y - 0.22, SERIES[1], is_filled=False),
-            style.dot(ax, estimate_in(row, "if_second"), y + 0.22, SERIES[2], is_filled=False),
+            style.dot(ax, estimate_in(row, name), y + shift, colour, is_filled=not shift)
+            for (name, shift), colour in zip(_SHIFTS.items(), SERIES, strict=False)
+            if name in row
         ]
         style.margin_note(ax, y, "cannot be set up" if row["problem"] else f"{row['value']:.0%}")
     style.label_rows(ax, [literal(row["setup"], 40) for row in rows])
     style.share_axis(ax)
-    style.top_legend(ax, marks, ["all matches", "when it begins", "when it does not"])
+    if len(marks) == len(_SHIFTS):
+        style.top_legend(ax, marks, ["all matches", "when it begins", "when it does not"])
     team, *_ = table.attrs.get("teams", ["the first team"])
     style.footnote(ax, table, f"score of the side of {literal(team, 20)}, with 95% intervals")
     return ax

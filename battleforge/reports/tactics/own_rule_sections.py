@@ -41,25 +41,27 @@ def rules_sections(catalog: Catalog) -> list[Section]:
         keys = (each for each in fields_of(Combat) if each.hint.control == "formula")
         written = combat.to_data(defaults=False) | {"reach": combat.reach}
         formulas = [
-            (k.name, k.hint.help, _text(written[k.name])) for k in keys if k.name in written
+            (k.name, k.hint.help, formula_text(written[k.name])) for k in keys if k.name in written
         ]
         reply = COUNTER if "counter" in written else "The defender never strikes back."
         blocks += [OWN_COMBAT + reply, Formulas("Combat", formulas)]
     if triggers := catalog.triggers.items():
-        scripts = [(name, _MOMENTS[each.on], _text(each.script)) for name, each in triggers]
+        scripts = [(name, _MOMENTS[each.on], formula_text(each.script)) for name, each in triggers]
         blocks.append(Formulas("Triggers", scripts))
     effects = [
         *((name, each.all_effects) for name, each in catalog.abilities.items()),
         *((name, each.effects) for name, each in catalog.skirmish_weapons.items()),
     ]
     if scripted := [(n, e) for n, listed in effects for e in listed if e.script is not None]:
-        scripts = [(name, f"Affects {each.side}", _text(each.script)) for name, each in scripted]
+        scripts = [
+            (name, f"Affects {each.side}", formula_text(each.script)) for name, each in scripted
+        ]
         blocks.append(Formulas("Script effects", scripts))
     blocks += _tables(catalog.own_tables)
     return [Section("Rules", blocks)] if blocks else []
 
 
-def _text(formula: Any) -> str:
+def formula_text(formula: Any) -> str:
     return dedent(as_text(formula)).strip("\n")
 
 
@@ -130,7 +132,7 @@ def stats_section(catalog: Catalog, opening: str) -> Section:
     for kind, table in TABLE_OF.items():
         if kind == "weapon" and not (catalog.uses_weapons and catalog.declared(kind)):
             continue
-        names = [n for n, e in getattr(catalog, table).items() if getattr(e, "is_passable", True)]
+        names = catalog.passable if kind == "terrain" else getattr(catalog, table)
         own = {name: _own_stats(catalog, kind, name) for name in names}
         shown = telling_stats(catalog, kind, [*own.values()])
         rows = [
@@ -168,7 +170,9 @@ def _built_in(catalog: Catalog, kind: StatKind, name: str) -> dict[str, object]:
     if kind == "terrain":
         terrain, every = catalog.terrain[name], catalog.terrain.values()
         keys = (key for key in ("defense", "cover") if any(getattr(each, key) for each in every))
-        return {"id": name} | {key: getattr(terrain, key) for key in ("move_cost", *keys)}
+        is_read = catalog.movement.cost is None or "move_cost" in catalog._programs.reads(kind)
+        cost = {"move_cost": terrain.move_cost or 0} if is_read else {}
+        return {"id": name, **cost} | {key: getattr(terrain, key) for key in keys}
     stats = [stat for stat in stats_in_use(catalog) if stat not in catalog.declared(kind)]
     kit = {
         key: value_text(getattr(catalog.archetypes[name], key))

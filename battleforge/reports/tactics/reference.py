@@ -8,11 +8,12 @@ import pandas as pd
 
 from battleforge.analysis.tactics.exact import checks, damage, duels, own_damage, shooting
 from battleforge.analysis.tactics.exact.fights import ROUNDS
-from battleforge.analysis.tactics.exact.pairs import passable, with_words_of
+from battleforge.analysis.tactics.exact.pairs import with_words_of
 from battleforge.analysis.tactics.parameters import TacticsParameters
 from battleforge.core.text.words import counted, listed
 from battleforge.reports.page.blocks import Block, Image, Section, TableBlock, chart
 from battleforge.reports.tactics import duel_plots, exact_plots, shooting_plots
+from battleforge.reports.tactics.battlefield_sections import battlefield_sections
 from battleforge.reports.tactics.own_rule_sections import (
     checks_sections,
     rules_sections,
@@ -51,11 +52,13 @@ def fielded_part(catalog: Catalog, scenarios: Sequence[Scenario]) -> Catalog:
 
 
 @lru_cache(maxsize=32)  # scenarios on one catalog get the very same sections
-def reference_sections(first_user: Scenario, fielded: Catalog) -> tuple[Section, ...]:
-    whole = first_user.catalog
+def reference_sections(users: tuple[Scenario, ...]) -> tuple[Section, ...]:
+    whole = users[0].catalog
+    fielded = fielded_part(whole, users)
     return (
+        *battlefield_sections(users),
         *rules_sections(whole),
-        *checks_sections(checks.checks(first_user)),
+        *checks_sections(checks.checks(users[0])),
         _stats(fielded, _left_out(whole, fielded)),
         _duels(fielded),
         _damage(fielded),
@@ -254,7 +257,7 @@ def _own_hits(catalog: Catalog) -> Section:
     weak = usual["at_minimum"].sum()
     size = side, 1.6 + 0.3 * len(catalog.archetypes)
     blocks: list[Block] = [
-        f"How many attacks it takes, on {passable(catalog)[0]}, if the target never strikes back "
+        f"How many attacks it takes, on {catalog.passable[0]}, if the target never strikes back "
         "and no trigger runs."
         + f" In {weak} of the {len(usual)} pairings, an average attack does 1 damage or less."
         * bool(weak),

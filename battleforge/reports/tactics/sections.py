@@ -14,14 +14,19 @@ from battleforge.analysis.tactics import sides, worth
 from battleforge.analysis.tactics.exact import checks
 from battleforge.analysis.tactics.exact.damage import stats_in_use
 from battleforge.analysis.tactics.lineups import is_mirror
-from battleforge.analysis.tactics.questions import lead_question, skill_question, start_questions
+from battleforge.analysis.tactics.questions import (
+    fall_questions,
+    lead_question,
+    skill_question,
+    start_questions,
+)
+from battleforge.core.protocols import has_player, level_player
 from battleforge.core.text.words import counted, listed
 from battleforge.reports.page.blocks import (
     Block,
     Section,
     TableBlock,
     chart,
-    scrollable,
     study_table,
 )
 from battleforge.reports.page.context import OWN_SHARES, GamePages, ReportContext, game_pages
@@ -29,24 +34,30 @@ from battleforge.reports.page.ladder import ladder_section
 from battleforge.reports.page.sections import length_section, outcome_section, steps_section
 from battleforge.reports.plots import outcome_plots
 from battleforge.reports.tactics import balance_plots
+from battleforge.reports.tactics.goal_sections import (
+    falls_section,
+    heat_map,
+    level_facts,
+    reasons_section,
+)
 from battleforge.reports.tactics.own_rule_sections import telling_stats, value_text
 from battleforge.reports.tactics.provenance import catalog_text
-from battleforge.reports.tactics.reference import HALF, fielded_part, reference_sections
+from battleforge.reports.tactics.reference import HALF, reference_sections
 from battleforge.tactics.model.entries import STATS
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.picture import heat_picture, match_picture
+from battleforge.tactics.picture import match_picture
 from battleforge.tactics.rules.goal_text import goal_text
 from battleforge.tactics.rules.units import deployment
+from battleforge.tactics.text.names import called
 from battleforge.tactics.text.story import told_log
 
 SIDES_SECONDS, SIDES_SHARE = 5, 1 / 5
 WORTH_SECONDS, WORTH_SHARE = 10, 1 / 10
-HEAT_MAP_PIXELS = 440
-LEVELS = (
-    "Three bots played this design: random takes any legal action, greedy takes what looks best "
-    "now, and search plans a whole turn and looks at the replies. A verdict that holds from one "
-    "level to the next is more likely to hold for people."
+BOTS = (
+    "random takes any legal action, greedy takes what looks best now, and search plans a whole "
+    "turn and looks at the replies."
 )
+HOLDS = "A verdict that holds from one level to the next is more likely to hold for people."
 MIRROR = (
     "Both teams have the same archetypes, and a mirror match hides one that is overpowered. To "
     "find that, play mixed teams against each other with bf.studies.matchups."
@@ -58,7 +69,7 @@ Part = tuple[list[Section], list[Question]]
 @game_pages.register
 def _scenario_pages(design: Scenario, context: ReportContext) -> GamePages:
     catalog, results, sample = design.catalog, context.results, context.sample
-    goal = f"{goal_text(design)}, within {counted(design.max_rounds, 'round')}."
+    player, has_goals = level_player(design), any(design.goals())
     sharing = [e for e in context.all_designs if isinstance(e, Scenario) and e.catalog == catalog]
     parts = (
         _sides(design, context),
@@ -66,7 +77,9 @@ def _scenario_pages(design: Scenario, context: ReportContext) -> GamePages:
         steps_section(context),
         _ladder(context),
     )
-    questions = [lead_question(sample), *start_questions(sample), undecided_question(sample)]
+    questions = [] if player else [lead_question(sample)]
+    questions += [*fall_questions(sample), *start_questions(sample), undecided_question(sample)]
+    facts = level_facts(design, results, player) if player else [MIRROR] * is_mirror(design)
     length = (
         f"A match lasts {number_text('rounds', sample.estimate('rounds').value)} rounds on average."
     )
@@ -75,23 +88,40 @@ def _scenario_pages(design: Scenario, context: ReportContext) -> GamePages:
         checked["verdict"] != "passes"
     )
     return GamePages(
-        premise=f"{goal} {catalog_text(catalog)}",
+        premise=f"{_premise(design)} {catalog_text(catalog)}",
         questions=questions + [question for _, asked in parts for question in asked],
-        otherwise={"lead": _even_text(sample)},
-        facts=[*failing, *[MIRROR] * is_mirror(design), length],
+        otherwise={} if player else {"lead": _even_text(sample)},
+        facts=[*failing, *facts, length],
         sections=[
             outcome_section(results),
+            *([reasons_section(results)] if has_goals else []),
+            *([falls_section(design, results, player)] if player else []),
             *(section for sections, _ in parts for section in sections),
-            length_section(results),
+            length_section(results, tells_endings=not has_goals),
             _units(design, results),
             _heat_maps(design, results),
         ],
-        reference=reference_sections(sharing[0], fielded_part(catalog, sharing)),
+        reference=reference_sections(tuple(sharing)),
         draw=match_picture,
         tell=told_log,
-        method="The win share of whoever begins counts only decided matches. In a score, an "
-        "undecided match counts a half.",
+        method="The win share of whoever begins counts only decided matches. " * design.has_starter
+        + "In a score, an undecided match counts a half.",
     )
+
+
+def _premise(scenario: Scenario) -> str:
+    goals, rounds = (
+        goal_text(scenario, called(scenario).__getitem__),
+        counted(scenario.max_rounds, "round"),
+    )
+    text = (
+        f"{goals}. The limit is {rounds}."
+        if any(scenario.goals())
+        else f"{goals}, within {rounds}."
+    )
+    if level_player(scenario):
+        return f"{text} Team {scenario.fixed_teams[0]} is the game's own enemy."
+    return text + " Both teams play by their behaviour." * bool(scenario.fixed_teams)
 
 
 def _even_text(sample: Sample) -> str:
@@ -106,7 +136,7 @@ def _even_text(sample: Sample) -> str:
 
 def _sides(scenario: Scenario, context: ReportContext) -> Part:
     title = "The map, or the units?"
-    if not context.runner.is_one_bot(scenario):
+    if scenario.fixed_teams or not context.runner.is_one_bot(scenario):
         return [], []
     if not (n := context.matches_for(3, SIDES_SECONDS, SIDES_SHARE)):
         return [Section(title)], []
@@ -115,8 +145,9 @@ def _sides(scenario: Scenario, context: ReportContext) -> Part:
         f"Each row is the score of whoever stands where team {scenario.team_ids[0]} starts. With "
         "the same units on both sides, a fair map gives 50%. If the lead goes with the units when "
         "they are swapped, it comes from them."
+        + " Each side keeps its goals." * any(scenario.goals())
         + " Here the teams take turns to begin, though the scenario fixes who does."
-        * (scenario.first is not None),
+        * (scenario.first is not None and scenario.has_starter),
         [chart(balance_plots.sides, table, size=(9, 3.4))],
         study_table(table, "The numbers"),
     ]
@@ -141,13 +172,18 @@ def _worth(scenario: Scenario, context: ReportContext) -> Part:
 
 def _ladder(context: ReportContext) -> Part:
     runner, design = context.runner, context.sample.design
+    if not has_player(design):
+        return [], []
     searched = context.matches_of(runner.using("search"), OWN_SHARES)
     quick = min(len(context.sample), 5 * searched)
     greedy, search = Level("greedy", quick), Level("search", searched)
     table = play_ladder(design, [Level("random", quick), greedy, search], runner)
     *_, lower, upper = table.index.unique("bot")
-    question = skill_question(points_against(design, search, greedy, runner), upper, lower)
-    return [ladder_section(table, LEVELS)], [question]
+    points, player = points_against(design, search, greedy, runner), level_player(design)
+    words = f"Three bots played this design: {BOTS} {HOLDS}"
+    if player:
+        words = f"Three bots played team {player} against the enemy's behaviour: {BOTS}"
+    return [ladder_section(table, words)], [skill_question(points, upper, lower, bool(player))]
 
 
 def _heat_maps(scenario: Scenario, results: Results) -> Section:
@@ -157,11 +193,12 @@ def _heat_maps(scenario: Scenario, results: Results) -> Section:
         for team, amounts in zip(scenario.teams, engine.traffic("stand"), strict=True)
     }
     maps["Where damage is taken"] = engine.traffic("fight").sum(axis=0)
-    maps["Where units fall"] = engine.traffic("fall").sum(axis=0)
-    pictures = [
-        scrollable(heat_picture(scenario, amounts.tolist(), title), title, HEAT_MAP_PIXELS)
-        for title, amounts in maps.items()
-    ]
+    if level_player(scenario):  # the player's falls have a section of their own
+        (enemy,) = scenario.fixed_teams
+        maps[f"Where team {enemy} falls"] = engine.traffic("fall")[scenario.team_ids.index(enemy)]
+    else:
+        maps["Where units fall"] = engine.traffic("fall").sum(axis=0)
+    pictures = [heat_map(scenario, amounts, title) for title, amounts in maps.items()]
     words = (
         "The lighter a tile, the more happens there; its number is its share of the total, in "
         "percent. A unit stands where it ends its turn. Dark ground plays little or no part."

@@ -5,7 +5,7 @@ import pytest
 
 import battleforge as bf
 from battleforge.reports.tactics.own_rule_sections import rules_sections
-from battleforge.reports.tactics.reference import fielded_part, reference_sections
+from battleforge.reports.tactics.reference import reference_sections
 from tests.own_rules import own_arena, script_ability
 from tests.support import MARKUP, own_battle
 
@@ -71,7 +71,7 @@ def test_a_table_of_any_shape_becomes_a_grid(standard):
 def test_triggers_beside_the_standard_combat_keep_its_pages(clearing):
     design = clearing.tweak({"triggers.rest": {"on": "turn_end", "script": "unit.health += 1"}})
     design = design.tweak({f"units.{t}{n}": None for t in "rb" for n in (2, 3, 4)})
-    sections = reference_sections(design, fielded_part(design.catalog, [design]))
+    sections = reference_sections((design,))
     titles = ["Rules", "Stat bounds", "Duels", "Damage and healing", "Hits to defeat"]
     assert [each.title for each in sections] == titles
 

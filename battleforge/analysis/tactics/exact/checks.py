@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 import pandas as pd
 
 from battleforge.analysis.results.study_table import TextDisplay
-from battleforge.analysis.tactics.exact.pairs import Pair, armed_name, checked_catalog, passable
+from battleforge.analysis.tactics.exact.pairs import Pair, armed_name, checked_catalog
 from battleforge.core.errors import UsageError
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.own_stats import OwnValue
@@ -173,10 +173,10 @@ def _span(values: Collection[int]) -> int | tuple[int, int]:
 def _pair(catalog: Catalog, check: Check) -> Pair:
     _require_within("distance", check.distance, 1, LONGEST_DISTANCE)
     _require_within("round", check.round, 1, MAX_ROUNDS)
-    terrain = check.terrain or next(iter(passable(catalog)), "")
+    terrain = check.terrain or next(iter(catalog.passable), "")
     own_terrain = check.attacker_terrain or terrain
     for key, name in (("terrain", terrain), ("attacker_terrain", own_terrain)):
-        _require_known(key, name, "terrain to stand on", passable(catalog))
+        _require_known(key, name, "terrain to stand on", catalog.passable)
     attacker = _fighter(catalog, "attacker", check.attacker, own_terrain, check.attacker_stats)
     defender = _fighter(catalog, "defender", check.defender, terrain, check.defender_stats)
     carried = attacker.keys.get("weapons", _allowed_weapons(catalog, check.attacker))

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from battleforge.analysis.tactics.exact import own_damage
-from battleforge.analysis.tactics.exact.pairs import Pair, checked_catalog, passable
+from battleforge.analysis.tactics.exact.pairs import Pair, checked_catalog
 from battleforge.analysis.tactics.exact.trials import full_damage
 from battleforge.tactics.model.catalog import IDLE_STATS, Catalog
 from battleforge.tactics.model.effects import Effect
@@ -134,7 +134,7 @@ def area_damage(design: Catalog | Scenario) -> pd.DataFrame:
 
 def _own_area_damage(catalog: Catalog) -> pd.DataFrame:
     rows = []
-    for (name, ability), terrain in product(catalog.abilities.items(), passable(catalog)[:1]):
+    for (name, ability), terrain in product(catalog.abilities.items(), catalog.passable[:1]):
         for caster in own_damage.owners(catalog, "abilities", name)[:1]:
             pairs = (
                 Pair(catalog, Fighter(caster, terrain), None, Fighter(target, terrain))
@@ -154,7 +154,7 @@ def _own_area_damage(catalog: Catalog) -> pd.DataFrame:
 
 
 def _crowds(catalog: Catalog, ability: Ability) -> range:
-    tiles = 2 * ability.radius * (ability.radius + 1) + 1
+    tiles = len(catalog.grid.steps) * ability.radius * (ability.radius + 1) // 2 + 1
     room = tiles - (ability.target in ("self", "ally"))  # a friend is on the middle tile
     return range(1, min(room, catalog.rules.team_size[1]) + 1)
 
@@ -170,7 +170,7 @@ def healing(design: Catalog | Scenario) -> pd.DataFrame:
     `incoming` is an average attack with the best weapon, on the first terrain.
     """
     catalog, rows = checked_catalog(design), []
-    ground = passable(catalog)[:1]
+    ground = catalog.passable[:1]
 
     @cache
     def incoming_damage(attacker: str, target: str) -> float:
@@ -205,7 +205,7 @@ def hits_to_defeat(design: Catalog | Scenario) -> pd.DataFrame:
     """
     catalog = checked_catalog(design)
     if catalog.combat:
-        return own_damage.pairings(catalog, passable(catalog)[:1], counts_hits=True)
+        return own_damage.pairings(catalog, catalog.passable[:1], counts_hits=True)
     return _pairings(catalog, terrain_defense=0)
 
 
@@ -270,7 +270,7 @@ def _healing_a_turn(catalog: Catalog, name: str, target: str) -> float:
 
 
 def _terrain_defenses(catalog: Catalog) -> dict[str, int]:
-    return {name: entry.defense for name, entry in catalog.terrain.items() if entry.is_passable}
+    return {name: catalog.terrain[name].defense for name in catalog.passable}
 
 
 def _defenses(catalog: Catalog) -> list[int]:

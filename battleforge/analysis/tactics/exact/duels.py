@@ -11,7 +11,7 @@ import pandas as pd
 
 from battleforge.analysis.results.study_table import TextDisplay
 from battleforge.analysis.tactics.exact.fights import ROUNDS, Armed, Fights, distance_for
-from battleforge.analysis.tactics.exact.pairs import arms, checked_catalog, passable
+from battleforge.analysis.tactics.exact.pairs import arms, checked_catalog
 from battleforge.core.text.words import chance_in_words, listed
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
@@ -86,7 +86,7 @@ def _plain_duels(catalog: Catalog) -> Iterator[tuple[Any, ...]]:
     def first_alike(name: str) -> str:
         """Unless a script can tell them apart, terrains differ only in defense and cover."""
         facts = {key: (each.defense, each.cover) for key, each in catalog.terrain.items()}
-        alike = (each for each in passable(catalog) if facts[each] == facts[name])
+        alike = (each for each in catalog.passable if facts[each] == facts[name])
         return name if catalog._programs.reads("unit") & {"terrain"} else next(alike)
 
     armed = [Armed(name, each) for name in catalog.archetypes for each in arms(catalog, name)]
@@ -101,7 +101,7 @@ def _plain_duels(catalog: Catalog) -> Iterator[tuple[Any, ...]]:
             options[one, other.archetype].append(figures)
         return {key: min(each, key=_lead) for key, each in options.items()}
 
-    terrains = {name: first_alike(name) for name in passable(catalog)}
+    terrains = {name: first_alike(name) for name in catalog.passable}
     for one, defender, (terrain, alike) in product(armed, catalog.archetypes, terrains.items()):
         distance = distance_for(catalog, one.weapon)
         yield *one, defender, terrain, distance, *figures_on(alike)[one, defender]

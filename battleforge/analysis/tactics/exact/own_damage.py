@@ -18,7 +18,6 @@ from battleforge.analysis.tactics.exact.pairs import (
     arms,
     mean,
     missile_range,
-    passable,
 )
 from battleforge.core.errors import UsageError
 from battleforge.core.frozen import FrozenDict
@@ -78,9 +77,9 @@ def script_healing(catalog: Catalog, name: str, target: str) -> float:
     For those that fall only on the caster, that friend casts it.
     """
     ability, healed = catalog.abilities[name], 0.0
-    if not (positions := scripts_of(catalog, "abilities", name)) or not passable(catalog):
+    if not (positions := scripts_of(catalog, "abilities", name)) or not catalog.passable:
         return 0
-    terrain = passable(catalog)[0]
+    terrain = catalog.passable[0]
     owner = Fighter(owners(catalog, "abilities", name)[0], terrain)
     match = staged(catalog, owner, Fighter(target, terrain, {"starting_health": 1}))
     friends = match._with_units([match.unit(DEFENDER)._with(team=ATTACKER)])
@@ -185,7 +184,7 @@ def _curve_rows(
     for source in _sources(catalog):
         values = _values(catalog, key, source.archetype if owner == "unit" else target)
         curve = []
-        for bonus, terrain, value in product(bonuses, passable(catalog), values):
+        for bonus, terrain, value in product(bonuses, catalog.passable, values):
             keys = {owner: {"starting_health" if key == "health" else key: value}}
             attacker = Fighter(source.archetype, terrain, keys.get("unit", {}))
             defender = Fighter(target, terrain, keys.get("target", {}))
@@ -266,7 +265,7 @@ def _situations(catalog: Catalog) -> Iterator[Pair]:
     moves = (False, True) if "moved" in catalog._programs.reads("unit") else (False,)
     for attacker in catalog.archetypes:
         for weapon, target, terrain, moved in product(
-            arms(catalog, attacker), catalog.archetypes, passable(catalog), moves
+            arms(catalog, attacker), catalog.archetypes, catalog.passable, moves
         ):
             own = Fighter(attacker, terrain, has_moved=moved)
             yield Pair(catalog, own, weapon, Fighter(target, terrain))

@@ -48,11 +48,8 @@ def with_words_of(scenario: Scenario, catalog: Catalog) -> Catalog:
     """A copy of its catalog, or of a part of that, with the formulas as the scenario reads them."""
     copy = catalog.model_copy()
     vars(copy)["_programs"] = scenario._programs
+    vars(copy)["passable"] = tuple(name for name in scenario.passable if name in catalog.terrain)
     return copy
-
-
-def passable(catalog: Catalog) -> list[str]:
-    return [name for name, terrain in catalog.terrain.items() if terrain.is_passable]
 
 
 def arms(catalog: Catalog, archetype: str) -> list[str | None]:

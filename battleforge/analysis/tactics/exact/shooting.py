@@ -46,7 +46,7 @@ class _Shot(NamedTuple):
 
 def _shots(catalog: Catalog) -> Iterator[_Shot]:
     across_the_board = 2 * (catalog.rules.board_size[1] - 1)
-    ground = {name: entry for name, entry in catalog.terrain.items() if entry.is_passable}
+    ground = {name: catalog.terrain[name] for name in catalog.passable}
     for (name, weapon), (target, kind), (place, terrain), moved in product(
         catalog.skirmish_weapons.items(), catalog.archetypes.items(), ground.items(), (False, True)
     ):

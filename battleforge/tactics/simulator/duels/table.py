@@ -41,7 +41,7 @@ class Duel(NamedTuple):
 def own_duels(design: Catalog | Scenario) -> list[Duel]:
     """For a valid design with `[combat]`, as `bf.exact.duels` describes them."""
     catalog = design.catalog if isinstance(design, Scenario) else design
-    terrains = [name for name, each in catalog.terrain.items() if each.is_passable]
+    terrains = [*design.passable]
     if not terrains or not catalog.archetypes:
         return []
     fighters = [Fighter(name, terrains[0]) for name in catalog.archetypes]
