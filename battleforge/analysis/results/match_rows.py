@@ -2,12 +2,13 @@
 
 import pandas as pd
 
-NO_STARTER = "no_starter"  # in a table's `attrs`, where its `first` is only how the dice fell
+FIRST_MOVER = "first_mover_share"
+UNSPLIT = "unsplit"  # in a table's `attrs`, if results by starter would tell nothing
 
 
 def starter_groups(matches: pd.DataFrame) -> dict[str, pd.DataFrame]:
     """The matches that each team began; none where only one team can, or nobody is chosen to."""
-    if len(matches["first"].cat.categories) < 2 or matches.attrs.get(NO_STARTER):
+    if len(matches["first"].cat.categories) < 2 or matches.attrs.get(UNSPLIT):
         return {}
     return {str(team): rows for team, rows in matches.groupby("first", observed=True)}
 

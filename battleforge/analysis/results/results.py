@@ -14,7 +14,7 @@ from battleforge.analysis.results.endings import (
     survival_table,
     units_at_stake,
 )
-from battleforge.analysis.results.match_rows import starter_groups
+from battleforge.analysis.results.match_rows import FIRST_MOVER, starter_groups
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import readable
 from battleforge.analysis.results.summary_text import INTERVALS, bots_text, estimate_text
@@ -140,9 +140,9 @@ def overview(results: Results) -> pd.DataFrame:
     tables = {"all matches": results.summary()} | {
         f"{team} first": by_first.xs(team) for team in starter_groups(results.matches)
     }
-    return pd.DataFrame(
-        {
-            heading: {row[0]: estimate_text(*row) for row in table.itertuples()}
-            for heading, table in tables.items()
-        }
-    )
+    texts = {
+        heading: {row[0]: estimate_text(*row) for row in table.itertuples()}
+        for heading, table in tables.items()
+    }
+    is_idle = level_player(results.design) and FIRST_MOVER not in results.design.targets
+    return pd.DataFrame(texts).drop(index=[FIRST_MOVER] if is_idle else [], errors="ignore")

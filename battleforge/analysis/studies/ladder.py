@@ -9,6 +9,7 @@ import pandas as pd
 
 from battleforge.analysis.arguments import require_design
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.results.match_rows import FIRST_MOVER
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import shared_names
 from battleforge.analysis.running.executors import Workers
@@ -16,7 +17,6 @@ from battleforge.analysis.running.simulation import checked_matches
 from battleforge.analysis.running.study_runner import StudyRunner, Work
 from battleforge.analysis.statistics.claims import SMALLEST_EDGE, Claim, beyond, holm
 from battleforge.analysis.statistics.intervals import RISK, Estimate, difference, estimate, score
-from battleforge.analysis.studies.starters import FIRST_MOVER
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bot, Bots, Design, has_player, level_player
 from battleforge.core.text.words import shown

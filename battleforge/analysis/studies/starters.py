@@ -1,12 +1,12 @@
 """What studies say about who begins, which can matter more than any number."""
 
+from battleforge.analysis.results.match_rows import FIRST_MOVER
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import number_text
 from battleforge.analysis.statistics.claims import beyond, region_of
 from battleforge.core.protocols import level_player, main_team
 from battleforge.core.text.words import listed
 
-FIRST_MOVER = "first_mover_share"
 DECISIVE_START = beyond(0.5, 0.3)
 SETTLES = "begins all but settles the match"
 DECISIVE_START_WARNING = f" But who {SETTLES}, and that is not balance."

@@ -12,6 +12,7 @@ from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.parameters.differences import excerpts
 from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.parameters.variants import Variant, variant
+from battleforge.analysis.results.match_rows import FIRST_MOVER
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import Figure, StudyTable, cells, interval_columns
 from battleforge.analysis.results.summary_text import shared_names
@@ -19,7 +20,7 @@ from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import DEFAULT_MATCHES
 from battleforge.analysis.running.study_runner import MAX_DESIGNS, StudyRunner
 from battleforge.analysis.running.workload import MOST_EXAMPLES, examples
-from battleforge.analysis.studies.starters import FIRST_MOVER, decisive_start_note
+from battleforge.analysis.studies.starters import decisive_start_note
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design, level_player
 from battleforge.core.text.words import shown

@@ -13,7 +13,7 @@ from battleforge.analysis.engines.engine import Effort, Engine, Run, engine_for,
 from battleforge.analysis.engines.recording import Recording
 from battleforge.analysis.engines.survivors import Survivors
 from battleforge.analysis.results.endings import FELL_IN
-from battleforge.analysis.results.match_rows import NO_STARTER
+from battleforge.analysis.results.match_rows import FIRST_MOVER, UNSPLIT
 from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.analysis.tactics.pace import slowness
 from battleforge.analysis.tactics.players import Players, bot_name, bots_for
@@ -126,8 +126,9 @@ class _Rows:
                 "actions": self._matches["actions"],
             }
         )
-        if not self._scenario.has_starter:
-            matches.attrs[NO_STARTER] = True
+        scenario = self._scenario
+        if not scenario.has_starter or (scenario.fixed_teams and scenario.first):
+            matches.attrs[UNSPLIT] = True
         return matches.rename_axis("match")
 
     def details(self) -> dict[str, pd.DataFrame]:
@@ -158,7 +159,7 @@ class _Rows:
 
     def outcomes(self, matches: pd.DataFrame) -> dict[str, pd.Series]:
         began_and_won = (matches["winner"] == matches["first"])[matches["winner"].notna()]
-        known = shared_outcomes(matches) | {"first_mover_share": began_and_won}
+        known = shared_outcomes(matches) | {FIRST_MOVER: began_and_won}
         return {
             each: known[each] if each in known else self.survivors.outcome(each, matches.index)
             for each in self._scenario.metrics

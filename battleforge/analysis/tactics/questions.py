@@ -6,12 +6,13 @@ import pandas as pd
 
 from battleforge.analysis.findings.findings import Question, leader
 from battleforge.analysis.findings.questions import level_of
+from battleforge.analysis.results.match_rows import FIRST_MOVER
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import Figure
 from battleforge.analysis.results.summary_text import change_text, estimate_text
 from battleforge.analysis.statistics.claims import above, below, beyond
 from battleforge.analysis.statistics.intervals import Estimate, difference, estimate, score
-from battleforge.analysis.studies.starters import DECISIVE_START, FIRST_MOVER, SETTLES
+from battleforge.analysis.studies.starters import DECISIVE_START, SETTLES
 from battleforge.core.protocols import level_player
 from battleforge.tactics.model.scenario import SURVIVAL
 from battleforge.tactics.text.names import called

@@ -5,6 +5,7 @@ import textwrap
 import pandas as pd
 from matplotlib.axes import Axes
 
+from battleforge.analysis.results.match_rows import FIRST_MOVER
 from battleforge.analysis.results.summary_text import estimate_text, metric_label
 from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.analysis.studies.ladder import (
@@ -15,7 +16,6 @@ from battleforge.analysis.studies.ladder import (
     SCORE,
     WARNING,
 )
-from battleforge.analysis.studies.starters import FIRST_MOVER
 from battleforge.core.text.words import listed
 from battleforge.reports.page.blocks import Block, Section, TableBlock, chart
 from battleforge.reports.plots.colours import INK, WARNING_COLOUR
@@ -137,7 +137,7 @@ def ladder_section(table: pd.DataFrame, introduction: str) -> Section:
             if table.attrs.get("player"):
                 label = f"score against the bot below ({SEED_RULE})"
             column[label] = estimate_text("win_share", *figures)
-        else:
+        elif metric != FIRST_MOVER or not table.attrs.get("player"):
             column[metric_label(metric, table)] = estimate_text(metric, *figures)
     numbers = pd.DataFrame(columns).fillna("").rename_axis("").reset_index()
     blocks: list[Block] = [

@@ -96,7 +96,7 @@ def units(table: pd.DataFrame, metric: str = "damage_dealt", *, ax: Axes | None 
     title = "Survives the match" if is_share else f"{metric.replace('_', ' ')} in a match"
     ax = style.axes(ax, title.capitalize(), (7, 1.2 + 0.28 * len(rows)))
     teams = list(rows["team"].unique())
-    names = [literal(f"{row.unit} {row.archetype}", 26) for row in rows.itertuples()]
+    names = [literal(unit_label(row.unit, row.archetype), 26) for row in rows.itertuples()]
     colours = [team_colours(teams, team).body for team in rows["team"]]
     style.interval_bars(ax, rows[["value", "low", "high"]], names, colours)
     ax.set_xlim(0, 1 if is_share else None)
@@ -105,6 +105,10 @@ def units(table: pd.DataFrame, metric: str = "damage_dealt", *, ax: Axes | None 
     swatches = [Patch(color=team_colours(teams, team).body) for team in teams]
     style.side_legend(ax, swatches, [literal(team, 20) for team in teams])
     return ax
+
+
+def unit_label(unit: object, archetype: object) -> str:
+    return str(unit) if unit == archetype else f"{unit} {archetype}"
 
 
 def _won_by(matches: pd.DataFrame, team: str | None) -> pd.Series:

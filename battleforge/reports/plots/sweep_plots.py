@@ -11,10 +11,11 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from battleforge.analysis.parameters.differences import excerpts, value_text
+from battleforge.analysis.results.match_rows import FIRST_MOVER
 from battleforge.analysis.results.study_table import estimate_in, interval_columns
 from battleforge.analysis.results.summary_text import metric_label, number_text
 from battleforge.analysis.statistics.claims import region_of
-from battleforge.analysis.studies.starters import DECISIVE_START, FIRST_MOVER, SETTLES
+from battleforge.analysis.studies.starters import DECISIVE_START, SETTLES
 from battleforge.core.model.file_model import is_number
 from battleforge.core.model.targets import is_share
 from battleforge.core.text.words import capitalised

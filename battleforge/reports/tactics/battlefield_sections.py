@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from battleforge.analysis.results.summary_text import distinct_titles
-from battleforge.core.text.words import capitalised
 from battleforge.reports.page.blocks import Block, Formulas, Section, TableBlock
 from battleforge.reports.tactics.own_rule_sections import formula_text
 from battleforge.tactics.model.catalog import USUAL_TABLES, Catalog
@@ -106,12 +105,10 @@ def _behaviours(scenarios: Sequence[Scenario]) -> Iterator[Block]:
         for behaviour, words in _BEHAVIOURS.items():
             if units := [u.id for u in side.units if scenario.behaviour_of(team, u) == behaviour]:
                 who = ", ".join(names[each] for each in units)
-                rows.append(
-                    key | {"units": who, "behaviour": behaviour, "each": capitalised(words)}
-                )
+                rows.append(key | {"units": who, "behaviour": behaviour, "what each does": words})
         if side.behaviour:
             written = USUAL_PREFERENCE if side.prefer is None else side.prefer
-            purpose = "Its best attack is the one with the highest"
+            purpose = "Its best attack is the one that scores highest here"
             preferences.append((", ".join(key.values()), purpose, formula_text(written)))
     if rows:
         yield TableBlock(pd.DataFrame(rows), name="Behaviours", heading="Behaviours")

@@ -29,8 +29,8 @@ def reasons_section(results: Results) -> Section:
     table = results.reasons()
     rows = readable(table).reset_index().rename(columns={"value": "share of matches"})
     blocks: list[Block] = [
-        "A way to win that is seldom used is too hard, or another comes sooner. A match in which "
-        "no enemy is left counts as that, even if it meets a goal too.",
+        "A way to win that is seldom used is too hard, or another comes sooner. Defeating the last "
+        "enemy counts as defeating them all, even if it meets a goal too.",
         [chart(goal_plots.reasons, table, size=(9, 1.3 + 0.32 * len(table)))],
         TableBlock(rows, "The numbers", table),
     ]
@@ -62,14 +62,22 @@ def _fallen(scenario: Scenario, results: Results, team: str) -> Any:
     return engine.traffic("fall")[scenario.team_ids.index(team)]
 
 
+def frailest_text(scenario: Scenario, results: Results, player: str) -> dict[str, str]:
+    """By the topic of the finding that it stands in for."""
+    lives = results.survival().loc[[unit.id for unit in scenario.teams[player].units]]
+    name, share = lives.sort_values("value", kind="stable").iloc[0][["name", "value"]]
+    text = f"{name} falls most often: it survives {number_text('survival', share)} of the matches."
+    return {"falls": text} if share < 1 and len(lives) > 1 else {}
+
+
 def level_facts(scenario: Scenario, results: Results, player: str) -> Iterator[str]:
     """They describe this run, and claim nothing."""
     endings = pd.DataFrame(results.reasons()).reset_index()
     losses = endings[endings["winner"].isin(scenario.fixed_teams)]
     worst = losses.sort_values("value", ascending=False, kind="stable").iloc[0]
-    if worst["value"]:
+    if worst["value"] and len(losses) > 1:
         yield (
-            f"The enemy wins most often by {worst['how']}: in "
+            f"Team {worst['winner']} wins most often by {worst['how']}: in "
             f"{number_text('win_share', worst['value'])} of the matches."
         )
     assert results.units is not None
@@ -81,6 +89,6 @@ def level_facts(scenario: Scenario, results: Results, player: str) -> Iterator[s
     y, x = map(int, np.unravel_index(fallen.argmax(), fallen.shape))
     yield (
         f"Team {player} loses {(rounds > 0).mean() * size:.1f} of its {counted(size, 'unit')} in "
-        f"an average match, most often in round {rounds[rounds > 0].mode().iloc[0]}. The tile "
-        f"where most fall is {tile_text((x, y))}."
+        f"an average match. The worst round for it is round {rounds[rounds > 0].mode().iloc[0]}, "
+        f"and the worst tile is {tile_text((x, y))}."
     )

@@ -9,6 +9,8 @@ from battleforge.files.saving import shared_catalog
 from battleforge.tactics.model.catalog import Catalog
 
 MOST_CHANGES_NAMED = 6
+# These have a section that sets them out.
+_BATTLEFIELD = {"rules.grid": "grid", "movement": "movement", "turn": "turns"}
 
 
 def catalog_text(catalog: Catalog) -> str:
@@ -45,8 +47,15 @@ def _contrast(namesake: Catalog | None, catalog: Catalog) -> str:
 
 
 def _changes(before: Catalog, after: Catalog) -> str:
-    texts = [each.text for each in differences(before, after)] if before != after else []
+    found = differences(before, after) if before != after else []
+    topics = [
+        _BATTLEFIELD.get(each.path) or _BATTLEFIELD.get(each.path.partition(".")[0])
+        for each in found
+    ]
+    texts = [each.text for each, topic in zip(found, topics, strict=True) if not topic]
     if len(texts) > MOST_CHANGES_NAMED:
         rest = counted(len(texts) - MOST_CHANGES_NAMED + 1, "more change")
         texts = [*texts[: MOST_CHANGES_NAMED - 1], rest]
+    own = [*dict.fromkeys(filter(None, topics))]
+    texts += [f"its own {listed(own)}"] * bool(own)
     return listed(texts) if texts else ""

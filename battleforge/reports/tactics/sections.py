@@ -36,6 +36,7 @@ from battleforge.reports.plots import outcome_plots
 from battleforge.reports.tactics import balance_plots
 from battleforge.reports.tactics.goal_sections import (
     falls_section,
+    frailest_text,
     heat_map,
     level_facts,
     reasons_section,
@@ -90,7 +91,9 @@ def _scenario_pages(design: Scenario, context: ReportContext) -> GamePages:
     return GamePages(
         premise=f"{_premise(design)} {catalog_text(catalog)}",
         questions=questions + [question for _, asked in parts for question in asked],
-        otherwise={} if player else {"lead": _even_text(sample)},
+        otherwise=frailest_text(design, results, player)
+        if player
+        else {"lead": _even_text(sample)},
         facts=[*failing, *facts, length],
         sections=[
             outcome_section(results),
@@ -110,15 +113,12 @@ def _scenario_pages(design: Scenario, context: ReportContext) -> GamePages:
 
 
 def _premise(scenario: Scenario) -> str:
-    goals, rounds = (
-        goal_text(scenario, called(scenario).__getitem__),
-        counted(scenario.max_rounds, "round"),
-    )
-    text = (
-        f"{goals}. The limit is {rounds}."
-        if any(scenario.goals())
-        else f"{goals}, within {rounds}."
-    )
+    text = goal_text(scenario, called(scenario).__getitem__)
+    rounds, kinds = counted(scenario.max_rounds, "round"), {g.kind for _, g in scenario.goals()}
+    if "survive" in kinds:  # the limit is never reached
+        text += "."
+    else:
+        text += f". The limit is {rounds}." if kinds else f", within {rounds}."
     if level_player(scenario):
         return f"{text} Team {scenario.fixed_teams[0]} is the game's own enemy."
     return text + " Both teams play by their behaviour." * bool(scenario.fixed_teams)
@@ -234,7 +234,9 @@ def _roster(scenario: Scenario) -> list[Block]:
 
 def _units(scenario: Scenario, results: Results) -> Section:
     summary, units = results.unit_summary(), deployment(scenario)
-    record = {unit.id: {"unit": f"{unit.id} {unit.archetype}"} for unit in units}
+    record = {
+        unit.id: {"unit": outcome_plots.unit_label(unit.id, unit.archetype)} for unit in units
+    }
     for row in summary.reset_index().to_dict("records"):
         text = estimate_text(row["metric"], row["value"], row["low"], row["high"])
         record[row["unit"]][row["metric"].replace("_", " ")] = text

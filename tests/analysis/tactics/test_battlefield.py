@@ -47,12 +47,12 @@ def test_fell_in_and_first_are_those_of_the_replay(bot):
 
 
 def test_reasons_add_up_to_the_win_shares_and_show_unused_goals(gate):
-    results = bf.simulate(gate, 40, units=False)
+    results = bf.simulate(gate.tweak({"teams.garrison.goals.1.survive": 1}), 40, units=False)
     table, summary = results.reasons(), results.summary()["value"]
     for team in gate.teams:
         assert table.loc[team, "value"].sum() == pytest.approx(summary[f"win_share.{team}"])
     assert table.loc[("company", "reach"), "how"] == "getting Heir to 5,0"
-    assert table.loc[("garrison", "eliminated"), "value"] == 0
+    assert [*table.loc["garrison", "value"]] == [0, 1, 0]
     assert (table["low"] < table["high"]).all()
     for words in ("The player, team company, wins", "Heir survives", "defeating Heir", "Scholar"):
         assert words in repr(results)

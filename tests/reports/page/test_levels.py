@@ -1,0 +1,74 @@
+"""The report on a level speaks of difficulty, and any report states its battlefield."""
+
+import re
+from html import unescape
+
+import pytest
+
+import battleforge as bf
+from battleforge.reports.tactics.battlefield_sections import battlefield_sections
+from tests.support import FIXTURES, MARKUP, arena, unit
+
+FAIRNESS = r"favour|[Bb]alance|fair map|mirror match|whoever begins wins"
+
+
+@pytest.fixture(scope="module")
+def level():
+    """The enemy is listed first. It always loses, and always takes the page down with it."""
+    ogre = unit("ogre", "striker", 0, 0, health=60, attack=9)
+    party = [unit("page", "scout", 1, 0, health=1), unit("hero", "striker", 7, 7, health=900)]
+    design = arena([ogre], party, archetypes__striker__health=[1, 9, 999])
+    return design.tweak(
+        {
+            "archetypes.striker.attack": [1, 5, 9],
+            "archetypes.scout.health": [1, 9, 99],
+            "teams.red.behaviour": "rush",
+            "first": "red",
+            "targets.survival.page": [0.8, 1],
+        }
+    )
+
+
+def text_of(report):
+    page = re.sub(r"(?s)<(style|svg).*?</\1>", "", report.html)
+    return " ".join(unescape(re.sub(r"<[^>]*>", "", page)).split())
+
+
+def test_a_certain_win_does_not_hide_who_falls(level, monkeypatch):
+    monkeypatch.setattr("battleforge.analysis.findings.remedies.LEAST_SECONDS", 0)
+    report = bf.report(level, n=20, progress=False)
+    text = text_of(report)
+    assert "Difficulty report" in text
+    assert "The player, team blue, wins 100.0% (83.9 to 100.0) of the matches." in text
+    assert "Page survives 0.0% (0.0 to 16.1). The target is missed: survival of Page." in text
+    assert "Team blue can win without Page: that unit falls in 100.0%" in text
+    assert "The worst round for it is round 1, and the worst tile is 1,0." in text
+    assert "A second bot, search" in text
+    assert not re.search(FAIRNESS, text)
+    assert report.tables["Who falls, when and where"].loc["page", "fell_in"] == 1
+
+
+def test_a_bot_that_is_named_for_the_enemy_plays_it_throughout(level):
+    bots = {"red": "greedy", "blue": "greedy"}
+    design = level.tweak({"targets": {}})
+    report = bf.report(design, 2, bots=bots, baseline=design.tweak({"max_rounds": 40}))
+    assert re.search(r"2 matches for each version, seed 0, greedy v\d+ on both", report.patch_notes)
+
+
+def test_with_two_behaviours_there_is_no_ladder_and_no_second_bot(level):
+    both = level.tweak({"teams.blue.behaviour": "rush", "teams.blue.goals": [{"survive": 3}]})
+    text = text_of(bf.report(both.tweak({"name": MARKUP}), n=8, progress=False))
+    assert "Both teams play by their behaviour." in text
+    assert "How matches end" in text
+    assert "Skill ladder" not in text
+    assert not re.search("(?<!The )second bot (agrees|disagrees|cannot tell)|A second bot", text)
+
+
+def test_the_battlefield_is_stated_only_if_it_is_not_the_usual_one(clearing):
+    assert battlefield_sections([clearing]) == []
+    (section,) = battlefield_sections([bf.load(FIXTURES / "twin-fords.toml")])
+    words, formulas, costs, goals, _ = section.blocks
+    assert "hexes with flat tops" in words
+    assert [name for name, *_ in formulas.formulas] == ["movement.cost", "movement.zone_of_control"]
+    assert [*costs.rows.set_index(" ").loc["ironclad", ["ford", "river"]]] == [4, "never"]
+    assert [*goals.rows["wins by"]] == ["defeating Warlord", "defeating Marshal"]
