@@ -9,8 +9,10 @@ import typer
 from battleforge.cli import shared
 from battleforge.core.errors import InvalidDesignError, UsageError, bulleted
 from battleforge.core.model.documents import Document
-from battleforge.core.protocols import Bots, Design
+from battleforge.core.protocols import Bots, Design, level_player
 from battleforge.core.text.words import counted
+
+MOST_MATCHES_WITH_UNITS = 500_000  # a level says when its units fall, which takes their table
 
 Matches = Annotated[int, typer.Option("-n", "--matches", help="How many matches to play.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same results.")]
@@ -49,7 +51,8 @@ def simulate(
         _warn(design, loaded)
         from battleforge import analysis
 
-        typer.echo(analysis.simulate(loaded, n, seed, _bots(bots), threads=threads, units=False))
+        units = level_player(loaded) is not None and n <= MOST_MATCHES_WITH_UNITS
+        typer.echo(analysis.simulate(loaded, n, seed, _bots(bots), threads=threads, units=units))
 
 
 class _Part(NamedTuple):

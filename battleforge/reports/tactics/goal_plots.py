@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import cycle
+from textwrap import fill
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from battleforge.reports.plots.colours import FAINT, MARKERS, SERIES
 from battleforge.reports.plots.inputs import literal, plot_of
 
 MOST_MARKS = 25  # on a line
+LABEL_LINE = 44  # letters
 
 
 @plot_of("results.reasons()", "winner", "how", "value")
@@ -26,7 +28,7 @@ def reasons(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     colours = {
         team: team_colours(teams, team if team in teams else None).body for team in rows["winner"]
     }
-    labels = [literal(how, 44) for how in rows["how"]]
+    labels = [fill(literal(how, 2 * LABEL_LINE - 10), LABEL_LINE) for how in rows["how"]]
     style.interval_bars(ax, rows[["value", "low", "high"]], labels, [*rows["winner"].map(colours)])
     for y, share in enumerate(rows["value"]):
         style.margin_note(ax, y, number_text("win_share", share))

@@ -31,7 +31,7 @@ def reasons_section(results: Results) -> Section:
     blocks: list[Block] = [
         "A way to win that is seldom used is too hard, or another comes sooner. Defeating the last "
         "enemy counts as defeating them all, even if it meets a goal too.",
-        [chart(goal_plots.reasons, table, size=(9, 1.3 + 0.32 * len(table)))],
+        [chart(goal_plots.reasons, table, size=(9, 1.3 + 0.36 * len(table)))],
         TableBlock(rows, "The numbers", table),
     ]
     return Section("How matches end", blocks)
