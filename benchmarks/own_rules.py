@@ -5,7 +5,6 @@ from itertools import product
 from statistics import median
 
 import battleforge as bf
-from battleforge.analysis.tactics.exact.pairs import passable
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.odds.staging import ATTACKER, Fighter, staged
 from battleforge.tactics.rules.legality import attacks_in_reach
@@ -27,7 +26,7 @@ def greedy_speed() -> None:
 
 def slowest_odds(catalog: Catalog) -> float:
     """Of any attack between two unhurt units, on any one terrain, from 1 or 2 tiles."""
-    ground, times = passable(catalog), []
+    ground, times = catalog.passable, []
     for one, other, terrain, gap in product(catalog.archetypes, catalog.archetypes, ground, (1, 2)):
         match = staged(catalog, Fighter(one, terrain), Fighter(other, terrain), gap)
         for attack in attacks_in_reach(match, match.unit(ATTACKER)):

@@ -37,6 +37,13 @@ def test_simulate_prints_what_the_function_finds(folder):
     assert repr(expected) in output
 
 
+def test_simulate_says_how_a_level_ends_and_when_its_units_fall(folder):
+    code, output = run("simulate", "the-gate.toml", "-n", "10")
+    assert code == 0
+    for words in ("The player, team company", "getting Heir to 5,0", "or falls in round"):
+        assert words in output
+
+
 def test_report_writes_the_page(folder):
     assert run("report", "ford", "-o", "x.html", "-n", "20")[0] == 0
     assert "<h1>Hold the Ford</h1>" in (folder / "x.html").read_text(encoding="utf-8")

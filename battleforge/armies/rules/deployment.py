@@ -170,8 +170,7 @@ def _stand_ins(scenario: Scenario, team: str, pieces: Sequence[Data]) -> dict[st
 
 def _catalog_for(tactics: Catalog, of_map: Catalog) -> Catalog:
     """A list's catalog, with any grid, movement or turns that the map was made for."""
-    is_usual = all(getattr(of_map, key) == usual for key, usual in USUAL_TABLES.items())
-    return tactics if is_usual and of_map.rules.grid == "square" else _merged(tactics, of_map)
+    return tactics if of_map.has_usual_battlefield else _merged(tactics, of_map)
 
 
 @lru_cache(maxsize=16)

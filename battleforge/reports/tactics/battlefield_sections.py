@@ -7,7 +7,7 @@ import pandas as pd
 from battleforge.analysis.results.summary_text import distinct_titles
 from battleforge.reports.page.blocks import Block, Formulas, Section, TableBlock
 from battleforge.reports.tactics.own_rule_sections import formula_text
-from battleforge.tactics.model.catalog import USUAL_TABLES, Catalog
+from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.own_rules import USUAL_PREFERENCE
 from battleforge.tactics.model.programs import COST, INITIATIVE, ZONE_OF_CONTROL
 from battleforge.tactics.model.scenario import Scenario
@@ -41,9 +41,8 @@ _BEHAVIOURS = {
 def battlefield_sections(scenarios: Sequence[Scenario]) -> list[Section]:
     """For scenarios with one catalog. There is none if they have only the usual rules."""
     catalog = scenarios[0].catalog
-    is_usual = all(getattr(catalog, key) == usual for key, usual in USUAL_TABLES.items())
     teams = [*_goals(scenarios), *_behaviours(scenarios)]
-    if is_usual and catalog.rules.grid == "square" and not teams:
+    if catalog.has_usual_battlefield and not teams:
         return []
     blocks = [_rules_text(catalog), *_formulas(catalog), *_costs(scenarios), *teams]
     return [Section("The battlefield", blocks)]

@@ -241,6 +241,12 @@ class Catalog(Document):
     def grid(self) -> Grid:
         return GRIDS[self.rules.grid]
 
+    @property
+    def has_usual_battlefield(self) -> bool:
+        """Whether its grid, movement and turns are all as if left out."""
+        tables = (getattr(self, key) == usual for key, usual in USUAL_TABLES.items())
+        return self.rules.grid == "square" and all(tables)
+
     def terrain_entry(self, name: str) -> Entry:
         """As formulas see it."""
         each = self.terrain[name]
