@@ -28,7 +28,7 @@ def ways_to_win(design: object) -> Mapping[Ending, str]:
 
 @singledispatch
 def units_at_stake(design: object) -> Mapping[str, str]:
-    """Each unit's team, if the design has goals or behaviours, whose results say who falls."""
+    """Each unit's team, if the design has goals, behaviours or a target for a unit's survival."""
     return {}
 
 
@@ -55,7 +55,7 @@ def survival_table(sample: Sample, units: pd.DataFrame | None, caption: str) -> 
     names = names_of_units(sample.design).items()
     for (unit, name), metric in zip(names, sample.survivors.metrics, strict=True):
         rows.append({"unit": unit, "name": name} | cells("value", sample.estimate(metric)))
-    if units is not None:
+    if units is not None and FELL_IN in units:
         for row, rounds in zip(
             rows, units[FELL_IN].to_numpy().reshape(len(sample), -1).T, strict=True
         ):

@@ -67,7 +67,7 @@ class Results:
     def unit_summary(self) -> pd.DataFrame:
         """A row for each unit and metric: its mean in a match, with a 95% interval."""
         units = self._detail("units")
-        metrics = units.columns.drop(["match", *_UNIT_KEYS, FELL_IN])
+        metrics = units.columns.drop(["match", *_UNIT_KEYS, FELL_IN], errors="ignore")
         tables = {
             key: estimates({metric: rows[metric] for metric in metrics})
             for key, rows in units.groupby(_UNIT_KEYS, observed=True)
@@ -84,7 +84,7 @@ class Results:
     def survival(self) -> pd.DataFrame:
         """A row for each unit: the share of matches that it lives through, with a 95% interval.
 
-        `fell_in` is the mean round in which it falls, when it does. `units=False` leaves that out.
+        Where `units` has `fell_in`, so has this: the mean round in which it falls, when it does.
         """
         if not self._engine.survivors.metrics:
             raise UsageError(f"{self.design.id} has no units. Only a tactics scenario has them.")

@@ -12,7 +12,7 @@ import pandas as pd
 from battleforge.analysis.engines.engine import Effort, Engine, Run, engine_for, named
 from battleforge.analysis.engines.recording import Recording
 from battleforge.analysis.engines.survivors import Survivors
-from battleforge.analysis.results.endings import FELL_IN
+from battleforge.analysis.results.endings import FELL_IN, units_at_stake
 from battleforge.analysis.results.match_rows import FIRST_MOVER, UNSPLIT
 from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.analysis.tactics.pace import slowness
@@ -90,7 +90,8 @@ class _Rows:
             name: recording.column(run.n, kind) for name, kind in _MATCH_COLUMNS.items()
         }
         self._units = {name: recording.column(shape, kind) for name, kind in _UNIT_COLUMNS.items()}
-        self._fell_in = recording.column(shape, np.int16)
+        self._tells_falls = run.details and bool(units_at_stake(scenario))
+        self._fell_in = recording.column((run.n * self._tells_falls, shape[1]), np.int16)
         self.survivors = Survivors(
             [f"{SURVIVAL}.{unit.id}" for unit in self._roster],
             recording.column((run.n, -(-len(self._roster) // 8)), np.uint8),
@@ -153,7 +154,7 @@ class _Rows:
             "archetype": repeated([unit.archetype for unit in self._roster]),
             **{name: column.ravel() for name, column in self._units.items()},
             "survived": self.survivors.unpacked().ravel(),
-            FELL_IN: self._fell_in.ravel(),
+            **({FELL_IN: self._fell_in.ravel()} if self._tells_falls else {}),
         }
         return pd.DataFrame(columns, copy=False)
 
@@ -186,6 +187,7 @@ class CompiledEngine(_Rows):
         if self._run.details:
             for name in _UNIT_COLUMNS:
                 self._units[name][rows] = batch.units[name]
+        if self._tells_falls:
             self._fell_in[rows] = batch.units[FELL_IN]
         self.survivors.record(rows, batch.units["health"] > 0)
         with self._traffic_lock:
@@ -255,6 +257,7 @@ class PythonEngine(_Rows):
         if self._run.details:
             for name in _UNIT_COLUMNS:
                 self._units[name][index] = [getattr(unit, name) for unit in match.units]
+        if self._tells_falls:
             self._fell_in[index] = [fell_in.get(unit.id, 0) for unit in match.units]
         self.survivors.record(index, [unit.is_alive for unit in match.units])
 

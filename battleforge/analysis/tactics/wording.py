@@ -3,6 +3,7 @@
 from battleforge.analysis.results.endings import Ending, units_at_stake, ways_to_win
 from battleforge.analysis.results.summary_text import names_of_units
 from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.model.team_changes import named_units
 from battleforge.tactics.rules.goal_text import way_text
 from battleforge.tactics.text.names import called
 
@@ -24,5 +25,5 @@ def _ways_to_win(scenario: Scenario) -> dict[Ending, str]:
 
 @units_at_stake.register
 def _units_at_stake(scenario: Scenario) -> dict[str, str]:
-    has_stakes = scenario.fixed_teams or any(scenario.goals())
+    has_stakes = scenario.fixed_teams or any(scenario.goals()) or named_units(scenario)
     return {unit.id: team for team, unit in scenario.placements() if has_stakes}

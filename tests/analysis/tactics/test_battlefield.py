@@ -63,7 +63,9 @@ def test_other_games_have_reasons_but_no_units(jaw_worm, ford):
     assert results.reasons()["value"].sum() == pytest.approx(1)
     with pytest.raises(bf.BattleForgeError, match="has no units"):
         results.survival()
-    assert "How matches end" not in repr(bf.simulate(ford, 5))
+    plain = bf.simulate(ford, 5)
+    assert "How matches end" not in repr(plain)
+    assert [*plain.survival()] == ["name", "value", "low", "high"]
 
 
 def test_nothing_is_split_by_starter_under_initiative():
