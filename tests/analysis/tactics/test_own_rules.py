@@ -82,6 +82,7 @@ def test_the_estimate_of_time_grows_with_the_formulas():
 
 
 def test_a_patch_moves_the_own_value_that_a_unit_names(folder):
+    (folder / "the-gate.toml").unlink()  # it uses this catalog too
     design = own_battle("oath").tweak({"units.n3.power": 7, "max_rounds": 1})
     bf.save(design.tweak({"catalog": bf.load("oath.toml")}), "field.toml")
     changes = {"archetypes.heir.power": 8, "stats.unit.luck": 1}

@@ -34,8 +34,8 @@ def after_hit(
 
 
 def a_round_later(target: Unit) -> Unit:
-    for team in (target.team, _ATTACKER.team) if target.lasting else ():
-        target, _ = as_turn_starts(target, team)
+    for clock in (target.id, _ATTACKER.id) if target.lasting else ():
+        target, _ = as_turn_starts(target, [clock])
     return target
 
 
