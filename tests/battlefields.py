@@ -72,6 +72,8 @@ def with_battlefield(scenario, rng):
         for _ in range(rng.randint(0, 2)):
             goals = [each.to_data() for each in scenario.teams[team].goals]
             change({f"teams.{team}.goals": [*goals, _goal(scenario, rng, team)]})
+        for goal in scenario.teams[team].goals:  # so that a short match can end that way
+            change({f"units.{each}.starting_health": 1 for each in goal.defeat or ()})
         if rng.random() < 0.5:
             prefer = rng.choice([None, "dealt", f"kill + {_formula(scenario, rng, PREFER_PLACE)}"])
             change(

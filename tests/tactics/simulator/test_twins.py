@@ -223,10 +223,10 @@ def test_twins_agree_on_every_grid_movement_turn_and_goal():
 
 
 @settings(max_examples=200)
-@given(battlefields(), SEEDS, st.sampled_from(["greedy", "greedy", "random", "search:12"]))
+@given(battlefields(), SEEDS, st.sampled_from([None, None, None, "random", "search:12"]))
 def test_the_bots_play_legally_on_any_battlefield(scenario, seed, other):
-    assert_bots_replay(scenario, seed, [*bots_for(scenario, "greedy").values()][:1] + [other])
-    assert_bots_replay(scenario, seed, [*bots_for(scenario, "greedy").values()])
+    first, second = bots_for(scenario, "greedy").values()
+    assert_bots_replay(scenario, seed, [first, other or second])
 
 
 @settings(max_examples=4)
