@@ -46,6 +46,7 @@ _VIEW = record(
     has_ground_values=np.bool_,
     valued_from=np.int32,  # where it stood when its tiles were valued
     # Of an enemy.
+    speed=np.int32,  # or 0 if its behaviour is never to move
     damage_weight=np.float64,  # what damage to it counts for
     is_unengaged=np.bool_,  # whether it will be free to run, charge and shoot
     targets=np.int32,  # how many friends have ended their moves within its reach

@@ -29,16 +29,17 @@ class Weights(NamedTuple):
     losing_urgency: float = 2.4  # how fast caution goes as the enemy nears a win
     late_noise: float = 1.5  # how far units' values vary in a long fight, which breaks deadlocks
     # Where a team has goals of its own.
-    leader: float = 3.0  # added to the value of a unit whose fall loses the match
-    keeping_safe: float = 12.0  # against its standing where enemies could deal all its health
+    leader: float = 0.5  # added to the value of a unit whose fall loses the match
+    deciding_damage: float = 4.0  # how much more damage to one counts, if it can fall this turn
+    keeping_safe: float = 5.0  # against its standing where enemies could deal all its health
     late_safety: float = 0.4  # what is left of that once all caution is gone
-    run_approach: float = 0.3  # for each move nearer to a tile that wins
-    hurry: float = 10.0  # the same, for one that needs all the rounds that are left
-    blocker: float = 1.0  # added to the value of an enemy that stands on that tile
-    runner: float = 1.5  # and of an enemy that is two moves or so from winning
-    guard_lead: float = 1.5  # by how many turns a guard means to be there before it
-    taken_tile: float = 0.7  # how many moves farther a goal counts as, if another stands there
-    waiting: float = -0.3  # times `approach`, for a team that wins by surviving
+    run_approach: float = 0.35  # for each move nearer to a tile that wins
+    hurry: float = 16.0  # the same, for one that needs all the rounds that are left
+    blocker: float = 0.5  # added to the value of an enemy that stands on that tile
+    runner: float = 1.0  # and of an enemy that is two moves or so from winning
+    guard_lead: float = 0.5  # by how many turns a guard means to be there before it
+    taken_tile: float = 0.25  # how many moves farther a goal counts as, if another stands there
+    waiting: float = -0.5  # times `approach`, for a team that wins by surviving
     # Under the skirmish rules.
     skirmish_caution: float = 2.7  # how many times as cautious it is, since so few tiles are safe
     caution_noise: float = 0.36  # how far that varies by turn, so that openings differ
@@ -108,6 +109,7 @@ LAST_CAUTIOUS_ROUND = 18
 MOST_QUIET_ROUNDS = 8
 # When one more round on the goal wins the match, it counts this many times over.
 MATCH_POINT = 20.0
+DECIDING_FALL = 40.0  # added to the value of a fall that meets a goal
 WINNING = 1_000.0  # the value of a tile that wins at once
 
 # Guesses about turns to come.
@@ -118,7 +120,6 @@ SHOT_AFTER_A_MOVE = 0.5  # that an archer with no shot finds one by moving
 DYING = 0.1  # what is left of the value of an enemy that poison is about to finish
 FRIENDLY_FIRE = 1.2  # harm to a friend, against the same to an enemy
 LOSING_FRIENDLY_FIRE = 100.0  # the same, if it would lose the match
-FATAL_STAKE = 3.0  # times `keeping_safe`, for the sure fall of a unit that must survive
 SPARE_ACTION = 0.01  # for keeping one, or for turning to the enemy with it
 
 # A push or pull can be tried from every tile on every unit. One plan tries about this many, which

@@ -7,7 +7,6 @@ from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.blows import by_terrain
 from battleforge.tactics.simulator.bots.values.unit_value import damage_value, healing_value
 from battleforge.tactics.simulator.bots.weights import (
-    FATAL_STAKE,
     FRIENDLY_FIRE,
     LOSING_FRIENDLY_FIRE,
 )
@@ -31,8 +30,6 @@ def fate_value(bot: Bot, index: int, fate: Fate, harm_weight: float) -> float:
     value *= bot.views[index].own_value / bot.turn.typical_hit
     if fate.fatal > 0:
         harm = fate.fatal * damage_value(bot, index, float(health))
-        if bot.views[index].stake > 0:
-            value -= fate.fatal * FATAL_STAKE * bot.weights.keeping_safe * bot.views[index].stake
     if fate.fatal < 1:
         rest = min(health - 0.5, (fate.loss - fate.fatal * health) / (1 - fate.fatal))
         if rest >= 0:

@@ -102,18 +102,18 @@ def shot_threat(design: Design, archer: Record, start: int, unit: Record, at: Pl
 def threat(bot: Bot, other: int, index: int, at: Place) -> Lanes:
     """The most that an enemy could do in its next turn to a unit there."""
     if bot.design.own.has_combat:
-        enemy = bot.state.units[other]
-        return _own_close_threat(bot, other, enemy.tile, enemy.speed, index, at)
+        start, speed = bot.state.units[other].tile, bot.views[other].speed
+        return _own_close_threat(bot, other, start, speed, index, at)
     return standard_threat(bot, other, index, at)
 
 
 @inlined
 def standard_threat(bot: Bot, other: int, index: int, at: Place) -> Lanes:
     """`threat` without `[combat]`, for loops that the other branch would slow."""
-    enemy = bot.state.units[other]
+    start, speed = bot.state.units[other].tile, bot.views[other].speed
     if bot.views[other].is_unengaged:
-        return threat_from(bot, other, enemy.tile, enemy.speed, index, at)
-    return _standard_close_threat(bot, other, enemy.tile, enemy.speed, index, at)
+        return threat_from(bot, other, start, speed, index, at)
+    return _standard_close_threat(bot, other, start, speed, index, at)
 
 
 @compiled

@@ -12,6 +12,7 @@ from battleforge.tactics.simulator.bots.values.goal_value import weigh_goals
 from battleforge.tactics.simulator.bots.values.threats import note_damage_abilities
 from battleforge.tactics.simulator.bots.values.turn_output import ability_output, note_outputs
 from battleforge.tactics.simulator.bots.weights import (
+    DECIDING_FALL,
     DYING,
     LAST_CAUTIOUS_ROUND,
     MOST_QUIET_ROUNDS,
@@ -42,6 +43,8 @@ def value_units(bot: Bot) -> None:
         turn.attackers &= ~((not unit.has_attacked or unit.team != team) << index)
         if is_one_unit_a_turn(bot.design):  # it attacked in a turn of its own
             turn.attackers |= (unit.has_attacked & (unit.team == team) & (unit.health > 0)) << index
+        is_rooted = unit.behaviour == codes.HOLD and turn.by_behaviour >> unit.team & 1
+        view.speed = 0 if is_rooted else unit.speed
         view.post, view.stake, view.prize = NONE, 0.0, 0.0
         view.will_attack = view.will_move = view.is_finished = view.has_ground_values = False
         view.damage_weight, view.is_unengaged = weights.damage, bot.design.is_skirmish
@@ -100,7 +103,7 @@ def weigh_damage(bot: Bot, able: int) -> None:
         enemy, weights, total = bot.state.units[other], bot.weights, 0.0
         for index in each_bit(able):
             total += bot.pairs[index, other].damage
-        weight = weights.finishing_damage
+        weight = weights.finishing_damage * (1 + weights.deciding_damage * bot.views[other].stake)
         if total < combat.damage_to_defeat(enemy):
             undone = min(1.0, bot.turn.enemy_heal / max(1, enemy.max_health - enemy.health + total))
             weight = weights.damage * (1 - undone + undone * weights.healed_damage)
@@ -114,7 +117,8 @@ def damage_value(bot: Bot, index: int, damage: float) -> float:
     share = min(1.0, damage / combat.damage_to_defeat(bot.state.units[index]))
     weight = bot.weights.finishing_damage if share == 1 else view.damage_weight
     kill = bot.weights.kill if share == 1 else 0.0
-    return float(view.value * (weight * share / bot.turn.typical_hit + kill))
+    decides = DECIDING_FALL * view.stake**2 if share == 1 else 0.0
+    return float(view.value * (weight * share / bot.turn.typical_hit + kill) + decides)
 
 
 @inlined
