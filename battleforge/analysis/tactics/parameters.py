@@ -81,8 +81,9 @@ class TacticsParameters(Parameters[Scenario | Catalog]):
         """Without its checks, or a `[stats]` that holds only notes."""
         data = self._catalog.to_data()
         data.pop("checks", None)
-        if not without_notes(data.get("stats")):
-            data.pop("stats", None)
+        for table in ("stats", *USUAL_TABLES):
+            if not without_notes(data.get(table)):
+                data.pop(table, None)
         return data
 
     def _tree(self) -> Data:

@@ -189,9 +189,11 @@ class Catalog(Document):
         data["stats"] = {kind: own for kind, own in data.get("stats", {}).items() if own}
         if self.rules.grid == "square":
             data.get("rules", {}).pop("grid", None)
-        unused = [key for key, usual in USUAL_TABLES.items() if getattr(self, key) == usual]
-        unused += [key for key in OWN_TABLES if not data.get(key)]
-        return {key: value for key, value in data.items() if key not in unused}
+        for key, usual in USUAL_TABLES.items():
+            if (table := getattr(self, key)).model_copy(update={"notes": None}) == usual:
+                data[key] = {"notes": table.notes} if table.notes else {}
+        optional = (*OWN_TABLES, *USUAL_TABLES)
+        return {key: value for key, value in data.items() if value or key not in optional}
 
     def to_data(self, *, defaults: bool = True) -> Data:
         data = super().to_data(defaults=defaults)

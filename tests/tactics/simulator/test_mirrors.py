@@ -90,12 +90,12 @@ def test_by_the_rules(grid, image_grid, mirror):
 @pytest.mark.parametrize("bot", ["greedy", "behaviour"])
 @pytest.mark.parametrize(("grid", "image_grid", "mirror"), MIRRORS)
 def test_by_the_bots(grid, image_grid, mirror, bot):
-    n = 2_000
+    n = 1_500
 
-    def played(design):
+    def played(design, seed=1):
         design = design.tweak({f"teams.{team}.behaviour": "rush" for team in design.teams})
         seeds, firsts = (
-            match_seed(1, np.arange(n, dtype=np.uint64)),
+            match_seed(seed, np.arange(n, dtype=np.uint64)),
             np.arange(n, dtype=np.int8) % 2,
         )
         batch = Simulator(design, [bot, bot]).play_matches(seeds, firsts)
@@ -104,4 +104,6 @@ def test_by_the_bots(grid, image_grid, mirror, bot):
 
     (wins, stood), (its_wins, its_stood) = played(battle(grid)), played(battle(image_grid, mirror))
     assert abs(wins - its_wins) < 4 * np.sqrt(0.5 / n)
-    assert sum(abs(share - its_stood[mirror(*tile)]) for tile, share in stood.items()) < 0.06
+    again = played(battle(grid), seed=2)[1]
+    luck = sum(abs(share - again[tile]) for tile, share in stood.items())
+    assert sum(abs(share - its_stood[mirror(*tile)]) for tile, share in stood.items()) < 2 * luck

@@ -40,6 +40,7 @@ class Weights(NamedTuple):
     guard_lead: float = 0.5  # by how many turns a guard means to be there before it
     taken_tile: float = 0.25  # how many moves farther a goal counts as, if another stands there
     waiting: float = -0.5  # times `approach`, for a team that wins by surviving
+    waiting_caution: float = 3.0  # and how many times as cautious it is
     # Under the skirmish rules.
     skirmish_caution: float = 2.7  # how many times as cautious it is, since so few tiles are safe
     caution_noise: float = 0.36  # how far that varies by turn, so that openings differ

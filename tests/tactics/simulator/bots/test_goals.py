@@ -4,6 +4,7 @@ import pytest
 
 import battleforge as bf
 from battleforge.tactics.simulator.runner import Simulator
+from tests.own_rules import knight, own_arena
 from tests.support import FIXTURES, arena, unit
 
 EXAMPLES = ("twin-fords", "bridgehead", "the-gate", "ogre-den", "relay")
@@ -49,6 +50,26 @@ def test_a_unit_that_must_survive_keeps_out_of_reach_of_a_kill(bot):
     for seed in SEEDS:
         match = after_a_turn(design, bot, seed)
         assert min(design.board.distance(match.unit("heir").at, each["at"]) for each in blue) > 3
+
+
+def test_a_unit_that_must_survive_minds_the_health_that_an_attack_would_leave_it():
+    def attacks(**changes):
+        combat = {"reach": "distance == 1", "counter": True, "strike": "damage = 11"}
+        blue = [knight("b", 4, starting_health=12), knight("c", 7)]
+        changes |= {"turn.actions": "move_then_act", "archetypes.knight.speed": 0}
+        design = own_arena(combat, [knight("r", 3), knight("f", 0)], blue, changes)
+        design = design.tweak(
+            {
+                "archetypes.knight.speed": [0, 1],
+                "units.r.speed": 1,
+                "units.b.speed": 0,
+                "units.c.speed": 0,
+            }
+        )
+        return "attack" in {each.kind for each in after_a_turn(design, "greedy", 0).history}
+
+    assert attacks()
+    assert not attacks(**{"teams.blue.goals": [{"defeat": ["r"]}]})
 
 
 @either_bot

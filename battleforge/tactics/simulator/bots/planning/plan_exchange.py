@@ -10,6 +10,8 @@ from battleforge.tactics.simulator.bots.buffers import Bot, offer
 from battleforge.tactics.simulator.bots.planning.reach import move_to
 from battleforge.tactics.simulator.bots.values.blows import strikes_from
 from battleforge.tactics.simulator.bots.values.fate_value import exchange_value
+from battleforge.tactics.simulator.bots.values.goal_value import cost_of_exposure
+from battleforge.tactics.simulator.bots.values.threats import threat, total_threat
 from battleforge.tactics.simulator.bots.values.tile_value import best_of
 from battleforge.tactics.simulator.bots.values.unit_value import damage_value
 from battleforge.tactics.simulator.bots.weights import MOST_STANDS, TIE_BREAK
@@ -85,7 +87,22 @@ def attack_value(bot: Bot, index: int, slot: int, tile: int, other: int) -> tupl
         return 0.0, trials.OWN_TERRAIN | trials.OWN_PLACE
     forecast = exchanges.attack_forecast(bot.forecaster, bot.design, bot.state, index, slot, other)
     value = exchange_value(bot, index, other, forecast)
+    if bot.views[index].stake > 0:
+        value -= _added_exposure(bot, index, tile, other, forecast)
     return value * (1 + TIE_BREAK * uniform(bot.stream)), forecast.reads
+
+
+@compiled
+def _added_exposure(
+    bot: Bot, index: int, tile: int, other: int, forecast: exchanges.Forecast
+) -> float:
+    """A unit that must survive faces the enemy's turn with the health that the exchange leaves."""
+    incoming, health = total_threat(bot, index, tile), damage_to_defeat(bot.state.units[index])
+    kill, rest = forecast.its.fatal, incoming - threat(bot, other, index, tile)
+    left = max(1.0, health - forecast.own.loss / max(0.1, 1 - kill))
+    after = kill * cost_of_exposure(bot, index, rest, health)
+    after += (1 - kill) * cost_of_exposure(bot, index, incoming, left)
+    return float(after - cost_of_exposure(bot, index, incoming, health))
 
 
 @inlined

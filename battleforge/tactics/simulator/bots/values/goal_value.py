@@ -43,11 +43,11 @@ def post_value(bot: Bot, index: int, at: Place) -> Lanes:
 
 
 @inlined
-def cost_of_falling(bot: Bot, index: int) -> float:
-    """Beyond a unit's value. Unlike other caution, some of it lasts to the end."""
-    late = bot.weights.late_safety
+def cost_of_exposure(bot: Bot, index: int, incoming: Lanes, health: float) -> Lanes:
+    """For a unit that must survive. Unlike other caution, some of this lasts to the end."""
+    late, risk = bot.weights.late_safety, min(1.5, incoming * (1 / health))
     care = late + (1 - late) * bot.turn.caution_left
-    return float(bot.weights.keeping_safe * bot.views[index].stake * care)
+    return bot.weights.keeping_safe * bot.views[index].stake * care * risk * risk * risk
 
 
 @compiled
@@ -69,6 +69,7 @@ def weigh_goals(bot: Bot) -> None:
             _stop_runner(bot, index)
     if goals.waits_until(design, team) != goals.NEVER:
         bot.turn.caution_left, bot.turn.approach = 1.0, bot.turn.approach * bot.weights.waiting
+        bot.turn.extra_caution *= bot.weights.waiting_caution
 
 
 @inlined

@@ -19,7 +19,7 @@ from battleforge.compiler.tile_sets import Tiles, bits
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.blows import cost_to_strike
 from battleforge.tactics.simulator.bots.values.fate_value import add_ground_values, cost_of_leaving
-from battleforge.tactics.simulator.bots.values.goal_value import cost_of_falling, post_value
+from battleforge.tactics.simulator.bots.values.goal_value import cost_of_exposure, post_value
 from battleforge.tactics.simulator.bots.values.threats import close_threat, standard_threat, threat
 from battleforge.tactics.simulator.bots.weights import OUT_OF_REACH
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, Record
@@ -125,14 +125,13 @@ def _store_values(
     bot: Bot, index: int, at: Block, nearness: Lanes, incoming: Lanes, expected: Lanes
 ) -> None:
     design, turn, weights, unit = bot.design, bot.turn, bot.weights, bot.state.units[index]
-    caution = turn.skirmish_caution * turn.caution_left * bot.views[index].own_value
+    caution = turn.extra_caution * turn.caution_left * bot.views[index].own_value
     approach = weights.approach if has_missiles(unit) else turn.approach
     value = approach * nearness - caution * _danger(bot, unit, incoming, expected)
     if bot.views[index].post != NONE:
         value += post_value(bot, index, at)
     if bot.views[index].stake > 0:
-        risk = min(1.5, incoming * (1 / damage_to_defeat(unit)))
-        value -= cost_of_falling(bot, index) * risk * risk * risk
+        value -= cost_of_exposure(bot, index, incoming, damage_to_defeat(unit))
     bot.tile_values[index][at] = value + weights.tile_noise * scattered(draw(bot.stream))
     if design.own.ground_triggers:
         add_ground_values(bot, index, at)
