@@ -39,8 +39,8 @@ class Weights(NamedTuple):
     runner: float = 1.0  # and of an enemy that is two moves or so from winning
     guard_lead: float = 0.5  # by how many turns a guard means to be there before it
     taken_tile: float = 0.25  # how many moves farther a goal counts as, if another stands there
-    waiting: float = -0.5  # times `approach`, for a team that wins by surviving
-    waiting_caution: float = 3.0  # and how many times as cautious it is
+    keeping_away: float = 0.6  # for each move from the enemy, if the team wins by surviving
+    room: float = 1.5  # and for open ground all round
     # Under the skirmish rules.
     skirmish_caution: float = 2.7  # how many times as cautious it is, since so few tiles are safe
     caution_noise: float = 0.36  # how far that varies by turn, so that openings differ
@@ -110,6 +110,8 @@ LAST_CAUTIOUS_ROUND = 18
 MOST_QUIET_ROUNDS = 8
 # When one more round on the goal wins the match, it counts this many times over.
 MATCH_POINT = 20.0
+LAST_ROUNDS = 4  # before the enemy wins by surviving, in which a leader takes ever more risk
+FAR_ENOUGH = 1.5  # moves from the enemy, for a team that wins by surviving
 DECIDING_FALL = 40.0  # added to the value of a fall that meets a goal
 WINNING = 1_000.0  # the value of a tile that wins at once
 

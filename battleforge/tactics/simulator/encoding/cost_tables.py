@@ -1,33 +1,58 @@
-"""What each unit pays for each tile. Terrains that always cost the same are one kind of ground."""
+"""What each unit pays for each tile, and which enemies stop it."""
 
 import math
 from collections.abc import Sequence
 
 import numpy as np
 
+from battleforge.formulas.evaluation import run
 from battleforge.formulas.tree import Program
 from battleforge.tactics.model.scenario import Scenario
+from battleforge.tactics.rules.match import Match
+from battleforge.tactics.rules.resolving.scenes import Roles, scene_for
 from battleforge.tactics.rules.units import Unit
-from battleforge.tactics.simulator.encoding.layout import IMPASSABLE
+from battleforge.tactics.simulator.encoding.layout import IMPASSABLE, Array
 from battleforge.tactics.simulator.encoding.travel_tables import Mobility
 
-_FIXED_NAMES = {"unit", "target", "terrain"}
 
-
-def can_change(formula: Program | None, set_stats: set[str]) -> bool:
-    """Whether its value for the same units and terrain can change in play."""
+def turns_on_position(formula: Program | None) -> bool:
+    """Whether its value can change within a round, with no unit's stats changing."""
     if formula is None:
         return False
-    changing = {"terrain", "moved", "health", "attack", "defense", "speed", *set_stats}
-    reads_changing = any(kind == "unit" and key in changing for kind, key in formula.stats_read)
-    return reads_changing or formula.asks_board or not formula.names_read <= _FIXED_NAMES
+    has_groups = not formula.names_read.isdisjoint(("friends", "enemies"))
+    return has_groups or formula.asks_board or _reads(formula, {"terrain", "moved", "health"})
+
+
+def can_change(formula: Program, set_stats: set[str]) -> bool:
+    reads_stats = _reads(formula, {"attack", "defense", "speed", *set_stats})
+    return reads_stats or "round" in formula.names_read or turns_on_position(formula)
+
+
+def _reads(formula: Program, stats: set[str]) -> bool:
+    return any(kind == "unit" and key in stats for kind, key in formula.stats_read)
+
+
+def fixed_controllers(match: Match) -> Array:
+    """By unit: a bit for each enemy whose zone of control stops it. Empty if that can change."""
+    design, programs = match.design, match.design._programs
+    if (rule := programs.zone_of_control) is None or can_change(rule, programs.sets()):
+        return np.zeros(0, np.int64)
+
+    def stops(unit: Unit, other: Unit) -> bool:
+        scene = scene_for(rule, Roles(unit.id, other.id), design, (unit, other), 1)
+        return unit.team != other.team and bool(run(rule, scene))
+
+    table = [[stops(unit, other) for other in match.units] for unit in match.units]
+    return np.asarray(np.array(table) @ (1 << np.arange(len(table))))
 
 
 class CostTables:
+    """Terrains that always cost the same are one kind of ground."""
+
     def __init__(self, scenario: Scenario, units: Sequence[Unit], ground: Sequence[str]) -> None:
         """`ground` has the terrain of each tile."""
         programs, terrains = scenario._programs, scenario.board.terrain_ids
-        self.can_change = can_change(programs.cost, programs.sets())
+        self.can_change = programs.cost is not None and can_change(programs.cost, programs.sets())
         known = [scenario.entry_costs[unit.id] for unit in units]
         columns = {name: tuple(own.get(name, IMPASSABLE) for own in known) for name in terrains}
         if self.can_change:

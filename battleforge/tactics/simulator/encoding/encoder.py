@@ -12,7 +12,11 @@ from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.units import Unit
 from battleforge.tactics.simulator.encoding import codes, layout
 from battleforge.tactics.simulator.encoding.ability_tables import AbilityTables, table
-from battleforge.tactics.simulator.encoding.cost_tables import CostTables, can_change
+from battleforge.tactics.simulator.encoding.cost_tables import (
+    CostTables,
+    fixed_controllers,
+    turns_on_position,
+)
 from battleforge.tactics.simulator.encoding.goal_tables import goal_tables
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, State
 from battleforge.tactics.simulator.encoding.own_tables import OwnTables
@@ -22,6 +26,7 @@ from battleforge.tactics.simulator.encoding.travel_tables import (
     Extent,
     distance_table,
     neighbour_table,
+    room_table,
     slant_table,
     travel_tables,
 )
@@ -74,7 +79,8 @@ class Encoding:
             through_friends=through_friends,
             has_zone_of_control=has_control,
             costs_change=costs.can_change,
-            reach_changes=costs.can_change or can_change(programs.zone_of_control, programs.sets()),
+            reach_changes=any(map(turns_on_position, (programs.cost, programs.zone_of_control))),
+            controllers=fixed_controllers(match),
             cost_unit=costs.unit,
             ground_tiles=as_words(np.equal.outer(range(len(costs.terrains)), costs.tile_kinds)),
             ground_rows=np.array([own.terrain_rows[name] for name in costs.terrains], np.int64),
@@ -83,6 +89,7 @@ class Encoding:
             has_right=as_words(columns < board.width - 1),
             cover=as_words(np.array([terrain.cover for terrain in ground])),
             terrain_defense=terrain_defense,
+            room=room_table(extent, tuple(name in scenario.passable for name in terrain_ids)),
             tiles=np.array([*tiles], layout.TILE_RECORD),
             neighbours=neighbours,
             attack_tiles=neighbours,
@@ -141,6 +148,7 @@ class Encoding:
             readiness=np.array(readiness, layout.READINESS_RECORD),
             lasting=self._lasting(match),
             order=order,
+            cost_keys=np.zeros(len(ids), np.int64),
             landings=np.zeros(len(ids), np.int32),
             costs=np.array(self._costs.costs, np.int64, order="C"),
             machine=self.own.machine(match.units, self.design.distances, self.design.sight),

@@ -133,7 +133,8 @@ class Design(NamedTuple):
     through_friends: bool
     has_zone_of_control: bool
     costs_change: bool
-    reach_changes: bool  # whether a unit's can, although nobody has moved
+    reach_changes: bool  # whether a unit's can, although nobody has moved and no stat has changed
+    controllers: Array  # by unit: a bit for each enemy that stops it. Empty if that can change
     cost_unit: int  # every move cost is a multiple of it
     ground_tiles: Array  # by kind of ground: a set
     ground_rows: Array  # and a row of the machine's cells
@@ -142,6 +143,7 @@ class Design(NamedTuple):
     has_right: Array
     cover: Array
     terrain_defense: Array  # by tile
+    room: Array  # by tile: how much of the ground near it is open, up to 1
     tiles: Array
     neighbours: Array  # [tile, side]: the tile itself where the board ends
     attack_tiles: Array  # likewise: those from which a unit there can be hit in melee
@@ -165,9 +167,10 @@ class State(NamedTuple):
     readiness: Array  # like `Design.abilities`
     lasting: Array  # [unit, :]: as many as its record's `lasting`, oldest first
     order: Array  # by initiative
-    # The next two are only room to work in, and no part of a position.
+    # The next three are only room to work in, and no part of a position.
     landings: Array  # by unit
     costs: Array  # [unit, kind of ground], in `Design.cost_unit`
+    cost_keys: Array  # by unit: a mark of the stats and the round that those were found for
     machine: Machine
 
 

@@ -11,6 +11,8 @@ from battleforge.compiler.lanes import padded
 from battleforge.tactics.grid.grids import Grid
 from battleforge.tactics.simulator.encoding.layout import IMPASSABLE, Array
 
+ROOM_RADIUS = 2
+
 
 class Extent(NamedTuple):
     grid: Grid
@@ -52,6 +54,12 @@ def neighbour_table(extent: Extent) -> Array:
 def distance_table(extent: Extent) -> Array:
     x, y = extent.tiles
     return padded(np.asarray(extent.grid.distance((x[:, None], y[:, None]), (x, y)), np.int16))
+
+
+@lru_cache(maxsize=8)
+def room_table(extent: Extent, is_open: tuple[bool, ...]) -> Array:
+    near = (distance_table(extent)[:, : len(is_open)] <= ROOM_RADIUS) & is_open
+    return padded(np.asarray(near.sum(axis=1) / near.sum(axis=1).max(), np.float32))
 
 
 def slant_table(extent: Extent) -> Array:

@@ -10,6 +10,7 @@ from battleforge.compiler.tile_sets import (
     one_tile,
     store_set,
 )
+from battleforge.formulas.machine.memo import mixed
 from battleforge.tactics.model.limits import MAX_NUMBER
 from battleforge.tactics.rules.arithmetic import DASH
 from battleforge.tactics.simulator.encoding import codes
@@ -22,6 +23,7 @@ from battleforge.tactics.simulator.rules.movement import (
     around,
     tiles_of,
 )
+from battleforge.tactics.simulator.rules.queries import everyone
 
 
 def new_frontiers(design: Design, state: State) -> Array:
@@ -39,7 +41,13 @@ def note_costs(design: Design, state: State, index: int) -> None:
 
 @compiled
 def _work_out_costs(design: Design, state: State, index: int) -> None:
-    scripts.load_scene(design, state, 1 << index)
+    scripts.load_units(design, state, everyone(state) if design.reach_changes else 1 << index)
+    key = int(design.own.like_rounds[state.status[0].round])
+    for column in range(codes.HEALTH + 1, state.machine.end_set):
+        key = mixed(key, state.machine.cells[index, column])
+    if key | 1 << 62 == state.cost_keys[index] and not design.reach_changes:
+        return
+    state.cost_keys[index] = key | 1 << 62
     scripts.set_roles(state, index, index)
     for kind in range(len(design.ground_rows)):
         state.machine.registers[codes.ENTERED] = design.ground_rows[kind]
@@ -59,11 +67,15 @@ def _controlled(design: Design, state: State, index: int) -> Tiles:
     enemies, holders = state.living[1 - state.units[index].team], no_tiles()
     if not design.has_zone_of_control:
         return holders
-    scripts.load_scene(design, state, enemies | 1 << index)
+    if len(design.controllers):
+        enemies &= design.controllers[index]
+    else:
+        scripts.load_units(design, state, everyone(state))
+        for other in each_bit(enemies):
+            scripts.set_roles(state, index, other)
+            enemies ^= (scripts.value_of(design, state, codes.ZONE_OF_CONTROL) == 0) << other
     for other in each_bit(enemies):
-        scripts.set_roles(state, index, other)
-        if scripts.value_of(design, state, codes.ZONE_OF_CONTROL):
-            holders |= one_tile(state.units[other].tile)
+        holders |= one_tile(state.units[other].tile)
     return around(design, holders)
 
 

@@ -53,9 +53,14 @@ def moves_after_acting(unit: Record) -> bool:
 
 
 @inlined
+def has_spent_its_move(unit: Record) -> bool:
+    return bool(unit.has_moved & (not has_any_two(unit)))
+
+
+@inlined
 def can_move(unit: Record) -> bool:
     """This and the next two are for a unit that has an action left."""
-    return not (unit.has_run | unit.has_charged | unit.has_moved & (not has_any_two(unit)))
+    return not (unit.has_run | unit.has_charged | has_spent_its_move(unit))
 
 
 @inlined

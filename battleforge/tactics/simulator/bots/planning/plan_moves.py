@@ -16,7 +16,11 @@ from battleforge.tactics.simulator.encoding.packing import pack
 from battleforge.tactics.simulator.rules.combat import in_reach, melee_depends_on_tile
 from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.movement import distance
-from battleforge.tactics.simulator.rules.queries import can_attack, moves_after_acting
+from battleforge.tactics.simulator.rules.queries import (
+    can_attack,
+    has_spent_its_move,
+    moves_after_acting,
+)
 
 
 @inlined
@@ -26,7 +30,8 @@ def plan_moves(bot: Bot, index: int) -> None:
     plan.gain, plan.first, plan.second, plan.timing = 0.0, NONE, NONE, codes.ANY_TIME
     plan.best_step = plan.step_after = plan.hiding = 0.0
     near, far = load_set(bot.near[index]), load_set(bot.far[index])
-    value_tiles(bot, index, far)
+    if not has_spent_its_move(unit):
+        value_tiles(bot, index, far)
     # Staying put gets the most noise, so that noise alone moves nobody.
     plan.here = values[unit.tile] + bot.weights.tile_noise
     if unit.is_hidden:

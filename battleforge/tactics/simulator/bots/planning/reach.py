@@ -32,7 +32,9 @@ def notice_changes(bot: Bot) -> None:
 def find_reach(bot: Bot, index: int) -> None:
     design, state, unit, view = bot.design, bot.state, bot.state.units[index], bot.views[index]
     here, speed = one_tile(unit.tile), unit.speed if queries.can_move(unit) else 0
-    if view.reach_actions and speed:  # it has spent an action, and nobody has moved
+    if not speed:
+        near = far = here
+    elif view.reach_actions:  # it has spent an action, and nobody has moved
         near = far = load_set(bot.near[index])
     else:
         near = far = reachable(design, state, bot.frontiers, index, here, speed)

@@ -10,7 +10,13 @@ from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import Lanes, Place, where
 from battleforge.compiler.tile_sets import Tiles, load_set, no_tiles, one_tile, store_set
 from battleforge.tactics.simulator.bots.buffers import Bot
-from battleforge.tactics.simulator.bots.weights import MATCH_POINT, TIE_BREAK, WINNING
+from battleforge.tactics.simulator.bots.weights import (
+    FAR_ENOUGH,
+    LAST_ROUNDS,
+    MATCH_POINT,
+    TIE_BREAK,
+    WINNING,
+)
 from battleforge.tactics.simulator.encoding.layout import NONE, Design, Record
 from battleforge.tactics.simulator.rules import goals
 from battleforge.tactics.simulator.rules.dice import uniform
@@ -43,6 +49,13 @@ def post_value(bot: Bot, index: int, at: Place) -> Lanes:
 
 
 @inlined
+def waiting_value(bot: Bot, nearness: Lanes, at: Place) -> Lanes:
+    """For a team that wins by surviving. It keeps its distance, but out of corners."""
+    moves_away = min(FAR_ENOUGH, 0 - nearness)
+    return bot.weights.keeping_away * moves_away + bot.weights.room * bot.design.room[at]
+
+
+@inlined
 def cost_of_exposure(bot: Bot, index: int, incoming: Lanes, health: float) -> Lanes:
     """For a unit that must survive. Unlike other caution, some of this lasts to the end."""
     late, risk = bot.weights.late_safety, min(1.5, incoming * (1 / health))
@@ -61,6 +74,8 @@ def weigh_goals(bot: Bot) -> None:
     for index in each_bit(everyone(state)):
         view = bot.views[index]
         view.stake = goals.stake_in(design, state, index)
+        if is_acting(state, state.units[index]):  # to run out of time is no better than to fall
+            view.stake *= min(1.0, _time_left(bot, team) / LAST_ROUNDS)
         view.value += bot.weights.leader * view.stake
         if goals.winning_tiles(design, index):
             _send_to_win(bot, index)
@@ -68,8 +83,13 @@ def weigh_goals(bot: Bot) -> None:
         if goals.winning_tiles(design, index):
             _stop_runner(bot, index)
     if goals.waits_until(design, team) != goals.NEVER:
-        bot.turn.caution_left, bot.turn.approach = 1.0, bot.turn.approach * bot.weights.waiting
-        bot.turn.extra_caution *= bot.weights.waiting_caution
+        bot.turn.caution_left, bot.turn.is_waiting = 1.0, True
+
+
+@inlined
+def _time_left(bot: Bot, team: int) -> int:
+    """In rounds, with this one, until the enemy wins by surviving."""
+    return max(1, goals.waits_until(bot.design, 1 - team) + 1 - int(bot.state.status[0].round))
 
 
 @inlined
@@ -140,7 +160,7 @@ def _send_to_win(bot: Bot, index: int) -> None:
     if view.post != NONE and moves > goals.rounds_to_score(design, state, team, 0.0):
         return
     _give_post(bot, index, post, tiles, WINNING)
-    time_left = max(1, goals.waits_until(design, 1 - team) + 1 - state.status[0].round)
+    time_left = _time_left(bot, team)
     view.pull = view.last_pull = weights.run_approach + weights.hurry * (moves / time_left) ** 2
     blocker = state.occupant[post]
     if (

@@ -19,14 +19,18 @@ from battleforge.compiler.tile_sets import Tiles, bits
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.blows import cost_to_strike
 from battleforge.tactics.simulator.bots.values.fate_value import add_ground_values, cost_of_leaving
-from battleforge.tactics.simulator.bots.values.goal_value import cost_of_exposure, post_value
+from battleforge.tactics.simulator.bots.values.goal_value import (
+    cost_of_exposure,
+    post_value,
+    waiting_value,
+)
 from battleforge.tactics.simulator.bots.values.threats import close_threat, standard_threat, threat
 from battleforge.tactics.simulator.bots.weights import OUT_OF_REACH
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, Record
 from battleforge.tactics.simulator.rules.combat import chance_to_hit, damage_to_defeat, hit_damage
 from battleforge.tactics.simulator.rules.dice import draw
 from battleforge.tactics.simulator.rules.movement import distance
-from battleforge.tactics.simulator.rules.queries import has_missiles, is_clear
+from battleforge.tactics.simulator.rules.queries import has_missiles, has_spent_its_move, is_clear
 from battleforge.tactics.simulator.rules.turns import acting_team
 
 
@@ -36,7 +40,7 @@ def note_finished_units(bot: Bot) -> None:
     state, team = bot.state, acting_team(bot.state)
     for index in each_bit(state.living[team]):
         unit, view = state.units[index], bot.views[index]
-        if view.is_finished | (unit.actions_left > 0):
+        if view.is_finished | (unit.actions_left > 0) & (not has_spent_its_move(unit)):
             continue
         view.is_finished, has_changed = True, False
         for other in each_bit(state.living[1 - team]):
@@ -125,9 +129,11 @@ def _store_values(
     bot: Bot, index: int, at: Block, nearness: Lanes, incoming: Lanes, expected: Lanes
 ) -> None:
     design, turn, weights, unit = bot.design, bot.turn, bot.weights, bot.state.units[index]
-    caution = turn.extra_caution * turn.caution_left * bot.views[index].own_value
+    caution = turn.skirmish_caution * turn.caution_left * bot.views[index].own_value
     approach = weights.approach if has_missiles(unit) else turn.approach
     value = approach * nearness - caution * _danger(bot, unit, incoming, expected)
+    if turn.is_waiting:
+        value += waiting_value(bot, nearness, at) - approach * nearness
     if bot.views[index].post != NONE:
         value += post_value(bot, index, at)
     if bot.views[index].stake > 0:

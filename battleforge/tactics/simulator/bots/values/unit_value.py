@@ -61,7 +61,7 @@ def value_units(bot: Bot) -> None:
         decline = per_turn(state, index, codes.POISON) - per_turn(state, index, codes.REGENERATE)
         if decline >= unit.health and unit.team != team:
             view.value *= DYING
-    turn.approach, turn.extra_caution = weights.approach, 1.0
+    turn.approach, turn.skirmish_caution, turn.is_waiting = weights.approach, 1.0, False
     if bot.design.is_skirmish:
         _weigh_skirmish(bot)
     if goals.scores_rounds(bot.design) or goals.has_goals(bot.design):
@@ -78,8 +78,8 @@ def _weigh_skirmish(bot: Bot) -> None:
         if has_missiles(state.units[index]):
             more_archers += 1 if is_acting(state, state.units[index]) else -1
     friends = bit_count(state.living[acting_team(state)])
-    turn.extra_caution = weights.skirmish_caution
-    turn.extra_caution *= random_factor(bot.stream, weights.caution_noise)
+    turn.skirmish_caution = weights.skirmish_caution
+    turn.skirmish_caution *= random_factor(bot.stream, weights.caution_noise)
     turn.approach /= 1 + weights.holding_back * turn.caution_left * max(0, more_archers) / friends
 
 
