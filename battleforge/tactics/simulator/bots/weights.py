@@ -131,6 +131,8 @@ MOST_SHOVES = 1_024
 CENTRES_PER_SHOVE = 32  # that can be compared in the time of trying one
 
 MOST_STANDS = 4  # that one attack is weighed from, under a designer's own combat
+BETTER_STAND = 0.4  # the share of what is at stake in an exchange that another stand might gain
+LUCKIEST = 2.5  # times its mean, for the most damage that an attack is likely to do
 OUT_OF_REACH = 8.0  # how many moves farther an enemy counts as, if the unit cannot harm it
 LEAST_OUTPUT = 1e-3  # even of a unit that can harm nobody
 

@@ -2,19 +2,24 @@
 
 import numpy as np
 
-from battleforge.compiler.bits import each_bit
+from battleforge.compiler.bits import bit_count, each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import WIDTH, block
 from battleforge.compiler.tile_sets import bits, load_set, one_tile
 from battleforge.tactics.simulator.bots.buffers import Bot, offer
 from battleforge.tactics.simulator.bots.planning.reach import move_to
 from battleforge.tactics.simulator.bots.values.blows import strikes_from
-from battleforge.tactics.simulator.bots.values.fate_value import exchange_value
+from battleforge.tactics.simulator.bots.values.fate_value import exchange_values
 from battleforge.tactics.simulator.bots.values.goal_value import cost_of_exposure
 from battleforge.tactics.simulator.bots.values.threats import threat, total_threat
 from battleforge.tactics.simulator.bots.values.tile_value import best_of
 from battleforge.tactics.simulator.bots.values.unit_value import damage_value
-from battleforge.tactics.simulator.bots.weights import MOST_STANDS, TIE_BREAK
+from battleforge.tactics.simulator.bots.weights import (
+    BETTER_STAND,
+    LUCKIEST,
+    MOST_STANDS,
+    TIE_BREAK,
+)
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Record
 from battleforge.tactics.simulator.encoding.packing import pack
@@ -36,7 +41,7 @@ def plan_exchanges(bot: Bot, index: int) -> None:
         distances = blow.moved if unit.has_moved else blow.still
         may_reach = distances >> distance(design, unit.tile, enemy.tile) & 1 or not blow.is_bound
         if may_reach and option.at_best > plan.hit:
-            value, _ = attack_value(bot, index, option.slot, unit.tile, option.enemy)
+            value = attack_value(bot, index, option.slot, unit.tile, option.enemy)[0]
             if value > plan.hit:
                 plan.hit, plan.attack = value, _attack(bot, index, option.slot, option.enemy)
     if plan.hit > 0:
@@ -74,22 +79,27 @@ def _at_best(bot: Bot, other: int, blow: Record) -> float:
     """As if all its damage went into kills, and nothing came back. It saves most forecasts."""
     enemy = bot.state.units[other]
     damage = blow.peak[bot.design.own.terrain_kinds[enemy.tile]]
-    if blow.sets_stats or damage <= 0 or bot.views[other].stake > 0:
+    health = float(damage_to_defeat(enemy))
+    if blow.sets_stats or damage <= 0:
         return np.inf
-    share = min(1.0, damage / damage_to_defeat(enemy))
-    return float(share * damage_value(bot, other, float(damage_to_defeat(enemy))) + TIE_BREAK)
+    if bot.views[other].stake > 0:  # whose fall is worth so much that any chance of it counts
+        return np.inf if LUCKIEST * damage >= health else damage_value(bot, other, 1.5 * damage)
+    return float(min(1.0, damage / health) * damage_value(bot, other, health) + TIE_BREAK)
 
 
 @compiled
-def attack_value(bot: Bot, index: int, slot: int, tile: int, other: int) -> tuple[float, int]:
-    """With what it turned on."""
+def attack_value(
+    bot: Bot, index: int, slot: int, tile: int, other: int
+) -> tuple[float, int, float]:
+    """With what it turned on, and how much is at stake for both sides together."""
     if not exchanges.can_attack_from(bot.design, bot.state, index, slot, tile, other):
-        return 0.0, trials.OWN_TERRAIN | trials.OWN_PLACE
+        return 0.0, trials.OWN_TERRAIN | trials.OWN_PLACE, np.inf
     forecast = exchanges.attack_forecast(bot.forecaster, bot.design, bot.state, index, slot, other)
-    value = exchange_value(bot, index, other, forecast)
+    own, its = exchange_values(bot, index, other, forecast)
+    value = own - its
     if bot.views[index].stake > 0:
         value -= _added_exposure(bot, index, tile, other, forecast)
-    return value * (1 + TIE_BREAK * uniform(bot.stream)), forecast.reads
+    return value * (1 + TIE_BREAK * uniform(bot.stream)), forecast.reads, abs(own) + abs(its)
 
 
 @compiled
@@ -118,7 +128,9 @@ def _plan_after_a_move(bot: Bot, index: int, slot: int, other: int, at_best: flo
         tile_value, tile = best_of(design, bot.tile_values[index], load_set(left))
         if tile == NONE or at_best + tile_value - plan.here <= plan.gain:
             return
-        value, reads = attack_value(bot, index, slot, tile, other)
+        value, reads, at_stake = attack_value(bot, index, slot, tile, other)
+        if bit_count(blow.moved) == 1:  # from the same distance, it can do only so much better
+            at_best = min(at_best, value + BETTER_STAND * at_stake)
         if value > 0:
             attack = _attack(bot, index, slot, other)
             gain = value + tile_value - plan.here

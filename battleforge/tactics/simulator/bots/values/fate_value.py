@@ -47,9 +47,12 @@ def _wariness(bot: Bot) -> float:
 
 
 @inlined
-def exchange_value(bot: Bot, index: int, other: int, forecast: exchanges.Forecast) -> float:
+def exchange_values(
+    bot: Bot, index: int, other: int, forecast: exchanges.Forecast
+) -> tuple[float, float]:
+    """Of the attacker's fate and of its target's, each for its own team."""
     own = fate_value(bot, index, forecast.own, _wariness(bot))
-    return own - fate_value(bot, other, forecast.its, 1.0)
+    return own, fate_value(bot, other, forecast.its, 1.0)
 
 
 @compiled
