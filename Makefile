@@ -37,6 +37,7 @@ bench: $(UV)
 	$(RUN) python -m benchmarks.studio
 	$(RUN) python -m benchmarks.strength
 	$(RUN) python -m benchmarks.own_rules
+	$(RUN) python -m benchmarks.battlefields
 	$(RUN) python -m benchmarks.games
 	$(RUN) python -m benchmarks.balance
 	$(RUN) python -m benchmarks.armies

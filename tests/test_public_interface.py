@@ -208,6 +208,7 @@ MEMBERS = {
     "armies.model.catalog.ArmyCatalog": DOCUMENT,
     "tactics.rules.match.Match": [
         *(*MATCH, "dice_rolled", "objective_tally", "reason", "round", "units"),
+        *("active_units", "points"),
         *("unit(unit_id)", "unit_at(tile)", "odds(action)", "why_cannot_shoot(unit_id)"),
     ],
     "tactics.rules.match.Odds": ["outcomes", "kill", "death", "dealt", "taken", "is_exact"],

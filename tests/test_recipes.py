@@ -1,8 +1,10 @@
-"""The catalog and the recipes of the manual's page on a designer's own rules."""
+"""The examples and recipes of the manual's pages on a designer's own rules and battlefield."""
 
 import re
+import tomllib
 
 import pytest
+import tomlkit
 
 import battleforge as bf
 from battleforge.tactics.odds.staging import Fighter, staged
@@ -45,3 +47,24 @@ def test_the_mistake_is_shown_as_it_reads(tmp_path):
     path = tmp_path / "mine.toml"
     path.write_text(CATALOG.replace("target.armour", "target.armor"), encoding="utf-8")
     assert f"```text\n{bf.load(path).validate()[0].message}\n```" in PAGE
+
+
+BATTLEFIELD = (ROOT / "docs" / "battlefield.md").read_text(encoding="utf-8")
+FIELD_RECIPES = dict(re.findall(r"### ([^\n]*)\n\n```toml\n(.*?)```", BATTLEFIELD, re.DOTALL))
+
+
+@pytest.mark.parametrize("title", FIELD_RECIPES)
+def test_a_battlefield_recipe_changes_how_the_opening_scenario_goes(title, tmp_path):
+    def played(data):
+        (tmp_path / "level.toml").write_text(tomlkit.dumps(data), encoding="utf-8")
+        design = bf.load(tmp_path / "level.toml")
+        assert design.validate() == design.warnings() == []
+        return bf.simulate(design, 50, 1, progress=False).matches
+
+    level = tomllib.loads(re.search(r"```toml\n(.*?)```", BATTLEFIELD, re.DOTALL)[1])
+    recipe, before = tomllib.loads(FIELD_RECIPES[title]), played(level)
+    level["teams"]["bandits"] |= recipe.pop("teams", {}).get("bandits", {})
+    level["catalog"] |= recipe | {
+        "movement": level["catalog"]["movement"] | recipe.get("movement", {})
+    }
+    assert not played(level).equals(before)

@@ -68,6 +68,18 @@ def test_the_matches_end_as_they_did():
     assert (match.winner, match.round, match.seed) == ("raiders", 10, 1)
 
 
+def test_the_matches_on_their_own_battlefields_end_as_they_did():
+    ends = {
+        name: (match.winner, match.reason, match.round, [unit.health for unit in match.units])
+        for name in ("alternate", "initiative")
+        for match in [bf.load(FROZEN / f"match-{name}.json")]
+    }
+    assert ends == {
+        "alternate": ("herders", "score", 6, [10, 0, 0, 12, 0, 0]),
+        "initiative": ("herders", "eliminated", 8, [4, 9, 0, 0, 0, 0]),
+    }
+
+
 def test_the_match_with_own_rules_ends_as_it_did():
     match = bf.load(FROZEN / "match-own-rules.json")
     assert (match.winner, match.round) == ("trolls", 7)

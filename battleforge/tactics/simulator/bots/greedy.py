@@ -29,7 +29,12 @@ from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.exchange import reaches
 from battleforge.tactics.simulator.rules.movement import all_occupied
 from battleforge.tactics.simulator.rules.paths import reachable
-from battleforge.tactics.simulator.rules.queries import can_use_ability, everyone, is_ready
+from battleforge.tactics.simulator.rules.queries import (
+    can_use_ability,
+    everyone,
+    has_any_two,
+    is_ready,
+)
 from battleforge.tactics.simulator.rules.turns import able_units, is_one_unit_a_turn, may_act
 
 PRECEDENCE = 1e6
@@ -94,6 +99,8 @@ def _begin_a_plan(bot: Bot) -> int:
         tiles = tiles - one_tile(bot.state.units[index].tile) | one_tile(unpack(first)[3])
     store_set(bot.expected, tiles)
     bot.turn.second_action = plan.second
+    if not has_any_two(bot.state.units[index]):  # what is left of its turn can wait
+        plan.gain, plan.timing = 0.0, codes.ANY_TIME
     return int(first)
 
 

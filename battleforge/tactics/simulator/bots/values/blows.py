@@ -67,6 +67,11 @@ def _own_damage(
 
 
 @inlined
+def _is_melee(blow: Record) -> bool:
+    return bool(blow.still == blow.moved == 1 << 1 and not blow.needs_sight)
+
+
+@inlined
 def _is_within(distances: int, gap: Lanes) -> Lanes:
     return (gap >= lowest_bit(distances)) & (gap <= highest_bit(distances | 1))
 
@@ -97,6 +102,9 @@ def own_threat(bot: Bot, other: int, start: int, moves: int, index: int, at: Pla
     for slot in slots_of(design, other):
         blow = bot.blows[slot, index]
         damage, farthest = by_terrain(design, blow.damage, at), highest_bit(blow.moved | 1)
+        if _is_melee(blow):  # the commonest case, in fewer steps
+            most = max(most, where((cost <= moves) | (gap <= 1), damage, 0.0))
+            continue
         is_near = (cost <= moves + farthest - 1) | (gap < farthest)
         is_sure = is_clear(design, start, at) | (cost <= moves) | (not blow.needs_sight)
         chance = where(is_near & (farthest > 0), where(is_sure, 1.0, unseen), 0.0)
@@ -114,6 +122,8 @@ def cost_to_strike(bot: Bot, index: int, other: int, at: Place) -> Lanes:
         blow.still | blow.moved,
         design.travel_cost[bot.state.units[index].mobility, goal][at],
     )
+    if _is_melee(blow):
+        return where(design.distances[goal][at] == 1, 0.0, max(1.0, cost))
     is_open = is_clear(design, goal, at) | (not blow.needs_sight)
     nearer = where(is_open, max(0, highest_bit(reach | 1) - 1), 0)
     return where(strikes_from(design, blow, reach, goal, at), 0.0, max(1.0, cost - nearer))
