@@ -3,6 +3,7 @@
 import heapq
 import math
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from battleforge.tactics.grid.grids import SQUARE, Grid
@@ -99,9 +100,27 @@ class Board:
                         heapq.heappush(frontier, (total, step))
         return found
 
+    def regions(self, costs: Container[str]) -> Mapping[Tile, int]:
+        """A number for each tile that can be entered, which those that a path joins share."""
+        symbols = frozenset(each for each, name in self._id_by_symbol.items() if name in costs)
+        return _regions(tuple(self._rows), symbols, self.grid)
+
     def _steps_from(self, tile: Tile, costs: Costs) -> list[tuple[Tile, str]]:
         allowed = (step for step in self.grid.steps if self.can_step(tile, step, costs))
         return [(to := self.grid.moved(tile, step), self.terrain_id(to)) for step in allowed]
+
+
+@lru_cache(maxsize=16)  # most tweaks leave the map alone
+def _regions(rows: tuple[str, ...], symbols: frozenset[str], grid: Grid) -> dict[Tile, int]:
+    terrain = {
+        each: Terrain(symbol=each, move_cost=1 if each in symbols else None)
+        for each in set().union(*rows)
+    }
+    board, numbers = Board(rows, terrain, grid), dict[Tile, int]()
+    for tile in board:
+        if tile not in numbers and board.terrain_id(tile) in symbols:
+            numbers |= dict.fromkeys(board.routes([tile]), len(numbers))
+    return numbers
 
 
 def path_to(routes: Mapping[Tile, Route], goal: Tile) -> list[Tile]:

@@ -36,9 +36,8 @@ class Access:
         return set().union(*self._costs_of(team))
 
     def leads_from_zone(self, team: str, goals: Collection[Tile]) -> bool:
-        for costs in self._costs_of(team):
-            starts = [tile for tile in self.zones[team] if self._board.terrain_id(tile) in costs]
-            if not self._board.routes(starts, costs=costs).keys().isdisjoint(goals):
+        for regions in map(self._board.regions, self._costs_of(team)):
+            if {*map(regions.get, self.zones[team])} & {*map(regions.get, goals)} - {None}:
                 return True
         return False
 

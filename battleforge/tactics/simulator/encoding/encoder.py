@@ -39,7 +39,8 @@ class Encoding:
         self.scenario = scenario = match.design
         self.board = board = scenario.board
         catalog, programs, teams = scenario.catalog, scenario._programs, scenario.team_ids
-        ground, terrain_ids = [*map(board.terrain, board)], [*map(board.terrain_id, board)]
+        terrain_ids, passable = [*map(board.terrain_id, board)], scenario.passable
+        ground = [*map(catalog.terrain.__getitem__, terrain_ids)]
         self.own = own = OwnTables(
             catalog,
             programs,
@@ -47,7 +48,7 @@ class Encoding:
             terrain_ids,
             scenario.max_rounds,
             teams,
-            scenario.passable,
+            passable,
         )
         self._tables = tables = AbilityTables(scenario, match.units, own)
         self._costs = costs = CostTables(scenario, match.units, terrain_ids)
@@ -57,7 +58,7 @@ class Encoding:
         uses_sight, distances = catalog.uses_sight or programs.asks_sight, distance_table(extent)
         sight = sight_table(extent, tuple(t.blocks_sight and uses_sight for t in ground))
         columns, neighbours = extent.tiles[0], neighbour_table(extent)
-        tiles = zip(*extent.axial_tiles, costs.tile_kinds, strict=True)
+        tiles = np.rec.fromarrays([*extent.axial_tiles, costs.tile_kinds], layout.TILE_RECORD)
         has_slants, has_control = board.grid != SQUARE, programs.zone_of_control is not None
         through_friends = catalog.movement.through_friends
         members = [[unit.team == team for unit in match.units] for team in teams]
@@ -89,8 +90,8 @@ class Encoding:
             has_right=as_words(columns < board.width - 1),
             cover=as_words(np.array([terrain.cover for terrain in ground])),
             terrain_defense=terrain_defense,
-            room=room_table(extent, tuple(name in scenario.passable for name in terrain_ids)),
-            tiles=np.array([*tiles], layout.TILE_RECORD),
+            room=room_table(extent, tuple(name in passable for name in terrain_ids)),
+            tiles=np.array(tiles, layout.TILE_RECORD),
             neighbours=neighbours,
             attack_tiles=neighbours,
             distances=distances,

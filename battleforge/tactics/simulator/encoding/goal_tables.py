@@ -17,7 +17,9 @@ def goal_tables(scenario: Scenario) -> Goals:
     units = [(team, unit.id) for team, unit in scenario.placements()]
 
     def as_set(tiles: Collection[Tile]) -> Array:
-        return as_words(np.array([tile in tiles for tile in board]))
+        members = np.zeros(board.width * board.height, np.bool_)
+        members[[y * board.width + x for x, y in tiles]] = True
+        return as_words(members)
 
     rows, zones = [], empty_sets(len([*scenario.goals()]))
     winning, scoring = empty_sets(len(units)), empty_sets(len(teams))

@@ -62,6 +62,7 @@ def room_table(extent: Extent, is_open: tuple[bool, ...]) -> Array:
     return padded(np.asarray(near.sum(axis=1) / near.sum(axis=1).max(), np.float32))
 
 
+@lru_cache(maxsize=8)
 def slant_table(extent: Extent) -> Array:
     """The tiles that have a neighbour below them to the left, and those with one to the right."""
     x, y = extent.tiles

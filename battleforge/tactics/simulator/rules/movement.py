@@ -1,6 +1,6 @@
 """Distances, neighbours, and where the units stand."""
 
-from battleforge.compiler.jit import inlined
+from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.tile_sets import Tiles, load_set, one_tile, store_set
 from battleforge.tactics.simulator.encoding.layout import NONE, Design, State
 
@@ -34,15 +34,26 @@ def around(design: Design, tiles: Tiles) -> Tiles:
     """These tiles and those beside them. Some may lie below the board."""
     if not design.has_slants:
         return across_sides(design, tiles)
-    left, right = load_set(design.slants[0]), load_set(design.slants[1])
-    return across_sides(design, tiles) | across_corners(design, tiles, left, right)
+    return _slantwise(design, tiles, 1)
 
 
 @inlined
 def within(design: Design, tiles: Tiles, radius: int) -> Tiles:
     """The tiles at most `radius` from any of these."""
-    for _ in range(min(radius, design.width + design.height)):
-        tiles = around(design, tiles)
+    steps = min(radius, design.width + design.height)
+    if design.has_slants:
+        return _slantwise(design, tiles, steps)
+    for _ in range(steps):
+        tiles = across_sides(design, tiles)
+    return tiles & load_set(design.all_tiles)
+
+
+@compiled
+def _slantwise(design: Design, tiles: Tiles, steps: int) -> Tiles:
+    """Compiled apart, to keep the square grid's code short."""
+    left, right = load_set(design.slants[0]), load_set(design.slants[1])
+    for _ in range(steps):
+        tiles = across_sides(design, tiles) | across_corners(design, tiles, left, right)
     return tiles & load_set(design.all_tiles)
 
 

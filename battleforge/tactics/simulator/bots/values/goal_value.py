@@ -20,7 +20,7 @@ from battleforge.tactics.simulator.bots.weights import (
 from battleforge.tactics.simulator.encoding.layout import NONE, Design, Record
 from battleforge.tactics.simulator.rules import goals
 from battleforge.tactics.simulator.rules.dice import uniform
-from battleforge.tactics.simulator.rules.queries import everyone, nth_tile
+from battleforge.tactics.simulator.rules.queries import everyone
 from battleforge.tactics.simulator.rules.turns import acting_team, is_acting
 
 
@@ -121,8 +121,9 @@ def _weigh_race(bot: Bot) -> None:
         if len(tiles) > 1:
             _share_out(bot, state.living[team], tiles, prize)
         else:
-            for index in each_bit(state.living[team]):
-                _give_post(bot, index, nth_tile(tiles, 0), tiles, prize)
+            for tile in tiles:
+                for index in each_bit(state.living[team]):
+                    _give_post(bot, index, tile, tiles, prize)
 
 
 @compiled
