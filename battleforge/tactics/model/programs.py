@@ -56,7 +56,7 @@ FIELD_PLACES = {
     ZONE_OF_CONTROL: Place(FrozenDict(_OF_TWO)),
     INITIATIVE: Place(FrozenDict(_OF_ONE), has_dice=True),
 }
-# No table may take these. A script may, since they are offered only to formulas.
+# Only some formulas have these, so a table may keep such a name until one of those is written.
 LOCAL_NAMES = (DAMAGE, "terrain", *ODDS_NAMES)
 
 _STAT = Number(can_be_set=True, least=0, most=MAX_NUMBER)

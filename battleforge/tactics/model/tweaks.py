@@ -34,6 +34,8 @@ _CATALOG_KEYS = [key for key in fields_by_key(Catalog) if key not in Scenario.mo
 def tweaked_scenario(scenario: Scenario, changes: Mapping[str, object]) -> Scenario:
     data = _as_written(scenario)
     catalog_data = data.pop("catalog")
+    for team in data["teams"].values():
+        team.setdefault("goals", [])  # so that a path can add the first
     # Catalog changes go first, so that a unit's value given beside them is not moved by them.
     ordered = sorted(checked_changes(changes).items(), key=lambda c: not _catalog_steps(c[0]))
     catalog = _replacement_catalog(scenario, changes) if "catalog" in changes else None

@@ -14,7 +14,7 @@ from battleforge.formulas.vocabulary import DEFAULT, Vocabulary, Word, Words
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.limits import MAX_NUMBER, MAX_OWN_STATS, MAX_TRIGGERS
 from battleforge.tactics.model.own_rules import STAT_KINDS
-from battleforge.tactics.model.programs import DAMAGE, LOCAL_NAMES, Programs
+from battleforge.tactics.model.programs import DAMAGE, Programs
 
 _IDS = ("id", "archetype")
 
@@ -45,8 +45,9 @@ def own_rule_violations(catalog: Catalog, programs: Programs) -> Violations:
     for table in ("weapons", "terrain"):
         for name, entry in getattr(catalog, table).items():
             yield from own_numbers(f"{table}.{name}", entry)
+    offered = {DAMAGE}.union(*(place.names for place in programs.places.values()))
     for name, numbers in catalog.own_tables.items():
-        if programs.words.is_reserved(name) or name in LOCAL_NAMES:
+        if programs.words.is_reserved(name) or name in offered:
             problem = "takes a name that already means something in formulas. Rename it."
             yield fault_at("reserved_name", f"tables.{name}", problem)
         for path, number in cells(numbers, ("tables", name)):
