@@ -36,6 +36,8 @@ from battleforge.core.model.references import respelt
 from battleforge.core.model.tweaks import as_table, plain
 from battleforge.core.supplied import supplied
 from battleforge.core.text.words import counted
+from battleforge.formulas.arithmetic import LARGEST
+from battleforge.formulas.bounds import EITHER, Span
 from battleforge.formulas.evaluation import Entry
 from battleforge.formulas.scripts import Written
 from battleforge.tactics.grid.board import Costs
@@ -54,6 +56,7 @@ from battleforge.tactics.model.entries import (
     displaced_keys,
 )
 from battleforge.tactics.model.entry_costs import EntryCosts
+from battleforge.tactics.model.limits import MAX_NUMBER, MAX_ROUNDS
 from battleforge.tactics.model.own_rules import (
     TABLE_OF,
     Combat,
@@ -256,24 +259,51 @@ class Catalog(Document):
         return {**self.own_stats("terrain", name), **built_in, "id": name}
 
     def entry_costs(self, archetype: str, keys: Mapping[str, Any] = FrozenDict()) -> Costs:
-        """Of each terrain that a unit with these keys of its own can ever enter."""
+        """Of each terrain that a unit with these keys of its own may ever enter.
+
+        It is the cost in the first round, or else the least that it could be later.
+        """
         if self._entry_costs is None:
             terrain = self.terrain.items()
             return {name: each.move_cost for name, each in terrain if each.move_cost is not None}
+        unit = self.unit_entry(archetype, keys)
+        has_groups = not self._entry_costs.cost.names_read.isdisjoint(("friends", "enemies"))
+        others = [unit, *map(self.unit_entry, self.archetypes)] if has_groups else []
+        least = self._entry_costs.least(unit, others, others, MAX_ROUNDS)
+        return {**least, **self._entry_costs.at_first(unit)}
+
+    def unit_entry(self, archetype: str, keys: Mapping[str, Any] = FrozenDict()) -> Entry:
+        """As formulas see one with these keys of its own, before it is on a tile."""
         stats = {stat: self.bounds(archetype, stat).default for stat in STATS}
         unit = {**self.own_stats("unit", archetype), **stats, "id": archetype, **keys}
-        fixed = {"archetype": archetype, "full_health": unit["health"], "moved": 0}
-        return self._entry_costs.ever(unit | fixed)
+        return unit | {"archetype": archetype, "full_health": unit["health"], "moved": 0}
+
+    def changing_stats(self, programs: Programs) -> dict[str, Span]:
+        """Those of a unit that a script or an effect changes, each with what it could become."""
+        kinds = {each.type for listed in self._effects().values() for each in listed}
+        built_in = (stat for stat in STATS if f"change_{stat}" in kinds or stat in programs.sets())
+        own = {
+            stat: EITHER if isinstance(default, bool) else Span(-MAX_NUMBER, MAX_NUMBER)
+            for stat, default in self.declared("unit").items()
+            if stat in programs.sets()
+        }
+        return own | dict.fromkeys(built_in, Span(0, LARGEST))
 
     @cached_property
     def _entry_costs(self) -> EntryCosts | None:
+        return self.entry_costs_for({}, has_unarmed=False)
+
+    def entry_costs_for(
+        self, units: Mapping[str, Declared], has_unarmed: bool
+    ) -> EntryCosts | None:
         """None where each terrain's own `move_cost` decides, or the formula has a mistake."""
         if self.movement.cost is None or not self.terrain:
             return None
-        programs = self.programs_for({}, has_unarmed=False, passable=())
+        programs = self.programs_for(units, has_unarmed, passable=())
         if programs.cost is None or not programs.cost.statements:
             return None
-        return EntryCosts(programs.cost, [*map(self.terrain_entry, self.terrain)], programs.sets())
+        terrains = [*map(self.terrain_entry, self.terrain)]
+        return EntryCosts(programs.cost, terrains, self.changing_stats(programs))
 
     @cached_property
     def passable(self) -> tuple[str, ...]:
@@ -315,12 +345,16 @@ class Catalog(Document):
         formulas = {**self._field_formulas(), **preferences}
         return Programs(words, self.combat, self.triggers, self._scripts(), formulas, cost_words)
 
-    def _scripts(self) -> dict[tuple[str, str, int], Written]:
+    def _effects(self) -> dict[tuple[str, str], tuple[Effect, ...]]:
         effects = {("abilities", name): each.all_effects for name, each in self.abilities.items()}
-        effects |= {("weapons", name): each.effects for name, each in self.skirmish_weapons.items()}
+        return effects | {
+            ("weapons", name): each.effects for name, each in self.skirmish_weapons.items()
+        }
+
+    def _scripts(self) -> dict[tuple[str, str, int], Written]:
         return {
             (*entry, position): effect.script
-            for entry, listed in effects.items()
+            for entry, listed in self._effects().items()
             for position, effect in enumerate(listed)
             if effect.script is not None
         }

@@ -1,14 +1,12 @@
 """What a unit pays to enter each terrain, under a designer's own `movement.cost`."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
+from battleforge.formulas.bounds import EITHER, Bounds, Span
 from battleforge.formulas.evaluation import Entry, Scene, run
-from battleforge.formulas.likeness import first_alike
 from battleforge.formulas.tree import Program
 from battleforge.tactics.grid.board import Costs
-
-MOST_ROUNDS_TRIED = 100
 
 
 def costs_in(scene: Scene, cost: Program, terrains: Iterable[Entry]) -> Costs:
@@ -18,6 +16,12 @@ def costs_in(scene: Scene, cost: Program, terrains: Iterable[Entry]) -> Costs:
         if (value := run(cost, scene)) > 0:
             found[terrain["id"]] = value
     return found
+
+
+def at_any_time(unit: Entry, changing: Mapping[str, Span], terrains: list[Entry]) -> Entry:
+    """A living unit for `Bounds`, with all that could become of it in a match."""
+    health = Span(1, max(1, unit["full_health"]))
+    return {**unit, **changing, "health": health, "moved": EITHER, "terrain": terrains}
 
 
 class _OneTile:
@@ -33,23 +37,25 @@ class EntryCosts(NamedTuple):
 
     cost: Program
     terrains: list[Entry]
-    changing: Collection[str]  # the stats that scripts set
+    changing: Mapping[str, Span]  # the stats that scripts and effects change
 
-    def ever(self, unit: Mapping[str, Any]) -> Costs:
-        """Those of the first round, and for any other terrain the first found as things change."""
-        found: dict[str, int] = {}
-        for entry, number in self._cases({**unit, "terrain": self.terrains[0]}):
-            names = {"unit": entry, "round": number, "friends": [entry], "enemies": []}
-            closed = [each for each in self.terrains if each["id"] not in found]
-            found |= costs_in(Scene(names, _OneTile()), self.cost, closed)
-        return found
+    def at_first(self, unit: Entry) -> Costs:
+        """In the first round, were it alone."""
+        entry = unit | {"terrain": self.terrains[0]}
+        names = {"unit": entry, "round": 1, "friends": [entry], "enemies": []}
+        return costs_in(Scene(names, _OneTile()), self.cost, self.terrains)
 
-    def _cases(self, unit: Entry) -> Iterator[tuple[Entry, int]]:
-        """One thing differs in each."""
-        for number in sorted({*first_alike([self.cost], "round", MOST_ROUNDS_TRIED + 1)[1:]}):
-            yield unit, number
-        read = {key for kind, key in self.cost.stats_read if kind == "unit"}
-        for key in sorted(read & {"health", "moved", *self.changing}):
-            yield from ((unit | {key: value}, 1) for value in (1, 0) if value or key != "health")
-        if "terrain" in read:
-            yield from ((unit | {"terrain": each}, 1) for each in self.terrains)
+    def least(
+        self, unit: Entry, friends: Sequence[Entry], enemies: Sequence[Entry], last_round: int
+    ) -> Costs:
+        """Of each terrain that may ever be open to it. It never pays less."""
+        own, *others = (
+            at_any_time(each, self.changing, self.terrains) for each in (unit, *friends, *enemies)
+        )
+        names = {"unit": own, "round": Span(1, max(1, last_round))}
+        groups = {"friends": others[: len(friends)], "enemies": others[len(friends) :]}
+        spans = {
+            each["id"]: Bounds({**names, **groups, "terrain": each}).of_formula(self.cost)
+            for each in self.terrains
+        }
+        return {name: max(1, span.least) for name, span in spans.items() if span.most > 0}

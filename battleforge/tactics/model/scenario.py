@@ -35,6 +35,7 @@ from battleforge.tactics.grid.board import Board, Costs, Tile
 from battleforge.tactics.grid.sight import Facing
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.entries import STATS
+from battleforge.tactics.model.entry_costs import EntryCosts
 from battleforge.tactics.model.goals import Goal
 from battleforge.tactics.model.own_rules import (
     BEHAVIOUR_WORDS,
@@ -207,11 +208,8 @@ class Scenario(Playable):
 
     @cached_property
     def _programs(self) -> Programs:
-        catalog = self.catalog
-        units = [unit for _, unit in self.placements() if unit.archetype in catalog.archetypes]
-        return catalog.programs_for(
-            {unit.id: self.own_stats(unit) for unit in units},
-            has_unarmed=any(unit.named_weapons == () for unit in units),
+        return self.catalog.programs_for(
+            *self._words_of_units(),
             passable=self.passable,
             preferences={
                 prefer_path(name): USUAL_PREFERENCE if team.prefer is None else team.prefer
@@ -220,16 +218,45 @@ class Scenario(Playable):
             },
         )
 
+    def _words_of_units(self) -> tuple[dict[str, dict[str, OwnValue]], bool]:
+        """What they add to the catalog's: their own stats, and whether one has no weapon."""
+        units = [unit for _, unit in self.placements() if unit.archetype in self.catalog.archetypes]
+        has_unarmed = any(unit.named_weapons == () for unit in units)
+        return {unit.id: self.own_stats(unit) for unit in units}, has_unarmed
+
+    @cached_property
+    def _cost_rule(self) -> EntryCosts | None:
+        return self.catalog.entry_costs_for(*self._words_of_units())
+
     @cached_property
     def entry_costs(self) -> dict[str, Costs]:
-        """By unit: of each terrain that it can ever enter."""
-        catalog, listed_costs = self.catalog, self.board.listed_costs
+        """By unit: of each terrain that it may ever enter, as in `Catalog.entry_costs`."""
+        costs = self._cost_rule
+        first = {unit["id"]: costs.at_first(unit) for _, unit in self._entries() if costs}
         return {
-            unit.id: catalog.entry_costs(unit.archetype, unit.named_stats())
-            if catalog.movement.cost is not None and unit.archetype in catalog.archetypes
-            else listed_costs
-            for _, unit in self.placements()
+            unit: {name: first.get(unit, {}).get(name, cost) for name, cost in least.items()}
+            for unit, least in self._least_costs.items()
         }
+
+    @cached_property
+    def _least_costs(self) -> dict[str, Costs]:
+        """By unit: it never pays less, and never enters any other terrain."""
+        least = {unit.id: self.board.listed_costs for _, unit in self.placements()}
+        if costs := self._cost_rule:
+            entries = self._entries()
+            for team, unit in entries:
+                friends = [each for other, each in entries if other == team]
+                enemies = [each for other, each in entries if other != team]
+                least[unit["id"]] = costs.least(unit, friends, enemies, self.max_rounds)
+        return least
+
+    def _entries(self) -> list[tuple[str, dict[str, Any]]]:
+        """Each unit of a known archetype as formulas see it, with its team."""
+        return [
+            (team, self.catalog.unit_entry(unit.archetype, unit.named_stats()))
+            for team, unit in self.placements()
+            if unit.archetype in self.catalog.archetypes
+        ]
 
     @cached_property
     def passable(self) -> tuple[str, ...]:

@@ -4,19 +4,18 @@ Other units never stand in the way, and whatever might be possible is taken to b
 """
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cached_property
 
 from battleforge.core.text.words import listed
 from battleforge.tactics.grid.board import Costs, Tile
-from battleforge.tactics.grid.sight import has_line
+from battleforge.tactics.grid.regions import Region, Regions
 from battleforge.tactics.model.effects import SHOVES
+from battleforge.tactics.model.limits import MAX_BOARD_SIDE
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.rules.units import Unit, deployed
-from battleforge.tactics.validation.ranges import effects_of, harms_at
-
-Region = frozenset[Tile]
+from battleforge.tactics.validation.ranges import Ranges, effects_of
 
 
 class Access:
@@ -28,7 +27,7 @@ class Access:
         self._regions: dict[object, list[Region]] = {}
 
     def _costs_of(self, team: str) -> list[Costs]:
-        costs = [self._scenario.entry_costs[unit.id] for unit in self._scenario.teams[team].units]
+        costs = [self._scenario._least_costs[unit.id] for unit in self._scenario.teams[team].units]
         return [*{frozenset(each): each for each in costs}.values()] or [self._board.listed_costs]
 
     def terrains_of(self, team: str) -> set[str]:
@@ -78,7 +77,7 @@ class Access:
         return unit.speed * (arithmetic.DASH if self._scenario.catalog.rules.skirmish else 1)
 
     def region(self, unit: Unit) -> Region:
-        costs, budget = self._scenario.entry_costs[unit.id], self.longest_move(unit)
+        costs, budget = self._scenario._least_costs[unit.id], self.longest_move(unit)
         paid = frozenset(name for name, cost in costs.items() if cost <= budget)
         known = self._regions.setdefault((frozenset(costs), paid), [])
         is_shared = self._board.terrain_id(unit.at) in paid  # or else it could not come back
@@ -88,29 +87,42 @@ class Access:
         known += [region] * is_shared
         return region
 
+    @cached_property
+    def _ranges(self) -> Ranges:
+        return Ranges(self._scenario, self._units)
+
+    @cached_property
+    def _between(self) -> Regions:
+        return Regions(self._board)
+
+    def _enemies(self, team: str, target: str | None = None) -> list[Unit]:
+        return [each for each in self._units if each.team != team and target in (None, each.id)]
+
     def can_harm(self, team: str, target: str | None = None) -> bool:
         """Whether one of its units can harm that enemy, or any."""
-        enemies = [each for each in self._units if each.team != team and target in (None, each.id)]
-        pairs = ((unit, enemy) for unit in self.units_of(team) for enemy in enemies)
-        return any(self._can_harm(*pair) for pair in pairs)
+        enemies = self._enemies(team, target)
+        return any(self._can_harm(unit, enemy) for unit in self.units_of(team) for enemy in enemies)
+
+    def can_be_rid_of(self, team: str, target: str | None = None) -> bool:
+        """Whether that enemy, or any, could be defeated, by this team or by its own doing."""
+        return self.can_harm(team, target) or any(
+            self._ranges.falls_unaided(enemy)
+            or (
+                self._ranges.has_recoil(enemy)
+                and any(self._can_harm(enemy, unit) for unit in self.units_of(team))
+            )
+            for enemy in self._enemies(team, target)
+        )
 
     def _can_harm(self, unit: Unit, enemy: Unit) -> bool:
         own, its = self.region(unit), self.region(enemy)
-        for gap in range(1, self._board.width + self._board.height - 1):
-            pairs = self._pairs(own, its, gap)
-            if (need := harms_at(self._scenario, unit, enemy, gap)) is None:
-                continue
-            if any(need == "nothing" or has_line(self._board, *pair) for pair in pairs):
-                return True
-        return False
-
-    def _pairs(self, own: Region, its: Region, gap: int) -> Iterator[tuple[Tile, Tile]]:
-        grid, span = self._board.grid, range(-gap, gap + 1)
-        ring = [
-            (x, y) for x in span for y in span if grid.distance((0, 0), grid.tile((x, y))) == gap
-        ]
-        for tile in own:
-            yield from ((tile, end) for step in ring if (end := grid.moved(tile, step)) in its)
+        # Sight is slow to work out on a draft that is too large, and it has been told so.
+        asks_sight = max(self._board.width, self._board.height) <= MAX_BOARD_SIDE
+        return any(
+            self._between.have_pair(own, its, gap, need == "sight" and asks_sight)
+            for needs in (self._ranges.of, self._ranges.of_counter)
+            for gap, need in sorted(needs(unit, enemy).items())
+        )
 
     def obstacle(self, *teams: str, units: Collection[str] = ()) -> str:
         """What keeps these teams' units where they are, or just those named, with the cure."""
@@ -120,7 +132,7 @@ class Access:
             return "every unit that could has speed 0. Give one a speed."
         too_dear: dict[str, int] = {}
         for unit in held:
-            costs, region = self._scenario.entry_costs[unit.id], self.region(unit)
+            costs, region = self._scenario._least_costs[unit.id], self.region(unit)
             beyond = {step for tile in region for step in self._board.neighbours(tile)} - region
             for name in {*map(self._board.terrain_id, beyond)} & costs.keys():
                 if costs[name] > self.longest_move(unit) > 0:

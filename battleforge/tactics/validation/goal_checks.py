@@ -73,7 +73,7 @@ def _fault(scenario: Scenario, team: str, goal: Goal) -> str:
 def _why_out_of_reach(scenario: Scenario, access: Access, team: str, goal: Goal) -> str:
     if goal.kind == "defeat":
         for each in goal.unit_ids:
-            if not access.can_harm(team, each):
+            if not access.can_be_rid_of(team, each):
                 return f"cannot be met, since no unit can ever harm {each}: {access.obstacle(team)}"
     if not goal.zone:
         return ""

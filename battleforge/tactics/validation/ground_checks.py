@@ -137,7 +137,7 @@ def ground_warnings(scenario: Scenario, access: Access) -> Violations:
                 problem = f"can never hold the objective: {access.obstacle(team)}"
                 yield fault_at("cannot_win", f"teams.{team}", problem)
         return
-    harmless = [team for team in teams if not access.can_harm(team)]
+    harmless = [team for team in teams if not access.can_be_rid_of(team)]
     if len(harmless) == len(teams):
         outcome = ", so no match is ever decided" if _needs_a_fight(scenario) else ""
         problem = f"can never get at each other{outcome}: {access.obstacle(*teams)}"

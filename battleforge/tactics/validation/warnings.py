@@ -220,7 +220,7 @@ def _dear_terrain(scenario: Scenario, units: Sequence[Unit], access: Access) -> 
         prices = [
             (costs[name], access.longest_move(unit))
             for unit in units
-            if name in (costs := scenario.entry_costs[unit.id])
+            if name in (costs := scenario._least_costs[unit.id])
         ]
         if prices and all(cost > budget for cost, budget in prices):
             cost, budget = min(prices, key=lambda each: each[0] - each[1])

@@ -3,7 +3,7 @@
 import pytest
 
 import battleforge as bf
-from tests.own_rules import knight, own_arena
+from tests.own_rules import knight, own_arena, script_ability
 from tests.support import FIXTURES, arena, unit
 
 EXAMPLES = ("twin-fords", "bridgehead", "the-gate", "ogre-den", "relay")
@@ -175,3 +175,89 @@ def test_the_skirmish_rules_need_the_usual_grid_and_turn(ruins, change):
 def test_a_key_that_plays_no_part_is_a_warning(name, change):
     (warning,) = example(name, change).warnings()
     assert (warning.rule, warning.values["path"]) == ("never_used", *change)
+
+
+def test_a_table_may_keep_a_name_that_none_of_the_formulas_is_offered():
+    named = {"tables.terrain": {"hill": 2, "default": 0}, "tables.kill": {"a": 3}}
+    design = own_arena({"strike": "damage = kill.a + terrain[target.terrain]"}, changes=named)
+    assert design.validate() == []
+    assert "reserved_name" in rules(design.tweak({"movement.cost": 1}).validate())
+
+
+def test_a_path_can_add_a_first_goal():
+    assert across(["..", ".."]).tweak({"teams.red.goals.0": {"survive": 3}}).teams["red"].goals
+
+
+def moated(combat, changes=None):
+    """Red must defeat `b`, which is 3 away across a moat."""
+    moat = {"terrain.moat": {"symbol": "~"}, "map": "h..~~..."}
+    goals = {"teams.red.goals": [{"defeat": ["b"]}], "teams.blue.goals": [{"survive": 9}]}
+    red = [knight("r", 2), knight("f", 1, gait="horse")]
+    combat = {"reach": "distance == 1"} | combat
+    return own_arena(combat, red, [knight("b", 5)], moat | goals | (changes or {}))
+
+
+def each_turn(script):
+    return {"triggers.t": {"on": "turn_start", "script": script}}
+
+
+def moat_opens(condition):
+    return {"movement.cost": f"({condition}) if terrain == 'moat' else 1"}
+
+
+@pytest.mark.parametrize(
+    ("combat", "changes"),
+    [
+        ({"reach": "distance <= 1 + unit.mark"}, each_turn("unit.mark += 1")),
+        ({"reach": "distance <= 1 + 2 * (unit.moved and round > 2)"}, {}),
+        ({"reach": "distance <= 1 + 2 * (round == 40)"}, {}),
+        ({}, moat_opens("unit.mark >= 2") | each_turn("unit.mark += 1")),
+        ({}, moat_opens("round > 2 and unit.moved")),
+        ({}, moat_opens("any(u.gait == 'horse' and u.id != unit.id for u in friends)")),
+        ({}, moat_opens("1 if round > 2 else 9")),
+        ({}, each_turn("unit.health -= 5")),
+        ({}, script_ability("unit.health -= 20", "self", "self")),
+        ({}, script_ability("damage = 20", "self", "friends")),
+    ],
+)
+def test_what_can_come_about_in_play_is_no_fault(combat, changes):
+    design = moated(combat, changes)
+    assert design.validate() == []
+    assert "cannot_win" not in rules(design.warnings())
+    assert "movement.cost" not in [each.values.get("path") for each in design.warnings()]
+
+
+@pytest.mark.parametrize(
+    ("combat", "changes"),
+    [
+        ({}, {}),
+        ({"reach": "distance <= 1 + (unit.health < 5)"}, {}),
+        ({"reach": "distance == 1 or not attacking"}, {}),
+        ({"strike": "damage = 1\nunit.health -= 1"}, {}),
+        ({}, {"movement.cost": "terrain.move_cost * unit.mark"} | each_turn("unit.mark += 1")),
+        ({}, moat_opens("round > 50")),
+        ({}, moat_opens("any(u.gait == 'wing' for u in enemies)")),
+        ({}, each_turn("unit.health = max(1, unit.health - 5)")),
+        ({}, each_turn("unit.health += 2")),
+    ],
+)
+def test_what_never_can_is_still_found(combat, changes):
+    assert rules(moated(combat, changes).validate()) == ["bad_goal"]
+
+
+def test_a_counter_may_be_the_only_harm():
+    combat = {"reach": "distance == 1 or unit.id == 'b' or not attacking", "counter": True}
+    design = moated(combat)
+    assert design.validate() == design.warnings() == []
+
+
+def test_a_spell_that_a_trigger_turns_into_harm_needs_no_path():
+    burning = script_ability("target.mark = 1") | each_turn("unit.health -= unit.mark")
+    design = moated({}, burning | {"teams.blue.goals": None})
+    assert design.validate() == []
+
+
+def test_a_cost_may_ask_for_a_word_that_only_a_unit_of_the_scenario_has():
+    design = moated({}, moat_opens("unit.gait == 'horse'"))
+    assert design.validate() == []
+    assert ["moat" in design.entry_costs[each] for each in "rfb"] == [False, True, False]
