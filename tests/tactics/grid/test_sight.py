@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from battleforge.compiler.tile_sets import as_words
 from battleforge.tactics.grid.sight import FACINGS, crossings, facing_towards, has_line, is_ahead
 from battleforge.tactics.simulator.encoding.sight_tables import sight_table
+from battleforge.tactics.simulator.encoding.travel_tables import Extent
 from tests.strategies import scenarios
 from tests.support import arena, unit
 
@@ -53,4 +54,5 @@ def test_sight_is_symmetric_and_the_simulator_has_the_same(scenario):
     lines = [[has_line(board, one, other) for other in board] for one in board]
     assert lines == [list(column) for column in zip(*lines, strict=True)]
     walls = tuple(board.terrain(tile).blocks_sight for tile in board)
-    assert sight_table(board.width, walls).tolist() == as_words(np.array(lines)).tolist()
+    extent = Extent(board.grid, board.width, board.height)
+    assert sight_table(extent, walls).tolist() == as_words(np.array(lines)).tolist()
