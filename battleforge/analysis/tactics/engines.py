@@ -179,7 +179,9 @@ class CompiledEngine(_Rows):
 
     def play(self, matches: range, stop: Array) -> None:
         rows = slice(matches.start, matches.stop)
-        batch = self._simulator.play_matches(self._seeds[rows], self._firsts[rows], stop)
+        batch = self._simulator.play_matches(
+            self._seeds[rows], self._firsts[rows], stop, self._run.usage
+        )
         for name in _MATCH_COLUMNS:
             self._matches[name][rows] = batch.status[name]
         if self._run.usage:

@@ -74,7 +74,7 @@ def _play(start: State, players: Players, work: Workspace, batch: Batch, stop: A
         for index in range(len(state.units)):
             batch.units[match, index] = state.units[index]
             batch.units[match, index].fell_in = work.fell_in[index]
-        for step in range(state.status[0].actions):
+        for step in range(state.status[0].actions if batch.uses.size else 0):
             kind, index, slot, _ = unpack(work.trace[step])
             if kind != codes.END:
                 batch.uses[match, index] += 1
@@ -115,8 +115,10 @@ def _carry_out(work: Workspace, batch: Batch, action: int) -> bool:
     work.trace[state.status[0].actions] = action
     ending = units_in_turn(design, state) if action == codes.END else 0
     apply(design, state, action)
-    is_harmless = unpack(action)[0] == codes.MOVE and not design.own.has_scripts
+    is_harmless, wounded = unpack(action)[0] == codes.MOVE and not design.own.has_scripts, 0
     for index in each_bit(0 if is_harmless else living):
+        wounded |= (state.units[index].damage_taken != work.counted_damage[index]) << index
+    for index in each_bit(wounded):
         unit = state.units[index]
         damage = unit.damage_taken - work.counted_damage[index]
         batch.traffic[codes.FIGHT, unit.team, unit.tile] += damage

@@ -52,9 +52,11 @@ class Simulator:
             with compiling(), collector_paused():  # so that no fork inherits the pause
                 self.play_matches(np.zeros(0, np.uint64), np.zeros(0, np.int8))
 
-    def play_matches(self, seeds: Array, firsts: Array, stop: Array | None = None) -> Batch:
+    def play_matches(
+        self, seeds: Array, firsts: Array, stop: Array | None = None, counts_uses: bool = False
+    ) -> Batch:
         """Play a whole match for each seed, begun by the team with that number."""
-        batch = self._batch(self._opening, seeds, are_new=True)
+        batch = self._batch(self._opening, seeds, are_new=True, counts_uses=counts_uses)
         batch.status["seed"] = seeds
         batch.status["first"] = batch.status["active"] = firsts
         self._play(self._opening, batch, stop)
@@ -71,10 +73,11 @@ class Simulator:
             match = match.apply(self.encoding.action(match, packed))
             yield match
 
-    def _batch(self, start: State, seeds: Array, are_new: bool) -> Batch:
+    def _batch(self, start: State, seeds: Array, are_new: bool, counts_uses: bool = False) -> Batch:
         units = np.zeros((len(seeds), len(start.units)), layout.UNIT_RECORD)
         traffic = np.zeros((len(codes.TRAFFIC), 2, len(start.occupant)), np.int64)
-        uses = np.zeros((len(seeds), len(start.units) + len(start.readiness)), np.int32)
+        usables = len(start.units) + len(start.readiness)
+        uses = np.zeros((len(seeds), usables * counts_uses), np.int32)
         return Batch(
             bot_seed(seeds), np.repeat(start.status, len(seeds)), units, uses, traffic, are_new
         )

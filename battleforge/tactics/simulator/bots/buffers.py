@@ -31,6 +31,7 @@ _VIEW = record(
     damage_abilities=np.int32,  # how many rows it has in `Bot.damage_abilities`
     best_missile=np.int32,  # NONE if it does more in melee
     accuracy=np.float64,  # the chance that this hits
+    kill_weight=np.float64,  # what its fall counts for, beyond the damage
     stake=np.float64,  # how much of a lost match its fall would be
     post=np.int32,  # the tile that it makes for, or NONE
     prize=np.float64,  # the value of standing on one of its `Bot.prizes`

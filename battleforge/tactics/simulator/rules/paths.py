@@ -163,11 +163,15 @@ def _spread(
     Ground that costs 2 is entered from the edge of what had been reached two points earlier.
     """
     (blocked, stops, left, right), idle = ways, 0
+    is_easy = int(costs[0] == 1)  # then the first kind need not wait for a frontier to be stored
+    easy = load_set(design.ground_tiles[0]) if is_easy else no_tiles()
     for spent in range(1, (speed // design.cost_unit if design.cost_unit > 1 else speed) + 1):
         moving, before = reached - stops, reached
         frontier = across_sides(design, moving) | across_corners(design, moving, left, right)
-        store_set(frontiers[spent & wrap], frontier - blocked)
-        for kind in range(len(design.ground_tiles)):
+        frontier -= blocked
+        store_set(frontiers[spent & wrap], frontier)
+        reached |= frontier & easy
+        for kind in range(is_easy, len(design.ground_tiles)):
             if costs[kind] <= spent:
                 origin = frontiers[(spent + 1 - costs[kind]) & wrap]
                 reached |= load_set(origin) & load_set(design.ground_tiles[kind])

@@ -11,6 +11,7 @@ from battleforge.compiler.lanes import Lanes, Place, where
 from battleforge.compiler.tile_sets import Tiles, load_set, no_tiles, one_tile, store_set
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.weights import (
+    DECIDING_FALL,
     FAR_ENOUGH,
     LAST_ROUNDS,
     MATCH_POINT,
@@ -82,6 +83,9 @@ def weigh_goals(bot: Bot) -> None:
     for index in each_bit(state.living[1 - team]):
         if goals.winning_tiles(design, index):
             _stop_runner(bot, index)
+    for index in each_bit(everyone(state)):
+        view = bot.views[index]
+        view.kill_weight += DECIDING_FALL * view.stake**2 / view.value
     if goals.waits_until(design, team) != goals.NEVER:
         bot.turn.caution_left, bot.turn.is_waiting = 1.0, True
 
@@ -185,7 +189,7 @@ def _stop_runner(bot: Bot, runner: int) -> None:
         own = moves_onto(design, state.units[index], post) / design.moves_a_turn
         own += TIE_BREAK * uniform(bot.stream) + bot.views[index].stake
         view = bot.views[index]
-        is_winning = view.prize == WINNING and view.post != NONE
+        is_winning = view.post != NONE and view.prize == WINNING
         if (
             is_winning
             and moves_onto(design, state.units[index], view.post) <= moves * design.moves_a_turn

@@ -78,7 +78,9 @@ def _with_abilities(
         ability = bot.damage_abilities[other, position]
         damage = ability_damage(design, ability, unit, at)
         most = max(most, where(gap <= moves + ability.reach, damage, 0.0))
-    return where(in_reach(enemy, gap) & has_any_two(enemy), hit + most, max(hit, most))
+    if not (has_any_two(enemy) and bot.views[other].damage_abilities):
+        return max(hit, most)
+    return where(in_reach(enemy, gap), hit + most, max(hit, most))
 
 
 @inlined

@@ -27,6 +27,7 @@ from battleforge.tactics.simulator.bots.values.goal_value import (
 from battleforge.tactics.simulator.bots.values.threats import close_threat, standard_threat, threat
 from battleforge.tactics.simulator.bots.weights import OUT_OF_REACH
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, Record
+from battleforge.tactics.simulator.rules import goals
 from battleforge.tactics.simulator.rules.combat import chance_to_hit, damage_to_defeat, hit_damage
 from battleforge.tactics.simulator.rules.dice import draw
 from battleforge.tactics.simulator.rules.movement import distance
@@ -130,17 +131,30 @@ def _store_values(
 ) -> None:
     design, turn, weights, unit = bot.design, bot.turn, bot.weights, bot.state.units[index]
     caution = turn.skirmish_caution * turn.caution_left * bot.views[index].own_value
-    approach = weights.approach if has_missiles(unit) else turn.approach
-    value = approach * nearness - caution * _danger(bot, unit, incoming, expected)
-    if turn.is_waiting:
-        value += waiting_value(bot, nearness, at) - approach * nearness
+    value = _approach(bot, unit) * nearness - caution * _danger(bot, unit, incoming, expected)
     if bot.views[index].post != NONE:
         value += post_value(bot, index, at)
-    if bot.views[index].stake > 0:
-        value -= cost_of_exposure(bot, index, incoming, damage_to_defeat(unit))
+    if goals.has_goals(design):
+        value += _for_goals(bot, index, at, nearness, incoming)
     bot.tile_values[index][at] = value + weights.tile_noise * scattered(draw(bot.stream))
     if design.own.ground_triggers:
         add_ground_values(bot, index, at)
+
+
+@compiled
+def _for_goals(bot: Bot, index: int, at: Block, nearness: Lanes, incoming: Lanes) -> Lanes:
+    """Compiled apart, to keep the usual case short."""
+    unit, value = bot.state.units[index], filled(at, 0.0)
+    if bot.turn.is_waiting:
+        value += waiting_value(bot, nearness, at) - _approach(bot, unit) * nearness
+    if bot.views[index].stake > 0:
+        value -= cost_of_exposure(bot, index, incoming, damage_to_defeat(unit))
+    return value
+
+
+@inlined
+def _approach(bot: Bot, unit: Record) -> float:
+    return float(bot.weights.approach if has_missiles(unit) else bot.turn.approach)
 
 
 @inlined

@@ -12,7 +12,6 @@ from battleforge.tactics.simulator.bots.values.goal_value import weigh_goals
 from battleforge.tactics.simulator.bots.values.threats import note_damage_abilities
 from battleforge.tactics.simulator.bots.values.turn_output import ability_output, note_outputs
 from battleforge.tactics.simulator.bots.weights import (
-    DECIDING_FALL,
     DYING,
     LAST_CAUTIOUS_ROUND,
     MOST_QUIET_ROUNDS,
@@ -45,7 +44,7 @@ def value_units(bot: Bot) -> None:
             turn.attackers |= (unit.has_attacked & (unit.team == team) & (unit.health > 0)) << index
         is_rooted = unit.behaviour == codes.HOLD and turn.by_behaviour >> unit.team & 1
         view.speed = 0 if is_rooted else unit.speed
-        view.post, view.stake, view.prize = NONE, 0.0, 0.0
+        view.post, view.stake, view.kill_weight = NONE, 0.0, weights.kill
         view.will_attack = view.will_move = view.is_finished = view.has_ground_values = False
         view.damage_weight, view.is_unengaged = weights.damage, bot.design.is_skirmish
     lateness = min(1.0, rounds / min(LAST_CAUTIOUS_ROUND, goals.waits_until(bot.design, 1 - team)))
@@ -116,9 +115,8 @@ def damage_value(bot: Bot, index: int, damage: float) -> float:
     view = bot.views[index]
     share = min(1.0, damage / combat.damage_to_defeat(bot.state.units[index]))
     weight = bot.weights.finishing_damage if share == 1 else view.damage_weight
-    kill = bot.weights.kill if share == 1 else 0.0
-    decides = DECIDING_FALL * view.stake**2 if share == 1 else 0.0
-    return float(view.value * (weight * share / bot.turn.typical_hit + kill) + decides)
+    kill = view.kill_weight if share == 1 else 0.0
+    return float(view.value * (weight * share / bot.turn.typical_hit + kill))
 
 
 @inlined
