@@ -28,7 +28,7 @@ from battleforge.tactics.simulator.forecasts.trials import catch_up
 from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.exchange import reaches
 from battleforge.tactics.simulator.rules.movement import all_occupied
-from battleforge.tactics.simulator.rules.paths import reachable
+from battleforge.tactics.simulator.rules.paths import moves_change_more, reachable
 from battleforge.tactics.simulator.rules.queries import (
     can_use_ability,
     everyone,
@@ -68,7 +68,7 @@ def went_as_planned(bot: Bot, second: int) -> bool:
     expected, now = load_set(bot.expected), all_occupied(bot.state)
     is_able = may_act(bot.state, bot.state.units[unpack(second)[1]])
     is_in_place = is_able and not bool(expected - now | now - expected)
-    return is_in_place and (not bot.design.own.has_scripts or _still_holds(bot, second))
+    return is_in_place and (not moves_change_more(bot.design) or _still_holds(bot, second))
 
 
 @compiled

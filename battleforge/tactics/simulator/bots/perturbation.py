@@ -21,7 +21,6 @@ def perturb(weights: Record, stream: Array, has_goals: bool) -> None:
     weights.on_goal *= random_factor(stream, 1.7)
     if has_goals:
         weights.run_approach *= random_factor(stream, 1.7)
-        weights.keeping_safe *= random_factor(stream, 1.7)
         weights.leader *= random_factor(stream, 1.7)
     weights.tile_noise *= 3 * random_factor(stream, 0.9)
     weights.unit_noise, weights.order_noise = 1.2, 6.5

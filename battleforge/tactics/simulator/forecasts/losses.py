@@ -22,6 +22,9 @@ class Loss(NamedTuple):
 @inlined
 def _beyond(mean: float, variance: float, health: float) -> Loss:
     """As if the damage were spread evenly, which has the right ends for one die."""
+    spare = health - 1 - mean
+    if spare >= 0 and spare * spare >= 3 * variance:  # the commonest case needs no root
+        return Loss(min(health, mean), 0.0)
     half_range = math.sqrt(3 * max(0.0, variance)) + 0.5
     fatal = min(1.0, max(0.0, (mean + half_range - health + 0.5) / (2 * half_range)))
     excess = mean - health if fatal == 1 else fatal * max(0.0, mean + half_range - health - 0.5) / 2
@@ -43,9 +46,9 @@ def loss_from(strike: Strike, strikes: float, health: int) -> Loss:
         return _beyond(count * chance * each, spread, float(health))
     if _beyond(count * each, count * variance, float(health)).fatal == 0:
         return Loss(count * chance * each, 0.0)
-    share, mean, fatal = (1 - chance) ** count, 0.0, 0.0
+    share, mean, fatal, odds = (1 - chance) ** count, 0.0, 0.0, chance / (1 - chance)
     for hits in range(1, count + 1):
-        share *= (count - hits + 1) * chance / (hits * (1 - chance))
+        share *= odds * (count - hits + 1) / hits
         loss = _beyond(hits * each, hits * variance, float(health))
         mean, fatal = mean + share * loss.mean, fatal + share * loss.fatal
     return Loss(mean, fatal)

@@ -56,6 +56,13 @@ def _work_out_costs(design: Design, state: State, index: int) -> None:
 
 
 @inlined
+def moves_change_more(design: Design) -> bool:
+    """Whether a move can run a script, or alter what the next one costs."""
+    has_trigger = design.own.moments >> codes.ON_MOVE & 1
+    return bool(has_trigger or design.own.has_free_strikes or design.reach_changes)
+
+
+@inlined
 def can_enter(design: Design, state: State, index: int, tile: int) -> bool:
     """By the costs that were last noted."""
     return bool(state.costs[index, design.tiles[tile].ground] != IMPASSABLE)
@@ -163,16 +170,18 @@ def _spread(
     Ground that costs 2 is entered from the edge of what had been reached two points earlier.
     """
     (blocked, stops, left, right), idle = ways, 0
-    is_easy = int(costs[0] == 1)  # then the first kind need not wait for a frontier to be stored
-    easy = load_set(design.ground_tiles[0]) if is_easy else no_tiles()
+    easy, dearer = no_tiles(), 0  # what costs 1 need not wait for a frontier to be stored
+    for kind in range(len(design.ground_tiles)):
+        easy |= load_set(design.ground_tiles[kind]) if costs[kind] == 1 else no_tiles()
+        dearer = kind + 1 if 1 < costs[kind] <= speed else dearer
     for spent in range(1, (speed // design.cost_unit if design.cost_unit > 1 else speed) + 1):
         moving, before = reached - stops, reached
         frontier = across_sides(design, moving) | across_corners(design, moving, left, right)
         frontier -= blocked
         store_set(frontiers[spent & wrap], frontier)
         reached |= frontier & easy
-        for kind in range(is_easy, len(design.ground_tiles)):
-            if costs[kind] <= spent:
+        for kind in range(dearer if spent > 1 else 0):
+            if 1 < costs[kind] <= spent:
                 origin = frontiers[(spent + 1 - costs[kind]) & wrap]
                 reached |= load_set(origin) & load_set(design.ground_tiles[kind])
         if spent > wrap:  # a great speed runs out of board long before it is spent
