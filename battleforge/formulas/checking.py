@@ -147,7 +147,8 @@ class Checker:
         text = self.source.spelling(written)
         if written.end_lineno != written.lineno or text[-1] != text[0] or text.count(text[0]) > 2:
             raise self.source.mistake(written, "a sign or a comma is missing after this word.")
-        word = spelt_as(text[1:-1], () if text.isascii() else self.words.words())
+        known = () if text.isascii() else self.words.words() | self.words.ids()
+        word = spelt_as(text[1:-1], known)
         return Typed(Constant(word), Word(frozenset([word]), frozenset([word])))
 
     def stat(self, written: ast.Attribute) -> Typed:

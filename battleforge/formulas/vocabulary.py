@@ -108,6 +108,11 @@ class Vocabulary:
             for word in stat.known or ()
         }
 
+    def ids(self) -> set[str]:
+        """Those of the entries that can come up."""
+        ids = (kind.stats.get("id") for kind in self.kinds.values())
+        return {word for each in ids if isinstance(each, Word) for word in each.possible}
+
     def on_offer(self, place: Place) -> dict[str, list[str]]:
         """For an editor to list: each name with its stats, and then the tables and functions."""
         offered = {

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from battleforge.core.text.words import listed
 from battleforge.tactics.grid.board import Costs, Tile
-from battleforge.tactics.grid.regions import Region, Regions
+from battleforge.tactics.grid.tile_pairs import Region, TilePairs
 from battleforge.tactics.model.effects import SHOVES
 from battleforge.tactics.model.limits import MAX_BOARD_SIDE
 from battleforge.tactics.model.scenario import Scenario
@@ -92,8 +92,8 @@ class Access:
         return Ranges(self._scenario, self._units)
 
     @cached_property
-    def _between(self) -> Regions:
-        return Regions(self._board)
+    def _pairs(self) -> TilePairs:
+        return TilePairs(self._board)
 
     def _enemies(self, team: str, target: str | None = None) -> list[Unit]:
         return [each for each in self._units if each.team != team and target in (None, each.id)]
@@ -119,7 +119,7 @@ class Access:
         # Sight is slow to work out on a draft that is too large, and it has been told so.
         asks_sight = max(self._board.width, self._board.height) <= MAX_BOARD_SIDE
         return any(
-            self._between.have_pair(own, its, gap, need == "sight" and asks_sight)
+            self._pairs.exists(own, its, gap, need == "sight" and asks_sight)
             for needs in (self._ranges.of, self._ranges.of_counter)
             for gap, need in sorted(needs(unit, enemy).items())
         )

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from battleforge.core.model.checks import Violations, fault_at, known
-from battleforge.core.text.words import counted, listed
+from battleforge.core.text.words import counted, listed, suggestion
+from battleforge.formulas.tree import Compare, Constant, OneOf, Program, Stat
 from battleforge.tactics.grid.board import Tile, tile_text
 from battleforge.tactics.model.goals import Goal
 from battleforge.tactics.model.limits import MAX_GOALS
+from battleforge.tactics.model.programs import prefer_path
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.model.zones import corners_off, is_in, tiles_of
 from battleforge.tactics.validation.access import Access
@@ -112,7 +114,27 @@ def behaviour_violations(scenario: Scenario) -> Violations:
 
 
 def behaviour_warnings(scenario: Scenario) -> Violations:
+    ids = [unit.id for _, unit in scenario.placements()]
     for name, team in scenario.teams.items():
         if team.prefer is not None and not team.behaviour:
             problem = "is set, but only a behaviour reads it. Give the team one, or remove it."
-            yield fault_at("never_used", f"teams.{name}.prefer", problem)
+            yield fault_at("never_used", prefer_path(name), problem)
+        elif team.prefer is not None:
+            for each in sorted(_ids_asked(scenario._programs.by_path[prefer_path(name)]) - {*ids}):
+                problem = f"asks for {each!r}, but no unit has that id. {suggestion(each, ids)}"
+                yield fault_at("never_used", prefer_path(name), problem)
+
+
+def _ids_asked(formula: Program) -> set[str]:
+    """The words that it compares with the id of a unit."""
+    compared = [[each.item, *each.options] for each in formula.all_of(OneOf)]
+    compared += [
+        [each.first, *(side for _, side in each.steps)] for each in formula.all_of(Compare)
+    ]
+    return {
+        str(side.value)
+        for sides in compared
+        if any(isinstance(s, Stat) and (s.kind, s.key) == ("unit", "id") for s in sides)
+        for side in sides
+        if isinstance(side, Constant)
+    }

@@ -261,3 +261,16 @@ def test_a_cost_may_ask_for_a_word_that_only_a_unit_of_the_scenario_has():
     design = moated({}, moat_opens("unit.gait == 'horse'"))
     assert design.validate() == []
     assert ["moat" in design.entry_costs[each] for each in "rfb"] == [False, True, False]
+
+
+@pytest.mark.parametrize("prefer", ["target.id == 'hier'", "target.id in ['c2', 'hier']"])
+def test_a_preference_for_a_unit_that_is_not_there_is_a_warning(prefer):
+    (warning,) = example("the-gate", {"teams.garrison.prefer": prefer}).warnings()
+    assert "Did you mean 'heir'" in warning.message
+
+
+@pytest.mark.parametrize(("given", "asked"), [("\u00e9", "e\u0301"), ("e\u0301", "\u00e9")])
+def test_a_formula_finds_a_unit_however_the_accent_of_its_id_is_typed(given, asked):
+    cost = f"1 if unit.id == '{asked}' else 2"
+    design = across(["..", ".."], [unit(given, "scout", 0, 0)], movement__cost=cost)
+    assert [costs["open"] for costs in design.entry_costs.values()] == [1, 2]

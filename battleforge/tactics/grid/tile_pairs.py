@@ -10,7 +10,7 @@ from battleforge.tactics.grid.sight import crossings
 Region = frozenset[Tile]
 
 
-class Regions:
+class TilePairs:
     def __init__(self, board: Board) -> None:
         self._grid, grid = board.grid, board.grid
         across = board.width + board.height // 2 * grid.shifts_rows
@@ -21,7 +21,7 @@ class Regions:
             self._offsets[grid.distance((0, 0), grid.tile(offset))].append(offset)
         self._blocking = self._bits(tile for tile in board if board.terrain(tile).blocks_sight)
         self._bits_of = cache(self._bits)
-        self.have_pair = cache(self._have_pair)
+        self.exists = cache(self._exists)
 
     def _bits(self, tiles: Iterable[Tile]) -> int:
         return sum(
@@ -33,7 +33,7 @@ class Regions:
         shift = offset[0] + offset[1] * self._row
         return bits >> shift if shift > 0 else bits << -shift
 
-    def _have_pair(self, one: Region, other: Region, gap: int, needs_sight: bool) -> bool:
+    def _exists(self, one: Region, other: Region, gap: int, needs_sight: bool) -> bool:
         """Whether a tile of one is just this far from a tile of the other."""
         own, its = self._bits_of(one), self._bits_of(other)
         for offset in self._offsets.get(gap, ()):
