@@ -13,18 +13,13 @@ from battleforge.tactics.model.programs import COST, INITIATIVE, ZONE_OF_CONTROL
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.goal_text import ways_to_win
 from battleforge.tactics.text.names import called
+from battleforge.tactics.text.turn_text import turn_rules_text
 
-_RULES = {
+_GRIDS = {
     "square": "The tiles are squares, each with 4 neighbours.",
     "diagonal": "The tiles are squares, each with 8 neighbours, so a step may be diagonal.",
     "hex": "The tiles are hexes with flat tops, each with 6 neighbours.",
     "hex_rows": "The tiles are hexes with pointed tops, each with 6 neighbours.",
-    "sides": "A turn is a whole team's.",
-    "alternate": "The teams take turns, each picking one unit that has not acted in this round.",
-    "initiative": "The units go one at a time, by an initiative that is settled at the start.",
-    "any_two": "A unit has two actions.",
-    "move_then_act": "A unit may move once, and then attack or use an ability.",
-    "move_and_act": "A unit has one move and one attack or ability, in either order.",
 }
 _PURPOSES = {
     COST: "What it costs unit to enter terrain. At 0 it cannot",
@@ -49,9 +44,8 @@ def battlefield_sections(scenarios: Sequence[Scenario]) -> list[Section]:
 
 
 def _rules_text(catalog: Catalog) -> str:
-    rules = [_RULES[key] for key in (catalog.rules.grid, catalog.turn.order, catalog.turn.actions)]
     may = "may" if catalog.movement.through_friends else "may not"
-    return " ".join([*rules, f"It {may} pass through friends."])
+    return f"{_GRIDS[catalog.rules.grid]} {turn_rules_text(catalog)} It {may} pass through friends."
 
 
 def _formulas(catalog: Catalog) -> Iterator[Block]:

@@ -4,6 +4,7 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from battleforge.core.text.words import counted
+from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.odds.foresight import turns_ahead
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.turns import turn_owner, why_has_acted, why_has_moved
@@ -18,6 +19,14 @@ STANDINGS: dict[Standing, str] = {
     "done": "has had its turn",
     "fallen": "defeated",
 }
+_RULES = {
+    "sides": "A turn is a whole team's.",
+    "alternate": "The teams take turns, each picking one unit that has not acted in this round.",
+    "initiative": "The units go one at a time, by an initiative that is settled at the start.",
+    "any_two": "A unit has two actions.",
+    "move_then_act": "A unit may move once, and then attack or use an ability.",
+    "move_and_act": "A unit has one move and one attack or ability, in either order.",
+}
 
 
 class Place(NamedTuple):
@@ -25,6 +34,10 @@ class Place(NamedTuple):
 
     unit: Unit
     standing: Standing
+
+
+def turn_rules_text(catalog: Catalog) -> str:
+    return f"{_RULES[catalog.turn.order]} {_RULES[catalog.turn.actions]}"
 
 
 def has_unit_turns(match: Match) -> bool:

@@ -268,3 +268,13 @@ def test_a_file_keeps_its_victory_table_or_its_lack_of_one(studio, example):
         me.press("remove")
         me.drag((4, 3))
         assert (me.undo_steps, saved_lines(me)) == (2, [])
+
+
+def test_the_turn_page_shows_a_round(example):
+    me = example("relay", "Rules", "Turn")
+    assert "One unit of garrison One unit of raiders One unit of" in words(me.part("example"))
+    me.choose("order", "one unit at a time, by initiative")
+    write(me, "initiative", "unit.id == 'g2'")
+    assert "can go: g2 of garrison" in words(me.part("example"))
+    write(me, "initiative", "unit.")
+    assert words(me.part("example")).endswith("and then attack or use an ability.")

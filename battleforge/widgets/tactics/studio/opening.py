@@ -27,6 +27,7 @@ from battleforge.widgets.tactics.studio.goals_page import GoalsPage
 from battleforge.widgets.tactics.studio.map_page import MapPage
 from battleforge.widgets.tactics.studio.map_stage import MapStage
 from battleforge.widgets.tactics.studio.mapmaker import Mapmaker
+from battleforge.widgets.tactics.studio.round_panel import RoundPanel
 from battleforge.widgets.tactics.studio.unit_page import UnitPage
 
 RULE_TABLES = ("combat", "movement", "turn", "triggers", "stats", "tables")
@@ -60,6 +61,7 @@ class _CatalogParts:
         self._session, self.verdicts = forms.session, Verdicts(forms.session)
         self._duel = cache(partial(DuelPanel, forms.session))  # built when first wanted
         self._costs = cache(partial(CostsPanel, forms.session))
+        self._round = cache(partial(RoundPanel, forms.session))
         self.entries = pages = model_pages(forms, Catalog, path, apart=RULE_TABLES)
         rules = {key.capitalize(): pages.pop(key.capitalize()) for key in RULE_TABLES}
         rules["Checks"] = partial(ChecksPage, forms, self.verdicts, lambda: self._duel().setting())
@@ -68,6 +70,8 @@ class _CatalogParts:
     def example(self, titles: Sequence[str]) -> Example | None:
         if titles[-1] == "Movement":
             return self._costs()
+        if titles[-1] == "Turn":
+            return self._round()
         return self._duel() if has_duel(self._session, titles) else None
 
 
