@@ -161,3 +161,29 @@ def test_a_designer_sets_them_in_any_workbook(standard):
     book.save("mine.xlsx")
     with pytest.raises(bf.FileFormatError, match=r"rules, row \d+ \(turn.order\).*alternate"):
         bf.load("mine.xlsx")
+
+
+def test_a_changed_goal_is_merged_with_one_of_its_kind(clearing):
+    def with_goals(*goals):
+        return clearing.tweak({"teams.red.goals": [*goals]})
+
+    before = with_goals({"defeat": ["b1"]}, {"survive": 3})
+    ours = with_goals({"defeat": ["b1"]}, {"survive": 3, "notes": "Dawn"})
+    merged = with_changes(ours, before, with_goals({"survive": 5}))
+    assert merged == (with_goals({"survive": 5, "notes": "Dawn"}), [])
+
+
+@pytest.mark.parametrize(
+    ("line", "path"), [('grid = "hex"', "rules.grid"), ('turn.order = "alternate"', "turn")]
+)
+def test_a_rule_at_the_top_of_a_scenario_is_sent_to_the_catalog(line, path):
+    Path("ford.toml").write_text(f"{line}\n{Path('ford.toml').read_text()}")
+    with pytest.raises(bf.FileFormatError, match=f"belongs in the catalog, as `{path}`"):
+        bf.load("ford.toml")
+
+
+def test_a_teams_key_on_a_unit_is_sent_to_the_team():
+    text = Path("ogre-den.toml").read_text().replace('id = "m1",', 'id = "m1", prefer = "dealt",')
+    Path("ogre-den.toml").write_text(text)
+    with pytest.raises(bf.FileFormatError, match=r"prefer: this key belongs under \[teams.den\]"):
+        bf.load("ogre-den.toml")

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
+from functools import reduce
 from numbers import Real
 from types import NoneType, UnionType
 from typing import Annotated, Any, ClassVar, Self, Union, get_args, get_origin
@@ -204,27 +205,50 @@ def _explain(
         for error in errors
         if error["type"] == "extra_forbidden"
     }
-    tables = {name: bare(type_at(model, name)) for name in fields_by_key(model)}
-    table_of = {
-        key: name
-        for name, table in tables.items()
-        if not hasattr(table, "FORMAT")  # an inner document usually has a file of its own
-        for key in fixed_keys(table) or ()
-    }
     problems = []
     for error in errors:
         if error["type"] == "missing" and error["loc"] in misspelt:
             continue
         place = ".".join(str(key) for key in (*within, *error["loc"]) if key != "[key]")
         complaint = _complaint(error, keys_beside(error))
-        if error["type"] == "extra_forbidden" and error.get("ctx", {}).get("declared_in"):
-            complaint += f" To add a stat, declare it under [stats.{error['ctx']['declared_in']}]."
-        elif error["type"] == "extra_forbidden" and error["loc"][-1] in tables:
-            complaint = "this key belongs at the top. Move it above the first [table] heading."
-        elif error["type"] == "extra_forbidden" and (owner := table_of.get(str(error["loc"][-1]))):
-            complaint = f"this key belongs under [{owner}]. Move it there."
+        if error["type"] == "extra_forbidden":
+            kind = error.get("ctx", {}).get("declared_in")
+            complaint = _misplaced(model, error["loc"], may_be_stat=bool(kind)) or complaint
+            complaint += f" To add a stat, declare it under [stats.{kind}]." if kind else ""
         problems.append(f"{place}: {complaint}" if place else complaint)
     return problems
+
+
+def _misplaced(model: type[FileModel], place: Sequence[str | int], may_be_stat: bool) -> str:
+    """Where an unknown key belongs, if another table has it."""
+    key = str(place[-1])
+    if len(place) > 2 and isinstance(place[-2], int):  # in a row, and meant for the list's owner
+        owner = place[:-3]
+        if owner and may_be_stat and key in (fixed_keys(reduce(type_at, owner, model)) or ()):
+            return f"this key belongs under [{'.'.join(map(str, owner))}]. Move it there."
+    if may_be_stat:
+        return ""
+    if key in fields_by_key(model):
+        return "this key belongs at the top. Move it above the first [table] heading."
+    if table := _tables_by_key(model).get(key):
+        return f"this key belongs under [{table}]. Move it there."
+    for name in fields_by_key(model) if len(place) == 1 else ():
+        if hasattr(inner := bare(type_at(model, name)), "FORMAT"):
+            table = _tables_by_key(inner).get(key)
+            if table or key in fields_by_key(inner):
+                path = key if key in fields_by_key(inner) else f"{table}.{key}"
+                return f"unknown key. It belongs in the {name}, as `{path}`."
+    return ""
+
+
+def _tables_by_key(model: type[FileModel]) -> dict[str, str]:
+    tables = {name: bare(type_at(model, name)) for name in fields_by_key(model)}
+    return {
+        key: name
+        for name, table in tables.items()
+        if not hasattr(table, "FORMAT")  # an inner document usually has a file of its own
+        for key in fixed_keys(table) or ()
+    }
 
 
 def _complaint(error: ErrorDetails, keys: list[str]) -> str:

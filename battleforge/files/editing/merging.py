@@ -12,6 +12,7 @@ from battleforge.files.editing.save_target import with_sources_of
 from battleforge.files.formats import D
 from battleforge.files.overlays import in_full
 from battleforge.tactics.editing.painting import areas, rectangle
+from battleforge.tactics.model.goals import GOAL_KINDS
 from battleforge.tactics.model.limits import MAX_BOARD_SIDE
 
 _KIND_KEYS = ("unit", "type", "kind", "room")  # what a row without an id is
@@ -97,13 +98,17 @@ def _has_ids(rows: Any) -> bool:
 def _numbered(rows: list[Data], old: list[Data], first_new: int) -> Data:
     """Each row under the position of the old row that it equals, or else is of the same kind as."""
     free, numbers = dict(enumerate(old)), dict[int, int]()
-    for identity in (dict, lambda row: [row.get(key) for key in _KIND_KEYS]):
+    for identity in (dict, _kind):
         for at, row in enumerate(rows):
             alike = (number for number, was in free.items() if identity(was) == identity(row))
             if at not in numbers and (number := next(alike, None)) is not None:
                 numbers[at] = number
                 del free[number]
     return {str(numbers.get(at, first_new + at)): row for at, row in enumerate(rows)}
+
+
+def _kind(row: Data) -> list[object]:
+    return [*map(row.get, _KIND_KEYS), *(key for key in GOAL_KINDS if key in row)]
 
 
 def _is_small_zone(zone: list[list[int]] | None) -> bool:

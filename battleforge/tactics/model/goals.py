@@ -33,6 +33,20 @@ class Goal(FileModel):
     survive: Annotated[Whole | None, Hint(label="rounds", span=(1, 30))] = None
     notes: PartNotes = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _not_to_protect(cls, data: object) -> object:
+        """There is no such goal, and these are the ways in which people ask for one."""
+        if isinstance(data, dict):
+            has_units = "units" in data and "reach" not in data
+            is_of_units = "survive" in data and (has_units or isinstance(data["survive"], list))
+            if is_of_units or "protect" in data:
+                raise ValueError(
+                    f"to protect a unit, give the other team {EXAMPLES['defeat']} with its id. "
+                    f"To last some rounds, write {EXAMPLES['survive']}"
+                )
+        return data
+
     @model_validator(mode="after")
     def _of_one_kind(self) -> Self:
         kinds = [kind for kind in GOAL_KINDS if getattr(self, kind) is not None]

@@ -91,6 +91,9 @@ def test_a_rounds_end_goes_by_objective_score_survival_and_the_limit():
         ({"score": 2}, "needs its `tiles`"),
         ({"defeat": ["b1"], "units": ["r1"]}, "goes only with `reach`"),
         ({"reach": [5, 0]}, r"Write \[\[5, 0\]\]"),
+        ({"protect": ["r1"]}, "to protect a unit, give the other team"),
+        ({"survive": ["r1"]}, "to protect a unit, give the other team"),
+        ({"survive": 2, "units": ["r1"]}, "to protect a unit, give the other team"),
         ({"survives": 2}, "Did you mean 'survive'"),
     ],
 )
