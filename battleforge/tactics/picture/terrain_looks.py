@@ -80,6 +80,9 @@ def terrain_looks(catalog: Catalog) -> dict[str, Chosen]:
     entered = {catalog.terrain[name].symbol for name in catalog.passable}
     for symbol in (entered - chosen.keys()) & BY_SYMBOL.keys() if is_own else ():
         chosen[symbol] = Chosen(BY_SYMBOL[symbol])
+    for terrain in catalog.terrain.values():
+        if terrain.symbol == "~" and terrain.move_cost is None and "~" in entered:
+            chosen.setdefault("~", Chosen(WATER))  # as it was before a flier or a boat could enter
     spare = cycle(SPARE)
     for terrain in (each for each in catalog.terrain.values() if each.symbol not in chosen):
         taken = [each.look for each in chosen.values()]

@@ -10,6 +10,7 @@ from battleforge.tactics.model.catalog import IDLE_STATS, Catalog
 from battleforge.tactics.rules.goal_text import Called, outcome_text
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.text.effect_text import own_stats_text
+from battleforge.tactics.text.names import in_words
 
 MOST_ARCHETYPES_NAMED = 2
 
@@ -74,8 +75,10 @@ def state_text(match: Match, called: Called = str) -> str:
         return outcome_text(match, called)
     if match.is_over:
         return f"{outcome_text(match, called)} in round {match.round}"
-    team = match.active_team
-    whose = f"{called(match._turn_of)} of {team}" if match._turn_of else team
+    whose = team = match.active_team
+    if match._turn_of:
+        name = called(match._turn_of)
+        whose = name if name.startswith(f"{in_words(team)} ") else f"{name} of {team}"
     return f"Round {match.round}, {whose} to play"
 
 

@@ -16,7 +16,7 @@ from battleforge.tactics.picture import heat_picture, match_picture, scenario_pi
 from battleforge.tactics.picture.goals import SHARED, goal_tiles, tile_signs, unit_signs
 from battleforge.tactics.picture.ground import ground
 from battleforge.tactics.picture.layout import Layout
-from battleforge.tactics.picture.terrain_looks import WALL, terrain_looks
+from battleforge.tactics.picture.terrain_looks import WALL, WATER, terrain_looks
 from battleforge.tactics.picture.tokens import glyph_names, halo, pip, unit_token
 from battleforge.tactics.rules.actions import Move
 from battleforge.tactics.rules.goal_text import goal_text
@@ -190,3 +190,16 @@ def test_named_pictures_pass_through_workbooks_and_tables(standard, tmp_path):
     assert standard.with_tables(**named.tables()) == named
     with pytest.raises(bf.BattleForgeError, match="no column drawn_as"):
         named.with_tables(terrain=standard.tables()["terrain"])
+
+
+def test_water_stays_water_when_a_flier_can_cross_it():
+    dry = fixture("standard").tweak({"terrain.water": None, "terrain.puddle": {"symbol": "~"}})
+    for catalog in (dry, dry.tweak({"movement.cost": "1"})):
+        assert terrain_looks(catalog)["~"] == (WATER, "")
+
+
+def test_the_heading_names_a_team_once():
+    match = fixture("clearing").tweak({"turn.order": "initiative"}).start()
+    name = called(match.design)[match.active_units[0]]
+    assert name.startswith(match.active_team.title())
+    assert f"Round 1, {name} to play" in texts(match_picture(match))
