@@ -34,6 +34,7 @@ class Question(NamedTuple):
     is_sided: bool = False  # whether it is a share that `words` give from the leader's side
     rank: int = 0  # within its topic, before the size of the figure
     possible: Callable[[Sequence[Sample]], Region] = lambda _: ANY  # what a bot could show
+    unless: "Question | None" = None  # if that one holds, this is not told
 
     def claim(self, runner: StudyRunner) -> Claim:
         samples = runner.play(self.designs, self.n, "Weighing the findings", self.usage)
@@ -76,8 +77,10 @@ def answers(asked: Sequence[Sequence[Question]], runner: StudyRunner) -> list[li
     every = [(group, question) for group, questions in enumerate(asked) for question in questions]
     claims = [question.claim(runner) for _, question in every]
     topics: list[dict[str, Answer]] = [{} for _ in asked]
-    for (group, question), claim, holds in zip(every, claims, holm(claims), strict=True):
-        if holds:
+    verdicts = holm(claims)
+    held = {id(question) for (_, question), holds in zip(every, verdicts, strict=True) if holds}
+    for (group, question), claim, holds in zip(every, claims, verdicts, strict=True):
+        if holds and id(question.unless) not in held:
             answer = Answer(question, claim.evidence(RISK))
             rival = topics[group].setdefault(question.topic, answer)
             topics[group][question.topic] = max(rival, answer, key=lambda each: each.strength)

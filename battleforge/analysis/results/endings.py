@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from functools import singledispatch
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import Figure, StudyTable, cells
 from battleforge.analysis.results.summary_text import estimate_text, names_of_units
-from battleforge.analysis.statistics.intervals import estimate, wilson
+from battleforge.analysis.statistics.intervals import Estimate, estimate, wilson
 from battleforge.core.protocols import level_player
 
 UNDECIDED = "undecided"  # in place of a winner
@@ -59,7 +60,9 @@ def survival_table(sample: Sample, units: pd.DataFrame | None, caption: str) -> 
         for row, rounds in zip(
             rows, units[FELL_IN].to_numpy().reshape(len(sample), -1).T, strict=True
         ):
-            row |= cells(FELL_IN, estimate(pd.Series(rounds[rounds > 0])))
+            # A few falls give an interval that reaches past the rounds that a match can have.
+            mean = np.clip(estimate(pd.Series(rounds[rounds > 0])), 1, sample.design.max_rounds)
+            row |= cells(FELL_IN, Estimate(*mean.tolist()))
     figures = {"value": Figure("survival"), FELL_IN: Figure("rounds")}
     return StudyTable.of(rows, caption, figures, ["unit"])
 

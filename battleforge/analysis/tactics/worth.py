@@ -185,8 +185,10 @@ def _tests(removal: Removal, base: Sample, n: int) -> dict[str, Question]:
     )
     if _is_contested(base, team):
         tests["makes little difference"] = ask(topic=idle, regions=LITTLE, words=little)
-    tests["helps"] = ask(topic="best ability", regions=above(0), words=helps)
-    tests["hurts"] = ask(topic=f"harmful {removal.name}", regions=below(0), words=hurts)
+    # An ability that is never used can still move a result, since the other bot allows for it.
+    if_used = partial(ask, unless=tests.get(HARDLY_USED))
+    tests["helps"] = if_used(topic="best ability", regions=above(0), words=helps)
+    tests["hurts"] = if_used(topic=f"harmful {removal.name}", regions=below(0), words=hurts)
     if removal.kind == "unit" and base.design._programs.by_path:
         tests[HARDLY_USED] = tests.pop(HARDLY_USED)  # last: it may strike back, or lend a bonus
     return tests

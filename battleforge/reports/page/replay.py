@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from battleforge.analysis.results.match_rows import typical_match
@@ -36,13 +36,17 @@ def typical_section(results: Results, game: GamePages, name: str) -> Section:
 
 
 def _moments(match: Any, log: Sequence[str]) -> Iterator[tuple[Any, str]]:
-    """Each moment to show, with what led to it. A long match goes several actions at a time."""
-    at, stride = match.design.start(match.first, match.seed), -(-len(match.history) // MOST_FRAMES)
+    """Each moment to show, with what led to it. A long match goes several actions at a time.
+
+    An action with an empty entry in the log is shown with the one before it.
+    """
+    at, told = match.design.start(match.first, match.seed), [i for i, e in enumerate(log) if e]
+    stride = max(1, -(-len(told) // MOST_FRAMES))
     yield at, "The start."
-    for start in range(0, len(match.history), max(1, stride)):
-        for action in match.history[start : start + stride]:
+    for start, end in pairwise([0, *told[stride::stride], len(log)] if told else []):
+        for action in match.history[start:end]:
             at = at.apply(action)
-        lines = [entry.replace("\n", " ") for entry in log[start : start + stride]]
+        lines = [entry.replace("\n", " ") for entry in log[start:end] if entry]
         yield at, "\n".join([*["…"] * (len(lines) > MOST_LINES), *lines[-MOST_LINES:]])
 
 

@@ -1,6 +1,6 @@
 """Where a scenario's numbers come from, in words."""
 
-from battleforge.analysis.parameters.differences import differences
+from battleforge.analysis.parameters.differences import Difference, differences
 from battleforge.core.errors import BattleForgeError
 from battleforge.core.text.words import counted, listed
 from battleforge.files import workspace
@@ -46,12 +46,16 @@ def _contrast(namesake: Catalog | None, catalog: Catalog) -> str:
     return f", which has the same numbers as the {namesake.id} catalog"
 
 
+def _topic(change: Difference) -> str | None:
+    table = change.path.partition(".")[0]
+    if table == "stats" and change.before is None:
+        return table
+    return _BATTLEFIELD.get(change.path) or _BATTLEFIELD.get(table)
+
+
 def _changes(before: Catalog, after: Catalog) -> str:
     found = differences(before, after) if before != after else []
-    topics = [
-        _BATTLEFIELD.get(each.path) or _BATTLEFIELD.get(each.path.partition(".")[0])
-        for each in found
-    ]
+    topics = [*map(_topic, found)]
     texts = [each.text for each, topic in zip(found, topics, strict=True) if not topic]
     if len(texts) > MOST_CHANGES_NAMED:
         rest = counted(len(texts) - MOST_CHANGES_NAMED + 1, "more change")

@@ -50,7 +50,7 @@ from battleforge.tactics.picture import match_picture
 from battleforge.tactics.rules.goal_text import goal_text
 from battleforge.tactics.rules.units import deployment
 from battleforge.tactics.text.names import called
-from battleforge.tactics.text.story import told_log
+from battleforge.tactics.text.story import eventful_log
 
 SIDES_SECONDS, SIDES_SHARE = 5, 1 / 5
 WORTH_SECONDS, WORTH_SHARE = 10, 1 / 10
@@ -106,7 +106,7 @@ def _scenario_pages(design: Scenario, context: ReportContext) -> GamePages:
         ],
         reference=reference_sections(tuple(sharing)),
         draw=match_picture,
-        tell=told_log,
+        tell=eventful_log,
         method="The win share of whoever begins counts only decided matches. " * design.has_starter
         + "In a score, an undecided match counts a half.",
     )

@@ -19,6 +19,14 @@ def told_log(match: Match, start: int = 0) -> list[str]:
     ]
 
 
+def eventful_log(match: Match) -> list[str]:
+    """`told_log`, with an empty entry where one unit's turn ends and nothing comes of it."""
+    return [
+        "" if step.turn_of and not step.events and step is not match._steps[-1] else entry
+        for step, entry in zip(match._steps, told_log(match), strict=True)
+    ]
+
+
 def told_opening(match: Match) -> str:
     """Empty unless a trigger did something before the first action."""
     events = opening_events(match)

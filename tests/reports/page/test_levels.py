@@ -2,11 +2,18 @@
 
 import re
 from html import unescape
+from types import SimpleNamespace
 
 import pytest
 
 import battleforge as bf
+from battleforge.analysis.findings.findings import answers
+from battleforge.analysis.statistics.intervals import Estimate
+from battleforge.analysis.tactics.worth import _tests
+from battleforge.reports.page.replay import _moments
 from battleforge.reports.tactics.battlefield_sections import battlefield_sections
+from battleforge.reports.tactics.provenance import catalog_text
+from battleforge.tactics.text.story import eventful_log, told_log
 from tests.support import FIXTURES, MARKUP, arena, unit
 
 FAIRNESS = r"favour|[Bb]alance|fair map|mirror match|whoever begins wins"
@@ -72,3 +79,42 @@ def test_the_battlefield_is_stated_only_if_it_is_not_the_usual_one(clearing):
     assert [name for name, *_ in formulas.formulas] == ["movement.cost", "movement.zone_of_control"]
     assert [*costs.rows.set_index(" ").loc["ironclad", ["ford", "river"]]] == [4, "never"]
     assert [*goals.rows["wins by"]] == ["defeating Warlord", "defeating Marshal"]
+
+
+@pytest.mark.parametrize("name", ["relay", "ogre-den"])
+def test_a_replay_has_no_step_that_only_ends_a_units_turn(name):
+    match = bf.simulate(bf.load(FIXTURES / f"{name}.toml"), n=1).replay(0)
+    moments = [*_moments(match, eventful_log(match))]
+    idle = [entry for entry in told_log(match) if re.fullmatch(r"[^.]* ends its turn\.", entry)]
+    told = [entry.replace("\n", " ") for entry in told_log(match) if entry not in idle]
+    assert idle
+    assert [words for _, words in moments] == ["The start.", *told]
+    assert moments[-1][0] == match
+
+
+def test_the_round_of_a_rare_fall_is_one_that_a_match_can_have():
+    gate = bf.load(FIXTURES / "the-gate.toml")
+    tables = [bf.simulate(gate, n=4, seed=seed).survival() for seed in range(4)]
+    assert min(table["fell_in_low"].min() for table in tables) == 1
+    assert max(table["fell_in_high"].max() for table in tables) == gate.max_rounds
+
+
+def test_a_new_stat_is_told_in_plain_words(ford):
+    fliers = ford.tweak({"stats.unit": {"flies": False}, "movement.cost": "2 - unit.flies"})
+    assert catalog_text(fliers.catalog).endswith("catalog, with its own stats and movement.")
+
+
+def test_an_ability_that_is_hardly_used_gets_no_other_finding(ford):
+    def told(used):
+        removal = SimpleNamespace(team="wardens", label="Rally", name="buff", kind="ability")
+        removal.users, removal.variant = ["w1"], SimpleNamespace(design=ford)
+        removal.used = lambda *_: Estimate(used, used, used)
+        removal.worth, removal.possible_worth = lambda *_: Estimate(-0.3, -0.4, -0.2), None
+        base = SimpleNamespace(design=ford, estimate=lambda _: Estimate(0.5))
+        (found,) = answers(
+            [[*_tests(removal, base, 1).values()]], SimpleNamespace(play=lambda *_: [])
+        )
+        return [each.question.words(each.found).partition(":")[0] for each in found]
+
+    assert told(0.5) == ["Team wardens does better without Rally"]
+    assert told(0.01) == ["Team wardens hardly uses Rally"]
