@@ -15,7 +15,7 @@ from battleforge.tactics.rules.units import Unit
 from battleforge.tactics.simulator.bots.weights import MOST_SHOVES
 
 # How many parts of a designer's formulas cost as much as the rest of an action.
-PARTS_IN_PLAY, PARTS_IN_PYTHON, PARTS_IN_PLANS = 120, 35, 11
+PARTS_IN_PLAY, PARTS_IN_PYTHON, PARTS_IN_PLANS = 120, 35, 60
 
 
 def slowness(scenario: Scenario, units: Sequence[Unit], bot: Bot) -> float:
