@@ -34,6 +34,8 @@ _VIEW = record(
     kill_weight=np.float64,  # what its fall counts for, beyond the damage
     stake=np.float64,  # how much of a lost match its fall would be
     post=np.int32,  # the tile that it makes for, or NONE
+    has_detour=np.bool_,  # whether the way there is in `Bot.detours`
+    detour_key=np.int64,  # a mark of all that its row there was found for
     prize=np.float64,  # the value of standing on one of its `Bot.prizes`
     pull=np.float64,  # for each move nearer to the post
     last_pull=np.float64,  # and within the last
@@ -132,6 +134,9 @@ class Bot(NamedTuple):
     options: Array  # the attacks of the unit in hand
     untried: Array  # the set of tiles that an attack has not been weighed from
     prizes: Array  # by unit: a set of tiles
+    detours: Array  # [unit, tile]: the cost of getting beside its post
+    queue: Array  # of tiles, for finding those
+    is_queued: Array
     preferred: Record  # the best attack of a unit with a behaviour
     spare: State  # for trying one
 
@@ -166,6 +171,9 @@ def new_bot(design: Design, state: State, forecaster: Forecaster) -> Bot:
         options=aligned_zeros(len(design.own.weapon_rows) * units, _OPTION),
         untried=empty_sets(),
         prizes=empty_sets(units),
+        detours=aligned_zeros((units, tiles), np.float32),
+        queue=aligned_zeros(tiles + 1, np.int32),
+        is_queued=aligned_zeros(tiles, np.bool_),
         preferred=aligned_zeros(1, _PREFERRED)[0],
         spare=blank_like(state),
     )

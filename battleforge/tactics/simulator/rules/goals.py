@@ -165,3 +165,9 @@ def waits_until(design: Design, team: int) -> int:
         if goal.kind == codes.SURVIVE and goal.team == team:
             return int(goal.amount)
     return NEVER
+
+
+@inlined
+def rounds_left(design: Design, state: State) -> int:
+    """With this one, until the match is undecided."""
+    return int(design.goals.max_rounds + 1 - state.status[0].round)

@@ -69,6 +69,20 @@ def can_enter(design: Design, state: State, index: int, tile: int) -> bool:
 
 
 @inlined
+def step_cost(design: Design, state: State, index: int, start: int, goal: int) -> int:
+    """Between neighbours, by the costs that were last noted and with other units aside."""
+    across, down = (design.tiles[goal].x - design.tiles[start].x), goal - start
+    is_open = design.is_hex or across in (0, down)
+    if (
+        is_open
+        or can_enter(design, state, index, start + across)
+        or can_enter(design, state, index, goal - across)
+    ):
+        return int(state.costs[index, design.tiles[goal].ground] * design.cost_unit)
+    return IMPASSABLE
+
+
+@inlined
 def _controlled(design: Design, state: State, index: int) -> Tiles:
     """The tiles on which a move of this unit ends."""
     enemies, holders = state.living[1 - state.units[index].team], no_tiles()

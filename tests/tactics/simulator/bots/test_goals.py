@@ -120,3 +120,20 @@ def test_the_examples_are_decided_and_replay(name):
     played = results(bf.load(FIXTURES / f"{name}.toml"), n=200)
     assert played.matches["winner"].isna().mean() < 0.25
     assert played.replay(7).winner == played.matches["winner"][7]
+
+
+@pytest.mark.parametrize("grid", ["square", "diagonal", "hex"])
+@pytest.mark.parametrize("actions", ["any_two", "move_then_act"])
+def test_a_runner_goes_round_a_guard_that_holds_the_nearer_door(grid, actions):
+    rows = ["....#....", ".........", *["....#...."] * 4, "........."]
+    goals = {"teams__red__goals": [{"reach": [[8, 1]]}], "teams__blue__goals": [{"survive": 6}]}
+    design = arena(
+        [unit("r", "scout", 0, 1)],
+        [unit("b", "defender", 4, 1)],
+        rows,
+        **goals,
+        teams__blue__behaviour="hold",
+        rules__grid=grid,
+        turn__actions=actions,
+    )
+    assert {*results(design, n=20).matches["reason"]} == {"reach"}

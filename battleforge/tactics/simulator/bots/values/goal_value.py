@@ -10,6 +10,7 @@ from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import Lanes, Place, where
 from battleforge.compiler.tile_sets import Tiles, load_set, no_tiles, one_tile, store_set
 from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.bots.values.detours import note_detour
 from battleforge.tactics.simulator.bots.weights import (
     DECIDING_FALL,
     FAR_ENOUGH,
@@ -26,23 +27,21 @@ from battleforge.tactics.simulator.rules.turns import acting_team, is_acting
 
 
 @inlined
-def moves_to(design: Design, unit: Record, tile: int, at: Place) -> Lanes:
-    """How many would bring a unit from there to beside a tile."""
-    return design.travel_cost[unit.mobility, tile][at] * (1 / unit.usual_speed)
-
-
-@inlined
 def moves_onto(design: Design, unit: Record, tile: int) -> float:
     if unit.tile == tile:
         return 0.0
-    return float(moves_to(design, unit, tile, unit.tile) + 1 / unit.usual_speed)
+    return float((design.travel_cost[unit.mobility, tile, unit.tile] + 1) / unit.usual_speed)
 
 
 @inlined
 def post_value(bot: Bot, index: int, at: Place) -> Lanes:
     """For a unit that has a post."""
     view, weights = bot.views[index], bot.weights
-    moves_away = moves_to(bot.design, bot.state.units[index], view.post, at)
+    unit = bot.state.units[index]
+    costs = (
+        bot.detours[index] if view.has_detour else bot.design.travel_cost[unit.mobility, view.post]
+    )
+    moves_away = costs[at] * (1 / unit.usual_speed)
     # Always more than `approach`, so that no far-off enemy can draw a unit away for good.
     cost = (weights.approach + view.pull) * max(0, moves_away - 1)
     cost += view.last_pull * min(1, moves_away)
@@ -99,7 +98,7 @@ def _time_left(bot: Bot, team: int) -> int:
 @inlined
 def _give_post(bot: Bot, index: int, tile: int, prizes: Tiles, prize: float) -> None:
     view = bot.views[index]
-    view.post, view.prize = tile, prize
+    view.post, view.prize, view.has_detour = tile, prize, False
     view.pull, view.last_pull = bot.weights.goal_approach, bot.weights.goal_last_move
     store_set(bot.prizes[index], prizes)
 
@@ -165,7 +164,10 @@ def _send_to_win(bot: Bot, index: int) -> None:
     if view.post != NONE and moves > goals.rounds_to_score(design, state, team, 0.0):
         return
     _give_post(bot, index, post, tiles, WINNING)
-    time_left = _time_left(bot, team)
+    if is_acting(state, state.units[index]) and note_detour(bot, index, post):
+        unit, view.has_detour = state.units[index], True
+        moves = (bot.detours[index, unit.tile] + 1) / unit.usual_speed
+    time_left = min(_time_left(bot, team), goals.rounds_left(design, state))
     view.pull = view.last_pull = weights.run_approach + weights.hurry * (moves / time_left) ** 2
     blocker = state.occupant[post]
     if (
