@@ -17,7 +17,9 @@ MATCHES, SEARCHED_MATCHES = 4_000, 200
 # It still takes a win that is one move or one blow away.
 BLIND_TO_GOALS = OWN_COMBAT._replace(
     **dict.fromkeys(("leader", "deciding_damage", "keeping_safe", "blocker", "runner"), 0.0),
-    **dict.fromkeys(("hurry", "scorer", "on_goal", "goal_last_move", "losing_urgency"), 0.0),
+    **dict.fromkeys(
+        ("hurry", "point_scorer", "on_points", "goal_last_move", "losing_urgency"), 0.0
+    ),
     goal_approach=-OWN_COMBAT.approach,
     run_approach=0.0,
     guard_lead=-np.inf,

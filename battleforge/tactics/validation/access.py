@@ -138,7 +138,7 @@ class Access:
                 if costs[name] > self.longest_move(unit) > 0:
                     too_dear[name] = min(costs[name], too_dear.get(name, costs[name]))
         if not too_dear:
-            return "no path leads there, and nothing reaches that far. Open a path."
+            return "no path leads there. Open one."
         prices = listed(f"{name} costs {cost}" for name, cost in sorted(too_dear.items()))
         return (
             f"{prices} to enter, which is more than they can pay in one move. Lower that, raise a "

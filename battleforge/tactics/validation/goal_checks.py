@@ -101,6 +101,12 @@ def goal_warnings(scenario: Scenario, access: Access) -> Violations:
     for path, team, goal in _listed_goals(scenario):
         if problem := _why_out_of_reach(scenario, access, team, goal):
             yield fault_at("cannot_win", path, problem)
+        elif goal.kind == "score":
+            regions = map(access.region, access.units_of(team))
+            tiles, where = in_order(tiles_of(goal.zone, scenario.board).difference(*regions))
+            if tiles:
+                problem = f"scores on {where}, where none of its units can stand. Open a path."
+                yield fault_at("never_used", path, problem, tiles=tiles)
 
 
 def behaviour_violations(scenario: Scenario) -> Violations:

@@ -13,6 +13,7 @@ from battleforge.tactics.model.zones import corners_off
 from battleforge.tactics.validation.access import Access
 
 MOST_ZONES_COMPARED = 16  # a draft with more teams has been told so, and comparing is slow
+_BY_COSTS = ("zone_impassable", "objective_impassable", "objective_unreachable", "teams_disconnected")
 
 
 def in_order(tiles: Iterable[Tile]) -> tuple[tuple[Tile, ...], str]:
@@ -21,10 +22,12 @@ def in_order(tiles: Iterable[Tile]) -> tuple[tuple[Tile, ...], str]:
 
 
 def ground_violations(scenario: Scenario, access: Access) -> Violations:
-    yield from _zones(scenario, access)
-    yield from _starting_tiles(scenario, access)
     by_condition = {"hold_objective": _hold_objective, "eliminate_all": _eliminate_all}
-    yield from by_condition[scenario.victory.condition](scenario, access)
+    checks = _zones, _starting_tiles, by_condition[scenario.victory.condition]
+    cost = scenario._programs.cost
+    knows_costs = cost is None or bool(cost.statements)  # a formula with a mistake says nothing
+    for check in checks:
+        yield from (v for v in check(scenario, access) if knows_costs or v.rule not in _BY_COSTS)
 
 
 def _zones(scenario: Scenario, access: Access) -> Violations:

@@ -94,6 +94,16 @@ def test_a_zone_must_suit_one_unit_and_a_starting_tile_its_own():
     )
 
 
+def test_a_mistake_in_the_cost_formula_is_the_only_fault():
+    afloat = across(RIVER, [unit("r", "scout", 0, 1, flies=True)], **FLIERS)
+    assert rules(afloat.tweak({"movement.cost": "unit.flys"}).validate()) == ["bad_formula"]
+
+
+def test_a_tile_that_scores_but_is_out_of_reach_is_a_warning():
+    (warning,) = example("relay", {"teams.raiders.goals.0.tiles.0": [2, 3]}).warnings()
+    assert (warning.rule, warning.values["tiles"]) == ("never_used", ((2, 3),))
+
+
 def test_a_race_needs_no_path_between_the_teams():
     design = across(RIVER, teams__red__goals=[{"reach": [[3, 0]]}])
     assert (design.validate(), rules(design.warnings())) == ([], ["cannot_win"])

@@ -88,7 +88,7 @@ def _still_holds(bot: Bot, second: int) -> bool:
 
 @compiled
 def _begin_a_plan(bot: Bot) -> int:
-    index = _best_planned(bot, is_one_unit_a_turn(bot.design))
+    index = _best_planned(bot)
     if index == NONE:
         return codes.END
     plan, tiles = bot.plans[index], all_occupied(bot.state)
@@ -105,14 +105,20 @@ def _begin_a_plan(bot: Bot) -> int:
 
 
 @inlined
+def _plans_one_at_a_time(bot: Bot) -> bool:
+    """Where turns are short, a plan for every unit costs much, and orders them little better."""
+    return is_one_unit_a_turn(bot.design) or bot.design.moves_a_turn == 1
+
+
+@inlined
 def plan_afresh(bot: Bot) -> None:
-    """For every unit that may act."""
+    """It judges the position, and who means to attack, but plays nothing."""
     forget_plans(bot)
-    _best_planned(bot, False)
+    _best_planned(bot)
 
 
 @compiled
-def _best_planned(bot: Bot, picks_one: bool) -> int:
+def _best_planned(bot: Bot) -> int:
     """The unit whose plan should be played now, or NONE."""
     turn, able = bot.turn, able_units(bot.state)
     if not able:
@@ -134,7 +140,7 @@ def _best_planned(bot: Bot, picks_one: bool) -> int:
             note_damage(bot, index)
         if stale == able:
             weigh_damage(bot, able)
-            if picks_one and wanted & wanted - 1:
+            if _plans_one_at_a_time(bot) and wanted & wanted - 1:
                 wanted = 1 << _likeliest(bot, able)
         _plan(bot, wanted)
         stale ^= wanted
@@ -147,19 +153,30 @@ def _best_planned(bot: Bot, picks_one: bool) -> int:
 
 @compiled
 def _likeliest(bot: Bot, able: int) -> int:
-    """Where only one unit acts, it plans for the one with the best blow in sight, if that acts."""
+    """It ranks the units by the best blow or prize in sight, to plan for one at a time."""
     best, chosen = 0.0, NONE
     for index in each_bit(able):
         plan, view, promise = bot.plans[index], bot.views[index], 0.0
         for other in each_bit(bot.state.living[1 - bot.state.units[index].team]):
             promise = max(promise, damage_value(bot, other, bot.pairs[index, other].damage))
+        view.will_attack = view.will_move = promise > 0
+        promise += PRECEDENCE * _can_set_up(bot, index)
         if view.post != NONE and not load_set(bot.prizes[index])[bot.state.units[index].tile]:
             promise += view.prize * bool(load_set(bot.far[index]) & load_set(bot.prizes[index]))
         promise = (promise + bot.weights.tile_noise) * _priority(bot)
         plan.gain, plan.timing = 0.0, codes.ANY_TIME
-        plan.priority = promise / (1 + promise)  # so that any plan comes before one yet to be made
+        plan.priority = 2 + promise / (1 + promise)  # after any plan, but before an empty one
         best, chosen = max(best, promise), where(promise > best, index, chosen)
     return chosen
+
+
+@inlined
+def _can_set_up(bot: Bot, index: int) -> bool:
+    """Whether it has an ability that helps an attack, and so must come first."""
+    unit, found = bot.state.units[index], False
+    for slot in range(unit.first_ability, unit.end_ability):
+        found |= bot.design.abilities[slot].timing == codes.EARLY and is_ready(bot.state, slot)
+    return found and can_use_ability(unit)
 
 
 @inlined

@@ -29,6 +29,8 @@ class Weights(NamedTuple):
     losing_urgency: float = 2.4  # how fast caution goes as the enemy nears a win
     late_noise: float = 1.5  # how far units' values vary in a long fight, which breaks deadlocks
     # Where a team has goals of its own.
+    on_points: float = 8.0  # in place of `on_goal`
+    point_scorer: float = 1.0  # and of `scorer`
     leader: float = 0.5  # added to the value of a unit whose fall loses the match
     deciding_damage: float = 4.0  # how much more damage to one counts, if it can fall this turn
     keeping_safe: float = 5.0  # against its standing where enemies could deal all its health

@@ -105,7 +105,10 @@ def _give_post(bot: Bot, index: int, tile: int, prizes: Tiles, prize: float) -> 
 
 @inlined
 def _weigh_race(bot: Bot) -> None:
-    design, state, prize = bot.design, bot.state, bot.weights.on_goal
+    design, state, weights = bot.design, bot.state, bot.weights
+    prize, scorer = weights.on_goal, weights.scorer
+    if goals.has_goals(design):
+        prize, scorer = weights.on_points, weights.point_scorer
     needed = (
         goals.rounds_to_score(design, state, 0, 0.0),
         goals.rounds_to_score(design, state, 1, 0.0),
@@ -115,7 +118,7 @@ def _weigh_race(bot: Bot) -> None:
     for index in each_bit(goals.scorers(design, state)):
         rounds = needed[state.units[index].team]
         importance = MATCH_POINT if rounds == 1 else 0.5 + 1 / rounds
-        bot.views[index].value += bot.weights.scorer * importance
+        bot.views[index].value += scorer * importance
         if not is_acting(state, state.units[index]):
             bot.turn.caution_left /= 1 + bot.weights.losing_urgency / rounds
     for team in range(2):
