@@ -2,7 +2,7 @@
 
 # These supply the models' methods.
 from battleforge.tactics import picture  # noqa: F401
-from battleforge.tactics.model import tweaks  # noqa: F401
+from battleforge.tactics.model.changes import tweaks  # noqa: F401
 from battleforge.tactics.odds import attacks  # noqa: F401
 from battleforge.tactics.rules import play  # noqa: F401
 from battleforge.tactics.sheets import frames  # noqa: F401

@@ -19,8 +19,8 @@ from battleforge.analysis.parameters.counterparts import (
 from battleforge.core.model.documents import Source
 from battleforge.core.model.file_model import Data
 from battleforge.core.text.words import counted
+from battleforge.tactics.model.changes.team_changes import renamed_teams
 from battleforge.tactics.model.scenario import Placement, Scenario
-from battleforge.tactics.model.team_changes import renamed_teams
 
 Row = tuple[str, Any, Any, str, bool]
 Units = Sequence[Placement]

@@ -9,16 +9,16 @@ from battleforge.core.text.words import counted
 from battleforge.formulas.tables import cells
 from battleforge.formulas.tree import Constant, Lookup
 from battleforge.tactics.grid.board import Tile, reading_order
-from battleforge.tactics.model.goals import Goal
-from battleforge.tactics.model.limits import MAX_TEAM_SIZE
-from battleforge.tactics.model.scenario import Placement, Scenario
-from battleforge.tactics.model.team_changes import (
+from battleforge.tactics.model.changes.team_changes import (
     goal_naming,
     named_units,
     open_tiles,
     targets_following,
     zone_within,
 )
+from battleforge.tactics.model.goals import Goal
+from battleforge.tactics.model.limits import MAX_TEAM_SIZE
+from battleforge.tactics.model.scenario import Placement, Scenario
 from battleforge.tactics.rules.units import deployment
 
 Army = Sequence[Data]  # its units, without ids or places

@@ -2,8 +2,8 @@
 
 from battleforge.analysis.results.endings import Ending, units_at_stake, ways_to_win
 from battleforge.analysis.results.summary_text import names_of_units
+from battleforge.tactics.model.changes.team_changes import named_units
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.model.team_changes import named_units
 from battleforge.tactics.rules.goal_text import way_text
 from battleforge.tactics.text.names import called
 

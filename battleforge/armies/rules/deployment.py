@@ -19,8 +19,7 @@ from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, joined, listed, shown, suggestion
 from battleforge.tactics.grid.board import Tile, reading_order
 from battleforge.tactics.model.catalog import USUAL_TABLES, Catalog
-from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.model.team_changes import (
+from battleforge.tactics.model.changes.team_changes import (
     goal_naming,
     named_units,
     open_tiles,
@@ -28,6 +27,7 @@ from battleforge.tactics.model.team_changes import (
     targets_following,
     zone_within,
 )
+from battleforge.tactics.model.scenario import Scenario
 
 
 class Force(NamedTuple):

@@ -22,8 +22,8 @@ from battleforge.files.formats import catalog_of, with_catalog_source
 from battleforge.files.loading import Pending, load_file
 from battleforge.files.saving import catalog_chain, document_text
 from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.changes.tweaks import with_edited_catalog
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.model.tweaks import with_edited_catalog
 
 # From a scenario, and the same file read over a changed catalog, to what it should become.
 UnitChange = Callable[[Scenario, Scenario], Scenario]

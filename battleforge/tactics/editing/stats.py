@@ -11,9 +11,9 @@ from typing import NamedTuple, TypeVar
 from battleforge.core.model.fields import KeyPath, value_at
 from battleforge.core.model.own_stats import is_number_stat
 from battleforge.tactics.editing.units import slots
+from battleforge.tactics.model.changes.shifts import shifted, shifted_bounds
 from battleforge.tactics.model.entries import Bounds
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.model.shifts import shifted, shifted_bounds
 
 T = TypeVar("T")
 

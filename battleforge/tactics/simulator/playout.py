@@ -8,11 +8,11 @@ from battleforge.compiler.references import by_reference
 from battleforge.tactics.simulator.bots import behaviour, greedy, search
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.search_buffers import Search
+from battleforge.tactics.simulator.dice import uniform
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, State
 from battleforge.tactics.simulator.encoding.packing import unpack
 from battleforge.tactics.simulator.rules import goals
-from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.legal_actions import list_actions, nth_action
 from battleforge.tactics.simulator.rules.play import apply, copy_state
 from battleforge.tactics.simulator.rules.queries import everyone

@@ -13,7 +13,12 @@ from battleforge.tactics.model.zones import corners_off
 from battleforge.tactics.validation.access import Access
 
 MOST_ZONES_COMPARED = 16  # a draft with more teams has been told so, and comparing is slow
-_BY_COSTS = ("zone_impassable", "objective_impassable", "objective_unreachable", "teams_disconnected")
+_BY_COSTS = (
+    "zone_impassable",
+    "objective_impassable",
+    "objective_unreachable",
+    "teams_disconnected",
+)
 
 
 def in_order(tiles: Iterable[Tile]) -> tuple[tuple[Tile, ...], str]:

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
+from battleforge.tactics.model.changes.tweaks import with_edited_catalog
 from battleforge.tactics.model.entries import STAT_FLOORS
-from battleforge.tactics.model.tweaks import with_edited_catalog
 from tests.support import (
     ability,
     arena,

@@ -14,11 +14,11 @@ from battleforge.tactics.simulator.bots.planning.preferred_attack import find_pr
 from battleforge.tactics.simulator.bots.values.effect_value import hit_value
 from battleforge.tactics.simulator.bots.values.tile_value import best_of
 from battleforge.tactics.simulator.bots.weights import TIE_BREAK
+from battleforge.tactics.simulator.dice import uniform
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE
 from battleforge.tactics.simulator.encoding.packing import pack
 from battleforge.tactics.simulator.rules import queries
-from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.paths import reachable
 from battleforge.tactics.simulator.rules.scripts import load_units
 from battleforge.tactics.simulator.rules.turns import able_units, is_one_unit_a_turn

@@ -21,11 +21,11 @@ from battleforge.tactics.simulator.bots.values.unit_value import (
     weigh_damage,
 )
 from battleforge.tactics.simulator.bots.weights import TIE_BREAK
+from battleforge.tactics.simulator.dice import uniform
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE
 from battleforge.tactics.simulator.encoding.packing import unpack
 from battleforge.tactics.simulator.forecasts.trials import catch_up
-from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.exchange import reaches
 from battleforge.tactics.simulator.rules.movement import all_occupied
 from battleforge.tactics.simulator.rules.paths import moves_change_more, reachable

@@ -1,8 +1,8 @@
 """How `search` varies `greedy`'s weights, to make it come up with different turns."""
 
 from battleforge.compiler.jit import inlined
+from battleforge.tactics.simulator.dice import random_factor
 from battleforge.tactics.simulator.encoding.layout import Array, Record
-from battleforge.tactics.simulator.rules.dice import random_factor
 
 
 @inlined

@@ -13,10 +13,10 @@ from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.evaluation import evaluate, note_strengths
 from battleforge.tactics.simulator.bots.perturbation import perturb
 from battleforge.tactics.simulator.bots.search_buffers import DEPTH, Search, candidates_for
+from battleforge.tactics.simulator.dice import draw
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, Record, State
 from battleforge.tactics.simulator.rules import goals
-from battleforge.tactics.simulator.rules.dice import draw
 from battleforge.tactics.simulator.rules.legal_actions import is_legal
 from battleforge.tactics.simulator.rules.play import apply, copy_state
 from battleforge.tactics.simulator.rules.queries import everyone

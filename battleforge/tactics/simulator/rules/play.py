@@ -3,12 +3,12 @@
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.tile_sets import store_set
+from battleforge.tactics.simulator.dice import roll
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NEIGHBOURS, NONE, Design, State
 from battleforge.tactics.simulator.encoding.packing import unpack
 from battleforge.tactics.simulator.rules import goals, turns
 from battleforge.tactics.simulator.rules.combat import hit_damage, roll_needed, weapon_used
-from battleforge.tactics.simulator.rules.dice import roll
 from battleforge.tactics.simulator.rules.effects import apply_effects
 from battleforge.tactics.simulator.rules.exchange import play_exchange, play_free_strikes
 from battleforge.tactics.simulator.rules.health import hurt

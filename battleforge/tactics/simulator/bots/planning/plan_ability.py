@@ -14,11 +14,11 @@ from battleforge.tactics.simulator.bots.values.shove_value import shove_value
 from battleforge.tactics.simulator.bots.values.tile_value import best_of
 from battleforge.tactics.simulator.bots.values.unit_value import cost_of_a_use
 from battleforge.tactics.simulator.bots.weights import CENTRES_PER_SHOVE, MOST_SHOVES, TIE_BREAK
+from battleforge.tactics.simulator.dice import uniform
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Record
 from battleforge.tactics.simulator.encoding.packing import pack
 from battleforge.tactics.simulator.rules.combat import damage_to_defeat
-from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.movement import distance, within
 from battleforge.tactics.simulator.rules.queries import aims_from, everyone, has_any_two, targets
 

@@ -20,12 +20,12 @@ from battleforge.tactics.simulator.bots.weights import (
     MOST_STANDS,
     TIE_BREAK,
 )
+from battleforge.tactics.simulator.dice import uniform
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Record
 from battleforge.tactics.simulator.encoding.packing import pack
 from battleforge.tactics.simulator.forecasts import exchanges, trials
 from battleforge.tactics.simulator.rules.combat import damage_to_defeat
-from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.exchange import slots_of
 from battleforge.tactics.simulator.rules.movement import distance
 from battleforge.tactics.simulator.rules.scripts import load_units

@@ -10,11 +10,11 @@ from battleforge.tactics.simulator.bots.planning.reach import move_to
 from battleforge.tactics.simulator.bots.values.effect_value import hit_value
 from battleforge.tactics.simulator.bots.values.tile_value import best_of, hiding_value, value_tiles
 from battleforge.tactics.simulator.bots.weights import TIE_BREAK
+from battleforge.tactics.simulator.dice import uniform
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE
 from battleforge.tactics.simulator.encoding.packing import pack
 from battleforge.tactics.simulator.rules.combat import in_reach, melee_depends_on_tile
-from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.movement import distance
 from battleforge.tactics.simulator.rules.queries import (
     can_attack,

@@ -7,12 +7,12 @@ from battleforge.tactics.simulator.bots.buffers import Bot, offer
 from battleforge.tactics.simulator.bots.values.effect_value import hit_value
 from battleforge.tactics.simulator.bots.values.tile_value import hiding_value
 from battleforge.tactics.simulator.bots.weights import SPARE_ACTION, TIE_BREAK
+from battleforge.tactics.simulator.dice import uniform
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE
 from battleforge.tactics.simulator.encoding.packing import pack
 from battleforge.tactics.simulator.rules import skirmish
 from battleforge.tactics.simulator.rules.combat import chance_to_hit
-from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.movement import around, distance, tiles_of
 from battleforge.tactics.simulator.rules.queries import has_cover, has_missiles, is_clear
 

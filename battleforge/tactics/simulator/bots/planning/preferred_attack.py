@@ -6,6 +6,7 @@ from battleforge.compiler.bits import each_bit, highest_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.tile_sets import Tiles, one_tile
 from battleforge.tactics.simulator.bots.buffers import Bot
+from battleforge.tactics.simulator.dice import uniform
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE
 from battleforge.tactics.simulator.encoding.packing import pack
@@ -14,7 +15,6 @@ from battleforge.tactics.simulator.forecasts.blows import reach_between
 from battleforge.tactics.simulator.forecasts.trials import catch_up
 from battleforge.tactics.simulator.rules import skirmish
 from battleforge.tactics.simulator.rules.combat import chance_to_hit
-from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.exchange import slots_of
 from battleforge.tactics.simulator.rules.movement import around, distance, tiles_of, within
 from battleforge.tactics.simulator.rules.queries import has_missiles

@@ -7,12 +7,12 @@ from battleforge.compiler.tile_sets import load_set, one_tile, store_set
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.blows import usual_damage
 from battleforge.tactics.simulator.bots.values.threats import ability_damage, shot_threat
+from battleforge.tactics.simulator.dice import uniform
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NEIGHBOURS, NONE, Design, State
 from battleforge.tactics.simulator.encoding.packing import pack
 from battleforge.tactics.simulator.rules import movement, queries
 from battleforge.tactics.simulator.rules.combat import hit_damage, in_reach, reached_from
-from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.paths import move_origins, reachable
 from battleforge.tactics.simulator.rules.skirmish import enemy_beside, is_free, longest_move
 from battleforge.tactics.simulator.rules.turns import acting_team

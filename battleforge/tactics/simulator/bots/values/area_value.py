@@ -10,9 +10,9 @@ from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.effect_value import IN_AREA, effect_value
 from battleforge.tactics.simulator.bots.values.shove_value import shove_value
 from battleforge.tactics.simulator.bots.weights import MOST_SHOVES
+from battleforge.tactics.simulator.dice import uniform
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import Design, Record, State
-from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.movement import all_occupied, distance, within
 from battleforge.tactics.simulator.rules.queries import targets
 from battleforge.tactics.simulator.rules.skirmish import longest_move

@@ -19,9 +19,9 @@ from battleforge.tactics.simulator.bots.weights import (
     TIE_BREAK,
     WINNING,
 )
+from battleforge.tactics.simulator.dice import uniform
 from battleforge.tactics.simulator.encoding.layout import NONE, Design, Record
 from battleforge.tactics.simulator.rules import goals
-from battleforge.tactics.simulator.rules.dice import uniform
 from battleforge.tactics.simulator.rules.queries import everyone
 from battleforge.tactics.simulator.rules.turns import acting_team, is_acting
 

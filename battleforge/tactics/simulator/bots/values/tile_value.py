@@ -26,10 +26,10 @@ from battleforge.tactics.simulator.bots.values.goal_value import (
 )
 from battleforge.tactics.simulator.bots.values.threats import close_threat, standard_threat, threat
 from battleforge.tactics.simulator.bots.weights import OUT_OF_REACH
+from battleforge.tactics.simulator.dice import draw
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, Design, Record
 from battleforge.tactics.simulator.rules import goals
 from battleforge.tactics.simulator.rules.combat import chance_to_hit, damage_to_defeat, hit_damage
-from battleforge.tactics.simulator.rules.dice import draw
 from battleforge.tactics.simulator.rules.movement import distance
 from battleforge.tactics.simulator.rules.queries import has_missiles, has_spent_its_move, is_clear
 from battleforge.tactics.simulator.rules.turns import acting_team

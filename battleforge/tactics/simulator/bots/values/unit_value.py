@@ -16,10 +16,10 @@ from battleforge.tactics.simulator.bots.weights import (
     LAST_CAUTIOUS_ROUND,
     MOST_QUIET_ROUNDS,
 )
+from battleforge.tactics.simulator.dice import random_factor
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE
 from battleforge.tactics.simulator.rules import combat, goals
-from battleforge.tactics.simulator.rules.dice import random_factor
 from battleforge.tactics.simulator.rules.movement import distance
 from battleforge.tactics.simulator.rules.queries import everyone, has_missiles, is_clear, per_turn
 from battleforge.tactics.simulator.rules.turns import acting_team, is_acting, is_one_unit_a_turn

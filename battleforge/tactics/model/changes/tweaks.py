@@ -22,10 +22,15 @@ from battleforge.core.supplied import supplies
 from battleforge.core.text.words import spelt_as
 from battleforge.formulas.vocabulary import DEFAULT
 from battleforge.tactics.model.catalog import OWN_TABLES, USUAL_TABLES, Catalog
+from battleforge.tactics.model.changes.shifts import (
+    following_edit,
+    is_edited_copy,
+    shifted,
+    shifted_bounds,
+)
 from battleforge.tactics.model.entries import STAT_FLOORS, Bounds, OwnWeapon, displaced_keys
 from battleforge.tactics.model.own_rules import TABLE_OF, StatKind
 from battleforge.tactics.model.scenario import Placement, Scenario, Team, metrics_in
-from battleforge.tactics.model.shifts import following_edit, is_edited_copy, shifted, shifted_bounds
 
 _CATALOG_KEYS = [key for key in fields_by_key(Catalog) if key not in Scenario.model_fields]
 
