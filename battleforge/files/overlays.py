@@ -3,7 +3,8 @@
 from battleforge.core.model.documents import Document
 from battleforge.core.model.file_model import Data, in_key_order
 from battleforge.core.model.references import respelt
-from battleforge.tactics.model.catalog import USUAL_TABLES, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.catalog_tables import USUAL_TABLES
 from battleforge.tactics.model.scenario import Scenario, Team
 
 

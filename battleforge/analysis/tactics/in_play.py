@@ -12,7 +12,7 @@ from battleforge.formulas.scripts import checked
 from battleforge.formulas.tables import cells, inner
 from battleforge.formulas.tree import Choice, Constant, Lookup, Name, Node, Program, Stat
 from battleforge.formulas.vocabulary import DEFAULT, Table
-from battleforge.tactics.model.catalog import IDLE_STATS
+from battleforge.tactics.model.catalog_tables import IDLE_STATS
 from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.model.own_rules import StatKind
 from battleforge.tactics.model.programs import COST, NO_WEAPON, prefer_path

@@ -23,7 +23,8 @@ from battleforge.core.model.tweaks import plain
 from battleforge.core.text.words import capitalised, spelt_as
 from battleforge.formulas.tables import cells
 from battleforge.formulas.vocabulary import DEFAULT, TRUTHS
-from battleforge.tactics.model.catalog import USUAL_TABLES, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.catalog_tables import USUAL_TABLES
 from battleforge.tactics.model.entries import STATS, Bounds
 from battleforge.tactics.model.own_rules import TABLE_OF, StatKind
 from battleforge.tactics.model.scenario import Placement, Scenario

@@ -27,7 +27,8 @@ from battleforge.core.model.own_stats import Checks, OwnValue, WithOwnStats, is_
 from battleforge.core.model.tweaks import as_table, checked_changes, plain, respelt_path
 from battleforge.core.supplied import supplied
 from battleforge.core.text.words import counted
-from battleforge.tactics.model.catalog import Catalog, Limits
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.catalog_tables import Limits
 from battleforge.tactics.model.entries import STATS
 
 if TYPE_CHECKING:

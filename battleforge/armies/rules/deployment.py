@@ -18,7 +18,8 @@ from battleforge.core.protocols import require_valid
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, joined, listed, shown, suggestion
 from battleforge.tactics.grid.board import Tile, reading_order
-from battleforge.tactics.model.catalog import USUAL_TABLES, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.catalog_tables import USUAL_TABLES
 from battleforge.tactics.model.changes.team_changes import (
     goal_naming,
     named_units,

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from battleforge.core.model.file_model import FileModel, fields_by_key
 from battleforge.core.text import cells
 from battleforge.tactics.grid.terrain import Terrain
-from battleforge.tactics.model.catalog import IDLE_STATS, USUAL_TABLES, Catalog, Rules
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.catalog_tables import IDLE_STATS, USUAL_TABLES, Rules
 from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.model.entries import Ability, Archetype, OwnWeapon, Weapon
 from battleforge.tactics.model.own_rules import STAT_KINDS, TABLE_OF, Combat, Stats, Trigger

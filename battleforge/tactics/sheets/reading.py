@@ -6,7 +6,8 @@ from battleforge.core.errors import FileFormatError
 from battleforge.core.model.file_model import Data, FileModel, checked_id
 from battleforge.core.text.cells import Sheet, keyword
 from battleforge.core.text.words import spelt_as, suggestion
-from battleforge.tactics.model.catalog import IDLE_STATS, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.catalog_tables import IDLE_STATS
 from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.model.entries import Archetype, OwnWeapon, Weapon
 from battleforge.tactics.model.own_rules import STAT_KINDS, Stats

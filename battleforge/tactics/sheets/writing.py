@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from battleforge.core.model.file_model import Data
-from battleforge.tactics.model.catalog import USUAL_TABLES, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.catalog_tables import USUAL_TABLES
 from battleforge.tactics.model.own_rules import STAT_KINDS
 from battleforge.tactics.sheets.columns import BOUNDS, DRAWN_AS, LISTED, NO_EFFECT, NOTES, Column
 from battleforge.tactics.sheets.grids import grid_of

@@ -6,7 +6,8 @@ from battleforge.core.model.own_stats import OwnValue
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import listed
 from battleforge.tactics.grid.terrain import Terrain
-from battleforge.tactics.model.catalog import IDLE_STATS, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.catalog_tables import IDLE_STATS
 from battleforge.tactics.rules.goal_text import Called, outcome_text
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.text.effect_text import own_stats_text

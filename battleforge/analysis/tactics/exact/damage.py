@@ -10,7 +10,8 @@ import pandas as pd
 from battleforge.analysis.tactics.exact import own_damage
 from battleforge.analysis.tactics.exact.pairs import Pair, checked_catalog
 from battleforge.analysis.tactics.exact.trials import full_damage
-from battleforge.tactics.model.catalog import IDLE_STATS, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.catalog_tables import IDLE_STATS
 from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.model.entries import STATS, Ability, Bounds
 from battleforge.tactics.model.scenario import Scenario

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from battleforge.core.text.cells import Problems, is_blank, letters
 from battleforge.core.text.words import listed, suggestion
 from battleforge.files.importing.units.headings import LISTS, Headings, normalised
-from battleforge.tactics.model.catalog import IDLE_STATS
+from battleforge.tactics.model.catalog_tables import IDLE_STATS
 from battleforge.tactics.model.entries import STATS
 
 _EXAMPLES = {"health": 10, "attack": 3, "defense": 0, "speed": 3}

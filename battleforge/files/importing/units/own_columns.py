@@ -29,7 +29,8 @@ from battleforge.files.importing.units.own_values import (
     sort_of,
 )
 from battleforge.files.importing.units.stats import checked_factor
-from battleforge.tactics.model.catalog import IDLE_STATS, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.catalog_tables import IDLE_STATS
 from battleforge.tactics.model.entries import STATS
 from battleforge.tactics.model.own_rules import StatKind
 

@@ -21,7 +21,8 @@ from battleforge.core.model.tweaks import (
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import spelt_as
 from battleforge.formulas.vocabulary import DEFAULT
-from battleforge.tactics.model.catalog import OWN_TABLES, USUAL_TABLES, Catalog
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.catalog_tables import OWN_TABLES, USUAL_TABLES
 from battleforge.tactics.model.changes.shifts import (
     following_edit,
     is_edited_copy,

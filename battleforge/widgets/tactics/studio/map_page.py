@@ -8,7 +8,7 @@ from ipywidgets import Widget
 from battleforge.tactics.editing.goals import goals_by_slot
 from battleforge.tactics.editing.resizing import Edges, resize_text, resized
 from battleforge.tactics.editing.symmetry import Symmetry, unmirrored_text
-from battleforge.tactics.model.catalog import Rules
+from battleforge.tactics.model.catalog_tables import Rules
 from battleforge.tactics.rules.goal_text import way_text
 from battleforge.tactics.text.descriptions import terrain_text
 from battleforge.widgets.controls import HTML, Box, Text
