@@ -1,5 +1,7 @@
 """Generated scenarios that mix every grid, rule of movement, turn, goal and behaviour."""
 
+from random import Random
+
 from hypothesis import strategies as st
 
 from battleforge.tactics.grid.grids import GRIDS
@@ -88,4 +90,9 @@ def with_battlefield(scenario, rng):
 
 def battlefields(*sizes, **more):
     plain = st.one_of(scenarios(*sizes, **more), own_scenarios(*sizes, **more))
-    return st.builds(with_battlefield, plain, st.randoms(use_true_random=True))
+    # Hypothesis reuses one part of an example with another, so the whole example is the seed.
+    return st.builds(
+        lambda scenario, seed: with_battlefield(scenario, Random(f"{seed} {scenario.to_data()}")),
+        plain,
+        st.integers(),
+    )

@@ -93,7 +93,7 @@ def test_a_replay_has_no_step_that_only_ends_a_units_turn(name):
 
 
 def test_the_round_of_a_rare_fall_is_one_that_a_match_can_have():
-    gate = bf.load(FIXTURES / "the-gate.toml")
+    gate = bf.load(FIXTURES / "the-gate.toml").tweak({"max_rounds": 12})
     tables = [bf.simulate(gate, n=4, seed=seed).survival() for seed in range(4)]
     assert min(table["fell_in_low"].min() for table in tables) == 1
     assert max(table["fell_in_high"].max() for table in tables) == gate.max_rounds

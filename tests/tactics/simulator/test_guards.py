@@ -82,7 +82,7 @@ def test_greedy_drops_a_plan_whose_first_action_went_another_way():
         bot = new_bot(
             encoding.design,
             encoding.state(match),
-            new_forecaster(encoding.design, encoding.own.opening),
+            new_forecaster(encoding.design, encoding.own.opening, counts_odds=False),
         )
         bot.expected[:] = np.bitwise_or(*encoding.state(meant).occupied)
         return went_as_planned(bot, pack_action(codes.ATTACK, 0, 0, 3))

@@ -107,7 +107,7 @@ def test_each_type_of_stat_has_its_control_and_shows_its_default(catalog):
     me.type("power", -3)
     me.press("Terrain")
     me.slide("heals", 2)
-    assert rows(me) == ["symbol", "move_cost", "blocks_sight", "heals", "notes"]
+    assert rows(me) == ["symbol", "move_cost", "blocks_sight", "drawn_as", "heals", "notes"]
     pikeman = {"movement": "heavy", "armour": "mail", "leads": True, "regenerates": (4, 4, 9)}
     assert me.value.archetypes["pikeman"].own == pikeman
     assert me.value.weapons["pike"].own["special"] == ("first_strike", "drain", "cleave")
