@@ -112,7 +112,6 @@ LAST_CAUTIOUS_ROUND = 18
 MOST_QUIET_ROUNDS = 8
 # When one more round on the goal wins the match, it counts this many times over.
 MATCH_POINT = 20.0
-LAST_ROUNDS = 4  # before the enemy wins by surviving, in which a leader takes ever more risk
 LONGEST_FIGHT = 20  # in turns, that an enemy in the way is taken to last
 FAR_ENOUGH = 1.5  # moves from the enemy, for a team that wins by surviving
 DECIDING_FALL = 40.0  # added to the value of a fall that meets a goal

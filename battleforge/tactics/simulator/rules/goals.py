@@ -168,6 +168,7 @@ def waits_until(design: Design, team: int) -> int:
 
 
 @inlined
-def rounds_left(design: Design, state: State) -> int:
-    """With this one, until the match is undecided."""
-    return int(design.goals.max_rounds + 1 - state.status[0].round)
+def rounds_left(design: Design, state: State, team: int) -> int:
+    """With this one, in which a team can still win."""
+    last = min(design.goals.max_rounds, waits_until(design, 1 - team))
+    return int(last + 1 - state.status[0].round)

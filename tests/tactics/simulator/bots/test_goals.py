@@ -137,3 +137,8 @@ def test_a_runner_goes_round_a_guard_that_holds_the_nearer_door(grid, actions):
         turn__actions=actions,
     )
     assert {*results(design, n=20).matches["reason"]} == {"reach"}
+
+
+def test_a_unit_that_must_survive_is_not_thrown_away_as_time_runs_out():
+    gate = results(bf.load(FIXTURES / "the-gate.toml"), n=1_000)
+    assert gate.summary().loc["survival.heir", "value"] > 0.93

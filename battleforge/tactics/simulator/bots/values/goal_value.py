@@ -14,7 +14,6 @@ from battleforge.tactics.simulator.bots.values.detours import note_detour
 from battleforge.tactics.simulator.bots.weights import (
     DECIDING_FALL,
     FAR_ENOUGH,
-    LAST_ROUNDS,
     MATCH_POINT,
     TIE_BREAK,
     WINNING,
@@ -74,8 +73,6 @@ def weigh_goals(bot: Bot) -> None:
     for index in each_bit(everyone(state)):
         view = bot.views[index]
         view.stake = goals.stake_in(design, state, index)
-        if is_acting(state, state.units[index]):  # to run out of time is no better than to fall
-            view.stake *= min(1.0, _time_left(bot, team) / LAST_ROUNDS)
         view.value += bot.weights.leader * view.stake
         if goals.winning_tiles(design, index):
             _send_to_win(bot, index)
@@ -87,12 +84,6 @@ def weigh_goals(bot: Bot) -> None:
         view.kill_weight += DECIDING_FALL * view.stake**2 / view.value
     if goals.waits_until(design, team) != goals.NEVER:
         bot.turn.caution_left, bot.turn.is_waiting = 1.0, True
-
-
-@inlined
-def _time_left(bot: Bot, team: int) -> int:
-    """In rounds, with this one, until the enemy wins by surviving."""
-    return max(1, goals.waits_until(bot.design, 1 - team) + 1 - int(bot.state.status[0].round))
 
 
 @inlined
@@ -170,8 +161,10 @@ def _send_to_win(bot: Bot, index: int) -> None:
     if is_acting(state, state.units[index]) and note_detour(bot, index, post):
         unit, view.has_detour = state.units[index], True
         moves = (bot.detours[index, unit.tile] + 1) / unit.usual_speed
-    time_left = min(_time_left(bot, team), goals.rounds_left(design, state))
-    view.pull = view.last_pull = weights.run_approach + weights.hurry * (moves / time_left) ** 2
+    time_left = goals.rounds_left(design, state, team)
+    is_in_time = moves <= time_left * design.moves_a_turn  # if not, it has no cause to take risks
+    hurry = weights.hurry * is_in_time * (moves / time_left) ** 2
+    view.pull = view.last_pull = weights.run_approach + hurry
     blocker = state.occupant[post]
     if (
         is_acting(state, state.units[index])
