@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import (
     Field,
@@ -58,8 +58,6 @@ from battleforge.tactics.model.programs import (
 )
 from battleforge.tactics.model.worked_examples import Check
 
-if TYPE_CHECKING:
-    pass
 IDLE_STATS = {"attack": 0, "defense": 0}  # what they default to in a catalog with `[combat]`
 OWN_TABLES = ("stats", "tables", "triggers", "checks")
 # Beside an archetype's.

@@ -29,11 +29,7 @@ def plan_at(choices: Choices, order: Order | None, tile: Tile) -> Plan:
         action = _ordered_action(match, unit, order, tile)
     elif occupant is None:
         action = _way_to(match, unit, tile)
-    elif (
-        match.is_over
-        or not unit.team == match.active_team != occupant.team
-        or (has_unit_turns(match) and unit.id not in match.active_units)
-    ):
+    elif not _is_to_play(match, unit) or occupant.team == unit.team:
         return ()
     elif match.design.catalog.combat:
         return chosen_approach(choices, order, occupant).plan
