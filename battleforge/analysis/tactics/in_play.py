@@ -29,8 +29,7 @@ class InPlay:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario, self._catalog = scenario, scenario.catalog
         self._units = units = deployment(scenario)
-        terrains = self._catalog.terrain.items()
-        self._on_map = {name for name, terrain in terrains if terrain.symbol in scenario.map}
+        self._on_map = set(scenario.board.terrain_ids)
         self.entries = {
             "archetypes": {unit.archetype for unit in units},
             "abilities": {name for unit in units for name in unit.abilities},

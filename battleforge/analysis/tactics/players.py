@@ -22,7 +22,7 @@ def bot_name(bot: Bot) -> str:
 def bots_for(scenario: Scenario, bots: Bots) -> dict[str, Bot]:
     """For every team. One that has a behaviour plays by it, unless a dict names that team."""
     teams = scenario.teams
-    scripted = dict.fromkeys((name for name in teams if teams[name].behaviour), BEHAVIOUR)
+    scripted = dict.fromkeys(scenario.fixed_teams, BEHAVIOUR)
     given = bot_choice.bots_by_team(bots, teams, NAMED_BOTS if scripted else BOT_VERSIONS, kind_of)
     chosen: dict[str, Bot] = dict.fromkeys(teams, bot_choice.DEFAULT_BOT)
     chosen |= {**scripted, **given} if isinstance(bots, Mapping) else {**given, **scripted}

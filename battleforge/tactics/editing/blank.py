@@ -81,11 +81,10 @@ def _team_size(catalog: Catalog) -> int:
 
 
 def passable_regions(board: Board, passable: Collection[str]) -> list[set[Tile]]:
-    regions: list[set[Tile]] = []
-    for tile in board:
-        if board.terrain_id(tile) in passable and not any(tile in region for region in regions):
-            regions.append(set(board.routes([tile], costs=dict.fromkeys(passable, 1))))
-    return regions
+    regions: dict[int, set[Tile]] = {}
+    for tile, number in board.regions(passable).items():
+        regions.setdefault(number, set()).add(tile)
+    return [*regions.values()]
 
 
 def _scenario(

@@ -83,11 +83,17 @@ def why_unreachable(match: Match, unit: Unit, tile: Tile, times_speed: int = 1) 
     return f"{tile_text(tile)} is not reachable: {cause}."
 
 
+def stopped_path(match: Match, unit: Unit, tile: Tile, budget: float | None = None) -> list[Tile]:
+    """The cheapest way to a tile, as far as a zone of control that ends it early. Else empty."""
+    ways, controlled = routes(match, unit, budget, False), controlled_tiles(match, unit)
+    path = path_to(ways, tile) if tile in ways else []
+    stops = (at for at in range(1, len(path) - 1) if path[at] in controlled)
+    return path[: next(stops, -1) + 1]
+
+
 def _first_stop(match: Match, unit: Unit, tile: Tile, budget: float) -> str | None:
     """If only a zone of control keeps the unit from that tile."""
-    ways, controlled = routes(match, unit, budget, False), controlled_tiles(match, unit)
-    for step in path_to(ways, tile)[1:-1] if tile in ways else ():
-        if step in controlled:
-            enemies = listed(each._called for each in controlled[step])
-            return f"the move would end at {tile_text(step)}, in the zone of control of {enemies}"
-    return None
+    if not (path := stopped_path(match, unit, tile, budget)):
+        return None
+    enemies = listed(each._called for each in controlled_tiles(match, unit)[path[-1]])
+    return f"the move would end at {tile_text(path[-1])}, in the zone of control of {enemies}"

@@ -4,13 +4,13 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from battleforge.tactics.grid.board import Route, Tile, path_to
+from battleforge.tactics.grid.board import Route, Tile
 from battleforge.tactics.odds.attacks import odds_of
 from battleforge.tactics.odds.foresight import after_travel, free_strikes
 from battleforge.tactics.rules.actions import Action, Attack, Move
 from battleforge.tactics.rules.legality import attacks_in_reach, unit_actions
 from battleforge.tactics.rules.match import Match, Odds
-from battleforge.tactics.rules.movement import controlled_tiles, routes
+from battleforge.tactics.rules.movement import controlled_tiles, routes, stopped_path
 from battleforge.tactics.rules.resolving.exchange import sides_of, weapons_of
 from battleforge.tactics.rules.resolving.resolution import Resolution
 from battleforge.tactics.rules.resolving.scenes import Roles
@@ -67,10 +67,7 @@ class Choices:
         """Towards a tile that only a zone of control keeps it from, as far as it would get."""
         if not self.controlled or tile in self.routes or not self.can_move:
             return []
-        ways = routes(self.match, self.unit, heeds_control=False)
-        path = path_to(ways, tile) if tile in ways else []
-        stops = (at for at, step in enumerate(path) if at and step in self.controlled)
-        return path[: next(stops, -1) + 1]
+        return stopped_path(self.match, self.unit, tile)
 
     @cached_property
     def free_strikes(self) -> dict[Move, list[Roles]]:

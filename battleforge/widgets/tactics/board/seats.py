@@ -21,8 +21,7 @@ BEHAVIOUR_HELP: dict[Behaviour, str] = {
 
 def own_enemy(scenario: Scenario) -> dict[str, str]:
     """The team that has a behaviour, or the second if both do."""
-    teams = [name for name, team in scenario.teams.items() if team.behaviour]
-    return dict.fromkeys(teams[-1:], BEHAVIOUR)
+    return dict.fromkeys(scenario.fixed_teams[-1:], BEHAVIOUR)
 
 
 def opponent(match: Match, bots: Bots) -> dict[str, Bot]:
