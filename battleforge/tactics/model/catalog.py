@@ -41,6 +41,7 @@ from battleforge.tactics.model.programs import (
     ZONE_OF_CONTROL,
     Entries,
     Programs,
+    reads_groups,
     vocabulary,
 )
 
@@ -66,7 +67,7 @@ class Catalog(CatalogTables):
             terrain = self.terrain.items()
             return {name: each.move_cost for name, each in terrain if each.move_cost is not None}
         unit = self.unit_entry(archetype, keys)
-        has_groups = not self._entry_costs.cost.names_read.isdisjoint(("friends", "enemies"))
+        has_groups = reads_groups(self._entry_costs.cost)
         others = [unit, *map(self.unit_entry, self.archetypes)] if has_groups else []
         least = self._entry_costs.least(unit, others, others, MAX_ROUNDS)
         return {**least, **self._entry_costs.at_first(unit)}

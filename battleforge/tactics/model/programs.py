@@ -8,7 +8,7 @@ from battleforge.core.errors import Violation
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.own_stats import Declared
 from battleforge.formulas.scripts import Written, as_text, checked
-from battleforge.formulas.tree import Name, OnBoard, Program, SetStat, Stat, Statement
+from battleforge.formulas.tree import Name, OnBoard, Program, SetName, SetStat, Stat, Statement
 from battleforge.formulas.vocabulary import (
     Entry,
     Group,
@@ -72,6 +72,14 @@ BUILT_IN_STATS: dict[StatKind, dict[str, Type]] = {
     "weapon": {},
     "terrain": dict.fromkeys(("defense", "cover", "move_cost"), Number()),
 }
+
+
+def reads_groups(program: Program) -> bool:
+    return not program.names_read.isdisjoint(("friends", "enemies"))
+
+
+def sets_damage(script: Program) -> bool:
+    return any(each.name == DAMAGE for each in script.all_of(SetName))
 
 
 def prefer_path(team: str) -> str:

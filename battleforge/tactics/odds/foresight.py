@@ -10,6 +10,7 @@ from battleforge.formulas.evaluation import Rolls
 from battleforge.formulas.odds import Chances, TooManyOutcomesError, Work, merged, outcomes
 from battleforge.formulas.tree import Program
 from battleforge.tactics.model.limits import MAX_STRIKES
+from battleforge.tactics.model.programs import reads_groups
 from battleforge.tactics.odds.scripts import script_odds
 from battleforge.tactics.rules.actions import Charge, Move, Run, Strike
 from battleforge.tactics.rules.effects import Impact
@@ -142,7 +143,7 @@ def _affect_each_other(runs: list[tuple[Match, Program, Roles]]) -> bool:
     _, script, roles = runs[0]
     if any(owner == "unit" for owner, _ in script.stats_set):
         return True
-    reads_others = not script.names_read.isdisjoint(("friends", "enemies"))
+    reads_others = reads_groups(script)
     changed = {"health", *(key for _, key in script.stats_set)}
     reads_changed = any(("unit", key) in script.stats_read for key in changed)
     is_own_target = any(each.target == roles.unit for *_, each in runs[:-1])

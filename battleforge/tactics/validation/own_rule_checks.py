@@ -9,12 +9,11 @@ from battleforge.core.text.cells import keyword
 from battleforge.core.text.words import composed, plain_letters
 from battleforge.formulas.arithmetic import LARGEST
 from battleforge.formulas.tables import cells
-from battleforge.formulas.tree import SetName
 from battleforge.formulas.vocabulary import DEFAULT, Vocabulary, Word, Words
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.limits import MAX_NUMBER, MAX_OWN_STATS, MAX_TRIGGERS
 from battleforge.tactics.model.own_rules import STAT_KINDS
-from battleforge.tactics.model.programs import DAMAGE, Programs
+from battleforge.tactics.model.programs import DAMAGE, Programs, sets_damage
 
 _IDS = ("id", "archetype")
 
@@ -76,7 +75,7 @@ def own_rule_warnings(programs: Programs) -> Violations:
     yield from _two_spellings(programs.words)
     if programs.combat and not programs.violations:
         strike = programs.combat.strike
-        if not strike.stats_set and all(each.name != DAMAGE for each in strike.all_of(SetName)):
+        if not strike.stats_set and not sets_damage(strike):
             problem = "never sets `damage`, so no attack does anything. Add `damage = ...`."
             yield fault_at("no_effect", "combat.strike", problem)
 

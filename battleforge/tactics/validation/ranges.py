@@ -7,11 +7,11 @@ from typing import Any, Literal
 from battleforge.formulas.arithmetic import LARGEST
 from battleforge.formulas.bounds import EITHER, Bounds, Span
 from battleforge.formulas.evaluation import Entry
-from battleforge.formulas.tree import Program, SetName, SetStat
+from battleforge.formulas.tree import Program, SetStat
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.model.entry_costs import at_any_time
-from battleforge.tactics.model.programs import DAMAGE, NO_WEAPON
+from battleforge.tactics.model.programs import NO_WEAPON, sets_damage
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.resolving.exchange import weapons_of
 from battleforge.tactics.rules.resolving.scenes import unit_entry
@@ -103,7 +103,7 @@ class Ranges:
     def _harms(self, effect: Effect, source: tuple[str, str], target: Unit) -> bool:
         """A script may also set a stat that a trigger turns into harm."""
         for script in self._scripts(source) if effect.script is not None else ():
-            if any(each.name == DAMAGE for each in script.all_of(SetName)):
+            if sets_damage(script):
                 return True
             is_changed = any(owner == "target" for owner, _ in script.stats_set)
             if self._defeats(script, target, "target") or (

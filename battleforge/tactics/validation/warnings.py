@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from battleforge.core.model.checks import Violations, fault_at, lookalikes
 from battleforge.core.model.targets import target_warnings
 from battleforge.core.supplied import supplies
-from battleforge.formulas.tree import Arithmetic, Program, SetName, SetStat, Stat
+from battleforge.formulas.tree import Arithmetic, Program, SetStat, Stat
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.effects import SHOVES, Effect
 from battleforge.tactics.model.entries import Ability, Weapon
-from battleforge.tactics.model.programs import COST, DAMAGE, INITIATIVE, Programs
+from battleforge.tactics.model.programs import COST, INITIATIVE, Programs, sets_damage
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.rules.units import Unit, deployment
@@ -86,7 +86,7 @@ def _why_misses_side(ability: Ability, effect: Effect, script: Program) -> str |
     if effect.affects or not (is_on_own_tile or ability.target == "ally"):
         return None
     changes = [each for each in script.all_of(SetStat) if each.owner == "target"]
-    deals_damage = any(each.name == DAMAGE for each in script.all_of(SetName))
+    deals_damage = sets_damage(script)
     is_for_caster = not (changes or deals_damage) and bool(script.stats_set)
     start = "is a script with no `affects`, so it runs only on enemies"
     if ability.radius == 0:

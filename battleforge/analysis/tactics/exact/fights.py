@@ -19,6 +19,7 @@ from battleforge.formulas.evaluation import Rolls
 from battleforge.formulas.odds import Chances
 from battleforge.formulas.tree import Name, Program, Stat
 from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.programs import reads_groups
 from battleforge.tactics.odds.staging import Fighter, staged
 from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.actions import Attack, Shoot
@@ -73,7 +74,7 @@ class Fights:
             if catalog.skirmish_weapons[weapon].effects[at].side != "enemies"
             or not _is_one_sided(script)
         }
-        self._triggers_look_round = any(t.names_read & {"friends", "enemies"} for t in triggers)
+        self._triggers_look_round = any(map(reads_groups, triggers))
         self._reads_round = any("round" in p.names_read for p in (*triggers, *scripts.values()))
         is_slow = scripts or self._triggers_look_round
         self._most_ways = MOST_SCRIPTED_WAYS if is_slow else MOST_WAYS

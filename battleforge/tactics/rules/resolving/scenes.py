@@ -8,7 +8,7 @@ from battleforge.formulas.tree import Program
 from battleforge.tactics.grid.board import Board, Costs
 from battleforge.tactics.grid.sight import has_line
 from battleforge.tactics.model.entry_costs import costs_in
-from battleforge.tactics.model.programs import NO_WEAPON
+from battleforge.tactics.model.programs import NO_WEAPON, reads_groups
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.units import Unit
 
@@ -46,7 +46,7 @@ def scene_for(
     round_number: int,
     rolls: Rolls | None = None,
 ) -> Scene:
-    has_groups = not program.names_read.isdisjoint(("friends", "enemies"))
+    has_groups = reads_groups(program)
     shown = [u for u in units if u.id in (roles.unit, roles.target) or (has_groups and u.is_alive)]
     entries = {unit.id: unit_entry(design, unit) for unit in shown}
     team = next(unit.team for unit in shown if unit.id == roles.unit)

@@ -7,6 +7,7 @@ import numpy as np
 
 from battleforge.formulas.evaluation import run
 from battleforge.formulas.tree import Program
+from battleforge.tactics.model.programs import reads_groups
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.resolving.scenes import Roles, scene_for
@@ -19,7 +20,7 @@ def turns_on_position(formula: Program | None) -> bool:
     """Whether its value can change within a round, with no unit's stats changing."""
     if formula is None:
         return False
-    has_groups = not formula.names_read.isdisjoint(("friends", "enemies"))
+    has_groups = reads_groups(formula)
     return has_groups or formula.asks_board or _reads(formula, {"terrain", "moved", "health"})
 
 
