@@ -1,7 +1,7 @@
 """What happened, in the words of the log and of previews."""
 
 from collections import Counter
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import chain, groupby, takewhile
 
 from battleforge.core.text.words import capitalised, counted, listed
@@ -21,14 +21,13 @@ from battleforge.tactics.rules.events import (
     Struck,
     Triggered,
 )
-from battleforge.tactics.rules.goal_text import outcome_text
+from battleforge.tactics.rules.goal_text import Called, outcome_text
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.units import Lasting
 
 MOST_STRIKES_LISTED = 6  # in a row; more are counted by their damage
 MOST_TURNS_TOLD = 12  # in one exchange
 
-Called = Callable[[str], str]  # from a unit's id to what the text calls it
 Passage = tuple[Event | None, list[Impact]]  # a strike or a trigger, and what it did
 
 

@@ -23,9 +23,8 @@ from battleforge.tactics.rules.resolving.resolution import Resolution
 from battleforge.tactics.rules.resolving.scenes import Roles
 from battleforge.tactics.rules.resolving.triggers import run_kill_triggers, run_triggers
 from battleforge.tactics.rules.skirmish import adjacent_enemies, odds
+from battleforge.tactics.rules.turns import Outcome
 from battleforge.tactics.rules.units import Unit, deployment
-
-Outcome = tuple[Match, list[Event]]
 
 
 @supplies(Scenario.start)

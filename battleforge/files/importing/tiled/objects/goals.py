@@ -12,9 +12,10 @@ from battleforge.files.importing.tiled.objects.markers import Marker
 from battleforge.files.importing.tiled.objects.meanings import Meaning, matching
 from battleforge.files.importing.tiled.objects.units import PROTECTED, WANTED
 from battleforge.files.importing.tiled.project import Reference
+from battleforge.tactics.editing.goals import USUAL_POINTS
 from battleforge.tactics.editing.painting import areas
 
-USUAL_POINTS, USUAL_HOLD = 5, 3
+USUAL_HOLD = 3
 _NAMES_UNITS = re.compile(r"(units?|targets?|defeat)_?\d*")
 
 
