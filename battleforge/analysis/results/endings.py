@@ -11,6 +11,7 @@ from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import Figure, StudyTable, cells
 from battleforge.analysis.results.summary_text import estimate_text, names_of_units
 from battleforge.analysis.statistics.intervals import Estimate, estimate, wilson
+from battleforge.core.model.targets import SURVIVAL
 from battleforge.core.protocols import level_player
 
 UNDECIDED = "undecided"  # in place of a winner
@@ -75,6 +76,6 @@ def difficulty_text(sample: Sample) -> str:
     text = f"The player, team {player}, wins {wins} of the matches."
     names, teams = names_of_units(sample.design), units_at_stake(sample.design)
     for unit in (unit for unit in teams if teams[unit] == player):
-        if (metric := f"survival.{unit}") in sample.outcomes:
+        if (metric := f"{SURVIVAL}.{unit}") in sample.outcomes:
             text += f" {names[unit]} survives {estimate_text(metric, *sample.estimate(metric))}."
     return text

@@ -14,6 +14,7 @@ from battleforge.analysis.statistics.intervals import (
     Estimate,
 )
 from battleforge.analysis.statistics.unequal_runs import change_from_longer, reversed_change
+from battleforge.core.model.targets import SURVIVAL
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Sample:
 
     def with_ids(self, ids: Mapping[str, str]) -> Self:
         """With each unit's survival under its new id, and without that of any other unit."""
-        renamed = {f"survival.{old}": f"survival.{new}" for old, new in ids.items()}
+        renamed = {f"{SURVIVAL}.{old}": f"{SURVIVAL}.{new}" for old, new in ids.items()}
         metrics = [renamed.get(each, "") for each in self.survivors.metrics]
         outcomes = {
             renamed.get(metric, metric): each

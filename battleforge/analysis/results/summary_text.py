@@ -7,7 +7,7 @@ from functools import singledispatch
 
 import pandas as pd
 
-from battleforge.core.model.targets import is_share
+from battleforge.core.model.targets import SURVIVAL, is_share
 from battleforge.core.protocols import Design, main_team
 from battleforge.core.text.words import listed
 
@@ -71,7 +71,7 @@ def shared_names(designs: Iterable[Design]) -> dict[str, str]:
 
 def metric_label(metric: str, about: object = None) -> str:
     """For a reader who has not met the metric's name. `about` is as for `names_of_units`."""
-    if (unit := metric.removeprefix("survival.")) != metric:
+    if (unit := metric.removeprefix(f"{SURVIVAL}.")) != metric:
         return f"survival of {names_of_units(about).get(unit, unit)}"
     if metric.startswith("win_share."):
         return f"win share of {metric.removeprefix('win_share.')}"

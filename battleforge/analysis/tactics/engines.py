@@ -18,9 +18,10 @@ from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.analysis.tactics.pace import slowness
 from battleforge.analysis.tactics.players import Players, bot_name, bots_for
 from battleforge.core.errors import UsageError
+from battleforge.core.model.targets import SURVIVAL
 from battleforge.core.protocols import Bot
 from battleforge.tactics.bot_names import BOT_VERSIONS, kind_and_budget
-from battleforge.tactics.model.scenario import SURVIVAL, Scenario
+from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.actions import End, Use
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.turns import units_in_turn

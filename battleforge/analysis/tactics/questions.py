@@ -13,8 +13,8 @@ from battleforge.analysis.results.summary_text import change_text, estimate_text
 from battleforge.analysis.statistics.claims import above, below, beyond
 from battleforge.analysis.statistics.intervals import Estimate, difference, estimate, score
 from battleforge.analysis.studies.starters import DECISIVE_START, SETTLES
+from battleforge.core.model.targets import SURVIVAL
 from battleforge.core.protocols import level_player
-from battleforge.tactics.model.scenario import SURVIVAL
 from battleforge.tactics.text.names import called
 
 SLIGHT_LEAD = 0.05

@@ -15,6 +15,7 @@ from battleforge.core.model.tweaks import UnknownPathError, as_table, assign
 from battleforge.core.text.words import counted, listed, spelt_as, suggestion
 
 Verdict = Literal["met", "missed", "unclear"]
+SURVIVAL = "survival"  # with a dot and a unit's id, it is a metric
 
 
 def flattened(table: Any) -> Any:
@@ -76,7 +77,7 @@ def tweak_target(data: Data, steps: list[str], value: object, metrics: Iterable[
 def is_share(metric: str) -> bool:
     named = metric in ("undecided", "survived", "defense_rate")
     group = metric.partition(".")[0]
-    return named or group == "survival" or group.endswith("_share")
+    return named or group == SURVIVAL or group.endswith("_share")
 
 
 def target_violations(targets: Targets, metrics: Sequence[str]) -> Iterator[Violation]:

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 
 from battleforge.core.drawing.fonts import find_fonts
 from battleforge.core.errors import UsageError
+from battleforge.core.model.targets import SURVIVAL
 from battleforge.core.text.words import listed, printable, shortened, suggestion
 
 P = ParamSpec("P")
@@ -60,7 +61,7 @@ def metric_columns(table: pd.DataFrame) -> list[str]:
 def table_with(table: pd.DataFrame, metric: str | None) -> pd.DataFrame:
     """A study keeps every unit's survival beside its own table."""
     beside = getattr(table, "survival", None)
-    is_survival = str(metric).startswith("survival.")
+    is_survival = str(metric).startswith(f"{SURVIVAL}.")
     return (
         beside if is_survival and isinstance(beside, pd.DataFrame) and not beside.empty else table
     )

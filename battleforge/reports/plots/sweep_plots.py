@@ -17,7 +17,7 @@ from battleforge.analysis.results.summary_text import metric_label, number_text
 from battleforge.analysis.statistics.claims import region_of
 from battleforge.analysis.studies.starters import DECISIVE_START, SETTLES
 from battleforge.core.model.file_model import is_number
-from battleforge.core.model.targets import is_share
+from battleforge.core.model.targets import SURVIVAL, is_share
 from battleforge.core.text.words import capitalised
 from battleforge.reports.plots import style
 from battleforge.reports.plots.colours import FAINT, INK, QUIET, SERIES
@@ -113,7 +113,7 @@ def _map(ax: Axes, table: pd.DataFrame, paths: list[str], metric: str) -> Axes:
     (columns, across), (rows, down) = (pd.factorize(table[p].map(value_text)) for p in paths[:2])
     values = np.full((len(down), len(across)), np.nan)
     values[rows, columns] = table[metric]
-    is_win = is_share(metric) and metric.partition(".")[0] not in ("undecided", "survival")
+    is_win = is_share(metric) and metric.partition(".")[0] not in ("undecided", SURVIVAL)
     across_ticks, spelt_out = _ticks(across)
     down_ticks, more = _ticks(down, skipping=len(spelt_out))
     coloured_grid(

@@ -7,9 +7,10 @@ from battleforge.core.model.changes import Change
 from battleforge.core.model.editing import unused_id, with_id_replaced
 from battleforge.core.model.fields import KeyPath, dotted, walk
 from battleforge.core.model.file_model import Data
+from battleforge.core.model.targets import SURVIVAL
 from battleforge.core.text.words import listed
 from battleforge.tactics.model.goals import Goal
-from battleforge.tactics.model.scenario import SURVIVAL, Scenario
+from battleforge.tactics.model.scenario import Scenario
 
 # A unit's id against a word or a list of words, either way round.
 _WORDS = r"""(?:"[^"\n]*"|'[^'\n]*'|\[[^\]\n]*\]|\([^)\n]*\))"""

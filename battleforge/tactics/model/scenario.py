@@ -27,7 +27,7 @@ from battleforge.core.model.file_model import (
 )
 from battleforge.core.model.own_stats import Checks, Formula, OwnValue, WithOwnStats
 from battleforge.core.model.references import respelt, with_references_respelt
-from battleforge.core.model.targets import Targets, flattened, shared_metrics
+from battleforge.core.model.targets import SURVIVAL, Targets, flattened, shared_metrics
 from battleforge.core.model.tweaks import as_table
 from battleforge.core.supplied import supplied
 from battleforge.core.text.words import composed, listed
@@ -49,8 +49,6 @@ from battleforge.tactics.model.zones import Position, Zone, is_in, tiles_of
 if TYPE_CHECKING:
     from battleforge.tactics.rules.match import Match
 
-
-SURVIVAL = "survival"
 
 OwnStat = Annotated[Whole | None, Hint(span=(0, 10), unset="follow archetype")]
 

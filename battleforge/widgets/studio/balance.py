@@ -12,7 +12,7 @@ from battleforge.analysis.running.progress import COMPILING
 from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.core.drawing.colours import team_colours
 from battleforge.core.errors import Violation
-from battleforge.core.model.targets import is_share, verdict
+from battleforge.core.model.targets import SURVIVAL, is_share, verdict
 from battleforge.core.protocols import Design, level_player
 from battleforge.core.text.words import counted
 from battleforge.widgets.controls import HTML
@@ -20,7 +20,6 @@ from battleforge.widgets.parts import Chip, Chips, Notice, box, macros, set_visi
 from battleforge.widgets.studio.live import LiveSimulation
 
 MOST_PROBLEMS_SHOWN = 50
-SURVIVAL = "survival."
 DASH = "\N{EN DASH}"
 
 _macros = macros(
@@ -127,8 +126,8 @@ def _team_line(design: Design, team: str, estimates: dict[str, Estimate]) -> Lin
 
 
 def _label(metric: str) -> str:
-    if metric.startswith(SURVIVAL):
-        return f"{metric.removeprefix(SURVIVAL)} survived"
+    if metric.startswith(f"{SURVIVAL}."):
+        return f"{metric.removeprefix(f'{SURVIVAL}.')} survived"
     return metric.removesuffix("_share").replace("_", " ")
 
 
@@ -145,7 +144,7 @@ def _lines(
         team for team in design.team_ids if not player or f"win_share.{team}" in design.targets
     ]
     lines = {f"win_share.{team}": _team_line(design, team, now) for team in teams}
-    survivals = [each for each in design.metrics if player and each.startswith(SURVIVAL)]
+    survivals = [each for each in design.metrics if player and each.startswith(f"{SURVIVAL}.")]
     for metric in (*survivals, *metrics, *design.targets):
         lines.setdefault(metric, Line(metric, _label(metric), "#8b95a5", _known(now.get(metric))))
     found = []

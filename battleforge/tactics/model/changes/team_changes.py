@@ -3,11 +3,12 @@
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from battleforge.core.model.file_model import Data
+from battleforge.core.model.targets import SURVIVAL
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.entries import STATS
 from battleforge.tactics.model.goals import Goal
-from battleforge.tactics.model.scenario import SURVIVAL, Scenario
+from battleforge.tactics.model.scenario import Scenario
 
 
 def renamed_teams(scenario: Scenario, names: Sequence[str]) -> Data:
