@@ -23,7 +23,7 @@ from battleforge.tactics.picture.layout import Layout
 from battleforge.tactics.picture.marks import Label, unit_marks
 from battleforge.tactics.picture.terrain_looks import has_own_rules
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.rules.turns import why_has_acted, why_has_moved
+from battleforge.tactics.rules.turns import pending_bonus, why_has_acted, why_has_moved
 from battleforge.tactics.rules.units import Unit, opening_facing
 from battleforge.tactics.text.names import in_words, unit_names
 
@@ -215,9 +215,7 @@ def unit_token(layout: Layout, match: Match, unit: Unit) -> Iterator[Shape]:
     yield from _marks(layout, unit.at, marks)
     for position, kind in enumerate(_actions_left(match, unit) if is_active else ()):
         yield pip(kind, *layout.point(unit.at, 0.11, 0.12 + position * 0.17), layout.size * 0.065)
-    # Where a turn is one unit's, a bonus waits for it.
-    is_kept = unit.team == match.active_team or scenario.catalog.turn.order != "sides"
-    if unit.bonus and is_kept and not match.is_over:
+    if pending_bonus(match, unit):
         x, y = layout.point(unit.at, 0.45 if marks else 0.8, 0.15)
         yield from badge(x, y, f"+{unit.bonus}", _small(layout), palette.GOLD, palette.INK)
 

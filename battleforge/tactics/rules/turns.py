@@ -71,6 +71,12 @@ def units_in_turn(match: Match) -> list[str]:
     return [owner] if owner else _members(match, match.active_team)
 
 
+def pending_bonus(match: Match, unit: Unit) -> int:
+    """What it can still use. Where a turn is one unit's, a bonus waits for that turn."""
+    is_kept = unit.team == match.active_team or _order(match) != "sides"
+    return unit.bonus if is_kept and not match.is_over else 0
+
+
 def _order(match: Match) -> str:
     return match.design.catalog.turn.order
 

@@ -12,6 +12,7 @@ from battleforge.tactics.rules.goal_text import goal_text, outcome_text
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.movement import entry_costs
 from battleforge.tactics.rules.narration import lasting_text, weapon_words
+from battleforge.tactics.rules.turns import pending_bonus
 from battleforge.tactics.rules.units import Unit, changed_stats
 from battleforge.tactics.text.descriptions import shown_stats, stat_text
 from battleforge.tactics.text.effect_text import weapon_text
@@ -20,7 +21,6 @@ from battleforge.tactics.text.story import told_log, told_opening
 from battleforge.tactics.text.turn_text import (
     STANDINGS,
     actions_text,
-    has_unit_turns,
     places,
     teams_to_come,
 )
@@ -112,8 +112,7 @@ def _number_text(match: Match, unit: Unit, stat: str) -> str:
     if stat == "attack":
         weapon = catalog.best_melee(unit.weapons)
         extra = (catalog.skirmish_weapons[weapon].attack_bonus or 0) if weapon else 0
-        is_kept = unit.team == match.active_team or has_unit_turns(match)
-        extra += unit.bonus if is_kept and not match.is_over else 0
+        extra += pending_bonus(match, unit)
     elif stat == "defense" and catalog.combat is None:
         extra = match.design.board.terrain(unit.at).defense
     value = unit.stats[stat] if stat in unit.stats else getattr(unit, stat)
