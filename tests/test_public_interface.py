@@ -19,7 +19,7 @@ SIGNATURES = {
     ),
     "edit": "design=None",
     "load": "source",
-    "play": "game, bots=None, *, first=None, seed=None",
+    "play": "game, bots=None, *, first=None, seed=None, keep=None",
     "report": (
         "design, n=10000, seed=0, bots='greedy', "
         "*, baseline=None, commentary='', executor=None, progress=True, allow_large=False"

@@ -40,10 +40,12 @@ class Design(Protocol):
 
 
 class Setup(NamedTuple):
-    """What `bf.play` needs to reopen a match. The rules ignore it, and so does equality."""
+    """Who played a match, and its file. The rules ignore it, and so does equality."""
 
     file: Path | None = None
     bots: Mapping[str, str] | None = None  # by team: empty for two people, and None if unknown
+    seated_at: int = 0  # how many actions had been played before these players took their seats
+    hints: int = 0  # how many were shown
 
 
 NO_SETUP = Setup()

@@ -21,20 +21,24 @@ class SavedMatch(FileModel):
     first: Id
     seed: Whole
     bots: FrozenDict[Id, Name] | None = None
+    seated_at: Whole = 0
+    hints: Whole = 0
     design: Data
     actions: tuple[StrictStr, ...]
     checks: tuple[StrictInt, ...] = ()
 
 
 def match_text(match: Match) -> str:
-    design = match.design
+    design, setup = match.design, match._setup
     assert isinstance(design, Playable)
     saved = {
         "format": MATCH_FORMAT,
         "rules_version": design.RULES_VERSION,
         "first": match.first,
         "seed": match.seed,
-        **({} if match._setup.bots is None else {"bots": dict(match._setup.bots)}),
+        **({} if setup.bots is None else {"bots": dict(setup.bots)}),
+        **({"seated_at": setup.seated_at} if setup.seated_at else {}),
+        **({"hints": setup.hints} if setup.hints else {}),
         # Defaults are written too, so that the match does not depend on a later release's.
         "design": {"format": design.FORMAT, **design.to_data()},
         "actions": [str(action) for action in match.history],
@@ -57,7 +61,7 @@ def read_match(data: Data, path: Path) -> Match:
             f"{model.RULES_VERSION}. If a newer BattleForge saved it, upgrade."
         )
     design = model.from_data(written, str(path), within=["design"])
-    _check_bots(saved, design, path)
+    _check_players(saved, design, path)
     place = "the start"
     try:
         match = design.start(saved.first, saved.seed)
@@ -72,13 +76,16 @@ def read_match(data: Data, path: Path) -> Match:
             'Register the one that it was played with, or delete "checks" from the file to '
             "replay its actions with the new one."
         )
-    return with_setup(match, Setup(path.absolute(), saved.bots))
+    return with_setup(match, Setup(path.absolute(), saved.bots, saved.seated_at, saved.hints))
 
 
-def _check_bots(saved: SavedMatch, design: Playable, path: Path) -> None:
+def _check_players(saved: SavedMatch, design: Playable, path: Path) -> None:
     for team in saved.bots or ():
         if team not in design.team_ids:
             advice = suggestion(team, design.team_ids)
             raise FileFormatError(f"{path}: bots: there is no team {team!r}. {advice}")
+    for key in ("seated_at", "hints"):
+        if (number := getattr(saved, key)) < 0:
+            raise FileFormatError(f"{path}: {key}: expected 0 or more, but found {number}.")
     if len(saved.bots or ()) > 1:
         raise FileFormatError(f"{path}: bots: leave one team for a person, by removing its entry.")

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Coroutine
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from ipywidgets import Widget
@@ -23,6 +24,7 @@ from battleforge.widgets.parts import (
     start_task,
 )
 from battleforge.widgets.play_session import PlaySession
+from battleforge.widgets.playtest_keeper import PlaytestKeeper
 from battleforge.widgets.replay_controls import ReplayControls
 from battleforge.widgets.root import Root
 
@@ -55,6 +57,8 @@ class MatchView(Root[S]):
         restart = self._button("Restart", partial(self._jump, session.restart))
         self._playing = box("bf-buttons", self._undo, self._redo, restart)
         self._file = MatchFile(session, self._do, self._resume)
+        self._keeper = PlaytestKeeper(session, self._do)
+        self._file_rows = self._keeper.widget, self._file.widget
         self._replay_controls = ReplayControls(self._on_seek)
         self._take_over = self._button("Take over from here", session.take_over)
         self._watch = self._button("Back to the replay", partial(self._jump, session.watch))
@@ -69,6 +73,9 @@ class MatchView(Root[S]):
     @property
     def is_replay(self) -> bool:
         return self._session.is_watching
+
+    def _keep_in(self, folder: Path | None) -> None:
+        self._keeper.start(folder)
 
     def _show(self) -> None:
         """Bring the game's own parts up to date."""
@@ -147,6 +154,7 @@ class MatchView(Root[S]):
             set_visible(widget, self.is_replay)
         set_visible(self._playing, not self.is_replay)
         self._file.refresh()
+        self._keeper.refresh()
         set_visible(self._return, session.has_play_set_aside)
         set_visible(self._watch, session.recording and not self.is_replay)
         if self.is_replay:

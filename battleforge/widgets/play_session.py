@@ -35,6 +35,7 @@ class PlaySession(Reporter, Generic[M]):
         self.recording: list[M] = []  # every moment of the match that was opened as a replay
         self.is_watching = False
         self._watched = 0
+        self._played_out: M | None = None
         self._set_aside: Timeline[Playthrough[M]] | None = None  # play that was left for the replay
 
     @property
@@ -57,6 +58,15 @@ class PlaySession(Reporter, Generic[M]):
     def whole_match(self) -> M:
         """Of a replay, this includes what has not been watched yet."""
         return self.recording[-1] if self.is_watching else self.match
+
+    @property
+    def is_played_out(self) -> bool:
+        """Whether the match was brought to its end here, and not just opened or watched there."""
+        return self.match is self._played_out
+
+    def _seat(self, bots: Mapping[str, str]) -> None:
+        if bots != self.setup.bots:
+            self.setup = self.setup._replace(bots=bots, seated_at=len(self.match.history))
 
     def clear_selection(self) -> None:
         """Drop whatever is selected or under way, since the match has jumped."""
@@ -121,6 +131,10 @@ class PlaySession(Reporter, Generic[M]):
         self._go_on_to(self.match.apply(action))
 
     def _go_on_to(self, match: M) -> None:
+        if (played := len(self.match.history)) < self.setup.seated_at:  # undo went back past that
+            self.setup = self.setup._replace(seated_at=played)
+        if match.is_complete and not self.match.is_complete:
+            self._played_out = match
         self._timeline.extend([match])
         self._playthroughs.extend([])
 
@@ -143,7 +157,7 @@ class PlaySession(Reporter, Generic[M]):
         earlier = reversed(self._playthroughs.past)
         setup = next(each.setup for each in earlier if each.timeline.present.design == own)
         opening: Any = own.start(self._next_first(), new_seed(self._rng))
-        self._begin(opening, setup)
+        self._begin(opening, Setup(setup.file, setup.bots))
         if present == own:
             return None
         return f"Restarted {own.title} with your numbers, not the file's. Undo leads back."
@@ -152,8 +166,11 @@ class PlaySession(Reporter, Generic[M]):
         """Go on with a saved match. One that does not say who played it keeps the present bots."""
         if not isinstance(match, type(self.match)):
             raise UsageError("That is a match of another game. Open it with bf.play(bf.load(...)).")
-        file, bots = match._setup
-        self._begin(match, Setup(file, self._resumed_bots(match) if bots is None else bots))
+        bots = self._resumed_bots(match) if match._setup.bots is None else None
+        self._begin(match, match._setup)
+        if bots is not None:
+            self._seat(bots)
+            self.clear_selection()
         return f"{self._resumed_text()} {self.caveat()}".strip()
 
     def _resumed_bots(self, match: M) -> Mapping[str, str] | None:

@@ -6,6 +6,7 @@ from typing import Any
 from battleforge.analysis.arguments import not_a_design
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design, Match
+from battleforge.widgets.playtest_keeper import Keep, folder_meant
 
 
 def play(
@@ -14,6 +15,7 @@ def play(
     *,
     first: str | None = None,
     seed: int | None = None,
+    keep: Keep | None = None,
 ) -> Any:
     """A board to play on in JupyterLab. Give it a design to start, or a match to go on with.
 
@@ -26,8 +28,15 @@ def play(
     coin, the dice and the bot's choices. The board's `match` is always the match as it stands.
 
     An encounter or a dungeon has one seat. With `bots`, you watch the bot's match as a replay.
+
+    `keep=True` saves every match that is finished here in the folder `playtests`, for
+    `bf.studies.playtests`, and `keep="friday"` in another. Left out, it follows the checkbox
+    "Keep playtests", which is remembered.
     """
-    return view_for(game, bots, first, seed)
+    folder = folder_meant(keep)
+    view = view_for(game, bots, first, seed)
+    view._keep_in(folder)
+    return view
 
 
 def require_own_start(first: str | None, seed: int | None) -> None:

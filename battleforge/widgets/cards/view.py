@@ -26,7 +26,7 @@ class CardView(MatchView[Playtest]):
         self._title = HTML()
         self._end = self._button("End turn", playtest.end_turn, button_style="primary")
         self._playing.children = [self._end, *self._playing.children]
-        side = self._title, self._playing, *self._replay_rows, self._log, self._file.widget
+        side = self._title, self._playing, *self._replay_rows, self._log, *self._file_rows
         self.add_class("bf-fluid").add_class("bf-cards")
         self._lay_out(box("bf-stage", self._status, self._canvas), box("bf-side", *side))
 

@@ -34,7 +34,7 @@ class RaidView(MatchView[Playtest]):
             "Fit", self._scene.fit, tooltip="Show as much of the dungeon as the zoom allows"
         )
         self._playing.children = [*self._playing.children, fit]
-        side = shop.widget, self._playing, *self._replay_rows, self._log, self._file.widget
+        side = shop.widget, self._playing, *self._replay_rows, self._log, *self._file_rows
         stage = box("bf-stage", self._status, results.widget, self._canvas)
         watch_views(self, self._on_views)
         self.add_class("bf-fluid").add_class("bf-raid")

@@ -132,23 +132,22 @@ class Playtest(PlaySession[Match]):
         return [{}, *({team: bot} for team, bot in seats if can_play(design, team, bot))]
 
     def set_bots(self, bots: Mapping[str, Bot]) -> None:
-        names = {team: _saved_name(bot) for team, bot in bots.items()}
-        self.setup, self._has_chosen_bots = self.setup._replace(bots=names), True
+        self._seat({team: _saved_name(bot) for team, bot in bots.items()})
+        self._has_chosen_bots = True
         self.deselect()
         self._preselect()
 
     def watch(self) -> None:
         super().watch()
         if not self._has_chosen_bots:
-            self.setup = self.setup._replace(bots=None)
+            self.setup = self.setup._replace(bots=None, seated_at=0)
 
     def take_over(self) -> str | None:
         """With no bots chosen, a person faces the design's own enemy, or else is to play."""
         message, design = super().take_over(), self.match.design
         if self.setup.bots is None:
             others = (team for team in design.teams if team != self.match.active_team)
-            bots = own_enemy(design) or dict.fromkeys(others, DEFAULT_BOT)
-            self.setup = self.setup._replace(bots=bots)
+            self._seat(own_enemy(design) or dict.fromkeys(others, DEFAULT_BOT))
         self._preselect()
         return message
 

@@ -56,7 +56,7 @@ class BoardView(MatchView[Playtest]):
             self._log,
             self._forecast,
             self._opponents,
-            self._file.widget,
+            *self._file_rows,
         )
         if playtest.bots:
             load_with_notice(playtest.players.load)
