@@ -7,9 +7,9 @@ from battleforge.analysis.arguments import require
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.parameters.differences import differences
 from battleforge.analysis.running.executors import Workers
-from battleforge.analysis.running.simulation import DEFAULT_MATCHES
+from battleforge.analysis.running.run_lengths import USUAL_MATCHES, RunLengths
 from battleforge.analysis.running.study_runner import StudyRunner
-from battleforge.analysis.studies.comparison import Comparison, Pair
+from battleforge.analysis.studies.comparison import Comparison
 from battleforge.core.errors import InvalidDesignError, UsageError
 from battleforge.core.protocols import Bots
 from battleforge.files.disk import is_workbook
@@ -29,11 +29,12 @@ class CatalogPatch(Comparison):
 def catalog_patch(
     catalog: Catalog,
     changes: Mapping[str, object] | Catalog,
-    n: int = DEFAULT_MATCHES,
+    n: int = USUAL_MATCHES,
     seed: int = 0,
     bots: Bots = DEFAULT_BOT,
     *,
     scenarios: Sequence[Scenario] | None = None,
+    precision: float | None = None,
     executor: Workers | None = None,
     progress: bool = True,
     allow_large: bool = False,
@@ -44,7 +45,8 @@ def catalog_patch(
 
     The table is that of `compare`, for each `design`, and `.patch_notes(reason)` writes it up.
     To ship the patch, save its `.catalog` and then each of its `.scenarios`. `scenarios=` names
-    those to try, in place of all in the workspace and beside the catalog.
+    those to try, in place of all in the workspace and beside the catalog. `precision` is as for
+    `compare`.
     """
     example = 'bf.load("standard"), {"archetypes.striker.attack": 4}'
     require("catalog_patch", catalog, Catalog, example)
@@ -54,6 +56,7 @@ def catalog_patch(
             "and give every change in the second argument."
         )
     runner = StudyRunner(seed, bots, executor, progress, allow_large)
+    lengths = RunLengths.of(n, precision, is_change=True)
     patch = _patched(catalog, changes)
     if violations := patch.validate():
         raise InvalidDesignError(f"The patched catalog {patch.id}", violations)
@@ -70,11 +73,7 @@ def catalog_patch(
             call = f"catalog_patch(bf.load({catalog.id!r}), bf.load({catalog.origin.name!r}))"
             advice = f"If it is an edited copy, put the original first: {call}"
         raise UsageError(f"There is nothing to try the patch on. {why} {advice}")
-    designs = [design for pair in playable for design in pair]
-    runner.require_sensible("This patch", designs, len(designs), n)
-    samples = runner.play(designs, n, "Trying the patch")
-    pairs = [Pair(*samples[at : at + 2]) for at in range(0, len(samples), 2)]
-    table = CatalogPatch.between(pairs, runner, is_list=True)
+    table = CatalogPatch.played(playable, runner, lengths, is_list=True)
     table.attrs["title"] = f"the {catalog.id} catalog"
     table.attrs["headlines"] = [
         each.text for each in differences(catalog, patch) if not each.follows

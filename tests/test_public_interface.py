@@ -15,7 +15,7 @@ from tests.support import ROOT
 SIGNATURES = {
     "compare": (
         "before, after, n=2000, seed=0, bots='greedy', "
-        "*, executor=None, progress=True, allow_large=False"
+        "*, precision=None, executor=None, progress=True, allow_large=False"
     ),
     "edit": "design=None",
     "load": "source",
@@ -31,7 +31,7 @@ SIGNATURES = {
     ),
     "sweep": (
         "design, values, n=2000, seed=0, bots='greedy', "
-        "*, executor=None, progress=True, allow_large=False"
+        "*, precision=None, executor=None, progress=True, allow_large=False"
     ),
     "tune": (
         "design, knobs, n=2000, seed=0, bots='greedy', "
@@ -99,7 +99,7 @@ SIGNATURES = {
     "studies.card_use": "results",
     "studies.catalog_patch": (
         "catalog, changes, n=2000, seed=0, bots='greedy', "
-        "*, scenarios=None, executor=None, progress=True, allow_large=False"
+        "*, scenarios=None, precision=None, executor=None, progress=True, allow_large=False"
     ),
     "studies.check": (
         "designs, n=10000, seed=0, bots='greedy', "

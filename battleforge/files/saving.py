@@ -226,4 +226,4 @@ def _reference(catalog: Document, target: Path, earlier: object) -> str | None:
 
 def catalog_chain(catalog: Document | None) -> list[Path | None]:
     """A catalog's file, and those that it extends."""
-    return [] if catalog is None else [catalog.origin, *catalog_chain(catalog._source.base)]
+    return [] if catalog is None else [each.origin for each in catalog._lineage()]

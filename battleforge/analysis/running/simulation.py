@@ -56,6 +56,10 @@ def checked_matches(n: object) -> int:
 def _match_count(n: int | None, precision: float | None) -> int:
     if precision is None:
         return checked_matches(DEFAULT_MATCHES if n is None else n)
+    return matches_for(checked_precision(precision, n))
+
+
+def checked_precision(precision: float, n: int | None) -> float:
     if n is not None:
         raise UsageError("Give n or precision, not both: precision picks the number of matches.")
     if not (is_number(precision) and FINEST_PRECISION <= precision <= COARSEST_PRECISION):
@@ -63,4 +67,4 @@ def _match_count(n: int | None, precision: float | None) -> int:
             f"precision must be a share from {FINEST_PRECISION} to {COARSEST_PRECISION}, not "
             f"{shown(precision)}. For one point either way, write 0.01."
         )
-    return matches_for(precision)
+    return precision

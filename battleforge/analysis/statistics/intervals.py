@@ -24,6 +24,11 @@ class Estimate(NamedTuple):
         """The rest of a share."""
         return Estimate(1 - self.value, 1 - self.high, 1 - self.low)
 
+    @property
+    def reach(self) -> float:
+        """Half the interval's width."""
+        return (self.high - self.low) / 2
+
     def is_apart(self, other: "Estimate") -> bool:
         return self.low > other.high or other.low > self.high
 
@@ -138,7 +143,7 @@ def _paired_means(before: pd.Series, after: pd.Series, risk: float) -> Estimate:
     return _stretched(change, margin, t**2 * _skew(now - was))
 
 
-def tango(gained: int, lost: int, pairs: int, risk: float = RISK) -> Estimate:
+def tango(gained: float, lost: float, pairs: int, risk: float = RISK) -> Estimate:
     """The change in a share. Tango's score interval holds even where few pairs differ."""
     change, z = (gained - lost) / pairs, _z(risk)
 

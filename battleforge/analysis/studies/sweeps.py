@@ -1,36 +1,38 @@
-"""`sweep`: a design at each value of one or two paths."""
+"""`sweep`: a design, or several, at each value of one or two paths."""
 
 import math
-from collections.abc import Iterable, Mapping, Sized
-from itertools import islice, product
-from typing import Any, ClassVar
+from collections.abc import Iterable, Mapping, Sequence, Sized
+from itertools import compress, islice, product
+from typing import Any, ClassVar, NamedTuple
 
 import pandas as pd
 
-from battleforge.analysis.arguments import require_design
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.parameters.differences import excerpts
 from battleforge.analysis.parameters.parameters import parameters_of
-from battleforge.analysis.parameters.variants import Variant, variant
+from battleforge.analysis.parameters.suites import Suite
+from battleforge.analysis.parameters.variants import Variant
 from battleforge.analysis.results.match_rows import FIRST_MOVER
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import Figure, StudyTable, cells, interval_columns
 from battleforge.analysis.results.summary_text import shared_names
 from battleforge.analysis.running.executors import Workers
-from battleforge.analysis.running.simulation import DEFAULT_MATCHES
+from battleforge.analysis.running.run_lengths import USUAL_MATCHES, Job, RunLengths, method_of
 from battleforge.analysis.running.study_runner import MAX_DESIGNS, StudyRunner
 from battleforge.analysis.running.workload import MOST_EXAMPLES, examples
-from battleforge.analysis.studies.starters import decisive_start_note
+from battleforge.analysis.studies.checks import target_rows, worst
+from battleforge.analysis.studies.headlines import sweep_headline
+from battleforge.analysis.studies.starters import SETTLES, decisive_start_note
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design, level_player
-from battleforge.core.text.words import shown
+from battleforge.core.text.words import listed, shown
 
 LONGEST_SHOWN = 48  # letters of a value, such as a script
 _EXAMPLE = '{"abilities.heal.value": range(1, 8)}'
 
 
 class Sweep(StudyTable):
-    """A row for each variant.
+    """A row for each variant. For a list of designs, the index is `design` and `variant`.
 
     `by_first` has the win shares for each starter, and `survival` that of every unit.
     """
@@ -45,16 +47,30 @@ class Sweep(StudyTable):
         for path in (path for path in self.attrs.get("labels", ()) if path in table):
             if all(isinstance(each, str) for each in table[path]):
                 table = table.assign(**{path: excerpts([*table[path]], LONGEST_SHOWN)})
-        return [caption, table, *notes]
+        if "headline" not in self.attrs:
+            return [caption, table, *notes]
+        # Each design has teams of its own, so one table would be mostly blank.
+        parts: list[str | pd.DataFrame] = [self.attrs["headline"], caption]
+        for title, rows in table.groupby(level="design", sort=False):
+            own = rows.droplevel("design").rename_axis(None)
+            parts += [f"{title}:", own.loc[:, (own != "").any()]]
+        return [*parts, *notes]
+
+
+class _Played(NamedTuple):
+    key: dict[str, Any]  # its place in the index
+    variant: Variant
+    sample: Sample | None
 
 
 def sweep(
-    design: Design,
+    design: Design | Sequence[Design],
     values: Mapping[str, Iterable[object]],
-    n: int = DEFAULT_MATCHES,
+    n: int = USUAL_MATCHES,
     seed: int = 0,
     bots: Bots = DEFAULT_BOT,
     *,
+    precision: float | None = None,
     executor: Workers | None = None,
     progress: bool = True,
     allow_large: bool = False,
@@ -63,59 +79,108 @@ def sweep(
 
     A row has the values, and each metric with its 95% interval, such as `rounds`, `rounds_low`
     and `rounds_high`. A variant that cannot be played has no figures, and says why in `problem`.
-    Every variant plays the same seeds. A very large sweep gives its size and stops, unless
-    `allow_large`.
+    Every variant plays the same seeds. In place of `n`, `precision=0.01` plays enough of each to
+    know its win shares to within a point either way. A very large sweep gives its size and stops,
+    unless `allow_large`.
+
+    `design` may be a list of scenarios that share a catalog. Each then gets its rows, with a
+    `verdict` on its own targets.
     """
-    require_design("sweep", design)
+    suite, lengths = Suite.of("sweep", design), RunLengths.of(n, precision, is_change=False)
     runner, choices = StudyRunner(seed, bots, executor, progress, allow_large), _choices(values)
-    points = math.prod(map(len, choices.values()))
+    suite.require_shared({path: each[0] for path, each in choices.items()})
+    count = len(suite.designs) * math.prod(map(len, choices.values()))
     # A variant may be far slower than the design, as with more rounds or a larger map.
     diagonal = zip(*map(_spread, choices.values()), strict=True)
-    tried = (variant(design, dict(zip(choices, point, strict=True))) for point in diagonal)
-    like = [each.design for each in tried if each.design is not None]
-    runner.require_sensible("This sweep", like or design, points, n)
+    tried = (suite.variants(dict(zip(choices, point, strict=True))) for point in diagonal)
+    like = [each.design for found in tried for each in found if each.design is not None]
+    runner.require_sensible("This sweep", like or suite.designs, count, lengths.first)
     grid = [dict(zip(choices, point, strict=True)) for point in product(*choices.values())]
-    variants = [variant(design, each) for each in runner.tracked(grid, "Preparing", "variants")]
+    by_point = [suite.variants(each) for each in runner.tracked(grid, "Preparing", "variants")]
+    variants = [each for own in zip(*by_point, strict=True) for each in own]
     playable = [each.design for each in variants if each.design is not None]
     if playable and not like:  # their pace is known only now
-        runner.require_sensible("This sweep", playable, len(playable), n)
-    samples = dict(zip(playable, runner.play(playable, n, "Sweeping"), strict=True))
-    metrics = [*dict.fromkeys(m for each in (design, *playable) for m in each.metrics)]
-    method = runner.method(samples[playable[0]], "for each") if playable else "none is playable."
-    parameters, caption = parameters_of(design), f"{design.title}: {method}"
-    decisive = sum(bool(decisive_start_note(samples[each])) for each in playable)
-    start_note = f"In {decisive} of these, who begins all but settles the match: see {FIRST_MOVER}."
-
-    def table_of(measured: list[str], notes: list[str]) -> Sweep:
-        rows = pd.DataFrame([_row(each, samples.get(each.design), measured) for each in variants])
-        for path in (path for path in choices if any(each is None for each in choices[path])):
-            rows[path] = pd.Series([changes[path] for changes in grid], dtype=object)  # and not NaN
-        return Sweep.of(
-            rows,
-            caption,
-            {metric: Figure(metric) for metric in measured},
-            notes=notes,
-            method=method,
-            labels={path: parameters.label(path) for path in choices},
-            current={path: parameters.value(path) for path in choices},
-            targets=dict(design.targets),
-            units=shared_names([design]),
-            player=level_player(design),
-        )
-
-    table = table_of(metrics, [start_note] * bool(decisive))
-    lives = dict.fromkeys(m for each in samples.values() for m in each.survivors.metrics)
-    table.survival = table_of([*lives], [])
-    shares = [metric for metric in metrics if metric.startswith("win_share.")]
-    by_first = [
-        {"variant": position, "starter": team} | _row(each, part, shares)
-        for position, each in enumerate(variants)
-        if each.design is not None
-        for team, part in samples[each.design].by_first().items()
+        runner.require_sensible("This sweep", playable, len(playable), lengths.first)
+    jobs = [Job(runner, (each,)) for each in playable]
+    samples = (sample for (sample,) in lengths.play(jobs, "This sweep", "Sweeping"))
+    keys = (key | {"variant": at} for key in suite.keys for at in range(len(grid)))
+    played = [
+        _Played(key, each, None if each.design is None else next(samples))
+        for key, each in zip(keys, variants, strict=True)
     ]
-    index = ["variant", "starter"] if by_first else ()
+    return _table(suite, played, runner, lengths)
+
+
+def _table(suite: Suite, played: list[_Played], runner: StudyRunner, lengths: RunLengths) -> Sweep:
+    samples = [each.sample for each in played if each.sample is not None]
+    designs = (*suite.designs, *(each.design for each in samples))
+    metrics = [*dict.fromkeys(metric for each in designs for metric in each.metrics)]
+    shares = [metric for metric in metrics if metric.startswith("win_share.")]
+    if suite.is_list:
+        metrics = [*dict.fromkeys([*shares, *metrics])]
+    method = method_of(runner, samples, "for each") if samples else "none is playable."
+    caption, paths = f"{listed(suite.titles)}: {method}", [*played[0].variant.changes]
+    level = [*suite.level, "variant"]
+
+    def table_of(measured: list[str], more: list[dict[str, Any]], notes: list[str]) -> Sweep:
+        rows = pd.DataFrame(
+            [
+                _row(each.variant, each.sample, measured, rest)
+                for each, rest in zip(played, more, strict=True)
+            ]
+        )
+        for path in paths:
+            own = [each.variant.changes[path] for each in played]
+            if any(value is None for value in own):
+                rows[path] = pd.Series(own, dtype=object)  # and not NaN
+        if suite.is_list:
+            rows.index = pd.MultiIndex.from_frame(pd.DataFrame([each.key for each in played]))
+        figures = {metric: Figure(metric) for metric in measured}
+        about = _about(suite, paths)
+        return Sweep.of(rows, caption, figures, notes=notes, method=method, **about)
+
+    more = [lengths.cells([] if each.sample is None else [each.sample]) for each in played]
+    if suite.is_list:
+        more = [{"verdict": _verdict(p.sample)} | m for p, m in zip(played, more, strict=True)]
+    decisive = [p.key for p in played if p.sample is not None and decisive_start_note(p.sample)]
+    start_note = f"In {len(decisive)} of these, who {SETTLES}: see {FIRST_MOVER}."
+    sizing_note = lengths.note([each.get("stopped", "") for each in more])
+    table = table_of(metrics, more, [start_note * bool(decisive), sizing_note])
+    if suite.is_list:
+        table.attrs["headline"] = sweep_headline(table, decisive)
+    lives = dict.fromkeys(metric for each in samples for metric in each.survivors.metrics)
+    table.survival = table_of([*lives], [{}] * len(played), [])
+    by_first = [
+        key | {"starter": team} | _row(tried, part, shares, {})
+        for key, tried, sample in played
+        if sample is not None
+        for team, part in sample.by_first().items()
+    ]
+    index = [*level, "starter"] if by_first else ()
     table.by_first = StudyTable.of(by_first, caption, table.attrs["figures"], index)
     return table
+
+
+def _about(suite: Suite, paths: list[str]) -> dict[str, Any]:
+    """What the plot needs."""
+    first, *others = map(parameters_of, suite.designs)
+    alike = (path for path in paths if all(p.value(path) == first.value(path) for p in others))
+    about = {
+        "labels": {path: first.label(path) for path in paths},
+        "current": {path: first.value(path) for path in alike},
+        "units": shared_names(suite.designs),
+    }
+    if suite.is_list:
+        levels = compress(suite.titles, map(level_player, suite.designs))
+        return about | {"shares": suite.shares, "levels": [*levels]}
+    (design,) = suite.designs
+    return about | {"targets": dict(design.targets), "player": level_player(design)}
+
+
+def _verdict(sample: Sample | None) -> str:
+    if sample is None or not sample.design.targets:
+        return ""
+    return worst(row["verdict"] for row in target_rows(sample))
 
 
 def _spread(values: list[object]) -> list[object]:
@@ -145,11 +210,13 @@ def _values_of(path: str, given: object) -> list[object]:
     return [each.item() if hasattr(each, "item") and not each.shape else each for each in values]
 
 
-def _row(tried: Variant, sample: Sample | None, metrics: list[str]) -> dict[str, Any]:
+def _row(
+    tried: Variant, sample: Sample | None, metrics: list[str], more: dict[str, Any]
+) -> dict[str, Any]:
     row = dict(tried.changes)
     for metric in metrics:
         if sample is not None and sample.has(metric):
             row |= cells(metric, sample.estimate(metric))
         else:
             row |= dict.fromkeys(interval_columns(metric), math.nan)
-    return row | {"problem": tried.problem}
+    return row | more | {"problem": tried.problem}

@@ -85,6 +85,10 @@ class Document(FileModel):
         """The file that this was loaded from, if any."""
         return self._source.path
 
+    def _lineage(self) -> "list[Document]":
+        """This, and those that it extends."""
+        return [self, *(self._source.base._lineage() if self._source.base else ())]
+
     def _with_source(self, source: Source) -> Self:
         copy = self.model_copy()
         copy._source = source

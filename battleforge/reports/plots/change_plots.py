@@ -14,7 +14,7 @@ from battleforge.core.arguments import whole_number
 from battleforge.core.model.targets import is_share
 from battleforge.core.text.words import counted
 from battleforge.reports.plots import style
-from battleforge.reports.plots.colours import INK, QUIET, SERIES
+from battleforge.reports.plots.colours import FAINT, INK, QUIET, SERIES
 from battleforge.reports.plots.inputs import literal, plot_of, rows_where, table_with
 
 MOST_BARS = 15
@@ -34,11 +34,20 @@ def compare(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None =
         change = change_text(row["metric"], *estimate_in(row, "change"))
         style.margin_note(ax, y, change, INK if is_clear(row) else QUIET, is_clear(row))
     style.label_rows(ax, [label for label, _ in rows])
+    _set_designs_apart(ax, [row for _, row in rows])
     if is_share(rows[0][1]["metric"]):
         style.share_axis(ax)
     style.top_legend(ax, [was, now], ["before", "after"])
     style.footnote(ax, table, "Lines are 95% intervals. A change in bold is too large to be luck.")
     return ax
+
+
+def _set_designs_apart(ax: Axes, rows: list[Any]) -> None:
+    for y, (row, label) in enumerate(zip(rows, ax.get_yticklabels(), strict=True)):
+        if "design" in row and "first" not in row:
+            label.set_fontweight("bold")
+            if y:
+                ax.axhline(y - 0.5, color=FAINT, lw=1)
 
 
 @plot_of("bf.studies.catalog_patch", "design", "metric", "change")
@@ -56,7 +65,8 @@ def compared_rows(table: pd.DataFrame, metric: str | None) -> list[tuple[str, An
     if metric is not None:
         rows = rows_where(rows, "metric", metric)
     elif "design" in rows:
-        rows = rows.drop_duplicates("design")
+        is_main = rows["metric"] == rows["design"].map(table.attrs.get("shares", {}))
+        rows = rows[is_main] if is_main.any() else rows.drop_duplicates("design")
     elif rows["metric"].map(is_share).any():
         rows = rows[rows["metric"].map(is_share)]
     found, is_split = [], False

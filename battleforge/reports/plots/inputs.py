@@ -75,4 +75,6 @@ def chosen_metric(table: pd.DataFrame, metric: str | None) -> str:
             f"There is no metric {metric!r} in the table. {suggestion(metric, metrics)}"
         )
     wins = f"win_share.{table.attrs.get('player')}"
-    return metric or (wins if wins in metrics else metrics[0])
+    # One design's rows, cut from a table of several, have empty columns for the others' teams.
+    first = next((each for each in metrics if table[each].notna().any()), metrics[0])
+    return metric or (wins if wins in metrics else first)

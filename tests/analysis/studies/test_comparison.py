@@ -116,6 +116,6 @@ def test_compare_refuses_what_it_cannot_pair(ford, jaw_worm):
     with pytest.raises(bf.BattleForgeError, match="different games"):
         bf.compare(ford, jaw_worm)
     with pytest.raises(bf.BattleForgeError, match="takes a design"):
-        bf.compare(ford, NERF)
+        bf.compare(ford, "nerfed")
     with pytest.raises(bf.InvalidDesignError):
         bf.compare(ford, ford.tweak({"max_rounds": 0}))
