@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from battleforge.analysis.studies.comparison import compare
     from battleforge.analysis.studies.sweeps import sweep
     from battleforge.analysis.studies.tuning import tune
+    from battleforge.analysis.training.trainer import train
     from battleforge.files.loading import load
     from battleforge.files.saving import save
     from battleforge.reports import report
@@ -45,6 +46,7 @@ __all__ = [
     "simulate",
     "studies",
     "sweep",
+    "train",
     "tune",
 ]
 
@@ -57,6 +59,7 @@ _MODULE_OF = {
     "compare": "analysis.studies.comparison",
     "sweep": "analysis.studies.sweeps",
     "tune": "analysis.studies.tuning",
+    "train": "analysis.training.trainer",
     "report": "reports",
     "play": "widgets",
     "edit": "widgets",

@@ -12,7 +12,7 @@ from tests.support import ROOT
 
 PACKAGE = ROOT / "battleforge"
 SLOW = (
-    *("cloudpickle", "importlib.metadata", "IPython", "jinja2", "matplotlib", "openpyxl"),
+    *("cloudpickle", "cmaes", "importlib.metadata", "IPython", "jinja2", "matplotlib", "openpyxl"),
     *("optuna", "pandas", "PIL", "pydantic_core", "scipy"),
     # These load one of those.
     "battleforge.cards.bots.value_graph",

@@ -33,6 +33,9 @@ SIGNATURES = {
         "design, values, n=2000, seed=0, bots='greedy', "
         "*, precision=None, executor=None, progress=True, allow_large=False"
     ),
+    "train": (
+        "design, seed=0, effort=1, *, start=None, threads=None, executor=None, progress=True"
+    ),
     "tune": (
         "design, knobs, n=2000, seed=0, bots='greedy', "
         "*, trials=60, executor=None, progress=True, allow_large=False"

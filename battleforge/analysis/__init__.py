@@ -5,6 +5,7 @@ import battleforge.analysis.cards.engine
 import battleforge.analysis.cards.parameters
 import battleforge.analysis.raid.engine
 import battleforge.analysis.raid.parameters
+import battleforge.analysis.tactics.arena
 import battleforge.analysis.tactics.counterparts
 import battleforge.analysis.tactics.engines
 import battleforge.analysis.tactics.parameters

@@ -83,9 +83,23 @@ class Match(Protocol):
     def apply(self, action: Any) -> Self: ...
 
 
+class TrainedBot:
+    """A built-in bot together with what it has learnt. Unlike a function, it has a value."""
+
+    @property
+    def _name(self) -> str:
+        """Such as "expert:600"."""
+        raise NotImplementedError
+
+    @property
+    def _settings(self) -> list[str]:
+        """Those of its training that are not the usual, in words."""
+        raise NotImplementedError
+
+
 M = TypeVar("M", bound=Match)
 BotFunction = Callable[[Any, Random], object]
-Bot = str | BotFunction
+Bot = str | TrainedBot | BotFunction
 Bots = Bot | Mapping[str, Bot]
 
 
@@ -97,6 +111,16 @@ class BuiltIn(NamedTuple):
 
 
 RANDOM_BOT = BuiltIn(1, lambda match, rng: (rng.choice(match.legal_actions()),))
+
+
+def built_in_name(bot: object) -> str:
+    """With any budget. It is empty for a function."""
+    return bot if isinstance(bot, str) else bot._name if isinstance(bot, TrainedBot) else ""
+
+
+def unlabelled(design: Any) -> Any:
+    """Without what has no bearing on play, so that designs which play alike are equal."""
+    return design.model_copy(update=dict.fromkeys(("id", "name", "notes", "targets")))
 
 
 def states(match: M) -> list[M]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from battleforge.core.arguments import require_function
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.model.references import respelt
-from battleforge.core.protocols import Bot, Bots
+from battleforge.core.protocols import Bot, Bots, TrainedBot, built_in_name
 from battleforge.core.text.words import shown, suggestion
 
 DEFAULT_BOT = "greedy"
@@ -27,9 +27,10 @@ def bots_by_team(
             raise UsageError(
                 f"bots: there is no team {team!r} for a bot to play. {suggestion(team, teams)}"
             )
-        if not callable(bot) and not (isinstance(bot, str) and kind_of(bot) in built_in):
+        if not callable(bot) and kind_of(built_in_name(bot)) not in built_in:
+            given_name = built_in_name(bot) or bot
             raise UsageError(
-                f"bots: there is no bot {shown(bot)}. {suggestion(bot, built_in)} "
+                f"bots: there is no bot {shown(given_name)}. {suggestion(given_name, built_in)} "
                 "A function (match, rng) -> action also works."
             )
         if callable(bot):
@@ -38,8 +39,9 @@ def bots_by_team(
 
 
 def bot_name(bot: Bot, versions: Mapping[str, int], kind_of: Callable[[str], str] = str) -> str:
-    if isinstance(bot, str):
-        return f"{bot} v{versions[kind_of(bot)]}"
+    if name := built_in_name(bot):
+        settings = ", ".join(bot._settings) if isinstance(bot, TrainedBot) else ""
+        return f"{name} v{versions[kind_of(name)]}" + (settings and f" ({settings})")
     return getattr(bot, "__name__", type(bot).__name__)
 
 

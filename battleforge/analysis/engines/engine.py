@@ -31,12 +31,22 @@ class Run:
         return match_seed(self.seed, np.arange(self.start, self.start + self.n, dtype=np.uint64))
 
 
+class Means(NamedTuple):
+    """What any training may use that a run needs first."""
+
+    executor: Any = None
+    threads: int | None = None
+    progress: bool = False
+    stop: NDArray[Any] | None = None  # for a background thread: `stop[0]` abandons it
+
+
 class Effort(NamedTuple):
     """Rough costs on one core, for sizing work. They are fixed, so that no clock sways a result."""
 
     seconds_per_action: float  # in a small design
     usual_actions: float
     slowness: float = 1  # how many times that an action takes in this design
+    training_seconds: float = 0  # before the first match
 
     @property
     def seconds(self) -> float:
@@ -55,7 +65,11 @@ class Engine(Protocol):
 
     @property
     def levels(self) -> Sequence[str]:
-        """The game's built-in bots, weakest first."""
+        """The game's built-in bots for a skill ladder, weakest first."""
+
+    @property
+    def bands(self) -> Sequence[str]:
+        """And those that stand for people."""
 
     @property
     def effort(self) -> Effort: ...
@@ -66,6 +80,9 @@ class Engine(Protocol):
     @property
     def bot_names(self) -> Mapping[str, str]: ...
     def load(self) -> None: ...
+    def train(self, means: Means) -> Bots:
+        """Do any training that its bots need, and return them as a worker should get them."""
+
     def play(self, matches: range, stop: NDArray[Any]) -> None: ...
     def matches(self) -> pd.DataFrame: ...
     def details(self) -> dict[str, pd.DataFrame]:

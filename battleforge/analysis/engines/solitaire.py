@@ -10,12 +10,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT, bad_choice, bot_name, bots_by_team
-from battleforge.analysis.engines.engine import Effort, Run, named
+from battleforge.analysis.engines.engine import Effort, Means, Run, named
 from battleforge.analysis.engines.recording import Recording
 from battleforge.analysis.engines.survivors import NO_UNITS
 from battleforge.core.dice import bot_seed, new_seed
 from battleforge.core.errors import IllegalActionError, UsageError
-from battleforge.core.protocols import BuiltIn, Design, M, require_valid
+from battleforge.core.protocols import Bots, BuiltIn, Design, M, require_valid
 
 MAX_DETAIL_ROWS = 100_000_000
 
@@ -37,7 +37,7 @@ class SolitaireEngine(ABC, Generic[M]):
         self._design, self._run, self._player = design, run, design.team_ids[0]
         self._bot = bots_by_team(run.bots, [self._player], self.BOTS).get(self._player, DEFAULT_BOT)
         versions = {name: bot.version for name, bot in self.BOTS.items()}
-        self.levels = tuple(self.BOTS)
+        self.levels = self.bands = tuple(self.BOTS)
         self.bot_names = {self._player: bot_name(self._bot, versions)}
         slowness = self.SLOW_BOTS.get(self._bot, 1) if isinstance(self._bot, str) else 1
         self.effort = Effort(self.EFFORT.seconds_per_action * slowness, self.EFFORT.usual_actions)
@@ -55,6 +55,9 @@ class SolitaireEngine(ABC, Generic[M]):
     @abstractmethod
     def _when(self, match: M) -> str: ...
 
+    def train(self, means: Means) -> Bots:
+        return self._run.bots
+
     def _detail_array(self, rows_each: int, columns: int) -> NDArray[np.int64]:
         matches = self._run.n if self._run.details else 0
         if matches * rows_each > MAX_DETAIL_ROWS:
@@ -67,6 +70,7 @@ class SolitaireEngine(ABC, Generic[M]):
     def _plan(self, match: Any, rng: Random) -> Sequence[object]:
         if isinstance(self._bot, str):
             return self.BOTS[self._bot].plan(match, rng)
+        assert callable(self._bot)
         return [self._bot(match._reseeded(new_seed(rng)), rng)]
 
     def _apply(self, match: M, action: object) -> M:

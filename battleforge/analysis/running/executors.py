@@ -1,9 +1,10 @@
 """Sending pieces of a run to a `concurrent.futures` executor or a Dask cluster."""
 
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
 from functools import cache
 from importlib.metadata import version
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -12,6 +13,9 @@ from battleforge.analysis.engines.recording import Recording
 from battleforge.core.errors import UsageError, WorkerError
 from battleforge.core.protocols import Design
 from battleforge.core.text.words import shown
+
+P = TypeVar("P")
+T = TypeVar("T")
 
 
 class Cluster(Protocol):
@@ -40,17 +44,17 @@ class RemoteExecutor:
             workers if isinstance(workers, Executor) else workers.get_executor(pure=False)
         )
 
-    def send(self, design: Design, piece: Run) -> Future[Recording]:
+    def send(self, play: Callable[[Design, P], T], design: Design, piece: P) -> Future[T]:
         if isinstance(self._executor, ThreadPoolExecutor):
-            task: tuple[Any, ...] = (_play, design, piece)
+            task: tuple[Any, ...] = (play, design, piece)
         else:
-            task = (_unpack_and_play, _packed(design, piece), release())
+            task = (_unpack_and_play, _packed(play, design, piece), release())
         try:
             return self._executor.submit(*task)
         except Exception as error:  # each kind of executor has its own, once it is closed
             raise _stopped(error) from error
 
-    def receive(self, future: Future[Recording]) -> Recording:
+    def receive(self, future: Future[T]) -> T:
         try:
             return future.result()
         except Exception as error:
@@ -77,12 +81,12 @@ def release() -> str:
     return version("battleforge")
 
 
-def _packed(design: Design, piece: Run) -> bytes:
+def _packed(play: object, design: Design, piece: object) -> bytes:
     """Unlike pickle, cloudpickle carries a function that was defined in a notebook."""
     import cloudpickle
 
     try:
-        return bytes(cloudpickle.dumps((design, piece)))
+        return bytes(cloudpickle.dumps((play, design, piece)))
     except Exception as error:
         raise UsageError(
             f"{design.id} cannot be sent to the executor: {error}. A bot or a registered function "
@@ -90,7 +94,7 @@ def _packed(design: Design, piece: Run) -> bytes:
         ) from error
 
 
-def _unpack_and_play(packed: bytes, sender: str) -> Recording:
+def _unpack_and_play(packed: bytes, sender: str) -> Any:
     import cloudpickle
 
     if sender != release():
@@ -99,16 +103,16 @@ def _unpack_and_play(packed: bytes, sender: str) -> Recording:
             "differ, so install the same release on both."
         )
     try:
-        design, piece = cloudpickle.loads(packed)
+        play, design, piece = cloudpickle.loads(packed)
     except ImportError as error:
         raise WorkerError(
             f"A worker lacks a module that a bot or a registered function needs: {error}. "
             "Install it on the workers, or define the function in the notebook."
         ) from None
-    return _play(design, piece)
+    return play(design, piece)
 
 
-def _play(design: Design, piece: Run) -> Recording:
+def play_piece(design: Design, piece: Run) -> Recording:
     engine = engine_for(design, piece)
     engine.load()
     engine.play(range(piece.n), np.zeros(1, np.bool_))

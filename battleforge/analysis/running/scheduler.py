@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from battleforge.analysis.engines.engine import Effort, Engine, Run, engine_for
-from battleforge.analysis.running.executors import RemoteExecutor, Workers
+from battleforge.analysis.engines.engine import Effort, Engine, Means, Run, engine_for
+from battleforge.analysis.running.executors import RemoteExecutor, Workers, play_piece
 from battleforge.analysis.running.interrupts import interrupts_held
 from battleforge.analysis.running.progress import POLL_SECONDS, load_with_notice, progress_bar
 from battleforge.core.protocols import Design
@@ -84,10 +84,8 @@ def _play(
     threads: int | None = None,
 ) -> list[T]:
     remote = None if executor is None else RemoteExecutor(executor)
-    jobs: Iterator[_Job] = (
-        _Job(position, design, run, engine_for(design, run), run.n)
-        for position, (design, run) in enumerate(runs)
-    )
+    means = Means(executor, threads, progress=bool(doing))
+    jobs: Iterator[_Job] = (_job(at, design, run, means) for at, (design, run) in enumerate(runs))
     if (first := next(jobs, None)) is None:
         return []
     load_with_notice(first.engine.load)  # workers on this machine then find it compiled
@@ -108,6 +106,11 @@ def _play(
             scheduler = _Scheduler(remote, threads or core_count(), total, first.engine.effort)
             scheduler.play(jobs, bar.update, finish)
     return [kept[position] for position in range(count)]
+
+
+def _job(position: int, design: Design, run: Run, means: Means) -> _Job:
+    engine = engine_for(design, run)
+    return _Job(position, design, replace(run, bots=engine.train(means)), engine, run.n)
 
 
 class _Scheduler:
@@ -165,7 +168,9 @@ class _Scheduler:
         if self._remote is None:
             return self._pool.submit(self._play_timed, job.engine, piece)
         start = job.run.start + piece.start
-        return self._remote.send(job.design, replace(job.run, n=len(piece), start=start))
+        return self._remote.send(
+            play_piece, job.design, replace(job.run, n=len(piece), start=start)
+        )
 
     def _play_timed(self, engine: Engine, piece: range) -> None:
         began = perf_counter()

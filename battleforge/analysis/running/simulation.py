@@ -36,7 +36,8 @@ def simulate(
     `n` is 2,000 by default. In its place, `precision=0.01` plays enough matches to know each win
     share to within a point either way.
 
-    `bots` is `"greedy"`, `"random"`, `"search"` (stronger, and far slower), a
+    `bots` is `"novice"`, `"greedy"`, `"trained"` (it first learns this design), `"expert"` (the
+    strongest, and far slower), `"search"`, `"random"`, what `train` returns, a
     function `(match, rng) -> action`, or a dict of these by team. The teams take turns to begin,
     unless the design fixes who does. Built-in tactics bots run on `threads` cores, by default all;
     all else runs on one. With an `executor`, from `concurrent.futures` or a Dask `Client`, its
@@ -44,9 +45,13 @@ def simulate(
     most of the memory, and `progress=False` hides the progress bar.
     """
     run = Run(_match_count(n, precision), checked_seed(seed), bots, bool(units))
-    threads = None if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
-    engine = play_one(design, run, executor, "Simulating" if progress else "", threads)
+    doing = "Simulating" if progress else ""
+    engine = play_one(design, run, executor, doing, checked_threads(threads))
     return Results(design, run, engine)
+
+
+def checked_threads(threads: object) -> int | None:
+    return None if threads is None else whole_number("threads", threads, 1, MAX_THREADS)
 
 
 def checked_matches(n: object) -> int:

@@ -17,7 +17,7 @@ from battleforge.analysis.running.simulation import checked_matches
 from battleforge.analysis.running.workload import examples, seconds_for
 from battleforge.core.dice import checked_seed
 from battleforge.core.errors import TooLargeError
-from battleforge.core.protocols import Bots, Design
+from battleforge.core.protocols import Bots, Design, built_in_name
 from battleforge.core.text.words import counted, duration
 
 T = TypeVar("T")
@@ -74,7 +74,9 @@ class StudyRunner:
                 f"{size} The limits are {MAX_DESIGNS:,} designs and {MAX_STUDY_MATCHES:,} "
                 "matches. Ask for less."
             )
-        self._require_brief(size, besides + designs * SET_UP_SECONDS, [(self.bots, like, matches)])
+        # `seconds_for` counts the training of one design.
+        besides += designs * SET_UP_SECONDS + (designs - 1) * self._training_seconds(like)
+        self._require_brief(size, besides, [(self.bots, like, matches)])
 
     def require_sensible_runs(self, study: str, runs: Sequence[Work]) -> None:
         """The same, for a study whose runs differ in their bots."""
@@ -94,8 +96,12 @@ class StudyRunner:
 
     def seconds_for(self, like: Design | Sequence[Design], matches: int) -> float:
         """On one core, for this many matches in all. A draft has no pace, and counts for none."""
-        playable = [each for each in examples(one_or_many(like)) if not each.validate()]
-        return seconds_for(playable, self.bots, matches) if playable else 0
+        if not (playable := _playable(like)):
+            return 0
+        return seconds_for(playable, self.bots, matches) + self._training_seconds(like)
+
+    def _training_seconds(self, like: Design | Sequence[Design]) -> float:
+        return sum(self.engine(each).effort.training_seconds for each in _playable(like)[:1])
 
     def affordable(self, sample: Sample, seconds: float) -> float:
         """How many matches of a sample's length these bots play in about that time, on one core."""
@@ -145,5 +151,9 @@ class StudyRunner:
 
     def _key(self, design: Design, usage: bool) -> object:
         by_team = self.bots.items() if isinstance(self.bots, Mapping) else [(None, self.bots)]
-        bots = tuple((team, bot if isinstance(bot, str) else id(bot)) for team, bot in by_team)
+        bots = tuple((team, bot if built_in_name(bot) else id(bot)) for team, bot in by_team)
         return design, self.seed, bots, usage
+
+
+def _playable(like: Design | Sequence[Design]) -> list[Design]:
+    return [each for each in examples(one_or_many(like)) if not each.validate()]

@@ -8,18 +8,18 @@ NEGLIGIBLE = 1e-6
 
 
 def best_mix(scores: Array) -> Array:
-    """How often to pick each row, so that no column scores over a half against the mix."""
+    """How often to pick each row, so that its least score against any column is the highest."""
     from scipy.optimize import linprog  # slow to load, and seldom needed
 
-    size = len(scores)
+    rows, columns = scores.shape
     if (scores == 0.5).all():  # any mix would do, and the solver's would seem to say something
-        return np.full(size, 1 / size)
+        return np.full(rows, 1 / rows)
     # The unknowns are the shares, and then the least score, which is to be as high as it can.
     solved = linprog(
-        c=[0] * size + [-1],
-        A_ub=np.column_stack([-scores.T, np.ones(size)]),
-        b_ub=np.zeros(size),
-        A_eq=[[1] * size + [0]],
+        c=[0] * rows + [-1],
+        A_ub=np.column_stack([-scores.T, np.ones(columns)]),
+        b_ub=np.zeros(columns),
+        A_eq=[[1] * rows + [0]],
         b_eq=[1],
     )
     mix = np.where(solved.x[:-1] > NEGLIGIBLE, solved.x[:-1], 0)

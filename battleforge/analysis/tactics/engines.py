@@ -3,24 +3,26 @@
 import threading
 from collections import deque
 from collections.abc import Mapping
+from functools import cached_property
 from itertools import chain
 from statistics import fmean
 
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.engines.engine import Effort, Engine, Run, engine_for, named
+from battleforge.analysis.engines.engine import Effort, Engine, Means, Run, engine_for, named
 from battleforge.analysis.engines.recording import Recording
 from battleforge.analysis.engines.survivors import Survivors
 from battleforge.analysis.results.endings import FELL_IN, units_at_stake
 from battleforge.analysis.results.match_rows import FIRST_MOVER, UNSPLIT
 from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.analysis.tactics.pace import slowness
-from battleforge.analysis.tactics.players import Players, bot_name, bots_for
+from battleforge.analysis.tactics.players import Players, bot_name, bots_for, simulator_for
+from battleforge.analysis.training.trainer import ready, training_matches
 from battleforge.core.errors import UsageError
 from battleforge.core.model.targets import SURVIVAL
-from battleforge.core.protocols import Bot
-from battleforge.tactics.bot_names import BOT_VERSIONS, kind_and_budget
+from battleforge.core.protocols import Bot, Bots, built_in_name, require_valid
+from battleforge.tactics.bot_names import BANDS, LADDER, kind_and_budget
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.actions import End, Use
 from battleforge.tactics.rules.match import Match
@@ -57,22 +59,24 @@ def _scenario_engine(design: Scenario, run: Run) -> Engine:
 
 
 def _action_seconds(bot: Bot) -> float:
-    if not isinstance(bot, str):
+    if callable(bot):
         return PYTHON_ACTION_SECONDS
-    return COMPILED_ACTION_SECONDS * max(1, 0.8 * kind_and_budget(bot)[1])
+    return COMPILED_ACTION_SECONDS * max(1, 0.8 * kind_and_budget(built_in_name(bot))[1])
 
 
 class _Rows:
     """The columns of a run, which either engine fills."""
 
-    levels = tuple(BOT_VERSIONS)
+    levels, bands = LADDER, BANDS
 
     def __init__(self, scenario: Scenario, run: Run, bots: Mapping[str, Bot]) -> None:
-        self._scenario, self._run = scenario, run
+        require_valid(scenario)
+        self._scenario, self._run, self._bots = scenario, run, bots
         self._roster = deployment(scenario)
         usual = [_action_seconds(bot) for bot in bots.values()]
         slower = [slowness(scenario, self._roster, bot) for bot in bots.values()]
-        self.effort = Effort(fmean(usual), USUAL_ACTIONS, fmean(slower, usual))
+        training = training_matches(bots) * USUAL_ACTIONS * COMPILED_ACTION_SECONDS * max(slower)
+        self.effort = Effort(fmean(usual), USUAL_ACTIONS, fmean(slower, usual), training)
         self.bot_names = {team: bot_name(bot) for team, bot in bots.items()}
         shape = (run.n if run.details else 0, len(self._roster))
         if shape[0] * shape[1] > MAX_UNIT_ROWS:
@@ -105,6 +109,10 @@ class _Rows:
         self._traffic = recording.total((len(TRAFFIC), len(bots), board.height, board.width))
         self._traffic_matches = recording.total(())
         self._traffic_lock = threading.Lock()
+
+    def train(self, means: Means) -> Bots:
+        self._bots = {team: ready(bot, self._scenario, means) for team, bot in self._bots.items()}
+        return self._bots
 
     def traffic(self, kind: str) -> Array:
         """`[team, y, x]`: how much units stand, fight or fall there, in the average match."""
@@ -171,9 +179,14 @@ class _Rows:
 class CompiledEngine(_Rows):
     is_compiled = True
 
-    def __init__(self, scenario: Scenario, run: Run, bots: Mapping[str, Bot]) -> None:
-        super().__init__(scenario, run, bots)
-        self._simulator = Simulator(scenario, [str(bot) for bot in bots.values()])
+    def train(self, means: Means) -> Bots:
+        bots = super().train(means)
+        _ = self._simulator  # made here, and not by every thread at once
+        return bots
+
+    @cached_property
+    def _simulator(self) -> Simulator:
+        return simulator_for(self._scenario, self._bots)
 
     def load(self) -> None:
         self._simulator.load()
@@ -206,9 +219,9 @@ class CompiledEngine(_Rows):
 class PythonEngine(_Rows):
     is_compiled = False
 
-    def __init__(self, scenario: Scenario, run: Run, bots: Mapping[str, Bot]) -> None:
-        super().__init__(scenario, run, bots)
-        self._players = Players(scenario, bots)
+    @cached_property
+    def _players(self) -> Players:
+        return Players(self._scenario, self._bots)
 
     def load(self) -> None:
         self._players.load()

@@ -2,17 +2,29 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from random import Random
 from typing import Any
 
 from battleforge.analysis.engines import bot_choice
+from battleforge.analysis.engines.engine import Means
+from battleforge.analysis.training.trainer import ready
+from battleforge.analysis.training.training import Expert, Training
 from battleforge.core.dice import bot_seed, match_seed, splitmix64
 from battleforge.core.errors import IllegalActionError, UsageError
-from battleforge.core.protocols import Bot, Bots
-from battleforge.tactics.bot_names import BEHAVIOUR, BOT_VERSIONS, NAMED_BOTS, kind_of
+from battleforge.core.protocols import Bot, Bots, built_in_name
+from battleforge.core.styles import Learnt
+from battleforge.tactics.bot_names import (
+    BEHAVIOUR,
+    BOT_VERSIONS,
+    NAMED_BOTS,
+    NEED_TRAINING,
+    kind_and_budget,
+    kind_of,
+)
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.match import Match
-from battleforge.tactics.simulator.runner import Simulator
+from battleforge.tactics.simulator.runner import Player, Simulator
 
 
 def bot_name(bot: Bot) -> str:
@@ -31,19 +43,39 @@ def bots_for(scenario: Scenario, bots: Bots) -> dict[str, Bot]:
             raise UsageError(
                 f"bots: team {name} has no behaviour to play by. Give it one, or name another bot."
             )
+        if name in scripted and kind_of(built_in_name(bot)) in NEED_TRAINING:
+            raise UsageError(
+                f"bots: team {name} has a behaviour, so no bot is trained for it. Remove the "
+                "behaviour to train both teams, or name a bot such as greedy or search."
+            )
     return chosen
+
+
+def simulator_for(scenario: Scenario, bots: Mapping[str, Bot]) -> Simulator:
+    """It plays the teams whose bots are built in, after any training that those still need."""
+    players = (_player(ready(bots.get(team, ""), scenario, Means())) for team in scenario.teams)
+    return Simulator(scenario, [*players])
+
+
+def _player(bot: Bot) -> Player | None:
+    training = bot.training if isinstance(bot, Expert) else bot
+    learnt = training._learnt if isinstance(training, Training) else Learnt()
+    return Player(*kind_and_budget(name), learnt) if (name := built_in_name(bot)) else None
 
 
 class Players:
     """The bots of one scenario, for some of its teams or for all."""
 
     def __init__(self, scenario: Scenario, bots: Mapping[str, Bot]) -> None:
-        self.bots = dict(bots)
-        built_in = [bot if isinstance(bot, str) else None for bot in map(bots.get, scenario.teams)]
-        self._simulator = Simulator(scenario, built_in) if any(built_in) else None
+        self.bots, self._scenario = dict(bots), scenario
+
+    @cached_property
+    def _simulator(self) -> Simulator:
+        return simulator_for(self._scenario, self.bots)
 
     def load(self) -> None:
-        if self._simulator is not None:
+        """This compiles the simulator and trains the bots, if need be."""
+        if not all(map(callable, self.bots.values())):
             self._simulator.load()
 
     def take_turn(self, match: Match) -> Iterator[Match]:
@@ -51,8 +83,7 @@ class Players:
         team, bot = match.active_team, self.bots[match.active_team]
         # A seed for each turn makes a bot's play depend on the match alone, undo or no undo.
         seed = splitmix64(bot_seed(match.seed), len(match.history))
-        if isinstance(bot, str):
-            assert self._simulator is not None
+        if not callable(bot):
             yield from self._simulator.play_on(match, seed)
             return
         rng = Random(seed)

@@ -5,9 +5,13 @@ from typing import NamedTuple
 from battleforge.compiler.bits import each_bit
 from battleforge.compiler.jit import compiled, entry_point, inlined
 from battleforge.compiler.references import by_reference
-from battleforge.tactics.simulator.bots import behaviour, greedy, search
-from battleforge.tactics.simulator.bots.buffers import Bot
-from battleforge.tactics.simulator.bots.search_buffers import Search
+from battleforge.tactics.simulator.bots import behaviour, greedy, novice
+from battleforge.tactics.simulator.bots.buffers import Bot, take_style
+from battleforge.tactics.simulator.bots.lookahead import expert, search
+from battleforge.tactics.simulator.bots.lookahead.evaluation import note_strengths
+from battleforge.tactics.simulator.bots.lookahead.features import note_features
+from battleforge.tactics.simulator.bots.lookahead.imagining import can_follow
+from battleforge.tactics.simulator.bots.lookahead.search_buffers import Knowledge, Search
 from battleforge.tactics.simulator.dice import uniform
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, State
@@ -27,22 +31,28 @@ class Workspace(NamedTuple):
     trace: Array  # the actions of the latest match
     counted_damage: Array  # by unit: how much of its `damage_taken` is in the batch's traffic
     fell_in: Array  # by unit
+    turns: Array  # by team: how many `_sample_position` has seen in this match
 
 
 class Players(NamedTuple):
     bots: Array  # by team; NONE where Python plays it
-    budgets: Array  # by team, for `search`
-    weights: Array  # by team
+    budgets: Array  # by team, for those that look ahead
+    known_styles: Array  # by team: its `Knowledge`, like the next
+    known_values: Array
 
 
 class Batch(NamedTuple):
     """A row for each match. The simulator plays on from `status`, and leaves the result there."""
 
     seeds: Array
+    styles: tuple[Array, Array]  # by team: a row for each match, or one for all
     status: Array
     units: Array  # [match, unit]
     uses: Array  # [match, :]: each unit's actions, and then the uses of each of `Design.abilities`
     traffic: Array  # [kind, team, tile], summed over the matches
+    positions: (
+        Array  # [match, acting team, :, feature]: some, taken by chance. Often there is no room
+    )
     are_new: bool  # whether initiative and the triggers of the first turn are still to come
 
 
@@ -66,8 +76,14 @@ def _play(start: State, players: Players, work: Workspace, batch: Batch, stop: A
         for index in range(len(state.units)):
             work.counted_damage[index] = start.units[index].damage_taken
             work.fell_in[index] = state.units[index].health == 0
+        work.turns[0] = work.turns[1] = 0
         while not goals.is_over(state) and players.bots[acting_team(state)] != NONE:
-            _take_turn(players, work, batch, stop)
+            styles = batch.styles[acting_team(state)]
+            style = styles[min(match, len(styles) - 1)]
+            take_style(work.bot, style)
+            if batch.positions.size:
+                _sample_position(work, batch.positions[match, acting_team(state)])
+            _take_turn(players, style, work, batch, stop)
             if stop[0]:
                 return
         batch.status[match] = state.status[0]
@@ -82,23 +98,42 @@ def _play(start: State, players: Players, work: Workspace, batch: Batch, stop: A
                 batch.uses[match, len(state.units) + slot] += 1
 
 
+@compiled
+def _sample_position(work: Workspace, rows: Array) -> None:
+    """Each of a team's turns is as likely to be among the rows in the end."""
+    team = acting_team(work.bot.state)
+    work.turns[team] += 1
+    row = work.turns[team] - 1
+    if row >= len(rows):
+        row = int(uniform(work.bot.stream) * work.turns[team])
+    if row < len(rows):
+        note_strengths(work.bot, work.search.strengths)
+        note_features(work.bot, work.search.strengths, rows[row])
+
+
 @inlined
-def _take_turn(players: Players, work: Workspace, batch: Batch, stop: Array) -> None:
+def _take_turn(players: Players, style: Array, work: Workspace, batch: Batch, stop: Array) -> None:
     bot, team = work.bot, acting_team(work.bot.state)
-    bot.weights_row[0] = players.weights[team]
+    kind, budget = players.bots[team], players.budgets[team]
+    if kind == codes.NOVICE:
+        novice.overlook(bot)
     greedy.begin_turn(bot)
     goes_on = True
     while goes_on and not stop[0]:
-        if players.bots[team] == codes.GREEDY:
+        if kind in (codes.GREEDY, codes.NOVICE, codes.TRAINED):
             goes_on = _carry_out(work, batch, greedy.next_action(bot))
-        elif players.bots[team] == codes.SEARCH:
-            search.plan_turn(bot, work.search, players.budgets[team], stop)
+        elif kind in (codes.SEARCH, codes.EXPERT):
+            if kind == codes.SEARCH:
+                search.plan_turn(bot, work.search, style, budget, stop)
+            else:
+                known = Knowledge(players.known_styles[team], players.known_values[team])
+                expert.plan_turn(bot, work.search, known, budget, stop)
             best = work.search.candidates[0]
             for step in work.search.scripts[best.script, : 0 if stop[0] else best.length]:
-                if not search.can_follow(bot, work.search, step):
+                if not can_follow(bot, work.search, step):
                     break
                 goes_on = _carry_out(work, batch, step.action)
-        elif players.bots[team] == codes.BEHAVIOUR:
+        elif kind == codes.BEHAVIOUR:
             goes_on = _carry_out(work, batch, behaviour.next_action(bot))
         else:
             count = list_actions(bot.design, bot.state, bot.frontiers, work.search.legal)

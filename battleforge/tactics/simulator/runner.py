@@ -1,28 +1,41 @@
 """The Python side of the simulator: it allocates, and the compiled code fills the arrays."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from queue import Empty, SimpleQueue
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from battleforge.compiler.jit import compiling
 from battleforge.compiler.lanes import aligned_zeros
 from battleforge.core.collector import collector_paused
-from battleforge.core.dice import bot_seed
+from battleforge.core.dice import bot_seed, match_seed
+from battleforge.core.styles import Learnt
 from battleforge.tactics.bot_names import kind_and_budget
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.play import deployed_match
 from battleforge.tactics.simulator.bots.buffers import new_bot
-from battleforge.tactics.simulator.bots.search_buffers import new_search
-from battleforge.tactics.simulator.bots.weights import OWN_COMBAT, WEIGHTS, Weights
+from battleforge.tactics.simulator.bots.lookahead.search_buffers import new_search
+from battleforge.tactics.simulator.bots.weights import Weights
 from battleforge.tactics.simulator.encoding import codes, layout
 from battleforge.tactics.simulator.encoding.encoder import Encoding
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, State, blank_like
 from battleforge.tactics.simulator.forecasts.buffers import new_forecaster
 from battleforge.tactics.simulator.playout import Batch, Players, Workspace, play
 from battleforge.tactics.simulator.rules.turns import longest_turn
+from battleforge.tactics.simulator.styles import StyleRows
+
+IMAGINED_STYLES = 32  # that stand for a team's mix, as `expert` looks ahead
+
+
+class Player(NamedTuple):
+    """A built-in bot."""
+
+    kind: str
+    budget: int = 0
+    learnt: Learnt = Learnt()
 
 
 class Simulator:
@@ -31,20 +44,27 @@ class Simulator:
     def __init__(
         self,
         scenario: Scenario,
-        bots: Sequence[str | None],
+        bots: Sequence[Player | str | None],
         weights: Sequence[Weights] = (),
     ) -> None:
         opening = deployed_match(scenario)
         self.encoding = Encoding(opening)
         self._opening = self.encoding.state(opening)
         self._idle = SimpleQueue[Workspace]()  # each keeps the forecasts that it has made
-        weights = weights or [OWN_COMBAT if scenario.catalog.combat else Weights()] * 2
-        kinds = [(None, 0) if bot is None else kind_and_budget(bot) for bot in bots]
-        self._players = Players(
-            np.array([NONE if kind is None else codes.of(kind) for kind, _ in kinds]),
-            np.array([budget for _, budget in kinds], np.int64),
-            np.array([tuple(each) for each in weights], WEIGHTS),
-        )
+        self.styles = StyleRows(self.encoding, self._opening)
+        players = [Player(*kind_and_budget(bot)) if isinstance(bot, str) else bot for bot in bots]
+        learnt = [Learnt() if each is None else each.learnt for each in players]
+        self._mixes = [each.mixes[side] for side, each in enumerate(learnt)]
+        self._fixed = [self.styles.with_weights(each)[None] for each in weights]
+        kinds = np.array([NONE if each is None else codes.of(each.kind) for each in players])
+        # An `expert` imagines both teams' styles, from its own training.
+        seeds = match_seed(0, np.arange(IMAGINED_STYLES * (codes.EXPERT in kinds), dtype=np.uint64))
+        known = np.zeros((2, 2, len(seeds), len(self.styles.usual)))
+        for team, side in product(range(2 * len(seeds[:1])), range(2)):
+            known[team, side] = self.styles.drawn(learnt[team].mixes[side], side, seeds)
+        budgets = np.array([0 if each is None else each.budget for each in players], np.int64)
+        values = np.array([self.styles.value(each.value) for each in learnt])
+        self._players = Players(kinds, budgets, known, values)
 
     def load(self) -> None:
         """Load the machine code, which takes a while if it must first be compiled."""
@@ -56,10 +76,30 @@ class Simulator:
         self, seeds: Array, firsts: Array, stop: Array | None = None, counts_uses: bool = False
     ) -> Batch:
         """Play a whole match for each seed, begun by the team with that number."""
-        batch = self._batch(self._opening, seeds, are_new=True, counts_uses=counts_uses)
-        batch.status["seed"] = seeds
-        batch.status["first"] = batch.status["active"] = firsts
+        batch = self._new_matches(seeds, firsts, counts_uses)
         self._play(self._opening, batch, stop)
+        return batch
+
+    def play_styles(
+        self, styles: Sequence[Array], seeds: Array, firsts: Array, stop: Array, positions: int
+    ) -> Batch:
+        """The same with these styles, by team and match.
+
+        It keeps the features of so many positions for each match and team, and then the uses too.
+        """
+        batch = self._new_matches(seeds, firsts, counts_uses=positions > 0)._replace(
+            styles=(styles[0], styles[1]),
+            positions=np.zeros((len(seeds), 2, positions, len(self.styles.features))),
+        )
+        self._play(self._opening, batch, stop)
+        return batch
+
+    def play_from(self, match: Match, seeds: Array, stop: Array | None = None) -> Batch:
+        """Finish a match once for each seed, each time with other dice."""
+        start = self.encoding.state(match)
+        batch = self._batch(start, seeds, seeds)
+        batch.status["seed"] = seeds
+        self._play(start, batch, stop)
         return batch
 
     def play_on(self, match: Match, seed: int) -> Iterator[Match]:
@@ -68,18 +108,34 @@ class Simulator:
         `seed` is the bots'. The dice are the match's own.
         """
         start = self.encoding.state(match)
-        batch = self._batch(start, np.array([seed], np.uint64), are_new=False)
+        batch = self._batch(start, np.array([seed], np.uint64), np.array([match.seed], np.uint64))
         for packed in self._play(start, batch, None):
             match = match.apply(self.encoding.action(match, packed))
             yield match
 
-    def _batch(self, start: State, seeds: Array, are_new: bool, counts_uses: bool = False) -> Batch:
-        units = np.zeros((len(seeds), len(start.units)), layout.UNIT_RECORD)
-        traffic = np.zeros((len(codes.TRAFFIC), 2, len(start.occupant)), np.int64)
+    def _new_matches(self, seeds: Array, firsts: Array, counts_uses: bool) -> Batch:
+        batch = self._batch(self._opening, seeds, seeds, counts_uses)._replace(are_new=True)
+        batch.status["seed"] = seeds
+        batch.status["first"] = batch.status["active"] = firsts
+        return batch
+
+    def _batch(
+        self, start: State, seeds: Array, match_seeds: Array, counts_uses: bool = False
+    ) -> Batch:
+        """A style goes by the match's seed, so that a bot keeps to it from turn to turn."""
+        one, other = self._fixed or (
+            self.styles.drawn(mix, side, match_seeds) for side, mix in enumerate(self._mixes)
+        )
         usables = len(start.units) + len(start.readiness)
-        uses = np.zeros((len(seeds), usables * counts_uses), np.int32)
         return Batch(
-            bot_seed(seeds), np.repeat(start.status, len(seeds)), units, uses, traffic, are_new
+            seeds=bot_seed(seeds),
+            styles=(one, other),
+            status=np.repeat(start.status, len(seeds)),
+            units=np.zeros((len(seeds), len(start.units)), layout.UNIT_RECORD),
+            uses=np.zeros((len(seeds), usables * counts_uses), np.int32),
+            traffic=np.zeros((len(codes.TRAFFIC), 2, len(start.occupant)), np.int64),
+            positions=np.zeros((0, 2, 0, 0)),
+            are_new=False,
         )
 
     def _play(self, start: State, batch: Batch, stop: Array | None) -> Array:
@@ -104,4 +160,5 @@ class Simulator:
             trace=np.empty(design.goals.max_rounds * longest_round, np.int64),
             counted_damage=aligned_zeros(units, np.int32),
             fell_in=aligned_zeros(units, np.int32),
+            turns=aligned_zeros(2, np.int64),
         )

@@ -16,7 +16,7 @@ from distributed.comm import CommClosedError
 from pandas.testing import assert_frame_equal
 
 import battleforge as bf
-from battleforge.analysis.running import executors, progress
+from battleforge.analysis.running import executors, progress, scheduler
 from battleforge.analysis.tactics.engines import CompiledEngine
 from battleforge.tactics.simulator.runner import Simulator
 from tests.support import plain_bot
@@ -108,8 +108,8 @@ def test_studies_give_the_same_rows_on_a_cluster(client, ford, study):
 
 
 def test_a_report_and_its_studies_use_the_executor_and_come_out_the_same(dungeon, monkeypatch):
-    design, pieces, play = dungeon.tweak({"cycles": 1}), [], executors._play
-    monkeypatch.setattr(executors, "_play", lambda *task: pieces.append(task) or play(*task))
+    design, pieces, play = dungeon.tweak({"cycles": 1}), [], executors.play_piece
+    monkeypatch.setattr(scheduler, "play_piece", lambda *task: pieces.append(task) or play(*task))
     with ThreadPoolExecutor(1) as pool:
         assert bf.report(design, 4, executor=pool).html == bf.report(design, 4).html
     assert {design.cycles for design, _ in pieces} == {1, 2, 4, 8}

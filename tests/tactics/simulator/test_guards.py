@@ -12,8 +12,9 @@ from battleforge.tactics.rules.effects import Impact, apply_effect
 from battleforge.tactics.rules.narration import impacts_text
 from battleforge.tactics.rules.units import EffectSource
 from battleforge.tactics.simulator import runner
-from battleforge.tactics.simulator.bots import greedy, search_buffers
+from battleforge.tactics.simulator.bots import greedy
 from battleforge.tactics.simulator.bots.buffers import new_bot
+from battleforge.tactics.simulator.bots.lookahead import search_buffers
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.packing import pack_action
 from battleforge.tactics.simulator.forecasts.buffers import new_forecaster

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from battleforge.compiler.jit import inlined
+from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import WIDTH, aligned_zeros
 from battleforge.compiler.tile_sets import empty_sets
 from battleforge.tactics.model.limits import MAX_ABILITIES
-from battleforge.tactics.simulator.bots.weights import WEIGHTS
+from battleforge.tactics.simulator.bots.weights import style_type
 from battleforge.tactics.simulator.encoding.layout import (
     Array,
     Design,
@@ -17,7 +17,8 @@ from battleforge.tactics.simulator.encoding.layout import (
     blank_like,
     record,
 )
-from battleforge.tactics.simulator.forecasts.buffers import BLOW, Forecaster
+from battleforge.tactics.simulator.forecasts.buffers import BLOW, Forecaster, valued_stats
+from battleforge.tactics.simulator.rules.goals import goal_count
 from battleforge.tactics.simulator.rules.paths import new_frontiers
 
 HALFWAY = -2  # stands for the first of two moves, until the plan is played
@@ -33,6 +34,7 @@ _VIEW = record(
     accuracy=np.float64,  # the chance that this hits
     kill_weight=np.float64,  # what its fall counts for, beyond the damage
     stake=np.float64,  # how much of a lost match its fall would be
+    stake_weight=np.float64,  # that of the goal which puts it at stake
     post=np.int32,  # the tile that it makes for, or NONE
     has_detour=np.bool_,  # whether the way there is in `Bot.detours`
     detour_key=np.int64,  # a mark of all that its row there was found for
@@ -72,7 +74,9 @@ _TURN = record(
     with_blows=np.int64,  # and at the last `note_blows`
     attackers=np.int64,  # the friends that have attacked in this turn, or can
     passed=np.int64,  # under a behaviour: those that have done all they will in this turn
+    left_out=np.int64,  # those that `greedy` may not use
     is_waiting=np.bool_,  # whether the team wins by surviving
+    waiting_weight=np.float64,  # that of this goal
     has_plans=np.bool_,
     second_action=np.int64,  # of the plan that is under way, or NONE
     typical_hit=np.float64,
@@ -110,7 +114,10 @@ class Bot(NamedTuple):
     design: Design
     state: State
     weights: Record
-    weights_row: Array  # the same memory, for replacing them whole
+    unit_weights: Array
+    ability_weights: Array
+    goal_weights: Array
+    style: Array  # the memory of all those and of the stats' worth, for replacing them whole
     stream: Array  # its random numbers
     turn: Record
     views: Array  # by unit: what the bot makes of it
@@ -141,13 +148,22 @@ class Bot(NamedTuple):
     spare: State  # for trying one
 
 
+def style_type_for(design: Design, state: State) -> "np.dtype[np.void]":
+    sizes = len(state.units), len(design.abilities), goal_count(design), valued_stats(state.machine)
+    return style_type(*sizes)
+
+
 def new_bot(design: Design, state: State, forecaster: Forecaster) -> Bot:
-    units, tiles, weights = len(state.units), design.blocks * WIDTH, aligned_zeros(1, WEIGHTS)
+    units, tiles = len(state.units), design.blocks * WIDTH
+    style = aligned_zeros(1, style_type_for(design, state))
     return Bot(
         design=design,
         state=state,
-        weights=weights[0],
-        weights_row=weights,
+        weights=style["weights"][0],
+        unit_weights=style["units"][0],
+        ability_weights=style["abilities"][0],
+        goal_weights=style["goals"][0],
+        style=style.view(np.float64),
         stream=aligned_zeros(1, np.uint64),
         turn=aligned_zeros(1, _TURN)[0],
         views=aligned_zeros(units, _VIEW),
@@ -164,7 +180,7 @@ def new_bot(design: Design, state: State, forecaster: Forecaster) -> Bot:
         occupied=empty_sets(),
         expected=empty_sets(),
         frontiers=new_frontiers(design, state),
-        forecaster=forecaster,
+        forecaster=forecaster._replace(stat_worth=style["stats"][0]),
         blows=aligned_zeros((len(design.own.weapon_rows), units), BLOW),
         threat_rows=aligned_zeros((units, units, tiles * design.own.has_combat), np.float32),
         ground_values=aligned_zeros((units, len(design.own.kind_rows)), np.float32),
@@ -177,6 +193,12 @@ def new_bot(design: Design, state: State, forecaster: Forecaster) -> Bot:
         preferred=aligned_zeros(1, _PREFERRED)[0],
         spare=blank_like(state),
     )
+
+
+@compiled
+def take_style(bot: Bot, style: Array) -> None:
+    for position in range(len(style)):
+        bot.style[position] = style[position]
 
 
 @inlined

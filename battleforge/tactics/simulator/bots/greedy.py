@@ -49,7 +49,7 @@ def forget_plans(bot: Bot) -> None:
 @inlined
 def begin_turn(bot: Bot) -> None:
     forget_plans(bot)
-    bot.turn.passed = 0
+    bot.turn.passed = bot.turn.left_out = 0
 
 
 @inlined
@@ -120,7 +120,7 @@ def plan_afresh(bot: Bot) -> None:
 @compiled
 def _best_planned(bot: Bot) -> int:
     """The unit whose plan should be played now, or NONE."""
-    turn, able = bot.turn, able_units(bot.state)
+    turn, able = bot.turn, able_units(bot.state) & ~bot.turn.left_out
     if not able:
         return NONE
     stats = catch_up(bot.forecaster, bot.design, bot.state) if bot.design.own.has_scripts else 0
@@ -163,7 +163,7 @@ def _likeliest(bot: Bot, able: int) -> int:
         promise += PRECEDENCE * _can_set_up(bot, index)
         if view.post != NONE and not load_set(bot.prizes[index])[bot.state.units[index].tile]:
             promise += view.prize * bool(load_set(bot.far[index]) & load_set(bot.prizes[index]))
-        promise = (promise + bot.weights.tile_noise) * _priority(bot)
+        promise = (promise + bot.weights.tile_noise) * _priority(bot, index)
         plan.gain, plan.timing = 0.0, codes.ANY_TIME
         plan.priority = 2 + promise / (1 + promise)  # after any plan, but before an empty one
         best, chosen = max(best, promise), where(promise > best, index, chosen)
@@ -180,8 +180,9 @@ def _can_set_up(bot: Bot, index: int) -> bool:
 
 
 @inlined
-def _priority(bot: Bot) -> float:
-    return float(1 + (TIE_BREAK + bot.weights.order_noise) * uniform(bot.stream) ** 2)
+def _priority(bot: Bot, index: int) -> float:
+    noise = (TIE_BREAK + bot.weights.order_noise) * uniform(bot.stream) ** 2
+    return float(bot.unit_weights[index].haste * (1 + noise))
 
 
 @inlined
@@ -235,6 +236,6 @@ def _plan(bot: Bot, units: int) -> None:
                     plan_ability(bot, index, slot)
             if not sets_up:
                 kinds = unpack(plan.first)[0], unpack(plan.second)[0]
-                plan.priority = _priority(bot)
+                plan.priority = _priority(bot, index)
                 view.will_attack = codes.ATTACK in kinds or codes.SHOOT in kinds
                 view.will_move = plan.first == HALFWAY or _is_move(plan.first)

@@ -73,6 +73,7 @@ class Weights(NamedTuple):
     late_counter: float = 0.2  # and once all caution is gone
     set_output: float = 1.1  # for a share of health that a stat set by a script will deal
     set_safety: float = 1.0  # and that it will save
+    together: float = 0.0  # for each move nearer to its friends. Only training gives this any
     # How much is left to chance, which varies the play from seed to seed. `search` raises these.
     tile_noise: float = 0.08  # tiles this close in value are taken by chance
     unit_noise: float = 0.0  # how far a unit's value varies
@@ -105,6 +106,25 @@ OWN_COMBAT = Weights(
 )
 
 WEIGHTS = np.dtype([(name, np.float64) for name in Weights._fields])
+
+# Factors for one unit, which are all 1 for `greedy`.
+FRIEND_WEIGHTS = ("caution", "approach", "goal", "haste")  # the last is for acting before others
+ENEMY_WEIGHTS = ("worth", "threat")
+UNIT_WEIGHTS = np.dtype([(name, np.float64) for name in (*FRIEND_WEIGHTS, *ENEMY_WEIGHTS)])
+
+
+def style_type(units: int, abilities: int, goals: int, stats: int) -> "np.dtype[np.void]":
+    """All that makes one way of playing a design. Every number in it is a `float64`."""
+    return np.dtype(
+        [
+            ("weights", WEIGHTS),
+            ("units", UNIT_WEIGHTS, (units,)),
+            ("abilities", np.float64, (abilities,)),  # a factor for each of `Design.abilities`
+            ("goals", np.float64, (goals,)),  # and for each, as the rules number them
+            ("stats", np.float64, (stats,)),  # what a rise is worth, as a share of health
+        ]
+    )
+
 
 # Caution fades to nothing by this round, and noise grows, so that deadlocks end.
 LAST_CAUTIOUS_ROUND = 18

@@ -104,6 +104,7 @@ class Encoding:
             strike_cost=strike_cost,
             own=own.rules,
         )
+        self.ability_ids = tables.ability_ids  # by slot
         self._behaviours = [scenario.behaviour_of(*placed) for placed in scenario.placements()]
 
     def _number(self, tile: Tile) -> int:
@@ -196,7 +197,7 @@ class Encoding:
             case codes.MOVE:
                 return actions.Move(unit, (x, y))
             case codes.USE:
-                return actions.Use(unit, self._tables.ability_ids[detail], (x, y))
+                return actions.Use(unit, self.ability_ids[detail], (x, y))
             case codes.RUN:
                 return actions.Run(unit, (x, y))
             case codes.CHARGE:

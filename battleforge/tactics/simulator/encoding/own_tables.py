@@ -47,16 +47,16 @@ class OwnTables:
         """`ground` has the terrain of each tile, and units can stand on all that is `passable`."""
         self._catalog, self._programs = catalog, programs
         own, read = catalog.declared("unit"), programs.reads("unit")
-        self._changing = [name for name in own if name in programs.sets()]
-        fixed = [name for name in own if name in read and name not in self._changing]
+        self.changing = [name for name in own if name in programs.sets()]
+        fixed = [name for name in own if name in read and name not in self.changing]
         self._columns = {
-            "unit": [*codes.COLUMNS, *self._changing, "full_health", "archetype", *fixed],
+            "unit": [*codes.COLUMNS, *self.changing, "full_health", "archetype", *fixed],
             **{
                 kind: ["id", *sorted(programs.reads(kind) - {"id"})]
                 for kind in ("weapon", "terrain")
             },
         }
-        end_set = len(codes.COLUMNS) + len(self._changing)
+        end_set = len(codes.COLUMNS) + len(self.changing)
         self._assembler = Assembler(
             Arrangement(codes.NAMES, codes.NAMES[:3], self._columns, "unit", codes.HEALTH, end_set)
         )
@@ -130,7 +130,7 @@ class OwnTables:
         """On a board, and with the own stats that the units have now."""
         machine = own_copy(self.opening)._replace(distances=distances, sight=sight)
         for row, unit in zip(machine.cells, units, strict=False):
-            row[len(codes.COLUMNS) : machine.end_set] = [unit.stats[key] for key in self._changing]
+            row[len(codes.COLUMNS) : machine.end_set] = [unit.stats[key] for key in self.changing]
         return machine
 
     def _row(self, kind: str, stats: dict[str, Value]) -> list[int]:

@@ -7,6 +7,7 @@ import numpy as np
 from battleforge.compiler.lanes import aligned_zeros
 from battleforge.formulas.machine.layout import Machine, own_copy
 from battleforge.tactics.model.limits import MAX_STRIKES
+from battleforge.tactics.simulator.encoding.codes import FIRST_OWN_STAT
 from battleforge.tactics.simulator.encoding.layout import (
     MOST_TERRAIN_KINDS,
     Array,
@@ -45,8 +46,10 @@ BLOW = _answer(
     damage=(np.float32, (MOST_TERRAIN_KINDS,)),  # of a whole attack, by kind of terrain
     peak=(np.float32, (MOST_TERRAIN_KINDS,)),  # the same from the best stand, and with help
 )
+MOST_VALUED_STATS = 16  # own stats that scripts set, and that a style can put a worth on
+_RISES = (np.float32, (2, MOST_VALUED_STATS))  # [unit or target, stat], growing slowly with size
 # What the stats that a script sets will do over the next turns, in shares of health.
-_SHIFT = _answer("own_output", "own_safety", "output", "safety")
+_SHIFT = _answer("own_output", "own_safety", "output", "safety", rises=_RISES)
 
 
 # The columns of a way, as `odds` counts them. The first two and STATS are for each side in turn.
@@ -116,7 +119,12 @@ class Forecaster(NamedTuple):
     blows: Array
     new_blow: Record  # the one that is being worked out
     shifts: Array
+    stat_worth: Array  # by own stat. A bot puts its own here
     counter: Counter
+
+
+def valued_stats(machine: Machine) -> int:
+    return min(MOST_VALUED_STATS, machine.end_set - FIRST_OWN_STAT)
 
 
 def new_forecaster(design: Design, opening: Machine, counts_odds: bool) -> Forecaster:
@@ -137,5 +145,6 @@ def new_forecaster(design: Design, opening: Machine, counts_odds: bool) -> Forec
         blows=aligned_zeros(size, BLOW),
         new_blow=aligned_zeros(1, BLOW)[0],
         shifts=aligned_zeros(max(1, size // 4), _SHIFT),
+        stat_worth=np.zeros(valued_stats(opening)),
         counter=_new_counter(machine, counts_odds and design.own.has_combat),
     )

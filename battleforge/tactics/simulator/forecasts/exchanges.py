@@ -14,7 +14,7 @@ from battleforge.tactics.simulator.forecasts import trials
 from battleforge.tactics.simulator.forecasts.blows import mean_strikes
 from battleforge.tactics.simulator.forecasts.buffers import Forecaster
 from battleforge.tactics.simulator.forecasts.losses import Loss, Strike, loss_from
-from battleforge.tactics.simulator.forecasts.shifts import shift_of
+from battleforge.tactics.simulator.forecasts.shifts import learnt_worth, shift_of
 from battleforge.tactics.simulator.rules import scripts
 from battleforge.tactics.simulator.rules.combat import damage_to_defeat
 from battleforge.tactics.simulator.rules.exchange import reaches, slots_of
@@ -170,8 +170,8 @@ def _attack(
     gain, own_loss, sets_stats, reads = found.gain, found.own_loss, found.sets_stats, found.reads
     if sets_stats > 0:
         shift = shift_of(forecaster, design, state, program, slot, its_slot)
-        own = float(shift.own_output), float(shift.own_safety)
-        its = float(shift.output), float(shift.safety)
+        own = float(shift.own_output), shift.own_safety + learnt_worth(forecaster, shift, 0)
+        its = float(shift.output), shift.safety + learnt_worth(forecaster, shift, 1)
     return _Attack(strike, float(gain), float(own_loss), float(sets_stats), own, its, reads)
 
 

@@ -3,6 +3,8 @@
 A unit is followed through its next turns, triggers and all, with the change and without it.
 """
 
+import math
+
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.formulas.machine import memo
 from battleforge.formulas.machine.counting import change_to_one, change_to_other
@@ -44,6 +46,10 @@ def shift_of(
     stats = (1 << min(READ_BITS, machine.end_set)) - (1 << codes.HEALTH + 1)
     reads = status.reads | stats | stats << READ_BITS
     found = memo.new_entry(machine, forecaster.read_by, forecaster.shifts, question, reads)
+    for role in range(2):
+        for stat in range(len(forecaster.stat_worth)):
+            change = forecaster.changes[role, codes.FIRST_OWN_STAT - codes.HEALTH + stat]
+            found.rises[role, stat] = math.copysign(math.log2(1 + abs(change)), change)
     _copy_cells(forecaster.kept, machine.cells, len(state.units))
     round_number = machine.registers[codes.ROUND]
     for each in range(len(state.units)):
@@ -58,6 +64,15 @@ def shift_of(
     for each in range(len(state.units)):
         forecaster.healths[each] = forecaster.kept_healths[each]
     return found
+
+
+@inlined
+def learnt_worth(forecaster: Forecaster, shift: Record, role: int) -> float:
+    """What training found those stats to be worth, beyond what the next turns show."""
+    worth = 0.0
+    for stat in range(len(forecaster.stat_worth)):
+        worth += forecaster.stat_worth[stat] * shift.rises[role, stat]
+    return worth
 
 
 @inlined

@@ -101,6 +101,41 @@ def has_goals(design: Design) -> bool:
     return len(design.goals.listed) > 0
 
 
+def goal_count(design: Design) -> int:
+    """Goals are numbered as listed. The last number is for the objective, or for no goal."""
+    return len(design.goals.listed) + 1
+
+
+@inlined
+def goal_on(design: Design, team: int, tile: int) -> int:
+    """The number of a goal that has this tile: one of the team's own, if it can be."""
+    found = len(design.goals.listed)
+    for number in range(len(design.goals.listed)):
+        if load_set(design.goals.zones[number])[tile]:
+            found = number
+            if design.goals.listed[number].team == team:
+                break
+    return found
+
+
+@inlined
+def goal_to_defeat(design: Design, index: int) -> int:
+    for number in range(len(design.goals.listed)):
+        goal = design.goals.listed[number]
+        if goal.kind == codes.DEFEAT and goal.units >> index & 1:
+            return number
+    return len(design.goals.listed)
+
+
+@inlined
+def goal_to_survive(design: Design, team: int) -> int:
+    for number in range(len(design.goals.listed)):
+        goal = design.goals.listed[number]
+        if goal.kind == codes.SURVIVE and goal.team == team:
+            return number
+    return len(design.goals.listed)
+
+
 @inlined
 def stake_in(design: Design, state: State, index: int) -> float:
     """How much of a lost match this unit's fall would be, while it has friends: 1 if all."""
@@ -161,10 +196,8 @@ def rounds_to_score(design: Design, state: State, team: int, head_start: float) 
 @inlined
 def waits_until(design: Design, team: int) -> int:
     """The round that a team wins by living through, or NEVER."""
-    for goal in design.goals.listed:
-        if goal.kind == codes.SURVIVE and goal.team == team:
-            return int(goal.amount)
-    return NEVER
+    number = goal_to_survive(design, team)
+    return NEVER if number == len(design.goals.listed) else int(design.goals.listed[number].amount)
 
 
 @inlined

@@ -50,15 +50,23 @@ def new_action_list(design: Design, units: int) -> ActionList:
     )
 
 
-@compiled
+@inlined
 def list_actions(design: Design, state: State, frontiers: Array, listing: ActionList) -> int:
     """Fill the list, and return how many legal actions there are."""
+    return list_actions_of(design, state, frontiers, listing, everyone(state))
+
+
+@compiled
+def list_actions_of(
+    design: Design, state: State, frontiers: Array, listing: ActionList, units: int
+) -> int:
+    """The same for these units alone. The last action is always the end of the turn."""
     if goals.is_over(state):
         return 0
     row = 0
     if design.own.has_combat:
         load_units(design, state, everyone(state))
-    for index in each_bit(able_units(state)):
+    for index in each_bit(able_units(state) & units):
         unit = state.units[index]
         if can_move(unit):
             here = one_tile(unit.tile)
@@ -94,8 +102,8 @@ def nth_action(listing: ActionList, position: int) -> int:
 def is_legal(
     design: Design, state: State, frontiers: Array, listing: ActionList, action: int
 ) -> bool:
-    count, row = list_actions(design, state, frontiers, listing), 0
     kind, index, detail, tile = unpack(action)
+    count, row = list_actions_of(design, state, frontiers, listing, 1 << index), 0
     while listing.counts[row] < count:
         if (
             listing.actions[row] == pack(kind, index, detail, 0)

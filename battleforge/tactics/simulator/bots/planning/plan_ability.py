@@ -27,7 +27,9 @@ from battleforge.tactics.simulator.rules.queries import aims_from, everyone, has
 def plan_ability(bot: Bot, index: int, slot: int) -> None:
     """Improve a unit's plan, if it can, by using this ability here or after a move."""
     design, unit, plan = bot.design, bot.state.units[index], bot.plans[index]
-    ability = design.abilities[slot]
+    ability, weight = design.abilities[slot], bot.ability_weights[slot]
+    if weight == 0:
+        return
     covered, own = value_centres(bot, index, ability)
     if not covered and not ability.on_caster:
         return
@@ -54,12 +56,12 @@ def plan_ability(bot: Bot, index: int, slot: int) -> None:
         for_self, always = (own, anyway) if can_attack_too else idle
         if is_sacrifice:
             rest = 0.0  # where it stands will not matter
-        at_best = most + max(for_self, 0.0) + always
+        at_best = weight * (most + max(for_self, 0.0) + always)
         if stand_matters or (at_best > TIE_BREAK and at_best + rest > plan.gain):
             value, centre = _best_centre(bot, index, ability, centres, tile, for_self)
             if value + always > TIE_BREAK and centre != NONE:
                 use = pack(codes.USE, index, slot, centre)
-                _offer_use(bot, index, ability.timing, tile, use, value + always + rest)
+                _offer_use(bot, index, ability.timing, tile, use, weight * (value + always) + rest)
         elif tile != unit.tile:
             return
         if not has_two or (stand_matters and bot.turn.work > most_work):

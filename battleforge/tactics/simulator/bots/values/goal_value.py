@@ -51,14 +51,15 @@ def post_value(bot: Bot, index: int, at: Place) -> Lanes:
 def waiting_value(bot: Bot, nearness: Lanes, at: Place) -> Lanes:
     """For a team that wins by surviving. It keeps its distance, but out of corners."""
     moves_away = min(FAR_ENOUGH, 0 - nearness)
-    return bot.weights.keeping_away * moves_away + bot.weights.room * bot.design.room[at]
+    value = bot.weights.keeping_away * moves_away + bot.weights.room * bot.design.room[at]
+    return bot.turn.waiting_weight * value
 
 
 @inlined
 def cost_of_exposure(bot: Bot, index: int, incoming: Lanes, health: float) -> Lanes:
     """For a unit that must survive. Unlike other caution, some of this lasts to the end."""
     late, risk = bot.weights.late_safety, min(1.5, incoming * (1 / health))
-    care = late + (1 - late) * bot.turn.caution_left
+    care = (late + (1 - late) * bot.turn.caution_left) * bot.views[index].stake_weight
     return bot.weights.keeping_safe * bot.views[index].stake * care * risk * risk * risk
 
 
@@ -73,7 +74,8 @@ def weigh_goals(bot: Bot) -> None:
     for index in each_bit(everyone(state)):
         view = bot.views[index]
         view.stake = goals.stake_in(design, state, index)
-        view.value += bot.weights.leader * view.stake
+        view.stake_weight = bot.goal_weights[goals.goal_to_defeat(design, index)]
+        view.value += bot.weights.leader * view.stake * view.stake_weight
         if goals.winning_tiles(design, index):
             _send_to_win(bot, index)
     for index in each_bit(state.living[1 - team]):
@@ -84,13 +86,22 @@ def weigh_goals(bot: Bot) -> None:
         view.kill_weight += DECIDING_FALL * view.stake**2 / view.value
     if goals.waits_until(design, team) != goals.NEVER:
         bot.turn.caution_left, bot.turn.is_waiting = 1.0, True
+        bot.turn.waiting_weight = bot.goal_weights[goals.goal_to_survive(design, team)]
 
 
 @inlined
+def _post_weight(bot: Bot, index: int, tile: int) -> float:
+    goal = goals.goal_on(bot.design, bot.state.units[index].team, tile)
+    return float(bot.unit_weights[index].goal * bot.goal_weights[goal])
+
+
+@compiled
 def _give_post(bot: Bot, index: int, tile: int, prizes: Tiles, prize: float) -> None:
-    view = bot.views[index]
-    view.post, view.prize, view.has_detour = tile, prize, False
-    view.pull, view.last_pull = bot.weights.goal_approach, bot.weights.goal_last_move
+    view, weight = bot.views[index], _post_weight(bot, index, tile)
+    view.post, view.has_detour = tile, False
+    view.prize = prize if prize == WINNING else prize * weight
+    view.pull = bot.weights.goal_approach * weight
+    view.last_pull = bot.weights.goal_last_move * weight
     store_set(bot.prizes[index], prizes)
 
 
@@ -164,7 +175,7 @@ def _send_to_win(bot: Bot, index: int) -> None:
     time_left = goals.rounds_left(design, state, team)
     is_in_time = moves <= time_left * design.moves_a_turn  # if not, it has no cause to take risks
     hurry = weights.hurry * is_in_time * (moves / time_left) ** 2
-    view.pull = view.last_pull = weights.run_approach + hurry
+    view.pull = view.last_pull = weights.run_approach * _post_weight(bot, index, post) + hurry
     blocker = state.occupant[post]
     if (
         is_acting(state, state.units[index])

@@ -103,7 +103,7 @@ def _value_block(bot: Bot, index: int, at: Block) -> None:
         nearness = max(nearness, preference - moves_away)
         if has_missiles(unit) and not enemy.is_hidden:
             nearness = max(nearness, preference + _shooting_position(bot, unit, enemy, at))
-        damage = standard_threat(bot, other, index, at)
+        damage = standard_threat(bot, other, index, at) * bot.unit_weights[other].threat
         incoming += damage
         expected += damage * _share_of_blows(bot, other)
     _store_values(bot, index, at, nearness, incoming, expected)
@@ -115,8 +115,9 @@ def _value_own_block(bot: Bot, index: int, at: Block) -> None:
     _note_own_rows(bot, index, at)
     rows, incoming, expected = bot.threat_rows[index], filled(at, 0.0), filled(at, 0.0)
     for other in each_bit(bot.state.living[1 - bot.state.units[index].team]):
-        incoming += rows[other][at]
-        expected += rows[other][at] * _share_of_blows(bot, other)
+        damage = rows[other][at] * bot.unit_weights[other].threat
+        incoming += damage
+        expected += damage * _share_of_blows(bot, other)
     others = bit_count(bot.turn.attackers & ~(1 << index))
     expected *= 1 / (1 + bot.weights.joint_danger * others)
     _store_values(bot, index, at, rows[index][at], incoming, expected)
@@ -131,7 +132,10 @@ def _store_values(
 ) -> None:
     design, turn, weights, unit = bot.design, bot.turn, bot.weights, bot.state.units[index]
     caution = turn.skirmish_caution * turn.caution_left * bot.views[index].own_value
-    value = _approach(bot, unit) * nearness - caution * _danger(bot, unit, incoming, expected)
+    caution *= bot.unit_weights[index].caution
+    value = _approach(bot, index) * nearness - caution * _danger(bot, unit, incoming, expected)
+    if weights.together != 0:
+        value -= weights.together * turn.caution_left * _moves_from_friends(bot, index, at)
     if bot.views[index].post != NONE:
         value += post_value(bot, index, at)
     if goals.has_goals(design):
@@ -146,15 +150,27 @@ def _for_goals(bot: Bot, index: int, at: Block, nearness: Lanes, incoming: Lanes
     """Compiled apart, to keep the usual case short."""
     unit, value = bot.state.units[index], filled(at, 0.0)
     if bot.turn.is_waiting:
-        value += waiting_value(bot, nearness, at) - _approach(bot, unit) * nearness
+        value += waiting_value(bot, nearness, at) - _approach(bot, index) * nearness
     if bot.views[index].stake > 0:
         value -= cost_of_exposure(bot, index, incoming, damage_to_defeat(unit))
     return value
 
 
 @inlined
-def _approach(bot: Bot, unit: Record) -> float:
-    return float(bot.weights.approach if has_missiles(unit) else bot.turn.approach)
+def _approach(bot: Bot, index: int) -> float:
+    usual = bot.weights.approach if has_missiles(bot.state.units[index]) else bot.turn.approach
+    return float(usual * bot.unit_weights[index].approach)
+
+
+@compiled
+def _moves_from_friends(bot: Bot, index: int, at: Block) -> Lanes:
+    """The mean, where one move or less counts as none."""
+    unit, total = bot.state.units[index], filled(at, 0.0)
+    friends = bot.state.living[unit.team] & ~(1 << index)
+    for other in each_bit(friends):
+        gap = bot.design.distances[bot.state.units[other].tile][at]
+        total += max(0, gap * (1 / unit.usual_speed) - 1)
+    return total * (1 / max(1, bit_count(friends)))
 
 
 @inlined

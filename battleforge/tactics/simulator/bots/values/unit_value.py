@@ -53,6 +53,7 @@ def value_units(bot: Bot) -> None:
     for index in each_bit(everyone(state)):
         unit, view = state.units[index], bot.views[index]
         view.value = weights.presence + view.output / turn.typical_hit
+        view.value *= bot.unit_weights[index].worth
         view.value *= random_factor(
             bot.stream, weights.unit_noise + weights.late_noise * lateness**2
         )

@@ -1,4 +1,4 @@
-"""The memory that `search` works in, beside `greedy`'s."""
+"""The memory that `search` and `expert` work in, beside `greedy`'s."""
 
 import math
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from battleforge.compiler.lanes import aligned_zeros
-from battleforge.tactics.simulator.bots.weights import WEIGHTS
+from battleforge.tactics.simulator.bots.lookahead.features import feature_count
 from battleforge.tactics.simulator.encoding.layout import Array, Design, State, blank_like, record
 from battleforge.tactics.simulator.rules.legal_actions import ActionList, new_action_list
 from battleforge.tactics.simulator.rules.turns import longest_turn
@@ -15,16 +15,31 @@ DEPTH = 3  # turns imagined after a candidate: the reply, its own next turn, and
 BREADTH = 1.75  # candidates, for the square root of the budget
 
 _STEP = record(action=np.int64, living=np.int64)  # with who was alive before it
-_CANDIDATE = record("script", "length", outcome=np.int64, score=np.float64)
+_CANDIDATE = record(
+    "script", "length", "trials", total=np.float64, outcome=np.int64, score=np.float64
+)
 
 
 class Search(NamedTuple):
     actual: State  # kept here while the bot plays imagined turns on its own state
-    weights: Array  # one row: likewise the bot's own
-    scripts: Array  # [script, step]; the last is for turns that nobody keeps
+    scripts: Array  # [script, step]
+    spare: Array  # a script for turns that nobody keeps
     candidates: Array  # those still in the running come first
     strengths: Array  # by unit
+    features: Array  # of the position in hand
     legal: ActionList
+    dials: Array
+
+
+class Knowledge(NamedTuple):
+    """What one team's `expert` has from training."""
+
+    styles: Array  # [team, :]: a sample of its mix
+    value: Array  # [acting team, feature]: what it adds to the log odds of the first team
+
+
+DIALS = np.zeros(24)
+DIALS[:17] = 0.4, 0.5, 0.75, 0.5, 1, 1.0, 0.45, 1.5, 0.15, 0.8, 0.5, 0.4, 0.5, 0.5, 2, 1.2, 0
 
 
 def candidates_for(budget: int) -> int:
@@ -33,12 +48,16 @@ def candidates_for(budget: int) -> int:
 
 
 def new_search(design: Design, state: State, budget: int) -> Search:
-    most, units = candidates_for(budget), len(state.units)
+    most, units = 4 * candidates_for(budget) + 20, len(state.units)
+    candidates = aligned_zeros(most, _CANDIDATE)
+    candidates["script"] = np.arange(most)
     return Search(
         actual=blank_like(state),
-        weights=aligned_zeros(1, WEIGHTS),
-        scripts=aligned_zeros((most + 1, longest_turn(units)), _STEP),
-        candidates=aligned_zeros(most, _CANDIDATE),
+        scripts=aligned_zeros((most, longest_turn(units)), _STEP),
+        spare=aligned_zeros(longest_turn(units), _STEP),
+        candidates=candidates,
         strengths=aligned_zeros(units, np.float64),
+        features=aligned_zeros(feature_count(state), np.float64),
+        dials=DIALS,
         legal=new_action_list(design, units),
     )

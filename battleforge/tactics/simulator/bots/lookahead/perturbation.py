@@ -1,11 +1,11 @@
-"""How `search` varies `greedy`'s weights, to make it come up with different turns."""
+"""How `search` and `expert` vary `greedy`'s weights, to make it come up with different turns."""
 
-from battleforge.compiler.jit import inlined
+from battleforge.compiler.jit import compiled
 from battleforge.tactics.simulator.dice import random_factor
 from battleforge.tactics.simulator.encoding.layout import Array, Record
 
 
-@inlined
+@compiled
 def perturb(weights: Record, stream: Array, has_goals: bool) -> None:
     caution = 1.4 * random_factor(stream, 1.7)
     weights.caution *= caution

@@ -46,36 +46,60 @@ def note_strengths(bot: Bot, strengths: Array) -> None:
 def evaluate(design: Design, state: State, strengths: Array, team: int) -> float:
     if goals.is_over(state):
         return goals.result(state, team)
+    return as_chance(usual_odds(design, state, strengths, team))
+
+
+@inlined
+def as_chance(odds: float) -> float:
+    """It flattens slowly, so that a team far ahead or behind still tries to do better."""
+    return 0.5 + 0.5 * odds / (1 + abs(odds))
+
+
+@inlined
+def fitness_of(state: State, index: int) -> float:
+    """The share of its health that a unit has, with what is about to come and go."""
+    unit = state.units[index]
+    health = unit.health + unit.shield / 2
+    health += per_turn(state, index, codes.REGENERATE) - per_turn(state, index, codes.POISON)
+    return float(max(0.0, min(1.5, health / unit.max_health)))
+
+
+@inlined
+def strength_of(state: State, strengths: Array, index: int) -> float:
+    fitness = fitness_of(state, index)
+    return float(strengths[index] * (LEAST_STRENGTH + (1 - LEAST_STRENGTH) * fitness))
+
+
+@compiled
+def usual_odds(design: Design, state: State, strengths: Array, team: int) -> float:
+    """By weights that suit most designs."""
     odds = total = 0.0
     for index in each_bit(everyone(state)):
-        unit, weight = state.units[index], LEAD
-        health = unit.health + unit.shield / 2
-        health += per_turn(state, index, codes.REGENERATE) - per_turn(state, index, codes.POISON)
-        fitness = max(0.0, min(1.5, health / unit.max_health))
-        strength = strengths[index] * (LEAST_STRENGTH + (1 - LEAST_STRENGTH) * fitness)
+        unit, weight, strength = state.units[index], LEAD, strength_of(state, strengths, index)
         if goals.scores_rounds(design):
             weight += NEARNESS / (
-                1 + _moves_to(design, unit, goals.scoring_tiles(design, unit.team))
+                1 + moves_to(design, unit, goals.scoring_tiles(design, unit.team))
             )
         odds += weight * strength * (1 if unit.team == team else -1)
         total += strength
     odds /= total
     if goals.scores_rounds(design):
-        odds += RACE * np.log(_to_go(design, state, 1 - team) / _to_go(design, state, team))
+        odds += RACE * np.log(
+            rounds_to_go(design, state, 1 - team) / rounds_to_go(design, state, team)
+        )
     if goals.has_goals(design):
-        odds += _progress(design, state, team) - _progress(design, state, 1 - team)
-    # It flattens slowly, so that a team far ahead or behind still tries to do better.
-    return float(0.5 + 0.5 * odds / (1 + abs(odds)))
+        odds += progress(design, state, team) - progress(design, state, 1 - team)
+    return float(odds)
 
 
 @inlined
-def _to_go(design: Design, state: State, team: int) -> float:
+def rounds_to_go(design: Design, state: State, team: int) -> float:
     rounds = goals.rounds_to_score(design, state, team, SCORING)
     return rounds if rounds < goals.NEVER else USUAL_ROUNDS
 
 
 @inlined
-def _moves_to(design: Design, unit: Record, tiles: Tiles) -> float:
+def moves_to(design: Design, unit: Record, tiles: Tiles) -> float:
     """To beside the nearest."""
     least = np.inf
     for tile in tiles:
@@ -84,11 +108,11 @@ def _moves_to(design: Design, unit: Record, tiles: Tiles) -> float:
 
 
 @compiled
-def _progress(design: Design, state: State, team: int) -> float:
+def progress(design: Design, state: State, team: int) -> float:
     """What a team's runners add to its odds, less what its wounded leaders take away."""
     moves, odds = np.inf, 0.0
     for index in each_bit(state.living[team]):
         unit = state.units[index]
-        moves = min(moves, _moves_to(design, unit, goals.winning_tiles(design, index)))
+        moves = min(moves, moves_to(design, unit, goals.winning_tiles(design, index)))
         odds -= WOUNDS * goals.stake_in(design, state, index) * (1 - unit.health / unit.max_health)
     return odds + ARRIVAL / (2 + moves / design.moves_a_turn)

@@ -1,0 +1,1 @@
+"""Learning how to play a design, in any game that has an `Arena`."""

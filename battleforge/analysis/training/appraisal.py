@@ -1,0 +1,60 @@
+"""What a pair of mixes comes to, measured on seeds that training did not use."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from battleforge.analysis.results.study_table import Figure, StudyTable, cells
+from battleforge.analysis.statistics.intervals import Estimate, difference, estimate, score
+from battleforge.analysis.training.arena import Array, Played
+from battleforge.analysis.training.matches import Matches, new_pairings
+from battleforge.analysis.training.replies import Pool, in_order
+
+POSITIONS = 4  # for each match and acting team
+
+
+def mixed_play(
+    matches: Matches, pools: Sequence[Pool], count: int, rng: np.random.Generator
+) -> tuple[Sequence[Array], Played]:
+    """With each team's style in each match."""
+    chosen, amounts = zip(*(pool.drawn(count, rng) for pool in pools), strict=True)
+    (played,) = matches.together([partial(matches.play, new_pairings(amounts, rng, POSITIONS))])
+    return chosen, played
+
+
+def one_style(
+    matches: Matches, side: int, style: Array, rival: Pool, count: int, rng: np.random.Generator
+) -> Played:
+    """Played just so in every match, against the other team's mix."""
+    amounts = in_order(side, np.tile(style, (count, 1)), rival.drawn(count, rng)[1])
+    return matches.together([partial(matches.play, new_pairings(amounts, rng, POSITIONS))])[0]
+
+
+def gain(side: int, reply: Played, mixed: Played) -> Estimate:
+    """In points of a match, where an undecided one counts a half."""
+    return difference(*(score(pd.Series(each.points(side))) for each in (reply, mixed)))
+
+
+def gain_table(gains: dict[str, Estimate]) -> pd.DataFrame:
+    rows = [{"team": team, **cells("gain", found)} for team, found in gains.items()]
+    figures = {"gain": Figure("win_share", is_change=True)}
+    return StudyTable.of(rows, "What a fresh best reply gains.", figures, ["team"])
+
+
+def style_rows(
+    matches: Matches, side: int, pool: Pool, chosen: Array, mixed: Played, usual: Played
+) -> list[dict[str, object]]:
+    rows: list[dict[str, object]] = []
+    for number, share in enumerate(pool.shares):
+        own = mixed.only(chosen == number)
+        wins = cells("wins", estimate(pd.Series(own.winner == side)))
+        words = matches.arena.describe(side, own, usual)
+        rows.append({"style": number + 1, "share": float(share), **wins, "words": words})
+    return rows
+
+
+def style_table(by_team: dict[str, list[dict[str, object]]]) -> pd.DataFrame:
+    rows = [{"team": team, **row} for team, own in by_team.items() for row in own]
+    return StudyTable.of(rows, "The styles.", {"wins": Figure("win_share")}, ["team", "style"])

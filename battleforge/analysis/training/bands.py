@@ -1,0 +1,27 @@
+"""The levels of skill that a verdict can be given for."""
+
+from collections.abc import Mapping
+
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.running.study_runner import StudyRunner
+from battleforge.analysis.training.trainer import needs_training, train
+from battleforge.core.protocols import Bot, Design, has_player
+
+
+def bands_of(runner: StudyRunner, design: Design) -> tuple[str, ...]:
+    """Its game's, weakest first."""
+    return tuple(runner.using(DEFAULT_BOT).engine(design).bands)
+
+
+def band_runner(runner: StudyRunner, design: Design, band: str, effort: float = 1) -> StudyRunner:
+    """Its players are of this band, trained now for this design. A level keeps its enemy."""
+    bot: Bot = band
+    if needs_training(band) and has_player(design):
+        training = train(design, 0, effort, executor=runner.executor, progress=runner.progress)
+        kind, _, budget = band.partition(":")
+        bot = training if kind == "trained" else training.expert(int(budget) if budget else None)
+    given = runner.bots
+    if isinstance(given, Mapping) and any(team in given for team in design.fixed_teams):
+        players = (team for team in design.team_ids if team not in design.fixed_teams)
+        return runner.using({**given, **dict.fromkeys(players, bot)})
+    return runner.using(bot)

@@ -1,0 +1,69 @@
+"""Finding the style that does best against another team's mix, with CMA-ES."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from battleforge.analysis.training.arena import Array
+from battleforge.analysis.training.matches import Matches, new_pairings
+from battleforge.core.styles import picked
+
+FIRST_STEP = 0.7
+FARTHEST = 3.0  # that a trait may be from `greedy`'s
+GRID = 64  # amounts are rounded to this, so that no last digit differs between machines
+GENERATIONS = 0.2  # for the square root of the matches
+# Less than a half, or a style that never risks a fight would score as well as any.
+UNDECIDED_POINTS = 0.35
+LEAD_POINTS = 0.3  # tells a near miss from a rout, where wins alone would be all alike
+ODDNESS_COST = 0.002  # for each squared amount, so that traits which do not matter stay put
+VARIETY = 0.3
+
+
+class Pool(NamedTuple):
+    """One team's styles."""
+
+    amounts: Array  # [style, trait]
+    shares: Array
+
+    def drawn(self, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
+        """A style for each match, and how it is played there. Each begins as often as not."""
+        pairs = -(-count // 2)
+        chosen = picked(self.shares, rng.permutation(pairs) / pairs + rng.random() / pairs)
+        chosen = np.repeat(chosen, 2)[:count]
+        return chosen, varied(self.amounts[chosen], rng)
+
+
+def varied(amounts: Array, rng: np.random.Generator) -> Array:
+    return rounded(amounts + VARIETY * math.sqrt(3) * rng.uniform(-1, 1, amounts.shape))
+
+
+def rounded(amounts: Array) -> Array:
+    return np.asarray(np.round(np.clip(amounts, -FARTHEST, FARTHEST) * GRID) / GRID)
+
+
+def in_order(side: int, own: Array, rival: Array) -> list[Array]:
+    return [rival, own] if side else [own, rival]
+
+
+def best_reply(
+    matches: Matches, side: int, rival: Pool, start: Array, budget: int, rng: np.random.Generator
+) -> Array:
+    """Each candidate plays just one match: with so much luck, many rough tries say the most."""
+    from cmaes import SepCMA
+
+    generations = max(1, round(GENERATIONS * math.sqrt(budget)))
+    size = 2 * max(2, budget // generations // 2)
+    optimiser = SepCMA(start.copy(), FIRST_STEP, seed=rng.integers(2**32), population_size=size)
+    for _ in range(generations):
+        tried = np.array([optimiser.ask() for _ in range(size)])
+        rivals, theirs = rival.drawn(size, rng)
+        pairings = new_pairings(in_order(side, rounded(tried), theirs), rng)
+        played = matches.play(pairings)
+        points = played.points(side, UNDECIDED_POINTS) + LEAD_POINTS * played.lead * (1 - 2 * side)
+        # A candidate is not to blame for its rival, or for who began.
+        groups = 2 * rivals + pairings.turns
+        usual = (np.bincount(groups, points) + 4 * points.mean()) / (np.bincount(groups) + 4)
+        costs = ODDNESS_COST * (tried**2).sum(axis=1) - (points - usual[groups])
+        optimiser.tell([*zip(tried, np.round(costs, 9).tolist(), strict=True)])
+    return rounded(optimiser.mean)

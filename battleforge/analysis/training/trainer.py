@@ -1,0 +1,200 @@
+"""`train`, and the trainings that are remembered."""
+
+import threading
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from battleforge.analysis.engines.engine import Means
+from battleforge.analysis.running.executors import Workers, require_workers
+from battleforge.analysis.running.progress import load_with_notice
+from battleforge.analysis.running.simulation import checked_threads
+from battleforge.analysis.training import appraisal, double_oracle, replies
+from battleforge.analysis.training.arena import Array, arena_for, can_train, joined, new_arena
+from battleforge.analysis.training.double_oracle import Budget
+from battleforge.analysis.training.matches import Matches, StoppedError, matches_of
+from battleforge.analysis.training.replies import Pool
+from battleforge.analysis.training.training import Expert, Retrained, Training
+from battleforge.analysis.training.value_fit import fitted_value
+from battleforge.core.dice import checked_seed
+from battleforge.core.errors import UsageError
+from battleforge.core.frozen import FrozenDict
+from battleforge.core.model.file_model import is_number
+from battleforge.core.protocols import Bot, Design, has_player, require_valid, unlabelled
+from battleforge.core.styles import Learnt, Mix, amounts_of
+from battleforge.core.text.words import shown
+
+LEAST_EFFORT, MOST_EFFORT = 0.001, 1_000
+MIXED_MATCHES, REPLY_TEST_MATCHES, GREEDY_MATCHES = 2_400, 800, 200
+MOST_REMEMBERED = 256
+
+_remembered: dict[object, Training] = {}
+_lock = threading.Lock()
+
+
+def train(
+    design: Design,
+    seed: int = 0,
+    effort: float = 1,
+    *,
+    start: Training | None = None,
+    threads: int | None = None,
+    executor: Workers | None = None,
+    progress: bool = True,
+) -> Training:
+    """Learn how to play a design, for each team. Pass the result as `bots=`.
+
+    `bots="trained"` is short for this with its defaults, and `.expert()` searches on top of it.
+    Show the result to read the styles that it found, and how far they can be trusted.
+
+    `effort` multiplies the matches that it plays, so the same `seed` gives the same bots. Asking
+    again costs nothing. `start` is the training of a near design, such as the one before a patch:
+    it goes on from those styles, which is quicker. The other arguments are as for `simulate`.
+    """
+    if not can_train(design):
+        new_arena(design)  # it says why not
+    if not (is_number(effort) and LEAST_EFFORT <= effort <= MOST_EFFORT):
+        raise UsageError(
+            f"effort must be a number from {LEAST_EFFORT} to {MOST_EFFORT:,}, not {shown(effort)}. "
+            "The usual is 1, and 2 takes twice as long."
+        )
+    if not isinstance(start, Training | None):
+        raise UsageError(
+            f"start takes what bf.train gave for a near design, not {shown(start)}. Write "
+            "bf.train(patched, start=bf.train(design))."
+        )
+    require_workers(executor)
+    means = Means(executor, checked_threads(threads), bool(progress))
+    return _trained(design, checked_seed(seed), float(effort), start, means)
+
+
+def train_quietly(design: Design, stop: Array) -> Training | None:
+    """As `"trained"`, for a background thread. None if `stop[0]` was set meanwhile."""
+    try:
+        return _trained(design, 0, 1.0, None, Means(threads=1, stop=stop))
+    except StoppedError:
+        return None
+
+
+def ready(bot: Bot, design: Design, means: Means) -> Bot:
+    """The bot, with any training done that it needs for this design."""
+    if isinstance(bot, str) and needs_training(bot):
+        kind, _, budget = bot.partition(":")
+        training = _trained(design, 0, 1.0, None, means)
+        return training if kind == "trained" else Expert(training, int(budget) if budget else None)
+    if isinstance(bot, Expert):
+        return replace(bot, training=_adapted(bot.training, design, means))
+    return _adapted(bot, design, means) if isinstance(bot, Retrained) else bot
+
+
+def _adapted(bot: Training | Retrained, design: Design, means: Means) -> Training:
+    if isinstance(bot, Training):
+        return bot
+    if unlabelled(design) == unlabelled(bot.start.design):
+        return bot.start
+    return _trained(design, bot.start.seed, bot.start.effort, bot.start, means)
+
+
+def needs_training(bot: Bot) -> bool:
+    if isinstance(bot, str):
+        return bot.partition(":")[0] in ("trained", "expert")
+    return isinstance(bot.training if isinstance(bot, Expert) else bot, Retrained)
+
+
+def training_matches(bots: Mapping[str, Bot]) -> int:
+    """About how many these bots need for a design."""
+    bot = next(filter(needs_training, bots.values()), None)
+    basis = bot.training if isinstance(bot, Expert) else bot
+    if isinstance(basis, Retrained):
+        return _expected(basis.start.effort, True, (4, 4), (True, True))
+    return 0 if bot is None else _expected(1, False, (1, 1), (True, True))
+
+
+def _trained(
+    design: Design, seed: int, effort: float, start: Training | None, means: Means
+) -> Training:
+    require_valid(design)
+    if not has_player(design):
+        raise UsageError(
+            f"Both teams of {design.title} play by their behaviour, so there is nobody to train. "
+            "Remove the behaviour of the team that a player would have."
+        )
+    key = unlabelled(design), seed, effort, start
+    with _lock:
+        training = _remembered.pop(key, None)
+    training = training or _learn(design, seed, effort, start, means)
+    with _lock:
+        _remembered[key] = training
+        if len(_remembered) > MOST_REMEMBERED:
+            del _remembered[next(iter(_remembered))]
+    return training if training.design is design else replace(training, design=design)
+
+
+def _scaled(matches: int, effort: float) -> int:
+    """Past the usual effort, measuring needs to grow less than learning."""
+    return 2 * max(4, round(matches * min(effort, effort**0.5) / 2))
+
+
+def _expected(effort: float, has_pool: bool, styles: Any, learners: Any) -> int:
+    budget = Budget.of(effort, has_pool)
+    each = budget.reply + _scaled(REPLY_TEST_MATCHES, effort) + _scaled(GREEDY_MATCHES, effort)
+    return budget.matches(styles, learners) + _scaled(MIXED_MATCHES, effort) + each * sum(learners)
+
+
+def _learn(
+    design: Design, seed: int, effort: float, start: Training | None, means: Means
+) -> Training:
+    arena, rng = arena_for(design), np.random.default_rng(seed)
+    load_with_notice(arena.load) if means.stop is None else arena.load()
+    mixes = (start._learnt if start else Learnt()).mixes
+    starts = [
+        amounts_of(mix.styles if traits else Mix().styles, traits)
+        for mix, traits in zip(mixes, arena.traits, strict=True)
+    ]
+    learners, budget = [*map(bool, arena.traits)], Budget.of(effort, start is not None)
+    expected = _expected(effort, start is not None, [*map(len, starts)], learners)
+    with matches_of(design, means, expected) as matches:
+        pools = [*map(_commonest_first, double_oracle.solve(matches, starts, budget, rng))]
+        learnt, styles, gains = _appraised(design, matches, pools, effort, budget, rng)
+    return Training(design, seed, effort, matches.count, styles, gains, learnt, start is not None)
+
+
+def _commonest_first(pool: Pool) -> Pool:
+    order = np.argsort(-pool.shares, kind="stable")
+    return Pool(pool.amounts[order], pool.shares[order])
+
+
+def _appraised(
+    design: Design,
+    matches: Matches,
+    pools: list[Pool],
+    effort: float,
+    budget: Budget,
+    rng: np.random.Generator,
+) -> tuple[Learnt, Any, Any]:
+    arena, styles, gains = matches.arena, {}, {}
+    sides = [side for side, traits in enumerate(arena.traits) if traits]
+    chosen, mixed = appraisal.mixed_play(matches, pools, _scaled(MIXED_MATCHES, effort), rng)
+    seen = [mixed]
+    for side, reply in double_oracle.replies(matches, pools, sides, budget.reply, rng).items():
+        team, rival = design.team_ids[side], pools[1 - side]
+        fresh, usual = (
+            appraisal.one_style(matches, side, style, rival, _scaled(count, effort), rng)
+            for style, count in ((reply, REPLY_TEST_MATCHES), (0 * reply, GREEDY_MATCHES))
+        )
+        gains[team] = appraisal.gain(side, fresh, mixed)
+        styles[team] = appraisal.style_rows(matches, side, pools[side], chosen[side], mixed, usual)
+        seen += [fresh, usual]
+    every = joined(seen)
+    mixes = tuple(
+        Mix(
+            tuple(FrozenDict(zip(traits, row, strict=True)) for row in pool.amounts.tolist()),
+            tuple(pool.shares.tolist()),
+            replies.VARIETY * bool(traits),
+        )
+        for pool, traits in zip(pools, arena.traits, strict=True)
+    )
+    learnt = Learnt(mixes, FrozenDict(fitted_value(every, arena.features)))
+    return learnt, appraisal.style_table(styles), appraisal.gain_table(gains)

@@ -1,0 +1,1 @@
+"""The bots that imagine whole turns before they play one: `search` and `expert`."""
