@@ -35,6 +35,7 @@ def catalog_patch(
     *,
     scenarios: Sequence[Scenario] | None = None,
     precision: float | None = None,
+    retrain: bool = False,
     executor: Workers | None = None,
     progress: bool = True,
     allow_large: bool = False,
@@ -45,8 +46,8 @@ def catalog_patch(
 
     The table is that of `compare`, for each `design`, and `.patch_notes(reason)` writes it up.
     To ship the patch, save its `.catalog` and then each of its `.scenarios`. `scenarios=` names
-    those to try, in place of all in the workspace and beside the catalog. `precision` is as for
-    `compare`.
+    those to try, in place of all in the workspace and beside the catalog. `precision` and `retrain`
+    are as for `compare`.
     """
     example = 'bf.load("standard"), {"archetypes.striker.attack": 4}'
     require("catalog_patch", catalog, Catalog, example)
@@ -73,7 +74,7 @@ def catalog_patch(
             call = f"catalog_patch(bf.load({catalog.id!r}), bf.load({catalog.origin.name!r}))"
             advice = f"If it is an edited copy, put the original first: {call}"
         raise UsageError(f"There is nothing to try the patch on. {why} {advice}")
-    table = CatalogPatch.played(playable, runner, lengths, is_list=True)
+    table = CatalogPatch.played(playable, runner, lengths, is_list=True, retrain=retrain)
     table.attrs["title"] = f"the {catalog.id} catalog"
     table.attrs["headlines"] = [
         each.text for each in differences(catalog, patch) if not each.follows

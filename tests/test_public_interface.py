@@ -15,7 +15,7 @@ from tests.support import ROOT
 SIGNATURES = {
     "compare": (
         "before, after, n=2000, seed=0, bots='greedy', "
-        "*, precision=None, executor=None, progress=True, allow_large=False"
+        "*, precision=None, retrain=False, executor=None, progress=True, allow_large=False"
     ),
     "edit": "design=None",
     "load": "source",
@@ -31,7 +31,7 @@ SIGNATURES = {
     ),
     "sweep": (
         "design, values, n=2000, seed=0, bots='greedy', "
-        "*, precision=None, executor=None, progress=True, allow_large=False"
+        "*, precision=None, retrain=False, executor=None, progress=True, allow_large=False"
     ),
     "train": (
         "design, seed=0, effort=1, *, start=None, threads=None, executor=None, progress=True"
@@ -102,7 +102,8 @@ SIGNATURES = {
     "studies.card_use": "results",
     "studies.catalog_patch": (
         "catalog, changes, n=2000, seed=0, bots='greedy', "
-        "*, scenarios=None, precision=None, executor=None, progress=True, allow_large=False"
+        "*, scenarios=None, precision=None, retrain=False, "
+        "executor=None, progress=True, allow_large=False"
     ),
     "studies.check": (
         "designs, n=10000, seed=0, bots='greedy', "

@@ -136,9 +136,10 @@ def _played(jobs: Sequence[Job], lengths: Sequence[int], doing: str) -> list[lis
     for at, (job, n) in enumerate(zip(jobs, lengths, strict=True)):
         groups[id(job.runner), n].append(at)
     found: dict[int, list[Sample]] = {}
-    is_one, parts = len(groups) <= 1, [*groups.values()]
-    for part in parts if is_one else jobs[0].runner.tracked(parts, doing, "runs"):
+    # Many short runs would each end before its progress bar appeared.
+    is_few, parts = len(groups) <= len({runner for runner, _ in groups}), [*groups.values()]
+    for part in parts if is_few else jobs[0].runner.tracked(parts, doing, "runs"):
         runner, designs = jobs[part[0]].runner, [each for at in part for each in jobs[at].designs]
-        samples = iter(runner.play(designs, lengths[part[0]], doing * is_one))
+        samples = iter(runner.play(designs, lengths[part[0]], doing * is_few))
         found |= {at: [next(samples) for _ in jobs[at].designs] for at in part}
     return [found[at] for at in range(len(jobs))]

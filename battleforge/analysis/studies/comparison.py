@@ -33,6 +33,7 @@ from battleforge.analysis.statistics.claims import Claim, beyond, caution_note, 
 from battleforge.analysis.studies.headlines import comparison_headline
 from battleforge.analysis.studies.patch_notes import change_lines, patch_notes
 from battleforge.analysis.studies.starters import decisive_start_note
+from battleforge.analysis.training.retraining import runners_for, training_note, with_retraining
 from battleforge.core.errors import UsageError
 from battleforge.core.model.documents import Document
 from battleforge.core.protocols import Bots, Design, require_valid
@@ -100,12 +101,15 @@ class Comparison(StudyTable):
         runner: StudyRunner,
         lengths: RunLengths,
         is_list: bool,
+        retrain: bool,
     ) -> Self:
         designs = [design for pair in versions for design in pair]
+        runner = with_retraining(runner, retrain)
         runner.require_sensible("This comparison", designs, len(designs), lengths.first)
-        jobs = [Job(runner, pair) for pair in versions]
+        runners = runners_for(runner, [before for before, _ in versions], retrain)
+        jobs = [*map(Job, runners, versions)]
         pairs = [Pair(*each) for each in lengths.play(jobs, "This comparison", "Comparing")]
-        return cls.between(pairs, runner, is_list, lengths)
+        return cls.between(pairs, runner, is_list, lengths, retrain)
 
     @classmethod
     def between(
@@ -114,6 +118,7 @@ class Comparison(StudyTable):
         runner: StudyRunner,
         is_list: bool,
         lengths: RunLengths | None = None,
+        retrain: bool = False,
     ) -> Self:
         """For a list of designs, each table has a further first level, `design`."""
         suite = Suite(tuple(pair.after.design for pair in pairs), is_list)
@@ -136,14 +141,15 @@ class Comparison(StudyTable):
         doubted = (estimate_in(r, "change") for r in rows + by_first if r["verdict"] == UNCLEAR)
         caution = caution_note(UNCLEAR, doubted)
         method = method_of(runner, [pair.after for pair in pairs], "for each version")
-        caption = f"{listed(titles)}, before and after: {method}"
+        training = training_note(runner.bots, retrain)
+        caption = f"{listed(titles)}, before and after: {method} {training}".strip()
         more = {"method": method, "units": shared_names(pair.after.design for pair in pairs)}
         table = cls.of(rows, caption, FIGURES, [*level, "metric"], notes, **more)
         told = {(row.get("design"), row["metric"]): row for row in rows}  # with the same verdict
         lives = [told.get((row.get("design"), row["metric"]), row) for row in change_rows(units)]
         index = [*level, "metric"] if lives else []
         table.survival = StudyTable.of(lives, caption, FIGURES, index, (), **more)
-        table.attrs |= {"title": listed(titles), "caution": caution}
+        table.attrs |= {"title": listed(titles), "caution": caution, "training": training}
         if is_list:
             table.attrs["shares"] = suite.shares
             table.attrs["headline"] = comparison_headline(table)
@@ -196,6 +202,7 @@ def compare(
     bots: Bots = DEFAULT_BOT,
     *,
     precision: float | None = None,
+    retrain: bool = False,
     executor: Workers | None = None,
     progress: bool = True,
     allow_large: bool = False,
@@ -209,7 +216,10 @@ def compare(
     `change_low` to `change_high`, and a `verdict`. The table also has `.differences`, `.by_first`,
     `.survival` and `.patch_notes(reason)`. In place of `n`, `precision=0.01` plays enough to know
     the change in each win share to within a point either way. A very long comparison gives its
-    size and stops, unless `allow_large`. The other arguments are as for `simulate`.
+    size and stops, unless `allow_large`.
+
+    Players adapt to a patch. With `bots="trained"`, `"expert"` or what `train` gave, `retrain=True`
+    trains for `before`, and goes on from there for `after`. The rest is as for `simulate`.
     """
     suite, lengths = Suite.of("compare", before), RunLengths.of(n, precision, is_change=True)
     versions = []
@@ -217,7 +227,7 @@ def compare(
         require_comparable("compare", was, now)
         versions.append((named_like(was, now), now))
     runner = StudyRunner(seed, bots, executor, progress, allow_large)
-    return Comparison.played(versions, runner, lengths, suite.is_list)
+    return Comparison.played(versions, runner, lengths, suite.is_list, retrain)
 
 
 def _later_versions(suite: Suite, after: Any) -> list[Any]:

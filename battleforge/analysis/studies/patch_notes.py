@@ -32,7 +32,8 @@ def patch_notes(
         lines += [f"### {escaped(title)}", ""] if title else []
         lines += ["| | Before | After | Change |", "|---|---|---|---|"]
         lines += [*_effects(table, by_first, title), ""]
-    lines += [line for note in table.attrs["notes"] for line in (escaped(note), "")]
+    notes = filter(None, [*table.attrs["notes"], table.attrs.get("training")])
+    lines += [line for note in notes for line in (escaped(note), "")]
     lines.append(
         f"Simulated: {escaped(table.attrs['method'])} {INTERVALS} A change in bold is too large "
         "to be luck. People may play differently from a bot."

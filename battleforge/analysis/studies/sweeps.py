@@ -23,6 +23,7 @@ from battleforge.analysis.running.workload import MOST_EXAMPLES, examples
 from battleforge.analysis.studies.checks import target_rows, worst
 from battleforge.analysis.studies.headlines import sweep_headline
 from battleforge.analysis.studies.starters import SETTLES, decisive_start_note
+from battleforge.analysis.training.retraining import retraining_from, training_note, with_retraining
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design, level_player
 from battleforge.core.text.words import listed, shown
@@ -71,6 +72,7 @@ def sweep(
     bots: Bots = DEFAULT_BOT,
     *,
     precision: float | None = None,
+    retrain: bool = False,
     executor: Workers | None = None,
     progress: bool = True,
     allow_large: bool = False,
@@ -84,10 +86,11 @@ def sweep(
     unless `allow_large`.
 
     `design` may be a list of scenarios that share a catalog. Each then gets its rows, with a
-    `verdict` on its own targets.
+    `verdict` on its own targets. `retrain` is as for `compare`.
     """
     suite, lengths = Suite.of("sweep", design), RunLengths.of(n, precision, is_change=False)
     runner, choices = StudyRunner(seed, bots, executor, progress, allow_large), _choices(values)
+    runner = with_retraining(runner, retrain)
     suite.require_shared({path: each[0] for path, each in choices.items()})
     count = len(suite.designs) * math.prod(map(len, choices.values()))
     # A variant may be far slower than the design, as with more rounds or a larger map.
@@ -97,21 +100,29 @@ def sweep(
     runner.require_sensible("This sweep", like or suite.designs, count, lengths.first)
     grid = [dict(zip(choices, point, strict=True)) for point in product(*choices.values())]
     by_point = [suite.variants(each) for each in runner.tracked(grid, "Preparing", "variants")]
-    variants = [each for own in zip(*by_point, strict=True) for each in own]
+    by_design = [*zip(*by_point, strict=True)]
+    variants = [each for own in by_design for each in own]
     playable = [each.design for each in variants if each.design is not None]
     if playable and not like:  # their pace is known only now
         runner.require_sensible("This sweep", playable, len(playable), lengths.first)
-    jobs = [Job(runner, (each,)) for each in playable]
+    jobs = []
+    for base, own in zip(suite.designs, by_design, strict=True):
+        if designs := [each.design for each in own if each.design is not None]:
+            first = designs[0] if base.validate() else base  # a draft cannot be trained for
+            adapting = retraining_from(runner, first, len(by_design) > 1) if retrain else runner
+            jobs += [Job(adapting, (each,)) for each in designs]
     samples = (sample for (sample,) in lengths.play(jobs, "This sweep", "Sweeping"))
     keys = (key | {"variant": at} for key in suite.keys for at in range(len(grid)))
     played = [
         _Played(key, each, None if each.design is None else next(samples))
         for key, each in zip(keys, variants, strict=True)
     ]
-    return _table(suite, played, runner, lengths)
+    return _table(suite, played, runner, lengths, training_note(runner.bots, retrain))
 
 
-def _table(suite: Suite, played: list[_Played], runner: StudyRunner, lengths: RunLengths) -> Sweep:
+def _table(
+    suite: Suite, played: list[_Played], runner: StudyRunner, lengths: RunLengths, training: str
+) -> Sweep:
     samples = [each.sample for each in played if each.sample is not None]
     designs = (*suite.designs, *(each.design for each in samples))
     metrics = [*dict.fromkeys(metric for each in designs for metric in each.metrics)]
@@ -119,8 +130,8 @@ def _table(suite: Suite, played: list[_Played], runner: StudyRunner, lengths: Ru
     if suite.is_list:
         metrics = [*dict.fromkeys([*shares, *metrics])]
     method = method_of(runner, samples, "for each") if samples else "none is playable."
-    caption, paths = f"{listed(suite.titles)}: {method}", [*played[0].variant.changes]
-    level = [*suite.level, "variant"]
+    caption = f"{listed(suite.titles)}: {method} {training}".strip()
+    level, paths = [*suite.level, "variant"], [*played[0].variant.changes]
 
     def table_of(measured: list[str], more: list[dict[str, Any]], notes: list[str]) -> Sweep:
         rows = pd.DataFrame(
