@@ -2,7 +2,7 @@
 
 from battleforge.reports.armies.plots import fair_points, round_robin
 from battleforge.reports.cards.plots import bot_gaps, card_use, deck_changes, health_left
-from battleforge.reports.page.ladder import skill_ladder
+from battleforge.reports.page.skill import skill_ladder
 from battleforge.reports.plots.change_plots import catalog_patch, compare, sensitivity
 from battleforge.reports.plots.outcome_plots import match_length, outcomes, units
 from battleforge.reports.plots.sweep_plots import sweep

@@ -4,8 +4,8 @@ from battleforge.analysis.armies.fair_points import fair_points
 from battleforge.analysis.armies.round_robin import round_robin
 from battleforge.analysis.cards.studies import bot_gaps, card_use, deck_changes
 from battleforge.analysis.raid.studies import by_cycle, defense_per_gold, outgrown_at
+from battleforge.analysis.skill.ladder import skill_ladder
 from battleforge.analysis.studies.checks import check
-from battleforge.analysis.studies.ladder import skill_ladder
 from battleforge.analysis.studies.sensitivity import sensitivity
 from battleforge.analysis.tactics.matchups import matchups
 from battleforge.analysis.tactics.sides import sides

@@ -11,8 +11,8 @@ import battleforge as bf
 from battleforge.analysis.engines.engine import named
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.running.study_runner import StudyRunner
+from battleforge.analysis.skill.ladder import Level, play_ladder
 from battleforge.analysis.statistics.intervals import shared_outcomes
-from battleforge.analysis.studies.ladder import Level, play_ladder
 
 TABLES, MATCHES = 2_000, 400
 

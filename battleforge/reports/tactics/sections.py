@@ -9,7 +9,7 @@ from battleforge.analysis.findings.questions import undecided_question
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import estimate_text, number_text
-from battleforge.analysis.studies.ladder import Level, play_ladder, points_against
+from battleforge.analysis.skill.ladder import Level, play_ladder, points_against
 from battleforge.analysis.tactics import sides, worth
 from battleforge.analysis.tactics.exact import checks
 from battleforge.analysis.tactics.exact.damage import stats_in_use
@@ -30,8 +30,8 @@ from battleforge.reports.page.blocks import (
     study_table,
 )
 from battleforge.reports.page.context import OWN_SHARES, GamePages, ReportContext, game_pages
-from battleforge.reports.page.ladder import ladder_section
 from battleforge.reports.page.sections import length_section, outcome_section, steps_section
+from battleforge.reports.page.skill import ladder_section
 from battleforge.reports.plots import outcome_plots
 from battleforge.reports.tactics import balance_plots
 from battleforge.reports.tactics.goal_sections import (

@@ -7,8 +7,7 @@ from matplotlib.axes import Axes
 
 from battleforge.analysis.results.match_rows import FIRST_MOVER
 from battleforge.analysis.results.summary_text import estimate_text, metric_label
-from battleforge.analysis.statistics.intervals import Estimate
-from battleforge.analysis.studies.ladder import (
+from battleforge.analysis.skill.ladder import (
     BEATS,
     FEWEST_DECIDED,
     LOSES,
@@ -16,6 +15,7 @@ from battleforge.analysis.studies.ladder import (
     SCORE,
     WARNING,
 )
+from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.core.text.words import listed
 from battleforge.reports.page.blocks import Block, Section, TableBlock, chart
 from battleforge.reports.plots.colours import INK, WARNING_COLOUR

@@ -3,8 +3,8 @@ from matplotlib import pyplot
 
 import battleforge as bf
 from battleforge.analysis.running import progress
-from battleforge.analysis.studies.ladder import SCORE
-from battleforge.reports.page.ladder import reward_finding, warnings
+from battleforge.analysis.skill.ladder import SCORE
+from battleforge.reports.page.skill import reward_finding, warnings
 from benchmarks.ladder import false_note_rate
 from tests.support import MARKUP, arena, unit
 

@@ -1,0 +1,1 @@
+"""A design in the hands of weaker and stronger players."""
