@@ -2,9 +2,9 @@
 
 from battleforge.reports.armies.plots import fair_points, round_robin
 from battleforge.reports.cards.plots import bot_gaps, card_use, deck_changes, health_left
-from battleforge.reports.page.skill import skill_ladder
 from battleforge.reports.plots.change_plots import catalog_patch, compare, sensitivity
 from battleforge.reports.plots.outcome_plots import match_length, outcomes, units
+from battleforge.reports.plots.skill_plots import skill, skill_ladder
 from battleforge.reports.plots.sweep_plots import sweep
 from battleforge.reports.plots.target_plots import check, tune
 from battleforge.reports.raid.plots import by_cycle, defense_per_gold
@@ -45,6 +45,7 @@ __all__ = [
     "round_robin",
     "sensitivity",
     "sides",
+    "skill",
     "skill_ladder",
     "stat_bounds",
     "sweep",

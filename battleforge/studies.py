@@ -5,7 +5,8 @@ from battleforge.analysis.armies.round_robin import round_robin
 from battleforge.analysis.cards.studies import bot_gaps, card_use, deck_changes
 from battleforge.analysis.raid.studies import by_cycle, defense_per_gold, outgrown_at
 from battleforge.analysis.skill.ladder import skill_ladder
-from battleforge.analysis.studies.checks import check
+from battleforge.analysis.skill.study import skill
+from battleforge.analysis.studies.check_study import check
 from battleforge.analysis.studies.sensitivity import sensitivity
 from battleforge.analysis.tactics.matchups import matchups
 from battleforge.analysis.tactics.sides import sides
@@ -26,6 +27,7 @@ __all__ = [
     "round_robin",
     "sensitivity",
     "sides",
+    "skill",
     "skill_ladder",
     "worth",
 ]

@@ -82,6 +82,7 @@ SIGNATURES = {
     "plots.fair_points": "table, *, ax=None",
     "plots.round_robin": "table, *, ax=None",
     "plots.sides": "table, *, ax=None",
+    "plots.skill": "table, metric=None, *, ax=None",
     "plots.skill_ladder": "table, *, ax=None",
     "plots.stat_bounds": "table, *, ax=None",
     "plots.sweep": "table, metric=None, *, ax=None",
@@ -107,7 +108,7 @@ SIGNATURES = {
     ),
     "studies.check": (
         "designs, n=10000, seed=0, bots='greedy', "
-        "*, executor=None, progress=True, allow_large=False"
+        "*, bands=None, executor=None, progress=True, allow_large=False"
     ),
     "studies.deck_changes": (
         "encounter, n=2000, seed=0, bots='greedy', "
@@ -137,6 +138,7 @@ SIGNATURES = {
         "scenario, n=2000, seed=0, bots='greedy', "
         "*, executor=None, progress=True, allow_large=False"
     ),
+    "studies.skill": "design, n=10000, seed=0, *, executor=None, progress=True, allow_large=False",
     "studies.skill_ladder": (
         "design, n=400, seed=0, bots=None, *, executor=None, progress=True, allow_large=False"
     ),
@@ -240,6 +242,8 @@ MEMBERS = {
     "analysis.studies.comparison.Comparison": [
         *("by_first", "differences", "survival", "patch_notes(reason='')"),
     ],
+    "analysis.studies.checks.Check": ["by_band"],
+    "analysis.skill.study.Skill": ["gains", "headline", "styles"],
     "analysis.studies.sweeps.Sweep": ["by_first", "survival"],
     "analysis.studies.tuning.Tuning": [
         *("bots_agree", "changes", "check", "design", "second_check", "trials", "verdict"),
@@ -268,7 +272,7 @@ FLAGS = {
     "lab": "",
     "validate": "--catalog",
     "simulate": "-n --matches --seed --bots --threads",
-    "check": "--strict -n --matches --seed --bots --allow-large",
+    "check": "--strict -n --matches --seed --bots --bands --allow-large",
     "report": (
         "-o --output -n --matches --seed --bots --baseline --commentary --tables --allow-large"
     ),

@@ -17,7 +17,15 @@ MOST_MATCHES_WITH_UNITS = 500_000  # a level says when its units fall, which tak
 Matches = Annotated[int, typer.Option("-n", "--matches", help="How many matches to play.")]
 Seed = Annotated[int, typer.Option(help="The same seed gives the same results.")]
 BotNames = Annotated[
-    str, typer.Option("--bots", help="A bot such as random, or by team: red=greedy,blue=random.")
+    str,
+    typer.Option(
+        "--bots",
+        help="A bot such as novice, trained or expert, or by team: red=greedy,blue=random.",
+    ),
+]
+BandNames = Annotated[
+    str | None,
+    typer.Option(help="Hold the targets for each of these players, as in greedy,trained,expert."),
 ]
 AllowLarge = Annotated[
     bool, typer.Option("--allow-large", help="Go ahead even if it would take over half an hour.")
@@ -85,9 +93,11 @@ def check(
     n: Matches = 10_000,
     seed: Seed = 0,
     bots: BotNames = "greedy",
+    bands: BandNames = None,
     allow_large: AllowLarge = False,
 ) -> None:
     """Test designs against their [targets] and [[checks]]. Exits with 1 if one fails."""
+    names = None if bands is None else bands.replace(",", " ").split()
     failing = ("missed", "unclear") if strict else ("missed",)
 
     def check_one(name: str) -> bool:
@@ -99,11 +109,15 @@ def check(
             parts = _checks(design) or [_Part(True, f"{shared.kind_of(design)} has no targets")]
         else:
             design = shared.as_design(name, design)
-            from battleforge.analysis.studies import checks
+            from battleforge.analysis.studies import check_study, checks
 
-            table = checks.check(design, n, seed, _bots(bots), allow_large=allow_large)
-            verdict = checks.worst(table["verdict"]) if len(table) else "no targets"
-            targets = _Part(verdict not in failing, verdict, repr(table) if len(table) else "")
+            table = check_study.check(
+                design, n, seed, _bots(bots), bands=names, allow_large=allow_large
+            )
+            targets = _Part(True, "no targets")
+            if len(table):
+                passes = checks.worst(table["verdict"]) not in failing
+                targets = _Part(passes, check_study.in_short(table), repr(table))
             parts = [targets, *_checks(design)]
         passes, verdicts = all(p.passes for p in parts), "; ".join(p.verdict for p in parts)
         typer.echo(f"{name}: {'passes' if passes else 'FAILS'} ({verdicts})")

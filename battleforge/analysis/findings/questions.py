@@ -85,7 +85,9 @@ def undecided_question(sample: Sample) -> Question:
         return f"Matches go undecided: {estimate_text('undecided', *found)} {cause}."
 
     measure, regions = level_of("undecided"), above(NOTABLY_UNDECIDED)
-    return Question("undecided", [sample.design], len(sample), measure, regions, words)
+    advice = "If waiting is their best play, give them a reason to fight, such as a goal to reach."
+    asked = "undecided", [sample.design], len(sample), measure, regions, words
+    return Question(*asked, advice=advice)
 
 
 def step_questions(

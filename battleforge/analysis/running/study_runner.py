@@ -76,14 +76,14 @@ class StudyRunner:
             )
         # `seconds_for` counts the training of one design.
         besides += designs * SET_UP_SECONDS + (designs - 1) * self._training_seconds(like)
-        self._require_brief(size, besides, [(self.bots, like, matches)])
+        self.require_brief(size, besides, [(self.bots, like, matches)])
 
     def require_sensible_runs(self, study: str, runs: Sequence[Work]) -> None:
         """The same, for a study whose runs differ in their bots."""
         matches = counted(sum(matches for *_, matches in runs), "match", "matches")
-        self._require_brief(f"{study} would play {matches}.", 0, runs)
+        self.require_brief(f"{study} would play {matches}.", 0, runs)
 
-    def _require_brief(self, size: str, seconds: float, runs: Sequence[Work]) -> None:
+    def require_brief(self, size: str, seconds: float, runs: Sequence[Work]) -> None:
         if self.allow_large:
             return
         seconds += sum(self.using(bots).seconds_for(like, matches) for bots, like, matches in runs)

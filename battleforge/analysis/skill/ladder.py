@@ -18,7 +18,7 @@ from battleforge.analysis.running.study_runner import StudyRunner, Work
 from battleforge.analysis.statistics.claims import SMALLEST_EDGE, Claim, beyond, holm
 from battleforge.analysis.statistics.intervals import RISK, Estimate, difference, estimate, score
 from battleforge.core.errors import UsageError
-from battleforge.core.protocols import Bot, Bots, Design, has_player, level_player
+from battleforge.core.protocols import Bot, Bots, Design, built_in_name, has_player, level_player
 from battleforge.core.text.words import shown
 
 SCORE = "score_undecided_as_half"
@@ -32,6 +32,7 @@ WIDE_GAP = 0.15  # between two bots that favour the same side
 class Level(NamedTuple):
     bot: Bot
     matches: int
+    sample: Sample | None = None  # its run on its own, if that has been played
 
 
 class _WinSplit(NamedTuple):
@@ -72,11 +73,7 @@ def skill_ladder(
     """
     require_design("studies.skill_ladder", design)
     n, runner = checked_matches(n), StudyRunner(seed, DEFAULT_BOT, executor, progress, allow_large)
-    if not has_player(design):
-        raise UsageError(
-            f"Both teams of {design.title} play by their behaviour, so skill has no part in it. "
-            "Remove the behaviour of the team that a player would have."
-        )
+    require_player(design)
     if bots is None:
         bots = runner.engine(design).levels
     if isinstance(bots, str) or not isinstance(bots, Sequence) or len(bots) < 2:
@@ -92,6 +89,14 @@ def skill_ladder(
     return play_ladder(design, levels, runner)
 
 
+def require_player(design: Design) -> None:
+    if not has_player(design):
+        raise UsageError(
+            f"Both teams of {design.title} play by their behaviour, so skill has no part in it. "
+            "Remove the behaviour of the team that a player would have."
+        )
+
+
 def play_ladder(design: Design, levels: Sequence[Level], runner: StudyRunner) -> pd.DataFrame:
     names = _names(design, levels, runner)
     runs = [
@@ -102,8 +107,15 @@ def play_ladder(design: Design, levels: Sequence[Level], runner: StudyRunner) ->
         name: points_against(design, upper, lower, runner)
         for name, (lower, upper) in zip(names[1:], pairwise(levels), strict=True)
     }
-    notes, rows = _notes(design, dict(zip(names, runs, strict=True)), duels), []
-    for name, results in zip(names, runs, strict=True):
+    return ladder_table(design, dict(zip(names, runs, strict=True)), duels)
+
+
+def ladder_table(
+    design: Design, runs: dict[str, Sample], duels: dict[str, pd.Series]
+) -> pd.DataFrame:
+    """From each bot's run, and its points against the one before."""
+    notes, rows = _notes(design, runs, duels), []
+    for name, results in runs.items():
         for metric, *figures in results.summary().itertuples():
             rows.append((name, metric, *figures, len(results.matches), notes.get((name, metric))))
         if name in duels:
@@ -128,7 +140,7 @@ def _names(design: Design, levels: Sequence[Level], runner: StudyRunner) -> list
     """Asking for them also refuses a bad bot before any match is played."""
     names: list[str] = []
     for level, each in enumerate(levels, 1):
-        if not (isinstance(each.bot, str) or callable(each.bot)):
+        if not (built_in_name(each.bot) or callable(each.bot)):
             raise UsageError(f"bots: level {level} must be one bot, not {shown(each.bot)}.")
         name, *_ = _players(design, runner.using(each.bot)).values()
         names.append(f"{name} (level {level})" if name in names else name)
@@ -140,7 +152,10 @@ def points_against(design: Design, upper: Level, lower: Level, runner: StudyRunn
     names = _players(design, runner.using(upper.bot))
     if len(names) == 1:
         (team,) = names
-        own, theirs = (_play(design, n, runner, bot, "").points(team) for bot, n in (upper, lower))
+        own, theirs = (
+            (sample or _play(design, n, runner, bot, "")).points(team)
+            for bot, n, sample in (upper, lower)
+        )
         return ((own - theirs).dropna() + 1) / 2
     points = []
     for team, rival in permutations(names):

@@ -1,12 +1,11 @@
-"""`check`: designs against their own targets."""
+"""Figures beside their targets, with a verdict on each."""
 
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar
 
 import pandas as pd
 
-from battleforge.analysis.arguments import design_list
-from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.results.band_words import players_text, verdicts_text
 from battleforge.analysis.results.endings import difficulty_text
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import (
@@ -16,24 +15,36 @@ from battleforge.analysis.results.study_table import (
     estimate_in,
     readable,
 )
-from battleforge.analysis.results.summary_text import distinct_titles, range_text, shared_names
-from battleforge.analysis.running.executors import Workers
-from battleforge.analysis.running.simulation import checked_matches
+from battleforge.analysis.results.summary_text import (
+    bot_text,
+    range_text,
+    shared_names,
+)
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.studies.starters import decisive_start_note, starter_text
 from battleforge.core.model.targets import Verdict, verdict
-from battleforge.core.protocols import Bots, Design
 
-VERDICT_MATCHES = 10_000
-_COLUMNS = ["metric", "target_low", "target_high", "value", "low", "high", "verdict"]
+COLUMNS = ["metric", "target_low", "target_high", "value", "low", "high", "verdict"]
+BAND_COLUMNS = [*COLUMNS, "matches", "bot"]
+MISSED_FOR = "missed_for"
 
 
 class Check(StudyTable):
-    """A row for each target: its ends, the measured `value`, `low` and `high`, and a `verdict`."""
+    """A row for each target: its ends, the measured `value`, `low` and `high`, and a `verdict`.
+
+    Where stronger players were asked too, `by_band` has their rows, and `missed_for` names those
+    who miss a target.
+    """
+
+    _metadata: ClassVar[list[str]] = ["by_band"]
+    by_band: pd.DataFrame = pd.DataFrame()
 
     def _shown(self) -> list[str | pd.DataFrame]:
         caption, _, *notes = super()._shown()
-        return [caption, *([] if self.empty else [target_texts(self)]), *notes]
+        parts: list[str | pd.DataFrame] = [caption, *([] if self.empty else [target_texts(self)])]
+        if not self.by_band.empty:
+            parts += [self.by_band.attrs["caption"], target_texts(self.by_band)]
+        return [*parts, *notes]
 
 
 def target_texts(table: pd.DataFrame) -> pd.DataFrame:
@@ -42,57 +53,72 @@ def target_texts(table: pd.DataFrame) -> pd.DataFrame:
         metrics = table.index.get_level_values("metric")
         shown.insert(0, "target", [*map(range_text, metrics, table[ends].to_numpy().tolist())])
         shown = shown.drop(columns=ends)
+    if {"verdict", MISSED_FOR} <= {*shown}:
+        shown["verdict"] = [*map(_qualified, shown["verdict"], shown.pop(MISSED_FOR))]
     return shown
 
 
-def check(
-    designs: Design | Sequence[Design],
-    n: int = VERDICT_MATCHES,
-    seed: int = 0,
-    bots: Bots = DEFAULT_BOT,
-    *,
-    executor: Workers | None = None,
-    progress: bool = True,
-    allow_large: bool = False,
-) -> Check:
-    """Test a design, or a list of them, against its `[targets]`, with a row for each target.
+def _qualified(verdict: str, missed_for: str) -> str:
+    """A row's verdict, which is never a bare "met" if stronger players miss the target."""
+    if not missed_for or verdict == "missed":
+        return verdict
+    return f"{verdict}, {missed_text(missed_for)}"
 
-    The `verdict` is "met" if the whole 95% interval is inside the target, "missed" if it is all
-    outside, and otherwise "unclear". Choose `n` beforehand: trying again until a target is met
-    would let luck meet it.
-    """
-    chosen = design_list("studies.check", designs)
-    runner = StudyRunner(seed, bots, executor, progress, allow_large)
-    for design in chosen:  # bad input is refused at once, even where there is nothing to play
-        runner.engine(design)
-    n = checked_matches(n)
-    runner.require_sensible_runs("This check", [(bots, each, n) for each in chosen if each.targets])
-    samples = [
-        runner.play([each], n, f"Checking {each.id}")[0] if each.targets else None
-        for each in chosen
+
+def missed_text(missed_for: str) -> str:
+    return f"but missed for {players_text(missed_for.split(', '))}"
+
+
+def check_table(
+    rows: Sequence[Mapping[str, Any]],
+    levels: Sequence[str],
+    columns: Sequence[str],
+    caption: str,
+    notes: Sequence[str] = (),
+    method: str = "",
+) -> Check:
+    """`levels` are those of the index before the metric."""
+    table = pd.DataFrame(list(rows), columns=[*levels, *columns])
+    return Check.of(table, caption, {"value": Figure()}, [*levels, "metric"], notes, method=method)
+
+
+def rows_by_band(samples: Mapping[str, Sample], targets: Any = None) -> list[dict[str, Any]]:
+    """These targets, by default the design's own, for the band of each sample."""
+    return [
+        {"band": band} | row | {"matches": len(sample), "bot": bot_text(sample.bots, sample.design)}
+        for band, sample in samples.items()
+        for row in target_rows(sample, targets)
     ]
-    if isinstance(designs, Design) and samples[0] is not None:
-        return judged(samples[0], runner)
-    titles, rows, notes = distinct_titles(chosen), [], []
-    for title, sample in zip(titles, samples, strict=True):
-        if sample is None:
-            notes.append(f"{title} has no targets. Add a [targets] table to its file.")
-        else:
-            rows += [{"design": title} | row for row in target_rows(sample)]
-            notes += [f"{title}: {note}" for note in _notes(sample)]
-    methods = dict.fromkeys(runner.method(each, "for each") for each in samples if each is not None)
-    method = " ".join(methods)
-    index = ["metric"] if isinstance(designs, Design) else ["design", "metric"]
-    table = pd.DataFrame(rows, columns=[*index[:-1], *_COLUMNS])
-    units = shared_names(chosen)
-    return Check.of(table, method, {"value": Figure()}, index, notes, method=method, units=units)
+
+
+def band_verdicts(samples: Mapping[str, Sample], targets: Any = None) -> dict[str, Verdict]:
+    """Each band's, on all the targets together. `verdicts_text` puts them in words."""
+    return {
+        band: worst(row["verdict"] for row in target_rows(sample, targets))
+        for band, sample in samples.items()
+    }
+
+
+def judged_by_band(
+    samples: Mapping[str, Sample], runner: StudyRunner, targets: Any = None
+) -> Check:
+    """As `check` gives it for `bands=`."""
+    design, words = next(iter(samples.values())).design, band_verdicts(samples, targets)
+    caption, notes = (
+        f"{design.title}: seed {runner.seed}.",
+        [f"The targets are {verdicts_text(words)}."],
+    )
+    rows = rows_by_band(samples, targets)
+    table = check_table(rows, ["band"], BAND_COLUMNS, caption, notes, f"Seed {runner.seed}.")
+    table.attrs["units"] = shared_names([design])
+    return table
 
 
 def judged(sample: Sample, runner: StudyRunner, targets: Any = None) -> Check:
-    table = pd.DataFrame(target_rows(sample, targets), columns=_COLUMNS)
+    table = pd.DataFrame(target_rows(sample, targets), columns=COLUMNS)
     method = runner.method(sample)
     caption = f"{sample.design.title}: {method}"
-    notes, more = _notes(sample), {"method": method, "units": shared_names([sample.design])}
+    notes, more = sample_notes(sample), {"method": method, "units": shared_names([sample.design])}
     return Check.of(table, caption, {"value": Figure()}, ["metric"], notes, **more)
 
 
@@ -124,7 +150,7 @@ def worst(verdicts: Iterable[str]) -> Verdict:
     return "missed" if "missed" in found else "unclear" if "unclear" in found else "met"
 
 
-def _notes(sample: Sample) -> list[str]:
+def sample_notes(sample: Sample) -> list[str]:
     return [
         *filter(
             None, (each(sample) for each in (difficulty_text, starter_text, decisive_start_note))

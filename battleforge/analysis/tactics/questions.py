@@ -2,16 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-import pandas as pd
-
 from battleforge.analysis.findings.findings import Question, leader
-from battleforge.analysis.findings.questions import level_of
+from battleforge.analysis.findings.questions import level_of, undecided_question
 from battleforge.analysis.results.match_rows import FIRST_MOVER
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import Figure
 from battleforge.analysis.results.summary_text import change_text, estimate_text
 from battleforge.analysis.statistics.claims import above, below, beyond
-from battleforge.analysis.statistics.intervals import Estimate, difference, estimate, score
+from battleforge.analysis.statistics.intervals import Estimate, difference, estimate
 from battleforge.analysis.studies.starters import DECISIVE_START, SETTLES
 from battleforge.core.model.targets import SURVIVAL
 from battleforge.core.protocols import level_player
@@ -19,6 +17,14 @@ from battleforge.tactics.text.names import called
 
 SLIGHT_LEAD = 0.05
 NOTABLY_COSTLY = 0.05  # of wins
+START_ADVICE = "Try another distance between the teams, or let them move one unit at a time."
+
+
+def own_questions(sample: Sample) -> Iterator[Question]:
+    """Those that need no other design."""
+    if not level_player(sample.design):
+        yield lead_question(sample)
+    yield from (*fall_questions(sample), *start_questions(sample), undecided_question(sample))
 
 
 def lead_question(sample: Sample) -> Question:
@@ -34,25 +40,9 @@ def lead_question(sample: Sample) -> Question:
             "of the decided matches."
         )
 
-    return Question(
-        "lead", [sample.design], len(sample), measure, beyond(0.5), words, is_sided=True
-    )
-
-
-def skill_question(points: pd.Series, upper: str, lower: str, is_level: bool) -> Question:
-    """`points` are those of the upper bot against the lower."""
-
-    def words(found: Estimate) -> str:
-        verdict = "Skill is rewarded" if found.value > 0.5 else "More thought does not pay here"
-        figure = estimate_text("win_share", *found)
-        setting = "on the same seeds, " * is_level
-        return (
-            f"{verdict}: {setting}the more careful bot, {upper}, scores {figure} against {lower}."
-        )
-
-    return Question(
-        "skill", [], len(points), lambda _, risk: score(points, risk), beyond(0.5), words
-    )
+    advice = "Weaken what that team's play relies on, or give the other team an answer to it."
+    asked = "lead", [sample.design], len(sample), measure, beyond(0.5), words
+    return Question(*asked, is_sided=True, advice=advice)
 
 
 def start_questions(sample: Sample) -> Iterator[Question]:
@@ -72,8 +62,8 @@ def start_questions(sample: Sample) -> Iterator[Question]:
         yield _head_start_question(sample, player)
     elif sample.has_both_starters:
         asked = "start", [sample.design], len(sample), level_of(FIRST_MOVER)
-        yield Question(*asked, beyond(0.5), pays)
-        yield Question(*asked, DECISIVE_START, decides, rank=1)
+        yield Question(*asked, beyond(0.5), pays, advice=START_ADVICE)
+        yield Question(*asked, DECISIVE_START, decides, rank=1, advice=START_ADVICE)
 
 
 def _head_start_question(sample: Sample, player: str) -> Question:

@@ -20,6 +20,11 @@ def band_runner(runner: StudyRunner, design: Design, band: str, effort: float = 
         training = train(design, 0, effort, executor=runner.executor, progress=runner.progress)
         kind, _, budget = band.partition(":")
         bot = training if kind == "trained" else training.expert(int(budget) if budget else None)
+    return with_players(runner, design, bot)
+
+
+def with_players(runner: StudyRunner, design: Design, bot: Bot) -> StudyRunner:
+    """A level keeps its enemy, even one that `bots` named."""
     given = runner.bots
     if isinstance(given, Mapping) and any(team in given for team in design.fixed_teams):
         players = (team for team in design.team_ids if team not in design.fixed_teams)

@@ -65,9 +65,18 @@ def _encounter_pages(design: Encounter, context: ReportContext) -> GamePages:
         _deck(changes, per_deck, len(design.cards) - len(cards)),
     ]
     decks = _deck_questions(design, cards, per_deck)
-    questions = [undecided_question(context.sample), *step_questions, *decks]
+    questions = [*step_questions, *decks]
     method = "Damage per energy is the average over the fights in which energy was spent."
-    return GamePages(premise, questions, _facts(results, solution), sections, fight_picture, method)
+    facts = _facts(results, solution)
+    return GamePages(
+        premise,
+        questions,
+        facts,
+        sections,
+        fight_picture,
+        method,
+        lambda own: [undecided_question(own)],
+    )
 
 
 def _deck_questions(design: Encounter, cards: list[str], n: int) -> Iterator[Question]:

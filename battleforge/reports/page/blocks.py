@@ -5,7 +5,7 @@ from base64 import b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from io import StringIO
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 from matplotlib import rc_context
@@ -46,6 +46,13 @@ class Image:
     @property
     def narrow_uri(self) -> str:
         return data_uri("image/svg+xml", self.narrow_svg)
+
+
+class Judged(NamedTuple):
+    """A cell with a verdict before its figure."""
+
+    verdict: str
+    figure: str
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,24 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from operator import itemgetter
 
-from battleforge.analysis.findings.findings import Answer, Finding, answers, checked
-from battleforge.analysis.findings.questions import PATCH, patch_questions
+from battleforge.analysis.findings.findings import Answer, Finding, answers
 from battleforge.analysis.parameters.parameters import parameters_of
+from battleforge.analysis.results.band_words import CHOSEN, TRAINED, adjective, players_text
 from battleforge.analysis.results.endings import difficulty_text
-from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import bot_text, distinct_titles
 from battleforge.analysis.studies.comparison import Comparison, Pair
 from battleforge.analysis.studies.starters import DECISIVE_START_WARNING, SETTLES
 from battleforge.core.drawing.shapes import Picture
-from battleforge.core.protocols import has_player
+from battleforge.core.protocols import unlabelled
 from battleforge.core.text.words import listed
+from battleforge.reports.page.advice import advice
 from battleforge.reports.page.blocks import Image, Section, still_image
 from battleforge.reports.page.context import GamePages, ReportContext, game_pages
+from battleforge.reports.page.findings import findings, questions
 from battleforge.reports.page.replay import typical_section
 from battleforge.reports.page.sections import comparison_section
-from battleforge.reports.page.verdicts import Targets, advice, targets
+from battleforge.reports.page.skill import SkillPages, skill_pages
+from battleforge.reports.page.verdicts import Targets, targets
 
 THUMBNAIL_PIXELS = 340
 
@@ -30,6 +31,7 @@ class Chapter:
     context: ReportContext
     game: GamePages
     picture: Image
+    skill: SkillPages | None  # none if the design has no player
     targets: Targets
     advice: Sequence[Finding]  # on the targets that are missed
     findings: Sequence[Finding]
@@ -41,41 +43,59 @@ class Chapter:
 
     @property
     def difficulty(self) -> str:
-        return difficulty_text(self.context.sample)
+        own, text = self.context.bands.own, difficulty_text(self.context.sample)
+        return (
+            text if own == CHOSEN else text.replace("The player", f"The {adjective(own)} player", 1)
+        )
 
     @property
     def in_short(self) -> str:
-        """The verdict, and then the advice or else the first finding."""
-        verdict = f"{self.difficulty} {self.targets.words}".lstrip()
+        """The headline and the verdict, and then the advice or else the first finding."""
+        opening = self.difficulty if self.skill is None else self.skill.headline
+        verdict = f"{opening} {self.targets.words}".lstrip()
         if not (told := self.advice or self.findings):
             return verdict
         if SETTLES in told[0].text:
             verdict = verdict.removesuffix(DECISIVE_START_WARNING)
-        doubt = " The second bot disagrees." * (told[0].second_bot == "disagrees")
-        return f"{verdict} {told[0].text}{doubt}"
+        scope = "" if told[0].scope is None else f" {told[0].scope.label}."
+        return f"{verdict} {told[0].text}{scope}"
 
     @property
-    def second_bot(self) -> str:
-        """Its name, if there was anything to ask it."""
-        design = self.context.sample.design
-        is_asked = self.targets.table is not None or any(each.second_bot for each in self.findings)
-        if not (is_asked and has_player(design)):
+    def own_players(self) -> str:
+        own = self.context.bands.own
+        return "" if own == CHOSEN or self.skill is None else f"{players_text([own])}: "
+
+    @property
+    def other_bots(self) -> str:
+        context = self.context
+        others = (each for band, each in context.by_band.items() if band != context.bands.own)
+        return ", ".join(bot_text(each.bots, each.design) for each in others)
+
+    @property
+    def habits(self) -> str:
+        """What to know of the trained players, if there are any."""
+        if self.skill is None or TRAINED not in self.context.by_band:
             return ""
-        return bot_text(self.context.second.engine(design).bot_names, design)
+        context, learnt = self.context, "this design"
+        if unlabelled(context.bands.training.design) != unlabelled(context.sample.design):
+            learnt = "another version of this design"
+        elif context.baseline is not None:
+            runner = context.runner_of(TRAINED)
+            if runner.for_design(context.baseline.design).bots != runner.bots:
+                learnt = "each of the two versions"
+        return (
+            f"Trained players learnt {learnt} once, and keep those habits in every variant that "
+            "was tried."
+        )
 
 
-def chapters(
-    contexts: Sequence[ReportContext], baselines: Sequence[Sample | None]
-) -> list[Chapter]:
+def chapters(contexts: Sequence[ReportContext]) -> list[Chapter]:
+    skills = [skill_pages(each) for each in contexts]
     advised = [advice(each) for each in contexts]
     games = [game_pages(each.sample.design, each) for each in contexts]
-    asked = [
-        [*(() if baseline is None else patch_questions(baseline, context.sample)), *game.questions]
-        for context, baseline, game in zip(contexts, baselines, games, strict=True)
-    ]
     titles = distinct_titles([each.sample.design for each in contexts])
-    told = answers(asked, contexts[0].runner)
-    parts = zip(titles, contexts, baselines, games, advised, told, strict=True)
+    told = answers([*map(questions, contexts, games)], contexts[0].runner)
+    parts = zip(titles, contexts, skills, games, advised, told, strict=True)
     return [_chapter(position, *each) for position, each in enumerate(parts)]
 
 
@@ -83,13 +103,15 @@ def _chapter(
     position: int,
     title: str,
     context: ReportContext,
-    baseline: Sample | None,
+    skill: SkillPages | None,
     game: GamePages,
     advised: list[Finding],
     told: list[Answer],
 ) -> Chapter:
-    design = context.sample.design
+    design, baseline = context.sample.design, context.baseline
     sections = [*game.sections, typical_section(context.results, game, f"match{position}")]
+    if skill is not None:
+        sections.insert(0, skill.section)
     if baseline is not None:
         table = Comparison.between([Pair(baseline, context.sample)], context.runner, is_list=False)
         sections.insert(0, comparison_section(table))
@@ -100,28 +122,16 @@ def _chapter(
         context=context,
         game=game,
         picture=_thumbnail(design._picture(), title),
+        skill=skill,
         targets=targets(context),
         advice=advised,
-        findings=_findings(context, told),
+        findings=findings(context, told),
         facts=[*(text for key, text in game.otherwise.items() if key not in topics), *game.facts],
         warnings=[each.message for each in design.warnings()],
         sections=[each for each in sections if each.blocks],
         left_out=listed(f"“{each.title}”" for each in sections if not each.blocks),
         fingerprints=[parameters_of(each).fingerprint() for each in versions],
     )
-
-
-def _findings(context: ReportContext, told: list[Answer]) -> list[Finding]:
-    """What a patch did comes first, and what the second bot disputes last."""
-    ranked = []
-    if any(answer.question.designs for answer in told):
-        context.second_sample()
-    for answer in told:
-        n = len(context.second_sample()) if answer.question.usage else context.second_matches
-        finding = checked(answer, context.second, n)
-        is_patch = answer.question.topic.startswith(PATCH)
-        ranked.append((0 if is_patch else 1 + (finding.second_bot == "disagrees"), finding))
-    return [finding for _, finding in sorted(ranked, key=itemgetter(0))]
 
 
 def _thumbnail(picture: Picture, title: str) -> Image:

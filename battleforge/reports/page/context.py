@@ -1,6 +1,6 @@
 """One design's part in a report: its matches, what more it can afford, and its game's pages."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, singledispatch
 from operator import attrgetter
@@ -9,22 +9,21 @@ from typing import Any
 from battleforge.analysis.arguments import not_a_design
 from battleforge.analysis.findings.findings import Question
 from battleforge.analysis.parameters.parameters import Parameter, parameters_of
+from battleforge.analysis.results.band_words import GOOD_BANDS, players_text
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.running.study_runner import StudyRunner
-from battleforge.analysis.studies.second_bot import matches_within, second_runner
+from battleforge.analysis.studies.band_runs import FULL_MATCHES, Bands, Budget
 from battleforge.analysis.studies.sensitivity import SingleStep, single_steps
 from battleforge.core.drawing.shapes import Picture
-from battleforge.core.protocols import Design
+from battleforge.core.protocols import Design, has_player
 from battleforge.reports.page.blocks import Section
 from battleforge.reports.page.page_runner import PageRunner
 
-DEFAULT_MATCHES = 10_000
 FEWEST_FOR_A_STUDY = 50  # matches for each variant; with fewer, the study is left out
-SECOND_BOT_SECONDS = 4  # for each variant
 STEPS_SECONDS, STEPS_SHARE = 20, 1 / 25
 REPLAYED = 20  # matches, to see what is in use
-OWN_SHARES = 3  # times a variant's matches for the design as it is, since much rests on those
+# For each other band. The design as it is gets more than a variant, since much rests on it.
+OWN, VARIANT = Budget(1 / 5, 1 / 40, seconds=12), Budget(1 / 15, 1 / 120, seconds=4)
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,7 @@ class ReportContext:
     sample: Sample
     runner: PageRunner
     all_designs: Sequence[Design]  # all the designs of the report
+    baseline: Sample | None = None
 
     def matches_for(self, variants: int, seconds: float, share: float) -> int:
         """For each variant of a study: at most a share of `n`, and 0 if that would be too few."""
@@ -57,28 +57,48 @@ class ReportContext:
         return self.matches_for(playable, STEPS_SECONDS, STEPS_SHARE)
 
     @cached_property
-    def second(self) -> StudyRunner:
-        return second_runner(self.runner, self.sample)
+    def bands(self) -> Bands:
+        return Bands.beside(self.runner, self.sample)
 
     @cached_property
-    def second_matches(self) -> int:
-        """For a variant."""
-        return self.matches_of(self.second, shares=1)
+    def by_band(self) -> dict[str, Sample]:
+        """Of the design itself. Ask for these before any variant, so that they are the longer."""
+        if not has_player(self.sample.design):
+            return {self.bands.own: self.sample}
+        return {band: self.play(band, [self.sample.design], OWN)[0] for band in self.bands.with_own}
 
-    def second_sample(self) -> Sample:
-        """Of the design itself. Ask for it before any variant, so that it is the longer run."""
-        n = self.matches_of(self.second, OWN_SHARES)
-        return self.second.play([self.sample.design], n, "Asking a second bot")[0]
+    @property
+    def judges(self) -> list[str]:
+        """The bands whose results bear on a verdict. Nobody plays at random."""
+        return [band for band in self.by_band if band != "random" or band == self.bands.own]
 
-    def matches_of(self, runner: StudyRunner, shares: int) -> int:
-        """For another bot. A slow one gets a small part of `n`, even where matches are short."""
-        theirs, own = (each.engine(self.sample.design).effort for each in (runner, self.runner))
-        most = shares * len(self.sample) / (120 if theirs.seconds > 10 * own.seconds else 15)
-        return matches_within(runner, self.sample, shares * SECOND_BOT_SECONDS * self._scale, most)
+    @property
+    def quick_judges(self) -> list[str]:
+        """For variants. A slow band is asked only if no other good one is there to ask."""
+        quick = [b for b in self.judges if b == self.bands.own or not self.bands.is_slow(b)]
+        return quick if any(band in GOOD_BANDS for band in quick) else self.judges
+
+    def runner_of(self, band: str) -> PageRunner:
+        """Trained players keep this design's habits in every variant but the baseline."""
+        if band == self.bands.own:
+            return self.runner
+        runner = self.runner.using(self.bands.runner_of(band).bots)
+        if self.baseline is None:
+            return runner
+        earlier = Bands(
+            self.runner.for_design(self.baseline.design), self.baseline.design, self.bands.effort
+        )
+        return runner.but_for(self.baseline.design, earlier.runner_of(band).bots)
+
+    def play(
+        self, band: str, designs: Sequence[Design], budget: Budget, usage: bool = False
+    ) -> list[Sample]:
+        n = self.bands.matches(band, len(self.sample), budget, self.sample)
+        return self.runner_of(band).play(designs, n, f"Asking {players_text([band])}", usage)
 
     @property
     def _scale(self) -> float:
-        return len(self.sample) / DEFAULT_MATCHES
+        return len(self.sample) / FULL_MATCHES
 
 
 @dataclass(frozen=True)
@@ -86,11 +106,13 @@ class GamePages:
     """What a game adds to a report."""
 
     premise: str
-    questions: Sequence[Question]  # in the order in which their answers are told
+    questions: Sequence[Question]  # about variants, in the order in which answers are told
     facts: Sequence[str]  # figures that claim nothing, told after those
     sections: Sequence[Section]
     draw: Callable[[Any], Picture]  # a match
     method: str  # of its own figures
+    # Told before those. They need only the design itself, so every band is asked them afresh.
+    own_questions: Callable[[Sample], Iterable[Question]] = lambda _: ()
     otherwise: Mapping[str, str] = field(default_factory=dict)  # for a topic with no answer
     reference: Sequence[Section] = ()  # designs that share these have them only once
     tell: Callable[[Any], Sequence[str]] = attrgetter("log")  # a match's log, for its replay

@@ -9,9 +9,11 @@ from typing import Any
 import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from battleforge.analysis.findings.findings import Finding
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import bots_text, estimate_text
 from battleforge.analysis.running.executors import release
+from battleforge.analysis.studies.band_runs import second_band
 from battleforge.core.protocols import main_team
 from battleforge.files.sheets.frames import (
     LONGEST_FILE_NAME,
@@ -36,7 +38,7 @@ class Page:
         for chapter in chapters:
             if chapter.game.reference:
                 self._reference.setdefault(tuple(chapter.game.reference), []).append(chapter)
-        self._overview = TableBlock(pd.DataFrame(map(_overview_row, chapters)))
+        self._overview = _overview(chapters)
         named = list(self._named_tables())
         names = distinct_names([name for name, _ in named], LONGEST_FILE_NAME)
         self._names = {table: name for (_, table), name in zip(named, names, strict=True)}
@@ -85,9 +87,25 @@ class Page:
 
 def _finding_rows(chapter: Chapter) -> pd.DataFrame:
     told = (*chapter.findings, *chapter.advice)
-    rows = [(each.text, *each.figure, each.second_bot, each.remark, each.tweak) for each in told]
     columns = ["finding", "value", "low", "high", "second_bot", "second_bot_found", "tweak"]
-    return pd.DataFrame(rows, columns=columns)
+    return pd.DataFrame(map(_finding_row, told), columns=[*columns, "players", "others", "advice"])
+
+
+def _finding_row(finding: Finding) -> tuple[object, ...]:
+    second, players = ("", ""), ("", "")
+    if (scope := finding.scope) is not None:
+        other = scope.others[second_band(scope.others)]
+        second, players = (
+            (other.verdict, f"{other.bot}: {other.figure}"),
+            (scope.label, scope.remark),
+        )
+    return finding.text, *finding.figure, *second, finding.tweak, *players, finding.advice
+
+
+def _overview(chapters: Sequence[Chapter]) -> TableBlock:
+    data = pd.DataFrame(map(_overview_row, chapters))
+    rows = data if data["missed for"].any() else data.drop(columns="missed for")
+    return TableBlock(rows, data=data)
 
 
 def _overview_row(chapter: Chapter) -> dict[str, Any]:
@@ -101,6 +119,7 @@ def _overview_row(chapter: Chapter) -> dict[str, Any]:
     return {
         "design": chapter.title,
         "verdict": chapter.targets.verdict.replace("none", "no targets"),
+        "missed for": chapter.targets.missed_for,
         "team": team,
         "wins": text(sample, wins),
         "if it begins": text(parts.pop(team, None), wins),

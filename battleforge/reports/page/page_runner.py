@@ -1,20 +1,15 @@
 """The matches behind one page."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from typing import Any
+from typing import Self
 
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.intervals import RISK, Estimate
 from battleforge.analysis.statistics.unequal_runs import within_reach
-from battleforge.core.protocols import Design
-
-
-def _unlabelled(design: Any) -> Any:
-    """A baseline saved under another name still plays as the variant that undoes its patch."""
-    return design.model_copy(update=dict.fromkeys(("id", "name", "notes", "targets")))
+from battleforge.core.protocols import Bots, Design, unlabelled
 
 
 def _seen_by(sample: Sample, design: Design) -> Sample:
@@ -40,11 +35,30 @@ class PageRunner(StudyRunner):
     """
 
     _shown: dict[object, Sample] = field(default_factory=dict, repr=False)
+    _own_bots: Mapping[Design, Bots] = field(default_factory=dict, repr=False)
+
+    def using(self, bots: Bots) -> Self:
+        return replace(self, bots=bots, _own_bots={})
+
+    def but_for(self, design: Design, bots: Bots) -> Self:
+        """With other bots for one design, as a baseline has players trained for itself."""
+        return self if bots == self.bots else replace(self, _own_bots={unlabelled(design): bots})
+
+    def for_design(self, design: Design) -> Self:
+        """With the bots that play it."""
+        return self.using(self._own_bots.get(unlabelled(design), self.bots))
 
     def play(
         self, designs: Sequence[Design], n: int, doing: str, usage: bool = False
     ) -> list[Sample]:
-        keys = [self._key(_unlabelled(design), usage) for design in designs]
+        if self._own_bots:
+            bots = [self.for_design(each).bots for each in designs]
+            usual = [each for each, own in zip(designs, bots, strict=True) if own is self.bots]
+            self.using(self.bots).play(usual, n, doing, usage)  # together, for one progress bar
+            pairs = zip(designs, bots, strict=True)
+            return [self.using(own).play([each], n, doing, usage)[0] for each, own in pairs]
+        # A baseline saved under another name still plays as the variant that undoes its patch.
+        keys = [self._key(unlabelled(design), usage) for design in designs]
         new = {key: each for key, each in zip(keys, designs, strict=True) if key not in self._shown}
         for key, sample in zip(new, super().play([*new.values()], n, doing, usage), strict=True):
             self._shown[key] = _PageSample(**vars(sample))

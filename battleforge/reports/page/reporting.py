@@ -18,9 +18,9 @@ from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.progress import long_job
 from battleforge.analysis.running.simulation import checked_matches
 from battleforge.analysis.running.study_runner import StudyRunner
+from battleforge.analysis.studies.band_runs import FEWEST_MATCHES, FULL_MATCHES, trained_for
 from battleforge.analysis.studies.comparison import Comparison, Pair, require_comparable
 from battleforge.analysis.studies.patch_notes import change_lines
-from battleforge.analysis.studies.second_bot import FEWEST_MATCHES
 from battleforge.core.arguments import checked_text
 from battleforge.core.errors import UsageError
 from battleforge.core.model.references import respelt
@@ -30,11 +30,13 @@ from battleforge.core.text.words import counted, listed
 from battleforge.files.disk import as_path, require_writable, write_text
 from battleforge.files.exports import write_tables
 from battleforge.reports.page.chapters import chapters
-from battleforge.reports.page.context import DEFAULT_MATCHES, ReportContext
+from battleforge.reports.page.context import ReportContext
 from battleforge.reports.page.html import Page
 from battleforge.reports.page.page_runner import PageRunner
 
-STUDY_SECONDS = 100  # for all the studies of one design at the default `n`, on one core
+STUDY_SECONDS = (
+    150  # for the training and all the studies of one design at the default `n`, on one core
+)
 SLOW_RUNS = 10  # of the slowest bot, which plays its fewest matches however long they take
 
 
@@ -78,7 +80,7 @@ def report_path(path: str | os.PathLike[str]) -> Path:
 
 def report(
     design: Design | Sequence[Design],
-    n: int = DEFAULT_MATCHES,
+    n: int = FULL_MATCHES,
     seed: int = 0,
     bots: Bots = DEFAULT_BOT,
     *,
@@ -113,14 +115,14 @@ def _require_sensible(runner: StudyRunner, designs: list[Any], earlier: list[Any
     slowest = [runner.using(runner.engine(each).levels[-1]) for each in every]
     if runner.allow_large:
         return
-    besides = len(designs) * STUDY_SECONDS * n / DEFAULT_MATCHES
+    besides = len(designs) * STUDY_SECONDS * n / FULL_MATCHES
     for slow, design in zip(slowest, designs, strict=False):
         besides += slow.seconds_for(design, SLOW_RUNS * min(n, FEWEST_MATCHES))
     runner.require_sensible("This report", every, len(every), n, besides)
 
 
 def _one_if_alike(runner: StudyRunner, designs: list[Any]) -> Bots:
-    """A dict that gives every team one bot is that bot, and shares the ladder's matches."""
+    """A dict that gives every team one bot is that bot, and shares that band's matches."""
     fixed = {team for design in designs for team in design.fixed_teams}
     if not isinstance(runner.bots, Mapping) or fixed & {*respelt(dict(runner.bots), fixed)}:
         return runner.bots
@@ -132,15 +134,25 @@ def _one_if_alike(runner: StudyRunner, designs: list[Any]) -> Bots:
 def _written(
     runs: list[Results], earlier: list[Any], runner: PageRunner, commentary: str
 ) -> Report:
-    designs, n = [each.design for each in runs], len(runs[0].matches)
-    contexts = [ReportContext(each, runner.remember(each), runner, designs) for each in runs]
-    before = [runner.play([each], n, "Simulating the baseline")[0] for each in earlier]
-    page, changes, notes = Page(chapters(contexts, before or [None] * len(runs))), None, None
-    if before:
-        pairs = [Pair(was, now.sample) for was, now in zip(before, contexts, strict=True)]
+    contexts = _contexts(runs, earlier, runner)
+    page, changes, notes = Page(chapters(contexts)), None, None
+    if pairs := [Pair(each.baseline, each.sample) for each in contexts if each.baseline]:
         table = Comparison.between(pairs, runner, is_list=len(pairs) > 1)
         changes, notes = change_lines(table, table.differences), table.patch_notes(commentary)
     return Report(page.html(commentary, changes), runs, page.tables, notes)
+
+
+def _contexts(runs: list[Results], earlier: list[Any], runner: PageRunner) -> list[ReportContext]:
+    """Bots that learn are trained for each design and baseline, and never for a variant."""
+    designs, contexts = [each.design for each in runs], []
+    for run in runs:
+        own = trained_for(runner, run.design)
+        contexts.append(ReportContext(run, own.remember(run), own, designs))
+    for at, design in enumerate(earlier):
+        own = contexts[at].runner.but_for(design, trained_for(runner, design).bots)
+        (sample,) = own.play([design], len(contexts[at].sample), "Simulating the baseline")
+        contexts[at] = replace(contexts[at], runner=own, baseline=sample)
+    return contexts
 
 
 def _baselines(designs: list[Any], baseline: object) -> list[Any]:

@@ -5,22 +5,15 @@ from typing import Any
 import pandas as pd
 
 from battleforge.analysis.findings.findings import Question
-from battleforge.analysis.findings.questions import undecided_question
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import estimate_text, number_text
-from battleforge.analysis.skill.ladder import Level, play_ladder, points_against
 from battleforge.analysis.tactics import sides, worth
 from battleforge.analysis.tactics.exact import checks
 from battleforge.analysis.tactics.exact.damage import stats_in_use
 from battleforge.analysis.tactics.lineups import is_mirror
-from battleforge.analysis.tactics.questions import (
-    fall_questions,
-    lead_question,
-    skill_question,
-    start_questions,
-)
-from battleforge.core.protocols import has_player, level_player
+from battleforge.analysis.tactics.questions import own_questions
+from battleforge.core.protocols import level_player
 from battleforge.core.text.words import counted, listed
 from battleforge.reports.page.blocks import (
     Block,
@@ -29,9 +22,8 @@ from battleforge.reports.page.blocks import (
     chart,
     study_table,
 )
-from battleforge.reports.page.context import OWN_SHARES, GamePages, ReportContext, game_pages
+from battleforge.reports.page.context import GamePages, ReportContext, game_pages
 from battleforge.reports.page.sections import length_section, outcome_section, steps_section
-from battleforge.reports.page.skill import ladder_section
 from battleforge.reports.plots import outcome_plots
 from battleforge.reports.tactics import balance_plots
 from battleforge.reports.tactics.goal_sections import (
@@ -54,11 +46,6 @@ from battleforge.tactics.text.story import eventful_log
 
 SIDES_SECONDS, SIDES_SHARE = 5, 1 / 5
 WORTH_SECONDS, WORTH_SHARE = 10, 1 / 10
-BOTS = (
-    "random takes any legal action, greedy takes what looks best now, and search plans a whole "
-    "turn and looks at the replies."
-)
-HOLDS = "A verdict that holds from one level to the next is more likely to hold for people."
 MIRROR = (
     "Both teams have the same archetypes, and a mirror match hides one that is overpowered. To "
     "find that, play mixed teams against each other with bf.studies.matchups."
@@ -76,10 +63,7 @@ def _scenario_pages(design: Scenario, context: ReportContext) -> GamePages:
         _sides(design, context),
         _worth(design, context),
         steps_section(context),
-        _ladder(context),
     )
-    questions = [] if player else [lead_question(sample)]
-    questions += [*fall_questions(sample), *start_questions(sample), undecided_question(sample)]
     facts = level_facts(design, results, player) if player else [MIRROR] * is_mirror(design)
     length = (
         f"A match lasts {number_text('rounds', sample.estimate('rounds').value)} rounds on average."
@@ -90,7 +74,8 @@ def _scenario_pages(design: Scenario, context: ReportContext) -> GamePages:
     )
     return GamePages(
         premise=f"{_premise(design)} {catalog_text(catalog)}",
-        questions=questions + [question for _, asked in parts for question in asked],
+        questions=[question for _, asked in parts for question in asked],
+        own_questions=own_questions,
         otherwise=frailest_text(design, results, player)
         if player
         else {"lead": _even_text(sample)},
@@ -168,22 +153,6 @@ def _worth(scenario: Scenario, context: ReportContext) -> Part:
         study_table(table, "The numbers", hide=("name",)),
     ]
     return [Section(title, blocks)], worth.worth_questions(scenario, context.runner, n)
-
-
-def _ladder(context: ReportContext) -> Part:
-    runner, design = context.runner, context.sample.design
-    if not has_player(design):
-        return [], []
-    searched = context.matches_of(runner.using("search"), OWN_SHARES)
-    quick = min(len(context.sample), 5 * searched)
-    greedy, search = Level("greedy", quick), Level("search", searched)
-    table = play_ladder(design, [Level("random", quick), greedy, search], runner)
-    *_, lower, upper = table.index.unique("bot")
-    points, player = points_against(design, search, greedy, runner), level_player(design)
-    words = f"Three bots played this design: {BOTS} {HOLDS}"
-    if player:
-        words = f"Three bots played team {player} against the enemy's behaviour: {BOTS}"
-    return [ladder_section(table, words)], [skill_question(points, upper, lower, bool(player))]
 
 
 def _heat_maps(scenario: Scenario, results: Results) -> Section:

@@ -2,7 +2,7 @@ import battleforge as bf
 from battleforge.analysis.findings.remedies import remedies
 from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.running.study_runner import StudyRunner
-from battleforge.reports.page import verdicts
+from battleforge.reports.page import advice
 
 
 def found(design, paths, n=100):
@@ -50,7 +50,7 @@ def test_the_search_stops_when_its_matches_run_out(dungeon, monkeypatch):
 
 
 def test_the_report_says_when_none_was_found(dungeon, monkeypatch):
-    monkeypatch.setattr(verdicts, "FEWEST_FOR_A_STUDY", 4)
+    monkeypatch.setattr(advice, "FEWEST_FOR_A_STUDY", 4)
     report = bf.report(dungeon.tweak({"cycles": 1, "targets.undecided": [0.9, 1]}), 20)
     assert "No change was found that meets the target for the share undecided" in report.html
     assert "design.tweak" not in report.html
@@ -77,7 +77,7 @@ def test_a_change_that_stops_play_is_no_answer(ford):
 
 
 def test_the_report_puts_an_impossible_target_before_more_matches(dungeon, monkeypatch):
-    monkeypatch.setattr(verdicts, "FEWEST_FOR_A_STUDY", 4)
+    monkeypatch.setattr(advice, "FEWEST_FOR_A_STUDY", 4)
     html = bf.report(one_raid(dungeon, raids_repelled=[5, 6]), 10).html
     assert html.index("a campaign has 1 raid") < html.index("See first to the warning")
     assert "A larger n may find one" not in html

@@ -4,7 +4,7 @@ from matplotlib import pyplot
 import battleforge as bf
 from battleforge.analysis.running import progress
 from battleforge.analysis.skill.ladder import SCORE
-from battleforge.reports.page.skill import reward_finding, warnings
+from battleforge.reports.plots.skill_plots import warnings
 from benchmarks.ladder import false_note_rate
 from tests.support import MARKUP, arena, unit
 
@@ -39,7 +39,6 @@ def test_it_gives_each_levels_metrics_and_its_score(clearing):
     assert own.equals(bf.simulate(clearing, 20, 2).summary())
     assert SCORE not in ladder.loc["random v1"].index
     assert list(ladder.xs(SCORE, level="metric")["note"]) == ["beats random v1", "beats greedy v3"]
-    assert reward_finding(ladder).startswith("Skill is rewarded: search v2 scores ")
     assert set(ladder["matches"]) == {20}
 
 
@@ -53,7 +52,6 @@ def test_an_undecided_match_counts_as_half_and_the_bots_swap_teams():
     }
     assert list(scores["note"]) == ["is close to idle", "beats idle (level 2)", "loses to as_red"]
     assert (scores["low"] < scores["value"]).all()
-    assert "undecided match counts as half" in reward_finding(ladder)
 
 
 def test_it_warns_where_the_favoured_team_changes_with_the_bot():
@@ -101,7 +99,6 @@ def test_a_score_that_only_just_leaves_out_a_half_is_not_called_a_win():
     ladder = bf.studies.skill_ladder(duel(), 4, bots=[IDLE, EAGER])
     assert ladder["low"]["eager", SCORE] > 0.5
     assert ladder["note"]["eager", SCORE] == "is close to idle"
-    assert reward_finding(ladder).startswith("Skill makes no clear difference")
 
 
 def test_a_game_with_one_seat_compares_the_levels_on_the_same_seeds(jaw_worm, dungeon):

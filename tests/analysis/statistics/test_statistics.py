@@ -117,15 +117,15 @@ def test_identical_designs_on_independent_seeds_seldom_give_a_finding(ford):
         ((2, 1, 3), "disagrees"),
     ],
 )
-def test_what_a_second_bot_makes_of_a_change(other, expected):
+def test_what_other_players_make_of_a_change(other, expected):
     answer = Answer(change_question("", [], 1, "gold", ""), Estimate(40, 35, 45))
     assert agreement(answer, Estimate(*other)) == expected
 
 
-def test_a_second_bot_is_not_asked_to_gain_more_than_is_left():
+def test_other_players_are_not_asked_to_gain_more_than_is_left():
     question = change_question("", [], 1, "win_share.red", "")
     answer, other = Answer(question, Estimate(0.45, 0.4, 0.5)), Estimate(0.06, 0.01, 0.1)
-    for wins, expected in ((90, "agrees"), (30, "disagrees")):
+    for wins, expected in ((98, "cannot tell"), (90, "agrees"), (30, "disagrees")):
         before = Sample(
             None, {}, pd.DataFrame(), {"win_share.red": pd.Series(np.arange(100) < wins)}
         )

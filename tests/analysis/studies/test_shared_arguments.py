@@ -35,6 +35,7 @@ OF_A_SCENARIO = {
     bf.studies.check: lambda design: (design.tweak({"targets": {"rounds": [1, 9]}}),),
     bf.studies.sensitivity: lambda design: (design,),
     bf.studies.sides: lambda design: (design,),
+    bf.studies.skill: lambda design: (design,),
     bf.studies.skill_ladder: lambda design: (design,),
     bf.studies.worth: lambda design: (design,),
 }
@@ -86,7 +87,7 @@ def test_each_takes_the_shared_arguments_and_heeds_them(study, ford, monkeypatch
 
 @pytest.mark.parametrize("study", OF_A_SCENARIO, ids=name)
 def test_what_is_sensible_on_a_small_map_is_refused_on_a_large_one(study, ford):
-    n = 2_000 if study is bf.studies.skill_ladder else 100_000
+    n = {bf.studies.skill: 10_000, bf.studies.skill_ladder: 2_000}.get(study, 100_000)
     with pytest.raises(BegunError):
         study(*OF_A_SCENARIO[study](ford), n, executor=Refusing())
     with pytest.raises(TooLargeError, match=r"roughly \d+ (minutes|hours|days)"):

@@ -55,10 +55,13 @@ def test_each_figure_has_one_value(case):
     tables, summary, wins = report.tables, report.results.summary(), wins_of(report)
     told = [tables["Targets"]["value"], tables["Before and after"]["after"]]
     second = tables["Targets"]["second_bot_value"]
-    if "Skill ladder" in tables:
-        ladder = tables["Skill ladder"]["value"]
-        told.append(ladder["greedy v3"].reindex(summary.index))
-        assert ladder["search v2"][second.index].tolist() == second.tolist()
+    skill = tables["Skill ladder"].reset_index().set_index(["band", "metric"])["value"]
+    told.append(skill["greedy"].reindex(summary.index))
+    is_tactics = "Trained styles" in tables
+    assert skill["trained" if is_tactics else "search"][second.index].tolist() == second.tolist()
+    if is_tactics:
+        for band in ("novice", "trained", "expert"):
+            assert skill[band][second.index].tolist() == tables["Targets"][f"{band}_value"].tolist()
         designed = tables["The map, or the units"].loc["as designed"]
         assert designed["value"] == summary["value"][wins] + summary["value"]["undecided"] / 2
     if "Best play" in tables:
@@ -75,7 +78,7 @@ def test_each_figure_has_one_value(case):
     assert f" from {number_text(wins, summary['value'][wins])}. A missing bar" in text
     by_first = report.results.summary("first")["value"]
     sentences = re.findall(r"([\d.]+%) with (\w+) first", text)
-    assert len(sentences) == 2 * ("Skill ladder" in tables)
+    assert len(sentences) == 2 * is_tactics
     assert all(share == number_text(wins, by_first[team, wins]) for share, team in sentences)
 
 
@@ -178,7 +181,7 @@ def test_a_short_report_names_what_it_leaves_out_and_says_nothing_twice(ford, no
         [aimed.tweak(spares)] * 2, 240, baseline=[ford.tweak({"targets": {}})] * 2
     ).html
     text = Page(html).text
-    in_short = re.search(r"Both targets are met\..*", text)[0]
+    in_short = re.search(r"both targets are met\..*", text)[0]
     assert in_short.count("all but settles the match") == 1
     assert "the report would add “The map, or the units?”, “Worth of" in text
     assert "Targets rounds none -> [1, 50]" in text

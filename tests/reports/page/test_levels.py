@@ -46,11 +46,12 @@ def test_a_certain_win_does_not_hide_who_falls(level, monkeypatch):
     report = bf.report(level, n=20, progress=False)
     text = text_of(report)
     assert "Difficulty report" in text
-    assert "The player, team blue, wins 100.0% (83.9 to 100.0) of the matches." in text
-    assert "Page survives 0.0% (0.0 to 16.1). The target is missed: survival of Page." in text
+    assert "The casual player, team blue, wins 100.0% (83.9 to 100.0) of the matches." in text
+    assert "Page survives 0.0% (0.0 to 16.1). For casual, trained and expert players, the" in text
+    assert "the target is missed: survival of Page." in text
     assert "Team blue can win without Page: that unit falls in 100.0%" in text
     assert "The worst round for it is round 1, and the worst tile is 1,0." in text
-    assert "A second bot, search" in text
+    assert "Players win at least 8 in 10 at every level of skill." in text
     assert not re.search(FAIRNESS, text)
     assert report.tables["Who falls, when and where"].loc["page", "fell_in"] == 1
 
@@ -62,13 +63,12 @@ def test_a_bot_that_is_named_for_the_enemy_plays_it_throughout(level):
     assert re.search(r"2 matches for each version, seed 0, greedy v\d+ on both", report.patch_notes)
 
 
-def test_with_two_behaviours_there_is_no_ladder_and_no_second_bot(level):
+def test_with_two_behaviours_there_is_no_word_of_skill(level):
     both = level.tweak({"teams.blue.behaviour": "rush", "teams.blue.goals": [{"survive": 3}]})
     text = text_of(bf.report(both.tweak({"name": MARKUP}), n=8, progress=False))
     assert "Both teams play by their behaviour." in text
     assert "How matches end" in text
-    assert "Skill ladder" not in text
-    assert not re.search("(?<!The )second bot (agrees|disagrees|cannot tell)|A second bot", text)
+    assert not re.search("Skill|[Tt]rained|casual|Holds for|Only for", text)
 
 
 def test_the_battlefield_is_stated_only_if_it_is_not_the_usual_one(clearing):

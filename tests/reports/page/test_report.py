@@ -37,11 +37,11 @@ def test_the_page_is_whole_and_stands_alone(ford, tmp_path):
     page = Page(html)
     assert "Wardens Striker moves from" in page.text  # the replay goes by names
     assert re.findall("<h2>(.*)</h2>", html) == [
+        "Skill",
         "Outcomes",
         "The map, or the units?",
         "Worth of abilities and units",
         "Which numbers matter",
-        "Skill ladder",
         "Match length",
         "Units",
         "Heat maps",
@@ -55,8 +55,10 @@ def test_the_page_is_whole_and_stands_alone(ford, tmp_path):
     share, low, high = bf.simulate(ford, 1_250, 5).summary().loc["win_share.wardens"]
     assert f"{share:.1%} ({100 * low:.1f} to {100 * high:.1f})" in page.text
     assert all(words in page.text for words in ("greedy v3", "raiders first", "45.0% to 55.0%"))
-    assert "search v2 scores" in page.text
-    assert "score against the level below (an undecided match counts as half)" in page.text
+    assert "trained players score" in page.text
+    assert "In a score, an undecided match counts as half." in page.text
+    assert page.text.index("Whoever begins wins") < page.text.index("Findings")
+    assert "second bot" not in page.text
     assert not [tag for tag, _ in page.tags if tag in ("script", "link")]
     links = [attributes["href"] for _, attributes in page.tags if "href" in attributes]
     assert all(link.startswith(("#", "data:")) for link in links)

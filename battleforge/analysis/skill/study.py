@@ -1,0 +1,155 @@
+"""`skill`: a design's metrics for weak and strong players, side by side."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import ClassVar
+
+import pandas as pd
+
+from battleforge.analysis.arguments import require_design
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.results.band_words import TRAINED, band_label
+from battleforge.analysis.results.match_rows import FIRST_MOVER
+from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.results.study_table import Figure, StudyTable, estimate_in, readable
+from battleforge.analysis.results.summary_text import (
+    INTERVALS,
+    bot_text,
+    change_text,
+    estimate_text,
+)
+from battleforge.analysis.running.executors import Workers
+from battleforge.analysis.running.simulation import checked_matches
+from battleforge.analysis.running.study_runner import StudyRunner
+from battleforge.analysis.skill.headline import headline
+from battleforge.analysis.skill.ladder import (
+    SCORE,
+    Level,
+    ladder_table,
+    points_against,
+    require_player,
+)
+from battleforge.analysis.studies.band_runs import (
+    FULL_MATCHES,
+    Bands,
+    Budget,
+    require_sensible_bands,
+)
+from battleforge.core.protocols import Design
+from battleforge.core.text.words import listed
+
+BUDGET = Budget(quick=1, slow=1 / 25)
+SETTLED = 0.1  # the most that a reply may gain, at the end of its interval
+
+
+class Skill(StudyTable):
+    """A row for each `band` and `metric`, with `value`, `low`, `high`, `matches`, `note` and `bot`.
+
+    `headline` sums it up. `styles` and `gains` are those of the training, and empty without one.
+    """
+
+    _metadata: ClassVar[list[str]] = ["headline", "styles", "gains"]
+    headline: str = ""
+    styles: pd.DataFrame = pd.DataFrame()
+    gains: pd.DataFrame = pd.DataFrame()
+
+    def _shown(self) -> list[str | pd.DataFrame]:
+        if not {"value", "low", "high", "matches"} <= {*self.columns}:
+            return super()._shown()
+        parts: list[str | pd.DataFrame] = [self.headline]
+        parts += [f"{self.attrs['caption']} {INTERVALS}", side_by_side(self)]
+        if not self.styles.empty:
+            parts += ["How trained players play:", style_texts(self.styles)]
+        return [*parts, *self.attrs["notes"]]
+
+
+def skill(
+    design: Design,
+    n: int = FULL_MATCHES,
+    seed: int = 0,
+    *,
+    executor: Workers | None = None,
+    progress: bool = True,
+    allow_large: bool = False,
+) -> Skill:
+    """The design's metrics for novice, greedy, trained and expert players.
+
+    `.headline` says in one sentence what the intervals bear out. `.styles` has the trained players'
+    ways to play, in words, and `.gains` what a fresh best reply to them still gains: the less, the
+    more their figures can be trusted. Each band also has its score against the one below, as in
+    `skill_ladder`.
+
+    Each band plays `n` matches, but a slow one, such as "expert", a twenty-fifth of that. Training
+    has its full effort from the default `n`. An encounter or a dungeon has its own game's bots.
+    """
+    require_design("studies.skill", design)
+    n, runner = checked_matches(n), StudyRunner(seed, DEFAULT_BOT, executor, progress, allow_large)
+    require_player(design)
+    bands = Bands.of(runner, design, n)
+    plan = bands.plan(n, BUDGET, bands.names)
+    duels = 1 + (len(runner.engine(design).bot_names) == 2 and not design.fixed_teams)
+    require_sensible_bands(
+        "This study of skill", [(bands, {b: duels * m for b, m in plan.items()})]
+    )
+    return skill_table(bands, {band: bands.play(band, matches) for band, matches in plan.items()})
+
+
+def skill_table(bands: Bands, samples: Mapping[str, Sample]) -> Skill:
+    """From each band's run of the design."""
+    design, runner = bands.design, bands.runner
+    bots = {band: bot_text(sample.bots, design) for band, sample in samples.items()}
+    duels = {}
+    for pair in pairwise(samples):
+        n = min(len(samples[band]) for band in pair)
+        lower, upper = (Level(bands.bot_of(band), n, samples[band]) for band in pair)
+        duels[bots[pair[1]]] = points_against(design, upper, lower, runner)
+    ladder = ladder_table(design, {bots[band]: each for band, each in samples.items()}, duels)
+    rows = ladder.reset_index()
+    rows["band"] = rows["bot"].map({bot: band for band, bot in bots.items()})
+    training = bands.training if TRAINED in samples else None
+    table = Skill.of(
+        rows[["band", "metric", *ladder.columns, "bot"]],
+        f"{design.title}: seed {runner.seed}.",
+        {"value": Figure()},
+        ["band", "metric"],
+        [] if training is None else [trust_text(training.gains), bands.caution(samples)],
+        targets={metric: [*ends] for metric, ends in design.targets.items()},
+        has_starters=next(iter(samples.values())).has_both_starters,
+        units=ladder.attrs["units"],
+        player=ladder.attrs["player"],
+    )
+    table.headline = headline(samples)
+    if training is not None:
+        table.styles, table.gains = training.styles.copy(), training.gains.copy()
+    return table
+
+
+def side_by_side(table: pd.DataFrame) -> pd.DataFrame:
+    """As text, with a column for each band."""
+    columns: dict[str, dict[str, str]] = {}
+    for row in table.reset_index().to_dict("records"):
+        metric = row["metric"]
+        column = columns.setdefault(band_label(row["band"]), {"matches": f"{row['matches']:,}"})
+        if metric != FIRST_MOVER or not table.attrs.get("player"):
+            kind = "win_share" if metric == SCORE else metric
+            column[metric] = estimate_text(kind, *estimate_in(row, "value"))
+    return pd.DataFrame(columns).fillna("").rename_axis("metric")
+
+
+def style_texts(styles: pd.DataFrame) -> pd.DataFrame:
+    shown = readable(styles).assign(share=[f"{share:.0%}" for share in styles["share"]])
+    return shown.rename(columns={"share": "picked", "words": "how it plays"})
+
+
+def trust_text(gains: pd.DataFrame) -> str:
+    """How far the trained figures may be from those of players with nothing left to learn."""
+    found = {team: estimate_in(row, "gain") for team, row in gains.iterrows()}
+    amounts = listed(f"{change_text('win_share', *gain)} for {t}" for t, gain in found.items())
+    text = f"A fresh best reply to these styles still gains {amounts}."
+    if max(gain.high for gain in found.values()) <= SETTLED:
+        return f"{text} That is little, so the trained figures are well settled."
+    if clear := [gain.value for gain in found.values() if gain.low > 0]:
+        return (
+            f"{text} So allow about {100 * max(clear):.0f} points either way on their win shares."
+        )
+    return f"{text} That is too few matches to tell how settled the trained figures are."
