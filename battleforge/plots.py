@@ -6,7 +6,8 @@ from battleforge.reports.plots.change_plots import catalog_patch, compare, sensi
 from battleforge.reports.plots.outcome_plots import match_length, outcomes, units
 from battleforge.reports.plots.skill_plots import skill, skill_ladder
 from battleforge.reports.plots.sweep_plots import sweep
-from battleforge.reports.plots.target_plots import check, tune
+from battleforge.reports.plots.target_plots import check
+from battleforge.reports.plots.tuning_plots import tune
 from battleforge.reports.raid.plots import by_cycle, defense_per_gold
 from battleforge.reports.tactics.balance_plots import matchups, sides, worth
 from battleforge.reports.tactics.duel_plots import duels

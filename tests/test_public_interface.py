@@ -38,7 +38,7 @@ SIGNATURES = {
     ),
     "tune": (
         "design, knobs, n=2000, seed=0, bots='greedy', "
-        "*, trials=60, executor=None, progress=True, allow_large=False"
+        "*, trials=60, bands=None, retrain=False, executor=None, progress=True, allow_large=False"
     ),
     "exact.area_damage": "design",
     "exact.chance_to_defeat": "design, shots=10",

@@ -6,10 +6,9 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from battleforge.analysis.parameters.parameters import parameters_of
-from battleforge.analysis.parameters.variants import variant
+from battleforge.analysis.parameters.suites import Suite
 from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.core.model.file_model import is_number
-from battleforge.core.protocols import Design
 from battleforge.core.text.words import shown
 
 FRACTION_STEP = 0.01
@@ -40,11 +39,11 @@ def size_of_change(moves: Iterable[tuple[float, float]]) -> float:
 
 
 class SearchSpace:
-    def __init__(self, design: Design, given: object) -> None:
+    def __init__(self, suite: Suite, given: object) -> None:
         if not isinstance(given, Mapping) or not given or not all(type(k) is str for k in given):
             raise UsageError(f"knobs must be a dict of paths and ranges, such as {_EXAMPLE}.")
-        self._design = design
-        self.ranges = [_search_range(design, path, span) for path, span in given.items()]
+        self._design = suite.designs[0]
+        self.ranges = [_search_range(suite, path, span) for path, span in given.items()]
         self.count = math.prod(each.size for each in self.ranges)
 
     @property
@@ -95,7 +94,7 @@ class SearchSpace:
         return sorted(found - {point}, key=lambda each: (self.size(each), each))
 
 
-def _search_range(design: Design, path: str, span: Any) -> SearchRange:
+def _search_range(suite: Suite, path: str, span: Any) -> SearchRange:
     if isinstance(span, range) and span:
         low, high, step = min(span[0], span[-1]), max(span[0], span[-1]), float(abs(span.step))
     elif isinstance(span, tuple | list) and len(span) == 2 and all(map(is_number, span)):
@@ -107,8 +106,10 @@ def _search_range(design: Design, path: str, span: Any) -> SearchRange:
         )
     if low > high:
         raise UsageError(f"knobs: {path} is ({low}, {high}). Put the lower number first.")
-    variant(design, {path: low})  # refuses a misspelt path, and suggests the nearest
-    current = parameters_of(design).value(path)
+    suite.require_shared({path: low})
+    suite.variants({path: low})  # refuses a misspelt path, and suggests the nearest
+    current, *_ = values = [parameters_of(design).value(path) for design in suite.designs]
+    suite.require_alike(path, values, "Give them one value first, or tune each by itself.")
     if not is_number(current):
         advice = "Set it with tweak first." if current is None else "Try its values with bf.sweep."
         state = "not set" if current is None else shown(current)

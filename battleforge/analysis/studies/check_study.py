@@ -6,6 +6,7 @@ from typing import Any
 from battleforge.analysis.arguments import design_list
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.results.band_words import players_text, verdicts_text
+from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import (
     distinct_titles,
     shared_names,
@@ -37,6 +38,8 @@ from battleforge.core.protocols import Bots, Design
 HELD = Budget(quick=1, slow=1 / 10)  # for the bands that were chosen
 ASKED = Budget(quick=1, slow=1 / 40, seconds=20)  # for stronger ones than `bots`
 
+Played = dict[str, dict[str, Sample]]  # by title, and then by band
+
 
 def check(
     designs: Design | Sequence[Design],
@@ -66,23 +69,35 @@ def check(
         runner.engine(design)
     n, is_list = checked_matches(n), not isinstance(designs, Design)
     titled = dict(zip(distinct_titles(chosen), chosen, strict=True))
+    return checked(titled, runner, n, is_list, bands)[0]
+
+
+def checked(
+    titled: Mapping[str, Design],
+    runner: StudyRunner,
+    n: int,
+    is_list: bool,
+    bands: Sequence[str] | None,
+) -> tuple[Check, Played]:
     if bands is None:
-        table = _for_bots(titled, runner, n, is_list)
+        table, played = _for_bots(titled, runner, n, is_list)
     else:
-        table = _for_bands(titled, runner, n, is_list, bands)
-    table.attrs["units"] = shared_names(chosen)
+        table, played = _for_bands(titled, runner, n, is_list, bands)
+    table.attrs["units"] = shared_names(titled.values())
     table.attrs["notes"] += [
         f"{title} has no targets. Add a [targets] table to its file."
         for title, design in titled.items()
         if not design.targets
     ]
-    return table
+    return table, played
 
 
-def _for_bots(titled: Mapping[str, Design], runner: StudyRunner, n: int, is_list: bool) -> Check:
+def _for_bots(
+    titled: Mapping[str, Design], runner: StudyRunner, n: int, is_list: bool
+) -> tuple[Check, Played]:
     aimed = {title: design for title, design in titled.items() if design.targets}
     runner.require_sensible_runs("This check", [(runner.bots, each, n) for each in aimed.values()])
-    rows, band_rows, notes, methods, verdicts = [], [], [], [], {}
+    rows, band_rows, notes, methods, verdicts, played = [], [], [], [], {}, {}
     for title, design in aimed.items():
         (sample,) = runner.play([design], n, f"Checking {design.id}")
         own, said = target_rows(sample), sample_notes(sample)
@@ -92,8 +107,9 @@ def _for_bots(titled: Mapping[str, Design], runner: StudyRunner, n: int, is_list
                 band: bands.play(band, bands.matches(band, n, ASKED, sample))
                 for band in bands.stronger
             }
+        played[title] = {bands.own: sample, **stronger}
         if stronger:
-            verdicts[title] = band_verdicts({bands.own: sample, **stronger})
+            verdicts[title] = band_verdicts(played[title])
             said[:0] = [f"The targets are {verdicts_text(verdicts[title])}."]
             said += filter(None, [bands.caution(stronger)])
         theirs = rows_by_band(stronger)
@@ -106,7 +122,7 @@ def _for_bots(titled: Mapping[str, Design], runner: StudyRunner, n: int, is_list
     table = check_table(rows, owner, [*COLUMNS, MISSED_FOR], caption, notes, method)
     table.by_band = check_table(band_rows, [*owner, "band"], BAND_COLUMNS, "For stronger players:")
     table.attrs["verdicts"] = verdicts
-    return table
+    return table, played
 
 
 def _missed_for(row: Mapping[str, Any], theirs: Sequence[Mapping[str, Any]]) -> str:
@@ -116,16 +132,16 @@ def _missed_for(row: Mapping[str, Any], theirs: Sequence[Mapping[str, Any]]) -> 
 
 def _for_bands(
     titled: Mapping[str, Design], runner: StudyRunner, n: int, is_list: bool, names: Sequence[str]
-) -> Check:
+) -> tuple[Check, Played]:
     every = {title: Bands.of(runner, each, n) for title, each in titled.items()}
     plans = {title: each.plan(n, HELD, names) for title, each in every.items()}
     plans = {title: plan for title, plan in plans.items() if titled[title].targets}
     require_sensible_bands("This check", [(every[title], plan) for title, plan in plans.items()])
-    rows, notes, verdicts = [], [], {}
+    rows, notes, verdicts, played = [], [], {}, {}
     for title, plan in plans.items():
         samples = {band: every[title].play(band, matches) for band, matches in plan.items()}
         rows += [{"design": title} | row for row in rows_by_band(samples)]
-        verdicts[title] = band_verdicts(samples)
+        played[title], verdicts[title] = samples, band_verdicts(samples)
         said = [f"The targets are {verdicts_text(verdicts[title])}."]
         said += [
             f"Among {players_text([band])}: {note}"
@@ -138,7 +154,7 @@ def _for_bands(
     caption = method if is_list else f"{next(iter(titled))}: seed {runner.seed}."
     table = check_table(rows, [*["design"] * is_list, "band"], BAND_COLUMNS, caption, notes, method)
     table.attrs["verdicts"] = verdicts
-    return table
+    return table, played
 
 
 def in_short(table: Check) -> str:

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from battleforge.analysis.results.band_words import players_text, verdicts_text
+from battleforge.analysis.results.band_words import players_text
 from battleforge.analysis.results.endings import difficulty_text
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import (
@@ -97,21 +97,6 @@ def band_verdicts(samples: Mapping[str, Sample], targets: Any = None) -> dict[st
         band: worst(row["verdict"] for row in target_rows(sample, targets))
         for band, sample in samples.items()
     }
-
-
-def judged_by_band(
-    samples: Mapping[str, Sample], runner: StudyRunner, targets: Any = None
-) -> Check:
-    """As `check` gives it for `bands=`."""
-    design, words = next(iter(samples.values())).design, band_verdicts(samples, targets)
-    caption, notes = (
-        f"{design.title}: seed {runner.seed}.",
-        [f"The targets are {verdicts_text(words)}."],
-    )
-    rows = rows_by_band(samples, targets)
-    table = check_table(rows, ["band"], BAND_COLUMNS, caption, notes, f"Seed {runner.seed}.")
-    table.attrs["units"] = shared_names([design])
-    return table
 
 
 def judged(sample: Sample, runner: StudyRunner, targets: Any = None) -> Check:

@@ -8,7 +8,7 @@ import pandas as pd
 from battleforge.analysis.parameters.differences import excerpts, value_text
 from battleforge.analysis.results.summary_text import number_text
 from battleforge.analysis.studies.patch_notes import is_clear
-from battleforge.analysis.studies.starters import SETTLES
+from battleforge.analysis.studies.starters import decisive_start_warning
 from battleforge.core.text.words import listed
 
 LONGEST_VALUE = 30  # letters
@@ -57,8 +57,8 @@ def _targets_text(table: pd.DataFrame, decisive: Keys) -> str:
     best = [*failing.index[failing == failing.min()]]
     if not failing.min():
         every = listed(titles) if len(titles) < len(table.attrs["shares"]) else "every scenario"
-        where = listed(dict.fromkeys(key["design"] for key in decisive if key["variant"] in best))
-        warning = f" But in {where}, who {SETTLES}." * bool(where)
+        where = [*dict.fromkeys(key["design"] for key in decisive if key["variant"] in best)]
+        warning = decisive_start_warning(where) * bool(where)
         met = f"the targets of {every} are met at {_values(table, best)}"
         return f"With these bots, {met}.{warning}"
     if not (verdicts == "met").any():

@@ -42,17 +42,23 @@ def patch_notes(
 
 
 def change_lines(table: pd.DataFrame, differences: pd.DataFrame) -> list[str]:
+    if "design" not in differences:
+        return list(differences[~differences["follows"]]["text"])
+    made = {*differences[~differences["follows"]]["text"]}
+    return lines_of_changes(differences, len(table.index.unique("design"))) + [
+        f"{text}, which reaches none of the scenarios played"
+        for text in table.attrs.get("headlines", ())
+        if text not in made
+    ]
+
+
+def lines_of_changes(differences: pd.DataFrame, designs: int) -> list[str]:
     """Each change once. One that only some of the designs have names those."""
-    made = differences[~differences["follows"]]
-    if "design" not in made:
-        return list(made["text"])
-    designs = len(table.index.unique("design"))
-    where = made.groupby("text", sort=False)["design"].agg(list)
-    unmet = [text for text in table.attrs.get("headlines", ()) if text not in where]
+    where = differences[~differences["follows"]].groupby("text", sort=False)["design"].agg(list)
     return [
         str(text) if len(titles) == designs else f"{text}, in {listed(titles)}"
         for text, titles in sorted(where.items(), key=lambda item: -len(item[1]))
-    ] + [f"{text}, which reaches none of the scenarios played" for text in unmet]
+    ]
 
 
 def _part(table: pd.DataFrame, title: str | None) -> pd.DataFrame:

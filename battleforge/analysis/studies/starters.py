@@ -1,5 +1,7 @@
 """What studies say about who begins, which can matter more than any number."""
 
+from collections.abc import Sequence
+
 from battleforge.analysis.results.match_rows import FIRST_MOVER
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import number_text
@@ -9,7 +11,15 @@ from battleforge.core.text.words import listed
 
 DECISIVE_START = beyond(0.5, 0.3)
 SETTLES = "begins all but settles the match"
-DECISIVE_START_WARNING = f" But who {SETTLES}, and that is not balance."
+
+
+def decisive_start_warning(titles: Sequence[str] = ()) -> str:
+    """To follow a target that is met. Among several designs, it names those that it is about."""
+    where = f" in {listed(titles)}," * bool(titles)
+    return f" But{where} who {SETTLES}, and that is not balance."
+
+
+DECISIVE_START_WARNING = decisive_start_warning()
 
 
 def decisive_start_note(sample: Sample) -> str:

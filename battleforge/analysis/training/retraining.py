@@ -11,7 +11,7 @@ from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bot, Bots, Design, TrainedBot, has_player
 from battleforge.core.text.words import shown
 
-_LUCK = "The intervals cover the luck of the matches, and not that of the training."
+TRAINING_LUCK = "The intervals cover the luck of the matches, and not that of the training."
 
 
 def with_retraining(runner: StudyRunner, retrain: bool) -> StudyRunner:
@@ -71,7 +71,7 @@ def training_note(bots: Bots, retrain: bool = False) -> str:
             sentences.append(f"The bots kept the habits that they learnt on {basis.design.title}.")
         else:
             sentences.append("The bots were trained from scratch for each variant.")
-    return " ".join([*dict.fromkeys(sentences), _LUCK]) if sentences else ""
+    return " ".join([*dict.fromkeys(sentences), TRAINING_LUCK]) if sentences else ""
 
 
 def _each(bots: Bots) -> list[Bot]:

@@ -1,20 +1,20 @@
 """Plots of designs against their targets."""
 
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from battleforge.analysis.results.band_words import players_text
-from battleforge.analysis.results.study_table import estimate_in, interval_columns
+from battleforge.analysis.results.study_table import estimate_in
 from battleforge.analysis.results.summary_text import estimate_text, metric_label, range_text
+from battleforge.analysis.statistics.intervals import Array
 from battleforge.analysis.studies.checks import MISSED_FOR, missed_text
-from battleforge.core.model.targets import is_share
 from battleforge.reports.plots import style
-from battleforge.reports.plots.colours import FAINT, INK, QUIET, SERIES, TARGET_BAND, WARNING_COLOUR
-from battleforge.reports.plots.inputs import chosen_metric, literal, plot_of, require_columns
+from battleforge.reports.plots.colours import QUIET, SERIES, TARGET_BAND, WARNING_COLOUR
+from battleforge.reports.plots.inputs import literal, plot_of
 
 VERDICTS = {"met": (SERIES[0], "o"), "unclear": (QUIET, "s"), "missed": (WARNING_COLOUR, "X")}
 
@@ -31,8 +31,7 @@ def check(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         metric, found = row["metric"], estimate_in(row, "value")
         least, most = row["target_low"], row["target_high"]
         colour, _ = VERDICTS[row["verdict"]]
-        placed = np.clip((np.array(found) - least) / max(most - least, 1e-9), -1, 2)
-        style.dot(ax, list(placed), y, colour)
+        style.dot(ax, [*against_target(found, (least, most))], y, colour)
         note = f"{row['verdict']}: {estimate_text(metric, *found)}"
         if row.get(MISSED_FOR) and row["verdict"] != "missed":
             note += f",\n{missed_text(row[MISSED_FOR])}"
@@ -49,11 +48,7 @@ def check(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         if players and before not in (None, target):
             ax.axhline(y - 0.5, color=QUIET, lw=0.5)
         before = target
-    ax.axvspan(0, 1, color=TARGET_BAND, lw=0, zorder=0)
-    style.label_rows(ax, labels)
-    ax.grid(visible=False)
-    ax.set_xticks([-0.5, 0.5, 1.5], ["too low", "on target", "too high"])
-    ax.set_xlim(-1, 2)
+    target_axis(ax, labels)
     style.footnote(ax, table, "Lines are 95% intervals. Each row has its own scale.")
     return ax
 
@@ -73,29 +68,16 @@ def _target_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
     return [row for rows in by_target.values() for row in rows]
 
 
-@plot_of("bf.tune")
-def tune(table: Any, metric: str | None = None, *, ax: Axes | None = None) -> Axes:
-    """Each variant tried: the size of its change, and one metric. Takes `bf.tune`, or `.trials`."""
-    trials = getattr(table, "trials", table)
-    require_columns(trials, ["size", "verdict", "chosen"], "bf.tune")
-    metric = chosen_metric(trials, metric)
-    ax = style.axes(ax, "The search for the smallest change", (7.5, 3.8))
-    key: dict[str, Any] = {}
-    for verdict, (colour, mark) in VERDICTS.items():
-        if len(rows := trials[trials["verdict"] == verdict]):
-            value, low, high = rows[list(interval_columns(metric))].to_numpy(float).T
-            ax.vlines(rows["size"], low, high, color=colour, lw=0.8)
-            (key[f"targets {verdict}"],) = ax.plot(rows["size"], value, mark, color=colour, ms=5)
-    chosen = trials[trials["chosen"]]
-    (key["chosen"],) = ax.plot(chosen["size"], chosen[metric], "o", color=INK, mfc="none", ms=14)
-    if target := trials.attrs.get("targets", {}).get(metric):
-        key["this metric's target"] = style.target_band(ax, target)
-    if is_share(metric):
-        ax.yaxis.set_major_formatter(PercentFormatter(1))
-    ax.xaxis.set_major_locator(MaxNLocator(steps=[1, 2, 5, 10]))
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
-    ax.set_ylabel(literal(metric_label(metric, trials)), fontsize=9)
-    ax.grid(axis="y", color=FAINT)
-    style.side_legend(ax, list(key.values()), list(key))
-    style.footnote(ax, trials, "size of the change: each number's, against its old value, added up")
-    return ax
+def against_target(values: Iterable[float], target: Sequence[float]) -> Array:
+    """Places on the `target_axis`, on which every target runs from 0 to 1."""
+    least, most = target
+    places: Array = (np.array([*values], float) - least) / max(most - least, 1e-9)
+    return places.clip(-1, 2)
+
+
+def target_axis(ax: Axes, labels: Sequence[str]) -> None:
+    ax.axvspan(0, 1, color=TARGET_BAND, lw=0, zorder=0)
+    style.label_rows(ax, labels)
+    ax.grid(visible=False)
+    ax.set_xticks([-0.5, 0.5, 1.5], ["too low", "on target", "too high"])
+    ax.set_xlim(-1, 2)

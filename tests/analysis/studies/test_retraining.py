@@ -62,6 +62,13 @@ def test_each_scenario_is_retrained_from_its_own_training(folder, trainings):
     }
 
 
+def test_a_tuning_retrains_in_its_search_and_is_checked_from_scratch(ford, trainings):
+    brief = ford.tweak({"max_rounds": 2, "targets": {"rounds": [0, 1.5]}})
+    tuned = bf.tune(brief, {"max_rounds": (1, 2)}, 2, bots="trained", retrain=True)
+    assert trainings == [(brief, None), (tuned.design, brief), (tuned.design, None)]
+    assert "the check trained them from scratch" in repr(tuned)
+
+
 def test_the_sweep_of_a_draft_starts_from_its_first_playable_variant(ford, trainings):
     draft = ford.tweak({"max_rounds": 0})
     bf.sweep(draft, {"max_rounds": [0, 5, 6]}, 2, bots="trained", retrain=True)

@@ -83,6 +83,7 @@ def test_the_plots_show_each_scenario(ford, ruins):
 STUDIES = {
     "compare": lambda maps, path: bf.compare(maps, {path: 11}),
     "sweep": lambda maps, path: bf.sweep(maps, {path: [11]}),
+    "tune": lambda maps, path: bf.tune(maps, {path: (4, 11)}),
 }
 
 

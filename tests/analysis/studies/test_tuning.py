@@ -2,8 +2,10 @@ import pytest
 
 import battleforge as bf
 from battleforge.analysis.parameters.search_space import SearchSpace
+from battleforge.analysis.parameters.suites import Suite
 from battleforge.analysis.running import study_runner
-from tests.support import ROOT
+from battleforge.core.protocols import built_in_name
+from tests.support import FIXTURES
 
 
 @pytest.fixture
@@ -20,7 +22,7 @@ def runs(monkeypatch):
 
 
 def test_a_lopsided_scenario_is_made_even_and_that_holds_on_fresh_seeds(runs):
-    shrine = bf.load(ROOT / "data/shrine.toml")
+    shrine = bf.load(FIXTURES / "cases/shrine.toml")
     lopsided = shrine.tweak({"archetypes.striker.attack": 4, "targets": {}})
     shares = ["win_share.pilgrims", "win_share.thieves"]
     assert bf.simulate(lopsided, 200).summary()["low"][shares[0]] > 0.7
@@ -30,13 +32,11 @@ def test_a_lopsided_scenario_is_made_even_and_that_holds_on_fresh_seeds(runs):
     assert tuned.design == lopsided.tweak(tuned.changes)
     fresh = bf.simulate(tuned.design, 3_000, seed=77).summary().loc[shares]
     assert 0.45 <= fresh["low"].min() <= fresh["high"].max() <= 0.55
-    # One candidate is confirmed, once, and only it meets the second bot.
-    later = [(design, run.bots) for design, run in runs if run.seed != 1]
-    assert later == [(tuned.design, "greedy"), (tuned.design, "search")]
-    searched, confirmed = ({*runs[at][1].seeds()} for at in (0, -2))
-    assert not searched & confirmed
-    assert not tuned.bots_agree
-    assert "The bots disagree" in repr(tuned)
+    # One candidate is confirmed, once, and only it meets the stronger bands.
+    later = [(design, run) for design, run in runs if run.seed != 1]
+    assert {design.tweak({"targets": {}}) for design, _ in later} == {tuned.design}
+    assert [built_in_name(run.bots) for _, run in later] == ["greedy", "trained", "expert"]
+    assert not {*runs[0][1].seeds()} & {*later[0][1].seeds()}
 
 
 def test_a_few_values_are_tried_smallest_first_past_invalid_ones(ford):
@@ -88,9 +88,75 @@ def test_a_design_that_meets_its_targets_is_left_alone(ford):
     assert repr(tuned).startswith("Targets met. But who begins all but settles the match")
 
 
+def test_met_is_never_bare_where_stronger_players_miss(jaw_worm):
+    hard = jaw_worm.tweak({"targets": {"health_left": [0, 8]}})
+    tuned = bf.tune(hard, {"max_rounds": (50, 50)}, n=20, bots="random")
+    assert (tuned.verdict, tuned.bots_agree) == ("met", False)
+    assert list(tuned.second_check["verdict"]) == ["missed"]
+    assert repr(tuned).startswith("Targets met for random players; missed for careful players.")
+    assert 'tune with bands=["random", "search"]' in repr(tuned)
+    assert "second bot" not in repr(tuned)
+
+
+def test_only_a_variant_that_passes_is_retrained_or_meets_an_expert(ford, runs):
+    brief = ford.tweak({"max_rounds": 4, "targets": {"rounds": [1, 2.5]}})
+    tuned = bf.tune(brief, {"max_rounds": (1, 4)}, n=8, bands=["expert", "greedy", "trained"])
+    assert (tuned.verdict, tuned.changes) == ("met", {"max_rounds": 2})
+    searched = [(each.max_rounds, built_in_name(run.bots)) for each, run in runs if run.seed == 0]
+    assert searched == [(4, "greedy"), (3, "greedy"), (2, "greedy"), (2, "trained"), (2, "expert")]
+    assert runs[3][1].bots.start.design == brief
+    assert list(tuned.trials.index[2:]) == [(2, "greedy"), (2, "trained"), (2, "expert")]
+    assert list(tuned.check.index.unique("band")) == ["greedy", "trained", "expert"]
+    assert repr(tuned).startswith("Targets met for casual, trained and expert players.")
+    assert "not that of the training" in repr(tuned)
+    assert [each.get_text() for each in bf.plots.tune(tuned).texts][1] == "2.0, met"
+
+
+def test_the_search_goes_on_until_every_band_is_content(jaw_worm):
+    easy = jaw_worm.tweak({"targets": {"health_left": [1, 8]}})
+    knobs = {"heroes.ironclad.health": range(8, 12, 3)}
+    assert bf.tune(easy, knobs, n=40, bands=["random"]).changes == {}
+    tuned = bf.tune(easy, knobs, n=40, bands=["random", "greedy"])
+    assert list(tuned.trials.loc[0, "verdict"]) == ["met", "missed"]
+    assert (tuned.verdict, tuned.changes) == ("met", {"heroes.ironclad.health": 8})
+
+
+def test_one_change_must_meet_the_targets_of_each_scenario(ford, ruins):
+    maps = [
+        each.tweak({"max_rounds": 4, "targets": {"rounds": [1, most]}})
+        for each, most in ((ford, 9), (ruins, 1.5))
+    ]
+    tuned = bf.tune(maps, {"max_rounds": (1, 4)}, n=4)
+    assert (tuned.verdict, tuned.design) == ("met", [m.tweak({"max_rounds": 1}) for m in maps])
+    assert repr(tuned).startswith("Targets met in every scenario.")
+    assert "Round limit 4 -> 1." in repr(tuned)
+    assert list(tuned.trials.loc[ruins.title, "verdict"]) == ["missed"] * 3 + ["met"]
+    assert tuned.check.index.equals(tuned.second_check.index)
+    assert len(bf.plots.tune(tuned).get_yticklabels()) == 2
+    assert f"not met in {ruins.title}." in repr(bf.tune(maps, {"max_rounds": (3, 4)}, n=4))
+    with pytest.raises(bf.BattleForgeError, match="max_rounds is 4 in Hold the Ford and"):
+        bf.tune([maps[0], ruins], {"max_rounds": (1, 4)})
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"bands": "expert"}, "list one or more"),
+        ({"bands": ["expret"]}, "Did you mean 'expert'"),
+        ({"bands": ["expert"], "bots": "search"}, "Leave one of them out"),
+        ({"bands": ["greedy", "expert"], "n": 200_000}, "allow_large=True"),
+        ({"retrain": True}, "needs bots that learn"),
+    ],
+)
+def test_bad_players_are_refused_before_any_match(ford, options, message, runs):
+    with pytest.raises(bf.BattleForgeError, match=message):
+        bf.tune(ford, {"max_rounds": (1, 9)}, **options)
+    assert not runs
+
+
 def test_a_knob_starts_from_the_value_in_force(ford, jaw_worm, dungeon):
     def current(design, path):
-        return SearchSpace(design, {path: (0, 1)}).ranges[0].current
+        return SearchSpace(Suite.of("tune", design), {path: (0, 1)}).ranges[0].current
 
     assert (
         current(ford, "units.w2.health") == current(ford, "catalog.archetypes.striker.health") == 8
@@ -100,7 +166,7 @@ def test_a_knob_starts_from_the_value_in_force(ford, jaw_worm, dungeon):
         current(jaw_worm.tweak({"heroes.ironclad.deck.bash": None}), "heroes.ironclad.deck.bash")
         == 0
     )
-    assert SearchSpace(dungeon, {"economy.loss_fraction": (0.1, 0.3)}).count == 21
+    assert SearchSpace(Suite.of("tune", dungeon), {"economy.loss_fraction": (0.1, 0.3)}).count == 21
 
 
 @pytest.mark.parametrize(

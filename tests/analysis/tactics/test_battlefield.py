@@ -1,13 +1,13 @@
 """Results and studies of designs with goals, behaviours, turn orders and movement costs."""
 
+import re
+
 import pandas as pd
 import pytest
 
 import battleforge as bf
 from battleforge.analysis.parameters.differences import differences
 from battleforge.analysis.parameters.parameters import parameters_of
-from battleforge.analysis.running.study_runner import StudyRunner
-from battleforge.analysis.studies.second_bot import second_runner
 from battleforge.analysis.tactics.lineups import army_of, lined_up, without_unit
 from battleforge.analysis.tactics.sides import setups
 from battleforge.core.protocols import states
@@ -94,11 +94,15 @@ def test_the_ladder_of_a_level_changes_only_the_player(gate):
     assert table["matches"].eq(20).all()
 
 
-def test_a_second_bot_meets_the_same_enemy(gate):
-    for bots, enemy in (("greedy", "behaviour"), ({"garrison": "search"}, "search")):
-        runner = StudyRunner(0, bots)
-        names = second_runner(runner, *runner.play([gate], 1, "")).engine(gate).bot_names
-        assert [each.split()[0] for each in names.values()] == ["search", enemy]
+def test_every_band_of_a_tuning_meets_the_same_enemy(gate):
+    easy = gate.tweak({"targets": {"rounds": [0, 50]}})
+    for bots, enemy in (("greedy", "behaviour"), ({"garrison": "novice"}, "novice")):
+        bands = ["greedy", "trained"]
+        tuned = bf.tune(easy, {"max_rounds": (20, 20)}, 4, 0, bots, bands=bands, **QUIET)
+        for table in (tuned.trials, tuned.second_check):
+            assert re.search(
+                rf"trained .* for company and {enemy} v\d+ for", table.attrs["caption"]
+            )
 
 
 def test_a_level_is_never_tuned_to_be_even(gate):
@@ -110,7 +114,8 @@ def test_with_two_behaviours_no_bot_is_asked(gate):
     both = gate.tweak({"teams.company.behaviour": "rush"})
     with pytest.raises(bf.BattleForgeError, match="skill has no part"):
         bf.studies.skill_ladder(both)
-    assert "no second bot" in repr(bf.tune(both, {"max_rounds": (20, 20)}, 4, **QUIET))
+    tuned = bf.tune(both, {"max_rounds": (20, 20)}, 4, **QUIET)
+    assert tuned.second_check["value"].equals(tuned.check["value"])
 
 
 @pytest.mark.parametrize("name", NAMES)

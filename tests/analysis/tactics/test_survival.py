@@ -73,7 +73,8 @@ def test_a_target_for_survival_is_checked_and_tuned(guarded):
     kind = next(unit.archetype for _, unit in design.placements() if unit.id == frailest)
     found = bf.tune(design, {f"archetypes.{kind}.health": range(10, 211, 100)}, 50, **QUIET)
     assert found.verdict == "met"
-    assert "survival of " in repr(found)
+    assert metric in repr(found)
+    assert bf.plots.tune(found).get_ylabel().startswith("survival of ")
 
 
 def test_a_renumbered_model_is_compared_with_itself(watch, ruins):
