@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from battleforge.analysis import simulate
     from battleforge.analysis.studies.comparison import compare
     from battleforge.analysis.studies.sweeps import sweep
-    from battleforge.analysis.studies.tuning import tune
     from battleforge.analysis.training.trainer import train
+    from battleforge.analysis.tuning.study import tune
     from battleforge.files.loading import load
     from battleforge.files.saving import save
     from battleforge.reports import report
@@ -58,7 +58,7 @@ _MODULE_OF = {
     "simulate": "analysis",
     "compare": "analysis.studies.comparison",
     "sweep": "analysis.studies.sweeps",
-    "tune": "analysis.studies.tuning",
+    "tune": "analysis.tuning.study",
     "train": "analysis.training.trainer",
     "report": "reports",
     "play": "widgets",

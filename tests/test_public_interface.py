@@ -245,7 +245,7 @@ MEMBERS = {
     "analysis.studies.checks.Check": ["by_band"],
     "analysis.skill.study.Skill": ["gains", "headline", "styles"],
     "analysis.studies.sweeps.Sweep": ["by_first", "survival"],
-    "analysis.studies.tuning.Tuning": [
+    "analysis.tuning.study.Tuning": [
         *("bots_agree", "changes", "check", "design", "second_check", "trials", "verdict"),
     ],
     "analysis.tactics.exact.duels.Duels": ["beaten"],

@@ -16,7 +16,7 @@ from battleforge.analysis.statistics.claims import leaves_out_zero
 from battleforge.analysis.statistics.intervals import RISK, Estimate
 from battleforge.analysis.studies.checks import target_rows
 from battleforge.analysis.studies.sensitivity import WAYS, default_metric, is_quirk
-from battleforge.analysis.studies.tuning_search import FRESH_SEEDS, Targets, Trial
+from battleforge.analysis.tuning.search import FRESH_SEEDS, Targets, Trial
 from battleforge.core.dice import MASK_64
 from battleforge.core.model.targets import verdict
 from battleforge.core.protocols import Design

@@ -20,16 +20,16 @@ from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.studies.band_runs import Bands
 from battleforge.analysis.studies.check_study import HELD
 from battleforge.analysis.studies.checks import Check
-from battleforge.analysis.studies.confirmation import Confirmation, confirmed
 from battleforge.analysis.studies.patch_notes import lines_of_changes
 from battleforge.analysis.studies.starters import decisive_start_warning
-from battleforge.analysis.studies.tuning_search import CLOSER_LOOK, FRESH_SEEDS, Players, Search
 from battleforge.analysis.training.retraining import (
     TRAINING_LUCK,
     retraining_from,
     training_note,
     with_retraining,
 )
+from battleforge.analysis.tuning.confirmation import Confirmation, confirmed
+from battleforge.analysis.tuning.search import CLOSER_LOOK, FRESH_SEEDS, Players, Search
 from battleforge.core.arguments import whole_number
 from battleforge.core.dice import MASK_64
 from battleforge.core.errors import UsageError

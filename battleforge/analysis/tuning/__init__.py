@@ -1,0 +1,1 @@
+"""`tune`: the search for a change that meets the targets, and the check of what it finds."""
