@@ -99,8 +99,18 @@ class Suite:
             self.require_shared(patch)
             return [design.tweak(patch) for design in self.designs]
         shared = self._shared_catalogs()
-        old = next((each for each in shared if _is_same(each, patch)), shared[0])
-        return [_with_catalog(design, old, patch) for design in self.designs]
+        old = next((each for each in shared if _is_same(each, patch)), None)
+        users = [
+            title
+            for title, design in zip(self.titles, self.designs, strict=True)
+            if any(_is_same(each, patch) for each in design.catalog._lineage())
+        ]
+        if users and old is None:
+            raise UsageError(
+                f"The catalog {patch.id} is used only by {listed(users)}. Change the one that they "
+                f"all share, {shared[0].id}, or leave out the other scenarios."
+            )
+        return [_with_catalog(design, old or shared[0], patch) for design in self.designs]
 
     def _shared_catalogs(self) -> list[Document]:
         """Those that every design uses or extends, nearest first."""

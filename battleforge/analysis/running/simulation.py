@@ -72,4 +72,4 @@ def checked_precision(precision: float, n: int | None) -> float:
             f"precision must be a share from {FINEST_PRECISION} to {COARSEST_PRECISION}, not "
             f"{shown(precision)}. For one point either way, write 0.01."
         )
-    return precision
+    return float(precision)

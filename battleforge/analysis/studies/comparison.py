@@ -234,8 +234,12 @@ def _later_versions(suite: Suite, after: Any) -> list[Any]:
     if isinstance(after, Mapping) or suite.has_catalog_like(after):
         return suite.patched(after)
     later = one_or_many(after)
-    if not all(isinstance(each, Design) for each in later):
-        return [next(each for each in later if not isinstance(each, Design))] * len(suite.designs)
+    for each in later:
+        if not isinstance(each, Design):
+            raise UsageError(
+                "compare takes a design and then the changed one, or one dict of changes such as "
+                f'{{"max_rounds": 30}}, not {"a list with " * (each is not after)}{shown(each)}.'
+            )
     if len(later) != len(suite.designs):
         raise UsageError(
             f"compare has {counted(len(suite.designs), 'design')} before, and {len(later)} after. "

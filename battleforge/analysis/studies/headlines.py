@@ -53,7 +53,8 @@ def _targets_text(table: pd.DataFrame, decisive: Keys) -> str:
     if not titles:
         return ""
     # A value that breaks a scenario does not suit it, even if that has no targets.
-    failing = (~verdicts.isin(["met", ""])).groupby(level="variant").sum()
+    weights = {"": 0, "met": 0, "unclear": 1} | dict.fromkeys(("missed", "invalid"), len(table))
+    failing = verdicts.map(weights).groupby(level="variant").sum()
     best = [*failing.index[failing == failing.min()]]
     if not failing.min():
         every = listed(titles) if len(titles) < len(table.attrs["shares"]) else "every scenario"
@@ -68,7 +69,7 @@ def _targets_text(table: pd.DataFrame, decisive: Keys) -> str:
         unmet = listed(f"{v} in {title}" for title, v in left.items() if v not in ("met", ""))
         opening = (
             "With these bots, no value clearly meets the targets of every scenario. "
-            f"{_values(table, best[:1])} suits the most, but they are {unmet}."
+            f"{_values(table, best[:1])} comes nearest, but they are {unmet}."
         )
     may_be_met = verdicts.isin(["met", "unclear", ""]).groupby(level="variant").all()
     return opening + " More matches may tell." * bool(may_be_met.any())

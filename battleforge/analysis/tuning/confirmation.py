@@ -30,7 +30,7 @@ class Confirmation(NamedTuple):
     check: Check
     verdict: Verdict
     by_band: dict[str, Verdict]  # over all the designs, for each band in `check`
-    unmet: list[str]  # the designs that fall short
+    unmet: dict[str, Verdict]  # by title, for the designs that fall short
     decisive: list[str]  # those in which who begins all but settles the match
     second_check: Check
     bots_agree: bool
@@ -54,13 +54,13 @@ def confirmed(
         band: worst(each[band] for each in verdicts.values() if band in each)
         for band in dict.fromkeys(band for each in verdicts.values() for band in each)
     }
-    unmet, decisive, agree, rows, methods, words = [], [], True, [], [], []
+    unmet, decisive, agree, rows, methods, words = {}, [], True, [], [], []
     for title, samples in played.items():
         first, *others = samples.values()
         held = [*samples] if bands else [*samples][:1]
         own = verdicts[title]
         if "missed" in own.values() or any(own[band] != "met" for band in held):
-            unmet.append(title)
+            unmet[title] = worst(own.values())
         if any(decisive_start_note(samples[band]) for band in held):
             decisive.append(title)
         band, second = ([*samples][-1], others[-1]) if others else _second(runner, samples, n)

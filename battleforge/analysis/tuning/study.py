@@ -187,9 +187,8 @@ def _headline(search: Search, found: Confirmation, has_bands: bool) -> str:
     change, tried = change or "no change", counted(search.played, "variant")
     is_contradicted = found.verdict == "met" and "missed" in found.by_band.values()
     outcome = verdicts_text(found.by_band) if has_bands or is_contradicted else found.verdict
-    where = f" They are not met in {listed(found.unmet, 'or')}." * bool(
-        suite.is_list and found.unmet
-    )
+    unmet = listed(f"{verdict} in {title}" for title, verdict in found.unmet.items())
+    where = f" They are {unmet}." * bool(suite.is_list and unmet)
     if found.verdict == "met":
         scope = " in every scenario" * (len(suite.designs) > 1 and not is_contradicted)
         warning = decisive_start_warning(found.decisive * suite.is_list) * bool(found.decisive)

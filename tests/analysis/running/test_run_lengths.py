@@ -1,5 +1,6 @@
 """`precision` in `compare` and `sweep`."""
 
+import numpy as np
 import pytest
 
 import battleforge as bf
@@ -12,7 +13,7 @@ NERF = {"archetypes.striker.attack": 4}
 
 
 def test_a_comparison_stops_early_and_is_then_an_ordinary_run_of_that_length(ford):
-    table = bf.compare(ford, NERF, precision=0.04)
+    table = bf.compare(ford, NERF, precision=np.float64(0.04))
     row = table.loc["win_share.wardens"]
     assert row["stopped"] == EARLY
     assert row["matches"] < sizing.most_for_change(0.04) / 4

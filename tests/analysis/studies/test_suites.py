@@ -59,10 +59,17 @@ def test_a_sweep_gives_each_scenario_its_own_rows_and_verdicts(ford, ruins):
 
 def test_a_sweep_says_when_no_value_suits_every_scenario(ford, ruins):
     maps = [ford.tweak({"targets": {"rounds": [1, 9]}}), ruins.tweak({"targets.rounds": [40, 50]})]
-    assert f"Round limit 5 suits the most, but they are missed in {ruins.title}." in repr(
+    assert f"Round limit 5 comes nearest, but they are missed in {ruins.title}." in repr(
         bf.sweep(maps, {"max_rounds": [0, 5]}, 10)
     )
     assert repr(bf.sweep(maps, {"max_rounds": [0]})).startswith("None of these variants")
+
+
+def test_an_unclear_target_is_nearer_than_a_missed_one(ford):
+    maps = [ford.tweak({"targets": {"undecided": ends}}) for ends in ([0, 0.1], [0, 1])]
+    assert "Round limit 50 comes nearest, but they are unclear" in repr(
+        bf.sweep(maps, {"max_rounds": [1, 50]}, 10)
+    )
 
 
 def test_the_plots_show_each_scenario(ford, ruins):
@@ -101,7 +108,11 @@ def test_what_is_not_one_change_to_one_catalog_is_refused(name, ford, clearing, 
             STUDIES[name](maps, path)
 
 
-def test_two_lists_must_match(ford, clearing):
+def test_what_comes_after_must_fit_every_scenario(ford, clearing, ruins):
+    with pytest.raises(bf.BattleForgeError, match="skirmish is used only by"):
+        bf.compare([ford, ruins], ruins.catalog.tweak(NERF))
+    with pytest.raises(bf.BattleForgeError, match=r"one dict of changes.*not a list with a table"):
+        bf.compare([ford, clearing], [NERF, NERF])
     with pytest.raises(bf.BattleForgeError, match="2 designs before, and 1 after"):
         bf.compare([ford, clearing], ford.tweak(NERF))
     with pytest.raises(bf.BattleForgeError, match="the same order"):

@@ -133,7 +133,7 @@ def test_one_change_must_meet_the_targets_of_each_scenario(ford, ruins):
     assert list(tuned.trials.loc[ruins.title, "verdict"]) == ["missed"] * 3 + ["met"]
     assert tuned.check.index.equals(tuned.second_check.index)
     assert len(bf.plots.tune(tuned).get_yticklabels()) == 2
-    assert f"not met in {ruins.title}." in repr(bf.tune(maps, {"max_rounds": (3, 4)}, n=4))
+    assert f"They are missed in {ruins.title}." in repr(bf.tune(maps, {"max_rounds": (3, 4)}, n=4))
     with pytest.raises(bf.BattleForgeError, match="max_rounds is 4 in Hold the Ford and"):
         bf.tune([maps[0], ruins], {"max_rounds": (1, 4)})
 
