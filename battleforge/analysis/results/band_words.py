@@ -46,3 +46,8 @@ def verdicts_text(verdicts: Mapping[str, str]) -> str:
         f"{verdict} for {players_text(band for band in verdicts if verdicts[band] == verdict)}"
         for verdict in dict.fromkeys(verdicts.values())
     )
+
+
+def uncapitalised(sentence: str) -> str:
+    """To follow words that say which players it is about."""
+    return sentence[:1].lower() + sentence[1:]

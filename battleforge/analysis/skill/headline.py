@@ -14,7 +14,7 @@ from battleforge.core.text.words import capitalised
 
 EVEN = ((0.4, 0.6),)
 STRONG_START = beyond(0.5, 0.2)
-WIDEST_FIGURE = 0.2  # a wider interval is told by its ends
+SHARP_FIGURE, WIDEST_FIGURE = 0.15, 0.2  # intervals; a wider one is told by its ends
 FEW_UNDECIDED = 0.05
 LEARNED_BANDS, KNOWING = (TRAINED, EXPERT), "once both sides know the map"
 
@@ -32,7 +32,7 @@ class _Reading(NamedTuple):
     @property
     def tenths(self) -> tuple[int, int]:
         """At least and at most."""
-        told = [each if each.high - each.low > WIDEST_FIGURE else each[:1] for each in self.shares]
+        told = [each if _width(each) > WIDEST_FIGURE else each[:1] for each in self.shares]
         tenths = [round(10 * figure) for each in told for figure in each] or [0]
         return min(tenths), max(tenths)
 
@@ -55,17 +55,23 @@ def headline(samples: Mapping[str, Sample]) -> str:
 
 
 def _difficulty(samples: Mapping[str, Sample]) -> str:
-    def wins(sample: Sample) -> Estimate:
-        return sample.estimate(f"win_share.{main_team(sample.design)}")
-
-    first, *others = _grouped(
-        [_Reading((band,), "", (wins(each),)) for band, each in samples.items()]
-    )
-    if not others:
+    readings: list[_Reading] = []
+    for band, sample in samples.items():
+        wins = sample.estimate(f"win_share.{main_team(sample.design)}")
+        # A few matches that fit the band below would only blur its figure.
+        below = readings[-1].shares[0] if readings else wins
+        if _width(wins) <= max(SHARP_FIGURE, 2 * _width(below)) or wins.is_apart(below):
+            readings.append(_Reading((band,), "", (wins,)))
+    first, *others = _grouped(readings)
+    if len(first.bands) == len(samples):
         return f"players win {_how_often(first)} at every level of skill"
     clauses = [f"{players_text(first.bands)} win {_how_often(first)}"]
     clauses += [f"{players_text(each.bands)} {_how_often(each)}" for each in others]
-    return f"{', '.join(clauses[:-1])}, and {clauses[-1]}"
+    return ", and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
+
+
+def _width(share: Estimate) -> float:
+    return share.high - share.low
 
 
 def _balance(samples: Mapping[str, Sample]) -> str:

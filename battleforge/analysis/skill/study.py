@@ -8,7 +8,7 @@ import pandas as pd
 
 from battleforge.analysis.arguments import require_design
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
-from battleforge.analysis.results.band_words import TRAINED, band_label
+from battleforge.analysis.results.band_words import EXPERT, TRAINED, band_label
 from battleforge.analysis.results.match_rows import FIRST_MOVER
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import Figure, StudyTable, estimate_in, readable
@@ -35,7 +35,7 @@ from battleforge.analysis.studies.band_runs import (
     Budget,
     require_sensible_bands,
 )
-from battleforge.core.protocols import Design
+from battleforge.core.protocols import Design, level_player, main_team
 from battleforge.core.text.words import listed
 
 BUDGET = Budget(quick=1, slow=1 / 25)
@@ -112,7 +112,7 @@ def skill_table(bands: Bands, samples: Mapping[str, Sample]) -> Skill:
         f"{design.title}: seed {runner.seed}.",
         {"value": Figure()},
         ["band", "metric"],
-        [] if training is None else [trust_text(training.gains), bands.caution(samples)],
+        [] if training is None else _cautions(bands, samples),
         targets={metric: [*ends] for metric, ends in design.targets.items()},
         has_starters=next(iter(samples.values())).has_both_starters,
         units=ladder.attrs["units"],
@@ -141,15 +141,28 @@ def style_texts(styles: pd.DataFrame) -> pd.DataFrame:
     return shown.rename(columns={"share": "picked", "words": "how it plays"})
 
 
+def _cautions(bands: Bands, samples: Mapping[str, Sample]) -> list[str]:
+    """A reply may find nothing where a search still does, so a gap to the experts counts too."""
+    team, text = main_team(bands.design), trust_text(bands.training.gains)
+    trained, expert = (samples[band].estimate(f"win_share.{team}") for band in (TRAINED, EXPERT))
+    if (
+        level_player(bands.design)
+        and trained.high < samples[DEFAULT_BOT].estimate(f"win_share.{team}").low
+    ):
+        text = "Trained players do worse here than casual ones, so do not rely on their figures."
+    if trained.is_apart(expert):
+        gap = 100 * abs(trained.value - expert.value)
+        text += f" Experts, who also look ahead, differ from trained players by {gap:.0f} points."
+    return [text, bands.caution(samples)]
+
+
 def trust_text(gains: pd.DataFrame) -> str:
     """How far the trained figures may be from those of players with nothing left to learn."""
     found = {team: estimate_in(row, "gain") for team, row in gains.iterrows()}
     amounts = listed(f"{change_text('win_share', *gain)} for {t}" for t, gain in found.items())
-    text = f"A fresh best reply to these styles still gains {amounts}."
+    text = f"A fresh best reply gains {amounts}."
     if max(gain.high for gain in found.values()) <= SETTLED:
-        return f"{text} That is little, so the trained figures are well settled."
+        return f"{text} So training has little left to find."
     if clear := [gain.value for gain in found.values() if gain.low > 0]:
-        return (
-            f"{text} So allow about {100 * max(clear):.0f} points either way on their win shares."
-        )
-    return f"{text} That is too few matches to tell how settled the trained figures are."
+        return f"{text} So a trained win share may be off by about {100 * max(clear):.0f} points."
+    return f"{text} That is too few matches to tell how much is left to learn."

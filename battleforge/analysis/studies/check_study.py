@@ -5,7 +5,7 @@ from typing import Any
 
 from battleforge.analysis.arguments import design_list
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
-from battleforge.analysis.results.band_words import players_text, verdicts_text
+from battleforge.analysis.results.band_words import players_text, uncapitalised, verdicts_text
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import (
     distinct_titles,
@@ -110,7 +110,7 @@ def _for_bots(
         played[title] = {bands.own: sample, **stronger}
         if stronger:
             verdicts[title] = band_verdicts(played[title])
-            said[:0] = [f"The targets are {verdicts_text(verdicts[title])}."]
+            said[:0] = [f"Overall: {verdicts_text(verdicts[title])}."]
             said += filter(None, [bands.caution(stronger)])
         theirs = rows_by_band(stronger)
         rows += [{"design": title} | row | {MISSED_FOR: _missed_for(row, theirs)} for row in own]
@@ -142,9 +142,9 @@ def _for_bands(
         samples = {band: every[title].play(band, matches) for band, matches in plan.items()}
         rows += [{"design": title} | row for row in rows_by_band(samples)]
         played[title], verdicts[title] = samples, band_verdicts(samples)
-        said = [f"The targets are {verdicts_text(verdicts[title])}."]
+        said = [f"Overall: {verdicts_text(verdicts[title])}."]
         said += [
-            f"Among {players_text([band])}: {note}"
+            f"Among {players_text([band])}, {uncapitalised(note)}"
             for band, sample in samples.items()
             if (note := decisive_start_note(sample))
         ]

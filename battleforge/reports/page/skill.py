@@ -16,6 +16,8 @@ from battleforge.reports.page.blocks import Block, Image, Section, TableBlock, c
 from battleforge.reports.page.context import ReportContext
 from battleforge.reports.plots import skill_plots
 
+_VERBS = {BEATS: "beat", LOSES: "lose to"}
+
 
 class SkillPages(NamedTuple):
     headline: str
@@ -65,14 +67,9 @@ def _reward(table: pd.DataFrame) -> str:
     bands = list(rows["band"].unique())
     upper = bands[bands.index(DEFAULT_BOT) + 1]
     (row,) = rows[(rows["metric"] == SCORE) & (rows["band"] == upper)].to_dict("records")
-    verdict = (
-        "Skill is rewarded"
-        if row["note"].startswith(BEATS)
-        else "More thought does not pay here"
-        if row["note"].startswith(LOSES)
-        else "Skill makes no clear difference"
+    verb = next(
+        (words for note, words in _VERBS.items() if row["note"].startswith(note)), "are close to"
     )
     score = estimate_text("win_share", *estimate_in(row, "value"))
-    return (
-        f"{verdict}: {players_text([upper])} score {score} against {players_text([DEFAULT_BOT])}."
-    )
+    upper, lower = (players_text([band]) for band in (upper, DEFAULT_BOT))
+    return f"{capitalised(upper)} {verb} {lower}, with a score of {score}."

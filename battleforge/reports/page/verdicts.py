@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from battleforge.analysis.results.band_words import band_label, players_text
+from battleforge.analysis.results.band_words import band_label, players_text, uncapitalised
 from battleforge.analysis.results.study_table import estimate_in
 from battleforge.analysis.results.summary_text import estimate_text, metric_label, range_text
 from battleforge.analysis.studies.band_runs import second_band
 from battleforge.analysis.studies.checks import (
     Check,
-    band_verdicts,
     judged,
     rows_by_band,
     target_rows,
@@ -50,7 +49,7 @@ def targets(context: ReportContext) -> Targets:
         "missed": f"{capitalised(_count(check, verdict))} missed: {named}.",
         "unclear": f"Nothing is missed, but {_count(check, verdict)} too close to call: {named}.",
     }[verdict]
-    words = _for_whom(words, verdict, context)
+    words = _for_whom(words, context)
     if verdict != "missed" and decisive_start_note(context.sample):
         words += DECISIVE_START_WARNING
     bands = [band for band in context.bands.stronger if any(band in b for b in missed.values())]
@@ -67,34 +66,27 @@ def missed_by_stronger(context: ReportContext) -> dict[str, list[str]]:
     return found
 
 
-def _for_whom(words: str, verdict: str, context: ReportContext) -> str:
+def _for_whom(words: str, context: ReportContext) -> str:
     """The verdict of the report's own bots, with what stronger players make of the targets."""
     own, stronger = context.bands.own, context.bands.stronger
     if not stronger:
         return words
-    verdicts = band_verdicts({band: context.by_band[band] for band in (own, *stronger)})
-    alike = [band for band in verdicts if verdicts[band] == verdict]
-    differing: dict[tuple[str, str], list[str]] = {}
-    for band in stronger:
+    groups: dict[tuple[str, tuple[str, ...]], list[str]] = {}  # by verdict, and what they miss
+    for band in (own, *stronger):
         rows = target_rows(context.by_band[band])
-        missed = [row["metric"] for row in rows if row["verdict"] == "missed"]
-        own_missed = [
-            row["metric"] for row in target_rows(context.sample) if row["verdict"] == "missed"
-        ]
-        if band in alike and (verdict == "unclear" or missed != own_missed):
-            alike.remove(band)
-        if band not in alike:
-            differing.setdefault((verdicts[band], named_metrics(missed, context)), []).append(band)
-    words = f"For {players_text(alike)}, {words[0].lower()}{words[1:]}"
-    for (theirs, named), bands in differing.items():
-        players, target = players_text(bands), "every target" if len(rows) > 1 else "it"
-        if theirs == "missed":
-            words += f" {capitalised(players)} miss the target for the {named}."
-        elif theirs == "met":
-            words += f" {capitalised(players)} meet {target}."
-        else:
-            words += f" For {players}, it is too close to call."
-    return words
+        missed = tuple(row["metric"] for row in rows if row["verdict"] == "missed")
+        groups.setdefault((worst(row["verdict"] for row in rows), missed), []).append(band)
+    (_, alike), *others = groups.items()
+    sentences = [f"For {players_text(alike)}, {uncapitalised(words)}"]
+    for (verdict, missed), bands in sorted(others, key=lambda each: each[0][0] == "unclear"):
+        players, which = players_text(bands), "targets" if len(missed) > 1 else "target"
+        sentence = {
+            "missed": f"{players} miss the {which} for the {named_metrics(missed, context)}.",
+            "met": f"{players} meet {'every target' if len(rows) > 1 else 'it'}.",
+            "unclear": f"it is too close to call for {players}.",
+        }[verdict]
+        sentences.append(capitalised(sentence))
+    return " ".join(sentences)
 
 
 def _table(check: Check, context: ReportContext) -> TableBlock:

@@ -38,7 +38,7 @@ from battleforge.reports.plots.style import (
 SCORE_RULE = "an undecided match counts as half"
 SEED_RULE = "the same result on a seed counts as half"
 NO_SHARES = "This needs both teams' win shares at each level."
-TITLE_LINE = 80  # letters
+TITLE_LINE = 70  # letters
 
 
 def _win_shares(rows: pd.DataFrame) -> pd.DataFrame:
@@ -64,7 +64,8 @@ def skill(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None = N
     bands, player = list(rows["band"].unique()), table.attrs.get("player")
     if metric is not None:
         return _one_metric(table, rows_where(rows, "metric", metric), metric, ax)
-    title = textwrap.fill(literal(getattr(table, "headline", ""), 400), TITLE_LINE)
+    title = literal(getattr(table, "headline", ""), 400)
+    title = textwrap.fill(title, 10 + len(title) // (1 + len(title) // TITLE_LINE))  # even lines
     title = title or f"{'How hard it is' if player else 'Who wins'} at each level of skill"
     ax = axes(ax, title, skill_size(table))
     if not (teams := _share_bars(ax, rows, "band", bands)):

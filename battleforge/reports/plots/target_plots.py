@@ -23,7 +23,9 @@ VERDICTS = {"met": (SERIES[0], "o"), "unclear": (QUIET, "s"), "missed": (WARNING
 def check(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     """Each figure beside its target, for each band that was asked. Takes `bf.studies.check`."""
     rows = _target_rows(table)
-    ax = style.axes(ax, "The targets", (8.5, 1.3 + 0.5 * len(rows)))
+    has_bands = any("band" in row for row in rows)
+    size = (9.5, 1.4 + 0.36 * len(rows)) if has_bands else (8.5, 1.3 + 0.5 * len(rows))
+    ax = style.axes(ax, "The targets", size)
     if not rows:
         return style.nothing_to_show(ax, "There are no targets.")
     labels, before = [], None
@@ -32,24 +34,22 @@ def check(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         least, most = row["target_low"], row["target_high"]
         colour, _ = VERDICTS[row["verdict"]]
         style.dot(ax, [*against_target(found, (least, most))], y, colour)
-        note = f"{row['verdict']}: {estimate_text(metric, *found)}"
+        whom = f" for {players_text([row['band']])}" if row.get("band") else ""
+        note = f"{row['verdict']}{whom}: {estimate_text(metric, *found)}"
         if row.get(MISSED_FOR) and row["verdict"] != "missed":
             note += f",\n{missed_text(row[MISSED_FOR])}"
         style.margin_note(ax, y, note, colour)
         design = f"{literal(row['design'], 22)}: " if "design" in row else ""
-        target = (
-            f"{design}{literal(metric_label(metric, table))}",
-            range_text(metric, (least, most)),
+        label = (
+            f"{design}{literal(metric_label(metric, table))}\n{range_text(metric, (least, most))}"
         )
-        players = players_text([row["band"]]) if row.get("band") else ""
-        labels.append(
-            players if target == before else "\n".join(target) + (players and f": {players}")
-        )
-        if players and before not in (None, target):
+        is_same = (row.get("design"), metric) == before
+        labels.append("" if is_same else label)
+        if whom and y and not is_same:
             ax.axhline(y - 0.5, color=QUIET, lw=0.5)
-        before = target
+        before = row.get("design"), metric
     target_axis(ax, labels)
-    style.footnote(ax, table, "Lines are 95% intervals. Each row has its own scale.")
+    style.footnote(ax, table, "Lines are 95% intervals. Each target has its own scale.")
     return ax
 
 

@@ -90,6 +90,8 @@ def test_one_player_is_told_how_hard_it_is(ford, jaw_worm):
         "players at least 8 in 10."
     )
     assert told(level, *[0.3] * 4) == "Players win 7 in 10 at every level of skill."
+    few = {"wins": 0.4, "n": 20}
+    assert told(level, 0.3, 0.3, 0.3, few) == "Novice, casual and trained players win 7 in 10."
     assert told(jaw_worm, 0.2, 0.7, 0.8, bands=("random", "greedy", "search")) == (
         "Random players win 2 in 10, and casual and careful players 7 or 8 in 10."
     )

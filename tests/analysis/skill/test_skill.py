@@ -41,14 +41,14 @@ def test_it_shows_its_headline_the_styles_and_how_far_to_trust_them(table):
     assert shown.startswith(table.headline)
     assert all(words in shown for words in table.styles["words"])
     assert list(table.gains.index) == [MARKUP, "blue"]
-    assert "A fresh best reply to these styles still gains" in shown
+    assert "A fresh best reply gains" in shown
     assert "Training had 1% of its usual effort" in shown
     assert "<img" not in table._repr_html_()
 
 
 @pytest.mark.parametrize(
     ("gain", "words"),
-    [((0.02, -0.01, 0.05), "well settled"), ((0.2, 0.15, 0.25), "20 points"), ((0, -1, 1), "few")],
+    [((0.02, -0.01, 0.05), "little left"), ((0.2, 0.15, 0.25), "20 points"), ((0, -1, 1), "few")],
 )
 def test_a_large_gain_is_a_reason_for_doubt(gain, words):
     gains = pd.DataFrame([gain], ["red"], ["gain", "gain_low", "gain_high"])

@@ -25,9 +25,10 @@ def test_a_target_that_stronger_players_miss_is_never_a_bare_met():
     assert list(table["missed_for"]) == ["trained, expert", ""]
     assert list(table.by_band["verdict"].xs(WINS, level="metric")) == ["missed"] * 2
     assert "met, but missed for trained and expert players" in repr(table)
-    assert "are met for the chosen bots; missed for trained and expert players." in repr(table)
+    assert "Overall: met for the chosen bots; missed for trained and expert players." in repr(table)
     notes = [text.get_text().partition(":")[0] for text in bf.plots.check(table).texts]
-    assert notes == ["met", "missed", "missed", "met", "met", "met"]
+    assert notes[:2] == ["met for the chosen bots", "missed for trained players"]
+    assert [note.split()[0] for note in notes[2:]] == ["missed", "met", "met", "met"]
     assert "but missed for trained" in bf.plots.check(table.head(1)).texts[0].get_text()
 
 
@@ -53,7 +54,7 @@ def test_chosen_bands_each_get_a_verdict(jaw_worm):
     assert list(table.index) == [(band, WINS) for band in ("greedy", "trained", "expert")]
     assert list(table["matches"]) == [200, 200, 20]
     assert "met for casual and trained players; unclear for expert players" in repr(table)
-    assert len(bf.plots.check(table).get_yticklabels()) == 3
+    assert len(bf.plots.check(table).texts) == 3
     both = bf.studies.check([design, jaw_worm], 20, bands=["greedy"])
     assert both.index.names == ["design", "band", "metric"]
     assert "has no targets" in repr(both)

@@ -55,7 +55,7 @@ def test_the_page_is_whole_and_stands_alone(ford, tmp_path):
     share, low, high = bf.simulate(ford, 1_250, 5).summary().loc["win_share.wardens"]
     assert f"{share:.1%} ({100 * low:.1f} to {100 * high:.1f})" in page.text
     assert all(words in page.text for words in ("greedy v3", "raiders first", "45.0% to 55.0%"))
-    assert "trained players score" in page.text
+    assert "casual players, with a score of" in page.text
     assert "In a score, an undecided match counts as half." in page.text
     assert page.text.index("Whoever begins wins") < page.text.index("Findings")
     assert "second bot" not in page.text
