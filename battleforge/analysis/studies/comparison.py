@@ -219,7 +219,7 @@ def compare(
     size and stops, unless `allow_large`.
 
     Players adapt to a patch. With `bots="trained"`, `"expert"` or what `train` gave, `retrain=True`
-    trains for `before`, and goes on from there for `after`. The rest is as for `simulate`.
+    trains for `before`, and goes on from there for each version. The rest is as for `simulate`.
     """
     suite, lengths = Suite.of("compare", before), RunLengths.of(n, precision, is_change=True)
     versions = []

@@ -92,8 +92,7 @@ def ready(bot: Bot, design: Design, means: Means) -> Bot:
 def _adapted(bot: Training | Retrained, design: Design, means: Means) -> Training:
     if isinstance(bot, Training):
         return bot
-    if unlabelled(design) == unlabelled(bot.start.design):
-        return bot.start
+    # Even the design that it starts from, or further practice would count as a patch's effect.
     return _trained(design, bot.start.seed, bot.start.effort, bot.start, means)
 
 

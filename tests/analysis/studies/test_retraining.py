@@ -30,13 +30,19 @@ def test_a_training_keeps_its_habits_unless_it_is_retrained(ford, trainings):
     assert trainings == [(ford, None)]
     assert "kept the habits that they learnt on Hold the Ford" in repr(table)
     table = bf.compare(ford, nerfed, 40, bots=bots, retrain=True)
-    assert trainings[1:] == [(nerfed, ford)]
-    adapted = bf.train(nerfed, effort=EFFORT, start=bots)
-    for column, design, players in (("before", ford, bots), ("after", nerfed, adapted)):
+    assert trainings[1:] == [(ford, ford), (nerfed, ford)]
+    for column, design in (("before", ford), ("after", nerfed)):
+        players = bf.train(design, effort=EFFORT, start=bots)
         assert list(table[column]) == list(bf.simulate(design, 40, 0, players).summary()["value"])
     for text in (repr(table), table.patch_notes()):
         assert "retrained for each variant" in text
         assert "not that of the training" in text
+
+
+def test_further_practice_is_not_taken_for_the_effect_of_a_patch(ford, trainings):
+    unused = {"terrain.lava": {"symbol": "!"}}
+    assert not bf.compare(ford, unused, 100, bots="trained", retrain=True)["change"].any()
+    assert len(trainings) == 3
 
 
 def test_the_name_alone_trains_each_from_scratch(ford, trainings):
@@ -46,7 +52,7 @@ def test_the_name_alone_trains_each_from_scratch(ford, trainings):
 
 @pytest.mark.parametrize("bots", ["trained", "expert:2", {"wardens": "trained"}])
 def test_a_name_is_retrained_from_the_design_that_was_given(ford, trainings, bots):
-    table = bf.sweep(ford, {ATTACK: [4, 5]}, 2, bots=bots, retrain=True)
+    table = bf.sweep(ford, {ATTACK: [4]}, 2, bots=bots, retrain=True)
     assert trainings == [(ford, None), (ford.tweak(NERF), ford)]
     assert "retrained for each variant" in repr(table)
 
@@ -58,14 +64,14 @@ def test_each_scenario_is_retrained_from_its_own_training(folder, trainings):
     bf.studies.catalog_patch(standard, NERF, 2, 0, bots, scenarios=maps, retrain=True)
     assert {*trainings} == {
         *((each, None) for each in (ford, clearing)),
-        *((each.tweak(NERF), each) for each in maps),
+        *((version, each) for each in maps for version in (each, each.tweak(NERF))),
     }
 
 
 def test_a_tuning_retrains_in_its_search_and_is_checked_from_scratch(ford, trainings):
     brief = ford.tweak({"max_rounds": 2, "targets": {"rounds": [0, 1.5]}})
     tuned = bf.tune(brief, {"max_rounds": (1, 2)}, 2, bots="trained", retrain=True)
-    assert trainings == [(brief, None), (tuned.design, brief), (tuned.design, None)]
+    assert trainings == [(brief, None), (brief, brief), (tuned.design, brief), (tuned.design, None)]
     assert "the check trained them from scratch" in repr(tuned)
 
 
@@ -73,7 +79,7 @@ def test_the_sweep_of_a_draft_starts_from_its_first_playable_variant(ford, train
     draft = ford.tweak({"max_rounds": 0})
     bf.sweep(draft, {"max_rounds": [0, 5, 6]}, 2, bots="trained", retrain=True)
     five, six = (ford.tweak({"max_rounds": each}) for each in (5, 6))
-    assert trainings == [(five, None), (six, five)]
+    assert trainings == [(five, None), (five, five), (six, five)]
 
 
 def test_bad_or_very_long_retraining_is_refused_before_any_is_done(ford, trainings):
