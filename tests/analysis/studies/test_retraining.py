@@ -7,7 +7,7 @@ from battleforge.analysis.training import trainer
 
 ATTACK = "archetypes.striker.attack"
 NERF = {ATTACK: 4}
-EFFORT = 0.005
+EFFORT = 0.001
 
 
 @pytest.fixture

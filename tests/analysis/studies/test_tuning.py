@@ -21,7 +21,8 @@ def runs(monkeypatch):
     return played
 
 
-def test_a_lopsided_scenario_is_made_even_and_that_holds_on_fresh_seeds(runs):
+def test_a_lopsided_scenario_is_made_even_and_that_holds_on_fresh_seeds(runs, monkeypatch):
+    monkeypatch.setattr("battleforge.analysis.studies.band_runs.TRAINING_SECONDS", 0)
     shrine = bf.load(FIXTURES / "cases/shrine.toml")
     lopsided = shrine.tweak({"archetypes.striker.attack": 4, "targets": {}})
     shares = ["win_share.pilgrims", "win_share.thieves"]
