@@ -38,6 +38,13 @@ def pytest_collection_finish():
     gc.set_threshold(50_000)
 
 
+@pytest.fixture
+def undrawn(monkeypatch):
+    """For a test of a report's words, since charts take most of a small one's time."""
+    monkeypatch.setattr("battleforge.reports.page.blocks._printed", lambda canvas: b"<svg/>")
+    monkeypatch.setattr("battleforge.reports.plots.narrow.narrow", lambda ax: None)
+
+
 @pytest.fixture(scope="session")
 def clearing():
     return bf.load(FIXTURES / "clearing.toml")

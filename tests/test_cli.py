@@ -49,7 +49,8 @@ def test_report_writes_the_page(folder):
     assert "<h1>Hold the Ford</h1>" in (folder / "x.html").read_text(encoding="utf-8")
 
 
-def test_report_takes_a_baseline_commentary_and_a_place_for_the_tables(folder):
+def test_report_takes_a_baseline_commentary_and_a_place_for_tables(folder, undrawn, monkeypatch):
+    monkeypatch.setattr("battleforge.analysis.findings.remedies.LEAST_SECONDS", 0)
     edit(folder / "ford.toml", "speed = 3", "speed = 2")
     options = ["--baseline", "ford", "--commentary", "Slower.", "--tables", "out", "-n", "20"]
     assert run("report", "ford.toml", *options)[0] == 0

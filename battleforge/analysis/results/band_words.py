@@ -24,14 +24,16 @@ def adjective(band: str) -> str:
 
 def band_label(band: str) -> str:
     """For a row, where the reader may want the name to pass to `bands=`."""
-    return f"{adjective(band)} ({band})" if band in _ADJECTIVES else adjective(band)
+    if band == CHOSEN:
+        return players_text([band])
+    return f"{adjective(band)} ({band})" if band in _ADJECTIVES else band
 
 
-def players_text(bands: Iterable[str], conjunction: str = "and", noun: str = "players") -> str:
+def players_text(bands: Iterable[str], conjunction: str = "and") -> str:
     """Such as `casual and trained players`."""
     bands = list(bands)
     named = listed((adjective(band) for band in bands if band != CHOSEN), conjunction)
-    parts = ["the chosen bots"] * (CHOSEN in bands) + [f"{named} {noun}"] * bool(named)
+    parts = ["the chosen bots"] * (CHOSEN in bands) + [f"{named} players"] * bool(named)
     return f", {conjunction} ".join(parts)
 
 

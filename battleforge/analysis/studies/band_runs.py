@@ -18,7 +18,7 @@ from battleforge.analysis.training.training import Expert, Training
 from battleforge.core.errors import UsageError
 from battleforge.core.model.references import respelt
 from battleforge.core.protocols import Bot, Design, built_in_name, has_player
-from battleforge.core.text.words import counted, shown, suggestion
+from battleforge.core.text.words import counted, listed, shown
 
 R = TypeVar("R", bound=StudyRunner)
 
@@ -75,8 +75,8 @@ class Bands:
 
     @property
     def stronger(self) -> tuple[str, ...]:
-        """Than the runner's bots, and than `greedy`."""
-        last = max(self.names.index(each) for each in (DEFAULT_BOT, self.own) if each != CHOSEN)
+        """Than the runner's bots. Those of no band count as `greedy`."""
+        last = self.names.index(DEFAULT_BOT if self.own == CHOSEN else self.own)
         return self.names[last + 1 :] if has_player(self.design) else ()
 
     @cached_property
@@ -140,7 +140,7 @@ class Bands:
             if not isinstance(name, str) or name not in (*self.names, *called):
                 raise UsageError(
                     f"bands: {self.design.title} has no band {shown(name)}. "
-                    f"{suggestion(name, self.names)}"
+                    f"Its bands are {listed(self.names)}."
                 )
         if self.own != DEFAULT_BOT:
             raise UsageError("bands says who plays, and so does bots. Leave one of them out.")

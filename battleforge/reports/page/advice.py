@@ -144,12 +144,12 @@ def _opinion(sample: Sample, metrics: Sequence[str], wanted: str = "met") -> Opi
 def _unsearched(context: ReportContext, metric: str, band: str) -> Finding:
     """For a target that only stronger players miss, where the report cannot search for them."""
     design = context.sample.design
-    advice = "With a larger n, the report would look for a change."
-    if context.bands.is_slow(band):
-        advice = (
-            "They play too slowly to try every number here. Pick two or three that matter, and "
-            f'give those to bf.tune with bands=["{band}"].'
-        )
+    advice = (
+        "With a larger n, the report would look for a change."
+        if band == TRAINED
+        else "To find a change for them, pick two or three numbers that matter, and give those "
+        f'to bf.tune with bands=["{band}"].'
+    )
     found, target = context.by_band[band].estimate(metric), design.targets[metric]
     others = {
         other: _opinion(context.by_band[other], [metric], "missed")

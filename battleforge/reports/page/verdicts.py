@@ -69,7 +69,7 @@ def missed_by_stronger(context: ReportContext) -> dict[str, list[str]]:
 def _for_whom(words: str, context: ReportContext) -> str:
     """The verdict of the report's own bots, with what stronger players make of the targets."""
     own, stronger = context.bands.own, context.bands.stronger
-    if not stronger:
+    if not has_player(context.sample.design):
         return words
     groups: dict[tuple[str, tuple[str, ...]], list[str]] = {}  # by verdict, and what they miss
     for band in (own, *stronger):

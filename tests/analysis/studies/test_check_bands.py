@@ -41,6 +41,11 @@ def test_nobody_is_trained_where_no_target_is_met_or_nobody_plays(monkeypatch):
     assert list(table["verdict"]) == ["met"]
 
 
+def test_every_stronger_band_is_asked():
+    table = bf.studies.check(aimed(0, 1), 20, bots="novice")
+    assert list(table.by_band.index.unique("band")) == ["greedy", "trained", "expert"]
+
+
 def test_an_expert_is_asked_on_top_of_the_training_that_was_given():
     design = aimed(0, 1)
     table = bf.studies.check(design, 20, bots=bf.train(design, 5, 0.01))
@@ -65,7 +70,7 @@ def test_chosen_bands_each_get_a_verdict(jaw_worm):
     [
         ({"bands": "trained"}, "list one or more"),
         ({"bands": []}, "list one or more"),
-        ({"bands": ["traned"]}, "Did you mean 'trained'"),
+        ({"bands": ["traned"]}, "Its bands are novice, greedy, trained and expert"),
         ({"bands": [["trained"]]}, "has no band"),
         ({"bands": ["trained"], "bots": "random"}, "Leave one of them out"),
     ],

@@ -143,13 +143,8 @@ def test_a_quirk_is_named_and_not_ranked(case):
         assert f"strongest single step is {label}" not in text
 
 
-@pytest.fixture
-def no_charts(monkeypatch):
-    monkeypatch.setattr(blocks, "_printed", lambda canvas: b"<svg/>")
-
-
 @pytest.mark.parametrize(("first", "column"), [("wardens", "if_first"), ("raiders", "if_second")])
-def test_a_fixed_starters_share_is_the_same_among_the_sides(ford, no_charts, first, column):
+def test_a_fixed_starters_share_is_the_same_among_the_sides(ford, undrawn, first, column):
     report = bf.report(ford.tweak({"first": first, "targets": {}}), N)
     values = report.results.summary()["value"]
     row = report.tables["The map, or the units"].loc["as designed"]
@@ -174,7 +169,7 @@ def test_a_verdict_that_its_interval_seems_to_contradict_is_explained(ford):
     assert explained >= {("worth", True), ("change", True), ("change", False)}
 
 
-def test_a_short_report_names_what_it_leaves_out_and_says_nothing_twice(ford, no_charts):
+def test_a_short_report_names_what_it_leaves_out_and_says_nothing_twice(ford, undrawn):
     aimed = ford.tweak({"targets": {"rounds": [1, 50], "undecided": [0, 1]}})
     spares = {f"archetypes.spare{n}": ford.catalog.archetypes["scout"].to_data() for n in range(20)}
     html = bf.report(
@@ -188,7 +183,7 @@ def test_a_short_report_names_what_it_leaves_out_and_says_nothing_twice(ford, no
     assert re.search(r"<summary>\d+ more</summary>", html)
 
 
-def test_a_report_says_whose_defeat_and_which_campaigns_it_means(jaw_worm, dungeon, no_charts):
+def test_a_report_says_whose_defeat_and_which_campaigns_it_means(jaw_worm, dungeon, undrawn):
     assert "How they end: one side defeated 100.0%" in bf.report(jaw_worm, 4).html
     text = Page(bf.report(dungeon.tweak({"cycles": 1}), 4).html).text
     assert "That is from longer campaigns than this design's." in text

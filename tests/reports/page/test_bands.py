@@ -7,17 +7,13 @@ import pytest
 import battleforge as bf
 from battleforge.analysis.findings.scope import Opinion, Scope, Standing
 from battleforge.analysis.training import trainer
-from battleforge.reports.page import blocks
 from tests.analysis.skill.test_ladder import AS_BLUE, duel
 from tests.reports.page.test_levels import text_of
 
 BANDS = ("novice", "greedy", "trained", "expert")
 VERDICTS = {"+": "agrees", "-": "disagrees", "?": "cannot tell"}
 
-
-@pytest.fixture(autouse=True)
-def undrawn(monkeypatch):
-    monkeypatch.setattr(blocks, "_printed", lambda canvas: b"<svg/>")
+pytestmark = pytest.mark.usefixtures("undrawn")
 
 
 @pytest.mark.parametrize(

@@ -56,14 +56,14 @@ def test_a_certain_win_does_not_hide_who_falls(level, monkeypatch):
     assert report.tables["Who falls, when and where"].loc["page", "fell_in"] == 1
 
 
-def test_a_bot_that_is_named_for_the_enemy_plays_it_throughout(level):
+def test_a_bot_that_is_named_for_the_enemy_plays_it_throughout(level, undrawn):
     bots = {"red": "greedy", "blue": "greedy"}
     design = level.tweak({"targets": {}})
     report = bf.report(design, 2, bots=bots, baseline=design.tweak({"max_rounds": 40}))
     assert re.search(r"2 matches for each version, seed 0, greedy v\d+ on both", report.patch_notes)
 
 
-def test_with_two_behaviours_there_is_no_word_of_skill(level):
+def test_with_two_behaviours_there_is_no_word_of_skill(level, undrawn):
     both = level.tweak({"teams.blue.behaviour": "rush", "teams.blue.goals": [{"survive": 3}]})
     text = text_of(bf.report(both.tweak({"name": MARKUP}), n=8, progress=False))
     assert "Both teams play by their behaviour." in text

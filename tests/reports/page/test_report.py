@@ -11,7 +11,6 @@ from typer.testing import CliRunner
 import battleforge as bf
 from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.cli import app
-from battleforge.reports.page import blocks
 from battleforge.reports.tactics.provenance import catalog_text
 from battleforge.reports.tactics.reference import fielded_part
 from benchmarks.balance import with_unused
@@ -132,6 +131,7 @@ def findings(design, n=500, **options):
     return dict(zip(table["finding"].str.partition(":")[0], table["second_bot"], strict=True))
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_an_even_total_where_the_starter_wins_is_a_finding_and_a_mirror_points_to_matchups():
     duel = arena([unit("r1", "striker", 0, 0)], [unit("b1", "striker", 1, 0)], ["...."])
     report = bf.report(duel, 200)
@@ -142,12 +142,14 @@ def test_an_even_total_where_the_starter_wins_is_a_finding_and_a_mirror_points_t
     assert "bf.studies.matchups" in report.html
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_a_lopsided_design_says_who_is_favoured_and_why():
     said = findings(arena([unit("r1", "scout", 0, 0)], [unit("b1", "striker", 1, 0)], ["...."]))
     assert said["Team blue is favoured"] == said["The units of blue are the stronger"] == "agrees"
     assert not [headline for headline in said if "first" in headline or "map" in headline]
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_unequal_bots_are_not_taken_for_an_unfair_map():
     duel = arena([unit("r1", "striker", 0, 0)], [unit("b1", "striker", 3, 0)], ["...."])
     said = findings(duel, 250, bots={"red": "random"})
@@ -155,6 +157,7 @@ def test_unequal_bots_are_not_taken_for_an_unfair_map():
     assert not [headline for headline in said if "map" in headline]
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_a_planted_side_and_an_idle_ability_are_found():
     red, blue = unit("r1", "defender", 0, 0), unit("b1", "defender", 7, 0)
     said = findings(arena([red], [blue], ["........"], objective=[1, 0], rounds=1), 1_000)
@@ -162,6 +165,7 @@ def test_a_planted_side_and_an_idle_ability_are_found():
     assert "Team red hardly uses Rally" in said
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_a_finding_that_hangs_on_the_bot_is_marked():
     def idle(match, rng):
         return "end"
@@ -170,6 +174,7 @@ def test_a_finding_that_hangs_on_the_bot_is_marked():
     assert findings(scenario, 40, bots=idle) == {"Matches go undecided": "disagrees"}
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_a_list_with_baselines_has_patch_notes_and_shows_a_shared_catalog_once(
     ford, jaw_worm, monkeypatch
 ):
@@ -191,6 +196,7 @@ def test_a_list_with_baselines_has_patch_notes_and_shows_a_shared_catalog_once(
     assert len(ids) == len(set(ids))
 
 
+@pytest.mark.usefixtures("undrawn")
 def test_a_python_bot_gets_heat_maps_too(ford):
     html = bf.report(ford.tweak({"max_rounds": 3}), 2, bots=plain_bot).html
     (uri,) = re.findall(r'base64,([^"]*)" width="\d+" alt="Where team wardens stands', html)
@@ -209,12 +215,6 @@ def test_a_python_bot_gets_heat_maps_too(ford):
 def test_bad_input_is_refused(ford, options, message):
     with pytest.raises(bf.BattleForgeError, match=message):
         bf.report(**{"design": ford} | options)
-
-
-@pytest.fixture
-def undrawn(monkeypatch):
-    """For a test of the words, since charts take most of a small report's time."""
-    monkeypatch.setattr(blocks, "_printed", lambda canvas: b"<svg/>")
 
 
 def premise(design):
