@@ -233,5 +233,11 @@ def test_a_report_keeps_to_one_line_of_a_notebook_and_leaves_it_empty(dungeon, m
     )
     bf.report(dungeon.tweak({"cycles": 1}), 2)
     (shown,) = filter(any, lines.values())
-    assert {text[:10] for text in shown} == {"Writing th", "Simulating", ""}
+    assert {text[:10] for text in shown} == {
+        "Writing th",
+        "Simulating",
+        "Asking ran",
+        "Asking car",
+        "",
+    }
     assert shown[-1] == ""

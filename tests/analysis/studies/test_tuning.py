@@ -94,8 +94,10 @@ def test_met_is_never_bare_where_stronger_players_miss(jaw_worm):
     tuned = bf.tune(hard, {"max_rounds": (50, 50)}, n=20, bots="random")
     assert (tuned.verdict, tuned.bots_agree) == ("met", False)
     assert list(tuned.second_check["verdict"]) == ["missed"]
-    assert repr(tuned).startswith("Targets met for random players; missed for careful players.")
-    assert 'tune with bands=["random", "search"]' in repr(tuned)
+    assert repr(tuned).startswith(
+        "Targets met for random players; missed for casual and careful players."
+    )
+    assert 'tune with bands=["random", "greedy", "search"]' in repr(tuned)
     assert "second bot" not in repr(tuned)
 
 
@@ -143,7 +145,7 @@ def test_one_change_must_meet_the_targets_of_each_scenario(ford, ruins):
     ("options", "message"),
     [
         ({"bands": "expert"}, "list one or more"),
-        ({"bands": ["expret"]}, "Did you mean 'expert'"),
+        ({"bands": ["expret"]}, "Its bands are novice, greedy"),
         ({"bands": ["expert"], "bots": "search"}, "Leave one of them out"),
         ({"bands": ["greedy", "expert"], "n": 200_000}, "allow_large=True"),
         ({"retrain": True}, "needs bots that learn"),
