@@ -2,6 +2,7 @@ import gc
 import shutil
 import signal
 from contextlib import ExitStack
+from dataclasses import replace
 from unittest.mock import patch
 
 import matplotlib
@@ -10,6 +11,7 @@ from hypothesis import HealthCheck, settings
 from matplotlib import pyplot
 
 import battleforge as bf
+from battleforge.analysis.training import trainer
 from battleforge.raid import registries
 from tests.support import FIXTURES
 
@@ -82,6 +84,18 @@ def _forget_registrations():
         for table in tables:
             stack.enter_context(patch.dict(table))
         yield
+
+
+@pytest.fixture
+def brief_training(monkeypatch):
+    """For code that trains at the usual effort, such as a widget."""
+    learn = trainer._learn
+
+    def briefly(design, seed, effort, *rest):
+        return replace(learn(design, seed, min(effort, 0.01), *rest), effort=effort)
+
+    monkeypatch.setattr(trainer, "_learn", briefly)
+    monkeypatch.setattr(trainer, "_remembered", {})
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Collection, Coroutine, Iterable, Iterator
+from collections.abc import Callable, Collection, Coroutine, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from html import escape
@@ -12,9 +12,11 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from ipywidgets import DOMWidget, Widget
 from jinja2 import Environment, StrictUndefined
 
+from battleforge.analysis.running.background import LongJob, Stop
 from battleforge.core.errors import BattleForgeError
 from battleforge.widgets.controls import Box, Button, Dropdown
 
+T = TypeVar("T")
 W = TypeVar("W", bound=Widget)
 Act = Callable[[], str | None]  # it may return something to say
 
@@ -125,6 +127,15 @@ def start_task(work: Callable[[], Coroutine[Any, Any, None]]) -> "asyncio.Task[N
     except RuntimeError:
         return None
     return loop.create_task(work())
+
+
+async def in_background(call: Callable[[Stop], T], key: Hashable = None) -> T:
+    """On a thread of low priority. Cancelling the task that waits for it stops it too."""
+    job = LongJob(call, key)
+    try:
+        return await asyncio.wrap_future(job.future)
+    finally:
+        job.cancel()
 
 
 class UserInput:

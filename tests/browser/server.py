@@ -30,6 +30,7 @@ NO_PHONING_HOME = [
 NO_SEARCHING = ["--LanguageServerManager.autodetect=False"]  # it would run node and npm
 # Lab redraws these whenever the kernel is busy, which it is at each move over a canvas.
 BUSY_SIGNS = ("application-extension:faviconbusy", "notebook-extension:execution-indicator")
+NO_TRAINING = {"BATTLEFORGE_TRAIN_AFTER": "inf"}  # or every studio would train its bots
 
 
 def browser_path():
@@ -63,7 +64,7 @@ def running_server(home, without=()):
     with log.open("w") as output:
         process = subprocess.Popen(
             command + NO_PHONING_HOME + NO_SEARCHING,
-            env=os.environ | folders,
+            env=os.environ | folders | NO_TRAINING,
             stdout=output,
             stderr=output,
         )

@@ -1,14 +1,23 @@
-"""The threads that work while a designer edits. All editors share them, one for each core."""
+"""The threads that work while a designer edits or plays. All widgets share them."""
 
 import atexit
 import os
 import sys
 import threading
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future
 from contextlib import suppress
-from typing import Protocol
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from battleforge.analysis.running.scheduler import core_count
 
+T = TypeVar("T")
+Stop = NDArray[Any]  # work gives up once `stop[0]` is set
+
+MOST_LONG_JOBS = 4
 NICENESS = 10  # so that the page, and a designer's own cells, come first
 EXIT_TIMEOUT_SECONDS = 2.0
 
@@ -26,7 +35,8 @@ class Job(Protocol):
 
 
 class SharedThreads:
-    def __init__(self) -> None:
+    def __init__(self, count: Callable[[], int]) -> None:
+        self._count = count
         self._jobs: list[Job] = []
         self._threads: list[threading.Thread] = []
         self._changed = threading.Condition()
@@ -35,7 +45,7 @@ class SharedThreads:
     def submit(self, job: Job) -> None:
         with self._changed:
             self._jobs.append(job)
-            while len(self._threads) < core_count():
+            while len(self._threads) < self._count():
                 thread = threading.Thread(target=self._serve, name="battleforge-live", daemon=True)
                 self._threads.append(thread)
                 thread.start()
@@ -72,4 +82,44 @@ class SharedThreads:
             thread.join(EXIT_TIMEOUT_SECONDS)
 
 
-THREADS = SharedThreads()
+THREADS = SharedThreads(core_count)
+# Apart from those, so that a forecast never waits for a training to end.
+_LONG_THREADS = SharedThreads(lambda: MOST_LONG_JOBS)
+
+
+class LongJob(Generic[T]):
+    """One call, such as a training. Those with the same `key` take turns, so as to share work."""
+
+    _busy: ClassVar[set[Hashable]] = set()
+    urgency = ()
+
+    def __init__(self, call: Callable[[Stop], T], key: Hashable = None) -> None:
+        self._call, self._key = call, self if key is None else key
+        self._stop = np.zeros(1, np.bool_)
+        self._is_claimed = False
+        self.future = Future[T]()
+        _LONG_THREADS.submit(self)
+
+    @property
+    def needs_threads(self) -> bool:
+        return not (self.future.done() or self._stop[0])
+
+    def claim(self) -> range | None:
+        if self._is_claimed or self._key in self._busy:
+            return None
+        self._is_claimed = True
+        self._busy.add(self._key)
+        return range(1)
+
+    def work(self, piece: range) -> None:
+        try:
+            if self.future.set_running_or_notify_cancel():
+                self.future.set_result(self._call(self._stop))
+        except Exception as error:
+            self.future.set_exception(error)
+        finally:
+            self._busy.discard(self._key)
+
+    def cancel(self) -> None:
+        self._stop[0] = True
+        self.future.cancel()

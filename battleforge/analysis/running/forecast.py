@@ -16,7 +16,7 @@ from battleforge.analysis.engines.engine import Engine, Run, engine_for
 from battleforge.analysis.results.match_rows import starter_groups, typical_match
 from battleforge.analysis.running.background import THREADS
 from battleforge.analysis.statistics.intervals import Estimate, estimate
-from battleforge.core.protocols import Design
+from battleforge.core.protocols import Bots, Design
 
 MATCHES = 5_000
 FIRST_MATCHES = 1_000  # every forecast gets this far before any goes further
@@ -28,7 +28,7 @@ _serial_numbers = count()
 
 @dataclass(frozen=True)
 class Reading:
-    """The first matches of one design's run. They are those of `simulate` with its defaults."""
+    """The first matches of one design's run. They are those of `simulate` with the same bots."""
 
     design: Design
     engine: Engine
@@ -44,8 +44,8 @@ class Reading:
 class Forecast:
     """One design and its own rows, so that results of two designs cannot mix."""
 
-    def __init__(self, design: Design) -> None:
-        self.design = design
+    def __init__(self, design: Design, bots: Bots = DEFAULT_BOT) -> None:
+        self.design, self._bots = design, bots
         self.error: Exception | None = None
         self._serial_number = next(_serial_numbers)
         self._engine: Engine | None = None
@@ -84,6 +84,10 @@ class Forecast:
         return self._engine is not None
 
     @property
+    def was_cut_short(self) -> bool:
+        return self._goal < MATCHES
+
+    @property
     def played(self) -> int:
         return self._done
 
@@ -108,7 +112,7 @@ class Forecast:
     def work(self, piece: range) -> None:
         with self._keeping_errors():
             if self._engine is None:
-                engine = engine_for(self.design, Run(MATCHES, 0, DEFAULT_BOT, details=False))
+                engine = engine_for(self.design, Run(MATCHES, 0, self._bots, details=False))
                 engine.load()
                 self._engine = engine
                 return

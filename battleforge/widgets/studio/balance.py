@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from textwrap import dedent
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.results.summary_text import bots_text, number_text
@@ -14,12 +14,13 @@ from battleforge.core.drawing.colours import team_colours
 from battleforge.core.errors import Violation
 from battleforge.core.model.targets import SURVIVAL, is_share, verdict
 from battleforge.core.protocols import Design, level_player
-from battleforge.core.text.words import counted
+from battleforge.core.text.words import counted, listed
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Chip, Chips, Notice, box, macros, set_visible
-from battleforge.widgets.studio.live import LiveSimulation
+from battleforge.widgets.studio.live import LiveSimulation, gets_trained
 
 MOST_PROBLEMS_SHOWN = 50
+WORST_FIRST = ("missed", "unclear", "met")
 DASH = "\N{EN DASH}"
 
 _macros = macros(
@@ -42,15 +43,33 @@ class Line(NamedTuple):
     opened: Estimate | None = None
     target: Sequence[float] | None = None
     verdict: str | None = None
+    trained: Estimate | None = None
+
+    @property
+    def trained_verdict(self) -> str | None:
+        return verdict(self.target, *self.trained[1:]) if self.target and self.trained else None
+
+    @property
+    def worst_verdict(self) -> str | None:
+        """A target is met only if it is for both bots."""
+        return next(
+            (each for each in WORST_FIRST if each in (self.verdict, self.trained_verdict)), None
+        )
 
     def along(self, value: float) -> str:
         """Where a value lies on the bar."""
-        ends = [each.high for each in (self.now, self.opened) if each]
+        ends = [each.high for each in (self.now, self.opened, self.trained) if each]
         full = 1 if is_share(self.metric) else _round_above(1.25 * max([0.8, *ends]))
         return f"{100 * min(1, max(0, value / full)):.1f}%"
 
     def span(self, estimate: Estimate) -> str:
         return DASH.join(number_text(self.metric, end).rstrip("%") for end in estimate[1:])
+
+    @property
+    def margin(self) -> float:
+        """How far a share's ranges reach."""
+        shown = filter(None, (self.now, self.trained) if is_share(self.metric) else ())
+        return max((max(value - low, high - value) for value, low, high in shown), default=0)
 
     @property
     def target_span(self) -> str:
@@ -65,6 +84,13 @@ class Line(NamedTuple):
         if self.now.low > self.opened.high:
             return "up"
         return "down" if self.now.high < self.opened.low else None
+
+
+class Trained(NamedTuple):
+    """How far the trained bots have come, in a design that has them."""
+
+    state: Literal["waiting", "training", "done", "none"]
+    note: str
 
 
 class BalancePanel:
@@ -92,8 +118,14 @@ class BalancePanel:
         if live.error is not None:
             reading, note = None, f"The simulation failed. {Notice.of(live.error).text}"
         lines = _lines(design, self._metrics, reading, live.opened_reading)
+        if reading and (later := live.trained_reading):
+            lines = [
+                each._replace(trained=_known(later.overall.get(each.metric))) for each in lines
+            ]
+        trained = _trained(live, lines) if gets_trained(design) else None
         starters, player = _starters(design, reading), level_player(design)
-        self._html.value = str(_macros["balance"](reading, lines, starters, note, design, player))
+        html = _macros["balance"](reading, lines, starters, note, design, player, trained)
+        self._html.value = str(html)
         outcomes: dict[str | None, str] = {team: f"{team} win" for team in design.team_ids}
         if "undecided" in self._metrics:
             outcomes[None] = "undecided"
@@ -102,6 +134,23 @@ class BalancePanel:
             for winner, label in outcomes.items()
         )
         set_visible(self._watch_row, True)
+
+
+def _trained(live: LiveSimulation, lines: Sequence[Line]) -> Trained:
+    if live.training_error is not None:
+        return Trained("none", f"Training failed. {Notice.of(live.training_error).text}")
+    if live.is_too_slow:
+        advice = 'Try bf.simulate(design, bots="trained").'
+        return Trained("none", f"This design is too slow to train bots for here. {advice}")
+    if live.trained_reading is None:
+        return Trained("training" if live.is_training else "waiting", "")
+    differing = {(each.verdict, each.trained_verdict) for each in lines}
+    for pair, who in ((("met", "missed"), "trained"), (("missed", "met"), DEFAULT_BOT)):
+        if pair in differing:
+            own = (each for each in lines if (each.verdict, each.trained_verdict) == pair)
+            labels = listed(f'"{each.label}"' for each in own)
+            return Trained("done", f"Only the {who} bots miss the target for {labels}.")
+    return Trained("done", "")
 
 
 def _round_above(number: float) -> float:

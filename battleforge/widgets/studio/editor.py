@@ -99,10 +99,10 @@ class Editor(BaseEditor):
         return self._parts.stage.still() if self._parts.stage else None
 
     def _on_views(self, is_shown: bool) -> None:
+        if self._live is not None:
+            self._live.set_shown(is_shown)
         if is_shown:
             self._session.do(lambda: None)
-        elif self._live is not None:
-            self._live.stop()
 
     def _on_update(self) -> None:
         try:

@@ -11,6 +11,7 @@ import battleforge as bf
 from battleforge.analysis.running import forecast
 from battleforge.analysis.tactics.engines import CompiledEngine
 from battleforge.core.drawing import shapes
+from battleforge.widgets.studio import live as live_module
 from battleforge.widgets.tactics.board.view import BoardView
 from tests.support import FIXTURES, own_battle
 
@@ -47,13 +48,13 @@ async def test_the_panel_agrees_with_simulate_and_keeps_the_opening_values(studi
         "%" not in me.editor._balance._html.value.split('data-metric="win_share.wardens"')[1][:60]
     )
     panel = await me.settled()
-    assert f"{share_text(me.value)[0]} {share_text(ford)[1]} 45\N{EN DASH}55" in panel
+    assert f"{share_text(me.value)[0]} {share_text(ford)[1]} … 45\N{EN DASH}55" in panel
     by_first = bf.simulate(me.value, MATCHES).summary(by="first")["value"]
     for first in ford.team_ids:
         assert f"with {first} first {by_first[first, 'win_share.wardens']:.1%}" in panel
     assert "the bot greedy v3 on both sides" in panel
     assert "not other styles of play" in panel
-    assert "0\N{EN DASH}5 met" in panel
+    assert "0\N{EN DASH}5 met?" in panel
 
 
 @in_notebook
@@ -238,3 +239,91 @@ async def test_under_initiative_no_team_is_said_to_begin(studio, monkeypatch):
     me.editor.value = me.value.tweak({"turn.order": "initiative", "targets": {}})
     panel = await me.settled()
     assert (share_text(me.value)[0] in panel, "first" in panel) == (True, False)
+
+
+@pytest.fixture
+def shown(studio, monkeypatch, brief_training):
+    """Opens a studio as on a page, where it trains bots."""
+    monkeypatch.setenv(live_module.PAUSE_VARIABLE, "0")
+
+    def opened(design):
+        me = studio(design)
+        me.editor._view_count = 1
+        return me
+
+    return opened
+
+
+def test_the_trained_figure_follows_and_ends_the_provisional_verdict(shown, ford):
+    design = ford.tweak({"targets": {"undecided": [0, 1]}})
+
+    async def watch():
+        me = shown(design)
+        assert "provisional" in await me.settled()
+        assert "0\N{EN DASH}100 met?" in me.panel
+        await me.editor._live._training
+        return me
+
+    me = asyncio.run(watch())
+    results = bf.simulate(design, MATCHES, bots="trained")
+    assert me.editor._live.trained_reading.matches.equals(results.matches)
+    trained = results.summary()["value"]["win_share.wardens"]
+    assert f"{' '.join(share_text(design))} {trained:.1%}" in me.panel
+    assert ("provisional" in me.panel, "met?" in me.panel, " met " in me.panel) == (
+        False,
+        False,
+        True,
+    )
+
+
+def test_a_target_that_trained_bots_miss_is_not_met(shown, monkeypatch, ford):
+    monkeypatch.setattr(live_module, "train_quietly", lambda *_: {"wardens": "random"})
+
+    async def watch():
+        me = shown(ford.tweak({"targets": {"win_share.wardens": [0.2, 0.8]}}))
+        await me.editor._live._training
+        return me.panel
+
+    panel = asyncio.run(watch())
+    assert (" met" in panel, "80 missed" in panel) == (False, True)
+    assert 'Only the trained bots miss the target for "wardens won"' in panel
+
+
+def test_an_edit_stops_the_training_and_a_failure_is_told(shown, monkeypatch):
+    stops = []
+
+    def train(design, stop):
+        stops.append(stop)
+        while len(stops) == 1 and not stop[0]:
+            threading.Event().wait(0.01)
+        raise MemoryError("full")
+
+    monkeypatch.setattr(live_module, "train_quietly", train)
+
+    async def watch():
+        me = shown("ford.toml")
+        while not stops:
+            await asyncio.sleep(0.01)
+        assert "training bots" in me.panel
+        me.editor.value = me.value.tweak({"max_rounds": 9})
+        await me.editor._live._training
+        assert stops[0][0]
+        assert "Training failed. MemoryError: full" in me.panel
+        assert "provisional" in me.panel
+        monkeypatch.setattr(forecast, "MOST_WORK_SECONDS", 0)
+        me.editor.value = me.value.tweak({"max_rounds": 8})
+        await me.editor._live._training
+        assert ("too slow to train" in me.panel, len(stops)) == (True, 2)
+
+    asyncio.run(watch())
+
+
+@in_notebook
+async def test_nothing_is_trained_off_the_page_or_in_a_game_that_cannot(studio, monkeypatch):
+    monkeypatch.setenv(live_module.PAUSE_VARIABLE, "0")
+    me = studio("ford.toml")
+    await me.settled()
+    await asyncio.sleep(0.02)
+    assert not me.editor._live.is_training
+    panel = await studio("jaw-worm.toml").settled()
+    assert ("trained" in panel, "provisional" in panel) == (False, False)
