@@ -44,6 +44,7 @@ bench: $(UV)
 	$(RUN) python -m benchmarks.coverage
 	$(RUN) python -m benchmarks.ladder
 	$(RUN) python -m benchmarks.estimates
+	$(RUN) python -m benchmarks.playtests
 
 # A virtual environment is only for a Python that has no pip: making one doubles the time.
 $(UV):

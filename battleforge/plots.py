@@ -4,6 +4,7 @@ from battleforge.reports.armies.plots import fair_points, round_robin
 from battleforge.reports.cards.plots import bot_gaps, card_use, deck_changes, health_left
 from battleforge.reports.plots.change_plots import catalog_patch, compare, sensitivity
 from battleforge.reports.plots.outcome_plots import match_length, outcomes, units
+from battleforge.reports.plots.playtest_plots import playtests
 from battleforge.reports.plots.skill_plots import skill, skill_ladder
 from battleforge.reports.plots.sweep_plots import sweep
 from battleforge.reports.plots.target_plots import check
@@ -43,6 +44,7 @@ __all__ = [
     "matchups",
     "minimum_damage",
     "outcomes",
+    "playtests",
     "round_robin",
     "sensitivity",
     "sides",

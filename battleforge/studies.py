@@ -12,6 +12,7 @@ from battleforge.analysis.tactics.matchups import matchups
 from battleforge.analysis.tactics.sides import sides
 from battleforge.analysis.tactics.worth import worth
 from battleforge.patches import catalog_patch
+from battleforge.playtests import playtests
 
 __all__ = [
     "bot_gaps",
@@ -24,6 +25,7 @@ __all__ = [
     "fair_points",
     "matchups",
     "outgrown_at",
+    "playtests",
     "round_robin",
     "sensitivity",
     "sides",

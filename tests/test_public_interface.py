@@ -78,6 +78,7 @@ SIGNATURES = {
     "plots.matchups": "table, *, ax=None",
     "plots.minimum_damage": "table, *, ax=None",
     "plots.outcomes": "matches, *, ax=None",
+    "plots.playtests": "table, file=None, *, ax=None",
     "plots.sensitivity": "table, most=15, *, ax=None",
     "plots.fair_points": "table, *, ax=None",
     "plots.round_robin": "table, *, ax=None",
@@ -129,6 +130,10 @@ SIGNATURES = {
     ),
     "studies.outgrown_at": (
         "dungeon, n=200, seed=0, bots='greedy', *, executor=None, progress=True, allow_large=False"
+    ),
+    "studies.playtests": (
+        "design, folder='playtests', n=2000, seed=0, "
+        "*, effort=1, executor=None, progress=True, allow_large=False"
     ),
     "studies.sensitivity": (
         "design, n=1000, seed=0, bots='greedy', "
@@ -244,6 +249,9 @@ MEMBERS = {
     ],
     "analysis.studies.checks.Check": ["by_band"],
     "analysis.skill.study.Skill": ["gains", "headline", "styles"],
+    "analysis.playtests.table.Playtests": [
+        *("left_out", "matches", "sides", "replay(file)", "turning_points(file)"),
+    ],
     "analysis.studies.sweeps.Sweep": ["by_first", "survival"],
     "analysis.tuning.study.Tuning": [
         *("bots_agree", "changes", "check", "design", "second_check", "trials", "verdict"),

@@ -46,6 +46,7 @@ class Setup(NamedTuple):
     bots: Mapping[str, str] | None = None  # by team: empty for two people, and None if unknown
     seated_at: int = 0  # how many actions had been played before these players took their seats
     hints: int = 0  # how many were shown
+    review: Any = None  # its turning points, on their way from a study to the board
 
 
 NO_SETUP = Setup()

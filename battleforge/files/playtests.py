@@ -1,18 +1,21 @@
-"""A folder of finished matches: keeping one there, and the setting that keeps them all."""
+"""A folder of finished matches: keeping one there, the setting that keeps all, and reading it."""
 
 import os
+import re
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
 
 from battleforge.core.errors import BattleForgeError, UsageError
 from battleforge.core.protocols import Match
-from battleforge.core.text.words import only_letters
+from battleforge.core.text.words import composed, only_letters, suggestion
 from battleforge.files import disk, workspace
+from battleforge.files.loading import load_file
 from battleforge.files.matches import match_text
 
 USUAL_FOLDER = "playtests"
 SETTING = ".battleforge-keep-playtests"  # while it exists, it names the folder
+MOST_FILES = 5_000
 _SAME_PLAY = ("first", "seed", "actions", "design")
 
 
@@ -77,3 +80,41 @@ def _claimed_path(folder: Path, stem: str) -> Path:
             (path := folder / f"{stem}-{number}.json").touch(exist_ok=False)
             break
     return path
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    """By their names from there, in the order of their numbers. Hidden ones are no playtests."""
+    if not os.path.isdir(folder):  # noqa: PTH112 - Path's own raises on a name that is too long
+        others = [each.name for each in folder.parent.glob("[!.]*/")]
+        advice = suggestion(folder.name, others) if others else ""
+        raise UsageError(
+            f"There is no folder {folder.absolute()}. To fill one, tick Keep playtests in "
+            f"bf.play, and finish some matches. {advice}".strip()
+        )
+    found: dict[str, Path] = {}
+    for place, folders, files in os.walk(folder):
+        folders[:] = [each for each in folders if not each.startswith(".")]
+        paths = (Path(place, name) for name in files if not name.startswith("."))
+        found |= {composed(path.relative_to(folder).as_posix()): path for path in paths}
+        if len(found) > MOST_FILES:
+            raise UsageError(
+                f"{folder} holds over {MOST_FILES:,} files. Name a folder with only playtests."
+            )
+    return {name: found[name] for name in sorted(found, key=_in_number_order)}
+
+
+def _in_number_order(name: str) -> tuple[str, str]:
+    """`ford-2` comes before `ford-10`, and before `ford-2 copy`."""
+    stem = name.rpartition(".")[0] or name
+    return re.sub("[0-9]+", lambda number: number[0].zfill(20), stem), name
+
+
+def match_in(path: Path) -> Match | str:
+    """Or else why the file gives none."""
+    if not (disk.is_json(path) and disk.is_file(path)):
+        return "A saved match is a .json file."
+    try:
+        loaded = load_file(path, finds_army_catalog=False)
+    except BattleForgeError as error:
+        return str(error).replace(str(path), path.name)
+    return loaded if isinstance(loaded, Match) else f"It holds a {loaded.FORMAT}."

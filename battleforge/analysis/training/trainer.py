@@ -78,11 +78,11 @@ def train_quietly(design: Design, stop: Array) -> Training | None:
         return None
 
 
-def ready(bot: Bot, design: Design, means: Means) -> Bot:
+def ready(bot: Bot, design: Design, means: Means, seed: int = 0, effort: float = 1.0) -> Bot:
     """The bot, with any training done that it needs for this design."""
     if isinstance(bot, str) and needs_training(bot):
         kind, _, budget = bot.partition(":")
-        training = _trained(design, 0, 1.0, None, means)
+        training = _trained(design, seed, effort, None, means)
         return training if kind == "trained" else Expert(training, int(budget) if budget else None)
     if isinstance(bot, Expert):
         return replace(bot, training=_adapted(bot.training, design, means))
