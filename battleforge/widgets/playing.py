@@ -21,11 +21,12 @@ def play(
 
     A finished match opens as a replay, which you can step through, or take over at any point.
 
-    In tactics, two people share the board, unless `bots` gives one team to a bot: `"greedy"`, or
-    the stronger `"search"`, plays the second team, and `{"wardens": "greedy"}` the one named. A
-    team with a `behaviour` plays by it, and you get the other, unless `bots` is such a dict. A
-    coin decides who begins, unless `first`, the scenario or initiative does. `seed` fixes the
-    coin, the dice and the bot's choices. The board's `match` is always the match as it stands.
+    In tactics, two people share the board, unless `bots` gives one team to a bot: `"novice"`,
+    `"greedy"`, `"trained"`, `"expert"` or what `bf.train` returns plays the second team, and
+    `{"wardens": "greedy"}` the one named. A team with a `behaviour` plays by it, and you get the
+    other, unless `bots` is such a dict. A coin decides who begins, unless `first`, the scenario or
+    initiative does. `seed` fixes the coin, the dice and the bot's choices. The board's `match` is
+    always the match as it stands.
 
     An encounter or a dungeon has one seat. With `bots`, you watch the bot's match as a replay.
 

@@ -63,7 +63,7 @@ class PlaytestKeeper:
                 self._tried = session.match, self._keep()
             note = self._tried[1]
         elif self._box.value:
-            note = _note(f"in {self._name}", str(self._folder))
+            note = _note(f"in the folder {self._name}", str(self._folder))
         self._note.value = note
         set_visible(self.widget, not session.is_watching)
 

@@ -22,7 +22,7 @@ class ReplayControls(VBox):  # type: ignore[misc]
         self._speed = SPEEDS[0]
         self._autoplay: asyncio.Task[None] | None = None
         self._input = UserInput()
-        self._slider = self._input.listen(IntSlider(readout=False), self._scrub)
+        self._slider = self._input.listen(IntSlider(readout=False), self.jump)
         self._counter = HTML()
         self._play = button("Play", self._toggle, button_style="primary")
         self._back = repeating(button("Back", partial(self._step, -1), tooltip="Left arrow"))
@@ -55,12 +55,12 @@ class ReplayControls(VBox):  # type: ignore[misc]
     def _set_speed(self, speed: int) -> None:
         self._speed = speed
 
-    def _scrub(self, position: int) -> None:
+    def jump(self, position: int) -> None:
         self.pause()
         self._on_seek(position)
 
     def _step(self, direction: int) -> None:
-        self._scrub(min(self._last, max(0, self._position + direction)))
+        self.jump(min(self._last, max(0, self._position + direction)))
 
     def _toggle(self) -> None:
         if self._autoplay is not None:

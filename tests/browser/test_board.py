@@ -78,7 +78,7 @@ def test_save_and_resume_a_match_of_another_size(lab):
     board.press("Save")
     expect(board.status).to_contain_text("Saved")
     assert bf.load(lab.workspace / "notebooks/clearing-match.json").active_team == "blue"
-    board.root.locator("input").fill("other.json")
+    board.root.locator("input[type=text]").fill("other.json")
     board.press("Resume")
     expect(board.root.locator(".bf-title")).to_have_text(MARKUP)
     board, unit = BoardPage(lab, keep), keep.start().units[-1]

@@ -149,6 +149,8 @@ def test_tab_esc_and_ctrl_s_get_past_the_canvas(lab):
     keyboard.press("Tab")
     expect(board.button("Threats")).to_be_focused()
     keyboard.press("Tab")
+    expect(board.button("Hint")).to_be_focused()
+    keyboard.press("Tab")
     keyboard.press("Enter")  # Undo, which is then disabled
     expect(board.canvas).to_be_focused()
     keyboard.press("Control+Shift+z")

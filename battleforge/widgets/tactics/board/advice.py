@@ -33,6 +33,10 @@ def waiting_text(playtest: Playtest) -> str:
     whose = f" It is {match.unit(match._turn_of)._called}'s turn." if match._turn_of else ""
     if playtest.bots[match.active_team] == BEHAVIOUR:
         return f"Team {match.active_team} is playing by its behaviour.{whose}"
+    if playtest.is_bot_learning:
+        return (
+            f"The bot is learning to play team {match.active_team}, which can take half a minute."
+        )
     return f"The bot is playing team {match.active_team}.{whose}"
 
 

@@ -44,6 +44,7 @@ from battleforge.widgets.tactics.board.previews import (
     stopped_way,
     trace,
 )
+from battleforge.widgets.tactics.board.suggestions import suggestion_marks
 
 AIM = "#7a3bb0"
 UNSEEN = palette.INK + "55"
@@ -86,6 +87,8 @@ def playtest_picture(playtest: Playtest) -> Picture:
         under.append(
             layout.tile_shape(playtest.hover, Style(None, palette.INK + "80", 1.5), inset=1)
         )
+    beneath, above = suggestion_marks(layout, match, playtest.suggested)
+    under, over = [*under, *beneath], [*above, *over]
     if match.is_over:
         over += _banner(layout, match)
     return board_picture(layout, match, under, over)

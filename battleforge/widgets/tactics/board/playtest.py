@@ -5,10 +5,11 @@ from contextlib import suppress
 from random import Random
 
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
-from battleforge.analysis.tactics.players import Players, bot_name
+from battleforge.analysis.playtests.saved_bots import saved_bot, saved_name
+from battleforge.analysis.tactics.players import Players
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.protocols import Bot
-from battleforge.tactics.bot_names import BEHAVIOUR, BOT_VERSIONS, kind_of
+from battleforge.tactics.bot_names import BANDS, BEHAVIOUR, BOT_VERSIONS
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.own_rules import Behaviour
 from battleforge.tactics.model.scenario import Scenario
@@ -25,6 +26,8 @@ from battleforge.widgets.tactics.board.choices import Choices, Plan
 from battleforge.widgets.tactics.board.clicks import plan_at
 from battleforge.widgets.tactics.board.orders import Order, weapon_orders, why_not
 from battleforge.widgets.tactics.board.seats import behaviours, can_play, own_enemy
+from battleforge.widgets.tactics.board.suggestions import Suggestion
+from battleforge.widgets.tactics.board.trainings import Trainings
 
 
 class Playtest(PlaySession[Match]):
@@ -37,7 +40,9 @@ class Playtest(PlaySession[Match]):
         """
         super().__init__(match, rng)
         self._keeps_first = keeps_first
-        self._functions = {_saved_name(bot): bot for bot in (bots or {}).values() if callable(bot)}
+        self._given = {saved_name(bot, match.design): bot for bot in (bots or {}).values()}
+        self.trainings = Trainings()
+        self._suggestion: Suggestion | None = None
         self._players: tuple[object, Players] | None = None
         self._selected: str | None = None
         self._is_preselected = False  # by the board, since the turn is that unit's
@@ -105,18 +110,27 @@ class Playtest(PlaySession[Match]):
     @property
     def bots(self) -> dict[str, Bot]:
         names = self.setup.bots or {}
-        return {team: self._bot_called(team, name) or DEFAULT_BOT for team, name in names.items()}
+        return {
+            team: self._bot_called(team, name) or self._stand_in(team, name)
+            for team, name in names.items()
+        }
 
     def _bot_called(self, team: str, name: str) -> Bot | None:
-        if name == BEHAVIOUR:
-            return name if can_play(self.match.design, team, name) else None
+        design, given = self.match.design, self._given.get(name)
+        # A resumed match may be of other numbers than those that a given bot was trained on.
+        is_at_hand = given is not None and saved_name(given, design) == name
+        bot = given if is_at_hand else saved_bot(name) or name
         with suppress(UsageError):  # a budget that is out of bounds
-            return name if kind_of(name) in BOT_VERSIONS else self._functions.get(name)
+            return bot if bot is not None and can_play(design, team, bot) else None
         return None
+
+    def _stand_in(self, team: str, name: str) -> Bot:
+        """The same bot without its settings, if there is one."""
+        return self._bot_called(team, name.partition(" (")[0]) or DEFAULT_BOT
 
     def caveat(self) -> str:
         return " ".join(
-            f"The bot {name} is not at hand, so {DEFAULT_BOT} plays {team}. "
+            f"The bot {name} is not at hand, so {self._stand_in(team, name)} plays {team}. "
             "To seat your own, use bf.play(match, bot)."
             for team, name in (self.setup.bots or {}).items()
             if self._bot_called(team, name) is None
@@ -125,14 +139,15 @@ class Playtest(PlaySession[Match]):
     def bot_choices(self) -> list[dict[str, Bot]]:
         """The choices of who plays: two people, or any bot that is at hand for either team."""
         known = [*self._first_bots.values(), *self.bots.values()]
-        built_in = dict.fromkeys([BEHAVIOUR, *sorted(BOT_VERSIONS)])
-        own = {_saved_name(bot): bot for bot in known if _saved_name(bot) not in built_in}
-        design, bots = self.match.design, [*own.values(), *built_in]
+        design, built_in = self.match.design, dict.fromkeys([BEHAVIOUR, *BANDS, *BOT_VERSIONS])
+        named = {saved_name(bot, design): bot for bot in known}
+        own = [bot for name, bot in named.items() if name not in built_in]
+        bots = [*own, *(named.get(name, name) for name in built_in)]
         seats = ((team, bot) for bot in bots for team in design.teams)
         return [{}, *({team: bot} for team, bot in seats if can_play(design, team, bot))]
 
     def set_bots(self, bots: Mapping[str, Bot]) -> None:
-        self._seat({team: _saved_name(bot) for team, bot in bots.items()})
+        self._seat({team: saved_name(bot, self.match.design) for team, bot in bots.items()})
         self._has_chosen_bots = True
         self.deselect()
         self._preselect()
@@ -162,6 +177,7 @@ class Playtest(PlaySession[Match]):
     def clear_selection(self) -> None:
         self.deselect()
         self.hover = None  # the board may have changed size
+        self._suggestion = None
         self._preselect()
 
     def _preselect(self) -> None:
@@ -177,10 +193,35 @@ class Playtest(PlaySession[Match]):
 
     @property
     def players(self) -> Players:
-        key = self.match.design, self.bots
+        """It waits for any training."""
+        key = design, bots = self.match.design, self.bots
         if self._players is None or self._players[0] != key:
-            self._players = key, Players(*key)
+            ready = {team: self.trainings.result(bot, design) for team, bot in bots.items()}
+            self._players = key, Players(design, ready)
         return self._players[1]
+
+    @property
+    def is_bot_learning(self) -> bool:
+        """Asking starts the training, if it is still to be done."""
+        return not all(
+            self.trainings.is_ready(bot, self.match.design) for bot in self.bots.values()
+        )
+
+    @property
+    def suggested(self) -> tuple[Action, ...]:
+        """What is left of the last hint, for as long as the person follows it."""
+        is_shown = self._suggestion is not None and not (self.is_watching or self.is_bots_turn)
+        return self._suggestion.actions_at(self.match) if self._suggestion and is_shown else ()
+
+    def show_suggestion(self, fresh: Suggestion | None = None) -> bool:
+        """Without a `fresh` one, the next part of the last. False if that no longer applies."""
+        suggestion = fresh or self._suggestion
+        if suggestion is None or (at := suggestion.place_of(self.match)) is None:
+            return False
+        if not self.suggested:
+            self._suggestion = suggestion.shown_from(at)
+            self.setup = self.setup._replace(hints=self.setup.hints + 1)
+        return True
 
     @property
     def is_bots_turn(self) -> bool:
@@ -205,7 +246,7 @@ class Playtest(PlaySession[Match]):
         return ()
 
     def click(self, tile: Tile) -> None:
-        self._require_persons_turn()
+        self.require_persons_turn()
         occupant = self.match.unit_at(tile)
         # A selection that the person did not make must not keep them from looking at an enemy.
         may_select = occupant and self._is_preselected and self.order is None
@@ -253,7 +294,7 @@ class Playtest(PlaySession[Match]):
         elif order.needs_tile:
             self.order = order
         else:
-            self._require_persons_turn()
+            self.require_persons_turn()
             self._play(Hide(unit.id) if order.kind == "hide" else Reveal(unit.id))
 
     @property
@@ -278,7 +319,7 @@ class Playtest(PlaySession[Match]):
             self.hover = tile
 
     def end_turn(self) -> None:
-        self._require_persons_turn()
+        self.require_persons_turn()
         self._play(End())
 
     def advance(self, after: Match) -> None:
@@ -290,19 +331,15 @@ class Playtest(PlaySession[Match]):
             self.order = None
         self._preselect()
 
-    def _require_persons_turn(self) -> None:
+    def require_persons_turn(self) -> None:
         if self.is_bots_turn:
-            raise IllegalActionError(f"Wait: the bot is playing team {self.match.active_team}.")
+            doing = "learning to play" if self.is_bot_learning else "playing"
+            raise IllegalActionError(f"Wait: the bot is {doing} team {self.match.active_team}.")
 
     def _play(self, action: Action) -> None:
         if reason := refusal(self.named, action):
             raise IllegalActionError(reason)
         self.advance(self.match.apply(action))
-
-
-def _saved_name(bot: Bot) -> str:
-    """A file cannot hold a function. The brackets tell its name from a built-in bot's."""
-    return bot if isinstance(bot, str) else f"{bot_name(bot)}()"
 
 
 def toss(scenario: Scenario, rng: Random) -> str:

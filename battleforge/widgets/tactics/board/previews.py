@@ -45,7 +45,7 @@ def preview(layout: Layout, match: Match, action: Action) -> tuple[list[Shape], 
         cost = str(ways[action.to].cost)
         text = cost if isinstance(action, Move) else f"{action.kind} {cost}"
         sign = badge(*layout.point(action.to), text, label_size(layout), palette.INK, palette.LIGHT)
-        return [*_outlined_line(path, palette.LIGHT)], [*sign]
+        return [*outlined_line(path, palette.LIGHT)], [*sign]
     if not isinstance(action, Attack | Shoot | Use):
         return [], []
     return [*trace(layout, match, action, opacity="55")], [*_results(layout, match, action)]
@@ -54,7 +54,7 @@ def preview(layout: Layout, match: Match, action: Action) -> tuple[list[Shape], 
 def stopped_way(layout: Layout, path: Sequence[Tile]) -> Iterator[Shape]:
     """A path that a zone of control cuts short."""
     if path:
-        yield from _outlined_line(tuple(map(layout.point, path)), palette.LIGHT)
+        yield from outlined_line(tuple(map(layout.point, path)), palette.LIGHT)
         yield from badge(*layout.point(path[-1]), "stop", label_size(layout), HIT, palette.LIGHT)
 
 
@@ -74,7 +74,7 @@ def chance_text(match: Match, shot: Shoot) -> str:
     return f"{odds(match, shot).chance:.0%}"
 
 
-def _outlined_line(points: tuple[Point, ...], colour: str) -> Iterator[Shape]:
+def outlined_line(points: tuple[Point, ...], colour: str) -> Iterator[Shape]:
     yield Line(points, Style(None, palette.INK, 6))
     yield Line(points, Style(None, colour, 3))
 
@@ -157,6 +157,6 @@ def _shove(layout: Layout, match: Match, impact: Impact) -> Iterator[Shape]:
         return point[0] + reach * math.cos(angle + turn), point[1] + reach * math.sin(angle + turn)
 
     yield Circle(*end, layout.size * 0.34, Style(colour + "55", colour, 2))
-    yield from _outlined_line((near(start, 0, 0.35), end), palette.LIGHT)
+    yield from outlined_line((near(start, 0, 0.35), end), palette.LIGHT)
     head = (near(end, 0, 0.14), near(end, 2.3, 0.2), near(end, -2.3, 0.2))
     yield Polygon(head, Style(palette.LIGHT, palette.INK, 1.5))

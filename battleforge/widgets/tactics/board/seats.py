@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from battleforge.analysis.engines.bot_choice import bots_by_team
 from battleforge.analysis.tactics.players import bot_name, bots_for
 from battleforge.core.errors import UsageError
-from battleforge.core.protocols import Bot, Bots
+from battleforge.core.protocols import Bot, Bots, built_in_name
 from battleforge.core.text.words import listed
-from battleforge.tactics.bot_names import BEHAVIOUR, NAMED_BOTS, kind_of
+from battleforge.tactics.bot_names import BEHAVIOUR, NAMED_BOTS, NEED_TRAINING, kind_of
 from battleforge.tactics.model.own_rules import Behaviour
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.match import Match
@@ -41,7 +41,9 @@ def opponent(match: Match, bots: Bots) -> dict[str, Bot]:
 
 
 def can_play(scenario: Scenario, team: str, bot: Bot) -> bool:
-    return bot != BEHAVIOUR or bool(scenario.teams[team].behaviour)
+    kind = kind_of(built_in_name(bot))
+    barred = NEED_TRAINING if scenario.teams[team].behaviour else (BEHAVIOUR,)
+    return callable(bot) or (kind in NAMED_BOTS and kind not in barred)
 
 
 def behaviours(scenario: Scenario, bots: Mapping[str, Bot]) -> dict[str, Behaviour]:

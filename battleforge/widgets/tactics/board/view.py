@@ -2,6 +2,7 @@
 
 import asyncio
 from functools import partial
+from itertools import chain
 
 from battleforge.analysis.running.progress import COMPILING, SLOW_LOAD_SECONDS, load_with_notice
 from battleforge.core.drawing.shapes import Picture
@@ -17,6 +18,11 @@ from battleforge.widgets.parts import Menu, Notice, box, set_class, set_visible
 from battleforge.widgets.tactics.board import hints, orders, panels, seats
 from battleforge.widgets.tactics.board.highlights import playtest_picture
 from battleforge.widgets.tactics.board.playtest import Playtest
+from battleforge.widgets.tactics.board.second_opinions import (
+    HINT_KEY,
+    HintPanel,
+    TurningPointsPanel,
+)
 
 BOT_PAUSE_SECONDS = 0.4  # between a bot's actions, so that the eye can follow
 THREATS_KEY = "t"
@@ -44,11 +50,16 @@ class BoardView(MatchView[Playtest]):
         self._turns = HTML().add_class("bf-turns")
         self._turns_shown: object = None
         self._opponents = Menu(self._on_opponent, tooltip="Who plays")
+        self._hints = HintPanel(playtest, self._do)
+        self._review = TurningPointsPanel(playtest, self._do, self._replay_controls.jump)
+        turn_buttons = self._end, self._threats, self._hints.button
         side = (
             self._scoreboard,
-            box("bf-buttons", self._end, self._threats).add_class("bf-turn-buttons"),
+            box("bf-buttons", *turn_buttons).add_class("bf-turn-buttons"),
             self._playing,
             *self._replay_rows,
+            self._hints.words,
+            self._review.widget,
             # These change height with the unit, and the log gives way.
             self._card,
             self._orders,
@@ -58,7 +69,7 @@ class BoardView(MatchView[Playtest]):
             self._opponents,
             *self._file_rows,
         )
-        if playtest.bots:
+        if playtest.bots and not playtest.is_watching and not playtest.is_bot_learning:
             load_with_notice(playtest.players.load)
         stage = box("bf-stage", self._turns, self._status, self._canvas)
         self._lay_out(stage, box("bf-side", *side))
@@ -81,6 +92,8 @@ class BoardView(MatchView[Playtest]):
             self._do(partial(self._session.pick_weapon, orders.WEAPON_KEYS.index(key)))
         elif key.lower() == THREATS_KEY:
             self._do(self._session.toggle_threats)
+        elif key.lower() == HINT_KEY and not self.is_replay:
+            self._do(self._hints.ask)
         elif key in ARROWS and not self.is_replay:
             self._do(partial(self._session.step_cursor, *ARROWS[key]))
         elif key == " " and not self.is_replay and (tile := self._session.hover):
@@ -100,11 +113,15 @@ class BoardView(MatchView[Playtest]):
             self._session.give(offered[position])
 
     def _start_automatic(self) -> None:
+        for bot in self._session.bots.values():  # while the person takes the first turn
+            self._session.trainings.start(bot, self.match.design)
         if self._session.is_bots_turn and not self._start(self._show_bot_turn):
             for after in self._session.players.take_turn(self.match):
                 self._session.advance(after)
 
     async def _show_bot_turn(self) -> None:
+        bot = self._session.bots[self.match.active_team]
+        await self._session.trainings.wait_for(bot, self.match.design)
         players = self._session.players
         loading = asyncio.ensure_future(asyncio.to_thread(players.load))
         await asyncio.wait([loading], timeout=SLOW_LOAD_SECONDS)
@@ -112,7 +129,10 @@ class BoardView(MatchView[Playtest]):
             self._session.notice = Notice(COMPILING)
             self._show_status()
         await loading
-        for shown, after in enumerate(players.take_turn(self.match)):
+        turn = players.take_turn(self.match)
+        if not callable(bot):  # it plans the whole turn before its first action
+            turn = chain([await asyncio.to_thread(next, turn)], turn)
+        for shown, after in enumerate(turn):
             await asyncio.sleep(BOT_PAUSE_SECONDS if shown else 0)
             self._session.advance(after)
             self._session.notice = None
@@ -131,6 +151,8 @@ class BoardView(MatchView[Playtest]):
         self._show_forecast()
         self._show_orders()
         self._show_opponents()
+        self._hints.refresh()
+        self._review.refresh()
         for widget in (self._end, self._orders, self._opponents):
             set_visible(widget, not playtest.is_watching)
 
@@ -174,6 +196,13 @@ class BoardView(MatchView[Playtest]):
 
     def _log_lines(self) -> list[tuple[str, str, bool]]:
         return panels.log_lines(self.match, MOST_LOG_LINES)
+
+    def close(self) -> None:
+        if hasattr(self, "_review"):
+            self._hints.inquiry.drop()
+            self._review.inquiry.drop()
+            self._session.trainings.stop()
+        super().close()
 
     def _still(self) -> Picture:
         return match_picture(self.match)
