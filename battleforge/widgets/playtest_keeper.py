@@ -62,6 +62,9 @@ class PlaytestKeeper:
             if self._tried[0] is not session.match:
                 self._tried = session.match, self._keep()
             note = self._tried[1]
+        elif self._box.value and session.setup.seated_at:
+            advice = "It will be saved, but its players have changed. Restart for one that counts."
+            note = _note("a study will skip this one", advice)
         elif self._box.value:
             note = _note(f"in the folder {self._name}", str(self._folder))
         self._note.value = note

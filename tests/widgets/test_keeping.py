@@ -78,6 +78,7 @@ def test_the_file_says_when_its_players_sat_down(short):
     me = Person(bf.play(short, first="red", keep=True))
     me.press("End turn", "End turn")
     me.seat("Bot greedy v3 plays blue")
+    assert "a study will skip this one" in words(me.editor)
     me.finish()
     me.press("Restart")
     me.finish()

@@ -9,7 +9,8 @@ import pytest
 
 import battleforge as bf
 from battleforge.analysis.playtests.likeness import JudgedTurn, could_be, played_like
-from battleforge.analysis.statistics.intervals import wilson
+from battleforge.analysis.statistics.intervals import Estimate, wilson
+from battleforge.analysis.tactics.review.turning_points import _cause
 from battleforge.core.protocols import Setup, states, with_setup
 from tests.support import MARKUP, arena, played, skirmish, unit
 
@@ -159,6 +160,12 @@ def test_a_band_that_blunders_now_and_then_is_seldom_ruled_out_as_itself():
     sides = np.where(rng.random((100, 12, 4)) < 0.1, 0, rng.uniform(0.8, 1, (100, 12, 4)))
     turns = ([JudgedTurn("", "", 1, own, {"a": rest}) for own, *rest in each] for each in sides)
     assert 90 <= sum(could_be(each, "a") for each in turns) < 100
+
+
+def test_the_smaller_part_of_a_swing_is_never_named_as_its_only_cause():
+    sure, larger = Estimate(0.1, 0.05, 0.15), Estimate(0.2, -0.1, 0.5)
+    assert _cause(larger, sure, 0.3) == _cause(sure, larger, 0.3) == "cannot tell"
+    assert _cause(sure, sure, 0.2) == "choice and dice"
 
 
 def test_a_level_and_the_other_games(folder):

@@ -113,11 +113,13 @@ def _total(parts: Sequence[Estimate]) -> Estimate:
 
 
 def _cause(choice: Estimate, dice: Estimate, swing: float) -> Cause:
-    """Whichever surely pushed the way that the chance went."""
+    """Whichever surely pushed the way that the chance went. Alone, it must be the larger too."""
     by_choice, by_dice = (each.low > 0 if swing > 0 else each.high < 0 for each in (choice, dice))
     if by_choice and by_dice:
         return "choice and dice"
-    return "choice" if by_choice else "dice" if by_dice else "cannot tell"
+    if swing * (choice.value - dice.value) > 0:
+        return "choice" if by_choice else "cannot tell"
+    return "dice" if by_dice else "cannot tell"
 
 
 def _events(turn: Turn) -> str:
