@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from enum import IntEnum
 from typing import Literal, NamedTuple
 
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.results.band_words import GOOD_BANDS, WEAK_BANDS, players_text
 from battleforge.core.text.words import capitalised
 
@@ -48,7 +49,7 @@ class Scope(NamedTuple):
         holding, failing = self._those_who("agrees"), self._those_who("disagrees")
         if len(holding) == len(self.bands):
             return "Holds for all players"
-        if self.standing == Standing.MIXED:
+        if self.standing == Standing.MIXED and DEFAULT_BOT not in failing:
             return f"Not for {players_text(failing, 'or')}"
         is_limited = any(band not in WEAK_BANDS for band in failing)
         return f"{'Only' if is_limited else 'Holds'} for {players_text(holding)}"

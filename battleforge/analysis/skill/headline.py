@@ -82,6 +82,8 @@ def _balance(samples: Mapping[str, Sample]) -> str:
     worth_telling = [each for each in readings if not _adds_nothing(each, readings, samples)]
     groups = _grouped(worth_telling)
     groups = [each for each in groups if {*each.bands} - {*WEAK_BANDS}] or groups
+    if len(groups) > 2 and (outer := groups[0].joined(groups[-1])):
+        groups = [outer, *groups[1:-1]]
     first, *others = groups
     if len(first.bands) == len(samples):
         return f"{_claim(first)} at every level of skill"

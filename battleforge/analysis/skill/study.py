@@ -1,5 +1,6 @@
 """`skill`: a design's metrics for weak and strong players, side by side."""
 
+import math
 from collections.abc import Mapping
 from itertools import pairwise
 from typing import ClassVar
@@ -94,13 +95,13 @@ def skill(
     return skill_table(bands, {band: bands.play(band, matches) for band, matches in plan.items()})
 
 
-def skill_table(bands: Bands, samples: Mapping[str, Sample]) -> Skill:
-    """From each band's run of the design."""
+def skill_table(bands: Bands, samples: Mapping[str, Sample], duel_share: float = 1) -> Skill:
+    """From each band's run of the design. Two bands meet in that share of the shorter run."""
     design, runner = bands.design, bands.runner
     bots = {band: bot_text(sample.bots, design) for band, sample in samples.items()}
     duels = {}
     for pair in pairwise(samples):
-        n = min(len(samples[band]) for band in pair)
+        n = math.ceil(duel_share * min(len(samples[band]) for band in pair))
         lower, upper = (Level(bands.bot_of(band), n, samples[band]) for band in pair)
         duels[bots[pair[1]]] = points_against(design, upper, lower, runner)
     ladder = ladder_table(design, {bots[band]: each for band, each in samples.items()}, duels)

@@ -16,6 +16,7 @@ from battleforge.reports.page.blocks import Block, Image, Section, TableBlock, c
 from battleforge.reports.page.context import ReportContext
 from battleforge.reports.plots import skill_plots
 
+DUEL_SHARE = 1 / 4  # no verdict rests on those matches, and an expert's are dear
 _VERBS = {BEATS: "beat", LOSES: "lose to"}
 
 
@@ -29,7 +30,7 @@ def skill_pages(context: ReportContext) -> SkillPages | None:
     design, bands = context.sample.design, context.bands
     if not has_player(design):
         return None
-    table = skill_table(bands, {band: context.by_band[band] for band in bands.names})
+    table = skill_table(bands, {band: context.by_band[band] for band in bands.names}, DUEL_SHARE)
     is_alone = len(context.sample.bots) == 1 or bool(level_player(design))
     rule = skill_plots.SEED_RULE if is_alone else skill_plots.SCORE_RULE
     rows = side_by_side(table).rename(

@@ -49,6 +49,10 @@ STARTER, STALLED = {"start": 0.41}, {"undecided": 0.8}
             "the map.",
         ),
         ((0.97, 0.99, 1, 1), "The wardens win nearly all matches at every level of skill."),
+        (
+            (0.2, 0.5, 0.3, 0.5),
+            "Even for casual and expert players; the raiders win 7 in 10 among trained players.",
+        ),
         ([STARTER] * 4, "Whoever begins wins 9 in 10 at every level of skill."),
         (
             ({"start": -0.3}, {"start": -0.3}, 0.5, 0.5),

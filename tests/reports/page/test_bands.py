@@ -24,6 +24,7 @@ pytestmark = pytest.mark.usefixtures("undrawn")
         ("--*+", "Only for trained and expert players", Standing.HOLDS),
         ("+*??", "Holds for novice and casual players", Standing.UNKNOWN),
         ("+*+-", "Not for expert players", Standing.MIXED),
+        ("---*", "Only for expert players", Standing.MIXED),
         ("?*-?", "Only for casual players", Standing.CASUAL_ONLY),
     ],
 )
