@@ -225,7 +225,7 @@ class Mapmaker:
             "terrain": f"{how[self.shape]} to paint {name}.",
             "zone": f"{how[self.shape]} to "
             + (f"paint where {name} may start." if name else "take tiles out of the zones."),
-            "unit": f"Click to place a {name}. It joins the team whose zone is nearest.",
+            "unit": f"Click to place a new {name}. It joins the team whose zone is nearest.",
             "objective": "Click the tile that the teams fight to hold.",
             "goal": f"{how[self.shape]} to mark tiles for this goal of {name}. "
             "Start on a marked tile to clear them.",
