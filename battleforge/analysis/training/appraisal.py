@@ -13,6 +13,7 @@ from battleforge.analysis.training.matches import Matches, new_pairings
 from battleforge.analysis.training.replies import Pool, in_order
 
 POSITIONS = 4  # for each match and acting team
+WIDE_VARIETY = 1.1
 
 
 def mixed_play(
@@ -22,6 +23,14 @@ def mixed_play(
     chosen, amounts = zip(*(pool.drawn(count, rng) for pool in pools), strict=True)
     (played,) = matches.together([partial(matches.play, new_pairings(amounts, rng, POSITIONS))])
     return chosen, played
+
+
+def wide_play(
+    matches: Matches, pools: Sequence[Pool], count: int, rng: np.random.Generator
+) -> Played:
+    """Far off the styles, since `expert` must also rate positions that those never come to."""
+    amounts = [pool.drawn(count, rng, WIDE_VARIETY)[1] for pool in pools]
+    return matches.together([partial(matches.play, new_pairings(amounts, rng, POSITIONS))])[0]
 
 
 def one_style(

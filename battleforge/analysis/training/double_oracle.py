@@ -14,11 +14,17 @@ import numpy as np
 from battleforge.analysis.statistics.equilibrium import best_mix
 from battleforge.analysis.training.arena import Array
 from battleforge.analysis.training.matches import Matches, new_pairings
-from battleforge.analysis.training.replies import Pool, best_reply, rounded, varied
+from battleforge.analysis.training.replies import (
+    UNDECIDED_POINTS,
+    Pool,
+    best_reply,
+    rounded,
+    varied,
+)
 
-ROUNDS, ROUNDS_FROM_A_POOL = 5, 2
-REPLY_MATCHES, PAIR_MATCHES = 2_400, 160
-REDRAWS = 24
+ROUNDS, ROUNDS_FROM_A_POOL = 6, 2
+REPLY_MATCHES, PAIR_MATCHES = 3_000, 160
+REDRAWS = 12
 LEAST_SHARE = 0.03
 
 
@@ -47,7 +53,7 @@ def solve(
     matches: Matches, starts: Sequence[Array], budget: Budget, rng: np.random.Generator
 ) -> list[Pool]:
     """`starts` has each team's first styles, as `[style, trait]`."""
-    styles, points = [*starts], dict[tuple[int, ...], float]()
+    styles, points = [*starts], dict[tuple[int, ...], Array]()
     learners = [side for side, each in enumerate(starts) if each.shape[1]]
     pools = _solved(matches, styles, points, budget.pair, rng)
     for _ in range(budget.rounds):
@@ -79,11 +85,11 @@ def _middle(pool: Pool) -> Array:
 def _solved(
     matches: Matches,
     styles: Sequence[Array],
-    points: dict[tuple[int, ...], float],
+    points: dict[tuple[int, ...], Array],
     each: int,
     rng: np.random.Generator,
 ) -> list[Pool]:
-    """It adds the pairs that have not met to `points`, which has the first team's."""
+    """It adds the pairs that have not met to `points`, which has each team's."""
     pairs = [*product(*(range(len(own)) for own in styles))]
     new = [pair for pair in pairs if pair not in points]
     chosen = np.repeat(new, each, axis=0).T
@@ -91,11 +97,14 @@ def _solved(
         [varied(own[at], rng) for own, at in zip(styles, chosen, strict=True)], rng
     )
     (played,) = matches.together([partial(matches.play, pairings)])
-    points.update(zip(new, played.points(0).reshape(-1, each).sum(axis=1), strict=True))
-    won = np.array([points[pair] for pair in pairs]).reshape(len(styles[0]), -1)
+    scored = np.column_stack([played.points(side, UNDECIDED_POINTS) for side in range(2)])
+    points.update(zip(new, scored.reshape(-1, each, 2).sum(axis=1), strict=True))
+    won = np.array([points[pair] for pair in pairs]).reshape(len(styles[0]), -1, 2)
     # One solution would lean on the luck of a few matches, and leave out styles that are as good.
-    redrawn = np.round(rng.beta(won + 1, each - won + 1, (REDRAWS, *won.shape)), 4)
-    by_team = redrawn, 1 - redrawn.transpose(0, 2, 1)
+    by_team = [
+        np.round(rng.beta(own + 1, each - own + 1, (REDRAWS, *own.shape)), 4)
+        for own in (won[..., 0], won[..., 1].T)
+    ]
     return [
         Pool(own, _without_rarities(np.mean([best_mix(table) for table in tables], axis=0)))
         for own, tables in zip(styles, by_team, strict=True)

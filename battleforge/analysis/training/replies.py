@@ -17,7 +17,7 @@ GENERATIONS = 0.2  # for the square root of the matches
 UNDECIDED_POINTS = 0.35
 LEAD_POINTS = 0.3  # tells a near miss from a rout, where wins alone would be all alike
 ODDNESS_COST = 0.002  # for each squared amount, so that traits which do not matter stay put
-VARIETY = 0.3
+VARIETY = 0.2
 
 
 class Pool(NamedTuple):
@@ -26,16 +26,18 @@ class Pool(NamedTuple):
     amounts: Array  # [style, trait]
     shares: Array
 
-    def drawn(self, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
+    def drawn(
+        self, count: int, rng: np.random.Generator, variety: float = VARIETY
+    ) -> tuple[Array, Array]:
         """A style for each match, and how it is played there. Each begins as often as not."""
         pairs = -(-count // 2)
         chosen = picked(self.shares, rng.permutation(pairs) / pairs + rng.random() / pairs)
         chosen = np.repeat(chosen, 2)[:count]
-        return chosen, varied(self.amounts[chosen], rng)
+        return chosen, varied(self.amounts[chosen], rng, variety)
 
 
-def varied(amounts: Array, rng: np.random.Generator) -> Array:
-    return rounded(amounts + VARIETY * math.sqrt(3) * rng.uniform(-1, 1, amounts.shape))
+def varied(amounts: Array, rng: np.random.Generator, variety: float = VARIETY) -> Array:
+    return rounded(amounts + variety * math.sqrt(3) * rng.uniform(-1, 1, amounts.shape))
 
 
 def rounded(amounts: Array) -> Array:

@@ -12,7 +12,7 @@ from battleforge.analysis.running.executors import Workers, require_workers
 from battleforge.analysis.running.progress import load_with_notice
 from battleforge.analysis.running.simulation import checked_threads
 from battleforge.analysis.training import appraisal, double_oracle, replies
-from battleforge.analysis.training.arena import Array, arena_for, can_train, joined, new_arena
+from battleforge.analysis.training.arena import Array, arena_for, can_train, new_arena
 from battleforge.analysis.training.double_oracle import Budget
 from battleforge.analysis.training.matches import Matches, StoppedError, matches_of
 from battleforge.analysis.training.replies import Pool
@@ -27,7 +27,7 @@ from battleforge.core.styles import Learnt, Mix, amounts_of
 from battleforge.core.text.words import shown
 
 LEAST_EFFORT, MOST_EFFORT = 0.001, 1_000
-MIXED_MATCHES, REPLY_TEST_MATCHES, GREEDY_MATCHES = 2_400, 800, 200
+MIXED_MATCHES, WIDE_MATCHES, REPLY_TEST_MATCHES, GREEDY_MATCHES = 1_600, 5_000, 800, 200
 MOST_REMEMBERED = 256
 
 _remembered: dict[object, Training] = {}
@@ -139,7 +139,11 @@ def _scaled(matches: int, effort: float) -> int:
 def _expected(effort: float, has_pool: bool, styles: Any, learners: Any) -> int:
     budget = Budget.of(effort, has_pool)
     each = budget.reply + _scaled(REPLY_TEST_MATCHES, effort) + _scaled(GREEDY_MATCHES, effort)
-    return budget.matches(styles, learners) + _scaled(MIXED_MATCHES, effort) + each * sum(learners)
+    return (
+        budget.matches(styles, learners)
+        + _scaled(MIXED_MATCHES + WIDE_MATCHES, effort)
+        + each * sum(learners)
+    )
 
 
 def _learn(
@@ -176,7 +180,6 @@ def _appraised(
     arena, styles, gains = matches.arena, {}, {}
     sides = [side for side, traits in enumerate(arena.traits) if traits]
     chosen, mixed = appraisal.mixed_play(matches, pools, _scaled(MIXED_MATCHES, effort), rng)
-    seen = [mixed]
     for side, reply in double_oracle.replies(matches, pools, sides, budget.reply, rng).items():
         team, rival = design.team_ids[side], pools[1 - side]
         fresh, usual = (
@@ -185,8 +188,7 @@ def _appraised(
         )
         gains[team] = appraisal.gain(side, fresh, mixed)
         styles[team] = appraisal.style_rows(matches, side, pools[side], chosen[side], mixed, usual)
-        seen += [fresh, usual]
-    every = joined(seen)
+    wide = appraisal.wide_play(matches, pools, _scaled(WIDE_MATCHES, effort), rng)
     mixes = tuple(
         Mix(
             tuple(FrozenDict(zip(traits, row, strict=True)) for row in pool.amounts.tolist()),
@@ -195,5 +197,5 @@ def _appraised(
         )
         for pool, traits in zip(pools, arena.traits, strict=True)
     )
-    learnt = Learnt(mixes, FrozenDict(fitted_value(every, arena.features)))
+    learnt = Learnt(mixes, FrozenDict(fitted_value(wide, arena.features)))
     return learnt, appraisal.style_table(styles), appraisal.gain_table(gains)

@@ -7,8 +7,9 @@ from scipy.special import expit
 
 from battleforge.analysis.training.arena import Array, Played
 
-CAUTION = 30.0  # in positions: how firmly each weight is held to what was thought before
+CAUTION = 15.0  # in positions: how firmly each weight is held to what was thought before
 SUREST = 0.98  # a result counts as no more, so that a lopsided design still has a slope
+TOLERANCE = 0.01
 DIGITS = 3  # of a weight, in the spread of its feature
 
 
@@ -31,21 +32,16 @@ def _logistic_fit(rows: Array, labels: Array, prior: Array) -> Array:
         return prior
     middle, spread = rows.mean(axis=0), np.maximum(rows.std(axis=0), 0.05)
     middle[0], spread[0] = 0, 10
-    scaled, known = (rows - middle) / spread, rows @ prior
+    scaled, known = (rows - middle) / spread, np.einsum("ij,j", rows, prior)
     scaled[:, 0], spread[0] = 10, 0.1
 
     def loss(weights: Array) -> tuple[float, Array]:
-        odds = known + scaled @ weights
-        total = (np.logaddexp(0, odds) - labels * odds).sum() + CAUTION * weights @ weights / 2
-        return total, scaled.T @ (expit(odds) - labels) + CAUTION * weights
+        # `einsum`, since the threads behind `@` cost far more than they save at this size.
+        odds = known + np.einsum("ij,j", scaled, weights)
+        total = (np.logaddexp(0, odds) - labels * odds).sum() + CAUTION * (weights**2).sum() / 2
+        return total, np.einsum("ij,i", scaled, expit(odds) - labels) + CAUTION * weights
 
-    def curvature(weights: Array) -> Array:
-        chance = expit(known + scaled @ weights)
-        return np.asarray(
-            (scaled.T * (chance * (1 - chance))) @ scaled + CAUTION * np.eye(len(prior))
-        )
-
-    found = minimize(loss, np.zeros(len(prior)), jac=True, hess=curvature, method="trust-exact").x
+    found = minimize(loss, np.zeros(len(prior)), jac=True, method="BFGS", tol=TOLERANCE).x
     weights = np.round(found, DIGITS) / spread
     weights[0] -= (weights * middle).sum()
     return np.asarray((prior + weights).astype(np.float32))

@@ -15,6 +15,10 @@ from battleforge.tactics.simulator.rules import goals
 from battleforge.tactics.simulator.rules.legal_actions import is_legal, list_actions_of, nth_action
 from battleforge.tactics.simulator.rules.turns import able_units, is_one_unit_a_turn
 
+# A new plan is `greedy`'s, with perturbed weights, or else it begins with any legal action.
+BY_GREEDY = 0.4
+THEN_GREEDY, THEN_ANY = 0.5, 0.25  # what follows that action. The rest of the time, nothing
+
 
 @compiled
 def mutated_turn(bot: Bot, search: Search, parent: Record, script: Array) -> int:
@@ -52,15 +56,14 @@ def _any_of(bot: Bot, units: int) -> int:
 
 @inlined
 def _new_plan(bot: Bot, search: Search, index: int, script: Array, length: int) -> int:
-    choice = uniform(bot.stream)
-    if choice < search.dials[0]:
+    if uniform(bot.stream) < BY_GREEDY:
         perturb(bot.weights, bot.stream, goals.has_goals(bot.design))
         return _greedy_with(bot, 1 << index, script, length)
     length = _any_action(bot, search, index, script, length)
     choice = uniform(bot.stream)
-    if choice < search.dials[1]:
+    if choice < THEN_GREEDY:
         return _greedy_with(bot, 1 << index, script, length)
-    if choice < search.dials[2]:
+    if choice < THEN_GREEDY + THEN_ANY:
         return _any_action(bot, search, index, script, length)
     return length
 
@@ -73,7 +76,7 @@ def _any_action(bot: Bot, search: Search, index: int, script: Array, length: int
     if count == 0:
         return length
     position = int(uniform(bot.stream) * count)
-    if uniform(bot.stream) < search.dials[3]:
+    if uniform(bot.stream) < 0.5:
         rows = 0
         while legal.counts[rows] < count:
             rows += 1

@@ -15,9 +15,7 @@ DEPTH = 3  # turns imagined after a candidate: the reply, its own next turn, and
 BREADTH = 1.75  # candidates, for the square root of the budget
 
 _STEP = record(action=np.int64, living=np.int64)  # with who was alive before it
-_CANDIDATE = record(
-    "script", "length", "trials", total=np.float64, outcome=np.int64, score=np.float64
-)
+_CANDIDATE = record("script", "length", outcome=np.int64, score=np.float64, weight=np.float64)
 
 
 class Search(NamedTuple):
@@ -28,7 +26,6 @@ class Search(NamedTuple):
     strengths: Array  # by unit
     features: Array  # of the position in hand
     legal: ActionList
-    dials: Array
 
 
 class Knowledge(NamedTuple):
@@ -38,17 +35,18 @@ class Knowledge(NamedTuple):
     value: Array  # [acting team, feature]: what it adds to the log odds of the first team
 
 
-DIALS = np.zeros(24)
-DIALS[:17] = 0.4, 0.5, 0.75, 0.5, 1, 1.0, 0.45, 1.5, 0.15, 0.8, 0.5, 0.4, 0.5, 0.5, 2, 1.2, 0
-
-
 def candidates_for(budget: int) -> int:
     """Each takes a turn to make, and is played forward twice on average at the least."""
     return max(1, min(budget // (1 + 2 * DEPTH), int(BREADTH * math.sqrt(budget))))
 
 
+def population_for(budget: int) -> int:
+    """Of `expert`. Two generations and the halving take about nine turns for each."""
+    return max(2, min(budget // 9, int(BREADTH * math.sqrt(budget))))
+
+
 def new_search(design: Design, state: State, budget: int) -> Search:
-    most, units = 4 * candidates_for(budget) + 20, len(state.units)
+    most, units = max(candidates_for(budget), population_for(budget) + 1), len(state.units)
     candidates = aligned_zeros(most, _CANDIDATE)
     candidates["script"] = np.arange(most)
     return Search(
@@ -58,6 +56,5 @@ def new_search(design: Design, state: State, budget: int) -> Search:
         candidates=candidates,
         strengths=aligned_zeros(units, np.float64),
         features=aligned_zeros(feature_count(state), np.float64),
-        dials=DIALS,
         legal=new_action_list(design, units),
     )
