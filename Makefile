@@ -36,6 +36,7 @@ bench: $(UV)
 	$(RUN) --group bench python -m benchmarks.speed
 	$(RUN) python -m benchmarks.studio
 	$(RUN) python -m benchmarks.strength
+	$(RUN) python -m benchmarks.learning
 	$(RUN) python -m benchmarks.own_rules
 	$(RUN) python -m benchmarks.battlefields
 	$(RUN) python -m benchmarks.games
