@@ -1,14 +1,14 @@
 """One sentence on how a design plays at each level of skill. It claims what the intervals show."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from battleforge.analysis.results.band_words import EXPERT, TRAINED, WEAK_BANDS, players_text
 from battleforge.analysis.results.match_rows import FIRST_MOVER
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.statistics.claims import beyond, region_of
-from battleforge.analysis.statistics.intervals import RISK, Estimate, estimate
+from battleforge.analysis.statistics.claims import SLIGHT_LEAD, beyond, region_of
+from battleforge.analysis.statistics.intervals import Estimate, estimate
 from battleforge.core.protocols import main_team
 from battleforge.core.text.words import capitalised
 
@@ -75,7 +75,7 @@ def _width(share: Estimate) -> float:
 
 
 def _balance(samples: Mapping[str, Sample]) -> str:
-    readings = [_read(band, sample, RISK / len(samples)) for band, sample in samples.items()]
+    readings = [_read(band, sample) for band, sample in samples.items()]
     if all(each.subject == UNCLEAR for each in readings):
         return "there are too few matches to tell who is ahead, at any level of skill"
     # The weakest players earn no clause of their own, and nor do a few matches that fit the rest.
@@ -96,36 +96,26 @@ def _balance(samples: Mapping[str, Sample]) -> str:
     return text
 
 
-def _read(band: str, sample: Sample, risk: float) -> _Reading:
-    """`risk` is this band's part of the chance that luck makes a side seem to lead."""
-    undecided, teams = sample.estimate("undecided"), sample.design.team_ids
-    if sample.estimate("undecided", risk).low > 0.5:
+def _read(band: str, sample: Sample) -> _Reading:
+    """By the same intervals that a reader sees beside the headline."""
+    undecided, lead = sample.estimate("undecided"), _first_teams_share(sample)
+    if undecided.low > 0.5:
         return _Reading((band,), STAND_OFF, (undecided,))
 
-    def leading(share: Callable[[float], Estimate], subjects: Sequence[str]) -> _Reading:
-        found = share(RISK)
-        is_first = found.value > 0.5
-        shares = (found if is_first else found.opposite,)
-        return _Reading((band,), subjects[not is_first], shares, undecided.value > FEW_UNDECIDED)
+    def leading(share: Estimate, subjects: Sequence[str]) -> _Reading:
+        subject, won = (subjects[0], share) if share.value > 0.5 else (subjects[1], share.opposite)
+        return _Reading((band,), subject, (won,), undecided.value > FEW_UNDECIDED)
 
-    def team_share(risk: float) -> Estimate:
-        return _first_teams_share(sample, risk)
-
-    def start_share(risk: float) -> Estimate:
-        return sample.estimate(FIRST_MOVER, risk)
-
-    if sample.has_both_starters and region_of(start_share(risk), STRONG_START):
-        return leading(start_share, ["whoever begins wins", "whoever goes second wins"])
-    if region_of(team_share(RISK), EVEN):
-        return _Reading((band,), IS_EVEN)
-    if region_of(team_share(risk), beyond(0.5)):
-        return leading(team_share, [*map(_team_wins, teams)])
-    return _Reading((band,), UNCLEAR)
+    if sample.has_both_starters and region_of(start := sample.estimate(FIRST_MOVER), STRONG_START):
+        return leading(start, ["whoever begins wins", "whoever goes second wins"])
+    if region_of(lead, beyond(0.5)) and abs(lead.value - 0.5) > SLIGHT_LEAD:
+        return leading(lead, [*map(_team_wins, sample.design.team_ids)])
+    return _Reading((band,), IS_EVEN if region_of(lead, EVEN) else UNCLEAR)
 
 
-def _first_teams_share(sample: Sample, risk: float = RISK) -> Estimate:
+def _first_teams_share(sample: Sample) -> Estimate:
     """Of the decided matches."""
-    return estimate(sample.matches["winner"].dropna() == sample.design.team_ids[0], risk)
+    return estimate(sample.matches["winner"].dropna() == sample.design.team_ids[0])
 
 
 def _team_wins(team: str) -> str:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from battleforge.analysis.statistics.intervals import RISK, Estimate
 
 SMALLEST_EDGE = 0.025  # over an even split, for a side to count as favoured
+SLIGHT_LEAD = 0.05  # up to this, a match still counts as even
 
 Region = tuple[float, float]  # its ends are left out
 

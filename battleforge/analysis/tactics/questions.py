@@ -8,14 +8,13 @@ from battleforge.analysis.results.match_rows import FIRST_MOVER
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import Figure
 from battleforge.analysis.results.summary_text import change_text, estimate_text
-from battleforge.analysis.statistics.claims import above, below, beyond
+from battleforge.analysis.statistics.claims import SLIGHT_LEAD, above, below, beyond
 from battleforge.analysis.statistics.intervals import Estimate, difference, estimate
 from battleforge.analysis.studies.starters import DECISIVE_START, SETTLES
 from battleforge.core.model.targets import SURVIVAL
 from battleforge.core.protocols import level_player
 from battleforge.tactics.text.names import called
 
-SLIGHT_LEAD = 0.05
 NOTABLY_COSTLY = 0.05  # of wins
 START_ADVICE = "Try another distance between the teams, or let them move one unit at a time."
 

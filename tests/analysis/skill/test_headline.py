@@ -53,6 +53,7 @@ STARTER, STALLED = {"start": 0.41}, {"undecided": 0.8}
             (0.2, 0.5, 0.3, 0.5),
             "Even for casual and expert players; the raiders win 7 in 10 among trained players.",
         ),
+        ([0.57] * 4, "The wardens win 6 in 10 at every level of skill."),  # as a finding would say
         ([STARTER] * 4, "Whoever begins wins 9 in 10 at every level of skill."),
         (
             ({"start": -0.3}, {"start": -0.3}, 0.5, 0.5),
