@@ -2,7 +2,7 @@
 
     python -m benchmarks.learning [unseen | tiny | bundled] [PROCESSES]
 
-The bots were tuned on the generators' seed 100, and are measured on others.
+The bots were tuned on the generators' seeds 100 and 200, and are measured on another.
 """
 
 import sys
@@ -28,7 +28,7 @@ from benchmarks.designs import BUNDLED
 from benchmarks.solved import Solver, kept_wins, tiny_designs
 from benchmarks.unlike_teams import unlike_teams
 
-SEED, DESIGNS = 200, 30
+SEED, DESIGNS = 300, 30
 QUICK_MATCHES, EXPERT_MATCHES, DUEL_MATCHES, TIMED_MATCHES = 2_000, 200, 50, 16
 REPLY_EFFORT = 5
 ALONE: dict[str, Any] = {"threads": 1, "progress": False}
@@ -76,7 +76,7 @@ def fresh_gain(training: Any) -> float:
         budget = REPLY_EFFORT * double_oracle.REPLY_MATCHES
         tests = {
             side: appraisal.one_style(played, side, reply, pools[1 - side], QUICK_MATCHES // 2, rng)
-            for side, reply in double_oracle.replies(played, pools, (0, 1), budget, rng).items()
+            for side, reply in double_oracle.fresh_replies(played, pools, budget, rng).items()
         }
     return float(np.mean([appraisal.gain(side, each, mixed).value for side, each in tests.items()]))
 
@@ -124,9 +124,7 @@ def table(measure: Callable[[Any], Any], items: Iterable[Any], processes: int) -
     rows = []
     with ProcessPoolExecutor(processes) as pool:
         for row in pool.map(measure, items):
-            print(
-                {k: round(v, 3) if isinstance(v, float) else v for k, v in row.items()}, flush=True
-            )
+            print(pd.DataFrame([row]).round(3).to_string(header=not rows, index=False), flush=True)
             rows.append(row)
     return pd.DataFrame(rows)
 

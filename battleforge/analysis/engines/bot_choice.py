@@ -6,7 +6,7 @@ from battleforge.core.arguments import require_function
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.model.references import respelt
 from battleforge.core.protocols import Bot, Bots, TrainedBot, built_in_name
-from battleforge.core.text.words import shown, suggestion
+from battleforge.core.text.words import listed, shown, suggestion
 
 DEFAULT_BOT = "greedy"
 
@@ -30,12 +30,18 @@ def bots_by_team(
         if not callable(bot) and kind_of(built_in_name(bot)) not in built_in:
             given_name = built_in_name(bot) or bot
             raise UsageError(
-                f"bots: there is no bot {shown(given_name)}. {suggestion(given_name, built_in)} "
+                f"bots: {_no_such_bot(given_name, built_in)} "
                 "A function (match, rng) -> action also works."
             )
         if callable(bot):
             require_function(f"bots: the bot for {team}", bot, "match", "rng")
     return {team: given[team] for team in teams if team in given}
+
+
+def _no_such_bot(name: object, built_in: Collection[str]) -> str:
+    if str(name).partition(":")[0] in ("novice", "trained", "expert"):  # no misspelling
+        return f"this game has no bot {shown(name)}. Its bots are {listed(built_in)}."
+    return f"there is no bot {shown(name)}. {suggestion(name, built_in)}"
 
 
 def bot_name(bot: Bot, versions: Mapping[str, int], kind_of: Callable[[str], str] = str) -> str:

@@ -7,8 +7,11 @@ from battleforge.analysis.statistics.intervals import Array
 NEGLIGIBLE = 1e-6
 
 
-def best_mix(scores: Array) -> Array:
-    """How often to pick each row, so that its least score against any column is the highest."""
+def best_mix(scores: Array, parts: int = 1) -> Array:
+    """How often to pick each row, so that its least score against any column is the highest.
+
+    The rows are dealt in turn into so many `parts`, which are picked equally often.
+    """
     from scipy.optimize import linprog  # slow to load, and seldom needed
 
     rows, columns = scores.shape
@@ -19,8 +22,8 @@ def best_mix(scores: Array) -> Array:
         c=[0] * rows + [-1],
         A_ub=np.column_stack([-scores.T, np.ones(columns)]),
         b_ub=np.zeros(columns),
-        A_eq=[[1] * rows + [0]],
-        b_eq=[1],
+        A_eq=[[row % parts == part for row in range(rows)] + [0] for part in range(parts)],
+        b_eq=[1 / parts] * parts,
     )
     mix = np.where(solved.x[:-1] > NEGLIGIBLE, solved.x[:-1], 0)
     return np.asarray(mix / mix.sum())

@@ -16,6 +16,7 @@ from battleforge.tactics.text.names import in_words, unit_names
 
 LEAST_DIFFERENCE = 0.45  # in the spread of a habit from match to match
 LEAST_ERRORS = 3.5  # so that luck seldom passes for a habit, among the few dozen
+SELDOM = 0.1  # a share of its matches
 MOST_PHRASES, MOST_UNITS = 3, 2
 
 
@@ -88,8 +89,8 @@ class Habits:
         told = [each.format(self._named(units)) for each, units in phrases.items()][:MOST_PHRASES]
         play = listed(told) or "plays much as greedy does"
         reasons = played.habits[played.winner == side, 0].astype(int)
-        if len(reasons) == 0:
-            return play
+        if len(reasons) <= SELDOM * len(played.winner):
+            return f"seldom wins: {play}"
         ending = self._scenario.team_ids[side], REASONS[np.bincount(reasons).argmax()]
         return f"wins by {ways_to_win(self._scenario)[ending]}: {play}"
 

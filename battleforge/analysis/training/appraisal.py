@@ -55,13 +55,21 @@ def gain_table(gains: dict[str, Estimate]) -> pd.DataFrame:
 def style_rows(
     matches: Matches, side: int, pool: Pool, chosen: Array, mixed: Played, usual: Played
 ) -> list[dict[str, object]]:
-    rows: list[dict[str, object]] = []
-    for number, share in enumerate(pool.shares):
-        own = mixed.only(chosen == number)
-        wins = cells("wins", estimate(pd.Series(own.winner == side)))
-        words = matches.arena.describe(side, own, usual)
-        rows.append({"style": number + 1, "share": float(share), **wins, "words": words})
-    return rows
+    """Styles that come to the same words share a row."""
+    alike: dict[str, list[int]] = {}
+    for number in range(len(pool.shares)):
+        words = matches.arena.describe(side, mixed.only(chosen == number), usual)
+        alike.setdefault(words, []).append(number)
+    groups = sorted(alike.items(), key=lambda group: -pool.shares[group[1]].sum())
+    return [
+        {
+            "style": position,
+            "share": float(pool.shares[numbers].sum()),
+            **cells("wins", estimate(pd.Series(mixed.winner[np.isin(chosen, numbers)] == side))),
+            "words": words,
+        }
+        for position, (words, numbers) in enumerate(groups, 1)
+    ]
 
 
 def style_table(by_team: dict[str, list[dict[str, object]]]) -> pd.DataFrame:

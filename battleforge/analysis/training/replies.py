@@ -16,8 +16,7 @@ GENERATIONS = 0.2  # for the square root of the matches
 # Less than a half, or a style that never risks a fight would score as well as any.
 UNDECIDED_POINTS = 0.35
 LEAD_POINTS = 0.3  # tells a near miss from a rout, where wins alone would be all alike
-ODDNESS_COST = 0.002  # for each squared amount, so that traits which do not matter stay put
-VARIETY = 0.2
+VARIETY = 0.18  # how far each trait strays from its style, from match to match
 
 
 class Pool(NamedTuple):
@@ -66,6 +65,6 @@ def best_reply(
         # A candidate is not to blame for its rival, or for who began.
         groups = 2 * rivals + pairings.turns
         usual = (np.bincount(groups, points) + 4 * points.mean()) / (np.bincount(groups) + 4)
-        costs = ODDNESS_COST * (tried**2).sum(axis=1) - (points - usual[groups])
+        costs = usual[groups] - points
         optimiser.tell([*zip(tried, np.round(costs, 9).tolist(), strict=True)])
     return rounded(optimiser.mean)

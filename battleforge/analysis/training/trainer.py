@@ -3,9 +3,9 @@
 import threading
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from battleforge.analysis.engines.engine import Means
 from battleforge.analysis.running.executors import Workers, require_workers
@@ -107,8 +107,8 @@ def training_matches(bots: Mapping[str, Bot]) -> int:
     bot = next(filter(needs_training, bots.values()), None)
     basis = bot.training if isinstance(bot, Expert) else bot
     if isinstance(basis, Retrained):
-        return _expected(basis.start.effort, True, (4, 4), (True, True))
-    return 0 if bot is None else _expected(1, False, (1, 1), (True, True))
+        return _expected(basis.start.effort, has_pool=True, teams=2)
+    return 0 if bot is None else _expected(1, has_pool=False, teams=2)
 
 
 def _trained(
@@ -136,37 +136,31 @@ def _scaled(matches: int, effort: float) -> int:
     return 2 * max(4, round(matches * min(effort, effort**0.5) / 2))
 
 
-def _expected(effort: float, has_pool: bool, styles: Any, learners: Any) -> int:
+def _expected(effort: float, has_pool: bool, teams: int) -> int:
     budget = Budget.of(effort, has_pool)
-    each = budget.reply + _scaled(REPLY_TEST_MATCHES, effort) + _scaled(GREEDY_MATCHES, effort)
-    return (
-        budget.matches(styles, learners)
-        + _scaled(MIXED_MATCHES + WIDE_MATCHES, effort)
-        + each * sum(learners)
-    )
+    each = budget.reply + _scaled(REPLY_TEST_MATCHES + GREEDY_MATCHES, effort)
+    return budget.matches(teams) + _scaled(MIXED_MATCHES + WIDE_MATCHES, effort) + teams * each
 
 
 def _learn(
     design: Design, seed: int, effort: float, start: Training | None, means: Means
 ) -> Training:
     arena, rng = arena_for(design), np.random.default_rng(seed)
-    load_with_notice(arena.load) if means.stop is None else arena.load()
+    if means.stop is None:
+        load_with_notice(arena.load)
+    else:  # a background thread has no output of its own
+        arena.load()
     mixes = (start._learnt if start else Learnt()).mixes
     starts = [
         amounts_of(mix.styles if traits else Mix().styles, traits)
         for mix, traits in zip(mixes, arena.traits, strict=True)
     ]
-    learners, budget = [*map(bool, arena.traits)], Budget.of(effort, start is not None)
-    expected = _expected(effort, start is not None, [*map(len, starts)], learners)
+    budget = Budget.of(effort, start is not None)
+    expected = _expected(effort, start is not None, sum(map(bool, arena.traits)))
     with matches_of(design, means, expected) as matches:
-        pools = [*map(_commonest_first, double_oracle.solve(matches, starts, budget, rng))]
+        pools = double_oracle.solve(matches, starts, budget, rng)
         learnt, styles, gains = _appraised(design, matches, pools, effort, budget, rng)
     return Training(design, seed, effort, matches.count, styles, gains, learnt, start is not None)
-
-
-def _commonest_first(pool: Pool) -> Pool:
-    order = np.argsort(-pool.shares, kind="stable")
-    return Pool(pool.amounts[order], pool.shares[order])
 
 
 def _appraised(
@@ -176,11 +170,10 @@ def _appraised(
     effort: float,
     budget: Budget,
     rng: np.random.Generator,
-) -> tuple[Learnt, Any, Any]:
+) -> tuple[Learnt, pd.DataFrame, pd.DataFrame]:
     arena, styles, gains = matches.arena, {}, {}
-    sides = [side for side, traits in enumerate(arena.traits) if traits]
     chosen, mixed = appraisal.mixed_play(matches, pools, _scaled(MIXED_MATCHES, effort), rng)
-    for side, reply in double_oracle.replies(matches, pools, sides, budget.reply, rng).items():
+    for side, reply in double_oracle.fresh_replies(matches, pools, budget.reply, rng).items():
         team, rival = design.team_ids[side], pools[1 - side]
         fresh, usual = (
             appraisal.one_style(matches, side, style, rival, _scaled(count, effort), rng)
