@@ -69,7 +69,7 @@ def fresh_gain(training: Any) -> float:
     rng = np.random.default_rng(SEED)
     with matches_of(training.design, Means(threads=1), 0) as played:
         pools = [
-            Pool(amounts_of(mix.styles, traits), np.array(mix.shares))
+            Pool(amounts_of(mix.styles, traits), np.array(mix.shares), mix.variety)
             for mix, traits in zip(training._learnt.mixes, played.arena.traits, strict=True)
         ]
         _, mixed = appraisal.mixed_play(played, pools, QUICK_MATCHES, rng)

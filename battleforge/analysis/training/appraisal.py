@@ -29,7 +29,7 @@ def wide_play(
     matches: Matches, pools: Sequence[Pool], count: int, rng: np.random.Generator
 ) -> Played:
     """Far off the styles, since `expert` must also rate positions that those never come to."""
-    amounts = [pool.drawn(count, rng, WIDE_VARIETY)[1] for pool in pools]
+    amounts = [pool._replace(variety=WIDE_VARIETY).drawn(count, rng)[1] for pool in pools]
     return matches.together([partial(matches.play, new_pairings(amounts, rng, POSITIONS))])[0]
 
 

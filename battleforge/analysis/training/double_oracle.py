@@ -27,6 +27,7 @@ from battleforge.analysis.training.replies import (
 
 LEARNERS, ROUNDS, ROUNDS_FROM_A_POOL = 4, 4, 1
 REPLY_MATCHES, TABLE_MATCHES = 2_000, 2_800  # for each reply, and for each round's new pairs
+VARIETY = 0.18  # how far each trait strays from its style, from match to match
 REDRAWS = 10
 LEAST_SHARE = 0.04
 
@@ -46,8 +47,10 @@ class Budget(NamedTuple):
         table = TABLE_MATCHES * effort * (usual + has_pool)
         return cls(learners, rounds, max(4, round(reply)), round(table))
 
-    def matches(self, teams: int) -> int:
-        return teams * self.learners * self.rounds * self.reply + self.table
+    @property
+    def matches(self) -> int:
+        """Where only one team learns, it has both teams' rounds."""
+        return 2 * self.learners * self.rounds * self.reply + self.table
 
 
 def solve(
@@ -58,28 +61,34 @@ def solve(
     The learners take the styles of a team in turn, so a style's number tells whose it is.
     """
     sides, count = [side for side in (0, 1) if starts[side].size], budget.learners
-    styles, points = [*starts], dict[tuple[int, ...], Array]()
-    sizes = [len(each) + budget.rounds * count * bool(each.size) for each in starts]
-    each = 2 * max(1, round(budget.table / (sizes[0] * sizes[1]) / 2))
-    parts = count if len(sides) == 2 else 1  # against a behaviour, the best style is the answer
-    pools = _solved(matches, styles, points, each, 1, rng)
-    for _ in range(budget.rounds):
+    # A behaviour cannot adapt, so against one there is no call to vary. The best style will do.
+    parts, variety = (count, VARIETY) if len(sides) == 2 else (1, 0.0)
+    rounds = budget.rounds * (2 // len(sides))
+    sizes = [len(each) + rounds * count * bool(each.size) for each in starts]
+    table = _Table(matches, starts, 2 * max(1, round(budget.table / np.prod(sizes) / 2)), variety)
+    pools = table.solved(1, rng)
+    for _ in range(rounds):
         learners = [
-            (side, _middle(pools[side], (len(styles[side]) + learner) % count, count))
+            (side, _next_start(pools[side], learner, count, is_mixed=len(sides) == 2))
             for side, learner in product(sides, range(count))
         ]
         for side, reply in replies(matches, pools, learners, budget.reply, rng):
-            styles[side] = np.vstack([styles[side], reply])
-        pools = _solved(matches, styles, points, each, parts, rng)
+            table.styles[side] = np.vstack([table.styles[side], reply])
+        pools = table.solved(parts, rng)
     return [_commonest_first(pool) for pool in pools]
 
 
-def _middle(pool: Pool, learner: int = 0, learners: int = 1) -> Array:
-    """Of one learner's styles, or of all if it has none in the mix."""
-    shares = pool.shares * (np.arange(len(pool.shares)) % learners == learner)
-    return rounded(
-        np.average(pool.amounts, axis=0, weights=shares if shares.any() else pool.shares)
-    )
+def _next_start(pool: Pool, learner: int, learners: int, is_mixed: bool) -> Array:
+    """The middle of its part of the mix, or else its last style, or else the middle of the mix."""
+    numbers = np.arange(len(pool.shares))
+    is_own = numbers % learners == (len(numbers) + learner) % learners
+    if is_mixed and (pool.shares * is_own).any():
+        return _middle(pool._replace(shares=pool.shares * is_own))
+    return np.asarray(pool.amounts[is_own][-1]) if is_own.any() else _middle(pool)
+
+
+def _middle(pool: Pool) -> Array:
+    return rounded(np.average(pool.amounts, axis=0, weights=pool.shares))
 
 
 def replies(
@@ -105,34 +114,34 @@ def fresh_replies(
     return dict(replies(matches, pools, starts, budget, rng))
 
 
-def _solved(
-    matches: Matches,
-    styles: Sequence[Array],
-    points: dict[tuple[int, ...], Array],
-    each: int,
-    parts: int,
-    rng: np.random.Generator,
-) -> list[Pool]:
-    """It adds the pairs that have not met to `points`, which has each team's."""
-    pairs = [*product(*(range(len(own)) for own in styles))]
-    new = [pair for pair in pairs if pair not in points]
-    chosen = np.repeat(new, each, axis=0).T
-    pairings = new_pairings(
-        [varied(own[at], rng) for own, at in zip(styles, chosen, strict=True)], rng
-    )
-    (played,) = matches.together([partial(matches.play, pairings)])
-    scored = np.column_stack([played.points(side, UNDECIDED_POINTS) for side in range(2)])
-    points.update(zip(new, scored.reshape(-1, each, 2).sum(axis=1), strict=True))
-    won = np.array([points[pair] for pair in pairs]).reshape(len(styles[0]), -1, 2)
-    # One solution would lean on the luck of a few matches, and leave out styles that are as good.
-    by_team = [
-        np.round(rng.beta(own + 1, each - own + 1, (REDRAWS, *own.shape)), 4)
-        for own in (won[..., 0], won[..., 1].T)
-    ]
-    return [
-        Pool(own, _without_rarities(np.mean([best_mix(table, parts) for table in tables], axis=0)))
-        for own, tables in zip(styles, by_team, strict=True)
-    ]
+class _Table:
+    """The points of each team, for every pair of styles."""
+
+    def __init__(self, matches: Matches, starts: Sequence[Array], each: int, variety: float):
+        self.styles, self._points = [*starts], dict[tuple[int, ...], Array]()
+        self._matches, self._each, self._variety = matches, each, variety
+
+    def solved(self, parts: int, rng: np.random.Generator) -> list[Pool]:
+        pairs = [*product(*(range(len(own)) for own in self.styles))]
+        self._play([pair for pair in pairs if pair not in self._points], rng)
+        won = np.array([self._points[pair] for pair in pairs]).reshape(len(self.styles[0]), -1, 2)
+        # One solution would lean on the luck of a few matches, and leave out styles as good.
+        by_team = [
+            np.round(rng.beta(own + 1, self._each - own + 1, (REDRAWS, *own.shape)), 4)
+            for own in (won[..., 0], won[..., 1].T)
+        ]
+        mixes = [np.mean([best_mix(each, parts) for each in own], axis=0) for own in by_team]
+        return [
+            Pool(own, _without_rarities(mix), self._variety)
+            for own, mix in zip(self.styles, mixes, strict=True)
+        ]
+
+    def _play(self, pairs: Sequence[tuple[int, ...]], rng: np.random.Generator) -> None:
+        chosen = zip(self.styles, np.repeat(pairs, self._each, axis=0).T, strict=True)
+        pairings = new_pairings([varied(own[at], rng, self._variety) for own, at in chosen], rng)
+        (played,) = self._matches.together([partial(self._matches.play, pairings)])
+        scored = np.column_stack([played.points(side, UNDECIDED_POINTS) for side in range(2)])
+        self._points.update(zip(pairs, scored.reshape(-1, self._each, 2).sum(axis=1), strict=True))
 
 
 def _without_rarities(shares: Array) -> Array:
@@ -142,4 +151,4 @@ def _without_rarities(shares: Array) -> Array:
 
 def _commonest_first(pool: Pool) -> Pool:
     order = np.argsort(-pool.shares, kind="stable")[: np.count_nonzero(pool.shares)]
-    return Pool(pool.amounts[order], pool.shares[order])
+    return Pool(pool.amounts[order], pool.shares[order], pool.variety)

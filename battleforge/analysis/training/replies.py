@@ -16,7 +16,6 @@ GENERATIONS = 0.2  # for the square root of the matches
 # Less than a half, or a style that never risks a fight would score as well as any.
 UNDECIDED_POINTS = 0.35
 LEAD_POINTS = 0.3  # tells a near miss from a rout, where wins alone would be all alike
-VARIETY = 0.18  # how far each trait strays from its style, from match to match
 
 
 class Pool(NamedTuple):
@@ -24,18 +23,17 @@ class Pool(NamedTuple):
 
     amounts: Array  # [style, trait]
     shares: Array
+    variety: float
 
-    def drawn(
-        self, count: int, rng: np.random.Generator, variety: float = VARIETY
-    ) -> tuple[Array, Array]:
+    def drawn(self, count: int, rng: np.random.Generator) -> tuple[Array, Array]:
         """A style for each match, and how it is played there. Each begins as often as not."""
         pairs = -(-count // 2)
         chosen = picked(self.shares, rng.permutation(pairs) / pairs + rng.random() / pairs)
         chosen = np.repeat(chosen, 2)[:count]
-        return chosen, varied(self.amounts[chosen], rng, variety)
+        return chosen, varied(self.amounts[chosen], rng, self.variety)
 
 
-def varied(amounts: Array, rng: np.random.Generator, variety: float = VARIETY) -> Array:
+def varied(amounts: Array, rng: np.random.Generator, variety: float) -> Array:
     return rounded(amounts + variety * math.sqrt(3) * rng.uniform(-1, 1, amounts.shape))
 
 

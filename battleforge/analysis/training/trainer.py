@@ -11,7 +11,7 @@ from battleforge.analysis.engines.engine import Means
 from battleforge.analysis.running.executors import Workers, require_workers
 from battleforge.analysis.running.progress import load_with_notice
 from battleforge.analysis.running.simulation import checked_threads
-from battleforge.analysis.training import appraisal, double_oracle, replies
+from battleforge.analysis.training import appraisal, double_oracle
 from battleforge.analysis.training.arena import Array, arena_for, can_train, new_arena
 from battleforge.analysis.training.double_oracle import Budget
 from battleforge.analysis.training.matches import Matches, StoppedError, matches_of
@@ -139,7 +139,7 @@ def _scaled(matches: int, effort: float) -> int:
 def _expected(effort: float, has_pool: bool, teams: int) -> int:
     budget = Budget.of(effort, has_pool)
     each = budget.reply + _scaled(REPLY_TEST_MATCHES + GREEDY_MATCHES, effort)
-    return budget.matches(teams) + _scaled(MIXED_MATCHES + WIDE_MATCHES, effort) + teams * each
+    return budget.matches + _scaled(MIXED_MATCHES + WIDE_MATCHES, effort) + teams * each
 
 
 def _learn(
@@ -186,7 +186,7 @@ def _appraised(
         Mix(
             tuple(FrozenDict(zip(traits, row, strict=True)) for row in pool.amounts.tolist()),
             tuple(pool.shares.tolist()),
-            replies.VARIETY * bool(traits),
+            pool.variety,
         )
         for pool, traits in zip(pools, arena.traits, strict=True)
     )
