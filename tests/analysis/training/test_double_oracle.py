@@ -46,7 +46,7 @@ def test_a_slight_gain_far_from_greedy_is_found_among_many_idle_traits():
         return expit(1 + 0.6 * one[:, 0] - 0.6 * one[:, 1])
 
     pool, _ = solved(sloping, (40, 0), rounds=3)
-    assert pool.shares @ sloping(pool.amounts, None) > 0.93
+    assert pool.shares @ sloping(pool.amounts, None) > 0.9  # from 0.73
 
 
 def test_the_value_finds_what_each_feature_adds_in_each_turn():

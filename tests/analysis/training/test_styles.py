@@ -35,7 +35,7 @@ def test_greedys_own_style_gets_no_habits(clearing):
     ("style", "phrase"),
     [
         ({("abilities", "area_damage"): -5}, "uses Area Damage less"),
-        ({("units", "b1", "worth"): 3}, "goes for the defender first"),
+        ({("units", "b4", "worth"): 3}, "goes for the scout first"),
         (
             {("units", "r3", "caution"): -3, ("units", "r3", "approach"): 3},
             "leads with the support",
@@ -73,7 +73,10 @@ def test_training_finds_the_worth_of_a_status_that_greedy_cannot_see():
     toll = "if unit.doom: unit.doom += 1\nif unit.doom > 5: unit.health = 0"
     red = [unit("r1", "scout", 0, 0, health=7, attack=2, defense=2, abilities=["hex"])]
     blue = [unit("b1", "defender", 7, 0, health=14, attack=2, defense=5)]
-    changes = {"stats": {"unit": {"doom": 0}}, "triggers": [{"on": "turn_start", "script": toll}]}
+    changes = {
+        "stats": {"unit": {"doom": 0}},
+        "triggers": {"toll": {"on": "turn_start", "script": toll}},
+    }
     design = arena(red, blue, ["........"], max_rounds=9, **scouts_with(hex=hex_) | changes)
     training = bf.train(design, effort=BRIEF)
     usual, learnt = (bf.simulate(design, 100, bots={"red": bot}) for bot in ("greedy", training))

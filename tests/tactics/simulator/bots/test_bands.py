@@ -55,15 +55,16 @@ def test_the_expert_beats_what_it_builds_on_and_a_smaller_budget(clearing, taugh
 
 
 def test_the_expert_plays_what_no_style_of_greedy_would():
-    """Red must step back into the doorway, since no blow would stop the runner getting by."""
-    red = [unit("r1", "defender", 1, 0, abilities=[], speed=1), unit("r2", "defender", 0, 2)]
-    blue = [unit("b1", "scout", 0, 0, speed=4, health=7, defense=2)]
-    goals = {"teams__blue__goals": [{"reach": [[4, 1]]}], "max_rounds": 1}
-    design = arena(red, blue, ["..###", ".....", ".####"], turn__actions="move_then_act", **goals)
+    """Red must spare an enemy that it could defeat, since that one stands in the runner's way."""
+    red = [unit("r1", "striker", 2, 0, abilities=[], attack=6)]
+    blue = [unit("b1", "scout", 0, 0), unit("b2", "support", 1, 0, health=5, defense=1, speed=0)]
+    goals = {"teams__blue__goals": [{"reach": [[1, 1]], "units": ["b1"]}], "max_rounds": 1}
+    rules = {"turn__actions": "move_then_act", "archetypes__support__speed": [0, 4]}
+    design = arena(red, blue, ["....", "#.##"], **goals | rules)
 
     def stops_the_runner(bot, seed):
         match = turn(design, seed, bot=bot)
-        return "move b1 4,1" not in map(str, match.legal_actions())
+        return "move b1 1,1" not in map(str, match.legal_actions())
 
     expert = bf.train(design, effort=0.01).expert(600)
     assert not any(stops_the_runner("search:600", seed) for seed in range(5))
