@@ -10,11 +10,12 @@ from pandas.testing import assert_frame_equal
 import battleforge as bf
 from battleforge.analysis.tactics.players import simulator_for
 from battleforge.core.protocols import has_player
+from battleforge.tactics.simulator.runner import Simulator
 from benchmarks.designs import generated
 from benchmarks.strength import duel
 from tests.battlefields import battlefields
 from tests.own_rules import own_scenarios
-from tests.support import arena, plain_bot, unit
+from tests.support import ability, arena, plain_bot, scouts_with, unit
 from tests.tactics.simulator.bots.test_greedy import attacked, turn
 
 SEEDS = range(100)
@@ -55,20 +56,20 @@ def test_the_expert_beats_what_it_builds_on_and_a_smaller_budget(clearing, taugh
 
 
 def test_the_expert_plays_what_no_style_of_greedy_would():
-    """Red must spare an enemy that it could defeat, since that one stands in the runner's way."""
-    red = [unit("r1", "striker", 2, 0, abilities=[], attack=6)]
-    blue = [unit("b1", "scout", 0, 0), unit("b2", "support", 1, 0, health=5, defense=1, speed=0)]
-    goals = {"teams__blue__goals": [{"reach": [[1, 1]], "units": ["b1"]}], "max_rounds": 1}
-    rules = {"turn__actions": "move_then_act", "archetypes__support__speed": [0, 4]}
-    design = arena(red, blue, ["....", "#.##"], **goals | rules)
+    """The horn wins, but through a trigger that reads other units, which `greedy` ignores."""
+    horn = ability(
+        {"type": "script", "script": "unit.blown = 1", "affects": "self"}, target="self", range=0
+    )
+    rout = {"on": "turn_start", "script": "if any(e.blown for e in enemies): unit.health = 0"}
+    rules = {"stats": {"unit": {"blown": 0}}, "triggers": {"rout": rout}, **scouts_with(horn=horn)}
+    design = arena([unit("r1", "scout", 0, 0)], [unit("b1", "defender", 7, 0)], ["." * 8], **rules)
 
-    def stops_the_runner(bot, seed):
-        match = turn(design, seed, bot=bot)
-        return "move b1 1,1" not in map(str, match.legal_actions())
+    def winners(bot):  # with no training, which would find the horn too
+        simulator = Simulator(design, [bot, None])
+        return {[*simulator.play_on(design.start(), seed)][-1].winner for seed in range(5)}
 
-    expert = bf.train(design, effort=0.01).expert(600)
-    assert not any(stops_the_runner("search:600", seed) for seed in range(5))
-    assert all(stops_the_runner(expert, seed) for seed in range(5))
+    assert winners("search:600") == {None}
+    assert winners("expert:600") == {"red"}
 
 
 def test_the_expert_does_not_see_the_dice(ruins):
