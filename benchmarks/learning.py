@@ -23,14 +23,13 @@ from battleforge.analysis.training.replies import Pool
 from battleforge.core.styles import amounts_of
 from battleforge.tactics.bot_names import BANDS, DEFAULT_BUDGET
 from battleforge.tactics.model.scenario import Scenario
-from benchmarks import battlefields
-from benchmarks.designs import BUNDLED
 from benchmarks.solved import Solver, kept_wins, tiny_designs
 from benchmarks.unlike_teams import unlike_teams
 
 SEED, DESIGNS = 300, 30
 QUICK_MATCHES, EXPERT_MATCHES, DUEL_MATCHES, TIMED_MATCHES = 2_000, 200, 50, 16
 REPLY_EFFORT = 5
+WITH_TARGETS = ("ford", "ambush", "shrine", "old-keep", "frost-gate", "the-gate", "ogre-den")
 ALONE: dict[str, Any] = {"threads": 1, "progress": False}
 
 
@@ -113,10 +112,13 @@ def kept(design: Scenario) -> dict[str, Any]:
 
 
 def by_band(name: str) -> dict[str, Any]:
+    """The first team's win share, as `simulate` gives it with its own seed."""
     design = bf.load(name)
     row = {"design": name, "training": bf.train(design, **ALONE).matches}
     for band in BANDS:
-        row[band] = win_share(design, band, EXPERT_MATCHES if band == "expert" else QUICK_MATCHES)
+        played = matches(design, band, EXPERT_MATCHES if band == "expert" else QUICK_MATCHES, 0)
+        row[band] = (played["winner"] == design.team_ids[0]).mean()
+        row[f"{band} undecided"] = played["winner"].isna().mean()
     return row
 
 
@@ -141,7 +143,7 @@ def main(part: str = "", processes: str = "2") -> None:
             won = totals[f"{bot} won"]
             print(f"{bot} keeps {totals[f'{bot} kept'] / won:.1%} of {won} won positions won")
     if part in ("", "bundled"):
-        table(by_band, [*BUNDLED, *battlefields.SCENARIOS], int(processes))
+        table(by_band, WITH_TARGETS, int(processes))
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ def test_lab_opens_the_first_notebook_on_loopback_behind_a_token(lab):
     lab.page.context.clear_cookies()
     assert lab.page.request.get(lab.server["url"] + "api/contents").status == 403
     lab.page.goto(f"{lab.server['url']}?token={lab.server['token']}")
-    expect(lab.page.get_by_role("heading", name="Is the striker too strong")).to_be_visible()
+    expect(lab.page.get_by_role("heading", name="Can the fight at the ford")).to_be_visible()
 
 
 def test_a_match_is_played_to_its_end_by_clicking_across_a_reload(lab):

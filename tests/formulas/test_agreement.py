@@ -70,7 +70,7 @@ def test_all_four_agree():
         script, encoding = match.design._programs.combat.strike, Encoding(match)
         state = encoding.state(match)
         machine, spare = state.machine, own_copy(state.machine, 4_096)
-        names = [*codes.COLUMNS, *encoding.own._changing]
+        names = [*codes.COLUMNS, *encoding.own.changing]
         cells = [
             (STRIKER if owner == "unit" else TARGET, names.index(key))
             for owner, key in script.stats_set

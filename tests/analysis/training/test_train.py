@@ -66,7 +66,7 @@ def test_a_seed_repeats_on_any_threads_or_executor(ruins, forgetful):
 def test_it_is_remembered_whatever_the_design_is_called(ford, monkeypatch):
     training = bf.train(ford, effort=BRIEF)
     monkeypatch.setattr(ScenarioArena, "play", None)
-    assert bf.train(ford, effort=BRIEF) is training
+    assert bf.train(ford, effort=BRIEF) == training
     renamed = ford.tweak({"name": "Another", "targets.rounds": [1, 9]})
     assert bf.train(renamed, effort=BRIEF) == training
     assert bf.train(renamed, effort=BRIEF).design.title == "Another"

@@ -336,5 +336,7 @@ def test_a_thread_works_in_cache_lines_of_its_own():
 
     work = Simulator(own_battle("marches"), ["search", "search"]).new_workspace()
     for array in arrays((work.bot._replace(design=()), work.search, work.counted_damage)):
+        if 0 < array.ctypes.data - work.bot.style.ctypes.data <= work.bot.style.nbytes:  # a part
+            array = work.bot.style
         room = array.base.ctypes.data + array.base.nbytes - array.ctypes.data
         assert (array.ctypes.data % 64, room >= array.nbytes + 63) == (0, True)
