@@ -12,6 +12,7 @@ import battleforge as bf
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.unequal_runs import change_from_longer
 from battleforge.analysis.tactics.matchups import VIABLE, verdicts
+from battleforge.analysis.training import trainer
 from battleforge.core.text.words import listed
 from battleforge.reports.tactics.reference import reference_sections
 from benchmarks import synthetic
@@ -36,6 +37,7 @@ def waits() -> None:
 
     def first_report() -> None:
         reference_sections.cache_clear()
+        trainer._remembered.clear()
         bf.report(ford, progress=False)
 
     times = sorted(seconds(first_report) for _ in range(3))
@@ -44,6 +46,7 @@ def waits() -> None:
         f"the goal is {REPORT_GOAL_SECONDS}"
     )
     for label, work in {
+        "Training on ford": lambda: bf.train(ford, seed=1, progress=False),
         "Sensitivity of ford": lambda: bf.studies.sensitivity(ford, progress=False),
         "Worth in ford": lambda: bf.studies.worth(ford, progress=False),
         "Matchups on clearing": lambda: bf.studies.matchups(clearing, progress=False),
