@@ -9,7 +9,7 @@ from typing import Any
 from battleforge.analysis.engines import bot_choice
 from battleforge.analysis.engines.engine import Means
 from battleforge.analysis.training.trainer import ready
-from battleforge.analysis.training.training import Expert, Training
+from battleforge.analysis.training.training import Training, basis_of
 from battleforge.core.dice import bot_seed, match_seed, splitmix64
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.protocols import Bot, Bots, built_in_name
@@ -58,7 +58,7 @@ def simulator_for(scenario: Scenario, bots: Mapping[str, Bot]) -> Simulator:
 
 
 def _player(bot: Bot) -> Player | None:
-    training = bot.training if isinstance(bot, Expert) else bot
+    training = basis_of(bot)
     learnt = training._learnt if isinstance(training, Training) else Learnt()
     return Player(*kind_and_budget(name), learnt) if (name := built_in_name(bot)) else None
 

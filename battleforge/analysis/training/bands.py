@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.training.trainer import needs_training, train
+from battleforge.analysis.training.training import named_bot
 from battleforge.core.protocols import Bot, Design, has_player
 
 
@@ -18,8 +19,7 @@ def band_runner(runner: StudyRunner, design: Design, band: str, effort: float = 
     bot: Bot = band
     if needs_training(band) and has_player(design):
         training = train(design, 0, effort, executor=runner.executor, progress=runner.progress)
-        kind, _, budget = band.partition(":")
-        bot = training if kind == "trained" else training.expert(int(budget) if budget else None)
+        bot = named_bot(band, training)
     return with_players(runner, design, bot)
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from battleforge.analysis.engines.engine import Means
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.training.trainer import needs_training, ready, train
-from battleforge.analysis.training.training import Expert, Retrained, Training
+from battleforge.analysis.training.training import Expert, Retrained, Training, basis_of
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bot, Bots, Design, TrainedBot, has_player
 from battleforge.core.text.words import shown
@@ -62,7 +62,7 @@ def training_note(bots: Bots, retrain: bool = False) -> str:
     """For a caption: what the bots had learnt when they played a variant."""
     sentences = []
     for bot in filter(_learns, _each(bots)):
-        basis = bot.training if isinstance(bot, Expert) else bot
+        basis = basis_of(bot)
         if retrain or isinstance(basis, Retrained):
             sentences.append(
                 "The bots were retrained for each variant, from the original's styles."

@@ -16,7 +16,7 @@ from battleforge.analysis.training.arena import Array, arena_for, can_train, new
 from battleforge.analysis.training.double_oracle import Budget
 from battleforge.analysis.training.matches import Matches, StoppedError, matches_of
 from battleforge.analysis.training.replies import Pool
-from battleforge.analysis.training.training import Expert, Retrained, Training
+from battleforge.analysis.training.training import Expert, Retrained, Training, basis_of, named_bot
 from battleforge.analysis.training.value_fit import fitted_value
 from battleforge.core.dice import checked_seed
 from battleforge.core.errors import UsageError
@@ -81,9 +81,7 @@ def train_quietly(design: Design, stop: Array) -> Training | None:
 def ready(bot: Bot, design: Design, means: Means, seed: int = 0, effort: float = 1.0) -> Bot:
     """The bot, with any training done that it needs for this design."""
     if isinstance(bot, str) and needs_training(bot):
-        kind, _, budget = bot.partition(":")
-        training = _trained(design, seed, effort, None, means)
-        return training if kind == "trained" else Expert(training, int(budget) if budget else None)
+        return named_bot(bot, _trained(design, seed, effort, None, means))
     if isinstance(bot, Expert):
         return replace(bot, training=_adapted(bot.training, design, means))
     return _adapted(bot, design, means) if isinstance(bot, Retrained) else bot
@@ -99,16 +97,16 @@ def _adapted(bot: Training | Retrained, design: Design, means: Means) -> Trainin
 def needs_training(bot: Bot) -> bool:
     if isinstance(bot, str):
         return bot.partition(":")[0] in ("trained", "expert")
-    return isinstance(bot.training if isinstance(bot, Expert) else bot, Retrained)
+    return isinstance(basis_of(bot), Retrained)
 
 
 def training_matches(bots: Mapping[str, Bot]) -> int:
     """About how many these bots need for a design."""
-    bot = next(filter(needs_training, bots.values()), None)
-    basis = bot.training if isinstance(bot, Expert) else bot
-    if isinstance(basis, Retrained):
+    if (bot := next(filter(needs_training, bots.values()), None)) is None:
+        return 0
+    if isinstance(basis := basis_of(bot), Retrained):
         return _expected(basis.start.effort, has_pool=True, teams=2)
-    return 0 if bot is None else _expected(1, has_pool=False, teams=2)
+    return _expected(1, has_pool=False, teams=2)
 
 
 def _trained(

@@ -8,7 +8,7 @@ import pandas as pd
 from battleforge.analysis.results.study_table import TextDisplay, readable
 from battleforge.analysis.results.summary_text import INTERVALS
 from battleforge.core.arguments import whole_number
-from battleforge.core.protocols import TrainedBot
+from battleforge.core.protocols import Bot, TrainedBot
 from battleforge.core.styles import Learnt
 
 MAX_BUDGET = 100_000
@@ -94,3 +94,14 @@ class Expert(TrainedBot):
 
     def __repr__(self) -> str:
         return f"<{self._name}, for bots=>"
+
+
+def named_bot(name: str, training: Training) -> Bot:
+    """What a name such as "trained" or "expert:600" means, given this training."""
+    kind, _, budget = name.partition(":")
+    return training if kind == "trained" else training.expert(int(budget) if budget else None)
+
+
+def basis_of(bot: Bot) -> Bot:
+    """The training that an expert rests on. Any other bot is its own."""
+    return bot.training if isinstance(bot, Expert) else bot
