@@ -20,8 +20,8 @@ from battleforge.analysis.engines.engine import Means
 from battleforge.analysis.training import appraisal, double_oracle
 from battleforge.analysis.training.matches import matches_of
 from battleforge.analysis.training.replies import Pool
+from battleforge.core.bot_names import BANDS, DEFAULT_BUDGET
 from battleforge.core.styles import amounts_of
-from battleforge.tactics.bot_names import BANDS, DEFAULT_BUDGET
 from battleforge.tactics.model.scenario import Scenario
 from benchmarks.solved import Solver, kept_wins, tiny_designs
 from benchmarks.unlike_teams import unlike_teams

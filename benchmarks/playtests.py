@@ -12,8 +12,8 @@ import pandas as pd
 
 import battleforge as bf
 from battleforge.analysis.playtests.likeness import CANNOT_TELL
+from battleforge.core.bot_names import BANDS
 from battleforge.core.protocols import Setup, with_setup
-from battleforge.tactics.bot_names import BANDS
 
 DESIGNS = ("ford", "shrine", "ambush")
 MATCHES = 20

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Mapping
 
 from battleforge.core.arguments import require_function
+from battleforge.core.bot_names import BANDS
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.model.references import respelt
 from battleforge.core.protocols import Bot, Bots, TrainedBot, built_in_name
@@ -39,7 +40,7 @@ def bots_by_team(
 
 
 def _no_such_bot(name: object, built_in: Collection[str]) -> str:
-    if str(name).partition(":")[0] in ("novice", "trained", "expert"):  # no misspelling
+    if str(name).partition(":")[0] in BANDS:  # no misspelling
         return f"this game has no bot {shown(name)}. Its bots are {listed(built_in)}."
     return f"there is no bot {shown(name)}. {suggestion(name, built_in)}"
 

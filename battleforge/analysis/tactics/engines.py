@@ -19,10 +19,11 @@ from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.analysis.tactics.pace import slowness
 from battleforge.analysis.tactics.players import Players, bot_name, bots_for, simulator_for
 from battleforge.analysis.training.trainer import ready, training_matches
+from battleforge.core.bot_names import BANDS, kind_and_budget
 from battleforge.core.errors import UsageError
 from battleforge.core.model.targets import SURVIVAL
 from battleforge.core.protocols import Bot, Bots, built_in_name, require_valid
-from battleforge.tactics.bot_names import BANDS, LADDER, kind_and_budget
+from battleforge.tactics.bot_names import LADDER
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.actions import End, Use
 from battleforge.tactics.rules.match import Match

@@ -10,18 +10,12 @@ from battleforge.analysis.engines import bot_choice
 from battleforge.analysis.engines.engine import Means
 from battleforge.analysis.training.trainer import ready
 from battleforge.analysis.training.training import Training, basis_of
+from battleforge.core.bot_names import NEED_TRAINING, kind_and_budget, kind_of
 from battleforge.core.dice import bot_seed, match_seed, splitmix64
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.protocols import Bot, Bots, built_in_name
 from battleforge.core.styles import Learnt
-from battleforge.tactics.bot_names import (
-    BEHAVIOUR,
-    BOT_VERSIONS,
-    NAMED_BOTS,
-    NEED_TRAINING,
-    kind_and_budget,
-    kind_of,
-)
+from battleforge.tactics.bot_names import BEHAVIOUR, BOT_VERSIONS, NAMED_BOTS
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.simulator.runner import Player, Simulator

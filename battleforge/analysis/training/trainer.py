@@ -18,6 +18,7 @@ from battleforge.analysis.training.matches import Matches, StoppedError, matches
 from battleforge.analysis.training.replies import Pool
 from battleforge.analysis.training.training import Expert, Retrained, Training, basis_of, named_bot
 from battleforge.analysis.training.value_fit import fitted_value
+from battleforge.core.bot_names import NEED_TRAINING
 from battleforge.core.dice import checked_seed
 from battleforge.core.errors import UsageError
 from battleforge.core.frozen import FrozenDict
@@ -96,7 +97,7 @@ def _adapted(bot: Training | Retrained, design: Design, means: Means) -> Trainin
 
 def needs_training(bot: Bot) -> bool:
     if isinstance(bot, str):
-        return bot.partition(":")[0] in ("trained", "expert")
+        return bot.partition(":")[0] in NEED_TRAINING
     return isinstance(basis_of(bot), Retrained)
 
 

@@ -8,10 +8,9 @@ import pandas as pd
 from battleforge.analysis.results.study_table import TextDisplay, readable
 from battleforge.analysis.results.summary_text import INTERVALS
 from battleforge.core.arguments import whole_number
+from battleforge.core.bot_names import MAX_BUDGET
 from battleforge.core.protocols import Bot, TrainedBot
 from battleforge.core.styles import Learnt
-
-MAX_BUDGET = 100_000
 
 
 class _CanSearch(TrainedBot):

@@ -9,10 +9,10 @@ import numpy as np
 
 from battleforge.compiler.jit import compiling
 from battleforge.compiler.lanes import aligned_zeros
+from battleforge.core.bot_names import kind_and_budget
 from battleforge.core.collector import collector_paused
 from battleforge.core.dice import bot_seed, match_seed
 from battleforge.core.styles import Learnt
-from battleforge.tactics.bot_names import kind_and_budget
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.play import deployed_match

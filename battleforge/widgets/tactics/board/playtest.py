@@ -7,9 +7,10 @@ from random import Random
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.playtests.saved_bots import saved_bot, saved_name
 from battleforge.analysis.tactics.players import Players
+from battleforge.core.bot_names import BANDS
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.protocols import Bot
-from battleforge.tactics.bot_names import BANDS, BEHAVIOUR, BOT_VERSIONS
+from battleforge.tactics.bot_names import BEHAVIOUR, BOT_VERSIONS
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.own_rules import Behaviour
 from battleforge.tactics.model.scenario import Scenario

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 from battleforge.analysis.engines.bot_choice import bots_by_team
 from battleforge.analysis.tactics.players import bot_name, bots_for
+from battleforge.core.bot_names import NEED_TRAINING, kind_of
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bot, Bots, built_in_name
 from battleforge.core.text.words import listed
-from battleforge.tactics.bot_names import BEHAVIOUR, NAMED_BOTS, NEED_TRAINING, kind_of
+from battleforge.tactics.bot_names import BEHAVIOUR, NAMED_BOTS
 from battleforge.tactics.model.own_rules import Behaviour
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.match import Match
