@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from battleforge.analysis.engines.engine import Effort, Run, engine_for, named
-from battleforge.analysis.engines.solitaire import SolitaireEngine
+from battleforge.analysis.solitaire import SolitaireEngine
 from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.core.frozen import FrozenDict
 from battleforge.raid.actions import CONTINUE, RESOLVE, START
