@@ -1,9 +1,10 @@
-"""Simulating a game in plain Python, where one bot plays against the rules."""
+"""Simulating a game where one bot plays against the rules."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from random import Random
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,36 +14,59 @@ from battleforge.analysis.engines.bot_choice import DEFAULT_BOT, bad_choice, bot
 from battleforge.analysis.engines.engine import Effort, Means, Run, named
 from battleforge.analysis.engines.recording import Recording
 from battleforge.analysis.engines.survivors import NO_UNITS
+from battleforge.analysis.results.band_words import TRAINED
+from battleforge.analysis.training.trainer import ready, training_matches
+from battleforge.analysis.training.training import Training, basis_of
+from battleforge.core.bot_names import DEFAULT_BUDGET, kind_and_budget, kind_of
 from battleforge.core.dice import bot_seed, new_seed
 from battleforge.core.errors import IllegalActionError, UsageError
-from battleforge.core.protocols import Bots, BuiltIn, Design, M, require_valid
+from battleforge.core.protocols import Bots, Design, M, built_in_name, require_valid
+from battleforge.core.styles import Mix, Style
 
 MAX_DETAIL_ROWS = 100_000_000
 
 
-class SolitaireEngine(ABC, Generic[M]):
-    """A game says how a match is played out, and what to keep of it."""
+class BuiltInBot(NamedTuple):
+    kind: str  # its name, without any budget
+    budget: int  # 0 for one that does not search
+    style: Style  # empty for one that has learnt nothing
 
-    BOTS: ClassVar[Mapping[str, BuiltIn]]
+
+class SolitaireEngine(ABC, Generic[M]):
+    """A game says how a match is played out, and what to keep of it.
+
+    One with a compiled twin overrides `is_compiled`, `load`, `play` and `replay` for the runs that
+    have a `_built_in` bot. A designer's function always goes through `_play_out`.
+    """
+
+    VERSIONS: ClassVar[Mapping[str, int]]  # of its built-in bots
     REASONS: ClassVar[Sequence[str]]
     COLUMNS: ClassVar[Sequence[str]]  # its own, of whole numbers
-    EFFORT: ClassVar[Effort]
-    SLOW_BOTS: ClassVar[Mapping[str, float]] = {}  # by how many times
+    SLOW_BOTS: ClassVar[Mapping[str, float]] = {}  # by how many times, at the default budget
+    TAKES_BUDGETS: ClassVar[bool] = False  # as in "search:600"
 
+    levels: Sequence[str] = ("random", "greedy", "search")
+    bands: Sequence[str] = levels
     is_compiled = False
     survivors = NO_UNITS
 
     def __init__(self, design: Design, run: Run) -> None:
         require_valid(design)
         self._design, self._run, self._player = design, run, design.team_ids[0]
-        self._bot = bots_by_team(run.bots, [self._player], self.BOTS).get(self._player, DEFAULT_BOT)
-        versions = {name: bot.version for name, bot in self.BOTS.items()}
-        self.levels = self.bands = tuple(self.BOTS)
-        self.bot_names = {self._player: bot_name(self._bot, versions)}
-        slowness = self.SLOW_BOTS.get(self._bot, 1) if isinstance(self._bot, str) else 1
-        self.effort = Effort(self.EFFORT.seconds_per_action * slowness, self.EFFORT.usual_actions)
+        kind = kind_of if self.TAKES_BUDGETS else str
+        given = bots_by_team(run.bots, [self._player], self.VERSIONS, kind)
+        self._bot = given.get(self._player, DEFAULT_BOT)
+        self.bot_names = {self._player: bot_name(self._bot, self.VERSIONS, kind)}
         self._seeds, self.recording = run.seeds().astype(np.int64), Recording()
         self._rows = self.recording.column((run.n, 4 + len(self.COLUMNS)), np.int64)
+
+    @abstractmethod
+    def _usual_effort(self) -> Effort:
+        """That of `greedy` in this design, or of the run's bot if that is a function."""
+
+    @abstractmethod
+    def _built_in_plan(self, bot: BuiltInBot, match: M, rng: Random) -> Sequence[object]:
+        """The actions that it takes before it looks again."""
 
     @abstractmethod
     def _play_out(self, match: M, rng: Random, index: int | None) -> M:
@@ -55,8 +79,29 @@ class SolitaireEngine(ABC, Generic[M]):
     @abstractmethod
     def _when(self, match: M) -> str: ...
 
+    @property
+    def effort(self) -> Effort:
+        usual = self._usual_effort()
+        kind, budget = kind_and_budget(built_in_name(self._bot))
+        slowness = self.SLOW_BOTS.get(kind, 1) * (budget / DEFAULT_BUDGET if budget else 1)
+        matches = training_matches(self._design, {self._player: self._bot})
+        return usual._replace(
+            seconds_per_action=usual.seconds_per_action * max(1, slowness),
+            training_seconds=matches * usual.seconds * self.SLOW_BOTS.get(TRAINED, 1),
+        )
+
     def train(self, means: Means) -> Bots:
-        return self._run.bots
+        self._bot = ready(self._bot, self._design, means)
+        return {self._player: self._bot}
+
+    @cached_property
+    def _built_in(self) -> BuiltInBot | None:
+        """None for a function. It trains if `train` has not, so `__init__` should not ask."""
+        if callable(self._bot):
+            return None
+        basis = basis_of(ready(self._bot, self._design, Means()))
+        (style,) = (basis._learnt.mixes[0] if isinstance(basis, Training) else Mix()).styles
+        return BuiltInBot(*kind_and_budget(built_in_name(self._bot)), style)
 
     def _detail_array(self, rows_each: int, columns: int) -> NDArray[np.int64]:
         matches = self._run.n if self._run.details else 0
@@ -68,8 +113,8 @@ class SolitaireEngine(ABC, Generic[M]):
         return self.recording.column((matches, rows_each, columns), np.int64)
 
     def _plan(self, match: Any, rng: Random) -> Sequence[object]:
-        if isinstance(self._bot, str):
-            return self.BOTS[self._bot].plan(match, rng)
+        if self._built_in is not None:
+            return self._built_in_plan(self._built_in, match, rng)
         assert callable(self._bot)
         return [self._bot(match._reseeded(new_seed(rng)), rng)]
 
@@ -114,7 +159,7 @@ class SolitaireEngine(ABC, Generic[M]):
         return pd.DataFrame(columns).rename_axis("match")
 
     def replay(self, index: int) -> M:
-        if isinstance(self._bot, str):
+        if not callable(self._bot):
             return self._complete(index, is_kept=False)
         match: Any = self._design.start(seed=int(self._seeds[index]))
         for action in self.recording.histories[index]:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from battleforge.analysis.engines.engine import Effort, Run, engine_for, named
-from battleforge.analysis.solitaire import SolitaireEngine
+from battleforge.analysis.solitaire import BuiltInBot, SolitaireEngine
 from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.cards.bots.built_in import BOTS
 from battleforge.cards.model.encounter import Encounter
@@ -19,10 +19,9 @@ from battleforge.core.frozen import FrozenDict
 
 @engine_for.register(Encounter)
 class EncounterEngine(SolitaireEngine[Fight]):
-    BOTS = BOTS
+    VERSIONS = FrozenDict({name: bot.version for name, bot in BOTS.items()})
     REASONS = get_args(Reason)
     COLUMNS = ("health_left", "damage_dealt", "energy_spent")
-    EFFORT = Effort(90e-6, 15)
     SLOW_BOTS = FrozenDict({"search": 60})
 
     def __init__(self, encounter: Encounter, run: Run) -> None:
@@ -31,6 +30,12 @@ class EncounterEngine(SolitaireEngine[Fight]):
         in_deck = (card for card in encounter.cards if card in self._matchup.deck)
         self._positions = {card: position for position, card in enumerate(in_deck)}
         self._cards = self._detail_array(len(self._positions), 2)  # plays and damage
+
+    def _usual_effort(self) -> Effort:
+        return Effort(90e-6, 15)
+
+    def _built_in_plan(self, bot: BuiltInBot, match: Fight, rng: Random) -> Sequence[object]:
+        return BOTS[bot.kind].plan(match, rng)
 
     def _play_out(self, match: Fight, rng: Random, index: int | None) -> Fight:
         record = [[0, 0] for _ in self._positions]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from battleforge.analysis.engines.engine import Effort, Run, engine_for, named
-from battleforge.analysis.solitaire import SolitaireEngine
+from battleforge.analysis.solitaire import BuiltInBot, SolitaireEngine
 from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.core.frozen import FrozenDict
 from battleforge.raid.actions import CONTINUE, RESOLVE, START
@@ -21,19 +21,24 @@ _RAID_COLUMNS = ("cycle", "strength", "winner", "reached", "rooms", "gold_change
 
 @engine_for.register(Dungeon)
 class DungeonEngine(SolitaireEngine[Game]):
-    BOTS = BOTS
+    VERSIONS = FrozenDict({name: bot.version for name, bot in BOTS.items()})
     REASONS = ("repelled", "core_reached")
     COLUMNS = ("raids_repelled", "gold")
-    EFFORT = Effort(45e-6, 60)
     SLOW_BOTS = FrozenDict({"search": 15})
 
     def __init__(self, dungeon: Dungeon, run: Run) -> None:
         super().__init__(dungeon, run)
-        if self._bot == "search":  # it looks further ahead, and more often in vain
-            self.effort = self.effort._replace(slowness=max(1, dungeon.cycles / 20))
+        self._cycles = dungeon.cycles
         self._raids = self._detail_array(dungeon.cycles, len(_RAID_COLUMNS))
         self._repelled = self.recording.total(dungeon.cycles)
         self._campaigns = self.recording.total(())
+
+    def _usual_effort(self) -> Effort:
+        # `search` looks further ahead in a long campaign, and more often in vain.
+        return Effort(45e-6, 60, max(1, self._cycles / 20) if self._bot == "search" else 1)
+
+    def _built_in_plan(self, bot: BuiltInBot, match: Game, rng: Random) -> Sequence[object]:
+        return BOTS[bot.kind].plan(match, rng)
 
     def _play_out(self, match: Game, rng: Random, index: int | None) -> Game:
         rows = []

@@ -54,7 +54,7 @@ class Bands:
     def beside(cls, runner: StudyRunner, sample: Sample) -> Self:
         """To be asked about a run. A slow design gets less training, and is not refused."""
         affordable = runner.using(DEFAULT_BOT).affordable(sample, TRAINING_SECONDS)
-        share = min(1, affordable / training_matches({"": TRAINED}))
+        share = min(1, affordable / max(1, training_matches(sample.design, {"": TRAINED})))
         return cls.of(runner, sample.design, share * len(sample))
 
     @cached_property

@@ -14,6 +14,8 @@ USUAL_WEIGHT = 0.7  # of the odds that `search` goes by
 
 
 class ScenarioArena:
+    share_of_matches = 1.0
+
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
         is_fixed = [team in scenario.fixed_teams for team in scenario.teams]

@@ -76,8 +76,10 @@ class _Rows:
         self._roster = deployment(scenario)
         usual = [_action_seconds(bot) for bot in bots.values()]
         slower = [slowness(scenario, self._roster, bot) for bot in bots.values()]
-        training = training_matches(bots) * USUAL_ACTIONS * COMPILED_ACTION_SECONDS * max(slower)
-        self.effort = Effort(fmean(usual), USUAL_ACTIONS, fmean(slower, usual), training)
+        training = training_matches(scenario, bots) * USUAL_ACTIONS * COMPILED_ACTION_SECONDS
+        self.effort = Effort(
+            fmean(usual), USUAL_ACTIONS, fmean(slower, usual), training * max(slower)
+        )
         self.bot_names = {team: bot_name(bot) for team, bot in bots.items()}
         shape = (run.n if run.details else 0, len(self._roster))
         if shape[0] * shape[1] > MAX_UNIT_ROWS:

@@ -46,10 +46,15 @@ def gain(side: int, reply: Played, mixed: Played) -> Estimate:
     return difference(*(score(pd.Series(each.points(side))) for each in (reply, mixed)))
 
 
-def gain_table(gains: dict[str, Estimate]) -> pd.DataFrame:
+def further_training(has_one_player: bool) -> str:
+    return "more practice" if has_one_player else "a fresh best reply"
+
+
+def gain_table(gains: dict[str, Estimate], has_one_player: bool) -> pd.DataFrame:
     rows = [{"team": team, **cells("gain", found)} for team, found in gains.items()]
     figures = {"gain": Figure("win_share", is_change=True)}
-    return StudyTable.of(rows, "What a fresh best reply gains.", figures, ["team"])
+    caption = f"What {further_training(has_one_player)} gains."
+    return StudyTable.of(rows, caption, figures, ["team"])
 
 
 def style_rows(

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from battleforge.analysis.arguments import require_design
 from battleforge.core.errors import UsageError
+from battleforge.core.model.designs import Solitaire
 from battleforge.core.styles import Trait
 
 Array = NDArray[Any]
@@ -21,7 +22,7 @@ class Pairings(NamedTuple):
     amounts: Sequence[Array]  # by team: `[match, trait]`
     seeds: Array
     turns: Array  # 0 or 1 for each match: whose turn it is to begin
-    positions: int = 0  # how many to keep, for each match and acting team
+    positions: int = 0  # to keep for each match and acting team; with 0, no habits are read either
 
     def part(self, rows: slice) -> "Pairings":
         amounts = [each[rows] for each in self.amounts]
@@ -32,9 +33,13 @@ class Played(NamedTuple):
     """A row for each match."""
 
     winner: Array  # the team's number, or UNDECIDED
-    lead: Array  # of the first team at the end, from about -1 to 1
+    lead: Array  # of the first team at the end, from about -1 to 1. It breaks ties
     positions: Array  # [match, acting team, :, feature], with zeros where there were too few
     habits: Array  # [match, :]: what the game words a style from
+
+    @classmethod
+    def without_positions(cls, winner: Array, lead: Array, habits: Array) -> "Played":
+        return cls(winner, lead, np.zeros((len(winner), 2, 0, 0)), habits)
 
     def points(self, side: int, undecided: float = 0.5) -> Array:
         return np.where(self.winner == UNDECIDED, undecided, self.winner == side)
@@ -52,11 +57,18 @@ class Arena(Protocol):
 
     @property
     def traits(self) -> Sequence[Sequence[Trait]]:
-        """By team. One that plays by a behaviour has none."""
+        """By team. One that plays by a behaviour, or that the rules play, has none."""
 
     @property
     def features(self) -> Mapping[str, float]:
-        """Of a position, each with what it is thought to add to the log odds before any match."""
+        """Of a position, each with what it is thought to add to the log odds before any match.
+
+        With none, no value is fitted.
+        """
+
+    @property
+    def share_of_matches(self) -> float:
+        """Of the usual number in a training: less than 1 where a match is slow to play."""
 
     def load(self) -> None: ...
     def play(self, pairings: Pairings, stop: Array) -> Played: ...
@@ -67,14 +79,16 @@ class Arena(Protocol):
 @singledispatch
 def new_arena(design: object) -> Arena:
     require_design("train", design)
-    raise UsageError(
-        f'train takes a tactics scenario, such as bf.load("ford"). {getattr(design, "id", "")} is '
-        "of a game whose bots do not learn."
-    )
+    raise UsageError(f"train: {getattr(design, 'id', '')} is of a game whose bots do not learn.")
 
 
 # Remembered, since a worker gets many pieces of one design.
 arena_for: Callable[[Any], Arena] = lru_cache(maxsize=2)(new_arena)
+
+
+def is_for_one_player(design: object) -> bool:
+    """Unlike a level, it has no second team that a bot could play."""
+    return isinstance(design, Solitaire)
 
 
 def can_train(design: object) -> bool:

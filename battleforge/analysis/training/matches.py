@@ -13,7 +13,14 @@ from battleforge.analysis.running.executors import RemoteExecutor
 from battleforge.analysis.running.interrupts import interrupts_held
 from battleforge.analysis.running.progress import POLL_SECONDS, progress_bar
 from battleforge.analysis.running.scheduler import core_count
-from battleforge.analysis.training.arena import Array, Pairings, Played, arena_for, joined
+from battleforge.analysis.training.arena import (
+    Array,
+    Pairings,
+    Played,
+    arena_for,
+    is_for_one_player,
+    joined,
+)
 from battleforge.core.protocols import Design
 
 T = TypeVar("T")
@@ -27,6 +34,7 @@ class StoppedError(Exception):
 class Matches:
     def __init__(self, design: Design, means: Means, advance: Callable[[int], object]) -> None:
         self.arena, self.count = arena_for(design), 0
+        self.has_one_player = is_for_one_player(design)
         self._design, self._advance, self._shown = design, advance, 0
         self._threads = means.threads or core_count()
         self._remote = None if means.executor is None else RemoteExecutor(means.executor)
@@ -88,8 +96,9 @@ def _play_on_a_worker(design: Design, pairings: Pairings) -> Played:
 
 
 def new_pairings(
-    amounts: Sequence[Array], rng: np.random.Generator, positions: int = 0
+    amounts: Sequence[Array], rng: np.random.Generator, positions: int = 0, per_seed: int = 1
 ) -> Pairings:
+    """Each run of `per_seed` matches has the same luck."""
     count = len(amounts[0])
-    seeds = rng.integers(2**48, size=count, dtype=np.uint64)
-    return Pairings(amounts, seeds, np.arange(count) % 2, positions)
+    seeds = rng.integers(2**48, size=-(-count // per_seed), dtype=np.uint64)
+    return Pairings(amounts, np.repeat(seeds, per_seed)[:count], np.arange(count) % 2, positions)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from battleforge.analysis.training.arena import Array
+from battleforge.analysis.training.arena import Array, Played
 from battleforge.analysis.training.matches import Matches, new_pairings
 from battleforge.core.styles import picked
 
@@ -16,6 +16,7 @@ GENERATIONS = 0.2  # for the square root of the matches
 # Less than a half, or a style that never risks a fight would score as well as any.
 UNDECIDED_POINTS = 0.35
 LEAD_POINTS = 0.3  # tells a near miss from a rout, where wins alone would be all alike
+PER_SEED = 16  # candidates that have the same luck, in a game for one player
 
 
 class Pool(NamedTuple):
@@ -45,6 +46,11 @@ def in_order(side: int, own: Array, rival: Array) -> list[Array]:
     return [rival, own] if side else [own, rival]
 
 
+def merit(played: Played, side: int) -> Array:
+    """What training tries to raise, in each match."""
+    return played.points(side, UNDECIDED_POINTS) + LEAD_POINTS * played.lead * (1 - 2 * side)
+
+
 def best_reply(
     matches: Matches, side: int, rival: Pool, start: Array, budget: int, rng: np.random.Generator
 ) -> Array:
@@ -54,14 +60,14 @@ def best_reply(
     generations = max(1, round(GENERATIONS * math.sqrt(budget)))
     size = 2 * max(2, budget // generations // 2)
     optimiser = SepCMA(start.copy(), FIRST_STEP, seed=rng.integers(2**32), population_size=size)
+    per_seed = PER_SEED if matches.has_one_player else 1
     for _ in range(generations):
         tried = np.array([optimiser.ask() for _ in range(size)])
         rivals, theirs = rival.drawn(size, rng)
-        pairings = new_pairings(in_order(side, rounded(tried), theirs), rng)
-        played = matches.play(pairings)
-        points = played.points(side, UNDECIDED_POINTS) + LEAD_POINTS * played.lead * (1 - 2 * side)
-        # A candidate is not to blame for its rival, or for who began.
-        groups = 2 * rivals + pairings.turns
+        pairings = new_pairings(in_order(side, rounded(tried), theirs), rng, per_seed=per_seed)
+        points = merit(matches.play(pairings), side)
+        # A candidate is not to blame for its luck, for its rival, or for who began.
+        groups = np.arange(size) // per_seed if per_seed > 1 else 2 * rivals + pairings.turns
         usual = (np.bincount(groups, points) + 4 * points.mean()) / (np.bincount(groups) + 4)
         costs = usual[groups] - points
         optimiser.tell([*zip(tried, np.round(costs, 9).tolist(), strict=True)])

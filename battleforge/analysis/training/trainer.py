@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,8 +12,15 @@ from battleforge.analysis.engines.engine import Means
 from battleforge.analysis.running.executors import Workers, require_workers
 from battleforge.analysis.running.progress import load_with_notice
 from battleforge.analysis.running.simulation import checked_threads
-from battleforge.analysis.training import appraisal, double_oracle
-from battleforge.analysis.training.arena import Array, arena_for, can_train, new_arena
+from battleforge.analysis.training import appraisal, double_oracle, one_player
+from battleforge.analysis.training.arena import (
+    Arena,
+    Array,
+    arena_for,
+    can_train,
+    is_for_one_player,
+    new_arena,
+)
 from battleforge.analysis.training.double_oracle import Budget
 from battleforge.analysis.training.matches import Matches, StoppedError, matches_of
 from battleforge.analysis.training.replies import Pool
@@ -45,7 +53,7 @@ def train(
     executor: Workers | None = None,
     progress: bool = True,
 ) -> Training:
-    """Learn how to play a design, for each team. Pass the result as `bots=`.
+    """Learn how to play a design, for each team that a player has. Pass the result as `bots=`.
 
     `bots="trained"` is short for this with its defaults, and `.expert()` searches on top of it.
     Show the result to read the styles that it found, and how far they can be trusted.
@@ -85,14 +93,25 @@ def ready(bot: Bot, design: Design, means: Means, seed: int = 0, effort: float =
         return named_bot(bot, _trained(design, seed, effort, None, means))
     if isinstance(bot, Expert):
         return replace(bot, training=_adapted(bot.training, design, means))
-    return _adapted(bot, design, means) if isinstance(bot, Retrained) else bot
+    return _adapted(bot, design, means) if isinstance(bot, Training | Retrained) else bot
 
 
 def _adapted(bot: Training | Retrained, design: Design, means: Means) -> Training:
     if isinstance(bot, Training):
+        _require_same_game(bot, design)
         return bot
     # Even the design that it starts from, or further practice would count as a patch's effect.
     return _trained(design, bot.start.seed, bot.start.effort, bot.start, means)
+
+
+def _require_same_game(training: Training, design: Design) -> None:
+    """Otherwise none of its traits would apply, and it would pass off `greedy` as trained."""
+    ours, theirs = (is_for_one_player(each) and each.team_ids for each in (design, training.design))
+    if ours != theirs:
+        raise UsageError(
+            f"That training is for {training.design.title}, and {design.title} is of another "
+            "game. Give this design its own, with bf.train(design)."
+        )
 
 
 def needs_training(bot: Bot) -> bool:
@@ -101,13 +120,13 @@ def needs_training(bot: Bot) -> bool:
     return isinstance(basis_of(bot), Retrained)
 
 
-def training_matches(bots: Mapping[str, Bot]) -> int:
+def training_matches(design: Design, bots: Mapping[str, Bot]) -> int:
     """About how many these bots need for a design."""
-    if (bot := next(filter(needs_training, bots.values()), None)) is None:
+    if (bot := next(filter(needs_training, bots.values()), None)) is None or not can_train(design):
         return 0
-    if isinstance(basis := basis_of(bot), Retrained):
-        return _expected(basis.start.effort, has_pool=True, teams=2)
-    return _expected(1, has_pool=False, teams=2)
+    start = basis.start if isinstance(basis := basis_of(bot), Retrained) else None
+    plan = _Plan.of(arena_for(design), start.effort if start else 1, start is not None)
+    return plan.matches(teams=1 if is_for_one_player(design) else 2)
 
 
 def _trained(
@@ -119,6 +138,8 @@ def _trained(
             f"Both teams of {design.title} play by their behaviour, so there is nobody to train. "
             "Remove the behaviour of the team that a player would have."
         )
+    if start is not None:
+        _require_same_game(start, design)
     key = unlabelled(design), seed, effort, start
     with _lock:
         training = _remembered.pop(key, None)
@@ -130,15 +151,29 @@ def _trained(
     return training if training.design is design else replace(training, design=design)
 
 
-def _scaled(matches: int, effort: float) -> int:
-    """Past the usual effort, measuring needs to grow less than learning."""
-    return 2 * max(4, round(matches * min(effort, effort**0.5) / 2))
+class _Plan(NamedTuple):
+    """The matches that a training plays, to learn and then to measure."""
 
+    budget: Budget
+    mixed: int
+    wide: int
+    reply_test: int  # for each team that learns, as is the next
+    greedy: int
 
-def _expected(effort: float, has_pool: bool, teams: int) -> int:
-    budget = Budget.of(effort, has_pool)
-    each = budget.reply + _scaled(REPLY_TEST_MATCHES + GREEDY_MATCHES, effort)
-    return budget.matches + _scaled(MIXED_MATCHES + WIDE_MATCHES, effort) + teams * each
+    @classmethod
+    def of(cls, arena: Arena, effort: float, has_pool: bool) -> "_Plan":
+        # Measuring grows less than learning past the usual effort, and shrinks less in a slow game.
+        scale = min(effort, effort**0.5) * arena.share_of_matches**0.5
+        mixed, wide, reply_test, greedy = (
+            2 * max(4, round(matches * scale / 2))
+            for matches in (MIXED_MATCHES, WIDE_MATCHES, REPLY_TEST_MATCHES, GREEDY_MATCHES)
+        )
+        budget = Budget.of(effort * arena.share_of_matches, has_pool)
+        return cls(budget, mixed, wide * bool(arena.features), reply_test, greedy)
+
+    def matches(self, teams: int) -> int:
+        each = self.budget.reply + self.reply_test + self.greedy
+        return self.budget.matches + self.mixed + self.wide + teams * each
 
 
 def _learn(
@@ -154,33 +189,31 @@ def _learn(
         amounts_of(mix.styles if traits else Mix().styles, traits)
         for mix, traits in zip(mixes, arena.traits, strict=True)
     ]
-    budget = Budget.of(effort, start is not None)
-    expected = _expected(effort, start is not None, sum(map(bool, arena.traits)))
-    with matches_of(design, means, expected) as matches:
-        pools = double_oracle.solve(matches, starts, budget, rng)
-        learnt, styles, gains = _appraised(design, matches, pools, effort, budget, rng)
+    plan = _Plan.of(arena, effort, start is not None)
+    with matches_of(design, means, plan.matches(sum(map(bool, arena.traits)))) as matches:
+        solve = one_player.solve if matches.has_one_player else double_oracle.solve
+        pools = solve(matches, starts, plan.budget, rng)
+        learnt, styles, gains = _appraised(design, matches, pools, plan, rng)
     return Training(design, seed, effort, matches.count, styles, gains, learnt, start is not None)
 
 
 def _appraised(
-    design: Design,
-    matches: Matches,
-    pools: list[Pool],
-    effort: float,
-    budget: Budget,
-    rng: np.random.Generator,
+    design: Design, matches: Matches, pools: list[Pool], plan: _Plan, rng: np.random.Generator
 ) -> tuple[Learnt, pd.DataFrame, pd.DataFrame]:
     arena, styles, gains = matches.arena, {}, {}
-    chosen, mixed = appraisal.mixed_play(matches, pools, _scaled(MIXED_MATCHES, effort), rng)
-    for side, reply in double_oracle.fresh_replies(matches, pools, budget.reply, rng).items():
+    chosen, mixed = appraisal.mixed_play(matches, pools, plan.mixed, rng)
+    fresh_replies = double_oracle.fresh_replies(matches, pools, plan.budget.reply, rng)
+    for side, reply in fresh_replies.items():
         team, rival = design.team_ids[side], pools[1 - side]
         fresh, usual = (
-            appraisal.one_style(matches, side, style, rival, _scaled(count, effort), rng)
-            for style, count in ((reply, REPLY_TEST_MATCHES), (0 * reply, GREEDY_MATCHES))
+            appraisal.one_style(matches, side, style, rival, count, rng)
+            for style, count in ((reply, plan.reply_test), (0 * reply, plan.greedy))
         )
         gains[team] = appraisal.gain(side, fresh, mixed)
         styles[team] = appraisal.style_rows(matches, side, pools[side], chosen[side], mixed, usual)
-    wide = appraisal.wide_play(matches, pools, _scaled(WIDE_MATCHES, effort), rng)
+    value = {}
+    if plan.wide:
+        value = fitted_value(appraisal.wide_play(matches, pools, plan.wide, rng), arena.features)
     mixes = tuple(
         Mix(
             tuple(FrozenDict(zip(traits, row, strict=True)) for row in pool.amounts.tolist()),
@@ -189,5 +222,9 @@ def _appraised(
         )
         for pool, traits in zip(pools, arena.traits, strict=True)
     )
-    learnt = Learnt(mixes, FrozenDict(fitted_value(wide, arena.features)))
-    return learnt, appraisal.style_table(styles), appraisal.gain_table(gains)
+    learnt = Learnt(mixes, FrozenDict(value))
+    return (
+        learnt,
+        appraisal.style_table(styles),
+        appraisal.gain_table(gains, matches.has_one_player),
+    )

@@ -7,6 +7,7 @@ import pandas as pd
 
 from battleforge.analysis.results.study_table import TextDisplay, readable
 from battleforge.analysis.results.summary_text import INTERVALS
+from battleforge.analysis.training.arena import is_for_one_player
 from battleforge.core.arguments import whole_number
 from battleforge.core.bot_names import MAX_BUDGET
 from battleforge.core.protocols import Bot, TrainedBot
@@ -29,6 +30,7 @@ class Training(TextDisplay, _CanSearch):
     `styles` has each team's styles, with the `share` of matches in which it picks each, how much
     it `wins` with it, and its `words`. `gains` says how many more points of each match a team
     could still take with a fresh best reply to the other's mix. `matches` is what it all cost.
+    A game for one player has one style, and its gain is that of more practice.
     """
 
     design: Any = field(compare=False)
@@ -54,9 +56,16 @@ class Training(TextDisplay, _CanSearch):
         styles = readable(self.styles)
         styles["share"] = [f"{share:.0%}" for share in self.styles["share"]]
         styles.columns = pd.Index(["picked", "wins", "how it plays"])
+        cost = f"{self.design.title}: trained in {self.matches:,} matches, seed {self.seed}."
+        if is_for_one_player(self.design):
+            return [
+                f"{cost} {INTERVALS}",
+                styles.drop(columns="picked").droplevel("style"),
+                "What it could still gain with more practice:",
+                readable(self.gains),
+            ]
         return [
-            f"{self.design.title}: trained in {self.matches:,} matches, seed {self.seed}. "
-            f"Each team picks one of its styles for a match. {INTERVALS}",
+            f"{cost} Each team picks one of its styles for a match. {INTERVALS}",
             styles,
             "What a team could still gain, by learning to beat just these styles:",
             readable(self.gains),

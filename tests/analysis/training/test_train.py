@@ -86,7 +86,7 @@ def test_results_name_a_training_that_is_not_the_usual(ford):
 
 
 def test_the_effort_counts_the_matches_and_a_near_pool_saves_some(ford):
-    usual = trainer.training_matches({"wardens": "trained"})
+    usual = trainer.training_matches(ford, {"wardens": "trained"})
     assert usual <= 100_000
     little, more = (bf.train(ford, effort=effort) for effort in (BRIEF, 2 * BRIEF))
     assert little.matches == pytest.approx(BRIEF * usual, rel=0.3)
