@@ -40,7 +40,7 @@ def checked(written: Written, place: Place, words: Vocabulary) -> Checked:
         checker.mistakes.append(error.mistake)
     if mistakes := (*checker.mistakes, *dict.fromkeys(checker.gaps)):
         return Checked(Program((), result), mistakes)
-    program = Program(statements, result)
+    program = Program(statements, result, is_result_given=result in place.names)
     return Checked(program, (), tuple(checker.unused_names(program)))
 
 
@@ -77,7 +77,7 @@ class _ScriptChecker(Checker):
     def _why_taken(self, name: str) -> str:
         if name in self.words.tables:
             return f"`{name}` is a table, which a script cannot change. Choose another name."
-        if self.words.is_reserved(name):
+        if self.words.is_reserved(name) and name not in self.place.results:
             return f"`{name}` already means something in formulas. Choose another name."
         return "" if is_name(name) else "only a name or a stat can be set. To compare, write `==`."
 

@@ -166,10 +166,13 @@ RESULT = "="  # a formula is the script that sets this name, which nobody can wr
 class Program(Node):
     statements: tuple[Statement, ...]
     result: str  # the name that holds its answer
+    is_result_given: bool = False  # whether the place offers that name, with a first value
 
     @cached_property
     def own_names(self) -> tuple[str, ...]:
-        return tuple(sorted({self.result, *(each.name for each in self.all_of(SetName))}))
+        """They start at 0."""
+        names = {self.result, *(each.name for each in self.all_of(SetName))}
+        return tuple(sorted(names - {self.result} if self.is_result_given else names))
 
     @cached_property
     def stats_set(self) -> tuple[tuple[str, str], ...]:

@@ -32,6 +32,7 @@ FUNCTIONS = {
     "sees": "sees(unit, target)",
 }
 DICE_FUNCTIONS = ("d", "chance", "successes")
+BOARD_FUNCTIONS = ("distance", "sees")
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class Place:
     names: Mapping[str, Type]
     has_dice: bool = False
     is_script: bool = False
-    results: tuple[str, ...] = ()  # the script's own names that the game reads afterwards
+    results: tuple[str, ...] = ()  # the names that the game reads after the script
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,7 @@ class Vocabulary:
             example
             for name, example in FUNCTIONS.items()
             if place.has_dice or name not in DICE_FUNCTIONS
+            if name not in BOARD_FUNCTIONS or any(kind.is_on_board for kind in self.kinds.values())
         ]
         dice = ["d20", "2d6"] if place.has_dice else []
         return offered | {"tables": [*self.tables], "functions": dice + functions}

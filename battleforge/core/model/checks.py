@@ -15,6 +15,11 @@ def within(path: str, value: float | None, least: float, most: float) -> Violati
         yield fault_at("out_of_range", path, problem, value=value, least=least, most=most)
 
 
+def few_enough(path: str, count: int, most: int) -> Violations:
+    if count > most:
+        yield fault_at("out_of_range", path, f"has {count}, but the most is {most}.", value=count)
+
+
 def fault_at(rule: str, path: str, problem: str, **values: object) -> Violation:
     """A violation or a warning whose message begins with its place."""
     return violation(rule, f"{path} {problem}", path=path, **values)

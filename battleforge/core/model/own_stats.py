@@ -1,6 +1,7 @@
 """Stats and tables that a designer declares, as a file gives them."""
 
 from collections.abc import Callable, Collection, Mapping
+from functools import cache
 from typing import Annotated, Any, TypeVar
 
 from pydantic import (
@@ -14,8 +15,9 @@ from pydantic import (
 from pydantic_core import ErrorDetails, InitErrorDetails, PydanticCustomError
 
 from battleforge.core.frozen import MAX_ENTRIES, FrozenDict
+from battleforge.core.model.checks import Violations, within
 from battleforge.core.model.fields import KeyPath
-from battleforge.core.model.file_model import FileModel, checked_unicode, whole
+from battleforge.core.model.file_model import FileModel, Id, checked_unicode, whole
 from battleforge.core.model.tweaks import plain
 from battleforge.core.text.words import shown, spelt_as
 
@@ -24,6 +26,7 @@ OwnValue = bool | int | str | tuple[str, ...]
 Declared = Mapping[str, OwnValue]  # each stat's default, which gives its type
 
 MOST_TABLE_LEVELS = 3
+MAX_OWN_NUMBER = 10_000
 
 
 class WithOwnStats(FileModel):
@@ -39,6 +42,16 @@ class WithOwnStats(FileModel):
 
 def is_number_stat(default: object) -> bool:
     return type(default) is int
+
+
+def own_numbers(path: str, entry: WithOwnStats) -> Violations:
+    for name, value in entry.own.items():
+        yield from own_number(f"{path}.{name}", value)
+
+
+def own_number(path: str, value: object) -> Violations:
+    if isinstance(value, int) and is_number_stat(value):
+        yield from within(path, value, -MAX_OWN_NUMBER, MAX_OWN_NUMBER)
 
 
 def _own_value(value: object) -> OwnValue:
@@ -110,6 +123,11 @@ Formula = Annotated[str | int | float, PlainValidator(_formula), PlainSerializer
 
 def _fault(path: KeyPath, problem: str, found: object) -> InitErrorDetails:
     return {"type": "value_error", "loc": path, "input": found, "ctx": {"error": problem}}
+
+
+@cache
+def table_of(model: Any) -> TypeAdapter[object]:
+    return TypeAdapter(FrozenDict[Id, model])
 
 
 class Checks:

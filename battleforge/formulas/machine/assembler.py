@@ -52,6 +52,7 @@ class Arrangement(NamedTuple):
     changing_kind: str  # whose columns change in play, from PLACE up to `end_set`
     first_set: int
     end_set: int
+    counted: Sequence[str] = ()  # the groups in `Machine.counts`, by row
 
 
 @dataclass
@@ -116,7 +117,7 @@ class Assembler:
         for row, values in zip(grid, cells, strict=True):
             row[: len(values)] = values
         sets = self._arrangement.first_set, self._arrangement.end_set
-        registers, unused = np.array(self._registers, np.int64), [grid] * 5
+        registers, unused = np.array(self._registers, np.int64), [grid] * 6
         return layout.own_copy(
             Machine(code, constants, distances, sight, *sets, registers, grid, *unused)
         )
@@ -310,10 +311,14 @@ class Assembler:
 
     def _over(self, node: tree.Over) -> int:
         found = self._result(layout.MOVE, self._number(int(node.function == "all")))
-        waiting = self._result(layout.MOVE, self._names[node.group])
+        if node.group in (counted := self._arrangement.counted):
+            op, start, row = layout.NEXT_COPY, self._number(0), counted.index(node.group)
+        else:
+            op, start, row = layout.NEXT, self._names[node.group], 0
+        waiting = self._result(layout.MOVE, start)
         self._names[node.variable], again, end = self._register(), _Label(), _Label()
         self._mark(again)
-        self._emit(layout.NEXT, end, waiting, 0, self._names[node.variable])
+        self._emit(op, end, waiting, self._number(row), self._names[node.variable])
         self._jump_if(node.test, False, again)
         if node.function == "sum":
             self._emit(layout.ADD, found, found, self._value(node.value))

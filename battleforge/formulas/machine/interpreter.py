@@ -13,6 +13,8 @@ _rounded_down, _rounded_up = inlined(arithmetic.rounded_down), inlined(arithmeti
 _rounded, _remainder = inlined(arithmetic.rounded), inlined(arithmetic.remainder)
 
 _BOTH_PLACES = 1 << PLACE | 1 << PLACE + READ_BITS
+_COPY_BITS = 32  # a loop over `counts` keeps the entry and its next copy in one register
+_COPIES = (1 << _COPY_BITS) - 1
 
 
 @compiled
@@ -48,6 +50,13 @@ def run(machine: Machine, position: int) -> int:
         elif op == layout.NEXT:
             registers[step.c], registers[step.a] = lowest_bit(a), a & a - 1
             position = position if a else step.to
+        elif op == layout.NEXT_COPY:
+            entry, copy, entries = a >> _COPY_BITS, a & _COPIES, machine.counts.shape[1]
+            while entry < entries and copy >= machine.counts[b, entry]:
+                entry, copy = entry + 1, 0
+            registers[step.c] = len(cells) - entries + entry
+            registers[step.a] = (entry << _COPY_BITS) + copy + 1
+            position = position if entry < entries else step.to
         elif op == layout.ADD:
             registers[step.to] = _held(a + b, -LARGEST, LARGEST)
         elif op == layout.SUBTRACT:

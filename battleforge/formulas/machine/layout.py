@@ -1,7 +1,8 @@
 """The interpreter's instructions and arrays.
 
 Every value is a number. A word is its place in a list of words, an entry is a row of `cells`, a
-group has a bit for each row, and a list or a table is where it starts in `constants`.
+group has a bit for each row, and a list or a table is where it starts in `constants`. A group that
+can hold an entry many times, such as a pile of cards, is a row of `counts`.
 """
 
 from typing import Any, NamedTuple
@@ -16,7 +17,8 @@ Array = NDArray[Any]
 # `a` and `b` are registers. An instruction sets the register `to`, or jumps there.
 LOAD, MOVE, STORE, RETURN, JUMP, IF_LESS, IF_AT_MOST, IF_EQUAL, IF_UNEQUAL, NEXT = range(10)
 ADD, SUBTRACT, MULTIPLY, DIVIDE, REMAINDER, DIVIDE_UP, DIVIDE_NEAREST, MIN, MAX = range(10, 19)
-INDEX, HAS, OVERLAP, DISTANCE, SEES, ROLL_TOTAL, ROLL_AT_LEAST, ROLL_AT_MOST = range(19, 27)
+INDEX, HAS, OVERLAP, DISTANCE, SEES, NEXT_COPY = range(19, 25)
+ROLL_TOTAL, ROLL_AT_LEAST, ROLL_AT_MOST = range(25, 28)
 INSTRUCTION = np.dtype(
     [*((name, np.int32) for name in ("op", "to", "a", "b", "c")), ("reads", np.int64)], align=True
 )
@@ -56,6 +58,7 @@ class Machine(NamedTuple):
     # The rest is written to, so each thread needs its own.
     registers: Array
     cells: Array  # [row, column]
+    counts: Array  # [group, entry], for the entries in the last rows of `cells`
     status: Array  # one row
     branches: Array  # by roll, for counting
     branch_chances: Array  # [roll, option]

@@ -1,13 +1,12 @@
 """A catalog's tables as a file holds them, with the stats that they declare."""
 
 from collections.abc import Callable, Hashable, Mapping
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import (
     Field,
     StrictBool,
-    TypeAdapter,
     ValidationInfo,
     field_validator,
     model_serializer,
@@ -30,6 +29,7 @@ from battleforge.core.model.own_stats import (
     NumberTable,
     OwnValue,
     is_number_stat,
+    table_of,
 )
 from battleforge.core.model.tweaks import as_table, plain
 from battleforge.tactics.grid.grids import GRIDS, Grid, GridName
@@ -90,11 +90,6 @@ class Rules(FileModel):
 
 
 USUAL_TABLES = {"movement": Movement(), "turn": Turn()}
-
-
-@cache
-def _table_of(model: Any) -> TypeAdapter[object]:
-    return TypeAdapter(FrozenDict[Id, model])
 
 
 def _with_defaults(entry: object, defaults: Mapping[str, int]) -> object:
@@ -161,7 +156,7 @@ class CatalogTables(Document):
                 name: checks.entry((name,), _with_defaults(entry, idle), keys, kind == "unit")
                 for name, entry in table.items()
             }
-        return checks.validated(lambda: _table_of(model).validate_python(table))
+        return checks.validated(lambda: table_of(model).validate_python(table))
 
     @model_serializer(mode="wrap")
     def _without_unused_tables(self, dumped: Callable[[Self], Data]) -> Data:

@@ -6,7 +6,6 @@ MAX_BOARD_SIDE = 32
 MAX_TEAM_SIZE = 16
 MAX_ABILITIES = 32  # allowed to one archetype
 MAX_WEAPONS = 32  # likewise
-MAX_OWN_STATS = 100  # of one kind
 MAX_TRIGGERS = 32
 MAX_STRIKES = 100  # of one side in an exchange
 MAX_EFFECTS = 8  # of one ability or weapon

@@ -1,13 +1,13 @@
 """What tactics offers to formulas at each place, and a catalog's formulas once they are checked."""
 
-from collections.abc import Collection, Iterable, Mapping
-from functools import cached_property, lru_cache
+from collections.abc import Collection, Mapping
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from battleforge.core.errors import Violation
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.own_stats import Declared
-from battleforge.formulas.scripts import Written, as_text, checked
+from battleforge.formulas.documents import Formulas, own_type
+from battleforge.formulas.scripts import Written
 from battleforge.formulas.tree import Name, OnBoard, Program, SetName, SetStat, Stat, Statement
 from battleforge.formulas.vocabulary import (
     Entry,
@@ -19,7 +19,6 @@ from battleforge.formulas.vocabulary import (
     Type,
     Vocabulary,
     Word,
-    Words,
 )
 from battleforge.tactics.model.limits import MAX_NUMBER
 from battleforge.tactics.model.own_rules import Combat, Moment, StatKind, Trigger
@@ -113,26 +112,11 @@ def vocabulary(
         if is_unit:  # scenarios share a catalog, so any id may be meant
             ids = {"id": Word(None, frozenset(units)), "archetype": ids["id"]}
         built_in = BUILT_IN_STATS[kind] | ids
-        own = {name: _type(name, declared, *given) for name in declared}
+        own = {name: own_type(name, declared, *given) for name in declared}
         kinds[str(kind)] = Kind(
             FrozenDict(built_in | own), is_word=not is_unit, is_on_board=is_unit
         )
     return Vocabulary(FrozenDict(kinds), tables, frozenset(_BOTH_ARMED))
-
-
-def _type(
-    name: str,
-    declared: Declared,
-    known: Iterable[Mapping[str, Any]],
-    in_play: Iterable[Mapping[str, Any]],
-) -> Type:
-    default: Any = declared[name]
-    if isinstance(default, int):
-        return Number(True, -MAX_NUMBER, MAX_NUMBER, is_truth=isinstance(default, bool))
-    values = frozenset([default, *(each[name] for each in known)])
-    if isinstance(default, str):
-        return Word(values, frozenset(each[name] for each in in_play))
-    return Words(frozenset(word for words in values for word in words))
 
 
 class CombatPrograms(NamedTuple):
@@ -151,12 +135,7 @@ class TriggerProgram(NamedTuple):
     program: Program
 
 
-_checked = lru_cache(maxsize=256)(checked)  # most tweaks leave the formulas and words alone
-
-
-class Programs:
-    """One that has a mistake does nothing."""
-
+class Programs(Formulas):
     def __init__(
         self,
         words: Vocabulary,
@@ -167,11 +146,8 @@ class Programs:
         cost_words: Vocabulary,
     ) -> None:
         """`formulas` are the rest, by path. A cost is asked of terrain where nobody stands, too."""
-        self.words, self.cost_words = words, cost_words
-        self.violations: list[Violation] = []
-        self.warnings: list[Violation] = []
-        self.places: dict[str, Place] = {}  # by tweak path, like the next
-        self.by_path: dict[str, Program] = {}
+        super().__init__(words)
+        self.cost_words = cost_words
         self.combat = (
             None
             if combat is None
@@ -200,28 +176,10 @@ class Programs:
             self._add(path, written, place, cost_words if path == COST else None)
         self.cost, self.zone_of_control, self.initiative = map(self.by_path.get, FIELD_PLACES)
 
-    def _add(
-        self, path: str, written: Written, place: Place, words: Vocabulary | None = None
-    ) -> Program:
-        program, mistakes, warnings = _checked(as_text(written), place, words or self.words)
-        self.violations += [each.at(path) for each in mistakes]
-        self.warnings += [each.at(path) for each in warnings]
-        self.places[path], self.by_path[path] = place, program
-        return program
-
     @cached_property
     def asks_sight(self) -> bool:
         asked = (each for program in self.by_path.values() for each in program.all_of(OnBoard))
         return any(each.question == "sees" for each in asked)
-
-    def reads(self, kind: str) -> set[str]:
-        """The stats of this kind of entry that any formula reads."""
-        read = (each for program in self.by_path.values() for each in program.stats_read)
-        return {key for owner, key in read if owner == kind}
-
-    def sets(self) -> set[str]:
-        """The stats of units that any script sets."""
-        return {key for program in self.by_path.values() for _, key in program.stats_set}
 
     @cached_property
     def working_stats(self) -> frozenset[str]:

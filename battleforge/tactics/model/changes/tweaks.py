@@ -1,7 +1,6 @@
 """Tweak paths for scenarios and catalogs, and what one number for a stat means."""
 
 from collections.abc import Iterator, Mapping
-from copy import deepcopy
 from typing import Any
 
 from battleforge.core.errors import UsageError
@@ -20,7 +19,7 @@ from battleforge.core.model.tweaks import (
 )
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import spelt_as
-from battleforge.formulas.vocabulary import DEFAULT
+from battleforge.formulas.tweaks import write_out_cell
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.catalog_tables import OWN_TABLES, USUAL_TABLES
 from battleforge.tactics.model.changes.shifts import (
@@ -177,7 +176,7 @@ def tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data]
             followers = [unit for unit in units if unit.get("archetype") == name]
             value = _move_stat(data, name, stat, value, followers) or value
         case ["tables", _, _, *_] if value is not None:
-            _write_out_cell(data, steps[1:], adds_row=isinstance(value, dict))
+            write_out_cell(data, steps[1:], value, TABLE_OF.items())
         case ["abilities", name, "effects", _, *_]:
             _list_effects(as_table(as_table(data.get("abilities")).get(name)))
         case [table, name, key]:
@@ -201,30 +200,6 @@ def _offer_own_stats(entry: Data, catalog: Data, kind: StatKind) -> None:
     keys = fields_by_key(Placement if kind == "unit" else OwnWeapon).keys()
     for name in _declared(catalog, kind).keys() - keys - STAT_FLOORS.keys():
         entry.setdefault(name, None)
-
-
-def _write_out_cell(catalog: Data, steps: list[str], adds_row: bool) -> None:
-    """A cell that a `default` stands for can be tweaked too, if some entry has its word."""
-    table = as_table(catalog.get("tables")).get(steps[0])
-    for at, step in enumerate(steps[1:], 2):
-        if isinstance(table, list):
-            table = table[int(step)] if step in map(str, range(len(table))) else None
-            continue
-        table = as_table(table)
-        may_be_new = step == DEFAULT or (adds_row and at == len(steps))
-        if step not in table and (may_be_new or (DEFAULT in table and step in _words(catalog))):
-            table[step] = deepcopy(table.get(DEFAULT, 0))
-        table = table.get(step)
-
-
-def _words(catalog: Data) -> set[str]:
-    words = set()
-    for kind, table in TABLE_OF.items():
-        entries, declared = as_table(catalog.get(table)), _declared(catalog, kind)
-        holders = [declared, *map(as_table, entries.values())]
-        values = [each.get(stat) for each in holders for stat in declared]
-        words |= {*entries, *(value for value in values if isinstance(value, str))}
-    return words
 
 
 def _as_bounds(written: object) -> list[int]:
