@@ -15,7 +15,7 @@ SLOW = (
     *("cloudpickle", "cmaes", "importlib.metadata", "IPython", "jinja2", "matplotlib", "openpyxl"),
     *("optuna", "pandas", "PIL", "pydantic_core", "scipy"),
     # These load one of those.
-    "battleforge.cards.bots.value_graph",
+    "battleforge.cards.exact.value_graph",
     "battleforge.core.drawing.painter",
     "battleforge.files.sheets.frames",
 )

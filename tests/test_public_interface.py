@@ -238,7 +238,7 @@ MEMBERS = {
     ],
     "armies.rosters.Roster": ["text"],
     "armies.rules.validation.ListViolations": ["only(*rules)"],
-    "cards.bots.solver.Solution": ["by_round", "win_probability"],
+    "cards.exact.solver.Solution": ["by_round", "win_probability"],
     "files.importing.imported.Imported": ["design", "notes"],
     "analysis.results.results.Results": [
         *("cards", "raids", "units", "replay(index)", "summary(by=None)", "unit_summary()"),

@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from battleforge.armies import ArmyCatalog, ArmyList
 from battleforge.cards.model.encounter import Encounter
+from battleforge.cards.model.run import CardRun
 from battleforge.core.model.designs import Playable
 from battleforge.core.model.documents import Document, Source
 from battleforge.raid.dungeon import Dungeon
@@ -13,7 +14,7 @@ from battleforge.tactics.model.scenario import Scenario
 D = TypeVar("D", bound=Document)
 
 DESIGNS: dict[str, type[Playable]] = {
-    model.FORMAT: model for model in (Scenario, Encounter, Dungeon)
+    model.FORMAT: model for model in (Scenario, Encounter, CardRun, Dungeon)
 }
 DOCUMENTS: dict[str, type[Document]] = {
     **DESIGNS,

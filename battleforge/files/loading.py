@@ -4,14 +4,16 @@ import os
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from battleforge.armies import ArmyCatalog, ArmyList
+from battleforge.cards.model.encounter import Encounter
+from battleforge.cards.model.run import CardRun
 from battleforge.core.errors import FileFormatError, UnknownCatalogError
-from battleforge.core.model.documents import Source
+from battleforge.core.model.documents import Document, Source
 from battleforge.core.model.file_model import Data, fields_by_key
 from battleforge.core.model.formats import pop_format
-from battleforge.core.text.words import listed, nearest, shown, suggestion
+from battleforge.core.text.words import listed, nearest, shown, suggestion, with_article
 from battleforge.files import workspace
 from battleforge.files.armies import with_its_catalog, with_its_editions
 from battleforge.files.disk import as_path, is_file, is_json, is_workbook, parse, read_text
@@ -57,10 +59,14 @@ def load_file(path: Path, pending: Pending = _NOTHING, finds_army_catalog: bool 
     if kind == MATCH_FORMAT:
         return read_match(data, path)
     if kind == Catalog.FORMAT:
-        return _catalog(data, path, text, (), pending)
+        return _catalog(Catalog, data, path, text, (), pending)
+    if kind == Encounter.FORMAT:
+        return _catalog(Encounter, data, path, text, (), pending)
     model = DOCUMENTS[kind]
+    if model is CardRun and "encounter" in data:
+        data["encounter"] = _inner_catalog(Encounter, "encounter", data["encounter"], path, pending)
     if (key := CATALOG_KEYS.get(model)) in data:
-        data[key] = _inner_catalog(key, data[key], path, pending)
+        data[key] = _inner_catalog(Catalog, key, data[key], path, pending)
     document = _with_source(model.from_data(data, str(path)), path.resolve(), text)
     if isinstance(document, ArmyList) and finds_army_catalog:
         # A list in a .toml file could name itself.
@@ -119,21 +125,21 @@ def _pop_format(data: Data, path: Path) -> str:
     return pop_format(data, FORMATS, str(path))
 
 
-def _with_source(document: D, path: Path | None, text: str, base: Catalog | None = None) -> D:
+def _with_source(document: D, path: Path | None, text: str, base: Document | None = None) -> D:
     return document._with_source(Source(path, text, loaded=document, base=base))
 
 
-def _inner_catalog(key: str, written: object, path: Path, pending: Pending) -> Catalog:
+def _inner_catalog(model: type[D], key: str, written: object, path: Path, pending: Pending) -> D:
     if not isinstance(written, dict):
-        return _referenced_catalog(key, written, path, (), pending)
+        return _referenced_catalog(model, key, written, path, (), pending)
     data = dict(written)
-    if (kind := data.pop("format", Catalog.FORMAT)) != Catalog.FORMAT:
+    if (kind := data.pop("format", model.FORMAT)) != model.FORMAT:
         raise FileFormatError(
-            f"{path}: {key}.format: expected {Catalog.FORMAT!r}, but found {shown(kind)}."
+            f"{path}: {key}.format: expected {model.FORMAT!r}, but found {shown(kind)}."
         )
     if "extends" not in data:
         data.setdefault("id", "inline")
-    catalog, base = _extended(data, path, (), pending, within=[key])
+    catalog, base = _extended(model, data, path, (), pending, within=[key])
     return _with_source(catalog, None, "", base)
 
 
@@ -149,27 +155,34 @@ def _workbook_catalog(path: Path, pending: Pending) -> Catalog:
     return _with_source(catalog, path.resolve(), "")
 
 
-def _catalog(data: Data, path: Path, text: str, chain: Sequence[Path], pending: Pending) -> Catalog:
-    catalog, base = _extended(data, path, (*chain, path.resolve()), pending, within=[])
+def _catalog(
+    model: type[D], data: Data, path: Path, text: str, chain: Sequence[Path], pending: Pending
+) -> D:
+    catalog, base = _extended(model, data, path, (*chain, path.resolve()), pending, within=[])
     return _with_source(catalog, path.resolve(), text, base)
 
 
 def _extended(
-    data: Data, path: Path, chain: Sequence[Path], pending: Pending, within: list[str]
-) -> tuple[Catalog, Catalog | None]:
+    model: type[D],
+    data: Data,
+    path: Path,
+    chain: Sequence[Path],
+    pending: Pending,
+    within: list[str],
+) -> tuple[D, D | None]:
     """A catalog table laid over whatever it extends, and that base."""
     if "extends" not in data:
         # Without its base, all the rest would seem wrong too.
-        for key in data.keys() - fields_by_key(Catalog).keys():
-            if nearest(key, [*fields_by_key(Catalog), "extends"]) == "extends":
+        for key in data.keys() - fields_by_key(model).keys():
+            if nearest(key, [*fields_by_key(model), "extends"]) == "extends":
                 place = ".".join([*within, key])
                 raise FileFormatError(f"{path}: {place}: unknown key. Did you mean 'extends'?")
-        return Catalog.from_data(data, str(path), within), None
+        return model.from_data(data, str(path), within), None
     key = ".".join([*within, "extends"])
-    base = _referenced_catalog(key, data.pop("extends"), path, chain, pending)
-    inherited = base.data_under(data)
+    base = _referenced_catalog(model, key, data.pop("extends"), path, chain, pending)
+    inherited = base.data_under(data) if isinstance(base, Catalog) else base.to_data()
     try:
-        return Catalog.from_data(merged(inherited, data), str(path), within), base
+        return model.from_data(merged(inherited, data), str(path), within), base
     except FileFormatError as error:
         # A misspelt id makes a new entry, which then seems to lack most of its keys.
         hints = [
@@ -184,28 +197,34 @@ def _extended(
 
 
 def _referenced_catalog(
-    key: str, reference: object, referrer: Path, chain: Sequence[Path], pending: Pending
-) -> Catalog:
-    place = f"{referrer}: {key}"
+    model: type[D],
+    key: str,
+    reference: object,
+    referrer: Path,
+    chain: Sequence[Path],
+    pending: Pending,
+) -> D:
+    place, noun = f"{referrer}: {key}", model.NOUN
+    example = '"standard"' if model is Catalog else '"kiln"'
     if not isinstance(reference, str) or not reference.strip():
         raise FileFormatError(
-            f'{place}: expected a name or a path, such as "standard", but found {shown(reference)}.'
+            f"{place}: expected a name or a path, such as {example}, but found {shown(reference)}."
         )
     path = find_catalog(reference, referrer)
     if path is None:
         problem = _not_found(reference, referrer)
-        raise UnknownCatalogError(f"{place}: cannot find the catalog {reference!r}: {problem}")
+        raise UnknownCatalogError(f"{place}: cannot find the {noun} {reference!r}: {problem}")
     if path.resolve() in chain:
         circle = " extends ".join(link.name for link in (*chain, path))
-        raise FileFormatError(f"{place}: the catalogs go round in a circle: {circle}. Break it.")
+        raise FileFormatError(f"{place}: the {noun}s go round in a circle: {circle}. Break it.")
     if len(chain) > MAX_EXTENDS:
-        raise FileFormatError(f"{place}: more than {MAX_EXTENDS} catalogs extend one another.")
-    if is_workbook(path):
-        return _workbook_catalog(path, pending)
-    text = _text(path, pending)
-    data = parse(text, path)
-    if (kind := _pop_format(data, path)) != Catalog.FORMAT:
+        raise FileFormatError(f"{place}: more than {MAX_EXTENDS} {noun}s extend one another.")
+    if is_workbook(path) and model is Catalog:
+        return cast(D, _workbook_catalog(path, pending))
+    text = "" if is_workbook(path) else _text(path, pending)
+    data = parse(text, path) if text or not is_workbook(path) else {"format": Catalog.FORMAT}
+    if (kind := _pop_format(data, path)) != model.FORMAT:
         raise FileFormatError(
-            f'{place}: {reference!r} is a {kind} file. Name a catalog, such as "standard".'
+            f"{place}: {reference!r} is a {kind} file. Name {with_article(noun)}, such as {example}."
         )
-    return _catalog(data, path, text, chain, pending)
+    return _catalog(model, data, path, text, chain, pending)

@@ -3,7 +3,8 @@
 from typing import Any
 
 from battleforge.analysis.parameters.parameters import Parameters, Steps, parameters_of
-from battleforge.cards.model.encounter import Encounter, Rules
+from battleforge.cards.model.encounter import Encounter
+from battleforge.cards.model.entries import Rules
 
 
 @parameters_of.register(Encounter)

@@ -12,8 +12,7 @@ from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import DEFAULT_MATCHES, checked_matches
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.intervals import Estimate, ratio
-from battleforge.cards.bots.built_in import BOTS
-from battleforge.cards.bots.solver import Solution
+from battleforge.cards.exact.solver import Solution
 from battleforge.cards.model.encounter import HERO, Encounter
 from battleforge.core.protocols import Bot, Bots, require_valid
 
@@ -89,7 +88,7 @@ def bot_gaps(
     solution: Solution,
     n: int = 200,
     seed: int = 0,
-    bots: Sequence[Bot] = tuple(BOTS),
+    bots: Sequence[Bot] = ("random", "greedy", "search"),
     *,
     executor: Workers | None = None,
     progress: bool = True,

@@ -1,6 +1,7 @@
 """What has to follow an edit in a form, so that an encounter stays playable."""
 
-from battleforge.cards.model.encounter import FACES, Encounter
+from battleforge.cards.model.encounter import Encounter
+from battleforge.cards.model.entries import FACES
 from battleforge.core.model.editing import Edits
 from battleforge.core.model.fields import KeyPath, value_at
 from battleforge.core.model.file_model import Data

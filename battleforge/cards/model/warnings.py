@@ -1,77 +1,119 @@
 """Warnings: what an encounter allows, but can never happen or be used."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from battleforge.cards.model.encounter import Effect, Encounter, Enemy, Hero, Rules
+from battleforge.cards.model.effects import Effect
+from battleforge.cards.model.encounter import Encounter
+from battleforge.cards.model.entries import Enemy, Hero, Rules
 from battleforge.core.model.checks import Violations, fault_at, lookalikes
 from battleforge.core.model.targets import target_warnings
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted
+from battleforge.formulas.documents import two_spellings
+
+# Where these can lead, only playing would tell.
+_OPEN_ENDED = ("status", "script", "summon", "add_card", "move_card", "upgrade_card")
 
 
 @supplies(Encounter._find_warnings)
 def encounter_warnings(encounter: Encounter) -> Violations:
-    ceilings = {}
-    if fighter := encounter.heroes.get(encounter.hero):
+    ceilings, programs = {}, encounter._programs
+    fighter = encounter.heroes.get(encounter.hero)
+    if fighter and "full_health" not in programs.sets():
         ceilings["health_left"] = fighter.health, f"the hero begins with {fighter.health} health"
     targets, teams = encounter.targets, encounter.team_ids
     yield from target_warnings(targets, teams, encounter.max_rounds, **ceilings)
-    for name, card in encounter.cards.items():
-        yield from _effects(f"cards.{name}", card.effects, encounter.rules, "hero")
+    for owner, effects in encounter._effect_lists():
+        yield from _effects(owner, effects, encounter.rules)
     for name, hero in encounter.heroes.items():
         yield from _hero(name, hero, encounter)
     for name, enemy in encounter.enemies.items():
         yield from _enemy(f"enemies.{name}", enemy, encounter)
-    for table in ("cards", "heroes", "enemies"):
+    for table in ("cards", "heroes", "enemies", "triggers", "relics"):
         yield from lookalikes(table, getattr(encounter, table))
+    yield from programs.warnings
+    if encounter.stats.fighter or encounter.stats.card or encounter.own_tables:
+        yield from two_spellings(programs.words)
+    if not programs.violations:
+        yield from _own_rules(encounter)
 
 
-def _effects(owner: str, effects: Sequence[Effect], rules: Rules, side: str) -> Violations:
+def _effects(owner: str, effects: Iterable[Effect], rules: Rules) -> Violations:
+    side = {"cards": "hero", "enemies": "enemy"}.get(owner.partition(".")[0])
     for position, effect in enumerate(effects):
-        path = f"{owner}.effects.{position}"
-        cap = f"{side}_block_cap" if effect.type == "block" else f"{effect.type}_cap"
+        path, is_own = f"{owner}.effects.{position}", effect.reaches == "self"
+        cap = f"{side}_block_cap" if effect.type == "block" and is_own else f"{effect.type}_cap"
         if effect.value == 0 and effect.type != "hit":  # Strength adds to a hit
             problem = f"is 0, so this {effect.type} does nothing. Raise it, or remove the effect."
             yield fault_at("no_effect", f"{path}.value", problem)
-        elif getattr(rules, cap, None) == 0:
+        elif getattr(rules, cap, None) == 0 and isinstance(effect.value, int) and effect.value > 0:
             problem = (
                 f"gives {effect.type}, but rules.{cap} is 0. Raise that, or remove the effect."
             )
             yield fault_at("no_effect", path, problem)
 
 
-def _can_harm(effects: Sequence[Effect]) -> bool:
-    gains_strength = any(each.type == "strength" and each.value for each in effects)
+def _can_harm(effects: list[Effect], encounter: Encounter) -> bool:
+    effects = [*effects, *_triggered(encounter)]
+    is_raised = encounter.combat.hit is not None or any(
+        each.type == "strength" and each.value for each in effects
+    )
     return any(
-        (each.type in ("hit", "lose_hp") and each.value) or (each.type == "hit" and gains_strength)
+        each.type in _OPEN_ENDED
+        or (each.type in ("hit", "lose_hp", "damage") and each.value)
+        or (each.type == "hit" and is_raised)
         for each in effects
     )
 
 
+def _triggered(encounter: Encounter) -> list[Effect]:
+    triggers = (*encounter.triggers.values(), *encounter.relics.values())
+    return [effect for trigger in triggers for effect in trigger.effects]
+
+
 def _hero(name: str, hero: Hero, encounter: Encounter) -> Violations:
     deck = {key: card for key, card in encounter.cards.items() if hero.deck.get(key, 0) > 0}
-    for key, card in deck.items():
-        # One with no effects is there to clog the hand.
-        if card.cost > hero.energy and card.effects:
+    types = {effect.type for _, effects in encounter._effect_lists() for effect in effects}
+    dear = {
+        key: card
+        for key, card in deck.items()
+        if isinstance(card.cost, int) and card.cost > hero.energy and "energy" not in types
+    }
+    for key, card in dear.items():
+        if card.effects:  # one with none is there to clog the hand
             problem = (
                 f"is {card.cost}, but {name} has {hero.energy} energy, and can never play it. "
                 f"Lower it, or raise heroes.{name}.energy."
             )
             yield fault_at("never_used", f"cards.{key}.cost", problem)
-    playable = [each for card in deck.values() if card.cost <= hero.energy for each in card.effects]
-    if deck and not _can_harm(playable):
+    playable = [each for key, card in deck.items() if key not in dear for each in card.effects]
+    if deck and not _can_harm(playable, encounter):
         problem = "has no card that can be played and does harm, so it never wins. Add an attack."
         yield fault_at("cannot_win", f"heroes.{name}.deck", problem)
 
 
 def _enemy(path: str, enemy: Enemy, encounter: Encounter) -> Violations:
-    for position, action in enumerate(enemy.actions):
-        yield from _effects(f"{path}.actions.{position}", action.effects, encounter.rules, "enemy")
     if enemy.pattern == "track" and len(enemy.actions) > encounter.max_rounds > 0:
         problem = (
             f"is never reached, since a fight ends after {counted(encounter.max_rounds, 'round')}. "
             "Shorten the track, or raise max_rounds."
         )
         yield fault_at("never_used", f"{path}.actions.{encounter.max_rounds}", problem)
-    if enemy.actions and not _can_harm([each for a in enemy.actions for each in a.effects]):
+    effects = [effect for action in enemy.actions for effect in action.effects]
+    has_friends = len(encounter._group) > 1
+    if enemy.actions and not has_friends and not _can_harm(effects, encounter):
         yield fault_at("cannot_win", f"{path}.actions", "do no harm, so it never wins. Add a hit.")
+
+
+def _own_rules(encounter: Encounter) -> Violations:
+    programs, lists = encounter._programs, [*encounter._effect_lists()]
+    read = programs.reads("fighter")
+    given = {effect.stat for _, effects in lists for effect in effects}
+    for stat in encounter._declared("fighter"):
+        if stat in given and stat not in read:
+            problem = f"is given, but no formula reads it. Add a trigger that reads `unit.{stat}`."
+            yield fault_at("no_effect", f"stats.fighter.{stat}", problem)
+    for token in ("vulnerable", "weak") if encounter.combat.hit is not None else ():
+        if token not in read and any(e.type == token for _, effects in lists for e in effects):
+            problem = f"never reads {token}, so those tokens do nothing. Use them in the formula."
+            yield fault_at("no_effect", "combat.hit", problem)

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from battleforge.cards.model import encounter
-from battleforge.cards.model.encounter import EffectType
+from battleforge.cards.model.effects import EffectType
 from battleforge.cards.picture import layout
 from battleforge.cards.picture.figures import (
     EFFECT_COLOURS,
@@ -14,12 +14,12 @@ from battleforge.cards.picture.figures import (
     card_face,
     icon,
 )
-from battleforge.cards.rules.combat import Fighter, enemy_turn
-from battleforge.cards.rules.descriptions import PILE_NAMES, action_text, card_lines, outcome_text
-from battleforge.cards.rules.intents import card_if_played, intent_effects
 from battleforge.cards.rules.match import Fight
+from battleforge.cards.rules.match import Numbers as Fighter
+from battleforge.cards.text.descriptions import PILE_NAMES, action_text, card_lines, outcome_text
+from battleforge.cards.text.intents import card_if_played, intent_effects
 from battleforge.core.drawing.figures import Area, fitted, placed, rounded, wrapped
-from battleforge.core.drawing.palette import EDGE, FRAME, GOLD, GREEN, INK, LIGHT, MUTED, PANEL, RED
+from battleforge.core.drawing.palette import EDGE, FRAME, GOLD, INK, LIGHT, MUTED, PANEL, RED
 from battleforge.core.drawing.shapes import Circle, Picture, Polygon, Rect, Shape, Style, Text
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import capitalised, counted
@@ -34,7 +34,7 @@ def _still_picture(fight: Fight) -> Picture:
 
 
 def fight_picture(fight: Fight, view: layout.View = _DEFAULT_VIEW) -> Picture:
-    matchup = fight.design._matchup
+    matchup = fight.design._rulebook
     shapes: list[Shape] = [
         Rect(0, 0, layout.WIDTH, layout.HEIGHT, Style(FRAME)),
         Rect(0, 256, layout.WIDTH, layout.HEIGHT - 256, Style("#1a202b")),
@@ -43,11 +43,11 @@ def fight_picture(fight: Fight, view: layout.View = _DEFAULT_VIEW) -> Picture:
     if view.selected is not None:
         shapes.append(rounded(layout.ENEMY, 12, Style("#ffd84d14", GOLD, 2)))
     shapes += fighter_shapes(
-        layout.HERO, HERO_FIGURE, matchup.hero_name, fight.hero, matchup.hero.health
+        layout.HERO, HERO_FIGURE, matchup.hero_name, fight.hero, fight.hero.full_health
     )
     lunge = -LUNGE * view.is_enemy_acting
     shapes += fighter_shapes(
-        layout.ENEMY, ENEMY_FIGURE, matchup.enemy_name, fight.enemy, matchup.enemy.health, lunge
+        layout.ENEMY, ENEMY_FIGURE, fight.enemy.name, fight.enemy, fight.enemy.full_health, lunge
     )
     shapes += energy_shapes(layout.HERO, f"{fight.energy}/{matchup.energy}")
     if not fight.is_over:
@@ -116,13 +116,6 @@ def _intent(fight: Fight, is_acting: bool) -> Iterator[Shape]:
         yield Text(
             middle, layout.INTENT.y + 90 + 17 * (position - (len(lines) - 1) / 2), line, 13, LIGHT
         )
-    move = fight.design._matchup.actions[fight._intent_position]
-    outcome = enemy_turn(move, fight.hero, fight.enemy)
-    loss = fight.hero.health - outcome.opponent.health
-    if loss or outcome.damage:
-        words = f"You would lose {loss} health" if loss else "Your block stops it"
-        words = words if outcome.opponent.health else "It would defeat you"
-        yield Text(middle, layout.INTENT.y + 132, words, 12, RED if loss else GREEN, bold=True)
 
 
 def _hand(fight: Fight, view: layout.View) -> Iterator[Shape]:

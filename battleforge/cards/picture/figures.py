@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from battleforge.cards.model.encounter import Card, EffectType
-from battleforge.cards.rules.descriptions import card_lines
+from battleforge.cards.model.effects import EffectType
+from battleforge.cards.model.entries import Card
+from battleforge.cards.text.descriptions import card_lines
 from battleforge.core.drawing.colours import ORANGE
 from battleforge.core.drawing.figures import (
     Area,

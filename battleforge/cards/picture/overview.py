@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from battleforge.cards.model.encounter import Encounter, Enemy
+from battleforge.cards.model.encounter import Encounter
+from battleforge.cards.model.entries import Enemy
 from battleforge.cards.picture.fight import energy_shapes, fighter_shapes
 from battleforge.cards.picture.figures import CARD, ENEMY_FIGURE, HERO_FIGURE, card_face
 from battleforge.cards.picture.layout import ENEMY, HERO
-from battleforge.cards.rules.combat import Fighter
-from battleforge.cards.rules.descriptions import action_text, track_end_text, when_text
+from battleforge.cards.rules.match import Numbers as Fighter
+from battleforge.cards.text.descriptions import action_text, track_end_text, when_text
 from battleforge.core.drawing.figures import Area, fitted, placed, rounded
 from battleforge.core.drawing.palette import FRAME, GOLD, LIGHT, MUTED, PANEL
 from battleforge.core.drawing.shapes import Picture, Rect, Shape, Style, Text

@@ -18,13 +18,12 @@ from battleforge.analysis.results.summary_text import (
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.claims import above
 from battleforge.analysis.studies.sensitivity import CERTAIN_WIN
-from battleforge.cards.bots.built_in import BOTS
-from battleforge.cards.bots.solver import Solution
+from battleforge.cards.exact.solver import Solution
 from battleforge.cards.model.encounter import ENEMY, HERO, Encounter
 from battleforge.cards.picture.fight import fight_picture
-from battleforge.cards.rules.descriptions import card_lines
+from battleforge.cards.text.descriptions import card_lines
 from battleforge.core.errors import TooLargeError
-from battleforge.core.text.words import counted
+from battleforge.core.text.words import counted, listed
 from battleforge.reports.cards import plots
 from battleforge.reports.page.blocks import Block, Section, TableBlock, chart
 from battleforge.reports.page.context import GamePages, ReportContext, game_pages
@@ -33,16 +32,17 @@ from battleforge.reports.page.sections import length_section, outcome_section, s
 # Long fights and many kinds of card get fewer fights each, so that a report stays quick.
 ACTIONS_FOR_DECKS, ACTIONS_FOR_A_BOT = 200_000, 6_000
 FEWEST_FIGHTS = 10
+BOTS = ("random", "greedy", "search")
 MOST_SPARE_CARDS = 8  # that are not in the deck, and are tried in it
 WIDE_GAP = 0.1
 
 
 @game_pages.register
 def _encounter_pages(design: Encounter, context: ReportContext) -> GamePages:
-    matchup, results, n = design._matchup, context.results, len(context.sample)
+    matchup, results, n = design._rulebook, context.results, len(context.sample)
     premise = (
         f"{matchup.hero_name}, with {counted(len(matchup.deck), 'card')}, must defeat "
-        f"{matchup.enemy_name} within {counted(design.max_rounds, 'round')}."
+        f"{listed(design._group)} within {counted(design.max_rounds, 'round')}."
     )
     length = results.matches["actions"].mean()
     spare = [card for card in design.cards if card not in matchup.deck]

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from battleforge.cards.picture import layout
 from battleforge.cards.picture.layout import View
 from battleforge.cards.rules.actions import End, Play
-from battleforge.cards.rules.descriptions import PILE_NAMES, action_text, card_lines, outcome_text
-from battleforge.cards.rules.intents import card_if_played, intent_effects
 from battleforge.cards.rules.match import Fight
 from battleforge.cards.rules.play import refusal
+from battleforge.cards.text.descriptions import PILE_NAMES, action_text, card_lines, outcome_text
+from battleforge.cards.text.intents import card_if_played, intent_effects
 from battleforge.core.errors import IllegalActionError
 from battleforge.widgets.play_session import PlaySession
 
@@ -90,9 +90,8 @@ class Playtest(PlaySession[Fight]):
     def hint(self) -> str | None:
         """None if there is nothing to say but how a replay stands."""
         fight, view, pointed = self.match, self.view, self.pointed
-        matchup = fight.design._matchup
         if view.is_enemy_acting:
-            return f"{matchup.enemy_name} acts…"
+            return f"{fight.enemy.name} acts…"
         if pointed.pile is not None:
             return f"{PILE_NAMES[pointed.pile]}: click to see what is there, and again to close it."
         if pointed.is_intent:

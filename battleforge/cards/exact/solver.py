@@ -12,10 +12,13 @@ from itertools import islice
 from math import comb
 from typing import NamedTuple
 
-from battleforge.cards.bots.turns import Turn, is_no_worse, plays
-from battleforge.cards.model.encounter import FACES, Encounter
-from battleforge.cards.rules.combat import CACHE_SIZE, Fighter, enemy_turn, unblocked
-from battleforge.cards.rules.matchup import Pile, merged
+from battleforge.cards.exact.limits import require_solvable
+from battleforge.cards.exact.moves import CACHE_SIZE, Matchup, enemy_turn, unblocked
+from battleforge.cards.exact.turns import Turn, is_no_worse, plays
+from battleforge.cards.model.encounter import Encounter
+from battleforge.cards.model.entries import FACES
+from battleforge.cards.rules.match import Numbers
+from battleforge.cards.rules.rulebook import Pile, merged
 from battleforge.core.arguments import whole_number
 from battleforge.core.errors import TooLargeError
 from battleforge.core.protocols import require_valid
@@ -50,6 +53,7 @@ class Solution:
 @supplies(Encounter.solve)
 def solve(encounter: Encounter, effort: int = 1) -> Solution:
     require_valid(encounter)
+    require_solvable(encounter)
     solver = _Solver(encounter, whole_number("effort", effort, 1, MAX_EFFORT))
     return Solution(encounter, solver.chances())
 
@@ -57,8 +61,8 @@ def solve(encounter: Encounter, effort: int = 1) -> Solution:
 class _Opening(NamedTuple):
     """The start of a round, before the die and the draw."""
 
-    hero: Fighter
-    enemy: Fighter
+    hero: Numbers
+    enemy: Numbers
     draw_pile: Pile
     discard_pile: Pile
     extra_draws: int  # from the enemy's last action
@@ -68,8 +72,8 @@ class _Opening(NamedTuple):
 class _Ending(NamedTuple):
     """How things stand once the enemy has acted."""
 
-    hero: Fighter
-    enemy: Fighter
+    hero: Numbers
+    enemy: Numbers
     discarded: Pile
     draws: int
 
@@ -86,15 +90,15 @@ class _Drawing(NamedTuple):
 class _Options(NamedTuple):
     """Where each run of plays can stop. `stops` are a hero, an enemy and the cards discarded."""
 
-    stops: list[tuple[Fighter, Fighter, Pile]]
+    stops: list[tuple[Numbers, Numbers, Pile]]
     drawings: list[_Drawing]
 
 
 class _Solver:
     def __init__(self, encounter: Encounter, effort: int) -> None:
-        from battleforge.cards.bots.value_graph import ValueGraph  # scipy is slow to load
+        from battleforge.cards.exact.value_graph import ValueGraph  # scipy is slow to load
 
-        self._encounter, self._matchup, self._effort = encounter, encounter._matchup, effort
+        self._encounter, self._matchup, self._effort = encounter, Matchup(encounter), effort
         self._graph, self._work, self._round = ValueGraph(), 0, 0
         self._openings: dict[_Opening, int] = {}
         self._unexplored: list[_Opening] = []
@@ -223,7 +227,7 @@ class _Solver:
             for card, after, draws in plays(self._matchup, turn):
                 if after.enemy.health == 0:
                     return None
-                in_play = (card,) if self._matchup.cards[card].goes_to == "discard_pile" else ()
+                in_play = (card,) if self._matchup.cards[card].is_discarded else ()
                 if draws:
                     drawings.append(_Drawing(after, discarded, draws, in_play))
                 elif (found := (after, _merged(discarded, in_play))) not in seen:
@@ -236,7 +240,7 @@ class _Solver:
         kept: list[_Ending] = []
         for hero, enemy, discarded in reversed(options.stops):  # the longest tend to be the best
             self._spend(2 + len(kept))
-            enemy, hero, draws, _ = enemy_turn(self._matchup.actions[intent], hero, enemy)
+            enemy, hero, draws = enemy_turn(self._matchup.actions[intent], hero, enemy)
             ending = _Ending(unblocked(hero), enemy, discarded, draws)
             if hero.health and not any(_dominates(each, ending) for each in kept):
                 kept = [*(each for each in kept if not _dominates(ending, each)), ending]

@@ -4,15 +4,17 @@ from collections.abc import Iterator
 from operator import ge
 from typing import NamedTuple
 
-from battleforge.cards.rules.combat import Fighter, resolve
-from battleforge.cards.rules.matchup import MAX_PLAYS, Matchup, Pile, without
+from battleforge.cards.exact.moves import Matchup, resolve
+from battleforge.cards.model.limits import MAX_PLAYS
+from battleforge.cards.rules.match import Numbers
+from battleforge.cards.rules.rulebook import Pile, without
 
 
 class Turn(NamedTuple):
     """What the hero has, part of the way through a turn."""
 
-    hero: Fighter
-    enemy: Fighter
+    hero: Numbers
+    enemy: Numbers
     hand: Pile
     energy: int
     played: int
@@ -23,12 +25,12 @@ def plays(matchup: Matchup, turn: Turn) -> Iterator[tuple[str, Turn, int]]:
     hero, enemy, hand, energy, played = turn
     for card_id in dict.fromkeys(hand) if played < MAX_PLAYS else ():
         if (card := matchup.cards[card_id]).cost <= energy:
-            user, opponent, draws, _ = resolve(card, hero, enemy)
-            rest = without(hand, hand.index(card_id))
+            user, opponent, draws = resolve(card, hero, enemy)
+            rest = without(hand, card_id)
             yield card_id, Turn(user, opponent, rest, energy - card.cost, played + 1), draws
 
 
-def is_no_worse(one: tuple[Fighter, Fighter], other: tuple[Fighter, Fighter]) -> bool:
+def is_no_worse(one: tuple[Numbers, Numbers], other: tuple[Numbers, Numbers]) -> bool:
     """Whether a hero and enemy stand at least as well for the hero in every way.
 
     Every effect keeps that order, so with the same piles the other can never do better.
@@ -36,6 +38,6 @@ def is_no_worse(one: tuple[Fighter, Fighter], other: tuple[Fighter, Fighter]) ->
     return all(map(ge, _advantages(*one), _advantages(*other)))
 
 
-def _advantages(hero: Fighter, enemy: Fighter) -> tuple[int, ...]:
+def _advantages(hero: Numbers, enemy: Numbers) -> tuple[int, ...]:
     good, bad = (*hero[:3], *enemy[3:]), (*hero[3:], *enemy[:3])
     return *good, *(-number for number in bad)

@@ -1,1 +1,0 @@
-"""The built-in bots, and the exact solver."""

@@ -1,0 +1,135 @@
+"""A run: floors of fights, rests and removals, for the hero and the cards of one encounter."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import StrictBool
+
+from battleforge.cards.model.encounter import ENEMY, HERO, Encounter
+from battleforge.core.errors import UsageError
+from battleforge.core.frozen import FrozenDict
+from battleforge.core.model.designs import Solitaire
+from battleforge.core.model.fields import Hint, Notes, PartNotes
+from battleforge.core.model.file_model import Data, FileModel, Id, Whole, fields_by_key
+from battleforge.core.model.targets import Targets, shared_metrics
+from battleforge.core.model.tweaks import (
+    UnknownPathError,
+    as_table,
+    check_start,
+    checked_changes,
+)
+from battleforge.core.supplied import supplied
+from battleforge.core.text.words import counted, spelt_as
+
+if TYPE_CHECKING:
+    from battleforge.cards.rules.run_match import RunMatch
+
+FloorKind = Literal["fight", "rest", "remove"]
+FLOOR_KINDS: tuple[FloorKind, ...] = ("fight", "rest", "remove")
+
+
+class Floor(FileModel):
+    """It has one of `fight`, `rest` and `remove`."""
+
+    fight: Annotated[Id | None, Hint(help="The pool of its enemies", refers_to="pools")] = None
+    relic: Annotated[StrictBool, Hint(help="A win also gives a relic")] = False
+    rest: Annotated[
+        Whole | None, Hint(help="The percent of full health that resting heals", span=(0, 100))
+    ] = None
+    remove: Annotated[Whole | None, Hint(help="How many cards may go", span=(1, 5))] = None
+    notes: PartNotes = None
+
+    @property
+    def kinds(self) -> list[FloorKind]:
+        return [kind for kind in FLOOR_KINDS if getattr(self, kind) is not None]
+
+    @property
+    def kind(self) -> FloorKind:
+        return [*self.kinds, FLOOR_KINDS[0]][0]
+
+
+class CardRun(Solitaire):
+    """A run to play or simulate. Immutable: `tweak` returns a changed copy."""
+
+    FORMAT: ClassVar[str] = "battleforge.run/1"
+    NOUN: ClassVar[str] = "run"
+    RULES_VERSION: ClassVar[int] = 1
+
+    encounter: Encounter
+    relics: Annotated[
+        tuple[Id, ...], Hint(help="Those that floors can give", refers_to="relics")
+    ] = ()
+    floors: Annotated[tuple[Floor, ...], Hint(noun="floor", is_brief=True)]
+    pools: Annotated[
+        FrozenDict[Id, tuple[tuple[Id, ...], ...]],
+        Hint(noun="pool", help="Groups of enemies", refers_to="enemies"),
+    ]
+    rewards: Annotated[
+        FrozenDict[Id, Whole], Hint(help="How often each card is offered", refers_to="cards")
+    ] = FrozenDict()
+    targets: Targets = FrozenDict()
+    notes: Notes = None
+
+    @property
+    def team_ids(self) -> tuple[str, ...]:
+        return HERO, ENEMY
+
+    @property
+    def metrics(self) -> list[str]:
+        return [*shared_metrics(self.team_ids), "floor", "health_left"]
+
+    @supplied
+    def start(self, first: str | None = None, seed: int = 0) -> "RunMatch":
+        """A new run, on its first floor."""
+        raise NotImplementedError
+
+    @property
+    def _groups(self) -> list[tuple[str, ...]]:
+        """Each different group of enemies that a floor can draw."""
+        pools = (self.pools.get(floor.fight, ()) for floor in self.floors if floor.fight)
+        return [*dict.fromkeys(group for pool in pools for group in pool)]
+
+    @property
+    def _offered(self) -> dict[str, int]:
+        """The rewards that can come up, by id, so that a file's order changes nothing."""
+        return {card: self.rewards[card] for card in sorted(self.rewards) if self.rewards[card] > 0}
+
+    def tweak(self, changes: Mapping[str, object]) -> Self:
+        """A copy with changes made by path, over the run and then its encounter."""
+        plain, encounter = checked_changes(changes), changes.get("encounter", self.encounter)
+        if not isinstance(encounter, Encounter):
+            raise UsageError(
+                f"{self.id}: to swap the encounter, give a loaded one, as in "
+                'tweak({"encounter": bf.load("kiln")}).'
+            )
+        inner = {_inner_path(path): value for path, value in plain.items() if _inner_path(path)}
+        own = {k: value for k, value in plain.items() if k != "encounter" and not _inner_path(k)}
+        data = self.model_dump(mode="json", exclude_none=True, exclude={"encounter"})
+        encounter = encounter.tweak(inner) if inner else encounter
+        return self._tweaked(data | {"encounter": encounter}, own)
+
+    def _assign(self, data: Data, steps: list[str], value: object) -> None:
+        encounter: Any = data["encounter"]
+        match steps:
+            case ["rewards", card] if spelt_as(card, encounter.cards) in encounter.cards:
+                as_table(data.get("rewards")).setdefault(spelt_as(card, encounter.cards), 0)
+            case ["pools", pool] if isinstance(value, list):
+                as_table(data.get("pools")).setdefault(pool, value)
+            case [head, *_] if head not in fields_by_key(CardRun):
+                check_start(steps, encounter.to_data() | {"pools": data.get("pools")}, ())
+                raise UnknownPathError(steps, [*fields_by_key(CardRun), *fields_by_key(Encounter)])
+        super()._assign(data, steps, value)
+
+    def __repr__(self) -> str:
+        floors = f"{counted(len(self.floors), 'floor')} of {self.encounter.id}"
+        return f"<Run {self.id}: {floors}{self._provenance()}>"
+
+
+def _inner_path(path: str) -> str:
+    """The path inside the encounter; empty if it stays in the run."""
+    head, _, rest = path.partition(".")
+    if head == "encounter":
+        return rest
+    if head == "relics":  # the run has a list of them, and the encounter a table
+        return path if rest and not rest.isdecimal() else ""
+    return path if head in fields_by_key(Encounter) and head not in fields_by_key(CardRun) else ""

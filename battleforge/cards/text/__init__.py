@@ -1,0 +1,1 @@
+"""Cards, intents and fights in words."""
