@@ -225,6 +225,7 @@ def _referenced_catalog(
     data = parse(text, path) if text or not is_workbook(path) else {"format": Catalog.FORMAT}
     if (kind := _pop_format(data, path)) != model.FORMAT:
         raise FileFormatError(
-            f"{place}: {reference!r} is a {kind} file. Name {with_article(noun)}, such as {example}."
+            f"{place}: {reference!r} is a {kind} file. "
+            f"Name {with_article(noun)}, such as {example}."
         )
     return _catalog(model, data, path, text, chain, pending)

@@ -57,7 +57,7 @@ def _amount(value: object) -> object:
 
 
 def _ids(value: object) -> object:
-    ids = value if isinstance(value, list | tuple) else [value]
+    ids: Any = value if isinstance(value, list | tuple) else [value]
     if not all(isinstance(each, str) for each in ids):
         raise ValueError(f"expected an id in quotes, or a list of ids, but found {shown(value)}")
     return checked_id(value) if isinstance(value, str) else tuple(map(checked_id, ids))

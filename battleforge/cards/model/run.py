@@ -1,9 +1,9 @@
 """A run: floors of fights, rests and removals, for the hero and the cards of one encounter."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
+from collections.abc import Hashable, Mapping
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import StrictBool
+from pydantic import PrivateAttr, StrictBool
 
 from battleforge.cards.model.encounter import ENEMY, HERO, Encounter
 from battleforge.core.errors import UsageError
@@ -48,6 +48,17 @@ class Floor(FileModel):
         return [*self.kinds, FLOOR_KINDS[0]][0]
 
 
+class Gift(NamedTuple):
+    """For a study: what a win on one floor gives, in place of its reward or of its relic.
+
+    An empty tuple gives nothing, and None leaves that part to the rules and the player.
+    """
+
+    floor: int  # from 1
+    cards: tuple[str, ...] | None = None
+    relics: tuple[str, ...] | None = None
+
+
 class CardRun(Solitaire):
     """A run to play or simulate. Immutable: `tweak` returns a changed copy."""
 
@@ -69,6 +80,7 @@ class CardRun(Solitaire):
     ] = FrozenDict()
     targets: Targets = FrozenDict()
     notes: Notes = None
+    _gift: Gift | None = PrivateAttr(default=None)
 
     @property
     def team_ids(self) -> tuple[str, ...]:
@@ -93,6 +105,15 @@ class CardRun(Solitaire):
     def _offered(self) -> dict[str, int]:
         """The rewards that can come up, by id, so that a file's order changes nothing."""
         return {card: self.rewards[card] for card in sorted(self.rewards) if self.rewards[card] > 0}
+
+    def _with_gift(self, gift: Gift | None) -> Self:
+        """Its cards and relics must be among those that the run can give anyway."""
+        copy = self.model_copy()
+        copy._gift = gift
+        return copy
+
+    def _identity(self) -> Hashable:
+        return super()._identity(), self._gift
 
     def tweak(self, changes: Mapping[str, object]) -> Self:
         """A copy with changes made by path, over the run and then its encounter."""

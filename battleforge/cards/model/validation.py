@@ -117,9 +117,7 @@ def _pattern(path: str, enemy: Enemy) -> Violations:
         return
     if pattern == "single" and count > 1:
         problem = f"has {counted(count, 'action')}, but the pattern is single."
-        yield mismatch(
-            "actions", f"{problem} Keep one, or make the pattern track, die or weighted."
-        )
+        yield mismatch("actions", f"{problem} Keep one, or choose another pattern.")
     if pattern != "track" and enemy.loop_to is not None:
         yield mismatch("loop_to", "is set, but only a track loops. Remove it.")
     elif enemy.loop_to is not None and not 0 <= enemy.loop_to < count:

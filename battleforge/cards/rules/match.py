@@ -60,6 +60,8 @@ class Choice(NamedTuple):
 
 
 class Tally(NamedTuple):
+    """In a run, it goes on from fight to fight."""
+
     dealt: int = 0  # health that enemies lost
     spent: int = 0  # energy
     most_plays: int = 0  # in one round

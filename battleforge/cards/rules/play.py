@@ -29,9 +29,10 @@ def new_fight(
     deck: Pile,
     relics: tuple[str, ...],
     group: Sequence[str],
+    so_far: Tally = Tally(),  # noqa: B008 - it is immutable
 ) -> Fight:
     alone = Fight(encounter, seed, (FrozenDict(hero),), (Plan(),), relics, deck)
-    table = Table(alone._with(_tally=Tally(most_cards=len(deck))))
+    table = Table(alone._with(_tally=so_far._replace(most_cards=max(so_far.most_cards, len(deck)))))
     for enemy in group:
         fighters.summon(table, enemy)
     turns.carry_out(table, turns.begin_fight(table))

@@ -31,14 +31,6 @@ class Visit(NamedTuple):
     cards: tuple[str, ...] = ()  # that were taken, upgraded or removed
 
 
-class Gift(NamedTuple):
-    """For a study: what a win on one floor gives, in place of its reward or of its relic."""
-
-    floor: int
-    cards: tuple[str, ...] | None = None
-    relics: tuple[str, ...] | None = None
-
-
 @dataclass(frozen=True, repr=False)
 class RunMatch(Immutable, Pictured):
     """One moment of a run. Immutable: `apply` returns the next.
@@ -58,12 +50,11 @@ class RunMatch(Immutable, Pictured):
     fight: Fight | None = None
     removals: int = 0  # still to make on this floor
     visits: tuple[Visit, ...] = ()
-    _tally: Tally = field(default=Tally())  # of the fights that are over
+    _tally: Tally = field(default=Tally())  # of all its fights
     winner: str | None = None
     reason: RunReason | None = None
     history: tuple[RunAction, ...] = ()
     log: tuple[str, ...] = ()
-    _gift: Gift | None = None
     _setup: Setup = field(default=NO_SETUP, compare=False)
 
     first = active_team = HERO

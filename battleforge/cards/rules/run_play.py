@@ -3,7 +3,7 @@
 from typing import Any
 
 from battleforge.cards.model.encounter import HERO
-from battleforge.cards.model.run import CardRun, Floor
+from battleforge.cards.model.run import CardRun, Floor, Gift
 from battleforge.cards.rules import streams
 from battleforge.cards.rules.actions import (
     Action,
@@ -17,11 +17,11 @@ from battleforge.cards.rules.actions import (
     as_run_action,
 )
 from battleforge.cards.rules.fighters import by_weight
-from battleforge.cards.rules.match import Fight, Tally
+from battleforge.cards.rules.match import Fight
 from battleforge.cards.rules.narration import fighter_names
 from battleforge.cards.rules.play import new_fight
 from battleforge.cards.rules.rulebook import merged, without
-from battleforge.cards.rules.run_match import Gift, RunMatch, Visit
+from battleforge.cards.rules.run_match import RunMatch, Visit
 from battleforge.core.dice import splitmix64
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.frozen import FrozenDict
@@ -33,14 +33,10 @@ CARDS_OFFERED = 3
 
 @supplies(CardRun.start)
 def start(design: CardRun, first: str | None = None, seed: int = 0) -> RunMatch:
-    return new_run(design, design._checked_start(first, seed))
-
-
-def new_run(design: CardRun, seed: int, gift: Gift | None = None) -> RunMatch:
-    book = design.encounter._rulebook
+    seed, book = design._checked_start(first, seed), design.encounter._rulebook
     lasting = FrozenDict({stat: book.hero[stat] for stat in book.rules.lasting})
     health = book.hero["health"]
-    run = RunMatch(design, seed, book.deck, book.relics, health, health, lasting, _gift=gift)
+    run = RunMatch(design, seed, book.deck, book.relics, health, health, lasting)
     return _next_floor(run, [])
 
 
@@ -133,7 +129,7 @@ def _next_floor(run: RunMatch, words: list[str]) -> RunMatch:
         {**encounter._rulebook.hero, **run.lasting, **health},
         _bits(run, streams.FIGHT_SEED),
     )
-    fight = new_fight(encounter, seed >> 16, hero, run.deck, run.relics, group)
+    fight = new_fight(encounter, seed >> 16, hero, run.deck, run.relics, group, run._tally)
     names = fighter_names(encounter, [*map(dict, fight._fighters)])[1:]
     words.append(f"Floor {run.floor}: a fight against {listed(names)}.")
     return _with_fight(_noting(run, group=group), fight._with(_is_in_run=True), words)
@@ -142,21 +138,18 @@ def _next_floor(run: RunMatch, words: list[str]) -> RunMatch:
 def _with_fight(run: RunMatch, fight: Fight, words: list[str]) -> RunMatch:
     hero = fight._fighters[0]
     run = run._with(fight=fight, health=hero["health"], full_health=hero["full_health"])
-    run = _noting(run, rounds=fight.round)
+    run = _noting(run, rounds=fight.round)._with(_tally=fight._tally)
     if not fight.is_over:
         return run
-    so_far, own = run._tally, fight._tally
-    tally = Tally(
-        so_far.dealt + own.dealt, so_far.spent + own.spent, *map(max, so_far[2:], own[2:])
-    )
-    run = run._with(_tally=tally, lasting=FrozenDict({stat: hero[stat] for stat in run.lasting}))
+    run = run._with(lasting=FrozenDict({stat: hero[stat] for stat in run.lasting}))
     if fight.winner != HERO:
         return run._with(winner=fight.winner, reason=fight.reason)
     return _next_floor(run, words) if run.floor == len(run.design.floors) else _reward(run, words)
 
 
 def _reward(run: RunMatch, words: list[str]) -> RunMatch:
-    gift = run._gift if run._gift and run._gift.floor == run.floor else Gift(run.floor)
+    gift = run.design._gift
+    gift = gift if gift and gift.floor == run.floor else Gift(run.floor)
     wanted = run.design.relics if gift.relics is None else gift.relics
     gained = [relic for relic in wanted if relic not in run.relics]
     if gift.relics is None and gained:
