@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
-from battleforge.raid.bots import BOTS
+from battleforge.raid.bots.built_in import BOTS
 
 
 def bought(design):

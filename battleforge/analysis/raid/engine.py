@@ -11,7 +11,7 @@ from battleforge.analysis.solitaire import BuiltInBot, SolitaireEngine
 from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.core.frozen import FrozenDict
 from battleforge.raid.actions import CONTINUE, RESOLVE, START
-from battleforge.raid.bots import BOTS, MOST_BUILD_ACTIONS
+from battleforge.raid.bots.built_in import BOTS, MOST_BUILD_ACTIONS
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.match import Game
 from battleforge.raid.pieces import DUNGEON
