@@ -3,6 +3,7 @@
 # Importing these registers each game's engine, parameters and wording.
 import battleforge.analysis.cards.engine
 import battleforge.analysis.cards.parameters
+import battleforge.analysis.raid.arena
 import battleforge.analysis.raid.engine
 import battleforge.analysis.raid.parameters
 import battleforge.analysis.tactics.arena

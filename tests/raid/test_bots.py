@@ -5,7 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import battleforge as bf
+from battleforge.core.frozen import FrozenDict
 from battleforge.raid.bots.built_in import BOTS
+from battleforge.raid.bots.campaign import after_each_raid
+from battleforge.raid.bots.trained import RISK, SAVING, Builder, traits_of
 
 
 def bought(design):
@@ -92,3 +95,46 @@ def test_the_bots_play_any_prices_legally_and_greedy_never_dithers(dungeon, numb
     assert (bf.simulate(design, 1, bots="random").raids["gold"] >= 0).all()
     for bot in ("greedy", "search"):
         assert bf.simulate(design, 1, bots=bot).matches["actions"][0] < 100
+
+
+def campaign(design, plan, seed=0):
+    rng = Random(seed)
+    *_, last = after_each_raid(design.start(seed=seed), lambda game: plan(game, rng))
+    return last
+
+
+@settings(max_examples=25)
+@given(st.fixed_dictionaries(NUMBERS), st.randoms(use_true_random=False))
+def test_no_style_is_greedy_and_any_style_plays_legally_without_dithering(dungeon, numbers, rng):
+    design = dungeon.tweak(numbers | {"cycles": 3})
+    assert campaign(design, Builder(FrozenDict()).plan) == campaign(design, BOTS["greedy"].plan)
+    style = FrozenDict({trait: rng.uniform(-3, 3) for trait in traits_of(design._ruleset)})
+    for plan in (Builder(style).plan, BOTS["novice"].plan):
+        assert len(campaign(design, plan).history) < 100
+
+
+def test_a_style_can_save_and_can_favour_one_thing(dungeon):
+    def played(style):
+        rich = dungeon.tweak({"economy.starter_gold": 2_000, "cycles": 2})
+        return campaign(rich, Builder(FrozenDict(style)).plan)
+
+    usual, saver, keen = played({}), played({SAVING: 1}), played({("monster", "troll"): 3})
+    assert saver.raids[0].gold > usual.raids[0].gold + 1_000
+    assert (usual.history[0].piece, keen.history[0].piece) == ("goblin", "troll")
+
+
+def test_trained_learns_what_greedy_misses_and_says_so(dungeon):
+    design = dungeon.tweak({"party.increment": 8})
+    training = bf.train(design, effort=0.2)
+    novice, greedy, trained = (
+        bf.simulate(design, 60, 1, bot).summary().loc["raids_repelled"]
+        for bot in ("novice", "greedy", training)
+    )
+    assert 2 < novice["high"] < greedy["low"] < greedy["high"] + 0.5 < trained["low"]
+    assert "favours Guardroom" in training.styles["words"].iloc[0]
+
+
+def test_trained_and_novice_cannot_see_the_parties_to_come(dungeon):
+    builder = Builder(FrozenDict({SAVING: 1, RISK: 1}))
+    for plan in (builder.plan, BOTS["novice"].plan):
+        assert len({plan(dungeon.start(seed=seed), Random(1)) for seed in range(8)}) == 1

@@ -1,17 +1,20 @@
 """Simulating a dungeon: each match is a campaign of raids."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from random import Random
 
 import numpy as np
 import pandas as pd
 
 from battleforge.analysis.engines.engine import Effort, Run, engine_for, named
+from battleforge.analysis.results.band_words import TRAINED
 from battleforge.analysis.solitaire import BuiltInBot, SolitaireEngine
 from battleforge.analysis.statistics.intervals import shared_outcomes
 from battleforge.core.frozen import FrozenDict
-from battleforge.raid.actions import CONTINUE, RESOLVE, START
-from battleforge.raid.bots.built_in import BOTS, MOST_BUILD_ACTIONS
+from battleforge.raid.bots.built_in import BOTS, VERSIONS
+from battleforge.raid.bots.campaign import after_each_raid
+from battleforge.raid.bots.trained import Builder
 from battleforge.raid.dungeon import Dungeon
 from battleforge.raid.match import Game
 from battleforge.raid.pieces import DUNGEON
@@ -21,10 +24,12 @@ _RAID_COLUMNS = ("cycle", "strength", "winner", "reached", "rooms", "gold_change
 
 @engine_for.register(Dungeon)
 class DungeonEngine(SolitaireEngine[Game]):
-    VERSIONS = FrozenDict({name: bot.version for name, bot in BOTS.items()})
+    VERSIONS = VERSIONS
     REASONS = ("repelled", "core_reached")
     COLUMNS = ("raids_repelled", "gold")
     SLOW_BOTS = FrozenDict({"search": 15})
+
+    bands = ("novice", "greedy", TRAINED)
 
     def __init__(self, dungeon: Dungeon, run: Run) -> None:
         super().__init__(dungeon, run)
@@ -38,13 +43,16 @@ class DungeonEngine(SolitaireEngine[Game]):
         return Effort(45e-6, 60, max(1, self._cycles / 20) if self._bot == "search" else 1)
 
     def _built_in_plan(self, bot: BuiltInBot, match: Game, rng: Random) -> Sequence[object]:
-        return BOTS[bot.kind].plan(match, rng)
+        return (self._builder if bot.kind == TRAINED else BOTS[bot.kind]).plan(match, rng)
+
+    @cached_property
+    def _builder(self) -> Builder:
+        assert self._built_in is not None
+        return Builder(self._built_in.style)
 
     def _play_out(self, match: Game, rng: Random, index: int | None) -> Game:
-        rows = []
-        while not match.is_complete:
-            match = self._prepared(match.apply(CONTINUE) if match.cycle else match, rng)
-            match = match.apply(RESOLVE)
+        rows, opening = [], match
+        for match in after_each_raid(opening, lambda game: self._plan(game, rng), self._apply):
             cycle, strength, winner, reached, *gold = match.raids[-1]
             rows.append((cycle, strength, int(winner != DUNGEON), reached, len(match.path), *gold))
         if index is not None:
@@ -53,15 +61,6 @@ class DungeonEngine(SolitaireEngine[Game]):
             if self._run.details:
                 self._raids[index] = rows
         return match
-
-    def _prepared(self, game: Game, rng: Random) -> Game:
-        """The game with its next raid started."""
-        limit = len(game.history) + MOST_BUILD_ACTIONS
-        while game.phase == "preparation":
-            plan = self._plan(game, rng) if len(game.history) < limit else ()
-            for action in plan if 0 < len(plan) <= limit - len(game.history) else [START]:
-                game = self._apply(game, action)
-        return game
 
     def _row(self, match: Game) -> tuple[str, int, Sequence[int]]:
         repelled = sum(raid.winner == DUNGEON for raid in match.raids)

@@ -7,6 +7,7 @@ import numpy as np
 
 from battleforge.analysis.results.endings import ways_to_win
 from battleforge.analysis.training.arena import Array, Played
+from battleforge.analysis.training.habits import AS_GREEDY, habit_difference
 from battleforge.core.text.words import listed
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.units import deployment
@@ -14,8 +15,6 @@ from battleforge.tactics.simulator.encoding.codes import REASONS
 from battleforge.tactics.simulator.playout import Batch
 from battleforge.tactics.text.names import in_words, unit_names
 
-LEAST_DIFFERENCE = 0.45  # in the spread of a habit from match to match
-LEAST_ERRORS = 3.5  # so that luck seldom passes for a habit, among the few dozen
 SELDOM = 0.1  # a share of its matches
 MOST_PHRASES, MOST_UNITS = 3, 2
 
@@ -87,7 +86,7 @@ class Habits:
         for _, phrase, units in sorted(self._differences(side, played, usual), reverse=True):
             phrases[phrase] = (*phrases.get(phrase, ()), *units)
         told = [each.format(self._named(units)) for each, units in phrases.items()][:MOST_PHRASES]
-        play = listed(told) or "plays much as greedy does"
+        play = listed(told) or AS_GREEDY
         reasons = played.habits[played.winner == side, 0].astype(int)
         if len(reasons) <= SELDOM * len(played.winner):
             return f"seldom wins: {play}"
@@ -98,14 +97,9 @@ class Habits:
         self, side: int, played: Played, usual: Played
     ) -> Iterator[tuple[float, str, tuple[str, ...]]]:
         columns = zip(self._habits, played.habits.T[1:], usual.habits.T[1:], strict=True)
-        for habit, *both in columns:
-            own, other = (each[~np.isnan(each)] for each in both)
-            if habit.side != side or min(len(own), len(other)) < 2:
-                continue
-            spread = max(np.sqrt((own.var() + other.var()) / 2), 0.05)
-            size = (own.mean() - other.mean()) / spread
-            least = max(LEAST_DIFFERENCE, LEAST_ERRORS * np.sqrt(1 / len(own) + 1 / len(other)))
-            if abs(size) >= least and (phrase := habit.more if size > 0 else habit.less):
+        for habit, own, other in columns:
+            size = habit_difference(own, other) if habit.side == side else 0
+            if size and (phrase := habit.more if size > 0 else habit.less):
                 yield abs(size), phrase, habit.units
 
     def _named(self, ids: Sequence[str]) -> str:

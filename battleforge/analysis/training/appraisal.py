@@ -6,8 +6,14 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from battleforge.analysis.results.study_table import Figure, StudyTable, cells
-from battleforge.analysis.statistics.intervals import Estimate, difference, estimate, score
+from battleforge.analysis.results.study_table import Figure, StudyTable, cells, readable
+from battleforge.analysis.statistics.intervals import (
+    Estimate,
+    difference,
+    estimate,
+    paired_change,
+    score,
+)
 from battleforge.analysis.training.arena import Array, Played
 from battleforge.analysis.training.matches import Matches, new_pairings
 from battleforge.analysis.training.replies import Pool, in_order
@@ -46,6 +52,16 @@ def gain(side: int, reply: Played, mixed: Played) -> Estimate:
     return difference(*(score(pd.Series(each.points(side))) for each in (reply, mixed)))
 
 
+def gain_on_same_seeds(
+    matches: Matches, reply: Array, pool: Pool, count: int, rng: np.random.Generator
+) -> Estimate:
+    """Over the only style of a game for one player. Sharing their luck narrows the interval."""
+    amounts = [np.tile([pool.amounts[0], reply], (count // 2, 1)), np.zeros((count, 0))]
+    (played,) = matches.together([partial(matches.play, new_pairings(amounts, rng, per_seed=2))])
+    before, after = (played.winner == 0).reshape(-1, 2).T
+    return paired_change(pd.Series(before), pd.Series(after))
+
+
 def further_training(has_one_player: bool) -> str:
     return "more practice" if has_one_player else "a fresh best reply"
 
@@ -75,6 +91,13 @@ def style_rows(
         }
         for position, (words, numbers) in enumerate(groups, 1)
     ]
+
+
+def style_texts(styles: pd.DataFrame, has_one_player: bool) -> pd.DataFrame:
+    """To show. One player has one style, and so picks none."""
+    shown = readable(styles).assign(share=[f"{share:.0%}" for share in styles["share"]])
+    shown = shown.rename(columns={"share": "picked", "words": "how it plays"})
+    return shown.drop(columns="picked").droplevel("style") if has_one_player else shown
 
 
 def style_table(by_team: dict[str, list[dict[str, object]]]) -> pd.DataFrame:

@@ -16,7 +16,8 @@ GENERATIONS = 0.2  # for the square root of the matches
 # Less than a half, or a style that never risks a fight would score as well as any.
 UNDECIDED_POINTS = 0.35
 LEAD_POINTS = 0.3  # tells a near miss from a rout, where wins alone would be all alike
-PER_SEED = 16  # candidates that have the same luck, in a game for one player
+# In a game for one player, candidates share their luck, so fewer of them tell as much.
+PER_SEED, ONE_PLAYER_GENERATIONS = 16, 0.5
 
 
 class Pool(NamedTuple):
@@ -57,18 +58,24 @@ def best_reply(
     """Each candidate plays just one match: with so much luck, many rough tries say the most."""
     from cmaes import SepCMA
 
-    generations = max(1, round(GENERATIONS * math.sqrt(budget)))
+    per_seed, pace = (
+        (PER_SEED, ONE_PLAYER_GENERATIONS) if matches.has_one_player else (1, GENERATIONS)
+    )
+    generations = max(1, round(pace * math.sqrt(budget)))
     size = 2 * max(2, budget // generations // 2)
     optimiser = SepCMA(start.copy(), FIRST_STEP, seed=rng.integers(2**32), population_size=size)
-    per_seed = PER_SEED if matches.has_one_player else 1
     for _ in range(generations):
         tried = np.array([optimiser.ask() for _ in range(size)])
         rivals, theirs = rival.drawn(size, rng)
         pairings = new_pairings(in_order(side, rounded(tried), theirs), rng, per_seed=per_seed)
         points = merit(matches.play(pairings), side)
         # A candidate is not to blame for its luck, for its rival, or for who began.
-        groups = np.arange(size) // per_seed if per_seed > 1 else 2 * rivals + pairings.turns
-        usual = (np.bincount(groups, points) + 4 * points.mean()) / (np.bincount(groups) + 4)
+        if matches.has_one_player:
+            groups = np.arange(size) // per_seed
+            usual = np.bincount(groups, points) / np.bincount(groups)
+        else:
+            groups = 2 * rivals + pairings.turns
+            usual = (np.bincount(groups, points) + 4 * points.mean()) / (np.bincount(groups) + 4)
         costs = usual[groups] - points
         optimiser.tell([*zip(tried, np.round(costs, 9).tolist(), strict=True)])
     return rounded(optimiser.mean)

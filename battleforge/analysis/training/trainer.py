@@ -204,12 +204,13 @@ def _appraised(
     chosen, mixed = appraisal.mixed_play(matches, pools, plan.mixed, rng)
     fresh_replies = double_oracle.fresh_replies(matches, pools, plan.budget.reply, rng)
     for side, reply in fresh_replies.items():
-        team, rival = design.team_ids[side], pools[1 - side]
-        fresh, usual = (
-            appraisal.one_style(matches, side, style, rival, count, rng)
-            for style, count in ((reply, plan.reply_test), (0 * reply, plan.greedy))
-        )
-        gains[team] = appraisal.gain(side, fresh, mixed)
+        team, rival, tests = design.team_ids[side], pools[1 - side], plan.reply_test
+        if matches.has_one_player:
+            gains[team] = appraisal.gain_on_same_seeds(matches, reply, pools[0], tests, rng)
+        else:
+            fresh = appraisal.one_style(matches, side, reply, rival, tests, rng)
+            gains[team] = appraisal.gain(side, fresh, mixed)
+        usual = appraisal.one_style(matches, side, 0 * reply, rival, plan.greedy, rng)
         styles[team] = appraisal.style_rows(matches, side, pools[side], chosen[side], mixed, usual)
     value = {}
     if plan.wide:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from battleforge.analysis.results.study_table import TextDisplay, readable
 from battleforge.analysis.results.summary_text import INTERVALS
+from battleforge.analysis.training.appraisal import style_texts
 from battleforge.analysis.training.arena import is_for_one_player
 from battleforge.core.arguments import whole_number
 from battleforge.core.bot_names import MAX_BUDGET
@@ -53,21 +54,15 @@ class Training(TextDisplay, _CanSearch):
         return settings + ["retrained"] * self._is_from_a_pool
 
     def _shown(self) -> list[str | pd.DataFrame]:
-        styles = readable(self.styles)
-        styles["share"] = [f"{share:.0%}" for share in self.styles["share"]]
-        styles.columns = pd.Index(["picked", "wins", "how it plays"])
-        cost = f"{self.design.title}: trained in {self.matches:,} matches, seed {self.seed}."
-        if is_for_one_player(self.design):
-            return [
-                f"{cost} {INTERVALS}",
-                styles.drop(columns="picked").droplevel("style"),
-                "What it could still gain with more practice:",
-                readable(self.gains),
-            ]
+        is_alone = is_for_one_player(self.design)
+        picking = "" if is_alone else "Each team picks one of its styles for a match. "
         return [
-            f"{cost} Each team picks one of its styles for a match. {INTERVALS}",
-            styles,
-            "What a team could still gain, by learning to beat just these styles:",
+            f"{self.design.title}: trained in {self.matches:,} matches, seed {self.seed}. "
+            f"{picking}{INTERVALS}",
+            style_texts(self.styles, is_alone),
+            "What it could still gain with more practice:"
+            if is_alone
+            else "What a team could still gain, by learning to beat just these styles:",
             readable(self.gains),
         ]
 

@@ -236,8 +236,8 @@ def test_a_report_keeps_to_one_line_of_a_notebook_and_leaves_it_empty(dungeon, m
     assert {text[:10] for text in shown} == {
         "Writing th",
         "Simulating",
-        "Asking ran",
-        "Asking car",
+        "Asking nov",
+        "Asking tra",
         "",
     }
     assert shown[-1] == ""
