@@ -16,6 +16,7 @@ _DESCRIPTIONS = {
     "trained": "have learnt this design",
     "expert": "have learnt it and look ahead",
 }
+WEAKEST_FIRST = tuple(_DESCRIPTIONS)
 
 
 def adjective(band: str) -> str:

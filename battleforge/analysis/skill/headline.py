@@ -7,8 +7,11 @@ from typing import NamedTuple
 from battleforge.analysis.results.band_words import EXPERT, TRAINED, WEAK_BANDS, players_text
 from battleforge.analysis.results.match_rows import FIRST_MOVER
 from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.results.summary_text import metric_label, number_text
 from battleforge.analysis.statistics.claims import SLIGHT_LEAD, beyond, region_of
 from battleforge.analysis.statistics.intervals import Estimate, estimate
+from battleforge.analysis.training.arena import is_for_one_player
+from battleforge.core.model.targets import shared_metrics
 from battleforge.core.protocols import main_team
 from battleforge.core.text.words import capitalised
 
@@ -64,10 +67,28 @@ def _difficulty(samples: Mapping[str, Sample]) -> str:
             readings.append(_Reading((band,), "", (wins,)))
     first, *others = _grouped(readings)
     if len(first.bands) == len(samples):
-        return f"players win {_how_often(first)} at every level of skill"
+        return f"players win {_how_often(first)} at every level of skill{_besides_wins(samples)}"
     clauses = [f"{players_text(first.bands)} win {_how_often(first)}"]
     clauses += [f"{players_text(each.bands)} {_how_often(each)}" for each in others]
     return ", and ".join(filter(None, [", ".join(clauses[:-1]), clauses[-1]]))
+
+
+def own_metrics(sample: Sample) -> list[str]:
+    """In a game for one player, those that say how well a match went, whoever won it."""
+    design = sample.design
+    own = {*design.metrics} - {*shared_metrics(design.team_ids)}
+    return [each for each in sample.summary().index if each in own and is_for_one_player(design)]
+
+
+def _besides_wins(samples: Mapping[str, Sample]) -> str:
+    weakest, *_, strongest = samples
+    for metric in own_metrics(samples[weakest]):
+        ends = {band: samples[band].estimate(metric) for band in (weakest, strongest)}
+        texts = {band: number_text(metric, each.value) for band, each in ends.items()}
+        if ends[weakest].is_apart(ends[strongest]) and texts[weakest] != texts[strongest]:
+            figures = (f"{text} for {players_text([band])}" for band, text in texts.items())
+            return f"; skill shows in {metric_label(metric)}: {', and '.join(figures)}"
+    return ""
 
 
 def _width(share: Estimate) -> float:

@@ -17,6 +17,7 @@ from battleforge.analysis.running.simulation import checked_matches
 from battleforge.analysis.running.study_runner import StudyRunner, Work
 from battleforge.analysis.statistics.claims import SMALLEST_EDGE, Claim, beyond, holm
 from battleforge.analysis.statistics.intervals import RISK, Estimate, difference, estimate, score
+from battleforge.analysis.training.arena import is_for_one_player
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bot, Bots, Design, built_in_name, has_player, level_player
 from battleforge.core.text.words import shown
@@ -89,6 +90,11 @@ def skill_ladder(
     return play_ladder(design, levels, runner)
 
 
+def sole_player(design: Design) -> str | None:
+    """The team that plays against the game itself, in a level or a game for one player."""
+    return design.team_ids[0] if is_for_one_player(design) else level_player(design)
+
+
 def require_player(design: Design) -> None:
     if not has_player(design):
         raise UsageError(
@@ -122,7 +128,7 @@ def ladder_table(
             rows.append((name, SCORE, *score(duels[name]), len(duels[name]), notes[name, SCORE]))
     columns = ["bot", "metric", *Estimate._fields, "matches", "note"]
     table = pd.DataFrame(rows, columns=columns).fillna({"note": ""}).set_index(["bot", "metric"])
-    table.attrs |= {"units": shared_names([design]), "player": level_player(design)}
+    table.attrs |= {"units": shared_names([design]), "player": sole_player(design)}
     return table
 
 

@@ -12,7 +12,7 @@ from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.results.band_words import EXPERT, TRAINED, band_label
 from battleforge.analysis.results.match_rows import FIRST_MOVER
 from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.results.study_table import Figure, StudyTable, estimate_in, readable
+from battleforge.analysis.results.study_table import Figure, StudyTable, estimate_in
 from battleforge.analysis.results.summary_text import (
     INTERVALS,
     bot_text,
@@ -22,13 +22,14 @@ from battleforge.analysis.results.summary_text import (
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import checked_matches
 from battleforge.analysis.running.study_runner import StudyRunner
-from battleforge.analysis.skill.headline import headline
+from battleforge.analysis.skill.headline import headline, own_metrics
 from battleforge.analysis.skill.ladder import (
     SCORE,
     Level,
     ladder_table,
     points_against,
     require_player,
+    sole_player,
 )
 from battleforge.analysis.studies.band_runs import (
     FULL_MATCHES,
@@ -36,8 +37,10 @@ from battleforge.analysis.studies.band_runs import (
     Budget,
     require_sensible_bands,
 )
-from battleforge.core.protocols import Design, level_player, main_team
-from battleforge.core.text.words import listed
+from battleforge.analysis.training.appraisal import further_training, style_texts
+from battleforge.analysis.training.arena import is_for_one_player
+from battleforge.core.protocols import Design, main_team
+from battleforge.core.text.words import capitalised, listed
 
 BUDGET = Budget(quick=1, slow=1 / 25)
 SETTLED = 0.1  # the most that a reply may gain, at the end of its interval
@@ -60,7 +63,7 @@ class Skill(StudyTable):
         parts: list[str | pd.DataFrame] = [self.headline]
         parts += [f"{self.attrs['caption']} {INTERVALS}", side_by_side(self)]
         if not self.styles.empty:
-            parts += ["How trained players play:", style_texts(self.styles)]
+            parts += ["How trained players play:", styles_beside(self)]
         return [*parts, *self.attrs["notes"]]
 
 
@@ -81,7 +84,7 @@ def skill(
     `skill_ladder`.
 
     Each band plays `n` matches, but a slow one, such as "expert", a twenty-fifth of that. Training
-    has its full effort from the default `n`. An encounter or a dungeon has its own game's bots.
+    has its full effort from the default `n`. A dungeon has no experts.
     """
     require_design("studies.skill", design)
     n, runner = checked_matches(n), StudyRunner(seed, DEFAULT_BOT, executor, progress, allow_large)
@@ -118,6 +121,8 @@ def skill_table(bands: Bands, samples: Mapping[str, Sample], duel_share: float =
         has_starters=next(iter(samples.values())).has_both_starters,
         units=ladder.attrs["units"],
         player=ladder.attrs["player"],
+        has_one_player=is_for_one_player(design),
+        own_metric=next(iter(own_metrics(samples[DEFAULT_BOT])), None),
     )
     table.headline = headline(samples)
     if training is not None:
@@ -137,31 +142,35 @@ def side_by_side(table: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(columns).fillna("").rename_axis("metric")
 
 
-def style_texts(styles: pd.DataFrame) -> pd.DataFrame:
-    shown = readable(styles).assign(share=[f"{share:.0%}" for share in styles["share"]])
-    return shown.rename(columns={"share": "picked", "words": "how it plays"})
+def styles_beside(table: Skill) -> pd.DataFrame:
+    """As text. What one player's only style wins is in the table already."""
+    if table.attrs.get("has_one_player"):
+        return style_texts(table.styles, has_one_player=True).drop(columns="wins")
+    return style_texts(table.styles, has_one_player=False)
 
 
 def _cautions(bands: Bands, samples: Mapping[str, Sample]) -> list[str]:
     """A reply may find nothing where a search still does, so a gap to the experts counts too."""
-    team, text = main_team(bands.design), trust_text(bands.training.gains)
-    trained, expert = (samples[band].estimate(f"win_share.{team}") for band in (TRAINED, EXPERT))
-    if (
-        level_player(bands.design)
-        and trained.high < samples[DEFAULT_BOT].estimate(f"win_share.{team}").low
-    ):
+    design = bands.design
+    text = trust_text(bands.training.gains, is_for_one_player(design))
+    wins = {band: each.estimate(f"win_share.{main_team(design)}") for band, each in samples.items()}
+    trained = wins[TRAINED]
+    if sole_player(design) and trained.high < wins[DEFAULT_BOT].low:
         text = "Trained players do worse here than casual ones, so do not rely on their figures."
-    if trained.is_apart(expert):
-        gap = 100 * abs(trained.value - expert.value)
+    if EXPERT in wins and trained.is_apart(wins[EXPERT]):
+        gap = 100 * abs(trained.value - wins[EXPERT].value)
         text += f" Experts, who also look ahead, differ from trained players by {gap:.0f} points."
     return [text, bands.caution(samples)]
 
 
-def trust_text(gains: pd.DataFrame) -> str:
+def trust_text(gains: pd.DataFrame, has_one_player: bool = False) -> str:
     """How far the trained figures may be from those of players with nothing left to learn."""
     found = {team: estimate_in(row, "gain") for team, row in gains.iterrows()}
-    amounts = listed(f"{change_text('win_share', *gain)} for {t}" for t, gain in found.items())
-    text = f"A fresh best reply gains {amounts}."
+    amounts = listed(
+        change_text("win_share", *gain) + f" for {team}" * (not has_one_player)
+        for team, gain in found.items()
+    )
+    text = f"{capitalised(further_training(has_one_player))} gains {amounts}."
     if max(gain.high for gain in found.values()) <= SETTLED:
         return f"{text} So training has little left to find."
     if clear := [gain.value for gain in found.values() if gain.low > 0]:

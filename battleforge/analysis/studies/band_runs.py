@@ -8,10 +8,17 @@ from typing import NamedTuple, Self, TypeVar
 
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.engines.engine import Means
-from battleforge.analysis.results.band_words import CHOSEN, EXPERT, TRAINED, adjective
+from battleforge.analysis.results.band_words import (
+    CHOSEN,
+    EXPERT,
+    TRAINED,
+    WEAKEST_FIRST,
+    adjective,
+)
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.running.workload import seconds_for
+from battleforge.analysis.training.arena import is_for_one_player
 from battleforge.analysis.training.bands import bands_of, with_players
 from battleforge.analysis.training.trainer import LEAST_EFFORT, ready, train, training_matches
 from battleforge.analysis.training.training import Expert, Training
@@ -135,9 +142,9 @@ class Bands:
         if isinstance(names, str) or not isinstance(names, Collection) or not len(names):
             example = ", ".join(f'"{band}"' for band in self.names[1:])
             raise UsageError(f"bands: list one or more, as in [{example}], not {shown(names)}.")
-        called = {adjective(band): band for band in self.names}
+        called = {adjective(band): band for band in self._listable}
         for name in names:
-            if not isinstance(name, str) or name not in (*self.names, *called):
+            if not isinstance(name, str) or name not in (*self._listable, *called):
                 raise UsageError(
                     f"bands: {self.design.title} has no band {shown(name)}. "
                     f"Its bands are {listed(self.names)}."
@@ -145,7 +152,15 @@ class Bands:
         if self.own != DEFAULT_BOT:
             raise UsageError("bands says who plays, and so does bots. Leave one of them out.")
         chosen = {called.get(name, name) for name in names}
-        return {band: self.matches(band, n, budget) for band in self.names if band in chosen}
+        return {band: self.matches(band, n, budget) for band in self._listable if band in chosen}
+
+    @property
+    def _listable(self) -> tuple[str, ...]:
+        """Programs name `random` and `search` as the bands of games for one player."""
+        if not is_for_one_player(self.design):
+            return self.names
+        known = {*self.names, *self.runner.using(DEFAULT_BOT).engine(self.design).levels}
+        return tuple(band for band in WEAKEST_FIRST if band in known)
 
     def play(self, band: str, n: int) -> Sample:
         return self.runner_of(band).play([self.design], n, f"{self.design.id}, {band}")[0]
@@ -156,8 +171,8 @@ class Bands:
             return ""
         return (
             f"Training had {100 * self.training.effort:.3g}% of its usual effort, to keep this "
-            "quick, so trained players and experts are weaker than they could be. A larger n "
-            "gives them more."
+            f"quick, so trained players{' and experts' * (EXPERT in self.names)} are weaker than "
+            "they could be. A larger n gives them more."
         ) * (self.training.effort < 1)
 
 

@@ -8,9 +8,10 @@ from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.results.band_words import bands_text, players_text
 from battleforge.analysis.results.study_table import estimate_in
 from battleforge.analysis.results.summary_text import estimate_text, metric_label
-from battleforge.analysis.skill.ladder import BEATS, LOSES, SCORE
-from battleforge.analysis.skill.study import side_by_side, skill_table, style_texts
-from battleforge.core.protocols import has_player, level_player
+from battleforge.analysis.skill.ladder import BEATS, LOSES, SCORE, sole_player
+from battleforge.analysis.skill.study import side_by_side, skill_table, styles_beside
+from battleforge.analysis.training.arena import is_for_one_player
+from battleforge.core.protocols import has_player
 from battleforge.core.text.words import capitalised
 from battleforge.reports.page.blocks import Block, Image, Section, TableBlock, chart
 from battleforge.reports.page.context import ReportContext
@@ -31,8 +32,7 @@ def skill_pages(context: ReportContext) -> SkillPages | None:
     if not has_player(design):
         return None
     table = skill_table(bands, {band: context.by_band[band] for band in bands.names}, DUEL_SHARE)
-    is_alone = len(context.sample.bots) == 1 or bool(level_player(design))
-    rule = skill_plots.SEED_RULE if is_alone else skill_plots.SCORE_RULE
+    rule = skill_plots.SEED_RULE if sole_player(design) else skill_plots.SCORE_RULE
     rows = side_by_side(table).rename(
         index=lambda metric: (
             "score against the band below" if metric == SCORE else metric_label(metric, design)
@@ -50,13 +50,16 @@ def skill_pages(context: ReportContext) -> SkillPages | None:
         ),
     ]
     if not table.styles.empty:
-        styles = style_texts(table.styles).reset_index().drop(columns="style")
+        is_alone = is_for_one_player(design)
+        styles = styles_beside(table).reset_index()
+        styles = styles.drop(columns="team" if is_alone else "style")
+        picking = "" if is_alone else "A team picks one of its styles for each match. "
         blocks += [
             TableBlock(
                 styles, data=table.styles, name="Trained styles", heading="How trained players play"
             ),
-            "A team picks one of its styles for each match. The words say how that differs from "
-            f"casual play. {' '.join(table.attrs['notes'])}",
+            f"{picking}The words say how that differs from casual play. "
+            + " ".join(table.attrs["notes"]),
         ]
     picture = chart(skill_plots.skill, plain, size=skill_plots.skill_size(table))
     return SkillPages(table.headline, picture, Section("Skill", blocks))
@@ -73,4 +76,5 @@ def _reward(table: pd.DataFrame) -> str:
     )
     score = estimate_text("win_share", *estimate_in(row, "value"))
     upper, lower = (players_text([band]) for band in (upper, DEFAULT_BOT))
-    return f"{capitalised(upper)} {verb} {lower}, with a score of {score}."
+    basis = "going by wins alone, " * table.attrs["has_one_player"]
+    return capitalised(f"{basis}{upper} {verb} {lower}, with a score of {score}.")

@@ -11,7 +11,7 @@ from matplotlib.patches import Patch
 from battleforge.analysis.results.band_words import band_label
 from battleforge.analysis.results.match_rows import FIRST_MOVER
 from battleforge.analysis.results.study_table import estimate_in
-from battleforge.analysis.results.summary_text import estimate_text, metric_label
+from battleforge.analysis.results.summary_text import estimate_text, metric_label, number_text
 from battleforge.analysis.skill.ladder import (
     FEWEST_DECIDED,
     OPPOSED,
@@ -75,6 +75,9 @@ def skill(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None = N
         for row in rows[rows["metric"] == FIRST_MOVER].dropna(subset="value").to_dict("records"):
             text = f"whoever begins wins {row['value']:.0%}"
             margin_note(ax, bands.index(row["band"]), text, QUIET)
+    for row in rows[rows["metric"] == table.attrs.get("own_metric")].to_dict("records"):
+        text = f"{metric_label(row['metric'])}: {number_text(row['metric'], row['value'])}"
+        margin_note(ax, bands.index(row["band"]), text, QUIET)
     key: dict[str, Any] = {
         f"won by {literal(team, 20)}" if team else "undecided": Patch(
             color=team_colours(teams, team).body
