@@ -131,6 +131,41 @@ def test_cards_find_it(jaw_worm, spellings):
         assert fight.apply(f"play {named}") == fight.apply(f"play {defined}")
 
 
+def test_a_run_and_its_encounter_find_it(folder, spellings):
+    defined, named = spellings
+    one = {"effects": [{"type": "status", "stat": named, "value": f"unit.{named} + 1"}]}
+    action = {"id": defined, "weight": f"1 + (last == '{named}')", **one}
+    effects = [
+        {"type": "add_card", "card": [named, "swing"], "to": "hand", "when": f"card == '{named}'"},
+        {"type": "summon", "enemy": named},
+    ]
+    run = bf.load("kiln-run.toml").tweak(
+        {
+            f"stats.fighter.{defined}": 0,
+            "rules.lasting": [named],
+            f"relics.{defined}": {"on": "turn_end", **one},
+            f"cards.{defined}": {"kind": "skill", "cost": 0, "upgrade": named, "effects": effects},
+            f"enemies.{defined}": {
+                "health": 5,
+                "pattern": "weighted",
+                "actions": [action],
+                named: 2,
+            },
+            "enemy": ["mite", named],
+            "heroes.stoker.relics": [named],
+            "relics": [named],
+            "rewards": {named: 1},
+            "pools": {defined: [[named, "mite"]]},
+            "floors": [{"fight": named}],
+        }
+    )
+    assert run.validate() == []
+    assert (run.pools[defined], run.encounter.rules.lasting) == (((defined, "mite"),), (defined,))
+    assert list(run.tweak({f"pools.{named}": [["slag"]]}).pools.values()) == [(("slag",),)]
+    assert bf.load(bf.save(run, "kiln-run.toml")) == run
+    assert run.start().apply("end").fight.hero.own[defined] > 0
+
+
 @pytest.mark.parametrize("is_registered", [False, True])
 def test_a_dungeon_finds_it(dungeon, spellings, is_registered):
     defined, named = spellings

@@ -20,15 +20,21 @@ DOCUMENTS: dict[str, type[Document]] = {
     **DESIGNS,
     **{model.FORMAT: model for model in (Catalog, ArmyCatalog, ArmyList)},
 }
-# The documents that take their numbers from a tactics catalog, which others may share.
-CATALOG_KEYS: dict[type[Document], str] = {Scenario: "catalog", ArmyCatalog: "tactics_catalog"}
+# What other files may name or extend, each with a bundled example. To this package, an encounter
+# is the catalog of its runs.
+CATALOGS: dict[type[Document], str] = {Catalog: "standard", Encounter: "kiln"}
+CATALOG_KEYS: dict[type[Document], str] = {
+    Scenario: "catalog",
+    ArmyCatalog: "tactics_catalog",
+    CardRun: "encounter",
+}
 
 # Other programs' files, which are imported and not loaded.
 TEXT_TABLE_SUFFIXES, MAP_SUFFIXES = (".csv", ".tsv", ".txt"), (".tmx", ".tmj")
 FOREIGN_SUFFIXES = (".csv", ".tsv", *MAP_SUFFIXES)
 
 
-def catalog_of(document: Document) -> Catalog | None:
+def catalog_of(document: Document) -> Document | None:
     key = CATALOG_KEYS.get(type(document))
     return None if key is None else getattr(document, key)
 

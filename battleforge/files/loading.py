@@ -4,28 +4,25 @@ import os
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from battleforge.armies import ArmyCatalog, ArmyList
-from battleforge.cards.model.encounter import Encounter
-from battleforge.cards.model.run import CardRun
 from battleforge.core.errors import FileFormatError, UnknownCatalogError
 from battleforge.core.model.documents import Document, Source
-from battleforge.core.model.file_model import Data, fields_by_key
+from battleforge.core.model.file_model import Data, fields_by_key, type_at
 from battleforge.core.model.formats import pop_format
 from battleforge.core.text.words import listed, nearest, shown, suggestion, with_article
 from battleforge.files import workspace
 from battleforge.files.armies import with_its_catalog, with_its_editions
 from battleforge.files.disk import as_path, is_file, is_json, is_workbook, parse, read_text
-from battleforge.files.formats import CATALOG_KEYS, DOCUMENTS, FOREIGN_SUFFIXES, D
+from battleforge.files.formats import CATALOG_KEYS, CATALOGS, DOCUMENTS, FOREIGN_SUFFIXES, D
 from battleforge.files.matches import MATCH_FORMAT, read_match
 from battleforge.files.overlays import merged
 from battleforge.files.sheets.catalogs import workbook_catalog
 from battleforge.files.sheets.xlsx_reading import read_workbook
-from battleforge.tactics.model.catalog import Catalog
 
 # What some files would hold after a save, by their real paths: a text, or a workbook's catalog.
-Pending = Mapping[Path, str | Catalog]
+Pending = Mapping[Path, str | Document]
 
 FORMATS = (*DOCUMENTS, MATCH_FORMAT)
 MAX_EXTENDS = 20
@@ -58,15 +55,10 @@ def load_file(path: Path, pending: Pending = _NOTHING, finds_army_catalog: bool 
     kind = _pop_format(data, path)
     if kind == MATCH_FORMAT:
         return read_match(data, path)
-    if kind == Catalog.FORMAT:
-        return _catalog(Catalog, data, path, text, (), pending)
-    if kind == Encounter.FORMAT:
-        return _catalog(Encounter, data, path, text, (), pending)
-    model = DOCUMENTS[kind]
-    if model is CardRun and "encounter" in data:
-        data["encounter"] = _inner_catalog(Encounter, "encounter", data["encounter"], path, pending)
+    if (model := DOCUMENTS[kind]) in CATALOGS:
+        return _catalog(model, data, path, text, (), pending)
     if (key := CATALOG_KEYS.get(model)) in data:
-        data[key] = _inner_catalog(Catalog, key, data[key], path, pending)
+        data[key] = _inner_catalog(type_at(model, key), key, data[key], path, pending)
     document = _with_source(model.from_data(data, str(path)), path.resolve(), text)
     if isinstance(document, ArmyList) and finds_army_catalog:
         # A list in a .toml file could name itself.
@@ -148,9 +140,9 @@ def _text(path: Path, pending: Pending) -> str:
     return text if isinstance(text, str) else read_text(path)
 
 
-def _workbook_catalog(path: Path, pending: Pending) -> Catalog:
+def _workbook_catalog(path: Path, pending: Pending) -> Document:
     catalog = pending.get(path.resolve())
-    if not isinstance(catalog, Catalog):
+    if not isinstance(catalog, Document):
         catalog = workbook_catalog(read_workbook(path), path)
     return _with_source(catalog, path.resolve(), "")
 
@@ -180,7 +172,7 @@ def _extended(
         return model.from_data(data, str(path), within), None
     key = ".".join([*within, "extends"])
     base = _referenced_catalog(model, key, data.pop("extends"), path, chain, pending)
-    inherited = base.data_under(data) if isinstance(base, Catalog) else base.to_data()
+    inherited = base._data_under(data)
     try:
         return model.from_data(merged(inherited, data), str(path), within), base
     except FileFormatError as error:
@@ -204,8 +196,7 @@ def _referenced_catalog(
     chain: Sequence[Path],
     pending: Pending,
 ) -> D:
-    place, noun = f"{referrer}: {key}", model.NOUN
-    example = '"standard"' if model is Catalog else '"kiln"'
+    place, noun, example = f"{referrer}: {key}", model.NOUN, f'"{CATALOGS[model]}"'
     if not isinstance(reference, str) or not reference.strip():
         raise FileFormatError(
             f"{place}: expected a name or a path, such as {example}, but found {shown(reference)}."
@@ -219,13 +210,15 @@ def _referenced_catalog(
         raise FileFormatError(f"{place}: the {noun}s go round in a circle: {circle}. Break it.")
     if len(chain) > MAX_EXTENDS:
         raise FileFormatError(f"{place}: more than {MAX_EXTENDS} {noun}s extend one another.")
-    if is_workbook(path) and model is Catalog:
-        return cast(D, _workbook_catalog(path, pending))
-    text = "" if is_workbook(path) else _text(path, pending)
-    data = parse(text, path) if text or not is_workbook(path) else {"format": Catalog.FORMAT}
-    if (kind := _pop_format(data, path)) != model.FORMAT:
-        raise FileFormatError(
-            f"{place}: {reference!r} is a {kind} file. "
-            f"Name {with_article(noun)}, such as {example}."
-        )
-    return _catalog(model, data, path, text, chain, pending)
+    if is_workbook(path):
+        if isinstance(found := _workbook_catalog(path, pending), model):
+            return found
+        kind = found.FORMAT
+    else:
+        text = _text(path, pending)
+        data = parse(text, path)
+        if (kind := _pop_format(data, path)) == model.FORMAT:
+            return _catalog(model, data, path, text, chain, pending)
+    raise FileFormatError(
+        f"{place}: {reference!r} is a {kind} file. Name {with_article(noun)}, such as {example}."
+    )

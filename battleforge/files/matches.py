@@ -5,7 +5,8 @@ from pathlib import Path
 
 from pydantic import StrictInt, StrictStr
 
-from battleforge.core.errors import BattleForgeError, FileFormatError
+from battleforge.cards.rules.match import Fight
+from battleforge.core.errors import BattleForgeError, FileFormatError, UsageError
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.designs import Playable
 from battleforge.core.model.file_model import Data, FileModel, Id, Name, Whole
@@ -31,6 +32,11 @@ class SavedMatch(FileModel):
 def match_text(match: Match) -> str:
     design, setup = match.design, match._setup
     assert isinstance(design, Playable)
+    if isinstance(match, Fight) and match._is_in_run:
+        raise UsageError(
+            "This fight is part of a run, whose deck and health it began with, so it could not be "
+            'replayed alone. Save the run, as in bf.save(run, "run.json").'
+        )
     saved = {
         "format": MATCH_FORMAT,
         "rules_version": design.RULES_VERSION,

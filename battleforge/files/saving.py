@@ -20,10 +20,17 @@ from battleforge.core.text.words import shown
 from battleforge.files import disk, workspace
 from battleforge.files.armies import naming_its_catalog
 from battleforge.files.exports import export, is_export
-from battleforge.files.formats import CATALOG_KEYS, catalog_of
+from battleforge.files.formats import CATALOG_KEYS, CATALOGS, catalog_of
 from battleforge.files.loading import find_catalog, load_file
 from battleforge.files.matches import MATCH_FORMAT, match_text
-from battleforge.files.overlays import can_extend, differences, in_full, merged, still_true
+from battleforge.files.overlays import (
+    can_extend,
+    differences,
+    in_full,
+    in_running_order,
+    merged,
+    still_true,
+)
 from battleforge.files.sheets.catalogs import catalog_workbook_bytes
 from battleforge.files.sheets.replacing import require_replaceable_by_catalog
 from battleforge.files.toml_text.writer import toml_text
@@ -38,8 +45,9 @@ def save(value: object, path: str | os.PathLike[str]) -> Path:
     to `.csv` or `.xlsx`, patch notes to `.md` and a roster to `.html` or `.txt`.
 
     Comments in the file that it came from are kept. A scenario whose catalog was tweaked holds
-    just the differences; the shared catalog changes only when it is itself saved. If saving
-    fails, the old file is left whole. What a save replaces is kept: `battleforge history FILE`
+    just the differences, as does a run whose encounter was; the shared file changes only when it
+    is itself saved. If saving fails, the old file is left whole.
+    What a save replaces is kept: `battleforge history FILE`
     lists those versions, and brings one back. Returns the path.
     """
     if is_export(value, path):
@@ -147,7 +155,7 @@ def _text(document: Document, target: Path) -> str:
     if isinstance(document, ArmyList):
         load = partial(load_file, finds_army_catalog=False)
         return naming_its_catalog(document, target, load).to_json()
-    if isinstance(document, Catalog):
+    if type(document) in CATALOGS:
         needed, allowed = _catalog_table(document, _base(document, target), target, earlier.data)
     else:
         needed, allowed = document.to_data(defaults=False), in_full(document)
@@ -161,7 +169,7 @@ def _text(document: Document, target: Path) -> str:
     return toml_text(head | needed, head | allowed, earlier.text)
 
 
-def _base(catalog: Catalog, target: Path) -> Document | None:
+def _base(catalog: Document, target: Path) -> Document | None:
     """A workbook holds every number. Saved back over its file, it extends what that did."""
     if catalog.origin is not None and disk.is_workbook(catalog.origin) and disk.is_file(target):
         with suppress(BattleForgeError):
@@ -170,35 +178,38 @@ def _base(catalog: Catalog, target: Path) -> Document | None:
     return catalog._source.base
 
 
-def shared_catalog(catalog: Catalog) -> Document | None:
-    """The catalog file behind a scenario's own, as it was loaded."""
+def shared_catalog(catalog: Document) -> Document | None:
+    """The catalog file behind a design's own, as it was loaded."""
     return catalog._source.base if catalog.origin is None else catalog._as_loaded()
 
 
-def _catalog_key(catalog: Catalog, target: Path, earlier: object) -> tuple[object, object]:
-    """A scenario's `catalog`: a reference if that says it all, or else a table."""
+def _catalog_key(catalog: Document, target: Path, earlier: object) -> tuple[object, object]:
+    """A design's `catalog` or `encounter`: a reference if that says it all, or else a table."""
     shared = shared_catalog(catalog)
     earlier_table = earlier if isinstance(earlier, dict) else {"extends": earlier}
     needed, allowed = _catalog_table(catalog, shared, target, earlier_table)
     if list(allowed) == ["extends"]:
         return needed["extends"], needed["extends"]
-    return needed, {"format": Catalog.FORMAT, **allowed}
+    return needed, {"format": catalog.FORMAT, **allowed}
 
 
-def _catalog_table(catalog: Catalog, base: Document | None, target: Path, earlier: Data) -> Written:
+def _catalog_table(
+    catalog: Document, base: Document | None, target: Path, earlier: Data
+) -> Written:
     """The differences from `base` where the file can reach it, or else the whole catalog."""
     whole, terse = in_full(catalog), catalog.to_data(defaults=False)
     if base is not None and base.origin == target.resolve():
         base = base._source.base  # it takes the place of its base
-    inherited = in_full(base, base.data_under(whole)) if isinstance(base, Catalog) else {}
-    if isinstance(base, Catalog) and can_extend(inherited, whole):
+    inherited = in_full(base, base._data_under(whole)) if base else {}
+    if base and can_extend(inherited, whole):
         reference = _reference(base, target, earlier.get("extends"))
         if reference is not None:
             needed = {"extends": reference} | differences(inherited, whole, terse)
             # A value that the designer pinned stays; one that was tweaked back is dropped, so
             # that later patches to the base reach it again.
             pinned = still_true(earlier, whole) if "extends" in earlier else {}
-            return Written(needed, merged(needed, pinned))
+            both = needed, merged(needed, pinned)
+            return Written(*(in_running_order(each, inherited, whole, earlier) for each in both))
     return Written(terse, whole)
 
 

@@ -79,14 +79,19 @@ def keys_of(kind: str) -> tuple[str, ...]:
 
 class Effect(FileModel):
     type: EffectType
-    value: Annotated[Amount | None, Hint(span=(0, 10), initial=1)] = None
-    times: Annotated[Amount, Hint(help="How many times it happens", span=(1, 5))] = 1
+    value: Annotated[Amount | None, Hint(span=(0, 20), initial=1, control="formula")] = None
+    times: Annotated[
+        Amount, Hint(help="How many times it happens", span=(1, 5), control="formula")
+    ] = 1
     affects: Annotated[Affects | None, Hint(help="Whom it reaches", unset="as usual")] = None
-    stat: Annotated[Id | None, Hint(help="The own stat that it adds to")] = None
+    stat: Annotated[
+        Id | None, Hint(help="The own stat that it adds to", refers_to="stats.fighter")
+    ] = None
     script: Annotated[Formula | None, Hint(help="What it does", control="formula")] = None
     enemy: Annotated[Id | None, Hint(help="Who comes", refers_to="enemies")] = None
     card: Annotated[
-        OneOrMoreIds | None, Hint(help="The new card, or a list to draw from", refers_to="cards")
+        OneOrMoreIds | None,
+        Hint(help="The new card, or a list to draw from", refers_to="cards", control="ids"),
     ] = None
     source: Annotated[PileName | None, Field(alias="from"), Hint(help="A pile")] = None
     to: Annotated[PileName | None, Hint(help="A pile")] = None
@@ -131,5 +136,5 @@ class Effect(FileModel):
 
 Effects = Annotated[
     tuple[Effect, ...],
-    Hint(noun="effect", help="In order", is_brief=True, initial=({"type": "hit", "value": 1},)),
+    Hint(noun="effect", help="In order", initial=({"type": "hit", "value": 1},)),
 ]

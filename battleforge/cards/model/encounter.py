@@ -24,7 +24,8 @@ from battleforge.core.model.designs import Solitaire
 from battleforge.core.model.fields import Hint, Notes
 from battleforge.core.model.file_model import Data, Id, Whole, fields_by_key
 from battleforge.core.model.own_stats import Checks, Declared, NumberTable, OwnValue, table_of
-from battleforge.core.model.targets import Targets, shared_metrics
+from battleforge.core.model.references import respelt
+from battleforge.core.model.targets import Targets, flattened, shared_metrics
 from battleforge.core.model.tweaks import as_table, respelt_path
 from battleforge.core.supplied import supplied
 from battleforge.core.text.words import counted, listed, spelt_as
@@ -49,7 +50,9 @@ class Encounter(Solitaire):
     RULES_VERSION: ClassVar[int] = 1
 
     hero: Annotated[Id, Hint(refers_to="heroes")]
-    enemy: Annotated[OneOrMoreIds, Hint(help="One, or a list of up to five", refers_to="enemies")]
+    enemy: Annotated[
+        OneOrMoreIds, Hint(help="One, or a list of up to five", refers_to="enemies", control="ids")
+    ]
     max_rounds: Annotated[
         Whole, Hint(label="round limit", help="After it, a fight is undecided", span=(1, 100))
     ] = 50
@@ -63,10 +66,12 @@ class Encounter(Solitaire):
     ] = FrozenDict()
     combat: Annotated[Combat, Hint(help="Formulas for hits and for block.")] = Combat()
     triggers: Annotated[
-        FrozenDict[Id, Trigger], Hint(noun="trigger", help="They run for everyone, in this order.")
+        FrozenDict[Id, Trigger],
+        Hint(noun="trigger", help="They run for everyone, in this order.", is_ordered=True),
     ] = FrozenDict()
     relics: Annotated[
-        FrozenDict[Id, Trigger], Hint(noun="relic", help="Triggers for a hero who has them.")
+        FrozenDict[Id, Trigger],
+        Hint(noun="relic", help="Triggers for a hero who has them.", is_ordered=True),
     ] = FrozenDict()
     cards: Annotated[FrozenDict[Id, Card], Hint(noun="card")]
     heroes: Annotated[FrozenDict[Id, Hero], Hint(noun="hero")]
@@ -150,6 +155,16 @@ class Encounter(Solitaire):
     @supplied
     def _build_rulebook(self) -> "Rulebook":
         raise NotImplementedError
+
+    def _data_under(self, overlay: Data) -> Data:
+        data = self.to_data()
+        if any("." in metric for metric in as_table(overlay.get("targets"))):
+            data["targets"] = flattened(data["targets"])  # as the overlay writes them
+        changes = respelt(as_table(overlay.get("enemies")), data["enemies"])
+        for name, enemy in data["enemies"].items():
+            if as_table(changes.get(name)).get("pattern", "track") != "track":
+                enemy.pop("loop_to", None)
+        return data
 
     def _identity(self) -> Hashable:
         return super()._identity(), tuple(self.triggers), tuple(self.relics)  # they run in order

@@ -74,7 +74,10 @@ class Rules(FileModel):
     tokens: Annotated[Literal["per_attack", "per_hit"], Hint(help="How they wear off")] = (
         "per_attack"
     )
-    lasting: Annotated[tuple[Id, ...], Hint(help="Own stats that the hero keeps in a run")] = ()
+    lasting: Annotated[
+        tuple[Id, ...],
+        Hint(help="Own stats that the hero keeps in a run", refers_to="stats.fighter"),
+    ] = ()
     notes: PartNotes = None
 
 
@@ -111,7 +114,9 @@ class Trigger(FileModel):
 class Card(WithOwnStats):
     name: ShownName = None
     kind: Annotated[CardKind, Hint(help="A power stays out of the deck")]
-    cost: Annotated[Amount, Hint(help="In energy, or X for all", span=(0, 5), initial=1)]
+    cost: Annotated[
+        Amount, Hint(help="In energy, or X for all", span=(0, 5), initial=1, control="formula")
+    ]
     playable: Annotated[Formula | None, _formula("May it be played?", "always")] = None
     exhaust: Annotated[StrictBool, Hint(help="Once played, it leaves the fight")] = False
     innate: Annotated[StrictBool, Hint(help="It starts on top of the draw pile")] = False
@@ -134,7 +139,9 @@ class Hero(WithOwnStats):
     health: Annotated[Whole, Hint(span=(1, 40), initial=10)]
     energy: Annotated[Whole, Hint(help="Each round", span=(0, 6), initial=3)]
     relics: Annotated[tuple[Id, ...], Hint(refers_to="relics")] = ()
-    deck: Annotated[FrozenDict[Id, Whole], Hint(help="Copies of each card", refers_to="cards")]
+    deck: Annotated[
+        FrozenDict[Id, Whole], Hint(help="Copies of each card", refers_to="cards", control="counts")
+    ]
     notes: Notes = None
 
 
@@ -143,7 +150,9 @@ class EnemyAction(FileModel):
     rolls: Annotated[
         tuple[Whole, ...] | None, Hint(help="The faces of the die", unset="for a die, as in 1, 2")
     ] = None
-    weight: Annotated[Amount | None, Hint(help="How likely it is", span=(0, 5), initial=1)] = None
+    weight: Annotated[
+        Amount | None, Hint(help="How likely it is", span=(0, 5), initial=1, control="formula")
+    ] = None
     intent: Annotated[Name | None, Hint(help="What the player is told", unset="no word")] = None
     effects: Effects
     notes: PartNotes = None
@@ -151,7 +160,10 @@ class EnemyAction(FileModel):
 
 class Enemy(WithOwnStats):
     name: ShownName = None
-    health: Annotated[RolledHealth, Hint(span=(1, 40), initial=10)]
+    health: Annotated[
+        RolledHealth,
+        Hint(help="A number, or a range to roll in", span=(1, 40), initial=10, control="range"),
+    ]
     pattern: Pattern
     loop_to: Annotated[
         Whole | None, Hint(help="For a track: the position, from 0, that follows the last")

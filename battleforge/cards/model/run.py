@@ -73,10 +73,11 @@ class CardRun(Solitaire):
     floors: Annotated[tuple[Floor, ...], Hint(noun="floor", is_brief=True)]
     pools: Annotated[
         FrozenDict[Id, tuple[tuple[Id, ...], ...]],
-        Hint(noun="pool", help="Groups of enemies", refers_to="enemies"),
+        Hint(noun="pool", help="Groups of enemies", refers_to="enemies", control="pools"),
     ]
     rewards: Annotated[
-        FrozenDict[Id, Whole], Hint(help="How often each card is offered", refers_to="cards")
+        FrozenDict[Id, Whole],
+        Hint(help="How often each card is offered", refers_to="cards", control="counts"),
     ] = FrozenDict()
     targets: Targets = FrozenDict()
     notes: Notes = None
@@ -135,7 +136,8 @@ class CardRun(Solitaire):
             case ["rewards", card] if spelt_as(card, encounter.cards) in encounter.cards:
                 as_table(data.get("rewards")).setdefault(spelt_as(card, encounter.cards), 0)
             case ["pools", pool] if isinstance(value, list):
-                as_table(data.get("pools")).setdefault(pool, value)
+                pools = as_table(data.get("pools"))
+                pools.setdefault(spelt_as(pool, pools), value)
             case [head, *_] if head not in fields_by_key(CardRun):
                 check_start(steps, encounter.to_data() | {"pools": data.get("pools")}, ())
                 raise UnknownPathError(steps, [*fields_by_key(CardRun), *fields_by_key(Encounter)])

@@ -14,7 +14,7 @@ Values = Mapping[Any, object]  # of one entry, by key
 class Change(NamedTuple):
     """`path` is in the newer version. For what was removed, it is where that would go back."""
 
-    kind: Literal["changed", "added", "removed", "renamed"]
+    kind: Literal["changed", "added", "removed", "renamed", "moved"]
     path: KeyPath
     before: Any
     after: Any

@@ -89,6 +89,10 @@ class Document(FileModel):
         """This, and those that it extends."""
         return [self, *(self._source.base._lineage() if self._source.base else ())]
 
+    def _data_under(self, overlay: Data) -> Data:
+        """Its data for a file that extends it, without the keys that `overlay` displaces."""
+        return self.to_data()
+
     def _with_source(self, source: Source) -> Self:
         copy = self.model_copy()
         copy._source = source

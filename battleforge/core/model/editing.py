@@ -17,6 +17,7 @@ from battleforge.core.model.fields import (
     blank,
     dotted,
     entry_type,
+    references,
     value_at,
     walk,
 )
@@ -62,7 +63,8 @@ class Edits(Generic[D]):
             return replace(hint, choices=tuple(document.metrics))
         if not hint.refers_to:
             return hint
-        table = value_at(document, table_path(document, hint.refers_to))
+        name, *inner = hint.refers_to.split(".")
+        table = value_at(document, (*table_path(document, name), *inner))
         return replace(hint, choices=tuple(table))
 
     def applies(self, document: D, path: KeyPath) -> bool:
@@ -197,10 +199,9 @@ class Edits(Generic[D]):
         return key
 
     def _references(self, document: D, table: KeyPath, key: str) -> Iterator[tuple[KeyPath, Any]]:
-        for path, field, value in walk(document):
-            ids = [value] if isinstance(value, str) else value or ()
-            if field.hint.refers_to == table[-1] and key in ids:
-                yield path, value
+        for path, target, ids in references(document):
+            if target == table[-len(target) :] and key in ([ids] if isinstance(ids, str) else ids):
+                yield path, ids
 
 
 def with_id_replaced(value: Any, old: str, new: str) -> object:

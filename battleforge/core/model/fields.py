@@ -30,7 +30,7 @@ class Hint:
     is_bounded: bool = False  # whether the slider keeps to `span` even for a value outside it
     initial: Any = None  # for a new entry, and in place of an optional value that is left out
     unset: str = ""  # what leaving an optional value out means
-    refers_to: str = ""  # the table whose ids this value, its items or its keys are
+    refers_to: str = ""  # the table whose ids this value, its items or its keys are: see `id_lists`
     choices: tuple[str, ...] = ()
     words: Mapping[str, str] = FrozenDict()  # for a fixed set of choices: each in plain words
     parts: tuple[str, ...] = ()  # the names of the numbers in a list
@@ -38,6 +38,7 @@ class Hint:
     control: str = ""  # the name of a special control
     is_brief: bool = False  # for a list of small tables: each on one line
     is_hidden: bool = False
+    is_ordered: bool = False  # for a table by id: its order bears on play
     is_own: bool = False  # a stat that a designer declared: `initial` is its default, of any sign
 
 
@@ -154,6 +155,27 @@ def walk(value: Any, path: KeyPath = ()) -> Iterator[tuple[KeyPath, Field, Any]]
             if isinstance(inner, int | float | str):
                 return
             yield from walk(inner, (*path, key))
+
+
+def id_lists(path: KeyPath, value: Any) -> Iterator[tuple[KeyPath, Any]]:
+    """Each id, list of ids or table by id in a field that refers to a table.
+
+    Where it holds lists, as a run's pools do, the ids are in the innermost.
+    """
+    parts = dict(enumerate(value)) if isinstance(value, list | tuple) else value
+    if isinstance(parts, Mapping) and any(isinstance(p, list | tuple) for p in parts.values()):
+        for key, part in parts.items():
+            yield from id_lists((*path, key), part)
+    elif value is not None:
+        yield path, value
+
+
+def references(model: FileModel) -> Iterator[tuple[KeyPath, KeyPath, Any]]:
+    """Each of the `id_lists` in a model, after its path and that of the table in its document."""
+    for path, field, value in walk(model):
+        if field.hint.refers_to:
+            table = tuple(field.hint.refers_to.split("."))
+            yield from ((at, table, ids) for at, ids in id_lists(path, value))
 
 
 def dotted(path: KeyPath) -> str:

@@ -92,6 +92,7 @@ class OwnRuleEdits(Edits[D]):
             return super().renaming(document, table, old, new)
         values = {path: each.to_data() for path, each in self._givers(document, table, old).items()}
         values[table] = value_at(document, table)
+        values |= self._references(document, table, old)  # last, since an entry may hold one
         return {path: with_id_replaced(each, old, new) for path, each in values.items()}
 
     def _givers(self, document: D, table: KeyPath, stat: str) -> dict[KeyPath, WithOwnStats]:
@@ -136,7 +137,8 @@ class OwnRuleEdits(Edits[D]):
     def users(self, document: D, table: KeyPath, key: str) -> list[str]:
         if self._is_stats(document, table):
             givers = (self.label(document, path) for path in self._givers(document, table, key))
-            return [*givers, *self._readers(document, table, key)]
+            naming = super().users(document, table, key)
+            return [*givers, *naming, *self._readers(document, table, key)]
         if self._is_tables(document, table):
             return self._readers(document, table, key)
         return super().users(document, table, key)

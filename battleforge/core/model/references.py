@@ -7,7 +7,7 @@ would reorder a pile of cards, and so change how a saved fight replays.
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from battleforge.core.model.fields import Field, entry_type, fields_of, holds_entries, is_table
+from battleforge.core.model.fields import Field, entry_type, fields_of, is_table
 from battleforge.core.model.file_model import FileModel
 from battleforge.core.model.tweaks import as_table
 from battleforge.core.text.words import spelt_as
@@ -23,7 +23,7 @@ def accented_ids(model: type[FileModel], data: object) -> dict[str, list[str]]:
         inner = values.get(field.name)
         if is_table(field.annotation):
             found |= accented_ids(field.annotation, inner)
-        elif holds_entries(field.annotation) and isinstance(inner, Mapping):
+        elif entry_type(field.annotation) and isinstance(inner, Mapping):
             found[field.name] = [key for key in inner if isinstance(key, str) and not key.isascii()]
     return {table: ids for table, ids in found.items() if ids}
 
@@ -43,9 +43,12 @@ def with_references_respelt(annotation: Any, data: Any, ids: Ids) -> Any:
 
 
 def _field(field: Field, value: object, ids: Ids) -> object:
-    if field.hint.refers_to:
-        return respelt(value, ids.get(field.hint.refers_to, ()))
-    return with_references_respelt(field.annotation, value, ids)
+    if not field.hint.refers_to:
+        return with_references_respelt(field.annotation, value, ids)
+    spellings = ids.get(field.hint.refers_to.rpartition(".")[2], ())
+    if isinstance(value, dict) and entry_type(entry_type(field.annotation)):  # lists by name
+        return {name: respelt(lists, spellings) for name, lists in value.items()}
+    return respelt(value, spellings)
 
 
 def respelt(value: Any, ids: Collection[str]) -> Any:

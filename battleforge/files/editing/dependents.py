@@ -18,7 +18,7 @@ from battleforge.files import history
 from battleforge.files.disk import decoded, is_file, require_writable, write_bytes, write_text
 from battleforge.files.editing.new_names import NewNames
 from battleforge.files.editing.sharing import is_priced_by, lists_priced_by, users_of_file
-from battleforge.files.formats import catalog_of, with_catalog_source
+from battleforge.files.formats import CATALOGS, catalog_of, with_catalog_source
 from battleforge.files.loading import Pending, load_file
 from battleforge.files.saving import catalog_chain, document_text
 from battleforge.tactics.model.catalog import Catalog
@@ -143,7 +143,8 @@ def write_with_dependents(
 
 def _catalog(path: Path, pending: Pending) -> Document | None:
     with suppress(BattleForgeError):
-        if is_file(path) and isinstance(loaded := load_file(path, pending), Catalog | ArmyCatalog):
+        loaded: Document | None = load_file(path, pending) if is_file(path) else None
+        if type(loaded) in (*CATALOGS, ArmyCatalog):
             return loaded
     return None
 

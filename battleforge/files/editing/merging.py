@@ -1,5 +1,6 @@
 """Bringing together two sets of changes that began from the same data."""
 
+from collections import OrderedDict
 from contextlib import suppress
 from typing import Any, Generic, NamedTuple
 
@@ -84,9 +85,11 @@ class _Merge:
         return new
 
     def _table(self, path: KeyPath, own: Data, old: Data, new: Data) -> Data:
+        is_ours = isinstance(own, OrderedDict) and list(old) == list(new)
+        order = {**own, **new} if is_ours else {**new, **own}
         values = {
             key: self._value((*path, key), own.get(key), old.get(key), new.get(key))
-            for key in {**new, **own}
+            for key in order
         }
         return {key: value for key, value in values.items() if value is not None}
 

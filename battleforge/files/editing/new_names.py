@@ -4,6 +4,9 @@ from typing import Any, cast
 
 from battleforge.armies import ArmyList
 from battleforge.armies.editing import with_id_renamed
+from battleforge.cards.editing.following import CardEdits
+from battleforge.cards.model.encounter import Encounter
+from battleforge.cards.model.run import CardRun
 from battleforge.core.model.documents import Document
 from battleforge.core.model.editing import Edits, table_path
 from battleforge.core.model.fields import KeyPath, value_at
@@ -13,13 +16,19 @@ from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.scenario import Scenario
 
 
+def edits_for(document: Document) -> Edits[Any]:
+    """Those that know what follows a rename in it, and in the documents that use it."""
+    if isinstance(document, Catalog | Scenario):
+        return CatalogEdits()
+    return CardEdits() if isinstance(document, Encounter | CardRun) else Edits()
+
+
 class NewNames:
     """The ids and terrain symbols that differ between two versions."""
 
     def __init__(self, before: Document, after: Document) -> None:
         self._kind = type(before)
-        is_tactics = isinstance(before, Catalog | Scenario)
-        self._edits: Edits[Any] = CatalogEdits() if is_tactics else Edits()
+        self._edits = edits_for(before)
         renamed, self._renames = self._edits.comparable(before, after)
         old, new = _symbols(renamed), _symbols(after)
         self._symbols = {name: (old[name], new[name]) for name in old.keys() & new.keys()}
@@ -54,5 +63,6 @@ class NewNames:
 
 
 def _symbols(document: Document) -> dict[str, str]:
-    catalog = document if isinstance(document, Catalog) else catalog_of(document)
-    return {name: each.symbol for name, each in catalog.terrain.items()} if catalog else {}
+    catalog = catalog_of(document) or document
+    terrain = catalog.terrain.items() if isinstance(catalog, Catalog) else ()
+    return {name: each.symbol for name, each in terrain}

@@ -1,4 +1,4 @@
-"""A catalog file that several scenarios share, and what of a design's changes belongs in it."""
+"""A catalog file that several designs share, and what of a design's changes belongs in it."""
 
 import os
 from collections.abc import Iterable, Iterator
@@ -10,24 +10,23 @@ from battleforge.armies import ArmyCatalog, ArmyList
 from battleforge.core.errors import BattleForgeError
 from battleforge.core.model.documents import Document
 from battleforge.core.model.editing import Edits
-from battleforge.core.model.fields import value_at, walk
+from battleforge.core.model.fields import references, value_at
 from battleforge.files import workspace
 from battleforge.files.editing.merging import patched
+from battleforge.files.editing.new_names import edits_for
 from battleforge.files.editing.save_target import save_path
-from battleforge.files.formats import CATALOG_KEYS, D, catalog_of
+from battleforge.files.formats import CATALOG_KEYS, CATALOGS, D, catalog_of
 from battleforge.files.loading import load_file
 from battleforge.files.neighbours import lists_for
 from battleforge.files.overlays import in_full
 from battleforge.files.saving import catalog_chain, shared_catalog
-from battleforge.tactics.editing.own_rules import CatalogEdits
-from battleforge.tactics.model.catalog import Catalog
 
 MOST_FOLDERS = 300  # outside a workspace, the current folder may be the user's home directory
 
 
 def shared_file(document: Document) -> Document | None:
     """The catalog file that this is or uses, as it was loaded, if the studio may save to it."""
-    shared: Document | None = document._as_loaded() if isinstance(document, Catalog) else None
+    shared = document._as_loaded() if type(document) in CATALOGS else None
     if catalog := catalog_of(document):
         shared = shared_catalog(catalog)
     return shared if shared is not None and save_path(shared) else None
@@ -38,24 +37,26 @@ def shared_patch(document: Document) -> Document | None:
     catalog, shared = catalog_of(document), shared_file(document)
     if catalog is None or shared is None or (loaded := catalog._as_loaded()) is None:
         return None
-    edits, renamed = CatalogEdits[Document](), shared
+    edits, renamed = edits_for(shared), shared
     earlier, renames = edits.comparable(loaded, catalog)
     for change in renames:
         if value_at(renamed, (*change.path[:-1], change.before)) is not None:
             renamed = edits.rename(renamed, change.path[:-1], change.before, change.after)
     data = patched(in_full(renamed), in_full(earlier), in_full(catalog))
-    patch = _with_entries_named(Catalog.from_data(data, str(shared.origin)), catalog)
+    patch = _with_entries_named(type(shared).from_data(data, str(shared.origin)), catalog)
     return None if patch == shared else patch._with_source(shared._source)
 
 
-def _with_entries_named(patch: Catalog, own: Catalog) -> Catalog:
+def _with_entries_named(patch: Document, own: Document) -> Document:
     """With those of a design's own entries that the patch now refers to."""
-    edits = Edits[Catalog]()
-    for _, field, value in walk(patch):
-        table = field.hint.refers_to
-        for key in ([value] if isinstance(value, str) else value or ()) if table else ():
-            if (entry := value_at(own, (table, key))) and not value_at(patch, (table, key)):
-                patch = edits.set(patch, (table, key), entry)
+    for _, table, ids in references(patch):
+        for key in [ids] if isinstance(ids, str) else ids:
+            entry = value_at(own, (*table, key))
+            if entry is not None and value_at(patch, (*table, key)) is None:
+                with suppress(BattleForgeError):  # it may give a stat that only the design has
+                    return _with_entries_named(
+                        Edits[Document]().set(patch, (*table, key), entry), own
+                    )
     return patch
 
 
@@ -66,15 +67,15 @@ def with_disk_changes(document: D, patch: Document) -> tuple[D, Document]:
         return document, patch
     on_disk, place = load_file(patch.origin), str(patch.origin)
     both = patched(in_full(on_disk), in_full(shared), in_full(patch))
-    own = Catalog.from_data(patched(both, in_full(patch), in_full(catalog)), place)
+    own = type(patch).from_data(patched(both, in_full(patch), in_full(catalog)), place)
     return (
         document.tweak({CATALOG_KEYS[type(document)]: own._with_source(catalog._source)}),
-        Catalog.from_data(both, place)._with_source(on_disk._source),
+        type(patch).from_data(both, place)._with_source(on_disk._source),
     )
 
 
 def other_users(document: Document) -> list[Document]:
-    """The other scenarios and army catalogs on this one, in the workspace and beside it."""
+    """The other scenarios, runs and army catalogs on this one, in the workspace and beside it."""
     shared = shared_file(document)
     if shared is None or shared.origin is None:
         return []

@@ -10,10 +10,13 @@ from battleforge.core.model.file_model import bare, fixed_keys, type_at
 from battleforge.core.model.own_stats import WithOwnStats
 from battleforge.core.text.words import composed
 from battleforge.files.formats import CATALOG_KEYS, DOCUMENTS
+from battleforge.files.overlays import RUN_IN_ORDER
 from battleforge.files.toml_text.layout import Key
 
 DOTTED_METRICS = [("targets", "win_share"), ("targets", "survival")]  # each is followed by an id
-_CATALOG_TABLES = [("terrain",), ("abilities",), ("archetypes",), ("triggers",)]
+_SHOWN_IN_ORDER = [("terrain",), ("abilities",), ("archetypes",)]
+_RUN_IN_ORDER = [(table,) for table in RUN_IN_ORDER]
+_CATALOG_TABLES = [*_SHOWN_IN_ORDER, *_RUN_IN_ORDER, ("cards",), ("heroes",), ("enemies",)]
 
 
 def in_catalog(path: KeyPath) -> KeyPath:
@@ -50,12 +53,13 @@ class Wanted(NamedTuple):
     @property
     def is_ordered(self) -> bool:
         """The first team begins, and the order of archetypes gives them their shapes."""
-        if in_catalog(self.path) in _CATALOG_TABLES:
+        if in_catalog(self.path) in _SHOWN_IN_ORDER:
             return self.has_whole_catalog
-        return self.path == ("teams",) or isinstance(self.allowed, list)
+        is_list = isinstance(self.allowed, list)
+        return is_list or self.path == ("teams",) or in_catalog(self.path) in _RUN_IN_ORDER
 
     def has_shape_of(self, read: object) -> bool:
-        return isinstance(read, dict | list) and type(read) is type(self.allowed)
+        return isinstance(read, dict | list) and isinstance(self.allowed, type(read))
 
     def is_met_by(self, read: object) -> bool:
         if self.has_shape_of(read):

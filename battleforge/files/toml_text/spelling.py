@@ -17,18 +17,23 @@ def key_text(*path: Key) -> str:
     return ".".join(tomlkit.key(step).as_string() for step in path if isinstance(step, str))
 
 
-def value_text(path: KeyPath, value: Any, earlier: str = "") -> str:
+def value_text(path: KeyPath, value: Any, earlier: str = "", is_one_line: bool = False) -> str:
+    """An inline table has its effects on its own line, as a card does."""
     if isinstance(value, dict):
-        pairs = ", ".join(f"{key_text(k)} = {value_text((*path, k), v)}" for k, v in value.items())
+        pairs = ", ".join(
+            f"{key_text(k)} = {value_text((*path, k), v, '', is_one_line or k == 'effects')}"
+            for k, v in value.items()
+        )
         return f"{{ {pairs} }}" if value else "{}"
     if isinstance(value, list):
-        items = [value_text((*path, at), item) for at, item in enumerate(value)]
-        if value and isinstance(value[0], dict):
+        items = [value_text((*path, at), item, "", is_one_line) for at, item in enumerate(value)]
+        if value and isinstance(value[0], dict) and not is_one_line:
             return "[\n" + "".join(f"  {item},\n" for item in items) + "]"
         return f"[{', '.join(items)}]"
     if path == ("map",):
         return _map_text(value, earlier)
-    if isinstance(value, str) and "\n" in value and path[-1] != "notes":
+    is_one_line |= "\\n" in earlier and not earlier.startswith(('"""', "'"))
+    if isinstance(value, str) and "\n" in value and path[-1] != "notes" and not is_one_line:
         return _script_text(value, earlier)
     return str(tomlkit.item(value).as_string())
 
@@ -84,6 +89,6 @@ def sections(path: KeyPath, table: dict[str, Any]) -> Iterator[Line]:
 
 
 def takes_heading(path: KeyPath, value: object) -> bool:
-    """The rows of a designer's table each have one line."""
-    is_row = in_catalog(path)[:1] == ("tables",) and len(in_catalog(path)) > 2
+    """A deck has one line, as has each row of a designer's table."""
+    is_row = in_catalog(path)[:1] in (("tables",), ("heroes",)) and len(in_catalog(path)) > 2
     return isinstance(value, dict) and path not in DOTTED_METRICS and not is_row

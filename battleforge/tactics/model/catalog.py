@@ -207,8 +207,7 @@ class Catalog(CatalogTables):
         melee = (name for name in weapon_ids if name in weapons and weapons[name].kind == "melee")
         return max(melee, key=lambda name: weapons[name].attack_bonus or 0, default=None)
 
-    def data_under(self, overlay: Data) -> Data:
-        """This catalog's data, without the keys that `overlay` displaces."""
+    def _data_under(self, overlay: Data) -> Data:
         data = self.to_data()
         for table in ("abilities", "weapons"):
             changes = respelt(as_table(overlay.get(table)), data[table])

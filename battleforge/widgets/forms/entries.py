@@ -8,6 +8,7 @@ from battleforge.core.model.editing import table_path, unused_id
 from battleforge.core.model.fields import Field, KeyPath, value_at
 from battleforge.core.text.words import listed
 from battleforge.files.editing.sharing import other_users
+from battleforge.files.formats import catalog_of
 from battleforge.widgets.controls import HTML, Text
 from battleforge.widgets.edit_session import EditSession, Question
 from battleforge.widgets.forms.rows import Control
@@ -114,7 +115,8 @@ def ask_to_delete(session: EditSession[Any], table: KeyPath, key: str) -> str | 
         and edits.users(other, (*theirs, *inner), key)
     ]
     if files:
-        warnings.append(f"Other files that use {key} from this catalog: {listed(files)}.")
+        noun = (catalog_of(document) or document).NOUN
+        warnings.append(f"Other files that use {key} from this {noun}: {listed(files)}.")
     if not any(warnings):
         return delete()
     text = " ".join(filter(None, warnings))

@@ -7,12 +7,14 @@ from typing import Any
 
 from battleforge.core.errors import BattleForgeError, UsageError
 from battleforge.core.model.documents import UNTITLED, Document
+from battleforge.core.protocols import Design
 from battleforge.core.text.words import counted, joined, listed, problems_text
 from battleforge.files import workspace
 from battleforge.files.disk import require_writable, typed_path
 from battleforge.files.editing import save_target, sharing
 from battleforge.files.editing.dependents import Dependents, dependents_of
 from battleforge.files.editing.merging import with_changes
+from battleforge.files.formats import catalog_of
 from battleforge.files.loading import load, load_file
 from battleforge.files.saving import document_text, why_unreadable
 from battleforge.widgets.edit_session import EditSession, Question
@@ -149,10 +151,10 @@ class Saver:
         others = sharing.other_users(document)
         reach = _counted([document, *others])
         names = listed(["this one", *_file_names(others)])
-        text = f"You changed the catalog. {patch.origin.name} is used by {reach}: {names}."
+        text = f"You changed the {patch.NOUN}. {patch.origin.name} is used by {reach}: {names}."
         answers: dict[str, Act] = {
             f"For this {document.NOUN} only": partial(self._write, path),
-            f"To the shared catalog ({reach})": partial(self._check_shared, path, patch),
+            f"To the shared {patch.NOUN} ({reach})": partial(self._check_shared, path, patch),
         }
         forecast = self._dependents(patch, path).forecast()
         return self._session.ask(" ".join([text, *forecast]), answers)
@@ -178,13 +180,17 @@ class Saver:
         others = sharing.other_users(self._document)
         reach = f"It is used by {_counted(others)}"
         reach += f": {listed(_file_names(others))}." if others else "."
+        if not others and isinstance(self._document, Design):  # an encounter needs no run
+            reach = ""
 
         def write() -> str | None:
-            return (said := self._write(path)) and f"{said} {reach}"
+            return (said := self._write(path)) and f"{said} {reach}".strip()
 
         dependents = self._dependents(self._document, path)
         if forecast := dependents.forecast():
-            return self._session.ask(" ".join([reach, *forecast]), {_save_label(dependents): write})
+            return self._session.ask(
+                " ".join([reach, *forecast]).strip(), {_save_label(dependents): write}
+            )
         return write()
 
     def _dependents(self, catalog: Document, path: Path) -> Dependents:
@@ -207,13 +213,14 @@ class Saver:
             dependents.save()
         session.set_loaded(saved)
         sentences = [f"Saved {save_target.short_path(path)}.", *filter(None, [new_name])]
+        noun = (catalog_of(document) or document).NOUN
         if patch is not None and patch.origin is not None:
-            sentences.append(f"Saved the catalog changes to {patch.origin.name}.")
+            sentences.append(f"Saved the {noun} changes to {patch.origin.name}.")
         elif save_target.has_base(document) and not save_target.has_base(saved):
-            sentences.append("It now holds a whole catalog, which shared changes will not reach.")
+            sentences.append(f"It now holds a whole {noun}, which shared changes will not reach.")
         if saved != document:
             session.edit(lambda _: saved)
-            sentences.append("Its catalog's file had changed, and those changes now show here.")
+            sentences.append(f"Its {noun}'s file had changed, and those changes now show here.")
         sentences += [each for dependents in affected for each in dependents.report()]
         return " ".join([*sentences, *session.edits.remarks(saved)])
 

@@ -6,12 +6,12 @@ from random import Random
 from statistics import mean
 
 import pytest
-from hypothesis import given, settings
-
-import battleforge as bf
 from battleforge.cards.bots import solver
 from battleforge.cards.bots.built_in import BOTS
 from battleforge.cards.rules.combat import resolve
+from hypothesis import given, settings
+
+import battleforge as bf
 from tests.cards.support import card, encounter, small_encounters
 
 ODDS = [(2, 0.531746, 0.011946), (3, 0.941676, 0.061295), (4, 0.996905, 0.145126)]

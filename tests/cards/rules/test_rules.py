@@ -3,12 +3,12 @@ from random import Random
 from typing import get_args
 
 import pytest
+from battleforge.cards.rules.combat import Fighter, Move, resolve
 from hypothesis import given, settings
 from scipy.stats import chisquare
 
 import battleforge as bf
 from battleforge.cards.model.encounter import Effect, EffectType, Rules
-from battleforge.cards.rules.combat import Fighter, Move, resolve
 from tests.cards.support import card, encounter, small_encounters
 from tests.support import edit, played
 

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 import battleforge as bf
-from battleforge.cards.model.editing import EncounterEdits
+from battleforge.cards.editing.forms import FormEdits
 from battleforge.cards.picture import layout
 from battleforge.core.drawing.palette import FRAME
 from battleforge.core.drawing.shapes import Polygon, Text
@@ -153,7 +153,7 @@ def test_a_pile_of_many_kinds_has_pages():
 
 
 def test_the_studio_hides_what_does_not_apply_unless_it_is_set():
-    edits, wraith = EncounterEdits(), bf.load("sand-wraith")
+    edits, wraith = FormEdits(), bf.load("sand-wraith")
     rolls = "enemies", "sand_wraith", "actions", 0, "rolls"
     assert edits.applies(wraith, ("enemies", "sand_wraith", "loop_to"))
     assert not edits.applies(wraith, rolls)

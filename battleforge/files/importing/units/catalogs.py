@@ -91,7 +91,7 @@ def unit_table(
         rows.read(listing.place)
         rows.require_sound(listing.place, rows.advice(), skip_bad_rows)
         overlay = {"weapons": rows.entries, "rules": {"skirmish": parent.combat is None}}
-        data = merged(parent.data_under(overlay), overlay | _declarations(rows))
+        data = merged(parent._data_under(overlay), overlay | _declarations(rows))
         armed = Catalog.from_data(data, listing.place)
         weapon_notes = [*rows.summary(), *listing.notes, *rows.omissions()]
     units.read(armed)

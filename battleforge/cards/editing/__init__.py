@@ -1,0 +1,1 @@
+"""The studio's edits to an encounter or a run."""

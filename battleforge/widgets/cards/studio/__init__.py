@@ -1,0 +1,1 @@
+"""The studio's pages and controls for an encounter or a run."""
