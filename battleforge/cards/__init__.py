@@ -3,5 +3,5 @@
 # These supply the methods of `Encounter`, `CardRun` and their matches.
 from battleforge.cards.exact import solver  # noqa: F401
 from battleforge.cards.model import programs, run_checks, validation, warnings  # noqa: F401
-from battleforge.cards.picture import fight, overview  # noqa: F401
+from battleforge.cards.picture import fight, overview, run  # noqa: F401
 from battleforge.cards.rules import play, rulebook, run_play  # noqa: F401

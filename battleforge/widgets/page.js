@@ -124,7 +124,7 @@ if (!window.battleforgePage) {
     const isStale = widget.matches(".bf-stale, .jupyter-widgets-disconnected");
     target.toggleAttribute("data-lm-suppress-shortcuts", !(isStale && (isCommand || key === "enter")));
     if (isStale && key !== "escape") return;
-    const actsOnce = isCommand ? key === "s" : ["enter", "escape", ...(isInBox ? [] : [" ", "t", "delete", "backspace"])].includes(key);
+    const actsOnce = isCommand ? key === "s" : ["enter", "escape", ...(isInBox ? [] : [..." te1234567890", "delete", "backspace"])].includes(key);
     if (event.repeat && actsOnce && !(key === "enter" && target.matches(".bf-repeats"))) return drop(event);
     const isSave = isCommand && key === "s";
     const form = isInBox && (isSave ? target.closest(".bf-file") : key === "enter" && target.closest(".bf-submits"));

@@ -20,6 +20,7 @@ T = TypeVar("T")
 W = TypeVar("W", bound=Widget)
 Act = Callable[[], str | None]  # it may return something to say
 
+ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
 STALE = "bf-stale"  # the CSS class of a widget from an earlier run of its cell
 
 

@@ -237,7 +237,7 @@ def intent_of(fight):
             "Apply 1 Vulnerable. Deal 4 damage. Deal 2 damage 2 times.",
         ),
         ("block 9", {"rules__enemy_block_cap": 4}, ["end"], "Gain 4 Block."),
-        ("hit 40 2, draw 3", {}, [], "Deal 40 damage 2 times. Hero draws 1 card."),
+        ("hit 40 2, draw 3", {}, [], "Deal 40 damage 2 times. You draw 1 card."),
     ],
 )
 def test_an_intent_counts_strength_tokens_and_limits(enemy, changes, actions, intent):
@@ -256,7 +256,7 @@ def test_a_card_in_the_hand_counts_them_too_and_says_what_is_written():
     me.click(layout.ENEMY)
     me.pointer("mouse_move", *layout.card_areas(1)[0].centre)
     assert "Deal 8 damage." in me.texts
-    assert "Deal 8 damage. (Before Strength, tokens and limits: Deal 6 damage.)" in me.status
+    assert "Deal 8 damage. (As written: Deal 6 damage.)" in me.status
 
 
 def total(pattern, text):
@@ -286,7 +286,7 @@ def test_any_intent_is_what_the_enemy_then_does(seed):
         me.press("End turn")
         after = me.editor.match
         harm = total(r"Deal (\d+) damage(?: (\d+) times)?", said)
-        harm = max(0, harm - before.hero.block) + total(r"loses (\d+)()", said)
+        harm = max(0, harm - before.hero.block) + total(r"You lose (\d+)()", said)
         assert before.hero.health - after.hero.health == harm
         assert after.enemy.block == total(r"Gain (\d+)() Block", said)
         assert after.enemy.strength - before.enemy.strength == total(r"(\d+)() Strength", said)

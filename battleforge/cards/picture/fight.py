@@ -1,31 +1,49 @@
-"""A fight in progress: the fighters, the enemy's intent, the hand and the piles."""
+"""A fight in progress: the fighters, the enemies' intents, the hand and the piles."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from battleforge.cards.model import encounter
-from battleforge.cards.model.effects import EffectType
 from battleforge.cards.picture import layout
-from battleforge.cards.picture.figures import (
-    EFFECT_COLOURS,
-    ENEMY_FIGURE,
-    HERO_FIGURE,
-    KIND_COLOURS,
-    card_face,
-    icon,
+from battleforge.cards.picture.faces import Face, copies_tag, spread, stacked, tray
+from battleforge.cards.picture.fighters import (
+    Standing,
+    backdrop,
+    energy_shapes,
+    fighter_parts,
+    relic_parts,
 )
-from battleforge.cards.rules.match import Fight
-from battleforge.cards.rules.match import Numbers as Fighter
-from battleforge.cards.text.descriptions import PILE_NAMES, action_text, card_lines, outcome_text
-from battleforge.cards.text.intents import card_if_played, intent_effects
-from battleforge.core.drawing.figures import Area, fitted, placed, rounded, wrapped
-from battleforge.core.drawing.palette import EDGE, FRAME, GOLD, INK, LIGHT, MUTED, PANEL, RED
-from battleforge.core.drawing.shapes import Circle, Picture, Polygon, Rect, Shape, Style, Text
+from battleforge.cards.picture.icons import icon, icon_row
+from battleforge.cards.picture.layout import Drawing, Mark, Part, Spot, View
+from battleforge.cards.picture.lettering import label, marked, paragraphs
+from battleforge.cards.rules.actions import Pick, Play
+from battleforge.cards.rules.match import Fight, Fighter
+from battleforge.cards.text.descriptions import (
+    PILE_NAMES,
+    card_lines,
+    choice_text,
+    names_in,
+    outcome_text,
+)
+from battleforge.cards.text.intents import (
+    cost_now,
+    intent_damage,
+    intent_text,
+    lines_now,
+    loss_text,
+)
+from battleforge.cards.text.statuses import statuses_of
+from battleforge.core.drawing.figures import Area, rounded
+from battleforge.core.drawing.palette import EDGE, GOLD, GREEN, INK, LIGHT, MUTED, PANEL, RED
+from battleforge.core.drawing.shapes import Circle, Picture, Polygon, Shape, Style, Text
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import capitalised, counted
 
-LUNGE = 22
-_DEFAULT_VIEW = layout.View()
+LUNGE = 14
+MOST_UNSTACKED = 10  # in a bigger hand, copies lie on one another
+_AT_REST = View()
+_GLOW = Style("#ffd84d14", GOLD, 2)
 
 
 @supplies(Fight._picture)
@@ -33,145 +51,173 @@ def _still_picture(fight: Fight) -> Picture:
     return fight_picture(fight)
 
 
-def fight_picture(fight: Fight, view: layout.View = _DEFAULT_VIEW) -> Picture:
-    matchup = fight.design._rulebook
-    shapes: list[Shape] = [
-        Rect(0, 0, layout.WIDTH, layout.HEIGHT, Style(FRAME)),
-        Rect(0, 256, layout.WIDTH, layout.HEIGHT - 256, Style("#1a202b")),
-        Text(layout.WIDTH / 2, 30, f"Round {fight.round} of {fight.design.max_rounds}", 14, MUTED),
-    ]
-    if view.selected is not None:
-        shapes.append(rounded(layout.ENEMY, 12, Style("#ffd84d14", GOLD, 2)))
-    shapes += fighter_shapes(
-        layout.HERO, HERO_FIGURE, matchup.hero_name, fight.hero, fight.hero.full_health
-    )
-    lunge = -LUNGE * view.is_enemy_acting
-    shapes += fighter_shapes(
-        layout.ENEMY, ENEMY_FIGURE, fight.enemy.name, fight.enemy, fight.enemy.full_health, lunge
-    )
-    shapes += energy_shapes(layout.HERO, f"{fight.energy}/{matchup.energy}")
-    if not fight.is_over:
-        shapes += _intent(fight, view.is_enemy_acting)
+def fight_picture(fight: Fight, view: View = _AT_REST) -> Picture:
+    return fight_drawing(fight, view).picture
+
+
+def fight_drawing(fight: Fight, view: View) -> Drawing:
+    return Drawing.of(fight_parts(fight, view), layout.WIDTH, layout.HEIGHT)
+
+
+def fight_parts(
+    fight: Fight, view: View, deck: Sequence[str] | None = None, ending: str = ""
+) -> Iterator[Part]:
+    """A run adds its `deck`, and its own words for the `ending`."""
+    design, plays = fight.design, [a for a in fight.legal_actions() if isinstance(a, Play)]
+    yield from backdrop(layout.WIDTH, layout.HEIGHT, 306)
+    round_text = f"Round {fight.round} of {design.max_rounds}"
+    yield Text(layout.WIDTH - 12, 18, round_text, 13, MUTED, "right")
+    yield from relic_parts(design, fight.relics, Area(12, 9, 560, 18), view)
+    held = view.selected.key if view.selected else None
+    is_aimed = held is not None and design._rulebook.cards[held].is_aimed
+    if held is not None and not is_aimed:
+        yield rounded(layout.FIELD, 12, _GLOW)
+        yield Mark(Spot("field"), layout.FIELD)
+    yield from _hero(fight, view)
+    yield from _enemies(fight, view, [a.target for a in plays if a.card == held and is_aimed])
+    piles = {pile: getattr(fight, pile) for pile in layout.FIGHT_PILES}
+    piles |= {} if deck is None else {"deck": deck}
     if view.open_pile is not None:
-        shapes += _contents(fight, view.open_pile, view.page)
+        yield from _contents(fight, view.open_pile, piles[view.open_pile], view)
     elif fight.is_over:
-        shapes += _banner(fight)
+        yield from banner(fight.winner, ending or outcome_text(fight), layout.TRAY)
+    elif fight.choice:
+        options = stacked(fight.choice.among)
+        faces = [each._replace(spot=Spot("option", str(Pick(each.card)))) for each in options]
+        yield from tray(design, choice_text(fight), faces, view, is_asking=True)
     else:
-        shapes += _hand(fight, view)
-    return Picture(layout.WIDTH, layout.HEIGHT, (*shapes, *_piles(fight, view.open_pile)))
+        yield from _hand(fight, view, {each.card for each in plays})
+    for pile, area in layout.pile_areas([*piles]).items():
+        on_top = len(fight.on_top) * (pile == "draw_pile")
+        yield from _pile_button(pile, len(piles[pile]), on_top, area, view)
 
 
-def fighter_shapes(
-    area: Area, figure: tuple[Shape, ...], name: str, fighter: Fighter, full: int, lunge: float = 0
-) -> Iterator[Shape]:
-    middle, ground = area.centre[0], area.y + 162
-    yield Text(middle, area.y + 18, fitted(name, 19, area.width - 12), 17, LIGHT, bold=True)
-    yield rounded(Area(middle - 62, ground - 5, 124, 10), 5, Style("#00000045"))
-    yield from placed(figure, middle + lunge, ground)
-    if fighter.health <= 0:
-        yield Rect(middle - 72, ground - 126, 144, 132, Style(f"{FRAME}bb"))
-    bar = Area(middle - 72, ground + 14, 156, 20)
-    yield rounded(bar, 6, Style(INK, EDGE))
-    if fighter.health > 0:
-        yield rounded(bar._replace(width=bar.width * fighter.health / full), 6, Style("#b8323f"))
-    yield Text(bar.centre[0], bar.centre[1] + 1, f"{fighter.health}/{full}", 14, LIGHT, bold=True)
-    yield from icon("block", bar.x - 17, bar.centre[1], 30, "" if fighter.block else EDGE)
-    block, lettering = str(fighter.block), INK if fighter.block else MUTED
-    yield Text(bar.x - 17, bar.centre[1], block, min(14, 36 / len(block)), lettering, bold=True)
-    yield from _tokens(area, fighter)
+def _standing(fight: Fight, fighter: Fighter) -> Standing:
+    health, full = fighter.health, fighter.full_health
+    statuses = statuses_of(fight, fighter) if health else []
+    name = names_in(fight)[fighter.place]
+    return Standing(
+        fighter.id, name, fighter.place, f"{health}/{full}", health / full, fighter.block, statuses
+    )
 
 
-def energy_shapes(area: Area, amount: str) -> Iterator[Shape]:
-    x, y = area.x + 28, area.y + 84
-    yield Circle(x, y, 23, Style(GOLD, "#fff3c0", 2))
-    yield Text(x, y + 1, amount, min(17, 60 / len(amount)), INK, bold=True)
-    yield Text(x, y + 34, "energy", 12, MUTED)
+def _hero(fight: Fight, view: View) -> Iterator[Part]:
+    area = layout.HERO
+    yield from marked(Spot("fighter"), area._replace(y=area.y + 44, height=180), view)
+    yield from fighter_parts(fight.design, _standing(fight, fight.hero), area, view)
+    yield from energy_shapes(area.x + 23, 120, f"{fight.energy}/{fight.design._rulebook.energy}")
+    words, is_bad = ("", False) if fight.is_over or fight.choice else loss_text(fight)
+    if words:
+        colour, panel = RED if is_bad else GREEN, Area(area.x, area.y + 4, area.width, 36)
+        yield rounded(panel, 8, Style(PANEL))
+        yield Text(panel.centre[0], panel.y + 10, "If the turn ends now", 10, MUTED)
+        yield label(panel.centre[0], panel.y + 25, words, 12, panel.width + 16, colour)
 
 
-def _tokens(area: Area, fighter: Fighter) -> Iterator[Shape]:
-    kinds: tuple[EffectType, ...] = "strength", "vulnerable", "weak"
-    held = [(kind, getattr(fighter, kind)) for kind in kinds if getattr(fighter, kind)]
-    for position, (kind, count) in enumerate(held):
-        x, y = area.centre[0] + 72 * (position - (len(held) - 1) / 2), area.y + 211
-        yield from icon(kind, x - 10, y, 15)
-        yield Text(x + 1, y + 1, str(count), 14, EFFECT_COLOURS[kind], "left", bold=True)
-        yield Text(x, y + 16, kind.capitalize(), 11, MUTED)
+def _enemies(fight: Fight, view: View, targets: list[int | None]) -> Iterator[Part]:
+    """A target of None is the only one that is left."""
+    living = [enemy.place for enemy in fight.enemies if enemy.health]
+    columns = view.columns or layout.columns_of(fight)
+    for place, (area, intent) in zip(columns, layout.enemy_areas(fight), strict=False):
+        enemy, is_alone = fight.enemies[place - 1], area == layout.ENEMY
+        body = area if is_alone else area._replace(y=area.y + 86, height=area.height - 86)
+        if enemy.health and (place in targets or None in targets):
+            yield rounded(area, 10, _GLOW)
+        if enemy.health and len(living) > 1 and place in targets:
+            key = str(columns.index(place) + 1)
+            yield Circle(body.x + 13, body.y + 10, 9, Style(GOLD))
+            yield Text(body.x + 13, body.y + 10.5, key, 12, INK, bold=True)
+        yield from marked(Spot("fighter", "", place), body, view, 10)
+        lunge = -LUNGE * (view.is_enemy_acting and enemy.health > 0 and enemy.intent is not None)
+        tallest = 136 if is_alone else 90
+        yield from fighter_parts(fight.design, _standing(fight, enemy), area, view, tallest, lunge)
+        if enemy.health and not fight.is_over:
+            yield from _intent(fight, enemy, intent, view)
 
 
-def _intent(fight: Fight, is_acting: bool) -> Iterator[Shape]:
-    action, (middle, level) = fight.intent, layout.INTENT.centre
-    right, edge = layout.INTENT.x + layout.INTENT.width, RED if is_acting else EDGE
-    yield Polygon(((right, level - 9), (right + 11, level), (right, level + 9)), Style(edge))
-    yield rounded(layout.INTENT, 10, Style(PANEL, edge, 2))
-    caption = "Intent" + (f", from a roll of {fight.roll}" if action.rolls else "")
-    yield Text(middle, layout.INTENT.y + 16, "The enemy acts" if is_acting else caption, 12, MUTED)
-    word = fitted(action.intent or "", 19, layout.INTENT.width - 60)
-    kinds = list(dict.fromkeys(effect.type for effect in action.effects))[: 1 if word else 5]
-    for position, kind in enumerate(kinds):
-        x = layout.INTENT.x + 26 if word else middle + 30 * (position - (len(kinds) - 1) / 2)
-        yield from icon(kind, x, layout.INTENT.y + 43, 24)
-    yield Text(middle + 8, layout.INTENT.y + 44, capitalised(word), 17, LIGHT, bold=True)
-    lines = wrapped([action_text(intent_effects(fight))], 13, layout.INTENT.width - 14, 3)
-    for position, line in enumerate(lines):
-        yield Text(
-            middle, layout.INTENT.y + 90 + 17 * (position - (len(lines) - 1) / 2), line, 13, LIGHT
-        )
+def _intent(fight: Fight, enemy: Fighter, area: Area, view: View) -> Iterator[Part]:
+    action, (middle, level) = enemy.intent, area.centre
+    right, bottom = area.x + area.width, area.y + area.height
+    edge, top, is_beside = RED if view.is_enemy_acting else EDGE, area.y, area == layout.INTENT
+    beside = (right, level - 9), (right + 11, level), (right, level + 9)
+    below = (middle - 7, bottom), (middle, bottom + 7), (middle + 7, bottom)
+    yield Polygon(beside if is_beside else below, Style(edge))
+    yield rounded(area, 9, Style(PANEL, edge, 2))
+    if is_beside:
+        roll = f", from a roll of {enemy.roll}" if action and action.rolls else ""
+        caption = "The enemy acts" if view.is_enemy_acting else f"Intent{roll}"
+        yield Text(middle, top + 16, caption, 12, MUTED)
+        top += 30
+    if action is not None:
+        damage, word = intent_damage(fight, enemy.place), capitalised(action.intent or "")
+        words = f"{word} {damage}".strip() if area.width > 150 else damage or word
+        size = 22 if is_beside else 17
+        if words:
+            heading = label(middle + size * 0.6, top + 15, words, size - 2, area.width - 2 * size)
+            x = middle - min(area.width - 2 * size, heading.size * 0.66 * len(heading.text)) / 2
+            kinds = ["hit"] if damage else [effect.type for effect in action.effects[:1]]
+            yield from (shape for kind in kinds for shape in icon(kind, x - 2, top + 14, size))
+            yield heading._replace(colour=RED if damage else LIGHT)
+        else:
+            yield from icon_row(action.effects, middle, top + 15, size, 4)
+        top += 27
+    room = Area(area.x + 3, top, area.width - 6, bottom - top - 2)
+    yield from paragraphs([intent_text(fight, enemy.place)], room, 13 if is_beside else 12, LIGHT)
+    yield from marked(Spot("intent", "", enemy.place), area, view)
 
 
-def _hand(fight: Fight, view: layout.View) -> Iterator[Shape]:
-    areas = layout.card_areas(len(fight.hand), view.selected)
-    legal = {getattr(action, "card", None) for action in fight.legal_actions()}
-    for position in layout.stacking(len(areas), view.selected):
-        card, area = fight.hand[position], areas[position]
-        if position == view.selected:
-            yield rounded(area.grown(4), 12, Style(GOLD))
-        is_dim = view.is_enemy_acting or card not in legal
-        now = card_if_played(fight, card)
-        is_altered = card_lines(now) != card_lines(fight.design.cards[card])
-        yield from placed(card_face(card, now, is_dim, is_altered), area.x, area.y)
-    if not areas:
+def _hand(fight: Fight, view: View, playable: set[str]) -> Iterator[Part]:
+    design, pointed, faces = fight.design, view.pointed, []
+    target = pointed.number if pointed and pointed.kind in layout.ON_THE_FIELD else None
+    is_big = len(fight.hand) > MOST_UNSTACKED
+    stacks = Counter(fight.hand).items() if is_big else [(card, 1) for card in fight.hand]
+    for position, (key, copies) in enumerate(stacks):
+        card, lines = design.cards[key], lines_now(fight, key, target)
+        lines = [] if card.text or lines == card_lines(card, design) else lines
+        is_dim = view.is_enemy_acting or key not in playable
+        spot, cost = Spot("card", key, position), cost_now(fight, key, target)
+        faces.append(Face(spot, key, copies_tag(copies), lines, cost, is_dim))
+    if len(faces) > layout.CARDS_ON_A_PAGE:
+        yield from tray(design, f"Hand: {counted(len(fight.hand), 'card')}", faces, view)
+    elif faces:
+        yield from spread(design, faces, layout.HAND, view)
+    else:
         yield Text(*layout.HAND.centre, "No cards in hand", 15, MUTED)
 
 
-def _banner(fight: Fight) -> Iterator[Shape]:
+def banner(winner: str | None, words: str, area: Area) -> Iterator[Shape]:
     word, colour = {
         encounter.HERO: ("Victory", GOLD),
         encounter.ENEMY: ("Defeat", RED),
         None: ("Undecided", MUTED),
-    }[fight.winner]
-    middle, level = layout.HAND.centre
-    yield rounded(layout.HAND, 12, Style(PANEL, colour, 2))
-    yield Text(middle, level - 18, word, 46, colour, bold=True)
-    yield Text(
-        middle, level + 34, fitted(outcome_text(fight), 16, layout.HAND.width - 20), 16, LIGHT
-    )
+    }[winner]
+    middle, level = area.centre
+    yield rounded(area, 12, Style(PANEL, colour, 2))
+    yield Text(middle, level - 22, word, 46, colour, bold=True)
+    yield from paragraphs([words], Area(area.x + 10, level + 12, area.width - 20, 48), 16, LIGHT)
 
 
-def _piles(fight: Fight, open_pile: str | None) -> Iterator[Shape]:
-    for pile, area in layout.PILES.items():
-        count, level = len(getattr(fight, pile)), area.centre[1]
-        yield rounded(area, 8, Style(PANEL, GOLD if pile == open_pile else EDGE, 1.5))
-        yield from icon("draw", area.x + 20, level, 17, MUTED if count else EDGE)
-        yield Text(area.x + 38, level + 1, PILE_NAMES[pile], 13, LIGHT if count else MUTED, "left")
-        yield Text(area.x + area.width - 12, level + 1, str(count), 15, LIGHT, "right", bold=True)
+def _pile_button(pile: str, count: int, on_top: int, area: Area, view: View) -> Iterator[Part]:
+    level, right = area.centre[1] + 1, area.x + area.width - 10
+    yield rounded(area, 8, Style(PANEL, GOLD if pile == view.open_pile else EDGE, 1.5))
+    yield from icon("draw", area.x + 17, level - 1, 15, MUTED if count else EDGE)
+    name = PILE_NAMES[pile] if area.width > 150 else PILE_NAMES[pile].removesuffix(" pile")
+    yield Text(area.x + 32, level - 6 * bool(on_top), name, 13, LIGHT if count else MUTED, "left")
+    if on_top:
+        yield Text(area.x + 32, level + 7, f"{on_top} on top", 10, GOLD, "left")
+    yield Text(right, level, str(count), 15, LIGHT, "right", bold=True)
+    yield from marked(Spot("pile", pile), area, view)
 
 
-def _contents(fight: Fight, pile: str, page: int) -> Iterator[Shape]:
-    cards = getattr(fight, pile)
-    note = ", in no particular order" if pile == "draw_pile" and cards else ""
-    title = f"{PILE_NAMES[pile]}: {counted(len(cards), 'card')}{note}"
-    yield rounded(layout.HAND, 12, Style(PANEL, GOLD, 1.5))
-    yield Text(layout.HAND.x + 14, layout.HAND.y + 19, title, 14, LIGHT, "left", bold=True)
-    prompt = "Click for more" if layout.has_more_pages(cards, page) else "Click to close"
-    yield Text(
-        layout.HAND.x + layout.HAND.width - 14, layout.HAND.y + 19, prompt, 12, MUTED, "right"
-    )
-    kinds = list(Counter(cards).items())[page * layout.KINDS_ON_A_PAGE :]
-    for position, (card_id, copies) in enumerate(kinds[: layout.KINDS_ON_A_PAGE]):
-        card, (row, column) = fight.design.cards[card_id], divmod(position, 4)
-        area = Area(layout.HAND.x + 12 + 168 * column, layout.HAND.y + 38 + 30 * row, 162, 26)
-        level = area.centre[1] + 1
-        yield rounded(area, 6, Style(KIND_COLOURS[card.kind]))
-        yield Text(area.x + 9, level, fitted(card.name or card_id, 13, 112), 13, LIGHT, "left")
-        times = f"\N{MULTIPLICATION SIGN}{copies}"
-        yield Text(area.x + area.width - 8, level, times, 13, LIGHT, "right", bold=True)
+def _contents(fight: Fight, pile: str, cards: Sequence[str], view: View) -> Iterator[Part]:
+    title, faces = f"{PILE_NAMES[pile]}: {counted(len(cards), 'card')}", []
+    if pile == "draw_pile":
+        cards, before = [*(Counter(cards) - Counter(fight.on_top)).elements()], 0
+        for card, run in groupby(reversed(fight.on_top)):
+            copies = len([*run])
+            tag = f"top {copies_tag(copies)}".strip()
+            faces.append(Face(Spot("shown", card, before + 1), card, tag))
+            before += copies
+        title += ", with those on top in order and the rest" * bool(faces and cards)
+        title += (" in no particular order" if faces else ", in no particular order") * bool(cards)
+    yield from tray(fight.design, title, [*faces, *stacked(cards)], view)

@@ -1,74 +1,153 @@
-"""An encounter before any fight: who meets whom, the enemy's pattern and the deck."""
+"""An encounter or a run before any play. A draft may name what is not there, which is left out."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from battleforge.cards.model.encounter import Encounter
-from battleforge.cards.model.entries import Enemy
-from battleforge.cards.picture.fight import energy_shapes, fighter_shapes
-from battleforge.cards.picture.figures import CARD, ENEMY_FIGURE, HERO_FIGURE, card_face
-from battleforge.cards.picture.layout import ENEMY, HERO
-from battleforge.cards.rules.match import Numbers as Fighter
-from battleforge.cards.text.descriptions import action_text, track_end_text, when_text
-from battleforge.core.drawing.figures import Area, fitted, placed, rounded
+from battleforge.cards.model.entries import Enemy, Hero
+from battleforge.cards.model.limits import MAX_ENEMIES
+from battleforge.cards.model.run import CardRun
+from battleforge.cards.picture import layout
+from battleforge.cards.picture.faces import Face, spread
+from battleforge.cards.picture.fighters import Standing, energy_shapes, fighter_parts
+from battleforge.cards.picture.floors import floor_parts
+from battleforge.cards.picture.layout import Drawing, Part, Spot, View
+from battleforge.cards.text.descriptions import (
+    TIMES,
+    action_text,
+    relic_text,
+    track_end_text,
+    when_text,
+)
+from battleforge.cards.text.intents import TO
+from battleforge.cards.text.runs import group_text
+from battleforge.cards.text.statuses import statuses
+from battleforge.core.drawing.figures import Area, fitted, rounded, wrapped
 from battleforge.core.drawing.palette import FRAME, GOLD, LIGHT, MUTED, PANEL
-from battleforge.core.drawing.shapes import Picture, Rect, Shape, Style, Text
+from battleforge.core.drawing.shapes import Picture, Rect, Style, Text
 from battleforge.core.supplied import supplies
 
-WIDTH, MARGIN, LINE = 600, 12, 22
-COLUMNS, SCALE = 5, 0.88
-MOST_ACTIONS, MOST_CARDS = 6, 15
+WIDTH, MARGIN, LINE = 600, 12, 19
+INSIDE = WIDTH - 2 * MARGIN
+COLUMNS = 5
+MOST_LINES, MOST_CARDS = 7, 15
+
+Line = tuple[str, str]  # a heading, and its words
+
+
+class _Page:
+    """It grows downwards."""
+
+    def __init__(self, design: Encounter) -> None:
+        self._design, self._top = design, 0.0
+        self._parts: list[Part] = []
+        self._hero = design.heroes.get(design.hero)
+
+    def add(self, parts: Iterable[Part], height: float) -> None:
+        self._parts += layout.lowered(parts, self._top)
+        self._top += height
+
+    def picture(self) -> Picture:
+        height = math.ceil(self._top) + 4
+        parts = Rect(0, 0, WIDTH, height, Style(FRAME)), *self._parts
+        return Drawing.of(parts, WIDTH, height).picture
+
+    def fighters(self, enemies: Sequence[str]) -> None:
+        design, parts = self._design, list[Part]()
+        known = [key for key in enemies if key in design.enemies][:MAX_ENEMIES]
+        areas = layout.side_by_side(Area(200, 0, WIDTH - 200 - MARGIN, 226), len(known), 2)
+        standing = [
+            (_standing(design, 1, key, design.enemies[key]), area)
+            for key, area in zip(known, areas, strict=True)
+        ]
+        if self._hero:
+            standing.append((_standing(design, 0, design.hero, self._hero), Area(30, 0, 160, 226)))
+            parts += energy_shapes(40, 46, str(self._hero.energy))
+        for who, area in standing:
+            parts += fighter_parts(design, who, area, View())
+        self.add(parts, 230 if any(who.statuses for who, _ in standing) else 194)
+
+    def lines(self, lines: Sequence[Line], title: str = "") -> None:
+        if len(lines) > MOST_LINES:
+            lines = [*lines[: MOST_LINES - 1], ("", f"and {len(lines) - MOST_LINES + 1} more")]
+        parts: list[Part] = []
+        level = 15
+        if title:
+            parts.append(Text(24, level, fitted(title, 14, INSIDE - 24), 13, LIGHT, "left", True))
+            level += LINE
+        for heading, words in lines:
+            parts.append(Text(24, level, fitted(heading, 13, 110), 12, GOLD, "left", bold=True))
+            for row in wrapped([words], 12, WIDTH - 156, 2) or [""]:
+                parts.append(Text(138, level, row, 12, LIGHT, "left"))
+                level += LINE
+        if lines:
+            panel = rounded(Area(MARGIN, 0, INSIDE, level - 4), 8, Style(PANEL))
+            self.add([panel, *parts], level + 2)
+
+    def relics(self, keys: Iterable[str]) -> None:
+        relics = {key: self._design.relics[key] for key in keys if key in self._design.relics}
+        lines = [(each.name or key, relic_text(each, self._design)) for key, each in relics.items()]
+        self.lines(lines, "Relics")
+
+    def cards(self, title: str, numbers: Mapping[str, int], tag: str, height: float) -> None:
+        known = [(key, n) for key, n in numbers.items() if n > 0 and key in self._design.cards]
+        faces = [Face(Spot("shown"), key, tag.format(n)) for key, n in known[:MOST_CARDS]]
+        if len(known) > MOST_CARDS:
+            title += f": the first {MOST_CARDS} of {len(known)} kinds"
+        if faces:
+            self.add([Text(MARGIN + 2, 12, title, 12, MUTED, "left")], 24)
+        for start in range(0, len(faces), COLUMNS):
+            row = faces[start : start + COLUMNS]
+            room = Area(MARGIN, 0, (INSIDE + 8) / COLUMNS * len(row) - 8, height)
+            self.add(spread(self._design, row, room, View()), height + 8)
+
+    def deck(self) -> None:
+        self.cards("Deck", self._hero.deck if self._hero else {}, TIMES + "{}", 144)
+
+
+def _standing(design: Encounter, place: int, key: str, entry: Hero | Enemy) -> Standing:
+    health = entry.health if isinstance(entry.health, tuple) else (entry.health,)
+    own = statuses(design, design._own_stats(entry))
+    return Standing(key, entry.name or key, place, TO.join(map(str, health)), statuses=own)
+
+
+def _pattern(design: Encounter, enemy: Enemy) -> Iterator[Line]:
+    for position, action in enumerate(enemy.actions):
+        word = f"{action.intent}: " if action.intent else ""
+        yield when_text(enemy, position), word + action_text(action.effects, design)
+    if ending := track_end_text(enemy):
+        yield "", ending
 
 
 @supplies(Encounter._picture)
-def encounter_picture(encounter: Encounter) -> Picture:
-    """A draft may name what is not there, which is then left out."""
-    hero, enemy = encounter.heroes.get(encounter.hero), encounter.enemies.get(encounter.enemy)
-    left, right = HERO._replace(x=30, y=4), ENEMY._replace(x=WIDTH - ENEMY.width - 30, y=4)
-    shapes: list[Shape] = [Text(WIDTH / 2, 110, "against", 14, MUTED)]
-    for side, key, area, figure in (
-        (hero, encounter.hero, left, HERO_FIGURE),
-        (enemy, encounter.enemy, right, ENEMY_FIGURE),
-    ):
-        if side is not None:
-            shapes += fighter_shapes(
-                area, figure, side.name or key, Fighter(side.health), side.health
-            )
-    top = 216
-    if enemy is not None:
-        lines = list(_pattern(enemy))
-        panel = Area(MARGIN, top, WIDTH - 2 * MARGIN, LINE * len(lines) + 12)
-        shapes.append(rounded(panel, 8, Style(PANEL)))
-        for row, (when, what) in enumerate(lines):
-            level = top + 18 + LINE * row
-            shapes.append(Text(24, level, fitted(when, 14, 112), 13, GOLD, "left", bold=True))
-            shapes.append(Text(138, level, fitted(what, 13, WIDTH - 156), 13, LIGHT, "left"))
-        top += int(panel.height) + MARGIN
-    deck = [(k, n) for k, n in hero.deck.items() if n > 0 and k in encounter.cards] if hero else []
-    if hero is not None:
-        shapes += energy_shapes(left._replace(x=14), str(hero.energy))
-    step_x, step_y = (WIDTH - 2 * MARGIN + 7) / COLUMNS, round(CARD.height * SCALE) + 28
-    shown = deck[:MOST_CARDS]
-    for position, (card, copies) in enumerate(shown):
-        row, column = divmod(position, COLUMNS)
-        spare = max(0, COLUMNS - (len(shown) - row * COLUMNS))
-        x, y = MARGIN + step_x * (column + spare / 2), top + step_y * row
-        shapes += placed(card_face(card, encounter.cards[card]), x, y, SCALE)
-        times = f"\N{MULTIPLICATION SIGN}{copies}"
-        shapes.append(
-            Text(x + CARD.width * SCALE / 2, y + step_y - 14, times, 14, LIGHT, bold=True)
-        )
-    height = top + step_y * -(-len(shown) // COLUMNS) + 2
-    if len(deck) > MOST_CARDS:
-        shapes.append(Text(WIDTH / 2, height + 6, f"and {len(deck) - MOST_CARDS} more", 13, MUTED))
-        height += LINE
-    return Picture(WIDTH, height, (Rect(0, 0, WIDTH, height, Style(FRAME)), *shapes))
+def encounter_picture(design: Encounter) -> Picture:
+    page, hero = _Page(design), design.heroes.get(design.hero)
+    page.fighters(design._group)
+    kinds = [key for key in dict.fromkeys(design._group) if key in design.enemies][:MAX_ENEMIES]
+    for key in kinds:
+        enemy = design.enemies[key]
+        page.lines([*_pattern(design, enemy)], (enemy.name or key) * (len(kinds) > 1))
+    page.relics(hero.relics if hero else ())
+    page.deck()
+    return page.picture()
 
 
-def _pattern(enemy: Enemy) -> Iterator[tuple[str, str]]:
-    for position, action in enumerate(enemy.actions[:MOST_ACTIONS]):
-        word = f"{action.intent}: " if action.intent else ""
-        yield when_text(enemy, position), word + action_text(action.effects)
-    if len(enemy.actions) > MOST_ACTIONS:
-        yield "", f"and {len(enemy.actions) - MOST_ACTIONS} more"
-    if ending := track_end_text(enemy):
-        yield "", ending
+@supplies(CardRun._picture)
+def card_run_picture(run: CardRun) -> Picture:
+    design = run.encounter
+    page, hero = _Page(design), design.heroes.get(design.hero)
+    captions = [
+        fitted(floor.fight or floor.kind, 10, 34 if len(run.floors) > 9 else 60)
+        for floor in run.floors
+    ]
+    page.add(floor_parts(run.floors, Area(MARGIN, 4, INSIDE, 50), View(), 0, captions), 54)
+    page.fighters([*dict.fromkeys(enemy for group in run._groups for enemy in group)])
+    pools = [
+        (name, "; or ".join(group_text(group, design) for group in groups))
+        for name, groups in run.pools.items()
+    ]
+    page.lines(pools, "Pools")
+    page.relics([*(hero.relics if hero else ()), *run.relics])
+    page.deck()
+    page.cards("Rewards", run.rewards, "", 100)
+    return page.picture()

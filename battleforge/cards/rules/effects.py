@@ -38,6 +38,7 @@ def resolve(table: Table, rules: Sequence[EffectRule], act: Act, start: int = 0)
     for position, rule in enumerate(rules[start:], start):
         if table.has_stopped(act):
             return
+        table.before(rule, act)
         if not table.value(rule.when, act):
             continue
         match rule.effect.type:
@@ -76,12 +77,12 @@ def _reach_fighters(table: Table, rule: EffectRule, act: Act) -> Steps:
                     break
                 reached = table.any_of(options) if place is None else place
                 seen = seen._replace(target=reached) if place is None else seen
-                yield _affect(table, rule, seen, reached, attack)
+                yield affect(table, rule, seen, reached, attack)
     finally:  # even if that ended the fight
         attack.wear_tokens()
 
 
-def _affect(table: Table, rule: EffectRule, act: Act, place: int, attack: fighters.Attack) -> Steps:
+def affect(table: Table, rule: EffectRule, act: Act, place: int, attack: fighters.Attack) -> Steps:
     kind, fighter = rule.effect.type, table.fighters[place]
     if kind == "script":
         yield _run_script(table, rule, act)

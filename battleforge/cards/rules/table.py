@@ -9,7 +9,7 @@ from battleforge.cards.model.programs import AMOUNT, BLANK, PILES
 from battleforge.cards.rules import streams
 from battleforge.cards.rules.match import Fight, Reason
 from battleforge.cards.rules.narration import Story
-from battleforge.cards.rules.rulebook import Term, TriggerRule
+from battleforge.cards.rules.rulebook import EffectRule, Term, TriggerRule
 from battleforge.core.frozen import FrozenDict
 from battleforge.formulas.arithmetic import LARGEST, held
 from battleforge.formulas.evaluation import Rolls, Scene, run
@@ -75,6 +75,9 @@ class Table:
                 for key in ("choice", "energy", "round", "played", "drawn", "winner", "reason")
             },
         )
+
+    def before(self, rule: EffectRule, act: Act) -> None:
+        """An effect is about to resolve. A forecast takes its numbers here."""
 
     def end(self, winner: str | None, reason: Reason) -> NoReturn:
         self.winner, self.reason = winner, reason

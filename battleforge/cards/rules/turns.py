@@ -13,17 +13,17 @@ from battleforge.formulas.arithmetic import LARGEST
 
 def carry_out(table: Table, steps: Steps) -> None:
     """One whole action, with what follows if it ends the fight."""
-    _run(steps)
+    run_steps(steps)
     if table.reason is not None:
         _put_card_away(table)
         _count_play(table)
     if table.winner == HERO:
         table.running.clear()
         table.story.begin("After the fight")
-        _run(set_off(table, "fight_end", [HERO_PLACE]))
+        run_steps(set_off(table, "fight_end", [HERO_PLACE]))
 
 
-def _run(steps: Steps) -> None:
+def run_steps(steps: Steps) -> None:
     begun: list[Any] = [steps]
     with suppress(PausedError):
         while begun:

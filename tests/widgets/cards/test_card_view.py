@@ -5,7 +5,8 @@ import pytest
 import battleforge as bf
 from battleforge.cards.editing.forms import FormEdits
 from battleforge.cards.picture import layout
-from battleforge.core.drawing.palette import FRAME
+from battleforge.cards.picture.faces import VEIL
+from battleforge.cards.picture.layout import Spot
 from battleforge.core.drawing.shapes import Polygon, Text
 from battleforge.widgets.cards import view as card_view
 from tests.cards.support import card, encounter
@@ -13,8 +14,17 @@ from tests.widgets.designer import Designer
 
 
 class Player(Designer):
-    def click(self, area):
-        self.pointer("mouse_down", *area.centre)
+    @property
+    def drawing(self):
+        return self.editor._session.drawing
+
+    def click(self, where, event="mouse_down"):
+        """An area or a spot."""
+        self.pointer(event, *(self.drawing.areas[where] if type(where) is Spot else where).centre)
+
+    def point(self, where):
+        self.click(where, "mouse_move")
+        return self.status
 
     def pick(self, position):
         self.click(layout.card_areas(len(self.editor.match.hand))[position])
@@ -26,7 +36,7 @@ class Player(Designer):
     @property
     def dimmed(self):
         veils = (s for s in self.canvas._picture.shapes if isinstance(s, Polygon))
-        return sum(shape.style.fill == f"{FRAME}a8" for shape in veils)
+        return sum(shape.style.fill == VEIL for shape in veils)
 
 
 @pytest.fixture
@@ -45,7 +55,7 @@ def test_a_card_is_picked_up_put_back_and_played_on_the_enemy(me):
     me.pick(0)
     assert me.dimmed == 0
     me.click(layout.ENEMY)
-    assert {"4/8", "1/3", "Weak", "You would lose 19 health"} <= set(me.texts)
+    assert {"4/8", "1/3", "Weak 1", "You would lose 19 health"} <= set(me.texts)
     assert me.dimmed == 1
     me.pick(0)
     assert "costs 2 energy, but only 1" in me.status
@@ -78,7 +88,7 @@ def test_a_pile_shows_the_same_whatever_will_be_drawn(jaw_worm):
     me.click(layout.PILES["exhaust_pile"])
     assert "Exhaust pile: 0 cards" in me.texts
     me.key("Escape")
-    assert "Click to close" not in me.texts
+    assert "Close" not in me.texts
 
 
 def test_the_enemy_acts_after_a_pause_which_a_restart_calls_off(me, monkeypatch):
@@ -97,13 +107,16 @@ def test_the_enemy_acts_after_a_pause_which_a_restart_calls_off(me, monkeypatch)
     asyncio.run(work())
 
 
-@pytest.mark.parametrize("count", [1, 5, 6, 40])
-def test_every_card_of_any_hand_is_in_the_picture_and_can_be_clicked(count):
+@pytest.mark.parametrize("count", [1, 5, 7, 10, 16, 30])
+def test_every_card_of_any_hand_is_whole_has_its_name_and_can_be_clicked(count):
+    cards = {f"c{number:02}": "hit 1" for number in range(count)}
+    me = Player(bf.play(encounter(cards, rules__hand_size=count)))
     areas = layout.card_areas(count)
-    assert all(layout.HAND.grown(0.01).holds(a.x + end, a.y) for a in areas for end in (0, a.width))
-    assert [layout.card_at(count, None, area.x + 1, area.y + 50) for area in areas] == [
-        *range(count)
-    ]
+    assert all(layout.HAND.grown(0.01).holds(a.x + a.width, a.y + a.height) for a in areas)
+    for corner in (1, 1), (areas[0].width - 1, areas[0].height - 1):
+        found = [me.drawing.spot_at(area.x + corner[0], area.y + corner[1]).key for area in areas]
+        assert found == [*cards]
+    assert set(cards) <= set(me.texts)
 
 
 def test_a_bots_fight_opens_as_a_replay_that_takes_no_cards(jaw_worm):
@@ -143,13 +156,16 @@ def test_a_save_during_the_enemys_pause_holds_the_end_of_the_turn(me, folder):
     assert list(map(str, bf.load(next(folder.glob("*.json"))).history)) == ["end"]
 
 
-def test_a_pile_of_many_kinds_has_pages():
-    me = Player(bf.play(encounter({f"c{i}": card("hit 1") for i in range(30)}, "hit 1"), seed=1))
-    me.click(layout.PILES["draw_pile"])
+@pytest.mark.parametrize(("pile", "hand_size"), [("draw_pile", 1), ("hand", 40)])
+def test_many_kinds_of_card_have_pages(pile, hand_size):
+    cards = {f"c{i}": card("hit 1") for i in range(40)}
+    me = Player(bf.play(encounter(cards, "hit 1", rules__hand_size=hand_size), seed=1))
+    if pile != "hand":
+        me.click(Spot("pile", pile))
     seen = set(me.texts)
-    me.click(layout.HAND)
-    assert ("Click for more" in seen, "Click to close" in me.texts) == (True, True)
-    assert set(me.editor.match.draw_pile) <= seen | set(me.texts)
+    me.click(Spot("page"))
+    assert ("Page 1 of 2" in seen, "Page 2 of 2" in me.texts) == (True, True)
+    assert set(getattr(me.editor.match, pile)) <= seen | set(me.texts)
 
 
 def test_the_studio_hides_what_does_not_apply_unless_it_is_set():

@@ -14,7 +14,7 @@ from battleforge.tactics.text.turn_text import end_label
 from battleforge.widgets.canvas import PictureCanvas
 from battleforge.widgets.controls import HTML, Button
 from battleforge.widgets.match_view import MOST_LOG_LINES, MatchView
-from battleforge.widgets.parts import Menu, Notice, box, set_class, set_visible
+from battleforge.widgets.parts import ARROWS, Menu, Notice, box, set_class, set_visible
 from battleforge.widgets.tactics.board import hints, orders, panels, seats
 from battleforge.widgets.tactics.board.highlights import playtest_picture
 from battleforge.widgets.tactics.board.playtest import Playtest
@@ -26,7 +26,6 @@ from battleforge.widgets.tactics.board.second_opinions import (
 
 BOT_PAUSE_SECONDS = 0.4  # between a bot's actions, so that the eye can follow
 THREATS_KEY = "t"
-ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
 
 
 class BoardView(MatchView[Playtest]):
