@@ -1,6 +1,7 @@
 """Designs in, DataFrames out."""
 
 # Importing these registers each game's engine, parameters and wording.
+import battleforge.analysis.cards.arena
 import battleforge.analysis.cards.engine
 import battleforge.analysis.cards.parameters
 import battleforge.analysis.raid.arena

@@ -69,3 +69,6 @@ def small_encounters(draw):
         rules__tokens=draw(st.sampled_from(["per_hit", "per_attack"])),
         max_rounds=3,
     )
+
+
+KILN, KILN_RUN = (bf.load(FIXTURES / f"{name}.toml") for name in ("kiln", "kiln-run"))

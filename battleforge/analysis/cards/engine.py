@@ -1,8 +1,9 @@
 """Simulating an encounter or a run: on the simulator, or in Python where the bot is a function."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from random import Random
-from typing import Any, TypeVar, get_args
+from typing import TypeVar, get_args
 
 import numpy as np
 import pandas as pd
@@ -17,32 +18,81 @@ from battleforge.cards.rules.actions import Play
 from battleforge.cards.rules.match import Fight, Reason
 from battleforge.cards.rules.run_match import RunMatch, RunReason, Visit
 from battleforge.cards.rules.run_play import CARDS_OFFERED
+from battleforge.cards.simulator import playout
+from battleforge.cards.simulator.encoding.codes import NONE
+from battleforge.cards.simulator.encoding.layout import Array
+from battleforge.cards.simulator.encoding.packing import notation
+from battleforge.cards.simulator.players import VERSIONS, Players, players_of
+from battleforge.cards.simulator.playout import CARD_COLUMNS, Batch
+from battleforge.core.bot_names import BANDS
 from battleforge.core.frozen import FrozenDict
 
 M = TypeVar("M", Fight, RunMatch)
 
-NONE = -1
-CARD_COLUMNS = ("plays", "damage_dealt", "energy_spent")
 OFFERS = tuple(f"offer_{number}" for number in range(1, CARDS_OFFERED + 1))
-FLOOR_COLUMNS = ("health_before", "health", "rounds", "enemies", "relic", "card", *OFFERS)
+FLOOR_COLUMNS = (*playout.FLOOR_COLUMNS, *OFFERS)
+
+ACTIONS_A_FIGHT = 25
+COMPILED_ACTION_SECONDS, PYTHON_ACTION_SECONDS = 4e-6, 400e-6
 
 
 class _CardEngine(SolitaireEngine[M]):
-    VERSIONS = FrozenDict({"random": 2, "greedy": 2, "search": 2})
+    """Its own arrays number the cards as the simulator does."""
+
+    VERSIONS = FrozenDict(VERSIONS)
     SLOW_BOTS = FrozenDict({"search": 60, "expert": 60})
     TAKES_BUDGETS = True
 
+    bands = BANDS
+
     def __init__(self, design: CardDesign, run: Run) -> None:
         super().__init__(design, run)
-        self._in_play = in_play(design)
-        self._cards = self._detail_array(len(self._in_play.cards), len(CARD_COLUMNS))
+        self._card_design, self._in_play = design, in_play(design)
+        self._card_ids, self.is_compiled = sorted(self._in_play.cards), not callable(self._bot)
+        self._cards = self._detail_array(len(self._card_ids), len(CARD_COLUMNS))
 
     def _usual_effort(self) -> Effort:
-        return Effort(400e-6, 15)
+        design = self._card_design
+        fights = sum(f.kind == "fight" for f in design.floors) if isinstance(design, CardRun) else 1
+        seconds = COMPILED_ACTION_SECONDS if self.is_compiled else PYTHON_ACTION_SECONDS
+        return Effort(seconds, ACTIONS_A_FIGHT * max(1, fights))
+
+    @cached_property
+    def _players(self) -> Players:
+        return players_of(self._card_design)
+
+    def load(self) -> None:
+        if self.is_compiled:
+            self._players.load()
+
+    def _batch(self, seeds: Array, has_details: bool = False) -> Batch:
+        gift = self._card_design._gift if isinstance(self._card_design, CardRun) else None
+        return self._players.simulator.batch(seeds, has_details, gift)
+
+    def _simulate(self, batch: Batch, stop: Array | None = None) -> Batch:
+        assert self._built_in is not None
+        self._players.simulator.play(self._players.player(*self._built_in), batch, stop)
+        return batch
+
+    def play(self, matches: range, stop: Array) -> None:
+        if not self.is_compiled:
+            super().play(matches, stop)
+            return
+        rows = slice(matches.start, matches.stop)
+        self._keep(rows, self._simulate(self._batch(self._seeds[rows], self._run.details), stop))
+
+    def _keep(self, rows: slice, batch: Batch) -> None:
+        for column, key in enumerate(("winner", "reason", "rounds", "actions", *self.COLUMNS)):
+            self._rows[rows, column] = batch.results[key]
+        if self._run.details:
+            self._cards[rows] = batch.cards
 
     def _built_in_plan(self, bot: BuiltInBot, match: M, rng: Random) -> Sequence[object]:
-        legal: Any = match.legal_actions()
-        return [rng.choice(legal if bot.kind == "random" else legal[:-1] or legal)]
+        """The whole match, for a replay. It is played once to count its actions."""
+        seeds = np.array([match.seed], np.uint64)
+        trace = np.zeros(self._simulate(self._batch(seeds)).results["actions"][0], np.int64)
+        self._simulate(self._batch(seeds)._replace(trace=trace))
+        return [notation(action, self._card_ids) for action in trace.tolist()]
 
     def _play_out(self, match: M, rng: Random, index: int | None) -> M:
         uses, card = np.zeros(self._cards.shape[1:], np.int64), NONE
@@ -50,7 +100,7 @@ class _CardEngine(SolitaireEngine[M]):
             for action in self._plan(match, rng):
                 before, match = match._tally, self._apply(match, action)
                 if isinstance(last := match.history[-1], Play):
-                    card = self._in_play.cards.index(last.card)
+                    card = self._card_ids.index(last.card)
                 if last.kind in ("play", "pick"):
                     dealt, spent, *_ = np.subtract(match._tally, before)
                     uses[card] += last.kind == "play", dealt, spent
@@ -62,10 +112,11 @@ class _CardEngine(SolitaireEngine[M]):
         if not self._run.details:
             return {}
         n, kinds, _ = self._cards.shape
+        in_order = self._cards[:, [*map(self._card_ids.index, self._in_play.cards)]]
         columns = {
             "match": np.repeat(np.arange(n), kinds),
             "card": named(np.tile(np.arange(kinds), n), self._in_play.cards),
-            **dict(zip(CARD_COLUMNS, self._cards.reshape(n * kinds, -1).T, strict=True)),
+            **dict(zip(CARD_COLUMNS, in_order.reshape(n * kinds, -1).T, strict=True)),
         }
         return {"cards": pd.DataFrame(columns)}
 
@@ -100,6 +151,11 @@ class RunEngine(_CardEngine[RunMatch]):
         self._groups = groups_of(design)
         self._floors = self._detail_array(len(design.floors), len(FLOOR_COLUMNS))
 
+    def _keep(self, rows: slice, batch: Batch) -> None:
+        super()._keep(rows, batch)
+        if self._run.details:
+            self._floors[rows] = batch.floors
+
     def _play_out(self, match: RunMatch, rng: Random, index: int | None) -> RunMatch:
         match = super()._play_out(match, rng, index)
         if index is not None and self._run.details:
@@ -114,7 +170,7 @@ class RunEngine(_CardEngine[RunMatch]):
         return [
             *(visit.health_before, visit.health, visit.rounds),
             *(position(visit.group, self._groups), position(visit.relic, self._in_play.relics)),
-            *(position(card, self._in_play.cards) for card in cards[: 1 + CARDS_OFFERED]),
+            *(position(card, self._card_ids) for card in cards[: 1 + CARDS_OFFERED]),
         ]
 
     def _row(self, match: RunMatch) -> tuple[str, int, Sequence[int]]:
@@ -132,7 +188,7 @@ class RunEngine(_CardEngine[RunMatch]):
         names = {
             "enemies": [", ".join(group) for group in self._groups],
             "relic": self._in_play.relics,
-            **dict.fromkeys(("card", *OFFERS), self._in_play.cards),
+            **dict.fromkeys(("card", *OFFERS), self._card_ids),
         }
         columns = {
             "match": match,

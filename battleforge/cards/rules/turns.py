@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from battleforge.cards.model.encounter import HERO
-from battleforge.cards.rules import effects, fighters
+from battleforge.cards.rules import effects, fighters, piles
 from battleforge.cards.rules.effects import set_off
 from battleforge.cards.rules.narration import fighter_names
 from battleforge.cards.rules.table import HERO_PLACE, Act, PausedError, Steps, Table
@@ -113,9 +113,10 @@ def end_turn(table: Table) -> Steps:
 
 def _clear_hand(table: Table) -> Steps:
     cards, hand = table.book.cards, table.piles["hand"]
-    for card in [card for card in hand if cards[card].card.fleeting]:
-        if card in hand:
-            yield effects.move(table, card, "hand", "exhaust")
+    fleeting = tuple(card for card in hand if cards[card].card.fleeting)
+    while fleeting := piles.still_there(table, "hand", fleeting):
+        yield effects.move(table, fleeting[0], "hand", "exhaust")
+        fleeting = fleeting[1:]
     for card in [card for card in hand if not cards[card].card.retain]:
         hand.remove(card)
         table.put(card, "discard")

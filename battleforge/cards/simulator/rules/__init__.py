@@ -1,0 +1,1 @@
+"""The rules over arrays. Property tests hold them equal to `cards.rules`."""
