@@ -17,12 +17,12 @@ from battleforge.files.sheets.xlsx_writing import (
     empty_workbook,
     undated_bytes,
 )
+from battleforge.sheets.columns import NOTES, Column
+from battleforge.sheets.grids import grids_in
+from battleforge.sheets.records import RecordReader
 from battleforge.tactics.model.catalog import Catalog
-from battleforge.tactics.sheets.columns import NOTES, Column
-from battleforge.tactics.sheets.grids import grids_in
 from battleforge.tactics.sheets.layout import KEY_AND_VALUE, OWN_SHEETS, SHEETS, Layout
 from battleforge.tactics.sheets.reading import CatalogReader
-from battleforge.tactics.sheets.records import RecordReader
 from battleforge.tactics.sheets.writing import SheetRows, catalog_sheets, keyed_sheet, table_sheets
 
 ABOUT = "about"  # the sheet that says what the workbook is

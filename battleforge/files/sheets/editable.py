@@ -5,7 +5,7 @@ from typing import Any
 
 from battleforge.core.text.cells import letters
 from battleforge.files.sheets.xlsx_writing import add_sheet
-from battleforge.tactics.sheets.columns import Column
+from battleforge.sheets.columns import Column
 from battleforge.tactics.sheets.writing import SheetRows
 
 _FLAGS = {True: "yes", False: "no"}  # LibreOffice may show TRUE as 1

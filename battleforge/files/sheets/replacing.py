@@ -14,11 +14,11 @@ from battleforge.files.disk import is_file, read_bytes
 from battleforge.files.sheets.catalogs import ABOUT, CatalogSheets, holds_catalog, workbook_catalog
 from battleforge.files.sheets.xlsx_reading import Workbook, read_workbook
 from battleforge.files.sheets.xlsx_writing import NO_DATE
+from battleforge.sheets.grids import has_more_than_grids
+from battleforge.sheets.records import ByHeading, RecordReader
 from battleforge.tactics.model.catalog import Catalog
-from battleforge.tactics.sheets.grids import has_more_than_grids
 from battleforge.tactics.sheets.layout import KEY_AND_VALUE, OWN_SHEETS, Layout
 from battleforge.tactics.sheets.reading import CatalogReader
-from battleforge.tactics.sheets.records import ByHeading, RecordReader
 
 _ADVICE = "Choose another name, or delete that file first."
 _SHAPE = re.compile(rb"<(\w+:)?(sp|cxnSp)[ >]")

@@ -7,12 +7,12 @@ from battleforge.core.errors import UsageError
 from battleforge.core.supplied import supplies
 from battleforge.core.text.cells import Sheet, has_labels, keyword
 from battleforge.core.text.words import shown, suggestion
+from battleforge.sheets import grids
+from battleforge.sheets.columns import DRAWN_AS, NOTES
+from battleforge.sheets.records import RecordReader
 from battleforge.tactics.model.catalog import Catalog
-from battleforge.tactics.sheets import grids
-from battleforge.tactics.sheets.columns import DRAWN_AS, NOTES
 from battleforge.tactics.sheets.layout import OWN_SHEETS, SHEETS
 from battleforge.tactics.sheets.reading import CatalogReader
-from battleforge.tactics.sheets.records import RecordReader
 from battleforge.tactics.sheets.writing import SheetRows, catalog_sheets, table_sheets
 
 _TYPES: dict[type, str] = {int: "Int64", bool: "boolean", str: "string"}

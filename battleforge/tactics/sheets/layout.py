@@ -5,15 +5,8 @@ from typing import Any, NamedTuple
 
 from battleforge.core.model.file_model import FileModel, fields_by_key
 from battleforge.core.text import cells
-from battleforge.tactics.grid.terrain import Terrain
-from battleforge.tactics.model.catalog import Catalog
-from battleforge.tactics.model.catalog_tables import IDLE_STATS, USUAL_TABLES, Rules
-from battleforge.tactics.model.effects import Effect
-from battleforge.tactics.model.entries import Ability, Archetype, OwnWeapon, Weapon
-from battleforge.tactics.model.own_rules import STAT_KINDS, TABLE_OF, Combat, Stats, Trigger
-from battleforge.tactics.model.worked_examples import Check
-from battleforge.tactics.sheets import own_cells
-from battleforge.tactics.sheets.columns import (
+from battleforge.sheets import own_cells
+from battleforge.sheets.columns import (
     ID,
     NOTES,
     Column,
@@ -22,6 +15,13 @@ from battleforge.tactics.sheets.columns import (
     own_columns,
     text_column,
 )
+from battleforge.tactics.grid.terrain import Terrain
+from battleforge.tactics.model.catalog import Catalog
+from battleforge.tactics.model.catalog_tables import IDLE_STATS, USUAL_TABLES, Rules
+from battleforge.tactics.model.effects import Effect
+from battleforge.tactics.model.entries import Ability, Archetype, OwnWeapon, Weapon
+from battleforge.tactics.model.own_rules import STAT_KINDS, TABLE_OF, Combat, Stats, Trigger
+from battleforge.tactics.model.worked_examples import Check
 
 # A catalog without pictures has no `tokens` sheet.
 SHEETS = ("archetypes", "abilities", "weapons", "effects", "terrain", "rules", "tokens")

@@ -6,17 +6,17 @@ from battleforge.core.errors import FileFormatError
 from battleforge.core.model.file_model import Data, FileModel, checked_id
 from battleforge.core.text.cells import Sheet, keyword
 from battleforge.core.text.words import spelt_as, suggestion
+from battleforge.sheets.columns import LISTED, NO_EFFECT
+from battleforge.sheets.grids import GridReader
+from battleforge.sheets.own_cells import STAT_TYPES
+from battleforge.sheets.records import ReadRow, RecordReader
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.catalog_tables import IDLE_STATS
 from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.model.entries import Archetype, OwnWeapon, Weapon
 from battleforge.tactics.model.own_rules import STAT_KINDS, Stats
 from battleforge.tactics.model.worked_examples import Check
-from battleforge.tactics.sheets.columns import LISTED, NO_EFFECT
-from battleforge.tactics.sheets.grids import GridReader
 from battleforge.tactics.sheets.layout import KEYED, OWNERS, Layout
-from battleforge.tactics.sheets.own_cells import STAT_TYPES
-from battleforge.tactics.sheets.records import ReadRow, RecordReader
 
 
 class CatalogReader:

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from battleforge.core.model.file_model import Data
+from battleforge.sheets.columns import BOUNDS, DRAWN_AS, LISTED, NO_EFFECT, NOTES, Column
+from battleforge.sheets.grids import grid_of
+from battleforge.sheets.own_cells import type_of
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.catalog_tables import USUAL_TABLES
 from battleforge.tactics.model.own_rules import STAT_KINDS
-from battleforge.tactics.sheets.columns import BOUNDS, DRAWN_AS, LISTED, NO_EFFECT, NOTES, Column
-from battleforge.tactics.sheets.grids import grid_of
 from battleforge.tactics.sheets.layout import KEYED, OWNERS, PICTURE_PART, Layout
-from battleforge.tactics.sheets.own_cells import type_of
 
 
 class SheetRows(NamedTuple):

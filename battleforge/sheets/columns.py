@@ -11,7 +11,7 @@ from battleforge.core.model.file_model import FileModel
 from battleforge.core.model.own_stats import OwnValue
 from battleforge.core.text import cells
 from battleforge.core.text.words import shortened
-from battleforge.tactics.sheets import own_cells
+from battleforge.sheets import own_cells
 
 # In an ability's `effect` cell, these stand for a list of effects and for an empty one.
 LISTED, NO_EFFECT = "see effects", "none"

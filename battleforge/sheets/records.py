@@ -14,7 +14,7 @@ from battleforge.core.text.cells import (
     keyword,
 )
 from battleforge.core.text.words import listed, shown, spelt_as, suggestion
-from battleforge.tactics.sheets.columns import BOUNDS, NOTES, Column
+from battleforge.sheets.columns import BOUNDS, NOTES, Column
 from battleforge.tactics.sheets.layout import KEY_AND_VALUE, KIND_IN
 
 
