@@ -29,9 +29,9 @@ def differences(before: Any, after: Any) -> list[Difference]:
     # Equal values too, since a stat's bounds can differ where its default does not.
     found += _worded(old, new, changes(old.tree, new.tree, with_equal=True))
     # Their order bears on who begins, who faces whom, and which runs first.
-    for table in ("teams", "units", "triggers"):
+    for table in ("teams", "units", "triggers", "relics"):
         was, now = (list(each.tree.get(table, ())) for each in (old, new))
-        if was != now and sorted(was) == sorted(now):
+        if [each for each in was if each in now] != [each for each in now if each in was]:
             found.append(Difference(table, was, now, f"The {table} are listed in another order"))
     return found
 

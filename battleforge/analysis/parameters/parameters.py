@@ -138,6 +138,10 @@ class Parameters(Generic[D]):
         """Whether a difference from another design merely follows from one elsewhere."""
         return False
 
+    def is_only_shown(self, path: str) -> bool:
+        """Whether it leads to words or a picture for the player, which change no match."""
+        return False
+
     def fingerprint(self) -> str:
         """The same for equal designs, whatever their files' comments and layout."""
         data = without_notes(self._data())

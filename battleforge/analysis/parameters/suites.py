@@ -1,9 +1,9 @@
-"""What a study is asked about: one design, or several scenarios that share a catalog."""
+"""What a study is asked about: one design, or several that share a catalog."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any, Self
+from functools import cached_property, singledispatch
+from typing import Any, NamedTuple, Self
 
 from battleforge.analysis.arguments import design_list
 from battleforge.analysis.parameters.differences import value_text
@@ -16,7 +16,22 @@ from battleforge.core.model.documents import Document
 from battleforge.core.model.fields import dotted
 from battleforge.core.model.tweaks import checked_changes
 from battleforge.core.protocols import Design, main_team
-from battleforge.core.text.words import listed
+from battleforge.core.text.words import listed, with_article
+
+
+class Catalogued(NamedTuple):
+    """The document that holds what a design may share with others."""
+
+    document: Document
+    path: str  # that swaps it in a tweak; empty if it is the design itself, as a fight's is
+    example: str  # of a path that they would all have
+
+
+@singledispatch
+def catalog_of(design: Any) -> Catalogued | None:
+    if not hasattr(design, "catalog"):
+        return None
+    return Catalogued(design.catalog, "catalog", "archetypes.striker.attack")
 
 
 @dataclass(frozen=True)
@@ -34,6 +49,18 @@ class Suite:
     @cached_property
     def titles(self) -> list[str]:
         return distinct_titles(self.designs)
+
+    @cached_property
+    def _catalogs(self) -> list[Catalogued]:
+        """None, unless each design has one."""
+        found = [*filter(None, map(catalog_of, self.designs))]
+        return found if len(found) == len(self.designs) else []
+
+    @property
+    def noun(self) -> str:
+        """For one of its designs, in a sentence."""
+        nouns = {design.NOUN for design in self.designs}
+        return str(nouns.pop()) if len(nouns) == 1 else "design"
 
     @property
     def level(self) -> list[str]:
@@ -62,16 +89,18 @@ class Suite:
             if not having:
                 raise found
             raise TweakPathError(
-                f"{found} That path is only in {listed(having)}. For several scenarios, change "
-                'what they all have, such as "archetypes.striker.attack", or study one by itself.'
+                f"{found} That path is only in {listed(having)}. For several {self.noun}s, change "
+                f'what they all have, such as "{self._catalogs[0].example}", or study one by '
+                "itself."
             )
-        catalogs = [parameters_of(design.catalog) for design in self.designs]
+        catalogs = [parameters_of(each.document) for each in self._catalogs]
+        way = "compare with the changed encounter"
+        way = "use bf.studies.catalog_patch" if self._catalogs[0].path == "catalog" else way
         for path in checked:
             self.require_alike(
                 path,
                 [each.value(path) for each in catalogs],
-                "Leave out the one with a value of its own, or use bf.studies.catalog_patch, "
-                "which lets it keep that.",
+                f"Leave out the one with a value of its own, or {way}, which lets it keep that.",
             )
 
     def require_alike(self, path: str, values: list[Any], advice: str) -> None:
@@ -91,7 +120,9 @@ class Suite:
         return Variant(changes, replace(self, designs=tuple(each.design for each in found)))
 
     def has_catalog_like(self, given: object) -> bool:
-        return all(type(given) is type(getattr(each, "catalog", self)) for each in self.designs)
+        """An encounter after one fight is that fight's later version, and no catalog."""
+        is_apart = len(self.designs) > 1 or any(each.path for each in self._catalogs)
+        return is_apart and {type(each.document) for each in self._catalogs} == {type(given)}
 
     def patched(self, patch: Mapping[str, object] | Document) -> list[Any]:
         """Each design with these tweaks, or with this new version of their catalog."""
@@ -102,19 +133,20 @@ class Suite:
         old = next((each for each in shared if _is_same(each, patch)), None)
         users = [
             title
-            for title, design in zip(self.titles, self.designs, strict=True)
-            if any(_is_same(each, patch) for each in design.catalog._lineage())
+            for title, own in zip(self.titles, self._catalogs, strict=True)
+            if any(_is_same(each, patch) for each in own.document._lineage())
         ]
         if users and old is None:
             raise UsageError(
-                f"The catalog {patch.id} is used only by {listed(users)}. Change the one that they "
-                f"all share, {shared[0].id}, or leave out the other scenarios."
+                f"The {patch.NOUN} {patch.id} is used only by {listed(users)}. Change the one "
+                f"that they all share, {shared[0].id}, or leave out the other {self.noun}s."
             )
-        return [_with_catalog(design, old or shared[0], patch) for design in self.designs]
+        pairs = zip(self.designs, self._catalogs, strict=True)
+        return [_with_catalog(design, own, old or shared[0], patch) for design, own in pairs]
 
     def _shared_catalogs(self) -> list[Document]:
         """Those that every design uses or extends, nearest first."""
-        first, *others = (design.catalog._lineage() for design in self.designs)
+        first, *others = (each.document._lineage() for each in self._catalogs)
         return [
             catalog
             for catalog in first
@@ -122,16 +154,20 @@ class Suite:
         ]
 
     def _require_one_catalog(self, function: str) -> None:
-        usage = f"{function} takes several designs only if they are scenarios that share a catalog"
+        usage = (
+            f"{function} takes several designs only if they are scenarios that share a catalog, or "
+            "fights and runs that use or extend one encounter"
+        )
         for title, design in zip(self.titles, self.designs, strict=True):
-            if not hasattr(design, "catalog"):
+            if catalog_of(design) is None:
                 raise UsageError(f"{usage}, and {title} has none. Study it by itself.")
         if not self._shared_catalogs():
             uses = (
-                f"{title} uses {_file_of(design.catalog)}"
-                for title, design in zip(self.titles, self.designs, strict=True)
+                f"{title} uses {_file_of(own.document)}"
+                for title, own in zip(self.titles, self._catalogs, strict=True)
             )
-            raise UsageError(f"{usage}, but {listed(uses)}. Make one call for each catalog.")
+            noun = self._catalogs[0].document.NOUN
+            raise UsageError(f"{usage}, but {listed(uses)}. Make one call for each {noun}.")
 
 
 def _is_same(one: Document, other: Document) -> bool:
@@ -141,7 +177,7 @@ def _is_same(one: Document, other: Document) -> bool:
 
 def _file_of(catalog: Document) -> str:
     file = next(filter(None, (each.origin for each in catalog._lineage())), None)
-    return str(file or "a catalog of its own")
+    return str(file or f"{with_article(catalog.NOUN)} of its own")
 
 
 def _path_error(design: Design, changes: Mapping[str, object]) -> TweakPathError | None:
@@ -152,11 +188,12 @@ def _path_error(design: Design, changes: Mapping[str, object]) -> TweakPathError
     return None
 
 
-def _with_catalog(design: Any, old: Document, new: Document) -> Any:
-    """A catalog that extends the old one keeps what it sets itself."""
-    own = design.catalog
-    if not _is_same(own, old):
+def _with_catalog(design: Any, catalog: Catalogued, old: Document, new: Document) -> Any:
+    """A catalog that extends the old one keeps what it sets itself, and so does a tweaked fight."""
+    own = catalog.document
+    if not (catalog.path and _is_same(own, old)):
         base = next(each for each in own._lineage() if _is_same(each, old))
+        base = base if catalog.path else base._as_loaded() or base
         edited = changes_between(base.to_data(), new.to_data())
         overridden = [each.path for each in changes_between(base.to_data(), own.to_data())]
         reaching = {
@@ -165,4 +202,4 @@ def _with_catalog(design: Any, old: Document, new: Document) -> Any:
             if not any(each.path[: len(path)] == path for path in overridden)
         }
         new = own.tweak(reaching)
-    return design.tweak({"catalog": new})
+    return design.tweak({catalog.path: new}) if catalog.path else new

@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from battleforge.analysis.parameters.differences import differences
+from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.core.model.designs import Solitaire
 from battleforge.core.protocols import Design, Match
 from battleforge.core.text.words import counted, listed, shortened
@@ -62,11 +63,12 @@ def _other_version(design: Design, played: Design) -> LeftOut | None:
     another = LeftOut("of another design", f"It is a match of {played.title}.")
     if type(played) is not type(design):
         return another
+    parameters = parameters_of(design)
     changes = [
         each.text
         for each in differences(played, design)
         if not (each.follows or each.path.split(".")[0] == "targets")
-        if not each.path.endswith((".label", ".token", ".drawn_as"))
+        if not parameters.is_only_shown(each.path)
     ]
     if not changes and played.team_ids == design.team_ids:
         return None

@@ -210,7 +210,8 @@ def compare(
     """Play two versions of a design on the same seeds, and say what changed.
 
     `after` is the changed design, or just the change: a dict as for `tweak`, or a changed catalog.
-    `before` may be a list of scenarios that share a catalog, to judge one change on them all.
+    `before` may be a list of scenarios that share a catalog, or of fights and runs that share an
+    encounter, to judge one change on them all.
 
     A row for each metric has `before`, `after` and `change`, each with a 95% interval such as
     `change_low` to `change_high`, and a `verdict`. The table also has `.differences`, `.by_first`,

@@ -49,7 +49,7 @@ def sweep_headline(table: pd.DataFrame, decisive: Keys) -> str:
 
 def _targets_text(table: pd.DataFrame, decisive: Keys) -> str:
     verdicts = table["verdict"].mask(table["problem"] != "", "invalid")
-    titles = [*table.index[table["verdict"] != ""].unique("design")]
+    titles, noun = [*table.index[table["verdict"] != ""].unique("design")], table.attrs["noun"]
     if not titles:
         return ""
     # A value that breaks a scenario does not suit it, even if that has no targets.
@@ -57,18 +57,18 @@ def _targets_text(table: pd.DataFrame, decisive: Keys) -> str:
     failing = verdicts.map(weights).groupby(level="variant").sum()
     best = [*failing.index[failing == failing.min()]]
     if not failing.min():
-        every = listed(titles) if len(titles) < len(table.attrs["shares"]) else "every scenario"
+        every = listed(titles) if len(titles) < len(table.attrs["shares"]) else f"every {noun}"
         where = [*dict.fromkeys(key["design"] for key in decisive if key["variant"] in best)]
         warning = decisive_start_warning(where) * bool(where)
         met = f"the targets of {every} are met at {_values(table, best)}"
         return f"With these bots, {met}.{warning}"
     if not (verdicts == "met").any():
-        opening = "With these bots, no scenario clearly meets its targets at any value."
+        opening = f"With these bots, no {noun} clearly meets its targets at any value."
     else:
         left = verdicts.xs(best[0], level="variant")
         unmet = listed(f"{v} in {title}" for title, v in left.items() if v not in ("met", ""))
         opening = (
-            "With these bots, no value clearly meets the targets of every scenario. "
+            f"With these bots, no value clearly meets the targets of every {noun}. "
             f"{_values(table, best[:1])} comes nearest, but they are {unmet}."
         )
     may_be_met = verdicts.isin(["met", "unclear", ""]).groupby(level="variant").all()

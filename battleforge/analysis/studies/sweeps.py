@@ -85,8 +85,9 @@ def sweep(
     know its win shares to within a point either way. A very large sweep gives its size and stops,
     unless `allow_large`.
 
-    `design` may be a list of scenarios that share a catalog. Each then gets its rows, with a
-    `verdict` on its own targets. `retrain` is as for `compare`.
+    `design` may be a list of scenarios that share a catalog, or of fights and runs that share an
+    encounter. Each then gets its rows, with a `verdict` on its own targets. `retrain` is as for
+    `compare`.
     """
     suite, lengths = Suite.of("sweep", design), RunLengths.of(n, precision, is_change=False)
     runner, choices = StudyRunner(seed, bots, executor, progress, allow_large), _choices(values)
@@ -183,7 +184,7 @@ def _about(suite: Suite, paths: list[str]) -> dict[str, Any]:
     }
     if suite.is_list:
         levels = compress(suite.titles, map(level_player, suite.designs))
-        return about | {"shares": suite.shares, "levels": [*levels]}
+        return about | {"shares": suite.shares, "noun": suite.noun, "levels": [*levels]}
     (design,) = suite.designs
     return about | {"targets": dict(design.targets), "player": level_player(design)}
 

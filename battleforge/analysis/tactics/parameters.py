@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, cast
 
 from battleforge.analysis.parameters.differences import ARROW, value_text
+from battleforge.analysis.parameters.formula_changes import formula_change, script_text
 from battleforge.analysis.parameters.parameters import (
     Parameter,
     Parameters,
@@ -14,7 +15,6 @@ from battleforge.analysis.parameters.parameters import (
     parameters_of,
 )
 from battleforge.analysis.tactics.counterparts import model_kind
-from battleforge.analysis.tactics.formula_changes import formula_change, script_text
 from battleforge.analysis.tactics.in_play import InPlay
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.fields import KeyPath, without_notes
@@ -280,6 +280,9 @@ class TacticsParameters(Parameters[Scenario | Catalog]):
                 can_follow = any(key in each._keys_that_follow(table) for each in both)
                 return can_follow and not any(each._is_named(table, name, key) for each in both)
         return False
+
+    def is_only_shown(self, path: str) -> bool:
+        return path.endswith((".label", ".token", ".drawn_as"))
 
     def _keys_that_follow(self, table: str) -> Iterable[str]:
         return self._inherited if table == "units" else self._catalog.declared(KIND_OF[table])

@@ -84,7 +84,8 @@ def tune(
     `.design`, its `.changes` and the `.verdict`: "met", "missed" or "unclear". If nothing meets the
     targets, it is the nearest.
 
-    With a list of scenarios that share a catalog, one change must meet the targets of each.
+    With a list of scenarios that share a catalog, or of fights and runs that share an encounter,
+    one change must meet the targets of each.
     `bands=["greedy", "trained", "expert"]` holds them for all those players, in place of `bots`:
     a variant meets a slower band only once it has passed the quicker ones. `retrain` is as for
     `compare`, and bands that learn always do it.
@@ -190,7 +191,7 @@ def _headline(search: Search, found: Confirmation, has_bands: bool) -> str:
     unmet = listed(f"{verdict} in {title}" for title, verdict in found.unmet.items())
     where = f" They are {unmet}." * bool(suite.is_list and unmet)
     if found.verdict == "met":
-        scope = " in every scenario" * (len(suite.designs) > 1 and not is_contradicted)
+        scope = f" in every {suite.noun}" * (len(suite.designs) > 1 and not is_contradicted)
         warning = decisive_start_warning(found.decisive * suite.is_list) * bool(found.decisive)
         names = ", ".join(f'"{band}"' for band in found.by_band if band != CHOSEN)
         advice = f" To hold the targets for them all, tune with bands=[{names}]." * is_contradicted

@@ -90,7 +90,7 @@ def _one_metric(table: pd.DataFrame, metric: str | None) -> tuple[pd.DataFrame, 
         )
     joined = pd.concat(parts, names=["design"])
     joined.attrs = table.attrs
-    return joined, MAIN_SHARE, "win share in each scenario"
+    return joined, MAIN_SHARE, f"win share in each {table.attrs.get('noun', 'design')}"
 
 
 def _label(table: pd.DataFrame, path: str) -> str:

@@ -95,10 +95,11 @@ STUDIES = {
 
 
 @pytest.mark.parametrize("name", STUDIES)
-def test_what_is_not_one_change_to_one_catalog_is_refused(name, ford, clearing, jaw_worm):
+def test_what_is_not_one_change_to_one_catalog_is_refused(name, ford, clearing, jaw_worm, dungeon):
     for maps, path, message in (
         ([ford, bf.load(FIXTURES / "ogre-den.toml")], ATTACK, "Ford uses .*standard.toml and"),
-        ([ford, jaw_worm], "max_rounds", "has none"),
+        ([ford, jaw_worm], "max_rounds", "Worm uses .*jaw-worm.toml"),
+        ([ford, dungeon], "max_rounds", "has none"),
         ([ford, "shrine"], ATTACK, "takes a design"),
         ([clearing, ford], "units.w1.health", "only in Hold the Ford"),
         ([ford, clearing], "archetypes.stryker.attack", "Did you mean"),
