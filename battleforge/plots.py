@@ -1,7 +1,8 @@
 """Plots. Each takes a table and, if you have one, a matplotlib `ax`; it returns the axes."""
 
 from battleforge.reports.armies.plots import fair_points, round_robin
-from battleforge.reports.cards.plots import bot_gaps, card_use, deck_changes, health_left
+from battleforge.reports.cards.plots import bot_gaps, card_use, deck_changes, endless, health_left
+from battleforge.reports.cards.run_plots import by_enemy, by_floor, card_pairs, card_worth
 from battleforge.reports.plots.change_plots import catalog_patch, compare, sensitivity
 from battleforge.reports.plots.outcome_plots import match_length, outcomes, units
 from battleforge.reports.plots.playtest_plots import playtests
@@ -26,7 +27,11 @@ __all__ = [
     "area_damage",
     "bot_gaps",
     "by_cycle",
+    "by_enemy",
+    "by_floor",
+    "card_pairs",
     "card_use",
+    "card_worth",
     "catalog_patch",
     "chance_to_defeat",
     "check",
@@ -35,6 +40,7 @@ __all__ = [
     "deck_changes",
     "defense_per_gold",
     "duels",
+    "endless",
     "expected_damage",
     "fair_points",
     "healing",

@@ -2,7 +2,11 @@
 
 from battleforge.analysis.armies.fair_points import fair_points
 from battleforge.analysis.armies.round_robin import round_robin
+from battleforge.analysis.cards.endless import endless
+from battleforge.analysis.cards.floors import by_enemy, by_floor
+from battleforge.analysis.cards.pairs import card_pairs
 from battleforge.analysis.cards.studies import bot_gaps, card_use, deck_changes
+from battleforge.analysis.cards.worth import card_worth
 from battleforge.analysis.raid.studies import by_cycle, defense_per_gold, outgrown_at
 from battleforge.analysis.skill.ladder import skill_ladder
 from battleforge.analysis.skill.study import skill
@@ -17,11 +21,16 @@ from battleforge.playtests import playtests
 __all__ = [
     "bot_gaps",
     "by_cycle",
+    "by_enemy",
+    "by_floor",
+    "card_pairs",
     "card_use",
+    "card_worth",
     "catalog_patch",
     "check",
     "deck_changes",
     "defense_per_gold",
+    "endless",
     "fair_points",
     "matchups",
     "outgrown_at",

@@ -50,7 +50,6 @@ SIGNATURES = {
     "exact.hits_to_defeat": "design",
     "exact.minimum_damage": "design",
     "exact.stat_bounds": "design",
-    "imports.card_table": "source, base, *, sheet=None, encoding=None",
     "imports.tiled_map": (
         "source, base='standard', *, terrain=None, layers=None, crop=None, shift=None"
     ),
@@ -62,6 +61,11 @@ SIGNATURES = {
     "plots.area_damage": "table, ability=None, *, ax=None",
     "plots.bot_gaps": "table, *, ax=None",
     "plots.by_cycle": "table, metric='defense_rate', *, ax=None",
+    "plots.by_enemy": "table, metric='ends', *, ax=None",
+    "plots.by_floor": "table, metric='health', *, ax=None",
+    "plots.card_pairs": "table, *, ax=None",
+    "plots.card_worth": "table, metric=None, *, ax=None",
+    "plots.endless": "table, *, ax=None",
     "plots.card_use": "table, *, ax=None",
     "plots.catalog_patch": "table, metric=None, *, ax=None",
     "plots.chance_to_defeat": "table, target=None, *, ax=None",
@@ -102,7 +106,20 @@ SIGNATURES = {
         "*, executor=None, progress=True, allow_large=False"
     ),
     "studies.by_cycle": "results",
+    "studies.by_enemy": "results",
+    "studies.by_floor": "results",
+    "studies.card_pairs": (
+        "run, n=2000, seed=0, bots='greedy', "
+        "*, floor=None, executor=None, progress=True, allow_large=False"
+    ),
     "studies.card_use": "results",
+    "studies.card_worth": (
+        "run, n=2000, seed=0, bots='greedy', "
+        "*, floors=None, precision=None, executor=None, progress=True, allow_large=False"
+    ),
+    "studies.endless": (
+        "design, n=2000, seed=0, bots='greedy', *, executor=None, progress=True, allow_large=False"
+    ),
     "studies.catalog_patch": (
         "catalog, changes, n=2000, seed=0, bots='greedy', "
         "*, scenarios=None, precision=None, retrain=False, "
@@ -215,12 +232,7 @@ MATCH = [
 MEMBERS = {
     "tactics.model.scenario.Scenario": [*DESIGN, "catalog", "map", "teams", "victory"],
     "tactics.model.catalog.Catalog": [*DOCUMENT, "tables()", "with_tables(**tables)"],
-    "cards.model.encounter.Encounter": [
-        *DESIGN,
-        "solve(effort=1)",
-        "tables()",
-        "with_tables(**tables)",
-    ],
+    "cards.model.encounter.Encounter": [*DESIGN, "solve(effort=1)"],
     "raid.dungeon.Dungeon": DESIGN,
     "armies.model.catalog.ArmyCatalog": DOCUMENT,
     "tactics.rules.match.Match": [
@@ -248,11 +260,12 @@ MEMBERS = {
     "files.importing.imported.Imported": ["design", "notes"],
     "analysis.results.results.Results": [
         *("cards", "raids", "units", "replay(index)", "summary(by=None)", "unit_summary()"),
-        *("reasons()", "survival()"),
+        *("floors", "reasons()", "survival()"),
     ],
     "analysis.studies.comparison.Comparison": [
         *("by_first", "differences", "survival", "patch_notes(reason='')"),
     ],
+    "analysis.cards.endless.Endless": ["replay(number)"],
     "analysis.studies.checks.Check": ["by_band"],
     "analysis.skill.study.Skill": ["gains", "headline", "styles"],
     "analysis.playtests.table.Playtests": [

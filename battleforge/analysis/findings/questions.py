@@ -80,6 +80,8 @@ def undecided_question(sample: Sample) -> Question:
     cause = "reach the round limit"
     if both_fall := (reasons == "mutual_defeat").mean():
         cause = f"have no winner, and in {number_text('undecided', both_fall)} both teams fall"
+    if looping := (reasons == "trigger_limit").mean():
+        cause = f"have no winner, and {number_text('undecided', looping)} end in a loop of triggers"
 
     def words(found: Estimate) -> str:
         return f"Matches go undecided: {estimate_text('undecided', *found)} {cause}."

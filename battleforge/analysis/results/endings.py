@@ -19,7 +19,12 @@ FELL_IN = "fell_in"
 
 Ending = tuple[str, str]  # a winner and a reason
 
-_WORDS = {"round_limit": "reaching the round limit", "mutual_defeat": "both teams falling"}
+_WORDS = {
+    "round_limit": "reaching the round limit",
+    "mutual_defeat": "both teams falling",
+    "trigger_limit": "reaching the limit on triggers in one action",
+    "finished": "finishing the last floor",
+}
 
 
 @singledispatch

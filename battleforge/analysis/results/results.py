@@ -32,12 +32,13 @@ class Results:
     """What `simulate` found.
 
     `matches` has a row for each match, and `bots` names each team's bot, with its version. Each
-    game adds a table of its own: `units` in tactics, `cards` in an encounter and `raids` in a
-    dungeon. The others are None, as are all three with `units=False`.
+    game adds a table of its own: `units` in tactics, `cards` in an encounter, `cards` and
+    `floors` in a run, and `raids` in a dungeon. The others are None, as are all with `units=False`.
     """
 
     units: pd.DataFrame | None = None
     cards: pd.DataFrame | None = None
+    floors: pd.DataFrame | None = None
     raids: pd.DataFrame | None = None
 
     def __init__(self, design: Design, run: Run, engine: Engine) -> None:

@@ -6,7 +6,7 @@ seeds sizes the run, and is then dropped. What follows is an ordinary run of tha
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any, NamedTuple, Self
@@ -30,6 +30,9 @@ EARLY = "early, as that was enough"
 FULL = "at the most that can be needed"
 SHORT = "early, a little short"
 COLUMNS = ["matches", "stopped"]
+LEAST_COUNTED = 0.1  # a run is made no longer than if this share of its matches counted
+
+Counted = Callable[[Sequence[Sample]], Sequence[Sample]]
 
 
 class _Unsaid(int):
@@ -51,14 +54,15 @@ class RunLengths:
     most: int
     precision: float | None
     is_change: bool
+    counted: Counted = list  # of a job's matches, those that its figures rest on
 
     @classmethod
-    def of(cls, n: int, precision: float | None, is_change: bool) -> Self:
+    def of(cls, n: int, precision: float | None, is_change: bool, counted: Counted = list) -> Self:
         if precision is None:
-            return cls(checked_matches(n), None, is_change)
+            return cls(checked_matches(n), None, is_change, counted)
         precision = checked_precision(precision, None if isinstance(n, _Unsaid) else n)
         most = (sizing.most_for_change if is_change else sizing.most_for_share)(precision)
-        return cls(min(most, MAX_MATCHES), precision, is_change)
+        return cls(min(most, MAX_MATCHES), precision, is_change, counted)
 
     @property
     def first(self) -> int:
@@ -73,11 +77,18 @@ class RunLengths:
         others = {id(job.runner): replace(job.runner, seed=seed) for job in jobs}
         pilots = [job._replace(runner=others[id(job.runner)]) for job in jobs]
         samples = _played(pilots, [self.first] * len(jobs), "Sizing the run")
-        lengths = [min(self.most, _needed(each, self.precision)) for each in samples]
-        designs = [design for job in jobs for design in job.designs]
+        lengths = [self._length(each, self.precision) for each in samples]
+        designs = [*dict.fromkeys(design for job in jobs for design in job.designs)]
         study = f"For that precision, {study.lower()}"
         jobs[0].runner.require_sensible(study, designs, len(designs), math.ceil(fmean(lengths)))
         return _played(jobs, lengths, doing)
+
+    def _length(self, pilot: Sequence[Sample], precision: float) -> int:
+        counted = self.counted(pilot)
+        if not (share := len(counted[0]) / len(pilot[0])):
+            return self.first
+        needed = min(self.most, _needed(counted, precision))
+        return min(MAX_MATCHES, math.ceil(needed / max(LEAST_COUNTED, share)))
 
     def cells(self, samples: Sequence[Sample]) -> dict[str, Any]:
         """For a job's rows: how many matches it got and why, if that was not given."""
@@ -85,22 +96,23 @@ class RunLengths:
             return {}
         if not samples:
             return dict(zip(COLUMNS, (0, ""), strict=True))
-        first, last = samples[0], samples[-1]
+        counted = self.counted(samples)
+        first, last = counted[0], counted[-1]
         found = (
             first.change_to(last, metric) if self.is_change else first.estimate(metric)
             for metric in _win_shares(samples)
         )
-        is_short = any(each.reach > self.precision for each in found)
-        why = FULL if len(first) == self.most else SHORT if is_short else EARLY
-        return dict(zip(COLUMNS, (len(first), why), strict=True))
+        is_short = not all(each.reach <= self.precision for each in found)
+        why = FULL if len(first) >= self.most else SHORT if is_short else EARLY
+        return dict(zip(COLUMNS, (len(samples[0]), why), strict=True))
 
-    def note(self, stopped: Iterable[str]) -> str:
+    def note(self, stopped: Iterable[str], matches: str = "matches") -> str:
         if self.precision is None:
             return ""
         points = f"{100 * self.precision:g} point{'s' * (self.precision != 0.01)}"
         note = (
             f"To know each {'change in a ' * self.is_change}win share within {points} either way "
-            f"takes at most {counted(self.most, 'match', 'matches')}. A pilot of {self.first:,} on "
+            f"takes at most {self.most:,} {matches}. A pilot of {self.first:,} on "
             "other seeds chose how many to play, and is not counted."
         )
         short = " Where it chose too few, the interval is a little wider, and still holds."
@@ -131,10 +143,13 @@ def _needed(pilot: Sequence[Sample], precision: float) -> int:
 
 
 def _played(jobs: Sequence[Job], lengths: Sequence[int], doing: str) -> list[list[Sample]]:
-    """Jobs with one runner and length play together, so that the cores are kept busy."""
+    """Jobs with one runner and length play together, so that the cores are kept busy.
+
+    The longest go first, so that a design which several share is played only once.
+    """
     groups = defaultdict[tuple[int, int], list[int]](list)
-    for at, (job, n) in enumerate(zip(jobs, lengths, strict=True)):
-        groups[id(job.runner), n].append(at)
+    for at in sorted(range(len(jobs)), key=lambda at: -lengths[at]):
+        groups[id(jobs[at].runner), lengths[at]].append(at)
     found: dict[int, list[Sample]] = {}
     # Many short runs would each end before its progress bar appeared.
     is_few, parts = len(groups) <= len({runner for runner, _ in groups}), [*groups.values()]

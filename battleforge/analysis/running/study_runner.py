@@ -59,12 +59,18 @@ class StudyRunner:
         return one == other
 
     def require_sensible(
-        self, study: str, like: Design | Sequence[Design], designs: int, n: int, besides: float = 0
+        self,
+        study: str,
+        like: Design | Sequence[Design],
+        designs: int,
+        n: int,
+        besides: float = 0,
+        trains: int = 0,
     ) -> None:
         """Refuse a study that would run for very long.
 
         It plays `n` matches of each of this many designs, which are `like` those given, and has
-        `besides` seconds of other work.
+        `besides` seconds of other work. Bots that learn train for each, or for `trains` of them.
         """
         matches = designs * checked_matches(n)
         size = f"{study} would play {counted(matches, 'match', 'matches')}"
@@ -75,7 +81,8 @@ class StudyRunner:
                 "matches. Ask for less."
             )
         # `seconds_for` counts the training of one design.
-        besides += designs * SET_UP_SECONDS + (designs - 1) * self._training_seconds(like)
+        besides += designs * SET_UP_SECONDS
+        besides += ((trains or designs) - 1) * self._training_seconds(like)
         self.require_brief(size, besides, [(self.bots, like, matches)])
 
     def require_sensible_runs(self, study: str, runs: Sequence[Work]) -> None:

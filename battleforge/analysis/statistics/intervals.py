@@ -1,7 +1,7 @@
 """Estimates with their intervals. `risk` is the chance that an interval misses the truth."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
@@ -170,6 +170,29 @@ def ratio(amounts: pd.Series, costs: pd.Series) -> Estimate:
     value = float(gained.sum() / spent.sum())
     _, below, above = _mean((gained - value * spent) / spent.mean())
     return Estimate(value, float(np.maximum(0, value + below)), value + above)
+
+
+def mean_of_groups(values: pd.Series, groups: pd.Series) -> Estimate:
+    """The mean of values that share their luck within a group, as the fights of one run do."""
+    if values.empty:
+        return Estimate()
+    _, members, counts = np.unique(groups, return_inverse=True, return_counts=True)
+    mean = float(values.mean())
+    _, below, above = _mean((np.bincount(members, values) - mean * counts) / counts.mean())
+    low = mean + below
+    return Estimate(mean, 0.0 if low < 0 <= values.min() else low, mean + above)
+
+
+def contrast(runs: Sequence[pd.Series], weights: Sequence[float], risk: float = RISK) -> Estimate:
+    """A weighted sum of the means of runs on the same seeds, by the interval of a paired change."""
+    if runs[0].empty:
+        return Estimate()
+    parts = [weight * run.astype(float) for weight, run in zip(weights, runs, strict=True)]
+    found = _paired_means(-parts[0], sum(parts[2:], parts[1]), risk)
+    if runs[0].dtype == bool and found.reach == 0:  # one match more could still have differed
+        margin = _z(risk) ** 2 / len(runs[0])
+        return Estimate(found.value, found.value - margin, found.value + margin)
+    return found
 
 
 def resampled(values: NDArray[Any], cases: int, risk: float = RISK) -> Estimate:

@@ -54,9 +54,16 @@ class Gift(NamedTuple):
     An empty tuple gives nothing, and None leaves that part to the rules and the player.
     """
 
-    floor: int  # from 1
+    floor: int | tuple[int, ...]  # from 1. Of several, a run's seed picks one
     cards: tuple[str, ...] | None = None
     relics: tuple[str, ...] | None = None
+
+    @property
+    def floors(self) -> tuple[int, ...]:
+        return self.floor if isinstance(self.floor, tuple) else (self.floor,)
+
+    def floor_for(self, seed: int) -> int:
+        return self.floors[seed % len(self.floors)]
 
 
 class CardRun(Solitaire):

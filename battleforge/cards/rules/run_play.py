@@ -149,7 +149,7 @@ def _with_fight(run: RunMatch, fight: Fight, words: list[str]) -> RunMatch:
 
 def _reward(run: RunMatch, words: list[str]) -> RunMatch:
     gift = run.design._gift
-    gift = gift if gift and gift.floor == run.floor else Gift(run.floor)
+    gift = gift if gift and gift.floor_for(run.seed) == run.floor else Gift(run.floor)
     wanted = run.design.relics if gift.relics is None else gift.relics
     gained = [relic for relic in wanted if relic not in run.relics]
     if gift.relics is None and gained:

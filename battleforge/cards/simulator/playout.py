@@ -51,7 +51,7 @@ class Batch(NamedTuple):
     floors: Array  # [match, floor, column]
     trace: Array  # the actions of a single match
     most_actions: int  # a match is left as it stands after so many
-    gift_floor: int
+    gift_floors: Array  # a match's seed picks one
     gift_cards: Array  # copies, by card
     gift_relics: Array
     trials: Array
@@ -149,7 +149,8 @@ def _reward(
     bot: Bot, carried: Carried, batch: Batch, seed: np.uint64, floor: int, row: Array
 ) -> int:
     """Returns whether there is a card to choose."""
-    design, is_gift = bot.game.design, floor == batch.gift_floor
+    design, among = bot.game.design, np.uint64(len(batch.gift_floors))
+    is_gift = floor == batch.gift_floors[np.int64(seed % among)]
     if is_gift and len(batch.gift_relics):
         for relic in range(len(carried.relics)):
             if batch.gift_relics[relic] > carried.relics[relic]:

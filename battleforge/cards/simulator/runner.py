@@ -75,7 +75,7 @@ class Simulator:
             floors=np.zeros((max(1, rows), *floors), np.int64),
             trace=np.zeros(0, np.int64),
             most_actions=codes.NONE,
-            gift_floor=gift.floor,
+            gift_floors=np.array(gift.floors, np.int64),
             gift_cards=cards,
             gift_relics=relics,
             trials=np.zeros(0, TRIAL),

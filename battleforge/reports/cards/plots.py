@@ -9,7 +9,13 @@ from battleforge.core.model.targets import is_share
 from battleforge.reports.plots.colours import QUIET, SERIES
 from battleforge.reports.plots.inputs import literal, plot_of, rows_where
 from battleforge.reports.plots.outcome_plots import stacked_by_winner
-from battleforge.reports.plots.style import axes, interval_bars, nothing_to_show
+from battleforge.reports.plots.style import (
+    axes,
+    footnote,
+    interval_bars,
+    margin_note,
+    nothing_to_show,
+)
 
 _WHISKERS = "The lines are 95% intervals."
 
@@ -46,8 +52,9 @@ def deck_changes(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | N
     name = str(rows["metric"].iloc[0])
     changes = rows[["change", "change_low", "change_high"]] * (100 if is_share(name) else 1)
     labels = [
-        f"{'add' if copies > 0 else 'remove'} {literal(card, 24)}"
-        for card, copies in zip(rows["card"], rows["copies"], strict=True)
+        f"{'add' if row['copies'] > 0 else 'remove'} {literal(row['card'], 24)}"
+        + (f", in {literal(row['design'], 24)}" if "design" in row else "")
+        for row in rows.to_dict("records")
     ]
     interval_bars(ax, changes, labels, [SERIES[0] if n > 0 else SERIES[4] for n in rows["copies"]])
     ax.axvline(0, color=QUIET, lw=1)
@@ -68,4 +75,20 @@ def bot_gaps(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     ax.set_xlim(0, 1)
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.set_xlabel(f"fights won\n{_WHISKERS} Best play is exact.", fontsize=9)
+    return ax
+
+
+@plot_of("bf.studies.endless", "kind", "cause", "gains", "at_limit")
+def endless(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """Each endless thing, and how often bots reach its limit. Takes `bf.studies.endless`."""
+    ax = axes(ax, "What goes on without end", (8.5, 1.6 + 0.45 * len(table)))
+    if table.empty:
+        return nothing_to_show(ax, "Nothing endless was found.")
+    labels = [f"{literal(row.cause, 36)}\n({row.kind})" for row in table.itertuples()]
+    interval_bars(ax, table[["at_limit", "at_limit_low", "at_limit_high"]], labels, ORANGE.body)
+    for y, gains in enumerate(table["gains"]):
+        margin_note(ax, y, gains and f"gains {literal(gains, 30)}")
+    ax.set_xlim(0, min(1, max(0.1, 1.1 * table["at_limit_high"].max())))
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    footnote(ax, table, "matches in which the bots reach that limit, with 95% intervals")
     return ax

@@ -41,6 +41,9 @@ OF_A_SCENARIO = {
 }
 OTHERS = {
     bf.studies.bot_gaps: lambda: (small_solution(),),
+    bf.studies.card_pairs: lambda: (load("kiln-run"),),
+    bf.studies.card_worth: lambda: (load("kiln-run"),),
+    bf.studies.endless: lambda: (load("kiln"),),
     bf.studies.catalog_patch: lambda: (load("standard"), {"abilities.heal.value": 3}),
     bf.studies.deck_changes: lambda: (load("jaw-worm"),),
     bf.studies.fair_points: lambda: (load("borderlands"), load("ford"), 300),

@@ -1,1 +1,0 @@
-"""An encounter as flat tables, and back."""
