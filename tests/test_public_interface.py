@@ -50,6 +50,7 @@ SIGNATURES = {
     "exact.hits_to_defeat": "design",
     "exact.minimum_damage": "design",
     "exact.stat_bounds": "design",
+    "imports.card_table": "source, base, *, sheet=None, encoding=None",
     "imports.tiled_map": (
         "source, base='standard', *, terrain=None, layers=None, crop=None, shift=None"
     ),
@@ -232,7 +233,12 @@ MATCH = [
 MEMBERS = {
     "tactics.model.scenario.Scenario": [*DESIGN, "catalog", "map", "teams", "victory"],
     "tactics.model.catalog.Catalog": [*DOCUMENT, "tables()", "with_tables(**tables)"],
-    "cards.model.encounter.Encounter": [*DESIGN, "solve(effort=1)"],
+    "cards.model.encounter.Encounter": [
+        *DESIGN,
+        "solve(effort=1)",
+        "tables()",
+        "with_tables(**tables)",
+    ],
     "raid.dungeon.Dungeon": DESIGN,
     "armies.model.catalog.ArmyCatalog": DOCUMENT,
     "tactics.rules.match.Match": [

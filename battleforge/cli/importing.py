@@ -12,13 +12,19 @@ from battleforge.core.text.words import counted
 
 def import_file(
     file: Annotated[
-        Path, typer.Argument(help="A unit table (.csv, .tsv, .xlsx) or a map (.tmx, .tmj, .json).")
+        Path,
+        typer.Argument(
+            help="A table of units or cards (.csv, .tsv, .xlsx) or a map (.tmx, .tmj, .json)."
+        ),
     ],
     output: Annotated[
         Path | None, typer.Option("-o", "--output", help="By default, the file's name with .toml.")
     ] = None,
     base: Annotated[
-        str | None, typer.Option(help="The catalog or scenario to build on. By default, standard.")
+        str | None,
+        typer.Option(
+            help="The catalog, scenario, encounter or run to build on. By default, standard."
+        ),
     ] = None,
     column: Annotated[
         list[str] | None,
@@ -76,8 +82,9 @@ def import_file(
 ) -> None:
     """Make a catalog from a unit table, or a scenario from a Tiled map.
 
-    It also brings back a catalog that was saved as .xlsx. A file that the output replaces is
-    kept: see `battleforge history`.
+    If the base or the output is an encounter or a run, the table gives it its cards. It also brings
+    back a catalog or an encounter that was saved as .xlsx. A file that the output replaces is kept:
+    see `battleforge history`.
     """
     from battleforge.files.importing.conversion import convert
 

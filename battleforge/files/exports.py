@@ -1,6 +1,5 @@
 """Saving tables, patch notes and rosters. BattleForge does not read these back."""
 
-import codecs
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,9 +10,8 @@ from battleforge.armies.rosters import Roster
 from battleforge.core.errors import SaveError, UsageError
 from battleforge.core.text.markup import Markdown, WebPage
 from battleforge.files.disk import is_file, is_workbook, require_writable, write_bytes, write_text
+from battleforge.files.sheets.delimited import EXPORT_START
 from battleforge.files.sheets.replacing import require_replaceable_by_tables
-
-_EXPORT_START = codecs.BOM_UTF8 + b'"'  # a spreadsheet does not quote a plain heading
 
 
 def is_export(value: object, path: object) -> bool:
@@ -82,6 +80,6 @@ def _require_earlier_export(file: Path) -> None:
         return
     require_writable(file)
     with suppress(OSError), file.open("rb") as opened:
-        if opened.read(len(_EXPORT_START)) in (_EXPORT_START, b""):
+        if opened.read(len(EXPORT_START)) in (EXPORT_START, b""):
             return
     raise UsageError(f"Cannot export to {file.parent}: it has your own {file.name}. Name another.")

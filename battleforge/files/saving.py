@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from battleforge.armies import ArmyList
+from battleforge.cards.model.encounter import Encounter
+from battleforge.cards.model.run import CardRun
 from battleforge.core.errors import (
     BattleForgeError,
     FileFormatError,
@@ -31,6 +33,7 @@ from battleforge.files.overlays import (
     merged,
     still_true,
 )
+from battleforge.files.sheets.cards import cards_csv_bytes, require_replaceable_by_cards
 from battleforge.files.sheets.catalogs import catalog_workbook_bytes
 from battleforge.files.sheets.replacing import require_replaceable_by_catalog
 from battleforge.files.toml_text.writer import toml_text
@@ -41,8 +44,9 @@ from battleforge.tactics.model.scenario import Scenario
 def save(value: object, path: str | os.PathLike[str]) -> Path:
     """Write a design or a catalog to a `.toml` file, or an army list or a match to `.json`.
 
-    A tactics catalog can also go to `.xlsx`, to be edited in Excel and loaded again. A table goes
-    to `.csv` or `.xlsx`, patch notes to `.md` and a roster to `.html` or `.txt`.
+    A tactics catalog or an encounter can also go to `.xlsx`, to be edited in Excel and loaded
+    again, and an encounter's cards alone to `.csv`. A table goes to `.csv` or `.xlsx`, patch notes
+    to `.md` and a roster to `.html` or `.txt`.
 
     Comments in the file that it came from are kept. A scenario whose catalog was tweaked holds
     just the differences, as does a run whose encounter was; the shared file changes only when it
@@ -69,7 +73,10 @@ def save(value: object, path: str | os.PathLike[str]) -> Path:
 def saved_bytes(value: Document | Match, target: Path) -> bytes:
     """What saving would write. It refuses a target that must not be replaced."""
     disk.require_writable(target)
-    if isinstance(value, Catalog) and disk.is_workbook(target):
+    if isinstance(value, Encounter) and target.suffix.lower() == ".csv":
+        require_replaceable_by_cards(target, value)
+        return cards_csv_bytes(value)
+    if isinstance(value, Catalog | Encounter) and disk.is_workbook(target):
         require_replaceable_by_catalog(target, value)
         return catalog_workbook_bytes(value, target)
     if isinstance(value, Document):
@@ -113,7 +120,11 @@ class Earlier(NamedTuple):
 def _replaceable_file(path: Path, suffix: str, kind: str) -> Earlier | None:
     """What the path holds now, if anything readable. A file of another kind is refused."""
     if path.suffix.lower() != suffix:
-        advice = " Only a tactics catalog can be a workbook." * disk.is_workbook(path)
+        advice = " Only a tactics catalog or an encounter can be a workbook." * disk.is_workbook(
+            path
+        )
+        if kind == CardRun.FORMAT and path.suffix.lower() in (".xlsx", ".csv"):
+            advice = " For a spreadsheet of its cards, save run.encounter."
         raise UsageError(
             f"Cannot save {path}: the name must end in {suffix}, as in my{suffix}.{advice}"
         )

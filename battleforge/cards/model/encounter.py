@@ -32,6 +32,8 @@ from battleforge.core.text.words import counted, listed, spelt_as
 from battleforge.formulas.tweaks import write_out_cell
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from battleforge.cards.exact.solver import Solution
     from battleforge.cards.model.programs import Programs
     from battleforge.cards.rules.match import Fight
@@ -109,6 +111,16 @@ class Encounter(Solitaire):
         It refuses an encounter that would take more than a few seconds, or that uses a rule which
         it cannot take. `effort=10` allows ten times the work, and the memory.
         """
+        raise NotImplementedError
+
+    @supplied
+    def tables(self) -> "dict[str, DataFrame]":
+        """Its cards, heroes, enemies, their actions and all the rest, as DataFrames."""
+        raise NotImplementedError
+
+    @supplied
+    def with_tables(self, **tables: "DataFrame") -> "Encounter":
+        """A copy with whole tables replaced, as in `with_tables(cards=frame)`."""
         raise NotImplementedError
 
     @property

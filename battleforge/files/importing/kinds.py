@@ -1,17 +1,21 @@
 """Choosing the importer for a file, and refusing the options that are for another."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from battleforge.core.errors import UsageError
+from battleforge.cards.model.in_play import CardDesign
+from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.core.text.words import listed, with_article
 from battleforge.files.disk import is_workbook
 from battleforge.files.formats import MAP_SUFFIXES, TEXT_TABLE_SUFFIXES
+from battleforge.files.importing.cards import card_table
 from battleforge.files.importing.imported import Imported, hidden_notes, with_warnings
 from battleforge.files.importing.tiled.scenarios import tiled_map
 from battleforge.files.importing.units.catalogs import unit_table
 from battleforge.files.loading import load
-from battleforge.files.sheets.catalogs import CatalogSheets, holds_catalog
+from battleforge.files.sheets.cards import card_sheet, is_of_cards
+from battleforge.files.sheets.catalogs import held_by, our_sheets
 from battleforge.files.sheets.xlsx_reading import read_workbook
 
 _FLAGS = {"columns": "column", "defaults": "default", "layers": "layer"}
@@ -21,27 +25,46 @@ _FOR_TABLES = (
 )
 
 
-def imported_file(source: Path, name: str, options: dict[str, Any]) -> Imported[Any]:
+def imported_file(
+    source: Path, name: str, options: dict[str, Any], replaced: object = None
+) -> Imported[Any]:
+    """`replaced` is what the output holds now. An encounter or a run there is the usual base."""
     suffix = source.suffix.lower()
     found: Imported[Any]
     book = read_workbook(source) if is_workbook(source) and "sheet" not in options else None
-    if book and holds_catalog(book):
-        _require_only(options, (), source, "whole catalog")
-        sheets = CatalogSheets.of(book).every
+    if book and (model := held_by(book)):
+        _require_only(options, (), source, f"whole {model.NOUN}")
+        sheets = our_sheets(book).every
         hidden = (note for sheet in sheets for note in hidden_notes(sheet, sheet.rows, ()))
-        return with_warnings(load(source), ["Imported a whole catalog.", *hidden])
-    if suffix in (*MAP_SUFFIXES, ".json"):
+        return with_warnings(load(source), [f"Imported a whole {model.NOUN}.", *hidden])
+    if not options.get("base") and isinstance(replaced, CardDesign):
+        options, name = options | {"base": replaced}, replaced.id
+    if isinstance(options.get("base"), CardDesign):
+        _require_only(options, ("base", "sheet", "encoding"), source, "table of cards")
+        found = card_table(source, **options)
+    elif suffix in (*MAP_SUFFIXES, ".json"):
         _require_only(options, ("base", "terrain", "layers", "crop", "shift"), source, "map")
         found = tiled_map(source, **options)
     elif suffix in (*TEXT_TABLE_SUFFIXES, ".xlsx"):
         _require_only(options, _FOR_TABLES, source, "unit table")
-        found = unit_table(source, **options)
+        found = _unit_table(source, options)
     else:
         raise UsageError(
             f"Cannot import {source}. Save a unit table as .xlsx, .csv or .tsv, and a Tiled map "
             "as .tmx, .tmj or .json."
         )
     return Imported(found.design.tweak({"id": name or found.design.id}), found.notes)
+
+
+def _unit_table(source: Path, options: dict[str, Any]) -> Imported[Any]:
+    try:
+        return unit_table(source, **options)
+    except FileFormatError:
+        with suppress(FileFormatError):
+            if is_of_cards(card_sheet(source, options.get("sheet"), options.get("encoding"))[0]):
+                advice = "Name the encounter that they are for, as in --base kiln."
+                raise UsageError(f"{source} is a table of cards. {advice}") from None
+        raise
 
 
 def _require_only(options: dict[str, Any], allowed: tuple[str, ...], path: Path, kind: str) -> None:

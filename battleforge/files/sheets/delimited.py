@@ -1,10 +1,13 @@
 """Reading CSV and TSV files."""
 
+import codecs
 import csv
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from io import StringIO
 from pathlib import Path
+from typing import Any
 
 import chardet
 
@@ -14,6 +17,8 @@ from battleforge.files.disk import read_bytes
 from battleforge.files.sheets.xlsx_reading import MAX_CELLS, OLD_OR_LOCKED
 
 SEPARATORS = ",;\t|"
+EXPORT_START = codecs.BOM_UTF8 + b'"'  # a spreadsheet does not quote a plain heading
+_SAMPLE_LETTERS = 100_000  # hold the headings, and are too few to pass the csv module's limit
 # What spreadsheets write: Unicode, and the code page of each region of Windows.
 _ENCODINGS = [
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
@@ -39,6 +44,23 @@ def decoded(path: Path, encoding: str | None) -> tuple[str, str]:
         ) from None
     except (LookupError, TypeError, ValueError):
         raise UsageError(f"{encoding!r} is no encoding. Name one such as cp1252.") from None
+
+
+def encoding_notes(text: str, detected: str) -> list[str]:
+    word = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)
+    if not word or detected.lower().startswith("utf"):
+        return []
+    return [
+        f"Read the text as {detected}, which gives {word[0]!r}. If that is wrong, save the file "
+        "as CSV UTF-8, or name its encoding with --encoding."
+    ]
+
+
+def best_split(text: str, path: Path, likeness: Callable[[Sheet], Any]) -> tuple[Sheet, str]:
+    """By the separator that makes it most like the table that is wanted; and that separator."""
+    sample = text[:_SAMPLE_LETTERS]
+    best = max(SEPARATORS, key=lambda each: likeness(split(sample, each, path, is_strict=False)))
+    return split(text, best, path), best
 
 
 def split(text: str, separator: str, path: Path, is_strict: bool = True) -> Sheet:

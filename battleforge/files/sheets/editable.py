@@ -5,10 +5,10 @@ from typing import Any
 
 from battleforge.core.text.cells import letters
 from battleforge.files.sheets.xlsx_writing import add_sheet
-from battleforge.tactics.sheets.columns import Column
-from battleforge.tactics.sheets.writing import SheetRows
+from battleforge.sheets.columns import Column
+from battleforge.sheets.writing import SheetRows
 
-_FLAGS = {True: "yes", False: "no"}  # LibreOffice may show TRUE as 1
+FLAGS = {True: "yes", False: "no"}  # LibreOffice may show TRUE as 1
 _ROWS_PREPARED = 200  # below the last, with menus for new entries
 _HEADING_COLOUR = "E3E7EC"
 _TEXT = "@"  # the format in which nothing that is typed turns into a date or a calculation
@@ -19,7 +19,7 @@ _FORMULA_WIDTHS = (60, 140)  # least and most
 def add_editable_sheet(book: Any, name: str, content: SheetRows) -> None:
     from openpyxl.styles import Alignment, PatternFill
 
-    rows = ([_FLAGS[c] if isinstance(c, bool) else c for c in row] for row in content.rows)
+    rows = ([FLAGS[c] if isinstance(c, bool) else c for c in row] for row in content.rows)
     sheet = add_sheet(book, name, [content.headings, *rows])
     for position, column in enumerate(content.columns):
         letter = letters(position)
@@ -48,7 +48,7 @@ def add_editable_sheet(book: Any, name: str, content: SheetRows) -> None:
 def _add_menu(sheet: Any, column: Column, span: str) -> None:
     from openpyxl.worksheet.datavalidation import DataValidation
 
-    if words := _FLAGS.values() if column.kind is bool else column.choices:
+    if words := FLAGS.values() if column.kind is bool else column.choices:
         choices = f'"{",".join(words)}"'
         sheet.add_data_validation(
             DataValidation(type="list", formula1=choices, allow_blank=True, sqref=span)

@@ -8,36 +8,35 @@ from pathlib import Path
 from zipfile import ZipFile, ZipInfo
 
 from battleforge.core.errors import FileFormatError, UsageError
+from battleforge.core.model.documents import Document
 from battleforge.core.text.cells import filled_columns, keyword
-from battleforge.core.text.words import listed
+from battleforge.core.text.words import listed, with_article
 from battleforge.files.disk import is_file, read_bytes
-from battleforge.files.sheets.catalogs import ABOUT, CatalogSheets, holds_catalog, workbook_catalog
+from battleforge.files.sheets.books import ABOUT
+from battleforge.files.sheets.catalogs import held_by, our_columns, our_sheets, workbook_catalog
 from battleforge.files.sheets.xlsx_reading import Workbook, read_workbook
 from battleforge.files.sheets.xlsx_writing import NO_DATE
-from battleforge.tactics.model.catalog import Catalog
-from battleforge.tactics.sheets.grids import has_more_than_grids
-from battleforge.tactics.sheets.layout import KEY_AND_VALUE, OWN_SHEETS, Layout
-from battleforge.tactics.sheets.reading import CatalogReader
-from battleforge.tactics.sheets.records import ByHeading, RecordReader
+from battleforge.sheets.grids import has_more_than_grids
+from battleforge.sheets.records import ByHeading
 
 _ADVICE = "Choose another name, or delete that file first."
 _SHAPE = re.compile(rb"<(\w+:)?(sp|cxnSp)[ >]")
 _UNDATED = re.compile(rb"modified[^>]*>" + NO_DATE.isoformat().encode())
 
 
-def require_replaceable_by_catalog(target: Path, catalog: Catalog) -> None:
+def require_replaceable_by_catalog(target: Path, catalog: Document) -> None:
     if _is_empty(target):
         return
     book = _readable(target)
-    if not holds_catalog(book):
-        raise UsageError(f"Cannot save {target}: it is not a BattleForge catalog. {_ADVICE}")
+    if held_by(book) is not type(catalog):
+        raise UsageError(f"Cannot save {target}: it is not a BattleForge {catalog.NOUN}. {_ADVICE}")
     lost = [*book.extras, *["text boxes or shapes"] * _has_shapes(target)]
     lost += _own_work(book)
     if lost:
         raise UsageError(f"Cannot save {target}: that would lose its {listed(lost)}. {_ADVICE}")
     if not _is_as_written(target) and not _was_read(catalog, book, target):
         raise UsageError(
-            f"Cannot save {target}: it has been edited, and this catalog lacks those edits. "
+            f"Cannot save {target}: it has been edited, and this {catalog.NOUN} lacks those edits. "
             f"To go on from them, start with bf.load({target.as_posix()!r}). {_ADVICE}"
         )
 
@@ -46,8 +45,9 @@ def require_replaceable_by_tables(target: Path) -> None:
     """Only an earlier export that nobody has worked in."""
     if _is_empty(target):
         return
-    if _may_hold_catalog(target) and holds_catalog(_readable(target)):
-        raise UsageError(f"Cannot save tables as {target}: it holds a catalog. {_ADVICE}")
+    if _may_hold_catalog(target) and (held := held_by(_readable(target))):
+        kind = with_article(held.NOUN)
+        raise UsageError(f"Cannot save tables as {target}: it holds {kind}. {_ADVICE}")
     if not _is_as_written(target):
         raise UsageError(
             f"Cannot save tables as {target}: it was made or edited in another program, and "
@@ -85,7 +85,7 @@ def _may_hold_catalog(target: Path) -> bool:
     return f'name="{ABOUT}"'.encode() in _start_of(target, "xl/workbook.xml")
 
 
-def _was_read(catalog: Catalog, book: Workbook, target: Path) -> bool:
+def _was_read(catalog: Document, book: Workbook, target: Path) -> bool:
     """Whether the catalog is what the workbook holds, or was made from that."""
     with suppress(FileFormatError):
         return workbook_catalog(book, target) in (catalog, catalog._as_loaded())
@@ -100,13 +100,10 @@ def _has_shapes(target: Path) -> bool:
 
 def _own_work(book: Workbook) -> Iterator[str]:
     """Sheets, and anything that is not under one of our headings, such as a title."""
-    ours = CatalogSheets.of(book)
-    layout = Layout(has_own_rules=not ours.by_name.keys().isdisjoint(OWN_SHEETS))
-    if ours.by_name.keys() >= {*layout.sheets} - {"tokens"}:
-        layout = CatalogReader(ours.by_name, RecordReader()).layout
+    ours, known = our_sheets(book), our_columns(book)
     for sheet in (sheet for sheet in book.sheets if sheet.rows):
         if (name := keyword(sheet.name)) in ours.by_name:
-            columns = ByHeading(KEY_AND_VALUE if name == ABOUT else layout.columns(name))
+            columns = ByHeading(known[name])
             if not all(columns.get(sheet.rows[0].at(at)) for at in filled_columns(sheet.rows)):
                 yield f"notes in {sheet.name}"
         elif sheet not in ours.with_grids:

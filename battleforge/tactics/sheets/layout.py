@@ -1,10 +1,25 @@
 """The sheets of a catalog and their columns. They follow its models, so a new field gets one."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import Any, NamedTuple
 
+from battleforge.core.model.fields import fields_of
 from battleforge.core.model.file_model import FileModel, fields_by_key
 from battleforge.core.text import cells
+from battleforge.sheets import own_cells
+from battleforge.sheets.columns import (
+    CONSTANTS,
+    ID,
+    KEY_AND_FORMULA,
+    KEY_AND_VALUE,
+    NOTES,
+    Column,
+    declaration_columns,
+    field_columns,
+    own_columns,
+    text_column,
+)
 from battleforge.tactics.grid.terrain import Terrain
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.catalog_tables import IDLE_STATS, USUAL_TABLES, Rules
@@ -12,16 +27,6 @@ from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.model.entries import Ability, Archetype, OwnWeapon, Weapon
 from battleforge.tactics.model.own_rules import STAT_KINDS, TABLE_OF, Combat, Stats, Trigger
 from battleforge.tactics.model.worked_examples import Check
-from battleforge.tactics.sheets import own_cells
-from battleforge.tactics.sheets.columns import (
-    ID,
-    NOTES,
-    Column,
-    choice_column,
-    model_columns,
-    own_columns,
-    text_column,
-)
 
 # A catalog without pictures has no `tokens` sheet.
 SHEETS = ("archetypes", "abilities", "weapons", "effects", "terrain", "rules", "tokens")
@@ -32,9 +37,22 @@ OWNERS = {"ability": "abilities", "weapon": "weapons"}
 KIND_IN = {table: kind for kind, table in TABLE_OF.items()}  # the sheets with own stats
 PICTURE_PART = 30_000  # letters; a cell holds 32,767
 
-# Each row says how its value is read and written.
-_ANY = Column("value", object, lambda cell: cell, write=lambda cell: cell)
-KEY_AND_VALUE = (text_column("key", ""), _ANY)
+# In an ability's `effect` cell, these stand for a list of effects and for an empty one.
+LISTED, NO_EFFECT = "see effects", "none"
+DRAWN_AS = "drawn_as"  # a column that is written only where it is in use
+
+
+@cache
+def model_columns(model: type[FileModel]) -> tuple[Column, ...]:
+    fields = (field for field in fields_of(model) if field.name not in ("effects", "token"))
+    return tuple(_adapted(column) for field in fields for column in field_columns(field))
+
+
+def _adapted(column: Column) -> Column:
+    if column.key == "effect":
+        choices = (*column.choices, LISTED, NO_EFFECT)
+        return column._replace(read=partial(cells.choice_in, choices), choices=choices)
+    return column._replace(may_be_absent=True) if column.key == DRAWN_AS else column
 
 
 def _rule_keys() -> Iterator[Column]:
@@ -51,19 +69,14 @@ def _rule_keys() -> Iterator[Column]:
 KEYED = {"rules": tuple(_rule_keys()), "combat": model_columns(Combat)}
 _FIXED = {
     "rules": KEY_AND_VALUE,
-    "combat": (KEY_AND_VALUE[0], _ANY._replace(name="formula")),
+    "combat": KEY_AND_FORMULA,
     "tokens": (
         text_column("archetype", "Whose picture it is"),
         Column("part", int, cells.whole_in, True, "A long picture takes several rows"),
         text_column("picture", "Leave as it is"),
     ),
-    "stats": (
-        ID._replace(name="stat", help="Its name in formulas. Give it a column too"),
-        choice_column("of", "Whose stat it is", STAT_KINDS),
-        choice_column("type", "What it holds", [*own_cells.STAT_TYPES]),
-        _ANY._replace(name="default", help="What an empty cell of its column means"),
-    ),
-    "constants": (ID, Column("value", int, cells.whole_in, True, "A whole number")),
+    "stats": declaration_columns(STAT_KINDS),
+    "constants": CONSTANTS,
 }
 _SPAN = (own_cells.span_in, own_cells.span_cell, "A whole number, or a range such as 3 to 8")
 _FIGURE = (own_cells.figure_in, own_cells.figure_cell, "A number. A chance is 0.35 or 35%")

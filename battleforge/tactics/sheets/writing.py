@@ -1,48 +1,35 @@
 """From a catalog to rows."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
 
 from battleforge.core.model.file_model import Data
+from battleforge.sheets.columns import BOUNDS, NOTES, Column
+from battleforge.sheets.writing import (
+    Record,
+    SheetRows,
+    constants,
+    declarations,
+    keyed_sheet,
+    sheet_of,
+)
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.catalog_tables import USUAL_TABLES
 from battleforge.tactics.model.own_rules import STAT_KINDS
-from battleforge.tactics.sheets.columns import BOUNDS, DRAWN_AS, LISTED, NO_EFFECT, NOTES, Column
-from battleforge.tactics.sheets.grids import grid_of
-from battleforge.tactics.sheets.layout import KEYED, OWNERS, PICTURE_PART, Layout
-from battleforge.tactics.sheets.own_cells import type_of
-
-
-class SheetRows(NamedTuple):
-    columns: Sequence[Column]
-    rows: list[list[object]]
-    headings: Sequence[Any]
-    keys: Sequence[Column] = ()  # if it has a row for each
-
-
-class Record(NamedTuple):
-    """They are apart because an own stat may have any name."""
-
-    names: Data  # by column, for those that hold no key
-    values: Data  # by key
+from battleforge.tactics.sheets.layout import (
+    DRAWN_AS,
+    KEYED,
+    LISTED,
+    NO_EFFECT,
+    OWNERS,
+    PICTURE_PART,
+    Layout,
+)
 
 
 def catalog_sheets(catalog: Catalog) -> dict[str, SheetRows]:
     data, layout = catalog.to_data() | {"rules": _rules(catalog)}, Layout.of(catalog)
     sheets = {name: _sheet(name, data, layout) for name in layout.sheets}
     return {name: sheet for name, sheet in sheets.items() if sheet.rows or name != "tokens"}
-
-
-def table_sheets(catalog: Catalog) -> dict[str, SheetRows]:
-    """The designer's own tables, but for the constants."""
-    tables = {name: each for name, each in catalog.own_tables.items() if not isinstance(each, int)}
-    grids = {name: grid_of(name, table) for name, table in tables.items()}
-    return {name: SheetRows(columns, rows[1:], rows[0]) for name, (columns, rows) in grids.items()}
-
-
-def keyed_sheet(columns: Sequence[Column], keys: Sequence[Column], values: Data) -> SheetRows:
-    rows = [[key.name, _cell(key, Record(values, values))] for key in keys]
-    return SheetRows(columns, rows, [column.name for column in columns], keys)
 
 
 def _rules(catalog: Catalog) -> Data:
@@ -64,8 +51,7 @@ def _sheet(name: str, data: Data, layout: Layout) -> SheetRows:
         columns = tuple(_without_idle_bounds(columns, records))
     else:
         columns = tuple(column for column in columns if not column.is_formula)
-    rows = [[_cell(column, record) for column in columns] for record in records]
-    return SheetRows(columns, rows, [column.name for column in columns])
+    return sheet_of(columns, records)
 
 
 def _without_idle_bounds(columns: Sequence[Column], records: Sequence[Record]) -> Iterator[Column]:
@@ -92,29 +78,12 @@ def _records(sheet: str, data: Data) -> Iterator[Record]:
                 piece = picture[start : start + PICTURE_PART]
                 yield Record({"archetype": name, "part": part, "picture": piece}, {})
     elif sheet == "stats":
-        for kind in STAT_KINDS:
-            for name, default in data.get("stats", {}).get(kind, {}).items():
-                stat = type_of(default)
-                cell = stat.write(default) if default not in ("", []) else None
-                yield Record({"stat": name, "of": kind, "type": stat.name, "default": cell}, {})
+        yield from declarations(data.get("stats", {}), STAT_KINDS)
     elif sheet == "constants":
-        tables = data.get("tables", {}).items()
-        yield from (Record({"id": n, "value": t}, {}) for n, t in tables if isinstance(t, int))
+        yield from constants(data.get("tables", {}))
     elif sheet == "checks":
         yield from (Record({}, check) for check in data.get("checks", ()))
     else:
         for name, entry in data.get(sheet, {}).items():
             marker = {"effect": LISTED if entry.get("effects") else NO_EFFECT}
             yield Record({"id": name}, marker | entry if sheet == "abilities" else entry)
-
-
-def _cell(column: Column, record: Record) -> object:
-    value = record.values.get(column.key) if column.key else record.names.get(column.name)
-    if value is None:
-        return None
-    if not column.part:
-        return column.write(value)
-    if isinstance(value, int):  # a stat of one number
-        return None if column.part in BOUNDS else value
-    bounds = {"min": value[0], "max": value[-1], "default": value[1] if value[2:] else None}
-    return bounds[column.part]

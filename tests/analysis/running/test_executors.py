@@ -222,6 +222,7 @@ def test_a_study_shows_one_bar_for_all_its_matches(ford, threads, bots, capsys, 
     assert capsys.readouterr().err == ""
 
 
+@pytest.mark.usefixtures("brief_training")  # so that none is remembered from another test
 def test_a_report_keeps_to_one_line_of_a_notebook_and_leaves_it_empty(dungeon, monkeypatch):
     lines = {}
     monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
@@ -236,6 +237,7 @@ def test_a_report_keeps_to_one_line_of_a_notebook_and_leaves_it_empty(dungeon, m
     assert {text[:10] for text in shown} == {
         "Writing th",
         "Simulating",
+        "Training o",
         "Asking nov",
         "Asking tra",
         "",

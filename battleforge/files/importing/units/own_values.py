@@ -11,8 +11,8 @@ from battleforge.core.text.cells import CellError, is_date, keyword, list_in, te
 from battleforge.core.text.words import plain_letters, shown
 from battleforge.files.importing.imported import id_of
 from battleforge.files.importing.units.stats import NOTHING, Stat, is_date_text, is_range
+from battleforge.sheets.own_cells import FLAG, NUMBER, WORD, type_of
 from battleforge.tactics.model.limits import MAX_NUMBER
-from battleforge.tactics.sheets.own_cells import FLAG, NUMBER, WORD, type_of
 
 Values = dict[str, object]  # by what each adds to the stat's name
 Sort = Literal["nothing", "flag", "number", "range", "dice", "words"]

@@ -12,11 +12,8 @@ from battleforge.core.text.words import listed, shown, suggestion
 from battleforge.files.disk import is_workbook
 from battleforge.files.formats import TEXT_TABLE_SUFFIXES
 from battleforge.files.importing.units.headings import Headings, find_headings, normalised
-from battleforge.files.sheets.delimited import SEPARATORS, decoded, split
+from battleforge.files.sheets.delimited import best_split, decoded, encoding_notes
 from battleforge.files.sheets.xlsx_reading import read_workbook
-
-_SAMPLE_LETTERS = 100_000  # hold the headings, and are too few to pass the csv module's limit
-
 
 Finder = Callable[[Sheet], Headings]
 
@@ -86,19 +83,8 @@ def _likeness(headings: Headings) -> tuple[int, int]:
 
 def _in_text(path: Path, find: Finder, encoding: str | None) -> Found:
     text, used = decoded(path, encoding)
-
-    def likeness(separator: str) -> tuple[int, int]:
-        sample = split(text[:_SAMPLE_LETTERS], separator, path, is_strict=False)
-        return _likeness(find(sample))
-
-    separator, notes = max(SEPARATORS, key=likeness), []
-    headings = find(split(text, separator, path))
-    word = re.search(r"\w{0,20}[^\x00-\x7f]\w{0,20}", text)
-    if word and encoding is None and not used.lower().startswith("utf"):
-        notes.append(
-            f"Read the text as {used}, which gives {word[0]!r}. If that is wrong, save the file "
-            "as CSV UTF-8, or name its encoding with --encoding."
-        )
+    sheet, separator = best_split(text, path, lambda sample: _likeness(find(sample)))
+    headings, notes = find(sheet), [] if encoding else encoding_notes(text, used)
     notes += [
         f"A cell of row {row.label} holds what looks like another row, {shown(line)}. "
         "If it is one, remove the quotes round it."

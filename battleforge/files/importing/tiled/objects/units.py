@@ -11,10 +11,10 @@ from battleforge.core.text.words import nearest, shown, suggestion
 from battleforge.files.importing.tiled.objects.markers import Marker
 from battleforge.files.importing.tiled.objects.meanings import ARCHETYPE_KEYS, TEAM_KEYS, matching
 from battleforge.files.importing.units.headings import USUAL_HEADINGS
+from battleforge.sheets.own_cells import type_of
 from battleforge.tactics.grid.sight import Facing
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.own_rules import Behaviour
-from battleforge.tactics.sheets.own_cells import type_of
 
 # A unit's properties that give the enemy a goal: to defeat it, or it and all others so marked.
 PROTECTED, WANTED = ("must_survive", "protect"), ("boss", "defeat")

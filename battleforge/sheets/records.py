@@ -14,8 +14,7 @@ from battleforge.core.text.cells import (
     keyword,
 )
 from battleforge.core.text.words import listed, shown, spelt_as, suggestion
-from battleforge.tactics.sheets.columns import BOUNDS, NOTES, Column
-from battleforge.tactics.sheets.layout import KEY_AND_VALUE, KIND_IN
+from battleforge.sheets.columns import BOUNDS, KEY_AND_VALUE, NOTES, Column
 
 
 class ReadRow(NamedTuple):
@@ -71,11 +70,7 @@ class RecordReader:
         """With `in_use`, a sheet may lack any column but these, which held something."""
         self.problems, self._in_use = Problems(), in_use
         self.unread: set[str] = set()  # sheets with wrong headings, whose rows nothing can name
-        self.has_stats_sheet = False
-
-    def _stat_advice(self, sheet: Sheet) -> str:
-        takes_stats = self.has_stats_sheet and keyword(sheet.name) in KIND_IN
-        return " For a new stat, add a row to the sheet stats." * takes_stats
+        self.stat_advice: dict[str, str] = {}  # by sheet: how it gets a column for a new stat
 
     def keyed(
         self,
@@ -120,12 +115,18 @@ class RecordReader:
             filled = [column for at, column in positions.items() if not is_blank(row.at(at))]
             if filled in ([], [NOTES]):  # it holds only a note
                 continue
+            by_name = {
+                c.name: row.at(at) for at, c in positions.items() if not is_blank(row.at(at))
+            }
             for at, column in positions.items():
                 heading = (
                     column.short_name if self._is_short(header.at(at), column) else column.name
                 )
                 where = f"{place}, column {sheet.column(at, heading)}"
-                value = self._value(where, column, row.at(at), _is_needed(column, filled))
+                by_others = column.is_needed_by is not None and column.is_needed_by(by_name)
+                value = self._value(
+                    where, column, row.at(at), by_others or _is_needed(column, filled)
+                )
                 if value is not None:
                     values[column.name] = value
             names = {c.name: values[c.name] for c in columns if not c.key and c.name in values}
@@ -161,9 +162,8 @@ class RecordReader:
                 self.problems.append(f"{place}: {column.name} is given twice. Keep one.")
             elif not is_blank(heading) and not _is_note(heading):
                 close = suggestion(keyword(heading), (each.name for each in columns))
-                advice = (
-                    f"{close} Begin a heading of your own with 'note'.{self._stat_advice(sheet)}"
-                )
+                advice = f"{close} Begin a heading of your own with 'note'."
+                advice += self.stat_advice.get(keyword(sheet.name), "")
                 self.problems.append(f"{place}: {shown(heading)} is not known. {advice}")
             elif is_blank(heading) and at in filled:
                 self.problems.append(f"{place} has no heading. Give it one, such as 'notes'.")

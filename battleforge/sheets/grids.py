@@ -14,8 +14,8 @@ from battleforge.core.text import cells
 from battleforge.core.text.cells import CellError, Problems, Row, Sheet, is_blank, keyword
 from battleforge.core.text.words import listed, shown
 from battleforge.formulas.vocabulary import DEFAULT
-from battleforge.tactics.sheets.columns import Column, refuse_summary
-from battleforge.tactics.sheets.own_cells import word_cell, word_in
+from battleforge.sheets.columns import Column, refuse_summary
+from battleforge.sheets.own_cells import word_cell, word_in
 
 PREFIX, SECOND_KEY, VALUE = "tables.", "row", "value"
 _NOTES = ("note", "notes")

@@ -2,19 +2,16 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, partial
+from functools import partial
 from typing import Any, Literal, NamedTuple, get_args, get_origin
 
 from battleforge.core.frozen import FrozenDict
-from battleforge.core.model.fields import Field, entry_type, fields_of
-from battleforge.core.model.file_model import FileModel
+from battleforge.core.model.fields import Field, entry_type
 from battleforge.core.model.own_stats import OwnValue
 from battleforge.core.text import cells
 from battleforge.core.text.words import shortened
-from battleforge.tactics.sheets import own_cells
+from battleforge.sheets import own_cells
 
-# In an ability's `effect` cell, these stand for a list of effects and for an empty one.
-LISTED, NO_EFFECT = "see effects", "none"
 BOUNDS = ("min", "max")
 
 _PARTS = {
@@ -41,15 +38,14 @@ class Column(NamedTuple):
     may_be_absent: bool = False  # as in a workbook from before the column came
     part: str = ""  # which number that is
     write: Callable[[Any], object] = _plain_cell
+    is_formula: bool = False  # and so shown as code
+    # Whether it must be filled in, given the row's other cells by the names of their columns.
+    is_needed_by: Callable[[Mapping[str, object]], bool] | None = None
 
     @property
     def short_name(self) -> str:
         """A stat's default may stand without its bounds, under the stat's own name."""
         return self.name.removesuffix("_default") if self.part == "default" else self.name
-
-    @property
-    def is_formula(self) -> bool:
-        return self.read is own_cells.formula_in
 
 
 def text_column(name: str, help: str, is_required: bool = True) -> Column:
@@ -87,28 +83,36 @@ def _notes_cell(notes: str) -> str:
 
 
 ID = Column("id", str, _id_in, True, "Its name, with no spaces or dots")
-DRAWN_AS = "drawn_as"  # a column that is written only where it is in use
 NOTES = Column(
     "notes", str, _notes_in, False, "Your own words", (), "notes", True, write=_notes_cell
 )
 
 
-@cache
-def model_columns(model: type[FileModel]) -> tuple[Column, ...]:
-    fields = (field for field in fields_of(model) if field.name not in ("effects", "token"))
-    return tuple(column for field in fields for column in _field_columns(field))
+# Each row says how its value is read and written.
+ANY = Column("value", object, lambda cell: cell, write=lambda cell: cell)
+KEY_AND_VALUE = (text_column("key", ""), ANY)
+KEY_AND_FORMULA = (KEY_AND_VALUE[0], ANY._replace(name="formula"))
+CONSTANTS = (ID, Column("value", int, cells.whole_in, True, "A whole number"))
 
 
-def _field_columns(field: Field) -> Iterator[Column]:
+def declaration_columns(kinds: Sequence[str]) -> tuple[Column, ...]:
+    """Of the sheet `stats`."""
+    return (
+        ID._replace(name="stat", help="Its name in formulas. Give it a column too"),
+        choice_column("of", "Whose stat it is", kinds),
+        choice_column("type", "What it holds", [*own_cells.STAT_TYPES]),
+        ANY._replace(name="default", help="What an empty cell of its column means"),
+    )
+
+
+def field_columns(field: Field) -> Iterator[Column]:
     if field.name == NOTES.key:
         yield NOTES
-    elif field.name == DRAWN_AS:
-        yield _column(field)._replace(may_be_absent=True)
     elif entry_type(field.annotation) is int:
         parts = _stat_columns(field.name, field.name, is_required=True)
         yield from (each for each in parts if each.part in BOUNDS or field.hint.control == "bounds")
     else:
-        yield _column(field)
+        yield column_of(field)
 
 
 def _stat_columns(heading: str, key: str, is_required: bool) -> Iterator[Column]:
@@ -117,16 +121,17 @@ def _stat_columns(heading: str, key: str, is_required: bool) -> Iterator[Column]
         yield Column(f"{heading}_{part}", int, cells.whole_in, is_needed, help, key=key, part=part)
 
 
-def _column(field: Field) -> Column:
+def column_of(field: Field) -> Column:
     kind, hint = field.annotation, field.hint
     help = ". ".join(filter(None, (hint.help, hint.unset and f"If empty: {hint.unset}")))
     column = Column(field.name, str, cells.exact_text_in, field.is_required, help, key=field.name)
     if hint.control == "formula":
-        return column._replace(kind=object, read=own_cells.formula_in, write=own_cells.formula_cell)
+        read, write = own_cells.formula_in, own_cells.formula_cell
+        return column._replace(kind=object, read=read, write=write, is_formula=True)
     if kind in (int, bool):
         return column._replace(kind=kind, read=cells.whole_in if kind is int else cells.flag_in)
     if get_origin(kind) is Literal:
-        choices = (*get_args(kind), *((LISTED, NO_EFFECT) if field.name == "effect" else ()))
+        choices = get_args(kind)
         return column._replace(read=partial(cells.choice_in, choices), choices=choices)
     if get_origin(kind) is tuple:
         return column._replace(read=cells.list_in, help=f"{help}, with commas between")

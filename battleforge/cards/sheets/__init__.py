@@ -1,0 +1,1 @@
+"""An encounter as flat tables, and back."""
