@@ -82,7 +82,7 @@ class StudyRunner:
             )
         # `seconds_for` counts the training of one design.
         besides += designs * SET_UP_SECONDS
-        besides += ((trains or designs) - 1) * self._training_seconds(like)
+        besides += ((trains or designs) - 1) * self._training_seconds(_playable(like))
         self.require_brief(size, besides, [(self.bots, like, matches)])
 
     def require_sensible_runs(self, study: str, runs: Sequence[Work]) -> None:
@@ -105,10 +105,10 @@ class StudyRunner:
         """On one core, for this many matches in all. A draft has no pace, and counts for none."""
         if not (playable := _playable(like)):
             return 0
-        return seconds_for(playable, self.bots, matches) + self._training_seconds(like)
+        return seconds_for(playable, self.bots, matches) + self._training_seconds(playable)
 
-    def _training_seconds(self, like: Design | Sequence[Design]) -> float:
-        return sum(self.engine(each).effort.training_seconds for each in _playable(like)[:1])
+    def _training_seconds(self, playable: Sequence[Design]) -> float:
+        return self.engine(playable[0]).effort.training_seconds if playable else 0
 
     def affordable(self, sample: Sample, seconds: float) -> float:
         """How many matches of a sample's length these bots play in about that time, on one core."""
