@@ -40,7 +40,7 @@ def bots_by_team(
 
 
 def _no_such_bot(name: object, built_in: Collection[str]) -> str:
-    if str(name).partition(":")[0] in BANDS:  # no misspelling
+    if str(name).partition(":")[0] in {*BANDS} - {*built_in}:  # no misspelling
         return f"this game has no bot {shown(name)}. Its bots are {listed(built_in)}."
     return f"there is no bot {shown(name)}. {suggestion(name, built_in)}"
 

@@ -7,19 +7,28 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from battleforge.compiler.lanes import WIDTH
-from battleforge.core.protocols import Bot
+from battleforge.core.protocols import Bot, built_in_name
 from battleforge.tactics.model.effects import SHOVES
 from battleforge.tactics.model.entries import Ability
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.units import Unit
+from battleforge.tactics.simulator.bots.lookahead.proof import MOST_ROUNDS, MOST_TILES
 from battleforge.tactics.simulator.bots.weights import MOST_SHOVES
 
 # How many parts of a designer's formulas cost as much as the rest of an action.
 PARTS_IN_PLAY, PARTS_IN_PYTHON, PARTS_IN_PLANS = 120, 35, 60
+PROOF = 20  # times the rest of a turn of `expert`, where it searches for a forced win
 
 
 def slowness(scenario: Scenario, units: Sequence[Unit], bot: Bot) -> float:
-    return _without_formulas(scenario, units, bot) * (1 + _formulas(scenario, bot))
+    usual = _without_formulas(scenario, units, bot) * (1 + _formulas(scenario, bot))
+    return usual * (1 + _proofs(scenario, bot))
+
+
+def _proofs(scenario: Scenario, bot: Bot) -> float:
+    is_tiny = scenario.board.width * scenario.board.height <= MOST_TILES
+    is_made = is_tiny and built_in_name(bot).startswith("expert")
+    return is_made * PROOF * min(1, MOST_ROUNDS / scenario.max_rounds)
 
 
 def _formulas(scenario: Scenario, bot: Bot) -> float:

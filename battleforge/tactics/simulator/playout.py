@@ -50,9 +50,7 @@ class Batch(NamedTuple):
     units: Array  # [match, unit]
     uses: Array  # [match, :]: each unit's actions, and then the uses of each of `Design.abilities`
     traffic: Array  # [kind, team, tile], summed over the matches
-    positions: (
-        Array  # [match, acting team, :, feature]: some, taken by chance. Often there is no room
-    )
+    positions: Array  # [match, acting team, :, feature]: a sample, or empty if none is wanted
     are_new: bool  # whether initiative and the triggers of the first turn are still to come
 
 

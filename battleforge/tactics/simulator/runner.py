@@ -58,10 +58,11 @@ class Simulator:
         self._fixed = [self.styles.with_weights(each)[None] for each in weights]
         kinds = np.array([NONE if each is None else codes.of(each.kind) for each in players])
         # An `expert` imagines both teams' styles, from its own training.
-        seeds = match_seed(0, np.arange(IMAGINED_STYLES * (codes.EXPERT in kinds), dtype=np.uint64))
+        seeds = match_seed(0, np.arange(IMAGINED_STYLES, dtype=np.uint64))
         known = np.zeros((2, 2, len(seeds), len(self.styles.usual)))
-        for team, side in product(range(2 * len(seeds[:1])), range(2)):
-            known[team, side] = self.styles.drawn(learnt[team].mixes[side], side, seeds)
+        if codes.EXPERT in kinds:
+            for team, side in product(range(2), range(2)):
+                known[team, side] = self.styles.drawn(learnt[team].mixes[side], side, seeds)
         budgets = np.array([0 if each is None else each.budget for each in players], np.int64)
         values = np.array([self.styles.value(each.value) for each in learnt])
         self._players = Players(kinds, budgets, known, values)
@@ -154,9 +155,10 @@ class Simulator:
         longest_round = max(longest_turn(units) + 1, units * longest_turn(1))
         has_behaviour = codes.BEHAVIOUR in self._players.bots
         forecaster = new_forecaster(design, self.encoding.own.opening, has_behaviour)
+        state, budget = blank_like(self._opening), int(self._players.budgets.max())
         return Workspace(
-            bot=new_bot(design, blank_like(self._opening), forecaster),
-            search=new_search(design, self._opening, int(self._players.budgets.max())),
+            bot=new_bot(design, state, forecaster),
+            search=new_search(design, state, budget, codes.EXPERT in self._players.bots),
             trace=np.empty(design.goals.max_rounds * longest_round, np.int64),
             counted_damage=aligned_zeros(units, np.int32),
             fell_in=aligned_zeros(units, np.int32),

@@ -74,10 +74,10 @@ def test_it_is_remembered_whatever_the_design_is_called(ford, monkeypatch):
 
 def test_the_names_are_short_for_the_usual_training(ford, brief_training):
     training = bf.train(ford)
-    for name, bot in (("trained", training), ("expert:20", training.expert(20))):
+    for name, version, bot in (("trained", 1, training), ("expert:20", 2, training.expert(20))):
         named, given = (bf.simulate(ford, 20, bots=each) for each in (name, bot))
         assert_frame_equal(named.units, given.units)
-        assert set(named.bots.values()) == set(given.bots.values()) == {f"{name} v1"}
+        assert set(named.bots.values()) == set(given.bots.values()) == {f"{name} v{version}"}
 
 
 def test_results_name_a_training_that_is_not_the_usual(ford):

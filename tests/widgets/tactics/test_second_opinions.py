@@ -123,9 +123,9 @@ def test_the_board_stays_alive_while_bots_learn_and_a_late_hint_is_dropped(
 def test_every_band_can_be_seated_but_not_in_place_of_a_behaviour(chase):
     hands = Hands(bf.play(chase.tweak({"teams.red.behaviour": "hold"}), {}, first="red"))
     labels = " ".join(label for label, _ in seats(hands).options)
-    for band in ("novice", "trained", "expert"):
-        assert f"{band} v1 plays blue" in labels
-    assert "expert v1 plays red" not in labels
+    for bot in ("novice v1", "trained v1", "expert v2"):
+        assert f"{bot} plays blue" in labels
+    assert "expert v2 plays red" not in labels
     hands.press("Hint")
     assert "search would have" in words(hands.board)
 

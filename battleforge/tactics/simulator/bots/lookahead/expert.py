@@ -2,14 +2,14 @@
 
 The first candidates are turns in its own styles. In each generation all are played forward on the
 same dice, the worse ones go, and new ones take their place: often a survivor with one unit's plan
-changed. Then the field is halved until one is left.
+changed. Then the field is halved until one is left. A win that `proof` finds comes first.
 """
 
 import numpy as np
 
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.tactics.simulator.bots.buffers import Bot, take_style
-from battleforge.tactics.simulator.bots.lookahead import imagining
+from battleforge.tactics.simulator.bots.lookahead import imagining, proof
 from battleforge.tactics.simulator.bots.lookahead.evaluation import as_chance, note_strengths
 from battleforge.tactics.simulator.bots.lookahead.features import note_features
 from battleforge.tactics.simulator.bots.lookahead.mutation import mutated_turn
@@ -20,7 +20,8 @@ from battleforge.tactics.simulator.bots.lookahead.search_buffers import (
     population_for,
 )
 from battleforge.tactics.simulator.dice import draw, uniform
-from battleforge.tactics.simulator.encoding.layout import Array, Record
+from battleforge.tactics.simulator.encoding import codes
+from battleforge.tactics.simulator.encoding.layout import NONE, Array, Record
 from battleforge.tactics.simulator.rules import goals
 from battleforge.tactics.simulator.rules.play import copy_state
 from battleforge.tactics.simulator.rules.turns import acting_team, turns_for_a_team
@@ -44,6 +45,25 @@ _population_for = inlined(population_for)
 def plan_turn(bot: Bot, search: Search, known: Knowledge, budget: int, stop: Array) -> None:
     """Imagine about `budget` turns, and leave the best way to play this one as candidate 0."""
     copy_state(search.actual, bot.state)
+    answer = proof.winning_answer(bot, search.proof, search.legal, budget, stop)
+    if answer == NONE:
+        _evolve(bot, search, known, budget, stop)
+    else:
+        _write_down(bot, search, search.proof.answers[answer].turn)
+    copy_state(bot.state, search.actual)
+
+
+@inlined
+def _write_down(bot: Bot, search: Search, actions: Array) -> None:
+    best, action = search.candidates[0], NONE
+    best.length = 0
+    while action != codes.END and not goals.is_over(bot.state):
+        action = actions[best.length]
+        best.length = imagining.add_step(bot, search.scripts[best.script], best.length, action)
+
+
+@inlined
+def _evolve(bot: Bot, search: Search, known: Knowledge, budget: int, stop: Array) -> None:
     note_strengths(bot, search.strengths)
     if abs(_value(bot, search, known) - 0.5) > SETTLED:
         budget = int(budget * SETTLED_SHARE)
@@ -65,7 +85,6 @@ def plan_turn(bot: Bot, search: Search, known: Knowledge, budget: int, stop: Arr
             _try_all(bot, search, known, count, LATE_DEPTH, stop)
             left -= count * LATE_DEPTH
         count = imagining.keep_the_best(search.candidates, count, (count + 1) // 2)
-    copy_state(bot.state, search.actual)
 
 
 @inlined

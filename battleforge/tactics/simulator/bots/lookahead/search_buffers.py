@@ -7,6 +7,7 @@ import numpy as np
 
 from battleforge.compiler.lanes import aligned_zeros
 from battleforge.tactics.simulator.bots.lookahead.features import feature_count
+from battleforge.tactics.simulator.bots.lookahead.proof import Proof, new_proof
 from battleforge.tactics.simulator.encoding.layout import Array, Design, State, blank_like, record
 from battleforge.tactics.simulator.rules.legal_actions import ActionList, new_action_list
 from battleforge.tactics.simulator.rules.turns import longest_turn
@@ -26,6 +27,7 @@ class Search(NamedTuple):
     strengths: Array  # by unit
     features: Array  # of the position in hand
     legal: ActionList
+    proof: Proof
 
 
 class Knowledge(NamedTuple):
@@ -45,7 +47,8 @@ def population_for(budget: int) -> int:
     return max(2, min(budget // 9, int(BREADTH * math.sqrt(budget))))
 
 
-def new_search(design: Design, state: State, budget: int) -> Search:
+def new_search(design: Design, state: State, budget: int, has_expert: bool) -> Search:
+    """`state` is the bot's own."""
     most, units = max(candidates_for(budget), population_for(budget) + 1), len(state.units)
     candidates = aligned_zeros(most, _CANDIDATE)
     candidates["script"] = np.arange(most)
@@ -57,4 +60,5 @@ def new_search(design: Design, state: State, budget: int) -> Search:
         strengths=aligned_zeros(units, np.float64),
         features=aligned_zeros(feature_count(state), np.float64),
         legal=new_action_list(design, units),
+        proof=new_proof(design, state, has_expert),
     )
