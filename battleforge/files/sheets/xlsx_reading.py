@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -77,13 +78,10 @@ class _Reader:
         self._awaits_calculation = any(
             each.get("fullCalcOnLoad") in YES for each in settings.iterfind("{*}calcPr")
         )
-        values, formulas = self._worksheets(data_only=True), self._worksheets(data_only=False)
-        if len(values) > MAX_SHEETS:
+        as_typed = self._worksheets(data_only=False)
+        if len(as_typed) > MAX_SHEETS:
             raise self._over(f"{MAX_SHEETS} sheets")
-        sheets = [
-            self._sheet(own, typed, Layout.of(parts[own._worksheet_path]))
-            for own, typed in zip(values, formulas, strict=True)
-        ]
+        sheets = [self._sheet(each, Layout.of(parts[each._worksheet_path])) for each in as_typed]
         extras = [
             noun
             for start, noun in _PARTS.items()
@@ -102,25 +100,35 @@ class _Reader:
             sheet.reset_dimensions()  # some programs write a wrong size, which would cut rows off
         return sheets
 
-    def _sheet(self, values: Any, formulas: Any, layout: Layout) -> Sheet:
-        rows = list(self._rows(values, formulas))
+    @cached_property
+    def _results(self) -> dict[str, Any]:
+        """The sheets with each formula's result in its place, which takes a second reading."""
+        return {each._worksheet_path: each for each in self._worksheets(data_only=True)}
+
+    def _sheet(self, typed: Any, layout: Layout) -> Sheet:
+        rows = list(self._rows(typed))
         for y, x, value in layout.merged_cells(rows):
             missing = max(0, x + 1 - len(rows[y]))
             self._count_cells(max(1, missing))
             rows[y] += [None] * missing
             rows[y][x] = value
-        sheet = Sheet.of(values.title, rows)
+        sheet = Sheet.of(typed.title, rows)
         columns = filled_columns(sheet.rows)
         return replace(
             sheet,
-            is_hidden=values.sheet_state != "visible",
+            is_hidden=typed.sheet_state != "visible",
             hidden_rows={str(y + 1) for y in layout.hidden_rows},
             hidden_columns={x for x in columns if any(x in each for each in layout.hidden_columns)},
         )
 
-    def _rows(self, values: Any, formulas: Any) -> Iterator[list[object]]:
-        for row, typed in islice(zip(values.rows, formulas.rows, strict=True), MAX_SHEET_ROWS):
+    def _rows(self, sheet: Any) -> Iterator[list[object]]:
+        rows = []
+        for row in islice(sheet.rows, MAX_SHEET_ROWS):
             self._count_cells(len(row))
+            rows.append(row)
+        has_formulas = any(cell.data_type == "f" for row in rows for cell in row)
+        results = self._results[sheet._worksheet_path].rows if has_formulas else rows
+        for row, typed in zip(islice(results, len(rows)), rows, strict=True):
             yield [self._value(*pair) for pair in zip(row, typed, strict=True)]
 
     def _count_cells(self, cells: int) -> None:
