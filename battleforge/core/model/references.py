@@ -5,6 +5,7 @@ would reorder a pile of cards, and so change how a saved fight replays.
 """
 
 from collections.abc import Collection, Mapping
+from functools import cache
 from typing import Any
 
 from battleforge.core.model.fields import Field, entry_type, fields_of, is_table
@@ -19,13 +20,24 @@ def accented_ids(model: type[FileModel], data: object) -> dict[str, list[str]]:
     """Those that a document defines, or one inside it. Either may be unchecked data or a model."""
     found: dict[str, list[str]] = {}
     values = data._by_key() if isinstance(data, FileModel) else as_table(data)
-    for field in fields_of(model):
+    for field, is_by_id in _leading_to_ids(model):
         inner = values.get(field.name)
-        if is_table(field.annotation):
+        if not is_by_id:
             found |= accented_ids(field.annotation, inner)
-        elif entry_type(field.annotation) and isinstance(inner, Mapping):
+        elif isinstance(inner, Mapping):
             found[field.name] = [key for key in inner if isinstance(key, str) and not key.isascii()]
     return {table: ids for table, ids in found.items() if ids}
+
+
+@cache
+def _leading_to_ids(model: type[FileModel]) -> list[tuple[Field, bool]]:
+    """The fields that have entries, marked True, and the tables with such a field inside."""
+    return [
+        (field, not is_table(field.annotation))
+        for field in fields_of(model)
+        if entry_type(field.annotation)
+        or (is_table(field.annotation) and _leading_to_ids(field.annotation))
+    ]
 
 
 def with_references_respelt(annotation: Any, data: Any, ids: Ids) -> Any:

@@ -1,8 +1,10 @@
 """From TOML or JSON text to data, with errors that say how to fix the line."""
 
 import json
+import pickle
 import re
 import tomllib
+from functools import lru_cache
 from typing import Any
 
 from battleforge.core.errors import FileFormatError
@@ -38,9 +40,10 @@ def top_table(text: str, source: str, is_json: bool) -> dict[str, Any]:
     if not is_json and _LONG_KEY.search(text):
         raise too_deep(source)
     try:
-        data = (
-            json.loads(text, object_pairs_hook=_without_repeats) if is_json else tomllib.loads(text)
-        )
+        if is_json:
+            data = json.loads(text, object_pairs_hook=_without_repeats)
+        else:
+            data = pickle.loads(_parsed_toml(text))
     except RecursionError:
         raise too_deep(source) from None
     except ValueError as error:
@@ -56,6 +59,12 @@ def top_table(text: str, source: str, is_json: bool) -> dict[str, Any]:
     if level:
         raise too_deep(source)
     return data
+
+
+@lru_cache(maxsize=32)
+def _parsed_toml(text: str) -> bytes:
+    """A catalog is read for each file that uses it. A pickle gives each reader a quick copy."""
+    return pickle.dumps(tomllib.loads(text))
 
 
 def too_deep(source: str) -> FileFormatError:

@@ -183,9 +183,16 @@ class CatalogTables(Document):
 
     def declared(self, kind: StatKind) -> Declared:
         """The own stats of one kind, with their defaults. A reserved name declares nothing."""
-        given = getattr(self.stats, kind)
-        taken = self.reserved_stats(kind) if given else ()
-        return {name: each for name, each in given.items() if name not in taken}
+        return self._declared[kind]
+
+    @cached_property
+    def _declared(self) -> dict[StatKind, Declared]:
+        def of(kind: StatKind) -> Declared:
+            given = getattr(self.stats, kind)
+            taken = self.reserved_stats(kind) if given else ()
+            return {name: each for name, each in given.items() if name not in taken}
+
+        return {kind: of(kind) for kind in TABLE_OF}
 
     def reserved_stats(self, kind: StatKind) -> set[str]:
         model = OwnWeapon if kind == "weapon" and self.combat else ENTRY_MODELS[kind]
@@ -207,6 +214,16 @@ class CatalogTables(Document):
 
     def own_stats(self, kind: StatKind, entry_id: str | None) -> dict[str, OwnValue]:
         """Every own stat of an archetype, weapon or terrain, or with None of a blank one."""
+        if (kind, entry_id) not in self._own_stats:
+            self._own_stats[kind, entry_id] = self._with_default_stats(kind, entry_id)
+        return dict(self._own_stats[kind, entry_id])
+
+    @cached_property
+    def _own_stats(self) -> dict[tuple[StatKind, str | None], dict[str, OwnValue]]:
+        """Those found so far. Every formula that runs asks for some."""
+        return {}
+
+    def _with_default_stats(self, kind: StatKind, entry_id: str | None) -> dict[str, OwnValue]:
         given = getattr(self, TABLE_OF[kind])[entry_id].own if entry_id else {}
         return {
             name: Bounds.of(given.get(name, default)).default
