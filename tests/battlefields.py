@@ -66,7 +66,8 @@ def with_battlefield(scenario, rng):
     def change(changes):
         nonlocal scenario
         changed = scenario.tweak(changes)
-        scenario = scenario if changed.validate() else changed
+        if changed != scenario and not changed.validate():
+            scenario = changed
 
     for changes in _rules(scenario, rng):
         change(changes)

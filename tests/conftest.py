@@ -1,6 +1,8 @@
 import gc
+import os
 import shutil
 import signal
+import sys
 from contextlib import ExitStack
 from dataclasses import replace
 from unittest.mock import patch
@@ -8,16 +10,16 @@ from unittest.mock import patch
 import matplotlib
 import pytest
 from hypothesis import HealthCheck, settings
-from matplotlib import pyplot
 
 import battleforge as bf
-from battleforge.analysis.training import trainer
+from battleforge.core.collector import collector_paused
 from battleforge.raid import registries
-from tests.support import FIXTURES
+from tests.support import FIXTURES, ROOT
 
 # A shell starts a background job with interrupts ignored, and the tests that send one would hang.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 matplotlib.use("agg")
+os.environ["PYTHONSTARTUP"] = str(ROOT / "tests/kernel_start.py")
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[*HealthCheck]
 )
@@ -27,17 +29,29 @@ settings.load_profile("seeded")
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A file stays in one process, as a notebook's cells must; all browser tests share one Lab."""
-    # Those are the longest group, so they start first and the rest run beside them.
-    items.sort(key=lambda item: item.path.parent.name != "browser")
+    # Those are the longest groups, so they start first, and no core is idle for long at the end.
+    items.sort(key=lambda item: {"browser": 0, "notebooks": 1}.get(item.path.parent.name, 2))
     for item in items:
         is_browser = item.path.parent.name == "browser"
         item.add_marker(pytest.mark.xdist_group("browser" if is_browser else item.path.stem))
 
 
-def pytest_collection_finish():
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
     """Spare the garbage collector its walks through every module, and most of the short ones."""
+    with collector_paused():
+        collected = yield
+        gc.freeze()
+    gc.set_threshold(200_000, 20, 100)
+    return collected
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _freeze_what_stays():
+    """Caches and compiled code pile up, and the collector would walk them again and again."""
+    yield
+    gc.collect()
     gc.freeze()
-    gc.set_threshold(50_000)
 
 
 @pytest.fixture
@@ -89,6 +103,8 @@ def _forget_registrations():
 @pytest.fixture
 def brief_training(monkeypatch):
     """For code that trains at the usual effort, such as a widget."""
+    from battleforge.analysis.training import trainer  # slow, and xdist's leader needs none of it
+
     learn = trainer._learn
 
     def briefly(design, seed, effort, *rest):
@@ -129,4 +145,5 @@ def borderlands(watch):
 @pytest.fixture(autouse=True)
 def _close_figures():
     yield
-    pyplot.close("all")
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")

@@ -343,6 +343,7 @@ def test_the_public_errors():
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
+@pytest.mark.usefixtures("brief_training")
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_the_docs_examples_run_and_their_links_lead_somewhere(page, folder):
     text = page.read_text(encoding="utf-8")

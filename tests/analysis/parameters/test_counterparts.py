@@ -54,6 +54,7 @@ def test_a_designers_own_numbering_is_kept(watch, foe, ruins):
     ]
 
 
+@pytest.mark.usefixtures("brief_training", "undrawn")
 def test_each_side_is_compared_with_itself(watch, ruins, monkeypatch):
     monkeypatch.setattr(
         "battleforge.reports.page.chapters.advice", lambda context: []
