@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.raid.engine import DungeonEngine
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.running.forecast import Reading
 from battleforge.core.drawing.colours import BLUE, ORANGE
 from battleforge.core.drawing.figures import Area
@@ -17,7 +19,7 @@ MOST_LABELLED = 10
 def forecast_picture(dungeon: Dungeon, reading: Reading | None) -> Picture:
     rooms = dungeon._picture()
     plot = Area(42, rooms.height + 78, rooms.width - 84, CHART_HEIGHT - 144)
-    title = "The share of raids that the bot repels"
+    title = f"The share of raids that {DEFAULT_BOT} repels"
     shapes: list[Shape] = [
         Rect(0, rooms.height - 1, rooms.width, CHART_HEIGHT + 1, Style(FRAME)),
         Text(plot.x, plot.y - 52, title, 21, LIGHT, "left", bold=True),
