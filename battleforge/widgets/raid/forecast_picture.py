@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.raid.engine import DungeonEngine
-from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.running.forecast import Reading
 from battleforge.core.drawing.colours import BLUE, ORANGE
 from battleforge.core.drawing.figures import Area
