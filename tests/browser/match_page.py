@@ -3,6 +3,7 @@
 import re
 from itertools import combinations
 
+from battleforge.core.drawing.palette import FRAME
 from battleforge.widgets.raid.camera import HEIGHT, WIDTH
 
 WINDOWS = [(1280, 720), (1920, 1080)]
@@ -21,14 +22,14 @@ PARTS = """root => [...root.querySelectorAll(
 
 
 class MatchPage:
-    def __init__(self, lab):
+    def __init__(self, lab, corner=FRAME):
         self.lab, self.page = lab, lab.page
         self.root = lab.page.locator(".bf-board")
         self.canvas = self.root.locator("canvas")
         self.status = self.root.locator(".bf-message")
         self.log = self.root.locator(".bf-line")
         self.canvas.wait_for()
-        self.wait_for_colour((1, 1), "#202733")
+        self.wait_for_colour((1, 1), corner)
 
     def button(self, label):
         return self.root.get_by_role("button", name=re.compile(rf"^{label}\b"))

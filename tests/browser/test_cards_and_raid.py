@@ -4,13 +4,14 @@ from playwright.sync_api import expect
 
 import battleforge as bf
 from battleforge.cards.picture import layout
-from battleforge.core.drawing.palette import GOLD, GREEN, PANEL
+from battleforge.core.drawing.palette import GOLD, GREEN, INK, PANEL
 from battleforge.raid.picture import floor_plan
 from battleforge.raid.picture.floor_plan import Spot
 from battleforge.widgets.raid.camera import Camera
 from tests.browser.lab import ROOM_TO_SCROLL, START
 from tests.browser.match_page import MatchPage, in_view
 from tests.browser.studio import StudioPage
+from tests.support import FIXTURES
 
 
 def test_a_fight_is_played_to_its_end_by_clicking(lab):
@@ -36,10 +37,27 @@ def test_a_fight_is_played_to_its_end_by_clicking(lab):
         fight = fight.apply(action)
         expect(view.log).to_have_count(len(fight.log))
         expect(view.log.first).to_have_text(fight.log[-1])
-    view.wait_for_colour((layout.HAND.x, layout.HAND.centre[1]), GOLD)  # the banner's edge
+    view.wait_for_colour((layout.TRAY.x, layout.HAND.centre[1]), GOLD)  # the banner's edge
     view.check_layout("cards-victory")
     view.press("Restart")
     expect(view.log).to_have_count(0)
+
+
+def test_a_run_is_played_with_the_keyboard(lab):
+    changes = {"floors": [{"rest": 30}, {"fight": "boss"}], "pools.boss": [["slag", "slag"]]}
+    changes["heroes.stoker.deck"] = {"swing": 6}
+    run = f"bf.load({str(FIXTURES / 'kiln-run.toml')!r}).tweak({changes})"
+    lab.run(START + f"bf.play({run}, seed=1)", ROOM_TO_SCROLL)
+    view = MatchPage(lab, corner=INK)
+    view.click(2, 2)
+    lab.page.keyboard.type("1 ")
+    expect(view.log.first).to_contain_text("upgrades swing")
+    lab.hold("1")  # which picks up a card, and does not go on to play it
+    lab.page.keyboard.type("2")
+    expect(view.log.first).to_contain_text("slag 2 loses")
+    lab.hold("e")
+    expect(view.log).to_have_count(3)
+    view.check_layout("cards-run")
 
 
 def test_a_dungeon_is_edited_and_a_whole_cycle_is_played_by_clicking(lab):

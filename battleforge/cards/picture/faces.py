@@ -16,7 +16,7 @@ from battleforge.core.drawing.palette import EDGE, FRAME, GOLD, INK, LIGHT, MUTE
 from battleforge.core.drawing.shapes import Circle, Shape, Style, Text, text_width
 
 ALTERED = "#b0126b"  # the text of a card whose numbers are not those in the file
-VEIL = f"{FRAME}90"
+VEIL = f"{FRAME}78"
 KIND_COLOURS = {
     "attack": "#a8323e",
     "skill": "#1f6f8b",
@@ -47,8 +47,9 @@ def stacked(cards: Iterable[str]) -> list[Face]:
 def card_face(design: Encounter, face: Face, area: Area) -> Iterator[Shape]:
     """A short one has no icons, and the shortest has no text."""
     card, is_tall = design.cards[face.card], area.height > 120
-    head, middle = min(area.height, 30 if is_tall else 24), area.centre[0]
-    level, radius, left = area.y + head / 2 + is_tall, head / 2 - 3, area.x + 7
+    has_text, middle = area.height >= 36, area.centre[0]
+    head = 30 if is_tall else 24 if area.height > 60 else 19 if has_text else area.height
+    level, radius, left = area.y + head / 2 + is_tall, min(12, head / 2 - 2), area.x + 7
     yield rounded(area, 9 if is_tall else 6, Style(KIND_COLOURS[card.kind], INK, 1.5))
     if not is_unplayable(card):
         yield Circle(area.x + radius + 4, level, radius, Style(GOLD, INK, 1.5))
@@ -66,8 +67,8 @@ def card_face(design: Encounter, face: Face, area: Area) -> Iterator[Shape]:
         yield from icon_row(card.effects, middle, area.y + 40, 19, 3, LIGHT)
         yield Text(middle, area.y + 57, card.kind, 10, "#ffffffcc")
     top = 65 if is_tall else head
-    paper = Area(area.x + 4, area.y + top, area.width - 8, area.height - top - 4)
-    if paper.height >= 13:
+    paper = Area(area.x + 4, area.y + top, area.width - 8, area.height - top - 3 - is_tall)
+    if has_text:
         yield rounded(paper, 5, Style("#f6f1e4"))
         ink, lines = ALTERED if face.lines else INK, face.lines or card_lines(card, design)
         yield from paragraphs(lines, paper._replace(x=paper.x + 1, width=paper.width - 2), 12, ink)

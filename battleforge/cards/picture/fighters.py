@@ -97,8 +97,8 @@ def _chips(
     chips: list[Chip], room: Area, view: View, rest: Spot, is_centred: bool = True
 ) -> Iterator[Part]:
     """With shorter names if there are many. Those that still do not fit are counted, as `rest`."""
-    for widest in (room.width - 12, 70, 44, 28):
-        shown = [each._replace(name=fitted(each.name, CHIP_TEXT, widest)) for each in chips]
+    for letters in (24, 12, 7, 4, 3):
+        shown = [each._replace(name=each.name[:letters].strip()) for each in chips]
         if (rows := _rows(shown, room)) is not None:
             break
     while rows is None:
@@ -122,8 +122,8 @@ def _words(chip: Chip) -> str:
 def _rows(chips: list[Chip], room: Area) -> list[list[tuple[Chip, float]]] | None:
     rows: list[list[tuple[Chip, float]]] = [[]]
     for chip in chips:
-        width = text_width(_words(chip), CHIP_TEXT) + 8
-        if width > room.width and len(chip.name) > 5:  # its amount would be cut off
+        width = text_width(_words(chip), CHIP_TEXT) + 6
+        if width > room.width and len(chip.name) > 4:  # its amount would be cut off
             return None
         width = min(width, room.width)
         if sum(each + 2 for _, each in rows[-1]) + width > room.width:

@@ -24,8 +24,9 @@ from battleforge.formulas import odds
 from battleforge.formulas.arithmetic import held
 from battleforge.formulas.evaluation import Rolls
 
-SAMPLES = 60  # most dice have a number of sides that divides it
-MOST_STEPS = 6_000  # for one forecast, so that pointing at a card never stalls the table
+# Trials where luck has a say. Most dice have a number of sides that divides these.
+EFFECT_TRIALS, LOSS_TRIALS = 12, 60
+MOST_STEPS = 2_000  # for one forecast, so that pointing at a card never stalls the table
 
 Watched = tuple[int, EffectRule]  # with the place of who does it
 _AS_IT_IS = ("damage", "lose_hp", "energy", "draw", *CARD_EFFECTS)
@@ -56,22 +57,28 @@ class Loss(NamedTuple):
 class _EvenRolls(Rolls):
     """Over all the samples, each face of each die comes up as often as it should."""
 
+    samples: int = 1
+
     def roll(self, sides: int) -> int:
         self.rolled += 1
-        return (2 * _order(self.rolled)[self.seed] + 1) * sides // (2 * SAMPLES) + 1
+        return (2 * _order(self.rolled, self.samples)[self.seed] + 1) * sides // (
+            2 * self.samples
+        ) + 1
 
 
 @lru_cache(maxsize=1_024)
-def _order(die: int) -> list[int]:
-    return Random(die).sample(range(SAMPLES), SAMPLES)
+def _order(die: int, samples: int) -> list[int]:
+    return Random(die).sample(range(samples), samples)
 
 
 class _Trial(Table):
     """It notices when what happens begins to depend on luck."""
 
-    def __init__(self, fight: Fight, sample: int = 0, watched: Sequence[Watched] = ()) -> None:
+    def __init__(
+        self, fight: Fight, sample: int = 0, samples: int = 1, watched: Sequence[Watched] = ()
+    ) -> None:
         super().__init__(fight)
-        self.seed, self.drawn, self.rolls = sample, 0, _EvenRolls(sample)
+        self.seed, self.drawn, self.rolls = sample, 0, _EvenRolls(sample, 0, samples)
         self._watched, self._known = watched, len(self.fighters)
         self._has_looked = False  # at a card that was drawn, or at a newcomer's health
         self.found: dict[Watched, tuple[Forecast, ...]] = {}
@@ -105,6 +112,8 @@ class _Trial(Table):
         if (act.unit, rule) in self._watched:
             self.measure(rule, act)
         self._has_looked |= bool(self.drawn) and rule.effect.source is not None
+        if rule.effect.type == "draw" and not self.is_playing:  # the hand may yet be cleared
+            self._has_looked |= any(c.fleeting or c.retain for c in self.design.cards.values())
 
     def measure(self, rule: EffectRule, act: Act) -> None:
         self.found[act.unit, rule] = (Forecast(0.5),)  # which leaves all of it as it is written
@@ -113,7 +122,7 @@ class _Trial(Table):
         self.is_found_by_luck |= self.is_lucky
 
     def _copy(self) -> "_Trial":
-        copy = _Trial(self.fight(), self.seed)
+        copy = _Trial(self.fight())
         copy.in_play = self.in_play
         return copy
 
@@ -121,7 +130,7 @@ class _Trial(Table):
         self._look_at(term)
         if isinstance(term, int) or not term.has_dice:
             return {self.value(term, act): 1}
-        found = odds.outcomes(term, self.scene(term.names_read, act), odds.Work(10 * MOST_STEPS))
+        found = odds.outcomes(term, self.scene(term.names_read, act), odds.Work(30 * MOST_STEPS))
         return odds.merged((each.result, chance) for each, chance in found.items())
 
     def _forecasts(self, rule: EffectRule, act: Act) -> Iterator[Forecast]:
@@ -136,7 +145,7 @@ class _Trial(Table):
             counts = self._chances(rule.times, act if "random" in reaches else seen)
             times = sum(held(count, 0, MAX_TIMES) * share for count, share in counts.items())
             values, repeats = self._chances(rule.value, seen), max(1, math.ceil(times))
-            if len(values) * repeats > MOST_STEPS // 10:
+            if len(values) * repeats > MOST_STEPS // 4:
                 raise odds.TooManyOutcomesError
             if rule.effect.type in ("script", "summon"):
                 amounts: Sequence[float] = ()
@@ -181,18 +190,16 @@ def _has_dice(term: Term) -> bool:
 
 
 def _trials(
-    fight: Fight,
-    action: Callable[[Table], Steps],
-    needs_more: Callable[[_Trial], bool],
-    watched: Sequence[Watched] = (),
+    fight: Fight, action: Callable[[Table], Steps], watched: Sequence[Watched] | None = None
 ) -> list[_Trial]:
-    trials: list[_Trial] = []
+    """Only one, unless luck has a say in the effects that are watched, or else in the whole."""
+    trials, samples = list[_Trial](), LOSS_TRIALS if watched is None else EFFECT_TRIALS
     while not trials or (
-        needs_more(trials[0])
-        and len(trials) < SAMPLES
+        (trials[0].is_lucky if watched is None else trials[0].is_found_by_luck)
+        and len(trials) < samples
         and sum(trial.steps for trial in trials) < MOST_STEPS
     ):
-        trials.append(trial := _Trial(fight, len(trials), watched))
+        trials.append(trial := _Trial(fight, len(trials), samples, watched or ()))
         turns.carry_out(trial, action(trial))
     return trials
 
@@ -228,7 +235,6 @@ def card_forecasts(fight: Fight, card: str, target: int) -> Forecasts:
     trials = _trials(
         fight._with(energy=max(fight.energy, act.paid)),
         lambda table: turns.play_card(table, card, target),
-        lambda first: first.is_found_by_luck,
         [(HERO_PLACE, each) for each in rule.effects],
     )
     return _found(trials, rule.effects, act, trials[0])
@@ -244,14 +250,14 @@ def intent_forecasts(fight: Fight) -> dict[int, Forecasts]:
         if each.health and (action := fight._plans[each.place].action) is not None
     }
     watched = [(place, rule) for place, rules in actions.items() for rule in rules]
-    trials = _trials(fight, turns.end_turn, lambda first: first.is_found_by_luck, watched)
+    trials = _trials(fight, turns.end_turn, watched)
     now = _Trial(fight) if trials[0].is_alive(HERO_PLACE) else trials[0]
     return {at: _found(trials, rules, now.usual_act(at), now) for at, rules in actions.items()}
 
 
 @lru_cache(maxsize=16)
 def loss(fight: Fight) -> Loss:
-    trials = _trials(fight._with(choice=None), turns.end_turn, lambda first: first.is_lucky)
+    trials = _trials(fight._with(choice=None), turns.end_turn)
     left = [trial.fighters[HERO_PLACE]["health"] for trial in trials]
     return Loss(fight.hero.health - fmean(left), not trials[0].is_lucky, left.count(0) / len(left))
 

@@ -85,7 +85,7 @@ def loss_text(fight: Fight) -> tuple[str, bool]:
         return f"You would lose {mean:.0f} health", True
     if not is_certain or not any(intent_damage(fight, at) for at in intent_forecasts(fight)):
         return "", False
-    return "You would lose no health", False
+    return "Your block stops it" if fight.hero.block else "You would lose no health", False
 
 
 def _effect_now(effect: Effect, reader: Reader, found: Sequence[Forecast]) -> str:

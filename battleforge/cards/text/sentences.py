@@ -42,13 +42,15 @@ def lower_first(text: str) -> str:
 
 def effect_text(effect: Effect, reader: Reader, now: Figures = _AS_WRITTEN, about: str = "") -> str:
     """If it is `about` a stat, the lines of a script that do not name it are left out."""
-    amount = Quantity(now.value) if now.value else reader.amount(effect.amount)
+    who = _reached(effect, reader)
+    each = reader if effect.reaches in (None, "self") else reader._replace(target=_one_of(who))
+    amount = Quantity(now.value) if now.value else each.amount(effect.amount)
     if effect.type == "script":
-        words = _script(effect, reader, about)
+        words = _script(effect, each, who, about)
     else:
         words = (_on_fighters if effect.reaches else _once)(effect, reader, amount)
     if effect.reaches:
-        words += _times(Quantity(now.times) if now.times else reader.amount(effect.times), amount)
+        words += _times(Quantity(now.times) if now.times else each.amount(effect.times), amount)
     if effect.when is None or now.chance == 1:
         return sentence(words)
     if found := re.fullmatch(r"chance\( ?([0-9]+) ?\)", on_one_line(effect.when)):
@@ -59,23 +61,32 @@ def effect_text(effect: Effect, reader: Reader, now: Figures = _AS_WRITTEN, abou
 def _times(times: Quantity, amount: Quantity) -> str:
     if times == Quantity("1"):
         return ""
-    if not times.before:
+    if not times.before or times.after.startswith(","):
         return f", as many times as {times.alone}"
     words = ("once" if times.before == "1" else f"{times.before} times") + times.after
     return f", {words}" if amount.after or times.after else f" {words}"
 
 
 def _reached(effect: Effect, reader: Reader) -> str:
-    foe, is_hero = "enemy" if reader.unit == YOU else "foe", reader.unit == YOU
+    is_hero = reader.unit == YOU
     if (is_hero and "friend" in str(effect.reaches)) or effect.reaches == "self":
         return reader.unit  # the hero fights alone
     if effect.reaches == "target" or (reader.target == YOU and "enem" in str(effect.reaches)):
         return reader.target
+    if is_hero or reader.target == YOU:  # the player's enemies are an enemy's friends
+        return "a random enemy" if "random" in str(effect.reaches) else "all enemies"
     return {
-        "enemies": "all enemies" if is_hero else "all foes",
-        "random_enemy": f"a random {foe}",
+        "enemies": "all foes",
+        "random_enemy": "a random foe",
         "friends": "all on its side",
     }.get(str(effect.reaches), "a random one of its side")
+
+
+def _one_of(who: str) -> str:
+    """What `target` is called in the formulas of an effect that reaches `who`."""
+    if not who.startswith(("all ", "a random ")):
+        return who
+    return "that enemy" if "enem" in who else "that fighter"
 
 
 def _on_fighters(effect: Effect, reader: Reader, amount: Quantity) -> str:
@@ -111,6 +122,7 @@ def _once(effect: Effect, reader: Reader, amount: Quantity) -> str:
     if effect.type == "add_card":
         names = [*dict.fromkeys(reader.name("cards", card) for card in as_ids(effect.card))]
         cards = listed(names, "or") + ", at random," * (len(names) > 1) or "?"
+        cards = cards if amount.before else f"copies of {cards}"
         return f"add {amount.of(cards, whom=f' to {_pile(effect.to)}')}"
     return _picking(effect, reader, amount)
 
@@ -141,15 +153,12 @@ def _picking(effect: Effect, reader: Reader, amount: Quantity) -> str:
     return f"put {cards} {'on top of' if effect.to == 'draw' else 'into'} {_pile(effect.to)}"
 
 
-def _script(effect: Effect, reader: Reader, about: str) -> str:
-    text, who = as_text(effect.script or ""), _reached(effect, reader)
+def _script(effect: Effect, reader: Reader, who: str, about: str) -> str:
+    text = as_text(effect.script or "")
     lines = parsed(text, is_script=True)
     lines = tuple(line for line in lines if _names(line, about)) or lines
-    reader = reader if effect.reaches == "self" else reader._replace(target=who)
-    if words := _lines(lines, reader):
-        return words
     written = "; ".join(filter(None, map(on_one_line, text.splitlines())))
-    return f"run ({written})" + f" on {who}" * (effect.reaches not in ("target", "self"))
+    return f"for {who}, " * (who != _one_of(who)) + (_lines(lines, reader) or f"run ({written})")
 
 
 def _names(line: ast.AST, stat: str) -> bool:

@@ -9,7 +9,7 @@ from battleforge.cards.rules.match import Fight, Fighter
 from battleforge.cards.rules.narration import stat_name
 from battleforge.cards.rules.table import HERO_PLACE, Act, Table
 from battleforge.cards.text.descriptions import trigger_text
-from battleforge.cards.text.readings import IT, YOU, does, on_one_line, whose
+from battleforge.cards.text.readings import IT, YOU, Reader, does, on_one_line, whose
 from battleforge.cards.text.sentences import sentence
 from battleforge.core.text.words import listed
 
@@ -55,23 +55,20 @@ def status_help(fight: Fight, place: int, stat: str) -> str:
     paths = [
         path.split(".")
         for path, program in design._programs.by_path.items()
-        if ("fighter", stat) in program.stats_read
+        if ("fighter", stat) in program.stats_read or ("unit", stat) in program.stats_set
     ]
     readers = dict.fromkeys((table, key) for table, key, *_ in paths)
     lines = [*_in_combat(fight, place, stat, who)]
     if not lines:  # it may count only together with something else
         keys = (key for table, key in readers if table == "combat")
+        keys = (key for key in keys if key != "block" or not place)  # only cards go by it
         lines = [f"combat.{k} reads it: {on_one_line(getattr(design.combat, k))}." for k in keys]
     if design.combat.hit is None:
         lines += filter(None, [_WEAR.get((design.rules.tokens, stat))])
     for table, key in readers:
         if table == "triggers" or (table == "relics" and key in fight.relics and not place):
             lines.append(trigger_text(getattr(design, table)[key], design, who, stat))
-    users = [
-        getattr(design, table)[key].name or key
-        for table, key in readers
-        if table in ("cards", "enemies")
-    ]
+    users = [Reader(design).name(*each) for each in readers if each[0] in ("cards", "enemies")]
     if users:
         lines.append(f"It matters to {listed(users)}.")
     return " ".join(lines) or "No rule reads it."

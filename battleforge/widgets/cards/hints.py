@@ -102,7 +102,7 @@ def _about(playtest: Playtest, spot: Spot) -> str:
     if spot.kind == "intent":
         action, now = fight.enemies[spot.number - 1].intent, intent_text(fight, spot.number)
         written = action_text(action.effects, design) if action else now
-        return f"When you end the turn: {now}{_difference(now, written)}"
+        return f"When you end the turn: {now}" + f" (As written: {written})" * (now != written)
     return _fighter(fight, spot) if spot.kind in ("fighter", "status") else ""
 
 
@@ -129,32 +129,31 @@ def _heading(design: Encounter, key: str, cost: str) -> str:
     return (card.name or key) + f", {cost} energy" * (cost != "?" and not is_unplayable(card))
 
 
-def _keywords(design: Encounter, key: str) -> str:
-    card = design.cards[key]
-    return "".join(
-        f" {word.capitalize()}: {means}." for word, means in KEYWORDS.items() if getattr(card, word)
-    )
+def _explained(lines: list[str]) -> str:
+    """Each keyword says what it means."""
+    *effects, last = lines
+    if all(words := [KEYWORDS.get(word.lower().removesuffix(".")) for word in last.split()]):
+        last = " ".join(
+            f"{word[:-1]}: {means}." for word, means in zip(last.split(), words, strict=True)
+        )
+    return " ".join([*effects, last])
 
 
 def _written(design: Encounter, key: str) -> str:
     card = design.cards[key]
-    heading = _heading(design, key, cost_text(card))
-    return f"{heading}: {' '.join(card_lines(card, design))}{_keywords(design, key)}"
+    return f"{_heading(design, key, cost_text(card))}: {_explained(card_lines(card, design))}"
 
 
 def _in_hand(fight: Fight, key: str, why_not: str | None) -> str:
     design, card = fight.design, fight.design.cards[key]
-    now, written = " ".join(lines_now(fight, key)), " ".join(card_lines(card, design))
-    words = f"{written} (Now: {now})" if card.text else now + _difference(now, written)
-    is_news = why_not and not is_unplayable(card)
-    heading = _heading(design, key, cost_now(fight, key))
-    return (
-        f"{heading}: {words}{_keywords(design, key)}{' It cannot be played now.' * bool(is_news)}"
-    )
-
-
-def _difference(now: str, written: str) -> str:
-    return "" if now == written else f" (As written: {written})"
+    now, written = lines_now(fight, key), card_lines(card, design)
+    words = f"{_heading(design, key, cost_now(fight, key))}: "
+    if card.text:
+        words += f"{card.text} (Now: {_explained(now)})"
+    else:
+        altered = " ".join(line for line in written if line not in now)
+        words += _explained(now) + f" (As written: {altered})" * bool(altered)
+    return words + " It cannot be played now." * bool(why_not and not is_unplayable(card))
 
 
 def _option(design: Encounter, notation: str) -> str:
