@@ -27,24 +27,17 @@ def shared_lab(browser, server):
     return Lab(browser.new_page(), server)
 
 
-@pytest.fixture(scope="module")
-def module_lab(shared_lab):
-    """The first test of each file meets a new kernel, which has imported and loaded nothing."""
-    yield shared_lab
-    shared_lab.close()
-
-
 @pytest.fixture
-def lab(module_lab, request):
-    module_lab.name = re.sub(r"\W", "-", request.node.name)
-    module_lab.page.set_viewport_size({"width": 1280, "height": 900})
-    module_lab.errors.clear()
+def lab(shared_lab, request):
+    shared_lab.name = re.sub(r"\W", "-", request.node.name)
+    shared_lab.page.set_viewport_size({"width": 1280, "height": 900})
+    shared_lab.errors.clear()
     failures = request.session.testsfailed
-    yield module_lab
-    errors = list(module_lab.errors)
+    yield shared_lab
+    errors = list(shared_lab.errors)
     # A failed test may leave its kernel busy or broken, which must not fail the next.
-    if module_lab.has_notebook and not errors and request.session.testsfailed == failures:
-        module_lab.clear()
+    if shared_lab.has_notebook and not errors and request.session.testsfailed == failures:
+        shared_lab.clear()
     else:
-        module_lab.close()
+        shared_lab.close()
     assert errors == []

@@ -36,12 +36,17 @@ EXECUTE = """async code => {
     return (await kernel.requestExecute({code, silent: true}).done).content;
 }"""
 # Every canvas draws through the one manager that ipycanvas opens as it is imported.
+# `%reset` collects garbage, which is quick once all that an earlier test kept is frozen.
 FORGET_EVERYTHING = """
+from unittest.mock import patch
 from ipywidgets.widgets.widget import _instances
 for widget in [*_instances.values()]:
     if type(widget).__name__ != "_CanvasManager":
         widget.close()
+patch.stopall()
+patch("battleforge.analysis.running.forecast.MATCHES", 1_000).start()
 %reset -f
+import gc; gc.freeze(); del gc
 """
 
 expect.set_options(timeout=PATIENCE_MS)
@@ -114,7 +119,8 @@ class Lab:
     def close(self):
         """The notebooks and their kernels."""
         self.has_notebook = False
-        self.page.evaluate(CLOSE_ALL)
+        if self.page.evaluate("'jupyterapp' in window"):
+            self.page.evaluate(CLOSE_ALL)
 
     def set_theme(self, name):
         self.menu("Settings", "Theme", f"JupyterLab {name}")

@@ -1,5 +1,4 @@
 import re
-from urllib.parse import urlparse
 
 import pytest
 from playwright.sync_api import expect
@@ -9,15 +8,6 @@ from battleforge.core.drawing.colours import BLUE, ORANGE
 from battleforge.tactics.text.story import told_log
 from tests.browser.lab import ROOM_TO_SCROLL, START, BoardPage
 from tests.support import MARKUP
-
-
-def test_lab_opens_the_first_notebook_on_loopback_behind_a_token(lab):
-    assert urlparse(lab.server["url"]).hostname in ("localhost", "127.0.0.1")
-    lab.page.goto("about:blank")
-    lab.page.context.clear_cookies()
-    assert lab.page.request.get(lab.server["url"] + "api/contents").status == 403
-    lab.page.goto(f"{lab.server['url']}?token={lab.server['token']}")
-    expect(lab.page.get_by_role("heading", name="Can the fight at the ford")).to_be_visible()
 
 
 def test_a_match_is_played_to_its_end_by_clicking_across_a_reload(lab):

@@ -6,11 +6,14 @@ from tests.support import FIXTURES
 
 SET_UP = f"""
 import os
+from unittest.mock import patch
 from battleforge.analysis.running import forecast
 from battleforge.analysis.training import trainer
-learn, forecast.MATCHES = trainer._learn, 200
-trainer._learn = lambda design, seed, effort, *rest: learn(design, seed, 0.01, *rest)
-os.environ["BATTLEFORGE_TRAIN_AFTER"] = "0"
+learn = trainer._learn
+brief = lambda design, seed, effort, *rest: learn(design, seed, 0.01, *rest)
+patch.multiple(trainer, _learn=brief, _remembered={{}}).start()
+patch.object(forecast, "MATCHES", 200).start()
+patch.dict(os.environ, BATTLEFORGE_TRAIN_AFTER="0").start()
 ford = bf.load({str(FIXTURES / "ford.toml")!r}).tweak({{"max_rounds": 1}})
 """
 

@@ -16,6 +16,7 @@ SMOOTHING = 48  # of 255: a browser smooths an edge a little differently inside 
 
 
 def test_a_scenario_is_designed_saved_reloaded_and_playtested(lab):
+    lab.close()  # for a kernel that has loaded nothing, and plays all of a studio's matches
     blank = new_scenario()
     lab.run(START + "editor = bf.edit()\neditor", 'editor.value.map.count("f")')
     studio = StudioPage(lab, blank)
