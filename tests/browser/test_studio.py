@@ -236,6 +236,7 @@ def test_the_map_and_the_live_panel_are_in_view_and_nothing_overlaps(lab, width,
     assert studio.root.locator(".bf-figures").evaluate(is_whole)
     for page in ("Units", "Scenario", "Catalog", "Map"):
         studio.open(page)
+        lab.settle()  # the tab lights up before its page is laid out
         assert studio.root.locator(".bf-pages:visible").last.evaluate(is_whole)
     lab.screenshot(f"studio-{width}-light")
     lab.set_theme("Dark")
