@@ -1,25 +1,24 @@
-"""The solver and the bots, against the published odds and a solver with no short cuts."""
+"""The solver, against the published odds and a solver with no short cuts."""
 
 from collections import Counter
 from functools import cache
-from random import Random
 from statistics import mean
 
 import pytest
-from battleforge.cards.bots import solver
-from battleforge.cards.bots.built_in import BOTS
-from battleforge.cards.rules.combat import resolve
 from hypothesis import given, settings
 
 import battleforge as bf
-from tests.cards.support import card, encounter, small_encounters
+from battleforge.cards.exact import solver
+from battleforge.cards.exact.moves import Matchup, resolve
+from battleforge.cards.model.entries import Card, Rules
+from tests.cards.support import KILN, card, encounter, small_encounters
 
 ODDS = [(2, 0.531746, 0.011946), (3, 0.941676, 0.061295), (4, 0.996905, 0.145126)]
 
 
 def plain_odds(design, choose):
     """Card by card and round by round. `choose` is `max` for best play, or `mean` for random."""
-    matchup = design._matchup
+    matchup = Matchup(design)
 
     def added(pile, *cards):
         return tuple(sorted(pile + cards))
@@ -49,16 +48,16 @@ def plain_odds(design, choose):
 
     def turn(position, hand, pile, discards):
         hero, enemy, energy, number, intent = position
-        foe, me, draws, _ = resolve(matchup.actions[intent], enemy._replace(block=0), hero)
+        foe, me, draws = resolve(matchup.actions[intent], enemy._replace(block=0), hero)
         goes_on = me.health and number < design.max_rounds
         values = [
             opening(me, foe, number + 1, pile, added(discards, *hand), draws) if goes_on else 0
         ]
         for each in {each for each in hand if matchup.cards[each].cost <= energy}:
             move = matchup.cards[each]
-            me, foe, draws, _ = resolve(move, hero, enemy)
+            me, foe, draws = resolve(move, hero, enemy)
             then = me, foe, energy - move.cost, number, intent
-            in_play = (each,) * (move.goes_to == "discard_pile")
+            in_play = (each,) * move.is_discarded
             values.append(
                 drawing(draws, then, less(hand, each), pile, discards, in_play) if foe.health else 1
             )
@@ -140,49 +139,43 @@ def test_more_effort_solves_more(jaw_worm, monkeypatch):
     assert round(design.solve(effort=10).win_probability, 6) == ODDS[0][1]
 
 
-def test_greedy_is_near_perfect_on_the_jaw_worm(jaw_worm):
-    _, low, high = hero_wins(jaw_worm.tweak({"max_rounds": 3}), 2_000, "greedy")
-    assert low < ODDS[1][1] < high
+HEAL = {"type": "heal", "value": 1}
 
 
-def test_each_bot_beats_the_one_below():
-    design = bf.load("sand-wraith")
-    random, greedy, search = (
-        hero_wins(design, n, bot) for bot, n in zip(BOTS, (300, 300, 50), strict=True)
-    )
-    assert random["high"] < greedy["low"] < greedy["high"] < search["low"]
+@pytest.mark.parametrize(
+    ("path", "value", "named"),
+    [
+        ("cards.bash.effects.0", HEAL, "healing .cards.bash.effects.0"),
+        ("cards.bash.effects.0.value", "11 - unit.health", "a formula .cards.bash.effects.0.value"),
+        ("cards.bash.effects.0.when", 0, "a formula .cards.bash.effects.0.when"),
+        ("cards.bash.effects.0.affects", "self", "a hit that affects self"),
+        ("cards.bash.effects.0", {"type": "strength", "value": -1}, "a negative value"),
+        ("cards.bash.cost", "X", "a cost that varies"),
+        ("cards.bash.retain", True, "retain cards"),
+        ("enemies.jaw_worm.actions.0.effects.0", HEAL, "healing .enemies.jaw_worm"),
+        ("enemies.jaw_worm.health", [5, 6], "health that is rolled"),
+        ("enemy", ["jaw_worm"] * 2, "several enemies"),
+        ("triggers.t", {"on": "play", "effects": []}, "triggers"),
+        ("combat.keep_block", 3, "a formula .combat.keep_block"),
+        ("rules.hand_limit", 3, "a limit on the hand"),
+    ],
+)
+def test_it_names_each_rule_that_it_cannot_take(jaw_worm, path, value, named):
+    with pytest.raises(bf.BattleForgeError, match=f"(?s)solve does not take.*{named}.*bf.simulate"):
+        jaw_worm.tweak({path: value}).solve()
 
 
-@pytest.mark.parametrize("bot", BOTS)
-def test_no_bot_sees_the_draws_to_come(bot):
-    for seed in range(8):
-        fight = bf.load("sand-wraith").start(seed=seed)
-        plans = {BOTS[bot].plan(fight._reseeded(other), Random(1)) for other in range(4)}
-        assert len(plans) == 1
+def test_a_new_key_must_be_refused_or_known_to_be_harmless():
+    judged = {
+        Card: {"name", "text", "notes", "kind", "upgrade", "exhaust", "effects"}
+        | {"cost", "playable", "innate", "retain", "fleeting"},
+        Rules: {"notes", "lasting", "hand_size", "tokens", "hand_limit"}
+        | {key for key in Rules.model_fields if key.endswith("_cap")},
+    }
+    assert {model: {*model.model_fields} for model in judged} == judged
 
 
-def test_a_designers_bot_cannot_learn_the_next_hand_by_trying(jaw_worm):
-    foreseen = []
-
-    def peeker(fight, rng):
-        foreseen.append(fight.apply("end").hand)
-        return "end"
-
-    design = jaw_worm.tweak({"rules.hand_size": 3, "max_rounds": 2})
-    results = bf.simulate(design, 200, bots=peeker)
-    dealt = [design.start(seed=int(seed)).apply("end").hand for seed in results.matches["seed"]]
-    assert mean(a == b for a, b in zip(foreseen[::2], dealt, strict=True)) < 0.6
-
-
-@settings(max_examples=25)
-@given(small_encounters())
-def test_the_bots_play_any_encounter_legally_and_never_beat_best_play(design):
-    is_winnable = design.solve().win_probability > 0
-    for bot in BOTS:
-        assert hero_wins(design, 3, bot)["value"] <= is_winnable
-
-
-def test_greedy_copes_with_a_huge_hand():
-    cards = {f"c{n}": f"hit 1, block {n}" for n in range(30)}
-    fight = bf.simulate(encounter(cards, "hit 1", rules__hand_size=30), 1).replay(0)
-    assert (fight.winner, fight.round) == ("hero", 1)
+def test_rules_that_are_not_in_the_fight_do_not_stop_it(jaw_worm):
+    spare = {"cards.mend": card("", effects=[HEAL]), "relics": KILN.to_data()["relics"]}
+    design = jaw_worm.tweak(spare | {"max_rounds": 2, "enemy": ["jaw_worm"]})
+    assert round(design.solve().win_probability, 6) == ODDS[0][1]

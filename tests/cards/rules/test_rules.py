@@ -3,12 +3,11 @@ from random import Random
 from typing import get_args
 
 import pytest
-from battleforge.cards.rules.combat import Fighter, Move, resolve
 from hypothesis import given, settings
 from scipy.stats import chisquare
 
 import battleforge as bf
-from battleforge.cards.model.encounter import Effect, EffectType, Rules
+from battleforge.cards.model.effects import EffectType, keys_of
 from tests.cards.support import card, encounter, small_encounters
 from tests.support import edit, played
 
@@ -193,7 +192,7 @@ WORM = "enemies.jaw_worm"
         ("cards.bash.cost", -1, "out_of_range"),
         ("cards.bash.effects.0.value", -1, "out_of_range"),
         ("cards.bash.effects.0.times", 0, "out_of_range"),
-        ("cards.bash.effects.1.times", 2, "out_of_range"),
+        ("cards.bash.effects.1", {"type": "draw", "value": 1, "times": 2}, "out_of_range"),
         ("rules.weak_cap", -1, "out_of_range"),
         ("rules.hand_size", 0, "out_of_range"),
         ("max_rounds", 0, "out_of_range"),
@@ -265,12 +264,10 @@ def test_a_key_outside_its_table_is_sent_there(folder):
 
 @pytest.mark.parametrize("kind", get_args(EffectType))
 def test_every_effect_type_is_played_and_drawn(kind):
-    fight = encounter({"a": f"{kind} 1"}, f"{kind} 1").start()
+    keys = {"value": 1, "stat": "mark", "script": "unit.mark = 1", "enemy": "jaw_worm", "card": "a"}
+    keys |= {"from": "hand", "to": "discard", "pick": "all"}
+    effects = [{"type": kind} | {key: keys[key] for key in keys_of(kind) if key in keys}]
+    cards, stats = {"a": card("", effects=effects)}, {"fighter": {"mark": 0}}
+    fight = encounter(cards, [{"effects": effects}], stats=stats).start()
     assert fight._picture().shapes
     assert played(fight, "play a", "end").round == 2
-
-
-def test_an_effect_type_that_the_rules_forget_is_an_error():
-    move = Move("Mend", (Effect.model_construct(type="heal", value=1),), Rules(), block_cap=9)
-    with pytest.raises(AssertionError, match="heal"):
-        resolve(move, Fighter(5), Fighter(5))
