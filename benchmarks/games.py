@@ -1,4 +1,4 @@
-"""Encounters and dungeons: how fast they run, how well the bots play, and the scene's frames."""
+"""How fast encounters are solved and dungeons are played, and the scene's frames."""
 
 import tempfile
 from contextlib import closing, suppress
@@ -60,10 +60,6 @@ def solving(label: str, encounter: Encounter) -> None:
     print(f"Solving {label}: {median(seconds(solve) for _ in range(REPEATS)):.2f} s, {outcome}")
 
 
-def strength(label: str, encounter: Encounter) -> None:
-    print(label, bf.studies.bot_gaps(encounter.solve(), 1_000, 1).round(3), sep="\n")
-
-
 def scene() -> None:
     with (
         tempfile.TemporaryDirectory() as home,
@@ -82,19 +78,9 @@ def scene() -> None:
 
 
 if __name__ == "__main__":
-    for name, bot, n in (
-        ("jaw-worm", "greedy", 5_000),
-        ("jaw-worm", "search", 100),
-        ("sand-wraith", "greedy", 2_000),
-        ("sand-wraith", "search", 40),
-        ("starter-dungeon", "greedy", 1_000),
-    ):
-        throughput(name, bot, n)
+    throughput("starter-dungeon", "greedy", 1_000)
     worm = bf.load("jaw-worm")
     for name in ("jaw-worm", "sand-wraith", "bog-golem"):
         solving(name, bf.load(name))
     solving("jaw-worm with 60 health", worm.tweak({"enemies.jaw_worm.health": 60}))
     scene()
-    strength("jaw-worm in 3 rounds", worm.tweak({"max_rounds": 3}))
-    for name in ("sand-wraith", "bog-golem"):
-        strength(name, bf.load(name))

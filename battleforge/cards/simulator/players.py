@@ -45,6 +45,10 @@ class Players:
         return self._trials.of_fights()
 
     @cached_property
+    def _haste(self) -> float:
+        return self._trials.best_haste(self._of_fights)
+
+    @cached_property
     def _casual(self) -> Knowledge:
         return self._trials.with_drafts(self._of_fights, FEW_TRIALS, learns_pairs=False)
 
@@ -57,8 +61,10 @@ class Players:
     def styles(self, amounts: Array) -> Styles:
         """From `[row, trait]`."""
         with self._lock:
-            threat = self._of_fights.threat
-        return self._trials.rows.rows(amounts, threat[:, 2].sum() / max(1, 2 * len(threat)))
+            threat, haste = self._of_fights.threat, self._haste
+        styles = self._trials.rows.rows(amounts, threat[:, 2].sum() / max(1, 2 * len(threat)))
+        styles.general[:, buffers.THREAT] *= haste
+        return styles
 
     def player(self, kind: str, budget: int = 0, style: Style | None = None) -> Player:
         key = kind, style or None

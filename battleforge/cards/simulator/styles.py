@@ -15,7 +15,7 @@ from battleforge.core.styles import Trait
 USUAL = {
     "own health": 1.0,
     "threat": 1.0,
-    "kill": 0.3,
+    "kill": 0.5,
     "caution": 0.3,
     "deck quality": 1.0,
     "urgency": 0.3,

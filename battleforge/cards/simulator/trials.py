@@ -22,6 +22,8 @@ from battleforge.core.dice import match_seed
 SEEDS = 12  # for each measure in a fight
 LEVELS = (1, 3)
 LEAST_THREAT = 0.1  # of the usual enemy's, so that a harmless one is still worth defeating
+PROMISED_DAMAGE = 0.7  # of what a status would deal, since damage now is sure
+HASTES, HASTE_TRIALS = (1.0, 0.7, 1.4, 0.45, 0.25), 128
 PAIR_DOUBT = 40.0  # in trial fights
 _SEED = 0x7E1A15
 
@@ -152,7 +154,7 @@ class Trials:
                 trials["amount"] = self._amounts[stat] * LEVELS[level]
             usual, *others = self._totals(knows, batch, 1 + len(tried), self._usual)
             for totals, (stat, level) in zip(others, tried, strict=True):
-                stats[side, stat, :, 1 + level] = (totals - usual) * [[1], [-1]]
+                stats[side, stat, :, 1 + level] = (totals - usual) * [[PROMISED_DAMAGE], [-1]]
         return knows._replace(stats=stats)
 
     def _with_cards(self, knows: Knowledge) -> Knowledge:
@@ -175,6 +177,23 @@ class Trials:
             by_gain=np.argsort(-gains / (costs + 0.01), kind="stable"),
             quality=(surplus - usual) * comes_back * design.hand_size / 2,
         )
+
+    def best_haste(self, knows: Knowledge) -> float:
+        """How much to make of the enemies' threat, and so whether to attack or to block."""
+        if not len(self._design.groups):
+            return HASTES[0]
+        batch = self._batch(self._decks(HASTE_TRIALS), self._groups(HASTE_TRIALS), len(HASTES), False)
+        styles = Styles(*(np.repeat(each, len(batch.seeds), axis=0) for each in self._usual))
+        styles.general[:, buffers.THREAT] *= np.repeat(HASTES, HASTE_TRIALS)
+        self._simulator.play(Player("greedy", knows, styles), batch)
+        won, full = batch.results["winner"] == codes.HERO, self._design.fighters[-1, codes.HEALTH]
+        outcomes = self._margins(knows, batch) + won * full
+        return HASTES[int(np.round(outcomes.reshape(len(HASTES), -1).mean(axis=1), 6).argmax())]
+
+    def _margins(self, knows: Knowledge, batch: Batch) -> Array:
+        """The health that each fight left, less what finishing it would have cost."""
+        unfinished = batch.results["enemy_health"] * knows.threat[:, 2].mean() / 2 / knows.pace
+        return np.asarray(batch.results["health_left"] - unfinished)
 
     def with_drafts(self, knows: Knowledge, fights: int, learns_pairs: bool) -> Knowledge:
         """Each change to a deck is tried in so many fights."""
@@ -204,8 +223,7 @@ class Trials:
             if use == buffers.UPGRADING:
                 changed[:, design.cards["upgrade"][card]] += has_it
         self._simulator.play(Player("greedy", knows, self._usual, 2, 2), batch)
-        unfinished = batch.results["enemy_health"] * knows.threat[:, 1].mean() / knows.pace
-        usual, *others = (batch.results["health_left"] - unfinished).reshape(-1, fights)
+        usual, *others = self._margins(knows, batch).reshape(-1, fights)
         spread = decks - decks.mean(axis=0)
         for outcomes, (use, card) in zip(others, options, strict=True):
             gains, has_it = outcomes - usual, decks[:, card] > 0
