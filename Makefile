@@ -17,7 +17,7 @@ test-install: $(UV)
 
 # The simulator checks no index, so a wrong one goes unseen unless it is compiled with checks.
 test-bounds: $(UV)
-	NUMBA_BOUNDSCHECK=1 $(RUN) pytest tests/compiler tests/formulas tests/tactics tests/analysis/tactics $(ARGS)
+	NUMBA_BOUNDSCHECK=1 $(RUN) pytest tests/compiler tests/formulas tests/tactics tests/analysis/tactics tests/cards $(ARGS)
 
 lint: $(UV)
 	$(RUN) ruff check . .ci
