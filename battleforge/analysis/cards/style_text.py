@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from battleforge.analysis.training.arena import Array, Played
+from battleforge.analysis.training.habits import AS_GREEDY, habit_difference
 from battleforge.cards.simulator.encoding.codes import FIGHT_FLOOR, NONE, REST_FLOOR
 from battleforge.cards.simulator.encoding.encoder import Encoding
 from battleforge.cards.simulator.playout import FLOOR_COLUMNS, Batch
 from battleforge.core.text.words import listed
 
 MOST_NAMED = 3
-SURE = 3.0  # standard errors
-LEAST_CHANGE = 0.15  # of the larger figure
 
 
 class Habits:
@@ -32,18 +31,13 @@ class Habits:
         return np.column_stack([taken, rests, plays])
 
     def words(self, played: Played, usual: Played) -> str:
-        ours, theirs, cards = played.habits, usual.habits, len(self._names)
-        change = ours.mean(axis=0) - theirs.mean(axis=0)
-        error = np.sqrt(ours.var(axis=0) / len(ours) + theirs.var(axis=0) / len(theirs))
-        size = np.maximum(ours.mean(axis=0), theirs.mean(axis=0))
-        change *= (abs(change) > SURE * error) & (abs(change) > LEAST_CHANGE * size)
+        pairs, cards = zip(played.habits.T, usual.habits.T, strict=True), len(self._names)
+        change = np.array([habit_difference(own, theirs) for own, theirs in pairs])
         taken, (rests,), plays = np.split(change, [cards, cards + 1])
         parts = [*_more_and_less("takes", taken, self._names)]
         parts += [f"rests {'more' if rests > 0 else 'less'} often"] * bool(rests)
         parts += _more_and_less("plays", plays * (taken == 0), self._names)
-        commonest = np.argsort(-ours[:, cards + 1 :].mean(axis=0), kind="stable")[:2]
-        mainly = f"mostly plays {listed(self._names[card] for card in commonest)}"
-        return "; ".join(parts) or mainly
+        return "; ".join(parts) or AS_GREEDY
 
 
 def _more_and_less(verb: str, changes: Array, names: Sequence[str]) -> Iterator[str]:

@@ -17,7 +17,7 @@ from battleforge.analysis.running.interrupts import interrupts_held
 POLL_SECONDS = 0.1
 QUIET_SECONDS = 1.0  # a run shorter than this shows no bar
 SLOW_LOAD_SECONDS = 2.0  # by then the simulator is being compiled, not read from the cache
-COMPILING = "Compiling the simulator. This happens once, and takes about a minute."
+COMPILING = "Compiling the simulator. This happens once, and takes up to a minute."
 
 
 class _NotebookLine:

@@ -1,7 +1,9 @@
 """The built-in bots of one design, each with the trials and the practice that it needs."""
 
 import threading
-from functools import cached_property, lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import TypeVar, cast
 
 import numpy as np
 
@@ -11,19 +13,25 @@ from battleforge.cards.simulator.bots import buffers
 from battleforge.cards.simulator.bots.buffers import ENTRY, Knowledge, Styles
 from battleforge.cards.simulator.encoding.layout import Array
 from battleforge.cards.simulator.runner import Player, Simulator, is_loaded
-from battleforge.cards.simulator.trials import Trials
+from battleforge.cards.simulator.trials import MOST_ACTIONS, Trials
+from battleforge.core.bot_names import NEED_TRAINING
 from battleforge.core.dice import match_seed
 from battleforge.core.protocols import unlabelled
 from battleforge.core.styles import Style, amounts_of
 
+T = TypeVar("T")
+
 # Results name their bot's version, so raise it with any change to how that bot plays or learns.
 VERSIONS = {"random": 2, "novice": 1, "greedy": 2, "trained": 1, "search": 2, "expert": 1}
 
+NO_STYLE = Style()
 FEW_TRIALS, MANY_TRIALS = 48, 400  # for each change to a deck
 MOST_TRIALS = 8_000  # for all of them
 NOVICE_STATUSES = 0.4  # of what they are worth
-PRACTICE_FIGHTS, FIRST_PRACTICE, TABLE_SIZE = 40_000, 1_000, 1 << 18
-LEAST_VISITS = 2.0  # for each position of the first practice, or they seldom come again
+PRACTICE_FIGHTS, PRACTICE_PARTS, TABLE_SIZE = 80_000, 40, 1 << 18
+FIRST_CURIOSITY = 0.7
+LONGEST_PRACTISED = 50  # actions, in the average fight
+LEAST_VISITS = 2.0  # for each position, or they seldom come again
 
 
 class Players:
@@ -33,52 +41,47 @@ class Players:
         self.simulator = Simulator(design)
         self._trials, self._lock = Trials(self.simulator), threading.RLock()
         self.traits = self._trials.rows.traits
-        self._ready: dict[object, Player] = {}
+        self._made: dict[object, object] = {}
 
     def load(self) -> None:
         """Load the machine code, which takes a while if it must first be compiled."""
         if not is_loaded():
             self.simulator.play(self.player("random"), self.simulator.batch(np.zeros(0)))
 
-    @cached_property
+    def _once(self, key: object, make: Callable[[], T]) -> T:
+        """Unlike `cached_property` in Python 3.11, it lets other designs work meanwhile."""
+        with self._lock:
+            if key not in self._made:
+                self._made[key] = make()
+            return cast(T, self._made[key])
+
     def _of_fights(self) -> Knowledge:
-        return self._trials.of_fights()
+        return self._once("fights", self._trials.of_fights)
 
-    @cached_property
-    def _haste(self) -> float:
-        return self._trials.best_haste(self._of_fights)
-
-    @cached_property
-    def _casual(self) -> Knowledge:
-        return self._trials.with_drafts(self._of_fights, FEW_TRIALS, learns_pairs=False)
-
-    @cached_property
-    def _thorough(self) -> Knowledge:
-        each = MOST_TRIALS // len(self.simulator.encoding.card_ids)
-        fights = max(FEW_TRIALS, min(MANY_TRIALS, each))
-        return self._trials.with_drafts(self._of_fights, fights, learns_pairs=True)
+    def _knowledge(self, is_thorough: bool) -> Knowledge:
+        most = MOST_TRIALS // len(self.simulator.encoding.card_ids) * is_thorough
+        fights = max(FEW_TRIALS, min(MANY_TRIALS, most))
+        make = partial(self._trials.with_drafts, self._of_fights(), fights, is_thorough)
+        return self._once(("drafts", is_thorough), make)
 
     def styles(self, amounts: Array) -> Styles:
         """From `[row, trait]`."""
-        with self._lock:
-            threat, haste = self._of_fights.threat, self._haste
-        styles = self._trials.rows.rows(amounts, threat[:, 2].sum() / max(1, 2 * len(threat)))
+        knows = self._of_fights()
+        blow = knows.threat[:, 2].sum() / max(1, 2 * len(knows.threat))
+        styles = self._trials.rows.rows(amounts, blow)
+        haste = self._once("haste", partial(self._trials.best_haste, knows))
         styles.general[:, buffers.THREAT] *= haste
         return styles
 
-    def player(self, kind: str, budget: int = 0, style: Style | None = None) -> Player:
-        key = kind, style or None
-        with self._lock:
-            if key not in self._ready:
-                self._ready[key] = self._new_player(kind, style or Style())
-            return self._ready[key]._replace(budget=budget)
+    def player(self, kind: str, budget: int = 0, style: Style = NO_STYLE) -> Player:
+        made = self._once((kind, style), partial(self._new_player, kind, style))
+        return made._replace(budget=budget)
 
     def _new_player(self, kind: str, style: Style) -> Player:
         amounts = amounts_of([style], self.traits)
         if kind == "random":
             return Player(kind, self._trials.ignorance(), self._trials.rows.rows(amounts, 0))
-        knows = self._thorough if kind in ("trained", "expert") else self._casual
-        player = Player(kind, knows, self.styles(amounts))
+        player = Player(kind, self._knowledge(kind in NEED_TRAINING), self.styles(amounts))
         if kind == "novice":
             player.styles.stats[..., buffers.FACTOR] = NOVICE_STATUSES
             player.styles.general[:, [buffers.QUALITY, buffers.CAUTION]] = 0
@@ -88,11 +91,20 @@ class Players:
 
     def _practised(self, player: Player) -> Player:
         """With a table of positions, if the fight is so small that they come again and again."""
+        seeds = match_seed(1 << 60, np.arange(PRACTICE_FIGHTS, dtype=np.uint64))
+        sample = self.simulator.batch(seeds[:FEW_TRIALS])._replace(most_actions=MOST_ACTIONS)
+        self.simulator.play(player, sample)
+        if sample.results["actions"].mean() > LONGEST_PRACTISED:
+            return player
         table, width = np.zeros(TABLE_SIZE, ENTRY), buffers.MOST_KEPT
         practised = player._replace(table=table, width=width, finalists=width, horizon=2)
-        seeds = match_seed(1 << 60, np.arange(PRACTICE_FIGHTS, dtype=np.uint64))
-        for some in np.split(seeds, [FIRST_PRACTICE]):
-            self.simulator.play(practised._replace(is_practising=True), self.simulator.batch(some))
+        # Its curiosity fades, so that in the end it tests the plans that it will rely on.
+        for done, some in enumerate(np.array_split(seeds, PRACTICE_PARTS)):
+            curiosity = FIRST_CURIOSITY * min(1, 1.5 * (1 - (done + 1) / PRACTICE_PARTS))
+            learner = practised._replace(is_practising=True, curiosity=curiosity)
+            self.simulator.play(
+                learner, self.simulator.batch(some)._replace(most_actions=MOST_ACTIONS)
+            )
             visits = table["visits"][table["visits"] > 0]
             if not visits.size or visits.mean() < LEAST_VISITS:
                 return player

@@ -35,7 +35,6 @@ from battleforge.core.dice import bot_seed
 HEALTH_IN_A_FIGHT, HEALTH_IN_A_RUN = 0.15, 1.0
 LONGEST_LOOK = 12  # rounds that a search plays on
 NO_TABLE = np.zeros(0, ENTRY)
-DIALS = [1.0, 3.0, 3.0, 0.5, 0.2, 6.0, 0, 0]
 
 
 class Player(NamedTuple):
@@ -50,6 +49,7 @@ class Player(NamedTuple):
     table: Array = NO_TABLE
     horizon: int = LONGEST_LOOK
     is_practising: bool = False
+    curiosity: float = 0  # in practice: what a position is worth for being new
 
 
 class Simulator:
@@ -93,11 +93,10 @@ class Simulator:
             bot, carried = new_bot(game, player.knows, player.styles), new_carried(game.design)
         bot = bot._replace(knows=player.knows, styles=player.styles, table=player.table)
         mind, is_run = bot.mind, len(self.encoding.design.floors) > 0
-        for key in ("width", "finalists", "budget", "horizon", "is_practising"):
+        for key in ("width", "finalists", "budget", "horizon", "is_practising", "curiosity"):
             mind[key] = getattr(player, key)
         mind["kind"], mind["uses_table"] = codes.BOTS.index(player.kind), len(player.table) > 0
         mind["health_weight"], mind["noted"] = HEALTH_IN_A_RUN if is_run else HEALTH_IN_A_FIGHT, 0
-        mind["dials"] = DIALS
         bot.seen.fill(0)
         arguments = bot, carried, batch, np.zeros(1, np.bool_) if stop is None else stop
         if is_loaded():

@@ -20,6 +20,7 @@ from battleforge.cards.simulator.styles import StyleRows, changing_columns
 from battleforge.core.dice import match_seed
 
 SEEDS = 12  # for each measure in a fight
+MOST_ACTIONS = 200  # in one, or an endless combination would take very long
 LEVELS = (1, 3)
 LEAST_THREAT = 0.1  # of the usual enemy's, so that a harmless one is still worth defeating
 PROMISED_DAMAGE = 0.7  # of what a status would deal, since damage now is sure
@@ -109,6 +110,7 @@ class Trials:
                 trials[f"{key}_health"] = min(3 * health + 30, MAX_NUMBER * 3 // 4)
         return self._simulator.batch(seeds)._replace(
             trials=trials,
+            most_actions=MOST_ACTIONS,
             decks=np.tile(decks, (copies, 1)),
             groups=np.tile(groups, (copies, 1)),
             by_round=np.zeros((count, MEASURED_ROUNDS, 2)),
@@ -182,7 +184,9 @@ class Trials:
         """How much to make of the enemies' threat, and so whether to attack or to block."""
         if not len(self._design.groups):
             return HASTES[0]
-        batch = self._batch(self._decks(HASTE_TRIALS), self._groups(HASTE_TRIALS), len(HASTES), False)
+        batch = self._batch(
+            self._decks(HASTE_TRIALS), self._groups(HASTE_TRIALS), len(HASTES), False
+        )
         styles = Styles(*(np.repeat(each, len(batch.seeds), axis=0) for each in self._usual))
         styles.general[:, buffers.THREAT] *= np.repeat(HASTES, HASTE_TRIALS)
         self._simulator.play(Player("greedy", knows, styles), batch)

@@ -225,7 +225,7 @@ def test_the_hero_loses_if_both_fall_together():
 
 
 def test_a_loop_of_triggers_ends_undecided_however_deep_it_goes():
-    triggers = {f"t{n}": on("block", does("block", 1)) for n in range(1_200)}
+    triggers = {f"t{n}": on("block", does("block", 1)) for n in range(1_001)}
     fight = after(
         design({"a": [does("block", 1)]}, triggers=triggers, rules__hero_block_cap=9_999), "a"
     )

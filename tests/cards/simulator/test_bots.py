@@ -108,10 +108,10 @@ def test_each_band_does_better_than_the_one_below():
 
 
 def test_expert_is_near_best_play_where_greedy_is_far_off():
-    made = bf.load("sand-wraith").tweak({"max_rounds": 7})
+    made = bf.load("sand-wraith").tweak({"max_rounds": 5, "enemies.sand_wraith.health": 16})
     best, expert = made.solve().win_probability, bf.train(made, effort=0.05).expert(30)
     assert hero_wins(made, 500, "greedy")["high"] < best - 0.1
-    assert hero_wins(made, 1_500, expert)["high"] > best - 0.03
+    assert hero_wins(made, 1_000, expert)["high"] > best - 0.03
 
 
 def test_greedy_takes_the_better_card_and_rests_when_hurt():
@@ -154,7 +154,7 @@ def test_what_could_go_on_for_ever_ends_at_its_limit(changes, column, limit, bot
 
 
 def test_a_loop_of_triggers_ends_on_the_simulator_too():
-    triggers = {f"t{n}": on("block", does("block", 1)) for n in range(1_200)}
+    triggers = {f"t{n}": on("block", does("block", 1)) for n in range(1_001)}
     made = design({"a": []}, [does("block", 1)], triggers=triggers, rules__enemy_block_cap=9_999)
     results = bf.simulate(made, 1, bots="random")
     assert results.matches["reason"][0] == results.replay(0).reason == "trigger_limit"

@@ -60,7 +60,7 @@ MIND = record(
     seed=np.uint64,
     health_weight=np.float64,  # of all the hero's health, where a win counts 1
     regret=np.float64,  # how much the latest plan gave up, to try something new
-    dials=(np.float64, 8),
+    curiosity=np.float64,
 )
 NODE = record(
     *("parent", "action", "depth", "is_lucky"),
@@ -69,7 +69,7 @@ NODE = record(
     rank=np.float64,  # with what the rest of the hand may bring
     value=np.float64,  # once the rules have played the end of the round
 )
-CANDIDATE = record("length", "tries", total=np.float64, prior=np.float64)
+CANDIDATE = record("length", total=np.float64)
 ENTRY = np.dtype([("key", np.int64), ("value", np.float32), ("visits", np.int32)], align=True)
 NOTE = record("exact", "rough", regret=np.float64)
 

@@ -159,7 +159,7 @@ def _rate_stops(bot: Bot) -> int:
         if mind.uses_table:
             value, visits = practised_value(bot)
             node.value = value + SCORE_IN_TABLE * max(-100.0, min(node.score, 100.0))
-            curiosity = mind.is_practising * mind.dials[4] / math.sqrt(1 + visits)
+            curiosity = mind.curiosity / math.sqrt(1 + visits)
         else:
             node.value = standing(bot, True) + node.bias
         best = max(best, node.value)

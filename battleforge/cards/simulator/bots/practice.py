@@ -13,6 +13,10 @@ from battleforge.cards.simulator.rules.table import is_over, words_in_use
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.formulas.machine.memo import entry_for, mixed
 
+ROUGH_DOUBT, EXACT_DOUBT = 1.0, 3.0  # the visits at which an entry counts for a half
+RECENCY = 3.0  # 1 would count each visit alike, though the later ones were better played
+TRUST_IN_TABLE = 0.6  # against how this one fight went on
+
 
 @inlined
 def _hashed(key: int, words: Array, first: int, end: int) -> int:
@@ -38,10 +42,9 @@ def _blended(entry: Record, key: int, otherwise: float, doubt: float) -> tuple[f
 
 @compiled
 def _value(bot: Bot, exact: int, rough: int) -> tuple[float, int]:
-    dials = bot.mind[0].dials
     hope = 1.0 if bot.mind[0].is_practising else 0.0
-    value, _ = _blended(entry_for(bot.table, rough), rough, hope, dials[0])
-    return _blended(entry_for(bot.table, exact), exact, value, dials[1])
+    value, _ = _blended(entry_for(bot.table, rough), rough, hope, ROUGH_DOUBT)
+    return _blended(entry_for(bot.table, exact), exact, value, EXACT_DOUBT)
 
 
 @compiled
@@ -74,7 +77,7 @@ def learn_from_fight(bot: Bot) -> None:
         for key in (note.exact, note.rough):
             entry = entry_for(bot.table, key)
             visits = entry.visits * (entry.key == key) + 1
-            entry.value += (target - entry.value) * mind.dials[2] / (visits + mind.dials[2] - 1)
+            entry.value += (target - entry.value) * RECENCY / (visits + RECENCY - 1)
             entry.key, entry.visits = key, visits
-        target += (1 - mind.dials[3]) * (_value(bot, note.exact, note.rough)[0] - target)
+        target += TRUST_IN_TABLE * (_value(bot, note.exact, note.rough)[0] - target)
     mind.noted = 0

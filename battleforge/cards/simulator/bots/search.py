@@ -13,6 +13,8 @@ from battleforge.cards.simulator.rules.turns import close_round, open_round
 from battleforge.compiler.jit import compiled, inlined
 
 WIDTH, FINALISTS = 8, 8
+PRIOR_TRIES = 8.0  # what the rating of a plan counts for, beside its imagined futures
+MOST_LUCKY = 3  # candidates
 
 
 @compiled
@@ -51,7 +53,7 @@ def _gather(bot: Bot) -> int:
     if bot.nodes[best].score > WIN / 2 and bot.candidates[0].length == bot.nodes[best].depth:
         return count
     for node in range(1, mind.nodes):
-        if bot.nodes[node].is_lucky and bot.nodes[node].depth == 1 and count < 3:
+        if bot.nodes[node].is_lucky and bot.nodes[node].depth == 1 and count < MOST_LUCKY:
             count = _add(bot, node, count, 0.0)
     full = bot.game.design.fighters[bot.game.cells[HERO, codes.KIND], HEALTH]
     scale, last = 1.0 if mind.uses_table else mind.health_weight / full, bot.nodes[best].value
@@ -78,7 +80,7 @@ def _add(bot: Bot, node: int, count: int, prior: float) -> int:
         if is_same:
             return count
     bot.candidates[count].length = length
-    bot.candidates[count].total = bot.mind[0].dials[5] * prior
+    bot.candidates[count].total = PRIOR_TRIES * prior
     return count + 1
 
 
