@@ -71,7 +71,8 @@ def card_face(design: Encounter, face: Face, area: Area) -> Iterator[Shape]:
     if has_text:
         yield rounded(paper, 5, Style("#f6f1e4"))
         ink, lines = ALTERED if face.lines else INK, face.lines or card_lines(card, design)
-        yield from paragraphs(lines, paper._replace(x=paper.x + 1, width=paper.width - 2), 12, ink)
+        room = paper._replace(x=paper.x + 1, width=paper.width - 2)
+        yield from paragraphs(lines, room, 13 if is_tall else 12, ink)
     if face.is_dim:
         yield rounded(area.grown(1), 10 if is_tall else 6, Style(VEIL))
 

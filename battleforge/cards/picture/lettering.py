@@ -27,7 +27,7 @@ def paragraphs(lines: Sequence[str], room: Area, size: int, colour: str) -> Iter
     for trial in range(size, SMALLEST - 1, -1):
         most = int(room.height / (trial * SPACING))
         rows = wrapped(lines, trial, room.width, most + 1)
-        if len(rows) <= most:
+        if len(rows) <= most and not any(row.endswith("…") for row in rows):
             break
     else:
         rows = wrapped([" ".join(lines)], trial, room.width, most) if most else []

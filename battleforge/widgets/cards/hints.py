@@ -134,7 +134,7 @@ def _explained(lines: list[str]) -> str:
     *effects, last = lines
     if all(words := [KEYWORDS.get(word.lower().removesuffix(".")) for word in last.split()]):
         last = " ".join(
-            f"{word[:-1]}: {means}." for word, means in zip(last.split(), words, strict=True)
+            f"{word.rstrip('.')}: {means}." for word, means in zip(last.split(), words, strict=True)
         )
     return " ".join([*effects, last])
 
