@@ -111,7 +111,7 @@ def _hero(fight: Fight, view: View) -> Iterator[Part]:
         colour, panel = RED if is_bad else GREEN, Area(area.x, area.y + 4, area.width, 36)
         yield rounded(panel, 8, Style(PANEL))
         yield Text(panel.centre[0], panel.y + 10, "If the turn ends now", 10, MUTED)
-        yield label(panel.centre[0], panel.y + 25, words, 12, panel.width + 16, colour)
+        yield label(panel.centre[0], panel.y + 25, words, 12, panel.width - 4, colour)
 
 
 def _enemies(fight: Fight, view: View, targets: list[int | None]) -> Iterator[Part]:

@@ -80,7 +80,7 @@ def loss_text(fight: Fight) -> tuple[str, bool]:
     if fatal:
         return f"You {'would' if is_certain else 'could'} be defeated", True
     if mean > 0 and not is_certain:
-        return f"You would lose about {max(1, round(mean))} health", True
+        return f"You would lose ~{max(1, round(mean))} health", True
     if mean > 0:
         return f"You would lose {mean:.0f} health", True
     if not is_certain or not any(intent_damage(fight, at) for at in intent_forecasts(fight)):

@@ -31,7 +31,7 @@ def test_dice_give_their_exact_mean_after_the_formula_for_a_hit():
 def test_the_loss_counts_block_against_each_face_of_a_die():
     fight = against(hit("d6")).apply("play a")
     assert forecasts.loss(fight).mean == pytest.approx(10 / 6)
-    assert loss_text(fight) == ("You would lose about 2 health", True)
+    assert loss_text(fight) == ("You would lose ~2 health", True)
     assert loss_text(against(hit(2)).apply("play a")) == ("Your block stops it", False)
 
 
