@@ -65,6 +65,10 @@ class EditSession(Reporter, Generic[D]):
             timeline.extend([after])
         self._timeline, self.question = timeline, None
 
+    def enter(self, path: KeyPath, value: object) -> None:
+        """Set one value, as a person asked."""
+        self.do(lambda: self.edit(lambda document: self.edits.set(document, path, value)))
+
     def take(self, document: D) -> None:
         """An edit that puts a whole document in place of the present one."""
         self.edit(lambda _: in_place_of(document, self.loaded))

@@ -10,7 +10,7 @@ from battleforge.raid.picture.floor_plan import Spot
 from battleforge.widgets.raid.camera import Camera
 from tests.browser.lab import ROOM_TO_SCROLL, START
 from tests.browser.match_page import MatchPage, in_view
-from tests.browser.studio import StudioPage
+from tests.browser.studio import StudioPage, opened
 from tests.support import FIXTURES
 
 
@@ -58,6 +58,28 @@ def test_a_run_is_played_with_the_keyboard(lab):
     lab.hold("e")
     expect(view.log).to_have_count(3)
     view.check_layout("cards-run")
+
+
+def test_a_card_of_a_run_gets_a_formula_and_is_saved(lab):
+    studio, path = opened(lab, "kiln-run", {"floors": [{"fight": "easy"}]})
+    studio.open("Cards")
+    value = studio.field("value")
+    value.locator("textarea").fill("")
+    lab.page.keyboard.type("2 * unit.blok")  # the slider goes, and the box keeps the focus
+    expect(value.locator(".bf-mistake")).to_contain_text("Did you mean block?")
+    expect(value.locator(".widget-slider")).to_be_hidden()
+    for key in ("ArrowLeft", "c", "Enter"):
+        lab.page.keyboard.press(key)
+    expect(value.locator(".bf-mistake")).to_have_count(0)
+    lab.double_press(studio.button("Add effect"))
+    studio.field("type").last.locator("select").select_option(label="move card")
+    expect(studio.field("pick")).to_be_visible()
+    assert studio.final_figure("floor") == "1.0"
+    lab.screenshot("card-studio", studio.root)
+    studio.press("Save", "For this run only")
+    expect(studio.status).to_contain_text("Saved")
+    hit, move = bf.load(path).encounter.cards["swing"].effects
+    assert (hit.value, move.source, move.to) == ("2 * unit.block", "hand", "discard")
 
 
 def test_a_dungeon_is_edited_and_a_whole_cycle_is_played_by_clicking(lab):

@@ -108,10 +108,10 @@ class CardEdits(FormulaEdits[C]):
             had, has = value_at(earlier, table), value_at(document, table)
             before, after = tuple(k for k in had if k in has), tuple(k for k in has if k in had)
             if before != after:
-                yield Change("moved", table, before, after)
+                yield Change("reordered", table, before, after)
 
     def reset(self, loaded: C, document: C, change: Change) -> C:
-        if change.kind != "moved":
+        if change.kind != "reordered":
             return super().reset(loaded, document, change)
         entries, back = (
             value_at(document, change.path),

@@ -1,5 +1,6 @@
 """The forms of an encounter or a run, where one field decides which others there are."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +17,8 @@ from battleforge.cards.model.entries import FACES, Card, Enemy, EnemyAction, Tri
 from battleforge.cards.model.in_play import encounter_of
 from battleforge.cards.model.programs import PLAIN_PLACE, VALUE_PLACE, effect_place, weight_place
 from battleforge.cards.model.run import FLOOR_KINDS, CardRun, Floor
+from battleforge.cards.text.descriptions import relic_text, trigger_text
+from battleforge.core.model.changes import Change
 from battleforge.core.model.editing import unused_id
 from battleforge.core.model.fields import Hint, KeyPath, blank, value_at
 from battleforge.core.model.file_model import Data, FileModel
@@ -163,6 +166,30 @@ class FormEdits(CardEdits[C]):
                 return replace(hint, span=span, is_own=effect.type in MAY_BE_NEGATIVE)
         return hint
 
+    def summary(self, document: C, path: KeyPath) -> str:
+        encounter, entry = encounter_of(document), value_at(document, path)
+        if not isinstance(entry, Trigger):
+            return ""
+        return (relic_text if path[-2] == "relics" else trigger_text)(entry, encounter)
+
+    def differences(self, earlier: C, document: C) -> Iterator[Change]:
+        """The keys that had to change with another count as one change, and go back together."""
+        seen = set()
+        for change in super().differences(earlier, document):
+            if (path := _leader(earlier, document, change.path)) is None:
+                yield change
+            elif path not in seen:
+                seen.add(path)
+                yield Change("changed", path, value_at(earlier, path), value_at(document, path))
+
+    def reset(self, loaded: C, document: C, change: Change) -> C:
+        earlier = self.basis(loaded, document)
+        every = super().differences(earlier, document)
+        back = {
+            c.path: c.before for c in every if _leader(earlier, document, c.path) == change.path
+        }
+        return self.tweak(document, back) if back else super().reset(loaded, document, change)
+
     def offers(self, document: C, path: KeyPath) -> tuple[Place, Vocabulary] | None:
         """What the formula at a path may use, even if it is a number or left out for now."""
         entry, key, place = value_at(document, path[:-1]), str(path[-1]), PLAIN_PLACE
@@ -179,6 +206,22 @@ class FormEdits(CardEdits[C]):
             case _ if key in ("hit", "block"):
                 place = VALUE_PLACE
         return place, self.programs(document).words
+
+
+def _leader(earlier: object, document: object, path: KeyPath) -> KeyPath | None:
+    """The changed `type`, `kind` or `pattern` that decides whether there is this key."""
+    key, start = path[-1], path[:-1]
+    match value_at(earlier, start), value_at(document, start):
+        case Effect() as old, Effect() as new if old.type != new.type:
+            shared = {*keys_of(old.type)} & {*keys_of(new.type)} | {"notes"}
+            is_own = key in shared and (key != "value" or None not in (old.value, new.value))
+            return None if is_own else (*start, "type")
+        case Floor() as old, Floor() as new if old.kind != new.kind and key != "notes":
+            return *start, "kind"
+        case _, Enemy() | EnemyAction() as new if key in (*_PATTERN_KEYS, "pattern"):
+            pattern = *(start if isinstance(new, Enemy) else start[:-2]), "pattern"
+            return pattern if value_at(earlier, pattern) != value_at(document, pattern) else None
+    return None
 
 
 def _statuses(encounter: Encounter) -> list[str]:

@@ -8,7 +8,7 @@ from battleforge.cards.model.entries import Enemy, Hero
 from battleforge.cards.model.limits import MAX_ENEMIES
 from battleforge.cards.model.run import CardRun
 from battleforge.cards.picture import layout
-from battleforge.cards.picture.faces import Face, spread
+from battleforge.cards.picture.faces import Face, card_face, spread
 from battleforge.cards.picture.fighters import Standing, energy_shapes, fighter_parts
 from battleforge.cards.picture.floors import floor_parts
 from battleforge.cards.picture.layout import Drawing, Part, Spot, View
@@ -129,6 +129,25 @@ def encounter_picture(design: Encounter) -> Picture:
         page.lines([*_pattern(design, enemy)], (enemy.name or key) * (len(kinds) > 1))
     page.relics(hero.relics if hero else ())
     page.deck()
+    return page.picture()
+
+
+def card_picture(design: Encounter, key: str) -> Picture:
+    """With its upgrade beside it."""
+    upgrade = design.cards[key].upgrade
+    keys = [key, upgrade] if upgrade and upgrade in design.cards else [key]
+    parts: list[Part] = [Rect(0, 0, 420, 220, Style(FRAME))]
+    for position, each in enumerate(keys):
+        area = Area(230 - 95 * len(keys) + 190 * position, 10, 150, 200)
+        parts += card_face(design, Face(Spot("shown"), each), area)
+    parts += [Text(210, 110, "\N{RIGHTWARDS ARROW}", 24, MUTED)] * (len(keys) - 1)
+    return Drawing.of(parts, 420, 220).picture
+
+
+def enemy_picture(design: Encounter, key: str) -> Picture:
+    page = _Page(design)
+    page.fighters([key])
+    page.lines([*_pattern(design, design.enemies[key])])
     return page.picture()
 
 

@@ -14,7 +14,7 @@ Values = Mapping[Any, object]  # of one entry, by key
 class Change(NamedTuple):
     """`path` is in the newer version. For what was removed, it is where that would go back."""
 
-    kind: Literal["changed", "added", "removed", "renamed", "moved"]
+    kind: Literal["changed", "added", "removed", "renamed", "reordered"]
     path: KeyPath
     before: Any
     after: Any
@@ -96,9 +96,14 @@ def _is_rows(value: Any) -> bool:
     return is_models or is_rows(value)
 
 
+def _needs_id(row: object) -> bool:
+    fields = fields_of(type(row)) if isinstance(row, FileModel) else ()
+    return any(field.name == "id" and field.is_required for field in fields)
+
+
 def _rows_by_id(rows: Any) -> dict[str, FileModel] | None:
-    """None, unless this is a list of tables that each have an id of their own."""
-    if not _is_rows(rows) or not all(hasattr(row, "id") for row in rows):
+    """None, unless this is a list of tables that must each have an id of their own."""
+    if not _is_rows(rows) or not all(map(_needs_id, rows)):
         return None
     by_id = {row.id: row for row in rows}
     return by_id if len(by_id) == len(rows) else None

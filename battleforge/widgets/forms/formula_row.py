@@ -13,6 +13,7 @@ from battleforge.formulas.vocabulary import Place, Vocabulary
 from battleforge.widgets.controls import HTML, Textarea
 from battleforge.widgets.edit_session import EditSession
 from battleforge.widgets.forms.rows import Row
+from battleforge.widgets.forms.values import Slider
 from battleforge.widgets.parts import macros, set_class
 
 # What a game offers at a path of a document, or None if no formula is there.
@@ -64,9 +65,13 @@ class FormulaRow(Row):
     def show(self, path: KeyPath) -> None:
         super().show(path)  # which does nothing when only another key has changed
         offered = self._offers(self.session.document, path)
-        if offered is None or (self.value, offered) == self._checked:
+        if (self.value, offered) == self._checked:
             return
         self._checked = self.value, offered
+        if offered is None:
+            self._mistakes.value = ""
+            self.widget.remove_class("bf-broken")
+            return
         place, words = offered
         _, mistakes, warnings = checked(0 if self.value is None else self.value, place, words)
         self._mistakes.value = str(_macros["mistakes"](mistakes, warnings))
@@ -79,6 +84,40 @@ class FormulaRow(Row):
         may_show = value is not None or self.hint.unset
         if may_show and (is_another or self._read(self._box.value) != value):
             self._box.value = _shown(value)
+
+
+class InlineFormulaRow(FormulaRow):
+    """Beside its label. If the field has a `span`, a plain number gets a slider."""
+
+    def build(self) -> list[Widget]:
+        parts, self._slider = super().build(), None
+        if self.field.hint.span is None:
+            return parts
+        self._box.tooltip = "A number, or a formula"
+        self._slider = self.input.listen(Slider(), lambda n: self.enter(lambda: n, self.path))
+        return [self._slider, *parts]
+
+    def _on_typing(self, text: str) -> None:
+        if self._slider is not None and text.strip() in ("", "-"):
+            self.wait_for_more()
+        else:
+            super()._on_typing(text)
+
+    def _read(self, text: str) -> Written | None:
+        return super()._read(text.strip() if text.strip().removeprefix("-").isdecimal() else text)
+
+    def display(self, value: Any, is_another: bool) -> None:
+        super().display(value, is_another)
+        self.widget.add_class("bf-inline")
+        set_class(self.widget, "bf-one-line", self.field.name != "script")
+        if value is None and not self.hint.unset:
+            self._box.value = ""
+        if self._slider is not None:
+            number = self.hint.initial if value is None else value
+            self._box.placeholder = str(number if value is None else "")
+            set_class(self.widget, "bf-plain", isinstance(number, int))
+            if isinstance(number, int):
+                self._slider.show(self.hint, number, is_another)
 
 
 def _shown(formula: Written | None) -> str:

@@ -1,6 +1,6 @@
 """Controls that hold other controls, and the choice of a control for each field."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
 from html import escape
@@ -46,6 +46,8 @@ def is_document(field: Field) -> bool:
 
 class Forms:
     """Makes the controls of one session. A game adds its own under the names that its hints use."""
+
+    builds_late = False  # whether a field has no control until it first applies
 
     def __init__(
         self, session: EditSession[Any], special: Mapping[str, ControlMaker] = FrozenDict()
@@ -117,30 +119,35 @@ class OwnRows:
 
 class Form:
     def __init__(self, forms: Forms, fields: list[Field], has_own_stats: bool) -> None:
-        self._session = forms.session
+        self._forms, self._fields = forms, fields
         self._own = [OwnRows(forms)] if has_own_stats else []
-        self._controls = {field.name: forms.control(field) for field in fields}
-        children: list[Widget] = []
-        # Own stats go after the built-in ones, which come before the first list or the notes.
-        ends = (f for f in fields if entry_type(f.annotation) and f.hint.refers_to)
-        after_stats = next(ends, fields[-1]) if has_own_stats else None
-        for field in fields:
-            children += [each.widget for each in self._own if field is after_stats]
-            widget = self._controls[field.name].widget.add_class(f"bf-field-{field.name}")
-            if "bf-row" not in widget._dom_classes:
-                label, note = escape(field.hint.label), escape(field.hint.help)
-                children.append(HTML(f"<b>{label}</b> {note}").add_class("bf-heading"))
-            children.append(widget)
-        self.widget = box("bf-form", *children)
+        self._controls: dict[str, Control] = {}
+        self._widgets: dict[str, list[Widget]] = {field.name: [] for field in fields}
+        if has_own_stats:
+            # They go after the built-in ones, which come before the first list or the notes.
+            ends = (f for f in fields if entry_type(f.annotation) and f.hint.refers_to)
+            self._widgets[next(ends, fields[-1]).name].append(self._own[0].widget)
+        self.widget = box("bf-form")
+
+    def _build(self, field: Field) -> None:
+        self._controls[field.name] = control = self._forms.control(field)
+        if "bf-row" not in control.widget._dom_classes:
+            label, note = escape(field.hint.label), escape(field.hint.help)
+            self._widgets[field.name].append(HTML(f"<b>{label}</b> {note}").add_class("bf-heading"))
+        self._widgets[field.name].append(control.widget.add_class(f"bf-field-{field.name}"))
 
     def show(self, path: KeyPath) -> None:
-        session = self._session
-        for name, control in self._controls.items():
-            control.show((*path, name))
-            applies = session.edits.applies(session.document, (*path, name))
-            set_class(control.widget, "bf-idle", not applies)
+        session = self._forms.session
+        for field in self._fields:
+            applies = session.edits.applies(session.document, (*path, field.name))
+            if field.name not in self._controls and (applies or not self._forms.builds_late):
+                self._build(field)
+            if control := self._controls.get(field.name):
+                control.show((*path, field.name))
+                set_class(control.widget, "bf-idle", not applies)
         for rows in self._own:
             rows.show(path)
+        self.widget.children = [each for widgets in self._widgets.values() for each in widgets]
 
 
 class KeyedRows:
@@ -148,7 +155,7 @@ class KeyedRows:
 
     def __init__(self, forms: Forms, field: Field) -> None:
         self._forms, self._field = forms, field
-        hint = replace(field.hint, label="", help="", refers_to="")
+        hint = replace(field.hint, label="", help="", refers_to="", control="")
         entry = Field("", entry_type(field.annotation), hint, False, is_optional=True)
         self._rows = Pool("bf-keyed", lambda _: forms.control(entry))
         self.widget = self._rows.widget
@@ -156,7 +163,9 @@ class KeyedRows:
     def show(self, path: KeyPath) -> None:
         session = self._forms.session
         hint = session.edits.hint(session.document, path, self._field.hint)
-        keys = dict.fromkeys([*hint.choices, *value_at(session.document, path)])
+        self._show_rows(path, dict.fromkeys([*hint.choices, *value_at(session.document, path)]))
+
+    def _show_rows(self, path: KeyPath, keys: Collection[str]) -> None:
         for row, key in zip(self._rows.take(len(keys)), keys, strict=True):
             row.show((*path, key))
 
@@ -171,8 +180,7 @@ class _Holder:
         return value_at(self._forms.session.document, self._path)
 
     def _enter(self, value: object) -> None:
-        session = self._forms.session
-        session.do(lambda: session.edit(lambda d: session.edits.set(d, self._path, value)))
+        self._forms.session.enter(self._path, value)
 
 
 class OptionalTable(_Holder):

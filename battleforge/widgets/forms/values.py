@@ -159,7 +159,7 @@ class SwitchRow(Row):
         self._box.value = bool(value)
 
 
-def _id_label(key: str, hint: Hint) -> str:
+def id_label(key: str, hint: Hint) -> str:
     return key if key in hint.choices else f"{key} (not available)"
 
 
@@ -176,7 +176,7 @@ class ChoiceRow(Row):
             options[None] = self.hint.unset or "not set"
         if self.hint.refers_to:
             ids = [*self.hint.choices, *([value] if value else [])]
-            options |= {key: _id_label(key, self.hint) for key in ids}
+            options |= {key: id_label(key, self.hint) for key in ids}
         else:
             keys = get_args(self.field.annotation)
             options |= {key: self.hint.words.get(key, str(key).replace("_", " ")) for key in keys}
@@ -198,7 +198,7 @@ class IdsRow(OptionalRow):
         chosen = self.effective(value)
         ids = dict.fromkeys([*self.hint.choices, *chosen])
         self._chips.show(
-            (Chip(key, _id_label(key, self.hint), kind="bf-tick") for key in ids), chosen
+            (Chip(key, id_label(key, self.hint), kind="bf-tick") for key in ids), chosen
         )
         self.display_unset(value)
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from battleforge.core.drawing.pictured import Pictured
 from battleforge.core.drawing.shapes import Picture
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Design
@@ -13,8 +14,6 @@ from battleforge.widgets.studio.balance import BalancePanel, has_outcome
 from battleforge.widgets.studio.base_editor import PLAYTEST, REPLAY, BaseEditor
 from battleforge.widgets.studio.editor_parts import CHANGES, RULES, EditorParts
 from battleforge.widgets.studio.live import LiveSimulation
-
-FORMS_HINT = "A changed value is marked, and the arrow beside it resets it."
 
 
 class Editor(BaseEditor):
@@ -93,10 +92,13 @@ class Editor(BaseEditor):
 
     def _hint(self) -> str:
         stage, has_example = self._parts.stage, "bf-with-example" in self._body._dom_classes
-        return FORMS_HINT if stage is None or has_example else stage.hint()
+        return self._parts.hint if stage is None or has_example else stage.hint()
 
     def _still(self) -> Picture | None:
-        return self._parts.stage.still() if self._parts.stage else None
+        if self._parts.stage is not None:
+            return self._parts.stage.still()
+        document = self._session.document
+        return document._picture() if isinstance(document, Pictured) else None
 
     def _on_views(self, is_shown: bool) -> None:
         if self._live is not None:

@@ -53,6 +53,7 @@ class EditorParts:
     metrics: Sequence[str] = ("undecided", "rounds")  # in the live panel, after the win shares
     aside: Callable[[], str] = str  # HTML for the panel of a catalog that has no problems
     css: str = ""
+    hint: str = "A changed value is marked, and the arrow beside it resets it."  # beside no stage
     example: Callable[[Sequence[str]], Example | None] = lambda titles: None  # for the open tabs
     warnings: Callable[[], Sequence[Violation]] = tuple  # besides the document's own
     starts: Mapping[str, Start] = field(default_factory=dict)  # what New offers

@@ -26,6 +26,7 @@ if (!window.battleforgeStudio) {
     if (event.key !== "Enter" || !isPlain || !target.matches(FORMULA)) return;
     const line = target.value.slice(0, target.selectionStart).split("\n").at(-1);
     event.preventDefault();
+    if (target.closest(".bf-one-line")) return;
     document.execCommand("insertText", false, `\n${line.match(/^ */)[0]}${/:\s*$/.test(line) ? "    " : ""}`);
   });
   listen("mousedown", event => {

@@ -3,7 +3,6 @@ import asyncio
 import pytest
 
 import battleforge as bf
-from battleforge.cards.editing.forms import FormEdits
 from battleforge.cards.picture import layout
 from battleforge.cards.picture.faces import VEIL
 from battleforge.cards.picture.layout import Spot
@@ -128,26 +127,6 @@ def test_a_bots_fight_opens_as_a_replay_that_takes_no_cards(jaw_worm):
     )
 
 
-def test_the_studio_keeps_an_encounter_playable(studio, folder):
-    me = studio("jaw-worm.toml")
-    me.press("bash")
-    me.type("entry id", "smash")
-    me.type("times", 2)
-    me.choose("type", "draw")
-    me.press("Add effect", "+ Add", "Heroes")
-    me.type("deck", 2, position=3)
-    me.press("+ Add", "Enemies")
-    for pattern in ("track", "die"):
-        me.choose("pattern", pattern)
-        assert me.value.validate() == []
-    assert me.value.enemies == bf.load("jaw-worm.toml").enemies
-    me.press("+ Add", "General", "Targets", "Changes", "Save")
-    saved = bf.load("jaw-worm.toml")
-    assert (saved, saved.validate()) == (me.value, [])
-    assert saved.heroes["ironclad"].deck == {"strike": 5, "defend": 4, "smash": 1, "new_card": 2}
-    assert "deck = { strike = 5, defend = 4, smash = 1, new_card = 2 }" in saved.origin.read_text()
-
-
 def test_a_save_during_the_enemys_pause_holds_the_end_of_the_turn(me, folder):
     async def work():
         me.press("End turn", "Save")
@@ -166,11 +145,3 @@ def test_many_kinds_of_card_have_pages(pile, hand_size):
     me.click(Spot("page"))
     assert ("Page 1 of 2" in seen, "Page 2 of 2" in me.texts) == (True, True)
     assert set(getattr(me.editor.match, pile)) <= seen | set(me.texts)
-
-
-def test_the_studio_hides_what_does_not_apply_unless_it_is_set():
-    edits, wraith = FormEdits(), bf.load("sand-wraith")
-    rolls = "enemies", "sand_wraith", "actions", 0, "rolls"
-    assert edits.applies(wraith, ("enemies", "sand_wraith", "loop_to"))
-    assert not edits.applies(wraith, rolls)
-    assert edits.applies(edits.set(wraith, rolls, [1]), rolls)
