@@ -88,11 +88,12 @@ class Trials:
         return np.column_stack([kinds, np.full((len(kinds), MAX_ENEMIES - 1), NONE)])
 
     def _groups(self, count: int) -> Array:
-        """The pools of the later floors, in turn."""
+        """The floors' pools in turn, each as often as there are rewards before it."""
         design = self._design
         fights = design.floors[design.floors["kind"] == codes.FIGHT_FLOOR]
         pools = [design.lists[each["first_group"] : each["end_group"]] for each in fights]
-        pools = pools[1:] or pools or [np.zeros(1, np.int64)]
+        later = [pool for step in range(1, len(pools)) for pool in pools[: step - 1 : -1]]
+        pools = later or pools or [np.zeros(1, np.int64)]
         chosen = (pools[at % len(pools)] for at in range(count))
         return design.groups[[pool[at // len(pools) % len(pool)] for at, pool in enumerate(chosen)]]
 
