@@ -121,7 +121,9 @@ class _Maker:
             "combat": self.maybe(0.3, hit=hit, block="value + target.mark", keep_block="unit.mark"),
             "triggers": {f"t{n}": self.trigger() for n in range(self.rng.randint(0, 5))},
             "relics": {relic: self.trigger() for relic in RELICS},
-            "cards": {card: self.card() for card in CARDS},
+            "cards": {
+                card: self.card() | ({"tags": ["red"]} if card == "f" else {}) for card in CARDS
+            },
             "heroes": {"h": hero | self.maybe(0.5, relics=["p"])},
             "enemies": {enemy: self.enemy() for enemy in ENEMIES},
         }

@@ -11,6 +11,7 @@ import pandas as pd
 from battleforge.analysis.engines.engine import Effort, Run, engine_for, named
 from battleforge.analysis.solitaire import BuiltInBot, SolitaireEngine
 from battleforge.analysis.statistics.intervals import shared_outcomes
+from battleforge.analysis.training.training import Training, basis_of
 from battleforge.cards.model.encounter import Encounter
 from battleforge.cards.model.in_play import CardDesign, groups_of, in_play
 from battleforge.cards.model.run import FLOOR_KINDS, CardRun
@@ -71,7 +72,9 @@ class _CardEngine(SolitaireEngine[M]):
 
     def _simulate(self, batch: Batch, stop: Array | None = None) -> Batch:
         assert self._built_in is not None
-        self._players.simulator.play(self._players.player(*self._built_in), batch, stop)
+        basis = basis_of(self._bot)
+        origin = players_of(basis.design) if isinstance(basis, Training) else None
+        self._players.simulator.play(self._players.player(*self._built_in, origin), batch, stop)
         return batch
 
     def play(self, matches: range, stop: Array) -> None:

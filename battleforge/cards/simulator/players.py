@@ -13,6 +13,7 @@ from battleforge.cards.simulator.bots import buffers
 from battleforge.cards.simulator.bots.buffers import ENTRY, Knowledge, Styles
 from battleforge.cards.simulator.encoding.layout import Array
 from battleforge.cards.simulator.runner import Player, Simulator, is_loaded
+from battleforge.cards.simulator.styles import DRAFTING
 from battleforge.cards.simulator.trials import MOST_ACTIONS, Trials
 from battleforge.core.bot_names import NEED_TRAINING
 from battleforge.core.dice import match_seed
@@ -25,8 +26,9 @@ T = TypeVar("T")
 VERSIONS = {"random": 2, "novice": 1, "greedy": 2, "trained": 1, "search": 2, "expert": 1}
 
 NO_STYLE = Style()
-FEW_TRIALS, MANY_TRIALS = 48, 400  # for each change to a deck
-MOST_TRIALS = 8_000  # for all of them
+# For each change to a deck: at least, for a casual bot and for a thorough one.
+FEW_TRIALS, USUAL_TRIALS, MANY_TRIALS = 48, 192, 400
+CARDS_TRIED_IN_FULL = 20  # with more, each gets fewer
 NOVICE_STATUSES = 0.4  # of what they are worth
 PRACTICE_FIGHTS, PRACTICE_PARTS, TABLE_SIZE = 80_000, 40, 1 << 18
 FIRST_CURIOSITY = 0.7
@@ -59,8 +61,8 @@ class Players:
         return self._once("fights", self._trials.of_fights)
 
     def _knowledge(self, is_thorough: bool) -> Knowledge:
-        most = MOST_TRIALS // len(self.simulator.encoding.card_ids) * is_thorough
-        fights = max(FEW_TRIALS, min(MANY_TRIALS, most))
+        share = min(1, CARDS_TRIED_IN_FULL / len(self.simulator.encoding.card_ids))
+        fights = max(FEW_TRIALS, round(share * (MANY_TRIALS if is_thorough else USUAL_TRIALS)))
         make = partial(self._trials.with_drafts, self._of_fights(), fights, is_thorough)
         return self._once(("drafts", is_thorough), make)
 
@@ -73,19 +75,33 @@ class Players:
         styles.general[:, buffers.THREAT] *= haste
         return styles
 
-    def player(self, kind: str, budget: int = 0, style: Style = NO_STYLE) -> Player:
-        made = self._once((kind, style), partial(self._new_player, kind, style))
-        return made._replace(budget=budget)
+    def player(
+        self, kind: str, budget: int = 0, style: Style = NO_STYLE, origin: "Players | None" = None
+    ) -> Player:
+        """`origin` is that of the design where the style was learnt. It drafts as it did there."""
+        # Found before the lock is taken, or two designs could each wait for the other's.
+        drafter = origin if origin and self._drafts_like(origin) else self
+        drafts = None if kind == "random" else drafter._knowledge(kind in NEED_TRAINING)
+        make = partial(self._new_player, kind, style, drafts)
+        return self._once((kind, style, drafter), make)._replace(budget=budget)
 
-    def _new_player(self, kind: str, style: Style) -> Player:
+    def _drafts_like(self, other: "Players") -> bool:
+        """Whether it has no card to choose that the other's trials did not try."""
+        is_alike = self.simulator.encoding.card_ids == other.simulator.encoding.card_ids
+        return is_alike and {each for each in self.traits if each[0] in DRAFTING} <= {*other.traits}
+
+    def _new_player(self, kind: str, style: Style, learnt: Knowledge | None) -> Player:
         amounts = amounts_of([style], self.traits)
-        if kind == "random":
+        if learnt is None:
             return Player(kind, self._trials.ignorance(), self._trials.rows.rows(amounts, 0))
-        player = Player(kind, self._knowledge(kind in NEED_TRAINING), self.styles(amounts))
+        knows = self._of_fights()._replace(
+            drafts=learnt.drafts, pairs=learnt.pairs, copies=learnt.copies
+        )
+        player = Player(kind, knows, self.styles(amounts))
         if kind == "novice":
             player.styles.stats[..., buffers.FACTOR] = NOVICE_STATUSES
             player.styles.general[:, [buffers.QUALITY, buffers.CAUTION]] = 0
-            return player._replace(width=1, finalists=1)
+            return player._replace(width=1, finalists=1, trials=2)
         is_one_fight = not len(self.simulator.encoding.design.floors)
         return self._practised(player) if kind == "expert" and is_one_fight else player
 

@@ -38,6 +38,8 @@ _BEFORE, _AFTER, _ROUNDS, _ENEMIES, _RELIC, _CARD, _OFFERS = range(7)
 # A fight that measures something. With `rounds`, health is set afresh for each of that many.
 TRIAL = record("rounds", "hero_health", "enemy_health", "side", "column", "amount")
 
+# A bot's luck begins afresh for each fight and choice, so that two variants of a run share it.
+_THOUGHT_BITS = 40
 NOVICE_HEEDS = 0.6  # the share of turns in which it reads the intents
 
 
@@ -126,6 +128,7 @@ def _play_run(bot: Bot, carried: Carried, batch: Batch, match: int, stop: Array)
         row[_BEFORE], row[_ROUNDS], result.floor = carried.hero[HEALTH], 0, floor
         for column in range(_ENEMIES, len(row)):
             row[column] = NONE
+        bot.mind[0].thoughts = 2 * floor << _THOUGHT_BITS
         choices = 1 if entry.kind == codes.REST_FLOOR else entry.amount
         if entry.kind == codes.FIGHT_FLOOR:
             row[_ENEMIES] = group = floors.group_of(design, seed, floor, group)
@@ -134,6 +137,7 @@ def _play_run(bot: Bot, carried: Carried, batch: Batch, match: int, stop: Array)
             if result.winner != HERO:
                 return
             choices = floor < len(design.floors) and _reward(bot, carried, batch, seed, floor, row)
+        bot.mind[0].thoughts = 2 * floor + 1 << _THOUGHT_BITS
         for _ in range(choices):
             action = drafting.choose(bot, carried, floor)
             _note_action(batch, result, action)

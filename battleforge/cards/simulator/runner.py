@@ -45,6 +45,7 @@ class Player(NamedTuple):
     styles: Styles
     width: int = 3  # runs of cards that it goes on from, at each length
     finalists: int = 3
+    trials: int = 16  # that it goes by, for one choice between fights
     budget: int = 0
     table: Array = NO_TABLE
     horizon: int = LONGEST_LOOK
@@ -93,7 +94,15 @@ class Simulator:
             bot, carried = new_bot(game, player.knows, player.styles), new_carried(game.design)
         bot = bot._replace(knows=player.knows, styles=player.styles, table=player.table)
         mind, is_run = bot.mind, len(self.encoding.design.floors) > 0
-        for key in ("width", "finalists", "budget", "horizon", "is_practising", "curiosity"):
+        for key in (
+            "width",
+            "finalists",
+            "trials",
+            "budget",
+            "horizon",
+            "is_practising",
+            "curiosity",
+        ):
             mind[key] = getattr(player, key)
         mind["kind"], mind["uses_table"] = codes.BOTS.index(player.kind), len(player.table) > 0
         mind["health_weight"], mind["noted"] = HEALTH_IN_A_RUN if is_run else HEALTH_IN_A_FIGHT, 0

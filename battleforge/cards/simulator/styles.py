@@ -26,7 +26,8 @@ USUAL = {
 FACTOR_STEP, REST_STEP = 0.5, 0.15  # for a trait of 1
 HEALTH_STEP = 0.15  # of what an enemy takes in a round
 SIDES = ("hero", "enemy")
-CARD_USES = ("take", "upgrade", "remove", "each copy", "late", "play")
+DRAFTING = ("take", "upgrade", "remove")
+CARD_USES = (*DRAFTING, "each copy", "late", "play")
 
 
 def changing_columns(encoding: Encoding) -> list[int]:

@@ -19,7 +19,7 @@ from battleforge.cards.simulator.runner import Player, Simulator
 from battleforge.cards.simulator.styles import StyleRows, changing_columns
 from battleforge.core.dice import match_seed
 
-SEEDS = 12  # for each measure in a fight
+SEEDS = 24  # for each measure in a fight
 MOST_ACTIONS = 200  # in one, or an endless combination would take very long
 LEVELS = (1, 3)
 LEAST_THREAT = 0.1  # of the usual enemy's, so that a harmless one is still worth defeating
@@ -60,7 +60,7 @@ class Trials:
             costs=np.ones(cards),
             by_gain=np.arange(cards),
             quality=np.zeros(cards),
-            drafts=np.zeros((3, cards)),
+            drafts=np.zeros((3, cards, 1)),
             pairs=np.zeros((cards, cards)),
             copies=np.zeros(cards),
         )
@@ -200,8 +200,8 @@ class Trials:
         unfinished = batch.results["enemy_health"] * knows.threat[:, 2].mean() / 2 / knows.pace
         return np.asarray(batch.results["health_left"] - unfinished)
 
-    def with_drafts(self, knows: Knowledge, fights: int, learns_pairs: bool) -> Knowledge:
-        """Each change to a deck is tried in so many fights."""
+    def with_drafts(self, knows: Knowledge, fights: int, is_thorough: bool) -> Knowledge:
+        """Each change to a deck is tried in so many fights. A thorough bot goes by them all."""
         design, floors, cards = (
             self._design,
             {*self._design.floors["kind"]},
@@ -215,7 +215,7 @@ class Trials:
             options += [(buffers.REMOVING, card) for card in owned]
         if not options or not len(design.groups):
             return knows
-        decks, (drafts, pairs) = self._decks(fights), (knows.drafts.copy(), knows.pairs.copy())
+        decks, drafts, pairs = self._decks(fights), np.zeros((3, cards, fights)), knows.pairs.copy()
         batch = self._batch(decks, self._groups(fights), 1 + len(options), False)
         for changed, (use, card) in zip(
             batch.decks.reshape(-1, fights, cards)[1:], options, strict=True
@@ -232,14 +232,15 @@ class Trials:
         spread = decks - decks.mean(axis=0)
         for outcomes, (use, card) in zip(others, options, strict=True):
             gains, has_it = outcomes - usual, decks[:, card] > 0
-            if use == buffers.TAKING and learns_pairs:
+            if use == buffers.TAKING and is_thorough:
                 pairs[card] = (
                     spread.T @ (gains - gains.mean()) / ((spread**2).sum(axis=0) + PAIR_DOUBT)
                 )
-            if use == buffers.UPGRADING:
-                gains = gains[has_it] if has_it.any() else gains
+            if use == buffers.UPGRADING and has_it.any():
+                gains = np.resize(gains[has_it], fights)
             drafts[use, card] = (
                 np.where(has_it, gains, -gains) if use == buffers.REMOVING else gains
-            ).mean()
+            )
+        drafts = drafts.mean(axis=2, keepdims=True) if is_thorough else drafts
         pairs = np.round((pairs + pairs.T) / 2, 6)
         return knows._replace(drafts=drafts, pairs=pairs, copies=decks.mean(axis=0))

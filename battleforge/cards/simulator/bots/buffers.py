@@ -31,7 +31,7 @@ class Knowledge(NamedTuple):
     costs: Array
     by_gain: Array  # the cards, best for their cost first
     quality: Array  # by card: how much better a turn is for having it in the deck
-    drafts: Array  # [TAKING and so on, card]: the health that it saves in a fight
+    drafts: Array  # [TAKING and so on, card, trial]: the health that it saved in each fight
     pairs: Array  # [card, card]: how much more, for each copy of the other
     copies: Array  # by card, in the decks that those were measured in
 
@@ -53,7 +53,7 @@ class Styles(NamedTuple):
 
 
 MIND = record(
-    *("kind", "budget", "style", "width", "finalists", "thoughts"),
+    *("kind", "budget", "style", "width", "finalists", "trials", "thoughts"),
     *("overlooked", "heeds_intents"),  # by a novice, in this turn
     *("stops", "nodes", "is_cut_short"),  # of the latest exploration
     *("uses_table", "is_practising", "noted", "horizon"),

@@ -1,4 +1,8 @@
-"""What to take, upgrade or remove between fights, and when to rest."""
+"""What to take, upgrade or remove between fights, and when to rest.
+
+Each choice goes by a few of the trial fights, taken by chance. With one fixed order of cards, the
+luck of those fights would move a run's win share by ten points or more.
+"""
 
 from battleforge.cards.simulator.bots import buffers
 from battleforge.cards.simulator.bots.buffers import Bot, next_below
@@ -7,8 +11,6 @@ from battleforge.cards.simulator.encoding.packing import unpacked
 from battleforge.cards.simulator.rules.floors import Carried, list_choices
 from battleforge.compiler.jit import compiled, inlined
 
-NOVICE_BLUR = 6.0  # in health: how far off its idea of a card may be
-
 
 @compiled
 def choose(bot: Bot, carried: Carried, floor: int) -> int:
@@ -16,18 +18,16 @@ def choose(bot: Bot, carried: Carried, floor: int) -> int:
     count = list_choices(design, carried, design.floors[floor - 1].kind, bot.actions)
     if kind == codes.RANDOM:
         return int(bot.actions[next_below(bot, count)])
-    best, best_worth = 0, -1e18
+    best, best_worth, first_trial = 0, -1e18, next_below(bot, bot.knows.drafts.shape[2])
     for action in bot.actions[:count]:
-        worth = _worth(bot, carried, action, floor / len(design.floors))
-        if kind == codes.NOVICE and action != codes.SKIP:  # and it is loath to skip
-            worth += NOVICE_BLUR * next_below(bot, 1_000) / 1_000
+        worth = _worth(bot, carried, action, floor / len(design.floors), first_trial)
         if worth > best_worth:
             best, best_worth = action, worth
     return best
 
 
 @inlined
-def _worth(bot: Bot, carried: Carried, action: int, progress: float) -> float:
+def _worth(bot: Bot, carried: Carried, action: int, progress: float, first_trial: int) -> float:
     (verb, card, _), knows, style = unpacked(action), bot.knows, bot.mind[0].style
     weights, own = bot.styles.general[style], bot.styles.cards[style]
     if verb == codes.SKIP:
@@ -36,7 +36,9 @@ def _worth(bot: Bot, carried: Carried, action: int, progress: float) -> float:
         share = carried.hero[codes.HEALTH] / carried.hero[codes.FULL_HEALTH]
         return 1e9 if share < weights[buffers.REST_BELOW] else -1e9
     use = verb - codes.TAKE
-    worth = knows.drafts[use, card] + own[use, card]
+    worth, gains, trials = own[use, card], knows.drafts[use, card], bot.mind[0].trials
+    for trial in range(first_trial, first_trial + trials):
+        worth += gains[trial % len(gains)] / trials
     if verb == codes.TAKE:
         worth += own[buffers.FOR_EACH_COPY, card] * (
             carried.deck[card] - bot.game.design.deck[card]
