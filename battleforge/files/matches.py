@@ -1,10 +1,14 @@
 """Saved matches: a whole design, a seed and the actions, as JSON."""
 
 import json
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any, Literal
 
 from pydantic import StrictInt, StrictStr
 
+from battleforge.cards.model.in_play import CardDesign, encounter_of
+from battleforge.cards.model.run import CardRun
 from battleforge.cards.rules.match import Fight
 from battleforge.core.errors import BattleForgeError, FileFormatError, UsageError
 from battleforge.core.frozen import FrozenDict
@@ -13,6 +17,7 @@ from battleforge.core.model.file_model import Data, FileModel, Id, Name, Whole
 from battleforge.core.protocols import Match, Setup, with_setup
 from battleforge.core.text.words import shown, suggestion
 from battleforge.files.formats import DESIGNS
+from battleforge.files.overlays import RUN_IN_ORDER
 
 MATCH_FORMAT = "battleforge.match/1"
 
@@ -25,6 +30,7 @@ class SavedMatch(FileModel):
     seated_at: Whole = 0
     hints: Whole = 0
     design: Data
+    order: FrozenDict[Literal["triggers", "relics"], tuple[Id, ...]] = FrozenDict()
     actions: tuple[StrictStr, ...]
     checks: tuple[StrictInt, ...] = ()
 
@@ -47,6 +53,7 @@ def match_text(match: Match) -> str:
         **({"hints": setup.hints} if setup.hints else {}),
         # Defaults are written too, so that the match does not depend on a later release's.
         "design": {"format": design.FORMAT, **design.to_data()},
+        **({"order": order} if (order := _order(design)) else {}),
         "actions": [str(action) for action in match.history],
     }
     if checks := design._replay_figures(match):
@@ -67,6 +74,7 @@ def read_match(data: Data, path: Path) -> Match:
             f"{model.RULES_VERSION}. If a newer BattleForge saved it, upgrade."
         )
     design = model.from_data(written, str(path), within=["design"])
+    design = _in_order(design, saved.order) if isinstance(design, CardDesign) else design
     _check_players(saved, design, path)
     place = "the start"
     try:
@@ -83,6 +91,23 @@ def read_match(data: Data, path: Path) -> Match:
             "replay its actions with the new one."
         )
     return with_setup(match, Setup(path.absolute(), saved.bots, saved.seated_at, saved.hints))
+
+
+def _order(design: Playable) -> dict[str, list[str]]:
+    """That in which an encounter's triggers run. A program that tidies JSON may sort its keys."""
+    tables = encounter_of(design)._by_key() if isinstance(design, CardDesign) else {}
+    return {key: list(tables[key]) for key in RUN_IN_ORDER if len(tables.get(key, ())) > 1}
+
+
+def _in_order(design: CardDesign, order: Mapping[Any, Sequence[str]]) -> CardDesign:
+    tables, start = encounter_of(design)._by_key(), "encounter." * isinstance(design, CardRun)
+    changes = {
+        start + key: {
+            name: tables[key][name] for name in (*names, *tables[key]) if name in tables[key]
+        }
+        for key, names in order.items()
+    }
+    return design.tweak(changes) if changes else design
 
 
 def _check_players(saved: SavedMatch, design: Playable, path: Path) -> None:

@@ -1,5 +1,6 @@
 """An encounter is to its runs, and to those that extend it, as a catalog is to its scenarios."""
 
+import json
 import re
 from random import Random
 
@@ -170,6 +171,9 @@ def test_a_run_resumes_and_its_fight_is_not_saved_alone(folder):
         run = run.apply(rng.choice(run.legal_actions()))
     resumed = bf.load(bf.save(run, "run.json"))
     assert resumed.apply("end") == run.apply("end")
+    path = folder / "run.json"
+    path.write_text(json.dumps(json.loads(path.read_text()), sort_keys=True))
+    assert bf.load(path) == run
     with pytest.raises(bf.BattleForgeError, match=r"part of a run.*Save the run"):
         bf.save(run.fight, "fight.json")
     assert not (folder / "fight.json").exists()

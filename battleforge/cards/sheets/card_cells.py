@@ -10,7 +10,7 @@ from battleforge.core.text.cells import CellError, quoted, within_quotes
 from battleforge.sheets import own_cells
 
 _NONE = "[]"  # an empty cell leaves the key out
-_NUMBER = re.compile(r"[+\-\N{MINUS SIGN}]?[0-9]+([.,][0-9]*)?([eE][+-]?[0-9]+)?%?")
+_NUMBER = re.compile(r"[+\-\N{MINUS SIGN}]?\d+([.,]\d*)?([eE][+-]?\d+)?%?")
 
 
 def _is_number(cell: object) -> bool:
@@ -24,6 +24,8 @@ def formula_cell(formula: object) -> object:
 
 
 def formula_in(cell: object) -> object:
+    if cell in ("TRUE", "FALSE"):  # as a spreadsheet saves the formula `true` in CSV
+        return str(cell).lower()
     if not isinstance(cell, str) or not _is_number(cell):
         return own_cells.formula_in(cell)
     number = cells.number_in(cell)

@@ -12,7 +12,7 @@ from battleforge.core.text.words import counted, listed, shown, spelt_as
 from battleforge.files.disk import as_path
 from battleforge.files.importing.imported import Imported, hidden_notes, with_warnings
 from battleforge.files.loading import load
-from battleforge.files.sheets.cards import card_sheet, cards_in
+from battleforge.files.sheets.cards import card_sheet, cards_in, cells_at_fault
 
 
 def card_table(
@@ -64,4 +64,5 @@ def with_cards_of(
     }
     said = [f"{verb} {listed(names)}." for verb, names in differences.items() if names]
     notes += [*hidden_notes(sheet, sheet.rows, ()), f"Read {counted(len(cards), 'card')}."]
-    return changed, [*notes, *(said or ["None has changed."])]
+    faults = cells_at_fault(sheet, encounter_of(changed))
+    return changed, [*notes, *(said or ["None has changed."]), *faults]

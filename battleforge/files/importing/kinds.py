@@ -4,6 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from battleforge.cards.model.encounter import Encounter
 from battleforge.cards.model.in_play import CardDesign
 from battleforge.core.errors import FileFormatError, UsageError
 from battleforge.core.text.words import listed, with_article
@@ -14,7 +15,7 @@ from battleforge.files.importing.imported import Imported, hidden_notes, with_wa
 from battleforge.files.importing.tiled.scenarios import tiled_map
 from battleforge.files.importing.units.catalogs import unit_table
 from battleforge.files.loading import load
-from battleforge.files.sheets.cards import card_sheet, is_of_cards
+from battleforge.files.sheets.cards import card_sheet, cells_at_fault, is_of_cards
 from battleforge.files.sheets.catalogs import held_by, our_sheets
 from battleforge.files.sheets.xlsx_reading import read_workbook
 
@@ -34,9 +35,10 @@ def imported_file(
     book = read_workbook(source) if is_workbook(source) and "sheet" not in options else None
     if book and (model := held_by(book)):
         _require_only(options, (), source, f"whole {model.NOUN}")
-        sheets = our_sheets(book).every
-        hidden = (note for sheet in sheets for note in hidden_notes(sheet, sheet.rows, ()))
-        return with_warnings(load(source), [f"Imported a whole {model.NOUN}.", *hidden])
+        ours, whole = our_sheets(book), load(source)
+        notes = [note for sheet in ours.every for note in hidden_notes(sheet, sheet.rows, ())]
+        notes += cells_at_fault(ours.by_name["cards"], whole) if model is Encounter else ()
+        return with_warnings(whole, [f"Imported a whole {model.NOUN}.", *notes])
     if not options.get("base") and isinstance(replaced, CardDesign):
         options, name = options | {"base": replaced}, replaced.id
     if isinstance(options.get("base"), CardDesign):

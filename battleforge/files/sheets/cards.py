@@ -2,18 +2,19 @@
 
 import csv
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from io import StringIO
 from pathlib import Path
 
 from battleforge.cards.model.encounter import Encounter
-from battleforge.cards.sheets.layout import columns_in
+from battleforge.cards.sheets.layout import columns_in, effect_key
 from battleforge.cards.sheets.reading import EncounterReader
 from battleforge.cards.sheets.writing import encounter_sheets
 from battleforge.core.errors import BattleForgeError, FileFormatError, UsageError
 from battleforge.core.model.file_model import Data
-from battleforge.core.text.cells import Sheet, keyword
+from battleforge.core.text.cells import Row, Sheet, Unreadable, exact_text_in, keyword
 from battleforge.core.text.words import suggestion
 from battleforge.files.disk import is_file, is_workbook, read_bytes
 from battleforge.files.formats import TEXT_TABLE_SUFFIXES
@@ -21,9 +22,11 @@ from battleforge.files.sheets.delimited import EXPORT_START, best_split, decoded
 from battleforge.files.sheets.editable import FLAGS
 from battleforge.files.sheets.xlsx_reading import read_workbook
 from battleforge.files.sheets.xlsx_writing import FORMULA
+from battleforge.sheets.columns import ID, NOTES
 from battleforge.sheets.records import ByHeading, RecordReader
 
-_LIKE_FORMULA = re.compile(f"'*(?:{FORMULA.pattern})")  # one more ' keeps it text
+_ERROR = r"#(N/A|NAME\?|(DIV/0|VALUE|REF|NUM|NULL)!)"
+_LIKE_FORMULA = re.compile(f"'*(?:{FORMULA.pattern}|{_ERROR})")  # one more ' keeps it text
 _TELLING = {"id", "kind", "cost", "effect_1", "value_1"}
 _HEADING_ROWS = 50  # a title may stand above the headings
 
@@ -41,8 +44,10 @@ def _csv_cell(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and _LIKE_FORMULA.match(cell) else cell
 
 
-def _as_meant(cell: object) -> str:
+def _as_meant(cell: object) -> object:
     text = str(cell).replace("\r\n", "\n")
+    if re.fullmatch(_ERROR, text):
+        return Unreadable(f"this shows the error {text}. Mend its formula, or type ' before text.")
     return text.removeprefix("'") if _LIKE_FORMULA.match(text) else text
 
 
@@ -73,8 +78,12 @@ def _was_read(target: Path, encounter: Encounter) -> bool:
 
 def _likeness(sheet: Sheet) -> int:
     """How many of the headings that mark a table of cards it has."""
-    rows = sheet.rows[:_HEADING_ROWS]
-    return max((len(_TELLING & {*map(keyword, row.cells)}) for row in rows), default=0)
+    return len(_TELLING & {*map(keyword, _header(sheet).cells)})
+
+
+def _header(sheet: Sheet) -> Row:
+    rows = sheet.rows[:_HEADING_ROWS] or [Row("1", ())]
+    return max(rows, key=lambda row: len(_TELLING & {*map(keyword, row.cells)}))
 
 
 def is_of_cards(sheet: Sheet) -> bool:
@@ -118,8 +127,34 @@ def cards_in(sheet: Sheet, encounter: Encounter, source: str) -> Data:
     in_use = [
         h for at, h in enumerate(present.headings) if any(r[at] is not None for r in present.rows)
     ]
+    if NOTES.name in in_use and NOTES.name not in map(keyword, _header(sheet).cells):
+        raise FileFormatError(
+            f"{source} has no column notes, so the notes would be lost. Add it, even if empty."
+        )
     reader = RecordReader({sheet.name: in_use})
     reader.stat_advice[keyword(sheet.name)] = (
         " For a new stat, first declare it under [stats.card]."
     )
     return EncounterReader({"cards": sheet}, reader).cards(encounter.stats, source)
+
+
+def cells_at_fault(sheet: Sheet, encounter: Encounter) -> Iterator[str]:
+    """Where each problem with a card is. Its path counts effects from 0, and columns from 1."""
+    header, columns = _header(sheet), ByHeading(columns_in("cards", sheet, encounter.stats))
+    found = {at: column for at, cell in enumerate(header.cells) if (column := columns.get(cell))}
+    places = {column.key or column.name: at for at, column in found.items()}
+    rows = {
+        exact_text_in(row.at(places[ID.name])): row
+        for row in sheet.rows[sheet.rows.index(header) + 1 :]
+    }
+    for path in dict.fromkeys(str(each.values.get("path")) for each in encounter.validate()):
+        match path.split("."):
+            case ["cards", card, "effects", position, key]:
+                key = effect_key(int(position) + 1, key)
+            case ["cards", card, key]:
+                pass
+            case _:
+                continue
+        if card in rows and (at := places.get(key)) is not None:
+            heading = sheet.column(at, found[at].name)
+            yield f"Mend {path} in {sheet.name}, row {rows[card].label}, column {heading}."

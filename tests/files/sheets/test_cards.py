@@ -178,7 +178,7 @@ def test_text_stays_text(folder):
 def test_a_table_as_a_spreadsheet_saves_it_changes_only_its_own_lines(rows, folder):
     before = (folder / "kiln.toml").read_text()
     rows["ram"] |= {"cost": " 2,0 ", "name": "Bélier", "kind": "Attack"}
-    rows["cinder"]["id"] = "ash"
+    rows["cinder"] |= {"id": "ash", "playable": "FALSE"}
     rows["stoke"]["id"] = "feed"
     mine = written(dict(sorted(rows.items())), "cp1252", delimiter=";")
     result = run("import", mine, "-o", "kiln.toml", "--encoding", "cp1252")
@@ -215,6 +215,7 @@ def test_cards_may_go_to_an_extension_or_to_one_run(rows, folder):
         ({"cost": "1.5"}, "column D (cost): 1.5 is not a whole number. Write 1 or 2."),
         ({"effect_1": "hitt"}, "(effect_1): 'hitt' is not known. Choose from hit, block"),
         ({"value_1": ""}, "(value_1): this is empty. Fill it in."),
+        ({"value_1": "#NAME?"}, "(value_1): this shows the error #NAME?. Mend its formula"),
         ({"value_2": "3"}, "(effect_2): this is empty. Fill it in."),
         ({"upgrade": "True Swing"}, "(upgrade): an id holds no spaces or dots."),
         ({"id": "true_swing"}, "'true_swing' is also in cards, row 2. Rename one."),
@@ -237,6 +238,16 @@ def test_only_a_column_that_is_in_use_is_missed(rows):
     assert bf.imports.card_table(without("name"), KILN).design == KILN
     with pytest.raises(bf.FileFormatError, match="cards has no column tags"):
         bf.imports.card_table(without("tags"), KILN)
+    with pytest.raises(bf.FileFormatError, match="notes would be lost"):
+        bf.imports.card_table(without("notes"), KILN.tweak({"cards.ram.notes": "Too good"}))
+
+
+def test_a_broken_formula_comes_in_as_a_draft_with_its_cell(rows):
+    rows["crack"]["value_2"] = "about 3"
+    said = "Mend cards.crack.effects.1.value in cards, row 6, column U (value_2)."
+    imported = bf.imports.card_table(written(rows), KILN)
+    assert said in imported.notes
+    assert said in run("import", str(bf.save(imported.design, "draft.xlsx"))).output
 
 
 def test_an_edited_workbook_goes_back_into_its_file_and_is_not_replaced(folder):
