@@ -24,7 +24,8 @@ MOST_ACTIONS = 200  # in one, or an endless combination would take very long
 LEVELS = (1, 3)
 LEAST_THREAT = 0.1  # of the usual enemy's, so that a harmless one is still worth defeating
 PROMISED_DAMAGE = 0.7  # of what a status would deal, since damage now is sure
-HASTES, HASTE_TRIALS = (1.0, 0.7, 1.4, 0.45, 0.25), 128
+HASTES, HASTE_TRIALS = (1.0, 0.7, 1.4, 0.45, 0.25), 192
+HASTE_DOUBT = 1.5  # in standard errors
 PAIR_DOUBT = 40.0  # in trial fights
 _SEED = 0x7E1A15
 
@@ -192,8 +193,12 @@ class Trials:
         styles.general[:, buffers.THREAT] *= np.repeat(HASTES, HASTE_TRIALS)
         self._simulator.play(Player("greedy", knows, styles), batch)
         won, full = batch.results["winner"] == codes.HERO, self._design.fighters[-1, codes.HEALTH]
-        outcomes = self._margins(knows, batch) + won * full
-        return HASTES[int(np.round(outcomes.reshape(len(HASTES), -1).mean(axis=1), 6).argmax())]
+        outcomes = (self._margins(knows, batch) + won * full).reshape(len(HASTES), -1)
+        behind = outcomes[np.round(outcomes.mean(axis=1), 6).argmax()] - outcomes
+        # Those that luck cannot tell apart are blended, or a small patch could flip the choice.
+        luck = np.maximum(behind.std(axis=1) / np.sqrt(HASTE_TRIALS), 1e-6)
+        weights = np.exp(-behind.mean(axis=1) / (HASTE_DOUBT * luck))
+        return round(float(np.exp(np.average(np.log(HASTES), weights=weights))), 3)
 
     def _margins(self, knows: Knowledge, batch: Batch) -> Array:
         """The health that each fight left, less what finishing it would have cost."""
