@@ -18,6 +18,7 @@ from battleforge.formulas.editing import FormulaEdits
 C = TypeVar("C", bound=Encounter | CardRun)
 
 _KINDS: dict[type, StatKind] = {Card: "card", Hero: "fighter", Enemy: "fighter"}
+_LOCAL_NAMES = ("value", "last", "streak")  # which only some formulas are offered
 _ORDERED = [field.name for field in fields_of(Encounter) if field.hint.is_ordered]
 
 
@@ -36,28 +37,24 @@ class CardEdits(FormulaEdits[C]):
 
     def is_reserved(self, document: C, table: KeyPath, name: str) -> bool:
         if table[-1] == "tables":
-            return name in ("value", "last", "streak") or self.programs(document).words.is_reserved(
-                name
-            )
+            return name in _LOCAL_NAMES or self.programs(document).words.is_reserved(name)
         return name in encounter_of(document)._reserved_stats(cast(StatKind, table[-1]))
 
     def label(self, document: C, path: KeyPath) -> str:
+        """A key that a run has too is the encounter's only with `encounter.` before it."""
         inside = self.inside(document, path)
-        is_runs_too = inside and inside[0] in fields_by_key(CardRun) and inside[0] != "relics"
-        return dotted(path if is_runs_too or inside == ("relics",) else inside or path)
+        is_relic = inside[:1] == ("relics",) and len(inside) > 1
+        is_clear = inside and (is_relic or inside[0] not in fields_by_key(CardRun))
+        return dotted(inside if is_clear else path)
 
     def deletion_warning(self, document: C, table: KeyPath, key: str) -> str | None:
         dropped = self._dropping(document, table, key)
-        places = [
-            *dropped,
-            *(self._givers(document, table, key) if self._is_stats(document, table) else ()),
-        ]
+        givers = self._givers(document, table, key) if self._is_stats(document, table) else {}
         naming = (path for path, _ in self._references(document, table, key))
         kept = [self.label(document, at) for at in naming if not _is_within(at, dropped)]
         kept += self._readers(document, table, key)
         sentences = []
-        if places:
-            labels = dict.fromkeys(self.label(document, path) for path in places)
+        if labels := dict.fromkeys(self.label(document, path) for path in (*dropped, *givers)):
             sentences.append(f"{key} will be taken out of {listed(labels)}.")
         if kept:
             sentences.append(f"{key} is used by {listed(kept)}, which will be kept and flagged.")
@@ -113,10 +110,8 @@ class CardEdits(FormulaEdits[C]):
     def reset(self, loaded: C, document: C, change: Change) -> C:
         if change.kind != "reordered":
             return super().reset(loaded, document, change)
-        entries, back = (
-            value_at(document, change.path),
-            dict(zip(change.after, change.before, strict=True)),
-        )
+        entries = value_at(document, change.path)
+        back = dict(zip(change.after, change.before, strict=True))
         order = (back.get(key, key) for key in entries)
         return self.set(document, change.path, {key: entries[key] for key in order})
 

@@ -32,11 +32,8 @@ class SheetButtons:
     @property
     def _usual(self) -> Path:
         document = self._session.document
-        return (
-            suggested_path(document)
-            .with_name(suggested_path(encounter_of(document)).name)
-            .with_suffix(".xlsx")
-        )
+        name = suggested_path(encounter_of(document)).stem
+        return suggested_path(document).with_name(f"{name}.xlsx")
 
     def _ask_to_export(self) -> None:
         text = "An .xlsx file holds the whole encounter, and a .csv its cards. Save in {} as"
@@ -49,9 +46,8 @@ class SheetButtons:
         def answer() -> str:
             typed = (question.typed or "").strip()
             has_suffix = typed.lower().endswith(_SUFFIXES)
-            path = offered.parent / (
-                disk.as_path(typed) if has_suffix else disk.typed_path(typed, ".xlsx")
-            )
+            name = disk.as_path(typed) if has_suffix else disk.typed_path(typed, ".xlsx")
+            path = offered.parent / name
             said, self._last = act(path), path
             return said
 
