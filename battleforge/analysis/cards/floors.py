@@ -7,17 +7,20 @@ import numpy as np
 import pandas as pd
 
 from battleforge.analysis.arguments import require
+from battleforge.analysis.cards.gifts import Labelled
 from battleforge.analysis.results.results import Results
-from battleforge.analysis.results.study_table import Figure, StudyTable, cells
+from battleforge.analysis.results.study_table import Figure, StudyTable, cells, interval_columns
 from battleforge.analysis.results.summary_text import bots_text
 from battleforge.analysis.statistics.intervals import Estimate, estimate, mean_of_groups, wilson
 from battleforge.cards.model.encounter import HERO
 from battleforge.cards.model.run import CardRun
+from battleforge.cards.text.runs import group_text
 from battleforge.core.errors import UsageError
 from battleforge.core.text.words import counted
 
 _SHARE, _HEALTH = Figure("win_share"), Figure("health")
 _FIGURES = {"ends": _SHARE, "danger": _SHARE, "health_lost": _HEALTH}
+_COLUMNS = ["label", "floors", *(each for name in _FIGURES for each in interval_columns(name))]
 
 
 def by_floor(results: Results) -> StudyTable:
@@ -57,8 +60,14 @@ def by_enemy(results: Results) -> StudyTable:
     that end the run, and `health_lost` and `rounds` are the means. Each has a 95% interval.
     """
     visits, n = _visits("by_enemy", results), len(results.matches)
+    run: Any = results.design
+    labels = {", ".join(group): group_text(group, run.encounter) for group in run._groups}
     rows: list[dict[str, Any]] = [
-        {"enemies": group, "floors": ", ".join(map(str, np.unique(here["floor"])))}
+        {
+            "enemies": group,
+            "label": labels[group],
+            "floors": ", ".join(map(str, np.unique(here["floor"]))),
+        }
         | {"fights": len(here)}
         | _toll(here, n)
         | cells("rounds", mean_of_groups(here["rounds"], here["match"]))
@@ -101,4 +110,5 @@ def _table(
 ) -> StudyTable:
     matches = counted(len(results.matches), "match", "matches")
     method = f"{matches}, seed {results.seed}, {bots_text(results.bots)}."
-    return StudyTable.of(rows, results._method(), figures, [index], [note], method=method)
+    frame = pd.DataFrame(rows, columns=None if rows else [index, *_COLUMNS])
+    return Labelled.of(frame, results._method(), figures, [index], [note], method=method)

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from battleforge.analysis.arguments import one_or_many, require
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import StudyTable
-from battleforge.analysis.results.summary_text import estimate_text, metric_label
+from battleforge.analysis.results.summary_text import amount_text, estimate_text, metric_label
+from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.cards.model.encounter import HERO, Encounter
 from battleforge.cards.model.run import CardRun
 from battleforge.core.arguments import whole_number
@@ -144,3 +145,9 @@ def metric_note(skip: Sample, metric: str) -> str:
         f"Without the pick, these runs win {estimate_text(WINS, *skip.estimate(WINS))}, so the win "
         f"share tells little. The verdicts go by the {metric_label(metric)}."
     )
+
+
+def gain_text(metric: str, found: Estimate) -> str:
+    """With no sign, as in "3.0 points (1.0 to 5.0) of win share"."""
+    unit = {WINS: "of win share", "floor": "floors", DAMAGE: "damage dealt"}.get(metric, "health")
+    return f"{amount_text(metric, *found)} {unit}"

@@ -8,6 +8,7 @@ import pandas as pd
 from battleforge.analysis.arguments import one_or_many, require
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.results.results import Results
+from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import distinct_titles
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.simulation import DEFAULT_MATCHES, checked_matches
@@ -120,14 +121,13 @@ def bot_gaps(
     runner, n = StudyRunner(seed, DEFAULT_BOT, executor, progress, allow_large), checked_matches(n)
     bots = [bots] if isinstance(bots, str) or callable(bots) else list(bots)
     runner.require_sensible_runs("This study of bots", [(bot, solution.design, n) for bot in bots])
-    return gap_table(solution, runner, n, bots)
+    samples = [runner.using(bot).play([solution.design], n, "Trying each bot")[0] for bot in bots]
+    return gap_table(solution, samples)
 
 
-def gap_table(solution: Solution, runner: StudyRunner, n: int, bots: Sequence[Bot]) -> pd.DataFrame:
-    best, rows = solution.win_probability, []
-    for bot in bots:
-        (sample,) = runner.using(bot).play([solution.design], n, "Trying each bot")
-        rows.append((sample.bots[HERO], *sample.estimate(f"win_share.{HERO}")))
+def gap_table(solution: Solution, samples: Iterable[Sample]) -> pd.DataFrame:
+    best = solution.win_probability
+    rows = [(each.bots[HERO], *each.estimate(f"win_share.{HERO}")) for each in samples]
     rows.append(("best play", *Estimate(best, best, best)))
     table = pd.DataFrame(rows, columns=["bot", *Estimate._fields]).set_index("bot")
     return table.assign(gap=best - table["value"])

@@ -25,7 +25,7 @@ class UnsolvableError(TooLargeError):
 
 
 def require_solvable(encounter: Encounter) -> None:
-    if found := [*_beyond_solving(encounter)]:
+    if found := [*beyond_solving(encounter)]:
         more = [f"and {len(found) - MOST_LISTED} more"] * (len(found) > MOST_LISTED)
         raise UnsolvableError(
             f"{encounter.title} cannot be solved exactly, since solve does not take:"
@@ -34,7 +34,7 @@ def require_solvable(encounter: Encounter) -> None:
         )
 
 
-def _beyond_solving(encounter: Encounter) -> Iterator[str]:
+def beyond_solving(encounter: Encounter) -> Iterator[str]:
     """Only what is in this fight counts."""
     hero = encounter.heroes[encounter.hero]
     if len(encounter._group) > 1:

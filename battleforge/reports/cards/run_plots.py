@@ -140,7 +140,7 @@ def _health_lines(ax: Axes, rows: pd.DataFrame) -> None:
     style.top_legend(ax, [alive, every], ["runs still going", "all runs, with 0 once ended"])
 
 
-@plot_of("bf.studies.by_enemy", "enemies", "ends", "danger", "health_lost")
+@plot_of("bf.studies.by_enemy", "label", "ends", "danger", "health_lost")
 def by_enemy(table: pd.DataFrame, metric: str = "ends", *, ax: Axes | None = None) -> Axes:
     """Which enemies end runs. Takes `bf.studies.by_enemy`.
 
@@ -151,7 +151,7 @@ def by_enemy(table: pd.DataFrame, metric: str = "ends", *, ax: Axes | None = Non
     ax = style.axes(ax, _title(metric, "enemy"), (7, rows_size(len(rows))[1]))
     if rows.empty:
         return style.nothing_to_show(ax, "These runs have no fights.")
-    labels = [literal(group, 30) for group in rows["enemies"]]
+    labels = [literal(group, 30) for group in rows["label"]]
     style.interval_bars(ax, rows[[*interval_columns(metric)]], labels, SERIES[4])
     if metric != "health_lost":
         ax.xaxis.set_major_formatter(PercentFormatter(1))

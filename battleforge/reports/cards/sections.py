@@ -1,178 +1,87 @@
-"""The pages of an encounter's report."""
+"""The sections that the reports of an encounter and of a run both have."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from battleforge.analysis.cards import studies
-from battleforge.analysis.findings.findings import Question
+from battleforge.analysis.cards import causes, endless, studies
+from battleforge.analysis.cards.gifts import WINS
+from battleforge.analysis.findings.findings import Finding, Question
 from battleforge.analysis.findings.questions import change_question, undecided_question
 from battleforge.analysis.results.results import Results
+from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import estimate_in
 from battleforge.analysis.results.summary_text import (
+    bot_text,
     change_text,
     estimate_text,
     metric_label,
     number_text,
 )
-from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.claims import above
-from battleforge.analysis.studies.sensitivity import CERTAIN_WIN
-from battleforge.cards.exact.solver import Solution
-from battleforge.cards.model.encounter import ENEMY, HERO, Encounter
-from battleforge.cards.picture.fight import fight_picture
-from battleforge.cards.text.descriptions import card_lines
-from battleforge.core.errors import TooLargeError
-from battleforge.core.text.words import counted, listed
+from battleforge.analysis.statistics.intervals import Estimate, estimate
+from battleforge.analysis.studies.sensitivity import default_metric
+from battleforge.cards.model.in_play import CardDesign, encounter_of
+from battleforge.cards.text.descriptions import card_lines, cost_text
+from battleforge.core.text.words import counted
 from battleforge.reports.cards import plots
-from battleforge.reports.page.blocks import Block, Section, TableBlock, chart
-from battleforge.reports.page.context import GamePages, ReportContext, game_pages
-from battleforge.reports.page.sections import length_section, outcome_section, steps_section
+from battleforge.reports.page.blocks import Block, Section, TableBlock, chart, study_table
+from battleforge.reports.page.context import ReportContext
 
-# Long fights and many kinds of card get fewer fights each, so that a report stays quick.
-ACTIONS_FOR_DECKS, ACTIONS_FOR_A_BOT = 200_000, 6_000
-FEWEST_FIGHTS = 10
-BOTS = ("random", "greedy", "search")
-MOST_SPARE_CARDS = 8  # that are not in the deck, and are tried in it
-WIDE_GAP = 0.1
-
-
-@game_pages.register
-def _encounter_pages(design: Encounter, context: ReportContext) -> GamePages:
-    matchup, results, n = design._rulebook, context.results, len(context.sample)
-    premise = (
-        f"{matchup.hero_name}, with {counted(len(matchup.deck), 'card')}, must defeat "
-        f"{listed(design._group)} within {counted(design.max_rounds, 'round')}."
-    )
-    length = results.matches["actions"].mean()
-    spare = [card for card in design.cards if card not in matchup.deck]
-    cards = [card for card in design.cards if card not in spare[MOST_SPARE_CARDS:]]
-    per_deck = min(n, _affordable(ACTIONS_FOR_DECKS / (2 * len(cards) * length), 1_000))
-    per_bot = min(n, _affordable(ACTIONS_FOR_A_BOT / length, 200))
-    changes = studies.deck_table(design, context.runner, per_deck, cards)
-    steps, step_questions = steps_section(context)
-    try:
-        solution = design.solve()
-    except TooLargeError:
-        solution = None
-    sections = [
-        outcome_section(results),
-        *steps,
-        _best_play(solution, context.runner, per_bot),
-        _health(results),
-        length_section(results, defeated="one side defeated"),
-        _cards(design, results),
-        _deck(changes, per_deck, len(design.cards) - len(cards)),
-    ]
-    decks = _deck_questions(design, cards, per_deck)
-    questions = [*step_questions, *decks]
-    method = "Damage per energy is the average over the fights in which energy was spent."
-    facts = _facts(results, solution)
-    return GamePages(
-        premise,
-        questions,
-        facts,
-        sections,
-        fight_picture,
-        method,
-        lambda own: [undecided_question(own)],
-    )
+REASONS = {"defeated": "one side defeated", "trigger_limit": "a loop of triggers"}
+DECK_SECONDS, FEWEST_FIGHTS, MOST_FIGHTS = 4, 10, 1_000
+THIN_DECKS_SHARE, FEWEST_THIN_DECKS = 1 / 10, 20
+MOST_ENDLESS_FINDINGS = 2  # of one kind
+_CURES = {
+    causes.COMBINATION: "Make one of its cards exhaust, or cost more than the others give back.",
+    causes.TRIGGER_LOOP: "Give one of them a condition, or let its effects happen fewer times.",
+    causes.GROWTH: "Add fewer, or let the new cards be fleeting or exhaust.",
+}
 
 
-def _deck_questions(design: Encounter, cards: list[str], n: int) -> Iterator[Question]:
-    for card, copies, deck in studies.near_decks(design, cards):
-        name = design.cards[card].name or card
-        cause = f"{'Adding' if copies > 0 else 'Removing'} one {name} helps most"
-        question = change_question("deck", [design, deck], n, f"win_share.{HERO}", cause)
-        yield question._replace(regions=above(0))
+def undecided(sample: Sample) -> Question:
+    advice = "If they can block for ever, let the enemy grow stronger as the rounds pass."
+    return undecided_question(sample)._replace(advice=advice)
 
 
-def _affordable(fights: float, most: int) -> int:
-    return min(most, max(FEWEST_FIGHTS, int(round(fights, -1))))
-
-
-def _facts(results: Results, solution: Solution | None) -> list[str]:
-    summary, wins = results.summary(), f"win_share.{HERO}"
-    won, lost, rounds, health = (
-        number_text(metric, summary["value"][metric])
-        for metric in (wins, f"win_share.{ENEMY}", "rounds", "health_left")
-    )
-    sentences = [f"The hero wins {won} of fights, and the enemy {lost}."]
-    if summary["low"][wins] > CERTAIN_WIN:
-        sentences[0] += (
-            " The win is a foregone conclusion, so judge it by the health that it costs."
-        )
-    if solution is not None:
-        best_play = solution.win_probability
-        sentences.append(f"With perfect play, the hero would win {best_play:.1%}.")
-        if best_play - summary["high"][wins] > WIDE_GAP:
-            sentences[-1] += " Skill counts here: a good player may well beat this bot."
-    sentences.append(
-        f"A fight lasts {rounds} rounds and leaves the hero {health} health, on average."
-    )
-    return sentences
-
-
-def _best_play(solution: Solution | None, runner: StudyRunner, n: int) -> Section:
-    if solution is None:
-        return Section(
-            "Best play", ["This encounter has too many positions to solve exactly here."]
-        )
-    gaps = studies.gap_table(solution, runner, n, tuple(BOTS))
-    fights = [f"{len(runner.using(bot).play([solution.design], n, '')[0]):,}" for bot in BOTS]
-    rows = [
-        (bot, estimate_text("win_share", value, low, high), f"{max(0, 100 * gap):.1f}", count)
-        for (bot, value, low, high, gap), count in zip(gaps.itertuples(), fights, strict=False)
-    ]
-    blocks: list[Block] = [
-        f"A hero who always chose rightly, without seeing the order of the draw pile, would win "
-        f"{solution.win_probability:.1%} of fights. That figure is exact. The wider the "
-        "gaps between the bots, the more skill matters.",
-        [chart(plots.bot_gaps, gaps, size=(9, 2.5))],
-        TableBlock(
-            pd.DataFrame(rows, columns=["bot", "wins", "points below best play", "fights"]),
-            "The numbers",
-            gaps,
-        ),
-    ]
-    return Section("Best play", blocks)
-
-
-def _health(results: Results) -> Section:
-    matches = results.matches
-    words = "The hero never wins."
-    if not (wins := matches.loc[matches["winner"] == HERO, "health_left"]).empty:
-        words = (
-            f"A win leaves the hero {wins.mean():.1f} health on average, and {wins.min()} at worst."
-        )
-    return Section("Health left", [words, [chart(plots.health_left, matches, size=(9, 3))]])
-
-
-def _cards(design: Encounter, results: Results) -> Section:
-    use, deck = studies.card_use(results), design.heroes[design.hero].deck
+def card_section(results: Results) -> Section:
+    design: CardDesign = results.design  # type: ignore[assignment]
+    encounter, use = encounter_of(design), studies.card_use(results)
+    deck = encounter.heroes[encounter.hero].deck
     rows = [
         {
-            "card": key,
-            "copies": deck[key],
-            "cost": design.cards[key].cost,
-            "plays a fight": f"{plays:.1f}",
+            "card": encounter.cards[key].name or key,
+            "copies": deck.get(key) or "",
+            "cost": cost_text(encounter.cards[key]),
+            f"plays a {'fight' if design is encounter else 'run'}": f"{plays:.1f}",
             "damage per energy": estimate_text("damage_per_energy", *rate),
-            "text": " ".join(card_lines(design.cards[key])),
+            "text": " ".join(card_lines(encounter.cards[key], encounter)),
         }
         for key, plays, _, *rate in use.itertuples()
     ]
+    hitting = use[use["value"] > 0] if (use["value"] > 0).any() else use
     blocks: list[Block] = [
-        "Damage is the health that a card really took from the enemy. What Strength or Vulnerable "
-        "adds counts for the hit, and not for the card that gave it.",
-        [chart(plots.card_use, use, size=(9, 1.3 + 0.28 * len(use)))],
+        "Damage is the health that enemies really lost while a card was played. What Strength or "
+        "Vulnerable adds counts for the hit, and not for the card that gave it."
+        + " What a status does later counts for no card."
+        * bool(encounter.triggers),
+        [chart(plots.card_use, hitting, size=(9, 1.3 + 0.28 * len(hitting)))],
         TableBlock(pd.DataFrame(rows), data=use),
     ]
     return Section("Cards", blocks)
 
 
-def _deck(changes: pd.DataFrame, n: int, untried: int) -> Section:
+def deck_section(
+    context: ReportContext, cards: Sequence[str], untried: int
+) -> tuple[Section, list[Question]]:
+    design, sample = context.sample.design, context.sample
+    fights = context.runner.affordable(sample, DECK_SECONDS) / (2 * len(cards))
+    n = min(len(sample), MOST_FIGHTS, max(FEWEST_FIGHTS, int(round(fights, -1))))
+    changes = studies.deck_table(design, context.runner, n, cards)
     # A short run's own mean would be a second value for the same figure.
     changes = changes.assign(after=changes["before"] + changes["change"])
+    names = {card: encounter_of(design).cards[card].name or card for card in cards}
+    named = changes.assign(card=changes["card"].map(names))
     rows = [
         {
             "deck": f"{'add' if row['copies'] > 0 else 'remove'} {row['card']}",
@@ -180,15 +89,65 @@ def _deck(changes: pd.DataFrame, n: int, untried: int) -> Section:
             **{end: number_text(row["metric"], row[end]) for end in ("before", "after")},
             "change": change_text(row["metric"], *estimate_in(row, "change")),
         }
-        for row in changes.to_dict("records")
+        for row in named.to_dict("records")
     ]
-    size = 4.7, 1.3 + 0.12 * len(changes)
+    size = 4.7, 1.3 + 0.24 * (changes["metric"] == WINS).sum()
     blocks: list[Block] = [
-        f"Each other deck played the same {counted(n, 'fight')}, or more. Where a line crosses "
-        "zero, the change may be luck. A card that is worth removing holds the deck back."
+        f"Each other starting deck played the same {counted(n, 'match', 'matches')}, or more. Where "
+        "a line crosses zero, the change may be luck. A card that is worth removing holds the deck "
+        "back."
         + f" For the {counted(untried, 'other card')} in the file, use bf.studies.deck_changes."
         * bool(untried),
-        [chart(plots.deck_changes, changes, m, size=size) for m in changes["metric"].unique()],
+        [chart(plots.deck_changes, named, metric, size=size) for metric in (WINS, "health_left")],
         TableBlock(pd.DataFrame(rows), "The numbers", changes),
     ]
-    return Section("One card more, or fewer", blocks)
+    questions = [*_deck_questions(design, names, n, default_metric(sample))]
+    return Section("One card more, or fewer", blocks), questions
+
+
+def _deck_questions(
+    design: CardDesign, names: dict[str, str], n: int, metric: str
+) -> Iterator[Question]:
+    for card, copies, deck in studies.near_decks(design, names):
+        cause = f"{'Adding' if copies > 0 else 'Removing'} one {names[card]} helps most"
+        if design is not encounter_of(design):
+            cause = f"In the starting deck, {cause[0].lower()}{cause[1:]}"
+        yield change_question("deck", [design, deck], n, metric, cause)._replace(regions=above(0))
+
+
+def endless_section(context: ReportContext) -> tuple[Section, list[Finding]]:
+    """It looks in the matches of every band."""
+    others = ((sample, context.runner_of(band)) for band, sample in context.by_band.items())
+    played = [(context.sample, context.runner)]
+    played += [(sample, runner) for sample, runner in others if runner is not context.runner]
+    decks = max(FEWEST_THIN_DECKS, int(THIN_DECKS_SHARE * len(context.sample)))
+    done, title = endless.search(played, decks), "Endless combinations"
+    if not done.found:
+        words = "No band's matches reached a limit, and no thin deck looped."
+        return Section(title, [f"{words} {done.note}"]), []
+    table = endless.endless_table(context.sample, context.runner, done)
+    blocks: list[Block] = [
+        f"Only a limit of the rules stops each of these. {done.note} To watch one, call "
+        "bf.play(bf.studies.endless(design).replay(0)).",
+        study_table(table),
+    ]
+    by_kind = ([f for f in done.found if f.cause.kind == kind] for kind in causes.LIMITS)
+    told = (found for alike in by_kind for found in alike[:MOST_ENDLESS_FINDINGS])
+    return Section(title, blocks), [*map(_endless_finding, told)]
+
+
+def _endless_finding(found: endless.Found) -> Finding:
+    kind, _, text, gains = found.cause
+    headline = {
+        causes.COMBINATION: f"There is an endless combination, {text}",
+        causes.TRIGGER_LOOP: f"A loop of triggers leaves fights undecided, through {text}",
+        causes.GROWTH: f"The deck grows without end, by {text}",
+    }[kind]
+    opening = f"each time round gains {gains}, and " * bool(gains)
+    rest = f"{opening}only the limit of {causes.LIMITS[kind]} stops it."
+    if (sample := found.sample) is None:
+        share, where = Estimate(), f"It takes {found.where}."
+    else:
+        share, bot = estimate(endless.at_limit(kind, sample)), bot_text(sample.bots, sample.design)
+        where = f"{estimate_text(WINS, *share)} of the matches of {bot} reach that limit."
+    return Finding(f"{headline}: {rest} {where}", share, advice=_CURES[kind])

@@ -125,7 +125,7 @@ def _chapter(
         skill=skill,
         targets=targets(context),
         advice=advised,
-        findings=findings(context, told),
+        findings=[*game.certain, *findings(context, told)],
         facts=[*(text for key, text in game.otherwise.items() if key not in topics), *game.facts],
         warnings=[each.message for each in design.warnings()],
         sections=[each for each in sections if each.blocks],

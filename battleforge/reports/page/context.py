@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import Any
 
 from battleforge.analysis.arguments import not_a_design
-from battleforge.analysis.findings.findings import Question
+from battleforge.analysis.findings.findings import Finding, Question
 from battleforge.analysis.parameters.parameters import Parameter, parameters_of
 from battleforge.analysis.results.band_words import GOOD_BANDS, players_text
 from battleforge.analysis.results.results import Results
@@ -114,6 +114,7 @@ class GamePages:
     # Told before those. They need only the design itself, so every band is asked them afresh.
     own_questions: Callable[[Sample], Iterable[Question]] = lambda _: ()
     otherwise: Mapping[str, str] = field(default_factory=dict)  # for a topic with no answer
+    certain: Sequence[Finding] = ()  # that a single match proves. They are told first
     reference: Sequence[Section] = ()  # designs that share these have them only once
     tell: Callable[[Any], Sequence[str]] = attrgetter("log")  # a match's log, for its replay
 

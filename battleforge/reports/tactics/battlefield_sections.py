@@ -6,7 +6,7 @@ import pandas as pd
 
 from battleforge.analysis.results.summary_text import distinct_titles
 from battleforge.reports.page.blocks import Block, Formulas, Section, TableBlock
-from battleforge.reports.tactics.own_rule_sections import formula_text
+from battleforge.reports.page.own_rules import formula_text
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.own_rules import USUAL_PREFERENCE
 from battleforge.tactics.model.programs import COST, INITIATIVE, ZONE_OF_CONTROL
