@@ -41,6 +41,7 @@ bench: $(UV)
 	$(RUN) python -m benchmarks.battlefields
 	$(RUN) python -m benchmarks.games
 	$(RUN) python -m benchmarks.decks
+	$(RUN) python -m benchmarks.card_studies
 	$(RUN) python -m benchmarks.dungeons
 	$(RUN) python -m benchmarks.balance
 	$(RUN) python -m benchmarks.armies

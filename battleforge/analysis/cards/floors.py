@@ -16,7 +16,7 @@ from battleforge.cards.model.encounter import HERO
 from battleforge.cards.model.run import CardRun
 from battleforge.cards.text.runs import group_text
 from battleforge.core.errors import UsageError
-from battleforge.core.text.words import counted
+from battleforge.core.text.words import counted, listed
 
 _SHARE, _HEALTH = Figure("win_share"), Figure("health")
 _FIGURES = {"ends": _SHARE, "danger": _SHARE, "health_lost": _HEALTH}
@@ -65,8 +65,8 @@ def by_enemy(results: Results) -> StudyTable:
     rows: list[dict[str, Any]] = [
         {
             "enemies": group,
-            "label": labels[group],
-            "floors": ", ".join(map(str, np.unique(here["floor"]))),
+            "label": labels[str(group)],
+            "floors": listed(np.unique(here["floor"])),
         }
         | {"fights": len(here)}
         | _toll(here, n)
@@ -76,7 +76,7 @@ def by_enemy(results: Results) -> StudyTable:
     rows.sort(key=lambda row: (-row["ends"], -row["health_lost"]))
     note = (
         "Late enemies meet a worn hero, so one may end runs that others have decided. The health "
-        "lost shows who does the harm."
+        "lost, which is after any healing, shows who does the harm."
     )
     return _table(results, rows, "enemies", _FIGURES | {"rounds": Figure("rounds")}, note)
 

@@ -15,7 +15,7 @@ import pandas as pd
 
 from battleforge.analysis.cards import gifts
 from battleforge.analysis.cards.gifts import CARD, DAMAGE, RELIC, WINS, Prize, offered
-from battleforge.analysis.cards.worth import gain
+from battleforge.analysis.cards.worth import UNCLEAR, gain
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.engines.engine import Engine, Run
 from battleforge.analysis.results.samples import Sample
@@ -33,7 +33,8 @@ from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots
 from battleforge.core.text.words import counted
 
-MORE, BOTH_STRONG, UNCLEAR = "worth more together", "just two strong picks", "not shown"
+MORE, BOTH_STRONG = "worth more together", "just two strong picks"
+LESS_BAD = "less bad together"
 MOST_CONFIRMED = 5
 SCREEN_SEEDS = 3_000_017  # added to the seed
 SCREEN_SHARE = 0.5  # of `n`: what each stage of the screen plays, for each prize
@@ -118,7 +119,8 @@ def arms(run: CardRun, floor: int, pair: Pair) -> list[CardRun]:
 def screened(run: CardRun, floor: int, runner: StudyRunner, n: int) -> list[Pair]:
     """The likeliest pairs, by seeds that give no figure.
 
-    A win says little of one run, so this scores how near it came, or how easily it won.
+    A win says little of one run, so this scores how near it came, or how easily it won. Two bad
+    cards do less harm together than apart, so a pair must also beat each of its halves.
     """
     prizes, seed = gifts.prizes(run), (runner.seed + SCREEN_SEEDS) & MASK_64
     pairs = [*combinations(prizes, 2)]
@@ -135,11 +137,12 @@ def screened(run: CardRun, floor: int, runner: StudyRunner, n: int) -> list[Pair
     scales = np.array([run.encounter.heroes[run.encounter.hero].health, max(1, alone[0, 1])])
     own = dict(zip(prizes, ((alone[1:] - alone[0]) / scales).sum(axis=1), strict=True))
     totals, start = dict.fromkeys(pairs, 0.0), 0
+    to_beat = {(a, b): max(own[a] + own[b], own[a], own[b], 0) for a, b in pairs}
     for stage in stages:
         pairs = sorted(pairs, key=lambda pair: -totals[pair])[: stage.pairs]
         scores = (means(pairs, stage.n, start, "Screening pairs") / scales).sum(axis=1)
         for pair, score in zip(pairs, scores, strict=True):
-            totals[pair] += stage.n * (score - own[pair[0]] - own[pair[1]])
+            totals[pair] += stage.n * (score - to_beat[pair])
         start += stage.n
     return sorted(pairs, key=lambda pair: -totals[pair])[:MOST_CONFIRMED]
 
@@ -188,8 +191,12 @@ def pair_table(
         row["label"] = f"{first.label} + {second.label}"
         for name, each in zip(FIGURES, found, strict=True):
             row |= cells(name, each)
-        is_more = holds and (metric != WINS or extra_odds(samples, RISK / len(pairs)).low > 0)
-        rows.append(row | {"verdict": MORE if is_more else BOTH_STRONG if holds else UNCLEAR})
+        verdict = MORE if holds else UNCLEAR
+        if holds and row["together"] <= max(0, row["first_alone"], row["second_alone"]):
+            verdict = LESS_BAD
+        elif holds and metric == WINS and not extra_odds(samples, RISK / len(pairs)).low > 0:
+            verdict = BOTH_STRONG
+        rows.append(row | {"verdict": verdict})
     frame = pd.DataFrame(rows).sort_values("extra", ascending=False, kind="stable")
     method, tried = runner.method(min(played, key=len), "for each"), len(gifts.prizes(run))
     doubted = (estimate_in(row, "extra") for row in rows if row["verdict"] == UNCLEAR)

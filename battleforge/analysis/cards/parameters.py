@@ -1,7 +1,8 @@
 """The numbers of an encounter, or of a run."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -29,6 +30,8 @@ from battleforge.formulas.tables import cells
 
 _FORMULA_KEYS = ("value", "times", "when", "where", "script", "cost", "playable", "weight")
 _OWN_RULES = ("stats", "tables", "combat", "triggers", "relics")
+MOST_IN_USE = 3  # of a run's enemies, and of its starting cards
+_HARMS = ("hit", "damage", "lose_hp")
 _FLAGS = ("innate", "retain", "fleeting")
 _NOT_IN_A_RUN = ("id", "name", "enemy", "targets")  # of its encounter
 
@@ -52,7 +55,6 @@ def _(before: CardRun, after: CardRun) -> Counterparts:
 
 
 @parameters_of.register(Encounter)
-@parameters_of.register(CardRun)
 class CardParameters(Parameters[CardDesign]):
     ENTRY_TABLES = ("cards", "heroes", "enemies", "triggers", "relics")
 
@@ -156,9 +158,7 @@ class CardParameters(Parameters[CardDesign]):
     def _uses_default(self, kind: str, stat: str) -> bool:
         """A status that nobody starts with is no number to tune."""
         tables = (table for table in KIND_OF if KIND_OF[table] == kind)
-        given = {effect.stat for effect in in_play(self.design).effects}
-        is_status = kind == "fighter" and stat in given | self._encounter._programs.sets()
-        if is_status and not self.tree["stats"][kind][stat]:
+        if kind == "fighter" and not self.tree["stats"][kind][stat]:
             return False
         return any(not self._is_named(t, name, stat) for t in tables for name in self._entries[t])
 
@@ -276,6 +276,41 @@ class CardParameters(Parameters[CardDesign]):
                 return table in self.ENTRY_TABLES and key not in self._declared(table)
             case ["enemies", _, "actions", _, "intent"]:
                 return True
+        return False
+
+
+@parameters_of.register(CardRun)
+class RunParameters(CardParameters):
+    """Bots weigh every card again for each variant, so a report tries only the main numbers."""
+
+    NOT_IN_USE = "were left out, such as those of the rewards: bf.studies.sensitivity has them all"
+
+    def in_use(self, matches: Iterable[Any]) -> list[Parameter]:
+        harm = Counter[str]()
+        for visit in (visit for run in matches for visit in run.visits):
+            harm.update(dict.fromkeys(visit.group, visit.health_before - visit.health))
+        enemies = dict(harm.most_common(MOST_IN_USE))
+        cards = dict(Counter(self._encounter._rulebook.deck).most_common(MOST_IN_USE))
+
+        def is_main(path: str) -> bool:
+            match path.split("."):
+                case ["enemies", enemy, *rest]:
+                    kind = self.value(".".join(["enemies", enemy, *rest[:-1], "type"]))
+                    is_harm = rest[-1] == "value" and kind in _HARMS
+                    return enemy in enemies and (is_harm or self.is_lever(path))
+                case ["cards", card, "effects", _, "value"]:
+                    return card in cards
+            return path == "rules.hand_size" or path.endswith(".energy") or self.is_lever(path)
+
+        return [each for each in self.in_play() if is_main(each.path)]
+
+    def is_lever(self, path: str) -> bool:
+        """How hard a run is can be set without touching how its cards play."""
+        match path.split("."):
+            case ["heroes" | "enemies", _, "health"] | ["enemies", _, "health", "1"]:
+                return True
+            case ["floors", at, "rest"]:  # the last, since a long run has many
+                return not any("rest" in floor for floor in self.tree["floors"][int(at) + 1 :])
         return False
 
 

@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from battleforge.analysis.cards import pairs, worth
+import pandas as pd
+
+from battleforge.analysis.cards import worth
 from battleforge.analysis.cards.gifts import CARD, WINS, gain_text, offered
 from battleforge.analysis.findings.findings import ANY, Question
 from battleforge.analysis.results.samples import Sample
@@ -14,7 +16,7 @@ from battleforge.analysis.statistics.intervals import Estimate, estimate
 from battleforge.cards.model.encounter import HERO
 from battleforge.cards.model.run import CardRun
 from battleforge.cards.text.runs import group_text
-from battleforge.core.text.words import listed
+from battleforge.core.text.words import capitalised, listed
 
 MOST_GROUPS_NAMED = 2
 
@@ -43,7 +45,10 @@ def _ends_on(floor: int, samples: Sequence[Sample], risk: float) -> Estimate:
     return estimate(matches["floor"][matches["winner"] != HERO] == floor, risk)
 
 
-def worth_questions(picks: Sequence[worth.Pick], n: int, metric: str) -> Iterator[Question]:
+def worth_questions(picks: Sequence[worth.Pick], n: int, table: pd.DataFrame) -> Iterator[Question]:
+    """Of the strong picks and of the bad ones, only the one that measures furthest out is told."""
+    metric, verdicts = table.attrs["metric"], table["verdict"]
+
     def measure(samples: Sequence[Sample], risk: float) -> Estimate:
         return worth.gain(metric, offered(samples), risk)
 
@@ -59,21 +64,10 @@ def worth_questions(picks: Sequence[worth.Pick], n: int, metric: str) -> Iterato
         figure = Figure(metric, is_change=True)
         return Question(topic, pick.designs, n, measure, regions, words, figure, possible=possible)
 
-    cards = [pick for pick in picks if pick.prize.kind == CARD]
-    for pick in cards:
-        yield ask(pick, "best card", f"The card worth most is {pick.prize.label}", above(0))
     for pick in (pick for pick in picks if pick.floors):
-        headline = f"The worst pick is {pick.prize.label}, which is better skipped"
-        yield ask(pick, "worst pick", headline, below(0))
-
-
-def pair_question(run: CardRun, floor: int, pair: pairs.Pair, n: int, metric: str) -> Question:
-    def measure(samples: Sequence[Sample], risk: float) -> Estimate:
-        return pairs.extra(metric, offered(samples), risk)
-
-    def words(found: Estimate) -> str:
-        both = f"{pair[0].label} and {pair[1].label}"
-        return f"Two picks work together, {both}: they gain {gain_text(metric, found)} over the sum of each alone."
-
-    figure = Figure(metric, is_change=True)
-    return Question("pair", pairs.arms(run, floor, pair), n, measure, above(0), words, figure)
+        name = pick.prize.label
+        if pick.prize.kind == CARD:
+            is_best = verdicts[CARD, pick.prize.name] == worth.BEST
+            standing = "is stronger than every other card" if is_best else "is a strong pick"
+            yield ask(pick, "best card", f"{capitalised(name)} {standing}", above(0))
+        yield ask(pick, "worst pick", f"{capitalised(name)} is better skipped", below(0))

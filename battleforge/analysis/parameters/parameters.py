@@ -62,6 +62,7 @@ class Parameters(Generic[D]):
 
     ENTRY_TABLES: tuple[str, ...] = ()  # those whose entries are known by their own names
     LABELS: Mapping[str, str] = {"max_rounds": "round limit"}
+    NOT_IN_USE = "belong to things that the bot did not use"  # of those that `in_use` leaves out
 
     def __init__(self, design: D) -> None:
         self.design = design
@@ -93,6 +94,10 @@ class Parameters(Generic[D]):
     def in_use(self, matches: Iterable[Any]) -> list[Parameter]:
         """Those in play, less any that these finished matches show to be far from mattering."""
         return self.in_play()
+
+    def is_lever(self, path: str) -> bool:
+        """Whether a report may suggest changing it, to meet a target."""
+        return True
 
     def value(self, path: str) -> Any:
         """What a path leads to, or None."""

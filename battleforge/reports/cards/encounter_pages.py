@@ -15,7 +15,7 @@ from battleforge.cards.model.encounter import ENEMY, HERO, Encounter
 from battleforge.cards.picture.fight import fight_picture
 from battleforge.cards.text.runs import group_text
 from battleforge.core.errors import TooLargeError
-from battleforge.core.text.words import counted, listed
+from battleforge.core.text.words import capitalised, counted, listed
 from battleforge.reports.cards import plots, sections
 from battleforge.reports.cards.reference import enemy_section, rule_sections
 from battleforge.reports.page.blocks import Block, Section, TableBlock, chart
@@ -31,7 +31,7 @@ WIDE_GAP = 0.1
 def _encounter_pages(design: Encounter, context: ReportContext) -> GamePages:
     book, results = design._rulebook, context.results
     premise = (
-        f"{book.hero_name}, with {counted(len(book.deck), 'card')}, must defeat "
+        f"{capitalised(book.hero_name)}, with {counted(len(book.deck), 'card')}, must defeat "
         f"{group_text(design._group, design)} within {counted(design.max_rounds, 'round')}."
     )
     spare = [card for card in design.cards if card not in book.deck]
@@ -52,7 +52,7 @@ def _encounter_pages(design: Encounter, context: ReportContext) -> GamePages:
             *steps,
             _best_play(design, solution, [*context.by_band.values()]),
             _health(results),
-            length_section(results, **sections.REASONS),
+            length_section(results, defeated="one side defeated", trigger_limit="a trigger loop"),
             sections.card_section(results),
             deck,
             endless,

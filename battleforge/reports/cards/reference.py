@@ -29,18 +29,19 @@ def enemy_section(design: CardDesign) -> Section:
             first = (enemy.name or key, ", with ".join(filter(None, (health, listed(own)))))
             ending = track_end_text(enemy) * (at == len(enemy.actions) - 1)
             does = f"{action_text(action.effects, encounter)} {ending}".strip()
-            rows.append((*(("", "") if at else first), _when(enemy, at), does))
-    table = pd.DataFrame(rows, columns=["enemy", "health", "when", "what it does"])
-    return Section("What enemies do", [TableBlock(table)])
+            rows.append(
+                (*(("", "") if at else first), when_text(enemy, at), does, _weight(enemy, at))
+            )
+    table = pd.DataFrame(rows, columns=["enemy", "health", "action", "what it does", "weight"])
+    idle = [] if any(table["weight"]) else ["weight"]
+    return Section("What enemies do", [TableBlock(table.drop(columns=idle))])
 
 
-def _when(enemy: Enemy, position: int) -> str:
-    """Where a weight is a formula, no share can be given."""
-    action, words = enemy.actions[position], when_text(enemy, position)
-    if enemy.pattern != "weighted" or all(not isinstance(a.weight, str) for a in enemy.actions):
-        return words
-    weight = 1 if action.weight is None else action.weight
-    return f"{f'{action.id}, w' if action.id else 'W'}ith a weight of {weight}"
+def _weight(enemy: Enemy, position: int) -> str:
+    """Where one is a formula, no share of the rounds can be given."""
+    weights = [1 if action.weight is None else action.weight for action in enemy.actions]
+    has_formula = enemy.pattern == "weighted" and any(isinstance(each, str) for each in weights)
+    return str(weights[position]) * has_formula
 
 
 def rule_sections(design: CardDesign) -> list[Section]:

@@ -1,12 +1,11 @@
 """The pages of a run's report."""
 
-import math
 from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 
-from battleforge.analysis.cards import floors, gifts, pairs, questions, worth
+from battleforge.analysis.cards import floors, questions, worth
 from battleforge.analysis.cards.gifts import WINS
 from battleforge.analysis.findings.findings import Question
 from battleforge.analysis.results.results import Results
@@ -22,9 +21,7 @@ from battleforge.reports.page.blocks import HALF_PAGE, Block, Section, chart, st
 from battleforge.reports.page.context import GamePages, ReportContext, game_pages
 from battleforge.reports.page.sections import outcome_section, steps_section
 
-WORTH_SECONDS, WORTH_SHARE = 10, 1 / 5
-PAIR_SECONDS, PAIR_SHARE = 6, 1 / 10
-MOST_PAIRED = 30  # cards and relics; with more, making every pair's design takes too long
+WORTH_SECONDS, WORTH_SHARE = 9, 1 / 5
 _TOLD = (worth.BEST, worth.ALWAYS, worth.NEVER, worth.FADES, worth.GROWS)
 
 Part = tuple[list[Section], list[Question]]
@@ -35,25 +32,23 @@ def _run_pages(run: CardRun, context: ReportContext) -> GamePages:
     book, results = run.encounter._rulebook, context.results
     fights = sum(floor.kind == "fight" for floor in run.floors)
     premise = (
-        f"{book.hero_name}, with {counted(len(book.deck), 'card')} to begin with, must finish "
-        f"{counted(len(run.floors), 'floor')}, with {counted(fights, 'fight')} on the way."
+        f"{capitalised(book.hero_name)}, with {counted(len(book.deck), 'card')} at first, "
+        f"must finish {counted(len(run.floors), 'floor')} with {counted(fights, 'fight')}."
     )
     enemies = floors.by_enemy(results)
     worths, worth_questions = _worth(run, context)
-    together, pair_questions = _pairs(run, context)
     deck, deck_questions = sections.deck_section(context, [*dict.fromkeys(book.deck)], 0)
     steps, step_questions = steps_section(context)
     endless, certain = sections.endless_section(context)
     return GamePages(
         premise,
-        [*worth_questions, *pair_questions, *step_questions, *deck_questions],
+        [*worth_questions, *step_questions, *deck_questions],
         [*_facts(results, enemies)],
         [
             outcome_section(results),
             _floors(results),
             *[_enemies(enemies)] * bool(fights),
             *worths,
-            *together,
             deck,
             *steps,
             endless,
@@ -90,8 +85,9 @@ def _notable(results: Results) -> float:
 def _uneven_text(least: Any, most: Any) -> str:
     low, high = (number_text("health", row["health_lost"]) for row in (least, most))
     return (
-        f"On floor{'s' * (',' in most['floors'])} {most['floors']}, the luck of the draw counts: a "
-        f"fight against {most['label']} costs {high} health, and one against {least['label']} {low}."
+        f"On floor{'s' * (' ' in most['floors'])} {most['floors']}, the luck of the draw counts: a "
+        f"fight against {most['label']} costs {high} health, and one against {least['label']} "
+        f"only {low}."
     )
 
 
@@ -143,34 +139,7 @@ def _worth(run: CardRun, context: ReportContext) -> Part:
         "weak.",
         *filter(None, [" ".join(verdicts)]),
         [chart(run_plots.card_worth, table, size=run_plots.rows_size(len(table)))],
-        *notes,
+        " ".join([*notes, "For cards that are worth more together, run bf.studies.card_pairs."]),
         study_table(_by_label(table, "card or relic"), "The numbers"),
     ]
-    return [Section(title, blocks)], [*questions.worth_questions(picks, n, table.attrs["metric"])]
-
-
-def _pairs(run: CardRun, context: ReportContext) -> Part:
-    title, prizes = "Pairs", gifts.prizes(run)
-    if len(prizes) < 2:
-        return [], []
-    if len(prizes) > MOST_PAIRED:
-        many = f"There are {math.comb(len(prizes), 2):,} pairs, which is too many for a report."
-        return [Section(title, [f"{many} Use bf.studies.card_pairs."])], []
-    runs = pairs.pair_work(len(prizes), len(context.sample))[1] // len(context.sample)
-    if not (n := context.matches_for(runs, PAIR_SECONDS, PAIR_SHARE)):
-        return [Section(title)], []
-    floor = gifts.reward_floors(run)[0]
-    best = pairs.screened(run, floor, context.runner, n)
-    table = pairs.pair_table(run, best, floor, context.runner, n)
-    blocks: list[Block] = [
-        f"Both were given on floor {floor}. Extra is what they gain together, less what each gains "
-        f"alone. {' '.join(table.attrs['notes'])}",
-        [chart(run_plots.card_pairs, table, size=run_plots.rows_size(len(table), 0.4))],
-        study_table(_by_label(table, "pair"), "The numbers"),
-    ]
-    asked = [
-        questions.pair_question(run, floor, pair, n, table.attrs["metric"])
-        for pair in best
-        if table.loc[(pair[0].name, pair[1].name), "verdict"] == pairs.MORE
-    ]
-    return [Section(title, blocks)], asked
+    return [Section(title, blocks)], [*questions.worth_questions(picks, n, table)]

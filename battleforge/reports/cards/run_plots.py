@@ -3,9 +3,9 @@
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
-from battleforge.analysis.cards import pairs, worth
+from battleforge.analysis.cards import worth
 from battleforge.analysis.cards.gifts import WINS
 from battleforge.analysis.results.study_table import interval_columns
 from battleforge.analysis.results.summary_text import metric_label
@@ -27,6 +27,10 @@ _TOLLS = {
 
 def rows_size(rows: int, height: float = 0.28) -> tuple[float, float]:
     return 8.5, 1.7 + height * rows
+
+
+def _percent(share: float, _: float) -> str:
+    return f"{100 * share:g}%"
 
 
 def _gain_text(metric: str) -> str:
@@ -88,7 +92,7 @@ def card_pairs(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     sums = scale * (rows["together"] - rows["extra"])
     (mark,) = ax.plot(sums, range(len(rows)), "D", color=BAD, ms=6, zorder=3)
     for y, verdict in enumerate(rows["verdict"]):
-        style.margin_note(ax, y, verdict, QUIET if verdict == pairs.UNCLEAR else INK)
+        style.margin_note(ax, y, verdict, QUIET if verdict == worth.UNCLEAR else INK)
     ax.axvline(0, color=QUIET, lw=1)
     style.top_legend(ax, [Patch(color=PALE), mark], ["together", "the sum of each alone"])
     style.footnote(ax, table, f"{_gain_text(metric)}, with 95% intervals")
@@ -113,7 +117,7 @@ def by_floor(table: pd.DataFrame, metric: str = "health", *, ax: Axes | None = N
         reach = abs(value - low), abs(high - value)
         ax.bar(rows["floor"], value, 0.7, color=SERIES[4], yerr=reach, error_kw=whiskers)
     if metric in ("ends", "danger"):
-        ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=None))
+        ax.yaxis.set_major_formatter(_percent)
     if len(rows) <= 12:
         kinds = zip(rows["floor"], rows["kind"], strict=True)
         ax.set_xticks(
@@ -121,8 +125,8 @@ def by_floor(table: pd.DataFrame, metric: str = "health", *, ax: Axes | None = N
         )
     else:
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    told = _TOLLS.get(metric, "mean health as each floor ends")
-    style.footnote(ax, table, f"floor: {told}, with 95% intervals")
+    told = _TOLLS.get(metric, "mean health at its end")
+    style.footnote(ax, table, f"{told}, by floor", "with 95% intervals" * (metric != "health"))
     return ax
 
 
@@ -154,6 +158,6 @@ def by_enemy(table: pd.DataFrame, metric: str = "ends", *, ax: Axes | None = Non
     labels = [literal(group, 30) for group in rows["label"]]
     style.interval_bars(ax, rows[[*interval_columns(metric)]], labels, SERIES[4])
     if metric != "health_lost":
-        ax.xaxis.set_major_formatter(PercentFormatter(1))
+        ax.xaxis.set_major_formatter(_percent)
     style.footnote(ax, table, f"{_TOLLS[metric]}, with 95% intervals")
     return ax

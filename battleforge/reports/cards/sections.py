@@ -20,16 +20,15 @@ from battleforge.analysis.results.summary_text import (
 )
 from battleforge.analysis.statistics.claims import above
 from battleforge.analysis.statistics.intervals import Estimate, estimate
-from battleforge.analysis.studies.sensitivity import default_metric
+from battleforge.analysis.studies.sensitivity import default_metric, is_quirk
 from battleforge.cards.model.in_play import CardDesign, encounter_of
 from battleforge.cards.text.descriptions import card_lines, cost_text
-from battleforge.core.text.words import counted
+from battleforge.core.text.words import counted, listed
 from battleforge.reports.cards import plots
 from battleforge.reports.page.blocks import Block, Section, TableBlock, chart, study_table
 from battleforge.reports.page.context import ReportContext
 
-REASONS = {"defeated": "one side defeated", "trigger_limit": "a loop of triggers"}
-DECK_SECONDS, FEWEST_FIGHTS, MOST_FIGHTS = 4, 10, 1_000
+DECK_SECONDS, FEWEST_FIGHTS, MOST_FIGHTS = 2, 10, 1_000
 THIN_DECKS_SHARE, FEWEST_THIN_DECKS = 1 / 10, 20
 MOST_ENDLESS_FINDINGS = 2  # of one kind
 _CURES = {
@@ -91,27 +90,38 @@ def deck_section(
         }
         for row in named.to_dict("records")
     ]
-    size = 4.7, 1.3 + 0.24 * (changes["metric"] == WINS).sum()
+    metric = default_metric(sample)
+    quirks = [card for card in cards if _is_quirk(changes, card, metric)]
+    charted = dict.fromkeys((metric, "health_left"))  # a certain win would give an empty chart
+    size = 4.7 if len(charted) > 1 else 7, 1.3 + 0.24 * (changes["metric"] == WINS).sum()
     blocks: list[Block] = [
-        f"Each other starting deck played the same {counted(n, 'match', 'matches')}, or more. Where "
-        "a line crosses zero, the change may be luck. A card that is worth removing holds the deck "
-        "back."
+        f"Each other starting deck played the same {counted(n, 'match', 'matches')}, or more. "
+        "Where a line crosses zero, the change may be luck. A card that is worth removing holds "
+        "the deck back."
+        + f" One more and one fewer push the same way for {listed(map(names.get, quirks))}, so "
+        "that is down to the deck's size or the bot's habits."
+        * bool(quirks)
         + f" For the {counted(untried, 'other card')} in the file, use bf.studies.deck_changes."
         * bool(untried),
-        [chart(plots.deck_changes, named, metric, size=size) for metric in (WINS, "health_left")],
+        [chart(plots.deck_changes, named, each, size=size) for each in charted],
         TableBlock(pd.DataFrame(rows), "The numbers", changes),
     ]
-    questions = [*_deck_questions(design, names, n, default_metric(sample))]
+    steady = {card: name for card, name in names.items() if card not in quirks}
+    questions = [*_deck_questions(design, steady, n, metric)]
     return Section("One card more, or fewer", blocks), questions
+
+
+def _is_quirk(changes: pd.DataFrame, card: str, metric: str) -> bool:
+    rows = changes[(changes["card"] == card) & (changes["metric"] == metric)].to_dict("records")
+    return len(rows) == 2 and is_quirk(*(estimate_in(row, "change") for row in rows))
 
 
 def _deck_questions(
     design: CardDesign, names: dict[str, str], n: int, metric: str
 ) -> Iterator[Question]:
     for card, copies, deck in studies.near_decks(design, names):
-        cause = f"{'Adding' if copies > 0 else 'Removing'} one {names[card]} helps most"
-        if design is not encounter_of(design):
-            cause = f"In the starting deck, {cause[0].lower()}{cause[1:]}"
+        change = f"{'adding' if copies > 0 else 'removing'} one {names[card]}"
+        cause = f"Of the starting decks tried, {change} helps most"
         yield change_question("deck", [design, deck], n, metric, cause)._replace(regions=above(0))
 
 
@@ -133,10 +143,10 @@ def endless_section(context: ReportContext) -> tuple[Section, list[Finding]]:
     ]
     by_kind = ([f for f in done.found if f.cause.kind == kind] for kind in causes.LIMITS)
     told = (found for alike in by_kind for found in alike[:MOST_ENDLESS_FINDINGS])
-    return Section(title, blocks), [*map(_endless_finding, told)]
+    return Section(title, blocks), [*map(endless_finding, told)]
 
 
-def _endless_finding(found: endless.Found) -> Finding:
+def endless_finding(found: endless.Found) -> Finding:
     kind, _, text, gains = found.cause
     headline = {
         causes.COMBINATION: f"There is an endless combination, {text}",

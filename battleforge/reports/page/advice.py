@@ -49,7 +49,9 @@ def _for_band(context: ReportContext, band: str, n: int) -> list[Finding]:
     sample = context.by_band[band]
     if worst(row["verdict"] for row in target_rows(sample)) != "missed":
         return []
-    found = remedies(sample, context.parameters, context.runner_of(band).off_page, n)
+    is_lever = parameters_of(sample.design).is_lever
+    levers = [each for each in context.parameters if is_lever(each.path)]
+    found = remedies(sample, levers, context.runner_of(band).off_page, n)
     return [(_change if each.changes else _no_change)(each, context, band) for each in found]
 
 

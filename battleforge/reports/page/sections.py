@@ -68,14 +68,15 @@ def steps_section(context: ReportContext) -> tuple[list[Section], list[Question]
     table = ranked(design, every, context.runner, n, None)
     metric, quirks = table.attrs["metric"], table.index[table["quirk"] != ""]
     bars = min(len(table) - len(quirks), change_plots.MOST_BARS)
-    left_out = len(parameters_of(design).in_play()) - len(table)
+    parameters = parameters_of(design)
+    left_out = len(parameters.in_play()) - len(table)
     blocks: list[Block] = [
         f"Each of the {len(table)} numbers in play was moved one step down and one step up, with "
         f"all else as it is. The longer its bars, the more it moves the "
         f"{metric_label(metric, design)} from "
         f"{number_text(metric, context.sample.estimate(metric).value)}. A missing bar is a "
         "step that the rules do not allow."
-        + f" Another {left_out:,} belong to things that the bot did not use." * bool(left_out)
+        + f" Another {left_out:,} {parameters.NOT_IN_USE}." * bool(left_out)
         + " No step has a clear effect in so few matches, so the order may be luck."
         * (not table["clear"].any()),
         [chart(change_plots.sensitivity, table, size=change_plots.tornado_size(bars))],

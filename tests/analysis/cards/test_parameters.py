@@ -151,3 +151,27 @@ def test_a_changed_encounter_reaches_the_fights_that_extend_it_and_its_run(folde
     assert told.to_dict() == {"cards.swing.cost": 3, "heroes.stoker.health": 2}
     with pytest.raises(UsageError, match="one call for each encounter"):
         bf.compare([kiln, bf.load(folder / "jaw-worm.toml")], {"max_rounds": 3})
+
+
+def test_tune_and_check_take_a_run(run):
+    tuned = bf.tune(run, {"heroes.stoker.health": range(51, 102, 25)}, 100)
+    assert (tuned.verdict, tuned.changes) == ("met", {"heroes.stoker.health": 76})
+    assert (
+        bf.studies.check(run.tweak({"heroes.stoker.health": 9}), 50)["verdict"].item() == "missed"
+    )
+
+
+@pytest.mark.parametrize("is_run", [False, True])
+def test_playtests_take_saved_fights_and_runs_whatever_their_cards_say(
+    is_run, fights, run, tmp_path
+):
+    design = run if is_run else fights[1]
+    name = next(iter((run.encounter if is_run else design).cards))
+    versions = {"same": design, "reworded": design.tweak({f"cards.{name}.text": "Boom."})}
+    versions["dearer"] = design.tweak({f"cards.{name}.cost": 2})
+    for seed, (file, version) in enumerate(versions.items()):
+        bf.save(bf.simulate(version, 1, seed, attacks).replay(0), tmp_path / f"{file}.json")
+    table = bf.studies.playtests(design, tmp_path, 20, effort=0.002)
+    assert len(table.matches) == 2
+    assert "cost" in table.left_out["detail"].item()
+    assert table["trained"].notna().all()

@@ -180,3 +180,8 @@ def test_the_interval_of_a_mean_allows_for_luck_that_a_group_shares():
     rng, groups = np.random.default_rng(0), pd.Series(np.repeat(range(60), 4))
     values = (pd.Series(rng.normal(size=60)[groups] + rng.normal(size=240)) for _ in range(300))
     assert sum(f.low <= 0 <= f.high for f in (mean_of_groups(v, groups) for v in values)) >= 279
+
+
+def test_two_bad_cards_that_do_no_more_harm_together_are_no_combination():
+    run = planted(f"d100 + 30 * ({copies('a')} + {copies('b')} > 0)", ["a", "b"])
+    assert bf.studies.card_pairs(run, 200)["verdict"].item() == pairs.LESS_BAD

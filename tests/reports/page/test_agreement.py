@@ -9,7 +9,6 @@ import pytest
 
 import battleforge as bf
 from battleforge.analysis.results.summary_text import estimate_text, number_text
-from battleforge.reports.cards import sections as card_sections
 from battleforge.reports.page import blocks, context
 from tests.reports.page.test_report import Page
 
@@ -40,8 +39,6 @@ def case(request):
         patch.setattr(context, "STEPS_SECONDS", 200)
         patch.setattr(context, "STEPS_SHARE", 1 / 8)
         patch.setattr("battleforge.analysis.findings.remedies.ENOUGH_MATCHES", N)
-        patch.setattr(card_sections, "ACTIONS_FOR_A_BOT", 300)
-        patch.setattr(card_sections, "ACTIONS_FOR_DECKS", 10_000)
         patch.setattr(blocks, "_printed", lambda canvas: b"<svg/>")  # they draw these very tables
         return bf.report(design, N, seed=1, baseline=before), path
 
@@ -57,16 +54,15 @@ def test_each_figure_has_one_value(case):
     second = tables["Targets"]["second_bot_value"]
     skill = tables["Skill ladder"].reset_index().set_index(["band", "metric"])["value"]
     told.append(skill["greedy"].reindex(summary.index))
-    is_tactics = "Trained styles" in tables
-    assert skill["trained" if is_tactics else "search"][second.index].tolist() == second.tolist()
-    if is_tactics:
-        for band in ("novice", "trained", "expert"):
-            assert skill[band][second.index].tolist() == tables["Targets"][f"{band}_value"].tolist()
+    assert skill["trained"][second.index].tolist() == second.tolist()
+    for band in ("novice", "trained", "expert"):
+        assert skill[band][second.index].tolist() == tables["Targets"][f"{band}_value"].tolist()
+    if "The map, or the units" in tables:
         designed = tables["The map, or the units"].loc["as designed"]
         assert designed["value"] == summary["value"][wins] + summary["value"]["undecided"] / 2
     if "Best play" in tables:
         bots = tables["Best play"]["value"]
-        assert (bots["greedy v1"], bots["search v1"]) == (summary["value"][wins], second[wins])
+        assert bots.tolist()[:-1] == skill.xs(wins, level="metric").tolist()
         told.append(tables["One card more, or fewer"].set_index("metric")["before"])
     if "Cycle by cycle" in tables:
         last = tables["Cycle by cycle"]["value"][report.results.design.cycles]
@@ -78,7 +74,7 @@ def test_each_figure_has_one_value(case):
     assert f" from {number_text(wins, summary['value'][wins])}. A missing bar" in text
     by_first = report.results.summary("first")["value"]
     sentences = re.findall(r"([\d.]+%) with (\w+) first", text)
-    assert len(sentences) == 2 * is_tactics
+    assert len(sentences) == 2 * ("The map, or the units" in report.tables)
     assert all(share == number_text(wins, by_first[team, wins]) for share, team in sentences)
 
 
