@@ -18,6 +18,8 @@ from battleforge.analysis.statistics.equilibrium import best_mix
 from battleforge.analysis.training.arena import Array
 from battleforge.analysis.training.matches import Matches, new_pairings
 from battleforge.analysis.training.replies import (
+    FIRST_STEP,
+    REFINING_STEP,
     UNDECIDED_POINTS,
     Pool,
     best_reply,
@@ -97,10 +99,11 @@ def replies(
     starts: Sequence[tuple[int, Array]],
     budget: int,
     rng: np.random.Generator,
+    step: float = FIRST_STEP,
 ) -> list[tuple[int, Array]]:
     """One from each of these teams and styles, to the other team's mix."""
     tasks = [
-        partial(best_reply, matches, side, pools[1 - side], start, budget, own)
+        partial(best_reply, matches, side, pools[1 - side], start, budget, own, step)
         for (side, start), own in zip(starts, rng.spawn(len(starts)), strict=True)
     ]
     return [*zip((side for side, _ in starts), matches.together(tasks), strict=True)]
@@ -111,7 +114,8 @@ def fresh_replies(
 ) -> dict[int, Array]:
     """For each team that learns, from the middle of its own mix."""
     starts = [(side, _middle(pool)) for side, pool in enumerate(pools) if pool.amounts.size]
-    return dict(replies(matches, pools, starts, budget, rng))
+    step = REFINING_STEP if matches.has_one_player else FIRST_STEP
+    return dict(replies(matches, pools, starts, budget, rng, step))
 
 
 class _Table:

@@ -10,6 +10,7 @@ from battleforge.analysis.training.matches import Matches, new_pairings
 from battleforge.core.styles import picked
 
 FIRST_STEP = 0.7
+REFINING_STEP = 0.25  # from a style that is good already, and that no rival can exploit
 FARTHEST = 3.0  # that a trait may be from `greedy`'s
 GRID = 64  # amounts are rounded to this, so that no last digit differs between machines
 GENERATIONS = 0.2  # for the square root of the matches
@@ -53,7 +54,13 @@ def merit(played: Played, side: int) -> Array:
 
 
 def best_reply(
-    matches: Matches, side: int, rival: Pool, start: Array, budget: int, rng: np.random.Generator
+    matches: Matches,
+    side: int,
+    rival: Pool,
+    start: Array,
+    budget: int,
+    rng: np.random.Generator,
+    step: float,
 ) -> Array:
     """Each candidate plays just one match: with so much luck, many rough tries say the most."""
     from cmaes import SepCMA
@@ -63,7 +70,7 @@ def best_reply(
     )
     generations = max(1, round(pace * math.sqrt(budget)))
     size = 2 * max(2, budget // generations // 2)
-    optimiser = SepCMA(start.copy(), FIRST_STEP, seed=rng.integers(2**32), population_size=size)
+    optimiser = SepCMA(start.copy(), step, seed=rng.integers(2**32), population_size=size)
     for _ in range(generations):
         tried = np.array([optimiser.ask() for _ in range(size)])
         rivals, theirs = rival.drawn(size, rng)
