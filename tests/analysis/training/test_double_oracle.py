@@ -13,6 +13,8 @@ from battleforge.analysis.training.value_fit import fitted_value
 class MadeUp:
     """`chance` gives the first team's, from the two teams' amounts."""
 
+    has_one_player = False
+
     def __init__(self, chance):
         self.chance = chance
 

@@ -166,14 +166,13 @@ def test_a_bad_argument_says_what_is_allowed(ford, arguments, message):
         bf.train(ford, **arguments)
 
 
-def test_what_cannot_be_trained_says_why(ford, jaw_worm, gate):
+def test_what_cannot_be_trained_says_why(ford, dungeon, gate):
     for design, message in (
         ("ford", r'bf.train\(bf.load\("ford"\)\)'),
-        (jaw_worm, "bots do not learn"),
         (gate.tweak({"teams.company.behaviour": "rush"}), "nobody to train"),
         (ford.tweak({"max_rounds": 0}), "max_rounds"),
     ):
         with pytest.raises(bf.BattleForgeError, match=message):
             bf.train(design)
-    with pytest.raises(bf.BattleForgeError, match="this game has no bot 'trained'"):
-        bf.simulate(jaw_worm, 2, bots="trained")
+    with pytest.raises(bf.BattleForgeError, match="this game has no bot 'expert'"):
+        bf.simulate(dungeon, 1, bots="expert")
