@@ -27,6 +27,7 @@ class Game(NamedTuple):
 GAMES = [
     Game("ford.toml", "max_rounds", 4),
     Game("jaw-worm.toml", "enemies.jaw_worm.health", 14),
+    Game("brief-run.toml", "max_rounds", 2),
     Game("starter-dungeon.toml", "cycles", 4),
 ]
 
@@ -167,7 +168,8 @@ def test_a_sweep_has_a_row_for_each_value_and_says_why_one_is_invalid(game, desi
 def test_sensitivity_moves_each_number_both_ways_and_ranks_them(game, design):
     design = design.tweak({game.knob: game.value})
     table = bf.studies.sensitivity(design, n=4, metric="rounds")
-    assert table[["down", "up"]].abs().max(axis=1).dropna().is_monotonic_decreasing
+    swing = table[["down", "up"]].abs().max(axis=1)
+    assert swing[table["quirk"] == ""].dropna().is_monotonic_decreasing  # a quirk is not ranked
     down = bf.compare(design, design.tweak({game.knob: game.value - 1}), n=4)
     assert table.loc[game.knob, "down"] == down.loc["rounds", "change"]
     assert len(table) > 15
@@ -218,6 +220,8 @@ def test_the_live_panel_follows_an_edit_and_opens_its_matches(game, design, monk
         me.press("Back to editing", "Playtest")
         assert me.find(MatchView)[0].match.design == changed
         me.press("Back to editing", "Save")
+        if me.question:  # whether its encounter changes too
+            me.press(f"For this {design.NOUN} only")
 
     asyncio.run(work())
     assert bf.load(game.file) == changed

@@ -91,8 +91,18 @@ def test_the_match_with_own_rules_ends_as_it_did():
     assert (len(strikes), len(free), len(counters)) == (19, 4, 6)
 
 
-def test_own_rules_mean_the_same_in_a_workbook():
-    assert bf.load(FROZEN / "catalog-own-rules.xlsx") == bf.load(FROZEN / "catalog-own-rules.toml")
+def test_the_fight_with_own_rules_and_the_run_end_as_they_did():
+    fight, run = (bf.load(FROZEN / f"{name}.json") for name in ("fight-own-rules", "run-played-1"))
+    assert (fight.winner, fight.round, fight.hero.health, len(fight.enemies)) == ("hero", 5, 62, 4)
+    assert (fight.exhaust_pile, fight.hero.own["trophies"]) == (("hone", "silt"), 1)
+    assert (run.reason, run.relics, run.lasting) == ("finished", ("creel", "lamp"), {"trophies": 3})
+    assert [visit.health for visit in run.visits] == [71, 80, 80, 80, 80, 71]
+    assert [visit.cards for visit in run.visits[2:5]] == [("plank",), ("gaff",), ("gaff",)]
+
+
+@pytest.mark.parametrize("name", ["catalog-own-rules", "encounter-own-rules"])
+def test_own_rules_mean_the_same_in_a_workbook(name):
+    assert bf.load(FROZEN / f"{name}.xlsx") == bf.load(FROZEN / f"{name}.toml")
 
 
 def test_the_draft_is_recovered(folder):
