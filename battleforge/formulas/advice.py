@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from battleforge.core.text.words import listed, nearest, with_article
+from battleforge.core.text.words import MOST_CHOICES, listed, nearest, with_article
 from battleforge.formulas import vocabulary
 from battleforge.formulas.tables import Row
 from battleforge.formulas.vocabulary import FUNCTIONS, TRUTHS, Place, Type, Vocabulary
@@ -51,6 +51,8 @@ def closest(name: str, choices: Collection[str]) -> str | None:
 
 
 def unknown_name(name: str, known: Iterable[str], place: Place, words: Vocabulary) -> str:
+    if name in words.slips:
+        return words.slips[name]
     choices = [*known, *words.tables, *TRUTHS]
     owners = [
         f"`{owner}.{name}`"
@@ -61,7 +63,7 @@ def unknown_name(name: str, known: Iterable[str], place: Place, words: Vocabular
     if owners:
         return f"say whose `{name}` this is: {listed(owners, 'or')}."
     if name in words.names:
-        offered = listed(f"`{each}`" for each in place.names)
+        offered = listed((f"`{each}`" for each in place.names), most=len(place.names))
         return f"`{name}` is not on offer here. This place has {offered}."
     if name in FUNCTIONS:
         return f"`{name}` is a function. Write {FUNCTIONS[name]}."
@@ -71,7 +73,7 @@ def unknown_name(name: str, known: Iterable[str], place: Place, words: Vocabular
         return f"`{name}` is not a number, dice or a name. Write `2 * a` to multiply, or `2d6`."
     if close := closest(name, choices[: -len(TRUTHS) // 2]):
         return f"there is no `{name}`. Did you mean `{close}`?"
-    offered = listed(f"`{each}`" for each in (*place.names, *words.tables))
+    offered = listed((f"`{each}`" for each in (*place.names, *words.tables)), most=MOST_CHOICES)
     return f"there is no `{name}`. Add it to [tables], or use {offered.replace(' and ', ' or ')}."
 
 
@@ -84,6 +86,8 @@ def unknown_function(name: str) -> str:
 
 
 def unknown_stat(owner: str, kind: str, name: str, words: Vocabulary) -> str:
+    if slip := words.slips.get(f"{kind}.{name}"):
+        return slip
     stats = words.kinds[kind].stats
     for key, each in stats.items():
         if isinstance(each, vocabulary.Entry) and name in words.kinds[each.kind].stats:

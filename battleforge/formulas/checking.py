@@ -273,6 +273,9 @@ class Checker:
         if not isinstance(found.type, Words):
             what = f"`{self.source.spelling(written)}` is {advice.noun(found.type)}"
             problem = f"{what}, but a list of words is needed here. To compare two, write `==`."
+            if isinstance(found.type, Group):
+                example = f"any(u.id == 'word' for u in {self.source.spelling(written)})"
+                problem = f"{what}. To look for one in it, write `{example}`."
             raise self.source.mistake(written, problem)
         return found
 
@@ -344,8 +347,12 @@ class Checker:
 
     def _call(self, call: ast.Call) -> Node:
         name, given = self.name_of(call.func), call.args
+        if name in FUNCTIONS and name in self.words.slips:
+            raise self.source.mistake(call.func, self.words.slips[name])
         if name not in FUNCTIONS:
             problem = advice.unknown_function(name)
+            if given and isinstance(self.names.get(group := self.name_of(given[0])), Group):
+                problem = problem.replace(" in friends", f" in {group}")
             if name in self.words.tables and not isinstance(self.words.tables[name], int):
                 problem = f"a table takes square brackets, as in `{name}[key]`."
             elif not name or name[0].isdigit() or name in self.names or name in self.words.tables:

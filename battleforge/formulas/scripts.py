@@ -78,7 +78,8 @@ class _ScriptChecker(Checker):
         if name in self.words.tables:
             return f"`{name}` is a table, which a script cannot change. Choose another name."
         if self.words.is_reserved(name) and name not in self.place.results:
-            return f"`{name}` already means something in formulas. Choose another name."
+            usual = f"`{name}` already means something in formulas. Choose another name."
+            return self.words.slips.get(f"{name} =", usual)
         return "" if is_name(name) else "only a name or a stat can be set. To compare, write `==`."
 
     def _block(self, body: Iterable[ast.stmt]) -> tuple[Statement, ...]:

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from battleforge.core.frozen import FrozenDict
 from battleforge.formulas.arithmetic import LARGEST
 
 Table: TypeAlias = "int | tuple[Table, ...] | Mapping[str, Table]"
@@ -93,6 +94,8 @@ class Vocabulary:
     kinds: Mapping[str, Kind]
     tables: Mapping[str, Table]
     names: frozenset[str]  # all that any place offers
+    # What to say of a name that a designer may well try: `x`, `kind.x`, or `x =` in a script.
+    slips: Mapping[str, str] = field(default=FrozenDict())
 
     def is_reserved(self, name: str) -> bool:
         """Whether a table or a script cannot take this name for its own."""

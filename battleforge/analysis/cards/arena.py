@@ -9,12 +9,12 @@ from battleforge.analysis.training.arena import Array, Pairings, Played, new_are
 from battleforge.cards.model.encounter import Encounter
 from battleforge.cards.model.in_play import CardDesign
 from battleforge.cards.model.run import CardRun
-from battleforge.cards.simulator.encoding.codes import FIGHT_FLOOR, HEALTH, HERO
+from battleforge.cards.simulator.encoding.codes import HEALTH, HERO
 from battleforge.cards.simulator.players import players_of
 from battleforge.cards.simulator.playout import Batch
 from battleforge.core.frozen import FrozenDict
 
-USUAL_SHARE = 0.5  # of a training's matches, for a single fight
+USUAL_SHARE, USUAL_WORK = 0.5, 1_200  # of a training's matches, while each takes no more than that
 
 
 class CardArena:
@@ -24,9 +24,11 @@ class CardArena:
         self._players = players_of(design)
         self._encoding = self._players.simulator.encoding
         self.traits = [self._players.traits, []]
-        fights = np.count_nonzero(self._encoding.design.floors["kind"] == FIGHT_FLOOR)
-        self.share_of_matches = USUAL_SHARE / max(1, fights / 4)
         self._habits = Habits(self._encoding)
+
+    @property
+    def share_of_matches(self) -> float:
+        return USUAL_SHARE * min(1, USUAL_WORK / max(1, self._players.work()))
 
     def load(self) -> None:
         self._players.load()

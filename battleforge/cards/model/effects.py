@@ -104,6 +104,13 @@ class Effect(FileModel):
     ] = None
     notes: PartNotes = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _has_no_target(cls, data: Any) -> Any:
+        if isinstance(data, dict) and "target" in data:
+            raise ValueError("there is no key `target`. To say whom it reaches, write `affects`")
+        return data
+
     @model_validator(mode="after")
     def _has_its_value(self) -> Self:
         if self.value is None and self.type not in (*WITHOUT_VALUE, *CARD_EFFECTS):

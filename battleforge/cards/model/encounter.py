@@ -1,6 +1,6 @@
 """The encounter: cards, heroes and enemies, the designer's own rules, and who fights."""
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Container, Hashable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
@@ -88,6 +88,7 @@ class Encounter(Solitaire):
         checks = Checks(kind, getattr(info.data.get("stats"), kind, None))
         if isinstance(table, Mapping):
             keys = fields_by_key(model)
+            _refuse_starting_numbers(table if kind == "fighter" else {}, keys)
             table = {name: checks.entry((name,), entry, keys) for name, entry in table.items()}
         return checks.validated(lambda: table_of(model).validate_python(table))
 
@@ -206,3 +207,12 @@ class Encounter(Solitaire):
         deck = self.heroes[self.hero].deck if self.hero in self.heroes else FrozenDict()
         hero = f"{self.hero} with {counted(sum(deck.values()), 'card')}"
         return f"<Encounter {self.id}: {hero} against {listed(self._group)}{self._provenance()}>"
+
+
+def _refuse_starting_numbers(fighters: Mapping[str, object], keys: Container[str]) -> None:
+    for name, fighter in fighters.items():
+        for key in (key for key in as_table(fighter) if key in FIGHTER_NUMBERS and key not in keys):
+            raise ValueError(
+                f"{name} cannot begin with `{key}`. Give it with a trigger on fight_start, whose "
+                f"`when` is \"unit.id == '{name}'\""
+            )

@@ -36,6 +36,17 @@ _NAMES: dict[str, Type] = {
     **dict.fromkeys(("energy", "paid", "played", "round"), Number()),
 }
 _WITH_AMOUNT = _NAMES | {AMOUNT: Number()}
+_SLIPS = {
+    "X": "only a `cost` can be X. For the energy that it took, write `paid`.",
+    "c": "there is no `c` here. Write `card`, or count a pile, as in `sum(1 for c in hand)`.",
+    **dict.fromkeys(("distance", "sees"), "a fight has no board, so nobody is near or far."),
+    "fighter.energy": "only the hero has energy. Write just `energy`.",
+    "fighter.intent": "formulas cannot read an intent. Let an enemy's action set an own stat.",
+    "card.cost": "formulas cannot read a cost. Write `paid` for the card in play, or declare "
+    "a stat such as `price` under [stats.card].",
+    "energy =": "a script cannot set `energy`. Use an effect of the type energy.",
+    "amount =": "only a trigger on harm or afflict can lower `amount`. Choose another name.",
+}
 PLAIN_PLACE = Place(FrozenDict(_NAMES))
 VALUE_PLACE = Place(FrozenDict(_NAMES | {"value": Number()}))
 
@@ -114,7 +125,9 @@ def _vocabulary(encounter: Encounter) -> Vocabulary:
         "fighter": _kind(encounter, "fighter", fighters, fighter),
         "card": _kind(encounter, "card", [*encounter.cards.items()], card),
     }
-    return Vocabulary(FrozenDict(kinds), encounter.own_tables, frozenset(_WITH_AMOUNT))
+    return Vocabulary(
+        FrozenDict(kinds), encounter.own_tables, frozenset(_WITH_AMOUNT), FrozenDict(_SLIPS)
+    )
 
 
 def _kind(

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
-from pydantic import PrivateAttr, StrictBool
+from pydantic import BeforeValidator, PrivateAttr, StrictBool
 
 from battleforge.cards.model.encounter import ENEMY, HERO, Encounter
 from battleforge.core.errors import UsageError
@@ -28,13 +28,30 @@ FloorKind = Literal["fight", "rest", "remove"]
 FLOOR_KINDS: tuple[FloorKind, ...] = ("fight", "rest", "remove")
 
 
+def _group(value: object) -> object:
+    if isinstance(value, str):
+        raise ValueError(f'a pool lists groups, each in its own brackets, as in [["{value}"]]')
+    return value
+
+
+def _percent(value: object) -> object:
+    if isinstance(value, float) and 0 < value < 1:
+        raise ValueError(f"this is in percent. Write {round(100 * value)}")
+    return value
+
+
+Group = Annotated[tuple[Id, ...], BeforeValidator(_group)]
+
+
 class Floor(FileModel):
     """It has one of `fight`, `rest` and `remove`."""
 
     fight: Annotated[Id | None, Hint(help="The pool of its enemies", refers_to="pools")] = None
     relic: Annotated[StrictBool, Hint(help="A win also gives a relic")] = False
     rest: Annotated[
-        Whole | None, Hint(help="The percent of full health that resting heals", span=(0, 100))
+        Whole | None,
+        BeforeValidator(_percent),
+        Hint(help="The percent of full health that resting heals", span=(0, 100)),
     ] = None
     remove: Annotated[Whole | None, Hint(help="How many cards may go", span=(1, 5))] = None
     notes: PartNotes = None
@@ -79,7 +96,7 @@ class CardRun(Solitaire):
     ] = ()
     floors: Annotated[tuple[Floor, ...], Hint(noun="floor", is_brief=True)]
     pools: Annotated[
-        FrozenDict[Id, tuple[tuple[Id, ...], ...]],
+        FrozenDict[Id, tuple[Group, ...]],
         Hint(noun="pool", help="Groups of enemies", refers_to="enemies", control="pools"),
     ]
     rewards: Annotated[

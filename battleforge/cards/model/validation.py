@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 from battleforge.cards.model.effect_checks import effect_violations
-from battleforge.cards.model.encounter import Encounter
+from battleforge.cards.model.encounter import FIGHTER_NUMBERS, Encounter
 from battleforge.cards.model.entries import FACES, KIND_OF, Enemy, Hero, Rules, StatKind
 from battleforge.cards.model.limits import MAX_DECK, MAX_ENEMIES, MAX_NUMBER, MAX_ROUNDS
 from battleforge.core.errors import Violation
@@ -65,6 +65,10 @@ def _rules(encounter: Encounter) -> Violations:
         yield from _number(f"rules.{cap}", getattr(rules, cap))
     for stat in rules.lasting:
         advice = "Declare it under [stats.fighter]."
+        if stat in FIGHTER_NUMBERS:
+            advice = (
+                "Of the built-in stats only health lasts. A fight_start trigger can restore one."
+            )
         yield from known("rules.lasting", stat, encounter._declared("fighter"), "own stat", advice)
 
 

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable
 
-from battleforge.cards.model.effects import Effect
+from battleforge.cards.model.effects import ACT_ONCE, Effect
 from battleforge.cards.model.encounter import Encounter
 from battleforge.cards.model.entries import Enemy, Hero, Rules
 from battleforge.core.model.checks import Violations, fault_at, lookalikes
 from battleforge.core.model.targets import target_warnings
 from battleforge.core.supplied import supplies
-from battleforge.core.text.words import counted
+from battleforge.core.text.words import counted, listed
 from battleforge.formulas.documents import two_spellings
 
 # Where these can lead, only playing would tell.
 _OPEN_ENDED = ("status", "script", "summon", "add_card", "move_card", "upgrade_card")
+_OF_A_CARD = ("play", "draw", "exhaust", "discard")
+_FOR_EVERYONE = ("fight_start", "round_end", "shuffle", *_OF_A_CARD)
 
 
 @supplies(Encounter._find_warnings)
@@ -36,6 +38,10 @@ def encounter_warnings(encounter: Encounter) -> Violations:
         yield from two_spellings(programs.words)
     if not programs.violations:
         yield from _own_rules(encounter)
+        yield from _triggers(encounter)
+    if (limit := encounter.rules.hand_limit) and limit < encounter.rules.hand_size:
+        problem = f"is {limit}, so no round draws all of rules.hand_size. Raise it, or lower that."
+        yield fault_at("never_used", "rules.hand_limit", problem)
 
 
 def _effects(owner: str, effects: Iterable[Effect], rules: Rules) -> Violations:
@@ -51,6 +57,13 @@ def _effects(owner: str, effects: Iterable[Effect], rules: Rules) -> Violations:
                 f"gives {effect.type}, but rules.{cap} is 0. Raise that, or remove the effect."
             )
             yield fault_at("no_effect", path, problem)
+        elif effect.pick == "all" and effect.value is not None:
+            problem = "is not used, since pick is all. Remove it, or pick another way."
+            yield fault_at("never_used", f"{path}.value", problem)
+        elif effect.type == "move_card" and effect.source == effect.to != "draw":
+            yield fault_at(
+                "no_effect", f"{path}.to", "is the pile that it comes from. Name another."
+            )
 
 
 def _can_harm(effects: list[Effect], encounter: Encounter) -> bool:
@@ -117,3 +130,36 @@ def _own_rules(encounter: Encounter) -> Violations:
         if token not in read and any(e.type == token for _, effects in lists for e in effects):
             problem = f"never reads {token}, so those tokens do nothing. Use them in the formula."
             yield fault_at("no_effect", "combat.hit", problem)
+    for path, program in programs.by_path.items():
+        for name in sorted({*program.own_names} & {*programs.words.kinds["fighter"].stats}):
+            if name in program.names_read:  # the formulas' own warning has the rest
+                problem = f"sets its own `{name}`, and not the stat. Write `unit.{name}`."
+                yield fault_at("no_effect", path, problem)
+
+
+def _triggers(encounter: Encounter) -> Violations:
+    for table in ("triggers", "relics"):
+        for name, trigger in getattr(encounter, table).items():
+            path, on = f"{table}.{name}", trigger.on
+            if table == "relics" and on == "defeat":
+                problem = (
+                    "is defeat, but a relic runs only for the hero, whose fall ends the fight. "
+                    "Let it give the hero a stat, and read that in a trigger on defeat."
+                )
+                yield fault_at("never_used", f"{path}.on", problem)
+            once = [
+                each.type for each in trigger.effects if each.type in ACT_ONCE and not each.when
+            ]
+            if table == "triggers" and on in _FOR_EVERYONE and once and trigger.when is None:
+                problem = (
+                    f"runs for every fighter, so its {once[0]} happens again for each enemy. "
+                    'Add when = "unit.is_hero".'
+                )
+                yield fault_at("repeated_effect", path, problem)
+            for at, program in encounter._programs.by_path.items() if on not in _OF_A_CARD else ():
+                is_own = at.startswith(f"{path}.") and not at.endswith(".where")
+                if is_own and "card" in program.names_read:
+                    problem = (
+                        f"reads `card`, which is blank on {on}. Only {listed(_OF_A_CARD)} have one."
+                    )
+                    yield fault_at("no_effect", at, problem)

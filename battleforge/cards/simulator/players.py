@@ -11,6 +11,7 @@ from battleforge.cards.model.in_play import CardDesign
 from battleforge.cards.model.run import CardRun
 from battleforge.cards.simulator.bots import buffers
 from battleforge.cards.simulator.bots.buffers import ENTRY, Knowledge, Styles
+from battleforge.cards.simulator.encoding import codes
 from battleforge.cards.simulator.encoding.layout import Array
 from battleforge.cards.simulator.runner import Player, Simulator, is_loaded
 from battleforge.cards.simulator.styles import DRAFTING
@@ -29,10 +30,11 @@ NO_STYLE = Style()
 # For each change to a deck: at least, for a casual bot and for a thorough one.
 FEW_TRIALS, USUAL_TRIALS, MANY_TRIALS = 48, 192, 400
 CARDS_TRIED_IN_FULL = 20  # with more, each gets fewer
+THRIFT = 0.2  # a card that exhausts is kept, unless it brings this much of what it usually does
 NOVICE_STATUSES = 0.4  # of what they are worth
 PRACTICE_FIGHTS, PRACTICE_PARTS, TABLE_SIZE = 80_000, 40, 1 << 18
 FIRST_CURIOSITY = 0.7
-LONGEST_PRACTISED = 50  # actions, in the average fight
+MOST_WORK_PRACTISED, WORK_SAMPLE = 600, 8
 LEAST_VISITS = 2.0  # for each position, or they seldom come again
 
 
@@ -73,6 +75,8 @@ class Players:
         styles = self._trials.rows.rows(amounts, blow)
         haste = self._once("haste", partial(self._trials.best_haste, knows))
         styles.general[:, buffers.THREAT] *= haste
+        is_used_up = self.simulator.encoding.design.cards["goes_to"] == codes.EXHAUST_PILE
+        styles.cards[:, buffers.PLAYING] -= THRIFT * knows.gains * is_used_up
         return styles
 
     def player(
@@ -84,6 +88,17 @@ class Players:
         drafts = None if kind == "random" else drafter._knowledge(kind in NEED_TRAINING)
         make = partial(self._new_player, kind, style, drafts)
         return self._once((kind, style, drafter), make)._replace(budget=budget)
+
+    def work(self) -> float:
+        """The actions and triggers that a bot tries in a match. It sizes work without a clock."""
+
+        def measured() -> float:
+            sample = self.simulator.batch(np.arange(WORK_SAMPLE))
+            self.simulator.play(player, sample)
+            return float(sample.results["work"].mean())
+
+        player = self.player("greedy")
+        return self._once("work", measured)
 
     def _drafts_like(self, other: "Players") -> bool:
         """Whether it has no card to choose that the other's trials did not try."""
@@ -108,9 +123,7 @@ class Players:
     def _practised(self, player: Player) -> Player:
         """With a table of positions, if the fight is so small that they come again and again."""
         seeds = match_seed(1 << 60, np.arange(PRACTICE_FIGHTS, dtype=np.uint64))
-        sample = self.simulator.batch(seeds[:FEW_TRIALS])._replace(most_actions=MOST_ACTIONS)
-        self.simulator.play(player, sample)
-        if sample.results["actions"].mean() > LONGEST_PRACTISED:
+        if self.work() > MOST_WORK_PRACTISED:
             return player
         table, width = np.zeros(TABLE_SIZE, ENTRY), buffers.MOST_KEPT
         practised = player._replace(table=table, width=width, finalists=width, horizon=2)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from battleforge.cards.simulator.bots import drafting, practice
-from battleforge.cards.simulator.bots.buffers import Bot, next_below, next_bits
+from battleforge.cards.simulator.bots.buffers import LONG_TURN, Bot, next_below, next_bits
 from battleforge.cards.simulator.bots.evaluation import enemy_health
 from battleforge.cards.simulator.bots.planning import plan
 from battleforge.cards.simulator.bots.search import plan_by_search
@@ -30,7 +30,7 @@ from battleforge.compiler.references import by_reference
 
 RESULT = record(
     *("winner", "reason", "rounds", "actions", "floor", "health_left"),
-    *("damage_dealt", "energy_spent", "most_plays", "most_cards", "enemy_health"),
+    *("damage_dealt", "energy_spent", "most_plays", "most_cards", "enemy_health", "work"),
 )
 CARD_COLUMNS = ("plays", "damage_dealt", "energy_spent")
 FLOOR_COLUMNS = ("health_before", "health", "rounds", "enemies", "relic", "card")  # then the offers
@@ -73,7 +73,7 @@ def _play(bot: Bot, carried: Carried, batch: Batch, stop: Array) -> None:
     game, mind, status = bot.game, bot.mind[0], bot.game.status[0]
     for match in range(len(batch.seeds)):
         result = batch.results[match]
-        mind.seed, mind.thoughts = batch.bot_seeds[match], 0
+        mind.seed, mind.thoughts, mind.work = batch.bot_seeds[match], 0, 0
         mind.style = min(match, len(bot.styles.general) - 1)
         status.dealt = status.spent = status.most_plays = status.most_cards = 0
         floors.set_out(game.design, carried)
@@ -87,7 +87,7 @@ def _play(bot: Bot, carried: Carried, batch: Batch, stop: Array) -> None:
             return
         result.damage_dealt, result.energy_spent = status.dealt, status.spent
         result.most_plays, result.most_cards = status.most_plays, status.most_cards
-        result.health_left = carried.hero[HEALTH]
+        result.health_left, result.work = carried.hero[HEALTH], mind.work
 
 
 @compiled
@@ -241,7 +241,8 @@ def _take_turn(bot: Bot, batch: Batch, match: int, stop: Array) -> bool:
 def _decide(bot: Bot, is_new_turn: bool, stop: Array) -> int:
     mind = bot.mind[0]
     if mind.kind != codes.RANDOM:
-        return plan_by_search(bot, stop) if mind.budget else plan(bot, is_new_turn)
+        searches = mind.budget and bot.game.status[0].played < LONG_TURN
+        return plan_by_search(bot, stop) if searches else plan(bot, is_new_turn)
     count = list_actions(bot.game, bot.actions)
     bot.actions[count] = codes.END
     bot.path[0] = bot.actions[next_below(bot, count + 1 - is_choosing(bot.game))]

@@ -17,7 +17,7 @@ USUAL = {
     "threat": 1.0,
     "kill": 0.5,
     "caution": 0.3,
-    "deck quality": 1.0,
+    "deck quality": 0.6,
     "urgency": 0.3,
     "rest": 0.7,
     "pairs": 1.0,

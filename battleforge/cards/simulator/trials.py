@@ -246,6 +246,8 @@ class Trials:
             drafts[use, card] = (
                 np.where(has_it, gains, -gains) if use == buffers.REMOVING else gains
             )
-        drafts = drafts.mean(axis=2, keepdims=True) if is_thorough else drafts
+        means = drafts.mean(axis=2, keepdims=True)
+        # No run of luck makes anybody want a card that only does harm.
+        drafts = means if is_thorough else np.where(means < 0, means, drafts)
         pairs = np.round((pairs + pairs.T) / 2, 6)
         return knows._replace(drafts=drafts, pairs=pairs, copies=decks.mean(axis=0))

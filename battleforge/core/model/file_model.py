@@ -261,7 +261,7 @@ def _complaint(error: ErrorDetails, keys: list[str]) -> str:
         choices = re.findall(r"'([^']*)'", context["expected"])
         advice = suggestion(found, choices)
         if nearest(found, choices) and len(choices) > 1:
-            advice += f" It may be {listed(map(repr, choices), 'or')}."
+            advice += f" It may be {listed(map(repr, choices), 'or', len(choices))}."
         return f"{shown(found)} is not known. {advice}"
     if kind == "too_long":
         return f"this has {len(found):,} entries, but the most is {context['max_length']:,}."

@@ -9,13 +9,14 @@ MAX_DIGITS = 30  # of any whole number, even in a draft
 TOO_LARGE = 10**MAX_DIGITS
 
 MOST_LISTED = 12
+MOST_CHOICES = 16  # so that every fixed set of words is shown whole
 
 
-def listed(items: Iterable[object], conjunction: str = "and") -> str:
+def listed(items: Iterable[object], conjunction: str = "and", most: int = MOST_LISTED) -> str:
     """`a, b and c`, cut short when the list is long."""
     words = [str(item) for item in items]
-    if len(words) > MOST_LISTED:
-        words[MOST_LISTED:] = [f"{len(words) - MOST_LISTED} more"]
+    if len(words) > most + 1:
+        words[most:] = [f"{len(words) - most} more"]
     if len(words) <= 1:
         return "".join(words)
     return f"{', '.join(words[:-1])} {conjunction} {words[-1]}"
@@ -129,4 +130,4 @@ def suggestion(word: object, choices: Iterable[str]) -> str:
         return f"Did you mean {close!r}?"
     if not choices:
         return "There are none to choose from."
-    return f"Choose from {listed(map(repr, choices), 'or')}."
+    return f"Choose from {listed(map(repr, choices), 'or', MOST_CHOICES)}."

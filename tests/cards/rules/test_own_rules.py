@@ -7,7 +7,7 @@ from scipy.stats import chisquare
 
 import battleforge as bf
 from battleforge.cards.model.limits import MAX_CARDS, MAX_PLACES
-from tests.cards.support import JAW_WORM, KILN
+from tests.cards.support import JAW_WORM, KILN, KILN_RUN
 from tests.support import played
 
 
@@ -349,6 +349,46 @@ def test_validation(path, value, rule):
     assert {problem.rule for problem in KILN.tweak({path: value}).validate()} == {rule}
 
 
-def test_a_status_that_nothing_reads_is_a_warning():
-    (warning,) = KILN.tweak({"triggers.plating": None}).warnings()
-    assert (warning.rule, warning.values["path"]) == ("no_effect", "stats.fighter.plating")
+@pytest.mark.parametrize(
+    ("path", "value", "place"),
+    [
+        ("triggers.plating", None, "stats.fighter.plating"),
+        ("relics.flask.on", "defeat", "relics.flask.on"),
+        ("triggers.barbs.when", "unit.barbs and card.kind == 'attack'", "triggers.barbs.when"),
+        ("triggers.mend.effects.0.script", "vulnerable -= 1", "triggers.mend.effects.0.script"),
+        ("triggers.gift", on("fight_start", does("energy", 1)), "triggers.gift"),
+        ("cards.temper.effects.1.value", 2, "cards.temper.effects.1.value"),
+        ("cards.stoke.effects.0.to", "hand", "cards.stoke.effects.0.to"),
+        ("rules.hand_limit", 4, "rules.hand_limit"),
+    ],
+)
+def test_what_can_never_work_as_meant_is_a_warning(path, value, place):
+    made = KILN.tweak({path: value})
+    assert (made.validate(), [each.values["path"] for each in made.warnings()]) == ([], [place])
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "advice"),
+    [
+        (f"{SWING}.times", "X", "write `paid`"),
+        (f"{SWING}.value", "len(hand)", "for u in hand"),
+        (f"{SWING}.value", "'swing' in hand", "any(u.id == 'word' for u in hand)"),
+        (f"{SWING}.value", "unit.energy", "just `energy`"),
+        (f"{SWING}.value", "sum(c.cost for c in hand)", "Write `paid`"),
+        (f"{SWING}.value", "distance(unit, target)", "no board"),
+        (f"{SWING}.value", "nonsense", "`round`"),
+        (SWING, script("energy += 1"), "the type energy"),
+        (SWING, does("hit", 1, target="enemies"), "write `affects`"),
+        (f"{SWING}.type", "scorch", "'status', 'script', 'summon', 'add_card', 'move_card' or 'up"),
+        (MITE, {"health": 3, "pattern": "single", "actions": [], "block": 2}, "on fight_start"),
+        ("rules.lasting", ["strength"], "only health lasts"),
+        ("pools.boss", ["foreman"], '[["foreman"]]'),
+        ("floors.3.rest", 0.3, "Write 30"),
+    ],
+)
+def test_a_natural_mistake_is_told_its_fix(path, value, advice):
+    try:
+        (problem,) = KILN_RUN.tweak({path: value}).validate()
+    except bf.FileFormatError as error:
+        problem = error
+    assert advice in str(problem)

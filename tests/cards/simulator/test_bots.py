@@ -1,5 +1,6 @@
 """How well the bots play, on fights where the right play is known."""
 
+from itertools import pairwise
 from statistics import mean
 
 import numpy as np
@@ -7,8 +8,10 @@ import pytest
 from hypothesis import given, settings
 
 import battleforge as bf
+from battleforge.analysis.training.arena import arena_for
 from battleforge.cards.simulator.encoding.packing import notation
 from battleforge.cards.simulator.players import VERSIONS, players_of
+from battleforge.core.protocols import states
 from tests.cards.exact.test_solver import ODDS, hero_wins
 from tests.cards.rules.test_own_rules import design, does, on, script
 from tests.cards.support import KILN, KILN_RUN, encounter, small_encounters
@@ -163,3 +166,28 @@ def test_a_loop_of_triggers_ends_on_the_simulator_too():
 def test_threads_and_the_length_of_a_run_change_nothing():
     long, short = (bf.simulate(KILN_RUN, n, threads=threads) for n, threads in ((90, 2), (30, 1)))
     assert long.matches[:30].equals(short.matches)
+
+
+def test_an_endless_combination_gets_a_shorter_training_and_no_more_search():
+    cards = {f"c{n}": [does("block", n), does("draw", 1)] for n in range(1, 5)}
+    made = design(cards, [does("hit", 1)], max_rounds=3, rules__hero_block_cap=9_999)
+    players, work = players_of(made), []
+    for budget in (0, 150):
+        batch = players.simulator.batch(np.arange(1))
+        players.simulator.play(players.player("search", budget), batch)
+        work += batch.results["work"].tolist()
+    assert batch.results["most_plays"] == 100
+    assert work[1] < 150 * work[0]
+    assert arena_for(made).share_of_matches < arena_for(KILN).share_of_matches / 4
+
+
+def test_greedy_keeps_a_card_that_exhausts_until_it_does_something():
+    twice = {"exhaust": True, "effects": [script("unit.strength *= 2", affects="self")]}
+    cards = {"twice": twice, "jab": JAB, "grow": [does("strength", 1)]}
+    made = design(
+        cards, [does("hit", 3)], deck={"twice": 1, "jab": 4, "grow": 2}, rules__hand_size=3
+    )
+    results = bf.simulate(made, 15)
+    before = (each for at in range(15) for each in pairwise(states(results.replay(at))))
+    strengths = [was.hero.strength for was, now in before if str(now.history[-1]) == "play twice"]
+    assert min(strengths) > 0

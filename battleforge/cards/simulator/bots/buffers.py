@@ -13,6 +13,7 @@ from battleforge.compiler.splitmix import output
 
 MEASURED_ROUNDS = 6
 MOST_PLANNED = 10  # actions, before it looks again
+LONG_TURN = 12  # cards. After so many it is going round a loop, which needs little thought
 MOST_NODES, MOST_KEPT, MOST_CANDIDATES = 400, 16, 6
 
 DEALT, SAVED = range(2)
@@ -54,6 +55,7 @@ class Styles(NamedTuple):
 
 MIND = record(
     *("kind", "budget", "style", "width", "finalists", "trials", "thoughts"),
+    "work",  # the actions that it has tried, and the triggers that they ran
     *("overlooked", "heeds_intents"),  # by a novice, in this turn
     *("stops", "nodes", "is_cut_short"),  # of the latest exploration
     *("uses_table", "is_practising", "noted", "horizon"),

@@ -8,7 +8,13 @@ import math
 import numpy as np
 
 from battleforge.cards.simulator.bots import buffers
-from battleforge.cards.simulator.bots.buffers import MOST_PLANNED, Bot, next_below, next_bits
+from battleforge.cards.simulator.bots.buffers import (
+    LONG_TURN,
+    MOST_PLANNED,
+    Bot,
+    next_below,
+    next_bits,
+)
 from battleforge.cards.simulator.bots.evaluation import WIN, promise_of_hand, standing
 from battleforge.cards.simulator.bots.practice import practised_value
 from battleforge.cards.simulator.encoding import codes
@@ -22,6 +28,7 @@ from battleforge.compiler.jit import compiled, inlined
 
 PLAY_COST = 0.001  # so that it plays no card for nothing
 EARLY_DRAW = 0.02  # for each energy that is left to use the new cards with
+PLANNED_IN_A_LOOP = 4
 ALL_BLOCK = 1_000_000
 SCORE_IN_TABLE = 1e-4  # it breaks ties between practised positions
 _SAME = 1e-9
@@ -65,7 +72,8 @@ def _explore(bot: Bot) -> None:
     root.parent, root.depth, root.is_lucky, root.bias = NONE, 0, 0, 0.0
     root.score, bot.stops[0], bot.beams[0, 0] = standing(bot, False), 0, 0
     mind.nodes, mind.stops, width, shift = 1, 1 - is_choosing(game), 1, next_below(bot, 1 << 20)
-    for depth in range(MOST_PLANNED):
+    is_looping = game.status[0].played >= LONG_TURN
+    for depth in range(PLANNED_IN_A_LOOP if is_looping else MOST_PLANNED):
         has_won = mind.stops > 0 and bot.nodes[bot.stops[0]].score > WIN / 2
         first_node, kept = mind.nodes, 0
         for parent in bot.beams[depth & 1, :width]:
@@ -75,7 +83,7 @@ def _explore(bot: Bot) -> None:
                 action = bot.actions[(number + shift) % count]  # so that no card wins every tie
                 if mind.nodes < len(bot.nodes) and not _is_overlooked(bot, action):
                     kept = _try(bot, parent, action, first_node, bot.beams[~depth & 1], kept)
-        width = kept
+        width = min(kept, 1) if is_looping else kept
         if width == 0 or has_won:  # one more card may still save some health
             break
     mind.is_cut_short = width > 0
@@ -97,7 +105,9 @@ def _try(bot: Bot, parent: int, action: int, first_node: int, beam: Array, kept:
     apply(game, action)
     node.parent, node.action, node.depth = parent, action, above.depth + 1
     node.is_lucky, node.bias = luck_used(game) != luck, above.bias
-    node.bias += EARLY_DRAW * min(status.energy, 5) * (status.drawn != drawn)
+    mind.work += 1 + status.trigger_runs
+    if status.drawn != drawn and status.played < LONG_TURN:
+        node.bias += EARLY_DRAW * min(status.energy, 5)
     if verb == codes.PLAY:
         node.bias += bot.styles.cards[mind.style, buffers.PLAYING, card] - PLAY_COST
     node.score = standing(bot, False) + node.bias

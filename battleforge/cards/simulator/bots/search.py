@@ -14,6 +14,7 @@ from battleforge.compiler.jit import compiled, inlined
 
 WIDTH, FINALISTS = 8, 8
 PRIOR_TRIES = 8.0  # what the rating of a plan counts for, beside its imagined futures
+ACTIONS_A_TURN, MOST_ACTIONS = 8, 60  # so that the budget binds an endless combination too
 MOST_LUCKY = 3  # candidates
 
 
@@ -100,7 +101,7 @@ def _sort(bot: Bot, count: int) -> None:
 @compiled
 def _play_on(bot: Bot, candidate: int) -> tuple[float, int]:
     """Returns how it came out, and the turns that it took."""
-    game, mind, turns = bot.game, bot.mind[0], 0
+    game, mind, turns, actions = bot.game, bot.mind[0], 0, 0
     path, length, is_new_turn = bot.scripts[candidate], bot.candidates[candidate].length, True
     while True:
         for action in path[:length]:
@@ -108,14 +109,16 @@ def _play_on(bot: Bot, candidate: int) -> tuple[float, int]:
                 break
             if action != codes.END:
                 apply(game, action)
+                actions += 1
                 continue
             close_round(game)
             turns, is_new_turn = turns + 1, True
             if turns == mind.horizon and not is_over(game):
-                return _guess(bot), turns
+                return _guess(bot), max(turns, actions // ACTIONS_A_TURN)
             open_round(game)
-        if is_over(game):
-            return result_of(bot), turns + 1
+        if is_over(game) or actions >= MOST_ACTIONS:
+            value = result_of(bot) if is_over(game) else _guess(bot)
+            return value, max(turns + 1, actions // ACTIONS_A_TURN)
         path, length, is_new_turn = bot.path, plan(bot, is_new_turn), False
 
 
