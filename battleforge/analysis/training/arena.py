@@ -7,8 +7,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from battleforge.analysis.arguments import require_design
-from battleforge.core.errors import UsageError
+from battleforge.analysis.arguments import not_a_design
 from battleforge.core.model.designs import Solitaire
 from battleforge.core.styles import Trait
 
@@ -78,8 +77,7 @@ class Arena(Protocol):
 
 @singledispatch
 def new_arena(design: object) -> Arena:
-    require_design("train", design)
-    raise UsageError(f"train: {getattr(design, 'id', '')} is of a game whose bots do not learn.")
+    raise not_a_design("train", design)
 
 
 # Remembered, since a worker gets many pieces of one design.
@@ -89,7 +87,3 @@ arena_for: Callable[[Any], Arena] = lru_cache(maxsize=2)(new_arena)
 def is_for_one_player(design: object) -> bool:
     """Unlike a level, it has no second team that a bot could play."""
     return isinstance(design, Solitaire)
-
-
-def can_train(design: object) -> bool:
-    return new_arena.dispatch(type(design)) is not new_arena.dispatch(object)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from battleforge.analysis.arguments import require_design
 from battleforge.analysis.engines.engine import Means
 from battleforge.analysis.running.executors import Workers, require_workers
 from battleforge.analysis.running.progress import load_with_notice
@@ -17,9 +18,7 @@ from battleforge.analysis.training.arena import (
     Arena,
     Array,
     arena_for,
-    can_train,
     is_for_one_player,
-    new_arena,
 )
 from battleforge.analysis.training.double_oracle import Budget
 from battleforge.analysis.training.matches import Matches, StoppedError, matches_of
@@ -62,8 +61,7 @@ def train(
     again costs nothing. `start` is the training of a near design, such as the one before a patch:
     it goes on from those styles, which is quicker. The other arguments are as for `simulate`.
     """
-    if not can_train(design):
-        new_arena(design)  # it says why not
+    require_design("train", design)
     if not (is_number(effort) and LEAST_EFFORT <= effort <= MOST_EFFORT):
         raise UsageError(
             f"effort must be a number from {LEAST_EFFORT} to {MOST_EFFORT:,}, not {shown(effort)}. "
@@ -122,7 +120,7 @@ def needs_training(bot: Bot) -> bool:
 
 def training_matches(design: Design, bots: Mapping[str, Bot]) -> int:
     """About how many these bots need for a design."""
-    if (bot := next(filter(needs_training, bots.values()), None)) is None or not can_train(design):
+    if (bot := next(filter(needs_training, bots.values()), None)) is None:
         return 0
     start = basis.start if isinstance(basis := basis_of(bot), Retrained) else None
     plan = _Plan.of(arena_for(design), start.effort if start else 1, start is not None)

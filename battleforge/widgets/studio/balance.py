@@ -13,11 +13,11 @@ from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.core.drawing.colours import team_colours
 from battleforge.core.errors import Violation
 from battleforge.core.model.targets import SURVIVAL, is_share, verdict
-from battleforge.core.protocols import Design, level_player
+from battleforge.core.protocols import Design, has_player, level_player
 from battleforge.core.text.words import counted, listed
 from battleforge.widgets.controls import HTML
 from battleforge.widgets.parts import Chip, Chips, Notice, box, macros, set_visible
-from battleforge.widgets.studio.live import LiveSimulation, gets_trained
+from battleforge.widgets.studio.live import LiveSimulation
 
 MOST_PROBLEMS_SHOWN = 50
 WORST_FIRST = ("missed", "unclear", "met")
@@ -122,7 +122,7 @@ class BalancePanel:
             lines = [
                 each._replace(trained=_known(later.overall.get(each.metric))) for each in lines
             ]
-        trained = _trained(live, lines) if gets_trained(design) else None
+        trained = _trained(live, lines) if has_player(design) else None
         starters, player = _starters(design, reading), level_player(design)
         html = _macros["balance"](reading, lines, starters, note, design, player, trained)
         self._html.value = str(html)

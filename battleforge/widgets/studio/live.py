@@ -9,7 +9,6 @@ from time import monotonic
 
 from battleforge.analysis.running.forecast import FIRST_MATCHES, Forecast, Reading
 from battleforge.analysis.running.progress import SLOW_LOAD_SECONDS
-from battleforge.analysis.training.arena import can_train
 from battleforge.analysis.training.trainer import train_quietly
 from battleforge.core.protocols import Design, has_player, unlabelled
 from battleforge.widgets.parts import in_background, start_task
@@ -20,10 +19,6 @@ READING_SECONDS = 0.3  # between readings, once the first are shown
 FEWEST_MATCHES = 100  # fewer than this are shown only if they are slow to come
 PAUSE_SECONDS = 1.0  # with no edit, after the first figures are in, before bots are trained
 PAUSE_VARIABLE = "BATTLEFORGE_TRAIN_AFTER"
-
-
-def gets_trained(design: Design) -> bool:
-    return can_train(design) and has_player(design)
 
 
 def pause_seconds() -> float:
@@ -71,7 +66,7 @@ class LiveSimulation:
             if self._opened_forecast is None and not self._opened.validate():
                 self._opened_forecast = Forecast(self._opened)
             self._forecast = self._opened_forecast if design == self._opened else Forecast(design)
-            if self._forecast is not None and gets_trained(design):
+            if self._forecast is not None and has_player(design):
                 self._training = start_task(partial(self._train, task, self._forecast))
 
     def set_shown(self, is_shown: bool) -> None:

@@ -105,7 +105,7 @@ def test_a_game_with_one_seat_compares_the_levels_on_the_same_seeds(jaw_worm, du
     hard = jaw_worm.tweak({f"heroes.{jaw_worm.hero}.health": 12})
     ladder = bf.studies.skill_ladder(hard, 60, bots=["random", "greedy"])
     gain = ladder["value"].xs("win_share.hero", level="metric").diff().iloc[-1]
-    assert ladder["value"]["greedy v1", SCORE] == pytest.approx(0.5 + gain / 2)
+    assert ladder["value"]["greedy v2", SCORE] == pytest.approx(0.5 + gain / 2)
     assert gain > 0
     ladder = bf.studies.skill_ladder(dungeon.tweak({"cycles": 2}), 5)
     assert list(ladder.index.unique("bot")) == ["random v1", "greedy v1", "search v1"]

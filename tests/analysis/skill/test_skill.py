@@ -70,13 +70,15 @@ def test_the_plot_draws_the_table(table):
         bf.plots.skill(table, "round")
 
 
-def test_a_level_trains_only_its_player_and_other_games_have_their_own_bands(jaw_worm):
+def test_a_level_trains_only_its_player_and_cards_have_the_same_bands(
+    jaw_worm, brief_training, brief_practice
+):
     level = duel().tweak({"teams.red.behaviour": "rush", "first": "blue"})
     table = bf.studies.skill(level, 20)
     assert list(table.gains.index) == ["blue"]
     assert " players win " in table.headline.replace("Players", "All players")
     cards = bf.studies.skill(jaw_worm, 4)
-    assert list(cards.index.unique("band")) == ["random", "greedy", "search"]
-    assert (cards.styles.empty, "reply" in repr(cards)) == (True, False)
+    assert list(cards.index.unique("band")) == ["novice", "greedy", "trained", "expert"]
+    assert (cards.styles.empty, "reply" in repr(cards)) == (False, False)
     with pytest.raises(bf.BattleForgeError, match="skill has no part"):
         bf.studies.skill(level.tweak({"teams.blue.behaviour": "rush"}))

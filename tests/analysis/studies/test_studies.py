@@ -53,8 +53,8 @@ def test_the_last_card_is_not_removed():
 
 def test_bot_gaps(jaw_worm):
     gaps = bf.studies.bot_gaps(jaw_worm.tweak({"max_rounds": 3}).solve(), 60)
-    assert list(gaps.index) == ["random v1", "greedy v1", "search v1", "best play"]
-    assert gaps["gap"]["random v1"] > 0.7 > 0.1 > abs(gaps["gap"]["search v1"])
+    assert list(gaps.index) == ["random v2", "greedy v2", "search v2", "best play"]
+    assert gaps["gap"]["random v2"] > 0.7 > 0.1 > abs(gaps["gap"]["search v2"])
     assert gaps["value"]["best play"] == pytest.approx(0.941676, abs=1e-6)
 
 

@@ -319,11 +319,10 @@ def test_an_edit_stops_the_training_and_a_failure_is_told(shown, monkeypatch):
 
 
 @in_notebook
-async def test_nothing_is_trained_off_the_page_or_in_a_game_that_cannot(studio, monkeypatch):
+async def test_nothing_is_trained_off_the_page(studio, monkeypatch):
     monkeypatch.setenv(live_module.PAUSE_VARIABLE, "0")
     me = studio("ford.toml")
     await me.settled()
     await asyncio.sleep(0.02)
     assert not me.editor._live.is_training
-    panel = await studio("jaw-worm.toml").settled()
-    assert ("trained" in panel, "provisional" in panel) == (False, False)
+    assert "provisional" in await studio("jaw-worm.toml").settled()

@@ -55,7 +55,7 @@ class Styles(NamedTuple):
 
 MIND = record(
     *("kind", "budget", "style", "width", "finalists", "trials", "thoughts"),
-    "work",  # the actions that it has tried, and the triggers that they ran
+    "work",  # the actions that it has tried, with more for triggers and for a large deck
     *("overlooked", "heeds_intents"),  # by a novice, in this turn
     *("stops", "nodes", "is_cut_short"),  # of the latest exploration
     *("uses_table", "is_practising", "noted", "horizon"),

@@ -29,6 +29,7 @@ from battleforge.compiler.jit import compiled, inlined
 PLAY_COST = 0.001  # so that it plays no card for nothing
 EARLY_DRAW = 0.02  # for each energy that is left to use the new cards with
 PLANNED_IN_A_LOOP = 4
+CARDS_A_WORK = 32  # in the deck, since formulas go over it
 ALL_BLOCK = 1_000_000
 SCORE_IN_TABLE = 1e-4  # it breaks ties between practised positions
 _SAME = 1e-9
@@ -105,7 +106,7 @@ def _try(bot: Bot, parent: int, action: int, first_node: int, beam: Array, kept:
     apply(game, action)
     node.parent, node.action, node.depth = parent, action, above.depth + 1
     node.is_lucky, node.bias = luck_used(game) != luck, above.bias
-    mind.work += 1 + status.trigger_runs
+    mind.work += 1 + status.trigger_runs + game.sizes[codes.DECK] // CARDS_A_WORK
     if status.drawn != drawn and status.played < LONG_TURN:
         node.bias += EARLY_DRAW * min(status.energy, 5)
     if verb == codes.PLAY:
