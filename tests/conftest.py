@@ -12,6 +12,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import battleforge as bf
+from battleforge.cards.simulator import players
 from battleforge.core.collector import collector_paused
 from battleforge.raid import registries
 from tests.support import FIXTURES, ROOT
@@ -147,3 +148,14 @@ def _close_figures():
     yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
+
+
+@pytest.fixture
+def brief_practice(monkeypatch):
+    """For tests of what the bots may do, and not of how well they do it."""
+    monkeypatch.setattr(players, "PRACTICE_FIGHTS", 60)
+    monkeypatch.setattr(players, "PRACTICE_PARTS", 2)
+    for name in ("USUAL_TRIALS", "MANY_TRIALS"):
+        monkeypatch.setattr(players, name, players.FEW_TRIALS)
+    yield
+    players._players_of.cache_clear()

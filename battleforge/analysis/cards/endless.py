@@ -148,30 +148,35 @@ def search(played: Sequence[tuple[Sample, StudyRunner]], most_decks: int) -> Sea
         tried += 1
         if any(each <= Counter(kit.deck) for each in looping):
             continue
-        if (fight := decks.to_a_limit(kit)) is None:
+        idle = {frozenset(f.cause.ids) for f in found.values() if f.cause.gains == causes.NOTHING}
+        if not (moments := decks.to_a_limit(kit, idle)):
             continue
-        cause = _cause(fight, kit, decks)
-        if cause.gains != causes.NOTHING:  # a third card may yet give an idle loop its use
+        if (cause := _cause(moments)).gains != causes.NOTHING:  # a third card may give that a use
             looping.append(Counter(kit.deck))
         if _key(cause) not in found:
-            kit = decks.fewest_relics(kit)
-            fight = decks.to_a_limit(kit) or fight
-            match, cause = decks.replayable(kit, fight.history), _cause(fight, kit, decks)
-            found.setdefault(_key(cause), Found(cause, match, _kit_text(design, kit)))
+            kit = _fewest_relics(decks, kit, cause)
+            moments = decks.to_a_limit(kit)
+            match = decks.replayable(kit, moments[-1].history)
+            found[_key(cause)] = Found(_cause(moments), match, _kit_text(design, kit))
     ranked = sorted(found.values(), key=lambda f: (not f.sample, f.cause.gains == causes.NOTHING))
     return Search(ranked, min(tried, most_decks, len(kits)), len(kits))
 
 
 def _key(cause: Cause) -> object:
-    return cause.kind, frozenset(cause.ids)
+    return cause.kind, frozenset(cause.ids), cause.gains == causes.NOTHING
 
 
-def _cause(last: Fight, kit: Kit, decks: ThinDecks) -> Cause:
-    moments = [decks.start(kit)]
-    for action in last.history:
-        moments.append(moments[-1].apply(action))
-    kind = next((kind for kind in LIMITS if causes.has_reached(kind, last)), COMBINATION)
+def _cause(moments: Sequence[Fight]) -> Cause:
+    kind = next((kind for kind in LIMITS if causes.has_reached(kind, moments[-1])), COMBINATION)
     return causes.cause_of(kind, moments)
+
+
+def _fewest_relics(decks: ThinDecks, kit: Kit, cause: Cause) -> Kit:
+    for relic in kit.relics:
+        fewer = kit._replace(relics=tuple(each for each in kit.relics if each != relic))
+        if (moments := decks.to_a_limit(fewer)) and _key(_cause(moments)) == _key(cause):
+            kit = fewer
+    return kit
 
 
 def _kit_text(design: CardDesign, kit: Kit) -> str:

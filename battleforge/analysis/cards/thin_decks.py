@@ -4,7 +4,7 @@ The cards' numbers only say which decks to try first. The rules say what happens
 """
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from battleforge.cards.model.encounter import HERO, Encounter
 from battleforge.cards.model.in_play import CardDesign, encounter_of, in_play
 from battleforge.cards.model.limits import MAX_CARDS, MAX_NUMBER, MAX_PLAYS
 from battleforge.cards.model.run import CardRun
-from battleforge.cards.rules.actions import Action, End
+from battleforge.cards.rules.actions import Action, End, Play
 from battleforge.cards.rules.match import Fight
 from battleforge.cards.rules.play import new_fight
 from battleforge.cards.rules.rulebook import CardRule, EffectRule, Pile, Term, TriggerRule
@@ -22,6 +22,7 @@ LARGEST_DECK = 3
 MOST_CARDS = 100  # to make decks of
 MOST_STEPS = 400  # actions tried with one deck
 LONG_TURN = 15  # plays
+IDLING = 6  # actions that change nothing
 UNKNOWN = 3  # what a formula is taken to give
 DUMMY = {
     "name": "Dummy",
@@ -102,25 +103,34 @@ class ThinDecks:
         self._copies = {c: n for c, n in Counter(book.deck).items() if c not in plenty}
 
     def kits(self) -> list[Kit]:
-        """Every deck of up to three cards that could loop, the likeliest first."""
-        outlooks, scored = self._outlooks(), []
-        helps = [effect.effect for rule in self._helpers for effect in rule.effects]
+        """Every deck of up to three cards that could loop, the likeliest first.
+
+        A relic that draws can also break a loop, so decks are tried with and without those to come.
+        """
+        outlooks, usual = self._outlooks(), self._book.relics
+        gained = (rule.id for rule in self._helpers if rule.is_relic and rule.id not in usual)
+        scored = [
+            (-min(0, promise), len(deck), -promise, len(relics), Kit(deck, relics))
+            for relics in dict.fromkeys((usual, (*usual, *gained)))
+            for deck in self._decks(outlooks, relics)
+            for promise in [_promise([outlooks[card] for card in deck])]
+        ]
+        return [kit for *_, kit in sorted(scored)]
+
+    def _decks(self, outlooks: dict[str, _Outlook], relics: tuple[str, ...]) -> Iterator[Pile]:
+        helpers = (rule for rule in self._helpers if not rule.is_relic or rule.id in relics)
+        helps = [each.effect for rule in helpers for each in rule.effects]
         needs_cards, needs_energy = (not any(map(f, helps)) for f in (_cards_from, _energy_from))
         for size in range(1, LARGEST_DECK + 1):
             for deck in combinations_with_replacement(sorted(outlooks), size):
-                own = [outlooks[card] for card in deck]
-                looping = [each for each in own if each.repeats]
+                looping = [outlooks[card] for card in deck if outlooks[card].repeats]
                 if (
                     looping
                     and (not needs_cards or any(each.cards >= 0 for each in looping))
                     and (not needs_energy or any(each.energy >= 0 for each in looping))
                     and all(deck.count(card) <= self._copies.get(card, size) for card in deck)
                 ):
-                    promise = _promise(own)
-                    scored.append((-min(0, promise), size, -promise, deck))
-        usual = self._book.relics
-        relics = (*usual, *(r.id for r in self._helpers if r.is_relic and r.id not in usual))
-        return [Kit(deck, relics) for *_, deck in sorted(scored)]
+                    yield deck
 
     def _outlooks(self) -> dict[str, _Outlook]:
         rules = [self._book.cards[card] for card in self._in_play.cards]
@@ -144,33 +154,27 @@ class ThinDecks:
             not read.isdisjoint(_stats_set(rule.effects)),
         )
 
-    def start(self, kit: Kit) -> Fight:
-        practice = self._practice
-        return new_fight(practice, 0, practice._rulebook.hero, *kit, practice._group)
+    def to_a_limit(self, kit: Kit, idle: Collection[frozenset[str]] = ()) -> list[Fight]:
+        """The moments of a fight with that kit which reaches a limit, if any order of play does.
 
-    def to_a_limit(self, kit: Kit) -> Fight | None:
-        """A fight with that kit which goes as far as a limit, if any order of play does."""
-        start = self.start(kit)
-        waiting, seen = [(start, _choices(start))], set[object]()
+        It does not follow again a loop of cards that is known to be `idle`.
+        """
+        practice = self._practice
+        moments = [new_fight(practice, 0, practice._rulebook.hero, *kit, practice._group)]
+        untried, seen = [_choices(moments[0])], set[object]()
         for _ in range(MOST_STEPS):
-            while waiting and not waiting[-1][1] and not _is_at_a_limit(waiting[-1][0]):
-                waiting.pop()
-            if not waiting:
+            while moments and not untried[-1] and not _is_at_a_limit(moments[-1]):
+                del moments[-1], untried[-1]
+            if not moments or _is_at_a_limit(moments[-1]):
+                return moments
+            after = moments[-1].apply(untried[-1].pop())
+            if idle and _idle_cards(moments, after) in idle:
                 break
-            fight, actions = waiting[-1]
-            if _is_at_a_limit(fight):
-                return fight
-            after = fight.apply(actions.pop())
             if (key := _position(after)) not in seen:
                 seen.add(key)
-                waiting.append((after, _choices(after)))
-        return None
-
-    def fewest_relics(self, kit: Kit) -> Kit:
-        for relic in kit.relics:
-            fewer = kit._replace(relics=tuple(each for each in kit.relics if each != relic))
-            kit = fewer if self.to_a_limit(fewer) else kit
-        return kit
+                moments.append(after)
+                untried.append(_choices(after))
+        return []
 
     def replayable(self, kit: Kit, actions: Sequence[Action]) -> Fight:
         """The same fight, in an encounter that has this kit, so that it can be shown and saved."""
@@ -201,6 +205,14 @@ def _is_at_a_limit(fight: Fight) -> bool:
         or fight.reason == "trigger_limit"
         or fight._tally.most_cards >= MAX_CARDS
     )
+
+
+def _idle_cards(moments: Sequence[Fight], now: Fight) -> frozenset[str] | None:
+    """Those of the last few actions, if they changed nothing."""
+    then = moments[-IDLING:][0]
+    if len(moments) < IDLING or (then._fighters, then.energy) != (now._fighters, now.energy):
+        return None
+    return frozenset(each.card for each in now.history[-IDLING:] if isinstance(each, Play))
 
 
 def _choices(fight: Fight) -> list[Action]:

@@ -31,7 +31,7 @@ from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots
 from battleforge.core.text.words import capitalised
 
-BEST, ALWAYS, NEVER = "the best pick by far", "always worth taking", "never worth taking"
+BEST, ALWAYS, NEVER = "the best pick", "always worth taking", "never worth taking"
 FADES, GROWS = "good early, bad late", "bad early, good late"
 HELPS, HURTS, LITTLE, UNCLEAR = "helps", "hurts", "makes little difference", "unclear"
 COLUMN_OF = {WINS: "worth", "floor": "floor", "health_left": "health_left", DAMAGE: DAMAGE}

@@ -141,7 +141,9 @@ def endless_section(context: ReportContext) -> tuple[Section, list[Finding]]:
         "bf.play(bf.studies.endless(design).replay(0)).",
         study_table(table),
     ]
-    by_kind = ([f for f in done.found if f.cause.kind == kind] for kind in causes.LIMITS)
+    # A loop that gains nothing, and that no bot has met, harms nobody yet.
+    harmful = [each for each in done.found if each.sample or each.cause.gains != causes.NOTHING]
+    by_kind = ([each for each in harmful if each.cause.kind == kind] for kind in causes.LIMITS)
     told = (found for alike in by_kind for found in alike[:MOST_ENDLESS_FINDINGS])
     return Section(title, blocks), [*map(endless_finding, told)]
 

@@ -144,3 +144,19 @@ def test_a_growing_deck_names_the_card_and_who_makes_it():
         "records"
     )
     assert (row["kind"], row["cause"]) == ("growing deck", "copies of slime, from ogre")
+
+
+def test_a_loop_that_a_relic_would_break_is_found_without_it():
+    purge = card(effect("move_card", **{"from": "hand", "to": "exhaust"}), effect("draw", 2))
+    wheel = {"on": "play", "when": "played == 1", "effects": [effect("draw", 1)]}
+    table = bf.studies.endless(offering({"purge": purge}, ["wheel"], **{"relics.wheel": wheel}), 30)
+    assert [*table["where"]] == ["a deck of just 3 purge"]
+
+
+def test_an_idle_loop_is_named_again_where_a_power_gives_it_a_use():
+    sting = {"on": "play", "when": "unit.fuel", "effects": [effect("damage", 2, affects="enemies")]}
+    changes = {"stats.fighter.fuel": 0, "triggers.sting": sting}
+    run = offering({"wait": card(effect("draw", 1)), "engine": ENGINE}, **changes)
+    table = bf.studies.endless(run, 30)
+    assert [*table["gains"]] == ["2 damage", "nothing"]
+    assert table["where"][0] == "a deck of just engine and 2 wait"

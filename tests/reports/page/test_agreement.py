@@ -9,6 +9,7 @@ import pytest
 
 import battleforge as bf
 from battleforge.analysis.results.summary_text import estimate_text, number_text
+from battleforge.cards.simulator import players
 from battleforge.reports.page import blocks, context
 from tests.reports.page.test_report import Page
 
@@ -39,8 +40,11 @@ def case(request):
         patch.setattr(context, "STEPS_SECONDS", 200)
         patch.setattr(context, "STEPS_SHARE", 1 / 8)
         patch.setattr("battleforge.analysis.findings.remedies.ENOUGH_MATCHES", N)
+        patch.setattr(players, "PRACTICE_FIGHTS", 400)
         patch.setattr(blocks, "_printed", lambda canvas: b"<svg/>")  # they draw these very tables
-        return bf.report(design, N, seed=1, baseline=before), path
+        report = bf.report(design, N, seed=1, baseline=before)
+    players._players_of.cache_clear()  # they had little practice
+    return report, path
 
 
 def wins_of(report):
@@ -179,7 +183,9 @@ def test_a_short_report_names_what_it_leaves_out_and_says_nothing_twice(ford, un
     assert re.search(r"<summary>\d+ more</summary>", html)
 
 
-def test_a_report_says_whose_defeat_and_which_campaigns_it_means(jaw_worm, dungeon, undrawn):
+def test_a_report_says_whose_defeat_and_which_campaigns_it_means(
+    jaw_worm, dungeon, undrawn, brief_practice
+):
     assert "How they end: one side defeated 100.0%" in bf.report(jaw_worm, 4).html
     text = Page(bf.report(dungeon.tweak({"cycles": 1}), 4).html).text
     assert "That is from longer campaigns than this design's." in text

@@ -11,7 +11,7 @@ from battleforge.reports.cards import run_pages, sections
 from battleforge.reports.page import context
 from tests.analysis.cards.support import KILN, card, copies, effect, fight, planted, run_of
 
-pytestmark = pytest.mark.usefixtures("undrawn")
+pytestmark = pytest.mark.usefixtures("undrawn", "brief_practice")
 
 
 def findings(report):
