@@ -284,6 +284,7 @@ class RunParameters(CardParameters):
     """Bots weigh every card again for each variant, so a report tries only the main numbers."""
 
     NOT_IN_USE = "were left out, such as those of the rewards: bf.studies.sensitivity has them all"
+    IS_SLOW_TO_VARY = True
 
     def in_use(self, matches: Iterable[Any]) -> list[Parameter]:
         harm = Counter[str]()

@@ -63,6 +63,7 @@ class Parameters(Generic[D]):
     ENTRY_TABLES: tuple[str, ...] = ()  # those whose entries are known by their own names
     LABELS: Mapping[str, str] = {"max_rounds": "round limit"}
     NOT_IN_USE = "belong to things that the bot did not use"  # of those that `in_use` leaves out
+    IS_SLOW_TO_VARY = False  # if so, a report looks for a change only with its own bots
 
     def __init__(self, design: D) -> None:
         self.design = design

@@ -125,7 +125,7 @@ def by_floor(table: pd.DataFrame, metric: str = "health", *, ax: Axes | None = N
         )
     else:
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    told = _TOLLS.get(metric, "mean health at its end")
+    told = _TOLLS.get(metric, "mean health at the end")
     style.footnote(ax, table, f"{told}, by floor", "with 95% intervals" * (metric != "health"))
     return ax
 

@@ -29,7 +29,7 @@ from battleforge.reports.page.blocks import Block, Section, TableBlock, chart, s
 from battleforge.reports.page.context import ReportContext
 
 DECK_SECONDS, FEWEST_FIGHTS, MOST_FIGHTS = 2, 10, 1_000
-THIN_DECKS_SHARE, FEWEST_THIN_DECKS = 1 / 10, 20
+THIN_DECKS_SHARE, FEWEST_THIN_DECKS = 1 / 25, 20
 MOST_ENDLESS_FINDINGS = 2  # of one kind
 _CURES = {
     causes.COMBINATION: "Make one of its cards exhaust, or cost more than the others give back.",
@@ -59,6 +59,7 @@ def card_section(results: Results) -> Section:
         for key, plays, _, *rate in use.itertuples()
     ]
     hitting = use[use["value"] > 0] if (use["value"] > 0).any() else use
+    hitting = hitting.rename(index=lambda key: encounter.cards[key].name or key)
     blocks: list[Block] = [
         "Damage is the health that enemies really lost while a card was played. What Strength or "
         "Vulnerable adds counts for the hit, and not for the card that gave it."

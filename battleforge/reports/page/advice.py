@@ -35,6 +35,7 @@ def advice(context: ReportContext) -> list[Finding]:
     own, n = context.bands.own, context.step_matches or FEWEST_FOR_A_STUDY
     found = _for_band(context, own, n)
     can_search = TRAINED in context.bands.stronger and context.bands.training.effort >= LEAST_EFFORT
+    can_search = can_search and not parameters_of(context.sample.design).IS_SLOW_TO_VARY
     if can_search and not _serves_trained(found, context):
         found += _for_band(context, TRAINED, max(FEWEST_FOR_A_STUDY, int(TRAINED_TRIALS * n)))
     found += [
@@ -148,7 +149,7 @@ def _unsearched(context: ReportContext, metric: str, band: str) -> Finding:
     design = context.sample.design
     advice = (
         "With a larger n, the report would look for a change."
-        if band == TRAINED
+        if band == TRAINED and not parameters_of(design).IS_SLOW_TO_VARY
         else "To find a change for them, pick two or three numbers that matter, and give those "
         f'to bf.tune with bands=["{band}"].'
     )
@@ -158,6 +159,10 @@ def _unsearched(context: ReportContext, metric: str, band: str) -> Finding:
         for other in context.judges
         if other != band
     }
+    for other, opinion in others.items():  # a miss on the other side is not the same finding
+        is_low = context.by_band[other].estimate(metric).value < target[0]
+        if opinion.verdict == "agrees" and is_low != (found.value < target[0]):
+            others[other] = opinion._replace(verdict="disagrees")
     return Finding(
         f"The {metric_label(metric, design)} is too {'low' if found.value < target[0] else 'high'} "
         f"for {players_text([band])}: it is {estimate_text(metric, *found)}, and the target is "

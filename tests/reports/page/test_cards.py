@@ -1,15 +1,27 @@
 """The reports of a run, and of an encounter with a designer's own rules."""
 
 from html import unescape
+from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 
 import battleforge as bf
 from battleforge.analysis.cards import endless
+from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.reports.cards import run_pages, sections
-from battleforge.reports.page import context
-from tests.analysis.cards.support import KILN, card, copies, effect, fight, planted, run_of
+from battleforge.reports.page import advice, context
+from tests.analysis.cards.support import (
+    KILN,
+    KILN_RUN,
+    card,
+    copies,
+    effect,
+    fight,
+    planted,
+    run_of,
+)
 
 pytestmark = pytest.mark.usefixtures("undrawn", "brief_practice")
 
@@ -94,3 +106,21 @@ def test_a_loop_of_cards_or_of_triggers_is_told_with_its_cause_and_its_limit():
     assert "through echo and ping, after playing wall: only the limit of 1,000 triggers" in told
     undecided = sections.undecided(sample).words(sample.estimate("undecided"))
     assert undecided.endswith("have no winner, and 100.0% end in a loop of triggers.")
+
+
+def test_a_target_that_trained_players_overshoot_is_not_said_to_be_too_high_for_novices():
+    run = KILN_RUN.tweak({"targets.win_share.hero": [0.2, 0.21]})
+    wins = {"novice": 0, "greedy": 20, "trained": 90}
+    by_band = {
+        band: Sample(
+            run,
+            {"hero": band},
+            pd.DataFrame(index=range(100)),
+            {"win_share.hero": pd.Series(range(100)) < n},
+        )
+        for band, n in wins.items()
+    }
+    page = SimpleNamespace(sample=by_band["greedy"], by_band=by_band, judges=[*wins])
+    finding = advice._unsearched(page, "win_share.hero", "trained")
+    assert "novice" not in finding.scope.label
+    assert "give those to bf.tune" in finding.text
