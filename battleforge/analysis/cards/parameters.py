@@ -240,9 +240,6 @@ class CardParameters(Parameters[CardDesign]):
         match keys:
             case ("heroes", _, "deck", _) | ("rewards", _):
                 return None
-            case ("stats", _, _) | ("tables", _) if None in (was, now):
-                is_brief = now is not None and not isinstance(now, dict)
-                return f"added: {value_text(now)}" if is_brief else "added" if now else "removed"
             case ("stats" | "tables", *_):
                 return None
             case ("triggers" | "relics", _) if was is None:

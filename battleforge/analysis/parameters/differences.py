@@ -69,6 +69,9 @@ def _change_text(keys: KeyPath, was: Any, now: Any) -> str:
         return grid_change(was, now, ARROW)
     if keys[::2] == ("archetypes", "token"):
         return "picture changed"
+    if None in (was, now) and (keys[0], len(keys)) in (("stats", 3), ("tables", 2)):
+        is_brief = now is not None and not isinstance(now, dict)
+        return f"added: {value_text(now)}" if is_brief else "added" if now else "removed"
     if None in (was, now) and isinstance(was or now, dict):
         return "added" if was is None else "removed"
     return f"{value_text(was)} {ARROW} {value_text(now)}"

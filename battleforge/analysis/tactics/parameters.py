@@ -254,9 +254,6 @@ class TacticsParameters(Parameters[Scenario | Catalog]):
 
     def change_text(self, keys: KeyPath, was: Any, now: Any) -> str | None:
         match keys:
-            case ("stats", _, _) | ("tables", _) if None in (was, now):
-                is_brief = now is not None and not isinstance(now, dict)
-                return f"added: {value_text(now)}" if is_brief else "added" if now else "removed"
             case ("triggers", _) if was is None:
                 return f"added, on {now['on']}: {script_text(now['script'])}"
             case ("combat", _) | ("triggers", _, "script") | (_, _, "effects", _, "script"):

@@ -123,4 +123,4 @@ def test_a_target_that_trained_players_overshoot_is_not_said_to_be_too_high_for_
     page = SimpleNamespace(sample=by_band["greedy"], by_band=by_band, judges=[*wins])
     finding = advice._unsearched(page, "win_share.hero", "trained")
     assert "novice" not in finding.scope.label
-    assert "give those to bf.tune" in finding.text
+    assert "give those to bf.tune" in finding.advice
