@@ -12,7 +12,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import battleforge as bf
-from battleforge.cards.simulator import players
 from battleforge.core.collector import collector_paused
 from battleforge.raid import registries
 from tests.support import FIXTURES, ROOT
@@ -150,11 +149,21 @@ def _close_figures():
         pyplot.close("all")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def usual_practice():
+    """The card `expert` practises each small fight for seconds, which only its own test needs."""
+    from battleforge.cards.simulator import players  # slow, and xdist's leader needs none of it
+
+    usual = {name: getattr(players, name) for name in ("PRACTICE_FIGHTS", "PRACTICE_PARTS")}
+    with patch.multiple(players, PRACTICE_FIGHTS=400, PRACTICE_PARTS=2):
+        yield lambda: patch.multiple(players, **usual)
+
+
 @pytest.fixture
-def brief_practice(monkeypatch):
-    """For tests of what the bots may do, and not of how well they do it."""
-    monkeypatch.setattr(players, "PRACTICE_FIGHTS", 60)
-    monkeypatch.setattr(players, "PRACTICE_PARTS", 2)
+def few_trials(monkeypatch):
+    """For tests of what the card bots may do, and not of how well they draft."""
+    from battleforge.cards.simulator import players
+
     for name in ("USUAL_TRIALS", "MANY_TRIALS"):
         monkeypatch.setattr(players, name, players.FEW_TRIALS)
     yield

@@ -39,10 +39,10 @@ def simulate(
     `bots` is `"novice"`, `"greedy"`, `"trained"` (it first learns this design), `"expert"` (the
     strongest, and far slower), `"search"`, `"random"`, what `train` returns, a
     function `(match, rng) -> action`, or a dict of these by team. The teams take turns to begin,
-    unless the design fixes who does. Built-in tactics bots run on `threads` cores, by default all;
-    all else runs on one. With an `executor`, from `concurrent.futures` or a Dask `Client`, its
-    workers play instead. `units=False` leaves out the table of units, cards or raids, which saves
-    most of the memory, and `progress=False` hides the progress bar.
+    unless the design fixes who does. The built-in bots of tactics and cards run on `threads` cores,
+    by default all; all else runs on one. With an `executor`, from `concurrent.futures` or a Dask
+    `Client`, its workers play instead. `units=False` leaves out the table of units, cards or raids,
+    which saves most of the memory, and `progress=False` hides the progress bar.
     """
     run = Run(_match_count(n, precision), checked_seed(seed), bots, bool(units))
     doing = "Simulating" if progress else ""

@@ -70,9 +70,7 @@ def test_the_plot_draws_the_table(table):
         bf.plots.skill(table, "round")
 
 
-def test_a_level_trains_only_its_player_and_cards_have_the_same_bands(
-    jaw_worm, brief_training, brief_practice
-):
+def test_a_level_trains_only_its_player_and_cards_have_the_same_bands(jaw_worm, brief_training):
     level = duel().tweak({"teams.red.behaviour": "rush", "first": "blue"})
     table = bf.studies.skill(level, 20)
     assert list(table.gains.index) == ["blue"]

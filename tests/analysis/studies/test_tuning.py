@@ -89,7 +89,7 @@ def test_a_design_that_meets_its_targets_is_left_alone(ford):
     assert repr(tuned).startswith("Targets met. But who begins all but settles the match")
 
 
-def test_met_is_never_bare_where_stronger_players_miss(jaw_worm, brief_training, brief_practice):
+def test_met_is_never_bare_where_stronger_players_miss(jaw_worm, brief_training):
     hard = jaw_worm.tweak({"targets": {"health_left": [0, 8]}})
     tuned = bf.tune(hard, {"max_rounds": (50, 50)}, n=20, bots="random")
     assert (tuned.verdict, tuned.bots_agree) == ("met", False)

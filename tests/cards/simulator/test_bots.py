@@ -38,7 +38,7 @@ def test_each_bot_beats_the_one_below():
 
 
 @pytest.mark.parametrize("bot", VERSIONS)
-def test_no_bot_sees_the_draws_to_come(bot, brief_practice):
+def test_no_bot_sees_the_draws_to_come(bot):
     """With the same hand and the same luck of its own, it begins alike whatever the seed hides."""
     gamble = {"cost": 1, "innate": True, "effects": [does("draw", 1), does("hit", "d2")]}
     cards = {"gamble": gamble, "jab": JAB | {"innate": True}, "win": [does("hit", 30)], "dud": []}
@@ -110,11 +110,12 @@ def test_each_band_does_better_than_the_one_below():
     assert left == sorted(left)
 
 
-def test_expert_is_near_best_play_where_greedy_is_far_off():
+def test_expert_is_near_best_play_where_greedy_is_far_off(usual_practice):
     made = bf.load("sand-wraith").tweak({"max_rounds": 5, "enemies.sand_wraith.health": 16})
     best, expert = made.solve().win_probability, bf.train(made, effort=0.05).expert(30)
     assert hero_wins(made, 500, "greedy")["high"] < best - 0.1
-    assert hero_wins(made, 1_000, expert)["high"] > best - 0.03
+    with usual_practice():
+        assert hero_wins(made, 1_000, expert)["high"] > best - 0.03
 
 
 def test_greedy_takes_the_better_card_and_rests_when_hurt():

@@ -127,7 +127,7 @@ def test_twins_agree_on_gifts(gift):
 
 
 @pytest.mark.parametrize("bot", [name for name in VERSIONS if name not in ("random", "novice")])
-def test_every_bot_plays_legally_and_replays(bot, brief_practice):
+def test_every_bot_plays_legally_and_replays(bot, few_trials):
     for seed in range(DESIGNS // 30):
         for design in (any_encounter(seed), any_run(seed)):
             chosen = {"search": "search:10"}.get(bot, bot)

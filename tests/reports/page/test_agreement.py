@@ -9,7 +9,6 @@ import pytest
 
 import battleforge as bf
 from battleforge.analysis.results.summary_text import estimate_text, number_text
-from battleforge.cards.simulator import players
 from battleforge.reports.page import blocks, context
 from tests.reports.page.test_report import Page
 
@@ -40,11 +39,8 @@ def case(request):
         patch.setattr(context, "STEPS_SECONDS", 200)
         patch.setattr(context, "STEPS_SHARE", 1 / 8)
         patch.setattr("battleforge.analysis.findings.remedies.ENOUGH_MATCHES", N)
-        patch.setattr(players, "PRACTICE_FIGHTS", 400)
         patch.setattr(blocks, "_printed", lambda canvas: b"<svg/>")  # they draw these very tables
-        report = bf.report(design, N, seed=1, baseline=before)
-    players._players_of.cache_clear()  # they had little practice
-    return report, path
+        return bf.report(design, N, seed=1, baseline=before), path
 
 
 def wins_of(report):
@@ -59,7 +55,8 @@ def test_each_figure_has_one_value(case):
     skill = tables["Skill ladder"].reset_index().set_index(["band", "metric"])["value"]
     told.append(skill["greedy"].reindex(summary.index))
     assert skill["trained"][second.index].tolist() == second.tolist()
-    for band in ("novice", "trained", "expert"):
+    has_expert = "dungeon" not in report.results.design.team_ids
+    for band in ("novice", "trained", *["expert"] * has_expert):
         assert skill[band][second.index].tolist() == tables["Targets"][f"{band}_value"].tolist()
     if "The map, or the units" in tables:
         designed = tables["The map, or the units"].loc["as designed"]
@@ -183,9 +180,7 @@ def test_a_short_report_names_what_it_leaves_out_and_says_nothing_twice(ford, un
     assert re.search(r"<summary>\d+ more</summary>", html)
 
 
-def test_a_report_says_whose_defeat_and_which_campaigns_it_means(
-    jaw_worm, dungeon, undrawn, brief_practice
-):
+def test_a_report_says_whose_defeat_and_which_campaigns_it_means(jaw_worm, dungeon, undrawn):
     assert "How they end: one side defeated 100.0%" in bf.report(jaw_worm, 4).html
     text = Page(bf.report(dungeon.tweak({"cycles": 1}), 4).html).text
     assert "That is from longer campaigns than this design's." in text

@@ -23,7 +23,7 @@ from tests.analysis.cards.support import (
     run_of,
 )
 
-pytestmark = pytest.mark.usefixtures("undrawn", "brief_practice")
+pytestmark = pytest.mark.usefixtures("undrawn", "few_trials")
 
 
 def findings(report):
