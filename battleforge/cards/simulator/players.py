@@ -15,7 +15,9 @@ from battleforge.cards.simulator.encoding import codes
 from battleforge.cards.simulator.encoding.layout import Array
 from battleforge.cards.simulator.runner import Player, Simulator, is_loaded
 from battleforge.cards.simulator.styles import DRAFTING
-from battleforge.cards.simulator.trials import MOST_ACTIONS, Trials
+from battleforge.cards.simulator.trials import rates
+from battleforge.cards.simulator.trials.drafts import with_drafts
+from battleforge.cards.simulator.trials.fights import MOST_ACTIONS, Trials
 from battleforge.core.bot_names import NEED_TRAINING
 from battleforge.core.dice import match_seed
 from battleforge.core.protocols import unlabelled
@@ -60,12 +62,12 @@ class Players:
             return cast(T, self._made[key])
 
     def _of_fights(self) -> Knowledge:
-        return self._once("fights", self._trials.of_fights)
+        return self._once("fights", partial(rates.measured, self._trials))
 
     def _knowledge(self, is_thorough: bool) -> Knowledge:
         share = min(1, CARDS_TRIED_IN_FULL / len(self.simulator.encoding.card_ids))
         fights = max(FEW_TRIALS, round(share * (MANY_TRIALS if is_thorough else USUAL_TRIALS)))
-        make = partial(self._trials.with_drafts, self._of_fights(), fights, is_thorough)
+        make = partial(with_drafts, self._trials, self._of_fights(), fights, is_thorough)
         return self._once(("drafts", is_thorough), make)
 
     def styles(self, amounts: Array) -> Styles:
@@ -73,7 +75,7 @@ class Players:
         knows = self._of_fights()
         blow = knows.threat[:, 2].sum() / max(1, 2 * len(knows.threat))
         styles = self._trials.rows.rows(amounts, blow)
-        haste = self._once("haste", partial(self._trials.best_haste, knows))
+        haste = self._once("haste", partial(rates.best_haste, self._trials, knows))
         styles.general[:, buffers.THREAT] *= haste
         is_used_up = self.simulator.encoding.design.cards["goes_to"] == codes.EXHAUST_PILE
         styles.cards[:, buffers.PLAYING] -= THRIFT * knows.gains * is_used_up
@@ -108,7 +110,7 @@ class Players:
     def _new_player(self, kind: str, style: Style, learnt: Knowledge | None) -> Player:
         amounts = amounts_of([style], self.traits)
         if learnt is None:
-            return Player(kind, self._trials.ignorance(), self._trials.rows.rows(amounts, 0))
+            return Player(kind, rates.first_guess(self._trials), self._trials.rows.rows(amounts, 0))
         knows = self._of_fights()._replace(
             drafts=learnt.drafts, pairs=learnt.pairs, copies=learnt.copies
         )
