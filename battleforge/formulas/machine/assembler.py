@@ -117,7 +117,7 @@ class Assembler:
         for row, values in zip(grid, cells, strict=True):
             row[: len(values)] = values
         sets = self._arrangement.first_set, self._arrangement.end_set
-        registers, unused = np.array(self._registers, np.int64), [grid] * 6
+        registers, unused = np.array(self._registers, np.int64), [grid[:0, :0]] * 6
         return layout.own_copy(
             Machine(code, constants, distances, sight, *sets, registers, grid, *unused)
         )

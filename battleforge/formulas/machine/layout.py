@@ -68,12 +68,14 @@ class Machine(NamedTuple):
 
 def own_copy(machine: Machine, most_outcomes: int = 0) -> Machine:
     """For another thread. It can count outcomes only if it has room for some."""
-    registers, cells = (aligned_zeros(a.shape, a.dtype) for a in (machine.registers, machine.cells))
-    registers[:], cells[:] = machine.registers, machine.cells
+    shared = machine.registers, machine.cells, machine.counts
+    registers, cells, counts = (aligned_zeros(each.shape, each.dtype) for each in shared)
+    registers[:], cells[:], counts[:] = shared
     rolls, width = MOST_BRANCHES * (most_outcomes > 0), machine.end_set - machine.first_set
     return machine._replace(
         registers=registers,
         cells=cells,
+        counts=counts,
         status=aligned_zeros(1, STATUS),
         branches=aligned_zeros(rolls, BRANCH),
         branch_chances=aligned_zeros((rolls, MOST_OPTIONS), np.float64),
