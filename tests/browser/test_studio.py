@@ -237,7 +237,8 @@ def test_the_map_and_the_live_panel_are_in_view_and_nothing_overlaps(lab, width,
     for page in ("Units", "Scenario", "Catalog", "Map"):
         studio.open(page)
         lab.settle()  # the tab lights up before its page is laid out
-        assert studio.root.locator(".bf-pages:visible").last.evaluate(is_whole)
+        shown = studio.root.locator(".bf-pages:visible").last.element_handle()
+        lab.page.wait_for_function(is_whole, arg=shown)  # a new page's widgets come one by one
     lab.screenshot(f"studio-{width}-light")
     lab.set_theme("Dark")
     studio.scroll_into_view()
