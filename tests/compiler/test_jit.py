@@ -13,6 +13,7 @@ import numba
 import pytest
 from numba.core.dispatcher import Dispatcher
 
+from battleforge.cards.simulator import playout as card_playout
 from battleforge.compiler.jit import compiling, entry_point
 from battleforge.compiler.sources import source_files
 from battleforge.tactics.simulator import playout
@@ -82,11 +83,23 @@ def test_the_simulators_cache_watches_every_file_with_code_that_it_compiles():
     files = {each.__code__.co_filename for each in functions}
     watched = {str(file) for file in source_files(playout.__name__)}
     of_duels = {file for file in files if Path(file).parent.name == "duels"}
-    assert files - of_duels < watched
+    of_cards = {file for file in files if Path(file).is_relative_to(ROOT / "battleforge/cards")}
+    assert files - of_duels - of_cards < watched
+    assert set() < of_cards < {str(file) for file in source_files(card_playout.__name__)}
     assert set() < of_duels < {str(file) for file in source_files(fights.__name__)}
     names = {Path(file).stem for file in watched}
     assert {"arithmetic", "directions", "limits", "codes", "weights", "pipeline"} < names
     assert "catalog" not in names  # or most edits would cost a compile
+
+
+@pytest.mark.parametrize(("design", "other"), [("kiln", "tactics"), ("ford", "cards")])
+def test_one_game_does_not_load_or_compile_the_others_simulator(design, other):
+    code = (
+        f"import battleforge as bf; bf.simulate(bf.load('{design}'), 1)\n"
+        f"from battleforge.{other}.simulator.playout import play; print(len(play.signatures))"
+    )
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
+    assert ran.stdout.split() == ["0"]
 
 
 @pytest.mark.parametrize("suffix", ["nbi", "nbc"])
