@@ -122,6 +122,11 @@ class Lab:
         if self.page.evaluate("'jupyterapp' in window"):
             self.page.evaluate(CLOSE_ALL)
 
+    def reset_layout(self):
+        """Once a window has been narrow, Lab may keep a wider file browser."""
+        self.close()
+        self.page.goto("about:blank")
+
     def set_theme(self, name):
         self.menu("Settings", "Theme", f"JupyterLab {name}")
         is_light = str(name == "Light").lower()

@@ -213,6 +213,7 @@ def edges(locator):
 
 @pytest.mark.parametrize(("width", "height"), [(1280, 720), (1920, 1080)])
 def test_the_map_and_the_live_panel_are_in_view_and_nothing_overlaps(lab, width, height):
+    lab.reset_layout()
     studio, _ = opened(lab, "old-keep", width=width, height=height)
     studio.final_figure("rounds")
     left, top, right, bottom = edges(lab.page.locator(".jp-WindowedPanel-outer"))
@@ -237,8 +238,7 @@ def test_the_map_and_the_live_panel_are_in_view_and_nothing_overlaps(lab, width,
     for page in ("Units", "Scenario", "Catalog", "Map"):
         studio.open(page)
         lab.settle()  # the tab lights up before its page is laid out
-        shown = studio.root.locator(".bf-pages:visible").last.element_handle()
-        lab.page.wait_for_function(is_whole, arg=shown)  # a new page's widgets come one by one
+        assert studio.root.locator(".bf-pages:visible").last.evaluate(is_whole), page
     lab.screenshot(f"studio-{width}-light")
     lab.set_theme("Dark")
     studio.scroll_into_view()
