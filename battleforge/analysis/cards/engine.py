@@ -21,6 +21,7 @@ from battleforge.cards.rules.run_match import RunMatch, RunReason, Visit
 from battleforge.cards.rules.run_play import CARDS_OFFERED
 from battleforge.cards.simulator import playout
 from battleforge.cards.simulator.encoding.codes import NONE
+from battleforge.cards.simulator.encoding.encoder import position_in
 from battleforge.cards.simulator.encoding.layout import Array
 from battleforge.cards.simulator.encoding.packing import notation
 from battleforge.cards.simulator.players import VERSIONS, Players, players_of
@@ -166,14 +167,14 @@ class RunEngine(_CardEngine[RunMatch]):
         return match
 
     def _visit_row(self, visit: Visit) -> list[int]:
-        def position(item: object, among: Sequence[object]) -> int:
-            return among.index(item) if item in among else NONE
-
         cards = [*(visit.cards[:1] or [None]), *visit.offered, *[None] * CARDS_OFFERED]
         return [
             *(visit.health_before, visit.health, visit.rounds),
-            *(position(visit.group, self._groups), position(visit.relic, self._in_play.relics)),
-            *(position(card, self._card_ids) for card in cards[: 1 + CARDS_OFFERED]),
+            *(
+                position_in(visit.group, self._groups),
+                position_in(visit.relic, self._in_play.relics),
+            ),
+            *(position_in(card, self._card_ids) for card in cards[: 1 + CARDS_OFFERED]),
         ]
 
     def _row(self, match: RunMatch) -> tuple[str, int, Sequence[int]]:

@@ -124,9 +124,9 @@ class Players:
 
     def _practised(self, player: Player) -> Player:
         """With a table of positions, if the fight is so small that they come again and again."""
-        seeds = match_seed(1 << 60, np.arange(PRACTICE_FIGHTS, dtype=np.uint64))
         if self.work() > MOST_WORK_PRACTISED:
             return player
+        seeds = match_seed(1 << 60, np.arange(PRACTICE_FIGHTS, dtype=np.uint64))
         table, width = np.zeros(TABLE_SIZE, ENTRY), buffers.MOST_KEPT
         practised = player._replace(table=table, width=width, finalists=width, horizon=2)
         # Its curiosity fades, so that in the end it tests the plans that it will rely on.

@@ -39,7 +39,7 @@ def _whole_numbers(items: Iterable[Any]) -> Array:
     return np.array([*items], np.int64)
 
 
-def _position(item: object, among: Sequence[object]) -> int:
+def position_in(item: object, among: Sequence[object]) -> int:
     return among.index(item) if item in among else NONE
 
 
@@ -150,14 +150,14 @@ class Encoding:
             **{key: self._term(getattr(rule, key)) for key in ("when", "times", "value", "where")},
             "script": self._term(rule.script),
             "type": codes.EFFECT_TYPES.index(effect.type),
-            "affects": _position(effect.reaches, codes.AFFECTS),
-            "column": _position(stat, self.columns),
+            "affects": position_in(effect.reaches, codes.AFFECTS),
+            "column": position_in(stat, self.columns),
             "cap": cap,
             "is_truth": isinstance(self.encounter.stats.fighter.get(effect.stat or ""), bool),
             "sets_amount": getattr(rule.script, "is_result_given", False),
-            "enemy": _position(effect.enemy, self.enemy_ids),
-            "source": _position(effect.source, codes.PILE_NAMES),
-            "to": _position(effect.to, codes.PILE_NAMES),
+            "enemy": position_in(effect.enemy, self.enemy_ids),
+            "source": position_in(effect.source, codes.PILE_NAMES),
+            "to": position_in(effect.to, codes.PILE_NAMES),
             "picking": codes.PICKINGS.index(effect.picking),
             "first_card": first_card,
             "end_card": end_card,
@@ -168,8 +168,8 @@ class Encoding:
         return self._effect_span(rule.effects) | {
             "cost": self._term(rule.cost),
             "playable": self._term(rule.playable),
-            "goes_to": _position(rule.goes_to, codes.PILE_NAMES),
-            "upgrade": _position(card.upgrade, self.card_ids),
+            "goes_to": position_in(rule.goes_to, codes.PILE_NAMES),
+            "upgrade": position_in(card.upgrade, self.card_ids),
             "is_aimed": rule.is_aimed,
             "is_innate": card.innate,
             "is_retained": card.retain,
