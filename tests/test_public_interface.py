@@ -274,6 +274,7 @@ MEMBERS = {
     "analysis.cards.endless.Endless": ["replay(number)"],
     "analysis.studies.checks.Check": ["by_band"],
     "analysis.skill.study.Skill": ["gains", "headline", "styles"],
+    "analysis.skill.study.SkillOfMany": ["by_design"],
     "analysis.playtests.table.Playtests": [
         *("left_out", "matches", "sides", "replay(file)", "turning_points(file)"),
     ],

@@ -1,13 +1,13 @@
 """`skill`: a design's metrics for weak and strong players, side by side."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import pandas as pd
 
-from battleforge.analysis.arguments import require_design
+from battleforge.analysis.arguments import design_list
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.results.band_words import EXPERT, TRAINED, band_label
 from battleforge.analysis.results.match_rows import FIRST_MOVER
@@ -17,6 +17,7 @@ from battleforge.analysis.results.summary_text import (
     INTERVALS,
     bot_text,
     change_text,
+    distinct_titles,
     estimate_text,
 )
 from battleforge.analysis.running.executors import Workers
@@ -39,6 +40,7 @@ from battleforge.analysis.studies.band_runs import (
 )
 from battleforge.analysis.training.appraisal import further_training, style_texts
 from battleforge.analysis.training.arena import is_for_one_player
+from battleforge.core.frozen import FrozenDict
 from battleforge.core.protocols import Design, main_team
 from battleforge.core.text.words import capitalised, listed
 
@@ -67,8 +69,29 @@ class Skill(StudyTable):
         return [*parts, *self.attrs["notes"]]
 
 
+class SkillOfMany(Skill):
+    """Its rows, `styles` and `gains` begin with the `design`. `by_design` has each one's own."""
+
+    _metadata: ClassVar[list[str]] = [*Skill._metadata, "by_design"]
+    by_design: Mapping[str, Skill] = FrozenDict()
+
+    @classmethod
+    def joining(cls, tables: Mapping[str, Skill]) -> Self:
+        def joined(parts: Iterable[pd.DataFrame]) -> pd.DataFrame:
+            return pd.concat(map(pd.DataFrame, parts), keys=[*tables], names=["design"])
+
+        table, each = cls(joined(tables.values())), tables.values()
+        table.headline = "\n".join(f"{title}: {own.headline}" for title, own in tables.items())
+        table.styles, table.gains = joined(t.styles for t in each), joined(t.gains for t in each)
+        table.by_design = FrozenDict(tables)
+        return table
+
+    def _shown(self) -> list[str | pd.DataFrame]:
+        return [part for own in self.by_design.values() for part in own._shown()]
+
+
 def skill(
-    design: Design,
+    design: Design | Sequence[Design],
     n: int = FULL_MATCHES,
     seed: int = 0,
     *,
@@ -85,17 +108,27 @@ def skill(
 
     Each band plays `n` matches, but a slow one, such as "expert", a twenty-fifth of that. Training
     has its full effort from the default `n`. A dungeon has no experts.
+
+    A list of designs, such as fights, gives the rows of each, and `.by_design` has them apart.
     """
-    require_design("studies.skill", design)
+    designs = design_list("studies.skill", design)
     n, runner = checked_matches(n), StudyRunner(seed, DEFAULT_BOT, executor, progress, allow_large)
-    require_player(design)
-    bands = Bands.of(runner, design, n)
-    plan = bands.plan(n, BUDGET, bands.names)
-    duels = 1 + (len(runner.engine(design).bot_names) == 2 and not design.fixed_teams)
-    require_sensible_bands(
-        "This study of skill", [(bands, {b: duels * m for b, m in plan.items()})]
-    )
-    return skill_table(bands, {band: bands.play(band, matches) for band, matches in plan.items()})
+    plans, work = [], []
+    for each in designs:
+        require_player(each)
+        bands = Bands.of(runner, each, n)
+        plan = bands.plan(n, BUDGET, bands.names)
+        duels = 1 + (len(runner.engine(each).bot_names) == 2 and not each.fixed_teams)
+        plans.append((bands, plan))
+        work.append((bands, {band: duels * matches for band, matches in plan.items()}))
+    require_sensible_bands("This study of skill", work)
+    tables = [
+        skill_table(bands, {band: bands.play(band, matches) for band, matches in plan.items()})
+        for bands, plan in plans
+    ]
+    if isinstance(design, Design):
+        return tables[0]
+    return SkillOfMany.joining(dict(zip(distinct_titles(designs), tables, strict=True)))
 
 
 def skill_table(bands: Bands, samples: Mapping[str, Sample], duel_share: float = 1) -> Skill:

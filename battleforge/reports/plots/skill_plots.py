@@ -20,6 +20,7 @@ from battleforge.analysis.skill.ladder import (
 )
 from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.core.drawing.colours import team_colours
+from battleforge.core.errors import UsageError
 from battleforge.core.model.targets import is_share
 from battleforge.core.text.words import capitalised, listed
 from battleforge.reports.plots.colours import INK, QUIET, SERIES, TARGET_BAND, WARNING_COLOUR
@@ -60,6 +61,11 @@ def _share_bars(ax: Axes, rows: pd.DataFrame, column: str, levels: Sequence[str]
 @plot_of("bf.studies.skill", "band", "metric", *Estimate._fields)
 def skill(table: pd.DataFrame, metric: str | None = None, *, ax: Axes | None = None) -> Axes:
     """Who wins in each band, under the headline; or one `metric`. Takes `bf.studies.skill`."""
+    if "design" in table.index.names:
+        raise UsageError(
+            "plots.skill draws one design. Give it one of table.by_design, such as "
+            f"table.by_design[{table.index.get_level_values('design')[0]!r}]."
+        )
     rows = pd.DataFrame(table).reset_index()
     bands, player = list(rows["band"].unique()), table.attrs.get("player")
     if metric is not None:

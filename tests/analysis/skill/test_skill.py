@@ -80,3 +80,16 @@ def test_a_level_trains_only_its_player_and_cards_have_the_same_bands(jaw_worm, 
     assert (cards.styles.empty, "reply" in repr(cards)) == (False, False)
     with pytest.raises(bf.BattleForgeError, match="skill has no part"):
         bf.studies.skill(level.tweak({"teams.blue.behaviour": "rush"}))
+
+
+def test_a_list_of_fights_gives_the_rows_of_each(jaw_worm, brief_training):
+    fights = [jaw_worm.tweak({"name": f"In {n}", "max_rounds": n}) for n in (2, 3)]
+    table, alone = bf.studies.skill(fights, 20), bf.studies.skill(fights[1], 20)
+    assert table.index.names == ["design", "band", "metric"]
+    assert table.xs("In 3")["value"].equals(alone["value"])
+    assert table.headline.split("\n")[1] == f"In 3: {alone.headline}"
+    assert list(table.gains.index) == [("In 2", "hero"), ("In 3", "hero")]
+    assert repr(alone) in repr(table)
+    assert bf.plots.skill(table.by_design["In 2"]).patches
+    with pytest.raises(bf.BattleForgeError, match=r"by_design\['In 2'\]"):
+        bf.plots.skill(table)
