@@ -137,6 +137,8 @@ def test_tab_esc_and_ctrl_s_get_past_the_canvas(lab):
     expect(orders).to_have_count(1)
     with lab.page.expect_response(lambda r: r.request.method == "PUT" and ".ipynb" in r.url):
         keyboard.press("Control+s")
+    lab.settle()  # Lab is still busy with the save
+    expect(board.canvas).to_be_focused()
     keyboard.press("Escape")
     expect(orders).to_have_count(0)
     expect(board.canvas).to_be_focused()
