@@ -1,4 +1,4 @@
-"""The habits of docs/architecture.md that import-linter cannot see."""
+"""The habits of docs/reference/architecture.md that import-linter cannot see."""
 
 import ast
 import inspect
@@ -103,7 +103,7 @@ def test_a_supplied_body_has_its_methods_arguments():
 
 
 def test_the_files_that_the_architecture_names_exist():
-    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "architecture.md").read_text(encoding="utf-8")
     paths = [
         each.as_posix()
         for top in ("battleforge", "tests", "benchmarks")

@@ -341,7 +341,7 @@ def test_the_public_errors():
         assert issubclass(getattr(bf, f"{name}Error"), bf.BattleForgeError)
 
 
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 @pytest.mark.usefixtures("brief_training")

@@ -49,7 +49,7 @@ def test_the_mistake_is_shown_as_it_reads(tmp_path):
     assert f"```text\n{bf.load(path).validate()[0].message}\n```" in PAGE
 
 
-BATTLEFIELD = (ROOT / "docs" / "battlefield.md").read_text(encoding="utf-8")
+BATTLEFIELD = (ROOT / "docs" / "reference" / "battlefield.md").read_text(encoding="utf-8")
 FIELD_RECIPES = dict(re.findall(r"### ([^\n]*)\n\n```toml\n(.*?)```", BATTLEFIELD, re.DOTALL))
 
 
