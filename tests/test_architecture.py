@@ -8,6 +8,8 @@ import sys
 
 import pytest
 
+from battleforge.core.dispatch import GAMES
+from battleforge.files.formats import DOCUMENTS
 from tests.support import ROOT
 
 PACKAGE = ROOT / "battleforge"
@@ -18,6 +20,9 @@ SLOW = (
     "battleforge.cards.exact.value_graph",
     "battleforge.core.drawing.painter",
     "battleforge.files.sheets.frames",
+    # And these a game that the file may not be of.
+    *("battleforge.armies", "battleforge.files.armies", "battleforge.files.matches"),
+    *("battleforge.files.sheets.catalogs", "battleforge.files.sheets.xlsx_reading"),
 )
 # The fields of the simulator's arrays that only the rules may read.
 COMBAT = {
@@ -73,7 +78,7 @@ def supplied_methods(modules):
                     )
 
 
-@pytest.mark.parametrize("game", ["tactics", "cards", "raid", "armies"])
+@pytest.mark.parametrize("game", GAMES)
 def test_importing_a_game_supplies_all_its_methods(game):
     """As after unpickling a match in a new process, which imports nothing else."""
     script = f"import sys, battleforge.{game}; print(*sys.modules)"
@@ -87,13 +92,45 @@ def test_importing_a_game_supplies_all_its_methods(game):
     assert suppliers - {*loaded} == set()
 
 
+@pytest.mark.parametrize("package", ["analysis", "reports", "widgets"])
+def test_a_games_subpackage_imports_all_its_modules_that_register(package):
+    """`by_game` imports the subpackage, and nothing else."""
+    assert not [path for path, name in nodes(PACKAGE / package, ast.Name) if "singled" in name.id]
+    for game in GAMES:
+        folder = PACKAGE / package / game
+        registering = {
+            ".".join(("battleforge", *path.with_suffix("").parts))
+            for path, node in nodes(folder, ast.Attribute)
+            if node.attr == "register"
+        }
+        imported = {
+            f"{node.module}.{each.name}"
+            for path, node in nodes(folder, ast.ImportFrom)
+            if PACKAGE / path == folder / "__init__.py"
+            for each in node.names
+        }
+        assert registering - imported == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "game"), [("clearing", "tactics"), ("jaw-worm", "cards"), ("starter-dungeon", "raid")]
+)
+def test_a_first_result_loads_only_what_it_needs(name, game):
+    script = f"import sys, battleforge as bf; str(bf.simulate(bf.load({name!r}), 2))"
+    command = [sys.executable, "-c", f"{script}; print(*sys.modules)"]
+    loaded = subprocess.check_output(command, cwd=ROOT, text=True).split()
+    ours = {step for each in loaded if each.startswith("battleforge.") for step in each.split(".")}
+    assert ours & {*GAMES, "reports", "widgets", "studies", "toml_text"} == {game}
+    slow = {"IPython", "jinja2", "matplotlib", "openpyxl", "optuna", "scipy.special", "tomlkit"}
+    assert slow & {*loaded} == set()
+
+
 def test_a_supplied_body_has_its_methods_arguments():
     def arguments(function):
         _, *others = inspect.signature(function).parameters.values()
         return [(each.name, each.kind, each.default) for each in others]
 
-    import battleforge.files.formats  # noqa: F401 - it imports every game
-
+    assert all(kind == model.FORMAT for kind, model in DOCUMENTS.items())  # it imports every game
     modules = [each for name, each in [*sys.modules.items()] if name.startswith("battleforge.")]
     methods = dict(supplied_methods(modules))
     assert len(methods) > 10

@@ -1,33 +1,53 @@
 """The kinds of document that a file may hold, by the `format` that it starts with."""
 
-from typing import TypeVar
+from collections.abc import Iterator, Mapping
+from pkgutil import resolve_name
+from typing import TypeVar, cast
 
-from battleforge.armies import ArmyCatalog, ArmyList
-from battleforge.cards.model.encounter import Encounter
-from battleforge.cards.model.run import CardRun
 from battleforge.core.model.designs import Playable
 from battleforge.core.model.documents import Document, Source
-from battleforge.raid.dungeon import Dungeon
-from battleforge.tactics.model.catalog import Catalog
-from battleforge.tactics.model.scenario import Scenario
 
 D = TypeVar("D", bound=Document)
 
-DESIGNS: dict[str, type[Playable]] = {
-    model.FORMAT: model for model in (Scenario, Encounter, CardRun, Dungeon)
+
+class _Models(Mapping[str, type[D]]):
+    """By format. A game is imported only when one of its models is asked for."""
+
+    def __init__(self, places: Mapping[str, str]) -> None:
+        self._places = places
+
+    def __getitem__(self, kind: str) -> type[D]:
+        return cast(type[D], resolve_name(f"battleforge.{self._places[kind]}"))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+
+SCENARIO, TACTICS_CATALOG = "battleforge.scenario/1", "battleforge.tactics-catalog/1"
+ENCOUNTER, RUN, DUNGEON = "battleforge.encounter/1", "battleforge.run/1", "battleforge.dungeon/1"
+ARMY_CATALOG, ARMY_LIST = "battleforge.army-catalog/1", "battleforge.army-list/1"
+MATCH_FORMAT = "battleforge.match/1"
+
+_DESIGNS = {
+    SCENARIO: "tactics.model.scenario:Scenario",
+    ENCOUNTER: "cards.model.encounter:Encounter",
+    RUN: "cards.model.run:CardRun",
+    DUNGEON: "raid.dungeon:Dungeon",
 }
-DOCUMENTS: dict[str, type[Document]] = {
-    **DESIGNS,
-    **{model.FORMAT: model for model in (Catalog, ArmyCatalog, ArmyList)},
+_OTHERS = {
+    TACTICS_CATALOG: "tactics.model.catalog:Catalog",
+    ARMY_CATALOG: "armies:ArmyCatalog",
+    ARMY_LIST: "armies:ArmyList",
 }
+DESIGNS = _Models[Playable](_DESIGNS)
+DOCUMENTS = _Models[Document](_DESIGNS | _OTHERS)
 # What other files may name or extend, each with a bundled example. To this package, an encounter
 # is the catalog of its runs.
-CATALOGS: dict[type[Document], str] = {Catalog: "standard", Encounter: "kiln"}
-CATALOG_KEYS: dict[type[Document], str] = {
-    Scenario: "catalog",
-    ArmyCatalog: "tactics_catalog",
-    CardRun: "encounter",
-}
+CATALOGS = {TACTICS_CATALOG: "standard", ENCOUNTER: "kiln"}
+CATALOG_KEYS = {SCENARIO: "catalog", ARMY_CATALOG: "tactics_catalog", RUN: "encounter"}
 
 # Other programs' files, which are imported and not loaded.
 TEXT_TABLE_SUFFIXES, MAP_SUFFIXES = (".csv", ".tsv", ".txt"), (".tmx", ".tmj")
@@ -35,7 +55,7 @@ FOREIGN_SUFFIXES = (".csv", ".tsv", *MAP_SUFFIXES)
 
 
 def catalog_of(document: Document) -> Document | None:
-    key = CATALOG_KEYS.get(type(document))
+    key = CATALOG_KEYS.get(document.FORMAT)
     return None if key is None else getattr(document, key)
 
 
@@ -43,4 +63,4 @@ def with_catalog_source(document: D, source: Source) -> D:
     """As if its catalog had been read from there."""
     catalog = catalog_of(document)
     assert catalog is not None
-    return document.model_copy(update={CATALOG_KEYS[type(document)]: catalog._with_source(source)})
+    return document.model_copy(update={CATALOG_KEYS[document.FORMAT]: catalog._with_source(source)})

@@ -6,20 +6,24 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from battleforge.armies import ArmyCatalog, ArmyList
 from battleforge.core.errors import FileFormatError, UnknownCatalogError
 from battleforge.core.model.documents import Document, Source
 from battleforge.core.model.file_model import Data, fields_by_key, type_at
 from battleforge.core.model.formats import pop_format
 from battleforge.core.text.words import listed, nearest, shown, suggestion, with_article
 from battleforge.files import workspace
-from battleforge.files.armies import with_its_catalog, with_its_editions
 from battleforge.files.disk import as_path, is_file, is_json, is_workbook, parse, read_text
-from battleforge.files.formats import CATALOG_KEYS, CATALOGS, DOCUMENTS, FOREIGN_SUFFIXES, D
-from battleforge.files.matches import MATCH_FORMAT, read_match
+from battleforge.files.formats import (
+    ARMY_CATALOG,
+    ARMY_LIST,
+    CATALOG_KEYS,
+    CATALOGS,
+    DOCUMENTS,
+    FOREIGN_SUFFIXES,
+    MATCH_FORMAT,
+    D,
+)
 from battleforge.files.overlays import merged
-from battleforge.files.sheets.catalogs import workbook_catalog
-from battleforge.files.sheets.xlsx_reading import read_workbook
 
 # What some files would hold after a save, by their real paths: a text, or a workbook's catalog.
 Pending = Mapping[Path, str | Document]
@@ -54,12 +58,24 @@ def load_file(path: Path, pending: Pending = _NOTHING, finds_army_catalog: bool 
     data = parse(text, path)
     kind = _pop_format(data, path)
     if kind == MATCH_FORMAT:
+        from battleforge.files.matches import read_match
+
         return read_match(data, path)
-    if (model := DOCUMENTS[kind]) in CATALOGS:
+    model = DOCUMENTS[kind]
+    if kind in CATALOGS:
         return _catalog(model, data, path, text, (), pending)
-    if (key := CATALOG_KEYS.get(model)) in data:
+    if (key := CATALOG_KEYS.get(kind)) in data:
         data[key] = _inner_catalog(type_at(model, key), key, data[key], path, pending)
     document = _with_source(model.from_data(data, str(path)), path.resolve(), text)
+    if kind in (ARMY_LIST, ARMY_CATALOG):
+        return _with_army_files(document, pending, finds_army_catalog)
+    return document
+
+
+def _with_army_files(document: Document, pending: Pending, finds_army_catalog: bool) -> Document:
+    from battleforge.armies import ArmyCatalog, ArmyList
+    from battleforge.files.armies import with_its_catalog, with_its_editions
+
     if isinstance(document, ArmyList) and finds_army_catalog:
         # A list in a .toml file could name itself.
         load_other = partial(load_file, pending=pending, finds_army_catalog=False)
@@ -109,7 +125,7 @@ def _pop_format(data: Data, path: Path) -> str:
         if "layers" in data and "tilesets" in data:
             raise _needs_import(path)
         if is_json(path):
-            starts = f'"format": "{ArmyList.FORMAT}", if it is an army list'
+            starts = f'"format": "{ARMY_LIST}", if it is an army list'
         else:
             kinds = (kind for kind, model in DOCUMENTS.items() if model.SUFFIX == ".toml")
             starts = listed((f'format = "{kind}"' for kind in kinds), "or")
@@ -141,6 +157,9 @@ def _text(path: Path, pending: Pending) -> str:
 
 
 def _workbook_catalog(path: Path, pending: Pending) -> Document:
+    from battleforge.files.sheets.catalogs import workbook_catalog
+    from battleforge.files.sheets.xlsx_reading import read_workbook
+
     catalog = pending.get(path.resolve())
     if not isinstance(catalog, Document):
         catalog = workbook_catalog(read_workbook(path), path)
@@ -196,7 +215,7 @@ def _referenced_catalog(
     chain: Sequence[Path],
     pending: Pending,
 ) -> D:
-    place, noun, example = f"{referrer}: {key}", model.NOUN, f'"{CATALOGS[model]}"'
+    place, noun, example = f"{referrer}: {key}", model.NOUN, f'"{CATALOGS[model.FORMAT]}"'
     if not isinstance(reference, str) or not reference.strip():
         raise FileFormatError(
             f"{place}: expected a name or a path, such as {example}, but found {shown(reference)}."

@@ -16,10 +16,8 @@ from battleforge.core.model.designs import Playable
 from battleforge.core.model.file_model import Data, FileModel, Id, Name, Whole
 from battleforge.core.protocols import Match, Setup, with_setup
 from battleforge.core.text.words import shown, suggestion
-from battleforge.files.formats import DESIGNS
+from battleforge.files.formats import DESIGNS, MATCH_FORMAT
 from battleforge.files.overlays import RUN_IN_ORDER
-
-MATCH_FORMAT = "battleforge.match/1"
 
 
 class SavedMatch(FileModel):

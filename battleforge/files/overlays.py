@@ -3,13 +3,10 @@
 from collections import OrderedDict
 
 from battleforge.core.model.documents import Document
-from battleforge.core.model.file_model import Data, in_key_order
+from battleforge.core.model.file_model import Data
 from battleforge.core.model.references import respelt
 from battleforge.core.model.tweaks import as_table
 from battleforge.files.formats import CATALOG_KEYS, catalog_of
-from battleforge.tactics.model.catalog import Catalog
-from battleforge.tactics.model.catalog_tables import USUAL_TABLES
-from battleforge.tactics.model.scenario import Scenario, Team
 
 RUN_IN_ORDER = ("triggers", "relics")  # tables of a catalog
 
@@ -19,15 +16,9 @@ def in_full(document: Document, data: Data | None = None) -> Data:
 
     A table whose order bears on play is equal only to one in the same order.
     """
-    data = document.to_data() if data is None else data
-    if isinstance(document, Catalog):
-        tables = {key: getattr(document, key).to_data() for key in ("rules", *USUAL_TABLES)}
-        data = in_key_order(Catalog, data | tables)
-    if isinstance(document, Scenario):
-        teams = {k: in_key_order(Team, {"goals": []} | each) for k, each in data["teams"].items()}
-        data = data | {"teams": teams}
+    data = document._with_defaults(document.to_data() if data is None else data)
     if catalog := catalog_of(document):
-        key = CATALOG_KEYS[type(document)]
+        key = CATALOG_KEYS[document.FORMAT]
         return data | {key: in_full(catalog, data[key])}
     return data | {key: OrderedDict(data[key]) for key in RUN_IN_ORDER if key in data}
 

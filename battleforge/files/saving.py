@@ -22,9 +22,9 @@ from battleforge.core.text.words import shown
 from battleforge.files import disk, workspace
 from battleforge.files.armies import naming_its_catalog
 from battleforge.files.exports import export, is_export
-from battleforge.files.formats import CATALOG_KEYS, CATALOGS, catalog_of
+from battleforge.files.formats import CATALOG_KEYS, CATALOGS, MATCH_FORMAT, catalog_of
 from battleforge.files.loading import find_catalog, load_file
-from battleforge.files.matches import MATCH_FORMAT, match_text
+from battleforge.files.matches import match_text
 from battleforge.files.overlays import (
     can_extend,
     differences,
@@ -166,7 +166,7 @@ def _text(document: Document, target: Path) -> str:
     if isinstance(document, ArmyList):
         load = partial(load_file, finds_army_catalog=False)
         return naming_its_catalog(document, target, load).to_json()
-    if type(document) in CATALOGS:
+    if document.FORMAT in CATALOGS:
         needed, allowed = _catalog_table(document, _base(document, target), target, earlier.data)
     else:
         needed, allowed = document.to_data(defaults=False), in_full(document)
@@ -174,7 +174,7 @@ def _text(document: Document, target: Path) -> str:
         # A new file says how it is won.
         needed = in_key_order(Scenario, {"victory": allowed["victory"]} | needed)
     if catalog := catalog_of(document):
-        key = CATALOG_KEYS[type(document)]
+        key = CATALOG_KEYS[document.FORMAT]
         needed[key], allowed[key] = _catalog_key(catalog, target, earlier.data.get(key))
     head = {"format": document.FORMAT, "id": document.id}
     return toml_text(head | needed, head | allowed, earlier.text)

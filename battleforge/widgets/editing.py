@@ -1,8 +1,8 @@
 """`edit`: the way in to the design studio."""
 
-from functools import singledispatch
 from typing import Any
 
+from battleforge.core.dispatch import by_game
 from battleforge.widgets.studio.editor import Editor
 from battleforge.widgets.studio.editor_parts import parts_for
 from battleforge.widgets.tactics.studio.opening import new_scenario
@@ -21,6 +21,6 @@ def edit(design: object = None) -> Any:
     return Editor(parts_for(new_scenario()), is_new=True) if design is None else editor_for(design)
 
 
-@singledispatch
+@by_game
 def editor_for(design: Any) -> Any:
     return Editor(parts_for(design))

@@ -1,9 +1,9 @@
 """`play`: the way in to each game's view."""
 
-from functools import singledispatch
 from typing import Any
 
 from battleforge.analysis.arguments import not_a_design
+from battleforge.core.dispatch import by_game
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design, Match
 from battleforge.widgets.playtest_keeper import Keep, folder_meant
@@ -45,6 +45,6 @@ def require_own_start(first: str | None, seed: int | None) -> None:
         raise UsageError("A match has its own first and seed. To choose them, play its design.")
 
 
-@singledispatch
+@by_game
 def view_for(game: object, bots: Bots | None, first: str | None, seed: int | None) -> Any:
     raise not_a_design("play", game)

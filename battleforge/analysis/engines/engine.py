@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache, singledispatch
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -13,6 +13,7 @@ from battleforge.analysis.arguments import not_a_design
 from battleforge.analysis.engines.recording import Recording
 from battleforge.analysis.engines.survivors import Survivors
 from battleforge.core.dice import match_seed
+from battleforge.core.dispatch import by_game
 from battleforge.core.protocols import Bots, Match
 
 
@@ -92,7 +93,7 @@ class Engine(Protocol):
     def replay(self, index: int) -> Match: ...
 
 
-@singledispatch
+@by_game
 def engine_for(design: object, run: Run) -> Engine:
     raise not_a_design("simulate", design)
 

@@ -4,9 +4,9 @@ import hashlib
 import json
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from functools import singledispatch
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from battleforge.core.dispatch import by_game
 from battleforge.core.errors import UsageError
 from battleforge.core.model.documents import Document
 from battleforge.core.model.fields import KeyPath, without_notes
@@ -159,7 +159,7 @@ class Parameters(Generic[D]):
         return getattr(self.design, "team_ids", ())
 
 
-@singledispatch
+@by_game
 def parameters_of(design: object) -> Parameters[Any]:
     raise UsageError(f'Expected a design, such as bf.load("ford"), not {shown(design)}.')
 

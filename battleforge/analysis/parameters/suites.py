@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, singledispatch
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 from battleforge.analysis.arguments import design_list
@@ -10,6 +10,7 @@ from battleforge.analysis.parameters.differences import value_text
 from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.parameters.variants import Variant, variant
 from battleforge.analysis.results.summary_text import distinct_titles
+from battleforge.core.dispatch import by_game
 from battleforge.core.errors import FileFormatError, TweakPathError, UsageError
 from battleforge.core.model.changes import changes as changes_between
 from battleforge.core.model.documents import Document
@@ -27,7 +28,7 @@ class Catalogued(NamedTuple):
     example: str  # of a path that they would all have
 
 
-@singledispatch
+@by_game
 def catalog_of(design: Any) -> Catalogued | None:
     if not hasattr(design, "catalog"):
         return None

@@ -1,7 +1,6 @@
 """How a run's matches ended, and which units lived to see it."""
 
 from collections.abc import Mapping
-from functools import singledispatch
 from typing import Any
 
 import numpy as np
@@ -11,6 +10,7 @@ from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import Figure, StudyTable, cells
 from battleforge.analysis.results.summary_text import estimate_text, names_of_units
 from battleforge.analysis.statistics.intervals import Estimate, estimate, wilson
+from battleforge.core.dispatch import by_game
 from battleforge.core.model.targets import SURVIVAL
 from battleforge.core.protocols import level_player
 
@@ -27,13 +27,13 @@ _WORDS = {
 }
 
 
-@singledispatch
+@by_game
 def ways_to_win(design: object) -> Mapping[Ending, str]:
     """All that a design allows, in words that follow "wins by", if its game can tell."""
     return {}
 
 
-@singledispatch
+@by_game
 def units_at_stake(design: object) -> Mapping[str, str]:
     """Each unit's team, if the design has goals, behaviours or a target for a unit's survival."""
     return {}

@@ -3,10 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from functools import singledispatch
 
 import pandas as pd
 
+from battleforge.core.dispatch import by_game
 from battleforge.core.model.targets import SURVIVAL, is_share
 from battleforge.core.protocols import Design, main_team
 from battleforge.core.text.words import listed
@@ -56,7 +56,7 @@ def range_text(metric: str, ends: Sequence[float]) -> str:
     return " to ".join(number_text(metric, end) for end in ends)
 
 
-@singledispatch
+@by_game
 def names_of_units(about: object) -> Mapping[str, str]:
     """By id: those of a design, or of the designs that a study's table is about."""
     return dict(about.attrs.get("units", {})) if isinstance(about, pd.DataFrame) else {}

@@ -2,16 +2,17 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
 Array = NDArray[np.float64]
 RISK = 0.05
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(48)
 
 
 class Estimate(NamedTuple):
@@ -37,8 +38,28 @@ def _z(risk: float) -> float:
     return -NormalDist().inv_cdf(risk / 2)
 
 
+@lru_cache(maxsize=1_024)
 def _t(count: int, risk: float) -> float:
-    return float(stdtrit(count - 1, 1 - risk / 2))
+    """Student's quantile. SciPy's takes longer to import than a first result does to play.
+
+    The angle whose tangent is `t / sqrt(count - 1)` has the density `cos ** (count - 2)`, so
+    Newton's method finds the one that leaves `risk` of the area beyond it.
+    """
+    if count < 2:
+        return math.nan
+    end = min(math.pi / 2, 12 / math.sqrt(count))  # next to nothing lies further out
+
+    def density(angles: Any) -> Any:
+        return np.exp((1 - count / 2) * np.log1p(np.tan(angles) ** 2))
+
+    def beyond(angle: float) -> float:
+        half = (end - angle) / 2
+        return float(half * (_WEIGHTS * density(angle + half * (_NODES + 1))).sum())
+
+    angle, wanted = 0.0, risk * beyond(0)
+    while (step := (beyond(angle) - wanted) / density(angle)) > 1e-14 * angle:
+        angle += step
+    return math.sqrt(count - 1) * math.tan(angle)
 
 
 def matches_for(half_width: float) -> int:

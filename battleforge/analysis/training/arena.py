@@ -1,13 +1,14 @@
 """What a game provides so that its bots can be trained."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache, singledispatch
+from functools import lru_cache
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from battleforge.analysis.arguments import not_a_design
+from battleforge.core.dispatch import by_game
 from battleforge.core.model.designs import Solitaire
 from battleforge.core.styles import Trait
 
@@ -75,7 +76,7 @@ class Arena(Protocol):
         """A style, from its matches and from those of `greedy` against the same rivals."""
 
 
-@singledispatch
+@by_game
 def new_arena(design: object) -> Arena:
     raise not_a_design("train", design)
 

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.special import expit
 
 from battleforge.analysis.training.arena import Array, Played
 
@@ -27,6 +26,7 @@ def fitted_value(played: Played, usual: Mapping[str, float]) -> dict[str, tuple[
 def _logistic_fit(rows: Array, labels: Array, prior: Array) -> Array:
     """The first feature is always 1."""
     from scipy.optimize import minimize
+    from scipy.special import expit
 
     if len(rows) == 0:
         return prior

@@ -93,6 +93,10 @@ class Document(FileModel):
         """Its data for a file that extends it, without the keys that `overlay` displaces."""
         return self.to_data()
 
+    def _with_defaults(self, data: Data) -> Data:
+        """Its data, with the defaults that `to_data` leaves out."""
+        return data
+
     def _with_source(self, source: Source) -> Self:
         copy = self.model_copy()
         copy._source = source

@@ -144,7 +144,7 @@ def write_with_dependents(
 def _catalog(path: Path, pending: Pending) -> Document | None:
     with suppress(BattleForgeError):
         loaded: Document | None = load_file(path, pending) if is_file(path) else None
-        if type(loaded) in (*CATALOGS, ArmyCatalog):
+        if isinstance(loaded, Document) and loaded.FORMAT in (*CATALOGS, ArmyCatalog.FORMAT):
             return loaded
     return None
 

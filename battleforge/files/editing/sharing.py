@@ -26,7 +26,7 @@ MOST_FOLDERS = 300  # outside a workspace, the current folder may be the user's 
 
 def shared_file(document: Document) -> Document | None:
     """The catalog file that this is or uses, as it was loaded, if the studio may save to it."""
-    shared = document._as_loaded() if type(document) in CATALOGS else None
+    shared = document._as_loaded() if document.FORMAT in CATALOGS else None
     if catalog := catalog_of(document):
         shared = shared_catalog(catalog)
     return shared if shared is not None and save_path(shared) else None
@@ -69,7 +69,7 @@ def with_disk_changes(document: D, patch: Document) -> tuple[D, Document]:
     both = patched(in_full(on_disk), in_full(shared), in_full(patch))
     own = type(patch).from_data(patched(both, in_full(patch), in_full(catalog)), place)
     return (
-        document.tweak({CATALOG_KEYS[type(document)]: own._with_source(catalog._source)}),
+        document.tweak({CATALOG_KEYS[document.FORMAT]: own._with_source(catalog._source)}),
         type(patch).from_data(both, place)._with_source(on_disk._source),
     )
 

@@ -33,7 +33,7 @@ def convert(source: Path, target: Path, **options: Any) -> Imported[Document]:
     found = imported_file(source, name, given, _held(target))
     content, notes = saved_bytes(found.design, target), list(found.notes)
     earlier = read_bytes(target) if is_file(target) else b""
-    if type(found.design) in CATALOGS and _extends(earlier) and not _extends(content):
+    if found.design.FORMAT in CATALOGS and _extends(earlier) and not _extends(content):
         notes.append(
             f"{target.name} no longer extends another {found.design.NOUN}, since that cannot "
             "remove an entry or a key. It now holds every number itself."

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, singledispatch
+from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
@@ -14,6 +14,7 @@ from battleforge.analysis.results.results import Results
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.studies.band_runs import FULL_MATCHES, Bands, Budget
 from battleforge.analysis.studies.sensitivity import SingleStep, single_steps
+from battleforge.core.dispatch import by_game
 from battleforge.core.drawing.shapes import Picture
 from battleforge.core.protocols import Design, has_player
 from battleforge.reports.page.blocks import Section
@@ -119,6 +120,6 @@ class GamePages:
     tell: Callable[[Any], Sequence[str]] = attrgetter("log")  # a match's log, for its replay
 
 
-@singledispatch
+@by_game
 def game_pages(design: object, context: ReportContext) -> GamePages:
     raise not_a_design("report", design)

@@ -21,6 +21,7 @@ from battleforge.core.model.file_model import (
     Id,
     Whole,
     fields_by_key,
+    in_key_order,
     numbers,
 )
 from battleforge.core.model.own_stats import (
@@ -177,6 +178,10 @@ class CatalogTables(Document):
             for stat in (stat for stat, idle in IDLE_STATS.items() if archetype[stat] == idle):
                 del archetype[stat]
         return data
+
+    def _with_defaults(self, data: Data) -> Data:
+        tables = {key: getattr(self, key).to_data() for key in ("rules", *USUAL_TABLES)}
+        return in_key_order(type(self), data | tables)
 
     def _identity(self) -> Hashable:
         return super()._identity(), tuple(self.triggers)  # they run in that order

@@ -204,6 +204,10 @@ class Scenario(Playable):
             team["units"] = [in_key_order(Placement, {"weapons": []} | u) for u in team["units"]]
         return data
 
+    def _with_defaults(self, data: Data) -> Data:
+        teams = {k: in_key_order(Team, {"goals": []} | each) for k, each in data["teams"].items()}
+        return data | {"teams": teams}
+
     @cached_property
     def _programs(self) -> Programs:
         return self.catalog.programs_for(

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import singledispatch
 from typing import Any, NamedTuple, Protocol
 
 from battleforge.analysis.running.forecast import Reading
+from battleforge.core.dispatch import by_game
 from battleforge.core.drawing.shapes import Picture
 from battleforge.core.errors import UsageError, Violation
 from battleforge.core.model.documents import Document
@@ -63,7 +63,7 @@ class EditorParts:
         self.tabs = Tabs(self.session, {**self.pages, CHANGES: lambda: ChangesPage(self.session)})
 
 
-@singledispatch
+@by_game
 def parts_for(design: object) -> EditorParts:
     raise UsageError(
         f'edit takes a design or a catalog, as in bf.edit(bf.load("ford")), not {shown(design)}.'

@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from scipy.special import stdtrit
 
 from battleforge.analysis.findings.findings import Answer, agreement
 from battleforge.analysis.findings.questions import change_question
@@ -12,6 +13,7 @@ from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.statistics.claims import Claim, above, beyond, holm
 from battleforge.analysis.statistics.intervals import (
     Estimate,
+    _t,
     estimate,
     paired_change,
     ratio,
@@ -130,3 +132,10 @@ def test_other_players_are_not_asked_to_gain_more_than_is_left():
             None, {}, pd.DataFrame(), {"win_share.red": pd.Series(np.arange(100) < wins)}
         )
         assert agreement(answer, other, question.possible([before])) == expected
+
+
+@pytest.mark.parametrize("risk", [0.9, 0.05, 0.001, 1e-6])
+def test_students_quantile_is_scipys(risk):
+    counts = [*range(1, 130), 1_000, 5_000, 50_000_000]
+    expected = [-stdtrit(count - 1, risk / 2) for count in counts]
+    assert [_t(count, risk) for count in counts] == pytest.approx(expected, rel=1e-9, nan_ok=True)
