@@ -3,6 +3,8 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from uv import find_uv_bin
@@ -33,14 +35,23 @@ def installed(requirement, folder):
 
 
 def assert_workspace_is_complete(workspace):
-    for pattern in ("data/*.toml", "data/*.json", "notebooks/*.ipynb"):
+    for pattern in (
+        "data/*.toml",
+        "data/*.json",
+        "notebooks/*.ipynb",
+        "notebooks/reference/*.ipynb",
+    ):
         names = {path.name for path in workspace.glob(pattern)}
         assert names == {path.name for path in ROOT.glob(pattern)} != set()
 
 
 def test_a_wheel_writes_the_report_from_another_directory(tmp_path):
     run(find_uv_bin(), "build", "--out-dir", tmp_path, cwd=ROOT)
-    command = installed(next(tmp_path.glob("*.whl")), tmp_path)
+    wheel = next(tmp_path.glob("*.whl"))
+    with ZipFile(wheel) as archive:
+        bundled = [Path(name) for name in archive.namelist() if "/bundled/notebooks/" in name]
+    assert {path.suffix for path in bundled} == {".ipynb"}
+    command = installed(wheel, tmp_path)
     elsewhere = tmp_path / "elsewhere"
     elsewhere.mkdir()
     report = ["report", "ford", "-n", "200", "-o", "x.html"]
