@@ -1,18 +1,20 @@
-"""Run every notebook and store its outputs, without what differs from run to run."""
+"""Run the notebooks named, or all, and store their outputs without what differs from run to run."""
 
+import sys
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
 
-NOTEBOOKS = Path(__file__).parents[1] / "notebooks"
+from battleforge.files.workspace import bundled_notebooks
+
 LIVE_WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, as_version=4)
     client = NotebookClient(notebook, record_timing=False, store_widget_state=False)
-    client.execute(cwd=str(NOTEBOOKS))
+    client.execute(cwd=str(path.parent))
     notebook.metadata.pop("widgets", None)
     notebook.metadata["language_info"] = {"name": "python"}
     for cell in notebook.cells:
@@ -25,6 +27,6 @@ def refresh(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    for notebook_path in sorted(NOTEBOOKS.glob("*.ipynb")):
+    for notebook_path in map(Path, sys.argv[1:] or bundled_notebooks()):
         print(notebook_path.name)
         refresh(notebook_path)

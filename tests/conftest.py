@@ -30,7 +30,7 @@ settings.load_profile("seeded")
 def pytest_collection_modifyitems(items):
     """A file stays in one process, as a notebook's cells must; all browser tests share one Lab."""
     # Those are the longest groups, so they start first, and no core is idle for long at the end.
-    items.sort(key=lambda item: {"browser": 0, "notebooks": 1}.get(item.path.parent.name, 2))
+    items.sort(key=lambda item: (item.path.parent.name != "browser", item.path.suffix != ".ipynb"))
     for item in items:
         is_browser = item.path.parent.name == "browser"
         item.add_marker(pytest.mark.xdist_group("browser" if is_browser else item.path.stem))

@@ -212,9 +212,27 @@ def test_lab_fills_a_workspace_and_never_replaces_an_edit(folder, monkeypatch):
     assert commands[0][2:] == [
         "jupyterlab",
         f"--ServerApp.root_dir={workspace}",
-        "--LabApp.default_url=/lab/tree/notebooks/01-first-steps.ipynb",
+        "--LabApp.default_url=/lab/tree/notebooks/1-start.ipynb",
         "--no-browser",
     ]
+
+
+def test_lab_leaves_an_earlier_workspace_as_it_is_and_opens_the_new_notebooks(folder, monkeypatch):
+    commands = []
+    monkeypatch.setattr(os, "execv", lambda _, command: commands.append(command))
+    workspace = folder / "workspace"
+    mine = {workspace / "notebooks/01-first-steps.ipynb": "{}", workspace / "data/ford.toml": "?"}
+    for path, text in mine.items():
+        path.parent.mkdir(parents=True)
+        path.write_text(text)
+    assert "The new notebooks are in new-tutorial" in run("lab")[1]
+    assert "copied 0 new files." in run("lab", str(workspace))[1]
+    assert {path: path.read_text() for path in mine} == mine
+    assert len([*workspace.glob("notebooks/*")]) == 1
+    assert commands[0] == commands[1]
+    assert "--LabApp.default_url=/lab/tree/new-tutorial/notebooks/1-start.ipynb" in commands[0]
+    monkeypatch.chdir(workspace / "new-tutorial/notebooks")
+    assert bf.load("ford").origin == workspace / "new-tutorial/data/ford.toml"
 
 
 def test_a_terminal_that_lacks_a_letter_gets_an_escape(folder):

@@ -21,7 +21,7 @@ def lab(
     --no-browser, go to JupyterLab.
     """
     from battleforge.files.disk import as_path
-    from battleforge.files.workspace import prepare_workspace
+    from battleforge.files.workspace import FIRST_NOTEBOOK, TUTORIAL, prepare_workspace
 
     options = context.args
     if folder.startswith("-"):
@@ -32,6 +32,8 @@ def lab(
     typer.echo(f"Workspace {workspace}: copied {counted(len(prepared.copied), 'new file')}.")
     if prepared.kept:
         typer.echo(f"Kept your own {listed(prepared.kept)}. Delete one to get a fresh copy.")
+    if prepared.first_notebook != FIRST_NOTEBOOK:
+        typer.echo(f"The new notebooks are in {TUTORIAL}, with data of their own.")
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={workspace}"]
     command += [f"--LabApp.default_url=/lab/tree/{prepared.first_notebook.as_posix()}", *options]
     sys.stdout.flush()

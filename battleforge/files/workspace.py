@@ -9,6 +9,9 @@ from battleforge.files.disk import is_file, read_text, write_text
 
 MARKER = ".battleforge-workspace"
 SUFFIXES = (".toml", ".json")
+FIRST_NOTEBOOK = Path("notebooks/1-start.ipynb")
+EARLIER_NOTEBOOKS = "notebooks/[01][0-9]-*.ipynb"  # as the first release numbered them
+TUTORIAL = "new-tutorial"
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel carries the files inside the package; a checkout has them beside it.
@@ -59,24 +62,39 @@ class Prepared(NamedTuple):
     kept: list[Path]  # the designer's own versions of bundled files
 
 
+def bundled_notebooks() -> list[Path]:
+    folder = BUNDLED / "notebooks"
+    return [*sorted(folder.glob("*.ipynb")), *sorted(folder.glob("reference/*.ipynb"))]
+
+
 def prepare_workspace(folder: Path) -> Prepared:
     """Copy in the bundled notebooks and data that a workspace lacks. Nothing is overwritten."""
-    notebooks = sorted(BUNDLED.glob("notebooks/*.ipynb"))
-    copied, kept = [], []
+    data = _named_files(BUNDLED / "data")
+    prepared = Prepared(FIRST_NOTEBOOK, [], [])
     try:
-        for source in [*notebooks, *_named_files(BUNDLED / "data")]:
-            relative = source.relative_to(BUNDLED)
-            target = folder / relative
-            target.parent.mkdir(parents=True, exist_ok=True)
-            if not target.exists() and not target.is_symlink():
-                write_text(target, read_text(source))
-                copied.append(relative)
-            elif not target.is_file() or target.read_bytes() != source.read_bytes():
-                kept.append(relative)
-        if not (folder / MARKER).exists():
-            write_text(folder / MARKER, "BattleForge looks up names in the data folder here.\n")
+        # Today's notebooks would be shuffled in among the earlier ones, and their words would not
+        # fit the earlier data. So they get a workspace of their own inside this one.
+        if any(folder.glob(EARLIER_NOTEBOOKS)) and not (folder / FIRST_NOTEBOOK).exists():
+            _fill(folder, Path(), data, prepared)
+            prepared = prepared._replace(first_notebook=TUTORIAL / FIRST_NOTEBOOK)
+        _fill(folder, prepared.first_notebook.parents[1], [*bundled_notebooks(), *data], prepared)
     except OSError as error:
         raise SaveError(
             f"Cannot make a workspace in {folder}: {error.strerror or error}. Name another folder."
         ) from None
-    return Prepared(notebooks[0].relative_to(BUNDLED), copied, kept)
+    return prepared
+
+
+def _fill(folder: Path, inner: Path, sources: list[Path], prepared: Prepared) -> None:
+    for source in sources:
+        relative = inner / source.relative_to(BUNDLED)
+        target = folder / relative
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if not target.exists() and not target.is_symlink():
+            write_text(target, read_text(source))
+            prepared.copied.append(relative)
+        elif not target.is_file() or target.read_bytes() != source.read_bytes():
+            prepared.kept.append(relative)
+    marker = folder / inner / MARKER
+    if not marker.exists():
+        write_text(marker, "BattleForge looks up names in the data folder here.\n")
