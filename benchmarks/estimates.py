@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 import battleforge as bf
-from battleforge.analysis.running.workload import seconds_for
+from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.core.protocols import Bots, Design
 from benchmarks.designs import BUNDLED, crowded, inventions, skirmishes, with_missiles
 from benchmarks.examples import EXAMPLES, example_battle
@@ -70,7 +70,7 @@ def nearness() -> None:
     ford, ratios, times = bf.load("ford"), dict[str, list[float]](), []
 
     def ratio(design: Design, bots: Bots) -> float:
-        estimate = seconds_for([design], bots, MANY) / MANY
+        estimate = StudyRunner(0, bots).playing_seconds([design], MANY) / MANY
         times.append(measured(design, bots))
         return estimate / times[-1]
 

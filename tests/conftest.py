@@ -14,7 +14,7 @@ from hypothesis import HealthCheck, settings
 import battleforge as bf
 from battleforge.core.collector import collector_paused
 from battleforge.raid import registries
-from tests.support import FIXTURES, ROOT
+from tests.support import FIXTURES, ROOT, counting_matches
 
 # A shell starts a background job with interrupts ignored, and the tests that send one would hang.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -59,6 +59,12 @@ def undrawn(monkeypatch):
     """For a test of a report's words, since charts take most of a small one's time."""
     monkeypatch.setattr("battleforge.reports.page.blocks._printed", lambda canvas: b"<svg/>")
     monkeypatch.setattr("battleforge.reports.plots.narrow.narrow", lambda ax: None)
+
+
+@pytest.fixture
+def played():
+    with counting_matches() as counts:
+        yield counts
 
 
 @pytest.fixture(scope="session")

@@ -1,8 +1,13 @@
 """What several test modules need."""
 
+from collections import Counter
+from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import battleforge as bf
+from battleforge.core.protocols import unlabelled
 from battleforge.tactics.grid.grids import SQUARE
 from battleforge.tactics.rules.actions import Attack, Move
 from battleforge.tactics.rules.events import Rolled
@@ -108,3 +113,19 @@ def plain_bot(match, rng):
     moves = [move for move in moves if move.unit == mover]
     nearest = min(gap(move.to) for move in moves)
     return rng.choice([move for move in moves if gap(move.to) == nearest])
+
+
+@contextmanager
+def counting_matches():
+    """How often each match of a run is played, by design, bots and seed."""
+    from battleforge.analysis.running import scheduler  # slow, and most tests need none of it
+
+    counts, usual = Counter(), scheduler._Job
+
+    def job(position, design, run, engine, unplayed):
+        players = unlabelled(design), *engine.bot_names.items()
+        counts.update(product([players], run.seeds().tolist()))
+        return usual(position, design, run, engine, unplayed)
+
+    with patch.object(scheduler, "_Job", job):
+        yield counts

@@ -73,11 +73,21 @@ def _lengths(dungeon: Dungeon) -> list[int]:
 
 
 def long_curves(
-    dungeon: Dungeon, n: int, seed: int, bots: Bots, executor: Workers | None, progress: bool = True
+    dungeon: Dungeon,
+    n: int,
+    seed: int,
+    bots: Bots,
+    executor: Workers | None,
+    progress: bool = True,
+    too_short: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
-    """`by_cycle`, for campaigns that are long enough to show the dungeon being outgrown."""
+    """`by_cycle`, for campaigns that are long enough to show the dungeon being outgrown.
+
+    `too_short` is that of the dungeon's own campaigns, if they have been played.
+    """
     require_valid(dungeon)
-    for cycles in _lengths(dungeon):
+    curves = pd.DataFrame() if too_short is None else too_short
+    for cycles in _lengths(dungeon)[too_short is not None :]:
         try:
             longer = dungeon._with_cycles(cycles)
             curves = by_cycle(simulate(longer, n, seed, bots, executor=executor, progress=progress))

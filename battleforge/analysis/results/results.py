@@ -46,7 +46,9 @@ class Results:
         self.seed = run.seed
         self.bots = FrozenDict(engine.bot_names)
         self.matches = engine.matches()
-        vars(self).update(engine.details())
+        details = engine.details()
+        self._usage = details.pop("usage", None)
+        vars(self).update(details)
         self.matches.attrs["bots"] = dict(self.bots)  # so that a plot of the table can name them
         self._n, self._has_details = run.n, run.details
         self._engine = engine
@@ -96,8 +98,8 @@ class Results:
         return self._engine.replay(whole_number("The match's number", index, 0, self._n - 1))
 
     def _sample(self) -> Sample:
-        outcomes = self._engine.outcomes(self.matches)
-        return Sample(self.design, self.bots, self.matches, outcomes, self._engine.survivors)
+        outcomes, survivors = self._engine.outcomes(self.matches), self._engine.survivors
+        return Sample(self.design, self.bots, self.matches, outcomes, survivors, self._usage)
 
     def _detail(self, name: str) -> pd.DataFrame:
         if (table := getattr(self, name)) is not None:

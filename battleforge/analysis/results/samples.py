@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from battleforge.analysis.engines.engine import Engine, Run
@@ -29,7 +30,7 @@ class Sample:
     @classmethod
     def of(cls, design: Any, run: Run, engine: Engine) -> Self:
         matches = engine.matches()
-        usage = engine.details()["usage"] if run.usage else None
+        usage = engine.details().get("usage") if run.usage else None
         return cls(
             design, engine.bot_names, matches, engine.outcomes(matches), engine.survivors, usage
         )
@@ -45,6 +46,32 @@ class Sample:
             outcomes={name: each[each.index.isin(numbers)] for name, each in self.outcomes.items()},
             usage=None if self.usage is None else self.usage.loc[numbers],
         )
+
+    def followed_by(self, later: "Sample") -> Self:
+        """`later` has the next matches of the same run, numbered from 0."""
+
+        def joined(own: Any, theirs: Any) -> Any:
+            return pd.concat([own, theirs.set_axis(theirs.index + len(self))])
+
+        bits = np.concatenate([self.survivors.bits, later.survivors.bits])
+        return replace(
+            self,
+            matches=joined(self.matches, later.matches),
+            outcomes={
+                name: joined(own, later.outcome(name)) for name, own in self.outcomes.items()
+            },
+            survivors=self.survivors._replace(bits=bits),
+            usage=None
+            if later.usage is None or self.usage is None
+            else joined(self.usage, later.usage),
+        )
+
+    def seen_by(self, design: Any) -> Self:
+        """For a design that plays alike. Its targets may ask for other metrics."""
+        if design is self.design:
+            return self
+        outcomes = {metric: self.outcome(metric) for metric in design.metrics}
+        return replace(self, design=design, outcomes=outcomes)
 
     def with_ids(self, ids: Mapping[str, str]) -> Self:
         """With each unit's survival under its new id, and without that of any other unit."""

@@ -1,5 +1,6 @@
 """Where a study gets its matches: every design on the same seeds, and none played twice."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self, TypeVar
@@ -14,10 +15,10 @@ from battleforge.analysis.running.executors import Workers, require_workers
 from battleforge.analysis.running.progress import progress_bar
 from battleforge.analysis.running.scheduler import play_all
 from battleforge.analysis.running.simulation import checked_matches
-from battleforge.analysis.running.workload import examples, seconds_for
+from battleforge.analysis.running.workload import TRIAL_SEED, examples, seconds_for
 from battleforge.core.dice import checked_seed
 from battleforge.core.errors import TooLargeError
-from battleforge.core.protocols import Bots, Design, built_in_name
+from battleforge.core.protocols import Bots, Design, built_in_name, unlabelled
 from battleforge.core.text.words import counted, duration
 
 T = TypeVar("T")
@@ -37,6 +38,7 @@ class StudyRunner:
     executor: Workers | None = None
     progress: bool = True
     allow_large: bool = False
+    counts_uses: bool = False  # in every run, so that none is played again for them
     # Each sample is kept beside its bots, so that their `id` in its key stays their own.
     _played: dict[object, tuple[Sample, Bots]] = field(default_factory=dict, repr=False)
 
@@ -105,7 +107,19 @@ class StudyRunner:
         """On one core, for this many matches in all. A draft has no pace, and counts for none."""
         if not (playable := _playable(like)):
             return 0
-        return seconds_for(playable, self.bots, matches) + self._training_seconds(playable)
+        return self.playing_seconds(playable, matches) + self._training_seconds(playable)
+
+    def playing_seconds(self, designs: Sequence[Design], matches: int) -> float:
+        """The same, without any training."""
+        # A quick bot stands in for the others, so a designer's own is never called for this.
+        stand_in = "random" if self.bots == "random" else DEFAULT_BOT
+        trials = StudyRunner(TRIAL_SEED, stand_in, progress=False, _played=self._played)
+
+        def lengths(design: Design, n: int) -> list[int]:
+            return list(trials.play([design], n, "")[0].matches["actions"])
+
+        efforts = {each: self.engine(each).effort for each in examples(designs)}
+        return seconds_for(efforts, matches, lambda each: trials.engine(each).effort, lengths)
 
     def _training_seconds(self, playable: Sequence[Design]) -> float:
         return self.engine(playable[0]).effort.training_seconds if playable else 0
@@ -119,12 +133,22 @@ class StudyRunner:
     def play(
         self, designs: Sequence[Design], n: int, doing: str, usage: bool = False
     ) -> list[Sample]:
-        """The first `n` matches of each design. They are all of one game."""
-        run = Run(checked_matches(n), self.seed, self.bots, details=False, usage=usage)
-        new = [design for design in dict.fromkeys(designs) if self.count(design, usage) < run.n]
-        for sample in play_all(new, run, self.executor, doing if self.progress else "", Sample.of):
-            self._keep(sample)
-        samples = (self._played[self._key(design, usage)][0] for design in designs)
+        """The first `n` matches of each design, all of one game. A shorter run is carried on."""
+        n, keys = checked_matches(n), [*map(self._key, designs)]
+        by_start = defaultdict[int, dict[object, Design]](dict)
+        for key, design in zip(keys, designs, strict=True):
+            sample, _ = self._played.get(key, (None, None))
+            if sample is not None and usage and sample.usage is None:
+                sample, _ = None, self._played.pop(key)
+            if (start := 0 if sample is None else len(sample)) < n:
+                by_start[start].setdefault(key, design)
+        for start, new in by_start.items():
+            run = Run(n - start, self.seed, self.bots, False, start, usage or self.counts_uses)
+            played = play_all([*new.values()], run, self.executor, doing * self.progress, Sample.of)
+            for key, sample in zip(new, played, strict=True):
+                whole = self._played[key][0].followed_by(sample) if start else sample
+                self._played[key] = whole, self.bots
+        samples = (self._played[k][0].seen_by(d) for k, d in zip(keys, designs, strict=True))
         return [each.only(each.matches.index[:n]) if len(each) > n else each for each in samples]
 
     def tracked(self, items: Sequence[T], doing: str, unit: str) -> Iterator[T]:
@@ -137,7 +161,7 @@ class StudyRunner:
     def remember(self, results: Results) -> Sample:
         """Take over a run with this seed and these bots."""
         sample = results._sample()
-        self._keep(sample)
+        self._played[self._key(sample.design)] = sample, self.bots
         return sample
 
     def method(self, sample: Sample, each: str = "") -> str:
@@ -148,18 +172,16 @@ class StudyRunner:
     def seed_and_bots(self, design: Design) -> str:
         return f"seed {self.seed}, {bots_text(self.engine(design).bot_names)}."
 
-    def _keep(self, sample: Sample) -> None:
-        self._played[self._key(sample.design, sample.usage is not None)] = sample, self.bots
-
-    def count(self, design: Design, usage: bool = False) -> int:
+    def count(self, design: Design) -> int:
         """How many of a design's matches have been played."""
-        sample, _ = self._played.get(self._key(design, usage), ((), None))
+        sample, _ = self._played.get(self._key(design), ((), None))
         return len(sample)
 
-    def _key(self, design: Design, usage: bool) -> object:
+    def _key(self, design: Design) -> object:
+        """A baseline saved under another name still plays as the variant that undoes its patch."""
         by_team = self.bots.items() if isinstance(self.bots, Mapping) else [(None, self.bots)]
         bots = tuple((team, bot if built_in_name(bot) else id(bot)) for team, bot in by_team)
-        return design, self.seed, bots, usage
+        return unlabelled(design), self.seed, bots
 
 
 def _playable(like: Design | Sequence[Design]) -> list[Design]:

@@ -17,7 +17,6 @@ from battleforge.analysis.results.band_words import (
 )
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.running.study_runner import StudyRunner
-from battleforge.analysis.running.workload import seconds_for
 from battleforge.analysis.training.arena import is_for_one_player
 from battleforge.analysis.training.bands import bands_of, with_players
 from battleforge.analysis.training.trainer import LEAST_EFFORT, ready, train, training_matches
@@ -203,7 +202,9 @@ def require_sensible_bands(study: str, plans: Sequence[tuple[Bands, Mapping[str,
             return
         efforts = (bands.runner.using(band).engine(bands.design).effort for band in plan)
         seconds += bands.effort * max(each.training_seconds for each in efforts)
-        seconds += sum(seconds_for([bands.design], band, n) for band, n in plan.items())
+        seconds += sum(
+            bands.runner.using(band).playing_seconds([bands.design], n) for band, n in plan.items()
+        )
     for bands, _ in plans[:1]:
         size = f"{study} would play {counted(matches, 'match', 'matches')}."
         bands.runner.require_brief(size, seconds, [])

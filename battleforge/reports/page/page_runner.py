@@ -12,12 +12,6 @@ from battleforge.analysis.statistics.unequal_runs import within_reach
 from battleforge.core.protocols import Bots, Design, unlabelled
 
 
-def _seen_by(sample: Sample, design: Design) -> Sample:
-    """Other targets may ask for other metrics."""
-    outcomes = {metric: sample.outcome(metric) for metric in design.metrics}
-    return replace(sample, design=design, outcomes=outcomes)
-
-
 class _PageSample(Sample):
     def change_to(self, after: Sample, metric: str, risk: float = RISK) -> Estimate:
         """A reader adds a change to the figure beside it, and so each end of its interval too."""
@@ -34,6 +28,7 @@ class PageRunner(StudyRunner):
     The first study to ask sets its length. Later ones get that run whole, whatever their `n`.
     """
 
+    counts_uses: bool = True
     _shown: dict[object, Sample] = field(default_factory=dict, repr=False)
     _own_bots: Mapping[Design, Bots] = field(default_factory=dict, repr=False)
 
@@ -57,12 +52,11 @@ class PageRunner(StudyRunner):
             self.using(self.bots).play(usual, n, doing, usage)  # together, for one progress bar
             pairs = zip(designs, bots, strict=True)
             return [self.using(own).play([each], n, doing, usage)[0] for each, own in pairs]
-        # A baseline saved under another name still plays as the variant that undoes its patch.
-        keys = [self._key(unlabelled(design), usage) for design in designs]
+        keys = [*map(self._key, designs)]
         new = {key: each for key, each in zip(keys, designs, strict=True) if key not in self._shown}
         for key, sample in zip(new, super().play([*new.values()], n, doing, usage), strict=True):
             self._shown[key] = _PageSample(**vars(sample))
-        return [_seen_by(self._shown[k], d) for k, d in zip(keys, designs, strict=True)]
+        return [self._shown[k].seen_by(d) for k, d in zip(keys, designs, strict=True)]
 
     def remember(self, results: Results) -> Sample:
         return self.play([results.design], len(super().remember(results)), "")[0]

@@ -9,13 +9,14 @@ from typing import Any
 
 import pandas as pd
 
-from battleforge.analysis import simulate
 from battleforge.analysis.arguments import design_list
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
+from battleforge.analysis.engines.engine import Run
 from battleforge.analysis.parameters.counterparts import named_like
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.running.executors import Workers
 from battleforge.analysis.running.progress import long_job
+from battleforge.analysis.running.scheduler import play_one
 from battleforge.analysis.running.simulation import checked_matches
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.studies.band_runs import FEWEST_MATCHES, FULL_MATCHES, trained_for
@@ -100,11 +101,14 @@ def report(
     designs, commentary = design_list("report", design), checked_text("commentary", commentary)
     earlier = _baselines(designs, baseline)
     asked = StudyRunner(seed, bots, executor, progress, allow_large)
-    _require_sensible(asked, designs, earlier, checked_matches(n))
+    run = Run(checked_matches(n), asked.seed, bots, details=True, usage=True)
+    _require_sensible(asked, designs, earlier, run.n)
     # No section may refuse once the work has begun.
     runner = PageRunner(seed, _one_if_alike(asked, designs), executor, progress, allow_large=True)
     with long_job("Writing the report" if progress else ""):
-        runs = [simulate(d, n, seed, bots, executor=executor, progress=progress) for d in designs]
+        doing = "Simulating" if progress else ""
+        engines = {each: play_one(each, run, executor, doing) for each in dict.fromkeys(designs)}
+        runs = [Results(each, run, engines[each]) for each in designs]
         written = _written(runs, earlier, runner, commentary)
     return replace(written, results=runs[0]) if isinstance(design, Design) else written
 

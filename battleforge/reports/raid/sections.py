@@ -34,7 +34,7 @@ def _dungeon_pages(design: Dungeon, context: ReportContext) -> GamePages:
     sections = [_cycles(curves)]
     if math.isnan(studies.outgrown(curves).value):  # then it takes longer campaigns to tell
         longer = studies.long_curves(
-            design, n, runner.seed, runner.bots, runner.executor, runner.progress
+            design, n, runner.seed, runner.bots, runner.executor, runner.progress, curves
         )
         if len(longer) > len(curves):
             curves = longer

@@ -4,17 +4,18 @@ import battleforge as bf
 from battleforge.analysis.parameters.search_space import SearchSpace
 from battleforge.analysis.parameters.suites import Suite
 from battleforge.analysis.running import study_runner
+from battleforge.analysis.running.workload import TRIAL_SEED
 from battleforge.core.protocols import built_in_name
 from tests.support import FIXTURES
 
 
 @pytest.fixture
 def runs(monkeypatch):
-    """Each design that is played, with its run."""
+    """Each design that is played, with its run, but for the few that tell how long it takes."""
     played, play_all = [], study_runner.play_all
 
     def noting(designs, run, *rest):
-        played.extend((design, run) for design in designs)
+        played.extend((design, run) for design in designs if run.seed != TRIAL_SEED)
         return play_all(designs, run, *rest)
 
     monkeypatch.setattr(study_runner, "play_all", noting)

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ import battleforge as bf
 from battleforge.analysis.results.summary_text import estimate_text, number_text
 from battleforge.reports.page import blocks, context
 from tests.reports.page.test_report import Page
+from tests.support import counting_matches
 
 N = 250
 ENDS = ("", "_low", "_high")
@@ -40,7 +42,15 @@ def case(request):
         patch.setattr(context, "STEPS_SHARE", 1 / 8)
         patch.setattr("battleforge.analysis.findings.remedies.ENOUGH_MATCHES", N)
         patch.setattr(blocks, "_printed", lambda canvas: b"<svg/>")  # they draw these very tables
-        return bf.report(design, N, seed=1, baseline=before), path
+        with counting_matches() as played:
+            report = bf.report(design, N, seed=1, baseline=before)
+    return report, path, Counter(played.values())
+
+
+def test_no_match_is_played_twice(case):
+    *_, by_times_played = case
+    assert [*by_times_played] == [1]
+    assert by_times_played[1] > 4 * N
 
 
 def wins_of(report):
@@ -48,7 +58,7 @@ def wins_of(report):
 
 
 def test_each_figure_has_one_value(case):
-    report, _ = case
+    report, *_ = case
     tables, summary, wins = report.tables, report.results.summary(), wins_of(report)
     told = [tables["Targets"]["value"], tables["Before and after"]["after"]]
     second = tables["Targets"]["second_bot_value"]
@@ -80,7 +90,7 @@ def test_each_figure_has_one_value(case):
 
 
 def test_a_step_back_to_the_baseline_is_the_patch_reversed(case):
-    report, path = case
+    report, path, _ = case
     step = report.tables["Which numbers matter"].loc[path]
     patch = report.tables["Before and after"]["change"][wins_of(report)]
     assert patch != 0
@@ -88,7 +98,7 @@ def test_a_step_back_to_the_baseline_is_the_patch_reversed(case):
 
 
 def test_no_change_is_impossible(case):
-    report, _ = case
+    report, *_ = case
     tables, levels = report.tables, report.results.summary()["value"]
     reached = [
         levels[wins_of(report)] + tables["Which numbers matter"][way + end]
@@ -111,7 +121,7 @@ def test_no_change_is_impossible(case):
 
 
 def test_a_missed_target_comes_with_a_tweak_that_meets_it_on_fresh_seeds(case):
-    report, _ = case
+    report, *_ = case
     design, wins = report.results.design, wins_of(report)
     assert report.tables["Targets"]["verdict"][wins] == "missed"
     (row,) = report.tables["Findings"].query("tweak != ''").to_dict("records")
@@ -129,7 +139,7 @@ def test_a_missed_target_comes_with_a_tweak_that_meets_it_on_fresh_seeds(case):
 
 
 def test_a_quirk_is_named_and_not_ranked(case):
-    report, _ = case
+    report, *_ = case
     steps, text = report.tables["Which numbers matter"], Page(report.html).text
     alike = (steps[["down_low", "up_low"]] > 0).all(axis=1)
     alike |= (steps[["down_high", "up_high"]] < 0).all(axis=1)
