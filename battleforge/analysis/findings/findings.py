@@ -36,6 +36,7 @@ class Question(NamedTuple):
     unless: "Question | None" = None  # if that one holds, this is not told
     advice: str = ""  # what to try, if it is stronger players who show it
     asked_of: "Asked | None" = None  # by default, the bots of the study
+    parts: int = 1  # designs that are pooled in one figure, and so share a band's matches
 
     @property
     def precedence(self) -> int:

@@ -84,6 +84,18 @@ def score(points: pd.Series, risk: float = RISK) -> Estimate:
     return wilson(float(points.sum()), len(points), risk)
 
 
+def pooled_score(runs: Sequence[pd.Series], risk: float = RISK) -> Estimate:
+    """Of runs on the same seeds. The more luck they share, the fewer matches they count for."""
+    seeds = min(map(len, runs))
+    by_seed = np.mean([each.to_numpy(float)[:seeds] for each in runs], axis=0)
+    mean = float(by_seed.mean())
+    # As if there were one more seed on which all the runs agreed, so a few cannot seem sure.
+    scatter = (float(((by_seed - mean) ** 2).sum()) + mean * (1 - mean)) / seeds
+    apart = mean * (1 - mean) / scatter if scatter else 1
+    trials = round(seeds * min(len(runs), max(1, apart)))
+    return wilson(mean * trials, trials, risk)._replace(value=mean)
+
+
 def estimate(outcomes: pd.Series, risk: float = RISK) -> Estimate:
     """The share of true values in a boolean series, or else its mean."""
     values = outcomes.to_numpy()

@@ -63,17 +63,24 @@ def is_mirror(scenario: Scenario) -> bool:
     return one == other
 
 
-def lined_up(scenario: Scenario, armies: Sequence[Army]) -> Variant:
+def default_army(scenario: Scenario, archetypes: Sequence[str]) -> Army:
+    """Default stats, and all the abilities and weapons that an archetype may have."""
+    allowed = scenario.catalog.archetypes
+    return [{"archetype": name, "weapons": allowed[name].weapons} for name in archetypes]
+
+
+def lined_up(scenario: Scenario, armies: Sequence[Army], by_likeness: bool = True) -> Variant:
     """With an army for each team, and with the teams taking turns to begin.
 
-    Goals and behaviours stay with their side of the map.
+    Goals and behaviours stay with their side of the map. Unless `by_likeness`, where a unit stands
+    does not depend on who stood there.
     """
     changes: Data = {**ANY_TEAM_SIZE, "first": None}
     named = dict.fromkeys([*named_units(scenario), *units_in_formulas(scenario, of_teams=True)])
     parts: dict[tuple[str, Part], list[str]] = {}
     for letter, team, army in zip("ab", scenario.teams, armies, strict=True):
         tiles = [open_tiles(scenario, team, scenario.catalog, unit) for unit in army]
-        places = _places(scenario, team, army, tiles, named)
+        places = _places(scenario, team, army, tiles, named, by_likeness)
         if len(places) < len(army):
             problem = (
                 f"The zone of team {team} in {scenario.id} has room for "
@@ -141,7 +148,12 @@ def _goals_and_targets(
 
 
 def _places(
-    scenario: Scenario, team: str, army: Army, tiles: Sequence[set[Tile]], named: Collection[str]
+    scenario: Scenario,
+    team: str,
+    army: Army,
+    tiles: Sequence[set[Tile]],
+    named: Collection[str],
+    by_likeness: bool,
 ) -> dict[int, Data]:
     """A unit stands where its like stood, or else in the next free place, or else near those.
 
@@ -154,7 +166,7 @@ def _places(
         return any(part in _parts(scenario, old.id) for part in unit.get(PARTS, ()))
 
     def is_alike(old: Placement, unit: Data) -> bool:
-        return bool(old.archetype == unit["archetype"])
+        return by_likeness and bool(old.archetype == unit["archetype"])
 
     tests: list[Callable[[Placement, Data], bool]] = [
         has_same_part,

@@ -19,7 +19,7 @@ from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.equilibrium import NEGLIGIBLE, best_mix
 from battleforge.analysis.statistics.intervals import RISK, Array
 from battleforge.analysis.studies import contests
-from battleforge.analysis.tactics.lineups import Army, lined_up
+from battleforge.analysis.tactics.lineups import default_army, lined_up
 from battleforge.core.arguments import whole_number
 from battleforge.core.dice import MASK_64
 from battleforge.core.errors import UsageError
@@ -85,7 +85,7 @@ def matchups(
     study = f"With {counted(count, 'team')}, this study"
     # Teams of this size may take far longer than those that the maps have.
     mixed = tuple(islice(cycle(names), size))
-    trials = [lined_up(each, [_army(each, mixed)] * 2).design or each for each in scenarios]
+    trials = [lined_up(each, [default_army(each, mixed)] * 2).design or each for each in scenarios]
     runner.require_sensible(study, trials, count * (count - 1) * len(scenarios), per_side)
     teams = list(combinations_with_replacement(names, size))
     with long_job("Matchups" if progress else ""):
@@ -150,14 +150,8 @@ def _label(team: Composition) -> str:
     return " + ".join(f"{n} {name}" if n > 1 else name for name, n in Counter(team).items())
 
 
-def _army(scenario: Scenario, team: Composition) -> Army:
-    """Default stats, and all the abilities and weapons that an archetype may have."""
-    allowed = scenario.catalog.archetypes
-    return [{"archetype": name, "weapons": allowed[name].weapons} for name in team]
-
-
 def _battle(scenario: Scenario, teams: Sequence[Composition]) -> Any:
-    _, design, problem = lined_up(scenario, [_army(scenario, team) for team in teams])
+    _, design, problem = lined_up(scenario, [default_army(scenario, team) for team in teams])
     if design is None:
         raise UsageError(
             f"matchups: {' against '.join(map(_label, teams))} cannot be played on "

@@ -92,9 +92,15 @@ class ReportContext:
         return runner.but_for(self.baseline.design, earlier.runner_of(band).bots)
 
     def play(
-        self, band: str, designs: Sequence[Design], budget: Budget, usage: bool = False
+        self,
+        band: str,
+        designs: Sequence[Design],
+        budget: Budget,
+        usage: bool = False,
+        parts: int = 1,
     ) -> list[Sample]:
         n = self.bands.matches(band, len(self.sample), budget, self.sample)
+        n = n if parts == 1 else 2 * -(-n // (2 * parts))  # even, for the two starters
         return self.runner_of(band).play(designs, n, f"Asking {players_text([band])}", usage)
 
     @property

@@ -51,7 +51,9 @@ def _finding(context: ReportContext, answer: Answer) -> Finding:
     is_own = all(design in known for design in question.designs)
     budget = OWN if is_own else VARIANT
     others = {
-        other: answer.opinion(context.play(other, question.designs, budget, question.usage))
+        other: answer.opinion(
+            context.play(other, question.designs, budget, question.usage, question.parts)
+        )
         for other in (context.judges if is_own and not question.usage else context.quick_judges)
         if other != band
     }

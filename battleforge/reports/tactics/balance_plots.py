@@ -2,16 +2,18 @@
 
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import Normalize
 from matplotlib.patches import Patch
 
 from battleforge.analysis.results.study_table import estimate_in, interval_columns
 from battleforge.analysis.tactics.lineups import NEEDED_BY_GOAL
 from battleforge.core.drawing.colours import team_colours
-from battleforge.core.text.words import capitalised, listed
+from battleforge.core.text.words import capitalised, listed, shortened
 from battleforge.reports.plots import style
 from battleforge.reports.plots.colours import INK, QUIET, SERIES
 from battleforge.reports.plots.grids import coloured_grid
 from battleforge.reports.plots.inputs import literal, plot_of
+from battleforge.reports.tactics.shaded_grids import DASH, RED_TO_BLUE, shaded_grid
 
 MOST_TEAMS = 35
 _SHIFTS = {"value": 0, "if_first": -0.22, "if_second": 0.22}  # of each dot from its row
@@ -69,6 +71,25 @@ def sides(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
     team, *_ = table.attrs.get("teams", ["the first team"])
     style.footnote(ax, table, f"score of the side of {literal(team, 20)}, with 95% intervals")
     return ax
+
+
+@plot_of("a report's matchups", "archetype", "against", "value")
+def substitutions(table: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
+    """The strongest archetypes come first."""
+    scores = pd.DataFrame(table)["value"].unstack()
+    order = [*scores.mean(axis=1).sort_values(ascending=False, kind="stable").index]
+    scores = scores.reindex(index=order, columns=order)
+    ax = style.axes(ax, "Score with one unit changed", substitutions_size(len(order)))
+    texts = scores.map(lambda share: DASH if pd.isna(share) else f"{100 * share:.0f}")
+    names = [shortened(name, 16) for name in order]
+    shaded_grid(ax, scores, texts.to_numpy(), names, order, Normalize(0, 1), RED_TO_BLUE)
+    ax.set_ylabel("a team that takes this", fontsize=9)
+    style.footnote(ax, table, "in place of this", "In percent. Blue: the row is the better choice.")
+    return ax
+
+
+def substitutions_size(archetypes: int) -> tuple[float, float]:
+    return max(5.8, 2 + 0.5 * archetypes), max(3.4, 1.9 + 0.34 * archetypes)
 
 
 @plot_of("bf.studies.matchups", "team")

@@ -8,7 +8,7 @@ from battleforge.analysis.findings.findings import Question
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import estimate_text, number_text
-from battleforge.analysis.tactics import sides, worth
+from battleforge.analysis.tactics import sides, substitutions, worth
 from battleforge.analysis.tactics.exact import checks
 from battleforge.analysis.tactics.exact.damage import stats_in_use
 from battleforge.analysis.tactics.lineups import is_mirror
@@ -46,6 +46,7 @@ from battleforge.tactics.text.story import eventful_log
 
 SIDES_SECONDS, SIDES_SHARE = 5, 1 / 5
 WORTH_SECONDS, WORTH_SHARE = 10, 1 / 10
+MATCHUPS_SECONDS, MATCHUPS_SHARE = 5, 1 / 12  # the share is for each pair
 MIRROR = (
     "Both teams have the same archetypes, and a mirror match hides one that is overpowered. To "
     "find that, play mixed teams against each other with bf.studies.matchups."
@@ -59,12 +60,18 @@ def _scenario_pages(design: Scenario, context: ReportContext) -> GamePages:
     catalog, results, sample = design.catalog, context.results, context.sample
     player, has_goals = level_player(design), any(design.goals())
     sharing = [e for e in context.all_designs if isinstance(e, Scenario) and e.catalog == catalog]
+    matchups, verdict = _matchups(design, context)
     parts = (
+        matchups,
         _sides(design, context),
         _worth(design, context),
         steps_section(context),
     )
-    facts = level_facts(design, results, player) if player else [MIRROR] * is_mirror(design)
+    facts = (
+        level_facts(design, results, player)
+        if player
+        else [MIRROR] * (is_mirror(design) and not verdict)
+    )
     length = (
         f"A match lasts {number_text('rounds', sample.estimate('rounds').value)} rounds on average."
     )
@@ -74,11 +81,14 @@ def _scenario_pages(design: Scenario, context: ReportContext) -> GamePages:
     )
     return GamePages(
         premise=f"{_premise(design)} {catalog_text(catalog)}",
-        questions=[question for _, asked in parts for question in asked],
+        questions=sorted(
+            (question for _, asked in parts for question in asked),
+            key=lambda question: question.topic == substitutions.OUTCLASSED,
+        ),
         own_questions=own_questions,
         otherwise=frailest_text(design, results, player)
         if player
-        else {"lead": _even_text(sample)},
+        else {"lead": _even_text(sample), **verdict},
         facts=[*failing, *facts, length],
         sections=[
             outcome_section(results),
@@ -117,6 +127,33 @@ def _even_text(sample: Sample) -> str:
         for team in sample.design.team_ids
     )
     return f"Neither team is clearly favoured: {listed(shares)}."
+
+
+def _matchups(scenario: Scenario, context: ReportContext) -> tuple[Part, dict[str, str]]:
+    """With what to say if no archetype is found to be overpowered."""
+    study, title, runner = substitutions.Substitutions(scenario), "Matchups", context.runner
+    if not study.pairs or not runner.is_one_bot(scenario):
+        return ([], []), {}
+    if not (n := context.matches_for(len(study.pairs), MATCHUPS_SECONDS, MATCHUPS_SHARE)):
+        return ([Section(title)], []), {}
+    if not study.designs:
+        return ([], []), {}
+    table, kept = substitutions.substitution_table(study, runner, n), study.kept
+    unplayed = len(scenario.catalog.archetypes) - len(study.names)
+    size = balance_plots.substitutions_size(len(study.names))
+    blocks: list[Block] = [
+        f"Two teams of {study.places} were alike but for the archetype in one place, and took "
+        "turns at each side. If the two archetypes are worth the same, each team scores 50%. One "
+        f"that clearly scores over {substitutions.LOPSIDED:.0%} against every other is "
+        "overpowered. The units have their archetype's own numbers, and all that it may carry."
+        + f" Besides, the goals keep {listed(kept)} on the map." * bool(kept)
+        + f" This leaves out {counted(unplayed, 'archetype')} of the catalog." * bool(unplayed)
+        + " To play whole teams against each other, use bf.studies.matchups.",
+        [chart(balance_plots.substitutions, table, size=size)],
+        study_table(table, "The numbers"),
+    ]
+    part = [Section(title, blocks)], [*substitutions.substitution_questions(study, n)]
+    return part, {substitutions.OVERPOWERED: substitutions.strongest_text(table)}
 
 
 def _sides(scenario: Scenario, context: ReportContext) -> Part:
@@ -214,7 +251,7 @@ def _units(scenario: Scenario, results: Results) -> Section:
         *_roster(scenario),
         "What each unit does in an average match, with 95% intervals. Damage counts only the "
         "health that was really taken away. An archetype that both teams have cancels out here, "
-        "however strong it is: judging that takes a study of matchups.",
+        "however strong it is: judging that takes matchups.",
         [chart(outcome_plots.units, summary, m, size=size) for m in ("damage_dealt", "survived")],
         TableBlock(pd.DataFrame(record.values()), data=summary),
     ]
