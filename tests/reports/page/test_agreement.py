@@ -185,7 +185,7 @@ def test_a_short_report_names_what_it_leaves_out_and_says_nothing_twice(ford, un
     text = Page(html).text
     in_short = re.search(r"both targets are met\..*", text)[0]
     assert in_short.count("all but settles the match") == 1
-    assert "the report would add “The map, or the units?”, “Worth of" in text
+    assert "the report would add “Matchups”, “The map, or the units?”, “Worth of" in text
     assert "Targets rounds none -> [1, 50]" in text
     assert re.search(r"<summary>\d+ more</summary>", html)
 

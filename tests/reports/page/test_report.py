@@ -38,6 +38,7 @@ def test_the_page_is_whole_and_stands_alone(ford, tmp_path):
     assert re.findall("<h2>(.*)</h2>", html) == [
         "Skill",
         "Outcomes",
+        "Matchups",
         "The map, or the units?",
         "Worth of abilities and units",
         "Which numbers matter",
