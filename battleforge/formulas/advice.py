@@ -1,16 +1,19 @@
 """What to say of a name or a value that is wrong where it stands."""
 
+import re
 from collections.abc import Collection, Iterable
 
 from battleforge.core.text.words import MOST_CHOICES, listed, nearest, with_article
 from battleforge.formulas import vocabulary
 from battleforge.formulas.tables import Row
-from battleforge.formulas.vocabulary import FUNCTIONS, TRUTHS, Place, Type, Vocabulary
+from battleforge.formulas.vocabulary import DICE, FUNCTIONS, TRUTHS, Place, Type, Vocabulary
 
 DIVISION = (
     "`/` could give a fraction. Write `a // b` to round down, or put the whole division in "
     "`floor(a / b)`, `ceil(a / b)` or `round(a / b)`."
 )
+MANY_DICE = " To roll many dice, write `d(count, sides)` or `successes(count, sides, need)`."
+MISSING_SIGN = "a sign is missing before the bracket. Write `*` to multiply."
 
 _FROM_SPREADSHEETS = {
     "if": "`a if test else b`",
@@ -30,7 +33,8 @@ _FROM_SPREADSHEETS = {
     "count": "`sum(1 for u in friends)`",
     "countif": "`sum(1 for u in friends if test)`",
     **dict.fromkeys(("rand", "random"), "`chance(percent)`"),
-    **dict.fromkeys(("randbetween", "randint", "roll"), "dice, such as `d6` or `d(count, sides)`"),
+    **dict.fromkeys(("randbetween", "randint"), "dice: `least - 1 + d(1, most - least + 1)`"),
+    "roll": "dice, such as `d6` or `d(count, sides)`",
     **dict.fromkeys(("vlookup", "hlookup", "xlookup", "index"), "`table[row][column]`"),
 }
 _OTHER_WORDS_FOR = {
@@ -69,6 +73,8 @@ def unknown_name(name: str, known: Iterable[str], place: Place, words: Vocabular
         return f"`{name}` is a function. Write {FUNCTIONS[name]}."
     if name in words.words():
         return f"`{name}` is a word, so it needs quotes: '{name}'."
+    if re.fullmatch(rf"{DICE.pattern}[kK][hlHL]?[0-9]*", name):
+        return "a roll keeps all its dice. Roll each on its own, as in `max(d20, d20)`."
     if name[0].isdigit():
         return f"`{name}` is not a number, dice or a name. Write `2 * a` to multiply, or `2d6`."
     if close := closest(name, choices[: -len(TRUTHS) // 2]):
@@ -130,6 +136,8 @@ def not_a_number(written: str, kind: Type, words: Vocabulary) -> str:
             advice = f"Test it, as in `'{min(kind.known, default='word')}' in {written}`."
         case vocabulary.Word() if written[0] in "'\"":
             advice = "Remove the quotes, or compare it with a stat that is a word."
+        case vocabulary.Word() if any(map(DICE.match, kind.possible)):
+            advice = "A stat holds no dice. Give it as two numbers, and write `d(count, sides)`."
         case vocabulary.Word():
             example = min(kind.possible, default="word")
             advice = f"Test it, as in `{written} == '{example}'`, or look it up in a table."

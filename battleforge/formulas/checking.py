@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from battleforge.core.text.words import MAX_DIGITS, listed, spelt_as
 from battleforge.formulas import advice, tree
 from battleforge.formulas.arithmetic import held
-from battleforge.formulas.mistakes import Mistake
+from battleforge.formulas.mistakes import Mistake, MistakeError
 from battleforge.formulas.syntax import MOST_DEPTH, MOST_PARTS, TOO_DEEP, TOO_LONG, Source
 from battleforge.formulas.tables import Row, cells
 from battleforge.formulas.tree import Constant, Node
@@ -347,8 +347,10 @@ class Checker:
 
     def _call(self, call: ast.Call) -> Node:
         name, given = self.name_of(call.func), call.args
-        if name in FUNCTIONS and name in self.words.slips:
-            raise self.source.mistake(call.func, self.words.slips[name])
+        if isinstance(call.func, ast.Attribute):
+            raise self._dotted_call(call.func)
+        if slip := self.words.slips.get(name if name in FUNCTIONS else f"{name}()"):
+            raise self.source.mistake(call.func, slip)
         if name not in FUNCTIONS:
             problem = advice.unknown_function(name)
             if given and isinstance(self.names.get(group := self.name_of(given[0])), Group):
@@ -356,12 +358,18 @@ class Checker:
             if name in self.words.tables and not isinstance(self.words.tables[name], int):
                 problem = f"a table takes square brackets, as in `{name}[key]`."
             elif not name or name[0].isdigit() or name in self.names or name in self.words.tables:
-                problem = "a sign is missing before the bracket. Write `*` to multiply."
+                problem = advice.MISSING_SIGN
             raise self.source.mistake(call.func, problem)
         match name, [] if call.keywords else given:
             case (("min" | "max") as operator, [first, *others]) if others:
                 steps = ((operator, self.number(each)) for each in others)
                 return tree.Arithmetic(self.number(first), tuple(steps))
+            case "min" | "max", [ast.GeneratorExp() | ast.ListComp()]:
+                problem = (
+                    f"`{name}` takes no `for`: only sum, any and all do. Test for a number "
+                    f"instead, as in `{FUNCTIONS['any']}`."
+                )
+                raise self.source.mistake(call, problem)
             case "abs", [operand]:
                 return tree.Absolute(self.number(operand))
             case "floor" | "ceil" | "round", [ast.BinOp(top, ast.Div(), bottom)]:
@@ -383,6 +391,18 @@ class Checker:
                 return self._over(over, loop)
         problem = f"`{name}` is written `{FUNCTIONS[name]}`."
         raise self.source.mistake(call, problem + " To add numbers, write `+`." * (name == "sum"))
+
+    def _dotted_call(self, written: ast.Attribute) -> MistakeError:
+        """`unit.skill(2)` lacks a sign, but `math.floor(a / b)` is a habit from Python."""
+        name = self.source.stat_name(written)
+        is_stat = any(name in each.stats for each in self.words.kinds.values())
+        if is_stat or self._is_lookup(written):
+            return self.source.mistake(written, advice.MISSING_SIGN)
+        if name in FUNCTIONS:
+            problem = f"a function has no dot before it. Write `{FUNCTIONS[name]}`."
+            return self.source.mistake(written, problem)
+        problem = self.words.slips.get(f"{name}()") or advice.unknown_function(name)
+        return self.source.mistake(written, problem)
 
     def _roll(
         self,
@@ -420,7 +440,9 @@ class Checker:
         variable, name = self.name_of(loop.target), self.name_of(loop.iter)
         if not isinstance(group := self.names.get(name), Group):
             groups = (f"`{key}`" for key, each in self.names.items() if isinstance(each, Group))
-            raise self.source.mistake(loop.iter, f"a `for` goes over {listed(groups, 'or')}.")
+            problem = f"a `for` goes over {listed(groups, 'or')}."
+            problem += advice.MANY_DICE * (isinstance(loop.iter, ast.Call) and self.place.has_dice)
+            raise self.source.mistake(loop.iter, problem)
         if not variable or not is_name(variable):
             raise self.source.mistake(loop.target, "a `for` takes one name here, such as `u`.")
         if (

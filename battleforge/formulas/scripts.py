@@ -16,6 +16,7 @@ Written = str | bool | int | float  # as a file gives it
 
 MOST_MISTAKES = 10  # of one text
 OWNERS = ("unit", "target")  # whose stats a script may set
+_SETS_NOTHING = "a script's line sets something, as in `unit.health += 2`."
 
 
 class Checked(NamedTuple):
@@ -102,6 +103,10 @@ class _ScriptChecker(Checker):
         match written:
             case ast.If():
                 return self._if(written)
+            case ast.Assign(targets=[ast.Tuple()]):
+                problem = "a line sets one name. Give each a line of its own."
+            case ast.Assign() if self._sets_name_to_word(written):
+                problem = "a script's own names hold numbers. Let a number stand for each word."
             case ast.Assign(targets=[target]):
                 return self._assignment(target, None, written.value)
             case ast.AugAssign(op=ast.Add() | ast.Sub() | ast.Mult() | ast.FloorDiv() | ast.Mod()):
@@ -112,14 +117,32 @@ class _ScriptChecker(Checker):
                 problem = "a line sets one name. To compare, write `==`."
             case ast.Expr(value=ast.Compare(ops=[ast.Eq()])):
                 problem = "`==` only compares. To set a name or a stat, write `=`."
-            case ast.Expr() if self.place.results:
-                example = f"{self.place.results[0]} = {self.source.spelling(written.value)}"
-                problem = f"a script's line sets something. Write `{example}`."
+            case ast.Expr():
+                if isinstance(written.value, ast.Call):
+                    self.value(written.value)  # one that does not exist is the first thing to say
+                problem = _SETS_NOTHING
+                if self.place.results:
+                    example = f"{self.place.results[0]} = {self.source.spelling(written.value)}"
+                    problem = f"a script's line sets something. Write `{example}`."
+            case ast.For(iter=ast.Call()):
+                problem = "there are no loops." + advice.MANY_DICE
             case ast.For():
-                problem = "there are no loops. Try `sum(u.health for u in friends)`."
+                problem = (
+                    f"there are no loops, and a script changes only {self._owners('and')}. To "
+                    "read the others, try `sum(u.health for u in friends)`."
+                )
             case _:
-                problem = "a script's line sets something, as in `unit.health += 2`."
+                problem = _SETS_NOTHING
         raise self.source.mistake(written, problem)
+
+    def _sets_name_to_word(self, written: ast.Assign) -> bool:
+        """For `damage = '3'` the fix is to remove the quotes, which is said elsewhere."""
+        name = self.name_of(written.targets[0])
+        is_own = name in self._first_set and name not in self.place.results
+        return is_own and isinstance(written.value, ast.Constant)
+
+    def _owners(self, conjunction: str) -> str:
+        return listed((f"`{each}`" for each in OWNERS if each in self.place.names), conjunction)
 
     def _if(self, written: ast.If) -> tree.If:
         """A run of `elif` is one node, and not a deep one."""
@@ -146,9 +169,8 @@ class _ScriptChecker(Checker):
                 rule: Rule = "reserved_name" if is_reserved else "bad_formula"
                 raise self.source.mistake(target, problem, rule)
             return tree.SetName(name, value(tree.Name(name)))
-        owners = [each for each in OWNERS if each in self.place.names]
         if not isinstance(target, ast.Attribute) or self.name_of(target.value) not in OWNERS:
-            whose = listed((f"`{each}`" for each in owners), "or")
+            whose = self._owners("or")
             raise self.source.mistake(target, f"a script sets its own names, or stats of {whose}.")
         stat, limits = self.stat(target)
         assert isinstance(stat, tree.Stat)

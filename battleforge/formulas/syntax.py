@@ -30,6 +30,8 @@ _FOREIGN = {
     r"\^|\*\*": "there are no powers. Multiply, as in `a * a`, or use a table.",
     r"&+": "write `and` to join two tests.",
     r"\|+": "write `or` to join two tests.",
+    r"(?<=[0-9])!(?!=)": "no die is rolled again by itself. Give it a name, as in `roll = d6`, "
+    "and then write `if roll == 6: roll += d6`.",
     r"!(?!=)": "write `not` to turn a test round.",
     r"\?": "write a choice as `a if test else b`.",
     "\u00d7": "write `*` to multiply.",
@@ -52,6 +54,7 @@ _HABITS = {
     r"\b(is\s+not)\b": "write `!=` for 'is not equal to'.",
     r"\b(is)\b": "write `==` for 'is equal to'.",
     r"(?i)\b(mod)\s+[\w(]": "write `%` for the remainder.",
+    r"(?:\.\w+|\))\s*\b([dD][0-9]+)\b": "for a count of dice that varies, write `d(count, sides)`.",
     r"[\w)]\s+([xX])\s+[\w(]": "write `*` to multiply.",
     r"^\s*(for|while)\b": "there are no loops. Try `sum(u.health for u in friends)`.",
     r"^\s*(def|class|import|from)\s+\w|\b(lambda)\b": "this is Python that formulas lack.",
@@ -77,6 +80,14 @@ class Source:
         """A node as it is written, or its start if it has several lines."""
         line, start, stop = self._span(node)
         return self._lines[line][start:stop]
+
+    def in_full(self, node: ast.expr) -> str:
+        """A node as it is written, on one line and without comments."""
+        lines = self._lines[node.lineno - 2 : (node.end_lineno or 0) - 1]
+        lines[-1] = lines[-1][: node.end_col_offset]
+        text = "\n".join(lines)[node.col_offset :]
+        bare = _QUOTED_OR_COMMENT.sub(lambda found: found[0] * (found[0][0] != "#"), text)
+        return " ".join(bare.split())
 
     def stat_name(self, node: ast.Attribute) -> str:
         line, start, stop = self._span_of_stat(node)
@@ -141,7 +152,8 @@ class Source:
             if found := re.search(pattern, code):
                 raise self._error_at(found.span(), problem)
         if found := re.search(r"(?<![\w.])(?:[0-9]+\.[0-9]*|\.[0-9]+)(?![\w.])", code):
-            raise self._error_at(found.span(), _decimal_problem(found[0]))
+            is_chance = code[: found.start()].rstrip().endswith("chance(")
+            raise self._error_at(found.span(), _decimal_problem(found[0], is_chance))
         self._check_brackets(code)
         return code
 
@@ -208,8 +220,12 @@ class Source:
         return self._error(line, start, start + 1, problem)
 
 
-def _decimal_problem(written: str) -> str:
+def _decimal_problem(written: str, is_chance: bool) -> str:
     top, bottom = Fraction(written[:12]).as_integer_ratio()
+    if is_chance and top <= bottom and 100 * top % bottom == 0:
+        return f"a chance is in whole percent. Write {100 * top // bottom}."
+    if is_chance and bottom > 1:
+        return "a chance is in whole percent. For a finer one, write a test such as `d1000 <= 125`."
     if bottom == 1:
         return f"numbers here are whole. Write {top}."
     way = f"x * {top} // {bottom}".replace(" * 1 ", " ")

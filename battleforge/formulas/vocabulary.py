@@ -94,7 +94,7 @@ class Vocabulary:
     kinds: Mapping[str, Kind]
     tables: Mapping[str, Table]
     names: frozenset[str]  # all that any place offers
-    # What to say of a name that a designer may well try: `x`, `kind.x`, or `x =` in a script.
+    # What to say of a name that a designer may well try: `x`, `kind.x`, `x()` or `x =`.
     slips: Mapping[str, str] = field(default=FrozenDict())
 
     def is_reserved(self, name: str) -> bool:

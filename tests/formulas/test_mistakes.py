@@ -55,6 +55,16 @@ FORMULAS = [
     ("__import__('os')", "__import__", "no function"),
     ("unit.__class__", "__class__", "has no"),
     (1.5, "1.5", "whole"),
+    ("chance(0.35)", "0.35", "Write 35."),
+    ("chance(12.5)", "12.5", "`d1000 <= 125`"),
+    ("random.randint(1, 3)", "random.randint", "`least - 1 + d(1, most - least + 1)`"),
+    ("math.ceil(unit.skill / 2)", "math.ceil", "Write `ceil(a / b)`"),
+    ("unit.skill(2)", "unit.skill", "Write `*`"),
+    ("max(u.skill for u in friends)", "max(u.skill for u in friends)", "only sum, any and all"),
+    ("sum(d6 for i in range(3))", "range(3)", "`d(count, sides)`"),
+    ("unit.skill d6", "d6", "`d(count, sides)`"),
+    ("4d6kh3", "4d6kh3", "`max(d20, d20)`"),
+    ("d6!", "!", "roll += d6"),
 ]
 SCRIPTS = [
     ("damage == 3", "damage == 3", "write `=`"),
@@ -68,6 +78,13 @@ SCRIPTS = [
     ("unit.full_health = 3", "full_health", "cannot be set"),
     ("while true: damage += 1", "while", "no loops"),
     ("return 3", "return", "`damage = 3`"),
+    ("max(1, d6)", "max(1, d6)", "`damage = max(1, d6)`"),
+    ("print(damage)", "print", "no function `print`"),
+    ("for i in range(3): damage += d6", "for i in range(3): damage += d6", "`d(count, sides)`"),
+    ("for u in friends: u.skill = 1", "for u in friends: u.skill = 1", "only `unit` and `target`"),
+    ("a, b = d6, d6", "a, b = d6, d6", "a line of its own"),
+    ("face = 'flag'", "face = 'flag'", "Let a number stand for each word"),
+    ("damage = '3'", "'3'", "Remove the quotes"),
 ]
 
 

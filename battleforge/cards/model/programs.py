@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, get_args
 
-from battleforge.cards.model.effects import Effect
+from battleforge.cards.model.effects import Effect, EffectType
 from battleforge.cards.model.encounter import Encounter
 from battleforge.cards.model.entries import CardKind, Enemy, Moment, StatKind
 from battleforge.cards.model.limits import MAX_NUMBER
@@ -46,6 +46,10 @@ _SLIPS = {
     "a stat such as `price` under [stats.card].",
     "energy =": "a script cannot set `energy`. Use an effect of the type energy.",
     "amount =": "only a trigger on harm or afflict can lower `amount`. Choose another name.",
+    **{
+        f"{name}()": f"`{name}` is no function. Add an effect of that type to `effects`."
+        for name in get_args(EffectType)
+    },
 }
 PLAIN_PLACE = Place(FrozenDict(_NAMES))
 VALUE_PLACE = Place(FrozenDict(_NAMES | {"value": Number()}))

@@ -72,6 +72,31 @@ BUILT_IN_STATS: dict[StatKind, dict[str, Type]] = {
     "terrain": dict.fromkeys(("defense", "cover", "move_cost"), Number()),
 }
 
+_PLACE = (
+    "formulas cannot read or change where a unit stands. They have `distance(a, b)`, "
+    "`sees(a, b)` and `unit.terrain`, so give the tiles that matter a terrain of their own."
+)
+_AIM = (
+    "a script does not know which tile was aimed at. It has `target`, for each unit in the area, "
+    "and that one's `distance` from the caster."
+)
+_SHOVE = "a script moves nobody. Only an ability does, with an effect of the type push or pull."
+_SLIPS = FrozenDict(
+    {
+        **{f"unit.{key}": _PLACE for key in ("x", "y", "at", "position", "row", "column", "tile")},
+        **dict.fromkeys(("tile", "centre", "center"), _AIM),
+        **{f"{name}()": _SHOVE for name in ("push", "pull", "move", "retreat", "knockback")},
+        "unit.facing": "formulas cannot read a facing. For flanking, count the friends beside the "
+        "target, as in `sum(distance(u, target) == 1 for u in friends)`.",
+        "unit.team": "formulas cannot read a team. Use `friends` and `enemies`, or declare a stat "
+        "such as `faction` under [stats.unit].",
+        **dict.fromkeys(
+            ("unit.is_alive", "unit.alive"),
+            "test `health > 0` instead. `friends` and `enemies` hold only the living.",
+        ),
+    }
+)
+
 
 def reads_groups(program: Program) -> bool:
     return not program.names_read.isdisjoint(("friends", "enemies"))
@@ -116,7 +141,7 @@ def vocabulary(
         kinds[str(kind)] = Kind(
             FrozenDict(built_in | own), is_word=not is_unit, is_on_board=is_unit
         )
-    return Vocabulary(FrozenDict(kinds), tables, frozenset(_BOTH_ARMED))
+    return Vocabulary(FrozenDict(kinds), tables, frozenset(_BOTH_ARMED), _SLIPS)
 
 
 class CombatPrograms(NamedTuple):

@@ -1,11 +1,11 @@
 """Which actions the rules allow, and why they refuse the others."""
 
+from collections.abc import Collection, Sequence
 from itertools import product
 
 from battleforge.core.errors import UsageError
 from battleforge.core.supplied import supplies
 from battleforge.core.text.words import counted, listed, shortened, suggestion
-from battleforge.formulas.scripts import as_text
 from battleforge.tactics.grid.board import Tile, tile_text
 from battleforge.tactics.grid.sight import has_line
 from battleforge.tactics.model.entries import Ability
@@ -13,7 +13,13 @@ from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.actions import Action, Attack, End, Move, SkirmishAction, Use
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.movement import destinations, why_off_board, why_unreachable
-from battleforge.tactics.rules.resolving.exchange import reaches, weapons_of
+from battleforge.tactics.rules.narration import weapon_words
+from battleforge.tactics.rules.resolving.exchange import (
+    is_about_range,
+    reaches,
+    unmet_reach,
+    weapons_of,
+)
 from battleforge.tactics.rules.resolving.resolution import Resolution
 from battleforge.tactics.rules.turns import why_cannot_act, why_has_acted, why_has_moved
 from battleforge.tactics.rules.units import Unit
@@ -153,13 +159,36 @@ def _attack_refusal(match: Match, unit: Unit, attack: Attack) -> str | None:
     if not catalog.combat and gap != 1:
         return f"{target._called} is out of range: it is {gap} tiles away, and an attack reaches 1."
     if catalog.combat and not reaches(Resolution(match), attack):
-        weapon = f" for {catalog.weapon_label(attack.weapon)}" if attack.weapon else ""
-        rule = " ".join(as_text(catalog.combat.reach).split())
-        return (
-            f"{target._called} is out of range{weapon}: it is {counted(gap, 'tile')} away, "
-            f"and an attack needs {shortened(rule, 200)}."
-        )
+        return why_out_of_reach(match, [attack])
     return None
+
+
+def why_out_of_reach(match: Match, attacks: Sequence[Attack]) -> str:
+    """For one unit's attacks on one target, each with another weapon, which all fail `reach`."""
+    unit, target = match.unit(attacks[0].unit), match.unit(attacks[0].target)
+    too_far, others = dict[str, str](), dict[str, list[str]]()
+    for attack in attacks:
+        condition = unmet_reach(Resolution(match), attack)
+        weapon = weapon_words(attack.weapon, match.design.catalog) if attack.weapon else ""
+        need = f"an attack needs {shortened(condition.text, 200)}"
+        if is_about_range(condition):
+            too_far[weapon] = need
+        else:
+            others.setdefault(need, []).append(weapon)
+    reasons = [
+        f"{unit._called} cannot attack {target._called}{_naming('with', weapons)}: {need}."
+        for need, weapons in others.items()
+    ]
+    if too_far:
+        gap = counted(match.design.board.distance(unit.at, target.at), "tile")
+        detail = f": it is {gap} away, and {next(iter(too_far.values()))}" * (len(attacks) == 1)
+        reasons.insert(0, f"{target._called} is out of range{_naming('for', too_far)}{detail}.")
+    return " ".join(reasons)
+
+
+def _naming(preposition: str, weapons: Collection[str]) -> str:
+    """The blank weapon has no name."""
+    return f" {preposition} {listed(weapons)}" * any(weapons)
 
 
 def _aim_refusal(match: Match, use: Use) -> str | None:

@@ -378,6 +378,8 @@ def test_what_can_never_work_as_meant_is_a_warning(path, value, place):
         (f"{SWING}.value", "distance(unit, target)", "no board"),
         (f"{SWING}.value", "nonsense", "`round`"),
         (SWING, script("energy += 1"), "the type energy"),
+        (SWING, script("energy(1)"), "Add an effect of that type"),
+        (SWING, script("draw(2)"), "Add an effect of that type"),
         (SWING, does("hit", 1, target="enemies"), "write `affects`"),
         (f"{SWING}.type", "scorch", "'status', 'script', 'summon', 'add_card', 'move_card' or 'up"),
         (MITE, {"health": 3, "pattern": "single", "actions": [], "block": 2}, "on fight_start"),

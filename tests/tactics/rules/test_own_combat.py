@@ -7,7 +7,8 @@ import battleforge as bf
 from battleforge.tactics.odds.staging import ATTACKER, DEFENDER, Fighter, staged
 from battleforge.tactics.rules.actions import Attack
 from battleforge.tactics.rules.events import Struck
-from tests.own_rules import knight, own_arena, script_ability
+from battleforge.tactics.rules.legality import refusal, why_out_of_reach
+from tests.own_rules import STATS, knight, own_arena, script_ability
 from tests.support import FIXTURES, ability, effect, own_battle, played, skirmish, unit
 
 CASES = json.loads((FIXTURES / "cases" / "odds.json").read_bytes())
@@ -82,6 +83,63 @@ def test_the_defender_takes_its_first_weapon_that_reaches_and_may_counter():
     assert healths(after(far, "attack r b bow")) == [17, 17]
     with pytest.raises(bf.IllegalActionError, match="out of range for sword"):
         after(far, "attack r b sword")
+
+
+@pytest.mark.parametrize(
+    ("reach", "why"),
+    [
+        (
+            "unit.skill < 99 and distance <= 1 and unit.flies",
+            "b is out of range for sword: it is 2 tiles away, and an attack needs distance <= 1.",
+        ),
+        (
+            "distance <= 3 and (unit.flies  # 'a gun'\n  or unit.gait == 'wing')",
+            "r cannot attack b with sword: an attack needs unit.flies or unit.gait == 'wing'.",
+        ),
+        (
+            "distance == 2 if weapon.is_long else sees(unit, target) and unit.moved",
+            "r cannot attack b with sword: an attack needs unit.moved.",
+        ),
+        (
+            "any(distance(u, target) == 1 for u in friends)",
+            "r cannot attack b with sword: an attack needs any(distance(u, target) == 1 for u in "
+            "friends).",
+        ),
+        (
+            "true if weapon.is_long else false",
+            "r cannot attack b with sword: an attack needs true if weapon.is_long else false.",
+        ),
+        (False, "r cannot attack b with sword: an attack needs false."),
+    ],
+)
+def test_a_refusal_quotes_only_the_part_of_reach_that_fails(reach, why):
+    match = own_arena({"reach": reach}, blue=[knight("b", 5)]).start("red")
+    assert refusal(match, Attack("r", "b", "sword")) == why
+
+
+def test_each_weapon_is_refused_for_its_own_reason():
+    reach = "unit.moved if weapon.is_long else distance == 1"
+    match = own_arena({"reach": reach}, blue=[knight("b", 5)]).start("red")
+    assert why_out_of_reach(match, [Attack("r", "b", each) for each in ("sword", "bow")]) == (
+        "b is out of range for sword. r cannot attack b with bow: an attack needs unit.moved."
+    )
+
+
+@pytest.mark.parametrize(
+    ("strike", "fix"),
+    [
+        ("damage = unit.x == target.x", "cannot read or change where a unit stands"),
+        ("target.y -= 1", "cannot read or change where a unit stands"),
+        ("damage = distance(target, tile)", "does not know which tile"),
+        ("push(target, 1)", "an effect of the type push"),
+        ("target.retreat(1)", "an effect of the type push"),
+        ("damage = target.facing", "For flanking"),
+        ("damage = weapon.dice", "`d(count, sides)`"),
+    ],
+)
+def test_what_formulas_lack_is_not_taken_for_a_missing_stat(strike, fix):
+    stats = {"stats.weapon": {**STATS["weapon"], "dice": "2d6"}}
+    assert fix in own_arena({"strike": strike}, changes=stats).validate()[0].message
 
 
 def test_a_truth_that_is_stored_in_a_number_leaves_it_a_number():

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from battleforge.formulas.arithmetic import held
+from battleforge.formulas.conditions import Condition, unmet
+from battleforge.formulas.tree import Name, OnBoard
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.model.limits import MAX_STRIKES
 from battleforge.tactics.model.programs import CombatPrograms
@@ -33,8 +35,24 @@ def weapons_of(unit: Unit) -> tuple[str | None, ...]:
 
 
 def reaches(state: Resolution, attack: Attack) -> bool:
-    roles = Roles(attack.unit, attack.target, attack.weapon, is_attacking=True)
-    return bool(state.value(combat_of(state).reach, roles))
+    return bool(state.value(combat_of(state).reach, _opening(attack)))
+
+
+def unmet_reach(state: Resolution, attack: Attack) -> Condition:
+    """For an attack that does not reach."""
+    written, reach = state.design.catalog.combat, combat_of(state).reach
+    assert written is not None
+    return unmet(written.reach, reach, state.scene(reach, _opening(attack)))
+
+
+def is_about_range(condition: Condition) -> bool:
+    """Whether it asks how far the target is, and not only for sight or ammunition, say."""
+    asked = (each for each in condition.node.all_of(OnBoard) if each.question == "distance")
+    return any({name.name for name in each.all_of(Name)} == {"unit", "target"} for each in asked)
+
+
+def _opening(attack: Attack) -> Roles:
+    return Roles(attack.unit, attack.target, attack.weapon, is_attacking=True)
 
 
 def sides_of(state: Resolution, attack: Attack) -> list[Side]:

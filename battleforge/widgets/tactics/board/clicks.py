@@ -3,17 +3,15 @@
 import math
 
 from battleforge.core.errors import IllegalActionError
-from battleforge.core.text.words import listed
 from battleforge.tactics.grid.board import Tile
 from battleforge.tactics.grid.sight import facing_towards
 from battleforge.tactics.odds.foresight import foreseen
 from battleforge.tactics.rules import skirmish
 from battleforge.tactics.rules.actions import Action, Attack, Charge, Face, Move, Run, Shoot, Use
 from battleforge.tactics.rules.arithmetic import DASH
-from battleforge.tactics.rules.legality import refusal, unit_actions
+from battleforge.tactics.rules.legality import refusal, unit_actions, why_out_of_reach
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.rules.movement import routes
-from battleforge.tactics.rules.narration import weapon_words
 from battleforge.tactics.rules.turns import why_has_moved
 from battleforge.tactics.rules.units import Unit
 from battleforge.tactics.text.turn_text import has_unit_turns
@@ -73,10 +71,7 @@ def chosen_approach(choices: Choices, order: Order | None, enemy: Unit) -> Appro
         return found
     if reason := why_cannot_attack(match, unit):
         raise IllegalActionError(reason)
-    reason = refusal(match, attacks[0])
-    if len(attacks) > 1:
-        weapons = listed(weapon_words(each, match.design.catalog) for each in unit.weapons)
-        reason = f"{enemy._called} is out of range for {weapons}."
+    reason = why_out_of_reach(match, attacks) if len(attacks) > 1 else refusal(match, attacks[0])
     if unit.actions_left > 1:
         raise IllegalActionError(f"{reason} No move brings it into range.")
     late = why_has_moved(match, unit) or f"With one action left, {unit._called} cannot move first."
