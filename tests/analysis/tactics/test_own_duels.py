@@ -130,3 +130,20 @@ def test_a_formula_that_is_slow_to_count_is_sampled():
     found = duel_of(catalog, "knight", "", "knight", "grass")
     assert not found["is_exact"]
     assert 0.5 < found["win"] < 0.7
+
+
+def test_a_terrain_that_one_cannot_enter_decides_no_verdict():
+    combat = {"strike": "damage = 5 if (unit.gait == 'wing') == (unit.terrain == 'grass') else 1"}
+    scenario = own_arena(combat)
+    assert {*bf.exact.duels(scenario).beaten["beaten_by"]} == {""}
+    grounded = scenario.tweak({"movement.cost": "terrain == 'grass' or unit.gait == 'wing'"})
+    assert bf.exact.duels(grounded).beaten["beaten_by"].to_dict() == {
+        "knight": "drake",
+        "drake": "",
+    }
+
+
+def test_an_archetype_with_no_attack_is_not_called_outclassed():
+    table = bf.exact.duels(own_arena({"reach": "distance == 1 and unit.gait != 'wing'"}))
+    assert {*table.query("attacker == 'knight' and defender == 'drake'")["win"]} == {1}
+    assert {*table.beaten["beaten_by"]} == {""}

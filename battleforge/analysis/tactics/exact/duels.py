@@ -42,21 +42,33 @@ class Duels(TextDisplay, pd.DataFrame):
 
         One beats another if it wins more often than not, whoever begins and on every terrain, with
         the best weapon for each. It outclasses it if it also does as well against every third.
+        A terrain counts only for two that can both enter it. One that has no attack is not judged.
         """
         names = list(self["attacker"].unique())
         win, lose = (best_chances(self, names, column) for column in ("win", "lose"))
         # By terrain and by who begins, the row's chance and lead against the column.
         wins = np.concatenate([win, lose.swapaxes(1, 2)])
         leads = np.concatenate([win - lose, (lose - win).swapaxes(1, 2)])
-        beats, rows = wins.min(axis=0, initial=1) > 0.5 + 1e-9, []
+        counts = np.tile(self._can_meet(names), (2, 1, 1))
+        beats, rows = ((wins > 0.5 + 1e-9) | ~counts).all(axis=0) & counts.any(axis=0), []
         for at, name in enumerate(names):
             stronger, better = np.flatnonzero(beats[:, at]).tolist(), []
             for other in stronger:
-                thirds = np.delete(leads[:, other] - leads[:, at], [at, other], axis=1)
+                gains = (leads[:, other] - leads[:, at]) * (counts[:, other] & counts[:, at])
+                thirds = np.delete(gains, [at, other], axis=1)
                 better += [other] * bool((thirds > -CLOSE).all())
             rows.append((name, *(", ".join(names[i] for i in each) for each in (stronger, better))))
         table = pd.DataFrame(rows, columns=["archetype", "beaten_by", "outclassed_by"])
         return table.set_index("archetype")
+
+    def _can_meet(self, names: list[str]) -> np.ndarray[Any, Any]:
+        """By terrain, attacker and defender."""
+        closed, armed = self.attrs.get("closed", {}), {*self["attacker"][self["distance"].notna()]}
+        terrains = self["terrain"].unique()
+        places = product(terrains, names)
+        listing = [name in armed and each not in closed.get(name, ()) for each, name in places]
+        fights = np.array(listing, bool).reshape(len(terrains), len(names))
+        return np.asarray(fights[:, :, None] & fights[:, None, :])
 
     def _shown(self) -> list[str | pd.DataFrame]:
         if self.empty or [*self.columns] != COLUMNS or {*self.dtypes[CHANCES]} != {np.dtype(float)}:
@@ -79,7 +91,12 @@ def duels(design: Catalog | Scenario) -> Duels:
     rows = own_duels(catalog) if catalog.combat else _plain_duels(catalog)
     table = pd.DataFrame(list(rows), columns=COLUMNS)
     numbers = dict.fromkeys([*MEANS, *CHANCES], float)
-    return Duels(table.astype({"distance": "Int64", **numbers, "is_exact": bool}))
+    result = Duels(table.astype({"distance": "Int64", **numbers, "is_exact": bool}))
+    closed = {
+        each: {*catalog.passable} - {*catalog.entry_costs(each)} for each in catalog.archetypes
+    }
+    result.attrs["closed"] = {name: sorted(each) for name, each in closed.items() if each}
+    return result
 
 
 def _plain_duels(catalog: Catalog) -> Iterator[tuple[Any, ...]]:
@@ -152,6 +169,7 @@ def beaten_text(beaten: pd.DataFrame) -> str:
         verdict = f"Outclassed: {listed(outclassed)}."
     return (
         f"{verdict} An archetype is beaten by another that wins more often than not, whoever "
-        "begins and on every terrain, each with its best weapon. It is outclassed if that other "
-        f"also does at least as well against every third archetype. {CAVEAT}"
+        "begins and on every terrain that both can enter, each with its best weapon. It is "
+        "outclassed if that other also does at least as well against every third archetype. "
+        f"{CAVEAT}"
     )
