@@ -1,5 +1,6 @@
 """The effects that abilities and weapons are made of, as a file gives them."""
 
+import re
 from collections.abc import Callable
 from typing import Annotated, Literal, NamedTuple, Self
 
@@ -52,6 +53,15 @@ SHOVES = ("push", "pull")
 USUAL_TURNS = 2
 
 
+def refuse_formulas(data: Data) -> None:
+    """An effect of a card takes them, but in tactics only a script does."""
+    scripted = '`effects = [{ type = "script", script = "if d6 >= 3: damage = 2d6" }]`'
+    if "when" in data:
+        raise ValueError(f"there is no `when` here. Test for it in a script, as in {scripted}")
+    if isinstance(value := data.get("value"), str) and re.search(r"[dD]\d|[^\W\d]\.\w", value):
+        raise ValueError(f"`value` is a plain number. For dice or a formula, write {scripted}")
+
+
 class Effect(FileModel):
     type: Annotated[EffectType, Hint(initial="deal_damage")]
     value: Annotated[Whole, Hint(help="How much, or how many tiles", span=(0, 12), initial=3)]
@@ -73,6 +83,8 @@ class Effect(FileModel):
             if data.get("value") is not None:
                 raise ValueError("a script takes no `value`. Remove it, and set `damage` in there")
             return data | {"value": 0}
+        if isinstance(data, dict):
+            refuse_formulas(data)
         return data
 
     @model_serializer(mode="wrap")

@@ -27,7 +27,14 @@ from battleforge.core.model.own_stats import (
 )
 from battleforge.core.model.tweaks import as_table
 from battleforge.tactics.grid.terrain import Terrain
-from battleforge.tactics.model.effects import NATURES, USUAL_TURNS, Effect, EffectType, Side
+from battleforge.tactics.model.effects import (
+    NATURES,
+    USUAL_TURNS,
+    Effect,
+    EffectType,
+    Side,
+    refuse_formulas,
+)
 from battleforge.tactics.model.limits import MAX_NUMBER
 from battleforge.tactics.model.own_rules import StatKind
 
@@ -89,6 +96,7 @@ class Ability(FileModel):
             if key in as_table(data):
                 example = '{ type = "poison", value = 2, turns = 3, affects = "all" }'
                 raise ValueError(f"`{key}` goes inside an effect, as in `effects = [{example}]`")
+        refuse_formulas(as_table(data))
         return data
 
     @model_validator(mode="after")

@@ -35,9 +35,16 @@ class Goal(FileModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _not_to_protect(cls, data: object) -> object:
-        """There is no such goal, and these are the ways in which people ask for one."""
+    def _not_a_missing_kind(cls, data: object) -> object:
+        """No goal protects or counts, and these are the ways in which people ask for one."""
         if isinstance(data, dict):
+            is_counted = "defeat" in data and "count" in data
+            if is_counted or "kills" in data or type(data.get("defeat")) is int:
+                raise ValueError(
+                    f"a goal names enemies that must all fall, as in {EXAMPLES['defeat']}. For any "
+                    "one of several, give a goal for each. For a number of losses, see "
+                    '"A team that breaks" in the manual'
+                )
             has_units = "units" in data and "reach" not in data
             is_of_units = "survive" in data and (has_units or isinstance(data["survive"], list))
             if is_of_units or "protect" in data:

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import StrictBool
+from pydantic import StrictBool, model_validator
 
 from battleforge.core.frozen import FrozenDict
 from battleforge.core.model.fields import Hint, Notes, PartNotes
@@ -73,6 +73,18 @@ class Trigger(FileModel):
     on: Annotated[Moment, Hint(help="When it runs")]
     script: Annotated[Formula, formula_hint("What it does", "unit.health += 1")]
     notes: Notes = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _not_as_for_cards(cls, data: object) -> object:
+        if isinstance(data, dict) and "when" in data:
+            raise ValueError("in tactics a trigger has no `when`. Begin its script with an `if`")
+        if isinstance(data, dict) and data.get("on") in ("hit", "harm", "damaged", "attack"):
+            raise ValueError(
+                "no trigger runs on a hit. Put those lines in `combat.strike`, which can change "
+                "both `unit` and `target`"
+            )
+        return data
 
 
 class Movement(FileModel):

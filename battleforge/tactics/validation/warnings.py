@@ -12,11 +12,13 @@ from battleforge.tactics.model.entries import Ability, Weapon
 from battleforge.tactics.model.programs import COST, INITIATIVE, Programs, sets_damage
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules import arithmetic
+from battleforge.tactics.rules.resolving.scenes import unit_entry
 from battleforge.tactics.rules.units import Unit, deployment
 from battleforge.tactics.validation.access import Access
 from battleforge.tactics.validation.catalog_checks import KIT
 from battleforge.tactics.validation.goal_checks import behaviour_warnings, goal_warnings
 from battleforge.tactics.validation.ground_checks import ground_warnings
+from battleforge.tactics.validation.large_counts import Fresh, count_warnings
 from battleforge.tactics.validation.own_rule_checks import own_rule_warnings
 
 NEAREST_SHOT = 2  # a unit beside an enemy is engaged, and cannot shoot
@@ -24,7 +26,11 @@ NEAREST_SHOT = 2  # a unit beside an enemy is engaged, and cannot shoot
 
 @supplies(Catalog._find_warnings)
 def _lone_catalog_warnings(catalog: Catalog) -> Violations:
-    return catalog_warnings(catalog, catalog._programs, catalog.passable)
+    yield from catalog_warnings(catalog, catalog._programs, catalog.passable)
+    if catalog._programs.by_path and not catalog.validate():
+        archetypes = catalog.archetypes.items()
+        fresh = [Fresh(catalog.unit_entry(name), a.weapons, a.abilities) for name, a in archetypes]
+        yield from count_warnings(catalog, catalog._programs, fresh)
 
 
 def catalog_warnings(catalog: Catalog, programs: Programs, passable: Sequence[str]) -> Violations:
@@ -190,6 +196,8 @@ def scenario_warnings(scenario: Scenario) -> Violations:
         yield from goal_warnings(scenario, access)
         yield from _weapons_carried(scenario.catalog, units)
         yield from _dear_terrain(scenario, units, access)
+        fresh = [Fresh(unit_entry(scenario, u), u.weapons, u.abilities) for u in units]
+        yield from count_warnings(scenario.catalog, scenario._programs, fresh)
 
 
 def _weapons_carried(catalog: Catalog, units: Sequence[Unit]) -> Violations:

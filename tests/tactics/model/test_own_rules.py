@@ -112,3 +112,52 @@ def test_a_design_with_no_own_rules_keeps_the_order_of_its_keys():
     assert keys.index("weapons") < keys.index("facing")
     for entry in bf.load("borderlands").to_data()["units"].values():
         assert [*entry].index("weapons") < [*entry].index("groups")
+
+
+@pytest.mark.parametrize(
+    ("changes", "fix"),
+    [
+        ({"triggers.t": {"on": "hit", "script": "unit.mark = 1"}}, "in `combat.strike`"),
+        ({"triggers.t": {"on": "move", "when": "1", "script": "unit.mark = 1"}}, "with an `if`"),
+        ({"abilities.a": {"effect": "pierce", "value": "2d6"}}, "For dice or a formula"),
+        ({"abilities.a": {"effects": [{"type": "pierce", "value": "unit.skill"}]}}, "For dice"),
+        ({"abilities.a": {"effects": [{"type": "pierce", "value": "3"}]}}, "Remove the quotes"),
+        ({"abilities.a": {"effects": [{"type": "push", "value": 1, "when": "1"}]}}, "in a script"),
+        ({"stats.unit.zeal": 1}, "give the whole of 'stats.unit'"),
+        ({"tables.zeal": 1}, "give the whole of 'tables'"),
+        ({"stats.unit.skil": 1}, "Did you mean 'stats.unit.skill'"),
+    ],
+)
+def test_a_key_that_does_not_exist_is_answered_with_the_way_to_do_it(changes, fix):
+    with pytest.raises(bf.FileFormatError, match=fix):
+        own_arena(changes=changes)
+
+
+def test_a_list_is_a_whole_table_to_a_tweak():
+    scenario = own_arena({"strike": "damage = zones[distance]"}, changes={"tables.zones": [0, 7]})
+    assert scenario.start("red").odds("attack r b bow").dealt == 7
+
+
+@pytest.mark.parametrize(
+    ("combat", "asked"),
+    [
+        ({"strike": "damage = 101d6"}, "101 dice"),
+        ({"strike": "damage = 100d6"}, None),
+        ({"strike": "damage = d2000"}, "2,000 sides"),
+        ({"strike": "n = 6 * unit.health\nif d6 > 1: damage = successes(n, 6, 4)"}, "120 dice"),
+        ({"strike": "n = 6 * unit.health\nif n > 10: n = 10\ndamage = d(n, 6)"}, None),
+        ({"strike": "n = 200\nif d6 > 1: n = 150\ndamage = d(n, 6)"}, "150 dice"),
+        ({"strike": "n = 200\nif n <= 100: damage = d(n, 6)\nelse: damage = n"}, None),
+        ({"strike": "n = 200\ndamage = d(n, 6) if n <= 100 else n"}, None),
+        ({"strike": "unit.health = 1\ndamage = d(6 * unit.health, 6)"}, None),
+        ({"strike": "damage = d(30 * weapon.might, 2)"}, "150 dice"),
+        ({"strike": "damage = d(successes(9, 6, 4), 6)"}, None),
+        ({"strikes": "6 * unit.health"}, "120 strikes"),
+    ],
+)
+def test_more_dice_or_strikes_than_the_rules_allow_earn_a_warning(combat, asked):
+    scenario = own_arena(combat)
+    for design, name in ((scenario, "r"), (scenario.catalog, "knight")):
+        found = [each.message for each in design.warnings() if each.rule == "too_many"]
+        assert len(found) == bool(asked)
+        assert all(f"asks for {asked}" in each and f"for {name}," in each for each in found)

@@ -94,6 +94,9 @@ def test_a_rounds_end_goes_by_objective_score_survival_and_the_limit():
         ({"protect": ["r1"]}, "to protect a unit, give the other team"),
         ({"survive": ["r1"]}, "to protect a unit, give the other team"),
         ({"survive": 2, "units": ["r1"]}, "to protect a unit, give the other team"),
+        ({"defeat": 2}, "A team that breaks"),
+        ({"kills": 2}, "A team that breaks"),
+        ({"defeat": ["b1"], "count": 1}, "give a goal for each"),
         ({"survives": 2}, "Did you mean 'survive'"),
     ],
 )

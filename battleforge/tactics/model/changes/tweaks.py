@@ -1,6 +1,7 @@
 """Tweak paths for scenarios and catalogs, and what one number for a stat means."""
 
 from collections.abc import Iterator, Mapping
+from functools import reduce
 from typing import Any
 
 from battleforge.core.errors import UsageError
@@ -18,7 +19,7 @@ from battleforge.core.model.tweaks import (
     respelt_path,
 )
 from battleforge.core.supplied import supplies
-from battleforge.core.text.words import spelt_as
+from battleforge.core.text.words import nearest, spelt_as, suggestion
 from battleforge.formulas.tweaks import write_out_cell
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.catalog_tables import OWN_TABLES, USUAL_TABLES
@@ -175,6 +176,10 @@ def tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data]
         case ["archetypes", name, stat] if type(value) is int:
             followers = [unit for unit in units if unit.get("archetype") == name]
             value = _move_stat(data, name, stat, value, followers) or value
+        case ["tables", name] if isinstance(value, list):  # a whole table, as a dict is
+            as_table(data["tables"]).setdefault(name, value)
+        case ["tables", _] | ["stats", "unit" | "weapon" | "terrain", _]:
+            _require_declared(data, steps, value)
         case ["tables", _, _, *_] if value is not None:
             write_out_cell(data, steps[1:], value, TABLE_OF.items())
         case ["abilities", name, "effects", _, *_]:
@@ -183,6 +188,15 @@ def tweak_catalog(data: Data, steps: list[str], value: object, units: list[Data]
             for displaced in displaced_keys(data, table, {key: value}):
                 as_table(as_table(data.get(table)).get(name)).pop(displaced, None)
     assign(data, Catalog, steps, value)
+
+
+def _require_declared(data: Data, steps: list[str], value: object) -> None:
+    """A new name may be a slip of the pen, so one value declares nothing. This says how to."""
+    *path, name = steps
+    names = reduce(lambda table, key: as_table(table.get(key)), path, data)
+    if not (name in names or isinstance(value, dict) or nearest(name, names)):
+        advice = f"To add it, declare it in the file, or give the whole of {'.'.join(path)!r}."
+        raise UnknownPathError([name], (), f"{suggestion(name, names)} " * bool(names) + advice)
 
 
 def _list_effects(ability: Data) -> None:
