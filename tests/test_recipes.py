@@ -2,12 +2,15 @@
 
 import re
 import tomllib
+from functools import reduce
 
 import pytest
 import tomlkit
 
 import battleforge as bf
+from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.odds.staging import Fighter, staged
+from battleforge.tactics.rules.match import Match
 from tests.support import ROOT
 
 PAGE = (ROOT / "docs" / "own-rules.md").read_text(encoding="utf-8")
@@ -19,6 +22,9 @@ DEALT = {
     "A d20 against armour, with damage dice": 0.65 * 5.5,
     "Critical hits": 0.05 * 9 + 0.55 * 6,
     "A pool of dice, with saves": 3,
+    "Dice with symbols, and fewer at long range": 2 / 3,
+    "Where a blow lands, and armour that wears away": 1 / 36 * 8 + 29 / 36 * 6,
+    "Stacks of hundreds": 6,
     "Damage types and resistances": 6,
     "A bonus against some kinds": 6,
     "Squads that weaken as they lose models": 8 / 81 * 6 + 72 / 81 * 9,
@@ -31,12 +37,16 @@ DEALT = {
 }
 
 
+def with_recipe(recipe, folder):
+    (folder / "mine.toml").write_text(CATALOG, encoding="utf-8")
+    heading = 'format = "battleforge.tactics-catalog/1"\nid = "new"\nextends = "mine.toml"\n'
+    (folder / "new.toml").write_text(heading + recipe, encoding="utf-8")
+    return bf.load(folder / "new.toml")
+
+
 @pytest.mark.parametrize("title", RECIPES)
 def test_a_recipe_works_on_the_opening_catalog(title, tmp_path):
-    (tmp_path / "mine.toml").write_text(CATALOG, encoding="utf-8")
-    heading = 'format = "battleforge.tactics-catalog/1"\nid = "new"\nextends = "mine.toml"\n'
-    (tmp_path / "new.toml").write_text(heading + RECIPES[title], encoding="utf-8")
-    catalog = bf.load(tmp_path / "new.toml")
+    catalog = with_recipe(RECIPES[title], tmp_path)
     assert catalog.validate() == catalog.warnings() == []
     match = staged(catalog, Fighter("guard", "grass"), Fighter("slinger", "forest"))
     assert match.odds("attack attacker defender spear").dealt == pytest.approx(DEALT.get(title, 4))
@@ -68,3 +78,90 @@ def test_a_battlefield_recipe_changes_how_the_opening_scenario_goes(title, tmp_p
         "movement": level["catalog"]["movement"] | recipe.get("movement", {})
     }
     assert not played(level).equals(before)
+
+
+@pytest.fixture
+def fight(tmp_path):
+    """Guards g1 to g3 begin, each two tiles left of a slinger, s1 to s3. Some actions follow."""
+
+    def played(title, *actions, changes=None):
+        recipe = (RECIPES | FIELD_RECIPES)[title].replace("scout", "slinger")
+        catalog = with_recipe(recipe.replace("defender", "guard"), tmp_path)
+        teams = {
+            name: {
+                "zone": [[x, 0, x, 7]],
+                "units": [
+                    {"id": f"{name[0]}{y}", "archetype": name, "at": [x, y]} for y in (1, 2, 3)
+                ],
+            }
+            for name, x in (("guard", 2), ("slinger", 4))
+        }
+        data = {"id": "try", "catalog": catalog, "map": "........\n" * 8, "teams": teams}
+        match = Scenario.from_data(data, "try").tweak(changes or {}).start("guard")
+        return reduce(Match.apply, actions, match)
+
+    return played
+
+
+def able_to(kind, match):
+    return {each.unit for each in match.legal_actions() if each.kind == kind}
+
+
+def test_a_unit_strikes_back_once_until_its_next_turn(fight):
+    title, first = "Striking back only once a round", ("move g1 4,0", "attack g1 s1 spear")
+    match = fight(title, *first, "move g2 3,1", changes={"archetypes.slinger.health": 50})
+    assert match.odds("attack g2 s1 spear").taken == 0
+    assert match.apply("end").apply("end").odds("attack g2 s1 spear").taken == pytest.approx(4 / 3)
+
+
+def test_a_pinned_unit_loses_one_move(fight):
+    match = fight("Dice with symbols, and fewer at long range", changes={"units.g1.pinned": True})
+    assert able_to("move", match) == {"g2", "g3"}
+    assert "g1" in able_to("move", match.apply("end").apply("end"))
+
+
+def test_only_those_who_stood_still_are_on_watch(fight):
+    match = fight("Overwatch", "move g1 0,0", "move g2 2,1", "end")
+    assert match.apply("move s3 4,4").dice_rolled == match.dice_rolled + 1
+
+
+def test_bracing_lasts_through_the_enemy_turn(fight):
+    match = fight("Bracing until the next turn", "use g1 brace 2,1", "end")
+    assert [match.odds(f"attack s1 {g} sling").dealt for g in ("g1", "g2")] == pytest.approx(
+        [4 / 3, 8 / 3]
+    )
+    assert not match.apply("end").unit("g1").stats["braced"]
+
+
+def test_a_hot_unit_must_cool(fight):
+    match = fight("Heat", "end", changes={"units.s1.heat": 5})
+    assert able_to("attack", match) == {"s2", "s3"}
+    assert "s1" in able_to("attack", match.apply("end").apply("end"))
+
+
+def test_a_late_blow_misses_whoever_moves(fight):
+    actions = "end", "use s1 barrage 2,2", "end", "move g1 1,1", "end"
+    match = fight("A blow that lands a turn later", *actions)
+    assert [match.unit(each).health for each in ("g1", "g2", "g3")] == [12, 8, 8]
+
+
+def test_a_fixed_unit_neither_walks_nor_is_pushed(fight):
+    shove = {"range": 2, "target": "enemy", "effect": "push", "value": 1}
+    changes = {"abilities.shove": shove, "archetypes.slinger.abilities": ["shove"]}
+    match = fight("Units that no push moves", changes=changes)
+    assert able_to("move", match) == set()
+    assert match.apply("end").apply("use s1 shove 2,1").unit("g1").at == (2, 1)
+
+
+def test_a_third_unit_gets_no_order(fight):
+    match = fight("Only a few orders a turn", "move g1 1,1", "move g2 1,2")
+    assert able_to("move", match) == {"g1", "g2"}
+    assert able_to("move", match.apply("end").apply("end")) == {"g1", "g2", "g3"}
+
+
+def test_a_team_breaks_at_its_number(fight):
+    changes = {"combat.strike": "damage = 20"}
+    assert not fight("A team that breaks", "end", changes=changes).is_over
+    actions = "move g1 3,1", "attack g1 s1 spear", "end"
+    match = fight("A team that breaks", *actions, changes=changes)
+    assert (match.winner, match.reason) == ("guard", "eliminated")
