@@ -11,6 +11,7 @@ import sys
 import tarfile
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from itertools import product
 from pathlib import Path
@@ -65,8 +66,18 @@ def compare(earlier: Path | str) -> None:
         print(f"{case}: {middle:.3f} (quartiles {low:.3f} to {high:.3f})")
 
 
-if __name__ == "__main__":
-    archive = subprocess.check_output(["git", "archive", sys.argv[1]], cwd=ROOT)
+@contextmanager
+def exported(commit: str) -> Iterator[Path]:
+    """A folder with that commit's files. A folder that already has them saves a compile."""
+    if Path(commit, "battleforge").is_dir():
+        yield Path(commit).resolve()
+        return
+    archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
     with TemporaryDirectory() as folder, tarfile.open(fileobj=BytesIO(archive)) as files:
         files.extractall(folder)
-        compare(folder)
+        yield Path(folder)
+
+
+if __name__ == "__main__":
+    with exported(sys.argv[1]) as earlier:
+        compare(earlier)

@@ -22,7 +22,7 @@ class StudioPage:
         self.prompt = self.root.locator(".bf-prompt")
         self.problems = self.root.locator(".bf-problems li")
         self.metrics = self.root.locator(".bf-metrics")
-        self.status.wait_for()
+        self.root.locator(".bf-message").first.wait_for()
         if scenario is not None:
             self.shows(scenario)
 
