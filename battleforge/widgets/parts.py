@@ -121,13 +121,17 @@ def watch_views(widget: DOMWidget, on_change: Callable[[bool], None]) -> None:
     )
 
 
-def start_task(work: Callable[[], Coroutine[Any, Any, None]]) -> "asyncio.Task[None] | None":
-    """None outside a notebook, where there is no event loop and nobody to watch."""
+def has_event_loop() -> bool:
+    """Not outside a notebook, where there is nobody to watch."""
     try:
-        loop = asyncio.get_running_loop()
+        asyncio.get_running_loop()
     except RuntimeError:
-        return None
-    return loop.create_task(work())
+        return False
+    return True
+
+
+def start_task(work: Callable[[], Coroutine[Any, Any, None]]) -> "asyncio.Task[None] | None":
+    return asyncio.create_task(work()) if has_event_loop() else None
 
 
 async def in_background(call: Callable[[Stop], T], key: Hashable = None) -> T:

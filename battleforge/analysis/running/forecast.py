@@ -1,9 +1,12 @@
 """A simulation that runs in the background, and can be read while its matches come in."""
 
+import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import count
 from time import perf_counter
 from typing import Any
@@ -15,14 +18,17 @@ from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.engines.engine import Engine, Run, engine_for
 from battleforge.analysis.results.match_rows import starter_groups, typical_match
 from battleforge.analysis.running.background import THREADS
+from battleforge.analysis.running.executors import play_piece
+from battleforge.analysis.running.processes import Elsewhere
 from battleforge.analysis.statistics.intervals import Estimate, estimate
 from battleforge.core.protocols import Bots, Design
 
 MATCHES = 5_000
+FEWEST_MATCHES = 100
 FIRST_MATCHES = 1_000  # every forecast gets this far before any goes further
 MOST_WORK_SECONDS = 60.0  # a very slow design stops here, rather than keep a machine busy for hours
-PIECE_SECONDS = 0.02
-_SET_UP = range(0)
+PIECE_SECONDS, PYTHON_PIECE_SECONDS, MOST_GROWTH = 0.02, 0.05, 8
+MOST_PROCESSES = 2  # each costs a second and 100 MB
 _serial_numbers = count()
 
 
@@ -42,21 +48,28 @@ class Reading:
 
 
 class Forecast:
-    """One design and its own rows, so that results of two designs cannot mix."""
+    """One design and its own rows, so that results of two designs cannot mix.
 
-    def __init__(self, design: Design, bots: Bots = DEFAULT_BOT) -> None:
-        self.design, self._bots = design, bots
+    A worker thread calls `on_mark` as it passes `FIRST_MATCHES`, and as it finishes or fails.
+    """
+
+    def __init__(
+        self, design: Design, bots: Bots = DEFAULT_BOT, on_mark: Callable[[], object] = bool
+    ) -> None:
+        self.design, self.on_mark = design, on_mark
         self.error: Exception | None = None
+        self._run = Run(MATCHES, 0, bots, details=False)
         self._serial_number = next(_serial_numbers)
         self._engine: Engine | None = None
         self._stop = np.zeros(1, np.bool_)
+        self._elsewhere = Elsewhere(self._stop)
         self._lock = threading.Lock()
-        self._is_set_up_claimed = False
         self._claimed = self._done = 0  # `_done` counts only matches with no gap before them
+        self._running = 0  # pieces
         self._early: dict[int, int] = {}  # pieces that came in ahead of their turn
         self._goal = MATCHES
         self._starters = max(1, len(design.starters))
-        self._piece_size = self._starters  # or a multiple, so that each begins equally often
+        self._piece_size = 1
         self._work_seconds = 0.0
         self._reading: Reading | None = None
         THREADS.submit(self)
@@ -67,17 +80,11 @@ class Forecast:
 
     @property
     def needs_threads(self) -> bool:
-        return not self.is_finished and (self._engine is None or self._engine.is_compiled)
+        return not self.is_finished
 
-    def work_here(self) -> bool:
-        """Play a short piece of a game in plain Python, and say whether there was one.
-
-        On a thread of its own it would fight the page's callbacks for the interpreter.
-        """
-        if self.is_finished or self.needs_threads or (piece := self.claim()) is None:
-            return False
-        self.work(piece)
-        return True
+    @property
+    def is_in_python(self) -> bool:
+        return self._engine is not None and not self._engine.is_compiled
 
     @property
     def is_set_up(self) -> bool:
@@ -93,54 +100,80 @@ class Forecast:
 
     @property
     def urgency(self) -> tuple[float, ...]:
-        return self._claimed < FIRST_MATCHES, self._serial_number
+        # Whatever has nothing to show yet comes first, since Python's first thousand take seconds.
+        has_few = self.is_in_python and self._claimed < FEWEST_MATCHES
+        return has_few, self._claimed < FIRST_MATCHES, self._serial_number
 
     def cancel(self) -> None:
         self._stop[0] = True
 
     def claim(self) -> range | None:
         with self._lock:
-            if not self._is_set_up_claimed:
-                self._is_set_up_claimed = True
-                return _SET_UP
-            if self._engine is None or self._claimed == self._goal:
+            if self._claimed == self._goal or self._running >= self._most_running():
                 return None
-            piece = range(self._claimed, min(self._goal, self._claimed + self._piece_size))
-            self._claimed = piece.stop
+            # So that the threads reach the first mark together, and no piece lies across it.
+            left = (FIRST_MATCHES if self._claimed < FIRST_MATCHES else self._goal) - self._claimed
+            size = min(self._piece_size, max(self._piece_size // 4, left // 2))
+            size = min(left, self._starters * max(1, size // self._starters))  # fair to each
+            piece = range(self._claimed, min(self._goal, self._claimed + size))
+            self._claimed, self._running = piece.stop, self._running + 1
             return piece
+
+    def _most_running(self) -> float:
+        if self._done == 0:  # the others could only wait for its set-up, or a bot's trials
+            return 1
+        if self.is_in_python:
+            return MOST_PROCESSES if self._elsewhere.can_send else 1
+        return math.inf
 
     def work(self, piece: range) -> None:
         with self._keeping_errors():
             if self._engine is None:
-                engine = engine_for(self.design, Run(MATCHES, 0, self._bots, details=False))
+                engine = engine_for(self.design, self._run)
                 engine.load()
                 self._engine = engine
-                return
             start = perf_counter()
-            self._engine.play(piece, self._stop)
-            self._count(piece, perf_counter() - start)
+            self._play(self._engine, piece)
+            if self._count(piece, perf_counter() - start):
+                self.on_mark()
+
+    def _play(self, engine: Engine, piece: range) -> None:
+        if engine.is_compiled:
+            engine.play(piece, self._stop)
+            return
+        part = replace(self._run, n=len(piece), start=piece.start)
+        recording = self._elsewhere.call(partial(play_piece, self.design, part))
+        with self._lock:
+            engine.recording.merge(recording, piece.start)
 
     @contextmanager
     def _keeping_errors(self) -> Iterator[None]:
         """In a thread or a task, an exception would show nowhere."""
         try:
             yield
+        except CancelledError:
+            pass
         except Exception as error:
             self.error = error
             self.cancel()
+            self.on_mark()
 
-    def _count(self, piece: range, seconds: float) -> None:
+    def _count(self, piece: range, seconds: float) -> bool:
+        """Whether it has passed a mark."""
         with self._lock:
             if self._stop[0]:  # the piece may have been cut short
-                return
+                return False
+            before, self._running = self._done, self._running - 1
             self._early[piece.start] = piece.stop
             while self._done in self._early:
                 self._done = self._early.pop(self._done)
-            fitting = min(4 * len(piece), len(piece) * PIECE_SECONDS / max(seconds, 1e-6))
-            self._piece_size = self._starters * max(1, int(fitting) // self._starters)
+            wanted = PYTHON_PIECE_SECONDS if self.is_in_python else PIECE_SECONDS
+            fitting = len(piece) * min(MOST_GROWTH, wanted / max(seconds, 1e-6))
+            self._piece_size = int(fitting)
             self._work_seconds += seconds
             if self._work_seconds > MOST_WORK_SECONDS:
                 self._goal = self._claimed
+            return before < FIRST_MATCHES <= self._done or self._done == self._goal
 
     def reading(self) -> Reading | None:
         """None until the first matches are in."""

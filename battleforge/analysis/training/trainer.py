@@ -1,8 +1,10 @@
 """`train`, and the trainings that are remembered."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
+from operator import call
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +35,8 @@ from battleforge.core.model.file_model import is_number
 from battleforge.core.protocols import Bot, Design, has_player, require_valid, unlabelled
 from battleforge.core.styles import Learnt, Mix, amounts_of
 from battleforge.core.text.words import shown
+
+Runner = Callable[[Callable[[], Training]], Training]  # does the learning, perhaps elsewhere
 
 LEAST_EFFORT, MOST_EFFORT = 0.001, 1_000
 MIXED_MATCHES, WIDE_MATCHES, REPLY_TEST_MATCHES, GREEDY_MATCHES = 1_600, 5_000, 800, 200
@@ -77,10 +81,10 @@ def train(
     return _trained(design, checked_seed(seed), float(effort), start, means)
 
 
-def train_quietly(design: Design, stop: Array) -> Training | None:
+def train_quietly(design: Design, stop: Array, run: Runner = call) -> Training | None:
     """As `"trained"`, for a background thread. None if `stop[0]` was set meanwhile."""
     try:
-        return _trained(design, 0, 1.0, None, Means(threads=1, stop=stop))
+        return _trained(design, 0, 1.0, None, Means(threads=1, stop=stop), run)
     except StoppedError:
         return None
 
@@ -128,7 +132,12 @@ def training_matches(design: Design, bots: Mapping[str, Bot]) -> int:
 
 
 def _trained(
-    design: Design, seed: int, effort: float, start: Training | None, means: Means
+    design: Design,
+    seed: int,
+    effort: float,
+    start: Training | None,
+    means: Means,
+    run: Runner = call,
 ) -> Training:
     require_valid(design)
     if not has_player(design):
@@ -141,7 +150,7 @@ def _trained(
     key = unlabelled(design), seed, effort, start
     with _lock:
         training = _remembered.pop(key, None)
-    training = training or _learn(design, seed, effort, start, means)
+    training = training or run(partial(_learn, design, seed, effort, start, means))
     with _lock:
         _remembered[key] = training
         if len(_remembered) > MOST_REMEMBERED:

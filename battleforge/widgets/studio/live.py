@@ -4,19 +4,20 @@ import asyncio
 import os
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from operator import call
 from time import monotonic
 
-from battleforge.analysis.running.forecast import FIRST_MATCHES, Forecast, Reading
+from battleforge.analysis.running.background import Stop
+from battleforge.analysis.running.forecast import Forecast, Reading
+from battleforge.analysis.running.processes import Elsewhere
 from battleforge.analysis.running.progress import SLOW_LOAD_SECONDS
 from battleforge.analysis.training.trainer import train_quietly
+from battleforge.analysis.training.training import Training
 from battleforge.core.protocols import Design, has_player, unlabelled
-from battleforge.widgets.parts import in_background, start_task
+from battleforge.widgets.parts import has_event_loop, in_background
 
-POLL_SECONDS = 0.015
-YIELD_SECONDS = 0.002  # between pieces of work on this thread, for the page's messages
+EARLY_SECONDS = 0.2  # a figure that is rough, and about to be replaced, is not worth drawing sooner
 READING_SECONDS = 0.3  # between readings, once the first are shown
-FEWEST_MATCHES = 100  # fewer than this are shown only if they are slow to come
 PAUSE_SECONDS = 1.0  # with no edit, after the first figures are in, before bots are trained
 PAUSE_VARIABLE = "BATTLEFORGE_TRAIN_AFTER"
 
@@ -28,7 +29,7 @@ def pause_seconds() -> float:
 
 
 class LiveSimulation:
-    """`reading` is of the design last given to `follow`, or None. It uses only one thread.
+    """`reading` is of the design last given to `follow`, or None.
 
     `trained_reading` is that of the bots trained for it, once they have played all their matches.
     """
@@ -61,13 +62,18 @@ class LiveSimulation:
         if design is self._design or design == self._design:
             return
         self._drop()
-        if is_settled and not design.validate() and (task := start_task(self._watch)):
-            self._task, self._design = task, design
-            if self._opened_forecast is None and not self._opened.validate():
-                self._opened_forecast = Forecast(self._opened)
-            self._forecast = self._opened_forecast if design == self._opened else Forecast(design)
-            if self._forecast is not None and has_player(design):
-                self._training = start_task(partial(self._train, task, self._forecast))
+        if not is_settled or design.validate() or not has_event_loop():
+            return
+        marks, self._design = _Marks(), design
+        if self._opened_forecast is None and not self._opened.validate():
+            self._opened_forecast = Forecast(self._opened)
+        if opened := self._opened_forecast:
+            opened.on_mark = marks
+        forecast = opened if opened and design == self._opened else Forecast(design, on_mark=marks)
+        self._forecast = forecast
+        self._task = asyncio.create_task(self._watch(forecast, opened, marks))
+        if has_player(design):
+            self._training = asyncio.create_task(self._train(self._task, forecast))
 
     def set_shown(self, is_shown: bool) -> None:
         if is_shown:
@@ -92,30 +98,20 @@ class LiveSimulation:
         self._training = self.trained_reading = self.training_error = None
         self.is_training = self.is_too_slow = False
 
-    async def _watch(self) -> None:
-        forecast, opened = self._forecast, self._opened_forecast
-        assert forecast is not None
-        last_update = started = monotonic()
+    async def _watch(self, forecast: Forecast, opened: Forecast | None, marks: "_Marks") -> None:
+        started, wait = monotonic(), EARLY_SECONDS
         while True:
+            if not forecast.is_finished or (opened and not opened.is_finished):
+                await marks.wait(wait)
             is_over = forecast.is_finished and (opened is None or opened.is_finished)
-            if (
-                is_over
-                or self._has_passed_mark(forecast)
-                or monotonic() - last_update > READING_SECONDS
-            ):
-                is_slow = monotonic() - started > SLOW_LOAD_SECONDS
-                self.is_compiling = is_slow and not forecast.is_set_up
-                self.reading = forecast.reading()
-                self.opened_reading = opened.reading() if opened else None
-                self._on_update()
-                last_update = monotonic()
+            readings = await asyncio.to_thread(_readings, forecast, opened)
+            self.reading, self.opened_reading = readings
+            is_slow = monotonic() - started > SLOW_LOAD_SECONDS
+            self.is_compiling = is_slow and not forecast.is_set_up
+            self._on_update()
             if is_over:
                 return
-            # The opened design's figures are only for comparison, so they get less of the time.
-            behind = opened is not None and 4 * opened.played < forecast.played
-            turns = [opened, forecast] if behind else [forecast, opened]
-            has_worked = any(each.work_here() for each in turns if each is not None)
-            await asyncio.sleep(YIELD_SECONDS if has_worked else POLL_SECONDS)
+            wait = READING_SECONDS
 
     async def _train(self, first_figures: "asyncio.Task[None]", first: Forecast) -> None:
         await first_figures
@@ -130,25 +126,47 @@ class LiveSimulation:
         self.is_training = True
         self._on_update()
         try:
-            self.trained_reading = await _trained_reading(first.design)
+            self.trained_reading = await _trained_reading(first)
         except Exception as error:  # in a task, it would show nowhere
             self.training_error = error
         self.is_training = False
         self._on_update()
 
-    def _has_passed_mark(self, forecast: Forecast) -> bool:
-        shown = len(self.reading.matches) if self.reading else 0
-        return any(shown < mark <= forecast.played for mark in (FEWEST_MATCHES, FIRST_MATCHES))
+
+class _Marks:
+    """Lets a forecast's threads wake a task."""
+
+    def __init__(self) -> None:
+        self._loop, self._passed = asyncio.get_running_loop(), asyncio.Event()
+
+    def __call__(self) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(self._passed.set)
+
+    async def wait(self, seconds: float | None = None) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._passed.wait()
+        self._passed.clear()
 
 
-async def _trained_reading(design: Design) -> Reading | None:
-    training = await in_background(partial(train_quietly, design), unlabelled(design))
+def _readings(forecast: Forecast, opened: Forecast | None) -> tuple[Reading | None, Reading | None]:
+    return forecast.reading(), opened.reading() if opened else None
+
+
+async def _trained_reading(first: Forecast) -> Reading | None:
+    design, marks = first.design, _Marks()
+
+    def train(stop: Stop) -> Training | None:
+        return train_quietly(design, stop, Elsewhere(stop).call if first.is_in_python else call)
+
+    training = await in_background(train, unlabelled(design))
     assert training is not None  # it is stopped only along with this task
-    forecast = Forecast(design, training)
+    forecast = Forecast(design, training, marks)
     try:
         while not forecast.is_finished:
-            await asyncio.sleep(YIELD_SECONDS if forecast.work_here() else POLL_SECONDS)
-        reading = forecast.reading()
+            await marks.wait()
+        reading = await asyncio.to_thread(forecast.reading)
     finally:
         forecast.cancel()
     if forecast.error is not None:

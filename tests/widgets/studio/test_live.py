@@ -292,7 +292,7 @@ def test_a_target_that_trained_bots_miss_is_not_met(shown, monkeypatch, ford):
 def test_an_edit_stops_the_training_and_a_failure_is_told(shown, monkeypatch):
     stops = []
 
-    def train(design, stop):
+    def train(design, stop, run):
         stops.append(stop)
         while len(stops) == 1 and not stop[0]:
             threading.Event().wait(0.01)
