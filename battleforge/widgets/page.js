@@ -66,14 +66,21 @@ if (!window.battleforgePage) {
   // The name that Save as offers is there to be typed over.
   listen("focusin", ({target}) => target.matches(".bf-prompt input") && target.select());
   // It keeps the focus when the control that has it is hidden, disabled or removed.
-  let focused = null, focusedWidgets = [];
-  const changes = new MutationObserver(() => {
-    const isGone = focused.disabled || !focused.checkVisibility({visibilityProperty: true});
+  let focused = null, focusedWidgets = [], frame = 0;
+  const keepFocus = () => {
+    if (!focused.disabled && focused.checkVisibility({visibilityProperty: true})) return;
     const widget = focusedWidgets.find(each => each.offsetParent);
-    if (isGone && widget && [focused, document.body].includes(document.activeElement)) focusCanvas(widget);
+    if (widget && [focused, document.body].includes(document.activeElement)) focusCanvas(widget);
+  };
+  // Asking whether it shows lays the page out, so that is done once a frame, not once a message.
+  const changes = new MutationObserver(() => {
+    cancelAnimationFrame(frame);
+    if (focused.disabled || !focused.isConnected) keepFocus();
+    else frame = requestAnimationFrame(keepFocus);
   });
   listen("focusin", (event, widget) => {
     changes.disconnect();
+    cancelAnimationFrame(frame);
     if (!widget) return;
     focused = event.target;
     focusedWidgets = [widget, widget.closest(".bf-studio") ?? widget];

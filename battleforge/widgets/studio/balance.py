@@ -96,7 +96,7 @@ class Trained(NamedTuple):
 class BalancePanel:
     def __init__(self, metrics: Sequence[str], on_watch: Callable[[str | None], None]) -> None:
         """`on_watch` gets the winner of the typical match that a person asks for."""
-        self._metrics = metrics
+        self._metrics, self._unseen = metrics, set[str | None]()
         self._html = HTML().add_class("bf-figures")
         self._watch = Chips(on_watch)
         self._watch_row = box("bf-watch", HTML("Watch a typical"), self._watch)
@@ -129,8 +129,11 @@ class BalancePanel:
         outcomes: dict[str | None, str] = {team: f"{team} win" for team in design.team_ids}
         if "undecided" in self._metrics:
             outcomes[None] = "undecided"
+        # While there are no figures, the buttons stay as they were: each change is a message.
+        if reading or live.error:
+            self._unseen = {winner for winner in outcomes if not has_outcome(reading, winner)}
         self._watch.show(
-            Chip(winner, label, kind="" if has_outcome(reading, winner) else "bf-unavailable")
+            Chip(winner, label, kind="bf-unavailable" * (winner in self._unseen))
             for winner, label in outcomes.items()
         )
         set_visible(self._watch_row, True)
