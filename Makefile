@@ -44,6 +44,7 @@ bench: $(UV)
 	$(RUN) python -m benchmarks.card_studies
 	$(RUN) python -m benchmarks.dungeons
 	$(RUN) python -m benchmarks.balance
+	$(RUN) python -m benchmarks.clusters
 	$(RUN) python -m benchmarks.armies
 	$(RUN) python -m benchmarks.coverage
 	$(RUN) python -m benchmarks.ladder

@@ -8,7 +8,7 @@ from typing import Any
 import battleforge as bf
 from battleforge.analysis.cards import pairs, worth
 from battleforge.analysis.results.study_table import estimate_in
-from battleforge.analysis.running.scheduler import core_count
+from battleforge.analysis.running.executors import core_count
 from tests.analysis.cards.support import copies, planted
 
 TRIALS, MATCHES = 100, 400

@@ -71,12 +71,11 @@ def fresh_gain(training: Any) -> float:
             Pool(amounts_of(mix.styles, traits), np.array(mix.shares), mix.variety)
             for mix, traits in zip(training._learnt.mixes, played.arena.traits, strict=True)
         ]
-        _, mixed = appraisal.mixed_play(played, pools, QUICK_MATCHES, rng)
+        mixed, tests = played.play(appraisal.mixed_pairings(pools, QUICK_MATCHES, rng)[1]), {}
         budget = REPLY_EFFORT * double_oracle.REPLY_MATCHES
-        tests = {
-            side: appraisal.one_style(played, side, reply, pools[1 - side], QUICK_MATCHES // 2, rng)
-            for side, reply in double_oracle.fresh_replies(played, pools, budget, rng).items()
-        }
+        for side, search in double_oracle.fresh_searches(played, pools, budget, rng).items():
+            trial = appraisal.against_mix(side, pools[1 - side], QUICK_MATCHES // 2, rng)
+            tests[side] = played.play(trial(search()))
     return float(np.mean([appraisal.gain(side, each, mixed).value for side, each in tests.items()]))
 
 

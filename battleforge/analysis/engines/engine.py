@@ -39,6 +39,7 @@ class Means(NamedTuple):
     threads: int | None = None
     progress: bool = False
     stop: NDArray[Any] | None = None  # for a background thread: `stop[0]` abandons it
+    is_whole: bool = False  # whether one of the executor's workers does it all
 
 
 class Effort(NamedTuple):

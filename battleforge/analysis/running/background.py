@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Generic, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from battleforge.analysis.running.scheduler import core_count
+from battleforge.analysis.running.executors import core_count
 
 T = TypeVar("T")
 Stop = NDArray[Any]  # work gives up once `stop[0]` is set

@@ -1,8 +1,11 @@
 """Sending pieces of a run to a `concurrent.futures` executor or a Dask cluster."""
 
+import math
+import os
+import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ThreadPoolExecutor
-from functools import cache
+from functools import cache, cached_property
 from importlib.metadata import version
 from typing import Any, Protocol, TypeVar
 
@@ -10,12 +13,15 @@ import numpy as np
 
 from battleforge.analysis.engines.engine import Run, engine_for
 from battleforge.analysis.engines.recording import Recording
+from battleforge.analysis.running.waiting import Stop, wait_for_all
 from battleforge.core.errors import UsageError, WorkerError
 from battleforge.core.protocols import Design
 from battleforge.core.text.words import shown
 
 P = TypeVar("P")
 T = TypeVar("T")
+
+SERIAL_SHARE = 0.05  # of a job that is cut into pieces: what this machine does, while workers wait
 
 
 class Cluster(Protocol):
@@ -36,6 +42,17 @@ def require_workers(workers: object) -> None:
         )
 
 
+def core_count() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def plays_itself(threads: int | None) -> bool:
+    """Whether this thread needs no other. The main one must stay free for an interrupt."""
+    return threads == 1 and threading.current_thread() is not threading.main_thread()
+
+
 class RemoteExecutor:
     def __init__(self, workers: Workers) -> None:
         require_workers(workers)
@@ -43,6 +60,27 @@ class RemoteExecutor:
         self._executor: Executor = (
             workers if isinstance(workers, Executor) else workers.get_executor(pure=False)
         )
+        self._workers = workers
+
+    @cached_property
+    def width(self) -> int:
+        """How many pieces it plays at once. That sways only how the work is cut."""
+        if not hasattr(self._workers, "nthreads"):
+            return getattr(self._workers, "_max_workers", 0) or core_count()
+        try:
+            return sum(self._workers.nthreads().values()) or core_count()  # it may yet grow
+        except Exception as error:
+            raise _stopped(error) from error
+
+    def is_quicker_whole(self, jobs: int, most_pieces: float = math.inf) -> bool:
+        """Whether to give each job to one worker, and not cut each in turn into pieces."""
+        in_pieces = 1 / min(self.width, most_pieces) + SERIAL_SHARE
+        return jobs > 1 and math.ceil(jobs / self.width) <= jobs * in_pieces
+
+    def call(self, play: Callable[[Design, P], T], design: Design, piece: P, stop: Stop) -> T:
+        future = self.send(play, design, piece)
+        wait_for_all([future], stop)
+        return self.receive(future)
 
     def send(self, play: Callable[[Design, P], T], design: Design, piece: P) -> Future[T]:
         if isinstance(self._executor, ThreadPoolExecutor):

@@ -6,7 +6,7 @@ seeds sizes the run, and is then dropped. What follows is an ordinary run of tha
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any, NamedTuple, Self
@@ -121,10 +121,16 @@ class RunLengths:
 
 def method_of(runner: StudyRunner, samples: Sequence[Sample], each: str) -> str:
     """The line that names the matches and bots of runs that may differ in both."""
-    fewest, most = min(map(len, samples)), max(map(len, samples))
+    return method_for(runner, [*map(len, samples)], (sample.bots for sample in samples), each)
+
+
+def method_for(
+    runner: StudyRunner, lengths: Sequence[int], bots: Iterable[Mapping[str, str]], each: str
+) -> str:
+    fewest, most = min(lengths), max(lengths)
     matches = f"{fewest:,} to " * (fewest < most) + counted(most, "match", "matches")
-    bots = ", or ".join(dict.fromkeys(bots_text(sample.bots) for sample in samples))
-    return f"{matches} {each}, seed {runner.seed}, {bots}."
+    named = ", or ".join(dict.fromkeys(map(bots_text, bots)))
+    return f"{matches} {each}, seed {runner.seed}, {named}."
 
 
 def _win_shares(samples: Sequence[Sample]) -> list[str]:

@@ -1,19 +1,27 @@
 """Playing a run on one design or many, in pieces, on this machine's cores or on an executor."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice
 from time import perf_counter
 from typing import Any, TypeVar
 
 import numpy as np
 
+from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.engines.engine import Effort, Engine, Means, Run, engine_for
-from battleforge.analysis.running.executors import RemoteExecutor, Workers, play_piece
+from battleforge.analysis.running.executors import (
+    RemoteExecutor,
+    Workers,
+    core_count,
+    play_piece,
+    plays_itself,
+)
 from battleforge.analysis.running.interrupts import interrupts_held
-from battleforge.analysis.running.progress import POLL_SECONDS, load_with_notice, progress_bar
+from battleforge.analysis.running.progress import load_with_notice, progress_bar
+from battleforge.analysis.running.waiting import Stop, StoppedError, at_once, wait_briefly
 from battleforge.core.protocols import Design
 
 T = TypeVar("T")
@@ -25,6 +33,7 @@ LARGEST_PIECE, MOST_GROWTH = 2_048, 16
 REMOTE_PIECE_SECONDS = 1.0
 FEWEST_REMOTE_PIECES = 16  # so that even a short run is shared out
 PIECES_PER_THREAD, MOST_REMOTE_PIECES = 4, 256  # under way at once
+TRAINING_PIECES = 8  # a training has no more learners at once
 
 
 @dataclass
@@ -36,12 +45,6 @@ class _Job:
     unplayed: int
 
 
-def core_count() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 def play_one(
     design: Design, run: Run, executor: Workers | None, doing: str, threads: int | None = None
 ) -> Engine:
@@ -50,13 +53,20 @@ def play_one(
 
 
 def play_all(
-    designs: Sequence[Design], run: Run, executor: Workers | None, doing: str, keep: Keep[T]
+    designs: Sequence[Design],
+    run: Run,
+    executor: Workers | None,
+    doing: str,
+    keep: Keep[T],
+    threads: int | None = None,
 ) -> list[T]:
     """What `keep` makes of each design's matches. The designs are all of one game.
 
     An engine is made only when its turn comes, and dropped when it is done.
     """
-    return _play(((design, run) for design in designs), len(designs), executor, doing, keep)
+    return _play(
+        ((design, run) for design in designs), len(designs), executor, doing, keep, threads
+    )
 
 
 def play_apart(
@@ -75,6 +85,41 @@ def play_apart(
     return _play(runs, count, executor, doing, keep)
 
 
+def on_workers(
+    tasks: Sequence[Callable[[Stop], T]],
+    like: Design,
+    remote: RemoteExecutor,
+    doing: str,
+    total: int,
+    unit: str = "matches",
+) -> list[T]:
+    """Each task waits for a worker. Enough are under way for every worker to have its next."""
+    load_with_notice(engine_for(like, Run(1, 0, DEFAULT_BOT, details=False)).load)
+    stop = np.zeros(1, np.bool_)
+    with progress_bar(total, doing, unit) as bar:
+
+        def show(done: int) -> None:
+            bar.update(total * done // len(tasks) - bar.n)
+
+        try:
+            return at_once([partial(task, stop) for task in tasks], 2 * remote.width, stop, show)
+        except StoppedError:  # the program's own handler let the interrupt pass
+            raise KeyboardInterrupt from None
+
+
+def train_all(tasks: Sequence[Callable[[Means], T]], like: Design, means: Means) -> list[T]:
+    """Each task trains for one design. With enough of them, every worker trains for its own."""
+    remote = None if means.executor is None else RemoteExecutor(means.executor)
+    if remote is None or not remote.is_quicker_whole(len(tasks), TRAINING_PIECES):
+        return [task(means) for task in tasks]
+
+    def whole(task: Callable[[Means], T], stop: Stop) -> T:
+        return task(Means(means.executor, stop=stop, is_whole=True))
+
+    waits = [partial(whole, task) for task in tasks]
+    return on_workers(waits, like, remote, "Training" * means.progress, len(tasks), "designs")
+
+
 def _play(
     runs: Iterable[tuple[Design, Run]],
     count: int,
@@ -85,6 +130,8 @@ def _play(
 ) -> list[T]:
     remote = None if executor is None else RemoteExecutor(executor)
     means = Means(executor, threads, progress=bool(doing))
+    if remote is not None and count > 1:
+        runs = _trained(iter(runs), means)
     jobs: Iterator[_Job] = (_job(at, design, run, means) for at, (design, run) in enumerate(runs))
     if (first := next(jobs, None)) is None:
         return []
@@ -102,10 +149,25 @@ def _play(
                     job.engine.play(range(index, index + 1), never)
                     bar.update()
                 finish(job)
+        elif remote is None and plays_itself(threads):
+            for job in jobs:
+                job.engine.play(range(job.run.n), np.zeros(1, np.bool_))
+                bar.update(job.run.n)
+                finish(job)
         else:
             scheduler = _Scheduler(remote, threads or core_count(), total, first.engine.effort)
             scheduler.play(jobs, bar.update, finish)
     return [kept[position] for position in range(count)]
+
+
+def _trained(runs: Iterator[tuple[Design, Run]], means: Means) -> Iterable[tuple[Design, Run]]:
+    def trained(design: Design, run: Run, means: Means) -> tuple[Design, Run]:
+        return design, replace(run, bots=engine_for(design, replace(run, n=1)).train(means))
+
+    design, run = first = next(runs)
+    if not engine_for(design, replace(run, n=1)).effort.training_seconds:
+        return chain([first], runs)
+    return train_all([partial(trained, *each) for each in (first, *runs)], design, means)
 
 
 def _job(position: int, design: Design, run: Run, means: Means) -> _Job:
@@ -138,7 +200,7 @@ class _Scheduler:
                         running[self._send(job, piece)] = job, piece
                     if not running:
                         return
-                    wait(running, POLL_SECONDS, FIRST_COMPLETED)
+                    wait_briefly(running, has_time=len(running) > self._threads)
                     advance(0)
                     # `wait` passes over a future that was cancelled before it began.
                     for future in [future for future in running if future.done()]:

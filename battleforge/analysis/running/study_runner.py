@@ -7,7 +7,7 @@ from typing import Self, TypeVar
 
 from battleforge.analysis.arguments import one_or_many
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
-from battleforge.analysis.engines.engine import Engine, Run, engine_for
+from battleforge.analysis.engines.engine import Engine, Means, Run, engine_for
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import bots_text
@@ -38,6 +38,7 @@ class StudyRunner:
     executor: Workers | None = None
     progress: bool = True
     allow_large: bool = False
+    threads: int | None = None
     counts_uses: bool = False  # in every run, so that none is played again for them
     # Each sample is kept beside its bots, so that their `id` in its key stays their own.
     _played: dict[object, tuple[Sample, Bots]] = field(default_factory=dict, repr=False)
@@ -48,6 +49,18 @@ class StudyRunner:
 
     def using(self, bots: Bots) -> Self:
         return replace(self, bots=bots)
+
+    def afresh(self) -> Self:
+        """Without the matches that have been played."""
+        return replace(self, _played={})
+
+    def for_a_worker(self) -> Self:
+        """For part of a study whose size has been checked."""
+        return replace(self.afresh(), executor=None, progress=False, allow_large=True, threads=1)
+
+    @property
+    def means(self) -> Means:
+        return Means(self.executor, self.threads, self.progress)
 
     def engine(self, design: Design) -> Engine:
         """One that plays nothing. Making it refuses an invalid design or bot."""
@@ -144,7 +157,9 @@ class StudyRunner:
                 by_start[start].setdefault(key, design)
         for start, new in by_start.items():
             run = Run(n - start, self.seed, self.bots, False, start, usage or self.counts_uses)
-            played = play_all([*new.values()], run, self.executor, doing * self.progress, Sample.of)
+            played = play_all(
+                [*new.values()], run, self.executor, doing * self.progress, Sample.of, self.threads
+            )
             for key, sample in zip(new, played, strict=True):
                 whole = self._played[key][0].followed_by(sample) if start else sample
                 self._played[key] = whole, self.bots

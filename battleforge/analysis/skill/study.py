@@ -37,6 +37,7 @@ from battleforge.analysis.studies.band_runs import (
     Bands,
     Budget,
     require_sensible_bands,
+    train_ahead,
 )
 from battleforge.analysis.training.appraisal import further_training, style_texts
 from battleforge.analysis.training.arena import is_for_one_player
@@ -122,6 +123,7 @@ def skill(
         plans.append((bands, plan))
         work.append((bands, {band: duels * matches for band, matches in plan.items()}))
     require_sensible_bands("This study of skill", work)
+    train_ahead([bands for bands, _ in plans])
     tables = [
         skill_table(bands, {band: bands.play(band, matches) for band, matches in plan.items()})
         for bands, plan in plans

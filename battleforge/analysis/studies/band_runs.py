@@ -16,11 +16,17 @@ from battleforge.analysis.results.band_words import (
     adjective,
 )
 from battleforge.analysis.results.samples import Sample
+from battleforge.analysis.running.scheduler import train_all
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.training.arena import is_for_one_player
 from battleforge.analysis.training.bands import bands_of, with_players
-from battleforge.analysis.training.trainer import LEAST_EFFORT, ready, train, training_matches
-from battleforge.analysis.training.training import Expert, Training
+from battleforge.analysis.training.trainer import (
+    LEAST_EFFORT,
+    MOST_REMEMBERED,
+    ready,
+    training_matches,
+)
+from battleforge.analysis.training.training import Training, basis_of
 from battleforge.core.errors import UsageError
 from battleforge.core.model.references import respelt
 from battleforge.core.protocols import Bot, Design, built_in_name, has_player
@@ -98,14 +104,15 @@ class Bands:
     @cached_property
     def training(self) -> Training:
         """That of the runner's bots, if they have one."""
+        return self._trained(self.runner.means)
+
+    def _trained(self, means: Means) -> Training:
         for bot in self._players:
-            bot = ready(bot, self.design, _means(self.runner))
-            if isinstance(basis := bot.training if isinstance(bot, Expert) else bot, Training):
+            if isinstance(basis := basis_of(ready(bot, self.design, means)), Training):
                 return basis
-        runner = self.runner
-        return train(
-            self.design, 0, self.effort, executor=runner.executor, progress=runner.progress
-        )
+        training = ready(TRAINED, self.design, means, 0, float(self.effort))
+        assert isinstance(training, Training)
+        return training
 
     def bot_of(self, band: str) -> Bot:
         if band == self.own and self._players:
@@ -179,14 +186,19 @@ def trained_for(runner: R, design: Design) -> R:
     """With the training for this design, so that variants keep its habits and need none."""
     if not has_player(design):
         return runner
-    bots, means = runner.bots, _means(runner)
+    bots, means = runner.bots, runner.means
     if isinstance(bots, Mapping):
         return runner.using({team: ready(bot, design, means) for team, bot in bots.items()})
     return runner.using(ready(bots, design, means))
 
 
-def _means(runner: StudyRunner) -> Means:
-    return Means(runner.executor, progress=runner.progress)
+def train_ahead(every: Sequence[Bands]) -> None:
+    """So that an executor can train for these designs at once. The trainings are remembered."""
+    learning = [each for each in every if has_player(each.design)][: MOST_REMEMBERED // 2]
+    if learning and learning[0].runner.executor is not None:
+        train_all(
+            [each._trained for each in learning], learning[0].design, learning[0].runner.means
+        )
 
 
 def second_band(bands: Collection[str]) -> str:

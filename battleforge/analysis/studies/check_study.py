@@ -1,6 +1,7 @@
 """`check`: designs against their own targets, for the players asked for and stronger ones."""
 
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Any
 
 from battleforge.analysis.arguments import design_list
@@ -19,6 +20,7 @@ from battleforge.analysis.studies.band_runs import (
     Bands,
     Budget,
     require_sensible_bands,
+    train_ahead,
 )
 from battleforge.analysis.studies.checks import (
     BAND_COLUMNS,
@@ -33,6 +35,7 @@ from battleforge.analysis.studies.checks import (
     worst,
 )
 from battleforge.analysis.studies.starters import decisive_start_note
+from battleforge.analysis.training.trainer import needs_training
 from battleforge.core.protocols import Bots, Design
 
 HELD = Budget(quick=1, slow=1 / 10)  # for the bands that were chosen
@@ -98,11 +101,16 @@ def _for_bots(
     aimed = {title: design for title, design in titled.items() if design.targets}
     runner.require_sensible_runs("This check", [(runner.bots, each, n) for each in aimed.values()])
     rows, band_rows, notes, methods, verdicts, played = [], [], [], [], {}, {}
-    for title, design in aimed.items():
-        (sample,) = runner.play([design], n, f"Checking {design.id}")
+    for _, of_one_game in groupby(aimed.values(), type):  # together, to keep the cores busy
+        runner.play([*of_one_game], n, "Checking")
+    samples = {title: runner.play([design], n, "")[0] for title, design in aimed.items()}
+    every = {title: Bands.beside(runner, sample) for title, sample in samples.items()}
+    asking = [t for t, s in samples.items() if any(r["verdict"] == "met" for r in target_rows(s))]
+    train_ahead([every[title] for title in asking if every[title].stronger])
+    for title, sample in samples.items():
         own, said = target_rows(sample), sample_notes(sample)
-        bands, stronger = Bands.beside(runner, sample), {}
-        if any(row["verdict"] == "met" for row in own):
+        bands, stronger = every[title], {}
+        if title in asking:
             stronger = {
                 band: bands.play(band, bands.matches(band, n, ASKED, sample))
                 for band in bands.stronger
@@ -137,6 +145,7 @@ def _for_bands(
     plans = {title: each.plan(n, HELD, names) for title, each in every.items()}
     plans = {title: plan for title, plan in plans.items() if titled[title].targets}
     require_sensible_bands("This check", [(every[title], plan) for title, plan in plans.items()])
+    train_ahead([every[title] for title, plan in plans.items() if any(map(needs_training, plan))])
     rows, notes, verdicts, played = [], [], {}, {}
     for title, plan in plans.items():
         samples = {band: every[title].play(band, matches) for band, matches in plan.items()}

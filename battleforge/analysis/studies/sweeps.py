@@ -2,28 +2,35 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence, Sized
-from itertools import compress, islice, product
+from itertools import chain, compress, islice, product
 from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.parameters.differences import excerpts
 from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.parameters.suites import Suite
-from battleforge.analysis.parameters.variants import Variant
+from battleforge.analysis.parameters.variants import variant
 from battleforge.analysis.results.match_rows import FIRST_MOVER
-from battleforge.analysis.results.samples import Sample
-from battleforge.analysis.results.study_table import Figure, StudyTable, cells, interval_columns
+from battleforge.analysis.results.study_table import Figure, StudyTable, interval_columns
 from battleforge.analysis.results.summary_text import shared_names
 from battleforge.analysis.running.executors import Workers
-from battleforge.analysis.running.run_lengths import USUAL_MATCHES, Job, RunLengths, method_of
+from battleforge.analysis.running.run_lengths import USUAL_MATCHES, RunLengths, method_for
 from battleforge.analysis.running.study_runner import MAX_DESIGNS, StudyRunner
 from battleforge.analysis.running.workload import MOST_EXAMPLES, examples
-from battleforge.analysis.studies.checks import target_rows, worst
+from battleforge.analysis.statistics.intervals import Estimate
 from battleforge.analysis.studies.headlines import sweep_headline
-from battleforge.analysis.studies.starters import SETTLES, decisive_start_note
-from battleforge.analysis.training.retraining import retraining_from, training_note, with_retraining
+from battleforge.analysis.studies.starters import SETTLES
+from battleforge.analysis.studies.variant_figures import (
+    Changes,
+    Estimates,
+    Figures,
+    played_by_workers,
+    played_here,
+)
+from battleforge.analysis.training.retraining import runners_for, training_note, with_retraining
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bots, Design, level_player
 from battleforge.core.text.words import listed, shown
@@ -60,8 +67,8 @@ class Sweep(StudyTable):
 
 class _Played(NamedTuple):
     key: dict[str, Any]  # its place in the index
-    variant: Variant
-    sample: Sample | None
+    changes: Changes
+    figures: Figures
 
 
 def sweep(
@@ -100,77 +107,85 @@ def sweep(
     like = [each.design for found in tried for each in found if each.design is not None]
     runner.require_sensible("This sweep", like or suite.designs, count, lengths.first)
     grid = [dict(zip(choices, point, strict=True)) for point in product(*choices.values())]
-    by_point = [suite.variants(each) for each in runner.tracked(grid, "Preparing", "variants")]
-    by_design = [*zip(*by_point, strict=True)]
-    variants = [each for own in by_design for each in own]
-    playable = [each.design for each in variants if each.design is not None]
-    if playable and not like:  # their pace is known only now
-        runner.require_sensible("This sweep", playable, len(playable), lengths.first)
-    jobs = []
-    for base, own in zip(suite.designs, by_design, strict=True):
-        if designs := [each.design for each in own if each.design is not None]:
-            first = designs[0] if base.validate() else base  # a draft cannot be trained for
-            adapting = retraining_from(runner, first, len(by_design) > 1) if retrain else runner
-            jobs += [Job(adapting, (each,)) for each in designs]
-    samples = (sample for (sample,) in lengths.play(jobs, "This sweep", "Sweeping"))
-    keys = (key | {"variant": at} for key in suite.keys for at in range(len(grid)))
-    played = [
-        _Played(key, each, None if each.design is None else next(samples))
-        for key, each in zip(keys, variants, strict=True)
-    ]
+    bases = [_trainable(each, grid) if retrain else each for each in suite.designs]
+    runners = runners_for(runner, bases, retrain)
+    work = suite.designs, runners, grid, lengths
+    figures = played_by_workers(*work, like[0]) if like else None
+    figures = figures or played_here(*work, is_sized=bool(like))
+    places = ((key | {"variant": at}, each) for key in suite.keys for at, each in enumerate(grid))
+    played = [_Played(*place, each) for place, each in zip(places, figures, strict=True)]
     return _table(suite, played, runner, lengths, training_note(runner.bots, retrain))
+
+
+def _trainable(design: Design, grid: Sequence[Changes]) -> Design:
+    """A draft cannot be trained for, so its first playable variant stands in, if it has one."""
+    if not design.validate():
+        return design
+    return next(filter(None, (variant(design, each).design for each in grid)), design)
 
 
 def _table(
     suite: Suite, played: list[_Played], runner: StudyRunner, lengths: RunLengths, training: str
 ) -> Sweep:
-    samples = [each.sample for each in played if each.sample is not None]
-    designs = (*suite.designs, *(each.design for each in samples))
-    metrics = [*dict.fromkeys(metric for each in designs for metric in each.metrics)]
+    found = [each.figures for each in played if each.figures.matches]
+    named = (*(each.metrics for each in suite.designs), *(each.metrics for each in found))
+    metrics = [*dict.fromkeys(chain.from_iterable(named))]
     shares = [metric for metric in metrics if metric.startswith("win_share.")]
     if suite.is_list:
         metrics = [*dict.fromkeys([*shares, *metrics])]
-    method = method_of(runner, samples, "for each") if samples else "none is playable."
+    method = "none is playable."
+    if found:
+        method = method_for(runner, [f.matches for f in found], (f.bots for f in found), "for each")
     caption = f"{listed(suite.titles)}: {method} {training}".strip()
-    level, paths = [*suite.level, "variant"], [*played[0].variant.changes]
+    level, paths = [*suite.level, "variant"], [*played[0].changes]
+    about, keys = _about(suite, paths), pd.DataFrame([each.key for each in played])
+    changes = pd.DataFrame([each.changes for each in played])
+    for path in paths:
+        own = [each.changes[path] for each in played]
+        if any(value is None for value in own):
+            changes[path] = pd.Series(own, dtype=object)  # and not NaN
+    problems = pd.DataFrame({"problem": [each.figures.problem for each in played]})
+    estimates = [{**each.figures.metrics, **each.figures.survival} for each in played]
 
-    def table_of(measured: list[str], more: list[dict[str, Any]], notes: list[str]) -> Sweep:
-        rows = pd.DataFrame(
-            [
-                _row(each.variant, each.sample, measured, rest)
-                for each, rest in zip(played, more, strict=True)
-            ]
-        )
-        for path in paths:
-            own = [each.variant.changes[path] for each in played]
-            if any(value is None for value in own):
-                rows[path] = pd.Series(own, dtype=object)  # and not NaN
+    def table_of(measured: list[str], more: pd.DataFrame | None, notes: list[str]) -> Sweep:
+        rows = pd.concat([changes, _columns(estimates, measured), more, problems], axis=1)
         if suite.is_list:
-            rows.index = pd.MultiIndex.from_frame(pd.DataFrame([each.key for each in played]))
+            rows.index = pd.MultiIndex.from_frame(keys)
         figures = {metric: Figure(metric) for metric in measured}
-        about = _about(suite, paths)
         return Sweep.of(rows, caption, figures, notes=notes, method=method, **about)
 
-    more = [lengths.cells([] if each.sample is None else [each.sample]) for each in played]
+    more = [dict(each.figures.length) for each in played]
     if suite.is_list:
-        more = [{"verdict": _verdict(p.sample)} | m for p, m in zip(played, more, strict=True)]
-    decisive = [p.key for p in played if p.sample is not None and decisive_start_note(p.sample)]
+        more = [{"verdict": p.figures.verdict} | m for p, m in zip(played, more, strict=True)]
+    decisive = [each.key for each in played if each.figures.is_decisive]
     start_note = f"In {len(decisive)} of these, who {SETTLES}: see {FIRST_MOVER}."
     sizing_note = lengths.note([each.get("stopped", "") for each in more])
-    table = table_of(metrics, more, [start_note * bool(decisive), sizing_note])
+    table = table_of(metrics, pd.DataFrame(more), [start_note * bool(decisive), sizing_note])
     if suite.is_list:
         table.attrs["headline"] = sweep_headline(table, decisive)
-    lives = dict.fromkeys(metric for each in samples for metric in each.survivors.metrics)
-    table.survival = table_of([*lives], [{}] * len(played), [])
-    by_first = [
-        key | {"starter": team} | _row(tried, part, shares, {})
-        for key, tried, sample in played
-        if sample is not None
-        for team, part in sample.by_first().items()
-    ]
-    index = [*level, "starter"] if by_first else ()
+    lives = dict.fromkeys(metric for each in found for metric in each.survival)
+    table.survival = table_of([*lives], None, [])
+    split = [(each, *part) for each in played for part in each.figures.by_first.items()]
+    by_first = pd.DataFrame(
+        [each.key | {"starter": team, **each.changes} for each, team, _ in split]
+    )
+    if split:
+        wins = _columns([own for *_, own in split], shares)
+        by_first = pd.concat([by_first, wins], axis=1).assign(problem="")
+    index = [*level, "starter"] if split else ()
     table.by_first = StudyTable.of(by_first, caption, table.attrs["figures"], index)
     return table
+
+
+def _columns(rows: Sequence[Estimates], metrics: Sequence[str]) -> pd.DataFrame:
+    """Three for each metric. They are empty where a row lacks it."""
+    places = {metric: at for at, metric in enumerate(metrics)}
+    values = np.full((len(rows), len(metrics), len(Estimate._fields)), np.nan)
+    for cells, row in zip(values, rows, strict=True):
+        for metric in row.keys() & places.keys():
+            cells[places[metric]] = row[metric]
+    names = [name for metric in metrics for name in interval_columns(metric)]
+    return pd.DataFrame(values.reshape(len(rows), len(names)), columns=names)
 
 
 def _about(suite: Suite, paths: list[str]) -> dict[str, Any]:
@@ -187,12 +202,6 @@ def _about(suite: Suite, paths: list[str]) -> dict[str, Any]:
         return about | {"shares": suite.shares, "noun": suite.noun, "levels": [*levels]}
     (design,) = suite.designs
     return about | {"targets": dict(design.targets), "player": level_player(design)}
-
-
-def _verdict(sample: Sample | None) -> str:
-    if sample is None or not sample.design.targets:
-        return ""
-    return worst(row["verdict"] for row in target_rows(sample))
 
 
 def _spread(values: list[object]) -> list[object]:
@@ -220,15 +229,3 @@ def _values_of(path: str, given: object) -> list[object]:
         count = f"{len(given):,}" if isinstance(given, Sized) else "more" if values else "none"
         raise UsageError(f"{path}: list from 1 to {MAX_DESIGNS:,} values to try, not {count}.")
     return [each.item() if hasattr(each, "item") and not each.shape else each for each in values]
-
-
-def _row(
-    tried: Variant, sample: Sample | None, metrics: list[str], more: dict[str, Any]
-) -> dict[str, Any]:
-    row = dict(tried.changes)
-    for metric in metrics:
-        if sample is not None and sample.has(metric):
-            row |= cells(metric, sample.estimate(metric))
-        else:
-            row |= dict.fromkeys(interval_columns(metric), math.nan)
-    return row | more | {"problem": tried.problem}

@@ -184,7 +184,8 @@ class CompiledEngine(_Rows):
 
     def train(self, means: Means) -> Bots:
         bots = super().train(means)
-        _ = self._simulator  # made here, and not by every thread at once
+        if means.executor is None:
+            _ = self._simulator  # made here, and not by every thread at once
         return bots
 
     @cached_property

@@ -180,7 +180,7 @@ def _tallies(
             for pair in runner.tracked(pairs, "Preparing", "pairs")
         ]
         # Seeds of their own, so that the matches that are added up share no luck.
-        own = replace(runner, seed=(runner.seed + number) & MASK_64, _played={})
+        own = replace(runner.afresh(), seed=(runner.seed + number) & MASK_64)
         samples = own.play(designs, n, f"Matchups, part {number + 1} of {len(rounds)}")
         for pair, sample in zip(pairs, samples, strict=True):
             tallies[pair] += contests.tally_of(sample.matches, side)

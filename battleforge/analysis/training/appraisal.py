@@ -1,7 +1,6 @@
 """What a pair of mixes comes to, measured on seeds that training did not use."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -14,37 +13,44 @@ from battleforge.analysis.statistics.intervals import (
     paired_change,
     score,
 )
-from battleforge.analysis.training.arena import Array, Played
+from battleforge.analysis.training.arena import Array, Pairings, Played
 from battleforge.analysis.training.matches import Matches, new_pairings
 from battleforge.analysis.training.replies import Pool, in_order
 
 POSITIONS = 4  # for each match and acting team
 WIDE_VARIETY = 1.1
 
+# The matches of one style, given that style. All their luck has been drawn.
+Trial = Callable[[Array], Pairings]
 
-def mixed_play(
-    matches: Matches, pools: Sequence[Pool], count: int, rng: np.random.Generator
-) -> tuple[Sequence[Array], Played]:
+
+def mixed_pairings(
+    pools: Sequence[Pool], count: int, rng: np.random.Generator
+) -> tuple[Sequence[Array], Pairings]:
     """With each team's style in each match."""
     chosen, amounts = zip(*(pool.drawn(count, rng) for pool in pools), strict=True)
-    (played,) = matches.together([partial(matches.play, new_pairings(amounts, rng, POSITIONS))])
-    return chosen, played
+    return chosen, new_pairings(amounts, rng, POSITIONS)
 
 
-def wide_play(
-    matches: Matches, pools: Sequence[Pool], count: int, rng: np.random.Generator
-) -> Played:
+def wide_pairings(pools: Sequence[Pool], count: int, rng: np.random.Generator) -> Pairings:
     """Far off the styles, since `expert` must also rate positions that those never come to."""
-    amounts = [pool._replace(variety=WIDE_VARIETY).drawn(count, rng)[1] for pool in pools]
-    return matches.together([partial(matches.play, new_pairings(amounts, rng, POSITIONS))])[0]
+    return mixed_pairings([pool._replace(variety=WIDE_VARIETY) for pool in pools], count, rng)[1]
 
 
-def one_style(
-    matches: Matches, side: int, style: Array, rival: Pool, count: int, rng: np.random.Generator
-) -> Played:
-    """Played just so in every match, against the other team's mix."""
-    amounts = in_order(side, np.tile(style, (count, 1)), rival.drawn(count, rng)[1])
-    return matches.together([partial(matches.play, new_pairings(amounts, rng, POSITIONS))])[0]
+def against_mix(side: int, rival: Pool, count: int, rng: np.random.Generator) -> Trial:
+    """The style is played just so in every match."""
+    theirs = rival.drawn(count, rng)[1]
+    luck = new_pairings([theirs], rng, POSITIONS)
+    return lambda style: luck._replace(amounts=in_order(side, np.tile(style, (count, 1)), theirs))
+
+
+def on_same_seeds(pool: Pool, count: int, rng: np.random.Generator) -> Trial:
+    """In turn with the only style of a game for one player. Shared luck narrows the interval."""
+    rules = np.zeros((count, 0))
+    luck = new_pairings([rules], rng, per_seed=2)
+    return lambda style: luck._replace(
+        amounts=[np.tile([pool.amounts[0], style], (count // 2, 1)), rules]
+    )
 
 
 def gain(side: int, reply: Played, mixed: Played) -> Estimate:
@@ -52,12 +58,7 @@ def gain(side: int, reply: Played, mixed: Played) -> Estimate:
     return difference(*(score(pd.Series(each.points(side))) for each in (reply, mixed)))
 
 
-def gain_on_same_seeds(
-    matches: Matches, reply: Array, pool: Pool, count: int, rng: np.random.Generator
-) -> Estimate:
-    """Over the only style of a game for one player. Sharing their luck narrows the interval."""
-    amounts = [np.tile([pool.amounts[0], reply], (count // 2, 1)), np.zeros((count, 0))]
-    (played,) = matches.together([partial(matches.play, new_pairings(amounts, rng, per_seed=2))])
+def gain_on_same_seeds(played: Played) -> Estimate:
     before, after = (played.winner == 0).reshape(-1, 2).T
     return paired_change(pd.Series(before), pd.Series(after))
 

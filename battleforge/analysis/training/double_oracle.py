@@ -7,7 +7,7 @@ A team has several learners, who each go on from their own styles and get an equ
 With only one, the result would hang on what that one happened to discover, and so on the seed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
 from typing import NamedTuple
@@ -32,6 +32,8 @@ REPLY_MATCHES, TABLE_MATCHES = 2_000, 2_800  # for each reply, and for each roun
 VARIETY = 0.18  # how far each trait strays from its style, from match to match
 REDRAWS = 10
 LEAST_SHARE = 0.04
+
+Search = Callable[[], Array]  # a task for `Matches.together`
 
 
 class Budget(NamedTuple):
@@ -99,23 +101,32 @@ def replies(
     starts: Sequence[tuple[int, Array]],
     budget: int,
     rng: np.random.Generator,
-    step: float = FIRST_STEP,
 ) -> list[tuple[int, Array]]:
     """One from each of these teams and styles, to the other team's mix."""
-    tasks = [
-        partial(best_reply, matches, side, pools[1 - side], start, budget, own, step)
-        for (side, start), own in zip(starts, rng.spawn(len(starts)), strict=True)
-    ]
-    return [*zip((side for side, _ in starts), matches.together(tasks), strict=True)]
+    sides, tasks = zip(*_searches(matches, pools, starts, budget, rng, FIRST_STEP), strict=True)
+    return [*zip(sides, matches.together(tasks), strict=True)]
 
 
-def fresh_replies(
+def fresh_searches(
     matches: Matches, pools: Sequence[Pool], budget: int, rng: np.random.Generator
-) -> dict[int, Array]:
-    """For each team that learns, from the middle of its own mix."""
+) -> dict[int, Search]:
+    """For a reply by each team that learns, from the middle of its own mix."""
     starts = [(side, _middle(pool)) for side, pool in enumerate(pools) if pool.amounts.size]
     step = REFINING_STEP if matches.has_one_player else FIRST_STEP
-    return dict(replies(matches, pools, starts, budget, rng, step))
+    return dict(_searches(matches, pools, starts, budget, rng, step))
+
+
+def _searches(
+    matches: Matches,
+    pools: Sequence[Pool],
+    starts: Sequence[tuple[int, Array]],
+    budget: int,
+    rng: np.random.Generator,
+    step: float,
+) -> Iterator[tuple[int, Search]]:
+    for (side, start), own in zip(starts, rng.spawn(len(starts)), strict=True):
+        work = partial(best_reply, side, pools[1 - side], start, budget, own, step)
+        yield side, partial(matches.steered, work)
 
 
 class _Table:

@@ -54,13 +54,13 @@ def merit(played: Played, side: int) -> Array:
 
 
 def best_reply(
-    matches: Matches,
     side: int,
     rival: Pool,
     start: Array,
     budget: int,
     rng: np.random.Generator,
     step: float,
+    matches: Matches,
 ) -> Array:
     """Each candidate plays just one match: with so much luck, many rough tries say the most."""
     from cmaes import SepCMA

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from battleforge.analysis.engines.engine import Means
+from battleforge.analysis.results.band_words import TRAINED
+from battleforge.analysis.running.scheduler import train_all
 from battleforge.analysis.running.study_runner import StudyRunner
-from battleforge.analysis.training.trainer import needs_training, ready, train
+from battleforge.analysis.training.trainer import needs_training, ready
 from battleforge.analysis.training.training import Expert, Retrained, Training, basis_of
 from battleforge.core.errors import UsageError
 from battleforge.core.protocols import Bot, Bots, Design, TrainedBot, has_player
@@ -32,26 +35,31 @@ def with_retraining(runner: StudyRunner, retrain: bool) -> StudyRunner:
 
 def runners_for(runner: StudyRunner, designs: Sequence[Design], retrain: bool) -> list[StudyRunner]:
     """For the variants of each design."""
-    return [retraining_from(runner, d, len(designs) > 1) if retrain else runner for d in designs]
+    if not (retrain and designs):
+        return [runner] * len(designs)
+    tasks = [partial(retraining_from, runner, each, len(designs) > 1) for each in designs]
+    return train_all(tasks, designs[0], runner.means)
 
 
-def retraining_from(runner: StudyRunner, design: Design, is_one_of_many: bool) -> StudyRunner:
+def retraining_from(
+    runner: StudyRunner, design: Design, is_one_of_many: bool, means: Means | None = None
+) -> StudyRunner:
     """It trains this design now, and each variant later, from this one's pool.
 
     Among several designs, a `Training` of another one lends only its seed and effort.
     """
-    if not has_player(design):
+    if not has_player(design) or design.validate():  # a draft has no variant to play
         return runner
-    means = Means(runner.executor, progress=runner.progress)
+    means = means or runner.means
 
     def own(basis: Bot) -> Bot:
         start = basis.start if isinstance(basis, Retrained) else basis
         if not isinstance(start, Training):
             return basis
         if is_one_of_many and start.design.id != design.id:
-            start = train(
-                design, start.seed, start.effort, executor=means.executor, progress=means.progress
-            )
+            again = ready(TRAINED, design, means, start.seed, start.effort)
+            assert isinstance(again, Training)
+            start = again
         return Retrained(start)
 
     named = _changed(runner, lambda bot: ready(bot, design, means) if isinstance(bot, str) else bot)

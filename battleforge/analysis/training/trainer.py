@@ -5,25 +5,27 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from operator import call
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from battleforge.analysis.arguments import require_design
 from battleforge.analysis.engines.engine import Means
-from battleforge.analysis.running.executors import Workers, require_workers
+from battleforge.analysis.running.executors import RemoteExecutor, Workers, require_workers
 from battleforge.analysis.running.progress import load_with_notice
 from battleforge.analysis.running.simulation import checked_threads
+from battleforge.analysis.running.waiting import StoppedError
 from battleforge.analysis.training import appraisal, double_oracle, one_player
 from battleforge.analysis.training.arena import (
     Arena,
     Array,
+    Played,
     arena_for,
     is_for_one_player,
 )
 from battleforge.analysis.training.double_oracle import Budget
-from battleforge.analysis.training.matches import Matches, StoppedError, matches_of
+from battleforge.analysis.training.matches import Matches, matches_of
 from battleforge.analysis.training.replies import Pool
 from battleforge.analysis.training.training import Expert, Retrained, Training, basis_of, named_bot
 from battleforge.analysis.training.value_fit import fitted_value
@@ -186,6 +188,10 @@ class _Plan(NamedTuple):
 def _learn(
     design: Design, seed: int, effort: float, start: Training | None, means: Means
 ) -> Training:
+    if means.is_whole:
+        assert means.stop is not None
+        remote, settings = RemoteExecutor(means.executor), (seed, effort, start)
+        return replace(remote.call(_learn_on_a_worker, design, settings, means.stop), design=design)
     arena, rng = arena_for(design), np.random.default_rng(seed)
     if means.stop is None:
         load_with_notice(arena.load)
@@ -204,24 +210,41 @@ def _learn(
     return Training(design, seed, effort, matches.count, styles, gains, learnt, start is not None)
 
 
+def _learn_on_a_worker(design: Design, settings: tuple[int, float, Training | None]) -> Training:
+    """The design is not sent back, since plain pickle could not carry a notebook's function."""
+    return replace(_learn(design, *settings, Means(threads=1)), design=None)
+
+
 def _appraised(
     design: Design, matches: Matches, pools: list[Pool], plan: _Plan, rng: np.random.Generator
 ) -> tuple[Learnt, pd.DataFrame, pd.DataFrame]:
-    arena, styles, gains = matches.arena, {}, {}
-    chosen, mixed = appraisal.mixed_play(matches, pools, plan.mixed, rng)
-    fresh_replies = double_oracle.fresh_replies(matches, pools, plan.budget.reply, rng)
-    for side, reply in fresh_replies.items():
-        team, rival, tests = design.team_ids[side], pools[1 - side], plan.reply_test
-        if matches.has_one_player:
-            gains[team] = appraisal.gain_on_same_seeds(matches, reply, pools[0], tests, rng)
+    """The luck is all drawn first, so that nothing waits for what it does not need."""
+    arena, is_alone = matches.arena, matches.has_one_player
+    chosen, pairings = appraisal.mixed_pairings(pools, plan.mixed, rng)
+    searches = double_oracle.fresh_searches(matches, pools, plan.budget.reply, rng)
+
+    def tried(trial: appraisal.Trial, search: double_oracle.Search) -> Played:
+        return matches.play(trial(search()))
+
+    tasks: list[Callable[[], Any]] = [partial(matches.play, pairings)]
+    for side, search in searches.items():
+        if is_alone:
+            fresh = appraisal.on_same_seeds(pools[0], plan.reply_test, rng)
         else:
-            fresh = appraisal.one_style(matches, side, reply, rival, tests, rng)
-            gains[team] = appraisal.gain(side, fresh, mixed)
-        usual = appraisal.one_style(matches, side, 0 * reply, rival, plan.greedy, rng)
-        styles[team] = appraisal.style_rows(matches, side, pools[side], chosen[side], mixed, usual)
-    value = {}
-    if plan.wide:
-        value = fitted_value(appraisal.wide_play(matches, pools, plan.wide, rng), arena.features)
+            fresh = appraisal.against_mix(side, pools[1 - side], plan.reply_test, rng)
+        greedy = appraisal.against_mix(side, pools[1 - side], plan.greedy, rng)
+        usual = greedy(np.zeros(len(arena.traits[side])))
+        tasks += [partial(tried, fresh, search), partial(matches.play, usual)]
+    wide = appraisal.wide_pairings(pools, plan.wide, rng) if plan.wide else None
+    tasks.insert(0, lambda: fitted_value(matches.play(wide), arena.features) if wide else {})
+    value, mixed, *played = matches.together(tasks)
+    styles, gains = {}, {}
+    for side, own, plain in zip(searches, played[::2], played[1::2], strict=True):
+        team = design.team_ids[side]
+        gains[team] = (
+            appraisal.gain_on_same_seeds(own) if is_alone else appraisal.gain(side, own, mixed)
+        )
+        styles[team] = appraisal.style_rows(matches, side, pools[side], chosen[side], mixed, plain)
     mixes = tuple(
         Mix(
             tuple(FrozenDict(zip(traits, row, strict=True)) for row in pool.amounts.tolist()),

@@ -10,6 +10,7 @@ from multiprocessing import get_context
 from types import SimpleNamespace
 
 import numba
+import numpy as np
 import pytest
 from distributed import Client, KilledWorker, LocalCluster
 from distributed.comm import CommClosedError
@@ -17,7 +18,9 @@ from pandas.testing import assert_frame_equal
 
 import battleforge as bf
 from battleforge.analysis.running import executors, progress, scheduler
+from battleforge.analysis.running.waiting import at_once
 from battleforge.analysis.tactics.engines import CompiledEngine
+from battleforge.analysis.training import trainer
 from battleforge.tactics.simulator.runner import Simulator
 from tests.support import plain_bot
 
@@ -96,15 +99,78 @@ def test_a_bot_and_a_raid_hook_from_no_module_travel(executor, ford, dungeon):
     "study",
     [
         lambda ford, **where: bf.sweep(ford, {"abilities.heal.value": [-1, 2, 7]}, 21, **where),
+        lambda ford, **where: bf.sweep(
+            [ford, ford.tweak({"max_rounds": 9})], {"abilities.heal.value": [-1, 2]}, 21, **where
+        ),
         lambda ford, **where: bf.compare(ford, ford.tweak({"victory.rounds": 3}), 21, **where),
         lambda ford, **where: bf.studies.worth(ford, 5, **where),
         lambda ford, **where: bf.studies.matchups(ford, 1, 4, **where).pairs,
         lambda ford, **where: bf.tune(ford, {"victory.rounds": (3, 4)}, 4, **where).trials,
     ],
-    ids=["sweep", "compare", "worth", "matchups", "tune"],
+    ids=["sweep", "suite", "compare", "worth", "matchups", "tune"],
 )
 def test_studies_give_the_same_rows_on_a_cluster(client, ford, study):
     assert_frame_equal(study(ford), study(ford, executor=client))
+
+
+@pytest.fixture
+def sent(monkeypatch):
+    """The name of each function that goes to a worker."""
+    names, send = [], executors.RemoteExecutor.send
+    monkeypatch.setattr(
+        executors.RemoteExecutor,
+        "send",
+        lambda remote, play, *rest: names.append(play.__name__) or send(remote, play, *rest),
+    )
+    monkeypatch.setattr(trainer, "_remembered", {})
+    return names
+
+
+def test_workers_make_the_variants_of_a_large_sweep_and_sum_them_up(client, ford, sent):
+    values = {"max_rounds": [0, 1, 2, 3], "archetypes.scout.speed": range(2, 10)}
+    there, here = bf.sweep(ford, values, 4, executor=client), bf.sweep(ford, values, 4)
+    assert sent == ["_batch"] * 16
+    assert repr(there) == repr(here)
+    assert_frame_equal(there.by_first, here.by_first)
+    assert_frame_equal(there.survival, here.survival)
+
+
+def test_a_worker_steers_each_reply_of_a_training(client, ford, sent):
+    there = bf.train(ford, effort=0.002, executor=client)
+    assert sent.count("_steer_on_a_worker") == 4  # one round of two, and two fresh ones
+    trainer._remembered.clear()
+    here = bf.train(ford, effort=0.002)
+    assert there == here
+    assert repr(there) == repr(here)
+
+
+def test_each_worker_trains_for_a_design_of_its_own(client, ford, sent):
+    maps = [ford.tweak({"id": name, "max_rounds": at}) for at, name in enumerate("ab", 3)]
+    start = bf.train(ford, effort=0.001)
+
+    def compared(**where):
+        return bf.compare(maps, {"victory.rounds": 2}, 4, bots=start, retrain=True, **where)
+
+    there = compared(executor=client)
+    assert {*sent} == {"_learn_on_a_worker", "play_piece"}
+    assert sent.count("_learn_on_a_worker") == 6  # each map, and then its two versions
+    trainer._remembered.clear()
+    assert_frame_equal(there, compared())
+
+
+def test_an_interrupt_or_an_error_withdraws_the_tasks_that_wait():
+    def fail():
+        raise ZeroDivisionError
+
+    def interrupt():
+        _thread.interrupt_main()
+
+    for first, error in ((fail, ZeroDivisionError), (interrupt, KeyboardInterrupt)):
+        begun, stop, gate = [], np.zeros(1, bool), threading.Event()
+        tasks = [first, *[lambda begun=begun, gate=gate: begun.append(gate.wait(0.2))] * 50]
+        with pytest.raises(error):
+            at_once(tasks, 1, stop, lambda _: None)
+        assert len(begun) < 50
 
 
 def test_a_report_and_its_studies_use_the_executor_and_come_out_the_same(dungeon, monkeypatch):

@@ -18,6 +18,9 @@ class MadeUp:
     def __init__(self, chance):
         self.chance = chance
 
+    def steered(self, work):
+        return work(self)
+
     def together(self, tasks):
         return [task() for task in tasks]
 

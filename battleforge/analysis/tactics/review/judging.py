@@ -10,7 +10,7 @@ import numpy as np
 
 from battleforge.analysis.playtests.likeness import JudgedTurn
 from battleforge.analysis.playtests.sorting import Group
-from battleforge.analysis.running.scheduler import core_count
+from battleforge.analysis.running.executors import core_count
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.tactics.players import Players
 from battleforge.analysis.tactics.review.chances import Chances, Turn, outcome_of, turns_of
