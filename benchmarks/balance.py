@@ -1,6 +1,14 @@
-"""How long the report and the studies take, and how often their statistics are right."""
+"""How long the report and the studies take, and how often their statistics are right.
 
+    python -m benchmarks.balance [COMMIT]
+
+With a commit, or a folder that has its files, it only compares the report's time with that one's.
+"""
+
+import subprocess
+import sys
 from itertools import combinations_with_replacement, product
+from pathlib import Path
 from statistics import median
 from time import process_time
 from typing import Any
@@ -9,18 +17,22 @@ import numpy as np
 import pandas as pd
 
 import battleforge as bf
+from battleforge.analysis.findings.findings import answers
 from battleforge.analysis.running.study_runner import StudyRunner
 from battleforge.analysis.statistics.unequal_runs import change_from_longer
 from battleforge.analysis.tactics.matchups import VIABLE, verdicts
-from battleforge.analysis.training import trainer
+from battleforge.analysis.tactics.substitutions import Substitutions, substitution_questions
 from battleforge.core.text.words import listed
 from battleforge.reports.tactics.reference import reference_sections
 from benchmarks import synthetic
+from benchmarks.earlier import ROOT, exported
 from benchmarks.waits import seconds
 
-REPORT_GOAL_SECONDS = 30
+RELEASED = "16d256e"
+REPORT_REPEATS = 3
 REAL_REPLICATIONS = 1_000
 EVEN_GAMES = 200
+FAIR_REPORTS, FAIR_MATCHES = 40, 50  # for each pair: the fewest that a report plays
 UNUSED = 200
 UNUSED_KINDS = {
     "ford": [("archetypes",)],
@@ -31,20 +43,38 @@ UNUSED_KINDS = {
 UNEQUAL_CASES = [(0.5, 0.5, 0.5), (0.5, 0.03, 0.01), (0.8, 0.7, 0.1), (0.95, 0.5, 0.3)]
 
 
+# It prints the seconds of a process's first report, by the clock and of all the cores.
+FIRST_REPORT = """
+import time
+import battleforge as bf
+
+ford, report = bf.load("ford"), bf.report
+bf.simulate(ford, 2, progress=False)
+began, worked = time.perf_counter(), time.process_time()
+report(ford, progress=False)
+print(time.perf_counter() - began, time.process_time() - worked)
+"""
+
+
+def first_report(checkout: Path) -> list[float]:
+    command = [sys.executable, "-c", FIRST_REPORT]
+    return [*map(float, subprocess.check_output(command, cwd=checkout, text=True).split())]
+
+
+def report_against(commit: str) -> None:
+    """The two take turns, each in a new process."""
+    with exported(commit) as earlier:
+        times = np.array([[*map(first_report, (earlier, ROOT))] for _ in range(REPORT_REPEATS)])
+    for label, (old, new) in zip(("by the clock", "of processor time"), times.T, strict=True):
+        print(
+            f"Default report for ford, {label}: {median(new):.1f} s against {median(old):.1f} s, "
+            f"or {median(new / old):.2f} times ({min(new / old):.2f} to {max(new / old):.2f})"
+        )
+
+
 def waits() -> None:
     ford, clearing = bf.load("ford"), bf.load("clearing")
     bf.simulate(ford, 2)
-
-    def first_report() -> None:
-        reference_sections.cache_clear()
-        trainer._remembered.clear()
-        bf.report(ford, progress=False)
-
-    times = sorted(seconds(first_report) for _ in range(3))
-    print(
-        f"Default report for ford: {median(times):.1f} s ({times[0]:.1f} to {times[-1]:.1f}); "
-        f"the goal is {REPORT_GOAL_SECONDS}"
-    )
     for label, work in {
         "Training on ford": lambda: bf.train(ford, seed=1, progress=False),
         "Sensitivity of ford": lambda: bf.studies.sensitivity(ford, progress=False),
@@ -127,8 +157,26 @@ def archetype_verdicts() -> None:
     print(f"False verdicts on archetypes: {false} in {EVEN_GAMES} even games")
 
 
+def false_alarms() -> None:
+    """On `clearing`, with four archetypes that differ only in name."""
+    clearing = bf.load("clearing")
+    striker = clearing.catalog.archetypes["striker"]
+    changes = {f"archetypes.{name}": striker for name in clearing.catalog.archetypes}
+    changes |= {
+        f"units.{u.id}": {"id": u.id, "archetype": u.archetype, "at": u.at}
+        for _, u in clearing.placements()
+    }
+    asked = [*substitution_questions(Substitutions(clearing.tweak(changes)), FAIR_MATCHES)]
+    runners = (StudyRunner(seed, "greedy", progress=False) for seed in range(FAIR_REPORTS))
+    false = sum(any(answers([asked], runner)) for runner in runners)
+    print(f"False findings on archetypes: {false} in {FAIR_REPORTS} reports on a fair catalog")
+
+
 if __name__ == "__main__":
-    waits()
-    unused_entries()
-    soundness()
-    archetype_verdicts()
+    report_against(sys.argv[1] if sys.argv[1:] else RELEASED)
+    if not sys.argv[1:]:
+        waits()
+        unused_entries()
+        soundness()
+        archetype_verdicts()
+        false_alarms()

@@ -4,6 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from io import StringIO
 from typing import Any, NamedTuple
 
@@ -15,6 +16,7 @@ from matplotlib.figure import Figure
 
 from battleforge.analysis.results.study_table import readable
 from battleforge.analysis.results.summary_text import metric_label
+from battleforge.analysis.running.waiting import meanwhile
 from battleforge.core.collector import collector_paused
 from battleforge.core.drawing.shapes import Picture
 from battleforge.core.drawing.svg import svg
@@ -40,12 +42,26 @@ class Image:
     least_width: int = 0  # on a narrower screen, it scrolls
 
     @property
+    def image(self) -> "Image":
+        """As a `Chart` has."""
+        return self
+
+    @property
     def uri(self) -> str:
         return data_uri("image/svg+xml", self.svg)
 
     @property
     def narrow_uri(self) -> str:
         return data_uri("image/svg+xml", self.narrow_svg)
+
+
+class Chart:
+    def __init__(self, draw: Callable[[], Image]) -> None:
+        self._draw = draw
+
+    @cached_property
+    def image(self) -> Image:
+        return self._draw()
 
 
 class Judged(NamedTuple):
@@ -87,7 +103,7 @@ class Replay:
     frames: Sequence[Frame]
 
 
-Block = str | TableBlock | Formulas | Replay | list[Image]
+Block = str | TableBlock | Formulas | Replay | Sequence[Image | Chart]
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,8 +112,18 @@ class Section:
     blocks: Sequence[Block] = ()  # none if it needs more matches than the report has
 
 
+def chart(draw: Callable[..., Axes], *arguments: object, size: tuple[float, float]) -> Chart:
+    """It is drawn while the simulator plays, or else when the page is written."""
+    waiting = Chart(partial(_drawn, draw, arguments, size))
+    meanwhile(lambda: waiting.image)
+    return waiting
+
+
 @collector_paused()
-def chart(draw: Callable[..., Axes], *arguments: object, size: tuple[float, float]) -> Image:
+@rc_context({"axes.titley": 1})  # nothing is above the plot, so there is no need to measure that
+def _drawn(
+    draw: Callable[..., Axes], arguments: Sequence[object], size: tuple[float, float]
+) -> Image:
     """A wide one is drawn again for a phone. A small one is drawn only so, and enlarged."""
     figure = Figure(figsize=size, layout="constrained")
     canvas = FigureCanvasSVG(figure)

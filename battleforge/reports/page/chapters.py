@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from battleforge.analysis.findings.findings import Answer, Finding, answers
 from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.analysis.results.band_words import CHOSEN, TRAINED, adjective, players_text
 from battleforge.analysis.results.endings import difficulty_text
 from battleforge.analysis.results.summary_text import bot_text, distinct_titles
+from battleforge.analysis.running.waiting import meanwhile
+from battleforge.analysis.studies.band_runs import train_ahead
 from battleforge.analysis.studies.comparison import Comparison, Pair
 from battleforge.analysis.studies.starters import DECISIVE_START_WARNING, SETTLES
 from battleforge.core.drawing.shapes import Picture
@@ -15,7 +18,7 @@ from battleforge.core.protocols import unlabelled
 from battleforge.core.text.words import listed
 from battleforge.reports.page.advice import advice
 from battleforge.reports.page.blocks import Image, Section, still_image
-from battleforge.reports.page.context import GamePages, ReportContext, game_pages
+from battleforge.reports.page.context import GamePages, ReportContext, begin_pages, game_pages
 from battleforge.reports.page.findings import findings, questions
 from battleforge.reports.page.replay import typical_section
 from battleforge.reports.page.sections import comparison_section
@@ -90,6 +93,10 @@ class Chapter:
 
 
 def chapters(contexts: Sequence[ReportContext]) -> list[Chapter]:
+    for each in contexts:
+        meanwhile(partial(begin_pages, each.sample.design, each))
+        meanwhile(partial(getattr, each, "single_steps"))
+    train_ahead([each.bands for each in contexts])
     skills = [skill_pages(each) for each in contexts]
     advised = [advice(each) for each in contexts]
     games = [game_pages(each.sample.design, each) for each in contexts]

@@ -129,3 +129,8 @@ class GamePages:
 @by_game
 def game_pages(design: object, context: ReportContext) -> GamePages:
     raise not_a_design("report", design)
+
+
+@by_game
+def begin_pages(design: object, context: ReportContext) -> None:
+    """A game's chance to begin what needs no match, so that its charts are drawn during those."""

@@ -19,6 +19,7 @@ from battleforge.analysis.running.progress import long_job
 from battleforge.analysis.running.scheduler import play_one
 from battleforge.analysis.running.simulation import checked_matches
 from battleforge.analysis.running.study_runner import StudyRunner
+from battleforge.analysis.running.waiting import using_waits
 from battleforge.analysis.studies.band_runs import FEWEST_MATCHES, FULL_MATCHES, trained_for
 from battleforge.analysis.studies.comparison import Comparison, Pair, require_comparable
 from battleforge.analysis.studies.patch_notes import change_lines
@@ -105,7 +106,7 @@ def report(
     _require_sensible(asked, designs, earlier, run.n)
     # No section may refuse once the work has begun.
     runner = PageRunner(seed, _one_if_alike(asked, designs), executor, progress, allow_large=True)
-    with long_job("Writing the report" if progress else ""):
+    with long_job("Writing the report" if progress else ""), using_waits():
         doing = "Simulating" if progress else ""
         engines = {each: play_one(each, run, executor, doing) for each in dict.fromkeys(designs)}
         runs = [Results(each, run, engines[each]) for each in designs]

@@ -13,7 +13,7 @@ from battleforge.analysis.skill.study import side_by_side, skill_table, styles_b
 from battleforge.analysis.training.arena import is_for_one_player
 from battleforge.core.protocols import has_player
 from battleforge.core.text.words import capitalised
-from battleforge.reports.page.blocks import Block, Image, Section, TableBlock, chart
+from battleforge.reports.page.blocks import Block, Chart, Section, TableBlock, chart
 from battleforge.reports.page.context import ReportContext
 from battleforge.reports.plots import skill_plots
 
@@ -23,7 +23,7 @@ _VERBS = {BEATS: "beat", LOSES: "lose to"}
 
 class SkillPages(NamedTuple):
     headline: str
-    chart: Image
+    chart: Chart
     section: Section
 
 

@@ -11,7 +11,7 @@ from battleforge.analysis.tactics.exact.fights import ROUNDS
 from battleforge.analysis.tactics.exact.pairs import with_words_of
 from battleforge.analysis.tactics.parameters import TacticsParameters
 from battleforge.core.text.words import counted, listed
-from battleforge.reports.page.blocks import Block, Image, Section, TableBlock, chart
+from battleforge.reports.page.blocks import Block, Chart, Section, TableBlock, chart
 from battleforge.reports.tactics import duel_plots, exact_plots, shooting_plots
 from battleforge.reports.tactics.battlefield_sections import battlefield_sections
 from battleforge.reports.tactics.own_rule_sections import (
@@ -118,7 +118,7 @@ def _duels(catalog: Catalog) -> Section:
     return Section("Duels", blocks)
 
 
-def _curves(catalog: Catalog) -> tuple[list[Block], list[Image]]:
+def _curves(catalog: Catalog) -> tuple[list[Block], list[Chart]]:
     """What opens the section on damage, and the small charts that follow."""
     words = (
         "A hit does its power less the target's defense and terrain, and never less than 1. Where "
@@ -134,7 +134,7 @@ def _curves(catalog: Catalog) -> tuple[list[Block], list[Image]]:
     ]
 
 
-def _own_curves(catalog: Catalog) -> tuple[list[Block], list[Image]]:
+def _own_curves(catalog: Catalog) -> tuple[list[Block], list[Chart]]:
     words = (
         "An average attack is all its strikes, misses included, as if nobody struck back or fell. "
         "Unless a chart says otherwise, it is made in round 1, at full health, and not from "

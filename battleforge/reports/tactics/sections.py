@@ -22,7 +22,7 @@ from battleforge.reports.page.blocks import (
     chart,
     study_table,
 )
-from battleforge.reports.page.context import GamePages, ReportContext, game_pages
+from battleforge.reports.page.context import GamePages, ReportContext, begin_pages, game_pages
 from battleforge.reports.page.sections import length_section, outcome_section, steps_section
 from battleforge.reports.plots import outcome_plots
 from battleforge.reports.tactics import balance_plots
@@ -55,11 +55,28 @@ MIRROR = (
 Part = tuple[list[Section], list[Question]]
 
 
+@begin_pages.register
+def _begin(design: Scenario, context: ReportContext) -> None:
+    reference_sections(_sharing(design, context))
+
+
+def _sharing(design: Scenario, context: ReportContext) -> tuple[Scenario, ...]:
+    scenarios = (each for each in context.all_designs if isinstance(each, Scenario))
+    return tuple(each for each in scenarios if each.catalog == design.catalog)
+
+
 @game_pages.register
 def _scenario_pages(design: Scenario, context: ReportContext) -> GamePages:
     catalog, results, sample = design.catalog, context.results, context.sample
     player, has_goals = level_player(design), any(design.goals())
-    sharing = [e for e in context.all_designs if isinstance(e, Scenario) and e.catalog == catalog]
+    sharing = _sharing(design, context)
+    # These come before the studies, so that their charts are drawn while those play.
+    opening = [
+        outcome_section(results),
+        *([reasons_section(results)] if has_goals else []),
+        *([falls_section(design, results, player)] if player else []),
+    ]
+    closing = [length_section(results, tells_endings=not has_goals), _units(design, results)]
     matchups, verdict = _matchups(design, context)
     parts = (
         matchups,
@@ -91,15 +108,12 @@ def _scenario_pages(design: Scenario, context: ReportContext) -> GamePages:
         else {"lead": _even_text(sample), **verdict},
         facts=[*failing, *facts, length],
         sections=[
-            outcome_section(results),
-            *([reasons_section(results)] if has_goals else []),
-            *([falls_section(design, results, player)] if player else []),
+            *opening,
             *(section for sections, _ in parts for section in sections),
-            length_section(results, tells_endings=not has_goals),
-            _units(design, results),
+            *closing,
             _heat_maps(design, results),
         ],
-        reference=reference_sections(tuple(sharing)),
+        reference=reference_sections(sharing),
         draw=match_picture,
         tell=eventful_log,
         method="The win share of whoever begins counts only decided matches. " * design.has_starter

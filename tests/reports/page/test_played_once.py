@@ -1,4 +1,4 @@
-"""No match is played twice for one report."""
+"""No match is played twice for one report, and no chart is drawn twice."""
 
 from collections import Counter
 
@@ -7,6 +7,8 @@ from pandas.testing import assert_frame_equal, assert_series_equal
 
 import battleforge as bf
 from battleforge.analysis.running.study_runner import StudyRunner
+from battleforge.analysis.running.waiting import using_waits
+from battleforge.reports.page.blocks import chart
 
 
 @pytest.mark.parametrize("name", ["ford", "jaw_worm", "dungeon"])
@@ -38,3 +40,21 @@ def test_a_list_with_a_level_and_a_design_twice_over(ford, bots, played):
 def test_a_dungeon_that_holds_out_plays_only_longer_campaigns_for_that(dungeon, played):
     assert "The long run" in bf.report(dungeon.tweak({"cycles": 1}), 4).html
     assert set(played.values()) == {1}
+
+
+def test_a_chart_is_drawn_once_while_matches_are_played_and_keeps_its_error(ford):
+    drawn = []
+
+    def draw(title, ax):
+        drawn.append(title)
+        ax.set_title(title.upper())
+        return ax
+
+    with using_waits():
+        good, bad = (chart(draw, title, size=(3, 2)) for title in ("wins", None))
+        assert not drawn
+        bf.train(ford.tweak({"max_rounds": 7}), seed=25, effort=0.001)
+    assert drawn == ["wins", None]
+    assert (good.image.alt, len(drawn)) == ("WINS", 2)
+    with pytest.raises(AttributeError):
+        _ = bad.image
