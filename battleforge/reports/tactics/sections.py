@@ -159,7 +159,8 @@ def _matchups(scenario: Scenario, context: ReportContext) -> tuple[Part, dict[st
         f"Two teams of {study.places} were alike but for the archetype in one place, and took "
         "turns at each side. If the two archetypes are worth the same, each team scores 50%. One "
         f"that clearly scores over {substitutions.LOPSIDED:.0%} against every other is "
-        "overpowered. The units have their archetype's own numbers, and all that it may carry."
+        "overpowered. The units have their archetype's own numbers, and all that it may carry. "
+        "A scenario can be even all the same, so check it again after you change an archetype."
         + f" Besides, the goals keep {listed(kept)} on the map." * bool(kept)
         + f" This leaves out {counted(unplayed, 'archetype')} of the catalog." * bool(unplayed)
         + " To play whole teams against each other, use bf.studies.matchups.",

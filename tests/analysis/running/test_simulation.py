@@ -224,7 +224,7 @@ def test_an_interrupt_never_cuts_into_waiting_or_showing_progress(clearing, monk
         return whole
 
     monkeypatch.setattr(progress, "QUIET_SECONDS", 1e-9)
-    monkeypatch.setattr(scheduler, "wait", interrupted(scheduler.wait))
+    monkeypatch.setattr(scheduler, "wait_briefly", interrupted(scheduler.wait_briefly))
     monkeypatch.setattr(progress.tqdm, "display", interrupted(progress.tqdm.display))
     with pytest.raises(KeyboardInterrupt):
         bf.simulate(clearing, 100_000, bots=bots, units=False)
