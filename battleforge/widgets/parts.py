@@ -12,7 +12,8 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from ipywidgets import DOMWidget, Widget
 from jinja2 import Environment, StrictUndefined
 
-from battleforge.analysis.running.background import LongJob, Stop
+from battleforge.analysis.running.background import LongJob
+from battleforge.analysis.running.waiting import Stop
 from battleforge.core.errors import BattleForgeError
 from battleforge.widgets.controls import Box, Button, Dropdown
 

@@ -7,15 +7,14 @@ import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Any, ClassVar, Generic, Protocol, TypeVar
+from typing import ClassVar, Generic, Protocol, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from battleforge.analysis.running.executors import core_count
+from battleforge.analysis.running.waiting import Stop
 
 T = TypeVar("T")
-Stop = NDArray[Any]  # work gives up once `stop[0]` is set
 
 MOST_LONG_JOBS = 4
 NICENESS = 10  # so that the page, and a designer's own cells, come first

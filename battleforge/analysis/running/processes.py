@@ -19,7 +19,8 @@ from typing import Any, TypeVar, cast
 
 import cloudpickle
 
-from battleforge.analysis.running.background import NICENESS, Stop
+from battleforge.analysis.running.background import NICENESS
+from battleforge.analysis.running.waiting import Stop
 from battleforge.core.errors import WorkerError
 
 T = TypeVar("T")

@@ -7,10 +7,10 @@ from contextlib import suppress
 from operator import call
 from time import monotonic
 
-from battleforge.analysis.running.background import Stop
 from battleforge.analysis.running.forecast import Forecast, Reading
 from battleforge.analysis.running.processes import Elsewhere
 from battleforge.analysis.running.progress import SLOW_LOAD_SECONDS
+from battleforge.analysis.running.waiting import Stop
 from battleforge.analysis.training.trainer import train_quietly
 from battleforge.analysis.training.training import Training
 from battleforge.core.protocols import Design, has_player, unlabelled

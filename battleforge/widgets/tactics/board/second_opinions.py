@@ -7,7 +7,8 @@ from typing import Any, Generic, TypeVar
 
 from battleforge.analysis.playtests.reviews import Review
 from battleforge.analysis.playtests.table import chance_note
-from battleforge.analysis.running.background import LongJob, Stop
+from battleforge.analysis.running.background import LongJob
+from battleforge.analysis.running.waiting import Stop
 from battleforge.analysis.tactics.review.chances import Chances
 from battleforge.analysis.tactics.review.turning_points import review
 from battleforge.core.drawing.colours import team_colours
