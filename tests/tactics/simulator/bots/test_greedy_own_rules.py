@@ -7,7 +7,7 @@ import battleforge as bf
 from battleforge.tactics.simulator.runner import Simulator
 from benchmarks.examples import EXAMPLES
 from tests.own_rules import knight, own_arena, script_ability
-from tests.support import own_battle, plain_bot, played, unit
+from tests.support import ability, arena, effect, own_battle, plain_bot, played, scouts_with, unit
 
 MELEE = {"reach": "distance == 1"}
 
@@ -164,3 +164,28 @@ def test_what_it_remembers_changes_no_match(name):
     assert (simulator.play_matches(seeds[::-1].copy(), firsts).units[::-1] == forwards).all()
     fresh = Simulator(own_battle(name), ["greedy", "greedy"])
     assert (fresh.play_matches(seeds[50:], firsts[50:]).units == forwards[50:]).all()
+
+
+@pytest.mark.parametrize(
+    ("script", "pushes"), [("unit.health = 0", True), ("unit.health += 9", False)]
+)
+def test_it_pushes_an_enemy_onto_ground_that_harms_it_but_not_onto_ground_that_heals(
+    script, pushes
+):
+    scenario = arena(
+        [unit("r", "scout", 0, 0)],
+        [unit("b", "striker", 1, 0)],
+        ["..f"],
+        **scouts_with(shove=ability(effect("push", 1), target="enemy", range=1)),
+    ).tweak(
+        {
+            "turn.actions": "move_then_act",
+            "triggers.ground": {
+                "on": "turn_start",
+                "script": f"if unit.terrain == 'forest': {script}",
+            },
+        }
+    )
+    results = bf.simulate(scenario, 20, bots="greedy")
+    openings = {results.replay(index).history[0].kind for index in range(0, 20, 2)}
+    assert (openings == {"use"}) == pushes

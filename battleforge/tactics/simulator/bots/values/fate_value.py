@@ -10,6 +10,7 @@ from battleforge.tactics.simulator.bots.weights import (
     FRIENDLY_FIRE,
     LOSING_FRIENDLY_FIRE,
 )
+from battleforge.tactics.simulator.encoding.layout import Array
 from battleforge.tactics.simulator.forecasts import exchanges
 from battleforge.tactics.simulator.forecasts.exchanges import Fate
 from battleforge.tactics.simulator.rules import goals
@@ -57,8 +58,15 @@ def exchange_values(
 
 @compiled
 def add_ground_values(bot: Bot, index: int, at: Block) -> None:
-    """For what triggers would do to a unit on that terrain, such as heal it or burn it."""
-    design, view, values = bot.design, bot.views[index], bot.ground_values[index]
+    values = ground_values(bot, index)
+    bot.tile_values[index][at] = bot.tile_values[index][at] + by_terrain(bot.design, values, at)
+
+
+@compiled
+def ground_values(bot: Bot, index: int) -> Array:
+    """By kind of terrain, for what triggers would do to a unit there, such as heal or burn it."""
+    design, view = bot.design, bot.views[index]
+    values: Array = bot.ground_values[index]
     for kind in range(0 if view.has_ground_values else len(design.own.kind_rows)):
         like = design.own.like_kinds[kind]
         values[kind] = values[like] if like < kind else 0.0
@@ -69,7 +77,7 @@ def add_ground_values(bot: Bot, index: int, at: Block) -> None:
             value = fate_value(bot, index, fate, 1.0)
             values[kind] += value * (bot.turn.caution_left if value > 0 else _wariness(bot))
     view.has_ground_values = True
-    bot.tile_values[index][at] = bot.tile_values[index][at] + by_terrain(design, values, at)
+    return values
 
 
 @compiled

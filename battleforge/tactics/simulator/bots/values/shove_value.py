@@ -5,6 +5,7 @@ from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.tile_sets import load_set
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.blows import usual_damage
+from battleforge.tactics.simulator.bots.values.fate_value import ground_values
 from battleforge.tactics.simulator.bots.values.lasting_value import next_attack_value
 from battleforge.tactics.simulator.bots.values.threats import total_threat
 from battleforge.tactics.simulator.bots.values.unit_value import damage_value
@@ -95,6 +96,8 @@ def _value_landing(bot: Bot, index: int, tile: int, caster: int) -> float:
         value = UNLIKELY * value - weights.shove_threat * damage_value(bot, index, incoming)
     else:
         value -= weights.shove_follow_up * _blows_to_come(bot, index, tile, caster)
+    if design.own.ground_triggers:
+        value += ground_values(bot, index)[design.own.terrain_kinds[tile]]
     if bot.views[index].post == NONE:
         return float(value)
     if load_set(bot.prizes[index])[tile]:
