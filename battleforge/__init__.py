@@ -50,7 +50,7 @@ __all__ = [
     "tune",
 ]
 
-# Loaded on first use: numba, pandas, matplotlib and the widgets take seconds to import.
+# Loaded on first use: pandas, matplotlib and the widgets take seconds to import.
 _SUBMODULES = ("armies", "exact", "imports", "plots", "raid", "studies")
 _MODULE_OF = {
     "load": "files.loading",

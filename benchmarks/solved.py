@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 
 import battleforge as bf
 from battleforge.analysis.tactics.players import Players
 from battleforge.compiler.jit import compiled
-from battleforge.compiler.pipeline import Pipeline
-from battleforge.compiler.references import by_reference
+from battleforge.compiler.kernels import entry_point
 from battleforge.tactics.model.scenario import Scenario
 from battleforge.tactics.rules.match import Match
 from battleforge.tactics.simulator.encoding.layout import NONE
@@ -98,8 +96,9 @@ def _go_back(state: Any, stack: Any, depth: int) -> None:
             state.occupied[unit.team, 0] |= 1 << unit.tile
 
 
-@compiled
-def _search(design: Any, state: Any, stack: Any, frontiers: Any, listing: Any, team: int) -> bool:
+@entry_point
+def _can_win(design: Any, state: Any, stack: Any, frontiers: Any, listing: Any, team: int) -> bool:
+    """Whatever the other team does."""
     depth, is_new, wins = 0, True, False
     while depth >= 0:
         if is_new:
@@ -124,14 +123,6 @@ def _search(design: Any, state: Any, stack: Any, frontiers: Any, listing: Any, t
         apply(design, state, stack.actions[depth, stack.left[depth]])
         depth, is_new = depth + 1, True
     return wins
-
-
-@numba.njit(pipeline_class=Pipeline)
-def _can_win(design: Any, state: Any, stack: Any, frontiers: Any, listing: Any, team: int) -> bool:
-    """Whatever the other team does."""
-    return _search(
-        by_reference(design), by_reference(state), by_reference(stack), frontiers, listing, team
-    )
 
 
 class Solver:

@@ -70,7 +70,7 @@ def after_a_tweak() -> None:
             tweaks = (design.tweak({"archetypes.striker.health": each}) for each in range(6, 27))
             wait = median(seconds(partial(work, tweaked)) for tweaked in tweaks)
             print(f"{design.id} after a tweak, {label}: {1e3 * wait:.1f} ms")
-    print(f"Compiled versions of the simulator after those tweaks: {len(play.signatures)}")
+    print(f"Compiled versions of the simulator after those tweaks: {len(play.loaded)}")
 
 
 def slowest_turn(scenario: Scenario, most_turns: int) -> float:

@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 import battleforge as bf
-from battleforge.cli import app
+from battleforge.cli import app, warm_up
 from tests.files.importing.tiled.maps import tmx, xml_layer
 from tests.support import edit
 
@@ -201,7 +201,9 @@ def test_a_bad_import_exits_2_and_writes_nothing(folder, arguments, message):
 def test_lab_fills_a_workspace_and_never_replaces_an_edit(folder, monkeypatch):
     commands = []
     monkeypatch.setattr(os, "execv", lambda _, command: commands.append(command))
+    monkeypatch.setattr(warm_up, "start", lambda: commands.append("compile"))
     run("lab", "--no-browser")
+    assert commands.pop(0) == "compile"
     workspace = folder / "workspace"
     edit(workspace / "data/ford.toml", "Hold the Ford", "Mine")
     (workspace / "data/clearing.toml").unlink()
@@ -220,6 +222,7 @@ def test_lab_fills_a_workspace_and_never_replaces_an_edit(folder, monkeypatch):
 def test_lab_leaves_an_earlier_workspace_as_it_is_and_opens_the_new_notebooks(folder, monkeypatch):
     commands = []
     monkeypatch.setattr(os, "execv", lambda _, command: commands.append(command))
+    monkeypatch.setattr(warm_up, "start", lambda: None)
     workspace = folder / "workspace"
     mine = {workspace / "notebooks/01-first-steps.ipynb": "{}", workspace / "data/ford.toml": "?"}
     for path, text in mine.items():

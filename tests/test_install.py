@@ -18,9 +18,11 @@ pytestmark = pytest.mark.install
 LAB = ["lab", "mine", "--version"]
 
 
-def run(*command, cwd):
+def run(*command, cwd, **variables):
     environment = {k: v for k, v in os.environ.items() if k not in ("VIRTUAL_ENV", "PYTHONPATH")}
-    done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
+    done = subprocess.run(
+        command, cwd=cwd, env=environment | variables, capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stdout + done.stderr
     return done
 
@@ -55,9 +57,11 @@ def test_a_wheel_writes_the_report_from_another_directory(tmp_path):
     elsewhere = tmp_path / "elsewhere"
     elsewhere.mkdir()
     report = ["report", "ford", "-n", "200", "-o", "x.html"]
-    assert "Compiling" in run(command, *report, cwd=elsewhere).stderr
+    run(command, *report, cwd=elsewhere)
     assert "<h1>Hold the Ford</h1>" in (elsewhere / "x.html").read_text(encoding="utf-8")
-    assert "Compiling" not in run(command, "simulate", "ford", "-n", "9", cwd=elsewhere).stderr
+    simulate, cache = (command, "simulate", "ford", "-n", "9"), str(tmp_path / "cache")
+    assert "Compiling" in run(*simulate, cwd=elsewhere, NUMBA_CACHE_DIR=cache).stderr
+    assert "Compiling" not in run(*simulate, cwd=tmp_path, NUMBA_CACHE_DIR=cache).stderr
     board = "import battleforge as bf; print(bf.play(bf.load('ford'), 'greedy'))"
     assert "Board(" in run(command.with_name("python"), "-c", board, cwd=elsewhere).stdout
     run(command, *LAB, cwd=elsewhere)

@@ -20,6 +20,7 @@ def lab(
     Files that are already there are never replaced. Options after DIR, such as --port=8890 or
     --no-browser, go to JupyterLab.
     """
+    from battleforge.cli import warm_up
     from battleforge.files.disk import as_path
     from battleforge.files.workspace import FIRST_NOTEBOOK, TUTORIAL, prepare_workspace
 
@@ -34,6 +35,7 @@ def lab(
         typer.echo(f"Kept your own {listed(prepared.kept)}. Delete one to get a fresh copy.")
     if prepared.first_notebook != FIRST_NOTEBOOK:
         typer.echo(f"The new notebooks are in {TUTORIAL}, with data of their own.")
+    warm_up.start()
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={workspace}"]
     command += [f"--LabApp.default_url=/lab/tree/{prepared.first_notebook.as_posix()}", *options]
     sys.stdout.flush()

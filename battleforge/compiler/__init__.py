@@ -1,1 +1,4 @@
-"""All that touches numba's private API, its cache and the vector types. It knows no game."""
+"""Turns a simulator's functions into machine code, caches that, and calls it. It knows no game.
+
+Only `building` imports numba, and it runs in a process of its own.
+"""

@@ -5,11 +5,10 @@ from dataclasses import replace
 from functools import partial
 from random import Random
 
-import numba
+import numpy as np
 import pytest
 
-from battleforge.compiler.pipeline import Pipeline
-from battleforge.compiler.references import by_reference
+from battleforge.compiler.kernels import entry_point
 from battleforge.formulas.evaluation import Rolls, run
 from battleforge.formulas.machine import counting, interpreter
 from battleforge.formulas.machine.layout import own_copy
@@ -31,21 +30,21 @@ STRIKER, TARGET, BOW, ITS_SWORD = 0, 2, 1, 4
 MOST_WAYS = 3_000
 
 
-@numba.njit(pipeline_class=Pipeline)
-def compiled_strike(design, state, spare):
+@entry_point
+def compiled_strike(design, state, spare, found):
     """It counts the outcomes on the spare machine, and then rolls on the state's."""
     machine, start = state.machine, design.own.programs[codes.STRIKE].start
-    scripts.load_units(by_reference(design), by_reference(state), 0b111)
-    scripts.set_roles(by_reference(state), STRIKER, TARGET)
-    scripts.set_weapons(by_reference(design), by_reference(machine), BOW, ITS_SWORD, True, False)
+    scripts.load_units(design, state, 0b111)
+    scripts.set_roles(state, STRIKER, TARGET)
+    scripts.set_weapons(design, machine, BOW, ITS_SWORD, True, False)
     for register in range(len(machine.registers)):
         spare.registers[register] = machine.registers[register]
     for row in range(3):
         for column in range(machine.end_set):
             spare.cells[row, column] = machine.cells[row, column]
     spare.status[0].one, spare.status[0].other = STRIKER, TARGET
-    count = counting.count_outcomes(by_reference(spare), start, 100 * MOST_WAYS)
-    return count, interpreter.run(by_reference(machine), start)
+    found[0] = counting.count_outcomes(spare, start, 100 * MOST_WAYS)
+    found[1] = interpreter.run(machine, start)
 
 
 def played(match, script, rolls):
@@ -76,7 +75,8 @@ def test_all_four_agree():
             for owner, key in script.stats_set
         ]
         machine.status["seed"], rolls = seed, Rolls(seed)
-        count, result = compiled_strike(encoding.design, state, spare)
+        compiled_strike(encoding.design, state, spare, found := np.zeros(2, np.int64))
+        count, result = found.tolist()
         found = Outcome(result, tuple(machine.cells[each] for each in cells))
         assert found == played(match, script, rolls), text
         assert machine.status["rolled"] == rolls.rolled, text

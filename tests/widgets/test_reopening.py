@@ -168,7 +168,7 @@ def test_the_argument_wins_over_the_file_and_an_old_file_keeps_the_views_bot(cle
     assert "bots" not in json.loads(bf.save(clearing.start("blue"), "plain.json").read_text())
     me = Person(bf.play(match))
     me.resume("plain")
-    assert players(me) == "Bot random v1 plays red"
+    assert players(me) == "Bot random v2 plays red"
 
 
 def test_a_function_plays_again_where_it_is_at_hand_and_else_replaced(clearing, folder):

@@ -9,15 +9,15 @@ from contextvars import ContextVar
 from html import escape
 from typing import Any
 
-from numba.core import event
 from tqdm import tqdm
 
 from battleforge.analysis.running.interrupts import interrupts_held
+from battleforge.compiler.cache import is_compiling
 
 POLL_SECONDS = 0.1
 QUIET_SECONDS = 1.0  # a run shorter than this shows no bar
 SLOW_LOAD_SECONDS = 2.0  # by then the simulator is being compiled, not read from the cache
-COMPILING = "Compiling the simulator. This happens once, and takes up to a minute."
+COMPILING = "Compiling the simulator for this kind of game. It happens once, in 5 to 30 seconds."
 
 
 class _NotebookLine:
@@ -94,20 +94,10 @@ def long_job(doing: str) -> Iterator[None]:
             _job.reset(token)
 
 
-class _CompileWatch(event.Listener):  # type: ignore[misc]
-    has_started = False
-
-    def on_start(self, _: object) -> None:
-        self.has_started = True
-
-    def on_end(self, _: object) -> None:
-        """Only the start matters."""
-
-
 def load_with_notice(load: Callable[[], None]) -> None:
     """Call `load`, and say so if it has to compile.
 
-    The compiler cannot be interrupted, so it gets a thread that an interrupt leaves running.
+    It gets a thread that an interrupt leaves running, so that the compile is not lost.
     """
     outcome: Future[None] = Future()
 
@@ -119,15 +109,13 @@ def load_with_notice(load: Callable[[], None]) -> None:
         else:
             outcome.set_result(None)
 
-    watch, has_told = _CompileWatch(), False
-    line = _NotebookLine() if _in_notebook() else sys.stderr
-    with event.install_listener("numba:compile", watch):
-        threading.Thread(target=work, name="battleforge-compile", daemon=True).start()
-        while not outcome.done():
-            with interrupts_held():
-                wait([outcome], POLL_SECONDS)
-                if watch.has_started and not has_told:
-                    line.write(COMPILING + "\n")
-                    has_told = True
+    line, has_told = _NotebookLine() if _in_notebook() else sys.stderr, False
+    threading.Thread(target=work, name="battleforge-compile", daemon=True).start()
+    while not outcome.done():
+        with interrupts_held():
+            wait([outcome], POLL_SECONDS)
+            if is_compiling() and not has_told:
+                line.write(COMPILING + "\n")
+                has_told = True
     line.write("")
     outcome.result()

@@ -25,8 +25,8 @@ from battleforge.cards.simulator.rules.play import (
 )
 from battleforge.cards.simulator.rules.table import is_over
 from battleforge.compiler.bits import each_bit
-from battleforge.compiler.jit import compiled, entry_point, inlined
-from battleforge.compiler.references import by_reference
+from battleforge.compiler.jit import compiled, inlined
+from battleforge.compiler.kernels import entry_point
 
 RESULT = record(
     *("winner", "reason", "rounds", "actions", "floor", "health_left"),
@@ -65,11 +65,6 @@ class Batch(NamedTuple):
 @entry_point
 def play(bot: Bot, carried: Carried, batch: Batch, stop: Array) -> None:
     """`stop[0]` abandons the matches that are left."""
-    _play(by_reference(bot), by_reference(carried), by_reference(batch), stop)
-
-
-@compiled
-def _play(bot: Bot, carried: Carried, batch: Batch, stop: Array) -> None:
     game, mind, status = bot.game, bot.mind[0], bot.game.status[0]
     for match in range(len(batch.seeds)):
         result = batch.results[match]

@@ -1,7 +1,7 @@
 """The Python side of the simulator: it allocates, and the compiled code fills the arrays."""
 
 from queue import Empty, SimpleQueue
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,8 +27,6 @@ from battleforge.cards.simulator.playout import (
     play,
 )
 from battleforge.cards.simulator.rules.floors import Carried, new_carried
-from battleforge.compiler.jit import compiling
-from battleforge.core.collector import collector_paused
 from battleforge.core.dice import bot_seed
 
 # What all the hero's health is worth, where winning the fight counts 1.
@@ -107,16 +105,11 @@ class Simulator:
         mind["kind"], mind["uses_table"] = codes.BOTS.index(player.kind), len(player.table) > 0
         mind["health_weight"], mind["noted"] = HEALTH_IN_A_RUN if is_run else HEALTH_IN_A_FIGHT, 0
         bot.seen.fill(0)
-        arguments = bot, carried, batch, np.zeros(1, np.bool_) if stop is None else stop
-        if is_loaded():
-            play(*arguments)
-        else:
-            with compiling(), collector_paused():  # so that no fork inherits the pause
-                play(*arguments)
+        play(bot, carried, batch, np.zeros(1, np.bool_) if stop is None else stop)
         seen = bot.seen.copy()
         self._idle.put((bot, carried))
         return seen
 
 
 def is_loaded() -> bool:
-    return bool(cast(Any, play).signatures)
+    return play.is_loaded()

@@ -11,7 +11,7 @@ from battleforge.formulas.machine.layout import Array, Machine
 _held = inlined(arithmetic.held)
 
 
-@inlined
+@compiled
 def roll(machine: Machine, op: int, dice: int, sides: int, limit: int) -> int:
     status, total = machine.status[0], 0
     dice, sides = _held(dice, 0, arithmetic.MOST_DICE), _held(sides, 1, arithmetic.MOST_SIDES)

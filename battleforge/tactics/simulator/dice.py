@@ -21,6 +21,12 @@ def uniform(stream: Array) -> float:
 
 
 @inlined
+def below(stream: Array, count: int) -> int:
+    """A whole number from 0 up to `count`, which is far less than 2**31."""
+    return int(np.int64(draw(stream) >> np.uint64(32)) * count >> 32)
+
+
+@inlined
 def random_factor(stream: Array, spread: float) -> float:
     """Its logarithm is at most `spread` from 0."""
     return float(np.exp(spread * (2 * uniform(stream) - 1)))

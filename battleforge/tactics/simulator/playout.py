@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from battleforge.compiler.bits import each_bit
-from battleforge.compiler.jit import compiled, entry_point, inlined
-from battleforge.compiler.references import by_reference
-from battleforge.tactics.simulator.bots import behaviour, greedy, novice
+from battleforge.compiler.jit import compiled, inlined
+from battleforge.compiler.kernels import entry_point
+from battleforge.tactics.simulator.bots import behaviour, greedy, novice, random_choice
 from battleforge.tactics.simulator.bots.buffers import Bot, take_style
 from battleforge.tactics.simulator.bots.lookahead import expert, search
 from battleforge.tactics.simulator.bots.lookahead.evaluation import note_strengths
@@ -17,7 +17,6 @@ from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE, Array, State
 from battleforge.tactics.simulator.encoding.packing import unpack
 from battleforge.tactics.simulator.rules import goals
-from battleforge.tactics.simulator.rules.legal_actions import list_actions, nth_action
 from battleforge.tactics.simulator.rules.play import apply, copy_state
 from battleforge.tactics.simulator.rules.queries import everyone
 from battleforge.tactics.simulator.rules.turns import acting_team, begin_match, units_in_turn
@@ -39,6 +38,8 @@ class Players(NamedTuple):
     budgets: Array  # by team, for those that look ahead
     known_styles: Array  # by team: its `Knowledge`, like the next
     known_values: Array
+    looks_ahead: bool  # whether either is `search` or `expert`
+    has_behaviour: bool
 
 
 class Batch(NamedTuple):
@@ -57,11 +58,6 @@ class Batch(NamedTuple):
 @entry_point
 def play(start: State, players: Players, work: Workspace, batch: Batch, stop: Array) -> None:
     """Play each match until it ends or reaches a team with no bot. `stop[0]` abandons the rest."""
-    _play(by_reference(start), players, by_reference(work), by_reference(batch), stop)
-
-
-@compiled
-def _play(start: State, players: Players, work: Workspace, batch: Batch, stop: Array) -> None:
     state = work.bot.state
     work.bot.turn.by_behaviour = 0
     for team in range(2):
@@ -120,7 +116,7 @@ def _take_turn(players: Players, style: Array, work: Workspace, batch: Batch, st
     while goes_on and not stop[0]:
         if kind in (codes.GREEDY, codes.NOVICE, codes.TRAINED):
             goes_on = _carry_out(work, batch, greedy.next_action(bot))
-        elif kind in (codes.SEARCH, codes.EXPERT):
+        elif players.looks_ahead and kind in (codes.SEARCH, codes.EXPERT):
             if kind == codes.SEARCH:
                 search.plan_turn(bot, work.search, style, budget, stop)
             else:
@@ -131,12 +127,10 @@ def _take_turn(players: Players, style: Array, work: Workspace, batch: Batch, st
                 if not can_follow(bot, work.search, step):
                     break
                 goes_on = _carry_out(work, batch, step.action)
-        elif kind == codes.BEHAVIOUR:
+        elif players.has_behaviour and kind == codes.BEHAVIOUR:
             goes_on = _carry_out(work, batch, behaviour.next_action(bot))
         else:
-            count = list_actions(bot.design, bot.state, bot.frontiers, work.search.legal)
-            action = nth_action(work.search.legal, int(uniform(bot.stream) * count))
-            goes_on = _carry_out(work, batch, action)
+            goes_on = _carry_out(work, batch, random_choice.next_action(bot, work.search.legal))
 
 
 @compiled

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 from queue import Empty, SimpleQueue
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
-from battleforge.compiler.jit import compiling
+from battleforge.compiler.arguments import Packed
 from battleforge.compiler.lanes import aligned_zeros
 from battleforge.core.bot_names import kind_and_budget
-from battleforge.core.collector import collector_paused
 from battleforge.core.dice import bot_seed, match_seed
 from battleforge.core.styles import Learnt
 from battleforge.tactics.model.scenario import Scenario
@@ -26,6 +25,7 @@ from battleforge.tactics.simulator.forecasts.buffers import new_forecaster
 from battleforge.tactics.simulator.playout import Batch, Players, Workspace, play
 from battleforge.tactics.simulator.rules.turns import longest_turn
 from battleforge.tactics.simulator.styles import StyleRows
+from battleforge.tactics.simulator.variants import narrowest_variant
 
 IMAGINED_STYLES = 32  # that stand for a team's mix, as `expert` looks ahead
 
@@ -50,7 +50,7 @@ class Simulator:
         opening = deployed_match(scenario)
         self.encoding = Encoding(opening)
         self._opening = self.encoding.state(opening)
-        self._idle = SimpleQueue[Workspace]()  # each keeps the forecasts that it has made
+        self._idle = SimpleQueue[tuple[Workspace, Packed]]()  # each keeps its forecasts
         self.styles = StyleRows(self.encoding, self._opening)
         players = [Player(*kind_and_budget(bot)) if isinstance(bot, str) else bot for bot in bots]
         learnt = [Learnt() if each is None else each.learnt for each in players]
@@ -65,20 +65,24 @@ class Simulator:
                 known[team, side] = self.styles.drawn(learnt[team].mixes[side], side, seeds)
         budgets = np.array([0 if each is None else each.budget for each in players], np.int64)
         values = np.array([self.styles.value(each.value) for each in learnt])
-        self._players = Players(kinds, budgets, known, values)
+        looks_ahead = codes.SEARCH in kinds or codes.EXPERT in kinds
+        self._players = Players(
+            kinds, budgets, known, values, looks_ahead, has_behaviour=codes.BEHAVIOUR in kinds
+        )
+        self.variant = narrowest_variant(self.encoding.design, self._players)
+        self._packed_opening, self._packed_players = Packed(self._opening), Packed(self._players)
 
     def load(self) -> None:
         """Load the machine code, which takes a while if it must first be compiled."""
-        if not cast(Any, play).signatures:
-            with compiling(), collector_paused():  # so that no fork inherits the pause
-                self.play_matches(np.zeros(0, np.uint64), np.zeros(0, np.int8))
+        if not play.is_loaded(self.variant):
+            self.play_matches(np.zeros(0, np.uint64), np.zeros(0, np.int8))
 
     def play_matches(
         self, seeds: Array, firsts: Array, stop: Array | None = None, counts_uses: bool = False
     ) -> Batch:
         """Play a whole match for each seed, begun by the team with that number."""
         batch = self._new_matches(seeds, firsts, counts_uses)
-        self._play(self._opening, batch, stop)
+        self._play(self._packed_opening, batch, stop)
         return batch
 
     def play_styles(
@@ -92,7 +96,7 @@ class Simulator:
             styles=(styles[0], styles[1]),
             positions=np.zeros((len(seeds), 2, positions, len(self.styles.features))),
         )
-        self._play(self._opening, batch, stop)
+        self._play(self._packed_opening, batch, stop)
         return batch
 
     def play_from(self, match: Match, seeds: Array, stop: Array | None = None) -> Batch:
@@ -100,7 +104,7 @@ class Simulator:
         start = self.encoding.state(match)
         batch = self._batch(start, seeds, seeds)
         batch.status["seed"] = seeds
-        self._play(start, batch, stop)
+        self._play(Packed(start), batch, stop)
         return batch
 
     def play_on(self, match: Match, seed: int) -> Iterator[Match]:
@@ -110,7 +114,7 @@ class Simulator:
         """
         start = self.encoding.state(match)
         batch = self._batch(start, np.array([seed], np.uint64), np.array([match.seed], np.uint64))
-        for packed in self._play(start, batch, None):
+        for packed in self._play(Packed(start), batch, None):
             match = match.apply(self.encoding.action(match, packed))
             yield match
 
@@ -139,21 +143,22 @@ class Simulator:
             are_new=False,
         )
 
-    def _play(self, start: State, batch: Batch, stop: Array | None) -> Array:
+    def _play(self, start: Packed, batch: Batch, stop: Array | None) -> Array:
         """Returns the actions of the last match."""
         try:
-            work = self._idle.get_nowait()
+            work, packed = self._idle.get_nowait()
         except Empty:
-            work = self.new_workspace()
-        play(start, self._players, work, batch, np.zeros(1, np.bool_) if stop is None else stop)
+            packed = Packed(work := self.new_workspace())
+        stop = np.zeros(1, np.bool_) if stop is None else stop
+        play(start, self._packed_players, packed, batch, stop, variant=self.variant)
         actions = work.trace[: work.bot.state.status["actions"][0]].copy()
-        self._idle.put(work)
+        self._idle.put((work, packed))
         return actions
 
     def new_workspace(self) -> Workspace:
         design, units = self.encoding.design, len(self._opening.units)
         longest_round = max(longest_turn(units) + 1, units * longest_turn(1))
-        has_behaviour = codes.BEHAVIOUR in self._players.bots
+        has_behaviour = self._players.has_behaviour
         forecaster = new_forecaster(design, self.encoding.own.opening, has_behaviour)
         state, budget = blank_like(self._opening), int(self._players.budgets.max())
         return Workspace(

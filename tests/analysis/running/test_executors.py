@@ -3,13 +3,13 @@
 import _thread
 import os
 import threading
+import time
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import count
 from multiprocessing import get_context
 from types import SimpleNamespace
 
-import numba
 import numpy as np
 import pytest
 from distributed import Client, KilledWorker, LocalCluster
@@ -238,8 +238,9 @@ def test_an_executors_own_failure_is_explained(jaw_worm, error, words):
 def test_the_simulator_is_compiled_here_with_a_notice_before_any_worker_starts(
     ford, monkeypatch, capsys
 ):
-    cold, told = numba.njit(lambda: 0), []
-    monkeypatch.setattr(Simulator, "load", lambda simulator: cold())
+    told = []
+    monkeypatch.setattr(Simulator, "load", lambda simulator: time.sleep(2 * progress.POLL_SECONDS))
+    monkeypatch.setattr(progress, "is_compiling", lambda: True)
     executor = Failing(lambda future: told.append(capsys.readouterr().err) or future.cancel())
     with pytest.raises(bf.BattleForgeError):
         bf.simulate(ford, 1, executor=executor)

@@ -3,7 +3,6 @@ import random
 import signal
 import threading
 
-import numba
 import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
@@ -237,12 +236,4 @@ def test_a_long_run_shows_progress_unless_told_not_to(clearing, monkeypatch, cap
     bf.simulate(clearing, 50)
     assert "/50" in capsys.readouterr().err
     bf.simulate(clearing, 50, progress=False)
-    assert capsys.readouterr().err == ""
-
-
-def test_only_a_real_compile_is_announced(capsys):
-    function = numba.njit(lambda: 1)
-    progress.load_with_notice(function)
-    assert capsys.readouterr().err == progress.COMPILING + "\n"
-    progress.load_with_notice(function)
     assert capsys.readouterr().err == ""

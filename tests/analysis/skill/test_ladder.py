@@ -34,11 +34,11 @@ AS_BLUE = striking(lambda match: match.active_team == "blue", MARKUP)
 
 def test_it_gives_each_levels_metrics_and_its_score(clearing):
     ladder = bf.studies.skill_ladder(clearing, n=20, seed=2)
-    assert list(ladder.index.unique("bot")) == ["random v1", "greedy v3", "search v2"]
+    assert list(ladder.index.unique("bot")) == ["random v2", "greedy v3", "search v2"]
     own = ladder.loc["greedy v3", ["value", "low", "high"]].drop(SCORE)
     assert own.equals(bf.simulate(clearing, 20, 2).summary())
-    assert SCORE not in ladder.loc["random v1"].index
-    assert list(ladder.xs(SCORE, level="metric")["note"]) == ["beats random v1", "beats greedy v3"]
+    assert SCORE not in ladder.loc["random v2"].index
+    assert list(ladder.xs(SCORE, level="metric")["note"]) == ["beats random v2", "beats greedy v3"]
     assert set(ladder["matches"]) == {20}
 
 

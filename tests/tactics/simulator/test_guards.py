@@ -1,12 +1,9 @@
 """Mistakes in a new rule must fail, and not pass in silence or write outside an array."""
 
-import numba
 import numpy as np
 import pytest
 
-from battleforge.compiler.jit import compiled
-from battleforge.compiler.pipeline import Pipeline
-from battleforge.compiler.references import by_reference
+from battleforge.compiler.kernels import entry_point
 from battleforge.tactics.model.effects import Effect
 from battleforge.tactics.rules.effects import Impact, apply_effect
 from battleforge.tactics.rules.narration import impacts_text
@@ -65,14 +62,9 @@ def test_the_python_rules_and_the_encoding_refuse_one_too():
         codes.of(stun.type)
 
 
-@compiled
-def _went_as_planned(bot, second):
+@entry_point
+def goes_on(bot, second):
     return greedy.went_as_planned(bot, second)
-
-
-@numba.njit(pipeline_class=Pipeline)
-def went_as_planned(bot, second):
-    return _went_as_planned(by_reference(bot), second)
 
 
 def test_greedy_drops_a_plan_whose_first_action_went_another_way():
@@ -86,7 +78,7 @@ def test_greedy_drops_a_plan_whose_first_action_went_another_way():
             new_forecaster(encoding.design, encoding.own.opening, counts_odds=False),
         )
         bot.expected[:] = np.bitwise_or(*encoding.state(meant).occupied)
-        return went_as_planned(bot, pack_action(codes.ATTACK, 0, 0, 3))
+        return goes_on(bot, pack_action(codes.ATTACK, 0, 0, 3))
 
     def changed(unit_id, **values):
         return meant._with_units([meant.unit(unit_id)._with(**values)])

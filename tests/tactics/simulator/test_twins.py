@@ -2,16 +2,14 @@
 
 from random import Random
 
-import numba
 import numpy as np
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-import battleforge as bf
 from battleforge.analysis.tactics.players import bots_for
-from battleforge.compiler.jit import compiled
-from battleforge.compiler.pipeline import Pipeline
-from battleforge.compiler.references import by_reference
+from battleforge.compiler.arguments import Packed
+from battleforge.compiler.bits import each_bit
+from battleforge.compiler.kernels import entry_point
 from battleforge.tactics.grid.grids import GRIDS
 from battleforge.tactics.model.goals import GOAL_KINDS
 from battleforge.tactics.model.limits import (
@@ -25,11 +23,10 @@ from battleforge.tactics.rules.actions import Attack, End, Hide, Move, Reveal, S
 from battleforge.tactics.rules.effects import Impact
 from battleforge.tactics.rules.events import Moved, Rolled, Struck, Triggered
 from battleforge.tactics.rules.resolving.combat import impacts
-from battleforge.tactics.simulator import playout
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE
 from battleforge.tactics.simulator.encoding.packing import unpack
-from battleforge.tactics.simulator.rules import legal_actions, play
+from battleforge.tactics.simulator.rules import legal_actions, play, possible_actions
 from battleforge.tactics.simulator.rules.combat import hit_damage
 from battleforge.tactics.simulator.runner import Simulator
 from tests.battlefields import battlefields
@@ -62,25 +59,34 @@ OWN_EVENTS |= {"health", "attack", "defense", "speed", "skill", "flies", "script
 OWN_EVENTS |= {"script in use", "script in attack", "script in move", "script in end"}
 
 
-@numba.njit(pipeline_class=Pipeline)
-def compiled_legal_actions(design, state, frontiers, rows):
-    count = legal_actions.list_actions(
-        by_reference(design), by_reference(state), frontiers, by_reference(rows)
-    )
-    return [legal_actions.nth_action(by_reference(rows), position) for position in range(count)]
+LIST, LIST_POSSIBLE, APPLY, FORESEE = range(4)
 
 
-@numba.njit(pipeline_class=Pipeline)
-def compiled_apply(design, state, action):
-    play.apply(by_reference(design), by_reference(state), action)
-
-
-@numba.njit(pipeline_class=Pipeline)
-def compiled_hit_damage(design, state, action):
-    kind, index, slot, tile = unpack(action)
-    unit, target = state.units[index], state.units[state.occupant[tile]]
-    missile = slot if kind == codes.SHOOT else NONE
-    return hit_damage(by_reference(design), unit, missile, target, tile, unit.bonus)
+@entry_point
+def compiled_rules(task, bot, state, rows, found, action):
+    """One entry point for all, since each would compile the rules again."""
+    design, count = bot.design, 0
+    if task == LIST:
+        count = legal_actions.list_actions(design, state, bot.frontiers, rows)
+        for position in range(count):
+            found[position] = legal_actions.nth_action(rows, position)
+    elif task == LIST_POSSIBLE:
+        if not possible_actions.can_be_kept(design):
+            return NONE
+        units = state.living[state.status[0].active]
+        for index in each_bit(units if action == NONE else 1 << unpack(action)[1]):
+            possible_actions.note_possible(design, state, bot.possible, index)
+        for position in range(possible_actions.count_possible(bot.possible, units)):
+            found[count] = possible_actions.nth_possible(state, bot.possible, units, position)
+            count += possible_actions.is_allowed(design, state, bot.frontiers, found[count])
+    elif task == APPLY:
+        play.apply(design, state, action)
+    else:
+        kind, index, slot, tile = unpack(action)
+        unit, target = state.units[index], state.units[state.occupant[tile]]
+        missile = slot if kind == codes.SHOOT else NONE
+        return hit_damage(design, unit, missile, target, tile, unit.bonus)
+    return count
 
 
 def kinds_of(event):
@@ -155,18 +161,23 @@ def play_in_step(scenario, seed, most_actions):
     rng, simulator = Random(seed), Simulator(scenario, [None, None])
     match = scenario.start(rng.choice(scenario.team_ids), seed)
     encoding, work = simulator.encoding, simulator.new_workspace()
-    design, state = encoding.design, encoding.state(match)
+    state, found, last = encoding.state(match), np.zeros(1_000_000, np.int64), NONE
+    given = (*map(Packed, (work.bot, state, work.search.legal, found)),)
     while len(match.history) < most_actions:
         legal = match.legal_actions()
-        packed = compiled_legal_actions(design, state, work.bot.frontiers, work.search.legal)
+        packed = found[: compiled_rules(LIST, *given, NONE)].tolist()
         assert [encoding.action(match, each) for each in packed] == legal
         if match.is_over:
             break
+        if (count := compiled_rules(LIST_POSSIBLE, *given, last)) != NONE:
+            assert sorted(found[:count]) == sorted(packed)
+        living = state.living.tolist()
         action = aggressive_choice(match, legal, rng)
         match, code = match.apply(action), packed[legal.index(action)]
         if isinstance(action, Attack | Shoot) and not scenario.catalog.combat:
-            assert_the_bots_foresaw(match._steps[-1], compiled_hit_damage(design, state, code))
-        compiled_apply(design, state, code)
+            assert_the_bots_foresaw(match._steps[-1], compiled_rules(FORESEE, *given, code))
+        compiled_rules(APPLY, *given, code)
+        last = code if code != codes.END and state.living.tolist() == living else NONE
         assert_same_state(state, encoding.state(match), len(match.history))
     return match
 
@@ -300,30 +311,6 @@ def test_the_largest_sums_fit_32_bits():
         abilities__heal__value=MAX_NUMBER,
     )
     assert_bots_replay(scenario, 0, ["greedy", "greedy"])
-
-
-def test_a_function_that_two_entry_points_share_works_in_both():
-    @compiled
-    def second(unused, values):
-        return values[1]
-
-    @compiled
-    def doubled(values):
-        return 2 * second(values[0], values)
-
-    entry = numba.njit(pipeline_class=Pipeline)
-    assert entry(lambda values: doubled(values))(np.arange(5, 9)) == 12
-    assert entry(lambda values: second(values[0], values))(np.arange(5, 9)) == 6
-
-
-def test_a_tweak_never_recompiles(ford, clearing):
-    bare = clearing.tweak(
-        {f"archetypes.{name}.abilities": [] for name in clearing.catalog.archetypes}
-    )
-    rewritten = own_battle("oath").tweak({"combat.strike": "damage = 2d6", "stats.unit.luck": 1})
-    for design in (ford, ford.tweak({"archetypes.striker.attack": 9}), bare, rewritten):
-        bf.simulate(design, n=3, bots={design.team_ids[0]: "random"}).replay(2)
-    assert len(playout.play.signatures) == 1
 
 
 def test_a_thread_works_in_cache_lines_of_its_own():

@@ -104,5 +104,5 @@ def _move_nearer(bot: Bot, index: int, near: Tiles) -> int:
     ties = bot.untried
     for number in range(design.blocks):
         ties[number] = bits(near[block(number)] & (nearness[block(number)] == best))
-    tile = queries.nth_tile(load_set(ties), int(uniform(bot.stream) * len(load_set(ties))))
+    tile = queries.nth_tile(ties, int(uniform(bot.stream) * len(load_set(ties))))
     return pack(codes.MOVE, index, 0, tile)

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from battleforge.compiler.jit import compiled, inlined
+from battleforge.compiler.jit import inlined
 from battleforge.compiler.lanes import WIDTH, aligned_zeros
+from battleforge.compiler.memory import copy_items
 from battleforge.compiler.tile_sets import empty_sets
 from battleforge.tactics.model.limits import MAX_ABILITIES
 from battleforge.tactics.simulator.bots.weights import style_type
@@ -20,6 +21,7 @@ from battleforge.tactics.simulator.encoding.layout import (
 from battleforge.tactics.simulator.forecasts.buffers import BLOW, Forecaster, valued_stats
 from battleforge.tactics.simulator.rules.goals import goal_count
 from battleforge.tactics.simulator.rules.paths import new_frontiers
+from battleforge.tactics.simulator.rules.possible_actions import Possible, new_possible
 
 HALFWAY = -2  # stands for the first of two moves, until the plan is played
 
@@ -139,13 +141,14 @@ class Bot(NamedTuple):
     threat_rows: Array  # [friend, enemy, tile], with its nearness to them as its own row
     ground_values: Array  # [friend, kind of terrain]
     options: Array  # the attacks of the unit in hand
-    untried: Array  # the set of tiles that an attack has not been weighed from
+    untried: Array  # a set of tiles to choose among, such as those to attack from
     prizes: Array  # by unit: a set of tiles
     detours: Array  # [unit, tile]: the cost of getting beside its post
     queue: Array  # of tiles, for finding those
     is_queued: Array
     preferred: Record  # the best attack of a unit with a behaviour
     spare: State  # for trying one
+    possible: Possible  # for `random`
 
 
 def style_type_for(design: Design, state: State) -> "np.dtype[np.void]":
@@ -192,13 +195,13 @@ def new_bot(design: Design, state: State, forecaster: Forecaster) -> Bot:
         is_queued=aligned_zeros(tiles, np.bool_),
         preferred=aligned_zeros(1, _PREFERRED)[0],
         spare=blank_like(state),
+        possible=new_possible(units),
     )
 
 
-@compiled
+@inlined
 def take_style(bot: Bot, style: Array) -> None:
-    for position in range(len(style)):
-        bot.style[position] = style[position]
+    copy_items(bot.style, style, len(style))
 
 
 @inlined

@@ -28,7 +28,7 @@ from battleforge.tactics.simulator.encoding.packing import unpack
 from battleforge.tactics.simulator.forecasts.trials import catch_up
 from battleforge.tactics.simulator.rules.exchange import reaches
 from battleforge.tactics.simulator.rules.movement import all_occupied
-from battleforge.tactics.simulator.rules.paths import moves_change_more, reachable
+from battleforge.tactics.simulator.rules.paths import can_move_to, moves_change_more
 from battleforge.tactics.simulator.rules.queries import (
     can_use_ability,
     everyone,
@@ -78,10 +78,7 @@ def _still_holds(bot: Bot, second: int) -> bool:
     if catch_up(bot.forecaster, design, state) != bot.turn.stats:
         return False
     if kind == codes.MOVE and design.reach_changes:
-        unit = state.units[index]
-        return bool(
-            reachable(design, state, bot.frontiers, index, one_tile(unit.tile), unit.speed)[tile]
-        )
+        return can_move_to(design, state, bot.frontiers, index, tile)
     is_own_attack = kind == codes.ATTACK and design.own.has_combat
     return not is_own_attack or reaches(design, state, index, slot, state.occupant[tile])
 

@@ -1,8 +1,8 @@
 """Whole exchanges and whole fights, and the entry point that counts them."""
 
 from battleforge.compiler.bits import bit_count, each_bit
-from battleforge.compiler.jit import compiled, entry_point, inlined
-from battleforge.compiler.references import by_reference
+from battleforge.compiler.jit import compiled, inlined
+from battleforge.compiler.kernels import entry_point
 from battleforge.formulas.machine.layout import PLACE
 from battleforge.tactics.simulator.duels import rows, spans, steps
 from battleforge.tactics.simulator.duels.buffers import (
@@ -29,11 +29,6 @@ MOST_SAMPLES, LEAST_SAMPLES, STEPS_OF_A_SAMPLED_STEP = 4_000, 100, 5
 
 @entry_point
 def count_duels(work: Duelling, duels: Array) -> None:
-    _count_duels(by_reference(work), duels)
-
-
-@compiled
-def _count_duels(work: Duelling, duels: Array) -> None:
     for duel in duels:
         if duel.is_to_death:
             _count(work, duel)

@@ -4,12 +4,11 @@ import os
 from concurrent.futures import ThreadPoolExecutor
 from itertools import product
 from threading import local
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
-from battleforge.compiler.jit import compiling
-from battleforge.core.collector import collector_paused
+from battleforge.compiler.arguments import Packed
 from battleforge.tactics.model.catalog import Catalog
 from battleforge.tactics.model.limits import MAX_STRIKES
 from battleforge.tactics.model.scenario import Scenario
@@ -99,13 +98,11 @@ class _Counter(local):
     """Each thread has memory of its own."""
 
     def __init__(self, tables: OwnTables, like_terrains: list[int]) -> None:
-        self._work = new_duelling(tables.rules, tables.opening, MAX_STRIKES)
+        self._work = Packed(new_duelling(tables.rules, tables.opening, MAX_STRIKES))
         self._first_alike = np.array(like_terrains)
 
     def fill(self, duels: Array) -> None:
-        if not cast(Any, count_duels).signatures:
-            with compiling(), collector_paused():
-                self._fill_piece(duels[:0])
+        self._fill_piece(duels[:0])  # so that the threads do not each wait for a compile
         # Terrains that no formula tells apart are counted once.
         alike = duels.copy()
         alike["terrain"] = self._first_alike[duels["terrain"]]

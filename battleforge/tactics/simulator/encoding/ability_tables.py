@@ -38,6 +38,7 @@ class AbilityTables:
         self.effects = table(layout.EFFECT_RECORD, map(_effect, self._effects))
         for source in self.sources.keys() & scripts.keys():
             self.effects["value"][self.sources[EffectSource(*source)]] = scripts[source]
+        self.has_shoves = any(effect.type in SHOVES for effect in self._effects)
         self.most_lasting = sum(effect.lasts for effect in self._effects)
 
     def _unit_fields(self, unit: Unit) -> dict[str, int]:

@@ -43,6 +43,7 @@ def goal_tables(scenario: Scenario) -> Goals:
         hold_rounds=0 if objective is None else scenario.victory.rounds or 0,
         max_rounds=scenario.max_rounds,
         scores_rounds=bool(scoring.any()),
+        has_listed=bool(rows),
         listed=np.array(rows, GOAL_RECORD),
         zones=zones,
         winning_tiles=winning,

@@ -106,6 +106,7 @@ class Goals(NamedTuple):
     hold_rounds: int
     max_rounds: int
     scores_rounds: bool
+    has_listed: bool
     listed: Array  # the teams' own
     zones: Array  # a set for each of those
     winning_tiles: Array  # a set for each unit
@@ -150,6 +151,9 @@ class Design(NamedTuple):
     distances: Array  # [tile, tile]
     sight: Array  # by tile: the set of those with a clear line to it
     aims: Array  # [row, tile]: the set of tiles that an ability can be aimed at from there
+    has_weapons: bool  # of the skirmish rules
+    has_shoves: bool
+    has_lasting: bool
     abilities: Array  # each unit's own, from its `first_ability` up to its `end_ability`
     weapons: Array  # likewise its missile weapons, and its `melee` one or NONE
     effects: Array

@@ -40,7 +40,7 @@ def hit_damage(
 ) -> Lanes:
     """`bonus` adds to the attack. Pass the unit's own for an attack that it makes in this turn."""
     power = attacker.attack + attacker.melee_bonus
-    if missile != NONE:
+    if design.has_weapons and missile != NONE:
         power = design.weapons[missile].strength + attacker.attack_change
     return effect_damage(design, power + bonus, target, at, defense_change)
 
@@ -79,7 +79,7 @@ def weapon_used(unit: Record, missile: int) -> int:
 @inlined
 def melee_depends_on_tile(design: Design, unit: Record) -> bool:
     """Whether it matters from which side a unit attacks."""
-    return bool(unit.melee != NONE and design.weapons[unit.melee].shoves)
+    return bool(design.has_weapons and unit.melee != NONE and design.weapons[unit.melee].shoves)
 
 
 @inlined

@@ -10,8 +10,10 @@ from battleforge.tactics.simulator.rules.queries import falls_on
 from battleforge.tactics.simulator.rules.scripts import load_scene, run_script
 from battleforge.tactics.simulator.rules.shoving import shove
 
-_STAT_CHANGES = (codes.CHANGE_ATTACK, codes.CHANGE_DEFENSE, codes.CHANGE_SPEED)
-_HEALTH_OVER_TIME = (codes.SHIELD, codes.POISON, codes.REGENERATE)
+_LASTING = (
+    *(codes.CHANGE_ATTACK, codes.CHANGE_DEFENSE, codes.CHANGE_SPEED),
+    *(codes.SHIELD, codes.POISON, codes.REGENERATE),
+)
 
 
 @compiled
@@ -37,14 +39,14 @@ def apply_effects(
                 unit.bonus = effect.value
             elif effect.type in (codes.PUSH, codes.PULL):
                 movers |= 1 << index
-            elif effect.type in _STAT_CHANGES or effect.type in _HEALTH_OVER_TIME:
+            elif design.has_lasting and effect.type in _LASTING:
                 _give(state, by, index, effect, position)
-            elif effect.type == codes.SCRIPT:
+            elif design.own.has_scripts and effect.type == codes.SCRIPT:
                 load_scene(design, state, 1 << by | 1 << index)
                 run_script(design, state, effect.value, by, index)
             else:
                 raise NotImplementedError("The simulator's rules lack a type of effect.")
-        if movers:
+        if design.has_shoves and movers:
             start = aim if effect.side == codes.SELF else origin
             shove(
                 design, state, movers, start, 1 if effect.type == codes.PUSH else -1, effect.value

@@ -98,7 +98,7 @@ def result(state: State, team: int) -> float:
 @inlined
 def has_goals(design: Design) -> bool:
     """Whether any team lists its own."""
-    return len(design.goals.listed) > 0
+    return design.goals.has_listed
 
 
 def goal_count(design: Design) -> int:
@@ -150,7 +150,7 @@ def stake_in(design: Design, state: State, index: int) -> float:
 def defeat_loses(design: Design, state: State, index: int) -> bool:
     """Whether this unit's team loses if it falls."""
     is_last = state.living[state.units[index].team] == 1 << index
-    return bool(is_last or stake_in(design, state, index) == 1)
+    return bool(is_last or (has_goals(design) and stake_in(design, state, index) == 1))
 
 
 @inlined

@@ -94,7 +94,7 @@ def nth_action(listing: ActionList, position: int) -> int:
     row = 0
     while listing.counts[row + 1] <= position:
         row += 1
-    tile = nth_tile(load_set(listing.tiles[row]), position - listing.counts[row])
+    tile = nth_tile(listing.tiles[row], position - listing.counts[row])
     return int(listing.actions[row] | pack(0, 0, 0, tile))
 
 

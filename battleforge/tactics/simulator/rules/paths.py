@@ -58,8 +58,11 @@ def _work_out_costs(design: Design, state: State, index: int) -> None:
 @inlined
 def moves_change_more(design: Design) -> bool:
     """Whether a move can run a script, or alter what the next one costs."""
-    has_trigger = design.own.moments >> codes.ON_MOVE & 1
-    return bool(has_trigger or design.own.has_free_strikes or design.reach_changes)
+    return design.own.has_scripts and bool(
+        design.own.moments >> codes.ON_MOVE & 1
+        or design.own.has_free_strikes
+        or design.reach_changes
+    )
 
 
 @inlined
@@ -129,6 +132,12 @@ def reachable(
     if design.has_plain_moves:
         return _plainly_reachable(design, state, frontiers, index, starts, speed)
     return _reachable(design, state, frontiers, index, starts, speed)
+
+
+@inlined
+def can_move_to(design: Design, state: State, frontiers: Array, index: int, tile: int) -> bool:
+    unit = state.units[index]
+    return bool(reachable(design, state, frontiers, index, one_tile(unit.tile), unit.speed)[tile])
 
 
 @compiled

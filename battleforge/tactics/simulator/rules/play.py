@@ -105,7 +105,7 @@ def _travel(design: Design, state: State, kind: int, index: int, charged: int, t
 def _hit(design: Design, state: State, index: int, missile: int, other: int) -> None:
     unit, target = state.units[index], state.units[other]
     unit.has_attacked = 1
-    if missile != NONE:
+    if design.has_weapons and missile != NONE:
         weapon, gap = design.weapons[missile], distance(design, unit.tile, target.tile)
         needed = roll_needed(design, weapon, gap, target.tile, unit.has_moved != 0)
         if roll(state.status[0]) < needed:
@@ -120,7 +120,7 @@ def land_hit(design: Design, state: State, index: int, missile: int, other: int)
     unit, target = state.units[index], state.units[other]
     hurt(state, unit, other, hit_damage(design, unit, missile, target, target.tile, unit.bonus))
     slot, both = weapon_used(unit, missile), 1 << index | 1 << other
-    if slot != NONE:
+    if design.has_weapons and slot != NONE:
         apply_effects(design, state, index, design.weapons[slot], both, target.tile, unit.tile)
 
 

@@ -1,13 +1,13 @@
 """Small questions about a state, which the rules and the bots both ask."""
 
-from battleforge.compiler.bits import bit_count, each_bit
-from battleforge.compiler.jit import compiled, inlined
-from battleforge.compiler.lanes import WIDTH, Lanes, Place, block, where
-from battleforge.compiler.tile_sets import Tiles, bits, load_set, one_tile
+from battleforge.compiler.bits import bit_count, each_bit, nth_bit
+from battleforge.compiler.jit import inlined
+from battleforge.compiler.lanes import WIDTH, Lanes, Place
+from battleforge.compiler.tile_sets import Tiles, load_set, one_tile
 from battleforge.tactics.grid import directions
 from battleforge.tactics.rules import arithmetic
 from battleforge.tactics.simulator.encoding import codes
-from battleforge.tactics.simulator.encoding.layout import Design, Record, State
+from battleforge.tactics.simulator.encoding.layout import Array, Design, Record, State
 from battleforge.tactics.simulator.rules.movement import tiles_of
 
 restored = inlined(arithmetic.restored)
@@ -75,7 +75,7 @@ def can_use_ability(unit: Record) -> bool:
 
 @inlined
 def is_ready(state: State, slot: int) -> bool:
-    return bool(state.readiness[slot].wait == 0 and state.readiness[slot].charges != 0)
+    return bool((state.readiness[slot].wait == 0) & (state.readiness[slot].charges != 0))
 
 
 @inlined
@@ -118,19 +118,13 @@ def aims_from(design: Design, ability: Record, start: int) -> Tiles:
     return load_set(design.aims[ability.aims, start])
 
 
-@compiled
-def nth_tile(tiles: Tiles, position: int) -> int:
+@inlined
+def nth_tile(row: Array, position: int) -> int:
+    """Of a stored set."""
     number = 0
-    while position >= bit_count(bits(tiles[block(number)])):
-        position -= bit_count(bits(tiles[block(number)]))
-        number += 1
-    word, tile, span = bits(tiles[block(number)]), number * WIDTH, WIDTH // 2
-    while span:  # by halves
-        before = bit_count(word & (1 << span) - 1)
-        skipped = where(position >= before, span, 0)
-        position -= where(position >= before, before, 0)
-        word, tile, span = word >> skipped, tile + skipped, span // 2
-    return tile
+    while position >= bit_count(row[number]):
+        position, number = position - bit_count(row[number]), number + 1
+    return int(number * WIDTH + nth_bit(row[number], position))
 
 
 @inlined

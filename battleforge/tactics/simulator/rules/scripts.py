@@ -119,7 +119,7 @@ def _set_stats(state: State, index: int, attack: int, defense: int, speed: int) 
 @inlined
 def run_triggers(design: Design, state: State, moment: int, units: int, targets: int) -> None:
     """For those of these units that live. With `targets`, it runs once for each."""
-    if design.own.moments >> moment & 1:
+    if design.own.moments and design.own.moments >> moment & 1:
         _run_triggers(design, state, moment, units, targets)
 
 

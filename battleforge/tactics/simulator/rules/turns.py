@@ -175,7 +175,7 @@ def _give_actions(design: Design, state: State, units: int) -> None:
     if goals.is_over(state):
         return
     for index in each_bit(everyone(state)):
-        if state.units[index].lasting > 0:
+        if design.has_lasting and state.units[index].lasting > 0:
             tick(state, index, units)
     goals.judge(design, state)
     if goals.is_over(state):

@@ -167,6 +167,6 @@ def test_a_behaviour_plays_under_every_bot_unless_a_dict_names_its_team():
     assert {*map(garrison, ["greedy", "random", "search:8", idle, {"company": "random"}])} == {
         "behaviour v1"
     }
-    assert garrison({"garrison": "random"}) == "random v1"
+    assert garrison({"garrison": "random"}) == "random v2"
     with pytest.raises(bf.BattleForgeError, match="company has no behaviour"):
         garrison({"company": "behaviour"})

@@ -172,8 +172,9 @@ def test_it_breaks_ties_evenly_and_varies_by_seed(clearing):
     assert len({results.replay(index).history for index in range(30)}) == 30
 
 
-def test_random_is_uniform_among_the_legal_actions():
-    scenario = arena([unit("r1", "support", 0, 0)], [unit("b1", "scout", 1, 0)], ["...", "..."])
+@pytest.mark.parametrize("rows", [["...", "..."], [".....", "#...."]], ids=["open", "shut in"])
+def test_random_is_uniform_among_the_legal_actions(rows):
+    scenario = arena([unit("r1", "support", 0, 0)], [unit("b1", "scout", 1, 0)], rows)
     legal, players = scenario.start().legal_actions(), Players(scenario, {"red": "random"})
     openings = (
         next(players.take_turn(scenario.start(seed=seed))) for seed in range(200 * len(legal))

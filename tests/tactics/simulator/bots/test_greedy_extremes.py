@@ -18,7 +18,7 @@ def work_of_a_plan(scenario):
     simulator = Simulator(scenario, ["greedy", None])
     start = simulator.encoding.state(scenario.start())
     simulator._play(start, simulator._batch(start, np.zeros(1, np.uint64), False), None)
-    counts = simulator._idle.get().bot.turn
+    counts = simulator._idle.get()[0].bot.turn
     return counts["work"] / CENTRES_PER_SHOVE / (counts["plan"] / 2)  # a plan has two passes
 
 

@@ -33,7 +33,7 @@ def searched(match):
     bots = [WEAK if team == match.active_team else None for team in match.design.team_ids]
     simulator = Simulator(match.design, bots)
     *_, after = simulator.play_on(match, 0)
-    answers = simulator._idle.get().search.proof.answers
+    answers = simulator._idle.get()[0].search.proof.answers
     return after, answers["is_won"][answers["key"] != 0].tolist()
 
 

@@ -116,9 +116,9 @@ def _best_centre(
         bot.turn.work += 1
         is_inside = distance(bot.design, tile, candidate) <= ability.radius
         value = bot.area_values[candidate] + is_inside * for_self + TIE_BREAK * uniform(bot.stream)
-        if ability.shoves and not ability.shoves_from_centre:
+        if bot.design.has_shoves and ability.shoves and not ability.shoves_from_centre:
             value += _shoves_from(bot, index, ability, tile, candidate)
-        if ability.moves_caster and tile == bot.state.units[index].tile:
+        if bot.design.has_shoves and ability.moves_caster and tile == bot.state.units[index].tile:
             value += shove_value(bot, ability, index, candidate, index, tile)
         best, centre = max(best, value), where(value > best, candidate, centre)
     return best, centre

@@ -34,7 +34,7 @@ def plan_moves(bot: Bot, index: int) -> None:
         value_tiles(bot, index, far)
     # Staying put gets the most noise, so that noise alone moves nobody.
     plan.here = values[unit.tile] + bot.weights.tile_noise
-    if unit.is_hidden:
+    if bot.design.is_skirmish and unit.is_hidden:
         plan.hiding = max(0.0, hiding_value(bot, index, unit.tile))
         plan.here += plan.hiding
     value, tile = best_of(bot.design, values, near - one_tile(unit.tile))

@@ -39,7 +39,8 @@ def find_reach(bot: Bot, index: int) -> None:
     else:
         near = far = reachable(design, state, bot.frontiers, index, here, speed)
     view.can_dash = design.is_skirmish and not unit.has_moved and is_free(design, state, unit)
-    if view.can_dash:  # a dash goes wherever two moves do, and leaves an action over
+    # A dash goes wherever two moves do, and leaves an action over.
+    if design.is_skirmish and view.can_dash:
         by_hidden = movement.around(design, movement.tiles_of(state, 1 - unit.team))
         by_hidden -= movement.around(design, queries.visible(design, state, 1 - unit.team))
         dashed = reachable(design, state, bot.frontiers, index, here, longest_move(design, speed))
@@ -79,7 +80,7 @@ def note_damage(bot: Bot, index: int) -> None:
         enemy, pair = bot.state.units[other], bot.pairs[index, other]
         hit = hit_damage(design, unit, NONE, enemy, enemy.tile, unit.bonus)
         hit *= queries.can_attack(unit) & pair.can_strike
-        if can_shoot and not enemy.is_hidden:
+        if design.has_weapons and can_shoot and not enemy.is_hidden:
             hit = max(hit, int(shot_threat(design, unit, unit.tile, enemy, enemy.tile)))
         gap = movement.distance(design, unit.tile, enemy.tile)
         can_do_both = (unit.actions_left > 1) & queries.has_any_two(unit) & in_reach(unit, gap)
@@ -100,7 +101,7 @@ def _note_own_damage(bot: Bot, index: int) -> None:
 @inlined
 def move_to(bot: Bot, index: int, tile: int) -> int:
     """The one action that takes a unit to a tile."""
-    if load_set(bot.near[index])[tile]:
+    if not bot.design.is_skirmish or load_set(bot.near[index])[tile]:
         return pack(codes.MOVE, index, 0, tile)
     return _dash_to(bot.design, bot.state, index, tile)
 
@@ -124,5 +125,6 @@ def halfway(bot: Bot, index: int, goal: int) -> int:
             bot.design, movement.tiles_of(bot.state, 1 - bot.state.units[index].team)
         )
         stops = clear if clear else stops
-    stop = queries.nth_tile(stops, int(uniform(bot.stream) * len(stops)))
+    store_set(bot.untried, stops)
+    stop = queries.nth_tile(bot.untried, int(uniform(bot.stream) * len(stops)))
     return pack(codes.MOVE, index, 0, stop)

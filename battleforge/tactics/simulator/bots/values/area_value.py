@@ -28,8 +28,7 @@ def value_centres(bot: Bot, index: int, ability: Record) -> tuple[Tiles, float]:
     moves = longest_move(design, caster.speed) if caster.actions_left > 1 else 0
     marks, own, is_blank = no_tiles(), 0.0, True
     reached, tried, left_out = _reached(design, bot.state, caster, ability, moves), marks, marks
-    is_centred_shove = ability.shoves and ability.shoves_from_centre
-    if is_centred_shove:
+    if _is_centred_shove(design, ability):
         tried, left_out = _centres_to_try(bot, index, ability, reached, moves)
     for other in each_bit(reached):
         tile, value = bot.state.units[other].tile, effect_value(bot, ability, other, IN_AREA, 0)
@@ -42,14 +41,19 @@ def value_centres(bot: Bot, index: int, ability: Record) -> tuple[Tiles, float]:
             added = where(design.distances[tile][at] <= ability.radius, value, 0)
             values[at] = where(is_blank, 0, values[at]) + added
         marks, is_blank = marks | one_tile(tile), False
-        if is_centred_shove and other != index:
+        if _is_centred_shove(design, ability) and other != index:
             _add_shoves(bot, index, ability, other, tried)
     if is_blank and ability.on_caster:
         values[:] = 0
-    if is_centred_shove:
+    if _is_centred_shove(design, ability):
         for centre in left_out:
             values[centre] = -np.inf
     return marks if is_blank else within(design, marks, ability.radius), own
+
+
+@inlined
+def _is_centred_shove(design: Design, ability: Record) -> bool:
+    return bool(design.has_shoves and ability.shoves and ability.shoves_from_centre)
 
 
 @inlined

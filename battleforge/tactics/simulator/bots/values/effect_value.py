@@ -46,9 +46,9 @@ def effect_value(bot: Bot, source: Record, index: int, roles: int, damage: int) 
             elif may_act(state, unit) and bot.views[index].will_attack:
                 after = best_attack_value(bot, index, effect.value)
                 good += after - best_attack_value(bot, index, unit.bonus)
-        elif effect.type == codes.SCRIPT:
+        elif bot.design.own.has_scripts and effect.type == codes.SCRIPT:
             good += script_value(bot, effect.value, source.range, index) * (1 if is_friend else -1)
-        else:
+        elif bot.design.has_lasting:
             good += lasting_value(bot, position, index, damage)
             if effect.type == codes.CHANGE_DEFENSE:
                 defense_change = combat.further_defense_change(unit, defense_change, effect.value)
@@ -67,9 +67,13 @@ def hit_value(bot: Bot, index: int, missile: int, tile: int, other: int) -> floa
     unit, enemy, weapons = bot.state.units[index], bot.state.units[other], bot.design.weapons
     hit = combat.hit_damage(bot.design, unit, missile, enemy, enemy.tile, unit.bonus)
     slot = combat.weapon_used(unit, missile)
-    if slot == NONE or weapons[slot].first_effect == weapons[slot].end_effect:
-        return damage_value(bot, other, hit)
-    return _armed_hit_value(bot, index, weapons[slot], tile, other, hit)
+    if (
+        bot.design.has_weapons
+        and slot != NONE
+        and weapons[slot].first_effect < weapons[slot].end_effect
+    ):
+        return _armed_hit_value(bot, index, weapons[slot], tile, other, hit)
+    return damage_value(bot, other, hit)
 
 
 @compiled

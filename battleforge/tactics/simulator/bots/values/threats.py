@@ -29,7 +29,7 @@ def note_damage_abilities(bot: Bot, index: int) -> None:
         if not will_be_ready(bot.state, unit, slot):
             continue
         piercing_damage = ability.piercing_damage
-        if ability.has_script:
+        if bot.design.own.has_scripts and ability.has_script:
             piercing_damage += int(mean_script_damage(bot, index, ability) + 0.5)
         if ability.power + piercing_damage > NONE:
             row = bot.damage_abilities[index, view.damage_abilities]
@@ -113,7 +113,7 @@ def threat(bot: Bot, other: int, index: int, at: Place) -> Lanes:
 def standard_threat(bot: Bot, other: int, index: int, at: Place) -> Lanes:
     """`threat` without `[combat]`, for loops that the other branch would slow."""
     start, speed = bot.state.units[other].tile, bot.views[other].speed
-    if bot.views[other].is_unengaged:
+    if bot.design.is_skirmish and bot.views[other].is_unengaged:
         return threat_from(bot, other, start, speed, index, at)
     return _standard_close_threat(bot, other, start, speed, index, at)
 

@@ -101,7 +101,7 @@ def _value_block(bot: Bot, index: int, at: Block) -> None:
         preference = weights.better_target * bot.pairs[index, other].attack_value
         moves_away = design.travel_cost[unit.mobility, enemy.tile][at] * moves_a_step
         nearness = max(nearness, preference - moves_away)
-        if has_missiles(unit) and not enemy.is_hidden:
+        if design.has_weapons and has_missiles(unit) and not enemy.is_hidden:
             nearness = max(nearness, preference + _shooting_position(bot, unit, enemy, at))
         damage = standard_threat(bot, other, index, at) * bot.unit_weights[other].threat
         incoming += damage

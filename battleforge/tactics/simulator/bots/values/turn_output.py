@@ -50,11 +50,12 @@ def _output(bot: Bot, index: int) -> float:
     unit, view = bot.state.units[index], bot.views[index]
     view.best_missile, view.accuracy = NONE, 1.0
     hit = _hit_share(bot, index, NONE, unit.melee_piercing_damage)
-    for slot in range(unit.first_missile, unit.end_missile):
-        chance = combat.best_chance_to_hit(bot.design.weapons[slot])
-        shot = chance * _hit_share(bot, index, slot, bot.design.weapons[slot].piercing_damage)
-        if shot > hit:
-            hit, view.best_missile, view.accuracy = shot, slot, chance
+    if bot.design.has_weapons:
+        for slot in range(unit.first_missile, unit.end_missile):
+            chance = combat.best_chance_to_hit(bot.design.weapons[slot])
+            shot = chance * _hit_share(bot, index, slot, bot.design.weapons[slot].piercing_damage)
+            if shot > hit:
+                hit, view.best_missile, view.accuracy = shot, slot, chance
     best = 0.0
     for slot in range(unit.first_ability, unit.end_ability):
         if bot.state.readiness[slot].charges != 0:
@@ -75,7 +76,7 @@ def ability_output(bot: Bot, index: int, slot: int) -> float:
 @inlined
 def _effect_output(bot: Bot, index: int, effect: Record) -> float:
     unit, amount = bot.state.units[index], float(abs(effect.value))
-    if effect.type == codes.SCRIPT:
+    if bot.design.own.has_scripts and effect.type == codes.SCRIPT:
         return script_output(bot, index, effect)
     if effect.type in (codes.POISON, codes.REGENERATE):
         amount *= discounted_turns(effect.turns)

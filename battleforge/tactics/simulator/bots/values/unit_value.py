@@ -140,10 +140,13 @@ def best_attack_value(bot: Bot, index: int, bonus: int) -> float:
         goal = bot.state.units[other].tile
         if bot.pairs[index, other].can_strike:
             best = max(best, _plain_hit_value(bot, index, NONE, other, bonus))
-        for slot in range(unit.first_missile, unit.end_missile):
-            gap, is_seen = distance(design, unit.tile, goal), is_clear(design, unit.tile, goal)
-            chance = is_seen * combat.chance_to_hit(design, design.weapons[slot], gap, goal, False)
-            best = max(best, chance * _plain_hit_value(bot, index, slot, other, bonus))
+        if design.has_weapons:
+            for slot in range(unit.first_missile, unit.end_missile):
+                gap, is_seen = distance(design, unit.tile, goal), is_clear(design, unit.tile, goal)
+                chance = is_seen * combat.chance_to_hit(
+                    design, design.weapons[slot], gap, goal, False
+                )
+                best = max(best, chance * _plain_hit_value(bot, index, slot, other, bonus))
     return best
 
 

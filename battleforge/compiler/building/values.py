@@ -1,7 +1,4 @@
-"""What `lanes` and `tile_sets` share: teaching numba a type that is one of LLVM's vectors.
-
-LLVM fits a vector to the registers that the processor has, and the results are the same on all.
-"""
+"""Teaching numba new types, and the functions that work on them."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -18,29 +15,48 @@ Write = Callable[..., Any]  # given a builder and the arguments, it writes the c
 Typer = Callable[..., Any]  # given the arguments' types, a signature or None
 
 WORD = ir.IntType(64)
+BYTE = ir.IntType(8)
+POINTER = BYTE.as_pointer()
+
+# For each function that is replaced in compiled code: from the types of its arguments, to a
+# signature and a `Write`.
+REPLACEMENTS: dict[object, Callable[..., tuple[Any, Write]]] = {}
+
+
+def replaces(function: object) -> Callable[[Any], Any]:
+    return lambda resolve: REPLACEMENTS.setdefault(function, resolve)
 
 
 class Value(types.Type):  # type: ignore[misc]
-    """A type that is held in registers, as the given type of LLVM's."""
+    """A type that is held in registers, as the given type of LLVM's.
+
+    LLVM fits a vector to the registers that the processor has, and the results are the same on all.
+    """
 
     def __init__(self, name: str, held_as: Any) -> None:
         self.held_as = held_as
         super().__init__(name)
 
-
-class Cursor(types.SimpleIteratorType):  # type: ignore[misc]
-    """An iterator of whole numbers, which points to where it keeps its place."""
-
-    def __init__(self, name: str, place: Any) -> None:
-        self.held_as = place.as_pointer()
-        super().__init__(name, types.int64)
+    def __init_subclass__(cls) -> None:
+        register_model(cls)(_Model)
 
 
 @register_model(Value)
-@register_model(Cursor)
-class Model(PrimitiveModel):  # type: ignore[misc]
-    def __init__(self, models: Any, kind: Value | Cursor) -> None:
+class _Model(PrimitiveModel):  # type: ignore[misc]
+    def __init__(self, models: Any, kind: Value) -> None:
         super().__init__(models, kind, kind.held_as)
+
+
+class Cursor(Value, types.IteratorType):  # type: ignore[misc]
+    """An iterator, which points to where it keeps its place."""
+
+    def __init__(self, name: str, place: Any, item: Any = types.int64) -> None:
+        self._item = item
+        super().__init__(name, place.as_pointer())
+
+    @property
+    def yield_type(self) -> Any:
+        return self._item
 
 
 def declare(function: Any, typer: Typer) -> None:
@@ -76,6 +92,10 @@ def check_index(builder: Any, index: Any, length: Any) -> None:
         cgutils.do_boundscheck(cpu_target.target_context, builder, index, length)
 
 
+def store(builder: Any, value: Any, address: Any, align: int | None = None) -> None:
+    builder.store(value, builder.bitcast(address, value.type.as_pointer()), align)
+
+
 def shuffled(builder: Any, first: Any, second: Any, positions: Sequence[int]) -> Any:
     order = ir.Constant(ir.VectorType(ir.IntType(32), len(positions)), list(positions))
     return builder.shuffle_vector(first, second, order)
@@ -86,7 +106,7 @@ def repeated(builder: Any, value: Any, count: int) -> Any:
     return shuffled(builder, one, one, [0] * count)
 
 
-def built_in(builder: Any, name: str, result: Any, *values: Any, **options: Any) -> Any:
+def llvm_call(builder: Any, name: str, result: Any, *values: Any, **options: Any) -> Any:
     """Call one of LLVM's own functions."""
     kind = ir.FunctionType(result, [value.type for value in values])
     function = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}")

@@ -1,0 +1,1 @@
+"""All that touches numba and its private API."""
