@@ -9,7 +9,7 @@ time is the best of its repeats.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from time import perf_counter, process_time
+from time import perf_counter, process_time, sleep
 from typing import NamedTuple
 
 from distributed import Client, LocalCluster
@@ -37,7 +37,8 @@ class Cost(NamedTuple):
 
 @contextmanager
 def cluster_of(workers: int) -> Iterator[Client]:
-    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    options["scheduler_kwargs"] = {"dashboard": False}
     with (
         LocalCluster(n_workers=workers, threads_per_worker=1, **options) as cluster,
         Client(cluster, set_as_default=False) as client,
@@ -85,8 +86,8 @@ def scaling(one: Client, two: Client) -> dict[str, Cost]:
         costs[label], paired = map(min, zip(*rounds, strict=True))
         print(
             f"{label}: {costs[label].wall / paired.wall:.2f} times as fast on two workers "
-            f"({costs[label].wall:.1f} s to {paired.wall:.1f} s); the client has "
-            f"{paired.client / (paired.client + paired.workers):.1%} of the processor time"
+            f"({costs[label].wall:.1f} s to {paired.wall:.1f} s), which are busy "
+            f"{paired.workers / paired.wall / 2:.0%} of the time"
         )
     return costs
 
@@ -96,19 +97,25 @@ def estimate(two: Client, training: float) -> None:
     ford = bf.load("ford")
     trained = bf.train(ford, executor=two, progress=False)
 
+    brief = bf.train(ford, effort=0.001, progress=False)
+    idle = cost(lambda **_: sleep(2), two)  # Dask's heartbeats go on whatever is played
+
     def each_of(count: int, n: int = MATCHES, **options: object) -> Cost:
         work = partial(bf.sweep, ford, {HEALTH: range(10, 10 + count)}, n, **options)
-        return Cost(*(seconds / count for seconds in cost(work, two)))
+        wall, client, workers = cost(work, two)
+        return Cost(
+            wall / count, (client - idle.client * wall / idle.wall) / count, workers / count
+        )
 
-    greedy, habits = each_of(8), each_of(8, bots=trained)
-    retrained = each_of(2, bots=trained, retrain=True)
-    # So many that a batch has 11 variants, as it would in the large study.
-    client = each_of(176, 2).client
+    # The client's part does not depend on the matches. In the large study, a batch has 11 variants
+    # as it has here, or just one if that is to be trained for.
+    batched, single = each_of(176, 2).client, each_of(32, 2, bots=brief, retrain=True).client
+    habits, retrained = each_of(8, bots=trained), each_of(2, bots=trained, retrain=True)
     cases = {
-        "greedy": (0, greedy.workers, client),
-        "trained once for each map": (training, habits.workers, client),
-        "retrained for each variant": (training, retrained.workers, retrained.client),
-        "trained from scratch for each variant": (0, training + habits.workers, retrained.client),
+        "greedy": (0, each_of(8).workers, batched),
+        "trained once for each map": (training, habits.workers, batched),
+        "retrained for each variant": (training, retrained.workers, single),
+        "trained from scratch for each variant": (0, training + habits.workers, single),
     }
     print(f"{MAPS} maps, {VARIANTS:,} variants, {MATCHES:,} matches of each, {CORES} cores:")
     for label, (per_map, worker, own) in cases.items():
@@ -122,5 +129,7 @@ def estimate(two: Client, training: float) -> None:
 
 if __name__ == "__main__":
     warm_up()  # first, so that the workers find the simulator compiled
-    with cluster_of(1) as one, cluster_of(2) as two:
-        estimate(two, scaling(one, two)["A training"].workers)
+    with cluster_of(2) as two:
+        with cluster_of(1) as one:
+            costs = scaling(one, two)
+        estimate(two, costs["A training"].workers)
