@@ -15,6 +15,7 @@ from typing import NamedTuple
 from distributed import Client, LocalCluster
 
 import battleforge as bf
+from battleforge.analysis.running.scheduler import TRAINING_PIECES
 from battleforge.analysis.training import trainer
 from battleforge.core.text.words import duration
 
@@ -92,8 +93,8 @@ def scaling(one: Client, two: Client) -> dict[str, Cost]:
     return costs
 
 
-def estimate(two: Client, training: float) -> None:
-    """For maps like `ford`, whose training takes so many seconds."""
+def estimate(two: Client, trained_in: Cost) -> None:
+    """For maps like `ford`, given what its training cost."""
     ford = bf.load("ford")
     trained = bf.train(ford, executor=two, progress=False)
 
@@ -107,23 +108,33 @@ def estimate(two: Client, training: float) -> None:
             wall / count, (client - idle.client * wall / idle.wall) / count, workers / count
         )
 
-    # The client's part does not depend on the matches. In the large study, a batch has 11 variants
-    # as it has here, or just one if that is to be trained for.
+    training, steering = (
+        trained_in.workers,
+        max(0, trained_in.client - idle.client * trained_in.wall / idle.wall),
+    )
+    # The client's part does not depend on the matches. These batches are as large as the study's:
+    # 11 variants, or one if there are only a map's, or if each is to be trained for.
+    small_batches = each_of(24, 2, bots=trained).client
     batched, single = each_of(176, 2).client, each_of(32, 2, bots=brief, retrain=True).client
     habits, retrained = each_of(8, bots=trained), each_of(2, bots=trained, retrain=True)
+    # A loop over the maps trains for each in turn. Within one sweep, each has a worker of its own.
+    in_turn, at_once = (
+        MAPS * training / TRAINING_PIECES + MAPS * steering,
+        -(-MAPS // CORES) * training,
+    )
     cases = {
         "greedy": (0, each_of(8).workers, batched),
-        "trained once for each map": (training, habits.workers, batched),
-        "retrained for each variant": (training, retrained.workers, single),
+        "trained once for each map": (in_turn, habits.workers, small_batches),
+        "retrained for each variant": (at_once, retrained.workers, single),
         "trained from scratch for each variant": (0, training + habits.workers, single),
     }
     print(f"{MAPS} maps, {VARIANTS:,} variants, {MATCHES:,} matches of each, {CORES} cores:")
-    for label, (per_map, worker, own) in cases.items():
+    for label, (maps, worker, own) in cases.items():
         # It adds the client's time in full, though most of that passes while the workers play.
-        seconds = per_map * -(-MAPS // CORES) + MAPS * VARIANTS * (worker / CORES + own)
+        seconds = maps + MAPS * VARIANTS * (worker / CORES + own)
         print(
-            f"  {label}: {duration(seconds)} ({seconds:,.0f} s), from {per_map:.1f} s a map, and "
-            f"for a variant {worker:.3f} s of a worker and {1000 * own:.2f} ms of the client"
+            f"  {label}: {duration(seconds)} ({seconds:,.0f} s), from {maps:.0f} s for the maps, "
+            f"and for a variant {worker:.3f} s of a worker and {1000 * own:.2f} ms of the client"
         )
 
 
@@ -132,4 +143,4 @@ if __name__ == "__main__":
     with cluster_of(2) as two:
         with cluster_of(1) as one:
             costs = scaling(one, two)
-        estimate(two, costs["A training"].workers)
+        estimate(two, costs["A training"])

@@ -200,7 +200,8 @@ class _Scheduler:
                         running[self._send(job, piece)] = job, piece
                     if not running:
                         return
-                    wait_briefly(running, has_time=len(running) > self._threads)
+                    is_supplied = len(running) > self._threads and self._unsent > 0
+                    wait_briefly(running, has_time=is_supplied)
                     advance(0)
                     # `wait` passes over a future that was cancelled before it began.
                     for future in [future for future in running if future.done()]:

@@ -1,6 +1,7 @@
 """Whether a team's lead comes from its side of the map or from its units."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -61,6 +62,7 @@ def sides(
     return side_table(scenario, runner, n)
 
 
+@lru_cache(maxsize=2)  # a report asks several times
 def setups(scenario: Scenario) -> Setups:
     one, other = (army_of(scenario, team) for team in scenario.teams)
     designed = Variant({}, scenario.tweak({"first": None}))

@@ -6,7 +6,7 @@ Every team against every other would take far too long, once there are more than
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations, cycle, islice, permutations
 
 import pandas as pd
@@ -115,6 +115,10 @@ class Substitutions:
             for (one, other), designs in self.designs.items()
             if name in (one, other)
         }
+
+
+# Remembered, since a report makes the designs ahead of the study.
+substitutions_of = lru_cache(maxsize=2)(Substitutions)
 
 
 def _score(samples: Sequence[Sample], risk: float) -> Estimate:

@@ -1,7 +1,7 @@
 """What each ability, spare weapon and unit is worth to its team."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -80,7 +80,12 @@ def worth(
     return worth_table(scenario, StudyRunner(seed, bots, executor, progress, allow_large), n)
 
 
-def removals(scenario: Scenario) -> Iterator[Removal]:
+@lru_cache(maxsize=2)  # a report asks several times
+def removals(scenario: Scenario) -> Sequence[Removal]:
+    return tuple(_removals(scenario))
+
+
+def _removals(scenario: Scenario) -> Iterator[Removal]:
     for team in scenario.teams:
         units = [unit for unit in deployment(scenario) if unit.team == team]
         for name in dict.fromkeys(name for unit in units for name in unit.abilities):
@@ -107,7 +112,7 @@ def removals(scenario: Scenario) -> Iterator[Removal]:
 
 
 def worth_table(scenario: Scenario, runner: StudyRunner, n: int) -> StudyTable:
-    every = list(removals(scenario))
+    every = removals(scenario)
     runner.require_sensible("This study of worth", scenario, len(every) + 1 + FOR_USES, n)
     (counted,) = runner.play([scenario], FOR_USES * n, "Counting uses", usage=True)
     (base,) = runner.play([scenario], n, "Simulating")

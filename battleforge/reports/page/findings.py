@@ -8,7 +8,7 @@ from battleforge.analysis.findings.findings import Answer, Asked, Finding, Quest
 from battleforge.analysis.findings.questions import PATCH, patch_questions
 from battleforge.analysis.findings.revealed import of_stronger
 from battleforge.analysis.findings.scope import Scope, Standing
-from battleforge.analysis.results.band_words import GOOD_BANDS, TRAINED
+from battleforge.analysis.results.band_words import GOOD_BANDS, TRAINED, WEAK_BANDS
 from battleforge.reports.page.context import OWN, VARIANT, GamePages, ReportContext
 
 
@@ -55,7 +55,8 @@ def _finding(context: ReportContext, answer: Answer) -> Finding:
             context.play(other, question.designs, budget, question.usage, question.parts)
         )
         for other in (context.judges if is_own and not question.usage else context.quick_judges)
-        if other != band
+        # Many designs are dear, and a novice's view of them would change no advice.
+        if other != band and not (question.parts > 1 and other in WEAK_BANDS)
     }
     scope = Scope(context.judges, band, others) if others else None
     advice = ""

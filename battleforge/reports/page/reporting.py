@@ -3,7 +3,9 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from html import escape
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,7 @@ from battleforge.analysis.running.progress import long_job
 from battleforge.analysis.running.scheduler import play_one
 from battleforge.analysis.running.simulation import checked_matches
 from battleforge.analysis.running.study_runner import StudyRunner
-from battleforge.analysis.running.waiting import using_waits
+from battleforge.analysis.running.waiting import meanwhile, using_waits
 from battleforge.analysis.studies.band_runs import FEWEST_MATCHES, FULL_MATCHES, trained_for
 from battleforge.analysis.studies.comparison import Comparison, Pair, require_comparable
 from battleforge.analysis.studies.patch_notes import change_lines
@@ -40,6 +42,7 @@ STUDY_SECONDS = (
     150  # for the training and all the studies of one design at the default `n`, on one core
 )
 SLOW_RUNS = 10  # of the slowest bot, which plays its fewest matches however long they take
+SLOW_IMPORTS = ("scipy.optimize", "openpyxl")  # of the training, and of the workbook
 
 
 @dataclass(frozen=True)
@@ -107,6 +110,8 @@ def report(
     # No section may refuse once the work has begun.
     runner = PageRunner(seed, _one_if_alike(asked, designs), executor, progress, allow_large=True)
     with long_job("Writing the report" if progress else ""), using_waits():
+        for module in SLOW_IMPORTS:
+            meanwhile(partial(import_module, module))
         doing = "Simulating" if progress else ""
         engines = {each: play_one(each, run, executor, doing) for each in dict.fromkeys(designs)}
         runs = [Results(each, run, engines[each]) for each in designs]

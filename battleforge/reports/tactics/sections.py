@@ -1,5 +1,6 @@
 """The tactics pages of a report."""
 
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -8,6 +9,7 @@ from battleforge.analysis.findings.findings import Question
 from battleforge.analysis.results.results import Results
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.summary_text import estimate_text, number_text
+from battleforge.analysis.running.waiting import meanwhile
 from battleforge.analysis.tactics import sides, substitutions, worth
 from battleforge.analysis.tactics.exact import checks
 from battleforge.analysis.tactics.exact.damage import stats_in_use
@@ -58,6 +60,10 @@ Part = tuple[list[Section], list[Question]]
 @begin_pages.register
 def _begin(design: Scenario, context: ReportContext) -> None:
     reference_sections(_sharing(design, context))
+    if len(context.all_designs) == 1:  # only the last few are remembered
+        study = substitutions.substitutions_of(design)
+        meanwhile(partial(worth.removals, design))
+        meanwhile(lambda: _matchup_matches(study, context) and study.designs)
 
 
 def _sharing(design: Scenario, context: ReportContext) -> tuple[Scenario, ...]:
@@ -145,10 +151,10 @@ def _even_text(sample: Sample) -> str:
 
 def _matchups(scenario: Scenario, context: ReportContext) -> tuple[Part, dict[str, str]]:
     """With what to say if no archetype is found to be overpowered."""
-    study, title, runner = substitutions.Substitutions(scenario), "Matchups", context.runner
+    study, title, runner = substitutions.substitutions_of(scenario), "Matchups", context.runner
     if not study.pairs or not runner.is_one_bot(scenario):
         return ([], []), {}
-    if not (n := context.matches_for(len(study.pairs), MATCHUPS_SECONDS, MATCHUPS_SHARE)):
+    if not (n := _matchup_matches(study, context)):
         return ([Section(title)], []), {}
     if not study.designs:
         return ([], []), {}
@@ -161,7 +167,7 @@ def _matchups(scenario: Scenario, context: ReportContext) -> tuple[Part, dict[st
         f"that clearly scores over {substitutions.LOPSIDED:.0%} against every other is "
         "overpowered. The units have their archetype's own numbers, and all that it may carry. "
         "A scenario can be even all the same, so check it again after you change an archetype."
-        + f" Besides, the goals keep {listed(kept)} on the map." * bool(kept)
+        + f" As the goals name {listed(kept)}, the teams also had those as they are." * bool(kept)
         + f" This leaves out {counted(unplayed, 'archetype')} of the catalog." * bool(unplayed)
         + " To play whole teams against each other, use bf.studies.matchups.",
         [chart(balance_plots.substitutions, table, size=size)],
@@ -169,6 +175,10 @@ def _matchups(scenario: Scenario, context: ReportContext) -> tuple[Part, dict[st
     ]
     part = [Section(title, blocks)], [*substitutions.substitution_questions(study, n)]
     return part, {substitutions.OVERPOWERED: substitutions.strongest_text(table)}
+
+
+def _matchup_matches(study: substitutions.Substitutions, context: ReportContext) -> int:
+    return context.matches_for(len(study.pairs), MATCHUPS_SECONDS, MATCHUPS_SHARE)
 
 
 def _sides(scenario: Scenario, context: ReportContext) -> Part:
@@ -194,7 +204,7 @@ def _sides(scenario: Scenario, context: ReportContext) -> Part:
 def _worth(scenario: Scenario, context: ReportContext) -> Part:
     things = f"abilities{', spare weapons' * bool(scenario.catalog.combat)} and units"
     title = f"Worth of {things}"
-    if not (n := context.matches_for(len([*worth.removals(scenario)]), WORTH_SECONDS, WORTH_SHARE)):
+    if not (n := context.matches_for(len(worth.removals(scenario)), WORTH_SECONDS, WORTH_SHARE)):
         return [Section(title)], []
     table = worth.worth_table(scenario, context.runner, n)
     blocks: list[Block] = [
