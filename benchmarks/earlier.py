@@ -1,4 +1,4 @@
-"""The bots' speed in this checkout, as a share of their speed in an earlier commit.
+"""The first waits and the bots' speed in this checkout, against those of an earlier commit.
 
     python -m benchmarks.earlier COMMIT
 
@@ -15,13 +15,15 @@ from contextlib import contextmanager
 from io import BytesIO
 from itertools import product
 from pathlib import Path
-from statistics import quantiles
+from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
-ROOT = Path(__file__).parents[1]
+from benchmarks.waits import ROOT, first_result, process_seconds
+
 SCENARIOS = ("clearing", "ford", "old-keep", "ruins", "frost-gate")
 MATCHES = {"random": 300, "greedy": 600}
 REPEATS = 11
+COMPILES = 3
 PROCESS_PAIRS = 7  # two processes of the same code can differ by 4% for as long as they run
 
 # For each line that it reads, it prints the actions played in a second of processor time.
@@ -56,6 +58,19 @@ def ratios(earlier: Path | str) -> Iterator[tuple[str, float]]:
                 yield f"{bots} on {name}", each[new] / each[old]
 
 
+def first_waits(earlier: Path) -> None:
+    def both(cache: str) -> list[float]:
+        return [process_seconds(first_result(), cache, each) for each in (earlier, ROOT)]
+
+    with TemporaryDirectory() as folder:
+        cold = [both(f"{folder}/{number}") for number in range(COMPILES)]
+        warm = [both(f"{folder}/0") for _ in range(REPEATS)]
+    for label, pairs in (("With the compile", cold), ("In a later process", warm)):
+        old, new = map(median, zip(*pairs, strict=True))
+        ratio = median(new / old for old, new in pairs)
+        print(f"{label}: {new:.2f} s against {old:.2f} s, or {ratio:.2f} of it")
+
+
 def compare(earlier: Path | str) -> None:
     found = defaultdict(list)
     for _ in range(PROCESS_PAIRS):
@@ -80,4 +95,5 @@ def exported(commit: str) -> Iterator[Path]:
 
 if __name__ == "__main__":
     with exported(sys.argv[1]) as earlier:
+        first_waits(earlier)
         compare(earlier)

@@ -8,18 +8,19 @@ import tempfile
 import threading
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from statistics import median
 from time import perf_counter
 
 import battleforge as bf
 from battleforge.analysis.engines.engine import Run, engine_for
 from battleforge.analysis.tactics.players import Players
+from battleforge.cli import warm_up
 from battleforge.tactics.model.scenario import Scenario
-from battleforge.tactics.simulator.playout import play
 from benchmarks.designs import BUNDLED
 
 REPEATS = 7
-FIRST_RESULT = "import battleforge as bf; print(bf.simulate(bf.load('clearing'), 10))"
+ROOT = Path(__file__).parents[1]
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -28,12 +29,14 @@ def seconds(work: Callable[[], object]) -> float:
     return perf_counter() - start
 
 
-def process_seconds(script: str, cache: str) -> float:
+def process_seconds(script: str, cache: str, checkout: Path = ROOT) -> float:
     """From starting Python to the first line that the script prints."""
-    environment = os.environ | {"NUMBA_CACHE_DIR": cache}
+    environment = os.environ | {"NUMBA_CACHE_DIR": cache, "PYTHONPATH": str(checkout)}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode
     command, start = [sys.executable, "-uc", script], perf_counter()
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        command, cwd=checkout, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    ) as process:
         assert process.stdout is not None
         process.stdout.readline()
         wait = perf_counter() - start
@@ -43,19 +46,17 @@ def process_seconds(script: str, cache: str) -> float:
     return wait
 
 
+def first_result(name: str = "clearing", bots: str = "greedy") -> str:
+    return f"import battleforge as bf; print(bf.simulate(bf.load('{name}'), 10, bots='{bots}'))"
+
+
 def start_up() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        caches = [f"{folder}/{number}" for number in range(3)]
-        firsts = sorted(process_seconds(FIRST_RESULT, cache) for cache in caches)
-        print("First result, with the compile:", ", ".join(f"{each:.1f} s" for each in firsts))
-        cache = caches[0]
-        for label, script in (
-            ("Later first result", FIRST_RESULT),
-            ("Import", "import battleforge; print()"),
-        ):
-            print(
-                f"{label}: {median(process_seconds(script, cache) for _ in range(REPEATS)):.2f} s"
-            )
+    with tempfile.TemporaryDirectory() as cache:
+        print(f"Import: {process_seconds('import battleforge; print()', cache):.2f} s")
+        for name, bots in warm_up.RUNS:
+            script = first_result(name, bots)
+            first, *later = (process_seconds(script, cache) for _ in range(1 + REPEATS))
+            print(f"{bots} on {name}: {first:.1f} s with the compile, later {median(later):.2f} s")
 
 
 def after_a_tweak() -> None:
@@ -70,7 +71,6 @@ def after_a_tweak() -> None:
             tweaks = (design.tweak({"archetypes.striker.health": each}) for each in range(6, 27))
             wait = median(seconds(partial(work, tweaked)) for tweaked in tweaks)
             print(f"{design.id} after a tweak, {label}: {1e3 * wait:.1f} ms")
-    print(f"Compiled versions of the simulator after those tweaks: {len(play.loaded)}")
 
 
 def slowest_turn(scenario: Scenario, most_turns: int) -> float:
