@@ -4,14 +4,13 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
 
 from battleforge.compiler.lanes import padded
 from battleforge.tactics.grid.grids import Grid
 from battleforge.tactics.simulator.encoding.layout import IMPASSABLE, Array
 
 ROOM_RADIUS = 2
+FEW_TILES = 256
 
 
 class Extent(NamedTuple):
@@ -90,12 +89,26 @@ def _one_mobility(extent: Extent, costs: tuple[int, ...], dearest: int) -> tuple
             )
     source, side = np.nonzero(is_allowed)
     target = neighbours[source, side]
-    backwards = csr_array((cost[target], (target, source.astype(np.int32))), shape=(size, size))
+    backwards = np.full((size, size), np.inf, np.float32)
+    backwards[target, source] = cost[target]
     # The extra row is for the sides where the board ends.
-    to_tile = np.vstack([dijkstra(backwards), np.full(size, np.inf)]).astype(np.float32)
+    to_tile = np.vstack([cheapest_ways(backwards), np.full(size, np.inf)]).astype(np.float32)
     to_beside = to_tile[np.where(is_inside, neighbours, size)].min(axis=1)
     # With no way there, nearer is still better: an ability may reach across the water.
     has_way, straight = np.isfinite(to_beside), distance_table(extent)[:, :size]
     longest, step = to_beside.max(where=has_way, initial=0), np.float32(max(1, dearest))
     travel_cost = np.where(has_way, to_beside, longest + (straight + extent.width) * step)
     return travel_cost, to_beside.T
+
+
+def cheapest_ways(steps: Array) -> Array:
+    """`[start, goal]`, from the cost of each single step."""
+    if len(steps) > FEW_TILES:
+        from scipy.sparse.csgraph import dijkstra
+
+        return np.asarray(dijkstra(steps))
+    # On a small board, Floyd and Warshall's way takes far less time than importing SciPy.
+    ways = np.where(np.eye(len(steps), dtype=bool), np.float32(0), steps)
+    for through in range(len(ways)):
+        np.minimum(ways, ways[:, through, None] + ways[through], out=ways)
+    return ways
