@@ -5,6 +5,8 @@ from functools import cache, singledispatch, wraps
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from battleforge.core.collector import collector_paused
+
 if TYPE_CHECKING:
     from functools import _SingleDispatchCallable
 
@@ -30,6 +32,7 @@ def by_game(default: Callable[..., T]) -> "_SingleDispatchCallable[T]":
 
 
 @cache
+@collector_paused()
 def _import_game(package: str, kind: type) -> None:
     for game in {*map(_package_of, kind.__mro__)}.intersection(GAMES):
         import_module(f"battleforge.{package}.{game}")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from pkgutil import resolve_name
 from typing import TypeVar, cast
 
+from battleforge.core.collector import collector_paused
 from battleforge.core.model.designs import Playable
 from battleforge.core.model.documents import Document, Source
 
@@ -16,6 +17,7 @@ class _Models(Mapping[str, type[D]]):
     def __init__(self, places: Mapping[str, str]) -> None:
         self._places = places
 
+    @collector_paused()
     def __getitem__(self, kind: str) -> type[D]:
         return cast(type[D], resolve_name(f"battleforge.{self._places[kind]}"))
 
