@@ -106,7 +106,7 @@ def click_to_paint(studio: StudioPage, row: int, while_simulating: bool) -> Iter
         if number:  # the first click only starts a simulation
             state = "running" if while_simulating else "final"
             expect(studio.metrics).to_have_attribute("data-state", state)
-        page.evaluate(PAINT_TIMER, [2 * at for at in studio.frame.grid.point(tile)])
+        page.evaluate(PAINT_TIMER, [2 * at for at in studio.frame.layout.point(tile)])
         page.mouse.down()
         page.mouse.up()
         time = page.evaluate("window.timing")

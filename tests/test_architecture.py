@@ -121,7 +121,7 @@ def test_a_first_result_loads_only_what_it_needs(name, game):
     loaded = subprocess.check_output(command, cwd=ROOT, text=True).split()
     ours = {step for each in loaded if each.startswith("battleforge.") for step in each.split(".")}
     assert ours & {*GAMES, "reports", "widgets", "studies", "toml_text"} == {game}
-    slow = {"IPython", "jinja2", "matplotlib", "openpyxl", "optuna", "scipy.special", "tomlkit"}
+    slow = {"IPython", "jinja2", "matplotlib", "numba", "openpyxl", "optuna", "scipy", "tomlkit"}
     assert slow & {*loaded} == set()
 
 

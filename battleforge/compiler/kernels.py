@@ -1,7 +1,9 @@
 """Entry points: the compiled functions that Python calls. They release the GIL."""
 
 import ctypes
+import os
 import pickle
+import threading
 from collections.abc import Callable
 from typing import Any
 
@@ -48,12 +50,16 @@ class Kernel:
     def __init__(self, function: Callable[..., Any]) -> None:
         self.routine = Routine(function, is_inlined=False)
         self.loaded: dict[tuple[Variant, tuple[Layout, ...]], _MachineCode] = {}
+        self._turns: dict[object, threading.Lock] = {}
 
     def __call__(self, *arguments: object, variant: Variant = GENERAL) -> int:
         packed = [each if isinstance(each, Packed) else Packed(each) for each in arguments]
         key = variant, tuple(each.layout for each in packed)
-        code = self.loaded.get(key) or self.loaded.setdefault(key, self._load(*key))
-        return code(packed)
+        if key not in self.loaded:
+            # Or each thread that waits would start a compiler. A fork gets locks of its own.
+            with self._turns.setdefault((os.getpid(), key), threading.Lock()):
+                self.loaded[key] = self.loaded.get(key) or self._load(*key)
+        return self.loaded[key](packed)
 
     def is_loaded(self, variant: Variant = GENERAL) -> bool:
         return any(each == variant for each, _ in [*self.loaded])

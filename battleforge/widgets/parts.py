@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Collection, Coroutine, Hashable, Iterable, Iterator
+from collections.abc import Awaitable, Callable, Collection, Coroutine, Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from html import escape
@@ -14,6 +14,7 @@ from jinja2 import Environment, StrictUndefined
 
 from battleforge.analysis.running.background import LongJob
 from battleforge.analysis.running.waiting import Stop
+from battleforge.compiler.cache import is_compiling
 from battleforge.core.errors import BattleForgeError
 from battleforge.widgets.controls import Box, Button, Dropdown
 
@@ -22,6 +23,7 @@ W = TypeVar("W", bound=Widget)
 Act = Callable[[], str | None]  # it may return something to say
 
 ARROWS = {"ArrowLeft": (-1, 0), "ArrowRight": (1, 0), "ArrowUp": (0, -1), "ArrowDown": (0, 1)}
+TELLING_SECONDS = 0.25
 STALE = "bf-stale"  # the CSS class of a widget from an earlier run of its cell
 
 
@@ -142,6 +144,19 @@ async def in_background(call: Callable[[Stop], T], key: Hashable = None) -> T:
         return await asyncio.wrap_future(job.future)
     finally:
         job.cancel()
+
+
+async def telling_of_compiles(work: Awaitable[T], tell: Callable[[], object]) -> T:
+    """While it waits, `tell` is called whenever `is_compiling` changes."""
+    future, told = asyncio.ensure_future(work), False
+    try:
+        while not future.done():
+            await asyncio.wait([future], timeout=TELLING_SECONDS)
+            if not future.done() and told != (told := is_compiling()):
+                tell()
+        return future.result()
+    finally:
+        future.cancel()
 
 
 class UserInput:

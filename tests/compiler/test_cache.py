@@ -84,6 +84,14 @@ def test_the_cache_follows_all_that_the_code_depends_on_and_nothing_else(made, m
     assert len({first, *others}) == 6
 
 
+def test_threads_that_wait_for_one_kernel_start_one_compiler(made, monkeypatch):
+    kernel, started, run = made.kernel(7), [], subprocess.run
+    monkeypatch.setattr(subprocess, "run", lambda *a, **k: started.append(a) or run(*a, **k))
+    with ThreadPoolExecutor(3) as pool:
+        assert [*pool.map(lambda _: kernel(), range(3))] == [7, 7, 7]
+    assert len(started) == 1
+
+
 def test_it_compiles_once_for_all_who_ask_and_again_only_if_the_cache_is_damaged(made, capsys):
     kernels = [made.kernel(7), made.kernel(7)]
     with ThreadPoolExecutor() as pool:

@@ -81,6 +81,21 @@ class SharedThreads:
             thread.join(EXIT_TIMEOUT_SECONDS)
 
 
+def on_own_thread(call: Callable[[], T]) -> Future[T]:
+    """For a call that may wait for a compile, and so must not hold one of the shared threads."""
+    future = Future[T]()
+    threading.Thread(target=_fulfil, args=(future, call), daemon=True).start()
+    return future
+
+
+def _fulfil(future: Future[T], call: Callable[[], T]) -> None:
+    try:
+        if future.set_running_or_notify_cancel():
+            future.set_result(call())
+    except Exception as error:
+        future.set_exception(error)
+
+
 THREADS = SharedThreads(core_count)
 # Apart from those, so that a forecast never waits for a training to end.
 _LONG_THREADS = SharedThreads(lambda: MOST_LONG_JOBS)
@@ -112,10 +127,7 @@ class LongJob(Generic[T]):
 
     def work(self, piece: range) -> None:
         try:
-            if self.future.set_running_or_notify_cancel():
-                self.future.set_result(self._call(self._stop))
-        except Exception as error:
-            self.future.set_exception(error)
+            _fulfil(self.future, lambda: self._call(self._stop))
         finally:
             self._busy.discard(self._key)
 

@@ -17,7 +17,7 @@ import pandas as pd
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.engines.engine import Engine, Run, engine_for
 from battleforge.analysis.results.match_rows import starter_groups, typical_match
-from battleforge.analysis.running.background import THREADS
+from battleforge.analysis.running.background import THREADS, on_own_thread
 from battleforge.analysis.running.executors import play_piece
 from battleforge.analysis.running.processes import Elsewhere
 from battleforge.analysis.statistics.intervals import Estimate, estimate
@@ -72,7 +72,14 @@ class Forecast:
         self._piece_size = 1
         self._work_seconds = 0.0
         self._reading: Reading | None = None
-        THREADS.submit(self)
+        on_own_thread(self._set_up)
+
+    def _set_up(self) -> None:
+        with self._keeping_errors():
+            engine = engine_for(self.design, self._run)
+            engine.load()
+            self._engine = engine
+            THREADS.submit(self)
 
     @property
     def is_finished(self) -> bool:
@@ -85,10 +92,6 @@ class Forecast:
     @property
     def is_in_python(self) -> bool:
         return self._engine is not None and not self._engine.is_compiled
-
-    @property
-    def is_set_up(self) -> bool:
-        return self._engine is not None
 
     @property
     def was_cut_short(self) -> bool:
@@ -120,7 +123,7 @@ class Forecast:
             return piece
 
     def _most_running(self) -> float:
-        if self._done == 0:  # the others could only wait for its set-up, or a bot's trials
+        if self._done == 0:  # the others could only wait for a bot's trials, or start processes
             return 1
         if self.is_in_python:
             return MOST_PROCESSES if self._elsewhere.can_send else 1
@@ -128,10 +131,7 @@ class Forecast:
 
     def work(self, piece: range) -> None:
         with self._keeping_errors():
-            if self._engine is None:
-                engine = engine_for(self.design, self._run)
-                engine.load()
-                self._engine = engine
+            assert self._engine is not None
             start = perf_counter()
             self._play(self._engine, piece)
             if self._count(piece, perf_counter() - start):

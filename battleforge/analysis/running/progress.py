@@ -16,8 +16,8 @@ from battleforge.compiler.cache import is_compiling
 
 POLL_SECONDS = 0.1
 QUIET_SECONDS = 1.0  # a run shorter than this shows no bar
-SLOW_LOAD_SECONDS = 2.0  # by then the simulator is being compiled, not read from the cache
-COMPILING = "Compiling the simulator for this kind of game. It happens once, in 5 to 30 seconds."
+COMPILE_TIME = "5 to 30 seconds"
+COMPILING = f"Compiling the simulator for this kind of game. It happens once, in {COMPILE_TIME}."
 
 
 class _NotebookLine:

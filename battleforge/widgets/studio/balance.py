@@ -10,6 +10,7 @@ from battleforge.analysis.results.summary_text import bots_text, number_text
 from battleforge.analysis.running.forecast import Reading
 from battleforge.analysis.running.progress import COMPILING
 from battleforge.analysis.statistics.intervals import Estimate
+from battleforge.compiler.cache import is_compiling
 from battleforge.core.drawing.colours import team_colours
 from battleforge.core.errors import Violation
 from battleforge.core.model.targets import SURVIVAL, is_share, verdict
@@ -114,7 +115,9 @@ class BalancePanel:
         set_visible(self._watch_row, False)
 
     def show_balance(self, design: Design, live: LiveSimulation) -> None:
-        reading, note = live.reading, COMPILING if live.is_compiling else None
+        reading, note = live.reading, None
+        if waits := (reading is None or live.is_training) and is_compiling():
+            note = f"{COMPILING} Editing and Playtest still work."
         if live.error is not None:
             reading, note = None, f"The simulation failed. {Notice.of(live.error).text}"
         lines = _lines(design, self._metrics, reading, live.opened_reading)
@@ -124,7 +127,7 @@ class BalancePanel:
             ]
         trained = _trained(live, lines) if has_player(design) else None
         starters, player = _starters(design, reading), level_player(design)
-        html = _macros["balance"](reading, lines, starters, note, design, player, trained)
+        html = _macros["balance"](reading, lines, starters, note, design, player, trained, waits)
         self._html.value = str(html)
         outcomes: dict[str | None, str] = {team: f"{team} win" for team in design.team_ids}
         if "undecided" in self._metrics:

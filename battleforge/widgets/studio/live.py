@@ -5,16 +5,14 @@ import os
 from collections.abc import Callable
 from contextlib import suppress
 from operator import call
-from time import monotonic
 
 from battleforge.analysis.running.forecast import Forecast, Reading
 from battleforge.analysis.running.processes import Elsewhere
-from battleforge.analysis.running.progress import SLOW_LOAD_SECONDS
 from battleforge.analysis.running.waiting import Stop
 from battleforge.analysis.training.trainer import train_quietly
 from battleforge.analysis.training.training import Training
 from battleforge.core.protocols import Design, has_player, unlabelled
-from battleforge.widgets.parts import has_event_loop, in_background
+from battleforge.widgets.parts import has_event_loop, in_background, telling_of_compiles
 
 EARLY_SECONDS = 0.2  # a figure that is rough, and about to be replaced, is not worth drawing sooner
 READING_SECONDS = 0.3  # between readings, once the first are shown
@@ -39,7 +37,7 @@ class LiveSimulation:
         self.opened_reading: Reading | None = None
         self.trained_reading: Reading | None = None
         self.training_error: Exception | None = None
-        self.is_compiling = self.is_training = self.is_too_slow = False
+        self.is_training = self.is_too_slow = False
         self._is_shown = asyncio.Event()  # a notebook that runs with no page trains nothing
         self._opened, self._on_update = opened, on_update
         self._design: Design | None = None
@@ -99,15 +97,13 @@ class LiveSimulation:
         self.is_training = self.is_too_slow = False
 
     async def _watch(self, forecast: Forecast, opened: Forecast | None, marks: "_Marks") -> None:
-        started, wait = monotonic(), EARLY_SECONDS
+        wait = EARLY_SECONDS
         while True:
             if not forecast.is_finished or (opened and not opened.is_finished):
                 await marks.wait(wait)
             is_over = forecast.is_finished and (opened is None or opened.is_finished)
             readings = await asyncio.to_thread(_readings, forecast, opened)
             self.reading, self.opened_reading = readings
-            is_slow = monotonic() - started > SLOW_LOAD_SECONDS
-            self.is_compiling = is_slow and not forecast.is_set_up
             self._on_update()
             if is_over:
                 return
@@ -126,7 +122,9 @@ class LiveSimulation:
         self.is_training = True
         self._on_update()
         try:
-            self.trained_reading = await _trained_reading(first)
+            self.trained_reading = await telling_of_compiles(
+                _trained_reading(first), self._on_update
+            )
         except Exception as error:  # in a task, it would show nowhere
             self.training_error = error
         self.is_training = False

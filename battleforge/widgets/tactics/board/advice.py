@@ -1,5 +1,7 @@
 """What to do next, for the line above the board while the pointer is on nothing."""
 
+from battleforge.analysis.running.progress import COMPILE_TIME
+from battleforge.compiler.cache import is_compiling
 from battleforge.core.text.words import listed
 from battleforge.tactics.bot_names import BEHAVIOUR
 from battleforge.tactics.rules.actions import Use
@@ -31,6 +33,8 @@ _CLICK_WHAT = {
 def waiting_text(playtest: Playtest) -> str:
     match = playtest.named
     whose = f" It is {match.unit(match._turn_of)._called}'s turn." if match._turn_of else ""
+    if is_compiling():
+        return f"Compiling the bot, once, in {COMPILE_TIME}. To play on, choose Two people."
     if playtest.bots[match.active_team] == BEHAVIOUR:
         return f"Team {match.active_team} is playing by its behaviour.{whose}"
     if playtest.is_bot_learning:

@@ -6,7 +6,9 @@ from random import Random
 
 from battleforge.analysis.engines.bot_choice import DEFAULT_BOT
 from battleforge.analysis.playtests.saved_bots import saved_bot, saved_name
+from battleforge.analysis.running.progress import COMPILE_TIME
 from battleforge.analysis.tactics.players import Players
+from battleforge.compiler.cache import is_compiling
 from battleforge.core.bot_names import BANDS
 from battleforge.core.errors import IllegalActionError, UsageError
 from battleforge.core.protocols import Bot
@@ -334,6 +336,8 @@ class Playtest(PlaySession[Match]):
 
     def require_persons_turn(self) -> None:
         if self.is_bots_turn:
+            if is_compiling():
+                raise IllegalActionError(f"Wait: the bot is being compiled, in {COMPILE_TIME}.")
             doing = "learning to play" if self.is_bot_learning else "playing"
             raise IllegalActionError(f"Wait: the bot is {doing} team {self.match.active_team}.")
 

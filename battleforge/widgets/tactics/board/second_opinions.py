@@ -8,9 +8,11 @@ from typing import Any, Generic, TypeVar
 from battleforge.analysis.playtests.reviews import Review
 from battleforge.analysis.playtests.table import chance_note
 from battleforge.analysis.running.background import LongJob
+from battleforge.analysis.running.progress import COMPILE_TIME, COMPILING
 from battleforge.analysis.running.waiting import Stop
 from battleforge.analysis.tactics.review.chances import Chances
 from battleforge.analysis.tactics.review.turning_points import review
+from battleforge.compiler.cache import is_compiling
 from battleforge.core.drawing.colours import team_colours
 from battleforge.core.errors import IllegalActionError
 from battleforge.core.protocols import Bot, has_player
@@ -27,6 +29,7 @@ from battleforge.widgets.parts import (
     macros,
     set_visible,
     start_task,
+    telling_of_compiles,
 )
 from battleforge.widgets.tactics.board import suggestions
 from battleforge.widgets.tactics.board.playtest import Playtest
@@ -54,12 +57,15 @@ class _Inquiry(Generic[T]):
         def answer(stop: Stop) -> T:
             return question(trainings.result(bot, match.design), stop)
 
+        async def answered() -> T:
+            await trainings.wait_for(bot, match.design)
+            playtest.on_change()
+            return await in_background(answer)
+
         async def wait() -> None:
             with playtest.reporting():
                 try:
-                    await trainings.wait_for(bot, match.design)
-                    playtest.on_change()
-                    self._on_answer(await in_background(answer))
+                    self._on_answer(await telling_of_compiles(answered(), playtest.on_change))
                 finally:
                     if self._task is asyncio.current_task():
                         self.about = self._task = None
@@ -102,7 +108,8 @@ class HintPanel:
         if plan:
             html = _macros["hint"](bot, suggestions.suggestion_text(playtest.named, plan), False)
         elif self.inquiry.about is not None:
-            html = _macros["hint"](bot, "", not playtest.trainings.is_ready(bot, match.design))
+            is_learning = not playtest.trainings.is_ready(bot, match.design)
+            html = _macros["hint"](bot, "", is_learning, COMPILING * is_compiling())
         self.words.value = str(html)
         self.button.disabled = match.is_over or playtest.is_bots_turn
         set_visible(self.words, html)
@@ -165,5 +172,7 @@ class TurningPointsPanel:
     def _doing(self) -> str:
         if (match := self.inquiry.about) is None:
             return "Find the turning points"
+        if is_compiling():
+            return f"Compiling first, for {COMPILE_TIME}…"
         is_ready = self._playtest.trainings.is_ready(self._bot, match.design)
         return "Playing out each turn…" if is_ready else "Training bots for this design…"

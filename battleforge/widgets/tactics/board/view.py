@@ -1,11 +1,15 @@
 """The board widget: it wires a `Playtest` to a canvas, buttons and panels."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
 from itertools import chain
 
-from battleforge.analysis.running.progress import COMPILING, SLOW_LOAD_SECONDS, load_with_notice
+from battleforge.analysis.running.background import on_own_thread
+from battleforge.analysis.running.progress import load_with_notice
+from battleforge.analysis.tactics.players import Players
 from battleforge.core.drawing.shapes import Picture
+from battleforge.core.errors import BattleForgeError
 from battleforge.core.protocols import Bot
 from battleforge.tactics.picture import match_picture
 from battleforge.tactics.picture.layout import Layout
@@ -14,7 +18,15 @@ from battleforge.tactics.text.turn_text import end_label
 from battleforge.widgets.canvas import PictureCanvas
 from battleforge.widgets.controls import HTML, Button
 from battleforge.widgets.match_view import MOST_LOG_LINES, MatchView
-from battleforge.widgets.parts import ARROWS, Menu, Notice, box, set_class, set_visible
+from battleforge.widgets.parts import (
+    ARROWS,
+    Menu,
+    box,
+    has_event_loop,
+    set_class,
+    set_visible,
+    telling_of_compiles,
+)
 from battleforge.widgets.tactics.board import hints, orders, panels, seats
 from battleforge.widgets.tactics.board.highlights import playtest_picture
 from battleforge.widgets.tactics.board.playtest import Playtest
@@ -48,6 +60,7 @@ class BoardView(MatchView[Playtest]):
         )
         self._turns = HTML().add_class("bf-turns")
         self._turns_shown: object = None
+        self._loading: Players | None = None
         self._opponents = Menu(self._on_opponent, tooltip="Who plays")
         self._hints = HintPanel(playtest, self._do)
         self._review = TurningPointsPanel(playtest, self._do, self._replay_controls.jump)
@@ -68,8 +81,6 @@ class BoardView(MatchView[Playtest]):
             self._opponents,
             *self._file_rows,
         )
-        if playtest.bots and not playtest.is_watching and not playtest.is_bot_learning:
-            load_with_notice(playtest.players.load)
         stage = box("bf-stage", self._turns, self._status, self._canvas)
         self._lay_out(stage, box("bf-side", *side))
 
@@ -114,20 +125,32 @@ class BoardView(MatchView[Playtest]):
     def _start_automatic(self) -> None:
         for bot in self._session.bots.values():  # while the person takes the first turn
             self._session.trainings.start(bot, self.match.design)
-        if self._session.is_bots_turn and not self._start(self._show_bot_turn):
+        if not self._session.is_bots_turn:
+            self._load_ahead()
+        elif not self._start(self._show_bot_turn):
+            load_with_notice(self._session.players.load)
             for after in self._session.players.take_turn(self.match):
                 self._session.advance(after)
 
+    def _load_ahead(self) -> None:
+        """Any compile then begins in the person's turn. If it fails, the bot's turn will say so."""
+        playtest = self._session
+        is_needed = playtest.bots and not (playtest.is_watching or playtest.is_bot_learning)
+        with suppress(BattleForgeError):
+            if is_needed and has_event_loop() and playtest.players is not self._loading:
+                self._loading = playtest.players
+                on_own_thread(self._loading.load)
+
+    async def _loaded_players(self) -> Players:
+        for bot in self._session.bots.values():
+            await self._session.trainings.wait_for(bot, self.match.design)
+        players = self._session.players
+        await asyncio.wrap_future(on_own_thread(players.load))
+        return players
+
     async def _show_bot_turn(self) -> None:
         bot = self._session.bots[self.match.active_team]
-        await self._session.trainings.wait_for(bot, self.match.design)
-        players = self._session.players
-        loading = asyncio.ensure_future(asyncio.to_thread(players.load))
-        await asyncio.wait([loading], timeout=SLOW_LOAD_SECONDS)
-        if not loading.done():
-            self._session.notice = Notice(COMPILING)
-            self._show_status()
-        await loading
+        players = await telling_of_compiles(self._loaded_players(), self._refresh)
         turn = players.take_turn(self.match)
         if not callable(bot):  # it plans the whole turn before its first action
             turn = chain([await asyncio.to_thread(next, turn)], turn)
