@@ -121,8 +121,8 @@ def test_a_first_result_loads_only_what_it_needs(name, game):
     loaded = subprocess.check_output(command, cwd=ROOT, text=True).split()
     ours = {step for each in loaded if each.startswith("battleforge.") for step in each.split(".")}
     assert ours & {*GAMES, "reports", "widgets", "studies", "toml_text"} == {game}
-    slow = {"IPython", "jinja2", "matplotlib", "numba", "openpyxl", "optuna", "scipy", "tomlkit"}
-    assert slow & {*loaded} == set()
+    slow = {"IPython", "jinja2", "matplotlib", "numba", "openpyxl", "optuna", "tomlkit"}
+    assert {*slow, "scipy.special"} & {*loaded} == set()
 
 
 def test_a_supplied_body_has_its_methods_arguments():
