@@ -21,7 +21,7 @@ from tests.browser.lab import EXECUTE, Lab
 from tests.browser.server import running_browser, running_server
 from tests.browser.studio import StudioPage
 
-REPEATS = 20
+REPEATS, PAINTS = 20, 10
 SETTLE_MS, COMPILE_MS = 150, 300_000
 VARIANTS, CLICKS_EACH, CLICK_GAP_MS = 6, 4, 30
 # A number to change, and two tabs to go between.
@@ -97,7 +97,7 @@ def studio_on(
 
 def click_to_paint(studio: StudioPage, row: int, while_simulating: bool) -> Iterator[float]:
     page = studio.page
-    for number in range(REPEATS + 1):
+    for number in range(PAINTS + 1):
         tile = 3 + number % 10, row
         if number % 10 == 0:
             studio.press("forest" if number % 20 == 0 else "open")

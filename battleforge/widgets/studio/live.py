@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from operator import call
 
-from battleforge.analysis.running.forecast import Forecast, Reading
+from battleforge.analysis.running.forecast import FIRST_MATCHES, Forecast, Reading
 from battleforge.analysis.running.processes import Elsewhere
 from battleforge.analysis.running.waiting import Stop
 from battleforge.analysis.training.trainer import train_quietly
@@ -101,6 +101,9 @@ class LiveSimulation:
         while True:
             if not forecast.is_finished or (opened and not opened.is_finished):
                 await marks.wait(wait)
+            is_near = FIRST_MATCHES / 2 < forecast.played < FIRST_MATCHES
+            if is_near and not (self.reading or forecast.is_finished):
+                await marks.wait(wait)  # the rest will come sooner than these did
             is_over = forecast.is_finished and (opened is None or opened.is_finished)
             readings = await asyncio.to_thread(_readings, forecast, opened)
             self.reading, self.opened_reading = readings
