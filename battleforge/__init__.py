@@ -1,9 +1,8 @@
 """BattleForge: tweak a number, play it inline, simulate thousands of matches, read the report."""
 
-from importlib import import_module
 from typing import TYPE_CHECKING
 
-from battleforge.core.collector import collector_paused
+from battleforge.core.collector import imported
 from battleforge.core.errors import (
     BattleForgeError,
     FileFormatError,
@@ -66,12 +65,11 @@ _MODULE_OF = {
 }
 
 
-@collector_paused()
 def __getattr__(name: str) -> object:
     if name in _SUBMODULES:
-        return import_module(f"{__name__}.{name}")
+        return imported(name)
     if name in _MODULE_OF:
-        return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
+        return getattr(imported(_MODULE_OF[name]), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from functools import cache, singledispatch, wraps
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from battleforge.core.collector import collector_paused
+from battleforge.core.collector import imported
 
 if TYPE_CHECKING:
     from functools import _SingleDispatchCallable
@@ -32,10 +31,9 @@ def by_game(default: Callable[..., T]) -> "_SingleDispatchCallable[T]":
 
 
 @cache
-@collector_paused()
 def _import_game(package: str, kind: type) -> None:
     for game in {*map(_package_of, kind.__mro__)}.intersection(GAMES):
-        import_module(f"battleforge.{package}.{game}")
+        imported(f"{package}.{game}")
 
 
 def _package_of(defined: Callable[..., object]) -> str:

@@ -1,10 +1,9 @@
 """The kinds of document that a file may hold, by the `format` that it starts with."""
 
 from collections.abc import Iterator, Mapping
-from pkgutil import resolve_name
 from typing import TypeVar, cast
 
-from battleforge.core.collector import collector_paused
+from battleforge.core.collector import imported
 from battleforge.core.model.designs import Playable
 from battleforge.core.model.documents import Document, Source
 
@@ -17,9 +16,9 @@ class _Models(Mapping[str, type[D]]):
     def __init__(self, places: Mapping[str, str]) -> None:
         self._places = places
 
-    @collector_paused()
     def __getitem__(self, kind: str) -> type[D]:
-        return cast(type[D], resolve_name(f"battleforge.{self._places[kind]}"))
+        module, name = self._places[kind].split(":")
+        return cast(type[D], getattr(imported(module), name))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._places)
