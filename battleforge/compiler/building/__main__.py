@@ -10,6 +10,7 @@ from importlib import import_module
 
 from filelock import FileLock
 
+from battleforge.compiler.building.linking import machine_code
 from battleforge.compiler.cache import cache_file, cached
 from battleforge.compiler.recipes import Recipe, digest
 
@@ -17,8 +18,6 @@ CHANGED = "BattleForge has changed on disk since it was imported. Restart Python
 
 
 def _compiled(recipe: Recipe, expected: str) -> bytes:
-    from battleforge.compiler.building.linking import machine_code
-
     start = getattr(import_module(recipe.module), recipe.entry_point).routine
     if digest(recipe, start) != expected:
         sys.exit(CHANGED)

@@ -1,6 +1,5 @@
 """The few of numba's steps that a kernel needs, with all its functions written to one module."""
 
-import operator
 from collections.abc import Callable, Mapping
 from functools import cache, partial
 from typing import Any
@@ -59,9 +58,6 @@ class _TypingContext:
             return self._context.resolve_function_type(function, arguments, keywords)
         return self._signature(function, tuple(arguments))
 
-    def resolve_getitem(self, container: Any, index: Any) -> Any:
-        return self._signature(operator.getitem, (container, index))
-
     def resolve_getattr(self, kind: Any, name: str) -> Any:
         if isinstance(kind, WithFields):
             return kind.field_type(name)
@@ -77,6 +73,10 @@ class _Lower(Lower):  # type: ignore[misc]
         self.function.linkage = "private"  # so that LLVM may change its arguments
         if not self.fndesc.inline:
             self.function.attributes.add("noinline")
+
+    def alloca(self, name: str, kind: Any) -> Any:
+        """numba's would first ask LLVM for the size, which only a debugger needs."""
+        return cgutils.alloca_once(self.builder, self.context.get_value_type(kind))
 
     def _as(self, variable: Any, kind: Any) -> Any:
         name = variable.name

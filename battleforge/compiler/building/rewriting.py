@@ -142,8 +142,11 @@ class Rewritten(ast.NodeTransformer):
         """One axis at a time."""
         self.generic_visit(node)
         found = node.value
-        for index in node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]:
+        indices = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
+        for index in indices:
             if isinstance(index, ast.Slice):
+                if index.step or index is not indices[-1]:
+                    raise TypeError(f"{ast.unparse(node)}: a slice comes last, and has no step.")
                 start, stop = index.lower or ast.Constant(0), index.upper or ast.Constant(_NO_STOP)
                 found = self._call(part_of, found, start, stop)
             else:

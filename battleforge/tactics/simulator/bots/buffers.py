@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from battleforge.compiler.jit import inlined
-from battleforge.compiler.lanes import WIDTH, aligned_zeros
+from battleforge.compiler.lanes import WIDTH, aligned_zeros, where
 from battleforge.compiler.memory import copy_items
 from battleforge.compiler.tile_sets import empty_sets
 from battleforge.tactics.model.limits import MAX_ABILITIES
@@ -206,5 +206,7 @@ def take_style(bot: Bot, style: Array) -> None:
 
 @inlined
 def offer(plan: Record, gain: float, first: int, second: int, timing: int) -> None:
-    if gain > plan.gain:
-        plan.gain, plan.first, plan.second, plan.timing = gain, first, second, timing
+    is_better = gain > plan.gain
+    plan.gain, plan.timing = max(plan.gain, gain), where(is_better, timing, plan.timing)
+    plan.first = where(is_better, first, plan.first)
+    plan.second = where(is_better, second, plan.second)
