@@ -52,11 +52,12 @@ def plan_moves(bot: Bot, index: int) -> None:
         if can_attack(unit):
             plan_exchanges(bot, index)
         return
+    targets = 0
     for other in each_bit(bot.state.living[1 - unit.team]):
-        if can_attack(unit) & bot.pairs[index, other].can_strike:
-            _plan_attack(bot, index, other)
-    if plan.hit > 0:
-        offer(plan, plan.hit + plan.step_after, plan.attack, NONE, codes.ANY_TIME)
+        targets |= bot.pairs[index, other].can_strike << other
+    for other in each_bit(targets * can_attack(unit)):
+        _plan_attack(bot, index, other)
+    offer(plan, (plan.hit > 0) * (plan.hit + plan.step_after), plan.attack, NONE, codes.ANY_TIME)
 
 
 @inlined
@@ -66,8 +67,8 @@ def _plan_attack(bot: Bot, index: int, other: int) -> None:
     stands, goal = load_set(bot.stands[index]), bot.state.units[other].tile
     attack = pack(codes.ATTACK, index, 0, goal)
     hit = hit_value(bot, index, NONE, unit.tile, other) + TIE_BREAK * uniform(bot.stream)
-    if in_reach(unit, distance(design, unit.tile, goal)) and hit > plan.hit:
-        plan.hit, plan.attack = hit, attack
+    is_best = in_reach(unit, distance(design, unit.tile, goal)) & (hit > plan.hit)
+    plan.hit, plan.attack = where(is_best, hit, plan.hit), where(is_best, attack, plan.attack)
     best, stand = 0.0, NONE
     for tile in design.attack_tiles[goal]:
         is_open = stands[tile] & (tile != unit.tile)
@@ -75,5 +76,5 @@ def _plan_attack(bot: Bot, index: int, other: int) -> None:
             hit = hit_value(bot, index, NONE, tile, other)
         gain = where(is_open & (hit > 0), hit + bot.tile_values[index, tile] - plan.here, 0.0)
         best, stand = max(best, gain), where(gain > best, tile, stand)
-    if best > plan.gain:
+    if not design.is_skirmish or best > plan.gain:  # a dash takes some finding
         offer(plan, best, move_to(bot, index, stand), attack, codes.ANY_TIME)

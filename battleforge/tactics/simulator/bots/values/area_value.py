@@ -34,8 +34,8 @@ def value_centres(bot: Bot, index: int, ability: Record) -> tuple[Tiles, float]:
         tile, value = bot.state.units[other].tile, effect_value(bot, ability, other, IN_AREA, 0)
         if value == 0 and not (ability.shoves or ability.on_caster):
             continue
-        if other == index:
-            own, value = value, 0.0  # the caster may move first, so `_best_centre` adds its share
+        # The caster may move first, so `_best_centre` adds its share.
+        own, value = where(other == index, value, own), where(other == index, 0.0, value)
         for number in range(design.blocks):
             at = block(number)
             added = where(design.distances[tile][at] <= ability.radius, value, 0)

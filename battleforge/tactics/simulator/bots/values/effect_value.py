@@ -1,6 +1,7 @@
 """What an ability's effects, or a hit with a weapon, are worth."""
 
 from battleforge.compiler.jit import compiled, inlined
+from battleforge.compiler.lanes import where
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.fate_value import script_value
 from battleforge.tactics.simulator.bots.values.lasting_value import kept_bonus_value, lasting_value
@@ -57,7 +58,7 @@ def effect_value(bot: Bot, source: Record, index: int, roles: int, damage: int) 
         if is_friend:
             loses = is_fatal and goals.defeat_loses(bot.design, state, index)
             cost *= LOSING_FRIENDLY_FIRE if loses else FRIENDLY_FIRE
-        good = -cost if is_fatal else good - cost
+        good = where(is_fatal, 0.0, good) - cost
     return good if is_friend else -good
 
 

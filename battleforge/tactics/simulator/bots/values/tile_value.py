@@ -39,10 +39,13 @@ from battleforge.tactics.simulator.rules.turns import acting_team
 def note_finished_units(bot: Bot) -> None:
     """An enemy cannot hit everyone, so once one friend goes in it is safer for the others."""
     state, team = bot.state, acting_team(bot.state)
+    finished = 0
     for index in each_bit(state.living[team]):
+        unit = state.units[index]
+        can_move = (unit.actions_left > 0) & (not has_spent_its_move(unit))
+        finished |= (not (bot.views[index].is_finished | can_move)) << index
+    for index in each_bit(finished):
         unit, view = state.units[index], bot.views[index]
-        if view.is_finished | (unit.actions_left > 0) & (not has_spent_its_move(unit)):
-            continue
         view.is_finished, has_changed = True, False
         for other in each_bit(state.living[1 - team]):
             if not bot.design.own.has_combat:
