@@ -56,7 +56,8 @@ def test_the_mistake_is_shown_as_it_reads(tmp_path):
     assert DEALT.keys() < RECIPES.keys()
     path = tmp_path / "mine.toml"
     path.write_text(CATALOG.replace("target.armour", "target.armor"), encoding="utf-8")
-    assert f"```text\n{bf.load(path).validate()[0].message}\n```" in PAGE
+    page = (ROOT / "docs" / "reference" / "formulas.md").read_text(encoding="utf-8")
+    assert f"```text\n{bf.load(path).validate()[0].message}\n```" in page
 
 
 BATTLEFIELD = (ROOT / "docs" / "reference" / "battlefield.md").read_text(encoding="utf-8")
