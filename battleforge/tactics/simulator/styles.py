@@ -102,9 +102,11 @@ class StyleRows:
 
     def drawn(self, mix: Mix, side: int, seeds: Array) -> Array:
         """A row for the match with each seed, or just one if they are all the same."""
+        traits = [*dict.fromkeys(trait for style in mix.styles for trait in style)]
+        if not traits:
+            return self.usual[None]
         if len(mix.styles) == 1 and not mix.variety:
             seeds = np.zeros(1, np.uint64)
-        traits = [*dict.fromkeys(trait for style in mix.styles for trait in style)]
         numbers = (seeds[:, None] << 14) + np.arange(1 + len(traits), dtype=np.uint64)
         chances = (splitmix64(_STYLE_STREAM + side, numbers) >> 11) / 2**53
         amounts = amounts_of(mix.styles, traits)[picked(mix.shares, chances[:, 0])]
