@@ -87,7 +87,12 @@ def assign(data: Any, annotation: Any, steps: Sequence[str], value: object) -> N
     inner_type = type_at(annotation, step)
     is_present = key < len(data) if isinstance(data, list) else key in data
     if rest:
-        assign(data[key] if is_present else None, inner_type, rest, value)
+        inner = data[key] if is_present else None
+        if inner is None and fixed_keys(inner_type):  # an optional table, such as [combat]
+            inner = {}
+            if value is not None:
+                data[key] = inner
+        assign(inner, inner_type, rest, value)
     elif value is None:
         if is_present:
             del data[key]

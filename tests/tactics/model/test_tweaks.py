@@ -151,3 +151,12 @@ def test_any_tweak_gives_a_design_or_our_own_error(ford, changes):
         violations = []
     assert all(each.message for each in violations)
     assert ford.to_data() == before
+
+
+def test_a_key_of_an_optional_table_adds_that_table(ford):
+    combat = {"strike": "damage = d6", "counter": True}
+    by_key = ford.tweak({f"combat.{key}": value for key, value in combat.items()})
+    assert by_key == ford.tweak({"combat": combat})
+    assert ford.tweak({"combat.counter": None}) == ford
+    with pytest.raises(bf.BattleForgeError, match=r"Did you mean.*strike"):
+        ford.tweak({"combat.strik": "damage = 1"})
