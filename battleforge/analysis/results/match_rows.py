@@ -13,6 +13,12 @@ def starter_groups(matches: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return {str(team): rows for team, rows in matches.groupby("first", observed=True)}
 
 
+def starters_to_show(matches: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """None where one team began them all, since its figures would repeat those of the whole."""
+    groups = starter_groups(matches)
+    return groups if len(groups) > 1 else {}
+
+
 def typical_match(matches: pd.DataFrame, winner: str | None) -> int:
     """The number of one with this outcome, begun by its usual starter and of middling length."""
     rows = matches[matches["winner"].isna() if winner is None else matches["winner"] == winner]

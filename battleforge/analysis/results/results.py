@@ -14,7 +14,7 @@ from battleforge.analysis.results.endings import (
     survival_table,
     units_at_stake,
 )
-from battleforge.analysis.results.match_rows import FIRST_MOVER, starter_groups
+from battleforge.analysis.results.match_rows import FIRST_MOVER, starters_to_show
 from battleforge.analysis.results.samples import Sample
 from battleforge.analysis.results.study_table import readable
 from battleforge.analysis.results.summary_text import INTERVALS, bots_text, estimate_text
@@ -141,7 +141,7 @@ def overview(results: Results) -> pd.DataFrame:
     """Each metric as text, for all matches and for each team that began."""
     by_first = results.summary(by="first")
     tables = {"all matches": results.summary()} | {
-        f"{team} first": by_first.xs(team) for team in starter_groups(results.matches)
+        f"{team} first": by_first.xs(team) for team in starters_to_show(results.matches)
     }
     texts = {
         heading: {row[0]: estimate_text(*row) for row in table.itertuples()}

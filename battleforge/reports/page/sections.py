@@ -5,7 +5,7 @@ import pandas as pd
 from battleforge.analysis.findings.findings import Question
 from battleforge.analysis.findings.questions import step_questions
 from battleforge.analysis.parameters.parameters import parameters_of
-from battleforge.analysis.results.match_rows import starter_groups
+from battleforge.analysis.results.match_rows import starters_to_show
 from battleforge.analysis.results.results import Results, overview
 from battleforge.analysis.results.summary_text import metric_label, number_text
 from battleforge.analysis.studies.comparison import Comparison
@@ -21,7 +21,7 @@ def outcome_section(results: Results) -> Section:
         "In brackets is the 95% interval: the range in which the figure would very likely settle "
         "if the same play went on for ever."
     )
-    if has_starters := bool(starter_groups(results.matches)):
+    if has_starters := bool(starters_to_show(results.matches)):
         words = (
             "Who begins can matter as much as any number, so each figure is also given for each "
             f"starter. {words}"
@@ -53,7 +53,7 @@ def length_section(results: Results, *, tells_endings: bool = True, **reasons: s
 
 
 def _by_starter(results: Results) -> pd.DataFrame:
-    if not starter_groups(results.matches):
+    if not starters_to_show(results.matches):
         return results.summary()
     return pd.concat(
         [pd.concat({"either": results.summary()}, names=["first"]), results.summary("first")]

@@ -7,7 +7,7 @@ from matplotlib.legend import Legend
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from battleforge.analysis.results.match_rows import starter_groups
+from battleforge.analysis.results.match_rows import starters_to_show
 from battleforge.analysis.results.summary_text import bots_text
 from battleforge.analysis.statistics.intervals import Estimate, estimate
 from battleforge.core.drawing.colours import team_colours
@@ -28,7 +28,7 @@ def outcomes(matches: pd.DataFrame, *, ax: Axes | None = None) -> Axes:
         return style.nothing_to_show(ax, "There are no matches.")
     teams = list(matches["winner"].cat.categories)
     groups = [("all matches", matches)] + [
-        (f"{literal(team, 20)} first", rows) for team, rows in starter_groups(matches).items()
+        (f"{literal(team, 20)} first", rows) for team, rows in starters_to_show(matches).items()
     ]
     for y, (_, rows) in enumerate(groups):
         share_bar(ax, y, teams, *(estimate(_won_by(rows, team)) for team in teams))

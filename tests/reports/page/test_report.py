@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 import battleforge as bf
 from battleforge.analysis.parameters.parameters import parameters_of
 from battleforge.cli import app
+from battleforge.reports.page.sections import outcome_section
 from battleforge.reports.tactics.provenance import catalog_text
 from battleforge.reports.tactics.reference import fielded_part
 from benchmarks.balance import with_unused
@@ -294,3 +295,10 @@ def test_an_export_replaces_only_an_earlier_export(dungeon, tmp_path):
 def test_a_report_that_would_take_hours_is_refused_at_once(ford):
     with pytest.raises(bf.BattleForgeError, match="allow_large=True"):
         bf.report(ford, 5_000_000)
+
+
+def test_with_a_fixed_starter_no_figure_is_given_twice(ford):
+    results = bf.simulate(ford.tweak({"first": "raiders"}), 20)
+    words, _, table = outcome_section(results).blocks
+    assert "for each starter" not in words
+    assert "raiders first" not in [*table.rows.columns, *repr(results).split("  ")]
