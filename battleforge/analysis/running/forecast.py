@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -28,6 +28,7 @@ FEWEST_MATCHES = 100
 FIRST_MATCHES = 1_000  # every forecast gets this far before any goes further
 MOST_WORK_SECONDS = 60.0  # a very slow design stops here, rather than keep a machine busy for hours
 PIECE_SECONDS, PYTHON_PIECE_SECONDS, MOST_GROWTH = 0.02, 0.05, 8
+HEAD_START_SECONDS = 0.01
 MOST_PROCESSES = 2  # each costs a second and 100 MB
 _serial_numbers = count()
 
@@ -72,13 +73,15 @@ class Forecast:
         self._piece_size = 1
         self._work_seconds = 0.0
         self._reading: Reading | None = None
-        on_own_thread(self._set_up)
+        # Otherwise the set-up would share the interpreter with a redraw, and the cores stand idle.
+        wait([on_own_thread(self._set_up)], HEAD_START_SECONDS)
 
     def _set_up(self) -> None:
         with self._keeping_errors():
             engine = engine_for(self.design, self._run)
             engine.load()
             self._engine = engine
+            self._piece_size = int(PIECE_SECONDS / 2 / engine.effort.seconds)
             THREADS.submit(self)
 
     @property
