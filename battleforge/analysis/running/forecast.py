@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
-from time import perf_counter
+from time import perf_counter, sleep
 from typing import Any
 
 import numpy as np
@@ -28,7 +28,7 @@ FEWEST_MATCHES = 100
 FIRST_MATCHES = 1_000  # every forecast gets this far before any goes further
 MOST_WORK_SECONDS = 60.0  # a very slow design stops here, rather than keep a machine busy for hours
 PIECE_SECONDS, PYTHON_PIECE_SECONDS, MOST_GROWTH = 0.02, 0.05, 8
-HEAD_START_SECONDS = 0.01
+HEAD_START_SECONDS, SHOWING_SECONDS = 0.01, 0.02
 MOST_PROCESSES = 2  # each costs a second and 100 MB
 _serial_numbers = count()
 
@@ -115,7 +115,8 @@ class Forecast:
 
     def claim(self) -> range | None:
         with self._lock:
-            if self._claimed == self._goal or self._running >= self._most_running():
+            is_at_mark = self._done < self._claimed == FIRST_MATCHES
+            if is_at_mark or self._claimed == self._goal or self._running >= self._most_running():
                 return None
             # So that the threads reach the first mark together, and no piece lies across it.
             left = (FIRST_MATCHES if self._claimed < FIRST_MATCHES else self._goal) - self._claimed
@@ -139,6 +140,7 @@ class Forecast:
             self._play(self._engine, piece)
             if self._count(piece, perf_counter() - start):
                 self.on_mark()
+                sleep(SHOWING_SECONDS)  # leaves the cores to whatever shows the figures
 
     def _play(self, engine: Engine, piece: range) -> None:
         if engine.is_compiled:
@@ -191,9 +193,13 @@ class Forecast:
         return self._reading
 
     def _read(self, engine: Engine, done: int, is_final: bool) -> Reading:
-        def estimates(rows: pd.DataFrame) -> dict[str, Estimate]:
-            return {metric: estimate(each) for metric, each in engine.outcomes(rows).items()}
-
         matches = engine.matches().iloc[:done]
-        by_first = {team: estimates(rows) for team, rows in starter_groups(matches).items()}
-        return Reading(self.design, engine, matches, estimates(matches), by_first, is_final)
+        outcomes = engine.outcomes(matches)
+
+        def among(rows: pd.DataFrame) -> dict[str, Estimate]:
+            is_in = np.bincount(rows.index, minlength=done) > 0
+            return {k: estimate(each.to_numpy()[is_in[each.index]]) for k, each in outcomes.items()}
+
+        overall = {metric: estimate(each) for metric, each in outcomes.items()}
+        by_first = {team: among(rows) for team, rows in starter_groups(matches).items()}
+        return Reading(self.design, engine, matches, overall, by_first, is_final)

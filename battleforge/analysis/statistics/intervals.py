@@ -96,9 +96,9 @@ def pooled_score(runs: Sequence[pd.Series], risk: float = RISK) -> Estimate:
     return wilson(mean * trials, trials, risk)._replace(value=mean)
 
 
-def estimate(outcomes: pd.Series, risk: float = RISK) -> Estimate:
+def estimate(outcomes: pd.Series | NDArray[Any], risk: float = RISK) -> Estimate:
     """The share of true values in a boolean series, or else its mean."""
-    values = outcomes.to_numpy()
+    values = np.asarray(outcomes)
     if values.dtype == bool or len(values) == 0:
         return wilson(int(values.sum()), len(values), risk)
     mean = _mean(values, risk)
