@@ -19,7 +19,6 @@ from battleforge.armies.model.prices import prices
 from benchmarks.waits import seconds
 
 MAPS, LIMIT = ("ruins", "clearing", "ford"), 300
-GOAL_SECONDS = 120
 UNITS = (250, 500, 1_000, 2_000, MAX_DETACHMENTS * MAX_UNITS)
 LISTS, REPLICATIONS = 1_200, 1_000
 LOG_ODDS_PER_POINT = 0.03  # about what borderlands shows
@@ -75,7 +74,7 @@ def fair_points() -> None:
     study = partial(bf.studies.fair_points, maps=maps, points_limit=LIMIT, progress=False)
     bf.simulate(maps[0], 2)
     times = [seconds(partial(study, catalog)) for _ in range(3)]
-    print(f"Fair points for borderlands: {median(times):.0f} s; the goal is {GOAL_SECONDS}")
+    print(f"Fair points for borderlands: {median(times):.0f} s")
     table = study(catalog)
     print(table.accuracy)
     fair = table.repriced()

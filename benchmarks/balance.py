@@ -116,7 +116,7 @@ def unused_entries() -> None:
             print(
                 f"Report for {name} with {UNUSED} unused {listed(tables)}: "
                 f"{taken / plain_seconds:.2f} times the time and {size / plain_size:.2f} times "
-                "the size; the goal is at most 2"
+                "the size"
             )
 
 

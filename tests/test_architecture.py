@@ -122,7 +122,7 @@ def test_a_first_result_loads_only_what_it_needs(name, game):
     ours = {step for each in loaded if each.startswith("battleforge.") for step in each.split(".")}
     assert ours & {*GAMES, "reports", "widgets", "studies", "toml_text"} == {game}
     slow = {"IPython", "jinja2", "matplotlib", "numba", "openpyxl", "optuna", "tomlkit"}
-    assert {*slow, "scipy.special"} & {*loaded} == set()
+    assert {*slow, "scipy"} & {*loaded} == set()
 
 
 def test_a_supplied_body_has_its_methods_arguments():
