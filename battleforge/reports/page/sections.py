@@ -5,7 +5,7 @@ import pandas as pd
 from battleforge.analysis.findings.findings import Question
 from battleforge.analysis.findings.questions import step_questions
 from battleforge.analysis.parameters.parameters import parameters_of
-from battleforge.analysis.results.match_rows import starters_to_show
+from battleforge.analysis.results.match_rows import starter_groups, starters_to_show
 from battleforge.analysis.results.results import Results, overview
 from battleforge.analysis.results.summary_text import metric_label, number_text
 from battleforge.analysis.studies.comparison import Comparison
@@ -53,7 +53,7 @@ def length_section(results: Results, *, tells_endings: bool = True, **reasons: s
 
 
 def _by_starter(results: Results) -> pd.DataFrame:
-    if not starters_to_show(results.matches):
+    if not starter_groups(results.matches):
         return results.summary()
     return pd.concat(
         [pd.concat({"either": results.summary()}, names=["first"]), results.summary("first")]

@@ -302,3 +302,4 @@ def test_with_a_fixed_starter_no_figure_is_given_twice(ford):
     words, _, table = outcome_section(results).blocks
     assert "for each starter" not in words
     assert "raiders first" not in [*table.rows.columns, *repr(results).split("  ")]
+    assert "raiders" in table.data.index.get_level_values("first")  # an export keeps its rows
