@@ -118,7 +118,7 @@ class Program:
     def __init__(
         self, library: Any, fixed: Mapping[str, int], replacements: Mapping[object, Resolve]
     ) -> None:
-        self._library, self._fixed, self._replacements = library, fixed, replacements
+        self._library, self._replacements = library, replacements
         self._typing = _TypingContext(cpu_target.typing_context)
         context = cpu_target.target_context
         errors = callconv.create_error_model("numpy", context)

@@ -1,6 +1,6 @@
 """A team's legal actions and some that are not, kept from one action to the next.
 
-A unit's rows leave out neither the paths that others block nor the tiles where no friend stands.
+A unit's rows take no notice of where its friends stand, or of who blocks a path.
 So they hold until it acts itself or a unit falls, where `legal_actions` must list everything anew.
 """
 
