@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import count
-from time import perf_counter, sleep
+from time import perf_counter, sleep, thread_time
 from typing import Any
 
 import numpy as np
@@ -28,7 +28,8 @@ FEWEST_MATCHES = 100
 FIRST_MATCHES = 1_000  # every forecast gets this far before any goes further
 MOST_WORK_SECONDS = 60.0  # a very slow design stops here, rather than keep a machine busy for hours
 PIECE_SECONDS, PYTHON_PIECE_SECONDS, MOST_GROWTH = 0.02, 0.05, 8
-HEAD_START_SECONDS, SHOWING_SECONDS = 0.01, 0.02
+FIRST_PIECE_SECONDS = 0.1  # by the estimate for a slow machine: enough to last through a redraw
+HEAD_START_SECONDS, STARTING_SECONDS, SHOWING_SECONDS = 0.01, 0.004, 0.02
 MOST_PROCESSES = 2  # each costs a second and 100 MB
 _serial_numbers = count()
 
@@ -74,14 +75,16 @@ class Forecast:
         self._work_seconds = 0.0
         self._reading: Reading | None = None
         # Otherwise the set-up would share the interpreter with a redraw, and the cores stand idle.
-        wait([on_own_thread(self._set_up)], HEAD_START_SECONDS)
+        if wait([on_own_thread(self._set_up)], HEAD_START_SECONDS).done:
+            sleep(STARTING_SECONDS)  # for the threads to get as far as compiled code
 
     def _set_up(self) -> None:
         with self._keeping_errors():
             engine = engine_for(self.design, self._run)
             engine.load()
             self._engine = engine
-            self._piece_size = int(PIECE_SECONDS / 2 / engine.effort.seconds)
+            seconds = FIRST_PIECE_SECONDS if engine.is_compiled else PIECE_SECONDS / 2
+            self._piece_size = int(seconds / engine.effort.seconds)
             THREADS.submit(self)
 
     @property
@@ -127,18 +130,17 @@ class Forecast:
             return piece
 
     def _most_running(self) -> float:
-        if self._done == 0:  # the others could only wait for a bot's trials, or start processes
-            return 1
-        if self.is_in_python:
-            return MOST_PROCESSES if self._elsewhere.can_send else 1
-        return math.inf
+        if not self.is_in_python:
+            return math.inf
+        return MOST_PROCESSES if self._done and self._elsewhere.can_send else 1
 
     def work(self, piece: range) -> None:
         with self._keeping_errors():
             assert self._engine is not None
-            start = perf_counter()
+            clock = perf_counter if self.is_in_python else thread_time  # less the waits for Python
+            start = clock()
             self._play(self._engine, piece)
-            if self._count(piece, perf_counter() - start):
+            if self._count(piece, clock() - start):
                 self.on_mark()
                 sleep(SHOWING_SECONDS)  # leaves the cores to whatever shows the figures
 

@@ -21,6 +21,7 @@ MATCHES = 300
 @pytest.fixture(autouse=True)
 def _short_runs(monkeypatch):
     monkeypatch.setattr(forecast, "MATCHES", MATCHES)
+    monkeypatch.setattr(forecast, "FIRST_PIECE_SECONDS", 0.01)  # to suit so few
 
 
 def share_text(design, team="wardens"):
