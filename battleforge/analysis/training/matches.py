@@ -23,7 +23,7 @@ from battleforge.analysis.training.arena import (
 from battleforge.core.protocols import Design
 
 T = TypeVar("T")
-SMALLEST_PIECE, LARGEST_PIECE = 40, 500  # matches
+SMALLEST_PIECE, LARGEST_PIECE, LARGEST_REMOTE_PIECE = 40, 500, 2_500  # matches
 
 
 class Matches:
@@ -77,7 +77,8 @@ class Matches:
     def _cut(self, count: int) -> list[slice]:
         """Each piece has a cost, so there are no more than it takes to keep the cores busy."""
         cores = -(-self._width // self._tasks)
-        size = max(SMALLEST_PIECE, -(-count // (cores * -(-count // (cores * LARGEST_PIECE)))))
+        largest = LARGEST_REMOTE_PIECE if self._remote else LARGEST_PIECE
+        size = max(SMALLEST_PIECE, -(-count // (cores * -(-count // (cores * largest)))))
         return [slice(at, at + size) for at in range(0, count, size)]
 
     def _add(self, count: int) -> None:

@@ -9,6 +9,8 @@ from battleforge.analysis.training.arena import Array, Played
 CAUTION = 15.0  # in positions: how firmly each weight is held to what was thought before
 SUREST = 0.98  # a result counts as no more, so that a lopsided design still has a slope
 TOLERANCE = 0.01
+SAMPLED = 2_000  # positions, from which the shape of the loss is guessed
+USUAL_CURVATURE = 0.15  # p * (1 - p), for one of them
 DIGITS = 3  # of a weight, in the spread of its feature
 
 
@@ -41,7 +43,12 @@ def _logistic_fit(rows: Array, labels: Array, prior: Array) -> Array:
         total = (np.logaddexp(0, odds) - labels * odds).sum() + CAUTION * (weights**2).sum() / 2
         return total, np.einsum("ij,i", scaled, expit(odds) - labels) + CAUTION * weights
 
-    found = minimize(loss, np.zeros(len(prior)), jac=True, method="BFGS", tol=TOLERANCE).x
+    # Many features go together, and it takes a fraction of the steps if it starts by knowing that.
+    sample = scaled[:: -(-len(rows) // SAMPLED)]
+    curvature = np.einsum("ij,ik", sample, sample) * (USUAL_CURVATURE * len(rows) / len(sample))
+    inverse = np.linalg.inv(curvature + CAUTION * np.eye(len(prior)))
+    options = {"hess_inv0": (inverse + inverse.T) / 2}
+    found = minimize(loss, 0 * prior, jac=True, method="BFGS", tol=TOLERANCE, options=options).x
     weights = np.round(found, DIGITS) / spread
     weights[0] -= (weights * middle).sum()
     return np.asarray((prior + weights).astype(np.float32))
