@@ -193,9 +193,9 @@ def trained_for(runner: R, design: Design) -> R:
 
 
 def train_ahead(every: Sequence[Bands]) -> None:
-    """So that an executor can train for these designs at once. The trainings are remembered."""
+    """On an executor, it trains for these designs at once. The trainings are remembered."""
     learning = [each for each in every if has_player(each.design)][: MOST_REMEMBERED // 2]
-    if learning and learning[0].runner.executor is not None:
+    if learning:
         train_all(
             [each._trained for each in learning], learning[0].design, learning[0].runner.means
         )

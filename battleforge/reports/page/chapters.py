@@ -94,9 +94,10 @@ class Chapter:
 
 def chapters(contexts: Sequence[ReportContext]) -> list[Chapter]:
     for each in contexts:
-        meanwhile(partial(begin_pages, each.sample.design, each))
         meanwhile(partial(getattr, each, "single_steps"))
     train_ahead([each.bands for each in contexts])
+    for each in contexts:  # not sooner, since charts would hold up a training
+        meanwhile(partial(begin_pages, each.sample.design, each))
     skills = [skill_pages(each) for each in contexts]
     advised = [advice(each) for each in contexts]
     games = [game_pages(each.sample.design, each) for each in contexts]

@@ -26,6 +26,7 @@ from battleforge.analysis.studies.band_runs import FEWEST_MATCHES, FULL_MATCHES,
 from battleforge.analysis.studies.comparison import Comparison, Pair, require_comparable
 from battleforge.analysis.studies.patch_notes import change_lines
 from battleforge.core.arguments import checked_text
+from battleforge.core.collector import collector_paused
 from battleforge.core.errors import UsageError
 from battleforge.core.model.references import respelt
 from battleforge.core.protocols import Bots, Design
@@ -42,7 +43,7 @@ STUDY_SECONDS = (
     150  # for the training and all the studies of one design at the default `n`, on one core
 )
 SLOW_RUNS = 10  # of the slowest bot, which plays its fewest matches however long they take
-SLOW_IMPORTS = ("scipy.optimize", "openpyxl")  # of the training, and of the workbook
+SLOW_IMPORTS = ("cmaes", "scipy.optimize", "openpyxl")  # of the training, and of the workbook
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ def report(
     runner = PageRunner(seed, _one_if_alike(asked, designs), executor, progress, allow_large=True)
     with long_job("Writing the report" if progress else ""), using_waits():
         for module in SLOW_IMPORTS:
-            meanwhile(partial(import_module, module))
+            meanwhile(partial(collector_paused()(import_module), module))
         doing = "Simulating" if progress else ""
         engines = {each: play_one(each, run, executor, doing) for each in dict.fromkeys(designs)}
         runs = [Results(each, run, engines[each]) for each in designs]
