@@ -15,6 +15,21 @@ def first_alike(programs: Iterable[Program], name: str, count: int) -> list[int]
     return [0, *(firsts.setdefault(each, value) for value, each in enumerate(results, 1))]
 
 
+def farthest_told_apart(program: Program, most: int) -> int:
+    """Any greater distance gives the same results as this, but in a `sum`, `any` or `all`."""
+    in_groups = {part for over in program.all_of(tree.Over) for part in over.parts()}
+    asked = {each for each in program.all_of(tree.OnBoard) if each.question == "distance"}
+    asked -= in_groups
+    limits = [0]
+    for comparison in program.all_of(tree.Compare):
+        operands = {comparison.first, *(operand for _, operand in comparison.steps)}
+        constants = {each for each in operands if isinstance(each, tree.Constant)}
+        if len(others := operands - constants) == 1 and others <= asked:
+            asked -= others
+            limits += [each.value for each in constants if isinstance(each.value, int)]
+    return most if asked else min(most, max(limits) + 1)
+
+
 def _parts_about(program: Program, name: str) -> Iterator[Node]:
     """The largest that read this name, and nothing else that can vary."""
     covered: set[Node] = set()

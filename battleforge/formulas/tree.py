@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import chain
 from typing import Literal, TypeVar
 
 from battleforge.formulas.vocabulary import Number, Table
@@ -18,14 +19,20 @@ N = TypeVar("N")
 class Node:
     def parts(self) -> Iterator["Node"]:
         """Itself and all inside it."""
-        waiting: list[object] = [self]
+        return chain([self], self._inner_parts)
+
+    @cached_property
+    def _inner_parts(self) -> tuple["Node", ...]:
+        found: list[Node] = []
+        waiting: list[object] = [getattr(self, field.name) for field in fields(self)]
         while waiting:
             part = waiting.pop()
             if isinstance(part, Node):
-                yield part
+                found.append(part)
                 waiting += [getattr(part, field.name) for field in fields(part)]
             elif isinstance(part, tuple):
                 waiting += part
+        return tuple(found)
 
     def all_of(self, kind: type[N]) -> list[N]:
         return [part for part in self.parts() if isinstance(part, kind)]

@@ -25,7 +25,7 @@ UNIT = {
 }
 NAMES = {"unit": Entry("unit"), "target": Entry("unit"), "friends": Group("unit")}
 WORDS = Vocabulary(
-    {"unit": Kind(UNIT)},
+    {"unit": Kind(UNIT, is_on_board=True)},
     {
         "bonus": 3,
         "day": (10, 20, 30),

@@ -2,7 +2,7 @@ import pytest
 
 from battleforge.core.dice import splitmix64
 from battleforge.formulas.evaluation import run
-from battleforge.formulas.likeness import first_alike
+from battleforge.formulas.likeness import farthest_told_apart, first_alike
 from battleforge.formulas.odds import TooManyOutcomesError, Work, outcomes
 from battleforge.formulas.vocabulary import Number, Place
 from tests.formulas.scene import SCRIPT, program, scene, value
@@ -100,3 +100,20 @@ def test_rounds_that_no_formula_tells_apart_are_alike():
     place = Place({"round": Number()})
     assert first_alike([program("day[round]", place)], "round", 8) == [0, 1, 2, 3, 1, 2, 3, 1]
     assert first_alike([program("round > 2", place)], "round", 6) == [0, 1, 1, 3, 3, 3]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("unit.skill", 1),
+        ("distance(unit, target) > 1", 2),
+        ("(2 <= distance(target, unit) < 5) + (distance(unit, target) == 3)", 6),
+        ("distance(unit, target) > 99", 63),
+        ("distance(unit, target) > unit.skill", 63),
+        ("(distance(unit, target) > 1) + distance(unit, target)", 63),
+        ("2 * distance(unit, target) > 4", 63),
+        ("any(distance(u, unit) > u.skill for u in friends)", 1),
+    ],
+)
+def test_distances_are_alike_beyond_all_that_they_are_compared_with(text, expected):
+    assert farthest_told_apart(program(text), 63) == expected

@@ -63,6 +63,8 @@ def machine_code(start: Routine, recipe: Recipe) -> bytes:
     tuning.loop_interleaving = False
     passes = llvm.create_pass_builder(codegen._tm, tuning)
     passes.getModulePassManager().run(whole, passes)
+    if whole.triple.startswith("x86"):  # or else it makes branches of some choices, such as `where`
+        llvm.set_option("", "-x86-cmov-converter=false")
     return bytes(codegen._tm.emit_object(whole))
 
 

@@ -60,3 +60,10 @@ def is_among(*kinds: Any) -> Any:
         return reduce(builder.or_, matches, cgutils.false_bit)
 
     return types.boolean(*[kind] * len(kinds)), write
+
+
+def squared(kind: Any) -> Any:
+    """numba's `**` is a loop."""
+    if isinstance(kind, types.Float):
+        return kind(kind), lambda builder, value: builder.fmul(value, value)
+    return types.int64(types.int64), lambda builder, value: builder.mul(value, value)

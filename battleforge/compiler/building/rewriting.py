@@ -1,7 +1,7 @@
 """A function's source, simplified before numba sees it.
 
 Constants and a variant's fixed fields are put in, so that Python itself drops the branches that
-cannot be taken. Slices and `in` become calls.
+cannot be taken. Slices, squares and `in` become calls.
 """
 
 import ast
@@ -13,7 +13,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from battleforge.compiler.building.arrays import part_of
-from battleforge.compiler.building.numbers import is_among
+from battleforge.compiler.building.numbers import is_among, squared
 from battleforge.compiler.building.values import REPLACEMENTS
 from battleforge.compiler.jit import Routine
 
@@ -27,7 +27,7 @@ _COMPARISONS: dict[type, Any] = {
     ast.GtE: operator.ge,
 }
 _NO_STOP = 2**62
-REPLACEMENTS.update({each: each for each in (part_of, is_among)})
+REPLACEMENTS.update({each: each for each in (part_of, is_among, squared)})
 
 
 @cache
@@ -115,6 +115,11 @@ class Rewritten(ast.NodeTransformer):
                 kept.append(value)
                 break
         return kept[0] if len(kept) == 1 else ast.BoolOp(node.op, kept)
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.expr:
+        self.generic_visit(node)
+        is_square = isinstance(node.op, ast.Pow) and getattr(node.right, "value", None) == 2
+        return self._call(squared, node.left) if is_square else node
 
     def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.expr:
         self.generic_visit(node)

@@ -13,6 +13,8 @@ from battleforge.compiler.jit import inlined
 from battleforge.compiler.splitmix import scrambled
 from battleforge.formulas.machine.layout import READ_BITS, Array, Machine
 
+READ_BY = np.dtype([("key", np.int64), ("reads", np.int64)])  # with a question as its key
+
 _ONE_ENTRY, _LAST_BIT = (1 << READ_BITS) - 1, READ_BITS - 1
 _NEIGHBOURS = 4  # entries that a key may take, so that two busy ones seldom keep ousting each other
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -41,7 +43,13 @@ def _with_cells(machine: Machine, key: int, row: int, reads: int) -> int:
 @inlined
 def reads_of(read_by: Array, question: int) -> int:
     """All that its answers have read so far, and perhaps more."""
-    return int(read_by[question & len(read_by) - 1])
+    return int(entry_for(read_by, question).reads)
+
+
+@inlined
+def note_reads(read_by: Array, question: int, reads: int) -> None:
+    known = entry_for(read_by, question)
+    known.key, known.reads = question, known.reads | reads
 
 
 @inlined
@@ -74,7 +82,7 @@ def entry_for(table: Array, key: int) -> Any:
 @inlined
 def new_entry(machine: Machine, read_by: Array, table: Array, question: int, reads: int) -> Any:
     """To be filled with the answer for the cells as they stand."""
-    read_by[question & len(read_by) - 1] |= reads
+    note_reads(read_by, question, reads)
     key = key_of(machine, read_by, question)
     entry = entry_for(table, key)
     entry.key, entry.reads = key, reads

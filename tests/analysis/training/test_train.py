@@ -43,7 +43,7 @@ def test_it_beats_greedy(clearing, taught):
 def test_it_learns_a_level_and_leaves_its_enemy_alone(gate):
     hard = gate.tweak({"teams.garrison.goals.1.survive": 5})
     training = bf.train(hard, effort=0.15)
-    usual, learnt = (bf.simulate(hard, 600, bots=bots) for bots in ("greedy", training))
+    usual, learnt = (bf.simulate(hard, 2_000, bots=bots) for bots in ("greedy", training))
     assert learnt.bots["garrison"] == "behaviour v1"
     assert [*training.gains.index] == ["company"]
     wins = "win_share.company"

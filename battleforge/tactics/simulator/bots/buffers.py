@@ -51,7 +51,9 @@ _VIEW = record(
     is_finished=np.bool_,  # whether it is counted in the enemies' `targets`
     blocks_noted=np.int32,  # a bit for each that its `threat_rows` are up to date in
     has_ground_values=np.bool_,
-    valued_from=np.int32,  # where it stood when its tiles were valued
+    unaffected_as=np.int64,  # a mark of a condition in which no ground does anything to it
+    valued_from=np.int32,  # where it stood when its tiles were valued, or NONE
+    free_strikers=np.int64,  # a bit for each enemy that could strike it as it leaves there
     # Of an enemy.
     speed=np.int32,  # or 0 if its behaviour is never to move
     damage_weight=np.float64,  # what damage to it counts for
@@ -65,6 +67,8 @@ _PAIR = record(
     slot=np.int32,  # under a designer's own combat: its best weapon against the enemy
     farthest=np.int32,  # and how far any reaches
     reads=np.int64,  # and what all their blows turn on
+    free_strike=np.float32,  # the harm of one to the enemy
+    free_reach=np.int32,  # which it draws by going farther than this
     can_strike=np.bool_,  # whether the unit can get beside it with an action to spare
 )
 _TURN = record(
@@ -107,6 +111,7 @@ _PLAN = record(
 _DAMAGE_ABILITY = record("reach", "power", "piercing_damage")
 _OPTION = record("slot", "enemy", at_best=np.float64)
 _PREFERRED = record("slot", "enemy", "tile", action=np.int64, rating=np.float64, chance=np.float64)
+_SCRIPT_LOSS = record(loss=np.float64, is_known=np.bool_)
 _SHOVED = record(value=np.float64, plan=np.int64)  # with the `plan` that it was found for
 
 
@@ -138,6 +143,7 @@ class Bot(NamedTuple):
     frontiers: Array  # for `reachable`
     forecaster: Forecaster
     blows: Array  # [slot, enemy]
+    script_losses: Array  # [effect, caster, target]
     threat_rows: Array  # [friend, enemy, tile], with its nearness to them as its own row
     ground_values: Array  # [friend, kind of terrain]
     options: Array  # the attacks of the unit in hand
@@ -158,6 +164,7 @@ def style_type_for(design: Design, state: State) -> "np.dtype[np.void]":
 
 def new_bot(design: Design, state: State, forecaster: Forecaster) -> Bot:
     units, tiles = len(state.units), design.blocks * WIDTH
+    scripts = len(design.effects) * design.own.has_scripts
     style = aligned_zeros(1, style_type_for(design, state))
     return Bot(
         design=design,
@@ -185,6 +192,7 @@ def new_bot(design: Design, state: State, forecaster: Forecaster) -> Bot:
         frontiers=new_frontiers(design, state),
         forecaster=forecaster._replace(stat_worth=style["stats"][0]),
         blows=aligned_zeros((len(design.own.weapon_rows), units), BLOW),
+        script_losses=aligned_zeros((scripts, units, units), _SCRIPT_LOSS),
         threat_rows=aligned_zeros((units, units, tiles * design.own.has_combat), np.float32),
         ground_values=aligned_zeros((units, len(design.own.kind_rows)), np.float32),
         options=aligned_zeros(len(design.own.weapon_rows) * units, _OPTION),

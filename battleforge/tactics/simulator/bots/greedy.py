@@ -20,7 +20,7 @@ from battleforge.tactics.simulator.bots.values.unit_value import (
     value_units,
     weigh_damage,
 )
-from battleforge.tactics.simulator.bots.weights import TIE_BREAK
+from battleforge.tactics.simulator.bots.weights import BLOW_GAIN, SPARE_ACTION, TIE_BREAK
 from battleforge.tactics.simulator.dice import uniform
 from battleforge.tactics.simulator.encoding import codes
 from battleforge.tactics.simulator.encoding.layout import NONE
@@ -38,6 +38,7 @@ from battleforge.tactics.simulator.rules.queries import (
 from battleforge.tactics.simulator.rules.turns import able_units, is_one_unit_a_turn, may_act
 
 PRECEDENCE = 1e6
+SLIGHT_TRUST = 1e-4  # in a guess, which then gives way to any real plan
 
 
 @inlined
@@ -102,12 +103,6 @@ def _begin_a_plan(bot: Bot) -> int:
 
 
 @inlined
-def _plans_one_at_a_time(bot: Bot) -> bool:
-    """Where turns are short, a plan for every unit costs much, and orders them little better."""
-    return is_one_unit_a_turn(bot.design) or bot.design.moves_a_turn == 1
-
-
-@inlined
 def plan_afresh(bot: Bot) -> None:
     """It judges the position, and who means to attack, but plays nothing."""
     forget_plans(bot)
@@ -126,6 +121,8 @@ def _best_planned(bot: Bot) -> int:
         value_units(bot)
     notice_changes(bot)
     note_finished_units(bot)
+    if not turn.has_plans and (bot.design.own.has_combat or _has_short_turns(bot)):
+        _guess_plans(bot, able)
     # Once all have a plan, only the most urgent is made again, until a fresh one is in the lead.
     stale, chosen = able, NONE
     wanted = 1 << _most_urgent(bot, able, stale) if turn.has_plans else able
@@ -137,8 +134,6 @@ def _best_planned(bot: Bot) -> int:
             note_damage(bot, index)
         if stale == able:
             weigh_damage(bot, able)
-            if _plans_one_at_a_time(bot) and wanted & wanted - 1:
-                wanted = 1 << _likeliest(bot, able)
         _plan(bot, wanted)
         stale ^= wanted
         chosen = _most_urgent(bot, able, stale)
@@ -148,23 +143,33 @@ def _best_planned(bot: Bot) -> int:
     return chosen
 
 
+@inlined
+def _has_short_turns(bot: Bot) -> bool:
+    return is_one_unit_a_turn(bot.design) or bot.design.moves_a_turn == 1
+
+
 @compiled
-def _likeliest(bot: Bot, able: int) -> int:
-    """It ranks the units by the best blow or prize in sight, to plan for one at a time."""
-    best, chosen = 0.0, NONE
+def _guess_plans(bot: Bot, able: int) -> None:
+    """Where a plan for every unit would cost much, each starts with a guess at its gain."""
+    bot.turn.has_plans, any_attack = True, False
+    # Where turns are short, a second plan would order the units little better.
+    trust = SLIGHT_TRUST if _has_short_turns(bot) else 1.0
     for index in each_bit(able):
-        plan, view, promise = bot.plans[index], bot.views[index], 0.0
-        for other in each_bit(bot.state.living[1 - bot.state.units[index].team]):
-            promise = max(promise, damage_value(bot, other, bot.pairs[index, other].damage))
-        view.will_attack = view.will_move = promise > 0
-        promise += PRECEDENCE * _can_set_up(bot, index)
-        if view.post != NONE and not load_set(bot.prizes[index])[bot.state.units[index].tile]:
-            promise += view.prize * bool(load_set(bot.far[index]) & load_set(bot.prizes[index]))
-        promise = (promise + bot.weights.tile_noise) * _priority(bot, index)
-        plan.gain, plan.timing = 0.0, codes.ANY_TIME
-        plan.priority = 2 + promise / (1 + promise)  # after any plan, but before an empty one
-        best, chosen = max(best, promise), where(promise > best, index, chosen)
-    return chosen
+        find_reach(bot, index)
+        note_damage(bot, index)
+        unit, plan, view, blow = bot.state.units[index], bot.plans[index], bot.views[index], 0.0
+        for other in each_bit(bot.state.living[1 - unit.team]):
+            blow = max(blow, damage_value(bot, other, bot.pairs[index, other].damage))
+        view.will_attack = view.will_move = blow > 0
+        any_attack |= blow > 0
+        guess = BLOW_GAIN * blow + SPARE_ACTION * (1 + uniform(bot.stream))
+        if view.post != NONE and not load_set(bot.prizes[index])[unit.tile]:
+            is_in_reach = bool(load_set(bot.far[index]) & load_set(bot.prizes[index]))
+            guess += (view.prize + view.last_pull) * is_in_reach
+        plan.gain, plan.priority = trust * guess, _priority(bot, index)
+    for index in each_bit(able):
+        sets_up = any_attack & _can_set_up(bot, index)
+        bot.plans[index].timing = where(sets_up, codes.EARLY, codes.ANY_TIME)
 
 
 @inlined
@@ -218,21 +223,27 @@ def _most_urgent(bot: Bot, able: int, stale: int) -> int:
 
 @inlined
 def _plan(bot: Bot, units: int) -> None:
+    for index in each_bit(units):
+        plan, view = bot.plans[index], bot.views[index]
+        bot.turn.plan, bot.turn.planner = bot.turn.plan + 1, index
+        plan_moves(bot, index)
+        if bot.design.is_skirmish:
+            plan_skirmish(bot, index)
+        _plan_abilities(bot, index, False)
+        kinds = unpack(plan.first)[0], unpack(plan.second)[0]
+        plan.priority = _priority(bot, index)
+        view.will_attack = codes.ATTACK in kinds or codes.SHOOT in kinds
+        view.will_move = plan.first == HALFWAY or _is_move(plan.first)
     # What helps an attack comes second, since it is only for those who mean to attack.
-    for sets_up in (False, True):
-        for index in each_bit(units):
-            unit, plan, view = bot.state.units[index], bot.plans[index], bot.views[index]
-            bot.turn.plan, bot.turn.planner = bot.turn.plan + 1, index
-            if not sets_up:
-                plan_moves(bot, index)
-                if bot.design.is_skirmish:
-                    plan_skirmish(bot, index)
-            for slot in range(unit.first_ability, unit.end_ability):
-                is_turn = (bot.design.abilities[slot].timing == codes.EARLY) == sets_up
-                if is_turn and can_use_ability(unit) and is_ready(bot.state, slot):
-                    plan_ability(bot, index, slot)
-            if not sets_up:
-                kinds = unpack(plan.first)[0], unpack(plan.second)[0]
-                plan.priority = _priority(bot, index)
-                view.will_attack = codes.ATTACK in kinds or codes.SHOOT in kinds
-                view.will_move = plan.first == HALFWAY or _is_move(plan.first)
+    for index in each_bit(units):
+        bot.turn.plan, bot.turn.planner = bot.turn.plan + 1, index
+        _plan_abilities(bot, index, True)
+
+
+@inlined
+def _plan_abilities(bot: Bot, index: int, sets_up: bool) -> None:
+    unit = bot.state.units[index]
+    for slot in range(unit.first_ability, unit.end_ability * can_use_ability(unit)):
+        is_turn = (bot.design.abilities[slot].timing == codes.EARLY) == sets_up
+        if is_turn & is_ready(bot.state, slot):
+            plan_ability(bot, index, slot)

@@ -143,6 +143,7 @@ LIKELY = 0.6  # that a unit strikes a given enemy within its reach
 UNLIKELY = 0.15  # that something comes to matter, with no enemy in reach
 SHOT_AFTER_A_MOVE = 0.5  # that an archer with no shot finds one by moving
 DYING = 0.1  # what is left of the value of an enemy that poison is about to finish
+BLOW_GAIN = 0.7  # the share of its best blow that a unit gains by its whole plan
 FRIENDLY_FIRE = 1.2  # harm to a friend, against the same to an enemy
 LOSING_FRIENDLY_FIRE = 100.0  # the same, if it would lose the match
 SPARE_ACTION = 0.01  # for keeping one, or for turning to the enemy with it

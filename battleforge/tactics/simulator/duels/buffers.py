@@ -12,6 +12,7 @@ import numpy as np
 from battleforge.compiler.jit import inlined
 from battleforge.compiler.lanes import aligned_zeros
 from battleforge.formulas.machine.layout import Machine, own_copy
+from battleforge.formulas.machine.memo import READ_BY
 from battleforge.tactics.simulator.encoding.layout import Array, OwnRules, Record, record
 
 MOST_ROWS, ROW = 2**16, 64  # in a set, and the ways in each
@@ -92,7 +93,7 @@ def new_duelling(own: OwnRules, opening: Machine, most_strikes: int) -> Duelling
         at_hand=aligned_zeros(2**13, _AT_HAND),
         tellings=aligned_zeros((64, 2), np.int64),
         stats=aligned_zeros((MASK + 1, machine.end_set - machine.first_set), np.int32),
-        read_by=aligned_zeros(2**16, np.int64),
+        read_by=aligned_zeros(2**16, READ_BY),
         spans=aligned_zeros(2**16, _SPAN),
         kept=aligned_zeros(MOST_KEPT_OUTCOMES, _KEPT),
         kept_changes=aligned_zeros((MOST_KEPT_OUTCOMES, machine.outcomes.shape[1]), np.int32),

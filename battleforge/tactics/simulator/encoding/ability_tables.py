@@ -148,6 +148,7 @@ def _profile(effects: Sequence[Effect], sets_stats: bool) -> dict[str, int]:
     """What `greedy` wants to know of an ability at a glance."""
     power = max(_values(effects, "deal_damage"), default=NONE)
     sides, shoves = {each.side for each in effects}, any(each.type in SHOVES for each in effects)
+    kinds = {each.type for each in effects}
     return {
         "power": power,
         "piercing_damage": _piercing_damage(effects) - max(0, power) // 2,
@@ -166,4 +167,6 @@ def _profile(effects: Sequence[Effect], sets_stats: bool) -> dict[str, int]:
         "on_caster": "self" in sides,
         "on_friends": sides != {"enemies"},
         "on_enemies": sides != {"friends"},
+        "only_heals": "self" not in sides and kinds == {"restore_health"},
+        "only_buffs": "self" not in sides and kinds == {"apply_buff"},
     }

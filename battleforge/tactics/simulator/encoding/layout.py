@@ -32,6 +32,7 @@ ABILITY_RECORD = record(
     "health_cost",  # to the caster
     *("is_limited", "moves_caster", "timing", "shoves", "outdates_plans", "has_script"),
     *("on_caster", "on_friends", "on_enemies"),
+    *("only_heals", "only_buffs"),  # and only in its area
 )
 WEAPON_RECORD = record(
     *("range", "strength", "to_hit", "first_effect", "end_effect"),
@@ -90,6 +91,9 @@ class OwnRules(NamedTuple):
     ground_triggers: int  # a bit for each that reads the terrain, but for those on a kill
     like_rounds: Array  # by round: the first that no formula can tell from it
     like_units: Array  # and by unit, given the same values for the stats that can change
+    widest_gap: int  # between two units, that a strike can tell from a wider one
+    cost_rounds: Array  # like `like_rounds`, for the cost of a step alone
+    cost_columns: Array  # of the stats that it reads
     first_slots: Array  # by unit, and one more. A slot is a weapon of one unit
     weapon_rows: Array  # of the machine's cells, by slot
     blank_weapon_row: int

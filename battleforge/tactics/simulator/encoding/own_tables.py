@@ -9,7 +9,7 @@ import numpy as np
 
 from battleforge.compiler.lanes import aligned_zeros, padded
 from battleforge.compiler.tile_sets import as_words
-from battleforge.formulas.likeness import first_alike
+from battleforge.formulas.likeness import farthest_told_apart, first_alike
 from battleforge.formulas.machine.assembler import Arrangement, Assembler
 from battleforge.formulas.machine.layout import MOST_ASSUMED, Machine, own_copy
 from battleforge.formulas.tree import RESULT, Over, Program, SetStat, Value
@@ -71,8 +71,8 @@ class OwnTables:
         }
         self._cells += map(self._terrain_row, terrains)
         common = [name for name, _ in Counter(ground).most_common() if name in (passable or ground)]
-        on_field = programs.by_path.get(COST)
-        in_combat = (each for each in programs.by_path.values() if each is not on_field)
+        cost = programs.by_path.get(COST, _NOTHING)
+        in_combat = (each for each in programs.by_path.values() if each is not cost)
         reads_terrain = any(kind == "terrain" for each in in_combat for kind, _ in each.stats_read)
         kinds = common[: layout.MOST_TERRAIN_KINDS if reads_terrain else 1]
         kind_of = {name: at for at, name in enumerate(kinds)}
@@ -114,6 +114,11 @@ class OwnTables:
             ground_triggers=sum(1 << number for number in on_ground),
             like_rounds=np.array(first_alike(listed, "round", rounds + 1), np.int64),
             like_units=np.array([*map(alike.index, alike)], np.int64),
+            widest_gap=farthest_told_apart(combat.strike, codes.UNSEEN),
+            cost_rounds=np.array(first_alike([cost], "round", rounds + 1), np.int64),
+            cost_columns=np.flatnonzero(
+                [("unit", key) in cost.stats_read for key in self._columns["unit"][:end_set]]
+            ),
             first_slots=np.array([0, *accumulate(map(len, carried))], np.int64),
             weapon_rows=np.array([self.weapon_rows[name] for name in self.weapon_ids], np.int64),
             blank_weapon_row=self.weapon_rows[None],

@@ -75,7 +75,7 @@ def _new_blow(forecaster: Forecaster, design: Design, question: int, slot: int) 
     set_weapons(design, machine, slot, design.own.first_slots[machine.status[0].other], True, False)
     known = _reach_of(forecaster, design, slot)
     blow.still, blow.moved, blow.needs_sight = known.still, known.moved, known.needs_sight
-    blow.is_bound, of_reach = known.is_bound, known.reads
+    blow.is_bound, blow.is_exact, of_reach = known.is_bound, known.is_exact, known.reads
     blow.most, blow.sets_stats, blow.reads, reach = 0.0, False, 0, blow.still | blow.moved
     for kind in range(len(design.own.kind_rows)):
         terrain, damage, peak = design.own.kind_rows[kind], 0.0, 0.0
@@ -146,12 +146,17 @@ def _reach_of(forecaster: Forecaster, design: Design, slot: int) -> Record:
         status.reads = 0
         still, moved = _distances(machine, design, 0, 0), _distances(machine, design, 0, 1)
         unseen = _distances(machine, design, codes.UNSEEN, 0)
+        unseen_moved = _distances(machine, design, codes.UNSEEN, 1)
         reads = status.reads & ~trials.POSITIONS & ~trials.ROLES
         found = memo.new_entry(machine, forecaster.read_by, forecaster.reaches, question, reads)
-        found.still, found.moved, found.needs_sight = still, moved, unseen != still
+        found.still, found.moved = still, moved
+        found.needs_sight = (unseen, unseen_moved) != (still, moved)
         untried = trials.GROUPS | trials.HEALTHS | trials.ITS_MOVE
         untried |= (trials.OWN_TERRAIN | trials.ITS_TERRAIN) * (not design.own.has_all_kinds)
-        found.is_bound = not (status.reads & untried or unseen & ~still)
+        found.is_bound = not (status.reads & untried or unseen & ~still | unseen_moved & ~moved)
+        is_plain = unseen | unseen_moved == 0 or not found.needs_sight
+        untried |= trials.OWN_TERRAIN | trials.ITS_TERRAIN
+        found.is_exact = is_plain and not status.reads & untried
     return found
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from battleforge.compiler.lanes import aligned_zeros
 from battleforge.formulas.machine.layout import Machine, own_copy
+from battleforge.formulas.machine.memo import READ_BY
 from battleforge.tactics.model.limits import MAX_STRIKES
 from battleforge.tactics.simulator.encoding.codes import FIRST_OWN_STAT
 from battleforge.tactics.simulator.encoding.layout import (
@@ -21,7 +22,10 @@ HEALTH_LEVELS = 10  # that are told apart where a formula reads health
 
 
 def _answer(*numbers: str, **others: object) -> "np.dtype[np.void]":
-    return record(key=np.int64, reads=np.int64, **dict.fromkeys(numbers, np.float32), **others)
+    """Its size is a power of two, so that it lies in as few cache lines as it can."""
+    fields = {"key": np.int64, "reads": np.int64, **dict.fromkeys(numbers, np.float32), **others}
+    size = record(**fields).itemsize
+    return record(**fields, spare=(np.int8, (2 ** (size - 1).bit_length() - size,)))
 
 
 # One run of a script. These are means, but for the first and the last.
@@ -38,6 +42,7 @@ _TERMS = _answer(
 # A bit for each distance that a weapon reaches, before a move and after one.
 _DISTANCES: dict[str, type] = {"still": np.int64, "moved": np.int64, "needs_sight": np.bool_}
 _DISTANCES["is_bound"] = np.bool_  # whether it surely reaches no other
+_DISTANCES["is_exact"] = np.bool_  # and surely all of those
 # A weapon against an enemy, wherever the two stand and with no others about.
 BLOW = _answer(
     "most",  # of `damage`
@@ -111,6 +116,7 @@ class Forecaster(NamedTuple):
     changes: Array  # [unit or target, column], in that trial
     healths: Array  # by unit, to the nearest level
     kept_healths: Array
+    copied: Array  # by unit: its exact health, and a mark of its stats, when last copied
     unnoticed: Array  # by unit: what has changed, as it would be read. The caller clears it
     read_by: Array
     reaches: Array
@@ -136,8 +142,9 @@ def new_forecaster(design: Design, opening: Machine, counts_odds: bool) -> Forec
         kept=own_copy(opening).cells,
         changes=aligned_zeros((2, machine.end_set - machine.first_set), np.float64),
         healths=aligned_zeros(units, np.int64),
-        read_by=aligned_zeros(size, np.int64),
+        read_by=aligned_zeros(size, READ_BY),
         kept_healths=aligned_zeros(units, np.int64),
+        copied=aligned_zeros(units, record(health=np.int64, mark=np.int64)),
         unnoticed=aligned_zeros(units, np.int64),
         reaches=aligned_zeros(max(1, size // 4), _answer(**_DISTANCES)),
         runs=aligned_zeros(4 * size, _RUN),

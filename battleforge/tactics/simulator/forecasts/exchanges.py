@@ -74,15 +74,21 @@ def take_roles(
     scripts.set_weapons(design, machine, slot, its_slot, began, False)
 
 
-@compiled
+@inlined
 def can_attack_from(
-    design: Design, state: State, index: int, slot: int, tile: int, other: int
+    design: Design, state: State, reach: Record, attack: tuple[int, int, int], tile: int
 ) -> bool:
-    """By the rules themselves. The unit is left on that tile for formulas, until it is loaded."""
-    unit = state.units[index]
+    """For a unit, its slot and an enemy. Formulas see the unit there, until it is loaded."""
+    index, slot, other = attack
+    unit, goal = state.units[index], state.units[other].tile
+    has_moved = unit.has_moved | (tile != unit.tile)
     scripts.put_on_tile(design, state, index, tile)
-    state.machine.cells[index, codes.MOVED] = unit.has_moved | (tile != unit.tile)
-    return reaches(design, state, index, slot, other)
+    state.machine.cells[index, codes.MOVED] = has_moved
+    if not reach.is_exact:
+        return reaches(design, state, index, slot, other)
+    distances = reach.moved if has_moved else reach.still
+    is_open = is_clear(design, tile, goal) | (not reach.needs_sight)
+    return bool(distances >> distance(design, tile, goal) & is_open)
 
 
 @compiled
@@ -98,6 +104,7 @@ def attack_forecast(
     its_strikes, its_burst = terms.its_strikes, terms.its_burst
     its_slot = design.own.first_slots[other] + terms.its_weapon
     is_first, reads = terms.is_first, terms.reads
+    machine.cells[other, PLACE] = min(gap, design.own.widest_gap)  # so that fewer are worked out
     take_roles(machine, design, index, slot, other, its_slot, True)
     ours = _attack(forecaster, design, state, codes.STRIKE, slot, its_slot)
     dealt = loss_from(ours.strike, strikes, damage_to_defeat(enemy))
@@ -199,23 +206,21 @@ def script_forecast(
     unit, target = state.units[index], state.units[other]
     dealt = loss_from(made.strike, 1.0, health + target.shield)
     forecast = _one_sided(made, 1.0, dealt, unit, target, 0)
-    its = forecast.its
-    return Forecast(
-        forecast.own, Fate(dealt.mean - made.gain, its.fatal, its.output, its.safety), 0
-    )
+    its = Fate(dealt.mean - made.gain, forecast.its.fatal, forecast.its.output, forecast.its.safety)
+    return Forecast(forecast.own, its, trials.ANYTHING if made.sets_stats else made.reads)
 
 
 @inlined
 def trigger_forecast(
     forecaster: Forecaster, design: Design, state: State, trigger: int, index: int, kind: int
-) -> Fate:
+) -> Forecast:
     """For a loaded unit, were it on this kind of terrain."""
     cells, program = state.machine.cells[index], codes.FIRST_TRIGGER + trigger
     terrain, cells[codes.TERRAIN] = cells[codes.TERRAIN], design.own.kind_rows[kind]
     health = forecaster.healths[index]
-    fate = script_forecast(forecaster, design, state, program, (index, index), 0, health).its
+    forecast = script_forecast(forecaster, design, state, program, (index, index), 0, health)
     cells[codes.TERRAIN] = terrain
-    return fate
+    return forecast
 
 
 @compiled

@@ -46,7 +46,7 @@ def exchange_odds(
         return found
     totals = forecaster.counter.totals
     _count(forecaster, design, state, index, slot, other)
-    forecaster.read_by[question & len(forecaster.read_by) - 1] |= totals.reads
+    memo.note_reads(forecaster.read_by, question, totals.reads)
     totals.key = _key(forecaster, design, state, question, (index, slot, other))
     forecaster.counter.odds[memo.position_for(forecaster.counter.odds, totals.key)] = totals
     return totals

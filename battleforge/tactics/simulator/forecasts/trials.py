@@ -19,8 +19,10 @@ ITS_TERRAIN, ITS_MOVE = OWN_TERRAIN << READ_BITS, OWN_MOVE << READ_BITS
 GROUPS = (1 << MOST_ASSUMED) - 1 << 2 * READ_BITS
 ROLES = (1 << codes.ATTACKING | 1 << codes.FREE) << 2 * READ_BITS  # which a question may fix
 HEALTHS = (1 << codes.HEALTH) * (1 | 1 << READ_BITS)
+ITS_HEALTH, ANYTHING = 1 << codes.HEALTH + READ_BITS, -1
 ROUND = 1 << codes.ROUND + 2 * READ_BITS
 POSITIONS = (OWN_TERRAIN | OWN_PLACE | OWN_MOVE) * (1 | 1 << READ_BITS) | GROUPS
+CIRCUMSTANCES = POSITIONS & ~(OWN_TERRAIN | ITS_TERRAIN) | ROUND
 # The kinds of question, beside a program's own number.
 TERMS, REACH, BLOW, SHIFT, IS_ACTING, IS_ALONE, ODDS = (1 << bit for bit in range(20, 27))
 
@@ -31,20 +33,30 @@ def catch_up(forecaster: Forecaster, design: Design, state: State) -> int:
     machine, mark = forecaster.machine, 0
     scripts.load_units(design, state, everyone(state))
     like_round = design.own.like_rounds[state.status[0].round]
-    is_new_round, machine.registers[codes.ROUND] = (
-        machine.registers[codes.ROUND] != like_round,
-        like_round,
-    )
+    new_round = ROUND * (machine.registers[codes.ROUND] != like_round)
+    machine.registers[codes.ROUND] = like_round
     for index in each_bit(everyone(state)):
-        health = health_level(state.units[index].health, state.units[index].max_health)
-        changes = (health != forecaster.healths[index]) << codes.HEALTH | is_new_round * ROUND
-        forecaster.healths[index] = health
+        differences = state.units[index].health ^ forecaster.copied[index].health
         for column in range(codes.HEALTH + 1, machine.end_set):
-            cell = state.machine.cells[index, column]
-            changes |= (machine.cells[index, column] != cell) << min(column, READ_BITS - 1)
-            machine.cells[index, column], mark = cell, mark * 1_000_003 + cell
-        forecaster.unnoticed[index] |= changes
+            differences |= machine.cells[index, column] ^ state.machine.cells[index, column]
+        if differences:
+            _copy_unit(forecaster, state, index)
+        forecaster.unnoticed[index] |= new_round
+        mark += forecaster.copied[index].mark
     return mark
+
+
+@inlined
+def _copy_unit(forecaster: Forecaster, state: State, index: int) -> None:
+    machine, unit, copied = forecaster.machine, state.units[index], forecaster.copied[index]
+    health, mark = health_level(unit.health, unit.max_health), index
+    changes = (health != forecaster.healths[index]) << codes.HEALTH
+    for column in range(codes.HEALTH + 1, machine.end_set):
+        cell = state.machine.cells[index, column]
+        changes |= (machine.cells[index, column] != cell) << min(column, READ_BITS - 1)
+        machine.cells[index, column], mark = cell, memo.mixed(mark + 1, cell)
+    forecaster.healths[index], copied.health, copied.mark = health, unit.health, mark
+    forecaster.unnoticed[index] |= changes
 
 
 @inlined

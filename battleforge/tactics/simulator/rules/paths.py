@@ -42,8 +42,8 @@ def note_costs(design: Design, state: State, index: int) -> None:
 @compiled
 def _work_out_costs(design: Design, state: State, index: int) -> None:
     scripts.load_units(design, state, everyone(state) if design.reach_changes else 1 << index)
-    key = int(design.own.like_rounds[state.status[0].round])
-    for column in range(codes.HEALTH + 1, state.machine.end_set):
+    key = int(design.own.cost_rounds[state.status[0].round])
+    for column in design.own.cost_columns:
         key = mixed(key, state.machine.cells[index, column])
     if key | 1 << 62 == state.cost_keys[index] and not design.reach_changes:
         return

@@ -84,8 +84,17 @@ def run_script(design: Design, state: State, program: int, index: int, other: in
         state.machine.cells[other, codes.HEALTH] = state.units[other].health
 
 
-@compiled
+@inlined
 def _keep_changes(design: Design, state: State, by: int, index: int) -> None:
+    unit, cells = state.units[index], state.machine.cells[index]
+    is_same = (cells[codes.HEALTH] == unit.health) & (cells[codes.SPEED] == unit.speed)
+    is_same &= cells[codes.ATTACK_STAT] == unit.attack + unit.bonus
+    if not is_same & (cells[codes.DEFENSE] == unit.defense):
+        _change_unit(design, state, by, index)
+
+
+@compiled
+def _change_unit(design: Design, state: State, by: int, index: int) -> None:
     unit, cells = state.units[index], state.machine.cells[index]
     attack, defense, speed = cells[codes.ATTACK_STAT], cells[codes.DEFENSE], cells[codes.SPEED]
     if unit.health == 0:

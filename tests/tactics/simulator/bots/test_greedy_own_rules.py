@@ -59,6 +59,27 @@ def test_it_goes_to_the_tile_that_it_strikes_best_from(bonus, move):
         assert turn[1].startswith("attack")
 
 
+@pytest.mark.parametrize(
+    "reach",
+    [
+        "distance <= 3 and sees(unit, target)",
+        "distance == 1 or distance <= 3 and not sees(unit, target)",
+        "distance <= 3 and unit.moved and sees(unit, target)",
+        "distance <= 3 and (not unit.moved or sees(unit, target))",
+        "distance in [2, 4] and (distance == 4 or sees(unit, target))",
+        "distance <= 2 + unit.terrain.height",
+        "distance <= 1 + (unit.health < unit.full_health)",
+    ],
+)
+def test_it_attacks_only_where_the_rules_allow_though_it_seldom_asks_them(reach):
+    changes = {"map": "..h..#..\n.#..h.#.\n...#...."}
+    changes["terrain.wall"] = {"symbol": "#", "blocks_sight": True}
+    scenario = own_arena({"reach": reach, "strike": "damage = d4"}, changes=changes)
+    results = bf.simulate(scenario, 8, progress=False)
+    # A replay is by the Python rules, which refuse an illegal action.
+    assert any(each.kind == "attack" for n in range(8) for each in results.replay(n).history)
+
+
 def test_it_would_rather_defeat_one_enemy_than_nearly_defeat_another():
     blue = [knight("b", 4, starting_health=11), knight("c", 2, starting_health=10)]
     scenario = own_arena({"strike": "damage = 10"}, blue=blue)

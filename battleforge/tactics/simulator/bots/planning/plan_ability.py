@@ -8,7 +8,7 @@ from battleforge.compiler.lanes import where
 from battleforge.compiler.tile_sets import Tiles, load_set, one_tile
 from battleforge.tactics.simulator.bots.buffers import Bot, offer
 from battleforge.tactics.simulator.bots.planning.reach import move_to
-from battleforge.tactics.simulator.bots.values.area_value import value_centres
+from battleforge.tactics.simulator.bots.values.area_value import units_affected, value_centres
 from battleforge.tactics.simulator.bots.values.effect_value import AS_CASTER, IN_AREA, effect_value
 from battleforge.tactics.simulator.bots.values.shove_value import shove_value
 from battleforge.tactics.simulator.bots.values.tile_value import best_of
@@ -23,14 +23,20 @@ from battleforge.tactics.simulator.rules.movement import distance, within
 from battleforge.tactics.simulator.rules.queries import aims_from, everyone, has_any_two, targets
 
 
-@compiled
+@inlined
 def plan_ability(bot: Bot, index: int, slot: int) -> None:
     """Improve a unit's plan, if it can, by using this ability here or after a move."""
+    ability = bot.design.abilities[slot]
+    affected = units_affected(bot, index, ability)
+    if bot.ability_weights[slot] != 0 and affected | ability.on_caster:
+        _plan_use(bot, index, slot, affected)
+
+
+@compiled
+def _plan_use(bot: Bot, index: int, slot: int, affected: int) -> None:
     design, unit, plan = bot.design, bot.state.units[index], bot.plans[index]
     ability, weight = design.abilities[slot], bot.ability_weights[slot]
-    if weight == 0:
-        return
-    covered, own = value_centres(bot, index, ability)
+    covered, own = value_centres(bot, index, ability, affected)
     if not covered and not ability.on_caster:
         return
     anyway = _wherever_aimed(bot, index, slot)

@@ -92,7 +92,8 @@ def attack_value(
     bot: Bot, index: int, slot: int, tile: int, other: int
 ) -> tuple[float, int, float]:
     """With what it turned on, and how much is at stake for both sides together."""
-    if not exchanges.can_attack_from(bot.design, bot.state, index, slot, tile, other):
+    blow = bot.blows[slot, other]
+    if not exchanges.can_attack_from(bot.design, bot.state, blow, (index, slot, other), tile):
         return 0.0, trials.OWN_TERRAIN | trials.OWN_PLACE, np.inf
     forecast = exchanges.attack_forecast(bot.forecaster, bot.design, bot.state, index, slot, other)
     own, its = exchange_values(bot, index, other, forecast)

@@ -51,7 +51,7 @@ def _try_exchanges(bot: Bot, index: int, stands: Tiles, slot: int, other: int) -
     if reach.is_bound:
         stands &= within(design, one_tile(goal), highest_bit(reach.still | reach.moved | 1))
     for tile in stands:
-        if exchanges.can_attack_from(design, state, index, slot, tile, other):
+        if exchanges.can_attack_from(design, state, reach, (index, slot, other), tile):
             rating = preferences.of_exchange(bot.forecaster, design, state, index, slot, other)
             _consider(bot, index, tile, pack(codes.ATTACK, index, slot, goal), rating, other, slot)
 

@@ -12,24 +12,24 @@ from battleforge.tactics.simulator.bots.values.shove_value import shove_value
 from battleforge.tactics.simulator.bots.weights import MOST_SHOVES
 from battleforge.tactics.simulator.dice import uniform
 from battleforge.tactics.simulator.encoding import codes
-from battleforge.tactics.simulator.encoding.layout import Design, Record, State
+from battleforge.tactics.simulator.encoding.layout import Design, Record
 from battleforge.tactics.simulator.rules.movement import all_occupied, distance, within
 from battleforge.tactics.simulator.rules.queries import targets
 from battleforge.tactics.simulator.rules.skirmish import longest_move
+from battleforge.tactics.simulator.rules.turns import is_one_unit_a_turn
 
 
 @inlined
-def value_centres(bot: Bot, index: int, ability: Record) -> tuple[Tiles, float]:
+def value_centres(bot: Bot, index: int, ability: Record, reached: int) -> tuple[Tiles, float]:
     """Fill `bot.area_values`, unless the ability is of no use.
 
     Returns the centres whose area has a unit that matters, and the value to the caster itself.
     """
     design, caster, values = bot.design, bot.state.units[index], bot.area_values
-    moves = longest_move(design, caster.speed) if caster.actions_left > 1 else 0
-    marks, own, is_blank = no_tiles(), 0.0, True
-    reached, tried, left_out = _reached(design, bot.state, caster, ability, moves), marks, marks
+    marks = tried = left_out = no_tiles()
+    own, is_blank = 0.0, True
     if _is_centred_shove(design, ability):
-        tried, left_out = _centres_to_try(bot, index, ability, reached, moves)
+        tried, left_out = _centres_to_try(bot, index, ability, reached, _moves(design, caster))
     for other in each_bit(reached):
         tile, value = bot.state.units[other].tile, effect_value(bot, ability, other, IN_AREA, 0)
         if value == 0 and not (ability.shoves or ability.on_caster):
@@ -57,13 +57,25 @@ def _is_centred_shove(design: Design, ability: Record) -> bool:
 
 
 @inlined
-def _reached(design: Design, state: State, caster: Record, ability: Record, moves: int) -> int:
-    """A bit for each unit that the ability might affect."""
+def _moves(design: Design, caster: Record) -> int:
+    return int(longest_move(design, caster.speed) * (caster.actions_left > 1))
+
+
+@inlined
+def units_affected(bot: Bot, index: int, ability: Record) -> int:
+    """A bit for each that the ability might do something to."""
+    design, state, caster = bot.design, bot.state, bot.state.units[index]
     units = where(ability.on_friends, state.living[caster.team], 0)
     units |= where(ability.on_enemies, state.living[1 - caster.team], 0)
+    reach = _moves(design, caster) + ability.range + ability.radius
+    needs_attack = ability.only_buffs and not is_one_unit_a_turn(design)
     for other in each_bit(units):
-        gap = distance(design, caster.tile, state.units[other].tile)
-        units ^= (gap > moves + ability.range + ability.radius) << other
+        unit = state.units[other]
+        is_spared = distance(design, caster.tile, unit.tile) > reach
+        is_spared |= bool(ability.only_heals) & (unit.health == unit.max_health)
+        will_attack = bot.views[other].will_attack & (unit.actions_left > 0)
+        is_spared |= bool(needs_attack) & (not will_attack)
+        units ^= is_spared << other
     return int(units)
 
 

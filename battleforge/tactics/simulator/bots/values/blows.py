@@ -38,8 +38,7 @@ def _note_pair(bot: Bot, index: int, other: int) -> None:
         blow = bot.blows[slot, other]
         pair.farthest = max(pair.farthest, highest_bit(blow.still | blow.moved | 1))
         pair.reads |= blow.reads
-        if blow.most > best:
-            best, pair.slot = blow.most, slot
+        best, pair.slot = max(best, blow.most), where(blow.most > best, slot, pair.slot)
 
 
 @inlined

@@ -7,7 +7,7 @@ from battleforge.tactics.simulator.bots.values.fate_value import script_value
 from battleforge.tactics.simulator.bots.values.lasting_value import kept_bonus_value, lasting_value
 from battleforge.tactics.simulator.bots.values.shove_value import shove_value
 from battleforge.tactics.simulator.bots.values.unit_value import (
-    best_attack_value,
+    bonus_value,
     damage_value,
     healing_value,
 )
@@ -45,8 +45,7 @@ def effect_value(bot: Bot, source: Record, index: int, roles: int, damage: int) 
             if is_one_unit_a_turn(bot.design) and index != bot.turn.planner:
                 good += kept_bonus_value(bot, index, effect.value)
             elif may_act(state, unit) and bot.views[index].will_attack:
-                after = best_attack_value(bot, index, effect.value)
-                good += after - best_attack_value(bot, index, unit.bonus)
+                good += bonus_value(bot, index, effect.value)
         elif bot.design.own.has_scripts and effect.type == codes.SCRIPT:
             good += script_value(bot, effect.value, source.range, index) * (1 if is_friend else -1)
         elif bot.design.has_lasting:

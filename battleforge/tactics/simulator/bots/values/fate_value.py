@@ -3,6 +3,7 @@
 from battleforge.compiler.bits import each_bit, highest_bit
 from battleforge.compiler.jit import compiled, inlined
 from battleforge.compiler.lanes import Block, Lanes, filled, where
+from battleforge.formulas.machine.memo import mixed
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.blows import by_terrain
 from battleforge.tactics.simulator.bots.values.unit_value import damage_value, healing_value
@@ -11,7 +12,7 @@ from battleforge.tactics.simulator.bots.weights import (
     LOSING_FRIENDLY_FIRE,
 )
 from battleforge.tactics.simulator.encoding.layout import Array
-from battleforge.tactics.simulator.forecasts import exchanges
+from battleforge.tactics.simulator.forecasts import exchanges, trials
 from battleforge.tactics.simulator.forecasts.exchanges import Fate
 from battleforge.tactics.simulator.rules import goals
 from battleforge.tactics.simulator.rules.combat import damage_to_defeat
@@ -56,27 +57,42 @@ def exchange_values(
     return own, fate_value(bot, other, forecast.its, 1.0)
 
 
-@compiled
+@inlined
 def add_ground_values(bot: Bot, index: int, at: Block) -> None:
+    if bot.views[index].unaffected_as != _condition(bot, index):
+        _add_ground_values(bot, index, at)
+
+
+@compiled
+def _add_ground_values(bot: Bot, index: int, at: Block) -> None:
     values = ground_values(bot, index)
     bot.tile_values[index][at] = bot.tile_values[index][at] + by_terrain(bot.design, values, at)
+
+
+@inlined
+def _condition(bot: Bot, index: int) -> int:
+    """A mark of the unit's stats and health. It is never 0."""
+    return mixed(bot.forecaster.copied[index].mark, bot.forecaster.healths[index]) | 1
 
 
 @compiled
 def ground_values(bot: Bot, index: int) -> Array:
     """By kind of terrain, for what triggers would do to a unit there, such as heal or burn it."""
-    design, view = bot.design, bot.views[index]
+    design, view, is_unaffected = bot.design, bot.views[index], True
     values: Array = bot.ground_values[index]
-    for kind in range(0 if view.has_ground_values else len(design.own.kind_rows)):
+    if view.has_ground_values:
+        return values
+    for kind in range(len(design.own.kind_rows)):
         like = design.own.like_kinds[kind]
         values[kind] = values[like] if like < kind else 0.0
         for trigger in each_bit(design.own.ground_triggers * (like == kind)):
-            fate = exchanges.trigger_forecast(
+            _, fate, reads = exchanges.trigger_forecast(
                 bot.forecaster, design, bot.state, trigger, index, kind
             )
             value = fate_value(bot, index, fate, 1.0)
             values[kind] += value * (bot.turn.caution_left if value > 0 else _wariness(bot))
-    view.has_ground_values = True
+            is_unaffected &= fate.loss == fate.fatal == 0 and not reads & trials.CIRCUMSTANCES
+    view.has_ground_values, view.unaffected_as = True, _condition(bot, index) * is_unaffected
     return values
 
 
@@ -102,19 +118,29 @@ def _friendly_fire(bot: Bot, index: int, fate: Fate) -> float:
 
 
 @compiled
-def cost_of_leaving(bot: Bot, index: int, at: Block) -> Lanes:
-    """The free strikes that a move there would draw."""
-    design, state, unit, cost = bot.design, bot.state, bot.state.units[index], filled(at, 0.0)
+def note_free_strikes(bot: Bot, index: int) -> None:
+    """Those that a move from where it stands could draw."""
+    design, state, unit, view = bot.design, bot.state, bot.state.units[index], bot.views[index]
+    view.free_strikers = 0
     for other in each_bit(state.living[1 - unit.team]):
-        start = state.units[other].tile
+        gap, pair = distance(design, state.units[other].tile, unit.tile), bot.pairs[other, index]
         for slot in slots_of(design, other):
             reach = bot.blows[slot, index].still | bot.blows[slot, index].moved
-            is_near = reach >> distance(design, start, unit.tile) & 1
-            if is_near and may_strike_freely(design, state, other, slot, index):
+            if reach >> gap & 1 and may_strike_freely(design, state, other, slot, index):
                 fate = exchanges.free_strike_forecast(
                     bot.forecaster, design, state, other, slot, index
                 )
-                harm = -fate_value(bot, index, fate, bot.weights.counter)
-                cost += where(design.distances[start][at] > highest_bit(reach), harm, 0.0)
+                pair.free_strike = -fate_value(bot, index, fate, bot.weights.counter)
+                pair.free_reach = highest_bit(reach)
+                view.free_strikers |= 1 << other
                 break
+
+
+@inlined
+def cost_of_leaving(bot: Bot, index: int, at: Block) -> Lanes:
+    """The free strikes that a move there would draw."""
+    cost = filled(at, 0.0)
+    for other in each_bit(bot.views[index].free_strikers):
+        gap, pair = bot.design.distances[bot.state.units[other].tile][at], bot.pairs[other, index]
+        cost += where(gap > pair.free_reach, pair.free_strike, 0.0)
     return cost

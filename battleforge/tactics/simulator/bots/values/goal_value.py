@@ -123,7 +123,8 @@ def _weigh_race(bot: Bot) -> None:
         bot.views[index].value += scorer * importance
         if not is_acting(state, state.units[index]):
             bot.turn.caution_left /= 1 + bot.weights.losing_urgency / rounds
-    for team in range(2):
+    # Only a shove asks where an enemy is going.
+    for team in each_bit(0b11 if design.has_shoves else 1 << acting_team(state)):
         # To stand on the enemy's tile keeps it from scoring there.
         tiles = goals.scoring_tiles(design, team) or goals.scoring_tiles(design, 1 - team)
         if len(tiles) > 1:

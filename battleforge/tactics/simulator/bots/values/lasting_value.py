@@ -122,8 +122,7 @@ def _attack_change(bot: Bot, index: int, change: int, is_new: bool, later: float
         is_near = next_attack_value(bot, index, unit.tile, unit.speed) > 0
         value += each_turn * (1.0 if is_near else UNLIKELY)
     elif is_new and may_act(state, unit) and view.will_attack:
-        value += unit_value.best_attack_value(bot, index, unit.bonus + change)
-        value -= unit_value.best_attack_value(bot, index, unit.bonus)
+        value += unit_value.bonus_value(bot, index, unit.bonus + change)
     return float(value * bot.weights.attack_change)
 
 

@@ -18,7 +18,11 @@ from battleforge.compiler.lanes import (
 from battleforge.compiler.tile_sets import Tiles, bits
 from battleforge.tactics.simulator.bots.buffers import Bot
 from battleforge.tactics.simulator.bots.values.blows import cost_to_strike
-from battleforge.tactics.simulator.bots.values.fate_value import add_ground_values, cost_of_leaving
+from battleforge.tactics.simulator.bots.values.fate_value import (
+    add_ground_values,
+    cost_of_leaving,
+    note_free_strikes,
+)
 from battleforge.tactics.simulator.bots.values.goal_value import (
     cost_of_exposure,
     post_value,
@@ -67,6 +71,7 @@ def value_tiles(bot: Bot, index: int, tiles: Tiles) -> None:
     view, tile = bot.views[index], bot.state.units[index].tile
     if bot.design.own.has_free_strikes and view.valued_from != tile:
         view.valued_from = tile
+        note_free_strikes(bot, index)
         for number in range(bot.design.blocks):
             bot.tile_versions[index, number] = NONE
     for number in range(bot.design.blocks):
@@ -124,7 +129,7 @@ def _value_own_block(bot: Bot, index: int, at: Block) -> None:
     others = bit_count(bot.turn.attackers & ~(1 << index))
     expected *= 1 / (1 + bot.weights.joint_danger * others)
     _store_values(bot, index, at, rows[index][at], incoming, expected)
-    if bot.design.own.has_free_strikes:
+    if bot.views[index].free_strikers:
         cost = cost_of_leaving(bot, index, at)
         bot.tile_values[index][at] = bot.tile_values[index][at] - cost
 

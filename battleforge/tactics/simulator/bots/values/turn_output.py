@@ -7,7 +7,7 @@ from battleforge.tactics.simulator.bots.values.blows import note_blows, usual_da
 from battleforge.tactics.simulator.bots.values.script_output import script_output
 from battleforge.tactics.simulator.bots.weights import DISCOUNT, LEAST_OUTPUT
 from battleforge.tactics.simulator.encoding import codes
-from battleforge.tactics.simulator.encoding.layout import NONE, Record
+from battleforge.tactics.simulator.encoding.layout import NONE
 from battleforge.tactics.simulator.rules import combat
 from battleforge.tactics.simulator.rules.queries import everyone
 
@@ -69,15 +69,16 @@ def ability_output(bot: Bot, index: int, slot: int) -> float:
     ability, total = bot.design.abilities[slot], 0.0
     for position in range(ability.first_effect, ability.end_effect):
         if bot.design.effects[position].is_useful:
-            total += _effect_output(bot, index, bot.design.effects[position])
+            total += _effect_output(bot, index, position)
     return float(total * (1 + 0.25 * min(ability.radius, 4)))
 
 
 @inlined
-def _effect_output(bot: Bot, index: int, effect: Record) -> float:
+def _effect_output(bot: Bot, index: int, position: int) -> float:
+    effect = bot.design.effects[position]
     unit, amount = bot.state.units[index], float(abs(effect.value))
     if bot.design.own.has_scripts and effect.type == codes.SCRIPT:
-        return script_output(bot, index, effect)
+        return script_output(bot, index, position)
     if effect.type in (codes.POISON, codes.REGENERATE):
         amount *= discounted_turns(effect.turns)
     if effect.type in (codes.DEAL_DAMAGE, codes.PIERCE, codes.POISON):

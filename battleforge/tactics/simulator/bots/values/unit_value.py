@@ -44,7 +44,8 @@ def value_units(bot: Bot) -> None:
             turn.attackers |= (unit.has_attacked & (unit.team == team) & (unit.health > 0)) << index
         is_rooted = unit.behaviour == codes.HOLD and turn.by_behaviour >> unit.team & 1
         view.speed = 0 if is_rooted else unit.speed
-        view.post, view.stake, view.kill_weight = NONE, 0.0, weights.kill
+        view.post = view.valued_from = NONE
+        view.stake, view.kill_weight = 0.0, weights.kill
         view.will_attack = view.will_move = view.is_finished = view.has_ground_values = False
         view.damage_weight, view.is_unengaged = weights.damage, bot.design.is_skirmish
     lateness = min(1.0, rounds / min(LAST_CAUTIOUS_ROUND, goals.waits_until(bot.design, 1 - team)))
@@ -133,21 +134,23 @@ def _plain_hit_value(bot: Bot, index: int, missile: int, other: int, bonus: int)
 
 
 @compiled
-def best_attack_value(bot: Bot, index: int, bonus: int) -> float:
-    """Of the attacks and shots that a friend has in reach, with this bonus."""
-    design, unit, best = bot.design, bot.state.units[index], 0.0
+def bonus_value(bot: Bot, index: int, bonus: int) -> float:
+    """What the best attack or shot in a friend's reach gains, with this bonus for its own."""
+    design, unit, before, after = bot.design, bot.state.units[index], 0.0, 0.0
     for other in each_bit(bot.state.living[1 - unit.team]):
         goal = bot.state.units[other].tile
         if bot.pairs[index, other].can_strike:
-            best = max(best, _plain_hit_value(bot, index, NONE, other, bonus))
+            before = max(before, _plain_hit_value(bot, index, NONE, other, unit.bonus))
+            after = max(after, _plain_hit_value(bot, index, NONE, other, bonus))
         if design.has_weapons:
             for slot in range(unit.first_missile, unit.end_missile):
                 gap, is_seen = distance(design, unit.tile, goal), is_clear(design, unit.tile, goal)
                 chance = is_seen * combat.chance_to_hit(
                     design, design.weapons[slot], gap, goal, False
                 )
-                best = max(best, chance * _plain_hit_value(bot, index, slot, other, bonus))
-    return best
+                before = max(before, chance * _plain_hit_value(bot, index, slot, other, unit.bonus))
+                after = max(after, chance * _plain_hit_value(bot, index, slot, other, bonus))
+    return after - before
 
 
 @compiled
