@@ -19,7 +19,7 @@ from battleforge.analysis.running.scheduler import TRAINING_PIECES
 from battleforge.analysis.training import trainer
 from battleforge.core.text.words import duration
 
-REPEATS = 2
+REPEATS = 3
 SUITE = ("ford", "clearing", "old-keep", "shrine")
 HEALTH, HEALING = "archetypes.defender.health", "abilities.heal.value"
 # The large study.
